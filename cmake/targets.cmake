@@ -1,0 +1,25 @@
+# The compiler settings that every target of the project shares.
+function(knightwalk_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # A fused multiply-add rounds once, not twice, so it would change results between machines.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow)
+  if(KNIGHTWALK_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+  if(KNIGHTWALK_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PUBLIC ${sanitizers})
+  endif()
+endfunction()
+
+# knightwalk_module(NAME FILE...): the library knightwalk::NAME, from files under src/.
+function(knightwalk_module name)
+  list(TRANSFORM ARGN PREPEND src/)
+  add_library(knightwalk_${name} STATIC ${ARGN})
+  add_library(knightwalk::${name} ALIAS knightwalk_${name})
+  set_target_properties(knightwalk_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(knightwalk_${name} PUBLIC include)
+  target_link_libraries(knightwalk_${name} PRIVATE fmt::fmt)
+  knightwalk_settings(knightwalk_${name})
+endfunction()

@@ -1,0 +1,4 @@
+knightwalk_module(model
+  board.cpp board_file.cpp limits.cpp moves.cpp parse.cpp parse_number.cpp probability.cpp
+  probability_text.cpp problem.cpp start.cpp steps.cpp text_decoder.cpp wording.cpp)
+target_link_libraries(knightwalk_model PRIVATE Boost::headers)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "knightwalk/model/steps.hpp"
+
+namespace knightwalk {
+
+/// A value for each step count asked for, from one start. One pass yields them all.
+template <class Value>
+struct Curve {
+  Steps steps;
+  /// values[i] belongs to steps[i].
+  std::vector<Value> values = std::vector<Value>(steps.size());
+
+  /// The value after `count` steps. Throws std::out_of_range if that was not asked for.
+  [[nodiscard]] const Value& after(std::int64_t count) const {
+    return values[steps.index_of(count)];
+  }
+
+  friend bool operator==(const Curve&, const Curve&) = default;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,29 @@
+/// The largest inputs that knightwalk takes, and the refusal of jobs that cannot finish.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace knightwalk {
+
+inline constexpr int kMaxSide = 10'000;
+inline constexpr int kMaxMoves = 256;
+inline constexpr int kMaxOffset = 1'000;
+inline constexpr int kMaxWeight = 1'000'000;
+inline constexpr int kMaxThreads = 1'024;
+/// What a problem may ask for. Each method has its own, lower, limit.
+inline constexpr std::int64_t kMaxSteps = 1'000'000'000'000;
+/// The limit of the methods that take one step at a time.
+inline constexpr std::int64_t kMaxStepsOneByOne = 1'000'000;
+/// How many different step counts one run may report.
+inline constexpr std::int64_t kMaxListedSteps = 2'000'000;
+inline constexpr std::uint64_t kMaxWalks = 1'000'000'000'000'000'000;
+inline constexpr std::uint64_t kMaxCases = 100'000'000;
+inline constexpr double kMaxSeconds = 7 * 24 * 3600;
+
+/// These throw std::invalid_argument. `job` is the subject of the sentence, `remedy` its end.
+void require_steps_one_by_one(std::int64_t steps, std::string_view job);
+void require_time(double estimated_seconds, std::string_view job, std::string_view remedy);
+void require_memory(double bytes, std::string_view job, std::string_view remedy);
+
+}  // namespace knightwalk

@@ -1,0 +1,34 @@
+/// Boards, steps, cells and moves as people type them. Bad text throws std::invalid_argument.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "knightwalk/model/board.hpp"
+#include "knightwalk/model/moves.hpp"
+#include "knightwalk/model/steps.hpp"
+
+namespace knightwalk {
+
+/// "8" or "5x8" (rows by columns).
+[[nodiscard]] Board parse_board(std::string_view text);
+
+/// "8", "5x8", "1..25" or "3,8,5x8".
+[[nodiscard]] std::vector<Board> parse_boards(std::string_view text);
+
+/// "10", "0..100", "1,10,100" or "1e6".
+[[nodiscard]] Steps parse_steps(std::string_view text);
+
+/// "3,4": row, then column.
+[[nodiscard]] Cell parse_cell(std::string_view text);
+
+/// "3,0 3,2".
+[[nodiscard]] std::vector<Cell> parse_cells(std::string_view text);
+
+/// A piece's name, or offsets with optional weights: "1:2 -1:0*3 0:0".
+[[nodiscard]] Moves parse_moves(std::string_view text);
+
+/// The items of a list, folded. Repeated separators count as one.
+[[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+}  // namespace knightwalk

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <compare>
+#include <string>
+
+#include "knightwalk/model/board.hpp"
+
+namespace knightwalk {
+
+/// Where the piece begins: on a given cell, or on an open cell picked at random.
+///
+/// Ordered by row, then column, with the uniform start last.
+class Start {
+ public:
+  Start() = default;
+  Start(Cell cell) : cell_(cell) {}  // NOLINT(*-explicit-*)
+  Start(int row, int col) : cell_{row, col} {}
+
+  [[nodiscard]] static Start uniform() {
+    Start start;
+    start.uniform_ = true;
+    return start;
+  }
+
+  [[nodiscard]] bool is_uniform() const { return uniform_; }
+  /// Meaningless for the uniform start.
+  [[nodiscard]] Cell cell() const { return cell_; }
+
+  friend auto operator<=>(const Start&, const Start&) = default;
+
+ private:
+  bool uniform_ = false;
+  Cell cell_;
+};
+
+/// "3,4" or "uniform".
+[[nodiscard]] std::string to_string(Start start);
+
+/// Throws std::invalid_argument if the start is off the board or blocked.
+void require_open(const Board& board, Start start);
+
+}  // namespace knightwalk

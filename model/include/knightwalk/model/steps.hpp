@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace knightwalk {
+
+/// The step counts that a run reports: ascending, distinct, never empty. Cheap to copy.
+///
+/// The constructors throw std::invalid_argument for a negative count, one above kMaxSteps, or more
+/// than kMaxListedSteps of them.
+class Steps {
+ public:
+  explicit Steps(std::vector<std::int64_t> counts);
+  Steps(std::initializer_list<std::int64_t> counts) : Steps(std::vector<std::int64_t>(counts)) {}
+
+  /// From `first` to `last`, both included.
+  [[nodiscard]] static Steps range(std::int64_t first, std::int64_t last);
+
+  [[nodiscard]] std::span<const std::int64_t> list() const { return *counts_; }
+  [[nodiscard]] std::size_t size() const { return counts_->size(); }
+  [[nodiscard]] std::int64_t operator[](std::size_t index) const { return (*counts_)[index]; }
+  [[nodiscard]] std::int64_t last() const { return counts_->back(); }
+  /// Throws std::out_of_range if `count` is not listed.
+  [[nodiscard]] std::size_t index_of(std::int64_t count) const;
+
+  friend bool operator==(const Steps& a, const Steps& b) {
+    return a.counts_ == b.counts_ || *a.counts_ == *b.counts_;
+  }
+
+ private:
+  std::shared_ptr<const std::vector<std::int64_t>> counts_;
+};
+
+/// Throws std::invalid_argument if `listed` step counts are too many for one run.
+void require_listable(std::int64_t listed);
+
+}  // namespace knightwalk

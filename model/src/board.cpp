@@ -1,0 +1,98 @@
+#include "knightwalk/model/board.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+#include "knightwalk/model/fingerprint.hpp"
+#include "knightwalk/model/limits.hpp"
+#include "knightwalk/model/wording.hpp"
+
+namespace knightwalk {
+
+Board::Board(int rows, int cols, const std::vector<Cell>& blocked) : rows_(rows), cols_(cols) {
+  if (std::min(rows, cols) < 1 || std::max(rows, cols) > kMaxSide) {
+    throw std::invalid_argument(fmt::format("a board cannot be {}x{}; give each side 1 to {} cells",
+                                            rows, cols, grouped(kMaxSide)));
+  }
+  if (blocked.empty()) return;
+  std::vector<bool> mask(cells());
+  for (const Cell cell : blocked) {
+    if (cell.row < 0 || cell.row >= rows || cell.col < 0 || cell.col >= cols) {
+      throw std::invalid_argument(fmt::format(
+          "blocked cell {} is off the {}x{} board; rows and columns count from 0, up to {},{}",
+          to_string(cell), rows, cols, rows - 1, cols - 1));
+    }
+    mask[static_cast<std::size_t>(cell.row) * cols + cell.col] = true;
+  }
+  set_holes(mask);
+}
+
+Board Board::from_mask(int rows, int cols, const std::vector<bool>& blocked) {
+  Board board(rows, cols);
+  if (std::ssize(blocked) != board.cells()) {
+    throw std::invalid_argument(fmt::format("a {} board needs a mask of {} cells, not {}",
+                                            to_string(board), board.cells(), blocked.size()));
+  }
+  board.set_holes(blocked);
+  return board;
+}
+
+void Board::set_holes(const std::vector<bool>& blocked) {
+  Holes holes;
+  Fingerprint fingerprint;
+  fingerprint.add(rows_).add(cols_);
+  for (std::size_t first = 0; first < blocked.size(); first += 64) {
+    std::uint64_t word = 0;
+    for (std::size_t bit = 0; bit < 64; ++bit) {
+      const bool closed = first + bit >= blocked.size() || blocked[first + bit];
+      word |= static_cast<std::uint64_t>(closed) << bit;
+    }
+    holes.blocked_bits.push_back(word);
+    holes.open_before_word.push_back(static_cast<std::int32_t>(holes.open_cells));
+    holes.open_cells += std::popcount(~word);
+    fingerprint.add(word);
+  }
+  if (holes.open_cells == 0) {
+    throw std::invalid_argument("every cell of the board is blocked; leave at least one open");
+  }
+  holes.fingerprint = fingerprint.value();
+  if (holes.open_cells < cells()) holes_ = std::make_shared<const Holes>(std::move(holes));
+}
+
+Cell Board::open_cell(std::int64_t index) const {
+  if (holes_) {
+    const auto& before = holes_->open_before_word;
+    const auto word = std::upper_bound(before.begin(), before.end(), index) - before.begin() - 1;
+    std::uint64_t open = ~holes_->blocked_bits[word];
+    for (std::int64_t skip = index - before[word]; skip > 0; --skip) open &= open - 1;
+    index = word * 64 + std::countr_zero(open);
+  }
+  return {static_cast<int>(index) / cols_, static_cast<int>(index) % cols_};
+}
+
+std::vector<Cell> Board::holes() const {
+  std::vector<Cell> blocked;
+  for (int row = 0; holes_ && row < rows_; ++row) {
+    for (int col = 0; col < cols_; ++col) {
+      if (is_blocked({row, col})) blocked.push_back({row, col});
+    }
+  }
+  return blocked;
+}
+
+bool operator==(const Board& a, const Board& b) {
+  if (a.rows_ != b.rows_ || a.cols_ != b.cols_) return false;
+  return a.holes_ == b.holes_ ||
+         (a.holes_ && b.holes_ && a.holes_->blocked_bits == b.holes_->blocked_bits);
+}
+
+std::string to_string(Cell cell) { return fmt::format("{},{}", cell.row, cell.col); }
+
+std::string to_string(const Board& board) {
+  return fmt::format("{}x{}", board.rows(), board.cols());
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,55 @@
+#include "knightwalk/model/limits.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <stdexcept>
+
+#include "knightwalk/model/wording.hpp"
+
+namespace knightwalk {
+namespace {
+
+double usable_bytes() {
+  double bytes =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
+  }
+  // In a container the physical memory is the host's.
+  if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
+    bytes = std::min(bytes, container);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+void require_steps_one_by_one(std::int64_t steps, std::string_view job) {
+  if (steps <= kMaxStepsOneByOne) return;
+  throw std::invalid_argument(fmt::format("{} takes at most {} steps, not {}; ask for fewer", job,
+                                          grouped(kMaxStepsOneByOne), grouped(steps)));
+}
+
+void require_time(double estimated_seconds, std::string_view job, std::string_view remedy) {
+  if (estimated_seconds <= kMaxSeconds) return;
+  throw std::invalid_argument(fmt::format("{} would take about {}, and the limit is {}; {}", job,
+                                          duration_text(estimated_seconds),
+                                          duration_text(kMaxSeconds), remedy));
+}
+
+void require_memory(double bytes, std::string_view job, std::string_view remedy) {
+  constexpr double kMegabyte = 1e6;
+  if (bytes < 10 * kMegabyte) return;  // Spares small jobs the system calls.
+  const double usable = usable_bytes();
+  if (bytes <= 0.9 * usable) return;
+  throw std::invalid_argument(
+      fmt::format("{} needs {:.0f} MB of memory, too much of the {:.0f} MB here; {}", job,
+                  bytes / kMegabyte, usable / kMegabyte, remedy));
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,101 @@
+#include "knightwalk/model/parse_number.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "knightwalk/model/wording.hpp"
+
+namespace knightwalk {
+namespace {
+
+template <class Number>
+std::optional<Number> read_whole_text(std::string_view text) {
+  Number number{};
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return number;
+}
+
+/// Removes a closing "e-3" and returns its power of ten.
+std::optional<int> take_exponent(std::string& text) {
+  const std::size_t mark = text.find('e');
+  if (mark == std::string::npos) return 0;
+  const std::string power = text.substr(mark + (text.compare(mark, 2, "e+") == 0 ? 2 : 1));
+  text.erase(mark);
+  return read_whole_text<std::int16_t>(power);
+}
+
+std::optional<std::uint64_t> read_count(std::string digits) {
+  if (digits.starts_with('_') || digits.ends_with('_')) return std::nullopt;
+  std::erase(digits, '_');
+  const std::optional<int> exponent = take_exponent(digits);
+  if (!exponent) return std::nullopt;
+  std::int64_t shift = *exponent;
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    // In much of the world "1.000" is a thousand.
+    if (shift == 0 && digits.size() - point == 4) return std::nullopt;
+    digits.erase(point, 1);
+    shift -= static_cast<std::int64_t>(digits.size() - point);
+  }
+  if (digits.empty()) return std::nullopt;
+  for (; shift < 0 && digits.size() > 1 && digits.back() == '0'; ++shift) digits.pop_back();
+  if (shift < 0 && digits != "0") return std::nullopt;
+  digits.append(std::max<std::int64_t>(shift, 0), '0');
+  return read_whole_text<std::uint64_t>(digits);
+}
+
+std::string limit_text(std::uint64_t limit) {
+  const std::string digits = std::to_string(limit);
+  const bool long_power_of_ten = digits.size() > 7 && digits.front() == '1' &&
+                                 digits.find_first_not_of('0', 1) == std::string::npos;
+  return long_power_of_ten ? fmt::format("1e{}", digits.size() - 1) : digits;
+}
+
+}  // namespace
+
+std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
+                          std::uint64_t most) {
+  const std::string word = folded(text);
+  const auto count = read_count(word.starts_with('+') ? word.substr(1) : word);
+  if (count && *count >= least && *count <= most) return *count;
+  const bool has_separators =
+      word.find(",000") != std::string::npos || word.find(".000") != std::string::npos;
+  throw std::invalid_argument(fmt::format(
+      "{} must be a whole number from {} to {}, not {}{}", what, least, limit_text(most),
+      in_quotes(text), has_separators ? "; write thousands as 1000, 1_000 or 1e3" : ""));
+}
+
+int parse_signed(std::string_view text, std::string_view what, int most) {
+  const std::string word = folded(text);
+  const bool negative = word.starts_with('-');
+  const auto size = read_count(negative || word.starts_with('+') ? word.substr(1) : word);
+  if (size && *size <= static_cast<std::uint64_t>(most)) {
+    return negative ? -static_cast<int>(*size) : static_cast<int>(*size);
+  }
+  throw std::invalid_argument(fmt::format("{} must be a whole number from -{} to {}, not {}", what,
+                                          most, most, in_quotes(text)));
+}
+
+double parse_ratio(std::string_view text, std::string_view what) {
+  std::string word = folded(text);
+  if (word.ends_with('%')) {
+    // Shifting the point keeps 99.9% the same double as 0.999, which dividing would not.
+    word = folded(word.substr(0, word.size() - 1));
+    const std::optional<int> exponent = take_exponent(word);
+    word = exponent ? fmt::format("{}e{}", word, *exponent - 2) : "";
+  }
+  const auto ratio = read_whole_text<double>(word);
+  if (ratio && std::isfinite(*ratio) && !std::signbit(*ratio)) return *ratio;
+  throw std::invalid_argument(
+      fmt::format("{} must be a number that is not negative, such as 0.95, 1e-3 or 95%, not {}",
+                  what, in_quotes(text)));
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,28 @@
+#include "knightwalk/model/start.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace knightwalk {
+
+std::string to_string(Start start) {
+  return start.is_uniform() ? "uniform" : to_string(start.cell());
+}
+
+void require_open(const Board& board, Start start) {
+  if (start.is_uniform()) return;
+  const Cell cell = start.cell();
+  if (cell.row < 0 || cell.row >= board.rows() || cell.col < 0 || cell.col >= board.cols()) {
+    throw std::invalid_argument(fmt::format(
+        "start {} is off the {} board; rows and columns count from 0, so the last cell is {},{}",
+        to_string(cell), to_string(board), board.rows() - 1, board.cols() - 1));
+  }
+  if (board.is_blocked(cell)) {
+    throw std::invalid_argument(
+        fmt::format("start {} is a blocked cell; choose an open one, such as {}", to_string(cell),
+                    to_string(board.open_cell(0))));
+  }
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,56 @@
+#include "knightwalk/model/steps.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+
+#include "knightwalk/model/limits.hpp"
+#include "knightwalk/model/wording.hpp"
+
+namespace knightwalk {
+namespace {
+
+void require_possible(std::int64_t count) {
+  if (count >= 0 && count <= kMaxSteps) return;
+  throw std::invalid_argument(
+      fmt::format("a walk cannot have {} steps; give 0 to {}", count, grouped(kMaxSteps)));
+}
+
+}  // namespace
+
+void require_listable(std::int64_t listed) {
+  if (listed >= 1 && listed <= kMaxListedSteps) return;
+  throw std::invalid_argument(fmt::format(
+      "one run reports 1 to {} step counts, not {}; list {}", grouped(kMaxListedSteps),
+      grouped(std::max<std::int64_t>(listed, 0)), listed < 1 ? "at least one" : "fewer"));
+}
+
+Steps::Steps(std::vector<std::int64_t> counts) {
+  std::sort(counts.begin(), counts.end());
+  counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
+  require_listable(std::ssize(counts));
+  require_possible(counts.front());
+  require_possible(counts.back());
+  counts_ = std::make_shared<const std::vector<std::int64_t>>(std::move(counts));
+}
+
+Steps Steps::range(std::int64_t first, std::int64_t last) {
+  require_possible(first);
+  require_possible(last);
+  require_listable(last - first + 1);
+  std::vector<std::int64_t> counts(last - first + 1);
+  std::iota(counts.begin(), counts.end(), first);
+  return Steps(std::move(counts));
+}
+
+std::size_t Steps::index_of(std::int64_t count) const {
+  const auto found = std::lower_bound(counts_->begin(), counts_->end(), count);
+  if (found == counts_->end() || *found != count) {
+    throw std::out_of_range(fmt::format("{} is not among the step counts asked for", count));
+  }
+  return found - counts_->begin();
+}
+
+}  // namespace knightwalk

@@ -18,3 +18,4 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED)
 
 add_subdirectory(model)
+add_subdirectory(exact)

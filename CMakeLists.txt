@@ -19,3 +19,4 @@ find_package(fmt 9 REQUIRED)
 
 add_subdirectory(model)
 add_subdirectory(exact)
+add_subdirectory(sim)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <boost/math/policies/policy.hpp>
+
+namespace knightwalk {
+
+/// Keeps Boost.Math from computing in long double, which has 80 bits on x86 and 128 on Arm.
+using PlainDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+}  // namespace knightwalk

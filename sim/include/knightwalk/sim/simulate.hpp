@@ -1,0 +1,86 @@
+/// Random walks, counted.
+///
+/// The counts follow from the seed, method, replicate, board, moves, start and number of walks.
+/// They never depend on threads, instruction set, other jobs, or which steps are asked for.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "knightwalk/model/curve.hpp"
+#include "knightwalk/model/named.hpp"
+#include "knightwalk/model/problem.hpp"
+#include "knightwalk/model/progress.hpp"
+#include "knightwalk/sim/instruction_set.hpp"
+#include "knightwalk/sim/tally.hpp"
+
+namespace knightwalk {
+
+/// The numbers key the random streams, so they never change.
+enum class SimMethod {
+  automatic = 0,
+  /// One walk at a time: slow, and plainly right.
+  reference = 1,
+  /// 512 walks at a time, one in each bit of a vector.
+  walkers = 2,
+};
+
+inline constexpr std::array<Named<SimMethod>, 3> kSimMethods{{{"auto", SimMethod::automatic},
+                                                              {"reference", SimMethod::reference},
+                                                              {"walkers", SimMethod::walkers}}};
+
+/// The method that `method` stands for: never `automatic`.
+[[nodiscard]] SimMethod chosen(SimMethod method);
+
+inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
+
+/// What does the work. It never changes a result.
+struct Machine {
+  /// 0 for every core.
+  int threads = 0;
+  InstructionSet simd{};
+
+  /// `threads` with 0 resolved. Throws std::invalid_argument if it is out of range.
+  [[nodiscard]] int thread_count() const;
+};
+
+struct SimOptions {
+  SimMethod method = SimMethod::automatic;
+  /// For each start, unless a job gives its own.
+  std::uint64_t walks = kDefaultWalks;
+  std::uint64_t seed = 1;
+  /// Runs that differ only in this are independent.
+  std::uint64_t replicate = 0;
+  Machine machine{};
+};
+
+/// The walks from one start.
+struct SimJob {
+  Board board{};
+  Moves moves{};
+  Start start{};
+  Steps steps{10};
+  /// 0 for the walks of the options.
+  std::uint64_t walks = 0;
+};
+
+/// One curve for each job. The threads share all jobs, so pass many small ones together, with those
+/// of one board next to each other.
+///
+/// Throws std::invalid_argument for a start that is not an open cell, or a job that is too large.
+[[nodiscard]] std::vector<Curve<Tally>> simulate(std::span<const SimJob> jobs,
+                                                 const SimOptions& options = {},
+                                                 const Progress& progress = {});
+
+/// One curve for each start.
+[[nodiscard]] std::vector<Curve<Tally>> simulate(const Batch& batch, const SimOptions& options = {},
+                                                 const Progress& progress = {});
+
+[[nodiscard]] Tally simulate(const Problem& problem, const SimOptions& options = {});
+
+/// A job for each start.
+[[nodiscard]] std::vector<SimJob> jobs_of(const Batch& batch);
+
+}  // namespace knightwalk

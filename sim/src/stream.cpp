@@ -1,0 +1,16 @@
+#include "stream.hpp"
+
+#include "knightwalk/model/fingerprint.hpp"
+
+namespace knightwalk {
+
+std::uint64_t problem_fingerprint(const SimJob& job) {
+  Fingerprint hash;
+  hash.add(job.board.rows()).add(job.board.cols()).add(job.board.holes_fingerprint());
+  hash.add(job.moves.list().size());
+  for (const Move& move : job.moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
+  if (!job.start.is_uniform()) hash.add(job.start.cell().row).add(job.start.cell().col);
+  return hash.value();
+}
+
+}  // namespace knightwalk

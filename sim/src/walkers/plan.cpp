@@ -1,0 +1,77 @@
+#include "walkers/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "knightwalk/model/limits.hpp"
+
+namespace knightwalk {
+namespace {
+
+static_assert(kMaxSide <= 1 << Plan::kMostBits);
+static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a lottery holds no more tickets");
+
+int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
+
+Axis axis_of(int side, int fewest_bits) {
+  const int bits = std::max(bits_for(side), fewest_bits);
+  return {bits, headroom_above(side - 1, bits)};
+}
+
+std::uint32_t encoded(int offset, int side, int bits) {
+  // An offset that is too long for the bits always leaves the board, and so does -side.
+  const int fitting = std::abs(offset) < side ? offset : -side;
+  return static_cast<std::uint32_t>(fitting) & ((2U << bits) - 1);
+}
+
+Lottery move_lottery(const Board& board, const Moves& piece, int col_bits, int row_bits) {
+  std::vector<std::uint32_t> ticket_ends;
+  std::vector<std::uint32_t> offsets;
+  std::uint32_t tickets = 0;
+  for (const Move& move : piece.list()) {
+    tickets += move.weight;
+    ticket_ends.push_back(tickets);
+    offsets.push_back(encoded(move.cols, board.cols(), col_bits) |
+                      encoded(move.rows, board.rows(), row_bits) << (col_bits + 1));
+  }
+  return make_lottery(tickets, col_bits + row_bits + 2, [=](std::uint32_t ticket) {
+    const auto owner = std::upper_bound(ticket_ends.begin(), ticket_ends.end(), ticket);
+    return offsets[owner - ticket_ends.begin()];
+  });
+}
+
+PlaneMap blocked_map(const Board& board, int col_bits, int row_bits) {
+  return make_plane_map(col_bits + row_bits, 1, [=](std::uint32_t position) {
+    const Cell cell{static_cast<int>(position >> col_bits),
+                    static_cast<int>(position & ((1U << col_bits) - 1))};
+    return cell.row < board.rows() && cell.col < board.cols() && board.is_blocked(cell) ? 1U : 0U;
+  });
+}
+
+std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row << col_bits; }
+
+}  // namespace
+
+Plan::Plan(const Board& board, const Moves& piece)
+    : plain_knight(piece.is_knight() && !board.has_holes()) {
+  const int fewest_bits =
+      plain_knight ? std::max({kFewestKnightBits, bits_for(board.rows()), bits_for(board.cols())})
+                   : 0;
+  cols = axis_of(board.cols(), fewest_bits);
+  rows = axis_of(board.rows(), fewest_bits);
+  fills_bits = board.cells() == std::int64_t{1} << position_bits();
+  if (!plain_knight) moves = move_lottery(board, piece, cols.bits, rows.bits);
+  if (board.has_holes()) blocked = blocked_map(board, cols.bits, rows.bits);
+}
+
+std::uint32_t Plan::position(Cell cell) const { return position_of(cell, cols.bits); }
+
+Lottery uniform_start_lottery(const Board& board, const Plan& plan) {
+  return make_lottery(static_cast<std::uint32_t>(board.open_cells()), plan.position_bits(),
+                      [board, col_bits = plan.cols.bits](std::uint32_t ticket) {
+                        return position_of(board.open_cell(ticket), col_bits);
+                      });
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,71 @@
+#include "walkers/plane_map.hpp"
+
+#include <map>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+namespace knightwalk {
+namespace {
+
+constexpr int kMostTabulatedBits = 16;
+
+/// False if the circuit would be too large.
+bool build_circuit(const std::vector<std::uint32_t>& table, PlaneMap& map) {
+  std::map<std::tuple<int, int, int>, std::uint16_t> known;
+  const auto wire_for = [&](std::uint16_t input, std::uint16_t if_clear, std::uint16_t if_set) {
+    if (if_clear == if_set) return if_set;
+    const auto entry =
+        known.try_emplace({input, if_clear, if_set}, PlaneMap::kFirstWire + map.gates.size());
+    if (entry.second) map.gates.push_back({input, if_clear, if_set});
+    return entry.first->second;
+  };
+
+  std::vector<std::uint16_t> wires(table.size());
+  for (std::size_t output = 0; output < map.outputs.size(); ++output) {
+    for (std::size_t i = 0; i < table.size(); ++i) wires[i] = (table[i] >> output) & 1U;
+    // Each round decides the lowest input bit that is left, and so halves the table.
+    for (int input = 0; input < map.input_bits; ++input) {
+      for (std::size_t i = 0; i < table.size() >> (input + 1); ++i) {
+        wires[i] = wire_for(input, wires[2 * i], wires[2 * i + 1]);
+        if (map.gates.size() > PlaneMap::kMostGates) return false;
+      }
+    }
+    map.outputs[output] = wires.front();
+  }
+  return true;
+}
+
+template <class Function>
+void use_look_up(Function function, PlaneMap& map) {
+  map.gates.clear();
+  std::iota(map.outputs.begin(), map.outputs.end(), PlaneMap::kFirstWire);
+  map.look_up = [of = std::move(function)](Plane* planes) {
+    for (int plane = 0; plane < PlaneMap::kNumberBits; ++plane) {
+      for (std::uint64_t& word : planes[plane].words) {
+        word = of(static_cast<std::uint32_t>(word)) |
+               std::uint64_t{of(static_cast<std::uint32_t>(word >> 32U))} << 32U;
+      }
+    }
+  };
+}
+
+}  // namespace
+
+PlaneMap make_plane_map(int input_bits, int output_bits, const PlaneMap::Function& function) {
+  PlaneMap map;
+  map.input_bits = input_bits;
+  map.outputs.resize(output_bits);
+  if (input_bits > kMostTabulatedBits) {
+    use_look_up(function, map);
+    return map;
+  }
+  std::vector<std::uint32_t> table(std::size_t{1} << input_bits);
+  for (std::uint32_t number = 0; number < table.size(); ++number) table[number] = function(number);
+  if (!build_circuit(table, map)) {
+    use_look_up([values = std::move(table)](std::uint32_t number) { return values[number]; }, map);
+  }
+  return map;
+}
+
+}  // namespace knightwalk

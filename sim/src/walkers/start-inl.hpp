@@ -1,0 +1,40 @@
+// Puts a herd on its start.
+#if defined(KNIGHTWALK_START_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef KNIGHTWALK_START_INL
+#undef KNIGHTWALK_START_INL
+#else
+#define KNIGHTWALK_START_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "walkers/plane_map-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace knightwalk::HWY_NAMESPACE {
+
+inline void place(std::uint32_t position, Herd& herd) {
+  Plane* const first = herd.pack(0);
+  const std::size_t planes = herd.planes_per_pack();
+  const std::size_t end = herd.packs() * planes;
+  for (std::size_t plane = 1; plane < planes; ++plane, position >>= 1U) {
+    const Slice bit = (position & 1U) != 0 ? hn::Not(no_bits()) : no_bits();
+    for (std::size_t at = plane; at < end; at += planes) {
+      for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords)
+        store(bit, first[at], word);
+    }
+  }
+}
+
+inline void scatter(const Lottery& positions, Workspace& work) {
+  for (std::size_t index = 0; index < work.herd.packs(); ++index) {
+    Plane* plane = work.herd.pack(index);
+    draw(positions, *plane, work);
+    for (const std::uint16_t wire : positions.prize.outputs) *++plane = work.wires[wire];
+  }
+}
+
+}  // namespace knightwalk::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

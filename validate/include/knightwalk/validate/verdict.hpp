@@ -1,0 +1,108 @@
+/// What a validation found.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/exact/certainty.hpp"
+#include "knightwalk/model/named.hpp"
+#include "knightwalk/model/probability.hpp"
+#include "knightwalk/sim/interval.hpp"
+#include "knightwalk/sim/simulate.hpp"
+
+namespace knightwalk {
+
+enum class Outcome {
+  /// Not rejected, by a test sharp enough to mean something.
+  pass,
+  /// Rejected.
+  fail,
+  /// Not rejected, but an error of the size asked for might have gone unseen.
+  inconclusive,
+};
+
+inline constexpr std::array<Named<Outcome>, 3> kOutcomes{
+    {{"pass", Outcome::pass}, {"fail", Outcome::fail}, {"inconclusive", Outcome::inconclusive}}};
+
+/// What one simulation method says of one answer.
+struct Evidence {
+  SimMethod method = SimMethod::walkers;
+  Tally tally;
+  double p_value = 1;
+  /// The relative error that would be rejected nine times in ten.
+  Probability detectable;
+  Outcome outcome = Outcome::inconclusive;
+};
+
+struct JudgedCase {
+  Problem problem;
+  /// The solver's.
+  Probability answer;
+  Certainty certainty = Certainty::uncertain;
+  /// One for each method.
+  std::vector<Evidence> evidence;
+  /// Failed if any method rejects the answer, or else passed if any resolves it.
+  Outcome outcome = Outcome::inconclusive;
+};
+
+struct Failure {
+  Problem problem;
+  Probability got;
+  /// The simulation's estimate, or the true value of a certain case.
+  Probability expected;
+  Certainty certainty = Certainty::uncertain;
+  /// Of the first method that rejects.
+  Evidence evidence;
+  /// The answers that this evidence would have let through.
+  Interval accepted;
+  /// A shell command that judges this case alone, on the same walks and at the same level.
+  std::string replay;
+};
+
+/// What stands between an inconclusive run and a verdict.
+struct Shortfall {
+  Problem hardest;
+  /// By the built-in table.
+  Probability probability;
+  /// For each start. Nothing if 1e18 would not do.
+  std::optional<std::uint64_t> walks_needed;
+  /// The estimated time of the whole grid at those walks, on the machine that ran it.
+  double seconds_needed = 0;
+  /// Every case of fewer steps was resolved.
+  std::int64_t fewest_steps = 0;
+};
+
+/// The walks that a method spent on a start.
+struct Effort {
+  SimMethod method = SimMethod::walkers;
+  std::uint64_t fewest_walks = 0;
+  std::uint64_t most_walks = 0;
+};
+
+struct Verdict {
+  Outcome outcome = Outcome::inconclusive;
+  std::uint64_t cases = 0;
+  std::uint64_t rejected = 0;
+  /// Neither rejected nor resolved.
+  std::uint64_t unresolved = 0;
+  /// The resolution reached: the largest, over the cases, of the best method's detectable error.
+  Probability worst_detectable;
+  /// The resolution that a pass needed.
+  double resolve = 0;
+  /// One for each method.
+  std::vector<Effort> effort;
+  /// The smallest rejected case, in the order of is_smaller().
+  std::optional<Failure> first_failure;
+  /// Present if any case is unresolved.
+  std::optional<Shortfall> shortfall;
+  /// Whether any answer is further from the built-in table's than the tolerance. The outcome never
+  /// rests on this; it tells a planted bug that went unseen from one that the grid does not touch.
+  bool differs_from_table = false;
+
+  [[nodiscard]] bool passed() const { return outcome == Outcome::pass; }
+};
+
+}  // namespace knightwalk

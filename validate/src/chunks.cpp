@@ -1,0 +1,73 @@
+#include "chunks.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "knightwalk/sim/cost.hpp"
+
+namespace knightwalk {
+
+Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
+    : grid_(&grid),
+      most_starts_(std::clamp<std::uint64_t>(limits.cases / grid.steps.size(), 1, limits.starts)),
+      seconds_(std::move(seconds)) {
+  std::ignore = count_cases(grid);
+  for (const Board& board : grid.boards) {
+    const StartList starts(board, grid.starts);
+    // The middle of a board has the widest reach and the longest walks.
+    const std::uint64_t taken = std::min(starts.size(), most_starts_);
+    const Batch middle{board, grid.moves, starts.part((starts.size() - taken) / 2, taken),
+                       grid.steps};
+    total_seconds_ +=
+        seconds_(middle) * static_cast<double>(starts.size()) / static_cast<double>(taken);
+  }
+}
+
+void Chunks::for_each(const Visit& visit, const Progress& progress) const {
+  std::vector<Batch> chunk;
+  std::uint64_t held = 0;
+  Stages stages(progress, total_seconds_);
+  const auto hand_over = [&] {
+    double seconds = 0;
+    for (const Batch& batch : chunk) seconds += seconds_(batch);
+    visit(chunk, stages.next(seconds));
+    chunk.clear();
+    held = 0;
+  };
+  for (const Board& board : grid_->boards) {
+    const StartList starts(board, grid_->starts);
+    for (std::uint64_t first = 0; first < starts.size(); first += most_starts_) {
+      Batch batch{board, grid_->moves, starts.part(first, most_starts_), grid_->steps};
+      if (held + batch.starts.size() > most_starts_) hand_over();
+      held += batch.starts.size();
+      chunk.push_back(std::move(batch));
+    }
+  }
+  hand_over();
+}
+
+double simulation_seconds(const Batch& batch, SimMethod method, std::uint64_t walks) {
+  constexpr std::size_t kSamples = 37;  // A prime, so that they rarely all fall in one column.
+  const std::size_t starts = batch.starts.size();
+  const std::size_t samples = std::min(starts, kSamples);
+  require_walks(walks);
+  double seconds = 0;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    seconds +=
+        seconds_per_walk(batch.problem(sample * starts / samples, batch.steps.size() - 1), method);
+  }
+  return seconds / static_cast<double>(samples) * static_cast<double>(starts) *
+         static_cast<double>(walks);
+}
+
+std::vector<SimJob> jobs_of(std::span<const Batch> chunk) {
+  std::vector<SimJob> jobs;
+  for (const Batch& batch : chunk) {
+    const std::vector<SimJob> more = jobs_of(batch);
+    jobs.insert(jobs.end(), more.begin(), more.end());
+  }
+  return jobs;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,46 @@
+/// Cuts a grid into chunks that are small enough to hold, and large enough to keep threads busy.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "knightwalk/model/progress.hpp"
+#include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/validate/grid.hpp"
+
+namespace knightwalk {
+
+class Chunks {
+ public:
+  using Seconds = std::function<double(const Batch&)>;
+  using Visit = std::function<void(std::span<const Batch>, const Progress&)>;
+
+  /// A chunk holds one start's whole curve, whatever the limits.
+  struct Limits {
+    std::uint64_t cases = 1U << 19U;
+    std::uint64_t starts = 1U << 14U;
+  };
+
+  /// Checks the grid, and puts a batch of each board to `seconds`, which may refuse it.
+  Chunks(const Grid& grid, Limits limits, Seconds seconds);
+
+  /// The estimate for the whole grid.
+  [[nodiscard]] double seconds() const { return total_seconds_; }
+
+  void for_each(const Visit& visit, const Progress& progress) const;
+
+ private:
+  const Grid* grid_;
+  std::uint64_t most_starts_;
+  Seconds seconds_;
+  double total_seconds_ = 0;
+};
+
+/// On one core, judged by a few of the batch's starts.
+[[nodiscard]] double simulation_seconds(const Batch& batch, SimMethod method, std::uint64_t walks);
+
+/// A job for each start of each batch, in order.
+[[nodiscard]] std::vector<SimJob> jobs_of(std::span<const Batch> chunk);
+
+}  // namespace knightwalk

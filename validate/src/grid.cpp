@@ -1,0 +1,32 @@
+#include "knightwalk/validate/grid.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "knightwalk/model/limits.hpp"
+#include "knightwalk/model/parse.hpp"
+
+namespace knightwalk {
+
+Grid classic_grid() { return {.boards = parse_boards("1..25"), .steps = Steps::range(0, 100)}; }
+
+Grid grid_of(const Problem& problem) {
+  return {{problem.board}, problem.moves, {problem.start}, {problem.steps}};
+}
+
+std::uint64_t count_cases(const Grid& grid) {
+  std::uint64_t cases = 0;
+  for (const Board& board : grid.boards) {
+    cases += StartList(board, grid.starts).size() * grid.steps.size();
+    if (cases > kMaxCases) {
+      throw std::invalid_argument(
+          fmt::format("the grid has more than {} cases; ask for fewer boards, starts or steps",
+                      grouped(kMaxCases)));
+    }
+  }
+  if (cases == 0) throw std::invalid_argument("the grid is empty; give it a board and a start");
+  return cases;
+}
+
+}  // namespace knightwalk

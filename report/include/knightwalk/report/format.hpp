@@ -1,0 +1,42 @@
+/// What the reports of all commands share.
+///
+/// A report writes each case as it comes, and nothing before the first, so a refused job leaves its
+/// output empty. It throws std::runtime_error as soon as the stream fails.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <iosfwd>
+#include <string_view>
+
+#include "knightwalk/model/named.hpp"
+#include "knightwalk/sim/simulate.hpp"
+
+namespace knightwalk {
+
+enum class Format { text, json, csv };
+
+inline constexpr std::array<Named<Format>, 3> kFormats{
+    {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}}};
+
+struct Output {
+  std::reference_wrapper<std::ostream> results;
+  /// For what a person should be told when the results are JSON or CSV.
+  std::reference_wrapper<std::ostream> remarks;
+  Format format = Format::text;
+};
+
+/// What may differ between two runs with one seed.
+struct RunFacts {
+  double seconds = 0;
+  Machine machine{};
+};
+
+/// Such as "0.1.0".
+[[nodiscard]] std::string_view version();
+
+/// Throws std::runtime_error, naming the cause, if the text cannot be written.
+void write_checked(std::ostream& out, std::string_view text);
+void flush_checked(std::ostream& out);
+
+}  // namespace knightwalk

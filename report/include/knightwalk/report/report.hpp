@@ -1,0 +1,37 @@
+/// Writes the cases of a grid as text, JSON or CSV. format.hpp says what all reports promise.
+#pragma once
+
+#include <array>
+
+#include "knightwalk/report/format.hpp"
+#include "knightwalk/validate/sweep.hpp"
+#include "knightwalk/validate/validate.hpp"
+
+namespace knightwalk {
+
+/// Each of these runs the whole job, and flushes what it wrote.
+void report_exact(const Grid& grid, ExactMethod method, const Machine& machine,
+                  const Output& output, const Progress& progress = {});
+
+void report_simulation(const Grid& grid, const SimOptions& options, IntervalOptions intervals,
+                       const Output& output, const Progress& progress = {});
+
+/// Which cases of a validation are listed.
+enum class Show {
+  /// Those that failed; but text keeps to the ten smallest, and lists a lone case in any event.
+  automatic,
+  all,
+  failed,
+  unresolved,
+  none,
+};
+
+inline constexpr std::array<Named<Show>, 4> kShows{{{"all", Show::all},
+                                                    {"failed", Show::failed},
+                                                    {"unresolved", Show::unresolved},
+                                                    {"none", Show::none}}};
+
+Verdict report_validation(const Grid& grid, const Solver& solver, const ValidateOptions& options,
+                          Show show, const Output& output, const Progress& progress = {});
+
+}  // namespace knightwalk

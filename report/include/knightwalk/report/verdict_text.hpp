@@ -1,0 +1,18 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include "knightwalk/validate/verdict.hpp"
+
+namespace knightwalk {
+
+/// The verdict in a sentence, and then its smallest failure or what would settle it. Ends in a
+/// line break.
+[[nodiscard]] std::string verdict_text(const Verdict& verdict,
+                                       std::string_view solver_name = "the solver");
+
+std::ostream& operator<<(std::ostream& out, const Verdict& verdict);
+
+}  // namespace knightwalk

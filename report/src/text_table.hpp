@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "knightwalk/validate/grid.hpp"
+
+namespace knightwalk {
+
+/// Cases in aligned columns: board, start and steps, and then the caller's. The widths are fixed
+/// beforehand, so that rows can be written as they come.
+class TextTable {
+ public:
+  enum class Align { left, right };
+  struct Column {
+    std::string_view heading;
+    std::size_t width = 0;
+    Align align = Align::left;
+  };
+
+  TextTable(std::ostream& out, const Grid& grid, const std::vector<Column>& columns);
+
+  void add(const Problem& problem, std::vector<std::string> cells);
+  [[nodiscard]] std::uint64_t rows() const { return rows_; }
+
+ private:
+  void write_row(const std::vector<std::string>& cells);
+
+  std::ostream* out_;
+  std::vector<Column> columns_;
+  std::uint64_t rows_ = 0;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,182 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <stdexcept>
+
+#include "knightwalk/knightwalk.hpp"
+
+namespace knightwalk::cli {
+namespace {
+
+constexpr auto kAbout =
+    "A knight makes random moves, and is lost once it steps off the board.\n"
+    "knightwalk finds its chance of survival exactly and by simulation, and holds the two\n"
+    "against each other.";
+
+constexpr auto kExamples = R"(Examples:
+  knightwalk exact 3 2 0 0
+  knightwalk simulate 8 10 0 0 --walks 1e8
+  knightwalk validate --board 5..12 --steps 0..10 --resolve 5%
+
+'knightwalk COMMAND --help' lists a command's options.
+Exit codes: 0 done or pass, 1 fail, 2 bad input or unwritable output, 3 inconclusive,
+130 interrupted.)";
+
+constexpr auto kExactExamples = R"(Examples:
+  knightwalk exact 8 5000 0 0
+  knightwalk exact --board 5x8 --steps 0..10 --start a1 --start center
+  knightwalk exact --board 1..25 --steps 100 --start uniform --moves king --format csv)";
+
+constexpr auto kSimulateExamples = R"(Examples:
+  knightwalk simulate 8 10 0 0 --walks 1e8
+  knightwalk simulate --steps 0..20 --start corner --confidence 99% --interval wilson
+  knightwalk simulate --board 20x30 --start center --moves="1:2 -1:0*3 0:0" --format json)";
+
+constexpr auto kValidateExamples =
+    R"(With no problem given, the grid is --board 1..25 --steps 0..100.
+Exit codes: 0 pass, 1 fail, 3 inconclusive.
+
+Examples:
+  knightwalk validate --board 5..12 --steps 0..10 --resolve 5%
+  knightwalk validate --board 5x8 --steps 0..5 --plant swapped-axes
+  knightwalk validate 8 10 0 0 --method reference,walkers --walks walkers=1e8)";
+
+/// Adds options under one heading of a command's help.
+class Group {
+ public:
+  Group(CLI::App& command, std::string heading)
+      : command_(&command), heading_(std::move(heading)) {}
+
+  Group& add(const std::string& name, const std::string& value, Arguments::Text& text,
+             const std::string& help) {
+    const auto keep = [&text](const std::string& given) { text = given; };
+    command_->add_option_function<std::string>(name, keep, help)->type_name(value)->group(heading_);
+    return *this;
+  }
+
+  Group& add(const std::string& name, const std::string& value, std::vector<std::string>& texts,
+             const std::string& help) {
+    command_->add_option(name, texts, help)
+        ->allow_extra_args(false)
+        ->type_name(value)
+        ->group(heading_);
+    return *this;
+  }
+
+ private:
+  CLI::App* command_;
+  std::string heading_;
+};
+
+CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
+                      const std::string& question, Arguments& to) {
+  CLI::App& command = *app.add_subcommand(name, question)->group("Commands");
+  command.preparse_callback([&to, which](std::size_t /*unread*/) { to.command = which; });
+  command
+      .add_option("problem", to.short_form, "N K ROW COL: an N x N board, K steps and the start")
+      ->type_name("");
+  Group(command, "The problem")
+      .add("--board", "SIZES", to.board, "8, 5x8 (rows x columns), 1..25 or 3,8,5x8 [8]")
+      .add("--board-file", "FILE", to.board_file, "A drawing, one line a row: . open, # blocked")
+      .add("--blocked", "CELLS", to.blocked, "Blocked cells of --board: \"3,0 3,2\"")
+      .add("--steps", "COUNTS", to.steps, "10, 0..100, 1,10,100 or 1e6 [10]")
+      .add("--start", "START", to.starts,
+           "ROW,COL from 0 at the top left, a chess square such as a1,\n"
+           "corner, center, uniform or all; may be repeated [all]")
+      .add("--moves", "PIECE", to.moves,
+           choices(named_pieces()) +
+               ", or offsets with\noptional weights: \"1:2 -1:0*3 0:0\" [knight]");
+  return command;
+}
+
+void add_exact(CLI::App& app, Arguments& to) {
+  CLI::App& command = add_command(app, Command::exact, "exact", "What is the probability?", to);
+  command.footer(kExactExamples);
+  Group(command, "Solving").add("--method", "NAME", to.method, choices(kExactMethods) + " [auto]");
+}
+
+constexpr auto kSeedHelp = "A whole number, or random [1]";
+
+void add_simulate(CLI::App& app, Arguments& to) {
+  CLI::App& command = add_command(app, Command::simulate, "simulate",
+                                  "What do random walks say, and how sure are they?", to);
+  command.footer(kSimulateExamples);
+  Group(command, "Simulating")
+      .add("--method", "NAME", to.method, choices(kSimMethods) + " [auto]")
+      .add("--walks", "N", to.walks, "Walks for each start: 1000000, 1e6 or 1_000_000 [1e6]")
+      .add("--seed", "S", to.seed, kSeedHelp)
+      .add("--confidence", "C", to.confidence, "0.95 or 95% [0.95]")
+      .add("--interval", "NAME", to.interval, choices(kIntervalMethods) + "\n[clopper-pearson]");
+}
+
+void add_validate(CLI::App& app, Arguments& to) {
+  CLI::App& command = add_command(app, Command::validate, "validate",
+                                  "Do a solver and the simulation agree on a whole grid?", to);
+  command.footer(kValidateExamples);
+  Group(command, "The solver on trial")
+      .add("--exact-method", "NAME", to.exact_method, choices(kExactMethods) + " [auto]")
+      .add("--plant", "BUG", to.plant, "A faulty solver instead:\n" + choices(kBugs))
+      .add("--tolerance", "E", to.tolerance, "The relative rounding allowed to an answer [1e-12]");
+  Group(command, "Judging")
+      .add("--method", "NAMES", to.method, "walkers, reference, or both with a comma [walkers]")
+      .add("--walks", "N", to.walks, "Walks for each start, or METHOD=N for one method [1e6]")
+      .add("--resolve", "E", to.resolve,
+           "The relative error that every case must be able to expose;\n"
+           "without --walks, the walks are chosen to reach it [0.5]")
+      .add("--alpha", "A", to.alpha, "The chance that a correct solver fails the grid [1e-3]")
+      .add("--seed", "S", to.seed, kSeedHelp)
+      .add("--show", "WHICH", to.show, "The cases to list: " + choices(kShows) + " [failed]");
+}
+
+[[noreturn]] void refuse_unknown(const CLI::App& app) {
+  const std::string word = in_quotes(app.remaining(true).front());
+  if (!app.get_subcommands().empty()) {
+    const std::string command = app.get_subcommands().front()->get_name();
+    throw std::invalid_argument(fmt::format(
+        "{0} has no option {1}; 'knightwalk {0} --help' lists those it has", command, word));
+  }
+  throw std::invalid_argument(
+      fmt::format("unknown command {}; begin with exact, simulate or validate", word));
+}
+
+}  // namespace
+
+Arguments read_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App app(kAbout, "knightwalk");
+  app.get_formatter()->column_width(25);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.require_subcommand(0, 1)->footer(kExamples);
+  app.set_version_flag("--version", "", "Print the version and the instruction sets that run here");
+  add_exact(app, arguments);
+  add_simulate(app, arguments);
+  add_validate(app, arguments);
+  for (CLI::App* command : app.get_subcommands({})) {
+    Group(*command, "Running")
+        .add("--format", "NAME", arguments.format, choices(kFormats) + " [text]")
+        .add("--threads", "T", arguments.threads, "Threads for simulation [every core]")
+        .add("--simd", "NAME", arguments.simd, "An instruction set from --version [the best]");
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    arguments.command = Command::help;
+  } catch (const CLI::CallForVersion&) {
+    arguments.command = Command::version;
+  } catch (const CLI::ExtrasError&) {
+    refuse_unknown(app);
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();
+    throw std::invalid_argument(fmt::format("{} needs a value, and may be given only once",
+                                            message.substr(0, message.find(':'))));
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(fmt::format("{}; see 'knightwalk --help'", error.what()));
+  }
+  arguments.help = app.help();
+  return arguments;
+}
+
+}  // namespace knightwalk::cli

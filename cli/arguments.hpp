@@ -1,0 +1,48 @@
+/// The command line, taken apart but not yet understood.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace knightwalk::cli {
+
+enum class Command { help, version, exact, simulate, validate };
+
+struct Arguments {
+  /// Nothing if the option was not given.
+  using Text = std::optional<std::string>;
+
+  Command command = Command::help;
+  std::string help;
+
+  std::vector<std::string> short_form;
+  Text board;
+  Text board_file;
+  Text blocked;
+  Text steps;
+  std::vector<std::string> starts;
+  Text moves;
+
+  Text method;
+  std::vector<std::string> walks;
+  Text seed;
+  Text confidence;
+  Text interval;
+
+  Text exact_method;
+  Text plant;
+  Text alpha;
+  Text resolve;
+  Text tolerance;
+  Text show;
+
+  Text format;
+  Text threads;
+  Text simd;
+};
+
+/// Throws std::invalid_argument for an unknown command or option.
+[[nodiscard]] Arguments read_arguments(int argc, const char* const* argv);
+
+}  // namespace knightwalk::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "arguments.hpp"
+
+namespace knightwalk::cli {
+
+/// Scripts depend on these numbers.
+enum class ExitCode { done = 0, fail = 1, error = 2, inconclusive = 3, interrupted = 130 };
+
+[[nodiscard]] ExitCode run(const Arguments& arguments);
+
+}  // namespace knightwalk::cli

@@ -1,0 +1,13 @@
+find_package(benchmark REQUIRED)
+find_package(OpenMP REQUIRED)
+
+# Only the baselines are tuned to this processor; knightwalk is the portable build that users get.
+add_library(knightwalk_textbook STATIC textbook.cpp)
+knightwalk_settings(knightwalk_textbook)
+target_compile_options(knightwalk_textbook PRIVATE -O3 -march=native -ffp-contract=fast)
+target_link_libraries(knightwalk_textbook PRIVATE Boost::headers OpenMP::OpenMP_CXX)
+
+add_executable(knightwalk_bench main.cpp ratios.cpp)
+knightwalk_settings(knightwalk_bench)
+target_link_libraries(knightwalk_bench
+  PRIVATE knightwalk::knightwalk knightwalk_textbook benchmark::benchmark fmt::fmt)

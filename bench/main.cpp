@@ -1,0 +1,164 @@
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "knightwalk/knightwalk.hpp"
+#include "ratios.hpp"
+#include "textbook.hpp"
+
+namespace knightwalk::bench {
+namespace {
+
+struct WalkerProblem {
+  Square square;
+  /// What the textbook walker does in about 10 ms.
+  std::int64_t textbook_walks;
+};
+
+constexpr std::array<WalkerProblem, 4> kWalkerProblems{{{{8, 10, 0, 0}, 600'000},
+                                                        {{8, 10, 3, 3}, 400'000},
+                                                        {{25, 100, 12, 12}, 80'000},
+                                                        {{100, 1000, 50, 50}, 8'000}}};
+constexpr Square kTableProblem{100, 1000, 50, 50};
+
+std::string name_of(Square square) {
+  return fmt::format("{},{},{},{}", square.side, square.steps, square.row, square.col);
+}
+
+Problem problem_of(Square square) {
+  return {.board = Board(square.side), .start = {square.row, square.col}, .steps = square.steps};
+}
+
+/// Times `answer`, which does `items` of work. A wrong answer gets no rate, however fast it came.
+void add(const std::string& name, std::int64_t items, Interval right,
+         const std::function<double()>& answer) {
+  const auto measure = [=](benchmark::State& state) {
+    bool always_right = true;
+    while (state.KeepRunning()) always_right = right.contains(answer()) && always_right;
+    if (always_right) state.SetItemsProcessed(state.iterations() * items);
+  };
+  benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime();  // NOLINT(*NewDeleteLeaks)
+}
+
+Interval six_sigma(double p, std::int64_t walks) {
+  const double reach = 6 * std::sqrt(p * (1 - p) / static_cast<double>(walks));
+  return {p - reach, p + reach};
+}
+
+void add_simulation(const std::string& name, const Problem& problem, double truth,
+                    const SimOptions& options) {
+  const auto walks = static_cast<std::int64_t>(options.walks);
+  add(name, walks, six_sigma(truth, walks), [=] { return simulate(problem, options).estimate(); });
+}
+
+std::string textbook_name(int threads) { return fmt::format("textbook/threads:{}", threads); }
+
+std::string walkers_name(InstructionSet set, int threads) {
+  return fmt::format("walkers/{}/threads:{}", set.name(), threads);
+}
+
+/// Benchmarks that are printed together.
+struct Section {
+  std::string heading;
+  std::vector<std::string> problems;
+  std::vector<Comparison> comparisons;
+};
+
+Section add_knight(const std::set<int>& thread_counts) {
+  Section section{"Against the textbook walker", {}, {}};
+  for (const WalkerProblem problem : kWalkerProblems) {
+    const std::string name = section.problems.emplace_back(name_of(problem.square));
+    const double truth = textbook_table(problem.square);
+    for (const int threads : thread_counts) {
+      const std::int64_t walks = problem.textbook_walks * threads;
+      add(textbook_name(threads) + "/" + name, walks, six_sigma(truth, walks),
+          [=] { return textbook_walker(problem.square, walks, threads); });
+      for (const InstructionSet set : InstructionSet::supported()) {
+        add_simulation(walkers_name(set, threads) + "/" + name, problem_of(problem.square), truth,
+                       {.method = SimMethod::walkers,
+                        .walks = static_cast<std::uint64_t>(100 * walks),
+                        .machine = {threads, set}});
+      }
+    }
+  }
+  for (const int threads : thread_counts) {
+    for (const InstructionSet set : InstructionSet::supported()) {
+      section.comparisons.push_back(
+          {fmt::format("walkers, {}, {}", set.name(), counted(threads, "thread")),
+           walkers_name(set, threads), textbook_name(threads)});
+    }
+  }
+  return section;
+}
+
+Section scaling(const Section& knight, const std::set<int>& thread_counts) {
+  Section section{"Against one thread", knight.problems, {}};
+  const InstructionSet best;
+  for (const int threads : thread_counts) {
+    if (threads == 1) continue;
+    section.comparisons.push_back({fmt::format("walkers, {}, {} threads", best.name(), threads),
+                                   walkers_name(best, threads), walkers_name(best, 1)});
+  }
+  return section;
+}
+
+Section add_weighted_piece() {
+  const Problem problem{.board = Board(20, 30, parse_cells("3,4 7,7 8,22 10,11 15,20 18,3")),
+                        .moves = parse_moves("1:2*3 -1:0*2 0:-1*4 2:-1 -2:1*2 0:1"),
+                        .start = {10, 15},
+                        .steps = 50};
+  const double truth = solve(problem).to_double();
+  Section section{"Against the reference method", {"weights+holes"}, {}};
+  add_simulation("reference/weights+holes", problem, truth,
+                 {.method = SimMethod::reference, .walks = 20'000, .machine = {1}});
+  for (const InstructionSet set : InstructionSet::supported()) {
+    add_simulation(walkers_name(set, 1) + "/weights+holes", problem, truth,
+                   {.method = SimMethod::walkers, .walks = 1'000'000, .machine = {1, set}});
+    section.comparisons.push_back(
+        {fmt::format("walkers, {}, 1 thread", set.name()), walkers_name(set, 1), "reference"});
+  }
+  return section;
+}
+
+Section add_table() {
+  const std::string name = name_of(kTableProblem);
+  const double truth = textbook_table(kTableProblem);
+  const Interval right{truth * (1 - 1e-12), truth * (1 + 1e-12)};
+  add("textbook-table/" + name, 1, right, [] { return textbook_table(kTableProblem); });
+  add("table/" + name, 1, right,
+      [] { return solve(problem_of(kTableProblem), ExactMethod::table).to_double(); });
+  return {"Against the textbook table", {name}, {{"table, 1 thread", "table", "textbook-table"}}};
+}
+
+int run(std::vector<std::string> arguments) {
+  // Many short runs, shuffled, give both sides of a ratio the same chance of a quiet machine.
+  arguments.insert(arguments.begin() + 1,
+                   {"--benchmark_repetitions=15", "--benchmark_min_time=0.01",
+                    "--benchmark_enable_random_interleaving=true"});
+  std::vector<char*> words;
+  words.reserve(arguments.size());
+  for (std::string& argument : arguments) words.push_back(argument.data());
+  auto count = static_cast<int>(words.size());
+  benchmark::Initialize(&count, words.data());
+  if (benchmark::ReportUnrecognizedArguments(count, words.data())) return 2;
+
+  const std::set thread_counts{1, Machine().thread_count()};
+  const Section knight = add_knight(thread_counts);
+  const std::array sections{knight, scaling(knight, thread_counts), add_weighted_piece(),
+                            add_table()};
+  BestRates rates;
+  benchmark::RunSpecifiedBenchmarks(&rates);
+  for (const Section& section : sections) {
+    print_ratios(rates, section.heading, section.problems, section.comparisons);
+  }
+  return rates.any_failed() ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace knightwalk::bench
+
+int main(int argc, char** argv) { return knightwalk::bench::run({argv, argv + argc}); }

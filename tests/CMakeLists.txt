@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(knightwalk_tests ${sources})
+knightwalk_settings(knightwalk_tests)
+# The time is spent in the libraries, so optimising the tests would only slow the build.
+target_compile_options(knightwalk_tests PRIVATE -O0)
+target_include_directories(knightwalk_tests PRIVATE .)
+target_compile_definitions(knightwalk_tests PRIVATE
+  KNIGHTWALK_PROGRAM_FOLDER="$<TARGET_FILE_DIR:knightwalk_cli>"
+  KNIGHTWALK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(knightwalk_tests PRIVATE
+  knightwalk::knightwalk GTest::gmock rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(knightwalk_tests knightwalk_cli)
+gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

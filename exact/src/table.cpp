@@ -67,7 +67,7 @@ std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progres
 }
 
 double table_seconds(const Batch& batch) {
-  constexpr double kSecondsPerMove = 2e-9;
+  constexpr double kSecondsPerMove = 5e-9;
   constexpr std::string_view kRemedy = "ask for fewer steps, fewer starts or a smaller board";
   const auto cells = static_cast<double>(within_reach(batch).cells());
   const auto cases = static_cast<double>(batch.starts.size() * batch.steps.size());

@@ -19,9 +19,8 @@ std::string some_of(std::uint64_t count, std::uint64_t cases) {
 
 std::string pass_text(const Verdict& verdict, std::string_view solver) {
   return fmt::format(
-      "PASS: {} agrees with simulation on {}.\n{} in any one case would have been caught nine "
-      "times "
-      "in ten.\n",
+      "PASS: {} agrees with simulation on {}.\n"
+      "{} in any one case would have been caught nine times in ten.\n",
       solver, some_of(verdict.cases, verdict.cases),
       verdict.worst_detectable.is_zero()
           ? "An error"

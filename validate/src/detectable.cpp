@@ -56,7 +56,9 @@ Probability Sensitivity::detectable(Probability truth, std::uint64_t walks) {
   // The whole band of the tolerance has to clear the bound.
   const Probability times_too_high = Probability(high / (1 - tolerance_)) / truth;
   if (!times_too_high.fits_double()) return times_too_high;
-  return std::max(times_too_high.to_double() - 1, 1 - low / (1 + tolerance_) / p);
+  // Right on the bound, rounding would decide whether the likeliest count is rejected.
+  constexpr double kMargin = 1.001;
+  return kMargin * std::max(times_too_high.to_double() - 1, 1 - low / (1 + tolerance_) / p);
 }
 
 }  // namespace knightwalk

@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "support/refusal.hpp"
+#include "support/shell.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+void expect_error(const Ran& ran, const std::string& cause) {
+  EXPECT_EQ(ran.status, 2) << cause;
+  EXPECT_EQ(ran.out, "") << cause;
+  EXPECT_THAT(ran.err, AllOf(testing::StartsWith("knightwalk: "), HasSubstr(cause)));
+  EXPECT_EQ(std::count(ran.err.begin(), ran.err.end(), '\n'), 1) << ran.err;
+}
+
+TEST(BadInput, InAProblemGetsOneSentenceFromEveryCommand) {
+  for (const std::string command : {"exact ", "simulate ", "validate "}) {
+    expect_error(program(command + "8 10 8 0"), "the last cell is 7,7");
+    expect_error(program(command + "8 10 0 0 --blocked 0,0"), "is a blocked cell");
+    expect_error(program(command + "8 -1 0 0"), "number of steps must be a whole number");
+    expect_error(program(command + "--steps 2.5"), "number of steps must be a whole number");
+    expect_error(program(command + "0 1 0 0"), "side of a board");
+    expect_error(program(command + "8 10 0"), "takes 4 values");
+    expect_error(program(command + "8 10 0 0 --steps 3"), "not both");
+    expect_error(program(command + "--moves queen"), "knight, king, wazir, ferz, camel or zebra");
+    expect_error(program(command + "--board 8,3 --start 5,5 --format json"), "off the 3x3 board");
+    expect_error(program(command + "--board-file missing"), "No such file");
+  }
+}
+
+TEST(BadInput, InAnOptionNamesTheRemedy) {
+  expect_error(program("simulate --walks 1e30"), "from 1 to 1e18");
+  expect_error(program("simulate --walks 0"), "from 1 to 1e18");
+  expect_error(program("simulate --confidence 95"), "0.95 or 95%");
+  expect_error(program("simulate --simd MMX"), "choose");
+  expect_error(program("simulate --threads 0"), "from 1 to 1024");
+  expect_error(program("simulate --seed"), "--seed needs a value");
+  expect_error(program("simulate --wakls 5"), "no option '--wakls'");
+  expect_error(program("validate --alpha 0"), "0.001");
+  expect_error(program("validate --resolve 2"), "0.01 or 1%");
+  expect_error(program("validate --method walkers,walkers"), "only once");
+  expect_error(program("validate --walks reference=5"), "add it to --method");
+  expect_error(program("solve"), "unknown command 'solve'");
+  expect_error(program("exact --moves=$'\\e[31mred\\n'"), "\\x1b");
+}
+
+TEST(BadInput, DoesNotIncludeAPercentage) {
+  const Ran ran = program("simulate 8 10 0 0 --confidence 95%");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(ran.out, program("simulate 8 10 0 0").out);
+}
+
+TEST(BadInput, InABoardFileNamesTheLine) {
+  const Shell shell;
+  shell.write("ragged.txt", "...\n..\n...\n");
+  expect_error(shell.run("knightwalk exact --board-file ragged.txt"), "line 2 of 'ragged.txt'");
+}
+
+TEST(BadInput, PastALimitIsRefusedBeforeAnyWork) {
+  expect_error(program("exact 8 1e9 0 0"), "1,000,000 steps");
+  expect_error(program("exact --board 1..10000"), "100,000,000 cases");
+  expect_error(program("simulate 25 100 12 12 --method walkers --walks 1e18"), "would take");
+  expect_error(program("validate --method walkers --walks 1e15"), "would take");
+}
+
+TEST(LostOutput, IsNeverASuccess) {
+  for (const std::string arguments :
+       {"exact 3 2 0 0", "simulate --format json", "validate 8 10 0 0", "--help", "--version"}) {
+    expect_error(program(arguments + " >/dev/full"), "No space left");
+  }
+  expect_error(program("exact 3 2 0 0 >&-"), "could not be written");
+  expect_error(Shell().run("set -o pipefail; knightwalk exact --board 200 --format csv | true"),
+               "Broken pipe");
+}
+
+TEST(Interruption, HasItsOwnExitCode) {
+  const Ran ran = Shell().run(
+      "timeout --preserve-status 1 knightwalk simulate 8 10 0 0 --method reference --walks 1e11");
+  EXPECT_EQ(ran.status, 130);
+  EXPECT_EQ(ran.out, "");
+}
+
+}  // namespace
+}  // namespace knightwalk::test

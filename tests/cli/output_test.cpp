@@ -1,0 +1,118 @@
+#include <nlohmann/json.hpp>
+
+#include "knightwalk/knightwalk.hpp"
+#include "support/refusal.hpp"
+#include "support/shell.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+using Json = nlohmann::json;
+using testing::StartsWith;
+
+Json json_of(const std::string& arguments) {
+  return Json::parse(program(arguments + " --format json").out);
+}
+
+TEST(Output, OfOneExactCaseIsTheNumberAlone) {
+  EXPECT_EQ(program("exact 3 2 0 0").out, "0.0625\n");
+  EXPECT_EQ(program("exact 1 0 0 0").out, "1\n");
+  EXPECT_THAT(program("exact 8 5000 0 0").out, testing::MatchesRegex("4\\.394[0-9]*e-622\n"));
+}
+
+TEST(Output, OfAGridIsAligned) {
+  EXPECT_EQ(program("exact --board 3,10x12 --steps 0,1 --start a1").out,
+            "board  start    steps  probability\n"
+            "3x3    2,0          0  1\n"
+            "3x3    2,0          1  0.25\n"
+            "10x12  9,0          0  1\n"
+            "10x12  9,0          1  0.25\n");
+}
+
+TEST(Output, AsJsonHoldsWideNumbersInStrings) {
+  Json json = json_of("simulate 25 1 12 12 --method walkers --seed 18446744073709551615");
+  EXPECT_EQ(json["run"]["version"], version());
+  json.erase("run");
+  EXPECT_NEAR(std::stod(json["cases"][0]["low"].get<std::string>()), 1 - 3.6889e-6, 1e-10);
+  json["cases"][0].erase("low");
+  EXPECT_EQ(json, Json::parse(R"({"schema": 1, "command": "simulate",
+    "seed": "18446744073709551615", "cases": [{"rows": 25, "cols": 25, "steps": 1,
+    "start": "12,12", "moves": "knight", "method": "walkers", "walks": "1000000",
+    "survivors": "1000000", "estimate": "1", "high": "1", "interval": "clopper-pearson",
+    "confidence": 0.95}]})"));
+}
+
+TEST(Output, IsTheSameByteForByteOutsideRun) {
+  const auto before_run = [](const std::string& options) {
+    const std::string out =
+        program("validate --board 4x5 --steps 0..4 --show all --format json " + options).out;
+    return out.substr(0, out.find("\"run\""));
+  };
+  const std::string expected = before_run("--threads 1");
+  ASSERT_THAT(expected, HasSubstr("\"verdict\": \"pass\",\n \"summary\""));
+  EXPECT_EQ(before_run("--threads 7"), expected);
+  EXPECT_EQ(before_run("--simd " + std::string(InstructionSet::supported().back().name())),
+            expected);
+  EXPECT_NE(before_run("--seed 2"), expected);
+}
+
+TEST(Output, AsCsvKeepsTextAsText) {
+  EXPECT_EQ(program("exact 3 1 1 1 --moves=-1:0 --blocked 2,2 --format csv").out,
+            "rows,cols,steps,start,moves,blocked,method,probability\n"
+            "3,3,1,\"1,1\",\" -1:0\",h8b02515a77270252,table,1\n");
+}
+
+TEST(Output, GivesOnlyAnUpperBoundWithoutSurvivors) {
+  const std::string arguments = "simulate 8 100 0 0 --method walkers --walks 1e6";
+  EXPECT_THAT(program(arguments).out,
+              AllOf(StartsWith("below 3.7e-06"), HasSubstr("only an upper bound")));
+  EXPECT_THAT(program(arguments + " --format csv").err, HasSubstr("only an upper bound"));
+  EXPECT_THAT(program(arguments + " --interval wald").out,
+              AllOf(StartsWith("below 3.7e-06"), HasSubstr("Wald's interval has no width")));
+}
+
+TEST(Output, NamesARandomSeedThatRepeatsTheRun) {
+  Json first = json_of("simulate --seed random --steps 3");
+  Json again = json_of("simulate --steps 3 --seed " + first["seed"].get<std::string>());
+  EXPECT_EQ(first["cases"], again["cases"]);
+  EXPECT_NE(first["seed"], json_of("simulate 3 1 0 0 --seed random")["seed"]);
+}
+
+TEST(Verdicts, HaveTheirExitCodes) {
+  const auto verdict = [](const std::string& arguments) {
+    const Ran ran = program("validate " + arguments);
+    return std::to_string(ran.status) + " " + json_of("validate " + arguments)["verdict"].dump();
+  };
+  EXPECT_EQ(verdict("8 10 0 0"), "0 \"pass\"");
+  EXPECT_EQ(verdict("8 10 0 0 --plant missing-move"), "1 \"fail\"");
+  EXPECT_EQ(verdict("8 100 0 0 --method walkers --walks 1e6"), "3 \"inconclusive\"");
+}
+
+TEST(Verdicts, ReplayTheirFailureOnTheSameWalks) {
+  const Shell shell;
+  std::string drawing = "....\n....\n";
+  for (int row = 0; row < 30; ++row) drawing += "####\n";
+  shell.write("it's $(a) board", drawing);
+  for (const std::string problem :
+       {"--board 4x6 --blocked 1,1", R"(--board-file "it's \$(a) board")"}) {
+    Json failure = Json::parse(shell
+                                   .run("knightwalk validate --steps 1..3 --seed 9 --format json "
+                                        "--moves='-1:0*2 0:1 1:1' --plant doubled-move " +
+                                        problem)
+                                   .out)["first_failure"];
+    const Ran replay = shell.run(failure["replay"].get<std::string>() + " --format json");
+    EXPECT_EQ(replay.status, 1) << replay.err;
+    EXPECT_EQ(Json::parse(replay.out)["first_failure"], failure);
+  }
+}
+
+TEST(Progress, ShowsOnlyOnATerminal) {
+  // Far longer than the second that it is given.
+  const std::string job = "timeout 1 knightwalk simulate 8 10 0 0 --method reference --walks 1e11";
+  EXPECT_THAT(Shell().run("script -qc '" + job + "' /dev/null").out,
+              testing::ContainsRegex("\\[ *\\] +0% .* left"));
+  EXPECT_THAT(Shell().run(job).err, Not(HasSubstr("left")));
+}
+
+}  // namespace
+}  // namespace knightwalk::test

@@ -1,0 +1,37 @@
+#include "knightwalk/report/rounding.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/property.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+TEST(Rounding, KeepsTheDigitsThatTheIntervalSupports) {
+  const RoundedEstimate shown = rounded(0.017402, {0.017147, 0.017660123});
+  EXPECT_EQ(shown.estimate, "0.01740");
+  EXPECT_EQ(shown.low, "0.01714");
+  EXPECT_EQ(shown.high, "0.01767");
+  EXPECT_EQ(rounded(0, {0, 3.6888e-6}).high, "3.7e-06");
+}
+
+TEST(Rounding, NeverNarrowsAnInterval) {
+  for_all([] {
+    const double estimate = any_magnitude(1e-18, 0.5);
+    const double reach = estimate * any_magnitude(1e-9, 0.99);
+    const RoundedEstimate shown = rounded(estimate, {estimate - reach, estimate + reach});
+    const double low = std::stod(shown.low);
+    const double high = std::stod(shown.high);
+    return low <= estimate - reach && high >= estimate + reach && high - low < 2.5 * reach;
+  });
+}
+
+TEST(Rounding, NeverFlattersAResolution) {
+  EXPECT_EQ(error_text(0.04101), "4.2%");
+  EXPECT_EQ(error_text(0.05), "5%");
+  EXPECT_EQ(error_text(1.201e-5), "1.3e-05");
+  EXPECT_EQ(error_text(301.0), "310");
+}
+
+}  // namespace
+}  // namespace knightwalk::test

@@ -41,7 +41,7 @@ void add(const std::string& name, std::int64_t items, Interval right,
     while (state.KeepRunning()) always_right = right.contains(answer()) && always_right;
     if (always_right) state.SetItemsProcessed(state.iterations() * items);
   };
-  benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime();  // NOLINT(*NewDeleteLeaks)
+  benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime();
 }
 
 Interval six_sigma(double p, std::int64_t walks) {

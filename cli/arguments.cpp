@@ -17,8 +17,8 @@ constexpr auto kAbout =
 
 constexpr auto kExamples = R"(Examples:
   knightwalk exact 3 2 0 0
-  knightwalk simulate 8 10 0 0 --walks 1e8
-  knightwalk validate --board 5..12 --steps 0..10 --resolve 5%
+  knightwalk simulate 8 100 0 0
+  knightwalk validate --board 3..12 --steps 0..50
 
 'knightwalk COMMAND --help' lists a command's options.
 Exit codes: 0 done or pass, 1 fail, 2 bad input or unwritable output, 3 inconclusive,
@@ -30,8 +30,9 @@ constexpr auto kExactExamples = R"(Examples:
   knightwalk exact --board 1..25 --steps 100 --start uniform --moves king --format csv)";
 
 constexpr auto kSimulateExamples = R"(Examples:
-  knightwalk simulate 8 10 0 0 --walks 1e8
-  knightwalk simulate --steps 0..20 --start corner --confidence 99% --interval wilson
+  knightwalk simulate 8 10000 0 0
+  knightwalk simulate 8 10 0 0 --method walkers --precision 0.1%
+  knightwalk simulate --steps 0..20 --start corner --walks 1e6 --confidence 99%
   knightwalk simulate --board 20x30 --start center --moves="1:2 -1:0*3 0:0" --format json)";
 
 constexpr auto kValidateExamples =
@@ -39,9 +40,16 @@ constexpr auto kValidateExamples =
 Exit codes: 0 pass, 1 fail, 3 inconclusive.
 
 Examples:
-  knightwalk validate --board 5..12 --steps 0..10 --resolve 5%
+  knightwalk validate --board 3..12 --steps 0..50 --resolve 1e-6
   knightwalk validate --board 5x8 --steps 0..5 --plant swapped-axes
   knightwalk validate 8 10 0 0 --method reference,walkers --walks walkers=1e8)";
+
+constexpr auto kPowerExamples =
+    R"(With no problem given, the grid is a small one on which every planted bug shows.
+
+Examples:
+  knightwalk power --replicates 1
+  knightwalk power 8 30 0 0 --method population --walks 1e3..1e12 --plant slight-bias)";
 
 /// Adds options under one heading of a command's help.
 class Group {
@@ -98,6 +106,10 @@ void add_exact(CLI::App& app, Arguments& to) {
 }
 
 constexpr auto kSeedHelp = "A whole number, or random [1]";
+constexpr auto kMethodsHelp =
+    "A list of reference, walkers, population and splitting\n[walkers,splitting]";
+constexpr auto kAlphaHelp = "The chance that a correct solver fails the grid [1e-3]";
+constexpr auto kToleranceHelp = "The relative rounding allowed to an answer [1e-12]";
 
 void add_simulate(CLI::App& app, Arguments& to) {
   CLI::App& command = add_command(app, Command::simulate, "simulate",
@@ -105,7 +117,12 @@ void add_simulate(CLI::App& app, Arguments& to) {
   command.footer(kSimulateExamples);
   Group(command, "Simulating")
       .add("--method", "NAME", to.method, choices(kSimMethods) + " [auto]")
-      .add("--walks", "N", to.walks, "Walks for each start: 1000000, 1e6 or 1_000_000 [1e6]")
+      .add("--walks", "N", to.walks,
+           "Walks for each start: 1000000, 1e6 or 1_000_000\n[1e6; for population and splitting "
+           "1e18]")
+      .add("--precision", "E", to.precision, "Stop at this relative half-width: 1e-4 or 1%")
+      .add("--time", "SECONDS", to.time, "Stop after about this long")
+      .add("--replicates", "R", to.replicates, "Independent runs of splitting [16]")
       .add("--seed", "S", to.seed, kSeedHelp)
       .add("--confidence", "C", to.confidence, "0.95 or 95% [0.95]")
       .add("--interval", "NAME", to.interval, choices(kIntervalMethods) + "\n[clopper-pearson]");
@@ -117,17 +134,35 @@ void add_validate(CLI::App& app, Arguments& to) {
   command.footer(kValidateExamples);
   Group(command, "The solver on trial")
       .add("--exact-method", "NAME", to.exact_method, choices(kExactMethods) + " [auto]")
-      .add("--plant", "BUG", to.plant, "A faulty solver instead:\n" + choices(kBugs))
-      .add("--tolerance", "E", to.tolerance, "The relative rounding allowed to an answer [1e-12]");
+      .add("--plant", "BUG", to.plant, "A faulty solver instead, such as missing-move; see 'power'")
+      .add("--tolerance", "E", to.tolerance, kToleranceHelp);
   Group(command, "Judging")
-      .add("--method", "NAMES", to.method, "walkers, reference, or both with a comma [walkers]")
-      .add("--walks", "N", to.walks, "Walks for each start, or METHOD=N for one method [1e6]")
+      .add("--method", "NAMES", to.method, kMethodsHelp)
+      .add("--walks", "N", to.walks,
+           "Walks for each start, or METHOD=N for one method; walkers\nbeside a sharper method "
+           "keep 1e6 [what --resolve takes]")
       .add("--resolve", "E", to.resolve,
-           "The relative error that every case must be able to expose;\n"
-           "without --walks, the walks are chosen to reach it [0.5]")
-      .add("--alpha", "A", to.alpha, "The chance that a correct solver fails the grid [1e-3]")
+           "The relative error that every case must be able to expose\n"
+           "[1e-5; with --walks, or walkers alone, 0.5]")
+      .add("--alpha", "A", to.alpha, kAlphaHelp)
       .add("--seed", "S", to.seed, kSeedHelp)
       .add("--show", "WHICH", to.show, "The cases to list: " + choices(kShows) + " [failed]");
+}
+
+void add_power(CLI::App& app, Arguments& to) {
+  CLI::App& command = add_command(app, Command::power, "power",
+                                  "Which bugs would a validation catch, and at what budget?", to);
+  command.footer(kPowerExamples);
+  Group(command, "Judging")
+      .add("--plant", "BUGS", to.plant, "Only these of the planted bugs [all]")
+      .add("--method", "NAMES", to.method, kMethodsHelp)
+      .add("--walks", "LIST", to.walks,
+           "Budgets: 1e4,1e6 or 1e3..1e9, or METHOD=LIST for one method;\n"
+           "walkers beside a sharper method stop at 1e6")
+      .add("--replicates", "R", to.replicates, "Independent validations at each budget [5]")
+      .add("--alpha", "A", to.alpha, kAlphaHelp)
+      .add("--tolerance", "E", to.tolerance, kToleranceHelp)
+      .add("--seed", "S", to.seed, kSeedHelp);
 }
 
 [[noreturn]] void refuse_unknown(const CLI::App& app) {
@@ -138,7 +173,7 @@ void add_validate(CLI::App& app, Arguments& to) {
         "{0} has no option {1}; 'knightwalk {0} --help' lists those it has", command, word));
   }
   throw std::invalid_argument(
-      fmt::format("unknown command {}; begin with exact, simulate or validate", word));
+      fmt::format("unknown command {}; begin with exact, simulate, validate or power", word));
 }
 
 }  // namespace
@@ -153,6 +188,7 @@ Arguments read_arguments(int argc, const char* const* argv) {
   add_exact(app, arguments);
   add_simulate(app, arguments);
   add_validate(app, arguments);
+  add_power(app, arguments);
   for (CLI::App* command : app.get_subcommands({})) {
     Group(*command, "Running")
         .add("--format", "NAME", arguments.format, choices(kFormats) + " [text]")

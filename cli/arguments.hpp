@@ -7,7 +7,7 @@
 
 namespace knightwalk::cli {
 
-enum class Command { help, version, exact, simulate, validate };
+enum class Command { help, version, exact, simulate, validate, power };
 
 struct Arguments {
   /// Nothing if the option was not given.
@@ -29,6 +29,9 @@ struct Arguments {
   Text seed;
   Text confidence;
   Text interval;
+  Text precision;
+  Text time;
+  Text replicates;
 
   Text exact_method;
   Text plant;

@@ -31,8 +31,8 @@ ExitCode run_validate(const Arguments& arguments, const Grid& grid, const Output
   if (arguments.plant) {
     std::cerr << (verdict.differs_from_table
                       ? "The planted bug changes some answers, but by too little for these walks.\n"
-                      : "The planted bug changes no answer of this grid; try --board 5x8 --steps "
-                        "0..5.\n");
+                      : "The planted bug changes no answer of this grid; 'knightwalk power' names "
+                        "a case that it does.\n");
   }
   return verdict.passed() ? ExitCode::done : ExitCode::inconclusive;
 }
@@ -50,13 +50,17 @@ ExitCode run(const Arguments& arguments) {
   if (arguments.command == Command::validate) {
     return run_validate(arguments, grid, output, bar.progress());
   }
-  if (arguments.command == Command::exact) {
+  if (arguments.command == Command::simulate) {
+    const bool precise =
+        report_simulation(grid, estimate_options_from(arguments), output, bar.progress());
+    return precise ? ExitCode::done : ExitCode::inconclusive;
+  }
+  if (arguments.command == Command::power) {
+    report_power(grid, power_options_from(arguments), output, bar.progress());
+  } else {
     const auto method =
         choice_from(arguments.method, kExactMethods, "exact method", ExactMethod::automatic);
     report_exact(grid, method, machine_from(arguments), output, bar.progress());
-  } else {
-    report_simulation(grid, sim_options_from(arguments), interval_options_from(arguments), output,
-                      bar.progress());
   }
   return ExitCode::done;
 }

@@ -4,7 +4,7 @@
 #include <streambuf>
 
 #include "knightwalk/model/progress.hpp"
-#include "knightwalk/report/stopwatch.hpp"
+#include "knightwalk/model/stopwatch.hpp"
 
 namespace knightwalk::cli {
 

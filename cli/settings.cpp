@@ -46,37 +46,76 @@ std::uint64_t parse_walks(std::string_view text) {
 }
 
 SimMethod parse_sim_method(std::string_view name) {
-  return chosen(value_named(kSimMethods, name, "simulation method"));
+  return value_named(kSimMethods, name, "simulation method");
 }
 
-std::vector<MethodBudget> budgets_from(const Arguments& arguments) {
-  std::vector<MethodBudget> budgets = ValidateOptions().methods;
+/// A listed method, and the text of --walks that is meant for it.
+struct MethodWalks {
+  SimMethod method;
+  Arguments::Text walks{};
+  /// Whether the text is a plain --walks that was meant for a sharper method beside this one.
+  bool outpaced = false;
+};
+
+std::vector<MethodWalks> methods_from(const Arguments& arguments) {
+  std::vector<MethodWalks> methods;
   if (arguments.method) {
-    budgets.clear();
     for (const std::string& name : split(*arguments.method, ",")) {
-      budgets.push_back({parse_sim_method(name)});
+      methods.push_back({chosen(parse_sim_method(name))});
     }
+    require(!methods.empty(), "--method names no method; give one, such as walkers");
+  } else {
+    for (const MethodBudget budget : ValidateOptions().methods) methods.push_back({budget.method});
   }
-  std::uint64_t for_the_rest = 0;
+  Arguments::Text plain;
   for (const std::string& text : arguments.walks) {
     const std::size_t equals = text.find('=');
-    std::uint64_t* walks = &for_the_rest;
+    Arguments::Text* walks = &plain;
     if (equals != std::string::npos) {
-      const SimMethod method = parse_sim_method(text.substr(0, equals));
-      const auto listed = std::find_if(budgets.begin(), budgets.end(), [&](MethodBudget budget) {
-        return budget.method == method;
-      });
-      require(listed != budgets.end(),
+      const SimMethod method = chosen(parse_sim_method(text.substr(0, equals)));
+      const auto listed = std::find_if(methods.begin(), methods.end(),
+                                       [&](const auto& entry) { return entry.method == method; });
+      require(listed != methods.end(),
               "--walks names a method that is not run; add it to --method");
       walks = &listed->walks;
     }
-    require(*walks == 0, "--walks is given twice; give it once, or once for each METHOD=N");
-    *walks = parse_walks(equals == std::string::npos ? text : text.substr(equals + 1));
+    require(!*walks, "--walks is given twice; give it once, or once for each METHOD=N");
+    *walks = equals == std::string::npos ? text : text.substr(equals + 1);
   }
-  for (MethodBudget& budget : budgets) {
-    if (budget.walks == 0) budget.walks = for_the_rest;
+  const bool any_sharp = std::any_of(methods.begin(), methods.end(),
+                                     [](const auto& entry) { return goes_by_cells(entry.method); });
+  for (MethodWalks& entry : methods) {
+    if (entry.walks) continue;
+    entry.walks = plain;
+    entry.outpaced = any_sharp && !goes_by_cells(entry.method);
+  }
+  return methods;
+}
+
+std::vector<MethodBudget> budgets_from(const Arguments& arguments) {
+  std::vector<MethodBudget> budgets;
+  for (const MethodWalks& entry : methods_from(arguments)) {
+    const std::uint64_t walks = entry.walks ? parse_walks(*entry.walks) : 0;
+    budgets.push_back({entry.method, entry.outpaced ? 0 : walks});
   }
   return budgets;
+}
+
+std::vector<MethodBudget> budget_lists_from(const Arguments& arguments) {
+  std::vector<MethodBudget> budgets;
+  for (const MethodWalks& entry : methods_from(arguments)) {
+    const std::vector<MethodBudget> usual = usual_budgets(entry.method);
+    std::vector<std::uint64_t> list;
+    if (entry.walks) list = parse_budgets(*entry.walks, "--walks");
+    if (entry.outpaced) std::erase_if(list, [&](auto walks) { return walks > usual.back().walks; });
+    for (const std::uint64_t walks : list) budgets.push_back({entry.method, walks});
+    if (list.empty()) budgets.insert(budgets.end(), usual.begin(), usual.end());
+  }
+  return budgets;
+}
+
+std::uint64_t parse_replicates(std::string_view text, std::uint64_t least) {
+  return parse_count(text, "--replicates", least, kMaxReplicates);
 }
 
 }  // namespace
@@ -86,6 +125,7 @@ Grid grid_from(const Arguments& arguments) {
                            arguments.board_file || arguments.blocked || arguments.steps ||
                            !arguments.starts.empty() || arguments.moves;
   if (!has_problem && arguments.command == Command::validate) return classic_grid();
+  if (!has_problem && arguments.command == Command::power) return power_grid();
 
   Grid grid;
   if (!arguments.short_form.empty()) read_short_form(arguments, grid);
@@ -118,18 +158,30 @@ Machine machine_from(const Arguments& arguments) {
   return machine;
 }
 
-SimOptions sim_options_from(const Arguments& arguments) {
-  SimOptions options{.seed = seed_from(arguments), .machine = machine_from(arguments)};
+EstimateOptions estimate_options_from(const Arguments& arguments) {
+  EstimateOptions options{.seed = seed_from(arguments), .machine = machine_from(arguments)};
   if (arguments.method) options.method = parse_sim_method(*arguments.method);
   require(arguments.walks.size() <= 1, "--walks is given twice; give it once");
   if (!arguments.walks.empty()) options.walks = parse_walks(arguments.walks.front());
+  if (arguments.precision) options.precision = parse_ratio(*arguments.precision, "--precision");
+  if (arguments.time) options.seconds = parse_seconds(*arguments.time, "--time");
+  if (arguments.replicates) options.replicates = parse_replicates(*arguments.replicates, 2);
+  if (arguments.confidence) options.confidence = parse_ratio(*arguments.confidence, "--confidence");
+  if (arguments.interval)
+    options.interval = value_named(kIntervalMethods, *arguments.interval, "interval");
   return options;
 }
 
-IntervalOptions interval_options_from(const Arguments& arguments) {
-  IntervalOptions options;
-  options.method = choice_from(arguments.interval, kIntervalMethods, "interval", options.method);
-  if (arguments.confidence) options.confidence = parse_ratio(*arguments.confidence, "--confidence");
+PowerOptions power_options_from(const Arguments& arguments) {
+  PowerOptions options{.budgets = budget_lists_from(arguments),
+                       .seed = seed_from(arguments),
+                       .machine = machine_from(arguments)};
+  for (const std::string& name : split(arguments.plant.value_or(""), ",")) {
+    options.bugs.push_back(value_named(kBugs, name, "bug"));
+  }
+  if (arguments.replicates) options.replicates = parse_replicates(*arguments.replicates, 1);
+  if (arguments.alpha) options.alpha = parse_ratio(*arguments.alpha, "--alpha");
+  if (arguments.tolerance) options.tolerance = parse_ratio(*arguments.tolerance, "--tolerance");
   return options;
 }
 

@@ -13,15 +13,6 @@ using Endings = std::uint8_t;
 constexpr auto kSurvives = static_cast<Endings>(Certainty::always_survives);
 constexpr auto kLost = static_cast<Endings>(Certainty::always_lost);
 
-template <class Visit>
-void for_each_open_cell(const Board& board, Window window, Visit visit) {
-  for (int row = window.first.row; row <= window.last.row; ++row) {
-    for (int col = window.first.col; col <= window.last.col; ++col) {
-      if (!board.is_blocked({row, col})) visit(Cell{row, col});
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Curve<Certainty>> certainties(const Batch& batch) {

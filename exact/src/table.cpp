@@ -6,12 +6,10 @@
 #include <utility>
 
 #include "knightwalk/model/limits.hpp"
-#include "window.hpp"
 
 namespace knightwalk {
-namespace {
 
-using Survival = Layer<Probability>;
+namespace {
 
 Probability mean_over_moves(const Survival& survival, Window window, const Moves& moves,
                             Cell from) {
@@ -36,7 +34,8 @@ Probability mean_over_cells(const Survival& survival, const Board& board) {
 
 }  // namespace
 
-std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progress& progress) {
+std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progress& progress,
+                                               const AfterStep& after_step) {
   const Window window = within_reach(batch);
   Survival now(batch.board, window, 1.0, 0.0);
   Survival next = now;
@@ -55,6 +54,7 @@ std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progres
         }
         if (progress) progress(++rows_done / all_rows);
       }
+      if (after_step) after_step(now, next);
       std::swap(now, next);
     }
     for (std::size_t i = 0; i < curves.size(); ++i) {

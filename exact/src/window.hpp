@@ -25,6 +25,15 @@ struct Window {
 /// rest as lost. Throws std::invalid_argument for a start that is not an open cell.
 [[nodiscard]] Window within_reach(const Batch& batch);
 
+template <class Visit>
+void for_each_open_cell(const Board& board, Window window, Visit visit) {
+  for (int row = window.first.row; row <= window.last.row; ++row) {
+    for (int col = window.first.col; col <= window.last.col; ++col) {
+      if (!board.is_blocked({row, col})) visit(Cell{row, col});
+    }
+  }
+}
+
 /// A value for each cell of a window.
 template <class Value>
 class Layer {

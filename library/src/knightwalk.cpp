@@ -24,4 +24,8 @@ Tally simulate(int n, std::int64_t k, int row, int col, const SimOptions& option
   return simulate(Problem{.board = Board(n), .start = {row, col}, .steps = k}, options);
 }
 
+Estimate estimate(int n, std::int64_t k, int row, int col, const EstimateOptions& options) {
+  return estimate(Problem{.board = Board(n), .start = {row, col}, .steps = k}, options);
+}
+
 }  // namespace knightwalk

@@ -123,6 +123,17 @@ Steps parse_steps(std::string_view text) {
   return Steps(std::move(counts));
 }
 
+std::vector<std::uint64_t> parse_budgets(std::string_view text, std::string_view what) {
+  std::set<std::uint64_t> budgets;
+  for (const std::string& item : list_items(text, "walks")) {
+    const Range range = parse_range(item, what, 1, kMaxWalks);
+    const auto last = static_cast<std::uint64_t>(range.last);
+    for (std::uint64_t walks = range.first; walks < last; walks *= 10) budgets.insert(walks);
+    budgets.insert(last);
+  }
+  return {budgets.begin(), budgets.end()};
+}
+
 Cell parse_cell(std::string_view text) {
   const std::size_t comma = text.find(',');
   if (comma == std::string_view::npos || comma != text.rfind(',')) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "knightwalk/model/wording.hpp"
 
@@ -96,6 +97,19 @@ double parse_ratio(std::string_view text, std::string_view what) {
   throw std::invalid_argument(
       fmt::format("{} must be a number that is not negative, such as 0.95, 1e-3 or 95%, not {}",
                   what, in_quotes(text)));
+}
+
+double parse_seconds(std::string_view text, std::string_view what) {
+  const std::string word = folded(text);
+  for (const auto& unit : std::initializer_list<std::pair<std::string_view, double>>{
+           {"", 1}, {"s", 1}, {"ms", 1e-3}, {"m", 60}, {"min", 60}, {"h", 3600}}) {
+    if (!word.ends_with(unit.first)) continue;
+    const auto count =
+        read_whole_text<double>(folded(word.substr(0, word.size() - unit.first.size())));
+    if (count && std::isfinite(*count) && !std::signbit(*count)) return *count * unit.second;
+  }
+  throw std::invalid_argument(
+      fmt::format("{} must be a time such as 2.5, 30s, 5m or 2h, not {}", what, in_quotes(text)));
 }
 
 }  // namespace knightwalk

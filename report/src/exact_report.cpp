@@ -1,6 +1,6 @@
 #include "fields.hpp"
+#include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
-#include "knightwalk/report/stopwatch.hpp"
 #include "text_table.hpp"
 
 namespace knightwalk {

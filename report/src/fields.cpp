@@ -17,6 +17,11 @@ Field count_field(std::string_view name, std::uint64_t count) {
   return {name, std::to_string(count), Field::Kind::wide_number};
 }
 
+Field survivors_field(SimMethod method, Tally tally) {
+  return method == SimMethod::splitting ? Field{"survivors", ""}
+                                        : count_field("survivors", tally.survivors);
+}
+
 Field probability_field(std::string_view name, Probability value, int digits) {
   return {name, digits > 0 ? to_string(value, digits) : to_string(value), Field::Kind::wide_number};
 }

@@ -29,6 +29,8 @@ using Fields = std::vector<Field>;
 
 [[nodiscard]] Field text_field(std::string_view name, std::string_view text);
 [[nodiscard]] Field count_field(std::string_view name, std::uint64_t count);
+/// Empty for splitting, which counts none.
+[[nodiscard]] Field survivors_field(SimMethod method, Tally tally);
 /// With every digit, unless `digits` says fewer.
 [[nodiscard]] Field probability_field(std::string_view name, Probability value, int digits = 0);
 [[nodiscard]] Field literal_field(std::string_view name, std::string json);

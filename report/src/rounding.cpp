@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 namespace knightwalk {
 namespace {
@@ -23,21 +24,41 @@ double round_at(double value, int& place, Direction direction) {
   return nearest / scale;
 }
 
-std::string text_at(double value, int place, Direction direction) {
-  if (value == 0 || value == 1) return fmt::format("{}", value);
+/// `value` stands for value * 10^shift.
+std::string text_at(double value, std::int64_t shift, int place, Direction direction) {
+  if (value == 0 || (value == 1 && shift == 0)) return fmt::format("{}", value);
   const double round = round_at(value, place, direction);
-  return round >= 1e-4 ? fmt::format("{:.{}f}", round, -place)
-                       : fmt::format("{:.{}e}", round, decade_of(round) - place);
+  if (round >= 1e-4 && shift == 0) return fmt::format("{:.{}f}", round, -place);
+  const std::string text = fmt::format("{:.{}e}", round, decade_of(round) - place);
+  const std::size_t mark = text.find('e');
+  return fmt::format("{}e{:+03}", text.substr(0, mark), std::stoll(text.substr(mark + 1)) + shift);
+}
+
+/// `value` / 10^shift, by way of its digits, since a power of ten would round too often.
+double shifted(Probability value, std::int64_t shift) {
+  if (shift == 0 || value.is_zero()) return value.to_double();
+  const std::string text = to_string(value);
+  const std::size_t mark = text.find('e');
+  const std::int64_t decade = mark == std::string::npos ? 0 : std::stoll(text.substr(mark + 1));
+  return std::strtod(fmt::format("{}e{}", text.substr(0, mark), decade - shift).c_str(), nullptr);
 }
 
 }  // namespace
 
-RoundedEstimate rounded(double estimate, Interval interval) {
-  const double half_width = (interval.high - interval.low) / 2;
-  const int place = half_width > 0 ? decade_of(half_width) - 1 : -17;
-  return {text_at(estimate, place, Direction::nearest),
-          text_at(interval.low, place, Direction::down),
-          text_at(interval.high, place, Direction::up)};
+RoundedEstimate rounded(Probability estimate, Probability low, Probability high) {
+  const auto shift_of = [](Probability value) {
+    return value.is_zero() || value > 1e-6 ? 0 : static_cast<std::int64_t>(value.log10());
+  };
+  const std::int64_t shift = shift_of(high);
+  const double half_width = (shifted(high, shift) - shifted(low, shift)) / 2;
+  const std::int64_t place = shift + (half_width > 0 ? decade_of(half_width) - 1 : -17);
+  const auto text = [&](Probability value, Direction direction) {
+    const std::int64_t own = shift_of(value);
+    return text_at(shifted(value, own), own,
+                   static_cast<int>(std::clamp<std::int64_t>(place - own, -99, 99)), direction);
+  };
+  return {text(estimate, Direction::nearest), text(low, Direction::down),
+          text(high, Direction::up)};
 }
 
 std::string error_text(Probability error) {

@@ -1,142 +1,183 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 #include <ostream>
 
 #include "fields.hpp"
+#include "knightwalk/model/limits.hpp"
+#include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/rounding.hpp"
-#include "knightwalk/report/stopwatch.hpp"
 #include "text_table.hpp"
 
 namespace knightwalk {
 namespace {
 
-Fields result_fields(const SimulatedCase& result) {
-  return {text_field("method", name_in(kSimMethods, result.method)),
-          count_field("walks", result.tally.walks),
-          count_field("survivors", result.tally.survivors),
-          probability_field("estimate", result.tally.estimate()),
-          probability_field("low", result.interval.low),
-          probability_field("high", result.interval.high),
-          text_field("interval", name_in(kIntervalMethods, result.interval_options.method)),
-          literal_field("confidence", fmt::format("{}", result.interval_options.confidence))};
+std::string_view interval_name(const Estimate& found) {
+  return found.interval ? name_in(kIntervalMethods, *found.interval) : "student-t";
 }
 
-std::string lone_case_text(const SimulatedCase& result) {
-  const Tally tally = result.tally;
-  const RoundedEstimate shown = rounded(tally.estimate(), result.interval);
-  const std::string confidence = percent_text(result.interval_options.confidence);
-  const std::string headline = tally.survivors == 0
+Fields result_fields(const Estimate& found, double confidence) {
+  return {
+      text_field("method", name_in(kSimMethods, found.method)),
+      count_field("walks", found.tally.walks),
+      survivors_field(found.method, found.tally),
+      probability_field("estimate", found.value),
+      probability_field("low", found.low),
+      probability_field("high", found.high),
+      text_field("interval", interval_name(found)),
+      literal_field("confidence", fmt::format("{}", confidence)),
+      found.replicates > 0 ? count_field("replicates", found.replicates) : Field{"replicates", ""}};
+}
+
+std::string lone_case_text(const SimulatedCase& result, const EstimateOptions& options) {
+  const Estimate& found = result.estimate;
+  const RoundedEstimate shown = rounded(found.value, found.low, found.high);
+  const std::string confidence = percent_text(options.confidence);
+  const std::string headline = found.value.is_zero()
                                    ? fmt::format("below {} ({} confidence)", shown.high, confidence)
                                    : fmt::format("{} ({} interval {} to {})", shown.estimate,
                                                  confidence, shown.low, shown.high);
-  return fmt::format("{}\n{} of {} survived: {}.\n", headline, grouped(tally.survivors),
-                     counted(tally.walks, "walk"), to_string(result.problem));
+  const std::string work =
+      found.method == SimMethod::splitting
+          ? fmt::format("{} at a population of {}", counted(found.replicates, "replicate"),
+                        walks_text(found.tally.walks))
+          : fmt::format("{} of {} survived", grouped(found.tally.survivors),
+                        counted(found.tally.walks, "walk"));
+  return fmt::format("{}\n{}: {}.\nMethod {}, {} interval, seed {}.\n", headline, work,
+                     to_string(result.problem), name_in(kSimMethods, found.method),
+                     interval_name(found), options.seed);
 }
 
-TextTable table_for(std::ostream& out, const Grid& grid, std::uint64_t walks) {
-  const std::size_t width = std::max<std::size_t>(std::to_string(walks).size() + 3, 9);
+TextTable table_for(std::ostream& out, const Grid& grid, const EstimateOptions& options) {
+  const bool walks_known = !options.precision && !options.seconds;
+  const bool plain = options.method == SimMethod::walkers || options.method == SimMethod::reference;
+  const std::uint64_t most =
+      options.walks.value_or(plain && walks_known ? kDefaultWalks : kMaxWalks);
+  const std::size_t digits = std::to_string(most).size();
+  const std::size_t width = digits / 2 + 10;
   return {out,
           grid,
-          {{"survivors", grouped(walks).size(), TextTable::Align::right},
+          {{"method", 10},
+           {"walks", options.seconds ? 12 : std::max<std::size_t>(walks_text(most).size(), 6),
+            TextTable::Align::right},
            {"estimate", width},
            {"low", width},
-           {"high"}}};
+           {"high", width},
+           {"survivors"}}};
 }
 
-std::vector<std::string> table_cells(const SimulatedCase& result) {
-  const RoundedEstimate shown = rounded(result.tally.estimate(), result.interval);
-  return {grouped(result.tally.survivors), result.tally.survivors == 0 ? "-" : shown.estimate,
-          shown.low, shown.high};
+std::vector<std::string> table_cells(const Estimate& found) {
+  const RoundedEstimate shown = rounded(found.value, found.low, found.high);
+  const bool splits = found.method == SimMethod::splitting;
+  return {std::string(name_in(kSimMethods, found.method)),
+          walks_text(found.tally.walks),
+          found.value.is_zero() ? "-" : shown.estimate,
+          shown.low,
+          shown.high,
+          splits ? "-" : grouped(found.tally.survivors)};
 }
 
 /// What a reader could miss in the numbers.
 class Caveats {
  public:
-  explicit Caveats(IntervalMethod asked_for) : asked_for_(asked_for) {}
+  explicit Caveats(const EstimateOptions& options) : options_(&options) {}
 
-  void add(const SimulatedCase& result) {
+  void add(const Estimate& found) {
     ++cases_;
-    if (result.tally.survivors == 0) ++without_survivors_;
-    if (result.interval_options.method != asked_for_) ++other_interval_;
+    if (found.value.is_zero()) ++without_survivors_;
+    if (options_->interval && found.interval != options_->interval) {
+      ++(found.interval ? without_width_ : without_counts_);
+    }
+    if (found.too_wide) ++too_wide_;
+    if (found.too_wide) widest_ = std::max(widest_, found.relative_half_width());
   }
 
+  [[nodiscard]] bool all_precise() const { return too_wide_ == 0; }
+
   [[nodiscard]] std::string text() const {
-    std::string text;
-    if (without_survivors_ > 0) {
-      text += fmt::format(
-          "No walk survived{}, so there is only an upper bound; 'knightwalk exact' gives the "
-          "value.\n",
-          where(without_survivors_));
-    }
-    if (other_interval_ > 0) {
-      text +=
-          fmt::format("Wald's interval has no width{}, so Clopper-Pearson's is given instead.\n",
-                      where(other_interval_));
-    }
-    return text;
+    const bool could_be_rare =
+        options_->method != SimMethod::automatic && options_->method != SimMethod::splitting;
+    return line(without_survivors_, "No walk survived",
+                could_be_rare
+                    ? "so there is only an upper bound; --method splitting sees any chance"
+                    : "though splitting finds any that can, so the value is all but surely 0") +
+           line(without_width_, "Wald's interval has no width",
+                "so Clopper-Pearson's is given instead") +
+           line(without_counts_, "Too few walks survive to be counted",
+                "so splitting gives Student's interval instead") +
+           line(too_wide_, "The precision was not reached",
+                fmt::format("for the walks or the time ran out{}",
+                            widest_ < 1 ? " at a half-width of " + error_text(widest_) : ""));
   }
 
  private:
-  [[nodiscard]] std::string where(std::uint64_t count) const {
-    return cases_ == 1 ? ""
-                       : fmt::format(" in {} of the {} cases", grouped(count), grouped(cases_));
+  [[nodiscard]] std::string line(std::uint64_t count, std::string_view fact,
+                                 std::string_view consequence) const {
+    if (count == 0) return {};
+    const std::string where =
+        cases_ == 1 ? "" : fmt::format(" in {} of the {} cases", grouped(count), grouped(cases_));
+    return fmt::format("{}{}, {}.\n", fact, where, consequence);
   }
 
-  IntervalMethod asked_for_;
+  const EstimateOptions* options_;
   std::uint64_t cases_ = 0;
   std::uint64_t without_survivors_ = 0;
-  std::uint64_t other_interval_ = 0;
+  std::uint64_t without_width_ = 0;
+  std::uint64_t without_counts_ = 0;
+  std::uint64_t too_wide_ = 0;
+  double widest_ = 0;
 };
 
-void write_text(const Grid& grid, const SimOptions& options, IntervalOptions intervals,
-                std::ostream& out, const Progress& progress) {
+void write_text(const Grid& grid, const EstimateOptions& options, std::ostream& out,
+                Caveats& caveats, const Progress& progress) {
   const bool alone = count_cases(grid) == 1;
-  TextTable table = table_for(out, grid, options.walks);
-  Caveats caveats(intervals.method);
+  TextTable table = table_for(out, grid, options);
+  std::vector<std::string_view> intervals;
   const auto write = [&](const SimulatedCase& result) {
-    caveats.add(result);
-    if (alone) {
-      write_checked(out, lone_case_text(result));
-    } else {
-      table.add(result.problem, table_cells(result));
-    }
+    caveats.add(result.estimate);
+    if (alone) return write_checked(out, lone_case_text(result, options));
+    table.add(result.problem, table_cells(result.estimate));
+    const std::string_view name = interval_name(result.estimate);
+    if (std::count(intervals.begin(), intervals.end(), name) == 0) intervals.push_back(name);
   };
-  simulate_grid(grid, options, intervals, write, progress);
-
-  const std::string method = fmt::format("Method {}", name_in(kSimMethods, chosen(options.method)));
-  const std::string_view interval = name_in(kIntervalMethods, intervals.method);
-  write_checked(
-      out, alone ? fmt::format("{}, {} interval, seed {}.\n", method, interval, options.seed)
-                 : fmt::format("\n{}, {} a start, {} {} intervals, seed {}.\n", method,
-                               counted(options.walks, "walk"), percent_text(intervals.confidence),
-                               interval, options.seed));
+  simulate_grid(grid, options, write, progress);
+  if (!alone) {
+    write_checked(out,
+                  fmt::format("\n{} {} intervals, seed {}.\n", percent_text(options.confidence),
+                              alternatives(intervals), options.seed));
+  }
   write_checked(out, caveats.text());
+}
+
+void write_fields(const Grid& grid, const EstimateOptions& options, const Output& output,
+                  Caveats& caveats, const Progress& progress) {
+  const Stopwatch stopwatch;
+  const ProblemFields fields(grid);
+  const auto writer = case_writer(output, "simulate", {count_field("seed", options.seed)},
+                                  fields({}, result_fields({}, 0)));
+  const auto write = [&](const SimulatedCase& result) {
+    caveats.add(result.estimate);
+    writer->add(fields(result.problem, result_fields(result.estimate, options.confidence)));
+  };
+  simulate_grid(grid, options, write, progress);
+  writer->finish({}, {stopwatch.seconds(), options.machine});
 }
 
 }  // namespace
 
-void report_simulation(const Grid& grid, const SimOptions& options, IntervalOptions intervals,
-                       const Output& output, const Progress& progress) {
+bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,
+                       const Progress& progress) {
+  Caveats caveats(options);
   if (output.format == Format::text) {
-    write_text(grid, options, intervals, output.results, progress);
-    flush_checked(output.results);
-    return;
+    write_text(grid, options, output.results, caveats, progress);
+  } else {
+    write_fields(grid, options, output, caveats, progress);
   }
-  const Stopwatch stopwatch;
-  const ProblemFields fields(grid);
-  const auto writer = case_writer(output, "simulate", {count_field("seed", options.seed)},
-                                  fields({}, result_fields({})));
-  Caveats caveats(intervals.method);
-  const auto write = [&](const SimulatedCase& result) {
-    caveats.add(result);
-    writer->add(fields(result.problem, result_fields(result)));
-  };
-  simulate_grid(grid, options, intervals, write, progress);
-  writer->finish({}, {stopwatch.seconds(), options.machine});
   flush_checked(output.results);
-  output.remarks.get() << caveats.text();
+  if (output.format != Format::text) output.remarks.get() << caveats.text();
+  return caveats.all_precise();
 }
 
 }  // namespace knightwalk

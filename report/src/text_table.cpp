@@ -1,33 +1,51 @@
 #include "text_table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "knightwalk/report/format.hpp"
 
 namespace knightwalk {
+namespace {
 
-TextTable::TextTable(std::ostream& out, const Grid& grid, const std::vector<Column>& columns)
-    : out_(&out) {
+using Columns = std::vector<TextTable::Column>;
+
+Columns after_case_columns(const Grid& grid, const Columns& more) {
   std::size_t board_width = 0;
-  for (const Board& board : grid.boards)
+  for (const Board& board : grid.boards) {
     board_width = std::max(board_width, to_string(board).size());
-  columns_ = {{"board", board_width},
-              {"start", std::max(board_width, to_string(Start::uniform()).size())},
-              {"steps", std::to_string(grid.steps.last()).size(), Align::right}};
-  columns_.insert(columns_.end(), columns.begin(), columns.end());
+  }
+  Columns columns{{"board", board_width},
+                  {"start", std::max(board_width, to_string(Start::uniform()).size())},
+                  {"steps", std::to_string(grid.steps.last()).size(), TextTable::Align::right}};
+  columns.insert(columns.end(), more.begin(), more.end());
+  return columns;
+}
+
+}  // namespace
+
+TextTable::TextTable(std::ostream& out, std::vector<Column> columns)
+    : out_(&out), columns_(std::move(columns)) {
   for (Column& column : columns_) column.width = std::max(column.width, column.heading.size());
 }
 
-void TextTable::add(const Problem& problem, std::vector<std::string> cells) {
+TextTable::TextTable(std::ostream& out, const Grid& grid, const std::vector<Column>& columns)
+    : TextTable(out, after_case_columns(grid, columns)) {}
+
+void TextTable::add(const std::vector<std::string>& cells) {
   if (rows_++ == 0) {
     std::vector<std::string> headings;
     headings.reserve(columns_.size());
-    for (const Column& column : columns_) headings.emplace_back(column.heading);
+    for (const Column& column : columns_) headings.push_back(column.heading);
     write_row(headings);
   }
+  write_row(cells);
+}
+
+void TextTable::add(const Problem& problem, std::vector<std::string> cells) {
   cells.insert(cells.begin(),
                {to_string(problem.board), to_string(problem.start), std::to_string(problem.steps)});
-  write_row(cells);
+  add(cells);
 }
 
 void TextTable::write_row(const std::vector<std::string>& cells) {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <iosfwd>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "knightwalk/validate/grid.hpp"
@@ -16,13 +15,16 @@ class TextTable {
  public:
   enum class Align { left, right };
   struct Column {
-    std::string_view heading;
+    std::string heading;
     std::size_t width = 0;
     Align align = Align::left;
   };
 
+  /// Without the columns of a case.
+  TextTable(std::ostream& out, std::vector<Column> columns);
   TextTable(std::ostream& out, const Grid& grid, const std::vector<Column>& columns);
 
+  void add(const std::vector<std::string>& cells);
   void add(const Problem& problem, std::vector<std::string> cells);
   [[nodiscard]] std::uint64_t rows() const { return rows_; }
 

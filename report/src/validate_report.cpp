@@ -4,9 +4,9 @@
 #include <ostream>
 
 #include "json_writer.hpp"
+#include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/rounding.hpp"
-#include "knightwalk/report/stopwatch.hpp"
 #include "knightwalk/report/verdict_text.hpp"
 #include "text_table.hpp"
 
@@ -25,9 +25,9 @@ bool is_shown(const JudgedCase& judged, Show show) {
 Fields evidence_fields(Probability answer, const Evidence& evidence) {
   return {text_field("method", name_in(kSimMethods, evidence.method)),
           probability_field("exact", answer),
-          probability_field("estimate", evidence.tally.estimate()),
+          probability_field("estimate", evidence.estimate),
           count_field("walks", evidence.tally.walks),
-          count_field("survivors", evidence.tally.survivors),
+          survivors_field(evidence.method, evidence.tally),
           probability_field("p_value", evidence.p_value, kStatisticDigits),
           probability_field("detectable", evidence.detectable, kStatisticDigits),
           text_field("verdict", name_in(kOutcomes, evidence.outcome))};
@@ -51,11 +51,25 @@ Fields verdict_fields(const Verdict& verdict, double alpha, const ProblemFields&
   if (verdict.shortfall && verdict.shortfall->walks_needed) {
     summary.push_back(count_field("walks_needed", *verdict.shortfall->walks_needed));
   }
+  if (verdict.shortfall) {
+    summary.push_back(
+        probability_field("finest_resolve", verdict.shortfall->finest_resolve, kStatisticDigits));
+  }
   return {
       text_field("verdict", name_in(kOutcomes, verdict.outcome)),
       literal_field("summary", json_object(summary)),
       literal_field("first_failure",
                     verdict.first_failure ? failure_json(*verdict.first_failure, fields) : "null")};
+}
+
+/// To the digits that the evidence supports.
+std::string estimate_text(const Evidence& evidence, Certainty certainty) {
+  const Probability value = evidence.estimate;
+  if (certainty != Certainty::uncertain) return to_string(value, 6);
+  if (value.is_zero()) return "-";
+  // An error is detectable from about three times the half-width of a 95% interval.
+  const double reach = std::min(0.9, evidence.detectable.to_double() / 3);
+  return rounded(value, value * (1 - reach), value * (1 + reach)).estimate;
 }
 
 /// Lists the cases for people.
@@ -65,9 +79,9 @@ class CaseList {
       : out_(&out),
         show_(show == Show::automatic && count_cases(grid) == 1 ? Show::all : show),
         table_(out, grid,
-               {{"method", 9},
-                {"answer", 12},
-                {"estimate", 11},
+               {{"method", 10},
+                {"answer", 17},
+                {"estimate", 16},
                 {"p-value", 8},
                 {"detectable"},
                 {"verdict"}}) {}
@@ -96,14 +110,11 @@ class CaseList {
 
   void write(const JudgedCase& judged) {
     for (const Evidence& evidence : judged.evidence) {
-      const Tally tally = evidence.tally;
-      const bool unseen = tally.survivors == 0 && judged.certainty == Certainty::uncertain;
-      const Interval spread = confidence_interval(tally, 0.95, IntervalMethod::wilson);
-      table_.add(judged.problem,
-                 {std::string(name_in(kSimMethods, evidence.method)), to_string(judged.answer, 6),
-                  unseen ? "-" : rounded(tally.estimate(), spread).estimate,
-                  to_string(evidence.p_value, 2), error_text(evidence.detectable),
-                  std::string(name_in(kOutcomes, evidence.outcome))});
+      table_.add(
+          judged.problem,
+          {std::string(name_in(kSimMethods, evidence.method)), to_string(judged.answer, 12),
+           estimate_text(evidence, judged.certainty), to_string(evidence.p_value, 2),
+           error_text(evidence.detectable), std::string(name_in(kOutcomes, evidence.outcome))});
     }
   }
 
@@ -117,11 +128,11 @@ std::string settings_text(const Verdict& verdict, const ValidateOptions& options
   std::string effort;
   for (const Effort& spent : verdict.effort) {
     effort += fmt::format(
-        "{}{} with {}{} a start", effort.empty() ? "" : " and ", name_in(kSimMethods, spent.method),
-        spent.fewest_walks < spent.most_walks ? grouped(spent.fewest_walks) + " to " : "",
-        counted(spent.most_walks, "walk"));
+        "{} at {}{}, ", name_in(kSimMethods, spent.method),
+        spent.fewest_walks < spent.most_walks ? walks_text(spent.fewest_walks) + " to " : "",
+        walks_text(spent.most_walks));
   }
-  return fmt::format("Method {}, seed {}, alpha {}.\n", effort, options.seed, options.alpha);
+  return fmt::format("Run with {}seed {}, alpha {}.\n", effort, options.seed, options.alpha);
 }
 
 }  // namespace
@@ -155,6 +166,8 @@ Verdict report_validation(const Grid& grid, const Solver& solver, const Validate
   flush_checked(output.results);
   if (output.format == Format::csv) {
     output.remarks.get() << verdict_text(verdict, solver.name()) << settings_text(verdict, options);
+  } else {
+    output.remarks.get() << population_warning(verdict);
   }
   return verdict;
 }

@@ -1,6 +1,7 @@
 #include "knightwalk/sim/beta_quantile.hpp"
 
 #include <array>
+#include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
@@ -43,6 +44,12 @@ double quantile_with_small_a(double a, double b, Tail tail, double mass) {
 
 double normal_deviate(double mass) {
   return std::numbers::sqrt2 * boost::math::erfc_inv(2 * mass, PlainDoubles());
+}
+
+double student_deviate(double mass, std::uint64_t degrees_of_freedom) {
+  const boost::math::students_t_distribution<double, PlainDoubles> student(
+      static_cast<double>(degrees_of_freedom));
+  return std::nextafter(static_cast<float>(-quantile(student, mass)), HUGE_VALF);
 }
 
 double expanded_beta_quantile(double a, double b, double z) {

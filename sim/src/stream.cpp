@@ -4,13 +4,16 @@
 
 namespace knightwalk {
 
-std::uint64_t problem_fingerprint(const SimJob& job) {
+StreamKey stream_key(const SimJob& job, const SimOptions& options, SimMethod method) {
   Fingerprint hash;
   hash.add(job.board.rows()).add(job.board.cols()).add(job.board.holes_fingerprint());
   hash.add(job.moves.list().size());
   for (const Move& move : job.moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
   if (!job.start.is_uniform()) hash.add(job.start.cell().row).add(job.start.cell().col);
-  return hash.value();
+  return {.seed = options.seed,
+          .problem = hash.value(),
+          .replicate = options.replicate,
+          .method = method};
 }
 
 }  // namespace knightwalk

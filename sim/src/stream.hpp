@@ -19,8 +19,8 @@ struct StreamKey {
   SimMethod method = SimMethod::walkers;
 };
 
-/// Of the board, moves and start. Not of the steps: all steps of a curve share their walks.
-[[nodiscard]] std::uint64_t problem_fingerprint(const SimJob& job);
+/// Of the job's first block. The steps are no part of it: all steps of a curve share their walks.
+[[nodiscard]] StreamKey stream_key(const SimJob& job, const SimOptions& options, SimMethod method);
 
 using Stream = r123::MicroURNG<r123::Philox4x64>;
 

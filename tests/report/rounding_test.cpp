@@ -8,18 +8,18 @@ namespace knightwalk::test {
 namespace {
 
 TEST(Rounding, KeepsTheDigitsThatTheIntervalSupports) {
-  const RoundedEstimate shown = rounded(0.017402, {0.017147, 0.017660123});
+  const RoundedEstimate shown = rounded(0.017402, 0.017147, 0.017660123);
   EXPECT_EQ(shown.estimate, "0.01740");
   EXPECT_EQ(shown.low, "0.01714");
   EXPECT_EQ(shown.high, "0.01767");
-  EXPECT_EQ(rounded(0, {0, 3.6888e-6}).high, "3.7e-06");
+  EXPECT_EQ(rounded(0, 0, 3.6888e-6).high, "3.7e-06");
 }
 
 TEST(Rounding, NeverNarrowsAnInterval) {
   for_all([] {
     const double estimate = any_magnitude(1e-18, 0.5);
     const double reach = estimate * any_magnitude(1e-9, 0.99);
-    const RoundedEstimate shown = rounded(estimate, {estimate - reach, estimate + reach});
+    const RoundedEstimate shown = rounded(estimate, estimate - reach, estimate + reach);
     const double low = std::stod(shown.low);
     const double high = std::stod(shown.high);
     return low <= estimate - reach && high >= estimate + reach && high - low < 2.5 * reach;

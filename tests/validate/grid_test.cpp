@@ -47,7 +47,7 @@ TEST(Grid, HandsOverEachCaseOnceAcrossChunks) {
   std::vector<Problem> seen;
   double done = 0;
   simulate_grid(
-      grid, {.method = SimMethod::reference, .walks = 1}, {},
+      grid, {.method = SimMethod::reference, .walks = 1},
       [&](const SimulatedCase& result) { seen.push_back(result.problem); },
       [&](double now) { EXPECT_GE(now, std::exchange(done, now)); });
   ASSERT_EQ(seen.size(), count_cases(grid));

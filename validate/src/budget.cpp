@@ -1,36 +1,40 @@
 #include "budget.hpp"
 
 #include <algorithm>
-#include <array>
-
-#include "knightwalk/model/limits.hpp"
+#include <set>
+#include <stdexcept>
 
 namespace knightwalk {
-namespace {
 
-constexpr auto kRoundBudgets = [] {
-  std::array<std::uint64_t, 3 * 18 + 1> budgets{1, 2, 5};
-  for (std::size_t i = 3; i < budgets.size(); ++i) budgets[i] = 10 * budgets[i - 3];
-  return budgets;
-}();
-static_assert(kRoundBudgets.back() == kMaxWalks);
-
-}  // namespace
-
-std::optional<std::uint64_t> walks_to_resolve(Judge& judge, Truth truth, std::uint64_t least,
-                                              std::uint64_t most) {
-  for (const std::uint64_t walks : kRoundBudgets) {
-    if (walks >= least && walks <= most && judge.resolves(truth, walks)) return walks;
+std::vector<MethodBudget> settled_methods(const ValidateOptions& options) {
+  std::vector<MethodBudget> methods = options.methods;
+  std::set<SimMethod> seen;
+  for (MethodBudget& budget : methods) seen.insert(budget.method = chosen(budget.method));
+  if (methods.empty() || seen.size() < methods.size()) {
+    throw std::invalid_argument("list at least one simulation method, and each only once");
   }
-  return std::nullopt;
+  const SimMethod sharpest = sharpest_method(methods);
+  for (MethodBudget& budget : methods) {
+    const bool is_open =
+        goes_by_cells(budget.method) || (options.resolve && budget.method == sharpest);
+    if (budget.walks == 0 && !is_open) budget.walks = kDefaultWalks;
+  }
+  return methods;
 }
 
-std::uint64_t round_budget(double walks) {
-  std::uint64_t budget = kDefaultWalks;
-  for (const std::uint64_t round : kRoundBudgets) {
-    if (static_cast<double>(round) <= walks) budget = std::max(budget, round);
+double settled_resolve(const ValidateOptions& options) {
+  const bool any_open =
+      std::any_of(options.methods.begin(), options.methods.end(),
+                  [](auto budget) { return goes_by_cells(budget.method) && budget.walks == 0; });
+  return options.resolve.value_or(any_open ? kDefaultResolve : kResolveOfFixedWalks);
+}
+
+SimMethod sharpest_method(const std::vector<MethodBudget>& methods) {
+  for (const SimMethod method : {SimMethod::splitting, SimMethod::population, SimMethod::walkers}) {
+    const auto is_it = [&](MethodBudget budget) { return budget.method == method; };
+    if (std::any_of(methods.begin(), methods.end(), is_it)) return method;
   }
-  return budget;
+  return SimMethod::reference;
 }
 
 }  // namespace knightwalk

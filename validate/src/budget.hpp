@@ -1,19 +1,19 @@
-/// How many walks it takes to resolve a case. Budgets are round: 1, 2 or 5 times a power of ten.
+/// What a validation's options leave open: each method's walks, and the resolution.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <vector>
 
-#include "judge.hpp"
+#include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {
 
-/// The first round budget from `least` to `most` that resolves the case.
-[[nodiscard]] std::optional<std::uint64_t> walks_to_resolve(Judge& judge, Truth truth,
-                                                            std::uint64_t least,
-                                                            std::uint64_t most);
+/// Leaves `walks` at 0 only for the methods whose budgets follow from the resolution.
+/// Throws std::invalid_argument unless there is a method, and each is listed once.
+[[nodiscard]] std::vector<MethodBudget> settled_methods(const ValidateOptions& options);
 
-/// The largest round budget that is not above `walks`, from kDefaultWalks to kMaxWalks.
-[[nodiscard]] std::uint64_t round_budget(double walks);
+[[nodiscard]] double settled_resolve(const ValidateOptions& options);
+
+/// The listed method that gets furthest with more walks.
+[[nodiscard]] SimMethod sharpest_method(const std::vector<MethodBudget>& methods);
 
 }  // namespace knightwalk

@@ -4,8 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "knightwalk/sim/cost.hpp"
-
 namespace knightwalk {
 
 Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
@@ -29,9 +27,7 @@ void Chunks::for_each(const Visit& visit, const Progress& progress) const {
   std::uint64_t held = 0;
   Stages stages(progress, total_seconds_);
   const auto hand_over = [&] {
-    double seconds = 0;
-    for (const Batch& batch : chunk) seconds += seconds_(batch);
-    visit(chunk, stages.next(seconds));
+    visit(chunk, stages.next(sum_over_batches(chunk, seconds_)));
     chunk.clear();
     held = 0;
   };
@@ -47,18 +43,21 @@ void Chunks::for_each(const Visit& visit, const Progress& progress) const {
   hand_over();
 }
 
-double simulation_seconds(const Batch& batch, SimMethod method, std::uint64_t walks) {
+double sum_over_starts(const Batch& batch, const std::function<double(const Problem&)>& seconds) {
   constexpr std::size_t kSamples = 37;  // A prime, so that they rarely all fall in one column.
   const std::size_t starts = batch.starts.size();
   const std::size_t samples = std::min(starts, kSamples);
-  require_walks(walks);
-  double seconds = 0;
+  double sum = 0;
   for (std::size_t sample = 0; sample < samples; ++sample) {
-    seconds +=
-        seconds_per_walk(batch.problem(sample * starts / samples, batch.steps.size() - 1), method);
+    sum += seconds(batch.problem(sample * starts / samples, batch.steps.size() - 1));
   }
-  return seconds / static_cast<double>(samples) * static_cast<double>(starts) *
-         static_cast<double>(walks);
+  return sum / static_cast<double>(samples) * static_cast<double>(starts);
+}
+
+double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& seconds) {
+  double sum = 0;
+  for (const Batch& batch : chunk) sum += seconds(batch);
+  return sum;
 }
 
 std::vector<SimJob> jobs_of(std::span<const Batch> chunk) {

@@ -37,8 +37,11 @@ class Chunks {
   double total_seconds_ = 0;
 };
 
-/// On one core, judged by a few of the batch's starts.
-[[nodiscard]] double simulation_seconds(const Batch& batch, SimMethod method, std::uint64_t walks);
+/// The sum of `seconds` over the batch's starts at its last step, judged by a few of them.
+[[nodiscard]] double sum_over_starts(const Batch& batch,
+                                     const std::function<double(const Problem&)>& seconds);
+
+[[nodiscard]] double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& seconds);
 
 /// A job for each start of each batch, in order.
 [[nodiscard]] std::vector<SimJob> jobs_of(std::span<const Batch> chunk);

@@ -6,8 +6,6 @@
 namespace knightwalk {
 namespace {
 
-constexpr double kNineInTenDeviate = 1.2815515655446004;
-
 /// The counts that are not passed, downwards and upwards, nine times in ten each.
 struct Spread {
   double fewest;

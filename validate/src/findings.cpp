@@ -2,58 +2,76 @@
 
 #include <algorithm>
 
-#include "budget.hpp"
 #include "knightwalk/model/limits.hpp"
+#include "knightwalk/sim/splitting.hpp"
 
 namespace knightwalk {
 
-void Findings::add(const JudgedCase& judged, Truth truth) {
+void Findings::add(const JudgedCase& judged, const Truth& truth) {
   ++verdict_.cases;
-  Probability sharpest = judged.evidence.front().detectable;
+  add_effort(judged);
+  Probability detectable = judged.evidence.front().detectable;
+  for (const Evidence& evidence : judged.evidence) {
+    detectable = std::min(detectable, evidence.detectable);
+  }
+  verdict_.worst_detectable = std::max(verdict_.worst_detectable, detectable);
+  if (!judge_->is_within_tolerance(judged.answer, truth.table.survival)) {
+    verdict_.differs_from_table = true;
+  }
+  if (judged.outcome == Outcome::fail) add_failure(judged, truth);
+  if (judged.outcome == Outcome::inconclusive) add_unresolved(truth, detectable);
+}
+
+void Findings::add_effort(const JudgedCase& judged) {
   for (std::size_t method = 0; method < judged.evidence.size(); ++method) {
     const Evidence& evidence = judged.evidence[method];
     const std::uint64_t walks = evidence.tally.walks;
-    if (method == verdict_.effort.size())
+    if (method == verdict_.effort.size()) {
       verdict_.effort.push_back({evidence.method, walks, walks});
+    }
     Effort& effort = verdict_.effort[method];
     effort.fewest_walks = std::min(effort.fewest_walks, walks);
     effort.most_walks = std::max(effort.most_walks, walks);
-    sharpest = std::min(sharpest, evidence.detectable);
+    if (evidence.method != SimMethod::splitting) continue;
+    if (const std::uint64_t least = least_population(judged.problem); walks < least) {
+      verdict_.population_wanted = std::max(verdict_.population_wanted.value_or(0), least);
+    }
   }
-  verdict_.worst_detectable = std::max(verdict_.worst_detectable, sharpest);
-  if (!judge_->is_within_tolerance(judged.answer, truth.table)) verdict_.differs_from_table = true;
-  if (judged.outcome == Outcome::fail) add_failure(judged);
-  if (judged.outcome == Outcome::inconclusive) add_unresolved(judged, truth);
 }
 
-void Findings::add_failure(const JudgedCase& judged) {
+void Findings::add_failure(const JudgedCase& judged, const Truth& truth) {
   ++verdict_.rejected;
   std::optional<Failure>& first = verdict_.first_failure;
   if (first && !is_smaller(judged.problem, first->problem)) return;
   const Evidence& evidence =
       *std::find_if(judged.evidence.begin(), judged.evidence.end(),
                     [](const Evidence& candidate) { return candidate.outcome == Outcome::fail; });
-  Interval accepted = judge_->accepted(evidence.tally);
-  double expected = evidence.tally.estimate();
-  if (judged.certainty != Certainty::uncertain) {
-    expected = judged.certainty == Certainty::always_survives ? 1 : 0;
-    accepted = {expected, expected};
-  }
-  first = {judged.problem, judged.answer, expected, judged.certainty, evidence, accepted, {}};
+  const Band accepted = judge_->accepted(truth, evidence);
+  first = {.problem = judged.problem,
+           .got = judged.answer,
+           .expected = judged.certainty == Certainty::uncertain ? evidence.estimate : accepted.low,
+           .certainty = judged.certainty,
+           .evidence = evidence,
+           .accepted = accepted};
 }
 
-void Findings::add_unresolved(const JudgedCase& judged, Truth truth) {
+void Findings::add_unresolved(const Truth& truth, Probability detectable) {
   ++verdict_.unresolved;
-  std::optional<Shortfall>& shortfall = verdict_.shortfall;
-  if (!shortfall) {
-    shortfall = {judged.problem, truth.table, 1, 0, judged.problem.steps};
-  } else if (truth.table < shortfall->probability) {
-    shortfall->hardest = judged.problem;
-    shortfall->probability = truth.table;
+  if (!verdict_.shortfall) {
+    verdict_.shortfall = {.method = sharpest_, .walks_needed = 1, .fewest_steps = kMaxSteps};
   }
-  shortfall->fewest_steps = std::min(shortfall->fewest_steps, judged.problem.steps);
-  if (const auto enough_so_far = shortfall->walks_needed) {
-    shortfall->walks_needed = walks_to_resolve(*judge_, truth, *enough_so_far, kMaxWalks);
+  Shortfall& shortfall = *verdict_.shortfall;
+  if (detectable > hardest_detectable_) {
+    hardest_detectable_ = detectable;
+    shortfall.hardest = truth.problem;
+    shortfall.probability = truth.table.survival;
+  }
+  shortfall.fewest_steps = std::min(shortfall.fewest_steps, truth.problem.steps);
+  shortfall.finest_resolve =
+      std::max(shortfall.finest_resolve,
+               std::min(detectable, judge_->detectable(truth, sharpest_, kMaxWalks)));
+  if (const auto enough_so_far = shortfall.walks_needed) {
+    shortfall.walks_needed = judge_->walks_to_resolve(truth, sharpest_, *enough_so_far, kMaxWalks);
   }
 }
 

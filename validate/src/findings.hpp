@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "judge.hpp"
 
 namespace knightwalk {
@@ -9,19 +7,23 @@ namespace knightwalk {
 /// Sums judged cases up into a verdict, in constant memory.
 class Findings {
  public:
-  explicit Findings(Judge& judge) : judge_(&judge) {}
+  /// A shortfall is told in the walks of `sharpest`.
+  Findings(Judge& judge, SimMethod sharpest) : judge_(&judge), sharpest_(sharpest) {}
 
-  void add(const JudgedCase& judged, Truth truth);
+  void add(const JudgedCase& judged, const Truth& truth);
 
   /// Without the replay command and the time needed, which take more than the cases to tell.
   [[nodiscard]] Verdict verdict() const;
 
  private:
-  void add_failure(const JudgedCase& judged);
-  void add_unresolved(const JudgedCase& judged, Truth truth);
+  void add_effort(const JudgedCase& judged);
+  void add_failure(const JudgedCase& judged, const Truth& truth);
+  void add_unresolved(const Truth& truth, Probability detectable);
 
   Judge* judge_;
+  SimMethod sharpest_;
   Verdict verdict_;
+  Probability hardest_detectable_;
 };
 
 }  // namespace knightwalk

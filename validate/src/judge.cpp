@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/interval.hpp"
 #include "knightwalk/validate/binomial_test.hpp"
+#include "knightwalk/validate/splitting_test.hpp"
 
 namespace knightwalk {
 namespace {
@@ -34,54 +37,84 @@ double checked_tolerance(double tolerance) {
       "the tolerance is a relative error from 0 to below 1, such as 1e-12, not {}", tolerance));
 }
 
+/// Whether the simulation saw what a certain case must give.
+bool is_as_certain(const Evidence& evidence, Certainty certainty) {
+  if (certainty == Certainty::always_lost) return evidence.estimate.is_zero();
+  return evidence.method == SimMethod::splitting ? evidence.estimate == 1.0
+                                                 : evidence.tally.survivors == evidence.tally.walks;
+}
+
 }  // namespace
 
-Judge::Judge(const ValidateOptions& options, std::uint64_t cases)
+Judge::Judge(const ValidateOptions& options, double resolve, std::uint64_t cases)
     : test_alpha_(checked_test_alpha(options, cases)),
-      resolve_(checked_resolve(options.resolve.value_or(kDefaultResolve))),
+      z_(normal_deviate(test_alpha_ / 2)),
+      resolve_(checked_resolve(resolve)),
       tolerance_(checked_tolerance(options.tolerance)),
       sensitivity_(test_alpha_, tolerance_) {}
 
-double Judge::p_value(Probability answer, Certainty certainty, Tally tally) const {
+double Judge::p_value(Probability answer, const Truth& truth, const Evidence& evidence) const {
   if (!(answer >= -tolerance_ && answer <= 1 + tolerance_)) return 0;
   answer = std::clamp<Probability>(answer, 0.0, 1.0);
   const Probability low = answer * (1 - tolerance_);
   const Probability high = std::min<Probability>(answer * (1 + tolerance_), 1.0);
-  if (certainty == Certainty::always_lost) return low.is_zero() && tally.survivors == 0 ? 1 : 0;
-  if (certainty == Certainty::always_survives) {
-    return high == 1.0 && tally.survivors == tally.walks ? 1 : 0;
+  if (truth.certainty != Certainty::uncertain) {
+    const bool right = truth.certainty == Certainty::always_lost ? low.is_zero() : high == 1.0;
+    return right && is_as_certain(evidence, truth.certainty) ? 1 : 0;
   }
-  return binomial_p_value(tally, low, high);
+  if (evidence.method != SimMethod::splitting) return binomial_p_value(evidence.tally, low, high);
+  return SplittingNoise(truth.problem, truth.table, evidence.tally.walks)
+      .p_value(evidence.estimate, low, high);
 }
 
-Probability Judge::detectable(Truth truth, std::uint64_t walks) {
+Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_t walks) {
   if (truth.certainty == Certainty::always_lost) return 0.0;
   if (truth.certainty == Certainty::always_survives) return tolerance_;
-  if (truth.table.is_zero()) throw std::logic_error("the table gives 0 where a walk can survive");
-  return sensitivity_.detectable(truth.table, walks);
+  if (truth.table.survival.is_zero()) {
+    throw std::logic_error("the table gives 0 where a walk can survive");
+  }
+  if (method != SimMethod::splitting) return sensitivity_.detectable(truth.table.survival, walks);
+  const SplittingNoise noise(truth.problem, truth.table, walks);
+  return (noise.reach(test_alpha_, z_) + noise.reach(0.1, kNineInTenDeviate) + tolerance_) /
+         (1 - tolerance_);
 }
 
-bool Judge::resolves(Truth truth, std::uint64_t walks) {
-  return detectable(truth, walks) <= resolve_;
-}
-
-Evidence Judge::weigh(Probability answer, Truth truth, SimMethod method, Tally tally) {
-  Evidence evidence{.method = method,
-                    .tally = tally,
-                    .p_value = p_value(answer, truth.certainty, tally),
-                    .detectable = detectable(truth, tally.walks)};
+void Judge::weigh(Probability answer, const Truth& truth, Evidence& evidence) const {
+  evidence.p_value = p_value(answer, truth, evidence);
   if (evidence.p_value <= test_alpha_) {
     evidence.outcome = Outcome::fail;
-  } else if (evidence.detectable <= resolve_) {
-    evidence.outcome = Outcome::pass;
+  } else {
+    evidence.outcome = evidence.detectable <= resolve_ ? Outcome::pass : Outcome::inconclusive;
   }
-  return evidence;
+}
+
+std::optional<std::uint64_t> Judge::walks_to_resolve(const Truth& truth, SimMethod method,
+                                                     std::uint64_t least, std::uint64_t most) {
+  std::uint64_t walks = least;
+  while (detectable(truth, method, walks) > resolve_) {
+    if (walks >= most) return std::nullopt;
+    walks = round_budget(2.6 * static_cast<double>(walks));  // 1, 2, 5, 10.
+  }
+  return walks;
 }
 
 bool Judge::is_within_tolerance(Probability answer, Probability of) const {
   return answer >= of * (1 - tolerance_) && answer <= of * (1 + tolerance_);
 }
 
-Interval Judge::accepted(Tally tally) const { return interval_with_tails(tally, test_alpha_ / 2); }
+Band Judge::accepted(const Truth& truth, const Evidence& evidence) const {
+  if (truth.certainty == Certainty::always_lost) return {0.0, 0.0};
+  if (truth.certainty == Certainty::always_survives) return {1.0, 1.0};
+  if (evidence.method != SimMethod::splitting) {
+    const Interval ends = interval_with_tails(evidence.tally, test_alpha_ / 2);
+    return {ends.low, ends.high};
+  }
+  const Probability reach =
+      truth.table.survival *
+      SplittingNoise(truth.problem, truth.table, evidence.tally.walks).reach(test_alpha_, z_);
+  const Probability estimate = evidence.estimate;
+  return {reach < estimate ? estimate * (1 - (reach / estimate).to_double()) : 0.0,
+          std::min<Probability>(estimate + reach, 1.0)};
+}
 
 }  // namespace knightwalk

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "knightwalk/exact/unevenness.hpp"
 #include "knightwalk/validate/detectable.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -11,7 +12,9 @@ namespace knightwalk {
 /// What is known of a case without the solver on trial, whose wrong answers must not set the bar
 /// for themselves.
 struct Truth {
-  Probability table;
+  Problem problem;
+  /// Its unevenness is known only if splitting is among the methods.
+  Prospects table;
   Certainty certainty = Certainty::uncertain;
 };
 
@@ -19,24 +22,32 @@ struct Truth {
 class Judge {
  public:
   /// Throws std::invalid_argument for a bad alpha, resolve or tolerance.
-  Judge(const ValidateOptions& options, std::uint64_t cases);
+  Judge(const ValidateOptions& options, double resolve, std::uint64_t cases);
 
-  [[nodiscard]] Evidence weigh(Probability answer, Truth truth, SimMethod method, Tally tally);
+  [[nodiscard]] Probability detectable(const Truth& truth, SimMethod method, std::uint64_t walks);
 
-  [[nodiscard]] bool resolves(Truth truth, std::uint64_t walks);
+  /// Sets the p-value and the outcome, from the rest of `evidence`.
+  void weigh(Probability answer, const Truth& truth, Evidence& evidence) const;
+
+  /// `least`, or else the first round budget up to `most`, that resolves the case.
+  [[nodiscard]] std::optional<std::uint64_t> walks_to_resolve(const Truth& truth, SimMethod method,
+                                                              std::uint64_t least,
+                                                              std::uint64_t most);
+
   [[nodiscard]] bool is_within_tolerance(Probability answer, Probability of) const;
-  /// The answers that `tally` does not reject, before the tolerance.
-  [[nodiscard]] Interval accepted(Tally tally) const;
+  /// The answers that `evidence` does not reject, before the tolerance.
+  [[nodiscard]] Band accepted(const Truth& truth, const Evidence& evidence) const;
 
   /// The level of each test. Bonferroni's split holds although a start's steps share their walks.
   [[nodiscard]] double test_alpha() const { return test_alpha_; }
   [[nodiscard]] double resolve() const { return resolve_; }
 
  private:
-  [[nodiscard]] double p_value(Probability answer, Certainty certainty, Tally tally) const;
-  [[nodiscard]] Probability detectable(Truth truth, std::uint64_t walks);
+  [[nodiscard]] double p_value(Probability answer, const Truth& truth,
+                               const Evidence& evidence) const;
 
   double test_alpha_;
+  double z_;
   double resolve_;
   double tolerance_;
   Sensitivity sensitivity_;

@@ -1,81 +1,68 @@
-// Each bug solves, correctly, the problem that its mistake turns the real one into.
 #include "knightwalk/validate/planted.hpp"
 
-#include <algorithm>
+#include <stdexcept>
 #include <string>
 
-#include "knightwalk/model/limits.hpp"
+#include "bugs/faulty.hpp"
 
 namespace knightwalk {
 namespace {
 
-Moves without_first(const Moves& moves) {
-  const auto list = moves.list();
-  if (list.size() == 1) return Moves(std::vector<Move>{{0, 0}});
-  return Moves(std::vector<Move>(list.begin() + 1, list.end()));
+/// The table's answers, each times what `factor` says of its case and value.
+template <class Factor>
+Solver::BatchFunction scaled(Factor factor) {
+  return [factor](const Batch& batch, const Progress& progress) {
+    Solver::Answers answers = solve(batch, ExactMethod::table, progress);
+    for (std::size_t start = 0; start < answers.size(); ++start) {
+      for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+        Probability& value = answers[start].values[step];
+        value *= factor(batch.problem(start, step), value);
+      }
+    }
+    return answers;
+  };
 }
 
-Moves with_first_twice(const Moves& moves) {
-  std::vector<Move> list(moves.list().begin(), moves.list().end());
-  list.front().weight = std::min(2 * list.front().weight, kMaxWeight);
-  return Moves(std::move(list));
+Solver::BatchFunction rare_case_times(double factor) {
+  return scaled([factor](const Problem& problem, Probability /*value*/) {
+    return problem == Problem{.steps = 100} ? factor : 1;
+  });
 }
 
-Board one_larger(const Board& board) {
-  return {std::min(board.rows() + 1, kMaxSide), std::min(board.cols() + 1, kMaxSide),
-          board.holes()};
-}
-
-Board transposed(const Board& board) {
-  std::vector<Cell> holes = board.holes();
-  for (Cell& hole : holes) std::swap(hole.row, hole.col);
-  return {board.cols(), board.rows(), holes};
-}
-
-Steps one_more(const Steps& steps) {
-  std::vector<std::int64_t> counts(steps.list().begin(), steps.list().end());
-  for (std::int64_t& count : counts) ++count;
-  return Steps(std::move(counts));
-}
-
-Batch misread(Batch batch, Bug bug) {
+Solver::BatchFunction function_of(Bug bug) {
+  const auto bound = [bug](auto solve_wrongly) {
+    return [=](const Batch& batch, const Progress& progress) {
+      return solve_wrongly(batch, bug, progress);
+    };
+  };
   switch (bug) {
     case Bug::missing_move:
-      batch.moves = without_first(batch.moves);
-      break;
     case Bug::doubled_move:
-      batch.moves = with_first_twice(batch.moves);
-      break;
     case Bug::edge_off_by_one:
-      batch.board = one_larger(batch.board);
-      break;
     case Bug::swapped_axes:
-      batch.board = transposed(batch.board);
-      break;
     case Bug::extra_step:
-      batch.steps = one_more(batch.steps);
-      break;
+      return bound(solve_misread);
+    case Bug::redrawn_moves:
+    case Bug::ended_paths:
+    case Bug::overflow_32:
+    case Bug::overflow_64:
+    case Bug::short_table:
+    case Bug::single_precision:
+    case Bug::tiny_cut:
+      return bound(solve_by_faulty_table);
+    case Bug::memo_without_steps:
+    case Bug::joined_digits:
+    case Bug::stale_memo:
+      return faulty_memo(bug);
+    case Bug::rare_case_doubled:
+      return rare_case_times(2);
+    case Bug::rare_case_off:
+      return rare_case_times(1.001);
+    case Bug::slight_bias:
+      return scaled(
+          [](const Problem& /*problem*/, Probability value) { return value < 1.0 ? 1 - 1e-5 : 1; });
   }
-  return batch;
-}
-
-bool is_lost_at_once(const Board& board, Start start) {
-  const Cell cell = start.cell();
-  return !start.is_uniform() &&
-         (cell.row >= board.rows() || cell.col >= board.cols() || board.is_blocked(cell));
-}
-
-Solver::Answers answer_wrongly(const Batch& batch, Bug bug, const Progress& progress) {
-  Batch wrong = misread(batch, bug);
-  std::erase_if(wrong.starts, [&](Start start) { return is_lost_at_once(wrong.board, start); });
-  Solver::Answers solved = solve(wrong, ExactMethod::table, progress);
-
-  Solver::Answers answers(batch.starts.size(), {batch.steps});
-  auto next = solved.begin();
-  for (std::size_t i = 0; i < answers.size(); ++i) {
-    if (!is_lost_at_once(wrong.board, batch.starts[i])) answers[i].values = (next++)->values;
-  }
-  return answers;
+  throw std::logic_error("unknown bug");
 }
 
 }  // namespace
@@ -83,10 +70,9 @@ Solver::Answers answer_wrongly(const Batch& batch, Bug bug, const Progress& prog
 Solver planted(Bug bug) {
   const std::string name(name_in(kBugs, bug));
   return {"the solver with the planted bug " + name,
-          [bug](const Batch& batch, const Progress& progress) {
-            return answer_wrongly(batch, bug, progress);
-          },
-          {"--plant", name}};
+          function_of(bug),
+          {"--plant", name},
+          bug == Bug::stale_memo};
 }
 
 }  // namespace knightwalk

@@ -17,8 +17,12 @@ Solver::Solver(ExactMethod method)
   }
 }
 
-Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> options)
-    : name_(std::move(name)), answer_(std::move(answer)), options_(std::move(options)) {}
+Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> options,
+               bool remembers)
+    : name_(std::move(name)),
+      answer_(std::move(answer)),
+      options_(std::move(options)),
+      remembers_(remembers) {}
 
 Solver::Answers Solver::operator()(const Batch& batch, const Progress& progress) const {
   Answers answers = answer_(batch, progress);

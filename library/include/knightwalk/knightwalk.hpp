@@ -13,9 +13,11 @@
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/verdict_text.hpp"
-#include "knightwalk/sim/interval.hpp"
+#include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/sim/splitting.hpp"
 #include "knightwalk/validate/planted.hpp"
+#include "knightwalk/validate/power.hpp"
 #include "knightwalk/validate/sweep.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -32,8 +34,12 @@ namespace knightwalk {
 /// The same, however small.
 [[nodiscard]] Probability solve(int n, std::int64_t k, int row, int col);
 
-/// What random walks make of it.
+/// How many random walks survive.
 [[nodiscard]] Tally simulate(int n, std::int64_t k, int row, int col,
                              const SimOptions& options = {});
+
+/// What simulation makes of it, with an interval, however small it is.
+[[nodiscard]] Estimate estimate(int n, std::int64_t k, int row, int col,
+                                const EstimateOptions& options = {});
 
 }  // namespace knightwalk

@@ -21,6 +21,8 @@ class BitPicker {
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
   HWY_INLINE explicit BitPicker(std::uint64_t mask) : mask_(mask) {}
   HWY_INLINE std::uint64_t operator()(std::uint64_t word) const { return _pext_u64(word, mask_); }
+
+ private:
 #else
   // A bit must go down by the number of gaps below it. Round r moves those in whose number of gaps
   // bit r is set, which running parities find for the whole word at once.
@@ -48,8 +50,6 @@ class BitPicker {
 
   std::array<std::uint64_t, 6> movers_{};
 #endif
-
- private:
   std::uint64_t mask_;
 };
 

@@ -2,7 +2,7 @@
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "walkers/kernels.cpp"
+#define HWY_TARGET_INCLUDE "walkers/kernels.cpp"  // NOLINT(*-macro-usage)
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

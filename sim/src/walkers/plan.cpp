@@ -14,6 +14,10 @@ static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a lottery holds 
 
 int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
 
+int knight_bits(const Board& board) {
+  return std::max({Plan::kFewestKnightBits, bits_for(board.rows()), bits_for(board.cols())});
+}
+
 Axis axis_of(int side, int fewest_bits) {
   const int bits = std::max(bits_for(side), fewest_bits);
   return {bits, headroom_above(side - 1, bits)};
@@ -54,13 +58,10 @@ std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row 
 }  // namespace
 
 Plan::Plan(const Board& board, const Moves& piece)
-    : plain_knight(piece.is_knight() && !board.has_holes()) {
-  const int fewest_bits =
-      plain_knight ? std::max({kFewestKnightBits, bits_for(board.rows()), bits_for(board.cols())})
-                   : 0;
-  cols = axis_of(board.cols(), fewest_bits);
-  rows = axis_of(board.rows(), fewest_bits);
-  fills_bits = board.cells() == std::int64_t{1} << position_bits();
+    : plain_knight(piece.is_knight() && !board.has_holes()),
+      cols(axis_of(board.cols(), plain_knight ? knight_bits(board) : 0)),
+      rows(axis_of(board.rows(), plain_knight ? knight_bits(board) : 0)),
+      fills_bits(board.cells() == std::int64_t{1} << position_bits()) {
   if (!plain_knight) moves = move_lottery(board, piece, cols.bits, rows.bits);
   if (board.has_holes()) blocked = blocked_map(board, cols.bits, rows.bits);
 }

@@ -30,10 +30,10 @@ struct Plan {
 
   /// A knight on a board without holes has its own kernel, in which both axes have equal bits.
   bool plain_knight;
-  /// Whether every position is a cell of the board.
-  bool fills_bits;
   Axis cols;
   Axis rows;
+  /// Whether every position is a cell of the board.
+  bool fills_bits;
   /// The column offset and then the row offset, each in two's complement with one bit more than its
   /// axis. Not for the plain knight.
   Lottery moves;

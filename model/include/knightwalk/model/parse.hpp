@@ -19,6 +19,10 @@ namespace knightwalk {
 /// "10", "0..100", "1,10,100" or "1e6".
 [[nodiscard]] Steps parse_steps(std::string_view text);
 
+/// Numbers of walks, ascending and distinct: "1e4,1e6", or "1e3..1e9" for each decade and the end.
+[[nodiscard]] std::vector<std::uint64_t> parse_budgets(std::string_view text,
+                                                       std::string_view what);
+
 /// "3,4": row, then column.
 [[nodiscard]] Cell parse_cell(std::string_view text);
 

@@ -18,4 +18,7 @@ namespace knightwalk {
 /// A finite number that is not negative: "0.95", "1e-3" or "95%".
 [[nodiscard]] double parse_ratio(std::string_view text, std::string_view what);
 
+/// A time that is not negative, in seconds unless it has a unit: "2.5", "30s", "5m" or "2h".
+[[nodiscard]] double parse_seconds(std::string_view text, std::string_view what);
+
 }  // namespace knightwalk

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "knightwalk/report/format.hpp"
+#include "knightwalk/validate/power.hpp"
 #include "knightwalk/validate/sweep.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -13,8 +14,12 @@ namespace knightwalk {
 void report_exact(const Grid& grid, ExactMethod method, const Machine& machine,
                   const Output& output, const Progress& progress = {});
 
-void report_simulation(const Grid& grid, const SimOptions& options, IntervalOptions intervals,
-                       const Output& output, const Progress& progress = {});
+/// Returns whether every case is as precise as the options ask.
+bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,
+                       const Progress& progress = {});
+
+void report_power(const Grid& grid, const PowerOptions& options, const Output& output,
+                  const Progress& progress = {});
 
 /// Which cases of a validation are listed.
 enum class Show {

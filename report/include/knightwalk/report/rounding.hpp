@@ -5,7 +5,6 @@
 #include <string>
 
 #include "knightwalk/model/probability.hpp"
-#include "knightwalk/sim/interval.hpp"
 
 namespace knightwalk {
 
@@ -16,7 +15,7 @@ struct RoundedEstimate {
 };
 
 /// To the second digit of the interval's half-width. The ends are rounded outwards.
-[[nodiscard]] RoundedEstimate rounded(double estimate, Interval interval);
+[[nodiscard]] RoundedEstimate rounded(Probability estimate, Probability low, Probability high);
 
 /// A relative error, rounded up to two digits: "4.2%", "1.3e-05" or "310".
 [[nodiscard]] std::string error_text(Probability error);

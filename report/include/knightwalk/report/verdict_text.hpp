@@ -13,6 +13,9 @@ namespace knightwalk {
 [[nodiscard]] std::string verdict_text(const Verdict& verdict,
                                        std::string_view solver_name = "the solver");
 
+/// The line of verdict_text() on a population that was too small; empty if there was none.
+[[nodiscard]] std::string population_warning(const Verdict& verdict);
+
 std::ostream& operator<<(std::ostream& out, const Verdict& verdict);
 
 }  // namespace knightwalk

@@ -1,6 +1,8 @@
 /// Quantiles of Beta(a, b) for shapes from 0.5 to 1e18. Boost.Math's alone throw from about 6e10.
 #pragma once
 
+#include <cstdint>
+
 namespace knightwalk {
 
 enum class Tail { lower, upper };
@@ -15,5 +17,8 @@ enum class Tail { lower, upper };
 
 /// The z beyond which a standard normal variable lies with chance `mass`.
 [[nodiscard]] double normal_deviate(double mass);
+
+/// The same for Student's t, rounded up to 24 bits so that machines agree on it.
+[[nodiscard]] double student_deviate(double mass, std::uint64_t degrees_of_freedom);
 
 }  // namespace knightwalk

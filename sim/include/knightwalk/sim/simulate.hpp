@@ -25,14 +25,26 @@ enum class SimMethod {
   reference = 1,
   /// 512 walks at a time, one in each bit of a vector.
   walkers = 2,
+  /// A count for each cell, split by binomial draws: the same distribution, at any number of walks.
+  population = 3,
+  /// The same with the population refilled; see splitting.hpp.
+  splitting = 4,
 };
 
-inline constexpr std::array<Named<SimMethod>, 3> kSimMethods{{{"auto", SimMethod::automatic},
+inline constexpr std::array<Named<SimMethod>, 5> kSimMethods{{{"auto", SimMethod::automatic},
                                                               {"reference", SimMethod::reference},
-                                                              {"walkers", SimMethod::walkers}}};
+                                                              {"walkers", SimMethod::walkers},
+                                                              {"population", SimMethod::population},
+                                                              {"splitting", SimMethod::splitting}}};
 
-/// The method that `method` stands for: never `automatic`.
+/// The method that `method` stands for where survivors are counted: `automatic` is walkers. Only
+/// estimate() chooses among them all.
 [[nodiscard]] SimMethod chosen(SimMethod method);
+
+/// Whether the method's cost goes by the cells that are reached, and hardly by the walks.
+[[nodiscard]] constexpr bool goes_by_cells(SimMethod method) {
+  return method == SimMethod::population || method == SimMethod::splitting;
+}
 
 inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
 
@@ -64,12 +76,22 @@ struct SimJob {
   Steps steps{10};
   /// 0 for the walks of the options.
   std::uint64_t walks = 0;
+  /// The independent runs of splitting.
+  std::uint64_t replicates = 1;
+
+  /// The case of the last step.
+  [[nodiscard]] Problem longest() const { return {board, moves, start, steps.last()}; }
 };
+
+[[nodiscard]] inline std::uint64_t walks_of(const SimJob& job, const SimOptions& options) {
+  return job.walks != 0 ? job.walks : options.walks;
+}
 
 /// One curve for each job. The threads share all jobs, so pass many small ones together, with those
 /// of one board next to each other.
 ///
-/// Throws std::invalid_argument for a start that is not an open cell, or a job that is too large.
+/// Throws std::invalid_argument for a start that is not an open cell, a job that is too large, or
+/// the method splitting.
 [[nodiscard]] std::vector<Curve<Tally>> simulate(std::span<const SimJob> jobs,
                                                  const SimOptions& options = {},
                                                  const Progress& progress = {});

@@ -9,6 +9,9 @@
 
 namespace knightwalk {
 
+/// A standard normal variable stays below this nine times in ten.
+inline constexpr double kNineInTenDeviate = 1.2815515655446004;
+
 /// How large an error the binomial test finds. Remembers its slow results, so keep one for a run.
 class Sensitivity {
  public:

@@ -26,13 +26,16 @@ class Solver {
       : Solver("the solver", one_by_one(std::move(answer))) {}
 
   /// `name` is the subject of a sentence. `options` choose this solver on the command line.
-  Solver(std::string name, BatchFunction answer, std::vector<std::string> options = {});
+  Solver(std::string name, BatchFunction answer, std::vector<std::string> options = {},
+         bool remembers = false);
 
   /// One curve for each start. Throws std::invalid_argument if the function gave another shape.
   [[nodiscard]] Answers operator()(const Batch& batch, const Progress& progress = {}) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<std::string>& options() const { return options_; }
+  /// Whether an answer is known to depend on the cases that were asked before.
+  [[nodiscard]] bool remembers() const { return remembers_; }
 
  private:
   static BatchFunction one_by_one(std::function<Probability(const Problem&)> answer);
@@ -40,6 +43,7 @@ class Solver {
   std::string name_;
   BatchFunction answer_;
   std::vector<std::string> options_;
+  bool remembers_ = false;
 };
 
 }  // namespace knightwalk

@@ -6,8 +6,7 @@
 #include <functional>
 
 #include "knightwalk/exact/solve.hpp"
-#include "knightwalk/sim/interval.hpp"
-#include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/validate/grid.hpp"
 
 namespace knightwalk {
@@ -21,21 +20,12 @@ struct SolvedCase {
 void solve_grid(const Grid& grid, ExactMethod method,
                 const std::function<void(const SolvedCase&)>& take, const Progress& progress = {});
 
-struct IntervalOptions {
-  IntervalMethod method = IntervalMethod::clopper_pearson;
-  double confidence = 0.95;
-};
-
 struct SimulatedCase {
   Problem problem;
-  SimMethod method = SimMethod::walkers;
-  Tally tally;
-  Interval interval;
-  /// As asked for, except that Clopper-Pearson stands in where Wald's interval has no width.
-  IntervalOptions interval_options;
+  Estimate estimate;
 };
 
-void simulate_grid(const Grid& grid, const SimOptions& options, IntervalOptions intervals,
+void simulate_grid(const Grid& grid, const EstimateOptions& options,
                    const std::function<void(const SimulatedCase&)>& take,
                    const Progress& progress = {});
 

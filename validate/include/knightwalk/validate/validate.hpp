@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "knightwalk/validate/grid.hpp"
@@ -18,16 +19,21 @@ struct MethodBudget {
   std::uint64_t walks = 0;
 };
 
-inline constexpr double kDefaultResolve = 0.5;
+inline constexpr double kDefaultResolve = 1e-5;
+inline constexpr double kResolveOfFixedWalks = 0.5;
 
 struct ValidateOptions {
-  std::vector<MethodBudget> methods{MethodBudget{}};
+  /// Population and splitting, without walks of their own, get as many as `resolve` takes. So does
+  /// the sharpest method if `resolve` is given, up to about a minute of one core for the grid. Any
+  /// other takes kDefaultWalks.
+  std::vector<MethodBudget> methods{{SimMethod::walkers}, {SimMethod::splitting}};
   std::uint64_t seed = 1;
+  /// Runs that differ only in this are independent. A replay command holds only for 0.
+  std::uint64_t replicate = 0;
   /// The chance that a correct solver fails anywhere on the grid, at most.
   double alpha = 1e-3;
-  /// The relative error that every case must be able to expose; kDefaultResolve if not given.
-  /// If given, the fastest method without walks of its own gets as many as that takes, up to about
-  /// a minute of one core for the grid. Any other takes kDefaultWalks.
+  /// The relative error that every case must be able to expose. By default kDefaultResolve if
+  /// population or splitting chooses its walks, and otherwise kResolveOfFixedWalks.
   std::optional<double> resolve{};
   /// The relative rounding error allowed to an answer.
   double tolerance = 1e-12;
@@ -41,5 +47,14 @@ struct ValidateOptions {
                                const ValidateOptions& options = {},
                                const std::function<void(const JudgedCase&)>& take = {},
                                const Progress& progress = {});
+
+/// A verdict for each solver, all on the same walks.
+[[nodiscard]] std::vector<Verdict> validate_each(const Grid& grid, std::span<const Solver> solvers,
+                                                 const ValidateOptions& options = {},
+                                                 const Progress& progress = {});
+
+/// A rough figure for validate_each(). Throws what that would throw before its first case.
+[[nodiscard]] double validation_seconds(const Grid& grid, std::span<const Solver> solvers,
+                                        const ValidateOptions& options);
 
 }  // namespace knightwalk

@@ -10,7 +10,6 @@
 #include "knightwalk/exact/certainty.hpp"
 #include "knightwalk/model/named.hpp"
 #include "knightwalk/model/probability.hpp"
-#include "knightwalk/sim/interval.hpp"
 #include "knightwalk/sim/simulate.hpp"
 
 namespace knightwalk {
@@ -30,10 +29,12 @@ inline constexpr std::array<Named<Outcome>, 3> kOutcomes{
 /// What one simulation method says of one answer.
 struct Evidence {
   SimMethod method = SimMethod::walkers;
+  /// For splitting, the walks are the population, and there are no survivors to count.
   Tally tally;
+  Probability estimate;
   double p_value = 1;
   /// The relative error that would be rejected nine times in ten.
-  Probability detectable;
+  Probability detectable{};
   Outcome outcome = Outcome::inconclusive;
 };
 
@@ -48,6 +49,11 @@ struct JudgedCase {
   Outcome outcome = Outcome::inconclusive;
 };
 
+struct Band {
+  Probability low;
+  Probability high;
+};
+
 struct Failure {
   Problem problem;
   Probability got;
@@ -57,18 +63,24 @@ struct Failure {
   /// Of the first method that rejects.
   Evidence evidence;
   /// The answers that this evidence would have let through.
-  Interval accepted;
+  Band accepted;
   /// A shell command that judges this case alone, on the same walks and at the same level.
-  std::string replay;
+  std::string replay{};
+  /// Whether the solver remembers earlier cases, so that it may well pass the replay.
+  bool needs_earlier_cases = false;
 };
 
 /// What stands between an inconclusive run and a verdict.
 struct Shortfall {
-  Problem hardest;
+  Problem hardest{};
   /// By the built-in table.
-  Probability probability;
-  /// For each start. Nothing if 1e18 would not do.
+  Probability probability{};
+  /// The sharpest of those that were run.
+  SimMethod method = SimMethod::walkers;
+  /// Of that method, for each start. Nothing if 1e18 would not do.
   std::optional<std::uint64_t> walks_needed;
+  /// The relative error that 1e18 walks would expose in each unresolved case.
+  Probability finest_resolve{};
   /// The estimated time of the whole grid at those walks, on the machine that ran it.
   double seconds_needed = 0;
   /// Every case of fewer steps was resolved.
@@ -98,6 +110,8 @@ struct Verdict {
   std::optional<Failure> first_failure;
   /// Present if any case is unresolved.
   std::optional<Shortfall> shortfall;
+  /// Present if splitting had too small a population for its sharp test: the least that would do.
+  std::optional<std::uint64_t> population_wanted;
   /// Whether any answer is further from the built-in table's than the tolerance. The outcome never
   /// rests on this; it tells a planted bug that went unseen from one that the grid does not touch.
   bool differs_from_table = false;

@@ -1,0 +1,28 @@
+/// How much a walk's prospects hang on the luck of single moves.
+#pragma once
+
+#include <vector>
+
+#include "knightwalk/model/curve.hpp"
+#include "knightwalk/model/probability.hpp"
+#include "knightwalk/model/problem.hpp"
+#include "knightwalk/model/progress.hpp"
+
+namespace knightwalk {
+
+struct Prospects {
+  /// By the table.
+  Probability survival;
+  /// Each move multiplies a walk's chance to survive by some factor, with a mean of 1. This is the
+  /// variance of that factor, summed over the steps and averaged over the walks that survive.
+  ///
+  /// A simulator that sends N walkers from each cell at each step has, to first order in 1 / N, a
+  /// relative variance of at most this over N.
+  double unevenness = 0;
+};
+
+/// One curve for each start. Takes about twice as long as the table, and has its limits.
+[[nodiscard]] std::vector<Curve<Prospects>> prospects(const Batch& batch,
+                                                      const Progress& progress = {});
+
+}  // namespace knightwalk

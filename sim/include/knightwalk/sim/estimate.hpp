@@ -1,0 +1,76 @@
+/// Simulation with an interval, by a method and a budget that may be left open.
+///
+/// Whatever is left open is settled beforehand, on pilot walks that are then thrown away. The walks
+/// that count never decide when to stop, so their interval keeps its confidence.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "knightwalk/model/probability.hpp"
+#include "knightwalk/sim/interval.hpp"
+#include "knightwalk/sim/simulate.hpp"
+
+namespace knightwalk {
+
+struct EstimateOptions {
+  /// `automatic` takes, for each start, the sharpest method that a few seconds pay for, and
+  /// splitting wherever too few walks would survive. Its estimate is 0 only if no walk can.
+  SimMethod method = SimMethod::automatic;
+  /// For each start; for splitting, the population. With `precision` or `seconds`, the most to
+  /// take. By default kDefaultWalks for reference and walkers, and kMaxWalks for the others.
+  std::optional<std::uint64_t> walks{};
+  /// The half-width to reach, as a share of the estimate.
+  std::optional<double> precision{};
+  /// The time to take. Only this makes a result unrepeatable.
+  std::optional<double> seconds{};
+  /// For splitting. By default 16, or what `precision` or `seconds` call for.
+  std::optional<std::uint64_t> replicates{};
+  double confidence = 0.95;
+  /// For counted survivors; Clopper-Pearson by default. Naming one makes `automatic` prefer counts.
+  std::optional<IntervalMethod> interval{};
+  std::uint64_t seed = 1;
+  Machine machine{};
+};
+
+inline constexpr std::uint64_t kMaxReplicates = 1'000'000;
+
+struct Estimate {
+  SimMethod method = SimMethod::walkers;
+  /// For splitting, the walks are the population, and there are no survivors to count.
+  Tally tally;
+  /// 0 unless the method is splitting.
+  std::uint64_t replicates = 0;
+  Probability value;
+  Probability low;
+  Probability high = 1.0;
+  /// Nothing for splitting, which has Student's t over its replicates. Clopper-Pearson stands in
+  /// where Wald's interval would have no width.
+  std::optional<IntervalMethod> interval;
+  /// Whether a precision was asked for, and the limits on walks or time kept it out of reach.
+  bool too_wide = false;
+
+  /// Infinite for an estimate of 0.
+  [[nodiscard]] double relative_half_width() const;
+};
+
+/// One curve for each job, whose own walks and replicates are ignored. If the jobs are part of a
+/// larger run, `all_starts` is its size, and they get their share of its time.
+///
+/// Throws std::invalid_argument for bad options, a job that is too large, or a population that is
+/// too small for an interval to be trusted.
+[[nodiscard]] std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs,
+                                                    const EstimateOptions& options = {},
+                                                    const Progress& progress = {},
+                                                    std::uint64_t all_starts = 0);
+
+[[nodiscard]] Estimate estimate(const Problem& problem, const EstimateOptions& options = {});
+
+/// Roughly what one of `all_starts` takes on one core, as far as that is known without a pilot.
+/// Throws what estimate() would throw at that point.
+[[nodiscard]] double estimate_seconds(const Problem& problem, const EstimateOptions& options,
+                                      std::uint64_t all_starts);
+
+}  // namespace knightwalk

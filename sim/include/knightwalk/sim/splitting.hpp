@@ -1,0 +1,35 @@
+/// Simulation for any probability, however small.
+///
+/// Before each step every occupied cell is refilled to the whole population, and its walkers share
+/// the weight that had arrived there. The weight that is left is an unbiased estimate. As each cell
+/// keeps a weight of its own, one that holds 1e-300 of it is sampled as well as any other; the late
+/// survivors of a drifting piece descend from such cells.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "knightwalk/sim/replicates.hpp"
+#include "knightwalk/sim/simulate.hpp"
+
+namespace knightwalk {
+
+/// One curve for each job, of `job.replicates` runs with its walks as the population. It is as
+/// repeatable as simulate(), throws as that does, and ignores the method of the options.
+[[nodiscard]] std::vector<Curve<Replicates>> simulate_by_splitting(std::span<const SimJob> jobs,
+                                                                   const SimOptions& options = {},
+                                                                   const Progress& progress = {});
+
+/// The steps over the chance of the rarest move. On any board, the relative variance of one run is
+/// at most exp(this / population) - 1.
+[[nodiscard]] double splitting_difficulty(const Problem& problem);
+
+/// A hundred times the difficulty. From here on, a run is nearly normal, and is 0 only if no walk
+/// can survive.
+[[nodiscard]] std::uint64_t least_population(const Problem& problem);
+
+/// A bound on the relative rounding error of a run.
+[[nodiscard]] double splitting_rounding(const Problem& problem);
+
+}  // namespace knightwalk

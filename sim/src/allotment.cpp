@@ -1,0 +1,107 @@
+#include "allotment.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "knightwalk/model/limits.hpp"
+#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/splitting.hpp"
+
+namespace knightwalk {
+namespace {
+
+Allotment cheaper(const Problem& problem, Allotment a, Allotment b) {
+  return seconds_of(problem, b) < seconds_of(problem, a) ? b : a;
+}
+
+/// Walkers and population give counts of one distribution.
+Allotment cheapest_count(const Problem& problem, std::uint64_t walks) {
+  return cheaper(problem, {SimMethod::walkers, walks}, {SimMethod::population, walks});
+}
+
+/// Rounded up to two digits, which also hides any last bit in which machines differ.
+std::uint64_t at_least(double count, std::uint64_t most) {
+  if (!(count < static_cast<double>(most))) return most;
+  std::uint64_t unit = 1;
+  while (count > 100 * static_cast<double>(unit)) unit *= 10;
+  const auto units = static_cast<std::uint64_t>(std::ceil(count / static_cast<double>(unit)));
+  return std::clamp<std::uint64_t>(units * unit, 1, most);
+}
+
+double walks_for_precision(Probability least, const EstimateOptions& options) {
+  // The half-width is about z sqrt(s (1 - p)) + 1 + z^2 / 3 survivors, the more so as few are lost.
+  const double z = normal_deviate((1 - options.confidence) / 2);
+  const double precision = *options.precision;
+  const double lost = 1 - least.to_double();
+  const double survivors = z * z * lost / (precision * precision) + (2 + z * z) / precision;
+  // Five deviations more make up for bad luck in the survivors, or in the lost.
+  const double spare = 5 * std::sqrt(survivors) + 25 + 5 * z * z / precision;
+  return (Probability(survivors + spare) / least).to_double();
+}
+
+Allotment precise_splitting(const Problem& problem, const EstimateOptions& options,
+                            double seconds) {
+  Allotment allotment = splitting_for(problem, options);
+  // The spread of 16 replicates exceeds twice its true value less than once in a million.
+  const double reach = 2 * student_deviate((1 - options.confidence) / 2, allotment.replicates - 1) /
+                       *options.precision;
+  const double all_walks = splitting_difficulty(problem) * reach * reach;
+  allotment.walks =
+      std::max(least_population(problem),
+               at_least(all_walks / static_cast<double>(allotment.replicates), allotment.walks));
+  if (!options.replicates) {
+    const double affordable =
+        seconds / simulation_seconds(problem, SimMethod::splitting, allotment.walks);
+    const double needed = all_walks / static_cast<double>(allotment.walks);
+    allotment.replicates =
+        std::max(allotment.replicates, at_least(std::min(needed, affordable), kMaxReplicates));
+  }
+  return allotment;
+}
+
+}  // namespace
+
+double seconds_of(const Problem& problem, Allotment allotment) {
+  return static_cast<double>(allotment.replicates) *
+         simulation_seconds(problem, allotment.method, allotment.walks);
+}
+
+Allotment splitting_for(const Problem& problem, const EstimateOptions& options) {
+  return {SimMethod::splitting,
+          std::max(options.walks.value_or(kMaxWalks), least_population(problem)),
+          options.replicates.value_or(kDefaultReplicates)};
+}
+
+Allotment first_allotment(const Problem& problem, const EstimateOptions& options, double seconds) {
+  const SimMethod method = options.method;
+  if (method == SimMethod::splitting) return splitting_for(problem, options);
+  if (method != SimMethod::automatic) {
+    return {method, options.walks.value_or(goes_by_cells(method) ? kMaxWalks : kDefaultWalks)};
+  }
+  if (options.walks) return cheapest_count(problem, *options.walks);
+
+  const double per_walk = simulation_seconds(problem, SimMethod::walkers, 1);
+  const Allotment walkers{SimMethod::walkers,
+                          std::max(kDefaultWalks, round_budget(seconds / per_walk))};
+  seconds = std::max(seconds, seconds_of(problem, walkers));
+  const Allotment splitting = splitting_for(problem, options);
+  if (!options.interval && seconds_of(problem, splitting) <= seconds) return splitting;
+  const Allotment population{SimMethod::population, kMaxWalks};
+  return seconds_of(problem, population) <= seconds ? population : walkers;
+}
+
+Allotment precise_allotment(const Problem& problem, Probability least,
+                            const EstimateOptions& options, double seconds) {
+  if (options.method == SimMethod::splitting) return precise_splitting(problem, options, seconds);
+  const std::uint64_t most = options.walks.value_or(kMaxWalks);
+  const double needed = walks_for_precision(least, options);
+  if (options.method != SimMethod::automatic) return {options.method, at_least(needed, most)};
+
+  const Allotment splitting = precise_splitting(problem, options, seconds);
+  if (!(needed <= static_cast<double>(most))) return splitting;
+  const Allotment count = cheapest_count(problem, at_least(needed, most));
+  return options.interval ? count : cheaper(problem, count, splitting);
+}
+
+}  // namespace knightwalk

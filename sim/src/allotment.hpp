@@ -1,0 +1,33 @@
+/// Which method a start gets, and how much of it. Nothing here walks.
+#pragma once
+
+#include <cstdint>
+
+#include "knightwalk/sim/estimate.hpp"
+
+namespace knightwalk {
+
+inline constexpr std::uint64_t kDefaultReplicates = 16;
+
+struct Allotment {
+  SimMethod method = SimMethod::walkers;
+  std::uint64_t walks = kDefaultWalks;
+  std::uint64_t replicates = 1;
+};
+
+/// On one core.
+[[nodiscard]] double seconds_of(const Problem& problem, Allotment allotment);
+
+/// Splitting at the population of the options, or at the least that can be trusted.
+[[nodiscard]] Allotment splitting_for(const Problem& problem, const EstimateOptions& options);
+
+/// The method of the options, or else the sharpest that `seconds` of one core pay for.
+[[nodiscard]] Allotment first_allotment(const Problem& problem, const EstimateOptions& options,
+                                        double seconds);
+
+/// The cheapest that all but surely reaches the precision of the options, if the probability is at
+/// least `least`; or else the best within the limits. Further replicates get up to `seconds`.
+[[nodiscard]] Allotment precise_allotment(const Problem& problem, Probability least,
+                                          const EstimateOptions& options, double seconds);
+
+}  // namespace knightwalk

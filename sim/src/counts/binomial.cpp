@@ -1,0 +1,89 @@
+#include "counts/binomial.hpp"
+
+#include <bit>
+
+#include "portable_log.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// log((x - 1)!) less Stirling's (x - 1/2) log(x) - x + log(2 pi) / 2.
+double stirling_rest(double x) {
+  if (x < 16) return stirling_rest(x + 1) + (x + 0.5) * portable_log1p(1 / x) - 1;
+  const double r = 1 / (x * x);
+  return (1.0 / 12 - (1.0 / 360 - (1.0 / 1260 - r / 1680) * r) * r) / x;
+}
+
+/// log((x + more - 1)! / (x - 1)!) - more * (log(x) - 1), in which no large terms are left.
+double log_rise(double x, double more) {
+  return (x + more - 0.5) * portable_log1p(more / x) + stirling_rest(x + more) - stirling_rest(x);
+}
+
+/// The logarithm of the chance of `mode` + `offset` wins, over that of `mode`.
+double log_chance_ratio(std::uint64_t trials, std::uint64_t part, std::uint64_t whole,
+                        std::uint64_t mode, double offset) {
+  const auto wins = static_cast<double>(mode + 1);
+  const auto losses = static_cast<double>(trials - mode + 1);
+  // The products wrap, but their difference is small, and so comes out exact.
+  const auto tilt =
+      static_cast<std::int64_t>(part * (trials - mode + 1) - (whole - part) * (mode + 1));
+  const double slope =
+      portable_log1p(static_cast<double>(tilt) / (static_cast<double>(whole - part) * wins));
+  return offset * slope - log_rise(wins, offset) - log_rise(losses, -offset);
+}
+
+}  // namespace
+
+bool Binomial::is_kept(std::uint64_t mode, std::int64_t beyond, double log_scale, double luck) {
+  return static_cast<std::uint64_t>(beyond) < mode &&
+         portable_log1p(-luck) <=
+             log_scale + log_chance_ratio(2 * mode - 1, 1, 2, mode, static_cast<double>(beyond));
+}
+
+std::uint64_t Binomial::by_coins(std::uint64_t trials) {
+  std::uint64_t wins = 0;
+  for (; trials > 64; trials -= 64) wins += std::popcount(random_.next());
+  return trials == 0 ? 0 : wins + std::popcount(random_.next() >> (64 - trials));
+}
+
+/// For few wins: the gaps between them are geometric.
+std::uint64_t Binomial::by_gaps(std::uint64_t trials, double p) {
+  if (trials == 0) return 0;
+  const double log_of_losing = portable_log1p(-p);
+  auto left = static_cast<double>(trials);
+  for (std::uint64_t wins = 0;; ++wins) {
+    left -= std::floor(portable_log(random_.fraction()) / log_of_losing) + 1;
+    if (left < 0) return wins;
+  }
+}
+
+/// Hörmann's transformed rejection, BTRS (1993), with his names for its constants.
+std::uint64_t Binomial::below_half(std::uint64_t trials, std::uint64_t part, std::uint64_t whole) {
+  const double p = static_cast<double>(part) / static_cast<double>(whole);
+  const double mean = static_cast<double>(trials) * p;
+  if (mean < 10) return by_gaps(trials, p);
+
+  const std::uint64_t rest = trials % whole;
+  const std::uint64_t mode_of_rest = (rest + 1) * part / whole;
+  const std::uint64_t mode = trials / whole * part + mode_of_rest;
+  const double c = static_cast<double>(rest) * p - static_cast<double>(mode_of_rest) + 0.5;
+  const double sigma = std::sqrt(mean * (1 - p));
+  const double b = 1.15 + 2.53 * sigma;
+  const double a = -0.0873 + 0.0248 * b + 0.01 * p;
+  while (true) {
+    const double u = random_.fraction() - 0.5;
+    const double v = random_.fraction();
+    const double us = 0.5 - std::abs(u);
+    const double offset = std::floor((2 * a / us + b) * u + c);
+    if (us < 0.07 || v > 0.92 - 4.2 / b) {
+      // Strictly inside by doubles, since above 2^53 they round.
+      if (offset <= -static_cast<double>(mode + 1)) continue;
+      if (offset >= static_cast<double>(trials - mode + 1)) continue;
+      const double height = v * (2.83 + 5.1 / b) * sigma / (a / (us * us) + b);
+      if (portable_log(height) > log_chance_ratio(trials, part, whole, mode, offset)) continue;
+    }
+    return mode + static_cast<std::int64_t>(offset);
+  }
+}
+
+}  // namespace knightwalk

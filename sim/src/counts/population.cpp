@@ -1,0 +1,68 @@
+#include "counts/population.hpp"
+
+#include "counts/arrivals.hpp"
+#include "counts/fan.hpp"
+#include "knightwalk/sim/cost.hpp"
+#include "threads.hpp"
+
+namespace knightwalk {
+namespace {
+
+using Counts = Arrivals<std::uint64_t>;
+
+/// Puts each walker on any of `cells` open cells, from the one numbered `first`.
+void scatter(const Board& board, std::int64_t first, std::int64_t cells, std::uint64_t walkers,
+             Binomial& binomial, Counts& arrivals) {
+  if (walkers == 0) return;
+  if (cells == 1) return arrivals.add(board.open_cell(first), walkers);
+  const std::int64_t half = cells / 2;
+  const std::uint64_t in_half = binomial(walkers, half, cells);
+  scatter(board, first, half, in_half, binomial, arrivals);
+  scatter(board, first + half, cells - half, walkers - in_half, binomial, arrivals);
+}
+
+Curve<Tally> run(const SimJob& job, const SimOptions& options, Counts& arrivals,
+                 const Progress& progress) {
+  Binomial binomial(stream_key(job, options, SimMethod::population));
+  Fan fan(job.board, job.moves);
+  Tally tally{walks_of(job, options), walks_of(job, options)};
+  arrivals.begin(job.board);
+  if (job.start.is_uniform()) {
+    scatter(job.board, 0, job.board.open_cells(), tally.walks, binomial, arrivals);
+  } else {
+    arrivals.add(job.start.cell(), tally.walks);
+  }
+
+  const auto land = [&](Cell cell, std::uint64_t count) { arrivals.add(cell, count); };
+  Curve<Tally> curve{job.steps};
+  std::vector<Site<std::uint64_t>> sites;
+  std::int64_t step = 0;
+  for (std::size_t listed = 0; listed < job.steps.size(); ++listed) {
+    for (; step < job.steps[listed] && tally.survivors > 0; ++step) {
+      if (progress) progress(static_cast<double>(step) / static_cast<double>(job.steps.last()));
+      arrivals.move_into(sites);
+      for (const auto& site : sites) {
+        tally.survivors -= fan.step(site.cell, site.amount, binomial, land);
+      }
+    }
+    curve.values[listed] = tally;
+  }
+  return curve;
+}
+
+}  // namespace
+
+std::vector<Curve<Tally>> simulate_population(std::span<const SimJob> jobs,
+                                              const SimOptions& options, const Progress& progress) {
+  const std::vector<double> seconds = checked_seconds(jobs, options, SimMethod::population);
+  std::vector<Curve<Tally>> curves(jobs.size(), {Steps{0}});
+  const auto make_worker = [&]() -> Worker {
+    return [&, arrivals = Counts()](std::size_t job, const Progress& part) mutable {
+      curves[job] = run(jobs[job], options, arrivals, part);
+    };
+  };
+  share_tasks(seconds, options.machine, make_worker, progress);
+  return curves;
+}
+
+}  // namespace knightwalk

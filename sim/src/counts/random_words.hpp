@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "stream.hpp"
+
+namespace knightwalk {
+
+/// Blackman and Vigna's xoshiro256++, seeded from a block's stream, which is several times slower.
+class RandomWords {
+ public:
+  explicit RandomWords(const StreamKey& key) {
+    Stream stream = stream_of(key, 0);
+    for (std::uint64_t& word : state_) word = stream();
+  }
+
+  std::uint64_t next() {
+    const std::uint64_t result = std::rotl(state_[0] + state_[3], 23) + state_[0];
+    const std::uint64_t shifted = state_[1] << 17U;
+    state_[2] ^= state_[0];
+    state_[3] ^= state_[1];
+    state_[1] ^= state_[2];
+    state_[0] ^= state_[3];
+    state_[2] ^= shifted;
+    state_[3] = std::rotl(state_[3], 45);
+    return result;
+  }
+
+  /// Strictly between 0 and 1, from the top 52 bits of `word`.
+  [[nodiscard]] static double fraction_of(std::uint64_t word) {
+    return (static_cast<double>(static_cast<std::int64_t>(word >> 12U)) + 0.5) * 0x1p-52;
+  }
+  double fraction() { return fraction_of(next()); }
+
+ private:
+  std::array<std::uint64_t, 4> state_{};
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,25 @@
+#include "knightwalk/sim/replicates.hpp"
+
+#include <cmath>
+
+namespace knightwalk {
+
+void Replicates::add(Probability estimate) {
+  if (estimate > unit_ * 2.0) {
+    const double shrink = (unit_ / estimate).to_double();
+    mean_ *= shrink;
+    squares_ *= shrink * shrink;
+    unit_ = estimate;
+  }
+  const double value = estimate.is_zero() ? 0 : (estimate / unit_).to_double();
+  const double surprise = value - mean_;
+  mean_ += surprise / static_cast<double>(++count_);
+  squares_ += surprise * (value - mean_);
+}
+
+double Replicates::relative_error() const {
+  const auto count = static_cast<double>(count_);
+  return std::sqrt(squares_ / (count - 1) / count) / mean_;
+}
+
+}  // namespace knightwalk

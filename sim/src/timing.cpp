@@ -1,0 +1,59 @@
+#include "timing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <tuple>
+
+#include "knightwalk/model/stopwatch.hpp"
+
+namespace knightwalk {
+namespace {
+
+Allotment afforded(const Problem& problem, Allotment allotment, double seconds) {
+  const bool splits = allotment.method == SimMethod::splitting;
+  std::uint64_t& amount = splits ? allotment.replicates : allotment.walks;
+  std::uint64_t too_many = amount + 1;
+  std::uint64_t enough = std::min<std::uint64_t>(amount, splits ? 4 : 1000);
+  if (seconds_of(problem, allotment) <= seconds) return allotment;
+  while (too_many - enough > 1 + enough / 64) {
+    amount = enough + std::min((too_many - enough) / 2, 15 * enough);
+    (seconds_of(problem, allotment) <= seconds ? enough : too_many) = amount;
+  }
+  amount = enough;
+  return allotment;
+}
+
+}  // namespace
+
+Trial afforded(Trial trial, double seconds) {
+  for (std::size_t i = 0; i < trial.jobs.size(); ++i) {
+    trial.allotments[i] = afforded(trial.jobs[i].longest(), trial.allotments[i],
+                                   seconds / static_cast<double>(trial.jobs.size()));
+  }
+  return trial;
+}
+
+void fit_into(double seconds, Trial& trial, const EstimateOptions& options) {
+  const Stopwatch stopwatch;
+  // Seconds on the clock for each second of estimated work.
+  double pace = 1.0 / options.machine.thread_count();
+  const double least = pace * afforded(trial, 0).seconds();
+  if (least > 1 + 3 * seconds) {
+    throw std::invalid_argument(fmt::format(
+        "an interval takes about {} here; allow more time, or choose the method walkers",
+        duration_text(least)));
+  }
+  // Short pilots are the least sure, so a tenth of the time goes to the second.
+  for (const double share : {0.01, 0.1}) {
+    const Trial pilot = afforded(trial, share * seconds / pace);
+    if (pace * pilot.seconds() > seconds / 4) break;
+    const Stopwatch pilot_watch;
+    std::ignore = pilot.run(options, Purpose::timing);
+    pace = pilot_watch.seconds() / pilot.seconds();
+  }
+  trial = afforded(trial, 0.95 * (seconds - stopwatch.seconds()) / pace);
+}
+
+}  // namespace knightwalk

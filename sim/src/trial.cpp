@@ -1,0 +1,98 @@
+#include "trial.hpp"
+
+#include <algorithm>
+
+#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/splitting.hpp"
+
+namespace knightwalk {
+namespace {
+
+Estimate from_tally(Tally tally, SimMethod method, const EstimateOptions& options) {
+  IntervalMethod interval = options.interval.value_or(IntervalMethod::clopper_pearson);
+  const bool all_alike = tally.survivors == 0 || tally.survivors == tally.walks;
+  if (all_alike && interval == IntervalMethod::wald) interval = IntervalMethod::clopper_pearson;
+  const Interval ends = confidence_interval(tally, options.confidence, interval);
+  return {method, tally, 0, tally.estimate(), ends.low, ends.high, interval};
+}
+
+Estimate from_replicates(const Replicates& runs, const SimJob& job, std::size_t listed, double t,
+                         double confidence) {
+  Estimate found{.method = SimMethod::splitting,
+                 .tally = {job.walks, 0},
+                 .replicates = runs.count(),
+                 .value = runs.mean(),
+                 .low = 0.0,
+                 .high = 1.0,
+                 .interval = std::nullopt};
+  if (found.value.is_zero()) {
+    found.high = confidence_interval(found.tally, confidence).high;
+    return found;
+  }
+  // Without the rounding, replicates that all round to 1 would claim certainty.
+  const double reach = t * runs.relative_error() +
+                       splitting_rounding({job.board, job.moves, job.start, job.steps[listed]});
+  found.low = found.value * std::max(0.0, 1 - reach);
+  found.high = std::min<Probability>(found.value * (1 + reach), 1.0);
+  return found;
+}
+
+std::vector<Curve<Estimate>> run_method(std::span<const SimJob> jobs, const SimOptions& how,
+                                        const EstimateOptions& options, const Progress& progress) {
+  std::vector<Curve<Estimate>> curves;
+  curves.reserve(jobs.size());
+  if (how.method != SimMethod::splitting) {
+    for (const Curve<Tally>& tallies : simulate(jobs, how, progress)) {
+      curves.push_back({tallies.steps});
+      std::transform(tallies.values.begin(), tallies.values.end(), curves.back().values.begin(),
+                     [&](Tally tally) { return from_tally(tally, how.method, options); });
+    }
+    return curves;
+  }
+  for (const Curve<Replicates>& runs : simulate_by_splitting(jobs, how, progress)) {
+    const SimJob& job = jobs[curves.size()];
+    const double t = student_deviate((1 - options.confidence) / 2, job.replicates - 1);
+    curves.push_back({runs.steps});
+    for (std::size_t i = 0; i < runs.values.size(); ++i) {
+      curves.back().values[i] = from_replicates(runs.values[i], job, i, t, options.confidence);
+    }
+  }
+  return curves;
+}
+
+}  // namespace
+
+double Trial::seconds() const {
+  double sum = 0;
+  for (std::size_t i = 0; i < jobs.size(); ++i) sum += seconds_of(jobs[i].longest(), allotments[i]);
+  return sum;
+}
+
+std::vector<Curve<Estimate>> Trial::run(const EstimateOptions& options, Purpose purpose,
+                                        const Progress& progress) const {
+  std::vector<Curve<Estimate>> curves(jobs.size(), {Steps{0}, {}});
+  Stages stages(progress, seconds());
+  for (const auto& method : kSimMethods) {
+    std::vector<std::size_t> places;
+    std::vector<SimJob> group;
+    double group_seconds = 0;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (allotments[i].method != method.value) continue;
+      places.push_back(i);
+      group.push_back(jobs[i]);
+      group.back().walks = allotments[i].walks;
+      group.back().replicates = allotments[i].replicates;
+      group_seconds += seconds_of(jobs[i].longest(), allotments[i]);
+    }
+    if (group.empty()) continue;
+    const SimOptions how{.method = method.value,
+                         .seed = options.seed,
+                         .replicate = static_cast<std::uint64_t>(purpose),
+                         .machine = options.machine};
+    auto found = run_method(group, how, options, stages.next(group_seconds));
+    for (std::size_t i = 0; i < places.size(); ++i) curves[places[i]] = std::move(found[i]);
+  }
+  return curves;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,32 @@
+/// Carries out allotments, and puts an interval on what they find.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "allotment.hpp"
+
+namespace knightwalk {
+
+/// Each has streams of its own, so that no walk which chose a budget is counted in it.
+enum class Purpose : std::uint64_t {
+  result = 0,
+  rarity = 1ULL << 61U,
+  precision = 1ULL << 62U,
+  timing = 1ULL << 63U
+};
+
+struct Trial {
+  std::span<const SimJob> jobs;
+  /// One for each job.
+  std::vector<Allotment> allotments;
+
+  /// On one core.
+  [[nodiscard]] double seconds() const;
+
+  /// One curve for each job. Of the options, it reads the seed, machine, confidence and interval.
+  [[nodiscard]] std::vector<Curve<Estimate>> run(const EstimateOptions& options, Purpose purpose,
+                                                 const Progress& progress = {}) const;
+};
+
+}  // namespace knightwalk

@@ -8,11 +8,12 @@ add_executable(knightwalk_tests ${sources})
 knightwalk_settings(knightwalk_tests)
 # The time is spent in the libraries, so optimising the tests would only slow the build.
 target_compile_options(knightwalk_tests PRIVATE -O0)
-target_include_directories(knightwalk_tests PRIVATE .)
+target_include_directories(knightwalk_tests PRIVATE . ../sim/src)
+target_include_directories(knightwalk_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(knightwalk_tests PRIVATE
   KNIGHTWALK_PROGRAM_FOLDER="$<TARGET_FILE_DIR:knightwalk_cli>"
   KNIGHTWALK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(knightwalk_tests PRIVATE
-  knightwalk::knightwalk GTest::gmock rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
+  knightwalk::knightwalk Boost::headers GTest::gmock rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(knightwalk_tests knightwalk_cli)
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

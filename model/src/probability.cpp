@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace knightwalk {
 
@@ -12,14 +13,25 @@ Probability Probability::scaled(double mantissa, std::int64_t exponent) {
   return power * mantissa;
 }
 
-void Probability::change_rung() {
-  if (mantissa_ == 0 || !std::isfinite(mantissa_)) {
-    if (mantissa_ == 0) mantissa_ = 0;  // Drops the sign of -0.
-    exponent_ = 0;
-    return;
+Probability Probability::on_its_rung(Probability value) {
+  double& mantissa = value.mantissa_;
+  if (mantissa == 0) return {};  // Drops the sign of -0.
+  if (!std::isfinite(mantissa)) {
+    value.exponent_ = 0;
+    return value;
   }
-  for (; std::abs(mantissa_) < 0x1p-256; exponent_ -= kRung) mantissa_ *= 0x1p512;
-  for (; std::abs(mantissa_) >= 0x1p256; exponent_ += kRung) mantissa_ *= 0x1p-512;
+  for (; std::abs(mantissa) < 0x1p-256; value.exponent_ -= kRung) mantissa *= 0x1p512;
+  for (; std::abs(mantissa) >= 0x1p256; value.exponent_ += kRung) mantissa *= 0x1p-512;
+  return value;
+}
+
+Probability Probability::sum_across_rungs(Probability a, Probability b) {
+  if (b.is_zero()) return a;
+  if (a.is_zero()) return b;
+  if (b.exponent_ > a.exponent_) std::swap(a, b);
+  // Two rungs apart, the smaller term is far below the last bit of the larger.
+  if (b.exponent_ == a.exponent_ - kRung) a.mantissa_ += b.mantissa_ * 0x1p-512;
+  return a.rebalance();
 }
 
 bool Probability::fits_double() const { return exponent_ == 0 || std::isnormal(to_double()); }

@@ -62,7 +62,7 @@ double automatic_seconds(const EstimateOptions& options) {
 }
 
 /// Hands the starts where a pilot sees few survivors over to splitting.
-void split_where_rare(Trial& trial, const EstimateOptions& options, const Progress& progress) {
+void split_where_rare(Trial& trial, const EstimateOptions& options, Stages& stages) {
   constexpr std::uint64_t kFewSurvivors = 32;
   constexpr std::uint64_t kCheapWalks = 1U << 16U;
   std::vector<std::size_t> places;
@@ -78,7 +78,8 @@ void split_where_rare(Trial& trial, const EstimateOptions& options, const Progre
         {allotment.method, std::max(allotment.walks / 16, std::min(allotment.walks, kCheapWalks))});
   }
   pilot.jobs = last_steps;
-  const auto seen = pilot.run(options, Purpose::rarity, progress);
+  const double share = pilot.seconds() / (pilot.seconds() + trial.seconds());
+  const auto seen = pilot.run(options, Purpose::rarity, stages.next(share));
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (seen[i].values.front().tally.survivors >= kFewSurvivors) continue;
     trial.allotments[places[i]] = splitting_for(last_steps[i].longest(), options);
@@ -86,13 +87,13 @@ void split_where_rare(Trial& trial, const EstimateOptions& options, const Progre
 }
 
 Trial first_trial(std::span<const SimJob> jobs, const EstimateOptions& options, double seconds,
-                  const Progress& progress) {
+                  Stages& stages) {
   Trial trial{jobs, {}};
   for (const SimJob& job : jobs) {
     trial.allotments.push_back(first_allotment(job.longest(), options, seconds));
   }
   if (options.seconds) trial = afforded(trial, seconds * static_cast<double>(jobs.size()));
-  if (options.method == SimMethod::automatic) split_where_rare(trial, options, progress);
+  if (options.method == SimMethod::automatic) split_where_rare(trial, options, stages);
   return trial;
 }
 
@@ -101,7 +102,8 @@ std::vector<Curve<Estimate>> survey(std::span<const SimJob> jobs, const Estimate
                                     double seconds, const Progress& progress) {
   const EstimateOptions quick{
       .confidence = 1 - 2e-6, .seed = options.seed, .machine = options.machine};
-  return first_trial(jobs, quick, seconds, {}).run(quick, Purpose::precision, progress);
+  Stages unseen({}, 1);
+  return first_trial(jobs, quick, seconds, unseen).run(quick, Purpose::precision, progress);
 }
 
 /// Survival never rises, so the last step that any walk can reach is the hardest.
@@ -158,19 +160,18 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   for (const SimJob& job : jobs) require_sensible(job.longest(), options);
   const double share = 1 / static_cast<double>(std::max<std::uint64_t>(all_starts, jobs.size()));
   Stages stages(progress, 1);
-  const Progress piloting = stages.next(0.02);
 
   Trial trial{jobs, {}};
   std::vector<Curve<Estimate>> pilot;
   if (options.precision) {
-    pilot = survey(jobs, options, share * kPilotSeconds, piloting);
+    pilot = survey(jobs, options, share * kPilotSeconds, stages.next(0));
     const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       trial.allotments.push_back(
           precise_allotment(jobs[i].longest(), least_positive(pilot[i]), options, for_replicates));
     }
   } else {
-    trial = first_trial(jobs, options, share * automatic_seconds(options), piloting);
+    trial = first_trial(jobs, options, share * automatic_seconds(options), stages);
     if (options.seconds) lift_budgets(trial, options);
   }
   if (options.seconds) {

@@ -14,7 +14,7 @@ void expect_error(const Ran& ran, const std::string& cause) {
 }
 
 TEST(BadInput, InAProblemGetsOneSentenceFromEveryCommand) {
-  for (const std::string command : {"exact ", "simulate ", "validate "}) {
+  for (const std::string command : {"exact ", "simulate ", "validate ", "power "}) {
     expect_error(program(command + "8 10 8 0"), "the last cell is 7,7");
     expect_error(program(command + "8 10 0 0 --blocked 0,0"), "is a blocked cell");
     expect_error(program(command + "8 -1 0 0"), "number of steps must be a whole number");
@@ -36,6 +36,11 @@ TEST(BadInput, InAnOptionNamesTheRemedy) {
   expect_error(program("simulate --threads 0"), "from 1 to 1024");
   expect_error(program("simulate --seed"), "--seed needs a value");
   expect_error(program("simulate --wakls 5"), "no option '--wakls'");
+  expect_error(program("simulate --precision 0"), "1e-4 or 1%");
+  expect_error(program("simulate --time 0"), "above 0");
+  expect_error(program("simulate --method splitting --interval wald"), "its own interval");
+  expect_error(program("simulate --method walkers --replicates 3"), "only splitting");
+  expect_error(program("power --plant typo"), "missing-move, doubled-move");
   expect_error(program("validate --alpha 0"), "0.001");
   expect_error(program("validate --resolve 2"), "0.01 or 1%");
   expect_error(program("validate --method walkers,walkers"), "only once");
@@ -61,6 +66,8 @@ TEST(BadInput, PastALimitIsRefusedBeforeAnyWork) {
   expect_error(program("exact --board 1..10000"), "100,000,000 cases");
   expect_error(program("simulate 25 100 12 12 --method walkers --walks 1e18"), "would take");
   expect_error(program("validate --method walkers --walks 1e15"), "would take");
+  expect_error(program("power --method walkers --walks 1e3..1e18"), "would take");
+  expect_error(program("simulate 10000 1e6 0 0 --method splitting"), "would take");
 }
 
 TEST(LostOutput, IsNeverASuccess) {

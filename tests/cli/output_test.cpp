@@ -71,6 +71,50 @@ TEST(Output, GivesOnlyAnUpperBoundWithoutSurvivors) {
               AllOf(StartsWith("below 3.7e-06"), HasSubstr("Wald's interval has no width")));
 }
 
+TEST(Output, OfSplittingHasReplicatesAndNoSurvivors) {
+  Json found = json_of("simulate 8 3000 0 0")["cases"][0];
+  EXPECT_EQ(found["method"], "splitting");
+  EXPECT_EQ(found["replicates"], "16");
+  EXPECT_FALSE(found.contains("survivors"));
+  EXPECT_THAT(found["estimate"].get<std::string>(), testing::EndsWith("e-374"));
+}
+
+TEST(Output, SaysWhenAPrecisionWasNotReached) {
+  const Ran ran = program("simulate 8 10 0 0 --method walkers --precision 1e-4 --walks 1e5");
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_THAT(ran.out, HasSubstr("precision was not reached"));
+}
+
+TEST(Output, OfPowerListsEachBugAtEachBudget) {
+  const std::string arguments =
+      "power 8 100 0 0 --plant rare-case-off,swapped-axes --walks 1e6,1e12 --replicates 2";
+  EXPECT_THAT(program(arguments).out,
+              StartsWith("               walkers  splitting\n"
+                         "bug            1e6      1e6  1e12  smallest failing case\n"
+                         "rare-case-off  -        -    2     8x8 from 0,0, 100 steps\n"
+                         "swapped-axes   -        -    -     changes no answer of this grid\n"
+                         "none           -        -    -\n"));
+  Json cases = json_of(arguments)["cases"];
+  ASSERT_EQ(cases.size(), 9U);
+  EXPECT_EQ(cases[2]["caught"], "2");
+  EXPECT_EQ(cases[2]["steps"], 100);
+  EXPECT_FALSE(cases[0].contains("steps"));
+}
+
+TEST(Verdicts, GiveWalksToTheSharperMethod) {
+  const auto settings = [](const std::string& options) {
+    Json json = json_of("validate 8 3 0 0 --show all " + options);
+    std::string text = json["summary"]["resolve"];
+    for (Json& entry : json["cases"]) text.append(" ").append(entry["walks"].get<std::string>());
+    return text;
+  };
+  EXPECT_EQ(settings("--walks 5000"), "0.5 1000000 5000");
+  EXPECT_EQ(settings("--walks 5000 --walks walkers=70"), "0.5 70 5000");
+  EXPECT_EQ(settings("--method walkers,reference --walks 70"), "0.5 70 70");
+  EXPECT_EQ(settings("--method walkers"), "0.5 1000000");
+  EXPECT_THAT(settings(""), StartsWith("1e-05 1000000 "));
+}
+
 TEST(Output, NamesARandomSeedThatRepeatsTheRun) {
   Json first = json_of("simulate --seed random --steps 3");
   Json again = json_of("simulate --steps 3 --seed " + first["seed"].get<std::string>());
@@ -93,8 +137,8 @@ TEST(Verdicts, ReplayTheirFailureOnTheSameWalks) {
   std::string drawing = "....\n....\n";
   for (int row = 0; row < 30; ++row) drawing += "####\n";
   shell.write("it's $(a) board", drawing);
-  for (const std::string problem :
-       {"--board 4x6 --blocked 1,1", R"(--board-file "it's \$(a) board")"}) {
+  for (const std::string problem : {"--board 4x6 --blocked 1,1", "--board 4x6 --method splitting",
+                                    R"(--board-file "it's \$(a) board")"}) {
     Json failure = Json::parse(shell
                                    .run("knightwalk validate --steps 1..3 --seed 9 --format json "
                                         "--moves='-1:0*2 0:1 1:1' --plant doubled-move " +

@@ -54,6 +54,15 @@ TEST(Parse, ReadsListsAndRangesOfSteps) {
   EXPECT_THAT(refusal([] { return parse_steps("0...5"); }), HasSubstr("whole number"));
 }
 
+TEST(Parse, ReadsBudgetsByDecadesAndTimesWithUnits) {
+  EXPECT_EQ(parse_budgets("5,20..3e3", "it"), (std::vector<std::uint64_t>{5, 20, 200, 2000, 3000}));
+  EXPECT_EQ(parse_budgets("9e17..1e18", "it").size(), 2U);
+  EXPECT_EQ(parse_seconds("1.5", "it"), 1.5);
+  EXPECT_EQ(parse_seconds("2 min", "it"), 120);
+  EXPECT_EQ(parse_seconds("500ms", "it"), 0.5);
+  EXPECT_THAT(refusal([] { return parse_seconds("5%", "it"); }), HasSubstr("must be a time"));
+}
+
 TEST(Moves, HaveOneFormHoweverTheyAreSpelt) {
   EXPECT_TRUE(parse_moves("1:2 2:1 -1:2 -2:1 1:-2 2:-1 -1:-2 -2:-1").is_knight());
   EXPECT_EQ(parse_moves("0:1*2 1:0*4"), parse_moves("1:0, 0:1, 1:0"));

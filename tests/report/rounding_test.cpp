@@ -15,6 +15,15 @@ TEST(Rounding, KeepsTheDigitsThatTheIntervalSupports) {
   EXPECT_EQ(rounded(0, 0, 3.6888e-6).high, "3.7e-06");
 }
 
+TEST(Rounding, ReachesBeyondDoubles) {
+  const Probability tiny = Probability::scaled(1, -2000);  // 8.7098098e-603
+  const RoundedEstimate shown = rounded(tiny, tiny * 0.9999, tiny * 1.0001);
+  EXPECT_EQ(shown.estimate, "8.70981e-603");
+  EXPECT_EQ(shown.low, "8.70893e-603");
+  EXPECT_EQ(shown.high, "8.71069e-603");
+  EXPECT_EQ(rounded(tiny, 0, tiny * 1.5).high, "1.31e-602");
+}
+
 TEST(Rounding, NeverNarrowsAnInterval) {
   for_all([] {
     const double estimate = any_magnitude(1e-18, 0.5);

@@ -1,5 +1,5 @@
 // Each comparison has a false-alarm rate of at most 1e-6, shared among its cases by Bonferroni.
-// There are under 300 of them, so correct code fails this file on fewer than 1 seed in 3,000.
+// There are under 400 of them, so correct code fails this file on fewer than 1 seed in 2,500.
 #include <gtest/gtest.h>
 
 #include "knightwalk/knightwalk.hpp"
@@ -63,7 +63,8 @@ TEST_P(Bias, ShowsIfTheSimulatorHasAWrongMoveEdgeOrHole) {
 INSTANTIATE_TEST_SUITE_P(
     Methods, Bias,
     testing::Values(SimOptions{.method = SimMethod::reference, .walks = 50'000},
-                    SimOptions{.method = SimMethod::walkers, .walks = 2'000'003}),
+                    SimOptions{.method = SimMethod::walkers, .walks = 2'000'003},
+                    SimOptions{.method = SimMethod::population, .walks = 1'000'000'000'000'000}),
     [](const auto& tried) { return std::string(name_in(kSimMethods, tried.param.method)); });
 
 // A right mean can hide walkers that share their luck, which would make every interval too narrow.

@@ -81,7 +81,9 @@ TEST_P(Repeatable, ButNotAcrossSeedsReplicatesOrMirroredStarts) {
 INSTANTIATE_TEST_SUITE_P(
     Methods, Repeatable,
     testing::Values(Pinned{SimMethod::reference, 9'001, 179, 13579360999945897405U},
-                    Pinned{SimMethod::walkers, 100'003, 1760, 16153201456822486910U}),
+                    Pinned{SimMethod::walkers, 100'003, 1760, 16153201456822486910U},
+                    Pinned{SimMethod::population, kMaxWalks - 1, 17395850323366328,
+                           3907439505929719787}),
     [](const auto& tried) { return std::string(name_in(kSimMethods, tried.param.method)); });
 
 TEST(Simulate, CountsEveryWalkOnce) {

@@ -32,18 +32,66 @@ double log_chance_ratio(std::uint64_t trials, std::uint64_t part, std::uint64_t 
   return offset * slope - log_rise(wins, offset) - log_rise(losses, -offset);
 }
 
-}  // namespace
+std::uint64_t by_coins(std::uint64_t trials, RandomWords& random) {
+  std::uint64_t wins = 0;
+  for (; trials > 64; trials -= 64) wins += std::popcount(random.next());
+  return trials == 0 ? 0 : wins + std::popcount(random.next() >> (64 - trials));
+}
 
-bool Binomial::is_kept(std::uint64_t mode, std::int64_t beyond, double log_scale, double luck) {
+[[gnu::cold]] bool is_kept(std::uint64_t mode, std::int64_t beyond, double log_scale, double luck) {
   return static_cast<std::uint64_t>(beyond) < mode &&
          portable_log1p(-luck) <=
              log_scale + log_chance_ratio(2 * mode - 1, 1, 2, mode, static_cast<double>(beyond));
 }
 
-std::uint64_t Binomial::by_coins(std::uint64_t trials) {
-  std::uint64_t wins = 0;
-  for (; trials > 64; trials -= 64) wins += std::popcount(random_.next());
-  return trials == 0 ? 0 : wins + std::popcount(random_.next() >> (64 - trials));
+/// Fair trials, of which an even number is an odd number and one coin.
+///
+/// For 2m - 1 trials, the chance of lying k beyond either mode is at most exp(-k (k + 1) / m) of
+/// the mode's. With sigma^2 = m / 2 and sigma from 8, a normal curve that is wider by 1/4 and
+/// higher by 0.3 / sigma covers that, and up to z = 4 it wastes under 8 / sigma.
+std::uint64_t by_normal(std::uint64_t trials, RandomWords& random, const HalfNormal& half_normal) {
+  const std::uint64_t mode = (trials + 1) / 2;
+  const double sigma = std::sqrt(static_cast<double>(static_cast<std::int64_t>(mode)) / 2);
+  while (true) {
+    const double z = half_normal(random);
+    const std::uint64_t word = random.next();
+    const auto beyond = static_cast<std::int64_t>(z * (sigma + 0.25));
+    const double luck = RandomWords::fraction_of(word);
+    if ((z < 4 && luck * sigma > 8) || is_kept(mode, beyond, z * z / 2 - 0.3 / sigma, luck)) {
+      const std::uint64_t downwards = 0 - ((word >> 1U) & 1U);
+      return mode + (beyond ^ downwards) + (word & ~trials & 1U);
+    }
+  }
+}
+
+}  // namespace
+
+std::uint64_t Binomial::operator()(std::uint64_t trials, std::uint64_t part, std::uint64_t whole) {
+  std::uint64_t losers = 0;
+  split({&trials, 1}, {&losers, 1}, part, whole);
+  return trials;
+}
+
+void Binomial::split(std::span<std::uint64_t> trials, std::span<std::uint64_t> losers,
+                     std::uint64_t part, std::uint64_t whole) {
+  const auto draw_each = [&](auto draw) {
+    for (std::size_t i = 0; i < trials.size(); ++i) {
+      const std::uint64_t all = trials[i];
+      trials[i] = draw(all);
+      losers[i] = all - trials[i];
+    }
+  };
+  if (2 * part < whole) {
+    draw_each([&](std::uint64_t all) { return below_half(all, part, whole); });
+  } else if (2 * part > whole) {
+    draw_each([&](std::uint64_t all) { return all - below_half(all, whole - part, whole); });
+  } else {
+    RandomWords random = random_;  // A copy can stay in registers.
+    draw_each([&](std::uint64_t all) {
+      return all < 256 ? by_coins(all, random) : by_normal(all, random, *half_normal_);
+    });
+    random_ = random;
+  }
 }
 
 /// For few wins: the gaps between them are geometric.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "counts/binomial.hpp"
@@ -9,36 +12,42 @@
 
 namespace knightwalk {
 
-/// Takes one step with all the walkers of a cell. They are interchangeable, so it is enough to draw
-/// how many take each move.
+/// Takes one step with all the walkers. Those on one cell are interchangeable, so it is enough to
+/// draw how many take each move.
 class Fan {
  public:
   Fan(Board board, Moves moves);
 
-  /// Calls `land(cell, count)` for each open cell that some reach. Returns how many are lost.
-  template <class Land>
-  std::uint64_t step(Cell from, std::uint64_t walkers, Binomial& binomial, Land land) {
-    takers_[0] = walkers;
-    for (const Fork& fork : forks_) {
-      const std::uint64_t both = takers_[fork.first];
-      takers_[fork.first] = binomial(both, fork.first_weight, fork.weight);
-      takers_[fork.second] = both - takers_[fork.first];
-    }
-    std::uint64_t lost = 0;
-    const std::uint64_t* count = takers_.data();
-    for (const Move& move : moves_.list()) {
-      const Cell to{from.row + move.rows, from.col + move.cols};
-      if (!is_open(to)) {
-        lost += *count;
-      } else if (*count > 0) {
-        land(to, *count);
+  /// `walkers(site)` leave each site. Calls `land(site, cell, count)` for each open cell that some
+  /// of them reach, and `lose(site, count)` if any are lost.
+  template <class Sites, class Walkers, class Land, class Lose>
+  void step(const Sites& sites, Binomial& binomial, Walkers walkers, Land land, Lose lose) {
+    const std::span<const Move> moves = moves_.list();
+    for (std::size_t first = 0; first < sites.size(); first += kGroup) {
+      const std::size_t group = std::min(kGroup, sites.size() - first);
+      for (std::size_t i = 0; i < group; ++i) takers_[0][i] = walkers(sites[first + i]);
+      share_out(group, binomial);
+      for (std::size_t i = 0; i < group; ++i) {
+        const auto site = sites[first + i];
+        std::uint64_t lost = 0;
+        for (std::size_t move = 0; move < moves.size(); ++move) {
+          const Cell to{site.cell.row + moves[move].rows, site.cell.col + moves[move].cols};
+          const std::uint64_t count = takers_[move][i];
+          if (!is_open(to)) {
+            lost += count;
+          } else if (count > 0) {
+            land(site, to, count);
+          }
+        }
+        if (lost > 0) lose(site, lost);
       }
-      ++count;
     }
-    return lost;
   }
 
  private:
+  /// The draws of one cell wait for each other, so those of several cells take turns.
+  static constexpr std::size_t kGroup = 16;
+
   /// Shares the walkers of a run of moves between its two halves, each named by its first move.
   struct Fork {
     std::size_t first;
@@ -46,6 +55,8 @@ class Fan {
     std::uint64_t first_weight;
     std::uint64_t weight;
   };
+
+  void share_out(std::size_t group, Binomial& binomial);
 
   [[nodiscard]] bool is_open(Cell cell) const {
     return static_cast<unsigned>(cell.row) < static_cast<unsigned>(board_.rows()) &&
@@ -56,7 +67,8 @@ class Fan {
   Board board_;
   Moves moves_;
   std::vector<Fork> forks_;
-  std::vector<std::uint64_t> takers_;
+  /// For each move, how many take it from each cell of the group.
+  std::vector<std::array<std::uint64_t, kGroup>> takers_;
 };
 
 }  // namespace knightwalk

@@ -5,10 +5,10 @@
 namespace knightwalk {
 namespace {
 
-// The one choice for which the last of 256 layers ends at the top of the curve.
-constexpr double kTailFrom = 3.6541528853610088;
-constexpr double kHeightAtTail = 0.0012602859304985976;
-constexpr double kLayerArea = 0.0049286732339746553;
+// The one choice for which the last of 1,024 layers ends at the top of the curve.
+constexpr double kTailFrom = 4.038849846109504;
+constexpr double kHeightAtTail = 0.0002869639270833275;
+constexpr double kLayerArea = 0.001226324646353088;
 
 }  // namespace
 

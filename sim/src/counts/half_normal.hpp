@@ -20,12 +20,15 @@ class HalfNormal {
       const std::size_t layer = word % kLayers;
       const double x = RandomWords::fraction_of(word) * width_[layer];
       if (x < width_[layer + 1]) return x;
-      if (const std::optional<double> kept = on_the_rim(layer, x, random)) return *kept;
+      RandomWords copy = random;  // Lets the original stay in registers.
+      const std::optional<double> kept = on_the_rim(layer, x, copy);
+      random = copy;
+      if (kept) return *kept;
     }
   }
 
  private:
-  static constexpr std::size_t kLayers = 256;
+  static constexpr std::size_t kLayers = 1024;
 
   HalfNormal();
   std::optional<double> on_the_rim(std::size_t layer, double x, RandomWords& random) const;

@@ -33,7 +33,9 @@ Curve<Tally> run(const SimJob& job, const SimOptions& options, Counts& arrivals,
     arrivals.add(job.start.cell(), tally.walks);
   }
 
-  const auto land = [&](Cell cell, std::uint64_t count) { arrivals.add(cell, count); };
+  const auto walkers = [](const auto& site) { return site.amount; };
+  const auto land = [&](const auto&, Cell cell, std::uint64_t count) { arrivals.add(cell, count); };
+  const auto lose = [&](const auto&, std::uint64_t count) { tally.survivors -= count; };
   Curve<Tally> curve{job.steps};
   std::vector<Site<std::uint64_t>> sites;
   std::int64_t step = 0;
@@ -41,9 +43,7 @@ Curve<Tally> run(const SimJob& job, const SimOptions& options, Counts& arrivals,
     for (; step < job.steps[listed] && tally.survivors > 0; ++step) {
       if (progress) progress(static_cast<double>(step) / static_cast<double>(job.steps.last()));
       arrivals.move_into(sites);
-      for (const auto& site : sites) {
-        tally.survivors -= fan.step(site.cell, site.amount, binomial, land);
-      }
+      fan.step(sites, binomial, walkers, land, lose);
     }
     curve.values[listed] = tally;
   }

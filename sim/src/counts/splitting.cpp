@@ -62,18 +62,20 @@ std::vector<Probability> run(const SimJob& job, std::uint64_t population, const 
     return static_cast<double>(static_cast<std::int64_t>(count)) * per_walker;
   };
   CarefulSum lost;
+  const auto walkers = [&](const auto&) { return population; };
+  const auto land = [&](const auto& site, Cell cell, std::uint64_t count) {
+    arrivals.add(cell, site.amount * share(count));
+  };
+  const auto lose = [&](const auto& site, std::uint64_t count) {
+    if (lost.value() < 0.5) lost.add(site.amount.to_double() * share(count));
+  };
+
   std::vector<Probability> curve(job.steps.size());
   std::int64_t step = 0;
   for (std::size_t listed = 0; listed < job.steps.size(); ++listed) {
     for (; step < job.steps[listed] && !sites.empty(); ++step) {
       if (progress) progress(static_cast<double>(step) / static_cast<double>(job.steps.last()));
-      for (const auto& site : sites) {
-        const auto land = [&](Cell cell, std::uint64_t count) {
-          arrivals.add(cell, site.amount * share(count));
-        };
-        const std::uint64_t fallen = fan.step(site.cell, population, binomial, land);
-        if (fallen > 0 && lost.value() < 0.5) lost.add(site.amount.to_double() * share(fallen));
-      }
+      fan.step(sites, binomial, walkers, land, lose);
       arrivals.move_into(sites);
     }
     // The two are equal but for rounding, and the first is exactly 1 until a walker is lost.

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <iosfwd>
 #include <string>
-#include <utility>
 
 namespace knightwalk {
 
@@ -36,14 +35,8 @@ class Probability {
   [[nodiscard]] double log10() const;
 
   Probability& operator+=(Probability other) {
-    if (other.is_zero()) return *this;
-    if (is_zero() || other.exponent_ > exponent_) std::swap(*this, other);
-    // Two rungs apart, the smaller term is far below the last bit of the larger.
-    if (other.exponent_ == exponent_) {
-      mantissa_ += other.mantissa_;
-    } else if (other.exponent_ == exponent_ - kRung) {
-      mantissa_ += other.mantissa_ * 0x1p-512;
-    }
+    if (other.exponent_ != exponent_) return *this = sum_across_rungs(*this, other);
+    mantissa_ += other.mantissa_;
     return rebalance();
   }
   Probability& operator*=(Probability other) {
@@ -69,10 +62,12 @@ class Probability {
   static constexpr std::int64_t kRung = 512;
 
   Probability& rebalance() {
-    if (!(mantissa_ >= 0x1p-256 && mantissa_ < 0x1p256)) change_rung();
+    if (!(mantissa_ >= 0x1p-256 && mantissa_ < 0x1p256)) *this = on_its_rung(*this);
     return *this;
   }
-  void change_rung();
+  // These go by value, so that callers can keep theirs in registers.
+  static Probability on_its_rung(Probability value);
+  static Probability sum_across_rungs(Probability a, Probability b);
 
   double mantissa_ = 0;
   std::int64_t exponent_ = 0;

@@ -1,20 +1,20 @@
 #include "knightwalk/sim/beta_quantile.hpp"
 
+#include <algorithm>
 #include <array>
-#include <boost/math/distributions/students_t.hpp>
-#include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/erf.hpp>
-#include <boost/math/special_functions/gamma.hpp>
+#include <boost/math/tools/fraction.hpp>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "knightwalk/sim/math_policy.hpp"
+#include "portable_math.hpp"
 
 namespace knightwalk {
 namespace {
 
 constexpr double kExpansionFromShape = 1e5;
-constexpr double kGammaFromRatio = 1e3;
 
 /// The first five cumulants of log(G / shape), where G is Gamma(shape): the polygamma functions,
 /// by their asymptotic series.
@@ -24,35 +24,8 @@ std::array<double, 5> log_gamma_cumulants(double shape) {
           r * r * r * (2 + 3 * r), -r * r * r * r * (6 + 12 * r)};
 }
 
-/// For b far above a, -log(1 - X) is nearly Gamma(a), scaled. The density's next term corrects
-/// that to a relative error of order (a / b)^4.
-double quantile_by_gamma(double a, double b, Tail tail, double mass) {
-  const double g = tail == Tail::lower ? boost::math::gamma_p_inv(a, mass, PlainDoubles())
-                                       : boost::math::gamma_q_inv(a, mass, PlainDoubles());
-  const double scale = b + (a - 1) / 2;
-  const double correction = (a - 1) * (a + 1 + g) / (24 * scale * scale);
-  return -std::expm1(-g * (1 + correction) / scale);
-}
-
-double quantile_with_small_a(double a, double b, Tail tail, double mass) {
-  if (b >= kGammaFromRatio * (a + 30)) return quantile_by_gamma(a, b, tail, mass);
-  return tail == Tail::lower ? boost::math::ibeta_inv(a, b, mass, PlainDoubles())
-                             : boost::math::ibetac_inv(a, b, mass, PlainDoubles());
-}
-
-}  // namespace
-
-double normal_deviate(double mass) {
-  return std::numbers::sqrt2 * boost::math::erfc_inv(2 * mass, PlainDoubles());
-}
-
-double student_deviate(double mass, std::uint64_t degrees_of_freedom) {
-  const boost::math::students_t_distribution<double, PlainDoubles> student(
-      static_cast<double>(degrees_of_freedom));
-  return std::nextafter(static_cast<float>(-quantile(student, mass)), HUGE_VALF);
-}
-
-double expanded_beta_quantile(double a, double b, double z) {
+/// The odds x / (1 - x) of the quantile, which keep their digits at both ends of [0, 1].
+double expanded_odds(double a, double b, double z) {
   // The odds of a beta variable are the ratio of two independent gamma variables.
   const auto above = log_gamma_cumulants(a);
   const auto below = log_gamma_cumulants(b);
@@ -66,8 +39,83 @@ double expanded_beta_quantile(double a, double b, double z) {
                    g1 * g1 * z * (2 * zz - 5) / 36 + g3 * (zz * zz - 6 * zz + 3) / 120 -
                    g1 * g2 * (zz * zz - 5 * zz + 2) / 24 +
                    g1 * g1 * g1 * (12 * zz * zz - 53 * zz + 17) / 324;
-  const double shifted_a = a * std::exp(above[0] - below[0] + deviation * w);
-  return a <= b ? shifted_a / (shifted_a + b) : 1 - b / (shifted_a + b);
+  return a / b * portable_exp(above[0] - below[0] + deviation * w);
+}
+
+double from_odds(double odds) { return odds <= 1 ? odds / (1 + odds) : 1 - 1 / (1 + odds); }
+
+/// The density of the logit over the lower tail, for x up to the mean and y = 1 - x. This is the
+/// continued fraction of DiDonato and Morris (1992).
+double density_over_tail(double a, double b, double x, double y) {
+  struct Terms {
+    using result_type = std::pair<double, double>;
+    result_type operator()() {
+      const double shortfall = a * y - b * x;
+      if (++m == 0) return {0, a * (shortfall + 1) / (a + 1)};
+      const double rest = m * (b - m) * x / (a + (2 * m - 1));
+      return {(a + (m - 1)) * (a + b + (m - 1)) * x * rest / (a + (2 * m - 1)),
+              m + rest + (a + m) * (shortfall + 1 + m * (1 + y)) / (a + (2 * m + 1))};
+    }
+    double a, b, x, y;
+    double m = -1;
+  } terms{a, b, x, y};
+  std::uintmax_t most_terms = 100'000;
+  return boost::math::tools::continued_fraction_b(terms, 0x1p-52, most_terms);
+}
+
+/// count * log(share / its mean), where the ratio is also 1 + excess / count.
+double log_power(double count, double ratio, double excess) {
+  return count * (ratio > 0.75 ? portable_log1p(excess / count) : portable_log(ratio));
+}
+
+/// The odds below which `mass` lies, by Newton's method. The logarithm of the tail is concave in
+/// the logit, so it converges from anywhere.
+double solved_odds(double a, double b, double mass) {
+  const double z = normal_deviate(mass);
+  double odds = std::min(a, b) > 2 + z * z ? expanded_odds(a, b, -z) : a / b;
+  const double log_peak = portable_log(a * b / (a + b) / (2 * std::numbers::pi)) / 2 +
+                          stirling_rest(a + b) - stirling_rest(a) - stirling_rest(b);
+  for (int round = 0; round < 200; ++round) {
+    const double x = odds / (1 + odds);
+    const double y = 1 / (1 + odds);
+    const double shortfall = a * y - b * x;
+    const double log_density = log_peak + log_power(a, x * (a + b) / a, -shortfall) +
+                               log_power(b, y * (a + b) / b, shortfall);
+    double slope = 0;
+    if (shortfall >= 0) {
+      slope = density_over_tail(a, b, x, y);
+    } else {
+      const double density = portable_exp(log_density);
+      slope = density / (1 - density / density_over_tail(b, a, y, x));
+    }
+    const double step = (portable_log(mass * slope) - log_density) / slope;
+    odds *= portable_exp(std::clamp(step, -20.0, 20.0));
+    if (std::abs(step) < 1e-9) break;
+  }
+  return odds;
+}
+
+double kept_to(int bits, double value) {
+  int exponent = 0;
+  const double mantissa = std::frexp(value, &exponent);
+  return std::ldexp(std::round(std::ldexp(mantissa, bits)), exponent - bits);
+}
+
+}  // namespace
+
+double normal_deviate(double mass) {
+  // Boost calls the system's log, so its last bits may differ between machines.
+  return kept_to(44, std::numbers::sqrt2 * boost::math::erfc_inv(2 * mass, PlainDoubles()));
+}
+
+double student_deviate(double mass, std::uint64_t degrees_of_freedom) {
+  // The degrees of freedom over t^2 are the odds of a beta variable.
+  const auto degrees = static_cast<double>(degrees_of_freedom);
+  return std::sqrt(degrees / solved_odds(degrees / 2, 0.5, 2 * mass));
+}
+
+double expanded_beta_quantile(double a, double b, double z) {
+  return from_odds(expanded_odds(a, b, z));
 }
 
 double beta_quantile(double a, double b, Tail tail, double mass) {
@@ -75,9 +123,7 @@ double beta_quantile(double a, double b, Tail tail, double mass) {
     const double z = normal_deviate(mass);
     return expanded_beta_quantile(a, b, tail == Tail::lower ? -z : z);
   }
-  // Mirroring costs the digits of a small result, so it is kept for results that lie near 1.
-  if (a < kGammaFromRatio * (b + 30)) return quantile_with_small_a(a, b, tail, mass);
-  return 1 - quantile_with_small_a(b, a, tail == Tail::lower ? Tail::upper : Tail::lower, mass);
+  return from_odds(tail == Tail::lower ? solved_odds(a, b, mass) : 1 / solved_odds(b, a, mass));
 }
 
 }  // namespace knightwalk

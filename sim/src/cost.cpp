@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "knightwalk/model/limits.hpp"
-#include "portable_log.hpp"
+#include "portable_math.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,7 +1,9 @@
 #include "knightwalk/sim/interval.hpp"
 
 #include <cmath>
+#include <numbers>
 
+#include "knightwalk/sim/beta_quantile.hpp"
 #include "support/binomial.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
@@ -82,6 +84,13 @@ TEST(Interval, OnlyClopperPearsonKeepsItsPromiseEverywhere) {
   EXPECT_GE(worst_coverage(clopper_pearson), 0.95);
   EXPECT_LT(worst_coverage(wilson), 0.9);
   EXPECT_LT(worst_coverage(wald), 0.1);
+}
+
+// With one and two degrees of freedom the quantile has a closed form.
+TEST(Interval, OfStudentHasItsKnownWidths) {
+  EXPECT_NEAR(student_deviate(0.025, 1), std::tan(0.475 * std::numbers::pi), 1e-12);
+  EXPECT_NEAR(student_deviate(0.3, 2), 0.4 / std::sqrt(2 * 0.3 * 0.7), 1e-13);
+  EXPECT_NEAR(student_deviate(1e-9, 999'999), normal_deviate(1e-9), 1e-4);
 }
 
 TEST(Interval, KnowsNothingWithoutWalks) {

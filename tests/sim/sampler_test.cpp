@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "counts/binomial.hpp"
-#include "portable_log.hpp"
+#include "portable_math.hpp"
 #include "support/binomial.hpp"
 #include "support/chi_square.hpp"
 #include "support/property.hpp"
@@ -111,11 +111,12 @@ TEST(Sampler, DrawsNormalSizesFarIntoTheTail) {
   EXPECT_GT(fit_p_value(seen, expected), 1e-6);
 }
 
-TEST(PortableLog, AgreesWithTheSystems) {
+TEST(PortableMath, AgreesWithTheSystems) {
   for_all([] {
     const double x = any_magnitude(1e-30, 1e30);
     const double small = any_magnitude(1e-20, 0.9) * (any_between(0, 1) == 0 ? 1 : -1);
-    return std::abs(portable_log(x) - std::log(x)) <= 1e-15 * std::abs(std::log(x)) &&
+    return std::abs(portable_exp(600 * small) / std::exp(600 * small) - 1) <= 1e-15 &&
+           std::abs(portable_log(x) - std::log(x)) <= 1e-15 * std::abs(std::log(x)) &&
            std::abs(portable_log1p(small) / std::log1p(small) - 1) <= 1e-15;
   });
 }

@@ -2,17 +2,10 @@
 
 #include <bit>
 
-#include "portable_log.hpp"
+#include "portable_math.hpp"
 
 namespace knightwalk {
 namespace {
-
-/// log((x - 1)!) less Stirling's (x - 1/2) log(x) - x + log(2 pi) / 2.
-double stirling_rest(double x) {
-  if (x < 16) return stirling_rest(x + 1) + (x + 0.5) * portable_log1p(1 / x) - 1;
-  const double r = 1 / (x * x);
-  return (1.0 / 12 - (1.0 / 360 - (1.0 / 1260 - r / 1680) * r) * r) / x;
-}
 
 /// log((x + more - 1)! / (x - 1)!) - more * (log(x) - 1), in which no large terms are left.
 double log_rise(double x, double more) {

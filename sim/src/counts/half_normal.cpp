@@ -1,6 +1,6 @@
 #include "counts/half_normal.hpp"
 
-#include "portable_log.hpp"
+#include "portable_math.hpp"
 
 namespace knightwalk {
 namespace {

@@ -9,7 +9,6 @@
 
 #include <hwy/highway.h>
 
-#include <array>
 #include <utility>
 
 #include "walkers/slice-inl.hpp"
@@ -55,7 +54,7 @@ class Coordinate {
   }
 
  private:
-  std::array<Slice, kBits> bits_;
+  Slices<kBits> bits_;
 };
 
 template <int kBits, bool kFillsBits>

@@ -9,7 +9,6 @@
 
 #include <hwy/highway.h>
 
-#include <array>
 #include <span>
 
 #include "walkers/kernels.hpp"
@@ -22,6 +21,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 using SliceTag = hn::CappedTag<std::uint64_t, kPlaneWords>;
 using Slice = hn::Vec<SliceTag>;
 inline constexpr std::size_t kSliceWords = hn::MaxLanes(SliceTag());
+
+/// A std::array's constructor would be compiled without the instruction set, which Arm refuses.
+template <std::size_t kCount>
+using Slices = Slice[kCount];  // NOLINT(*-avoid-c-arrays)
 
 HWY_INLINE Slice no_bits() { return hn::Zero(SliceTag()); }
 
@@ -107,7 +110,7 @@ class Census {
   }
 
  private:
-  std::array<Slice, kLongestRun> sums_;
+  Slices<kLongestRun> sums_;
 };
 
 }  // namespace knightwalk::HWY_NAMESPACE

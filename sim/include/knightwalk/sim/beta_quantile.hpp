@@ -1,4 +1,5 @@
-/// Quantiles of Beta(a, b) for shapes from 0.5 to 1e18. Boost.Math's alone throw from about 6e10.
+/// Quantiles of Beta(a, b) for shapes from 0.5 to 1e18. Boost.Math's throw from about 6e10, and
+/// their last digits differ between machines.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +19,7 @@ enum class Tail { lower, upper };
 /// The z beyond which a standard normal variable lies with chance `mass`.
 [[nodiscard]] double normal_deviate(double mass);
 
-/// The same for Student's t, rounded up to 24 bits so that machines agree on it.
+/// The same for Student's t, with `mass` below 1/2.
 [[nodiscard]] double student_deviate(double mass, std::uint64_t degrees_of_freedom);
 
 }  // namespace knightwalk

@@ -14,6 +14,8 @@ target_include_directories(knightwalk_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR
 target_link_libraries(knightwalk_sim
   PUBLIC knightwalk::model
   PRIVATE Boost::headers hwy::hwy OpenMP::OpenMP_CXX)
+# Highway includes this file again for each instruction set, so it must stand alone.
+set_source_files_properties(src/walkers/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Without errno to set, a square root is one instruction.
 target_compile_options(knightwalk_sim PRIVATE -fno-math-errno)
 # The kernels keep vectors in arrays, which Arm's sizeless SVE vectors do not allow.

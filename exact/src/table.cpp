@@ -41,19 +41,13 @@ std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progres
   Survival next = now;
   std::vector<Curve<Probability>> curves(batch.starts.size(), {batch.steps});
 
-  const double all_rows =
-      static_cast<double>(window.rows()) * static_cast<double>(batch.steps.last());
-  double rows_done = 0;
   std::int64_t step = 0;
   for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
     for (; step < batch.steps[listed]; ++step) {
-      for (int row = window.first.row; row <= window.last.row; ++row) {
-        for (int col = window.first.col; col <= window.last.col; ++col) {
-          if (batch.board.is_blocked({row, col})) continue;
-          next[{row, col}] = mean_over_moves(now, window, batch.moves, {row, col});
-        }
-        if (progress) progress(++rows_done / all_rows);
-      }
+      if (progress) progress(static_cast<double>(step) / static_cast<double>(batch.steps.last()));
+      for_each_open_cell(batch.board, window, [&](Cell cell) {
+        next[cell] = mean_over_moves(now, window, batch.moves, cell);
+      });
       if (after_step) after_step(now, next);
       std::swap(now, next);
     }

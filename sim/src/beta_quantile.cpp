@@ -56,7 +56,10 @@ double density_over_tail(double a, double b, double x, double y) {
       return {(a + (m - 1)) * (a + b + (m - 1)) * x * rest / (a + (2 * m - 1)),
               m + rest + (a + m) * (shortfall + 1 + m * (1 + y)) / (a + (2 * m + 1))};
     }
-    double a, b, x, y;
+    double a = 0;
+    double b = 0;
+    double x = 0;
+    double y = 0;
     double m = -1;
   } terms{a, b, x, y};
   std::uintmax_t most_terms = 100'000;

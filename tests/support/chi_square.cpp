@@ -16,10 +16,11 @@ double p_value(const std::vector<double>& a, const std::vector<double>& b,
   std::vector<Bin> bins(1);
   double left = 0;
   for (const double variance : variances) left += variance;
-  for (std::size_t i = 0; i < a.size(); left -= variances[i++]) {
+  for (std::size_t i = 0; i < a.size(); ++i) {
     if (bins.back().variance >= kLeastBin && left >= kLeastBin) bins.emplace_back();
     bins.back().difference += a[i] - b[i];
     bins.back().variance += variances[i];
+    left -= variances[i];
   }
   double sum = 0;
   for (const Bin bin : bins) sum += bin.difference * bin.difference / bin.variance;

@@ -8,11 +8,11 @@
 namespace knightwalk {
 namespace {
 
-using Counts = Arrivals<std::uint64_t>;
+using Headcounts = Arrivals<std::uint64_t>;
 
 /// Puts each walker on any of `cells` open cells, from the one numbered `first`.
 void scatter(const Board& board, std::int64_t first, std::int64_t cells, std::uint64_t walkers,
-             Binomial& binomial, Counts& arrivals) {
+             Binomial& binomial, Headcounts& arrivals) {
   if (walkers == 0) return;
   if (cells == 1) return arrivals.add(board.open_cell(first), walkers);
   const std::int64_t half = cells / 2;
@@ -21,7 +21,7 @@ void scatter(const Board& board, std::int64_t first, std::int64_t cells, std::ui
   scatter(board, first + half, cells - half, walkers - in_half, binomial, arrivals);
 }
 
-Curve<Tally> run(const SimJob& job, const SimOptions& options, Counts& arrivals,
+Curve<Tally> run(const SimJob& job, const SimOptions& options, Headcounts& arrivals,
                  const Progress& progress) {
   Binomial binomial(stream_key(job, options, SimMethod::population));
   Fan fan(job.board, job.moves);
@@ -57,7 +57,7 @@ std::vector<Curve<Tally>> simulate_population(std::span<const SimJob> jobs,
   const std::vector<double> seconds = checked_seconds(jobs, options, SimMethod::population);
   std::vector<Curve<Tally>> curves(jobs.size(), {Steps{0}});
   const auto make_worker = [&]() -> Worker {
-    return [&, arrivals = Counts()](std::size_t job, const Progress& part) mutable {
+    return [&, arrivals = Headcounts()](std::size_t job, const Progress& part) mutable {
       curves[job] = run(jobs[job], options, arrivals, part);
     };
   };

@@ -34,14 +34,14 @@ Problem problem_of(Square square) {
 }
 
 /// Times `answer`, which does `items` of work. A wrong answer gets no rate, however fast it came.
-void add(const std::string& name, std::int64_t items, Interval right,
-         const std::function<double()>& answer) {
+benchmark::internal::Benchmark* add(const std::string& name, std::int64_t items, Interval right,
+                                    const std::function<double()>& answer) {
   const auto measure = [=](benchmark::State& state) {
     bool always_right = true;
     while (state.KeepRunning()) always_right = right.contains(answer()) && always_right;
     if (always_right) state.SetItemsProcessed(state.iterations() * items);
   };
-  benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime();
+  return benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime();
 }
 
 Interval six_sigma(double p, std::int64_t walks) {
@@ -124,6 +124,22 @@ Section add_weighted_piece() {
   return section;
 }
 
+/// Each validation counts as 5e8 walks, so a ratio of 2 is the time of 2.5e8.
+Section add_classic_grid() {
+  const int threads = Machine().thread_count();
+  const std::string walk = name_of(kWalkerProblems[2].square);
+  Section section{"Against 5e8 textbook walks", {walk}, {}};
+  for (const double resolve : {1e-5, 1e-6}) {
+    const std::string name = fmt::format("validate/resolve:{}", resolve);
+    const auto passes = [=] { return validate(classic_grid(), {}, {.resolve = resolve}).passed(); };
+    add(fmt::format("{}/{}", name, walk), 500'000'000, {1, 1}, passes)->Repetitions(1);
+    section.comparisons.push_back(
+        {fmt::format("classic grid at {}, {}", resolve, counted(threads, "thread")), name,
+         textbook_name(threads)});
+  }
+  return section;
+}
+
 Section add_table() {
   const std::string name = name_of(kTableProblem);
   const double truth = textbook_table(kTableProblem);
@@ -149,7 +165,7 @@ int run(std::vector<std::string> arguments) {
   const std::set thread_counts{1, Machine().thread_count()};
   const Section knight = add_knight(thread_counts);
   const std::array sections{knight, scaling(knight, thread_counts), add_weighted_piece(),
-                            add_table()};
+                            add_classic_grid(), add_table()};
   BestRates rates;
   benchmark::RunSpecifiedBenchmarks(&rates);
   for (const Section& section : sections) {

@@ -28,6 +28,9 @@ int main() {
   const kw::Interval interval = kw::confidence_interval(tally, 0.99);
   std::cout << tally.estimate() << " in [" << interval.low << ", " << interval.high << "]\n";
 
+  const kw::Estimate rare = kw::estimate(8, 5000, 0, 0);
+  std::cout << rare.value << " in [" << rare.low << ", " << rare.high << "]\n";
+
   const kw::Problem keypad{.board = kw::parse_board_drawing("...\n...\n...\n#.#"),
                            .moves = kw::parse_moves("king"),
                            .start = kw::Start::uniform(),

@@ -17,3 +17,9 @@ target_link_libraries(knightwalk_tests PRIVATE
   knightwalk::knightwalk Boost::headers GTest::gmock rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(knightwalk_tests knightwalk_cli)
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+if(NOT KNIGHTWALK_SANITIZE)
+  add_test(NAME ClassicGrid.Passes COMMAND knightwalk_cli validate)
+  set_tests_properties(ClassicGrid.Passes PROPERTIES
+    PASS_REGULAR_EXPRESSION "^PASS: [^\n]* all 558,025 cases.\nA relative error of 1e-05 ")
+endif()

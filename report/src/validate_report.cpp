@@ -8,6 +8,7 @@
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/rounding.hpp"
 #include "knightwalk/report/verdict_text.hpp"
+#include "knightwalk/validate/binomial_test.hpp"
 #include "text_table.hpp"
 
 namespace knightwalk {
@@ -113,7 +114,9 @@ class CaseList {
       table_.add(
           judged.problem,
           {std::string(name_in(kSimMethods, evidence.method)), to_string(judged.answer, 12),
-           estimate_text(evidence, judged.certainty), to_string(evidence.p_value, 2),
+           estimate_text(evidence, judged.certainty),
+           fmt::format("{}{:.2g}", evidence.p_value == kSmallestPValue ? "<" : "",
+                       evidence.p_value),
            error_text(evidence.detectable), std::string(name_in(kOutcomes, evidence.outcome))});
     }
   }

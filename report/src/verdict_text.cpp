@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <ostream>
 
 #include "knightwalk/model/limits.hpp"
@@ -60,7 +61,7 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
   std::string text = "Not even 1e18 walks would resolve it.";
   if (shortfall.walks_needed) {
     const std::string walks = walks_text(*shortfall.walks_needed);
-    const std::string time = duration_text(shortfall.seconds_needed);
+    const std::string time = duration_text(std::max(1.0, shortfall.seconds_needed));
     text = shortfall.seconds_needed <= kMaxSeconds
                ? fmt::format("--walks {} would settle it, in roughly {}.", walks, time)
                : fmt::format("It needs {} walks, which would take roughly {}.", walks, time);

@@ -45,10 +45,16 @@ void fit_into(double seconds, Trial& trial, const EstimateOptions& options) {
         "an interval takes about {} here; allow more time, or choose the method walkers",
         duration_text(least)));
   }
-  // Short pilots are the least sure, so a tenth of the time goes to the second.
-  for (const double share : {0.01, 0.1}) {
+  // Short pilots are the least sure. A population's time is not in proportion to its walks, so its
+  // last pilot must come near the real run.
+  std::vector shares{0.01, 0.1};
+  const auto is_population = [](Allotment each) { return each.method == SimMethod::population; };
+  if (std::any_of(trial.allotments.begin(), trial.allotments.end(), is_population)) {
+    shares = {0.01, 0.04, 0.1, 0.2};
+  }
+  for (const double share : shares) {
     const Trial pilot = afforded(trial, share * seconds / pace);
-    if (pace * pilot.seconds() > seconds / 4) break;
+    if (stopwatch.seconds() + pace * pilot.seconds() > seconds / 2) break;
     const Stopwatch pilot_watch;
     std::ignore = pilot.run(options, Purpose::timing);
     pace = pilot_watch.seconds() / pilot.seconds();

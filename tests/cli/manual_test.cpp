@@ -1,0 +1,63 @@
+#include <sstream>
+
+#include "support/refusal.hpp"
+#include "support/shell.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+struct Example {
+  std::string command;
+  std::string output;
+};
+
+/// The lines after "$ " in the page's console blocks, each with the lines that follow it.
+std::vector<Example> examples_in(const std::filesystem::path& page) {
+  std::vector<Example> examples;
+  std::istringstream lines(read_file(page));
+  bool in_console = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) {
+      in_console = line == "```console";
+    } else if (in_console && line.starts_with("$ ")) {
+      examples.push_back({line.substr(2), ""});
+    } else if (in_console) {
+      examples.back().output += line + '\n';
+    }
+  }
+  return examples;
+}
+
+TEST(Manual, ShowsWhatItsCommandsReallyPrint) {
+  const std::filesystem::path root(KNIGHTWALK_SOURCE_FOLDER);
+  std::vector pages{root / "README.md"};
+  for (const auto& entry : std::filesystem::directory_iterator(root / "docs"))
+    pages.push_back(entry);
+  int examples = 0;
+  for (const auto& page : pages) {
+    const Shell shell;
+    for (const Example& example : examples_in(page)) {
+      EXPECT_EQ(shell.run("exec 2>&1\n" + example.command).out, example.output) << example.command;
+      ++examples;
+    }
+  }
+  EXPECT_GT(examples, 10);
+}
+
+TEST(Help, HasExamplesThatRun) {
+  for (const std::string command : {"", "exact", "simulate", "validate", "power"}) {
+    std::istringstream lines(program(command + " --help").out);
+    int examples = 0;
+    for (std::string line; std::getline(lines, line);) {
+      if (!line.starts_with("  knightwalk ")) continue;
+      const bool fails =
+          line.find("validate") != std::string::npos && line.find("--plant") != std::string::npos;
+      EXPECT_EQ(Shell().run(line).status, fails ? 1 : 0) << line;
+      ++examples;
+    }
+    EXPECT_GT(examples, 1) << command;
+  }
+}
+
+}  // namespace
+}  // namespace knightwalk::test

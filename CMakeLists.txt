@@ -16,6 +16,8 @@ include(cmake/targets.cmake)
 
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
+find_package(OpenMP REQUIRED)
 
 add_subdirectory(model)
 add_subdirectory(exact)

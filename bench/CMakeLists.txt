@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(OpenMP REQUIRED)
 
 # Only the baselines are tuned to this processor; knightwalk is the portable build that users get.
 add_library(knightwalk_textbook STATIC textbook.cpp)

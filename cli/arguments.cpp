@@ -26,8 +26,18 @@ Exit codes: 0 done or pass, 1 fail, 2 bad input or unwritable output, 3 inconclu
 
 constexpr auto kExactExamples = R"(Examples:
   knightwalk exact 8 5000 0 0
+  knightwalk exact 8 1e12 0 0
+  knightwalk exact 8 10 0 0 --method fraction
+  knightwalk exact 8 10 0 0 --distribution
   knightwalk exact --board 5x8 --steps 0..10 --start a1 --start center
   knightwalk exact --board 1..25 --steps 100 --start uniform --moves king --format csv)";
+
+constexpr auto kLifetimeExamples =
+    R"(The lifetime is the number of moves, up to and including the one that loses the piece.
+
+Examples:
+  knightwalk lifetime 8 0 0
+  knightwalk lifetime --board 3..20 --start uniform --moves king)";
 
 constexpr auto kSimulateExamples = R"(Examples:
   knightwalk simulate 8 10000 0 0
@@ -102,7 +112,19 @@ CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
 void add_exact(CLI::App& app, Arguments& to) {
   CLI::App& command = add_command(app, Command::exact, "exact", "What is the probability?", to);
   command.footer(kExactExamples);
-  Group(command, "Solving").add("--method", "NAME", to.method, choices(kExactMethods) + " [auto]");
+  Group(command, "Solving")
+      .add("--method", "NAME", to.method, choices(kExactMethods) + " [auto]")
+      .add("--digits", "D", to.digits, "Give this many significant digits, all correct");
+  command.add_flag("--distribution", to.distribution, "Say where the surviving piece stands")
+      ->group("Solving");
+}
+
+void add_lifetime(CLI::App& app, Arguments& to) {
+  CLI::App& command =
+      add_command(app, Command::lifetime, "lifetime", "How long does the piece last?", to);
+  command.footer(kLifetimeExamples);
+  command.remove_option(command.get_option("--steps"));
+  command.get_option("problem")->description("N ROW COL: an N x N board and the start");
 }
 
 constexpr auto kSeedHelp = "A whole number, or random [1]";
@@ -172,8 +194,8 @@ void add_power(CLI::App& app, Arguments& to) {
     throw std::invalid_argument(fmt::format(
         "{0} has no option {1}; 'knightwalk {0} --help' lists those it has", command, word));
   }
-  throw std::invalid_argument(
-      fmt::format("unknown command {}; begin with exact, simulate, validate or power", word));
+  throw std::invalid_argument(fmt::format(
+      "unknown command {}; begin with exact, simulate, validate, power or lifetime", word));
 }
 
 }  // namespace
@@ -189,10 +211,11 @@ Arguments read_arguments(int argc, const char* const* argv) {
   add_simulate(app, arguments);
   add_validate(app, arguments);
   add_power(app, arguments);
+  add_lifetime(app, arguments);
   for (CLI::App* command : app.get_subcommands({})) {
     Group(*command, "Running")
         .add("--format", "NAME", arguments.format, choices(kFormats) + " [text]")
-        .add("--threads", "T", arguments.threads, "Threads for simulation [every core]")
+        .add("--threads", "T", arguments.threads, "How many threads to use [every core]")
         .add("--simd", "NAME", arguments.simd, "An instruction set from --version [the best]");
   }
 

@@ -7,7 +7,7 @@
 
 namespace knightwalk::cli {
 
-enum class Command { help, version, exact, simulate, validate, power };
+enum class Command { help, version, exact, simulate, validate, power, lifetime };
 
 struct Arguments {
   /// Nothing if the option was not given.
@@ -25,6 +25,9 @@ struct Arguments {
   Text moves;
 
   Text method;
+  Text digits;
+  bool distribution = false;
+
   std::vector<std::string> walks;
   Text seed;
   Text confidence;

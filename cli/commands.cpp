@@ -57,10 +57,15 @@ ExitCode run(const Arguments& arguments) {
   }
   if (arguments.command == Command::power) {
     report_power(grid, power_options_from(arguments), output, bar.progress());
+    return ExitCode::done;
+  }
+  const ExactOptions options = exact_options_from(arguments);
+  if (arguments.command == Command::lifetime) {
+    report_lifetimes(grid, output, bar.progress());
+  } else if (arguments.distribution) {
+    report_distributions(grid, options.digits, output, bar.progress());
   } else {
-    const auto method =
-        choice_from(arguments.method, kExactMethods, "exact method", ExactMethod::automatic);
-    report_exact(grid, method, machine_from(arguments), output, bar.progress());
+    report_exact(grid, options, output, bar.progress());
   }
   return ExitCode::done;
 }

@@ -17,18 +17,32 @@ void require(bool condition, const char* message) {
 }
 
 void read_short_form(const Arguments& arguments, Grid& grid) {
-  const std::vector<std::string>& words = arguments.short_form;
-  if (words.size() != 4) {
+  std::vector<std::string> words = arguments.short_form;
+  const bool has_steps = arguments.command != Command::lifetime;
+  if (words.size() != (has_steps ? 4 : 3)) {
     throw std::invalid_argument(fmt::format(
-        "the short form takes 4 values, N K ROW COL as in 8 10 0 0, but found {} beginning with {}",
+        "the short form takes {}, but found {} beginning with {}",
+        has_steps ? "4 values, N K ROW COL as in 8 10 0 0" : "3 values here, N ROW COL as in 8 0 0",
         words.size(), in_quotes(words.front())));
   }
-  require(!arguments.board && !arguments.board_file && !arguments.steps && arguments.starts.empty(),
-          "N K ROW COL already give the board, steps and start; use them or the options, not both");
+  require(
+      !arguments.board && !arguments.board_file && !arguments.steps && arguments.starts.empty(),
+      "the short form already gives the board, steps and start; use it or the options, not both");
+  if (!has_steps) words.insert(words.begin() + 1, "0");
   grid.boards = parse_boards(words[0]);
   grid.steps = parse_steps(words[1]);
   grid.starts = {{static_cast<int>(parse_count(words[2], "a row", 0, kMaxSide)),
                   static_cast<int>(parse_count(words[3], "a column", 0, kMaxSide))}};
+}
+
+Machine machine_from(const Arguments& arguments) {
+  Machine machine;
+  if (arguments.threads) {
+    machine.threads =
+        static_cast<int>(parse_count(*arguments.threads, "--threads", 1, kMaxThreads));
+  }
+  if (arguments.simd) machine.simd = InstructionSet::named(*arguments.simd);
+  return machine;
 }
 
 std::uint64_t seed_from(const Arguments& arguments) {
@@ -148,14 +162,14 @@ Grid grid_from(const Arguments& arguments) {
   return grid;
 }
 
-Machine machine_from(const Arguments& arguments) {
-  Machine machine;
-  if (arguments.threads) {
-    machine.threads =
-        static_cast<int>(parse_count(*arguments.threads, "--threads", 1, kMaxThreads));
-  }
-  if (arguments.simd) machine.simd = InstructionSet::named(*arguments.simd);
-  return machine;
+ExactOptions exact_options_from(const Arguments& arguments) {
+  ExactOptions options{.machine = machine_from(arguments)};
+  options.method = choice_from(arguments.method, kExactMethods, "exact method", options.method);
+  if (arguments.digits) options.digits = parse_count(*arguments.digits, "--digits", 1, kMaxDigits);
+  require(!arguments.distribution || options.method == ExactMethod::automatic ||
+              options.method == ExactMethod::table,
+          "--distribution has only the method table; leave out --method");
+  return options;
 }
 
 EstimateOptions estimate_options_from(const Arguments& arguments) {
@@ -199,7 +213,9 @@ Solver solver_from(const Arguments& arguments) {
   require(!arguments.plant || !arguments.exact_method,
           "--plant and --exact-method each choose the solver on trial; give only one");
   if (arguments.plant) return planted(value_named(kBugs, *arguments.plant, "bug"));
-  return choice_from(arguments.exact_method, kExactMethods, "exact method", ExactMethod::automatic);
+  return {
+      choice_from(arguments.exact_method, kExactMethods, "exact method", ExactMethod::automatic),
+      machine_from(arguments)};
 }
 
 }  // namespace knightwalk::cli

@@ -7,7 +7,7 @@
 namespace knightwalk::cli {
 
 [[nodiscard]] Grid grid_from(const Arguments& arguments);
-[[nodiscard]] Machine machine_from(const Arguments& arguments);
+[[nodiscard]] ExactOptions exact_options_from(const Arguments& arguments);
 [[nodiscard]] EstimateOptions estimate_options_from(const Arguments& arguments);
 [[nodiscard]] PowerOptions power_options_from(const Arguments& arguments);
 [[nodiscard]] ValidateOptions validate_options_from(const Arguments& arguments);

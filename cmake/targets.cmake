@@ -24,3 +24,16 @@ function(knightwalk_module name)
   target_link_libraries(knightwalk_${name} PRIVATE fmt::fmt)
   knightwalk_settings(knightwalk_${name})
 endfunction()
+
+# knightwalk_parallel(TARGET KERNEL_FILE...): for threads and SIMD. All such targets must agree on
+# the instruction sets.
+function(knightwalk_parallel target)
+  target_link_libraries(${target} PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
+  # The kernels keep vectors in arrays, which Arm's sizeless SVE vectors do not allow.
+  target_compile_definitions(${target} PRIVATE HWY_WANT_AVX3_DL HWY_COMPILE_ALL_ATTAINABLE
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  # Highway includes these files again for each instruction set, so they must stand alone.
+  foreach(kernels IN LISTS ARGN)
+    set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endforeach()
+endfunction()

@@ -1,2 +1,16 @@
-knightwalk_module(exact certainty.cpp solve.cpp table.cpp unevenness.cpp window.cpp)
-target_link_libraries(knightwalk_exact PUBLIC knightwalk::model)
+find_path(GMP_INCLUDE_DIR gmpxx.h REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+
+knightwalk_module(exact
+  certainty.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp solve.cpp symmetry.cpp table.cpp
+  unevenness.cpp window.cpp
+  chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
+  chain/markov.cpp chain/powers.cpp
+  simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp)
+target_include_directories(knightwalk_exact PRIVATE src)
+target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
+target_link_libraries(knightwalk_exact
+  PUBLIC knightwalk::model
+  PRIVATE Boost::headers ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+knightwalk_parallel(knightwalk_exact src/simd/rows.cpp)

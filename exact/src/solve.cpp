@@ -1,27 +1,147 @@
 #include "knightwalk/exact/solve.hpp"
 
-#include <tuple>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+#include <stdexcept>
+
+#include "knightwalk/exact/fraction.hpp"
+#include "knightwalk/model/limits.hpp"
+#include "methods.hpp"
 #include "table.hpp"
 
 namespace knightwalk {
+namespace {
 
-ExactMethod chosen(ExactMethod method) {
-  return method == ExactMethod::automatic ? ExactMethod::table : method;
+Cost cost_of(const Batch& batch, ExactMethod method) {
+  Cost cost;
+  if (method == ExactMethod::table) cost = table_cost(batch);
+  if (method == ExactMethod::memo) cost = memo_cost(batch);
+  if (method == ExactMethod::simd) cost = simd_cost(batch);
+  if (method == ExactMethod::fraction) cost = fraction_cost(batch);
+  if (method == ExactMethod::markov) cost = markov_cost(batch);
+  cost.bytes += cases_of(batch) * sizeof(Probability);
+  return cost;
+}
+
+int vouched_digits(const Batch& batch, ExactMethod method) {
+  if (method == ExactMethod::fraction) return kMaxDigits;
+  int digits = 0;
+  for (double bound = error_bound(batch, method) * 10; bound <= 1; ++digits) bound *= 10;
+  return digits;
+}
+
+bool takes_the_steps(const Batch& batch, ExactMethod method) {
+  return method == ExactMethod::markov || batch.steps.last() <= kMaxStepsOneByOne;
+}
+
+struct Offer {
+  ExactMethod method;
+  double seconds;
+};
+
+/// Of the methods that can do the job. The table never is the cheapest.
+std::optional<Offer> cheapest(const Batch& batch, int digits) {
+  std::optional<Offer> best;
+  for (const ExactMethod method :
+       {ExactMethod::simd, ExactMethod::markov, ExactMethod::memo, ExactMethod::fraction}) {
+    if (!takes_the_steps(batch, method) || vouched_digits(batch, method) < digits) continue;
+    const Cost cost = cost_of(batch, method);
+    const double to_beat = best ? best->seconds : kMaxSeconds;
+    if (cost.seconds < to_beat && fits_memory(cost.bytes)) best = {method, cost.seconds};
+  }
+  return best;
+}
+
+std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> digits) {
+  if (digits) return cheapest(batch, *digits);
+  constexpr int kWantedDigits = 10;
+  const std::optional<Offer> any = cheapest(batch, 0);
+  if (!any || vouched_digits(batch, any->method) >= kWantedDigits) return any;
+  const std::optional<Offer> accurate = cheapest(batch, kWantedDigits);
+  return accurate && accurate->seconds < 5 + 10 * any->seconds ? accurate : any;
+}
+
+/// Throws unless `method` can do the job.
+void require_able(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+  const Cost cost = cost_of(batch, method);
+  const int vouched = vouched_digits(batch, method);
+  if (takes_the_steps(batch, method) && cost.seconds <= kMaxSeconds && fits_memory(cost.bytes) &&
+      vouched >= digits.value_or(0)) {
+    return;
+  }
+  const std::optional<Offer> other = automatic_choice(batch, digits);
+  const std::string remedy =
+      other ? fmt::format("the method {} can do it", name_in(kExactMethods, other->method))
+            : fmt::format("no method can do it, so ask for {}fewer steps or a smaller board",
+                          digits ? "fewer digits, " : "");
+  const std::string job = fmt::format("the method {}", name_in(kExactMethods, method));
+  if (method != ExactMethod::markov) require_steps_one_by_one(batch.steps.last(), job, remedy);
+  require_time(cost.seconds, job, remedy);
+  require_memory(cost.bytes, job, remedy);
+  throw std::invalid_argument(fmt::format("{} vouches for {} digits here, not {}; {}", job, vouched,
+                                          digits.value_or(0), remedy));
+}
+
+Curves rounded_fractions(const Batch& batch, const Progress& progress) {
+  Curves curves;
+  for (const Curve<Fraction>& exact : solve_as_fractions(batch, progress)) {
+    curves.push_back({exact.steps});
+    std::transform(exact.values.begin(), exact.values.end(), curves.back().values.begin(),
+                   [](const Fraction& fraction) { return fraction.probability(); });
+  }
+  return curves;
+}
+
+}  // namespace
+
+ExactMethod chosen(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+  if (method == ExactMethod::automatic) {
+    if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
+    // The likeliest method gives the reason.
+    method = takes_the_steps(batch, ExactMethod::simd) ? ExactMethod::simd : ExactMethod::markov;
+    if (digits > kMarkovDigits) method = ExactMethod::fraction;
+  }
+  require_able(batch, method, digits);
+  return method;
 }
 
 std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
-                                      const Progress& progress) {
-  std::ignore = estimated_seconds(batch, method);
-  return solve_by_table(batch, progress);
+                                      const Progress& progress, const Machine& machine) {
+  if (batch.starts.empty()) return {};
+  switch (chosen(batch, method)) {
+    case ExactMethod::memo:
+      return solve_by_memo(batch, progress);
+    case ExactMethod::simd:
+      return solve_by_simd(batch, progress, machine);
+    case ExactMethod::fraction:
+      return rounded_fractions(batch, progress);
+    case ExactMethod::markov:
+      return solve_by_markov(batch, progress);
+    default:
+      return solve_by_table(batch, progress);
+  }
 }
 
 Probability solve(const Problem& problem, ExactMethod method) {
   return solve(batch_of(problem), method).front().values.front();
 }
 
-double estimated_seconds(const Batch& batch, ExactMethod /*method*/) {
-  return table_seconds(batch);
+double estimated_seconds(const Batch& batch, ExactMethod method) {
+  return cost_of(batch, chosen(batch, method)).seconds;
+}
+
+double error_bound(const Batch& batch, ExactMethod method) {
+  if (method == ExactMethod::automatic) method = chosen(batch, method);
+  if (method == ExactMethod::fraction) return 0x1p-53;
+  if (method == ExactMethod::markov) return 0x1p-52;
+  // All terms are positive, so no rounding is magnified.
+  double roundings = (move_count(batch.moves) + 1) * static_cast<double>(batch.steps.last()) + 2;
+  if (std::any_of(batch.starts.begin(), batch.starts.end(), std::mem_fn(&Start::is_uniform))) {
+    roundings += batch.board.rows() + batch.board.cols();
+  }
+  return 0x1p-53 * roundings;
 }
 
 }  // namespace knightwalk

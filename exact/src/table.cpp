@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "knightwalk/model/limits.hpp"
+#include "methods.hpp"
 
 namespace knightwalk {
 
@@ -20,16 +20,6 @@ Probability mean_over_moves(const Survival& survival, Window window, const Moves
   }
   // Dividing last keeps a certain case at exactly 1: nine ninths would add up to more.
   return sum / static_cast<double>(moves.total_weight());
-}
-
-Probability mean_over_cells(const Survival& survival, const Board& board) {
-  Probability sum;
-  for (int row = 0; row < board.rows(); ++row) {
-    Probability row_sum;  // Row by row, so that rounding grows with the side and not the area.
-    for (int col = 0; col < board.cols(); ++col) row_sum += survival[{row, col}];
-    sum += row_sum;
-  }
-  return sum / static_cast<double>(board.open_cells());
 }
 
 }  // namespace
@@ -52,25 +42,17 @@ std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progres
       std::swap(now, next);
     }
     for (std::size_t i = 0; i < curves.size(); ++i) {
-      const Start start = batch.starts[i];
       curves[i].values[listed] =
-          start.is_uniform() ? mean_over_cells(now, batch.board) : now[start.cell()];
+          from_start(batch.board, batch.starts[i], [&](Cell cell) { return now[cell]; });
     }
   }
   return curves;
 }
 
-double table_seconds(const Batch& batch) {
-  constexpr double kSecondsPerMove = 5e-9;
-  constexpr std::string_view kRemedy = "ask for fewer steps, fewer starts or a smaller board";
+Cost table_cost(const Batch& batch) {
   const auto cells = static_cast<double>(within_reach(batch).cells());
-  const auto cases = static_cast<double>(batch.starts.size() * batch.steps.size());
-  require_steps_one_by_one(batch.steps.last(), "the table");
-  require_memory((2 * cells + cases) * sizeof(Probability), "the table", kRemedy);
-  const double seconds = kSecondsPerMove * cells * static_cast<double>(batch.steps.last() + 1) *
-                         static_cast<double>(batch.moves.list().size());
-  require_time(seconds, "the table", kRemedy);
-  return seconds;
+  return {5e-9 * cells * static_cast<double>(batch.steps.last() + 1) * move_count(batch.moves),
+          2 * cells * sizeof(Probability)};
 }
 
 }  // namespace knightwalk

@@ -19,7 +19,4 @@ using AfterStep = std::function<void(const Survival& before, const Survival& aft
                                                              const Progress& progress,
                                                              const AfterStep& after_step = {});
 
-/// Throws std::invalid_argument if the batch is past the table's limits.
-[[nodiscard]] double table_seconds(const Batch& batch);
-
 }  // namespace knightwalk

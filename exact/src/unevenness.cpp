@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "knightwalk/exact/solve.hpp"
 #include "table.hpp"
 
 namespace knightwalk {
@@ -53,7 +54,7 @@ class Unevenness {
 }  // namespace
 
 std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress) {
-  std::ignore = table_seconds(batch);
+  std::ignore = chosen(batch, ExactMethod::table);
   std::vector<Curve<Prospects>> curves(batch.starts.size(), {batch.steps});
   Unevenness unevenness(batch);
   std::int64_t step = 0;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
+#include "knightwalk/model/probability.hpp"
 #include "knightwalk/model/problem.hpp"
 
 namespace knightwalk {
@@ -19,7 +22,23 @@ struct Window {
   [[nodiscard]] std::size_t rows() const { return last.row - first.row + 1; }
   [[nodiscard]] std::size_t cols() const { return last.col - first.col + 1; }
   [[nodiscard]] std::size_t cells() const { return rows() * cols(); }
+
+  void stretch_to(Cell cell) {
+    first = {std::min(first.row, cell.row), std::min(first.col, cell.col)};
+    last = {std::max(last.row, cell.row), std::max(last.col, cell.col)};
+  }
 };
+
+[[nodiscard]] inline Window whole(const Board& board) {
+  return {{0, 0}, {board.rows() - 1, board.cols() - 1}};
+}
+
+/// Holds every move's offset, and 0:0.
+[[nodiscard]] Window offsets_of(const Moves& moves);
+
+/// Holds every cell of the board that `steps` of those offsets lead to from `starts`.
+[[nodiscard]] Window within_reach(const Board& board, Window starts, Window offsets,
+                                  std::int64_t steps);
 
 /// Holds every cell of the board that a walk of the batch can visit, so a solver may count the
 /// rest as lost. Throws std::invalid_argument for a start that is not an open cell.
@@ -34,12 +53,27 @@ void for_each_open_cell(const Board& board, Window window, Visit visit) {
   }
 }
 
+/// The survival from a start, given that from each open cell.
+template <class FromCell>
+[[nodiscard]] Probability from_start(const Board& board, Start start, FromCell from_cell) {
+  if (!start.is_uniform()) return from_cell(start.cell());
+  Probability sum;
+  for (int row = 0; row < board.rows(); ++row) {
+    Probability row_sum;  // Row by row, so that rounding grows with the side and not the area.
+    for_each_open_cell(board, {{row, 0}, {row, board.cols() - 1}},
+                       [&](Cell cell) { row_sum += from_cell(cell); });
+    sum += row_sum;
+  }
+  return sum / static_cast<double>(board.open_cells());
+}
+
 /// A value for each cell of a window.
 template <class Value>
 class Layer {
  public:
   /// Open cells get `open`, and blocked ones `blocked`.
-  Layer(const Board& board, Window window, Value open, Value blocked) : window_(window) {
+  Layer(const Board& board, Window window, const Value& open, const Value& blocked)
+      : window_(window) {
     values_.reserve(window.cells());
     for (int row = window.first.row; row <= window.last.row; ++row) {
       for (int col = window.first.col; col <= window.last.col; ++col) {

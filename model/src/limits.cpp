@@ -13,6 +13,8 @@
 namespace knightwalk {
 namespace {
 
+constexpr double kMegabyte = 1e6;
+
 double usable_bytes() {
   double bytes =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -29,10 +31,14 @@ double usable_bytes() {
 
 }  // namespace
 
-void require_steps_one_by_one(std::int64_t steps, std::string_view job) {
+bool fits_memory(double bytes) {
+  return bytes < 10 * kMegabyte || bytes <= 0.9 * usable_bytes();  // Small jobs need not ask.
+}
+
+void require_steps_one_by_one(std::int64_t steps, std::string_view job, std::string_view remedy) {
   if (steps <= kMaxStepsOneByOne) return;
-  throw std::invalid_argument(fmt::format("{} takes at most {} steps, not {}; ask for fewer", job,
-                                          grouped(kMaxStepsOneByOne), grouped(steps)));
+  throw std::invalid_argument(fmt::format("{} takes at most {} steps, not {}; {}", job,
+                                          grouped(kMaxStepsOneByOne), grouped(steps), remedy));
 }
 
 void require_time(double estimated_seconds, std::string_view job, std::string_view remedy) {
@@ -43,13 +49,10 @@ void require_time(double estimated_seconds, std::string_view job, std::string_vi
 }
 
 void require_memory(double bytes, std::string_view job, std::string_view remedy) {
-  constexpr double kMegabyte = 1e6;
-  if (bytes < 10 * kMegabyte) return;  // Spares small jobs the system calls.
-  const double usable = usable_bytes();
-  if (bytes <= 0.9 * usable) return;
+  if (fits_memory(bytes)) return;
   throw std::invalid_argument(
       fmt::format("{} needs {:.0f} MB of memory, too much of the {:.0f} MB here; {}", job,
-                  bytes / kMegabyte, usable / kMegabyte, remedy));
+                  bytes / kMegabyte, usable_bytes() / kMegabyte, remedy));
 }
 
 }  // namespace knightwalk

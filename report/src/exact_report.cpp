@@ -1,3 +1,8 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "board_picture.hpp"
 #include "fields.hpp"
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
@@ -6,36 +11,86 @@
 namespace knightwalk {
 namespace {
 
-void write_text(const Grid& grid, ExactMethod method, std::ostream& out, const Progress& progress) {
-  const bool alone = count_cases(grid) == 1;
-  TextTable table(out, grid, {{"probability"}});
-  const auto write = [&](const SolvedCase& solved) {
-    if (alone) {
-      write_checked(out, to_string(solved.probability) + '\n');
-    } else {
-      table.add(solved.problem, {to_string(solved.probability)});
-    }
+std::string value_text(const SolvedCase& solved, std::optional<int> digits) {
+  if (!digits && solved.method == ExactMethod::markov) digits = kMarkovDigits;
+  if (!digits) return to_string(solved.probability);
+  return solved.fraction ? solved.fraction->decimal(*digits)
+                         : to_string(solved.probability, *digits);
+}
+
+bool is_one_whole_board(const Grid& grid) {
+  if (grid.boards.size() > 1 || grid.steps.size() > 1) return false;
+  const Board& board = grid.boards.front();
+  const StartList starts(board, grid.starts);
+  return std::cmp_equal(starts.size(), board.open_cells()) &&
+         !starts.part(starts.size() - 1, 1).front().is_uniform();
+}
+
+void write_exact_text(const Grid& grid, const ExactOptions& options, std::ostream& out,
+                      const Progress& progress) {
+  const bool as_fractions = options.method == ExactMethod::fraction;
+  const auto text = [&](const SolvedCase& solved) {
+    const std::string value = value_text(solved, options.digits);
+    return as_fractions ? fmt::format("{} = {}", solved.fraction->text(), value) : value;
   };
-  solve_grid(grid, method, write, progress);
+  if (count_cases(grid) == 1) {
+    const auto write = [&](const SolvedCase& solved) { write_checked(out, text(solved) + '\n'); };
+    solve_grid(grid, options, write, progress);
+  } else if (is_one_whole_board(grid)) {
+    constexpr int kPictureDigits = 6;
+    const Board& board = grid.boards.front();
+    BoardPicture picture(out, board, {0, 0}, {board.rows() - 1, board.cols() - 1});
+    const auto draw = [&](const SolvedCase& solved) {
+      picture.add(solved.problem.start.cell(),
+                  as_fractions && !options.digits
+                      ? solved.fraction->text()
+                      : value_text(solved, options.digits.value_or(kPictureDigits)));
+    };
+    solve_grid(grid, options, draw, progress);
+    picture.finish();
+  } else {
+    TextTable table(out, grid, {{"probability"}});
+    const auto list = [&](const SolvedCase& solved) { table.add(solved.problem, {text(solved)}); };
+    solve_grid(grid, options, list, progress);
+  }
+}
+
+void write_exact_fields(const Grid& grid, const ExactOptions& options, const Output& output,
+                        const Progress& progress) {
+  const Stopwatch stopwatch;
+  const ProblemFields problem_fields(grid);
+  const bool as_fractions = options.method == ExactMethod::fraction;
+  Fields results{text_field("method", ""), probability_field("probability", 0.0)};
+  if (as_fractions) results.push_back(text_field("fraction", ""));
+  const auto writer = case_writer(output, "exact", {}, problem_fields({}, results));
+
+  // There may be 1e8 cases, so only what changes from one to the next is made anew.
+  Fields fields;
+  Problem previous;
+  const auto write = [&](const SolvedCase& solved) {
+    if (fields.empty() || solved.problem.start != previous.start ||
+        solved.problem.board != previous.board) {
+      results.front().value = name_in(kExactMethods, solved.method);
+      fields = problem_fields(solved.problem, results);
+      previous = solved.problem;
+    }
+    fields[ProblemFields::kSteps].value = std::to_string(solved.problem.steps);
+    fields[fields.size() - results.size() + 1].value = value_text(solved, options.digits);
+    if (as_fractions) fields.back().value = solved.fraction->text();
+    writer->add(fields);
+  };
+  solve_grid(grid, options, write, progress);
+  writer->finish({}, {stopwatch.seconds(), options.machine});
 }
 
 }  // namespace
 
-void report_exact(const Grid& grid, ExactMethod method, const Machine& machine,
-                  const Output& output, const Progress& progress) {
+void report_exact(const Grid& grid, const ExactOptions& options, const Output& output,
+                  const Progress& progress) {
   if (output.format == Format::text) {
-    write_text(grid, method, output.results, progress);
+    write_exact_text(grid, options, output.results, progress);
   } else {
-    const Stopwatch stopwatch;
-    const ProblemFields fields(grid);
-    const auto fields_of = [&](const SolvedCase& solved) {
-      return fields(solved.problem, {text_field("method", name_in(kExactMethods, solved.method)),
-                                     probability_field("probability", solved.probability)});
-    };
-    const auto writer = case_writer(output, "exact", {}, fields_of({}));
-    solve_grid(
-        grid, method, [&](const SolvedCase& solved) { writer->add(fields_of(solved)); }, progress);
-    writer->finish({}, {stopwatch.seconds(), machine});
+    write_exact_fields(grid, options, output, progress);
   }
   flush_checked(output.results);
 }

@@ -38,6 +38,9 @@ using Fields = std::vector<Field>;
 /// Gives the fields that say which problem of a grid a case is.
 class ProblemFields {
  public:
+  /// The place of `steps` among them.
+  static constexpr std::size_t kSteps = 2;
+
   explicit ProblemFields(const Grid& grid);
   /// With `more` after them. If any board of the grid has holes, all cases have `blocked`.
   [[nodiscard]] Fields operator()(const Problem& problem, Fields more) const;

@@ -11,10 +11,7 @@ namespace {
 using Columns = std::vector<TextTable::Column>;
 
 Columns after_case_columns(const Grid& grid, const Columns& more) {
-  std::size_t board_width = 0;
-  for (const Board& board : grid.boards) {
-    board_width = std::max(board_width, to_string(board).size());
-  }
+  const std::size_t board_width = widest_board(grid);
   Columns columns{{"board", board_width},
                   {"start", std::max(board_width, to_string(Start::uniform()).size())},
                   {"steps", std::to_string(grid.steps.last()).size(), TextTable::Align::right}};
@@ -23,6 +20,12 @@ Columns after_case_columns(const Grid& grid, const Columns& more) {
 }
 
 }  // namespace
+
+std::size_t widest_board(const Grid& grid) {
+  std::size_t width = 0;
+  for (const Board& board : grid.boards) width = std::max(width, to_string(board).size());
+  return width;
+}
 
 TextTable::TextTable(std::ostream& out, std::vector<Column> columns)
     : out_(&out), columns_(std::move(columns)) {

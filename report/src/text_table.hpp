@@ -36,4 +36,7 @@ class TextTable {
   std::uint64_t rows_ = 0;
 };
 
+/// The length of the longest board's name.
+[[nodiscard]] std::size_t widest_board(const Grid& grid);
+
 }  // namespace knightwalk

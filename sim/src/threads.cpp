@@ -1,25 +1,13 @@
 #include "threads.hpp"
 
-#include <fmt/core.h>
 #include <omp.h>
 
 #include <algorithm>
 #include <exception>
 #include <mutex>
 #include <numeric>
-#include <stdexcept>
-
-#include "knightwalk/model/limits.hpp"
 
 namespace knightwalk {
-
-int Machine::thread_count() const {
-  if (threads < 0 || threads > kMaxThreads) {
-    throw std::invalid_argument(fmt::format(
-        "cannot run on {} threads; give 1 to {}, or 0 for every core", threads, kMaxThreads));
-  }
-  return threads != 0 ? threads : std::min(omp_get_max_threads(), kMaxThreads);
-}
 
 void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& progress,
                 const std::function<void(TaskCounter&, const Progress&)>& work) {

@@ -16,7 +16,7 @@ TEST(Grid, ClassicHasItsKnownCases) {
   int zeros = 0;
   int ones = 0;
   Probability smallest = 1.0;
-  solve_grid(classic_grid(), ExactMethod::table, [&](const SolvedCase& solved) {
+  solve_grid(classic_grid(), {}, [&](const SolvedCase& solved) {
     if (solved.probability == 1.0) ++ones;
     if (solved.probability.is_zero()) {
       ++zeros;

@@ -7,12 +7,12 @@
 
 namespace knightwalk {
 
-Solver::Solver(ExactMethod method)
-    : name_(fmt::format("the exact solver ({})", name_in(kExactMethods, chosen(method)))),
-      answer_([method](const Batch& batch, const Progress& progress) {
-        return solve(batch, method, progress);
+Solver::Solver(ExactMethod method, const Machine& machine)
+    : name_("the exact solver"), answer_([=](const Batch& batch, const Progress& progress) {
+        return solve(batch, method, progress, machine);
       }) {
   if (method != ExactMethod::automatic) {
+    name_ += fmt::format(" ({})", name_in(kExactMethods, method));
     options_ = {"--exact-method", std::string(name_in(kExactMethods, method))};
   }
 }

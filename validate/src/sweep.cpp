@@ -5,26 +5,83 @@
 #include "knightwalk/sim/cost.hpp"
 
 namespace knightwalk {
+namespace {
 
-void solve_grid(const Grid& grid, ExactMethod method,
-                const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
-  const auto seconds = [&](const Batch& batch) { return estimated_seconds(batch, method); };
-  // Each chunk of a board repeats the pass over it, so these chunks are large.
-  const Chunks chunks(grid, {.cases = 1U << 22U, .starts = 1U << 20U}, seconds);
+/// For work that is done batch by batch. Each batch of a board repeats the pass over it, so they
+/// hold many cases.
+void for_each_batch(const Grid& grid, std::uint64_t most_cases, const Chunks::Seconds& seconds,
+                    const std::function<void(const Batch&, const Progress&)>& visit,
+                    const Progress& progress) {
+  const Chunks chunks(grid, {.cases = most_cases, .starts = 1U << 20U}, seconds);
   require_time(chunks.seconds(), "this grid", "ask for fewer boards, starts or steps");
-
-  const auto solve_chunk = [&](std::span<const Batch> chunk, const Progress& chunk_progress) {
+  const auto visit_chunk = [&](std::span<const Batch> chunk, const Progress& chunk_progress) {
     Stages stages(chunk_progress, sum_over_batches(chunk, seconds));
-    for (const Batch& batch : chunk) {
-      const auto curves = solve(batch, method, stages.next(seconds(batch)));
-      for (std::size_t start = 0; start < curves.size(); ++start) {
-        for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-          take({batch.problem(start, step), chosen(method), curves[start].values[step]});
-        }
+    for (const Batch& batch : chunk) visit(batch, stages.next(seconds(batch)));
+  };
+  chunks.for_each(visit_chunk, progress);
+}
+
+constexpr std::uint64_t kCasesTogether = 1U << 22U;
+
+void solve_batch(const Batch& batch, const ExactOptions& options,
+                 const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
+  SolvedCase solved{batch.problem(0, 0), chosen(batch, options.method, options.digits), 0.0, {}};
+  const auto hand_over = [&](const auto& curves, auto set_value) {
+    for (std::size_t start = 0; start < curves.size(); ++start) {
+      solved.problem.start = batch.starts[start];
+      for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+        solved.problem.steps = batch.steps[step];
+        set_value(curves[start].values[step]);
+        take(solved);
       }
     }
   };
-  chunks.for_each(solve_chunk, progress);
+  if (solved.method == ExactMethod::fraction) {
+    hand_over(solve_as_fractions(batch, progress), [&](const Fraction& fraction) {
+      solved.probability = fraction.probability();
+      solved.fraction = fraction;
+    });
+  } else {
+    hand_over(solve(batch, solved.method, progress, options.machine),
+              [&](Probability value) { solved.probability = value; });
+  }
+}
+
+}  // namespace
+
+void solve_grid(const Grid& grid, const ExactOptions& options,
+                const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
+  const bool may_hold_fractions = options.method == ExactMethod::fraction || options.digits;
+  for_each_batch(
+      grid, may_hold_fractions ? kCasesTogether / 16 : kCasesTogether,
+      [&](const Batch& batch) {
+        return estimated_seconds(batch, chosen(batch, options.method, options.digits));
+      },
+      [&](const Batch& batch, const Progress& part) { solve_batch(batch, options, take, part); },
+      progress);
+}
+
+void distribution_grid(const Grid& grid, const std::function<void(const Distribution&)>& take,
+                       const Progress& progress) {
+  for_each_batch(
+      grid, grid.steps.size(), distribution_seconds,
+      [&](const Batch& batch, const Progress& part) { distributions(batch, take, part); },
+      progress);
+}
+
+void lifetime_grid(const Grid& grid,
+                   const std::function<void(const Problem&, const Lifetime&)>& take,
+                   const Progress& progress) {
+  Grid without_steps = grid;
+  without_steps.steps = {0};
+  const auto visit = [&](const Batch& batch, const Progress& part) {
+    const std::vector<Lifetime> found = lifetimes(batch, part);
+    for (std::size_t i = 0; i < found.size(); ++i) take(batch.problem(i, 0), found[i]);
+  };
+  for_each_batch(
+      without_steps, kCasesTogether,
+      [](const Batch& batch) { return lifetime_seconds(batch.board, batch.moves); }, visit,
+      progress);
 }
 
 void simulate_grid(const Grid& grid, const EstimateOptions& options,

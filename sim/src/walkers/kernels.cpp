@@ -25,19 +25,14 @@ Kernels choose_kernels(const Plan& plan) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "knightwalk/model/dispatch.hpp"
+
 namespace knightwalk {
 
 HWY_EXPORT(choose_kernels);
 
 Kernels kernels_for(const Plan& plan, [[maybe_unused]] InstructionSet set) {
-#if (HWY_TARGETS & (HWY_TARGETS - 1)) == 0
-  return HWY_STATIC_DISPATCH(choose_kernels)(plan);
-#else
-  // Highway's own dispatch goes by a global choice; this one belongs to the call.
-  hwy::ChosenTarget target;
-  target.Update(set.target());
-  return HWY_DISPATCH_TABLE(choose_kernels)[target.GetIndex()](plan);
-#endif
+  return KNIGHTWALK_DISPATCH(choose_kernels, set)(plan);
 }
 
 }  // namespace knightwalk

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "knightwalk/sim/instruction_set.hpp"
+#include "knightwalk/model/machine.hpp"
 #include "walkers/herd.hpp"
 #include "walkers/plan.hpp"
 

@@ -1,11 +1,14 @@
-/// The survival probability, computed without sampling.
+/// The survival probability, computed without sampling. No method underflows, and each gives a case
+/// that is exactly 0 or 1 as such.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "knightwalk/model/curve.hpp"
+#include "knightwalk/model/machine.hpp"
 #include "knightwalk/model/named.hpp"
 #include "knightwalk/model/probability.hpp"
 #include "knightwalk/model/problem.hpp"
@@ -14,29 +17,51 @@
 namespace knightwalk {
 
 enum class ExactMethod {
+  /// The cheapest that vouches for ten digits, unless that is far dearer than one that does not.
   automatic,
-  /// Bottom-up over every cell within reach, one step at a time. Each step rounds once for each
-  /// move, and no value underflows.
+  /// Bottom-up over every cell within reach: slow, and plainly right.
   table,
+  /// Top-down, over only the steps and cells that a walk can come to.
+  memo,
+  /// The table, vectorised, threaded and folded by its symmetries.
+  simd,
+  /// Whole numbers of walks, and one rounding at the end. See fraction.hpp.
+  fraction,
+  /// The absorbing Markov chain in 128 bits, for up to 1e12 steps.
+  markov,
 };
 
-inline constexpr std::array<Named<ExactMethod>, 2> kExactMethods{
-    {{"auto", ExactMethod::automatic}, {"table", ExactMethod::table}}};
+inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
+    {{"auto", ExactMethod::automatic},
+     {"table", ExactMethod::table},
+     {"memo", ExactMethod::memo},
+     {"simd", ExactMethod::simd},
+     {"fraction", ExactMethod::fraction},
+     {"markov", ExactMethod::markov}}};
 
-/// The method that `method` stands for: never `automatic`.
-[[nodiscard]] ExactMethod chosen(ExactMethod method);
+/// The method that `method` stands for: never `automatic`. It is the same on every machine that has
+/// the memory. Throws what solve() would throw before it begins, or if the method cannot vouch for
+/// that many significant `digits`.
+[[nodiscard]] ExactMethod chosen(const Batch& batch, ExactMethod method,
+                                 std::optional<int> digits = {});
 
 /// One curve for each start of the batch. Throws std::invalid_argument for a start that is not an
-/// open cell, or a job that is too large.
+/// open cell, or a job that is too large; the message names a method that can do it, if any can.
 [[nodiscard]] std::vector<Curve<Probability>> solve(const Batch& batch,
                                                     ExactMethod method = ExactMethod::automatic,
-                                                    const Progress& progress = {});
+                                                    const Progress& progress = {},
+                                                    const Machine& machine = {});
 
 [[nodiscard]] Probability solve(const Problem& problem,
                                 ExactMethod method = ExactMethod::automatic);
 
-/// A rough figure for solve(), the same on every machine. Throws what solve() would throw, so it
-/// also checks a job before any of it is done.
+/// A rough figure for solve() on one core. Throws as chosen() does.
 [[nodiscard]] double estimated_seconds(const Batch& batch, ExactMethod method);
+
+/// A bound on the relative error of solve() in any case of the batch.
+[[nodiscard]] double error_bound(const Batch& batch, ExactMethod method);
+
+/// The significant digits that markov vouches for.
+inline constexpr int kMarkovDigits = 15;
 
 }  // namespace knightwalk

@@ -21,8 +21,11 @@ inline constexpr std::uint64_t kMaxWalks = 1'000'000'000'000'000'000;
 inline constexpr std::uint64_t kMaxCases = 100'000'000;
 inline constexpr double kMaxSeconds = 7 * 24 * 3600;
 
+[[nodiscard]] bool fits_memory(double bytes);
+
 /// These throw std::invalid_argument. `job` is the subject of the sentence, `remedy` its end.
-void require_steps_one_by_one(std::int64_t steps, std::string_view job);
+void require_steps_one_by_one(std::int64_t steps, std::string_view job,
+                              std::string_view remedy = "ask for fewer");
 void require_time(double estimated_seconds, std::string_view job, std::string_view remedy);
 void require_memory(double bytes, std::string_view job, std::string_view remedy);
 

@@ -11,8 +11,14 @@
 namespace knightwalk {
 
 /// Each of these runs the whole job, and flushes what it wrote.
-void report_exact(const Grid& grid, ExactMethod method, const Machine& machine,
-                  const Output& output, const Progress& progress = {});
+void report_exact(const Grid& grid, const ExactOptions& options, const Output& output,
+                  const Progress& progress = {});
+
+/// `digits` are those shown, from 1 to 17.
+void report_distributions(const Grid& grid, std::optional<int> digits, const Output& output,
+                          const Progress& progress = {});
+
+void report_lifetimes(const Grid& grid, const Output& output, const Progress& progress = {});
 
 /// Returns whether every case is as precise as the options ask.
 bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "knightwalk/model/curve.hpp"
+#include "knightwalk/model/machine.hpp"
 #include "knightwalk/model/named.hpp"
 #include "knightwalk/model/problem.hpp"
 #include "knightwalk/model/progress.hpp"
-#include "knightwalk/sim/instruction_set.hpp"
 #include "knightwalk/sim/tally.hpp"
 
 namespace knightwalk {
@@ -47,16 +47,6 @@ inline constexpr std::array<Named<SimMethod>, 5> kSimMethods{{{"auto", SimMethod
 }
 
 inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
-
-/// What does the work. It never changes a result.
-struct Machine {
-  /// 0 for every core.
-  int threads = 0;
-  InstructionSet simd{};
-
-  /// `threads` with 0 resolved. Throws std::invalid_argument if it is out of range.
-  [[nodiscard]] int thread_count() const;
-};
 
 struct SimOptions {
   SimMethod method = SimMethod::automatic;

@@ -17,7 +17,8 @@ class Solver {
   using Answers = std::vector<Curve<Probability>>;
   using BatchFunction = std::function<Answers(const Batch&, const Progress&)>;
 
-  Solver(ExactMethod method = ExactMethod::automatic);  // NOLINT(*-explicit-*)
+  Solver(ExactMethod method = ExactMethod::automatic,  // NOLINT(*-explicit-*)
+         const Machine& machine = {});
 
   /// From a function that answers one Problem, with a double or a Probability.
   template <class Function>

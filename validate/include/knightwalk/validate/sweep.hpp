@@ -4,21 +4,42 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
+#include "knightwalk/exact/distribution.hpp"
+#include "knightwalk/exact/fraction.hpp"
+#include "knightwalk/exact/lifetime.hpp"
 #include "knightwalk/exact/solve.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/validate/grid.hpp"
 
 namespace knightwalk {
 
+struct ExactOptions {
+  ExactMethod method = ExactMethod::automatic;
+  /// The significant digits that the method must vouch for.
+  std::optional<int> digits{};
+  Machine machine{};
+};
+
 struct SolvedCase {
   Problem problem;
   ExactMethod method = ExactMethod::table;
   Probability probability;
+  /// Present if that was the method.
+  std::optional<Fraction> fraction;
 };
 
-void solve_grid(const Grid& grid, ExactMethod method,
+void solve_grid(const Grid& grid, const ExactOptions& options,
                 const std::function<void(const SolvedCase&)>& take, const Progress& progress = {});
+
+void distribution_grid(const Grid& grid, const std::function<void(const Distribution&)>& take,
+                       const Progress& progress = {});
+
+/// The grid's steps are ignored, and the problem's are 0.
+void lifetime_grid(const Grid& grid,
+                   const std::function<void(const Problem&, const Lifetime&)>& take,
+                   const Progress& progress = {});
 
 struct SimulatedCase {
   Problem problem;

@@ -1,10 +1,13 @@
-#include "knightwalk/sim/instruction_set.hpp"
+#include "knightwalk/model/machine.hpp"
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
+#include <omp.h>
 
+#include <algorithm>
 #include <stdexcept>
 
+#include "knightwalk/model/limits.hpp"
 #include "knightwalk/model/wording.hpp"
 
 namespace knightwalk {
@@ -33,5 +36,13 @@ InstructionSet InstructionSet::named(std::string_view name) {
 }
 
 std::string_view InstructionSet::name() const { return hwy::TargetName(target_); }
+
+int Machine::thread_count() const {
+  if (threads < 0 || threads > kMaxThreads) {
+    throw std::invalid_argument(fmt::format(
+        "cannot run on {} threads; give 1 to {}, or 0 for every core", threads, kMaxThreads));
+  }
+  return threads != 0 ? threads : std::min(omp_get_max_threads(), kMaxThreads);
+}
 
 }  // namespace knightwalk

@@ -30,4 +30,14 @@ class InstructionSet {
   std::int64_t target_;
 };
 
+/// What does the work. It never changes a result.
+struct Machine {
+  /// 0 for every core.
+  int threads = 0;
+  InstructionSet simd{};
+
+  /// `threads` with 0 resolved. Throws std::invalid_argument if it is out of range.
+  [[nodiscard]] int thread_count() const;
+};
+
 }  // namespace knightwalk

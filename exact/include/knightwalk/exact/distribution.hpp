@@ -1,0 +1,36 @@
+/// Where the piece stands after some steps.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "knightwalk/model/probability.hpp"
+#include "knightwalk/model/problem.hpp"
+#include "knightwalk/model/progress.hpp"
+
+namespace knightwalk {
+
+struct Distribution {
+  struct Place {
+    Cell cell;
+    /// That the piece survives, and stands here.
+    Probability chance;
+  };
+
+  Problem problem;
+  Probability survival;
+  /// The cells that it can stand on, in reading order.
+  std::vector<Place> places;
+};
+
+/// Hands over each case of the batch, by start and then by steps. It makes a pass for each start,
+/// forwards, and each has the cost, the limits and the rounding of the table.
+void distributions(const Batch& batch, const std::function<void(const Distribution&)>& take,
+                   const Progress& progress = {});
+
+[[nodiscard]] Distribution distribution(const Problem& problem);
+
+/// A rough figure for distributions(). Throws what that would throw.
+[[nodiscard]] double distribution_seconds(const Batch& batch);
+
+}  // namespace knightwalk

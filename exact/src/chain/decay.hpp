@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "chain/chain.hpp"
+
+namespace knightwalk {
+
+/// For each state, the largest eigenvalue among the classes that it reaches, to 14 digits.
+[[nodiscard]] std::vector<double> decay_rates(const Chain& chain);
+
+}  // namespace knightwalk

@@ -1,0 +1,146 @@
+#include "knightwalk/exact/lifetime.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+
+#include "chain/decay.hpp"
+#include "chain/elimination.hpp"
+#include "knightwalk/model/limits.hpp"
+#include "methods.hpp"
+#include "window.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// Any other move, taken often enough in a row, leaves the board.
+bool only_stays(const Moves& moves) {
+  return moves.list().size() == 1 && moves.list().front() == Move{0, 0};
+}
+
+struct Moments {
+  std::vector<double> means;
+  std::vector<double> variances;
+};
+
+Moments moments_of(const Chain& chain) {
+  const auto total = static_cast<double>(chain.total_weight);
+  std::vector<double> leaks(chain.states(), total);
+  for (std::size_t state = 0; state < chain.states(); ++state) {
+    for (const Chain::Edge edge : chain.edges[state]) leaks[state] -= edge.weight;
+  }
+  const Elimination system(
+      chain, [](std::size_t /*state*/, Chain::Edge edge) { return edge.weight; }, leaks);
+  const std::vector<double> means = system.solve(std::vector(chain.states(), total));
+
+  // The variance is the sum, along the walk, of how much each move changes the mean that is left.
+  std::vector<double> surprises(chain.states());
+  for (std::size_t state = 0; state < chain.states(); ++state) {
+    const auto squared = [&](double left) { return std::pow(left - means[state] + 1, 2); };
+    surprises[state] = leaks[state] * squared(0);
+    for (const Chain::Edge edge : chain.edges[state]) {
+      surprises[state] += edge.weight * squared(means[edge.to]);
+    }
+  }
+  return {means, system.solve(surprises)};
+}
+
+/// A start, as a share of each state.
+using Mixture = std::vector<std::pair<int, double>>;
+
+Mixture mixture_of(const BoardChain& board, Start start, std::int64_t open_cells) {
+  if (!start.is_uniform()) return {{board.state_of(start.cell()), 1}};
+  Mixture mixture;
+  for (int state = 0; state < std::ssize(board.chain().edges); ++state) {
+    mixture.emplace_back(state, board.images(state) / static_cast<double>(open_cells));
+  }
+  return mixture;
+}
+
+double mean_over(const Mixture& mixture, const std::vector<double>& values) {
+  double sum = 0;
+  for (const auto& part : mixture) sum += part.second * values[part.first];
+  return sum;
+}
+
+/// Takes steps until at most half survive from every start.
+void find_medians(const Chain& chain, const std::vector<Mixture>& starts,
+                  std::vector<Lifetime>& lifetimes, const Progress& progress) {
+  constexpr double kHalf = 0.5 + 1e-13;  // Exactly half may have been rounded up.
+  std::vector<std::size_t> open(starts.size());
+  double longest = 0;
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    open[i] = i;
+    longest = std::max(longest, lifetimes[i].mean);
+  }
+  std::vector<double> now(chain.states(), 1);
+  std::vector<double> next = now;
+  for (std::int64_t step = 1; !open.empty(); ++step) {
+    if (progress && step % 64 == 0) progress(std::min(1.0, static_cast<double>(step) / longest));
+    for (std::size_t state = 0; state < now.size(); ++state) {
+      double sum = 0;
+      for (const Chain::Edge edge : chain.edges[state]) sum += edge.weight * now[edge.to];
+      next[state] = sum / static_cast<double>(chain.total_weight);
+    }
+    now.swap(next);
+    std::erase_if(open, [&](std::size_t i) {
+      if (mean_over(starts[i], now) <= kHalf) lifetimes[i].median = step;
+      return lifetimes[i].median.has_value();
+    });
+  }
+}
+
+}  // namespace
+
+double lifetime_seconds(const Board& board, const Moves& moves) {
+  constexpr std::string_view kJob = "the lifetime";
+  constexpr std::string_view kRemedy = "choose a smaller board";
+  if (only_stays(moves)) return 1e-6;
+  const double fold = Symmetry::quick_fold(board, moves);
+  const double states = static_cast<double>(board.open_cells()) / fold;
+  const Window offsets = offsets_of(moves);
+  const auto span =
+      static_cast<double>(board.cols() > board.rows() ? offsets.cols() : offsets.rows());
+  const double band =
+      std::min(states, span * std::min(board.rows(), board.cols()) / std::sqrt(fold));
+  require_memory(states * (8 * band + 300 + 60 * move_count(moves)), kJob, kRemedy);
+  const double seconds = 4e-10 * states * band * band +
+                         4e-10 * states * move_count(moves) * crossing_steps(board, moves);
+  require_time(seconds, kJob, kRemedy);
+  return seconds;
+}
+
+std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
+  for (const Start start : batch.starts) require_open(batch.board, start);
+  std::ignore = lifetime_seconds(batch.board, batch.moves);
+  if (only_stays(batch.moves)) {
+    constexpr double kForEver = std::numeric_limits<double>::infinity();
+    return std::vector<Lifetime>(batch.starts.size(), {kForEver, kForEver, std::nullopt, 1});
+  }
+
+  const BoardChain board(batch, kMaxSteps);
+  const Moments moments = moments_of(board.chain());
+  const std::vector<double> decays = decay_rates(board.chain());
+  std::vector<Mixture> starts;
+  std::vector<Lifetime> found;
+  for (const Start start : batch.starts) {
+    const Mixture& mixture =
+        starts.emplace_back(mixture_of(board, start, batch.board.open_cells()));
+    Lifetime& lifetime = found.emplace_back();
+    lifetime.mean = mean_over(mixture, moments.means);
+    for (const auto& part : mixture) {
+      const double gap = moments.means[part.first] - lifetime.mean;
+      lifetime.variance += part.second * (moments.variances[part.first] + gap * gap);
+      lifetime.decay = std::max(lifetime.decay, decays[part.first]);
+    }
+  }
+  find_medians(board.chain(), starts, found, progress);
+  return found;
+}
+
+Lifetime lifetime(const Board& board, const Moves& moves, Start start) {
+  return lifetimes({board, moves, {start}}).front();
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <cmath>
+
+#include "chain/classes.hpp"
+#include "chain/powers.hpp"
+#include "knightwalk/model/limits.hpp"
+#include "methods.hpp"
+#include "window.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// To the nearest. GMP's own conversion cuts off, which would turn a certain case into 0.999...
+Probability nearest(const mpf_class& value) {
+  if (sgn(value) == 0) return 0.0;
+  mp_exp_t exponent = 0;
+  mpf_get_d_2exp(&exponent, value.get_mpf_t());
+  mpf_class leading = value;
+  leading <<= 63 - exponent;
+  return Probability::scaled(static_cast<double>(leading.get_ui()), exponent - 63);
+}
+
+/// About when the chain of a piece that can retrace its steps has settled to 30 digits.
+double settling_steps(const Batch& batch) {
+  return 200 + 4 * crossing_steps(batch.board, batch.moves);
+}
+
+bool can_retrace(const Moves& moves) {
+  const auto list = moves.list();
+  // The list is sorted, so each move's opposite is as far from the other end.
+  return std::equal(list.begin(), list.end(), list.rbegin(), [](const Move& a, const Move& b) {
+    return a.rows == -b.rows && a.cols == -b.cols;
+  });
+}
+
+}  // namespace
+
+Cost markov_cost(const Batch& batch) {
+  const auto steps = static_cast<double>(batch.steps.last());
+  const double states = std::min(
+      static_cast<double>(within_reach(batch).cells()),
+      static_cast<double>(batch.board.cells()) / Symmetry::quick_fold(batch.board, batch.moves));
+  const double step_seconds = kSecondsPerPreciseTerm * states * (move_count(batch.moves) + 1);
+  const double surely =
+      std::min(steps * step_seconds, 2 * squaring_seconds(states, batch.steps.last()));
+  const double hopefully = std::min(surely, settling_steps(batch) * step_seconds);
+  // Where it is the only method left, it is worth a try.
+  const bool hopes = can_retrace(batch.moves) || batch.steps.last() > kMaxStepsOneByOne;
+  return {(hopes ? hopefully : surely) + 20 * step_seconds + 3e-7 * cases_of(batch),
+          states * (500 + 60 * move_count(batch.moves))};
+}
+
+Curves solve_by_markov(const Batch& batch, const Progress& progress) {
+  const BoardChain board(batch, batch.steps.last());
+  std::vector<std::vector<std::size_t>> starts_of(board.chain().states());
+  std::vector<std::size_t> uniform_starts;
+  for (std::size_t i = 0; i < batch.starts.size(); ++i) {
+    const Start start = batch.starts[i];
+    (start.is_uniform() ? uniform_starts : starts_of[board.state_of(start.cell())]).push_back(i);
+  }
+
+  Curves curves(batch.starts.size(), {batch.steps});
+  PreciseVector over_all_cells(uniform_starts.empty() ? 0 : batch.steps.size(), precise(0));
+  Stages stages(progress, static_cast<double>(board.chain().states()));
+  // Each room has a rate of its own.
+  for (const std::vector<int>& room : rooms_of(board.chain())) {
+    const auto take = [&](std::size_t listed, const PreciseVector& values,
+                          const mpf_class& factor) {
+      mpf_class survival = precise(0);
+      for (std::size_t i = 0; i < room.size(); ++i) {
+        if (starts_of[room[i]].empty() && uniform_starts.empty()) continue;
+        survival = values[i] * factor;
+        for (const std::size_t start : starts_of[room[i]])
+          curves[start].values[listed] = nearest(survival);
+        if (!uniform_starts.empty()) over_all_cells[listed] += survival * board.images(room[i]);
+      }
+    };
+    follow(board.chain().part(room), batch.steps, 20 * settling_steps(batch), take,
+           stages.next(static_cast<double>(room.size())));
+  }
+
+  for (std::size_t listed = 0; listed < over_all_cells.size(); ++listed) {
+    over_all_cells[listed] /= batch.board.open_cells();
+    for (const std::size_t start : uniform_starts) {
+      curves[start].values[listed] = nearest(over_all_cells[listed]);
+    }
+  }
+  return curves;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,35 @@
+/// Survival after very many steps, in GMP's floating-point numbers. Every term is positive, so
+/// rounding grows only with the steps: 128 bits leave 20 digits after 1e12.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "chain/chain.hpp"
+#include "knightwalk/model/progress.hpp"
+
+namespace knightwalk {
+
+[[nodiscard]] inline mpf_class precise(int value) { return {value, 128}; }
+
+using PreciseVector = std::vector<mpf_class>;
+
+/// Told that the survival from each state, at the listed step, is its value times `factor`.
+using TakeSurvival =
+    std::function<void(std::size_t listed, const PreciseVector& values, const mpf_class& factor)>;
+
+/// Steps until every state decays at one rate, which then holds for ever. Where that takes longer
+/// than squaring the matrix would, it squares. Throws std::invalid_argument if the room is too
+/// large to square, and has not settled by `patience` steps.
+void follow(const Chain& room, const Steps& steps, double patience, const TakeSurvival& take,
+            const Progress& progress);
+
+inline constexpr double kSecondsPerPreciseTerm = 3e-8;
+
+/// Infinite if the matrix is too large to hold.
+[[nodiscard]] double squaring_seconds(double states, std::int64_t steps);
+
+}  // namespace knightwalk

@@ -1,0 +1,75 @@
+// Counts the walks that survive, each as often as the product of its moves' weights.
+#include <bit>
+#include <tuple>
+#include <utility>
+
+#include "fraction_terms.hpp"
+#include "methods.hpp"
+#include "window.hpp"
+
+namespace knightwalk {
+namespace {
+
+Fraction fraction_from(const Board& board, Start start, const Layer<mpz_class>& survivors,
+                       const mpz_class& walks) {
+  Fraction::Terms terms{0, walks};
+  if (start.is_uniform()) {
+    for_each_open_cell(board, whole(board), [&](Cell cell) { terms.survivors += survivors[cell]; });
+    terms.walks *= board.open_cells();
+  } else {
+    terms.survivors = survivors[start.cell()];
+  }
+  return Fraction(std::make_shared<const Fraction::Terms>(std::move(terms)));
+}
+
+}  // namespace
+
+Cost fraction_cost(const Batch& batch) {
+  const auto cells = static_cast<double>(within_reach(batch).cells());
+  const auto steps = static_cast<double>(batch.steps.last());
+  const auto bits_a_step =
+      std::bit_width(static_cast<std::uint64_t>(batch.moves.total_weight() - 1));
+  const double words = 1 + steps * static_cast<double>(bits_a_step) / 64;
+  return {(steps + 1) * cells * move_count(batch.moves) * (1e-8 + 4e-10 * words) +
+              cases_of(batch) * (3e-7 + 1e-8 * words),
+          2 * (cells + cases_of(batch)) * (60 + 8 * words)};
+}
+
+std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
+  std::ignore = chosen(batch, ExactMethod::fraction);
+  const Window window = within_reach(batch);
+  Layer<mpz_class> now(batch.board, window, 1, 0);
+  Layer<mpz_class> next = now;
+  mpz_class walks = 1;
+  const auto count_from = [&](Cell from) {
+    next[from] = 0;
+    for (const Move& move : batch.moves.list()) {
+      const Cell to{from.row + move.rows, from.col + move.cols};
+      if (window.contains(to))
+        mpz_addmul_ui(next[from].get_mpz_t(), now[to].get_mpz_t(), move.weight);
+    }
+  };
+
+  std::vector<Curve<Fraction>> curves(batch.starts.size(), {batch.steps});
+  std::int64_t step = 0;
+  for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
+    for (; step < batch.steps[listed]; ++step) {
+      // The numbers grow with each step, and the time with them.
+      const double done = static_cast<double>(step) / static_cast<double>(batch.steps.last());
+      if (progress) progress(done * done);
+      for_each_open_cell(batch.board, window, count_from);
+      std::swap(now, next);
+      walks *= batch.moves.total_weight();
+    }
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+      curves[i].values[listed] = fraction_from(batch.board, batch.starts[i], now, walks);
+    }
+  }
+  return curves;
+}
+
+Fraction solve_as_fraction(const Problem& problem) {
+  return solve_as_fractions(batch_of(problem)).front().values.front();
+}
+
+}  // namespace knightwalk

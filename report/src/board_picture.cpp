@@ -1,0 +1,59 @@
+#include "board_picture.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "knightwalk/report/format.hpp"
+
+namespace knightwalk {
+
+BoardPicture::BoardPicture(std::ostream& out, Board board, Cell first, Cell last)
+    : out_(&out),
+      board_(std::move(board)),
+      first_(first),
+      last_(last),
+      next_(first),
+      width_(std::to_string(last.col).size()) {}
+
+void BoardPicture::add(Cell cell, std::string text) {
+  fill_up_to(cell);
+  push(std::move(text));
+}
+
+void BoardPicture::finish() {
+  fill_up_to({last_.row + 1, first_.col});
+  write_rows();
+}
+
+void BoardPicture::fill_up_to(Cell cell) {
+  while (next_ < cell) push(board_.is_blocked(next_) ? "#" : ".");
+}
+
+void BoardPicture::push(std::string text) {
+  // A small board is held whole, so that its columns are as wide as its widest value.
+  constexpr std::size_t kMostWaiting = 100'000;
+  width_ = std::max(width_, text.size());
+  waiting_.push_back(std::move(text));
+  if (++next_.col <= last_.col) return;
+  next_ = {next_.row + 1, first_.col};
+  if (waiting_.size() > kMostWaiting) write_rows();
+}
+
+void BoardPicture::write_rows() {
+  const auto write_line = [&](const std::string& label, auto text_of) {
+    std::string line = fmt::format("{:>{}}", label, std::to_string(last_.row).size());
+    for (int col = first_.col; col <= last_.col; ++col)
+      line += fmt::format("  {:<{}}", text_of(col), width_);
+    line.erase(line.find_last_not_of(' ') + 1);
+    write_checked(*out_, line += '\n');
+  };
+  if (rows_written_ == 0) write_line("", [](int col) { return col; });
+  for (auto text = waiting_.begin(); text != waiting_.end();) {
+    write_line(std::to_string(first_.row + rows_written_++), [&](int /*col*/) { return *text++; });
+  }
+  waiting_.clear();
+}
+
+}  // namespace knightwalk

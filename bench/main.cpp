@@ -23,7 +23,6 @@ constexpr std::array<WalkerProblem, 4> kWalkerProblems{{{{8, 10, 0, 0}, 600'000}
                                                         {{8, 10, 3, 3}, 400'000},
                                                         {{25, 100, 12, 12}, 80'000},
                                                         {{100, 1000, 50, 50}, 8'000}}};
-constexpr Square kTableProblem{100, 1000, 50, 50};
 
 std::string name_of(Square square) {
   return fmt::format("{},{},{},{}", square.side, square.steps, square.row, square.col);
@@ -140,14 +139,43 @@ Section add_classic_grid() {
   return section;
 }
 
-Section add_table() {
-  const std::string name = name_of(kTableProblem);
-  const double truth = textbook_table(kTableProblem);
-  const Interval right{truth * (1 - 1e-12), truth * (1 + 1e-12)};
-  add("textbook-table/" + name, 1, right, [] { return textbook_table(kTableProblem); });
-  add("table/" + name, 1, right,
-      [] { return solve(problem_of(kTableProblem), ExactMethod::table).to_double(); });
-  return {"Against the textbook table", {name}, {{"table, 1 thread", "table", "textbook-table"}}};
+/// The textbook table takes seconds, so it runs fewer times than the rest.
+std::vector<Section> add_tables() {
+  const int cores = Machine().thread_count();
+  const auto add_simd = [](const std::string& name, Square square, Machine machine) {
+    const double truth = solve(problem_of(square), ExactMethod::simd).to_double();
+    add(name + "/" + name_of(square), 1, {truth, truth}, [=] {
+      return solve(batch_of(problem_of(square)), ExactMethod::simd, {}, machine)[0]
+          .values[0]
+          .to_double();
+    })->Repetitions(square.side > 1000 && square.row > 0 ? 3 : 15);
+    return truth;
+  };
+  Section textbook{"Against the textbook table", {}, {}};
+  for (const Square square : {Square{500, 1000, 250, 250}, Square{4000, 100, 0, 0}}) {
+    double truth = 0;
+    for (const InstructionSet set : InstructionSet::supported()) {
+      truth = add_simd(fmt::format("simd/{}", set.name()), square, {1, set});
+    }
+    add("textbook-table/" + textbook.problems.emplace_back(name_of(square)), 1,
+        {truth * (1 - 1e-12), truth * (1 + 1e-12)}, [=] { return textbook_table(square); })
+        ->Repetitions(3);
+  }
+  for (const InstructionSet set : InstructionSet::supported()) {
+    textbook.comparisons.push_back({fmt::format("simd, {}, 1 thread", set.name()),
+                                    fmt::format("simd/{}", set.name()), "textbook-table"});
+  }
+
+  Section threads{"Against one thread",
+                  {},
+                  {{fmt::format("simd, {}", counted(cores, "thread")), "simd/all", "simd/one"}}};
+  for (const Square square :
+       {Square{25, 100, 12, 12}, Square{500, 1000, 250, 250}, Square{4000, 2000, 2000, 2000}}) {
+    threads.problems.push_back(name_of(square));
+    add_simd("simd/one", square, {1});
+    add_simd("simd/all", square, {cores});
+  }
+  return {textbook, threads};
 }
 
 int run(std::vector<std::string> arguments) {
@@ -164,8 +192,9 @@ int run(std::vector<std::string> arguments) {
 
   const std::set thread_counts{1, Machine().thread_count()};
   const Section knight = add_knight(thread_counts);
-  const std::array sections{knight, scaling(knight, thread_counts), add_weighted_piece(),
-                            add_classic_grid(), add_table()};
+  std::vector sections{knight, scaling(knight, thread_counts), add_weighted_piece(),
+                       add_classic_grid()};
+  for (const Section& section : add_tables()) sections.push_back(section);
   BestRates rates;
   benchmark::RunSpecifiedBenchmarks(&rates);
   for (const Section& section : sections) {

@@ -45,7 +45,7 @@ void print_ratios(const BestRates& rates, const std::string& heading,
       if (!subject || !baseline) break;
       ++measured;
       product *= *subject / *baseline;
-      row += fmt::format("{:>16.2f}", *subject / *baseline);
+      row += fmt::format("{:>20.2f}", *subject / *baseline);
     }
     if (measured < problems.size()) continue;
     if (measured > 1)
@@ -54,7 +54,7 @@ void print_ratios(const BestRates& rates, const std::string& heading,
   }
   if (rows.empty()) return;
   fmt::print("\n{:<34}", heading);
-  for (const std::string& problem : problems) fmt::print("{:>16}", problem);
+  for (const std::string& problem : problems) fmt::print("{:>20}", problem);
   fmt::print("{}\n{}", problems.size() > 1 ? "  geometric mean" : "", rows);
 }
 

@@ -63,6 +63,14 @@ SimMethod parse_sim_method(std::string_view name) {
   return value_named(kSimMethods, name, "simulation method");
 }
 
+SimMethod parse_listed_method(std::string_view name) {
+  const SimMethod method = parse_sim_method(name);
+  require(method != SimMethod::automatic,
+          "only simulate has the method auto; leave out --method, or list others such as "
+          "walkers,splitting");
+  return method;
+}
+
 /// A listed method, and the text of --walks that is meant for it.
 struct MethodWalks {
   SimMethod method;
@@ -75,7 +83,7 @@ std::vector<MethodWalks> methods_from(const Arguments& arguments) {
   std::vector<MethodWalks> methods;
   if (arguments.method) {
     for (const std::string& name : split(*arguments.method, ",")) {
-      methods.push_back({chosen(parse_sim_method(name))});
+      methods.push_back({parse_listed_method(name)});
     }
     require(!methods.empty(), "--method names no method; give one, such as walkers");
   } else {
@@ -86,7 +94,7 @@ std::vector<MethodWalks> methods_from(const Arguments& arguments) {
     const std::size_t equals = text.find('=');
     Arguments::Text* walks = &plain;
     if (equals != std::string::npos) {
-      const SimMethod method = chosen(parse_sim_method(text.substr(0, equals)));
+      const SimMethod method = parse_listed_method(text.substr(0, equals));
       const auto listed = std::find_if(methods.begin(), methods.end(),
                                        [&](const auto& entry) { return entry.method == method; });
       require(listed != methods.end(),

@@ -136,12 +136,18 @@ double error_bound(const Batch& batch, ExactMethod method) {
   if (method == ExactMethod::automatic) method = chosen(batch, method);
   if (method == ExactMethod::fraction) return 0x1p-53;
   if (method == ExactMethod::markov) return 0x1p-52;
+  const bool any_uniform =
+      std::any_of(batch.starts.begin(), batch.starts.end(), std::mem_fn(&Start::is_uniform));
+  return table_rounding(
+      {batch.board, batch.moves, any_uniform ? Start::uniform() : Start(), batch.steps.last()});
+}
+
+double table_rounding(const Problem& problem) {
   // All terms are positive, so no rounding is magnified.
-  double roundings = (move_count(batch.moves) + 1) * static_cast<double>(batch.steps.last()) + 2;
-  if (std::any_of(batch.starts.begin(), batch.starts.end(), std::mem_fn(&Start::is_uniform))) {
-    roundings += batch.board.rows() + batch.board.cols();
-  }
-  return 0x1p-53 * roundings;
+  const double in_steps = (move_count(problem.moves) + 1) * static_cast<double>(problem.steps);
+  const int in_the_mean =
+      problem.start.is_uniform() ? problem.board.rows() + problem.board.cols() : 0;
+  return 0x1p-53 * (in_steps + in_the_mean + 2);
 }
 
 }  // namespace knightwalk

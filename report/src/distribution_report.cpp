@@ -60,7 +60,7 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
   for (const Board& board : grid.boards) {
     // A share has the errors of its chance and of the sum.
     const double bound =
-        2 * error_bound({board, grid.moves, {Start::uniform()}, grid.steps}, ExactMethod::table);
+        2 * table_rounding({board, grid.moves, Start::uniform(), grid.steps.last()});
     if (digits && bound * std::pow(10.0, *digits) > 1) {
       throw std::invalid_argument(
           fmt::format("the distribution cannot vouch for {} digits; ask for at most {:.0f}",

@@ -86,7 +86,8 @@ class Caveats {
 
   void add(const Estimate& found) {
     ++cases_;
-    if (found.value.is_zero()) ++without_survivors_;
+    if (found.value.is_zero())
+      ++(found.method == SimMethod::splitting ? lost_ : without_survivors_);
     if (options_->interval && found.interval != options_->interval) {
       ++(found.interval ? without_width_ : without_counts_);
     }
@@ -97,12 +98,10 @@ class Caveats {
   [[nodiscard]] bool all_precise() const { return too_wide_ == 0; }
 
   [[nodiscard]] std::string text() const {
-    const bool could_be_rare =
-        options_->method != SimMethod::automatic && options_->method != SimMethod::splitting;
     return line(without_survivors_, "No walk survived",
-                could_be_rare
-                    ? "so there is only an upper bound; --method splitting sees any chance"
-                    : "though splitting finds any that can, so the value is all but surely 0") +
+                "so there is only an upper bound; --method splitting sees any chance") +
+           line(lost_, "No walk survived",
+                "though splitting finds any that can, so the value is all but surely 0") +
            line(without_width_, "Wald's interval has no width",
                 "so Clopper-Pearson's is given instead") +
            line(without_counts_, "Too few walks survive to be counted",
@@ -124,6 +123,7 @@ class Caveats {
   const EstimateOptions* options_;
   std::uint64_t cases_ = 0;
   std::uint64_t without_survivors_ = 0;
+  std::uint64_t lost_ = 0;
   std::uint64_t without_width_ = 0;
   std::uint64_t without_counts_ = 0;
   std::uint64_t too_wide_ = 0;

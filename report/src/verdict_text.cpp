@@ -76,7 +76,10 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
     text +=
         fmt::format(" Every case of under {} steps is resolved.", grouped(shortfall.fewest_steps));
   }
-  if (shortfall.method != SimMethod::splitting) {
+  if (verdict.tolerance >= verdict.resolve) {
+    text +=
+        fmt::format("\nAn error within the tolerance, {}, is never rejected.", verdict.tolerance);
+  } else if (shortfall.method != SimMethod::splitting) {
     text += "\n--method splitting is far sharper, however rare the case.";
   }
   return text;

@@ -15,11 +15,6 @@ Allotment cheaper(const Problem& problem, Allotment a, Allotment b) {
   return seconds_of(problem, b) < seconds_of(problem, a) ? b : a;
 }
 
-/// Walkers and population give counts of one distribution.
-Allotment cheapest_count(const Problem& problem, std::uint64_t walks) {
-  return cheaper(problem, {SimMethod::walkers, walks}, {SimMethod::population, walks});
-}
-
 /// Rounded up to two digits, which also hides any last bit in which machines differ.
 std::uint64_t at_least(double count, std::uint64_t most) {
   if (!(count < static_cast<double>(most))) return most;
@@ -50,7 +45,7 @@ Allotment precise_splitting(const Problem& problem, const EstimateOptions& optio
   allotment.walks =
       std::max(least_population(problem),
                at_least(all_walks / static_cast<double>(allotment.replicates), allotment.walks));
-  if (!options.replicates) {
+  if (!options.replicates && *options.precision > splitting_rounding(problem)) {
     const double affordable =
         seconds / simulation_seconds(problem, SimMethod::splitting, allotment.walks);
     const double needed = all_walks / static_cast<double>(allotment.walks);
@@ -65,6 +60,10 @@ Allotment precise_splitting(const Problem& problem, const EstimateOptions& optio
 double seconds_of(const Problem& problem, Allotment allotment) {
   return static_cast<double>(allotment.replicates) *
          simulation_seconds(problem, allotment.method, allotment.walks);
+}
+
+Allotment cheapest_count(const Problem& problem, std::uint64_t walks) {
+  return cheaper(problem, {SimMethod::walkers, walks}, {SimMethod::population, walks});
 }
 
 Allotment splitting_for(const Problem& problem, const EstimateOptions& options) {
@@ -95,7 +94,7 @@ Allotment precise_allotment(const Problem& problem, Probability least,
                             const EstimateOptions& options, double seconds) {
   if (options.method == SimMethod::splitting) return precise_splitting(problem, options, seconds);
   const std::uint64_t most = options.walks.value_or(kMaxWalks);
-  const double needed = walks_for_precision(least, options);
+  const double needed = least.is_zero() ? HUGE_VAL : walks_for_precision(least, options);
   if (options.method != SimMethod::automatic) return {options.method, at_least(needed, most)};
 
   const Allotment splitting = precise_splitting(problem, options, seconds);

@@ -13,10 +13,15 @@ struct Allotment {
   SimMethod method = SimMethod::walkers;
   std::uint64_t walks = kDefaultWalks;
   std::uint64_t replicates = 1;
+  /// What a lack of time may cut a count down to.
+  std::uint64_t fewest_walks = 1000;
 };
 
 /// On one core.
 [[nodiscard]] double seconds_of(const Problem& problem, Allotment allotment);
+
+/// Walkers or population, which give counts of one distribution.
+[[nodiscard]] Allotment cheapest_count(const Problem& problem, std::uint64_t walks);
 
 /// Splitting at the population of the options, or at the least that can be trusted.
 [[nodiscard]] Allotment splitting_for(const Problem& problem, const EstimateOptions& options);

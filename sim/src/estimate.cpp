@@ -11,6 +11,7 @@
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/splitting.hpp"
+#include "scout.hpp"
 #include "timing.hpp"
 
 namespace knightwalk {
@@ -19,6 +20,7 @@ namespace {
 // What a whole run may spend where the user has not said, by the estimate for one core.
 constexpr double kAutomaticSeconds = 2;
 constexpr double kPilotSeconds = 0.1;
+constexpr double kLongestScoutingSeconds = 20;
 constexpr double kFurtherReplicatesSeconds = 10;
 
 void require(bool condition, std::string_view what, double value, std::string_view remedy) {
@@ -44,7 +46,7 @@ void require_sensible(const Problem& problem, const EstimateOptions& options) {
     throw std::invalid_argument(
         "splitting has its own interval, Student's t; name no interval, or another method");
   }
-  if (options.replicates && !splits && options.method != SimMethod::automatic) {
+  if (options.replicates && !splits) {
     throw std::invalid_argument("only splitting takes replicates; give other methods more walks");
   }
   if (splits && options.walks.value_or(kMaxWalks) < least_population(problem)) {
@@ -61,9 +63,13 @@ double automatic_seconds(const EstimateOptions& options) {
                          : kAutomaticSeconds;
 }
 
-/// Hands the starts where a pilot sees few survivors over to splitting.
-void split_where_rare(Trial& trial, const EstimateOptions& options, Stages& stages) {
-  constexpr std::uint64_t kFewSurvivors = 32;
+double scouting_seconds(const EstimateOptions& options) {
+  return options.seconds ? automatic_seconds(options) / 2 : kLongestScoutingSeconds;
+}
+
+/// Makes sure that each count will see survivors, and hands the other starts over to splitting.
+void guard_against_rarity(Trial& trial, const EstimateOptions& options, double share,
+                          Stages& stages) {
   constexpr std::uint64_t kCheapWalks = 1U << 16U;
   std::vector<std::size_t> places;
   std::vector<SimJob> last_steps;
@@ -78,39 +84,52 @@ void split_where_rare(Trial& trial, const EstimateOptions& options, Stages& stag
         {allotment.method, std::max(allotment.walks / 16, std::min(allotment.walks, kCheapWalks))});
   }
   pilot.jobs = last_steps;
-  const double share = pilot.seconds() / (pilot.seconds() + trial.seconds());
-  const auto seen = pilot.run(options, Purpose::rarity, stages.next(share));
+  const std::uint64_t most_walks = options.walks.value_or(kMaxWalks);
+  const auto seen = scout(pilot, {share * scouting_seconds(options), most_walks, false}, options,
+                          stages.next(pilot.seconds() / (pilot.seconds() + trial.seconds())));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    if (seen[i].values.front().tally.survivors >= kFewSurvivors) continue;
-    trial.allotments[places[i]] = splitting_for(last_steps[i].longest(), options);
+    Allotment& allotment = trial.allotments[places[i]];
+    if (const auto needed = seen[i].walks_to_count) {
+      if (*needed > allotment.walks) allotment = cheapest_count(last_steps[i].longest(), *needed);
+      allotment.fewest_walks = *needed;
+    } else {
+      allotment = splitting_for(last_steps[i].longest(), options);
+    }
   }
 }
 
-Trial first_trial(std::span<const SimJob> jobs, const EstimateOptions& options, double seconds,
-                  Stages& stages) {
+Trial first_trial(std::span<const SimJob> jobs, const EstimateOptions& options, double seconds) {
   Trial trial{jobs, {}};
   for (const SimJob& job : jobs) {
     trial.allotments.push_back(first_allotment(job.longest(), options, seconds));
   }
-  if (options.seconds) trial = afforded(trial, seconds * static_cast<double>(jobs.size()));
-  if (options.method == SimMethod::automatic) split_where_rare(trial, options, stages);
+  return options.seconds ? afforded(trial, seconds * static_cast<double>(jobs.size())) : trial;
+}
+
+std::vector<Sighting> survey(std::span<const SimJob> jobs, const EstimateOptions& options,
+                             double share, const Progress& progress) {
+  if (options.method == SimMethod::splitting) return std::vector<Sighting>(jobs.size());
+  const double limit = share * scouting_seconds(options);
+  const double first = std::min(limit / 4, share * kPilotSeconds);
+  const Trial pilot =
+      afforded(first_trial(jobs, {}, first), first * static_cast<double>(jobs.size()));
+  return scout(pilot, {limit, kMaxWalks, true}, options, progress);
+}
+
+Trial precise_trial(std::span<const SimJob> jobs, const std::vector<Sighting>& seen,
+                    const EstimateOptions& options, double share) {
+  const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
+  Trial trial{jobs, {}};
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    Allotment allotment =
+        precise_allotment(jobs[i].longest(), seen[i].least, options, for_replicates);
+    if (options.method == SimMethod::automatic) {
+      allotment.fewest_walks =
+          round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
+    }
+    trial.allotments.push_back(allotment);
+  }
   return trial;
-}
-
-/// Gives each case an interval that all but surely holds, and 0 only if no walk can survive.
-std::vector<Curve<Estimate>> survey(std::span<const SimJob> jobs, const EstimateOptions& options,
-                                    double seconds, const Progress& progress) {
-  const EstimateOptions quick{
-      .confidence = 1 - 2e-6, .seed = options.seed, .machine = options.machine};
-  Stages unseen({}, 1);
-  return first_trial(jobs, quick, seconds, unseen).run(quick, Purpose::precision, progress);
-}
-
-/// Survival never rises, so the last step that any walk can reach is the hardest.
-Probability least_positive(const Curve<Estimate>& curve) {
-  const auto last = std::find_if(curve.values.rbegin(), curve.values.rend(),
-                                 [](const Estimate& found) { return !found.value.is_zero(); });
-  return last == curve.values.rend() ? 1.0 : std::max(last->low, last->value * 0.1);
 }
 
 /// Leaves it to the clock to say how much is enough.
@@ -124,15 +143,23 @@ void lift_budgets(Trial& trial, const EstimateOptions& options) {
   }
 }
 
-void mark_too_wide(std::vector<Curve<Estimate>>& curves, const std::vector<Curve<Estimate>>& pilot,
+void mark_too_wide(std::vector<Curve<Estimate>>& curves, const std::vector<Sighting>& seen,
                    double precision) {
   for (std::size_t i = 0; i < curves.size(); ++i) {
     for (std::size_t step = 0; step < curves[i].values.size(); ++step) {
       Estimate& found = curves[i].values[step];
-      found.too_wide =
-          found.relative_half_width() > precision && !pilot[i].values[step].value.is_zero();
+      const bool is_lost =
+          found.method == SimMethod::splitting ? found.value.is_zero() : step >= seen[i].first_lost;
+      found.too_wide = !is_lost && found.relative_half_width() > precision;
     }
   }
+}
+
+/// Only splitting has replicates, so asking for them chooses it.
+EstimateOptions settled(EstimateOptions options) {
+  if (options.method == SimMethod::automatic && options.replicates)
+    options.method = SimMethod::splitting;
+  return options;
 }
 
 }  // namespace
@@ -142,8 +169,9 @@ double Estimate::relative_half_width() const {
   return ((high / value).to_double() - (low / value).to_double()) / 2;
 }
 
-double estimate_seconds(const Problem& problem, const EstimateOptions& options,
+double estimate_seconds(const Problem& problem, const EstimateOptions& given,
                         std::uint64_t all_starts) {
+  const EstimateOptions options = settled(given);
   require_sensible(problem, options);
   const double share = 1 / static_cast<double>(all_starts);
   const double seconds =
@@ -153,8 +181,9 @@ double estimate_seconds(const Problem& problem, const EstimateOptions& options,
   return seconds;
 }
 
-std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const EstimateOptions& options,
+std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const EstimateOptions& given,
                                       const Progress& progress, std::uint64_t all_starts) {
+  const EstimateOptions options = settled(given);
   const Stopwatch stopwatch;
   if (jobs.empty()) return {};
   for (const SimJob& job : jobs) require_sensible(job.longest(), options);
@@ -162,16 +191,13 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   Stages stages(progress, 1);
 
   Trial trial{jobs, {}};
-  std::vector<Curve<Estimate>> pilot;
+  std::vector<Sighting> seen;
   if (options.precision) {
-    pilot = survey(jobs, options, share * kPilotSeconds, stages.next(0));
-    const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
-    for (std::size_t i = 0; i < jobs.size(); ++i) {
-      trial.allotments.push_back(
-          precise_allotment(jobs[i].longest(), least_positive(pilot[i]), options, for_replicates));
-    }
+    seen = survey(jobs, options, share, stages.next(0));
+    trial = precise_trial(jobs, seen, options, share);
   } else {
-    trial = first_trial(jobs, options, share * automatic_seconds(options), stages);
+    trial = first_trial(jobs, options, share * automatic_seconds(options));
+    if (options.method == SimMethod::automatic) guard_against_rarity(trial, options, share, stages);
     if (options.seconds) lift_budgets(trial, options);
   }
   if (options.seconds) {
@@ -180,7 +206,7 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   }
 
   std::vector<Curve<Estimate>> curves = trial.run(options, Purpose::result, stages.next(1));
-  if (options.precision) mark_too_wide(curves, pilot, *options.precision);
+  if (options.precision) mark_too_wide(curves, seen, *options.precision);
   return curves;
 }
 

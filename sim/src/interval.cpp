@@ -64,9 +64,10 @@ Interval unclipped(Counts counts, double tail, IntervalMethod method) {
 }  // namespace
 
 void require_confidence(double confidence) {
-  if (confidence > 0 && confidence < 1) return;
-  throw std::invalid_argument(fmt::format(
-      "the confidence must lie between 0 and 1, not {}; write it as 0.95 or 95%", confidence));
+  if (confidence >= 1e-6 && confidence <= 1 - 1e-12) return;
+  throw std::invalid_argument(
+      fmt::format("the confidence must lie from 1e-6 to 1 - 1e-12, not {}; write it as 0.95 or 95%",
+                  confidence));
 }
 
 Interval confidence_interval(Tally tally, double confidence, IntervalMethod method) {

@@ -15,7 +15,7 @@ Allotment afforded(const Problem& problem, Allotment allotment, double seconds) 
   const bool splits = allotment.method == SimMethod::splitting;
   std::uint64_t& amount = splits ? allotment.replicates : allotment.walks;
   std::uint64_t too_many = amount + 1;
-  std::uint64_t enough = std::min<std::uint64_t>(amount, splits ? 4 : 1000);
+  std::uint64_t enough = std::min<std::uint64_t>(amount, splits ? 4 : allotment.fewest_walks);
   if (seconds_of(problem, allotment) <= seconds) return allotment;
   while (too_many - enough > 1 + enough / 64) {
     amount = enough + std::min((too_many - enough) / 2, 15 * enough);
@@ -40,7 +40,7 @@ void fit_into(double seconds, Trial& trial, const EstimateOptions& options) {
   // Seconds on the clock for each second of estimated work.
   double pace = 1.0 / options.machine.thread_count();
   const double least = pace * afforded(trial, 0).seconds();
-  if (least > 1 + 3 * seconds) {
+  if (least > 1 + 2 * seconds) {
     throw std::invalid_argument(fmt::format(
         "an interval takes about {} here; allow more time, or choose the method walkers",
         duration_text(least)));

@@ -1,6 +1,7 @@
 #include "trial.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "knightwalk/sim/beta_quantile.hpp"
 #include "knightwalk/sim/splitting.hpp"
@@ -29,9 +30,15 @@ Estimate from_replicates(const Replicates& runs, const SimJob& job, std::size_t 
     found.high = confidence_interval(found.tally, confidence).high;
     return found;
   }
-  // Without the rounding, replicates that all round to 1 would claim certainty.
-  const double reach = t * runs.relative_error() +
-                       splitting_rounding({job.board, job.moves, job.start, job.steps[listed]});
+  // Replicates can tie, or all round to 1, and would then claim certainty. So one walker of the
+  // rarest move is added to their spread, and the rounding to the result.
+  const Problem problem{job.board, job.moves, job.start, job.steps[listed]};
+  const double one_walker =
+      splitting_difficulty({job.board, job.moves, job.start, 1}) / static_cast<double>(job.walks);
+  const double error = runs.relative_error();
+  const double reach =
+      t * std::sqrt(error * error + one_walker * one_walker / static_cast<double>(runs.count())) +
+      splitting_rounding(problem);
   found.low = found.value * std::max(0.0, 1 - reach);
   found.high = std::min<Probability>(found.value * (1 + reach), 1.0);
   return found;

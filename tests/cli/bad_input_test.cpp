@@ -40,6 +40,10 @@ TEST(BadInput, InAnOptionNamesTheRemedy) {
   expect_error(program("simulate --time 0"), "above 0");
   expect_error(program("simulate --method splitting --interval wald"), "its own interval");
   expect_error(program("simulate --method walkers --replicates 3"), "only splitting");
+  expect_error(program("simulate --confidence 1e-17"), "0.95 or 95%");
+  expect_error(program("validate --method auto"), "only simulate");
+  expect_error(program("exact --digits 20 --method simd"), "the method fraction can do it");
+  expect_error(program("lifetime 8 10 0 0"), "N ROW COL");
   expect_error(program("power --plant typo"), "missing-move, doubled-move");
   expect_error(program("validate --alpha 0"), "0.001");
   expect_error(program("validate --resolve 2"), "0.01 or 1%");
@@ -62,7 +66,10 @@ TEST(BadInput, InABoardFileNamesTheLine) {
 }
 
 TEST(BadInput, PastALimitIsRefusedBeforeAnyWork) {
-  expect_error(program("exact 8 1e9 0 0"), "1,000,000 steps");
+  expect_error(program("exact 8 1e9 0 0 --method simd"), "the method markov can do it");
+  expect_error(program("exact 10000 1e12 0 0"), "no method can do it");
+  expect_error(program("lifetime 10000 0 0"), "smaller board");
+  expect_error(program("exact 10000 1e6 0 0 --distribution"), "fewer steps");
   expect_error(program("exact --board 1..10000"), "100,000,000 cases");
   expect_error(program("simulate 25 100 12 12 --method walkers --walks 1e18"), "would take");
   expect_error(program("validate --method walkers --walks 1e15"), "would take");

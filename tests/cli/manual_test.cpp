@@ -45,7 +45,7 @@ TEST(Manual, ShowsWhatItsCommandsReallyPrint) {
 }
 
 TEST(Help, HasExamplesThatRun) {
-  for (const std::string command : {"", "exact", "simulate", "validate", "power"}) {
+  for (const std::string command : {"", "exact", "simulate", "validate", "power", "lifetime"}) {
     std::istringstream lines(program(command + " --help").out);
     int examples = 0;
     for (std::string line; std::getline(lines, line);) {

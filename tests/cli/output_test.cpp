@@ -29,6 +29,37 @@ TEST(Output, OfAGridIsAligned) {
             "10x12  9,0          1  0.25\n");
 }
 
+TEST(Output, OfAWholeBoardIsItsPicture) {
+  EXPECT_EQ(program("exact --board 2x3 --blocked 0,1 --steps 1 --moves wazir").out,
+            "   0     1     2\n"
+            "0  0.25  #     0.25\n"
+            "1  0.5   0.5   0.5\n");
+}
+
+TEST(Output, OfFractionsIsInLowestTerms) {
+  EXPECT_EQ(program("exact 3 2 0 0 --method fraction").out, "1/16 = 0.0625\n");
+  Json found =
+      json_of("exact 3 1 0 0 --moves '0:1 -1:0*2' --method fraction --digits 20")["cases"][0];
+  EXPECT_EQ(found["fraction"], "1/3");
+  EXPECT_EQ(found["probability"], "0.33333333333333333333");
+}
+
+TEST(Output, OfADistributionListsTheCellsThatAreReached) {
+  EXPECT_EQ(program("exact 3 1 0 0 --distribution --format csv").out,
+            "rows,cols,steps,start,moves,method,probability,cell,chance,share\n"
+            "3,3,1,\"0,0\",knight,table,0.25,\"1,2\",0.125,0.5\n"
+            "3,3,1,\"0,0\",knight,table,0.25,\"2,1\",0.125,0.5\n");
+  EXPECT_THAT(program("exact 3 1 1 1 --distribution").out, StartsWith("No walk survives"));
+}
+
+TEST(Output, OfLifetimesHasNoSteps) {
+  EXPECT_EQ(json_of("lifetime 3 1 1")["cases"][0], Json::parse(R"({"rows": 3, "cols": 3,
+    "start": "1,1", "moves": "knight", "mean": "1", "variance": "0", "median": "1", "decay": "0",
+    "never_lost": false})"));
+  EXPECT_EQ(json_of("lifetime 3 1 1 --moves 0:0")["cases"][0]["never_lost"], true);
+  EXPECT_THAT(program("lifetime 3 1 1 --moves 0:0").out, HasSubstr("never lost"));
+}
+
 TEST(Output, AsJsonHoldsWideNumbersInStrings) {
   Json json = json_of("simulate 25 1 12 12 --method walkers --seed 18446744073709551615");
   EXPECT_EQ(json["run"]["version"], version());
@@ -57,7 +88,7 @@ TEST(Output, IsTheSameByteForByteOutsideRun) {
 }
 
 TEST(Output, AsCsvKeepsTextAsText) {
-  EXPECT_EQ(program("exact 3 1 1 1 --moves=-1:0 --blocked 2,2 --format csv").out,
+  EXPECT_EQ(program("exact 3 1 1 1 --moves=-1:0 --blocked 2,2 --method table --format csv").out,
             "rows,cols,steps,start,moves,blocked,method,probability\n"
             "3,3,1,\"1,1\",\" -1:0\",h8b02515a77270252,table,1\n");
 }

@@ -10,7 +10,7 @@ bool holds_the_truth(const Estimate& found, const Problem& problem) {
   return found.low <= truth && truth <= found.high && found.low < found.high;
 }
 
-// At this confidence, all the intervals of the file hold but once in 5,000 seeds.
+// At this confidence, all the intervals of the file hold but once in 2,000 seeds.
 constexpr double kNearlySure = 1 - 1e-6;
 
 TEST(Estimate, IsSharpHoweverRareTheCase) {
@@ -64,6 +64,28 @@ TEST(Estimate, AgainstTheClockRepeatsFromItsWalks) {
   const Estimate split = estimate(8, 100, 0, 0, {.seconds = 0.1});
   EXPECT_EQ(estimate(8, 100, 0, 0, {.method = split.method, .replicates = split.replicates}).low,
             split.low);
+}
+
+TEST(Estimate, NeverCutsACountSoShortThatItSeesNothing) {
+  for (const std::optional<double> precision : {std::optional<double>(), std::optional(0.1)}) {
+    EXPECT_GT(estimate(25, 300, 0, 0, {.precision = precision, .seconds = 0.01}).value, 0.0);
+  }
+}
+
+TEST(Estimate, TakesMoreWalksWhereSplittingWouldTakeHours) {
+  const Estimate found = estimate(10'000, 3'000, 0, 0, {.precision = 0.3});
+  EXPECT_EQ(found.method, SimMethod::walkers);
+  EXPECT_LE(found.relative_half_width(), 0.3);
+  EXPECT_EQ(estimate(10'000, 3'000, 0, 0, {.walks = 1'000'000}).method, SimMethod::walkers);
+}
+
+// One pair of replicates in 25 ties here. Even one miss has a chance of only 3e-4.
+TEST(Estimate, IsNotSureOfReplicatesThatTie) {
+  const Problem coin{Board(1), parse_moves("0:0 1:0"), {0, 0}, 1};
+  EstimateOptions options{.walks = 200, .replicates = 2, .confidence = kNearlySure};
+  for (options.seed = 1; options.seed <= 300; ++options.seed) {
+    EXPECT_TRUE(holds_the_truth(estimate(coin, options), coin)) << options.seed;
+  }
 }
 
 TEST(Estimate, RefusesAPopulationTooSmallToTrust) {

@@ -21,7 +21,7 @@ TEST(PlantedBugs, GoWrongWhereTheRealOnesDo) {
   EXPECT_FALSE(is_right(Bug::joined_digits, {.board = Board(11), .steps = 100}));
   EXPECT_TRUE(is_right(Bug::stale_memo, {}));
   EXPECT_TRUE(is_right(Bug::short_table, {.steps = 99}));
-  EXPECT_EQ(faulty(Bug::short_table, {.steps = 100}), probability(99, 0, 0));
+  EXPECT_EQ(faulty(Bug::short_table, {.steps = 100}), solve({.steps = 99}, ExactMethod::table));
   EXPECT_TRUE(is_right(Bug::overflow_32, {.steps = 13}));
   EXPECT_FALSE(is_right(Bug::overflow_32, {.steps = 14}));
   EXPECT_TRUE(is_right(Bug::overflow_64, {.steps = 25}));

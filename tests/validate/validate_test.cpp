@@ -81,6 +81,13 @@ TEST(Validate, HoldsCertainCasesToTheTolerance) {
   EXPECT_EQ(rejected({.board = Board(2), .steps = 1}, 1e-30), 1U);
 }
 
+TEST(Validate, AllowsForRoundingThatTheWalksCanSee) {
+  // The table's 1 is off by 4.5e-12, which is more than the tolerance.
+  const Problem lazy{Board(1, 14), parse_moves("0:0*1000000 0:1"), {0, 0}, 1'000'000};
+  const ValidateOptions most{.methods = {{SimMethod::population, kMaxWalks}}};
+  EXPECT_TRUE(validate(grid_of(lazy), ExactMethod::table, most).passed());
+}
+
 TEST(Validate, IsInconclusiveWhereWalksSeeNothing) {
   const Problem rare{.steps = 100};
   for (const Solver& solver : {Solver(), wrong_at(rare, 1e-7), wrong_at(rare, 0.0)}) {

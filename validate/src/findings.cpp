@@ -78,6 +78,7 @@ void Findings::add_unresolved(const Truth& truth, Probability detectable) {
 Verdict Findings::verdict() const {
   Verdict verdict = verdict_;
   verdict.resolve = judge_->resolve();
+  verdict.tolerance = judge_->tolerance();
   if (verdict.rejected > 0) {
     verdict.outcome = Outcome::fail;
   } else if (verdict.unresolved == 0) {

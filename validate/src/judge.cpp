@@ -62,7 +62,12 @@ double Judge::p_value(Probability answer, const Truth& truth, const Evidence& ev
     const bool right = truth.certainty == Certainty::always_lost ? low.is_zero() : high == 1.0;
     return right && is_as_certain(evidence, truth.certainty) ? 1 : 0;
   }
-  if (evidence.method != SimMethod::splitting) return binomial_p_value(evidence.tally, low, high);
+  if (evidence.method != SimMethod::splitting) {
+    // Enough walks can see the rounding of a correct solver.
+    const double rounding = table_rounding(truth.problem);
+    return binomial_p_value(evidence.tally, low * (1 - rounding),
+                            std::min<Probability>(high * (1 + rounding), 1.0));
+  }
   return SplittingNoise(truth.problem, truth.table, evidence.tally.walks)
       .p_value(evidence.estimate, low, high);
 }
@@ -73,7 +78,11 @@ Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_
   if (truth.table.survival.is_zero()) {
     throw std::logic_error("the table gives 0 where a walk can survive");
   }
-  if (method != SimMethod::splitting) return sensitivity_.detectable(truth.table.survival, walks);
+  if (method != SimMethod::splitting) {
+    // The answer's band is wider by the rounding, and the table may be off by as much.
+    const double rounding = 2 * table_rounding(truth.problem);
+    return sensitivity_.detectable(truth.table.survival, walks) * (1 + rounding) + rounding;
+  }
   const SplittingNoise noise(truth.problem, truth.table, walks);
   return (noise.reach(test_alpha_, z_) + noise.reach(0.1, kNineInTenDeviate) + tolerance_) /
          (1 - tolerance_);

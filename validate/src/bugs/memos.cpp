@@ -48,9 +48,9 @@ double recall(const Moves& moves, Cell from, std::int64_t left, CellMemo& memo) 
 Probability without_steps_in_the_key(const Problem& problem) {
   constexpr std::int64_t kDeepest = 10'000;
   if (problem.steps > kDeepest) {
-    throw std::invalid_argument(
-        fmt::format("the planted solver recurses, so it takes at most {} steps; ask for fewer",
-                    grouped(kDeepest)));
+    throw std::invalid_argument(fmt::format(
+        "the planted bug memo-without-steps recurses, so it takes at most {} steps; ask for fewer",
+        grouped(kDeepest)));
   }
   const auto cells = static_cast<double>(problem.board.cells());
   require_modest(batch_of(problem), problem.start.is_uniform() ? cells * cells : cells,

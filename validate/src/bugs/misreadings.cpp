@@ -70,7 +70,7 @@ bool is_lost_at_once(const Board& board, Start start) {
 Solver::Answers solve_misread(const Batch& batch, Bug bug, const Progress& progress) {
   Batch wrong = misread(batch, bug);
   std::erase_if(wrong.starts, [&](Start start) { return is_lost_at_once(wrong.board, start); });
-  Solver::Answers solved = solve(wrong, ExactMethod::table, progress);
+  Solver::Answers solved = solve(wrong, ExactMethod::automatic, progress);
 
   Solver::Answers answers(batch.starts.size(), {batch.steps});
   auto next = solved.begin();

@@ -61,6 +61,9 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 /// A bound on the relative error of solve() in any case of the batch.
 [[nodiscard]] double error_bound(const Batch& batch, ExactMethod method);
 
+/// The bound of the methods that take each step in doubles: table, memo and simd.
+[[nodiscard]] double table_rounding(const Problem& problem);
+
 /// The significant digits that markov vouches for.
 inline constexpr int kMarkovDigits = 15;
 

@@ -26,7 +26,8 @@ struct EstimateOptions {
   std::optional<double> precision{};
   /// The time to take. Only this makes a result unrepeatable.
   std::optional<double> seconds{};
-  /// For splitting. By default 16, or what `precision` or `seconds` call for.
+  /// For splitting, which this makes `automatic` choose. By default 16, or what `precision` or
+  /// `seconds` call for.
   std::optional<std::uint64_t> replicates{};
   double confidence = 0.95;
   /// For counted survivors; Clopper-Pearson by default. Naming one makes `automatic` prefer counts.
@@ -62,7 +63,7 @@ struct Estimate {
 /// Throws std::invalid_argument for bad options, a job that is too large, or a population that is
 /// too small for an interval to be trusted.
 [[nodiscard]] std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs,
-                                                    const EstimateOptions& options = {},
+                                                    const EstimateOptions& given = {},
                                                     const Progress& progress = {},
                                                     std::uint64_t all_starts = 0);
 
@@ -70,7 +71,7 @@ struct Estimate {
 
 /// Roughly what one of `all_starts` takes on one core, as far as that is known without a pilot.
 /// Throws what estimate() would throw at that point.
-[[nodiscard]] double estimate_seconds(const Problem& problem, const EstimateOptions& options,
+[[nodiscard]] double estimate_seconds(const Problem& problem, const EstimateOptions& given,
                                       std::uint64_t all_starts);
 
 }  // namespace knightwalk

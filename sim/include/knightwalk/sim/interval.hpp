@@ -45,7 +45,7 @@ struct Interval {
 [[nodiscard]] Interval interval_with_tails(Tally tally, double tail,
                                            IntervalMethod method = IntervalMethod::clopper_pearson);
 
-/// Throws std::invalid_argument unless `confidence` lies strictly between 0 and 1.
+/// Throws std::invalid_argument unless `confidence` lies from 1e-6 to 1 - 1e-12.
 void require_confidence(double confidence);
 
 }  // namespace knightwalk

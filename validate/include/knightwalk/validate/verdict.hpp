@@ -104,6 +104,7 @@ struct Verdict {
   Probability worst_detectable;
   /// The resolution that a pass needed.
   double resolve = 0;
+  double tolerance = 0;
   /// One for each method.
   std::vector<Effort> effort;
   /// The smallest rejected case, in the order of is_smaller().

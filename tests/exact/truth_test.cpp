@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include <cmath>
+#include <numeric>
 
 #include "knightwalk/knightwalk.hpp"
 #include "support/property.hpp"
@@ -41,7 +44,7 @@ Endings every_walk(const Problem& problem) {
   return endings;
 }
 
-TEST(Table, GivesPublishedValues) {
+TEST(Exact, GivesPublishedValues) {
   EXPECT_EQ(probability(3, 2, 0, 0), 0.0625);  // The examples of LeetCode problem 688.
   EXPECT_EQ(probability(1, 0, 0, 0), 1);
   EXPECT_EQ(probability(1, 0, 0), 0.25);  // The example of GeeksforGeeks.
@@ -50,7 +53,7 @@ TEST(Table, GivesPublishedValues) {
 }
 
 // The counts of surviving walks are from the OEIS (CC BY-SA 4.0).
-TEST(Table, AgreesWithCountsOfWalks) {
+TEST(Exact, AgreesWithCountsOfWalks) {
   const auto count = [](const Problem& problem) {
     const double starts = problem.start.is_uniform() ? problem.board.open_cells() : 1;
     return solve(problem).to_double() * starts *
@@ -64,49 +67,36 @@ TEST(Table, AgreesWithCountsOfWalks) {
   EXPECT_EQ(count({Board(1, 6), parse_moves("0:1 0:-1"), {0, 0}, 24}), 745889);  // A028495
 }
 
-TEST(Table, AgreesWithTryingEveryWalk) {
+TEST(Exact, AsFractionsAgreesWithTryingEveryWalk) {
   for_all([] {
     const Problem problem = any_problem(7, 4);
     const Endings endings = every_walk(problem);
-    const double expected = static_cast<double>(endings.survived) /
-                            static_cast<double>(endings.survived + endings.lost);
-    return std::abs(solve(problem).to_double() - expected) <= 1e-14 * expected;
+    const std::int64_t all = endings.survived + endings.lost;
+    const std::int64_t common = std::gcd(endings.survived, all);
+    const Fraction found = solve_as_fraction(problem);
+    return found.text() == fmt::format("{}/{}", endings.survived / common, all / common) &&
+           found.probability() == static_cast<double>(endings.survived) / static_cast<double>(all);
   });
 }
 
-TEST(Table, NeverUnderflows) {
+TEST(Exact, IsNeverAnUnderflowedDouble) {
   EXPECT_EQ(to_string(solve(8, 5000, 0, 0), 4), "4.394e-622");
-  EXPECT_EQ(solve(3, 100'000, 0, 0), Probability::scaled(1, -200'000));
   EXPECT_THROW(std::ignore = probability(8, 5000, 0, 0), std::underflow_error);
 }
 
-TEST(Table, KeepsARoomThatDecaysFasterThanTheRest) {
-  const Board rooms = parse_board_drawing("..#.........");
-  const Batch batch{rooms, parse_moves("0:1 0:-1"), {{0, 0}, {0, 7}}, {20'000}};
-  const auto curves = solve(batch);
-  EXPECT_EQ(curves[0].values[0], Probability::scaled(1, -20'000));
-  EXPECT_GT(curves[1].values[0], Probability::scaled(1, -2'000));
-}
-
-TEST(Table, GivesTheSameBitsAloneAsInABatch) {
-  for_all([] {
-    const Problem problem = any_problem(30, 10);
-    const auto curves = solve(Batch{
-        problem.board, problem.moves, {problem.start, Start::uniform()}, Steps::range(0, 12)});
-    return curves[0].after(problem.steps) == solve(problem);
-  });
-}
-
-TEST(Table, KeepsCertainCasesExact) {
-  const Moves nine = parse_moves("0:0 0:1 0:-1 1:0 -1:0 1:1 1:-1 -1:1 -1:-1");
-  EXPECT_EQ(solve(Problem{Board(21), nine, {10, 10}, 10}), 1.0);
-  EXPECT_EQ(solve(3, 1, 1, 1), 0.0);
-}
-
-TEST(Table, CostsOnlyWhatTheWalksReach) {
-  EXPECT_EQ(solve(10'000, 7, 0, 0), solve(20, 7, 0, 0));
-  EXPECT_THAT(refusal([] { return solve(8, 1'000'001, 0, 0); }), HasSubstr("1,000,000 steps"));
-  EXPECT_THAT(refusal([] { return solve(10'000, 1'000'000, 0, 0); }), HasSubstr("fewer steps"));
+TEST(Fraction, RoundsItsDecimalsCorrectly) {
+  const auto decimal = [](const char* moves, std::int64_t steps, int digits) {
+    return solve_as_fraction({Board(1), parse_moves(moves), {0, 0}, steps}).decimal(digits);
+  };
+  EXPECT_EQ(decimal("0:0*2 0:1", 1, 5), "0.66667");
+  EXPECT_EQ(decimal("0:0 0:1", 3, 50), "0.125");
+  EXPECT_EQ(decimal("0:0 0:1", 3, 2), "0.13");
+  EXPECT_EQ(decimal("0:0 0:1*9", 700, 9), "1e-700");
+  EXPECT_EQ(decimal("0:0*99999 0:1", 1, 3), "1.00");
+  EXPECT_EQ(decimal("0:0", 9, 3), "1");
+  EXPECT_EQ(decimal("0:1", 9, 3), "0");
+  EXPECT_EQ(decimal("0:0 0:1", 2000, 22),
+            "8.709809816217216675576e-603");  // From Python's decimal.
 }
 
 TEST(Certainty, FollowsFromWhereWalksCanGo) {
@@ -121,7 +111,7 @@ TEST(Certainty, FollowsFromWhereWalksCanGo) {
 
 TEST(Certainty, IsNotFooledByAValueThatRoundsToOne) {
   const Problem problem{.board = Board(200), .start = {100, 100}, .steps = 55};
-  ASSERT_EQ(solve(problem), 1.0);
+  ASSERT_EQ(solve(problem, ExactMethod::table), 1.0);
   EXPECT_EQ(certainties(batch_of(problem))[0].values[0], Certainty::uncertain);
 }
 

@@ -1,0 +1,75 @@
+#include "scout.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "knightwalk/model/limits.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// A count that expects this many all but never sees none.
+constexpr std::uint64_t kEnoughSurvivors = 32;
+constexpr Allotment kSplittingPilot{SimMethod::splitting, kMaxWalks, 4};
+
+Sighting sighting_of(const std::vector<Estimate>& curve) {
+  const Estimate& last = curve.back();
+  if (last.method != SimMethod::splitting) {
+    Sighting seen{last.low, std::nullopt, curve.size()};
+    if (last.tally.survivors >= kEnoughSurvivors) {
+      seen.walks_to_count = last.tally.walks / (last.tally.survivors / kEnoughSurvivors);
+    }
+    return seen;
+  }
+  // Survival never rises, so the last step that any walk can reach is the hardest.
+  const auto lost = std::find_if(curve.begin(), curve.end(),
+                                 [](const Estimate& found) { return found.value.is_zero(); });
+  return {lost == curve.begin() ? 1.0 : std::prev(lost)->low, std::nullopt,
+          static_cast<std::size_t>(lost - curve.begin())};
+}
+
+std::optional<Allotment> next_pilot(const Problem& problem, Allotment last, ScoutLimits limits) {
+  const double splitting = seconds_of(problem, kSplittingPilot);
+  if (last.walks < limits.most_walks) {
+    const Allotment more = cheapest_count(
+        problem, last.walks < limits.most_walks / 8 ? 8 * last.walks : limits.most_walks);
+    if (seconds_of(problem, more) < std::min(limits.seconds, splitting / 4)) return more;
+  }
+  if (limits.may_split && splitting < limits.seconds) return kSplittingPilot;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Sighting> scout(Trial trial, ScoutLimits limits, const EstimateOptions& options,
+                            const Progress& progress) {
+  const EstimateOptions nearly_sure{.confidence = 1 - 2e-6,
+                                    .interval = IntervalMethod::wilson,
+                                    .seed = options.seed,
+                                    .machine = options.machine};
+  std::vector<Sighting> sightings(trial.jobs.size());
+  std::vector<std::size_t> places(trial.jobs.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::vector<SimJob> open_jobs;
+  for (bool is_first = true; !places.empty(); is_first = false) {
+    const auto curves = trial.run(nearly_sure, Purpose::scouting, is_first ? progress : Progress());
+    std::vector<std::size_t> next_places;
+    std::vector<SimJob> next_jobs;
+    std::vector<Allotment> next_allotments;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const Sighting& seen = sightings[places[i]] = sighting_of(curves[i].values);
+      if (seen.walks_to_count || trial.allotments[i].method == SimMethod::splitting) continue;
+      if (const auto next = next_pilot(trial.jobs[i].longest(), trial.allotments[i], limits)) {
+        next_places.push_back(places[i]);
+        next_jobs.push_back(trial.jobs[i]);
+        next_allotments.push_back(*next);
+      }
+    }
+    places = std::move(next_places);
+    open_jobs = std::move(next_jobs);
+    trial = {open_jobs, std::move(next_allotments)};
+  }
+  return sightings;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,35 @@
+/// Pilot runs that find out how rare a start's survivors are.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "trial.hpp"
+
+namespace knightwalk {
+
+struct Sighting {
+  /// All but surely below the probability of every listed step that a walk can survive; 0 if the
+  /// pilots could not tell.
+  Probability least;
+  /// The walks with which a count sees enough survivors, if any count did.
+  std::optional<std::uint64_t> walks_to_count;
+  /// From this listed step on, splitting found that no walk survives.
+  std::size_t first_lost = 0;
+};
+
+struct ScoutLimits {
+  /// For each start, on one core.
+  double seconds = 0;
+  std::uint64_t most_walks = 0;
+  /// Whether a start that counts cannot see is worth a pilot by splitting.
+  bool may_split = false;
+};
+
+/// One for each job. It begins with the trial's allotments, and takes ever more walks while they
+/// see few survivors and cost less than splitting would.
+[[nodiscard]] std::vector<Sighting> scout(Trial trial, ScoutLimits limits,
+                                          const EstimateOptions& options, const Progress& progress);
+
+}  // namespace knightwalk

@@ -24,6 +24,9 @@ int main() {
   std::cout << kw::probability(3, 0, 0) << '\n';     // On 8x8.
   std::cout << kw::solve(8, 5000, 0, 0) << '\n';     // Far below any double.
 
+  std::cout << kw::solve_as_fraction({.board = kw::Board(3), .steps = 2}).text() << '\n';
+  std::cout << kw::lifetime(kw::Board(8), {}, {0, 0}).mean << " moves on average\n";
+
   const kw::Tally tally = kw::simulate(8, 10, 0, 0, {.walks = 10'000'000, .seed = 7});
   const kw::Interval interval = kw::confidence_interval(tally, 0.99);
   std::cout << tally.estimate() << " in [" << interval.low << ", " << interval.high << "]\n";

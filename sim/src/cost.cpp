@@ -105,7 +105,9 @@ double seconds_by_cells(const Problem& problem, SimMethod method, double walks) 
   const std::size_t moves = problem.moves.list().size();
   const bool even =
       std::has_single_bit(moves) && std::cmp_equal(problem.moves.total_weight(), moves);
-  return 1e-6 + visits * static_cast<double>(moves) * (even ? 8e-9 : 3e-8);
+  // At the rim of a population the counts are small, and their draws slow.
+  const double even_draw = method == SimMethod::population ? 2e-8 : 8e-9;
+  return 1e-6 + visits * static_cast<double>(moves) * (even ? even_draw : 3e-8);
 }
 
 /// What a thread needs besides the results.

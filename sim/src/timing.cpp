@@ -37,27 +37,28 @@ Trial afforded(Trial trial, double seconds) {
 
 void fit_into(double seconds, Trial& trial, const EstimateOptions& options) {
   const Stopwatch stopwatch;
+  // A population keeps to one thread, and a small one is no guide to how long a large one takes.
+  const auto populations =
+      std::count_if(trial.allotments.begin(), trial.allotments.end(),
+                    [](Allotment each) { return each.method == SimMethod::population; });
+  const double threads = options.machine.thread_count();
+  const double fastest_pace =
+      populations > 0 ? 1 / std::min(threads, static_cast<double>(trial.jobs.size())) : 0;
   // Seconds on the clock for each second of estimated work.
-  double pace = 1.0 / options.machine.thread_count();
+  double pace = std::max(fastest_pace, 1 / threads);
   const double least = pace * afforded(trial, 0).seconds();
   if (least > 1 + 2 * seconds) {
     throw std::invalid_argument(fmt::format(
         "an interval takes about {} here; allow more time, or choose the method walkers",
         duration_text(least)));
   }
-  // Short pilots are the least sure. A population's time is not in proportion to its walks, so its
-  // last pilot must come near the real run.
-  std::vector shares{0.01, 0.1};
-  const auto is_population = [](Allotment each) { return each.method == SimMethod::population; };
-  if (std::any_of(trial.allotments.begin(), trial.allotments.end(), is_population)) {
-    shares = {0.01, 0.04, 0.1, 0.2};
-  }
-  for (const double share : shares) {
+  // Short pilots are the least sure, so a tenth of the time goes to the second.
+  for (const double share : {0.01, 0.1}) {
     const Trial pilot = afforded(trial, share * seconds / pace);
     if (stopwatch.seconds() + pace * pilot.seconds() > seconds / 2) break;
     const Stopwatch pilot_watch;
     std::ignore = pilot.run(options, Purpose::timing);
-    pace = pilot_watch.seconds() / pilot.seconds();
+    pace = std::max(fastest_pace, pilot_watch.seconds() / pilot.seconds());
   }
   trial = afforded(trial, 0.95 * (seconds - stopwatch.seconds()) / pace);
 }

@@ -3,7 +3,7 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 knightwalk_module(exact
-  certainty.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp solve.cpp symmetry.cpp table.cpp
+  certainty.cpp confinement.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp solve.cpp symmetry.cpp table.cpp
   unevenness.cpp window.cpp
   chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
   chain/markov.cpp chain/powers.cpp

@@ -99,7 +99,7 @@ class Recursion {
 
 /// The cells that the walks can visit, at most.
 double visited_cells(const Batch& batch) {
-  const auto cells = static_cast<double>(within_reach(batch).cells());
+  const double cells = reachable_cells(batch);
   // Where a walk stands depends only on how often it took each move.
   double mixes = 0;
   for (const Start start : batch.starts) mixes += start.is_uniform() ? cells : 1;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <stdexcept>
 
+#include "confinement.hpp"
 #include "knightwalk/exact/fraction.hpp"
 #include "knightwalk/model/limits.hpp"
 #include "methods.hpp"
@@ -14,14 +15,36 @@
 namespace knightwalk {
 namespace {
 
-Cost cost_of(const Batch& batch, ExactMethod method) {
+/// The batch without the steps that no walk survives, if it has any. The two methods that others
+/// are checked against take no such short cut.
+std::optional<Batch> shortened(const Batch& batch, ExactMethod method) {
+  if (method == ExactMethod::table || method == ExactMethod::fraction) return std::nullopt;
+  const std::int64_t longest = longest_walk(batch.board, batch.moves);
+  if (batch.steps.last() <= longest) return std::nullopt;
+  const auto list = batch.steps.list();
+  std::vector kept(list.begin(), std::upper_bound(list.begin(), list.end(), longest));
+  return Batch{batch.board, batch.moves, batch.starts, kept.empty() ? Steps{0} : Steps(kept)};
+}
+
+Curves with_zeros(Curves curves, const Steps& steps) {
+  for (Curve<Probability>& curve : curves) {
+    if (curve.steps[0] != steps[0]) curve.values.clear();
+    curve.steps = steps;
+    curve.values.resize(steps.size());
+  }
+  return curves;
+}
+
+Cost cost_of(const Batch& whole_batch, ExactMethod method) {
+  const std::optional<Batch> shorter = shortened(whole_batch, method);
+  const Batch& batch = shorter ? *shorter : whole_batch;
   Cost cost;
   if (method == ExactMethod::table) cost = table_cost(batch);
   if (method == ExactMethod::memo) cost = memo_cost(batch);
   if (method == ExactMethod::simd) cost = simd_cost(batch);
   if (method == ExactMethod::fraction) cost = fraction_cost(batch);
   if (method == ExactMethod::markov) cost = markov_cost(batch);
-  cost.bytes += cases_of(batch) * sizeof(Probability);
+  cost.bytes += cases_of(whole_batch) * sizeof(Probability);
   return cost;
 }
 
@@ -110,7 +133,11 @@ ExactMethod chosen(const Batch& batch, ExactMethod method, std::optional<int> di
 std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
                                       const Progress& progress, const Machine& machine) {
   if (batch.starts.empty()) return {};
-  switch (chosen(batch, method)) {
+  method = chosen(batch, method);
+  if (const std::optional<Batch> shorter = shortened(batch, method)) {
+    return with_zeros(solve(*shorter, method, progress, machine), batch.steps);
+  }
+  switch (method) {
     case ExactMethod::memo:
       return solve_by_memo(batch, progress);
     case ExactMethod::simd:

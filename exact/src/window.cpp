@@ -1,5 +1,7 @@
 #include "window.hpp"
 
+#include "confinement.hpp"
+
 namespace knightwalk {
 
 Window offsets_of(const Moves& moves) {
@@ -27,6 +29,13 @@ Window within_reach(const Batch& batch) {
     if (start.is_uniform()) starts.stretch_to(board.last);
   }
   return within_reach(batch.board, starts, offsets_of(batch.moves), batch.steps.last());
+}
+
+double reachable_cells(const Batch& batch) {
+  const Window window = within_reach(batch);
+  const auto rows = static_cast<double>(window.rows());
+  const auto cols = static_cast<double>(window.cols());
+  return rows * cols * reachable_share(batch, rows, cols);
 }
 
 }  // namespace knightwalk

@@ -44,6 +44,9 @@ struct Window {
 /// rest as lost. Throws std::invalid_argument for a start that is not an open cell.
 [[nodiscard]] Window within_reach(const Batch& batch);
 
+/// How many of those cells the walks can visit, at most.
+[[nodiscard]] double reachable_cells(const Batch& batch);
+
 template <class Visit>
 void for_each_open_cell(const Board& board, Window window, Visit visit) {
   for (int row = window.first.row; row <= window.last.row; ++row) {

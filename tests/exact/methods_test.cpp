@@ -190,6 +190,20 @@ TEST(Markov, MatchesTheTableAfterItSettlesOrSquares) {
   });
 }
 
+TEST(Solve, KnowsAtOnceWhatOneWayMovesRuleOut) {
+  const Moves onward = parse_moves("1:0 0:1");
+  const Batch batch{Board(300), onward, {{0, 0}}, {598, 599, kMaxSteps}};
+  const std::vector<Probability> values = solve(batch)[0].values;
+  EXPECT_GT(values[0], 0.0);
+  EXPECT_EQ(values[1] + values[2], 0.0);
+  EXPECT_EQ(solve({Board(kMaxSide), parse_moves("1:1"), {0, 0}, 10'000'000}), 0.0);
+  EXPECT_EQ(lifetime(Board(kMaxSide), parse_moves("1:1"), {0, 0}).median, kMaxSide);
+  EXPECT_THAT(refusal([] {
+                return solve({Board(100), parse_moves("0:0 1:0 0:1"), {0, 0}, kMaxSteps});
+              }),
+              HasSubstr("would take"));
+}
+
 TEST(Auto, PicksTheCheapestMethodThatIsAccurate) {
   const auto choice = [](const Problem& problem, std::optional<int> digits = {}) {
     return name_in(kExactMethods, chosen(batch_of(problem), ExactMethod::automatic, digits));
@@ -197,6 +211,7 @@ TEST(Auto, PicksTheCheapestMethodThatIsAccurate) {
   EXPECT_EQ(choice({Board(500), {}, {250, 250}, 1000}), "simd");
   EXPECT_EQ(choice({Board(25), {}, {0, 0}, 1'000'000}), "markov");
   EXPECT_EQ(choice({Board(kMaxSide), Moves::leaper(300, 700), {5000, 5000}, 6}), "memo");
+  EXPECT_EQ(choice({Board(60, 60, {{30, 30}}), {}, {0, 0}, 1'000'000}), "simd");
   EXPECT_EQ(choice({.steps = 1000}, 30), "fraction");
   EXPECT_THAT(refusal([&] { return choice({.steps = kMaxSteps}, 30); }), HasSubstr("fewer digits"));
 }

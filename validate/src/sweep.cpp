@@ -78,10 +78,7 @@ void lifetime_grid(const Grid& grid,
     const std::vector<Lifetime> found = lifetimes(batch, part);
     for (std::size_t i = 0; i < found.size(); ++i) take(batch.problem(i, 0), found[i]);
   };
-  for_each_batch(
-      without_steps, kCasesTogether,
-      [](const Batch& batch) { return lifetime_seconds(batch.board, batch.moves); }, visit,
-      progress);
+  for_each_batch(without_steps, kCasesTogether, lifetime_seconds, visit, progress);
 }
 
 void simulate_grid(const Grid& grid, const EstimateOptions& options,

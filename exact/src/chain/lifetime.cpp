@@ -93,17 +93,23 @@ void find_medians(const Chain& chain, const std::vector<Mixture>& starts,
 
 }  // namespace
 
-double lifetime_seconds(const Board& board, const Moves& moves) {
+double lifetime_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the lifetime";
   constexpr std::string_view kRemedy = "choose a smaller board";
+  const Moves& moves = batch.moves;
+  const Batch endless{batch.board, moves, batch.starts, {kMaxSteps}};
+  const Window window = within_reach(endless);
   if (only_stays(moves)) return 1e-6;
-  const double fold = Symmetry::quick_fold(board, moves);
-  const double states = static_cast<double>(board.open_cells()) / fold;
+  const Board board(static_cast<int>(window.rows()), static_cast<int>(window.cols()));
+  const double fold = Symmetry::quick_fold(batch.board, moves);
+  const double reached = reachable_cells(endless);
+  const double states = std::min(reached, static_cast<double>(batch.board.open_cells()) / fold);
   const Window offsets = offsets_of(moves);
-  const auto span =
-      static_cast<double>(board.cols() > board.rows() ? offsets.cols() : offsets.rows());
-  const double band =
-      std::min(states, span * std::min(board.rows(), board.cols()) / std::sqrt(fold));
+  // States are numbered across the shorter side.
+  const bool by_columns = batch.board.cols() > batch.board.rows();
+  const double line = reached / (by_columns ? board.cols() : board.rows());
+  const auto span = static_cast<double>(by_columns ? offsets.cols() : offsets.rows());
+  const double band = std::min(states, span * line / std::sqrt(fold));
   require_memory(states * (8 * band + 300 + 60 * move_count(moves)), kJob, kRemedy);
   const double seconds = 4e-10 * states * band * band +
                          4e-10 * states * move_count(moves) * crossing_steps(board, moves);
@@ -112,8 +118,7 @@ double lifetime_seconds(const Board& board, const Moves& moves) {
 }
 
 std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
-  for (const Start start : batch.starts) require_open(batch.board, start);
-  std::ignore = lifetime_seconds(batch.board, batch.moves);
+  std::ignore = lifetime_seconds(batch);
   if (only_stays(batch.moves)) {
     constexpr double kForEver = std::numeric_limits<double>::infinity();
     return std::vector<Lifetime>(batch.starts.size(), {kForEver, kForEver, std::nullopt, 1});

@@ -3,6 +3,7 @@
 
 #include "chain/classes.hpp"
 #include "chain/powers.hpp"
+#include "confinement.hpp"
 #include "knightwalk/model/limits.hpp"
 #include "methods.hpp"
 #include "window.hpp"
@@ -37,15 +38,19 @@ bool can_retrace(const Moves& moves) {
 
 Cost markov_cost(const Batch& batch) {
   const auto steps = static_cast<double>(batch.steps.last());
-  const double states = std::min(
-      static_cast<double>(within_reach(batch).cells()),
-      static_cast<double>(batch.board.cells()) / Symmetry::quick_fold(batch.board, batch.moves));
+  const double states =
+      std::min(reachable_cells(batch), static_cast<double>(batch.board.cells()) /
+                                           Symmetry::quick_fold(batch.board, batch.moves));
   const double step_seconds = kSecondsPerPreciseTerm * states * (move_count(batch.moves) + 1);
   const double surely =
       std::min(steps * step_seconds, 2 * squaring_seconds(states, batch.steps.last()));
   const double hopefully = std::min(surely, settling_steps(batch) * step_seconds);
-  // Where it is the only method left, it is worth a try.
-  const bool hopes = can_retrace(batch.moves) || batch.steps.last() > kMaxStepsOneByOne;
+  // A narrow door between holes delays the settling, and one-way moves on a plain board prevent it.
+  // Otherwise, where this is the only method left, it is worth a try.
+  const bool is_needed = batch.steps.last() > kMaxStepsOneByOne;
+  const bool hopes = batch.board.has_holes()
+                         ? is_needed
+                         : can_retrace(batch.moves) || (is_needed && !is_one_way(batch.moves));
   return {(hopes ? hopefully : surely) + 20 * step_seconds + 3e-7 * cases_of(batch),
           states * (500 + 60 * move_count(batch.moves))};
 }

@@ -67,9 +67,10 @@ FoldedTable::Size FoldedTable::size_for(const Batch& batch) {
              symmetry, reach_of(one_step));
   const Cell border = border_of(one_step, held);
   const bool triangular = symmetry.last_col(0) < symmetry.last_col(1);
+  const std::size_t row_cells = held.cols() / (triangular ? 2 : 1) + 4 * kOverread;
   return {static_cast<double>((held.rows() + 2 * border.row) *
                               (held.cols() + 2 * border.col + kOverread)),
-          static_cast<double>(held.rows() * (held.cols() / (triangular ? 2 : 1) + 4 * kOverread))};
+          static_cast<double>(held.rows() * row_cells)};
 }
 
 FoldedTable::FoldedTable(const Batch& batch, InstructionSet set)

@@ -32,6 +32,6 @@ struct Lifetime {
 [[nodiscard]] Lifetime lifetime(const Board& board, const Moves& moves, Start start);
 
 /// A rough figure for lifetimes(). Throws what that would throw before it begins.
-[[nodiscard]] double lifetime_seconds(const Board& board, const Moves& moves);
+[[nodiscard]] double lifetime_seconds(const Batch& batch);
 
 }  // namespace knightwalk

@@ -22,7 +22,7 @@ constexpr auto kExamples = R"(Examples:
 
 'knightwalk COMMAND --help' lists a command's options.
 Exit codes: 0 done or pass, 1 fail, 2 bad input or unwritable output, 3 inconclusive,
-130 interrupted.)";
+4 the solver crashed or hung, 130 interrupted.)";
 
 constexpr auto kExactExamples = R"(Examples:
   knightwalk exact 8 5000 0 0
@@ -54,6 +54,15 @@ Examples:
   knightwalk validate --board 5x8 --steps 0..5 --plant swapped-axes
   knightwalk validate 8 10 0 0 --method reference,walkers --walks walkers=1e8)";
 
+constexpr auto kCheckExamples =
+    R"(With no problem given, the grid is --board 1..25 --steps 0..100. With no solver either, each
+built-in method is checked on that, and on other boards and pieces.
+Exit codes: 0 pass, 1 fail, 4 the solver crashed or hung.
+
+Examples:
+  knightwalk check --quick --plant tiny-cut
+  knightwalk check --board 3..5 --steps 0..3 --solver 'knightwalk exact {n} {k} {row} {col}')";
+
 constexpr auto kPowerExamples =
     R"(With no problem given, the grid is a small one on which every planted bug shows.
 
@@ -80,6 +89,11 @@ class Group {
         ->allow_extra_args(false)
         ->type_name(value)
         ->group(heading_);
+    return *this;
+  }
+
+  Group& flag(const std::string& name, bool& is_given, const std::string& help) {
+    command_->add_flag(name, is_given, help)->group(heading_);
     return *this;
   }
 
@@ -114,9 +128,8 @@ void add_exact(CLI::App& app, Arguments& to) {
   command.footer(kExactExamples);
   Group(command, "Solving")
       .add("--method", "NAME", to.method, choices(kExactMethods) + " [auto]")
-      .add("--digits", "D", to.digits, "Give this many significant digits, all correct");
-  command.add_flag("--distribution", to.distribution, "Say where the surviving piece stands")
-      ->group("Solving");
+      .add("--digits", "D", to.digits, "Give this many significant digits, all correct")
+      .flag("--distribution", to.distribution, "Say where the surviving piece stands");
 }
 
 void add_lifetime(CLI::App& app, Arguments& to) {
@@ -150,13 +163,41 @@ void add_simulate(CLI::App& app, Arguments& to) {
       .add("--interval", "NAME", to.interval, choices(kIntervalMethods) + "\n[clopper-pearson]");
 }
 
+Group solver_options(CLI::App& command, Arguments& to) {
+  return Group(command, "The solver on trial")
+      .add("--solver", "COMMAND", to.solver,
+           "A program that reads one case a line, and prints one answer a\nline; with "
+           "placeholders, it is started for each case")
+      .add("--ask", "TEMPLATE", to.ask,
+           "The line it reads; also {rows}, {cols}, {start}, {moves} and\n{offsets} [{n} {k} {row} "
+           "{col}]")
+      .add("--timeout", "SECONDS", to.timeout, "The longest wait for its next answer [10]")
+      .add("--answers", "FILE", to.answers,
+           "A table of answers; with no problem given, its rows are the cases")
+      .add("--plant", "BUG", to.plant, "A faulty solver, such as missing-move; see 'power'")
+      .add("--abs-tolerance", "E", to.abs_tolerance,
+           "The absolute rounding allowed to an answer [0]");
+}
+
+void add_check(CLI::App& app, Arguments& to) {
+  CLI::App& command = add_command(app, Command::check, "check",
+                                  "Does a solver give the proven answers, digit for digit?", to);
+  command.footer(kCheckExamples);
+  solver_options(command, to)
+      .add("--method,--exact-method", "NAME", to.exact_method, "One built-in method [all of them]")
+      .add("--tolerance", "E", to.tolerance, "The relative rounding allowed to an answer [1e-9]");
+  Group(command, "Judging")
+      .flag("--quick", to.quick, "A few hundred cases that expose every planted mistake")
+      .flag("--fail-fast", to.fail_fast, "Stop at the first failure")
+      .add("--show", "WHICH", to.show, "The cases to list: all, failed or none [failed]");
+}
+
 void add_validate(CLI::App& app, Arguments& to) {
   CLI::App& command = add_command(app, Command::validate, "validate",
                                   "Do a solver and the simulation agree on a whole grid?", to);
   command.footer(kValidateExamples);
-  Group(command, "The solver on trial")
+  solver_options(command, to)
       .add("--exact-method", "NAME", to.exact_method, choices(kExactMethods) + " [auto]")
-      .add("--plant", "BUG", to.plant, "A faulty solver instead, such as missing-move; see 'power'")
       .add("--tolerance", "E", to.tolerance, kToleranceHelp);
   Group(command, "Judging")
       .add("--method", "NAMES", to.method, kMethodsHelp)
@@ -195,7 +236,7 @@ void add_power(CLI::App& app, Arguments& to) {
         "{0} has no option {1}; 'knightwalk {0} --help' lists those it has", command, word));
   }
   throw std::invalid_argument(fmt::format(
-      "unknown command {}; begin with exact, simulate, validate, power or lifetime", word));
+      "unknown command {}; begin with exact, simulate, validate, check, power or lifetime", word));
 }
 
 }  // namespace
@@ -210,6 +251,7 @@ Arguments read_arguments(int argc, const char* const* argv) {
   add_exact(app, arguments);
   add_simulate(app, arguments);
   add_validate(app, arguments);
+  add_check(app, arguments);
   add_power(app, arguments);
   add_lifetime(app, arguments);
   for (CLI::App* command : app.get_subcommands({})) {

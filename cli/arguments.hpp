@@ -7,7 +7,7 @@
 
 namespace knightwalk::cli {
 
-enum class Command { help, version, exact, simulate, validate, power, lifetime };
+enum class Command { help, version, exact, simulate, validate, check, power, lifetime };
 
 struct Arguments {
   /// Nothing if the option was not given.
@@ -38,6 +38,13 @@ struct Arguments {
 
   Text exact_method;
   Text plant;
+  Text solver;
+  Text ask;
+  Text timeout;
+  Text answers;
+  Text abs_tolerance;
+  bool quick = false;
+  bool fail_fast = false;
   Text alpha;
   Text resolve;
   Text tolerance;

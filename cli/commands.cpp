@@ -6,6 +6,7 @@
 
 #include "progress_bar.hpp"
 #include "settings.hpp"
+#include "subject.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -22,11 +23,23 @@ std::string version_text() {
   return text + '\n';
 }
 
-ExitCode run_validate(const Arguments& arguments, const Grid& grid, const Output& output,
-                      const Progress& progress) {
-  const Verdict verdict = report_validation(
-      grid, solver_from(arguments), validate_options_from(arguments),
-      choice_from(arguments.show, kShows, "choice of cases", Show::automatic), output, progress);
+Show show_from(const Arguments& arguments) {
+  return choice_from(arguments.show, kShows, "choice of cases", Show::automatic);
+}
+
+ExitCode run_check(const Arguments& arguments, const Output& output, const Progress& progress) {
+  const Subject subject = subject_from(arguments);
+  return report_check(subject.cases, subject.solvers, check_options_from(arguments),
+                      show_from(arguments), output, progress)
+             ? ExitCode::done
+             : ExitCode::fail;
+}
+
+ExitCode run_validate(const Arguments& arguments, const Output& output, const Progress& progress) {
+  const Subject subject = subject_from(arguments);
+  const Verdict verdict =
+      report_validation(subject.cases, subject.solvers.front(), validate_options_from(arguments),
+                        show_from(arguments), output, progress);
   if (verdict.outcome == Outcome::fail) return ExitCode::fail;
   if (arguments.plant) {
     std::cerr << (verdict.differs_from_table
@@ -43,13 +56,15 @@ ExitCode run(const Arguments& arguments) {
   if (arguments.command == Command::help) return print(arguments.help);
   if (arguments.command == Command::version) return print(version_text());
 
-  const Grid grid = grid_from(arguments);
   ProgressBar bar;
   const Output output{bar.results(), std::cerr,
                       choice_from(arguments.format, kFormats, "format", Format::text)};
   if (arguments.command == Command::validate) {
-    return run_validate(arguments, grid, output, bar.progress());
+    return run_validate(arguments, output, bar.progress());
   }
+  if (arguments.command == Command::check) return run_check(arguments, output, bar.progress());
+
+  const Grid grid = grid_from(arguments);
   if (arguments.command == Command::simulate) {
     const bool precise =
         report_simulation(grid, estimate_options_from(arguments), output, bar.progress());

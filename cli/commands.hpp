@@ -5,7 +5,14 @@
 namespace knightwalk::cli {
 
 /// Scripts depend on these numbers.
-enum class ExitCode { done = 0, fail = 1, error = 2, inconclusive = 3, interrupted = 130 };
+enum class ExitCode {
+  done = 0,
+  fail = 1,
+  error = 2,
+  inconclusive = 3,
+  solver_broke = 4,
+  interrupted = 130
+};
 
 [[nodiscard]] ExitCode run(const Arguments& arguments);
 

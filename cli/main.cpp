@@ -10,6 +10,7 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
+#include "knightwalk/validate/solver.hpp"
 
 namespace {
 
@@ -36,6 +37,9 @@ ExitCode run_reporting_errors(int argc, const char* const* argv) {
     return knightwalk::cli::run(knightwalk::cli::read_arguments(argc, argv));
   } catch (const std::bad_alloc&) {
     std::cerr << "knightwalk: out of memory; ask for a smaller board, or fewer starts or steps\n";
+  } catch (const knightwalk::SolverError& error) {
+    std::cerr << "knightwalk: " << error.what() << '\n';
+    return ExitCode::solver_broke;
   } catch (const std::exception& error) {
     std::cerr << "knightwalk: " << error.what() << '\n';
   }

@@ -12,10 +12,6 @@
 namespace knightwalk::cli {
 namespace {
 
-void require(bool condition, const char* message) {
-  if (!condition) throw std::invalid_argument(message);
-}
-
 void read_short_form(const Arguments& arguments, Grid& grid) {
   std::vector<std::string> words = arguments.short_form;
   const bool has_steps = arguments.command != Command::lifetime;
@@ -33,16 +29,6 @@ void read_short_form(const Arguments& arguments, Grid& grid) {
   grid.steps = parse_steps(words[1]);
   grid.starts = {{static_cast<int>(parse_count(words[2], "a row", 0, kMaxSide)),
                   static_cast<int>(parse_count(words[3], "a column", 0, kMaxSide))}};
-}
-
-Machine machine_from(const Arguments& arguments) {
-  Machine machine;
-  if (arguments.threads) {
-    machine.threads =
-        static_cast<int>(parse_count(*arguments.threads, "--threads", 1, kMaxThreads));
-  }
-  if (arguments.simd) machine.simd = InstructionSet::named(*arguments.simd);
-  return machine;
 }
 
 std::uint64_t seed_from(const Arguments& arguments) {
@@ -136,18 +122,40 @@ std::vector<MethodBudget> budget_lists_from(const Arguments& arguments) {
   return budgets;
 }
 
+template <class Options>
+void read_tolerances(const Arguments& arguments, Options& options) {
+  if (arguments.tolerance) options.tolerance = parse_ratio(*arguments.tolerance, "--tolerance");
+  if (arguments.abs_tolerance)
+    options.abs_tolerance = parse_ratio(*arguments.abs_tolerance, "--abs-tolerance");
+}
+
 std::uint64_t parse_replicates(std::string_view text, std::uint64_t least) {
   return parse_count(text, "--replicates", least, kMaxReplicates);
 }
 
 }  // namespace
 
+void require(bool condition, const char* message) {
+  if (!condition) throw std::invalid_argument(message);
+}
+
+Machine machine_from(const Arguments& arguments) {
+  Machine machine;
+  if (arguments.threads) {
+    machine.threads =
+        static_cast<int>(parse_count(*arguments.threads, "--threads", 1, kMaxThreads));
+  }
+  if (arguments.simd) machine.simd = InstructionSet::named(*arguments.simd);
+  return machine;
+}
+
+bool names_a_problem(const Arguments& arguments) {
+  return !arguments.short_form.empty() || arguments.board || arguments.board_file ||
+         arguments.blocked || arguments.steps || !arguments.starts.empty() || arguments.moves;
+}
+
 Grid grid_from(const Arguments& arguments) {
-  const bool has_problem = !arguments.short_form.empty() || arguments.board ||
-                           arguments.board_file || arguments.blocked || arguments.steps ||
-                           !arguments.starts.empty() || arguments.moves;
-  if (!has_problem && arguments.command == Command::validate) return classic_grid();
-  if (!has_problem && arguments.command == Command::power) return power_grid();
+  if (!names_a_problem(arguments) && arguments.command == Command::power) return power_grid();
 
   Grid grid;
   if (!arguments.short_form.empty()) read_short_form(arguments, grid);
@@ -213,17 +221,14 @@ ValidateOptions validate_options_from(const Arguments& arguments) {
                           .machine = machine_from(arguments)};
   if (arguments.alpha) options.alpha = parse_ratio(*arguments.alpha, "--alpha");
   if (arguments.resolve) options.resolve = parse_ratio(*arguments.resolve, "--resolve");
-  if (arguments.tolerance) options.tolerance = parse_ratio(*arguments.tolerance, "--tolerance");
+  read_tolerances(arguments, options);
   return options;
 }
 
-Solver solver_from(const Arguments& arguments) {
-  require(!arguments.plant || !arguments.exact_method,
-          "--plant and --exact-method each choose the solver on trial; give only one");
-  if (arguments.plant) return planted(value_named(kBugs, *arguments.plant, "bug"));
-  return {
-      choice_from(arguments.exact_method, kExactMethods, "exact method", ExactMethod::automatic),
-      machine_from(arguments)};
+CheckOptions check_options_from(const Arguments& arguments) {
+  CheckOptions options{.fail_fast = arguments.fail_fast, .machine = machine_from(arguments)};
+  read_tolerances(arguments, options);
+  return options;
 }
 
 }  // namespace knightwalk::cli

@@ -6,12 +6,16 @@
 
 namespace knightwalk::cli {
 
+void require(bool condition, const char* message);
+
+[[nodiscard]] bool names_a_problem(const Arguments& arguments);
+[[nodiscard]] Machine machine_from(const Arguments& arguments);
 [[nodiscard]] Grid grid_from(const Arguments& arguments);
 [[nodiscard]] ExactOptions exact_options_from(const Arguments& arguments);
 [[nodiscard]] EstimateOptions estimate_options_from(const Arguments& arguments);
 [[nodiscard]] PowerOptions power_options_from(const Arguments& arguments);
 [[nodiscard]] ValidateOptions validate_options_from(const Arguments& arguments);
-[[nodiscard]] Solver solver_from(const Arguments& arguments);
+[[nodiscard]] CheckOptions check_options_from(const Arguments& arguments);
 
 /// The value that an option names, or `otherwise` if it was not given.
 template <class Table, class Value>

@@ -2,6 +2,9 @@ add_executable(knightwalk_tour tour.cpp)
 knightwalk_settings(knightwalk_tour)
 target_link_libraries(knightwalk_tour PRIVATE knightwalk::knightwalk)
 
+add_executable(knightwalk_example_solver solver.cpp)
+knightwalk_settings(knightwalk_example_solver)
+
 add_test(NAME Examples.Tour COMMAND knightwalk_tour)
 set_tests_properties(Examples.Tour PROPERTIES
   PASS_REGULAR_EXPRESSION "^0\\.0625\n0\\.125\n4\\.394[0-9]*e-622\n1/16\n.*PASS: .*FAIL: ")

@@ -7,8 +7,8 @@ cores=$(getconf _NPROCESSORS_ONLN)
 
 program_packages=(g++ make cmake libboost-dev libhwy-dev librandom123-dev libfmt-dev libcli11-dev
   libgmp-dev nlohmann-json3-dev)
-dev_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
-lint_packages=(clang-format clang-tidy libomp-dev shellcheck)
+dev_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3 libxml2-utils)
+lint_packages=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
 
 # 1 and 3 are verdicts, so a failure to set up must not end with either.
 give_up() {

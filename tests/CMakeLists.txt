@@ -19,6 +19,7 @@ add_dependencies(knightwalk_tests knightwalk_cli)
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 if(NOT KNIGHTWALK_SANITIZE)
+  add_test(NAME ExactMethods.MatchTheFractions COMMAND knightwalk_cli check --tolerance 1e-13)
   add_test(NAME ClassicGrid.Passes COMMAND knightwalk_cli validate)
   set_tests_properties(ClassicGrid.Passes PROPERTIES
     PASS_REGULAR_EXPRESSION "^PASS: [^\n]* all 558,025 cases.\nA relative error of 1e-05 ")

@@ -1,7 +1,15 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+
 knightwalk_module(validate
-  binomial_test.cpp budget.cpp chunks.cpp detectable.cpp findings.cpp grid.cpp judge.cpp planted.cpp
-  power.cpp replay.cpp solver.cpp splitting_test.cpp start_rule.cpp sweep.cpp validate.cpp
-  witnesses.cpp bugs/memos.cpp bugs/misreadings.cpp bugs/tables.cpp)
+  binomial_test.cpp budget.cpp cases.cpp chunks.cpp detectable.cpp findings.cpp grid.cpp judge.cpp
+  planted.cpp power.cpp replay.cpp solver.cpp splitting_test.cpp start_rule.cpp sweep.cpp
+  tolerance.cpp validate.cpp witnesses.cpp
+  answers/answers.cpp answers/columns.cpp answers/contents.cpp answers/json.cpp
+  answers/line_reader.cpp answers/table.cpp
+  bugs/memos.cpp bugs/misreadings.cpp bugs/tables.cpp
+  check/check.cpp check/matching.cpp check/symptoms.cpp
+  outside/child.cpp outside/outside.cpp outside/question.cpp outside/sitting.cpp)
+target_include_directories(knightwalk_validate PRIVATE src)
 target_link_libraries(knightwalk_validate
   PUBLIC knightwalk::exact knightwalk::sim
-  PRIVATE Boost::headers)
+  PRIVATE Boost::headers nlohmann_json::nlohmann_json)

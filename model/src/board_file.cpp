@@ -9,8 +9,8 @@
 #include <system_error>
 
 #include "knightwalk/model/limits.hpp"
+#include "knightwalk/model/text_decoder.hpp"
 #include "knightwalk/model/wording.hpp"
-#include "text_decoder.hpp"
 
 namespace knightwalk {
 namespace {

@@ -81,6 +81,10 @@ std::string to_string(const Moves& moves) {
   for (const auto& piece : named_pieces()) {
     if (piece.value == moves) return std::string(piece.name);
   }
+  return offsets_text(moves);
+}
+
+std::string offsets_text(const Moves& moves) {
   std::string text;
   for (const Move& move : moves.list()) {
     text += fmt::format("{}{}:{}", text.empty() ? "" : " ", move.rows, move.cols);

@@ -52,6 +52,32 @@ std::optional<std::uint64_t> read_count(std::string digits) {
   return read_whole_text<std::uint64_t>(digits);
 }
 
+/// Digits with an optional point, sign and exponent, of any length.
+std::optional<Probability> read_decimal(std::string text, std::int64_t shift) {
+  constexpr std::int64_t kWidestDecade = 100'000'000'000'000;
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.erase(0, 1);
+  if (const std::size_t mark = text.find('e'); mark != std::string::npos) {
+    const auto power = read_whole_text<std::int64_t>(
+        text.substr(mark + (text.compare(mark, 2, "e+") == 0 ? 2 : 1)));
+    if (!power || *power > kWidestDecade || *power < -kWidestDecade) return std::nullopt;
+    shift += *power;
+    text.erase(mark);
+  }
+  const std::size_t point = std::min(text.find_first_of(".,"), text.size());
+  text.erase(point, 1);
+  if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos)
+    return std::nullopt;
+  const std::size_t first = text.find_first_not_of('0');
+  if (first == std::string::npos) return 0.0;
+  const std::int64_t decade =
+      shift + static_cast<std::int64_t>(point) - static_cast<std::int64_t>(first);
+  const bool is_ordinary = std::abs(decade) < 300;
+  const double value = *read_whole_text<double>(fmt::format(
+      "{}0.{}e{}", negative ? "-" : "", text.substr(first, 40), is_ordinary ? decade : 0));
+  return is_ordinary ? value : times_power_of_ten(value, decade);
+}
+
 std::string limit_text(std::uint64_t limit) {
   const std::string digits = std::to_string(limit);
   const bool long_power_of_ten = digits.size() > 7 && digits.front() == '1' &&
@@ -97,6 +123,19 @@ double parse_ratio(std::string_view text, std::string_view what) {
   throw std::invalid_argument(
       fmt::format("{} must be a number that is not negative, such as 0.95, 1e-3 or 95%, not {}",
                   what, in_quotes(text)));
+}
+
+std::optional<Probability> parse_probability(std::string_view text) {
+  if (const auto plain = read_whole_text<double>(text); plain && std::isnormal(*plain))
+    return *plain;
+  const std::string word = folded(text);
+  if (word.ends_with('%')) return read_decimal(folded(word.substr(0, word.size() - 1)), -2);
+  const std::size_t bar = word.find('/');
+  if (bar == std::string::npos) return read_decimal(word, 0);
+  const auto above = read_decimal(folded(word.substr(0, bar)), 0);
+  const auto below = read_decimal(folded(word.substr(bar + 1)), 0);
+  if (!above || !below || below->is_zero()) return std::nullopt;
+  return *above / *below;
 }
 
 double parse_seconds(std::string_view text, std::string_view what) {

@@ -47,6 +47,12 @@ constexpr int kRoundTripDigits = 17;
 
 }  // namespace
 
+Probability times_power_of_ten(double leading, std::int64_t decade) {
+  std::int64_t exponent = 0;
+  const Wide mantissa = frexp(power(10, decade) * leading, &exponent);
+  return Probability::scaled(mantissa.convert_to<double>(), exponent);
+}
+
 std::string to_string(Probability value) {
   return value.fits_double() ? fmt::format("{}", value.to_double())
                              : beyond_double(value, kRoundTripDigits);

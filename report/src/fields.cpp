@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <stdexcept>
 #include <utility>
 
 #include "csv_writer.hpp"
@@ -31,7 +32,8 @@ Field literal_field(std::string_view name, std::string json) {
 }
 
 ProblemFields::ProblemFields(const Grid& grid)
-    : moves_(to_string(grid.moves)),
+    : moves_(grid.moves),
+      moves_text_(to_string(grid.moves)),
       any_holes_(std::any_of(grid.boards.begin(), grid.boards.end(),
                              [](const Board& board) { return board.has_holes(); })) {}
 
@@ -43,7 +45,7 @@ Fields ProblemFields::operator()(const Problem& problem, Fields more) const {
   fields.push_back(literal_field("cols", std::to_string(board.cols())));
   fields.push_back(literal_field("steps", std::to_string(problem.steps)));
   fields.push_back({"start", to_string(problem.start)});
-  fields.push_back({"moves", moves_});
+  fields.push_back({"moves", problem.moves == moves_ ? moves_text_ : to_string(problem.moves)});
   if (any_holes_) {
     // The letter keeps a spreadsheet from reading hexadecimal digits as a number.
     fields.push_back(
@@ -55,6 +57,10 @@ Fields ProblemFields::operator()(const Problem& problem, Fields more) const {
 
 std::unique_ptr<CaseWriter> case_writer(const Output& output, std::string_view command,
                                         const Fields& settings, const Fields& example) {
+  if (output.format == Format::junit) {
+    throw std::invalid_argument(
+        "only validate and check have a verdict to write as junit; choose text, json or csv");
+  }
   return output.format == Format::json ? json_writer(output.results, command, settings)
                                        : csv_writer(output.results, settings, example);
 }

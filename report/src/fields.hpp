@@ -46,7 +46,8 @@ class ProblemFields {
   [[nodiscard]] Fields operator()(const Problem& problem, Fields more) const;
 
  private:
-  std::string moves_;
+  Moves moves_;
+  std::string moves_text_;
   bool any_holes_;
 };
 

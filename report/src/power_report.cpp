@@ -93,14 +93,13 @@ Fields detection_fields(const BugPower& row, const Detection& detection,
 void report_power(const Grid& grid, const PowerOptions& options, const Output& output,
                   const Progress& progress) {
   const Stopwatch stopwatch;
-  const std::vector<BugPower> rows = power(grid, options, progress);
   if (output.format == Format::text) {
-    write_text(rows, grid, options, output.results);
+    write_text(power(grid, options, progress), grid, options, output.results);
   } else {
     const ProblemFields fields(grid);
     const auto writer = case_writer(output, "power", {count_field("seed", options.seed)},
                                     detection_fields({}, {}, fields, 0));
-    for (const BugPower& row : rows) {
+    for (const BugPower& row : power(grid, options, progress)) {
       for (const Detection& detection : row.detections) {
         writer->add(detection_fields(row, detection, fields, options.replicates));
       }

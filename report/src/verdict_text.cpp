@@ -1,6 +1,6 @@
 #include "knightwalk/report/verdict_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>
@@ -43,18 +43,58 @@ std::string expectation(const Failure& failure) {
                      p_value == kSmallestPValue ? '<' : '=', p_value);
 }
 
+constexpr std::string_view kOnlySquares =
+    "Every board was square, so swapped rows and columns went untested.\n";
+
+struct FailedCase {
+  Problem problem;
+  std::string got;
+  std::string expected;
+  std::string replay;
+  bool passes_alone;
+};
+
+std::string smallest_case_text(const FailedCase& failed) {
+  std::string text =
+      fmt::format("The smallest failing case is the {}.\n  got       {}\n  expected  {}\n",
+                  to_string(failed.problem), failed.got, failed.expected);
+  if (!failed.replay.empty()) text += fmt::format("  replay    {}\n", failed.replay);
+  if (failed.passes_alone) {
+    text +=
+        "It passes when it is asked alone, so the solver keeps something from earlier cases, such "
+        "as a memo.\n";
+  }
+  return text;
+}
+
 std::string failure_text(const Verdict& verdict, const Failure& failure, std::string_view solver) {
-  return fmt::format(
-      "FAIL: simulation rejects {} on {}.\n"
-      "The smallest failing case is the {}.\n"
-      "  got       {}\n"
-      "  expected  {}\n"
-      "  replay    {}\n{}",
-      solver, some_of(verdict.rejected, verdict.cases), to_string(failure.problem),
-      to_string(failure.got), expectation(failure), failure.replay,
-      failure.needs_earlier_cases
-          ? "This solver remembers earlier boards, so the case may pass when it is asked alone.\n"
-          : "");
+  return fmt::format("FAIL: simulation rejects {} on {}.\n{}", solver,
+                     some_of(verdict.rejected, verdict.cases),
+                     smallest_case_text({failure.problem, failure.got_text, expectation(failure),
+                                         failure.replay, failure.passes_alone}));
+}
+
+std::string diagnosis_text(const Diagnosis& diagnosis) {
+  std::string text;
+  if (!diagnosis.patterns.empty())
+    text += fmt::format("It fails {}.\n", fmt::join(diagnosis.patterns, ", and "));
+  if (const auto decimals = diagnosis.decimals) {
+    text += fmt::format(
+        "Rounding to {0} decimals explains every failure; --abs-tolerance 1e-{0} allows for that, "
+        "but "
+        "then any answer passes where the value is smaller.\n",
+        *decimals);
+  }
+  for (const Bug bug : diagnosis.likely_bugs) {
+    text += fmt::format("The answers match the planted mistake {}: {}.\n", name_in(kBugs, bug),
+                        description_of(bug));
+  }
+  if (diagnosis.largest_error && diagnosis.likely_bugs.empty()) {
+    text += fmt::format(
+        "No answer is off by more than a share of {}; print more digits, or raise --tolerance.\n",
+        error_text(*diagnosis.largest_error));
+  }
+  return text;
 }
 
 std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
@@ -97,7 +137,9 @@ std::string shortfall_text(const Verdict& verdict, const Shortfall& shortfall) {
 std::string outcome_text(const Verdict& verdict, std::string_view solver) {
   if (verdict.first_failure) return failure_text(verdict, *verdict.first_failure, solver);
   if (verdict.shortfall) return shortfall_text(verdict, *verdict.shortfall);
-  return verdict.passed() ? pass_text(verdict, solver) : "INCONCLUSIVE: no case was judged.\n";
+  if (!verdict.passed()) return "INCONCLUSIVE: no case was judged.\n";
+  return pass_text(verdict, solver)
+      .append(verdict.only_squares && verdict.cases > 1 ? kOnlySquares : "");
 }
 
 }  // namespace
@@ -111,6 +153,26 @@ std::string population_warning(const Verdict& verdict) {
   return fmt::format(
       "Warning: below a population of {}, splitting is too erratic to catch much at these steps.\n",
       grouped(*verdict.population_wanted));
+}
+
+std::string verdict_text(const CheckVerdict& verdict, std::string_view solver_name) {
+  if (!verdict.first_failure) {
+    return fmt::format("PASS: {} is right in {}.\n{}", solver_name,
+                       some_of(verdict.cases, verdict.cases),
+                       verdict.only_squares ? kOnlySquares : "");
+  }
+  const CheckFailure& failure = *verdict.first_failure;
+  std::string expected = to_string(failure.checked.expected);
+  if (!failure.fraction.empty()) expected += fmt::format(" ({})", failure.fraction);
+  return fmt::format("FAIL: {} is wrong in {}.\n{}{}", solver_name,
+                     some_of(verdict.rejected, verdict.cases),
+                     smallest_case_text({failure.checked.problem, failure.got_text, expected,
+                                         failure.replay, failure.passes_alone}),
+                     diagnosis_text(verdict.diagnosis));
+}
+
+std::ostream& operator<<(std::ostream& out, const CheckVerdict& verdict) {
+  return out << verdict_text(verdict);
 }
 
 std::ostream& operator<<(std::ostream& out, const Verdict& verdict) {

@@ -45,13 +45,13 @@ TEST(Manual, ShowsWhatItsCommandsReallyPrint) {
 }
 
 TEST(Help, HasExamplesThatRun) {
-  for (const std::string command : {"", "exact", "simulate", "validate", "power", "lifetime"}) {
+  for (const std::string command :
+       {"", "exact", "simulate", "validate", "check", "power", "lifetime"}) {
     std::istringstream lines(program(command + " --help").out);
     int examples = 0;
     for (std::string line; std::getline(lines, line);) {
       if (!line.starts_with("  knightwalk ")) continue;
-      const bool fails =
-          line.find("validate") != std::string::npos && line.find("--plant") != std::string::npos;
+      const bool fails = command != "power" && line.find("--plant") != std::string::npos;
       EXPECT_EQ(Shell().run(line).status, fails ? 1 : 0) << line;
       ++examples;
     }

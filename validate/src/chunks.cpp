@@ -5,16 +5,40 @@
 #include <utility>
 
 namespace knightwalk {
+namespace {
+
+std::uint64_t most_starts(const Grid& grid, Chunks::Limits limits) {
+  return std::clamp<std::uint64_t>(limits.cases / grid.steps.size(), 1, limits.starts);
+}
+
+Solver::Upcoming batches_in(std::span<const Grid> grids, Chunks::Limits limits) {
+  return [grids, limits, board = std::size_t{0},
+          first = std::uint64_t{0}]() mutable -> std::optional<Batch> {
+    if (grids.empty()) return std::nullopt;
+    const Grid& grid = grids.front();
+    const StartList starts(grid.boards[board], grid.starts);
+    Batch batch{grid.boards[board], grid.moves, starts.part(first, most_starts(grid, limits)),
+                grid.steps};
+    first = (first + batch.starts.size()) % starts.size();
+    if (first == 0) board = (board + 1) % grid.boards.size();
+    if (first == 0 && board == 0) grids = grids.subspan(1);
+    return batch;
+  };
+}
+
+}  // namespace
+
+Solver::Upcoming batches_of(const Cases& cases, Chunks::Limits limits) {
+  return batches_in(cases.grids(), limits);
+}
 
 Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
-    : grid_(&grid),
-      most_starts_(std::clamp<std::uint64_t>(limits.cases / grid.steps.size(), 1, limits.starts)),
-      seconds_(std::move(seconds)) {
+    : grid_(&grid), limits_(limits), seconds_(std::move(seconds)) {
   std::ignore = count_cases(grid);
   for (const Board& board : grid.boards) {
     const StartList starts(board, grid.starts);
     // The middle of a board has the widest reach and the longest walks.
-    const std::uint64_t taken = std::min(starts.size(), most_starts_);
+    const std::uint64_t taken = std::min(starts.size(), most_starts(grid, limits));
     const Batch middle{board, grid.moves, starts.part((starts.size() - taken) / 2, taken),
                        grid.steps};
     total_seconds_ +=
@@ -31,14 +55,11 @@ void Chunks::for_each(const Visit& visit, const Progress& progress) const {
     chunk.clear();
     held = 0;
   };
-  for (const Board& board : grid_->boards) {
-    const StartList starts(board, grid_->starts);
-    for (std::uint64_t first = 0; first < starts.size(); first += most_starts_) {
-      Batch batch{board, grid_->moves, starts.part(first, most_starts_), grid_->steps};
-      if (held + batch.starts.size() > most_starts_) hand_over();
-      held += batch.starts.size();
-      chunk.push_back(std::move(batch));
-    }
+  const Solver::Upcoming batches = batches_in({grid_, 1}, limits_);
+  while (std::optional<Batch> batch = batches()) {
+    if (held + batch->starts.size() > most_starts(*grid_, limits_)) hand_over();
+    held += batch->starts.size();
+    chunk.push_back(std::move(*batch));
   }
   hand_over();
 }

@@ -7,7 +7,7 @@
 
 #include "knightwalk/model/progress.hpp"
 #include "knightwalk/sim/simulate.hpp"
-#include "knightwalk/validate/grid.hpp"
+#include "knightwalk/validate/solver.hpp"
 
 namespace knightwalk {
 
@@ -32,10 +32,13 @@ class Chunks {
 
  private:
   const Grid* grid_;
-  std::uint64_t most_starts_;
+  Limits limits_;
   Seconds seconds_;
   double total_seconds_ = 0;
 };
+
+/// The batches that Chunks with these limits hand over, grid by grid. `cases` must outlive it.
+[[nodiscard]] Solver::Upcoming batches_of(const Cases& cases, Chunks::Limits limits);
 
 /// The sum of `seconds` over the batch's starts at its last step, judged by a few of them.
 [[nodiscard]] double sum_over_starts(const Batch& batch,

@@ -31,12 +31,6 @@ double checked_resolve(double resolve) {
       "the error to resolve must lie between 0 and 1, not {}; write it as 0.01 or 1%", resolve));
 }
 
-double checked_tolerance(double tolerance) {
-  if (tolerance >= 0 && tolerance < 1) return tolerance;
-  throw std::invalid_argument(fmt::format(
-      "the tolerance is a relative error from 0 to below 1, such as 1e-12, not {}", tolerance));
-}
-
 /// Whether the simulation saw what a certain case must give.
 bool is_as_certain(const Evidence& evidence, Certainty certainty) {
   if (certainty == Certainty::always_lost) return evidence.estimate.is_zero();
@@ -50,14 +44,15 @@ Judge::Judge(const ValidateOptions& options, double resolve, std::uint64_t cases
     : test_alpha_(checked_test_alpha(options, cases)),
       z_(normal_deviate(test_alpha_ / 2)),
       resolve_(checked_resolve(resolve)),
-      tolerance_(checked_tolerance(options.tolerance)),
-      sensitivity_(test_alpha_, tolerance_) {}
+      tolerance_(options.tolerance, options.abs_tolerance),
+      sensitivity_(test_alpha_, options.tolerance) {}
 
 double Judge::p_value(Probability answer, const Truth& truth, const Evidence& evidence) const {
-  if (!(answer >= -tolerance_ && answer <= 1 + tolerance_)) return 0;
-  answer = std::clamp<Probability>(answer, 0.0, 1.0);
-  const Probability low = answer * (1 - tolerance_);
-  const Probability high = std::min<Probability>(answer * (1 + tolerance_), 1.0);
+  const double beyond = tolerance_.relative() + tolerance_.absolute();
+  if (!(answer >= -beyond && answer <= 1 + beyond)) return 0;
+  const Band band = tolerance_.around(std::clamp<Probability>(answer, 0.0, 1.0));
+  const Probability low = std::max<Probability>(band.low, 0.0);
+  const Probability high = std::min<Probability>(band.high, 1.0);
   if (truth.certainty != Certainty::uncertain) {
     const bool right = truth.certainty == Certainty::always_lost ? low.is_zero() : high == 1.0;
     return right && is_as_certain(evidence, truth.certainty) ? 1 : 0;
@@ -74,18 +69,22 @@ double Judge::p_value(Probability answer, const Truth& truth, const Evidence& ev
 
 Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_t walks) {
   if (truth.certainty == Certainty::always_lost) return 0.0;
-  if (truth.certainty == Certainty::always_survives) return tolerance_;
+  if (truth.certainty == Certainty::always_survives) return tolerance() + tolerance_.absolute();
   if (truth.table.survival.is_zero()) {
     throw std::logic_error("the table gives 0 where a walk can survive");
   }
+  const Probability allowed =
+      Probability(tolerance_.absolute() / (1 - tolerance())) / truth.table.survival;
   if (method != SimMethod::splitting) {
     // The answer's band is wider by the rounding, and the table may be off by as much.
     const double rounding = 2 * table_rounding(truth.problem);
-    return sensitivity_.detectable(truth.table.survival, walks) * (1 + rounding) + rounding;
+    return sensitivity_.detectable(truth.table.survival, walks) * (1 + rounding) + rounding +
+           allowed;
   }
   const SplittingNoise noise(truth.problem, truth.table, walks);
-  return (noise.reach(test_alpha_, z_) + noise.reach(0.1, kNineInTenDeviate) + tolerance_) /
-         (1 - tolerance_);
+  return (noise.reach(test_alpha_, z_) + noise.reach(0.1, kNineInTenDeviate) + tolerance()) /
+             (1 - tolerance()) +
+         allowed;
 }
 
 void Judge::weigh(Probability answer, const Truth& truth, Evidence& evidence) const {
@@ -108,7 +107,7 @@ std::optional<std::uint64_t> Judge::walks_to_resolve(const Truth& truth, SimMeth
 }
 
 bool Judge::is_within_tolerance(Probability answer, Probability of) const {
-  return answer >= of * (1 - tolerance_) && answer <= of * (1 + tolerance_);
+  return tolerance_.around(of).contains(answer);
 }
 
 Band Judge::accepted(const Truth& truth, const Evidence& evidence) const {

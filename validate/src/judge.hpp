@@ -41,7 +41,7 @@ class Judge {
   /// The level of each test. Bonferroni's split holds although a start's steps share their walks.
   [[nodiscard]] double test_alpha() const { return test_alpha_; }
   [[nodiscard]] double resolve() const { return resolve_; }
-  [[nodiscard]] double tolerance() const { return tolerance_; }
+  [[nodiscard]] double tolerance() const { return tolerance_.relative(); }
 
  private:
   [[nodiscard]] double p_value(Probability answer, const Truth& truth,
@@ -50,7 +50,7 @@ class Judge {
   double test_alpha_;
   double z_;
   double resolve_;
-  double tolerance_;
+  Tolerance tolerance_;
   Sensitivity sensitivity_;
 };
 

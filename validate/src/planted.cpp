@@ -69,10 +69,30 @@ Solver::BatchFunction function_of(Bug bug) {
 
 Solver planted(Bug bug) {
   const std::string name(name_in(kBugs, bug));
-  return {"the solver with the planted bug " + name,
-          function_of(bug),
-          {"--plant", name},
-          bug == Bug::stale_memo};
+  return {"the solver with the planted bug " + name, function_of(bug), {"--plant", name}};
+}
+
+std::string_view description_of(Bug bug) {
+  constexpr std::array<std::string_view, kBugs.size()> kDescriptions{
+      "a move is left out",
+      "a move is listed twice",
+      "an edge is off by one",
+      "rows and columns are swapped",
+      "it takes a step too many",
+      "moves off the board are drawn again",
+      "surviving paths are divided by all paths that end",
+      "counts of paths overflow 32 bits",
+      "counts of paths overflow 64 bits",
+      "the table is a step short at 100",
+      "it computes in single precision",
+      "tiny values are cut to 0",
+      "the memo's key lacks the steps",
+      "the memo's key joins digits",
+      "the memo is kept from one board to the next",
+      "one rare case is doubled",
+      "one rare case is off by 0.1%",
+      "all values are off by 1e-5"};
+  return kDescriptions.at(static_cast<std::size_t>(bug));
 }
 
 }  // namespace knightwalk

@@ -28,7 +28,6 @@ std::vector<BugPower> empty_rows(const PowerOptions& options) {
   return rows;
 }
 
-/// New ones for each validation, since a solver may remember.
 std::vector<Solver> solvers_of(const std::vector<BugPower>& rows) {
   std::vector<Solver> solvers;
   solvers.reserve(rows.size());
@@ -81,11 +80,12 @@ std::vector<BugPower> power(const Grid& grid, const PowerOptions& options,
   const std::vector<MethodBudget> budgets = budgets_of(options);
   std::vector<BugPower> rows = empty_rows(options);
 
+  const std::vector<Solver> solvers = solvers_of(rows);
+
   std::vector<double> seconds;
   seconds.reserve(budgets.size());
   for (const MethodBudget budget : budgets) {
-    seconds.push_back(
-        validation_seconds(grid, solvers_of(rows), one_validation(options, budget, 0)));
+    seconds.push_back(validation_seconds(grid, solvers, one_validation(options, budget, 0)));
   }
   const double all_seconds = std::accumulate(seconds.begin(), seconds.end(), 0.0) *
                              static_cast<double>(options.replicates);
@@ -96,7 +96,7 @@ std::vector<BugPower> power(const Grid& grid, const PowerOptions& options,
     for (BugPower& row : rows) row.detections.push_back({budgets[budget]});
     for (std::uint64_t replicate = 0; replicate < options.replicates; ++replicate) {
       const std::vector<Verdict> verdicts =
-          validate_each(grid, solvers_of(rows), one_validation(options, budgets[budget], replicate),
+          validate_each(grid, solvers, one_validation(options, budgets[budget], replicate),
                         stages.next(seconds[budget]));
       for (std::size_t row = 0; row < rows.size(); ++row) record(verdicts[row], rows[row]);
     }

@@ -2,22 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <string_view>
-
 namespace knightwalk {
 namespace {
-
-/// One word for a POSIX shell, whatever it holds.
-std::string shell_word(std::string_view text) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/";
-  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) {
-    return std::string(text);
-  }
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return word + "'";
-}
 
 std::string board_options(const Board& board, const std::string& file) {
   constexpr std::int64_t kMostHolesListed = 100;
@@ -32,23 +18,61 @@ std::string board_options(const Board& board, const std::string& file) {
   return options + " --blocked " + shell_word(holes);
 }
 
-}  // namespace
-
-std::string replay_command(const Failure& failure, const Grid& grid, const Solver& solver,
-                           const ValidateOptions& options, double test_alpha) {
-  const Problem& problem = failure.problem;
-  std::string command = fmt::format("knightwalk validate {} --steps {} --start {}",
-                                    board_options(problem.board, grid.board_file), problem.steps,
-                                    to_string(problem.start));
+/// `settings` begin with a space.
+std::string command_for(std::string_view name, const Problem& problem, const Cases& cases,
+                        const Solver& solver, std::string_view settings) {
+  if (!solver.method() && solver.options().empty()) return {};
+  std::string command = fmt::format("knightwalk {} {} --steps {} --start {}", name,
+                                    board_options(problem.board, cases.grids().front().board_file),
+                                    problem.steps, to_string(problem.start));
   if (!problem.moves.is_knight()) command += " --moves=" + shell_word(to_string(problem.moves));
-  command += fmt::format(" --method {} --walks {} --seed {} --alpha {}",
-                         name_in(kSimMethods, failure.evidence.method),
-                         failure.evidence.tally.walks, options.seed, test_alpha);
-  if (options.tolerance != ValidateOptions().tolerance) {
-    command += fmt::format(" --tolerance {}", options.tolerance);
-  }
+  command += settings;
   for (const std::string& option : solver.options()) command.append(" ").append(shell_word(option));
   return command;
+}
+
+template <class Options>
+std::string tolerance_options(const Options& options) {
+  std::string text;
+  if (options.tolerance != Options().tolerance)
+    text += fmt::format(" --tolerance {}", options.tolerance);
+  if (options.abs_tolerance > 0) text += fmt::format(" --abs-tolerance {}", options.abs_tolerance);
+  return text;
+}
+
+}  // namespace
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/";
+  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) {
+    return std::string(text);
+  }
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return word + "'";
+}
+
+std::string validate_replay(const Failure& failure, const Cases& cases, const Solver& solver,
+                            const ValidateOptions& options, double test_alpha) {
+  return command_for(
+      "validate", failure.problem, cases, solver,
+      fmt::format(" --method {} --walks {} --seed {} --alpha {}{}",
+                  name_in(kSimMethods, failure.evidence.method), failure.evidence.tally.walks,
+                  options.seed, test_alpha, tolerance_options(options)));
+}
+
+std::string check_replay(const Problem& problem, const Cases& cases, const Solver& solver,
+                         const CheckOptions& options) {
+  return command_for("check", problem, cases, solver, tolerance_options(options));
+}
+
+std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem) {
+  try {
+    return solver(batch_of(problem)).front().values.front();
+  } catch (const SolverError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace knightwalk

@@ -1,15 +1,28 @@
+/// Asking a failed case again.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
+#include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {
 
+/// One word for a POSIX shell, whatever it holds.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
 /// The command that repeats one test of a grid. It pins the walks and the test's share of alpha,
-/// because both depend on the grid.
-[[nodiscard]] std::string replay_command(const Failure& failure, const Grid& grid,
-                                         const Solver& solver, const ValidateOptions& options,
-                                         double test_alpha);
+/// because both depend on the grid. Like the next, it is empty for a solver that no option names.
+[[nodiscard]] std::string validate_replay(const Failure& failure, const Cases& cases,
+                                          const Solver& solver, const ValidateOptions& options,
+                                          double test_alpha);
+
+[[nodiscard]] std::string check_replay(const Problem& problem, const Cases& cases,
+                                       const Solver& solver, const CheckOptions& options);
+
+/// In a run of its own. Nothing if the solver gives no answer then.
+[[nodiscard]] std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem);
 
 }  // namespace knightwalk

@@ -24,28 +24,40 @@ Outcome combined(const std::vector<Evidence>& evidence) {
   return outcome;
 }
 
+constexpr Chunks::Limits kValidationLimits{.cases = 1U << 18U};
+
 class Validation {
  public:
-  Validation(const Grid& grid, std::span<const Solver> solvers, const ValidateOptions& options)
-      : grid_(&grid),
+  Validation(const Cases& cases, std::span<const Solver> solvers, const ValidateOptions& options)
+      : cases_(&cases),
         solvers_(solvers),
         options_(&options),
         methods_(settled_methods(options)),
-        cases_(count_cases(grid)),
-        judge_(options, settled_resolve(options), cases_),
-        chunks_(grid, {.cases = 1U << 18U}, [this](const Batch& batch) {
-          return solving_seconds(batch) + witness_seconds(batch);
-        }) {
-    require_time(chunks_.seconds(), "this validation", "ask for fewer walks or a smaller grid");
+        judge_(options, settled_resolve(options), cases.count()) {
+    for (const Grid& grid : cases.grids()) {
+      chunks_.emplace_back(grid, kValidationLimits, [this](const Batch& batch) {
+        return solving_seconds(batch) + witness_seconds(batch);
+      });
+      seconds_ += chunks_.back().seconds();
+      starts_ += count_cases(grid) / grid.steps.size();
+    }
+    require_time(seconds_, "this validation", "ask for fewer walks or a smaller grid");
+    for (const Solver& solver : solvers) solver.admit(cases);
   }
 
-  [[nodiscard]] double seconds() const { return chunks_.seconds(); }
+  [[nodiscard]] double seconds() const { return seconds_; }
 
   std::vector<Verdict> run(const Take& take, const Progress& progress) {
     std::vector<Findings> findings(solvers_.size(), {judge_, sharpest_method(methods_)});
-    chunks_.for_each([&](std::span<const Batch> chunk,
-                         const Progress& part) { judge_chunk(chunk, findings, take, part); },
-                     progress);
+    for (const Solver& solver : solvers_)
+      runs_.push_back(solver.begin(batches_of(*cases_, kValidationLimits)));
+    Stages stages(progress, seconds_);
+    for (const Chunks& chunks : chunks_) {
+      chunks.for_each([&](std::span<const Batch> chunk,
+                          const Progress& part) { judge_chunk(chunk, findings, take, part); },
+                      stages.next(chunks.seconds()));
+    }
+    runs_.clear();
     std::vector<Verdict> verdicts;
     for (const Solver& solver : solvers_) {
       verdicts.push_back(completed(findings[verdicts.size()].verdict(), solver));
@@ -69,7 +81,7 @@ class Validation {
     for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
       for (const Batch& batch : chunk) {
         auto curves =
-            solvers_[solver](batch, stages.next(estimated_seconds(batch, ExactMethod::table)));
+            runs_[solver](batch, stages.next(estimated_seconds(batch, ExactMethod::table)));
         std::move(curves.begin(), curves.end(), std::back_inserter(answers[solver]));
       }
     }
@@ -84,14 +96,14 @@ class Validation {
         sum_over_batches(chunk, [&](const Batch& batch) { return solving_seconds(batch); });
     Stages stages(progress, solving + witnessing);
     const std::vector<Solver::Answers> answers = answer(chunk, stages);
-    const std::size_t steps = grid_->steps.size();
-    const Witnesses witnesses(chunk, methods_, *options_, cases_ / steps, judge_,
-                              stages.next(witnessing));
+    const std::size_t steps = chunk.front().steps.size();
+    const Witnesses witnesses(chunk, methods_, *options_, starts_, judge_, stages.next(witnessing));
 
     JudgedCase judged;
     judged.evidence.resize(methods_.size());
     for (std::size_t index = 0; index < witnesses.starts() * steps; ++index) {
       const Truth truth = witnesses.truth(index / steps, index % steps);
+      if (!cases_->includes(truth.problem)) continue;
       judged.problem = truth.problem;
       judged.certainty = truth.certainty;
       for (std::size_t method = 0; method < methods_.size(); ++method) {
@@ -110,33 +122,45 @@ class Validation {
   }
 
   [[nodiscard]] Verdict completed(Verdict verdict, const Solver& solver) const {
+    verdict.only_squares = !cases_->has_rectangles();
     if (auto& failure = verdict.first_failure) {
-      failure->replay = replay_command(*failure, *grid_, solver, *options_, judge_.test_alpha());
-      failure->needs_earlier_cases = solver.remembers();
+      failure->replay = validate_replay(*failure, *cases_, solver, *options_, judge_.test_alpha());
+      failure->got_text = solver.notes().answer_text(failure->problem, failure->got);
+      const auto alone = verdict.cases > 1 ? answer_alone(solver, failure->problem) : std::nullopt;
+      failure->passes_alone = alone && failure->accepted.contains(*alone);
     }
     if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
       const std::vector<MethodBudget> needed{{shortfall->method, *shortfall->walks_needed}};
-      shortfall->seconds_needed = Chunks(*grid_, {}, [&](const Batch& batch) {
-                                    return Witnesses::seconds(batch, needed, options_->machine);
-                                  }).seconds();
+      const auto seconds = [&](const Batch& batch) {
+        return Witnesses::seconds(batch, needed, options_->machine);
+      };
+      for (const Grid& grid : cases_->grids())
+        shortfall->seconds_needed += Chunks(grid, {}, seconds).seconds();
     }
     return verdict;
   }
 
-  const Grid* grid_;
+  const Cases* cases_;
   std::span<const Solver> solvers_;
   const ValidateOptions* options_;
   std::vector<MethodBudget> methods_;
-  std::uint64_t cases_;
   Judge judge_;
-  Chunks chunks_;
+  std::vector<Chunks> chunks_;
+  double seconds_ = 0;
+  std::uint64_t starts_ = 0;
+  std::vector<Solver::BatchFunction> runs_;
 };
 
 }  // namespace
 
+Verdict validate(const Cases& cases, const Solver& solver, const ValidateOptions& options,
+                 const Take& take, const Progress& progress) {
+  return Validation(cases, {&solver, 1}, options).run(take, progress).front();
+}
+
 Verdict validate(const Grid& grid, const Solver& solver, const ValidateOptions& options,
                  const Take& take, const Progress& progress) {
-  return Validation(grid, {&solver, 1}, options).run(take, progress).front();
+  return validate(Cases(grid), solver, options, take, progress);
 }
 
 std::vector<Verdict> validate_each(const Grid& grid, std::span<const Solver> solvers,

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -73,8 +72,9 @@ Solver::BatchFunction faulty_memo(Bug bug) {
         return through_memo(batch, progress, memo, "");
       };
     case Bug::stale_memo:
-      return [memo = std::make_shared<Memo>()](const Batch& batch, const Progress& progress) {
-        return through_memo(batch, progress, *memo, ",");
+      // Each run works on a copy of this function, and so begins with an empty memo.
+      return [memo = Memo()](const Batch& batch, const Progress& progress) mutable {
+        return through_memo(batch, progress, memo, ",");
       };
     default:
       throw std::logic_error("not a bug of a memo");

@@ -19,6 +19,9 @@ inline constexpr std::int64_t kMaxStepsOneByOne = 1'000'000;
 inline constexpr std::int64_t kMaxListedSteps = 2'000'000;
 inline constexpr std::uint64_t kMaxWalks = 1'000'000'000'000'000'000;
 inline constexpr std::uint64_t kMaxCases = 100'000'000;
+/// Of an answers file. The first also holds for an outside solver's output.
+inline constexpr std::uint64_t kMaxLineBytes = 65'536;
+inline constexpr std::uint64_t kMaxAnswerBytes = 1U << 30U;
 inline constexpr double kMaxSeconds = 7 * 24 * 3600;
 
 [[nodiscard]] bool fits_memory(double bytes);

@@ -52,7 +52,10 @@ class Moves {
 /// Knight, king, wazir, ferz, camel and zebra.
 [[nodiscard]] const std::vector<Named<Moves>>& named_pieces();
 
-/// The piece's name, or else its offsets as parse_moves() reads them: "1:2 0:0 -1:0*3".
+/// As parse_moves() reads them: "1:2 0:0 -1:0*3".
+[[nodiscard]] std::string offsets_text(const Moves& moves);
+
+/// The piece's name, or else its offsets.
 [[nodiscard]] std::string to_string(const Moves& moves);
 
 }  // namespace knightwalk

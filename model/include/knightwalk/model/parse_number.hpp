@@ -3,7 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
+
+#include "knightwalk/model/probability.hpp"
 
 namespace knightwalk {
 
@@ -20,5 +23,9 @@ namespace knightwalk {
 
 /// A time that is not negative, in seconds unless it has a unit: "2.5", "30s", "5m" or "2h".
 [[nodiscard]] double parse_seconds(std::string_view text, std::string_view what);
+
+/// An answer: "0.0625", "0,0625", "6.25E-02", "6.25%", "1/16" or "4.39e-622". It may be negative or
+/// above 1. Unlike the others it does not throw, but gives nothing if the text is no number.
+[[nodiscard]] std::optional<Probability> parse_probability(std::string_view text);
 
 }  // namespace knightwalk

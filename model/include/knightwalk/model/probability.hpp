@@ -73,6 +73,9 @@ class Probability {
   std::int64_t exponent_ = 0;
 };
 
+/// `leading` times ten to the `decade`, which may be far beyond a double's.
+[[nodiscard]] Probability times_power_of_ten(double leading, std::int64_t decade);
+
 /// Enough digits to tell the value from its neighbours: "0.0625", "4.3940798177051951e-622".
 [[nodiscard]] std::string to_string(Probability value);
 

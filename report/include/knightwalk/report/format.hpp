@@ -14,10 +14,13 @@
 
 namespace knightwalk {
 
-enum class Format { text, json, csv };
+/// JUnit is only for the reports that have a verdict.
+enum class Format { text, json, csv, junit };
 
-inline constexpr std::array<Named<Format>, 3> kFormats{
-    {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}}};
+inline constexpr std::array<Named<Format>, 4> kFormats{{{"text", Format::text},
+                                                        {"json", Format::json},
+                                                        {"csv", Format::csv},
+                                                        {"junit", Format::junit}}};
 
 struct Output {
   std::reference_wrapper<std::ostream> results;

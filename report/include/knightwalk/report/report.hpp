@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "knightwalk/report/format.hpp"
+#include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/power.hpp"
 #include "knightwalk/validate/sweep.hpp"
 #include "knightwalk/validate/validate.hpp"
@@ -27,7 +29,7 @@ bool report_simulation(const Grid& grid, const EstimateOptions& options, const O
 void report_power(const Grid& grid, const PowerOptions& options, const Output& output,
                   const Progress& progress = {});
 
-/// Which cases of a validation are listed.
+/// Which cases of a validation or a check are listed.
 enum class Show {
   /// Those that failed; but text keeps to the ten smallest, and lists a lone case in any event.
   automatic,
@@ -42,7 +44,12 @@ inline constexpr std::array<Named<Show>, 4> kShows{{{"all", Show::all},
                                                     {"unresolved", Show::unresolved},
                                                     {"none", Show::none}}};
 
-Verdict report_validation(const Grid& grid, const Solver& solver, const ValidateOptions& options,
+/// These two close their output properly before they let a SolverError through.
+Verdict report_validation(const Cases& cases, const Solver& solver, const ValidateOptions& options,
                           Show show, const Output& output, const Progress& progress = {});
+
+/// Checks each solver in turn. Returns whether all passed.
+bool report_check(const Cases& cases, std::span<const Solver> solvers, const CheckOptions& options,
+                  Show show, const Output& output, const Progress& progress = {});
 
 }  // namespace knightwalk

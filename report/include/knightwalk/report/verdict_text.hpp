@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
 namespace knightwalk {
@@ -16,6 +17,11 @@ namespace knightwalk {
 /// The line of verdict_text() on a population that was too small; empty if there was none.
 [[nodiscard]] std::string population_warning(const Verdict& verdict);
 
+/// The same for a check, with what its failures have in common.
+[[nodiscard]] std::string verdict_text(const CheckVerdict& verdict,
+                                       std::string_view solver_name = "the solver");
+
 std::ostream& operator<<(std::ostream& out, const Verdict& verdict);
+std::ostream& operator<<(std::ostream& out, const CheckVerdict& verdict);
 
 }  // namespace knightwalk

@@ -68,4 +68,7 @@ inline constexpr std::array<Named<Bug>, 18> kBugs{{{"missing-move", Bug::missing
 /// Most cover the whole board, and so refuse one that the built-in table would take.
 [[nodiscard]] Solver planted(Bug bug);
 
+/// A clause, such as "a move is left out".
+[[nodiscard]] std::string_view description_of(Bug bug);
+
 }  // namespace knightwalk

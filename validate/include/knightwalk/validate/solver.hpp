@@ -1,21 +1,62 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "knightwalk/exact/solve.hpp"
+#include "knightwalk/validate/cases.hpp"
 
 namespace knightwalk {
 
-/// Anything that answers cases: a built-in method, a planted bug or a lambda. It is called on one
-/// thread only.
+/// What a solver had to say besides numbers.
+struct SolverNotes {
+  /// The end of an outside program's standard error.
+  std::string errors;
+  /// The first few answers that were no numbers, and so stand as NaN.
+  std::vector<std::pair<Problem, std::string>> words;
+  /// Whether a program kept its answers back for so long that it was run on groups of cases.
+  bool ran_in_groups = false;
+
+  void add_word(const Problem& problem, std::string_view word);
+  /// The word, in quotes, or else the number.
+  [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;
+};
+
+/// An outside program crashed, hung or stopped answering.
+class SolverError : public std::runtime_error {
+ public:
+  SolverError(const std::string& message, Problem problem)
+      : std::runtime_error(message), problem_(std::move(problem)) {}
+  /// The case that it was on.
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+
+ private:
+  Problem problem_;
+};
+
+/// Anything that answers cases: a built-in method, a lambda, an outside program, a file of answers
+/// or a planted bug. It is called on one thread only.
 class Solver {
  public:
   using Answers = std::vector<Curve<Probability>>;
   using BatchFunction = std::function<Answers(const Batch&, const Progress&)>;
+  /// Gives each batch of a run in turn, and then nothing.
+  using Upcoming = std::function<std::optional<Batch>()>;
+
+  /// For a solver that keeps something during a run, such as a process or a memo.
+  struct Stateful {
+    /// Begins a run, whose function will be asked just these batches, in this order.
+    std::function<BatchFunction(Upcoming)> begin;
+    /// Throws std::invalid_argument for cases that it cannot be asked. May be empty.
+    std::function<void(const Cases&)> admit{};
+    std::shared_ptr<SolverNotes> notes{};
+  };
 
   Solver(ExactMethod method = ExactMethod::automatic,  // NOLINT(*-explicit-*)
          const Machine& machine = {});
@@ -26,25 +67,39 @@ class Solver {
       Function answer)  // NOLINT(*-explicit-*)
       : Solver("the solver", one_by_one(std::move(answer))) {}
 
-  /// `name` is the subject of a sentence. `options` choose this solver on the command line.
-  Solver(std::string name, BatchFunction answer, std::vector<std::string> options = {},
-         bool remembers = false);
+  /// From a function of (n, k, row, col), for the knight on square boards.
+  template <class Function>
+  requires std::is_invocable_r_v<Probability, Function&, int, int, int, int> Solver(
+      Function answer)  // NOLINT(*-explicit-*)
+      : Solver("the solver", on_squares(std::move(answer))) {}
 
-  /// One curve for each start. Throws std::invalid_argument if the function gave another shape.
+  /// `name` is the subject of a sentence. `options` choose this solver on the command line. Each
+  /// run works on its own copy of `answer`.
+  Solver(std::string name, BatchFunction answer, std::vector<std::string> options = {});
+  Solver(std::string name, Stateful stateful, std::vector<std::string> options = {});
+
+  /// Throws std::invalid_argument if it cannot be asked these.
+  void admit(const Cases& cases) const;
+  /// Begins a run. Its function gives one curve for each start, or throws std::invalid_argument if
+  /// the solver gave another shape.
+  [[nodiscard]] BatchFunction begin(Upcoming upcoming) const;
+  /// A run of this batch alone.
   [[nodiscard]] Answers operator()(const Batch& batch, const Progress& progress = {}) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<std::string>& options() const { return options_; }
-  /// Whether an answer is known to depend on the cases that were asked before.
-  [[nodiscard]] bool remembers() const { return remembers_; }
+  /// Nothing unless it is built in.
+  [[nodiscard]] std::optional<ExactMethod> method() const { return method_; }
+  [[nodiscard]] const SolverNotes& notes() const { return *stateful_.notes; }
 
  private:
   static BatchFunction one_by_one(std::function<Probability(const Problem&)> answer);
+  static BatchFunction on_squares(std::function<Probability(int, int, int, int)> answer);
 
   std::string name_;
-  BatchFunction answer_;
+  Stateful stateful_;
   std::vector<std::string> options_;
-  bool remembers_ = false;
+  std::optional<ExactMethod> method_;
 };
 
 }  // namespace knightwalk

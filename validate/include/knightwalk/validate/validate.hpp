@@ -35,8 +35,9 @@ struct ValidateOptions {
   /// The relative error that every case must be able to expose. By default kDefaultResolve if
   /// population or splitting chooses its walks, and otherwise kResolveOfFixedWalks.
   std::optional<double> resolve{};
-  /// The relative rounding error allowed to an answer.
+  /// The relative and the absolute rounding error allowed to an answer.
   double tolerance = 1e-12;
+  double abs_tolerance = 0;
   Machine machine{};
 };
 
@@ -44,6 +45,12 @@ struct ValidateOptions {
 ///
 /// Throws std::invalid_argument for bad options or a grid past a limit, before the first case.
 [[nodiscard]] Verdict validate(const Grid& grid, const Solver& solver = {},
+                               const ValidateOptions& options = {},
+                               const std::function<void(const JudgedCase&)>& take = {},
+                               const Progress& progress = {});
+
+/// Both throw SolverError if an outside program stops answering.
+[[nodiscard]] Verdict validate(const Cases& cases, const Solver& solver,
                                const ValidateOptions& options = {},
                                const std::function<void(const JudgedCase&)>& take = {},
                                const Progress& progress = {});

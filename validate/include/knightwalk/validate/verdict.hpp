@@ -11,6 +11,7 @@
 #include "knightwalk/model/named.hpp"
 #include "knightwalk/model/probability.hpp"
 #include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/validate/tolerance.hpp"
 
 namespace knightwalk {
 
@@ -49,11 +50,6 @@ struct JudgedCase {
   Outcome outcome = Outcome::inconclusive;
 };
 
-struct Band {
-  Probability low;
-  Probability high;
-};
-
 struct Failure {
   Problem problem;
   Probability got;
@@ -64,10 +60,13 @@ struct Failure {
   Evidence evidence;
   /// The answers that this evidence would have let through.
   Band accepted;
-  /// A shell command that judges this case alone, on the same walks and at the same level.
+  /// A shell command that judges this case alone, on the same walks and at the same level. Empty
+  /// for a solver that no option names.
   std::string replay{};
-  /// Whether the solver remembers earlier cases, so that it may well pass the replay.
-  bool needs_earlier_cases = false;
+  /// The answer, or the word that stood in its place.
+  std::string got_text{};
+  /// Whether the solver gives an answer that is accepted in a run of its own.
+  bool passes_alone = false;
 };
 
 /// What stands between an inconclusive run and a verdict.
@@ -105,6 +104,8 @@ struct Verdict {
   /// The resolution that a pass needed.
   double resolve = 0;
   double tolerance = 0;
+  /// Whether every board was square, which hides swapped rows and columns.
+  bool only_squares = false;
   /// One for each method.
   std::vector<Effort> effort;
   /// The smallest rejected case, in the order of is_smaller().

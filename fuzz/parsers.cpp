@@ -1,0 +1,73 @@
+// libFuzzer's entry for all that reads users' text. The first byte picks the parser. A refusal is
+// fine; any other exception, or a value that changes when written and read again, is a finding.
+#include <cmath>
+#include <sstream>
+
+#include "knightwalk/knightwalk.hpp"
+#include "knightwalk/model/parse_number.hpp"
+
+namespace knightwalk {
+namespace {
+
+void insist(bool holds) {
+  if (!holds) throw std::logic_error("a parser broke its promise");
+}
+
+void read_answers(const std::string& text) {
+  std::stringbuf bytes(text);
+  const AnswerFile file(bytes, "fuzz", {.board = Board(4, 3, {{3, 0}, {3, 2}})});
+  const Cases cases = file.cases();
+  insist(cases.count() > 0);
+  try {
+    file.solver().admit(cases);
+  } catch (const std::invalid_argument&) {
+    insist(false);
+  }
+}
+
+void read_answer(const std::string& text) {
+  const std::optional<Probability> value = parse_probability(text);
+  if (!value || value->is_zero()) return;
+  insist(std::isfinite(value->mantissa()));
+  const std::optional<Probability> again = parse_probability(to_string(*value));
+  // A quotient may have too long an exponent to be read back.
+  insist(!again || std::abs((*again / *value).to_double() - 1) < 1e-15);
+}
+
+void read(int parser, const std::string& text) {
+  switch (parser % 10) {
+    case 0:
+      return read_answers(text);
+    case 1:
+      return read_answer(text);
+    case 2:
+      return insist(parse_board_drawing(text).open_cells() > 0);
+    case 3:
+      return insist(!parse_boards(text).empty());
+    case 4:
+      return insist(parse_steps(text)[0] >= 0);
+    case 5:
+      return insist(!parse_budgets(text, "walks").empty());
+    case 6:
+      return insist(parse_moves(to_string(parse_moves(text))) == parse_moves(text));
+    case 7:
+      return require_open(Board(), StartRule::parse(text).on(Board()).value_or(Start()));
+    case 8:
+      return insist(Board(8, 8, parse_cells(text)).open_cells() > 0);
+    default:
+      return insist(parse_seconds(text, "time") >= 0 && parse_ratio(text, "ratio") >= 0);
+  }
+}
+
+}  // namespace
+}  // namespace knightwalk
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  try {
+    if (size > 0) knightwalk::read(data[0] - '0' + 100, {data + 1, data + size});
+  } catch (const std::invalid_argument&) {
+    return 0;
+  }
+  return 0;
+}

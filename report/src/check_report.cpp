@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include "json_writer.hpp"
+#include "knightwalk/report/verdict_text.hpp"
+#include "trial_output.hpp"
+
+namespace knightwalk {
+namespace {
+
+Outcome outcome_of(bool passed) { return passed ? Outcome::pass : Outcome::fail; }
+
+std::string method_name(const Solver& solver) {
+  return solver.method() ? std::string(name_in(kExactMethods, *solver.method())) : "";
+}
+
+Fields checked_fields(const CheckedCase& checked, const Solver& solver) {
+  Fields fields{probability_field("expected", checked.expected),
+                probability_field("got", checked.got),
+                text_field("verdict", name_in(kOutcomes, outcome_of(checked.passed)))};
+  if (solver.method()) fields.push_back(text_field("method", method_name(solver)));
+  return fields;
+}
+
+std::string check_failure_json(const CheckVerdict& verdict, const Solver& solver,
+                               const ProblemFields& problem_fields) {
+  const CheckFailure& failure = *verdict.first_failure;
+  const Diagnosis& diagnosis = verdict.diagnosis;
+  std::vector<std::string> bugs;
+  bugs.reserve(diagnosis.likely_bugs.size());
+  for (const Bug bug : diagnosis.likely_bugs)
+    bugs.push_back(fmt::format("\"{}\"", name_in(kBugs, bug)));
+  Fields fields = checked_fields(failure.checked, solver);
+  fields.insert(fields.end(),
+                {text_field("fraction", failure.fraction), text_field("replay", failure.replay),
+                 literal_field("passes_alone", failure.passes_alone ? "true" : "false"),
+                 text_field("pattern", fmt::format("{}", fmt::join(diagnosis.patterns, ", and "))),
+                 literal_field("rounded_to_decimals",
+                               diagnosis.decimals ? std::to_string(*diagnosis.decimals) : ""),
+                 literal_field("likely_bugs", fmt::format("[{}]", fmt::join(bugs, ", ")))});
+  return json_object(problem_fields(failure.checked.problem, std::move(fields)));
+}
+
+/// The verdicts of several solvers as one.
+struct Verdicts {
+  std::string text;
+  std::uint64_t cases = 0;
+  std::uint64_t rejected = 0;
+  std::optional<Problem> smallest;
+  std::string smallest_json = "null";
+
+  void add(const CheckVerdict& verdict, const Solver& solver, const ProblemFields& fields) {
+    text += verdict_text(verdict, solver.name());
+    cases = std::max(cases, verdict.cases);
+    rejected += verdict.rejected;
+    if (!verdict.first_failure ||
+        (smallest && !is_smaller(verdict.first_failure->checked.problem, *smallest)))
+      return;
+    smallest = verdict.first_failure->checked.problem;
+    smallest_json = check_failure_json(verdict, solver, fields);
+  }
+};
+
+}  // namespace
+
+bool report_check(const Cases& cases, std::span<const Solver> solvers, const CheckOptions& options,
+                  Show show, const Output& output, const Progress& progress) {
+  const bool names_methods = solvers.size() > 1;
+  TrialOutput::Layout layout{"check",
+                             {},
+                             checked_fields({}, solvers.front()),
+                             {{"expected", 23}, {"got", 23}, {"verdict"}},
+                             options.machine};
+  if (names_methods) layout.columns.push_back({"method"});
+  TrialOutput out(output, cases, show, layout);
+
+  Verdicts verdicts;
+  Stages stages(progress, static_cast<double>(solvers.size()));
+  for (const Solver& solver : solvers) {
+    const auto write = [&](const CheckedCase& checked) {
+      const Outcome outcome = outcome_of(checked.passed);
+      if (!out.count(checked.problem, outcome)) return;
+      if (out.wants_fields())
+        return out.add({checked.problem, outcome, {checked_fields(checked, solver)}});
+      std::vector cells{to_string(checked.expected),
+                        solver.notes().answer_text(checked.problem, checked.got),
+                        std::string(name_in(kOutcomes, outcome))};
+      if (names_methods) cells.push_back(method_name(solver));
+      out.add({checked.problem, outcome, {}, {cells}});
+    };
+    out.try_solver(solver, stages.next(1), [&](const Progress& watched) {
+      const CheckVerdict verdict = check(cases, solver, options, write, watched);
+      verdicts.add(verdict, solver, out.problem_fields());
+      return outcome_of(verdict.passed());
+    });
+    if (options.fail_fast && verdicts.rejected > 0) break;
+  }
+
+  const Outcome outcome = outcome_of(verdicts.rejected == 0);
+  if (outcome == Outcome::fail && verdicts.cases < cases.count()) {
+    verdicts.text += fmt::format("It stopped at the first failure, with {} left.\n",
+                                 counted(cases.count() - verdicts.cases, "case"));
+  }
+  out.finish(
+      outcome, verdicts.text,
+      {text_field("verdict", name_in(kOutcomes, outcome)),
+       literal_field(
+           "summary",
+           json_object({count_field("cases", verdicts.cases),
+                        count_field("rejected", verdicts.rejected),
+                        literal_field("only_squares", cases.has_rectangles() ? "false" : "true")})),
+       literal_field("first_failure", verdicts.smallest_json)});
+  return outcome == Outcome::pass;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,154 @@
+#include "trial_output.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+#include <utility>
+
+#include "json_writer.hpp"
+
+namespace knightwalk {
+namespace {
+
+constexpr std::size_t kSmallestListed = 10;
+
+std::vector<TextTable::Column> with_piece(std::vector<TextTable::Column> columns,
+                                          bool names_pieces) {
+  if (names_pieces) columns.push_back({"moves"});
+  return columns;
+}
+
+/// Indented, and without anything that a terminal would act on.
+std::string errors_text(const SolverNotes& notes) {
+  if (folded(notes.errors).empty()) return {};
+  std::string text = "The solver's standard error ends with:\n  ";
+  for (const char letter : notes.errors.substr(0, notes.errors.find_last_not_of("\r\n") + 1)) {
+    const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\t';
+    text += letter == '\n' ? "\n  " : std::string(1, is_control ? ' ' : letter);
+  }
+  return text + '\n';
+}
+
+}  // namespace
+
+TrialOutput::TrialOutput(const Output& output, const Cases& cases, Show show, Layout layout)
+    : output_(output),
+      show_(show),
+      layout_(std::move(layout)),
+      problem_fields_(cases.outline()),
+      names_pieces_(cases.has_several_pieces()),
+      table_(output.results, cases.outline(), with_piece(layout_.columns, names_pieces_)) {
+  if (output.format == Format::json || output.format == Format::csv) {
+    writer_ = case_writer(output, layout_.command, layout_.settings,
+                          problem_fields_({}, layout_.example));
+  }
+  if (show != Show::automatic) return;
+  if (output.format != Format::text) {
+    show_ = Show::failed;
+  } else if (cases.count() == 1) {
+    show_ = Show::all;
+  }
+}
+
+bool TrialOutput::count(const Problem& problem, Outcome outcome) {
+  if (outcome == Outcome::fail) ++failed_;
+  if (output_.format == Format::junit) {
+    junit_.count(problem, outcome);
+    return outcome == Outcome::fail && junit_.has_room();
+  }
+  if (show_ == Show::automatic) {
+    return outcome == Outcome::fail &&
+           (smallest_.size() < kSmallestListed || is_smaller(problem, smallest_.back().problem));
+  }
+  return show_ == Show::all || (show_ == Show::failed && outcome == Outcome::fail) ||
+         (show_ == Show::unresolved && outcome == Outcome::inconclusive);
+}
+
+void TrialOutput::add(Entry entry) {
+  if (writer_) {
+    for (Fields& fields : entry.fields)
+      writer_->add(problem_fields_(entry.problem, std::move(fields)));
+  } else if (output_.format == Format::junit) {
+    for (const auto& cells : entry.rows) {
+      std::string line = to_string(entry.problem) + ':';
+      for (std::size_t i = 0; i < cells.size(); ++i)
+        line += fmt::format(" {}={}", layout_.columns[i].heading, cells[i]);
+      junit_.add_line(line);
+    }
+  } else if (show_ == Show::automatic) {
+    const auto is_before = [&](const Entry& kept) {
+      return !is_smaller(entry.problem, kept.problem);
+    };
+    const auto place = std::partition_point(smallest_.begin(), smallest_.end(), is_before);
+    smallest_.insert(place, std::move(entry));
+    if (smallest_.size() > kSmallestListed) smallest_.pop_back();
+  } else {
+    write_rows(entry);
+  }
+}
+
+void TrialOutput::write_rows(const Entry& entry) {
+  for (std::vector<std::string> cells : entry.rows) {
+    if (names_pieces_) cells.push_back(to_string(entry.problem.moves));
+    table_.add(entry.problem, std::move(cells));
+  }
+}
+
+void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
+                             const std::function<Outcome(const Progress&)>& judge) {
+  constexpr double kPatientSeconds = 5;
+  constexpr double kLongSeconds = 60;
+  std::ostream& remarks = output_.remarks;
+  bool has_advised = solver.method() || layout_.command != "check";
+  const Stopwatch stopwatch;
+  const auto watched = [&](double done) {
+    const double seconds = has_advised ? 0 : stopwatch.seconds();
+    if (seconds > kPatientSeconds && done > 0 && seconds / done > kLongSeconds) {
+      has_advised = true;
+      remarks << fmt::format(
+          "At this pace there may be {} left. --quick checks a few hundred telling cases, and "
+          "--fail-fast stops at the first failure.\n",
+          duration_text(seconds * (1 - done) / done));
+    }
+    if (progress) progress(done);
+  };
+  try {
+    if (judge(watched) == Outcome::fail) remarks << errors_text(solver.notes());
+  } catch (const SolverError& error) {
+    const std::string errors = errors_text(solver.notes());
+    remarks << errors;
+    if (output_.format == Format::json || output_.format == Format::junit) {
+      const Fields fault = problem_fields_(error.problem(), {text_field("message", error.what())});
+      finish(Outcome::inconclusive, fmt::format("{}\n{}", error.what(), errors),
+             {text_field("verdict", "inconclusive"),
+              literal_field("solver_error", json_object(fault))});
+    }
+    throw;
+  }
+  if (solver.notes().ran_in_groups) {
+    remarks << "The solver kept its answers back past the time-out, so it was started anew for "
+               "groups of cases. "
+               "Flush each answer, or raise --timeout, to try it in one run.\n";
+  }
+}
+
+void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fields& summary) {
+  std::ostream& out = output_.results;
+  if (writer_) {
+    writer_->finish(summary, {stopwatch_.seconds(), layout_.machine});
+  } else if (output_.format == Format::junit) {
+    write_checked(out, junit_.document(layout_.command, outcome, verdict, stopwatch_.seconds()));
+  } else {
+    for (const Entry& entry : smallest_) write_rows(entry);
+    if (show_ == Show::automatic && failed_ > smallest_.size()) {
+      write_checked(out, fmt::format("and {} more, which --show failed lists\n",
+                                     grouped(failed_ - smallest_.size())));
+    }
+    write_checked(out, fmt::format("{}{}", table_.rows() > 0 ? "\n" : "", verdict));
+  }
+  flush_checked(out);
+  if (output_.format == Format::csv) output_.remarks.get() << verdict;
+}
+
+}  // namespace knightwalk

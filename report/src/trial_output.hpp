@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fields.hpp"
+#include "junit.hpp"
+#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/report/report.hpp"
+#include "text_table.hpp"
+
+namespace knightwalk {
+
+/// The cases and the verdict of a solver on trial, in any format.
+class TrialOutput {
+ public:
+  struct Layout {
+    std::string_view command;
+    Fields settings;
+    /// The fields and the columns that follow a case's own.
+    Fields example;
+    std::vector<TextTable::Column> columns;
+    Machine machine;
+  };
+
+  struct Entry {
+    Problem problem;
+    Outcome outcome;
+    /// The first if wants_fields(), and otherwise the second.
+    std::vector<Fields> fields{};
+    std::vector<std::vector<std::string>> rows{};
+  };
+
+  TrialOutput(const Output& output, const Cases& cases, Show show, Layout layout);
+
+  [[nodiscard]] bool wants_fields() const { return writer_ != nullptr; }
+  [[nodiscard]] const ProblemFields& problem_fields() const { return problem_fields_; }
+
+  /// Takes note of every case. Returns whether to add() it.
+  [[nodiscard]] bool count(const Problem& problem, Outcome outcome);
+  void add(Entry entry);
+
+  /// Calls `judge`, and tells the user what the solver said or did besides answering. If it throws
+  /// SolverError, the output is finished first.
+  void try_solver(const Solver& solver, const Progress& progress,
+                  const std::function<Outcome(const Progress&)>& judge);
+
+  void finish(Outcome outcome, const std::string& verdict, const Fields& summary);
+
+ private:
+  void write_rows(const Entry& entry);
+
+  Output output_;
+  Show show_;
+  Layout layout_;
+  Stopwatch stopwatch_;
+  ProblemFields problem_fields_;
+  bool names_pieces_;
+  TextTable table_;
+  std::unique_ptr<CaseWriter> writer_;
+  JUnit junit_;
+  /// For Show::automatic as text.
+  std::vector<Entry> smallest_;
+  std::uint64_t failed_ = 0;
+};
+
+}  // namespace knightwalk

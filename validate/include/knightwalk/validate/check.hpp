@@ -1,0 +1,84 @@
+/// Holds a solver's answers against the proven ones.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/validate/cases.hpp"
+#include "knightwalk/validate/planted.hpp"
+#include "knightwalk/validate/solver.hpp"
+
+namespace knightwalk {
+
+struct CheckOptions {
+  /// The relative and the absolute rounding error allowed to an answer.
+  double tolerance = 1e-9;
+  double abs_tolerance = 0;
+  /// Whether to stop at the first failure.
+  bool fail_fast = false;
+  Machine machine{};
+};
+
+struct CheckedCase {
+  Problem problem;
+  Probability expected;
+  Probability got;
+  bool passed = false;
+};
+
+struct CheckFailure {
+  CheckedCase checked;
+  /// The answer, or the word that stood in its place.
+  std::string got_text;
+  /// The expected value in lowest terms; empty if that is long.
+  std::string fraction;
+  /// A shell command that checks this case alone; empty for a solver that no option names.
+  std::string replay;
+  /// Whether the solver gets it right in a run of its own.
+  bool passes_alone = false;
+};
+
+/// What the failures have in common.
+struct Diagnosis {
+  /// Phrases such as "only at k = 100" and "every case below 1e-12".
+  std::vector<std::string> patterns;
+  /// Present if rounding to this many decimals explains every failure.
+  std::optional<int> decimals;
+  /// Present if every failure is within this small a relative error.
+  std::optional<double> largest_error;
+  /// The planted mistakes that give the same answers, in a sample of the cases.
+  std::vector<Bug> likely_bugs;
+};
+
+struct CheckVerdict {
+  /// Those that were judged, which are fewer than all only after a fast failure.
+  std::uint64_t cases = 0;
+  std::uint64_t rejected = 0;
+  /// The smallest, in the order of is_smaller().
+  std::optional<CheckFailure> first_failure;
+  Diagnosis diagnosis;
+  /// Whether every board was square, which hides swapped rows and columns.
+  bool only_squares = false;
+
+  [[nodiscard]] bool passed() const { return cases > 0 && rejected == 0; }
+};
+
+/// Hands each case to `take`, if given, board by board and smallest first, and keeps none.
+///
+/// The expected values are fractions. Where those would take long, and the solver is not built in,
+/// they come from a method whose error bound is far below the tolerance.
+///
+/// Throws std::invalid_argument for bad options or a job past a limit, and SolverError if an
+/// outside program stops answering.
+[[nodiscard]] CheckVerdict check(const Cases& cases, const Solver& solver,
+                                 const CheckOptions& options = {},
+                                 const std::function<void(const CheckedCase&)>& take = {},
+                                 const Progress& progress = {});
+
+[[nodiscard]] CheckVerdict check(const Grid& grid, const Solver& solver,
+                                 const CheckOptions& options = {});
+
+}  // namespace knightwalk

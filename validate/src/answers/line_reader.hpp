@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <streambuf>
+#include <string>
+
+#include "knightwalk/model/text_decoder.hpp"
+
+namespace knightwalk {
+
+/// Any encoding and line ending, as UTF-8 with plain spaces and minus signs.
+class LineReader : public std::streambuf {
+ public:
+  explicit LineReader(std::streambuf& bytes) : text_(bytes) {}
+
+  /// Without its line break. Throws std::invalid_argument if it, or the file, is too long.
+  bool next(std::string& line);
+  /// Of the character that was read last, from 1.
+  [[nodiscard]] std::int64_t line_number() const { return line_; }
+
+ private:
+  int_type underflow() override;
+
+  TextDecoder text_;
+  std::string buffer_;
+  std::int64_t line_ = 0;
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,121 @@
+#include "knightwalk/validate/cases.hpp"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include "knightwalk/model/board_file.hpp"
+#include "knightwalk/model/parse.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// Up to `first_few` + `spread` places in a list: its first few, and then evenly up to its last.
+std::set<std::uint64_t> picks_from(std::uint64_t size, std::uint64_t first_few,
+                                   std::uint64_t spread) {
+  std::set<std::uint64_t> picks;
+  for (std::uint64_t i = 0; i < std::min(size, first_few); ++i) picks.insert(i);
+  for (std::uint64_t i = 1; i <= spread; ++i) picks.insert((size - 1) * i / spread);
+  return picks;
+}
+
+Grid with_few_starts(const Grid& grid, const Board& board, Steps steps) {
+  const StartList starts(board, grid.starts);
+  Grid few{{board}, grid.moves, {}, std::move(steps), grid.board_file};
+  for (const std::uint64_t pick : picks_from(starts.size(), 2, 5)) {
+    few.starts.emplace_back(starts.part(pick, 1).front());
+  }
+  return few;
+}
+
+}  // namespace
+
+Cases::Cases(Grid grid) : Cases(std::vector{std::move(grid)}) {}
+
+Cases::Cases(std::vector<Grid> grids) : grids_(std::move(grids)) {
+  if (grids_.empty()) throw std::invalid_argument("there are no cases; give at least one grid");
+  for (const Grid& grid : grids_) count_ += count_cases(grid);
+}
+
+Cases::Cases(std::vector<Grid> grids, Filter filter, std::uint64_t count)
+    : Cases(std::move(grids)) {
+  if (count < count_) filter_ = std::move(filter);
+  count_ = count;
+}
+
+Cases Cases::in_short_runs() const {
+  Cases cases = *this;
+  cases.grids_.clear();
+  for (const Grid& grid : grids_) {
+    std::vector<Steps> runs;
+    for (std::size_t first = 0; first < grid.steps.size(); first = 2 * first + 1) {
+      const auto run =
+          grid.steps.list().subspan(first, std::min(first + 1, grid.steps.size() - first));
+      runs.emplace_back(std::vector(run.begin(), run.end()));
+    }
+    for (const Board& board : grid.boards) {
+      for (const Steps& steps : runs) {
+        cases.grids_.push_back({{board}, grid.moves, grid.starts, steps, grid.board_file});
+      }
+    }
+  }
+  return cases;
+}
+
+Grid Cases::outline() const {
+  Grid outline{.boards = {}, .moves = grids_.front().moves, .steps = {0}};
+  for (const Grid& grid : grids_) {
+    outline.boards.insert(outline.boards.end(), grid.boards.begin(), grid.boards.end());
+    if (grid.steps.last() > outline.steps.last()) outline.steps = {grid.steps.last()};
+  }
+  return outline;
+}
+
+bool Cases::has_rectangles() const {
+  const std::vector<Board> boards = outline().boards;
+  return std::any_of(boards.begin(), boards.end(),
+                     [](const Board& board) { return board.rows() != board.cols(); });
+}
+
+bool Cases::has_several_pieces() const {
+  return std::any_of(grids_.begin(), grids_.end(),
+                     [&](const Grid& grid) { return grid.moves != grids_.front().moves; });
+}
+
+Cases thorough_cases() {
+  std::vector<Board> boards = parse_boards("1x7,2x9,5x8,8x5,6x20");
+  for (const char* drawing : {"...\n...\n...\n#.#", ".....\n.....\n..#..\n.....\n.....",
+                              "...##....\n...##..#.\n...##....\n#..##...."}) {
+    boards.push_back(parse_board_drawing(drawing));
+  }
+  std::vector grids{classic_grid()};
+  for (const char* piece :
+       {"knight", "king", "1:2*3 -1:0*2 0:-1*4 2:-1 0:0", "1:1 -1:0 0:-1", "0:1*9 0:-1"}) {
+    grids.push_back(
+        {boards, parse_moves(piece), {StartRule::all(), Start::uniform()}, Steps::range(0, 100)});
+  }
+  return Cases(std::move(grids));
+}
+
+Cases quick_cases(bool with_rectangles) {
+  std::vector<Grid> grids;
+  for (const Board& board :
+       parse_boards(with_rectangles ? "1..4,3x5,6x4,8,12,25" : "1..4,8,12,25")) {
+    grids.push_back(with_few_starts({}, board, {0, 1, 2, 3, 11, 30, 99, 100}));
+  }
+  return Cases(std::move(grids));
+}
+
+Cases quick_cases_of(const Grid& grid) {
+  std::vector<std::int64_t> steps;
+  for (const std::uint64_t pick : picks_from(grid.steps.size(), 4, 4))
+    steps.push_back(grid.steps[pick]);
+  std::vector<Grid> grids;
+  for (const std::uint64_t pick : picks_from(grid.boards.size(), 4, 4)) {
+    grids.push_back(with_few_starts(grid, grid.boards[pick], Steps(steps)));
+  }
+  return Cases(std::move(grids));
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,173 @@
+#include "knightwalk/validate/check.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "check/symptoms.hpp"
+#include "chunks.hpp"
+#include "knightwalk/exact/fraction.hpp"
+#include "knightwalk/model/limits.hpp"
+#include "knightwalk/validate/tolerance.hpp"
+#include "replay.hpp"
+
+namespace knightwalk {
+namespace {
+
+constexpr Chunks::Limits kCheckLimits{.cases = 1U << 19U, .starts = 1U << 19U};
+
+std::string short_fraction(const Problem& problem) {
+  constexpr std::size_t kLongest = 40;
+  if (problem.steps > 60 || (problem.start.is_uniform() && problem.board.cells() > 10'000))
+    return {};
+  try {
+    if (estimated_seconds(batch_of(problem), ExactMethod::fraction) > 0.5) return {};
+  } catch (const std::invalid_argument&) {
+    return {};
+  }
+  const std::string text = solve_as_fraction(problem).text();
+  return text.size() <= kLongest && !text.ends_with("/1") ? text : "";
+}
+
+class Check {
+ public:
+  Check(const Cases& cases, const Solver& solver, const CheckOptions& options)
+      : cases_(&cases),
+        solver_(&solver),
+        options_(&options),
+        tolerance_(options.tolerance, options.abs_tolerance) {
+    if (solver.method() == ExactMethod::fraction) {
+      throw std::invalid_argument(
+          "the fractions are what the others are checked against; choose another method");
+    }
+    double seconds = 0;
+    for (const Grid& grid : cases.grids()) {
+      seconds += Chunks(grid, kCheckLimits, [&](const Batch& batch) {
+                   return own_seconds(batch);
+                 }).seconds();
+      all_effort_ += Chunks(grid, kCheckLimits, [&](const Batch& batch) {
+                       return effort_of(batch);
+                     }).seconds();
+    }
+    require_time(seconds, "this check", "ask for fewer boards, starts or steps");
+    solver.admit(cases);
+  }
+
+  CheckVerdict run(const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
+    verdict_.only_squares = !cases_->has_rectangles();
+    ask_all(take, progress);
+    if (verdict_.first_failure) {
+      complete(*verdict_.first_failure);
+      verdict_.diagnosis = symptoms_.diagnosis();
+      // What a fast failure has not seen, it cannot rule out.
+      if (verdict_.cases < cases_->count()) verdict_.diagnosis.patterns.clear();
+      if (verdict_.first_failure->passes_alone &&
+          matches_stale_memo(*cases_, verdict_.first_failure->checked)) {
+        verdict_.diagnosis.likely_bugs = {Bug::stale_memo};
+      }
+    }
+    return verdict_;
+  }
+
+ private:
+  [[nodiscard]] ExactMethod truth_method(const Batch& batch) const {
+    constexpr double kQuickSeconds = 1;
+    // A built-in method must never be checked against itself.
+    if (solver_->method()) return ExactMethod::fraction;
+    const double bound = std::max(options_->tolerance / 10, 1e-15);
+    const ExactMethod close_enough = chosen(batch, ExactMethod::automatic,
+                                            static_cast<int>(std::ceil(-std::log10(bound) - 0.01)));
+    try {
+      return estimated_seconds(batch, ExactMethod::fraction) < kQuickSeconds ? ExactMethod::fraction
+                                                                             : close_enough;
+    } catch (const std::invalid_argument&) {
+      return close_enough;
+    }
+  }
+
+  [[nodiscard]] double own_seconds(const Batch& batch) const {
+    const std::optional<ExactMethod> method = solver_->method();
+    return estimated_seconds(batch, truth_method(batch)) +
+           (method ? estimated_seconds(batch, *method) : 0);
+  }
+
+  /// A typical solver makes its table anew for each case.
+  [[nodiscard]] double effort_of(const Batch& batch) const {
+    if (solver_->method()) return own_seconds(batch);
+    return static_cast<double>(batch.starts.size() * batch.steps.size()) *
+           static_cast<double>(batch.board.cells()) * static_cast<double>(batch.steps.last() + 1);
+  }
+
+  void ask_all(const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
+    const Solver::Upcoming batches = batches_of(*cases_, kCheckLimits);
+    const Solver::BatchFunction answer = solver_->begin(batches);
+    Stages stages(progress, all_effort_);
+    while (const std::optional<Batch> batch = batches()) {
+      const Solver::Answers answers = answer(*batch, stages.next(effort_of(*batch)));
+      const ExactMethod method = truth_method(*batch);
+      const Solver::Answers truths = solve(*batch, method, {}, options_->machine);
+      // The expected value is itself rounded.
+      const double slack = method == ExactMethod::fraction ? 0 : error_bound(*batch, method);
+      const Tolerance allowed(std::min(tolerance_.relative() + slack, 0.999),
+                              tolerance_.absolute());
+      CheckedCase checked{batch->problem(0, 0), 0.0, 0.0};
+      for (std::size_t index = 0; index < batch->starts.size() * batch->steps.size(); ++index) {
+        const std::size_t start = index % batch->starts.size();
+        const std::size_t step = index / batch->starts.size();
+        checked.problem.start = batch->starts[start];
+        checked.problem.steps = batch->steps[step];
+        if (!cases_->includes(checked.problem)) continue;
+        checked.expected = truths[start].values[step];
+        checked.got = answers[start].values[step];
+        checked.passed = allowed.around(checked.expected).contains(checked.got);
+        record(checked);
+        if (take) take(checked);
+        if (!checked.passed && options_->fail_fast) return;
+      }
+    }
+  }
+
+  void record(const CheckedCase& checked) {
+    ++verdict_.cases;
+    symptoms_.add(checked);
+    if (checked.passed) return;
+    ++verdict_.rejected;
+    std::optional<CheckFailure>& first = verdict_.first_failure;
+    if (!first || is_smaller(checked.problem, first->checked.problem))
+      first = {checked, {}, {}, {}};
+  }
+
+  void complete(CheckFailure& failure) const {
+    const CheckedCase& checked = failure.checked;
+    failure.got_text = solver_->notes().answer_text(checked.problem, checked.got);
+    failure.fraction = short_fraction(checked.problem);
+    failure.replay = check_replay(checked.problem, *cases_, *solver_, *options_);
+    const std::optional<Probability> alone =
+        verdict_.cases > 1 ? answer_alone(*solver_, checked.problem) : std::nullopt;
+    failure.passes_alone = alone && tolerance_.around(checked.expected).contains(*alone);
+  }
+
+  const Cases* cases_;
+  const Solver* solver_;
+  const CheckOptions* options_;
+  Tolerance tolerance_;
+  double all_effort_ = 0;
+  Symptoms symptoms_;
+  CheckVerdict verdict_;
+};
+
+}  // namespace
+
+CheckVerdict check(const Cases& cases, const Solver& solver, const CheckOptions& options,
+                   const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
+  // A solver answers a whole batch before any of it is judged.
+  if (options.fail_fast && !solver.method()) {
+    return Check(cases.in_short_runs(), solver, options).run(take, progress);
+  }
+  return Check(cases, solver, options).run(take, progress);
+}
+
+CheckVerdict check(const Grid& grid, const Solver& solver, const CheckOptions& options) {
+  return check(Cases(grid), solver, options, {});
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,142 @@
+#include "outside/child.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include "knightwalk/model/stopwatch.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// The watcher waits for the end of descriptor 3, which comes only when this process lets go of it.
+constexpr auto kLauncher = R"((read -r _ <&3; kill -KILL 0) <&- >&- 2>&- & exec sh -c "$1" 3<&-)";
+
+void require_success(int error) {
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot start the solver");
+}
+
+void open_pipe(Descriptor& reading, Descriptor& writing) {
+  std::array<int, 2> ends{};
+  require_success(pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno);
+  // Above the child's own numbers, so that giving it one does not close another.
+  reading.reset(fcntl(ends[0], F_DUPFD_CLOEXEC, 4));  // NOLINT(*-vararg)
+  writing.reset(fcntl(ends[1], F_DUPFD_CLOEXEC, 4));  // NOLINT(*-vararg)
+  for (const int end : ends) close(end);
+  require_success(std::min(reading.get(), writing.get()) >= 0 ? 0 : EMFILE);
+}
+
+pid_t launch(std::string command, std::array<int, 4> descriptors) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int number = 0; number < 4; ++number)
+    posix_spawn_file_actions_adddup2(&actions, descriptors[number], number);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t every_signal;
+  sigfillset(&every_signal);
+  posix_spawnattr_setsigdefault(&attributes, &every_signal);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+  std::array<std::string, 3> words{"sh", "-c", kLauncher};
+  const std::array<char*, 6> arguments{words[0].data(), words[1].data(), words[2].data(),
+                                       words[0].data(), command.data(),  nullptr};
+  pid_t id = 0;
+  const int error = posix_spawn(&id, "/bin/sh", &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  require_success(error);
+  return id;
+}
+
+/// Closes the descriptor at its end.
+void read_some(Descriptor& from, std::string& text) {
+  std::array<char, 1U << 16U> bytes;  // NOLINT(*-member-init): written before read
+  const ssize_t count = read(from.get(), bytes.data(), bytes.size());
+  if (count > 0) text.append(bytes.data(), count);
+  if (count == 0) from.reset();
+}
+
+}  // namespace
+
+void Descriptor::reset(int number) {
+  if (const int old = std::exchange(number_, number); old >= 0) close(old);
+}
+
+Child::Child(const std::string& command, std::string& errors) : errors_text_(&errors) {
+  Descriptor childs_output;
+  Descriptor childs_errors;
+  Descriptor childs_lifeline;
+  open_pipe(childs_input_, input_);
+  open_pipe(output_, childs_output);
+  open_pipe(errors_, childs_errors);
+  open_pipe(childs_lifeline, lifeline_);
+  fcntl(input_.get(), F_SETFL, O_NONBLOCK);  // NOLINT(*-vararg)
+  // NOLINTNEXTLINE(*-prefer-member-initializer): it needs the pipes.
+  id_ = launch(command, {childs_input_.get(), childs_output.get(), childs_errors.get(),
+                         childs_lifeline.get()});
+}
+
+Child::~Child() {
+  kill(-id_, SIGKILL);
+  while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+bool Child::exchange(std::string& input, std::string& output, double seconds) {
+  std::array<pollfd, 3> waits{{{input.empty() ? -1 : input_.get(), POLLOUT, 0},
+                               {output_.get(), POLLIN, 0},
+                               {errors_.get(), POLLIN, 0}}};
+  poll(waits.data(), waits.size(),
+       static_cast<int>(std::ceil(1000 * std::clamp(seconds, 0.0, 1.0))));
+  if (waits[0].revents != 0) {
+    input.erase(0, std::max<ssize_t>(0, write(input_.get(), input.data(), input.size())));
+  }
+  if (waits[1].revents != 0) read_some(output_, output);
+  if (waits[2].revents != 0) read_errors();
+  return output_.get() >= 0;
+}
+
+void Child::read_errors() {
+  constexpr std::size_t kKeptBytes = 2000;
+  read_some(errors_, *errors_text_);
+  errors_text_->erase(0, errors_text_->size() - std::min(errors_text_->size(), kKeptBytes));
+}
+
+std::string Child::ending() {
+  constexpr double kGraceSeconds = 0.5;
+  close_input();
+  siginfo_t how{};
+  for (const Stopwatch stopwatch; stopwatch.seconds() < kGraceSeconds;) {
+    // It is not reaped yet, so that no other group can get its number before it is killed.
+    waitid(P_PID, id_, &how, WEXITED | WNOHANG | WNOWAIT);
+    const bool has_ended = how.si_pid != 0;  // NOLINT(*-union-access)
+    pollfd wait{errors_.get(), POLLIN, 0};
+    const timespec pause{0, has_ended ? 0 : 100'000};
+    if (ppoll(&wait, 1, &pause, nullptr) > 0) {
+      read_errors();
+    } else if (has_ended) {
+      const int status = how.si_status;  // NOLINT(*-union-access)
+      if (how.si_code == CLD_EXITED && status <= 128)
+        return fmt::format("ended with status {}", status);
+      // A shell reports a signal as 128 more than its number.
+      const int signal = how.si_code == CLD_EXITED ? status - 128 : status;
+      return fmt::format("was ended by signal {} ({})", signal, strsignal(signal));
+    }
+  }
+  return "closed its output";
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,200 @@
+#include "knightwalk/validate/outside.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+#include "knightwalk/model/limits.hpp"
+#include "knightwalk/model/parse_number.hpp"
+#include "outside/sitting.hpp"
+
+namespace knightwalk {
+namespace {
+
+struct Program {
+  std::string command;
+  Question in_command;
+  Question in_line;
+  double timeout;
+  std::shared_ptr<SolverNotes> notes;
+
+  [[nodiscard]] bool runs_per_case() const { return in_command.has_placeholders(); }
+  [[nodiscard]] const Question& question() const { return runs_per_case() ? in_command : in_line; }
+};
+
+/// Gets a run's answers out of a program.
+///
+/// It begins with one process for all cases. If that falls silent or dies, the case to blame is not
+/// known, for answers may have been lost in its buffer. So the rest are asked in groups, each of a
+/// new process, which grow while they go well and shrink when they do not. A case that fails alone
+/// is the culprit. If none does, a silent program was only slow, and its answers stand.
+class Interview {
+ public:
+  Interview(std::shared_ptr<const Program> program, Solver::Upcoming upcoming)
+      : program_(std::move(program)),
+        pending_(std::move(upcoming)),
+        group_(program_->runs_per_case() ? 1 : kAll) {}
+
+  Solver::Answers answer(const Batch& batch, const Progress& progress) {
+    Solver::Answers answers(batch.starts.size(), {batch.steps});
+    const auto cases = static_cast<double>(batch.starts.size() * batch.steps.size());
+    double done = 0;
+    for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+      for (auto& curve : answers) {
+        curve.values[step] = next_answer();
+        // A typical solver's time goes by the steps.
+        if (++done; progress) progress(done / cases * done / cases);
+      }
+    }
+    return answers;
+  }
+
+ private:
+  static constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
+
+  Probability next_answer() {
+    await_line();
+    const std::optional<Probability> value = parse_probability(line_);
+    if (!value) program_->notes->add_word(pending_.current(), line_);
+    accept_line();
+    return value.value_or(std::numeric_limits<double>::quiet_NaN());
+  }
+
+  void await_line() {
+    while (true) {
+      const Sitting::Reply reply = ask();
+      if (reply == Sitting::Reply::answer) return;
+      const Problem problem = pending_.current();
+      const std::string fault = fault_of(reply);
+      if (group_ == 1) give_up(fault, problem, "");
+      if (reply != Sitting::Reply::silence) find_culprit(fault, problem);
+      program_->notes->ran_in_groups = true;
+      shrink();
+    }
+  }
+
+  /// A program that died has failed, even if no single case brings that about.
+  [[noreturn]] void find_culprit(const std::string& fault, const Problem& first_unanswered) {
+    const std::string errors = program_->notes->errors;
+    // The culprit lies within the last group that failed, so getting past that clears them all.
+    std::uint64_t suspects = left_in_group_;
+    for (shrink(); suspects > 0 && !pending_.is_done();) {
+      const Sitting::Reply reply = ask();
+      if (reply == Sitting::Reply::answer) {
+        accept_line();
+        --suspects;
+      } else if (group_ == 1) {
+        give_up(fault_of(reply), pending_.current(), "");
+      } else {
+        if (reply != Sitting::Reply::silence) suspects = std::min(suspects, left_in_group_);
+        shrink();
+      }
+    }
+    program_->notes->errors = errors;
+    give_up(fault, first_unanswered,
+            "; it answers that and the next when it is started afresh, so the cause lies in what "
+            "came before");
+  }
+
+  Sitting::Reply ask() {
+    if (!sitting_) {
+      std::string command;
+      program_->in_command.append_to(command, pending_.current());
+      program_->notes->errors.clear();
+      sitting_.emplace(command, program_->runs_per_case() ? nullptr : &program_->in_line, pending_,
+                       group_, program_->notes->errors);
+      left_in_group_ = group_;
+    }
+    // A group that is slow is cut up anyway, so it is not worth the whole wait.
+    const bool is_whole_wait = group_ == 1 || group_ == kAll;
+    return sitting_->next(line_, is_whole_wait
+                                     ? program_->timeout
+                                     : std::min(program_->timeout, 0.2 + 8 * group_seconds_));
+  }
+
+  void accept_line() {
+    pending_.advance();
+    if (--left_in_group_ > 0 && !pending_.is_done()) return;
+    group_seconds_ = sitting_->seconds();
+    std::ignore = sitting_->ending();
+    sitting_.reset();
+    if (group_ != kAll && !program_->runs_per_case() && group_seconds_ < program_->timeout / 3)
+      group_ *= 2;
+  }
+
+  void shrink() {
+    sitting_.reset();
+    group_ = group_ == kAll ? 1 : std::max<std::uint64_t>(1, std::min(group_, left_in_group_) / 4);
+  }
+
+  std::string fault_of(Sitting::Reply reply) {
+    if (reply == Sitting::Reply::end) return sitting_->ending() + " before it answered";
+    if (reply == Sitting::Reply::endless_line) return "printed a line of over 64 KB for";
+    return fmt::format("gave no answer in {} s, which --timeout can raise, to", program_->timeout);
+  }
+
+  [[noreturn]] void give_up(const std::string& fault, const Problem& problem,
+                            std::string_view more) {
+    sitting_.reset();
+    std::string asked;
+    program_->question().append_to(asked, problem);
+    throw SolverError(fmt::format("the solver {} the {}, asked as {}{}", fault, to_string(problem),
+                                  in_quotes(asked), more),
+                      problem);
+  }
+
+  std::shared_ptr<const Program> program_;
+  CaseStream pending_;
+  std::optional<Sitting> sitting_;
+  std::uint64_t group_;
+  std::uint64_t left_in_group_ = 0;
+  double group_seconds_ = 0;
+  std::string line_;
+};
+
+Program program_of(const std::string& command, const OutsideOptions& options) {
+  Program program{command,
+                  {command, Question::Kind::command},
+                  {options.ask, Question::Kind::line},
+                  options.timeout,
+                  std::make_shared<SolverNotes>()};
+  if (folded(command).empty())
+    throw std::invalid_argument(
+        "the solver's command is empty; give one, such as 'python3 solver.py'");
+  if (!(options.timeout > 0)) throw std::invalid_argument("the time-out must be above 0 seconds");
+  if (program.runs_per_case() && options.ask != OutsideOptions().ask) {
+    throw std::invalid_argument(
+        "a command with placeholders reads no line; leave out --ask, or the placeholders");
+  }
+  return program;
+}
+
+}  // namespace
+
+Solver outside_solver(const std::string& command, const OutsideOptions& options) {
+  const auto program = std::make_shared<const Program>(program_of(command, options));
+  std::vector<std::string> words{"--solver", command};
+  if (options.ask != OutsideOptions().ask) words.insert(words.end(), {"--ask", options.ask});
+  if (options.timeout != OutsideOptions().timeout) {
+    words.insert(words.end(), {"--timeout", fmt::format("{}", options.timeout)});
+  }
+  const auto begin = [program](Solver::Upcoming upcoming) -> Solver::BatchFunction {
+    return [interview = std::make_shared<Interview>(program, std::move(upcoming))](
+               const Batch& batch, const Progress& progress) {
+      return interview->answer(batch, progress);
+    };
+  };
+  const auto admit = [program](const Cases& cases) { program->question().require_distinct(cases); };
+  return {"the solver", Solver::Stateful{begin, admit, program->notes}, words};
+}
+
+bool takes_rectangles(const std::string& command, const OutsideOptions& options) {
+  const Program program = program_of(command, options);
+  const Question& question = program.question();
+  return question.has(Question::Part::rows) && question.has(Question::Part::cols) &&
+         !question.has(Question::Part::n);
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,50 @@
+#include "outside/sitting.hpp"
+
+#include <utility>
+
+#include "knightwalk/model/limits.hpp"
+
+namespace knightwalk {
+
+Sitting::Sitting(const std::string& command, const Question* question, CaseStream from,
+                 std::uint64_t cases, std::string& errors)
+    : child_(command, errors),
+      question_(question),
+      unasked_(std::move(from)),
+      left_to_ask_(question != nullptr ? cases : 0) {}
+
+void Sitting::refill() {
+  constexpr std::size_t kPipeBytes = 1U << 16U;
+  for (; left_to_ask_ > 0 && !unasked_.is_done() && input_.size() < kPipeBytes; --left_to_ask_) {
+    question_->append_to(input_, unasked_.current());
+    input_ += '\n';
+    unasked_.advance();
+  }
+  if (input_.empty()) child_.close_input();
+}
+
+Sitting::Reply Sitting::next(std::string& line, double seconds) {
+  std::optional<Stopwatch> waiting;
+  while (true) {
+    const std::size_t first =
+        std::min(output_.find_first_not_of(" \t\r\n", consumed_), output_.size());
+    const std::size_t end = std::min(output_.find('\n', first), output_.size());
+    if (end - first > kMaxLineBytes) return Reply::endless_line;
+    // A last line needs no line break, unless a crash may have cut it short.
+    if (end < output_.size() ||
+        (first < end && !is_open_ && child_.ending() == "ended with status 0")) {
+      line.assign(output_, first, end - first);
+      consumed_ = end;
+      return Reply::answer;
+    }
+    if (!is_open_) return Reply::end;
+    output_.erase(0, first);
+    consumed_ = 0;
+    if (!waiting) waiting.emplace();
+    if (waiting->seconds() > seconds) return Reply::silence;
+    refill();
+    is_open_ = child_.exchange(input_, output_, seconds - waiting->seconds());
+  }
+}
+
+}  // namespace knightwalk

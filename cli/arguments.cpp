@@ -63,6 +63,12 @@ Examples:
   knightwalk check --quick --plant tiny-cut
   knightwalk check --board 3..5 --steps 0..3 --solver 'knightwalk exact {n} {k} {row} {col}')";
 
+constexpr auto kConvergeExamples = R"(With no problem given, it is 8 10 0 0.
+
+Examples:
+  knightwalk converge --method walkers,splitting --walks 1e3..1e6
+  knightwalk converge 8 20 0 0 --walks 1e3 --interval wald --report wald)";
+
 constexpr auto kPowerExamples =
     R"(With no problem given, the grid is a small one on which every planted bug shows.
 
@@ -212,6 +218,24 @@ void add_validate(CLI::App& app, Arguments& to) {
       .add("--show", "WHICH", to.show, "The cases to list: " + choices(kShows) + " [failed]");
 }
 
+void add_converge(CLI::App& app, Arguments& to) {
+  CLI::App& command = add_command(app, Command::converge, "converge",
+                                  "How fast does the error fall, and do the intervals cover?", to);
+  command.footer(kConvergeExamples);
+  Group(command, "The experiment")
+      .add("--method", "NAMES", to.method,
+           "A list of reference, walkers, population and splitting\n[population]")
+      .add("--walks", "LIST", to.walks,
+           "Budgets: 1e4,1e6 or 1e3..1e9, or METHOD=LIST for one method;\n"
+           "walkers beside a sharper method stop at 1e7")
+      .add("--replicates", "R", to.replicates, "Independent runs at each budget [200]")
+      .add("--precision", "E", to.precision,
+           "Say how many walks this relative half-width takes [1%]")
+      .add("--seed", "S", to.seed, kSeedHelp)
+      .add("--confidence", "C", to.confidence, "0.95 or 95% [0.95]")
+      .add("--interval", "NAME", to.interval, choices(kIntervalMethods) + "\n[clopper-pearson]");
+}
+
 void add_power(CLI::App& app, Arguments& to) {
   CLI::App& command = add_command(app, Command::power, "power",
                                   "Which bugs would a validation catch, and at what budget?", to);
@@ -235,14 +259,17 @@ void add_power(CLI::App& app, Arguments& to) {
     throw std::invalid_argument(fmt::format(
         "{0} has no option {1}; 'knightwalk {0} --help' lists those it has", command, word));
   }
-  throw std::invalid_argument(fmt::format(
-      "unknown command {}; begin with exact, simulate, validate, check, power or lifetime", word));
+  throw std::invalid_argument(
+      fmt::format("unknown command {}; begin with exact, simulate, validate, check, converge, "
+                  "power or lifetime",
+                  word));
 }
 
 }  // namespace
 
 Arguments read_arguments(int argc, const char* const* argv) {
   Arguments arguments;
+  arguments.words.assign(argv + 1, argv + argc);
   CLI::App app(kAbout, "knightwalk");
   app.get_formatter()->column_width(25);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -252,11 +279,14 @@ Arguments read_arguments(int argc, const char* const* argv) {
   add_simulate(app, arguments);
   add_validate(app, arguments);
   add_check(app, arguments);
+  add_converge(app, arguments);
   add_power(app, arguments);
   add_lifetime(app, arguments);
   for (CLI::App* command : app.get_subcommands({})) {
     Group(*command, "Running")
         .add("--format", "NAME", arguments.format, choices(kFormats) + " [text]")
+        .add("--report", "FOLDER", arguments.report,
+             "Also write index.html there, with its figures and data")
         .add("--threads", "T", arguments.threads, "How many threads to use [every core]")
         .add("--simd", "NAME", arguments.simd, "An instruction set from --version [the best]");
   }

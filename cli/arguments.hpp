@@ -7,7 +7,7 @@
 
 namespace knightwalk::cli {
 
-enum class Command { help, version, exact, simulate, validate, check, power, lifetime };
+enum class Command { help, version, exact, simulate, validate, check, converge, power, lifetime };
 
 struct Arguments {
   /// Nothing if the option was not given.
@@ -15,6 +15,8 @@ struct Arguments {
 
   Command command = Command::help;
   std::string help;
+  /// As they were typed, without the program's name.
+  std::vector<std::string> words;
 
   std::vector<std::string> short_form;
   Text board;
@@ -51,6 +53,7 @@ struct Arguments {
   Text show;
 
   Text format;
+  Text report;
   Text threads;
   Text simd;
 };

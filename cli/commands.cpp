@@ -50,39 +50,53 @@ ExitCode run_validate(const Arguments& arguments, const Output& output, const Pr
   return verdict.passed() ? ExitCode::done : ExitCode::inconclusive;
 }
 
-}  // namespace
-
-ExitCode run(const Arguments& arguments) {
-  if (arguments.command == Command::help) return print(arguments.help);
-  if (arguments.command == Command::version) return print(version_text());
-
-  ProgressBar bar;
-  const Output output{bar.results(), std::cerr,
-                      choice_from(arguments.format, kFormats, "format", Format::text)};
+ExitCode run_command(const Arguments& arguments, const Output& output, const Progress& progress) {
   if (arguments.command == Command::validate) {
-    return run_validate(arguments, output, bar.progress());
+    return run_validate(arguments, output, progress);
   }
-  if (arguments.command == Command::check) return run_check(arguments, output, bar.progress());
+  if (arguments.command == Command::check) return run_check(arguments, output, progress);
 
   const Grid grid = grid_from(arguments);
   if (arguments.command == Command::simulate) {
     const bool precise =
-        report_simulation(grid, estimate_options_from(arguments), output, bar.progress());
+        report_simulation(grid, estimate_options_from(arguments), output, progress);
     return precise ? ExitCode::done : ExitCode::inconclusive;
   }
+  if (arguments.command == Command::converge) {
+    report_convergence(grid, converge_options_from(arguments), output, progress);
+    return ExitCode::done;
+  }
   if (arguments.command == Command::power) {
-    report_power(grid, power_options_from(arguments), output, bar.progress());
+    report_power(grid, power_options_from(arguments), output, progress);
     return ExitCode::done;
   }
   const ExactOptions options = exact_options_from(arguments);
   if (arguments.command == Command::lifetime) {
-    report_lifetimes(grid, output, bar.progress());
+    report_lifetimes(grid, output, progress);
   } else if (arguments.distribution) {
-    report_distributions(grid, options.digits, output, bar.progress());
+    report_distributions(grid, options.digits, output, progress);
   } else {
-    report_exact(grid, options, output, bar.progress());
+    report_exact(grid, options, output, progress);
   }
   return ExitCode::done;
+}
+
+}  // namespace
+
+ExitCode run(Arguments arguments) {
+  if (arguments.command == Command::help) return print(arguments.help);
+  if (arguments.command == Command::version) return print(version_text());
+
+  settle_seed(arguments);
+  const Format format = choice_from(arguments.format, kFormats, "format", Format::text);
+  std::optional<ReportFolder> folder;
+  if (arguments.report) folder.emplace(*arguments.report, command_line(arguments));
+  ProgressBar bar;
+  const ExitCode code = run_command(
+      arguments, {bar.results(), std::cerr, format, folder ? &*folder : nullptr}, bar.progress());
+  bar.wipe();
+  if (folder) std::cerr << "The report is in " << folder->index().string() << '\n';
+  return code;
 }
 
 }  // namespace knightwalk::cli

@@ -14,6 +14,6 @@ enum class ExitCode {
   interrupted = 130
 };
 
-[[nodiscard]] ExitCode run(const Arguments& arguments);
+[[nodiscard]] ExitCode run(Arguments arguments);
 
 }  // namespace knightwalk::cli

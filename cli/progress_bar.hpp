@@ -22,10 +22,10 @@ class ProgressBar : private std::streambuf {
   [[nodiscard]] Progress progress();
   /// Standard output, with the bar wiped before each write, since the two may share a terminal.
   [[nodiscard]] std::ostream& results();
+  void wipe();
 
  private:
   void draw(double done);
-  void wipe();
 
   std::streamsize xsputn(const char* text, std::streamsize size) override;
   int sync() override;

@@ -33,12 +33,8 @@ void read_short_form(const Arguments& arguments, Grid& grid) {
 
 std::uint64_t seed_from(const Arguments& arguments) {
   if (!arguments.seed) return SimOptions().seed;
-  if (folded(*arguments.seed) != "random") {
-    return parse_count(*arguments.seed, "--seed, unless it is 'random',", 0,
-                       std::numeric_limits<std::uint64_t>::max());
-  }
-  std::random_device device;
-  return std::uniform_int_distribution<std::uint64_t>()(device);
+  return parse_count(*arguments.seed, "--seed, unless it is 'random',", 0,
+                     std::numeric_limits<std::uint64_t>::max());
 }
 
 std::uint64_t parse_walks(std::string_view text) {
@@ -72,6 +68,8 @@ std::vector<MethodWalks> methods_from(const Arguments& arguments) {
       methods.push_back({parse_listed_method(name)});
     }
     require(!methods.empty(), "--method names no method; give one, such as walkers");
+  } else if (arguments.command == Command::converge) {
+    methods.push_back({ConvergeOptions().budgets.front().method});
   } else {
     for (const MethodBudget budget : ValidateOptions().methods) methods.push_back({budget.method});
   }
@@ -112,7 +110,8 @@ std::vector<MethodBudget> budgets_from(const Arguments& arguments) {
 std::vector<MethodBudget> budget_lists_from(const Arguments& arguments) {
   std::vector<MethodBudget> budgets;
   for (const MethodWalks& entry : methods_from(arguments)) {
-    const std::vector<MethodBudget> usual = usual_budgets(entry.method);
+    const std::vector<MethodBudget> usual =
+        (arguments.command == Command::converge ? converge_budgets : usual_budgets)(entry.method);
     std::vector<std::uint64_t> list;
     if (entry.walks) list = parse_budgets(*entry.walks, "--walks");
     if (entry.outpaced) std::erase_if(list, [&](auto walks) { return walks > usual.back().walks; });
@@ -139,6 +138,22 @@ void require(bool condition, const char* message) {
   if (!condition) throw std::invalid_argument(message);
 }
 
+void settle_seed(Arguments& arguments) {
+  if (folded(arguments.seed.value_or("")) != "random") return;
+  std::random_device device;
+  arguments.seed = std::to_string(std::uniform_int_distribution<std::uint64_t>()(device));
+}
+
+std::string command_line(const Arguments& arguments) {
+  std::string line = "knightwalk";
+  for (std::string word : arguments.words) {
+    if (arguments.seed && line.ends_with(" --seed")) word = *arguments.seed;
+    if (arguments.seed && word.starts_with("--seed=")) word = "--seed=" + *arguments.seed;
+    line += ' ' + shell_word(word);
+  }
+  return line;
+}
+
 Machine machine_from(const Arguments& arguments) {
   Machine machine;
   if (arguments.threads) {
@@ -156,6 +171,8 @@ bool names_a_problem(const Arguments& arguments) {
 
 Grid grid_from(const Arguments& arguments) {
   if (!names_a_problem(arguments) && arguments.command == Command::power) return power_grid();
+
+  if (!names_a_problem(arguments) && arguments.command == Command::converge) return grid_of({});
 
   Grid grid;
   if (!arguments.short_form.empty()) read_short_form(arguments, grid);
@@ -199,6 +216,18 @@ EstimateOptions estimate_options_from(const Arguments& arguments) {
   if (arguments.confidence) options.confidence = parse_ratio(*arguments.confidence, "--confidence");
   if (arguments.interval)
     options.interval = value_named(kIntervalMethods, *arguments.interval, "interval");
+  return options;
+}
+
+ConvergeOptions converge_options_from(const Arguments& arguments) {
+  ConvergeOptions options{.budgets = budget_lists_from(arguments),
+                          .seed = seed_from(arguments),
+                          .machine = machine_from(arguments)};
+  if (arguments.replicates) options.replicates = parse_replicates(*arguments.replicates, 2);
+  if (arguments.confidence) options.confidence = parse_ratio(*arguments.confidence, "--confidence");
+  if (arguments.precision) options.precision = parse_ratio(*arguments.precision, "--precision");
+  options.interval =
+      choice_from(arguments.interval, kIntervalMethods, "interval", options.interval);
   return options;
 }
 

@@ -8,11 +8,17 @@ namespace knightwalk::cli {
 
 void require(bool condition, const char* message);
 
+/// Puts a drawn seed in the place of "random", so that the run can be repeated.
+void settle_seed(Arguments& arguments);
+/// For a shell.
+[[nodiscard]] std::string command_line(const Arguments& arguments);
+
 [[nodiscard]] bool names_a_problem(const Arguments& arguments);
 [[nodiscard]] Machine machine_from(const Arguments& arguments);
 [[nodiscard]] Grid grid_from(const Arguments& arguments);
 [[nodiscard]] ExactOptions exact_options_from(const Arguments& arguments);
 [[nodiscard]] EstimateOptions estimate_options_from(const Arguments& arguments);
+[[nodiscard]] ConvergeOptions converge_options_from(const Arguments& arguments);
 [[nodiscard]] PowerOptions power_options_from(const Arguments& arguments);
 [[nodiscard]] ValidateOptions validate_options_from(const Arguments& arguments);
 [[nodiscard]] CheckOptions check_options_from(const Arguments& arguments);

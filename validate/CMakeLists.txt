@@ -8,6 +8,7 @@ knightwalk_module(validate
   answers/line_reader.cpp answers/table.cpp
   bugs/memos.cpp bugs/misreadings.cpp bugs/tables.cpp
   check/check.cpp check/matching.cpp check/symptoms.cpp
+  converge/conclusions.cpp converge/converge.cpp converge/coverage.cpp converge/errors.cpp
   outside/child.cpp outside/outside.cpp outside/question.cpp outside/sitting.cpp)
 target_include_directories(knightwalk_validate PRIVATE src)
 target_link_libraries(knightwalk_validate

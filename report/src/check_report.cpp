@@ -3,6 +3,7 @@
 #include "json_writer.hpp"
 #include "knightwalk/report/verdict_text.hpp"
 #include "trial_output.hpp"
+#include "web/trial_page.hpp"
 
 namespace knightwalk {
 namespace {
@@ -73,10 +74,13 @@ bool report_check(const Cases& cases, std::span<const Solver> solvers, const Che
   if (names_methods) layout.columns.push_back({"method"});
   TrialOutput out(output, cases, show, layout);
 
+  std::optional<TrialPage> page;
+  if (output.folder != nullptr) page.emplace(cases, options.machine);
   Verdicts verdicts;
   Stages stages(progress, static_cast<double>(solvers.size()));
   for (const Solver& solver : solvers) {
     const auto write = [&](const CheckedCase& checked) {
+      if (page) page->add(checked, solver);
       const Outcome outcome = outcome_of(checked.passed);
       if (!out.count(checked.problem, outcome)) return;
       if (out.wants_fields())
@@ -109,6 +113,15 @@ bool report_check(const Cases& cases, std::span<const Solver> solvers, const Che
                         count_field("rejected", verdicts.rejected),
                         literal_field("only_squares", cases.has_rectangles() ? "false" : "true")})),
        literal_field("first_failure", verdicts.smallest_json)});
+  if (page) {
+    const std::string overall = outcome == Outcome::pass
+                                    ? fmt::format("PASS: all {} solvers are right in {}.\n",
+                                                  solvers.size(), counted(verdicts.cases, "case"))
+                                    : fmt::format("FAIL: the solvers give {}.\n",
+                                                  counted(verdicts.rejected, "wrong answer"));
+    output.folder->write(
+        page->page(outcome, options, (names_methods ? overall : "") + verdicts.text));
+  }
   return outcome == Outcome::pass;
 }
 

@@ -9,6 +9,7 @@
 #include "fields.hpp"
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
+#include "web/sweep_pages.hpp"
 
 namespace knightwalk {
 namespace {
@@ -67,11 +68,18 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
                       *digits, std::floor(-std::log10(bound))));
     }
   }
+  std::optional<Page> page;
+  std::uint64_t seen = 0;
+  const std::uint64_t cases = count_cases(grid);
+  const auto keep_last = [&](const Distribution& found) {
+    if (output.folder != nullptr && ++seen == cases) page = distribution_page(found, cases);
+  };
   if (output.format == Format::text) {
     bool is_first = true;
     const auto draw = [&](const Distribution& found) {
       if (!std::exchange(is_first, false)) write_checked(output.results, "\n");
       draw_distribution(found, digits.value_or(4), output.results);
+      keep_last(found);
     };
     distribution_grid(grid, draw, progress);
   } else {
@@ -79,6 +87,7 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
     const ProblemFields fields(grid);
     const auto writer = case_writer(output, "exact", {}, fields({}, place_fields({}, nullptr, 0)));
     const auto write = [&](const Distribution& found) {
+      keep_last(found);
       if (found.places.empty()) writer->add(fields(found.problem, place_fields(found, nullptr, 0)));
       for (const auto& place : found.places) {
         writer->add(fields(found.problem, place_fields(found, &place, digits.value_or(0))));
@@ -88,6 +97,7 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
     writer->finish({}, {stopwatch.seconds(), {1}});
   }
   flush_checked(output.results);
+  if (page) output.folder->write(*page);
 }
 
 }  // namespace knightwalk

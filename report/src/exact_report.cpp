@@ -7,9 +7,13 @@
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
 #include "text_table.hpp"
+#include "web/sweep_pages.hpp"
 
 namespace knightwalk {
 namespace {
+
+using TakeSolved = std::function<void(const SolvedCase&)>;
+using SolveAll = std::function<void(const TakeSolved&)>;
 
 std::string value_text(const SolvedCase& solved, std::optional<int> digits) {
   if (!digits && solved.method == ExactMethod::markov) digits = kMarkovDigits;
@@ -27,7 +31,7 @@ bool is_one_whole_board(const Grid& grid) {
 }
 
 void write_exact_text(const Grid& grid, const ExactOptions& options, std::ostream& out,
-                      const Progress& progress) {
+                      const SolveAll& solve_all) {
   const bool as_fractions = options.method == ExactMethod::fraction;
   const auto text = [&](const SolvedCase& solved) {
     const std::string value = value_text(solved, options.digits);
@@ -35,7 +39,7 @@ void write_exact_text(const Grid& grid, const ExactOptions& options, std::ostrea
   };
   if (count_cases(grid) == 1) {
     const auto write = [&](const SolvedCase& solved) { write_checked(out, text(solved) + '\n'); };
-    solve_grid(grid, options, write, progress);
+    solve_all(write);
   } else if (is_one_whole_board(grid)) {
     constexpr int kPictureDigits = 6;
     const Board& board = grid.boards.front();
@@ -46,17 +50,17 @@ void write_exact_text(const Grid& grid, const ExactOptions& options, std::ostrea
                       ? solved.fraction->text()
                       : value_text(solved, options.digits.value_or(kPictureDigits)));
     };
-    solve_grid(grid, options, draw, progress);
+    solve_all(draw);
     picture.finish();
   } else {
     TextTable table(out, grid, {{"probability"}});
     const auto list = [&](const SolvedCase& solved) { table.add(solved.problem, {text(solved)}); };
-    solve_grid(grid, options, list, progress);
+    solve_all(list);
   }
 }
 
 void write_exact_fields(const Grid& grid, const ExactOptions& options, const Output& output,
-                        const Progress& progress) {
+                        const SolveAll& solve_all) {
   const Stopwatch stopwatch;
   const ProblemFields problem_fields(grid);
   const bool as_fractions = options.method == ExactMethod::fraction;
@@ -79,7 +83,7 @@ void write_exact_fields(const Grid& grid, const ExactOptions& options, const Out
     if (as_fractions) fields.back().value = solved.fraction->text();
     writer->add(fields);
   };
-  solve_grid(grid, options, write, progress);
+  solve_all(write);
   writer->finish({}, {stopwatch.seconds(), options.machine});
 }
 
@@ -87,12 +91,22 @@ void write_exact_fields(const Grid& grid, const ExactOptions& options, const Out
 
 void report_exact(const Grid& grid, const ExactOptions& options, const Output& output,
                   const Progress& progress) {
+  std::optional<ExactPage> page;
+  if (output.folder != nullptr) page.emplace(grid, options.machine);
+  const auto solve_all = [&](const TakeSolved& write) {
+    const auto take = [&](const SolvedCase& solved) {
+      write(solved);
+      if (page) page->add(solved);
+    };
+    solve_grid(grid, options, take, progress);
+  };
   if (output.format == Format::text) {
-    write_exact_text(grid, options, output.results, progress);
+    write_exact_text(grid, options, output.results, solve_all);
   } else {
-    write_exact_fields(grid, options, output, progress);
+    write_exact_fields(grid, options, output, solve_all);
   }
   flush_checked(output.results);
+  if (page) output.folder->write(page->page());
 }
 
 }  // namespace knightwalk

@@ -51,10 +51,11 @@ class JsonWriter final : public CaseWriter {
   void finish(const Fields& summary, const RunFacts& run) override {
     Fields tail = summary;
     tail.push_back(literal_field(
-        "run", json_object({literal_field("seconds", fmt::format("{:.6f}", run.seconds)),
-                            literal_field("threads", std::to_string(run.machine.thread_count())),
-                            text_field("simd", run.machine.simd.name()),
-                            text_field("version", version())})));
+        "run",
+        json_object({literal_field("seconds", fmt::format("{:.6f}", run.seconds)),
+                     literal_field("threads", std::to_string(run.machine.thread_count())),
+                     text_field("simd", run.machine.simd.name()), text_field("version", version()),
+                     literal_field("timings", run.timings)})));
     write_checked(*out_, fmt::format("{}],\n {}}}\n", opening_, members(tail, ",\n ")));
   }
 

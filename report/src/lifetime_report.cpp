@@ -6,6 +6,7 @@
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
 #include "text_table.hpp"
+#include "web/sweep_pages.hpp"
 
 namespace knightwalk {
 namespace {
@@ -23,7 +24,8 @@ Fields lifetime_fields(const ProblemFields& problem_fields, const Problem& probl
   return fields;
 }
 
-void write_lifetime_text(const Grid& grid, std::ostream& out, const Progress& progress) {
+void write_lifetime_text(const Grid& grid, std::ostream& out, std::optional<LifetimePage>& page,
+                         const Progress& progress) {
   constexpr int kDigits = 12;
   constexpr std::size_t kWidth = kDigits + 2;
   const std::size_t board_width = widest_board(grid);
@@ -36,6 +38,7 @@ void write_lifetime_text(const Grid& grid, std::ostream& out, const Progress& pr
   bool never_lost = false;
   const auto write = [&](const Problem& problem, const Lifetime& found) {
     never_lost = found.is_never_lost();
+    if (page) page->add(problem, found);
     table.add({to_string(problem.board), to_string(problem.start), to_string(found.mean, kDigits),
                to_string(found.variance, kDigits),
                found.median ? std::to_string(*found.median) : "inf",
@@ -48,19 +51,23 @@ void write_lifetime_text(const Grid& grid, std::ostream& out, const Progress& pr
 }  // namespace
 
 void report_lifetimes(const Grid& grid, const Output& output, const Progress& progress) {
+  std::optional<LifetimePage> page;
+  if (output.folder != nullptr) page.emplace(grid);
   if (output.format == Format::text) {
-    write_lifetime_text(grid, output.results, progress);
+    write_lifetime_text(grid, output.results, page, progress);
   } else {
     const Stopwatch stopwatch;
     const ProblemFields fields(grid);
     const auto writer = case_writer(output, "lifetime", {}, lifetime_fields(fields, {}, {}));
     const auto write = [&](const Problem& problem, const Lifetime& found) {
       writer->add(lifetime_fields(fields, problem, found));
+      if (page) page->add(problem, found);
     };
     lifetime_grid(grid, write, progress);
     writer->finish({}, {stopwatch.seconds(), {1}});
   }
   flush_checked(output.results);
+  if (page) output.folder->write(page->page());
 }
 
 }  // namespace knightwalk

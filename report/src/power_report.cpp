@@ -8,6 +8,7 @@
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/rounding.hpp"
 #include "text_table.hpp"
+#include "web/power_page.hpp"
 
 namespace knightwalk {
 namespace {
@@ -93,20 +94,34 @@ Fields detection_fields(const BugPower& row, const Detection& detection,
 void report_power(const Grid& grid, const PowerOptions& options, const Output& output,
                   const Progress& progress) {
   const Stopwatch stopwatch;
-  if (output.format == Format::text) {
-    write_text(power(grid, options, progress), grid, options, output.results);
-  } else {
-    const ProblemFields fields(grid);
-    const auto writer = case_writer(output, "power", {count_field("seed", options.seed)},
-                                    detection_fields({}, {}, fields, 0));
-    for (const BugPower& row : power(grid, options, progress)) {
+  const ProblemFields fields(grid);
+  std::unique_ptr<CaseWriter> writer;
+  if (output.format != Format::text) {
+    writer = case_writer(output, "power", {count_field("seed", options.seed)},
+                         detection_fields({}, {}, fields, 0));
+  }
+  const std::vector<BugPower> rows = power(grid, options, progress);
+  if (writer) {
+    for (const BugPower& row : rows) {
       for (const Detection& detection : row.detections) {
         writer->add(detection_fields(row, detection, fields, options.replicates));
       }
     }
     writer->finish({}, {stopwatch.seconds(), options.machine});
+  } else {
+    write_text(rows, grid, options, output.results);
   }
   flush_checked(output.results);
+  if (output.folder == nullptr) return;
+
+  std::vector<Fields> smallest;
+  for (const BugPower& row : rows) {
+    if (!row.bug) continue;
+    smallest.push_back({text_field("bug", bug_name(row)),
+                        text_field("mistake", description_of(*row.bug)),
+                        text_field("smallest_case", smallest_case_text(row))});
+  }
+  output.folder->write(power_page(rows, options, count_cases(grid), std::move(smallest)));
 }
 
 }  // namespace knightwalk

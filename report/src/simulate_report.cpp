@@ -10,9 +10,13 @@
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/rounding.hpp"
 #include "text_table.hpp"
+#include "web/sweep_pages.hpp"
 
 namespace knightwalk {
 namespace {
+
+using TakeSimulated = std::function<void(const SimulatedCase&)>;
+using SimulateAll = std::function<void(const TakeSimulated&)>;
 
 std::string_view interval_name(const Estimate& found) {
   return found.interval ? name_in(kIntervalMethods, *found.interval) : "student-t";
@@ -131,37 +135,34 @@ class Caveats {
 };
 
 void write_text(const Grid& grid, const EstimateOptions& options, std::ostream& out,
-                Caveats& caveats, const Progress& progress) {
+                const SimulateAll& simulate_all) {
   const bool alone = count_cases(grid) == 1;
   TextTable table = table_for(out, grid, options);
   std::vector<std::string_view> intervals;
   const auto write = [&](const SimulatedCase& result) {
-    caveats.add(result.estimate);
     if (alone) return write_checked(out, lone_case_text(result, options));
     table.add(result.problem, table_cells(result.estimate));
     const std::string_view name = interval_name(result.estimate);
     if (std::count(intervals.begin(), intervals.end(), name) == 0) intervals.push_back(name);
   };
-  simulate_grid(grid, options, write, progress);
+  simulate_all(write);
   if (!alone) {
     write_checked(out,
                   fmt::format("\n{} {} intervals, seed {}.\n", percent_text(options.confidence),
                               alternatives(intervals), options.seed));
   }
-  write_checked(out, caveats.text());
 }
 
 void write_fields(const Grid& grid, const EstimateOptions& options, const Output& output,
-                  Caveats& caveats, const Progress& progress) {
+                  const SimulateAll& simulate_all) {
   const Stopwatch stopwatch;
   const ProblemFields fields(grid);
   const auto writer = case_writer(output, "simulate", {count_field("seed", options.seed)},
                                   fields({}, result_fields({}, 0)));
   const auto write = [&](const SimulatedCase& result) {
-    caveats.add(result.estimate);
     writer->add(fields(result.problem, result_fields(result.estimate, options.confidence)));
   };
-  simulate_grid(grid, options, write, progress);
+  simulate_all(write);
   writer->finish({}, {stopwatch.seconds(), options.machine});
 }
 
@@ -170,13 +171,25 @@ void write_fields(const Grid& grid, const EstimateOptions& options, const Output
 bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,
                        const Progress& progress) {
   Caveats caveats(options);
+  std::optional<SimulationPage> page;
+  if (output.folder != nullptr) page.emplace(grid, options);
+  const auto simulate_all = [&](const TakeSimulated& write) {
+    const auto take = [&](const SimulatedCase& result) {
+      caveats.add(result.estimate);
+      write(result);
+      if (page) page->add(result);
+    };
+    simulate_grid(grid, options, take, progress);
+  };
   if (output.format == Format::text) {
-    write_text(grid, options, output.results, caveats, progress);
+    write_text(grid, options, output.results, simulate_all);
+    write_checked(output.results, caveats.text());
   } else {
-    write_fields(grid, options, output, caveats, progress);
+    write_fields(grid, options, output, simulate_all);
   }
   flush_checked(output.results);
   if (output.format != Format::text) output.remarks.get() << caveats.text();
+  if (page) output.folder->write(page->page(caveats.text()));
   return caveats.all_precise();
 }
 

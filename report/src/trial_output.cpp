@@ -7,11 +7,10 @@
 #include <utility>
 
 #include "json_writer.hpp"
+#include "web/page.hpp"
 
 namespace knightwalk {
 namespace {
-
-constexpr std::size_t kSmallestListed = 10;
 
 std::vector<TextTable::Column> with_piece(std::vector<TextTable::Column> columns,
                                           bool names_pieces) {
@@ -58,8 +57,7 @@ bool TrialOutput::count(const Problem& problem, Outcome outcome) {
     return outcome == Outcome::fail && junit_.has_room();
   }
   if (show_ == Show::automatic) {
-    return outcome == Outcome::fail &&
-           (smallest_.size() < kSmallestListed || is_smaller(problem, smallest_.back().problem));
+    return outcome == Outcome::fail && smallest_.wants(problem);
   }
   return show_ == Show::all || (show_ == Show::failed && outcome == Outcome::fail) ||
          (show_ == Show::unresolved && outcome == Outcome::inconclusive);
@@ -77,12 +75,7 @@ void TrialOutput::add(Entry entry) {
       junit_.add_line(line);
     }
   } else if (show_ == Show::automatic) {
-    const auto is_before = [&](const Entry& kept) {
-      return !is_smaller(entry.problem, kept.problem);
-    };
-    const auto place = std::partition_point(smallest_.begin(), smallest_.end(), is_before);
-    smallest_.insert(place, std::move(entry));
-    if (smallest_.size() > kSmallestListed) smallest_.pop_back();
+    smallest_.add(std::move(entry));
   } else {
     write_rows(entry);
   }
@@ -124,6 +117,13 @@ void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
              {text_field("verdict", "inconclusive"),
               literal_field("solver_error", json_object(fault))});
     }
+    if (output_.folder != nullptr) {
+      output_.folder->write({std::string(layout_.command),
+                             fmt::format("NO VERDICT: {}.", error.what()),
+                             {"The run ended there, so it vouches for nothing."},
+                             Outcome::inconclusive,
+                             errors});
+    }
     throw;
   }
   if (solver.notes().ran_in_groups) {
@@ -140,10 +140,10 @@ void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fiel
   } else if (output_.format == Format::junit) {
     write_checked(out, junit_.document(layout_.command, outcome, verdict, stopwatch_.seconds()));
   } else {
-    for (const Entry& entry : smallest_) write_rows(entry);
-    if (show_ == Show::automatic && failed_ > smallest_.size()) {
+    for (const Entry& entry : smallest_.entries()) write_rows(entry);
+    if (show_ == Show::automatic && failed_ > smallest_.entries().size()) {
       write_checked(out, fmt::format("and {} more, which --show failed lists\n",
-                                     grouped(failed_ - smallest_.size())));
+                                     grouped(failed_ - smallest_.entries().size())));
     }
     write_checked(out, fmt::format("{}{}", table_.rows() > 0 ? "\n" : "", verdict));
   }

@@ -9,6 +9,7 @@
 #include "junit.hpp"
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
+#include "smallest.hpp"
 #include "text_table.hpp"
 
 namespace knightwalk {
@@ -62,7 +63,7 @@ class TrialOutput {
   std::unique_ptr<CaseWriter> writer_;
   JUnit junit_;
   /// For Show::automatic as text.
-  std::vector<Entry> smallest_;
+  Smallest<Entry> smallest_{10};
   std::uint64_t failed_ = 0;
 };
 

@@ -9,6 +9,7 @@
 #include "knightwalk/report/verdict_text.hpp"
 #include "knightwalk/validate/binomial_test.hpp"
 #include "trial_output.hpp"
+#include "web/trial_page.hpp"
 
 namespace knightwalk {
 namespace {
@@ -102,7 +103,10 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
                                {"detectable"},
                                {"verdict"}},
                    .machine = options.machine});
+  std::optional<TrialPage> page;
+  if (output.folder != nullptr) page.emplace(cases, options.machine);
   const auto write = [&](const JudgedCase& judged) {
+    if (page) page->add(judged);
     if (!out.count(judged.problem, judged.outcome)) return;
     TrialOutput::Entry entry{judged.problem, judged.outcome};
     for (const Evidence& evidence : judged.evidence) {
@@ -119,10 +123,10 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
     verdict = validate(cases, solver, options, write, watched);
     return verdict.outcome;
   });
-  out.finish(verdict.outcome,
-             verdict_text(verdict, solver.name()) + settings_text(verdict, options),
-             verdict_fields(verdict, options.alpha, out.problem_fields()));
+  const std::string text = verdict_text(verdict, solver.name()) + settings_text(verdict, options);
+  out.finish(verdict.outcome, text, verdict_fields(verdict, options.alpha, out.problem_fields()));
   if (output.format == Format::json) output.remarks.get() << population_warning(verdict);
+  if (page) output.folder->write(page->page(verdict, options, text));
   return verdict;
 }
 

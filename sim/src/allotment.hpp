@@ -7,8 +7,6 @@
 
 namespace knightwalk {
 
-inline constexpr std::uint64_t kDefaultReplicates = 16;
-
 struct Allotment {
   SimMethod method = SimMethod::walkers;
   std::uint64_t walks = kDefaultWalks;

@@ -12,7 +12,7 @@ StreamKey stream_key(const SimJob& job, const SimOptions& options, SimMethod met
   if (!job.start.is_uniform()) hash.add(job.start.cell().row).add(job.start.cell().col);
   return {.seed = options.seed,
           .problem = hash.value(),
-          .replicate = options.replicate,
+          .replicate = options.replicate + job.copy,
           .method = method};
 }
 

@@ -17,10 +17,10 @@ Estimate from_tally(Tally tally, SimMethod method, const EstimateOptions& option
   return {method, tally, 0, tally.estimate(), ends.low, ends.high, interval};
 }
 
-Estimate from_replicates(const Replicates& runs, const SimJob& job, std::size_t listed, double t,
-                         double confidence) {
+Estimate from_replicates(const Replicates& runs, const Problem& problem, std::uint64_t population,
+                         double t, double confidence) {
   Estimate found{.method = SimMethod::splitting,
-                 .tally = {job.walks, 0},
+                 .tally = {population, 0},
                  .replicates = runs.count(),
                  .value = runs.mean(),
                  .low = 0.0,
@@ -32,9 +32,8 @@ Estimate from_replicates(const Replicates& runs, const SimJob& job, std::size_t 
   }
   // Replicates can tie, or all round to 1, and would then claim certainty. So one walker of the
   // rarest move is added to their spread, and the rounding to the result.
-  const Problem problem{job.board, job.moves, job.start, job.steps[listed]};
-  const double one_walker =
-      splitting_difficulty({job.board, job.moves, job.start, 1}) / static_cast<double>(job.walks);
+  const double one_walker = splitting_difficulty({problem.board, problem.moves, problem.start, 1}) /
+                            static_cast<double>(population);
   const double error = runs.relative_error();
   const double reach =
       t * std::sqrt(error * error + one_walker * one_walker / static_cast<double>(runs.count())) +
@@ -61,13 +60,21 @@ std::vector<Curve<Estimate>> run_method(std::span<const SimJob> jobs, const SimO
     const double t = student_deviate((1 - options.confidence) / 2, job.replicates - 1);
     curves.push_back({runs.steps});
     for (std::size_t i = 0; i < runs.values.size(); ++i) {
-      curves.back().values[i] = from_replicates(runs.values[i], job, i, t, options.confidence);
+      curves.back().values[i] =
+          from_replicates(runs.values[i], {job.board, job.moves, job.start, job.steps[i]},
+                          job.walks, t, options.confidence);
     }
   }
   return curves;
 }
 
 }  // namespace
+
+Estimate estimate_from(const Replicates& runs, const Problem& problem, std::uint64_t population,
+                       double confidence) {
+  return from_replicates(runs, problem, population,
+                         student_deviate((1 - confidence) / 2, runs.count() - 1), confidence);
+}
 
 double Trial::seconds() const {
   double sum = 0;

@@ -36,6 +36,7 @@ TEST(Manual, ShowsWhatItsCommandsReallyPrint) {
   int examples = 0;
   for (const auto& page : pages) {
     const Shell shell;
+    ASSERT_EQ(shell.run("cp -r '" KNIGHTWALK_SOURCE_FOLDER "/examples' .").status, 0);
     for (const Example& example : examples_in(page)) {
       EXPECT_EQ(shell.run("exec 2>&1\n" + example.command).out, example.output) << example.command;
       ++examples;
@@ -46,7 +47,7 @@ TEST(Manual, ShowsWhatItsCommandsReallyPrint) {
 
 TEST(Help, HasExamplesThatRun) {
   for (const std::string command :
-       {"", "exact", "simulate", "validate", "check", "power", "lifetime"}) {
+       {"", "exact", "simulate", "validate", "check", "converge", "power", "lifetime"}) {
     std::istringstream lines(program(command + " --help").out);
     int examples = 0;
     for (std::string line; std::getline(lines, line);) {

@@ -34,7 +34,8 @@ TEST(AnswerFile, ReadsTheSameHoweverItWasSaved) {
           as_utf16("Answer\tColumn\tRow\tSteps\tN\r\n6.25E-02\t0\t0\t2\t3\r\n50%\t1\t0\t1\t8\r\n"),
           "My results, 2026\n\nnote,n,k,row,col,expected\n# easy\n\"a, "
           "b\",3,2,0,0,1/16\n,8,1,0,1,.5\n",
-          "  3  2 0 0 0.0625\n  8  1 0 1 0.5\n", "3,2,0,0,0.0625\r3,2,0,0,1/16\r8,1,0,1,0.5\r",
+          "```\n  3  2 0 0 0.0625\n  \uFF18  1 0 1 0.5\n```",
+          "3,2,0,0,0.0625\r3,2,0,0,1/16\r8,1,0,1,0.5\r",
           "n,k,x,y,p (%)\n3,2,0,0,6.25\nn,k,x,y,p (%)\n8.0,1,0,1,50\n",
           "| n | k | start | p |\n|---|---|---|---|\n| 3 | 2 | a3 | 0.0625 |\n| 8 | 1 | b8 | 0.5 "
           "|\n",
@@ -56,6 +57,7 @@ TEST(AnswerFile, NamesTheLineOfWhatIsAmbiguous) {
   EXPECT_THAT(fault_in("3 2 0 0 1\n3 2 3 3 1\n"),
               AllOf(HasSubstr("line 2"), HasSubstr("count from 0")));
   EXPECT_THAT(fault_in("n,k,row,col,p\n3,2,0,0,0,0625\n"), HasSubstr("6 fields where 5"));
+  EXPECT_THAT(fault_in("3 2 0 0 1\n#REF! 2 0 0 1\n"), HasSubstr("line 2"));
   EXPECT_THAT(fault_in("n,k,row,col,p,answer\n3,2,0,0,1,1\n"), HasSubstr("mean the same"));
   EXPECT_THAT(fault_in("k,n,zeile,spalte,p\n3,2,0,0,1\n"), HasSubstr("line 2"));
   EXPECT_THAT(fault_in("3 2 0 0 0." + std::string(70'000, '1')), HasSubstr("64 KB"));

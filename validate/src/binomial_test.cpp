@@ -77,6 +77,13 @@ double survivor_tail(Tally tally, double p, Tail tail) {
 
 }  // namespace
 
+double binomial_mass(std::uint64_t walks, std::uint64_t fewest, std::uint64_t most, double p) {
+  if (p <= 0 || p >= 1) return (p <= 0 ? fewest == 0 : most == walks) ? 1 : 0;
+  const double below = fewest > 0 ? survivor_tail({walks, fewest - 1}, p, Tail::lower) : 0;
+  const double above = most < walks ? survivor_tail({walks, most + 1}, p, Tail::upper) : 0;
+  return std::clamp(1 - below - above, 0.0, 1.0);
+}
+
 double binomial_p_value(Tally tally, Probability low, Probability high) {
   if (tally.survivors > 0 && high.is_zero()) return 0;
   if (tally.survivors < tally.walks && low >= 1.0) return 0;

@@ -42,17 +42,6 @@ std::string tolerance_options(const Options& options) {
 
 }  // namespace
 
-std::string shell_word(std::string_view text) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/";
-  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) {
-    return std::string(text);
-  }
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return word + "'";
-}
-
 std::string validate_replay(const Failure& failure, const Cases& cases, const Solver& solver,
                             const ValidateOptions& options, double test_alpha) {
   return command_for(

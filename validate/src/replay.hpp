@@ -10,9 +10,6 @@
 
 namespace knightwalk {
 
-/// One word for a POSIX shell, whatever it holds.
-[[nodiscard]] std::string shell_word(std::string_view text);
-
 /// The command that repeats one test of a grid. It pins the walks and the test's share of alpha,
 /// because both depend on the grid. Like the next, it is empty for a solver that no option names.
 [[nodiscard]] std::string validate_replay(const Failure& failure, const Cases& cases,

@@ -11,6 +11,7 @@ namespace {
 void append_utf8(std::string& text, char32_t character) {
   if (character == U'\u00A0' || character == U'\u202F' || character == U'\x1A') character = U' ';
   if (character == U'\u2212') character = U'-';
+  if (character >= U'\uFF01' && character <= U'\uFF5E') character -= U'\uFF01' - U'!';
   if (character == U'\u200B') return;
   if (character < 0x80) return text.push_back(static_cast<char>(character));
   if (character > 0xFFFF || (character >= 0xD800 && character < 0xE000)) character = 0xFFFD;
@@ -31,6 +32,8 @@ LineReader::int_type LineReader::underflow() {
     if (!character) break;
     append_utf8(buffer_, *character);
   }
+  const bool is_aside = buffer_.starts_with("```") || buffer_.starts_with("//");
+  if (begins_a_line && is_aside && buffer_.size() <= kMaxLineBytes) buffer_.assign(1, '\n');
   setg(buffer_.data(), buffer_.data(), buffer_.data() + buffer_.size());
   if (buffer_.empty()) return traits_type::eof();
   if (begins_a_line) ++line_;

@@ -8,7 +8,8 @@
 
 namespace knightwalk {
 
-/// Any encoding and line ending, as UTF-8 with plain spaces and minus signs.
+/// Any encoding and line ending, as UTF-8 with plain spaces, digits and minus signs. Markdown's
+/// fences and lines that begin with // read as blank.
 class LineReader : public std::streambuf {
  public:
   explicit LineReader(std::streambuf& bytes) : text_(bytes) {}

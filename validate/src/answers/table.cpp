@@ -45,6 +45,11 @@ bool is_blank(std::string_view line) {
 
 bool is_comment(std::string_view line) {
   line.remove_prefix(line.find_first_not_of(" \t\""));
+  // A spreadsheet's error in the first column must not make its row vanish.
+  for (const std::string_view error :
+       {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"}) {
+    if (line.starts_with(error)) return false;
+  }
   return line.starts_with('#') || line.starts_with("//");
 }
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "replay.hpp"
+#include "knightwalk/model/named.hpp"
 
 namespace knightwalk {
 namespace {

@@ -23,6 +23,9 @@ namespace knightwalk {
 /// A user's text for a message: in quotes, on one line, and cut if it is long.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
+/// One word for a POSIX shell, whatever it holds.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
 /// ASCII letters in lower case, without the white space around them.
 [[nodiscard]] std::string folded(std::string_view text);
 

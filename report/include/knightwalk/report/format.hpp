@@ -7,9 +7,11 @@
 #include <array>
 #include <functional>
 #include <iosfwd>
+#include <string>
 #include <string_view>
 
 #include "knightwalk/model/named.hpp"
+#include "knightwalk/report/report_folder.hpp"
 #include "knightwalk/sim/simulate.hpp"
 
 namespace knightwalk {
@@ -27,12 +29,16 @@ struct Output {
   /// For what a person should be told when the results are JSON or CSV.
   std::reference_wrapper<std::ostream> remarks;
   Format format = Format::text;
+  /// If given, a report for the browser is left there at the end.
+  const ReportFolder* folder = nullptr;
 };
 
 /// What may differ between two runs with one seed.
 struct RunFacts {
   double seconds = 0;
   Machine machine{};
+  /// A JSON list, for the commands that time their parts.
+  std::string timings{};
 };
 
 /// Such as "0.1.0".

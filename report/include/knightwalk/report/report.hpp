@@ -6,6 +6,7 @@
 
 #include "knightwalk/report/format.hpp"
 #include "knightwalk/validate/check.hpp"
+#include "knightwalk/validate/converge.hpp"
 #include "knightwalk/validate/power.hpp"
 #include "knightwalk/validate/sweep.hpp"
 #include "knightwalk/validate/validate.hpp"
@@ -26,6 +27,8 @@ void report_lifetimes(const Grid& grid, const Output& output, const Progress& pr
 bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,
                        const Progress& progress = {});
 
+void report_convergence(const Grid& grid, const ConvergeOptions& options, const Output& output,
+                        const Progress& progress = {});
 void report_power(const Grid& grid, const PowerOptions& options, const Output& output,
                   const Progress& progress = {});
 

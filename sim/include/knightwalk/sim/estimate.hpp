@@ -11,6 +11,7 @@
 
 #include "knightwalk/model/probability.hpp"
 #include "knightwalk/sim/interval.hpp"
+#include "knightwalk/sim/replicates.hpp"
 #include "knightwalk/sim/simulate.hpp"
 
 namespace knightwalk {
@@ -36,6 +37,7 @@ struct EstimateOptions {
   Machine machine{};
 };
 
+inline constexpr std::uint64_t kDefaultReplicates = 16;
 inline constexpr std::uint64_t kMaxReplicates = 1'000'000;
 
 struct Estimate {
@@ -68,6 +70,10 @@ struct Estimate {
                                                     std::uint64_t all_starts = 0);
 
 [[nodiscard]] Estimate estimate(const Problem& problem, const EstimateOptions& options = {});
+
+/// The interval of two or more runs of splitting at that population.
+[[nodiscard]] Estimate estimate_from(const Replicates& runs, const Problem& problem,
+                                     std::uint64_t population, double confidence);
 
 /// Roughly what one of `all_starts` takes on one core, as far as that is known without a pilot.
 /// Throws what estimate() would throw at that point.

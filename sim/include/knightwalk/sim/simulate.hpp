@@ -68,6 +68,8 @@ struct SimJob {
   std::uint64_t walks = 0;
   /// The independent runs of splitting.
   std::uint64_t replicates = 1;
+  /// Added to the replicate of the options, so that one call can hold independent copies of a job.
+  std::uint64_t copy = 0;
 
   /// The case of the last step.
   [[nodiscard]] Problem longest() const { return {board, moves, start, steps.last()}; }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+namespace knightwalk {
+
+struct Page;
+
+/// Where a run leaves index.html, with each figure as SVG and its data as CSV.
+///
+/// It replaces or removes only the files that an earlier report wrote, and only if they are
+/// unchanged. A list in the folder, .knightwalk-report, says which those are.
+class ReportFolder {
+ public:
+  /// Makes the folder. Throws std::invalid_argument if it cannot be written, or if somebody else's
+  /// file is in the way. `command` is shown as the one that reproduces the run.
+  ReportFolder(std::filesystem::path folder, std::string command);
+
+  [[nodiscard]] std::filesystem::path index() const { return folder_ / "index.html"; }
+
+  /// Throws std::runtime_error if a file cannot be written.
+  void write(const Page& page) const;
+
+ private:
+  std::filesystem::path folder_;
+  std::string command_;
+};
+
+}  // namespace knightwalk

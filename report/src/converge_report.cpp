@@ -1,0 +1,221 @@
+#include <fmt/format.h>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+
+#include "converge_text.hpp"
+#include "json_writer.hpp"
+#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/report/report.hpp"
+#include "knightwalk/report/rounding.hpp"
+#include "text_table.hpp"
+#include "web/converge_page.hpp"
+#include "web/plot.hpp"
+
+namespace knightwalk {
+namespace {
+
+// The system's log has a part in these, so their last digits may differ between machines.
+Field statistic_field(std::string_view name, std::optional<double> value) {
+  return literal_field(name, value ? fmt::format("{:.5g}", *value) : "");
+}
+
+/// `share` may be negative.
+Field absolute_field(std::string_view name, std::optional<Probability> share, Probability exact) {
+  if (!share) return {name, ""};
+  const bool is_negative = share->mantissa() < 0;
+  Field field = probability_field(
+      name, (is_negative ? -share->to_double() : *share) * (exact.is_zero() ? 1.0 : exact), 5);
+  if (is_negative) field.value.insert(0, 1, '-');
+  return field;
+}
+
+Fields budget_fields(const BudgetResult& budget, Probability exact) {
+  Fields fields{count_field("walks", budget.walks),
+                absolute_field("bias", budget.bias.value, exact),
+                absolute_field("bias_error", budget.bias.error, exact),
+                absolute_field("rmse", budget.rmse.value, exact),
+                absolute_field("rmse_error", budget.rmse.error, exact),
+                absolute_field("width", budget.width.value, exact),
+                absolute_field("width_error", budget.width.error, exact),
+                statistic_field("relative_bias", budget.bias.value),
+                statistic_field("relative_rmse", budget.rmse.value),
+                statistic_field("relative_rmse_error", budget.rmse.error),
+                probability_field("theory", budget.theory, 5),
+                statistic_field("coverage", budget.coverage.value),
+                statistic_field("coverage_error", budget.coverage.error),
+                text_field("unfit", budget.unfit)};
+  constexpr std::array<std::string_view, kIntervalMethods.size()> kNames{
+      "exact_clopper_pearson", "exact_wilson", "exact_agresti_coull", "exact_jeffreys",
+      "exact_wald"};
+  for (std::size_t i = 0; i < kNames.size(); ++i) {
+    fields.push_back(literal_field(
+        kNames[i],
+        budget.exact_coverages.empty() ? "" : fmt::format("{:.4f}", budget.exact_coverages[i])));
+  }
+  return fields;
+}
+
+Fields convergence_fields(const Convergence& found, const ConvergeOptions& options,
+                          std::string_view absent) {
+  const auto slope_field = [&](std::string_view name, double Slope::*part) {
+    return found.slope ? statistic_field(name, *found.slope.*part)
+                       : literal_field(name, std::string(absent));
+  };
+  return {text_field("method", name_in(kSimMethods, found.method)),
+          probability_field("exact", found.exact),
+          count_field("replicates", options.replicates),
+          text_field("interval", found.method == SimMethod::splitting
+                                     ? "student-t"
+                                     : name_in(kIntervalMethods, options.interval)),
+          literal_field("confidence", fmt::format("{}", options.confidence)),
+          slope_field("slope", &Slope::value),
+          slope_field("slope_low", &Slope::low),
+          slope_field("slope_high", &Slope::high),
+          literal_field("slope_confidence",
+                        found.slope ? fmt::format("{}", found.slope->confidence) : ""),
+          text_field("why_no_slope", found.why_no_slope),
+          statistic_field("error_per_walk", found.error_per_walk),
+          literal_field("precision", fmt::format("{}", options.precision)),
+          found.walks_needed ? probability_field("walks_needed", *found.walks_needed, 3)
+                             : Field{"walks_needed", ""}};
+}
+
+Fields joined(Fields first, const Fields& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+std::string json_list(const std::vector<std::string>& items) {
+  return fmt::format("[\n    {}]", fmt::join(items, ",\n    "));
+}
+
+void write_table(std::ostream& out, const std::vector<std::string>& headings,
+                 const std::vector<std::vector<std::string>>& rows) {
+  std::vector<TextTable::Column> columns;
+  for (const std::string& heading : headings) {
+    std::size_t width = 0;
+    for (const auto& row : rows) width = std::max(width, row[columns.size()].size());
+    columns.push_back({heading, width});
+  }
+  TextTable table(out, columns);
+  for (const auto& row : rows) table.add(row);
+}
+
+void write_convergence(std::ostream& out, const Convergence& found,
+                       const ConvergeOptions& options) {
+  write_checked(
+      out, fmt::format("Method {} for the {}, which is {}.\n", name_in(kSimMethods, found.method),
+                       to_string(found.problem), to_string(found.exact, 6)));
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(found.budgets.size());
+  for (const BudgetResult& budget : found.budgets) rows.push_back(BudgetCells::of(budget));
+  write_table(out, {BudgetCells::kHeadings.begin(), BudgetCells::kHeadings.end()}, rows);
+  for (const std::string& sentence :
+       {slope_sentence(found), coverage_sentence(found, options.confidence),
+        precision_sentence(found, options)}) {
+    if (!sentence.empty()) write_checked(out, sentence + '\n');
+  }
+  write_checked(out, "\n");
+}
+
+/// The relative RMSE that a second of replicates at the largest budget would average down to.
+std::optional<double> error_per_second(const Convergence& found) {
+  const BudgetResult& last = found.budgets.back();
+  return last.unfit.empty() ? std::optional(last.rmse.value * std::sqrt(last.seconds))
+                            : std::nullopt;
+}
+
+/// The results side by side. Their times differ from run to run, and so stand apart.
+class Comparison {
+ public:
+  void add(const Convergence& found, const Fields& problem) {
+    constexpr std::size_t kMostListed = 10'000;
+    if (count_++ < kMostLooks) first_.push_back(found);
+    if (count_ > kMostListed) return;
+    const std::string method(name_in(kSimMethods, found.method));
+    const auto text = [](std::optional<double> value) {
+      return value ? fmt::format("{:.3g}", *value) : "-";
+    };
+    const std::vector<std::string> cells{to_string(found.problem.board),
+                                         to_string(found.problem.start),
+                                         std::to_string(found.problem.steps), method};
+    per_walk_.emplace_back(cells).push_back(text(found.error_per_walk));
+    per_second_.emplace_back(cells).push_back(text(error_per_second(found)));
+    timings_.push_back(json_object(joined(
+        problem, {text_field("method", method), count_field("walks", found.budgets.back().walks),
+                  statistic_field("seconds", found.budgets.back().seconds),
+                  statistic_field("error_per_second", error_per_second(found))})));
+  }
+
+  void write_per_walk(std::ostream& out) const {
+    if (count_ < 2) return;
+    write_table(out, {"board", "start", "steps", "method", "error per walk"}, per_walk_);
+    write_checked(out, "\n");
+  }
+
+  void write_per_second(std::ostream& out) const {
+    if (count_ > 1)
+      write_table(out, {"board", "start", "steps", "method", "error per second"}, per_second_);
+  }
+
+  [[nodiscard]] std::string timings_json() const { return json_list(timings_); }
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] const std::vector<Convergence>& first() const { return first_; }
+
+ private:
+  std::uint64_t count_ = 0;
+  std::vector<Convergence> first_;
+  std::vector<std::vector<std::string>> per_walk_;
+  std::vector<std::vector<std::string>> per_second_;
+  std::vector<std::string> timings_;
+};
+
+}  // namespace
+
+void report_convergence(const Grid& grid, const ConvergeOptions& options, const Output& output,
+                        const Progress& progress) {
+  const Stopwatch stopwatch;
+  const ProblemFields problem_fields(grid);
+  std::unique_ptr<CaseWriter> writer;
+  if (output.format != Format::text) {
+    writer = case_writer(
+        output, "converge", {count_field("seed", options.seed)},
+        problem_fields({}, joined(convergence_fields({}, options, ""), budget_fields({}, {}))));
+  }
+  Comparison comparison;
+  const auto write = [&](const Convergence& found) {
+    comparison.add(found, problem_fields(found.problem, {}));
+    if (!writer) return write_convergence(output.results, found, options);
+    const bool is_json = output.format == Format::json;
+    const Fields fields =
+        problem_fields(found.problem, convergence_fields(found, options, is_json ? "null" : ""));
+    std::vector<std::string> budgets;
+    for (const BudgetResult& budget : found.budgets) {
+      budgets.push_back(json_object(budget_fields(budget, found.exact)));
+      if (!is_json) writer->add(joined(fields, budget_fields(budget, found.exact)));
+    }
+    if (is_json) writer->add(joined(fields, {literal_field("budgets", json_list(budgets))}));
+  };
+  converge(grid, options, write, progress);
+
+  if (writer) {
+    writer->finish({}, {stopwatch.seconds(), options.machine, comparison.timings_json()});
+  } else {
+    comparison.write_per_walk(output.results);
+    write_checked(
+        output.results,
+        fmt::format(
+            "Bias, RMSE and width are shares of the exact value; +- is one standard error.\n"
+            "{} at each budget, {} intervals, seed {}.\n",
+            counted(options.replicates, "replicate"), percent_text(options.confidence),
+            options.seed));
+  }
+  flush_checked(output.results);
+  if (!writer) comparison.write_per_second(output.remarks);
+  if (output.folder != nullptr)
+    output.folder->write(converge_page(comparison.first(), comparison.count(), options, true));
+}
+
+}  // namespace knightwalk

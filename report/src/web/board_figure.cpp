@@ -1,0 +1,215 @@
+#include "web/board_figure.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+
+#include "web/exact_sample.hpp"
+#include "web/mosaic.hpp"
+
+namespace knightwalk {
+namespace {
+
+constexpr std::int64_t kMostTilesASide = 40;
+constexpr int kShadesOfABoard = 64;
+constexpr auto kZeroFill = "#fff";
+
+/// A value for each tile; nothing where it is blocked.
+struct BoardFrame {
+  std::int64_t steps;
+  std::vector<std::optional<Probability>> values;
+
+  [[nodiscard]] Probability top() const {
+    return std::max_element(values.begin(), values.end())->value_or(0.0);
+  }
+  [[nodiscard]] std::string label() const { return "after " + counted(steps, "step"); }
+
+  [[nodiscard]] std::vector<std::string> texts() const {
+    std::vector<std::string> texts;
+    texts.reserve(values.size());
+    for (const auto& value : values) texts.push_back(value ? to_string(*value, 6) : "blocked");
+    return texts;
+  }
+
+  /// Places in palette(). Each frame has its own scale, for survival falls by decades.
+  [[nodiscard]] std::vector<int> fills() const {
+    const Probability most = top();
+    std::vector<int> fills;
+    for (const auto& value : values) {
+      if (!value || value->is_zero()) {
+        fills.push_back(value ? kShadesOfABoard : kShadesOfABoard + 1);
+      } else {
+        fills.push_back(
+            static_cast<int>(std::lround((*value / most).to_double() * (kShadesOfABoard - 1))));
+      }
+    }
+    return fills;
+  }
+};
+
+std::vector<std::string> palette() {
+  std::vector<std::string> fills(kShadesOfABoard);
+  for (int i = 0; i < kShadesOfABoard; ++i)
+    fills[i] = shade(Ramp::viridis, i / (kShadesOfABoard - 1.0));
+  fills.insert(fills.end(), {kZeroFill, kBlockedFill});
+  return fills;
+}
+
+struct Film {
+  std::vector<std::int64_t> rows;
+  std::vector<std::int64_t> cols;
+  std::vector<BoardFrame> frames{};
+
+  [[nodiscard]] std::size_t tiles() const { return rows.size() * cols.size(); }
+  [[nodiscard]] Cell cell(std::size_t tile) const {
+    return {static_cast<int>(rows[tile / cols.size()]), static_cast<int>(cols[tile % cols.size()])};
+  }
+};
+
+std::string picture_of(const Film& film, const std::string& quantity, const Board& board) {
+  const BoardFrame& frame = film.frames.back();
+  Mosaic mosaic{.rows = {"row", {}},
+                .cols = {"column", {}},
+                .heading = frame.label(),
+                .bar = {{Ramp::viridis, quantity, "0", to_string(frame.top(), 3)}},
+                .keys = {{kZeroFill, "exactly 0"}},
+                .has_square_tiles = true};
+  if (board.has_holes()) mosaic.keys.push_back({kBlockedFill, "blocked"});
+  for (const std::int64_t row : film.rows) mosaic.rows.names.push_back(std::to_string(row));
+  for (const std::int64_t col : film.cols) mosaic.cols.names.push_back(std::to_string(col));
+  const std::vector<std::string> colours = palette();
+  const std::vector<std::string> texts = frame.texts();
+  for (const int fill : frame.fills()) {
+    const std::size_t tile = mosaic.tiles.size();
+    mosaic.tiles.push_back(
+        {colours[fill], fmt::format("cell {}: {}", to_string(film.cell(tile)), texts[tile])});
+  }
+  return mosaic.svg();
+}
+
+/// For player.js. No user's text is in it.
+std::string player_of(const Film& film) {
+  std::vector<std::string> places(film.tiles());
+  for (std::size_t tile = 0; tile < places.size(); ++tile)
+    places[tile] = "cell " + to_string(film.cell(tile));
+  std::vector<std::string> frames;
+  frames.reserve(film.frames.size());
+  for (const BoardFrame& frame : film.frames) {
+    frames.push_back(fmt::format(R"({{"label":"{}","top":"{}","fills":[{}],"values":["{}"]}})",
+                                 frame.label(), to_string(frame.top(), 3),
+                                 fmt::join(frame.fills(), ","),
+                                 fmt::join(frame.texts(), R"(",")")));
+  }
+  return fmt::format(
+      R"(<div class="player"><button type="button">Play</button><input type="range" aria-label="Steps" max="{0}" value="{0}"></div>
+<p class="readout">Point at a cell for its value.</p>
+<script type="application/json">{{"places":["{1}"],"palette":["{2}"],"frames":[{3}]}}</script>
+)",
+      frames.size() - 1, fmt::join(places, R"(",")"), fmt::join(palette(), R"(",")"),
+      fmt::join(frames, ",\n"));
+}
+
+Section section_of(const Film& film, const std::string& quantity, const Board& board) {
+  Section section{
+      .topic = Topic::board, .title = "", .caption = "", .svg = picture_of(film, quantity, board)};
+  if (film.frames.size() > 1) section.controls = player_of(film);
+  for (const BoardFrame& frame : film.frames) {
+    for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
+      if (!frame.values[tile]) continue;
+      section.data.push_back({count_field("steps", frame.steps),
+                              count_field("row", film.cell(tile).row),
+                              count_field("col", film.cell(tile).col),
+                              probability_field("value", *frame.values[tile], 9)});
+    }
+  }
+  return section;
+}
+
+/// One by one while the table fills in, and then by ever longer strides.
+Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
+  std::vector<std::int64_t> steps{0};
+  for (std::int64_t left = most_frames - 1; steps.back() < last; --left) {
+    const auto now = static_cast<double>(steps.back());
+    const double growth =
+        std::pow(static_cast<double>(last) / std::max(now, 1.0), 1 / static_cast<double>(left));
+    const std::int64_t next = last < most_frames ? 0 : std::llround(now * growth);
+    steps.push_back(left == 1 ? last : std::max(steps.back() + 1, next));
+  }
+  return Steps(steps);
+}
+
+}  // namespace
+
+Section survival_map(const Problem& problem, const Machine& machine) {
+  constexpr std::int64_t kMostValues = 64'000;
+  const Board& board = problem.board;
+  Film film{spread_to(board.rows() - 1, kMostTilesASide),
+            spread_to(board.cols() - 1, kMostTilesASide)};
+  const auto tiles = static_cast<std::int64_t>(film.tiles());
+  Batch batch{board,
+              problem.moves,
+              {},
+              frame_steps(problem.steps, std::min<std::int64_t>(101, kMostValues / tiles))};
+  for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
+    if (!board.is_blocked(film.cell(tile))) batch.starts.emplace_back(film.cell(tile));
+  }
+  const std::string title = fmt::format("Survival from each cell of {}", to_string(board));
+  const auto curves = affordable_curves(batch, machine);
+  if (curves.empty())
+    return {Topic::board, title, "The board is too large to solve for a picture."};
+
+  for (std::size_t step = 0; step < curves.front().steps.size(); ++step) {
+    BoardFrame& frame = film.frames.emplace_back(BoardFrame{curves.front().steps[step], {}});
+    auto curve = curves.begin();
+    for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
+      frame.values.push_back(
+          board.is_blocked(film.cell(tile)) ? std::nullopt : std::optional(curve++->values[step]));
+    }
+  }
+  Section section = section_of(film, "chance of survival", board);
+  section.title = title;
+  section.caption =
+      "By the built-in exact solver. The colours are scaled to the best cell of each step.";
+  if (tiles < board.cells()) {
+    section.caption += fmt::format(" It shows {} of the cells, evenly spaced.", grouped(tiles));
+  }
+  if (film.frames.back().steps < problem.steps)
+    section.caption += " Later steps would take too long to draw.";
+  return section;
+}
+
+Section distribution_map(const Distribution& found) {
+  const Board& board = found.problem.board;
+  const std::string title = "Where it stands if it survives";
+  if (found.places.empty()) return {Topic::board, title, "No walk survives."};
+  Cell first{0, 0};
+  Cell last{board.rows() - 1, board.cols() - 1};
+  if (std::max(board.rows(), board.cols()) > kMostTilesASide) std::swap(first, last);
+  for (const auto& place : found.places) {
+    first = {std::min(first.row, place.cell.row), std::min(first.col, place.cell.col)};
+    last = {std::max(last.row, place.cell.row), std::max(last.col, place.cell.col)};
+  }
+  const auto side =
+      static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) / kMostTilesASide);
+  Film film;
+  for (int row = first.row; row <= last.row; row += side) film.rows.push_back(row);
+  for (int col = first.col; col <= last.col; col += side) film.cols.push_back(col);
+  BoardFrame& frame =
+      film.frames.emplace_back(BoardFrame{found.problem.steps, {film.tiles(), Probability()}});
+  for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
+    if (side == 1 && board.is_blocked(film.cell(tile))) frame.values[tile].reset();
+  }
+  for (const auto& place : found.places) {
+    const std::size_t tile = (place.cell.row - first.row) / side * film.cols.size() +
+                             (place.cell.col - first.col) / side;
+    *frame.values[tile] += place.chance / found.survival;
+  }
+  Section section = section_of(film, "share of the survivors", board);
+  section.title = title;
+  section.caption = fmt::format("The {}.", to_string(found.problem));
+  if (side > 1)
+    section.caption += fmt::format(" A tile sums {0}x{0} cells, and is named by its first.", side);
+  return section;
+}
+
+}  // namespace knightwalk

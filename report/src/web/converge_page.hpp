@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "knightwalk/validate/converge.hpp"
+#include "web/page.hpp"
+
+namespace knightwalk {
+
+/// `shown` are the first few of `all` results. `is_timed` says whether their seconds mean anything.
+[[nodiscard]] Page converge_page(const std::vector<Convergence>& shown, std::uint64_t all,
+                                 const ConvergeOptions& options, bool is_timed);
+
+}  // namespace knightwalk

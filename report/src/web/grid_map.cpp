@@ -1,0 +1,114 @@
+#include "web/grid_map.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "knightwalk/report/rounding.hpp"
+#include "web/mosaic.hpp"
+
+namespace knightwalk {
+namespace {
+
+template <class Value>
+std::vector<Value> thinned(const std::set<Value>& all, std::size_t most) {
+  const std::size_t stride = (all.size() + most - 1) / most;
+  std::vector<Value> kept;
+  std::size_t index = 0;
+  for (const Value& value : all) {
+    if (index++ % stride == 0) kept.push_back(value);
+  }
+  return kept;
+}
+
+template <class Value>
+std::size_t bin_of(const std::vector<Value>& firsts, Value value) {
+  return std::upper_bound(firsts.begin(), firsts.end(), value) - firsts.begin() - 1;
+}
+
+}  // namespace
+
+GridMap::GridMap(const Cases& cases) {
+  std::set<std::pair<int, int>> sizes;
+  std::set<std::int64_t> steps;
+  for (const Grid& grid : cases.grids()) {
+    for (const Board& board : grid.boards) sizes.emplace(board.rows(), board.cols());
+    steps.insert(grid.steps.list().begin(), grid.steps.list().end());
+  }
+  sizes_ = thinned(sizes, 60);
+  steps_ = thinned(steps, 101);
+  is_binned_ = sizes_.size() < sizes.size() || steps_.size() < steps.size();
+  tiles_.resize(sizes_.size() * steps_.size());
+}
+
+std::size_t GridMap::tile_of(const Problem& problem) const {
+  return bin_of(sizes_, {problem.board.rows(), problem.board.cols()}) * steps_.size() +
+         bin_of(steps_, problem.steps);
+}
+
+void GridMap::add(const Problem& problem, Outcome outcome, Probability error) {
+  Tile& tile = tiles_[tile_of(problem)];
+  ++tile.cases;
+  if (outcome == Outcome::fail) ++tile.rejected;
+  if (outcome == Outcome::inconclusive) ++tile.unresolved;
+  if (outcome == Outcome::pass) tile.worst = std::max(tile.worst, error);
+}
+
+Section GridMap::section(const std::string& quantity, const std::string& nothing,
+                         const std::optional<Problem>& ringed) const {
+  Section section{Topic::map, "The grid",
+                  "Each tile shows the worst start of a board at a step count."};
+  if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
+  if (ringed) section.caption += " The ring marks the smallest failure.";
+
+  Mosaic mosaic{{"board", {}}, {"steps", {}}};
+  for (const auto& size : sizes_)
+    mosaic.rows.names.push_back(fmt::format("{}x{}", size.first, size.second));
+  for (const std::int64_t steps : steps_) mosaic.cols.names.push_back(walks_text(steps));
+  if (ringed) mosaic.ringed = tile_of(*ringed);
+
+  std::set<double> decades;
+  for (const Tile& tile : tiles_) {
+    if (!tile.worst.is_zero() && tile.rejected + tile.unresolved == 0)
+      decades.insert(tile.worst.log10());
+  }
+  const double high = decades.empty() ? 0 : std::ceil(*decades.rbegin());
+  const double low = std::min(high - 1, decades.empty() ? 0 : std::floor(*decades.begin()));
+  if (!decades.empty())
+    mosaic.bar = {Ramp::blues, quantity, fmt::format("10^{}", low), fmt::format("10^{}", high + 0)};
+
+  std::map<std::string, std::string> keys;
+  const auto keyed = [&](const std::string& fill, const std::string& name) {
+    return keys[name] = fill;
+  };
+  for (const Tile& tile : tiles_) {
+    const std::string& board = mosaic.rows.names[mosaic.tiles.size() / steps_.size()];
+    const std::int64_t steps = steps_[mosaic.tiles.size() % steps_.size()];
+    Mosaic::Tile& drawn = mosaic.tiles.emplace_back(
+        Mosaic::Tile{"", fmt::format("{}, {}: ", board, counted(steps, "step"))});
+    if (tile.rejected + tile.unresolved > 0) {
+      const std::string name = tile.rejected > 0 ? "rejected" : "unresolved";
+      drawn.fill = keyed(tile.rejected > 0 ? kRejectedFill : kUnresolvedFill, name);
+      drawn.tip += fmt::format("{} of {} {}", tile.rejected > 0 ? tile.rejected : tile.unresolved,
+                               tile.cases, name);
+    } else if (tile.worst.is_zero()) {
+      drawn.fill = tile.cases > 0 ? keyed("#bdbdbd", nothing) : keyed("#fff", "not judged");
+      drawn.tip += tile.cases > 0 ? nothing : "not judged";
+    } else {
+      drawn.fill = shade(Ramp::blues, (tile.worst.log10() - low) / (high - low));
+      drawn.tip += error_text(tile.worst);
+    }
+    section.data.push_back(
+        {text_field("board", board), count_field("steps", steps), count_field("cases", tile.cases),
+         count_field("rejected", tile.rejected), count_field("unresolved", tile.unresolved),
+         probability_field("worst_of_passed", tile.worst, 4)});
+  }
+  for (const auto& key : keys) mosaic.keys.push_back({key.second, key.first});
+  section.svg = mosaic.svg();
+  return section;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "knightwalk/validate/cases.hpp"
+#include "web/page.hpp"
+
+namespace knightwalk {
+
+/// A tile for each board and step count, which shows the worst of its starts. Where there are many
+/// of either, neighbours share a tile.
+class GridMap {
+ public:
+  explicit GridMap(const Cases& cases);
+
+  /// An `error` of 0 is not put on the colour scale.
+  void add(const Problem& problem, Outcome outcome, Probability error);
+
+  /// `quantity` names the error, and `nothing` a tile without any.
+  [[nodiscard]] Section section(const std::string& quantity, const std::string& nothing,
+                                const std::optional<Problem>& ringed) const;
+
+ private:
+  struct Tile {
+    std::uint64_t cases = 0;
+    std::uint64_t rejected = 0;
+    std::uint64_t unresolved = 0;
+    /// Of the cases that passed.
+    Probability worst;
+  };
+
+  [[nodiscard]] std::size_t tile_of(const Problem& problem) const;
+
+  /// The first of each row and column.
+  std::vector<std::pair<int, int>> sizes_;
+  std::vector<std::int64_t> steps_;
+  bool is_binned_ = false;
+  std::vector<Tile> tiles_;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,48 @@
+/// Lines and points on two axes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "web/axis.hpp"
+
+namespace knightwalk {
+
+struct Point {
+  Probability x;
+  Probability y;
+  Probability low = y;
+  Probability high = y;
+  bool hollow = false;
+};
+
+struct Series {
+  enum class Style {
+    line,
+    dashed,
+    /// A mark on each point. From low to high goes a bar, or a band if the points are many.
+    marks
+  };
+
+  /// Empty to stay out of the legend.
+  std::string name;
+  Style style;
+  /// Picks the colour, and for those who cannot tell colours apart, the mark or the dashes. Below 0
+  /// it is black.
+  int look;
+  std::vector<Point> points{};
+};
+
+inline constexpr std::size_t kMostLooks = 6;
+
+struct Plot {
+  std::string x_label;
+  Scale x_scale;
+  std::string y_label;
+  Scale y_scale;
+  std::vector<Series> series{};
+
+  [[nodiscard]] std::string svg() const;
+};
+
+}  // namespace knightwalk

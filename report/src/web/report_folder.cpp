@@ -1,0 +1,129 @@
+#include "knightwalk/report/report_folder.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+
+#include <unistd.h>
+#include "csv_writer.hpp"
+#include "knightwalk/model/fingerprint.hpp"
+#include "web/page.hpp"
+
+namespace knightwalk {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kListName = ".knightwalk-report";
+constexpr auto kListHeading =
+    "The files of a knightwalk report, each with a hash of its contents:\n";
+
+std::string contents_of(const fs::path& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+std::string list_entry(std::string_view name, std::string_view contents) {
+  Fingerprint hash;
+  for (const char byte : contents) hash.add(static_cast<unsigned char>(byte));
+  return fmt::format("{:016x} {}\n", hash.value(), name);
+}
+
+/// The files of an earlier report, with their entries in its list. Throws for any other file that
+/// has the name of one.
+std::map<std::string, std::string> earlier_files(const fs::path& folder) {
+  std::vector<std::string> names{kListName, "index.html"};
+  for (const auto& topic : kTopics) {
+    for (const char* ending : {".svg", ".csv"}) names.push_back(std::string(topic.name) + ending);
+  }
+  std::string list;
+  std::map<std::string, std::string> found;
+  for (const std::string& name : names) {
+    const fs::path path = folder / name;
+    const fs::file_status status = fs::symlink_status(path);
+    if (!fs::exists(status)) continue;
+    constexpr std::uintmax_t kLargestFile = 1U << 28U;
+    const bool is_plain = fs::is_regular_file(status) && fs::file_size(path) < kLargestFile;
+    const std::string contents = is_plain ? contents_of(path) : "";
+    if (name == kListName && contents.starts_with(kListHeading)) {
+      list = contents;
+    } else if (is_plain && list.find(list_entry(name, contents)) != std::string::npos) {
+      found[name] = list_entry(name, contents);
+    } else {
+      throw std::invalid_argument(
+          fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
+                      "give --report "
+                      "another folder",
+                      in_quotes(path.string())));
+    }
+  }
+  return found;
+}
+
+/// The file is whole or absent, whenever the run ends.
+void replace_file(const fs::path& path, std::string_view contents) {
+  const fs::path draft = path.parent_path() / fmt::format("{}-{}", kListName, getpid());
+  errno = 0;
+  std::ofstream out(draft, std::ios::binary);
+  out << contents;
+  out.close();
+  std::error_code cause(out ? 0 : std::max(errno, 1), std::generic_category());
+  if (!cause) fs::rename(draft, path, cause);
+  if (!cause) return;
+  std::error_code ignored;
+  fs::remove(draft, ignored);
+  throw std::system_error(cause, "cannot write " + in_quotes(path.string()));
+}
+
+std::string csv_of(const std::vector<Fields>& rows) {
+  std::ostringstream text;
+  const auto writer = csv_writer(text, {}, rows.front());
+  for (const Fields& row : rows) writer->add(row);
+  return text.str();
+}
+
+}  // namespace
+
+ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
+    : folder_(std::move(folder)), command_(std::move(command)) {
+  try {
+    fs::create_directories(folder_);
+    std::string list = kListHeading;
+    for (const auto& file : earlier_files(folder_)) list += file.second;
+    // Only writing shows for certain that it can be done.
+    replace_file(folder_ / kListName, list);
+  } catch (const std::system_error& error) {
+    throw std::invalid_argument(
+        fmt::format("cannot write a report in {} ({}); choose another folder",
+                    in_quotes(folder_.string()), error.code().message()));
+  }
+}
+
+void ReportFolder::write(const Page& page) const {
+  std::map<std::string, std::string> files{{"index.html", html_of(page, command_)}};
+  for (const Section& section : page.sections) {
+    const std::string name(name_in(kTopics, section.topic));
+    if (!section.svg.empty()) files[name + ".svg"] = section.svg;
+    if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
+  }
+  std::string list = kListHeading;
+  for (const auto& file : files) list += list_entry(file.first, file.second);
+
+  // While files are replaced, the list holds both the old and the new.
+  const auto earlier = earlier_files(folder_);
+  std::string both = list;
+  for (const auto& file : earlier) both += file.second;
+  replace_file(folder_ / kListName, both);
+  for (const auto& file : earlier) fs::remove(folder_ / file.first);
+  for (const auto& file : files) replace_file(folder_ / file.first, file.second);
+  replace_file(folder_ / kListName, list);
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,193 @@
+#include "web/trial_page.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+
+#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/sim/interval.hpp"
+#include "web/board_figure.hpp"
+
+namespace knightwalk {
+namespace {
+
+bool is_same_start(const Problem& a, const Problem& b) {
+  return a.start == b.start && a.board == b.board && a.moves == b.moves;
+}
+
+std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve) {
+  std::vector<Trace> traces;
+  const Problem& last = curve.back().problem;
+  for (const Evidence& evidence : curve.front().evidence) {
+    traces.push_back({last, std::string(name_in(kSimMethods, evidence.method))});
+  }
+  Trace rejected{last, "rejected answer"};
+  for (const JudgedCase& judged : curve) {
+    const auto steps = static_cast<double>(judged.problem.steps);
+    for (std::size_t method = 0; method < traces.size(); ++method) {
+      const Evidence& evidence = judged.evidence[method];
+      if (evidence.tally.walks == 0) continue;
+      Point point{steps, evidence.estimate};
+      if (evidence.method == SimMethod::splitting) {
+        point.low = point.y * std::max(0.0, 1 - evidence.detectable.to_double());
+        point.high = std::min<Probability>(point.y * (evidence.detectable + 1.0), 1.0);
+      } else {
+        const Interval ends = confidence_interval(evidence.tally);
+        point.low = ends.low;
+        point.high = ends.high;
+      }
+      traces[method].points.push_back(point);
+    }
+    if (judged.outcome == Outcome::fail && judged.answer >= 0.0 && judged.answer <= 1e3) {
+      rejected.points.push_back({steps, judged.answer});
+    }
+  }
+  if (!rejected.points.empty()) traces.push_back(rejected);
+  return traces;
+}
+
+std::size_t stride_of(const Cases& cases) {
+  std::size_t most = 0;
+  for (const Grid& grid : cases.grids()) most = std::max(most, grid.steps.size());
+  return 1 + most / 200;
+}
+
+}  // namespace
+
+TrialPage::TrialPage(const Cases& cases, const Machine& machine)
+    : cases_(&cases),
+      machine_(machine),
+      problem_fields_(cases.outline()),
+      map_(cases),
+      stride_(stride_of(cases)) {}
+
+std::optional<Problem> TrialPage::smallest_failure() const {
+  if (failures_.entries().empty()) return std::nullopt;
+  return failures_.entries().front().problem;
+}
+
+void TrialPage::add_failure(const Problem& problem, Fields fields) {
+  failures_.add({problem, problem_fields_(problem, std::move(fields))});
+}
+
+void TrialPage::add(const JudgedCase& judged) {
+  if (!curve_.empty() && !is_same_start(curve_.back().problem, judged.problem)) end_curve();
+  const bool has_failed = judged.outcome == Outcome::fail;
+  if (seen_++ % stride_ == 0 || (has_failed && curve_.size() < 200)) curve_.push_back(judged);
+
+  Probability detectable = judged.evidence.front().detectable;
+  for (const Evidence& evidence : judged.evidence)
+    detectable = std::min(detectable, evidence.detectable);
+  map_.add(judged.problem, judged.outcome,
+           judged.certainty == Certainty::uncertain ? detectable : 0.0);
+  if (!has_failed) return;
+  ++failed_;
+  if (!failures_.wants(judged.problem)) return;
+  const Evidence& evidence =
+      *std::find_if(judged.evidence.begin(), judged.evidence.end(),
+                    [](const Evidence& one) { return one.outcome == Outcome::fail; });
+  add_failure(judged.problem, {probability_field("got", judged.answer, 12),
+                               probability_field("estimate", evidence.estimate, 8),
+                               text_field("method", name_in(kSimMethods, evidence.method)),
+                               probability_field("p_value", evidence.p_value, 2)});
+}
+
+void TrialPage::add(const CheckedCase& checked, const Solver& solver) {
+  const double error =
+      checked.expected.is_zero() ? 0 : std::abs((checked.got / checked.expected).to_double() - 1);
+  map_.add(checked.problem, checked.passed ? Outcome::pass : Outcome::fail, std::min(1.0, error));
+  if (checked.passed) return;
+  ++failed_;
+  if (!failures_.wants(checked.problem)) return;
+  Field got = text_field("got", solver.notes().answer_text(checked.problem, checked.got));
+  if (std::isfinite(checked.got.mantissa())) got.kind = Field::Kind::wide_number;
+  add_failure(checked.problem, {got, probability_field("expected", checked.expected)});
+}
+
+void TrialPage::end_curve() {
+  if (curve_.empty()) return;
+  const Problem& problem = curve_.back().problem;
+  const std::optional<Problem> failure = smallest_failure();
+  const bool is_larger =
+      shown_.empty() || problem.board.cells() > shown_.back().problem.board.cells();
+  if (failure ? is_same_start(*failure, problem) : is_larger) shown_.swap(curve_);
+  curve_.clear();
+  seen_ = 0;
+}
+
+Page TrialPage::opening(const std::string& title, Outcome outcome, const std::string& text) const {
+  const std::size_t line_end = text.find('\n');
+  Page page{title, text.substr(0, line_end), {}, outcome, text.substr(line_end + 1)};
+  page.reach.emplace_back(cases_->has_rectangles()
+                              ? "It says nothing of cases outside the grid."
+                              : "It says nothing of cases outside the grid. Every board was "
+                                "square, which hides swapped rows and columns.");
+  return page;
+}
+
+void TrialPage::close(Page& page, const Problem& shown) const {
+  page.sections.push_back(survival_map(shown, machine_));
+  if (failed_ == 0) return;
+  const std::size_t listed = failures_.entries().size();
+  Section& table = page.sections.emplace_back(Section{
+      Topic::failures, "Failures",
+      listed == failed_ ? "Smallest first."
+                        : fmt::format("The smallest {} of {}; --show failed lists them all.",
+                                      listed, grouped(failed_))});
+  for (const Row& row : failures_.entries()) table.data.push_back(row.fields);
+}
+
+Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
+                     const std::string& text) {
+  end_curve();
+  Page page = opening("validation", verdict.outcome, text);
+  std::string sharpness = fmt::format(
+      "A relative error of {} in any one case would have been caught nine times in ten. A smaller "
+      "one may have passed.",
+      error_text(verdict.worst_detectable));
+  if (verdict.worst_detectable.is_zero())
+    sharpness = "Every case is exactly 0, so any error would have been caught.";
+  if (verdict.unresolved > 0) {
+    sharpness = fmt::format("In {} of {}, a relative error of {} could have gone unseen.",
+                            grouped(verdict.unresolved), counted(verdict.cases, "case"),
+                            error_text(verdict.resolve));
+  }
+  page.reach.insert(
+      page.reach.begin(),
+      {sharpness, fmt::format("A correct solver fails such a run with a chance of at most {}.",
+                              options.alpha)});
+  page.sections.push_back(
+      map_.section("detectable relative error", "exactly 0 or 1", smallest_failure()));
+  if (shown_.empty()) return page;
+  const Problem& shown = shown_.back().problem;
+  page.sections.push_back(
+      survival_figure(traces_of(shown_),
+                      fmt::format("On {} from {}. Counted walks have their 95% interval, and "
+                                  "splitting its detectable error.",
+                                  to_string(shown.board), to_string(shown.start)),
+                      machine_));
+  close(page, shown);
+  return page;
+}
+
+Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::string& text) const {
+  Page page = opening("check", outcome, text);
+  std::string sharpness = fmt::format(
+      "Each answer was held against the proven value, so any relative error above {} was caught",
+      options.tolerance);
+  sharpness += options.abs_tolerance > 0 ? fmt::format(
+                                               ", unless it was under {} in all. Where the value "
+                                               "is smaller than that, an answer of 0 passes.",
+                                               options.abs_tolerance)
+                                         : ", however rare the case.";
+  page.reach.insert(page.reach.begin(), sharpness);
+  page.sections.push_back(map_.section("largest relative error", "no error", smallest_failure()));
+
+  const Grid& grid = cases_->grids().back();
+  Problem shown = smallest_failure().value_or(Problem{grid.boards.back(), grid.moves});
+  shown.steps = cases_->outline().steps.last();
+  close(page, shown);
+  return page;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "knightwalk/model/probability.hpp"
+#include "knightwalk/sim/interval.hpp"
+
+namespace knightwalk {
+
+/// The chance that the interval from `walks` holds `truth`, summed from the binomial distribution
+/// and not simulated. Good to about four digits.
+[[nodiscard]] double exact_coverage(std::uint64_t walks, Probability truth, double confidence,
+                                    IntervalMethod method);
+
+}  // namespace knightwalk

@@ -8,7 +8,9 @@ cores=$(getconf _NPROCESSORS_ONLN)
 program_packages=(g++ make cmake libboost-dev libhwy-dev librandom123-dev libfmt-dev libcli11-dev
   libgmp-dev nlohmann-json3-dev)
 dev_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3 libxml2-utils)
-lint_packages=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
+lint_packages=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint
+  node-typescript)
+browser_packages=(chromium chromium-driver python3-selenium fonts-liberation)
 
 # 1 and 3 are verdicts, so a failure to set up must not end with either.
 give_up() {
@@ -41,11 +43,12 @@ install_missing() {
     give_up "the packages could not be installed; $remedy"
 }
 
-# install_for program|dev|lint: each includes the ones before it.
+# install_for program|dev|lint|all: each includes the ones before it.
 install_for() {
   local packages=("${program_packages[@]}")
   [[ $1 == program ]] || packages+=("${dev_packages[@]}")
-  [[ $1 != lint ]] || packages+=("${lint_packages[@]}")
+  [[ $1 != lint && $1 != all ]] || packages+=("${lint_packages[@]}")
+  [[ $1 != all ]] || packages+=("${browser_packages[@]}")
   install_missing "${packages[@]}"
 }
 

@@ -42,6 +42,12 @@ std::string slope_sentence(const Convergence& found) {
       slope.low <= -0.5 && slope.high >= -0.5 ? "agrees with" : "is not");
 }
 
+std::string_view coverage_verdict(double coverage, double confidence) {
+  const double misses = (1 - coverage) / (1 - confidence);
+  if (misses < 1.01) return "holds";
+  return misses < 2 ? "falls short" : "fails";
+}
+
 std::string coverage_sentence(const Convergence& found, double confidence) {
   if (found.budgets.front().exact_coverages.empty()) return {};
   std::vector<std::string> parts;
@@ -52,23 +58,21 @@ std::string coverage_sentence(const Convergence& found, double confidence) {
     const BudgetResult& worst =
         *std::min_element(found.budgets.begin(), found.budgets.end(), is_worse);
     const double coverage = worst.exact_coverages[interval];
-    // Over the share of misses that was promised.
-    const double misses = (1 - coverage) / (1 - confidence);
-    const std::string_view name = kIntervalMethods[interval].name;
-    parts.push_back(misses < 1.01 ? fmt::format("{} holds ({:.4g}%)", name, 100 * coverage)
-                                  : fmt::format("{} {} ({:.4g}% at {} walks)", name,
-                                                misses < 2 ? "falls short" : "fails",
-                                                100 * coverage, walks_text(worst.walks)));
+    const std::string_view verdict = coverage_verdict(coverage, confidence);
+    parts.push_back(fmt::format(
+        "{} {} ({:.4g}%{})", kIntervalMethods[interval].name, verdict, 100 * coverage,
+        verdict == "fails" ? fmt::format(" at {} walks", walks_text(worst.walks)) : ""));
   }
-  return fmt::format("Exact coverage of the {} intervals, at worst: {}.", percent_text(confidence),
-                     fmt::join(parts, ", "));
+  return fmt::format("Exact coverage of the {} intervals, at the worst of these budgets: {}.",
+                     percent_text(confidence), fmt::join(parts, ", "));
 }
 
 std::string precision_sentence(const Convergence& found, const ConvergeOptions& options) {
   if (!found.walks_needed) return {};
+  const std::string walks = to_string(*found.walks_needed, 2);
   return fmt::format(
-      "A half-width of {} takes about {} walks{}.", error_text(options.precision),
-      to_string(*found.walks_needed, 2),
+      "A half-width of {} takes about {}{}.", error_text(options.precision),
+      found.method == SimMethod::splitting ? walks + " walkers a cell" : walks + " walks",
       *found.walks_needed > static_cast<double>(kMaxWalks) ? ", which is past the limit" : "");
 }
 

@@ -16,6 +16,9 @@ namespace knightwalk {
 
 [[nodiscard]] std::string slope_sentence(const Convergence& found);
 
+/// "holds", "falls short", or "fails" if it misses twice as often as it promises.
+[[nodiscard]] std::string_view coverage_verdict(double coverage, double confidence);
+
 /// Which intervals keep their promise at these budgets. Empty for splitting.
 [[nodiscard]] std::string coverage_sentence(const Convergence& found, double confidence);
 

@@ -66,7 +66,8 @@ Axis::Axis(Scale scale, const std::vector<Probability>& values, int most_ticks) 
 void Axis::tick_evenly(double least_step, int most_ticks) {
   const double step = round_step(std::max(least_step, (high_ - low_) / most_ticks));
   // A long logarithmic scale would waste whole decades if it ended on a tick.
-  const double grain = scale_ == Scale::logarithmic && !is_narrow_ ? std::max(1.0, step / 5) : step;
+  double grain = step;
+  if (scale_ == Scale::logarithmic && !is_narrow_ && high_ - low_ > 2) grain /= 5;
   low_ = std::floor(low_ / grain + 1e-9) * grain;
   high_ = std::ceil(high_ / grain - 1e-9) * grain;
   const auto first = std::llround(std::ceil(low_ / step - 1e-3));

@@ -189,13 +189,14 @@ Section distribution_map(const Distribution& found) {
     first = {std::min(first.row, place.cell.row), std::min(first.col, place.cell.col)};
     last = {std::max(last.row, place.cell.row), std::max(last.col, place.cell.col)};
   }
-  const auto side =
+  auto side =
       static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) / kMostTilesASide);
+  if (side > 1) side += side % 2;  // Odd tiles would hold more of one colour of the board.
   Film film;
   for (int row = first.row; row <= last.row; row += side) film.rows.push_back(row);
   for (int col = first.col; col <= last.col; col += side) film.cols.push_back(col);
-  BoardFrame& frame =
-      film.frames.emplace_back(BoardFrame{found.problem.steps, {film.tiles(), Probability()}});
+  BoardFrame& frame = film.frames.emplace_back(BoardFrame{
+      found.problem.steps, std::vector<std::optional<Probability>>(film.tiles(), Probability())});
   for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
     if (side == 1 && board.is_blocked(film.cell(tile))) frame.values[tile].reset();
   }

@@ -34,58 +34,83 @@ Point measured_point(double x, const Measured<double>& measured, double most) {
           std::min(measured.value + reach, most)};
 }
 
-/// Draws the plot, and lists its points.
-Section plotted(Section section, const Plot& plot, std::string_view x_name,
-                std::string_view y_name) {
+void list_points(const std::vector<Series>& all, std::string_view x_name, std::string_view y_name,
+                 Section& section) {
   std::string name;
-  for (const Series& series : plot.series) {
-    name = series.name.empty() ? name + " (theory)" : series.name;
+  for (const Series& series : all) {
+    if (series.look >= 0) name = series.name;
     for (const Point& point : series.points) {
-      section.data.push_back({text_field("series", name), probability_field(x_name, point.x),
-                              probability_field(y_name, point.y, 6),
-                              probability_field("low", point.low, 6),
-                              probability_field("high", point.high, 6)});
+      section.data.push_back(
+          {text_field("series", series.look >= 0 ? name : name + " (theory)"),
+           probability_field(x_name, point.x), probability_field(y_name, point.y, 6),
+           probability_field("low", point.low, 6), probability_field("high", point.high, 6)});
     }
   }
+}
+
+/// A series for each result, with the point that `point_of` makes of each budget.
+std::vector<Series> marks_of(const std::vector<Convergence>& all,
+                             const std::function<Point(const BudgetResult&)>& point_of) {
+  std::vector<Series> marks;
+  for (const Convergence& found : all) {
+    const auto look = static_cast<int>(marks.size());
+    Series& series =
+        marks.emplace_back(Series{series_name(all, found), Series::Style::marks, look});
+    for (const BudgetResult& budget : found.budgets) series.points.push_back(point_of(budget));
+  }
+  return marks;
+}
+
+void nudge_apart(std::vector<Series>& marks) {
+  const double middle = static_cast<double>(marks.size() - 1) / 2;
+  for (Series& series : marks)
+    series.nudge = (series.look - middle) * std::min(4.0, 6 / std::max(middle, 1.0));
+}
+
+Point error_point(double x, const BudgetResult& budget) {
+  Point point = measured_point(x, budget.rmse, HUGE_VAL);
+  point.hollow = !budget.unfit.empty();
+  return point;
+}
+
+Section error_figure(const std::vector<Convergence>& all) {
+  Section section{
+      Topic::error, "Error against budget",
+      "Bars are two standard errors. Hollow marks are left out of the fit. Theory is the root of "
+      "(1 - p) / (p x walks); for splitting, it is an upper bound."};
+  std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
+    return error_point(static_cast<double>(budget.walks), budget);
+  });
+  nudge_apart(marks);
+  if (all.size() > 1) section.caption += " Series are nudged apart sideways.";
+  Plot plot{"walks", Scale::logarithmic, "relative RMSE", Scale::logarithmic};
+  for (const Series& series : marks) {
+    Series theory{&series == &marks.back() ? "theory" : "", Series::Style::dashed, -1};
+    for (const BudgetResult& budget : all[series.look].budgets)
+      theory.points.push_back({static_cast<double>(budget.walks), budget.theory});
+    if (theory.points.size() == 1) {
+      const Point only = theory.points.front();
+      theory.points = {{only.x / 4.0, only.y * 2.0}, {only.x * 4.0, only.y / 2.0}};
+    }
+    plot.series.insert(plot.series.end(), {series, theory});
+  }
+  list_points(plot.series, "walks", "relative_rmse", section);
   section.svg = plot.svg();
   return section;
 }
 
-Section error_figure(const std::vector<Convergence>& all) {
-  Plot plot{"walks", Scale::logarithmic, "relative RMSE", Scale::logarithmic};
-  for (const Convergence& found : all) {
-    Series marks{series_name(all, found), Series::Style::marks,
-                 static_cast<int>(&found - all.data())};
-    Series theory{&found == &all.back() ? "theory" : "", Series::Style::dashed, -1};
-    for (const BudgetResult& budget : found.budgets) {
-      marks.points.push_back(
-          measured_point(static_cast<double>(budget.walks), budget.rmse, HUGE_VAL));
-      marks.points.back().hollow = !budget.unfit.empty();
-      theory.points.push_back({static_cast<double>(budget.walks), budget.theory});
-    }
-    plot.series.insert(plot.series.end(), {marks, theory});
-  }
-  return plotted(
-      {Topic::error, "Error against budget",
-       "Bars are two standard errors. Hollow marks are left out of the fit. Theory is the root of "
-       "(1 - p) / (p x walks); for splitting, it is an upper bound."},
-      plot, "walks", "relative_rmse");
-}
-
 Section speed_figure(const std::vector<Convergence>& all) {
-  Plot plot{"seconds for one replicate", Scale::logarithmic, "relative RMSE", Scale::logarithmic};
-  for (const Convergence& found : all) {
-    Series marks{series_name(all, found), Series::Style::marks,
-                 static_cast<int>(&found - all.data())};
-    for (const BudgetResult& budget : found.budgets) {
-      marks.points.push_back(measured_point(budget.seconds, budget.rmse, HUGE_VAL));
-      marks.points.back().hollow = !budget.unfit.empty();
-    }
-    plot.series.push_back(marks);
-  }
-  return plotted({Topic::speed, "Error against time",
-                  "A mark for each budget. Only this figure differs from run to run."},
-                 plot, "seconds", "relative_rmse");
+  const Plot plot{"seconds for one replicate", Scale::logarithmic, "relative RMSE",
+                  Scale::logarithmic, marks_of(all, [](const BudgetResult& budget) {
+                    return error_point(budget.seconds, budget);
+                  })};
+  Section section{Topic::speed,
+                  "Error against time",
+                  "A mark for each budget. Only this figure differs from run to run.",
+                  {},
+                  plot.svg()};
+  list_points(plot.series, "seconds", "relative_rmse", section);
+  return section;
 }
 
 Series promise_line(const Plot& plot, double confidence) {
@@ -94,56 +119,63 @@ Series promise_line(const Plot& plot, double confidence) {
     line.points[0].x = std::min(line.points[0].x, series.points.front().x);
     line.points[1].x = std::max(line.points[1].x, series.points.back().x);
   }
+  if (line.points[0].x == line.points[1].x) {
+    line.points[0].x /= 4.0;
+    line.points[1].x *= 4.0;
+  }
   return line;
 }
 
 Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptions& options) {
-  Plot plot{"walks", Scale::logarithmic, "intervals that cover", Scale::percent};
-  for (const Convergence& found : all) {
-    Series marks{series_name(all, found), Series::Style::marks,
-                 static_cast<int>(&found - all.data())};
-    for (const BudgetResult& budget : found.budgets) {
-      marks.points.push_back(measured_point(static_cast<double>(budget.walks), budget.coverage, 1));
-    }
-    plot.series.push_back(marks);
-  }
+  Section section{
+      Topic::coverage, "Measured coverage",
+      fmt::format("Of the {} interval, or Student's t for splitting. Bars are two standard errors.",
+                  name_in(kIntervalMethods, options.interval))};
+  Plot plot{"walks", Scale::logarithmic, "intervals that cover", Scale::percent,
+            marks_of(all, [](const BudgetResult& budget) {
+              return measured_point(static_cast<double>(budget.walks), budget.coverage, 1);
+            })};
+  nudge_apart(plot.series);
+  list_points(plot.series, "walks", "coverage", section);
   plot.series.push_back(promise_line(plot, options.confidence));
-  return plotted(
-      {Topic::coverage, "Measured coverage",
-       fmt::format(
-           "Of the {} interval, or Student's t for splitting. Bars are two standard errors.",
-           name_in(kIntervalMethods, options.interval))},
-      plot, "walks", "coverage");
+  section.svg = plot.svg();
+  return section;
 }
 
 /// The intervals differ where few walks survive, or few are lost, so that is the range drawn.
 std::optional<Section> intervals_figure(const Convergence& found, double confidence) {
-  constexpr int kPoints = 150;
+  constexpr int kPoints = 400;
   const double rarer = std::min(found.exact.to_double(), 1 - found.exact.to_double());
   if (rarer < 1e-15) return std::nullopt;
-  Plot plot{"walks", Scale::logarithmic, "exact coverage", Scale::percent};
+  Section section{Topic::intervals, "Exact coverage of each interval",
+                  fmt::format("Summed from the binomial distribution for the {}, from where half a "
+                              "walk is expected to {} "
+                              "to where 200 are. An interval keeps its promise only on or above "
+                              "the dashed line. The scales differ.",
+                              to_string(found.problem), found.exact < 0.5 ? "survive" : "be lost")};
+  std::vector<Plot> panels;
   for (const auto& interval : kIntervalMethods) {
-    // The first two looks differ most, so they go to the safest interval and the worst.
-    const int look = interval.value == IntervalMethod::wald
-                         ? 1
-                         : static_cast<int>(plot.series.size() + (plot.series.empty() ? 0 : 1));
-    Series line{std::string(interval.name), Series::Style::dashed, look};
+    Series line{std::string(interval.name), Series::Style::line, 0};
+    double worst = 1;
     for (int i = 0; i <= kPoints; ++i) {
       const double walks = std::ceil(0.5 / rarer * std::pow(400, 1.0 * i / kPoints));
-      line.points.push_back({walks, exact_coverage(static_cast<std::uint64_t>(walks), found.exact,
-                                                   confidence, interval.value)});
+      const double coverage = exact_coverage(static_cast<std::uint64_t>(walks), found.exact,
+                                             confidence, interval.value);
+      line.points.push_back({walks, coverage});
+      worst = std::min(worst, coverage);
     }
-    plot.series.push_back(line);
+    list_points({line}, "walks", "coverage", section);
+    line.name +=
+        fmt::format(" {}: {:.3g}% at worst", coverage_verdict(worst, confidence), 100 * worst);
+    line.look = coverage_verdict(worst, confidence) == "holds" ? 0 : 1;
+    Plot& panel = panels.emplace_back(
+        Plot{"walks", Scale::logarithmic, "exact coverage", Scale::percent, {line}});
+    panel.series.push_back(promise_line(panel, confidence));
+    // An unseen point brings every panel up to 100%, and so lines up their left edges.
+    panel.series.push_back({"", Series::Style::line, -1, {{line.points.front().x, 1.0}}});
   }
-  plot.series.push_back(promise_line(plot, confidence));
-  return plotted(
-      {Topic::intervals, "Exact coverage of each interval",
-       fmt::format(
-           "Summed from the binomial distribution for the {}, from where half a walk is expected "
-           "to {} "
-           "to where 200 are. An interval keeps its promise only on or above the black line.",
-           to_string(found.problem), found.exact < 0.5 ? "survive" : "be lost")},
-      plot, "walks", "coverage");
+  section.svg = stacked_svg(panels);
+  return section;
 }
 
 Section budget_table(const std::vector<Convergence>& all) {

@@ -55,35 +55,45 @@ double widest_label(const Axis& axis) {
   return width;
 }
 
+constexpr double kPlotTop = 16;
+
 class Frame {
  public:
-  static constexpr double kTop = 16;
-  static constexpr double kBottom = 270;
-
-  explicit Frame(const Plot& plot)
-      : y_(axis_for(plot.series, plot.y_scale, {&Point::y, &Point::low, &Point::high}, 7)),
+  Frame(const Plot& plot, double top, double bottom)
+      : y_(axis_for(plot.series, plot.y_scale, {&Point::y, &Point::low, &Point::high},
+                    bottom - top > 200 ? 7 : 3)),
         x_(axis_for(plot.series, plot.x_scale, {&Point::x}, 8)),
-        left_(widest_label(y_) + 36) {
+        left_(widest_label(y_) + 36),
+        top_(top),
+        bottom_(bottom) {
     for (int ticks = 6; ticks > 1 && is_crowded(); --ticks)
       x_ = axis_for(plot.series, plot.x_scale, {&Point::x}, ticks);
   }
 
-  void draw_axes(Canvas& canvas, const Plot& plot) const {
-    for (const Axis::Tick& tick : x_.ticks()) {
-      canvas.line({x_at(tick.place), kTop}, {x_at(tick.place), kBottom + 4}, "#ddd");
-      canvas.text({x_at(tick.place), kBottom + 16}, tick.label, Canvas::Anchor::middle);
-    }
+  void draw_grid(Canvas& canvas) const {
+    for (const Axis::Tick& tick : x_.ticks())
+      canvas.line({x_at(tick.place), top_}, {x_at(tick.place), bottom_ + 4}, "#ddd");
     for (const Axis::Tick& tick : y_.ticks()) {
       canvas.line({left_ - 4, y_at(tick.place)}, {right(), y_at(tick.place)}, "#ddd");
       canvas.text({left_ - 7, y_at(tick.place)}, tick.label, Canvas::Anchor::end);
     }
-    canvas.box({left_, kTop}, {right() - left_, kBottom - kTop}, "none", "#555");
+    canvas.box({left_, top_}, {right() - left_, bottom_ - top_}, "none", "#555");
     for (const double shift : {-2, 2}) {
       const double y = y_at(y_.floor() / 2) + shift;
       if (y_.floor() > 0) canvas.line({left_ - 5, y + 2}, {left_ + 5, y - 2}, "#1a1a1a");
     }
-    canvas.text({(left_ + right()) / 2, kBottom + 36}, plot.x_label, Canvas::Anchor::middle);
-    canvas.upright_text({11, (kTop + kBottom) / 2}, plot.y_label);
+  }
+
+  /// For the lowest frame of a picture.
+  void draw_labels(Canvas& canvas, const Plot& plot) const {
+    for (const Axis::Tick& tick : x_.ticks())
+      canvas.text({x_at(tick.place), bottom_ + 16}, tick.label, Canvas::Anchor::middle);
+    canvas.text({(left_ + right()) / 2, bottom_ + 36}, plot.x_label, Canvas::Anchor::middle);
+    canvas.upright_text({11, (kPlotTop + bottom_) / 2}, plot.y_label);
+  }
+
+  void draw_title(Canvas& canvas, std::string_view title) const {
+    canvas.text({left_, top_ - 10}, title);
   }
 
   void draw(Canvas& canvas, const Series& series) const {
@@ -101,9 +111,11 @@ class Frame {
                              colour_of(series.look)));
     }
     for (const Point& point : points) {
-      if (!is_band)
-        canvas.line(spot(point.x, point.low), spot(point.x, point.high), colour_of(series.look));
-      draw_mark(canvas, spot(point.x, point.y), series.look, is_band ? 1.6 : 3.2, point.hollow);
+      const auto at = [&](Probability y) {
+        return Spot{spot(point.x, y).x + series.nudge, spot(point.x, y).y};
+      };
+      if (!is_band) canvas.line(at(point.low), at(point.high), colour_of(series.look));
+      draw_mark(canvas, at(point.y), series.look, is_band ? 1.6 : 3.2, point.hollow);
     }
   }
 
@@ -118,8 +130,8 @@ class Frame {
   [[nodiscard]] double x_at(double place) const {
     return left_ + 7 + place * (right() - left_ - 14);
   }
-  [[nodiscard]] static double y_at(double place) {
-    return kBottom - 7 - place * (kBottom - kTop - 14);
+  [[nodiscard]] double y_at(double place) const {
+    return bottom_ - 7 - place * (bottom_ - top_ - 14);
   }
   [[nodiscard]] Spot spot(Probability x, Probability y) const {
     return {x_at(x_.place_of(x)), y_at(y_.place_of(y))};
@@ -138,15 +150,19 @@ class Frame {
   Axis y_;
   Axis x_;
   double left_;
+  double top_;
+  double bottom_;
 };
 
 }  // namespace
 
 std::string Plot::svg() const {
-  constexpr double kLegendTop = Frame::kBottom + 50;
+  constexpr double kBottom = 270;
+  constexpr double kLegendTop = kBottom + 50;
   Canvas canvas;
-  const Frame frame(*this);
-  frame.draw_axes(canvas, *this);
+  const Frame frame(*this, kPlotTop, kBottom);
+  frame.draw_grid(canvas);
+  frame.draw_labels(canvas, *this);
   for (const Series& one : series) {
     frame.draw(canvas, one);
     if (one.name.empty()) continue;
@@ -159,6 +175,20 @@ std::string Plot::svg() const {
     }
   }
   return canvas.svg(kLegendTop + canvas.legend_height() + 2, y_label + " against " + x_label);
+}
+
+std::string stacked_svg(const std::vector<Plot>& panels) {
+  Canvas canvas;
+  double bottom = 0;
+  for (const Plot& panel : panels) {
+    const Frame frame(panel, bottom + 24, bottom + 100);
+    bottom += 100;
+    frame.draw_grid(canvas);
+    frame.draw_title(canvas, panel.series.front().name);
+    for (const Series& series : panel.series) frame.draw(canvas, series);
+    if (&panel == &panels.back()) frame.draw_labels(canvas, panel);
+  }
+  return canvas.svg(bottom + 50, panels.front().y_label + " against " + panels.front().x_label);
 }
 
 }  // namespace knightwalk

@@ -31,6 +31,8 @@ struct Series {
   /// it is black.
   int look;
   std::vector<Point> points{};
+  /// Moves the marks this far to the right, so that those of several series do not hide each other.
+  double nudge = 0;
 };
 
 inline constexpr std::size_t kMostLooks = 6;
@@ -44,5 +46,8 @@ struct Plot {
 
   [[nodiscard]] std::string svg() const;
 };
+
+/// Low panels, one above the other, for plots with the same x. Each is named by its first series.
+[[nodiscard]] std::string stacked_svg(const std::vector<Plot>& panels);
 
 }  // namespace knightwalk

@@ -60,8 +60,10 @@ Page ExactPage::page() {
 
 void SimulationPage::add(const SimulatedCase& result) {
   const Estimate& found = last_ = result.estimate;
-  values_.add(found.value);
-  if (!found.value.is_zero()) widest_ = std::max(widest_, found.relative_half_width());
+  if (!found.value.is_zero()) {
+    values_.add(found.value);
+    widest_ = std::max(widest_, found.relative_half_width());
+  }
   showcase_.add_point(result.problem, {0.0, found.value, found.low, found.high});
   showcase_.add_row(result.problem, [&]() -> Fields {
     const RoundedEstimate shown = rounded(found.value, found.low, found.high);
@@ -74,8 +76,7 @@ void SimulationPage::add(const SimulatedCase& result) {
 
 Page SimulationPage::page(const std::string& caveats) {
   const std::string confidence = percent_text(options_->confidence);
-  std::string finding = "the estimate " + values_.text(3);
-  if (values_.least == 0.0) finding = "the highest estimate is " + to_string(values_.most, 3);
+  std::string finding = "the estimate, where any walk survived, " + values_.text(3);
   if (values_.most.is_zero()) finding = "no walk survived";
   if (showcase_.cases() == 1) {
     const RoundedEstimate shown = rounded(last_.value, last_.low, last_.high);

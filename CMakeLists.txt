@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(knightwalk VERSION 0.1.0 LANGUAGES CXX)
 
+option(KNIGHTWALK_PROGRAM "Build the program, and the rules to install it and the library"
+  ${PROJECT_IS_TOP_LEVEL})
 option(KNIGHTWALK_TESTS "Build the tests and examples" OFF)
 option(KNIGHTWALK_BENCH "Build the benchmarks" OFF)
 option(KNIGHTWALK_FUZZ "Build the fuzzer, which needs Clang" OFF)
@@ -11,7 +13,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
 include(cmake/targets.cmake)
 
@@ -26,8 +30,11 @@ add_subdirectory(sim)
 add_subdirectory(validate)
 add_subdirectory(report)
 add_subdirectory(library)
-add_subdirectory(cli)
 
+if(KNIGHTWALK_PROGRAM OR KNIGHTWALK_TESTS)
+  add_subdirectory(cli)
+  include(cmake/install.cmake)
+endif()
 if(KNIGHTWALK_TESTS)
   enable_testing()
   add_subdirectory(examples)

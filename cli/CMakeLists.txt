@@ -1,9 +1,27 @@
 find_package(CLI11 2.1 REQUIRED)
 
-add_executable(knightwalk_cli
-  arguments.cpp commands.cpp main.cpp progress_bar.cpp settings.cpp subject.cpp)
-set_target_properties(knightwalk_cli PROPERTIES
-  OUTPUT_NAME knightwalk
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(knightwalk_cli PRIVATE knightwalk::knightwalk CLI11::CLI11 fmt::fmt)
-knightwalk_settings(knightwalk_cli)
+add_library(knightwalk_program STATIC
+  arguments.cpp commands.cpp program.cpp progress_bar.cpp settings.cpp subject.cpp)
+target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt PRIVATE CLI11::CLI11)
+knightwalk_settings(knightwalk_program)
+
+function(knightwalk_executable target name source)
+  add_executable(${target} ${source})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(${target} PRIVATE knightwalk_program)
+  knightwalk_settings(${target})
+endfunction()
+
+knightwalk_executable(knightwalk_cli knightwalk main.cpp)
+
+# MPI's own libraries leak, which the sanitizers would report.
+if(NOT KNIGHTWALK_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(MPI_CXX_FOUND)
+  knightwalk_executable(knightwalk_mpi knightwalk-mpi mpi_main.cpp)
+  target_link_libraries(knightwalk_mpi PRIVATE MPI::MPI_CXX)
+endif()

@@ -108,10 +108,16 @@ class Group {
   std::string heading_;
 };
 
-CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
-                      const std::string& question, Arguments& to) {
+CLI::App& add_bare_command(CLI::App& app, Command which, const std::string& name,
+                           const std::string& question, Arguments& to) {
   CLI::App& command = *app.add_subcommand(name, question)->group("Commands");
   command.preparse_callback([&to, which](std::size_t /*unread*/) { to.command = which; });
+  return command;
+}
+
+CLI::App& add_command(CLI::App& app, Command which, const std::string& name,
+                      const std::string& question, Arguments& to) {
+  CLI::App& command = add_bare_command(app, which, name, question, to);
   command
       .add_option("problem", to.short_form, "N K ROW COL: an N x N board, K steps and the start")
       ->type_name("");
@@ -252,6 +258,29 @@ void add_power(CLI::App& app, Arguments& to) {
       .add("--seed", "S", to.seed, kSeedHelp);
 }
 
+void add_store_commands(CLI::App& app, Arguments& to) {
+  for (const char* name : {"simulate", "validate", "converge"}) {
+    Group(*app.get_subcommand(name), "Long runs")
+        .add("--store", "FILE", to.store, "Keep finished work there; the same command resumes")
+        .add("--shard", "I/N", to.shard, "Do only part I of N, from 1, into a store of its own");
+  }
+  CLI::App& merge = add_bare_command(app, Command::merge, "merge", "Join the stores of a run.", to);
+  merge.add_option("stores", to.stores, "The stores to join, which stay as they are")
+      ->type_name("");
+  Group(merge, "Joining").add("--store", "FILE", to.store, "The store to make, or to add to");
+  merge.footer("Example: knightwalk merge part-*.jsonl --store whole.jsonl");
+
+  CLI::App& report = add_bare_command(app, Command::report, "report",
+                                      "Print and draw what the stores of a run hold.", to);
+  report.add_option("stores", to.stores, "The stores of one run")->type_name("");
+  Group(report, "Listing")
+      .add("--show", "WHICH", to.show,
+           "The cases of a validation: " + choices(kShows) + " [failed]");
+  report.footer(
+      "The exit code is the run's, or 3 if work is missing.\n\nExample: knightwalk report "
+      "part-*.jsonl --report out");
+}
+
 [[noreturn]] void refuse_unknown(const CLI::App& app) {
   const std::string word = in_quotes(app.remaining(true).front());
   if (!app.get_subcommands().empty()) {
@@ -261,7 +290,7 @@ void add_power(CLI::App& app, Arguments& to) {
   }
   throw std::invalid_argument(
       fmt::format("unknown command {}; begin with exact, simulate, validate, check, converge, "
-                  "power or lifetime",
+                  "power, lifetime, merge or report",
                   word));
 }
 
@@ -282,7 +311,9 @@ Arguments read_arguments(int argc, const char* const* argv) {
   add_converge(app, arguments);
   add_power(app, arguments);
   add_lifetime(app, arguments);
+  add_store_commands(app, arguments);
   for (CLI::App* command : app.get_subcommands({})) {
+    if (command->get_name() == "merge") continue;
     Group(*command, "Running")
         .add("--format", "NAME", arguments.format, choices(kFormats) + " [text]")
         .add("--report", "FOLDER", arguments.report,

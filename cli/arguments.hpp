@@ -7,7 +7,19 @@
 
 namespace knightwalk::cli {
 
-enum class Command { help, version, exact, simulate, validate, check, converge, power, lifetime };
+enum class Command {
+  help,
+  version,
+  exact,
+  simulate,
+  validate,
+  check,
+  converge,
+  power,
+  lifetime,
+  merge,
+  report
+};
 
 struct Arguments {
   /// Nothing if the option was not given.
@@ -51,6 +63,10 @@ struct Arguments {
   Text resolve;
   Text tolerance;
   Text show;
+
+  std::vector<std::string> stores;
+  Text store;
+  Text shard;
 
   Text format;
   Text report;

@@ -1,6 +1,6 @@
 #include "commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 
@@ -35,39 +35,88 @@ ExitCode run_check(const Arguments& arguments, const Output& output, const Progr
              : ExitCode::fail;
 }
 
-ExitCode run_validate(const Arguments& arguments, const Output& output, const Progress& progress) {
-  const Subject subject = subject_from(arguments);
-  const Verdict verdict =
-      report_validation(subject.cases, subject.solvers.front(), validate_options_from(arguments),
-                        show_from(arguments), output, progress);
-  if (verdict.outcome == Outcome::fail) return ExitCode::fail;
-  if (arguments.plant) {
-    std::cerr << (verdict.differs_from_table
-                      ? "The planted bug changes some answers, but by too little for these walks.\n"
-                      : "The planted bug changes no answer of this grid; 'knightwalk power' names "
-                        "a case that it does.\n");
-  }
-  return verdict.passed() ? ExitCode::done : ExitCode::inconclusive;
+ExitCode code_of(Outcome outcome) {
+  if (outcome == Outcome::pass) return ExitCode::done;
+  return outcome == Outcome::fail ? ExitCode::fail : ExitCode::inconclusive;
 }
 
-ExitCode run_command(const Arguments& arguments, const Output& output, const Progress& progress) {
-  if (arguments.command == Command::validate) {
-    return run_validate(arguments, output, progress);
-  }
-  if (arguments.command == Command::check) return run_check(arguments, output, progress);
+Run run_from(const Arguments& arguments) {
+  if (arguments.command == Command::simulate)
+    return {grid_from(arguments), estimate_options_from(arguments)};
+  if (arguments.command == Command::converge)
+    return {grid_from(arguments), converge_options_from(arguments)};
+  const Subject subject = subject_from(arguments);
+  return {subject.cases, validate_options_from(arguments), subject.solvers.front()};
+}
 
-  const Grid grid = grid_from(arguments);
-  if (arguments.command == Command::simulate) {
-    const bool precise =
-        report_simulation(grid, estimate_options_from(arguments), output, progress);
-    return precise ? ExitCode::done : ExitCode::inconclusive;
+ExitCode run_simulation(const Arguments& arguments, const Crew& crew, const Output& output,
+                        const Progress& progress) {
+  require(arguments.store || !arguments.shard,
+          "a shard's work must be kept; give it a --store of its own");
+  const Shard shard = Shard::parse(arguments.shard.value_or("1/1"));
+  const Show show = show_from(arguments);
+  const Run run = run_from(arguments);
+  if (!arguments.store && crew.helpers == 0)
+    return code_of(report_run(run, show, output, progress));
+
+  std::optional<RunStore> store;
+  if (arguments.store) store.emplace(*arguments.store, run);
+  Coordinator coordinator(store, shard, crew);
+  const Outcome outcome = report_run(coordinator.take_over(run), show, output, progress);
+  coordinator.finish();
+  if (coordinator.reused_answers() > 0) {
+    std::cerr << fmt::format("The solver was not asked again for {} in the store.\n",
+                             counted(coordinator.reused_answers(), "answer"));
   }
-  if (arguments.command == Command::converge) {
-    report_convergence(grid, converge_options_from(arguments), output, progress);
+  if (shard.count == 1) return code_of(outcome);
+  std::cerr << fmt::format(
+      "Shard {}/{} is done. 'knightwalk report' on the stores of all shards gives the result.\n",
+      shard.number, shard.count);
+  return outcome == Outcome::fail ? ExitCode::fail : ExitCode::done;
+}
+
+std::vector<std::filesystem::path> stores_from(const Arguments& arguments) {
+  require(!arguments.stores.empty(), "name one or more stores, as --store wrote them");
+  return {arguments.stores.begin(), arguments.stores.end()};
+}
+
+ExitCode run_report(const Arguments& arguments, const Output& output, const Progress& progress) {
+  const RunStore store(stores_from(arguments));
+  Coordinator coordinator(store);
+  const Outcome outcome = report_run(coordinator.take_over(store.run(machine_from(arguments))),
+                                     show_from(arguments), output, progress);
+  if (coordinator.missing_share() > 0) {
+    const std::vector<std::string> shards = store.unfinished_shards();
+    std::cerr << fmt::format(
+        "About {:.3g}% of the work is missing. {}\n", 100 * coordinator.missing_share(),
+        shards.empty()
+            ? "The original command resumes it."
+            : fmt::format("These shards have not finished: {}.", fmt::join(shards, ", ")));
+  }
+  return code_of(outcome);
+}
+
+ExitCode run_command(const Arguments& arguments, const Crew& crew, const Output& output,
+                     const Progress& progress) {
+  const Command command = arguments.command;
+  if (command == Command::simulate || command == Command::validate ||
+      command == Command::converge) {
+    return run_simulation(arguments, crew, output, progress);
+  }
+  if (command == Command::check) return run_check(arguments, output, progress);
+  if (command == Command::report) return run_report(arguments, output, progress);
+  if (command == Command::merge) {
+    require(arguments.store.has_value(), "name the store to make with --store");
+    RunStore::merge(stores_from(arguments), *arguments.store);
     return ExitCode::done;
   }
-  if (arguments.command == Command::power) {
-    report_power(grid, power_options_from(arguments), output, progress);
+
+  const Grid grid = grid_from(arguments);
+  if (command == Command::power) {
+    Coordinator coordinator({}, {}, crew);
+    PowerOptions options = power_options_from(arguments);
+    if (crew.helpers > 0) options.dispatcher = &coordinator;
+    report_power(grid, options, output, progress);
     return ExitCode::done;
   }
   const ExactOptions options = exact_options_from(arguments);
@@ -83,7 +132,7 @@ ExitCode run_command(const Arguments& arguments, const Output& output, const Pro
 
 }  // namespace
 
-ExitCode run(Arguments arguments) {
+ExitCode run(Arguments arguments, const Crew& crew) {
   if (arguments.command == Command::help) return print(arguments.help);
   if (arguments.command == Command::version) return print(version_text());
 
@@ -92,8 +141,9 @@ ExitCode run(Arguments arguments) {
   std::optional<ReportFolder> folder;
   if (arguments.report) folder.emplace(*arguments.report, command_line(arguments));
   ProgressBar bar;
-  const ExitCode code = run_command(
-      arguments, {bar.results(), std::cerr, format, folder ? &*folder : nullptr}, bar.progress());
+  const ExitCode code =
+      run_command(arguments, crew, {bar.results(), std::cerr, format, folder ? &*folder : nullptr},
+                  bar.progress());
   bar.wipe();
   if (folder) std::cerr << "The report is in " << folder->index().string() << '\n';
   return code;

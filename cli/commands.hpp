@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arguments.hpp"
+#include "knightwalk/validate/coordinator.hpp"
 
 namespace knightwalk::cli {
 
@@ -14,6 +15,6 @@ enum class ExitCode {
   interrupted = 130
 };
 
-[[nodiscard]] ExitCode run(Arguments arguments);
+[[nodiscard]] ExitCode run(Arguments arguments, const Crew& crew);
 
 }  // namespace knightwalk::cli

@@ -140,8 +140,11 @@ void require(bool condition, const char* message) {
 
 void settle_seed(Arguments& arguments) {
   if (folded(arguments.seed.value_or("")) != "random") return;
+  require(!arguments.shard, "all shards need the same seed; give --seed a number");
   std::random_device device;
-  arguments.seed = std::to_string(std::uniform_int_distribution<std::uint64_t>()(device));
+  const auto stored = arguments.store ? RunStore::seed_in(*arguments.store) : std::nullopt;
+  arguments.seed =
+      std::to_string(stored.value_or(std::uniform_int_distribution<std::uint64_t>()(device)));
 }
 
 std::string command_line(const Arguments& arguments) {

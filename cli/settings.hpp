@@ -8,7 +8,8 @@ namespace knightwalk::cli {
 
 void require(bool condition, const char* message);
 
-/// Puts a drawn seed in the place of "random", so that the run can be repeated.
+/// Puts the store's seed, or a drawn one, in the place of "random", so that the run can be
+/// repeated.
 void settle_seed(Arguments& arguments);
 /// For a shell.
 [[nodiscard]] std::string command_line(const Arguments& arguments);

@@ -19,8 +19,9 @@ function(knightwalk_module name)
   add_library(knightwalk_${name} STATIC ${ARGN})
   add_library(knightwalk::${name} ALIAS knightwalk_${name})
   set_target_properties(knightwalk_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
-    OPTIMIZE_DEPENDENCIES ON)
-  target_include_directories(knightwalk_${name} PUBLIC include)
+    OPTIMIZE_DEPENDENCIES ON EXPORT_NAME ${name})
+  target_include_directories(knightwalk_${name} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(knightwalk_${name} PRIVATE fmt::fmt)
   knightwalk_settings(knightwalk_${name})
 endfunction()

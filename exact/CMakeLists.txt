@@ -12,5 +12,5 @@ target_include_directories(knightwalk_exact PRIVATE src)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
 target_link_libraries(knightwalk_exact
   PUBLIC knightwalk::model
-  PRIVATE Boost::headers ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> ${GMPXX_LIBRARY} ${GMP_LIBRARY})
 knightwalk_parallel(knightwalk_exact src/simd/rows.cpp)

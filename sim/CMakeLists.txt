@@ -11,7 +11,7 @@ target_include_directories(knightwalk_sim PRIVATE src)
 target_include_directories(knightwalk_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(knightwalk_sim
   PUBLIC knightwalk::model
-  PRIVATE Boost::headers)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 knightwalk_parallel(knightwalk_sim src/walkers/kernels.cpp)
 # Without errno to set, a square root is one instruction.
 target_compile_options(knightwalk_sim PRIVATE -fno-math-errno)

@@ -8,7 +8,7 @@ add_executable(knightwalk_tests ${sources})
 knightwalk_settings(knightwalk_tests)
 # The time is spent in the libraries, so optimising the tests would only slow the build.
 target_compile_options(knightwalk_tests PRIVATE -O0)
-target_include_directories(knightwalk_tests PRIVATE . ../sim/src)
+target_include_directories(knightwalk_tests PRIVATE . ../sim/src ../validate/src)
 target_include_directories(knightwalk_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(knightwalk_tests PRIVATE
   KNIGHTWALK_PROGRAM_FOLDER="$<TARGET_FILE_DIR:knightwalk_cli>"
@@ -16,6 +16,10 @@ target_compile_definitions(knightwalk_tests PRIVATE
 target_link_libraries(knightwalk_tests PRIVATE
   knightwalk::knightwalk Boost::headers GTest::gmock rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(knightwalk_tests knightwalk_cli)
+if(TARGET knightwalk_mpi)
+  add_dependencies(knightwalk_tests knightwalk_mpi)
+  set_source_files_properties(cli/store_test.cpp PROPERTIES COMPILE_DEFINITIONS KNIGHTWALK_HAS_MPI)
+endif()
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 if(NOT KNIGHTWALK_SANITIZE)

@@ -9,8 +9,10 @@ knightwalk_module(validate
   bugs/memos.cpp bugs/misreadings.cpp bugs/tables.cpp
   check/check.cpp check/matching.cpp check/symptoms.cpp
   converge/conclusions.cpp converge/converge.cpp converge/coverage.cpp converge/errors.cpp
-  outside/child.cpp outside/outside.cpp outside/question.cpp outside/sitting.cpp)
+  outside/child.cpp outside/outside.cpp outside/question.cpp outside/sitting.cpp
+  store/codec.cpp store/coordinator.cpp store/ledger.cpp store/orders.cpp store/rounds.cpp
+  store/run_json.cpp store/store.cpp store/store_file.cpp store/stored_solver.cpp store/stretches.cpp)
 target_include_directories(knightwalk_validate PRIVATE src)
 target_link_libraries(knightwalk_validate
   PUBLIC knightwalk::exact knightwalk::sim
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

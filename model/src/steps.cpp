@@ -20,6 +20,16 @@ void require_possible(std::int64_t count) {
 
 }  // namespace
 
+std::string to_string(const Steps& steps) {
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < steps.size(); first = ++last) {
+    while (last + 1 < steps.size() && steps[last + 1] == steps[last] + 1) ++last;
+    text += fmt::format("{}{}", first > 0 ? "," : "", steps[first]);
+    if (last > first) text += fmt::format("..{}", steps[last]);
+  }
+  return text;
+}
+
 void require_listable(std::int64_t listed) {
   if (listed >= 1 && listed <= kMaxListedSteps) return;
   throw std::invalid_argument(fmt::format(

@@ -1,14 +1,17 @@
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
+#include <set>
 
 #include "converge_text.hpp"
 #include "json_writer.hpp"
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/rounding.hpp"
+#include "missing_work.hpp"
 #include "text_table.hpp"
 #include "web/converge_page.hpp"
 #include "web/plot.hpp"
@@ -174,7 +177,7 @@ class Comparison {
 
 }  // namespace
 
-void report_convergence(const Grid& grid, const ConvergeOptions& options, const Output& output,
+bool report_convergence(const Grid& grid, const ConvergeOptions& options, const Output& output,
                         const Progress& progress) {
   const Stopwatch stopwatch;
   const ProblemFields problem_fields(grid);
@@ -200,22 +203,34 @@ void report_convergence(const Grid& grid, const ConvergeOptions& options, const 
   };
   converge(grid, options, write, progress);
 
+  std::set<SimMethod> methods;
+  for (const MethodBudget budget : options.budgets) methods.insert(chosen(budget.method));
+  const MissingWork missing{comparison.count(), count_cases(grid) * methods.size()};
+  // Work that came from a store took no time here.
+  const bool is_timed = options.dispatcher == nullptr;
   if (writer) {
-    writer->finish({}, {stopwatch.seconds(), options.machine, comparison.timings_json()});
+    writer->finish(missing.summary(), {stopwatch.seconds(), options.machine,
+                                       is_timed ? comparison.timings_json() : ""});
+    output.remarks.get() << missing.line();
   } else {
     comparison.write_per_walk(output.results);
     write_checked(
         output.results,
         fmt::format(
-            "Bias, RMSE and width are shares of the exact value; +- is one standard error.\n"
-            "{} at each budget, {} intervals, seed {}.\n",
+            "{}{} at each budget, {} intervals, seed {}.\n{}",
+            missing.given > 0
+                ? "Bias, RMSE and width are shares of the exact value; +- is one standard error.\n"
+                : "",
             counted(options.replicates, "replicate"), percent_text(options.confidence),
-            options.seed));
+            options.seed, missing.line()));
   }
   flush_checked(output.results);
-  if (!writer) comparison.write_per_second(output.remarks);
-  if (output.folder != nullptr)
-    output.folder->write(converge_page(comparison.first(), comparison.count(), options, true));
+  if (!writer && is_timed) comparison.write_per_second(output.remarks);
+  const auto whole_page = [&] {
+    return converge_page(comparison.first(), comparison.count(), options, is_timed);
+  };
+  if (output.folder != nullptr) output.folder->write(missing.page("convergence", whole_page));
+  return !missing.any();
 }
 
 }  // namespace knightwalk

@@ -9,6 +9,7 @@
 #include "knightwalk/model/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/rounding.hpp"
+#include "missing_work.hpp"
 #include "text_table.hpp"
 #include "web/sweep_pages.hpp"
 
@@ -16,7 +17,7 @@ namespace knightwalk {
 namespace {
 
 using TakeSimulated = std::function<void(const SimulatedCase&)>;
-using SimulateAll = std::function<void(const TakeSimulated&)>;
+using SimulateAll = std::function<MissingWork(const TakeSimulated&)>;
 
 std::string_view interval_name(const Estimate& found) {
   return found.interval ? name_in(kIntervalMethods, *found.interval) : "student-t";
@@ -146,7 +147,7 @@ void write_text(const Grid& grid, const EstimateOptions& options, std::ostream& 
     if (std::count(intervals.begin(), intervals.end(), name) == 0) intervals.push_back(name);
   };
   simulate_all(write);
-  if (!alone) {
+  if (!intervals.empty()) {
     write_checked(out,
                   fmt::format("\n{} {} intervals, seed {}.\n", percent_text(options.confidence),
                               alternatives(intervals), options.seed));
@@ -162,8 +163,8 @@ void write_fields(const Grid& grid, const EstimateOptions& options, const Output
   const auto write = [&](const SimulatedCase& result) {
     writer->add(fields(result.problem, result_fields(result.estimate, options.confidence)));
   };
-  simulate_all(write);
-  writer->finish({}, {stopwatch.seconds(), options.machine});
+  const MissingWork missing = simulate_all(write);
+  writer->finish(missing.summary(), {stopwatch.seconds(), options.machine});
 }
 
 }  // namespace
@@ -171,26 +172,30 @@ void write_fields(const Grid& grid, const EstimateOptions& options, const Output
 bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,
                        const Progress& progress) {
   Caveats caveats(options);
+  MissingWork missing{0, count_cases(grid)};
   std::optional<SimulationPage> page;
   if (output.folder != nullptr) page.emplace(grid, options);
   const auto simulate_all = [&](const TakeSimulated& write) {
     const auto take = [&](const SimulatedCase& result) {
+      ++missing.given;
       caveats.add(result.estimate);
       write(result);
       if (page) page->add(result);
     };
     simulate_grid(grid, options, take, progress);
+    return missing;
   };
   if (output.format == Format::text) {
     write_text(grid, options, output.results, simulate_all);
-    write_checked(output.results, caveats.text());
+    write_checked(output.results, caveats.text() + missing.line());
   } else {
     write_fields(grid, options, output, simulate_all);
   }
   flush_checked(output.results);
-  if (output.format != Format::text) output.remarks.get() << caveats.text();
-  if (page) output.folder->write(page->page(caveats.text()));
-  return caveats.all_precise();
+  if (output.format != Format::text) output.remarks.get() << caveats.text() << missing.line();
+  if (page)
+    output.folder->write(missing.page("simulation", [&] { return page->page(caveats.text()); }));
+  return caveats.all_precise() && !missing.any();
 }
 
 }  // namespace knightwalk

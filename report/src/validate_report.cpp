@@ -44,6 +44,7 @@ Fields verdict_fields(const Verdict& verdict, double alpha, const ProblemFields&
                  probability_field("worst_detectable", verdict.worst_detectable, kStatisticDigits),
                  probability_field("resolve", verdict.resolve),
                  probability_field("alpha", alpha)};
+  if (verdict.missing > 0) summary.push_back(count_field("missing", verdict.missing));
   if (verdict.shortfall && verdict.shortfall->walks_needed) {
     summary.push_back(count_field("walks_needed", *verdict.shortfall->walks_needed));
   }
@@ -110,6 +111,7 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
     if (!out.count(judged.problem, judged.outcome)) return;
     TrialOutput::Entry entry{judged.problem, judged.outcome};
     for (const Evidence& evidence : judged.evidence) {
+      if (evidence.is_missing()) continue;
       if (out.wants_fields()) {
         entry.fields.push_back(evidence_fields(judged.answer, evidence));
       } else {

@@ -136,6 +136,10 @@ std::string shortfall_text(const Verdict& verdict, const Shortfall& shortfall) {
 
 std::string outcome_text(const Verdict& verdict, std::string_view solver) {
   if (verdict.first_failure) return failure_text(verdict, *verdict.first_failure, solver);
+  if (verdict.missing > 0) {
+    return fmt::format("INCONCLUSIVE: nothing was rejected, but work is missing for {}.\n",
+                       some_of(verdict.missing, verdict.cases));
+  }
   if (verdict.shortfall) return shortfall_text(verdict, *verdict.shortfall);
   if (!verdict.passed()) return "INCONCLUSIVE: no case was judged.\n";
   return pass_text(verdict, solver)

@@ -156,7 +156,7 @@ std::vector<double> checked_seconds(std::span<const SimJob> jobs, const SimOptio
 }
 
 void require_simulation_time(double seconds_on_one_core, SimMethod method, const Machine& machine) {
-  require_time(seconds_on_one_core / machine.thread_count(), "this simulation",
+  require_time(seconds_on_one_core / machine.all_threads(), "this simulation",
                method == SimMethod::reference || method == SimMethod::walkers
                    ? "ask for fewer walks, or for the method population or splitting"
                    : "ask for fewer starts or steps, or for the method walkers");

@@ -19,7 +19,7 @@ class Scheduler {
       : jobs_(jobs),
         options_(options),
         method_(chosen(options.method)),
-        block_walks_(method_ == SimMethod::reference ? kReferenceBlockWalks : kWalkersBlockWalks) {
+        block_walks_(block_walks(method_)) {
     const std::vector<double> seconds = checked_seconds(jobs, options, method_);
     curves_.reserve(jobs.size());
     for (std::size_t index = 0; index < jobs.size(); ++index) {
@@ -101,7 +101,7 @@ class Scheduler {
     const std::uint64_t end = std::min(first + most, walks_of(job, options_));
     Block block{.key = stream_key(job, options_, method_), .start = job.start, .steps = &job.steps};
     for (std::uint64_t done = first; done < end; done += block_walks_) {
-      block.key.block = done / block_walks_;
+      block.key.block = (job.first + done) / block_walks_;
       block.walks = std::min(block_walks_, end - done);
       walker(block, counts);
     }

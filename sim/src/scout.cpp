@@ -46,7 +46,8 @@ std::vector<Sighting> scout(Trial trial, ScoutLimits limits, const EstimateOptio
   const EstimateOptions nearly_sure{.confidence = 1 - 2e-6,
                                     .interval = IntervalMethod::wilson,
                                     .seed = options.seed,
-                                    .machine = options.machine};
+                                    .machine = options.machine,
+                                    .dispatcher = options.dispatcher};
   std::vector<Sighting> sightings(trial.jobs.size());
   std::vector<std::size_t> places(trial.jobs.size());
   std::iota(places.begin(), places.end(), 0);

@@ -10,6 +10,7 @@ namespace knightwalk {
 namespace {
 
 Estimate from_tally(Tally tally, SimMethod method, const EstimateOptions& options) {
+  if (tally.walks == 0) return {};
   IntervalMethod interval = options.interval.value_or(IntervalMethod::clopper_pearson);
   const bool all_alike = tally.survivors == 0 || tally.survivors == tally.walks;
   if (all_alike && interval == IntervalMethod::wald) interval = IntervalMethod::clopper_pearson;
@@ -19,6 +20,7 @@ Estimate from_tally(Tally tally, SimMethod method, const EstimateOptions& option
 
 Estimate from_replicates(const Replicates& runs, const Problem& problem, std::uint64_t population,
                          double t, double confidence) {
+  if (runs.count() == 0) return {};
   Estimate found{.method = SimMethod::splitting,
                  .tally = {population, 0},
                  .replicates = runs.count(),
@@ -102,7 +104,9 @@ std::vector<Curve<Estimate>> Trial::run(const EstimateOptions& options, Purpose 
     const SimOptions how{.method = method.value,
                          .seed = options.seed,
                          .replicate = static_cast<std::uint64_t>(purpose),
-                         .machine = options.machine};
+                         .machine = options.machine,
+                         .dispatcher = options.dispatcher,
+                         .is_pilot = purpose != Purpose::result};
     auto found = run_method(group, how, options, stages.next(group_seconds));
     for (std::size_t i = 0; i < places.size(); ++i) curves[places[i]] = std::move(found[i]);
   }

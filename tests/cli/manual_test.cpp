@@ -45,6 +45,21 @@ TEST(Manual, ShowsWhatItsCommandsReallyPrint) {
   EXPECT_GT(examples, 10);
 }
 
+TEST(Completion, OffersCommandsOptionsAndValues) {
+  const auto offers = [](const std::string& words) {
+    return Shell()
+        .run("source '" KNIGHTWALK_SOURCE_FOLDER "/cli/completion.bash'; COMP_WORDS=(knightwalk " +
+             words + R"()
+      COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _knightwalk knightwalk "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+      echo "${COMPREPLY[*]}")")
+        .out;
+  };
+  EXPECT_EQ(offers("c"), "check converge\n");
+  EXPECT_EQ(offers("validate --sh"), "--show --shard\n");
+  EXPECT_EQ(offers("check --plant over"), "overflow-32 overflow-64\n");
+  EXPECT_EQ(offers("exact --method = m"), "memo markov\n");
+}
+
 TEST(Help, HasExamplesThatRun) {
   for (const std::string command :
        {"", "exact", "simulate", "validate", "check", "converge", "power", "lifetime"}) {

@@ -23,6 +23,7 @@ class Shell {
   ~Shell();
 
   [[nodiscard]] Ran run(std::string_view command) const;
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   void write(const std::string& name, std::string_view bytes) const;
 
  private:

@@ -1,6 +1,7 @@
 #include "findings.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "knightwalk/model/limits.hpp"
 #include "knightwalk/sim/splitting.hpp"
@@ -19,7 +20,14 @@ void Findings::add(const JudgedCase& judged, const Truth& truth) {
     verdict_.differs_from_table = true;
   }
   if (judged.outcome == Outcome::fail) add_failure(judged, truth);
-  if (judged.outcome == Outcome::inconclusive) add_unresolved(truth, detectable);
+  if (judged.outcome != Outcome::inconclusive) return;
+  ++verdict_.unresolved;
+  if (std::any_of(judged.evidence.begin(), judged.evidence.end(),
+                  std::mem_fn(&Evidence::is_missing))) {
+    ++verdict_.missing;
+  } else {
+    add_unresolved(truth, detectable);
+  }
 }
 
 void Findings::add_effort(const JudgedCase& judged) {
@@ -27,8 +35,9 @@ void Findings::add_effort(const JudgedCase& judged) {
     const Evidence& evidence = judged.evidence[method];
     const std::uint64_t walks = evidence.tally.walks;
     if (method == verdict_.effort.size()) {
-      verdict_.effort.push_back({evidence.method, walks, walks});
+      verdict_.effort.push_back({evidence.method, kMaxWalks, 0});
     }
+    if (evidence.is_missing()) continue;
     Effort& effort = verdict_.effort[method];
     effort.fewest_walks = std::min(effort.fewest_walks, walks);
     effort.most_walks = std::max(effort.most_walks, walks);
@@ -56,7 +65,6 @@ void Findings::add_failure(const JudgedCase& judged, const Truth& truth) {
 }
 
 void Findings::add_unresolved(const Truth& truth, Probability detectable) {
-  ++verdict_.unresolved;
   if (!verdict_.shortfall) {
     verdict_.shortfall = {.method = sharpest_, .walks_needed = 1, .fewest_steps = kMaxSteps};
   }
@@ -77,6 +85,7 @@ void Findings::add_unresolved(const Truth& truth, Probability detectable) {
 
 Verdict Findings::verdict() const {
   Verdict verdict = verdict_;
+  std::erase_if(verdict.effort, [](const Effort& effort) { return effort.most_walks == 0; });
   verdict.resolve = judge_->resolve();
   verdict.tolerance = judge_->tolerance();
   if (verdict.rejected > 0) {

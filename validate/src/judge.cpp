@@ -88,6 +88,7 @@ Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_
 }
 
 void Judge::weigh(Probability answer, const Truth& truth, Evidence& evidence) const {
+  if (evidence.is_missing()) return;
   evidence.p_value = p_value(answer, truth, evidence);
   if (evidence.p_value <= test_alpha_) {
     evidence.outcome = Outcome::fail;

@@ -42,7 +42,8 @@ ValidateOptions one_validation(const PowerOptions& options, MethodBudget budget,
           .replicate = replicate,
           .alpha = options.alpha,
           .tolerance = options.tolerance,
-          .machine = options.machine};
+          .machine = options.machine,
+          .dispatcher = options.dispatcher};
 }
 
 void record(const Verdict& verdict, BugPower& row) {

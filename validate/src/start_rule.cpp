@@ -55,6 +55,12 @@ std::optional<Start> StartRule::on(const Board& board) const {
   return start;
 }
 
+std::string StartRule::text() const {
+  if (kind_ == Kind::given) return to_string(start_);
+  if (kind_ != Kind::chess_square) return kind_ == Kind::all ? "all" : "center";
+  return fmt::format("{:c}{}", 'a' + start_.cell().col, start_.cell().row + 1);
+}
+
 StartList::StartList(const Board& board, std::span<const StartRule> rules) : board_(board) {
   std::set<Start> named;
   for (const StartRule& rule : rules) {

@@ -97,6 +97,7 @@ void simulate_grid(const Grid& grid, const EstimateOptions& options,
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       const SimJob& job = jobs[i];
       for (std::size_t step = 0; step < job.steps.size(); ++step) {
+        if (curves[i].values[step].is_missing()) continue;
         take({{job.board, job.moves, job.start, job.steps[step]}, curves[i].values[step]});
       }
     }

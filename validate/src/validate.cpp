@@ -1,5 +1,7 @@
 #include "knightwalk/validate/validate.hpp"
 
+#include <cmath>
+
 #include <algorithm>
 #include <iterator>
 
@@ -17,11 +19,13 @@ using Take = std::function<void(const JudgedCase&)>;
 
 Outcome combined(const std::vector<Evidence>& evidence) {
   Outcome outcome = Outcome::inconclusive;
+  bool is_whole = true;
   for (const Evidence& one : evidence) {
     if (one.outcome == Outcome::fail) return Outcome::fail;
     if (one.outcome == Outcome::pass) outcome = Outcome::pass;
+    is_whole &= !one.is_missing();
   }
-  return outcome;
+  return is_whole ? outcome : Outcome::inconclusive;
 }
 
 constexpr Chunks::Limits kValidationLimits{.cases = 1U << 18U};
@@ -109,7 +113,9 @@ class Validation {
       for (std::size_t method = 0; method < methods_.size(); ++method) {
         Evidence& evidence = judged.evidence[method];
         evidence = witnesses.evidence(method, index / steps, index % steps);
-        evidence.detectable = judge_.detectable(truth, evidence.method, evidence.tally.walks);
+        evidence.detectable = evidence.is_missing()
+                                  ? HUGE_VAL
+                                  : judge_.detectable(truth, evidence.method, evidence.tally.walks);
       }
       for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
         judged.answer = answers[solver][index / steps].values[index % steps];
@@ -132,7 +138,7 @@ class Validation {
     if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
       const std::vector<MethodBudget> needed{{shortfall->method, *shortfall->walks_needed}};
       const auto seconds = [&](const Batch& batch) {
-        return Witnesses::seconds(batch, needed, options_->machine);
+        return Witnesses::seconds(batch, needed, {options_->machine.threads});
       };
       for (const Grid& grid : cases_->grids())
         shortfall->seconds_needed += Chunks(grid, {}, seconds).seconds();

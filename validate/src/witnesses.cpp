@@ -24,7 +24,7 @@ double method_seconds(const Batch& batch, MethodBudget budget, const Machine& ma
   const auto seconds = [&](const Problem& problem) {
     return simulation_seconds(problem, budget.method, budget.walks != 0 ? budget.walks : likely);
   };
-  return sum_over_starts(batch, seconds) / machine.thread_count();
+  return sum_over_starts(batch, seconds) / machine.all_threads();
 }
 
 }  // namespace
@@ -57,7 +57,8 @@ Witnesses::Witnesses(std::span<const Batch> chunk, const std::vector<MethodBudge
     const SimOptions how{.method = budget.method,
                          .seed = options.seed,
                          .replicate = options.replicate,
-                         .machine = options.machine};
+                         .machine = options.machine,
+                         .dispatcher = options.dispatcher};
     const Progress part = stages.next(sum_over_batches(
         chunk, [&](const Batch& batch) { return method_seconds(batch, budget, options.machine); }));
     if (budget.method == SimMethod::splitting) {
@@ -112,8 +113,8 @@ Truth Witnesses::truth(std::size_t start, std::size_t step) const {
 Evidence Witnesses::evidence(std::size_t method, std::size_t start, std::size_t step) const {
   const Testimony& testimony = testimonies_[method];
   if (testimony.method == SimMethod::splitting) {
-    return {
-        testimony.method, {testimony.walks[start], 0}, testimony.runs[start].values[step].mean()};
+    const Replicates& runs = testimony.runs[start].values[step];
+    return {testimony.method, {runs.count() > 0 ? testimony.walks[start] : 0, 0}, runs.mean()};
   }
   const Tally tally = testimony.tallies[start].values[step];
   return {testimony.method, tally, tally.estimate()};

@@ -18,6 +18,7 @@
 #include "knightwalk/sim/splitting.hpp"
 #include "knightwalk/validate/answers.hpp"
 #include "knightwalk/validate/check.hpp"
+#include "knightwalk/validate/coordinator.hpp"
 #include "knightwalk/validate/coverage.hpp"
 #include "knightwalk/validate/outside.hpp"
 #include "knightwalk/validate/planted.hpp"

@@ -31,9 +31,7 @@ std::string contents_of(const fs::path& path) {
 }
 
 std::string list_entry(std::string_view name, std::string_view contents) {
-  Fingerprint hash;
-  for (const char byte : contents) hash.add(static_cast<unsigned char>(byte));
-  return fmt::format("{:016x} {}\n", hash.value(), name);
+  return fmt::format("{:016x} {}\n", Fingerprint().add(contents).value(), name);
 }
 
 /// The files of an earlier report, with their entries in its list. Throws for any other file that

@@ -26,7 +26,7 @@ std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve) {
     const auto steps = static_cast<double>(judged.problem.steps);
     for (std::size_t method = 0; method < traces.size(); ++method) {
       const Evidence& evidence = judged.evidence[method];
-      if (evidence.tally.walks == 0) continue;
+      if (evidence.is_missing()) continue;
       Point point{steps, evidence.estimate};
       if (evidence.method == SimMethod::splitting) {
         point.low = point.y * std::max(0.0, 1 - evidence.detectable.to_double());
@@ -151,6 +151,10 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
     sharpness = fmt::format("In {} of {}, a relative error of {} could have gone unseen.",
                             grouped(verdict.unresolved), counted(verdict.cases, "case"),
                             error_text(verdict.resolve));
+  }
+  if (verdict.missing > 0) {
+    sharpness = fmt::format("Work is missing for {}, so any error there could have gone unseen.",
+                            counted(verdict.missing, "case"));
   }
   page.reach.insert(
       page.reach.begin(),

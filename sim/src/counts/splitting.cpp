@@ -6,6 +6,7 @@
 #include "counts/arrivals.hpp"
 #include "counts/fan.hpp"
 #include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/dispatcher.hpp"
 #include "threads.hpp"
 
 namespace knightwalk {
@@ -103,7 +104,7 @@ class Wave {
       return [&, arrivals = Weights()](std::size_t index, const Progress& part) mutable {
         const SimJob& job = jobs[runs_[index].job];
         StreamKey key = stream_key(job, options, SimMethod::splitting);
-        key.block = runs_[index].replicate;
+        key.block = job.first + runs_[index].replicate;
         runs_[index].curve = run(job, walks_of(job, options), key, arrivals, part);
       };
     };
@@ -137,6 +138,7 @@ class Wave {
 std::vector<Curve<Replicates>> simulate_by_splitting(std::span<const SimJob> jobs,
                                                      const SimOptions& options,
                                                      const Progress& progress) {
+  if (options.dispatcher != nullptr) return options.dispatcher->split(jobs, options, progress);
   const std::vector<double> seconds = checked_seconds(jobs, options, SimMethod::splitting);
   Stages stages(progress, std::accumulate(seconds.begin(), seconds.end(), 0.0));
   std::vector<Curve<Replicates>> curves;

@@ -83,7 +83,7 @@ class Experiment {
     return sum;
   }
 
-  /// One for each step count.
+  /// One for each step count; none if a dispatcher left any replicate to others.
   std::vector<Convergence> measure(const SimJob& job, SimMethod method,
                                    const Curve<Probability>& exact, double rounding,
                                    Stages& stages) const {
@@ -93,17 +93,20 @@ class Experiment {
       found[step].method = method;
       found[step].exact = exact.values[step];
     }
+    bool is_whole = true;
     for (const std::uint64_t walks : budgets_.at(method)) {
       std::vector<Errors> errors;
       for (const Probability value : exact.values) errors.emplace_back(value, rounding);
       const double taken = replicate(job, {method, walks}, errors,
                                      stages.next(seconds(job.longest(), {method, walks})));
+      is_whole &= errors.front().count() == options_->replicates;
       for (std::size_t step = 0; step < found.size(); ++step) {
         BudgetResult& result = found[step].budgets.emplace_back(errors[step].result());
         result.walks = walks;
         result.seconds = taken / static_cast<double>(options_->replicates);
       }
     }
+    if (!is_whole) found.clear();
     return found;
   }
 
@@ -115,7 +118,8 @@ class Experiment {
                          .walks = budget.walks,
                          .seed = options_->seed,
                          .replicate = Fingerprint().add(budget.walks).value(),
-                         .machine = options_->machine};
+                         .machine = options_->machine,
+                         .dispatcher = options_->dispatcher};
     if (budget.method == SimMethod::splitting) job.replicates = kDefaultReplicates;
     const std::uint64_t together = std::max<std::uint64_t>(1, (1U << 17U) / job.steps.size());
     Stages stages(progress, static_cast<double>(options_->replicates));
@@ -145,12 +149,14 @@ class Experiment {
   }
 
   void add(Tally tally, const Problem& /*problem*/, std::uint64_t /*walks*/, Errors& errors) const {
+    if (tally.walks == 0) return;
     const Interval ends = confidence_interval(tally, options_->confidence, options_->interval);
     errors.add(tally.estimate(), {ends.low, ends.high});
   }
 
   void add(const Replicates& runs, const Problem& problem, std::uint64_t walks,
            Errors& errors) const {
+    if (runs.count() == 0) return;
     const Estimate found = estimate_from(runs, problem, walks, options_->confidence);
     errors.add(found.value, {found.low, found.high});
   }
@@ -177,7 +183,7 @@ void converge(const Grid& grid, const ConvergeOptions& options,
   const Experiment experiment(options);
   const auto seconds = [&](const Batch& batch) { return experiment.seconds(batch); };
   const Chunks chunks(grid, {}, seconds);
-  require_time(chunks.seconds() / options.machine.thread_count(), "this experiment",
+  require_time(chunks.seconds() / options.machine.all_threads(), "this experiment",
                "ask for fewer walks or replicates, or for the method population");
   require_memory(static_cast<double>(grid.steps.size() * options.budgets.size()) * 300,
                  "this experiment", "list fewer steps or budgets");

@@ -15,6 +15,7 @@ class Errors {
 
   void add(Probability estimate, Band interval);
 
+  [[nodiscard]] std::uint64_t count() const { return widths_.count(); }
   /// With its measured parts.
   [[nodiscard]] BudgetResult result() const;
 

@@ -71,10 +71,6 @@ void read_some(Descriptor& from, std::string& text) {
 
 }  // namespace
 
-void Descriptor::reset(int number) {
-  if (const int old = std::exchange(number_, number); old >= 0) close(old);
-}
-
 Child::Child(const std::string& command, std::string& errors) : errors_text_(&errors) {
   Descriptor childs_output;
   Descriptor childs_errors;

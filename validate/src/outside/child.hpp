@@ -6,24 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "descriptor.hpp"
+
 namespace knightwalk {
-
-/// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor(Descriptor&&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  Descriptor& operator=(Descriptor&&) = delete;
-  ~Descriptor() { reset(); }
-
-  [[nodiscard]] int get() const { return number_; }
-  void reset(int number = -1);
-
- private:
-  int number_;
-};
 
 /// A shell command in a process group of its own, which is ended with this object. A watcher in the
 /// group also ends it if this process dies, by whatever signal.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace knightwalk {
 
@@ -18,6 +19,11 @@ class Fingerprint {
     state_ ^= state_ >> 31U;
     return *this;
   }
+  constexpr Fingerprint& add(std::string_view bytes) {
+    for (const char byte : bytes) add(static_cast<unsigned char>(byte));
+    return *this;
+  }
+
   [[nodiscard]] constexpr std::uint64_t value() const { return state_; }
 
  private:

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace knightwalk {
@@ -34,6 +35,9 @@ class Steps {
  private:
   std::shared_ptr<const std::vector<std::int64_t>> counts_;
 };
+
+/// As parse_steps() reads them: "0..10,20".
+[[nodiscard]] std::string to_string(const Steps& steps);
 
 /// Throws std::invalid_argument if `listed` step counts are too many for one run.
 void require_listable(std::int64_t listed);

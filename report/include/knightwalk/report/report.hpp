@@ -8,6 +8,7 @@
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/converge.hpp"
 #include "knightwalk/validate/power.hpp"
+#include "knightwalk/validate/run.hpp"
 #include "knightwalk/validate/sweep.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -23,11 +24,12 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
 
 void report_lifetimes(const Grid& grid, const Output& output, const Progress& progress = {});
 
-/// Returns whether every case is as precise as the options ask.
+/// Returns whether every case is there, and as precise as the options ask.
 bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,
                        const Progress& progress = {});
 
-void report_convergence(const Grid& grid, const ConvergeOptions& options, const Output& output,
+/// Returns whether no work was missing.
+bool report_convergence(const Grid& grid, const ConvergeOptions& options, const Output& output,
                         const Progress& progress = {});
 void report_power(const Grid& grid, const PowerOptions& options, const Output& output,
                   const Progress& progress = {});
@@ -50,6 +52,10 @@ inline constexpr std::array<Named<Show>, 4> kShows{{{"all", Show::all},
 /// These two close their output properly before they let a SolverError through.
 Verdict report_validation(const Cases& cases, const Solver& solver, const ValidateOptions& options,
                           Show show, const Output& output, const Progress& progress = {});
+
+/// Whichever of the three it is. A run without a verdict passes unless it falls short of its work
+/// or its precision.
+Outcome report_run(const Run& run, Show show, const Output& output, const Progress& progress = {});
 
 /// Checks each solver in turn. Returns whether all passed.
 bool report_check(const Cases& cases, std::span<const Solver> solvers, const CheckOptions& options,

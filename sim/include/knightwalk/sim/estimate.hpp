@@ -35,6 +35,8 @@ struct EstimateOptions {
   std::optional<IntervalMethod> interval{};
   std::uint64_t seed = 1;
   Machine machine{};
+  /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
+  Dispatcher* dispatcher = nullptr;
 };
 
 inline constexpr std::uint64_t kDefaultReplicates = 16;
@@ -55,6 +57,8 @@ struct Estimate {
   /// Whether a precision was asked for, and the limits on walks or time kept it out of reach.
   bool too_wide = false;
 
+  /// Whether a dispatcher left its walks to others.
+  [[nodiscard]] bool is_missing() const { return tally.walks == 0; }
   /// Infinite for an estimate of 0.
   [[nodiscard]] double relative_half_width() const;
 };

@@ -48,6 +48,8 @@ inline constexpr std::array<Named<SimMethod>, 5> kSimMethods{{{"auto", SimMethod
 
 inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
 
+class Dispatcher;
+
 struct SimOptions {
   SimMethod method = SimMethod::automatic;
   /// For each start, unless a job gives its own.
@@ -56,6 +58,10 @@ struct SimOptions {
   /// Runs that differ only in this are independent.
   std::uint64_t replicate = 0;
   Machine machine{};
+  /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
+  Dispatcher* dispatcher = nullptr;
+  /// Whether later work depends on these walks, so that a dispatcher must leave none out.
+  bool is_pilot = false;
 };
 
 /// The walks from one start.
@@ -70,6 +76,9 @@ struct SimJob {
   std::uint64_t replicates = 1;
   /// Added to the replicate of the options, so that one call can hold independent copies of a job.
   std::uint64_t copy = 0;
+  /// For a part of a larger job: its first walk, a multiple of block_walks(), or its first run of
+  /// splitting. Population cannot be divided.
+  std::uint64_t first = 0;
 
   /// The case of the last step.
   [[nodiscard]] Problem longest() const { return {board, moves, start, steps.last()}; }
@@ -93,6 +102,9 @@ struct SimJob {
                                                  const Progress& progress = {});
 
 [[nodiscard]] Tally simulate(const Problem& problem, const SimOptions& options = {});
+
+/// How many walks of reference or walkers share a random stream.
+[[nodiscard]] std::uint64_t block_walks(SimMethod method);
 
 /// A job for each start.
 [[nodiscard]] std::vector<SimJob> jobs_of(const Batch& batch);

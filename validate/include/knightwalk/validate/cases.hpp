@@ -21,6 +21,7 @@ class Cases {
 
   [[nodiscard]] const std::vector<Grid>& grids() const { return grids_; }
   [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] bool is_filtered() const { return filter_ != nullptr; }
   /// For a case of one of the grids.
   [[nodiscard]] bool includes(const Problem& problem) const { return !filter_ || filter_(problem); }
 

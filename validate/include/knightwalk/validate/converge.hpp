@@ -26,6 +26,8 @@ struct ConvergeOptions {
   double precision = 0.01;
   std::uint64_t seed = 1;
   Machine machine{};
+  /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
+  Dispatcher* dispatcher = nullptr;
 };
 
 /// A mean over the replicates.
@@ -79,7 +81,7 @@ struct Convergence {
 };
 
 /// Hands over a result for each start, then each method, then each step count. The steps of a start
-/// share their walks.
+/// share their walks. It skips those that a dispatcher leaves to others.
 ///
 /// Throws std::invalid_argument, before any work, for bad options or a job past a limit.
 void converge(const Grid& grid, const ConvergeOptions& options,

@@ -28,6 +28,8 @@ struct PowerOptions {
   double alpha = ValidateOptions().alpha;
   double tolerance = ValidateOptions().tolerance;
   Machine machine{};
+  /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
+  Dispatcher* dispatcher = nullptr;
 };
 
 struct Detection {

@@ -27,6 +27,9 @@ class StartRule {
   /// Nothing for all(). Throws std::invalid_argument if the start is not an open cell.
   [[nodiscard]] std::optional<Start> on(const Board& board) const;
 
+  /// As parse() reads it.
+  [[nodiscard]] std::string text() const;
+
  private:
   enum class Kind { given, chess_square, center, all };
   StartRule(Kind kind, Start start) : kind_(kind), start_(start) {}

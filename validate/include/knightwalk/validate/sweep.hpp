@@ -46,6 +46,7 @@ struct SimulatedCase {
   Estimate estimate;
 };
 
+/// It skips the cases that a dispatcher leaves to others.
 void simulate_grid(const Grid& grid, const EstimateOptions& options,
                    const std::function<void(const SimulatedCase&)>& take,
                    const Progress& progress = {});

@@ -39,6 +39,8 @@ struct ValidateOptions {
   double tolerance = 1e-12;
   double abs_tolerance = 0;
   Machine machine{};
+  /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
+  Dispatcher* dispatcher = nullptr;
 };
 
 /// Hands each case to `take`, if given, in the grid's order, and keeps none.

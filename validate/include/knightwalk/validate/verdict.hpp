@@ -37,6 +37,9 @@ struct Evidence {
   /// The relative error that would be rejected nine times in ten.
   Probability detectable{};
   Outcome outcome = Outcome::inconclusive;
+
+  /// Whether a dispatcher left its walks to others. It then says nothing.
+  [[nodiscard]] bool is_missing() const { return tally.walks == 0; }
 };
 
 struct JudgedCase {
@@ -46,7 +49,8 @@ struct JudgedCase {
   Certainty certainty = Certainty::uncertain;
   /// One for each method.
   std::vector<Evidence> evidence;
-  /// Failed if any method rejects the answer, or else passed if any resolves it.
+  /// Failed if any method rejects the answer, or else passed if any resolves it and none is
+  /// missing.
   Outcome outcome = Outcome::inconclusive;
 };
 
@@ -99,6 +103,8 @@ struct Verdict {
   std::uint64_t rejected = 0;
   /// Neither rejected nor resolved.
   std::uint64_t unresolved = 0;
+  /// Those of the unresolved for which work is missing.
+  std::uint64_t missing = 0;
   /// The resolution reached: the largest, over the cases, of the best method's detectable error.
   Probability worst_detectable;
   /// The resolution that a pass needed.
@@ -106,7 +112,7 @@ struct Verdict {
   double tolerance = 0;
   /// Whether every board was square, which hides swapped rows and columns.
   bool only_squares = false;
-  /// One for each method.
+  /// One for each method that has any walks.
   std::vector<Effort> effort;
   /// The smallest rejected case, in the order of is_smaller().
   std::optional<Failure> first_failure;

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Bash completion for knightwalk. Commands and options come from the program's own help.
+
+_knightwalk() {
+  local program=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} choices
+  [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+  [[ $word != = ]] || word=
+  if ((COMP_CWORD == 1)); then
+    choices="--help --version $("$program" --help | sed -n 's/^  \([a-z]*\)  .*/\1/p')"
+  elif [[ $word == -* ]]; then
+    choices=$("$program" "$command" --help 2>/dev/null | grep -oE '^  (-h,)?--[-,a-z]*' | tr , ' ')
+  else
+    case $command$previous in
+      exact--method | check--method | *--exact-method) choices="auto table memo simd fraction markov" ;;
+      simulate--method) choices="auto reference walkers population splitting" ;;
+      *--method) choices="reference walkers population splitting" ;;
+      *--format) choices="text json csv junit" ;;
+      *--show) choices="all failed unresolved none" ;;
+      *--start) choices="all corner center uniform" ;;
+      *--moves) choices="knight king wazir ferz camel zebra" ;;
+      *--interval) choices="clopper-pearson wilson agresti-coull jeffreys wald" ;;
+      *--plant) choices=$("$program" check --plant '' 2>&1 | sed 's/.*choose //; s/,//g; s/ or / /') ;;
+      *--simd) choices=$("$program" --version | sed -n 's/^simd: //p') ;;
+      *) return ;; # Bash then completes file names.
+    esac
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+complete -o default -F _knightwalk knightwalk

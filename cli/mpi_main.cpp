@@ -1,0 +1,95 @@
+// Rank 0 is the whole program, and the only one to read or write a file. The others carry out its
+// orders.
+#include <fmt/core.h>
+#include <mpi.h>
+
+#include <chrono>
+#include <csignal>
+#include <stdexcept>
+#include <thread>
+#include <tuple>
+
+#include "program.hpp"
+#include "settings.hpp"
+
+namespace knightwalk::cli {
+namespace {
+
+enum Tag { kWork, kError, kEnd };
+
+struct Message {
+  int tag;
+  std::string text;
+};
+
+void send_to(int rank, const Message& message) {
+  MPI_Send(message.text.data(), static_cast<int>(message.text.size()), MPI_CHAR, rank, message.tag,
+           MPI_COMM_WORLD);
+}
+
+Message receive_from(int rank) {
+  MPI_Status status;
+  // MPI's own wait spins, which would take a core from the ranks that are at work.
+  for (int arrived = 0;
+       MPI_Iprobe(rank, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, &status), arrived == 0;) {
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+  int size = 0;
+  MPI_Get_count(&status, MPI_CHAR, &size);
+  Message message{status.MPI_TAG, std::string(size, ' ')};
+  MPI_Recv(message.text.data(), size, MPI_CHAR, rank, message.tag, MPI_COMM_WORLD, &status);
+  return message;
+}
+
+void serve(int argc, char** argv) {
+  // Rank 0 decides how the job ends.
+  for (const int signal : {SIGINT, SIGTERM}) std::ignore = std::signal(signal, SIG_IGN);
+  std::optional<Machine> machine;
+  for (Message order = receive_from(0); order.tag != kEnd; order = receive_from(0)) {
+    try {
+      if (!machine) machine = machine_from(read_arguments(argc, argv));
+      send_to(0, {kWork, carry_out(order.text, *machine)});
+    } catch (const std::exception& error) {
+      send_to(0, {kError, error.what()});
+    }
+  }
+}
+
+int lead(int argc, char** argv, int ranks) {
+  int busy = 0;
+  const auto send = [&](int helper, const std::string& order) {
+    send_to(helper + 1, {kWork, order});
+    ++busy;
+  };
+  const auto receive = [&](int helper) {
+    Message reply = receive_from(helper + 1);
+    --busy;
+    if (reply.tag == kError)
+      throw std::runtime_error(fmt::format("rank {}: {}", helper + 1, reply.text));
+    return std::move(reply.text);
+  };
+  const int code = run_program(argc, argv, {ranks - 1, send, receive});
+  if (busy > 0) MPI_Abort(MPI_COMM_WORLD, code);
+  for (int rank = 1; rank < ranks; ++rank) send_to(rank, {kEnd, ""});
+  return code;
+}
+
+}  // namespace
+}  // namespace knightwalk::cli
+
+int main(int argc, char** argv) {
+  int threading = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
+  int rank = 0;
+  int ranks = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  int code = 0;
+  if (rank == 0) {
+    code = knightwalk::cli::lead(argc, argv, ranks);
+  } else {
+    knightwalk::cli::serve(argc, argv);
+  }
+  MPI_Finalize();
+  return code;
+}

@@ -1,0 +1,66 @@
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+#include <new>
+#include <string_view>
+#include <tuple>
+
+#include "arguments.hpp"
+#include "commands.hpp"
+#include "knightwalk/validate/solver.hpp"
+#include "program.hpp"
+
+namespace knightwalk::cli {
+namespace {
+
+// A store needs nothing here, for each round is written as soon as it is done.
+extern "C" void end_interrupted(int /*signal*/) {
+  constexpr std::string_view kMessage = "\nknightwalk: interrupted\n";
+  std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(static_cast<int>(ExitCode::interrupted));
+}
+
+void handle_signals() {
+  // A closed pipe or a file-size limit then fails the write, which is reported like a full disk.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // A job in the background ignores Ctrl-C, and should go on doing so.
+    if (std::signal(signal, end_interrupted) == SIG_IGN) std::ignore = std::signal(signal, SIG_IGN);
+  }
+}
+
+ExitCode run_reporting_errors(int argc, const char* const* argv, const Crew& crew) {
+  try {
+    return run(read_arguments(argc, argv), crew);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "knightwalk: out of memory; ask for a smaller board, or fewer starts or steps\n";
+  } catch (const SolverError& error) {
+    std::cerr << "knightwalk: " << error.what() << '\n';
+    return ExitCode::solver_broke;
+  } catch (const std::exception& error) {
+    std::cerr << "knightwalk: " << error.what() << '\n';
+  }
+  return ExitCode::error;
+}
+
+}  // namespace
+
+int run_program(int argc, const char* const* argv, const Crew& crew) {
+  std::ios::sync_with_stdio(false);
+  handle_signals();
+
+  // OpenMP calls exit(1) if it cannot start its threads, which would read as a failed solver.
+  static std::atomic<bool> finished = false;
+  std::ignore = std::atexit([] {
+    if (!finished) _exit(static_cast<int>(ExitCode::error));
+  });
+  const ExitCode code = run_reporting_errors(argc, argv, crew);
+  finished = true;
+  return static_cast<int>(code);
+}
+
+}  // namespace knightwalk::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "knightwalk/validate/coordinator.hpp"
+
+namespace knightwalk::cli {
+
+/// All that main() does: signals, arguments, messages. Returns the exit code.
+[[nodiscard]] int run_program(int argc, const char* const* argv, const Crew& crew = {});
+
+}  // namespace knightwalk::cli

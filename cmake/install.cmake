@@ -1,0 +1,56 @@
+# What `cmake --install` and `cpack` deliver.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+foreach(module IN ITEMS model exact sim validate report library)
+  install(TARGETS knightwalk_${module} EXPORT knightwalk
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY ${module}/include/ TYPE INCLUDE)
+endforeach()
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/knightwalk)
+install(EXPORT knightwalk NAMESPACE knightwalk:: FILE knightwalk-targets.cmake
+  DESTINATION ${config_folder})
+write_basic_package_version_file(knightwalk-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/knightwalk-config.cmake ${PROJECT_BINARY_DIR}/knightwalk-config-version.cmake
+  DESTINATION ${config_folder})
+
+install(TARGETS knightwalk_cli)
+install(FILES cli/completion.bash RENAME knightwalk
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+if(TARGET knightwalk_mpi)
+  install(TARGETS knightwalk_mpi COMPONENT mpi)
+endif()
+
+# The man page quotes the program's own help, so it cannot fall behind.
+if(NOT CMAKE_CROSSCOMPILING AND NOT KNIGHTWALK_SANITIZE)
+  add_custom_command(OUTPUT knightwalk.1
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:knightwalk_cli> -DVERSION=${PROJECT_VERSION}
+      -P ${PROJECT_SOURCE_DIR}/cmake/man_page.cmake
+    DEPENDS knightwalk_cli cmake/man_page.cmake cli/knightwalk.1.in)
+  add_custom_target(knightwalk_man_page ALL DEPENDS knightwalk.1)
+  install(FILES ${PROJECT_BINARY_DIR}/knightwalk.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The knightwalk project")
+  set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "survival of a random knight, exactly and by simulation")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEB_COMPONENT_INSTALL ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_MAIN_PACKAGE_NAME knightwalk)
+  set(CPACK_DEBIAN_MAIN_DESCRIPTION "The program, and the static library with its headers.")
+  # What a program needs to link the library.
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libfmt-dev (>= 9), libgmp-dev, libhwy-dev (>= 1.0.3)")
+  set(CPACK_DEBIAN_MPI_DESCRIPTION "The same program for mpirun.")
+  set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "knightwalk (= ${PROJECT_VERSION}), mpi-default-bin")
+  include(CPack)
+endif()

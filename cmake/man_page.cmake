@@ -1,0 +1,13 @@
+# Writes knightwalk.1 in the working folder, from the help of PROGRAM.
+execute_process(COMMAND ${PROGRAM} --help OUTPUT_VARIABLE overview COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "\n  [a-z]+  " names "${overview}")
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  execute_process(COMMAND ${PROGRAM} ${name} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\\" "\\e" help "${help}")
+  string(REPLACE "-" "\\-" help "${help}")
+  string(REPLACE "'" "\\(aq" help "${help}")
+  string(APPEND COMMANDS ".SS ${name}\n.nf\n${help}.fi\n")
+endforeach()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/../cli/knightwalk.1.in knightwalk.1 @ONLY)
+file(TOUCH knightwalk.1)

@@ -1,0 +1,29 @@
+#include "knightwalk/report/report.hpp"
+
+namespace knightwalk {
+
+Outcome report_run(const Run& run, Show show, const Output& output, const Progress& progress) {
+  if (const auto* options = std::get_if<ValidateOptions>(&run.options)) {
+    const Verdict verdict =
+        report_validation(run.cases, run.solver, *options, show, output, progress);
+    const bool is_planted =
+        !run.solver.options().empty() && run.solver.options().front() == "--plant";
+    if (is_planted && verdict.outcome != Outcome::fail && verdict.missing == 0) {
+      output.remarks.get()
+          << (verdict.differs_from_table
+                  ? "The planted bug changes some answers, but by too little for these walks.\n"
+                  : "The planted bug changes no answer of this grid; 'knightwalk power' names a "
+                    "case that it does.\n");
+    }
+    return verdict.outcome;
+  }
+  const Grid& grid = run.cases.grids().front();
+  const auto* options = std::get_if<EstimateOptions>(&run.options);
+  const bool is_done =
+      options != nullptr
+          ? report_simulation(grid, *options, output, progress)
+          : report_convergence(grid, std::get<ConvergeOptions>(run.options), output, progress);
+  return is_done ? Outcome::pass : Outcome::inconclusive;
+}
+
+}  // namespace knightwalk

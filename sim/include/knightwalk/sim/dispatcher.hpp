@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "knightwalk/sim/replicates.hpp"
+#include "knightwalk/sim/simulate.hpp"
+
+namespace knightwalk {
+
+/// Raised whenever a seed would give other counts, so that those of two versions are never mixed.
+inline constexpr int kStreamsVersion = 1;
+
+/// Stands in for simulate() and simulate_by_splitting(), to decide where their work is done and
+/// kept. It must give what they would; but a job that it leaves to others comes back with no walks,
+/// or no replicates.
+class Dispatcher {
+ public:
+  Dispatcher() = default;
+  Dispatcher(const Dispatcher&) = delete;
+  Dispatcher(Dispatcher&&) = delete;
+  Dispatcher& operator=(const Dispatcher&) = delete;
+  Dispatcher& operator=(Dispatcher&&) = delete;
+  virtual ~Dispatcher() = default;
+
+  virtual std::vector<Curve<Tally>> count(std::span<const SimJob> jobs, const SimOptions& options,
+                                          const Progress& progress) = 0;
+  virtual std::vector<Curve<Replicates>> split(std::span<const SimJob> jobs,
+                                               const SimOptions& options,
+                                               const Progress& progress) = 0;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <variant>
+
+#include "knightwalk/sim/estimate.hpp"
+#include "knightwalk/validate/converge.hpp"
+#include "knightwalk/validate/validate.hpp"
+
+namespace knightwalk {
+
+/// All that decides the result of a simulation, a validation or an experiment. Only a validation
+/// may have several grids.
+struct Run {
+  Cases cases;
+  std::variant<EstimateOptions, ValidateOptions, ConvergeOptions> options;
+  /// For a validation.
+  Solver solver{};
+};
+
+}  // namespace knightwalk

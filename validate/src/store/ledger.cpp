@@ -1,0 +1,132 @@
+#include "store/ledger.hpp"
+
+#include <fmt/format.h>
+#include <filesystem>
+#include <stdexcept>
+
+#include "store/run_json.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// Keeps the first that it is given, and holds each later one against that.
+void agree_on(Json& kept, std::string& source, const Json& given, const std::string& name,
+              std::string_view remedy) {
+  if (kept.is_null()) {
+    kept = given;
+    source = name;
+  } else if (const std::string fault = difference(kept, source, given, name); !fault.empty()) {
+    throw std::invalid_argument(fmt::format("{}; {}", fault, remedy));
+  }
+}
+
+}  // namespace
+
+void Ledger::open(const std::filesystem::path& path, bool to_write) {
+  StoreFile& file = files_.emplace_back(path, to_write);
+  Json settings;
+  decltype(finished_) finished;
+  file.read([&](Json& line, StoreFile::Place place) {
+    try {
+      if (place.line == 1 || line.contains(kStoreMark)) {
+        agree_on(header_, header_source_, line, file.name(),
+                 "only the stores of one run can be joined");
+      } else if (line.contains("settings")) {
+        // What was finished under other settings may not be under these.
+        if (!settings.is_null() && !difference(settings, "", line["settings"], "").empty())
+          finished.clear();
+        settings = line["settings"];
+      } else if (line.contains("finished")) {
+        finished.emplace(line.at("of"), line.at("finished"));
+      } else {
+        index(line, {&file, place});
+      }
+    } catch (const Json::exception&) {
+      throw std::invalid_argument(
+          fmt::format("line {} of {} is of no known kind; delete it", place.line, file.name()));
+    }
+    return true;
+  });
+  if (!settings.is_null())
+    agree_on(settings_, settings_source_, settings, file.name(),
+             "run each shard with the same options");
+  finished_.insert(finished.begin(), finished.end());
+  if (!to_write) return;
+  writing_ = &file;
+  written_settings_ = settings;
+  written_finished_ = finished;
+}
+
+void Ledger::index(const Json& record, Entry entry) {
+  const auto known =
+      jobs_[record.at("job")].try_emplace({record.at("first"), record.at("end")}, entry);
+  const Entry& first = known.first->second;
+  if (known.second || first.file->at(first.place).at("values") == record.at("values")) return;
+  throw std::invalid_argument(
+      fmt::format("line {} of {} and line {} of {} give different results for the same work; "
+                  "delete the one that is wrong, or both",
+                  first.place.line, first.file->name(), entry.place.line, entry.file->name()));
+}
+
+void Ledger::begin(const Json& header, const Json& settings) {
+  agree_on(header_, header_source_, header, "this run",
+           "repeat the original command, or name a new store");
+  if (!settings_.is_null() && !difference(settings_, "", settings, "").empty()) {
+    finished_.clear();
+    written_finished_.clear();
+  }
+  settings_ = settings;
+}
+
+void Ledger::write_preamble() {
+  if (writing_->is_empty()) writing_->append(header_);
+  if (written_settings_ != settings_)
+    writing_->append({{"settings", written_settings_ = settings_}});
+}
+
+std::vector<Stretch> Ledger::stretches_of(const std::string& job) const {
+  std::vector<Stretch> stretches;
+  if (const auto found = jobs_.find(job); found != jobs_.end()) {
+    for (const auto& entry : found->second) stretches.push_back(entry.first);
+  }
+  return stretches;
+}
+
+bool Ledger::has(const std::string& job, Stretch stretch) const {
+  const auto found = jobs_.find(job);
+  return found != jobs_.end() && found->second.contains(stretch);
+}
+
+Json Ledger::record(const std::string& job, Stretch stretch) const {
+  const Entry& entry = jobs_.at(job).at(stretch);
+  return entry.file->at(entry.place);
+}
+
+void Ledger::add(const std::string& job, Stretch stretch, const Json& contents) {
+  write_preamble();
+  Json record{{"job", job}, {"first", stretch.first}, {"end", stretch.end}};
+  record.update(contents);
+  index(record, {writing_, writing_->append(record)});
+}
+
+void Ledger::finish(Shard shard) {
+  write_preamble();
+  finished_.emplace(shard.count, shard.number);
+  if (written_finished_.emplace(shard.count, shard.number).second)
+    writing_->append({{"finished", shard.number}, {"of", shard.count}});
+  writing_->sync();
+}
+
+void Ledger::copy_the_others() {
+  write_preamble();
+  for (const auto& job : jobs_) {
+    for (const auto& stretch : job.second) {
+      const Entry& entry = stretch.second;
+      if (entry.file != writing_) writing_->append(entry.file->at(entry.place));
+    }
+  }
+  for (const auto& shard : finished_) finish({shard.second, shard.first});
+  writing_->sync();
+}
+
+}  // namespace knightwalk

@@ -4,11 +4,13 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <set>
 
 #include "knightwalk/knightwalk.hpp"
 #include "ratios.hpp"
 #include "textbook.hpp"
+#include "walkers/kernels.hpp"
 
 namespace knightwalk::bench {
 namespace {
@@ -90,6 +92,37 @@ Section add_knight(const std::set<int>& thread_counts) {
           {fmt::format("walkers, {}, {}", set.name(), counted(threads, "thread")),
            walkers_name(set, threads), textbook_name(threads)});
     }
+  }
+  return section;
+}
+
+/// Drawing three bits for each step that a living walk takes, and doing nothing with them.
+Section add_random_bits() {
+  constexpr std::int64_t kRefills = 50'000;
+  constexpr double kMoves = kRefills * sizeof(RandomPlanes::planes) * 8.0 / 3;
+  Section section{"Against the random bits alone", {}, {}};
+  for (const WalkerProblem problem : kWalkerProblems) {
+    Batch batch = batch_of(problem_of(problem.square));
+    batch.steps = Steps::range(0, problem.square.steps - 1);
+    const std::vector<Probability> alive = solve(batch).front().values;
+    const double steps_of_a_walk =
+        std::accumulate(alive.begin(), alive.end(), Probability()).to_double();
+    const std::string name = section.problems.emplace_back(name_of(problem.square));
+    for (const InstructionSet set : InstructionSet::supported()) {
+      add(fmt::format("bits/{}/threads:1/{}", set.name(), name),
+          std::llround(kMoves / steps_of_a_walk), {1, 1},
+          [refill = kernels_for(Plan(Board(), Moves()), set).refill] {
+            RandomPlanes random;
+            random.seed({});
+            for (std::int64_t i = 0; i < kRefills; ++i) refill(random);
+            return random.planes.back().words.back() != 0;
+          });
+    }
+  }
+  for (const InstructionSet set : InstructionSet::supported()) {
+    section.comparisons.push_back({fmt::format("walkers, {}, 1 thread", set.name()),
+                                   walkers_name(set, 1),
+                                   fmt::format("bits/{}/threads:1", set.name())});
   }
   return section;
 }
@@ -192,8 +225,8 @@ int run(std::vector<std::string> arguments) {
 
   const std::set thread_counts{1, Machine().thread_count()};
   const Section knight = add_knight(thread_counts);
-  std::vector sections{knight, scaling(knight, thread_counts), add_weighted_piece(),
-                       add_classic_grid()};
+  std::vector sections{knight, scaling(knight, thread_counts), add_random_bits(),
+                       add_weighted_piece(), add_classic_grid()};
   for (const Section& section : add_tables()) sections.push_back(section);
   BestRates rates;
   benchmark::RunSpecifiedBenchmarks(&rates);

@@ -27,6 +27,8 @@ void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& pro
     }
   }
   if (failure) std::rethrow_exception(failure);
+  // The calling thread may have been given little of the work.
+  if (progress) progress(1);
 }
 
 void share_tasks(std::span<const double> seconds, const Machine& machine,

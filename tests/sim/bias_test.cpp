@@ -82,5 +82,18 @@ TEST(Walkers, VaryAsIndependentWalksDo) {
   EXPECT_LT(sum, 1228);
 }
 
+// The knight's kernel tells the edge by the bits of the side, so each pattern of them is tried.
+// With 140 counts at 1e-8 each, a false alarm has a chance of 1.4e-6.
+TEST(Walkers, FindTheEdgeOfEverySide) {
+  for (int side = 1; side <= 70; ++side) {
+    for (const Board& board : {Board(side, 67), Board(64, side)}) {
+      const Problem problem{board, {}, Start::uniform(), 9};
+      const Probability truth = solve(problem);
+      const Tally tally = simulate(problem, {.method = SimMethod::walkers, .walks = 2'000'000});
+      EXPECT_GT(binomial_p_value(tally, truth, truth), 1e-8) << to_string(board);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace knightwalk::test

@@ -81,13 +81,13 @@ TEST_P(Repeatable, ButNotAcrossSeedsReplicatesOrMirroredStarts) {
 INSTANTIATE_TEST_SUITE_P(
     Methods, Repeatable,
     testing::Values(Pinned{SimMethod::reference, 9'001, 179, 13579360999945897405U},
-                    Pinned{SimMethod::walkers, 100'003, 1760, 16153201456822486910U},
+                    Pinned{SimMethod::walkers, 100'003, 1723, 11385741001099066167U},
                     Pinned{SimMethod::population, kMaxWalks - 1, 17395850323366328,
                            3907439505929719787}),
     [](const auto& tried) { return std::string(name_in(kSimMethods, tried.param.method)); });
 
 TEST(Simulate, CountsEveryWalkOnce) {
-  for (const std::uint64_t walks : {1, 63, 64, 513, 32'768, 32'769}) {
+  for (const std::uint64_t walks : {1, 63, 64, 513, 65'536, 65'537}) {
     EXPECT_EQ(simulate(25, 3, 12, 12, {.method = SimMethod::walkers, .walks = walks}),
               (Tally{walks, walks}));
   }

@@ -34,7 +34,7 @@ std::uint64_t fingerprint_of_splitting(Machine machine) {
 
 TEST(Splitting, GivesTheKnownBitsOnAnyNumberOfThreads) {
   for (const int threads : {1, 2, 7})
-    EXPECT_EQ(fingerprint_of_splitting({threads}), 1817920368348585905U) << threads;
+    EXPECT_EQ(fingerprint_of_splitting({threads}), 1606302159611339548U) << threads;
 }
 
 TEST(Splitting, GivesTheSameBitsAloneAsInsideAGrid) {

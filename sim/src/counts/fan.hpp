@@ -18,30 +18,37 @@ class Fan {
  public:
   Fan(Board board, Moves moves);
 
-  /// `walkers(site)` leave each site. Calls `land(site, cell, count)` for each open cell that some
-  /// of them reach, and `lose(site, count)` if any are lost.
-  template <class Sites, class Walkers, class Land, class Lose>
-  void step(const Sites& sites, Binomial& binomial, Walkers walkers, Land land, Lose lose) {
-    const std::span<const Move> moves = moves_.list();
+  /// `walkers(site)` leave each site. Calls `take(site, takers)`, where `takers(move)` is how many
+  /// of them take that move.
+  template <class Sites, class Walkers, class Take>
+  void spread(const Sites& sites, Binomial& binomial, Walkers walkers, Take take) {
     for (std::size_t first = 0; first < sites.size(); first += kGroup) {
       const std::size_t group = std::min(kGroup, sites.size() - first);
       for (std::size_t i = 0; i < group; ++i) takers_[0][i] = walkers(sites[first + i]);
       share_out(group, binomial);
-      for (std::size_t i = 0; i < group; ++i) {
-        const auto site = sites[first + i];
-        std::uint64_t lost = 0;
-        for (std::size_t move = 0; move < moves.size(); ++move) {
-          const Cell to{site.cell.row + moves[move].rows, site.cell.col + moves[move].cols};
-          const std::uint64_t count = takers_[move][i];
-          if (!is_open(to)) {
-            lost += count;
-          } else if (count > 0) {
-            land(site, to, count);
-          }
-        }
-        if (lost > 0) lose(site, lost);
-      }
+      for (std::size_t i = 0; i < group; ++i)
+        take(sites[first + i], [&](std::size_t move) { return takers_[move][i]; });
     }
+  }
+
+  /// The same, but calls `land(site, cell, count)` for each open cell that some of them reach, and
+  /// `lose(site, count)` if any are lost.
+  template <class Sites, class Walkers, class Land, class Lose>
+  void step(const Sites& sites, Binomial& binomial, Walkers walkers, Land land, Lose lose) {
+    const std::span<const Move> moves = moves_.list();
+    spread(sites, binomial, walkers, [&](const auto site, auto takers) {
+      std::uint64_t lost = 0;
+      for (std::size_t move = 0; move < moves.size(); ++move) {
+        const Cell to{site.cell.row + moves[move].rows, site.cell.col + moves[move].cols};
+        const std::uint64_t count = takers(move);
+        if (!is_open(to)) {
+          lost += count;
+        } else if (count > 0) {
+          land(site, to, count);
+        }
+      }
+      if (lost > 0) lose(site, lost);
+    });
   }
 
  private:

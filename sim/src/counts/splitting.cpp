@@ -5,6 +5,7 @@
 
 #include "counts/arrivals.hpp"
 #include "counts/fan.hpp"
+#include "counts/floor.hpp"
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
 #include "threads.hpp"
@@ -25,22 +26,6 @@ Probability total_weight(std::span<const Site<Probability>> sites) {
   return sum;
 }
 
-/// Kahan's sum, for the same reason.
-class CarefulSum {
- public:
-  void add(double term) {
-    const double corrected = term - excess_;
-    const double sum = sum_ + corrected;
-    excess_ = (sum - sum_) - corrected;
-    sum_ = sum;
-  }
-  [[nodiscard]] double value() const { return sum_; }
-
- private:
-  double sum_ = 0;
-  double excess_ = 0;
-};
-
 void place(const SimJob& job, Weights& arrivals) {
   arrivals.begin(job.board);
   if (!job.start.is_uniform()) return arrivals.add(job.start.cell(), 1.0);
@@ -54,7 +39,8 @@ std::vector<Probability> run(const SimJob& job, std::uint64_t population, const 
                              Weights& arrivals, const Progress& progress) {
   Binomial binomial(key);
   Fan fan(job.board, job.moves);
-  std::vector<Site<Probability>> sites;
+  Floor floor(job.board, job.moves);
+  Floor::Sites sites;
   place(job, arrivals);
   arrivals.move_into(sites);
 
@@ -76,8 +62,12 @@ std::vector<Probability> run(const SimJob& job, std::uint64_t population, const 
   for (std::size_t listed = 0; listed < job.steps.size(); ++listed) {
     for (; step < job.steps[listed] && !sites.empty(); ++step) {
       if (progress) progress(static_cast<double>(step) / static_cast<double>(job.steps.last()));
-      fan.step(sites, binomial, walkers, land, lose);
-      arrivals.move_into(sites);
+      if (floor.suits(sites)) {
+        lost.add(floor.step(sites, population, fan, binomial, lost.value() < 0.5));
+      } else {
+        fan.step(sites, binomial, walkers, land, lose);
+        arrivals.move_into(sites);
+      }
     }
     // The two are equal but for rounding, and the first is exactly 1 until a walker is lost.
     curve[listed] = lost.value() < 0.5 ? 1 - lost.value() : total_weight(sites);

@@ -13,38 +13,43 @@
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
 
-/// Adds the offset on the wires named by `offset` to a coordinate. Returns who left the board.
-HWY_INLINE Slice shift(const Axis& axis, Plane* coordinate, const Plane* wires,
-                       const std::uint16_t* offset, std::size_t word) {
+/// Adds the offset on the wires named by `offset` to a coordinate, and loses who leaves the board.
+HWY_INLINE void shift(const Axis& axis, Herd::Pack coordinate, const Plane* wires,
+                      const std::uint16_t* offset, Plane& alive) {
   const int bits = axis.bits;
   const Plane* const headroom = axis.headroom.data();
-  Slice carry = no_bits();
-  Slice past_edge = no_bits();
+  Slices<kPlaneSlices> carry;
+  Slices<kPlaneSlices> past_edge;
+  for (std::size_t i = 0; i < kPlaneSlices; ++i) carry[i] = past_edge[i] = no_bits();
   for (int bit = 0; bit < bits; ++bit) {
-    const Slice old = load(coordinate[bit], word);
-    const Slice added = load(wires[offset[bit]], word);
-    const Slice sum = hn::Xor3(old, added, carry);
-    carry = majority(old, added, carry);
-    past_edge = majority(past_edge, sum, load(headroom[bit], word));
-    store(sum, coordinate[bit], word);
+    const Plane& addend = wires[offset[bit]];
+    const Slice room = load(headroom[bit], 0);
+    for (std::size_t i = 0, word = 0; i < kPlaneSlices; ++i, word += kSliceWords) {
+      const Slice old = load(coordinate[bit], word);
+      const Slice added = load(addend, word);
+      const Slice sum = hn::Xor3(old, added, carry[i]);
+      carry[i] = majority(old, added, carry[i]);
+      past_edge[i] = majority(sum, room, past_edge[i]);
+      store(sum, coordinate[bit], word);
+    }
   }
-  // The sum fits the bits if the carry cancels the offset's sign.
-  return past_edge | (carry ^ load(wires[offset[bits]], word));
+  const Plane& sign = wires[offset[bits]];
+  for (std::size_t i = 0, word = 0; i < kPlaneSlices; ++i, word += kSliceWords) {
+    // The sum fits the bits if the carry cancels the offset's sign.
+    const Slice lost = past_edge[i] | (carry[i] ^ load(sign, word));
+    store(hn::AndNot(lost, load(alive, word)), alive, word);
+  }
 }
 
-inline void step_pack(const Plan& plan, Plane* pack, Workspace& work) {
-  Plane& alive = *pack;
-  Plane* const position = pack + 1;
+inline void step_pack(const Plan& plan, Herd::Pack pack, Workspace& work) {
+  Plane& alive = pack[0];
+  const Herd::Pack position = pack.from(1);
   Plane* const wires = work.wires.data();
 
   draw(plan.moves, alive, work);
   const std::uint16_t* const col_offset = plan.moves.prize.outputs.data();
-  const std::uint16_t* const row_offset = col_offset + plan.cols.bits + 1;
-  for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-    const Slice lost = shift(plan.cols, position, wires, col_offset, word) |
-                       shift(plan.rows, position + plan.cols.bits, wires, row_offset, word);
-    store(hn::AndNot(lost, load(alive, word)), alive, word);
-  }
+  shift(plan.cols, position, wires, col_offset, alive);
+  shift(plan.rows, position.from(plan.cols.bits), wires, col_offset + plan.cols.bits + 1, alive);
 
   if (!plan.blocked) return;
   apply(*plan.blocked, position, wires);
@@ -55,14 +60,14 @@ inline void step_pack(const Plan& plan, Plane* pack, Workspace& work) {
 }
 
 inline void advance_any_piece(const Plan& plan, Workspace& work,
-                              std::span<std::uint64_t> alive_after) {
-  Census census(alive_after.size());
+                              std::span<std::uint64_t> alive_after, unsigned counted) {
+  Census census(alive_after.size(), counted);
   for (std::size_t index = 0; index < work.herd.packs(); ++index) {
-    Plane* const pack = work.herd.pack(index);
+    const Herd::Pack pack = work.herd.pack(index);
     for (std::size_t step = 0; step < alive_after.size(); ++step) {
       step_pack(plan, pack, work);
       for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-        census.add(step, load(*pack, word));
+        census.add(step, load(pack[0], word));
       }
     }
   }

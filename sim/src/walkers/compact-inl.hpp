@@ -9,6 +9,8 @@
 #include <hwy/highway.h>
 
 #include <array>
+#include <bit>
+#include <cstring>
 
 #include "walkers/kernels.hpp"
 
@@ -53,33 +55,33 @@ class BitPicker {
   std::uint64_t mask_;
 };
 
+/// The living of each word go to the next free byte. That leaves a few bits between words unused,
+/// but takes only one store for each plane.
+///
 /// kPlanes is the planes of a pack, which unrolls the inner loop, or 0 for any number.
 template <std::size_t kPlanes>
-void compact(const Herd& from, Herd& to) {
-  const std::size_t planes = kPlanes != 0 ? kPlanes : from.planes_per_pack();
-  const Plane* const end = from.pack(from.packs());
-  Plane* const packed = to.pack(0);
-  for (std::size_t plane = 1; plane < planes; ++plane) packed[plane].words[0] = 0;
-
-  std::size_t kept = 0;
-  for (const Plane* pack = from.pack(0); pack != end; pack += planes) {
-    for (std::size_t word = 0; word < kPlaneWords; ++word) {
-      const std::uint64_t alive = pack->words[word];
-      const BitPicker pick(alive);
-      // The living fill up one word, and spill into the next, which that also clears.
-      const std::size_t filling = kept / 64;
-      const std::size_t used = kept % 64;
-      Plane* const fill = packed + filling / kPlaneWords * planes;
-      Plane* const spill = packed + (filling + 1) / kPlaneWords * planes;
-      for (std::size_t plane = 1; plane < planes; ++plane) {
-        const std::uint64_t bits = pick(pack[plane].words[word]);
-        fill[plane].words[filling % kPlaneWords] |= bits << used;
-        spill[plane].words[(filling + 1) % kPlaneWords] = (bits >> 1U) >> (63 - used);
-      }
-      kept += hwy::PopCount(alive);
+void compact(Herd& herd) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::size_t kStrideBytes = Herd::kStride * sizeof(Plane);
+  constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
+  const std::size_t planes = kPlanes != 0 ? kPlanes : herd.planes_per_pack();
+  std::byte* const first = std::as_writable_bytes(std::span(herd.pack(0).first, 1)).data();
+  const std::byte* const end = first + herd.packs() * sizeof(Plane);
+  std::byte* to = first;
+  for (const std::byte* from = first; from != end; from += kWordBytes) {
+    std::uint64_t alive = 0;
+    std::memcpy(&alive, from, kWordBytes);
+    const BitPicker pick(alive);
+    HWY_UNROLL(16)
+    for (std::size_t plane = 0; plane < planes; ++plane) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, from + plane * kStrideBytes, kWordBytes);
+      bits = pick(bits);
+      std::memcpy(to + plane * kStrideBytes, &bits, kWordBytes);
     }
+    to += (hwy::PopCount(alive) + 7) / 8;
   }
-  to.keep_first(kept);
+  herd.cut_to(to - first);
 }
 
 template <std::size_t kPlanes = 5>

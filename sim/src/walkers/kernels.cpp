@@ -15,10 +15,11 @@ HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
 
 Kernels choose_kernels(const Plan& plan) {
-  return {.advance = plan.plain_knight ? knight_kernel(plan) : advance_any_piece,
+  return {.advance = plan.plain_knight ? advance_knights : advance_any_piece,
           .place = place,
           .scatter = scatter,
-          .compact = compact_kernel(plan)};
+          .compact = compact_kernel(plan),
+          .refill = refill};
 }
 
 }  // namespace knightwalk::HWY_NAMESPACE

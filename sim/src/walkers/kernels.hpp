@@ -8,28 +8,33 @@
 #include "knightwalk/model/machine.hpp"
 #include "walkers/herd.hpp"
 #include "walkers/plan.hpp"
+#include "walkers/random_planes.hpp"
 
 namespace knightwalk {
 
-/// The most steps that a pack takes while it is in the registers.
+/// The most steps that a pack takes while it is in the cache.
 inline constexpr std::size_t kLongestRun = 16;
 
 /// What a thread's kernels work on.
 struct Workspace {
-  Generators generators{};
+  RandomPlanes random{};
   Herd herd;
   std::vector<Plane> wires;
 };
 
 struct Kernels {
-  /// Takes one step for each entry of `alive`, and writes there how many walkers it left.
-  void (*advance)(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive);
+  /// Takes one step for each entry of `alive`, of which there are a power of two. For each step
+  /// whose bit is set in `counted`, it writes there how many walkers are left.
+  void (*advance)(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive,
+                  unsigned counted);
   /// Puts every walker at one position.
   void (*place)(std::uint32_t position, Herd& herd);
   /// Puts each walker at the position that it draws.
   void (*scatter)(const Lottery& positions, Workspace& work);
-  /// Copies the living, in order, to the front of `to`.
-  void (*compact)(const Herd& from, Herd& to);
+  /// Moves the living, in order, towards the front. A few gaps are left between them.
+  void (*compact)(Herd& herd);
+  /// The others call this themselves. It is here to be timed and tested.
+  void (*refill)(RandomPlanes& random);
 };
 
 [[nodiscard]] Kernels kernels_for(const Plan& plan, InstructionSet set);

@@ -9,99 +9,103 @@
 
 #include <hwy/highway.h>
 
-#include <utility>
-
-#include "walkers/slice-inl.hpp"
+#include "walkers/random-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
 
-/// One coordinate of a slice of knights, held in registers.
-template <int kBits>
-class Coordinate {
- public:
-  HWY_INLINE Coordinate(const Plane* planes, std::size_t word) {
-    HWY_UNROLL(16)
-    for (int bit = 0; bit < kBits; ++bit) bits_[bit] = load(planes[bit], word);
-  }
+inline constexpr std::size_t kBitsPerMove = 3;
 
-  /// Goes 1 where `by_one` is set and 2 elsewhere. Returns who ran over either end of the bits.
-  HWY_INLINE Slice leap(Slice by_one, Slice by_two, Slice backwards) {
+/// Takes kSteps on one axis, and says who is off the board after each.
+///
+/// It goes through the steps for one bit of the coordinate, and then for the next. So only the
+/// carries need registers, however many bits there are.
+template <std::size_t kSteps, bool kIsRow>
+HWY_INLINE void leap(const Axis& axis, Herd::Pack coordinate, const Plane* moves, std::size_t word,
+                     Slice* off) {
+  Slices<kSteps> backwards;
+  Slices<kSteps> flip;
+  Slice bit = load(coordinate[0], word);
+  HWY_UNROLL(8)
+  for (std::size_t step = 0; step < kSteps; ++step) {
+    const Slice wide = load(moves[kBitsPerMove * step], word);
+    const Slice by_one = kIsRow ? wide : hn::Not(wide);
+    backwards[step] = load(moves[kBitsPerMove * step + (kIsRow ? 2 : 1)], word);
     // A flip passes on through set bits when adding, and through clear bits when subtracting.
-    Slice flip = by_two | (bits_[0] ^ backwards);
-    bits_[0] = bits_[0] ^ by_one;
-    HWY_UNROLL(16)
-    for (int bit = 1; bit < kBits; ++bit) {
-      const Slice passes_on = flip & (bits_[bit] ^ backwards);
-      bits_[bit] = bits_[bit] ^ flip;
-      flip = passes_on;
+    flip[step] = hn::Not(by_one) | (bit ^ backwards[step]);
+    bit = bit ^ by_one;
+    off[step] = bit | load(axis.is_even, 0);
+  }
+  store(bit, coordinate[0], word);
+
+  const auto pass_through = [&](int place, auto edge_test) HWY_ATTR {
+    bit = load(coordinate[place], word);
+    HWY_UNROLL(8)
+    for (std::size_t step = 0; step < kSteps; ++step) {
+      const Slice before = bit;
+      bit = bit ^ flip[step];
+      flip[step] = where_differing(flip[step], before, backwards[step]);
+      off[step] = edge_test(off[step], bit);
     }
-    return flip;
-  }
-
-  [[nodiscard]] HWY_INLINE Slice past_edge(const Plane* headroom) const {
-    Slice carry = bits_[0] & load(headroom[0], 0);
-    HWY_UNROLL(16)
-    for (int bit = 1; bit < kBits; ++bit) {
-      carry = majority(carry, bits_[bit], load(headroom[bit], 0));
+    store(bit, coordinate[place], word);
+  };
+  const int bits = axis.bits;
+  const unsigned needed = axis.needed_bits;
+  const unsigned enough = axis.enough_bit;
+  for (int place = 1; place < bits; ++place) {
+    if ((needed >> place & 1U) != 0) {
+      pass_through(place, [](Slice so_far, Slice now) HWY_ATTR { return so_far & now; });
+    } else if ((enough >> place & 1U) != 0) {
+      pass_through(place, [](Slice so_far, Slice now) HWY_ATTR { return so_far | now; });
+    } else {
+      pass_through(place, [](Slice so_far, Slice /*now*/) HWY_ATTR { return so_far; });
     }
-    return carry;
   }
-
-  HWY_INLINE void save(Plane* planes, std::size_t word) const {
-    HWY_UNROLL(16)
-    for (int bit = 0; bit < kBits; ++bit) store(bits_[bit], planes[bit], word);
+  // The bit above those that are held is always clear, so it is what flips it.
+  if (needed >> bits != 0) {
+    HWY_UNROLL(8)
+    for (std::size_t step = 0; step < kSteps; ++step) off[step] = flip[step];
+  } else if (enough >> bits != 0) {
+    HWY_UNROLL(8)
+    for (std::size_t step = 0; step < kSteps; ++step) off[step] = off[step] | flip[step];
   }
+}
 
- private:
-  Slices<kBits> bits_;
-};
-
-template <int kBits, bool kFillsBits>
-void advance_knights(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive_after) {
-  constexpr std::size_t kPlanes = 1 + 2 * kBits;
-  const Plane* const col_headroom = plan.cols.headroom.data();
-  const Plane* const row_headroom = plan.rows.headroom.data();
-  Plane* const first = work.herd.pack(0);
-  Plane* const end = work.herd.pack(work.herd.packs());
-  Census census(alive_after.size());
-
-  for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-    RandomSlices random(work.generators, word);
-    for (Plane* pack = first; pack != end; pack += kPlanes) {
-      Slice alive = load(*pack, word);
-      Coordinate<kBits> col(pack + 1, word);
-      Coordinate<kBits> row(pack + 1 + kBits, word);
-      for (std::size_t step = 0; step < alive_after.size(); ++step) {
-        const Slice wide = random.next();
-        const Slice tall = hn::Not(wide);
-        Slice lost = col.leap(tall, wide, random.next());
-        lost = lost | row.leap(wide, tall, random.next());
-        if constexpr (!kFillsBits) {
-          lost = hn::Or3(lost, col.past_edge(col_headroom), row.past_edge(row_headroom));
+template <std::size_t kSteps>
+void advance_knights_by(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive_after,
+                        unsigned counted) {
+  Census census(alive_after.size(), counted);
+  const Herd::Pack first = work.herd.pack(0);
+  const std::size_t packs = work.herd.packs();
+  const std::size_t col_bits = plan.cols.bits;
+  for (std::size_t index = 0; index < packs; ++index) {
+    const Herd::Pack pack{first.first + index};
+    const Plane* moves = take(work.random, kBitsPerMove * alive_after.size());
+    for (std::size_t done = 0; done < alive_after.size();
+         done += kSteps, moves += kBitsPerMove * kSteps) {
+      for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
+        Slices<kSteps> off_sideways;
+        Slices<kSteps> off_upright;
+        leap<kSteps, false>(plan.cols, pack.from(1), moves, word, off_sideways);
+        leap<kSteps, true>(plan.rows, pack.from(1 + col_bits), moves, word, off_upright);
+        Slice alive = load(pack[0], word);
+        HWY_UNROLL(8)
+        for (std::size_t step = 0; step < kSteps; ++step) {
+          alive = hn::AndNot(off_sideways[step] | off_upright[step], alive);
+          census.add(done + step, alive);
         }
-        alive = hn::AndNot(lost, alive);
-        census.add(step, alive);
+        store(alive, pack[0], word);
       }
-      store(alive, *pack, word);
-      col.save(pack + 1, word);
-      row.save(pack + 1 + kBits, word);
     }
-    random.save(work.generators, word);
   }
   census.write_to(alive_after);
 }
 
-template <int kBits = Plan::kFewestKnightBits>
-decltype(Kernels::advance) knight_kernel(const Plan& plan) {
-  if constexpr (kBits < Plan::kMostBits) {
-    if (plan.cols.bits > kBits) return knight_kernel<kBits + 1>(plan);
-  }
-  // Beyond a few bits the edge test is a small part of a step, and not worth a second kernel.
-  if constexpr (kBits <= 5) {
-    if (plan.fills_bits) return advance_knights<kBits, true>;
-  }
-  return advance_knights<kBits, false>;
+inline void advance_knights(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive_after,
+                            unsigned counted) {
+  if (alive_after.size() == 1) return advance_knights_by<1>(plan, work, alive_after, counted);
+  if (alive_after.size() == 2) return advance_knights_by<2>(plan, work, alive_after, counted);
+  advance_knights_by<4>(plan, work, alive_after, counted);
 }
 
 }  // namespace knightwalk::HWY_NAMESPACE

@@ -14,13 +14,12 @@ static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a lottery holds 
 
 int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
 
-int knight_bits(const Board& board) {
-  return std::max({Plan::kFewestKnightBits, bits_for(board.rows()), bits_for(board.cols())});
-}
-
-Axis axis_of(int side, int fewest_bits) {
-  const int bits = std::max(bits_for(side), fewest_bits);
-  return {bits, headroom_above(side - 1, bits)};
+Axis axis_of(int side, bool plain_knight) {
+  const int bits = std::max(bits_for(side), plain_knight ? 2 : 0);
+  const auto needed = static_cast<unsigned>(side);
+  // From an odd side, one more clears its lowest run of ones and sets the bit above them.
+  return {bits, headroom_above(side - 1, bits), needed, side % 2 == 0 ? 0 : (needed + 1) & ~needed,
+          filled(side % 2 == 0)};
 }
 
 std::uint32_t encoded(int offset, int side, int bits) {
@@ -59,9 +58,8 @@ std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row 
 
 Plan::Plan(const Board& board, const Moves& piece)
     : plain_knight(piece.is_knight() && !board.has_holes()),
-      cols(axis_of(board.cols(), plain_knight ? knight_bits(board) : 0)),
-      rows(axis_of(board.rows(), plain_knight ? knight_bits(board) : 0)),
-      fills_bits(board.cells() == std::int64_t{1} << position_bits()) {
+      cols(axis_of(board.cols(), plain_knight)),
+      rows(axis_of(board.rows(), plain_knight)) {
   if (!plain_knight) moves = move_lottery(board, piece, cols.bits, rows.bits);
   if (board.has_holes()) blocked = blocked_map(board, cols.bits, rows.bits);
 }

@@ -15,11 +15,18 @@ struct Axis {
   int bits = 0;
   /// Tells the coordinates that fit the bits, but lie past the board's edge.
   std::vector<Plane> headroom;
+
+  /// A knight that has just left the board stands at -2, -1, the side, or one more, which a few
+  /// bits tell from every cell. Going up the bits, it is off while it has each needed one, or the
+  /// one that is enough to make up for those below.
+  unsigned needed_bits = 0;
+  unsigned enough_bit = 0;
+  /// Whether the side is, for then the lowest bit is not needed.
+  Plane is_even{};
 };
 
 /// A board and a piece, in the form that the kernels read.
 struct Plan {
-  static constexpr int kFewestKnightBits = 2;
   static constexpr int kMostBits = 14;
 
   Plan(const Board& board, const Moves& piece);
@@ -28,12 +35,10 @@ struct Plan {
   [[nodiscard]] std::uint32_t position(Cell cell) const;
   [[nodiscard]] int position_bits() const { return cols.bits + rows.bits; }
 
-  /// A knight on a board without holes has its own kernel, in which both axes have equal bits.
+  /// A knight on a board without holes has its own kernel.
   bool plain_knight;
   Axis cols;
   Axis rows;
-  /// Whether every position is a cell of the board.
-  bool fills_bits;
   /// The column offset and then the row offset, each in two's complement with one bit more than its
   /// axis. Not for the plain knight.
   Lottery moves;

@@ -32,9 +32,4 @@ struct alignas(64) Plane {
   return planes;
 }
 
-/// A xoshiro256++ generator for each word of a plane.
-struct Generators {
-  std::array<Plane, 4> state;
-};
-
 }  // namespace knightwalk

@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <array>
 
-#include "walkers/slice-inl.hpp"
+#include "walkers/random-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
@@ -42,49 +42,70 @@ inline void transpose(Plane* planes) {
 }
 
 /// Leaves the result on the wires that `map.outputs` names.
-inline void apply(const PlaneMap& map, const Plane* input, Plane* wires) {
+template <class Planes>
+void apply(const PlaneMap& map, Planes input, Plane* wires) {
   Plane* output = wires + PlaneMap::kFirstWire;
   if (map.look_up) {
-    std::copy_n(input, map.input_bits, output);
+    for (int bit = 0; bit < map.input_bits; ++bit) output[bit] = input[bit];
     std::fill(output + map.input_bits, output + PlaneMap::kNumberBits, Plane{});
     transpose(output);
     map.look_up(output);
     transpose(output);
     return;
   }
-  for (const PlaneMap::Gate gate : map.gates) {
-    for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-      store(select(load(input[gate.input], word), load(wires[gate.if_set], word),
-                   load(wires[gate.if_clear], word)),
-            *output, word);
+  const PlaneMap::Gate* gate = map.gates.data();
+  for (int bit = 0; bit < map.input_bits; ++bit) {
+    Slices<kPlaneSlices> choice;
+    for (std::size_t i = 0; i < kPlaneSlices; ++i) choice[i] = load(input[bit], i * kSliceWords);
+    for (const auto* const end = gate + map.gates_of_bit[bit]; gate != end; ++gate, ++output) {
+      const Plane& if_set = wires[gate->if_set];
+      const Plane& if_clear = wires[gate->if_clear];
+      for (std::size_t i = 0, word = 0; i < kPlaneSlices; ++i, word += kSliceWords)
+        store(select(choice[i], load(if_set, word), load(if_clear, word)), *output, word);
     }
-    ++output;
   }
+}
+
+/// Gives those `waiting` a fresh number. Then they wait only if it is too large, which the carry of
+/// adding the headroom tells. Returns whether any do.
+template <bool kIsFirst>
+HWY_INLINE bool draw_round(const Plane* fresh, std::span<const Plane> headroom, Plane* number,
+                           Slice* waiting) {
+  Slices<kPlaneSlices> carry;
+  for (Slice& slice : carry) slice = no_bits();
+  for (const Plane& room : headroom) {
+    const Slice added = load(room, 0);
+    for (std::size_t i = 0, word = 0; i < kPlaneSlices; ++i, word += kSliceWords) {
+      const Slice bit = load(*fresh, word);
+      store(kIsFirst ? bit : select(waiting[i], bit, load(*number, word)), *number, word);
+      carry[i] = majority(bit, added, carry[i]);
+    }
+    ++fresh;
+    ++number;
+  }
+  Slice any = no_bits();
+  for (std::size_t i = 0; i < kPlaneSlices; ++i) {
+    waiting[i] = waiting[i] & carry[i];
+    any = any | waiting[i];
+  }
+  return !hn::AllTrue(SliceTag(), any == no_bits());
 }
 
 /// Leaves a prize for each of the living on the wires.
 inline void draw(const Lottery& lottery, const Plane& alive, Workspace& work) {
   const int bits = lottery.prize.input_bits;
+  const std::span<const Plane> headroom = lottery.headroom;
+  const Plane* const first = take(work.random, bits);
+  if (headroom.empty()) return apply(lottery.prize, first, work.wires.data());
+
   std::array<Plane, PlaneMap::kNumberBits> number;  // NOLINT(*-member-init): written before read
-  Plane waiting = alive;
+  Slices<kPlaneSlices> waiting;
+  for (std::size_t i = 0; i < kPlaneSlices; ++i) waiting[i] = load(alive, i * kSliceWords);
   // A round serves the whole plane, or narrow vectors would draw fewer bits than wide ones.
-  for (bool first = true, any_waiting = true; any_waiting; first = false) {
-    Slice all_waiting = no_bits();
-    for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-      RandomSlices random(work.generators, word);
-      Slice drawing = load(waiting, word);
-      for (int bit = 0; bit < bits; ++bit) {
-        const Slice fresh = random.next();
-        store(first ? fresh : select(drawing, fresh, load(number[bit], word)), number[bit], word);
-      }
-      random.save(work.generators, word);
-      drawing = drawing & too_large(number.data(), lottery.headroom, word);
-      store(drawing, waiting, word);
-      all_waiting = all_waiting | drawing;
-    }
-    any_waiting = !hn::AllTrue(SliceTag(), all_waiting == no_bits());
-  }
-  apply(lottery.prize, number.data(), work.wires.data());
+  bool any_waiting = draw_round<true>(first, headroom, number.data(), waiting);
+  while (any_waiting)
+    any_waiting = draw_round<false>(take(work.random, bits), headroom, number.data(), waiting);
+  apply<const Plane*>(lottery.prize, number.data(), work.wires.data());
 }
 
 }  // namespace knightwalk::HWY_NAMESPACE

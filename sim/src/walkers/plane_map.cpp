@@ -2,7 +2,6 @@
 
 #include <map>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 namespace knightwalk {
@@ -12,33 +11,37 @@ constexpr int kMostTabulatedBits = 16;
 
 /// False if the circuit would be too large.
 bool build_circuit(const std::vector<std::uint32_t>& table, PlaneMap& map) {
-  std::map<std::tuple<int, int, int>, std::uint16_t> known;
-  const auto wire_for = [&](std::uint16_t input, std::uint16_t if_clear, std::uint16_t if_set) {
-    if (if_clear == if_set) return if_set;
-    const auto entry =
-        known.try_emplace({input, if_clear, if_set}, PlaneMap::kFirstWire + map.gates.size());
-    if (entry.second) map.gates.push_back({input, if_clear, if_set});
-    return entry.first->second;
-  };
-
-  std::vector<std::uint16_t> wires(table.size());
+  // A row for each output. Each round decides the lowest input bit that is left, and so halves
+  // them.
+  std::vector<std::uint16_t> wires;
+  wires.reserve(map.outputs.size() * table.size());
   for (std::size_t output = 0; output < map.outputs.size(); ++output) {
-    for (std::size_t i = 0; i < table.size(); ++i) wires[i] = (table[i] >> output) & 1U;
-    // Each round decides the lowest input bit that is left, and so halves the table.
-    for (int input = 0; input < map.input_bits; ++input) {
-      for (std::size_t i = 0; i < table.size() >> (input + 1); ++i) {
-        wires[i] = wire_for(input, wires[2 * i], wires[2 * i + 1]);
-        if (map.gates.size() > PlaneMap::kMostGates) return false;
-      }
-    }
-    map.outputs[output] = wires.front();
+    for (const std::uint32_t value : table) wires.push_back((value >> output) & 1U);
   }
+  for (int input = 0; input < map.input_bits; ++input) {
+    std::map<std::pair<int, int>, std::uint16_t> known;
+    const auto wire_for = [&](std::uint16_t if_clear, std::uint16_t if_set) {
+      if (if_clear == if_set) return if_set;
+      const auto entry =
+          known.try_emplace({if_clear, if_set}, PlaneMap::kFirstWire + map.gates.size());
+      if (entry.second) map.gates.push_back({if_clear, if_set});
+      return entry.first->second;
+    };
+    for (std::size_t i = 0; i < wires.size() / 2; ++i) {
+      wires[i] = wire_for(wires[2 * i], wires[2 * i + 1]);
+      if (map.gates.size() > PlaneMap::kMostGates) return false;
+    }
+    wires.resize(wires.size() / 2);
+    map.gates_of_bit.push_back(static_cast<std::uint16_t>(known.size()));
+  }
+  map.outputs = std::move(wires);
   return true;
 }
 
 template <class Function>
 void use_look_up(Function function, PlaneMap& map) {
   map.gates.clear();
+  map.gates_of_bit.clear();
   std::iota(map.outputs.begin(), map.outputs.end(), PlaneMap::kFirstWire);
   map.look_up = [of = std::move(function)](Plane* planes) {
     for (int plane = 0; plane < PlaneMap::kNumberBits; ++plane) {

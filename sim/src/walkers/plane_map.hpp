@@ -24,7 +24,6 @@ struct PlaneMap {
   static constexpr int kNumberBits = 32;
 
   struct Gate {
-    std::uint16_t input;
     std::uint16_t if_clear;
     std::uint16_t if_set;
   };
@@ -32,7 +31,10 @@ struct PlaneMap {
   int input_bits = 0;
   /// The wire that holds each bit of the result, lowest first.
   std::vector<std::uint16_t> outputs;
+  /// In the order of the input bits that they choose by, so that neighbours never wait for each
+  /// other.
   std::vector<Gate> gates;
+  std::vector<std::uint16_t> gates_of_bit;
   /// Empty for a circuit. Maps, in place, both halves of each word of kNumberBits planes.
   std::function<void(Plane*)> look_up;
 };

@@ -14,23 +14,23 @@ HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
 
 inline void place(std::uint32_t position, Herd& herd) {
-  Plane* const first = herd.pack(0);
-  const std::size_t planes = herd.planes_per_pack();
-  const std::size_t end = herd.packs() * planes;
-  for (std::size_t plane = 1; plane < planes; ++plane, position >>= 1U) {
+  const std::size_t packs = herd.packs();
+  for (std::size_t plane = 1; plane < herd.planes_per_pack(); ++plane, position >>= 1U) {
     const Slice bit = (position & 1U) != 0 ? hn::Not(no_bits()) : no_bits();
-    for (std::size_t at = plane; at < end; at += planes) {
+    Plane* const first = &herd.pack(0)[plane];
+    for (std::size_t pack = 0; pack < packs; ++pack) {
       for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords)
-        store(bit, first[at], word);
+        store(bit, first[pack], word);
     }
   }
 }
 
 inline void scatter(const Lottery& positions, Workspace& work) {
   for (std::size_t index = 0; index < work.herd.packs(); ++index) {
-    Plane* plane = work.herd.pack(index);
-    draw(positions, *plane, work);
-    for (const std::uint16_t wire : positions.prize.outputs) *++plane = work.wires[wire];
+    const Herd::Pack pack = work.herd.pack(index);
+    draw(positions, pack[0], work);
+    std::size_t plane = 0;
+    for (const std::uint16_t wire : positions.prize.outputs) pack[++plane] = work.wires[wire];
   }
 }
 

@@ -1,5 +1,6 @@
 #include "walkers/walkers.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
@@ -17,32 +18,43 @@ namespace {
 class Pace {
  public:
   Pace(std::uint64_t walks, bool steps_are_cheap)
-      : alive_(walks), compaction_cost_(steps_are_cheap ? 28 : 4) {}
+      : alive_(walks),
+        compaction_cost_(steps_are_cheap ? 2.5 : 0.3),
+        longest_run_(steps_are_cheap ? kLongestRun : 1) {}
 
   [[nodiscard]] std::size_t run() const { return run_; }
 
-  /// Takes the counts of a run over `slots` walkers. Returns whether to compact now.
-  bool after_run(std::span<const std::uint64_t> alive_after, std::uint64_t slots) {
-    const std::uint64_t lost = alive_ - alive_after.back();
+  /// Takes what a run left of `slots` walkers. Returns whether to compact now.
+  bool after_run(std::uint64_t alive, std::uint64_t slots) {
+    // Compaction leaves about this many slots empty.
+    const double gaps = static_cast<double>(slots) / 18;
+    const auto droppable = [&](std::uint64_t living) {
+      return std::max(0.0, static_cast<double>(slots - living) - gaps);
+    };
+    wasted_ += static_cast<double>(run_) * (droppable(alive_) + droppable(alive)) / 2;
+
+    const std::uint64_t lost = std::exchange(alive_, alive) - alive;
     steps_ += run_;
     // The last run overshoots the horizon, so runs stay short beside the steps so far.
-    if (lost * 6 < alive_ && run_ < kLongestRun && run_ * 8 <= steps_) run_ *= 2;
-    if (lost * 3 > alive_ && run_ > 1) run_ /= 2;
-    alive_ = alive_after.back();
+    if (lost * 3 < alive && run_ < longest_run_ && run_ * 2 <= steps_) run_ *= 2;
+    if (lost > alive && run_ > 1) run_ /= 2;
 
     // Compacting pays once the steps spent on the lost have cost as much as it does, or most are
     // lost.
-    for (const std::uint64_t alive : alive_after) wasted_ += slots - alive;
-    const bool frees_a_pack = slots - alive_ >= kPackWalks;
-    const bool pays = 8 * wasted_ >= compaction_cost_ * slots || 3 * alive_ <= slots;
-    if (frees_a_pack && pays) wasted_ = 0;
-    return frees_a_pack && pays;
+    const bool pays =
+        wasted_ >= compaction_cost_ * static_cast<double>(slots) || 3 * alive <= slots;
+    if (!pays || droppable(alive) < kPackWalks) return false;
+    wasted_ = 0;
+    return true;
   }
 
  private:
   std::uint64_t alive_;
-  std::uint64_t compaction_cost_;  // In eighths of a step.
-  std::uint64_t wasted_ = 0;
+  /// In steps of the whole herd.
+  double compaction_cost_;
+  /// Only beside cheap steps does it matter how often a pack is fetched.
+  std::size_t longest_run_;
+  double wasted_ = 0;
   std::uint64_t steps_ = 0;
   std::size_t run_ = 1;
 };
@@ -53,9 +65,7 @@ class SlicedWalker {
       : board_(board),
         plan_(board, moves),
         kernels_(kernels_for(plan_, set)),
-        work_{.herd = Herd(kWalkersBlockWalks, plan_.position_bits()),
-              .wires = std::vector<Plane>(PlaneMap::kWires)},
-        spare_(work_.herd) {
+        work_{.herd = Herd(plan_.position_bits()), .wires = std::vector<Plane>(PlaneMap::kWires)} {
     work_.wires[1] = filled(true);
   }
 
@@ -69,25 +79,23 @@ class SlicedWalker {
     std::array<std::uint64_t, kLongestRun> run_counts{};
     for (std::int64_t step = 0; listed < steps.size();) {
       const std::span alive_after(run_counts.data(), pace.run());
-      kernels_.advance(plan_, work_, alive_after);
-      for (const std::uint64_t alive : alive_after) {
-        if (alive == 0) return;
-        if (++step == steps[listed]) counts.add(listed++, alive);
-        if (listed == steps.size()) return;
-      }
-      if (pace.after_run(alive_after, work_.herd.packs() * kPackWalks)) {
-        kernels_.compact(work_.herd, spare_);
-        std::swap(work_.herd, spare_);
-      }
+      const std::int64_t end = step + std::ssize(alive_after);
+      unsigned counted = 1U << (pace.run() - 1);
+      for (std::size_t next = listed; next < steps.size() && steps[next] <= end; ++next)
+        counted |= 1U << (steps[next] - step - 1);
+      kernels_.advance(plan_, work_, alive_after, counted);
+      for (; listed < steps.size() && steps[listed] <= end; ++listed)
+        counts.add(listed, alive_after[steps[listed] - step - 1]);
+      if (alive_after.back() == 0 || listed == steps.size()) return;
+      step = end;
+      if (pace.after_run(alive_after.back(), work_.herd.packs() * kPackWalks))
+        kernels_.compact(work_.herd);
     }
   }
 
  private:
   void begin(const Block& block) {
-    for (std::size_t word = 0; word < kPlaneWords; ++word) {
-      Stream stream = stream_of(block.key, word);
-      for (Plane& plane : work_.generators.state) plane.words[word] = stream();
-    }
+    work_.random.seed(block.key);
     work_.herd.keep_first(block.walks);
     if (block.start.is_uniform()) {
       if (!uniform_start_) uniform_start_ = uniform_start_lottery(board_, plan_);
@@ -101,7 +109,6 @@ class SlicedWalker {
   Plan plan_;
   Kernels kernels_;
   Workspace work_;
-  Herd spare_;
   std::optional<Lottery> uniform_start_;
 };
 

@@ -1,0 +1,19 @@
+// Writes the walkers' random bits to standard output without end, for scripts/check-random.
+#include <cstdio>
+
+#include "walkers/kernels.hpp"
+
+int main() {
+  using namespace knightwalk;  // NOLINT(*-using-namespace)
+  // As many as a short block takes, so that the seeding of neighbouring blocks is on trial too.
+  constexpr int kRefillsOfABlock = 16;
+  const Kernels kernels = kernels_for(Plan(Board(), Moves()), InstructionSet());
+  RandomPlanes random;
+  for (StreamKey key{.seed = 1};; ++key.block) {
+    random.seed(key);
+    for (int refill = 0; refill < kRefillsOfABlock; ++refill) {
+      kernels.refill(random);
+      if (std::fwrite(random.planes.data(), sizeof(random.planes), 1, stdout) != 1) return 0;
+    }
+  }
+}

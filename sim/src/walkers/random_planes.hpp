@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+
+#include "stream.hpp"
+#include "walkers/plane.hpp"
+
+namespace knightwalk {
+
+/// A supply of random bits. It is refilled in bulk, by the kernels.
+struct RandomPlanes {
+  /// A xoshiro256++ generator for each word of a plane.
+  using Generators = std::array<Plane, 4>;
+
+  static constexpr std::size_t kPlanes = 96;
+
+  /// Each generator is seeded from a stream of its own.
+  void seed(const StreamKey& key) {
+    std::uint64_t index = 0;
+    for (Generators& state : generators) {
+      for (std::size_t word = 0; word < kPlaneWords; ++word) {
+        Stream stream = stream_of(key, index++);
+        for (Plane& plane : state) plane.words[word] = stream();
+      }
+    }
+    used = kPlanes;
+  }
+
+  /// They take turns, for one alone would keep the processor waiting on its own results.
+  std::array<Generators, 3> generators{};
+  std::array<Plane, kPlanes> planes{};
+  std::size_t used = kPlanes;
+};
+
+}  // namespace knightwalk

@@ -29,6 +29,10 @@ Show show_from(const Arguments& arguments) {
 
 ExitCode run_check(const Arguments& arguments, const Output& output, const Progress& progress) {
   const Subject subject = subject_from(arguments);
+  if (arguments.quick && names_a_problem(arguments) &&
+      subject.cases.count() < count_cases(grid_from(arguments))) {
+    std::cerr << "--quick takes only a sample of these cases, and may miss a rare fault.\n";
+  }
   return report_check(subject.cases, subject.solvers, check_options_from(arguments),
                       show_from(arguments), output, progress)
              ? ExitCode::done

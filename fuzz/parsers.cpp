@@ -15,7 +15,9 @@ void insist(bool holds) {
 
 void read_answers(const std::string& text) {
   std::stringbuf bytes(text);
-  const AnswerFile file(bytes, "fuzz", {.board = Board(4, 3, {{3, 0}, {3, 2}})});
+  AnswerContext context;
+  if (text.ends_with('\r')) context.board = Board(4, 3, {{3, 0}, {3, 2}});
+  const AnswerFile file(bytes, "fuzz", context);
   const Cases cases = file.cases();
   insist(cases.count() > 0);
   try {

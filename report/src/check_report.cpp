@@ -46,6 +46,7 @@ struct Verdicts {
   std::string text;
   std::uint64_t cases = 0;
   std::uint64_t rejected = 0;
+  std::uint64_t blind = 0;
   std::optional<Problem> smallest;
   std::string smallest_json = "null";
 
@@ -53,6 +54,7 @@ struct Verdicts {
     text += verdict_text(verdict, solver.name());
     cases = std::max(cases, verdict.cases);
     rejected += verdict.rejected;
+    blind = std::max(blind, verdict.blind);
     if (!verdict.first_failure ||
         (smallest && !is_smaller(verdict.first_failure->checked.problem, *smallest)))
       return;
@@ -111,6 +113,7 @@ bool report_check(const Cases& cases, std::span<const Solver> solvers, const Che
            "summary",
            json_object({count_field("cases", verdicts.cases),
                         count_field("rejected", verdicts.rejected),
+                        count_field("blind", verdicts.blind),
                         literal_field("only_squares", cases.has_rectangles() ? "false" : "true")})),
        literal_field("first_failure", verdicts.smallest_json)});
   if (page) {

@@ -34,12 +34,13 @@ std::string measured_text(const Measured<Probability>& measured) {
 std::string slope_sentence(const Convergence& found) {
   if (!found.slope) return fmt::format("No slope is fitted: {}.", found.why_no_slope);
   const Slope& slope = *found.slope;
+  std::string_view finding = slope.low <= -0.5 && slope.high >= -0.5 ? "agrees with" : "is not";
+  if (slope.low < -0.5 && slope.high > 0) finding = "is too uncertain to test";
   return fmt::format(
       "The error falls with a slope of {:.3f} ({} interval {:.3f} to {:.3f}), which {} theory's "
       "-0.5.",
       slope.value, percent_text(slope.confidence), std::floor(slope.low * 1e3) / 1e3,
-      std::ceil(slope.high * 1e3) / 1e3,
-      slope.low <= -0.5 && slope.high >= -0.5 ? "agrees with" : "is not");
+      std::ceil(slope.high * 1e3) / 1e3, finding);
 }
 
 std::string_view coverage_verdict(double coverage, double confidence) {

@@ -29,6 +29,25 @@ std::string errors_text(const SolverNotes& notes) {
   return text + '\n';
 }
 
+std::string manners_text(const SolverNotes& notes) {
+  std::string text;
+  if (notes.ran_in_groups) {
+    text +=
+        "The solver kept its answers back past the time-out, so it was started anew for groups of "
+        "cases. "
+        "Flush each answer, or raise --timeout, to try it in one run.\n";
+  }
+  if (notes.printed_more) {
+    text +=
+        "The solver printed more lines than it was asked cases. Each line is read as the next "
+        "answer, so "
+        "prompts and debugging belong on standard error.\n";
+  }
+  if (!notes.bad_ending.empty())
+    text += fmt::format("Warning: the solver {} after its last answer.\n", notes.bad_ending);
+  return text;
+}
+
 }  // namespace
 
 TrialOutput::TrialOutput(const Output& output, const Cases& cases, Show show, Layout layout)
@@ -51,7 +70,10 @@ TrialOutput::TrialOutput(const Output& output, const Cases& cases, Show show, La
 }
 
 bool TrialOutput::count(const Problem& problem, Outcome outcome) {
-  if (outcome == Outcome::fail) ++failed_;
+  if (outcome == Outcome::fail) {
+    ++failed_;
+    if (!smallest_failure_ || is_smaller(problem, *smallest_failure_)) smallest_failure_ = problem;
+  }
   if (output_.format == Format::junit) {
     junit_.count(problem, outcome);
     return outcome == Outcome::fail && junit_.has_room();
@@ -107,9 +129,15 @@ void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
     if (progress) progress(done);
   };
   try {
-    if (judge(watched) == Outcome::fail) remarks << errors_text(solver.notes());
+    const bool has_failed = judge(watched) == Outcome::fail;
+    flush_checked(output_.results);  // A remark would flush them too, and hide why that failed.
+    if (has_failed || !solver.notes().bad_ending.empty()) remarks << errors_text(solver.notes());
   } catch (const SolverError& error) {
-    const std::string errors = errors_text(solver.notes());
+    std::string errors = errors_text(solver.notes());
+    if (smallest_failure_) {
+      errors += fmt::format("It had already failed {}, of which the smallest is the {}.\n",
+                            counted(failed_, "case"), to_string(*smallest_failure_));
+    }
     remarks << errors;
     if (output_.format == Format::json || output_.format == Format::junit) {
       const Fields fault = problem_fields_(error.problem(), {text_field("message", error.what())});
@@ -126,11 +154,7 @@ void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
     }
     throw;
   }
-  if (solver.notes().ran_in_groups) {
-    remarks << "The solver kept its answers back past the time-out, so it was started anew for "
-               "groups of cases. "
-               "Flush each answer, or raise --timeout, to try it in one run.\n";
-  }
+  remarks << manners_text(solver.notes());
 }
 
 void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fields& summary) {

@@ -65,6 +65,7 @@ class TrialOutput {
   /// For Show::automatic as text.
   Smallest<Entry> smallest_{10};
   std::uint64_t failed_ = 0;
+  std::optional<Problem> smallest_failure_;
 };
 
 }  // namespace knightwalk

@@ -161,8 +161,11 @@ std::string population_warning(const Verdict& verdict) {
 
 std::string verdict_text(const CheckVerdict& verdict, std::string_view solver_name) {
   if (!verdict.first_failure) {
-    return fmt::format("PASS: {} is right in {}.\n{}", solver_name,
-                       some_of(verdict.cases, verdict.cases),
+    const std::string blind =
+        fmt::format("But in {} the value is within --abs-tolerance, so 0 would have passed.\n",
+                    some_of(verdict.blind, verdict.cases));
+    return fmt::format("PASS: {} is right in {}.\n{}{}", solver_name,
+                       some_of(verdict.cases, verdict.cases), verdict.blind > 0 ? blind : "",
                        verdict.only_squares ? kOnlySquares : "");
   }
   const CheckFailure& failure = *verdict.first_failure;

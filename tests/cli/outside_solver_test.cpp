@@ -121,6 +121,17 @@ TEST(OutsideSolver, IsWrongIfItsAnswerIsNoProbability) {
   }
 }
 
+TEST(OutsideSolver, IsToldOfStrayLinesAndOfACrashAtItsEnd) {
+  const Ran doubled = program("check 3 0..1 0 0 --solver 'xargs -n 4 knightwalk exact | sed p'");
+  EXPECT_THAT(doubled.err, HasSubstr("more lines than"));
+  EXPECT_THAT(doubled.out, AllOf(HasSubstr("FAIL"), Not(HasSubstr("memo"))));
+  EXPECT_THAT(program("check 3 2 0 0 --solver 'echo 0.0625; kill -SEGV $$'").err,
+              HasSubstr("signal 11"));
+  EXPECT_THAT(
+      program("check --board 1,2 --start 0,0 --solver 'head -1 | grep -q ^1 && echo 1'").err,
+      HasSubstr("already failed 1 case"));
+}
+
 TEST(OutsideSolver, IsCutOffIfItNeverStops) {
   EXPECT_EQ(program("check 3 2 0 0 --solver 'yes 0.5'").status, 1);
   EXPECT_THAT(program("check 3 2 0 0 --solver 'cat /dev/zero'").err, HasSubstr("over 64 KB"));

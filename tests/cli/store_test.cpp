@@ -91,7 +91,7 @@ TEST(Store, ReusesItsWalksWhenTheyAreRaised) {
   const std::string command = "knightwalk simulate 8 10 0 0 --method walkers --walks ";
   ASSERT_EQ(shell.run(command + "1e6 --store s; cp s before").status, 0);
   EXPECT_EQ(shell.run(command + "3e6 --store s").out, shell.run(command + "3e6").out);
-  // 30 whole blocks were there.
+  // 15 whole blocks were there.
   EXPECT_EQ(shell.run(R"(diff before s | grep -o '"first":[0-9]*' | head -1)").out,
             "\"first\":983040\n");
   EXPECT_EQ(shell.run(command + "5e5 --store s").out, shell.run(command + "5e5").out);
@@ -137,19 +137,26 @@ TEST(Store, TakesItsSeedFromTheStoreWhenThatWasRandom) {
   EXPECT_EQ(shell.run(command).out, first.out);
 }
 
-TEST(Store, KeepsASolversAnswersUntilTheSolverChanges) {
+TEST(Store, KeepsASolversAnswersOnlyForTheRunThatWasCutShort) {
   const Shell shell;
-  shell.write("solver",
-              "echo >>starts; while read -r n k r c; do knightwalk exact $n $k $r $c; done\n");
+  shell.write("solver", "echo >>starts; sh hidden\n");
+  shell.write("hidden", "while read -r n k r c; do knightwalk exact $n $k $r $c; done\n");
   const std::string command = "knightwalk validate 3 0..3 0 0 --solver 'sh solver' --store s";
+  const std::string cut_short = "sed -i /finished/d s; ";
   const Ran first = shell.run(command);
   EXPECT_EQ(first.status, 0);
-  EXPECT_EQ(shell.run(command + " --timeout 20; wc -l <starts").out, first.out + "1\n");
+  EXPECT_EQ(shell.run(cut_short + command + " --timeout 20; wc -l <starts").out, first.out + "1\n");
+  EXPECT_EQ(
+      shell
+          .run("echo 'exit 1' >hidden; " + command + "; echo $?; knightwalk report s >log; echo $?")
+          .out,
+      "4\n3\n");
+  EXPECT_EQ(shell.run("echo 'yes 1' >solver; " + command).status, 1);
 
-  const Ran broken = shell.run("echo 'yes oops' >solver; " + command);
+  const Ran broken = shell.run(cut_short + "echo 'yes oops' >solver; " + command);
   EXPECT_THAT(broken.out, HasSubstr("got       'oops'"));
   EXPECT_EQ(shell.run("rm solver; knightwalk report s").out, broken.out);
-  EXPECT_EQ(shell.run("sed -i /answers/d s; knightwalk report s").status, 3);
+  EXPECT_EQ(shell.run("sed -i '/\"job\":\"answers/d' s; knightwalk report s").status, 3);
 }
 
 TEST(Store, ReportsOnAFileOfAnswersThatHasGone) {

@@ -36,6 +36,7 @@ TEST(AnswerFile, ReadsTheSameHoweverItWasSaved) {
           "b\",3,2,0,0,1/16\n,8,1,0,1,.5\n",
           "```\n  3  2 0 0 0.0625\n  \uFF18  1 0 1 0.5\n```",
           "3,2,0,0,0.0625\r3,2,0,0,1/16\r8,1,0,1,0.5\r",
+          "[Run 3]\n8x8,1,0,1,0.5 # odd\n3,2,0,0,0.0625 // fine\n",
           "n,k,x,y,p (%)\n3,2,0,0,6.25\nn,k,x,y,p (%)\n8.0,1,0,1,50\n",
           "| n | k | start | p |\n|---|---|---|---|\n| 3 | 2 | a3 | 0.0625 |\n| 8 | 1 | b8 | 0.5 "
           "|\n",
@@ -58,6 +59,11 @@ TEST(AnswerFile, NamesTheLineOfWhatIsAmbiguous) {
               AllOf(HasSubstr("line 2"), HasSubstr("count from 0")));
   EXPECT_THAT(fault_in("n,k,row,col,p\n3,2,0,0,0,0625\n"), HasSubstr("6 fields where 5"));
   EXPECT_THAT(fault_in("3 2 0 0 1\n#REF! 2 0 0 1\n"), HasSubstr("line 2"));
+  EXPECT_THAT(fault_in("n,k,row,col,expected,actual\n3,2,0,0,0.0625,1\n"),
+              HasSubstr("mean the same"));
+  EXPECT_THAT(fault_in("id,n,k,r,c,p\n#1,3,2,0,0,1\n2,3,0,0,0,1\n"),
+              HasSubstr("comment or a case"));
+  EXPECT_THAT(fault_in("3,two,0,0,1\n3,0,0,0,1\n"), HasSubstr("line 1"));
   EXPECT_THAT(fault_in("n,k,row,col,p,answer\n3,2,0,0,1,1\n"), HasSubstr("mean the same"));
   EXPECT_THAT(fault_in("k,n,zeile,spalte,p\n3,2,0,0,1\n"), HasSubstr("line 2"));
   EXPECT_THAT(fault_in("3 2 0 0 0." + std::string(70'000, '1')), HasSubstr("64 KB"));
@@ -87,6 +93,12 @@ TEST(AnswerFile, IsNeverJudgedAsAnotherProblems) {
   EXPECT_EQ(shell.run("knightwalk check --answers saved --board 4 --blocked 1,1").status, 0);
   EXPECT_THAT(shell.run("knightwalk check --answers saved").err, HasSubstr("--board-file"));
   EXPECT_EQ(shell.run("knightwalk check --answers saved --board 4 --blocked 1,2").status, 2);
+  EXPECT_EQ(
+      shell
+          .run(
+              "knightwalk exact --format csv | knightwalk check --answers /dev/stdin --blocked 1,1")
+          .status,
+      2);
   EXPECT_THAT(shell.run("knightwalk check 4 10 0 0 --answers saved").err,
               HasSubstr("has no answer"));
 }

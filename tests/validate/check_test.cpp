@@ -86,6 +86,13 @@ TEST(Check, BlamesRoundingOnlyIfItExplainsEveryFailure) {
   EXPECT_EQ(check(small_squares(), rounded_but_for(50)).diagnosis.decimals, std::nullopt);
 }
 
+TEST(Check, SaysWhereZeroWouldHavePassed) {
+  const Grid rare{.starts = {{0, 0}}, .steps = {1, 5'000}};
+  EXPECT_EQ(check(rare, planted(Bug::tiny_cut), {.abs_tolerance = 1e-5}).blind, 1);
+  EXPECT_EQ(check(grid_of({.steps = 5'000}), planted(Bug::extra_step)).diagnosis.decimals,
+            std::nullopt);
+}
+
 TEST(Check, MatchesNoMistakeToAnAnswerThatIsNoNumber) {
   const auto broken = [](const Problem&) { return std::nan(""); };
   const CheckVerdict verdict = check(grid_of({.steps = 2}), broken);

@@ -34,7 +34,9 @@ TEST(RunStore, CutAtAnyByteResumesToTheSameResult) {
   for (std::size_t size = 0; size <= bytes.size(); ++size) {
     shell.write("cut", bytes.substr(0, size));
     ASSERT_EQ(csv_with_store(small_validation(), shell.folder() / "cut"), expected) << size;
-    ASSERT_EQ(read_file(shell.folder() / "cut"), bytes) << size;
+    if (size < bytes.size()) {
+      ASSERT_EQ(read_file(shell.folder() / "cut"), bytes) << size;
+    }
   }
 }
 

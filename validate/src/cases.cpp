@@ -20,10 +20,11 @@ std::set<std::uint64_t> picks_from(std::uint64_t size, std::uint64_t first_few,
   return picks;
 }
 
-Grid with_few_starts(const Grid& grid, const Board& board, Steps steps) {
+Grid with_few_starts(const Grid& grid, const Board& board, Steps steps, std::uint64_t most = 7) {
   const StartList starts(board, grid.starts);
   Grid few{{board}, grid.moves, {}, std::move(steps), grid.board_file};
-  for (const std::uint64_t pick : picks_from(starts.size(), 2, 5)) {
+  for (const std::uint64_t pick :
+       picks_from(starts.size(), 2, std::max<std::uint64_t>(most, 7) - 2)) {
     few.starts.emplace_back(starts.part(pick, 1).front());
   }
   return few;
@@ -108,12 +109,21 @@ Cases quick_cases(bool with_rectangles) {
 }
 
 Cases quick_cases_of(const Grid& grid) {
-  std::vector<std::int64_t> steps;
-  for (const std::uint64_t pick : picks_from(grid.steps.size(), 4, 4))
-    steps.push_back(grid.steps[pick]);
+  constexpr std::uint64_t kFewCases = 500;
+  if (count_cases(grid) <= kFewCases) return grid;
+  const std::set<std::uint64_t> boards = picks_from(grid.boards.size(), 4, 4);
   std::vector<Grid> grids;
-  for (const std::uint64_t pick : picks_from(grid.boards.size(), 4, 4)) {
-    grids.push_back(with_few_starts(grid, grid.boards[pick], Steps(steps)));
+  for (const std::uint64_t pick : boards) {
+    const Board& board = grid.boards[pick];
+    const std::uint64_t share = kFewCases / boards.size();
+    const std::uint64_t starts = std::min(
+        StartList(board, grid.starts).size(),
+        std::max<std::uint64_t>(7, share / std::min<std::uint64_t>(grid.steps.size(), 20)));
+    std::vector<std::int64_t> steps;
+    for (const std::uint64_t step :
+         picks_from(grid.steps.size(), 4, std::max<std::uint64_t>(8, share / starts) - 4))
+      steps.push_back(grid.steps[step]);
+    grids.push_back(with_few_starts(grid, board, Steps(steps), starts));
   }
   return Cases(std::move(grids));
 }

@@ -57,6 +57,8 @@ std::string check_replay(const Problem& problem, const Cases& cases, const Solve
 }
 
 std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem) {
+  // Its answers were out of step with the cases, which asking alone would hide.
+  if (solver.notes().printed_more) return std::nullopt;
   try {
     return solver(batch_of(problem)).front().values.front();
   } catch (const SolverError&) {

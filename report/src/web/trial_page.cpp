@@ -42,7 +42,9 @@ std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve) {
       rejected.points.push_back({steps, judged.answer});
     }
   }
-  if (!rejected.points.empty()) traces.push_back(rejected);
+  traces.push_back(rejected);
+  std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
+  if (traces.empty()) traces.push_back({last, "exact"});
   return traces;
 }
 

@@ -77,6 +77,16 @@ AnswerFile::AnswerFile(std::streambuf& bytes, const std::string& name, const Ans
     : contents_(std::make_shared<const Contents>(bytes, name, context)) {}
 
 Cases AnswerFile::cases() const {
+  const AnswerContext& context = contents_->context;
+  const auto fits_context = [&](const auto& entry) {
+    return (!context.board || entry.second.board == *context.board) &&
+           (context.moves.is_knight() || entry.second.moves == context.moves);
+  };
+  if (std::none_of(contents_->sheets.begin(), contents_->sheets.end(), fits_context)) {
+    throw std::invalid_argument(fmt::format(
+        "no row of {} is for the board and piece that are given; leave them out, or check the file",
+        in_quotes(contents_->name)));
+  }
   std::vector<Grid> grids;
   std::uint64_t count = 0;
   for (const auto& entry : contents_->sheets) {

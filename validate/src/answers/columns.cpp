@@ -23,7 +23,7 @@ constexpr std::array<Named<Role>, 12> kRoleNames{
      {" start ", Role::start},
      {" moves piece ", Role::moves},
      {" blocked ", Role::blocked},
-     {" probability p prob answer expected result exact ", Role::answer}}};
+     {" probability p prob answer expected result exact got actual output ", Role::answer}}};
 
 /// By its letters and digits alone, up to any bracket: "Start_Row (from 0)" is "startrow".
 std::optional<Role> role_named(std::string_view name) {
@@ -70,6 +70,10 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names) {
     if (roles[i] == Role::answer) columns.in_percent_ = names[i].find('%') != std::string::npos;
   }
   return columns;
+}
+
+bool Columns::could_be_a_case(const std::vector<std::string>& fields) const {
+  return !roles_.front() && fields.size() == roles_.size();
 }
 
 bool Columns::is_name(const std::string& text) { return role_named(text).has_value(); }

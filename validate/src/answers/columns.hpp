@@ -35,6 +35,9 @@ class Columns {
 
   [[nodiscard]] static bool is_name(const std::string& text);
 
+  /// Whether they would be a whole case, whatever the first of them holds.
+  [[nodiscard]] bool could_be_a_case(const std::vector<std::string>& fields) const;
+
   /// Throws std::invalid_argument if there are too few fields, or more than there are names.
   void fill(Record& record, const std::vector<std::string>& fields) const;
 

@@ -83,8 +83,7 @@ AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, AnswerCo
     add(record, *sheet, lines.line_number());
   };
   try {
-    while (lines.sgetc() == '\n' || lines.sgetc() == ' ') lines.sbumpc();
-    (lines.sgetc() == '{' || lines.sgetc() == '[' ? read_json : read_table)(lines, take);
+    (lines.is_at_json() ? read_json : read_table)(lines, take);
   } catch (const std::invalid_argument& error) {
     refuse(lines.line_number(), error.what());
   }

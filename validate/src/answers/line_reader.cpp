@@ -42,6 +42,14 @@ LineReader::int_type LineReader::underflow() {
   return traits_type::to_int_type(buffer_.front());
 }
 
+bool LineReader::is_at_json() {
+  while (sgetc() == '\n' || sgetc() == ' ') sbumpc();
+  if (sgetc() != '[') return sgetc() == '{';
+  const std::string_view rest(gptr() + 1, egptr());
+  const std::size_t next = rest.find_first_not_of(" \t\n");
+  return next == std::string_view::npos || rest[next] == '{' || rest[next] == ']';
+}
+
 bool LineReader::next(std::string& line) {
   if (sgetc() == traits_type::eof()) return false;
   line.assign(gptr(), egptr());

@@ -16,6 +16,9 @@ class LineReader : public std::streambuf {
 
   /// Without its line break. Throws std::invalid_argument if it, or the file, is too long.
   bool next(std::string& line);
+  /// Skips blank space, and tells JSON from a table whose title is in brackets.
+  bool is_at_json();
+
   /// Of the character that was read last, from 1.
   [[nodiscard]] std::int64_t line_number() const { return line_; }
 

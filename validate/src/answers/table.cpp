@@ -64,7 +64,7 @@ class TableReader {
 
   void read() {
     while (lines_->next(line_)) {
-      if (is_blank(line_) || (!columns_ && !begins_the_table()) || is_comment(line_)) continue;
+      if (is_blank(line_) || (!columns_ && !begins_the_table()) || skips_comment()) continue;
       split_whole_row();
       try {
         columns_->fill(record_, fields_);
@@ -77,6 +77,22 @@ class TableReader {
   }
 
  private:
+  /// Returns whether the whole line is a comment, and otherwise cuts off any at its end.
+  bool skips_comment() {
+    if (is_comment(line_)) {
+      const bool is_like_an_id =
+          line_.find("# ") == std::string::npos && split_fields(line_, separator_, fields_);
+      if (!is_like_an_id || !columns_->could_be_a_case(fields_)) return true;
+      throw std::invalid_argument(
+          "it may be a comment or a case; remove the '#', or put a space after it");
+    }
+    const std::size_t at = std::min(line_.find(" # "), line_.find(" // "));
+    const std::string signs_of_a_field = separator_ == ' ' ? "\"" : std::string{'"', separator_};
+    if (at != std::string::npos && line_.find_first_of(signs_of_a_field, at) == std::string::npos)
+      line_.resize(at);
+    return false;
+  }
+
   bool takes_header() {
     for (const char separator : kSeparators) {
       if (!split_fields(line_, separator, fields_)) continue;
@@ -96,8 +112,12 @@ class TableReader {
     if (takes_header() || is_comment(line_)) return false;
     for (const char separator : kSeparators) {
       if (!split_fields(line_, separator, fields_)) continue;
-      if (std::find_if_not(fields_.begin(), fields_.end(), looks_whole) - fields_.begin() < 3)
-        continue;
+      const auto leading =
+          std::find_if_not(fields_.begin(), fields_.end(), looks_whole) - fields_.begin();
+      const bool is_mistyped =
+          fields_.size() == 5 &&
+          std::count_if(fields_.begin(), fields_.end(), looks_whole) >= (separator == ' ' ? 4 : 3);
+      if (leading < 3 && !is_mistyped) continue;
       if (has_unknown_header_) {
         throw std::invalid_argument(
             "the line above it does not name its columns in a way that is known; use n, k, row, "

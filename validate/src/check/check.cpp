@@ -72,7 +72,15 @@ class Check {
   [[nodiscard]] ExactMethod truth_method(const Batch& batch) const {
     constexpr double kQuickSeconds = 1;
     // A built-in method must never be checked against itself.
-    if (solver_->method()) return ExactMethod::fraction;
+    if (solver_->method()) {
+      try {
+        return chosen(batch, ExactMethod::fraction);
+      } catch (const std::invalid_argument&) {
+        throw std::invalid_argument(
+            "a built-in method is checked against fractions, which are too large here; ask for "
+            "fewer steps or a smaller board");
+      }
+    }
     const double bound = std::max(options_->tolerance / 10, 1e-15);
     const ExactMethod close_enough = chosen(batch, ExactMethod::automatic,
                                             static_cast<int>(std::ceil(-std::log10(bound) - 0.01)));
@@ -128,6 +136,7 @@ class Check {
 
   void record(const CheckedCase& checked) {
     ++verdict_.cases;
+    if (!checked.expected.is_zero() && checked.expected <= tolerance_.absolute()) ++verdict_.blind;
     symptoms_.add(checked);
     if (checked.passed) return;
     ++verdict_.rejected;

@@ -47,7 +47,7 @@ void Symptoms::add_rounding(const CheckedCase& checked) {
     const bool is_round = std::abs(got - std::round(got)) <= 4e-16 * std::abs(got);
     const bool is_near =
         checked.passed || std::abs(got - checked.expected.to_double() * scale) <= 0.5 + 1e-13 * got;
-    if (!is_round || !is_near) decimals_.reset(decimals);
+    if (!is_round || !is_near || !checked.got.fits_double()) decimals_.reset(decimals);
   }
 }
 

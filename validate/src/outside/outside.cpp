@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
 
 #include "knightwalk/model/limits.hpp"
 #include "knightwalk/model/parse_number.hpp"
@@ -118,7 +117,14 @@ class Interview {
     pending_.advance();
     if (--left_in_group_ > 0 && !pending_.is_done()) return;
     group_seconds_ = sitting_->seconds();
-    std::ignore = sitting_->ending();
+    SolverNotes& notes = *program_->notes;
+    std::string surplus;
+    if (sitting_->next(surplus, 0.05) == Sitting::Reply::answer) {
+      notes.printed_more = true;
+    } else if (const std::string ending = sitting_->ending();
+               ending.find("ended") != std::string::npos && ending != "ended with status 0") {
+      notes.bad_ending = ending;
+    }
     sitting_.reset();
     if (group_ != kAll && !program_->runs_per_case() && group_seconds_ < program_->timeout / 3)
       group_ *= 2;

@@ -97,7 +97,9 @@ Coordinator::Coordinator(const std::optional<RunStore>& store, Shard shard, Crew
     : ledger_(store ? store->ledger_ : nullptr),
       shard_(Shard::parse(fmt::format("{}/{}", shard.number, shard.count))),
       shard_loads_(shard.count),
-      rounds_(std::make_shared<Rounds>(std::move(crew))) {}
+      rounds_(std::make_shared<Rounds>(std::move(crew))) {
+  if (ledger_ && ledger_->can_write()) ledger_->shards = shard.count;
+}
 
 Run Coordinator::take_over(Run run) {
   const bool only_reads = ledger_ && !ledger_->can_write();

@@ -26,6 +26,8 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
   StoreFile& file = files_.emplace_back(path, to_write);
   Json settings;
   decltype(finished_) finished;
+  std::uint64_t own_shards = 1;
+  std::vector<StoreFile::Place> answers;
   file.read([&](Json& line, StoreFile::Place place) {
     try {
       if (place.line == 1 || line.contains(kStoreMark)) {
@@ -36,6 +38,12 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
         if (!settings.is_null() && !difference(settings, "", line["settings"], "").empty())
           finished.clear();
         settings = line["settings"];
+        own_shards = line.at("shards");
+      } else if (line.contains("forget")) {
+        answers.clear();
+        finished.clear();
+      } else if (line.value("job", "").starts_with(kAnswersJob)) {
+        answers.push_back(place);
       } else if (line.contains("finished")) {
         finished.emplace(line.at("of"), line.at("finished"));
       } else {
@@ -50,10 +58,13 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
   if (!settings.is_null())
     agree_on(settings_, settings_source_, settings, file.name(),
              "run each shard with the same options");
+  for (const StoreFile::Place place : answers) index(file.at(place), {&file, place});
+  shards = std::max(shards, own_shards);
   finished_.insert(finished.begin(), finished.end());
   if (!to_write) return;
   writing_ = &file;
   written_settings_ = settings;
+  written_shards_ = own_shards;
   written_finished_ = finished;
 }
 
@@ -71,6 +82,13 @@ void Ledger::index(const Json& record, Entry entry) {
 void Ledger::begin(const Json& header, const Json& settings) {
   agree_on(header_, header_source_, header, "this run",
            "repeat the original command, or name a new store");
+  const auto has_changed = [&](const char* name) {
+    return settings_.value(name, "") != settings.value(name, "");
+  };
+  answers_are_stale_ =
+      !settings_.is_null() &&
+      (!finished_.empty() || has_changed("solver_command") || has_changed("solver_files") ||
+       settings.value("solver_command", "").starts_with("--answers"));
   if (!settings_.is_null() && !difference(settings_, "", settings, "").empty()) {
     finished_.clear();
     written_finished_.clear();
@@ -80,8 +98,19 @@ void Ledger::begin(const Json& header, const Json& settings) {
 
 void Ledger::write_preamble() {
   if (writing_->is_empty()) writing_->append(header_);
-  if (written_settings_ != settings_)
-    writing_->append({{"settings", written_settings_ = settings_}});
+  if (written_settings_ == settings_ && written_shards_ == shards) return;
+  writing_->append(
+      {{"settings", written_settings_ = settings_}, {"shards", written_shards_ = shards}});
+}
+
+void Ledger::forget_stale_answers() {
+  if (!std::exchange(answers_are_stale_, false)) return;
+  // First, so that the new settings never stand beside the old answers.
+  writing_->append({{"forget", "answers"}});
+  write_preamble();
+  std::erase_if(jobs_, [](const auto& job) { return job.first.starts_with(kAnswersJob); });
+  finished_.clear();
+  written_finished_.clear();
 }
 
 std::vector<Stretch> Ledger::stretches_of(const std::string& job) const {

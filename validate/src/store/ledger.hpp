@@ -23,6 +23,9 @@ struct Stretch {
   friend auto operator<=>(const Stretch&, const Stretch&) = default;
 };
 
+/// What the name of a job begins with if it holds a solver's answers.
+inline constexpr std::string_view kAnswersJob = "answers ";
+
 /// The contents of some stores of one run. It holds only where each record is, and reads the values
 /// when they are asked for.
 class Ledger {
@@ -46,6 +49,12 @@ class Ledger {
   [[nodiscard]] Json record(const std::string& job, Stretch stretch) const;
   void add(const std::string& job, Stretch stretch, const Json& contents);
 
+  /// Drops the stored answers, unless they were given to an unfinished run, by what seems to be the
+  /// same program. A solver that was mended, or broken, must not be judged by its old answers.
+  void forget_stale_answers();
+
+  /// Into how many the run was last divided.
+  std::uint64_t shards = 1;
   void finish(Shard shard);
   /// As (count, number).
   [[nodiscard]] const std::set<std::pair<std::uint64_t, std::uint64_t>>& finished() const {
@@ -77,6 +86,8 @@ class Ledger {
   std::string settings_source_;
   /// The last that the file being written holds.
   Json written_settings_;
+  std::uint64_t written_shards_ = 1;
+  bool answers_are_stale_ = false;
   std::set<std::pair<std::uint64_t, std::uint64_t>> written_finished_;
   std::set<std::pair<std::uint64_t, std::uint64_t>> finished_;
   std::map<std::string, std::map<Stretch, Entry>> jobs_;

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <array>
+#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <iomanip>
 #include <memory>
 #include <set>
@@ -76,30 +76,41 @@ Cases cases_in(const Json& header, const std::string& board_file) {
           kept->size()};
 }
 
-/// Changes with the command, and with any file that it names. A longer time-out changes no answer.
-std::string solver_fingerprint(const Solver& solver) {
-  Fingerprint hash;
-  hash.add(solver.name());
-  for (const std::string& option : solver.options()) {
-    if (option == "--timeout") break;
-    hash.add(option);
-    std::set<std::string> paths{option};
+/// Of the files that the solver's options name, or that a shell would find by them.
+std::string files_fingerprint(const Solver& solver) {
+  std::set<std::filesystem::path> paths;
+  const char* const search_path = std::getenv("PATH");
+  for (std::string option : solver.options()) {
+    paths.emplace(option);
+    std::replace_if(
+        option.begin(), option.end(),
+        [](char letter) {
+          return std::string_view("|;&()<").find(letter) != std::string_view::npos;
+        },
+        ' ');
     std::istringstream words(option);
-    for (std::string word;
-         words >> std::quoted(word, (words >> std::ws).peek() == '"' ? '"' : '\'');)
-      paths.insert(word);
-    for (const std::string& path : paths) {
-      if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
-      std::ifstream file(path, std::ios::binary);
-      for (std::string line; std::getline(file, line);) hash.add(line).add("\n");
+    for (std::string word, previous;
+         words >> std::quoted(word, (words >> std::ws).peek() == '"' ? '"' : '\'');
+         previous = word) {
+      if (previous.ends_with('>')) continue;  // A log changes with every run.
+      paths.emplace(word);
+      std::istringstream folders(search_path != nullptr ? search_path : "");
+      for (std::string folder; std::getline(folders, folder, ':');)
+        paths.insert(std::filesystem::path(folder) / word);
     }
+  }
+  Fingerprint hash;
+  for (const std::filesystem::path& path : paths) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
+    hash.add(std::filesystem::file_size(path))
+        .add(std::filesystem::last_write_time(path).time_since_epoch().count());
   }
   return fmt::format("{:016x}", hash.value());
 }
 
 Solver solver_in(const Json& settings, const Machine& machine) {
   const auto options = settings.at("solver_options").get<std::vector<std::string>>();
-  if (settings.contains("solver_fingerprint"))
+  if (settings.contains("solver_files"))
     return {text_of(settings.at("solver")), Solver::BatchFunction(), options};
   if (options.empty()) return {ExactMethod::automatic, machine};
   if (options.front() == "--plant") return planted(value_named(kBugs, options.at(1), "bug"));
@@ -209,7 +220,12 @@ Json settings_of(const Run& run) {
   if (std::holds_alternative<ValidateOptions>(run.options)) {
     settings["solver"] = run.solver.name();
     settings["solver_options"] = run.solver.options();
-    if (!is_our_own(run.solver)) settings["solver_fingerprint"] = solver_fingerprint(run.solver);
+    // A longer time-out changes no answer.
+    const std::vector<std::string>& options = run.solver.options();
+    settings["solver_command"] = fmt::format(
+        "{}",
+        fmt::join(options.begin(), std::find(options.begin(), options.end(), "--timeout"), " "));
+    if (!is_our_own(run.solver)) settings["solver_files"] = files_fingerprint(run.solver);
   }
   return settings;
 }
@@ -245,8 +261,10 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
   for (const auto& field : both.items()) {
     const Json ours = a.value(field.key(), Json());
     const Json theirs = b.value(field.key(), Json());
-    const bool is_covered = field.key() == "solver_options" && both.contains("solver_fingerprint");
-    if (ours == theirs || field.key() == "board_file" || is_covered) continue;
+    // These may differ between the machines of one run.
+    const bool is_local = field.key() == "board_file" || field.key() == "solver_options" ||
+                          field.key() == "solver_files";
+    if (ours == theirs || is_local) continue;
     if (field.key() == "grids" && ours.size() == theirs.size() && ours[0] != theirs[0])
       return difference(ours[0], a_name, theirs[0], b_name);
     return fmt::format("{} is {} in {}, but {} in {}", field.key(), shown(ours), a_name,

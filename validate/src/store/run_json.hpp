@@ -21,7 +21,7 @@ namespace knightwalk {
 /// Whether knightwalk can make the solver's answers again, so that they need not be stored.
 [[nodiscard]] bool is_our_own(const Solver& solver);
 
-/// "seed is '1' in A, but '2' in B"; empty if nothing differs but paths.
+/// "seed is '1' in A, but '2' in B"; empty if nothing that matters does.
 [[nodiscard]] std::string difference(const Json& a, std::string_view a_name, const Json& b,
                                      std::string_view b_name);
 

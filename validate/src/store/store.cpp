@@ -64,7 +64,7 @@ Run RunStore::run(const Machine& machine) const {
 std::vector<std::string> RunStore::unfinished_shards() const {
   std::vector<std::string> names;
   const auto& finished = ledger_->finished();
-  const std::uint64_t count = finished.empty() ? 0 : finished.rbegin()->first;
+  const std::uint64_t count = ledger_->shards > 1 ? ledger_->shards : 0;
   for (std::uint64_t number = 1; number <= count; ++number) {
     if (!finished.contains({count, number})) names.push_back(fmt::format("{}/{}", number, count));
   }

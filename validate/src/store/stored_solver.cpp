@@ -24,9 +24,7 @@ Batch slice_of(const Batch& batch, std::size_t first) {
 class Transcript {
  public:
   Transcript(Solver solver, std::shared_ptr<Ledger> ledger)
-      : solver_(std::move(solver)),
-        ledger_(std::move(ledger)),
-        name_(ledger_->settings().at("solver_fingerprint")) {}
+      : solver_(std::move(solver)), ledger_(std::move(ledger)) {}
 
   /// The slices that the ledger lacks.
   [[nodiscard]] Solver::Upcoming unanswered(Solver::Upcoming upcoming) const {
@@ -59,14 +57,17 @@ class Transcript {
     return answers;
   }
 
-  void begin_anew() { added_.clear(); }
+  void begin_anew() {
+    ledger_->forget_stale_answers();
+    added_.clear();
+  }
   [[nodiscard]] const Solver& solver() const { return solver_; }
   [[nodiscard]] const std::shared_ptr<SolverNotes>& notes() const { return notes_; }
 
  private:
-  [[nodiscard]] std::string job_of(const Batch& slice) const {
-    return fmt::format("answers {:016x} {}",
-                       fingerprint_of(slice.board, slice.moves, slice.starts, slice.steps), name_);
+  [[nodiscard]] static std::string job_of(const Batch& slice) {
+    return fmt::format("{}{:016x}", kAnswersJob,
+                       fingerprint_of(slice.board, slice.moves, slice.starts, slice.steps));
   }
 
   static Problem case_of(const Batch& slice, std::size_t index) {
@@ -98,6 +99,8 @@ class Transcript {
     const auto pass_on_notes = [&] {
       notes_->errors = solver_.notes().errors;
       notes_->ran_in_groups = solver_.notes().ran_in_groups;
+      notes_->printed_more = solver_.notes().printed_more;
+      notes_->bad_ending = solver_.notes().bad_ending;
     };
     Solver::Answers answers;
     try {
@@ -122,7 +125,6 @@ class Transcript {
 
   Solver solver_;
   std::shared_ptr<Ledger> ledger_;
-  std::string name_;
   std::set<std::string> added_;
   std::shared_ptr<SolverNotes> notes_ = std::make_shared<SolverNotes>();
 };

@@ -31,7 +31,8 @@ class AnswerFile {
   explicit AnswerFile(const std::filesystem::path& path, const AnswerContext& context = {});
   AnswerFile(std::streambuf& bytes, const std::string& name, const AnswerContext& context = {});
 
-  /// The cases that it answers. Throws if a board's holes are known only by their fingerprint.
+  /// The cases that it answers. Throws if a board's holes are known only by their fingerprint, or
+  /// if the context fits no row.
   [[nodiscard]] Cases cases() const;
 
   /// It refuses a run with a case that the file lacks.

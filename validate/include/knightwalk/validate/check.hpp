@@ -57,6 +57,8 @@ struct CheckVerdict {
   /// Those that were judged, which are fewer than all only after a fast failure.
   std::uint64_t cases = 0;
   std::uint64_t rejected = 0;
+  /// Those above 0 in which an answer of 0 would have passed, by the absolute tolerance.
+  std::uint64_t blind = 0;
   /// The smallest, in the order of is_smaller().
   std::optional<CheckFailure> first_failure;
   Diagnosis diagnosis;

@@ -22,6 +22,10 @@ struct SolverNotes {
   std::vector<std::pair<Problem, std::string>> words;
   /// Whether a program kept its answers back for so long that it was run on groups of cases.
   bool ran_in_groups = false;
+  /// Whether it printed more lines than it was asked cases.
+  bool printed_more = false;
+  /// How it ended after its last answer, unless that was with status 0.
+  std::string bad_ending;
 
   void add_word(const Problem& problem, std::string_view word);
   /// The word, in quotes, or else the number.

@@ -38,7 +38,7 @@ class RunStore {
   /// The run as it was last begun, on this machine. An outside solver answers only from the store.
   [[nodiscard]] Run run(const Machine& machine = {}) const;
 
-  /// The shards, such as "2/3", that are known of but have not finished.
+  /// The shards, such as "2/3", that have not finished.
   [[nodiscard]] std::vector<std::string> unfinished_shards() const;
 
  private:

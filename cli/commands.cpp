@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <functional>
 #include <iostream>
 
+#include "knightwalk/report/detail/checked_write.hpp"
 #include "progress_bar.hpp"
 #include "settings.hpp"
 #include "subject.hpp"
@@ -28,13 +31,16 @@ Show show_from(const Arguments& arguments) {
 }
 
 ExitCode run_check(const Arguments& arguments, const Output& output, const Progress& progress) {
+  const Show show = show_from(arguments);
+  require(show != Show::unresolved, "a check leaves no case unresolved; show all, failed or none");
   const Subject subject = subject_from(arguments);
   if (arguments.quick && names_a_problem(arguments) &&
       subject.cases.count() < count_cases(grid_from(arguments))) {
     std::cerr << "--quick takes only a sample of these cases, and may miss a rare fault.\n";
   }
-  return report_check(subject.cases, subject.solvers, check_options_from(arguments),
-                      show_from(arguments), output, progress)
+  const std::vector<CheckVerdict> verdicts = report_check(
+      subject.cases, subject.solvers, check_options_from(arguments), show, output, progress);
+  return std::all_of(verdicts.begin(), verdicts.end(), std::mem_fn(&CheckVerdict::passed))
              ? ExitCode::done
              : ExitCode::fail;
 }
@@ -66,8 +72,7 @@ ExitCode run_simulation(const Arguments& arguments, const Crew& crew, const Outp
   std::optional<RunStore> store;
   if (arguments.store) store.emplace(*arguments.store, run);
   Coordinator coordinator(store, shard, crew);
-  const Outcome outcome = report_run(coordinator.take_over(run), show, output, progress);
-  coordinator.finish();
+  const Outcome outcome = report_run(run, coordinator, show, output, progress);
   if (coordinator.reused_answers() > 0) {
     std::cerr << fmt::format("The solver was not asked again for {} in the store.\n",
                              counted(coordinator.reused_answers(), "answer"));
@@ -87,7 +92,7 @@ std::vector<std::filesystem::path> stores_from(const Arguments& arguments) {
 ExitCode run_report(const Arguments& arguments, const Output& output, const Progress& progress) {
   const RunStore store(stores_from(arguments));
   Coordinator coordinator(store);
-  const Outcome outcome = report_run(coordinator.take_over(store.run(machine_from(arguments))),
+  const Outcome outcome = report_run(store.run(machine_from(arguments)), coordinator,
                                      show_from(arguments), output, progress);
   if (coordinator.missing_share() > 0) {
     const std::vector<std::string> shards = store.unfinished_shards();

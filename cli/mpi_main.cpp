@@ -48,7 +48,7 @@ void serve(int argc, char** argv) {
   for (Message order = receive_from(0); order.tag != kEnd; order = receive_from(0)) {
     try {
       if (!machine) machine = machine_from(read_arguments(argc, argv));
-      send_to(0, {kWork, carry_out(order.text, *machine)});
+      send_to(0, {kWork, carry_out_order(order.text, *machine)});
     } catch (const std::exception& error) {
       send_to(0, {kError, error.what()});
     }

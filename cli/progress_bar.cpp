@@ -8,8 +8,8 @@
 #include <cmath>
 #include <iostream>
 
-#include "knightwalk/model/wording.hpp"
-#include "knightwalk/report/format.hpp"
+#include "knightwalk/model/detail/wording.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
 
 namespace knightwalk::cli {
 namespace {

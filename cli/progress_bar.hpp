@@ -3,8 +3,8 @@
 #include <ostream>
 #include <streambuf>
 
+#include "knightwalk/model/detail/stopwatch.hpp"
 #include "knightwalk/model/progress.hpp"
-#include "knightwalk/model/stopwatch.hpp"
 
 namespace knightwalk::cli {
 

@@ -71,7 +71,7 @@ std::vector<MethodWalks> methods_from(const Arguments& arguments) {
   } else if (arguments.command == Command::converge) {
     methods.push_back({ConvergeOptions().budgets.front().method});
   } else {
-    for (const MethodBudget budget : ValidateOptions().methods) methods.push_back({budget.method});
+    for (const MethodBudget budget : ValidateOptions().budgets) methods.push_back({budget.method});
   }
   Arguments::Text plain;
   for (const std::string& text : arguments.walks) {
@@ -90,11 +90,15 @@ std::vector<MethodWalks> methods_from(const Arguments& arguments) {
   }
   const bool any_sharp = std::any_of(methods.begin(), methods.end(),
                                      [](const auto& entry) { return goes_by_cells(entry.method); });
+  bool plain_is_used = false;
   for (MethodWalks& entry : methods) {
     if (entry.walks) continue;
     entry.walks = plain;
     entry.outpaced = any_sharp && !goes_by_cells(entry.method);
+    plain_is_used |= !entry.outpaced || arguments.command != Command::validate;
   }
+  require(!plain || plain_is_used,
+          "a --walks without a method reaches none here; write it as METHOD=N");
   return methods;
 }
 
@@ -110,8 +114,9 @@ std::vector<MethodBudget> budgets_from(const Arguments& arguments) {
 std::vector<MethodBudget> budget_lists_from(const Arguments& arguments) {
   std::vector<MethodBudget> budgets;
   for (const MethodWalks& entry : methods_from(arguments)) {
-    const std::vector<MethodBudget> usual =
-        (arguments.command == Command::converge ? converge_budgets : usual_budgets)(entry.method);
+    const std::vector<MethodBudget> usual = arguments.command == Command::converge
+                                                ? converge_budgets(entry.method)
+                                                : power_budgets(entry.method);
     std::vector<std::uint64_t> list;
     if (entry.walks) list = parse_budgets(*entry.walks, "--walks");
     if (entry.outpaced) std::erase_if(list, [&](auto walks) { return walks > usual.back().walks; });
@@ -231,6 +236,10 @@ ConvergeOptions converge_options_from(const Arguments& arguments) {
   if (arguments.precision) options.precision = parse_ratio(*arguments.precision, "--precision");
   options.interval =
       choice_from(arguments.interval, kIntervalMethods, "interval", options.interval);
+  const auto counts = [](MethodBudget budget) { return budget.method != SimMethod::splitting; };
+  require(
+      !arguments.interval || std::any_of(options.budgets.begin(), options.budgets.end(), counts),
+      "splitting counts no survivors, and has only Student's interval; leave out --interval");
   return options;
 }
 
@@ -248,7 +257,7 @@ PowerOptions power_options_from(const Arguments& arguments) {
 }
 
 ValidateOptions validate_options_from(const Arguments& arguments) {
-  ValidateOptions options{.methods = budgets_from(arguments),
+  ValidateOptions options{.budgets = budgets_from(arguments),
                           .seed = seed_from(arguments),
                           .machine = machine_from(arguments)};
   if (arguments.alpha) options.alpha = parse_ratio(*arguments.alpha, "--alpha");

@@ -43,16 +43,12 @@ Subject from_built_in(const Arguments& arguments) {
                       ? thorough_cases()
                       : cases_from(arguments, true),
                   {}};
-  if (!is_check || arguments.exact_method) {
+  if (is_check && !arguments.exact_method) {
+    subject.solvers = built_in_solvers(machine);
+  } else {
     subject.solvers.emplace_back(
         choice_from(arguments.exact_method, kExactMethods, "exact method", ExactMethod::automatic),
         machine);
-    return subject;
-  }
-  for (const auto& method : kExactMethods) {
-    if (method.value != ExactMethod::automatic && method.value != ExactMethod::fraction) {
-      subject.solvers.emplace_back(method.value, machine);
-    }
   }
   return subject;
 }

@@ -4,7 +4,7 @@ find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 knightwalk_module(exact
   certainty.cpp confinement.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp solve.cpp symmetry.cpp table.cpp
-  unevenness.cpp window.cpp
+  prospects.cpp window.cpp
   chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
   chain/markov.cpp chain/powers.cpp
   simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp)

@@ -8,6 +8,8 @@ add_executable(knightwalk_tests ${sources})
 knightwalk_settings(knightwalk_tests)
 # The time is spent in the libraries, so optimising the tests would only slow the build.
 target_compile_options(knightwalk_tests PRIVATE -O0)
+# Most of a test file's time goes into GoogleTest's headers.
+set_target_properties(knightwalk_tests PROPERTIES UNITY_BUILD ON)
 target_include_directories(knightwalk_tests PRIVATE . ../sim/src ../validate/src)
 target_include_directories(knightwalk_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(knightwalk_tests PRIVATE
@@ -18,7 +20,7 @@ target_link_libraries(knightwalk_tests PRIVATE
 add_dependencies(knightwalk_tests knightwalk_cli)
 if(TARGET knightwalk_mpi)
   add_dependencies(knightwalk_tests knightwalk_mpi)
-  set_source_files_properties(cli/store_test.cpp PROPERTIES COMPILE_DEFINITIONS KNIGHTWALK_HAS_MPI)
+  target_compile_definitions(knightwalk_tests PRIVATE KNIGHTWALK_HAS_MPI)
 endif()
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

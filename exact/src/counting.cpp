@@ -36,7 +36,7 @@ Cost fraction_cost(const Batch& batch) {
 }
 
 std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
-  std::ignore = chosen(batch, ExactMethod::fraction);
+  std::ignore = chosen_method(batch, ExactMethod::fraction);
   const Window window = within_reach(batch);
   Layer<mpz_class> now(batch.board, window, 1, 0);
   Layer<mpz_class> next = now;

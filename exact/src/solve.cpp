@@ -119,7 +119,7 @@ Curves rounded_fractions(const Batch& batch, const Progress& progress) {
 
 }  // namespace
 
-ExactMethod chosen(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   if (method == ExactMethod::automatic) {
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
     // The likeliest method gives the reason.
@@ -133,7 +133,7 @@ ExactMethod chosen(const Batch& batch, ExactMethod method, std::optional<int> di
 std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
                                       const Progress& progress, const Machine& machine) {
   if (batch.starts.empty()) return {};
-  method = chosen(batch, method);
+  method = chosen_method(batch, method);
   if (const std::optional<Batch> shorter = shortened(batch, method)) {
     return with_zeros(solve(*shorter, method, progress, machine), batch.steps);
   }
@@ -155,12 +155,12 @@ Probability solve(const Problem& problem, ExactMethod method) {
   return solve(batch_of(problem), method).front().values.front();
 }
 
-double estimated_seconds(const Batch& batch, ExactMethod method) {
-  return cost_of(batch, chosen(batch, method)).seconds;
+double solve_seconds(const Batch& batch, ExactMethod method) {
+  return cost_of(batch, chosen_method(batch, method)).seconds;
 }
 
 double error_bound(const Batch& batch, ExactMethod method) {
-  if (method == ExactMethod::automatic) method = chosen(batch, method);
+  if (method == ExactMethod::automatic) method = chosen_method(batch, method);
   if (method == ExactMethod::fraction) return 0x1p-53;
   if (method == ExactMethod::markov) return 0x1p-52;
   const bool any_uniform =

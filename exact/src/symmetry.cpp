@@ -13,7 +13,7 @@ bool is_unchanged(const Board& board, const Moves& moves, MirrorMove mirror_move
     if (!std::binary_search(list.begin(), list.end(), mirror_move(move), std::greater<>()))
       return false;
   }
-  for (int row = 0; board.has_holes() && row < board.rows(); ++row) {
+  for (int row = 0; board.has_blocked_cells() && row < board.rows(); ++row) {
     for (int col = 0; col < board.cols(); ++col) {
       if (board.is_blocked({row, col}) && !board.is_blocked(mirror_cell(row, col))) return false;
     }
@@ -52,7 +52,7 @@ Symmetry::Symmetry(const Board& board, const Moves& moves)
                                       })) {}
 
 double Symmetry::quick_fold(const Board& board, const Moves& moves) {
-  if (board.has_holes()) return 1;
+  if (board.has_blocked_cells()) return 1;
   const Symmetry symmetry(board, moves);
   return (symmetry.top_bottom_ && board.rows() > 1 ? 2 : 1) *
          (symmetry.left_right_ && board.cols() > 1 ? 2 : 1) * (symmetry.diagonal_ ? 2 : 1);

@@ -6,9 +6,9 @@
 #include <bit>
 #include <stdexcept>
 
-#include "knightwalk/model/fingerprint.hpp"
+#include "knightwalk/model/detail/fingerprint.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/wording.hpp"
 
 namespace knightwalk {
 
@@ -73,7 +73,7 @@ Cell Board::open_cell(std::int64_t index) const {
   return {static_cast<int>(index) / cols_, static_cast<int>(index) % cols_};
 }
 
-std::vector<Cell> Board::holes() const {
+std::vector<Cell> Board::blocked_cells() const {
   std::vector<Cell> blocked;
   for (int row = 0; holes_ && row < rows_; ++row) {
     for (int col = 0; col < cols_; ++col) {

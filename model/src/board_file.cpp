@@ -8,9 +8,9 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "knightwalk/model/detail/text_decoder.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/text_decoder.hpp"
-#include "knightwalk/model/wording.hpp"
 
 namespace knightwalk {
 namespace {

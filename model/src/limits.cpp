@@ -8,7 +8,7 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "knightwalk/model/wording.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 
 namespace knightwalk {
 namespace {

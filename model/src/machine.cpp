@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "knightwalk/model/detail/wording.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/wording.hpp"
 
 namespace knightwalk {
 

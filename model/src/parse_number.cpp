@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-#include "knightwalk/model/wording.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 
 namespace knightwalk {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "knightwalk/model/wording.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 
 namespace knightwalk {
 
@@ -25,7 +25,8 @@ std::string to_string(const Problem& problem) {
   return fmt::format(
       "{} on {}{} from {}, {}",
       moves.find(':') == std::string::npos ? moves : "piece " + in_quotes(moves), to_string(board),
-      board.has_holes() ? " with " + counted(board.cells() - board.open_cells(), "hole") : "",
+      board.has_blocked_cells() ? " with " + counted(board.cells() - board.open_cells(), "hole")
+                                : "",
       problem.start.is_uniform() ? "a random open cell" : to_string(problem.start),
       counted(problem.steps, "step"));
 }

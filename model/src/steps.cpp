@@ -6,8 +6,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "knightwalk/model/detail/wording.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/wording.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,4 +1,4 @@
-#include "knightwalk/model/text_decoder.hpp"
+#include "knightwalk/model/detail/text_decoder.hpp"
 
 #include <bit>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "knightwalk/model/wording.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 
 #include <fmt/format.h>
 

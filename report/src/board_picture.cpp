@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "knightwalk/report/format.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
+#include "knightwalk/report/output.hpp"
 
 namespace knightwalk {
 

@@ -28,17 +28,18 @@ std::string check_failure_json(const CheckVerdict& verdict, const Solver& solver
   const Diagnosis& diagnosis = verdict.diagnosis;
   std::vector<std::string> bugs;
   bugs.reserve(diagnosis.likely_bugs.size());
-  for (const Bug bug : diagnosis.likely_bugs)
-    bugs.push_back(fmt::format("\"{}\"", name_in(kBugs, bug)));
-  Fields fields = checked_fields(failure.checked, solver);
-  fields.insert(fields.end(),
-                {text_field("fraction", failure.fraction), text_field("replay", failure.replay),
-                 literal_field("passes_alone", failure.passes_alone ? "true" : "false"),
-                 text_field("pattern", fmt::format("{}", fmt::join(diagnosis.patterns, ", and "))),
-                 literal_field("rounded_to_decimals",
-                               diagnosis.decimals ? std::to_string(*diagnosis.decimals) : ""),
-                 literal_field("likely_bugs", fmt::format("[{}]", fmt::join(bugs, ", ")))});
-  return json_object(problem_fields(failure.checked.problem, std::move(fields)));
+  for (const Bug bug : diagnosis.likely_bugs) bugs.emplace_back(name_in(kBugs, bug));
+  Fields fields = checked_fields({failure.problem, failure.expected, failure.got}, solver);
+  fields.insert(
+      fields.end(),
+      {text_field("fraction", failure.fraction), text_field("replay", failure.replay),
+       literal_field("passes_alone", failure.passes_alone ? "true" : "false"),
+       literal_field("patterns", json_strings(diagnosis.patterns)),
+       literal_field("rounded_to_decimals", diagnosis.rounded_to_decimals
+                                                ? std::to_string(*diagnosis.rounded_to_decimals)
+                                                : ""),
+       literal_field("likely_bugs", json_strings(bugs))});
+  return json_object(problem_fields(failure.problem, std::move(fields)));
 }
 
 /// The verdicts of several solvers as one.
@@ -56,17 +57,19 @@ struct Verdicts {
     rejected += verdict.rejected;
     blind = std::max(blind, verdict.blind);
     if (!verdict.first_failure ||
-        (smallest && !is_smaller(verdict.first_failure->checked.problem, *smallest)))
+        (smallest && !is_smaller(verdict.first_failure->problem, *smallest)))
       return;
-    smallest = verdict.first_failure->checked.problem;
+    smallest = verdict.first_failure->problem;
     smallest_json = check_failure_json(verdict, solver, fields);
   }
 };
 
 }  // namespace
 
-bool report_check(const Cases& cases, std::span<const Solver> solvers, const CheckOptions& options,
-                  Show show, const Output& output, const Progress& progress) {
+std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solver> solvers,
+                                       const CheckOptions& options, Show show, const Output& output,
+                                       const Progress& progress) {
+  if (solvers.empty()) throw std::invalid_argument("there is no solver to check; give one");
   const bool names_methods = solvers.size() > 1;
   TrialOutput::Layout layout{"check",
                              {},
@@ -79,6 +82,7 @@ bool report_check(const Cases& cases, std::span<const Solver> solvers, const Che
   std::optional<TrialPage> page;
   if (output.folder != nullptr) page.emplace(cases, options.machine);
   Verdicts verdicts;
+  std::vector<CheckVerdict> each;
   Stages stages(progress, static_cast<double>(solvers.size()));
   for (const Solver& solver : solvers) {
     const auto write = [&](const CheckedCase& checked) {
@@ -94,7 +98,8 @@ bool report_check(const Cases& cases, std::span<const Solver> solvers, const Che
       out.add({checked.problem, outcome, {}, {cells}});
     };
     out.try_solver(solver, stages.next(1), [&](const Progress& watched) {
-      const CheckVerdict verdict = check(cases, solver, options, write, watched);
+      const CheckVerdict& verdict =
+          each.emplace_back(check(cases, solver, options, write, watched));
       verdicts.add(verdict, solver, out.problem_fields());
       return outcome_of(verdict.passed());
     });
@@ -125,7 +130,7 @@ bool report_check(const Cases& cases, std::span<const Solver> solvers, const Che
     output.folder->write(
         page->page(outcome, options, (names_methods ? overall : "") + verdicts.text));
   }
-  return outcome == Outcome::pass;
+  return each;
 }
 
 }  // namespace knightwalk

@@ -1,16 +1,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <memory>
 #include <set>
 
+#include "converge_fields.hpp"
 #include "converge_text.hpp"
 #include "json_writer.hpp"
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "knightwalk/report/report.hpp"
-#include "knightwalk/report/rounding.hpp"
 #include "missing_work.hpp"
 #include "text_table.hpp"
 #include "web/converge_page.hpp"
@@ -18,72 +19,6 @@
 
 namespace knightwalk {
 namespace {
-
-// The system's log has a part in these, so their last digits may differ between machines.
-Field statistic_field(std::string_view name, std::optional<double> value) {
-  return literal_field(name, value ? fmt::format("{:.5g}", *value) : "");
-}
-
-/// `share` may be negative.
-Field absolute_field(std::string_view name, std::optional<Probability> share, Probability exact) {
-  if (!share) return {name, ""};
-  const bool is_negative = share->mantissa() < 0;
-  Field field = probability_field(
-      name, (is_negative ? -share->to_double() : *share) * (exact.is_zero() ? 1.0 : exact), 5);
-  if (is_negative) field.value.insert(0, 1, '-');
-  return field;
-}
-
-Fields budget_fields(const BudgetResult& budget, Probability exact) {
-  Fields fields{count_field("walks", budget.walks),
-                absolute_field("bias", budget.bias.value, exact),
-                absolute_field("bias_error", budget.bias.error, exact),
-                absolute_field("rmse", budget.rmse.value, exact),
-                absolute_field("rmse_error", budget.rmse.error, exact),
-                absolute_field("width", budget.width.value, exact),
-                absolute_field("width_error", budget.width.error, exact),
-                statistic_field("relative_bias", budget.bias.value),
-                statistic_field("relative_rmse", budget.rmse.value),
-                statistic_field("relative_rmse_error", budget.rmse.error),
-                probability_field("theory", budget.theory, 5),
-                statistic_field("coverage", budget.coverage.value),
-                statistic_field("coverage_error", budget.coverage.error),
-                text_field("unfit", budget.unfit)};
-  constexpr std::array<std::string_view, kIntervalMethods.size()> kNames{
-      "exact_clopper_pearson", "exact_wilson", "exact_agresti_coull", "exact_jeffreys",
-      "exact_wald"};
-  for (std::size_t i = 0; i < kNames.size(); ++i) {
-    fields.push_back(literal_field(
-        kNames[i],
-        budget.exact_coverages.empty() ? "" : fmt::format("{:.4f}", budget.exact_coverages[i])));
-  }
-  return fields;
-}
-
-Fields convergence_fields(const Convergence& found, const ConvergeOptions& options,
-                          std::string_view absent) {
-  const auto slope_field = [&](std::string_view name, double Slope::*part) {
-    return found.slope ? statistic_field(name, *found.slope.*part)
-                       : literal_field(name, std::string(absent));
-  };
-  return {text_field("method", name_in(kSimMethods, found.method)),
-          probability_field("exact", found.exact),
-          count_field("replicates", options.replicates),
-          text_field("interval", found.method == SimMethod::splitting
-                                     ? "student-t"
-                                     : name_in(kIntervalMethods, options.interval)),
-          literal_field("confidence", fmt::format("{}", options.confidence)),
-          slope_field("slope", &Slope::value),
-          slope_field("slope_low", &Slope::low),
-          slope_field("slope_high", &Slope::high),
-          literal_field("slope_confidence",
-                        found.slope ? fmt::format("{}", found.slope->confidence) : ""),
-          text_field("why_no_slope", found.why_no_slope),
-          statistic_field("error_per_walk", found.error_per_walk),
-          literal_field("precision", fmt::format("{}", options.precision)),
-          found.walks_needed ? probability_field("walks_needed", *found.walks_needed, 3)
-                             : Field{"walks_needed", ""}};
-}
 
 Fields joined(Fields first, const Fields& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -126,7 +61,7 @@ void write_convergence(std::ostream& out, const Convergence& found,
 /// The relative RMSE that a second of replicates at the largest budget would average down to.
 std::optional<double> error_per_second(const Convergence& found) {
   const BudgetResult& last = found.budgets.back();
-  return last.unfit.empty() ? std::optional(last.rmse.value * std::sqrt(last.seconds))
+  return last.unfit.empty() ? std::optional(last.relative_rmse.value * std::sqrt(last.seconds))
                             : std::nullopt;
 }
 
@@ -204,7 +139,7 @@ bool report_convergence(const Grid& grid, const ConvergeOptions& options, const 
   converge(grid, options, write, progress);
 
   std::set<SimMethod> methods;
-  for (const MethodBudget budget : options.budgets) methods.insert(chosen(budget.method));
+  for (const MethodBudget budget : options.budgets) methods.insert(chosen_method(budget.method));
   const MissingWork missing{comparison.count(), count_cases(grid) * methods.size()};
   // Work that came from a store took no time here.
   const bool is_timed = options.dispatcher == nullptr;

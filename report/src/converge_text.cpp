@@ -5,13 +5,13 @@
 #include <cmath>
 
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 
 namespace knightwalk {
 
 std::string measured_text(const Measured<double>& measured) {
-  if (!measured.error) return fmt::format("{:.3g}", measured.value);
-  const double error = *measured.error;
+  if (!measured.standard_error) return fmt::format("{:.3g}", measured.value);
+  const double error = *measured.standard_error;
   const auto place = static_cast<int>(std::floor(std::log10(error)));
   const auto size =
       static_cast<int>(std::floor(std::log10(std::max(error, std::abs(measured.value)))));
@@ -26,9 +26,11 @@ std::string measured_text(const Measured<double>& measured) {
 }
 
 std::string measured_text(const Measured<Probability>& measured) {
-  if (!measured.error || !measured.value.fits_double() || !measured.error->fits_double())
+  if (!measured.standard_error || !measured.value.fits_double() ||
+      !measured.standard_error->fits_double())
     return to_string(measured.value, 3);
-  return measured_text(Measured<double>{measured.value.to_double(), measured.error->to_double()});
+  return measured_text(
+      Measured<double>{measured.value.to_double(), measured.standard_error->to_double()});
 }
 
 std::string slope_sentence(const Convergence& found) {
@@ -78,9 +80,12 @@ std::string precision_sentence(const Convergence& found, const ConvergeOptions& 
 }
 
 std::vector<std::string> BudgetCells::of(const BudgetResult& budget) {
-  return {walks_text(budget.walks),           measured_text(budget.bias),
-          measured_text(budget.rmse),         to_string(budget.theory, 3),
-          measured_text(budget.width),        measured_text(budget.coverage),
+  return {walks_text(budget.walks),
+          measured_text(budget.relative_bias),
+          measured_text(budget.relative_rmse),
+          to_string(budget.theory, 3),
+          measured_text(budget.relative_width),
+          measured_text(budget.coverage),
           budget.unfit.empty() ? "yes" : "no"};
 }
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "knightwalk/report/detail/checked_write.hpp"
+
 namespace knightwalk {
 namespace {
 

@@ -4,7 +4,8 @@
 
 #include "board_picture.hpp"
 #include "fields.hpp"
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
 #include "knightwalk/report/report.hpp"
 #include "text_table.hpp"
 #include "web/sweep_pages.hpp"

@@ -35,7 +35,7 @@ ProblemFields::ProblemFields(const Grid& grid)
     : moves_(grid.moves),
       moves_text_(to_string(grid.moves)),
       any_holes_(std::any_of(grid.boards.begin(), grid.boards.end(),
-                             [](const Board& board) { return board.has_holes(); })) {}
+                             [](const Board& board) { return board.has_blocked_cells(); })) {}
 
 Fields ProblemFields::operator()(const Problem& problem, Fields more) const {
   const Board& board = problem.board;
@@ -48,8 +48,9 @@ Fields ProblemFields::operator()(const Problem& problem, Fields more) const {
   fields.push_back({"moves", problem.moves == moves_ ? moves_text_ : to_string(problem.moves)});
   if (any_holes_) {
     // The letter keeps a spreadsheet from reading hexadecimal digits as a number.
-    fields.push_back(
-        {"blocked", board.has_holes() ? fmt::format("h{:016x}", board.holes_fingerprint()) : ""});
+    fields.push_back({"blocked", board.has_blocked_cells()
+                                     ? fmt::format("h{:016x}", board.blocked_fingerprint())
+                                     : ""});
   }
   std::move(more.begin(), more.end(), std::back_inserter(fields));
   return fields;

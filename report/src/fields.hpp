@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "knightwalk/model/probability.hpp"
-#include "knightwalk/report/format.hpp"
+#include "knightwalk/report/output.hpp"
+#include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/validate/grid.hpp"
 
 namespace knightwalk {
@@ -49,6 +50,14 @@ class ProblemFields {
   Moves moves_;
   std::string moves_text_;
   bool any_holes_;
+};
+
+/// What may differ between two runs with one seed.
+struct RunFacts {
+  double seconds = 0;
+  Machine machine{};
+  /// A JSON list, for the commands that time their parts.
+  std::string timings{};
 };
 
 /// Writes cases that all have the same fields.

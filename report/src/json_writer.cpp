@@ -6,6 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "knightwalk/report/detail/checked_write.hpp"
+#include "knightwalk/report/version.hpp"
+
 namespace knightwalk {
 namespace {
 
@@ -65,6 +68,15 @@ class JsonWriter final : public CaseWriter {
 };
 
 }  // namespace
+
+std::string json_strings(const std::vector<std::string>& texts) {
+  std::string json = "[";
+  for (const std::string& text : texts) {
+    if (json.size() > 1) json += ", ";
+    append_value(json, text_field("", text));
+  }
+  return json + ']';
+}
 
 std::string json_object(const Fields& fields) {
   return fmt::format("{{{}}}", members(fields, ", "));

@@ -12,4 +12,6 @@ namespace knightwalk {
 /// Leaves out empty fields.
 [[nodiscard]] std::string json_object(const Fields& fields);
 
+[[nodiscard]] std::string json_strings(const std::vector<std::string>& texts);
+
 }  // namespace knightwalk

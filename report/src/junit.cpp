@@ -25,8 +25,8 @@ void JUnit::count(const Problem& problem, Outcome outcome) {
   if (is_new && tests_.size() < kMostTests) {
     std::string name =
         fmt::format("{} on {}", to_string(problem.moves).substr(0, 100), to_string(problem.board));
-    if (problem.board.has_holes())
-      name += fmt::format(" with holes h{:016x}", problem.board.holes_fingerprint());
+    if (problem.board.has_blocked_cells())
+      name += fmt::format(" with holes h{:016x}", problem.board.blocked_fingerprint());
     tests_.push_back(
         {problem.board, problem.moves, tests_.size() + 1 < kMostTests ? name : "all other boards"});
   }

@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "fields.hpp"
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "knightwalk/report/report.hpp"
-#include "knightwalk/report/rounding.hpp"
 #include "text_table.hpp"
 #include "web/power_page.hpp"
 

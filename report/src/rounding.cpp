@@ -1,4 +1,4 @@
-#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 
 #include <fmt/core.h>
 

@@ -1,3 +1,6 @@
+#include <ostream>
+#include <stdexcept>
+
 #include "knightwalk/report/report.hpp"
 
 namespace knightwalk {
@@ -6,9 +9,7 @@ Outcome report_run(const Run& run, Show show, const Output& output, const Progre
   if (const auto* options = std::get_if<ValidateOptions>(&run.options)) {
     const Verdict verdict =
         report_validation(run.cases, run.solver, *options, show, output, progress);
-    const bool is_planted =
-        !run.solver.options().empty() && run.solver.options().front() == "--plant";
-    if (is_planted && verdict.outcome != Outcome::fail && verdict.missing == 0) {
+    if (bug_in(run.solver) && verdict.outcome != Outcome::fail && verdict.missing == 0) {
       output.remarks.get()
           << (verdict.differs_from_table
                   ? "The planted bug changes some answers, but by too little for these walks.\n"
@@ -17,6 +18,9 @@ Outcome report_run(const Run& run, Show show, const Output& output, const Progre
     }
     return verdict.outcome;
   }
+  if (run.cases.grids().size() > 1 || run.cases.is_filtered())
+    throw std::invalid_argument(
+        "only a validation takes several grids, or part of one; give one whole grid");
   const Grid& grid = run.cases.grids().front();
   const auto* options = std::get_if<EstimateOptions>(&run.options);
   const bool is_done =
@@ -24,6 +28,13 @@ Outcome report_run(const Run& run, Show show, const Output& output, const Progre
           ? report_simulation(grid, *options, output, progress)
           : report_convergence(grid, std::get<ConvergeOptions>(run.options), output, progress);
   return is_done ? Outcome::pass : Outcome::inconclusive;
+}
+
+Outcome report_run(const Run& run, Coordinator& coordinator, Show show, const Output& output,
+                   const Progress& progress) {
+  const Outcome outcome = report_run(coordinator.take_over(run), show, output, progress);
+  coordinator.finish();
+  return outcome;
 }
 
 }  // namespace knightwalk

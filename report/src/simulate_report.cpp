@@ -5,10 +5,11 @@
 #include <ostream>
 
 #include "fields.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "knightwalk/report/report.hpp"
-#include "knightwalk/report/rounding.hpp"
 #include "missing_work.hpp"
 #include "text_table.hpp"
 #include "web/sweep_pages.hpp"
@@ -16,7 +17,7 @@
 namespace knightwalk {
 namespace {
 
-using TakeSimulated = std::function<void(const SimulatedCase&)>;
+using TakeSimulated = std::function<void(const EstimatedCase&)>;
 using SimulateAll = std::function<MissingWork(const TakeSimulated&)>;
 
 std::string_view interval_name(const Estimate& found) {
@@ -36,7 +37,7 @@ Fields result_fields(const Estimate& found, double confidence) {
       found.replicates > 0 ? count_field("replicates", found.replicates) : Field{"replicates", ""}};
 }
 
-std::string lone_case_text(const SimulatedCase& result, const EstimateOptions& options) {
+std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& options) {
   const Estimate& found = result.estimate;
   const RoundedEstimate shown = rounded(found.value, found.low, found.high);
   const std::string confidence = percent_text(options.confidence);
@@ -140,7 +141,7 @@ void write_text(const Grid& grid, const EstimateOptions& options, std::ostream& 
   const bool alone = count_cases(grid) == 1;
   TextTable table = table_for(out, grid, options);
   std::vector<std::string_view> intervals;
-  const auto write = [&](const SimulatedCase& result) {
+  const auto write = [&](const EstimatedCase& result) {
     if (alone) return write_checked(out, lone_case_text(result, options));
     table.add(result.problem, table_cells(result.estimate));
     const std::string_view name = interval_name(result.estimate);
@@ -160,7 +161,7 @@ void write_fields(const Grid& grid, const EstimateOptions& options, const Output
   const ProblemFields fields(grid);
   const auto writer = case_writer(output, "simulate", {count_field("seed", options.seed)},
                                   fields({}, result_fields({}, 0)));
-  const auto write = [&](const SimulatedCase& result) {
+  const auto write = [&](const EstimatedCase& result) {
     writer->add(fields(result.problem, result_fields(result.estimate, options.confidence)));
   };
   const MissingWork missing = simulate_all(write);
@@ -176,13 +177,13 @@ bool report_simulation(const Grid& grid, const EstimateOptions& options, const O
   std::optional<SimulationPage> page;
   if (output.folder != nullptr) page.emplace(grid, options);
   const auto simulate_all = [&](const TakeSimulated& write) {
-    const auto take = [&](const SimulatedCase& result) {
+    const auto take = [&](const EstimatedCase& result) {
       ++missing.given;
       caveats.add(result.estimate);
       write(result);
       if (page) page->add(result);
     };
-    simulate_grid(grid, options, take, progress);
+    estimate_grid(grid, options, take, progress);
     return missing;
   };
   if (output.format == Format::text) {

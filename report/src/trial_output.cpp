@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "json_writer.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
 #include "web/page.hpp"
 
 namespace knightwalk {

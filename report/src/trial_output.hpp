@@ -7,7 +7,7 @@
 
 #include "fields.hpp"
 #include "junit.hpp"
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
 #include "knightwalk/report/report.hpp"
 #include "smallest.hpp"
 #include "text_table.hpp"

@@ -4,10 +4,10 @@
 #include <ostream>
 
 #include "json_writer.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "knightwalk/report/report.hpp"
-#include "knightwalk/report/rounding.hpp"
 #include "knightwalk/report/verdict_text.hpp"
-#include "knightwalk/validate/binomial_test.hpp"
+#include "knightwalk/validate/binomial_p_value.hpp"
 #include "trial_output.hpp"
 #include "web/trial_page.hpp"
 
@@ -43,7 +43,8 @@ Fields verdict_fields(const Verdict& verdict, double alpha, const ProblemFields&
                  count_field("unresolved", verdict.unresolved),
                  probability_field("worst_detectable", verdict.worst_detectable, kStatisticDigits),
                  probability_field("resolve", verdict.resolve),
-                 probability_field("alpha", alpha)};
+                 probability_field("alpha", alpha),
+                 literal_field("only_squares", verdict.only_squares ? "true" : "false")};
   if (verdict.missing > 0) summary.push_back(count_field("missing", verdict.missing));
   if (verdict.shortfall && verdict.shortfall->walks_needed) {
     summary.push_back(count_field("walks_needed", *verdict.shortfall->walks_needed));
@@ -71,7 +72,7 @@ std::string estimate_text(const Evidence& evidence, Certainty certainty) {
 
 std::vector<std::string> evidence_cells(const JudgedCase& judged, const Evidence& evidence) {
   return {std::string(name_in(kSimMethods, evidence.method)),
-          to_string(judged.answer, 12),
+          to_string(judged.got, 12),
           estimate_text(evidence, judged.certainty),
           fmt::format("{}{:.2g}", evidence.p_value == kSmallestPValue ? "<" : "", evidence.p_value),
           error_text(evidence.detectable),
@@ -113,7 +114,7 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
     for (const Evidence& evidence : judged.evidence) {
       if (evidence.is_missing()) continue;
       if (out.wants_fields()) {
-        entry.fields.push_back(evidence_fields(judged.answer, evidence));
+        entry.fields.push_back(evidence_fields(judged.got, evidence));
       } else {
         entry.rows.push_back(evidence_cells(judged, evidence));
       }

@@ -6,8 +6,8 @@
 #include <ostream>
 
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/report/rounding.hpp"
-#include "knightwalk/validate/binomial_test.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
+#include "knightwalk/validate/binomial_p_value.hpp"
 
 namespace knightwalk {
 namespace {
@@ -78,7 +78,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
   std::string text;
   if (!diagnosis.patterns.empty())
     text += fmt::format("It fails {}.\n", fmt::join(diagnosis.patterns, ", and "));
-  if (const auto decimals = diagnosis.decimals) {
+  if (const auto decimals = diagnosis.rounded_to_decimals) {
     text += fmt::format(
         "Rounding to {0} decimals explains every failure; --abs-tolerance 1e-{0} allows for that, "
         "but "
@@ -86,7 +86,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
         *decimals);
   }
   for (const Bug bug : diagnosis.likely_bugs) {
-    text += fmt::format("The answers match the planted mistake {}: {}.\n", name_in(kBugs, bug),
+    text += fmt::format("The answers match the planted bug {}: {}.\n", name_in(kBugs, bug),
                         description_of(bug));
   }
   if (diagnosis.largest_error && diagnosis.likely_bugs.empty()) {
@@ -169,11 +169,11 @@ std::string verdict_text(const CheckVerdict& verdict, std::string_view solver_na
                        verdict.only_squares ? kOnlySquares : "");
   }
   const CheckFailure& failure = *verdict.first_failure;
-  std::string expected = to_string(failure.checked.expected);
+  std::string expected = to_string(failure.expected);
   if (!failure.fraction.empty()) expected += fmt::format(" ({})", failure.fraction);
   return fmt::format("FAIL: {} is wrong in {}.\n{}{}", solver_name,
                      some_of(verdict.rejected, verdict.cases),
-                     smallest_case_text({failure.checked.problem, failure.got_text, expected,
+                     smallest_case_text({failure.problem, failure.got_text, expected,
                                          failure.replay, failure.passes_alone}),
                      diagnosis_text(verdict.diagnosis));
 }

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "knightwalk/model/text_decoder.hpp"
+#include "knightwalk/model/detail/text_decoder.hpp"
 
 namespace knightwalk {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/sim/beta_quantile.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 #include "knightwalk/sim/splitting.hpp"
 
 namespace knightwalk {

@@ -1,4 +1,4 @@
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 
 #include <fmt/core.h>
 
@@ -42,7 +42,8 @@ double mean_lifetime(const Problem& problem) {
 double seconds_per_walk(const Problem& problem, SimMethod method) {
   const double steps = 1 + std::min(static_cast<double>(problem.steps), mean_lifetime(problem));
   if (method == SimMethod::reference) return steps * 1e-8;
-  const double per_step = problem.moves.is_knight() && !problem.board.has_holes() ? 4e-11 : 4e-10;
+  const double per_step =
+      problem.moves.is_knight() && !problem.board.has_blocked_cells() ? 4e-11 : 4e-10;
   // On a large board a random start is looked up, walker by walker.
   const bool looks_up = problem.start.is_uniform() && problem.board.cells() > 1000;
   return steps * per_step + (looks_up ? 5e-9 : 0);

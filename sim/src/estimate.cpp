@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "knightwalk/model/detail/stopwatch.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/stopwatch.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "knightwalk/sim/splitting.hpp"
 #include "scout.hpp"
 #include "timing.hpp"
@@ -68,16 +68,16 @@ double scouting_seconds(const EstimateOptions& options) {
 }
 
 /// Makes sure that each count will see survivors, and hands the other starts over to splitting.
-void guard_against_rarity(Trial& trial, const EstimateOptions& options, double share,
+void guard_against_rarity(AllottedJobs& allotted, const EstimateOptions& options, double share,
                           Stages& stages) {
   constexpr std::uint64_t kCheapWalks = 1U << 16U;
   std::vector<std::size_t> places;
   std::vector<SimJob> last_steps;
-  Trial pilot;
-  for (std::size_t i = 0; i < trial.jobs.size(); ++i) {
-    const Allotment allotment = trial.allotments[i];
+  AllottedJobs pilot;
+  for (std::size_t i = 0; i < allotted.jobs.size(); ++i) {
+    const Allotment allotment = allotted.allotments[i];
     if (allotment.method == SimMethod::splitting) continue;
-    const SimJob& job = trial.jobs[i];
+    const SimJob& job = allotted.jobs[i];
     places.push_back(i);
     last_steps.push_back({job.board, job.moves, job.start, {job.steps.last()}});
     pilot.allotments.push_back(
@@ -86,9 +86,9 @@ void guard_against_rarity(Trial& trial, const EstimateOptions& options, double s
   pilot.jobs = last_steps;
   const std::uint64_t most_walks = options.walks.value_or(kMaxWalks);
   const auto seen = scout(pilot, {share * scouting_seconds(options), most_walks, false}, options,
-                          stages.next(pilot.seconds() / (pilot.seconds() + trial.seconds())));
+                          stages.next(pilot.seconds() / (pilot.seconds() + allotted.seconds())));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    Allotment& allotment = trial.allotments[places[i]];
+    Allotment& allotment = allotted.allotments[places[i]];
     if (const auto needed = seen[i].walks_to_count) {
       if (*needed > allotment.walks) allotment = cheapest_count(last_steps[i].longest(), *needed);
       allotment.fewest_walks = *needed;
@@ -98,12 +98,14 @@ void guard_against_rarity(Trial& trial, const EstimateOptions& options, double s
   }
 }
 
-Trial first_trial(std::span<const SimJob> jobs, const EstimateOptions& options, double seconds) {
-  Trial trial{jobs, {}};
+AllottedJobs first_allotments(std::span<const SimJob> jobs, const EstimateOptions& options,
+                              double seconds) {
+  AllottedJobs allotted{jobs, {}};
   for (const SimJob& job : jobs) {
-    trial.allotments.push_back(first_allotment(job.longest(), options, seconds));
+    allotted.allotments.push_back(first_allotment(job.longest(), options, seconds));
   }
-  return options.seconds ? afforded(trial, seconds * static_cast<double>(jobs.size())) : trial;
+  return options.seconds ? afforded(allotted, seconds * static_cast<double>(jobs.size()))
+                         : allotted;
 }
 
 std::vector<Sighting> survey(std::span<const SimJob> jobs, const EstimateOptions& options,
@@ -111,15 +113,15 @@ std::vector<Sighting> survey(std::span<const SimJob> jobs, const EstimateOptions
   if (options.method == SimMethod::splitting) return std::vector<Sighting>(jobs.size());
   const double limit = share * scouting_seconds(options);
   const double first = std::min(limit / 4, share * kPilotSeconds);
-  const Trial pilot =
-      afforded(first_trial(jobs, {}, first), first * static_cast<double>(jobs.size()));
+  const AllottedJobs pilot =
+      afforded(first_allotments(jobs, {}, first), first * static_cast<double>(jobs.size()));
   return scout(pilot, {limit, kMaxWalks, true}, options, progress);
 }
 
-Trial precise_trial(std::span<const SimJob> jobs, const std::vector<Sighting>& seen,
-                    const EstimateOptions& options, double share) {
+AllottedJobs precise_allotments(std::span<const SimJob> jobs, const std::vector<Sighting>& seen,
+                                const EstimateOptions& options, double share) {
   const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
-  Trial trial{jobs, {}};
+  AllottedJobs allotted{jobs, {}};
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     Allotment allotment =
         precise_allotment(jobs[i].longest(), seen[i].least, options, for_replicates);
@@ -127,14 +129,14 @@ Trial precise_trial(std::span<const SimJob> jobs, const std::vector<Sighting>& s
       allotment.fewest_walks =
           round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
     }
-    trial.allotments.push_back(allotment);
+    allotted.allotments.push_back(allotment);
   }
-  return trial;
+  return allotted;
 }
 
 /// Leaves it to the clock to say how much is enough.
-void lift_budgets(Trial& trial, const EstimateOptions& options) {
-  for (Allotment& allotment : trial.allotments) {
+void lift_budgets(AllottedJobs& allotted, const EstimateOptions& options) {
+  for (Allotment& allotment : allotted.allotments) {
     if (allotment.method == SimMethod::splitting) {
       allotment.replicates = options.replicates.value_or(kMaxReplicates);
     } else {
@@ -190,22 +192,23 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   const double share = 1 / static_cast<double>(std::max<std::uint64_t>(all_starts, jobs.size()));
   Stages stages(progress, 1);
 
-  Trial trial{jobs, {}};
+  AllottedJobs allotted{jobs, {}};
   std::vector<Sighting> seen;
   if (options.precision) {
     seen = survey(jobs, options, share, stages.next(0));
-    trial = precise_trial(jobs, seen, options, share);
+    allotted = precise_allotments(jobs, seen, options, share);
   } else {
-    trial = first_trial(jobs, options, share * automatic_seconds(options));
-    if (options.method == SimMethod::automatic) guard_against_rarity(trial, options, share, stages);
-    if (options.seconds) lift_budgets(trial, options);
+    allotted = first_allotments(jobs, options, share * automatic_seconds(options));
+    if (options.method == SimMethod::automatic)
+      guard_against_rarity(allotted, options, share, stages);
+    if (options.seconds) lift_budgets(allotted, options);
   }
   if (options.seconds) {
     const double allowed = *options.seconds * share * static_cast<double>(jobs.size());
-    fit_into(std::max(0.0, allowed - stopwatch.seconds()), trial, options);
+    fit_into(std::max(0.0, allowed - stopwatch.seconds()), allotted, options);
   }
 
-  std::vector<Curve<Estimate>> curves = trial.run(options, Purpose::result, stages.next(1));
+  std::vector<Curve<Estimate>> curves = allotted.run(options, Purpose::result, stages.next(1));
   if (options.precision) mark_too_wide(curves, seen, *options.precision);
   return curves;
 }

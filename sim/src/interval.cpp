@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 
 namespace knightwalk {
 namespace {

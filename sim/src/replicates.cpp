@@ -17,7 +17,7 @@ void Replicates::add(Probability estimate) {
   squares_ += surprise * (value - mean_);
 }
 
-double Replicates::relative_error() const {
+double Replicates::relative_standard_error() const {
   const auto count = static_cast<double>(count_);
   return std::sqrt(squares_ / (count - 1) / count) / mean_;
 }

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "block.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "reference.hpp"
 #include "threads.hpp"
 #include "walkers/walkers.hpp"
@@ -18,7 +18,7 @@ class Scheduler {
   Scheduler(std::span<const SimJob> jobs, const SimOptions& options)
       : jobs_(jobs),
         options_(options),
-        method_(chosen(options.method)),
+        method_(chosen_method(options.method)),
         block_walks_(block_walks(method_)) {
     const std::vector<double> seconds = checked_seconds(jobs, options, method_);
     curves_.reserve(jobs.size());

@@ -41,34 +41,36 @@ std::optional<Allotment> next_pilot(const Problem& problem, Allotment last, Scou
 
 }  // namespace
 
-std::vector<Sighting> scout(Trial trial, ScoutLimits limits, const EstimateOptions& options,
-                            const Progress& progress) {
+std::vector<Sighting> scout(AllottedJobs allotted, ScoutLimits limits,
+                            const EstimateOptions& options, const Progress& progress) {
   const EstimateOptions nearly_sure{.confidence = 1 - 2e-6,
                                     .interval = IntervalMethod::wilson,
                                     .seed = options.seed,
                                     .machine = options.machine,
                                     .dispatcher = options.dispatcher};
-  std::vector<Sighting> sightings(trial.jobs.size());
-  std::vector<std::size_t> places(trial.jobs.size());
+  std::vector<Sighting> sightings(allotted.jobs.size());
+  std::vector<std::size_t> places(allotted.jobs.size());
   std::iota(places.begin(), places.end(), 0);
   std::vector<SimJob> open_jobs;
   for (bool is_first = true; !places.empty(); is_first = false) {
-    const auto curves = trial.run(nearly_sure, Purpose::scouting, is_first ? progress : Progress());
+    const auto curves =
+        allotted.run(nearly_sure, Purpose::scouting, is_first ? progress : Progress());
     std::vector<std::size_t> next_places;
     std::vector<SimJob> next_jobs;
     std::vector<Allotment> next_allotments;
     for (std::size_t i = 0; i < places.size(); ++i) {
       const Sighting& seen = sightings[places[i]] = sighting_of(curves[i].values);
-      if (seen.walks_to_count || trial.allotments[i].method == SimMethod::splitting) continue;
-      if (const auto next = next_pilot(trial.jobs[i].longest(), trial.allotments[i], limits)) {
+      if (seen.walks_to_count || allotted.allotments[i].method == SimMethod::splitting) continue;
+      if (const auto next =
+              next_pilot(allotted.jobs[i].longest(), allotted.allotments[i], limits)) {
         next_places.push_back(places[i]);
-        next_jobs.push_back(trial.jobs[i]);
+        next_jobs.push_back(allotted.jobs[i]);
         next_allotments.push_back(*next);
       }
     }
     places = std::move(next_places);
     open_jobs = std::move(next_jobs);
-    trial = {open_jobs, std::move(next_allotments)};
+    allotted = {open_jobs, std::move(next_allotments)};
   }
   return sightings;
 }

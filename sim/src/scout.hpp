@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "trial.hpp"
+#include "allotted_jobs.hpp"
 
 namespace knightwalk {
 
@@ -27,9 +27,9 @@ struct ScoutLimits {
   bool may_split = false;
 };
 
-/// One for each job. It begins with the trial's allotments, and takes ever more walks while they
+/// One for each job. It begins with the allotted's allotments, and takes ever more walks while they
 /// see few survivors and cost less than splitting would.
-[[nodiscard]] std::vector<Sighting> scout(Trial trial, ScoutLimits limits,
+[[nodiscard]] std::vector<Sighting> scout(AllottedJobs allotted, ScoutLimits limits,
                                           const EstimateOptions& options, const Progress& progress);
 
 }  // namespace knightwalk

@@ -10,7 +10,7 @@
 
 namespace knightwalk {
 
-SimMethod chosen(SimMethod method) {
+SimMethod chosen_method(SimMethod method) {
   return method == SimMethod::automatic ? SimMethod::walkers : method;
 }
 

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
 
 namespace knightwalk {
 namespace {
@@ -27,26 +27,26 @@ Allotment afforded(const Problem& problem, Allotment allotment, double seconds) 
 
 }  // namespace
 
-Trial afforded(Trial trial, double seconds) {
-  for (std::size_t i = 0; i < trial.jobs.size(); ++i) {
-    trial.allotments[i] = afforded(trial.jobs[i].longest(), trial.allotments[i],
-                                   seconds / static_cast<double>(trial.jobs.size()));
+AllottedJobs afforded(AllottedJobs allotted, double seconds) {
+  for (std::size_t i = 0; i < allotted.jobs.size(); ++i) {
+    allotted.allotments[i] = afforded(allotted.jobs[i].longest(), allotted.allotments[i],
+                                      seconds / static_cast<double>(allotted.jobs.size()));
   }
-  return trial;
+  return allotted;
 }
 
-void fit_into(double seconds, Trial& trial, const EstimateOptions& options) {
+void fit_into(double seconds, AllottedJobs& allotted, const EstimateOptions& options) {
   const Stopwatch stopwatch;
   // A population keeps to one thread, and a small one is no guide to how long a large one takes.
   const auto populations =
-      std::count_if(trial.allotments.begin(), trial.allotments.end(),
+      std::count_if(allotted.allotments.begin(), allotted.allotments.end(),
                     [](Allotment each) { return each.method == SimMethod::population; });
   const double threads = options.machine.thread_count();
   const double fastest_pace =
-      populations > 0 ? 1 / std::min(threads, static_cast<double>(trial.jobs.size())) : 0;
+      populations > 0 ? 1 / std::min(threads, static_cast<double>(allotted.jobs.size())) : 0;
   // Seconds on the clock for each second of estimated work.
   double pace = std::max(fastest_pace, 1 / threads);
-  const double least = pace * afforded(trial, 0).seconds();
+  const double least = pace * afforded(allotted, 0).seconds();
   if (least > 1 + 2 * seconds) {
     throw std::invalid_argument(fmt::format(
         "an interval takes about {} here; allow more time, or choose the method walkers",
@@ -54,13 +54,13 @@ void fit_into(double seconds, Trial& trial, const EstimateOptions& options) {
   }
   // Short pilots are the least sure, so a tenth of the time goes to the second.
   for (const double share : {0.01, 0.1}) {
-    const Trial pilot = afforded(trial, share * seconds / pace);
+    const AllottedJobs pilot = afforded(allotted, share * seconds / pace);
     if (stopwatch.seconds() + pace * pilot.seconds() > seconds / 2) break;
     const Stopwatch pilot_watch;
     std::ignore = pilot.run(options, Purpose::timing);
     pace = std::max(fastest_pace, pilot_watch.seconds() / pilot.seconds());
   }
-  trial = afforded(trial, 0.95 * (seconds - stopwatch.seconds()) / pace);
+  allotted = afforded(allotted, 0.95 * (seconds - stopwatch.seconds()) / pace);
 }
 
 }  // namespace knightwalk

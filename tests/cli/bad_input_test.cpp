@@ -49,6 +49,9 @@ TEST(BadInput, InAnOptionNamesTheRemedy) {
   expect_error(program("validate --resolve 2"), "0.01 or 1%");
   expect_error(program("validate --method walkers,walkers"), "only once");
   expect_error(program("validate --walks reference=5"), "add it to --method");
+  expect_error(program("validate --walks 1e3 --walks splitting=1e8"), "METHOD=N");
+  expect_error(program("converge --method splitting --interval wald"), "leave out --interval");
+  expect_error(program("check --show unresolved"), "all, failed or none");
   expect_error(program("solve"), "unknown command 'solve'");
   expect_error(program("exact --moves=$'\\e[31mred\\n'"), "\\x1b");
 }
@@ -75,6 +78,10 @@ TEST(BadInput, PastALimitIsRefusedBeforeAnyWork) {
   expect_error(program("validate --method walkers --walks 1e15"), "would take");
   expect_error(program("power --method walkers --walks 1e3..1e18"), "would take");
   expect_error(program("simulate 10000 1e6 0 0 --method splitting"), "would take");
+}
+
+TEST(BadInput, LeavesNoReportFolderBehind) {
+  EXPECT_EQ(Shell().run("knightwalk exact 3 2 9 9 --report new/folder/; ls").out, "");
 }
 
 TEST(LostOutput, IsNeverASuccess) {

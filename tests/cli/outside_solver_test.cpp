@@ -50,7 +50,7 @@ TEST_P(EachMistake, FailsTheQuickCheckWhichNamesIt) {
   // What these two answer depends on the order of the moves, which is not the planted solvers'.
   const bool can_match =
       GetParam().name != "memo-without-steps" && GetParam().name != "joined-digits";
-  EXPECT_EQ(ran.out.find("planted mistake " + GetParam().name) != std::string::npos, can_match);
+  EXPECT_EQ(ran.out.find("planted bug " + GetParam().name) != std::string::npos, can_match);
 }
 
 // On 3x3 a corner has 2^k surviving paths of 8^k, which gives most of these by hand.

@@ -209,6 +209,13 @@ TEST(Mpi, GivesTheSameResultAndResumesOnOtherRanks) {
   }
 }
 
+TEST(Mpi, RunsAsTheManualSays) {
+  const Ran ran = Shell().run(R"(export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader
+    grep ^mpirun ')" KNIGHTWALK_SOURCE_FOLDER R"(/docs/long-runs.md' >job && timeout 100 sh job)");
+  EXPECT_THAT(ran.out, HasSubstr("PASS")) << ran.err;
+}
+
 TEST(Mpi, EndsWithTheMessageOfARankThatFails) {
   const Ran ran =
       Shell().run(on_ranks(2, runs()[0] + " : -n 1 knightwalk-mpi simulate --simd MMX"));

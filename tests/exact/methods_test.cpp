@@ -32,7 +32,7 @@ Problem any_mirrored_problem(int longest_side, int most_steps) {
   const int rows = problem.board.rows();
   const int cols = transposes ? rows : problem.board.cols();
   std::vector<Move> moves(problem.moves.list().begin(), problem.moves.list().end());
-  std::vector<Cell> holes = problem.board.holes();
+  std::vector<Cell> holes = problem.board.blocked_cells();
   holes.resize(std::min<std::size_t>(holes.size(), rows * cols / 9));
   for (Cell& hole : holes) hole.col %= cols;
   const auto add_images = [](auto& items, auto image) {
@@ -206,7 +206,7 @@ TEST(Solve, KnowsAtOnceWhatOneWayMovesRuleOut) {
 
 TEST(Auto, PicksTheCheapestMethodThatIsAccurate) {
   const auto choice = [](const Problem& problem, std::optional<int> digits = {}) {
-    return name_in(kExactMethods, chosen(batch_of(problem), ExactMethod::automatic, digits));
+    return name_in(kExactMethods, chosen_method(batch_of(problem), ExactMethod::automatic, digits));
   };
   EXPECT_EQ(choice({Board(500), {}, {250, 250}, 1000}), "simd");
   EXPECT_EQ(choice({Board(25), {}, {0, 0}, 1'000'000}), "markov");

@@ -38,11 +38,11 @@ TEST(Board, RefusesHolesThatMakeNoSense) {
 }
 
 TEST(Board, TellsDrawingsApartByFingerprint) {
-  EXPECT_EQ(parse_board_drawing("..\n..").holes_fingerprint(), 0U);
-  EXPECT_NE(parse_board_drawing(".#\n..").holes_fingerprint(),
-            parse_board_drawing("..\n#.").holes_fingerprint());
-  EXPECT_NE(parse_board_drawing(".#\n..").holes_fingerprint(),
-            parse_board_drawing(".#..").holes_fingerprint());
+  EXPECT_EQ(parse_board_drawing("..\n..").blocked_fingerprint(), 0U);
+  EXPECT_NE(parse_board_drawing(".#\n..").blocked_fingerprint(),
+            parse_board_drawing("..\n#.").blocked_fingerprint());
+  EXPECT_NE(parse_board_drawing(".#\n..").blocked_fingerprint(),
+            parse_board_drawing(".#..").blocked_fingerprint());
 }
 
 TEST(BoardFile, IsTheSameHoweverItWasSaved) {

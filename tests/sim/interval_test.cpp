@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 #include "support/binomial.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"

@@ -3,9 +3,9 @@
 #include <bit>
 #include <cmath>
 
-#include "knightwalk/exact/unevenness.hpp"
+#include "knightwalk/exact/prospects.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "knightwalk/model/fingerprint.hpp"
+#include "knightwalk/model/detail/fingerprint.hpp"
 #include "support/property.hpp"
 #include "support/scenes.hpp"
 
@@ -51,8 +51,8 @@ TEST(Splitting, GivesTheSameBitsAloneAsInsideAGrid) {
 TEST(Splitting, IsUnbiasedEvenAtATinyPopulation) {
   const Problem problem{Board(4, 5, {{1, 1}}), parse_moves("1:2 -1:0*2 0:-1*4"), {0, 3}, 6};
   const Replicates runs = runs_of(problem, 3, 100'000);
-  EXPECT_LT(runs.relative_error(), 0.01);
-  EXPECT_NEAR((runs.mean() / solve(problem)).to_double(), 1, 5 * runs.relative_error());
+  EXPECT_LT(runs.relative_standard_error(), 0.01);
+  EXPECT_NEAR((runs.mean() / solve(problem)).to_double(), 1, 5 * runs.relative_standard_error());
 }
 
 // The variance of 200 normal replicates is 1.55 times too large once in 1e6, in each of 100 cases.
@@ -62,7 +62,7 @@ TEST(Splitting, VariesNoMoreThanItsBounds) {
     const double bound = prospects(batch_of(problem))[0].values[0].unevenness;
     const Replicates runs = runs_of(problem, 1'000'000'000, 200);
     if (runs.mean().is_zero()) return solve(problem).is_zero();
-    const double variance = 200 * runs.relative_error() * runs.relative_error();
+    const double variance = 200 * runs.relative_standard_error() * runs.relative_standard_error();
     return variance * 1e9 <= 1.55 * bound + 1e-15 && bound <= splitting_difficulty(problem);
   });
 }
@@ -70,7 +70,7 @@ TEST(Splitting, VariesNoMoreThanItsBounds) {
 TEST(Splitting, MeetsItsVarianceBoundWhereOneCellHoldsAll) {
   const Problem problem{Board(1, 2), parse_moves("0:1 0:-1"), {0, 0}, 40};
   EXPECT_EQ(prospects(batch_of(problem))[0].values[0].unevenness, 40);
-  const double error = runs_of(problem, 1'000'000, 2'000).relative_error();
+  const double error = runs_of(problem, 1'000'000, 2'000).relative_standard_error();
   EXPECT_NEAR(2'000 * error * error * 1e6, 40, 6.5);  // Five standard errors.
 }
 
@@ -83,7 +83,7 @@ TEST(Replicates, HaveTheMeanAndErrorOfValuesBeyondDoubles) {
   Replicates runs;
   for (const double value : {0, 1, 8, 3}) runs.add(Probability::scaled(value, -5000));
   EXPECT_NEAR((runs.mean() / Probability::scaled(3, -5000)).to_double(), 1, 1e-15);
-  EXPECT_NEAR(runs.relative_error(), std::sqrt(38.0 / 3 / 4) / 3, 1e-15);
+  EXPECT_NEAR(runs.relative_standard_error(), std::sqrt(38.0 / 3 / 4) / 3, 1e-15);
 }
 
 }  // namespace

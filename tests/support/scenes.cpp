@@ -1,7 +1,7 @@
 #include "support/scenes.hpp"
 
 #include "knightwalk/model/board_file.hpp"
-#include "knightwalk/model/fingerprint.hpp"
+#include "knightwalk/model/detail/fingerprint.hpp"
 #include "knightwalk/model/limits.hpp"
 #include "knightwalk/model/parse.hpp"
 

@@ -44,9 +44,8 @@ TEST(AnswerFile, ReadsTheSameHoweverItWasSaved) {
     const CheckVerdict verdict = check_text(text);
     EXPECT_EQ(verdict.cases, 2) << text;
     ASSERT_EQ(verdict.rejected, 1) << text;
-    EXPECT_EQ(verdict.first_failure->checked.problem, (Problem{.start = {0, 1}, .steps = 1}))
-        << text;
-    EXPECT_EQ(verdict.first_failure->checked.got, 0.5) << text;
+    EXPECT_EQ(verdict.first_failure->problem, (Problem{.start = {0, 1}, .steps = 1})) << text;
+    EXPECT_EQ(verdict.first_failure->got, 0.5) << text;
   }
 }
 

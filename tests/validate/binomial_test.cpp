@@ -1,8 +1,8 @@
-#include "knightwalk/validate/binomial_test.hpp"
+#include "knightwalk/validate/binomial_p_value.hpp"
 
 #include <gtest/gtest.h>
 
-#include "knightwalk/validate/detectable.hpp"
+#include "knightwalk/validate/detail/detectable.hpp"
 #include "support/binomial.hpp"
 #include "support/property.hpp"
 

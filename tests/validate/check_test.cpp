@@ -58,8 +58,8 @@ TEST(Check, FindsTheSmallestFailureWithOrWithoutFailingFast) {
     });
     const CheckVerdict fast = check(grid, solver, {.fail_fast = true});
     const Problem smallest = *std::min_element(wrong.begin(), wrong.end(), is_smaller);
-    return whole.rejected == wrong.size() && whole.first_failure->checked.problem == smallest &&
-           fast.rejected == 1 && fast.first_failure->checked.problem == smallest;
+    return whole.rejected == wrong.size() && whole.first_failure->problem == smallest &&
+           fast.rejected == 1 && fast.first_failure->problem == smallest;
   });
 }
 
@@ -81,16 +81,18 @@ TEST(Check, BlamesRoundingOnlyIfItExplainsEveryFailure) {
       return std::round(right * 1e6 + (problem.steps == steps ? 2 : 0)) / 1e6;
     });
   };
-  EXPECT_EQ(check(small_squares(), rounded_but_for(-1)).diagnosis.decimals, 6);
+  EXPECT_EQ(check(small_squares(), rounded_but_for(-1)).diagnosis.rounded_to_decimals, 6);
   EXPECT_TRUE(check(small_squares(), rounded_but_for(-1), {.abs_tolerance = 1e-6}).passed());
-  EXPECT_EQ(check(small_squares(), rounded_but_for(50)).diagnosis.decimals, std::nullopt);
+  EXPECT_EQ(check(small_squares(), rounded_but_for(50)).diagnosis.rounded_to_decimals,
+            std::nullopt);
 }
 
 TEST(Check, SaysWhereZeroWouldHavePassed) {
   const Grid rare{.starts = {{0, 0}}, .steps = {1, 5'000}};
   EXPECT_EQ(check(rare, planted(Bug::tiny_cut), {.abs_tolerance = 1e-5}).blind, 1);
-  EXPECT_EQ(check(grid_of({.steps = 5'000}), planted(Bug::extra_step)).diagnosis.decimals,
-            std::nullopt);
+  EXPECT_EQ(
+      check(grid_of({.steps = 5'000}), planted(Bug::extra_step)).diagnosis.rounded_to_decimals,
+      std::nullopt);
 }
 
 TEST(Check, MatchesNoMistakeToAnAnswerThatIsNoNumber) {
@@ -98,6 +100,14 @@ TEST(Check, MatchesNoMistakeToAnAnswerThatIsNoNumber) {
   const CheckVerdict verdict = check(grid_of({.steps = 2}), broken);
   EXPECT_EQ(verdict.first_failure->fraction, "3/16");
   EXPECT_THAT(verdict.diagnosis.likely_bugs, testing::IsEmpty());
+}
+
+TEST(OutsideSolver, BeginsEachCheckWithoutNotes) {
+  const Solver solver = outside_solver("echo 1; echo 1");
+  EXPECT_TRUE(check(Grid{.starts = {{0, 0}}, .steps = {0}}, solver).passed());
+  EXPECT_TRUE(solver.notes().printed_more);
+  EXPECT_TRUE(check(Grid{.starts = {{0, 0}, {0, 1}}, .steps = {0}}, solver).passed());
+  EXPECT_FALSE(solver.notes().printed_more);
 }
 
 }  // namespace

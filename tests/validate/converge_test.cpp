@@ -44,9 +44,11 @@ TEST(Converge, KnowsItsOwnErrors) {
             .front();
     misses += holds(*found.slope, -0.5) ? 0 : 1;
     const BudgetResult& budget = found.budgets.back();
-    squared_gaps[0] += std::pow(budget.bias.value / *budget.bias.error, 2);
-    squared_gaps[1] +=
-        std::pow((budget.rmse.value - budget.theory.to_double()) / *budget.rmse.error, 2);
+    squared_gaps[0] +=
+        std::pow(budget.relative_bias.value / *budget.relative_bias.standard_error, 2);
+    squared_gaps[1] += std::pow((budget.relative_rmse.value - budget.theory.to_double()) /
+                                    *budget.relative_rmse.standard_error,
+                                2);
   }
   EXPECT_LT(misses, 4);
   for (const double sum : squared_gaps)
@@ -63,7 +65,8 @@ TEST(Converge, ShowsThatWaldFailsWhereClopperPearsonHolds) {
   const BudgetResult& budget = found.budgets.front();
   EXPECT_GT(budget.exact_coverages.front(), 0.95);
   EXPECT_LT(budget.exact_coverages.back(), 0.64);
-  EXPECT_NEAR(budget.coverage.value, budget.exact_coverages.back(), 4 * *budget.coverage.error);
+  EXPECT_NEAR(budget.coverage.value, budget.exact_coverages.back(),
+              4 * *budget.coverage.standard_error);
   EXPECT_THAT(found.why_no_slope, HasSubstr("too few walks survive"));
 }
 
@@ -73,7 +76,7 @@ TEST(Converge, FitsNoSlopeAndClaimsNoErrorWhereNothingIsSeen) {
     const Convergence found = converge(problem, {.replicates = 3}).front();
     EXPECT_FALSE(found.slope);
     EXPECT_NE(found.why_no_slope, "");
-    EXPECT_FALSE(found.budgets.back().rmse.error);
+    EXPECT_FALSE(found.budgets.back().relative_rmse.standard_error);
   }
 }
 
@@ -83,7 +86,7 @@ TEST(Converge, GivesABudgetTheSameResultAloneAndOnAnyThreads) {
                     {.budgets = budgets_of(SimMethod::walkers, walks), .machine = {threads}})
         .front()
         .budgets.back()
-        .rmse.value;
+        .relative_rmse.value;
   };
   EXPECT_EQ(rmse("1e3..1e5", 3), rmse("1e5", 1));
 }

@@ -46,9 +46,9 @@ TEST(Grid, HandsOverEachCaseOnceAcrossChunks) {
   const Grid grid{.boards = {Board(3), Board(130)}, .steps = {0, 1}};
   std::vector<Problem> seen;
   double done = 0;
-  simulate_grid(
+  estimate_grid(
       grid, {.method = SimMethod::reference, .walks = 1},
-      [&](const SimulatedCase& result) { seen.push_back(result.problem); },
+      [&](const EstimatedCase& result) { seen.push_back(result.problem); },
       [&](double now) { EXPECT_GE(now, std::exchange(done, now)); });
   ASSERT_EQ(seen.size(), count_cases(grid));
   EXPECT_TRUE(std::is_sorted(seen.begin(), seen.end(), [](const Problem& a, const Problem& b) {

@@ -13,16 +13,17 @@
 namespace knightwalk::test {
 namespace {
 
+/// Its solver passes for a program, so that its answers are stored and reused.
 Run small_validation() {
+  const auto answer = [](const Batch& batch, const Progress& /*progress*/) { return solve(batch); };
   return {Grid{{Board(3)}, {}, {{0, 0}}, {1, 2}}, ValidateOptions(),
-          [](const Problem& problem) { return solve(problem); }};
+          Solver("the solver", answer, {"--solver", "mine"})};
 }
 
 std::string csv_with_store(const Run& run, const std::filesystem::path& path, Shard shard = {}) {
   Coordinator coordinator(RunStore(path, run), shard);
   std::ostringstream text;
-  report_run(coordinator.take_over(run), Show::all, {text, text, Format::csv});
-  coordinator.finish();
+  report_run(run, coordinator, Show::all, {text, text, Format::csv});
   return text.str();
 }
 
@@ -38,6 +39,29 @@ TEST(RunStore, CutAtAnyByteResumesToTheSameResult) {
       ASSERT_EQ(read_file(shell.folder() / "cut"), bytes) << size;
     }
   }
+}
+
+TEST(RunStore, AsksAFunctionAnewForItMayHaveChanged) {
+  const Shell shell;
+  knightwalk::Run run = small_validation();
+  run.solver = [](const Problem& problem) { return solve(problem); };
+  std::ignore = csv_with_store(run, shell.folder() / "store");
+  ASSERT_EQ(shell.run("sed -i /finished/d store").status, 0);
+  run.solver = [](const Problem& /*problem*/) { return 0.5; };
+  EXPECT_THAT(csv_with_store(run, shell.folder() / "store"), HasSubstr("FAIL"));
+}
+
+TEST(Run, IsRefusedRatherThanCutShort) {
+  std::ostringstream text;
+  const knightwalk::Run two_grids{Cases(std::vector<Grid>(2)), EstimateOptions()};
+  EXPECT_THAT(refusal([&] {
+                return report_run(two_grids, Show::all, {text, text});
+              }),
+              HasSubstr("one whole grid"));
+  Coordinator coordinator;
+  const std::vector<SimJob> part{{.first = block_walks(SimMethod::walkers)}};
+  EXPECT_THAT(refusal([&] { return simulate(part, {.dispatcher = &coordinator}); }),
+              HasSubstr("whole jobs"));
 }
 
 TEST(RunStore, NamesTheLineOfAnyChangedDigit) {
@@ -73,7 +97,7 @@ TEST(RunStore, RefusesTwoResultsForTheSameWork) {
 
 TEST(Shards, AreOfAboutEqualCost) {
   const knightwalk::Run grid{Grid{.boards = parse_boards("3..9"), .steps = {20}},
-                             ValidateOptions{.methods = {{SimMethod::splitting}}}};
+                             ValidateOptions{.budgets = {{SimMethod::splitting}}}};
   const knightwalk::Run one{grid_of({}),
                             EstimateOptions{.method = SimMethod::walkers, .walks = 10'000'000}};
   for (const auto& run : {grid, one}) {

@@ -8,7 +8,7 @@ namespace knightwalk::test {
 namespace {
 
 ValidateOptions splitting(std::uint64_t population = 0) {
-  return {.methods = {{SimMethod::splitting, population}}};
+  return {.budgets = {{SimMethod::splitting, population}}};
 }
 
 int failures_in(int seeds, const Problem& problem, double factor, ValidateOptions options) {

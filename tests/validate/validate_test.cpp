@@ -9,7 +9,7 @@ namespace {
 
 Grid small_grid() { return {.boards = parse_boards("3..5,4x6"), .steps = Steps::range(0, 3)}; }
 
-ValidateOptions walkers(std::uint64_t walks) { return {.methods = {{SimMethod::walkers, walks}}}; }
+ValidateOptions walkers(std::uint64_t walks) { return {.budgets = {{SimMethod::walkers, walks}}}; }
 
 /// Right everywhere but in one case.
 Solver wrong_at(const Problem& where, Probability answer) {
@@ -84,7 +84,7 @@ TEST(Validate, HoldsCertainCasesToTheTolerance) {
 TEST(Validate, AllowsForRoundingThatTheWalksCanSee) {
   // The table's 1 is off by 4.5e-12, which is more than the tolerance.
   const Problem lazy{Board(1, 14), parse_moves("0:0*1000000 0:1"), {0, 0}, 1'000'000};
-  const ValidateOptions most{.methods = {{SimMethod::population, kMaxWalks}}};
+  const ValidateOptions most{.budgets = {{SimMethod::population, kMaxWalks}}};
   EXPECT_TRUE(validate(grid_of(lazy), ExactMethod::table, most).passed());
 }
 
@@ -116,7 +116,7 @@ TEST(Validate, ChoosesWalksToReachTheResolution) {
 
 TEST(Validate, TakesTheWordOfTheSharpestMethod) {
   const ValidateOptions both{
-      .methods = {{SimMethod::reference, 10}, {SimMethod::walkers, 1'000'000}}};
+      .budgets = {{SimMethod::reference, 10}, {SimMethod::walkers, 1'000'000}}};
   EXPECT_TRUE(validate(grid_of({}), {}, both).passed());
   const Verdict verdict = validate(grid_of({}), wrong_at({}, 0.02), both);
   ASSERT_TRUE(verdict.first_failure);

@@ -7,9 +7,9 @@
 namespace knightwalk {
 
 std::vector<MethodBudget> settled_methods(const ValidateOptions& options) {
-  std::vector<MethodBudget> methods = options.methods;
+  std::vector<MethodBudget> methods = options.budgets;
   std::set<SimMethod> seen;
-  for (MethodBudget& budget : methods) seen.insert(budget.method = chosen(budget.method));
+  for (MethodBudget& budget : methods) seen.insert(budget.method = chosen_method(budget.method));
   if (methods.empty() || seen.size() < methods.size()) {
     throw std::invalid_argument("list at least one simulation method, and each only once");
   }
@@ -24,7 +24,7 @@ std::vector<MethodBudget> settled_methods(const ValidateOptions& options) {
 
 double settled_resolve(const ValidateOptions& options) {
   const bool any_open =
-      std::any_of(options.methods.begin(), options.methods.end(),
+      std::any_of(options.budgets.begin(), options.budgets.end(),
                   [](auto budget) { return goes_by_cells(budget.method) && budget.walks == 0; });
   return options.resolve.value_or(any_open ? kDefaultResolve : kResolveOfFixedWalks);
 }

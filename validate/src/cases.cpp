@@ -1,36 +1,10 @@
 #include "knightwalk/validate/cases.hpp"
 
 #include <algorithm>
-#include <set>
 #include <stdexcept>
 #include <utility>
 
-#include "knightwalk/model/board_file.hpp"
-#include "knightwalk/model/parse.hpp"
-
 namespace knightwalk {
-namespace {
-
-/// Up to `first_few` + `spread` places in a list: its first few, and then evenly up to its last.
-std::set<std::uint64_t> picks_from(std::uint64_t size, std::uint64_t first_few,
-                                   std::uint64_t spread) {
-  std::set<std::uint64_t> picks;
-  for (std::uint64_t i = 0; i < std::min(size, first_few); ++i) picks.insert(i);
-  for (std::uint64_t i = 1; i <= spread; ++i) picks.insert((size - 1) * i / spread);
-  return picks;
-}
-
-Grid with_few_starts(const Grid& grid, const Board& board, Steps steps, std::uint64_t most = 7) {
-  const StartList starts(board, grid.starts);
-  Grid few{{board}, grid.moves, {}, std::move(steps), grid.board_file};
-  for (const std::uint64_t pick :
-       picks_from(starts.size(), 2, std::max<std::uint64_t>(most, 7) - 2)) {
-    few.starts.emplace_back(starts.part(pick, 1).front());
-  }
-  return few;
-}
-
-}  // namespace
 
 Cases::Cases(Grid grid) : Cases(std::vector{std::move(grid)}) {}
 
@@ -82,50 +56,6 @@ bool Cases::has_rectangles() const {
 bool Cases::has_several_pieces() const {
   return std::any_of(grids_.begin(), grids_.end(),
                      [&](const Grid& grid) { return grid.moves != grids_.front().moves; });
-}
-
-Cases thorough_cases() {
-  std::vector<Board> boards = parse_boards("1x7,2x9,5x8,8x5,6x20");
-  for (const char* drawing : {"...\n...\n...\n#.#", ".....\n.....\n..#..\n.....\n.....",
-                              "...##....\n...##..#.\n...##....\n#..##...."}) {
-    boards.push_back(parse_board_drawing(drawing));
-  }
-  std::vector grids{classic_grid()};
-  for (const char* piece :
-       {"knight", "king", "1:2*3 -1:0*2 0:-1*4 2:-1 0:0", "1:1 -1:0 0:-1", "0:1*9 0:-1"}) {
-    grids.push_back(
-        {boards, parse_moves(piece), {StartRule::all(), Start::uniform()}, Steps::range(0, 100)});
-  }
-  return Cases(std::move(grids));
-}
-
-Cases quick_cases(bool with_rectangles) {
-  std::vector<Grid> grids;
-  for (const Board& board :
-       parse_boards(with_rectangles ? "1..4,3x5,6x4,8,12,25" : "1..4,8,12,25")) {
-    grids.push_back(with_few_starts({}, board, {0, 1, 2, 3, 11, 30, 99, 100}));
-  }
-  return Cases(std::move(grids));
-}
-
-Cases quick_cases_of(const Grid& grid) {
-  constexpr std::uint64_t kFewCases = 500;
-  if (count_cases(grid) <= kFewCases) return grid;
-  const std::set<std::uint64_t> boards = picks_from(grid.boards.size(), 4, 4);
-  std::vector<Grid> grids;
-  for (const std::uint64_t pick : boards) {
-    const Board& board = grid.boards[pick];
-    const std::uint64_t share = kFewCases / boards.size();
-    const std::uint64_t starts = std::min(
-        StartList(board, grid.starts).size(),
-        std::max<std::uint64_t>(7, share / std::min<std::uint64_t>(grid.steps.size(), 20)));
-    std::vector<std::int64_t> steps;
-    for (const std::uint64_t step :
-         picks_from(grid.steps.size(), 4, std::max<std::uint64_t>(8, share / starts) - 4))
-      steps.push_back(grid.steps[step]);
-    grids.push_back(with_few_starts(grid, board, Steps(steps), starts));
-  }
-  return Cases(std::move(grids));
 }
 
 }  // namespace knightwalk

@@ -1,4 +1,4 @@
-#include "knightwalk/validate/detectable.hpp"
+#include "knightwalk/validate/detail/detectable.hpp"
 
 #include <algorithm>
 #include <cmath>

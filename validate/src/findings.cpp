@@ -16,7 +16,7 @@ void Findings::add(const JudgedCase& judged, const Truth& truth) {
     detectable = std::min(detectable, evidence.detectable);
   }
   verdict_.worst_detectable = std::max(verdict_.worst_detectable, detectable);
-  if (!judge_->is_within_tolerance(judged.answer, truth.table.survival)) {
+  if (!judge_->is_within_tolerance(judged.got, truth.table.survival)) {
     verdict_.differs_from_table = true;
   }
   if (judged.outcome == Outcome::fail) add_failure(judged, truth);
@@ -57,7 +57,7 @@ void Findings::add_failure(const JudgedCase& judged, const Truth& truth) {
                     [](const Evidence& candidate) { return candidate.outcome == Outcome::fail; });
   const Band accepted = judge_->accepted(truth, evidence);
   first = {.problem = judged.problem,
-           .got = judged.answer,
+           .got = judged.got,
            .expected = judged.certainty == Certainty::uncertain ? evidence.estimate : accepted.low,
            .certainty = judged.certainty,
            .evidence = evidence,

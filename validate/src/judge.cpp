@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "knightwalk/sim/interval.hpp"
-#include "knightwalk/validate/binomial_test.hpp"
-#include "knightwalk/validate/splitting_test.hpp"
+#include "knightwalk/validate/binomial_p_value.hpp"
+#include "knightwalk/validate/detail/splitting_p_value.hpp"
 
 namespace knightwalk {
 namespace {
@@ -17,7 +17,7 @@ constexpr double kSmallestTestAlpha = 1e-50;
 
 double checked_test_alpha(const ValidateOptions& options, std::uint64_t cases) {
   const double share =
-      options.alpha / static_cast<double>(cases) / static_cast<double>(options.methods.size());
+      options.alpha / static_cast<double>(cases) / static_cast<double>(options.budgets.size());
   if (share >= kSmallestTestAlpha && options.alpha < 1) return share;
   throw std::invalid_argument(
       fmt::format("alpha must lie below 1 and leave each case at least {}, which {} does not; the "

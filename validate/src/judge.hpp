@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "knightwalk/exact/unevenness.hpp"
-#include "knightwalk/validate/detectable.hpp"
+#include "knightwalk/exact/prospects.hpp"
+#include "knightwalk/validate/detail/detectable.hpp"
 #include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {

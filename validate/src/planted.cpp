@@ -72,6 +72,12 @@ Solver planted(Bug bug) {
   return {"the solver with the planted bug " + name, function_of(bug), {"--plant", name}};
 }
 
+std::optional<Bug> bug_in(const Solver& solver) {
+  const std::vector<std::string>& arguments = solver.arguments();
+  if (arguments.size() != 2 || arguments.front() != "--plant") return std::nullopt;
+  return value_named(kBugs, arguments.back(), "bug");
+}
+
 std::string_view description_of(Bug bug) {
   constexpr std::array<std::string_view, kBugs.size()> kDescriptions{
       "a move is left out",

@@ -9,15 +9,6 @@
 namespace knightwalk {
 namespace {
 
-std::vector<MethodBudget> budgets_of(const PowerOptions& options) {
-  if (!options.budgets.empty()) return options.budgets;
-  std::vector<MethodBudget> budgets;
-  for (const MethodBudget listed : ValidateOptions().methods) {
-    for (const MethodBudget budget : usual_budgets(listed.method)) budgets.push_back(budget);
-  }
-  return budgets;
-}
-
 std::vector<BugPower> empty_rows(const PowerOptions& options) {
   std::vector<BugPower> rows;
   for (const Bug bug : options.bugs) rows.push_back({bug});
@@ -37,7 +28,7 @@ std::vector<Solver> solvers_of(const std::vector<BugPower>& rows) {
 
 ValidateOptions one_validation(const PowerOptions& options, MethodBudget budget,
                                std::uint64_t replicate) {
-  return {.methods = {budget},
+  return {.budgets = {budget},
           .seed = options.seed,
           .replicate = replicate,
           .alpha = options.alpha,
@@ -65,7 +56,7 @@ Grid power_grid() {
   return {.boards = parse_boards("3,4x6,8,12"), .steps = {0, 1, 2, 3, 11, 30, 100}};
 }
 
-std::vector<MethodBudget> usual_budgets(SimMethod method) {
+std::vector<MethodBudget> power_budgets(SimMethod method) {
   const bool sharp = goes_by_cells(method);
   const std::uint64_t last = method == SimMethod::reference ? 10'000 : kDefaultWalks;
   std::vector<MethodBudget> budgets{{method, sharp ? kDefaultWalks : 1'000}};
@@ -75,10 +66,19 @@ std::vector<MethodBudget> usual_budgets(SimMethod method) {
   return budgets;
 }
 
+std::vector<MethodBudget> power_budgets() {
+  std::vector<MethodBudget> budgets;
+  for (const MethodBudget listed : ValidateOptions().budgets) {
+    for (const MethodBudget budget : power_budgets(listed.method)) budgets.push_back(budget);
+  }
+  return budgets;
+}
+
 std::vector<BugPower> power(const Grid& grid, const PowerOptions& options,
                             const Progress& progress) {
   if (options.replicates == 0) throw std::invalid_argument("ask for at least one replicate");
-  const std::vector<MethodBudget> budgets = budgets_of(options);
+  const std::vector<MethodBudget>& budgets = options.budgets;
+  if (budgets.empty()) throw std::invalid_argument("list at least one budget");
   std::vector<BugPower> rows = empty_rows(options);
 
   const std::vector<Solver> solvers = solvers_of(rows);

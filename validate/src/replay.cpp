@@ -11,9 +11,9 @@ std::string board_options(const Board& board, const std::string& file) {
     return "--board-file=" + shell_word(file);
   }
   std::string options = "--board " + to_string(board);
-  if (!board.has_holes()) return options;
+  if (!board.has_blocked_cells()) return options;
   std::string holes;
-  for (const Cell hole : board.holes()) holes += to_string(hole) + " ";
+  for (const Cell hole : board.blocked_cells()) holes += to_string(hole) + " ";
   holes.pop_back();
   return options + " --blocked " + shell_word(holes);
 }
@@ -21,13 +21,14 @@ std::string board_options(const Board& board, const std::string& file) {
 /// `settings` begin with a space.
 std::string command_for(std::string_view name, const Problem& problem, const Cases& cases,
                         const Solver& solver, std::string_view settings) {
-  if (!solver.method() && solver.options().empty()) return {};
+  if (!solver.method() && solver.arguments().empty()) return {};
   std::string command = fmt::format("knightwalk {} {} --steps {} --start {}", name,
                                     board_options(problem.board, cases.grids().front().board_file),
                                     problem.steps, to_string(problem.start));
   if (!problem.moves.is_knight()) command += " --moves=" + shell_word(to_string(problem.moves));
   command += settings;
-  for (const std::string& option : solver.options()) command.append(" ").append(shell_word(option));
+  for (const std::string& option : solver.arguments())
+    command.append(" ").append(shell_word(option));
   return command;
 }
 

@@ -27,18 +27,18 @@ Solver::Solver(ExactMethod method, const Machine& machine)
   method_ = method;
   if (method != ExactMethod::automatic) {
     name_ += fmt::format(" ({})", name_in(kExactMethods, method));
-    options_ = {"--exact-method", std::string(name_in(kExactMethods, method))};
+    arguments_ = {"--exact-method", std::string(name_in(kExactMethods, method))};
   }
 }
 
-Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> options)
+Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments)
     : Solver(std::move(name), Stateful{[answer = std::move(answer)](const Upcoming& /*upcoming*/) {
                return answer;
              }},
-             std::move(options)) {}
+             std::move(arguments)) {}
 
-Solver::Solver(std::string name, Stateful stateful, std::vector<std::string> options)
-    : name_(std::move(name)), stateful_(std::move(stateful)), options_(std::move(options)) {
+Solver::Solver(std::string name, Stateful stateful, std::vector<std::string> arguments)
+    : name_(std::move(name)), stateful_(std::move(stateful)), arguments_(std::move(arguments)) {
   if (!stateful_.notes) stateful_.notes = std::make_shared<SolverNotes>();
 }
 

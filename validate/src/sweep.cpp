@@ -2,7 +2,7 @@
 
 #include "chunks.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 
 namespace knightwalk {
 namespace {
@@ -25,7 +25,8 @@ constexpr std::uint64_t kCasesTogether = 1U << 22U;
 
 void solve_batch(const Batch& batch, const ExactOptions& options,
                  const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
-  SolvedCase solved{batch.problem(0, 0), chosen(batch, options.method, options.digits), 0.0, {}};
+  SolvedCase solved{
+      batch.problem(0, 0), chosen_method(batch, options.method, options.digits), 0.0, {}};
   const auto hand_over = [&](const auto& curves, auto set_value) {
     for (std::size_t start = 0; start < curves.size(); ++start) {
       solved.problem.start = batch.starts[start];
@@ -55,7 +56,7 @@ void solve_grid(const Grid& grid, const ExactOptions& options,
   for_each_batch(
       grid, may_hold_fractions ? kCasesTogether / 16 : kCasesTogether,
       [&](const Batch& batch) {
-        return estimated_seconds(batch, chosen(batch, options.method, options.digits));
+        return solve_seconds(batch, chosen_method(batch, options.method, options.digits));
       },
       [&](const Batch& batch, const Progress& part) { solve_batch(batch, options, take, part); },
       progress);
@@ -81,8 +82,8 @@ void lifetime_grid(const Grid& grid,
   for_each_batch(without_steps, kCasesTogether, lifetime_seconds, visit, progress);
 }
 
-void simulate_grid(const Grid& grid, const EstimateOptions& options,
-                   const std::function<void(const SimulatedCase&)>& take,
+void estimate_grid(const Grid& grid, const EstimateOptions& options,
+                   const std::function<void(const EstimatedCase&)>& take,
                    const Progress& progress) {
   const std::uint64_t starts = count_cases(grid) / grid.steps.size();
   const Chunks chunks(grid, {.cases = 1U << 17U}, [&](const Batch& batch) {

@@ -71,7 +71,7 @@ class Validation {
 
  private:
   [[nodiscard]] double solving_seconds(const Batch& batch) const {
-    return static_cast<double>(solvers_.size()) * estimated_seconds(batch, ExactMethod::table);
+    return static_cast<double>(solvers_.size()) * solve_seconds(batch, ExactMethod::table);
   }
 
   [[nodiscard]] double witness_seconds(const Batch& batch) const {
@@ -84,8 +84,7 @@ class Validation {
     std::vector<Solver::Answers> answers(solvers_.size());
     for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
       for (const Batch& batch : chunk) {
-        auto curves =
-            runs_[solver](batch, stages.next(estimated_seconds(batch, ExactMethod::table)));
+        auto curves = runs_[solver](batch, stages.next(solve_seconds(batch, ExactMethod::table)));
         std::move(curves.begin(), curves.end(), std::back_inserter(answers[solver]));
       }
     }
@@ -118,8 +117,8 @@ class Validation {
                                   : judge_.detectable(truth, evidence.method, evidence.tally.walks);
       }
       for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
-        judged.answer = answers[solver][index / steps].values[index % steps];
-        for (Evidence& evidence : judged.evidence) judge_.weigh(judged.answer, truth, evidence);
+        judged.got = answers[solver][index / steps].values[index % steps];
+        for (Evidence& evidence : judged.evidence) judge_.weigh(judged.got, truth, evidence);
         judged.outcome = combined(judged.evidence);
         findings[solver].add(judged, truth);
         if (take) take(judged);

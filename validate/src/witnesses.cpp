@@ -6,7 +6,7 @@
 #include "budget.hpp"
 #include "chunks.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "knightwalk/sim/splitting.hpp"
 
 namespace knightwalk {
@@ -15,9 +15,7 @@ namespace {
 /// What walks that are chosen for the user may cost, by the estimate for one core.
 constexpr double kChosenBudgetSeconds = 60;
 
-double table_seconds(const Batch& batch) {
-  return 2 * estimated_seconds(batch, ExactMethod::table);
-}
+double table_seconds(const Batch& batch) { return 2 * solve_seconds(batch, ExactMethod::table); }
 
 double method_seconds(const Batch& batch, MethodBudget budget, const Machine& machine) {
   const std::uint64_t likely = goes_by_cells(budget.method) ? kMaxWalks : kDefaultWalks;

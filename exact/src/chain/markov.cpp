@@ -48,7 +48,7 @@ Cost markov_cost(const Batch& batch) {
   // A narrow door between holes delays the settling, and one-way moves on a plain board prevent it.
   // Otherwise, where this is the only method left, it is worth a try.
   const bool is_needed = batch.steps.last() > kMaxStepsOneByOne;
-  const bool hopes = batch.board.has_holes()
+  const bool hopes = batch.board.has_blocked_cells()
                          ? is_needed
                          : can_retrace(batch.moves) || (is_needed && !is_one_way(batch.moves));
   return {(hopes ? hopefully : surely) + 20 * step_seconds + 3e-7 * cases_of(batch),

@@ -59,7 +59,7 @@ FoldedTable::Size FoldedTable::size_for(const Batch& batch) {
   const Board& board = batch.board;
   const Window one_step = offsets_of(batch.moves);
   // Checking holes for symmetry would take too long here.
-  const bool folds = is_worth_folding(one_step) && !board.has_holes();
+  const bool folds = is_worth_folding(one_step) && !board.has_blocked_cells();
   const Symmetry symmetry = folds ? Symmetry(board, batch.moves) : Symmetry(board);
   for (const Start start : batch.starts) require_open(board, start);
   const Window held =
@@ -92,7 +92,8 @@ FoldedTable::FoldedTable(const Batch& batch, InstructionSet set)
   first.resize((held_.rows() + 2 * border_.row) * stride_);
   for (int row = held_.first.row; row <= held_.last.row; ++row) {
     std::fill_n(&first[index({row, held_.first.col})], held_.cols(), 1.0);
-    for (int col = held_.first.col; batch.board.has_holes() && col <= held_.last.col; ++col) {
+    for (int col = held_.first.col; batch.board.has_blocked_cells() && col <= held_.last.col;
+         ++col) {
       if (!batch.board.is_blocked({row, col})) continue;
       first[index({row, col})] = 0;
       row_ends_[row - held_.first.row].holes.push_back(index({row, col}));
@@ -130,7 +131,7 @@ void FoldedTable::compute_row(std::int64_t step, int row, Window needed) {
   const Window safe{{-strides * one_step_.first.row, -strides * one_step_.first.col},
                     {board.rows() - 1 - strides * one_step_.last.row,
                      board.cols() - 1 - strides * one_step_.last.col}};
-  if (!board.has_holes() && safe.contains({row, safe.first.col})) {
+  if (!board.has_blocked_cells() && safe.contains({row, safe.first.col})) {
     compute_run(step, row, needed.first.col, std::min(last, safe.first.col - 1));
     compute_run(step, row, std::max(needed.first.col, safe.last.col + 1), last);
   } else {

@@ -107,7 +107,7 @@ RowKernels choose_row_kernels(const Stencil& stencil) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "knightwalk/model/dispatch.hpp"
+#include "knightwalk/model/detail/simd_dispatch.hpp"
 
 namespace knightwalk {
 

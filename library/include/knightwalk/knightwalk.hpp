@@ -1,7 +1,10 @@
 /// All of knightwalk, and one-line calls for a knight on a square board.
 ///
 /// Bad arguments throw std::invalid_argument. Nothing prints, exits or keeps global state, and any
-/// function may be called from several threads at once.
+/// function may be called from several threads at once, but an outside solver or a Coordinator
+/// serves one run at a time.
+///
+/// Later releases keep all that is declared, except in detail/ or where a comment says "Internal".
 #pragma once
 
 #include <cstdint>
@@ -13,6 +16,7 @@
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/report/report.hpp"
 #include "knightwalk/report/verdict_text.hpp"
+#include "knightwalk/report/version.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/sim/splitting.hpp"
@@ -23,6 +27,7 @@
 #include "knightwalk/validate/outside.hpp"
 #include "knightwalk/validate/planted.hpp"
 #include "knightwalk/validate/power.hpp"
+#include "knightwalk/validate/suites.hpp"
 #include "knightwalk/validate/sweep.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -33,7 +38,7 @@ namespace knightwalk {
 /// Throws std::underflow_error if it is positive, but too small for a double to hold in full.
 [[nodiscard]] double probability(int n, std::int64_t k, int row, int col);
 
-/// The same on the 8 x 8 board.
+/// The same on the 8 x 8 board, from row x and column y.
 [[nodiscard]] double probability(std::int64_t steps, int x, int y);
 
 /// The same, however small.

@@ -74,7 +74,7 @@ std::string picture_of(const Film& film, const std::string& quantity, const Boar
                 .bar = {{Ramp::viridis, quantity, "0", to_string(frame.top(), 3)}},
                 .keys = {{kZeroFill, "exactly 0"}},
                 .has_square_tiles = true};
-  if (board.has_holes()) mosaic.keys.push_back({kBlockedFill, "blocked"});
+  if (board.has_blocked_cells()) mosaic.keys.push_back({kBlockedFill, "blocked"});
   for (const std::int64_t row : film.rows) mosaic.rows.names.push_back(std::to_string(row));
   for (const std::int64_t col : film.cols) mosaic.cols.names.push_back(std::to_string(col));
   const std::vector<std::string> colours = palette();

@@ -6,7 +6,7 @@
 
 #include "converge_text.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "knightwalk/validate/coverage.hpp"
 #include "web/plot.hpp"
 
@@ -29,7 +29,7 @@ std::string series_name(const std::vector<Convergence>& all, const Convergence& 
 
 /// With a bar of two standard errors either way.
 Point measured_point(double x, const Measured<double>& measured, double most) {
-  const double reach = 2 * measured.error.value_or(0);
+  const double reach = 2 * measured.standard_error.value_or(0);
   return {x, measured.value, std::max(measured.value - reach, measured.value / 10),
           std::min(measured.value + reach, most)};
 }
@@ -68,7 +68,7 @@ void nudge_apart(std::vector<Series>& marks) {
 }
 
 Point error_point(double x, const BudgetResult& budget) {
-  Point point = measured_point(x, budget.rmse, HUGE_VAL);
+  Point point = measured_point(x, budget.relative_rmse, HUGE_VAL);
   point.hollow = !budget.unfit.empty();
   return point;
 }

@@ -18,7 +18,7 @@ std::vector<Curve<Probability>> affordable_curves(Batch batch, const Machine& ma
   for (; !steps.empty(); steps.resize(steps.size() * 3 / 4)) {
     batch.steps = Steps(steps);
     try {
-      if (estimated_seconds(batch, ExactMethod::automatic) <= kMostSeconds) {
+      if (solve_seconds(batch, ExactMethod::automatic) <= kMostSeconds) {
         return solve(batch, ExactMethod::automatic, {}, machine);
       }
     } catch (const std::invalid_argument&) {

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "web/mosaic.hpp"
 
 namespace knightwalk {

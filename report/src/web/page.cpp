@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "knightwalk/report/version.hpp"
 #include "web/assets.hpp"
 #include "xml_text.hpp"
 

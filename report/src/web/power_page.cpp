@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "web/mosaic.hpp"
 
 namespace knightwalk {

@@ -1,6 +1,8 @@
 #include "knightwalk/report/report_folder.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
@@ -10,9 +12,8 @@
 #include <stdexcept>
 #include <system_error>
 
-#include <unistd.h>
 #include "csv_writer.hpp"
-#include "knightwalk/model/fingerprint.hpp"
+#include "knightwalk/model/detail/fingerprint.hpp"
 #include "web/page.hpp"
 
 namespace knightwalk {
@@ -92,11 +93,18 @@ std::string csv_of(const std::vector<Fields>& rows) {
 ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
     : folder_(std::move(folder)), command_(std::move(command)) {
   try {
+    // Only writing shows for certain that it can be done. A run that is refused leaves no trace.
+    std::vector<fs::path> made;
+    for (fs::path path = fs::absolute(folder_); !fs::exists(path); path = path.parent_path())
+      made.push_back(path);
     fs::create_directories(folder_);
     std::string list = kListHeading;
-    for (const auto& file : earlier_files(folder_)) list += file.second;
-    // Only writing shows for certain that it can be done.
+    const auto earlier = earlier_files(folder_);
+    for (const auto& file : earlier) list += file.second;
     replace_file(folder_ / kListName, list);
+    std::error_code ignored;
+    if (earlier.empty()) fs::remove(folder_ / kListName, ignored);
+    for (const fs::path& path : made) fs::remove(path, ignored);
   } catch (const std::system_error& error) {
     throw std::invalid_argument(
         fmt::format("cannot write a report in {} ({}); choose another folder",
@@ -114,6 +122,7 @@ void ReportFolder::write(const Page& page) const {
   std::string list = kListHeading;
   for (const auto& file : files) list += list_entry(file.first, file.second);
 
+  fs::create_directories(folder_);
   // While files are replaced, the list holds both the old and the new.
   const auto earlier = earlier_files(folder_);
   std::string both = list;

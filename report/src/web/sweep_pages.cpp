@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "web/board_figure.hpp"
 
 namespace knightwalk {
@@ -58,7 +58,7 @@ Page ExactPage::page() {
                        survival_map(traces.back().problem, machine_), showcase_.table()}};
 }
 
-void SimulationPage::add(const SimulatedCase& result) {
+void SimulationPage::add(const EstimatedCase& result) {
   const Estimate& found = last_ = result.estimate;
   if (!found.value.is_zero()) {
     values_.add(found.value);

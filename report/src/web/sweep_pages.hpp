@@ -41,7 +41,7 @@ class SimulationPage {
   SimulationPage(const Grid& grid, const EstimateOptions& options)
       : options_(&options), showcase_(grid) {}
 
-  void add(const SimulatedCase& result);
+  void add(const EstimatedCase& result);
   [[nodiscard]] Page page(const std::string& caveats);
 
  private:

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/report/rounding.hpp"
+#include "knightwalk/report/detail/rounding.hpp"
 #include "knightwalk/sim/interval.hpp"
 #include "web/board_figure.hpp"
 
@@ -38,8 +38,8 @@ std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve) {
       }
       traces[method].points.push_back(point);
     }
-    if (judged.outcome == Outcome::fail && judged.answer >= 0.0 && judged.answer <= 1e3) {
-      rejected.points.push_back({steps, judged.answer});
+    if (judged.outcome == Outcome::fail && judged.got >= 0.0 && judged.got <= 1e3) {
+      rejected.points.push_back({steps, judged.got});
     }
   }
   traces.push_back(rejected);
@@ -88,7 +88,7 @@ void TrialPage::add(const JudgedCase& judged) {
   const Evidence& evidence =
       *std::find_if(judged.evidence.begin(), judged.evidence.end(),
                     [](const Evidence& one) { return one.outcome == Outcome::fail; });
-  add_failure(judged.problem, {probability_field("got", judged.answer, 12),
+  add_failure(judged.problem, {probability_field("got", judged.got, 12),
                                probability_field("estimate", evidence.estimate, 8),
                                text_field("method", name_in(kSimMethods, evidence.method)),
                                probability_field("p_value", evidence.p_value, 2)});

@@ -2,7 +2,7 @@
 
 #include "counts/arrivals.hpp"
 #include "counts/fan.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "threads.hpp"
 
 namespace knightwalk {

@@ -6,7 +6,7 @@
 #include "counts/arrivals.hpp"
 #include "counts/fan.hpp"
 #include "counts/floor.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
 #include "threads.hpp"
 

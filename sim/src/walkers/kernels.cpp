@@ -26,7 +26,7 @@ Kernels choose_kernels(const Plan& plan) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "knightwalk/model/dispatch.hpp"
+#include "knightwalk/model/detail/simd_dispatch.hpp"
 
 namespace knightwalk {
 

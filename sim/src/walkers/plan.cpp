@@ -57,11 +57,11 @@ std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row 
 }  // namespace
 
 Plan::Plan(const Board& board, const Moves& piece)
-    : plain_knight(piece.is_knight() && !board.has_holes()),
+    : plain_knight(piece.is_knight() && !board.has_blocked_cells()),
       cols(axis_of(board.cols(), plain_knight)),
       rows(axis_of(board.rows(), plain_knight)) {
   if (!plain_knight) moves = move_lottery(board, piece, cols.bits, rows.bits);
-  if (board.has_holes()) blocked = blocked_map(board, cols.bits, rows.bits);
+  if (board.has_blocked_cells()) blocked = blocked_map(board, cols.bits, rows.bits);
 }
 
 std::uint32_t Plan::position(Cell cell) const { return position_of(cell, cols.bits); }

@@ -91,7 +91,7 @@ Cases AnswerFile::cases() const {
   std::uint64_t count = 0;
   for (const auto& entry : contents_->sheets) {
     const Contents::Sheet& sheet = entry.second;
-    if (std::get<2>(entry.first) != sheet.board.holes_fingerprint()) {
+    if (std::get<2>(entry.first) != sheet.board.blocked_fingerprint()) {
       contents_->refuse(sheet.entries.front().line,
                         "it is for a board with holes that are not given here; name its drawing "
                         "with --board-file");

@@ -104,8 +104,8 @@ AnswerFile::Contents::Sheet& AnswerFile::Contents::sheet_for(const Record& recor
   const std::optional<Board>& given = context.board;
   if (given && given->rows() == board.rows() && given->cols() == board.cols()) {
     // A file that names its piece is knightwalk's own, and would have named its holes.
-    if (fingerprint == 0 && record[Role::moves].empty()) fingerprint = given->holes_fingerprint();
-    if (fingerprint == given->holes_fingerprint()) board = *given;
+    if (fingerprint == 0 && record[Role::moves].empty()) fingerprint = given->blocked_fingerprint();
+    if (fingerprint == given->blocked_fingerprint()) board = *given;
   }
   return sheets
       .try_emplace({board.rows(), board.cols(), fingerprint, to_string(moves)}, Sheet{board, moves})
@@ -144,7 +144,7 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
 const AnswerFile::Contents::Sheet* AnswerFile::Contents::sheet_of(const Board& board,
                                                                   const Moves& moves) const {
   const auto found =
-      sheets.find({board.rows(), board.cols(), board.holes_fingerprint(), to_string(moves)});
+      sheets.find({board.rows(), board.cols(), board.blocked_fingerprint(), to_string(moves)});
   return found != sheets.end() ? &found->second : nullptr;
 }
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "answers/formats.hpp"
-#include "knightwalk/model/wording.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 
 namespace knightwalk {
 namespace {

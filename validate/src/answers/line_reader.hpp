@@ -4,7 +4,7 @@
 #include <streambuf>
 #include <string>
 
-#include "knightwalk/model/text_decoder.hpp"
+#include "knightwalk/model/detail/text_decoder.hpp"
 
 namespace knightwalk {
 

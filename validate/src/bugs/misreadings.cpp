@@ -21,11 +21,11 @@ Moves with_first_twice(const Moves& moves) {
 
 Board one_larger(const Board& board) {
   return {std::min(board.rows() + 1, kMaxSide), std::min(board.cols() + 1, kMaxSide),
-          board.holes()};
+          board.blocked_cells()};
 }
 
 Board transposed(const Board& board) {
-  std::vector<Cell> holes = board.holes();
+  std::vector<Cell> holes = board.blocked_cells();
   for (Cell& hole : holes) std::swap(hole.row, hole.col);
   return {board.cols(), board.rows(), holes};
 }

@@ -20,7 +20,7 @@ std::string short_fraction(const Problem& problem) {
   if (problem.steps > 60 || (problem.start.is_uniform() && problem.board.cells() > 10'000))
     return {};
   try {
-    if (estimated_seconds(batch_of(problem), ExactMethod::fraction) > 0.5) return {};
+    if (solve_seconds(batch_of(problem), ExactMethod::fraction) > 0.5) return {};
   } catch (const std::invalid_argument&) {
     return {};
   }
@@ -61,7 +61,7 @@ class Check {
       // What a fast failure has not seen, it cannot rule out.
       if (verdict_.cases < cases_->count()) verdict_.diagnosis.patterns.clear();
       if (verdict_.first_failure->passes_alone &&
-          matches_stale_memo(*cases_, verdict_.first_failure->checked)) {
+          matches_stale_memo(*cases_, *verdict_.first_failure)) {
         verdict_.diagnosis.likely_bugs = {Bug::stale_memo};
       }
     }
@@ -74,7 +74,7 @@ class Check {
     // A built-in method must never be checked against itself.
     if (solver_->method()) {
       try {
-        return chosen(batch, ExactMethod::fraction);
+        return chosen_method(batch, ExactMethod::fraction);
       } catch (const std::invalid_argument&) {
         throw std::invalid_argument(
             "a built-in method is checked against fractions, which are too large here; ask for "
@@ -82,11 +82,11 @@ class Check {
       }
     }
     const double bound = std::max(options_->tolerance / 10, 1e-15);
-    const ExactMethod close_enough = chosen(batch, ExactMethod::automatic,
-                                            static_cast<int>(std::ceil(-std::log10(bound) - 0.01)));
+    const ExactMethod close_enough = chosen_method(
+        batch, ExactMethod::automatic, static_cast<int>(std::ceil(-std::log10(bound) - 0.01)));
     try {
-      return estimated_seconds(batch, ExactMethod::fraction) < kQuickSeconds ? ExactMethod::fraction
-                                                                             : close_enough;
+      return solve_seconds(batch, ExactMethod::fraction) < kQuickSeconds ? ExactMethod::fraction
+                                                                         : close_enough;
     } catch (const std::invalid_argument&) {
       return close_enough;
     }
@@ -94,8 +94,7 @@ class Check {
 
   [[nodiscard]] double own_seconds(const Batch& batch) const {
     const std::optional<ExactMethod> method = solver_->method();
-    return estimated_seconds(batch, truth_method(batch)) +
-           (method ? estimated_seconds(batch, *method) : 0);
+    return solve_seconds(batch, truth_method(batch)) + (method ? solve_seconds(batch, *method) : 0);
   }
 
   /// A typical solver makes its table anew for each case.
@@ -141,18 +140,17 @@ class Check {
     if (checked.passed) return;
     ++verdict_.rejected;
     std::optional<CheckFailure>& first = verdict_.first_failure;
-    if (!first || is_smaller(checked.problem, first->checked.problem))
-      first = {checked, {}, {}, {}};
+    if (!first || is_smaller(checked.problem, first->problem))
+      first = {checked.problem, checked.expected, checked.got};
   }
 
   void complete(CheckFailure& failure) const {
-    const CheckedCase& checked = failure.checked;
-    failure.got_text = solver_->notes().answer_text(checked.problem, checked.got);
-    failure.fraction = short_fraction(checked.problem);
-    failure.replay = check_replay(checked.problem, *cases_, *solver_, *options_);
+    failure.got_text = solver_->notes().answer_text(failure.problem, failure.got);
+    failure.fraction = short_fraction(failure.problem);
+    failure.replay = check_replay(failure.problem, *cases_, *solver_, *options_);
     const std::optional<Probability> alone =
-        verdict_.cases > 1 ? answer_alone(*solver_, checked.problem) : std::nullopt;
-    failure.passes_alone = alone && tolerance_.around(checked.expected).contains(*alone);
+        verdict_.cases > 1 ? answer_alone(*solver_, failure.problem) : std::nullopt;
+    failure.passes_alone = alone && tolerance_.around(failure.expected).contains(*alone);
   }
 
   const Cases* cases_;
@@ -175,8 +173,18 @@ CheckVerdict check(const Cases& cases, const Solver& solver, const CheckOptions&
   return Check(cases, solver, options).run(take, progress);
 }
 
-CheckVerdict check(const Grid& grid, const Solver& solver, const CheckOptions& options) {
-  return check(Cases(grid), solver, options, {});
+CheckVerdict check(const Grid& grid, const Solver& solver, const CheckOptions& options,
+                   const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
+  return check(Cases(grid), solver, options, take, progress);
+}
+
+std::vector<Solver> built_in_solvers(const Machine& machine) {
+  std::vector<Solver> solvers;
+  for (const auto& method : kExactMethods) {
+    if (method.value != ExactMethod::automatic && method.value != ExactMethod::fraction)
+      solvers.emplace_back(method.value, machine);
+  }
+  return solvers;
 }
 
 }  // namespace knightwalk

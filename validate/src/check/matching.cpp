@@ -44,7 +44,7 @@ std::vector<Faulty> wrong_moves(Bug bug, const Moves& piece) {
 /// The board is one larger or smaller on some sides. `shift` is what is added at the top and left.
 Faulty wrong_edges(Cell shift, Cell growth) {
   return [=](Problem problem) -> Probability {
-    if (problem.start.is_uniform() || problem.board.has_holes()) return std::nan("");
+    if (problem.start.is_uniform() || problem.board.has_blocked_cells()) return std::nan("");
     const Cell start{problem.start.cell().row + shift.row, problem.start.cell().col + shift.col};
     const Cell size{problem.board.rows() + growth.row, problem.board.cols() + growth.col};
     if (std::min(start.row, start.col) < 0 || start.row >= size.row || start.col >= size.col)
@@ -55,7 +55,7 @@ Faulty wrong_edges(Cell shift, Cell growth) {
 
 /// The sides are swapped wherever the piece lands, but its start is not tested.
 Probability swapped_after_the_start(const Problem& problem) {
-  if (problem.start.is_uniform() || problem.board.has_holes()) return std::nan("");
+  if (problem.start.is_uniform() || problem.board.has_blocked_cells()) return std::nan("");
   if (problem.steps == 0) return 1.0;
   const Board swapped(problem.board.cols(), problem.board.rows());
   Probability sum;
@@ -142,7 +142,7 @@ std::vector<Bug> matching_bugs(const std::vector<CheckedCase>& failed,
   return bugs;
 }
 
-bool matches_stale_memo(const Cases& cases, const CheckedCase& failed) {
+bool matches_stale_memo(const Cases& cases, const CheckFailure& failed) {
   const Solver::Upcoming batches = batches_of(cases, {});
   const Solver::BatchFunction answer = planted(Bug::stale_memo).begin(batches);
   while (const std::optional<Batch> batch = batches()) {
@@ -151,7 +151,7 @@ bool matches_stale_memo(const Cases& cases, const CheckedCase& failed) {
     for (std::size_t start = 0; start < answers.size(); ++start) {
       for (std::size_t step = 0; step < batch->steps.size(); ++step) {
         if (batch->problem(start, step) != failed.problem) continue;
-        return explains(answers[start].values[step], failed);
+        return explains(answers[start].values[step], {failed.problem, failed.expected, failed.got});
       }
     }
   }

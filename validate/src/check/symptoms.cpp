@@ -94,11 +94,11 @@ std::vector<std::string> Symptoms::patterns() const {
 Diagnosis Symptoms::diagnosis() const {
   Diagnosis diagnosis{patterns(), {}, {}, {}};
   // An answer of 0 fits many roundings. Five decimals are the usual ones.
-  for (int decimals = 0; decimals <= kMostDecimals && diagnosis.decimals.value_or(0) < 5;
+  for (int decimals = 0; decimals <= kMostDecimals && diagnosis.rounded_to_decimals.value_or(0) < 5;
        ++decimals) {
-    if (decimals_[decimals]) diagnosis.decimals = decimals;
+    if (decimals_[decimals]) diagnosis.rounded_to_decimals = decimals;
   }
-  if (diagnosis.decimals) return diagnosis;
+  if (diagnosis.rounded_to_decimals) return diagnosis;
   if (largest_error_ < 1e-4) diagnosis.largest_error = largest_error_;
   diagnosis.likely_bugs = matching_bugs(failed_.sample, passed_.sample);
   return diagnosis;

@@ -55,11 +55,11 @@ class Symptoms {
   double largest_error_ = 0;
 };
 
-/// The planted mistakes that give the failed answers, and leave the passed ones right.
+/// The planted bugs that give the failed answers, and leave the passed ones right.
 [[nodiscard]] std::vector<Bug> matching_bugs(const std::vector<CheckedCase>& failed,
                                              const std::vector<CheckedCase>& passed);
 
 /// That mistake shows only after the cases that came before.
-[[nodiscard]] bool matches_stale_memo(const Cases& cases, const CheckedCase& failed);
+[[nodiscard]] bool matches_stale_memo(const Cases& cases, const CheckFailure& failed);
 
 }  // namespace knightwalk

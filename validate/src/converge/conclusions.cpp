@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/sim/splitting.hpp"
 #include "knightwalk/validate/coverage.hpp"
@@ -37,7 +37,8 @@ std::string_view why_unfit(const Convergence& found, const BudgetResult& budget,
   } else if ((1 - found.exact.to_double()) * walks < kFewestExpected) {
     return "too few walks are lost";
   }
-  if (budget.theory < 10 * rounding || budget.rmse.value == 0) return "rounding hides the error";
+  if (budget.theory < 10 * rounding || budget.relative_rmse.value == 0)
+    return "rounding hides the error";
   return {};
 }
 
@@ -57,9 +58,10 @@ Slope fitted_slope(const std::vector<BudgetResult>& fit, const ConvergeOptions& 
   double variance = 0;
   for (const BudgetResult& budget : fit) {
     const double lever = log_walks(budget) - centre;
-    const double error = budget.rmse.error.value_or(0) / budget.rmse.value;
+    const double error =
+        budget.relative_rmse.standard_error.value_or(0) / budget.relative_rmse.value;
     spread += lever * lever;
-    rise += lever * std::log(budget.rmse.value);
+    rise += lever * std::log(budget.relative_rmse.value);
     variance += lever * lever * std::max(error * error, least_variance);
   }
   const double confidence = std::max(options.confidence, 0.999);
@@ -91,7 +93,7 @@ std::optional<Probability> walks_needed(const Convergence& found, const Converge
     return std::max<Probability>(variance_per_walk(found, 0) * ratio * ratio, 1.0);
   }
   if (fit.empty()) return std::nullopt;
-  const Probability ratio = fit.back().width.value / (2 * precision);
+  const Probability ratio = fit.back().relative_width.value / (2 * precision);
   return std::max<Probability>(ratio * ratio * static_cast<double>(fit.back().walks),
                                static_cast<double>(least_population(found.problem)));
 }
@@ -113,7 +115,7 @@ void conclude(Convergence& found, const ConvergeOptions& options, double roundin
     budget.unfit = why_unfit(found, budget, rounding);
     if (!budget.unfit.empty()) continue;
     fit.push_back(budget);
-    squares += budget.rmse.value * budget.rmse.value * walks;
+    squares += budget.relative_rmse.value * budget.relative_rmse.value * walks;
   }
   if (!fit.empty()) found.error_per_walk = std::sqrt(squares / static_cast<double>(fit.size()));
   if (fit.size() > 1) {

@@ -9,11 +9,11 @@
 #include "chunks.hpp"
 #include "converge/conclusions.hpp"
 #include "converge/errors.hpp"
-#include "knightwalk/exact/unevenness.hpp"
-#include "knightwalk/model/fingerprint.hpp"
+#include "knightwalk/exact/prospects.hpp"
+#include "knightwalk/model/detail/fingerprint.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
 #include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/stopwatch.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/sim/splitting.hpp"
 
@@ -38,13 +38,14 @@ class Experiment {
   explicit Experiment(const ConvergeOptions& options) : options_(&options) {
     require_sensible(options);
     for (const MethodBudget budget : options.budgets)
-      budgets_[chosen(budget.method)].insert(budget.walks);
+      budgets_[chosen_method(budget.method)].insert(budget.walks);
   }
 
   /// On one core.
   [[nodiscard]] double seconds(const Batch& batch) const {
-    if (budgets_.contains(SimMethod::splitting)) std::ignore = chosen(batch, ExactMethod::table);
-    return estimated_seconds(batch, ExactMethod::automatic) +
+    if (budgets_.contains(SimMethod::splitting))
+      std::ignore = chosen_method(batch, ExactMethod::table);
+    return solve_seconds(batch, ExactMethod::automatic) +
            sum_over_starts(batch, [&](const Problem& problem) { return seconds(problem); });
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/validate/binomial_test.hpp"
+#include "knightwalk/validate/binomial_p_value.hpp"
 
 namespace knightwalk {
 namespace {

@@ -26,12 +26,15 @@ void Errors::add(Probability estimate, Band interval) {
 
 BudgetResult Errors::result() const {
   BudgetResult result;
-  result.bias = errors_.measured();
+  result.relative_bias = errors_.measured();
   const Measured<double> squared = squared_errors_.measured();
-  result.rmse.value = std::sqrt(squared.value);
-  if (squared.error) result.rmse.error = *squared.error / (2 * result.rmse.value);
-  result.width.value = widths_.mean();
-  if (widths_.relative_error() > 0) result.width.error = widths_.mean() * widths_.relative_error();
+  result.relative_rmse.value = std::sqrt(squared.value);
+  if (squared.standard_error)
+    result.relative_rmse.standard_error =
+        *squared.standard_error / (2 * result.relative_rmse.value);
+  result.relative_width.value = widths_.mean();
+  if (widths_.relative_standard_error() > 0)
+    result.relative_width.standard_error = widths_.mean() * widths_.relative_standard_error();
 
   // Two more of each kind keep the error above 0 where every interval covers (Agresti and Coull).
   const double count = errors_.count;

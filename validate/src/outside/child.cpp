@@ -15,7 +15,7 @@
 #include <system_error>
 #include <utility>
 
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
 
 namespace knightwalk {
 namespace {

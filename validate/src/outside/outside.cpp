@@ -192,7 +192,10 @@ Solver outside_solver(const std::string& command, const OutsideOptions& options)
       return interview->answer(batch, progress);
     };
   };
-  const auto admit = [program](const Cases& cases) { program->question().require_distinct(cases); };
+  const auto admit = [program](const Cases& cases) {
+    program->question().require_distinct(cases);
+    *program->notes = {};
+  };
   return {"the solver", Solver::Stateful{begin, admit, program->notes}, words};
 }
 

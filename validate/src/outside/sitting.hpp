@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
 #include "outside/case_stream.hpp"
 #include "outside/child.hpp"
 #include "outside/question.hpp"

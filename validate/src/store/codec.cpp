@@ -7,7 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "knightwalk/model/fingerprint.hpp"
+#include "knightwalk/model/detail/fingerprint.hpp"
 #include "knightwalk/model/parse.hpp"
 
 namespace knightwalk {
@@ -109,9 +109,9 @@ std::vector<bool> decoded_bits(std::string_view text, std::size_t count) {
 }
 
 std::string encoded(const Board& board) {
-  if (!board.has_holes()) return to_string(board);
+  if (!board.has_blocked_cells()) return to_string(board);
   std::vector<bool> blocked(board.cells());
-  for (const Cell hole : board.holes()) blocked[hole.row * board.cols() + hole.col] = true;
+  for (const Cell hole : board.blocked_cells()) blocked[hole.row * board.cols() + hole.col] = true;
   return fmt::format("{}:{}", to_string(board), encoded(blocked));
 }
 
@@ -126,7 +126,10 @@ Board decoded_board(std::string_view text) {
 std::uint64_t fingerprint_of(const Board& board, const Moves& moves, std::span<const Start> starts,
                              const Steps& steps) {
   Fingerprint hash;
-  hash.add(board.rows()).add(board.cols()).add(board.holes_fingerprint()).add(moves.list().size());
+  hash.add(board.rows())
+      .add(board.cols())
+      .add(board.blocked_fingerprint())
+      .add(moves.list().size());
   for (const Move& move : moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
   hash.add(starts.size());
   for (const Start start : starts)

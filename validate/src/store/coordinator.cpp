@@ -11,7 +11,7 @@
 
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/model/parse_number.hpp"
-#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/detail/cost.hpp"
 #include "store/codec.hpp"
 #include "store/rounds.hpp"
 #include "store/run_json.hpp"
@@ -25,6 +25,7 @@ constexpr std::uint64_t kMostShards = 100'000;
 
 /// The whole of a job, and how it may be cut.
 Task whole_task(std::size_t index, const SimJob& job, const SimOptions& options, double seconds) {
+  if (job.first != 0) throw std::invalid_argument("a coordinator takes only whole jobs");
   const std::uint64_t total =
       options.method == SimMethod::splitting ? job.replicates : walks_of(job, options);
   std::uint64_t grain = block_walks(options.method);
@@ -188,7 +189,7 @@ std::vector<Curve<Value>> Coordinator::gather(std::span<const SimJob> jobs,
 std::vector<Curve<Tally>> Coordinator::count(std::span<const SimJob> jobs,
                                              const SimOptions& options, const Progress& progress) {
   SimOptions here = options;
-  here.method = chosen(options.method);
+  here.method = chosen_method(options.method);
   here.dispatcher = nullptr;
   return gather<Tally>(jobs, here, progress);
 }

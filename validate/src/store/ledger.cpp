@@ -85,10 +85,13 @@ void Ledger::begin(const Json& header, const Json& settings) {
   const auto has_changed = [&](const char* name) {
     return settings_.value(name, "") != settings.value(name, "");
   };
+  // A function has no command, so nothing would show that it has changed. A file is quick to read.
+  const std::string command = settings.value("solver_command", "");
+  const bool is_program = command.starts_with("--solver");
   answers_are_stale_ =
       !settings_.is_null() &&
       (!finished_.empty() || has_changed("solver_command") || has_changed("solver_files") ||
-       settings.value("solver_command", "").starts_with("--answers"));
+       (settings.contains("solver_files") && !is_program));
   if (!settings_.is_null() && !difference(settings_, "", settings, "").empty()) {
     finished_.clear();
     written_finished_.clear();

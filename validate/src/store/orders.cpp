@@ -49,7 +49,7 @@ std::string order_for(std::span<const SimJob> jobs, const SimOptions& options) {
   return order.dump();
 }
 
-std::string carry_out(const std::string& order, const Machine& machine) {
+std::string carry_out_order(const std::string& order, const Machine& machine) {
   const auto given = nlohmann::json::parse(order);
   if (given.at("streams") != kStreamsVersion) {
     throw std::invalid_argument(

@@ -13,7 +13,7 @@ namespace knightwalk {
                                                   const SimOptions& options,
                                                   const Progress& progress);
 
-/// The same as text for carry_out(), whose reply has a line for each job.
+/// The same as text for carry_out_order(), whose reply has a line for each job.
 [[nodiscard]] std::string order_for(std::span<const SimJob> jobs, const SimOptions& options);
 
 }  // namespace knightwalk

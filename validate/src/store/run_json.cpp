@@ -1,22 +1,19 @@
 #include "store/run_json.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <filesystem>
-#include <iomanip>
 #include <memory>
 #include <set>
-#include <sstream>
-#include <system_error>
+#include <unordered_set>
 #include <variant>
 
-#include <unordered_set>
-#include "knightwalk/model/fingerprint.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
 #include "knightwalk/validate/planted.hpp"
 #include "store/codec.hpp"
+#include "store/solver_files.hpp"
 
 namespace knightwalk {
 namespace {
@@ -76,38 +73,6 @@ Cases cases_in(const Json& header, const std::string& board_file) {
           kept->size()};
 }
 
-/// Of the files that the solver's options name, or that a shell would find by them.
-std::string files_fingerprint(const Solver& solver) {
-  std::set<std::filesystem::path> paths;
-  const char* const search_path = std::getenv("PATH");
-  for (std::string option : solver.options()) {
-    paths.emplace(option);
-    std::replace_if(
-        option.begin(), option.end(),
-        [](char letter) {
-          return std::string_view("|;&()<").find(letter) != std::string_view::npos;
-        },
-        ' ');
-    std::istringstream words(option);
-    for (std::string word, previous;
-         words >> std::quoted(word, (words >> std::ws).peek() == '"' ? '"' : '\'');
-         previous = word) {
-      if (previous.ends_with('>')) continue;  // A log changes with every run.
-      paths.emplace(word);
-      std::istringstream folders(search_path != nullptr ? search_path : "");
-      for (std::string folder; std::getline(folders, folder, ':');)
-        paths.insert(std::filesystem::path(folder) / word);
-    }
-  }
-  Fingerprint hash;
-  for (const std::filesystem::path& path : paths) {
-    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) continue;
-    hash.add(std::filesystem::file_size(path))
-        .add(std::filesystem::last_write_time(path).time_since_epoch().count());
-  }
-  return fmt::format("{:016x}", hash.value());
-}
-
 Solver solver_in(const Json& settings, const Machine& machine) {
   const auto options = settings.at("solver_options").get<std::vector<std::string>>();
   if (settings.contains("solver_files"))
@@ -121,7 +86,7 @@ Solver solver_in(const Json& settings, const Machine& machine) {
 template <class Options, class Visit>
 void for_each_setting(Options& options, Visit visit) {
   if constexpr (requires { options.alpha; }) {
-    visit("walks", options.methods);
+    visit("walks", options.budgets);
     visit("replicate", options.replicate);
     visit("alpha", options.alpha);
     visit("resolve", options.resolve);
@@ -182,14 +147,12 @@ std::string methods_text(const std::vector<MethodBudget>& budgets) {
 std::string methods_text(const EstimateOptions& options) {
   return std::string(name_in(kSimMethods, options.method));
 }
-std::string methods_text(const ValidateOptions& options) { return methods_text(options.methods); }
+std::string methods_text(const ValidateOptions& options) { return methods_text(options.budgets); }
 std::string methods_text(const ConvergeOptions& options) { return methods_text(options.budgets); }
 
 }  // namespace
 
-bool is_our_own(const Solver& solver) {
-  return solver.method() || (!solver.options().empty() && solver.options().front() == "--plant");
-}
+bool is_our_own(const Solver& solver) { return solver.method() || bug_in(solver); }
 
 Json header_of(const Run& run) {
   Json header{{kStoreMark, kStoreVersion},
@@ -219,9 +182,9 @@ Json settings_of(const Run& run) {
   std::visit([&](const auto& options) { for_each_setting(options, write); }, run.options);
   if (std::holds_alternative<ValidateOptions>(run.options)) {
     settings["solver"] = run.solver.name();
-    settings["solver_options"] = run.solver.options();
+    settings["solver_options"] = run.solver.arguments();
     // A longer time-out changes no answer.
-    const std::vector<std::string>& options = run.solver.options();
+    const std::vector<std::string>& options = run.solver.arguments();
     settings["solver_command"] = fmt::format(
         "{}",
         fmt::join(options.begin(), std::find(options.begin(), options.end(), "--timeout"), " "));

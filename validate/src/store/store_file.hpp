@@ -9,7 +9,7 @@
 
 #include <nlohmann/json.hpp>
 #include "descriptor.hpp"
-#include "knightwalk/model/stopwatch.hpp"
+#include "knightwalk/model/detail/stopwatch.hpp"
 
 namespace knightwalk {
 

@@ -143,7 +143,7 @@ Solver stored_solver(const Solver& solver, const std::shared_ptr<Ledger>& ledger
     };
   };
   const auto admit = [solver](const Cases& cases) { solver.admit(cases); };
-  return {solver.name(), Solver::Stateful{begin, admit, transcript->notes()}, solver.options()};
+  return {solver.name(), Solver::Stateful{begin, admit, transcript->notes()}, solver.arguments()};
 }
 
 }  // namespace knightwalk

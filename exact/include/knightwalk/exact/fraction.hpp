@@ -22,6 +22,7 @@ class Fraction {
 
   /// 0.
   Fraction();
+  /// Internal.
   explicit Fraction(std::shared_ptr<const Terms> terms) : terms_(std::move(terms)) {}
 
   /// Rounded to the nearest.

@@ -26,7 +26,8 @@ struct Lifetime {
 
 /// One for each start; the batch's steps are ignored. Good to about 12 digits.
 ///
-/// Throws std::invalid_argument for a start that is not an open cell, or a board that is too large.
+/// Throws std::invalid_argument for a start that is not an open cell, or a board that is too large:
+/// for the knight, memory goes by the side cubed, and is about 200 MB at 500.
 [[nodiscard]] std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress = {});
 
 [[nodiscard]] Lifetime lifetime(const Board& board, const Moves& moves, Start start);

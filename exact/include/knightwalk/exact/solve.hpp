@@ -42,8 +42,8 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 /// The method that `method` stands for: never `automatic`. It is the same on every machine that has
 /// the memory. Throws what solve() would throw before it begins, or if the method cannot vouch for
 /// that many significant `digits`.
-[[nodiscard]] ExactMethod chosen(const Batch& batch, ExactMethod method,
-                                 std::optional<int> digits = {});
+[[nodiscard]] ExactMethod chosen_method(const Batch& batch, ExactMethod method,
+                                        std::optional<int> digits = {});
 
 /// One curve for each start of the batch. Throws std::invalid_argument for a start that is not an
 /// open cell, or a job that is too large; the message names a method that can do it, if any can.
@@ -55,13 +55,13 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 [[nodiscard]] Probability solve(const Problem& problem,
                                 ExactMethod method = ExactMethod::automatic);
 
-/// A rough figure for solve() on one core. Throws as chosen() does.
-[[nodiscard]] double estimated_seconds(const Batch& batch, ExactMethod method);
+/// A rough figure for solve() on one core. Throws as chosen_method() does.
+[[nodiscard]] double solve_seconds(const Batch& batch, ExactMethod method);
 
 /// A bound on the relative error of solve() in any case of the batch.
 [[nodiscard]] double error_bound(const Batch& batch, ExactMethod method);
 
-/// The bound of the methods that take each step in doubles: table, memo and simd.
+/// Internal: the bound of the methods that take each step in doubles: table, memo and simd.
 [[nodiscard]] double table_rounding(const Problem& problem);
 
 /// The significant digits that markov vouches for.

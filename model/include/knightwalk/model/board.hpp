@@ -1,3 +1,4 @@
+/// Where the piece walks.
 #pragma once
 
 #include <compare>
@@ -31,7 +32,7 @@ class Board {
   [[nodiscard]] int cols() const { return cols_; }
   [[nodiscard]] std::int64_t cells() const { return std::int64_t{rows_} * cols_; }
   [[nodiscard]] std::int64_t open_cells() const { return holes_ ? holes_->open_cells : cells(); }
-  [[nodiscard]] bool has_holes() const { return holes_ != nullptr; }
+  [[nodiscard]] bool has_blocked_cells() const { return holes_ != nullptr; }
 
   /// `cell` must lie on the board.
   [[nodiscard]] bool is_blocked(Cell cell) const {
@@ -44,10 +45,12 @@ class Board {
   [[nodiscard]] Cell open_cell(std::int64_t index) const;
 
   /// The blocked cells in reading order.
-  [[nodiscard]] std::vector<Cell> holes() const;
+  [[nodiscard]] std::vector<Cell> blocked_cells() const;
 
   /// A hash of the drawing; 0 without holes.
-  [[nodiscard]] std::uint64_t holes_fingerprint() const { return holes_ ? holes_->fingerprint : 0; }
+  [[nodiscard]] std::uint64_t blocked_fingerprint() const {
+    return holes_ ? holes_->fingerprint : 0;
+  }
 
   friend bool operator==(const Board& a, const Board& b);
 

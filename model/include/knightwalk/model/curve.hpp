@@ -1,3 +1,4 @@
+/// The results from one start, for up to kMaxListedSteps step counts.
 #pragma once
 
 #include <cstdint>

@@ -22,8 +22,10 @@ inline constexpr std::uint64_t kMaxCases = 100'000'000;
 /// Of an answers file. The first also holds for an outside solver's output.
 inline constexpr std::uint64_t kMaxLineBytes = 65'536;
 inline constexpr std::uint64_t kMaxAnswerBytes = 1U << 30U;
+/// A job that is estimated to take longer is refused.
 inline constexpr double kMaxSeconds = 7 * 24 * 3600;
 
+/// Internal, like all below. It heeds the process's own limits, and those of its container.
 [[nodiscard]] bool fits_memory(double bytes);
 
 /// These throw std::invalid_argument. `job` is the subject of the sentence, `remedy` its end.

@@ -1,3 +1,4 @@
+/// What the piece can do, within the limits of limits.hpp.
 #pragma once
 
 #include <compare>

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "knightwalk/model/wording.hpp"
+#include "knightwalk/model/detail/wording.hpp"
 
 namespace knightwalk {
 

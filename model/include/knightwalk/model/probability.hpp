@@ -1,3 +1,4 @@
+/// The number type of all results.
 #pragma once
 
 #include <compare>

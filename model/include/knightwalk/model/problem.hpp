@@ -28,6 +28,7 @@ struct Batch {
   std::vector<Start> starts{};
   Steps steps{10};
 
+  /// The indices are not checked.
   [[nodiscard]] Problem problem(std::size_t start_index, std::size_t step_index) const {
     return {board, moves, starts[start_index], steps[step_index]};
   }

@@ -1,3 +1,4 @@
+/// Watching long calls, and stopping them. The shares are estimates.
 #pragma once
 
 #include <algorithm>

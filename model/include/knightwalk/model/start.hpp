@@ -1,3 +1,4 @@
+/// Where a walk begins. Only a solver or a simulation checks that the cell is open.
 #pragma once
 
 #include <compare>

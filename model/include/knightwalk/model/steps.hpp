@@ -1,3 +1,4 @@
+/// How long the walks are.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +24,7 @@ class Steps {
 
   [[nodiscard]] std::span<const std::int64_t> list() const { return *counts_; }
   [[nodiscard]] std::size_t size() const { return counts_->size(); }
+  /// `index` is not checked.
   [[nodiscard]] std::int64_t operator[](std::size_t index) const { return (*counts_)[index]; }
   [[nodiscard]] std::int64_t last() const { return counts_->back(); }
   /// Throws std::out_of_range if `count` is not listed.
@@ -39,7 +41,7 @@ class Steps {
 /// As parse_steps() reads them: "0..10,20".
 [[nodiscard]] std::string to_string(const Steps& steps);
 
-/// Throws std::invalid_argument if `listed` step counts are too many for one run.
+/// Internal. Throws std::invalid_argument if `listed` step counts are too many for one run.
 void require_listable(std::int64_t listed);
 
 }  // namespace knightwalk

@@ -1,12 +1,14 @@
-/// Writes the cases of a grid as text, JSON or CSV. format.hpp says what all reports promise.
+/// Writes the cases of a grid as text, JSON or CSV. output.hpp says what all reports promise.
 #pragma once
 
 #include <array>
 #include <span>
+#include <vector>
 
-#include "knightwalk/report/format.hpp"
+#include "knightwalk/report/output.hpp"
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/converge.hpp"
+#include "knightwalk/validate/coordinator.hpp"
 #include "knightwalk/validate/power.hpp"
 #include "knightwalk/validate/run.hpp"
 #include "knightwalk/validate/sweep.hpp"
@@ -57,8 +59,13 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
 /// or its precision.
 Outcome report_run(const Run& run, Show show, const Output& output, const Progress& progress = {});
 
-/// Checks each solver in turn. Returns whether all passed.
-bool report_check(const Cases& cases, std::span<const Solver> solvers, const CheckOptions& options,
-                  Show show, const Output& output, const Progress& progress = {});
+/// The same with the coordinator doing the work, which notes in its store when all is done.
+Outcome report_run(const Run& run, Coordinator& coordinator, Show show, const Output& output,
+                   const Progress& progress = {});
+
+/// Checks one or more solvers in turn. A fast failure leaves the later ones without a verdict.
+std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solver> solvers,
+                                       const CheckOptions& options, Show show, const Output& output,
+                                       const Progress& progress = {});
 
 }  // namespace knightwalk

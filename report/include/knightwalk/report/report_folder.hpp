@@ -1,3 +1,4 @@
+/// Reports for the browser. A large grid is drawn from a sample of its cases.
 #pragma once
 
 #include <filesystem>
@@ -14,13 +15,13 @@ struct Page;
 /// unchanged. A list in the folder, .knightwalk-report, says which those are.
 class ReportFolder {
  public:
-  /// Makes the folder. Throws std::invalid_argument if it cannot be written, or if somebody else's
-  /// file is in the way. `command` is shown as the one that reproduces the run.
+  /// Leaves nothing yet. Throws std::invalid_argument if the folder cannot be written, or if
+  /// somebody else's file is in the way. `command` is shown as the one that reproduces the run.
   ReportFolder(std::filesystem::path folder, std::string command);
 
   [[nodiscard]] std::filesystem::path index() const { return folder_ / "index.html"; }
 
-  /// Throws std::runtime_error if a file cannot be written.
+  /// Internal. Throws std::runtime_error if a file cannot be written.
   void write(const Page& page) const;
 
  private:

@@ -1,3 +1,4 @@
+/// Verdicts in words, for people. The wording may change.
 #pragma once
 
 #include <iosfwd>
@@ -14,7 +15,8 @@ namespace knightwalk {
 [[nodiscard]] std::string verdict_text(const Verdict& verdict,
                                        std::string_view solver_name = "the solver");
 
-/// The line of verdict_text() on a population that was too small; empty if there was none.
+/// Internal: the line of verdict_text() on a population that was too small; empty if there was
+/// none.
 [[nodiscard]] std::string population_warning(const Verdict& verdict);
 
 /// The same for a check, with what its failures have in common.

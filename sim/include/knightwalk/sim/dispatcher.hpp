@@ -1,3 +1,4 @@
+/// The seam at which walks can be stored, or sent elsewhere.
 #pragma once
 
 #include <span>

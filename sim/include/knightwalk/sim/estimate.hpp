@@ -75,12 +75,12 @@ struct Estimate {
 
 [[nodiscard]] Estimate estimate(const Problem& problem, const EstimateOptions& options = {});
 
-/// The interval of two or more runs of splitting at that population.
+/// The interval of runs of splitting at that population. There must be two or more.
 [[nodiscard]] Estimate estimate_from(const Replicates& runs, const Problem& problem,
                                      std::uint64_t population, double confidence);
 
-/// Roughly what one of `all_starts` takes on one core, as far as that is known without a pilot.
-/// Throws what estimate() would throw at that point.
+/// Internal: roughly what one of `all_starts` takes on one core, as far as that is known without a
+/// pilot. Throws what estimate() would throw at that point.
 [[nodiscard]] double estimate_seconds(const Problem& problem, const EstimateOptions& given,
                                       std::uint64_t all_starts);
 

@@ -1,3 +1,4 @@
+/// What runs of splitting came to.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,7 @@ class Replicates {
   [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] Probability mean() const { return unit_ * mean_; }
   /// The standard error over the mean. It takes two estimates, and a mean above 0.
-  [[nodiscard]] double relative_error() const;
+  [[nodiscard]] double relative_standard_error() const;
 
   friend bool operator==(const Replicates&, const Replicates&) = default;
 

@@ -39,7 +39,7 @@ inline constexpr std::array<Named<SimMethod>, 5> kSimMethods{{{"auto", SimMethod
 
 /// The method that `method` stands for where survivors are counted: `automatic` is walkers. Only
 /// estimate() chooses among them all.
-[[nodiscard]] SimMethod chosen(SimMethod method);
+[[nodiscard]] SimMethod chosen_method(SimMethod method);
 
 /// Whether the method's cost goes by the cells that are reached, and hardly by the walks.
 [[nodiscard]] constexpr bool goes_by_cells(SimMethod method) {
@@ -51,7 +51,7 @@ inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
 class Dispatcher;
 
 struct SimOptions {
-  SimMethod method = SimMethod::automatic;
+  SimMethod method = SimMethod::walkers;
   /// For each start, unless a job gives its own.
   std::uint64_t walks = kDefaultWalks;
   std::uint64_t seed = 1;
@@ -60,7 +60,7 @@ struct SimOptions {
   Machine machine{};
   /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
   Dispatcher* dispatcher = nullptr;
-  /// Whether later work depends on these walks, so that a dispatcher must leave none out.
+  /// Internal: whether later work depends on these walks, so that a dispatcher must leave none out.
   bool is_pilot = false;
 };
 
@@ -74,10 +74,11 @@ struct SimJob {
   std::uint64_t walks = 0;
   /// The independent runs of splitting.
   std::uint64_t replicates = 1;
-  /// Added to the replicate of the options, so that one call can hold independent copies of a job.
+  /// Internal: added to the replicate of the options, so that one call can hold independent copies
+  /// of a job.
   std::uint64_t copy = 0;
-  /// For a part of a larger job: its first walk, a multiple of block_walks(), or its first run of
-  /// splitting. Population cannot be divided.
+  /// Internal, for a part of a larger job: its first walk, a multiple of block_walks(), or its
+  /// first run of splitting. Population cannot be divided.
   std::uint64_t first = 0;
 
   /// The case of the last step.
@@ -103,7 +104,7 @@ struct SimJob {
 
 [[nodiscard]] Tally simulate(const Problem& problem, const SimOptions& options = {});
 
-/// How many walks of reference or walkers share a random stream.
+/// Internal: how many walks of reference or walkers share a random stream.
 [[nodiscard]] std::uint64_t block_walks(SimMethod method);
 
 /// A job for each start.

@@ -1,3 +1,4 @@
+/// Counted walks. Sums are not checked, and wrap past 1.8e19.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,6 @@
 /// Files of answers, as people save them, and knightwalk's own CSV and JSON.
+///
+/// A file may have kMaxAnswerBytes, in lines of kMaxLineBytes. Its answers are held in memory.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+/// The cases of a check or a validation, with up to kMaxCases in each grid.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +17,7 @@ class Cases {
   /// These throw as count_cases() does.
   Cases(Grid grid);  // NOLINT(*-explicit-*)
   explicit Cases(std::vector<Grid> grids);
-  /// Only the `count` cases that `filter` keeps.
+  /// Only the cases that `filter` keeps. `count` must be their number, for it is not checked.
   Cases(std::vector<Grid> grids, Filter filter, std::uint64_t count);
 
   [[nodiscard]] const std::vector<Grid>& grids() const { return grids_; }
@@ -25,10 +26,10 @@ class Cases {
   /// For a case of one of the grids.
   [[nodiscard]] bool includes(const Problem& problem) const { return !filter_ || filter_(problem); }
 
-  /// The same cases, with a grid for each board and each doubling of the listed steps.
+  /// Internal: the same cases, with a grid for each board and each doubling of the listed steps.
   [[nodiscard]] Cases in_short_runs() const;
 
-  /// A grid with all the boards and the last step, for laying out a table.
+  /// Internal: a grid with all the boards and the last step, for laying out a table.
   [[nodiscard]] Grid outline() const;
   [[nodiscard]] bool has_rectangles() const;
   [[nodiscard]] bool has_several_pieces() const;
@@ -38,15 +39,5 @@ class Cases {
   Filter filter_;
   std::uint64_t count_ = 0;
 };
-
-/// The classic grid, and then rectangles, holes, other pieces and uniform starts.
-[[nodiscard]] Cases thorough_cases();
-
-/// A few hundred cases of the knight that expose every planted mistake; but swapped axes only
-/// `with_rectangles`.
-[[nodiscard]] Cases quick_cases(bool with_rectangles = true);
-
-/// A few hundred of the grid's cases, spread over its boards, starts and steps.
-[[nodiscard]] Cases quick_cases_of(const Grid& grid);
 
 }  // namespace knightwalk

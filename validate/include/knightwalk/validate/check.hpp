@@ -30,13 +30,15 @@ struct CheckedCase {
 };
 
 struct CheckFailure {
-  CheckedCase checked;
+  Problem problem;
+  Probability expected;
+  Probability got;
   /// The answer, or the word that stood in its place.
-  std::string got_text;
+  std::string got_text{};
   /// The expected value in lowest terms; empty if that is long.
-  std::string fraction;
+  std::string fraction{};
   /// A shell command that checks this case alone; empty for a solver that no option names.
-  std::string replay;
+  std::string replay{};
   /// Whether the solver gets it right in a run of its own.
   bool passes_alone = false;
 };
@@ -46,10 +48,10 @@ struct Diagnosis {
   /// Phrases such as "only at k = 100" and "every case below 1e-12".
   std::vector<std::string> patterns;
   /// Present if rounding to this many decimals explains every failure.
-  std::optional<int> decimals;
+  std::optional<int> rounded_to_decimals;
   /// Present if every failure is within this small a relative error.
   std::optional<double> largest_error;
-  /// The planted mistakes that give the same answers, in a sample of the cases.
+  /// The planted bugs that give the same answers, in a sample of the cases.
   std::vector<Bug> likely_bugs;
 };
 
@@ -81,6 +83,11 @@ struct CheckVerdict {
                                  const Progress& progress = {});
 
 [[nodiscard]] CheckVerdict check(const Grid& grid, const Solver& solver,
-                                 const CheckOptions& options = {});
+                                 const CheckOptions& options = {},
+                                 const std::function<void(const CheckedCase&)>& take = {},
+                                 const Progress& progress = {});
+
+/// Every built-in method that can be checked against the fractions.
+[[nodiscard]] std::vector<Solver> built_in_solvers(const Machine& machine = {});
 
 }  // namespace knightwalk

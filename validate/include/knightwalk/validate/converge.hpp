@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/model/probability.hpp"
 #include "knightwalk/sim/interval.hpp"
-#include "knightwalk/validate/validate.hpp"
+#include "knightwalk/validate/grid.hpp"
+#include "knightwalk/validate/method_budget.hpp"
 
 namespace knightwalk {
 
@@ -34,16 +36,16 @@ struct ConvergeOptions {
 template <class Value>
 struct Measured {
   Value value{};
-  /// Its standard error. Nothing if all replicates tie, for they then say nothing of their spread.
-  std::optional<Value> error{};
+  /// Nothing if all replicates tie, for they then say nothing of their spread.
+  std::optional<Value> standard_error{};
 };
 
 struct BudgetResult {
   std::uint64_t walks = 0;
   /// As shares of the exact value; as they are, if that is 0.
-  Measured<double> bias;
-  Measured<double> rmse;
-  Measured<Probability> width;
+  Measured<double> relative_bias;
+  Measured<double> relative_rmse;
+  Measured<Probability> relative_width;
   /// The share of the intervals that hold the exact value.
   Measured<double> coverage;
   /// The relative RMSE by theory; for splitting, an upper bound.

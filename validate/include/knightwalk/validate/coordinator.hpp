@@ -25,7 +25,7 @@ struct Shard {
   [[nodiscard]] static Shard parse(std::string_view text);
 };
 
-/// Other processes that help, each by calling carry_out() on the orders that it is sent.
+/// Other processes that help, each by calling carry_out_order() on the orders that it is sent.
 struct Crew {
   int helpers = 0;
   /// Helpers are numbered from 0. Each gets one order at a time.
@@ -34,13 +34,16 @@ struct Crew {
   std::function<std::string(int helper)> receive{};
 };
 
-[[nodiscard]] std::string carry_out(const std::string& order, const Machine& machine);
+/// Does the walks of an order, and returns the reply. Both are opaque, and hold for one release.
+[[nodiscard]] std::string carry_out_order(const std::string& order, const Machine& machine);
 
 class Rounds;
 
 /// Does a run's simulation in rounds of about a second. It skips what the store holds and what
 /// belongs to other shards, shares the rest with the crew, and adds each round to the store. The
 /// result never depends on any of that.
+///
+/// It serves one run, on one thread, and must outlive what take_over() returns.
 class Coordinator final : public Dispatcher {
  public:
   /// With a store that was only read, it walks nothing, and what the store lacks is missing.
@@ -49,7 +52,7 @@ class Coordinator final : public Dispatcher {
   /// The same run, with this doing its work.
   [[nodiscard]] Run take_over(Run run);
 
-  /// Notes in the store that this shard is done.
+  /// Notes in the store that this shard is done. Until then, the run counts as cut short.
   void finish();
 
   /// Of the run's simulation so far, by its estimated cost.

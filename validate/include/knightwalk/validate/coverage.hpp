@@ -1,3 +1,4 @@
+/// How often an interval really holds the truth, for up to kMaxWalks.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+/// Many cases at once, up to kMaxCases, described without listing them.
 #pragma once
 
 #include <cstdint>
@@ -23,6 +24,7 @@ struct Grid {
 /// The knight on 1x1 to 25x25, from every cell, for 0 to 100 steps: 558,025 cases.
 [[nodiscard]] Grid classic_grid();
 
+/// A grid of that one case.
 [[nodiscard]] Grid grid_of(const Problem& problem);
 
 /// Throws std::invalid_argument if there are none, more than kMaxCases, or a start is not an open

@@ -1,4 +1,7 @@
 /// A program in any language, as a solver.
+///
+/// It needs a POSIX shell. No placeholder tells of blocked cells, and a line of output may have
+/// kMaxLineBytes.
 #pragma once
 
 #include <string>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "knightwalk/model/named.hpp"
 #include "knightwalk/validate/solver.hpp"
@@ -65,8 +66,12 @@ inline constexpr std::array<Named<Bug>, 18> kBugs{{{"missing-move", Bug::missing
                                                    {"rare-case-off", Bug::rare_case_off},
                                                    {"slight-bias", Bug::slight_bias}}};
 
-/// Most cover the whole board, and so refuse one that the built-in table would take.
+/// A real solver with that bug. Most fill a table for the whole board, so they refuse some large
+/// boards that the built-in methods take.
 [[nodiscard]] Solver planted(Bug bug);
+
+/// Nothing unless planted() made the solver.
+[[nodiscard]] std::optional<Bug> bug_in(const Solver& solver);
 
 /// A clause, such as "a move is left out".
 [[nodiscard]] std::string_view description_of(Bug bug);

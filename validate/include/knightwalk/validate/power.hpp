@@ -14,12 +14,13 @@ namespace knightwalk {
 [[nodiscard]] Grid power_grid();
 
 /// The budgets at which a method is tried by default.
-[[nodiscard]] std::vector<MethodBudget> usual_budgets(SimMethod method);
+[[nodiscard]] std::vector<MethodBudget> power_budgets(SimMethod method);
+/// Those of the methods that a validation takes by default.
+[[nodiscard]] std::vector<MethodBudget> power_budgets();
 
 struct PowerOptions {
-  /// Each is a validation of its own, with all of alpha. Empty for the usual budgets of walkers and
-  /// splitting.
-  std::vector<MethodBudget> budgets{};
+  /// Each is a validation of its own, with all of alpha.
+  std::vector<MethodBudget> budgets = power_budgets();
   /// Empty for all.
   std::vector<Bug> bugs{};
   /// Independent validations at each budget.

@@ -1,3 +1,4 @@
+/// A job as a store keeps it.
 #pragma once
 
 #include <variant>
@@ -9,7 +10,7 @@
 namespace knightwalk {
 
 /// All that decides the result of a simulation, a validation or an experiment. Only a validation
-/// may have several grids.
+/// may have several grids, or a filter.
 struct Run {
   Cases cases;
   std::variant<EstimateOptions, ValidateOptions, ConvergeOptions> options;

@@ -1,3 +1,4 @@
+/// What a check or a validation puts on trial.
 #pragma once
 
 #include <functional>
@@ -27,6 +28,7 @@ struct SolverNotes {
   /// How it ended after its last answer, unless that was with status 0.
   std::string bad_ending;
 
+  /// Internal, like the next.
   void add_word(const Problem& problem, std::string_view word);
   /// The word, in quotes, or else the number.
   [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;
@@ -45,19 +47,21 @@ class SolverError : public std::runtime_error {
 };
 
 /// Anything that answers cases: a built-in method, a lambda, an outside program, a file of answers
-/// or a planted bug. It is called on one thread only.
+/// or a planted bug. A run calls it on one thread only. Copies share their notes, so an outside
+/// solver serves one run at a time.
 class Solver {
  public:
   using Answers = std::vector<Curve<Probability>>;
   using BatchFunction = std::function<Answers(const Batch&, const Progress&)>;
-  /// Gives each batch of a run in turn, and then nothing.
+  /// Gives each batch of a run in turn, and then nothing. A copy goes on by itself.
   using Upcoming = std::function<std::optional<Batch>()>;
 
   /// For a solver that keeps something during a run, such as a process or a memo.
   struct Stateful {
     /// Begins a run, whose function will be asked just these batches, in this order.
     std::function<BatchFunction(Upcoming)> begin;
-    /// Throws std::invalid_argument for cases that it cannot be asked. May be empty.
+    /// Called before each check or validation. Throws std::invalid_argument for cases that it
+    /// cannot be asked. May be empty.
     std::function<void(const Cases&)> admit{};
     std::shared_ptr<SolverNotes> notes{};
   };
@@ -77,10 +81,10 @@ class Solver {
       Function answer)  // NOLINT(*-explicit-*)
       : Solver("the solver", on_squares(std::move(answer))) {}
 
-  /// `name` is the subject of a sentence. `options` choose this solver on the command line. Each
+  /// `name` is the subject of a sentence. `arguments` choose this solver on the command line. Each
   /// run works on its own copy of `answer`.
-  Solver(std::string name, BatchFunction answer, std::vector<std::string> options = {});
-  Solver(std::string name, Stateful stateful, std::vector<std::string> options = {});
+  Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments = {});
+  Solver(std::string name, Stateful stateful, std::vector<std::string> arguments = {});
 
   /// Throws std::invalid_argument if it cannot be asked these.
   void admit(const Cases& cases) const;
@@ -91,7 +95,7 @@ class Solver {
   [[nodiscard]] Answers operator()(const Batch& batch, const Progress& progress = {}) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const std::vector<std::string>& options() const { return options_; }
+  [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
   /// Nothing unless it is built in.
   [[nodiscard]] std::optional<ExactMethod> method() const { return method_; }
   [[nodiscard]] const SolverNotes& notes() const { return *stateful_.notes; }
@@ -102,7 +106,7 @@ class Solver {
 
   std::string name_;
   Stateful stateful_;
-  std::vector<std::string> options_;
+  std::vector<std::string> arguments_;
   std::optional<ExactMethod> method_;
 };
 

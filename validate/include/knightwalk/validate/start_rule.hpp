@@ -1,3 +1,4 @@
+/// The starts of a grid.
 #pragma once
 
 #include <cstdint>

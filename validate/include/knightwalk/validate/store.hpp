@@ -1,3 +1,5 @@
+/// Keeping work between runs. It needs a file system with flock, and refuses a run that is limited
+/// by EstimateOptions::seconds.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +17,7 @@ namespace knightwalk {
 
 class Ledger;
 
-/// The finished work of one run. docs/store.md gives the format.
+/// The finished work of one run. docs/long-runs.md gives the format.
 ///
 /// All of these throw std::invalid_argument, and leave every file unchanged, for a store that is
 /// damaged, of a newer format or of another run.

@@ -41,14 +41,14 @@ void lifetime_grid(const Grid& grid,
                    const std::function<void(const Problem&, const Lifetime&)>& take,
                    const Progress& progress = {});
 
-struct SimulatedCase {
+struct EstimatedCase {
   Problem problem;
   Estimate estimate;
 };
 
 /// It skips the cases that a dispatcher leaves to others.
-void simulate_grid(const Grid& grid, const EstimateOptions& options,
-                   const std::function<void(const SimulatedCase&)>& take,
+void estimate_grid(const Grid& grid, const EstimateOptions& options,
+                   const std::function<void(const EstimatedCase&)>& take,
                    const Progress& progress = {});
 
 }  // namespace knightwalk

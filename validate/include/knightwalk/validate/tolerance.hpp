@@ -1,9 +1,11 @@
+/// How far from the truth an answer may lie.
 #pragma once
 
 #include "knightwalk/model/probability.hpp"
 
 namespace knightwalk {
 
+/// The values from `low` to `high`, both included.
 struct Band {
   Probability low;
   Probability high;

@@ -8,25 +8,20 @@
 #include <vector>
 
 #include "knightwalk/validate/grid.hpp"
+#include "knightwalk/validate/method_budget.hpp"
 #include "knightwalk/validate/solver.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
 namespace knightwalk {
 
-struct MethodBudget {
-  SimMethod method = SimMethod::walkers;
-  /// For each start. 0 leaves the choice to validate().
-  std::uint64_t walks = 0;
-};
-
 inline constexpr double kDefaultResolve = 1e-5;
 inline constexpr double kResolveOfFixedWalks = 0.5;
 
 struct ValidateOptions {
-  /// Population and splitting, without walks of their own, get as many as `resolve` takes. So does
-  /// the sharpest method if `resolve` is given, up to about a minute of one core for the grid. Any
-  /// other takes kDefaultWalks.
-  std::vector<MethodBudget> methods{{SimMethod::walkers}, {SimMethod::splitting}};
+  /// One for each method. Population and splitting, without walks of their own, get as many as
+  /// `resolve` takes. So does the sharpest method if `resolve` is given, up to about a minute of
+  /// one core for the grid. Any other takes kDefaultWalks.
+  std::vector<MethodBudget> budgets{{SimMethod::walkers}, {SimMethod::splitting}};
   std::uint64_t seed = 1;
   /// Runs that differ only in this are independent. A replay command holds only for 0.
   std::uint64_t replicate = 0;

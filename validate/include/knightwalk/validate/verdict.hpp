@@ -44,8 +44,8 @@ struct Evidence {
 
 struct JudgedCase {
   Problem problem;
-  /// The solver's.
-  Probability answer;
+  /// The solver's answer.
+  Probability got;
   Certainty certainty = Certainty::uncertain;
   /// One for each method.
   std::vector<Evidence> evidence;

@@ -1,4 +1,4 @@
-#include "knightwalk/report/format.hpp"
+#include "knightwalk/report/detail/checked_write.hpp"
 
 #include <fmt/core.h>
 
@@ -19,8 +19,6 @@ void require_written(const std::ostream& out) {
 }
 
 }  // namespace
-
-std::string_view version() { return KNIGHTWALK_VERSION; }
 
 void write_checked(std::ostream& out, std::string_view text) {
   errno = 0;

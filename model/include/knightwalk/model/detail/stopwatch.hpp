@@ -1,3 +1,4 @@
+/// Wall-clock time, on which no repeatable result may depend.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+/// The power of the binomial test.
 #pragma once
 
 #include <cstdint>
@@ -5,7 +6,7 @@
 #include <tuple>
 
 #include "knightwalk/model/probability.hpp"
-#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 
 namespace knightwalk {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "knightwalk/exact/unevenness.hpp"
+#include "knightwalk/exact/prospects.hpp"
 #include "knightwalk/model/probability.hpp"
 #include "knightwalk/model/problem.hpp"
 

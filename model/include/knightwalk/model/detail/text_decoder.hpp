@@ -1,3 +1,4 @@
+/// Text files in the encodings that editors save.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <numbers>
 #include <utility>
 
-#include "knightwalk/sim/math_policy.hpp"
+#include "knightwalk/sim/detail/math_policy.hpp"
 #include "portable_math.hpp"
 
 namespace knightwalk {

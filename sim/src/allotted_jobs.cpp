@@ -1,9 +1,9 @@
-#include "trial.hpp"
+#include "allotted_jobs.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/sim/beta_quantile.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 #include "knightwalk/sim/splitting.hpp"
 
 namespace knightwalk {
@@ -36,7 +36,7 @@ Estimate from_replicates(const Replicates& runs, const Problem& problem, std::ui
   // rarest move is added to their spread, and the rounding to the result.
   const double one_walker = splitting_difficulty({problem.board, problem.moves, problem.start, 1}) /
                             static_cast<double>(population);
-  const double error = runs.relative_error();
+  const double error = runs.relative_standard_error();
   const double reach =
       t * std::sqrt(error * error + one_walker * one_walker / static_cast<double>(runs.count())) +
       splitting_rounding(problem);
@@ -78,14 +78,14 @@ Estimate estimate_from(const Replicates& runs, const Problem& problem, std::uint
                          student_deviate((1 - confidence) / 2, runs.count() - 1), confidence);
 }
 
-double Trial::seconds() const {
+double AllottedJobs::seconds() const {
   double sum = 0;
   for (std::size_t i = 0; i < jobs.size(); ++i) sum += seconds_of(jobs[i].longest(), allotments[i]);
   return sum;
 }
 
-std::vector<Curve<Estimate>> Trial::run(const EstimateOptions& options, Purpose purpose,
-                                        const Progress& progress) const {
+std::vector<Curve<Estimate>> AllottedJobs::run(const EstimateOptions& options, Purpose purpose,
+                                               const Progress& progress) const {
   std::vector<Curve<Estimate>> curves(jobs.size(), {Steps{0}, {}});
   Stages stages(progress, seconds());
   for (const auto& method : kSimMethods) {

@@ -1,3 +1,4 @@
+/// For the sources that call Boost.Math.
 #pragma once
 
 #include <boost/math/policies/policy.hpp>

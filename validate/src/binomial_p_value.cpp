@@ -1,4 +1,4 @@
-#include "knightwalk/validate/binomial_test.hpp"
+#include "knightwalk/validate/binomial_p_value.hpp"
 
 #include <algorithm>
 #include <boost/math/special_functions/beta.hpp>
@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "knightwalk/sim/beta_quantile.hpp"
-#include "knightwalk/sim/math_policy.hpp"
+#include "knightwalk/sim/detail/math_policy.hpp"
+#include "knightwalk/sim/detail/quantiles.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,5 +1,5 @@
-/// Quantiles of Beta(a, b) for shapes from 0.5 to 1e18. Boost.Math's throw from about 6e10, and
-/// their last digits differ between machines.
+/// Quantiles of the normal and Student distributions, and of Beta(a, b) for shapes from 0.5 to
+/// 1e18. Boost.Math's throw from about 6e10, and their last digits differ between machines.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "knightwalk/exact/unevenness.hpp"
+#include "knightwalk/exact/prospects.hpp"
 
 #include <tuple>
 #include <utility>
@@ -54,7 +54,7 @@ class Unevenness {
 }  // namespace
 
 std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress) {
-  std::ignore = chosen(batch, ExactMethod::table);
+  std::ignore = chosen_method(batch, ExactMethod::table);
   std::vector<Curve<Prospects>> curves(batch.starts.size(), {batch.steps});
   Unevenness unevenness(batch);
   std::int64_t step = 0;

@@ -11,7 +11,7 @@ namespace knightwalk {
 /// Each has streams of its own, so that no walk which chose a budget is counted in it.
 enum class Purpose : std::uint64_t { result = 0, scouting = 1ULL << 62U, timing = 1ULL << 63U };
 
-struct Trial {
+struct AllottedJobs {
   std::span<const SimJob> jobs;
   /// One for each job.
   std::vector<Allotment> allotments;

@@ -1,4 +1,4 @@
-/// What the reports of all commands share.
+/// Where the results of any command go, and in what format.
 ///
 /// A report writes each case as it comes, and nothing before the first, so a refused job leaves its
 /// output empty. It throws std::runtime_error as soon as the stream fails.
@@ -7,12 +7,9 @@
 #include <array>
 #include <functional>
 #include <iosfwd>
-#include <string>
-#include <string_view>
 
 #include "knightwalk/model/named.hpp"
 #include "knightwalk/report/report_folder.hpp"
-#include "knightwalk/sim/simulate.hpp"
 
 namespace knightwalk {
 
@@ -32,20 +29,5 @@ struct Output {
   /// If given, a report for the browser is left there at the end.
   const ReportFolder* folder = nullptr;
 };
-
-/// What may differ between two runs with one seed.
-struct RunFacts {
-  double seconds = 0;
-  Machine machine{};
-  /// A JSON list, for the commands that time their parts.
-  std::string timings{};
-};
-
-/// Such as "0.1.0".
-[[nodiscard]] std::string_view version();
-
-/// Throws std::runtime_error, naming the cause, if the text cannot be written.
-void write_checked(std::ostream& out, std::string_view text);
-void flush_checked(std::ostream& out);
 
 }  // namespace knightwalk

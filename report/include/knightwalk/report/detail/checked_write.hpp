@@ -1,0 +1,12 @@
+/// Writing that never fails silently. Both throw std::runtime_error, naming the cause.
+#pragma once
+
+#include <iosfwd>
+#include <string_view>
+
+namespace knightwalk {
+
+void write_checked(std::ostream& out, std::string_view text);
+void flush_checked(std::ostream& out);
+
+}  // namespace knightwalk

@@ -1,0 +1,99 @@
+// The limits that docs/commands.md states, from both sides.
+#include <fmt/format.h>
+
+#include "support/refusal.hpp"
+#include "support/shell.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+#ifdef __SANITIZE_ADDRESS__
+// The sanitizer reserves terabytes of addresses.
+constexpr auto kLittleMemory = "";
+#else
+constexpr auto kLittleMemory = "ulimit -v 500000;";
+#endif
+
+struct Limit {
+  /// With {} for the number.
+  std::string arguments;
+  std::uint64_t most;
+};
+
+Ran confined(const Shell& shell, const std::string& arguments, int seconds) {
+  return shell.run(fmt::format("{} OMP_NUM_THREADS=2 timeout {} knightwalk {}", kLittleMemory,
+                               seconds, arguments));
+}
+
+void expect_refusal(const Shell& shell, const std::string& arguments) {
+  const Ran ran = confined(shell, arguments, 5);
+  EXPECT_EQ(ran.status, 2) << arguments;
+  EXPECT_EQ(ran.out, "") << arguments;
+  EXPECT_THAT(ran.err, Not(HasSubstr("memory"))) << arguments;
+}
+
+void expect_limits(const std::vector<Limit>& limits, const Shell& shell = {}) {
+  for (const Limit& limit : limits) {
+    const auto with = [&](std::uint64_t number) {
+      return fmt::format(fmt::runtime(limit.arguments), number);
+    };
+    const Ran ran = confined(shell, with(limit.most), 100);
+    EXPECT_EQ(ran.status, 0) << with(limit.most) << ran.err;
+    expect_refusal(shell, with(limit.most + 1));
+  }
+}
+
+TEST(Limits, OfTheBoard) {
+  expect_limits({{"exact {} 10 9999 9999", 10'000},
+                 {"simulate {} 10 9999 9999", 10'000},
+                 {"validate --board 3x{} --start 2,9999", 10'000}});
+}
+
+TEST(Limits, OfTheSteps) {
+  expect_limits({{"exact 8 {} 0 0", 1'000'000'000'000}});
+  for (const std::string method : {"table", "memo", "simd"})
+    expect_limits({{"exact 3 {} 0 0 --method " + method, 1'000'000}});
+  expect_limits({{"exact 1 {} 0 0 --method fraction --moves 0:0", 1'000'000}});
+  for (const std::string method :
+       {"reference", "walkers", "population", "splitting --replicates 2"})
+    expect_limits({{"simulate 3 {} 0 0 --method " + method, 1'000'000}});
+}
+
+TEST(Limits, OfTheMoves) {
+  for (const std::string command : {"exact 8 3 0 0", "simulate 8 3 0 0 --method walkers"}) {
+    expect_limits({{command + " --moves \"$(seq -f 0:%g {})\"", 256},
+                   {command + " --moves=0:1,{0}:-{0}", 1'000},
+                   {command + " --moves=0:1,1:0*{}", 1'000'000}});
+  }
+}
+
+TEST(Limits, OfTheBudget) {
+  expect_limits({{"simulate 8 10 0 0 --walks {}", 1'000'000'000'000'000'000},
+                 {"simulate 3 1 0 0 --replicates {}", 1'000'000},
+                 {"exact 8 10 0 0 --digits {}", 1'000'000},
+                 {"exact 3 2 0 0 --threads {}", 1'024},
+                 {"simulate 8 10 0 0 --store s --shard 1/{}", 100'000}});
+}
+
+TEST(Limits, OfTheCases) {
+  const Shell shell;
+  // All of them would take a minute to write.
+  EXPECT_THAT(confined(shell, "exact --board 10000 --steps 0 --format csv | head -2", 100).out,
+              HasSubstr("10000,10000,0,\"0,0\""));
+  expect_refusal(shell, "exact --board 1,10000 --steps 0");
+}
+
+TEST(Limits, OfAFileOfAnswers) {
+  const Shell shell;
+  for (const std::size_t bytes : {65'536, 65'537}) {
+    std::string line = "3 2 0 0 0.0625";
+    line.resize(bytes, '0');
+    shell.write(std::to_string(bytes), line + '\n');
+  }
+  expect_limits({{"check --answers {}", 65'536}}, shell);
+  ASSERT_EQ(shell.run("echo 3 2 0 0 0.0625 >huge; truncate -s 1073741825 huge").status, 0);
+  EXPECT_THAT(confined(shell, "check --answers huge", 5).err, HasSubstr("1 GB"));
+}
+
+}  // namespace
+}  // namespace knightwalk::test

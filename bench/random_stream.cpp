@@ -1,9 +1,11 @@
 // Writes the walkers' random bits to standard output without end, for scripts/check-random.
 #include <cstdio>
+#include <exception>
+#include <iostream>
 
 #include "walkers/kernels.hpp"
 
-int main() {
+int main() try {
   using namespace knightwalk;  // NOLINT(*-using-namespace)
   // As many as a short block takes, so that the seeding of neighbouring blocks is on trial too.
   constexpr int kRefillsOfABlock = 16;
@@ -16,4 +18,7 @@ int main() {
       if (std::fwrite(random.planes.data(), sizeof(random.planes), 1, stdout) != 1) return 0;
     }
   }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
 }

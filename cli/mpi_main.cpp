@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <iostream>
 #include <stdexcept>
 #include <thread>
 #include <tuple>
@@ -77,7 +78,7 @@ int lead(int argc, char** argv, int ranks) {
 }  // namespace
 }  // namespace knightwalk::cli
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   int threading = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
   int rank = 0;
@@ -92,4 +93,7 @@ int main(int argc, char** argv) {
   }
   MPI_Finalize();
   return code;
+} catch (const std::exception& error) {
+  std::cerr << "knightwalk: " << error.what() << '\n';
+  return MPI_Abort(MPI_COMM_WORLD, 2);
 }

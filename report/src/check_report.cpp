@@ -62,6 +62,14 @@ struct Verdicts {
     smallest = verdict.first_failure->problem;
     smallest_json = check_failure_json(verdict, solver, fields);
   }
+
+  /// Empty for one solver, whose own verdict serves.
+  [[nodiscard]] std::string headline(std::size_t solvers) const {
+    if (solvers == 1) return {};
+    if (rejected > 0)
+      return fmt::format("FAIL: the solvers give {}.\n", counted(rejected, "wrong answer"));
+    return fmt::format("PASS: all {} solvers are right in {}.\n", solvers, counted(cases, "case"));
+  }
 };
 
 }  // namespace
@@ -122,13 +130,8 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
                         literal_field("only_squares", cases.has_rectangles() ? "false" : "true")})),
        literal_field("first_failure", verdicts.smallest_json)});
   if (page) {
-    const std::string overall = outcome == Outcome::pass
-                                    ? fmt::format("PASS: all {} solvers are right in {}.\n",
-                                                  solvers.size(), counted(verdicts.cases, "case"))
-                                    : fmt::format("FAIL: the solvers give {}.\n",
-                                                  counted(verdicts.rejected, "wrong answer"));
     output.folder->write(
-        page->page(outcome, options, (names_methods ? overall : "") + verdicts.text));
+        page->page(outcome, options, verdicts.headline(solvers.size()) + verdicts.text));
   }
   return each;
 }

@@ -68,7 +68,7 @@ void report_lifetimes(const Grid& grid, const Output& output, const Progress& pr
     writer->finish({}, {stopwatch.seconds(), {1}});
   }
   flush_checked(output.results);
-  if (page) output.folder->write(page->page());
+  if (output.folder != nullptr) output.folder->write(page->page());
 }
 
 }  // namespace knightwalk

@@ -13,12 +13,12 @@ std::string result_of(const Ran& ran) { return ran.out.substr(0, ran.out.find("\
 const std::vector<std::string>& runs() {
   static const std::vector<std::string> commands{
       "simulate 8 10 0 0 --method walkers --walks 3000001",
-      "simulate --board 4x5 --blocked 1,1 --moves=-1:0*2,1:2,0:-1 --steps 0..9 --start all --start "
-      "uniform --replicates 5",
+      ("simulate --board 4x5 --blocked 1,1 --moves=-1:0*2,1:2,0:-1 --steps 0..9 --start all "
+       "--start uniform --replicates 5"),
       "simulate --board 3..5 --steps 5,40 --start a1 --start center --precision 1%",
       "validate --board 3..5 --steps 0..30 --show all",
-      "validate --board 3..5 --steps 0..30 --plant tiny-cut --method population,reference --walks "
-      "reference=5000",
+      ("validate --board 3..5 --steps 0..30 --plant tiny-cut --method population,reference "
+       "--walks reference=5000"),
       "converge --method walkers,population,splitting --walks 1e4,1e5 --replicates 7"};
   return commands;
 }

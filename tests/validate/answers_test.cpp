@@ -32,14 +32,12 @@ TEST(AnswerFile, ReadsTheSameHoweverItWasSaved) {
           "n,k,row,col,probability\n3,2,0,0,0.0625\n8,1,0,1,0.5",
           "\xEF\xBB\xBFSize;Moves;R;C;P\r\n3;2;0;0;0,0625\r\n;;;;\r\n8;1;0;1;0,5\r\n",
           as_utf16("Answer\tColumn\tRow\tSteps\tN\r\n6.25E-02\t0\t0\t2\t3\r\n50%\t1\t0\t1\t8\r\n"),
-          "My results, 2026\n\nnote,n,k,row,col,expected\n# easy\n\"a, "
-          "b\",3,2,0,0,1/16\n,8,1,0,1,.5\n",
+          "Results, 2026\n\nnote,n,k,row,col,p\n# easy\n\"a, b\",3,2,0,0,1/16\n,8,1,0,1,.5\n",
           "```\n  3  2 0 0 0.0625\n  \uFF18  1 0 1 0.5\n```",
           "3,2,0,0,0.0625\r3,2,0,0,1/16\r8,1,0,1,0.5\r",
           "[Run 3]\n8x8,1,0,1,0.5 # odd\n3,2,0,0,0.0625 // fine\n",
           "n,k,x,y,p (%)\n3,2,0,0,6.25\nn,k,x,y,p (%)\n8.0,1,0,1,50\n",
-          "| n | k | start | p |\n|---|---|---|---|\n| 3 | 2 | a3 | 0.0625 |\n| 8 | 1 | b8 | 0.5 "
-          "|\n",
+          "| n | k | start | p |\n|---|---|---|---|\n| 3 | 2 | a3 | 0.0625 |\n|8|1|b8|0.5|\n",
           R"([{"n": 3, "k": 2, "r": 0, "c": 0, "p": 0.0625}, {"p": "0.5", "n": 8, "k": 1, "r": 0, "c": 1}])"}) {
     const CheckVerdict verdict = check_text(text);
     EXPECT_EQ(verdict.cases, 2) << text;

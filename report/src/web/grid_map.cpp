@@ -89,14 +89,18 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
     const std::int64_t steps = steps_[mosaic.tiles.size() % steps_.size()];
     Mosaic::Tile& drawn = mosaic.tiles.emplace_back(
         Mosaic::Tile{"", fmt::format("{}, {}: ", board, counted(steps, "step"))});
-    if (tile.rejected + tile.unresolved > 0) {
-      const std::string name = tile.rejected > 0 ? "rejected" : "unresolved";
-      drawn.fill = keyed(tile.rejected > 0 ? kRejectedFill : kUnresolvedFill, name);
-      drawn.tip += fmt::format("{} of {} {}", tile.rejected > 0 ? tile.rejected : tile.unresolved,
-                               tile.cases, name);
+    if (tile.rejected > 0) {
+      drawn.fill = keyed(kRejectedFill, "rejected");
+      drawn.tip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);
+    } else if (tile.unresolved > 0) {
+      drawn.fill = keyed(kUnresolvedFill, "unresolved");
+      drawn.tip += fmt::format("{} of {} unresolved", tile.unresolved, tile.cases);
+    } else if (tile.cases == 0) {
+      drawn.fill = keyed("#fff", "not judged");
+      drawn.tip += "not judged";
     } else if (tile.worst.is_zero()) {
-      drawn.fill = tile.cases > 0 ? keyed("#bdbdbd", nothing) : keyed("#fff", "not judged");
-      drawn.tip += tile.cases > 0 ? nothing : "not judged";
+      drawn.fill = keyed("#bdbdbd", nothing);
+      drawn.tip += nothing;
     } else {
       drawn.fill = shade(Ramp::blues, (tile.worst.log10() - low) / (high - low));
       drawn.tip += error_text(tile.worst);

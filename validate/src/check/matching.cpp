@@ -43,7 +43,7 @@ std::vector<Faulty> wrong_moves(Bug bug, const Moves& piece) {
 
 /// The board is one larger or smaller on some sides. `shift` is what is added at the top and left.
 Faulty wrong_edges(Cell shift, Cell growth) {
-  return [=](Problem problem) -> Probability {
+  return [=](const Problem& problem) -> Probability {
     if (problem.start.is_uniform() || problem.board.has_blocked_cells()) return std::nan("");
     const Cell start{problem.start.cell().row + shift.row, problem.start.cell().col + shift.col};
     const Cell size{problem.board.rows() + growth.row, problem.board.cols() + growth.col};

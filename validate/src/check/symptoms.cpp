@@ -42,12 +42,13 @@ void Symptoms::add(const CheckedCase& checked) {
 
 void Symptoms::add_rounding(const CheckedCase& checked) {
   double scale = 1;
-  for (int decimals = 0; decimals <= kMostDecimals; ++decimals, scale *= 10) {
+  for (int decimals = 0; decimals <= kMostDecimals; ++decimals) {
     const double got = checked.got.to_double() * scale;
     const bool is_round = std::abs(got - std::round(got)) <= 4e-16 * std::abs(got);
     const bool is_near =
         checked.passed || std::abs(got - checked.expected.to_double() * scale) <= 0.5 + 1e-13 * got;
     if (!is_round || !is_near || !checked.got.fits_double()) decimals_.reset(decimals);
+    scale *= 10;
   }
 }
 

@@ -62,6 +62,20 @@ std::vector<Stretch> dealt_to(std::uint64_t own, const Task& whole, double part_
   return stretches;
 }
 
+/// Adds what is not stored of the `own` stretches. Returns how much of the whole will still lack.
+std::uint64_t add_tasks(const Task& whole, const std::vector<Stretch>& own,
+                        const std::vector<Stretch>& stored, std::deque<Task>& tasks) {
+  std::uint64_t lacking = whole.stretch.end;
+  for (const Stretch stretch : stored) lacking -= stretch.end - stretch.first;
+  for (const Stretch stretch : own) {
+    for (const Stretch gap : gaps_in(stretch, stored, whole.grain)) {
+      tasks.push_back({whole.job, gap, whole.grain, whole.unit_seconds});
+      lacking -= gap.end - gap.first;
+    }
+  }
+  return lacking;
+}
+
 void add_result(Curve<Tally>& curve, Stretch stretch, std::string_view result) {
   const std::vector<std::uint64_t> survivors = decoded_counts(result, curve.values.size());
   for (std::size_t i = 0; i < survivors.size(); ++i)
@@ -151,14 +165,7 @@ std::vector<Curve<Value>> Coordinator::gather(std::span<const SimJob> jobs,
       own = dealt_to(shard_.number, whole, total_seconds / static_cast<double>(20 * shard_.count),
                      shard_loads_);
     }
-    std::uint64_t lacking = whole.stretch.end;
-    for (const Stretch stretch : account.stored) lacking -= stretch.end - stretch.first;
-    for (const Stretch stretch : own) {
-      for (const Stretch gap : gaps_in(stretch, account.stored, whole.grain)) {
-        tasks.push_back({whole.job, gap, whole.grain, whole.unit_seconds});
-        lacking -= gap.end - gap.first;
-      }
-    }
+    const std::uint64_t lacking = add_tasks(whole, own, account.stored, tasks);
     account.will_be_whole = lacking == 0;
     missing_seconds_ += static_cast<double>(lacking) * whole.unit_seconds;
   }

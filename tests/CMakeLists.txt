@@ -8,8 +8,6 @@ add_executable(knightwalk_tests ${sources})
 knightwalk_settings(knightwalk_tests)
 # The time is spent in the libraries, so optimising the tests would only slow the build.
 target_compile_options(knightwalk_tests PRIVATE -O0)
-# Most of a test file's time goes into GoogleTest's headers.
-set_target_properties(knightwalk_tests PROPERTIES UNITY_BUILD ON)
 target_include_directories(knightwalk_tests PRIVATE . ../sim/src ../validate/src)
 target_include_directories(knightwalk_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_compile_definitions(knightwalk_tests PRIVATE

@@ -3,6 +3,8 @@ function(knightwalk_settings target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # A fused multiply-add rounds once, not twice, so it would change results between machines.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow)
+  # In a unity build, GCC takes the sources for headers.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   if(KNIGHTWALK_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()

@@ -182,6 +182,8 @@ TEST(Verdicts, ReplayTheirFailureOnTheSameWalks) {
 }
 
 TEST(Progress, ShowsOnlyOnATerminal) {
+  if (Shell().run("script -qc true /dev/null").status != 0)
+    GTEST_SKIP() << "no terminal can be opened here, as in a chroot without /dev/pts";
   // Far longer than the second that it is given.
   const std::string job = "timeout 1 knightwalk simulate 8 10 0 0 --method reference --walks 1e11";
   EXPECT_THAT(Shell().run("script -qc '" + job + "' /dev/null").out,

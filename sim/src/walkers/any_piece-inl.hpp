@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
 
 /// Adds the offset on the wires named by `offset` to a coordinate, and loses who leaves the board.
-HWY_INLINE void shift(const Axis& axis, Herd::Pack coordinate, const Plane* wires,
+HWY_INLINE void shift(const CoordinatePlan& axis, Herd::Pack coordinate, const Plane* wires,
                       const std::uint16_t* offset, Plane& alive) {
   const int bits = axis.bits;
   const Plane* const headroom = axis.headroom.data();

@@ -21,8 +21,8 @@ inline constexpr std::size_t kBitsPerMove = 3;
 /// It goes through the steps for one bit of the coordinate, and then for the next. So only the
 /// carries need registers, however many bits there are.
 template <std::size_t kSteps, bool kIsRow>
-HWY_INLINE void leap(const Axis& axis, Herd::Pack coordinate, const Plane* moves, std::size_t word,
-                     Slice* off) {
+HWY_INLINE void leap(const CoordinatePlan& axis, Herd::Pack coordinate, const Plane* moves,
+                     std::size_t word, Slice* off) {
   Slices<kSteps> backwards;
   Slices<kSteps> flip;
   Slice bit = load(coordinate[0], word);

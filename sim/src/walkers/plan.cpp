@@ -14,7 +14,7 @@ static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a lottery holds 
 
 int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
 
-Axis axis_of(int side, bool plain_knight) {
+CoordinatePlan coordinate_plan(int side, bool plain_knight) {
   const int bits = std::max(bits_for(side), plain_knight ? 2 : 0);
   const auto needed = static_cast<unsigned>(side);
   // From an odd side, one more clears its lowest run of ones and sets the bit above them.
@@ -58,8 +58,8 @@ std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row 
 
 Plan::Plan(const Board& board, const Moves& piece)
     : plain_knight(piece.is_knight() && !board.has_blocked_cells()),
-      cols(axis_of(board.cols(), plain_knight)),
-      rows(axis_of(board.rows(), plain_knight)) {
+      cols(coordinate_plan(board.cols(), plain_knight)),
+      rows(coordinate_plan(board.rows(), plain_knight)) {
   if (!plain_knight) moves = move_lottery(board, piece, cols.bits, rows.bits);
   if (board.has_blocked_cells()) blocked = blocked_map(board, cols.bits, rows.bits);
 }

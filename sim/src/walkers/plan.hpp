@@ -11,7 +11,7 @@
 namespace knightwalk {
 
 /// One coordinate, as an unsigned number.
-struct Axis {
+struct CoordinatePlan {
   int bits = 0;
   /// Tells the coordinates that fit the bits, but lie past the board's edge.
   std::vector<Plane> headroom;
@@ -37,8 +37,8 @@ struct Plan {
 
   /// A knight on a board without holes has its own kernel.
   bool plain_knight;
-  Axis cols;
-  Axis rows;
+  CoordinatePlan cols;
+  CoordinatePlan rows;
   /// The column offset and then the row offset, each in two's complement with one bit more than its
   /// axis. Not for the plain knight.
   Lottery moves;

@@ -20,7 +20,17 @@ if(TARGET knightwalk_mpi)
   add_dependencies(knightwalk_tests knightwalk_mpi)
   target_compile_definitions(knightwalk_tests PRIVATE KNIGHTWALK_HAS_MPI)
 endif()
-gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+set(filter *)
+if(KNIGHTWALK_SANITIZE)
+  # These repeat at length what shorter tests do, and would take CI minutes under the sanitizers.
+  string(JOIN : filter -Help.HasExamplesThatRun Manual.ShowsWhatItsCommandsReallyPrint
+    Limits.OfTheSteps Limits.OfTheBudget Store.SurvivesBeingKilledAtRandomMoments
+    Validate.AllowsForRoundingThatTheWalksCanSee Converge.FindsTheSlopeOfTheory
+    SharpValidation.CatchesAnErrorOfTheDetectableSize Population.HasTheDistributionOfWalkers
+    *Repeatable.OnEveryInstructionSet/population *Coverage.*/precision_rare *EachMistake.*/joined*)
+endif()
+gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${filter})
 
 if(NOT KNIGHTWALK_SANITIZE)
   add_test(NAME ExactMethods.MatchTheFractions COMMAND knightwalk_cli check --tolerance 1e-13)

@@ -1,4 +1,6 @@
-find_path(GMP_INCLUDE_DIR gmpxx.h REQUIRED)
+# Debian keeps these two in different folders.
+find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
+find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
@@ -9,7 +11,7 @@ knightwalk_module(exact
   chain/markov.cpp chain/powers.cpp
   simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp)
 target_include_directories(knightwalk_exact PRIVATE src)
-target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR})
+target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})
 target_link_libraries(knightwalk_exact
   PUBLIC knightwalk::model
   PRIVATE $<BUILD_INTERFACE:Boost::headers> ${GMPXX_LIBRARY} ${GMP_LIBRARY})

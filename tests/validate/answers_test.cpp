@@ -32,7 +32,8 @@ TEST(AnswerFile, ReadsTheSameHoweverItWasSaved) {
           "n,k,row,col,probability\n3,2,0,0,0.0625\n8,1,0,1,0.5",
           "\xEF\xBB\xBFSize;Moves;R;C;P\r\n3;2;0;0;0,0625\r\n;;;;\r\n8;1;0;1;0,5\r\n",
           as_utf16("Answer\tColumn\tRow\tSteps\tN\r\n6.25E-02\t0\t0\t2\t3\r\n50%\t1\t0\t1\t8\r\n"),
-          "Results, 2026\n\nnote,n,k,row,col,p\n# easy\n\"a, b\",3,2,0,0,1/16\n,8,1,0,1,.5\n",
+          ("My results, 2026\n\nnote,n,k,row,col,expected\n# easy\n"
+           "\"a, b\",3,2,0,0,1/16\n,8,1,0,1,.5\n"),
           "```\n  3  2 0 0 0.0625\n  \uFF18  1 0 1 0.5\n```",
           "3,2,0,0,0.0625\r3,2,0,0,1/16\r8,1,0,1,0.5\r",
           "[Run 3]\n8x8,1,0,1,0.5 # odd\n3,2,0,0,0.0625 // fine\n",

@@ -1,17 +1,9 @@
-#include <algorithm>
-
+#include "support/expect_error.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
 
 namespace knightwalk::test {
 namespace {
-
-void expect_error(const Ran& ran, const std::string& cause) {
-  EXPECT_EQ(ran.status, 2) << cause;
-  EXPECT_EQ(ran.out, "") << cause;
-  EXPECT_THAT(ran.err, AllOf(testing::StartsWith("knightwalk: "), HasSubstr(cause)));
-  EXPECT_EQ(std::count(ran.err.begin(), ran.err.end(), '\n'), 1) << ran.err;
-}
 
 TEST(BadInput, InAProblemGetsOneSentenceFromEveryCommand) {
   for (const std::string command : {"exact ", "simulate ", "validate ", "power "}) {

@@ -1,6 +1,7 @@
 // The limits that docs/commands.md states, from both sides.
 #include <fmt/format.h>
 
+#include "support/expect_error.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
 
@@ -26,10 +27,10 @@ Ran confined(const Shell& shell, const std::string& arguments, int seconds) {
 }
 
 void expect_refusal(const Shell& shell, const std::string& arguments) {
+  SCOPED_TRACE(arguments);
   const Ran ran = confined(shell, arguments, 5);
-  EXPECT_EQ(ran.status, 2) << arguments;
-  EXPECT_EQ(ran.out, "") << arguments;
-  EXPECT_THAT(ran.err, Not(HasSubstr("memory"))) << arguments;
+  expect_error(ran, "");
+  EXPECT_THAT(ran.err, Not(HasSubstr("memory")));
 }
 
 void expect_limits(const std::vector<Limit>& limits, const Shell& shell = {}) {

@@ -186,12 +186,15 @@ TEST(Examples, SlurmJobFillsItsStores) {
 }
 
 #ifdef KNIGHTWALK_HAS_MPI
-/// The test's own ranks on this machine, however few its cores, and whoever runs it.
+/// Gives a command its own ranks on this machine, however few its cores, and whoever runs it.
+std::string with_local_mpi(const std::string& command) {
+  return "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader "
+         "OMPI_MCA_rmaps_base_oversubscribe=1 timeout 100 " +
+         command;
+}
+
 std::string on_ranks(int ranks, const std::string& arguments) {
-  return fmt::format(
-      "timeout 100 mpirun --allow-run-as-root --oversubscribe --mca btl self,vader -n {} "
-      "knightwalk-mpi {}",
-      ranks, arguments);
+  return with_local_mpi(fmt::format("mpirun -n {} knightwalk-mpi {}", ranks, arguments));
 }
 
 TEST(Mpi, GivesTheSameResultAndResumesOnOtherRanks) {
@@ -210,9 +213,9 @@ TEST(Mpi, GivesTheSameResultAndResumesOnOtherRanks) {
 }
 
 TEST(Mpi, RunsAsTheManualSays) {
-  const Ran ran = Shell().run(R"(export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader
-    grep ^mpirun ')" KNIGHTWALK_SOURCE_FOLDER R"(/docs/long-runs.md' >job && timeout 100 sh job)");
+  const Ran ran =
+      Shell().run("grep ^mpirun '" KNIGHTWALK_SOURCE_FOLDER "/docs/long-runs.md' >job && " +
+                  with_local_mpi("sh job"));
   EXPECT_THAT(ran.out, HasSubstr("PASS")) << ran.err;
 }
 

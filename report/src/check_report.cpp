@@ -44,6 +44,7 @@ std::string check_failure_json(const CheckVerdict& verdict, const Solver& solver
 
 /// The verdicts of several solvers as one.
 struct Verdicts {
+  std::vector<CheckVerdict> each;
   std::string text;
   std::uint64_t cases = 0;
   std::uint64_t rejected = 0;
@@ -52,6 +53,7 @@ struct Verdicts {
   std::string smallest_json = "null";
 
   void add(const CheckVerdict& verdict, const Solver& solver, const ProblemFields& fields) {
+    each.push_back(verdict);
     text += verdict_text(verdict, solver.name());
     cases = std::max(cases, verdict.cases);
     rejected += verdict.rejected;
@@ -90,7 +92,6 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
   std::optional<TrialPage> page;
   if (output.folder != nullptr) page.emplace(cases, options.machine);
   Verdicts verdicts;
-  std::vector<CheckVerdict> each;
   Stages stages(progress, static_cast<double>(solvers.size()));
   for (const Solver& solver : solvers) {
     const auto write = [&](const CheckedCase& checked) {
@@ -106,8 +107,7 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
       out.add({checked.problem, outcome, {}, {cells}});
     };
     out.try_solver(solver, stages.next(1), [&](const Progress& watched) {
-      const CheckVerdict& verdict =
-          each.emplace_back(check(cases, solver, options, write, watched));
+      const CheckVerdict verdict = check(cases, solver, options, write, watched);
       verdicts.add(verdict, solver, out.problem_fields());
       return outcome_of(verdict.passed());
     });
@@ -133,7 +133,7 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
     output.folder->write(
         page->page(outcome, options, verdicts.headline(solvers.size()) + verdicts.text));
   }
-  return each;
+  return verdicts.each;
 }
 
 }  // namespace knightwalk

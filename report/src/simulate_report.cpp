@@ -17,8 +17,8 @@
 namespace knightwalk {
 namespace {
 
-using TakeSimulated = std::function<void(const EstimatedCase&)>;
-using SimulateAll = std::function<MissingWork(const TakeSimulated&)>;
+using TakeEstimated = std::function<void(const EstimatedCase&)>;
+using SimulateAll = std::function<MissingWork(const TakeEstimated&)>;
 
 std::string_view interval_name(const Estimate& found) {
   return found.interval ? name_in(kIntervalMethods, *found.interval) : "student-t";
@@ -176,7 +176,7 @@ bool report_simulation(const Grid& grid, const EstimateOptions& options, const O
   MissingWork missing{0, count_cases(grid)};
   std::optional<SimulationPage> page;
   if (output.folder != nullptr) page.emplace(grid, options);
-  const auto simulate_all = [&](const TakeSimulated& write) {
+  const auto simulate_all = [&](const TakeEstimated& write) {
     const auto take = [&](const EstimatedCase& result) {
       ++missing.given;
       caveats.add(result.estimate);

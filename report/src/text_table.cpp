@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "knightwalk/report/detail/checked_write.hpp"
-#include "knightwalk/report/output.hpp"
 
 namespace knightwalk {
 namespace {

@@ -27,7 +27,7 @@ struct ScoutLimits {
   bool may_split = false;
 };
 
-/// One for each job. It begins with the allotted's allotments, and takes ever more walks while they
+/// One for each job. It begins with the given allotments, and takes ever more walks while they
 /// see few survivors and cost less than splitting would.
 [[nodiscard]] std::vector<Sighting> scout(AllottedJobs allotted, ScoutLimits limits,
                                           const EstimateOptions& options, const Progress& progress);

@@ -1,5 +1,5 @@
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
@@ -175,23 +175,23 @@ Section add_classic_grid() {
 /// The textbook table takes seconds, so it runs fewer times than the rest.
 std::vector<Section> add_tables() {
   const int cores = Machine().thread_count();
-  const auto add_simd = [](const std::string& name, Square square, Machine machine) {
-    const double truth = solve(problem_of(square), ExactMethod::simd).to_double();
-    add(name + "/" + name_of(square), 1, {truth, truth}, [=] {
+  const auto near = [](double truth) { return Interval{truth * (1 - 1e-11), truth * (1 + 1e-11)}; };
+  const auto add_simd = [&](const std::string& name, Square square, double truth, Machine machine) {
+    add(name + "/" + name_of(square), 1, near(truth), [=] {
       return solve(batch_of(problem_of(square)), ExactMethod::simd, {}, machine)[0]
           .values[0]
           .to_double();
     })->Repetitions(square.side > 1000 && square.row > 0 ? 3 : 15);
-    return truth;
   };
+
   Section textbook{"Against the textbook table", {}, {}};
   for (const Square square : {Square{500, 1000, 250, 250}, Square{4000, 100, 0, 0}}) {
-    double truth = 0;
-    for (const InstructionSet set : InstructionSet::supported()) {
-      truth = add_simd(fmt::format("simd/{}", set.name()), square, {1, set});
-    }
+    const double truth = textbook_table(square);
+    for (const InstructionSet set : InstructionSet::supported())
+      add_simd(fmt::format("simd/{}", set.name()), square, truth, {1, set});
     add("textbook-table/" + textbook.problems.emplace_back(name_of(square)), 1,
-        {truth * (1 - 1e-12), truth * (1 + 1e-12)}, [=] { return textbook_table(square); })
+        near(solve(problem_of(square), ExactMethod::simd).to_double()),
+        [=] { return textbook_table(square); })
         ->Repetitions(3);
   }
   for (const InstructionSet set : InstructionSet::supported()) {
@@ -205,8 +205,11 @@ std::vector<Section> add_tables() {
   for (const Square square :
        {Square{25, 100, 12, 12}, Square{500, 1000, 250, 250}, Square{4000, 2000, 2000, 2000}}) {
     threads.problems.push_back(name_of(square));
-    add_simd("simd/one", square, {1});
-    add_simd("simd/all", square, {cores});
+    // On the largest board, the textbook table would take minutes. A walk from its centre moves 2
+    // rows at most a step, so by Hoeffding's inequality fewer than 1e-100 of them are lost.
+    const double truth = square.side > 1000 ? 1 : textbook_table(square);
+    add_simd("simd/one", square, truth, {1});
+    add_simd("simd/all", square, truth, {cores});
   }
   return {textbook, threads};
 }

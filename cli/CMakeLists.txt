@@ -1,7 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_library(knightwalk_program STATIC
-  arguments.cpp commands.cpp program.cpp progress_bar.cpp settings.cpp subject.cpp)
+  arguments.cpp commands.cpp help_layout.cpp program.cpp progress_bar.cpp settings.cpp subject.cpp)
 target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt PRIVATE CLI11::CLI11)
 knightwalk_settings(knightwalk_program)
 

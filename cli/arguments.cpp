@@ -1,10 +1,11 @@
 #include "arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <stdexcept>
 
+#include "help_layout.hpp"
 #include "help_text.hpp"
 #include "knightwalk/knightwalk.hpp"
 
@@ -121,6 +122,9 @@ Group solver_options(CLI::App& command, Arguments& to) {
       .add("--timeout", "SECONDS", to.timeout, "The longest wait for its next answer [10]")
       .add("--answers", "FILE", to.answers,
            "A table of answers; with no problem given, its rows are the cases")
+      .add("--default-board", "SIZE", to.default_board, "For its rows that give no size [--board]")
+      .add("--default-moves", "PIECE", to.default_moves,
+           "For its rows that name no piece [--moves]")
       .add("--plant", "BUG", to.plant, "A faulty solver, such as missing-move; see 'power'")
       .add("--abs-tolerance", "E", to.abs_tolerance,
            "The absolute rounding allowed to an answer [0]");
@@ -237,8 +241,6 @@ Arguments read_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   arguments.words.assign(argv + 1, argv + argc);
   CLI::App app(kAbout, "knightwalk");
-  app.get_formatter()->column_width(25);
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.require_subcommand(0, 1)->footer(kExamples);
   app.set_version_flag("--version", "", "Print the version and the instruction sets that run here");
   add_exact(app, arguments);
@@ -274,7 +276,7 @@ Arguments read_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw std::invalid_argument(fmt::format("{}; see 'knightwalk --help'", error.what()));
   }
-  arguments.help = app.help();
+  arguments.help = help_of(app);
   return arguments;
 }
 

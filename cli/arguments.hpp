@@ -56,6 +56,8 @@ struct Arguments {
   Text ask;
   Text timeout;
   Text answers;
+  Text default_board;
+  Text default_moves;
   Text abs_tolerance;
   bool quick = false;
   bool fail_fast = false;

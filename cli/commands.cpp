@@ -1,10 +1,12 @@
 #include "commands.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
 #include <iostream>
+#include <sstream>
 
 #include "knightwalk/report/detail/checked_write.hpp"
 #include "progress_bar.hpp"
@@ -84,6 +86,18 @@ ExitCode run_simulation(const Arguments& arguments, const Crew& crew, const Outp
   return outcome == Outcome::fail ? ExitCode::fail : ExitCode::done;
 }
 
+/// What the run reads or keeps, and any word of a solver's command, which may name a file too.
+std::vector<std::string> files_named_in(const Arguments& arguments) {
+  std::vector<std::string> files = arguments.stores;
+  for (const Arguments::Text& file : {arguments.answers, arguments.board_file, arguments.store}) {
+    if (file) files.push_back(*file);
+  }
+  std::istringstream words(arguments.solver.value_or(""));
+  for (std::string word; words >> word;)
+    files.push_back(word.substr(word.starts_with('<') ? 1 : 0));
+  return files;
+}
+
 std::vector<std::filesystem::path> stores_from(const Arguments& arguments) {
   require(!arguments.stores.empty(), "name one or more stores, as --store wrote them");
   return {arguments.stores.begin(), arguments.stores.end()};
@@ -148,7 +162,10 @@ ExitCode run(Arguments arguments, const Crew& crew) {
   settle_seed(arguments);
   const Format format = choice_from(arguments.format, kFormats, "format", Format::text);
   std::optional<ReportFolder> folder;
-  if (arguments.report) folder.emplace(*arguments.report, command_line(arguments));
+  if (arguments.report) {
+    folder.emplace(*arguments.report, command_line(arguments));
+    for (const std::string& file : files_named_in(arguments)) folder->require_spared(file);
+  }
   ProgressBar bar;
   const ExitCode code =
       run_command(arguments, crew, {bar.results(), std::cerr, format, folder ? &*folder : nullptr},

@@ -1,7 +1,8 @@
 // Rank 0 is the whole program, and the only one to read or write a file. The others carry out its
 // orders.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <csignal>
@@ -56,6 +57,21 @@ void serve(int argc, char** argv) {
   }
 }
 
+/// Launchers give a rank one core unless they are told otherwise, which leaves most of a node idle.
+void warn_of_idle_cores(int rank) {
+  MPI_Comm node{};
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
+  int neighbours = 0;
+  MPI_Comm_size(node, &neighbours);
+  MPI_Comm_free(&node);
+  const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+  if (rank > 0 || Machine().thread_count() > 1 || neighbours >= cores) return;
+  warn(
+      fmt::format("rank 0 has one core, and its node has {} for {}; use mpirun --bind-to none, or "
+                  "srun --cpus-per-task",
+                  cores, counted(neighbours, "rank")));
+}
+
 int lead(int argc, char** argv, int ranks) {
   int busy = 0;
   const auto send = [&](int helper, const std::string& order) {
@@ -85,6 +101,7 @@ int main(int argc, char** argv) try {
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  knightwalk::cli::warn_of_idle_cores(rank);
   int code = 0;
   if (rank == 0) {
     code = knightwalk::cli::lead(argc, argv, ranks);

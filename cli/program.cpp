@@ -17,10 +17,14 @@ namespace knightwalk::cli {
 namespace {
 
 // A store needs nothing here, for each round is written as soon as it is done.
-extern "C" void end_interrupted(int /*signal*/) {
+extern "C" void end_interrupted(int signal, siginfo_t* origin, void* /*context*/) {
   constexpr std::string_view kMessage = "\nknightwalk: interrupted\n";
   std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
-  _exit(static_cast<int>(ExitCode::interrupted));
+  // After Ctrl-C, a shell stops its loop or script only if the program died of the signal.
+  const bool is_from_a_program = origin->si_code == SI_USER || origin->si_code == SI_QUEUE;
+  if (signal != SIGINT || is_from_a_program) _exit(static_cast<int>(ExitCode::interrupted));
+  std::ignore = std::signal(signal, SIG_DFL);
+  std::ignore = std::raise(signal);
 }
 
 void handle_signals() {
@@ -29,8 +33,14 @@ void handle_signals() {
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   for (const int signal : {SIGINT, SIGTERM}) {
     // A job in the background ignores Ctrl-C, and should go on doing so.
-    if (std::signal(signal, end_interrupted) == SIG_IGN) std::ignore = std::signal(signal, SIG_IGN);
+    if (std::signal(signal, SIG_IGN) == SIG_IGN) continue;
+    struct sigaction action {};
+    action.sa_sigaction = end_interrupted;  // NOLINT(*-union-access)
+    action.sa_flags = SA_SIGINFO;
+    sigaction(signal, &action, nullptr);
   }
+  // If the parent ignored this, the system would keep no solver's exit status.
+  std::ignore = std::signal(SIGCHLD, SIG_DFL);
 }
 
 ExitCode run_reporting_errors(int argc, const char* const* argv, const Crew& crew) {

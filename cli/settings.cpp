@@ -1,10 +1,12 @@
 #include "settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <iostream>
 #include <limits>
 #include <random>
+#include <set>
 #include <stdexcept>
 
 #include "knightwalk/model/parse_number.hpp"
@@ -143,6 +145,11 @@ void require(bool condition, const char* message) {
   if (!condition) throw std::invalid_argument(message);
 }
 
+void warn(const std::string& message) {
+  static std::set<std::string> told;
+  if (told.insert(message).second) std::cerr << "Warning: " << message << ".\n";
+}
+
 void settle_seed(Arguments& arguments) {
   if (folded(arguments.seed.value_or("")) != "random") return;
   require(!arguments.shard, "all shards need the same seed; give --seed a number");
@@ -193,7 +200,7 @@ Grid grid_from(const Arguments& arguments) {
     require(!arguments.board && !arguments.blocked,
             "--board-file gives the whole board; leave out --board and --blocked");
     grid.board_file = *arguments.board_file;
-    grid.boards = {read_board_file(grid.board_file)};
+    grid.boards = {read_board_file(grid.board_file, warn)};
   }
   if (arguments.blocked) {
     require(grid.boards.size() == 1, "--blocked is for one board; give --board a single size");

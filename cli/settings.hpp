@@ -7,6 +7,8 @@
 namespace knightwalk::cli {
 
 void require(bool condition, const char* message);
+/// On standard error, and only once however often it is called.
+void warn(const std::string& message);
 
 /// Puts the store's seed, or a drawn one, in the place of "random", so that the run can be
 /// repeated.

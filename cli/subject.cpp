@@ -3,6 +3,8 @@
 #include "knightwalk/model/parse_number.hpp"
 #include "settings.hpp"
 
+#include <fmt/format.h>
+
 namespace knightwalk::cli {
 namespace {
 
@@ -19,13 +21,26 @@ Subject from_answers(const Arguments& arguments) {
   const bool names_a_board =
       arguments.board || arguments.board_file || arguments.blocked || !arguments.short_form.empty();
   if (names_a_board && grid.boards.size() == 1) context.board = grid.boards.front();
+  if (arguments.default_moves) context.moves = parse_moves(*arguments.default_moves);
+  if (arguments.default_board) {
+    const Board plain = parse_board(*arguments.default_board);
+    // At the same size, the board of the problem has the holes.
+    if (!context.board || to_string(*context.board) != to_string(plain)) context.board = plain;
+  }
   const AnswerFile file(*arguments.answers, context);
+  for (const std::string& warning : file.warnings()) warn(warning);
   // A piece or one board only fills in what the rows leave unsaid.
   const bool names_cases = !arguments.short_form.empty() || arguments.steps ||
                            !arguments.starts.empty() || grid.boards.size() > 1;
   require(names_cases || !arguments.quick,
           "--quick is for slow programs; leave it out to check every row");
-  return {names_cases ? cases_from(arguments, true) : file.cases(), {file.solver()}};
+  Subject subject{names_cases ? cases_from(arguments, true) : file.cases(), {file.solver()}};
+  if (subject.cases.count() < file.count()) {
+    subject.solvers.front().admit(subject.cases);
+    warn(fmt::format("the problem that is given leaves out {} of the file's {}",
+                     grouped(file.count() - subject.cases.count()), counted(file.count(), "case")));
+  }
+  return subject;
 }
 
 Subject from_program(const Arguments& arguments) {
@@ -65,6 +80,8 @@ Subject subject_from(const Arguments& arguments) {
           "only one");
   require(arguments.solver || (!arguments.ask && !arguments.timeout),
           "--ask and --timeout are for a program; name it with --solver");
+  require(arguments.answers || (!arguments.default_board && !arguments.default_moves),
+          "--default-board and --default-moves are for a file; name it with --answers");
   if (arguments.answers) return from_answers(arguments);
   if (arguments.solver) return from_program(arguments);
   if (arguments.plant)

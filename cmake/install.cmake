@@ -13,7 +13,9 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/knightwalk)
 install(EXPORT knightwalk NAMESPACE knightwalk:: FILE knightwalk-targets.cmake
   DESTINATION ${config_folder})
 write_basic_package_version_file(knightwalk-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/knightwalk-config.cmake ${PROJECT_BINARY_DIR}/knightwalk-config-version.cmake
+configure_file(cmake/knightwalk-config.cmake.in knightwalk-config.cmake @ONLY)
+install(FILES cmake/find_gmp.cmake ${PROJECT_BINARY_DIR}/knightwalk-config.cmake
+  ${PROJECT_BINARY_DIR}/knightwalk-config-version.cmake
   DESTINATION ${config_folder})
 
 install(TARGETS knightwalk_cli)
@@ -21,10 +23,23 @@ install(FILES cli/completion.bash RENAME knightwalk
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC)
-install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+
+# Debian wants a copyright file and a changelog in each package's own folder.
+function(install_package_notes package component)
+  string(TIMESTAMP today "%a, %d %b %Y %H:%M:%S +0000" UTC)
+  set(notes ${PROJECT_BINARY_DIR}/${package}-notes)
+  configure_file(cmake/changelog.in ${notes}/changelog @ONLY)
+  file(ARCHIVE_CREATE OUTPUT ${notes}/changelog.gz PATHS ${notes}/changelog FORMAT raw
+    COMPRESSION GZip COMPRESSION_LEVEL 9)
+  set(folder ${CMAKE_INSTALL_DATADIR}/doc/${package})
+  install(FILES ${notes}/changelog.gz DESTINATION ${folder} COMPONENT ${component})
+  install(FILES LICENSE RENAME copyright DESTINATION ${folder} COMPONENT ${component})
+endfunction()
+install_package_notes(knightwalk main)
 if(TARGET knightwalk_mpi)
   install(TARGETS knightwalk_mpi COMPONENT mpi)
+  install_package_notes(knightwalk-mpi mpi)
 endif()
 
 # The man page quotes the program's own help, so it cannot fall behind.
@@ -49,7 +64,9 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_MAIN_PACKAGE_NAME knightwalk)
   set(CPACK_DEBIAN_MAIN_DESCRIPTION "The program, and the static library with its headers.")
   # What a program needs to link the library.
-  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libfmt-dev (>= 9), libgmp-dev, libhwy-dev (>= 1.0.3)")
+  math(EXPR next_fmt "${fmt_VERSION_MAJOR} + 1")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS
+    "libfmt-dev (>= ${fmt_VERSION_MAJOR}), libfmt-dev (<< ${next_fmt}), libgmp-dev, libhwy-dev (>= ${hwy_VERSION})")
   set(CPACK_DEBIAN_MPI_DESCRIPTION "The same program for mpirun.")
   set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "knightwalk (= ${PROJECT_VERSION}), mpi-default-bin")
   include(CPack)

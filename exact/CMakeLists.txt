@@ -1,12 +1,11 @@
 # Debian keeps these two in different folders.
 find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
 find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
-find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+include(../cmake/find_gmp.cmake)
 
 knightwalk_module(exact
   certainty.cpp confinement.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp solve.cpp symmetry.cpp table.cpp
-  prospects.cpp window.cpp
+  prospects.cpp regions.cpp window.cpp
   chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
   chain/markov.cpp chain/powers.cpp
   simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp)
@@ -14,5 +13,5 @@ target_include_directories(knightwalk_exact PRIVATE src)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})
 target_link_libraries(knightwalk_exact
   PUBLIC knightwalk::model
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> ${GMPXX_LIBRARY} ${GMP_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> knightwalk::gmp)
 knightwalk_parallel(knightwalk_exact src/simd/rows.cpp)

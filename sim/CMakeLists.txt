@@ -3,7 +3,7 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 knightwalk_module(sim
   allotment.cpp quantiles.cpp cost.cpp estimate.cpp interval.cpp
   reference.cpp replicates.cpp scheduler.cpp scout.cpp simulate.cpp stream.cpp threads.cpp
-  timing.cpp allotted_jobs.cpp
+  timing.cpp walk_length.cpp allotted_jobs.cpp
   counts/binomial.cpp counts/fan.cpp counts/floor.cpp counts/half_normal.cpp counts/population.cpp
   counts/splitting.cpp
   walkers/herd.cpp walkers/kernels.cpp walkers/lottery.cpp walkers/plan.cpp walkers/plane_map.cpp

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "knightwalk/model/limits.hpp"
+#include "regions.hpp"
 #include "window.hpp"
 
 namespace knightwalk {
@@ -13,10 +14,7 @@ using Endings = std::uint8_t;
 constexpr auto kSurvives = static_cast<Endings>(Certainty::always_survives);
 constexpr auto kLost = static_cast<Endings>(Certainty::always_lost);
 
-}  // namespace
-
-std::vector<Curve<Certainty>> certainties(const Batch& batch) {
-  require_steps_one_by_one(batch.steps.last(), "the search for certain cases");
+std::vector<Curve<Certainty>> certainties_in(const Batch& batch, const Progress& /*progress*/) {
   const Window window = within_reach(batch);
   Layer<Endings> now(batch.board, window, kSurvives, kLost);
   Layer<Endings> next = now;
@@ -51,6 +49,13 @@ std::vector<Curve<Certainty>> certainties(const Batch& batch) {
     }
   }
   return curves;
+}
+
+}  // namespace
+
+std::vector<Curve<Certainty>> certainties(const Batch& batch) {
+  require_steps_one_by_one(batch.steps.last(), "the search for certain cases");
+  return by_region(batch, {}, certainties_in);
 }
 
 }  // namespace knightwalk

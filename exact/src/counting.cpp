@@ -5,6 +5,7 @@
 
 #include "fraction_terms.hpp"
 #include "methods.hpp"
+#include "regions.hpp"
 #include "window.hpp"
 
 namespace knightwalk {
@@ -22,21 +23,7 @@ Fraction fraction_from(const Board& board, Start start, const Layer<mpz_class>& 
   return Fraction(std::make_shared<const Fraction::Terms>(std::move(terms)));
 }
 
-}  // namespace
-
-Cost fraction_cost(const Batch& batch) {
-  const auto cells = static_cast<double>(within_reach(batch).cells());
-  const auto steps = static_cast<double>(batch.steps.last());
-  const auto bits_a_step =
-      std::bit_width(static_cast<std::uint64_t>(batch.moves.total_weight() - 1));
-  const double words = 1 + steps * static_cast<double>(bits_a_step) / 64;
-  return {(steps + 1) * cells * move_count(batch.moves) * (1e-8 + 4e-10 * words) +
-              cases_of(batch) * (3e-7 + 1e-8 * words),
-          2 * (cells + cases_of(batch)) * (60 + 8 * words)};
-}
-
-std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
-  std::ignore = chosen_method(batch, ExactMethod::fraction);
+std::vector<Curve<Fraction>> count_walks(const Batch& batch, const Progress& progress) {
   const Window window = within_reach(batch);
   Layer<mpz_class> now(batch.board, window, 1, 0);
   Layer<mpz_class> next = now;
@@ -66,6 +53,24 @@ std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progre
     }
   }
   return curves;
+}
+
+}  // namespace
+
+Cost fraction_cost(const Batch& batch) {
+  const double cells = cells_in(regions_of(batch));
+  const auto steps = static_cast<double>(batch.steps.last());
+  const auto bits_a_step =
+      std::bit_width(static_cast<std::uint64_t>(batch.moves.total_weight() - 1));
+  const double words = 1 + steps * static_cast<double>(bits_a_step) / 64;
+  return {(steps + 1) * cells * move_count(batch.moves) * (1e-8 + 4e-10 * words) +
+              cases_of(batch) * (3e-7 + 1e-8 * words),
+          2 * (cells + cases_of(batch)) * (60 + 8 * words)};
+}
+
+std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
+  std::ignore = chosen_method(batch, ExactMethod::fraction);
+  return by_region(batch, progress, count_walks);
 }
 
 Fraction solve_as_fraction(const Problem& problem) {

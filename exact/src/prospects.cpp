@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "knightwalk/exact/solve.hpp"
+#include "regions.hpp"
 #include "table.hpp"
 
 namespace knightwalk {
@@ -51,10 +52,7 @@ class Unevenness {
   Layer<double> next_;
 };
 
-}  // namespace
-
-std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress) {
-  std::ignore = chosen_method(batch, ExactMethod::table);
+std::vector<Curve<Prospects>> prospects_in(const Batch& batch, const Progress& progress) {
   std::vector<Curve<Prospects>> curves(batch.starts.size(), {batch.steps});
   Unevenness unevenness(batch);
   std::int64_t step = 0;
@@ -74,6 +72,13 @@ std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& prog
     }
   }
   return curves;
+}
+
+}  // namespace
+
+std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress) {
+  std::ignore = chosen_method(batch, ExactMethod::table);
+  return by_region(batch, progress, prospects_in);
 }
 
 }  // namespace knightwalk

@@ -1,6 +1,6 @@
 #include "knightwalk/exact/solve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -10,6 +10,7 @@
 #include "knightwalk/exact/fraction.hpp"
 #include "knightwalk/model/limits.hpp"
 #include "methods.hpp"
+#include "regions.hpp"
 #include "table.hpp"
 
 namespace knightwalk {
@@ -103,8 +104,9 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
   if (method != ExactMethod::markov) require_steps_one_by_one(batch.steps.last(), job, remedy);
   require_time(cost.seconds, job, remedy);
   require_memory(cost.bytes, job, remedy);
-  throw std::invalid_argument(fmt::format("{} vouches for {} digits here, not {}; {}", job, vouched,
-                                          digits.value_or(0), remedy));
+  throw TooExpensive(
+      fmt::format("{} vouches for {} digits here, not {}", job, vouched, digits.value_or(0)),
+      remedy);
 }
 
 Curves rounded_fractions(const Batch& batch, const Progress& progress) {
@@ -147,7 +149,9 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
     case ExactMethod::markov:
       return solve_by_markov(batch, progress);
     default:
-      return solve_by_table(batch, progress);
+      return by_region(batch, progress, [](const Batch& part, const Progress& watch) {
+        return solve_by_table(part, watch);
+      });
   }
 }
 

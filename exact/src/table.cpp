@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "methods.hpp"
+#include "regions.hpp"
 
 namespace knightwalk {
 
@@ -50,7 +51,7 @@ std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progres
 }
 
 Cost table_cost(const Batch& batch) {
-  const auto cells = static_cast<double>(within_reach(batch).cells());
+  const double cells = cells_in(regions_of(batch));
   return {5e-9 * cells * static_cast<double>(batch.steps.last() + 1) * move_count(batch.moves),
           2 * cells * sizeof(Probability)};
 }

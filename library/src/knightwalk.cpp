@@ -1,6 +1,6 @@
 #include "knightwalk/knightwalk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,12 +1,13 @@
 #include "knightwalk/model/board_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 #include "knightwalk/model/detail/text_decoder.hpp"
 #include "knightwalk/model/detail/wording.hpp"
@@ -20,21 +21,22 @@ class DrawingReader {
  public:
   explicit DrawingReader(std::string source) : source_(std::move(source)) {}
 
-  Board read(std::streambuf& bytes) {
+  Board read(std::streambuf& bytes, const Warn& warn) {
     TextDecoder text(bytes);
     while (const auto character = text.next()) take(*character);
     end_line();
     if (rows_ == 0) {
       throw std::invalid_argument(fmt::format("{} has no cells; {}", source_, kHowToDraw));
     }
+    if (warn) tell_doubts(warn);
     return Board::from_mask(rows_, cols_, blocked_);
   }
 
  private:
   static constexpr std::string_view kHowToDraw =
       "draw one row a line, with '.' for an open cell and '#' for a blocked one";
-  // Includes the no-break and zero-width spaces of web pages, and DOS's end-of-file mark.
-  static constexpr std::u32string_view kPadding = U" \t,;|\"\u00A0\u200B\x1A";
+  // Quotes, the zero-width space of web pages, and DOS's end-of-file mark.
+  static constexpr std::u32string_view kPadding = U"\"\u200B\x1A";
   static constexpr char32_t kEllipsis = U'\u2026';  // What word processors make of three dots.
   static constexpr int kMostCharactersBetweenCells = 1'000'000;
 
@@ -47,6 +49,12 @@ class DrawingReader {
       refuse(fmt::format("follows a million blank characters; {}", kHowToDraw));
     } else if (character == U'\n') {
       end_line();
+    } else if (character == U',' || character == U';' || character == U'|') {
+      ++gap_.separators;
+    } else if (character == U'\t') {
+      ++gap_.tabs;
+    } else if (character == U' ' || character == U'\u00A0') {
+      ++gap_.spaces;
     } else if (kPadding.find(character) == std::u32string_view::npos) {
       const bool printable = character > U' ' && character <= U'~';
       refuse(fmt::format("holds {}, which is not a cell; {}",
@@ -62,11 +70,49 @@ class DrawingReader {
                          grouped(kMaxSide)));
     }
     blocked_.push_back(blocked);
+    end_gap();
     since_last_cell_ = 0;
+  }
+
+  /// Looks at what stood before the cell that was just added.
+  void end_gap() {
+    const Gap gap = std::exchange(gap_, {});
+    if (cells_in_line_ == 1) {
+      if (rows_ == 0) first_field_ = gap.separators;
+      if (gap.separators != first_field_) refuse_empty_field();
+    } else if (gap.separators > 1 || (gap.separators == 0 && gap.tabs > 1)) {
+      refuse_empty_field();
+    } else if (cells_in_line_ == 2) {
+      first_gap_ = gap;
+    } else if (gap.separators == 0 && gap.spaces != first_gap_.spaces && uneven_line_ == 0) {
+      uneven_line_ = line_;
+    }
+  }
+
+  [[noreturn]] void refuse_empty_field() const {
+    refuse(fmt::format("has an empty field before its cell {}; fill it with '.' or '#'",
+                       cells_in_line_));
+  }
+
+  void tell_doubts(const Warn& warn) const {
+    // A blank line after every row is only double spacing.
+    if (blocks_ > 1 && blocks_ < rows_) {
+      warn(fmt::format(
+          "blank lines cut {} into {} parts, which were read as one {}x{} board; if they are "
+          "several boards, give each a file of its own",
+          source_, blocks_, rows_, cols_));
+    }
+    if (uneven_line_ > 0) {
+      warn(
+          fmt::format("line {} of {} is unevenly spaced, and its spaces were not read as cells; {}",
+                      uneven_line_, source_, kHowToDraw));
+    }
   }
 
   void end_line() {
     if (cells_in_line_ > 0) {
+      if (rows_ == 0 || last_row_line_ + 1 < line_) ++blocks_;
+      last_row_line_ = line_;
       if (++rows_ == 1) {
         cols_ = cells_in_line_;
         first_line_ = line_;
@@ -76,12 +122,19 @@ class DrawingReader {
       }
     }
     cells_in_line_ = 0;
+    gap_ = {};
     ++line_;
   }
 
   [[noreturn]] void refuse(std::string_view fault) const {
     throw std::invalid_argument(fmt::format("line {} of {} {}", line_, source_, fault));
   }
+
+  struct Gap {
+    int separators = 0;
+    int tabs = 0;
+    int spaces = 0;
+  };
 
   std::string source_;
   std::vector<bool> blocked_;
@@ -91,16 +144,26 @@ class DrawingReader {
   int since_last_cell_ = 0;
   std::int64_t line_ = 1;
   std::int64_t first_line_ = 1;
+  std::int64_t last_row_line_ = 0;
+  /// Runs of rows without a blank line between them.
+  int blocks_ = 0;
+  Gap gap_;
+  Gap first_gap_;
+  int first_field_ = 0;
+  std::int64_t uneven_line_ = 0;
 };
 
 }  // namespace
 
-Board read_board_file(const std::filesystem::path& path) {
+Board read_board_file(const std::filesystem::path& path) { return read_board_file(path, {}); }
+Board parse_board_drawing(std::string_view drawing) { return parse_board_drawing(drawing, {}); }
+
+Board read_board_file(const std::filesystem::path& path, const Warn& warn) {
   const std::string name = in_quotes(path.string());
   std::error_code cause;
   if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
     try {
-      return DrawingReader(name).read(file);
+      return DrawingReader(name).read(file, warn);
     } catch (const std::ios::failure& failure) {
       cause = failure.code();
     }
@@ -111,9 +174,9 @@ Board read_board_file(const std::filesystem::path& path) {
       fmt::format("cannot read the board file {} ({}); check the path", name, cause.message()));
 }
 
-Board parse_board_drawing(std::string_view drawing) {
+Board parse_board_drawing(std::string_view drawing, const Warn& warn) {
   std::stringbuf bytes{std::string(drawing)};
-  return DrawingReader("the drawing").read(bytes);
+  return DrawingReader("the drawing").read(bytes, warn);
 }
 
 }  // namespace knightwalk

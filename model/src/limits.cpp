@@ -1,13 +1,12 @@
 #include "knightwalk/model/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
-#include <stdexcept>
 
+#include "knightwalk/model/detail/cgroup.hpp"
 #include "knightwalk/model/detail/wording.hpp"
 
 namespace knightwalk {
@@ -22,10 +21,8 @@ double usable_bytes() {
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
   }
-  // In a container the physical memory is the host's.
-  if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
-    bytes = std::min(bytes, container);
-  }
+  // In a container or a batch job, the physical memory is the host's.
+  bytes = std::min(bytes, cgroup_limits().bytes);
   return bytes;
 }
 
@@ -37,22 +34,23 @@ bool fits_memory(double bytes) {
 
 void require_steps_one_by_one(std::int64_t steps, std::string_view job, std::string_view remedy) {
   if (steps <= kMaxStepsOneByOne) return;
-  throw std::invalid_argument(fmt::format("{} takes at most {} steps, not {}; {}", job,
-                                          grouped(kMaxStepsOneByOne), grouped(steps), remedy));
+  throw TooExpensive(fmt::format("{} takes at most {} steps, not {}", job,
+                                 grouped(kMaxStepsOneByOne), grouped(steps)),
+                     remedy);
 }
 
 void require_time(double estimated_seconds, std::string_view job, std::string_view remedy) {
   if (estimated_seconds <= kMaxSeconds) return;
-  throw std::invalid_argument(fmt::format("{} would take about {}, and the limit is {}; {}", job,
-                                          duration_text(estimated_seconds),
-                                          duration_text(kMaxSeconds), remedy));
+  throw TooExpensive(fmt::format("{} would take about {}, and the limit is {}", job,
+                                 duration_text(estimated_seconds), duration_text(kMaxSeconds)),
+                     remedy);
 }
 
 void require_memory(double bytes, std::string_view job, std::string_view remedy) {
   if (fits_memory(bytes)) return;
-  throw std::invalid_argument(
-      fmt::format("{} needs {:.0f} MB of memory, too much of the {:.0f} MB here; {}", job,
-                  bytes / kMegabyte, usable_bytes() / kMegabyte, remedy));
+  throw TooExpensive(fmt::format("{} needs {:.0f} MB of memory, too much of the {:.0f} MB here",
+                                 job, bytes / kMegabyte, usable_bytes() / kMegabyte),
+                     remedy);
 }
 
 }  // namespace knightwalk

@@ -1,12 +1,15 @@
 #include "knightwalk/model/machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 #include <omp.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <stdexcept>
 
+#include "knightwalk/model/detail/cgroup.hpp"
 #include "knightwalk/model/detail/wording.hpp"
 #include "knightwalk/model/limits.hpp"
 
@@ -42,7 +45,13 @@ int Machine::thread_count() const {
     throw std::invalid_argument(fmt::format(
         "cannot run on {} threads; give 1 to {}, or 0 for every core", threads, kMaxThreads));
   }
-  return threads != 0 ? threads : std::min(omp_get_max_threads(), kMaxThreads);
+  if (threads != 0) return threads;
+  // OpenMP sees the cores that this process may use, but not a quota of time on them. A number of
+  // threads that the user has set is kept.
+  const int offered = omp_get_max_threads();
+  const double quota =
+      std::getenv("OMP_NUM_THREADS") == nullptr ? std::ceil(cgroup_limits().cores) : kMaxThreads;
+  return static_cast<int>(std::min<double>(std::min(offered, kMaxThreads), quota));
 }
 
 }  // namespace knightwalk

@@ -1,6 +1,6 @@
 #include "knightwalk/model/parse_number.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

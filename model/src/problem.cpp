@@ -1,6 +1,6 @@
 #include "knightwalk/model/problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

@@ -1,6 +1,6 @@
 #include "knightwalk/model/start.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -85,7 +85,9 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
                              {},
                              checked_fields({}, solvers.front()),
                              {{"expected", 23}, {"got", 23}, {"verdict"}},
-                             options.machine};
+                             options.machine,
+                             names_methods ? "several solvers" : label_of(solvers.front()),
+                             names_methods};
   if (names_methods) layout.columns.push_back({"method"});
   TrialOutput out(output, cases, show, layout);
 
@@ -109,13 +111,13 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
     out.try_solver(solver, stages.next(1), [&](const Progress& watched) {
       const CheckVerdict verdict = check(cases, solver, options, write, watched);
       verdicts.add(verdict, solver, out.problem_fields());
-      return outcome_of(verdict.passed());
+      return TrialOutput::Ending{outcome_of(verdict.passed()), verdict.solver_error};
     });
     if (options.fail_fast && verdicts.rejected > 0) break;
   }
 
   const Outcome outcome = outcome_of(verdicts.rejected == 0);
-  if (outcome == Outcome::fail && verdicts.cases < cases.count()) {
+  if (options.fail_fast && outcome == Outcome::fail && verdicts.cases < cases.count()) {
     verdicts.text += fmt::format("It stopped at the first failure, with {} left.\n",
                                  counted(cases.count() - verdicts.cases, "case"));
   }

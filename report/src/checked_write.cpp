@@ -1,6 +1,6 @@
 #include "knightwalk/report/detail/checked_write.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <ostream>

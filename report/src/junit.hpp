@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "knightwalk/validate/cases.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
 namespace knightwalk {
@@ -13,19 +15,23 @@ namespace knightwalk {
 /// than CI readers can open.
 class JUnit {
  public:
+  /// CI systems show only the first test of a class and name. So the class says what is tried, in
+  /// `subject`, and on which cases.
+  JUnit(std::string_view command, std::string_view subject, const Cases& cases);
+
+  /// Where several solvers are tried, each has tests of its own.
+  void begin_solver(const std::string& name);
   void count(const Problem& problem, Outcome outcome);
   /// Whether the test that was counted last has room for another line.
   [[nodiscard]] bool has_room() const;
   void add_line(std::string_view line);
 
   /// An inconclusive verdict is an error, so that it never reads as a pass.
-  [[nodiscard]] std::string document(std::string_view command, Outcome outcome,
-                                     std::string_view verdict, double seconds) const;
+  [[nodiscard]] std::string document(Outcome outcome, std::string_view verdict,
+                                     double seconds) const;
 
  private:
   struct Test {
-    Board board;
-    Moves moves;
     std::string name;
     std::uint64_t cases = 0;
     std::uint64_t failed = 0;
@@ -33,7 +39,13 @@ class JUnit {
     std::string details{};
   };
 
+  std::string suite_;
+  std::string class_name_;
+  std::string solver_;
   std::vector<Test> tests_;
+  /// The case that was counted last, and its test.
+  std::optional<Problem> last_;
+  std::size_t current_ = 0;
 };
 
 }  // namespace knightwalk

@@ -1,6 +1,6 @@
 #include "knightwalk/report/detail/rounding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

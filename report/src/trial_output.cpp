@@ -1,6 +1,7 @@
 #include "trial_output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ostream>
@@ -20,10 +21,10 @@ std::vector<TextTable::Column> with_piece(std::vector<TextTable::Column> columns
 }
 
 /// Indented, and without anything that a terminal would act on.
-std::string errors_text(const SolverNotes& notes) {
-  if (folded(notes.errors).empty()) return {};
+std::string errors_text(const std::string& errors) {
+  if (folded(errors).empty()) return {};
   std::string text = "The solver's standard error ends with:\n  ";
-  for (const char letter : notes.errors.substr(0, notes.errors.find_last_not_of("\r\n") + 1)) {
+  for (const char letter : errors.substr(0, errors.find_last_not_of("\r\n") + 1)) {
     const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\t';
     text += letter == '\n' ? "\n  " : std::string(1, is_control ? ' ' : letter);
   }
@@ -51,13 +52,19 @@ std::string manners_text(const SolverNotes& notes) {
 
 }  // namespace
 
+std::string label_of(const Solver& solver) {
+  if (solver.arguments().empty()) return solver.name();
+  return fmt::format("{}", fmt::join(solver.arguments(), " "));
+}
+
 TrialOutput::TrialOutput(const Output& output, const Cases& cases, Show show, Layout layout)
     : output_(output),
       show_(show),
       layout_(std::move(layout)),
       problem_fields_(cases.outline()),
       names_pieces_(cases.has_several_pieces()),
-      table_(output.results, cases.outline(), with_piece(layout_.columns, names_pieces_)) {
+      table_(output.results, cases.outline(), with_piece(layout_.columns, names_pieces_)),
+      junit_(layout_.command, layout_.subject, cases) {
   if (output.format == Format::json || output.format == Format::csv) {
     writer_ = case_writer(output, layout_.command, layout_.settings,
                           problem_fields_({}, layout_.example));
@@ -71,10 +78,7 @@ TrialOutput::TrialOutput(const Output& output, const Cases& cases, Show show, La
 }
 
 bool TrialOutput::count(const Problem& problem, Outcome outcome) {
-  if (outcome == Outcome::fail) {
-    ++failed_;
-    if (!smallest_failure_ || is_smaller(problem, *smallest_failure_)) smallest_failure_ = problem;
-  }
+  if (outcome == Outcome::fail) ++failed_;
   if (output_.format == Format::junit) {
     junit_.count(problem, outcome);
     return outcome == Outcome::fail && junit_.has_room();
@@ -112,10 +116,11 @@ void TrialOutput::write_rows(const Entry& entry) {
 }
 
 void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
-                             const std::function<Outcome(const Progress&)>& judge) {
+                             const std::function<Ending(const Progress&)>& judge) {
   constexpr double kPatientSeconds = 5;
   constexpr double kLongSeconds = 60;
   std::ostream& remarks = output_.remarks;
+  if (layout_.has_several_solvers) junit_.begin_solver(solver.name());
   bool has_advised = solver.method() || layout_.command != "check";
   const Stopwatch stopwatch;
   const auto watched = [&](double done) {
@@ -130,21 +135,22 @@ void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
     if (progress) progress(done);
   };
   try {
-    const bool has_failed = judge(watched) == Outcome::fail;
+    const Ending ending = judge(watched);
     flush_checked(output_.results);  // A remark would flush them too, and hide why that failed.
-    if (has_failed || !solver.notes().bad_ending.empty()) remarks << errors_text(solver.notes());
-  } catch (const SolverError& error) {
-    std::string errors = errors_text(solver.notes());
-    if (smallest_failure_) {
-      errors += fmt::format("It had already failed {}, of which the smallest is the {}.\n",
-                            counted(failed_, "case"), to_string(*smallest_failure_));
+    if (ending.error) {
+      solver_error_ = ending.error;
+      remarks << errors_text(ending.error->standard_error());
+      if (output_.format == Format::json) remarks << "Also, " << ending.error->what() << ".\n";
+    } else if (ending.outcome == Outcome::fail || !solver.notes().bad_ending.empty()) {
+      remarks << errors_text(solver.notes().errors);
     }
+  } catch (const SolverError& error) {
+    solver_error_ = error;
+    const std::string errors = errors_text(error.standard_error());
     remarks << errors;
     if (output_.format == Format::json || output_.format == Format::junit) {
-      const Fields fault = problem_fields_(error.problem(), {text_field("message", error.what())});
       finish(Outcome::inconclusive, fmt::format("{}\n{}", error.what(), errors),
-             {text_field("verdict", "inconclusive"),
-              literal_field("solver_error", json_object(fault))});
+             {text_field("verdict", "inconclusive")});
     }
     if (output_.folder != nullptr) {
       output_.folder->write({std::string(layout_.command),
@@ -155,15 +161,22 @@ void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
     }
     throw;
   }
-  remarks << manners_text(solver.notes());
+  // A program that hangs is run in groups too, which is then no advice worth giving.
+  if (!solver_error_) remarks << manners_text(solver.notes());
 }
 
-void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fields& summary) {
+void TrialOutput::finish(Outcome outcome, const std::string& verdict, Fields summary) {
+  if (solver_error_) {
+    summary.push_back(literal_field(
+        "solver_error",
+        json_object(problem_fields_(solver_error_->problem(),
+                                    {text_field("message", solver_error_->what())}))));
+  }
   std::ostream& out = output_.results;
   if (writer_) {
     writer_->finish(summary, {stopwatch_.seconds(), layout_.machine});
   } else if (output_.format == Format::junit) {
-    write_checked(out, junit_.document(layout_.command, outcome, verdict, stopwatch_.seconds()));
+    write_checked(out, junit_.document(outcome, verdict, stopwatch_.seconds()));
   } else {
     for (const Entry& entry : smallest_.entries()) write_rows(entry);
     if (show_ == Show::automatic && failed_ > smallest_.entries().size()) {

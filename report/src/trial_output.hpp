@@ -14,6 +14,9 @@
 
 namespace knightwalk {
 
+/// Its arguments on the command line, or else its name.
+[[nodiscard]] std::string label_of(const Solver& solver);
+
 /// The cases and the verdict of a solver on trial, in any format.
 class TrialOutput {
  public:
@@ -24,6 +27,15 @@ class TrialOutput {
     Fields example;
     std::vector<TextTable::Column> columns;
     Machine machine;
+    /// The solver and how it is judged, which tell this run's JUnit tests from another's.
+    std::string subject;
+    bool has_several_solvers = false;
+  };
+
+  /// How the trial of one solver ended, if it came to a verdict.
+  struct Ending {
+    Outcome outcome;
+    std::optional<SolverError> error;
   };
 
   struct Entry {
@@ -46,9 +58,9 @@ class TrialOutput {
   /// Calls `judge`, and tells the user what the solver said or did besides answering. If it throws
   /// SolverError, the output is finished first.
   void try_solver(const Solver& solver, const Progress& progress,
-                  const std::function<Outcome(const Progress&)>& judge);
+                  const std::function<Ending(const Progress&)>& judge);
 
-  void finish(Outcome outcome, const std::string& verdict, const Fields& summary);
+  void finish(Outcome outcome, const std::string& verdict, Fields summary);
 
  private:
   void write_rows(const Entry& entry);
@@ -65,7 +77,7 @@ class TrialOutput {
   /// For Show::automatic as text.
   Smallest<Entry> smallest_{10};
   std::uint64_t failed_ = 0;
-  std::optional<Problem> smallest_failure_;
+  std::optional<SolverError> solver_error_;
 };
 
 }  // namespace knightwalk

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>
@@ -79,6 +79,13 @@ std::vector<std::string> evidence_cells(const JudgedCase& judged, const Evidence
           std::string(name_in(kOutcomes, evidence.outcome))};
 }
 
+std::string methods_text(const ValidateOptions& options) {
+  std::string text;
+  for (const MethodBudget budget : options.budgets)
+    text.append(text.empty() ? ", by " : " and ").append(name_in(kSimMethods, budget.method));
+  return text;
+}
+
 std::string settings_text(const Verdict& verdict, const ValidateOptions& options) {
   std::string effort;
   for (const Effort& spent : verdict.effort) {
@@ -104,7 +111,8 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
                                {"p-value", 8},
                                {"detectable"},
                                {"verdict"}},
-                   .machine = options.machine});
+                   .machine = options.machine,
+                   .subject = label_of(solver) + methods_text(options)});
   std::optional<TrialPage> page;
   if (output.folder != nullptr) page.emplace(cases, options.machine);
   const auto write = [&](const JudgedCase& judged) {
@@ -124,7 +132,7 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
   Verdict verdict;
   out.try_solver(solver, progress, [&](const Progress& watched) {
     verdict = validate(cases, solver, options, write, watched);
-    return verdict.outcome;
+    return TrialOutput::Ending{verdict.outcome, verdict.solver_error};
   });
   const std::string text = verdict_text(verdict, solver.name()) + settings_text(verdict, options);
   out.finish(verdict.outcome, text, verdict_fields(verdict, options.alpha, out.problem_fields()));

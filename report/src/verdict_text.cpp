@@ -1,6 +1,7 @@
 #include "knightwalk/report/verdict_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ostream>
@@ -65,6 +66,11 @@ std::string smallest_case_text(const FailedCase& failed) {
         "as a memo.\n";
   }
   return text;
+}
+
+std::string later_error_text(const std::optional<SolverError>& error) {
+  if (!error) return {};
+  return fmt::format("Later, {}. Only the cases that it answered were judged.\n", error->what());
 }
 
 std::string failure_text(const Verdict& verdict, const Failure& failure, std::string_view solver) {
@@ -149,7 +155,8 @@ std::string outcome_text(const Verdict& verdict, std::string_view solver) {
 }  // namespace
 
 std::string verdict_text(const Verdict& verdict, std::string_view solver_name) {
-  return outcome_text(verdict, solver_name) + population_warning(verdict);
+  return outcome_text(verdict, solver_name) + later_error_text(verdict.solver_error) +
+         population_warning(verdict);
 }
 
 std::string population_warning(const Verdict& verdict) {
@@ -175,7 +182,7 @@ std::string verdict_text(const CheckVerdict& verdict, std::string_view solver_na
                      some_of(verdict.rejected, verdict.cases),
                      smallest_case_text({failure.problem, failure.got_text, expected,
                                          failure.replay, failure.passes_alone}),
-                     diagnosis_text(verdict.diagnosis));
+                     diagnosis_text(verdict.diagnosis) + later_error_text(verdict.solver_error));
 }
 
 std::ostream& operator<<(std::ostream& out, const CheckVerdict& verdict) {

@@ -11,8 +11,8 @@
 namespace knightwalk {
 namespace {
 
-Allotment cheaper(const Problem& problem, Allotment a, Allotment b) {
-  return seconds_of(problem, b) < seconds_of(problem, a) ? b : a;
+Allotment cheaper(const SimulationCost& cost, Allotment a, Allotment b) {
+  return seconds_of(cost, b) < seconds_of(cost, a) ? b : a;
 }
 
 /// Rounded up to two digits, which also hides any last bit in which machines differ.
@@ -35,19 +35,18 @@ double walks_for_precision(Probability least, const EstimateOptions& options) {
   return (Probability(survivors + spare) / least).to_double();
 }
 
-Allotment precise_splitting(const Problem& problem, const EstimateOptions& options,
+Allotment precise_splitting(const SimulationCost& cost, const EstimateOptions& options,
                             double seconds) {
-  Allotment allotment = splitting_for(problem, options);
+  Allotment allotment = splitting_for(cost, options);
   // The spread of 16 replicates exceeds twice its true value less than once in a million.
   const double reach = 2 * student_deviate((1 - options.confidence) / 2, allotment.replicates - 1) /
                        *options.precision;
-  const double all_walks = splitting_difficulty(problem) * reach * reach;
+  const double all_walks = splitting_difficulty(cost.problem()) * reach * reach;
   allotment.walks =
-      std::max(least_population(problem),
+      std::max(least_population(cost.problem()),
                at_least(all_walks / static_cast<double>(allotment.replicates), allotment.walks));
-  if (!options.replicates && *options.precision > splitting_rounding(problem)) {
-    const double affordable =
-        seconds / simulation_seconds(problem, SimMethod::splitting, allotment.walks);
+  if (!options.replicates && *options.precision > splitting_rounding(cost.problem())) {
+    const double affordable = seconds / cost.seconds(SimMethod::splitting, allotment.walks);
     const double needed = all_walks / static_cast<double>(allotment.walks);
     allotment.replicates =
         std::max(allotment.replicates, at_least(std::min(needed, affordable), kMaxReplicates));
@@ -55,52 +54,62 @@ Allotment precise_splitting(const Problem& problem, const EstimateOptions& optio
   return allotment;
 }
 
+/// At least kDefaultWalks, unless those alone would take many seconds.
+std::uint64_t walkers_within(const SimulationCost& cost, double seconds) {
+  constexpr double kLongestDefaultSeconds = 5;
+  constexpr std::uint64_t kFewestWalks = 1000;
+  const double per_walk = cost.seconds_per_walk(SimMethod::walkers);
+  const std::uint64_t fewest = cost.model() == CostModel::formula ? kDefaultWalks : kFewestWalks;
+  return std::max(
+      std::clamp(round_budget(kLongestDefaultSeconds / per_walk), fewest, kDefaultWalks),
+      round_budget(seconds / per_walk));
+}
+
 }  // namespace
 
-double seconds_of(const Problem& problem, Allotment allotment) {
+double seconds_of(const SimulationCost& cost, Allotment allotment) {
   return static_cast<double>(allotment.replicates) *
-         simulation_seconds(problem, allotment.method, allotment.walks);
+         cost.seconds(allotment.method, allotment.walks);
 }
 
-Allotment cheapest_count(const Problem& problem, std::uint64_t walks) {
-  return cheaper(problem, {SimMethod::walkers, walks}, {SimMethod::population, walks});
+Allotment cheapest_count(const SimulationCost& cost, std::uint64_t walks) {
+  return cheaper(cost, {SimMethod::walkers, walks}, {SimMethod::population, walks});
 }
 
-Allotment splitting_for(const Problem& problem, const EstimateOptions& options) {
+Allotment splitting_for(const SimulationCost& cost, const EstimateOptions& options) {
   return {SimMethod::splitting,
-          std::max(options.walks.value_or(kMaxWalks), least_population(problem)),
+          std::max(options.walks.value_or(kMaxWalks), least_population(cost.problem())),
           options.replicates.value_or(kDefaultReplicates)};
 }
 
-Allotment first_allotment(const Problem& problem, const EstimateOptions& options, double seconds) {
+Allotment first_allotment(const SimulationCost& cost, const EstimateOptions& options,
+                          double seconds) {
   const SimMethod method = options.method;
-  if (method == SimMethod::splitting) return splitting_for(problem, options);
+  if (method == SimMethod::splitting) return splitting_for(cost, options);
   if (method != SimMethod::automatic) {
     return {method, options.walks.value_or(goes_by_cells(method) ? kMaxWalks : kDefaultWalks)};
   }
-  if (options.walks) return cheapest_count(problem, *options.walks);
+  if (options.walks) return cheapest_count(cost, *options.walks);
 
-  const double per_walk = simulation_seconds(problem, SimMethod::walkers, 1);
-  const Allotment walkers{SimMethod::walkers,
-                          std::max(kDefaultWalks, round_budget(seconds / per_walk))};
-  seconds = std::max(seconds, seconds_of(problem, walkers));
-  const Allotment splitting = splitting_for(problem, options);
-  if (!options.interval && seconds_of(problem, splitting) <= seconds) return splitting;
+  const Allotment walkers{SimMethod::walkers, walkers_within(cost, seconds)};
+  seconds = std::max(seconds, seconds_of(cost, walkers));
+  const Allotment splitting = splitting_for(cost, options);
+  if (!options.interval && seconds_of(cost, splitting) <= seconds) return splitting;
   const Allotment population{SimMethod::population, kMaxWalks};
-  return seconds_of(problem, population) <= seconds ? population : walkers;
+  return seconds_of(cost, population) <= seconds ? population : walkers;
 }
 
-Allotment precise_allotment(const Problem& problem, Probability least,
+Allotment precise_allotment(const SimulationCost& cost, Probability least,
                             const EstimateOptions& options, double seconds) {
-  if (options.method == SimMethod::splitting) return precise_splitting(problem, options, seconds);
+  if (options.method == SimMethod::splitting) return precise_splitting(cost, options, seconds);
   const std::uint64_t most = options.walks.value_or(kMaxWalks);
   const double needed = least.is_zero() ? HUGE_VAL : walks_for_precision(least, options);
   if (options.method != SimMethod::automatic) return {options.method, at_least(needed, most)};
 
-  const Allotment splitting = precise_splitting(problem, options, seconds);
+  const Allotment splitting = precise_splitting(cost, options, seconds);
   if (!(needed <= static_cast<double>(most))) return splitting;
-  const Allotment count = cheapest_count(problem, at_least(needed, most));
-  return options.interval ? count : cheaper(problem, count, splitting);
+  const Allotment count = cheapest_count(cost, at_least(needed, most));
+  return options.interval ? count : cheaper(cost, count, splitting);
 }
 
 }  // namespace knightwalk

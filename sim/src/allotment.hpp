@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "knightwalk/sim/detail/cost.hpp"
 #include "knightwalk/sim/estimate.hpp"
 
 namespace knightwalk {
@@ -16,21 +17,21 @@ struct Allotment {
 };
 
 /// On one core.
-[[nodiscard]] double seconds_of(const Problem& problem, Allotment allotment);
+[[nodiscard]] double seconds_of(const SimulationCost& cost, Allotment allotment);
 
 /// Walkers or population, which give counts of one distribution.
-[[nodiscard]] Allotment cheapest_count(const Problem& problem, std::uint64_t walks);
+[[nodiscard]] Allotment cheapest_count(const SimulationCost& cost, std::uint64_t walks);
 
 /// Splitting at the population of the options, or at the least that can be trusted.
-[[nodiscard]] Allotment splitting_for(const Problem& problem, const EstimateOptions& options);
+[[nodiscard]] Allotment splitting_for(const SimulationCost& cost, const EstimateOptions& options);
 
 /// The method of the options, or else the sharpest that `seconds` of one core pay for.
-[[nodiscard]] Allotment first_allotment(const Problem& problem, const EstimateOptions& options,
+[[nodiscard]] Allotment first_allotment(const SimulationCost& cost, const EstimateOptions& options,
                                         double seconds);
 
 /// The cheapest that all but surely reaches the precision of the options, if the probability is at
 /// least `least`; or else the best within the limits. Further replicates get up to `seconds`.
-[[nodiscard]] Allotment precise_allotment(const Problem& problem, Probability least,
+[[nodiscard]] Allotment precise_allotment(const SimulationCost& cost, Probability least,
                                           const EstimateOptions& options, double seconds);
 
 }  // namespace knightwalk

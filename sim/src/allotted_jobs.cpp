@@ -80,25 +80,26 @@ Estimate estimate_from(const Replicates& runs, const Problem& problem, std::uint
 
 double AllottedJobs::seconds() const {
   double sum = 0;
-  for (std::size_t i = 0; i < jobs.size(); ++i) sum += seconds_of(jobs[i].longest(), allotments[i]);
+  for (const Entry& entry : entries) sum += seconds_of(entry.cost, entry.allotment);
   return sum;
 }
 
 std::vector<Curve<Estimate>> AllottedJobs::run(const EstimateOptions& options, Purpose purpose,
                                                const Progress& progress) const {
-  std::vector<Curve<Estimate>> curves(jobs.size(), {Steps{0}, {}});
-  Stages stages(progress, seconds());
+  std::vector<Curve<Estimate>> curves(entries.size(), {Steps{0}, {}});
+  Stages stages(progress, progress ? seconds() : 1);
   for (const auto& method : kSimMethods) {
     std::vector<std::size_t> places;
     std::vector<SimJob> group;
     double group_seconds = 0;
-    for (std::size_t i = 0; i < jobs.size(); ++i) {
-      if (allotments[i].method != method.value) continue;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      const Entry& entry = entries[i];
+      if (entry.allotment.method != method.value) continue;
       places.push_back(i);
-      group.push_back(jobs[i]);
-      group.back().walks = allotments[i].walks;
-      group.back().replicates = allotments[i].replicates;
-      group_seconds += seconds_of(jobs[i].longest(), allotments[i]);
+      group.push_back(entry.job);
+      group.back().walks = entry.allotment.walks;
+      group.back().replicates = entry.allotment.replicates;
+      if (progress) group_seconds += seconds_of(entry.cost, entry.allotment);
     }
     if (group.empty()) continue;
     const SimOptions how{.method = method.value,

@@ -12,9 +12,13 @@ namespace knightwalk {
 enum class Purpose : std::uint64_t { result = 0, scouting = 1ULL << 62U, timing = 1ULL << 63U };
 
 struct AllottedJobs {
-  std::span<const SimJob> jobs;
-  /// One for each job.
-  std::vector<Allotment> allotments;
+  struct Entry {
+    SimJob job;
+    SimulationCost cost;
+    Allotment allotment{};
+  };
+
+  std::vector<Entry> entries;
 
   /// On one core.
   [[nodiscard]] double seconds() const;

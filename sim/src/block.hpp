@@ -16,7 +16,11 @@ struct Block {
   Start start;
   std::uint64_t walks = 0;
   const Steps* steps = nullptr;
+  /// Throws if the work is to stop. A block can take minutes, so long walks call it as they go.
+  std::function<void()> poll = [] {};
 };
+
+inline constexpr std::int64_t kStepsBetweenPolls = 256;
 
 /// Survivors at each listed step, up to the last that any walk reached. A block that is lost early
 /// then costs nothing for the steps that follow.

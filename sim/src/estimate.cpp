@@ -1,6 +1,6 @@
 #include "knightwalk/sim/estimate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
@@ -39,7 +39,7 @@ void require_sensible(const Problem& problem, const EstimateOptions& options) {
   const std::uint64_t replicates = options.replicates.value_or(kDefaultReplicates);
   require(replicates >= 2 && replicates <= kMaxReplicates, "the number of replicates",
           static_cast<double>(replicates), "an interval needs 2 to 1,000,000");
-  std::ignore = simulation_seconds(problem, options.method, options.walks.value_or(1));
+  std::ignore = nominal_seconds(problem, options.method, options.walks.value_or(1));
 
   const bool splits = options.method == SimMethod::splitting;
   if (splits && options.interval) {
@@ -70,77 +70,84 @@ double scouting_seconds(const EstimateOptions& options) {
 /// Makes sure that each count will see survivors, and hands the other starts over to splitting.
 void guard_against_rarity(AllottedJobs& allotted, const EstimateOptions& options, double share,
                           Stages& stages) {
-  constexpr std::uint64_t kCheapWalks = 1U << 16U;
+  const std::uint64_t cheap_walks = options.seconds ? 512 : 1U << 16U;
   std::vector<std::size_t> places;
-  std::vector<SimJob> last_steps;
   AllottedJobs pilot;
-  for (std::size_t i = 0; i < allotted.jobs.size(); ++i) {
-    const Allotment allotment = allotted.allotments[i];
-    if (allotment.method == SimMethod::splitting) continue;
-    const SimJob& job = allotted.jobs[i];
+  for (std::size_t i = 0; i < allotted.entries.size(); ++i) {
+    AllottedJobs::Entry entry = allotted.entries[i];
+    if (entry.allotment.method == SimMethod::splitting) continue;
+    entry.job = {entry.job.board, entry.job.moves, entry.job.start, {entry.job.steps.last()}};
+    std::uint64_t& walks = entry.allotment.walks;
+    walks = std::max(walks / 16, std::min(walks, cheap_walks));
     places.push_back(i);
-    last_steps.push_back({job.board, job.moves, job.start, {job.steps.last()}});
-    pilot.allotments.push_back(
-        {allotment.method, std::max(allotment.walks / 16, std::min(allotment.walks, kCheapWalks))});
+    pilot.entries.push_back(entry);
   }
-  pilot.jobs = last_steps;
   const std::uint64_t most_walks = options.walks.value_or(kMaxWalks);
   const auto seen = scout(pilot, {share * scouting_seconds(options), most_walks, false}, options,
                           stages.next(pilot.seconds() / (pilot.seconds() + allotted.seconds())));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    Allotment& allotment = allotted.allotments[places[i]];
+    AllottedJobs::Entry& entry = allotted.entries[places[i]];
     if (const auto needed = seen[i].walks_to_count) {
-      if (*needed > allotment.walks) allotment = cheapest_count(last_steps[i].longest(), *needed);
-      allotment.fewest_walks = *needed;
+      if (*needed > entry.allotment.walks) entry.allotment = cheapest_count(entry.cost, *needed);
+      entry.allotment.fewest_walks = *needed;
     } else {
-      allotment = splitting_for(last_steps[i].longest(), options);
+      entry.allotment = splitting_for(entry.cost, options);
     }
   }
 }
 
-AllottedJobs first_allotments(std::span<const SimJob> jobs, const EstimateOptions& options,
-                              double seconds) {
-  AllottedJobs allotted{jobs, {}};
-  for (const SimJob& job : jobs) {
-    allotted.allotments.push_back(first_allotment(job.longest(), options, seconds));
-  }
-  return options.seconds ? afforded(allotted, seconds * static_cast<double>(jobs.size()))
-                         : allotted;
-}
-
-std::vector<Sighting> survey(std::span<const SimJob> jobs, const EstimateOptions& options,
-                             double share, const Progress& progress) {
-  if (options.method == SimMethod::splitting) return std::vector<Sighting>(jobs.size());
-  const double limit = share * scouting_seconds(options);
-  const double first = std::min(limit / 4, share * kPilotSeconds);
-  const AllottedJobs pilot =
-      afforded(first_allotments(jobs, {}, first), first * static_cast<double>(jobs.size()));
-  return scout(pilot, {limit, kMaxWalks, true}, options, progress);
-}
-
-AllottedJobs precise_allotments(std::span<const SimJob> jobs, const std::vector<Sighting>& seen,
-                                const EstimateOptions& options, double share) {
-  const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
-  AllottedJobs allotted{jobs, {}};
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    Allotment allotment =
-        precise_allotment(jobs[i].longest(), seen[i].least, options, for_replicates);
-    if (options.method == SimMethod::automatic) {
-      allotment.fewest_walks =
-          round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
-    }
-    allotted.allotments.push_back(allotment);
+AllottedJobs first_allotments(AllottedJobs allotted, const EstimateOptions& options, double seconds,
+                              const Progress& progress) {
+  for (AllottedJobs::Entry& entry : allotted.entries) {
+    if (progress) progress(0);  // Each may take a pilot of its own.
+    entry.allotment = first_allotment(entry.cost, options, seconds);
+    if (options.seconds) entry = afforded({{entry}}, seconds).entries.front();
   }
   return allotted;
 }
 
+std::vector<Sighting> survey(const AllottedJobs& jobs, const EstimateOptions& options, double share,
+                             const Progress& progress) {
+  if (options.method == SimMethod::splitting) return std::vector<Sighting>(jobs.entries.size());
+  const double limit = share * scouting_seconds(options);
+  const double first = std::min(limit / 4, share * kPilotSeconds);
+  const AllottedJobs pilot = afforded(first_allotments(jobs, {}, first, progress),
+                                      first * static_cast<double>(jobs.entries.size()));
+  return scout(pilot, {limit, kMaxWalks, true}, options, progress);
+}
+
+void allot_precisely(AllottedJobs& allotted, const std::vector<Sighting>& seen,
+                     const EstimateOptions& options, double share) {
+  const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    Allotment& allotment = allotted.entries[i].allotment;
+    allotment = precise_allotment(allotted.entries[i].cost, seen[i].least, options, for_replicates);
+    if (options.method == SimMethod::automatic) {
+      allotment.fewest_walks =
+          round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
+    }
+  }
+}
+
+void require_affordable_precision(const AllottedJobs& allotted, const EstimateOptions& options) {
+  const double seconds = allotted.seconds() / options.machine.all_threads();
+  if (options.seconds || seconds <= kMaxSeconds) return;
+  AllottedJobs by_splitting = allotted;
+  for (AllottedJobs::Entry& entry : by_splitting.entries)
+    entry.allotment = splitting_for(entry.cost, {});
+  const bool can_split = options.method != SimMethod::splitting && !options.interval &&
+                         by_splitting.seconds() / options.machine.all_threads() <= kMaxSeconds;
+  require_time(seconds, "this precision",
+               can_split ? "the method splitting can do it" : "ask for less, or for fewer steps");
+}
+
 /// Leaves it to the clock to say how much is enough.
 void lift_budgets(AllottedJobs& allotted, const EstimateOptions& options) {
-  for (Allotment& allotment : allotted.allotments) {
-    if (allotment.method == SimMethod::splitting) {
-      allotment.replicates = options.replicates.value_or(kMaxReplicates);
+  for (AllottedJobs::Entry& entry : allotted.entries) {
+    if (entry.allotment.method == SimMethod::splitting) {
+      entry.allotment.replicates = options.replicates.value_or(kMaxReplicates);
     } else {
-      allotment.walks = options.walks.value_or(kMaxWalks);
+      entry.allotment.walks = options.walks.value_or(kMaxWalks);
     }
   }
 }
@@ -176,11 +183,22 @@ double estimate_seconds(const Problem& problem, const EstimateOptions& given,
   const EstimateOptions options = settled(given);
   require_sensible(problem, options);
   const double share = 1 / static_cast<double>(all_starts);
-  const double seconds =
-      seconds_of(problem, first_allotment(problem, options, share * automatic_seconds(options)));
+  const SimulationCost cost(problem, cost_model_of(options.dispatcher));
+  const Allotment allotment = first_allotment(cost, options, share * automatic_seconds(options));
   // The walks are then only an upper limit.
-  if (options.seconds || options.precision) return std::min(seconds, share * kAutomaticSeconds);
+  if (options.seconds) return least_seconds({{}, cost, allotment});
+  const double seconds = seconds_of(cost, allotment);
+  if (options.precision) return std::min(seconds, share * kAutomaticSeconds);
+  require_working_memory(problem, allotment.method, allotment.walks);
   return seconds;
+}
+
+void require_affordable(double seconds, std::uint64_t cases, const EstimateOptions& options) {
+  constexpr double kSecondsPerInterval = 1e-5;
+  if (!options.seconds) return require_simulation_time(seconds, options.method, options.machine);
+  require_time_for_an_interval(
+      seconds / options.machine.thread_count() + kSecondsPerInterval * static_cast<double>(cases),
+      *options.seconds);
 }
 
 std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const EstimateOptions& given,
@@ -190,24 +208,30 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   if (jobs.empty()) return {};
   for (const SimJob& job : jobs) require_sensible(job.longest(), options);
   const double share = 1 / static_cast<double>(std::max<std::uint64_t>(all_starts, jobs.size()));
-  Stages stages(progress, 1);
+  const double own_share = share * static_cast<double>(jobs.size());
+  Stages stages(options.seconds ? with_deadline(progress, *options.seconds, own_share) : progress,
+                1);
 
-  AllottedJobs allotted{jobs, {}};
+  AllottedJobs allotted;
+  for (const SimJob& job : jobs)
+    allotted.entries.push_back(
+        {job, SimulationCost(job.longest(), cost_model_of(options.dispatcher))});
   std::vector<Sighting> seen;
   if (options.precision) {
-    seen = survey(jobs, options, share, stages.next(0));
-    allotted = precise_allotments(jobs, seen, options, share);
+    seen = survey(allotted, options, share, stages.next(0));
+    allot_precisely(allotted, seen, options, share);
+    require_affordable_precision(allotted, options);
   } else {
-    allotted = first_allotments(jobs, options, share * automatic_seconds(options));
+    allotted =
+        first_allotments(allotted, options, share * automatic_seconds(options), stages.next(0));
     if (options.method == SimMethod::automatic)
       guard_against_rarity(allotted, options, share, stages);
     if (options.seconds) lift_budgets(allotted, options);
   }
   if (options.seconds) {
-    const double allowed = *options.seconds * share * static_cast<double>(jobs.size());
-    fit_into(std::max(0.0, allowed - stopwatch.seconds()), allotted, options);
+    fit_into(std::max(0.0, *options.seconds * own_share - stopwatch.seconds()), allotted, options,
+             stages.next(0));
   }
-
   std::vector<Curve<Estimate>> curves = allotted.run(options, Purpose::result, stages.next(1));
   if (options.precision) mark_too_wide(curves, seen, *options.precision);
   return curves;

@@ -73,6 +73,9 @@ class Scheduler {
     BlockWalker walker;
     const SimJob* previous = nullptr;
     SurvivorCounts counts;
+    double done = 0;
+    Block block;
+    if (progress) block.poll = [&] { progress(done); };
     for (std::uint64_t task = counter.take(); task < tasks_;) {
       const std::size_t index = job_of(task);
       const SimJob& job = jobs_[index];
@@ -85,11 +88,9 @@ class Scheduler {
       const std::uint64_t end = index + 1 < shares_.size() ? shares_[index + 1].first_task : tasks_;
       for (; task < end; task = counter.take()) {
         const std::uint64_t part = task - share.first_task;
-        if (progress) {
-          progress((share.seconds_before + share.task_seconds * static_cast<double>(part)) /
-                   seconds_);
-        }
-        walk(job, part * share.task_walks, share.task_walks, walker, counts);
+        done = (share.seconds_before + share.task_seconds * static_cast<double>(part)) / seconds_;
+        block.poll();
+        walk(job, part * share.task_walks, share.task_walks, walker, block, counts);
       }
       const std::scoped_lock lock(mutex_);
       counts.move_into(curves_[index]);
@@ -97,9 +98,11 @@ class Scheduler {
   }
 
   void walk(const SimJob& job, std::uint64_t first, std::uint64_t most, const BlockWalker& walker,
-            SurvivorCounts& counts) const {
+            Block& block, SurvivorCounts& counts) const {
     const std::uint64_t end = std::min(first + most, walks_of(job, options_));
-    Block block{.key = stream_key(job, options_, method_), .start = job.start, .steps = &job.steps};
+    block.key = stream_key(job, options_, method_);
+    block.start = job.start;
+    block.steps = &job.steps;
     for (std::uint64_t done = first; done < end; done += block_walks_) {
       block.key.block = (job.first + done) / block_walks_;
       block.walks = std::min(block_walks_, end - done);

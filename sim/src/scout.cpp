@@ -28,12 +28,13 @@ Sighting sighting_of(const std::vector<Estimate>& curve) {
           static_cast<std::size_t>(lost - curve.begin())};
 }
 
-std::optional<Allotment> next_pilot(const Problem& problem, Allotment last, ScoutLimits limits) {
-  const double splitting = seconds_of(problem, kSplittingPilot);
+std::optional<Allotment> next_pilot(const SimulationCost& cost, Allotment last,
+                                    ScoutLimits limits) {
+  const double splitting = seconds_of(cost, kSplittingPilot);
   if (last.walks < limits.most_walks) {
     const Allotment more = cheapest_count(
-        problem, last.walks < limits.most_walks / 8 ? 8 * last.walks : limits.most_walks);
-    if (seconds_of(problem, more) < std::min(limits.seconds, splitting / 4)) return more;
+        cost, last.walks < limits.most_walks / 8 ? 8 * last.walks : limits.most_walks);
+    if (seconds_of(cost, more) < std::min(limits.seconds, splitting / 4)) return more;
   }
   if (limits.may_split && splitting < limits.seconds) return kSplittingPilot;
   return std::nullopt;
@@ -48,29 +49,25 @@ std::vector<Sighting> scout(AllottedJobs allotted, ScoutLimits limits,
                                     .seed = options.seed,
                                     .machine = options.machine,
                                     .dispatcher = options.dispatcher};
-  std::vector<Sighting> sightings(allotted.jobs.size());
-  std::vector<std::size_t> places(allotted.jobs.size());
+  std::vector<Sighting> sightings(allotted.entries.size());
+  std::vector<std::size_t> places(allotted.entries.size());
   std::iota(places.begin(), places.end(), 0);
-  std::vector<SimJob> open_jobs;
   for (bool is_first = true; !places.empty(); is_first = false) {
     const auto curves =
-        allotted.run(nearly_sure, Purpose::scouting, is_first ? progress : Progress());
+        allotted.run(nearly_sure, Purpose::scouting, is_first ? progress : held_at(1, progress));
     std::vector<std::size_t> next_places;
-    std::vector<SimJob> next_jobs;
-    std::vector<Allotment> next_allotments;
+    AllottedJobs next_round;
     for (std::size_t i = 0; i < places.size(); ++i) {
+      const AllottedJobs::Entry& entry = allotted.entries[i];
       const Sighting& seen = sightings[places[i]] = sighting_of(curves[i].values);
-      if (seen.walks_to_count || allotted.allotments[i].method == SimMethod::splitting) continue;
-      if (const auto next =
-              next_pilot(allotted.jobs[i].longest(), allotted.allotments[i], limits)) {
+      if (seen.walks_to_count || entry.allotment.method == SimMethod::splitting) continue;
+      if (const auto next = next_pilot(entry.cost, entry.allotment, limits)) {
         next_places.push_back(places[i]);
-        next_jobs.push_back(allotted.jobs[i]);
-        next_allotments.push_back(*next);
+        next_round.entries.push_back({entry.job, entry.cost, *next});
       }
     }
     places = std::move(next_places);
-    open_jobs = std::move(next_jobs);
-    allotted = {open_jobs, std::move(next_allotments)};
+    allotted = std::move(next_round);
   }
   return sightings;
 }

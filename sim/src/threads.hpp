@@ -20,8 +20,9 @@ class alignas(64) TaskCounter {
   std::atomic<std::uint64_t> next_ = 0;
 };
 
-/// Calls `work` once on each thread, of which only the caller's gets the progress. If one throws,
-/// the others get no further task, and the exception reaches the caller.
+/// Calls `work` once on each thread, of which only the caller's reports the progress. If one
+/// throws, the others stop at their next task or call of their Progress, and the exception reaches
+/// the caller.
 void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& progress,
                 const std::function<void(TaskCounter&, const Progress&)>& work);
 

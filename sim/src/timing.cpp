@@ -1,25 +1,27 @@
 #include "timing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <stdexcept>
 #include <tuple>
 
 #include "knightwalk/model/detail/stopwatch.hpp"
+#include "knightwalk/model/errors.hpp"
 
 namespace knightwalk {
 namespace {
 
-Allotment afforded(const Problem& problem, Allotment allotment, double seconds) {
+constexpr auto kMoreTime = "allow more time";
+
+Allotment afforded(const SimulationCost& cost, Allotment allotment, double seconds) {
   const bool splits = allotment.method == SimMethod::splitting;
   std::uint64_t& amount = splits ? allotment.replicates : allotment.walks;
   std::uint64_t too_many = amount + 1;
   std::uint64_t enough = std::min<std::uint64_t>(amount, splits ? 4 : allotment.fewest_walks);
-  if (seconds_of(problem, allotment) <= seconds) return allotment;
+  if (seconds_of(cost, allotment) <= seconds) return allotment;
   while (too_many - enough > 1 + enough / 64) {
     amount = enough + std::min((too_many - enough) / 2, 15 * enough);
-    (seconds_of(problem, allotment) <= seconds ? enough : too_many) = amount;
+    (seconds_of(cost, allotment) <= seconds ? enough : too_many) = amount;
   }
   amount = enough;
   return allotment;
@@ -28,39 +30,57 @@ Allotment afforded(const Problem& problem, Allotment allotment, double seconds) 
 }  // namespace
 
 AllottedJobs afforded(AllottedJobs allotted, double seconds) {
-  for (std::size_t i = 0; i < allotted.jobs.size(); ++i) {
-    allotted.allotments[i] = afforded(allotted.jobs[i].longest(), allotted.allotments[i],
-                                      seconds / static_cast<double>(allotted.jobs.size()));
-  }
+  const double each = seconds / static_cast<double>(allotted.entries.size());
+  for (AllottedJobs::Entry& entry : allotted.entries)
+    entry.allotment = afforded(entry.cost, entry.allotment, each);
   return allotted;
 }
 
-void fit_into(double seconds, AllottedJobs& allotted, const EstimateOptions& options) {
+double least_seconds(const AllottedJobs::Entry& entry) {
+  return seconds_of(entry.cost, afforded(entry.cost, entry.allotment, 0));
+}
+
+void require_time_for_an_interval(double least, double allowed) {
+  if (least <= 1 + 2 * allowed) return;
+  throw TooExpensive(fmt::format("an interval takes about {} here", duration_text(least)),
+                     kMoreTime);
+}
+
+void fit_into(double seconds, AllottedJobs& allotted, const EstimateOptions& options,
+              const Progress& progress) {
   const Stopwatch stopwatch;
   // A population keeps to one thread, and a small one is no guide to how long a large one takes.
-  const auto populations =
-      std::count_if(allotted.allotments.begin(), allotted.allotments.end(),
-                    [](Allotment each) { return each.method == SimMethod::population; });
+  const bool has_population = std::any_of(
+      allotted.entries.begin(), allotted.entries.end(),
+      [](const auto& entry) { return entry.allotment.method == SimMethod::population; });
   const double threads = options.machine.thread_count();
   const double fastest_pace =
-      populations > 0 ? 1 / std::min(threads, static_cast<double>(allotted.jobs.size())) : 0;
+      has_population ? 1 / std::min(threads, static_cast<double>(allotted.entries.size())) : 0;
   // Seconds on the clock for each second of estimated work.
   double pace = std::max(fastest_pace, 1 / threads);
-  const double least = pace * afforded(allotted, 0).seconds();
-  if (least > 1 + 2 * seconds) {
-    throw std::invalid_argument(fmt::format(
-        "an interval takes about {} here; allow more time, or choose the method walkers",
-        duration_text(least)));
-  }
+  require_time_for_an_interval(pace * afforded(allotted, 0).seconds(), seconds);
   // Short pilots are the least sure, so a tenth of the time goes to the second.
+  bool is_measured = false;
   for (const double share : {0.01, 0.1}) {
     const AllottedJobs pilot = afforded(allotted, share * seconds / pace);
     if (stopwatch.seconds() + pace * pilot.seconds() > seconds / 2) break;
     const Stopwatch pilot_watch;
-    std::ignore = pilot.run(options, Purpose::timing);
+    std::ignore = pilot.run(options, Purpose::timing, progress);
     pace = std::max(fastest_pace, pilot_watch.seconds() / pilot.seconds());
+    is_measured = true;
   }
-  allotted = afforded(allotted, 0.95 * (seconds - stopwatch.seconds()) / pace);
+  allotted = afforded(allotted, is_measured ? 0.95 * (seconds - stopwatch.seconds()) / pace : 0);
+}
+
+Progress with_deadline(const Progress& progress, double seconds, double share) {
+  // The rest of the promised second is for starting, stopping and writing.
+  const double limit = share * (2 * seconds + 0.8);
+  return [=, stopwatch = Stopwatch()](double done) {
+    if (stopwatch.seconds() > limit)
+      throw TooExpensive(fmt::format("no interval was reached in {}", duration_text(limit / share)),
+                         kMoreTime);
+    if (progress) progress(done);
+  };
 }
 
 }  // namespace knightwalk

@@ -1,3 +1,4 @@
+/// Keeps a run to the time that it was given.
 #pragma once
 
 #include "allotted_jobs.hpp"
@@ -8,8 +9,19 @@ namespace knightwalk {
 /// What is cut are the walks, or for splitting the replicates, and enough is left for an interval.
 [[nodiscard]] AllottedJobs afforded(AllottedJobs allotted, double seconds);
 
+/// The least that gives intervals for the job's cases, on one core.
+[[nodiscard]] double least_seconds(const AllottedJobs::Entry& entry);
+
+/// Throws TooExpensive if `least` seconds are far more than those `allowed`.
+void require_time_for_an_interval(double least, double allowed);
+
 /// Cuts the jobs down to what fits into `seconds` on the clock, together with the pilots that
-/// measure them. Throws std::invalid_argument if the least would take far longer.
-void fit_into(double seconds, AllottedJobs& allotted, const EstimateOptions& options);
+/// measure them. Throws TooExpensive if the least would take far longer.
+void fit_into(double seconds, AllottedJobs& allotted, const EstimateOptions& options,
+              const Progress& progress);
+
+/// Passes progress on, and throws TooExpensive once the clock shows that the estimates were far too
+/// low. `share` is this work's part of a run that is allowed `seconds`.
+[[nodiscard]] Progress with_deadline(const Progress& progress, double seconds, double share);
 
 }  // namespace knightwalk

@@ -2,6 +2,8 @@
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
 
+#include <fmt/format.h>
+
 namespace knightwalk::test {
 namespace {
 
@@ -73,7 +75,9 @@ TEST(BadInput, PastALimitIsRefusedBeforeAnyWork) {
 }
 
 TEST(BadInput, LeavesNoReportFolderBehind) {
-  EXPECT_EQ(Shell().run("knightwalk exact 3 2 9 9 --report new/folder/; ls").out, "");
+  expect_error(
+      Shell().run("knightwalk exact 3 2 9 9 --report new/folder/; status=$?; ls; exit $status"),
+      "off the 3x3 board");
 }
 
 TEST(LostOutput, IsNeverASuccess) {
@@ -91,6 +95,59 @@ TEST(Interruption, HasItsOwnExitCode) {
       "timeout --preserve-status 1 knightwalk simulate 8 10 0 0 --method reference --walks 1e11");
   EXPECT_EQ(ran.status, 130);
   EXPECT_EQ(ran.out, "");
+}
+
+TEST(Interruption, FromTheTerminalStopsAShellLoop) {
+  const Shell shell;
+  shell.write("press.py", R"py(import os, pty, sys, time
+try:
+    child, terminal = pty.fork()
+except OSError:
+    sys.exit(77)
+if child == 0:
+    os.execvp("bash", ["bash", "-c", "knightwalk simulate 8 10 0 0 --method reference "
+                       "--walks 1e11 --store s; touch went-on"])
+while not os.path.exists("s") or os.path.getsize("s") < 600:
+    time.sleep(0.01)
+os.write(terminal, b"\x03")
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), os.path.exists("went-on"))
+)py");
+  const Ran ran = shell.run("env --default-signal=INT python3 press.py");
+  if (ran.status == 77) GTEST_SKIP() << "no terminal can be opened here";
+  EXPECT_EQ(ran.out, "-2 False\n");
+  EXPECT_THAT(shell.run("knightwalk report s").err, HasSubstr("The original command resumes"));
+}
+
+TEST(Interruption, FromAProgramIsAnExitCode) {
+  const Shell shell;
+  shell.write("send.py", R"py(import os, signal, subprocess, time
+run = subprocess.Popen("knightwalk simulate 8 10 0 0 --method reference --walks 1e11 --store s".split())
+while not os.path.exists("s"):
+    time.sleep(0.01)
+run.send_signal(signal.SIGINT)
+print(run.wait())
+)py");
+  EXPECT_EQ(shell.run("env --default-signal=INT python3 send.py").out, "130\n");
+}
+
+TEST(Refusal, NamesAMethodOnlyIfThatWorks) {
+  for (const std::string command :
+       {"validate 8 2e6 0 0 --exact-method markov", "converge 8 2e6 0 0 --method splitting",
+        "validate 10000 1e6 0 0", "check 8 2e6 0 0 --plant slight-bias", "power 8 2e6 0 0",
+        "simulate 10000 1e6 5000 5000 --method walkers --walks 1e18",
+        "simulate 10000 1e6 5000 5000 --method walkers --time 0.01 --moves 0:0*999999,0:1"}) {
+    const Ran ran = program(command);
+    expect_error(ran, "; a");
+    EXPECT_THAT(ran.err.substr(ran.err.find(';')), Not(HasSubstr("method"))) << command;
+  }
+  for (const auto& refused : {std::pair("exact 8 1e9 0 0 --method ", "simd"),
+                              {"simulate 25 100 12 12 --walks 1e18 --method ", "walkers"},
+                              {"simulate 1000 1e5 0 0 --time 1 --method ", "splitting"}}) {
+    const Ran ran = Shell().run(fmt::format(
+        R"(other=$(knightwalk {0}{1} 2>&1 | sed -n 's/.*the method \(.*\) can do it/\1/p'); knightwalk {0}$other)",
+        refused.first, refused.second));
+    EXPECT_EQ(ran.status, 0) << refused.first << ran.err;
+  }
 }
 
 }  // namespace

@@ -3,8 +3,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "knightwalk/knightwalk.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
+
+#include <csignal>
 
 namespace knightwalk::test {
 namespace {
@@ -128,8 +131,8 @@ TEST(OutsideSolver, IsToldOfStrayLinesAndOfACrashAtItsEnd) {
   EXPECT_THAT(program("check 3 2 0 0 --solver 'echo 0.0625; kill -SEGV $$'").err,
               HasSubstr("signal 11"));
   EXPECT_THAT(
-      program("check --board 1,2 --start 0,0 --solver 'head -1 | grep -q ^1 && echo 1'").err,
-      HasSubstr("already failed 1 case"));
+      program("check --board 1,2 --start 0,0 --solver 'head -1 | grep -q ^1 && echo 1'").out,
+      HasSubstr("Later, the solver ended with status 1"));
 }
 
 TEST(OutsideSolver, IsCutOffIfItNeverStops) {
@@ -197,6 +200,68 @@ TEST(JUnit, IsSmallAndWellFormedWhateverTheSolverSays) {
   EXPECT_EQ(
       shell.run("knightwalk validate 8 99 0 0 --method walkers --format junit >out.xml").status, 3);
   EXPECT_EQ(value_of("count(//testcase/error)"), "2\n");
+}
+
+TEST(OutsideSolver, FailsForAWrongAnswerThoughItBreaksLater) {
+  // It buffers, so the crash swallows the wrong answer, which only the search for the culprit gets.
+  for (const std::string command : {"check", "validate --store s"}) {
+    for (const auto& fault : {std::pair("crash", "signal 11"), {"hang", "no answer in 1 s"}}) {
+      const Shell shell;
+      const Ran ran = shell.run(
+          fmt::format("knightwalk {} --board 3..5 --steps 1..3 --timeout 1 --format json {}",
+                      command, solver_option("unruly", fmt::format("{} wrong", fault.first))));
+      ASSERT_EQ(ran.status, 1) << command << ran.err;
+      const auto result = nlohmann::json::parse(ran.out);
+      EXPECT_EQ(result["verdict"], "fail");
+      EXPECT_EQ(result["summary"]["cases"], std::to_string(27 + 16 + 7));
+      EXPECT_EQ(result["first_failure"]["got"], "0.5");
+      EXPECT_THAT(result["solver_error"]["message"].get<std::string>(),
+                  AllOf(HasSubstr(fault.second), HasSubstr(kTroubledCase)));
+      if (command == "check") continue;
+      EXPECT_EQ(shell.run("knightwalk report s").status, 1);
+      EXPECT_EQ(shell.run("grep -c finished s").out, "0\n");
+    }
+  }
+}
+
+TEST(OutsideSolver, HasItsExitStatusToldAsItWas) {
+  EXPECT_THAT(program("check 3 2 0 0 --solver 'exit 255'").err,
+              AllOf(HasSubstr("ended with status 255 before"), Not(HasSubstr("signal"))));
+  const Ran ignoring = Shell().run("trap '' CHLD; exec knightwalk check 3 2 0 0 --solver 'exit 7'");
+  EXPECT_THAT(ignoring.err, HasSubstr("ended with status 7"));
+}
+
+TEST(OutsideSolver, IsNotBlamedWhereTheCallerIgnoresItsChildren) {
+  const auto before = std::signal(SIGCHLD, SIG_IGN);
+  const Solver solver = outside_solver("printf 0.0625");
+  const bool passed = check(grid_of({Board(3), Moves(), {0, 0}, 2}), solver).passed();
+  std::ignore = std::signal(SIGCHLD, before);
+  EXPECT_TRUE(passed);
+  EXPECT_EQ(solver.notes().bad_ending, "");
+}
+
+TEST(OutsideSolver, IsNotBlamedForTheTimeThatTheRunIsSuspended) {
+  const Ran ran = Shell().run(R"(
+    knightwalk check 3 2 0 0 --timeout 2 --solver 'touch began; until [ -e go ]; do sleep 0.1; done; echo 1/16' &
+    until [ -e began ]; do sleep 0.01; done
+    kill -STOP $!; sleep 2.5; kill -CONT $!; sleep 0.1; touch go; wait $!)");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(ran.err, "");
+}
+
+TEST(OutsideSolver, MayUseEveryCoreThoughOurThreadsArePinned) {
+  const Ran ran = Shell().run(R"(allowed='grep Cpus_allowed: /proc/self/status'; $allowed >all
+    OMP_PROC_BIND=true knightwalk check 3 2 0 0 --solver "$allowed >own; echo 1/16" && cmp all own)");
+  EXPECT_EQ(ran.status, 0) << ran.out;
+}
+
+TEST(JUnit, NamesNoTwoTestsAlikeAcrossSolversMethodsAndGrids) {
+  const Ran ran = Shell().run(R"(
+    for command in check 'check --method memo' 'check --plant tiny-cut' 'check --plant tiny-cut --steps 3' \
+        validate 'validate --method population'; do
+      knightwalk $command --board 3,4 --format junit
+    done | grep -o '<testcase.* time' >tests; wc -l <tests; sort tests | uniq -d)");
+  EXPECT_EQ(ran.out, "24\n");
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The files of --report. tests/browser opens them.
+#include "support/expect_error.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
 
@@ -97,6 +98,36 @@ TEST(Readme, ShowsTheFigureThatTheTutorialDraws) {
                      "cmp out/survival.svg '" KNIGHTWALK_SOURCE_FOLDER "/docs/survival.svg'")
                 .status,
             0);
+}
+
+TEST(ReportFolder, NeverReplacesTheRunsOwnInput) {
+  const Shell shell;
+  ASSERT_EQ(shell
+                .run("knightwalk exact --board 3 --report r && cp r/cases.csv kept && ln -s "
+                     "r/cases.csv link")
+                .status,
+            0);
+  for (const std::string options :
+       {"check --answers r/cases.csv", "check --answers link",
+        "check --answers /dev/stdin <r/cases.csv", "check --solver 'cut -d, -f8 r/cases.csv'",
+        "validate 3 2 0 0 --store r/failures.csv"}) {
+    expect_error(shell.run("knightwalk " + options + " --report r"),
+                 "which a report in 'r' would replace");
+  }
+  EXPECT_EQ(shell.run("cmp kept r/cases.csv").status, 0);
+}
+
+TEST(ReportFolder, MayHoldTheStore) {
+  const Ran ran = Shell().run(
+      "knightwalk validate 3 2 0 0 --store new/run.jsonl --report new && ls new/index.html "
+      "new/run.jsonl");
+  EXPECT_EQ(ran.status, 0) << ran.err;
+}
+
+TEST(ReportFolder, ClearsAwayTheDraftOfOneThatWasKilled) {
+  const Ran ran = Shell().run(R"(mkdir r; touch r/.knightwalk-report-123 r/.knightwalk-report-notes
+    knightwalk exact 3 2 0 0 --report r >log; ls -A r | grep knightwalk)");
+  EXPECT_EQ(ran.out, ".knightwalk-report\n.knightwalk-report-notes\n");
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
 
+#include <thread>
+
 namespace knightwalk::test {
 namespace {
 
@@ -67,12 +69,23 @@ TEST(Store, SurvivesBeingKilledAtRandomMoments) {
   const Shell shell;
   const std::string command =
       "knightwalk validate --board 4..12 --steps 0..60 --show all --format json";
-  const Ran ran = shell.run(fmt::format(R"(RANDOM=1
-    for i in $(seq 20); do timeout -s KILL 0.$((RANDOM % 2))$((RANDOM % 9 + 1)) {0} --store s >log; done
-    {0} --store s)",
-                                        command));
+  // Each run is killed at some moment after the store has begun to grow.
+  const Ran killed = shell.run(fmt::format(R"(RANDOM=1; touch s
+    for i in $(seq 6); do
+      size=$(wc -c <s); {} --store s >log &
+      while [ $(wc -c <s) -le $size ] && kill -0 $!; do sleep 0.002; done
+      sleep 0.00$((RANDOM % 10)); kill -KILL $!; wait $!; echo $?
+    done; head -n $(wc -l <s) s >kept)",
+                                           command));
+  ASSERT_THAT(killed.out, testing::StartsWith("137\n137\n"));
+  ASSERT_GT(std::stoi(shell.run("grep -c job kept").out), 10);
+
+  const Ran ran = shell.run(command + " --store s");
   EXPECT_EQ(ran.status, 0);
   EXPECT_TRUE(result_of(ran) == result_of(shell.run(command)));
+  // What was stored is still there, and none of it was done again.
+  EXPECT_EQ(shell.run("cmp -n $(wc -c <kept) kept s").status, 0);
+  EXPECT_EQ(shell.run(R"(grep -o '"job".*"first":[0-9]*' s | sort | uniq -d)").out, "");
 }
 
 TEST(Store, KeepsPartOfOneHugeCaseWhenInterruptedAndRefusesASecondWriter) {
@@ -177,12 +190,13 @@ TEST(Store, OfVersionOneOpensWhole) {
   }
 }
 
-TEST(Examples, SlurmJobFillsItsStores) {
-  const Ran ran = Shell().run(R"(export SLURM_CPUS_PER_TASK=1 SLURM_ARRAY_TASK_COUNT=2
+TEST(Examples, SlurmJobFillsItsStoresWhenShardsAreSubmittedOneByOne) {
+  const Ran ran = Shell().run(R"(export SLURM_CPUS_PER_TASK=1 SLURM_ARRAY_TASK_COUNT=1 SHARDS=2
     for i in 1 2; do SLURM_ARRAY_TASK_ID=$i ')" KNIGHTWALK_SOURCE_FOLDER
                               R"(/examples/slurm-job' validate --board 4; done
     knightwalk report part-*.jsonl)");
   EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_THAT(ran.err, AllOf(HasSubstr("Shard 1/2 is done"), HasSubstr("Shard 2/2 is done")));
 }
 
 #ifdef KNIGHTWALK_HAS_MPI
@@ -217,6 +231,13 @@ TEST(Mpi, RunsAsTheManualSays) {
       Shell().run("grep ^mpirun '" KNIGHTWALK_SOURCE_FOLDER "/docs/long-runs.md' >job && " +
                   with_local_mpi("sh job"));
   EXPECT_THAT(ran.out, HasSubstr("PASS")) << ran.err;
+}
+
+TEST(Mpi, WarnsIfItsRanksLeaveCoresIdle) {
+  if (std::thread::hardware_concurrency() < 2) GTEST_SKIP() << "there is no core to leave idle";
+  const Ran ran =
+      Shell().run(with_local_mpi("mpirun --bind-to hwthread -n 1 knightwalk-mpi exact 3 2 0 0"));
+  EXPECT_THAT(ran.err, HasSubstr("--bind-to none"));
 }
 
 TEST(Mpi, EndsWithTheMessageOfARankThatFails) {

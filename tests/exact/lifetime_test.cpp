@@ -86,5 +86,18 @@ TEST(Distribution, CarriesTheSurvivalCurveOn) {
   });
 }
 
+TEST(Lifetime, HasNoVarianceWhereEveryWalkIsEquallyLong) {
+  EXPECT_EQ(lifetime(Board(3, 2), Moves({{3, -3}}), Start::uniform()).variance, 0);
+  for_all([] {
+    // Each move goes down one row, and none can reach the right edge.
+    std::vector<Move> moves(any_between(1, 3));
+    for (Move& move : moves)
+      move = {1, static_cast<int>(any_between(0, 2)), static_cast<int>(any_between(1, 9))};
+    const auto rows = static_cast<int>(any_between(1, 12));
+    const Lifetime found = lifetime(Board(rows, 30), Moves(moves), {0, 0});
+    return found.mean == rows && found.variance == 0;
+  });
+}
+
 }  // namespace
 }  // namespace knightwalk::test

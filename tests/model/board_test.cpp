@@ -69,5 +69,24 @@ TEST(BoardFile, StopsAtTheLongestSide) {
   EXPECT_THAT(refusal_of(std::string(2'000'000, ' ')), HasSubstr("blank"));
 }
 
+TEST(BoardFile, RefusesAnEmptyFieldThatMayBeACell) {
+  for (const std::string drawing :
+       {".,,#\n.,,.\n", "#;.;.\n;.;#;.\n", "|.| |#|\n", ".\t\t#\n.\t.\t\n"})
+    EXPECT_THAT(refusal_of(drawing), HasSubstr("empty field")) << drawing;
+  EXPECT_EQ(parse_board_drawing(",.,#,,\n,.,.,,\n"), Board(2, 2, {{0, 1}}));
+}
+
+TEST(BoardFile, WarnsOfBlanksThatMayMeanSomething) {
+  const auto warnings_of = [](std::string_view drawing) {
+    std::string all;
+    std::ignore = parse_board_drawing(drawing, [&](const std::string& warning) { all += warning; });
+    return all;
+  };
+  EXPECT_THAT(warnings_of("..\n.#\n\n..\n..\n\n#.\n..\n"),
+              AllOf(HasSubstr("3 parts"), HasSubstr("6x2")));
+  EXPECT_THAT(warnings_of("#.#\n.  #.\n"), HasSubstr("line 2"));
+  EXPECT_EQ(warnings_of("\n. . .\n\n. # .\n\n. . .\n\n"), "");
+}
+
 }  // namespace
 }  // namespace knightwalk::test

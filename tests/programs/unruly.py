@@ -1,4 +1,4 @@
-"""A correct solver with bad manners: unruly.py MANNER. Most show at 4x4, 2 steps, from 1,3."""
+"""A solver with bad manners: unruly.py MANNER [WORD]. Most show at 4x4, 2 steps, from 1,3."""
 
 import os
 import signal
@@ -21,6 +21,8 @@ for count, line in enumerate(lines):
         print("thinking " * 100, file=sys.stderr)
     if MANNER == "tires" and count == 50:
         sys.exit(3)
+    if case == (4, 1, 0, 0) and sys.argv[2:] == ["wrong"]:
+        answer *= 2
     if case == (4, 2, 1, 3):
         if MANNER == "crash":
             print("index out of range", file=sys.stderr, flush=True)

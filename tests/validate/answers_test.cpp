@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "knightwalk/knightwalk.hpp"
@@ -5,6 +7,9 @@
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace knightwalk::test {
 namespace {
@@ -115,6 +120,110 @@ TEST(Answer, IsNoNumberUnlessAllOfItIsOne) {
   for (const std::string text :
        {"", ".", "1/0", "0.5x", "1e", "1.2.3", "nan", "1e99999999999999999999"}) {
     EXPECT_EQ(parse_probability(text), std::nullopt) << text;
+  }
+}
+
+TEST(AnswerFile, JudgesALeadingRowHoweverItIsWritten) {
+  for (const std::string first :
+       {"(8, 1, 0, 1, 0.5),", "[8, 1, 0, 1, 0.5]", "{8,1,0,1,.5};", "8x8 1 0 1 1/2",
+        "| 8 | 1 | 0 | 1 | `0.5` |", "8;1;0;1;50%", "```8,1,0,1,0.5```"}) {
+    const CheckVerdict verdict = check_text(first + "\n3 2 0 0 0.0625\n");
+    EXPECT_EQ(verdict.cases, 2) << first;
+    EXPECT_EQ(verdict.rejected, 1) << first;
+  }
+}
+
+TEST(AnswerFile, RefusesWhatCouldBeACaseButCannotBeRead) {
+  for (const std::string row :
+       {"Input: n = 8, k = 1, row = 0, column = 1", "assert solve(8, 1, 0, 1) == 0.5", "8,1",
+        "eight,one,0,1,0.5", "the call knight(8,1,0,1) should now give us one half"}) {
+    EXPECT_THAT(fault_in(row + "\n3,2,0,0,0.0625\n"), HasSubstr("line 1")) << row;
+    EXPECT_THAT(fault_in(row + "\nn,k,r,c,p\n3,2,0,0,0.0625\n"), HasSubstr("line 1")) << row;
+  }
+  EXPECT_THAT(fault_in("n,k,r,c,p,note\n3,2,0,0,0.0625,\"5 inch\n8,1,0,1,0.5,\"6 inch\n"),
+              AllOf(HasSubstr("line 3"), HasSubstr("quote")));
+  EXPECT_THAT(
+      fault_in("[\n{\"n\": 3, \"k\": 2, \"r\": 0, \"c\": 0, \"p\": 0.0625},\n\"8 1 0 1 0.5\"]"),
+      AllOf(HasSubstr("line 3"), HasSubstr("among the cases")));
+  EXPECT_THAT(fault_in("[[3, 2, 0, 0, 0.0625], [8, 1, 0, 1]]"), HasSubstr("lacks"));
+}
+
+TEST(AnswerFile, FindsEveryCaseOfItsJson) {
+  for (
+      const std::string text :
+      {R"([{"n": 3, "k": 2, "r": 0, "c": 0, "p": 0.0625}, [8, 1, 0, 1, 0.9]])",
+       R"({"cases": [[3, 2, 0, 0, 0.0625]], "boards": [1, 2, 3, 4, 5], "more": [[8, 1, 0, 1, 0.9]]})",
+       R"({"cases": [[3, 2, 0, 0, 0.0625]], "new": {"n": 8, "k": 1, "r": 0, "c": 1, "p": 0.9}})"}) {
+    const CheckVerdict verdict = check_text(text);
+    EXPECT_EQ(verdict.cases, 2) << text;
+    EXPECT_EQ(verdict.rejected, 1) << text;
+  }
+}
+
+TEST(AnswerFile, TakesTheFirstOfNAndMForTheRows) {
+  for (const std::string header : {"n,m", "m,n"})
+    EXPECT_TRUE(check_text(header + ",k,row,col,p\n4,6,2,1,4,**0.25**\n").passed()) << header;
+  EXPECT_TRUE(check_text("n,m,k,row,col,p\n3,table,2,0,0,0.0625\n").passed());
+}
+
+TEST(AnswerFile, TellsOfEachLineWithNumbersThatItDoesNotJudge) {
+  const Shell shell;
+  shell.write("mine",
+              "Results\nRun 3 of 25 Dec 2026\n3 2 0 0 0.0625\n# 8 1 0 1 0.5\n// easy\n// 8 1 0 1 "
+              "1\n3 1 0 0 0.25");
+  const Ran ran = shell.run("knightwalk check --answers mine 3 2 0 0");
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_EQ(ran.err,
+            "Warning: line 2 of 'mine' holds numbers, but was read as a title and not judged.\n"
+            "Warning: line 4 of 'mine' holds numbers, but was read as a comment and not judged.\n"
+            "Warning: line 6 of 'mine' holds numbers, but was read as a comment and not judged.\n"
+            "Warning: the problem that is given leaves out 1 of the file's 2 cases.\n");
+}
+
+TEST(AnswerFile, GivesOneCountAndVerdictInAnyOrderOfItsRows) {
+  int judged = 0;
+  int refused = 0;
+  for_all([&] {
+    const std::vector<std::string> shapes{
+        "{0},{1},0,1,{2}",       "{0} {1} 0 1 {2}",          "({0}, {1}, 0, 1, {2}),",
+        "{0}x9\t{1}\t0\t1\t{2}", "[{0}, {1}, 0, 1, {2}]",    "{0};{1};0;1;oops",
+        "|{0}|{1}|0|1|`{2}`|",   "{0}x{0},{1},0,1,{2} # ok", "{0},{1},0,{2}",
+        "{0},one,0,1,{2}",       "f({0}, {1}, 0, 1) = {2}"};
+    std::vector<std::string> rows(any_between(2, 5));
+    for (std::size_t steps = 0; steps < rows.size(); ++steps) {
+      const auto side = static_cast<int>(any_between(3, 6));
+      rows[steps] = fmt::format(
+          fmt::runtime(shapes[any_between(0, std::ssize(shapes) - 1)]), side, steps,
+          probability(side, static_cast<int>(steps), 0, 1) * (any_between(0, 3) > 0 ? 1 : 0.5));
+    }
+    std::set<std::pair<std::uint64_t, std::uint64_t>> results;
+    for (std::size_t turn = 0; turn < rows.size(); ++turn) {
+      std::rotate(rows.begin(), rows.begin() + 1, rows.end());
+      CheckVerdict verdict;
+      refusal([&] { verdict = check_text(fmt::format("{}", fmt::join(rows, "\n"))); });
+      results.emplace(verdict.cases, verdict.rejected);
+    }
+    const std::uint64_t cases = results.begin()->first;
+    ++(cases > 0 ? judged : refused);
+    return results.size() == 1 && (cases == 0 || cases == rows.size());
+  });
+  EXPECT_GT(std::min(judged, refused), 10);
+}
+
+TEST(Replay, KeepsTheMeaningOfTheOtherRows) {
+  // In each, the failing row's piece or board would make the next row contradict it.
+  for (const auto& file :
+       {std::pair("n,k,r,c,piece,p\n4,1,0,0,king,0.5\n4,1,0,0,,0.25\n", ""),
+        {"n,k,r,c,piece,p\n4,1,0,0,knight,0.5\n4,1,0,0,,0.375\n", "--moves king"},
+        {"n,k,r,c,p\n3,1,1,1,0.5\n,1,1,1,0.5\n,1,7,7,0.25\n", "--board 8"}}) {
+    const Shell shell;
+    shell.write("mine", file.first);
+    const Ran first = shell.run(fmt::format("knightwalk check --answers mine {}", file.second));
+    const std::size_t replay = first.out.find("knightwalk check");
+    ASSERT_NE(replay, std::string::npos) << first.err;
+    const Ran again = shell.run(first.out.substr(replay, first.out.find('\n', replay) - replay));
+    EXPECT_EQ(again.status, 1) << again.err;
+    EXPECT_THAT(again.out, HasSubstr("got       0.5\n"));
   }
 }
 

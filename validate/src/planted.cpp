@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bugs/faulty.hpp"
+#include "knightwalk/model/errors.hpp"
 
 namespace knightwalk {
 namespace {
@@ -69,7 +70,11 @@ Solver::BatchFunction function_of(Bug bug) {
 
 Solver planted(Bug bug) {
   const std::string name(name_in(kBugs, bug));
-  return {"the solver with the planted bug " + name, function_of(bug), {"--plant", name}};
+  const auto answer = [faulty = function_of(bug)](const Batch& batch, const Progress& progress) {
+    return with_remedy("ask a planted solver for fewer steps or a smaller board",
+                       [&] { return faulty(batch, progress); });
+  };
+  return {"the solver with the planted bug " + name, answer, {"--plant", name}};
 }
 
 std::optional<Bug> bug_in(const Solver& solver) {

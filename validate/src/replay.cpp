@@ -1,6 +1,6 @@
 #include "replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace knightwalk {
 namespace {

@@ -1,6 +1,6 @@
 #include "knightwalk/validate/start_rule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

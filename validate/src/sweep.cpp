@@ -4,6 +4,10 @@
 #include "knightwalk/model/limits.hpp"
 #include "knightwalk/sim/detail/cost.hpp"
 
+#include <fmt/format.h>
+
+#include <tuple>
+
 namespace knightwalk {
 namespace {
 
@@ -48,6 +52,40 @@ void solve_batch(const Batch& batch, const ExactOptions& options,
   }
 }
 
+/// `options` must outlive the result.
+Chunks estimation_chunks(const Grid& grid, const EstimateOptions& options) {
+  const std::uint64_t cases = count_cases(grid);
+  const std::uint64_t starts = cases / grid.steps.size();
+  Chunks chunks(grid, {.cases = 1U << 17U}, [&options, starts](const Batch& batch) {
+    return sum_over_starts(
+        batch, [&](const Problem& problem) { return estimate_seconds(problem, options, starts); });
+  });
+  require_affordable(chunks.seconds(), cases, options);
+  return chunks;
+}
+
+/// The same, but a refusal names another method if one would be accepted.
+Chunks affordable_chunks(const Grid& grid, const EstimateOptions& options) {
+  try {
+    return estimation_chunks(grid, options);
+  } catch (const TooExpensive& refusal) {
+    // What a precision takes is known only after its pilots.
+    if (options.precision) throw;
+    for (const SimMethod method : {SimMethod::population, SimMethod::walkers}) {
+      EstimateOptions other = options;
+      other.method = method;
+      try {
+        std::ignore = estimation_chunks(grid, other);
+      } catch (const std::invalid_argument&) {
+        continue;
+      }
+      throw refusal.with_remedy(
+          fmt::format("the method {} can do it", name_in(kSimMethods, method)));
+    }
+    throw;
+  }
+}
+
 }  // namespace
 
 void solve_grid(const Grid& grid, const ExactOptions& options,
@@ -86,12 +124,7 @@ void estimate_grid(const Grid& grid, const EstimateOptions& options,
                    const std::function<void(const EstimatedCase&)>& take,
                    const Progress& progress) {
   const std::uint64_t starts = count_cases(grid) / grid.steps.size();
-  const Chunks chunks(grid, {.cases = 1U << 17U}, [&](const Batch& batch) {
-    return sum_over_starts(
-        batch, [&](const Problem& problem) { return estimate_seconds(problem, options, starts); });
-  });
-  require_simulation_time(chunks.seconds(), options.method, options.machine);
-
+  const Chunks chunks = affordable_chunks(grid, options);
   const auto simulate_chunk = [&](std::span<const Batch> chunk, const Progress& chunk_progress) {
     const std::vector<SimJob> jobs = jobs_of(chunk);
     const auto curves = estimate(jobs, options, chunk_progress, starts);

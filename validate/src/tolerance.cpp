@@ -1,6 +1,6 @@
 #include "knightwalk/validate/tolerance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -3,13 +3,13 @@
 #include <cmath>
 
 #include <algorithm>
-#include <iterator>
 
 #include "budget.hpp"
 #include "chunks.hpp"
 #include "findings.hpp"
 #include "knightwalk/model/limits.hpp"
 #include "replay.hpp"
+#include "replies.hpp"
 #include "witnesses.hpp"
 
 namespace knightwalk {
@@ -39,8 +39,13 @@ class Validation {
         methods_(settled_methods(options)),
         judge_(options, settled_resolve(options), cases.count()) {
     for (const Grid& grid : cases.grids()) {
+      require_steps_one_by_one(grid.steps.last(), "a validation");
+      // No other method can stand in for the table.
       chunks_.emplace_back(grid, kValidationLimits, [this](const Batch& batch) {
-        return solving_seconds(batch) + witness_seconds(batch);
+        const double solving =
+            with_remedy("a validation needs it, so ask for fewer steps or a smaller board",
+                        [&] { return solving_seconds(batch); });
+        return solving + witness_seconds(batch);
       });
       seconds_ += chunks_.back().seconds();
       starts_ += count_cases(grid) / grid.steps.size();
@@ -56,10 +61,15 @@ class Validation {
     for (const Solver& solver : solvers_)
       runs_.push_back(solver.begin(batches_of(*cases_, kValidationLimits)));
     Stages stages(progress, seconds_);
-    for (const Chunks& chunks : chunks_) {
-      chunks.for_each([&](std::span<const Batch> chunk,
-                          const Progress& part) { judge_chunk(chunk, findings, take, part); },
-                      stages.next(chunks.seconds()));
+    try {
+      for (const Chunks& chunks : chunks_) {
+        chunks.for_each([&](std::span<const Batch> chunk,
+                            const Progress& part) { judge_chunk(chunk, findings, take, part); },
+                        stages.next(chunks.seconds()));
+      }
+    } catch (const SolverError&) {
+      // A wrong answer outranks a later crash.
+      if (solvers_.size() > 1 || !findings.front().verdict().first_failure) throw;
     }
     runs_.clear();
     std::vector<Verdict> verdicts;
@@ -78,17 +88,38 @@ class Validation {
     return Witnesses::seconds(batch, methods_, options_->machine);
   }
 
-  /// For each solver, a curve for each start of the chunk.
-  [[nodiscard]] std::vector<Solver::Answers> answer(std::span<const Batch> chunk,
-                                                    Stages& stages) const {
-    std::vector<Solver::Answers> answers(solvers_.size());
-    for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
-      for (const Batch& batch : chunk) {
-        auto curves = runs_[solver](batch, stages.next(solve_seconds(batch, ExactMethod::table)));
-        std::move(curves.begin(), curves.end(), std::back_inserter(answers[solver]));
+  /// For each solver, its replies to each batch. The chunk is cut where a solver breaks.
+  [[nodiscard]] std::vector<std::vector<Replies>> ask(std::span<const Batch>& chunk,
+                                                      Stages& stages) {
+    std::vector<std::vector<Replies>> replies(solvers_.size());
+    for (std::size_t index = 0; index < chunk.size(); ++index) {
+      for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
+        replies[solver].push_back(
+            replies_to(chunk[index], runs_[solver],
+                       stages.next(solve_seconds(chunk[index], ExactMethod::table))));
+        if (!replies[solver].back().error) continue;
+        error_ = replies[solver].back().error;
+        if (solvers_.size() > 1) throw SolverError(*error_);
+        chunk = chunk.first(index + 1);
       }
     }
-    return answers;
+    return replies;
+  }
+
+  /// Whether simulation might reject any of them. If not, a crash is reported without waiting.
+  [[nodiscard]] bool any_off_the_table(std::span<const Batch> chunk,
+                                       const std::vector<Replies>& replies) const {
+    for (std::size_t index = 0; index < chunk.size() && replies[index].count > 0; ++index) {
+      const Solver::Answers table = solve(chunk[index], ExactMethod::table);
+      for (std::size_t place = 0; place < replies[index].count; ++place) {
+        const std::size_t start = place % table.size();
+        const std::size_t step = place / table.size();
+        if (!judge_.is_within_tolerance(replies[index].answers[start].values[step],
+                                        table[start].values[step]))
+          return true;
+      }
+    }
+    return false;
   }
 
   void judge_chunk(std::span<const Batch> chunk, std::vector<Findings>& findings, const Take& take,
@@ -98,36 +129,55 @@ class Validation {
     const double solving =
         sum_over_batches(chunk, [&](const Batch& batch) { return solving_seconds(batch); });
     Stages stages(progress, solving + witnessing);
-    const std::vector<Solver::Answers> answers = answer(chunk, stages);
-    const std::size_t steps = chunk.front().steps.size();
+    const std::vector<std::vector<Replies>> replies = ask(chunk, stages);
+    if (error_ && !any_off_the_table(chunk, replies.front())) throw SolverError(*error_);
     const Witnesses witnesses(chunk, methods_, *options_, starts_, judge_, stages.next(witnessing));
-
     JudgedCase judged;
-    judged.evidence.resize(methods_.size());
-    for (std::size_t index = 0; index < witnesses.starts() * steps; ++index) {
-      const Truth truth = witnesses.truth(index / steps, index % steps);
-      if (!cases_->includes(truth.problem)) continue;
-      judged.problem = truth.problem;
-      judged.certainty = truth.certainty;
-      for (std::size_t method = 0; method < methods_.size(); ++method) {
-        Evidence& evidence = judged.evidence[method];
-        evidence = witnesses.evidence(method, index / steps, index % steps);
-        evidence.detectable = evidence.is_missing()
-                                  ? HUGE_VAL
-                                  : judge_.detectable(truth, evidence.method, evidence.tally.walks);
-      }
-      for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
-        judged.got = answers[solver][index / steps].values[index % steps];
-        for (Evidence& evidence : judged.evidence) judge_.weigh(judged.got, truth, evidence);
-        judged.outcome = combined(judged.evidence);
-        findings[solver].add(judged, truth);
-        if (take) take(judged);
+    std::size_t job = 0;
+    for (std::size_t batch = 0; batch < chunk.size(); ++batch) {
+      for (std::size_t start = 0; start < chunk[batch].starts.size(); ++start, ++job) {
+        for (std::size_t step = 0; step < chunk[batch].steps.size(); ++step) {
+          const Truth truth = witnesses.truth(job, step);
+          // Only a lone solver's replies are ever cut short.
+          const bool is_answered = replies.front()[batch].has(start, step);
+          if (!cases_->includes(truth.problem) || (error_ && !is_answered)) continue;
+          gather(judged, truth, witnesses, job, step, is_answered);
+          for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
+            weigh(judged, replies[solver][batch].answers[start].values[step], truth);
+            findings[solver].add(judged, truth);
+            if (take) take(judged);
+          }
+        }
       }
     }
+    if (error_) throw SolverError(*error_);
+  }
+
+  /// Without an answer, as in a store that was cut short, the evidence counts as missing too.
+  void gather(JudgedCase& judged, const Truth& truth, const Witnesses& witnesses, std::size_t job,
+              std::size_t step, bool is_answered) {
+    judged.problem = truth.problem;
+    judged.certainty = truth.certainty;
+    judged.evidence.resize(methods_.size());
+    for (std::size_t method = 0; method < methods_.size(); ++method) {
+      Evidence& evidence = judged.evidence[method];
+      evidence = witnesses.evidence(method, job, step);
+      if (!is_answered) evidence.tally = {};
+      evidence.detectable = evidence.is_missing()
+                                ? HUGE_VAL
+                                : judge_.detectable(truth, evidence.method, evidence.tally.walks);
+    }
+  }
+
+  void weigh(JudgedCase& judged, Probability answer, const Truth& truth) const {
+    judged.got = answer;
+    for (Evidence& evidence : judged.evidence) judge_.weigh(answer, truth, evidence);
+    judged.outcome = combined(judged.evidence);
   }
 
   [[nodiscard]] Verdict completed(Verdict verdict, const Solver& solver) const {
     verdict.only_squares = !cases_->has_rectangles();
+    verdict.solver_error = error_;
     if (auto& failure = verdict.first_failure) {
       failure->replay = validate_replay(*failure, *cases_, solver, *options_, judge_.test_alpha());
       failure->got_text = solver.notes().answer_text(failure->problem, failure->got);
@@ -154,6 +204,7 @@ class Validation {
   double seconds_ = 0;
   std::uint64_t starts_ = 0;
   std::vector<Solver::BatchFunction> runs_;
+  std::optional<SolverError> error_;
 };
 
 }  // namespace

@@ -20,7 +20,8 @@ double table_seconds(const Batch& batch) { return 2 * solve_seconds(batch, Exact
 double method_seconds(const Batch& batch, MethodBudget budget, const Machine& machine) {
   const std::uint64_t likely = goes_by_cells(budget.method) ? kMaxWalks : kDefaultWalks;
   const auto seconds = [&](const Problem& problem) {
-    return simulation_seconds(problem, budget.method, budget.walks != 0 ? budget.walks : likely);
+    return SimulationCost(problem).seconds(budget.method,
+                                           budget.walks != 0 ? budget.walks : likely);
   };
   return sum_over_starts(batch, seconds) / machine.all_threads();
 }
@@ -37,7 +38,7 @@ double Witnesses::seconds(const Batch& batch, const std::vector<MethodBudget>& m
 Witnesses::Witnesses(std::span<const Batch> chunk, const std::vector<MethodBudget>& methods,
                      const ValidateOptions& options, std::uint64_t all_starts, Judge& judge,
                      const Progress& progress)
-    : jobs_(jobs_of(chunk)) {
+    : jobs_(jobs_of(chunk)), cost_model_(cost_model_of(options.dispatcher)) {
   Stages stages(progress, sum_over_batches(chunk, [&](const Batch& batch) {
                   return seconds(batch, methods, options.machine);
                 }));
@@ -92,8 +93,9 @@ std::uint64_t Witnesses::chosen_walks(std::size_t start, SimMethod method, std::
   if (method == SimMethod::splitting) {
     walks = std::max(walks, least_population(longest));
   } else if (!goes_by_cells(method)) {
-    most = std::max(walks, round_budget(kChosenBudgetSeconds / static_cast<double>(all_starts) /
-                                        simulation_seconds(longest, method, 1)));
+    most = std::max(walks,
+                    round_budget(kChosenBudgetSeconds / static_cast<double>(all_starts) /
+                                 SimulationCost(longest, cost_model_).seconds_per_walk(method)));
   }
   for (std::size_t step = 0; step < jobs_[start].steps.size(); ++step) {
     walks = judge.walks_to_resolve(truth(start, step), method, walks, most).value_or(most);

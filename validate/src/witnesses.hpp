@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "judge.hpp"
-#include "knightwalk/sim/replicates.hpp"
+#include "knightwalk/sim/dispatcher.hpp"
 
 namespace knightwalk {
 
@@ -40,6 +40,7 @@ class Witnesses {
                              Judge& judge) const;
 
   std::vector<SimJob> jobs_;
+  CostModel cost_model_;
   std::vector<Curve<Prospects>> table_;
   std::vector<Curve<Certainty>> certainties_;
   std::vector<Testimony> testimonies_;

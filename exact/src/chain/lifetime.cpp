@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <tuple>
 
 #include "chain/decay.hpp"
@@ -24,6 +25,26 @@ struct Moments {
   std::vector<double> variances;
 };
 
+/// Where every walk from a state has the same length, its mean is a whole number. Rounding would
+/// leave it a variance of 1e-32.
+void round_certain_means(const Chain& chain, const std::vector<double>& leaks,
+                         std::vector<double>& means) {
+  std::vector<std::size_t> order(chain.states());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](auto a, auto b) { return means[a] < means[b]; });
+  std::vector<bool> is_certain(chain.states());
+  for (const std::size_t state : order) {
+    const double whole = std::round(means[state]);
+    const auto leaves_one_less = [&](Chain::Edge edge) {
+      return is_certain[edge.to] && means[edge.to] == whole - 1;
+    };
+    const auto& edges = chain.edges[state];
+    is_certain[state] = (edges.empty() || leaks[state] == 0) &&
+                        std::all_of(edges.begin(), edges.end(), leaves_one_less);
+    if (is_certain[state]) means[state] = whole;
+  }
+}
+
 Moments moments_of(const Chain& chain) {
   const auto total = static_cast<double>(chain.total_weight);
   std::vector<double> leaks(chain.states(), total);
@@ -32,7 +53,8 @@ Moments moments_of(const Chain& chain) {
   }
   const Elimination system(
       chain, [](std::size_t /*state*/, Chain::Edge edge) { return edge.weight; }, leaks);
-  const std::vector<double> means = system.solve(std::vector(chain.states(), total));
+  std::vector<double> means = system.solve(std::vector(chain.states(), total));
+  round_certain_means(chain, leaks, means);
 
   // The variance is the sum, along the walk, of how much each move changes the mean that is left.
   std::vector<double> surprises(chain.states());
@@ -133,7 +155,11 @@ std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
     const Mixture& mixture =
         starts.emplace_back(mixture_of(board, start, batch.board.open_cells()));
     Lifetime& lifetime = found.emplace_back();
-    lifetime.mean = mean_over(mixture, moments.means);
+    // The shares sum to 1 only nearly, which must not make equal means seem to vary.
+    const double first_mean = moments.means[mixture.front().first];
+    for (const auto& part : mixture)
+      lifetime.mean += part.second * (moments.means[part.first] - first_mean);
+    lifetime.mean += first_mean;
     for (const auto& part : mixture) {
       const double gap = moments.means[part.first] - lifetime.mean;
       lifetime.variance += part.second * (moments.variances[part.first] + gap * gap);

@@ -1,6 +1,6 @@
 #include "chain/powers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -147,7 +147,8 @@ class Follower {
       columns[state].assign(distant.size(), now_[state]);
     }
 
-    const auto bits = distant.empty() ? 0 : std::bit_width<std::uint64_t>(distant.back() - step_);
+    const std::uint64_t farthest = distant.empty() ? 0 : distant.back() - step_;
+    const auto bits = static_cast<unsigned>(std::bit_width(farthest));
     for (unsigned bit = 0; bit < bits; ++bit) {
       if (progress) progress(static_cast<double>(bit) / static_cast<double>(bits));
       if (bit > 0) power = product(power, power);

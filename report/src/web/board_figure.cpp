@@ -1,6 +1,7 @@
 #include "web/board_figure.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 

@@ -1,6 +1,8 @@
 #include "knightwalk/report/report_folder.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +15,7 @@
 #include <system_error>
 
 #include "csv_writer.hpp"
+#include "knightwalk/model/detail/descriptor.hpp"
 #include "knightwalk/model/detail/fingerprint.hpp"
 #include "web/page.hpp"
 
@@ -35,16 +38,34 @@ std::string list_entry(std::string_view name, std::string_view contents) {
   return fmt::format("{:016x} {}\n", Fingerprint().add(contents).value(), name);
 }
 
-/// The files of an earlier report, with their entries in its list. Throws for any other file that
-/// has the name of one.
-std::map<std::string, std::string> earlier_files(const fs::path& folder) {
+/// All that a report may write or remove. Its list comes first.
+std::vector<std::string> report_names() {
   std::vector<std::string> names{kListName, "index.html"};
   for (const auto& topic : kTopics) {
     for (const char* ending : {".svg", ".csv"}) names.push_back(std::string(topic.name) + ending);
   }
+  return names;
+}
+
+/// Keeps other reports out of a folder, and removes the drafts of those that were killed.
+void take_turn_in(const fs::path& folder, Descriptor& lock) {
+  lock.reset(open(folder.c_str(), O_RDONLY | O_CLOEXEC));  // NOLINT(*-vararg)
+  flock(lock.get(), LOCK_EX);  // A file system without locks still takes one report at a time.
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    const std::string prefix = fmt::format("{}-", kListName);
+    if (name.starts_with(prefix) &&
+        name.find_first_not_of("0123456789", prefix.size()) == std::string::npos)
+      fs::remove(entry.path());
+  }
+}
+
+/// The files of an earlier report, with their entries in its list. Throws for any other file that
+/// has the name of one.
+std::map<std::string, std::string> earlier_files(const fs::path& folder) {
   std::string list;
   std::map<std::string, std::string> found;
-  for (const std::string& name : names) {
+  for (const std::string& name : report_names()) {
     const fs::path path = folder / name;
     const fs::file_status status = fs::symlink_status(path);
     if (!fs::exists(status)) continue;
@@ -98,6 +119,8 @@ ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
     for (fs::path path = fs::absolute(folder_); !fs::exists(path); path = path.parent_path())
       made.push_back(path);
     fs::create_directories(folder_);
+    Descriptor lock;
+    take_turn_in(folder_, lock);
     std::string list = kListHeading;
     const auto earlier = earlier_files(folder_);
     for (const auto& file : earlier) list += file.second;
@@ -112,6 +135,19 @@ ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
   }
 }
 
+void ReportFolder::require_spared(const std::filesystem::path& input) const {
+  std::error_code ignored;
+  const fs::path place = fs::weakly_canonical(fs::absolute(input, ignored), ignored);
+  for (const std::string& name : report_names()) {
+    if (place != fs::weakly_canonical(fs::absolute(folder_ / name)) &&
+        !fs::equivalent(input, folder_ / name, ignored))
+      continue;
+    throw std::invalid_argument(fmt::format(
+        "this run uses {}, which a report in {} would replace; give --report another folder",
+        in_quotes(input.string()), in_quotes(folder_.string())));
+  }
+}
+
 void ReportFolder::write(const Page& page) const {
   std::map<std::string, std::string> files{{"index.html", html_of(page, command_)}};
   for (const Section& section : page.sections) {
@@ -123,6 +159,8 @@ void ReportFolder::write(const Page& page) const {
   for (const auto& file : files) list += list_entry(file.first, file.second);
 
   fs::create_directories(folder_);
+  Descriptor lock;
+  take_turn_in(folder_, lock);
   // While files are replaced, the list holds both the old and the new.
   const auto earlier = earlier_files(folder_);
   std::string both = list;

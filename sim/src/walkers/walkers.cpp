@@ -87,6 +87,7 @@ class SlicedWalker {
       for (; listed < steps.size() && steps[listed] <= end; ++listed)
         counts.add(listed, alive_after[steps[listed] - step - 1]);
       if (alive_after.back() == 0 || listed == steps.size()) return;
+      if (step / kStepsBetweenPolls != end / kStepsBetweenPolls) block.poll();
       step = end;
       if (pace.after_run(alive_after.back(), work_.herd.packs() * kPackWalks))
         kernels_.compact(work_.herd);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <limits>
@@ -68,6 +68,17 @@ void look_up_each(const Contents& contents, const Batch& batch, Visit visit) {
   }
 }
 
+/// A replay gives its own case's board and piece, which must not become those of the other rows.
+std::vector<std::string> arguments_for(const Contents& contents) {
+  std::vector<std::string> arguments{"--answers", contents.name};
+  const AnswerContext& context = contents.context;
+  if (contents.sizes.is_given && contents.sizes.is_implied && context.board)
+    arguments.insert(arguments.end(), {"--default-board", to_string(*context.board)});
+  if (contents.pieces.is_given && contents.pieces.is_implied)
+    arguments.push_back("--default-moves=" + to_string(context.moves));
+  return arguments;
+}
+
 }  // namespace
 
 AnswerFile::AnswerFile(const std::filesystem::path& path, const AnswerContext& context)
@@ -88,7 +99,6 @@ Cases AnswerFile::cases() const {
         in_quotes(contents_->name)));
   }
   std::vector<Grid> grids;
-  std::uint64_t count = 0;
   for (const auto& entry : contents_->sheets) {
     const Contents::Sheet& sheet = entry.second;
     if (std::get<2>(entry.first) != sheet.board.blocked_fingerprint()) {
@@ -97,14 +107,21 @@ Cases AnswerFile::cases() const {
                         "with --board-file");
     }
     add_grids(sheet, contents_->context.board_file, grids);
-    count += sheet.entries.size();
   }
   const auto is_answered = [contents = contents_](const Problem& problem) {
     return Contents::find(contents->sheet_of(problem.board, problem.moves), problem.start,
                           problem.steps) != nullptr;
   };
-  return {std::move(grids), is_answered, count};
+  return {std::move(grids), is_answered, count()};
 }
+
+std::uint64_t AnswerFile::count() const {
+  std::uint64_t count = 0;
+  for (const auto& entry : contents_->sheets) count += entry.second.entries.size();
+  return count;
+}
+
+const std::vector<std::string>& AnswerFile::warnings() const { return contents_->warnings; }
 
 Solver AnswerFile::solver() const {
   const auto answer = [contents = contents_](const Batch& batch, const Progress& /*progress*/) {
@@ -133,8 +150,7 @@ Solver AnswerFile::solver() const {
     return Solver::BatchFunction(answer);
   };
   return {"the file " + in_quotes(contents_->name),
-          Solver::Stateful{begin, admit, contents_->notes},
-          {"--answers", contents_->name}};
+          Solver::Stateful{begin, admit, contents_->notes}, arguments_for(*contents_)};
 }
 
 }  // namespace knightwalk

@@ -1,6 +1,6 @@
 #include "answers/columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -11,10 +11,11 @@ namespace knightwalk {
 namespace {
 
 /// Each list begins and ends with a space.
-constexpr std::array<Named<Role>, 12> kRoleNames{
+constexpr std::array<Named<Role>, 13> kRoleNames{
     {{" n size side board boardsize ", Role::size},
-     {" rows height ", Role::rows},
-     {" cols columns width ", Role::cols},
+     {" m ", Role::second_side},
+     {" rows nrows numrows height ", Role::rows},
+     {" cols ncols numcols columns width ", Role::cols},
      {" k steps ", Role::steps},
      {" row r startrow ", Role::row},
      {" col column c startcol startcolumn ", Role::col},
@@ -53,6 +54,11 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names) {
   const auto has = [&](Role role) {
     return std::find(roles.begin(), roles.end(), role) != roles.end();
   };
+  if (!has(Role::size))
+    std::replace(roles.begin(), roles.end(), std::optional(Role::second_side),
+                 std::optional<Role>());
+  columns.second_side_is_first_ = std::find(roles.begin(), roles.end(), Role::second_side) <
+                                  std::find(roles.begin(), roles.end(), Role::size);
   // Beside the steps, "moves" is the piece.
   if (!has(Role::steps)) std::replace(roles.begin(), roles.end(), Role::moves, Role::steps);
   const bool has_start =
@@ -72,16 +78,14 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names) {
   return columns;
 }
 
-bool Columns::could_be_a_case(const std::vector<std::string>& fields) const {
-  return !roles_.front() && fields.size() == roles_.size();
-}
-
 bool Columns::is_name(const std::string& text) { return role_named(text).has_value(); }
 
 void Columns::fill(Record& record, const std::vector<std::string>& fields) const {
+  record[Role::second_side].clear();
   for (std::size_t i = 0; i < std::max(roles_.size(), fields.size()); ++i) {
     const bool is_stray = i >= roles_.size() && !fields[i].empty();
-    const bool is_missing = i >= fields.size() && roles_[i] && roles_[i] != Role::blocked;
+    const bool is_missing = i >= fields.size() && roles_[i] && roles_[i] != Role::blocked &&
+                            roles_[i] != Role::second_side;
     if (is_stray || is_missing) {
       throw std::invalid_argument(fmt::format(
           "it has {} where {} are expected; {}", counted(fields.size(), "field"), roles_.size(),
@@ -89,6 +93,12 @@ void Columns::fill(Record& record, const std::vector<std::string>& fields) const
                    : "complete or remove it"));
     }
     if (i < roles_.size() && roles_[i]) record[*roles_[i]] = i < fields.size() ? fields[i] : "";
+  }
+  // A column m that holds words is something else, such as a method.
+  if (std::string& side = record[Role::second_side]; side.find_first_of("0123456789") == 0) {
+    std::string& size = record[Role::size];
+    if (second_side_is_first_) size.swap(side);
+    size += 'x' + side;
   }
   std::string& answer = record[Role::answer];
   if (in_percent_ && !answer.empty() && !answer.ends_with('%')) answer += '%';

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,7 +9,23 @@
 
 namespace knightwalk {
 
-enum class Role { size, rows, cols, steps, row, col, x, y, start, moves, blocked, answer, count };
+/// `second_side` is the m of an n x m board.
+enum class Role {
+  size,
+  second_side,
+  rows,
+  cols,
+  steps,
+  row,
+  col,
+  x,
+  y,
+  start,
+  moves,
+  blocked,
+  answer,
+  count
+};
 
 /// The fields of one case, as they are written. Those that the file lacks are empty.
 class Record {
@@ -22,9 +37,6 @@ class Record {
   std::array<std::string, static_cast<std::size_t>(Role::count)> fields_;
 };
 
-/// May throw std::invalid_argument, to which the reader adds the line.
-using TakeRecord = std::function<void(const Record&)>;
-
 class Columns {
  public:
   /// n, k, row, col and the answer.
@@ -35,8 +47,9 @@ class Columns {
 
   [[nodiscard]] static bool is_name(const std::string& text);
 
-  /// Whether they would be a whole case, whatever the first of them holds.
-  [[nodiscard]] bool could_be_a_case(const std::vector<std::string>& fields) const;
+  [[nodiscard]] std::size_t size() const { return roles_.size(); }
+  /// Whether the first column is one that is ignored, such as an id.
+  [[nodiscard]] bool ignores_the_first() const { return !roles_.front(); }
 
   /// Throws std::invalid_argument if there are too few fields, or more than there are names.
   void fill(Record& record, const std::vector<std::string>& fields) const;
@@ -44,6 +57,8 @@ class Columns {
  private:
   std::vector<std::optional<Role>> roles_;
   bool in_percent_ = false;
+  /// Of the two sides n and m, the one that is listed first is the number of rows.
+  bool second_side_is_first_ = false;
 };
 
 }  // namespace knightwalk

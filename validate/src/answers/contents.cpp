@@ -1,12 +1,13 @@
 #include "answers/contents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
+#include "answers/case_like.hpp"
 #include "answers/formats.hpp"
 #include "knightwalk/model/limits.hpp"
 #include "knightwalk/model/parse.hpp"
@@ -69,7 +70,11 @@ Start start_in(const Record& record, const Board& board, const Moves& moves) {
 
 AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, AnswerContext given)
     : name(std::move(path)), context(std::move(given)) {
-  LineReader lines(bytes);
+  std::function<void(std::string_view)> pass_over;
+  LineReader lines(bytes, [&](std::string_view comment) {
+    if (could_be_a_case(comment)) pass_over("a comment");
+  });
+  pass_over = [&](std::string_view kind) { note_skipped(lines.line_number(), kind); };
   Sheet* sheet = nullptr;
   Record previous;
   const auto take = [&](const Record& record) {
@@ -83,7 +88,7 @@ AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, AnswerCo
     add(record, *sheet, lines.line_number());
   };
   try {
-    (lines.is_at_json() ? read_json : read_table)(lines, take);
+    (lines.is_at_json() ? read_json : read_table)(lines, {take, pass_over});
   } catch (const std::invalid_argument& error) {
     refuse(lines.line_number(), error.what());
   }
@@ -96,8 +101,23 @@ AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, AnswerCo
   for (auto& entry : sheets) sort_and_merge(entry.second);
 }
 
+void AnswerFile::Contents::note_skipped(std::int64_t line, std::string_view kind) {
+  constexpr std::size_t kMostListed = 5;
+  if (warnings.size() < kMostListed) {
+    warnings.push_back(fmt::format("line {} of {} holds numbers, but was read as {} and not judged",
+                                   line, in_quotes(name), kind));
+  } else {
+    warnings.resize(kMostListed + 1);
+    warnings.back() =
+        fmt::format("the same goes for {} after that", counted(++unlisted_skips_, "line"));
+  }
+}
+
 AnswerFile::Contents::Sheet& AnswerFile::Contents::sheet_for(const Record& record) {
   Board board = size_in(record, context);
+  const bool gives_size = !(record[Role::size] + record[Role::rows]).empty();
+  (gives_size ? sizes.is_given : sizes.is_implied) = true;
+  (record[Role::moves].empty() ? pieces.is_implied : pieces.is_given) = true;
   const Moves moves =
       record[Role::moves].empty() ? context.moves : parse_moves(record[Role::moves]);
   std::uint64_t fingerprint = fingerprint_in(record[Role::blocked]);

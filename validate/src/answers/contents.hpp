@@ -42,15 +42,27 @@ struct AnswerFile::Contents {
   /// Throws std::invalid_argument.
   [[noreturn]] void refuse(std::int64_t line, std::string_view fault) const;
 
+  /// Whether some rows state a thing, and whether some leave it to the context.
+  struct Source {
+    bool is_given = false;
+    bool is_implied = false;
+  };
+
   std::string name;
   AnswerContext context;
   std::map<Key, Sheet> sheets;
+  Source sizes;
+  Source pieces;
+  std::vector<std::string> warnings;
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 
  private:
+  void note_skipped(std::int64_t line, std::string_view kind);
   Sheet& sheet_for(const Record& record);
   void add(const Record& record, Sheet& sheet, std::int64_t line);
   void sort_and_merge(Sheet& sheet) const;
+
+  std::uint64_t unlisted_skips_ = 0;
 };
 
 }  // namespace knightwalk

@@ -1,15 +1,24 @@
-/// Each hands over the records of a whole file, and throws std::invalid_argument for a fault on the
-/// line that it has just read.
+/// The readers of each format. Each hands over the records of a whole file, and throws
+/// std::invalid_argument for a fault on the line that it has just read.
 #pragma once
+
+#include <functional>
+#include <string_view>
 
 #include "answers/columns.hpp"
 #include "answers/line_reader.hpp"
 
 namespace knightwalk {
 
-void read_table(LineReader& lines, const TakeRecord& take);
+struct RecordSink {
+  /// May throw std::invalid_argument.
+  std::function<void(const Record&)> take;
+  /// Told that the line just read holds numbers, but was read as "a title" or "a comment".
+  std::function<void(std::string_view kind)> pass_over;
+};
 
-/// An object with a list `cases`, or a list alone, of objects.
-void read_json(LineReader& lines, const TakeRecord& take);
+void read_table(LineReader& lines, const RecordSink& sink);
+/// A list of cases, alone or as the member `cases`. Each is an object, or a list of five values.
+void read_json(LineReader& lines, const RecordSink& sink);
 
 }  // namespace knightwalk

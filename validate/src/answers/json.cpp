@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <istream>
 #include <nlohmann/json.hpp>
@@ -10,10 +10,11 @@
 namespace knightwalk {
 namespace {
 
-/// Keeps one case at a time, and numbers as they were written, since 4e-622 is no double.
+/// Finds the cases, wherever they are. It keeps one at a time, and its numbers as they were
+/// written, since 4e-622 is no double.
 class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  explicit CaseCollector(const TakeRecord& take) : take_(&take) {}
+  explicit CaseCollector(const RecordSink& sink) : sink_(&sink) {}
 
   bool null() override { return add("null"); }
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
@@ -22,30 +23,14 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(double /*value*/, const std::string& text) override { return add(text); }
   bool string(std::string& text) override { return add(text); }
   bool binary(binary_t& /*bytes*/) override { return true; }
-
   bool key(std::string& name) override {
     key_ = name;
     return true;
   }
-  bool start_object(std::size_t /*size*/) override {
-    ++depth_;
-    return true;
-  }
-  bool end_object() override {
-    if (is_in_case()) hand_over();
-    --depth_;
-    return true;
-  }
-  bool start_array(std::size_t /*size*/) override {
-    if (depth_ == 0 || (depth_ == 1 && list_depth_ == 0 && key_ == "cases"))
-      list_depth_ = depth_ + 1;
-    ++depth_;
-    return true;
-  }
-  bool end_array() override {
-    if (depth_-- == list_depth_) list_depth_ = 0;
-    return true;
-  }
+  bool start_object(std::size_t /*size*/) override { return open(false); }
+  bool start_array(std::size_t /*size*/) override { return open(true); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
   bool parse_error(std::size_t /*place*/, const std::string& token,
                    const nlohmann::json::exception& /*error*/) override {
     throw std::invalid_argument(
@@ -53,45 +38,78 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
   }
 
  private:
-  [[nodiscard]] bool is_in_case() const { return list_depth_ > 0 && depth_ == list_depth_ + 1; }
+  enum class Holds { anything, cases, one_case, no_case };
 
-  bool add(const std::string& text) {
-    if (!is_in_case()) return true;
-    names_.push_back(key_);
-    fields_.push_back(text);
+  /// An object or a list that is still open, with its plain values.
+  struct Level {
+    bool is_list;
+    Holds holds;
+    std::vector<std::string> names{};
+    std::vector<std::string> fields{};
+  };
+
+  [[nodiscard]] Holds contents_of(bool is_list) const {
+    if (levels_.empty()) return is_list ? Holds::cases : Holds::anything;
+    const Level& parent = levels_.back();
+    if (parent.holds == Holds::cases) return Holds::one_case;
+    // knightwalk's own verdicts repeat one of their cases there.
+    if (parent.holds == Holds::no_case || key_ == "first_failure") return Holds::no_case;
+    return is_list && levels_.size() == 1 && key_ == "cases" ? Holds::cases : Holds::anything;
+  }
+
+  bool open(bool is_list) {
+    constexpr std::size_t kDeepest = 1000;
+    if (levels_.size() == kDeepest)
+      throw std::invalid_argument("the JSON is nested 1,000 deep; list the cases at its top");
+    levels_.push_back({is_list, contents_of(is_list)});
     return true;
   }
 
-  void hand_over() {
-    if (names_ != known_names_) columns_ = Columns::named(known_names_ = names_);
-    if (!columns_) {
-      throw std::invalid_argument(
-          "a case lacks its steps, start or probability; save it with 'knightwalk exact --format "
-          "json'");
+  bool add(const std::string& text) {
+    Level& level = levels_.back();
+    if (level.holds == Holds::cases) {
+      throw std::invalid_argument(fmt::format(
+          "{} stands among the cases; write each as an object, or as [n, k, row, col, answer]",
+          in_quotes(text)));
     }
-    Record record;
-    columns_->fill(record, fields_);
-    (*take_)(record);
-    names_.clear();
-    fields_.clear();
+    if (!level.is_list) level.names.push_back(key_);
+    level.fields.push_back(text);
+    return true;
   }
 
-  const TakeRecord* take_;
-  std::int64_t depth_ = 0;
-  /// 0 outside the list of cases.
-  std::int64_t list_depth_ = 0;
+  bool close() {
+    const Level level = std::move(levels_.back());
+    levels_.pop_back();
+    if (level.holds == Holds::cases || level.holds == Holds::no_case) return true;
+    if (!level.is_list && level.names != known_names_)
+      named_ = Columns::named(known_names_ = level.names);
+    const bool is_whole = level.is_list
+                              ? level.fields.size() == unnamed_.size() && levels_.back().is_list
+                              : named_.has_value();
+    if (is_whole) {
+      Record record;
+      (level.is_list ? unnamed_ : *named_).fill(record, level.fields);
+      sink_->take(record);
+    } else if (level.holds == Holds::one_case) {
+      throw std::invalid_argument(
+          "a case lacks its steps, start or probability; give it n, k, row, col and probability");
+    }
+    return true;
+  }
+
+  const RecordSink* sink_;
+  std::vector<Level> levels_;
   std::string key_;
-  std::vector<std::string> names_;
-  std::vector<std::string> fields_;
+  Columns unnamed_ = Columns::unnamed();
   std::vector<std::string> known_names_;
-  std::optional<Columns> columns_;
+  std::optional<Columns> named_;
 };
 
 }  // namespace
 
-void read_json(LineReader& lines, const TakeRecord& take) {
+void read_json(LineReader& lines, const RecordSink& sink) {
   std::istream text(&lines);
-  CaseCollector collector(take);
+  CaseCollector collector(sink);
   nlohmann::json::sax_parse(text, &collector);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "answers/case_like.hpp"
 #include "knightwalk/model/limits.hpp"
 
 namespace knightwalk {
@@ -32,22 +33,33 @@ LineReader::int_type LineReader::underflow() {
     if (!character) break;
     append_utf8(buffer_, *character);
   }
-  const bool is_aside = buffer_.starts_with("```") || buffer_.starts_with("//");
-  if (begins_a_line && is_aside && buffer_.size() <= kMaxLineBytes) buffer_.assign(1, '\n');
+  if (begins_a_line && !buffer_.empty()) {
+    ++line_;
+    if (buffer_.size() <= kMaxLineBytes) blank_out_markup();
+  }
   setg(buffer_.data(), buffer_.data(), buffer_.data() + buffer_.size());
   if (buffer_.empty()) return traits_type::eof();
-  if (begins_a_line) ++line_;
   bytes_ += buffer_.size();
   if (bytes_ > kMaxAnswerBytes) throw std::invalid_argument("the file passes 1 GB here; split it");
   return traits_type::to_int_type(buffer_.front());
 }
 
+void LineReader::blank_out_markup() {
+  if (buffer_.starts_with("//")) {
+    take_comment_(buffer_);
+    buffer_.assign(1, '\n');
+  } else if (buffer_.starts_with("```") && !could_be_a_case(buffer_)) {
+    buffer_.assign(1, '\n');
+  }
+}
+
 bool LineReader::is_at_json() {
   while (sgetc() == '\n' || sgetc() == ' ') sbumpc();
-  if (sgetc() != '[') return sgetc() == '{';
+  if (sgetc() != '[' && sgetc() != '{') return false;
+  const std::string_view may_follow = sgetc() == '[' ? "{[]" : "\"}";
   const std::string_view rest(gptr() + 1, egptr());
   const std::size_t next = rest.find_first_not_of(" \t\n");
-  return next == std::string_view::npos || rest[next] == '{' || rest[next] == ']';
+  return next == std::string_view::npos || may_follow.find(rest[next]) != std::string_view::npos;
 }
 
 bool LineReader::next(std::string& line) {

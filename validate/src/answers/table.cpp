@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "answers/case_like.hpp"
 #include "answers/formats.hpp"
 #include "knightwalk/model/limits.hpp"
 
@@ -22,6 +23,15 @@ bool read_quoted(std::string_view line, std::size_t& at, std::string& field) {
   return false;
 }
 
+/// Without the spaces around it, or Markdown's marks for code and emphasis.
+void trim(std::string& field) {
+  constexpr std::string_view kPadding = " \t`*";
+  const std::size_t first = field.find_first_not_of(kPadding);
+  if (first == std::string::npos && field.find('*') != std::string::npos)
+    return;  // Fortran's overflow.
+  field.erase(field.find_last_not_of(kPadding) + 1).erase(0, first);
+}
+
 /// False if the line ends inside quotes.
 bool split_fields(std::string_view line, char separator, std::vector<std::string>& fields) {
   const std::string_view ends = separator == ' ' ? kSpaces : std::string_view(&separator, 1);
@@ -33,7 +43,7 @@ bool split_fields(std::string_view line, char separator, std::vector<std::string
     if (at < line.size() && line[at] == '"' && !read_quoted(line, ++at, field)) return false;
     const std::size_t end = std::min(line.find_first_of(ends, at), line.size());
     field += line.substr(at, end - at);
-    field.erase(field.find_last_not_of(kSpaces) + 1).erase(0, field.find_first_not_of(kSpaces));
+    trim(field);
     at = end + 1;
   }
   return true;
@@ -53,22 +63,35 @@ bool is_comment(std::string_view line) {
   return line.starts_with('#') || line.starts_with("//");
 }
 
-bool looks_whole(const std::string& field) {
-  return !field.empty() && field.find_first_not_of("0123456789.eE_+-") == std::string::npos &&
-         field.find('-', 1) == std::string::npos && field.find_first_of("0123456789") <= 1;
+/// "(3, 2, 0, 0, 0.0625)," and "| 3 | 2 | 0 | 0 | 0.0625 |" without what encloses them.
+std::string_view unwrapped(std::string_view line) {
+  const std::size_t first = line.find_first_not_of(kSpaces);
+  const std::size_t last = line.find_last_not_of(" \t,;");
+  for (const std::string_view pair : {"()", "[]", "{}", "||"}) {
+    if (first < last && last != std::string_view::npos && line[first] == pair[0] &&
+        line[last] == pair[1])
+      return line.substr(first + 1, last - first - 1);
+  }
+  return line;
+}
+
+bool begins_with_a_digit(const std::string& field) {
+  return field.find_first_of("0123456789") <= 1;
 }
 
 class TableReader {
  public:
-  TableReader(LineReader& lines, const TakeRecord& take) : lines_(&lines), take_(&take) {}
+  TableReader(LineReader& lines, const RecordSink& sink) : lines_(&lines), sink_(&sink) {}
 
   void read() {
     while (lines_->next(line_)) {
-      if (is_blank(line_) || (!columns_ && !begins_the_table()) || skips_comment()) continue;
-      split_whole_row();
+      if (is_blank(line_) || (!has_begun_ && takes_header()) || skips_comment()) continue;
+      if (!has_begun_ && skips_title()) continue;
+      has_begun_ = true;
+      header_ ? split_under_header() : split_without_header();
       try {
-        columns_->fill(record_, fields_);
-        (*take_)(record_);
+        (header_ ? *header_ : unnamed_).fill(record_, fields_);
+        sink_->take(record_);
       } catch (const std::invalid_argument&) {
         // Files that were joined have a header in the middle.
         if (!takes_header()) throw;
@@ -80,14 +103,17 @@ class TableReader {
   /// Returns whether the whole line is a comment, and otherwise cuts off any at its end.
   bool skips_comment() {
     if (is_comment(line_)) {
-      const bool is_like_an_id =
-          line_.find("# ") == std::string::npos && split_fields(line_, separator_, fields_);
-      if (!is_like_an_id || !columns_->could_be_a_case(fields_)) return true;
-      throw std::invalid_argument(
-          "it may be a comment or a case; remove the '#', or put a space after it");
+      if (header_ && header_->ignores_the_first() && line_.find("# ") == std::string::npos &&
+          split_fields(line_, separator_, fields_) && fields_.size() == header_->size()) {
+        throw std::invalid_argument(
+            "it may be a comment or a case; remove the '#', or put a space after it");
+      }
+      if (could_be_a_case(line_)) sink_->pass_over("a comment");
+      return true;
     }
     const std::size_t at = std::min(line_.find(" # "), line_.find(" // "));
-    const std::string signs_of_a_field = separator_ == ' ' ? "\"" : std::string{'"', separator_};
+    std::string signs_of_a_field = "\"";
+    if (header_ && separator_ != ' ') signs_of_a_field += separator_;
     if (at != std::string::npos && line_.find_first_of(signs_of_a_field, at) == std::string::npos)
       line_.resize(at);
     return false;
@@ -95,51 +121,60 @@ class TableReader {
 
   bool takes_header() {
     for (const char separator : kSeparators) {
-      if (!split_fields(line_, separator, fields_)) continue;
+      if (!split_fields(line_, separator, fields_) || fields_.empty()) continue;
       if (separator == ' ' && fields_.front() == "#") fields_.erase(fields_.begin());
       if (const auto columns = Columns::named(fields_)) {
-        columns_ = columns;
+        header_ = columns;
+        has_begun_ = true;
         separator_ = separator;
+        record_ = {};
         return true;
       }
     }
     return false;
   }
 
-  /// Returns whether the line is the first case of a table without a header. What comes before a
-  /// table is a title, unless it has several numbers, for then it would be a case that got lost.
-  bool begins_the_table() {
-    if (takes_header() || is_comment(line_)) return false;
-    for (const char separator : kSeparators) {
-      if (!split_fields(line_, separator, fields_)) continue;
-      const auto leading =
-          std::find_if_not(fields_.begin(), fields_.end(), looks_whole) - fields_.begin();
-      const bool is_mistyped =
-          fields_.size() == 5 &&
-          std::count_if(fields_.begin(), fields_.end(), looks_whole) >= (separator == ' ' ? 4 : 3);
-      if (leading < 3 && !is_mistyped) continue;
-      if (has_unknown_header_) {
-        throw std::invalid_argument(
-            "the line above it does not name its columns in a way that is known; use n, k, row, "
-            "col and probability");
-      }
-      columns_ = Columns::unnamed();
-      separator_ = separator;
-      return true;
+  /// What comes before a table is a title, unless it could be a case.
+  bool skips_title() {
+    if (could_be_a_case(line_)) {
+      if (!follows_unknown_header_) return false;
+      throw std::invalid_argument(
+          "the line above it does not name its columns in a way that is known; use n, k, row, "
+          "col and probability");
     }
-    has_unknown_header_ = std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
-      split_fields(line_, separator, fields_);
-      return std::count_if(fields_.begin(), fields_.end(), Columns::is_name) >=
-             (separator == ' ' ? 3 : 2);
-    });
-    return false;
+    follows_unknown_header_ =
+        std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
+          split_fields(line_, separator, fields_);
+          return std::count_if(fields_.begin(), fields_.end(), Columns::is_name) >=
+                 (separator == ' ' ? 3 : 2);
+        });
+    if (line_.find_first_of("0123456789") != std::string::npos) sink_->pass_over("a title");
+    return true;
+  }
+
+  /// Each row finds its own separator, so that the first does not decide for the others.
+  void split_without_header() {
+    const std::string_view row = unwrapped(line_);
+    char best = ' ';
+    std::ptrdiff_t most_numbers = 0;
+    for (const char separator : kSeparators) {
+      if (row.find(separator) == std::string_view::npos || !split_fields(row, separator, fields_))
+        continue;
+      const auto numbers = std::count_if(fields_.begin(), fields_.end(), begins_with_a_digit);
+      if (numbers >= 4) return;
+      if (numbers > most_numbers) best = separator;
+      most_numbers = std::max(most_numbers, numbers);
+    }
+    split_fields(row, best, fields_);
   }
 
   /// A quoted field may go on over several lines.
-  void split_whole_row() {
+  void split_under_header() {
     for (std::string more; !split_fields(line_, separator_, fields_);
          line_.append(" ").append(more)) {
-      if (line_.size() > kMaxLineBytes || !lines_->next(more)) {
+      const bool goes_on = line_.size() <= kMaxLineBytes && lines_->next(more);
+      // Two stray quotes would otherwise swallow the rows between them.
+      if (!goes_on || (could_be_a_case(line_) && could_be_a_case(more))) {
         throw std::invalid_argument(
             "a quote that was opened before this is never closed; close it");
       }
@@ -147,10 +182,12 @@ class TableReader {
   }
 
   LineReader* lines_;
-  const TakeRecord* take_;
-  std::optional<Columns> columns_;
+  const RecordSink* sink_;
+  Columns unnamed_ = Columns::unnamed();
+  std::optional<Columns> header_;
   char separator_ = ',';
-  bool has_unknown_header_ = false;
+  bool has_begun_ = false;
+  bool follows_unknown_header_ = false;
   std::string line_;
   std::vector<std::string> fields_;
   Record record_;
@@ -158,6 +195,6 @@ class TableReader {
 
 }  // namespace
 
-void read_table(LineReader& lines, const TakeRecord& take) { TableReader(lines, take).read(); }
+void read_table(LineReader& lines, const RecordSink& sink) { TableReader(lines, sink).read(); }
 
 }  // namespace knightwalk

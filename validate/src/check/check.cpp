@@ -9,6 +9,7 @@
 #include "knightwalk/model/limits.hpp"
 #include "knightwalk/validate/tolerance.hpp"
 #include "replay.hpp"
+#include "replies.hpp"
 
 namespace knightwalk {
 namespace {
@@ -55,10 +56,11 @@ class Check {
   CheckVerdict run(const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
     verdict_.only_squares = !cases_->has_rectangles();
     ask_all(take, progress);
+    if (verdict_.solver_error && !verdict_.first_failure) throw SolverError(*verdict_.solver_error);
     if (verdict_.first_failure) {
       complete(*verdict_.first_failure);
       verdict_.diagnosis = symptoms_.diagnosis();
-      // What a fast failure has not seen, it cannot rule out.
+      // What was not asked cannot be ruled out.
       if (verdict_.cases < cases_->count()) verdict_.diagnosis.patterns.clear();
       if (verdict_.first_failure->passes_alone &&
           matches_stale_memo(*cases_, *verdict_.first_failure)) {
@@ -75,10 +77,10 @@ class Check {
     if (solver_->method()) {
       try {
         return chosen_method(batch, ExactMethod::fraction);
-      } catch (const std::invalid_argument&) {
-        throw std::invalid_argument(
-            "a built-in method is checked against fractions, which are too large here; ask for "
-            "fewer steps or a smaller board");
+      } catch (const TooExpensive&) {
+        throw TooExpensive(
+            "a built-in method is checked against fractions, which are too large here",
+            "ask for fewer steps or a smaller board");
       }
     }
     const double bound = std::max(options_->tolerance / 10, 1e-15);
@@ -94,7 +96,11 @@ class Check {
 
   [[nodiscard]] double own_seconds(const Batch& batch) const {
     const std::optional<ExactMethod> method = solver_->method();
-    return solve_seconds(batch, truth_method(batch)) + (method ? solve_seconds(batch, *method) : 0);
+    const double truth_seconds = solve_seconds(batch, truth_method(batch));
+    if (!method) return truth_seconds;
+    // The fractions could do it, but they cannot be checked against themselves.
+    return truth_seconds + with_remedy("ask for fewer steps or a smaller board",
+                                       [&] { return solve_seconds(batch, *method); });
   }
 
   /// A typical solver makes its table anew for each case.
@@ -109,7 +115,9 @@ class Check {
     const Solver::BatchFunction answer = solver_->begin(batches);
     Stages stages(progress, all_effort_);
     while (const std::optional<Batch> batch = batches()) {
-      const Solver::Answers answers = answer(*batch, stages.next(effort_of(*batch)));
+      const Replies replies = replies_to(*batch, answer, stages.next(effort_of(*batch)));
+      verdict_.solver_error = replies.error;
+      if (replies.count == 0) return;
       const ExactMethod method = truth_method(*batch);
       const Solver::Answers truths = solve(*batch, method, {}, options_->machine);
       // The expected value is itself rounded.
@@ -117,19 +125,20 @@ class Check {
       const Tolerance allowed(std::min(tolerance_.relative() + slack, 0.999),
                               tolerance_.absolute());
       CheckedCase checked{batch->problem(0, 0), 0.0, 0.0};
-      for (std::size_t index = 0; index < batch->starts.size() * batch->steps.size(); ++index) {
+      for (std::size_t index = 0; index < replies.count; ++index) {
         const std::size_t start = index % batch->starts.size();
         const std::size_t step = index / batch->starts.size();
         checked.problem.start = batch->starts[start];
         checked.problem.steps = batch->steps[step];
         if (!cases_->includes(checked.problem)) continue;
         checked.expected = truths[start].values[step];
-        checked.got = answers[start].values[step];
+        checked.got = replies.answers[start].values[step];
         checked.passed = allowed.around(checked.expected).contains(checked.got);
         record(checked);
         if (take) take(checked);
         if (!checked.passed && options_->fail_fast) return;
       }
+      if (replies.error) return;
     }
   }
 

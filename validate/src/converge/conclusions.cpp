@@ -1,6 +1,6 @@
 #include "converge/conclusions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

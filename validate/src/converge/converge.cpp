@@ -1,6 +1,6 @@
 #include "knightwalk/validate/converge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>
@@ -43,8 +43,11 @@ class Experiment {
 
   /// On one core.
   [[nodiscard]] double seconds(const Batch& batch) const {
-    if (budgets_.contains(SimMethod::splitting))
-      std::ignore = chosen_method(batch, ExactMethod::table);
+    require_steps_one_by_one(batch.steps.last(), "an experiment");
+    if (budgets_.contains(SimMethod::splitting)) {
+      with_remedy("the theory of splitting needs it, so ask for fewer steps or a smaller board",
+                  [&] { return chosen_method(batch, ExactMethod::table); });
+    }
     return solve_seconds(batch, ExactMethod::automatic) +
            sum_over_starts(batch, [&](const Problem& problem) { return seconds(problem); });
   }
@@ -75,7 +78,7 @@ class Experiment {
   [[nodiscard]] double seconds(const Problem& problem, MethodBudget budget) const {
     const std::uint64_t runs = budget.method == SimMethod::splitting ? kDefaultReplicates : 1;
     return static_cast<double>(runs * options_->replicates) *
-           simulation_seconds(problem, budget.method, budget.walks);
+           SimulationCost(problem).seconds(budget.method, budget.walks);
   }
 
   [[nodiscard]] double seconds(const Problem& problem) const {
@@ -185,7 +188,7 @@ void converge(const Grid& grid, const ConvergeOptions& options,
   const auto seconds = [&](const Batch& batch) { return experiment.seconds(batch); };
   const Chunks chunks(grid, {}, seconds);
   require_time(chunks.seconds() / options.machine.all_threads(), "this experiment",
-               "ask for fewer walks or replicates, or for the method population");
+               "ask for fewer walks, replicates or steps");
   require_memory(static_cast<double>(grid.steps.size() * options.budgets.size()) * 300,
                  "this experiment", "list fewer steps or budgets");
   const auto visit = [&](std::span<const Batch> chunk, const Progress& part) {

@@ -1,7 +1,6 @@
 #include "outside/child.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -9,13 +8,18 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <csignal>
-#include <cstring>
+#include <mutex>
 #include <system_error>
+#include <thread>
 #include <utility>
 
-#include "knightwalk/model/detail/stopwatch.hpp"
+#include "knightwalk/model/detail/unpinned.hpp"
+
+extern "C" char**
+    environ;  // NOLINT(*-non-const-global-*, *-redundant-declaration): POSIX leaves it to us.
 
 namespace knightwalk {
 namespace {
@@ -30,7 +34,7 @@ void require_success(int error) {
 
 void open_pipe(Descriptor& reading, Descriptor& writing) {
   std::array<int, 2> ends{};
-  require_success(pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno);
+  require_success(pipe(ends.data()) == 0 ? 0 : errno);
   // Above the child's own numbers, so that giving it one does not close another.
   reading.reset(fcntl(ends[0], F_DUPFD_CLOEXEC, 4));  // NOLINT(*-vararg)
   writing.reset(fcntl(ends[1], F_DUPFD_CLOEXEC, 4));  // NOLINT(*-vararg)
@@ -54,11 +58,22 @@ pid_t launch(std::string command, std::array<int, 4> descriptors) {
   const std::array<char*, 6> arguments{words[0].data(), words[1].data(), words[2].data(),
                                        words[0].data(), command.data(),  nullptr};
   pid_t id = 0;
+  const Unpinned unpinned;
   const int error = posix_spawn(&id, "/bin/sh", &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   require_success(error);
   return id;
+}
+
+/// It is not reaped, so that no other group can get its number before it is killed.
+ExitStatus status_of(pid_t id) {
+  siginfo_t how{};
+  if (waitid(P_PID, id, &how, WEXITED | WNOHANG | WNOWAIT) != 0 && errno == ECHILD)
+    return {ExitStatus::Kind::unknown};
+  if (how.si_pid == 0) return {};  // NOLINT(*-union-access)
+  return {how.si_code == CLD_EXITED ? ExitStatus::Kind::exited : ExitStatus::Kind::signalled,
+          how.si_status};  // NOLINT(*-union-access)
 }
 
 /// Closes the descriptor at its end.
@@ -72,6 +87,9 @@ void read_some(Descriptor& from, std::string& text) {
 }  // namespace
 
 Child::Child(const std::string& command, std::string& errors) : errors_text_(&errors) {
+  // A new pipe is open to inheritance for a moment, during which no other solver may be started.
+  static std::mutex starting;
+  const std::scoped_lock lock(starting);
   Descriptor childs_output;
   Descriptor childs_errors;
   Descriptor childs_lifeline;
@@ -111,28 +129,23 @@ void Child::read_errors() {
   errors_text_->erase(0, errors_text_->size() - std::min(errors_text_->size(), kKeptBytes));
 }
 
-std::string Child::ending() {
-  constexpr double kGraceSeconds = 0.5;
+ExitStatus Child::ending() {
   close_input();
-  siginfo_t how{};
-  for (const Stopwatch stopwatch; stopwatch.seconds() < kGraceSeconds;) {
-    // It is not reaped yet, so that no other group can get its number before it is killed.
-    waitid(P_PID, id_, &how, WEXITED | WNOHANG | WNOWAIT);
-    const bool has_ended = how.si_pid != 0;  // NOLINT(*-union-access)
+  // Half a second in all. Pauses are counted, since a clock would run on while the job is
+  // suspended.
+  constexpr int kMostPauses = 3000;
+  for (int pauses = 0; pauses < kMostPauses; ++pauses) {
+    const ExitStatus status = status_of(id_);
     pollfd wait{errors_.get(), POLLIN, 0};
-    const timespec pause{0, has_ended ? 0 : 100'000};
-    if (ppoll(&wait, 1, &pause, nullptr) > 0) {
+    if (poll(&wait, 1, 0) > 0) {
       read_errors();
-    } else if (has_ended) {
-      const int status = how.si_status;  // NOLINT(*-union-access)
-      if (how.si_code == CLD_EXITED && status <= 128)
-        return fmt::format("ended with status {}", status);
-      // A shell reports a signal as 128 more than its number.
-      const int signal = how.si_code == CLD_EXITED ? status - 128 : status;
-      return fmt::format("was ended by signal {} ({})", signal, strsignal(signal));
+    } else if (status.kind != ExitStatus::Kind::running) {
+      return status;
+    } else {
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
     }
   }
-  return "closed its output";
+  return {};
 }
 
 }  // namespace knightwalk

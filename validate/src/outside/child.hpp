@@ -2,11 +2,10 @@
 
 #include <sys/types.h>
 
-#include <optional>
 #include <string>
-#include <string_view>
 
-#include "descriptor.hpp"
+#include "knightwalk/model/detail/descriptor.hpp"
+#include "outside/exit_status.hpp"
 
 namespace knightwalk {
 
@@ -28,8 +27,8 @@ class Child {
 
   void close_input() { input_.reset(); }
 
-  /// Gives it a moment to end, and says how it did: "was ended by signal 11 (Segmentation fault)".
-  std::string ending();
+  /// Gives it a moment to end, and says how it did.
+  ExitStatus ending();
 
  private:
   void read_errors();

@@ -1,13 +1,15 @@
 #include "knightwalk/validate/outside.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <limits>
 
 #include "knightwalk/model/limits.hpp"
 #include "knightwalk/model/parse_number.hpp"
 #include "outside/sitting.hpp"
+#include "replies.hpp"
 
 namespace knightwalk {
 namespace {
@@ -37,45 +39,47 @@ class Interview {
         group_(program_->runs_per_case() ? 1 : kAll) {}
 
   Solver::Answers answer(const Batch& batch, const Progress& progress) {
-    Solver::Answers answers(batch.starts.size(), {batch.steps});
+    Replies replies{Solver::Answers(batch.starts.size(), {batch.steps})};
     const auto cases = static_cast<double>(batch.starts.size() * batch.steps.size());
-    double done = 0;
     for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-      for (auto& curve : answers) {
-        curve.values[step] = next_answer();
-        // A typical solver's time goes by the steps.
-        if (++done; progress) progress(done / cases * done / cases);
+      for (auto& curve : replies.answers) {
+        if (received_.empty() && !error_) await_answer();
+        if (received_.empty()) end_early(std::move(replies));
+        curve.values[step] = received_.front();
+        received_.pop_front();
+        const double done = static_cast<double>(++replies.count) / cases;
+        if (progress) progress(done * done);  // A typical solver's time goes by the steps.
       }
     }
-    return answers;
+    // Fresh processes have answered every case, but the first one died all the same.
+    if (error_ && received_.empty() && pending_.is_done()) end_early(std::move(replies));
+    return std::move(replies.answers);
   }
 
  private:
   static constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
 
-  Probability next_answer() {
-    await_line();
-    const std::optional<Probability> value = parse_probability(line_);
-    if (!value) program_->notes->add_word(pending_.current(), line_);
-    accept_line();
-    return value.value_or(std::numeric_limits<double>::quiet_NaN());
+  [[noreturn]] void end_early(Replies replies) const {
+    replies.error = error_;
+    throw CutShort(*error_, std::move(replies));
   }
 
-  void await_line() {
+  /// Returns with an answer, an error, or both.
+  void await_answer() {
     while (true) {
       const Sitting::Reply reply = ask();
-      if (reply == Sitting::Reply::answer) return;
+      if (reply == Sitting::Reply::answer) return accept_line();
       const Problem problem = pending_.current();
       const std::string fault = fault_of(reply);
-      if (group_ == 1) give_up(fault, problem, "");
-      if (reply != Sitting::Reply::silence) find_culprit(fault, problem);
+      if (group_ == 1) return give_up(fault, problem, "");
+      if (reply != Sitting::Reply::silence) return find_culprit(fault, problem);
       program_->notes->ran_in_groups = true;
       shrink();
     }
   }
 
   /// A program that died has failed, even if no single case brings that about.
-  [[noreturn]] void find_culprit(const std::string& fault, const Problem& first_unanswered) {
+  void find_culprit(const std::string& fault, const Problem& first_unanswered) {
     const std::string errors = program_->notes->errors;
     // The culprit lies within the last group that failed, so getting past that clears them all.
     std::uint64_t suspects = left_in_group_;
@@ -85,7 +89,7 @@ class Interview {
         accept_line();
         --suspects;
       } else if (group_ == 1) {
-        give_up(fault_of(reply), pending_.current(), "");
+        return give_up(fault_of(reply), pending_.current(), "");
       } else {
         if (reply != Sitting::Reply::silence) suspects = std::min(suspects, left_in_group_);
         shrink();
@@ -114,6 +118,9 @@ class Interview {
   }
 
   void accept_line() {
+    const std::optional<Probability> value = parse_probability(line_);
+    if (!value) program_->notes->add_word(pending_.current(), line_);
+    received_.push_back(value.value_or(std::numeric_limits<double>::quiet_NaN()));
     pending_.advance();
     if (--left_in_group_ > 0 && !pending_.is_done()) return;
     group_seconds_ = sitting_->seconds();
@@ -121,9 +128,8 @@ class Interview {
     std::string surplus;
     if (sitting_->next(surplus, 0.05) == Sitting::Reply::answer) {
       notes.printed_more = true;
-    } else if (const std::string ending = sitting_->ending();
-               ending.find("ended") != std::string::npos && ending != "ended with status 0") {
-      notes.bad_ending = ending;
+    } else if (const ExitStatus ending = sitting_->ending(); ending.is_failure()) {
+      notes.bad_ending = ending.text();
     }
     sitting_.reset();
     if (group_ != kAll && !program_->runs_per_case() && group_seconds_ < program_->timeout / 3)
@@ -136,19 +142,18 @@ class Interview {
   }
 
   std::string fault_of(Sitting::Reply reply) {
-    if (reply == Sitting::Reply::end) return sitting_->ending() + " before it answered";
+    if (reply == Sitting::Reply::end) return sitting_->ending().text() + " before it answered";
     if (reply == Sitting::Reply::endless_line) return "printed a line of over 64 KB for";
     return fmt::format("gave no answer in {} s, which --timeout can raise, to", program_->timeout);
   }
 
-  [[noreturn]] void give_up(const std::string& fault, const Problem& problem,
-                            std::string_view more) {
+  void give_up(const std::string& fault, const Problem& problem, std::string_view more) {
     sitting_.reset();
     std::string asked;
     program_->question().append_to(asked, problem);
-    throw SolverError(fmt::format("the solver {} the {}, asked as {}{}", fault, to_string(problem),
-                                  in_quotes(asked), more),
-                      problem);
+    error_.emplace(fmt::format("the solver {} the {}, asked as {}{}", fault, to_string(problem),
+                               in_quotes(asked), more),
+                   problem, program_->notes->errors);
   }
 
   std::shared_ptr<const Program> program_;
@@ -158,6 +163,9 @@ class Interview {
   std::uint64_t left_in_group_ = 0;
   double group_seconds_ = 0;
   std::string line_;
+  /// The search for a culprit runs ahead of the batch that is being answered.
+  std::deque<Probability> received_;
+  std::optional<SolverError> error_;
 };
 
 Program program_of(const std::string& command, const OutsideOptions& options) {

@@ -24,15 +24,16 @@ void Sitting::refill() {
 }
 
 Sitting::Reply Sitting::next(std::string& line, double seconds) {
-  std::optional<Stopwatch> waiting;
+  // The wait is added up in slices, so that the time for which a job is suspended does not count.
+  constexpr double kSliceSeconds = 0.05;
+  double waited = 0;
   while (true) {
     const std::size_t first =
         std::min(output_.find_first_not_of(" \t\r\n", consumed_), output_.size());
     const std::size_t end = std::min(output_.find('\n', first), output_.size());
     if (end - first > kMaxLineBytes) return Reply::endless_line;
     // A last line needs no line break, unless a crash may have cut it short.
-    if (end < output_.size() ||
-        (first < end && !is_open_ && child_.ending() == "ended with status 0")) {
+    if (end < output_.size() || (first < end && !is_open_ && child_.ending().is_success())) {
       line.assign(output_, first, end - first);
       consumed_ = end;
       return Reply::answer;
@@ -40,10 +41,11 @@ Sitting::Reply Sitting::next(std::string& line, double seconds) {
     if (!is_open_) return Reply::end;
     output_.erase(0, first);
     consumed_ = 0;
-    if (!waiting) waiting.emplace();
-    if (waiting->seconds() > seconds) return Reply::silence;
+    if (waited >= seconds) return Reply::silence;
+    const Stopwatch slice;
     refill();
-    is_open_ = child_.exchange(input_, output_, seconds - waiting->seconds());
+    is_open_ = child_.exchange(input_, output_, std::min(seconds - waited, kSliceSeconds));
+    waited += std::min(slice.seconds(), 2 * kSliceSeconds);
   }
 }
 

@@ -23,7 +23,7 @@ class Sitting {
   /// Waits up to `seconds` for a line that is not blank.
   Reply next(std::string& line, double seconds);
 
-  [[nodiscard]] std::string ending() { return child_.ending(); }
+  [[nodiscard]] ExitStatus ending() { return child_.ending(); }
   [[nodiscard]] double seconds() const { return stopwatch_.seconds(); }
 
  private:

@@ -22,14 +22,16 @@ void require_decodable(bool holds) {
 template <class Number>
 void append_number(std::string& text, Number number, int base) {
   std::array<char, 24> digits{};
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, base).ptr);
+  text.append(digits.data(),
+              std::to_chars(digits.data(), digits.data() + digits.size(), number, base).ptr);
 }
 
 template <class Number>
 Number whole_number(std::string_view text, int base) {
   Number number = 0;
-  const auto result = std::from_chars(text.begin(), text.end(), number, base);
-  require_decodable(result.ec == std::errc() && result.ptr == text.end());
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number, base);
+  require_decodable(result.ec == std::errc() && result.ptr == end);
   return number;
 }
 

@@ -133,10 +133,15 @@ Run Coordinator::take_over(Run run) {
 }
 
 void Coordinator::finish() {
-  if (ledger_ && ledger_->can_write()) ledger_->finish(shard_);
+  if (ledger_ && ledger_->can_write() && !ledger_->solver_broke) ledger_->finish(shard_);
 }
 
 std::uint64_t Coordinator::reused_answers() const { return ledger_ ? ledger_->reused_answers : 0; }
+
+CostModel Coordinator::cost_model() const {
+  return ledger_ ? ledger_->settings().value(kCostModelSetting, CostModel::formula)
+                 : CostModel::piloted;
+}
 
 template <class Value>
 std::vector<Curve<Value>> Coordinator::gather(std::span<const SimJob> jobs,
@@ -144,7 +149,6 @@ std::vector<Curve<Value>> Coordinator::gather(std::span<const SimJob> jobs,
   const std::vector<double> seconds = checked_seconds(jobs, options, options.method);
   const double total_seconds = std::accumulate(seconds.begin(), seconds.end(), 0.0);
   const bool may_walk = !ledger_ || ledger_->can_write();
-  const bool may_read = ledger_ && !ledger_->lacks_answers;
   all_seconds_ += total_seconds;
 
   std::vector<Curve<Value>> curves;
@@ -154,7 +158,7 @@ std::vector<Curve<Value>> Coordinator::gather(std::span<const SimJob> jobs,
     const Task whole = whole_task(curves.size(), job, options, seconds[curves.size()]);
     curves.push_back({job.steps});
     Account& account = accounts.emplace_back(Account{job_name(job, options), {}});
-    if (may_read)
+    if (ledger_)
       account.stored =
           best_cover(ledger_->stretches_of(account.name), whole.stretch.end, whole.grain);
 
@@ -186,6 +190,9 @@ std::vector<Curve<Value>> Coordinator::gather(std::span<const SimJob> jobs,
     add_stored(task.job, task.stretch.first);
     add_result(curves[task.job], task.stretch, result);
   };
+  // Rounds should take about a second from the first, however far off the formula is.
+  const double factor = tasks.empty() ? 1 : slowdown(jobs, options, options.method);
+  for (Task& task : tasks) task.unit_seconds *= factor;
   rounds_->run(std::move(tasks), jobs, options, take, progress);
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     if (accounts[job].will_be_whole) add_stored(job, std::numeric_limits<std::uint64_t>::max());

@@ -96,7 +96,10 @@ void Ledger::begin(const Json& header, const Json& settings) {
     finished_.clear();
     written_finished_.clear();
   }
+  const Json model =
+      settings_.is_null() ? Json(CostModel::piloted) : settings_.value(kCostModelSetting, Json());
   settings_ = settings;
+  if (!model.is_null()) settings_[kCostModelSetting] = model;
 }
 
 void Ledger::write_preamble() {

@@ -64,8 +64,8 @@ class Ledger {
   /// Writes what only the other stores hold.
   void copy_the_others();
 
-  /// Set once a stored solver has lacked an answer, after which no case may be judged.
-  bool lacks_answers = false;
+  /// A run whose solver broke is not finished, even if it has a verdict.
+  bool solver_broke = false;
   std::uint64_t reused_answers = 0;
 
  private:

@@ -1,6 +1,7 @@
 #include "store/run_json.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -226,7 +227,7 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
     const Json theirs = b.value(field.key(), Json());
     // These may differ between the machines of one run.
     const bool is_local = field.key() == "board_file" || field.key() == "solver_options" ||
-                          field.key() == "solver_files";
+                          field.key() == "solver_files" || field.key() == kCostModelSetting;
     if (ours == theirs || is_local) continue;
     if (field.key() == "grids" && ours.size() == theirs.size() && ours[0] != theirs[0])
       return difference(ours[0], a_name, theirs[0], b_name);

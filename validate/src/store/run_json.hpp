@@ -9,6 +9,9 @@
 
 namespace knightwalk {
 
+/// The one setting that a store keeps from its first run. The first release did not write it.
+inline constexpr auto kCostModelSetting = "cost_model";
+
 /// What can never change in a store.
 [[nodiscard]] Json header_of(const Run& run);
 

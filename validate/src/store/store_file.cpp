@@ -29,6 +29,14 @@ std::string seal_of(std::string_view text) {
 
 std::string cause_of_failure() { return std::generic_category().message(errno); }
 
+int open_store(const std::filesystem::path& path, bool to_write) {
+  std::error_code ignored;  // Opening the file then fails, and tells why.
+  if (to_write) std::filesystem::create_directories(path.parent_path(), ignored);
+  // NOLINTNEXTLINE(*-vararg)
+  return open(path.c_str(), (to_write ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC | O_NONBLOCK,
+              0666);
+}
+
 /// Also a file that is empty, or was cut within its first word.
 void require_store(std::string_view beginning, const std::string& name) {
   const std::string mark = fmt::format(R"({{"{}":)", kStoreMark);
@@ -37,7 +45,7 @@ void require_store(std::string_view beginning, const std::string& name) {
     throw std::invalid_argument(fmt::format("{} is not a knightwalk store; check the path", name));
   }
   int version = 0;
-  std::from_chars(beginning.data() + mark.size(), beginning.end(), version);
+  std::from_chars(beginning.data() + mark.size(), beginning.data() + beginning.size(), version);
   if (version > kStoreVersion) {
     throw std::invalid_argument(
         fmt::format("{} has the format version {} in its field {}, and this knightwalk reads up to "
@@ -51,9 +59,7 @@ void require_store(std::string_view beginning, const std::string& name) {
 StoreFile::StoreFile(const std::filesystem::path& path, bool to_write)
     : name_(in_quotes(path.string())),
       folder_(path.parent_path() / "."),
-      // NOLINTNEXTLINE(*-vararg)
-      descriptor_(open(path.c_str(),
-                       (to_write ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC | O_NONBLOCK, 0666)) {
+      descriptor_(open_store(path, to_write)) {
   struct stat status {};
   if (descriptor_.get() < 0 || fstat(descriptor_.get(), &status) != 0) {
     throw std::invalid_argument(
@@ -146,7 +152,7 @@ StoreFile::Place StoreFile::append(const Json& object) {
 }
 
 void StoreFile::sync() {
-  if (fdatasync(descriptor_.get()) != 0) fail_to_write();
+  if (fsync(descriptor_.get()) != 0) fail_to_write();
   since_sync_ = {};
 }
 

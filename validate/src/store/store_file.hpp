@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include <nlohmann/json.hpp>
-#include "descriptor.hpp"
+#include "knightwalk/model/detail/descriptor.hpp"
 #include "knightwalk/model/detail/stopwatch.hpp"
 
 namespace knightwalk {

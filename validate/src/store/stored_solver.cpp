@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "replies.hpp"
 #include "store/codec.hpp"
 
 namespace knightwalk {
@@ -45,16 +46,22 @@ class Transcript {
 
   Solver::Answers answer(const Batch& batch, const Solver::BatchFunction& ask,
                          const Progress& progress) {
-    Solver::Answers answers(batch.starts.size(), {batch.steps});
+    Replies replies{Solver::Answers(batch.starts.size(), {batch.steps})};
     Stages stages(progress, static_cast<double>(batch.steps.size()));
     for (std::size_t first = 0; first < batch.steps.size(); first += steps_in_a_slice(batch)) {
       const Batch slice = slice_of(batch, first);
-      const std::vector<Probability> values =
-          values_of(slice, ask, stages.next(static_cast<double>(slice.steps.size())));
-      for (std::size_t i = 0; i < values.size(); ++i)
-        answers[i % answers.size()].values[first + i / answers.size()] = values[i];
+      for (const Probability value : values_of(
+               slice, ask, stages.next(static_cast<double>(slice.steps.size())), replies.error)) {
+        const std::size_t index = replies.count++;
+        replies.answers[index % batch.starts.size()].values[index / batch.starts.size()] = value;
+      }
+      if (replies.error || replies.count < (first + slice.steps.size()) * batch.starts.size()) {
+        const SolverError cause = replies.error.value_or(
+            SolverError("the store lacks an answer", case_of(batch, replies.count)));
+        throw CutShort(cause, std::move(replies));
+      }
     }
-    return answers;
+    return std::move(replies.answers);
   }
 
   void begin_anew() {
@@ -74,49 +81,48 @@ class Transcript {
     return slice.problem(index % slice.starts.size(), index / slice.starts.size());
   }
 
+  /// As many as there are. A slice that was cut short is stored under its number of answers, which
+  /// lets a report judge them, and a later run ask it again.
   std::vector<Probability> values_of(const Batch& slice, const Solver::BatchFunction& ask,
-                                     const Progress& progress) {
+                                     const Progress& progress, std::optional<SolverError>& error) {
     const std::string job = job_of(slice);
-    const std::size_t cases = slice.starts.size() * slice.steps.size();
+    std::size_t count = slice.starts.size() * slice.steps.size();
     Json record;
     if (ledger_->has(job, {}) && !added_.contains(job)) {
       record = ledger_->record(job, {});
-      ledger_->reused_answers += cases;
+      ledger_->reused_answers += count;
     } else if (ask) {
-      record = asked(slice, ask, progress);
-      ledger_->add(*added_.insert(job).first, {}, record);
+      const Replies replies = replies_to(slice, ask, progress);
+      record = record_of(slice, replies);
+      error = replies.error;
+      ledger_->solver_broke |= error.has_value();
+      count = replies.count;
+      const Stretch stretch{0, error ? count : 0};
+      if (count > 0 && (!error || !ledger_->has(job, stretch)))
+        ledger_->add(*added_.insert(job).first, stretch, record);
     } else {
-      ledger_->lacks_answers = true;
-      std::vector<Probability> unknown(cases, std::nan(""));
-      return unknown;
+      const std::vector<Stretch> parts = ledger_->stretches_of(job);
+      if (parts.empty()) return {};
+      record = ledger_->record(job, parts.back());
+      count = std::min<std::size_t>(count, parts.back().end);
     }
     for (const Json& word : record.value("words", Json::array()))
       notes_->words.emplace_back(case_of(slice, word.at(0)), word.at(1));
-    return decoded_probabilities(record.at("values").get_ref<const std::string&>(), cases);
+    return decoded_probabilities(record.at("values").get_ref<const std::string&>(), count);
   }
 
-  Json asked(const Batch& slice, const Solver::BatchFunction& ask, const Progress& progress) {
-    const auto pass_on_notes = [&] {
-      notes_->errors = solver_.notes().errors;
-      notes_->ran_in_groups = solver_.notes().ran_in_groups;
-      notes_->printed_more = solver_.notes().printed_more;
-      notes_->bad_ending = solver_.notes().bad_ending;
-    };
-    Solver::Answers answers;
-    try {
-      answers = ask(slice, progress);
-    } catch (const SolverError&) {
-      pass_on_notes();
-      throw;
-    }
-    pass_on_notes();
-
+  Json record_of(const Batch& slice, const Replies& replies) {
+    const SolverNotes& notes = solver_.notes();
+    notes_->errors = notes.errors;
+    notes_->ran_in_groups = notes.ran_in_groups;
+    notes_->printed_more = notes.printed_more;
+    notes_->bad_ending = notes.bad_ending;
     Json record{{"values", ""}};
-    std::vector<Probability> values(answers.size() * slice.steps.size());
+    std::vector<Probability> values(replies.count);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = answers[i % answers.size()].values[i / answers.size()];
+      values[i] = replies.answers[i % slice.starts.size()].values[i / slice.starts.size()];
       if (!std::isnan(values[i].mantissa())) continue;
-      const std::string word = solver_.notes().answer_text(case_of(slice, i), values[i]);
+      const std::string word = notes.answer_text(case_of(slice, i), values[i]);
       if (word != "nan") record["words"].push_back(Json::array({i, word}));
     }
     record["values"] = encoded(values);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "knightwalk/model/errors.hpp"
+
 namespace knightwalk {
 
 inline constexpr int kMaxSide = 10'000;
@@ -28,7 +30,7 @@ inline constexpr double kMaxSeconds = 7 * 24 * 3600;
 /// Internal, like all below. It heeds the process's own limits, and those of its container.
 [[nodiscard]] bool fits_memory(double bytes);
 
-/// These throw std::invalid_argument. `job` is the subject of the sentence, `remedy` its end.
+/// These throw TooExpensive. `job` is the subject of the sentence, `remedy` its end.
 void require_steps_one_by_one(std::int64_t steps, std::string_view job,
                               std::string_view remedy = "ask for fewer");
 void require_time(double estimated_seconds, std::string_view job, std::string_view remedy);

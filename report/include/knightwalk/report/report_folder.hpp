@@ -21,6 +21,9 @@ class ReportFolder {
 
   [[nodiscard]] std::filesystem::path index() const { return folder_ / "index.html"; }
 
+  /// Throws std::invalid_argument if writing the report could replace or remove that file.
+  void require_spared(const std::filesystem::path& input) const;
+
   /// Internal. Throws std::runtime_error if a file cannot be written.
   void write(const Page& page) const;
 

@@ -12,6 +12,10 @@ namespace knightwalk {
 /// Raised whenever a seed would give other counts, so that those of two versions are never mixed.
 inline constexpr int kStreamsVersion = 1;
 
+/// How the cost of walks is judged when a budget is chosen. A store keeps the one that it began
+/// with, since another might choose other work than it holds.
+enum class CostModel { formula = 1, piloted = 2 };
+
 /// Stands in for simulate() and simulate_by_splitting(), to decide where their work is done and
 /// kept. It must give what they would; but a job that it leaves to others comes back with no walks,
 /// or no replicates.
@@ -29,6 +33,8 @@ class Dispatcher {
   virtual std::vector<Curve<Replicates>> split(std::span<const SimJob> jobs,
                                                const SimOptions& options,
                                                const Progress& progress) = 0;
+
+  [[nodiscard]] virtual CostModel cost_model() const { return CostModel::piloted; }
 };
 
 }  // namespace knightwalk

@@ -79,9 +79,12 @@ struct Estimate {
 [[nodiscard]] Estimate estimate_from(const Replicates& runs, const Problem& problem,
                                      std::uint64_t population, double confidence);
 
-/// Internal: roughly what one of `all_starts` takes on one core, as far as that is known without a
-/// pilot. Throws what estimate() would throw at that point.
+/// Internal: roughly what one of `all_starts` takes on one core, as far as that is known
+/// beforehand; with a limit on time, the least that it could take. Throws what estimate() would
+/// throw at that point.
 [[nodiscard]] double estimate_seconds(const Problem& problem, const EstimateOptions& given,
                                       std::uint64_t all_starts);
+/// Internal. Throws TooExpensive if the sum of those for a run of `cases` is too much.
+void require_affordable(double seconds, std::uint64_t cases, const EstimateOptions& options);
 
 }  // namespace knightwalk

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "knightwalk/validate/solver.hpp"
 
@@ -37,6 +38,10 @@ class AnswerFile {
   /// if the context fits no row.
   [[nodiscard]] Cases cases() const;
 
+  /// How many different cases it answers.
+  [[nodiscard]] std::uint64_t count() const;
+  /// For the user: which lines with numbers were read as titles or comments.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
   /// It refuses a run with a case that the file lacks.
   [[nodiscard]] Solver solver() const;
 

@@ -56,7 +56,7 @@ struct Diagnosis {
 };
 
 struct CheckVerdict {
-  /// Those that were judged, which are fewer than all only after a fast failure.
+  /// Those that were judged, which are fewer than all only after a fast failure or a crash.
   std::uint64_t cases = 0;
   std::uint64_t rejected = 0;
   /// Those above 0 in which an answer of 0 would have passed, by the absolute tolerance.
@@ -66,6 +66,8 @@ struct CheckVerdict {
   Diagnosis diagnosis;
   /// Whether every board was square, which hides swapped rows and columns.
   bool only_squares = false;
+  /// Present if an outside program broke after it had given a wrong answer.
+  std::optional<SolverError> solver_error{};
 
   [[nodiscard]] bool passed() const { return cases > 0 && rejected == 0; }
 };
@@ -76,7 +78,7 @@ struct CheckVerdict {
 /// they come from a method whose error bound is far below the tolerance.
 ///
 /// Throws std::invalid_argument for bad options or a job past a limit, and SolverError if an
-/// outside program stops answering.
+/// outside program stops answering before it has given any wrong answer.
 [[nodiscard]] CheckVerdict check(const Cases& cases, const Solver& solver,
                                  const CheckOptions& options = {},
                                  const std::function<void(const CheckedCase&)>& take = {},

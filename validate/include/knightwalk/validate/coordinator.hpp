@@ -66,6 +66,7 @@ class Coordinator final : public Dispatcher {
                                   const Progress& progress) override;
   std::vector<Curve<Replicates>> split(std::span<const SimJob> jobs, const SimOptions& options,
                                        const Progress& progress) override;
+  [[nodiscard]] CostModel cost_model() const override;
 
  private:
   template <class Value>

@@ -12,6 +12,7 @@
 
 #include "knightwalk/exact/solve.hpp"
 #include "knightwalk/validate/cases.hpp"
+#include "knightwalk/validate/solver_error.hpp"
 
 namespace knightwalk {
 
@@ -32,18 +33,6 @@ struct SolverNotes {
   void add_word(const Problem& problem, std::string_view word);
   /// The word, in quotes, or else the number.
   [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;
-};
-
-/// An outside program crashed, hung or stopped answering.
-class SolverError : public std::runtime_error {
- public:
-  SolverError(const std::string& message, Problem problem)
-      : std::runtime_error(message), problem_(std::move(problem)) {}
-  /// The case that it was on.
-  [[nodiscard]] const Problem& problem() const { return problem_; }
-
- private:
-  Problem problem_;
 };
 
 /// Anything that answers cases: a built-in method, a lambda, an outside program, a file of answers

@@ -46,7 +46,7 @@ struct ValidateOptions {
                                const std::function<void(const JudgedCase&)>& take = {},
                                const Progress& progress = {});
 
-/// Both throw SolverError if an outside program stops answering.
+/// Both throw SolverError if an outside program stops answering before any answer is rejected.
 [[nodiscard]] Verdict validate(const Cases& cases, const Solver& solver,
                                const ValidateOptions& options = {},
                                const std::function<void(const JudgedCase&)>& take = {},

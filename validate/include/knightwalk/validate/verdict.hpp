@@ -11,6 +11,7 @@
 #include "knightwalk/model/named.hpp"
 #include "knightwalk/model/probability.hpp"
 #include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/validate/solver_error.hpp"
 #include "knightwalk/validate/tolerance.hpp"
 
 namespace knightwalk {
@@ -123,6 +124,9 @@ struct Verdict {
   /// Whether any answer is further from the built-in table's than the tolerance. The outcome never
   /// rests on this; it tells a planted bug that went unseen from one that the grid does not touch.
   bool differs_from_table = false;
+  /// Present if an outside program broke after it had given an answer that was rejected. The counts
+  /// are then of the cases that it answered.
+  std::optional<SolverError> solver_error{};
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::pass; }
 };

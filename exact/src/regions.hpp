@@ -1,0 +1,40 @@
+/// Starts that lie far apart are solved apart, so that the cells between them cost nothing.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "knightwalk/model/problem.hpp"
+#include "knightwalk/model/progress.hpp"
+
+namespace knightwalk {
+
+/// Some starts of a batch, by their indices, and the cells of the window that holds their walks.
+struct Region {
+  std::vector<std::size_t> starts;
+  double cells = 0;
+};
+
+/// Throws std::invalid_argument for a start that is not an open cell.
+[[nodiscard]] std::vector<Region> regions_of(const Batch& batch);
+[[nodiscard]] double cells_in(const std::vector<Region>& regions);
+
+/// A curve for each start, from `solve` on the batch of each region. It is for the methods whose
+/// results do not depend on their window.
+template <class Solve>
+[[nodiscard]] auto by_region(const Batch& batch, const Progress& progress, Solve solve) {
+  const std::vector<Region> regions = regions_of(batch);
+  if (regions.size() == 1) return solve(batch, progress);
+  decltype(solve(batch, progress)) curves(batch.starts.size(), {batch.steps, {}});
+  Stages stages(progress, cells_in(regions));
+  for (const Region& region : regions) {
+    Batch part{batch.board, batch.moves, {}, batch.steps};
+    for (const std::size_t start : region.starts) part.starts.push_back(batch.starts[start]);
+    auto found = solve(part, stages.next(region.cells));
+    for (std::size_t i = 0; i < found.size(); ++i) curves[region.starts[i]] = std::move(found[i]);
+  }
+  return curves;
+}
+
+}  // namespace knightwalk

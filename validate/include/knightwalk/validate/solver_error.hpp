@@ -1,0 +1,30 @@
+/// How a solver on trial can fail to answer.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "knightwalk/model/problem.hpp"
+
+namespace knightwalk {
+
+/// An outside program crashed, hung or stopped answering.
+class SolverError : public std::runtime_error {
+ public:
+  SolverError(const std::string& message, Problem problem, std::string standard_error = {})
+      : std::runtime_error(message),
+        problem_(std::move(problem)),
+        standard_error_(std::move(standard_error)) {}
+
+  /// The case that it was on.
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  /// The end of what the program had written there.
+  [[nodiscard]] const std::string& standard_error() const { return standard_error_; }
+
+ private:
+  Problem problem_;
+  std::string standard_error_;
+};
+
+}  // namespace knightwalk

@@ -13,9 +13,4 @@ target_link_libraries(knightwalk_bench
 
 add_executable(knightwalk_random_stream random_stream.cpp)
 knightwalk_settings(knightwalk_random_stream)
-target_link_libraries(knightwalk_random_stream PRIVATE knightwalk::sim)
-
-foreach(target IN ITEMS knightwalk_bench knightwalk_random_stream)
-  target_include_directories(${target} PRIVATE ../sim/src)
-  target_include_directories(${target} SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
-endforeach()
+target_link_libraries(knightwalk_random_stream PRIVATE knightwalk_sim)

@@ -9,8 +9,8 @@
 
 #include "knightwalk/knightwalk.hpp"
 #include "ratios.hpp"
+#include "sim/src/walkers/kernels.hpp"
 #include "textbook.hpp"
-#include "walkers/kernels.hpp"
 
 namespace knightwalk::bench {
 namespace {

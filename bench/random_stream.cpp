@@ -3,7 +3,7 @@
 #include <exception>
 #include <iostream>
 
-#include "walkers/kernels.hpp"
+#include "sim/src/walkers/kernels.hpp"
 
 int main() try {
   using namespace knightwalk;  // NOLINT(*-using-namespace)

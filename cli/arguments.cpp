@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <stdexcept>
 
 #include "help_layout.hpp"
 #include "help_text.hpp"
+#include "knightwalk/base/errors.hpp"
 #include "knightwalk/knightwalk.hpp"
 
 namespace knightwalk::cli {
@@ -226,10 +226,10 @@ void add_store_commands(CLI::App& app, Arguments& to) {
   const std::string word = in_quotes(app.remaining(true).front());
   if (!app.get_subcommands().empty()) {
     const std::string command = app.get_subcommands().front()->get_name();
-    throw std::invalid_argument(fmt::format(
-        "{0} has no option {1}; 'knightwalk {0} --help' lists those it has", command, word));
+    throw BadInput(fmt::format("{0} has no option {1}; 'knightwalk {0} --help' lists those it has",
+                               command, word));
   }
-  throw std::invalid_argument(
+  throw BadInput(
       fmt::format("unknown command {}; begin with exact, simulate, validate, check, converge, "
                   "power, lifetime, merge or report",
                   word));
@@ -271,10 +271,10 @@ Arguments read_arguments(int argc, const char* const* argv) {
     refuse_unknown(app);
   } catch (const CLI::ArgumentMismatch& error) {
     const std::string_view message = error.what();
-    throw std::invalid_argument(fmt::format("{} needs a value, and may be given only once",
-                                            message.substr(0, message.find(':'))));
+    throw BadInput(fmt::format("{} needs a value, and may be given only once",
+                               message.substr(0, message.find(':'))));
   } catch (const CLI::ParseError& error) {
-    throw std::invalid_argument(fmt::format("{}; see 'knightwalk --help'", error.what()));
+    throw BadInput(fmt::format("{}; see 'knightwalk --help'", error.what()));
   }
   arguments.help = help_of(app);
   return arguments;

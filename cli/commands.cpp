@@ -8,8 +8,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "knightwalk/report/detail/checked_write.hpp"
 #include "progress_bar.hpp"
+#include "report/src/checked_write.hpp"
 #include "settings.hpp"
 #include "subject.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "knightwalk/validate/coordinator.hpp"
+#include "knightwalk/store/coordinator.hpp"
 
 namespace knightwalk::cli {
 

@@ -10,7 +10,7 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "knightwalk/validate/solver.hpp"
+#include "knightwalk/subjects/solver.hpp"
 #include "program.hpp"
 
 namespace knightwalk::cli {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "knightwalk/validate/coordinator.hpp"
+#include "knightwalk/store/coordinator.hpp"
 
 namespace knightwalk::cli {
 

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <iostream>
 
-#include "knightwalk/model/detail/wording.hpp"
-#include "knightwalk/report/detail/checked_write.hpp"
+#include "knightwalk/base/text.hpp"
+#include "report/src/checked_write.hpp"
 
 namespace knightwalk::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <ostream>
 #include <streambuf>
 
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/model/progress.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/progress.hpp"
 
 namespace knightwalk::cli {
 

@@ -7,9 +7,9 @@
 #include <limits>
 #include <random>
 #include <set>
-#include <stdexcept>
 
-#include "knightwalk/model/parse_number.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/parse_number.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -18,7 +18,7 @@ void read_short_form(const Arguments& arguments, Grid& grid) {
   std::vector<std::string> words = arguments.short_form;
   const bool has_steps = arguments.command != Command::lifetime;
   if (words.size() != (has_steps ? 4 : 3)) {
-    throw std::invalid_argument(fmt::format(
+    throw BadInput(fmt::format(
         "the short form takes {}, but found {} beginning with {}",
         has_steps ? "4 values, N K ROW COL as in 8 10 0 0" : "3 values here, N ROW COL as in 8 0 0",
         words.size(), in_quotes(words.front())));
@@ -142,7 +142,7 @@ std::uint64_t parse_replicates(std::string_view text, std::uint64_t least) {
 }  // namespace
 
 void require(bool condition, const char* message) {
-  if (!condition) throw std::invalid_argument(message);
+  if (!condition) throw BadInput(message);
 }
 
 void warn(const std::string& message) {

@@ -1,6 +1,6 @@
 #include "subject.hpp"
 
-#include "knightwalk/model/parse_number.hpp"
+#include "knightwalk/base/parse_number.hpp"
 #include "settings.hpp"
 
 #include <fmt/format.h>

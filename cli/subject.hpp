@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "arguments.hpp"
-#include "knightwalk/validate/solver.hpp"
+#include "knightwalk/subjects/solver.hpp"
 
 namespace knightwalk::cli {
 

@@ -3,10 +3,11 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
-foreach(module IN ITEMS model exact sim validate report library)
-  install(TARGETS knightwalk_${module} EXPORT knightwalk
-    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(DIRECTORY ${module}/include/ TYPE INCLUDE)
+list(TRANSFORM knightwalk_modules PREPEND knightwalk_ OUTPUT_VARIABLE module_targets)
+install(TARGETS ${module_targets} ${knightwalk_public_targets} EXPORT knightwalk
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+foreach(folder IN LISTS knightwalk_modules ITEMS compat)
+  install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
 endforeach()
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/knightwalk)

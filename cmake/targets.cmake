@@ -5,6 +5,8 @@ function(knightwalk_settings target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow)
   # In a unity build, GCC takes the sources for headers.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # Private headers are included by their path from the root.
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   if(KNIGHTWALK_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
@@ -15,17 +17,34 @@ function(knightwalk_settings target)
   endif()
 endfunction()
 
-# knightwalk_module(NAME FILE...): the library knightwalk::NAME, from files under src/.
+# knightwalk_module(NAME USES MODULE... SOURCES FILE...): the library knightwalk_NAME, from files
+# under src/.
 function(knightwalk_module name)
-  list(TRANSFORM ARGN PREPEND src/)
-  add_library(knightwalk_${name} STATIC ${ARGN})
-  add_library(knightwalk::${name} ALIAS knightwalk_${name})
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "USES;SOURCES")
+  list(TRANSFORM module_SOURCES PREPEND src/)
+  list(TRANSFORM module_USES PREPEND knightwalk_)
+  add_library(knightwalk_${name} STATIC ${module_SOURCES})
   set_target_properties(knightwalk_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
-    OPTIMIZE_DEPENDENCIES ON EXPORT_NAME ${name})
+    OPTIMIZE_DEPENDENCIES ON EXPORT_NAME ${name}_module)
   target_include_directories(knightwalk_${name} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_link_libraries(knightwalk_${name} PRIVATE fmt::fmt)
+  target_link_libraries(knightwalk_${name} PUBLIC ${module_USES}
+    PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
   knightwalk_settings(knightwalk_${name})
+endfunction()
+
+# knightwalk_table(TARGET TYPE HEADER FOLDER NAME...): compiles FOLDER/NAME.cpp for each name, which
+# defines `TYPE NAME_entry()`, and defines `table()` to list what they return, in order. The line
+# that names a file is thus all that registers it.
+function(knightwalk_table target type header folder)
+  foreach(name IN LISTS ARGN)
+    target_sources(${target} PRIVATE ${folder}/${name}.cpp)
+    string(APPEND declarations "${type} ${name}_entry();\n")
+    string(APPEND entries "${name}_entry(), ")
+  endforeach()
+  cmake_path(GET folder FILENAME scope)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/table.cpp.in ${scope}.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${scope}.cpp)
 endfunction()
 
 # knightwalk_parallel(TARGET KERNEL_FILE...): for threads and SIMD. All such targets must agree on

@@ -3,15 +3,12 @@ find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
 find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
 include(../cmake/find_gmp.cmake)
 
-knightwalk_module(exact
-  certainty.cpp confinement.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp solve.cpp symmetry.cpp table.cpp
-  prospects.cpp regions.cpp window.cpp
+knightwalk_module(exact USES model SOURCES
+  certainty.cpp confinement.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp prospects.cpp
+  regions.cpp solve.cpp symmetry.cpp table.cpp window.cpp
   chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
   chain/markov.cpp chain/powers.cpp
   simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp)
-target_include_directories(knightwalk_exact PRIVATE src)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})
-target_link_libraries(knightwalk_exact
-  PUBLIC knightwalk::model
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> knightwalk::gmp)
+target_link_libraries(knightwalk_exact PRIVATE knightwalk::gmp)
 knightwalk_parallel(knightwalk_exact src/simd/rows.cpp)

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "knightwalk/model/parse_number.hpp"
 
 namespace knightwalk {
 namespace {

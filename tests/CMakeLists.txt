@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
@@ -11,8 +10,7 @@ add_executable(knightwalk_tests ${sources})
 knightwalk_settings(knightwalk_tests)
 # The time is spent in the libraries, so optimising the tests would only slow the build.
 target_compile_options(knightwalk_tests PRIVATE -O0)
-target_include_directories(knightwalk_tests PRIVATE . ../sim/src ../validate/src)
-target_include_directories(knightwalk_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(knightwalk_tests PRIVATE .)
 target_compile_definitions(knightwalk_tests PRIVATE
   KNIGHTWALK_PROGRAM_FOLDER="$<TARGET_FILE_DIR:knightwalk_cli>"
   KNIGHTWALK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

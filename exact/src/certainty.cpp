@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "knightwalk/model/limits.hpp"
-#include "regions.hpp"
-#include "window.hpp"
+#include "base/src/resources.hpp"
+#include "exact/src/regions.hpp"
+#include "exact/src/window.hpp"
 
 namespace knightwalk {
 namespace {

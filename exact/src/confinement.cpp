@@ -1,10 +1,10 @@
-#include "confinement.hpp"
+#include "exact/src/confinement.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
 
-#include "knightwalk/model/limits.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {

@@ -3,10 +3,10 @@
 #include <tuple>
 #include <utility>
 
-#include "fraction_terms.hpp"
-#include "methods.hpp"
-#include "regions.hpp"
-#include "window.hpp"
+#include "exact/src/fraction_terms.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/regions.hpp"
+#include "exact/src/window.hpp"
 
 namespace knightwalk {
 namespace {

@@ -3,9 +3,9 @@
 #include <tuple>
 #include <utility>
 
-#include "knightwalk/model/limits.hpp"
-#include "methods.hpp"
-#include "window.hpp"
+#include "base/src/resources.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/window.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <stdexcept>
 
-#include "fraction_terms.hpp"
+#include "exact/src/fraction_terms.hpp"
+#include "knightwalk/base/errors.hpp"
 
 namespace knightwalk {
 namespace {
@@ -52,8 +52,7 @@ std::string Fraction::text() const {
 
 std::string Fraction::decimal(int digits) const {
   if (digits < 1 || digits > kMaxDigits) {
-    throw std::invalid_argument(
-        fmt::format("cannot give {} digits; ask for 1 to {}", digits, kMaxDigits));
+    throw BadInput(fmt::format("cannot give {} digits; ask for 1 to {}", digits, kMaxDigits));
   }
   const mpz_class& walks = terms_->walks;
   if (terms_->survivors == 0) return "0";

@@ -4,8 +4,8 @@
 #include <limits>
 #include <unordered_map>
 
-#include "methods.hpp"
-#include "window.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/window.hpp"
 
 namespace knightwalk {
 namespace {

@@ -3,9 +3,9 @@
 #include <tuple>
 #include <utility>
 
+#include "exact/src/regions.hpp"
+#include "exact/src/table.hpp"
 #include "knightwalk/exact/solve.hpp"
-#include "regions.hpp"
-#include "table.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,11 +1,11 @@
-#include "regions.hpp"
+#include "exact/src/regions.hpp"
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
 #include <span>
 
-#include "window.hpp"
+#include "exact/src/window.hpp"
 
 namespace knightwalk {
 namespace {

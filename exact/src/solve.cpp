@@ -6,12 +6,13 @@
 #include <functional>
 #include <stdexcept>
 
-#include "confinement.hpp"
+#include "base/src/resources.hpp"
+#include "exact/src/confinement.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/regions.hpp"
+#include "exact/src/table.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/fraction.hpp"
-#include "knightwalk/model/limits.hpp"
-#include "methods.hpp"
-#include "regions.hpp"
-#include "table.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,4 +1,4 @@
-#include "symmetry.hpp"
+#include "exact/src/symmetry.hpp"
 
 #include <functional>
 

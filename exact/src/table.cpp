@@ -1,12 +1,12 @@
 // survival(0, cell) = 1 on every open cell, and survival(k + 1, cell) is the weighted mean of
 // survival(k, cell + move), which is 0 off the board and on blocked cells.
-#include "table.hpp"
+#include "exact/src/table.hpp"
 
 #include <cstdint>
 #include <utility>
 
-#include "methods.hpp"
-#include "regions.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/regions.hpp"
 
 namespace knightwalk {
 

@@ -3,11 +3,11 @@
 #include <functional>
 #include <vector>
 
+#include "exact/src/window.hpp"
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/curve.hpp"
-#include "knightwalk/model/probability.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "knightwalk/model/progress.hpp"
-#include "window.hpp"
 
 namespace knightwalk {
 

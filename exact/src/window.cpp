@@ -1,6 +1,6 @@
-#include "window.hpp"
+#include "exact/src/window.hpp"
 
-#include "confinement.hpp"
+#include "exact/src/confinement.hpp"
 
 namespace knightwalk {
 

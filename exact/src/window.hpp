@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "knightwalk/model/probability.hpp"
+#include "knightwalk/base/probability.hpp"
 #include "knightwalk/model/problem.hpp"
 
 namespace knightwalk {

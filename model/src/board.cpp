@@ -4,24 +4,24 @@
 
 #include <algorithm>
 #include <bit>
-#include <stdexcept>
 
-#include "knightwalk/model/detail/fingerprint.hpp"
-#include "knightwalk/model/detail/wording.hpp"
-#include "knightwalk/model/limits.hpp"
+#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
 
 Board::Board(int rows, int cols, const std::vector<Cell>& blocked) : rows_(rows), cols_(cols) {
   if (std::min(rows, cols) < 1 || std::max(rows, cols) > kMaxSide) {
-    throw std::invalid_argument(fmt::format("a board cannot be {}x{}; give each side 1 to {} cells",
-                                            rows, cols, grouped(kMaxSide)));
+    throw BadInput(fmt::format("a board cannot be {}x{}; give each side 1 to {} cells", rows, cols,
+                               grouped(kMaxSide)));
   }
   if (blocked.empty()) return;
   std::vector<bool> mask(cells());
   for (const Cell cell : blocked) {
     if (cell.row < 0 || cell.row >= rows || cell.col < 0 || cell.col >= cols) {
-      throw std::invalid_argument(fmt::format(
+      throw BadInput(fmt::format(
           "blocked cell {} is off the {}x{} board; rows and columns count from 0, up to {},{}",
           to_string(cell), rows, cols, rows - 1, cols - 1));
     }
@@ -33,8 +33,8 @@ Board::Board(int rows, int cols, const std::vector<Cell>& blocked) : rows_(rows)
 Board Board::from_mask(int rows, int cols, const std::vector<bool>& blocked) {
   Board board(rows, cols);
   if (std::ssize(blocked) != board.cells()) {
-    throw std::invalid_argument(fmt::format("a {} board needs a mask of {} cells, not {}",
-                                            to_string(board), board.cells(), blocked.size()));
+    throw BadInput(fmt::format("a {} board needs a mask of {} cells, not {}", to_string(board),
+                               board.cells(), blocked.size()));
   }
   board.set_holes(blocked);
   return board;
@@ -56,7 +56,7 @@ void Board::set_holes(const std::vector<bool>& blocked) {
     fingerprint.add(word);
   }
   if (holes.open_cells == 0) {
-    throw std::invalid_argument("every cell of the board is blocked; leave at least one open");
+    throw BadInput("every cell of the board is blocked; leave at least one open");
   }
   holes.fingerprint = fingerprint.value();
   if (holes.open_cells < cells()) holes_ = std::make_shared<const Holes>(std::move(holes));

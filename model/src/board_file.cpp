@@ -5,13 +5,13 @@
 #include <cerrno>
 #include <fstream>
 #include <sstream>
-#include <stdexcept>
 #include <system_error>
 #include <utility>
 
-#include "knightwalk/model/detail/text_decoder.hpp"
-#include "knightwalk/model/detail/wording.hpp"
-#include "knightwalk/model/limits.hpp"
+#include "base/src/text_decoder.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
 namespace {
@@ -26,7 +26,7 @@ class DrawingReader {
     while (const auto character = text.next()) take(*character);
     end_line();
     if (rows_ == 0) {
-      throw std::invalid_argument(fmt::format("{} has no cells; {}", source_, kHowToDraw));
+      throw BadInput(fmt::format("{} has no cells; {}", source_, kHowToDraw));
     }
     if (warn) tell_doubts(warn);
     return Board::from_mask(rows_, cols_, blocked_);
@@ -127,7 +127,7 @@ class DrawingReader {
   }
 
   [[noreturn]] void refuse(std::string_view fault) const {
-    throw std::invalid_argument(fmt::format("line {} of {} {}", line_, source_, fault));
+    throw BadInput(fmt::format("line {} of {} {}", line_, source_, fault));
   }
 
   struct Gap {
@@ -170,7 +170,7 @@ Board read_board_file(const std::filesystem::path& path, const Warn& warn) {
   } else {
     cause.assign(errno, std::generic_category());
   }
-  throw std::invalid_argument(
+  throw BadInput(
       fmt::format("cannot read the board file {} ({}); check the path", name, cause.message()));
 }
 

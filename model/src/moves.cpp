@@ -6,21 +6,21 @@
 #include <functional>
 #include <numeric>
 #include <set>
-#include <stdexcept>
 
-#include "knightwalk/model/limits.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {
 
 void require_within_limits(const Move& move) {
   if (std::min(move.rows, move.cols) < -kMaxOffset || std::max(move.rows, move.cols) > kMaxOffset) {
-    throw std::invalid_argument(fmt::format("move {}:{} is too long; keep offsets within {}",
-                                            move.rows, move.cols, grouped(kMaxOffset)));
+    throw BadInput(fmt::format("move {}:{} is too long; keep offsets within {}", move.rows,
+                               move.cols, grouped(kMaxOffset)));
   }
   if (move.weight < 1 || move.weight > kMaxWeight) {
-    throw std::invalid_argument(fmt::format("move {}:{} has weight {}; give it 1 to {}", move.rows,
-                                            move.cols, move.weight, grouped(kMaxWeight)));
+    throw BadInput(fmt::format("move {}:{} has weight {}; give it 1 to {}", move.rows, move.cols,
+                               move.weight, grouped(kMaxWeight)));
   }
 }
 
@@ -32,7 +32,7 @@ Moves::Moves() : Moves(knight()) {}
 
 Moves::Moves(std::vector<Move> moves) {
   if (moves.empty() || moves.size() > kMaxMoves) {
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("a piece cannot have {} moves; give it 1 to {}", moves.size(), kMaxMoves));
   }
   // Descending, so that the text rarely opens with a minus, which shells and spreadsheets misread.

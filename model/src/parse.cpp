@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <set>
-#include <stdexcept>
 #include <utility>
 
-#include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/parse_number.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/parse_number.hpp"
+#include "model/src/listed_steps.hpp"
 
 namespace knightwalk {
 namespace {
@@ -28,8 +29,8 @@ Range parse_range(std::string_view item, std::string_view what, std::int64_t lea
   if (dots == std::string_view::npos || dots != item.rfind("..")) return {read(item), read(item)};
   const Range range{read(item.substr(0, dots)), read(item.substr(dots + 2))};
   if (range.first > range.last) {
-    throw std::invalid_argument(fmt::format("the range {} runs backwards; write {}..{}",
-                                            in_quotes(item), range.last, range.first));
+    throw BadInput(fmt::format("the range {} runs backwards; write {}..{}", in_quotes(item),
+                               range.last, range.first));
   }
   return range;
 }
@@ -37,11 +38,11 @@ Range parse_range(std::string_view item, std::string_view what, std::int64_t lea
 std::vector<std::string> list_items(std::string_view text, std::string_view what) {
   std::vector<std::string> items = split(text, ",");
   if (items.empty()) {
-    throw std::invalid_argument(fmt::format("no {} given; write a number, such as 8", what));
+    throw BadInput(fmt::format("no {} given; write a number, such as 8", what));
   }
   for (std::size_t i = 1; i < items.size(); ++i) {
     if (items[i].size() >= 3 && items[i][0] == '0' && items[i][1] != '.') {
-      throw std::invalid_argument(fmt::format(
+      throw BadInput(fmt::format(
           "commas separate a list, so {} is ambiguous; write thousands as 1000, 1_000 or 1e3",
           in_quotes(text)));
     }
@@ -57,7 +58,7 @@ Move parse_move(std::string_view item) {
   const std::size_t colon = item.find(':');
   const std::size_t star = std::min(item.find('*'), item.size());
   if (colon == std::string_view::npos || star < colon) {
-    throw std::invalid_argument(fmt::format(
+    throw BadInput(fmt::format(
         "cannot read the move {}; write ROWS:COLS or ROWS:COLS*WEIGHT, as in \"1:2 -1:0*3\"",
         in_quotes(item)));
   }
@@ -71,18 +72,6 @@ Move parse_move(std::string_view item) {
 }
 
 }  // namespace
-
-std::vector<std::string> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string> items;
-  for (std::size_t first = 0; first <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, first), text.size());
-    if (std::string item = folded(text.substr(first, end - first)); !item.empty()) {
-      items.push_back(std::move(item));
-    }
-    first = end + 1;
-  }
-  return items;
-}
 
 Board parse_board(std::string_view text) {
   const std::string word = folded(text);
@@ -137,7 +126,7 @@ std::vector<std::uint64_t> parse_budgets(std::string_view text, std::string_view
 Cell parse_cell(std::string_view text) {
   const std::size_t comma = text.find(',');
   if (comma == std::string_view::npos || comma != text.rfind(',')) {
-    throw std::invalid_argument(
+    throw BadInput(
         fmt::format("cannot read the cell {}; write ROW,COL, as in 0,3", in_quotes(text)));
   }
   return {static_cast<int>(parse_count(text.substr(0, comma), "a row", 0, kMaxSide)),

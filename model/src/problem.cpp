@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "knightwalk/model/detail/wording.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <stdexcept>
+#include "knightwalk/base/errors.hpp"
 
 namespace knightwalk {
 
@@ -14,14 +14,13 @@ void require_open(const Board& board, Start start) {
   if (start.is_uniform()) return;
   const Cell cell = start.cell();
   if (cell.row < 0 || cell.row >= board.rows() || cell.col < 0 || cell.col >= board.cols()) {
-    throw std::invalid_argument(fmt::format(
+    throw BadInput(fmt::format(
         "start {} is off the {} board; rows and columns count from 0, so the last cell is {},{}",
         to_string(cell), to_string(board), board.rows() - 1, board.cols() - 1));
   }
   if (board.is_blocked(cell)) {
-    throw std::invalid_argument(
-        fmt::format("start {} is a blocked cell; choose an open one, such as {}", to_string(cell),
-                    to_string(board.open_cell(0))));
+    throw BadInput(fmt::format("start {} is a blocked cell; choose an open one, such as {}",
+                               to_string(cell), to_string(board.open_cell(0))));
   }
 }
 

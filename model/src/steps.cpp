@@ -6,15 +6,17 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "knightwalk/model/detail/wording.hpp"
-#include "knightwalk/model/limits.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
+#include "model/src/listed_steps.hpp"
 
 namespace knightwalk {
 namespace {
 
 void require_possible(std::int64_t count) {
   if (count >= 0 && count <= kMaxSteps) return;
-  throw std::invalid_argument(
+  throw BadInput(
       fmt::format("a walk cannot have {} steps; give 0 to {}", count, grouped(kMaxSteps)));
 }
 
@@ -28,13 +30,6 @@ std::string to_string(const Steps& steps) {
     if (last > first) text += fmt::format("..{}", steps[last]);
   }
   return text;
-}
-
-void require_listable(std::int64_t listed) {
-  if (listed >= 1 && listed <= kMaxListedSteps) return;
-  throw std::invalid_argument(fmt::format(
-      "one run reports 1 to {} step counts, not {}; list {}", grouped(kMaxListedSteps),
-      grouped(std::max<std::int64_t>(listed, 0)), listed < 1 ? "at least one" : "fewer"));
 }
 
 Steps::Steps(std::vector<std::int64_t> counts) {

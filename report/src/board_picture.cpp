@@ -1,11 +1,11 @@
-#include "board_picture.hpp"
+#include "report/src/board_picture.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "knightwalk/report/detail/checked_write.hpp"
+#include "report/src/checked_write.hpp"
 
 namespace knightwalk {
 

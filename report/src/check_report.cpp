@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
-#include "json_writer.hpp"
+#include "knightwalk/base/errors.hpp"
 #include "knightwalk/report/verdict_text.hpp"
-#include "trial_output.hpp"
-#include "web/trial_page.hpp"
+#include "report/src/json_writer.hpp"
+#include "report/src/trial_output.hpp"
+#include "report/src/web/trial_page.hpp"
 
 namespace knightwalk {
 namespace {
@@ -79,7 +80,7 @@ struct Verdicts {
 std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solver> solvers,
                                        const CheckOptions& options, Show show, const Output& output,
                                        const Progress& progress) {
-  if (solvers.empty()) throw std::invalid_argument("there is no solver to check; give one");
+  if (solvers.empty()) throw BadInput("there is no solver to check; give one");
   const bool names_methods = solvers.size() > 1;
   TrialOutput::Layout layout{"check",
                              {},

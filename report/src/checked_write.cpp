@@ -1,4 +1,4 @@
-#include "knightwalk/report/detail/checked_write.hpp"
+#include "report/src/checked_write.hpp"
 
 #include <fmt/format.h>
 

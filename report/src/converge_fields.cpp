@@ -1,4 +1,4 @@
-#include "converge_fields.hpp"
+#include "report/src/converge_fields.hpp"
 
 #include <fmt/format.h>
 

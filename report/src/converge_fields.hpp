@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "fields.hpp"
-#include "knightwalk/validate/converge.hpp"
+#include "knightwalk/experiments/converge.hpp"
+#include "report/src/fields.hpp"
 
 namespace knightwalk {
 

@@ -6,17 +6,17 @@
 #include <memory>
 #include <set>
 
-#include "converge_fields.hpp"
-#include "converge_text.hpp"
-#include "json_writer.hpp"
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/report/detail/checked_write.hpp"
-#include "knightwalk/report/detail/rounding.hpp"
-#include "knightwalk/report/report.hpp"
-#include "missing_work.hpp"
-#include "text_table.hpp"
-#include "web/converge_page.hpp"
-#include "web/plot.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/library/commands.hpp"
+#include "report/src/checked_write.hpp"
+#include "report/src/converge_fields.hpp"
+#include "report/src/converge_text.hpp"
+#include "report/src/json_writer.hpp"
+#include "report/src/missing_work.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/text_table.hpp"
+#include "report/src/web/converge_page.hpp"
+#include "report/src/web/plot.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,12 +1,12 @@
-#include "converge_text.hpp"
+#include "report/src/converge_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/model/limits.hpp"
-#include "knightwalk/report/detail/rounding.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "report/src/rounding.hpp"
 
 namespace knightwalk {
 

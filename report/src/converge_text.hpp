@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "knightwalk/validate/converge.hpp"
+#include "knightwalk/experiments/converge.hpp"
 
 namespace knightwalk {
 

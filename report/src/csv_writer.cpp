@@ -1,8 +1,8 @@
-#include "csv_writer.hpp"
+#include "report/src/csv_writer.hpp"
 
 #include <utility>
 
-#include "knightwalk/report/detail/checked_write.hpp"
+#include "report/src/checked_write.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fields.hpp"
+#include "report/src/fields.hpp"
 
 namespace knightwalk {
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 #include <utility>
 
-#include "board_picture.hpp"
-#include "fields.hpp"
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/report/detail/checked_write.hpp"
-#include "knightwalk/report/report.hpp"
-#include "web/sweep_pages.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/library/commands.hpp"
+#include "report/src/board_picture.hpp"
+#include "report/src/checked_write.hpp"
+#include "report/src/fields.hpp"
+#include "report/src/web/sweep_pages.hpp"
 
 namespace knightwalk {
 namespace {
@@ -64,7 +64,7 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
     const double bound =
         2 * table_rounding({board, grid.moves, Start::uniform(), grid.steps.last()});
     if (digits && bound * std::pow(10.0, *digits) > 1) {
-      throw std::invalid_argument(
+      throw BadInput(
           fmt::format("the distribution cannot vouch for {} digits; ask for at most {:.0f}",
                       *digits, std::floor(-std::log10(bound))));
     }

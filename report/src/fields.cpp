@@ -1,14 +1,14 @@
-#include "fields.hpp"
+#include "report/src/fields.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
-#include <stdexcept>
 #include <utility>
 
-#include "csv_writer.hpp"
-#include "json_writer.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "report/src/csv_writer.hpp"
+#include "report/src/json_writer.hpp"
 
 namespace knightwalk {
 
@@ -59,7 +59,7 @@ Fields ProblemFields::operator()(const Problem& problem, Fields more) const {
 std::unique_ptr<CaseWriter> case_writer(const Output& output, std::string_view command,
                                         const Fields& settings, const Fields& example) {
   if (output.format == Format::junit) {
-    throw std::invalid_argument(
+    throw BadInput(
         "only validate and check have a verdict to write as junit; choose text, json or csv");
   }
   return output.format == Format::json ? json_writer(output.results, command, settings)

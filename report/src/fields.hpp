@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "knightwalk/model/probability.hpp"
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "knightwalk/report/output.hpp"
 #include "knightwalk/sim/simulate.hpp"
-#include "knightwalk/validate/grid.hpp"
 
 namespace knightwalk {
 

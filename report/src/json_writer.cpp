@@ -1,4 +1,4 @@
-#include "json_writer.hpp"
+#include "report/src/json_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "knightwalk/report/detail/checked_write.hpp"
-#include "knightwalk/report/version.hpp"
+#include "knightwalk/base/version.hpp"
+#include "report/src/checked_write.hpp"
 
 namespace knightwalk {
 namespace {

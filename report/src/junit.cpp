@@ -1,9 +1,9 @@
-#include "junit.hpp"
+#include "report/src/junit.hpp"
 
 #include <fmt/format.h>
 
-#include "knightwalk/model/detail/fingerprint.hpp"
-#include "xml_text.hpp"
+#include "base/src/fingerprint.hpp"
+#include "report/src/xml_text.hpp"
 
 #include <algorithm>
 

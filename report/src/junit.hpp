@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "knightwalk/validate/cases.hpp"
+#include "knightwalk/model/cases.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
 namespace knightwalk {

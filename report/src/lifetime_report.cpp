@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "fields.hpp"
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/report/detail/checked_write.hpp"
-#include "knightwalk/report/report.hpp"
-#include "text_table.hpp"
-#include "web/sweep_pages.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/library/commands.hpp"
+#include "report/src/checked_write.hpp"
+#include "report/src/fields.hpp"
+#include "report/src/text_table.hpp"
+#include "report/src/web/sweep_pages.hpp"
 
 namespace knightwalk {
 namespace {

@@ -5,8 +5,8 @@
 #include <functional>
 #include <string>
 
-#include "fields.hpp"
-#include "web/page.hpp"
+#include "report/src/fields.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk {
 

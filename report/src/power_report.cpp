@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "fields.hpp"
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/report/detail/checked_write.hpp"
-#include "knightwalk/report/detail/rounding.hpp"
-#include "knightwalk/report/report.hpp"
-#include "text_table.hpp"
-#include "web/power_page.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/library/commands.hpp"
+#include "report/src/checked_write.hpp"
+#include "report/src/fields.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/text_table.hpp"
+#include "report/src/web/power_page.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,7 +1,7 @@
 #include <ostream>
-#include <stdexcept>
 
-#include "knightwalk/report/report.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/library/commands.hpp"
 
 namespace knightwalk {
 
@@ -19,8 +19,7 @@ Outcome report_run(const Run& run, Show show, const Output& output, const Progre
     return verdict.outcome;
   }
   if (run.cases.grids().size() > 1 || run.cases.is_filtered())
-    throw std::invalid_argument(
-        "only a validation takes several grids, or part of one; give one whole grid");
+    throw BadInput("only a validation takes several grids, or part of one; give one whole grid");
   const Grid& grid = run.cases.grids().front();
   const auto* options = std::get_if<EstimateOptions>(&run.options);
   const bool is_done =

@@ -1,9 +1,9 @@
-#include "text_table.hpp"
+#include "report/src/text_table.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "knightwalk/report/detail/checked_write.hpp"
+#include "report/src/checked_write.hpp"
 
 namespace knightwalk {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "knightwalk/validate/grid.hpp"
+#include "knightwalk/model/grid.hpp"
 
 namespace knightwalk {
 

@@ -1,4 +1,4 @@
-#include "trial_output.hpp"
+#include "report/src/trial_output.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,9 +7,9 @@
 #include <ostream>
 #include <utility>
 
-#include "json_writer.hpp"
-#include "knightwalk/report/detail/checked_write.hpp"
-#include "web/page.hpp"
+#include "report/src/checked_write.hpp"
+#include "report/src/json_writer.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk {
 namespace {
@@ -31,7 +31,7 @@ std::string errors_text(const std::string& errors) {
   return text + '\n';
 }
 
-std::string manners_text(const SolverNotes& notes) {
+std::string warnings_text(const SolverNotes& notes) {
   std::string text;
   if (notes.ran_in_groups) {
     text +=
@@ -162,7 +162,7 @@ void TrialOutput::try_solver(const Solver& solver, const Progress& progress,
     throw;
   }
   // A program that hangs is run in groups too, which is then no advice worth giving.
-  if (!solver_error_) remarks << manners_text(solver.notes());
+  if (!solver_error_) remarks << warnings_text(solver.notes());
 }
 
 void TrialOutput::finish(Outcome outcome, const std::string& verdict, Fields summary) {

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "fields.hpp"
-#include "junit.hpp"
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/report/report.hpp"
-#include "smallest.hpp"
-#include "text_table.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/library/commands.hpp"
+#include "report/src/fields.hpp"
+#include "report/src/junit.hpp"
+#include "report/src/smallest.hpp"
+#include "report/src/text_table.hpp"
 
 namespace knightwalk {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <ostream>
 
-#include "json_writer.hpp"
-#include "knightwalk/report/detail/rounding.hpp"
-#include "knightwalk/report/report.hpp"
+#include "knightwalk/library/commands.hpp"
 #include "knightwalk/report/verdict_text.hpp"
-#include "knightwalk/validate/binomial_p_value.hpp"
-#include "trial_output.hpp"
-#include "web/trial_page.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
+#include "report/src/json_writer.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/trial_output.hpp"
+#include "report/src/web/trial_page.hpp"
 
 namespace knightwalk {
 namespace {

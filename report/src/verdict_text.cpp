@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <ostream>
 
-#include "knightwalk/model/limits.hpp"
-#include "knightwalk/report/detail/rounding.hpp"
-#include "knightwalk/validate/binomial_p_value.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
+#include "report/src/rounding.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,10 +1,10 @@
-#include "xml_text.hpp"
+#include "report/src/xml_text.hpp"
 
 #include <fmt/format.h>
 
 #include <sstream>
 
-#include "knightwalk/model/detail/text_decoder.hpp"
+#include "base/src/text_decoder.hpp"
 
 namespace knightwalk {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "knightwalk/sim/simulate.hpp"
-#include "stream.hpp"
+#include "sim/src/stream.hpp"
 
 namespace knightwalk {
 

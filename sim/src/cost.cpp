@@ -1,4 +1,4 @@
-#include "knightwalk/sim/detail/cost.hpp"
+#include "sim/src/cost.hpp"
 
 #include <fmt/format.h>
 
@@ -6,12 +6,13 @@
 #include <bit>
 #include <numeric>
 #include <optional>
-#include <stdexcept>
 #include <utility>
 
-#include "knightwalk/model/limits.hpp"
-#include "portable_math.hpp"
-#include "walk_length.hpp"
+#include "base/src/portable_math.hpp"
+#include "base/src/resources.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "sim/src/walk_length.hpp"
 
 namespace knightwalk {
 namespace {
@@ -124,7 +125,7 @@ double nominal_seconds(const Problem& problem, SimMethod method, std::uint64_t w
   require_open(problem.board, problem.start);
   require_steps_one_by_one(problem.steps, "a simulation");
   if (walks < 1 || walks > kMaxWalks) {
-    throw std::invalid_argument(fmt::format("cannot take {} walks; ask for 1 to 1e18", walks));
+    throw BadInput(fmt::format("cannot take {} walks; ask for 1 to 1e18", walks));
   }
   return run_seconds(problem, method, static_cast<double>(walks), nominal_walk_length(problem), 0);
 }

@@ -4,15 +4,16 @@
 
 #include <algorithm>
 #include <limits>
-#include <stdexcept>
 #include <tuple>
 
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/model/limits.hpp"
-#include "knightwalk/sim/detail/cost.hpp"
+#include "base/src/resources.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/sim/splitting.hpp"
-#include "scout.hpp"
-#include "timing.hpp"
+#include "sim/src/cost.hpp"
+#include "sim/src/pilot.hpp"
+#include "sim/src/timing.hpp"
 
 namespace knightwalk {
 namespace {
@@ -25,7 +26,7 @@ constexpr double kFurtherReplicatesSeconds = 10;
 
 void require(bool condition, std::string_view what, double value, std::string_view remedy) {
   if (condition) return;
-  throw std::invalid_argument(fmt::format("{} cannot be {}; {}", what, value, remedy));
+  throw BadInput(fmt::format("{} cannot be {}; {}", what, value, remedy));
 }
 
 void require_sensible(const Problem& problem, const EstimateOptions& options) {
@@ -43,14 +44,14 @@ void require_sensible(const Problem& problem, const EstimateOptions& options) {
 
   const bool splits = options.method == SimMethod::splitting;
   if (splits && options.interval) {
-    throw std::invalid_argument(
+    throw BadInput(
         "splitting has its own interval, Student's t; name no interval, or another method");
   }
   if (options.replicates && !splits) {
-    throw std::invalid_argument("only splitting takes replicates; give other methods more walks");
+    throw BadInput("only splitting takes replicates; give other methods more walks");
   }
   if (splits && options.walks.value_or(kMaxWalks) < least_population(problem)) {
-    throw std::invalid_argument(fmt::format(
+    throw BadInput(fmt::format(
         "a population of {} is too small to trust a splitting interval at {}; give it at least {} "
         "walks, which costs no more",
         grouped(*options.walks), counted(problem.steps, "step"),
@@ -68,73 +69,73 @@ double scouting_seconds(const EstimateOptions& options) {
 }
 
 /// Makes sure that each count will see survivors, and hands the other starts over to splitting.
-void guard_against_rarity(AllottedJobs& allotted, const EstimateOptions& options, double share,
+void guard_against_rarity(PlannedJobs& planned, const EstimateOptions& options, double share,
                           Stages& stages) {
   const std::uint64_t cheap_walks = options.seconds ? 512 : 1U << 16U;
   std::vector<std::size_t> places;
-  AllottedJobs pilot;
-  for (std::size_t i = 0; i < allotted.entries.size(); ++i) {
-    AllottedJobs::Entry entry = allotted.entries[i];
-    if (entry.allotment.method == SimMethod::splitting) continue;
+  PlannedJobs pilot;
+  for (std::size_t i = 0; i < planned.entries.size(); ++i) {
+    PlannedJobs::Entry entry = planned.entries[i];
+    if (entry.plan.method == SimMethod::splitting) continue;
     entry.job = {entry.job.board, entry.job.moves, entry.job.start, {entry.job.steps.last()}};
-    std::uint64_t& walks = entry.allotment.walks;
+    std::uint64_t& walks = entry.plan.walks;
     walks = std::max(walks / 16, std::min(walks, cheap_walks));
     places.push_back(i);
     pilot.entries.push_back(entry);
   }
   const std::uint64_t most_walks = options.walks.value_or(kMaxWalks);
-  const auto seen = scout(pilot, {share * scouting_seconds(options), most_walks, false}, options,
-                          stages.next(pilot.seconds() / (pilot.seconds() + allotted.seconds())));
+  const auto seen =
+      run_pilots(pilot, {share * scouting_seconds(options), most_walks, false}, options,
+                 stages.next(pilot.seconds() / (pilot.seconds() + planned.seconds())));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    AllottedJobs::Entry& entry = allotted.entries[places[i]];
+    PlannedJobs::Entry& entry = planned.entries[places[i]];
     if (const auto needed = seen[i].walks_to_count) {
-      if (*needed > entry.allotment.walks) entry.allotment = cheapest_count(entry.cost, *needed);
-      entry.allotment.fewest_walks = *needed;
+      if (*needed > entry.plan.walks) entry.plan = cheapest_count(entry.cost, *needed);
+      entry.plan.fewest_walks = *needed;
     } else {
-      entry.allotment = splitting_for(entry.cost, options);
+      entry.plan = splitting_for(entry.cost, options);
     }
   }
 }
 
-AllottedJobs first_allotments(AllottedJobs allotted, const EstimateOptions& options, double seconds,
-                              const Progress& progress) {
-  for (AllottedJobs::Entry& entry : allotted.entries) {
+PlannedJobs first_allotments(PlannedJobs planned, const EstimateOptions& options, double seconds,
+                             const Progress& progress) {
+  for (PlannedJobs::Entry& entry : planned.entries) {
     if (progress) progress(0);  // Each may take a pilot of its own.
-    entry.allotment = first_allotment(entry.cost, options, seconds);
+    entry.plan = first_allotment(entry.cost, options, seconds);
     if (options.seconds) entry = afforded({{entry}}, seconds).entries.front();
   }
-  return allotted;
+  return planned;
 }
 
-std::vector<Sighting> survey(const AllottedJobs& jobs, const EstimateOptions& options, double share,
-                             const Progress& progress) {
-  if (options.method == SimMethod::splitting) return std::vector<Sighting>(jobs.entries.size());
+std::vector<PilotResult> survey(const PlannedJobs& jobs, const EstimateOptions& options,
+                                double share, const Progress& progress) {
+  if (options.method == SimMethod::splitting) return std::vector<PilotResult>(jobs.entries.size());
   const double limit = share * scouting_seconds(options);
   const double first = std::min(limit / 4, share * kPilotSeconds);
-  const AllottedJobs pilot = afforded(first_allotments(jobs, {}, first, progress),
-                                      first * static_cast<double>(jobs.entries.size()));
-  return scout(pilot, {limit, kMaxWalks, true}, options, progress);
+  const PlannedJobs pilot = afforded(first_allotments(jobs, {}, first, progress),
+                                     first * static_cast<double>(jobs.entries.size()));
+  return run_pilots(pilot, {limit, kMaxWalks, true}, options, progress);
 }
 
-void allot_precisely(AllottedJobs& allotted, const std::vector<Sighting>& seen,
+void allot_precisely(PlannedJobs& planned, const std::vector<PilotResult>& seen,
                      const EstimateOptions& options, double share) {
   const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
   for (std::size_t i = 0; i < seen.size(); ++i) {
-    Allotment& allotment = allotted.entries[i].allotment;
-    allotment = precise_allotment(allotted.entries[i].cost, seen[i].least, options, for_replicates);
+    SamplingPlan& plan = planned.entries[i].plan;
+    plan = precise_allotment(planned.entries[i].cost, seen[i].least, options, for_replicates);
     if (options.method == SimMethod::automatic) {
-      allotment.fewest_walks =
+      plan.fewest_walks =
           round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
     }
   }
 }
 
-void require_affordable_precision(const AllottedJobs& allotted, const EstimateOptions& options) {
-  const double seconds = allotted.seconds() / options.machine.all_threads();
+void require_affordable_precision(const PlannedJobs& planned, const EstimateOptions& options) {
+  const double seconds = planned.seconds() / options.machine.all_threads();
   if (options.seconds || seconds <= kMaxSeconds) return;
-  AllottedJobs by_splitting = allotted;
-  for (AllottedJobs::Entry& entry : by_splitting.entries)
-    entry.allotment = splitting_for(entry.cost, {});
+  PlannedJobs by_splitting = planned;
+  for (PlannedJobs::Entry& entry : by_splitting.entries) entry.plan = splitting_for(entry.cost, {});
   const bool can_split = options.method != SimMethod::splitting && !options.interval &&
                          by_splitting.seconds() / options.machine.all_threads() <= kMaxSeconds;
   require_time(seconds, "this precision",
@@ -142,17 +143,17 @@ void require_affordable_precision(const AllottedJobs& allotted, const EstimateOp
 }
 
 /// Leaves it to the clock to say how much is enough.
-void lift_budgets(AllottedJobs& allotted, const EstimateOptions& options) {
-  for (AllottedJobs::Entry& entry : allotted.entries) {
-    if (entry.allotment.method == SimMethod::splitting) {
-      entry.allotment.replicates = options.replicates.value_or(kMaxReplicates);
+void lift_budgets(PlannedJobs& planned, const EstimateOptions& options) {
+  for (PlannedJobs::Entry& entry : planned.entries) {
+    if (entry.plan.method == SimMethod::splitting) {
+      entry.plan.replicates = options.replicates.value_or(kMaxReplicates);
     } else {
-      entry.allotment.walks = options.walks.value_or(kMaxWalks);
+      entry.plan.walks = options.walks.value_or(kMaxWalks);
     }
   }
 }
 
-void mark_too_wide(std::vector<Curve<Estimate>>& curves, const std::vector<Sighting>& seen,
+void mark_too_wide(std::vector<Curve<Estimate>>& curves, const std::vector<PilotResult>& seen,
                    double precision) {
   for (std::size_t i = 0; i < curves.size(); ++i) {
     for (std::size_t step = 0; step < curves[i].values.size(); ++step) {
@@ -184,12 +185,12 @@ double estimate_seconds(const Problem& problem, const EstimateOptions& given,
   require_sensible(problem, options);
   const double share = 1 / static_cast<double>(all_starts);
   const SimulationCost cost(problem, cost_model_of(options.dispatcher));
-  const Allotment allotment = first_allotment(cost, options, share * automatic_seconds(options));
+  const SamplingPlan plan = first_allotment(cost, options, share * automatic_seconds(options));
   // The walks are then only an upper limit.
-  if (options.seconds) return least_seconds({{}, cost, allotment});
-  const double seconds = seconds_of(cost, allotment);
+  if (options.seconds) return least_seconds({{}, cost, plan});
+  const double seconds = seconds_of(cost, plan);
   if (options.precision) return std::min(seconds, share * kAutomaticSeconds);
-  require_working_memory(problem, allotment.method, allotment.walks);
+  require_working_memory(problem, plan.method, plan.walks);
   return seconds;
 }
 
@@ -212,27 +213,27 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   Stages stages(options.seconds ? with_deadline(progress, *options.seconds, own_share) : progress,
                 1);
 
-  AllottedJobs allotted;
+  PlannedJobs planned;
   for (const SimJob& job : jobs)
-    allotted.entries.push_back(
+    planned.entries.push_back(
         {job, SimulationCost(job.longest(), cost_model_of(options.dispatcher))});
-  std::vector<Sighting> seen;
+  std::vector<PilotResult> seen;
   if (options.precision) {
-    seen = survey(allotted, options, share, stages.next(0));
-    allot_precisely(allotted, seen, options, share);
-    require_affordable_precision(allotted, options);
+    seen = survey(planned, options, share, stages.next(0));
+    allot_precisely(planned, seen, options, share);
+    require_affordable_precision(planned, options);
   } else {
-    allotted =
-        first_allotments(allotted, options, share * automatic_seconds(options), stages.next(0));
+    planned =
+        first_allotments(planned, options, share * automatic_seconds(options), stages.next(0));
     if (options.method == SimMethod::automatic)
-      guard_against_rarity(allotted, options, share, stages);
-    if (options.seconds) lift_budgets(allotted, options);
+      guard_against_rarity(planned, options, share, stages);
+    if (options.seconds) lift_budgets(planned, options);
   }
   if (options.seconds) {
-    fit_into(std::max(0.0, *options.seconds * own_share - stopwatch.seconds()), allotted, options,
+    fit_into(std::max(0.0, *options.seconds * own_share - stopwatch.seconds()), planned, options,
              stages.next(0));
   }
-  std::vector<Curve<Estimate>> curves = allotted.run(options, Purpose::result, stages.next(1));
+  std::vector<Curve<Estimate>> curves = planned.run(options, Purpose::result, stages.next(1));
   if (options.precision) mark_too_wide(curves, seen, *options.precision);
   return curves;
 }

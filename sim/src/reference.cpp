@@ -1,4 +1,4 @@
-#include "reference.hpp"
+#include "sim/src/reference.hpp"
 
 #include <boost/random/uniform_int_distribution.hpp>
 
@@ -9,10 +9,10 @@ namespace {
 using Uniform = boost::random::uniform_int_distribution<std::int64_t>;
 
 Move draw_move(const Moves& moves, Stream& stream) {
-  std::int64_t ticket = Uniform(0, moves.total_weight() - 1)(stream);
+  std::int64_t draw = Uniform(0, moves.total_weight() - 1)(stream);
   for (const Move& move : moves.list()) {
-    ticket -= move.weight;
-    if (ticket < 0) return move;
+    draw -= move.weight;
+    if (draw < 0) return move;
   }
   return moves.list().back();
 }

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "block.hpp"
+#include "sim/src/block.hpp"
 
 namespace knightwalk {
 

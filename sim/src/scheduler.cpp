@@ -1,13 +1,13 @@
-#include "scheduler.hpp"
+#include "sim/src/scheduler.hpp"
 
 #include <algorithm>
 #include <mutex>
 
-#include "block.hpp"
-#include "knightwalk/sim/detail/cost.hpp"
-#include "reference.hpp"
-#include "threads.hpp"
-#include "walkers/walkers.hpp"
+#include "sim/src/block.hpp"
+#include "sim/src/cost.hpp"
+#include "sim/src/reference.hpp"
+#include "sim/src/threads.hpp"
+#include "sim/src/walkers/walkers.hpp"
 
 namespace knightwalk {
 namespace {

@@ -1,6 +1,6 @@
-#include "stream.hpp"
+#include "sim/src/stream.hpp"
 
-#include "knightwalk/model/detail/fingerprint.hpp"
+#include "base/src/fingerprint.hpp"
 
 namespace knightwalk {
 

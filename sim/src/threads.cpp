@@ -1,4 +1,4 @@
-#include "threads.hpp"
+#include "sim/src/threads.hpp"
 
 #include <omp.h>
 

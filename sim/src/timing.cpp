@@ -1,43 +1,43 @@
-#include "timing.hpp"
+#include "sim/src/timing.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
 
-#include "knightwalk/model/detail/stopwatch.hpp"
-#include "knightwalk/model/errors.hpp"
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/errors.hpp"
 
 namespace knightwalk {
 namespace {
 
 constexpr auto kMoreTime = "allow more time";
 
-Allotment afforded(const SimulationCost& cost, Allotment allotment, double seconds) {
-  const bool splits = allotment.method == SimMethod::splitting;
-  std::uint64_t& amount = splits ? allotment.replicates : allotment.walks;
+SamplingPlan afforded(const SimulationCost& cost, SamplingPlan plan, double seconds) {
+  const bool splits = plan.method == SimMethod::splitting;
+  std::uint64_t& amount = splits ? plan.replicates : plan.walks;
   std::uint64_t too_many = amount + 1;
-  std::uint64_t enough = std::min<std::uint64_t>(amount, splits ? 4 : allotment.fewest_walks);
-  if (seconds_of(cost, allotment) <= seconds) return allotment;
+  std::uint64_t enough = std::min<std::uint64_t>(amount, splits ? 4 : plan.fewest_walks);
+  if (seconds_of(cost, plan) <= seconds) return plan;
   while (too_many - enough > 1 + enough / 64) {
     amount = enough + std::min((too_many - enough) / 2, 15 * enough);
-    (seconds_of(cost, allotment) <= seconds ? enough : too_many) = amount;
+    (seconds_of(cost, plan) <= seconds ? enough : too_many) = amount;
   }
   amount = enough;
-  return allotment;
+  return plan;
 }
 
 }  // namespace
 
-AllottedJobs afforded(AllottedJobs allotted, double seconds) {
-  const double each = seconds / static_cast<double>(allotted.entries.size());
-  for (AllottedJobs::Entry& entry : allotted.entries)
-    entry.allotment = afforded(entry.cost, entry.allotment, each);
-  return allotted;
+PlannedJobs afforded(PlannedJobs planned, double seconds) {
+  const double each = seconds / static_cast<double>(planned.entries.size());
+  for (PlannedJobs::Entry& entry : planned.entries)
+    entry.plan = afforded(entry.cost, entry.plan, each);
+  return planned;
 }
 
-double least_seconds(const AllottedJobs::Entry& entry) {
-  return seconds_of(entry.cost, afforded(entry.cost, entry.allotment, 0));
+double least_seconds(const PlannedJobs::Entry& entry) {
+  return seconds_of(entry.cost, afforded(entry.cost, entry.plan, 0));
 }
 
 void require_time_for_an_interval(double least, double allowed) {
@@ -46,30 +46,30 @@ void require_time_for_an_interval(double least, double allowed) {
                      kMoreTime);
 }
 
-void fit_into(double seconds, AllottedJobs& allotted, const EstimateOptions& options,
+void fit_into(double seconds, PlannedJobs& planned, const EstimateOptions& options,
               const Progress& progress) {
   const Stopwatch stopwatch;
   // A population keeps to one thread, and a small one is no guide to how long a large one takes.
-  const bool has_population = std::any_of(
-      allotted.entries.begin(), allotted.entries.end(),
-      [](const auto& entry) { return entry.allotment.method == SimMethod::population; });
+  const bool has_population =
+      std::any_of(planned.entries.begin(), planned.entries.end(),
+                  [](const auto& entry) { return entry.plan.method == SimMethod::population; });
   const double threads = options.machine.thread_count();
   const double fastest_pace =
-      has_population ? 1 / std::min(threads, static_cast<double>(allotted.entries.size())) : 0;
+      has_population ? 1 / std::min(threads, static_cast<double>(planned.entries.size())) : 0;
   // Seconds on the clock for each second of estimated work.
   double pace = std::max(fastest_pace, 1 / threads);
-  require_time_for_an_interval(pace * afforded(allotted, 0).seconds(), seconds);
+  require_time_for_an_interval(pace * afforded(planned, 0).seconds(), seconds);
   // Short pilots are the least sure, so a tenth of the time goes to the second.
   bool is_measured = false;
   for (const double share : {0.01, 0.1}) {
-    const AllottedJobs pilot = afforded(allotted, share * seconds / pace);
+    const PlannedJobs pilot = afforded(planned, share * seconds / pace);
     if (stopwatch.seconds() + pace * pilot.seconds() > seconds / 2) break;
     const Stopwatch pilot_watch;
     std::ignore = pilot.run(options, Purpose::timing, progress);
     pace = std::max(fastest_pace, pilot_watch.seconds() / pilot.seconds());
     is_measured = true;
   }
-  allotted = afforded(allotted, is_measured ? 0.95 * (seconds - stopwatch.seconds()) / pace : 0);
+  planned = afforded(planned, is_measured ? 0.95 * (seconds - stopwatch.seconds()) / pace : 0);
 }
 
 Progress with_deadline(const Progress& progress, double seconds, double share) {

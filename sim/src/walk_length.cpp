@@ -1,11 +1,11 @@
-#include "walk_length.hpp"
+#include "sim/src/walk_length.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "knightwalk/model/limits.hpp"
-#include "reference.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "sim/src/reference.hpp"
 
 namespace knightwalk {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "knightwalk/model/limits.hpp"
-#include "knightwalk/model/parse_number.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/parse_number.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 

@@ -1,4 +1,4 @@
-#include "knightwalk/report/detail/rounding.hpp"
+#include "report/src/rounding.hpp"
 
 #include <gtest/gtest.h>
 

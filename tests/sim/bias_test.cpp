@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "knightwalk/knightwalk.hpp"
-#include "knightwalk/validate/binomial_p_value.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
 #include "support/property.hpp"
 #include "support/scenes.hpp"
 

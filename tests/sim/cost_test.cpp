@@ -1,5 +1,5 @@
 // Costs are held against exact lifetimes, so that no test depends on a clock.
-#include "knightwalk/sim/detail/cost.hpp"
+#include "sim/src/cost.hpp"
 
 #include <thread>
 

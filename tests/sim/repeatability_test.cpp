@@ -1,7 +1,7 @@
 #include <set>
 
+#include "base/src/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "knightwalk/model/detail/fingerprint.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 #include "support/scenes.hpp"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "counts/binomial.hpp"
-#include "portable_math.hpp"
+#include "base/src/portable_math.hpp"
+#include "sim/src/counts/binomial.hpp"
 #include "support/binomial.hpp"
 #include "support/chi_square.hpp"
 #include "support/property.hpp"

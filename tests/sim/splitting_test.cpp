@@ -3,9 +3,9 @@
 #include <bit>
 #include <cmath>
 
+#include "base/src/fingerprint.hpp"
 #include "knightwalk/exact/prospects.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "knightwalk/model/detail/fingerprint.hpp"
 #include "support/property.hpp"
 #include "support/scenes.hpp"
 

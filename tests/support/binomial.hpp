@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "knightwalk/sim/tally.hpp"
+#include "knightwalk/stats/tally.hpp"
 
 namespace knightwalk::test {
 

@@ -1,8 +1,8 @@
 #include "support/scenes.hpp"
 
+#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/model/board_file.hpp"
-#include "knightwalk/model/detail/fingerprint.hpp"
-#include "knightwalk/model/limits.hpp"
 #include "knightwalk/model/parse.hpp"
 
 namespace knightwalk::test {

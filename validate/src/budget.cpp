@@ -1,8 +1,9 @@
-#include "budget.hpp"
+#include "validate/src/budget.hpp"
 
 #include <algorithm>
 #include <set>
-#include <stdexcept>
+
+#include "knightwalk/base/errors.hpp"
 
 namespace knightwalk {
 
@@ -11,7 +12,7 @@ std::vector<MethodBudget> settled_methods(const ValidateOptions& options) {
   std::set<SimMethod> seen;
   for (MethodBudget& budget : methods) seen.insert(budget.method = chosen_method(budget.method));
   if (methods.empty() || seen.size() < methods.size()) {
-    throw std::invalid_argument("list at least one simulation method, and each only once");
+    throw BadInput("list at least one simulation method, and each only once");
   }
   const SimMethod sharpest = sharpest_method(methods);
   for (MethodBudget& budget : methods) {

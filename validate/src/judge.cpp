@@ -1,14 +1,15 @@
-#include "judge.hpp"
+#include "validate/src/judge.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "knightwalk/sim/detail/cost.hpp"
-#include "knightwalk/sim/interval.hpp"
-#include "knightwalk/validate/binomial_p_value.hpp"
-#include "knightwalk/validate/detail/splitting_p_value.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
+#include "knightwalk/stats/interval.hpp"
+#include "sim/src/cost.hpp"
+#include "validate/src/splitting_p_value.hpp"
 
 namespace knightwalk {
 namespace {
@@ -19,7 +20,7 @@ double checked_test_alpha(const ValidateOptions& options, std::uint64_t cases) {
   const double share =
       options.alpha / static_cast<double>(cases) / static_cast<double>(options.budgets.size());
   if (share >= kSmallestTestAlpha && options.alpha < 1) return share;
-  throw std::invalid_argument(
+  throw BadInput(
       fmt::format("alpha must lie below 1 and leave each case at least {}, which {} does not; the "
                   "usual value is 0.001",
                   kSmallestTestAlpha, options.alpha));
@@ -27,7 +28,7 @@ double checked_test_alpha(const ValidateOptions& options, std::uint64_t cases) {
 
 double checked_resolve(double resolve) {
   if (resolve > 0 && resolve < 1) return resolve;
-  throw std::invalid_argument(fmt::format(
+  throw BadInput(fmt::format(
       "the error to resolve must lie between 0 and 1, not {}; write it as 0.01 or 1%", resolve));
 }
 

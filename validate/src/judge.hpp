@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "knightwalk/exact/prospects.hpp"
-#include "knightwalk/validate/detail/detectable.hpp"
 #include "knightwalk/validate/validate.hpp"
+#include "stats/src/detectable.hpp"
 
 namespace knightwalk {
 

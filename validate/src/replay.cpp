@@ -1,4 +1,4 @@
-#include "replay.hpp"
+#include "validate/src/replay.hpp"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
-#include "knightwalk/validate/detail/splitting_p_value.hpp"
+#include "validate/src/splitting_p_value.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "knightwalk/sim/splitting.hpp"
-#include "knightwalk/validate/binomial_p_value.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
 
 namespace knightwalk {
 

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "budget.hpp"
-#include "chunks.hpp"
-#include "findings.hpp"
-#include "knightwalk/model/limits.hpp"
-#include "replay.hpp"
-#include "replies.hpp"
-#include "witnesses.hpp"
+#include "base/src/resources.hpp"
+#include "model/src/chunks.hpp"
+#include "subjects/src/replies.hpp"
+#include "validate/src/budget.hpp"
+#include "validate/src/reference_data.hpp"
+#include "validate/src/replay.hpp"
+#include "validate/src/verdict_builder.hpp"
 
 namespace knightwalk {
 namespace {
@@ -57,24 +57,24 @@ class Validation {
   [[nodiscard]] double seconds() const { return seconds_; }
 
   std::vector<Verdict> run(const Take& take, const Progress& progress) {
-    std::vector<Findings> findings(solvers_.size(), {judge_, sharpest_method(methods_)});
+    std::vector<VerdictBuilder> builders(solvers_.size(), {judge_, sharpest_method(methods_)});
     for (const Solver& solver : solvers_)
       runs_.push_back(solver.begin(batches_of(*cases_, kValidationLimits)));
     Stages stages(progress, seconds_);
     try {
       for (const Chunks& chunks : chunks_) {
         chunks.for_each([&](std::span<const Batch> chunk,
-                            const Progress& part) { judge_chunk(chunk, findings, take, part); },
+                            const Progress& part) { judge_chunk(chunk, builders, take, part); },
                         stages.next(chunks.seconds()));
       }
     } catch (const SolverError&) {
       // A wrong answer outranks a later crash.
-      if (solvers_.size() > 1 || !findings.front().verdict().first_failure) throw;
+      if (solvers_.size() > 1 || !builders.front().verdict().first_failure) throw;
     }
     runs_.clear();
     std::vector<Verdict> verdicts;
     for (const Solver& solver : solvers_) {
-      verdicts.push_back(completed(findings[verdicts.size()].verdict(), solver));
+      verdicts.push_back(completed(builders[verdicts.size()].verdict(), solver));
     }
     return verdicts;
   }
@@ -85,7 +85,7 @@ class Validation {
   }
 
   [[nodiscard]] double witness_seconds(const Batch& batch) const {
-    return Witnesses::seconds(batch, methods_, options_->machine);
+    return ReferenceData::seconds(batch, methods_, options_->machine);
   }
 
   /// For each solver, its replies to each batch. The chunk is cut where a solver breaks.
@@ -122,8 +122,8 @@ class Validation {
     return false;
   }
 
-  void judge_chunk(std::span<const Batch> chunk, std::vector<Findings>& findings, const Take& take,
-                   const Progress& progress) {
+  void judge_chunk(std::span<const Batch> chunk, std::vector<VerdictBuilder>& builders,
+                   const Take& take, const Progress& progress) {
     const double witnessing =
         sum_over_batches(chunk, [&](const Batch& batch) { return witness_seconds(batch); });
     const double solving =
@@ -131,7 +131,8 @@ class Validation {
     Stages stages(progress, solving + witnessing);
     const std::vector<std::vector<Replies>> replies = ask(chunk, stages);
     if (error_ && !any_off_the_table(chunk, replies.front())) throw SolverError(*error_);
-    const Witnesses witnesses(chunk, methods_, *options_, starts_, judge_, stages.next(witnessing));
+    const ReferenceData witnesses(chunk, methods_, *options_, starts_, judge_,
+                                  stages.next(witnessing));
     JudgedCase judged;
     std::size_t job = 0;
     for (std::size_t batch = 0; batch < chunk.size(); ++batch) {
@@ -144,7 +145,7 @@ class Validation {
           gather(judged, truth, witnesses, job, step, is_answered);
           for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
             weigh(judged, replies[solver][batch].answers[start].values[step], truth);
-            findings[solver].add(judged, truth);
+            builders[solver].add(judged, truth);
             if (take) take(judged);
           }
         }
@@ -154,8 +155,8 @@ class Validation {
   }
 
   /// Without an answer, as in a store that was cut short, the evidence counts as missing too.
-  void gather(JudgedCase& judged, const Truth& truth, const Witnesses& witnesses, std::size_t job,
-              std::size_t step, bool is_answered) {
+  void gather(JudgedCase& judged, const Truth& truth, const ReferenceData& witnesses,
+              std::size_t job, std::size_t step, bool is_answered) {
     judged.problem = truth.problem;
     judged.certainty = truth.certainty;
     judged.evidence.resize(methods_.size());
@@ -187,7 +188,7 @@ class Validation {
     if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
       const std::vector<MethodBudget> needed{{shortfall->method, *shortfall->walks_needed}};
       const auto seconds = [&](const Batch& batch) {
-        return Witnesses::seconds(batch, needed, {options_->machine.threads});
+        return ReferenceData::seconds(batch, needed, {options_->machine.threads});
       };
       for (const Grid& grid : cases_->grids())
         shortfall->seconds_needed += Chunks(grid, {}, seconds).seconds();

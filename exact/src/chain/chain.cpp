@@ -1,10 +1,10 @@
-#include "chain/chain.hpp"
+#include "exact/src/chain/chain.hpp"
 
 #include <algorithm>
 #include <tuple>
 #include <unordered_set>
 
-#include "window.hpp"
+#include "exact/src/window.hpp"
 
 namespace knightwalk {
 namespace {

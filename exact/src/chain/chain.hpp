@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "exact/src/symmetry.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "symmetry.hpp"
 
 namespace knightwalk {
 

@@ -1,10 +1,10 @@
-#include "chain/classes.hpp"
+#include "exact/src/chain/classes.hpp"
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/strong_components.hpp>
 #include <numeric>
 
-#include "knightwalk/model/limits.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "chain/chain.hpp"
+#include "exact/src/chain/chain.hpp"
 
 namespace knightwalk {
 

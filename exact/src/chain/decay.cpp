@@ -1,11 +1,11 @@
-#include "chain/decay.hpp"
+#include "exact/src/chain/decay.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
-#include "chain/classes.hpp"
-#include "chain/elimination.hpp"
-#include "knightwalk/model/probability.hpp"
+#include "exact/src/chain/classes.hpp"
+#include "exact/src/chain/elimination.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/probability.hpp"
 
 namespace knightwalk {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 /// its largest eigenvalue, and inverse iteration just above the greatest improves the vector.
 double largest_eigenvalue(const Chain& one_class) {
   constexpr int kMostRounds = 10'000;
-  // Each may stretch the vector by 1e15, and together they must stay within a double's range.
+  // Each may range the vector by 1e15, and together they must stay within a double's range.
   constexpr int kSolvesPerRound = 16;
   // The vector of a drifting piece spans far more than that.
   std::vector<Probability> scale(one_class.states(), 1.0);
@@ -42,7 +42,7 @@ double largest_eigenvalue(const Chain& one_class) {
     }
     for (std::size_t state = 0; state < scale.size(); ++state) scale[state] *= vector[state];
   }
-  throw std::invalid_argument("the decay rate does not settle for this piece; try a smaller board");
+  throw BadInput("the decay rate does not settle for this piece; try a smaller board");
 }
 
 }  // namespace

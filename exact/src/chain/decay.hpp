@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "chain/chain.hpp"
+#include "exact/src/chain/chain.hpp"
 
 namespace knightwalk {
 

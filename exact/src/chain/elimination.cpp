@@ -1,4 +1,4 @@
-#include "chain/elimination.hpp"
+#include "exact/src/chain/elimination.hpp"
 
 #include <algorithm>
 

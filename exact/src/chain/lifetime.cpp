@@ -6,11 +6,12 @@
 #include <numeric>
 #include <tuple>
 
-#include "chain/decay.hpp"
-#include "chain/elimination.hpp"
-#include "knightwalk/model/limits.hpp"
-#include "methods.hpp"
-#include "window.hpp"
+#include "base/src/resources.hpp"
+#include "exact/src/chain/decay.hpp"
+#include "exact/src/chain/elimination.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/window.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {
@@ -57,15 +58,15 @@ Moments moments_of(const Chain& chain) {
   round_certain_means(chain, leaks, means);
 
   // The variance is the sum, along the walk, of how much each move changes the mean that is left.
-  std::vector<double> surprises(chain.states());
+  std::vector<double> squared_changes(chain.states());
   for (std::size_t state = 0; state < chain.states(); ++state) {
     const auto squared = [&](double left) { return std::pow(left - means[state] + 1, 2); };
-    surprises[state] = leaks[state] * squared(0);
+    squared_changes[state] = leaks[state] * squared(0);
     for (const Chain::Edge edge : chain.edges[state]) {
-      surprises[state] += edge.weight * squared(means[edge.to]);
+      squared_changes[state] += edge.weight * squared(means[edge.to]);
     }
   }
-  return {means, system.solve(surprises)};
+  return {means, system.solve(squared_changes)};
 }
 
 /// A start, as a share of each state.

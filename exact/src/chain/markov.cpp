@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "chain/classes.hpp"
-#include "chain/powers.hpp"
-#include "confinement.hpp"
-#include "knightwalk/model/limits.hpp"
-#include "methods.hpp"
-#include "window.hpp"
+#include "exact/src/chain/classes.hpp"
+#include "exact/src/chain/powers.hpp"
+#include "exact/src/confinement.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/window.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {

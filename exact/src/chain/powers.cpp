@@ -1,4 +1,4 @@
-#include "chain/powers.hpp"
+#include "exact/src/chain/powers.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,11 @@
 #include <bit>
 #include <limits>
 #include <optional>
-#include <stdexcept>
 
-#include "chain/classes.hpp"
-#include "knightwalk/model/limits.hpp"
+#include "base/src/resources.hpp"
+#include "exact/src/chain/classes.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {
@@ -168,10 +169,12 @@ class Follower {
   }
 
   [[noreturn]] void give_up() const {
-    throw std::invalid_argument(fmt::format(
-        "the method markov cannot vouch for any digit: parts of the board decay at different "
-        "rates, and its {} states are too many to square; the method simd takes up to {} steps",
-        grouped(room_->states()), grouped(kMaxStepsOneByOne)));
+    throw TooExpensive(
+        fmt::format(
+            "the method markov cannot vouch for any digit: parts of the board decay at different "
+            "rates, and its {} states are too many to square",
+            grouped(room_->states())),
+        fmt::format("the method simd takes up to {} steps", grouped(kMaxStepsOneByOne)));
   }
 
   const Chain* room_;

@@ -8,8 +8,8 @@
 #include <functional>
 #include <vector>
 
-#include "chain/chain.hpp"
-#include "knightwalk/model/progress.hpp"
+#include "exact/src/chain/chain.hpp"
+#include "knightwalk/base/progress.hpp"
 
 namespace knightwalk {
 

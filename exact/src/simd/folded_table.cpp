@@ -1,10 +1,10 @@
-#include "simd/folded_table.hpp"
+#include "exact/src/simd/folded_table.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-#include "knightwalk/model/limits.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {

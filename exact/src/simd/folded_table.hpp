@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "knightwalk/model/probability.hpp"
-#include "simd/rows.hpp"
-#include "symmetry.hpp"
-#include "window.hpp"
+#include "exact/src/simd/rows.hpp"
+#include "exact/src/symmetry.hpp"
+#include "exact/src/window.hpp"
+#include "knightwalk/base/probability.hpp"
 
 namespace knightwalk {
 

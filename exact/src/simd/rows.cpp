@@ -1,4 +1,4 @@
-#include "simd/rows.hpp"
+#include "exact/src/simd/rows.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "simd/rows.cpp"  // NOLINT(*-macro-usage)
+#define HWY_TARGET_INCLUDE "exact/src/simd/rows.cpp"  // NOLINT(*-macro-usage)
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -107,7 +107,7 @@ RowKernels choose_row_kernels(const Stencil& stencil) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "knightwalk/model/detail/simd_dispatch.hpp"
+#include "base/src/simd_dispatch.hpp"
 
 namespace knightwalk {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "knightwalk/model/machine.hpp"
+#include "knightwalk/base/machine.hpp"
 
 namespace knightwalk {
 

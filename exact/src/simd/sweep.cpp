@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "methods.hpp"
-#include "simd/folded_table.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/simd/folded_table.hpp"
 
 namespace knightwalk {
 namespace {

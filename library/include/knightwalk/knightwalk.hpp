@@ -1,6 +1,6 @@
 /// All of knightwalk, and one-line calls for a knight on a square board.
 ///
-/// Bad arguments throw std::invalid_argument. Nothing prints, exits or keeps global state, and any
+/// Bad arguments throw BadInput. Nothing prints, exits or keeps global state, and any
 /// function may be called from several threads at once, but an outside solver or a Coordinator
 /// serves one run at a time.
 ///
@@ -9,26 +9,27 @@
 
 #include <cstdint>
 
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/version.hpp"
 #include "knightwalk/exact/certainty.hpp"
 #include "knightwalk/exact/solve.hpp"
+#include "knightwalk/experiments/power.hpp"
+#include "knightwalk/experiments/sweep.hpp"
+#include "knightwalk/library/commands.hpp"
 #include "knightwalk/model/board_file.hpp"
-#include "knightwalk/model/limits.hpp"
 #include "knightwalk/model/parse.hpp"
-#include "knightwalk/report/report.hpp"
 #include "knightwalk/report/verdict_text.hpp"
-#include "knightwalk/report/version.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/sim/splitting.hpp"
-#include "knightwalk/validate/answers.hpp"
+#include "knightwalk/stats/coverage.hpp"
+#include "knightwalk/store/coordinator.hpp"
+#include "knightwalk/subjects/answers.hpp"
+#include "knightwalk/subjects/outside.hpp"
+#include "knightwalk/subjects/planted.hpp"
 #include "knightwalk/validate/check.hpp"
-#include "knightwalk/validate/coordinator.hpp"
-#include "knightwalk/validate/coverage.hpp"
-#include "knightwalk/validate/outside.hpp"
-#include "knightwalk/validate/planted.hpp"
-#include "knightwalk/validate/power.hpp"
 #include "knightwalk/validate/suites.hpp"
-#include "knightwalk/validate/sweep.hpp"
 #include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {

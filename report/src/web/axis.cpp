@@ -1,4 +1,4 @@
-#include "web/axis.hpp"
+#include "report/src/web/axis.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>

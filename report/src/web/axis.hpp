@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "knightwalk/model/probability.hpp"
+#include "knightwalk/base/probability.hpp"
 
 namespace knightwalk {
 

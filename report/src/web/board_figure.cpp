@@ -1,12 +1,12 @@
-#include "web/board_figure.hpp"
+#include "report/src/web/board_figure.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 
-#include "web/exact_sample.hpp"
-#include "web/mosaic.hpp"
+#include "report/src/web/exact_sample.hpp"
+#include "report/src/web/heat_map.hpp"
 
 namespace knightwalk {
 namespace {
@@ -56,7 +56,7 @@ std::vector<std::string> palette() {
   return fills;
 }
 
-struct Film {
+struct Animation {
   std::vector<std::int64_t> rows;
   std::vector<std::int64_t> cols;
   std::vector<BoardFrame> frames{};
@@ -67,35 +67,36 @@ struct Film {
   }
 };
 
-std::string picture_of(const Film& film, const std::string& quantity, const Board& board) {
-  const BoardFrame& frame = film.frames.back();
-  Mosaic mosaic{.rows = {"row", {}},
-                .cols = {"column", {}},
-                .heading = frame.label(),
-                .bar = {{Ramp::viridis, quantity, "0", to_string(frame.top(), 3)}},
-                .keys = {{kZeroFill, "exactly 0"}},
-                .has_square_tiles = true};
-  if (board.has_blocked_cells()) mosaic.keys.push_back({kBlockedFill, "blocked"});
-  for (const std::int64_t row : film.rows) mosaic.rows.names.push_back(std::to_string(row));
-  for (const std::int64_t col : film.cols) mosaic.cols.names.push_back(std::to_string(col));
+std::string picture_of(const Animation& animation, const std::string& quantity,
+                       const Board& board) {
+  const BoardFrame& frame = animation.frames.back();
+  HeatMap map{.rows = {"row", {}},
+              .cols = {"column", {}},
+              .heading = frame.label(),
+              .bar = {{Ramp::viridis, quantity, "0", to_string(frame.top(), 3)}},
+              .keys = {{kZeroFill, "exactly 0"}},
+              .has_square_tiles = true};
+  if (board.has_blocked_cells()) map.keys.push_back({kBlockedFill, "blocked"});
+  for (const std::int64_t row : animation.rows) map.rows.names.push_back(std::to_string(row));
+  for (const std::int64_t col : animation.cols) map.cols.names.push_back(std::to_string(col));
   const std::vector<std::string> colours = palette();
   const std::vector<std::string> texts = frame.texts();
   for (const int fill : frame.fills()) {
-    const std::size_t tile = mosaic.tiles.size();
-    mosaic.tiles.push_back(
-        {colours[fill], fmt::format("cell {}: {}", to_string(film.cell(tile)), texts[tile])});
+    const std::size_t tile = map.tiles.size();
+    map.tiles.push_back(
+        {colours[fill], fmt::format("cell {}: {}", to_string(animation.cell(tile)), texts[tile])});
   }
-  return mosaic.svg();
+  return map.svg();
 }
 
 /// For player.js. No user's text is in it.
-std::string player_of(const Film& film) {
-  std::vector<std::string> places(film.tiles());
+std::string player_of(const Animation& animation) {
+  std::vector<std::string> places(animation.tiles());
   for (std::size_t tile = 0; tile < places.size(); ++tile)
-    places[tile] = "cell " + to_string(film.cell(tile));
+    places[tile] = "cell " + to_string(animation.cell(tile));
   std::vector<std::string> frames;
-  frames.reserve(film.frames.size());
-  for (const BoardFrame& frame : film.frames) {
+  frames.reserve(animation.frames.size());
+  for (const BoardFrame& frame : animation.frames) {
     frames.push_back(fmt::format(R"({{"label":"{}","top":"{}","fills":[{}],"values":["{}"]}})",
                                  frame.label(), to_string(frame.top(), 3),
                                  fmt::join(frame.fills(), ","),
@@ -110,16 +111,18 @@ std::string player_of(const Film& film) {
       fmt::join(frames, ",\n"));
 }
 
-Section section_of(const Film& film, const std::string& quantity, const Board& board) {
-  Section section{
-      .topic = Topic::board, .title = "", .caption = "", .svg = picture_of(film, quantity, board)};
-  if (film.frames.size() > 1) section.controls = player_of(film);
-  for (const BoardFrame& frame : film.frames) {
-    for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
+Section section_of(const Animation& animation, const std::string& quantity, const Board& board) {
+  Section section{.topic = Topic::board,
+                  .title = "",
+                  .caption = "",
+                  .svg = picture_of(animation, quantity, board)};
+  if (animation.frames.size() > 1) section.controls = player_of(animation);
+  for (const BoardFrame& frame : animation.frames) {
+    for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
       if (!frame.values[tile]) continue;
       section.data.push_back({count_field("steps", frame.steps),
-                              count_field("row", film.cell(tile).row),
-                              count_field("col", film.cell(tile).col),
+                              count_field("row", animation.cell(tile).row),
+                              count_field("col", animation.cell(tile).col),
                               probability_field("value", *frame.values[tile], 9)});
     }
   }
@@ -144,15 +147,15 @@ Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
 Section survival_map(const Problem& problem, const Machine& machine) {
   constexpr std::int64_t kMostValues = 64'000;
   const Board& board = problem.board;
-  Film film{spread_to(board.rows() - 1, kMostTilesASide),
-            spread_to(board.cols() - 1, kMostTilesASide)};
-  const auto tiles = static_cast<std::int64_t>(film.tiles());
+  Animation animation{spread_to(board.rows() - 1, kMostTilesASide),
+                      spread_to(board.cols() - 1, kMostTilesASide)};
+  const auto tiles = static_cast<std::int64_t>(animation.tiles());
   Batch batch{board,
               problem.moves,
               {},
               frame_steps(problem.steps, std::min<std::int64_t>(101, kMostValues / tiles))};
-  for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
-    if (!board.is_blocked(film.cell(tile))) batch.starts.emplace_back(film.cell(tile));
+  for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
+    if (!board.is_blocked(animation.cell(tile))) batch.starts.emplace_back(animation.cell(tile));
   }
   const std::string title = fmt::format("Survival from each cell of {}", to_string(board));
   const auto curves = affordable_curves(batch, machine);
@@ -160,21 +163,22 @@ Section survival_map(const Problem& problem, const Machine& machine) {
     return {Topic::board, title, "The board is too large to solve for a picture."};
 
   for (std::size_t step = 0; step < curves.front().steps.size(); ++step) {
-    BoardFrame& frame = film.frames.emplace_back(BoardFrame{curves.front().steps[step], {}});
+    BoardFrame& frame = animation.frames.emplace_back(BoardFrame{curves.front().steps[step], {}});
     auto curve = curves.begin();
-    for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
-      frame.values.push_back(
-          board.is_blocked(film.cell(tile)) ? std::nullopt : std::optional(curve++->values[step]));
+    for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
+      frame.values.push_back(board.is_blocked(animation.cell(tile))
+                                 ? std::nullopt
+                                 : std::optional(curve++->values[step]));
     }
   }
-  Section section = section_of(film, "chance of survival", board);
+  Section section = section_of(animation, "chance of survival", board);
   section.title = title;
   section.caption =
       "By the built-in exact solver. The colours are scaled to the best cell of each step.";
   if (tiles < board.cells()) {
     section.caption += fmt::format(" It shows {} of the cells, evenly spaced.", grouped(tiles));
   }
-  if (film.frames.back().steps < problem.steps)
+  if (animation.frames.back().steps < problem.steps)
     section.caption += " Later steps would take too long to draw.";
   return section;
 }
@@ -193,20 +197,21 @@ Section distribution_map(const Distribution& found) {
   auto side =
       static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) / kMostTilesASide);
   if (side > 1) side += side % 2;  // Odd tiles would hold more of one colour of the board.
-  Film film;
-  for (int row = first.row; row <= last.row; row += side) film.rows.push_back(row);
-  for (int col = first.col; col <= last.col; col += side) film.cols.push_back(col);
-  BoardFrame& frame = film.frames.emplace_back(BoardFrame{
-      found.problem.steps, std::vector<std::optional<Probability>>(film.tiles(), Probability())});
-  for (std::size_t tile = 0; tile < film.tiles(); ++tile) {
-    if (side == 1 && board.is_blocked(film.cell(tile))) frame.values[tile].reset();
+  Animation animation;
+  for (int row = first.row; row <= last.row; row += side) animation.rows.push_back(row);
+  for (int col = first.col; col <= last.col; col += side) animation.cols.push_back(col);
+  BoardFrame& frame = animation.frames.emplace_back(
+      BoardFrame{found.problem.steps,
+                 std::vector<std::optional<Probability>>(animation.tiles(), Probability())});
+  for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
+    if (side == 1 && board.is_blocked(animation.cell(tile))) frame.values[tile].reset();
   }
   for (const auto& place : found.places) {
-    const std::size_t tile = (place.cell.row - first.row) / side * film.cols.size() +
+    const std::size_t tile = (place.cell.row - first.row) / side * animation.cols.size() +
                              (place.cell.col - first.col) / side;
     *frame.values[tile] += place.chance / found.survival;
   }
-  Section section = section_of(film, "share of the survivors", board);
+  Section section = section_of(animation, "share of the survivors", board);
   section.title = title;
   section.caption = fmt::format("The {}.", to_string(found.problem));
   if (side > 1)

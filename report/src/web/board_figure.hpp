@@ -2,7 +2,7 @@
 #pragma once
 
 #include "knightwalk/exact/distribution.hpp"
-#include "web/page.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk {
 

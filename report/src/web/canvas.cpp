@@ -1,9 +1,9 @@
-#include "web/canvas.hpp"
+#include "report/src/web/canvas.hpp"
 
 #include <fmt/format.h>
 #include <array>
 
-#include "xml_text.hpp"
+#include "report/src/xml_text.hpp"
 
 namespace knightwalk {
 

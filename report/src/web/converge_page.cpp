@@ -1,14 +1,14 @@
-#include "web/converge_page.hpp"
+#include "report/src/web/converge_page.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 
-#include "converge_text.hpp"
-#include "knightwalk/model/limits.hpp"
-#include "knightwalk/report/detail/rounding.hpp"
-#include "knightwalk/validate/coverage.hpp"
-#include "web/plot.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/stats/coverage.hpp"
+#include "report/src/converge_text.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/plot.hpp"
 
 namespace knightwalk {
 namespace {

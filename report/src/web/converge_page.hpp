@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "knightwalk/validate/converge.hpp"
-#include "web/page.hpp"
+#include "knightwalk/experiments/converge.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk {
 

@@ -1,7 +1,9 @@
-#include "web/exact_sample.hpp"
+#include "report/src/web/exact_sample.hpp"
 
 #include <algorithm>
 #include <stdexcept>
+
+#include "knightwalk/base/errors.hpp"
 
 namespace knightwalk {
 
@@ -21,7 +23,7 @@ std::vector<Curve<Probability>> affordable_curves(Batch batch, const Machine& ma
       if (solve_seconds(batch, ExactMethod::automatic) <= kMostSeconds) {
         return solve(batch, ExactMethod::automatic, {}, machine);
       }
-    } catch (const std::invalid_argument&) {
+    } catch (const TooExpensive&) {
       continue;  // Too large for any method, but fewer steps may not be.
     }
   }

@@ -1,4 +1,4 @@
-#include "web/grid_map.hpp"
+#include "report/src/web/grid_map.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
-#include "knightwalk/report/detail/rounding.hpp"
-#include "web/mosaic.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/heat_map.hpp"
 
 namespace knightwalk {
 namespace {
@@ -64,11 +64,11 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
   if (ringed) section.caption += " The ring marks the smallest failure.";
 
-  Mosaic mosaic{{"board", {}}, {"steps", {}}};
+  HeatMap map{{"board", {}}, {"steps", {}}};
   for (const auto& size : sizes_)
-    mosaic.rows.names.push_back(fmt::format("{}x{}", size.first, size.second));
-  for (const std::int64_t steps : steps_) mosaic.cols.names.push_back(walks_text(steps));
-  if (ringed) mosaic.ringed = tile_of(*ringed);
+    map.rows.names.push_back(fmt::format("{}x{}", size.first, size.second));
+  for (const std::int64_t steps : steps_) map.cols.names.push_back(walks_text(steps));
+  if (ringed) map.ringed = tile_of(*ringed);
 
   std::set<double> decades;
   for (const Tile& tile : tiles_) {
@@ -78,17 +78,17 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   const double high = decades.empty() ? 0 : std::ceil(*decades.rbegin());
   const double low = std::min(high - 1, decades.empty() ? 0 : std::floor(*decades.begin()));
   if (!decades.empty())
-    mosaic.bar = {Ramp::blues, quantity, fmt::format("10^{}", low), fmt::format("10^{}", high + 0)};
+    map.bar = {Ramp::blues, quantity, fmt::format("10^{}", low), fmt::format("10^{}", high + 0)};
 
   std::map<std::string, std::string> keys;
   const auto keyed = [&](const std::string& fill, const std::string& name) {
     return keys[name] = fill;
   };
   for (const Tile& tile : tiles_) {
-    const std::string& board = mosaic.rows.names[mosaic.tiles.size() / steps_.size()];
-    const std::int64_t steps = steps_[mosaic.tiles.size() % steps_.size()];
-    Mosaic::Tile& drawn = mosaic.tiles.emplace_back(
-        Mosaic::Tile{"", fmt::format("{}, {}: ", board, counted(steps, "step"))});
+    const std::string& board = map.rows.names[map.tiles.size() / steps_.size()];
+    const std::int64_t steps = steps_[map.tiles.size() % steps_.size()];
+    HeatMap::Tile& drawn = map.tiles.emplace_back(
+        HeatMap::Tile{"", fmt::format("{}, {}: ", board, counted(steps, "step"))});
     if (tile.rejected > 0) {
       drawn.fill = keyed(kRejectedFill, "rejected");
       drawn.tip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);
@@ -110,8 +110,8 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
          count_field("rejected", tile.rejected), count_field("unresolved", tile.unresolved),
          probability_field("worst_of_passed", tile.worst, 4)});
   }
-  for (const auto& key : keys) mosaic.keys.push_back({key.second, key.first});
-  section.svg = mosaic.svg();
+  for (const auto& key : keys) map.keys.push_back({key.second, key.first});
+  section.svg = map.svg();
   return section;
 }
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "knightwalk/validate/cases.hpp"
-#include "web/page.hpp"
+#include "knightwalk/model/cases.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk {
 

@@ -1,11 +1,11 @@
-#include "web/page.hpp"
+#include "report/src/web/page.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
 
-#include "knightwalk/report/version.hpp"
-#include "web/assets.hpp"
-#include "xml_text.hpp"
+#include "knightwalk/base/version.hpp"
+#include "report/src/web/assets.hpp"
+#include "report/src/xml_text.hpp"
 
 namespace knightwalk {
 namespace {

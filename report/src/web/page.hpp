@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "fields.hpp"
 #include "knightwalk/validate/verdict.hpp"
+#include "report/src/fields.hpp"
 
 namespace knightwalk {
 

@@ -1,10 +1,10 @@
-#include "web/plot.hpp"
+#include "report/src/web/plot.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
 
-#include "web/canvas.hpp"
+#include "report/src/web/canvas.hpp"
 
 namespace knightwalk {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "web/axis.hpp"
+#include "report/src/web/axis.hpp"
 
 namespace knightwalk {
 

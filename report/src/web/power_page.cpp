@@ -1,11 +1,11 @@
-#include "web/power_page.hpp"
+#include "report/src/web/power_page.hpp"
 
 #include <fmt/format.h>
 #include <cmath>
 #include <set>
 
-#include "knightwalk/report/detail/rounding.hpp"
-#include "web/mosaic.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/heat_map.hpp"
 
 namespace knightwalk {
 namespace {
@@ -17,38 +17,38 @@ Section power_figure(const std::vector<BugPower>& rows, std::uint64_t replicates
           "How many of {} caught each bug. A column is named by its method's initial and the "
           "power of ten of its walks. The last row counts false alarms.",
           counted(replicates, "validation"))};
-  Mosaic mosaic{
+  HeatMap map{
       .rows = {"planted bug", {}},
       .cols = {"", {}},
       .bar = {{Ramp::blues, "validations that caught it", "0", std::to_string(replicates)}}};
   std::set<std::string> methods;
   for (const Detection& detection : rows.front().detections) {
     const std::string_view method = name_in(kSimMethods, detection.budget.method);
-    mosaic.cols.names.push_back(
+    map.cols.names.push_back(
         fmt::format("{}{:.3g}", method[0], std::log10(detection.budget.walks)));
     if (methods.emplace(method).second) {
-      mosaic.cols.label += fmt::format("{}: {}, ", method[0], method);
+      map.cols.label += fmt::format("{}: {}, ", method[0], method);
     }
   }
-  mosaic.cols.label += "with log10 of the walks";
-  if (methods.size() > 2) mosaic.cols.label = "method's initial, with log10 of the walks";
+  map.cols.label += "with log10 of the walks";
+  if (methods.size() > 2) map.cols.label = "method's initial, with log10 of the walks";
   for (const BugPower& row : rows) {
     const std::string bug(row.bug ? name_in(kBugs, *row.bug) : "none");
-    mosaic.rows.names.push_back(bug);
+    map.rows.names.push_back(bug);
     for (const Detection& detection : row.detections) {
       const std::string_view method = name_in(kSimMethods, detection.budget.method);
       const double share = static_cast<double>(detection.caught) / static_cast<double>(replicates);
-      mosaic.tiles.push_back({shade(Ramp::blues, share),
-                              fmt::format("{}, {} at {}: {}", bug, method,
-                                          walks_text(detection.budget.walks), detection.caught),
-                              std::to_string(detection.caught), share > 0.5});
+      map.tiles.push_back({shade(Ramp::blues, share),
+                           fmt::format("{}, {} at {}: {}", bug, method,
+                                       walks_text(detection.budget.walks), detection.caught),
+                           std::to_string(detection.caught), share > 0.5});
       section.data.push_back({text_field("bug", bug), text_field("method", method),
                               count_field("walks", detection.budget.walks),
                               count_field("replicates", replicates),
                               count_field("caught", detection.caught)});
     }
   }
-  section.svg = mosaic.svg();
+  section.svg = map.svg();
   return section;
 }
 

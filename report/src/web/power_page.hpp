@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "knightwalk/validate/power.hpp"
-#include "web/page.hpp"
+#include "knightwalk/experiments/power.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk {
 

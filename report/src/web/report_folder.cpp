@@ -11,13 +11,13 @@
 #include <fstream>
 #include <map>
 #include <sstream>
-#include <stdexcept>
 #include <system_error>
 
-#include "csv_writer.hpp"
-#include "knightwalk/model/detail/descriptor.hpp"
-#include "knightwalk/model/detail/fingerprint.hpp"
-#include "web/page.hpp"
+#include "base/src/descriptor.hpp"
+#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "report/src/csv_writer.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk {
 namespace {
@@ -77,7 +77,7 @@ std::map<std::string, std::string> earlier_files(const fs::path& folder) {
     } else if (is_plain && list.find(list_entry(name, contents)) != std::string::npos) {
       found[name] = list_entry(name, contents);
     } else {
-      throw std::invalid_argument(
+      throw BadInput(
           fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
                       "give --report "
                       "another folder",
@@ -129,9 +129,8 @@ ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
     if (earlier.empty()) fs::remove(folder_ / kListName, ignored);
     for (const fs::path& path : made) fs::remove(path, ignored);
   } catch (const std::system_error& error) {
-    throw std::invalid_argument(
-        fmt::format("cannot write a report in {} ({}); choose another folder",
-                    in_quotes(folder_.string()), error.code().message()));
+    throw BadInput(fmt::format("cannot write a report in {} ({}); choose another folder",
+                               in_quotes(folder_.string()), error.code().message()));
   }
 }
 
@@ -142,7 +141,7 @@ void ReportFolder::require_spared(const std::filesystem::path& input) const {
     if (place != fs::weakly_canonical(fs::absolute(folder_ / name)) &&
         !fs::equivalent(input, folder_ / name, ignored))
       continue;
-    throw std::invalid_argument(fmt::format(
+    throw BadInput(fmt::format(
         "this run uses {}, which a report in {} would replace; give --report another folder",
         in_quotes(input.string()), in_quotes(folder_.string())));
   }

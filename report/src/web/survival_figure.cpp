@@ -1,8 +1,8 @@
-#include "web/survival_figure.hpp"
+#include "report/src/web/survival_figure.hpp"
 
 #include <cmath>
 
-#include "web/exact_sample.hpp"
+#include "report/src/web/exact_sample.hpp"
 
 namespace knightwalk {
 namespace {

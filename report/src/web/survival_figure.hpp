@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "web/page.hpp"
-#include "web/plot.hpp"
+#include "report/src/web/page.hpp"
+#include "report/src/web/plot.hpp"
 
 namespace knightwalk {
 

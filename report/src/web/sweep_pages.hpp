@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "knightwalk/validate/sweep.hpp"
-#include "web/showcase.hpp"
+#include "knightwalk/experiments/sweep.hpp"
+#include "report/src/web/case_sample.hpp"
 
 namespace knightwalk {
 
@@ -23,7 +23,7 @@ struct Extremes {
 class ExactPage {
  public:
   ExactPage(const Grid& grid, const Machine& machine)
-      : grid_(&grid), machine_(machine), showcase_(grid) {}
+      : grid_(&grid), machine_(machine), sample_(grid) {}
 
   void add(const SolvedCase& solved);
   [[nodiscard]] Page page();
@@ -31,7 +31,7 @@ class ExactPage {
  private:
   const Grid* grid_;
   Machine machine_;
-  Showcase showcase_;
+  CaseSample sample_;
   Extremes values_;
   double rounding_ = 0x1p-52;
 };
@@ -39,14 +39,14 @@ class ExactPage {
 class SimulationPage {
  public:
   SimulationPage(const Grid& grid, const EstimateOptions& options)
-      : options_(&options), showcase_(grid) {}
+      : options_(&options), sample_(grid) {}
 
   void add(const EstimatedCase& result);
   [[nodiscard]] Page page(const std::string& caveats);
 
  private:
   const EstimateOptions* options_;
-  Showcase showcase_;
+  CaseSample sample_;
   Extremes values_;
   Estimate last_;
   double widest_ = 0;
@@ -54,13 +54,13 @@ class SimulationPage {
 
 class LifetimePage {
  public:
-  explicit LifetimePage(const Grid& grid) : showcase_(grid) {}
+  explicit LifetimePage(const Grid& grid) : sample_(grid) {}
 
   void add(const Problem& problem, const Lifetime& found);
   [[nodiscard]] Page page();
 
  private:
-  Showcase showcase_;
+  CaseSample sample_;
   Extremes means_;
   /// By when nearly all walks are lost.
   double horizon_ = 1;

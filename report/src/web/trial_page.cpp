@@ -1,12 +1,12 @@
-#include "web/trial_page.hpp"
+#include "report/src/web/trial_page.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/report/detail/rounding.hpp"
-#include "knightwalk/sim/interval.hpp"
-#include "web/board_figure.hpp"
+#include "knightwalk/stats/interval.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/board_figure.hpp"
 
 namespace knightwalk {
 namespace {

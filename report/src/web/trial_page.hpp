@@ -7,9 +7,9 @@
 
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
-#include "smallest.hpp"
-#include "web/grid_map.hpp"
-#include "web/survival_figure.hpp"
+#include "report/src/smallest.hpp"
+#include "report/src/web/grid_map.hpp"
+#include "report/src/web/survival_figure.hpp"
 
 namespace knightwalk {
 

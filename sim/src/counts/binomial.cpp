@@ -1,8 +1,8 @@
-#include "counts/binomial.hpp"
+#include "sim/src/counts/binomial.hpp"
 
 #include <bit>
 
-#include "portable_math.hpp"
+#include "base/src/portable_math.hpp"
 
 namespace knightwalk {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "counts/half_normal.hpp"
+#include "sim/src/counts/half_normal.hpp"
 
 namespace knightwalk {
 

@@ -1,6 +1,6 @@
-#include "counts/half_normal.hpp"
+#include "sim/src/counts/half_normal.hpp"
 
-#include "portable_math.hpp"
+#include "base/src/portable_math.hpp"
 
 namespace knightwalk {
 namespace {

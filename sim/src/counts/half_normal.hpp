@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "counts/random_words.hpp"
+#include "sim/src/counts/random_words.hpp"
 
 namespace knightwalk {
 

@@ -1,9 +1,9 @@
-#include "counts/population.hpp"
+#include "sim/src/counts/population.hpp"
 
-#include "counts/arrivals.hpp"
-#include "counts/fan.hpp"
-#include "knightwalk/sim/detail/cost.hpp"
-#include "threads.hpp"
+#include "sim/src/cost.hpp"
+#include "sim/src/counts/arrivals.hpp"
+#include "sim/src/counts/multinomial_step.hpp"
+#include "sim/src/threads.hpp"
 
 namespace knightwalk {
 namespace {
@@ -24,7 +24,7 @@ void scatter(const Board& board, std::int64_t first, std::int64_t cells, std::ui
 Curve<Tally> run(const SimJob& job, const SimOptions& options, Headcounts& arrivals,
                  const Progress& progress) {
   Binomial binomial(stream_key(job, options, SimMethod::population));
-  Fan fan(job.board, job.moves);
+  MultinomialStep multinomial(job.board, job.moves);
   Tally tally{walks_of(job, options), walks_of(job, options)};
   arrivals.begin(job.board);
   if (job.start.is_uniform()) {
@@ -43,7 +43,7 @@ Curve<Tally> run(const SimJob& job, const SimOptions& options, Headcounts& arriv
     for (; step < job.steps[listed] && tally.survivors > 0; ++step) {
       if (progress) progress(static_cast<double>(step) / static_cast<double>(job.steps.last()));
       arrivals.move_into(sites);
-      fan.step(sites, binomial, walkers, land, lose);
+      multinomial.step(sites, binomial, walkers, land, lose);
     }
     curve.values[listed] = tally;
   }

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "stream.hpp"
+#include "sim/src/stream.hpp"
 
 namespace knightwalk {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "counts/arrivals.hpp"
-#include "counts/fan.hpp"
-#include "counts/floor.hpp"
-#include "knightwalk/sim/detail/cost.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
-#include "threads.hpp"
+#include "sim/src/cost.hpp"
+#include "sim/src/counts/arrivals.hpp"
+#include "sim/src/counts/dense_step.hpp"
+#include "sim/src/counts/multinomial_step.hpp"
+#include "sim/src/threads.hpp"
 
 namespace knightwalk {
 namespace {
@@ -38,9 +38,9 @@ void place(const SimJob& job, Weights& arrivals) {
 std::vector<Probability> run(const SimJob& job, std::uint64_t population, const StreamKey& key,
                              Weights& arrivals, const Progress& progress) {
   Binomial binomial(key);
-  Fan fan(job.board, job.moves);
-  Floor floor(job.board, job.moves);
-  Floor::Sites sites;
+  MultinomialStep multinomial(job.board, job.moves);
+  DenseStep dense(job.board, job.moves);
+  DenseStep::Sites sites;
   place(job, arrivals);
   arrivals.move_into(sites);
 
@@ -48,7 +48,7 @@ std::vector<Probability> run(const SimJob& job, std::uint64_t population, const 
   const auto share = [&](std::uint64_t count) {
     return static_cast<double>(static_cast<std::int64_t>(count)) * per_walker;
   };
-  CarefulSum lost;
+  KahanSum lost;
   const auto walkers = [&](const auto&) { return population; };
   const auto land = [&](const auto& site, Cell cell, std::uint64_t count) {
     arrivals.add(cell, site.amount * share(count));
@@ -62,10 +62,10 @@ std::vector<Probability> run(const SimJob& job, std::uint64_t population, const 
   for (std::size_t listed = 0; listed < job.steps.size(); ++listed) {
     for (; step < job.steps[listed] && !sites.empty(); ++step) {
       if (progress) progress(static_cast<double>(step) / static_cast<double>(job.steps.last()));
-      if (floor.suits(sites)) {
-        lost.add(floor.step(sites, population, fan, binomial, lost.value() < 0.5));
+      if (dense.suits(sites)) {
+        lost.add(dense.step(sites, population, multinomial, binomial, lost.value() < 0.5));
       } else {
-        fan.step(sites, binomial, walkers, land, lose);
+        multinomial.step(sites, binomial, walkers, land, lose);
         arrivals.move_into(sites);
       }
     }

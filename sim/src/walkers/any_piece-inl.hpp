@@ -8,13 +8,13 @@
 
 #include <hwy/highway.h>
 
-#include "walkers/plane_map-inl.hpp"
+#include "sim/src/walkers/plane_map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
 
 /// Adds the offset on the wires named by `offset` to a coordinate, and loses who leaves the board.
-HWY_INLINE void shift(const CoordinatePlan& axis, Herd::Pack coordinate, const Plane* wires,
+HWY_INLINE void shift(const CoordinatePlan& axis, WalkerBlock::Pack coordinate, const Plane* wires,
                       const std::uint16_t* offset, Plane& alive) {
   const int bits = axis.bits;
   const Plane* const headroom = axis.headroom.data();
@@ -41,13 +41,13 @@ HWY_INLINE void shift(const CoordinatePlan& axis, Herd::Pack coordinate, const P
   }
 }
 
-inline void step_pack(const Plan& plan, Herd::Pack pack, Workspace& work) {
+inline void step_pack(const Plan& plan, WalkerBlock::Pack pack, Workspace& work) {
   Plane& alive = pack[0];
-  const Herd::Pack position = pack.from(1);
+  const WalkerBlock::Pack position = pack.from(1);
   Plane* const wires = work.wires.data();
 
   draw(plan.moves, alive, work);
-  const std::uint16_t* const col_offset = plan.moves.prize.outputs.data();
+  const std::uint16_t* const col_offset = plan.moves.outcome.outputs.data();
   shift(plan.cols, position, wires, col_offset, alive);
   shift(plan.rows, position.from(plan.cols.bits), wires, col_offset + plan.cols.bits + 1, alive);
 
@@ -61,17 +61,17 @@ inline void step_pack(const Plan& plan, Herd::Pack pack, Workspace& work) {
 
 inline void advance_any_piece(const Plan& plan, Workspace& work,
                               std::span<std::uint64_t> alive_after, unsigned counted) {
-  Census census(alive_after.size(), counted);
-  for (std::size_t index = 0; index < work.herd.packs(); ++index) {
-    const Herd::Pack pack = work.herd.pack(index);
+  SurvivorCounter counter(alive_after.size(), counted);
+  for (std::size_t index = 0; index < work.walkers.packs(); ++index) {
+    const WalkerBlock::Pack pack = work.walkers.pack(index);
     for (std::size_t step = 0; step < alive_after.size(); ++step) {
       step_pack(plan, pack, work);
       for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-        census.add(step, load(pack[0], word));
+        counter.add(step, load(pack[0], word));
       }
     }
   }
-  census.write_to(alive_after);
+  counter.write_to(alive_after);
 }
 
 }  // namespace knightwalk::HWY_NAMESPACE

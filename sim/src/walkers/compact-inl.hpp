@@ -1,4 +1,4 @@
-// Drops the lost from a herd, so that no more steps are spent on them.
+// Drops the lost from a walkers, so that no more steps are spent on them.
 #if defined(KNIGHTWALK_COMPACT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef KNIGHTWALK_COMPACT_INL
 #undef KNIGHTWALK_COMPACT_INL
@@ -12,7 +12,7 @@
 #include <bit>
 #include <cstring>
 
-#include "walkers/kernels.hpp"
+#include "sim/src/walkers/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
@@ -60,13 +60,13 @@ class BitPicker {
 ///
 /// kPlanes is the planes of a pack, which unrolls the inner loop, or 0 for any number.
 template <std::size_t kPlanes>
-void compact(Herd& herd) {
+void compact(WalkerBlock& walkers) {
   static_assert(std::endian::native == std::endian::little);
-  constexpr std::size_t kStrideBytes = Herd::kStride * sizeof(Plane);
+  constexpr std::size_t kStrideBytes = WalkerBlock::kStride * sizeof(Plane);
   constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
-  const std::size_t planes = kPlanes != 0 ? kPlanes : herd.planes_per_pack();
-  std::byte* const first = std::as_writable_bytes(std::span(herd.pack(0).first, 1)).data();
-  const std::byte* const end = first + herd.packs() * sizeof(Plane);
+  const std::size_t planes = kPlanes != 0 ? kPlanes : walkers.planes_per_pack();
+  std::byte* const first = std::as_writable_bytes(std::span(walkers.pack(0).first, 1)).data();
+  const std::byte* const end = first + walkers.packs() * sizeof(Plane);
   std::byte* to = first;
   for (const std::byte* from = first; from != end; from += kWordBytes) {
     std::uint64_t alive = 0;
@@ -81,7 +81,7 @@ void compact(Herd& herd) {
     }
     to += (hwy::PopCount(alive) + 7) / 8;
   }
-  herd.cut_to(to - first);
+  walkers.cut_to(to - first);
 }
 
 template <std::size_t kPlanes = 5>

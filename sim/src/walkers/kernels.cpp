@@ -1,15 +1,15 @@
-#include "walkers/kernels.hpp"
+#include "sim/src/walkers/kernels.hpp"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "walkers/kernels.cpp"  // NOLINT(*-macro-usage)
+#define HWY_TARGET_INCLUDE "sim/src/walkers/kernels.cpp"  // NOLINT(*-macro-usage)
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "walkers/any_piece-inl.hpp"
-#include "walkers/compact-inl.hpp"
-#include "walkers/knight-inl.hpp"
-#include "walkers/start-inl.hpp"
+#include "sim/src/walkers/any_piece-inl.hpp"
+#include "sim/src/walkers/compact-inl.hpp"
+#include "sim/src/walkers/knight-inl.hpp"
+#include "sim/src/walkers/start-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
@@ -26,7 +26,7 @@ Kernels choose_kernels(const Plan& plan) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "knightwalk/model/detail/simd_dispatch.hpp"
+#include "base/src/simd_dispatch.hpp"
 
 namespace knightwalk {
 

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <span>
 
-#include "knightwalk/model/machine.hpp"
-#include "walkers/herd.hpp"
-#include "walkers/plan.hpp"
-#include "walkers/random_planes.hpp"
+#include "knightwalk/base/machine.hpp"
+#include "sim/src/walkers/plan.hpp"
+#include "sim/src/walkers/random_planes.hpp"
+#include "sim/src/walkers/walker_block.hpp"
 
 namespace knightwalk {
 
@@ -18,7 +18,7 @@ inline constexpr std::size_t kLongestRun = 16;
 /// What a thread's kernels work on.
 struct Workspace {
   RandomPlanes random{};
-  Herd herd;
+  WalkerBlock walkers;
   std::vector<Plane> wires;
 };
 
@@ -28,11 +28,11 @@ struct Kernels {
   void (*advance)(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive,
                   unsigned counted);
   /// Puts every walker at one position.
-  void (*place)(std::uint32_t position, Herd& herd);
+  void (*place)(std::uint32_t position, WalkerBlock& walkers);
   /// Puts each walker at the position that it draws.
-  void (*scatter)(const Lottery& positions, Workspace& work);
+  void (*scatter)(const MoveSampler& positions, Workspace& work);
   /// Moves the living, in order, towards the front. A few gaps are left between them.
-  void (*compact)(Herd& herd);
+  void (*compact)(WalkerBlock& walkers);
   /// The others call this themselves. It is here to be timed and tested.
   void (*refill)(RandomPlanes& random);
 };

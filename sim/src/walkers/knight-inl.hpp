@@ -9,7 +9,7 @@
 
 #include <hwy/highway.h>
 
-#include "walkers/random-inl.hpp"
+#include "sim/src/walkers/random-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
@@ -21,7 +21,7 @@ inline constexpr std::size_t kBitsPerMove = 3;
 /// It goes through the steps for one bit of the coordinate, and then for the next. So only the
 /// carries need registers, however many bits there are.
 template <std::size_t kSteps, bool kIsRow>
-HWY_INLINE void leap(const CoordinatePlan& axis, Herd::Pack coordinate, const Plane* moves,
+HWY_INLINE void leap(const CoordinatePlan& axis, WalkerBlock::Pack coordinate, const Plane* moves,
                      std::size_t word, Slice* off) {
   Slices<kSteps> backwards;
   Slices<kSteps> flip;
@@ -74,12 +74,12 @@ HWY_INLINE void leap(const CoordinatePlan& axis, Herd::Pack coordinate, const Pl
 template <std::size_t kSteps>
 void advance_knights_by(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive_after,
                         unsigned counted) {
-  Census census(alive_after.size(), counted);
-  const Herd::Pack first = work.herd.pack(0);
-  const std::size_t packs = work.herd.packs();
+  SurvivorCounter counter(alive_after.size(), counted);
+  const WalkerBlock::Pack first = work.walkers.pack(0);
+  const std::size_t packs = work.walkers.packs();
   const std::size_t col_bits = plan.cols.bits;
   for (std::size_t index = 0; index < packs; ++index) {
-    const Herd::Pack pack{first.first + index};
+    const WalkerBlock::Pack pack{first.first + index};
     const Plane* moves = take(work.random, kBitsPerMove * alive_after.size());
     for (std::size_t done = 0; done < alive_after.size();
          done += kSteps, moves += kBitsPerMove * kSteps) {
@@ -92,13 +92,13 @@ void advance_knights_by(const Plan& plan, Workspace& work, std::span<std::uint64
         HWY_UNROLL(8)
         for (std::size_t step = 0; step < kSteps; ++step) {
           alive = hn::AndNot(off_sideways[step] | off_upright[step], alive);
-          census.add(done + step, alive);
+          counter.add(done + step, alive);
         }
         store(alive, pack[0], word);
       }
     }
   }
-  census.write_to(alive_after);
+  counter.write_to(alive_after);
 }
 
 inline void advance_knights(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive_after,

@@ -1,16 +1,16 @@
-#include "walkers/plan.hpp"
+#include "sim/src/walkers/plan.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
 
-#include "knightwalk/model/limits.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
 namespace {
 
 static_assert(kMaxSide <= 1 << Plan::kMostBits);
-static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a lottery holds no more tickets");
+static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a sampler holds no more draws");
 
 int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
 
@@ -28,19 +28,19 @@ std::uint32_t encoded(int offset, int side, int bits) {
   return static_cast<std::uint32_t>(fitting) & ((2U << bits) - 1);
 }
 
-Lottery move_lottery(const Board& board, const Moves& piece, int col_bits, int row_bits) {
-  std::vector<std::uint32_t> ticket_ends;
+MoveSampler move_sampler(const Board& board, const Moves& piece, int col_bits, int row_bits) {
+  std::vector<std::uint32_t> draw_ends;
   std::vector<std::uint32_t> offsets;
-  std::uint32_t tickets = 0;
+  std::uint32_t draws = 0;
   for (const Move& move : piece.list()) {
-    tickets += move.weight;
-    ticket_ends.push_back(tickets);
+    draws += move.weight;
+    draw_ends.push_back(draws);
     offsets.push_back(encoded(move.cols, board.cols(), col_bits) |
                       encoded(move.rows, board.rows(), row_bits) << (col_bits + 1));
   }
-  return make_lottery(tickets, col_bits + row_bits + 2, [=](std::uint32_t ticket) {
-    const auto owner = std::upper_bound(ticket_ends.begin(), ticket_ends.end(), ticket);
-    return offsets[owner - ticket_ends.begin()];
+  return make_sampler(draws, col_bits + row_bits + 2, [=](std::uint32_t draw) {
+    const auto owner = std::upper_bound(draw_ends.begin(), draw_ends.end(), draw);
+    return offsets[owner - draw_ends.begin()];
   });
 }
 
@@ -60,16 +60,16 @@ Plan::Plan(const Board& board, const Moves& piece)
     : plain_knight(piece.is_knight() && !board.has_blocked_cells()),
       cols(coordinate_plan(board.cols(), plain_knight)),
       rows(coordinate_plan(board.rows(), plain_knight)) {
-  if (!plain_knight) moves = move_lottery(board, piece, cols.bits, rows.bits);
+  if (!plain_knight) moves = move_sampler(board, piece, cols.bits, rows.bits);
   if (board.has_blocked_cells()) blocked = blocked_map(board, cols.bits, rows.bits);
 }
 
 std::uint32_t Plan::position(Cell cell) const { return position_of(cell, cols.bits); }
 
-Lottery uniform_start_lottery(const Board& board, const Plan& plan) {
-  return make_lottery(static_cast<std::uint32_t>(board.open_cells()), plan.position_bits(),
-                      [board, col_bits = plan.cols.bits](std::uint32_t ticket) {
-                        return position_of(board.open_cell(ticket), col_bits);
+MoveSampler uniform_start_sampler(const Board& board, const Plan& plan) {
+  return make_sampler(static_cast<std::uint32_t>(board.open_cells()), plan.position_bits(),
+                      [board, col_bits = plan.cols.bits](std::uint32_t draw) {
+                        return position_of(board.open_cell(draw), col_bits);
                       });
 }
 

@@ -6,7 +6,7 @@
 
 #include "knightwalk/model/board.hpp"
 #include "knightwalk/model/moves.hpp"
-#include "walkers/lottery.hpp"
+#include "sim/src/walkers/move_sampler.hpp"
 
 namespace knightwalk {
 
@@ -41,12 +41,12 @@ struct Plan {
   CoordinatePlan rows;
   /// The column offset and then the row offset, each in two's complement with one bit more than its
   /// axis. Not for the plain knight.
-  Lottery moves;
+  MoveSampler moves;
   /// From a position to one bit.
   std::optional<PlaneMap> blocked;
 };
 
-/// Its prize is the position of an open cell.
-[[nodiscard]] Lottery uniform_start_lottery(const Board& board, const Plan& plan);
+/// Its outcome is the position of an open cell.
+[[nodiscard]] MoveSampler uniform_start_sampler(const Board& board, const Plan& plan);
 
 }  // namespace knightwalk

@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <array>
 
-#include "walkers/random-inl.hpp"
+#include "sim/src/walkers/random-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
@@ -91,12 +91,12 @@ HWY_INLINE bool draw_round(const Plane* fresh, std::span<const Plane> headroom, 
   return !hn::AllTrue(SliceTag(), any == no_bits());
 }
 
-/// Leaves a prize for each of the living on the wires.
-inline void draw(const Lottery& lottery, const Plane& alive, Workspace& work) {
-  const int bits = lottery.prize.input_bits;
-  const std::span<const Plane> headroom = lottery.headroom;
+/// Leaves a outcome for each of the living on the wires.
+inline void draw(const MoveSampler& sampler, const Plane& alive, Workspace& work) {
+  const int bits = sampler.outcome.input_bits;
+  const std::span<const Plane> headroom = sampler.headroom;
   const Plane* const first = take(work.random, bits);
-  if (headroom.empty()) return apply(lottery.prize, first, work.wires.data());
+  if (headroom.empty()) return apply(sampler.outcome, first, work.wires.data());
 
   std::array<Plane, PlaneMap::kNumberBits> number;  // NOLINT(*-member-init): written before read
   Slices<kPlaneSlices> waiting;
@@ -105,7 +105,7 @@ inline void draw(const Lottery& lottery, const Plane& alive, Workspace& work) {
   bool any_waiting = draw_round<true>(first, headroom, number.data(), waiting);
   while (any_waiting)
     any_waiting = draw_round<false>(take(work.random, bits), headroom, number.data(), waiting);
-  apply<const Plane*>(lottery.prize, number.data(), work.wires.data());
+  apply<const Plane*>(sampler.outcome, number.data(), work.wires.data());
 }
 
 }  // namespace knightwalk::HWY_NAMESPACE

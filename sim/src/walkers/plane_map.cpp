@@ -1,4 +1,4 @@
-#include "walkers/plane_map.hpp"
+#include "sim/src/walkers/plane_map.hpp"
 
 #include <map>
 #include <numeric>

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "walkers/plane.hpp"
+#include "sim/src/walkers/plane.hpp"
 
 namespace knightwalk {
 

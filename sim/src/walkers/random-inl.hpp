@@ -8,7 +8,7 @@
 
 #include <hwy/highway.h>
 
-#include "walkers/slice-inl.hpp"
+#include "sim/src/walkers/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {

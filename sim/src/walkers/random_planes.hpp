@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "stream.hpp"
-#include "walkers/plane.hpp"
+#include "sim/src/stream.hpp"
+#include "sim/src/walkers/plane.hpp"
 
 namespace knightwalk {
 

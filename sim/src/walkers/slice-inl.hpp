@@ -11,7 +11,7 @@
 
 #include <span>
 
-#include "walkers/kernels.hpp"
+#include "sim/src/walkers/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
@@ -61,10 +61,10 @@ HWY_INLINE Slice select(Slice choice, Slice if_set, Slice if_clear) {
 }
 
 /// Counts the living after each step of a run.
-class Census {
+class SurvivorCounter {
  public:
   /// Only the steps whose bits are set in `counted`.
-  HWY_INLINE Census(std::size_t steps, unsigned counted) : counted_(counted) {
+  HWY_INLINE SurvivorCounter(std::size_t steps, unsigned counted) : counted_(counted) {
     for (std::size_t step = 0; step < steps; ++step) sums_[step] = no_bits();
   }
 

@@ -1,4 +1,4 @@
-// Puts a herd on its start.
+// Puts a walkers on its start.
 #if defined(KNIGHTWALK_START_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef KNIGHTWALK_START_INL
 #undef KNIGHTWALK_START_INL
@@ -8,16 +8,16 @@
 
 #include <hwy/highway.h>
 
-#include "walkers/plane_map-inl.hpp"
+#include "sim/src/walkers/plane_map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::HWY_NAMESPACE {
 
-inline void place(std::uint32_t position, Herd& herd) {
-  const std::size_t packs = herd.packs();
-  for (std::size_t plane = 1; plane < herd.planes_per_pack(); ++plane, position >>= 1U) {
+inline void place(std::uint32_t position, WalkerBlock& walkers) {
+  const std::size_t packs = walkers.packs();
+  for (std::size_t plane = 1; plane < walkers.planes_per_pack(); ++plane, position >>= 1U) {
     const Slice bit = (position & 1U) != 0 ? hn::Not(no_bits()) : no_bits();
-    Plane* const first = &herd.pack(0)[plane];
+    Plane* const first = &walkers.pack(0)[plane];
     for (std::size_t pack = 0; pack < packs; ++pack) {
       for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords)
         store(bit, first[pack], word);
@@ -25,12 +25,12 @@ inline void place(std::uint32_t position, Herd& herd) {
   }
 }
 
-inline void scatter(const Lottery& positions, Workspace& work) {
-  for (std::size_t index = 0; index < work.herd.packs(); ++index) {
-    const Herd::Pack pack = work.herd.pack(index);
+inline void scatter(const MoveSampler& positions, Workspace& work) {
+  for (std::size_t index = 0; index < work.walkers.packs(); ++index) {
+    const WalkerBlock::Pack pack = work.walkers.pack(index);
     draw(positions, pack[0], work);
     std::size_t plane = 0;
-    for (const std::uint16_t wire : positions.prize.outputs) pack[++plane] = work.wires[wire];
+    for (const std::uint16_t wire : positions.outcome.outputs) pack[++plane] = work.wires[wire];
   }
 }
 

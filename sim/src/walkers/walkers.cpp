@@ -1,4 +1,4 @@
-#include "walkers/walkers.hpp"
+#include "sim/src/walkers/walkers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "walkers/kernels.hpp"
+#include "sim/src/walkers/kernels.hpp"
 
 namespace knightwalk {
 namespace {
@@ -15,9 +15,9 @@ namespace {
 ///
 /// Both change which random bits a walker gets. So they go by what has happened, and never by the
 /// steps that are left: a case then has the same counts alone as within a longer curve.
-class Pace {
+class RunSchedule {
  public:
-  Pace(std::uint64_t walks, bool steps_are_cheap)
+  RunSchedule(std::uint64_t walks, bool steps_are_cheap)
       : alive_(walks),
         compaction_cost_(steps_are_cheap ? 2.5 : 0.3),
         longest_run_(steps_are_cheap ? kLongestRun : 1) {}
@@ -50,7 +50,7 @@ class Pace {
 
  private:
   std::uint64_t alive_;
-  /// In steps of the whole herd.
+  /// In steps of the whole walkers.
   double compaction_cost_;
   /// Only beside cheap steps does it matter how often a pack is fetched.
   std::size_t longest_run_;
@@ -65,7 +65,8 @@ class SlicedWalker {
       : board_(board),
         plan_(board, moves),
         kernels_(kernels_for(plan_, set)),
-        work_{.herd = Herd(plan_.position_bits()), .wires = std::vector<Plane>(PlaneMap::kWires)} {
+        work_{.walkers = WalkerBlock(plan_.position_bits()),
+              .wires = std::vector<Plane>(PlaneMap::kWires)} {
     work_.wires[1] = filled(true);
   }
 
@@ -75,7 +76,7 @@ class SlicedWalker {
     std::size_t listed = 0;
     if (steps[0] == 0) counts.add(listed++, block.walks);
 
-    Pace pace(block.walks, plan_.plain_knight);
+    RunSchedule pace(block.walks, plan_.plain_knight);
     std::array<std::uint64_t, kLongestRun> run_counts{};
     for (std::int64_t step = 0; listed < steps.size();) {
       const std::span alive_after(run_counts.data(), pace.run());
@@ -89,20 +90,20 @@ class SlicedWalker {
       if (alive_after.back() == 0 || listed == steps.size()) return;
       if (step / kStepsBetweenPolls != end / kStepsBetweenPolls) block.poll();
       step = end;
-      if (pace.after_run(alive_after.back(), work_.herd.packs() * kPackWalks))
-        kernels_.compact(work_.herd);
+      if (pace.after_run(alive_after.back(), work_.walkers.packs() * kPackWalks))
+        kernels_.compact(work_.walkers);
     }
   }
 
  private:
   void begin(const Block& block) {
     work_.random.seed(block.key);
-    work_.herd.keep_first(block.walks);
+    work_.walkers.keep_first(block.walks);
     if (block.start.is_uniform()) {
-      if (!uniform_start_) uniform_start_ = uniform_start_lottery(board_, plan_);
+      if (!uniform_start_) uniform_start_ = uniform_start_sampler(board_, plan_);
       kernels_.scatter(*uniform_start_, work_);
     } else {
-      kernels_.place(plan_.position(block.start.cell()), work_.herd);
+      kernels_.place(plan_.position(block.start.cell()), work_.walkers);
     }
   }
 
@@ -110,7 +111,7 @@ class SlicedWalker {
   Plan plan_;
   Kernels kernels_;
   Workspace work_;
-  std::optional<Lottery> uniform_start_;
+  std::optional<MoveSampler> uniform_start_;
 };
 
 }  // namespace

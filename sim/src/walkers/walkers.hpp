@@ -2,12 +2,12 @@
 
 #include <cstdint>
 
-#include "block.hpp"
-#include "walkers/herd.hpp"
+#include "sim/src/block.hpp"
+#include "sim/src/walkers/walker_block.hpp"
 
 namespace knightwalk {
 
-inline constexpr std::uint64_t kWalkersBlockWalks = Herd::kMostWalks;
+inline constexpr std::uint64_t kWalkersBlockWalks = WalkerBlock::kMostWalks;
 
 [[nodiscard]] BlockWalker sliced_walker(const Board& board, const Moves& moves, InstructionSet set);
 

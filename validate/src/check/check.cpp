@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "check/symptoms.hpp"
-#include "chunks.hpp"
+#include "base/src/resources.hpp"
+#include "knightwalk/base/errors.hpp"
 #include "knightwalk/exact/fraction.hpp"
-#include "knightwalk/model/limits.hpp"
-#include "knightwalk/validate/tolerance.hpp"
-#include "replay.hpp"
-#include "replies.hpp"
+#include "knightwalk/stats/tolerance.hpp"
+#include "model/src/chunks.hpp"
+#include "subjects/src/replies.hpp"
+#include "validate/src/check/failure_patterns.hpp"
+#include "validate/src/replay.hpp"
 
 namespace knightwalk {
 namespace {
@@ -22,11 +23,30 @@ std::string short_fraction(const Problem& problem) {
     return {};
   try {
     if (solve_seconds(batch_of(problem), ExactMethod::fraction) > 0.5) return {};
-  } catch (const std::invalid_argument&) {
+  } catch (const TooExpensive&) {
     return {};
   }
   const std::string text = solve_as_fraction(problem).text();
   return text.size() <= kLongest && !text.ends_with("/1") ? text : "";
+}
+
+/// The same cases, with a grid for each board and each doubling of the listed steps.
+Cases in_short_runs(const Cases& cases) {
+  std::vector<Grid> grids;
+  for (const Grid& grid : cases.grids()) {
+    std::vector<Steps> runs;
+    for (std::size_t first = 0; first < grid.steps.size(); first = 2 * first + 1) {
+      const auto run =
+          grid.steps.list().subspan(first, std::min(first + 1, grid.steps.size() - first));
+      runs.emplace_back(std::vector(run.begin(), run.end()));
+    }
+    for (const Board& board : grid.boards) {
+      for (const Steps& steps : runs)
+        grids.push_back({{board}, grid.moves, grid.starts, steps, grid.board_file});
+    }
+  }
+  return {std::move(grids), [cases](const Problem& problem) { return cases.includes(problem); },
+          cases.count()};
 }
 
 class Check {
@@ -37,7 +57,7 @@ class Check {
         options_(&options),
         tolerance_(options.tolerance, options.abs_tolerance) {
     if (solver.method() == ExactMethod::fraction) {
-      throw std::invalid_argument(
+      throw BadInput(
           "the fractions are what the others are checked against; choose another method");
     }
     double seconds = 0;
@@ -59,7 +79,7 @@ class Check {
     if (verdict_.solver_error && !verdict_.first_failure) throw SolverError(*verdict_.solver_error);
     if (verdict_.first_failure) {
       complete(*verdict_.first_failure);
-      verdict_.diagnosis = symptoms_.diagnosis();
+      verdict_.diagnosis = patterns_.diagnosis();
       // What was not asked cannot be ruled out.
       if (verdict_.cases < cases_->count()) verdict_.diagnosis.patterns.clear();
       if (verdict_.first_failure->passes_alone &&
@@ -89,7 +109,7 @@ class Check {
     try {
       return solve_seconds(batch, ExactMethod::fraction) < kQuickSeconds ? ExactMethod::fraction
                                                                          : close_enough;
-    } catch (const std::invalid_argument&) {
+    } catch (const TooExpensive&) {
       return close_enough;
     }
   }
@@ -145,7 +165,7 @@ class Check {
   void record(const CheckedCase& checked) {
     ++verdict_.cases;
     if (!checked.expected.is_zero() && checked.expected <= tolerance_.absolute()) ++verdict_.blind;
-    symptoms_.add(checked);
+    patterns_.add(checked);
     if (checked.passed) return;
     ++verdict_.rejected;
     std::optional<CheckFailure>& first = verdict_.first_failure;
@@ -167,7 +187,7 @@ class Check {
   const CheckOptions* options_;
   Tolerance tolerance_;
   double all_effort_ = 0;
-  Symptoms symptoms_;
+  FailurePatterns patterns_;
   CheckVerdict verdict_;
 };
 
@@ -177,7 +197,7 @@ CheckVerdict check(const Cases& cases, const Solver& solver, const CheckOptions&
                    const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
   // A solver answers a whole batch before any of it is judged.
   if (options.fail_fast && !solver.method()) {
-    return Check(cases.in_short_runs(), solver, options).run(take, progress);
+    return Check(in_short_runs(cases), solver, options).run(take, progress);
   }
   return Check(cases, solver, options).run(take, progress);
 }

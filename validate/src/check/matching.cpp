@@ -1,9 +1,10 @@
-// People make each mistake in more ways than the planted solver does, so its kin are tried too.
+// People make each mistake in more ways than the planted solver does, so its variants are tried
+// too.
 #include <cmath>
 
-#include "check/symptoms.hpp"
-#include "chunks.hpp"
-#include "knightwalk/model/limits.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "model/src/chunks.hpp"
+#include "validate/src/check/failure_patterns.hpp"
 
 namespace knightwalk {
 namespace {
@@ -21,24 +22,24 @@ Faulty with_moves(const std::vector<Move>& moves) {
 std::vector<Faulty> wrong_moves(Bug bug, const Moves& piece) {
   constexpr std::size_t kMostMoves = 8;
   const std::vector<Move> right(piece.list().begin(), piece.list().end());
-  std::vector<Faulty> kin;
+  std::vector<Faulty> variants;
   for (std::size_t i = 0; i < right.size() && right.size() <= kMostMoves; ++i) {
     std::vector<Move> moves = right;
     if (bug == Bug::missing_move) {
       moves[i].rows = kMaxOffset;
-      kin.push_back(with_moves(moves));
+      variants.push_back(with_moves(moves));
       moves.erase(moves.begin() + static_cast<std::ptrdiff_t>(i));
     } else {
       for (std::size_t other = 0; other < right.size(); ++other) {
         std::vector<Move> mistyped = right;
         mistyped[other] = right[i];
-        kin.push_back(with_moves(mistyped));
+        variants.push_back(with_moves(mistyped));
       }
       moves.push_back(right[i]);
     }
-    kin.push_back(with_moves(moves));
+    variants.push_back(with_moves(moves));
   }
-  return kin;
+  return variants;
 }
 
 /// The board is one larger or smaller on some sides. `shift` is what is added at the top and left.
@@ -68,19 +69,19 @@ Probability swapped_after_the_start(const Problem& problem) {
   return sum / static_cast<double>(problem.moves.total_weight());
 }
 
-std::vector<Faulty> kin_of(Bug bug, const Moves& piece) {
-  std::vector<Faulty> kin;
-  if (bug == Bug::missing_move || bug == Bug::doubled_move) kin = wrong_moves(bug, piece);
-  if (bug == Bug::swapped_axes) kin.emplace_back(swapped_after_the_start);
+std::vector<Faulty> variants_of(Bug bug, const Moves& piece) {
+  std::vector<Faulty> variants;
+  if (bug == Bug::missing_move || bug == Bug::doubled_move) variants = wrong_moves(bug, piece);
+  if (bug == Bug::swapped_axes) variants.emplace_back(swapped_after_the_start);
   if (bug == Bug::edge_off_by_one) {
     for (const Cell side : {Cell{1, 1}, {1, 0}, {0, 1}, {-1, -1}, {-1, 0}, {0, -1}}) {
-      kin.insert(kin.end(), {wrong_edges({0, 0}, side), wrong_edges(side, side)});
+      variants.insert(variants.end(), {wrong_edges({0, 0}, side), wrong_edges(side, side)});
     }
   }
-  kin.emplace_back([solver = planted(bug)](const Problem& problem) {
+  variants.emplace_back([solver = planted(bug)](const Problem& problem) {
     return solver(batch_of(problem))[0].values[0];
   });
-  return kin;
+  return variants;
 }
 
 /// Whether `value` accounts for nearly all of what is wrong with the answer, or is right where that
@@ -131,10 +132,10 @@ std::vector<Bug> matching_bugs(const std::vector<CheckedCase>& failed,
   };
   std::vector<Bug> bugs;
   for (const auto& bug : kBugs) {
-    const std::vector<Faulty> kin = kin_of(bug.value, sample.front().problem.moves);
+    const std::vector<Faulty> variants = variants_of(bug.value, sample.front().problem.moves);
     const bool matches = bug.value == Bug::single_precision
                              ? std::all_of(sample.begin(), sample.end(), looks_like_a_float)
-                             : std::any_of(kin.begin(), kin.end(), fits);
+                             : std::any_of(variants.begin(), variants.end(), fits);
     if (matches) bugs.push_back(bug.value);
   }
   // A few cases that fit many mistakes point to none.

@@ -4,9 +4,9 @@
 #include <functional>
 #include <vector>
 
-#include "knightwalk/model/probability.hpp"
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "knightwalk/model/progress.hpp"
 
 namespace knightwalk {
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/curve.hpp"
-#include "knightwalk/model/probability.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "knightwalk/model/progress.hpp"
 
 namespace knightwalk {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "knightwalk/model/progress.hpp"
 
 namespace knightwalk {
 

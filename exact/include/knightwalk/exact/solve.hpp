@@ -7,12 +7,12 @@
 #include <optional>
 #include <vector>
 
+#include "knightwalk/base/machine.hpp"
+#include "knightwalk/base/named.hpp"
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/curve.hpp"
-#include "knightwalk/model/machine.hpp"
-#include "knightwalk/model/named.hpp"
-#include "knightwalk/model/probability.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "knightwalk/model/progress.hpp"
 
 namespace knightwalk {
 
@@ -61,7 +61,8 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 /// A bound on the relative error of solve() in any case of the batch.
 [[nodiscard]] double error_bound(const Batch& batch, ExactMethod method);
 
-/// Internal: the bound of the methods that take each step in doubles: table, memo and simd.
+/// The same bound for one case, by the methods that take each step in doubles: table, memo and
+/// simd.
 [[nodiscard]] double table_rounding(const Problem& problem);
 
 /// The significant digits that markov vouches for.

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/base/errors.hpp"
+
 namespace knightwalk {
 
 /// Rows and columns count from 0, from the top left.
@@ -22,7 +24,7 @@ struct Cell {
 /// and the simulators each find the edges for themselves, so one mistake cannot hit both.
 class Board {
  public:
-  /// These throw std::invalid_argument for a bad size, or a blocked cell off the board.
+  /// These throw BadInput for a bad size, or a blocked cell off the board.
   explicit Board(int side = 8) : Board(side, side) {}
   Board(int rows, int cols, const std::vector<Cell>& blocked = {});
   /// `blocked` has an entry for each cell, row by row.

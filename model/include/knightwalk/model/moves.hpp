@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "knightwalk/model/named.hpp"
+#include "knightwalk/base/named.hpp"
 
 namespace knightwalk {
 

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/model/board.hpp"
 #include "knightwalk/model/moves.hpp"
 #include "knightwalk/model/steps.hpp"
@@ -31,8 +32,5 @@ namespace knightwalk {
 
 /// A piece's name, or offsets with optional weights: "1:2 -1:0*3 0:0".
 [[nodiscard]] Moves parse_moves(std::string_view text);
-
-/// The items of a list, folded. Repeated separators count as one.
-[[nodiscard]] std::vector<std::string> split(std::string_view text, std::string_view separators);
 
 }  // namespace knightwalk

@@ -8,11 +8,13 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/base/errors.hpp"
+
 namespace knightwalk {
 
 /// The step counts that a run reports: ascending, distinct, never empty. Cheap to copy.
 ///
-/// The constructors throw std::invalid_argument for a negative count, one above kMaxSteps, or more
+/// The constructors throw BadInput for a negative count, one above kMaxSteps, or more
 /// than kMaxListedSteps of them.
 class Steps {
  public:
@@ -40,8 +42,5 @@ class Steps {
 
 /// As parse_steps() reads them: "0..10,20".
 [[nodiscard]] std::string to_string(const Steps& steps);
-
-/// Internal. Throws std::invalid_argument if `listed` step counts are too many for one run.
-void require_listable(std::int64_t listed);
 
 }  // namespace knightwalk

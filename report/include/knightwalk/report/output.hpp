@@ -8,7 +8,7 @@
 #include <functional>
 #include <iosfwd>
 
-#include "knightwalk/model/named.hpp"
+#include "knightwalk/base/named.hpp"
 #include "knightwalk/report/report_folder.hpp"
 
 namespace knightwalk {

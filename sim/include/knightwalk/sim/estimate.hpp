@@ -9,10 +9,10 @@
 #include <span>
 #include <vector>
 
-#include "knightwalk/model/probability.hpp"
-#include "knightwalk/sim/interval.hpp"
-#include "knightwalk/sim/replicates.hpp"
+#include "knightwalk/base/probability.hpp"
 #include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/stats/interval.hpp"
+#include "knightwalk/stats/replicates.hpp"
 
 namespace knightwalk {
 

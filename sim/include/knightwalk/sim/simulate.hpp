@@ -9,12 +9,12 @@
 #include <span>
 #include <vector>
 
+#include "knightwalk/base/machine.hpp"
+#include "knightwalk/base/named.hpp"
+#include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/curve.hpp"
-#include "knightwalk/model/machine.hpp"
-#include "knightwalk/model/named.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "knightwalk/model/progress.hpp"
-#include "knightwalk/sim/tally.hpp"
+#include "knightwalk/stats/tally.hpp"
 
 namespace knightwalk {
 
@@ -109,5 +109,6 @@ struct SimJob {
 
 /// A job for each start.
 [[nodiscard]] std::vector<SimJob> jobs_of(const Batch& batch);
+[[nodiscard]] std::vector<SimJob> jobs_of(std::span<const Batch> batches);
 
 }  // namespace knightwalk

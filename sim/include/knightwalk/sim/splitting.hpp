@@ -10,8 +10,8 @@
 #include <span>
 #include <vector>
 
-#include "knightwalk/sim/replicates.hpp"
 #include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/stats/replicates.hpp"
 
 namespace knightwalk {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "knightwalk/validate/cases.hpp"
-#include "knightwalk/validate/planted.hpp"
-#include "knightwalk/validate/solver.hpp"
+#include "knightwalk/model/cases.hpp"
+#include "knightwalk/subjects/planted.hpp"
+#include "knightwalk/subjects/solver.hpp"
 
 namespace knightwalk {
 

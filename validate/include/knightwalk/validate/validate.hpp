@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "knightwalk/validate/grid.hpp"
-#include "knightwalk/validate/method_budget.hpp"
-#include "knightwalk/validate/solver.hpp"
+#include "knightwalk/model/grid.hpp"
+#include "knightwalk/sim/method_budget.hpp"
+#include "knightwalk/subjects/solver.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
 namespace knightwalk {

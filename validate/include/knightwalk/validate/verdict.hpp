@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/base/named.hpp"
+#include "knightwalk/base/probability.hpp"
 #include "knightwalk/exact/certainty.hpp"
-#include "knightwalk/model/named.hpp"
-#include "knightwalk/model/probability.hpp"
 #include "knightwalk/sim/simulate.hpp"
-#include "knightwalk/validate/solver_error.hpp"
-#include "knightwalk/validate/tolerance.hpp"
+#include "knightwalk/stats/tolerance.hpp"
+#include "knightwalk/subjects/solver_error.hpp"
 
 namespace knightwalk {
 

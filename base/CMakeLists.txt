@@ -1,0 +1,6 @@
+knightwalk_module(base SOURCES
+  cgroup.cpp machine.cpp parse_number.cpp probability.cpp probability_text.cpp resources.cpp
+  text.cpp text_decoder.cpp unpinned.cpp version.cpp)
+knightwalk_parallel(knightwalk_base)
+set_source_files_properties(src/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS KNIGHTWALK_VERSION="${PROJECT_VERSION}")

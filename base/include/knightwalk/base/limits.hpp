@@ -1,0 +1,29 @@
+/// The largest inputs that knightwalk takes.
+#pragma once
+
+#include <cstdint>
+
+#include "knightwalk/base/errors.hpp"
+
+namespace knightwalk {
+
+inline constexpr int kMaxSide = 10'000;
+inline constexpr int kMaxMoves = 256;
+inline constexpr int kMaxOffset = 1'000;
+inline constexpr int kMaxWeight = 1'000'000;
+inline constexpr int kMaxThreads = 1'024;
+/// What a problem may ask for. Each method has its own, lower, limit.
+inline constexpr std::int64_t kMaxSteps = 1'000'000'000'000;
+/// The limit of the methods that take one step at a time.
+inline constexpr std::int64_t kMaxStepsOneByOne = 1'000'000;
+/// How many different step counts one run may report.
+inline constexpr std::int64_t kMaxListedSteps = 2'000'000;
+inline constexpr std::uint64_t kMaxWalks = 1'000'000'000'000'000'000;
+inline constexpr std::uint64_t kMaxCases = 100'000'000;
+/// Of an answers file. The first also holds for an outside solver's output.
+inline constexpr std::uint64_t kMaxLineBytes = 65'536;
+inline constexpr std::uint64_t kMaxAnswerBytes = 1U << 30U;
+/// A job that is estimated to take longer is refused.
+inline constexpr double kMaxSeconds = 7 * 24 * 3600;
+
+}  // namespace knightwalk

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "knightwalk/stats/replicates.hpp"

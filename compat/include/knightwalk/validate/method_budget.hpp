@@ -1,0 +1,3 @@
+#pragma once
+
+#include "knightwalk/sim/method_budget.hpp"

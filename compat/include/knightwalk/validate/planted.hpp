@@ -1,0 +1,3 @@
+#pragma once
+
+#include "knightwalk/subjects/planted.hpp"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "knightwalk/model/start_rule.hpp"

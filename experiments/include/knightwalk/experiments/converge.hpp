@@ -1,0 +1,96 @@
+/// How a simulation's error falls with its budget, and whether its intervals cover as promised.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/model/grid.hpp"
+#include "knightwalk/sim/method_budget.hpp"
+#include "knightwalk/stats/interval.hpp"
+
+namespace knightwalk {
+
+/// The decades at which a method is tried by default.
+[[nodiscard]] std::vector<MethodBudget> converge_budgets(SimMethod method);
+
+struct ConvergeOptions {
+  /// A replicate of splitting is an estimate as estimate() makes it, of kDefaultReplicates runs.
+  std::vector<MethodBudget> budgets = converge_budgets(SimMethod::population);
+  /// At each budget. No two replicates, of any budgets, share a walk.
+  std::uint64_t replicates = 200;
+  /// Of the intervals whose width and coverage are measured.
+  double confidence = 0.95;
+  IntervalMethod interval = IntervalMethod::clopper_pearson;
+  /// The relative half-width for which the walks needed are given.
+  double precision = 0.01;
+  std::uint64_t seed = 1;
+  Machine machine{};
+  /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
+  Dispatcher* dispatcher = nullptr;
+};
+
+/// A mean over the replicates.
+template <class Value>
+struct Measured {
+  Value value{};
+  /// Nothing if all replicates tie, for they then say nothing of their spread.
+  std::optional<Value> standard_error{};
+};
+
+struct BudgetResult {
+  std::uint64_t walks = 0;
+  /// As shares of the exact value; as they are, if that is 0.
+  Measured<double> relative_bias;
+  Measured<double> relative_rmse;
+  Measured<Probability> relative_width;
+  /// The share of the intervals that hold the exact value.
+  Measured<double> coverage;
+  /// The relative RMSE by theory; for splitting, an upper bound.
+  Probability theory;
+  /// In the order of kIntervalMethods. Empty for splitting, which counts no survivors.
+  std::vector<double> exact_coverages;
+  /// Why the slope leaves this budget out; empty if it does not.
+  std::string_view unfit;
+  /// Of one replicate, by the clock.
+  double seconds = 0;
+};
+
+/// Of log(RMSE) against log(walks). By theory it is -1/2.
+struct Slope {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+  /// 99.9%, unless the options ask for more.
+  double confidence = 0;
+};
+
+struct Convergence {
+  Problem problem;
+  SimMethod method = SimMethod::population;
+  Probability exact;
+  /// Ascending.
+  std::vector<BudgetResult> budgets;
+  /// One of these two is present.
+  std::optional<Slope> slope;
+  std::string why_no_slope;
+  /// The relative RMSE times the root of the walks, over the budgets that are fit.
+  std::optional<double> error_per_walk;
+  /// For the precision of the options. It may be far above kMaxWalks.
+  std::optional<Probability> walks_needed;
+};
+
+/// Hands over a result for each start, then each method, then each step count. The steps of a start
+/// share their walks. It skips those that a dispatcher leaves to others.
+///
+/// Throws std::invalid_argument, before any work, for bad options or a job past a limit.
+void converge(const Grid& grid, const ConvergeOptions& options,
+              const std::function<void(const Convergence&)>& take, const Progress& progress = {});
+
+/// One for each method.
+[[nodiscard]] std::vector<Convergence> converge(const Problem& problem,
+                                                const ConvergeOptions& options = {});
+
+}  // namespace knightwalk

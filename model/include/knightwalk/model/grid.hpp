@@ -1,0 +1,34 @@
+/// Many cases at once, up to kMaxCases, described without listing them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "knightwalk/model/problem.hpp"
+#include "knightwalk/model/start_rule.hpp"
+
+namespace knightwalk {
+
+/// Every board with every start and every step count. Cases come in that order: by board, then by
+/// start, then by steps.
+struct Grid {
+  std::vector<Board> boards{Board(8)};
+  Moves moves{};
+  std::vector<StartRule> starts{StartRule::all()};
+  Steps steps{10};
+  /// Where the board was read from, if it was. Replay commands name it for a board of many holes.
+  std::string board_file{};
+};
+
+/// The knight on 1x1 to 25x25, from every cell, for 0 to 100 steps: 558,025 cases.
+[[nodiscard]] Grid classic_grid();
+
+/// A grid of that one case.
+[[nodiscard]] Grid grid_of(const Problem& problem);
+
+/// Throws std::invalid_argument if there are none, more than kMaxCases, or a start is not an open
+/// cell of every board.
+[[nodiscard]] std::uint64_t count_cases(const Grid& grid);
+
+}  // namespace knightwalk

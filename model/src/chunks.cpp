@@ -1,0 +1,84 @@
+#include "model/src/chunks.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace knightwalk {
+namespace {
+
+std::uint64_t most_starts(const Grid& grid, Chunks::Limits limits) {
+  return std::clamp<std::uint64_t>(limits.cases / grid.steps.size(), 1, limits.starts);
+}
+
+Batches batches_in(std::span<const Grid> grids, Chunks::Limits limits) {
+  return [grids, limits, board = std::size_t{0},
+          first = std::uint64_t{0}]() mutable -> std::optional<Batch> {
+    if (grids.empty()) return std::nullopt;
+    const Grid& grid = grids.front();
+    const StartList starts(grid.boards[board], grid.starts);
+    Batch batch{grid.boards[board], grid.moves, starts.part(first, most_starts(grid, limits)),
+                grid.steps};
+    first = (first + batch.starts.size()) % starts.size();
+    if (first == 0) board = (board + 1) % grid.boards.size();
+    if (first == 0 && board == 0) grids = grids.subspan(1);
+    return batch;
+  };
+}
+
+}  // namespace
+
+Batches batches_of(const Cases& cases, Chunks::Limits limits) {
+  return batches_in(cases.grids(), limits);
+}
+
+Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
+    : grid_(&grid), limits_(limits), seconds_(std::move(seconds)) {
+  std::ignore = count_cases(grid);
+  for (const Board& board : grid.boards) {
+    const StartList starts(board, grid.starts);
+    // The middle of a board has the widest reach and the longest walks.
+    const std::uint64_t taken = std::min(starts.size(), most_starts(grid, limits));
+    const Batch middle{board, grid.moves, starts.part((starts.size() - taken) / 2, taken),
+                       grid.steps};
+    total_seconds_ +=
+        seconds_(middle) * static_cast<double>(starts.size()) / static_cast<double>(taken);
+  }
+}
+
+void Chunks::for_each(const Visit& visit, const Progress& progress) const {
+  std::vector<Batch> chunk;
+  std::uint64_t held = 0;
+  Stages stages(progress, total_seconds_);
+  const auto hand_over = [&] {
+    visit(chunk, stages.next(sum_over_batches(chunk, seconds_)));
+    chunk.clear();
+    held = 0;
+  };
+  const Batches batches = batches_in({grid_, 1}, limits_);
+  while (std::optional<Batch> batch = batches()) {
+    if (held + batch->starts.size() > most_starts(*grid_, limits_)) hand_over();
+    held += batch->starts.size();
+    chunk.push_back(std::move(*batch));
+  }
+  hand_over();
+}
+
+double sum_over_starts(const Batch& batch, const std::function<double(const Problem&)>& seconds) {
+  constexpr std::size_t kSamples = 37;  // A prime, so that they rarely all fall in one column.
+  const std::size_t starts = batch.starts.size();
+  const std::size_t samples = std::min(starts, kSamples);
+  double sum = 0;
+  for (std::size_t sample = 0; sample < samples; ++sample) {
+    sum += seconds(batch.problem(sample * starts / samples, batch.steps.size() - 1));
+  }
+  return sum / static_cast<double>(samples) * static_cast<double>(starts);
+}
+
+double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& seconds) {
+  double sum = 0;
+  for (const Batch& batch : chunk) sum += seconds(batch);
+  return sum;
+}
+
+}  // namespace knightwalk

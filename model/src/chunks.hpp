@@ -1,0 +1,52 @@
+/// Cuts a grid into chunks that are small enough to hold, and large enough to keep threads busy.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "knightwalk/base/progress.hpp"
+#include "knightwalk/model/cases.hpp"
+
+namespace knightwalk {
+
+class Chunks {
+ public:
+  using Seconds = std::function<double(const Batch&)>;
+  using Visit = std::function<void(std::span<const Batch>, const Progress&)>;
+
+  /// A chunk holds one start's whole curve, whatever the limits.
+  struct Limits {
+    std::uint64_t cases = 1U << 19U;
+    std::uint64_t starts = 1U << 14U;
+  };
+
+  /// Checks the grid, and puts a batch of each board to `seconds`, which may refuse it.
+  Chunks(const Grid& grid, Limits limits, Seconds seconds);
+
+  /// The estimate for the whole grid.
+  [[nodiscard]] double seconds() const { return total_seconds_; }
+
+  void for_each(const Visit& visit, const Progress& progress) const;
+
+ private:
+  const Grid* grid_;
+  Limits limits_;
+  Seconds seconds_;
+  double total_seconds_ = 0;
+};
+
+/// Gives each batch in turn, and then nothing. A copy goes on by itself.
+using Batches = std::function<std::optional<Batch>()>;
+
+/// The batches that Chunks with these limits hand over, grid by grid. `cases` must outlive it.
+[[nodiscard]] Batches batches_of(const Cases& cases, Chunks::Limits limits);
+
+/// The sum of `seconds` over the batch's starts at its last step, judged by a few of them.
+[[nodiscard]] double sum_over_starts(const Batch& batch,
+                                     const std::function<double(const Problem&)>& seconds);
+
+[[nodiscard]] double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& seconds);
+
+}  // namespace knightwalk

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
+
+namespace knightwalk {
+
+/// Throws BadInput if `listed` step counts are too many for one run.
+inline void require_listable(std::int64_t listed) {
+  if (listed >= 1 && listed <= kMaxListedSteps) return;
+  throw BadInput(fmt::format("one run reports 1 to {} step counts, not {}; list {}",
+                             grouped(kMaxListedSteps), grouped(std::max<std::int64_t>(listed, 0)),
+                             listed < 1 ? "at least one" : "fewer"));
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,29 @@
+/// Numbers for people: no more digits than the evidence supports, and never rounded to flatter it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "knightwalk/base/probability.hpp"
+
+namespace knightwalk {
+
+struct RoundedEstimate {
+  std::string estimate;
+  std::string low;
+  std::string high;
+};
+
+/// To the second digit of the interval's half-width. The ends are rounded outwards.
+[[nodiscard]] RoundedEstimate rounded(Probability estimate, Probability low, Probability high);
+
+/// A relative error, rounded up to two digits: "4.2%", "1.3e-05" or "310".
+[[nodiscard]] std::string error_text(Probability error);
+
+/// "95%", "99.9%".
+[[nodiscard]] std::string percent_text(double share);
+
+/// As it is typed after --walks: "5e7", or "1234567".
+[[nodiscard]] std::string walks_text(std::uint64_t walks);
+
+}  // namespace knightwalk

@@ -1,7 +1,0 @@
-#include "knightwalk/report/version.hpp"
-
-namespace knightwalk {
-
-std::string_view version() { return KNIGHTWALK_VERSION; }
-
-}  // namespace knightwalk

@@ -1,0 +1,31 @@
+/// What runs of splitting came to.
+#pragma once
+
+#include <cstdint>
+
+#include "knightwalk/base/probability.hpp"
+
+namespace knightwalk {
+
+/// The mean and spread of independent estimates, however small they are. The last bits depend on
+/// the order in which they are added.
+class Replicates {
+ public:
+  void add(Probability estimate);
+
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] Probability mean() const { return unit_ * mean_; }
+  /// The standard error over the mean. It takes two estimates, and a mean above 0.
+  [[nodiscard]] double relative_standard_error() const;
+
+  friend bool operator==(const Replicates&, const Replicates&) = default;
+
+ private:
+  std::uint64_t count_ = 0;
+  /// Welford's running sums, as multiples of this.
+  Probability unit_;
+  double mean_ = 0;
+  double squares_ = 0;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,52 @@
+/// Keeping work between runs. It needs a file system with flock, and refuses a run that is limited
+/// by EstimateOptions::seconds.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/store/run.hpp"
+
+namespace knightwalk {
+
+class Ledger;
+
+/// The finished work of one run. docs/long-runs.md gives the format.
+///
+/// All of these throw BadInput, and leave every file unchanged, for a store that is
+/// damaged, of a newer format or of another run.
+class RunStore {
+ public:
+  /// Opens or makes the file, for this process alone to add to. The run may differ from an earlier
+  /// one in its budget, levels and solver, but not in its problem, seed or methods.
+  RunStore(const std::filesystem::path& path, const Run& run);
+
+  /// Reads the stores of one run as if they were one, and adds to none.
+  explicit RunStore(std::span<const std::filesystem::path> paths);
+
+  /// Adds to `into` the work that it lacks. It is made if need be.
+  static void merge(std::span<const std::filesystem::path> paths,
+                    const std::filesystem::path& into);
+
+  /// Nothing if there is no store there yet.
+  [[nodiscard]] static std::optional<std::uint64_t> seed_in(const std::filesystem::path& path);
+
+  /// The run as it was last begun, on this machine. An outside solver answers only from the store.
+  [[nodiscard]] Run run(const Machine& machine = {}) const;
+
+  /// The shards, such as "2/3", that have not finished.
+  [[nodiscard]] std::vector<std::string> unfinished_shards() const;
+
+ private:
+  friend class Coordinator;
+
+  std::shared_ptr<Ledger> ledger_;
+};
+
+}  // namespace knightwalk

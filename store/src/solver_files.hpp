@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "knightwalk/subjects/solver.hpp"
+
+namespace knightwalk {
+
+/// Of the sizes and times of the files that the solver's arguments name, or that a shell would find
+/// by them.
+[[nodiscard]] std::string files_fingerprint(const Solver& solver);
+
+}  // namespace knightwalk

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json.hpp>
+#include "base/src/descriptor.hpp"
+#include "base/src/stopwatch.hpp"
+
+namespace knightwalk {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kStoreVersion = 1;
+/// The first field of the first line, which holds the version.
+inline constexpr auto kStoreMark = "knightwalk_store";
+
+/// JSON Lines with a checksum on each, which only ever grow.
+class StoreFile {
+ public:
+  struct Place {
+    std::uint64_t offset;
+    std::size_t size;
+    std::uint64_t line;
+  };
+
+  /// To write, it makes the file if need be, and locks it. Throws std::invalid_argument.
+  StoreFile(const std::filesystem::path& path, bool to_write);
+
+  /// Hands over each whole line without its checksum, while `take` returns true. A torn last line
+  /// is skipped. Throws std::invalid_argument, naming the line, for any that is damaged.
+  void read(const std::function<bool(Json&, Place)>& take);
+  [[nodiscard]] Json at(Place place) const;
+
+  /// The line survives this process at once, and a power cut after the next sync, of which there
+  /// is one every few seconds. Both throw std::runtime_error.
+  Place append(const Json& object);
+  void sync();
+
+  [[nodiscard]] bool is_empty() const { return lines_ == 0; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  [[nodiscard]] Json checked(std::string_view line, std::uint64_t number) const;
+  [[noreturn]] void fail_to_write() const;
+
+  /// In quotes.
+  std::string name_;
+  std::filesystem::path folder_;
+  Descriptor descriptor_;
+  /// Of the whole lines.
+  std::uint64_t size_ = 0;
+  std::uint64_t lines_ = 0;
+  bool has_written_ = false;
+  Stopwatch since_sync_;
+};
+
+}  // namespace knightwalk

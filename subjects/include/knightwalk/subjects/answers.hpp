@@ -1,0 +1,53 @@
+/// Files of answers, as people save them, and knightwalk's own CSV and JSON.
+///
+/// A file may have kMaxAnswerBytes, in lines of kMaxLineBytes. Its answers are held in memory.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/subjects/solver.hpp"
+
+namespace knightwalk {
+
+/// What a file leaves unsaid.
+struct AnswerContext {
+  /// For rows that name no piece.
+  Moves moves{};
+  /// For rows that give no size, or this size, or its fingerprint.
+  std::optional<Board> board{};
+  /// Where that board was read from, for replay commands.
+  std::string board_file{};
+};
+
+/// Immutable and cheap to copy.
+class AnswerFile {
+ public:
+  struct Contents;
+
+  /// These throw BadInput, naming the line, for anything unreadable or ambiguous, and
+  /// for a file without cases. An answer that is no number is not an error, but a wrong answer.
+  explicit AnswerFile(const std::filesystem::path& path, const AnswerContext& context = {});
+  AnswerFile(std::streambuf& bytes, const std::string& name, const AnswerContext& context = {});
+
+  /// The cases that it answers. Throws if a board's holes are known only by their fingerprint, or
+  /// if the context fits no row.
+  [[nodiscard]] Cases cases() const;
+
+  /// How many different cases it answers.
+  [[nodiscard]] std::uint64_t count() const;
+  /// For the user: which lines with numbers were read as titles or comments.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+  /// It refuses a run with a case that the file lacks.
+  [[nodiscard]] Solver solver() const;
+
+ private:
+  std::shared_ptr<const Contents> contents_;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,32 @@
+/// A program in any language, as a solver.
+///
+/// It needs a POSIX shell. No placeholder tells of blocked cells, and a line of output may have
+/// kMaxLineBytes.
+#pragma once
+
+#include <string>
+
+#include "knightwalk/subjects/solver.hpp"
+
+namespace knightwalk {
+
+struct OutsideOptions {
+  /// The line that it reads. It may hold {n}, {rows}, {cols}, {k}, {row}, {col}, {start}, {moves}
+  /// and {offsets}.
+  std::string ask = "{n} {k} {row} {col}";
+  /// The longest wait for the next answer, in seconds.
+  double timeout = 10;
+};
+
+/// Runs `command` in a shell, writes one case a line to it, smallest first, and reads one answer a
+/// line. It may buffer its answers, or read all its input first. If the command itself holds
+/// placeholders, it is started once for each case.
+///
+/// Asking it throws SolverError if it crashes, hangs or stops answering. Its process group never
+/// outlives the run, or this process.
+[[nodiscard]] Solver outside_solver(const std::string& command, const OutsideOptions& options = {});
+
+/// Whether such a program can be told of a rectangle.
+[[nodiscard]] bool takes_rectangles(const std::string& command, const OutsideOptions& options);
+
+}  // namespace knightwalk

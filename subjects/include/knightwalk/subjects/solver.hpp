@@ -1,0 +1,102 @@
+/// What a check or a validation puts on trial.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "knightwalk/exact/solve.hpp"
+#include "knightwalk/model/cases.hpp"
+#include "knightwalk/subjects/solver_error.hpp"
+
+namespace knightwalk {
+
+/// What a solver had to say besides numbers.
+struct SolverNotes {
+  /// The end of an outside program's standard error.
+  std::string errors;
+  /// The first few answers that were no numbers, and so stand as NaN.
+  std::vector<std::pair<Problem, std::string>> words;
+  /// Whether a program kept its answers back for so long that it was run on groups of cases.
+  bool ran_in_groups = false;
+  /// Whether it printed more lines than it was asked cases.
+  bool printed_more = false;
+  /// How it ended after its last answer, unless that was with status 0.
+  std::string bad_ending;
+
+  /// Internal, like the next.
+  void add_word(const Problem& problem, std::string_view word);
+  /// The word, in quotes, or else the number.
+  [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;
+};
+
+/// Anything that answers cases: a built-in method, a lambda, an outside program, a file of answers
+/// or a planted bug. A run calls it on one thread only. Copies share their notes, so an outside
+/// solver serves one run at a time.
+class Solver {
+ public:
+  using Answers = std::vector<Curve<Probability>>;
+  using BatchFunction = std::function<Answers(const Batch&, const Progress&)>;
+  /// Gives each batch of a run in turn, and then nothing. A copy goes on by itself.
+  using Upcoming = std::function<std::optional<Batch>()>;
+
+  /// For a solver that keeps something during a run, such as a process or a memo.
+  struct Stateful {
+    /// Begins a run, whose function will be asked just these batches, in this order.
+    std::function<BatchFunction(Upcoming)> begin;
+    /// Called before each check or validation. Throws std::invalid_argument for cases that it
+    /// cannot be asked. May be empty.
+    std::function<void(const Cases&)> admit{};
+    std::shared_ptr<SolverNotes> notes{};
+  };
+
+  Solver(ExactMethod method = ExactMethod::automatic,  // NOLINT(*-explicit-*)
+         const Machine& machine = {});
+
+  /// From a function that answers one Problem, with a double or a Probability.
+  template <class Function>
+  requires std::is_invocable_r_v<Probability, Function&, const Problem&> Solver(
+      Function answer)  // NOLINT(*-explicit-*)
+      : Solver("the solver", one_by_one(std::move(answer))) {}
+
+  /// From a function of (n, k, row, col), for the knight on square boards.
+  template <class Function>
+  requires std::is_invocable_r_v<Probability, Function&, int, int, int, int> Solver(
+      Function answer)  // NOLINT(*-explicit-*)
+      : Solver("the solver", on_squares(std::move(answer))) {}
+
+  /// `name` is the subject of a sentence. `arguments` choose this solver on the command line. Each
+  /// run works on its own copy of `answer`.
+  Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments = {});
+  Solver(std::string name, Stateful stateful, std::vector<std::string> arguments = {});
+
+  /// Throws std::invalid_argument if it cannot be asked these.
+  void admit(const Cases& cases) const;
+  /// Begins a run. Its function gives one curve for each start, or throws std::invalid_argument if
+  /// the solver gave another shape.
+  [[nodiscard]] BatchFunction begin(Upcoming upcoming) const;
+  /// A run of this batch alone.
+  [[nodiscard]] Answers operator()(const Batch& batch, const Progress& progress = {}) const;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
+  /// Nothing unless it is built in.
+  [[nodiscard]] std::optional<ExactMethod> method() const { return method_; }
+  [[nodiscard]] const SolverNotes& notes() const { return *stateful_.notes; }
+
+ private:
+  static BatchFunction one_by_one(std::function<Probability(const Problem&)> answer);
+  static BatchFunction on_squares(std::function<Probability(int, int, int, int)> answer);
+
+  std::string name_;
+  Stateful stateful_;
+  std::vector<std::string> arguments_;
+  std::optional<ExactMethod> method_;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,156 @@
+#include <fmt/format.h>
+
+#include <fstream>
+#include <limits>
+#include <map>
+#include <set>
+#include <system_error>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "model/src/chunks.hpp"
+#include "subjects/src/answers/contents.hpp"
+
+namespace knightwalk {
+namespace {
+
+using Contents = AnswerFile::Contents;
+
+std::shared_ptr<const Contents> read_answers(const std::filesystem::path& path,
+                                             const AnswerContext& context) {
+  std::error_code cause;
+  if (const auto bytes = std::filesystem::file_size(path, cause);
+      !cause && bytes > kMaxAnswerBytes) {
+    throw BadInput(fmt::format("{} is larger than 1 GB; split it", in_quotes(path.string())));
+  }
+  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
+    try {
+      return std::make_shared<const Contents>(file, path.string(), context);
+    } catch (const std::ios::failure& failure) {
+      cause = failure.code();
+    }
+  } else {
+    cause.assign(errno, std::generic_category());
+  }
+  throw BadInput(fmt::format("cannot read the answers file {} ({}); check the path",
+                             in_quotes(path.string()), cause.message()));
+}
+
+/// One grid of all the sheet's starts and steps, which one pass answers; or, if most of that would
+/// be empty, one for each start.
+void add_grids(const Contents::Sheet& sheet, const std::string& board_file,
+               std::vector<Grid>& grids) {
+  std::map<Start, std::vector<std::int64_t>> steps_of;
+  std::set<std::int64_t> all_steps;
+  for (const Contents::Entry& entry : sheet.entries) {
+    steps_of[entry.start].push_back(entry.steps);
+    all_steps.insert(entry.steps);
+  }
+  const std::size_t whole = steps_of.size() * all_steps.size();
+  if (whole <= std::min<std::size_t>(4 * sheet.entries.size() + 100'000, kMaxCases)) {
+    grids.push_back(
+        {{sheet.board}, sheet.moves, {}, Steps({all_steps.begin(), all_steps.end()}), board_file});
+    for (const auto& entry : steps_of) grids.back().starts.emplace_back(entry.first);
+    return;
+  }
+  for (const auto& entry : steps_of) {
+    grids.push_back({{sheet.board}, sheet.moves, {entry.first}, Steps(entry.second), board_file});
+  }
+}
+
+template <class Visit>
+void look_up_each(const Contents& contents, const Batch& batch, Visit visit) {
+  const Contents::Sheet* const sheet = contents.sheet_of(batch.board, batch.moves);
+  for (std::size_t start = 0; start < batch.starts.size(); ++start) {
+    for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+      visit(start, step, Contents::find(sheet, batch.starts[start], batch.steps[step]));
+    }
+  }
+}
+
+/// A replay gives its own case's board and piece, which must not become those of the other rows.
+std::vector<std::string> arguments_for(const Contents& contents) {
+  std::vector<std::string> arguments{"--answers", contents.name};
+  const AnswerContext& context = contents.context;
+  if (contents.sizes.is_given && contents.sizes.is_implied && context.board)
+    arguments.insert(arguments.end(), {"--default-board", to_string(*context.board)});
+  if (contents.pieces.is_given && contents.pieces.is_implied)
+    arguments.push_back("--default-moves=" + to_string(context.moves));
+  return arguments;
+}
+
+}  // namespace
+
+AnswerFile::AnswerFile(const std::filesystem::path& path, const AnswerContext& context)
+    : contents_(read_answers(path, context)) {}
+
+AnswerFile::AnswerFile(std::streambuf& bytes, const std::string& name, const AnswerContext& context)
+    : contents_(std::make_shared<const Contents>(bytes, name, context)) {}
+
+Cases AnswerFile::cases() const {
+  const AnswerContext& context = contents_->context;
+  const auto fits_context = [&](const auto& entry) {
+    return (!context.board || entry.second.board == *context.board) &&
+           (context.moves.is_knight() || entry.second.moves == context.moves);
+  };
+  if (std::none_of(contents_->sheets.begin(), contents_->sheets.end(), fits_context)) {
+    throw BadInput(fmt::format(
+        "no row of {} is for the board and piece that are given; leave them out, or check the file",
+        in_quotes(contents_->name)));
+  }
+  std::vector<Grid> grids;
+  for (const auto& entry : contents_->sheets) {
+    const Contents::Sheet& sheet = entry.second;
+    if (std::get<2>(entry.first) != sheet.board.blocked_fingerprint()) {
+      contents_->refuse(sheet.entries.front().line,
+                        "it is for a board with holes that are not given here; name its drawing "
+                        "with --board-file");
+    }
+    add_grids(sheet, contents_->context.board_file, grids);
+  }
+  const auto is_answered = [contents = contents_](const Problem& problem) {
+    return Contents::find(contents->sheet_of(problem.board, problem.moves), problem.start,
+                          problem.steps) != nullptr;
+  };
+  return {std::move(grids), is_answered, count()};
+}
+
+std::uint64_t AnswerFile::count() const {
+  std::uint64_t count = 0;
+  for (const auto& entry : contents_->sheets) count += entry.second.entries.size();
+  return count;
+}
+
+const std::vector<std::string>& AnswerFile::warnings() const { return contents_->warnings; }
+
+Solver AnswerFile::solver() const {
+  const auto answer = [contents = contents_](const Batch& batch, const Progress& /*progress*/) {
+    Solver::Answers answers(batch.starts.size(), {batch.steps});
+    look_up_each(*contents, batch,
+                 [&](std::size_t start, std::size_t step, const Contents::Entry* entry) {
+                   answers[start].values[step] =
+                       entry != nullptr ? entry->answer : std::numeric_limits<double>::quiet_NaN();
+                 });
+    return answers;
+  };
+  const auto admit = [contents = contents_](const Cases& cases) {
+    const Solver::Upcoming batches = batches_of(cases, {});
+    while (const std::optional<Batch> batch = batches()) {
+      look_up_each(*contents, *batch,
+                   [&](std::size_t start, std::size_t step, const Contents::Entry* entry) {
+                     if (entry != nullptr || !cases.includes(batch->problem(start, step))) return;
+                     throw BadInput(fmt::format(
+                         "{} has no answer for the {}; add it, or name no problem, to judge the "
+                         "rows that it has",
+                         in_quotes(contents->name), to_string(batch->problem(start, step))));
+                   });
+    }
+  };
+  const auto begin = [answer](const Solver::Upcoming& /*upcoming*/) {
+    return Solver::BatchFunction(answer);
+  };
+  return {"the file " + in_quotes(contents_->name),
+          Solver::Stateful{begin, admit, contents_->notes}, arguments_for(*contents_)};
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,106 @@
+#include "subjects/src/answers/columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/named.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// Each list begins and ends with a space.
+constexpr std::array<Named<Role>, 13> kRoleNames{
+    {{" n size side board boardsize ", Role::size},
+     {" m ", Role::second_side},
+     {" rows nrows numrows height ", Role::rows},
+     {" cols ncols numcols columns width ", Role::cols},
+     {" k steps ", Role::steps},
+     {" row r startrow ", Role::row},
+     {" col column c startcol startcolumn ", Role::col},
+     {" x ", Role::x},
+     {" y ", Role::y},
+     {" start ", Role::start},
+     {" moves piece ", Role::moves},
+     {" blocked ", Role::blocked},
+     {" probability p prob answer expected result exact got actual output ", Role::answer}}};
+
+/// By its letters and digits alone, up to any bracket: "Start_Row (from 0)" is "startrow".
+std::optional<Role> role_named(std::string_view name) {
+  std::string key = folded(name.substr(0, name.find_first_of("([")));
+  std::erase_if(key, [](char letter) {
+    return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9');
+  });
+  key.insert(0, 1, ' ').push_back(' ');
+  for (const auto& entry : kRoleNames) {
+    if (entry.name.find(key) != std::string_view::npos) return entry.value;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Columns Columns::unnamed() {
+  Columns columns;
+  columns.roles_ = {Role::size, Role::steps, Role::row, Role::col, Role::answer};
+  return columns;
+}
+
+std::optional<Columns> Columns::named(const std::vector<std::string>& names) {
+  Columns columns;
+  auto& roles = columns.roles_;
+  for (const std::string& name : names) roles.push_back(role_named(name));
+  const auto has = [&](Role role) {
+    return std::find(roles.begin(), roles.end(), role) != roles.end();
+  };
+  if (!has(Role::size))
+    std::replace(roles.begin(), roles.end(), std::optional(Role::second_side),
+                 std::optional<Role>());
+  columns.second_side_is_first_ = std::find(roles.begin(), roles.end(), Role::second_side) <
+                                  std::find(roles.begin(), roles.end(), Role::size);
+  // Beside the steps, "moves" is the piece.
+  if (!has(Role::steps)) std::replace(roles.begin(), roles.end(), Role::moves, Role::steps);
+  const bool has_start =
+      has(Role::start) || (has(Role::row) && has(Role::col)) || (has(Role::x) && has(Role::y));
+  if (!has(Role::steps) || !has_start || !has(Role::answer)) return std::nullopt;
+
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    const auto first =
+        static_cast<std::size_t>(std::find(roles.begin(), roles.end(), roles[i]) - roles.begin());
+    if (roles[i] && first < i) {
+      throw BadInput(fmt::format("the columns {} and {} mean the same; rename or remove one",
+                                 in_quotes(names[first]), in_quotes(names[i])));
+    }
+    if (roles[i] == Role::answer) columns.in_percent_ = names[i].find('%') != std::string::npos;
+  }
+  return columns;
+}
+
+bool Columns::is_name(const std::string& text) { return role_named(text).has_value(); }
+
+void Columns::fill(Record& record, const std::vector<std::string>& fields) const {
+  record[Role::second_side].clear();
+  for (std::size_t i = 0; i < std::max(roles_.size(), fields.size()); ++i) {
+    const bool is_stray = i >= roles_.size() && !fields[i].empty();
+    const bool is_missing = i >= fields.size() && roles_[i] && roles_[i] != Role::blocked &&
+                            roles_[i] != Role::second_side;
+    if (is_stray || is_missing) {
+      throw BadInput(fmt::format(
+          "it has {} where {} are expected; {}", counted(fields.size(), "field"), roles_.size(),
+          is_stray ? "quote a value that holds the separator, or name the columns in a header"
+                   : "complete or remove it"));
+    }
+    if (i < roles_.size() && roles_[i]) record[*roles_[i]] = i < fields.size() ? fields[i] : "";
+  }
+  // A column m that holds words is something else, such as a method.
+  if (std::string& side = record[Role::second_side]; side.find_first_of("0123456789") == 0) {
+    std::string& size = record[Role::size];
+    if (second_side_is_first_) size.swap(side);
+    size += 'x' + side;
+  }
+  std::string& answer = record[Role::answer];
+  if (in_percent_ && !answer.empty() && !answer.ends_with('%')) answer += '%';
+}
+
+}  // namespace knightwalk

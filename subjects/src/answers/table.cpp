@@ -1,0 +1,199 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "subjects/src/answers/case_like.hpp"
+#include "subjects/src/answers/formats.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// In the order in which they are tried. A space stands for any run of spaces and tabs.
+constexpr std::string_view kSeparators = "\t;,| ";
+constexpr std::string_view kSpaces = " \t";
+
+/// Reads from after an opening quote to after the closing one. False if there is none.
+bool read_quoted(std::string_view line, std::size_t& at, std::string& field) {
+  while (at < line.size()) {
+    const char letter = line[at++];
+    if (letter == '"' && !line.substr(at).starts_with('"')) return true;
+    if (letter == '"') ++at;
+    field += letter;
+  }
+  return false;
+}
+
+/// Without the spaces around it, or Markdown's marks for code and emphasis.
+void trim(std::string& field) {
+  constexpr std::string_view kPadding = " \t`*";
+  const std::size_t first = field.find_first_not_of(kPadding);
+  if (first == std::string::npos && field.find('*') != std::string::npos)
+    return;  // Fortran's overflow.
+  field.erase(field.find_last_not_of(kPadding) + 1).erase(0, first);
+}
+
+/// False if the line ends inside quotes.
+bool split_fields(std::string_view line, char separator, std::vector<std::string>& fields) {
+  const std::string_view ends = separator == ' ' ? kSpaces : std::string_view(&separator, 1);
+  fields.clear();
+  for (std::size_t at = 0; at <= line.size();) {
+    at = std::min(line.find_first_not_of(separator == '\t' ? " " : kSpaces, at), line.size());
+    if (separator == ' ' && at == line.size()) break;
+    std::string& field = fields.emplace_back();
+    if (at < line.size() && line[at] == '"' && !read_quoted(line, ++at, field)) return false;
+    const std::size_t end = std::min(line.find_first_of(ends, at), line.size());
+    field += line.substr(at, end - at);
+    trim(field);
+    at = end + 1;
+  }
+  return true;
+}
+
+bool is_blank(std::string_view line) {
+  return line.find_first_not_of(" \t,;|\"-:=+") == std::string_view::npos;
+}
+
+bool is_comment(std::string_view line) {
+  line.remove_prefix(line.find_first_not_of(" \t\""));
+  // A spreadsheet's error in the first column must not make its row vanish.
+  for (const std::string_view error :
+       {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"}) {
+    if (line.starts_with(error)) return false;
+  }
+  return line.starts_with('#') || line.starts_with("//");
+}
+
+/// "(3, 2, 0, 0, 0.0625)," and "| 3 | 2 | 0 | 0 | 0.0625 |" without what encloses them.
+std::string_view unwrapped(std::string_view line) {
+  const std::size_t first = line.find_first_not_of(kSpaces);
+  const std::size_t last = line.find_last_not_of(" \t,;");
+  for (const std::string_view pair : {"()", "[]", "{}", "||"}) {
+    if (first < last && last != std::string_view::npos && line[first] == pair[0] &&
+        line[last] == pair[1])
+      return line.substr(first + 1, last - first - 1);
+  }
+  return line;
+}
+
+bool begins_with_a_digit(const std::string& field) {
+  return field.find_first_of("0123456789") <= 1;
+}
+
+class TableReader {
+ public:
+  TableReader(LineReader& lines, const RecordSink& sink) : lines_(&lines), sink_(&sink) {}
+
+  void read() {
+    while (lines_->next(line_)) {
+      if (is_blank(line_) || (!has_begun_ && takes_header()) || skips_comment()) continue;
+      if (!has_begun_ && skips_title()) continue;
+      has_begun_ = true;
+      header_ ? split_under_header() : split_without_header();
+      try {
+        (header_ ? *header_ : unnamed_).fill(record_, fields_);
+        sink_->take(record_);
+      } catch (const std::invalid_argument&) {
+        // Files that were joined have a header in the middle.
+        if (!takes_header()) throw;
+      }
+    }
+  }
+
+ private:
+  /// Returns whether the whole line is a comment, and otherwise cuts off any at its end.
+  bool skips_comment() {
+    if (is_comment(line_)) {
+      if (header_ && header_->ignores_the_first() && line_.find("# ") == std::string::npos &&
+          split_fields(line_, separator_, fields_) && fields_.size() == header_->size()) {
+        throw BadInput("it may be a comment or a case; remove the '#', or put a space after it");
+      }
+      if (could_be_a_case(line_)) sink_->pass_over("a comment");
+      return true;
+    }
+    const std::size_t at = std::min(line_.find(" # "), line_.find(" // "));
+    std::string signs_of_a_field = "\"";
+    if (header_ && separator_ != ' ') signs_of_a_field += separator_;
+    if (at != std::string::npos && line_.find_first_of(signs_of_a_field, at) == std::string::npos)
+      line_.resize(at);
+    return false;
+  }
+
+  bool takes_header() {
+    for (const char separator : kSeparators) {
+      if (!split_fields(line_, separator, fields_) || fields_.empty()) continue;
+      if (separator == ' ' && fields_.front() == "#") fields_.erase(fields_.begin());
+      if (const auto columns = Columns::named(fields_)) {
+        header_ = columns;
+        has_begun_ = true;
+        separator_ = separator;
+        record_ = {};
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// What comes before a table is a title, unless it could be a case.
+  bool skips_title() {
+    if (could_be_a_case(line_)) {
+      if (!follows_unknown_header_) return false;
+      throw BadInput(
+          "the line above it does not name its columns in a way that is known; use n, k, row, "
+          "col and probability");
+    }
+    follows_unknown_header_ =
+        std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
+          split_fields(line_, separator, fields_);
+          return std::count_if(fields_.begin(), fields_.end(), Columns::is_name) >=
+                 (separator == ' ' ? 3 : 2);
+        });
+    if (line_.find_first_of("0123456789") != std::string::npos) sink_->pass_over("a title");
+    return true;
+  }
+
+  /// Each row finds its own separator, so that the first does not decide for the others.
+  void split_without_header() {
+    const std::string_view row = unwrapped(line_);
+    char best = ' ';
+    std::ptrdiff_t most_numbers = 0;
+    for (const char separator : kSeparators) {
+      if (row.find(separator) == std::string_view::npos || !split_fields(row, separator, fields_))
+        continue;
+      const auto numbers = std::count_if(fields_.begin(), fields_.end(), begins_with_a_digit);
+      if (numbers >= 4) return;
+      if (numbers > most_numbers) best = separator;
+      most_numbers = std::max(most_numbers, numbers);
+    }
+    split_fields(row, best, fields_);
+  }
+
+  /// A quoted field may go on over several lines.
+  void split_under_header() {
+    for (std::string more; !split_fields(line_, separator_, fields_);
+         line_.append(" ").append(more)) {
+      const bool goes_on = line_.size() <= kMaxLineBytes && lines_->next(more);
+      // Two stray quotes would otherwise swallow the rows between them.
+      if (!goes_on || (could_be_a_case(line_) && could_be_a_case(more))) {
+        throw BadInput("a quote that was opened before this is never closed; close it");
+      }
+    }
+  }
+
+  LineReader* lines_;
+  const RecordSink* sink_;
+  Columns unnamed_ = Columns::unnamed();
+  std::optional<Columns> header_;
+  char separator_ = ',';
+  bool has_begun_ = false;
+  bool follows_unknown_header_ = false;
+  std::string line_;
+  std::vector<std::string> fields_;
+  Record record_;
+};
+
+}  // namespace
+
+void read_table(LineReader& lines, const RecordSink& sink) { TableReader(lines, sink).read(); }
+
+}  // namespace knightwalk

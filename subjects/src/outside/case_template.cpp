@@ -1,0 +1,153 @@
+#include "subjects/src/outside/case_template.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/named.hpp"
+
+namespace knightwalk {
+namespace {
+
+using Part = CaseTemplate::Part;
+
+constexpr std::array<Named<Part>, 9> kParts{{{"{n}", Part::n},
+                                             {"{rows}", Part::rows},
+                                             {"{cols}", Part::cols},
+                                             {"{k}", Part::k},
+                                             {"{row}", Part::row},
+                                             {"{col}", Part::col},
+                                             {"{start}", Part::start},
+                                             {"{moves}", Part::moves},
+                                             {"{offsets}", Part::offsets}}};
+
+std::string value_of(Part part, const Problem& problem) {
+  switch (part) {
+    case Part::n:
+    case Part::rows:
+      return std::to_string(problem.board.rows());
+    case Part::cols:
+      return std::to_string(problem.board.cols());
+    case Part::k:
+      return std::to_string(problem.steps);
+    case Part::row:
+      return std::to_string(problem.start.cell().row);
+    case Part::col:
+      return std::to_string(problem.start.cell().col);
+    case Part::start:
+      return to_string(problem.start);
+    case Part::moves:
+      return to_string(problem.moves);
+    case Part::offsets:
+      return offsets_text(problem.moves);
+    default:
+      return {};
+  }
+}
+
+/// What differs between some two cases.
+struct Variety {
+  bool rows = false;
+  bool cols = false;
+  bool steps = false;
+  bool start_row = false;
+  bool start_col = false;
+  bool any_uniform = false;
+  bool any_cell = false;
+
+  explicit Variety(const Cases& cases) {
+    const Grid& first = cases.grids().front();
+    std::optional<Cell> first_cell;
+    for (const Grid& grid : cases.grids()) {
+      steps |= grid.steps.size() > 1 || grid.steps != first.steps;
+      for (const Board& board : grid.boards) {
+        rows |= board.rows() != first.boards.front().rows();
+        cols |= board.cols() != first.boards.front().cols();
+        // Enough of them to leave the first row, and the last, which may be uniform.
+        const StartList starts(board, grid.starts);
+        for (const Start start : starts.part(0, board.cols() + 1)) add(start, first_cell);
+        add(starts.part(starts.size() - 1, 1).front(), first_cell);
+      }
+    }
+  }
+
+  void add(Start start, std::optional<Cell>& first_cell) {
+    (start.is_uniform() ? any_uniform : any_cell) = true;
+    if (start.is_uniform()) return;
+    if (!first_cell) first_cell = start.cell();
+    start_row |= start.cell().row != first_cell->row;
+    start_col |= start.cell().col != first_cell->col;
+  }
+};
+
+}  // namespace
+
+CaseTemplate::CaseTemplate(std::string_view text, Kind kind) : text_(text), kind_(kind) {
+  while (!text.empty()) {
+    const auto* const part = std::find_if(kParts.begin(), kParts.end(), [&](const auto& entry) {
+      return text.starts_with(entry.name);
+    });
+    // In a command, ${n} is the shell's.
+    if (part != kParts.end() && !(kind == Kind::command && pieces_.back().before.ends_with('$'))) {
+      pieces_.back().part = part->value;
+      pieces_.emplace_back();
+      text.remove_prefix(part->name.size());
+      continue;
+    }
+    const std::size_t word_end =
+        text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", 1);
+    const bool is_unknown =
+        text[0] == '{' && word_end > 1 && word_end < text.size() && text[word_end] == '}';
+    if (kind == Kind::line && (is_unknown || text[0] == '\n')) {
+      throw BadInput(fmt::format("the question {} must be one line, with only the placeholders {}",
+                                 in_quotes(text_), choices(kParts)));
+    }
+    pieces_.back().before += text[0];
+    text.remove_prefix(1);
+  }
+}
+
+bool CaseTemplate::has(Part part) const {
+  return std::any_of(pieces_.begin(), pieces_.end(),
+                     [&](const Piece& piece) { return piece.part == part; });
+}
+
+void CaseTemplate::append_to(std::string& text, const Problem& problem) const {
+  for (const Piece& piece : pieces_) {
+    text += piece.before;
+    if (piece.part == Part::none) continue;
+    text += kind_ == Kind::line ? value_of(piece.part, problem)
+                                : shell_word(value_of(piece.part, problem));
+  }
+}
+
+void CaseTemplate::require_distinct(const Cases& cases) const {
+  const auto require = [&](bool holds, std::string_view fault) {
+    if (holds) return;
+    throw BadInput(fmt::format("{} cannot tell these cases apart: {}", in_quotes(text_), fault));
+  };
+  for (std::size_t i = 1; i + 1 < pieces_.size(); ++i) {
+    require(pieces_[i].before.find_first_not_of("0123456789") != std::string::npos,
+            "its numbers run together; put a space between the placeholders");
+  }
+  const Variety varies(cases);
+  if (cases.has_rectangles()) {
+    require(!has(Part::n) && (!varies.rows || has(Part::rows)) && (!varies.cols || has(Part::cols)),
+            "a rectangle has no {n}; use --ask '{rows} {cols} {k} {row} {col}'");
+  }
+  require(!varies.rows || has(Part::n) || has(Part::rows) || has(Part::cols),
+          "the boards differ; add {n}");
+  require(!varies.steps || has(Part::k), "the steps differ; add {k}");
+  require(!varies.any_uniform ||
+              (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.any_cell)),
+          "a uniform start has no row and column; use {start} in their place");
+  require(has(Part::start) ||
+              ((!varies.start_row || has(Part::row)) && (!varies.start_col || has(Part::col))),
+          "the starts differ; add {row} and {col}");
+  require(!cases.has_several_pieces() || has(Part::moves) || has(Part::offsets),
+          "the pieces differ; add {moves}");
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+#include "base/src/descriptor.hpp"
+#include "subjects/src/outside/exit_status.hpp"
+
+namespace knightwalk {
+
+/// A shell command in a process group of its own, which is ended with this object. A watcher in the
+/// group also ends it if this process dies, by whatever signal.
+class ChildProcess {
+ public:
+  /// The end of its standard error is kept in `errors`. Throws std::system_error.
+  ChildProcess(const std::string& command, std::string& errors);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess(ChildProcess&&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ChildProcess& operator=(ChildProcess&&) = delete;
+  ~ChildProcess();
+
+  /// Waits up to `seconds` for anything to move. It writes from the front of `input`, and appends
+  /// what was printed to `output`. Returns false once the child has closed its output.
+  bool exchange(std::string& input, std::string& output, double seconds);
+
+  void close_input() { input_.reset(); }
+
+  /// Gives it a moment to end, and says how it did.
+  ExitStatus ending();
+
+ private:
+  void read_errors();
+
+  std::string* errors_text_;
+  Descriptor input_;
+  /// Held open so that writing to a child that has gone raises no SIGPIPE.
+  Descriptor child_input_;
+  Descriptor output_;
+  Descriptor errors_;
+  Descriptor lifeline_;
+  pid_t id_ = 0;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,52 @@
+#include "subjects/src/outside/solver_process.hpp"
+
+#include <utility>
+
+#include "knightwalk/base/limits.hpp"
+
+namespace knightwalk {
+
+SolverProcess::SolverProcess(const std::string& command, const CaseTemplate* question,
+                             CaseStream from, std::uint64_t cases, std::string& errors)
+    : child_(command, errors),
+      question_(question),
+      unasked_(std::move(from)),
+      left_to_ask_(question != nullptr ? cases : 0) {}
+
+void SolverProcess::refill() {
+  constexpr std::size_t kPipeBytes = 1U << 16U;
+  for (; left_to_ask_ > 0 && !unasked_.is_done() && input_.size() < kPipeBytes; --left_to_ask_) {
+    question_->append_to(input_, unasked_.current());
+    input_ += '\n';
+    unasked_.advance();
+  }
+  if (input_.empty()) child_.close_input();
+}
+
+SolverProcess::Reply SolverProcess::next(std::string& line, double seconds) {
+  // The wait is added up in slices, so that the time for which a job is suspended does not count.
+  constexpr double kSliceSeconds = 0.05;
+  double waited = 0;
+  while (true) {
+    const std::size_t first =
+        std::min(output_.find_first_not_of(" \t\r\n", consumed_), output_.size());
+    const std::size_t end = std::min(output_.find('\n', first), output_.size());
+    if (end - first > kMaxLineBytes) return Reply::endless_line;
+    // A last line needs no line break, unless a crash may have cut it short.
+    if (end < output_.size() || (first < end && !is_open_ && child_.ending().is_success())) {
+      line.assign(output_, first, end - first);
+      consumed_ = end;
+      return Reply::answer;
+    }
+    if (!is_open_) return Reply::end;
+    output_.erase(0, first);
+    consumed_ = 0;
+    if (waited >= seconds) return Reply::silence;
+    const Stopwatch slice;
+    refill();
+    is_open_ = child_.exchange(input_, output_, std::min(seconds - waited, kSliceSeconds));
+    waited += std::min(slice.seconds(), 2 * kSliceSeconds);
+  }
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/src/stopwatch.hpp"
+#include "subjects/src/outside/case_stream.hpp"
+#include "subjects/src/outside/case_template.hpp"
+#include "subjects/src/outside/child_process.hpp"
+
+namespace knightwalk {
+
+/// One process, asked a run of cases. All of them are written without waiting for any answer, and
+/// then its input is closed, so no way of buffering can deadlock.
+class SolverProcess {
+ public:
+  enum class Reply { answer, silence, end, endless_line };
+
+  /// Without a question, nothing is written.
+  SolverProcess(const std::string& command, const CaseTemplate* question, CaseStream from,
+                std::uint64_t cases, std::string& errors);
+
+  /// Waits up to `seconds` for a line that is not blank.
+  Reply next(std::string& line, double seconds);
+
+  [[nodiscard]] ExitStatus ending() { return child_.ending(); }
+  [[nodiscard]] double seconds() const { return stopwatch_.seconds(); }
+
+ private:
+  void refill();
+
+  Stopwatch stopwatch_;
+  ChildProcess child_;
+  const CaseTemplate* question_;
+  CaseStream unasked_;
+  std::uint64_t left_to_ask_;
+  std::string input_;
+  std::string output_;
+  std::size_t consumed_ = 0;
+  bool is_open_ = true;
+};
+
+}  // namespace knightwalk

@@ -1,0 +1,110 @@
+#include "knightwalk/subjects/planted.hpp"
+
+#include <stdexcept>
+#include <string>
+
+#include "base/src/resources.hpp"
+#include "knightwalk/base/errors.hpp"
+#include "subjects/src/bugs/faulty.hpp"
+
+namespace knightwalk {
+namespace {
+
+/// The table's answers, each times what `factor` says of its case and value.
+template <class Factor>
+Solver::BatchFunction scaled(Factor factor) {
+  return [factor](const Batch& batch, const Progress& progress) {
+    Solver::Answers answers = solve(batch, ExactMethod::table, progress);
+    for (std::size_t start = 0; start < answers.size(); ++start) {
+      for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+        Probability& value = answers[start].values[step];
+        value *= factor(batch.problem(start, step), value);
+      }
+    }
+    return answers;
+  };
+}
+
+Solver::BatchFunction rare_case_times(double factor) {
+  return scaled([factor](const Problem& problem, Probability /*value*/) {
+    return problem == Problem{.steps = 100} ? factor : 1;
+  });
+}
+
+Solver::BatchFunction function_of(Bug bug) {
+  const auto bound = [bug](auto solve_wrongly) {
+    return [=](const Batch& batch, const Progress& progress) {
+      return solve_wrongly(batch, bug, progress);
+    };
+  };
+  switch (bug) {
+    case Bug::missing_move:
+    case Bug::doubled_move:
+    case Bug::edge_off_by_one:
+    case Bug::swapped_axes:
+    case Bug::extra_step:
+      return bound(solve_misread);
+    case Bug::redrawn_moves:
+    case Bug::ended_paths:
+    case Bug::overflow_32:
+    case Bug::overflow_64:
+    case Bug::short_table:
+    case Bug::single_precision:
+    case Bug::tiny_cut:
+      return bound(solve_by_faulty_table);
+    case Bug::memo_without_steps:
+    case Bug::joined_digits:
+    case Bug::stale_memo:
+      return faulty_memo(bug);
+    case Bug::rare_case_doubled:
+      return rare_case_times(2);
+    case Bug::rare_case_off:
+      return rare_case_times(1.001);
+    case Bug::slight_bias:
+      return scaled(
+          [](const Problem& /*problem*/, Probability value) { return value < 1.0 ? 1 - 1e-5 : 1; });
+  }
+  throw std::logic_error("unknown bug");
+}
+
+}  // namespace
+
+Solver planted(Bug bug) {
+  const std::string name(name_in(kBugs, bug));
+  const auto answer = [faulty = function_of(bug)](const Batch& batch, const Progress& progress) {
+    return with_remedy("ask a planted solver for fewer steps or a smaller board",
+                       [&] { return faulty(batch, progress); });
+  };
+  return {"the solver with the planted bug " + name, answer, {"--plant", name}};
+}
+
+std::optional<Bug> bug_in(const Solver& solver) {
+  const std::vector<std::string>& arguments = solver.arguments();
+  if (arguments.size() != 2 || arguments.front() != "--plant") return std::nullopt;
+  return value_named(kBugs, arguments.back(), "bug");
+}
+
+std::string_view description_of(Bug bug) {
+  constexpr std::array<std::string_view, kBugs.size()> kDescriptions{
+      "a move is left out",
+      "a move is listed twice",
+      "an edge is off by one",
+      "rows and columns are swapped",
+      "it takes a step too many",
+      "moves off the board are drawn again",
+      "surviving paths are divided by all paths that end",
+      "counts of paths overflow 32 bits",
+      "counts of paths overflow 64 bits",
+      "the table is a step short at 100",
+      "it computes in single precision",
+      "tiny values are cut to 0",
+      "the memo's key lacks the steps",
+      "the memo's key joins digits",
+      "the memo is kept from one board to the next",
+      "one rare case is doubled",
+      "one rare case is off by 0.1%",
+      "all values are off by 1e-5"};
+  return kDescriptions.at(static_cast<std::size_t>(bug));
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,101 @@
+#include "knightwalk/subjects/solver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "knightwalk/base/errors.hpp"
+
+namespace knightwalk {
+
+void SolverNotes::add_word(const Problem& problem, std::string_view word) {
+  constexpr std::size_t kMostWords = 100;
+  if (words.size() < kMostWords) words.emplace_back(problem, in_quotes(word));
+}
+
+std::string SolverNotes::answer_text(const Problem& problem, Probability answer) const {
+  if (!std::isnan(answer.mantissa())) return to_string(answer);
+  const auto word = std::find_if(words.begin(), words.end(),
+                                 [&](const auto& entry) { return entry.first == problem; });
+  return word != words.end() ? word->second : "nan";
+}
+
+Solver::Solver(ExactMethod method, const Machine& machine)
+    : Solver("the exact solver", [=](const Batch& batch, const Progress& progress) {
+        return solve(batch, method, progress, machine);
+      }) {
+  method_ = method;
+  if (method != ExactMethod::automatic) {
+    name_ += fmt::format(" ({})", name_in(kExactMethods, method));
+    arguments_ = {"--exact-method", std::string(name_in(kExactMethods, method))};
+  }
+}
+
+Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments)
+    : Solver(std::move(name), Stateful{[answer = std::move(answer)](const Upcoming& /*upcoming*/) {
+               return answer;
+             }},
+             std::move(arguments)) {}
+
+Solver::Solver(std::string name, Stateful stateful, std::vector<std::string> arguments)
+    : name_(std::move(name)), stateful_(std::move(stateful)), arguments_(std::move(arguments)) {
+  if (!stateful_.notes) stateful_.notes = std::make_shared<SolverNotes>();
+}
+
+void Solver::admit(const Cases& cases) const {
+  if (stateful_.admit) stateful_.admit(cases);
+}
+
+Solver::BatchFunction Solver::begin(Upcoming upcoming) const {
+  return [name = name_, answer = stateful_.begin(std::move(upcoming))](const Batch& batch,
+                                                                       const Progress& progress) {
+    Answers answers = answer(batch, progress);
+    const auto is_whole = [&](const auto& curve) {
+      return curve.values.size() == batch.steps.size();
+    };
+    if (answers.size() != batch.starts.size() ||
+        !std::all_of(answers.begin(), answers.end(), is_whole)) {
+      throw BadInput(fmt::format(
+          "{} did not answer every case; return a curve of {} for each of the batch's {}", name,
+          counted(batch.steps.size(), "value"), counted(batch.starts.size(), "start")));
+    }
+    return answers;
+  };
+}
+
+Solver::Answers Solver::operator()(const Batch& batch, const Progress& progress) const {
+  return begin([only = std::optional(batch)]() mutable {
+    return std::exchange(only, std::nullopt);
+  })(batch, progress);
+}
+
+Solver::BatchFunction Solver::one_by_one(std::function<Probability(const Problem&)> answer) {
+  return [answer = std::move(answer)](const Batch& batch, const Progress& progress) {
+    Answers answers(batch.starts.size(), {batch.steps});
+    for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+      if (progress) progress(static_cast<double>(step) / static_cast<double>(batch.steps.size()));
+      for (std::size_t start = 0; start < answers.size(); ++start) {
+        answers[start].values[step] = answer(batch.problem(start, step));
+      }
+    }
+    return answers;
+  };
+}
+
+Solver::BatchFunction Solver::on_squares(std::function<Probability(int, int, int, int)> answer) {
+  return one_by_one([answer = std::move(answer)](const Problem& problem) {
+    const Board& board = problem.board;
+    if (board != Board(board.rows()) || problem.start.is_uniform() || !problem.moves.is_knight() ||
+        problem.steps > std::numeric_limits<int>::max()) {
+      throw BadInput(fmt::format(
+          "a function of (n, k, row, col) cannot be asked the {}; let it take a Problem",
+          to_string(problem)));
+    }
+    const Cell start = problem.start.cell();
+    return answer(board.rows(), static_cast<int>(problem.steps), start.row, start.col);
+  });
+}
+
+}  // namespace knightwalk

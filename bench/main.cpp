@@ -13,6 +13,9 @@
 #include "textbook.hpp"
 
 namespace knightwalk::bench {
+
+using namespace sim_detail;
+
 namespace {
 
 struct WalkerProblem {

@@ -6,7 +6,8 @@
 #include "sim/src/walkers/kernels.hpp"
 
 int main() try {
-  using namespace knightwalk;  // NOLINT(*-using-namespace)
+  using namespace knightwalk;
+  using namespace sim_detail;
   // As many as a short block takes, so that the seeding of neighbouring blocks is on trial too.
   constexpr int kRefillsOfABlock = 16;
   const Kernels kernels = kernels_for(Plan(Board(), Moves()), InstructionSet());

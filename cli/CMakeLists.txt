@@ -1,7 +1,19 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_library(knightwalk_program STATIC
-  arguments.cpp commands.cpp help_layout.cpp program.cpp progress_bar.cpp settings.cpp subject.cpp)
+  arguments.cpp budgets.cpp help.cpp long_runs.cpp program.cpp progress_bar.cpp run_command.cpp
+  shared_options.cpp subject.cpp)
+# The commands, in the order of the help.
+knightwalk_table(knightwalk_program cli Command commands
+  exact
+  simulate
+  validate
+  check
+  converge
+  power
+  lifetime
+  merge
+  report)
 target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt PRIVATE CLI11::CLI11)
 knightwalk_settings(knightwalk_program)
 

@@ -11,15 +11,14 @@ _knightwalk() {
     choices=$("$program" "$command" --help 2>/dev/null | grep -oE '^  (-h,)?--[-,a-z]*' | tr , ' ')
   else
     case $command$previous in
-      exact--method | check--method | *--exact-method) choices="auto table memo simd fraction markov" ;;
-      simulate--method) choices="auto reference walkers population splitting" ;;
-      *--method) choices="reference walkers population splitting" ;;
+      # The refusal of an unknown name lists the known ones.
+      *--method | *--exact-method | *--plant | *--interval)
+        choices=$("$program" "$command" "$previous" '?' 2>&1 | sed -n 's/,//g; s/ or / /; s/.*choose //p')
+        ;;
       *--format) choices="text json csv junit" ;;
       *--show) choices="all failed unresolved none" ;;
       *--start) choices="all corner center uniform" ;;
       *--moves) choices="knight king wazir ferz camel zebra" ;;
-      *--interval) choices="clopper-pearson wilson agresti-coull jeffreys wald" ;;
-      *--plant) choices=$("$program" check --plant '' 2>&1 | sed 's/.*choose //; s/,//g; s/ or / /') ;;
       *--simd) choices=$("$program" --version | sed -n 's/^simd: //p') ;;
       *) return ;; # Bash then completes file names.
     esac

@@ -1,3 +1,3 @@
-#include "program.hpp"
+#include "cli/program.hpp"
 
 int main(int argc, char** argv) { return knightwalk::cli::run_program(argc, argv); }

@@ -1,5 +1,5 @@
-// Rank 0 is the whole program, and the only one to read or write a file. The others carry out its
-// orders.
+// Rank 0 is the whole program, and the only one to read or write a file. The others serve its
+// requests.
 #include <fmt/format.h>
 #include <mpi.h>
 #include <unistd.h>
@@ -11,8 +11,8 @@
 #include <thread>
 #include <tuple>
 
-#include "program.hpp"
-#include "settings.hpp"
+#include "cli/program.hpp"
+#include "cli/shared_options.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -47,10 +47,10 @@ void serve(int argc, char** argv) {
   // Rank 0 decides how the job ends.
   for (const int signal : {SIGINT, SIGTERM}) std::ignore = std::signal(signal, SIG_IGN);
   std::optional<Machine> machine;
-  for (Message order = receive_from(0); order.tag != kEnd; order = receive_from(0)) {
+  for (Message request = receive_from(0); request.tag != kEnd; request = receive_from(0)) {
     try {
       if (!machine) machine = machine_from(read_arguments(argc, argv));
-      send_to(0, {kWork, carry_out_order(order.text, *machine)});
+      send_to(0, {kWork, serve_request(request.text, *machine)});
     } catch (const std::exception& error) {
       send_to(0, {kError, error.what()});
     }
@@ -74,8 +74,8 @@ void warn_of_idle_cores(int rank) {
 
 int lead(int argc, char** argv, int ranks) {
   int busy = 0;
-  const auto send = [&](int helper, const std::string& order) {
-    send_to(helper + 1, {kWork, order});
+  const auto send = [&](int helper, const std::string& request) {
+    send_to(helper + 1, {kWork, request});
     ++busy;
   };
   const auto receive = [&](int helper) {

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <tuple>
 
-#include "arguments.hpp"
-#include "commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/command.hpp"
+#include "cli/program.hpp"
 #include "knightwalk/subjects/solver.hpp"
-#include "program.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -43,9 +43,9 @@ void handle_signals() {
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
 }
 
-ExitCode run_reporting_errors(int argc, const char* const* argv, const Crew& crew) {
+ExitCode run_reporting_errors(int argc, const char* const* argv, const WorkerPool& workers) {
   try {
-    return run(read_arguments(argc, argv), crew);
+    return run_command(read_arguments(argc, argv), workers);
   } catch (const std::bad_alloc&) {
     std::cerr << "knightwalk: out of memory; ask for a smaller board, or fewer starts or steps\n";
   } catch (const SolverError& error) {
@@ -59,7 +59,7 @@ ExitCode run_reporting_errors(int argc, const char* const* argv, const Crew& cre
 
 }  // namespace
 
-int run_program(int argc, const char* const* argv, const Crew& crew) {
+int run_program(int argc, const char* const* argv, const WorkerPool& workers) {
   std::ios::sync_with_stdio(false);
   handle_signals();
 
@@ -68,7 +68,7 @@ int run_program(int argc, const char* const* argv, const Crew& crew) {
   std::ignore = std::atexit([] {
     if (!finished) _exit(static_cast<int>(ExitCode::error));
   });
-  const ExitCode code = run_reporting_errors(argc, argv, crew);
+  const ExitCode code = run_reporting_errors(argc, argv, workers);
   finished = true;
   return static_cast<int>(code);
 }

@@ -1,4 +1,4 @@
-#include "progress_bar.hpp"
+#include "cli/progress_bar.hpp"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
@@ -12,6 +12,7 @@
 #include "report/src/checked_write.hpp"
 
 namespace knightwalk::cli {
+
 namespace {
 
 constexpr double kSecondsBetweenDraws = 0.1;

@@ -32,7 +32,7 @@ class ProgressBar : private std::streambuf {
 
   bool on_terminal_;
   bool visible_ = false;
-  Stopwatch stopwatch_;
+  base_detail::Stopwatch stopwatch_;
   double next_draw_seconds_ = 0.3;
   std::ostream results_{this};
 };

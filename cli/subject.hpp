@@ -1,20 +1,20 @@
+/// What validate and check put on trial, and on which cases.
 #pragma once
 
-#include <vector>
-
-#include "arguments.hpp"
-#include "knightwalk/subjects/solver.hpp"
+#include "cli/command.hpp"
 
 namespace knightwalk::cli {
 
-/// What validate and check put on trial, and on which cases.
 struct Subject {
   Cases cases;
-  /// Several only where check is given none, and tries every built-in method.
-  std::vector<Solver> solvers;
+  Solver solver;
 };
 
-/// Throws std::invalid_argument for options that contradict each other, or a bad answers file.
-[[nodiscard]] Subject subject_from(const Arguments& arguments);
+/// The two commands spell these two options differently.
+[[nodiscard]] OptionGroup solver_options(const Option& exact_method, const Option& tolerance);
+
+/// Throws BadInput for options that contradict each other, or a bad answers file.
+[[nodiscard]] Subject subject_from(const Arguments& arguments,
+                                   const std::optional<std::string>& exact_method);
 
 }  // namespace knightwalk::cli

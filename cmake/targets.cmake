@@ -33,18 +33,17 @@ function(knightwalk_module name)
   knightwalk_settings(knightwalk_${name})
 endfunction()
 
-# knightwalk_table(TARGET TYPE HEADER FOLDER NAME...): compiles FOLDER/NAME.cpp for each name, which
-# defines `TYPE NAME_entry()`, and defines `table()` to list what they return, in order. The line
-# that names a file is thus all that registers it.
-function(knightwalk_table target type header folder)
+# knightwalk_table(TARGET NAMESPACE TYPE FOLDER NAME...): compiles FOLDER/NAME.cpp for each name, which
+# defines `TYPE NAME_entry()`, and defines the `table()` of FOLDER/table.hpp to list them in order.
+# The line that names a file is thus all that registers it.
+function(knightwalk_table target scope type folder)
   foreach(name IN LISTS ARGN)
     target_sources(${target} PRIVATE ${folder}/${name}.cpp)
     string(APPEND declarations "${type} ${name}_entry();\n")
     string(APPEND entries "${name}_entry(), ")
   endforeach()
-  cmake_path(GET folder FILENAME scope)
-  configure_file(${PROJECT_SOURCE_DIR}/cmake/table.cpp.in ${scope}.cpp @ONLY)
-  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${scope}.cpp)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/table.cpp.in table.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/table.cpp)
 endfunction()
 
 # knightwalk_parallel(TARGET KERNEL_FILE...): for threads and SIMD. All such targets must agree on

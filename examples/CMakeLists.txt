@@ -2,9 +2,16 @@ add_executable(knightwalk_tour tour.cpp)
 knightwalk_settings(knightwalk_tour)
 target_link_libraries(knightwalk_tour PRIVATE knightwalk::knightwalk)
 
+add_executable(knightwalk_example_estimator estimator.cpp)
+knightwalk_settings(knightwalk_example_estimator)
+target_link_libraries(knightwalk_example_estimator PRIVATE knightwalk::knightwalk Boost::headers)
+
 add_executable(knightwalk_example_solver solver.cpp)
 knightwalk_settings(knightwalk_example_solver)
 
 add_test(NAME Examples.Tour COMMAND knightwalk_tour)
 set_tests_properties(Examples.Tour PROPERTIES
   PASS_REGULAR_EXPRESSION "^0\\.0625\n0\\.125\n4\\.394[0-9]*e-622\n1/16\n.*PASS: .*FAIL: ")
+add_test(NAME Examples.Estimator COMMAND knightwalk_example_estimator)
+set_tests_properties(Examples.Estimator PROPERTIES
+  PASS_REGULAR_EXPRESSION "^exact 0\\.0174, mine 0\\.017[0-3][0-9]* to 0\\.017[4-9].*\nmine: .* 0\\.01[0-9]* from.*\nwalkers: ")

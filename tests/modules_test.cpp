@@ -1,3 +1,5 @@
+// The rules of docs/architecture.md, held against the source.
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -8,53 +10,123 @@
 namespace knightwalk::test {
 namespace {
 
-std::string all_code_of(const std::string& module) {
-  std::string code;
-  const auto folder = std::filesystem::path(KNIGHTWALK_SOURCE_FOLDER) / module;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) code += read_file(entry.path());
+/// What each module may use, besides all that those use.
+std::map<std::string, std::vector<std::string>> arrows() {
+  return {{"base", {}},
+          {"stats", {"base"}},
+          {"model", {"base"}},
+          {"exact", {"model"}},
+          {"sim", {"model", "stats"}},
+          {"subjects", {"sim", "exact"}},
+          {"validate", {"subjects"}},
+          {"experiments", {"validate"}},
+          {"store", {"experiments"}},
+          {"report", {"experiments"}},
+          {"library", {"report", "store"}},
+          {"cli", {"library"}}};
+}
+
+bool may_use(const std::string& module, const std::string& other) {
+  const std::vector<std::string> below = arrows().at(module);
+  return module == other || std::any_of(below.begin(), below.end(), [&](const std::string& next) {
+           return may_use(next, other);
+         });
+}
+
+struct SourceLine {
+  std::string module;
+  /// From the root.
+  std::string path;
+  std::string text;
+
+  [[nodiscard]] bool has(std::string_view part) const {
+    return text.find(part) != std::string::npos;
   }
-  return code;
-}
+  [[nodiscard]] bool is_installed() const { return path.find("/include/") != std::string::npos; }
+  [[nodiscard]] std::string included() const {
+    return text.starts_with("#include ") ? text.substr(10, text.find_first_of("\">", 10) - 10) : "";
+  }
+};
 
-bool uses(const std::string& module, const std::string& other) {
-  const std::string code = all_code_of(module);
-  return code.find(other + "/") != std::string::npos ||
-         code.find("knightwalk::" + other) != std::string::npos;
-}
-
-// Their agreement is evidence only while one mistake cannot reach both.
-TEST(Modules, SimAndExactKnowNothingOfEachOther) {
-  EXPECT_FALSE(uses("sim", "exact"));
-  EXPECT_FALSE(uses("exact", "sim"));
-  EXPECT_TRUE(uses("validate", "sim") && uses("validate", "exact"));
-}
-
-/// The types that are defined at the start of a line, outside anonymous namespaces.
-std::set<std::string> shared_types_of(const std::string& module) {
-  std::set<std::string> names;
-  std::istringstream code(all_code_of(module));
-  bool anonymous = false;
-  for (std::string line; std::getline(code, line);) {
-    if (line == "namespace {" || line == "}  // namespace") anonymous = line.ends_with('{');
-    if (anonymous || line.find('{') == std::string::npos) continue;
-    for (const std::string keyword : {"struct ", "class ", "enum class "}) {
-      if (!line.starts_with(keyword)) continue;
-      names.insert(line.substr(keyword.size(), line.find(' ', keyword.size()) - keyword.size()));
+std::vector<SourceLine> source_lines() {
+  std::vector<SourceLine> lines;
+  const std::filesystem::path root(KNIGHTWALK_SOURCE_FOLDER);
+  for (const auto& module : arrows()) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(root / module.first)) {
+      if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
+      std::istringstream code(read_file(entry.path()));
+      const std::string path = entry.path().lexically_relative(root);
+      for (std::string text; std::getline(code, text);) lines.push_back({module.first, path, text});
     }
   }
-  return names;
+  return lines;
 }
 
-// The linker takes either type's destructor for both, unless the optimiser has inlined it.
-TEST(Modules, NoTwoDefineATypeOfOneName) {
-  std::map<std::string, std::string> homes;
-  for (const std::string module : {"model", "exact", "sim", "validate", "report", "library"}) {
-    for (const std::string& name : shared_types_of(module)) {
-      EXPECT_EQ(homes.emplace(name, module).first->second, module) << name;
+/// Empty for another library's header.
+std::string module_of(std::string header) {
+  if (header == "knightwalk/knightwalk.hpp") return "library";
+  if (header.starts_with("knightwalk/")) header.erase(0, header.find('/') + 1);
+  header = header.substr(0, header.find('/'));
+  return arrows().contains(header) ? header : "";
+}
+
+TEST(Modules, IncludeOnlyWhatLiesBelowThem) {
+  // Their agreement is evidence only while one mistake cannot reach both.
+  ASSERT_FALSE(may_use("sim", "exact") || may_use("exact", "sim"));
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const SourceLine& line : source_lines()) {
+    const std::string used = module_of(line.included());
+    if (used.empty()) {
+      EXPECT_FALSE(line.text.starts_with("#include \"")) << line.path << ": " << line.text;
+    } else {
+      EXPECT_TRUE(may_use(line.module, used)) << line.path << ": " << line.text;
+      seen.emplace(line.module, used);
     }
   }
-  EXPECT_EQ(homes["Board"], "model");
+  EXPECT_TRUE(seen.contains({"validate", "sim"}) && seen.contains({"validate", "exact"}));
+}
+
+TEST(Modules, EachHoldAtMostAQuarterOfTheSource) {
+  const std::vector<SourceLine> lines = source_lines();
+  std::map<std::string, std::size_t> sizes;
+  for (const SourceLine& line : lines) ++sizes[line.module];
+  EXPECT_EQ(sizes.size(), arrows().size());
+  for (const auto& size : sizes) EXPECT_LE(4 * size.second, lines.size()) << size.first;
+}
+
+TEST(Modules, InstallHeadersThatNeedOnlyTheStandardLibrary) {
+  for (const SourceLine& line : source_lines()) {
+    if (!line.is_installed() || line.included().starts_with("knightwalk/")) continue;
+    EXPECT_EQ(line.included().find_first_of("./"), std::string::npos)
+        << line.path << ": " << line.text;
+  }
+}
+
+// Otherwise the linker could take one module's type for another's of the same name.
+TEST(Modules, KeepPrivateHeadersInANamespaceOfTheirOwn) {
+  // These define what public classes only declare.
+  const std::set<std::string> opaque{"exact/src/fraction_terms.hpp",
+                                     "subjects/src/answers/contents.hpp"};
+  for (const SourceLine& line : source_lines()) {
+    if (line.is_installed() || !line.path.ends_with(".hpp") || opaque.contains(line.path) ||
+        !line.text.starts_with("namespace knightwalk"))
+      continue;
+    EXPECT_THAT(line.text,
+                HasSubstr(line.module == "cli" ? "::cli" : "::" + line.module + "_detail"))
+        << line.path;
+  }
+}
+
+TEST(Modules, AskAnEstimatorWhatItIsRatherThanWhichItIs) {
+  // What the first release named by method: its two calls, and what `auto` stands for.
+  const std::set<std::string> released{"sim/include/knightwalk/sim/simulate.hpp",
+                                       "sim/src/dispatcher.cpp"};
+  for (const SourceLine& line : source_lines()) {
+    const bool compares =
+        line.has("== SimMethod::") || line.has("!= SimMethod::") || line.has("case SimMethod::");
+    if (released.contains(line.path) || line.has("SimMethod::automatic")) continue;
+    EXPECT_FALSE(compares || line.has("(kSimMethods")) << line.path << ": " << line.text;
+  }
 }
 
 }  // namespace

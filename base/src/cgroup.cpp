@@ -8,7 +8,7 @@
 
 #include "knightwalk/base/text.hpp"
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -89,4 +89,4 @@ const CgroupLimits& cgroup_limits() {
   return limits;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <limits>
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 
 /// Infinite where there is none.
 struct CgroupLimits {
@@ -19,4 +19,4 @@ struct CgroupLimits {
 /// Those of this system, which are read once.
 [[nodiscard]] const CgroupLimits& cgroup_limits();
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

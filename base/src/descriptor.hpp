@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -25,4 +25,4 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 
 class Fingerprint {
  public:
@@ -30,4 +30,4 @@ class Fingerprint {
   std::uint64_t state_ = 0;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

@@ -15,6 +15,8 @@
 
 namespace knightwalk {
 
+using namespace base_detail;
+
 InstructionSet::InstructionSet() : InstructionSet(supported().front()) {}
 
 std::vector<InstructionSet> InstructionSet::supported() {

@@ -9,7 +9,7 @@
 #include "base/src/cgroup.hpp"
 #include "knightwalk/base/text.hpp"
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 namespace {
 
 constexpr double kMegabyte = 1e6;
@@ -53,4 +53,4 @@ void require_memory(double bytes, std::string_view job, std::string_view remedy)
                      remedy);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

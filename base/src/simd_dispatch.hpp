@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/machine.hpp"
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 
 [[nodiscard]] inline std::size_t dispatch_index(InstructionSet set) {
   hwy::ChosenTarget target;
@@ -14,12 +14,13 @@ namespace knightwalk {
   return target.GetIndex();
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail
 
 // NOLINTBEGIN(*-macro-usage): Highway pastes the function's name into its table's.
 #if (HWY_TARGETS & (HWY_TARGETS - 1)) == 0
 #define KNIGHTWALK_DISPATCH(function, set) HWY_STATIC_DISPATCH(function)
 #else
-#define KNIGHTWALK_DISPATCH(function, set) HWY_DISPATCH_TABLE(function)[dispatch_index(set)]
+#define KNIGHTWALK_DISPATCH(function, set) \
+  HWY_DISPATCH_TABLE(function)[::knightwalk::base_detail::dispatch_index(set)]
 #endif
 // NOLINTEND(*-macro-usage)

@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 
 /// Counts from its construction.
 class Stopwatch {
@@ -16,4 +16,4 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

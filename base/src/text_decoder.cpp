@@ -1,60 +1,56 @@
 #include "base/src/text_decoder.hpp"
 
-#include <bit>
+#include <algorithm>
+#include <boost/nowide/utf/utf.hpp>
 #include <utility>
 
-namespace knightwalk {
-namespace {
+namespace knightwalk::base_detail {
 
-constexpr int kEnd = std::char_traits<char>::eof();
-constexpr char32_t kByteOrderMark = 0xFEFF;
-constexpr char32_t kUnreadable = 0xFFFD;
+namespace utf = boost::nowide::utf;
 
-}  // namespace
+TextDecoder::TextDecoder(std::streambuf& bytes) : bytes_(&bytes) {
+  const std::string_view opening = unread().substr(0, 2);
+  if (opening.size() < 2) return;
+  if (opening == "\xFE\xFF" || opening[0] == 0) high_byte_ = 0;
+  if (opening == "\xFF\xFE" || opening[1] == 0) high_byte_ = 1;
+}
 
-TextDecoder::TextDecoder(std::streambuf& bytes) : bytes_(&bytes), first_byte_(bytes.sbumpc()) {
-  if (first_byte_ == kEnd) return;
-  const int second = bytes.sgetc();
-  if ((first_byte_ == 0xFF && second == 0xFE) || second == 0) {
-    encoding_ = Encoding::utf16_little;
-  } else if ((first_byte_ == 0xFE && second == 0xFF) || first_byte_ == 0) {
-    encoding_ = Encoding::utf16_big;
+std::string_view TextDecoder::unread() {
+  if (end_ - first_ < 4) {
+    end_ = std::shift_left(buffer_.begin(), buffer_.begin() + end_, std::exchange(first_, 0)) -
+           buffer_.begin();
+    end_ += bytes_->sgetn(&buffer_[end_], static_cast<std::streamsize>(buffer_.size() - end_));
   }
+  return {buffer_.data() + first_, end_ - first_};
 }
 
-int TextDecoder::next_byte() {
-  return first_byte_ != kEnd ? std::exchange(first_byte_, kEnd) : bytes_->sbumpc();
-}
-
-std::optional<char32_t> TextDecoder::next_utf8() {
-  const int lead = next_byte();
-  if (lead == kEnd) return std::nullopt;
-  if (lead < 0xC0) return lead;
-  const int length = std::countl_one(static_cast<unsigned char>(lead));
-  char32_t character = lead & (0x7F >> length);
-  for (int i = 1; i < length; ++i) {
-    if ((bytes_->sgetc() & 0xC0) != 0x80) return lead;
-    character = (character << 6U) | (next_byte() & 0x3F);
+char32_t TextDecoder::decode(std::string_view bytes) {
+  const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(bytes[index]); };
+  if (!high_byte_) {
+    const char* end = bytes.data();
+    const utf::code_point character =
+        utf::utf_traits<char>::decode(end, bytes.data() + bytes.size());
+    const bool is_utf8 = utf::is_valid_codepoint(character);
+    first_ += is_utf8 ? end - bytes.data() : 1;
+    return is_utf8 ? character : byte(0);
   }
-  return character;
-}
-
-std::optional<char32_t> TextDecoder::next_utf16() {
-  const int first = next_byte();
-  if (first == kEnd) return std::nullopt;
-  const int second = next_byte();
-  if (second == kEnd) return kUnreadable;
-  return encoding_ == Encoding::utf16_little ? second * 256 + first : first * 256 + second;
+  std::u16string units;
+  for (std::size_t at = 0; at + 1 < bytes.size() && at < 4; at += 2)
+    units += static_cast<char16_t>(byte(at + *high_byte_) << 8U | byte(at + 1 - *high_byte_));
+  auto end = units.begin();
+  const utf::code_point character = utf::utf_traits<char16_t>::decode(end, units.end());
+  const bool is_utf16 = utf::is_valid_codepoint(character);
+  first_ += is_utf16 ? 2 * (end - units.begin()) : std::min<std::size_t>(2, bytes.size());
+  return is_utf16 ? character : U'\uFFFD';
 }
 
 std::optional<char32_t> TextDecoder::next() {
-  while (true) {
-    const auto character = encoding_ == Encoding::utf8 ? next_utf8() : next_utf16();
-    const bool ends_crlf = after_return_ && character == U'\n';
-    after_return_ = character == U'\r';
-    if (ends_crlf || character == kByteOrderMark) continue;
-    return after_return_ ? U'\n' : character;
+  for (std::string_view bytes = unread(); !bytes.empty(); bytes = unread()) {
+    const char32_t character = decode(bytes);
+    const bool ends_crlf = std::exchange(after_return_, character == U'\r') && character == U'\n';
+    if (!ends_crlf && character != U'\uFEFF') return after_return_ ? U'\n' : character;
   }
+  return std::nullopt;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

@@ -1,16 +1,17 @@
 /// Text files in the encodings that editors save.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <streambuf>
-#include <string>
+#include <string_view>
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 
-/// Reads characters from UTF-8 or UTF-16 as editors save them, with every line ending as '\n'.
+/// Reads characters through Boost.Nowide, with every line ending as '\n'.
 ///
-/// UTF-16 without a byte-order mark is recognised if it opens with an ASCII character. A byte that
-/// is not UTF-8 is read as Latin-1. Surrogate pairs are not joined.
+/// Released versions open UTF-16 with or without its byte-order mark, and read a byte that is not
+/// UTF-8 as Latin-1, so that those files must keep opening.
 class TextDecoder {
  public:
   explicit TextDecoder(std::streambuf& bytes);
@@ -19,16 +20,17 @@ class TextDecoder {
   std::optional<char32_t> next();
 
  private:
-  enum class Encoding { utf8, utf16_little, utf16_big };
-
-  int next_byte();
-  std::optional<char32_t> next_utf8();
-  std::optional<char32_t> next_utf16();
+  /// The bytes that are not yet decoded: a whole character's, unless the file ends.
+  std::string_view unread();
+  char32_t decode(std::string_view bytes);
 
   std::streambuf* bytes_;
-  int first_byte_;  // Read to tell the encoding, since a pipe cannot take it back.
-  Encoding encoding_ = Encoding::utf8;
+  std::array<char, 256> buffer_{};
+  std::size_t first_ = 0;
+  std::size_t end_ = 0;
+  /// For UTF-16, which byte of a pair is the high one.
+  std::optional<std::size_t> high_byte_;
   bool after_return_ = false;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

@@ -3,7 +3,7 @@
 #include <omp.h>
 #include <sched.h>
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 namespace {
 
 void add_processors_of(int place, std::vector<int>& processors) {
@@ -33,4 +33,4 @@ Unpinned::Unpinned() {
 
 Unpinned::~Unpinned() { run_on(own_); }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

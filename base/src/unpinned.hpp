@@ -2,7 +2,7 @@
 
 #include <vector>
 
-namespace knightwalk {
+namespace knightwalk::base_detail {
 
 /// With OMP_PROC_BIND or OMP_PLACES, OpenMP pins each thread to a core, and a process that it
 /// starts would inherit that. While this object lives, the calling thread may run on all of
@@ -21,4 +21,4 @@ class Unpinned {
   std::vector<int> own_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::base_detail

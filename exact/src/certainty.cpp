@@ -7,6 +7,10 @@
 #include "exact/src/window.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace exact_detail;
+
 namespace {
 
 /// The endings that are possible, as bits: both together are Certainty::uncertain.

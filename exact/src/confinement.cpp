@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 /// The least and the most that a move advances in a direction.
@@ -69,4 +69,4 @@ double reachable_share(const Batch& batch, double rows, double cols) {
   return std::min(1.0, of_one * static_cast<double>(batch.starts.size()));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -5,7 +5,7 @@
 
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// No walk survives more steps than this. It is kMaxSteps unless every move leads the same way.
 [[nodiscard]] std::int64_t longest_walk(const Board& board, const Moves& moves);
@@ -17,4 +17,4 @@ namespace knightwalk {
 /// lines or lattices of their own.
 [[nodiscard]] double reachable_share(const Batch& batch, double rows, double cols);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

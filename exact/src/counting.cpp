@@ -9,6 +9,9 @@
 #include "exact/src/window.hpp"
 
 namespace knightwalk {
+
+using namespace exact_detail;
+
 namespace {
 
 Fraction fraction_from(const Board& board, Start start, const Layer<mpz_class>& survivors,
@@ -57,7 +60,7 @@ std::vector<Curve<Fraction>> count_walks(const Batch& batch, const Progress& pro
 
 }  // namespace
 
-Cost fraction_cost(const Batch& batch) {
+Cost exact_detail::fraction_cost(const Batch& batch) {
   const double cells = cells_in(regions_of(batch));
   const auto steps = static_cast<double>(batch.steps.last());
   const auto bits_a_step =

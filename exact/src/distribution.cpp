@@ -8,6 +8,10 @@
 #include "exact/src/window.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace exact_detail;
+
 namespace {
 
 using Chances = Layer<Probability>;

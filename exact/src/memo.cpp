@@ -7,7 +7,7 @@
 #include "exact/src/methods.hpp"
 #include "exact/src/window.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 class Recursion {
@@ -136,4 +136,4 @@ Curves solve_by_memo(const Batch& batch, const Progress& progress) {
   return curves;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -6,7 +6,7 @@
 
 #include "knightwalk/exact/solve.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 using Curves = std::vector<Curve<Probability>>;
 
@@ -36,4 +36,4 @@ struct Cost {
   return static_cast<double>(moves.list().size());
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -8,6 +8,9 @@
 #include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk {
+
+using namespace exact_detail;
+
 namespace {
 
 class Unevenness {

@@ -7,7 +7,7 @@
 
 #include "exact/src/window.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 /// Below this many cells for each start, there is too little between the starts to save.
@@ -52,4 +52,4 @@ double cells_in(const std::vector<Region>& regions) {
   return cells;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -8,7 +8,7 @@
 #include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// Some starts of a batch, by their indices, and the cells of the window that holds their walks.
 struct Region {
@@ -37,4 +37,4 @@ template <class Solve>
   return curves;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

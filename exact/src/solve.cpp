@@ -15,6 +15,10 @@
 #include "knightwalk/exact/fraction.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace exact_detail;
+
 namespace {
 
 /// The batch without the steps that no walk survives, if it has any. The two methods that others

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 template <class MirrorMove, class MirrorCell>
@@ -58,4 +58,4 @@ double Symmetry::quick_fold(const Board& board, const Moves& moves) {
          (symmetry.left_right_ && board.cols() > 1 ? 2 : 1) * (symmetry.diagonal_ ? 2 : 1);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

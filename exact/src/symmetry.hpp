@@ -5,7 +5,7 @@
 
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// The mirrors that leave a board and a weighted piece as they are. Cells that mirror each other
 /// have one survival probability, so only one of them, the *representative*, needs computing.
@@ -51,4 +51,4 @@ class Symmetry {
   bool diagonal_ = false;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -8,7 +8,7 @@
 #include "exact/src/methods.hpp"
 #include "exact/src/regions.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 namespace {
 
@@ -56,4 +56,4 @@ Cost table_cost(const Batch& batch) {
           2 * cells * sizeof(Probability)};
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -9,7 +9,7 @@
 #include "knightwalk/model/curve.hpp"
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 using Survival = Layer<Probability>;
 /// Shown the table before and after each step.
@@ -19,4 +19,4 @@ using AfterStep = std::function<void(const Survival& before, const Survival& aft
                                                              const Progress& progress,
                                                              const AfterStep& after_step = {});
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

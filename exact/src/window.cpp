@@ -2,7 +2,7 @@
 
 #include "exact/src/confinement.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 Window offsets_of(const Moves& moves) {
   Window offsets;
@@ -38,4 +38,4 @@ double reachable_cells(const Batch& batch) {
   return rows * cols * reachable_share(batch, rows, cols);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -8,7 +8,7 @@
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// A rectangle of a board, from `first` to `last` with both included.
 struct Window {
@@ -97,4 +97,4 @@ class Layer {
   std::vector<Value> values_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

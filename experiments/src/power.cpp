@@ -6,8 +6,12 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/model/parse.hpp"
+#include "knightwalk/sim/estimator.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 std::vector<BugPower> empty_rows(const PowerOptions& options) {
@@ -58,8 +62,10 @@ Grid power_grid() {
 }
 
 std::vector<MethodBudget> power_budgets(SimMethod method) {
-  const bool sharp = goes_by_cells(method);
-  const std::uint64_t last = method == SimMethod::reference ? 10'000 : kDefaultWalks;
+  const Estimator& estimator = estimator_of(method);
+  const bool sharp = estimator.goes_by_cells;
+  // A grid has many starts, so it stops a decade short of an experiment on one.
+  const std::uint64_t last = estimator.largest_trial_budget / 10;
   std::vector<MethodBudget> budgets{{method, sharp ? kDefaultWalks : 1'000}};
   while (budgets.back().walks < (sharp ? kMaxWalks : last)) {
     budgets.push_back({method, budgets.back().walks * (sharp ? 1'000 : 10)});

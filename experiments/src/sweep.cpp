@@ -2,13 +2,18 @@
 
 #include "base/src/resources.hpp"
 #include "model/src/chunks.hpp"
-#include "sim/src/cost.hpp"
 
 #include <fmt/format.h>
 
 #include <tuple>
+#include "sim/src/estimate_cost.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace model_detail;
+using namespace sim_detail;
+
 namespace {
 
 /// For work that is done batch by batch. Each batch of a board repeats the pass over it, so they
@@ -70,7 +75,7 @@ Chunks affordable_chunks(const Grid& grid, const EstimateOptions& options) {
     return estimation_chunks(grid, options);
   } catch (const TooExpensive& refusal) {
     // What a precision takes is known only after its pilots.
-    if (options.precision) throw;
+    if (options.precision || options.estimator) throw;
     for (const SimMethod method : {SimMethod::population, SimMethod::walkers}) {
       EstimateOptions other = options;
       other.method = method;
@@ -79,8 +84,7 @@ Chunks affordable_chunks(const Grid& grid, const EstimateOptions& options) {
       } catch (const std::invalid_argument&) {
         continue;
       }
-      throw refusal.with_remedy(
-          fmt::format("the method {} can do it", name_in(kSimMethods, method)));
+      throw refusal.with_remedy(fmt::format("the method {} can do it", estimator_of(method).name));
     }
     throw;
   }

@@ -12,6 +12,8 @@
 
 namespace knightwalk {
 
+using namespace base_detail;
+
 Board::Board(int rows, int cols, const std::vector<Cell>& blocked) : rows_(rows), cols_(cols) {
   if (std::min(rows, cols) < 1 || std::max(rows, cols) > kMaxSide) {
     throw BadInput(fmt::format("a board cannot be {}x{}; give each side 1 to {} cells", rows, cols,

@@ -14,6 +14,9 @@
 #include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 /// Builds a board from the characters of a drawing, refusing it at the first fault.

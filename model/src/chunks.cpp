@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-namespace knightwalk {
+namespace knightwalk::model_detail {
 namespace {
 
 std::uint64_t most_starts(const Grid& grid, Chunks::Limits limits) {
@@ -81,4 +81,4 @@ double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& sec
   return sum;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::model_detail

@@ -9,7 +9,7 @@
 #include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/cases.hpp"
 
-namespace knightwalk {
+namespace knightwalk::model_detail {
 
 class Chunks {
  public:
@@ -49,4 +49,4 @@ using Batches = std::function<std::optional<Batch>()>;
 
 [[nodiscard]] double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& seconds);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::model_detail

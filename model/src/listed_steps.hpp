@@ -9,7 +9,7 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 
-namespace knightwalk {
+namespace knightwalk::model_detail {
 
 /// Throws BadInput if `listed` step counts are too many for one run.
 inline void require_listable(std::int64_t listed) {
@@ -19,4 +19,4 @@ inline void require_listable(std::int64_t listed) {
                              listed < 1 ? "at least one" : "fewer"));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::model_detail

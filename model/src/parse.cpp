@@ -12,6 +12,9 @@
 #include "model/src/listed_steps.hpp"
 
 namespace knightwalk {
+
+using namespace model_detail;
+
 namespace {
 
 struct Range {

@@ -19,6 +19,9 @@
 #include "report/src/web/plot.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 Fields joined(Fields first, const Fields& second) {

@@ -13,6 +13,9 @@
 #include "report/src/web/sweep_pages.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 void draw_distribution(const Distribution& found, int digits, std::ostream& out) {

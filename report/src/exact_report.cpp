@@ -11,6 +11,9 @@
 #include "report/src/web/sweep_pages.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 using TakeSolved = std::function<void(const SolvedCase&)>;

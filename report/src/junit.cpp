@@ -8,6 +8,9 @@
 #include <algorithm>
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 std::string test_case(std::string_view class_name, std::string_view name, std::string_view element,

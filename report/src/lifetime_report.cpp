@@ -10,6 +10,9 @@
 #include "report/src/web/sweep_pages.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 Fields lifetime_fields(const ProblemFields& problem_fields, const Problem& problem,

@@ -12,6 +12,9 @@
 #include "report/src/web/power_page.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 std::string_view bug_name(const BugPower& row) {

@@ -15,6 +15,9 @@
 #include "report/src/web/sweep_pages.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 using TakeEstimated = std::function<void(const EstimatedCase&)>;

@@ -68,7 +68,7 @@ class TrialOutput {
   Output output_;
   Show show_;
   Layout layout_;
-  Stopwatch stopwatch_;
+  base_detail::Stopwatch stopwatch_;
   ProblemFields problem_fields_;
   bool names_pieces_;
   TextTable table_;

@@ -8,6 +8,8 @@
 
 namespace knightwalk {
 
+using namespace base_detail;
+
 std::string xml_text(std::string_view text) {
   std::stringbuf bytes(fmt::format("  {}", text));  // Two spaces are never taken for UTF-16.
   TextDecoder decoder(bytes);

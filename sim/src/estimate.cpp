@@ -10,18 +10,23 @@
 #include "base/src/stopwatch.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/sim/splitting.hpp"
 #include "sim/src/cost.hpp"
+#include "sim/src/estimate_cost.hpp"
 #include "sim/src/pilot.hpp"
 #include "sim/src/timing.hpp"
+#include "sim/src/work.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace sim_detail;
+
 namespace {
 
 // What a whole run may spend where the user has not said, by the estimate for one core.
 constexpr double kAutomaticSeconds = 2;
 constexpr double kPilotSeconds = 0.1;
-constexpr double kLongestScoutingSeconds = 20;
+constexpr double kLongestPilotSeconds = 20;
 constexpr double kFurtherReplicatesSeconds = 10;
 
 void require(bool condition, std::string_view what, double value, std::string_view remedy) {
@@ -40,22 +45,25 @@ void require_sensible(const Problem& problem, const EstimateOptions& options) {
   const std::uint64_t replicates = options.replicates.value_or(kDefaultReplicates);
   require(replicates >= 2 && replicates <= kMaxReplicates, "the number of replicates",
           static_cast<double>(replicates), "an interval needs 2 to 1,000,000");
-  std::ignore = nominal_seconds(problem, options.method, options.walks.value_or(1));
+  const Estimator* const named = named_estimator(options);
+  std::ignore = nominal_seconds(problem, named != nullptr ? *named : estimator_of(options.method),
+                                options.walks.value_or(1));
+  if (named == nullptr) return;
 
-  const bool splits = options.method == SimMethod::splitting;
-  if (splits && options.interval) {
-    throw BadInput(
-        "splitting has its own interval, Student's t; name no interval, or another method");
-  }
-  if (options.replicates && !splits) {
-    throw BadInput("only splitting takes replicates; give other methods more walks");
-  }
-  if (splits && options.walks.value_or(kMaxWalks) < least_population(problem)) {
+  if (!named->counts_survivors() && options.interval) {
     throw BadInput(fmt::format(
-        "a population of {} is too small to trust a splitting interval at {}; give it at least {} "
-        "walks, which costs no more",
-        grouped(*options.walks), counted(problem.steps, "step"),
-        grouped(least_population(problem))));
+        "{} has its own interval, Student's t; name no interval, or another method", named->name));
+  }
+  if (named->counts_survivors() && options.replicates) {
+    throw BadInput(fmt::format("{} counts survivors, and takes no replicates; give it more walks",
+                               named->name));
+  }
+  if (const std::uint64_t least = named->noise->least_walks(problem);
+      options.walks.value_or(kMaxWalks) < least) {
+    throw BadInput(fmt::format(
+        "a population of {} is too small to trust a {} interval at {}; give it at least {} walks, "
+        "which costs no more",
+        grouped(*options.walks), named->name, counted(problem.steps, "step"), grouped(least)));
   }
 }
 
@@ -64,19 +72,19 @@ double automatic_seconds(const EstimateOptions& options) {
                          : kAutomaticSeconds;
 }
 
-double scouting_seconds(const EstimateOptions& options) {
-  return options.seconds ? automatic_seconds(options) / 2 : kLongestScoutingSeconds;
+double pilot_seconds(const EstimateOptions& options) {
+  return options.seconds ? automatic_seconds(options) / 2 : kLongestPilotSeconds;
 }
 
 /// Makes sure that each count will see survivors, and hands the other starts over to splitting.
-void guard_against_rarity(PlannedJobs& planned, const EstimateOptions& options, double share,
-                          Stages& stages) {
+void ensure_survivors(PlannedJobs& planned, const EstimateOptions& options, double share,
+                      Stages& stages) {
   const std::uint64_t cheap_walks = options.seconds ? 512 : 1U << 16U;
   std::vector<std::size_t> places;
   PlannedJobs pilot;
   for (std::size_t i = 0; i < planned.entries.size(); ++i) {
     PlannedJobs::Entry entry = planned.entries[i];
-    if (entry.plan.method == SimMethod::splitting) continue;
+    if (!entry.plan.counts_survivors()) continue;
     entry.job = {entry.job.board, entry.job.moves, entry.job.start, {entry.job.steps.last()}};
     std::uint64_t& walks = entry.plan.walks;
     walks = std::max(walks / 16, std::min(walks, cheap_walks));
@@ -85,7 +93,7 @@ void guard_against_rarity(PlannedJobs& planned, const EstimateOptions& options, 
   }
   const std::uint64_t most_walks = options.walks.value_or(kMaxWalks);
   const auto seen =
-      run_pilots(pilot, {share * scouting_seconds(options), most_walks, false}, options,
+      run_pilots(pilot, {share * pilot_seconds(options), most_walks, false}, options,
                  stages.next(pilot.seconds() / (pilot.seconds() + planned.seconds())));
   for (std::size_t i = 0; i < places.size(); ++i) {
     PlannedJobs::Entry& entry = planned.entries[places[i]];
@@ -93,38 +101,44 @@ void guard_against_rarity(PlannedJobs& planned, const EstimateOptions& options, 
       if (*needed > entry.plan.walks) entry.plan = cheapest_count(entry.cost, *needed);
       entry.plan.fewest_walks = *needed;
     } else {
-      entry.plan = splitting_for(entry.cost, options);
+      entry.plan = rare_event_plan(entry.cost.problem(), options);
     }
   }
 }
 
-PlannedJobs first_allotments(PlannedJobs planned, const EstimateOptions& options, double seconds,
+PlannedJobs with_first_plans(PlannedJobs planned, const EstimateOptions& options, double seconds,
                              const Progress& progress) {
   for (PlannedJobs::Entry& entry : planned.entries) {
     if (progress) progress(0);  // Each may take a pilot of its own.
-    entry.plan = first_allotment(entry.cost, options, seconds);
-    if (options.seconds) entry = afforded({{entry}}, seconds).entries.front();
+    entry.plan = first_plan(entry.cost, options, seconds);
+    if (options.seconds) entry = cut_to_fit({{entry}}, seconds).entries.front();
   }
   return planned;
 }
 
-std::vector<PilotResult> survey(const PlannedJobs& jobs, const EstimateOptions& options,
-                                double share, const Progress& progress) {
-  if (options.method == SimMethod::splitting) return std::vector<PilotResult>(jobs.entries.size());
-  const double limit = share * scouting_seconds(options);
+std::vector<PilotResult> pilots_for_precision(const PlannedJobs& jobs,
+                                              const EstimateOptions& options, double share,
+                                              const Progress& progress) {
+  const double limit = share * pilot_seconds(options);
   const double first = std::min(limit / 4, share * kPilotSeconds);
-  const PlannedJobs pilot = afforded(first_allotments(jobs, {}, first, progress),
-                                     first * static_cast<double>(jobs.entries.size()));
+  if (const Estimator* const named = named_estimator(options);
+      named != nullptr && !named->counts_survivors()) {
+    if (!named->noise->variance_bound(jobs.entries.front().cost.problem()))
+      return measure_variance(jobs, first, options, progress);
+    return std::vector<PilotResult>(jobs.entries.size());
+  }
+  const PlannedJobs pilot = cut_to_fit(with_first_plans(jobs, {}, first, progress),
+                                       first * static_cast<double>(jobs.entries.size()));
   return run_pilots(pilot, {limit, kMaxWalks, true}, options, progress);
 }
 
-void allot_precisely(PlannedJobs& planned, const std::vector<PilotResult>& seen,
-                     const EstimateOptions& options, double share) {
+void plan_precisely(PlannedJobs& planned, const std::vector<PilotResult>& seen,
+                    const EstimateOptions& options, double share) {
   const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
   for (std::size_t i = 0; i < seen.size(); ++i) {
     SamplingPlan& plan = planned.entries[i].plan;
-    plan = precise_allotment(planned.entries[i].cost, seen[i].least, options, for_replicates);
-    if (options.method == SimMethod::automatic) {
+    plan = precise_plan(planned.entries[i].cost, seen[i], options, for_replicates);
+    if (named_estimator(options) == nullptr) {
       plan.fewest_walks =
           round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
     }
@@ -132,12 +146,16 @@ void allot_precisely(PlannedJobs& planned, const std::vector<PilotResult>& seen,
 }
 
 void require_affordable_precision(const PlannedJobs& planned, const EstimateOptions& options) {
-  const double seconds = planned.seconds() / options.machine.all_threads();
+  const Executor& executor = executor_of(options.dispatcher);
+  const double seconds = wall_seconds(planned.seconds(), options.machine, executor);
   if (options.seconds || seconds <= kMaxSeconds) return;
   PlannedJobs by_splitting = planned;
-  for (PlannedJobs::Entry& entry : by_splitting.entries) entry.plan = splitting_for(entry.cost, {});
-  const bool can_split = options.method != SimMethod::splitting && !options.interval &&
-                         by_splitting.seconds() / options.machine.all_threads() <= kMaxSeconds;
+  for (PlannedJobs::Entry& entry : by_splitting.entries)
+    entry.plan = rare_event_plan(entry.cost.problem(), {});
+  const bool can_split =
+      !options.interval &&
+      planned.entries.front().plan.estimator != by_splitting.entries.front().plan.estimator &&
+      wall_seconds(by_splitting.seconds(), options.machine, executor) <= kMaxSeconds;
   require_time(seconds, "this precision",
                can_split ? "the method splitting can do it" : "ask for less, or for fewer steps");
 }
@@ -145,31 +163,24 @@ void require_affordable_precision(const PlannedJobs& planned, const EstimateOpti
 /// Leaves it to the clock to say how much is enough.
 void lift_budgets(PlannedJobs& planned, const EstimateOptions& options) {
   for (PlannedJobs::Entry& entry : planned.entries) {
-    if (entry.plan.method == SimMethod::splitting) {
-      entry.plan.replicates = options.replicates.value_or(kMaxReplicates);
-    } else {
-      entry.plan.walks = options.walks.value_or(kMaxWalks);
-    }
+    entry.plan.amount() = entry.plan.estimator->walks_are_per_run
+                              ? options.replicates.value_or(kMaxReplicates)
+                              : options.walks.value_or(kMaxWalks);
   }
 }
 
-void mark_too_wide(std::vector<Curve<Estimate>>& curves, const std::vector<PilotResult>& seen,
-                   double precision) {
+void mark_too_wide(std::vector<Curve<Estimate>>& curves, const PlannedJobs& planned,
+                   const std::vector<PilotResult>& seen, double precision) {
   for (std::size_t i = 0; i < curves.size(); ++i) {
+    const PlannedJobs::Entry& entry = planned.entries[i];
+    const bool zero_is_certain =
+        entry.plan.estimator->noise->variance_bound(entry.cost.problem()).has_value();
     for (std::size_t step = 0; step < curves[i].values.size(); ++step) {
       Estimate& found = curves[i].values[step];
-      const bool is_lost =
-          found.method == SimMethod::splitting ? found.value.is_zero() : step >= seen[i].first_lost;
+      const bool is_lost = zero_is_certain ? found.value.is_zero() : step >= seen[i].first_lost;
       found.too_wide = !is_lost && found.relative_half_width() > precision;
     }
   }
-}
-
-/// Only splitting has replicates, so asking for them chooses it.
-EstimateOptions settled(EstimateOptions options) {
-  if (options.method == SimMethod::automatic && options.replicates)
-    options.method = SimMethod::splitting;
-  return options;
 }
 
 }  // namespace
@@ -179,32 +190,36 @@ double Estimate::relative_half_width() const {
   return ((high / value).to_double() - (low / value).to_double()) / 2;
 }
 
-double estimate_seconds(const Problem& problem, const EstimateOptions& given,
-                        std::uint64_t all_starts) {
-  const EstimateOptions options = settled(given);
+double sim_detail::estimate_seconds(const Problem& problem, const EstimateOptions& options,
+                                    std::uint64_t all_starts) {
   require_sensible(problem, options);
   const double share = 1 / static_cast<double>(all_starts);
-  const SimulationCost cost(problem, cost_model_of(options.dispatcher));
-  const SamplingPlan plan = first_allotment(cost, options, share * automatic_seconds(options));
+  const SimulationCost cost(problem, executor_of(options.dispatcher).cost_model());
+  const SamplingPlan plan = first_plan(cost, options, share * automatic_seconds(options));
   // The walks are then only an upper limit.
   if (options.seconds) return least_seconds({{}, cost, plan});
   const double seconds = seconds_of(cost, plan);
   if (options.precision) return std::min(seconds, share * kAutomaticSeconds);
-  require_working_memory(problem, plan.method, plan.walks);
+  require_working_memory(problem, *plan.estimator, plan.walks_of_a_run());
   return seconds;
 }
 
-void require_affordable(double seconds, std::uint64_t cases, const EstimateOptions& options) {
+void sim_detail::require_affordable(double seconds, std::uint64_t cases,
+                                    const EstimateOptions& options) {
   constexpr double kSecondsPerInterval = 1e-5;
-  if (!options.seconds) return require_simulation_time(seconds, options.method, options.machine);
+  if (!options.seconds) {
+    const Estimator* const named = named_estimator(options);
+    return require_simulation_time(
+        wall_seconds(seconds, options.machine, executor_of(options.dispatcher)),
+        named != nullptr ? *named : estimator_of(options.method));
+  }
   require_time_for_an_interval(
       seconds / options.machine.thread_count() + kSecondsPerInterval * static_cast<double>(cases),
       *options.seconds);
 }
 
-std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const EstimateOptions& given,
+std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const EstimateOptions& options,
                                       const Progress& progress, std::uint64_t all_starts) {
-  const EstimateOptions options = settled(given);
   const Stopwatch stopwatch;
   if (jobs.empty()) return {};
   for (const SimJob& job : jobs) require_sensible(job.longest(), options);
@@ -216,17 +231,16 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   PlannedJobs planned;
   for (const SimJob& job : jobs)
     planned.entries.push_back(
-        {job, SimulationCost(job.longest(), cost_model_of(options.dispatcher))});
+        {job, SimulationCost(job.longest(), executor_of(options.dispatcher).cost_model())});
   std::vector<PilotResult> seen;
   if (options.precision) {
-    seen = survey(planned, options, share, stages.next(0));
-    allot_precisely(planned, seen, options, share);
+    seen = pilots_for_precision(planned, options, share, stages.next(0));
+    plan_precisely(planned, seen, options, share);
     require_affordable_precision(planned, options);
   } else {
     planned =
-        first_allotments(planned, options, share * automatic_seconds(options), stages.next(0));
-    if (options.method == SimMethod::automatic)
-      guard_against_rarity(planned, options, share, stages);
+        with_first_plans(planned, options, share * automatic_seconds(options), stages.next(0));
+    if (named_estimator(options) == nullptr) ensure_survivors(planned, options, share, stages);
     if (options.seconds) lift_budgets(planned, options);
   }
   if (options.seconds) {
@@ -234,7 +248,7 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
              stages.next(0));
   }
   std::vector<Curve<Estimate>> curves = planned.run(options, Purpose::result, stages.next(1));
-  if (options.precision) mark_too_wide(curves, seen, *options.precision);
+  if (options.precision) mark_too_wide(curves, planned, seen, *options.precision);
   return curves;
 }
 

@@ -4,17 +4,17 @@
 #include <numeric>
 
 #include "knightwalk/base/limits.hpp"
+#include "sim/src/timing.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 namespace {
 
 /// A count that expects this many all but never sees none.
 constexpr std::uint64_t kEnoughSurvivors = 32;
-constexpr SamplingPlan kSplittingPilot{SimMethod::splitting, kMaxWalks, 4};
 
 PilotResult result_of(const std::vector<Estimate>& curve) {
   const Estimate& last = curve.back();
-  if (last.method != SimMethod::splitting) {
+  if (last.replicates == 0) {
     PilotResult seen{last.low, std::nullopt, curve.size()};
     if (last.tally.survivors >= kEnoughSurvivors) {
       seen.walks_to_count = last.tally.walks / (last.tally.survivors / kEnoughSurvivors);
@@ -30,13 +30,14 @@ PilotResult result_of(const std::vector<Estimate>& curve) {
 
 std::optional<SamplingPlan> next_pilot(const SimulationCost& cost, SamplingPlan last,
                                        PilotLimits limits) {
-  const double splitting = seconds_of(cost, kSplittingPilot);
+  const SamplingPlan by_splitting = rare_event_plan(cost.problem(), {.replicates = 4});
+  const double splitting = seconds_of(cost, by_splitting);
   if (last.walks < limits.most_walks) {
     const SamplingPlan more = cheapest_count(
         cost, last.walks < limits.most_walks / 8 ? 8 * last.walks : limits.most_walks);
     if (seconds_of(cost, more) < std::min(limits.seconds, splitting / 4)) return more;
   }
-  if (limits.may_split && splitting < limits.seconds) return kSplittingPilot;
+  if (limits.may_split && splitting < limits.seconds) return by_splitting;
   return std::nullopt;
 }
 
@@ -52,15 +53,15 @@ std::vector<PilotResult> run_pilots(PlannedJobs planned, PilotLimits limits,
   std::vector<PilotResult> results(planned.entries.size());
   std::vector<std::size_t> places(planned.entries.size());
   std::iota(places.begin(), places.end(), 0);
+  Stages stages(progress, 1);
   for (bool is_first = true; !places.empty(); is_first = false) {
-    const auto curves =
-        planned.run(nearly_sure, Purpose::scouting, is_first ? progress : held_at(1, progress));
+    const auto curves = planned.run(nearly_sure, Purpose::pilot, stages.next(is_first ? 1 : 0));
     std::vector<std::size_t> next_places;
     PlannedJobs next_round;
     for (std::size_t i = 0; i < places.size(); ++i) {
       const PlannedJobs::Entry& entry = planned.entries[i];
       const PilotResult& seen = results[places[i]] = result_of(curves[i].values);
-      if (seen.walks_to_count || entry.plan.method == SimMethod::splitting) continue;
+      if (seen.walks_to_count || !entry.plan.counts_survivors()) continue;
       if (const auto next = next_pilot(entry.cost, entry.plan, limits)) {
         next_places.push_back(places[i]);
         next_round.entries.push_back({entry.job, entry.cost, *next});
@@ -72,4 +73,31 @@ std::vector<PilotResult> run_pilots(PlannedJobs planned, PilotLimits limits,
   return results;
 }
 
-}  // namespace knightwalk
+std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
+                                          const EstimateOptions& options,
+                                          const Progress& progress) {
+  // A pilot's standard error is itself uncertain, so this many times its variance is planned for.
+  constexpr double kMargin = 2;
+  for (PlannedJobs::Entry& entry : planned.entries) {
+    entry.plan = plan_for(*named_estimator(options), entry.cost.problem(),
+                          {.walks = std::min(options.walks.value_or(kMaxWalks), kDefaultWalks)});
+  }
+  planned = cut_to_fit(planned, seconds * static_cast<double>(planned.entries.size()));
+  const EstimateOptions plain{
+      .seed = options.seed, .machine = options.machine, .dispatcher = options.dispatcher};
+  const double t = IntervalLevel(plain.confidence, {}, kDefaultReplicates).student_t;
+  std::vector<PilotResult> results;
+  for (const Curve<Estimate>& curve : planned.run(plain, Purpose::pilot, progress)) {
+    const SamplingPlan& plan = planned.entries[results.size()].plan;
+    PilotResult& result =
+        results.emplace_back(PilotResult{.least = 0.0, .first_lost = curve.values.size()});
+    const Estimate& last = curve.values.back();
+    if (last.value.is_zero()) continue;
+    const double error = last.relative_half_width() / t;
+    result.variance = kMargin * error * error * static_cast<double>(plan.replicates) *
+                      static_cast<double>(plan.walks_of_a_run());
+  }
+  return results;
+}
+
+}  // namespace knightwalk::sim_detail

@@ -7,17 +7,7 @@
 
 #include "sim/src/planned_jobs.hpp"
 
-namespace knightwalk {
-
-struct PilotResult {
-  /// All but surely below the probability of every listed step that a walk can survive; 0 if the
-  /// pilots could not tell.
-  Probability least;
-  /// The walks with which a count sees enough survivors, if any count did.
-  std::optional<std::uint64_t> walks_to_count;
-  /// From this listed step on, splitting found that no walk survives.
-  std::size_t first_lost = 0;
-};
+namespace knightwalk::sim_detail {
 
 struct PilotLimits {
   /// For each start, on one core.
@@ -27,10 +17,16 @@ struct PilotLimits {
   bool may_split = false;
 };
 
-/// One for each job. It begins with the given allotments, and takes ever more walks while they
+/// One for each job. It begins with the given plans, and takes ever more walks while they
 /// see few survivors and cost less than splitting would.
 [[nodiscard]] std::vector<PilotResult> run_pilots(PlannedJobs planned, PilotLimits limits,
                                                   const EstimateOptions& options,
                                                   const Progress& progress);
 
-}  // namespace knightwalk
+/// For an estimator with no bound on its variance: measures that, on up to `seconds` for each
+/// start.
+[[nodiscard]] std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
+                                                        const EstimateOptions& options,
+                                                        const Progress& progress);
+
+}  // namespace knightwalk::sim_detail

@@ -1,4 +1,4 @@
-/// Carries out allotments, and puts an interval on what they find.
+/// Carries out sampling plans, and puts an interval on what they find.
 #pragma once
 
 #include <span>
@@ -6,10 +6,10 @@
 
 #include "sim/src/sampling_plan.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Each has streams of its own, so that no walk which chose a budget is counted in it.
-enum class Purpose : std::uint64_t { result = 0, scouting = 1ULL << 62U, timing = 1ULL << 63U };
+enum class Purpose : std::uint64_t { result = 0, pilot = 1ULL << 62U, timing = 1ULL << 63U };
 
 struct PlannedJobs {
   struct Entry {
@@ -28,4 +28,4 @@ struct PlannedJobs {
                                                  const Progress& progress = {}) const;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

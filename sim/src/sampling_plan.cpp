@@ -4,11 +4,12 @@
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/sim/splitting.hpp"
-#include "sim/src/cost.hpp"
 #include "stats/src/quantiles.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
+
+using namespace stats_detail;
+
 namespace {
 
 SamplingPlan cheaper(const SimulationCost& cost, SamplingPlan a, SamplingPlan b) {
@@ -35,17 +36,24 @@ double walks_for_precision(Probability least, const EstimateOptions& options) {
   return (Probability(survivors + spare) / least).to_double();
 }
 
-SamplingPlan precise_splitting(const SimulationCost& cost, const EstimateOptions& options,
-                               double seconds) {
-  SamplingPlan plan = splitting_for(cost, options);
+/// For an estimator whose interval comes from its runs.
+SamplingPlan precise_runs(SamplingPlan plan, const SimulationCost& cost,
+                          std::optional<double> measured_variance, const EstimateOptions& options,
+                          double seconds) {
+  const Estimator& estimator = *plan.estimator;
+  const Problem& problem = cost.problem();
+  const std::optional<double> bound = estimator.noise->variance_bound(problem);
+  if (!bound && !measured_variance) return plan;
   // The spread of 16 replicates exceeds twice its true value less than once in a million.
   const double reach =
       2 * student_deviate((1 - options.confidence) / 2, plan.replicates - 1) / *options.precision;
-  const double all_walks = splitting_difficulty(cost.problem()) * reach * reach;
-  plan.walks = std::max(least_population(cost.problem()),
-                        at_least(all_walks / static_cast<double>(plan.replicates), plan.walks));
-  if (!options.replicates && *options.precision > splitting_rounding(cost.problem())) {
-    const double affordable = seconds / cost.seconds(SimMethod::splitting, plan.walks);
+  const double all_walks = (bound ? *bound : *measured_variance) * reach * reach;
+  const double sharing = estimator.walks_are_per_run ? static_cast<double>(plan.replicates) : 1;
+  plan.walks = std::max(estimator.noise->least_walks(problem),
+                        at_least(all_walks / sharing, options.walks.value_or(kMaxWalks)));
+  if (estimator.walks_are_per_run && !options.replicates &&
+      *options.precision > estimator.noise->rounding(problem)) {
+    const double affordable = seconds / cost.seconds(estimator, plan.walks);
     const double needed = all_walks / static_cast<double>(plan.walks);
     plan.replicates =
         std::max(plan.replicates, at_least(std::min(needed, affordable), kMaxReplicates));
@@ -57,7 +65,7 @@ SamplingPlan precise_splitting(const SimulationCost& cost, const EstimateOptions
 std::uint64_t walkers_within(const SimulationCost& cost, double seconds) {
   constexpr double kLongestDefaultSeconds = 5;
   constexpr std::uint64_t kFewestWalks = 1000;
-  const double per_walk = cost.seconds_per_walk(SimMethod::walkers);
+  const double per_walk = cost.seconds_per_walk(estimator_of(SimMethod::walkers));
   const std::uint64_t fewest = cost.model() == CostModel::formula ? kDefaultWalks : kFewestWalks;
   return std::max(
       std::clamp(round_budget(kLongestDefaultSeconds / per_walk), fewest, kDefaultWalks),
@@ -66,48 +74,65 @@ std::uint64_t walkers_within(const SimulationCost& cost, double seconds) {
 
 }  // namespace
 
+const Estimator* named_estimator(const EstimateOptions& options) {
+  if (options.estimator) return &*options.estimator;
+  if (options.method != SimMethod::automatic) return &estimator_of(options.method);
+  // Of the plans of `auto`, only this one has replicates.
+  return options.replicates ? rare_event_plan({}, {}).estimator : nullptr;
+}
+
 double seconds_of(const SimulationCost& cost, SamplingPlan plan) {
-  return static_cast<double>(plan.replicates) * cost.seconds(plan.method, plan.walks);
+  return static_cast<double>(plan.replicates) *
+         cost.seconds(*plan.estimator, plan.walks_of_a_run());
+}
+
+SamplingPlan plan_for(const Estimator& estimator, const Problem& problem,
+                      const EstimateOptions& options) {
+  const std::uint64_t walks =
+      options.walks.value_or(estimator.goes_by_cells ? kMaxWalks : kDefaultWalks);
+  return {&estimator, std::max(walks, estimator.noise->least_walks(problem)),
+          estimator.counts_survivors() ? 1 : options.replicates.value_or(kDefaultReplicates)};
 }
 
 SamplingPlan cheapest_count(const SimulationCost& cost, std::uint64_t walks) {
-  return cheaper(cost, {SimMethod::walkers, walks}, {SimMethod::population, walks});
+  return cheaper(cost, {&estimator_of(SimMethod::walkers), walks},
+                 {&estimator_of(SimMethod::population), walks});
 }
 
-SamplingPlan splitting_for(const SimulationCost& cost, const EstimateOptions& options) {
-  return {SimMethod::splitting,
-          std::max(options.walks.value_or(kMaxWalks), least_population(cost.problem())),
-          options.replicates.value_or(kDefaultReplicates)};
+SamplingPlan rare_event_plan(const Problem& problem, const EstimateOptions& options) {
+  return plan_for(estimator_of(SimMethod::splitting), problem, options);
 }
 
-SamplingPlan first_allotment(const SimulationCost& cost, const EstimateOptions& options,
-                             double seconds) {
-  const SimMethod method = options.method;
-  if (method == SimMethod::splitting) return splitting_for(cost, options);
-  if (method != SimMethod::automatic) {
-    return {method, options.walks.value_or(goes_by_cells(method) ? kMaxWalks : kDefaultWalks)};
-  }
+SamplingPlan first_plan(const SimulationCost& cost, const EstimateOptions& options,
+                        double seconds) {
+  if (const Estimator* const named = named_estimator(options))
+    return plan_for(*named, cost.problem(), options);
   if (options.walks) return cheapest_count(cost, *options.walks);
 
-  const SamplingPlan walkers{SimMethod::walkers, walkers_within(cost, seconds)};
+  const SamplingPlan walkers{&estimator_of(SimMethod::walkers), walkers_within(cost, seconds)};
   seconds = std::max(seconds, seconds_of(cost, walkers));
-  const SamplingPlan splitting = splitting_for(cost, options);
+  const SamplingPlan splitting = rare_event_plan(cost.problem(), options);
   if (!options.interval && seconds_of(cost, splitting) <= seconds) return splitting;
-  const SamplingPlan population{SimMethod::population, kMaxWalks};
+  const SamplingPlan population{&estimator_of(SimMethod::population), kMaxWalks};
   return seconds_of(cost, population) <= seconds ? population : walkers;
 }
 
-SamplingPlan precise_allotment(const SimulationCost& cost, Probability least,
-                               const EstimateOptions& options, double seconds) {
-  if (options.method == SimMethod::splitting) return precise_splitting(cost, options, seconds);
+SamplingPlan precise_plan(const SimulationCost& cost, const PilotResult& pilot,
+                          const EstimateOptions& options, double seconds) {
+  const Estimator* const named = named_estimator(options);
+  if (named != nullptr && !named->counts_survivors())
+    return precise_runs(plan_for(*named, cost.problem(), options), cost, pilot.variance, options,
+                        seconds);
   const std::uint64_t most = options.walks.value_or(kMaxWalks);
-  const double needed = least.is_zero() ? HUGE_VAL : walks_for_precision(least, options);
-  if (options.method != SimMethod::automatic) return {options.method, at_least(needed, most)};
+  const double needed =
+      pilot.least.is_zero() ? HUGE_VAL : walks_for_precision(pilot.least, options);
+  if (named != nullptr) return {named, at_least(needed, most)};
 
-  const SamplingPlan splitting = precise_splitting(cost, options, seconds);
+  const SamplingPlan splitting =
+      precise_runs(rare_event_plan(cost.problem(), options), cost, {}, options, seconds);
   if (!(needed <= static_cast<double>(most))) return splitting;
   const SamplingPlan count = cheapest_count(cost, at_least(needed, most));
   return options.interval ? count : cheaper(cost, count, splitting);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -1,19 +1,17 @@
-#include "sim/src/stream.hpp"
+#include "knightwalk/sim/stream.hpp"
 
-#include "base/src/fingerprint.hpp"
+#include <Random123/philox.h>
 
 namespace knightwalk {
 
-StreamKey stream_key(const SimJob& job, const SimOptions& options, SimMethod method) {
-  Fingerprint hash;
-  hash.add(job.board.rows()).add(job.board.cols()).add(job.board.blocked_fingerprint());
-  hash.add(job.moves.list().size());
-  for (const Move& move : job.moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
-  if (!job.start.is_uniform()) hash.add(job.start.cell().row).add(job.start.cell().col);
-  return {.seed = options.seed,
-          .problem = hash.value(),
-          .replicate = options.replicate + job.copy,
-          .method = method};
+void Stream::refill() {
+  const auto words = r123::Philox4x64()({{counter_[0], counter_[1], counter_[2], counter_[3]}},
+                                        {{key_[0], key_[1]}});
+  words_ = {words[0], words[1], words[2], words[3]};
+  left_ = words_.size();
+  // The upper half of the last word counts the calls.
+  counter_[3] += 1ULL << 32U;
+  if (counter_[3] >> 32U == 0) ++counter_[0];
 }
 
 }  // namespace knightwalk

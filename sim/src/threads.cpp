@@ -7,9 +7,8 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <numeric>
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 namespace {
 
@@ -61,19 +60,4 @@ void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& pro
   if (progress) progress(1);
 }
 
-void share_tasks(std::span<const double> seconds, const Machine& machine,
-                 const std::function<Worker()>& make_worker, const Progress& progress) {
-  std::vector<double> before(seconds.size() + 1);
-  std::partial_sum(seconds.begin(), seconds.end(), before.begin() + 1);
-  on_threads(seconds.size(), machine, progress, [&](TaskCounter& counter, const Progress& whole) {
-    const Worker worker = make_worker();
-    std::size_t task = 0;
-    Progress part;
-    if (whole) {
-      part = [&](double done) { whole((before[task] + done * seconds[task]) / before.back()); };
-    }
-    for (task = counter.take(); task < seconds.size(); task = counter.take()) worker(task, part);
-  });
-}
-
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

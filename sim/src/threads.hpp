@@ -3,11 +3,11 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <span>
 
-#include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/base/machine.hpp"
+#include "knightwalk/base/progress.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Hands out the numbers of tasks, each once.
 class alignas(64) TaskCounter {
@@ -26,10 +26,4 @@ class alignas(64) TaskCounter {
 void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& progress,
                 const std::function<void(TaskCounter&, const Progress&)>& work);
 
-using Worker = std::function<void(std::size_t task, const Progress&)>;
-
-/// Does a task for each estimate of `seconds`. Each thread makes a worker of its own.
-void share_tasks(std::span<const double> seconds, const Machine& machine,
-                 const std::function<Worker()>& make_worker, const Progress& progress);
-
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -8,16 +8,19 @@
 #include "base/src/stopwatch.hpp"
 #include "knightwalk/base/errors.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
+
+using namespace base_detail;
+
 namespace {
 
 constexpr auto kMoreTime = "allow more time";
 
-SamplingPlan afforded(const SimulationCost& cost, SamplingPlan plan, double seconds) {
-  const bool splits = plan.method == SimMethod::splitting;
-  std::uint64_t& amount = splits ? plan.replicates : plan.walks;
+SamplingPlan cut_to_fit(const SimulationCost& cost, SamplingPlan plan, double seconds) {
+  std::uint64_t& amount = plan.amount();
   std::uint64_t too_many = amount + 1;
-  std::uint64_t enough = std::min<std::uint64_t>(amount, splits ? 4 : plan.fewest_walks);
+  std::uint64_t enough =
+      std::min<std::uint64_t>(amount, plan.estimator->walks_are_per_run ? 4 : plan.fewest_walks);
   if (seconds_of(cost, plan) <= seconds) return plan;
   while (too_many - enough > 1 + enough / 64) {
     amount = enough + std::min((too_many - enough) / 2, 15 * enough);
@@ -29,15 +32,15 @@ SamplingPlan afforded(const SimulationCost& cost, SamplingPlan plan, double seco
 
 }  // namespace
 
-PlannedJobs afforded(PlannedJobs planned, double seconds) {
+PlannedJobs cut_to_fit(PlannedJobs planned, double seconds) {
   const double each = seconds / static_cast<double>(planned.entries.size());
   for (PlannedJobs::Entry& entry : planned.entries)
-    entry.plan = afforded(entry.cost, entry.plan, each);
+    entry.plan = cut_to_fit(entry.cost, entry.plan, each);
   return planned;
 }
 
 double least_seconds(const PlannedJobs::Entry& entry) {
-  return seconds_of(entry.cost, afforded(entry.cost, entry.plan, 0));
+  return seconds_of(entry.cost, cut_to_fit(entry.cost, entry.plan, 0));
 }
 
 void require_time_for_an_interval(double least, double allowed) {
@@ -49,27 +52,29 @@ void require_time_for_an_interval(double least, double allowed) {
 void fit_into(double seconds, PlannedJobs& planned, const EstimateOptions& options,
               const Progress& progress) {
   const Stopwatch stopwatch;
-  // A population keeps to one thread, and a small one is no guide to how long a large one takes.
-  const bool has_population =
-      std::any_of(planned.entries.begin(), planned.entries.end(),
-                  [](const auto& entry) { return entry.plan.method == SimMethod::population; });
+  // A count that cannot be cut keeps to one thread, and a small one is no guide to how long a large
+  // one takes.
+  const bool has_whole_count =
+      std::any_of(planned.entries.begin(), planned.entries.end(), [](const auto& entry) {
+        return entry.plan.counts_survivors() && !entry.plan.estimator->block_walks;
+      });
   const double threads = options.machine.thread_count();
   const double fastest_pace =
-      has_population ? 1 / std::min(threads, static_cast<double>(planned.entries.size())) : 0;
+      has_whole_count ? 1 / std::min(threads, static_cast<double>(planned.entries.size())) : 0;
   // Seconds on the clock for each second of estimated work.
   double pace = std::max(fastest_pace, 1 / threads);
-  require_time_for_an_interval(pace * afforded(planned, 0).seconds(), seconds);
+  require_time_for_an_interval(pace * cut_to_fit(planned, 0).seconds(), seconds);
   // Short pilots are the least sure, so a tenth of the time goes to the second.
   bool is_measured = false;
   for (const double share : {0.01, 0.1}) {
-    const PlannedJobs pilot = afforded(planned, share * seconds / pace);
+    const PlannedJobs pilot = cut_to_fit(planned, share * seconds / pace);
     if (stopwatch.seconds() + pace * pilot.seconds() > seconds / 2) break;
     const Stopwatch pilot_watch;
     std::ignore = pilot.run(options, Purpose::timing, progress);
     pace = std::max(fastest_pace, pilot_watch.seconds() / pilot.seconds());
     is_measured = true;
   }
-  planned = afforded(planned, is_measured ? 0.95 * (seconds - stopwatch.seconds()) / pace : 0);
+  planned = cut_to_fit(planned, is_measured ? 0.95 * (seconds - stopwatch.seconds()) / pace : 0);
 }
 
 Progress with_deadline(const Progress& progress, double seconds, double share) {
@@ -83,4 +88,4 @@ Progress with_deadline(const Progress& progress, double seconds, double share) {
   };
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -3,11 +3,11 @@
 
 #include "sim/src/planned_jobs.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// The jobs cut down to `seconds` of one core by the estimate, in equal shares for their starts.
 /// What is cut are the walks, or for splitting the replicates, and enough is left for an interval.
-[[nodiscard]] PlannedJobs afforded(PlannedJobs planned, double seconds);
+[[nodiscard]] PlannedJobs cut_to_fit(PlannedJobs planned, double seconds);
 
 /// The least that gives intervals for the job's cases, on one core.
 [[nodiscard]] double least_seconds(const PlannedJobs::Entry& entry);
@@ -24,4 +24,4 @@ void fit_into(double seconds, PlannedJobs& planned, const EstimateOptions& optio
 /// low. `share` is this work's part of a run that is allowed `seconds`.
 [[nodiscard]] Progress with_deadline(const Progress& progress, double seconds, double share);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "knightwalk/base/limits.hpp"
-#include "sim/src/reference.hpp"
+#include "sim/src/single_step.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 namespace {
 
 /// How long a walk stays between two edges, taken as diffusion with drift.
@@ -96,7 +96,7 @@ class PilotWalkers {
  private:
   const Board* board_;
   const Moves* moves_;
-  Stream stream_ = stream_of({}, 0);
+  Stream stream_{StreamKey()};
   std::vector<Cell> cells_ = std::vector<Cell>(kCount);
   double survival_ = 1;
 };
@@ -141,4 +141,4 @@ WalkLength piloted_walk_length(const Problem& problem) {
   return {std::min(steps_per_move * mean + walkers.survival() * decay, 2 * open.mean), decay};
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -1,16 +1,9 @@
 /// How long walks last, for estimates of cost. No result depends on these figures, only budgets.
 #pragma once
 
-#include "knightwalk/model/problem.hpp"
+#include "knightwalk/sim/estimator.hpp"
 
-namespace knightwalk {
-
-struct WalkLength {
-  /// The mean number of steps of a walk. It may be more than the problem's.
-  double mean = 0;
-  /// The steps in which the late survivors fall by a factor of e.
-  double decay = 0;
-};
+namespace knightwalk::sim_detail {
 
 /// By diffusion with drift between the edges, and holes that are evenly scattered.
 [[nodiscard]] WalkLength nominal_walk_length(const Problem& problem);
@@ -22,4 +15,4 @@ struct WalkLength {
 /// By a pilot of a few milliseconds at most, whose walks are the same for every seed.
 [[nodiscard]] WalkLength piloted_walk_length(const Problem& problem);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

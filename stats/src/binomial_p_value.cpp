@@ -11,6 +11,9 @@
 #include "stats/src/quantiles.hpp"
 
 namespace knightwalk {
+
+using namespace stats_detail;
+
 namespace {
 
 constexpr double kSaddlepointFromVariance = 1e5;

@@ -10,6 +10,9 @@
 #include "stats/src/quantiles.hpp"
 
 namespace knightwalk {
+
+using namespace stats_detail;
+
 namespace {
 
 /// Survivors and losses are converted apart, since their sum may not fit a double's 53 bits.

@@ -11,7 +11,10 @@
 #include "base/src/portable_math.hpp"
 #include "stats/src/math_policy.hpp"
 
-namespace knightwalk {
+namespace knightwalk::stats_detail {
+
+using namespace base_detail;
+
 namespace {
 
 constexpr double kExpansionFromShape = 1e5;
@@ -129,4 +132,4 @@ double beta_quantile(double a, double b, Tail tail, double mass) {
   return from_odds(tail == Tail::lower ? solved_odds(a, b, mass) : 1 / solved_odds(b, a, mass));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::stats_detail

@@ -10,7 +10,10 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/model/parse.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
+
+using namespace base_detail;
+
 namespace {
 
 constexpr std::string_view kHexDigits = "0123456789abcdef";
@@ -49,10 +52,17 @@ std::vector<Value> decoded_list(std::string_view text, std::size_t count, Read r
 
 }  // namespace
 
-std::string encoded(std::span<const Tally> tallies) {
+std::string encoded(const PieceResult& result) {
+  if (const auto* const runs = std::get_if<std::vector<Replicates>>(&result)) {
+    std::vector<Probability> means(runs->size());
+    std::transform(runs->begin(), runs->end(), means.begin(), std::mem_fn(&Replicates::mean));
+    return encoded(means);
+  }
+  std::span<const Tally> tallies = std::get<std::vector<Tally>>(result);
+  while (!tallies.empty() && tallies.back().survivors == 0)
+    tallies = tallies.first(tallies.size() - 1);
   std::string text;
   for (const Tally tally : tallies) {
-    if (tally.survivors == 0) break;  // Survival never rises.
     if (!text.empty()) text += ' ';
     append_number(text, tally.survivors, 10);
   }
@@ -77,9 +87,19 @@ std::string encoded(std::span<const Probability> values) {
   return text;
 }
 
-std::vector<std::uint64_t> decoded_counts(std::string_view text, std::size_t count) {
-  return decoded_list<std::uint64_t>(
-      text, count, [](std::string_view item) { return whole_number<std::uint64_t>(item, 10); });
+PieceResult decoded_result(std::string_view text, const WorkRequest& work, const WorkPiece& piece) {
+  const std::size_t listed = work.items[piece.item].job.steps.size();
+  if (work.estimator->counts_survivors()) {
+    auto tallies = decoded_list<Tally>(text, listed, [](std::string_view item) {
+      return Tally{0, whole_number<std::uint64_t>(item, 10)};
+    });
+    for (Tally& tally : tallies) tally.walks = piece.range.size();
+    return tallies;
+  }
+  const std::vector<Probability> estimates = decoded_probabilities(text, listed);
+  std::vector<Replicates> runs(listed);
+  for (std::size_t i = 0; i < listed; ++i) runs[i].add(estimates[i]);
+  return runs;
 }
 
 std::vector<Probability> decoded_probabilities(std::string_view text, std::size_t count) {
@@ -140,4 +160,4 @@ std::uint64_t fingerprint_of(const Board& board, const Moves& moves, std::span<c
   return hash.value();
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

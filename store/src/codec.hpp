@@ -1,4 +1,4 @@
-/// Values as text that loses no bit, for stores and for orders to other processes.
+/// Values as text that loses no bit, for stores and for requests to other processes.
 #pragma once
 
 #include <cstdint>
@@ -10,16 +10,17 @@
 
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/model/problem.hpp"
-#include "knightwalk/stats/tally.hpp"
+#include "knightwalk/sim/executor.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 
 /// Separated by spaces. Zeros at the end are left out.
-[[nodiscard]] std::string encoded(std::span<const Tally> tallies);
+[[nodiscard]] std::string encoded(const PieceResult& result);
 [[nodiscard]] std::string encoded(std::span<const Probability> values);
 
-/// Each gives `count` values, or throws std::invalid_argument.
-[[nodiscard]] std::vector<std::uint64_t> decoded_counts(std::string_view text, std::size_t count);
+/// Each gives a value for every listed step, or `count` of them, or throws BadInput.
+[[nodiscard]] PieceResult decoded_result(std::string_view text, const WorkRequest& work,
+                                         const WorkPiece& piece);
 [[nodiscard]] std::vector<Probability> decoded_probabilities(std::string_view text,
                                                              std::size_t count);
 
@@ -35,4 +36,4 @@ namespace knightwalk {
 [[nodiscard]] std::uint64_t fingerprint_of(const Board& board, const Moves& moves,
                                            std::span<const Start> starts, const Steps& steps);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

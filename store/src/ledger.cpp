@@ -6,7 +6,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "store/src/run_json.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 namespace {
 
 /// Keeps the first that it is given, and holds each later one against that.
@@ -79,15 +79,14 @@ void Ledger::index(const Json& record, Entry entry) {
                   first.place.line, first.file->name(), entry.place.line, entry.file->name()));
 }
 
-void Ledger::begin(const Json& header, const Json& settings) {
+void Ledger::begin(const Json& header, const Json& settings, const SolverSpec& solver) {
   agree_on(header_, header_source_, header, "this run",
            "repeat the original command, or name a new store");
   const auto has_changed = [&](const char* name) {
     return settings_.value(name, "") != settings.value(name, "");
   };
   // A function has no command, so nothing would show that it has changed. A file is quick to read.
-  const std::string command = settings.value("solver_command", "");
-  const bool is_program = command.starts_with("--solver");
+  const bool is_program = std::holds_alternative<ProgramSpec>(solver);
   answers_are_stale_ =
       !settings_.is_null() &&
       (!finished_.empty() || has_changed("solver_command") || has_changed("solver_files") ||
@@ -164,4 +163,4 @@ void Ledger::copy_the_others() {
   writing_->sync();
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

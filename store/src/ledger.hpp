@@ -13,15 +13,7 @@
 #include "knightwalk/store/coordinator.hpp"
 #include "store/src/store_file.hpp"
 
-namespace knightwalk {
-
-/// Some of a job's walks, or of its runs of splitting.
-struct WalkRange {
-  std::uint64_t first = 0;
-  std::uint64_t end = 0;
-
-  friend auto operator<=>(const WalkRange&, const WalkRange&) = default;
-};
+namespace knightwalk::store_detail {
 
 /// What the name of a job begins with if it holds a solver's answers.
 inline constexpr std::string_view kAnswersJob = "answers ";
@@ -36,7 +28,7 @@ class Ledger {
 
   /// Makes this the run that is being written. Throws if the stores are of another. Nothing is
   /// written until there is work to keep, so a run that is refused leaves no trace.
-  void begin(const Json& header, const Json& settings);
+  void begin(const Json& header, const Json& settings, const SolverSpec& solver);
 
   [[nodiscard]] const Json& header() const { return header_; }
   [[nodiscard]] const Json& settings() const { return settings_; }
@@ -93,4 +85,4 @@ class Ledger {
   std::map<std::string, std::map<WalkRange, Entry>> jobs_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

@@ -2,18 +2,13 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
-#include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/sim/executor.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 
-/// Does the jobs here. Each result is encoded, as a store holds it. A job of splitting is one run.
-[[nodiscard]] std::vector<std::string> results_of(std::span<const SimJob> jobs,
-                                                  const SimOptions& options,
-                                                  const Progress& progress);
+/// The pieces as text for serve_request(), whose reply has a line for each. A piece of a method
+/// that counts no survivors must be one run.
+[[nodiscard]] std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pieces);
 
-/// The same as text for carry_out_order(), whose reply has a line for each job.
-[[nodiscard]] std::string order_for(std::span<const SimJob> jobs, const SimOptions& options);
-
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

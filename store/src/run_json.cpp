@@ -12,11 +12,12 @@
 
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
+#include "knightwalk/subjects/outside.hpp"
 #include "knightwalk/subjects/planted.hpp"
 #include "store/src/codec.hpp"
 #include "store/src/solver_files.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 namespace {
 
 constexpr std::array<std::string_view, 3> kStoredCommands{"simulate", "validate", "converge"};
@@ -78,9 +79,24 @@ Solver solver_in(const Json& settings, const Machine& machine) {
   const auto options = settings.at("solver_options").get<std::vector<std::string>>();
   if (settings.contains("solver_files"))
     return {text_of(settings.at("solver")), Solver::BatchFunction(), options};
-  if (options.empty()) return {ExactMethod::automatic, machine};
-  if (options.front() == "--plant") return planted(value_named(kBugs, options.at(1), "bug"));
-  return {value_named(kExactMethods, options.at(1), "exact method"), machine};
+  // A store keeps our own solvers by the options that choose them.
+  std::vector<Solver> ours;
+  for (const auto& method : kExactMethods) ours.emplace_back(method.value, machine);
+  for (const auto& bug : kBugs) ours.push_back(planted(bug.value));
+  const auto found = std::find_if(ours.begin(), ours.end(), [&](const Solver& solver) {
+    return solver.arguments() == options;
+  });
+  if (found == ours.end())
+    throw BadInput("the store names a solver that this knightwalk lacks; use a newer one");
+  return *found;
+}
+
+/// The options that decide a solver's answers. A longer time-out changes none.
+std::string solver_command(const Solver& solver) {
+  const auto* const program = std::get_if<ProgramSpec>(&solver.spec());
+  const Solver plain =
+      program != nullptr ? outside_solver(program->command, {.ask = program->ask}) : solver;
+  return fmt::format("{}", fmt::join(plain.arguments(), " "));
 }
 
 /// Calls `visit` on the name and the place of each setting, to write it or to read it.
@@ -114,7 +130,7 @@ Json setting_json(IntervalMethod interval) { return name_in(kIntervalMethods, in
 Json setting_json(const std::vector<MethodBudget>& budgets) {
   Json list = Json::array();
   for (const MethodBudget budget : budgets)
-    list.push_back(Json::array({name_in(kSimMethods, budget.method), budget.walks}));
+    list.push_back(Json::array({name_in(sim_methods(), budget.method), budget.walks}));
   return list;
 }
 template <class Value>
@@ -132,7 +148,7 @@ void read_setting(const Json& json, IntervalMethod& interval) {
 void read_setting(const Json& json, std::vector<MethodBudget>& budgets) {
   budgets.clear();
   for (const Json& budget : json)
-    budgets.push_back({value_named(kSimMethods, text_of(budget.at(0)), "method"),
+    budgets.push_back({value_named(sim_methods(), text_of(budget.at(0)), "method"),
                        budget.at(1).get<std::uint64_t>()});
 }
 template <class Value>
@@ -140,16 +156,23 @@ void read_setting(const Json& json, std::optional<Value>& value) {
   if (!json.is_null()) read_setting(json, value.emplace());
 }
 
+constexpr auto kOnlyByName =
+    "a store can repeat only built-in methods; name them by `method` or `budgets`, or use no store";
+
 std::string methods_text(const std::vector<MethodBudget>& budgets) {
   std::set<std::string_view> names;
-  for (const MethodBudget budget : budgets) names.insert(name_in(kSimMethods, budget.method));
+  for (const MethodBudget budget : budgets) names.insert(name_in(sim_methods(), budget.method));
   return fmt::format("{}", fmt::join(names, ","));
 }
 std::string methods_text(const EstimateOptions& options) {
-  return std::string(name_in(kSimMethods, options.method));
+  if (options.estimator) throw BadInput(kOnlyByName);
+  return std::string(name_in(sim_methods(), options.method));
 }
 std::string methods_text(const ValidateOptions& options) { return methods_text(options.budgets); }
-std::string methods_text(const ConvergeOptions& options) { return methods_text(options.budgets); }
+std::string methods_text(const ConvergeOptions& options) {
+  if (!options.estimators.empty()) throw BadInput(kOnlyByName);
+  return methods_text(options.budgets);
+}
 
 }  // namespace
 
@@ -184,11 +207,7 @@ Json settings_of(const Run& run) {
   if (std::holds_alternative<ValidateOptions>(run.options)) {
     settings["solver"] = run.solver.name();
     settings["solver_options"] = run.solver.arguments();
-    // A longer time-out changes no answer.
-    const std::vector<std::string>& options = run.solver.arguments();
-    settings["solver_command"] = fmt::format(
-        "{}",
-        fmt::join(options.begin(), std::find(options.begin(), options.end(), "--timeout"), " "));
+    settings["solver_command"] = solver_command(run.solver);
     if (!is_our_own(run.solver)) settings["solver_files"] = files_fingerprint(run.solver);
   }
   return settings;
@@ -197,8 +216,8 @@ Json settings_of(const Run& run) {
 Run run_of(const Json& header, const Json& settings, const Machine& machine) {
   Run run{cases_in(header, text_of(settings.at("board_file"))), ConvergeOptions()};
   if (header.at("command") == "simulate") {
-    run.options =
-        EstimateOptions{.method = value_named(kSimMethods, text_of(header.at("method")), "method")};
+    run.options = EstimateOptions{
+        .method = value_named(sim_methods(), text_of(header.at("method")), "method")};
   } else if (header.at("command") == "validate") {
     run.options = ValidateOptions();
     run.solver = solver_in(settings, machine);
@@ -237,4 +256,4 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
   return {};
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

@@ -7,7 +7,7 @@
 #include "knightwalk/store/run.hpp"
 #include "store/src/store_file.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 
 /// The one setting that a store keeps from its first run. The first release did not write it.
 inline constexpr auto kCostModelSetting = "cost_model";
@@ -28,4 +28,4 @@ inline constexpr auto kCostModelSetting = "cost_model";
 [[nodiscard]] std::string difference(const Json& a, std::string_view a_name, const Json& b,
                                      std::string_view b_name);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

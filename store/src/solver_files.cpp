@@ -12,7 +12,9 @@
 
 #include "base/src/fingerprint.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
+
+using namespace base_detail;
 
 std::string files_fingerprint(const Solver& solver) {
   std::set<std::filesystem::path> paths;
@@ -45,4 +47,4 @@ std::string files_fingerprint(const Solver& solver) {
   return fmt::format("{:016x}", hash.value());
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

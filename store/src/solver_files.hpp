@@ -4,10 +4,10 @@
 
 #include "knightwalk/subjects/solver.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 
 /// Of the sizes and times of the files that the solver's arguments name, or that a shell would find
 /// by them.
 [[nodiscard]] std::string files_fingerprint(const Solver& solver);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

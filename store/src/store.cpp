@@ -9,6 +9,9 @@
 #include "store/src/run_json.hpp"
 
 namespace knightwalk {
+
+using namespace store_detail;
+
 namespace {
 
 void require_some_run(const Ledger& ledger) {
@@ -25,8 +28,9 @@ RunStore::RunStore(const std::filesystem::path& path, const Run& run)
     throw BadInput(
         "a run with --time cannot be resumed; give --walks or --precision, or no --store");
   }
+  const Json header = header_of(run);
   ledger_->open(path, true);
-  ledger_->begin(header_of(run), settings_of(run));
+  ledger_->begin(header, settings_of(run), run.solver.spec());
 }
 
 RunStore::RunStore(std::span<const std::filesystem::path> paths)

@@ -16,7 +16,10 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/text.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
+
+using namespace base_detail;
+
 namespace {
 
 constexpr std::size_t kSealBytes = std::string_view(R"(,"crc":"01234567"})").size();
@@ -161,4 +164,4 @@ void StoreFile::fail_to_write() const {
                   name_, cause_of_failure()));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

@@ -11,7 +11,7 @@
 #include "base/src/descriptor.hpp"
 #include "base/src/stopwatch.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 
 using Json = nlohmann::ordered_json;
 
@@ -51,12 +51,12 @@ class StoreFile {
   /// In quotes.
   std::string name_;
   std::filesystem::path folder_;
-  Descriptor descriptor_;
+  base_detail::Descriptor descriptor_;
   /// Of the whole lines.
   std::uint64_t size_ = 0;
   std::uint64_t lines_ = 0;
   bool has_written_ = false;
-  Stopwatch since_sync_;
+  base_detail::Stopwatch since_sync_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

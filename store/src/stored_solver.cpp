@@ -10,7 +10,10 @@
 #include "store/src/codec.hpp"
 #include "subjects/src/replies.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
+
+using namespace subjects_detail;
+
 namespace {
 
 /// How many steps of a batch make one record: few, so that little of a slow solver's work is lost.
@@ -149,7 +152,8 @@ Solver stored_solver(const Solver& solver, const std::shared_ptr<Ledger>& ledger
     };
   };
   const auto admit = [solver](const Cases& cases) { solver.admit(cases); };
-  return {solver.name(), Solver::Stateful{begin, admit, stored->notes()}, solver.arguments()};
+  return {solver.name(), Solver::Stateful{begin, admit, stored->notes()}, solver.arguments(),
+          solver.spec()};
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

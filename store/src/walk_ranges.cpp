@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 
 std::vector<WalkRange> best_cover(std::vector<WalkRange> stored, std::uint64_t total,
                                   std::uint64_t grain) {
@@ -46,4 +46,4 @@ std::vector<WalkRange> gaps_in(WalkRange wanted, const std::vector<WalkRange>& c
   return gaps;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

@@ -7,7 +7,7 @@
 
 #include "store/src/ledger.hpp"
 
-namespace knightwalk {
+namespace knightwalk::store_detail {
 
 /// Those of `stored`, which are in order, that cover the most of `total` walks without overlapping.
 /// A partial block counts only at the very end.
@@ -19,4 +19,4 @@ namespace knightwalk {
 [[nodiscard]] std::vector<WalkRange> gaps_in(WalkRange wanted, const std::vector<WalkRange>& cover,
                                              std::uint64_t grain);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::store_detail

@@ -8,6 +8,10 @@
 #include "subjects/src/bugs/faulty.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace subjects_detail;
+
 namespace {
 
 /// The table's answers, each times what `factor` says of its case and value.
@@ -75,13 +79,12 @@ Solver planted(Bug bug) {
     return with_remedy("ask a planted solver for fewer steps or a smaller board",
                        [&] { return faulty(batch, progress); });
   };
-  return {"the solver with the planted bug " + name, answer, {"--plant", name}};
+  return {"the solver with the planted bug " + name, answer, {"--plant", name}, bug};
 }
 
 std::optional<Bug> bug_in(const Solver& solver) {
-  const std::vector<std::string>& arguments = solver.arguments();
-  if (arguments.size() != 2 || arguments.front() != "--plant") return std::nullopt;
-  return value_named(kBugs, arguments.back(), "bug");
+  const auto* const bug = std::get_if<Bug>(&solver.spec());
+  return bug != nullptr ? std::optional(*bug) : std::nullopt;
 }
 
 std::string_view description_of(Bug bug) {

@@ -8,7 +8,7 @@
 
 #include "knightwalk/subjects/solver.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 struct Replies {
   /// A curve for each start, with 0 where there is no answer.
@@ -47,4 +47,4 @@ class CutShort : public SolverError {
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -3,17 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
+#include <cmath>
 #include "knightwalk/base/errors.hpp"
 
 namespace knightwalk {
-
-void SolverNotes::add_word(const Problem& problem, std::string_view word) {
-  constexpr std::size_t kMostWords = 100;
-  if (words.size() < kMostWords) words.emplace_back(problem, in_quotes(word));
-}
 
 std::string SolverNotes::answer_text(const Problem& problem, Probability answer) const {
   if (!std::isnan(answer.mantissa())) return to_string(answer);
@@ -26,22 +21,32 @@ Solver::Solver(ExactMethod method, const Machine& machine)
     : Solver("the exact solver", [=](const Batch& batch, const Progress& progress) {
         return solve(batch, method, progress, machine);
       }) {
-  method_ = method;
+  spec_ = method;
   if (method != ExactMethod::automatic) {
     name_ += fmt::format(" ({})", name_in(kExactMethods, method));
     arguments_ = {"--exact-method", std::string(name_in(kExactMethods, method))};
   }
 }
 
-Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments)
+Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments,
+               SolverSpec spec)
     : Solver(std::move(name), Stateful{[answer = std::move(answer)](const Upcoming& /*upcoming*/) {
                return answer;
              }},
-             std::move(arguments)) {}
+             std::move(arguments), std::move(spec)) {}
 
-Solver::Solver(std::string name, Stateful stateful, std::vector<std::string> arguments)
-    : name_(std::move(name)), stateful_(std::move(stateful)), arguments_(std::move(arguments)) {
+Solver::Solver(std::string name, Stateful stateful, std::vector<std::string> arguments,
+               SolverSpec spec)
+    : name_(std::move(name)),
+      stateful_(std::move(stateful)),
+      arguments_(std::move(arguments)),
+      spec_(std::move(spec)) {
   if (!stateful_.notes) stateful_.notes = std::make_shared<SolverNotes>();
+}
+
+std::optional<ExactMethod> Solver::method() const {
+  const auto* const method = std::get_if<ExactMethod>(&spec_);
+  return method != nullptr ? std::optional(*method) : std::nullopt;
 }
 
 void Solver::admit(const Cases& cases) const {

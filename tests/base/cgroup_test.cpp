@@ -8,6 +8,9 @@
 #include "support/shell.hpp"
 
 namespace knightwalk::test {
+
+using namespace base_detail;
+
 namespace {
 
 CgroupLimits limits_of(const std::map<std::string, std::string>& files) {

@@ -5,6 +5,7 @@
 #include "support/property.hpp"
 
 namespace knightwalk::test {
+
 namespace {
 
 TEST(Rounding, KeepsTheDigitsThatTheIntervalSupports) {

@@ -4,10 +4,14 @@
 #include <thread>
 
 #include "knightwalk/knightwalk.hpp"
+#include "sim/src/estimate_cost.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
 namespace knightwalk::test {
+
+using namespace sim_detail;
+
 namespace {
 
 template <class IsOpen>
@@ -39,9 +43,11 @@ TEST(SimulationCost, IsNeverFarBelowWhatTheWalksTake) {
                           1'000'000};
     // A step of reference is taken to cost 10 ns.
     const double seconds = 1e6 * 1e-8 * lifetime(problem.board, problem.moves, problem.start).mean;
-    worst_nominal = std::max(worst_nominal,
-                             seconds / nominal_seconds(problem, SimMethod::reference, 1'000'000));
-    return SimulationCost(problem).seconds(SimMethod::reference, 1'000'000) > seconds / 6;
+    worst_nominal =
+        std::max(worst_nominal,
+                 seconds / nominal_seconds(problem, estimator_of(SimMethod::reference), 1'000'000));
+    return SimulationCost(problem).seconds(estimator_of(SimMethod::reference), 1'000'000) >
+           seconds / 6;
   });
   EXPECT_GT(worst_nominal, 100);  // The formula alone would fail this test.
 }

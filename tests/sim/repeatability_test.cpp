@@ -7,6 +7,9 @@
 #include "support/scenes.hpp"
 
 namespace knightwalk::test {
+
+using namespace base_detail;
+
 namespace {
 
 /// A method, and what its streams give. Users' saved results depend on these never changing.

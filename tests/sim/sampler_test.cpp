@@ -11,6 +11,10 @@
 #include "support/property.hpp"
 
 namespace knightwalk::test {
+
+using namespace base_detail;
+using namespace sim_detail;
+
 namespace {
 
 struct Chance {

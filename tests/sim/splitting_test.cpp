@@ -10,6 +10,9 @@
 #include "support/scenes.hpp"
 
 namespace knightwalk::test {
+
+using namespace base_detail;
+
 namespace {
 
 Replicates runs_of(const Problem& problem, std::uint64_t population, std::uint64_t replicates) {

@@ -7,6 +7,9 @@
 #include "support/property.hpp"
 
 namespace knightwalk::test {
+
+using namespace stats_detail;
+
 namespace {
 
 /// The chance that walks which survive with chance `truth` reject `answer`.

@@ -9,6 +9,9 @@
 #include "support/refusal.hpp"
 
 namespace knightwalk::test {
+
+using namespace stats_detail;
+
 namespace {
 
 using enum IntervalMethod;

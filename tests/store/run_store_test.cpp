@@ -11,13 +11,16 @@
 #include "support/shell.hpp"
 
 namespace knightwalk::test {
+
+using namespace store_detail;
+
 namespace {
 
 /// Its solver passes for a program, so that its answers are stored and reused.
 Run small_validation() {
   const auto answer = [](const Batch& batch, const Progress& /*progress*/) { return solve(batch); };
   return {Grid{{Board(3)}, {}, {{0, 0}}, {1, 2}}, ValidateOptions(),
-          Solver("the solver", answer, {"--solver", "mine"})};
+          Solver("the solver", answer, {"--solver", "mine"}, ProgramSpec{"mine", "{k}"})};
 }
 
 std::string csv_with_store(const Run& run, const std::filesystem::path& path, Shard shard = {}) {
@@ -58,10 +61,6 @@ TEST(Run, IsRefusedRatherThanCutShort) {
                 return report_run(two_grids, Show::all, {text, text});
               }),
               HasSubstr("one whole grid"));
-  Coordinator coordinator;
-  const std::vector<SimJob> part{{.first = block_walks(SimMethod::walkers)}};
-  EXPECT_THAT(refusal([&] { return simulate(part, {.dispatcher = &coordinator}); }),
-              HasSubstr("whole jobs"));
 }
 
 TEST(RunStore, NamesTheLineOfAnyChangedDigit) {

@@ -6,6 +6,9 @@
 #include "knightwalk/model/parse.hpp"
 
 namespace knightwalk::test {
+
+using namespace base_detail;
+
 namespace {
 
 /// Too irregular for a circuit, so that walkers look each cell up.

@@ -5,37 +5,41 @@
 
 #include "knightwalk/base/errors.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 
-std::vector<MethodBudget> settled_methods(const ValidateOptions& options) {
-  std::vector<MethodBudget> methods = options.budgets;
-  std::set<SimMethod> seen;
-  for (MethodBudget& budget : methods) seen.insert(budget.method = chosen_method(budget.method));
+std::vector<PlannedMethod> planned_methods(const ValidateOptions& options) {
+  std::vector<PlannedMethod> methods;
+  std::set<const Estimator*> seen;
+  for (const MethodBudget budget : options.budgets) {
+    methods.push_back({&estimator_of(budget.method)});
+    if (budget.walks != 0) methods.back().walks = budget.walks;
+    seen.insert(methods.back().estimator);
+  }
   if (methods.empty() || seen.size() < methods.size()) {
     throw BadInput("list at least one simulation method, and each only once");
   }
-  const SimMethod sharpest = sharpest_method(methods);
-  for (MethodBudget& budget : methods) {
-    const bool is_open =
-        goes_by_cells(budget.method) || (options.resolve && budget.method == sharpest);
-    if (budget.walks == 0 && !is_open) budget.walks = kDefaultWalks;
+  for (PlannedMethod& method : methods) {
+    const bool is_open = method.estimator->goes_by_cells ||
+                         (options.resolve && method.estimator == &sharpest_of(methods));
+    if (!method.walks && !is_open) method.walks = kDefaultWalks;
   }
   return methods;
 }
 
-double settled_resolve(const ValidateOptions& options) {
-  const bool any_open =
-      std::any_of(options.budgets.begin(), options.budgets.end(),
-                  [](auto budget) { return goes_by_cells(budget.method) && budget.walks == 0; });
+double planned_resolve(const ValidateOptions& options) {
+  const auto is_open = [](MethodBudget budget) {
+    return estimator_of(budget.method).goes_by_cells && budget.walks == 0;
+  };
+  const bool any_open = std::any_of(options.budgets.begin(), options.budgets.end(), is_open);
   return options.resolve.value_or(any_open ? kDefaultResolve : kResolveOfFixedWalks);
 }
 
-SimMethod sharpest_method(const std::vector<MethodBudget>& methods) {
-  for (const SimMethod method : {SimMethod::splitting, SimMethod::population, SimMethod::walkers}) {
-    const auto is_it = [&](MethodBudget budget) { return budget.method == method; };
-    if (std::any_of(methods.begin(), methods.end(), is_it)) return method;
-  }
-  return SimMethod::reference;
+const Estimator& sharpest_of(const std::vector<PlannedMethod>& methods) {
+  // They all point into estimators(), whose order is that of sharpness.
+  const auto is_blunter = [](PlannedMethod a, PlannedMethod b) {
+    return a.estimator < b.estimator;
+  };
+  return *std::max_element(methods.begin(), methods.end(), is_blunter)->estimator;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

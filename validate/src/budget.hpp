@@ -1,19 +1,26 @@
 /// What a validation's options leave open: each method's walks, and the resolution.
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/validate/validate.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 
-/// Leaves `walks` at 0 only for the methods whose budgets follow from the resolution.
-/// Throws std::invalid_argument unless there is a method, and each is listed once.
-[[nodiscard]] std::vector<MethodBudget> settled_methods(const ValidateOptions& options);
+struct PlannedMethod {
+  const Estimator* estimator = nullptr;
+  /// For each start. Nothing if they follow from the resolution.
+  std::optional<std::uint64_t> walks{};
+};
 
-[[nodiscard]] double settled_resolve(const ValidateOptions& options);
+/// Throws BadInput unless there is a method, and each is listed once.
+[[nodiscard]] std::vector<PlannedMethod> planned_methods(const ValidateOptions& options);
+
+[[nodiscard]] double planned_resolve(const ValidateOptions& options);
 
 /// The listed method that gets furthest with more walks.
-[[nodiscard]] SimMethod sharpest_method(const std::vector<MethodBudget>& methods);
+[[nodiscard]] const Estimator& sharpest_of(const std::vector<PlannedMethod>& methods);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

@@ -6,12 +6,12 @@
 #include <stdexcept>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/stats/binomial_p_value.hpp"
-#include "knightwalk/stats/interval.hpp"
 #include "sim/src/cost.hpp"
-#include "validate/src/splitting_p_value.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
+
+using namespace sim_detail;
+
 namespace {
 
 constexpr double kSmallestTestAlpha = 1e-50;
@@ -32,21 +32,35 @@ double checked_resolve(double resolve) {
       "the error to resolve must lie between 0 and 1, not {}; write it as 0.01 or 1%", resolve));
 }
 
+Sample sample_in(const Evidence& evidence) {
+  if (estimator_of(evidence.method).counts_survivors()) return Sample::of(evidence.tally);
+  return {evidence.tally.walks, evidence.estimate};
+}
+
 /// Whether the simulation saw what a certain case must give.
-bool is_as_certain(const Evidence& evidence, Certainty certainty) {
-  if (certainty == Certainty::always_lost) return evidence.estimate.is_zero();
-  return evidence.method == SimMethod::splitting ? evidence.estimate == 1.0
-                                                 : evidence.tally.survivors == evidence.tally.walks;
+bool is_as_certain(const Sample& sample, Certainty certainty) {
+  if (certainty == Certainty::always_lost) return sample.estimate.is_zero();
+  // A share of 1e18 walks can round to 1.
+  return sample.estimate == 1.0 && sample.survivors.value_or(sample.walks) == sample.walks;
 }
 
 }  // namespace
 
-Judge::Judge(const ValidateOptions& options, double resolve, std::uint64_t cases)
+Judge::Judge(const ValidateOptions& options, const std::vector<PlannedMethod>& methods,
+             std::uint64_t cases)
     : test_alpha_(checked_test_alpha(options, cases)),
-      z_(normal_deviate(test_alpha_ / 2)),
-      resolve_(checked_resolve(resolve)),
-      tolerance_(options.tolerance, options.abs_tolerance),
-      sensitivity_(test_alpha_, options.tolerance) {}
+      resolve_(checked_resolve(planned_resolve(options))),
+      tolerance_(options.tolerance, options.abs_tolerance) {
+  for (const PlannedMethod& method : methods) {
+    const Estimator& estimator = *method.estimator;
+    if ((tests_[estimator.method()] = estimator.noise->test(test_alpha_, options.tolerance)))
+      continue;
+    throw BadInput(
+        fmt::format("the variance of {} is not known beforehand, so it cannot judge a solver; "
+                    "choose another method",
+                    estimator.name));
+  }
+}
 
 double Judge::p_value(Probability answer, const Truth& truth, const Evidence& evidence) const {
   const double beyond = tolerance_.relative() + tolerance_.absolute();
@@ -56,36 +70,20 @@ double Judge::p_value(Probability answer, const Truth& truth, const Evidence& ev
   const Probability high = std::min<Probability>(band.high, 1.0);
   if (truth.certainty != Certainty::uncertain) {
     const bool right = truth.certainty == Certainty::always_lost ? low.is_zero() : high == 1.0;
-    return right && is_as_certain(evidence, truth.certainty) ? 1 : 0;
+    return right && is_as_certain(sample_in(evidence), truth.certainty) ? 1 : 0;
   }
-  if (evidence.method != SimMethod::splitting) {
-    // Enough walks can see the rounding of a correct solver.
-    const double rounding = table_rounding(truth.problem);
-    return binomial_p_value(evidence.tally, low * (1 - rounding),
-                            std::min<Probability>(high * (1 + rounding), 1.0));
-  }
-  return SplittingNoise(truth.problem, truth.table, evidence.tally.walks)
-      .p_value(evidence.estimate, low, high);
+  return tests_.at(evidence.method)->p_value(sample_in(evidence), {low, high}, truth);
 }
 
 Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_t walks) {
   if (truth.certainty == Certainty::always_lost) return 0.0;
   if (truth.certainty == Certainty::always_survives) return tolerance() + tolerance_.absolute();
-  if (truth.table.survival.is_zero()) {
+  if (truth.survival.is_zero()) {
     throw std::logic_error("the table gives 0 where a walk can survive");
   }
   const Probability allowed =
-      Probability(tolerance_.absolute() / (1 - tolerance())) / truth.table.survival;
-  if (method != SimMethod::splitting) {
-    // The answer's band is wider by the rounding, and the table may be off by as much.
-    const double rounding = 2 * table_rounding(truth.problem);
-    return sensitivity_.detectable(truth.table.survival, walks) * (1 + rounding) + rounding +
-           allowed;
-  }
-  const SplittingNoise noise(truth.problem, truth.table, walks);
-  return (noise.reach(test_alpha_, z_) + noise.reach(0.1, kNineInTenDeviate) + tolerance()) /
-             (1 - tolerance()) +
-         allowed;
+      Probability(tolerance_.absolute() / (1 - tolerance())) / truth.survival;
+  return tests_.at(method)->detectable(walks, truth) + allowed;
 }
 
 void Judge::weigh(Probability answer, const Truth& truth, Evidence& evidence) const {
@@ -115,16 +113,7 @@ bool Judge::is_within_tolerance(Probability answer, Probability of) const {
 Band Judge::accepted(const Truth& truth, const Evidence& evidence) const {
   if (truth.certainty == Certainty::always_lost) return {0.0, 0.0};
   if (truth.certainty == Certainty::always_survives) return {1.0, 1.0};
-  if (evidence.method != SimMethod::splitting) {
-    const Interval ends = interval_with_tails(evidence.tally, test_alpha_ / 2);
-    return {ends.low, ends.high};
-  }
-  const Probability reach =
-      truth.table.survival *
-      SplittingNoise(truth.problem, truth.table, evidence.tally.walks).reach(test_alpha_, z_);
-  const Probability estimate = evidence.estimate;
-  return {reach < estimate ? estimate * (1 - (reach / estimate).to_double()) : 0.0,
-          std::min<Probability>(estimate + reach, 1.0)};
+  return tests_.at(evidence.method)->accepted(sample_in(evidence), truth);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

@@ -3,26 +3,25 @@
 #include <cstdint>
 #include <optional>
 
-#include "knightwalk/exact/prospects.hpp"
+#include <map>
+#include <memory>
 #include "knightwalk/validate/validate.hpp"
-#include "stats/src/detectable.hpp"
+#include "validate/src/budget.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 
 /// What is known of a case without the solver on trial, whose wrong answers must not set the bar
 /// for themselves.
-struct Truth {
-  Problem problem;
-  /// Its unevenness is known only if splitting is among the methods.
-  Prospects table;
+struct Truth : ExactValue {
   Certainty certainty = Certainty::uncertain;
 };
 
 /// Tests single answers, each at its share of the grid's false-alarm rate.
 class Judge {
  public:
-  /// Throws std::invalid_argument for a bad alpha, resolve or tolerance.
-  Judge(const ValidateOptions& options, double resolve, std::uint64_t cases);
+  /// Throws BadInput for a bad alpha, resolve or tolerance, or a method that has no test.
+  Judge(const ValidateOptions& options, const std::vector<PlannedMethod>& methods,
+        std::uint64_t cases);
 
   [[nodiscard]] Probability detectable(const Truth& truth, SimMethod method, std::uint64_t walks);
 
@@ -48,10 +47,10 @@ class Judge {
                                const Evidence& evidence) const;
 
   double test_alpha_;
-  double z_;
   double resolve_;
   Tolerance tolerance_;
-  Sensitivity sensitivity_;
+  /// For each method.
+  std::map<SimMethod, std::unique_ptr<AnswerTest>> tests_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

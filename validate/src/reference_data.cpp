@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <iterator>
 
+#include <cmath>
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/sim/splitting.hpp"
 #include "model/src/chunks.hpp"
 #include "sim/src/cost.hpp"
 #include "validate/src/budget.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
+
+using namespace model_detail;
+using namespace sim_detail;
+
 namespace {
 
 /// What walks that are chosen for the user may cost, by the estimate for one core.
@@ -17,62 +21,59 @@ constexpr double kChosenBudgetSeconds = 60;
 
 double table_seconds(const Batch& batch) { return 2 * solve_seconds(batch, ExactMethod::table); }
 
-double method_seconds(const Batch& batch, MethodBudget budget, const Machine& machine) {
-  const std::uint64_t likely = goes_by_cells(budget.method) ? kMaxWalks : kDefaultWalks;
+double method_seconds(const Batch& batch, PlannedMethod method, const Machine& machine,
+                      const Executor& executor) {
+  const std::uint64_t walks =
+      method.walks.value_or(method.estimator->goes_by_cells ? kMaxWalks : kDefaultWalks);
   const auto seconds = [&](const Problem& problem) {
-    return SimulationCost(problem).seconds(budget.method,
-                                           budget.walks != 0 ? budget.walks : likely);
+    return SimulationCost(problem).seconds(*method.estimator, walks);
   };
-  return sum_over_starts(batch, seconds) / machine.all_threads();
+  return wall_seconds(sum_over_starts(batch, seconds), machine, executor);
 }
 
 }  // namespace
 
-double ReferenceData::seconds(const Batch& batch, const std::vector<MethodBudget>& methods,
-                              const Machine& machine) {
+double ReferenceData::seconds(const Batch& batch, const std::vector<PlannedMethod>& methods,
+                              const Machine& machine, const Executor& executor) {
   double seconds = table_seconds(batch);
-  for (const MethodBudget budget : methods) seconds += method_seconds(batch, budget, machine);
+  for (const PlannedMethod method : methods)
+    seconds += method_seconds(batch, method, machine, executor);
   return seconds;
 }
 
-ReferenceData::ReferenceData(std::span<const Batch> chunk, const std::vector<MethodBudget>& methods,
+ReferenceData::ReferenceData(std::span<const Batch> chunk,
+                             const std::vector<PlannedMethod>& methods,
                              const ValidateOptions& options, std::uint64_t all_starts, Judge& judge,
                              const Progress& progress)
-    : jobs_(jobs_of(chunk)), cost_model_(cost_model_of(options.dispatcher)) {
+    : jobs_(jobs_of(chunk)), cost_model_(executor_of(options.dispatcher).cost_model()) {
+  Executor& executor = executor_of(options.dispatcher);
   Stages stages(progress, sum_over_batches(chunk, [&](const Batch& batch) {
-                  return seconds(batch, methods, options.machine);
+                  return seconds(batch, methods, options.machine, executor);
                 }));
-  for (const Batch& batch : chunk) {
-    consult_table(batch, sharpest_method(methods) == SimMethod::splitting,
-                  stages.next(table_seconds(batch)));
-  }
-  for (const MethodBudget budget : methods) {
-    Testimony testimony{budget.method, {}, {}, {}};
+  const bool with_variance = std::any_of(methods.begin(), methods.end(), [](PlannedMethod method) {
+    return method.estimator->noise->needs_variance_table();
+  });
+  for (const Batch& batch : chunk)
+    consult_table(batch, with_variance, stages.next(table_seconds(batch)));
+  for (const PlannedMethod method : methods) {
+    WorkRequest work{method.estimator, {}, options.seed, options.machine};
     for (std::size_t i = 0; i < jobs_.size(); ++i) {
-      jobs_[i].walks =
-          budget.walks != 0 ? budget.walks : chosen_walks(i, budget.method, all_starts, judge);
-      testimony.walks.push_back(jobs_[i].walks);
+      work.items.push_back({jobs_[i], options.replicate});
+      work.items.back().job.walks =
+          method.walks ? *method.walks : chosen_walks(i, *method.estimator, all_starts, judge);
     }
-    const SimOptions how{.method = budget.method,
-                         .seed = options.seed,
-                         .replicate = options.replicate,
-                         .machine = options.machine,
-                         .dispatcher = options.dispatcher};
-    const Progress part = stages.next(sum_over_batches(
-        chunk, [&](const Batch& batch) { return method_seconds(batch, budget, options.machine); }));
-    if (budget.method == SimMethod::splitting) {
-      testimony.runs = simulate_by_splitting(jobs_, how, part);
-    } else {
-      testimony.tallies = simulate(jobs_, how, part);
-    }
-    testimonies_.push_back(std::move(testimony));
+    const Progress part = stages.next(sum_over_batches(chunk, [&](const Batch& batch) {
+      return method_seconds(batch, method, options.machine, executor);
+    }));
+    methods_.push_back(method.estimator->method());
+    samples_.push_back(run_work(std::move(work), executor, part));
   }
 }
 
-void ReferenceData::consult_table(const Batch& batch, bool with_unevenness,
+void ReferenceData::consult_table(const Batch& batch, bool with_variance,
                                   const Progress& progress) {
   std::vector<Curve<Prospects>> curves;
-  if (with_unevenness) {
+  if (with_variance) {
     curves = prospects(batch, progress);
   } else {
     for (const Curve<Probability>& curve : solve(batch, ExactMethod::table, progress)) {
@@ -86,39 +87,38 @@ void ReferenceData::consult_table(const Batch& batch, bool with_unevenness,
 }
 
 // Goes by the table and never by the walks, for a test that chose its own end would not be exact.
-std::uint64_t ReferenceData::chosen_walks(std::size_t start, SimMethod method,
+std::uint64_t ReferenceData::chosen_walks(std::size_t start, const Estimator& estimator,
                                           std::uint64_t all_starts, Judge& judge) const {
   const Problem longest = jobs_[start].longest();
-  std::uint64_t walks = kDefaultWalks;
+  std::uint64_t walks = std::max(kDefaultWalks, estimator.noise->least_walks(longest));
   std::uint64_t most = kMaxWalks;
-  if (method == SimMethod::splitting) {
-    walks = std::max(walks, least_population(longest));
-  } else if (!goes_by_cells(method)) {
+  if (!estimator.goes_by_cells) {
     most = std::max(walks,
                     round_budget(kChosenBudgetSeconds / static_cast<double>(all_starts) /
-                                 SimulationCost(longest, cost_model_).seconds_per_walk(method)));
+                                 SimulationCost(longest, cost_model_).seconds_per_walk(estimator)));
   }
   for (std::size_t step = 0; step < jobs_[start].steps.size(); ++step) {
-    walks = judge.walks_to_resolve(truth(start, step), method, walks, most).value_or(most);
+    walks =
+        judge.walks_to_resolve(truth(start, step), estimator.method(), walks, most).value_or(most);
   }
   return walks;
 }
 
 Truth ReferenceData::truth(std::size_t start, std::size_t step) const {
   const SimJob& job = jobs_[start];
-  return {{job.board, job.moves, job.start, job.steps[step]},
-          table_[start].values[step],
-          certainties_[start].values[step]};
+  const Prospects& table = table_[start].values[step];
+  Truth truth{
+      {{job.board, job.moves, job.start, job.steps[step]}, table.survival, 0, table.unevenness},
+      certainties_[start].values[step]};
+  truth.rounding = table_rounding(truth.problem);
+  return truth;
 }
 
 Evidence ReferenceData::evidence(std::size_t method, std::size_t start, std::size_t step) const {
-  const Testimony& testimony = testimonies_[method];
-  if (testimony.method == SimMethod::splitting) {
-    const Replicates& runs = testimony.runs[start].values[step];
-    return {testimony.method, {runs.count() > 0 ? testimony.walks[start] : 0, 0}, runs.mean()};
-  }
-  const Tally tally = testimony.tallies[start].values[step];
-  return {testimony.method, tally, tally.estimate()};
+  const std::optional<JobSamples>& samples = samples_[method][start];
+  if (!samples) return {methods_[method], {}, std::nan("")};
+  const Sample sample = (*samples)[step];
+  return {methods_[method], {sample.walks, sample.survivors.value_or(0)}, sample.estimate};
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

@@ -1,8 +1,9 @@
 #include "validate/src/replay.hpp"
 
 #include <fmt/format.h>
+#include "knightwalk/sim/estimator.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 namespace {
 
 std::string board_options(const Board& board, const std::string& file) {
@@ -48,7 +49,7 @@ std::string validate_replay(const Failure& failure, const Cases& cases, const So
   return command_for(
       "validate", failure.problem, cases, solver,
       fmt::format(" --method {} --walks {} --seed {} --alpha {}{}",
-                  name_in(kSimMethods, failure.evidence.method), failure.evidence.tally.walks,
+                  estimator_of(failure.evidence.method).name, failure.evidence.tally.walks,
                   options.seed, test_alpha, tolerance_options(options)));
 }
 
@@ -67,4 +68,4 @@ std::optional<Probability> answer_alone(const Solver& solver, const Problem& pro
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

@@ -8,7 +8,7 @@
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 
 /// The command that repeats one test of a grid. It pins the walks and the test's share of alpha,
 /// because both depend on the grid. Like the next, it is empty for a solver that no option names.
@@ -22,4 +22,4 @@ namespace knightwalk {
 /// In a run of its own. Nothing if the solver gives no answer then.
 [[nodiscard]] std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

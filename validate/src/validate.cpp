@@ -13,6 +13,13 @@
 #include "validate/src/verdict_builder.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace model_detail;
+using namespace sim_detail;
+using namespace subjects_detail;
+using namespace validate_detail;
+
 namespace {
 
 using Take = std::function<void(const JudgedCase&)>;
@@ -36,8 +43,8 @@ class Validation {
       : cases_(&cases),
         solvers_(solvers),
         options_(&options),
-        methods_(settled_methods(options)),
-        judge_(options, settled_resolve(options), cases.count()) {
+        methods_(planned_methods(options)),
+        judge_(options, methods_, cases.count()) {
     for (const Grid& grid : cases.grids()) {
       require_steps_one_by_one(grid.steps.last(), "a validation");
       // No other method can stand in for the table.
@@ -45,7 +52,7 @@ class Validation {
         const double solving =
             with_remedy("a validation needs it, so ask for fewer steps or a smaller board",
                         [&] { return solving_seconds(batch); });
-        return solving + witness_seconds(batch);
+        return solving + reference_seconds(batch);
       });
       seconds_ += chunks_.back().seconds();
       starts_ += count_cases(grid) / grid.steps.size();
@@ -57,7 +64,7 @@ class Validation {
   [[nodiscard]] double seconds() const { return seconds_; }
 
   std::vector<Verdict> run(const Take& take, const Progress& progress) {
-    std::vector<VerdictBuilder> builders(solvers_.size(), {judge_, sharpest_method(methods_)});
+    std::vector<VerdictBuilder> builders(solvers_.size(), {judge_, sharpest_of(methods_).method()});
     for (const Solver& solver : solvers_)
       runs_.push_back(solver.begin(batches_of(*cases_, kValidationLimits)));
     Stages stages(progress, seconds_);
@@ -84,8 +91,9 @@ class Validation {
     return static_cast<double>(solvers_.size()) * solve_seconds(batch, ExactMethod::table);
   }
 
-  [[nodiscard]] double witness_seconds(const Batch& batch) const {
-    return ReferenceData::seconds(batch, methods_, options_->machine);
+  [[nodiscard]] double reference_seconds(const Batch& batch) const {
+    return ReferenceData::seconds(batch, methods_, options_->machine,
+                                  executor_of(options_->dispatcher));
   }
 
   /// For each solver, its replies to each batch. The chunk is cut where a solver breaks.
@@ -124,25 +132,25 @@ class Validation {
 
   void judge_chunk(std::span<const Batch> chunk, std::vector<VerdictBuilder>& builders,
                    const Take& take, const Progress& progress) {
-    const double witnessing =
-        sum_over_batches(chunk, [&](const Batch& batch) { return witness_seconds(batch); });
+    const double referencing =
+        sum_over_batches(chunk, [&](const Batch& batch) { return reference_seconds(batch); });
     const double solving =
         sum_over_batches(chunk, [&](const Batch& batch) { return solving_seconds(batch); });
-    Stages stages(progress, solving + witnessing);
+    Stages stages(progress, solving + referencing);
     const std::vector<std::vector<Replies>> replies = ask(chunk, stages);
     if (error_ && !any_off_the_table(chunk, replies.front())) throw SolverError(*error_);
-    const ReferenceData witnesses(chunk, methods_, *options_, starts_, judge_,
-                                  stages.next(witnessing));
+    const ReferenceData reference(chunk, methods_, *options_, starts_, judge_,
+                                  stages.next(referencing));
     JudgedCase judged;
     std::size_t job = 0;
     for (std::size_t batch = 0; batch < chunk.size(); ++batch) {
       for (std::size_t start = 0; start < chunk[batch].starts.size(); ++start, ++job) {
         for (std::size_t step = 0; step < chunk[batch].steps.size(); ++step) {
-          const Truth truth = witnesses.truth(job, step);
+          const Truth truth = reference.truth(job, step);
           // Only a lone solver's replies are ever cut short.
           const bool is_answered = replies.front()[batch].has(start, step);
           if (!cases_->includes(truth.problem) || (error_ && !is_answered)) continue;
-          gather(judged, truth, witnesses, job, step, is_answered);
+          gather(judged, truth, reference, job, step, is_answered);
           for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
             weigh(judged, replies[solver][batch].answers[start].values[step], truth);
             builders[solver].add(judged, truth);
@@ -155,14 +163,14 @@ class Validation {
   }
 
   /// Without an answer, as in a store that was cut short, the evidence counts as missing too.
-  void gather(JudgedCase& judged, const Truth& truth, const ReferenceData& witnesses,
+  void gather(JudgedCase& judged, const Truth& truth, const ReferenceData& reference,
               std::size_t job, std::size_t step, bool is_answered) {
     judged.problem = truth.problem;
     judged.certainty = truth.certainty;
     judged.evidence.resize(methods_.size());
     for (std::size_t method = 0; method < methods_.size(); ++method) {
       Evidence& evidence = judged.evidence[method];
-      evidence = witnesses.evidence(method, job, step);
+      evidence = reference.evidence(method, job, step);
       if (!is_answered) evidence.tally = {};
       evidence.detectable = evidence.is_missing()
                                 ? HUGE_VAL
@@ -186,9 +194,9 @@ class Validation {
       failure->passes_alone = alone && failure->accepted.contains(*alone);
     }
     if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
-      const std::vector<MethodBudget> needed{{shortfall->method, *shortfall->walks_needed}};
+      const std::vector<PlannedMethod> needed{{&sharpest_of(methods_), shortfall->walks_needed}};
       const auto seconds = [&](const Batch& batch) {
-        return ReferenceData::seconds(batch, needed, {options_->machine.threads});
+        return ReferenceData::seconds(batch, needed, options_->machine, local_executor());
       };
       for (const Grid& grid : cases_->grids())
         shortfall->seconds_needed += Chunks(grid, {}, seconds).seconds();
@@ -199,7 +207,7 @@ class Validation {
   const Cases* cases_;
   std::span<const Solver> solvers_;
   const ValidateOptions* options_;
-  std::vector<MethodBudget> methods_;
+  std::vector<PlannedMethod> methods_;
   Judge judge_;
   std::vector<Chunks> chunks_;
   double seconds_ = 0;

@@ -4,9 +4,8 @@
 #include <functional>
 
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/sim/splitting.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 
 void VerdictBuilder::add(const JudgedCase& judged, const Truth& truth) {
   ++verdict_.cases;
@@ -16,7 +15,7 @@ void VerdictBuilder::add(const JudgedCase& judged, const Truth& truth) {
     detectable = std::min(detectable, evidence.detectable);
   }
   verdict_.worst_detectable = std::max(verdict_.worst_detectable, detectable);
-  if (!judge_->is_within_tolerance(judged.got, truth.table.survival)) {
+  if (!judge_->is_within_tolerance(judged.got, truth.survival)) {
     verdict_.differs_from_table = true;
   }
   if (judged.outcome == Outcome::fail) add_failure(judged, truth);
@@ -41,8 +40,9 @@ void VerdictBuilder::add_effort(const JudgedCase& judged) {
     Effort& effort = verdict_.effort[method];
     effort.fewest_walks = std::min(effort.fewest_walks, walks);
     effort.most_walks = std::max(effort.most_walks, walks);
-    if (evidence.method != SimMethod::splitting) continue;
-    if (const std::uint64_t least = least_population(judged.problem); walks < least) {
+    if (const std::uint64_t least =
+            estimator_of(evidence.method).noise->least_walks(judged.problem);
+        walks < least) {
       verdict_.population_wanted = std::max(verdict_.population_wanted.value_or(0), least);
     }
   }
@@ -72,7 +72,7 @@ void VerdictBuilder::add_unresolved(const Truth& truth, Probability detectable) 
   if (detectable > hardest_detectable_) {
     hardest_detectable_ = detectable;
     shortfall.hardest = truth.problem;
-    shortfall.probability = truth.table.survival;
+    shortfall.probability = truth.survival;
   }
   shortfall.fewest_steps = std::min(shortfall.fewest_steps, truth.problem.steps);
   shortfall.finest_resolve =
@@ -96,4 +96,4 @@ Verdict VerdictBuilder::verdict() const {
   return verdict;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

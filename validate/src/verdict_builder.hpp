@@ -2,7 +2,7 @@
 
 #include "validate/src/judge.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 
 /// Sums judged cases up into a verdict, in constant memory.
 class VerdictBuilder {
@@ -26,4 +26,4 @@ class VerdictBuilder {
   Probability hardest_detectable_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

@@ -6,7 +6,7 @@
 
 #include "exact/src/window.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 template <class Visit>
@@ -87,4 +87,4 @@ double crossing_steps(const Board& board, const Moves& moves) {
   return 1 + std::max(on_axis(board.rows(), &Move::rows), on_axis(board.cols(), &Move::cols));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

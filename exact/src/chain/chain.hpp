@@ -8,7 +8,7 @@
 #include "exact/src/symmetry.hpp"
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// The weight that a state's edges lack of the total is that of being lost.
 struct Chain {
@@ -48,4 +48,4 @@ class BoardChain {
 /// About how many steps a walk takes to cross the board and forget its start.
 [[nodiscard]] double crossing_steps(const Board& board, const Moves& moves);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

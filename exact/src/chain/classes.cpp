@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 Groups strong_groups(const Chain& chain, bool both_ways) {
@@ -60,4 +60,4 @@ std::int64_t common_period(const Chain& chain) {
   return common;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -6,7 +6,7 @@
 
 #include "exact/src/chain/chain.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 using Groups = std::vector<std::vector<int>>;
 
@@ -19,4 +19,4 @@ using Groups = std::vector<std::vector<int>>;
 /// A multiple of every class's period, or kMaxSteps if that would be more.
 [[nodiscard]] std::int64_t common_period(const Chain& chain);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -7,7 +7,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/probability.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 /// Noda's iteration. Scaled by any positive vector, the matrix's least and greatest row sums bound
@@ -59,4 +59,4 @@ std::vector<double> decay_rates(const Chain& chain) {
   return rates;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

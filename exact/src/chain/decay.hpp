@@ -4,9 +4,9 @@
 
 #include "exact/src/chain/chain.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// For each state, the largest eigenvalue among the classes that it reaches, to 14 digits.
 [[nodiscard]] std::vector<double> decay_rates(const Chain& chain);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

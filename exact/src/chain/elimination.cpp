@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 Elimination::Elimination(const Chain& chain, const Rate& rate, std::vector<double> leaks) {
   std::size_t size = 0;
@@ -54,4 +54,4 @@ std::vector<double> Elimination::solve(std::vector<double> b) const {
   return b;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

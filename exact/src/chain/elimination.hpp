@@ -6,7 +6,7 @@
 
 #include "exact/src/chain/chain.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// Solves leak[i] x[i] + sum over edges of rate (x[i] - x[to]) = b[i], where nothing is negative.
 ///
@@ -35,4 +35,4 @@ class Elimination {
   std::vector<double> entries_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

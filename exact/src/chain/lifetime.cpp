@@ -14,6 +14,10 @@
 #include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace exact_detail;
+
 namespace {
 
 /// Any other move, taken often enough in a row, leaves the board.

@@ -8,7 +8,7 @@
 #include "exact/src/window.hpp"
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 /// To the nearest. GMP's own conversion cuts off, which would turn a certain case into 0.999...
@@ -93,4 +93,4 @@ Curves solve_by_markov(const Batch& batch, const Progress& progress) {
   return curves;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

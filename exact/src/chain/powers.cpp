@@ -12,7 +12,10 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
+
+using namespace base_detail;
+
 namespace {
 
 using Matrix = std::vector<PreciseVector>;
@@ -201,4 +204,4 @@ double squaring_seconds(double states, std::int64_t steps) {
          static_cast<double>(std::bit_width<std::uint64_t>(steps));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

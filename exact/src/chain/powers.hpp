@@ -11,7 +11,7 @@
 #include "exact/src/chain/chain.hpp"
 #include "knightwalk/base/progress.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 [[nodiscard]] inline mpf_class precise(int value) { return {value, 128}; }
 
@@ -32,4 +32,4 @@ inline constexpr double kSecondsPerPreciseTerm = 3e-8;
 /// Infinite if the matrix is too large to hold.
 [[nodiscard]] double squaring_seconds(double states, std::int64_t steps);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

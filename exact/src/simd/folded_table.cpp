@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 /// The longest offset on each axis.
@@ -218,4 +218,4 @@ Probability FoldedTable::from(Start start, std::int64_t step) const {
   return sum / static_cast<double>(batch_->board.open_cells());
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

@@ -9,7 +9,7 @@
 #include "exact/src/window.hpp"
 #include "knightwalk/base/probability.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// Two layers of the table, for even and odd steps, with a border of zeros in place of edge tests.
 ///
@@ -75,4 +75,4 @@ class FoldedTable {
   std::array<std::vector<double>, 2> exponents_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

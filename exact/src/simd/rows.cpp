@@ -11,7 +11,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::exact_detail::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -103,13 +103,13 @@ RowKernels choose_row_kernels(const Stencil& stencil) {
   return {eight_equal ? step_eight_equal : step_any, step_wide};
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::exact_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "base/src/simd_dispatch.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 HWY_EXPORT(choose_row_kernels);
 
@@ -117,5 +117,5 @@ RowKernels row_kernels(const Stencil& stencil, [[maybe_unused]] InstructionSet s
   return KNIGHTWALK_DISPATCH(choose_row_kernels, set)(stencil);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail
 #endif

@@ -7,7 +7,7 @@
 
 #include "knightwalk/base/machine.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 
 /// A vector may read this many values past the end of a run.
 inline constexpr std::size_t kOverread = 8;
@@ -30,4 +30,4 @@ struct RowKernels {
 
 [[nodiscard]] RowKernels row_kernels(const Stencil& stencil, InstructionSet set);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

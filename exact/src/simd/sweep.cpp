@@ -7,7 +7,7 @@
 #include "exact/src/methods.hpp"
 #include "exact/src/simd/folded_table.hpp"
 
-namespace knightwalk {
+namespace knightwalk::exact_detail {
 namespace {
 
 constexpr int kMostStepsTogether = 16;
@@ -121,4 +121,4 @@ Curves solve_by_simd(const Batch& batch, const Progress& progress, const Machine
   return curves;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::exact_detail

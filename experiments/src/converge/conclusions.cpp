@@ -6,11 +6,13 @@
 #include <cmath>
 
 #include "knightwalk/sim/estimate.hpp"
-#include "knightwalk/sim/splitting.hpp"
 #include "knightwalk/stats/coverage.hpp"
 #include "stats/src/quantiles.hpp"
 
-namespace knightwalk {
+namespace knightwalk::experiments_detail {
+
+using namespace stats_detail;
+
 namespace {
 
 Probability square_root(Probability value) {
@@ -18,26 +20,22 @@ Probability square_root(Probability value) {
 }
 
 /// The relative variance of a replicate, times its walks.
-Probability variance_per_walk(const Convergence& found, double unevenness) {
-  if (found.exact.is_zero()) return 0.0;
-  if (found.method == SimMethod::splitting) return unevenness / kDefaultReplicates;
-  return Probability(1 - found.exact.to_double()) / found.exact;
+Probability variance_per_walk(const Estimator& estimator, const ExactValue& truth) {
+  if (truth.survival.is_zero()) return 0.0;
+  const std::optional<Probability> own = estimator.noise->variance(truth);
+  if (!own) return binomial_noise().variance(truth).value();
+  return estimator.walks_are_per_run ? *own / static_cast<double>(kDefaultReplicates) : *own;
 }
 
 /// It goes by the exact value where it can, for dropping budgets by their luck would bend the line.
-std::string_view why_unfit(const Convergence& found, const BudgetResult& budget, double rounding) {
-  constexpr double kFewestExpected = 10;
-  const auto walks = static_cast<double>(budget.walks);
-  if (found.exact.is_zero()) return "no walk can survive";
-  if (found.method == SimMethod::splitting) {
-    if (budget.walks < least_population(found.problem)) return "the population is too small";
-    rounding += splitting_rounding(found.problem);
-  } else if (found.exact * walks < kFewestExpected) {
-    return "too few walks survive";
-  } else if ((1 - found.exact.to_double()) * walks < kFewestExpected) {
-    return "too few walks are lost";
-  }
-  if (budget.theory < 10 * rounding || budget.relative_rmse.value == 0)
+std::string_view why_unfit(const NoiseModel& noise, const ExactValue& truth,
+                           const BudgetResult& budget) {
+  if (truth.survival.is_zero()) return "no walk can survive";
+  if (const std::string_view why = noise.why_not_normal(budget.walks, truth); !why.empty())
+    return why;
+  if (budget.relative_bias.value == -1) return "no run sees a survivor";
+  if (budget.theory < 10 * (truth.rounding + noise.rounding(truth.problem)) ||
+      budget.relative_rmse.value == 0)
     return "rounding hides the error";
   return {};
 }
@@ -77,42 +75,50 @@ std::string why_no_slope(const Convergence& found) {
     return "a slope takes two budgets; give --walks a range such as 1e3..1e7";
   if (found.exact.is_zero() || found.exact == 1.0)
     return "the value is 0 or 1, so there is no error to fall";
-  if (found.method == SimMethod::splitting || found.exact > 0.5) {
+  if (!found.counts_survivors || found.exact > 0.5) {
     return fmt::format("{}; it takes two budgets that do better", unfit->unfit);
   }
   return fmt::format("{}; it takes two budgets of {} walks or more, or --method splitting",
                      unfit->unfit, to_string(Probability(10.5) / found.exact, 2));
 }
 
-std::optional<Probability> walks_needed(const Convergence& found, const ConvergeOptions& options,
+std::optional<Probability> walks_needed(const Convergence& found, const Estimator& estimator,
+                                        const ExactValue& truth, const ConvergeOptions& options,
                                         const std::vector<BudgetResult>& fit) {
   const double precision = options.precision;
-  if (found.method != SimMethod::splitting) {
+  if (found.counts_survivors) {
     if (found.exact.is_zero() || found.exact == 1.0) return std::nullopt;
     const Probability ratio = normal_deviate((1 - options.confidence) / 2) / precision;
-    return std::max<Probability>(variance_per_walk(found, 0) * ratio * ratio, 1.0);
+    return std::max<Probability>(variance_per_walk(estimator, truth) * ratio * ratio, 1.0);
   }
   if (fit.empty()) return std::nullopt;
   const Probability ratio = fit.back().relative_width.value / (2 * precision);
   return std::max<Probability>(ratio * ratio * static_cast<double>(fit.back().walks),
-                               static_cast<double>(least_population(found.problem)));
+                               static_cast<double>(estimator.noise->least_walks(found.problem)));
 }
 
 }  // namespace
 
-void conclude(Convergence& found, const ConvergeOptions& options, double rounding,
-              double unevenness) {
+void conclude(Convergence& found, const Estimator& estimator, const ExactValue& truth,
+              const ConvergeOptions& options) {
+  found.problem = truth.problem;
+  found.exact = truth.survival;
+  found.method = estimator.method();
+  found.method_name = estimator.name;
+  found.counts_survivors = estimator.counts_survivors();
+  found.walks_are_per_run = estimator.walks_are_per_run;
+  found.has_theory = estimator.noise->variance(truth).has_value();
   std::vector<BudgetResult> fit;
   double squares = 0;
   for (BudgetResult& budget : found.budgets) {
     const auto walks = static_cast<double>(budget.walks);
-    budget.theory = square_root(variance_per_walk(found, unevenness) / walks);
+    budget.theory = square_root(variance_per_walk(estimator, truth) / walks);
     for (const auto& interval : kIntervalMethods) {
-      if (found.method == SimMethod::splitting) break;
+      if (!found.counts_survivors) break;
       budget.exact_coverages.push_back(
           exact_coverage(budget.walks, found.exact, options.confidence, interval.value));
     }
-    budget.unfit = why_unfit(found, budget, rounding);
+    budget.unfit = why_unfit(*estimator.noise, truth, budget);
     if (!budget.unfit.empty()) continue;
     fit.push_back(budget);
     squares += budget.relative_rmse.value * budget.relative_rmse.value * walks;
@@ -123,7 +129,7 @@ void conclude(Convergence& found, const ConvergeOptions& options, double roundin
   } else {
     found.why_no_slope = why_no_slope(found);
   }
-  found.walks_needed = walks_needed(found, options, fit);
+  found.walks_needed = walks_needed(found, estimator, truth, options, fit);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::experiments_detail

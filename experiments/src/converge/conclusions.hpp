@@ -2,11 +2,10 @@
 
 #include "knightwalk/experiments/converge.hpp"
 
-namespace knightwalk {
+namespace knightwalk::experiments_detail {
 
-/// Fills in all that follows from theory and from the measured budgets. `rounding` bounds the
-/// relative error of the exact value; `unevenness` is needed only for splitting.
-void conclude(Convergence& found, const ConvergeOptions& options, double rounding,
-              double unevenness);
+/// Fills in all that follows from theory and from the measured budgets.
+void conclude(Convergence& found, const Estimator& estimator, const ExactValue& truth,
+              const ConvergeOptions& options);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::experiments_detail

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include <algorithm>
 #include "base/src/fingerprint.hpp"
 #include "base/src/resources.hpp"
 #include "base/src/stopwatch.hpp"
@@ -14,16 +15,25 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/prospects.hpp"
 #include "knightwalk/sim/estimate.hpp"
-#include "knightwalk/sim/splitting.hpp"
 #include "model/src/chunks.hpp"
 #include "sim/src/cost.hpp"
+#include "sim/src/work.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace experiments_detail;
+using namespace model_detail;
+using namespace sim_detail;
+
 namespace {
 
 void require_sensible(const ConvergeOptions& options) {
   require_confidence(options.confidence);
-  if (options.budgets.empty()) throw BadInput("give at least one budget");
+  if (options.budgets.empty() && options.estimators.empty())
+    throw BadInput("give at least one budget");
+  if (!options.walks.empty() && options.estimators.empty())
+    throw BadInput("`walks` are for `estimators`; list some, or use `budgets`");
   if (options.replicates < 2 || options.replicates > kMaxReplicates) {
     throw BadInput("an experiment needs 2 to 1,000,000 replicates");
   }
@@ -34,18 +44,57 @@ void require_sensible(const ConvergeOptions& options) {
   }
 }
 
+std::set<std::uint64_t> default_budgets(const Estimator& estimator) {
+  std::set<std::uint64_t> budgets{1'000};
+  const std::uint64_t factor = std::max<std::uint64_t>(estimator.trial_budget_factor, 2);
+  while (*budgets.rbegin() <= estimator.largest_trial_budget / factor)
+    budgets.insert(*budgets.rbegin() * factor);
+  return budgets;
+}
+
+/// An estimator, and the budgets at which it is tried.
+struct Series {
+  const Estimator* estimator = nullptr;
+  std::set<std::uint64_t> budgets{};
+
+  /// Of one replicate.
+  [[nodiscard]] std::uint64_t runs() const {
+    return estimator->counts_survivors() ? 1 : kDefaultReplicates;
+  }
+};
+
+std::vector<Series> series_of(const ConvergeOptions& options) {
+  std::vector<Series> all;
+  for (const Estimator& estimator : options.estimators) {
+    all.push_back({&estimator, options.walks.empty()
+                                   ? default_budgets(estimator)
+                                   : std::set(options.walks.begin(), options.walks.end())});
+  }
+  if (!all.empty()) return all;
+  std::map<SimMethod, std::set<std::uint64_t>> listed;
+  for (const MethodBudget budget : options.budgets)
+    listed[chosen_method(budget.method)].insert(budget.walks);
+  for (const auto& method : listed) all.push_back({&estimator_of(method.first), method.second});
+  return all;
+}
+
 class Experiment {
  public:
-  explicit Experiment(const ConvergeOptions& options) : options_(&options) {
+  explicit Experiment(const ConvergeOptions& options)
+      : options_(&options), series_(series_of(options)) {
     require_sensible(options);
-    for (const MethodBudget budget : options.budgets)
-      budgets_[chosen_method(budget.method)].insert(budget.walks);
+  }
+
+  [[nodiscard]] std::size_t budget_count() const {
+    std::size_t count = 0;
+    for (const Series& series : series_) count += series.budgets.size();
+    return count;
   }
 
   /// On one core.
   [[nodiscard]] double seconds(const Batch& batch) const {
     require_steps_one_by_one(batch.steps.last(), "an experiment");
-    if (budgets_.contains(SimMethod::splitting)) {
+    if (needs_variance_table()) {
       with_remedy("the theory of splitting needs it, so ask for fewer steps or a smaller board",
                   [&] { return chosen_method(batch, ExactMethod::table); });
     }
@@ -57,18 +106,22 @@ class Experiment {
            const Progress& progress) const {
     const auto exact = solve(batch, ExactMethod::automatic, {}, options_->machine);
     const double rounding = error_bound(batch, ExactMethod::automatic);
-    std::vector<Curve<Prospects>> uneven;
-    if (budgets_.contains(SimMethod::splitting)) uneven = prospects(batch);
+    std::vector<Curve<Prospects>> variances;
+    if (needs_variance_table()) variances = prospects(batch);
 
     Stages starts(progress, static_cast<double>(batch.starts.size()));
     for (std::size_t start = 0; start < batch.starts.size(); ++start) {
+      std::vector<ExactValue> truths;
+      for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+        truths.push_back({batch.problem(start, step), exact[start].values[step], rounding,
+                          variances.empty() ? 0 : variances[start].values[step].unevenness});
+      }
       const SimJob job{batch.board, batch.moves, batch.starts[start], batch.steps};
       Stages stages(starts.next(1), seconds(job.longest()));
-      for (const auto& method : budgets_) {
-        std::vector<Convergence> found = measure(job, method.first, exact[start], rounding, stages);
+      for (const Series& series : series_) {
+        std::vector<Convergence> found = measure(job, series, truths, stages);
         for (std::size_t step = 0; step < found.size(); ++step) {
-          conclude(found[step], *options_, rounding,
-                   uneven.empty() ? 0 : uneven[start].values[step].unevenness);
+          conclude(found[step], *series.estimator, truths[step], *options_);
           take(found[step]);
         }
       }
@@ -76,34 +129,41 @@ class Experiment {
   }
 
  private:
-  [[nodiscard]] double seconds(const Problem& problem, MethodBudget budget) const {
-    const std::uint64_t runs = budget.method == SimMethod::splitting ? kDefaultReplicates : 1;
-    return static_cast<double>(runs * options_->replicates) *
-           SimulationCost(problem).seconds(budget.method, budget.walks);
+  [[nodiscard]] bool needs_variance_table() const {
+    return std::any_of(series_.begin(), series_.end(), [](const Series& series) {
+      return series.estimator->noise->needs_variance_table();
+    });
+  }
+
+  [[nodiscard]] double seconds(const Problem& problem, const Series& series,
+                               std::uint64_t walks) const {
+    const Estimator& estimator = *series.estimator;
+    return static_cast<double>(series.runs() * options_->replicates) *
+           SimulationCost(problem).seconds(estimator,
+                                           estimator.walks_of_a_run(walks, series.runs()));
   }
 
   [[nodiscard]] double seconds(const Problem& problem) const {
     double sum = 0;
-    for (const MethodBudget budget : options_->budgets) sum += seconds(problem, budget);
+    for (const Series& series : series_) {
+      for (const std::uint64_t walks : series.budgets) sum += seconds(problem, series, walks);
+    }
     return sum;
   }
 
-  /// One for each step count; none if a dispatcher left any replicate to others.
-  std::vector<Convergence> measure(const SimJob& job, SimMethod method,
-                                   const Curve<Probability>& exact, double rounding,
-                                   Stages& stages) const {
-    std::vector<Convergence> found(job.steps.size());
-    for (std::size_t step = 0; step < found.size(); ++step) {
-      found[step].problem = {job.board, job.moves, job.start, job.steps[step]};
-      found[step].method = method;
-      found[step].exact = exact.values[step];
-    }
+  /// The measured budgets, for each step count; none if a dispatcher left any replicate to others.
+  std::vector<Convergence> measure(SimJob job, const Series& series,
+                                   const std::vector<ExactValue>& truths, Stages& stages) const {
+    std::vector<Convergence> found(truths.size());
     bool is_whole = true;
-    for (const std::uint64_t walks : budgets_.at(method)) {
+    for (const std::uint64_t walks : series.budgets) {
       std::vector<Errors> errors;
-      for (const Probability value : exact.values) errors.emplace_back(value, rounding);
-      const double taken = replicate(job, {method, walks}, errors,
-                                     stages.next(seconds(job.longest(), {method, walks})));
+      errors.reserve(truths.size());
+      for (const ExactValue& truth : truths) errors.emplace_back(truth.survival, truth.rounding);
+      job.replicates = series.runs();
+      job.walks = series.estimator->walks_of_a_run(walks, job.replicates);
+      const double taken = replicate(job, *series.estimator, errors,
+                                     stages.next(seconds(job.longest(), series, walks)));
       is_whole &= errors.front().count() == options_->replicates;
       for (std::size_t step = 0; step < found.size(); ++step) {
         BudgetResult& result = found[step].budgets.emplace_back(errors[step].result());
@@ -116,70 +176,44 @@ class Experiment {
   }
 
   /// Returns the seconds that the simulation took.
-  double replicate(SimJob job, MethodBudget budget, std::vector<Errors>& errors,
+  double replicate(const SimJob& job, const Estimator& estimator, std::vector<Errors>& errors,
                    const Progress& progress) const {
     // Each budget has streams of its own, so that none is a prefix of another.
-    const SimOptions how{.method = budget.method,
-                         .walks = budget.walks,
-                         .seed = options_->seed,
-                         .replicate = Fingerprint().add(budget.walks).value(),
-                         .machine = options_->machine,
-                         .dispatcher = options_->dispatcher};
-    if (budget.method == SimMethod::splitting) job.replicates = kDefaultReplicates;
+    const std::uint64_t first_stream = Fingerprint().add(job.walks).value();
     const std::uint64_t together = std::max<std::uint64_t>(1, (1U << 17U) / job.steps.size());
+    const IntervalLevel level(options_->confidence, options_->interval, job.replicates);
     Stages stages(progress, static_cast<double>(options_->replicates));
+    Problem problem = job.longest();
     double seconds = 0;
-    while (job.copy < options_->replicates) {
-      std::vector<SimJob> copies;
-      for (; job.copy < options_->replicates && copies.size() < together; ++job.copy)
-        copies.push_back(job);
-      const Progress part = stages.next(static_cast<double>(copies.size()));
+    for (std::uint64_t done = 0; done < options_->replicates;) {
+      WorkRequest work{&estimator, {}, options_->seed, options_->machine};
+      for (; done < options_->replicates && work.items.size() < together; ++done)
+        work.items.push_back({job, first_stream + done});
+      const Progress part = stages.next(static_cast<double>(work.items.size()));
       const Stopwatch stopwatch;
-      const auto add_all = [&](const auto& curves) {
-        seconds += stopwatch.seconds();
-        for (const auto& curve : curves) {
-          for (std::size_t step = 0; step < errors.size(); ++step) {
-            add(curve.values[step], {job.board, job.moves, job.start, job.steps[step]},
-                budget.walks, errors[step]);
-          }
+      const auto found = run_work(std::move(work), executor_of(options_->dispatcher), part);
+      seconds += stopwatch.seconds();
+      for (const std::optional<JobSamples>& samples : found) {
+        for (std::size_t step = 0; samples && step < errors.size(); ++step) {
+          problem.steps = job.steps[step];
+          const Sample sample = (*samples)[step];
+          errors[step].add(sample.estimate, estimator.noise->interval(sample, problem, level));
         }
-      };
-      if (budget.method == SimMethod::splitting) {
-        add_all(simulate_by_splitting(copies, how, part));
-      } else {
-        add_all(simulate(copies, how, part));
       }
     }
     return seconds;
   }
 
-  void add(Tally tally, const Problem& /*problem*/, std::uint64_t /*walks*/, Errors& errors) const {
-    if (tally.walks == 0) return;
-    const Interval ends = confidence_interval(tally, options_->confidence, options_->interval);
-    errors.add(tally.estimate(), {ends.low, ends.high});
-  }
-
-  void add(const Replicates& runs, const Problem& problem, std::uint64_t walks,
-           Errors& errors) const {
-    if (runs.count() == 0) return;
-    const Estimate found = estimate_from(runs, problem, walks, options_->confidence);
-    errors.add(found.value, {found.low, found.high});
-  }
-
   const ConvergeOptions* options_;
-  std::map<SimMethod, std::set<std::uint64_t>> budgets_;
+  std::vector<Series> series_;
 };
 
 }  // namespace
 
 std::vector<MethodBudget> converge_budgets(SimMethod method) {
-  std::uint64_t last = method == SimMethod::reference ? 100'000 : 10'000'000;
-  if (goes_by_cells(method)) last = kMaxWalks;
-  std::vector<MethodBudget> budgets{{method, 1'000}};
-  while (budgets.back().walks < last) {
-    budgets.push_back(
-        {method, budgets.back().walks * (method == SimMethod::splitting ? 1'000 : 10)});
-  }
+  std::vector<MethodBudget> budgets;
+  for (const std::uint64_t walks : default_budgets(estimator_of(method)))
+    budgets.push_back({method, walks});
   return budgets;
 }
 
@@ -188,9 +222,9 @@ void converge(const Grid& grid, const ConvergeOptions& options,
   const Experiment experiment(options);
   const auto seconds = [&](const Batch& batch) { return experiment.seconds(batch); };
   const Chunks chunks(grid, {}, seconds);
-  require_time(chunks.seconds() / options.machine.all_threads(), "this experiment",
-               "ask for fewer walks, replicates or steps");
-  require_memory(static_cast<double>(grid.steps.size() * options.budgets.size()) * 300,
+  require_time(wall_seconds(chunks.seconds(), options.machine, executor_of(options.dispatcher)),
+               "this experiment", "ask for fewer walks, replicates or steps");
+  require_memory(static_cast<double>(grid.steps.size() * experiment.budget_count()) * 300,
                  "this experiment", "list fewer steps or budgets");
   const auto visit = [&](std::span<const Batch> chunk, const Progress& part) {
     Stages stages(part, sum_over_batches(chunk, seconds));

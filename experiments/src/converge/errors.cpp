@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace knightwalk {
+namespace knightwalk::experiments_detail {
 
 void Errors::Mean::add(double value) {
   const double deviation = value - mean;
@@ -43,4 +43,4 @@ BudgetResult Errors::result() const {
   return result;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::experiments_detail

@@ -4,7 +4,7 @@
 #include "knightwalk/stats/replicates.hpp"
 #include "knightwalk/stats/tolerance.hpp"
 
-namespace knightwalk {
+namespace knightwalk::experiments_detail {
 
 /// What the replicates of one budget say of one case.
 class Errors {
@@ -40,4 +40,4 @@ class Errors {
   double covered_ = 0;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::experiments_detail

@@ -20,6 +20,9 @@
 #include "report/src/web/page.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+
 namespace {
 
 namespace fs = std::filesystem;

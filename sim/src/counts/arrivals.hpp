@@ -5,7 +5,7 @@
 
 #include "knightwalk/model/board.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 template <class Amount>
 struct Site {
@@ -68,4 +68,4 @@ class Arrivals {
   std::vector<Site<Amount>> sites_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -4,7 +4,10 @@
 
 #include "base/src/portable_math.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
+
+using namespace base_detail;
+
 namespace {
 
 /// log((x + more - 1)! / (x - 1)!) - more * (log(x) - 1), in which no large terms are left.
@@ -127,4 +130,4 @@ std::uint64_t Binomial::below_half(std::uint64_t trials, std::uint64_t part, std
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -5,7 +5,7 @@
 
 #include "sim/src/counts/half_normal.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Binomial draws for up to 1e18 trials, the same on every machine.
 ///
@@ -30,4 +30,4 @@ class Binomial {
   const HalfNormal* half_normal_ = &HalfNormal::shared();
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

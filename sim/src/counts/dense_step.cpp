@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 namespace {
 
 Cell longest_offsets(const Moves& moves) {
@@ -63,4 +63,4 @@ double DenseStep::step(Sites& sites, std::uint64_t population, MultinomialStep& 
   return (unit * lost.value()).to_double();
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

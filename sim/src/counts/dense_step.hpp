@@ -8,7 +8,7 @@
 #include "sim/src/counts/kahan_sum.hpp"
 #include "sim/src/counts/multinomial_step.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// A quicker step of splitting, for when much of the board is occupied. Weights land on a plain
 /// array with a border, and only then is it asked which of them are still on the board.
@@ -36,4 +36,4 @@ class DenseStep {
   std::vector<double> weights_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

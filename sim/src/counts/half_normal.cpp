@@ -2,7 +2,10 @@
 
 #include "base/src/portable_math.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
+
+using namespace base_detail;
+
 namespace {
 
 // The one choice for which the last of 1,024 layers ends at the top of the curve.
@@ -37,4 +40,4 @@ std::optional<double> HalfNormal::on_the_rim(std::size_t layer, double x,
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

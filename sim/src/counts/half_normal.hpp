@@ -5,7 +5,7 @@
 
 #include "sim/src/counts/random_words.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// The size of a standard normal variable, by Marsaglia and Tsang's ziggurat. Boost's calls the
 /// system's exp, so it could differ between machines.
@@ -38,4 +38,4 @@ class HalfNormal {
   std::array<double, kLayers + 1> floor_{};
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

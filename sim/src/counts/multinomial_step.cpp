@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 MultinomialStep::MultinomialStep(Board board, Moves moves)
     : board_(std::move(board)), moves_(std::move(moves)), takers_(moves_.list().size()) {
@@ -31,4 +31,4 @@ void MultinomialStep::share_out(std::size_t group, Binomial& binomial) {
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -10,7 +10,7 @@
 #include "knightwalk/model/moves.hpp"
 #include "sim/src/counts/binomial.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Takes one step with all the walkers. Those on one cell are interchangeable, so it is enough to
 /// draw how many take each move.
@@ -78,4 +78,4 @@ class MultinomialStep {
   std::vector<std::array<std::uint64_t, kGroup>> takers_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

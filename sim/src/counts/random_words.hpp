@@ -4,15 +4,15 @@
 #include <bit>
 #include <cstdint>
 
-#include "sim/src/stream.hpp"
+#include "knightwalk/sim/stream.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Blackman and Vigna's xoshiro256++, seeded from a block's stream, which is several times slower.
 class RandomWords {
  public:
   explicit RandomWords(const StreamKey& key) {
-    Stream stream = stream_of(key, 0);
+    Stream stream(key);
     for (std::uint64_t& word : state_) word = stream();
   }
 
@@ -38,4 +38,4 @@ class RandomWords {
   std::array<std::uint64_t, 4> state_{};
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

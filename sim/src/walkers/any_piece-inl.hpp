@@ -11,7 +11,7 @@
 #include "sim/src/walkers/plane_map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 /// Adds the offset on the wires named by `offset` to a coordinate, and loses who leaves the board.
 HWY_INLINE void shift(const CoordinatePlan& axis, WalkerBlock::Pack coordinate, const Plane* wires,
@@ -74,7 +74,7 @@ inline void advance_any_piece(const Plan& plan, Workspace& work,
   counter.write_to(alive_after);
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -15,7 +15,7 @@
 #include "sim/src/walkers/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 /// Moves the bits of a word that a mask picks to its low end, in order.
 class BitPicker {
@@ -91,7 +91,7 @@ decltype(Kernels::compact) compact_kernel(const Plan& plan) {
   return compact<0>;
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -12,7 +12,7 @@
 #include "sim/src/walkers/start-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 Kernels choose_kernels(const Plan& plan) {
   return {.advance = plan.plain_knight ? advance_knights : advance_any_piece,
@@ -22,13 +22,13 @@ Kernels choose_kernels(const Plan& plan) {
           .refill = refill};
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "base/src/simd_dispatch.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 HWY_EXPORT(choose_kernels);
 
@@ -36,5 +36,5 @@ Kernels kernels_for(const Plan& plan, [[maybe_unused]] InstructionSet set) {
   return KNIGHTWALK_DISPATCH(choose_kernels, set)(plan);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail
 #endif

@@ -10,7 +10,7 @@
 #include "sim/src/walkers/random_planes.hpp"
 #include "sim/src/walkers/walker_block.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// The most steps that a pack takes while it is in the cache.
 inline constexpr std::size_t kLongestRun = 16;
@@ -39,4 +39,4 @@ struct Kernels {
 
 [[nodiscard]] Kernels kernels_for(const Plan& plan, InstructionSet set);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

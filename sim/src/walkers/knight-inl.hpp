@@ -12,7 +12,7 @@
 #include "sim/src/walkers/random-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 inline constexpr std::size_t kBitsPerMove = 3;
 
@@ -108,7 +108,7 @@ inline void advance_knights(const Plan& plan, Workspace& work, std::span<std::ui
   advance_knights_by<4>(plan, work, alive_after, counted);
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

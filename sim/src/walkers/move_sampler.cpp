@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 namespace {
 
 /// About how many random planes it takes until a whole pack has its draws.
@@ -42,4 +42,4 @@ MoveSampler make_sampler(std::uint32_t draws, int outcome_bits,
   return sampler;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -5,7 +5,7 @@
 
 #include "sim/src/walkers/plane_map.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Gives each walker the outcome of one of a number of equally likely draws.
 ///
@@ -21,4 +21,4 @@ struct MoveSampler {
 [[nodiscard]] MoveSampler make_sampler(std::uint32_t draws, int outcome_bits,
                                        const PlaneMap::Function& outcome_of_draw);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

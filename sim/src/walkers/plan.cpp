@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 namespace {
 
 static_assert(kMaxSide <= 1 << Plan::kMostBits);
@@ -73,4 +73,4 @@ MoveSampler uniform_start_sampler(const Board& board, const Plan& plan) {
                       });
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -8,7 +8,7 @@
 #include "knightwalk/model/moves.hpp"
 #include "sim/src/walkers/move_sampler.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// One coordinate, as an unsigned number.
 struct CoordinatePlan {
@@ -49,4 +49,4 @@ struct Plan {
 /// Its outcome is the position of an open cell.
 [[nodiscard]] MoveSampler uniform_start_sampler(const Board& board, const Plan& plan);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 inline constexpr std::size_t kPlaneWords = 8;
 inline constexpr std::size_t kPackWalks = 64 * kPlaneWords;
@@ -32,4 +32,4 @@ struct alignas(64) Plane {
   return planes;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

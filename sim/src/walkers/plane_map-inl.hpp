@@ -14,7 +14,7 @@
 #include "sim/src/walkers/random-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 /// One round of a transposition: swaps the off-diagonal squares of side kSide.
 template <int kSide>
@@ -108,7 +108,7 @@ inline void draw(const MoveSampler& sampler, const Plane& alive, Workspace& work
   apply<const Plane*>(sampler.outcome, number.data(), work.wires.data());
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 namespace {
 
 constexpr int kMostTabulatedBits = 16;
@@ -71,4 +71,4 @@ PlaneMap make_plane_map(int input_bits, int output_bits, const PlaneMap::Functio
   return map;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

@@ -6,7 +6,7 @@
 
 #include "sim/src/walkers/plane.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Any function between numbers of up to 32 bits, prepared for applying to a whole pack.
 ///
@@ -43,4 +43,4 @@ struct PlaneMap {
 [[nodiscard]] PlaneMap make_plane_map(int input_bits, int output_bits,
                                       const PlaneMap::Function& function);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

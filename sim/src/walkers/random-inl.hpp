@@ -11,7 +11,7 @@
 #include "sim/src/walkers/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 /// One slice of the generators, held in registers.
 class RandomSlices {
@@ -71,7 +71,7 @@ HWY_INLINE const Plane* take(RandomPlanes& random, std::size_t count) {
   return random.planes.data() + (random.used - count);
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "sim/src/stream.hpp"
+#include "knightwalk/sim/stream.hpp"
 #include "sim/src/walkers/plane.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// A supply of random bits. It is refilled in bulk, by the kernels.
 struct RandomPlanes {
@@ -19,7 +19,7 @@ struct RandomPlanes {
     std::uint64_t index = 0;
     for (Generators& state : generators) {
       for (std::size_t word = 0; word < kPlaneWords; ++word) {
-        Stream stream = stream_of(key, index++);
+        Stream stream(key, index++);
         for (Plane& plane : state) plane.words[word] = stream();
       }
     }
@@ -32,4 +32,4 @@ struct RandomPlanes {
   std::size_t used = kPlanes;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

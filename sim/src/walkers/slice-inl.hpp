@@ -14,7 +14,7 @@
 #include "sim/src/walkers/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -84,7 +84,7 @@ class SurvivorCounter {
   unsigned counted_;
 };
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -11,7 +11,7 @@
 #include "sim/src/walkers/plane_map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace knightwalk::HWY_NAMESPACE {
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 inline void place(std::uint32_t position, WalkerBlock& walkers) {
   const std::size_t packs = walkers.packs();
@@ -34,7 +34,7 @@ inline void scatter(const MoveSampler& positions, Workspace& work) {
   }
 }
 
-}  // namespace knightwalk::HWY_NAMESPACE
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 void WalkerBlock::cut_to(std::size_t bytes) {
   packs_ = (bytes + sizeof(Plane) - 1) / sizeof(Plane);
@@ -23,4 +23,4 @@ void WalkerBlock::keep_first(std::size_t walks) {
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

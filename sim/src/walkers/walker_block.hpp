@@ -4,7 +4,7 @@
 
 #include "sim/src/walkers/plane.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// The walkers of one block. Plane 0 of each pack says who is alive; the rest hold the position,
 /// which is meaningless for the lost.
@@ -41,4 +41,4 @@ class WalkerBlock {
   std::vector<Plane> planes_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

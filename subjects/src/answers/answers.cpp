@@ -12,6 +12,9 @@
 #include "subjects/src/answers/contents.hpp"
 
 namespace knightwalk {
+
+using namespace model_detail;
+
 namespace {
 
 using Contents = AnswerFile::Contents;
@@ -150,7 +153,8 @@ Solver AnswerFile::solver() const {
     return Solver::BatchFunction(answer);
   };
   return {"the file " + in_quotes(contents_->name),
-          Solver::Stateful{begin, admit, contents_->notes}, arguments_for(*contents_)};
+          Solver::Stateful{begin, admit, contents_->notes}, arguments_for(*contents_),
+          AnswerFileSpec{contents_->name}};
 }
 
 }  // namespace knightwalk

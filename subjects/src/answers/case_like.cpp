@@ -6,7 +6,7 @@
 #include "knightwalk/model/parse.hpp"
 #include "subjects/src/answers/columns.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 /// A number in any spelling, or a size such as 5x8. Dates and times are not.
@@ -40,4 +40,4 @@ bool could_be_a_case(std::string_view line) {
          (values >= 2 && std::any_of(kSeparators.begin(), kSeparators.end(), has_five_fields));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -7,7 +7,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 /// Each list begins and ends with a space.
@@ -103,4 +103,4 @@ void Columns::fill(Record& record, const std::vector<std::string>& fields) const
   if (in_percent_ && !answer.empty() && !answer.ends_with('%')) answer += '%';
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// `second_side` is the m of an n x m board.
 enum class Role {
@@ -61,4 +61,4 @@ class Columns {
   bool second_side_is_first_ = false;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

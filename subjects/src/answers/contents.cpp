@@ -13,8 +13,12 @@
 #include "knightwalk/model/parse.hpp"
 #include "subjects/src/answers/case_like.hpp"
 #include "subjects/src/answers/formats.hpp"
+#include "subjects/src/solver_notes.hpp"
 
 namespace knightwalk {
+
+using namespace subjects_detail;
+
 namespace {
 
 Board size_in(const Record& record, const AnswerContext& context) {
@@ -139,7 +143,7 @@ void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t 
   require_open(sheet.board, start);
   if (record[Role::answer].empty()) throw BadInput("it has no answer; complete or remove it");
   const std::optional<Probability> answer = parse_probability(record[Role::answer]);
-  if (!answer) notes->add_word({sheet.board, sheet.moves, start, steps}, record[Role::answer]);
+  if (!answer) note_word(*notes, {sheet.board, sheet.moves, start, steps}, record[Role::answer]);
   sheet.entries.push_back({start, static_cast<std::uint32_t>(line), steps,
                            answer.value_or(std::numeric_limits<double>::quiet_NaN())});
 }

@@ -58,8 +58,8 @@ struct AnswerFile::Contents {
 
  private:
   void note_skipped(std::int64_t line, std::string_view kind);
-  Sheet& sheet_for(const Record& record);
-  void add(const Record& record, Sheet& sheet, std::int64_t line);
+  Sheet& sheet_for(const subjects_detail::Record& record);
+  void add(const subjects_detail::Record& record, Sheet& sheet, std::int64_t line);
   void sort_and_merge(Sheet& sheet) const;
 
   std::uint64_t unlisted_skips_ = 0;

@@ -9,7 +9,7 @@
 #include "subjects/src/answers/columns.hpp"
 #include "subjects/src/answers/line_reader.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 struct RecordSink {
   /// May throw BadInput.
@@ -22,4 +22,4 @@ void read_table(LineReader& lines, const RecordSink& sink);
 /// A list of cases, alone or as the member `cases`. Each is an object, or a list of five values.
 void read_json(LineReader& lines, const RecordSink& sink);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -7,7 +7,7 @@
 #include "knightwalk/base/text.hpp"
 #include "subjects/src/answers/formats.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 /// Finds the cases, wherever they are. It keeps one at a time, and its numbers as they were
@@ -113,4 +113,4 @@ void read_json(LineReader& lines, const RecordSink& sink) {
   nlohmann::json::sax_parse(text, &collector);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include <boost/nowide/utf/utf.hpp>
+#include <iterator>
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "subjects/src/answers/case_like.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 void append_utf8(std::string& text, char32_t character) {
@@ -14,12 +16,7 @@ void append_utf8(std::string& text, char32_t character) {
   if (character == U'\u2212') character = U'-';
   if (character >= U'\uFF01' && character <= U'\uFF5E') character -= U'\uFF01' - U'!';
   if (character == U'\u200B') return;
-  if (character < 0x80) return text.push_back(static_cast<char>(character));
-  if (character > 0xFFFF || (character >= 0xD800 && character < 0xE000)) character = 0xFFFD;
-  if (character >= 0x800) text.push_back(static_cast<char>(0xE0U | character >> 12U));
-  text.push_back(
-      static_cast<char>((character >= 0x800 ? 0x80U : 0xC0U) | (character >> 6U & 0x3FU)));
-  text.push_back(static_cast<char>(0x80U | (character & 0x3FU)));
+  boost::nowide::utf::utf_traits<char>::encode(character, std::back_inserter(text));
 }
 
 }  // namespace
@@ -72,4 +69,4 @@ bool LineReader::next(std::string& line) {
   return true;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -7,7 +7,7 @@
 
 #include "base/src/text_decoder.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// Any encoding and line ending, as UTF-8 with plain spaces, digits and minus signs. Markdown's
 /// fences read as blank.
@@ -29,11 +29,11 @@ class LineReader : public std::streambuf {
   int_type underflow() override;
   void blank_out_markup();
 
-  TextDecoder text_;
+  base_detail::TextDecoder text_;
   std::function<void(std::string_view)> take_comment_;
   std::string buffer_;
   std::int64_t line_ = 0;
   std::uint64_t bytes_ = 0;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -6,7 +6,7 @@
 #include "subjects/src/answers/case_like.hpp"
 #include "subjects/src/answers/formats.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 /// In the order in which they are tried. A space stands for any run of spaces and tabs.
@@ -196,4 +196,4 @@ class TableReader {
 
 void read_table(LineReader& lines, const RecordSink& sink) { TableReader(lines, sink).read(); }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

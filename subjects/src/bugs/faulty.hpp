@@ -3,7 +3,7 @@
 
 #include "knightwalk/subjects/planted.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// Gets the moves, the board or the steps wrong, and solves that problem correctly.
 [[nodiscard]] Solver::Answers solve_misread(const Batch& batch, Bug bug, const Progress& progress);
@@ -15,4 +15,4 @@ namespace knightwalk {
 /// Keeps a memo whose key leaves something out.
 [[nodiscard]] Solver::BatchFunction faulty_memo(Bug bug);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -9,7 +9,7 @@
 #include "subjects/src/bugs/faulty.hpp"
 #include "subjects/src/bugs/tabulate.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 using Memo = std::unordered_map<std::string, Probability>;
@@ -82,4 +82,4 @@ Solver::BatchFunction faulty_memo(Bug bug) {
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

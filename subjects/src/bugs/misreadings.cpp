@@ -4,7 +4,7 @@
 #include "knightwalk/base/limits.hpp"
 #include "subjects/src/bugs/faulty.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 Moves without_first(const Moves& moves) {
@@ -80,4 +80,4 @@ Solver::Answers solve_misread(const Batch& batch, Bug bug, const Progress& progr
   return answers;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

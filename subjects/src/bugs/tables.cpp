@@ -3,7 +3,7 @@
 #include "subjects/src/bugs/faulty.hpp"
 #include "subjects/src/bugs/tabulate.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 /// With `spoil` applied to each entry of the table.
@@ -97,4 +97,4 @@ Solver::Answers solve_by_faulty_table(const Batch& batch, Bug bug, const Progres
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -6,7 +6,7 @@
 #include "base/src/resources.hpp"
 #include "knightwalk/subjects/solver.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 template <class Value>
 class Sheet {
@@ -35,9 +35,9 @@ class Sheet {
 /// Refuses a job of that many cell updates and bytes, if it is too large.
 inline void require_modest(const Batch& batch, double updates, double bytes) {
   constexpr std::string_view kRemedy = "it covers the whole board, so give it a smaller one";
-  require_memory(bytes, "the planted solver", kRemedy);
-  require_time(1e-8 * updates * static_cast<double>(batch.moves.list().size()),
-               "the planted solver", kRemedy);
+  base_detail::require_memory(bytes, "the planted solver", kRemedy);
+  base_detail::require_time(1e-8 * updates * static_cast<double>(batch.moves.list().size()),
+                            "the planted solver", kRemedy);
 }
 
 /// The answer from a start, given `from_cell`.
@@ -91,4 +91,4 @@ Solver::Answers tabulate(const Batch& batch, const Progress& progress, Value fir
 
 inline constexpr auto kAsItIs = [](auto value, std::int64_t /*step*/) { return value; };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -5,7 +5,7 @@
 
 #include "knightwalk/subjects/solver.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// The cases of a run in the order in which they are asked. A copy goes on from the same place.
 class CaseStream {
@@ -29,4 +29,4 @@ class CaseStream {
   std::size_t index_ = 0;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

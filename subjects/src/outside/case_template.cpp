@@ -8,7 +8,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 namespace {
 
 using Part = CaseTemplate::Part;
@@ -150,4 +150,4 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
           "the pieces differ; add {moves}");
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

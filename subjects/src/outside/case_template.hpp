@@ -6,7 +6,7 @@
 
 #include "knightwalk/model/cases.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// Text with placeholders for the parts of a case.
 class CaseTemplate {
@@ -37,4 +37,4 @@ class CaseTemplate {
   std::vector<Piece> pieces_{1};
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -21,7 +21,10 @@
 extern "C" char**
     environ;  // NOLINT(*-non-const-global-*, *-redundant-declaration): POSIX leaves it to us.
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
+
+using namespace base_detail;
+
 namespace {
 
 /// The watcher waits for the end of descriptor 3, which comes only when this process lets go of it.
@@ -149,4 +152,4 @@ ExitStatus ChildProcess::ending() {
   return {};
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -7,7 +7,7 @@
 #include "base/src/descriptor.hpp"
 #include "subjects/src/outside/exit_status.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// A shell command in a process group of its own, which is ended with this object. A watcher in the
 /// group also ends it if this process dies, by whatever signal.
@@ -34,13 +34,13 @@ class ChildProcess {
   void read_errors();
 
   std::string* errors_text_;
-  Descriptor input_;
+  base_detail::Descriptor input_;
   /// Held open so that writing to a child that has gone raises no SIGPIPE.
-  Descriptor child_input_;
-  Descriptor output_;
-  Descriptor errors_;
-  Descriptor lifeline_;
+  base_detail::Descriptor child_input_;
+  base_detail::Descriptor output_;
+  base_detail::Descriptor errors_;
+  base_detail::Descriptor lifeline_;
   pid_t id_ = 0;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

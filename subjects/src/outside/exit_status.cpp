@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 std::string ExitStatus::text() const {
   if (kind == Kind::running) return "closed its output";
@@ -21,4 +21,4 @@ std::string ExitStatus::text() const {
       may_be_a_signal ? " [a shell's code for " + signal_text(code - 128) + "]" : "");
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// How a process ended.
 struct ExitStatus {
@@ -26,4 +26,4 @@ struct ExitStatus {
   [[nodiscard]] std::string text() const;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

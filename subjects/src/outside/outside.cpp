@@ -11,8 +11,12 @@
 #include "knightwalk/base/parse_number.hpp"
 #include "subjects/src/outside/solver_process.hpp"
 #include "subjects/src/replies.hpp"
+#include "subjects/src/solver_notes.hpp"
 
 namespace knightwalk {
+
+using namespace subjects_detail;
+
 namespace {
 
 struct Program {
@@ -122,7 +126,7 @@ class CrashBisector {
 
   void accept_line() {
     const std::optional<Probability> value = parse_probability(line_);
-    if (!value) program_->notes->add_word(pending_.current(), line_);
+    if (!value) note_word(*program_->notes, pending_.current(), line_);
     received_.push_back(value.value_or(std::numeric_limits<double>::quiet_NaN()));
     pending_.advance();
     if (--left_in_group_ > 0 && !pending_.is_done()) return;
@@ -207,7 +211,8 @@ Solver outside_solver(const std::string& command, const OutsideOptions& options)
     program->question().require_distinct(cases);
     *program->notes = {};
   };
-  return {"the solver", Solver::Stateful{begin, admit, program->notes}, words};
+  return {"the solver", Solver::Stateful{begin, admit, program->notes}, words,
+          ProgramSpec{command, options.ask}};
 }
 
 bool takes_rectangles(const std::string& command, const OutsideOptions& options) {

@@ -4,7 +4,9 @@
 
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
+
+using namespace base_detail;
 
 SolverProcess::SolverProcess(const std::string& command, const CaseTemplate* question,
                              CaseStream from, std::uint64_t cases, std::string& errors)
@@ -49,4 +51,4 @@ SolverProcess::Reply SolverProcess::next(std::string& line, double seconds) {
   }
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

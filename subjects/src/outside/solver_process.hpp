@@ -8,7 +8,7 @@
 #include "subjects/src/outside/case_template.hpp"
 #include "subjects/src/outside/child_process.hpp"
 
-namespace knightwalk {
+namespace knightwalk::subjects_detail {
 
 /// One process, asked a run of cases. All of them are written without waiting for any answer, and
 /// then its input is closed, so no way of buffering can deadlock.
@@ -29,7 +29,7 @@ class SolverProcess {
  private:
   void refill();
 
-  Stopwatch stopwatch_;
+  base_detail::Stopwatch stopwatch_;
   ChildProcess child_;
   const CaseTemplate* question_;
   CaseStream unasked_;
@@ -40,4 +40,4 @@ class SolverProcess {
   bool is_open_ = true;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::subjects_detail

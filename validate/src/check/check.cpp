@@ -13,6 +13,12 @@
 #include "validate/src/replay.hpp"
 
 namespace knightwalk {
+
+using namespace base_detail;
+using namespace model_detail;
+using namespace subjects_detail;
+using namespace validate_detail;
+
 namespace {
 
 constexpr Chunks::Limits kCheckLimits{.cases = 1U << 19U, .starts = 1U << 19U};

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 namespace {
 
 std::string size_text(std::pair<int, int> size) {
@@ -105,4 +105,4 @@ Diagnosis FailurePatterns::diagnosis() const {
   return diagnosis;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

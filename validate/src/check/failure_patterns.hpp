@@ -8,7 +8,7 @@
 
 #include "knightwalk/validate/check.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
 
 /// Gathers what a diagnosis needs from the cases as they pass by, in constant memory.
 class FailurePatterns {
@@ -62,4 +62,4 @@ class FailurePatterns {
 /// That mistake shows only after the cases that came before.
 [[nodiscard]] bool matches_stale_memo(const Cases& cases, const CheckFailure& failed);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

@@ -6,7 +6,10 @@
 #include "model/src/chunks.hpp"
 #include "validate/src/check/failure_patterns.hpp"
 
-namespace knightwalk {
+namespace knightwalk::validate_detail {
+
+using namespace model_detail;
+
 namespace {
 
 using Faulty = std::function<Probability(const Problem&)>;
@@ -159,4 +162,4 @@ bool matches_stale_memo(const Cases& cases, const CheckFailure& failed) {
   return false;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::validate_detail

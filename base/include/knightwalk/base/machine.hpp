@@ -36,13 +36,8 @@ struct Machine {
   /// 0 for every core.
   int threads = 0;
   InstructionSet simd{};
-  /// Internal: how many machines like this share the simulation. It only widens the limit on time.
-  int siblings = 1;
-
   /// `threads` with 0 resolved. Throws std::invalid_argument if it is out of range.
   [[nodiscard]] int thread_count() const;
-  /// Internal.
-  [[nodiscard]] double all_threads() const { return 1.0 * thread_count() * siblings; }
 };
 
 }  // namespace knightwalk

@@ -13,12 +13,6 @@ namespace knightwalk {
 /// and the exception reaches the caller.
 using Progress = std::function<void(double done)>;
 
-/// Internal: for work that is no part of the whole, but must still be able to be stopped.
-[[nodiscard]] inline Progress held_at(double done, const Progress& whole) {
-  if (!whole) return {};
-  return [=](double /*of_the_part*/) { whole(done); };
-}
-
 /// Divides the progress of some work among its stages, by their costs.
 class Stages {
  public:

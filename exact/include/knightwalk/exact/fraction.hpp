@@ -17,12 +17,11 @@ inline constexpr int kMaxDigits = 1'000'000;
 /// A probability without any rounding. Immutable and cheap to copy.
 class Fraction {
  public:
-  /// Keeps GMP out of this header.
+  /// Opaque, which keeps GMP out of this header.
   struct Terms;
 
   /// 0.
   Fraction();
-  /// Internal.
   explicit Fraction(std::shared_ptr<const Terms> terms) : terms_(std::move(terms)) {}
 
   /// Rounded to the nearest.

@@ -8,6 +8,7 @@
 
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/model/grid.hpp"
+#include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/sim/method_budget.hpp"
 #include "knightwalk/stats/interval.hpp"
 
@@ -17,7 +18,8 @@ namespace knightwalk {
 [[nodiscard]] std::vector<MethodBudget> converge_budgets(SimMethod method);
 
 struct ConvergeOptions {
-  /// A replicate of splitting is an estimate as estimate() makes it, of kDefaultReplicates runs.
+  /// A replicate is an estimate as estimate() makes it: a count, or the mean of kDefaultReplicates
+  /// runs.
   std::vector<MethodBudget> budgets = converge_budgets(SimMethod::population);
   /// At each budget. No two replicates, of any budgets, share a walk.
   std::uint64_t replicates = 200;
@@ -30,6 +32,10 @@ struct ConvergeOptions {
   Machine machine{};
   /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
   Dispatcher* dispatcher = nullptr;
+  /// If there are any, they take the place of `budgets`. Each is tried at all of `walks`, or else
+  /// at its own default budgets. estimator_of() gives the built-in ones.
+  std::vector<Estimator> estimators{};
+  std::vector<std::uint64_t> walks{};
 };
 
 /// A mean over the replicates.
@@ -48,9 +54,10 @@ struct BudgetResult {
   Measured<Probability> relative_width;
   /// The share of the intervals that hold the exact value.
   Measured<double> coverage;
-  /// The relative RMSE by theory; for splitting, an upper bound.
+  /// The relative RMSE by theory; for splitting, an upper bound. For an estimator without a theory,
+  /// that of as many plain walks.
   Probability theory;
-  /// In the order of kIntervalMethods. Empty for splitting, which counts no survivors.
+  /// In the order of kIntervalMethods. Empty for a method that counts no survivors.
   std::vector<double> exact_coverages;
   /// Why the slope leaves this budget out; empty if it does not.
   std::string_view unfit;
@@ -80,6 +87,13 @@ struct Convergence {
   std::optional<double> error_per_walk;
   /// For the precision of the options. It may be far above kMaxWalks.
   std::optional<Probability> walks_needed;
+  std::string method_name{};
+  /// Whether the intervals come from counted survivors, rather than from Student's t over runs.
+  bool counts_survivors = true;
+  /// Whether the walks are a population for each cell, as for splitting.
+  bool walks_are_per_run = false;
+  /// Whether the budgets' `theory` is this method's own.
+  bool has_theory = true;
 };
 
 /// Hands over a result for each start, then each method, then each step count. The steps of a start

@@ -1,9 +1,10 @@
-/// The seam at which walks can be stored, or sent elsewhere.
+/// The executor that a run's options name.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "knightwalk/sim/executor.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/stats/replicates.hpp"
 
@@ -12,29 +13,21 @@ namespace knightwalk {
 /// Raised whenever a seed would give other counts, so that those of two versions are never mixed.
 inline constexpr int kStreamsVersion = 1;
 
-/// How the cost of walks is judged when a budget is chosen. A store keeps the one that it began
-/// with, since another might choose other work than it holds.
-enum class CostModel { formula = 1, piloted = 2 };
-
-/// Stands in for simulate() and simulate_by_splitting(), to decide where their work is done and
-/// kept. It must give what they would; but a job that it leaves to others comes back with no walks,
-/// or no replicates.
-class Dispatcher {
+/// Decides where a run's walks are done and kept. Override execute() to see the work of every
+/// estimator, or count() and split() to see whole jobs of the methods that those two name.
+class Dispatcher : public Executor {
  public:
-  Dispatcher() = default;
-  Dispatcher(const Dispatcher&) = delete;
-  Dispatcher(Dispatcher&&) = delete;
-  Dispatcher& operator=(const Dispatcher&) = delete;
-  Dispatcher& operator=(Dispatcher&&) = delete;
-  virtual ~Dispatcher() = default;
-
+  /// These stand in for simulate() and simulate_by_splitting(), and must give what those would; but
+  /// a job that is left to others comes back with no walks, or no replicates. By default they work
+  /// here.
   virtual std::vector<Curve<Tally>> count(std::span<const SimJob> jobs, const SimOptions& options,
-                                          const Progress& progress) = 0;
+                                          const Progress& progress);
   virtual std::vector<Curve<Replicates>> split(std::span<const SimJob> jobs,
-                                               const SimOptions& options,
-                                               const Progress& progress) = 0;
+                                               const SimOptions& options, const Progress& progress);
 
-  [[nodiscard]] virtual CostModel cost_model() const { return CostModel::piloted; }
+  /// By default it calls those two, and does here what they cannot name or must not leave out.
+  void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
+               const Progress& progress) override;
 };
 
 }  // namespace knightwalk

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "knightwalk/base/probability.hpp"
+#include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/stats/interval.hpp"
 #include "knightwalk/stats/replicates.hpp"
@@ -21,14 +22,14 @@ struct EstimateOptions {
   /// splitting wherever too few walks would survive. Its estimate is 0 only if no walk can.
   SimMethod method = SimMethod::automatic;
   /// For each start; for splitting, the population. With `precision` or `seconds`, the most to
-  /// take. By default kDefaultWalks for reference and walkers, and kMaxWalks for the others.
+  /// take. By default kMaxWalks for the methods that go by cells, and otherwise kDefaultWalks.
   std::optional<std::uint64_t> walks{};
   /// The half-width to reach, as a share of the estimate.
   std::optional<double> precision{};
   /// The time to take. Only this makes a result unrepeatable.
   std::optional<double> seconds{};
-  /// For splitting, which this makes `automatic` choose. By default 16, or what `precision` or
-  /// `seconds` call for.
+  /// The runs of a method that counts no survivors; it makes `automatic` choose splitting. By
+  /// default 16, or what `precision` or `seconds` call for.
   std::optional<std::uint64_t> replicates{};
   double confidence = 0.95;
   /// For counted survivors; Clopper-Pearson by default. Naming one makes `automatic` prefer counts.
@@ -37,6 +38,8 @@ struct EstimateOptions {
   Machine machine{};
   /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
   Dispatcher* dispatcher = nullptr;
+  /// If given, it takes the place of `method`.
+  std::optional<Estimator> estimator{};
 };
 
 inline constexpr std::uint64_t kDefaultReplicates = 16;
@@ -44,18 +47,19 @@ inline constexpr std::uint64_t kMaxReplicates = 1'000'000;
 
 struct Estimate {
   SimMethod method = SimMethod::walkers;
-  /// For splitting, the walks are the population, and there are no survivors to count.
+  /// The survivors are 0 if there are replicates. For splitting, the walks are the population.
   Tally tally;
-  /// 0 unless the method is splitting.
+  /// The runs whose mean this is; 0 for counted survivors.
   std::uint64_t replicates = 0;
   Probability value;
   Probability low;
   Probability high = 1.0;
-  /// Nothing for splitting, which has Student's t over its replicates. Clopper-Pearson stands in
+  /// Nothing for replicates, which have Student's t. Clopper-Pearson stands in
   /// where Wald's interval would have no width.
   std::optional<IntervalMethod> interval;
   /// Whether a precision was asked for, and the limits on walks or time kept it out of reach.
   bool too_wide = false;
+  std::string method_name{};
 
   /// Whether a dispatcher left its walks to others.
   [[nodiscard]] bool is_missing() const { return tally.walks == 0; }
@@ -69,7 +73,7 @@ struct Estimate {
 /// Throws std::invalid_argument for bad options, a job that is too large, or a population that is
 /// too small for an interval to be trusted.
 [[nodiscard]] std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs,
-                                                    const EstimateOptions& given = {},
+                                                    const EstimateOptions& options = {},
                                                     const Progress& progress = {},
                                                     std::uint64_t all_starts = 0);
 
@@ -78,13 +82,5 @@ struct Estimate {
 /// The interval of runs of splitting at that population. There must be two or more.
 [[nodiscard]] Estimate estimate_from(const Replicates& runs, const Problem& problem,
                                      std::uint64_t population, double confidence);
-
-/// Internal: roughly what one of `all_starts` takes on one core, as far as that is known
-/// beforehand; with a limit on time, the least that it could take. Throws what estimate() would
-/// throw at that point.
-[[nodiscard]] double estimate_seconds(const Problem& problem, const EstimateOptions& given,
-                                      std::uint64_t all_starts);
-/// Internal. Throws TooExpensive if the sum of those for a run of `cases` is too much.
-void require_affordable(double seconds, std::uint64_t cases, const EstimateOptions& options);
 
 }  // namespace knightwalk

@@ -18,7 +18,8 @@
 
 namespace knightwalk {
 
-/// The numbers key the random streams, so they never change.
+/// A method by the number that keys its random streams, which never changes. Later methods have no
+/// enumerator; sim_methods() in estimator.hpp names them all.
 enum class SimMethod {
   automatic = 0,
   /// One walk at a time: slow, and plainly right.
@@ -31,6 +32,7 @@ enum class SimMethod {
   splitting = 4,
 };
 
+/// The methods of the first release.
 inline constexpr std::array<Named<SimMethod>, 5> kSimMethods{{{"auto", SimMethod::automatic},
                                                               {"reference", SimMethod::reference},
                                                               {"walkers", SimMethod::walkers},
@@ -41,7 +43,7 @@ inline constexpr std::array<Named<SimMethod>, 5> kSimMethods{{{"auto", SimMethod
 /// estimate() chooses among them all.
 [[nodiscard]] SimMethod chosen_method(SimMethod method);
 
-/// Whether the method's cost goes by the cells that are reached, and hardly by the walks.
+/// Estimator::goes_by_cells, for the methods of kSimMethods.
 [[nodiscard]] constexpr bool goes_by_cells(SimMethod method) {
   return method == SimMethod::population || method == SimMethod::splitting;
 }
@@ -60,8 +62,6 @@ struct SimOptions {
   Machine machine{};
   /// If given, it stores, shards or spreads the walks; see dispatcher.hpp.
   Dispatcher* dispatcher = nullptr;
-  /// Internal: whether later work depends on these walks, so that a dispatcher must leave none out.
-  bool is_pilot = false;
 };
 
 /// The walks from one start.
@@ -72,15 +72,8 @@ struct SimJob {
   Steps steps{10};
   /// 0 for the walks of the options.
   std::uint64_t walks = 0;
-  /// The independent runs of splitting.
+  /// The independent runs of a method that counts no survivors.
   std::uint64_t replicates = 1;
-  /// Internal: added to the replicate of the options, so that one call can hold independent copies
-  /// of a job.
-  std::uint64_t copy = 0;
-  /// Internal, for a part of a larger job: its first walk, a multiple of block_walks(), or its
-  /// first run of splitting. Population cannot be divided.
-  std::uint64_t first = 0;
-
   /// The case of the last step.
   [[nodiscard]] Problem longest() const { return {board, moves, start, steps.last()}; }
 };
@@ -93,7 +86,7 @@ struct SimJob {
 /// of one board next to each other.
 ///
 /// Throws std::invalid_argument for a start that is not an open cell, a job that is too large, or
-/// the method splitting.
+/// a method that counts no survivors.
 [[nodiscard]] std::vector<Curve<Tally>> simulate(std::span<const SimJob> jobs,
                                                  const SimOptions& options = {},
                                                  const Progress& progress = {});
@@ -103,9 +96,6 @@ struct SimJob {
                                                  const Progress& progress = {});
 
 [[nodiscard]] Tally simulate(const Problem& problem, const SimOptions& options = {});
-
-/// Internal: how many walks of reference or walkers share a random stream.
-[[nodiscard]] std::uint64_t block_walks(SimMethod method);
 
 /// A job for each start.
 [[nodiscard]] std::vector<SimJob> jobs_of(const Batch& batch);

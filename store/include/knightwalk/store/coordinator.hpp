@@ -25,29 +25,35 @@ struct Shard {
   [[nodiscard]] static Shard parse(std::string_view text);
 };
 
-/// Other processes that help, each by calling carry_out_order() on the orders that it is sent.
-struct Crew {
+/// Other processes that help, each by calling serve_request() on what it is sent.
+struct WorkerPool {
   int helpers = 0;
-  /// Helpers are numbered from 0. Each gets one order at a time.
-  std::function<void(int helper, const std::string& order)> send{};
+  /// Helpers are numbered from 0. Each gets one request at a time.
+  std::function<void(int helper, const std::string& request)> send{};
   /// Waits for the reply, or throws what the helper threw.
   std::function<std::string(int helper)> receive{};
 };
 
-/// Does the walks of an order, and returns the reply. Both are opaque, and hold for one release.
-[[nodiscard]] std::string carry_out_order(const std::string& order, const Machine& machine);
+/// Does the walks of a request, and returns the reply. Both are opaque, and hold for one release.
+[[nodiscard]] std::string serve_request(const std::string& request, const Machine& machine);
 
-class Rounds;
+/// The first release's names for those two.
+using Crew = WorkerPool;
+[[nodiscard]] inline std::string carry_out_order(const std::string& order, const Machine& machine) {
+  return serve_request(order, machine);
+}
 
 /// Does a run's simulation in rounds of about a second. It skips what the store holds and what
-/// belongs to other shards, shares the rest with the crew, and adds each round to the store. The
+/// belongs to other shards, shares the rest with the workers, and adds each round to the store. The
 /// result never depends on any of that.
 ///
-/// It serves one run, on one thread, and must outlive what take_over() returns.
+/// It serves one run, on one thread, and must outlive what take_over() returns. With a store or
+/// workers it takes only built-in estimators, which others can find by their names.
 class Coordinator final : public Dispatcher {
  public:
   /// With a store that was only read, it walks nothing, and what the store lacks is missing.
-  explicit Coordinator(const std::optional<RunStore>& store = {}, Shard shard = {}, Crew crew = {});
+  explicit Coordinator(const std::optional<RunStore>& store = {}, Shard shard = {},
+                       WorkerPool workers = {});
 
   /// The same run, with this doing its work.
   [[nodiscard]] Run take_over(Run run);
@@ -66,18 +72,15 @@ class Coordinator final : public Dispatcher {
                                   const Progress& progress) override;
   std::vector<Curve<Replicates>> split(std::span<const SimJob> jobs, const SimOptions& options,
                                        const Progress& progress) override;
+  void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
+               const Progress& progress) override;
+  [[nodiscard]] double local_share() const override;
   [[nodiscard]] CostModel cost_model() const override;
 
  private:
-  template <class Value>
-  std::vector<Curve<Value>> gather(std::span<const SimJob> jobs, const SimOptions& options,
-                                   const Progress& progress);
+  struct State;
 
-  std::shared_ptr<Ledger> ledger_;
-  Shard shard_;
-  /// The estimated cost that each shard has been dealt.
-  std::vector<double> shard_loads_;
-  std::shared_ptr<Rounds> rounds_;
+  std::shared_ptr<State> state_;
   double all_seconds_ = 0;
   double missing_seconds_ = 0;
 };

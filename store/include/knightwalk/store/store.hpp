@@ -15,7 +15,9 @@
 
 namespace knightwalk {
 
+namespace store_detail {
 class Ledger;
+}  // namespace store_detail
 
 /// The finished work of one run. docs/long-runs.md gives the format.
 ///
@@ -46,7 +48,7 @@ class RunStore {
  private:
   friend class Coordinator;
 
-  std::shared_ptr<Ledger> ledger_;
+  std::shared_ptr<store_detail::Ledger> ledger_;
 };
 
 }  // namespace knightwalk

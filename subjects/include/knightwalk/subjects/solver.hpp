@@ -13,6 +13,7 @@
 #include "knightwalk/exact/solve.hpp"
 #include "knightwalk/model/cases.hpp"
 #include "knightwalk/subjects/solver_error.hpp"
+#include "knightwalk/subjects/solver_spec.hpp"
 
 namespace knightwalk {
 
@@ -29,8 +30,6 @@ struct SolverNotes {
   /// How it ended after its last answer, unless that was with status 0.
   std::string bad_ending;
 
-  /// Internal, like the next.
-  void add_word(const Problem& problem, std::string_view word);
   /// The word, in quotes, or else the number.
   [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;
 };
@@ -70,10 +69,12 @@ class Solver {
       Function answer)  // NOLINT(*-explicit-*)
       : Solver("the solver", on_squares(std::move(answer))) {}
 
-  /// `name` is the subject of a sentence. `arguments` choose this solver on the command line. Each
-  /// run works on its own copy of `answer`.
-  Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments = {});
-  Solver(std::string name, Stateful stateful, std::vector<std::string> arguments = {});
+  /// `name` is the subject of a sentence. `arguments` choose this solver on the command line, and
+  /// serve only to print such commands. Each run works on its own copy of `answer`.
+  Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments = {},
+         SolverSpec spec = {});
+  Solver(std::string name, Stateful stateful, std::vector<std::string> arguments = {},
+         SolverSpec spec = {});
 
   /// Throws std::invalid_argument if it cannot be asked these.
   void admit(const Cases& cases) const;
@@ -86,7 +87,8 @@ class Solver {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
   /// Nothing unless it is built in.
-  [[nodiscard]] std::optional<ExactMethod> method() const { return method_; }
+  [[nodiscard]] std::optional<ExactMethod> method() const;
+  [[nodiscard]] const SolverSpec& spec() const { return spec_; }
   [[nodiscard]] const SolverNotes& notes() const { return *stateful_.notes; }
 
  private:
@@ -96,7 +98,7 @@ class Solver {
   std::string name_;
   Stateful stateful_;
   std::vector<std::string> arguments_;
-  std::optional<ExactMethod> method_;
+  SolverSpec spec_;
 };
 
 }  // namespace knightwalk

@@ -1,0 +1,62 @@
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands/table.hpp"
+#include "cli/subject.hpp"
+
+namespace knightwalk::cli {
+namespace {
+
+constexpr auto kCheckFooter =
+    R"(With no problem given, the grid is --board 1..25 --steps 0..100. With no solver either, each
+built-in method is checked on that, and on other boards and pieces.
+Exit codes: 0 pass, 1 fail, 4 the solver crashed or hung.
+
+Examples:
+  knightwalk check --quick --plant tiny-cut
+  knightwalk check --board 3..5 --steps 0..3 --solver 'knightwalk exact {n} {k} {row} {col}')";
+
+ExitCode run_check(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  const Show show = show_from(arguments);
+  require(show != Show::unresolved, "a check leaves no case unresolved; show all, failed or none");
+  CheckOptions options{.fail_fast = arguments.has("--fail-fast"),
+                       .machine = machine_from(arguments)};
+  options.tolerance = arguments.ratio("--tolerance").value_or(options.tolerance);
+  options.abs_tolerance = arguments.ratio("--abs-tolerance").value_or(options.abs_tolerance);
+
+  Subject subject = subject_from(arguments, arguments.text("--method"));
+  std::vector solvers{subject.solver};
+  if (subject.solver.method()) {
+    if (!arguments.has("--method")) solvers = built_in_solvers(options.machine);
+    if (!arguments.has("--quick") && !names_a_problem(arguments)) subject.cases = thorough_cases();
+  }
+  if (arguments.has("--quick") && names_a_problem(arguments) &&
+      subject.cases.count() < count_cases(grid_from(arguments))) {
+    std::cerr << "--quick takes only a sample of these cases, and may miss a rare fault.\n";
+  }
+  const std::vector<CheckVerdict> verdicts =
+      report_check(subject.cases, solvers, options, show, call.output, call.progress);
+  return std::all_of(verdicts.begin(), verdicts.end(), std::mem_fn(&CheckVerdict::passed))
+             ? ExitCode::done
+             : ExitCode::fail;
+}
+
+}  // namespace
+
+Command check_entry() {
+  const OptionGroup solver =
+      solver_options({"--method,--exact-method", "NAME", "One built-in method [all of them]"},
+                     tolerance_option("1e-9"));
+  const OptionGroup judging{
+      "Judging",
+      {{"--quick", "", "A few hundred cases that expose every planted bug"},
+       {"--fail-fast", "", "Stop at the first failure"},
+       {"--show", "WHICH",
+        "The cases to list: all, failed or none\n[failed; as text, the ten smallest]"}}};
+  return {"check",      "Does a solver give the proven answers, digit for digit?",
+          short_form(), {problem_options(), solver, judging, running_options()},
+          kCheckFooter, run_check};
+}
+
+}  // namespace knightwalk::cli

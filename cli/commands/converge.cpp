@@ -1,0 +1,58 @@
+#include <algorithm>
+
+#include "cli/budgets.hpp"
+#include "cli/commands/table.hpp"
+#include "cli/long_runs.hpp"
+
+namespace knightwalk::cli {
+namespace {
+
+constexpr auto kConvergeFooter = R"(With no problem given, it is 8 10 0 0.
+
+Examples:
+  knightwalk converge --method walkers,splitting --walks 1e3..1e6
+  knightwalk converge 8 20 0 0 --walks 1e3 --interval wald --report wald)";
+
+ExitCode run_converge(const Invocation& call) {
+  const Arguments& arguments = call.arguments;
+  const Grid grid = names_a_problem(arguments) ? grid_from(arguments) : grid_of({});
+  ConvergeOptions options{.seed = seed_from(arguments), .machine = machine_from(arguments)};
+  options.budgets = budget_lists_from(arguments, options.budgets, converge_budgets);
+  options.replicates =
+      arguments.count("--replicates", 2, kMaxReplicates).value_or(options.replicates);
+  options.confidence = arguments.ratio("--confidence").value_or(options.confidence);
+  options.precision = arguments.ratio("--precision").value_or(options.precision);
+  options.interval =
+      arguments.choice("--interval", kIntervalMethods, "interval").value_or(options.interval);
+  const auto counts = [](MethodBudget budget) {
+    return estimator_of(budget.method).counts_survivors();
+  };
+  if (arguments.has("--interval") &&
+      std::none_of(options.budgets.begin(), options.budgets.end(), counts)) {
+    throw BadInput(estimator_of(options.budgets.front().method).name +
+                   " counts no survivors, and has only Student's interval; leave out --interval");
+  }
+  return carry_out({grid, options}, call);
+}
+
+}  // namespace
+
+Command converge_entry() {
+  const OptionGroup experiment{
+      "The experiment",
+      {methods_option("population"),
+       {"--walks", "LIST",
+        "Budgets: 1e4,1e6 or 1e3..1e9, or METHOD=LIST for one method;\nwalkers beside a sharper "
+        "method stop at 1e7",
+        true},
+       {"--replicates", "R", "Independent runs at each budget [200]"},
+       {"--precision", "E", "Say how many walks this relative half-width takes [1%]"},
+       seed_option(),
+       confidence_option(),
+       interval_option()}};
+  return {"converge",      "How fast does the error fall, and do the intervals cover?",
+          short_form(),    {problem_options(), experiment, long_run_options(), running_options()},
+          kConvergeFooter, run_converge};
+}
+
+}  // namespace knightwalk::cli

@@ -1,0 +1,118 @@
+/// A simulation method, as a value. The built-in ones and a user's own are of this one type.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "knightwalk/sim/noise_model.hpp"
+#include "knightwalk/sim/simulate.hpp"
+#include "knightwalk/sim/stream.hpp"
+
+namespace knightwalk {
+
+/// The work that one random stream serves: some of a count's walks, or one whole run.
+struct Block {
+  StreamKey key;
+  Start start;
+  std::uint64_t walks = 0;
+  const Steps* steps = nullptr;
+  /// Never empty. It throws if the work is to stop, so a long block must call it as it goes.
+  Progress progress = [](double /*done*/) {};
+};
+
+/// What blocks found at each listed step. Zeros at the end may be left out.
+struct BlockResult {
+  /// For a noise model that counts survivors. A kernel adds to these.
+  std::vector<std::uint64_t> survivors;
+  /// For any other. A kernel sets these.
+  std::vector<Probability> estimates;
+
+  void add_survivors(std::size_t listed, std::uint64_t count) {
+    if (listed >= survivors.size()) survivors.resize(listed + 1);
+    survivors[listed] += count;
+  }
+};
+
+/// Runs blocks for one board and piece. Each thread has its own, so it may keep scratch space.
+using Kernel = std::function<void(const Block&, BlockResult&)>;
+
+/// How long walks last, roughly.
+struct WalkLength {
+  /// The mean number of steps of a walk. It may be more than the problem's.
+  double mean = 0;
+  /// The steps in which the late survivors fall by a factor of e.
+  double decay = 0;
+};
+
+/// How the cost of walks is judged when a budget is chosen. A store keeps the one that it began
+/// with, since another might choose other work than it holds.
+enum class CostModel { formula = 1, piloted = 2 };
+
+/// A run whose cost is asked for.
+struct RunSize {
+  const Problem* problem = nullptr;
+  double walks = 0;
+  WalkLength length;
+  CostModel model = CostModel::piloted;
+};
+
+/// The cost of walks that are taken one at a time, at 10 ns a step.
+[[nodiscard]] double plain_walk_seconds(const RunSize& size);
+
+/// Give a name and `run`. The rest makes it faster, or its intervals sharper.
+struct Estimator {
+  std::string name;
+  /// One run of `walks`: its survivors, or an unbiased estimate. It is called from several threads
+  /// at once, and for each listed step count. Results repeat if all randomness comes from `random`.
+  std::function<std::variant<Tally, Probability>(const Problem& problem, std::uint64_t walks,
+                                                 Stream& random)>
+      run{};
+  /// It must outlive the estimator. With binomial_noise(), `run` must return a Tally.
+  const NoiseModel* noise = &replicate_noise();
+  /// Keys the random streams, so a released method's never changes. By default a hash of the name.
+  std::optional<SimMethod> stream{};
+  /// In place of `run`: makes a kernel, which answers all listed steps in one pass.
+  std::function<Kernel(const Board&, const Moves&, const Machine&)> kernel{};
+  /// For a count: threads and shards may cut it into blocks of this many walks.
+  std::optional<std::uint64_t> block_walks{};
+  /// Of one run on one core, to within a factor of about five. Shards are dealt by the figures for
+  /// CostModel::formula, so a released method's never change.
+  std::function<double(const RunSize&)> seconds = plain_walk_seconds;
+  /// The memory that a run works in, if that can be much.
+  std::function<double(const RunSize&)> bytes{};
+  /// Whether the cost goes by the cells that are reached, so that more walks are nearly free.
+  bool goes_by_cells = false;
+  /// Whether each run gets all the walks as its population. Otherwise the runs share them.
+  bool walks_are_per_run = false;
+  /// By default an experiment tries budgets from 1,000 up to the first, each the second times the
+  /// last.
+  std::uint64_t largest_trial_budget = 100'000;
+  std::uint64_t trial_budget_factor = 10;
+
+  /// The stream number, which also stands for the estimator in results.
+  [[nodiscard]] SimMethod method() const;
+  [[nodiscard]] bool counts_survivors() const { return noise->counts_survivors(); }
+  /// What one of `runs` gets of a budget of `walks`, rounded up.
+  [[nodiscard]] std::uint64_t walks_of_a_run(std::uint64_t walks, std::uint64_t runs) const {
+    return walks_are_per_run ? walks : (walks + runs - 1) / runs;
+  }
+};
+
+/// The built-in methods. Each gets further with more walks than those before it.
+[[nodiscard]] const std::vector<Estimator>& estimators();
+
+/// The built-in one that `method` stands for; `automatic` is walkers. Throws BadInput if there is
+/// none.
+[[nodiscard]] const Estimator& estimator_of(SimMethod method);
+
+/// `auto`, and the name of every built-in method. Unlike kSimMethods, it grows with new releases.
+[[nodiscard]] const std::vector<Named<SimMethod>>& sim_methods();
+
+/// Whether it has the name and the stream of a built-in method, by which other processes know it.
+[[nodiscard]] bool is_built_in(const Estimator& estimator);
+
+}  // namespace knightwalk

@@ -1,0 +1,97 @@
+/// Where an estimator's work is done. Executors that cache, shard or spread it wrap the local one.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "knightwalk/sim/estimator.hpp"
+
+namespace knightwalk {
+
+/// Some of a job's walks if it counts survivors, and otherwise some of its runs.
+struct WalkRange {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+
+  [[nodiscard]] std::uint64_t size() const { return end - first; }
+  friend auto operator<=>(const WalkRange&, const WalkRange&) = default;
+};
+
+/// A part of one item of a WorkRequest.
+struct WorkPiece {
+  std::size_t item = 0;
+  WalkRange range;
+};
+
+/// Jobs for one estimator.
+struct WorkRequest {
+  struct Item {
+    /// Its walks are given, and are those of one run.
+    SimJob job;
+    /// Items that differ only in this are independent.
+    std::uint64_t replicate = 0;
+    /// The whole job on one core, by CostModel::formula.
+    double seconds = 0;
+  };
+
+  const Estimator* estimator = nullptr;
+  std::vector<Item> items{};
+  std::uint64_t seed = 1;
+  Machine machine{};
+  /// Whether later work depends on the results, so that none of it may be left to others.
+  bool is_pilot = false;
+
+  /// The whole of an item.
+  [[nodiscard]] WalkRange range_of(std::size_t item) const {
+    return {0, estimator->counts_survivors() ? items[item].job.walks : items[item].job.replicates};
+  }
+  /// Its range may be cut at multiples of this.
+  [[nodiscard]] std::uint64_t grain_of(std::size_t item) const {
+    return estimator->counts_survivors() ? estimator->block_walks.value_or(items[item].job.walks)
+                                         : 1;
+  }
+  /// The item's seconds for one walk, or one run.
+  [[nodiscard]] double unit_seconds(std::size_t item) const {
+    return items[item].seconds / static_cast<double>(range_of(item).end);
+  }
+  [[nodiscard]] double seconds_of(std::span<const WorkPiece> pieces) const {
+    double seconds = 0;
+    for (const WorkPiece& piece : pieces)
+      seconds += unit_seconds(piece.item) * static_cast<double>(piece.range.size());
+    return seconds;
+  }
+};
+
+/// What a piece came to, at each listed step.
+using PieceResult = std::variant<std::vector<Tally>, std::vector<Replicates>>;
+
+class Executor {
+ public:
+  using Take = std::function<void(const WorkPiece&, PieceResult)>;
+
+  Executor() = default;
+  Executor(const Executor&) = delete;
+  Executor(Executor&&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  Executor& operator=(Executor&&) = delete;
+  virtual ~Executor() = default;
+
+  /// Does the pieces, which come in order of item and range, and hands them to `take` in that
+  /// order. It may cut them further, or leave some to others. Runs are handed over one by one or a
+  /// whole item at once, since the last bits of their mean depend on how they are added.
+  virtual void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
+                       const Progress& progress) = 0;
+
+  /// How much of the work's time falls on this machine, by which jobs are refused as too long.
+  [[nodiscard]] virtual double local_share() const { return 1; }
+  [[nodiscard]] virtual CostModel cost_model() const { return CostModel::piloted; }
+};
+
+/// Does all pieces on this machine's threads. It keeps no state, so any thread may use it.
+[[nodiscard]] Executor& local_executor();
+
+}  // namespace knightwalk

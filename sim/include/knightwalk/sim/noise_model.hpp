@@ -1,0 +1,107 @@
+/// How an estimator's results scatter about the truth, and the intervals and tests that follow.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "knightwalk/model/problem.hpp"
+#include "knightwalk/stats/interval.hpp"
+#include "knightwalk/stats/replicates.hpp"
+#include "knightwalk/stats/tolerance.hpp"
+
+namespace knightwalk {
+
+/// What an estimator found for one case.
+struct Sample {
+  /// Of one run.
+  std::uint64_t walks = 0;
+  Probability estimate;
+  /// Present if survivors were counted.
+  std::optional<std::uint64_t> survivors{};
+  std::uint64_t runs = 1;
+  /// The standard error of the runs' mean, as a share of it; 0 for a single run or a mean of 0.
+  double relative_error = 0;
+
+  [[nodiscard]] static Sample of(Tally tally);
+  [[nodiscard]] static Sample of(const Replicates& runs, std::uint64_t walks);
+};
+
+/// What an interval promises. Student's t is slow to compute, so keep one of these for many
+/// samples.
+struct IntervalLevel {
+  IntervalLevel(double promised, IntervalMethod for_counts, std::uint64_t runs);
+
+  double confidence;
+  IntervalMethod method;
+  /// For that number of runs; 0 for a single one.
+  double student_t = 0;
+};
+
+/// What an exact solver knows of a case whose probability lies strictly between 0 and 1.
+struct ExactValue {
+  Problem problem;
+  Probability survival;
+  /// A bound on the relative error of `survival`.
+  double rounding = 0;
+  /// On the relative variance of a run of splitting, times its population; 0 unless the model needs
+  /// it.
+  double variance_bound = 0;
+};
+
+/// Tests answers against samples of one run, at a fixed level. It may cache, so it serves one
+/// thread.
+class AnswerTest {
+ public:
+  virtual ~AnswerTest() = default;
+
+  /// At least the chance of a sample this far from the answer, which lies within `answer`.
+  [[nodiscard]] virtual double p_value(const Sample& sample, Band answer,
+                                       const ExactValue& truth) const = 0;
+  /// The answers that the sample does not reject.
+  [[nodiscard]] virtual Band accepted(const Sample& sample, const ExactValue& truth) const = 0;
+  /// The relative error that a run of `walks` rejects at least nine times in ten.
+  [[nodiscard]] virtual Probability detectable(std::uint64_t walks, const ExactValue& truth) = 0;
+};
+
+/// The defaults assume only that runs are independent and unbiased, so a sample takes several.
+class NoiseModel {
+ public:
+  virtual ~NoiseModel() = default;
+
+  /// Whether a sample is one count of independent walks, rather than the mean of several runs.
+  [[nodiscard]] virtual bool counts_survivors() const { return false; }
+
+  /// By default Student's t over the runs.
+  [[nodiscard]] virtual Band interval(const Sample& sample, const Problem& problem,
+                                      const IntervalLevel& level) const;
+
+  /// A test at level `alpha` of answers with a relative `tolerance`. By default null, since a test
+  /// at 1e-9 cannot rest on an estimated variance.
+  [[nodiscard]] virtual std::unique_ptr<AnswerTest> test(double alpha, double tolerance) const;
+
+  /// A run's relative variance times its walks, by theory. By default it is not known.
+  [[nodiscard]] virtual std::optional<Probability> variance(const ExactValue& truth) const;
+  /// A bound on that which needs no exact value. With one, a run is 0 only if no walk can survive.
+  [[nodiscard]] virtual std::optional<double> variance_bound(const Problem& problem) const;
+  /// Whether variance() and the test read ExactValue::variance_bound, which takes a second table.
+  [[nodiscard]] virtual bool needs_variance_table() const { return false; }
+
+  /// The fewest walks of a run for which the interval and the test can be trusted.
+  [[nodiscard]] virtual std::uint64_t least_walks(const Problem& problem) const;
+  /// Why the error of a run of `walks` is far from normal; empty if no reason is known.
+  [[nodiscard]] virtual std::string_view why_not_normal(std::uint64_t walks,
+                                                        const ExactValue& truth) const;
+  /// A bound on the relative rounding error of a run.
+  [[nodiscard]] virtual double rounding(const Problem& problem) const;
+};
+
+/// Those defaults.
+[[nodiscard]] const NoiseModel& replicate_noise();
+/// For survivors among independent walks: exact intervals and tests.
+[[nodiscard]] const NoiseModel& binomial_noise();
+/// For splitting, whose variance has a known bound.
+[[nodiscard]] const NoiseModel& splitting_noise();
+
+}  // namespace knightwalk

@@ -1,0 +1,89 @@
+#include "sim/src/work.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "sim/src/cost.hpp"
+
+namespace knightwalk::sim_detail {
+namespace {
+
+void add_piece(PieceResult& sum, const PieceResult& piece) {
+  if (auto* const tallies = std::get_if<std::vector<Tally>>(&sum)) {
+    for (std::size_t i = 0; i < tallies->size(); ++i)
+      (*tallies)[i] += std::get<std::vector<Tally>>(piece)[i];
+    return;
+  }
+  auto& runs = std::get<std::vector<Replicates>>(sum);
+  for (std::size_t i = 0; i < runs.size(); ++i)
+    runs[i].add(std::get<std::vector<Replicates>>(piece)[i].mean());
+}
+
+/// In the released form, where a job that was left to others has empty values.
+template <class Value>
+std::vector<Curve<Value>> curves_by(const Estimator& estimator, Executor& executor,
+                                    std::span<const SimJob> jobs, const SimOptions& options,
+                                    const Progress& progress) {
+  WorkRequest work{.estimator = &estimator, .seed = options.seed, .machine = options.machine};
+  for (SimJob job : jobs) {
+    job.walks = walks_of(job, options);
+    work.items.push_back({std::move(job), options.replicate});
+  }
+  std::vector<Curve<Value>> curves;
+  for (std::optional<JobSamples>& found : run_work(std::move(work), executor, progress)) {
+    const Steps& steps = jobs[curves.size()].steps;
+    curves.push_back(
+        found ? Curve<Value>{steps, std::get<std::vector<Value>>(std::move(found->values))}
+              : Curve<Value>{steps});
+  }
+  return curves;
+}
+
+}  // namespace
+
+Sample JobSamples::operator[](std::size_t listed) const {
+  const auto* const tallies = std::get_if<std::vector<Tally>>(&values);
+  return tallies != nullptr ? Sample::of((*tallies)[listed])
+                            : Sample::of(std::get<std::vector<Replicates>>(values)[listed], walks);
+}
+
+std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& executor,
+                                                const Progress& progress) {
+  set_checked_seconds(work, executor);
+  std::vector<WorkPiece> pieces;
+  for (std::size_t item = 0; item < work.items.size(); ++item) {
+    if (work.range_of(item).size() > 0) pieces.push_back({item, work.range_of(item)});
+  }
+  std::vector<std::optional<JobSamples>> sums(work.items.size());
+  std::vector<std::uint64_t> done(work.items.size());
+  const auto take = [&](const WorkPiece& piece, PieceResult result) {
+    done[piece.item] += piece.range.size();
+    if (auto& sum = sums[piece.item]) {
+      add_piece(sum->values, result);
+    } else {
+      sum = {work.items[piece.item].job.walks, std::move(result)};
+    }
+  };
+  executor.execute(work, pieces, take, progress);
+  for (std::size_t item = 0; item < sums.size(); ++item) {
+    if (done[item] != work.range_of(item).size()) sums[item].reset();
+  }
+  return sums;
+}
+
+std::vector<Curve<Tally>> count_on(Executor& executor, std::span<const SimJob> jobs,
+                                   const SimOptions& options, const Progress& progress) {
+  const Estimator& estimator = estimator_of(options.method);
+  if (!estimator.counts_survivors())
+    throw BadInput(fmt::format("{} counts no survivors; call estimate()", estimator.name));
+  return curves_by<Tally>(estimator, executor, jobs, options, progress);
+}
+
+std::vector<Curve<Replicates>> split_on(Executor& executor, std::span<const SimJob> jobs,
+                                        const SimOptions& options, const Progress& progress) {
+  return curves_by<Replicates>(estimator_of(SimMethod::splitting), executor, jobs, options,
+                               progress);
+}
+
+}  // namespace knightwalk::sim_detail

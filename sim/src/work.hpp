@@ -1,0 +1,41 @@
+/// Hands whole jobs to an executor, and adds up the pieces that come back.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "knightwalk/sim/dispatcher.hpp"
+
+namespace knightwalk::sim_detail {
+
+/// The dispatcher, or the local executor if that is null.
+[[nodiscard]] inline Executor& executor_of(Dispatcher* dispatcher) {
+  return dispatcher != nullptr ? *dispatcher : local_executor();
+}
+
+/// The samples of one job.
+struct JobSamples {
+  /// Of one run.
+  std::uint64_t walks = 0;
+  PieceResult values;
+
+  /// At the listed step with that index.
+  [[nodiscard]] Sample operator[](std::size_t listed) const;
+};
+
+/// One for each item, or nothing where the executor left any of it to others. It sets the items'
+/// seconds, and throws BadInput or TooExpensive before any work.
+[[nodiscard]] std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& executor,
+                                                              const Progress& progress);
+
+/// simulate() and simulate_by_splitting() on that executor.
+[[nodiscard]] std::vector<Curve<Tally>> count_on(Executor& executor, std::span<const SimJob> jobs,
+                                                 const SimOptions& options,
+                                                 const Progress& progress);
+[[nodiscard]] std::vector<Curve<Replicates>> split_on(Executor& executor,
+                                                      std::span<const SimJob> jobs,
+                                                      const SimOptions& options,
+                                                      const Progress& progress);
+
+}  // namespace knightwalk::sim_detail

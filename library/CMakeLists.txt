@@ -1,2 +1,2 @@
 knightwalk_module(library USES report store SOURCES
-  knightwalk.cpp)
+  commands.cpp figure_sources.cpp knightwalk.cpp)

@@ -5,19 +5,31 @@
 #include <algorithm>
 #include <utility>
 
+#include "knightwalk/base/errors.hpp"
 #include "report/src/checked_write.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
-BoardPicture::BoardPicture(std::ostream& out, Board board, Cell first, Cell last)
-    : out_(&out),
-      board_(std::move(board)),
-      first_(first),
-      last_(last),
-      next_(first),
-      width_(std::to_string(last.col).size()) {}
+Area whole_area(const Board& board) { return {{0, 0}, {board.rows() - 1, board.cols() - 1}}; }
+
+Area area_to_draw(const Distribution& found, int small_side) {
+  auto [first, last] = whole_area(found.problem.board);
+  if (std::max(last.row, last.col) >= small_side) std::swap(first, last);
+  for (const auto& place : found.places) {
+    first = {std::min(first.row, place.cell.row), std::min(first.col, place.cell.col)};
+    last = {std::max(last.row, place.cell.row), std::max(last.col, place.cell.col)};
+  }
+  return {first, last};
+}
+
+BoardPicture::BoardPicture(std::ostream& out, Board board, Area area)
+    : out_(&out), board_(std::move(board)), first_(area.first), last_(area.last), next_(first_) {}
 
 void BoardPicture::add(Cell cell, std::string text) {
+  if (cell < next_ || cell.row > last_.row || cell.col < first_.col || cell.col > last_.col) {
+    throw BadInput(fmt::format("cell {} is out of place; add a board's cells in reading order",
+                               to_string(cell)));
+  }
   fill_up_to(cell);
   push(std::move(text));
 }
@@ -56,4 +68,4 @@ void BoardPicture::write_rows() {
   waiting_.clear();
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

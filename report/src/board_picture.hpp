@@ -4,15 +4,24 @@
 #include <string>
 #include <vector>
 
-#include "knightwalk/model/board.hpp"
+#include "knightwalk/exact/distribution.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
-/// A rectangle of a board as a table, with its row and column numbers, and '#' for blocked cells.
+/// A rectangle of cells. Both corners are included.
+struct Area {
+  Cell first;
+  Cell last;
+};
+
+[[nodiscard]] Area whole_area(const Board& board);
+/// The whole of a board of up to `small_side` cells a side, and of a larger one the part reached.
+[[nodiscard]] Area area_to_draw(const Distribution& found, int small_side);
+
+/// An area of a board as a table, with its row and column numbers, and '#' for blocked cells.
 class BoardPicture {
  public:
-  /// From `first` to `last`, both included.
-  BoardPicture(std::ostream& out, Board board, Cell first, Cell last);
+  BoardPicture(std::ostream& out, Board board, Area area);
 
   /// Cells must come in reading order. An open one that is skipped shows as '.'.
   void add(Cell cell, std::string text);
@@ -29,8 +38,8 @@ class BoardPicture {
   Cell last_;
   Cell next_;
   int rows_written_ = 0;
-  std::size_t width_ = 0;
+  std::size_t width_ = std::to_string(last_.col).size();
   std::vector<std::string> waiting_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

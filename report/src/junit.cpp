@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "base/src/fingerprint.hpp"
-#include "report/src/xml_text.hpp"
-
 #include <algorithm>
 
-namespace knightwalk {
+#include "base/src/fingerprint.hpp"
+#include "report/src/formats.hpp"
+
+namespace knightwalk::report_detail {
 namespace {
 
 std::string test_case(std::string_view class_name, std::string_view name, std::string_view element,
@@ -64,7 +64,14 @@ void JUnit::count(const Problem& problem, Outcome outcome) {
 
 bool JUnit::has_room() const { return tests_[current_].details.size() < 1000; }
 
-void JUnit::add_line(std::string_view line) { tests_[current_].details.append(line) += '\n'; }
+void JUnit::add_details(const Problem& problem, const std::vector<Fields>& rows) {
+  std::string& details = tests_[current_].details;
+  for (const Fields& row : rows) {
+    details += to_string(problem) + ':';
+    for (const Field& field : row) details += fmt::format(" {}={}", field.name, field.value.text);
+    details += '\n';
+  }
+}
 
 std::string JUnit::document(Outcome outcome, std::string_view verdict, double seconds) const {
   int failures = 0;
@@ -90,9 +97,8 @@ std::string JUnit::document(Outcome outcome, std::string_view verdict, double se
                   tests_.size() + 1, failures, errors, seconds);
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
-      "skipped=\"0\">\n{1}"
-      "    <system-out>{2}</system-out>\n  </testsuite>\n</testsuites>\n",
+      "skipped=\"0\">\n{1}    <system-out>{2}</system-out>\n  </testsuite>\n</testsuites>\n",
       totals, body, xml_text(verdict));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

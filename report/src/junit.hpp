@@ -8,8 +8,9 @@
 
 #include "knightwalk/model/cases.hpp"
 #include "knightwalk/validate/verdict.hpp"
+#include "report/src/table.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 /// A test for each board and piece, and one for the verdict. A test for each case would be more
 /// than CI readers can open.
@@ -24,7 +25,8 @@ class JUnit {
   void count(const Problem& problem, Outcome outcome);
   /// Whether the test that was counted last has room for another line.
   [[nodiscard]] bool has_room() const;
-  void add_line(std::string_view line);
+  /// Adds a line to it for each row.
+  void add_details(const Problem& problem, const std::vector<Fields>& rows);
 
   /// An inconclusive verdict is an error, so that it never reads as a pass.
   [[nodiscard]] std::string document(Outcome outcome, std::string_view verdict,
@@ -48,4 +50,4 @@ class JUnit {
   std::size_t current_ = 0;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 enum class Direction { down, nearest, up };
@@ -77,4 +77,4 @@ std::string walks_text(std::uint64_t walks) {
   return fmt::format("{}e{}", digits.front(), digits.size() - 1);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/probability.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 struct RoundedEstimate {
   std::string estimate;
@@ -26,4 +26,4 @@ struct RoundedEstimate {
 /// As it is typed after --walks: "5e7", or "1234567".
 [[nodiscard]] std::string walks_text(std::uint64_t walks);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

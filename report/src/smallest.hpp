@@ -1,28 +1,30 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
-/// The few smallest of the cases that it is offered, in order. An `Entry` has a `problem`.
-template <class Entry>
+/// Keeps an item for each of the few smallest problems, in the order of is_smaller().
+template <class Item>
 class Smallest {
  public:
+  using Entry = std::pair<Problem, Item>;
+
   explicit Smallest(std::size_t most) : most_(most) {}
 
+  /// Whether add() would keep it, so that an item is made only when it is needed.
   [[nodiscard]] bool wants(const Problem& problem) const {
-    return entries_.size() < most_ || is_smaller(problem, entries_.back().problem);
+    return entries_.size() < most_ || is_smaller(problem, entries_.back().first);
   }
 
-  void add(Entry entry) {
-    const auto is_before = [&](const Entry& kept) {
-      return !is_smaller(entry.problem, kept.problem);
-    };
-    const auto place = std::partition_point(entries_.begin(), entries_.end(), is_before);
-    entries_.insert(place, std::move(entry));
+  void add(const Problem& problem, Item item) {
+    const auto is_before = [&](const Entry& kept) { return !is_smaller(problem, kept.first); };
+    entries_.emplace(std::partition_point(entries_.begin(), entries_.end(), is_before), problem,
+                     std::move(item));
     if (entries_.size() > most_) entries_.pop_back();
   }
 
@@ -33,4 +35,4 @@ class Smallest {
   std::vector<Entry> entries_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -1,4 +1,4 @@
-#include "knightwalk/report/verdict_text.hpp"
+#include "report/src/verdict_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,7 +10,7 @@
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "report/src/rounding.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 std::string some_of(std::uint64_t count, std::uint64_t cases) {
@@ -47,18 +47,12 @@ std::string expectation(const Failure& failure) {
 constexpr std::string_view kOnlySquares =
     "Every board was square, so swapped rows and columns went untested.\n";
 
-struct FailedCase {
-  Problem problem;
-  std::string got;
-  std::string expected;
-  std::string replay;
-  bool passes_alone;
-};
-
-std::string smallest_case_text(const FailedCase& failed) {
+/// For a Failure or a CheckFailure.
+template <class Failed>
+std::string smallest_case_text(const Failed& failed, const std::string& expected) {
   std::string text =
       fmt::format("The smallest failing case is the {}.\n  got       {}\n  expected  {}\n",
-                  to_string(failed.problem), failed.got, failed.expected);
+                  to_string(failed.problem), failed.got_text, expected);
   if (!failed.replay.empty()) text += fmt::format("  replay    {}\n", failed.replay);
   if (failed.passes_alone) {
     text +=
@@ -73,13 +67,6 @@ std::string later_error_text(const std::optional<SolverError>& error) {
   return fmt::format("Later, {}. Only the cases that it answered were judged.\n", error->what());
 }
 
-std::string failure_text(const Verdict& verdict, const Failure& failure, std::string_view solver) {
-  return fmt::format("FAIL: simulation rejects {} on {}.\n{}", solver,
-                     some_of(verdict.rejected, verdict.cases),
-                     smallest_case_text({failure.problem, failure.got_text, expectation(failure),
-                                         failure.replay, failure.passes_alone}));
-}
-
 std::string diagnosis_text(const Diagnosis& diagnosis) {
   std::string text;
   if (!diagnosis.patterns.empty())
@@ -87,8 +74,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
   if (const auto decimals = diagnosis.rounded_to_decimals) {
     text += fmt::format(
         "Rounding to {0} decimals explains every failure; --abs-tolerance 1e-{0} allows for that, "
-        "but "
-        "then any answer passes where the value is smaller.\n",
+        "but then any answer passes where the value is smaller.\n",
         *decimals);
   }
   for (const Bug bug : diagnosis.likely_bugs) {
@@ -141,7 +127,11 @@ std::string shortfall_text(const Verdict& verdict, const Shortfall& shortfall) {
 }
 
 std::string outcome_text(const Verdict& verdict, std::string_view solver) {
-  if (verdict.first_failure) return failure_text(verdict, *verdict.first_failure, solver);
+  if (const auto& failure = verdict.first_failure) {
+    return fmt::format("FAIL: simulation rejects {} on {}.\n{}", solver,
+                       some_of(verdict.rejected, verdict.cases),
+                       smallest_case_text(*failure, expectation(*failure)));
+  }
   if (verdict.missing > 0) {
     return fmt::format("INCONCLUSIVE: nothing was rejected, but work is missing for {}.\n",
                        some_of(verdict.missing, verdict.cases));
@@ -152,12 +142,25 @@ std::string outcome_text(const Verdict& verdict, std::string_view solver) {
       .append(verdict.only_squares && verdict.cases > 1 ? kOnlySquares : "");
 }
 
-}  // namespace
-
-std::string verdict_text(const Verdict& verdict, std::string_view solver_name) {
-  return outcome_text(verdict, solver_name) + later_error_text(verdict.solver_error) +
-         population_warning(verdict);
+std::string check_text(const CheckVerdict& verdict, std::string_view solver) {
+  if (!verdict.first_failure) {
+    const std::string blind =
+        fmt::format("But in {} the value is within --abs-tolerance, so 0 would have passed.\n",
+                    some_of(verdict.blind, verdict.cases));
+    return fmt::format("PASS: {} is right in {}.\n{}{}", solver,
+                       some_of(verdict.cases, verdict.cases), verdict.blind > 0 ? blind : "",
+                       verdict.only_squares ? kOnlySquares : "");
+  }
+  const CheckFailure& failure = *verdict.first_failure;
+  std::string expected = to_string(failure.expected);
+  if (!failure.fraction.empty()) expected += fmt::format(" ({})", failure.fraction);
+  return fmt::format("FAIL: {} is wrong in {}.\n{}{}", solver,
+                     some_of(verdict.rejected, verdict.cases),
+                     smallest_case_text(failure, expected),
+                     diagnosis_text(verdict.diagnosis) + later_error_text(verdict.solver_error));
 }
+
+}  // namespace
 
 std::string population_warning(const Verdict& verdict) {
   if (!verdict.population_wanted) return {};
@@ -166,23 +169,18 @@ std::string population_warning(const Verdict& verdict) {
       grouped(*verdict.population_wanted));
 }
 
+}  // namespace knightwalk::report_detail
+
+namespace knightwalk {
+
+std::string verdict_text(const Verdict& verdict, std::string_view solver_name) {
+  return report_detail::outcome_text(verdict, solver_name) +
+         report_detail::later_error_text(verdict.solver_error) +
+         report_detail::population_warning(verdict);
+}
+
 std::string verdict_text(const CheckVerdict& verdict, std::string_view solver_name) {
-  if (!verdict.first_failure) {
-    const std::string blind =
-        fmt::format("But in {} the value is within --abs-tolerance, so 0 would have passed.\n",
-                    some_of(verdict.blind, verdict.cases));
-    return fmt::format("PASS: {} is right in {}.\n{}{}", solver_name,
-                       some_of(verdict.cases, verdict.cases), verdict.blind > 0 ? blind : "",
-                       verdict.only_squares ? kOnlySquares : "");
-  }
-  const CheckFailure& failure = *verdict.first_failure;
-  std::string expected = to_string(failure.expected);
-  if (!failure.fraction.empty()) expected += fmt::format(" ({})", failure.fraction);
-  return fmt::format("FAIL: {} is wrong in {}.\n{}{}", solver_name,
-                     some_of(verdict.rejected, verdict.cases),
-                     smallest_case_text({failure.problem, failure.got_text, expected,
-                                         failure.replay, failure.passes_alone}),
-                     diagnosis_text(verdict.diagnosis) + later_error_text(verdict.solver_error));
+  return report_detail::check_text(verdict, solver_name);
 }
 
 std::ostream& operator<<(std::ostream& out, const CheckVerdict& verdict) {

@@ -7,6 +7,10 @@
 namespace knightwalk::test {
 namespace {
 
+using report_detail::error_text;
+using report_detail::rounded;
+using report_detail::RoundedEstimate;
+
 TEST(Rounding, KeepsTheDigitsThatTheIntervalSupports) {
   const RoundedEstimate shown = rounded(0.017402, 0.017147, 0.017660123);
   EXPECT_EQ(shown.estimate, "0.01740");

@@ -17,6 +17,7 @@
 #include "knightwalk/experiments/power.hpp"
 #include "knightwalk/experiments/sweep.hpp"
 #include "knightwalk/library/commands.hpp"
+#include "knightwalk/library/figure_sources.hpp"
 #include "knightwalk/model/board_file.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/report/verdict_text.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 /// The least of 1, 2 and 5 times a power of ten that is not below `least`.
@@ -98,4 +98,4 @@ double Axis::place_of(Probability value) const {
   return scale_ == Scale::logarithmic && value.is_zero() ? 0 : place_at(coordinate(value));
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

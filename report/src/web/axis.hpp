@@ -5,7 +5,7 @@
 
 #include "knightwalk/base/probability.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 enum class Scale { linear, logarithmic, percent };
 
@@ -40,4 +40,4 @@ class Axis {
   std::vector<Tick> ticks_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -1,14 +1,14 @@
-#include "report/src/web/board_figure.hpp"
+#include "report/src/web/figures.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 
-#include "report/src/web/exact_sample.hpp"
+#include "report/src/board_picture.hpp"
 #include "report/src/web/heat_map.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 constexpr std::int64_t kMostTilesASide = 40;
@@ -111,19 +111,16 @@ std::string player_of(const Animation& animation) {
       fmt::join(frames, ",\n"));
 }
 
-Section section_of(const Animation& animation, const std::string& quantity, const Board& board) {
-  Section section{.topic = Topic::board,
-                  .title = "",
-                  .caption = "",
-                  .svg = picture_of(animation, quantity, board)};
+Section section_of(const Animation& animation, const std::string& title, std::string svg) {
+  Section section{SectionId::board, title, "", {}, std::move(svg)};
   if (animation.frames.size() > 1) section.controls = player_of(animation);
   for (const BoardFrame& frame : animation.frames) {
     for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
       if (!frame.values[tile]) continue;
-      section.data.push_back({count_field("steps", frame.steps),
-                              count_field("row", animation.cell(tile).row),
-                              count_field("col", animation.cell(tile).col),
-                              probability_field("value", *frame.values[tile], 9)});
+      section.data.push_back({{"steps", frame.steps},
+                              {"row", animation.cell(tile).row},
+                              {"col", animation.cell(tile).col},
+                              {"value", significant(*frame.values[tile], 9)}});
     }
   }
   return section;
@@ -144,11 +141,12 @@ Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
 
 }  // namespace
 
-Section survival_map(const Problem& problem, const Machine& machine) {
+void add_survival_map(Page& page, const Problem& problem, const FigureSources& sources) {
+  if (!sources.exact_curves) return;
   constexpr std::int64_t kMostValues = 64'000;
   const Board& board = problem.board;
-  Animation animation{spread_to(board.rows() - 1, kMostTilesASide),
-                      spread_to(board.cols() - 1, kMostTilesASide)};
+  Animation animation{evenly_spaced(board.rows() - 1, kMostTilesASide),
+                      evenly_spaced(board.cols() - 1, kMostTilesASide)};
   const auto tiles = static_cast<std::int64_t>(animation.tiles());
   Batch batch{board,
               problem.moves,
@@ -158,9 +156,10 @@ Section survival_map(const Problem& problem, const Machine& machine) {
     if (!board.is_blocked(animation.cell(tile))) batch.starts.emplace_back(animation.cell(tile));
   }
   const std::string title = fmt::format("Survival from each cell of {}", to_string(board));
-  const auto curves = affordable_curves(batch, machine);
+  const auto curves = sources.exact_curves(batch);
   if (curves.empty())
-    return {Topic::board, title, "The board is too large to solve for a picture."};
+    return page.sections.push_back(
+        {SectionId::board, title, "The board is too large to solve for a picture."});
 
   for (std::size_t step = 0; step < curves.front().steps.size(); ++step) {
     BoardFrame& frame = animation.frames.emplace_back(BoardFrame{curves.front().steps[step], {}});
@@ -171,8 +170,8 @@ Section survival_map(const Problem& problem, const Machine& machine) {
                                  : std::optional(curve++->values[step]));
     }
   }
-  Section section = section_of(animation, "chance of survival", board);
-  section.title = title;
+  Section section =
+      section_of(animation, title, picture_of(animation, "chance of survival", board));
   section.caption =
       "By the built-in exact solver. The colours are scaled to the best cell of each step.";
   if (tiles < board.cells()) {
@@ -180,20 +179,14 @@ Section survival_map(const Problem& problem, const Machine& machine) {
   }
   if (animation.frames.back().steps < problem.steps)
     section.caption += " Later steps would take too long to draw.";
-  return section;
+  page.sections.push_back(std::move(section));
 }
 
 Section distribution_map(const Distribution& found) {
   const Board& board = found.problem.board;
   const std::string title = "Where it stands if it survives";
-  if (found.places.empty()) return {Topic::board, title, "No walk survives."};
-  Cell first{0, 0};
-  Cell last{board.rows() - 1, board.cols() - 1};
-  if (std::max(board.rows(), board.cols()) > kMostTilesASide) std::swap(first, last);
-  for (const auto& place : found.places) {
-    first = {std::min(first.row, place.cell.row), std::min(first.col, place.cell.col)};
-    last = {std::max(last.row, place.cell.row), std::max(last.col, place.cell.col)};
-  }
+  if (found.places.empty()) return {SectionId::board, title, "No walk survives."};
+  const auto [first, last] = area_to_draw(found, kMostTilesASide);
   auto side =
       static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) / kMostTilesASide);
   if (side > 1) side += side % 2;  // Odd tiles would hold more of one colour of the board.
@@ -211,12 +204,12 @@ Section distribution_map(const Distribution& found) {
                              (place.cell.col - first.col) / side;
     *frame.values[tile] += place.chance / found.survival;
   }
-  Section section = section_of(animation, "share of the survivors", board);
-  section.title = title;
+  Section section =
+      section_of(animation, title, picture_of(animation, "share of the survivors", board));
   section.caption = fmt::format("The {}.", to_string(found.problem));
   if (side > 1)
     section.caption += fmt::format(" A tile sums {0}x{0} cells, and is named by its first.", side);
   return section;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <array>
 
-#include "report/src/xml_text.hpp"
+#include "report/src/formats.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 double Canvas::width_of(std::string_view text) {
   double width = 0;
@@ -57,11 +57,10 @@ Spot Canvas::legend_entry(double top, std::string_view name) {
 std::string Canvas::svg(double height, std::string_view description) const {
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1:.0f}\" viewBox=\"0 0 "
-      "{0} {1:.0f}\" "
-      "role=\"img\" aria-label=\"{2}\" font-family=\"Helvetica, Arial, sans-serif\" "
-      "font-size=\"14\" "
-      "fill=\"#1a1a1a\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{3}</svg>\n",
+      "{0} {1:.0f}\" role=\"img\" aria-label=\"{2}\" font-family=\"Helvetica, Arial, sans-serif\" "
+      "font-size=\"14\" fill=\"#1a1a1a\">\n<rect width=\"100%\" height=\"100%\" "
+      "fill=\"#fff\"/>\n{3}</svg>\n",
       kWidth, height, xml_text(description), body_);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

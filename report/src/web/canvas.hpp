@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 struct Spot {
   double x = 0;
@@ -44,4 +44,4 @@ class Canvas {
   Spot next_entry_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 constexpr std::uint64_t kMostTraces = 4;
@@ -23,7 +23,7 @@ std::set<std::uint64_t> start_picks(const Board& board, std::uint64_t starts) {
 }  // namespace
 
 CaseSample::CaseSample(const Grid& grid)
-    : steps_(grid.steps), starts_(count_cases(grid) / grid.steps.size()), problem_fields_(grid) {
+    : steps_(grid.steps), starts_(count_cases(grid) / grid.steps.size()) {
   const std::size_t boards = std::min(grid.boards.size(), kMostTraces);
   for (std::size_t pick = 1; pick <= boards; ++pick) {
     const Board& board = grid.boards[grid.boards.size() * pick / boards - 1];
@@ -37,30 +37,42 @@ CaseSample::CaseSample(const Grid& grid)
   }
 }
 
-void CaseSample::add_row(const Problem& problem, const std::function<Fields()>& fields) {
-  constexpr std::uint64_t kMostRows = 100;
-  if (cases_++ < kMostRows) rows_.push_back(problem_fields_(problem, fields()));
-}
-
 void CaseSample::add_point(const Problem& problem, Point point) {
   for (Trace& trace : traces_) {
     if (trace.problem.start != problem.start || trace.problem.board != problem.board) continue;
     point.x = static_cast<double>(problem.steps);
-    if (is_drawn(steps_.index_of(problem.steps), steps_.size())) trace.points.push_back(point);
+    const std::size_t index = steps_.index_of(problem.steps);
+    if (index % (1 + steps_.size() / kMostPoints) == 0 || index + 1 == steps_.size())
+      trace.points.push_back(point);
   }
 }
 
-std::string CaseSample::selection_text() const {
-  if (traces_.size() == starts_) return {};
-  return fmt::format(" It shows {} of the {}.", traces_.size(), counted(starts_, "start"));
+void CaseSample::add_value(Probability value) {
+  least_ = std::min(least_.value_or(value), value);
+  most_ = std::max(most_, value);
 }
 
-Section CaseSample::table() const {
-  return {Topic::results, "Cases",
-          rows_.size() == cases_ ? "All of them."
-                                 : fmt::format("The first {} of {}; --format csv writes them all.",
-                                               rows_.size(), grouped(cases_)),
-          rows_};
+std::string CaseSample::range_text(int digits) const {
+  if (least_ == most_) return "is " + to_string(most_, digits);
+  return fmt::format("runs from {} to {}", to_string(least_.value_or(0.0), 3), to_string(most_, 3));
 }
 
-}  // namespace knightwalk
+std::string CaseSample::subject() const {
+  if (starts_ * steps_.size() == 1) return "For the " + to_string(traces_.front().problem);
+  return "Over " + counted(cases_, "case");
+}
+
+void CaseSample::add_sections(Page& page, std::string caption, const FigureSources& sources,
+                              const std::optional<Section>& extra) const {
+  if (traces_.size() != starts_)
+    caption += fmt::format(" It shows {} of the {}.", traces_.size(), counted(starts_, "start"));
+  add_survival_figure(page, traces_, caption, sources);
+  if (extra) page.sections.push_back(*extra);
+  add_survival_map(page, traces_.back().problem, sources);
+  const std::string first = fmt::format("The first {} of {}; --format csv writes them all.",
+                                        rows_.size(), grouped(cases_));
+  page.sections.push_back(
+      {SectionId::results, "Cases", rows_.size() == cases_ ? "All of them." : first, rows_});
+}
+
+}  // namespace knightwalk::report_detail

@@ -1,38 +1,49 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "report/src/web/survival_figure.hpp"
+#include "report/src/web/figures.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
-/// Keeps the few cases of a grid that its report shows: the first for a table, and some starts for
-/// curves.
+/// Keeps the little that a page shows of a grid: its first rows, the curves of a few starts, and
+/// the range of its values.
 class CaseSample {
  public:
   explicit CaseSample(const Grid& grid);
 
-  /// `fields` is called only for a case that is kept. It gives those that follow the problem's.
-  void add_row(const Problem& problem, const std::function<Fields()>& fields);
+  [[nodiscard]] bool has_room() const { return rows_.size() < 100; }
+  template <class Row>
+  void add_row(const Table<Row>& columns, const Row& row) {
+    ++cases_;
+    if (has_room()) rows_.push_back(fields_of(columns, kPage, row));
+  }
   /// The point's x is filled in.
   void add_point(const Problem& problem, Point point);
+  void add_value(Probability value);
 
   [[nodiscard]] std::vector<Trace>& traces() { return traces_; }
-  [[nodiscard]] std::uint64_t cases() const { return cases_; }
-  /// Says which starts are drawn, if not all are. It begins with a space.
-  [[nodiscard]] std::string selection_text() const;
-  [[nodiscard]] Section table() const;
+  [[nodiscard]] bool has_values() const { return least_.has_value(); }
+  /// "is 0.25", or "runs from 0.1 to 0.25".
+  [[nodiscard]] std::string range_text(int digits) const;
+  /// "For the knight on 8x8 ...", or "Over 64 cases".
+  [[nodiscard]] std::string subject() const;
+
+  /// Adds the survival curves with that caption, `extra`, the board and the table of cases.
+  void add_sections(Page& page, std::string caption, const FigureSources& sources,
+                    const std::optional<Section>& extra = {}) const;
 
  private:
   Steps steps_;
   std::uint64_t starts_;
-  ProblemFields problem_fields_;
   std::vector<Trace> traces_;
   std::vector<Fields> rows_;
   std::uint64_t cases_ = 0;
+  std::optional<Probability> least_;
+  Probability most_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -7,25 +7,28 @@
 #include <set>
 #include <utility>
 
+#include "knightwalk/base/errors.hpp"
 #include "report/src/rounding.hpp"
 #include "report/src/web/heat_map.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
-template <class Value>
-std::vector<Value> thinned(const std::set<Value>& all, std::size_t most) {
+template <class Key>
+std::vector<Key> thinned(const std::set<Key>& all, std::size_t most) {
   const std::size_t stride = (all.size() + most - 1) / most;
-  std::vector<Value> kept;
+  std::vector<Key> kept;
   std::size_t index = 0;
-  for (const Value& value : all) {
+  for (const Key& value : all) {
     if (index++ % stride == 0) kept.push_back(value);
   }
   return kept;
 }
 
-template <class Value>
-std::size_t bin_of(const std::vector<Value>& firsts, Value value) {
+template <class Key>
+std::size_t bin_of(const std::vector<Key>& firsts, Key value) {
+  if (value < firsts.front())
+    throw BadInput("a case lies outside the grids of its trial; list its board and steps");
   return std::upper_bound(firsts.begin(), firsts.end(), value) - firsts.begin() - 1;
 }
 
@@ -59,7 +62,7 @@ void GridMap::add(const Problem& problem, Outcome outcome, Probability error) {
 
 Section GridMap::section(const std::string& quantity, const std::string& nothing,
                          const std::optional<Problem>& ringed) const {
-  Section section{Topic::map, "The grid",
+  Section section{SectionId::map, "The grid",
                   "Each tile shows the worst start of a board at a step count."};
   if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
   if (ringed) section.caption += " The ring marks the smallest failure.";
@@ -105,14 +108,16 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
       drawn.fill = shade(Ramp::blues, (tile.worst.log10() - low) / (high - low));
       drawn.tip += error_text(tile.worst);
     }
-    section.data.push_back(
-        {text_field("board", board), count_field("steps", steps), count_field("cases", tile.cases),
-         count_field("rejected", tile.rejected), count_field("unresolved", tile.unresolved),
-         probability_field("worst_of_passed", tile.worst, 4)});
+    section.data.push_back({{"board", board},
+                            {"steps", steps},
+                            {"cases", tile.cases},
+                            {"rejected", tile.rejected},
+                            {"unresolved", tile.unresolved},
+                            {"worst_of_passed", significant(tile.worst, 4)}});
   }
   for (const auto& key : keys) map.keys.push_back({key.second, key.first});
   section.svg = map.svg();
   return section;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

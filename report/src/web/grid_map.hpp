@@ -9,7 +9,7 @@
 #include "knightwalk/model/cases.hpp"
 #include "report/src/web/page.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 /// A tile for each board and step count, which shows the worst of its starts. Where there are many
 /// of either, neighbours share a tile.
@@ -42,4 +42,4 @@ class GridMap {
   std::vector<Tile> tiles_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "report/src/formats.hpp"
 #include "report/src/web/canvas.hpp"
-#include "report/src/xml_text.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 constexpr auto kPatterns = R"svg(<defs>
@@ -160,4 +160,4 @@ std::string HeatMap::svg() const {
                     (bar ? bar->label : "tiles") + " by " + rows.label + " and " + cols.label);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 /// Both run from light to dark or the reverse, so they survive colour-blindness and grey print.
 enum class Ramp { viridis, blues };
@@ -56,4 +56,4 @@ struct HeatMap {
   [[nodiscard]] std::string svg() const;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -4,16 +4,17 @@
 #include <algorithm>
 
 #include "knightwalk/base/version.hpp"
+#include "report/src/formats.hpp"
 #include "report/src/web/assets.hpp"
-#include "report/src/xml_text.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 std::string table_html(const std::vector<Fields>& rows) {
   const auto is_used = [&](std::size_t column) {
-    return std::any_of(rows.begin(), rows.end(),
-                       [&](const Fields& row) { return !row[column].value.empty(); });
+    return std::any_of(rows.begin(), rows.end(), [&](const Fields& row) {
+      return (row[column].style.formats & kHtml) != 0 && !row[column].value.text.empty();
+    });
   };
   std::vector<std::size_t> columns;
   std::string html = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
@@ -28,14 +29,14 @@ std::string table_html(const std::vector<Fields>& rows) {
   for (const Fields& row : rows) {
     html += "<tr>";
     for (const std::size_t column : columns)
-      html += fmt::format("<td>{}</td>", xml_text(row[column].value));
+      html += fmt::format("<td>{}</td>", xml_text(row[column].value.text));
     html += "</tr>\n";
   }
   return html + "</tbody></table></div>\n";
 }
 
 std::string section_html(const Section& section) {
-  const std::string_view name = name_in(kTopics, section.topic);
+  const std::string_view name = section.name();
   const bool is_figure = !section.svg.empty();
   std::string links;
   if (is_figure) links += fmt::format(R"( <a href="{}.svg">SVG</a>)", name);
@@ -51,7 +52,7 @@ std::string section_html(const Section& section) {
 
 }  // namespace
 
-std::string html_of(const Page& page, std::string_view command) {
+std::string html_of(std::string_view title, const Page& page, std::string_view command) {
   std::string html = fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -69,10 +70,10 @@ std::string html_of(const Page& page, std::string_view command) {
 <h2>What this run could detect</h2>
 <ul>
 )",
-                                 xml_text(page.title), kPageStyle,
+                                 xml_text(title), kPageStyle,
                                  page.outcome ? name_in(kOutcomes, *page.outcome) : "result",
                                  xml_text(page.headline));
-  for (const std::string& sentence : page.reach)
+  for (const std::string& sentence : page.limits)
     html += fmt::format("<li>{}</li>\n", xml_text(sentence));
   html += fmt::format("</ul>\n<h2>To reproduce it</h2>\n<pre id=\"command\">{}</pre>\n",
                       xml_text(command));
@@ -86,4 +87,4 @@ std::string html_of(const Page& page, std::string_view command) {
              version(), kPlayerScript);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

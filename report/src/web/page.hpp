@@ -7,14 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "knightwalk/report/output.hpp"
 #include "knightwalk/validate/verdict.hpp"
-#include "report/src/fields.hpp"
+#include "report/src/table.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
-/// What a section's files may be called. They are known beforehand, so that a run can be refused
-/// before it begins if one is taken.
-enum class Topic {
+/// Names a section's files. All are known beforehand, so that a run can be refused before it begins
+/// if another file has one of the names.
+enum class SectionId {
   survival,
   deviation,
   board,
@@ -28,20 +29,14 @@ enum class Topic {
   power
 };
 
-inline constexpr std::array<Named<Topic>, 11> kTopics{{{"survival", Topic::survival},
-                                                       {"deviation", Topic::deviation},
-                                                       {"board", Topic::board},
-                                                       {"grid-map", Topic::map},
-                                                       {"failures", Topic::failures},
-                                                       {"cases", Topic::results},
-                                                       {"error-by-walks", Topic::error},
-                                                       {"error-by-time", Topic::speed},
-                                                       {"measured-coverage", Topic::coverage},
-                                                       {"exact-coverage", Topic::intervals},
-                                                       {"power", Topic::power}}};
+/// In the order of SectionId.
+inline constexpr std::array<std::string_view, 11> kSectionNames{
+    "survival",          "deviation",      "board",          "grid-map",
+    "failures",          "cases",          "error-by-walks", "error-by-time",
+    "measured-coverage", "exact-coverage", "power"};
 
 struct Section {
-  Topic topic;
+  SectionId id;
   std::string title;
   std::string caption;
   /// Rows with the same fields. They are shown as a table if there is no picture.
@@ -49,21 +44,26 @@ struct Section {
   /// These two are markup, and all else is text.
   std::string svg{};
   std::string controls{};
+
+  [[nodiscard]] std::string_view name() const { return kSectionNames[static_cast<int>(id)]; }
 };
 
 struct Page {
-  std::string title;
   /// The verdict or the result, in a sentence.
   std::string headline;
   /// What the run could and could not have detected.
-  std::vector<std::string> reach;
+  std::vector<std::string> limits;
   std::optional<Outcome> outcome{};
   /// As a terminal would show it.
   std::string details{};
   std::vector<Section> sections{};
 };
 
-/// Whole in itself: it loads nothing.
-[[nodiscard]] std::string html_of(const Page& page, std::string_view command);
+/// A self-contained document, which loads nothing.
+[[nodiscard]] std::string html_of(std::string_view title, const Page& page,
+                                  std::string_view command);
 
-}  // namespace knightwalk
+/// Replaces the report in the folder. Throws std::runtime_error if a file cannot be written.
+void write_page(const ReportFolder& folder, std::string_view title, const Page& page);
+
+}  // namespace knightwalk::report_detail

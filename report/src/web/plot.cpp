@@ -6,35 +6,35 @@
 
 #include "report/src/web/canvas.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 /// Okabe and Ito's, which the colour-blind can tell apart.
 std::string_view colour_of(int look) {
-  constexpr std::array<std::string_view, kMostLooks> kColours{"#0072b2", "#d55e00", "#009e73",
-                                                              "#cc79a7", "#e69f00", "#56b4e9"};
-  return look < 0 ? "#1a1a1a" : kColours[look % kMostLooks];
+  constexpr std::array<std::string_view, kPaletteSize> kColours{"#0072b2", "#d55e00", "#009e73",
+                                                                "#cc79a7", "#e69f00", "#56b4e9"};
+  return look < 0 ? "#1a1a1a" : kColours[look % kPaletteSize];
 }
 
 std::string stroke_of(const Series& series) {
-  constexpr std::array<std::string_view, kMostLooks> kDashes{"none",    "7 3", "2 2",
-                                                             "8 2 2 2", "4 4", "12 3"};
+  constexpr std::array<std::string_view, kPaletteSize> kDashes{"none",    "7 3", "2 2",
+                                                               "8 2 2 2", "4 4", "12 3"};
   std::string_view dashes = "none";
   if (series.style == Series::Style::dashed)
-    dashes = series.look < 0 ? "5 4" : kDashes[series.look % kMostLooks];
+    dashes = series.look < 0 ? "5 4" : kDashes[series.look % kPaletteSize];
   return fmt::format(
       R"(fill="none" stroke="{}" stroke-width="1.5" stroke-linejoin="round" stroke-dasharray="{}")",
       colour_of(series.look), dashes);
 }
 
 void draw_mark(Canvas& canvas, Spot at, int look, double size, bool hollow) {
-  constexpr std::array<std::string_view, kMostLooks> kShapes{
+  constexpr std::array<std::string_view, kPaletteSize> kShapes{
       "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0", "M-.9-.9h1.8v1.8h-1.8z", "M0-1.2l1.1 2h-2.2z",
       "M0-1.3l1.2 1.3l-1.2 1.3l-1.2-1.3z", "M0 1.2l1.1-2h-2.2z",    "M1.2 0l-2 1.1v-2.2z"};
   canvas.add(
       fmt::format("<path transform=\"translate({:.1f} {:.1f})scale({})\" d=\"{}\" fill=\"{}\" "
                   "stroke=\"{}\" stroke-width=\".35\"/>\n",
-                  at.x, at.y, size, kShapes[std::max(look, 0) % kMostLooks],
+                  at.x, at.y, size, kShapes[std::max(look, 0) % kPaletteSize],
                   hollow ? "#fff" : colour_of(look), colour_of(look)));
 }
 
@@ -191,4 +191,4 @@ std::string stacked_svg(const std::vector<Plot>& panels) {
   return canvas.svg(bottom + 50, panels.front().y_label + " against " + panels.front().x_label);
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -6,7 +6,7 @@
 
 #include "report/src/web/axis.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 struct Point {
   Probability x;
@@ -35,7 +35,7 @@ struct Series {
   double nudge = 0;
 };
 
-inline constexpr std::size_t kMostLooks = 6;
+inline constexpr std::size_t kPaletteSize = 6;
 
 struct Plot {
   std::string x_label;
@@ -50,4 +50,4 @@ struct Plot {
 /// Low panels, one above the other, for plots with the same x. Each is named by its first series.
 [[nodiscard]] std::string stacked_svg(const std::vector<Plot>& panels);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

@@ -16,10 +16,10 @@
 #include "base/src/descriptor.hpp"
 #include "base/src/fingerprint.hpp"
 #include "knightwalk/base/errors.hpp"
-#include "report/src/csv_writer.hpp"
+#include "report/src/formats.hpp"
 #include "report/src/web/page.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,8 +41,8 @@ std::string list_entry(std::string_view name, std::string_view contents) {
 /// All that a report may write or remove. Its list comes first.
 std::vector<std::string> report_names() {
   std::vector<std::string> names{kListName, "index.html"};
-  for (const auto& topic : kTopics) {
-    for (const char* ending : {".svg", ".csv"}) names.push_back(std::string(topic.name) + ending);
+  for (const std::string_view section : kSectionNames) {
+    for (const char* ending : {".svg", ".csv"}) names.push_back(std::string(section) + ending);
   }
   return names;
 }
@@ -79,8 +79,7 @@ std::map<std::string, std::string> earlier_files(const fs::path& folder) {
     } else {
       throw BadInput(
           fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
-                      "give --report "
-                      "another folder",
+                      "give --report another folder",
                       in_quotes(path.string())));
     }
   }
@@ -102,32 +101,67 @@ void replace_file(const fs::path& path, std::string_view contents) {
   throw std::system_error(cause, "cannot write " + in_quotes(path.string()));
 }
 
-std::string csv_of(const std::vector<Fields>& rows) {
-  std::ostringstream text;
-  const auto writer = csv_writer(text, {}, rows.front());
-  for (const Fields& row : rows) writer->add(row);
-  return text.str();
+std::string csv_of(std::vector<Fields> rows) {
+  std::string text;
+  for (Fields& row : rows) {
+    std::erase_if(row, [](const Field& field) { return (field.style.formats & kHtmlCsv) == 0; });
+    if (text.empty()) text = csv_line(headings(row));
+    text += csv_line(row);
+  }
+  return text;
+}
+
+/// Writes the list of the files that are there, since only a write shows for certain that writing
+/// is possible. It removes whatever it made, so that a refused run leaves no trace.
+void try_writing(const fs::path& folder) {
+  std::vector<fs::path> made;
+  for (fs::path path = fs::absolute(folder); !fs::exists(path); path = path.parent_path())
+    made.push_back(path);
+  fs::create_directories(folder);
+  Descriptor lock;
+  take_turn_in(folder, lock);
+  std::string list = kListHeading;
+  const auto earlier = earlier_files(folder);
+  for (const auto& file : earlier) list += file.second;
+  replace_file(folder / kListName, list);
+  std::error_code ignored;
+  if (earlier.empty()) fs::remove(folder / kListName, ignored);
+  for (const fs::path& path : made) fs::remove(path, ignored);
 }
 
 }  // namespace
 
+void write_page(const ReportFolder& folder, std::string_view title, const Page& page) {
+  std::map<std::string, std::string> files{{"index.html", html_of(title, page, folder.command())}};
+  for (const Section& section : page.sections) {
+    const std::string name(section.name());
+    if (!section.svg.empty()) files[name + ".svg"] = section.svg;
+    if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
+  }
+  std::string list = kListHeading;
+  for (const auto& file : files) list += list_entry(file.first, file.second);
+
+  fs::create_directories(folder.path());
+  Descriptor lock;
+  take_turn_in(folder.path(), lock);
+  // While files are replaced, the list holds both the old and the new.
+  const auto earlier = earlier_files(folder.path());
+  std::string both = list;
+  for (const auto& file : earlier) both += file.second;
+  replace_file(folder.path() / kListName, both);
+  for (const auto& file : earlier) fs::remove(folder.path() / file.first);
+  for (const auto& file : files) replace_file(folder.path() / file.first, file.second);
+  replace_file(folder.path() / kListName, list);
+}
+
+}  // namespace knightwalk::report_detail
+
+namespace knightwalk {
+
 ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
     : folder_(std::move(folder)), command_(std::move(command)) {
   try {
-    // Only writing shows for certain that it can be done. A run that is refused leaves no trace.
-    std::vector<fs::path> made;
-    for (fs::path path = fs::absolute(folder_); !fs::exists(path); path = path.parent_path())
-      made.push_back(path);
-    fs::create_directories(folder_);
-    Descriptor lock;
-    take_turn_in(folder_, lock);
-    std::string list = kListHeading;
-    const auto earlier = earlier_files(folder_);
-    for (const auto& file : earlier) list += file.second;
-    replace_file(folder_ / kListName, list);
-    std::error_code ignored;
-    if (earlier.empty()) fs::remove(folder_ / kListName, ignored);
-    for (const fs::path& path : made) fs::remove(path, ignored);
+    report_detail::try_writing(folder_);
   } catch (const std::system_error& error) {
     throw BadInput(fmt::format("cannot write a report in {} ({}); choose another folder",
                                in_quotes(folder_.string()), error.code().message()));
@@ -135,9 +169,10 @@ ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
 }
 
 void ReportFolder::require_spared(const std::filesystem::path& input) const {
+  namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path place = fs::weakly_canonical(fs::absolute(input, ignored), ignored);
-  for (const std::string& name : report_names()) {
+  for (const std::string& name : report_detail::report_names()) {
     if (place != fs::weakly_canonical(fs::absolute(folder_ / name)) &&
         !fs::equivalent(input, folder_ / name, ignored))
       continue;
@@ -145,29 +180,6 @@ void ReportFolder::require_spared(const std::filesystem::path& input) const {
         "this run uses {}, which a report in {} would replace; give --report another folder",
         in_quotes(input.string()), in_quotes(folder_.string())));
   }
-}
-
-void ReportFolder::write(const Page& page) const {
-  std::map<std::string, std::string> files{{"index.html", html_of(page, command_)}};
-  for (const Section& section : page.sections) {
-    const std::string name(name_in(kTopics, section.topic));
-    if (!section.svg.empty()) files[name + ".svg"] = section.svg;
-    if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
-  }
-  std::string list = kListHeading;
-  for (const auto& file : files) list += list_entry(file.first, file.second);
-
-  fs::create_directories(folder_);
-  Descriptor lock;
-  take_turn_in(folder_, lock);
-  // While files are replaced, the list holds both the old and the new.
-  const auto earlier = earlier_files(folder_);
-  std::string both = list;
-  for (const auto& file : earlier) both += file.second;
-  replace_file(folder_ / kListName, both);
-  for (const auto& file : earlier) fs::remove(folder_ / file.first);
-  for (const auto& file : files) replace_file(folder_ / file.first, file.second);
-  replace_file(folder_ / kListName, list);
 }
 
 }  // namespace knightwalk

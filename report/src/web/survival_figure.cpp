@@ -1,19 +1,17 @@
-#include "report/src/web/survival_figure.hpp"
+#include "report/src/web/figures.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include "report/src/web/exact_sample.hpp"
-
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
-constexpr std::size_t kMostPoints = 200;
-
 std::vector<Point> exact_points(const Problem& problem, const std::vector<std::int64_t>& steps,
-                                const Machine& machine) {
+                                const FigureSources& sources) {
   std::vector<Point> points;
+  if (!sources.exact_curves) return points;
   for (const auto& curve :
-       affordable_curves({problem.board, problem.moves, {problem.start}, Steps(steps)}, machine)) {
+       sources.exact_curves({problem.board, problem.moves, {problem.start}, Steps(steps)})) {
     for (std::size_t i = 0; i < curve.steps.size(); ++i) {
       points.push_back({static_cast<double>(curve.steps[i]), curve.values[i]});
     }
@@ -24,24 +22,28 @@ std::vector<Point> exact_points(const Problem& problem, const std::vector<std::i
 void add_rows(Section& section, const Problem& problem, std::string_view name,
               const std::vector<Point>& points) {
   for (const Point& point : points) {
-    section.data.push_back(
-        {text_field("board", to_string(problem.board)),
-         text_field("start", to_string(problem.start)), text_field("series", name),
-         count_field("steps", std::llround(point.x.to_double())),
-         probability_field("value", point.y), probability_field("low", point.low),
-         probability_field("high", point.high)});
+    section.data.push_back({{"board", to_string(problem.board)},
+                            {"start", to_string(problem.start)},
+                            {"series", name},
+                            {"steps", std::llround(point.x.to_double())},
+                            {"value", point.y},
+                            {"low", point.low},
+                            {"high", point.high}});
   }
 }
 
 }  // namespace
 
-bool is_drawn(std::size_t index, std::size_t count) {
-  return index % (1 + count / kMostPoints) == 0 || index + 1 == count;
+std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most) {
+  const std::int64_t gaps = std::min(last, most - 1);
+  std::vector<std::int64_t> numbers{0};
+  for (std::int64_t i = 1; i <= gaps; ++i) numbers.push_back(last * i / gaps);
+  return numbers;
 }
 
-Section survival_figure(const std::vector<Trace>& traces, const std::string& caption,
-                        const Machine& machine) {
-  Section section{Topic::survival, "Survival", caption};
+void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
+                         const FigureSources& sources) {
+  Section section{SectionId::survival, "Survival", caption};
   Plot plot{"steps", Scale::linear, "chance of survival", Scale::logarithmic};
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
@@ -51,10 +53,10 @@ Section survival_figure(const std::vector<Trace>& traces, const std::string& cap
     add_rows(section, trace.problem, trace.name, trace.points);
     if (!trace.points.empty())
       plot.series.push_back({trace.name, Series::Style::marks, look, trace.points});
-    if (is_one_problem && look > 0) continue;
+    if (!sources.exact_curves || (is_one_problem && look > 0)) continue;
 
     const std::vector<Point> exact =
-        exact_points(trace.problem, spread_to(trace.problem.steps, kMostPoints), machine);
+        exact_points(trace.problem, evenly_spaced(trace.problem.steps, kMostPoints), sources);
     is_cut |= exact.empty() || exact.back().x < static_cast<double>(trace.problem.steps);
     add_rows(section, trace.problem, "exact", exact);
     if (trace.points.empty()) {
@@ -65,17 +67,18 @@ Section survival_figure(const std::vector<Trace>& traces, const std::string& cap
   }
   // The thin line goes beneath the marks, which would otherwise be lost in it.
   plot.series.insert(plot.series.begin(), lines.begin(), lines.end());
+  if (plot.series.empty()) return;
   section.svg = plot.svg();
   if (is_cut) section.caption += " The exact curve stops where it would take too long to draw.";
-  return section;
+  page.sections.push_back(section);
 }
 
-std::optional<Section> deviation_figure(const std::vector<Trace>& traces, const Machine& machine) {
-  Section section{
-      Topic::deviation, "Difference from the exact value",
-      "Each estimate and its interval, as a share of the exact value. The steps of one start share "
-      "their walks, so they stray together. Cases whose interval is wider than their value are "
-      "left out."};
+std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
+                                        const FigureSources& sources) {
+  Section section{SectionId::deviation, "Difference from the exact value",
+                  "Each estimate and its interval, as a share of the exact value. The steps of one "
+                  "start share their walks, so they stray together. Cases whose interval is wider "
+                  "than their value are left out."};
   Plot plot{"steps", Scale::linear, "estimate / exact - 1", Scale::linear};
   plot.series.push_back({"",
                          Series::Style::dashed,
@@ -87,7 +90,7 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces, const 
     if (steps.empty()) continue;
     Series series{trace.name, Series::Style::marks, static_cast<int>(&trace - traces.data())};
     auto point = trace.points.begin();
-    for (const Point& exact : exact_points(trace.problem, steps, machine)) {
+    for (const Point& exact : exact_points(trace.problem, steps, sources)) {
       const auto off = [&](Probability value) { return (value / exact.y).to_double() - 1; };
       if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1) {
         series.points.push_back({point->x, off(point->y), off(point->low), off(point->high)});
@@ -102,4 +105,4 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces, const 
   return section;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

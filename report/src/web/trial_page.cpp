@@ -4,18 +4,16 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/stats/interval.hpp"
 #include "report/src/rounding.hpp"
-#include "report/src/web/board_figure.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
 bool is_same_start(const Problem& a, const Problem& b) {
   return a.start == b.start && a.board == b.board && a.moves == b.moves;
 }
 
-std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve) {
+std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve, const FigureSources& sources) {
   std::vector<Trace> traces;
   const Problem& last = curve.back().problem;
   for (const Evidence& evidence : curve.front().evidence) {
@@ -25,14 +23,14 @@ std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve) {
   for (const JudgedCase& judged : curve) {
     const auto steps = static_cast<double>(judged.problem.steps);
     for (std::size_t method = 0; method < traces.size(); ++method) {
-      const Evidence& evidence = judged.evidence[method];
+      const Evidence& evidence = judged.evidence.at(method);
       if (evidence.is_missing()) continue;
       Point point{steps, evidence.estimate};
       if (evidence.method == SimMethod::splitting) {
         point.low = point.y * std::max(0.0, 1 - evidence.detectable.to_double());
         point.high = std::min<Probability>(point.y * (evidence.detectable + 1.0), 1.0);
-      } else {
-        const Interval ends = confidence_interval(evidence.tally);
+      } else if (sources.interval) {
+        const Interval ends = sources.interval(evidence.tally);
         point.low = ends.low;
         point.high = ends.high;
       }
@@ -51,59 +49,45 @@ std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve) {
 std::size_t stride_of(const Cases& cases) {
   std::size_t most = 0;
   for (const Grid& grid : cases.grids()) most = std::max(most, grid.steps.size());
-  return 1 + most / 200;
+  return 1 + most / kMostPoints;
 }
 
 }  // namespace
 
-TrialPage::TrialPage(const Cases& cases, const Machine& machine)
-    : cases_(&cases),
-      machine_(machine),
-      problem_fields_(cases.outline()),
-      map_(cases),
-      stride_(stride_of(cases)) {}
+TrialPage::TrialPage(const Cases& cases, FigureSources sources)
+    : cases_(&cases), sources_(std::move(sources)), map_(cases), stride_(stride_of(cases)) {}
 
 std::optional<Problem> TrialPage::smallest_failure() const {
   if (failures_.entries().empty()) return std::nullopt;
-  return failures_.entries().front().problem;
+  return failures_.entries().front().first;
 }
 
-void TrialPage::add_failure(const Problem& problem, Fields fields) {
-  failures_.add({problem, problem_fields_(problem, std::move(fields))});
-}
-
-void TrialPage::add(const JudgedCase& judged) {
+void TrialPage::add(const JudgedCase& judged, const std::function<Fields(const Evidence&)>& row) {
   if (!curve_.empty() && !is_same_start(curve_.back().problem, judged.problem)) end_curve();
   const bool has_failed = judged.outcome == Outcome::fail;
-  if (seen_++ % stride_ == 0 || (has_failed && curve_.size() < 200)) curve_.push_back(judged);
+  if (seen_++ % stride_ == 0 || (has_failed && curve_.size() < kMostPoints))
+    curve_.push_back(judged);
 
-  Probability detectable = judged.evidence.front().detectable;
+  Probability detectable = judged.evidence.at(0).detectable;
   for (const Evidence& evidence : judged.evidence)
     detectable = std::min(detectable, evidence.detectable);
   map_.add(judged.problem, judged.outcome,
            judged.certainty == Certainty::uncertain ? detectable : 0.0);
   if (!has_failed) return;
   ++failed_;
-  if (!failures_.wants(judged.problem)) return;
-  const Evidence& evidence =
-      *std::find_if(judged.evidence.begin(), judged.evidence.end(),
-                    [](const Evidence& one) { return one.outcome == Outcome::fail; });
-  add_failure(judged.problem, {probability_field("got", judged.got, 12),
-                               probability_field("estimate", evidence.estimate, 8),
-                               text_field("method", name_in(kSimMethods, evidence.method)),
-                               probability_field("p_value", evidence.p_value, 2)});
+  const auto first = std::find_if(judged.evidence.begin(), judged.evidence.end(),
+                                  [](const Evidence& one) { return one.outcome == Outcome::fail; });
+  if (first != judged.evidence.end() && failures_.wants(judged.problem))
+    failures_.add(judged.problem, row(*first));
 }
 
-void TrialPage::add(const CheckedCase& checked, const Solver& solver) {
+void TrialPage::add(const CheckedCase& checked, const std::function<Fields()>& row) {
   const double error =
       checked.expected.is_zero() ? 0 : std::abs((checked.got / checked.expected).to_double() - 1);
   map_.add(checked.problem, checked.passed ? Outcome::pass : Outcome::fail, std::min(1.0, error));
   if (checked.passed) return;
   ++failed_;
-  if (!failures_.wants(checked.problem)) return;
-  Field got = text_field("got", solver.notes().answer_text(checked.problem, checked.got));
-  if (std::isfinite(checked.got.mantissa())) got.kind = Field::Kind::wide_number;
-  add_failure(checked.problem, {got, probability_field("expected", checked.expected)});
+  if (failures_.wants(checked.problem)) failures_.add(checked.problem, row());
 }
 
 void TrialPage::end_curve() {
@@ -117,32 +101,32 @@ void TrialPage::end_curve() {
   seen_ = 0;
 }
 
-Page TrialPage::opening(const std::string& title, Outcome outcome, const std::string& text) const {
+Page TrialPage::opening(Outcome outcome, const std::string& text) const {
   const std::size_t line_end = text.find('\n');
-  Page page{title, text.substr(0, line_end), {}, outcome, text.substr(line_end + 1)};
-  page.reach.emplace_back(cases_->has_rectangles()
-                              ? "It says nothing of cases outside the grid."
-                              : "It says nothing of cases outside the grid. Every board was "
-                                "square, which hides swapped rows and columns.");
+  Page page{text.substr(0, line_end), {}, outcome, text.substr(line_end + 1)};
+  page.limits.emplace_back(cases_->has_rectangles()
+                               ? "It says nothing of cases outside the grid."
+                               : "It says nothing of cases outside the grid. Every board was "
+                                 "square, which hides swapped rows and columns.");
   return page;
 }
 
 void TrialPage::close(Page& page, const Problem& shown) const {
-  page.sections.push_back(survival_map(shown, machine_));
+  add_survival_map(page, shown, sources_);
   if (failed_ == 0) return;
   const std::size_t listed = failures_.entries().size();
   Section& table = page.sections.emplace_back(Section{
-      Topic::failures, "Failures",
+      SectionId::failures, "Failures",
       listed == failed_ ? "Smallest first."
                         : fmt::format("The smallest {} of {}; --show failed lists them all.",
                                       listed, grouped(failed_))});
-  for (const Row& row : failures_.entries()) table.data.push_back(row.fields);
+  for (const auto& entry : failures_.entries()) table.data.push_back(entry.second);
 }
 
 Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
                      const std::string& text) {
   end_curve();
-  Page page = opening("validation", verdict.outcome, text);
+  Page page = opening(verdict.outcome, text);
   std::string sharpness = fmt::format(
       "A relative error of {} in any one case would have been caught nine times in ten. A smaller "
       "one may have passed.",
@@ -158,26 +142,25 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
     sharpness = fmt::format("Work is missing for {}, so any error there could have gone unseen.",
                             counted(verdict.missing, "case"));
   }
-  page.reach.insert(
-      page.reach.begin(),
+  page.limits.insert(
+      page.limits.begin(),
       {sharpness, fmt::format("A correct solver fails such a run with a chance of at most {}.",
                               options.alpha)});
   page.sections.push_back(
       map_.section("detectable relative error", "exactly 0 or 1", smallest_failure()));
   if (shown_.empty()) return page;
   const Problem& shown = shown_.back().problem;
-  page.sections.push_back(
-      survival_figure(traces_of(shown_),
+  add_survival_figure(page, traces_of(shown_, sources_),
                       fmt::format("On {} from {}. Counted walks have their 95% interval, and "
                                   "splitting its detectable error.",
                                   to_string(shown.board), to_string(shown.start)),
-                      machine_));
+                      sources_);
   close(page, shown);
   return page;
 }
 
 Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::string& text) const {
-  Page page = opening("check", outcome, text);
+  Page page = opening(outcome, text);
   std::string sharpness = fmt::format(
       "Each answer was held against the proven value, so any relative error above {} was caught",
       options.tolerance);
@@ -186,7 +169,7 @@ Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::st
                                                "is smaller than that, an answer of 0 passes.",
                                                options.abs_tolerance)
                                          : ", however rare the case.";
-  page.reach.insert(page.reach.begin(), sharpness);
+  page.limits.insert(page.limits.begin(), sharpness);
   page.sections.push_back(map_.section("largest relative error", "no error", smallest_failure()));
 
   const Grid& grid = cases_->grids().back();
@@ -196,4 +179,4 @@ Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::st
   return page;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

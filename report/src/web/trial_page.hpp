@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,18 +9,19 @@
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
 #include "report/src/smallest.hpp"
+#include "report/src/web/figures.hpp"
 #include "report/src/web/grid_map.hpp"
-#include "report/src/web/survival_figure.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 /// Gathers the report of a validation or a check, as the cases pass by.
 class TrialPage {
  public:
-  TrialPage(const Cases& cases, const Machine& machine);
+  TrialPage(const Cases& cases, FigureSources sources);
 
-  void add(const JudgedCase& judged);
-  void add(const CheckedCase& checked, const Solver& solver);
+  /// `row` gives a failure's entry in the table, and is called only for those that are listed.
+  void add(const JudgedCase& judged, const std::function<Fields(const Evidence&)>& row);
+  void add(const CheckedCase& checked, const std::function<Fields()>& row);
 
   /// `text` is the verdict as a terminal shows it.
   [[nodiscard]] Page page(const Verdict& verdict, const ValidateOptions& options,
@@ -28,23 +30,15 @@ class TrialPage {
                           const std::string& text) const;
 
  private:
-  struct Row {
-    Problem problem;
-    Fields fields;
-  };
-
   [[nodiscard]] std::optional<Problem> smallest_failure() const;
-  void add_failure(const Problem& problem, Fields fields);
   void end_curve();
-  [[nodiscard]] Page opening(const std::string& title, Outcome outcome,
-                             const std::string& text) const;
+  [[nodiscard]] Page opening(Outcome outcome, const std::string& text) const;
   void close(Page& page, const Problem& shown) const;
 
   const Cases* cases_;
-  Machine machine_;
-  ProblemFields problem_fields_;
+  FigureSources sources_;
   GridMap map_;
-  Smallest<Row> failures_{100};
+  Smallest<Fields> failures_{100};
   std::uint64_t failed_ = 0;
   /// Every `stride_`-th case of the present start, and its failures while there are few.
   std::vector<JudgedCase> curve_;
@@ -54,4 +48,4 @@ class TrialPage {
   std::vector<JudgedCase> shown_;
 };
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

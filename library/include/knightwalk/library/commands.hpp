@@ -1,14 +1,13 @@
-/// Writes the cases of a grid as text, JSON or CSV. output.hpp says what all reports promise.
+/// Each command as one call, which runs the job and hands its rows to a writer of writers.hpp.
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
 #include "knightwalk/experiments/converge.hpp"
 #include "knightwalk/experiments/power.hpp"
 #include "knightwalk/experiments/sweep.hpp"
-#include "knightwalk/report/output.hpp"
+#include "knightwalk/report/writers.hpp"
 #include "knightwalk/store/coordinator.hpp"
 #include "knightwalk/store/run.hpp"
 #include "knightwalk/validate/check.hpp"
@@ -36,34 +35,19 @@ bool report_convergence(const Grid& grid, const ConvergeOptions& options, const 
 void report_power(const Grid& grid, const PowerOptions& options, const Output& output,
                   const Progress& progress = {});
 
-/// Which cases of a validation or a check are listed.
-enum class Show {
-  /// Those that failed; but text keeps to the ten smallest, and lists a lone case in any event.
-  automatic,
-  all,
-  failed,
-  unresolved,
-  none,
-};
-
-inline constexpr std::array<Named<Show>, 4> kShows{{{"all", Show::all},
-                                                    {"failed", Show::failed},
-                                                    {"unresolved", Show::unresolved},
-                                                    {"none", Show::none}}};
-
 /// These two close their output properly before they let a SolverError through.
 Verdict report_validation(const Cases& cases, const Solver& solver, const ValidateOptions& options,
                           Show show, const Output& output, const Progress& progress = {});
 
-/// Whichever of the three it is. A run without a verdict passes unless it falls short of its work
-/// or its precision.
+/// A simulation, a validation or a convergence experiment. A run without a verdict passes unless it
+/// falls short of its work or its precision.
 Outcome report_run(const Run& run, Show show, const Output& output, const Progress& progress = {});
 
 /// The same with the coordinator doing the work, which notes in its store when all is done.
 Outcome report_run(const Run& run, Coordinator& coordinator, Show show, const Output& output,
                    const Progress& progress = {});
 
-/// Checks one or more solvers in turn. A fast failure leaves the later ones without a verdict.
+/// Checks one or more solvers in turn. With `fail_fast`, those after a failure get no verdict.
 std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solver> solvers,
                                        const CheckOptions& options, Show show, const Output& output,
                                        const Progress& progress = {});

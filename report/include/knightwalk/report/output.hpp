@@ -1,19 +1,25 @@
 /// Where the results of any command go, and in what format.
 ///
-/// A report writes each case as it comes, and nothing before the first, so a refused job leaves its
-/// output empty. It throws std::runtime_error as soon as the stream fails.
+/// Each case is written as it comes, and nothing before the first, so a refused job leaves its
+/// output empty. Writing throws std::runtime_error as soon as the stream fails.
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <vector>
 
 #include "knightwalk/base/named.hpp"
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/model/curve.hpp"
+#include "knightwalk/model/problem.hpp"
 #include "knightwalk/report/report_folder.hpp"
+#include "knightwalk/stats/interval.hpp"
 
 namespace knightwalk {
 
-/// JUnit is only for the reports that have a verdict.
+/// JUnit is only for results that have a verdict.
 enum class Format { text, json, csv, junit };
 
 inline constexpr std::array<Named<Format>, 4> kFormats{{{"text", Format::text},
@@ -21,13 +27,28 @@ inline constexpr std::array<Named<Format>, 4> kFormats{{{"text", Format::text},
                                                         {"csv", Format::csv},
                                                         {"junit", Format::junit}}};
 
+/// Values that an HTML report shows beside the results. A writer computes none of them, and leaves
+/// out whatever needs a function that is empty. figure_sources() gives all four.
+struct FigureSources {
+  /// An exact curve for each start. It may leave out the later steps, or give no curves at all.
+  std::function<std::vector<Curve<Probability>>(const Batch&)> exact_curves{};
+  /// Takes the walks, the true value and the confidence, and gives an interval's exact coverage.
+  std::function<double(std::uint64_t, Probability, double, IntervalMethod)> coverage{};
+  /// The 95% interval of a tally.
+  std::function<Interval(Tally)> interval{};
+  /// A bound on the relative rounding error of a solver that takes each step in doubles.
+  std::function<double(const Problem&)> rounding_bound{};
+};
+
 struct Output {
   std::reference_wrapper<std::ostream> results;
   /// For what a person should be told when the results are JSON or CSV.
   std::reference_wrapper<std::ostream> remarks;
   Format format = Format::text;
-  /// If given, a report for the browser is left there at the end.
+  /// If given, an HTML report is written there at the end.
   const ReportFolder* folder = nullptr;
+  /// For that report. The report_* functions supply their own.
+  FigureSources sources{};
 };
 
 }  // namespace knightwalk

@@ -7,8 +7,6 @@
 
 namespace knightwalk {
 
-struct Page;
-
 /// Where a run leaves index.html, with each figure as SVG and its data as CSV.
 ///
 /// It replaces or removes only the files that an earlier report wrote, and only if they are
@@ -19,13 +17,12 @@ class ReportFolder {
   /// somebody else's file is in the way. `command` is shown as the one that reproduces the run.
   ReportFolder(std::filesystem::path folder, std::string command);
 
+  [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
+  [[nodiscard]] const std::string& command() const { return command_; }
   [[nodiscard]] std::filesystem::path index() const { return folder_ / "index.html"; }
 
   /// Throws std::invalid_argument if writing the report could replace or remove that file.
   void require_spared(const std::filesystem::path& input) const;
-
-  /// Internal. Throws std::runtime_error if a file cannot be written.
-  void write(const Page& page) const;
 
  private:
   std::filesystem::path folder_;

@@ -15,10 +15,6 @@ namespace knightwalk {
 [[nodiscard]] std::string verdict_text(const Verdict& verdict,
                                        std::string_view solver_name = "the solver");
 
-/// Internal: the line of verdict_text() on a population that was too small; empty if there was
-/// none.
-[[nodiscard]] std::string population_warning(const Verdict& verdict);
-
 /// The same for a check, with what its failures have in common.
 [[nodiscard]] std::string verdict_text(const CheckVerdict& verdict,
                                        std::string_view solver_name = "the solver");

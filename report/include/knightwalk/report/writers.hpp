@@ -1,0 +1,118 @@
+/// Writes results as text, JSON, CSV, JUnit or an HTML report, without running anything.
+///
+/// A writer copies the grid and the options that the results came from, which lay out its tables
+/// and are quoted in its output. The streams and the folder of its Output must outlive it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/experiments/converge.hpp"
+#include "knightwalk/experiments/power.hpp"
+#include "knightwalk/experiments/sweep.hpp"
+#include "knightwalk/report/output.hpp"
+#include "knightwalk/validate/check.hpp"
+#include "knightwalk/validate/validate.hpp"
+
+namespace knightwalk {
+
+/// Takes the rows of a result one by one, in the order of their grid.
+template <class Row>
+class RowSink {
+ public:
+  RowSink() = default;
+  RowSink(const RowSink&) = delete;
+  RowSink(RowSink&&) = delete;
+  RowSink& operator=(const RowSink&) = delete;
+  RowSink& operator=(RowSink&&) = delete;
+  virtual ~RowSink() = default;
+
+  virtual void add(const Row& row) = 0;
+};
+
+/// For results without a verdict. Making one for Format::junit throws BadInput.
+template <class Row>
+class Writer : public RowSink<Row> {
+ public:
+  /// Ends and flushes the output, and writes the HTML report. `missing` counts the rows that were
+  /// not added because a shard or an incomplete store lacks their work.
+  virtual void finish(std::uint64_t missing = 0) = 0;
+};
+
+template <class Row>
+using WriterPtr = std::unique_ptr<Writer<Row>>;
+
+struct LifetimeCase {
+  /// Its steps are ignored.
+  Problem problem;
+  Lifetime lifetime;
+};
+
+[[nodiscard]] WriterPtr<SolvedCase> exact_writer(const Grid& grid, const ExactOptions& options,
+                                                 const Output& output);
+/// `digits` are those shown, from 1 to 17.
+[[nodiscard]] WriterPtr<Distribution> distribution_writer(const Grid& grid,
+                                                          std::optional<int> digits,
+                                                          const Output& output);
+[[nodiscard]] WriterPtr<LifetimeCase> lifetime_writer(const Grid& grid, const Output& output);
+[[nodiscard]] WriterPtr<EstimatedCase> simulation_writer(const Grid& grid,
+                                                         const EstimateOptions& options,
+                                                         const Output& output);
+[[nodiscard]] WriterPtr<Convergence> convergence_writer(const Grid& grid,
+                                                        const ConvergeOptions& options,
+                                                        const Output& output);
+[[nodiscard]] WriterPtr<BugPower> power_writer(const Grid& grid, const PowerOptions& options,
+                                               const Output& output);
+
+/// Which cases of a validation or a check are listed.
+enum class Show {
+  /// Those that failed. Text lists only the ten smallest, and always lists a run's only case.
+  automatic,
+  all,
+  failed,
+  unresolved,
+  none,
+};
+
+inline constexpr std::array<Named<Show>, 4> kShows{{{"all", Show::all},
+                                                    {"failed", Show::failed},
+                                                    {"unresolved", Show::unresolved},
+                                                    {"none", Show::none}}};
+
+/// What was judged, and on which cases.
+struct Trial {
+  Cases cases;
+  /// They are read for their names and notes, and never asked a case. A validation has one.
+  std::vector<Solver> solvers{Solver()};
+  Show show = Show::automatic;
+  /// Tells this run's JUnit tests from another's. By default it is the solver's name.
+  std::string label{};
+};
+
+/// For results with a verdict. For each solver in turn, add its cases, which is optional, and then
+/// conclude. Finish after the last.
+template <class Row, class Result>
+class TrialWriter : public RowSink<Row> {
+ public:
+  virtual void conclude(const Result& verdict) = 0;
+  /// Ends and flushes the output, and writes the HTML report.
+  virtual void finish() = 0;
+  /// Takes the place of both, where a solver broke before it could be judged.
+  virtual void abandon(const SolverError& error) = 0;
+};
+
+template <class Row, class Result>
+using TrialWriterPtr = std::unique_ptr<TrialWriter<Row, Result>>;
+
+[[nodiscard]] TrialWriterPtr<JudgedCase, Verdict> validation_writer(const Trial& trial,
+                                                                    const ValidateOptions& options,
+                                                                    const Output& output);
+[[nodiscard]] TrialWriterPtr<CheckedCase, CheckVerdict> check_writer(const Trial& trial,
+                                                                     const CheckOptions& options,
+                                                                     const Output& output);
+
+}  // namespace knightwalk

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/machine.hpp"
+#include "knightwalk/report/output.hpp"
+#include "report/src/formats.hpp"
+
+namespace knightwalk::report_detail {
+
+/// A command's rows as a text table, JSON or CSV. Each is written as it comes, since they may not
+/// fit in memory.
+class Document {
+ public:
+  struct Header {
+    std::string_view command;
+    /// The CSV columns, whose names are written even if no row is.
+    Fields columns;
+    Machine machine;
+    /// JSON gives it once, and CSV in every row.
+    std::optional<std::uint64_t> seed{};
+  };
+
+  Document(Output output, Header header) : output_(std::move(output)), header_(std::move(header)) {
+    if (header_.seed) settings_.push_back({"seed", header_.seed});
+  }
+
+  [[nodiscard]] const Output& output() const { return output_; }
+  [[nodiscard]] std::string_view command() const { return header_.command; }
+  [[nodiscard]] Formats formats() const { return 1U << static_cast<int>(output_.format); }
+  [[nodiscard]] std::uint64_t rows() const { return rows_; }
+  [[nodiscard]] double seconds() const { return stopwatch_.seconds(); }
+
+  void print(std::string_view text) const;
+  void add(Fields row);
+  template <class Row>
+  void add(const Table<Row>& table, const Row& row) {
+    add(fields_of(table, formats(), row));
+  }
+  /// Ends and flushes it. Only JSON has room for `summary`, and for `timings` in its "run".
+  void finish(Fields summary, const Value& timings = {}) const;
+
+ private:
+  [[nodiscard]] std::string opening() const;
+
+  Output output_;
+  Header header_;
+  Fields settings_;
+  Stopwatch stopwatch_;
+  std::uint64_t rows_ = 0;
+};
+
+}  // namespace knightwalk::report_detail

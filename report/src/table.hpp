@@ -1,0 +1,128 @@
+/// A table of columns says how one kind of row is written in every format.
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/model/grid.hpp"
+
+namespace knightwalk::report_detail {
+
+/// The contents of one cell. An empty one is left out of JSON.
+struct Value {
+  enum class Kind {
+    text,
+    /// A probability or a count. JSON holds it as a string, since it may not fit a parser's double.
+    wide_number,
+    /// Valid JSON as it stands.
+    literal,
+    /// A literal that JSON shows as null if it is empty.
+    nullable,
+  };
+
+  // These convert implicitly, so that a column can return what it finds in its row.
+  Value() = default;
+  Value(std::string given, Kind given_kind = Kind::text)
+      : text(std::move(given)), kind(given_kind) {}
+  Value(std::string_view given) : text(given) {}
+  Value(const char* given) : text(given) {}
+  Value(Probability given) : Value(to_string(given), Kind::wide_number) {}
+  template <std::integral Whole>
+  Value(Whole whole) : Value(std::to_string(whole), Kind::wide_number) {
+    if constexpr (std::same_as<Whole, bool>) *this = {whole ? "true" : "false", Kind::literal};
+  }
+  template <class Some>
+  Value(const std::optional<Some>& given) : Value(given ? Value(*given) : Value()) {}
+
+  std::string text;
+  Kind kind = Kind::text;
+};
+
+[[nodiscard]] Value literal(std::string json);
+/// A plain JSON number, with every digit.
+[[nodiscard]] Value number(double value);
+/// Empty for 0.
+[[nodiscard]] inline Value if_any(std::uint64_t count) { return count > 0 ? count : Value(); }
+/// Rounded to that many significant digits, or not at all.
+[[nodiscard]] Value significant(Probability value, std::optional<int> digits);
+
+/// A set of formats. The first four are the bits of Format's values. kHtml is a table in an HTML
+/// report, and kHtmlCsv the file that the table links to.
+using Formats = unsigned;
+inline constexpr Formats kText = 1, kJson = 2, kCsv = 4, kJunit = 8, kHtml = 16, kHtmlCsv = 32;
+inline constexpr Formats kPlain = kText | kJunit, kData = kJson | kCsv, kPage = kHtml | kHtmlCsv;
+inline constexpr Formats kAll = kPlain | kData | kPage;
+
+enum class Align { left, right };
+
+struct Style {
+  Formats formats = kAll;
+  /// In a text table. It is fixed beforehand, so that rows can be written as they come.
+  std::size_t width = 0;
+  Align align = Align::left;
+  /// CSV sorts its columns by this, so that scripts that count columns keep working. The first
+  /// release's have 0, and each new column takes the next number.
+  int added = 0;
+};
+
+template <class Row>
+struct Column {
+  std::string_view name;
+  Style style;
+  std::function<Value(const Row&)> value;
+};
+
+/// A name may appear more than once, where formats differ in its digits or its place.
+template <class Row>
+using Table = std::vector<Column<Row>>;
+
+/// A column's value in one row.
+struct Field {
+  std::string_view name;
+  Value value{};
+  Style style{};
+};
+using Fields = std::vector<Field>;
+
+/// The columns that show in any of `formats`. Without a row, their values are empty.
+template <class Row>
+[[nodiscard]] Fields fields_of(const Table<Row>& table, Formats formats,
+                               const std::type_identity_t<Row>* row = nullptr) {
+  Fields fields;
+  fields.reserve(table.size());
+  for (const Column<Row>& column : table) {
+    if ((column.style.formats & formats) == 0) continue;
+    fields.push_back({column.name, row != nullptr ? column.value(*row) : Value(), column.style});
+  }
+  return fields;
+}
+
+template <class Row>
+[[nodiscard]] Fields fields_of(const Table<Row>& table, Formats formats, const Row& row) {
+  return fields_of(table, formats, &row);
+}
+
+[[nodiscard]] Fields joined(Fields first, const Fields& second);
+
+/// The columns that say which problem of the grid a row is about.
+[[nodiscard]] Table<Problem> problem_columns(const Grid& grid, bool has_steps = true);
+
+/// Puts them before the columns of a row that has a `problem`.
+template <class Row>
+[[nodiscard]] Table<Row> with_problem(const Table<Problem>& first, const Table<Row>& own) {
+  Table<Row> table;
+  for (const Column<Problem>& column : first) {
+    table.push_back({column.name, column.style,
+                     [value = column.value](const Row& row) { return value(row.problem); }});
+  }
+  table.insert(table.end(), own.begin(), own.end());
+  return table;
+}
+
+}  // namespace knightwalk::report_detail

@@ -1,0 +1,233 @@
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+
+#include "report/src/web/plot.hpp"
+#include "report/src/writers/convergence.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+/// By what tells it from the others.
+std::string series_name(const std::vector<Convergence>& all, const Convergence& found) {
+  const auto varies = [&](auto Problem::*part) {
+    return std::any_of(all.begin(), all.end(), [&](const Convergence& other) {
+      return other.problem.*part != found.problem.*part;
+    });
+  };
+  std::string name(name_in(kSimMethods, found.method));
+  if (varies(&Problem::board)) name += ", " + to_string(found.problem.board);
+  if (varies(&Problem::start)) name += " from " + to_string(found.problem.start);
+  if (varies(&Problem::steps)) name += ", " + counted(found.problem.steps, "step");
+  return name;
+}
+
+/// With a bar of two standard errors either way.
+Point measured_point(double x, const Measured<double>& measured, double most) {
+  const double reach = 2 * measured.standard_error.value_or(0);
+  return {x, measured.value, std::max(measured.value - reach, measured.value / 10),
+          std::min(measured.value + reach, most)};
+}
+
+void list_points(const std::vector<Series>& all, std::string_view x_name, std::string_view y_name,
+                 Section& section) {
+  std::string name;
+  for (const Series& series : all) {
+    if (series.look >= 0) name = series.name;
+    for (const Point& point : series.points) {
+      section.data.push_back({{"series", series.look >= 0 ? name : name + " (theory)"},
+                              {x_name, point.x},
+                              {y_name, significant(point.y, 6)},
+                              {"low", significant(point.low, 6)},
+                              {"high", significant(point.high, 6)}});
+    }
+  }
+}
+
+/// A series for each result, with the point that `point_of` makes of each budget.
+std::vector<Series> marks_of(const std::vector<Convergence>& all,
+                             const std::function<Point(const BudgetResult&)>& point_of) {
+  std::vector<Series> marks;
+  for (const Convergence& found : all) {
+    const auto look = static_cast<int>(marks.size());
+    Series& series =
+        marks.emplace_back(Series{series_name(all, found), Series::Style::marks, look});
+    for (const BudgetResult& budget : found.budgets) series.points.push_back(point_of(budget));
+  }
+  return marks;
+}
+
+void nudge_apart(std::vector<Series>& marks) {
+  const double middle = static_cast<double>(marks.size() - 1) / 2;
+  for (Series& series : marks)
+    series.nudge = (series.look - middle) * std::min(4.0, 6 / std::max(middle, 1.0));
+}
+
+Point error_point(double x, const BudgetResult& budget) {
+  Point point = measured_point(x, budget.relative_rmse, HUGE_VAL);
+  point.hollow = !budget.unfit.empty();
+  return point;
+}
+
+Section error_figure(const std::vector<Convergence>& all) {
+  Section section{
+      SectionId::error, "Error against budget",
+      "Bars are two standard errors. Hollow marks are left out of the fit. Theory is the root of "
+      "(1 - p) / (p x walks); for splitting, it is an upper bound on the filled marks."};
+  std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
+    return error_point(static_cast<double>(budget.walks), budget);
+  });
+  nudge_apart(marks);
+  if (all.size() > 1) section.caption += " Series are nudged apart sideways.";
+  Plot plot{"walks", Scale::logarithmic, "relative RMSE", Scale::logarithmic};
+  for (const Series& series : marks) {
+    Series theory{&series == &marks.back() ? "theory" : "", Series::Style::dashed, -1};
+    for (const BudgetResult& budget : all[series.look].budgets)
+      theory.points.push_back({static_cast<double>(budget.walks), budget.theory});
+    if (theory.points.size() == 1) {
+      const Point only = theory.points.front();
+      theory.points = {{only.x / 4.0, only.y * 2.0}, {only.x * 4.0, only.y / 2.0}};
+    }
+    plot.series.insert(plot.series.end(), {series, theory});
+  }
+  list_points(plot.series, "walks", "relative_rmse", section);
+  section.svg = plot.svg();
+  return section;
+}
+
+Section speed_figure(const std::vector<Convergence>& all) {
+  const Plot plot{"seconds for one replicate", Scale::logarithmic, "relative RMSE",
+                  Scale::logarithmic, marks_of(all, [](const BudgetResult& budget) {
+                    return error_point(budget.seconds, budget);
+                  })};
+  Section section{SectionId::speed,
+                  "Error against time",
+                  "A mark for each budget. Only this figure differs from run to run.",
+                  {},
+                  plot.svg()};
+  list_points(plot.series, "seconds", "relative_rmse", section);
+  return section;
+}
+
+Series promise_line(const Plot& plot, double confidence) {
+  Series line{"promised", Series::Style::dashed, -1, {{1e18, confidence}, {1.0, confidence}}};
+  for (const Series& series : plot.series) {
+    line.points[0].x = std::min(line.points[0].x, series.points.front().x);
+    line.points[1].x = std::max(line.points[1].x, series.points.back().x);
+  }
+  if (line.points[0].x == line.points[1].x) {
+    line.points[0].x /= 4.0;
+    line.points[1].x *= 4.0;
+  }
+  return line;
+}
+
+Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptions& options) {
+  Section section{
+      SectionId::coverage, "Measured coverage",
+      fmt::format("Of the {} interval, or Student's t for splitting. Bars are two standard errors.",
+                  name_in(kIntervalMethods, options.interval))};
+  Plot plot{"walks", Scale::logarithmic, "intervals that cover", Scale::percent,
+            marks_of(all, [](const BudgetResult& budget) {
+              return measured_point(static_cast<double>(budget.walks), budget.coverage, 1);
+            })};
+  nudge_apart(plot.series);
+  list_points(plot.series, "walks", "coverage", section);
+  plot.series.push_back(promise_line(plot, options.confidence));
+  section.svg = plot.svg();
+  return section;
+}
+
+/// The intervals differ where few walks survive, or few are lost, so that is the range drawn.
+std::optional<Section> intervals_figure(const Convergence& found, double confidence,
+                                        const FigureSources& sources) {
+  constexpr int kPoints = 400;
+  const double rarer = std::min(found.exact.to_double(), 1 - found.exact.to_double());
+  if (!sources.coverage || rarer < 1e-15) return std::nullopt;
+  Section section{SectionId::intervals, "Exact coverage of each interval",
+                  fmt::format("Summed from the binomial distribution for the {}, from where half a "
+                              "walk is expected to {} to where 200 are. An interval keeps its "
+                              "promise only on or above the dashed line. The scales differ.",
+                              to_string(found.problem), found.exact < 0.5 ? "survive" : "be lost")};
+  std::vector<Plot> panels;
+  for (const auto& interval : kIntervalMethods) {
+    Series line{std::string(interval.name), Series::Style::line, 0};
+    double worst = 1;
+    for (int i = 0; i <= kPoints; ++i) {
+      const double walks = std::ceil(0.5 / rarer * std::pow(400, 1.0 * i / kPoints));
+      const double coverage = sources.coverage(static_cast<std::uint64_t>(walks), found.exact,
+                                               confidence, interval.value);
+      line.points.push_back({walks, coverage});
+      worst = std::min(worst, coverage);
+    }
+    list_points({line}, "walks", "coverage", section);
+    const CoverageGrade grade = coverage_grade(worst, confidence);
+    line.name += fmt::format(" {}: {:.3g}% at worst", name_in(kCoverageGrades, grade), 100 * worst);
+    line.look = grade == CoverageGrade::holds ? 0 : 1;
+    Plot& panel = panels.emplace_back(
+        Plot{"walks", Scale::logarithmic, "exact coverage", Scale::percent, {line}});
+    panel.series.push_back(promise_line(panel, confidence));
+    // An unseen point brings every panel up to 100%, and so lines up their left edges.
+    panel.series.push_back({"", Series::Style::line, -1, {{line.points.front().x, 1.0}}});
+  }
+  section.svg = stacked_svg(panels);
+  return section;
+}
+
+Section budget_table(const std::vector<Convergence>& all) {
+  Section section{SectionId::results, "Budgets",
+                  "Bias, RMSE and width are shares of the exact value; +- is one standard error. "
+                  "The last columns are exact coverages."};
+  for (const Convergence& found : all) {
+    for (const BudgetResult& budget : found.budgets) {
+      section.data.push_back(
+          joined({{"series", series_name(all, found)}},
+                 fields_of(budget_columns(), kPage, BudgetRow{budget, found.exact})));
+    }
+  }
+  return section;
+}
+
+}  // namespace
+
+Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
+                      const ConvergeOptions& options, bool is_timed, const FigureSources& sources) {
+  const Convergence& first = shown.front();
+  const auto replicates = static_cast<double>(options.replicates);
+  Page page{
+      slope_sentence(first),
+      {fmt::format("That is by {}, for the {}, whose exact value is {}.",
+                   name_in(kSimMethods, first.method), to_string(first.problem),
+                   to_string(first.exact, 6)),
+       fmt::format("With {} at each budget, it would see an RMSE that is off by {:.2g}%, a bias of "
+                   "{:.2g}% of the RMSE, or a coverage that is off by {:.2g} points: three "
+                   "standard errors each. Smaller faults may hide.",
+                   counted(options.replicates, "replicate"), 300 / std::sqrt(2 * replicates),
+                   300 / std::sqrt(replicates),
+                   300 * std::sqrt(options.confidence * (1 - options.confidence) / replicates))}};
+  if (shown.size() < all)
+    page.limits.push_back(
+        fmt::format("This page shows the first {} of {}.", shown.size(), counted(all, "result")));
+  const auto counts = std::find_if(shown.begin(), shown.end(), [](const Convergence& found) {
+    return !found.budgets.front().exact_coverages.empty();
+  });
+  if (counts != shown.end()) page.limits.push_back(coverage_sentence(*counts, options.confidence));
+  // Without a slope, what the run has to say is about the intervals.
+  if (!first.slope && counts == shown.begin()) std::swap(page.headline, page.limits.back());
+  for (const Convergence& found : shown) {
+    page.details += fmt::format("{}: {} {}\n", series_name(shown, found), slope_sentence(found),
+                                precision_sentence(found, options));
+  }
+
+  page.sections.push_back(error_figure(shown));
+  if (counts != shown.end()) {
+    if (const auto figure = intervals_figure(*counts, options.confidence, sources))
+      page.sections.push_back(*figure);
+  }
+  page.sections.push_back(coverage_figure(shown, options));
+  if (is_timed && shown.size() > 1) page.sections.push_back(speed_figure(shown));
+  page.sections.push_back(budget_table(shown));
+  return page;
+}
+
+}  // namespace knightwalk::report_detail

@@ -1,0 +1,50 @@
+/// The figures that several pages share, or that need no more than their data.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/exact/distribution.hpp"
+#include "knightwalk/experiments/power.hpp"
+#include "report/src/web/page.hpp"
+#include "report/src/web/plot.hpp"
+
+namespace knightwalk::report_detail {
+
+/// What a run found from one start. Each point's x is its steps.
+struct Trace {
+  /// At the last step to draw.
+  Problem problem;
+  std::string name;
+  std::vector<Point> points{};
+};
+
+/// A curve is thinned to about this many points.
+inline constexpr std::size_t kMostPoints = 200;
+
+/// Up to `most` numbers from 0 to `last`, evenly spaced, with both ends.
+[[nodiscard]] std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most);
+
+/// The traces on a logarithmic axis, each against its exact curve. `caption` says what they are.
+void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
+                         const FigureSources& sources);
+
+/// Their relative differences from the exact values, which are too small to see on that axis.
+[[nodiscard]] std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
+                                                      const FigureSources& sources);
+
+/// A heat map of the exact survival from each cell, with a frame for each step up to the problem's.
+/// A large board is sampled, and so are many steps.
+void add_survival_map(Page& page, const Problem& problem, const FigureSources& sources);
+
+/// A heat map of where the piece stands, over the part of the board that it reaches.
+[[nodiscard]] Section distribution_map(const Distribution& found);
+
+/// "none" for the correct solver.
+[[nodiscard]] std::string_view bug_name(const BugPower& row);
+
+/// A heat map of bugs by budget, without its data.
+[[nodiscard]] Section power_figure(const std::vector<BugPower>& rows, std::uint64_t replicates);
+
+}  // namespace knightwalk::report_detail

@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "report/src/board_picture.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/case_sample.hpp"
+#include "report/src/writers/grid_writer.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+std::string value_text(const SolvedCase& solved, std::optional<int> digits) {
+  if (!digits && solved.method == ExactMethod::markov) digits = kMarkovDigits;
+  if (!digits) return to_string(solved.probability);
+  return solved.fraction ? solved.fraction->decimal(*digits)
+                         : to_string(solved.probability, *digits);
+}
+
+Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
+  const auto value = [digits = options.digits](auto& r) { return value_text(r, digits); };
+  const bool as_fractions = options.method == ExactMethod::fraction;
+  const auto fraction = [](auto& r) { return r.fraction ? r.fraction->text() : ""; };
+  return with_problem<SolvedCase>(
+      problem_columns(grid),
+      {{"method", {kData | kPage}, [](auto& r) { return name_in(kExactMethods, r.method); }},
+       {"probability",
+        {kText},
+        [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r); }},
+       {"probability", {kData}, value},
+       {"probability", {kPage}, [](auto& r) { return significant(r.probability, kMarkovDigits); }},
+       {"fraction", {as_fractions ? kData : 0}, fraction}});
+}
+
+bool is_one_whole_board(const Grid& grid) {
+  if (grid.boards.size() > 1 || grid.steps.size() > 1) return false;
+  const Board& board = grid.boards.front();
+  const StartList starts(board, grid.starts);
+  return std::cmp_equal(starts.size(), board.open_cells()) &&
+         !starts.part(starts.size() - 1, 1).front().is_uniform();
+}
+
+/// As text, one case is its number alone, a whole board its picture, and any other grid a table.
+class ExactWriter final : public GridWriter<SolvedCase> {
+ public:
+  ExactWriter(const Grid& grid, const ExactOptions& options, const Output& output)
+      : GridWriter(output, "exact values",
+                   {"exact", fields_of(exact_columns(grid, options), kCsv), options.machine}),
+        columns_(exact_columns(grid, options)),
+        digits_(options.digits),
+        sample_(grid),
+        last_step_(grid.steps.last()),
+        is_alone_(count_cases(grid) == 1) {
+    if (is_text() && !is_alone_ && is_one_whole_board(grid))
+      picture_.emplace(output.results, grid.boards.front(), whole_area(grid.boards.front()));
+  }
+
+ private:
+  void write(const SolvedCase& solved) override {
+    constexpr int kPictureDigits = 6;
+    if (picture_) {
+      picture_->add(solved.problem.start.cell(),
+                    solved.fraction && !digits_
+                        ? solved.fraction->text()
+                        : value_text(solved, digits_.value_or(kPictureDigits)));
+    } else if (is_text() && is_alone_) {
+      print(fields_of(columns_, kText, solved).back().value.text + '\n');
+    } else {
+      document().add(columns_, solved);
+    }
+  }
+
+  void end_rows() override {
+    if (picture_) picture_->finish();
+  }
+
+  void sample(const SolvedCase& solved) override {
+    sample_.add_row(columns_, solved);
+    sample_.add_value(solved.probability);
+    sample_.add_point(solved.problem, {0.0, solved.probability});
+    const bool takes_each_step =
+        solved.method != ExactMethod::markov && solved.method != ExactMethod::fraction;
+    const auto& bound = output().sources.rounding_bound;
+    if (bound && takes_each_step && solved.problem.steps == last_step_)
+      rounding_ = std::max(rounding_, bound(solved.problem));
+  }
+
+  Page page() override {
+    Page page{
+        fmt::format("{}, the chance of survival {}.", sample_.subject(), sample_.range_text(9)),
+        {"The values are computed, not sampled.",
+         "One method cannot show its own mistakes; 'knightwalk check' and 'knightwalk validate' "
+         "hold it against others."}};
+    if (output().sources.rounding_bound) {
+      page.limits.front() +=
+          fmt::format(" Rounding changes none by more than a share of {}.", error_text(rounding_));
+    }
+    sample_.add_sections(page, "The marks are the cases that were asked for.", output().sources);
+    return page;
+  }
+
+  Table<SolvedCase> columns_;
+  std::optional<int> digits_;
+  CaseSample sample_;
+  std::int64_t last_step_;
+  bool is_alone_;
+  std::optional<BoardPicture> picture_;
+  double rounding_ = 0x1p-52;
+};
+
+}  // namespace
+}  // namespace knightwalk::report_detail
+
+auto knightwalk::exact_writer(const Grid& grid, const ExactOptions& options, const Output& output)
+    -> WriterPtr<SolvedCase> {
+  return std::make_unique<report_detail::ExactWriter>(grid, options, output);
+}

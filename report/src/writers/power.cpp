@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "report/src/rounding.hpp"
+#include "report/src/web/figures.hpp"
+#include "report/src/writers/grid_writer.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+std::string smallest_case_text(const BugPower& row) {
+  const Problem* smallest = nullptr;
+  for (const Detection& detection : row.detections) {
+    if (!detection.smallest) continue;
+    const Problem& problem = detection.smallest->problem;
+    if (smallest == nullptr || is_smaller(problem, *smallest)) smallest = &problem;
+  }
+  if (smallest != nullptr) {
+    return fmt::format("{} from {}, {}", to_string(smallest->board), to_string(smallest->start),
+                       counted(smallest->steps, "step"));
+  }
+  if (!row.bug) return {};
+  return row.shows ? "never caught" : "changes no answer of this grid";
+}
+
+/// A row for each bug. The text table adds a column for each budget.
+Table<BugPower> bug_columns() {
+  return {{"bug", {kAll}, bug_name},
+          {"mistake", {kPage}, [](auto& r) { return r.bug ? description_of(*r.bug) : ""; }},
+          {"smallest_case", {kPage}, smallest_case_text},
+          {"smallest failing case", {kText}, smallest_case_text}};
+}
+
+struct DetectionRow {
+  const BugPower& bug;
+  const Detection& detection;
+};
+
+/// A row for each bug and budget. Its smallest failure follows, in smallest_columns().
+Table<DetectionRow> detection_columns(std::uint64_t replicates) {
+  return {
+      {"bug", {kAll}, [](auto& r) { return bug_name(r.bug); }},
+      {"method", {kAll}, [](auto& r) { return name_in(kSimMethods, r.detection.budget.method); }},
+      {"walks", {kAll}, [](auto& r) { return r.detection.budget.walks; }},
+      {"replicates", {kAll}, [=](auto&) { return replicates; }},
+      {"caught", {kAll}, [](auto& r) { return r.detection.caught; }},
+      {"shows", {kData}, [](auto& r) { return r.bug.shows; }}};
+}
+
+Table<Failure> smallest_columns(const Grid& grid) {
+  return with_problem<Failure>(problem_columns(grid), {{"expected", {kData}, &Failure::expected},
+                                                       {"got", {kData}, &Failure::got}});
+}
+
+std::string power_table(const std::vector<BugPower>& rows, std::uint64_t replicates) {
+  Table<BugPower> table = bug_columns();
+  std::size_t& bug_width = table.front().style.width = table.front().name.size();
+  for (const BugPower& row : rows) bug_width = std::max(bug_width, bug_name(row).size());
+  // Each method's name stands above the first of its budgets, which moves right to make room.
+  std::string text;
+  std::size_t indent = bug_width + 2;
+  std::optional<SimMethod> previous;
+  std::deque<std::string> names;
+  for (const Detection& detection : rows.front().detections) {
+    const std::size_t index = names.size();
+    if (std::exchange(previous, detection.budget.method) != detection.budget.method) {
+      const std::size_t lacking = std::max(text.size() + 2, indent) - indent;
+      table[index].style.width += lacking;
+      text.resize(indent += lacking, ' ');
+      text += name_in(kSimMethods, detection.budget.method);
+    }
+    const std::string& name = names.emplace_back(walks_text(detection.budget.walks));
+    const std::size_t width = std::max(name.size(), std::to_string(replicates).size());
+    const auto caught = [index](const BugPower& row) {
+      return row.detections.at(index).caught > 0 ? Value(row.detections[index].caught) : "-";
+    };
+    table.insert(table.begin() + std::ssize(names), {name, {kText, width}, caught});
+    indent += width + 2;
+  }
+  text += '\n' + text_line(headings(fields_of(table, kText)));
+  for (const BugPower& row : rows) text += text_line(fields_of(table, kText, row));
+  return text;
+}
+
+class PowerWriter final : public GridWriter<BugPower> {
+ public:
+  PowerWriter(const Grid& grid, const PowerOptions& options, const Output& output)
+      : GridWriter(
+            output, "power",
+            {"power",
+             joined(fields_of(detection_columns(0), kCsv), fields_of(smallest_columns(grid), kCsv)),
+             options.machine, options.seed}),
+        detections_(detection_columns(options.replicates)),
+        smallest_(smallest_columns(grid)),
+        options_(options),
+        cases_(count_cases(grid)) {}
+
+ private:
+  void write(const BugPower& row) override {
+    rows_.push_back(row);
+    if (is_text()) return;
+    for (const Detection& detection : row.detections) {
+      document().add(joined(
+          fields_of(detections_, formats(), DetectionRow{row, detection}),
+          fields_of(smallest_, formats(), detection.smallest ? &*detection.smallest : nullptr)));
+    }
+  }
+
+  void end_rows() override {
+    if (!is_text() || rows_.empty()) return;
+    print(fmt::format(
+        "{}\nHow many of {} caught each bug, by method and walks. The row 'none' counts false "
+        "alarms.\n{}, seed {}, alpha {}.\n",
+        power_table(rows_, options_.replicates), counted(options_.replicates, "validation"),
+        counted(cases_, "case"), options_.seed, options_.alpha));
+  }
+
+  Page page() override {
+    Section figure = power_figure(rows_, options_.replicates);
+    Section bugs{SectionId::results, "Smallest failing cases", "Over all methods and budgets."};
+    std::vector<std::string_view> missed;
+    std::uint64_t false_alarms = 0;
+    for (const BugPower& row : rows_) {
+      bool is_always_caught = false;
+      for (const Detection& detection : row.detections) {
+        figure.data.push_back(fields_of(detections_, kPage, DetectionRow{row, detection}));
+        is_always_caught |= detection.caught == options_.replicates;
+        if (!row.bug) false_alarms += detection.caught;
+      }
+      if (row.bug) bugs.data.push_back(fields_of(bug_columns(), kPage, row));
+      if (row.bug && !is_always_caught) missed.push_back(bug_name(row));
+    }
+    Page page{
+        fmt::format("{} of {} were caught every time by some method and budget, with {}.",
+                    bugs.data.size() - missed.size(), counted(bugs.data.size(), "planted bug"),
+                    counted(false_alarms, "false alarm")),
+        {fmt::format("Each budget was tried in {} of {}, at alpha {}.",
+                     counted(options_.replicates, "validation"), counted(cases_, "case"),
+                     options_.alpha),
+         "It says nothing of mistakes other than those planted."}};
+    if (options_.replicates < 30)
+      page.limits.front() += " So few show only whether a bug is caught mostly or seldom.";
+    if (!missed.empty())
+      page.limits.push_back(fmt::format("No budget is sure to catch {}.", alternatives(missed)));
+    page.sections = {figure, bugs};
+    return page;
+  }
+
+  Table<DetectionRow> detections_;
+  Table<Failure> smallest_;
+  PowerOptions options_;
+  std::uint64_t cases_;
+  std::vector<BugPower> rows_;
+};
+
+}  // namespace
+}  // namespace knightwalk::report_detail
+
+auto knightwalk::power_writer(const Grid& grid, const PowerOptions& options, const Output& output)
+    -> WriterPtr<BugPower> {
+  return std::make_unique<report_detail::PowerWriter>(grid, options, output);
+}

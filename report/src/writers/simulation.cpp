@@ -1,0 +1,207 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "knightwalk/base/limits.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/case_sample.hpp"
+#include "report/src/writers/grid_writer.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+std::string_view interval_name(const Estimate& found) {
+  return found.interval ? name_in(kIntervalMethods, *found.interval) : "student-t";
+}
+
+struct EstimateRow {
+  const Problem& problem;
+  const Estimate& found;
+  /// Rounding is slow, so it is done once a row, and not for JSON or CSV.
+  RoundedEstimate shown{};
+};
+
+EstimateRow rounded_row(const EstimatedCase& result) {
+  const Estimate& found = result.estimate;
+  return {result.problem, found, rounded(found.value, found.low, found.high)};
+}
+
+Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& options) {
+  const bool walks_known = !options.precision && !options.seconds;
+  const bool plain = options.method == SimMethod::walkers || options.method == SimMethod::reference;
+  const std::uint64_t most =
+      options.walks.value_or(plain && walks_known ? kDefaultWalks : kMaxWalks);
+  const Style walks{kText | kPage,
+                    options.seconds ? 12 : std::max<std::size_t>(walks_text(most).size(), 6),
+                    Align::right};
+  const std::size_t width = std::to_string(most).size() / 2 + 10;
+  const auto survivors = [](const EstimateRow& row) {
+    return row.found.method == SimMethod::splitting ? std::nullopt
+                                                    : std::optional(row.found.tally.survivors);
+  };
+  const auto estimate = [](const char* none) {
+    return [=](auto& r) { return r.found.value.is_zero() ? none : r.shown.estimate; };
+  };
+  return with_problem<EstimateRow>(
+      problem_columns(grid),
+      {{"method", {kAll, 10}, [](auto& r) { return name_in(kSimMethods, r.found.method); }},
+       {"walks", {kData}, [](auto& r) { return r.found.tally.walks; }},
+       {"walks", walks, [](auto& r) { return walks_text(r.found.tally.walks); }},
+       {"survivors", {kData}, survivors},
+       {"estimate", {kData}, [](auto& r) { return r.found.value; }},
+       {"estimate", {kText, width}, estimate("-")},
+       {"estimate", {kPage}, estimate("")},
+       {"low", {kData}, [](auto& r) { return r.found.low; }},
+       {"low", {kText | kPage, width}, [](auto& r) { return r.shown.low; }},
+       {"high", {kData}, [](auto& r) { return r.found.high; }},
+       {"high", {kText | kPage, width}, [](auto& r) { return r.shown.high; }},
+       {"survivors", {kText}, [=](auto& r) { return survivors(r) ? grouped(*survivors(r)) : "-"; }},
+       {"interval", {kData}, [](auto& r) { return interval_name(r.found); }},
+       {"confidence", {kData}, [level = number(options.confidence)](auto&) { return level; }},
+       {"replicates", {kData}, [](auto& r) { return if_any(r.found.replicates); }}});
+}
+
+std::string estimate_with_interval(const Estimate& found, double confidence) {
+  const RoundedEstimate shown = rounded(found.value, found.low, found.high);
+  const std::string level = percent_text(confidence);
+  if (found.value.is_zero()) return fmt::format("below {} ({} confidence)", shown.high, level);
+  return fmt::format("{} ({} interval {} to {})", shown.estimate, level, shown.low, shown.high);
+}
+
+std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& options) {
+  const Estimate& found = result.estimate;
+  const std::string work =
+      found.method == SimMethod::splitting
+          ? fmt::format("{} at a population of {}", counted(found.replicates, "replicate"),
+                        walks_text(found.tally.walks))
+          : fmt::format("{} of {} survived", grouped(found.tally.survivors),
+                        counted(found.tally.walks, "walk"));
+  return fmt::format("{}\n{}: {}.\nMethod {}, {} interval, seed {}.\n",
+                     estimate_with_interval(found, options.confidence), work,
+                     to_string(result.problem), name_in(kSimMethods, found.method),
+                     interval_name(found), options.seed);
+}
+
+/// Counts the cases whose numbers a reader could misread, and words a warning for each kind.
+class Caveats {
+ public:
+  void add(const Estimate& found, std::optional<IntervalMethod> asked) {
+    ++cases_;
+    if (found.value.is_zero())
+      ++(found.method == SimMethod::splitting ? lost_ : without_survivors_);
+    if (asked && found.interval != asked) ++(found.interval ? without_width_ : without_counts_);
+    too_wide_ += found.too_wide ? 1 : 0;
+    if (found.too_wide) widest_ = std::max(widest_, found.relative_half_width());
+  }
+
+  [[nodiscard]] std::string text() const {
+    return line(without_survivors_, "No walk survived",
+                "so there is only an upper bound; --method splitting sees any chance") +
+           line(lost_, "No walk survived",
+                "though splitting finds any that can, so the value is all but surely 0") +
+           line(without_width_, "Wald's interval has no width",
+                "so Clopper-Pearson's is given instead") +
+           line(without_counts_, "Too few walks survive to be counted",
+                "so splitting gives Student's interval instead") +
+           line(too_wide_, "The precision was not reached",
+                fmt::format("for the walks or the time ran out{}",
+                            widest_ < 1 ? " at a half-width of " + error_text(widest_) : ""));
+  }
+
+ private:
+  [[nodiscard]] std::string line(std::uint64_t count, std::string_view fact,
+                                 std::string_view consequence) const {
+    if (count == 0) return {};
+    const std::string where =
+        cases_ == 1 ? "" : fmt::format(" in {} of the {} cases", grouped(count), grouped(cases_));
+    return fmt::format("{}{}, {}.\n", fact, where, consequence);
+  }
+
+  std::uint64_t cases_ = 0;
+  std::uint64_t without_survivors_ = 0;
+  std::uint64_t lost_ = 0;
+  std::uint64_t without_width_ = 0;
+  std::uint64_t without_counts_ = 0;
+  std::uint64_t too_wide_ = 0;
+  double widest_ = 0;
+};
+
+class SimulationWriter final : public GridWriter<EstimatedCase> {
+ public:
+  SimulationWriter(const Grid& grid, const EstimateOptions& options, const Output& output)
+      : GridWriter(output, "simulation",
+                   {"simulate", fields_of(estimate_columns(grid, options), kCsv), options.machine,
+                    options.seed}),
+        columns_(estimate_columns(grid, options)),
+        options_(options),
+        sample_(grid),
+        is_alone_(count_cases(grid) == 1) {}
+
+ private:
+  void write(const EstimatedCase& result) override {
+    caveats_.add(result.estimate, options_.interval);
+    if (!is_text()) return document().add(columns_, EstimateRow{result.problem, result.estimate});
+    if (is_alone_) return print(lone_case_text(result, options_));
+    document().add(columns_, rounded_row(result));
+    const std::string_view name = interval_name(result.estimate);
+    if (std::count(intervals_.begin(), intervals_.end(), name) == 0) intervals_.push_back(name);
+  }
+
+  void end_rows() override {
+    if (intervals_.empty()) return;
+    print(fmt::format("\n{} {} intervals, seed {}.\n", percent_text(options_.confidence),
+                      alternatives(intervals_), options_.seed));
+  }
+
+  [[nodiscard]] std::string caveats() const override { return caveats_.text(); }
+
+  void sample(const EstimatedCase& result) override {
+    const Estimate& found = last_ = result.estimate;
+    sample_.add_row(columns_,
+                    sample_.has_room() ? rounded_row(result) : EstimateRow{result.problem, found});
+    sample_.add_point(result.problem, {0.0, found.value, found.low, found.high});
+    if (found.value.is_zero()) return;
+    sample_.add_value(found.value);
+    widest_ = std::max(widest_, found.relative_half_width());
+  }
+
+  Page page() override {
+    const std::string level = percent_text(options_.confidence);
+    std::string finding = "no walk survived";
+    if (sample_.has_values())
+      finding = "the estimate, where any walk survived, " + sample_.range_text(3);
+    if (count() == 1)
+      finding = "the chance of survival is " + estimate_with_interval(last_, options_.confidence);
+    Page page{fmt::format("{}, {}.", sample_.subject(), finding),
+              {fmt::format("Each interval is made to hold its true value in {} of all runs. That "
+                           "is no promise for all of them at once.",
+                           level)}};
+    if (widest_ > 0) {
+      page.limits.push_back(
+          fmt::format("The widest interval of an estimate reaches {} of it either way, and a "
+                      "smaller difference may go unseen.",
+                      error_text(widest_)));
+    }
+    if (!caveats().empty()) page.limits.push_back(caveats());
+    sample_.add_sections(page, fmt::format("The estimates, with their {} intervals.", level),
+                         output().sources, deviation_figure(sample_.traces(), output().sources));
+    return page;
+  }
+
+  Table<EstimateRow> columns_;
+  EstimateOptions options_;
+  CaseSample sample_;
+  bool is_alone_;
+  Caveats caveats_;
+  std::vector<std::string_view> intervals_;
+  Estimate last_;
+  double widest_ = 0;
+};
+
+}  // namespace
+}  // namespace knightwalk::report_detail
+
+auto knightwalk::simulation_writer(const Grid& grid, const EstimateOptions& options,
+                                   const Output& output) -> WriterPtr<EstimatedCase> {
+  return std::make_unique<report_detail::SimulationWriter>(grid, options, output);
+}

@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/verdict_text.hpp"
+#include "report/src/web/trial_page.hpp"
+#include "report/src/writers/trial_output.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+// P-values and detectable errors use the system's log and exp, whose last digits vary by machine.
+constexpr int kStatisticDigits = 4;
+
+/// What one method says of one answer.
+struct EvidenceRow {
+  const Problem& problem;
+  Probability got;
+  Certainty certainty;
+  const Evidence& evidence;
+};
+
+/// To the digits that the evidence supports.
+std::string estimate_text(const EvidenceRow& row) {
+  const Probability value = row.evidence.estimate;
+  if (row.certainty != Certainty::uncertain) return to_string(value, 6);
+  if (value.is_zero()) return "-";
+  // An error is detectable from about three times the half-width of a 95% interval.
+  const double half_width = std::min(0.9, row.evidence.detectable.to_double() / 3);
+  return rounded(value, value * (1 - half_width), value * (1 + half_width)).estimate;
+}
+
+Table<EvidenceRow> evidence_columns(const Cases& cases) {
+  const auto survivors = [](const EvidenceRow& row) {
+    return row.evidence.method == SimMethod::splitting ? Value() : row.evidence.tally.survivors;
+  };
+  const auto p_value_text = [](const EvidenceRow& row) {
+    const double p_value = row.evidence.p_value;
+    return fmt::format("{}{:.2g}", p_value == kSmallestPValue ? "<" : "", p_value);
+  };
+  const auto shown = [](auto part, int digits) {
+    return [=](const EvidenceRow& row) { return significant(row.evidence.*part, digits); };
+  };
+  return trial_columns<EvidenceRow>(
+      cases,
+      {{"got", {kPage}, [](auto& r) { return significant(r.got, 12); }},
+       {"estimate", {kPage}, shown(&Evidence::estimate, 8)},
+       {"method", {kAll, 10}, [](auto& r) { return name_in(kSimMethods, r.evidence.method); }},
+       {"exact", {kData}, &EvidenceRow::got},
+       {"answer", {kPlain, 17}, [](auto& r) { return significant(r.got, 12); }},
+       {"estimate", {kData}, [](auto& r) { return r.evidence.estimate; }},
+       {"estimate", {kPlain, 16}, estimate_text},
+       {"walks", {kData}, [](auto& r) { return r.evidence.tally.walks; }},
+       {"survivors", {kData}, survivors},
+       {"p_value", {kData}, shown(&Evidence::p_value, kStatisticDigits)},
+       {"p_value", {kPage}, shown(&Evidence::p_value, 2)},
+       {"p-value", {kPlain, 8}, p_value_text},
+       {"detectable", {kData}, shown(&Evidence::detectable, kStatisticDigits)},
+       {"detectable", {kPlain}, [](auto& r) { return error_text(r.evidence.detectable); }},
+       {"verdict", {kData | kPlain}, [](auto& r) {
+          return name_in(kOutcomes, r.evidence.outcome);
+        }}});
+}
+
+Value summary_json(const Verdict& verdict, double alpha) {
+  const std::optional<Shortfall>& shortfall = verdict.shortfall;
+  return json_object(
+      {{"cases", verdict.cases},
+       {"rejected", verdict.rejected},
+       {"unresolved", verdict.unresolved},
+       {"worst_detectable", significant(verdict.worst_detectable, kStatisticDigits)},
+       {"resolve", Probability(verdict.resolve)},
+       {"alpha", Probability(alpha)},
+       {"only_squares", verdict.only_squares},
+       {"missing", if_any(verdict.missing)},
+       {"walks_needed", shortfall ? shortfall->walks_needed : std::nullopt},
+       {"finest_resolve",
+        shortfall ? significant(shortfall->finest_resolve, kStatisticDigits) : Value()}});
+}
+
+std::string methods_text(const ValidateOptions& options) {
+  std::string text;
+  for (const MethodBudget budget : options.budgets)
+    text.append(text.empty() ? ", by " : " and ").append(name_in(kSimMethods, budget.method));
+  return text;
+}
+
+std::string settings_text(const Verdict& verdict, const ValidateOptions& options) {
+  std::string effort;
+  for (const Effort& spent : verdict.effort) {
+    effort += fmt::format(
+        "{} at {}{}, ", name_in(kSimMethods, spent.method),
+        spent.fewest_walks < spent.most_walks ? walks_text(spent.fewest_walks) + " to " : "",
+        walks_text(spent.most_walks));
+  }
+  return fmt::format("Run with {}seed {}, alpha {}.\n", effort, options.seed, options.alpha);
+}
+
+class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
+ public:
+  ValidationWriter(const Trial& trial, const ValidateOptions& options, const Output& output)
+      : columns_(evidence_columns(trial.cases)),
+        options_(options),
+        out_(trial, output, {"validate", fields_of(columns_, kCsv), options.machine, options.seed},
+             methods_text(options)) {
+    if (trial.solvers.size() > 1) throw BadInput("a validation is of one solver; write each alone");
+    if (output.folder != nullptr) page_.emplace(out_.trial().cases, output.sources);
+  }
+
+  void add(const JudgedCase& judged) override {
+    const auto row_of = [&](const Evidence& evidence, Formats formats) {
+      return fields_of(columns_, formats,
+                       EvidenceRow{judged.problem, judged.got, judged.certainty, evidence});
+    };
+    if (page_)
+      page_->add(judged, [&](const Evidence& evidence) { return row_of(evidence, kPage); });
+    out_.add(judged.problem, judged.outcome, [&](Formats formats) {
+      std::vector<Fields> rows;
+      for (const Evidence& evidence : judged.evidence) {
+        if (!evidence.is_missing()) rows.push_back(row_of(evidence, formats));
+      }
+      return rows;
+    });
+  }
+
+  void conclude(const Verdict& verdict) override {
+    out_.conclude(verdict.outcome, verdict.solver_error);
+    verdict_ = verdict;
+  }
+
+  void abandon(const SolverError& error) override { out_.abandon(error); }
+
+  void finish() override {
+    const std::string text = verdict_text(verdict_, out_.trial().solvers.front().name()) +
+                             settings_text(verdict_, options_);
+    out_.finish(verdict_.outcome, text,
+                {{"summary", summary_json(verdict_, options_.alpha)},
+                 {"first_failure", first_failure_json()}});
+    const Output& output = out_.output();
+    if (output.format == Format::json) output.remarks.get() << population_warning(verdict_);
+    if (page_) write_page(*output.folder, "validation", page_->page(verdict_, options_, text));
+  }
+
+ private:
+  [[nodiscard]] Value first_failure_json() const {
+    if (!verdict_.first_failure) return literal("null");
+    const Failure& failure = *verdict_.first_failure;
+    const EvidenceRow row{failure.problem, failure.got, failure.certainty, failure.evidence};
+    return json_object(
+        joined(fields_of(columns_, kJson, row), {{"expected", failure.expected},
+                                                 {"got", failure.got},
+                                                 {"replay", failure.replay},
+                                                 {"passes_alone", failure.passes_alone}}));
+  }
+
+  Table<EvidenceRow> columns_;
+  ValidateOptions options_;
+  TrialOutput out_;
+  std::optional<TrialPage> page_;
+  Verdict verdict_;
+};
+
+}  // namespace
+}  // namespace knightwalk::report_detail
+
+auto knightwalk::validation_writer(const Trial& trial, const ValidateOptions& options,
+                                   const Output& output) -> TrialWriterPtr<JudgedCase, Verdict> {
+  return std::make_unique<report_detail::ValidationWriter>(trial, options, output);
+}

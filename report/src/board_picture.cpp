@@ -44,13 +44,13 @@ void BoardPicture::fill_up_to(Cell cell) {
 }
 
 void BoardPicture::push(std::string text) {
-  // A small board is held whole, so that its columns are as wide as its widest value.
-  constexpr std::size_t kMostWaiting = 100'000;
+  // Rows are buffered, so that a small board's columns are as wide as its widest value.
+  constexpr std::size_t kMostBuffered = 100'000;
   width_ = std::max(width_, text.size());
-  waiting_.push_back(std::move(text));
+  buffered_.push_back(std::move(text));
   if (++next_.col <= last_.col) return;
   next_ = {next_.row + 1, first_.col};
-  if (waiting_.size() > kMostWaiting) write_rows();
+  if (buffered_.size() > kMostBuffered) write_rows();
 }
 
 void BoardPicture::write_rows() {
@@ -62,10 +62,9 @@ void BoardPicture::write_rows() {
     write_checked(*out_, line += '\n');
   };
   if (rows_written_ == 0) write_line("", [](int col) { return col; });
-  for (auto text = waiting_.begin(); text != waiting_.end();) {
+  for (auto text = buffered_.begin(); text != buffered_.end();)
     write_line(std::to_string(first_.row + rows_written_++), [&](int /*col*/) { return *text++; });
-  }
-  waiting_.clear();
+  buffered_.clear();
 }
 
 }  // namespace knightwalk::report_detail

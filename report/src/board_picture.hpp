@@ -39,7 +39,7 @@ class BoardPicture {
   Cell next_;
   int rows_written_ = 0;
   std::size_t width_ = std::to_string(last_.col).size();
-  std::vector<std::string> waiting_;
+  std::vector<std::string> buffered_;
 };
 
 }  // namespace knightwalk::report_detail

@@ -1,4 +1,4 @@
-/// Writing that never fails silently. Both throw std::runtime_error, naming the cause.
+/// Both throw std::runtime_error, naming the cause, if the stream fails.
 #pragma once
 
 #include <iosfwd>

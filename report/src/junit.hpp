@@ -12,20 +12,20 @@
 
 namespace knightwalk::report_detail {
 
-/// A test for each board and piece, and one for the verdict. A test for each case would be more
-/// than CI readers can open.
+/// Writes a test for each board and piece, and one for the verdict. A test for each case would make
+/// a file too large for CI systems to open.
 class JUnit {
  public:
-  /// CI systems show only the first test of a class and name. So the class says what is tried, in
-  /// `subject`, and on which cases.
+  /// CI systems merge tests with the same class and name. So the class names the solver, given as
+  /// `subject`, and has a hash of the cases.
   JUnit(std::string_view command, std::string_view subject, const Cases& cases);
 
   /// Where several solvers are tried, each has tests of its own.
   void begin_solver(const std::string& name);
   void count(const Problem& problem, Outcome outcome);
-  /// Whether the test that was counted last has room for another line.
+  /// Whether the test that was counted last has room for more details.
   [[nodiscard]] bool has_room() const;
-  /// Adds a line to it for each row.
+  /// Adds a line to those details for each row.
   void add_details(const Problem& problem, const std::vector<Fields>& rows);
 
   /// An inconclusive verdict is an error, so that it never reads as a pass.

@@ -18,13 +18,13 @@ double round_at(double value, int& place, Direction direction) {
   place = std::clamp(place, decade_of(value) - 15, decade_of(value) - 1);
   const double scale = std::pow(10.0, -place);
   const double nearest = std::round(value * scale);
-  // Going by the quotient leaves a value that is already round as it is.
+  // Comparing after the division leaves a value that is already round as it is.
   if (direction == Direction::down && nearest / scale > value) return (nearest - 1) / scale;
   if (direction == Direction::up && nearest / scale < value) return (nearest + 1) / scale;
   return nearest / scale;
 }
 
-/// `value` stands for value * 10^shift.
+/// Formats value * 10^shift, rounded to the digit at 10^place of `value`.
 std::string text_at(double value, std::int64_t shift, int place, Direction direction) {
   if (value == 0 || (value == 1 && shift == 0)) return fmt::format("{}", value);
   const double round = round_at(value, place, direction);
@@ -34,7 +34,7 @@ std::string text_at(double value, std::int64_t shift, int place, Direction direc
   return fmt::format("{}e{:+03}", text.substr(0, mark), std::stoll(text.substr(mark + 1)) + shift);
 }
 
-/// `value` / 10^shift, by way of its digits, since a power of ten would round too often.
+/// `value` / 10^shift. It shifts the decimal text, since dividing by a power of ten would round.
 double shifted(Probability value, std::int64_t shift) {
   if (shift == 0 || value.is_zero()) return value.to_double();
   const std::string text = to_string(value);

@@ -1,4 +1,4 @@
-/// Numbers for people: no more digits than the evidence supports, and never rounded to flatter it.
+/// Numbers for people, with only the digits that the evidence supports. Errors are rounded up.
 #pragma once
 
 #include <cstdint>

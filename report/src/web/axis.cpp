@@ -16,7 +16,7 @@ double round_step(double least) {
   return 10 * decade;
 }
 
-/// With the digits that tell it from its neighbours, `step` away.
+/// With enough digits to tell it from the next tick, `step` away.
 std::string tick_label(double value, double step) {
   if (std::abs(value) < step / 2) return "0";
   const auto digits = static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9) -
@@ -36,7 +36,7 @@ std::string tick_label(double value, double step) {
 Axis::Axis(Scale scale, const std::vector<Probability>& values, int most_ticks) : scale_(scale) {
   std::vector<double> coordinates;
   for (const Probability value : values) {
-    if (scale == Scale::logarithmic && value.is_zero()) floor_ = 0.09;
+    if (scale == Scale::logarithmic && value.is_zero()) break_ = 0.09;
     if (std::isfinite(coordinate(value))) coordinates.push_back(coordinate(value));
   }
   if (coordinates.empty()) coordinates.push_back(0);
@@ -56,20 +56,20 @@ Axis::Axis(Scale scale, const std::vector<Probability>& values, int most_ticks) 
     low_ = std::pow(10.0, low_);
     high_ = std::pow(10.0, high_);
   }
-  // Steps are whole, and so are decades.
+  // Step counts and decades take only whole ticks.
   const bool is_whole = (scale == Scale::logarithmic && !is_narrow_) ||
                         (scale == Scale::linear && low_ == 0 && high_ >= 1);
   tick_evenly(is_whole ? 1 : 0, most_ticks);
-  if (floor_ > 0) ticks_.push_back({0, "0"});
+  if (break_ > 0) ticks_.push_back({0, "0"});
 }
 
 void Axis::tick_evenly(double least_step, int most_ticks) {
   const double step = round_step(std::max(least_step, (high_ - low_) / most_ticks));
   // A long logarithmic scale would waste whole decades if it ended on a tick.
-  double grain = step;
-  if (scale_ == Scale::logarithmic && !is_narrow_ && high_ - low_ > 2) grain /= 5;
-  low_ = std::floor(low_ / grain + 1e-9) * grain;
-  high_ = std::ceil(high_ / grain - 1e-9) * grain;
+  double end_step = step;
+  if (scale_ == Scale::logarithmic && !is_narrow_ && high_ - low_ > 2) end_step /= 5;
+  low_ = std::floor(low_ / end_step + 1e-9) * end_step;
+  high_ = std::ceil(high_ / end_step - 1e-9) * end_step;
   const auto first = std::llround(std::ceil(low_ / step - 1e-3));
   const auto last = std::llround(std::floor(high_ / step + 1e-3));
   if (is_narrow_) {
@@ -82,7 +82,7 @@ void Axis::tick_evenly(double least_step, int most_ticks) {
     if (scale_ == Scale::percent) label = tick_label(100 * value, 100 * step) + '%';
     if (scale_ == Scale::logarithmic && !is_narrow_)
       label = index == 0 ? "1" : fmt::format("10^{:.0f}", value);
-    ticks_.push_back({place_at(is_narrow_ ? std::log10(value) : value), label});
+    ticks_.push_back({fraction_at(is_narrow_ ? std::log10(value) : value), label});
   }
 }
 
@@ -90,12 +90,12 @@ double Axis::coordinate(Probability value) const {
   return scale_ == Scale::logarithmic ? value.log10() : value.to_double();
 }
 
-double Axis::place_at(double coordinate) const {
-  return floor_ + (1 - floor_) * (coordinate - low_) / (high_ - low_);
+double Axis::fraction_at(double coordinate) const {
+  return break_ + (1 - break_) * (coordinate - low_) / (high_ - low_);
 }
 
-double Axis::place_of(Probability value) const {
-  return scale_ == Scale::logarithmic && value.is_zero() ? 0 : place_at(coordinate(value));
+double Axis::fraction_of(Probability value) const {
+  return scale_ == Scale::logarithmic && value.is_zero() ? 0 : fraction_at(coordinate(value));
 }
 
 }  // namespace knightwalk::report_detail

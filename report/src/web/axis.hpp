@@ -9,26 +9,26 @@ namespace knightwalk::report_detail {
 
 enum class Scale { linear, logarithmic, percent };
 
-/// Round ends and ticks for some values.
+/// An axis that spans some values, with round numbers for its ends and ticks.
 class Axis {
  public:
   struct Tick {
-    /// From 0 to 1.
+    /// Along the axis, from 0 to 1.
     double place;
     std::string label;
   };
 
-  /// `most_ticks` is a wish. On a logarithmic scale, 0 gets a place of its own below the rest.
+  /// `most_ticks` is approximate. A logarithmic axis shows 0 below a break.
   Axis(Scale scale, const std::vector<Probability>& values, int most_ticks);
 
-  [[nodiscard]] double place_of(Probability value) const;
+  [[nodiscard]] double fraction_of(Probability value) const;
   [[nodiscard]] const std::vector<Tick>& ticks() const { return ticks_; }
-  /// Where the scale begins, which is above 0 if it is broken off to show a zero.
-  [[nodiscard]] double floor() const { return floor_; }
+  /// The fraction of the axis that lies below the break, or 0 if it has none.
+  [[nodiscard]] double break_height() const { return break_; }
 
  private:
   [[nodiscard]] double coordinate(Probability value) const;
-  [[nodiscard]] double place_at(double coordinate) const;
+  [[nodiscard]] double fraction_at(double coordinate) const;
   void tick_evenly(double least_step, int most_ticks);
 
   Scale scale_;
@@ -36,7 +36,7 @@ class Axis {
   bool is_narrow_ = false;
   double low_ = 0;
   double high_ = 0;
-  double floor_ = 0;
+  double break_ = 0;
   std::vector<Tick> ticks_;
 };
 

@@ -11,8 +11,8 @@
 namespace knightwalk::report_detail {
 namespace {
 
-constexpr std::int64_t kMostTilesASide = 40;
-constexpr int kShadesOfABoard = 64;
+constexpr std::int64_t kMostTilesPerSide = 40;
+constexpr int kBoardColours = 64;
 constexpr auto kZeroFill = "#fff";
 
 /// A value for each tile; nothing where it is blocked.
@@ -32,16 +32,16 @@ struct BoardFrame {
     return texts;
   }
 
-  /// Places in palette(). Each frame has its own scale, for survival falls by decades.
+  /// Indices into palette(). Each frame has its own scale, since survival decays geometrically.
   [[nodiscard]] std::vector<int> fills() const {
     const Probability most = top();
     std::vector<int> fills;
     for (const auto& value : values) {
       if (!value || value->is_zero()) {
-        fills.push_back(value ? kShadesOfABoard : kShadesOfABoard + 1);
+        fills.push_back(value ? kBoardColours : kBoardColours + 1);
       } else {
         fills.push_back(
-            static_cast<int>(std::lround((*value / most).to_double() * (kShadesOfABoard - 1))));
+            static_cast<int>(std::lround((*value / most).to_double() * (kBoardColours - 1))));
       }
     }
     return fills;
@@ -49,9 +49,9 @@ struct BoardFrame {
 };
 
 std::vector<std::string> palette() {
-  std::vector<std::string> fills(kShadesOfABoard);
-  for (int i = 0; i < kShadesOfABoard; ++i)
-    fills[i] = shade(Ramp::viridis, i / (kShadesOfABoard - 1.0));
+  std::vector<std::string> fills(kBoardColours);
+  for (int i = 0; i < kBoardColours; ++i)
+    fills[i] = colour_at(ColourMap::viridis, i / (kBoardColours - 1.0));
   fills.insert(fills.end(), {kZeroFill, kBlockedFill});
   return fills;
 }
@@ -73,23 +73,23 @@ std::string picture_of(const Animation& animation, const std::string& quantity,
   HeatMap map{.rows = {"row", {}},
               .cols = {"column", {}},
               .heading = frame.label(),
-              .bar = {{Ramp::viridis, quantity, "0", to_string(frame.top(), 3)}},
-              .keys = {{kZeroFill, "exactly 0"}},
+              .bar = {{ColourMap::viridis, quantity, "0", to_string(frame.top(), 3)}},
+              .legend = {{kZeroFill, "exactly 0"}},
               .has_square_tiles = true};
-  if (board.has_blocked_cells()) map.keys.push_back({kBlockedFill, "blocked"});
+  if (board.has_blocked_cells()) map.legend.push_back({kBlockedFill, "blocked"});
   for (const std::int64_t row : animation.rows) map.rows.names.push_back(std::to_string(row));
   for (const std::int64_t col : animation.cols) map.cols.names.push_back(std::to_string(col));
-  const std::vector<std::string> colours = palette();
+  const std::vector<std::string> codes = palette();
   const std::vector<std::string> texts = frame.texts();
   for (const int fill : frame.fills()) {
     const std::size_t tile = map.tiles.size();
     map.tiles.push_back(
-        {colours[fill], fmt::format("cell {}: {}", to_string(animation.cell(tile)), texts[tile])});
+        {codes[fill], fmt::format("cell {}: {}", to_string(animation.cell(tile)), texts[tile])});
   }
   return map.svg();
 }
 
-/// For player.js. No user's text is in it.
+/// The controls and data for player.js. It holds no text from the user, so nothing is escaped.
 std::string player_of(const Animation& animation) {
   std::vector<std::string> places(animation.tiles());
   for (std::size_t tile = 0; tile < places.size(); ++tile)
@@ -126,7 +126,7 @@ Section section_of(const Animation& animation, const std::string& title, std::st
   return section;
 }
 
-/// One by one while the table fills in, and then by ever longer strides.
+/// The step of each frame: consecutive at first, and then growing geometrically up to `last`.
 Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
   std::vector<std::int64_t> steps{0};
   for (std::int64_t left = most_frames - 1; steps.back() < last; --left) {
@@ -145,8 +145,8 @@ void add_survival_map(Page& page, const Problem& problem, const FigureSources& s
   if (!sources.exact_curves) return;
   constexpr std::int64_t kMostValues = 64'000;
   const Board& board = problem.board;
-  Animation animation{evenly_spaced(board.rows() - 1, kMostTilesASide),
-                      evenly_spaced(board.cols() - 1, kMostTilesASide)};
+  Animation animation{evenly_spaced(board.rows() - 1, kMostTilesPerSide),
+                      evenly_spaced(board.cols() - 1, kMostTilesPerSide)};
   const auto tiles = static_cast<std::int64_t>(animation.tiles());
   Batch batch{board,
               problem.moves,
@@ -174,9 +174,8 @@ void add_survival_map(Page& page, const Problem& problem, const FigureSources& s
       section_of(animation, title, picture_of(animation, "chance of survival", board));
   section.caption =
       "By the built-in exact solver. The colours are scaled to the best cell of each step.";
-  if (tiles < board.cells()) {
+  if (tiles < board.cells())
     section.caption += fmt::format(" It shows {} of the cells, evenly spaced.", grouped(tiles));
-  }
   if (animation.frames.back().steps < problem.steps)
     section.caption += " Later steps would take too long to draw.";
   page.sections.push_back(std::move(section));
@@ -186,10 +185,10 @@ Section distribution_map(const Distribution& found) {
   const Board& board = found.problem.board;
   const std::string title = "Where it stands if it survives";
   if (found.places.empty()) return {SectionId::board, title, "No walk survives."};
-  const auto [first, last] = area_to_draw(found, kMostTilesASide);
-  auto side =
-      static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) / kMostTilesASide);
-  if (side > 1) side += side % 2;  // Odd tiles would hold more of one colour of the board.
+  const auto [first, last] = area_to_draw(found, kMostTilesPerSide);
+  auto side = static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) /
+                                       kMostTilesPerSide);
+  if (side > 1) side += side % 2;  // A tile of odd side would favour one square colour.
   Animation animation;
   for (int row = first.row; row <= last.row; row += side) animation.rows.push_back(row);
   for (int col = first.col; col <= last.col; col += side) animation.cols.push_back(col);

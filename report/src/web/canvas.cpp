@@ -9,25 +9,24 @@ namespace knightwalk::report_detail {
 
 double Canvas::width_of(std::string_view text) {
   double width = 0;
-  for (const char letter : text) {
+  for (const char letter : text)
     width += std::string_view(" .,:;()-^fijlrt").find(letter) != std::string_view::npos ? 4.8 : 8.4;
-  }
   return width;
 }
 
-void Canvas::line(Spot from, Spot to, std::string_view colour) {
+void Canvas::line(Position from, Position to, std::string_view colour) {
   add(fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" stroke=\"{}\"/>\n", from.x, from.y,
                   to.x, to.y, colour));
 }
 
-void Canvas::box(Spot corner, Spot size, std::string_view fill, std::string_view stroke) {
+void Canvas::box(Position corner, Position size, std::string_view fill, std::string_view stroke) {
   add(
       fmt::format("<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\" fill=\"{}\" "
                   "stroke=\"{}\"/>\n",
                   corner.x, corner.y, size.x, size.y, fill, stroke));
 }
 
-void Canvas::text(Spot at, std::string_view words, Anchor anchor, std::string_view attributes) {
+void Canvas::text(Position at, std::string_view words, Anchor anchor, std::string_view attributes) {
   constexpr std::array<std::string_view, 3> kAnchors{"start", "middle", "end"};
   std::string markup = xml_text(words);
   if (words.starts_with("10^")) {
@@ -38,17 +37,17 @@ void Canvas::text(Spot at, std::string_view words, Anchor anchor, std::string_vi
                   at.y + 5, kAnchors[static_cast<std::size_t>(anchor)], attributes, markup));
 }
 
-void Canvas::upright_text(Spot centre, std::string_view words) {
+void Canvas::vertical_text(Position centre, std::string_view words) {
   text(centre, words, Anchor::middle,
        fmt::format("transform=\"rotate(-90 {:.1f} {:.1f})\"", centre.x, centre.y));
 }
 
-Spot Canvas::legend_entry(double top, std::string_view name) {
+Position Canvas::legend_entry(double top, std::string_view name) {
   constexpr double kSymbolWidth = 36;
   const double width = kSymbolWidth + width_of(name) + 10;
   if (next_entry_.x > 0 && next_entry_.x + width > kWidth)
     next_entry_ = {0, next_entry_.y + kLineHeight};
-  const Spot left{next_entry_.x + 4, top + next_entry_.y + kLineHeight / 2};
+  const Position left{next_entry_.x + 4, top + next_entry_.y + kLineHeight / 2};
   text({left.x + kSymbolWidth, left.y}, name);
   next_entry_.x += width;
   return {left.x + kSymbolWidth / 2 - 2, left.y};

@@ -5,7 +5,7 @@
 
 namespace knightwalk::report_detail {
 
-struct Spot {
+struct Position {
   double x = 0;
   double y = 0;
 };
@@ -21,18 +21,18 @@ class Canvas {
   /// About how wide text() draws it, erring on the wide side.
   [[nodiscard]] static double width_of(std::string_view text);
 
-  /// `markup` must be safe as it stands.
+  /// `markup` is not escaped.
   void add(std::string_view markup) { body_ += markup; }
-  void line(Spot from, Spot to, std::string_view colour);
-  void box(Spot corner, Spot size, std::string_view fill, std::string_view stroke = "none");
-  /// Centred on the spot from top to bottom. What follows "10^" is raised.
-  void text(Spot at, std::string_view words, Anchor anchor = Anchor::start,
+  void line(Position from, Position to, std::string_view colour);
+  void box(Position corner, Position size, std::string_view fill, std::string_view stroke = "none");
+  /// Vertically centred on `at`. What follows "10^" becomes a superscript.
+  void text(Position at, std::string_view words, Anchor anchor = Anchor::start,
             std::string_view attributes = "");
-  void upright_text(Spot centre, std::string_view words);
+  void vertical_text(Position centre, std::string_view words);
 
   /// Finds room for the next entry of a legend that begins at `top`, and writes its name. Returns
   /// the centre of the space for its symbol.
-  Spot legend_entry(double top, std::string_view name);
+  Position legend_entry(double top, std::string_view name);
   [[nodiscard]] double legend_height() const {
     return next_entry_.x > 0 ? next_entry_.y + kLineHeight : 0;
   }
@@ -41,7 +41,7 @@ class Canvas {
 
  private:
   std::string body_;
-  Spot next_entry_;
+  Position next_entry_;
 };
 
 }  // namespace knightwalk::report_detail

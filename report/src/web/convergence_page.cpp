@@ -8,7 +8,7 @@
 namespace knightwalk::report_detail {
 namespace {
 
-/// By what tells it from the others.
+/// The method, and whichever parts of the problem differ among the results.
 std::string series_name(const std::vector<Convergence>& all, const Convergence& found) {
   const auto varies = [&](auto Problem::*part) {
     return std::any_of(all.begin(), all.end(), [&](const Convergence& other) {
@@ -22,20 +22,20 @@ std::string series_name(const std::vector<Convergence>& all, const Convergence& 
   return name;
 }
 
-/// With a bar of two standard errors either way.
+/// With an error bar of two standard errors either way.
 Point measured_point(double x, const Measured<double>& measured, double most) {
-  const double reach = 2 * measured.standard_error.value_or(0);
-  return {x, measured.value, std::max(measured.value - reach, measured.value / 10),
-          std::min(measured.value + reach, most)};
+  const double half_width = 2 * measured.standard_error.value_or(0);
+  return {x, measured.value, std::max(measured.value - half_width, measured.value / 10),
+          std::min(measured.value + half_width, most)};
 }
 
 void list_points(const std::vector<Series>& all, std::string_view x_name, std::string_view y_name,
                  Section& section) {
   std::string name;
   for (const Series& series : all) {
-    if (series.look >= 0) name = series.name;
+    if (series.colour >= 0) name = series.name;
     for (const Point& point : series.points) {
-      section.data.push_back({{"series", series.look >= 0 ? name : name + " (theory)"},
+      section.data.push_back({{"series", series.colour >= 0 ? name : name + " (theory)"},
                               {x_name, point.x},
                               {y_name, significant(point.y, 6)},
                               {"low", significant(point.low, 6)},
@@ -49,18 +49,18 @@ std::vector<Series> marks_of(const std::vector<Convergence>& all,
                              const std::function<Point(const BudgetResult&)>& point_of) {
   std::vector<Series> marks;
   for (const Convergence& found : all) {
-    const auto look = static_cast<int>(marks.size());
+    const auto colour = static_cast<int>(marks.size());
     Series& series =
-        marks.emplace_back(Series{series_name(all, found), Series::Style::marks, look});
+        marks.emplace_back(Series{series_name(all, found), Series::Style::marks, colour});
     for (const BudgetResult& budget : found.budgets) series.points.push_back(point_of(budget));
   }
   return marks;
 }
 
-void nudge_apart(std::vector<Series>& marks) {
+void dodge(std::vector<Series>& marks) {
   const double middle = static_cast<double>(marks.size() - 1) / 2;
   for (Series& series : marks)
-    series.nudge = (series.look - middle) * std::min(4.0, 6 / std::max(middle, 1.0));
+    series.dodge = (series.colour - middle) * std::min(4.0, 6 / std::max(middle, 1.0));
 }
 
 Point error_point(double x, const BudgetResult& budget) {
@@ -77,12 +77,12 @@ Section error_figure(const std::vector<Convergence>& all) {
   std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
     return error_point(static_cast<double>(budget.walks), budget);
   });
-  nudge_apart(marks);
+  dodge(marks);
   if (all.size() > 1) section.caption += " Series are nudged apart sideways.";
   Plot plot{"walks", Scale::logarithmic, "relative RMSE", Scale::logarithmic};
   for (const Series& series : marks) {
     Series theory{&series == &marks.back() ? "theory" : "", Series::Style::dashed, -1};
-    for (const BudgetResult& budget : all[series.look].budgets)
+    for (const BudgetResult& budget : all[series.colour].budgets)
       theory.points.push_back({static_cast<double>(budget.walks), budget.theory});
     if (theory.points.size() == 1) {
       const Point only = theory.points.front();
@@ -109,7 +109,7 @@ Section speed_figure(const std::vector<Convergence>& all) {
   return section;
 }
 
-Series promise_line(const Plot& plot, double confidence) {
+Series nominal_line(const Plot& plot, double confidence) {
   Series line{"promised", Series::Style::dashed, -1, {{1e18, confidence}, {1.0, confidence}}};
   for (const Series& series : plot.series) {
     line.points[0].x = std::min(line.points[0].x, series.points.front().x);
@@ -131,19 +131,19 @@ Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptio
             marks_of(all, [](const BudgetResult& budget) {
               return measured_point(static_cast<double>(budget.walks), budget.coverage, 1);
             })};
-  nudge_apart(plot.series);
+  dodge(plot.series);
   list_points(plot.series, "walks", "coverage", section);
-  plot.series.push_back(promise_line(plot, options.confidence));
+  plot.series.push_back(nominal_line(plot, options.confidence));
   section.svg = plot.svg();
   return section;
 }
 
 /// The intervals differ where few walks survive, or few are lost, so that is the range drawn.
-std::optional<Section> intervals_figure(const Convergence& found, double confidence,
-                                        const FigureSources& sources) {
+void add_intervals_figure(Page& page, const Convergence& found, double confidence,
+                          const FigureSources& sources) {
   constexpr int kPoints = 400;
   const double rarer = std::min(found.exact.to_double(), 1 - found.exact.to_double());
-  if (!sources.coverage || rarer < 1e-15) return std::nullopt;
+  if (!sources.coverage || rarer < 1e-15) return;
   Section section{SectionId::intervals, "Exact coverage of each interval",
                   fmt::format("Summed from the binomial distribution for the {}, from where half a "
                               "walk is expected to {} to where 200 are. An interval keeps its "
@@ -163,15 +163,15 @@ std::optional<Section> intervals_figure(const Convergence& found, double confide
     list_points({line}, "walks", "coverage", section);
     const CoverageGrade grade = coverage_grade(worst, confidence);
     line.name += fmt::format(" {}: {:.3g}% at worst", name_in(kCoverageGrades, grade), 100 * worst);
-    line.look = grade == CoverageGrade::holds ? 0 : 1;
+    line.colour = grade == CoverageGrade::holds ? 0 : 1;
     Plot& panel = panels.emplace_back(
         Plot{"walks", Scale::logarithmic, "exact coverage", Scale::percent, {line}});
-    panel.series.push_back(promise_line(panel, confidence));
-    // An unseen point brings every panel up to 100%, and so lines up their left edges.
+    panel.series.push_back(nominal_line(panel, confidence));
+    // An invisible point at 100% gives every panel labels of one width, which aligns them.
     panel.series.push_back({"", Series::Style::line, -1, {{line.points.front().x, 1.0}}});
   }
   section.svg = stacked_svg(panels);
-  return section;
+  page.sections.push_back(section);
 }
 
 Section budget_table(const std::vector<Convergence>& all) {
@@ -212,7 +212,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
     return !found.budgets.front().exact_coverages.empty();
   });
   if (counts != shown.end()) page.limits.push_back(coverage_sentence(*counts, options.confidence));
-  // Without a slope, what the run has to say is about the intervals.
+  // Without a slope, the coverage of the intervals is the main finding.
   if (!first.slope && counts == shown.begin()) std::swap(page.headline, page.limits.back());
   for (const Convergence& found : shown) {
     page.details += fmt::format("{}: {} {}\n", series_name(shown, found), slope_sentence(found),
@@ -220,10 +220,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
   }
 
   page.sections.push_back(error_figure(shown));
-  if (counts != shown.end()) {
-    if (const auto figure = intervals_figure(*counts, options.confidence, sources))
-      page.sections.push_back(*figure);
-  }
+  if (counts != shown.end()) add_intervals_figure(page, *counts, options.confidence, sources);
   page.sections.push_back(coverage_figure(shown, options));
   if (is_timed && shown.size() > 1) page.sections.push_back(speed_figure(shown));
   page.sections.push_back(budget_table(shown));

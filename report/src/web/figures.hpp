@@ -1,4 +1,4 @@
-/// The figures that several pages share, or that need no more than their data.
+/// Figures of survival: against the steps, and over a board.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "knightwalk/exact/distribution.hpp"
-#include "knightwalk/experiments/power.hpp"
 #include "report/src/web/page.hpp"
 #include "report/src/web/plot.hpp"
 
@@ -40,11 +39,5 @@ void add_survival_map(Page& page, const Problem& problem, const FigureSources& s
 
 /// A heat map of where the piece stands, over the part of the board that it reaches.
 [[nodiscard]] Section distribution_map(const Distribution& found);
-
-/// "none" for the correct solver.
-[[nodiscard]] std::string_view bug_name(const BugPower& row);
-
-/// A heat map of bugs by budget, without its data.
-[[nodiscard]] Section power_figure(const std::vector<BugPower>& rows, std::uint64_t replicates);
 
 }  // namespace knightwalk::report_detail

@@ -15,7 +15,7 @@ namespace knightwalk::report_detail {
 namespace {
 
 template <class Key>
-std::vector<Key> thinned(const std::set<Key>& all, std::size_t most) {
+std::vector<Key> every_nth(const std::set<Key>& all, std::size_t most) {
   const std::size_t stride = (all.size() + most - 1) / most;
   std::vector<Key> kept;
   std::size_t index = 0;
@@ -41,8 +41,8 @@ GridMap::GridMap(const Cases& cases) {
     for (const Board& board : grid.boards) sizes.emplace(board.rows(), board.cols());
     steps.insert(grid.steps.list().begin(), grid.steps.list().end());
   }
-  sizes_ = thinned(sizes, 60);
-  steps_ = thinned(steps, 101);
+  sizes_ = every_nth(sizes, 60);
+  steps_ = every_nth(steps, 101);
   is_binned_ = sizes_.size() < sizes.size() || steps_.size() < steps.size();
   tiles_.resize(sizes_.size() * steps_.size());
 }
@@ -61,17 +61,17 @@ void GridMap::add(const Problem& problem, Outcome outcome, Probability error) {
 }
 
 Section GridMap::section(const std::string& quantity, const std::string& nothing,
-                         const std::optional<Problem>& ringed) const {
+                         const std::optional<Problem>& highlighted) const {
   Section section{SectionId::map, "The grid",
                   "Each tile shows the worst start of a board at a step count."};
   if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
-  if (ringed) section.caption += " The ring marks the smallest failure.";
+  if (highlighted) section.caption += " The ring marks the smallest failure.";
 
   HeatMap map{{"board", {}}, {"steps", {}}};
   for (const auto& size : sizes_)
     map.rows.names.push_back(fmt::format("{}x{}", size.first, size.second));
   for (const std::int64_t steps : steps_) map.cols.names.push_back(walks_text(steps));
-  if (ringed) map.ringed = tile_of(*ringed);
+  if (highlighted) map.highlighted = tile_of(*highlighted);
 
   std::set<double> decades;
   for (const Tile& tile : tiles_) {
@@ -81,11 +81,12 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   const double high = decades.empty() ? 0 : std::ceil(*decades.rbegin());
   const double low = std::min(high - 1, decades.empty() ? 0 : std::floor(*decades.begin()));
   if (!decades.empty())
-    map.bar = {Ramp::blues, quantity, fmt::format("10^{}", low), fmt::format("10^{}", high + 0)};
+    map.bar = {ColourMap::blues, quantity, fmt::format("10^{}", low),
+               fmt::format("10^{}", high + 0)};
 
-  std::map<std::string, std::string> keys;
+  std::map<std::string, std::string> legend;
   const auto keyed = [&](const std::string& fill, const std::string& name) {
-    return keys[name] = fill;
+    return legend[name] = fill;
   };
   for (const Tile& tile : tiles_) {
     const std::string& board = map.rows.names[map.tiles.size() / steps_.size()];
@@ -94,19 +95,19 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
         HeatMap::Tile{"", fmt::format("{}, {}: ", board, counted(steps, "step"))});
     if (tile.rejected > 0) {
       drawn.fill = keyed(kRejectedFill, "rejected");
-      drawn.tip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);
+      drawn.tooltip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);
     } else if (tile.unresolved > 0) {
       drawn.fill = keyed(kUnresolvedFill, "unresolved");
-      drawn.tip += fmt::format("{} of {} unresolved", tile.unresolved, tile.cases);
+      drawn.tooltip += fmt::format("{} of {} unresolved", tile.unresolved, tile.cases);
     } else if (tile.cases == 0) {
       drawn.fill = keyed("#fff", "not judged");
-      drawn.tip += "not judged";
+      drawn.tooltip += "not judged";
     } else if (tile.worst.is_zero()) {
       drawn.fill = keyed("#bdbdbd", nothing);
-      drawn.tip += nothing;
+      drawn.tooltip += nothing;
     } else {
-      drawn.fill = shade(Ramp::blues, (tile.worst.log10() - low) / (high - low));
-      drawn.tip += error_text(tile.worst);
+      drawn.fill = colour_at(ColourMap::blues, (tile.worst.log10() - low) / (high - low));
+      drawn.tooltip += error_text(tile.worst);
     }
     section.data.push_back({{"board", board},
                             {"steps", steps},
@@ -115,7 +116,7 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
                             {"unresolved", tile.unresolved},
                             {"worst_of_passed", significant(tile.worst, 4)}});
   }
-  for (const auto& key : keys) map.keys.push_back({key.second, key.first});
+  for (const auto& key : legend) map.legend.push_back({key.second, key.first});
   section.svg = map.svg();
   return section;
 }

@@ -20,22 +20,22 @@ class GridMap {
   /// An `error` of 0 is not put on the colour scale.
   void add(const Problem& problem, Outcome outcome, Probability error);
 
-  /// `quantity` names the error, and `nothing` a tile without any.
+  /// `quantity` names the error, and `nothing` labels a tile whose error is 0.
   [[nodiscard]] Section section(const std::string& quantity, const std::string& nothing,
-                                const std::optional<Problem>& ringed) const;
+                                const std::optional<Problem>& highlighted) const;
 
  private:
   struct Tile {
     std::uint64_t cases = 0;
     std::uint64_t rejected = 0;
     std::uint64_t unresolved = 0;
-    /// Of the cases that passed.
+    /// The largest error among the cases that passed.
     Probability worst;
   };
 
   [[nodiscard]] std::size_t tile_of(const Problem& problem) const;
 
-  /// The first of each row and column.
+  /// The first board size of each row, and the first step count of each column.
   std::vector<std::pair<int, int>> sizes_;
   std::vector<std::int64_t> steps_;
   bool is_binned_ = false;

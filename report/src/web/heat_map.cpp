@@ -19,13 +19,13 @@ constexpr auto kPatterns = R"svg(<defs>
 </defs>
 )svg";
 
-double widest_name(const HeatMap::Side& side) {
+double widest_name(const HeatMap::Labels& side) {
   double width = 0;
   for (const std::string& name : side.names) width = std::max(width, Canvas::width_of(name));
   return width;
 }
 
-/// A round number of tiles that is at least `room` long.
+/// The least round number of tiles that spans `room`, for spacing labels.
 std::size_t stride_for(double room, double tile) {
   for (const std::size_t stride : {1, 2, 3, 4, 5, 10, 20, 25}) {
     if (static_cast<double>(stride) * tile >= room) return stride;
@@ -42,36 +42,36 @@ struct Layout {
     tile = {room / cols, std::clamp(340 / rows, 5.0, 48.0)};
     if (map.has_square_tiles) tile.x = tile.y = std::min({tile.x, 340 / rows, 90.0});
     corner.x += (room - tile.x * cols) / 2;
-    // The upright label needs some height.
+    // A short map needs a margin to fit its vertical label.
     margin = std::max(0.0, Canvas::width_of(map.rows.label) - rows * tile.y) / 2;
     corner.y += margin;
   }
 
-  [[nodiscard]] Spot at(double row, double col) const {
+  [[nodiscard]] Position at(double row, double col) const {
     return {corner.x + col * tile.x, corner.y + row * tile.y};
   }
-  [[nodiscard]] Spot within(std::size_t index, double share) const {
+  [[nodiscard]] Position within(std::size_t index, double share) const {
     const auto row = std::floor(static_cast<double>(index) / cols);
     return at(row + share, static_cast<double>(index) - row * cols + share);
   }
 
   double rows;
   double cols;
-  Spot corner;
-  Spot tile;
+  Position corner;
+  Position tile;
   double margin = 0;
 };
 
 void draw_tiles(Canvas& canvas, const HeatMap& map, const Layout& layout) {
   canvas.add("<g class=\"tiles\" shape-rendering=\"crispEdges\">\n");
   for (std::size_t i = 0; i < map.tiles.size(); ++i) {
-    const Spot at = layout.within(i, 0);
-    // They overlap a little, or hairlines would show between them.
+    const Position at = layout.within(i, 0);
+    // Tiles overlap a little, or hairlines would show between them.
     canvas.add(
         fmt::format("<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\" "
                     "fill=\"{}\"><title>{}</title></rect>\n",
                     at.x, at.y, layout.tile.x + 0.3, layout.tile.y + 0.3, map.tiles[i].fill,
-                    xml_text(map.tiles[i].tip)));
+                    xml_text(map.tiles[i].tooltip)));
   }
   canvas.add("</g>\n");
   for (std::size_t i = 0; i < map.tiles.size(); ++i) {
@@ -82,8 +82,8 @@ void draw_tiles(Canvas& canvas, const HeatMap& map, const Layout& layout) {
   }
   canvas.box(layout.corner, {layout.cols * layout.tile.x, layout.rows * layout.tile.y}, "none",
              "#555");
-  if (!map.ringed) return;
-  const Spot at = layout.within(*map.ringed, 0.5);
+  if (!map.highlighted) return;
+  const Position at = layout.within(*map.highlighted, 0.5);
   for (const auto* stroke :
        {R"(stroke="#fff" stroke-width="4.5")", R"(stroke="#000" stroke-width="2")"}) {
     canvas.add(fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"9\" fill=\"none\" {}/>\n", at.x,
@@ -91,44 +91,44 @@ void draw_tiles(Canvas& canvas, const HeatMap& map, const Layout& layout) {
   }
 }
 
-void draw_sides(Canvas& canvas, const HeatMap& map, const Layout& layout) {
+void draw_labels(Canvas& canvas, const HeatMap& map, const Layout& layout) {
   const auto& rows = map.rows.names;
   for (std::size_t i = 0; i < rows.size(); i += stride_for(17, layout.tile.y)) {
-    const Spot at = layout.at(static_cast<double>(i) + 0.5, 0);
+    const Position at = layout.at(static_cast<double>(i) + 0.5, 0);
     canvas.line({at.x - 3, at.y}, at, "#555");
     canvas.text({at.x - 6, at.y}, rows[i], Canvas::Anchor::end);
   }
   const auto& cols = map.cols.names;
   for (std::size_t i = 0; i < cols.size();
        i += stride_for(widest_name(map.cols) + 1, layout.tile.x)) {
-    const Spot at = layout.at(layout.rows, static_cast<double>(i) + 0.5);
+    const Position at = layout.at(layout.rows, static_cast<double>(i) + 0.5);
     canvas.line(at, {at.x, at.y + 3}, "#555");
     canvas.text({at.x, at.y + 13}, cols[i], Canvas::Anchor::middle);
   }
-  const Spot middle = layout.at(layout.rows / 2, layout.cols / 2);
-  canvas.upright_text({layout.corner.x - widest_name(map.rows) - 23, middle.y}, map.rows.label);
+  const Position middle = layout.at(layout.rows / 2, layout.cols / 2);
+  canvas.vertical_text({layout.corner.x - widest_name(map.rows) - 23, middle.y}, map.rows.label);
   canvas.text({middle.x, layout.at(layout.rows, 0).y + 32}, map.cols.label, Canvas::Anchor::middle);
 }
 
-void draw_bar(Canvas& canvas, const HeatMap::Bar& bar, double top) {
-  constexpr int kShades = 40;
+void draw_colour_bar(Canvas& canvas, const HeatMap::ColourBar& bar, double top) {
+  constexpr int kSteps = 40;
   constexpr double kLeft = 160;
-  constexpr double kShadeWidth = 4;
-  for (int i = 0; i < kShades; ++i) {
-    canvas.box({kLeft + i * kShadeWidth, top + 21}, {kShadeWidth + 0.8, 12},
-               shade(bar.ramp, i / (kShades - 1.0)));
+  constexpr double kStepWidth = 4;
+  for (int i = 0; i < kSteps; ++i) {
+    canvas.box({kLeft + i * kStepWidth, top + 21}, {kStepWidth + 0.8, 12},
+               colour_at(bar.colours, i / (kSteps - 1.0)));
   }
   canvas.text({Canvas::kWidth / 2, top + 9}, bar.label, Canvas::Anchor::middle);
   canvas.text({kLeft - 6, top + 27}, bar.low, Canvas::Anchor::end);
-  canvas.text({kLeft + kShades * kShadeWidth + 6, top + 27}, bar.high, Canvas::Anchor::start,
+  canvas.text({kLeft + kSteps * kStepWidth + 6, top + 27}, bar.high, Canvas::Anchor::start,
               R"(class="high")");
 }
 
 }  // namespace
 
-std::string shade(Ramp ramp, double share) {
+std::string colour_at(ColourMap colours, double share) {
   using Stops = std::array<std::uint32_t, 5>;
-  const Stops stops = ramp == Ramp::viridis
+  const Stops stops = colours == ColourMap::viridis
                           ? Stops{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725}
                           : Stops{0xdeebf7, 0x9ecae1, 0x4292c6, 0x1361a9, 0x08306b};
   const double place = 4 * std::clamp(share, 0.0, 1.0);
@@ -149,12 +149,12 @@ std::string HeatMap::svg() const {
   if (!heading.empty())
     canvas.text({Canvas::kWidth / 2, 12}, heading, Canvas::Anchor::middle, R"(class="heading")");
   draw_tiles(canvas, *this, layout);
-  draw_sides(canvas, *this, layout);
+  draw_labels(canvas, *this, layout);
   double top = layout.at(layout.rows, 0).y + std::max(46.0, layout.margin);
-  if (bar) draw_bar(canvas, *bar, std::exchange(top, top + 42));
-  for (const Key& key : keys) {
-    const Spot at = canvas.legend_entry(top, key.name);
-    canvas.box({at.x - 4, at.y - 7}, {18, 14}, key.fill, "#555");
+  if (bar) draw_colour_bar(canvas, *bar, std::exchange(top, top + 42));
+  for (const LegendEntry& entry : legend) {
+    const Position at = canvas.legend_entry(top, entry.name);
+    canvas.box({at.x - 4, at.y - 7}, {18, 14}, entry.fill, "#555");
   }
   return canvas.svg(top + canvas.legend_height() + 2,
                     (bar ? bar->label : "tiles") + " by " + rows.label + " and " + cols.label);

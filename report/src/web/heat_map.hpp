@@ -7,11 +7,11 @@
 
 namespace knightwalk::report_detail {
 
-/// Both run from light to dark or the reverse, so they survive colour-blindness and grey print.
-enum class Ramp { viridis, blues };
+/// Both change steadily in lightness, so they can be read with colour-blindness or in grey print.
+enum class ColourMap { viridis, blues };
 
-/// For a share from 0 to 1.
-[[nodiscard]] std::string shade(Ramp ramp, double share);
+/// The colour at a share from 0 to 1.
+[[nodiscard]] std::string colour_at(ColourMap colours, double share);
 
 inline constexpr auto kRejectedFill = "url(#rejected)";
 inline constexpr auto kUnresolvedFill = "url(#unresolved)";
@@ -21,36 +21,36 @@ struct HeatMap {
   struct Tile {
     std::string fill;
     /// Shown on hover.
-    std::string tip;
+    std::string tooltip;
     /// Written on the tile, if there is room.
     std::string text{};
     bool is_dark = false;
   };
-  struct Side {
+  struct Labels {
     std::string label;
     /// One for each row or column. As many are written as fit.
     std::vector<std::string> names;
   };
-  struct Bar {
-    Ramp ramp;
+  struct ColourBar {
+    ColourMap colours;
     std::string label;
     std::string low;
     std::string high;
   };
-  struct Key {
+  struct LegendEntry {
     std::string fill;
     std::string name;
   };
 
-  Side rows;
-  Side cols;
+  Labels rows;
+  Labels cols;
   /// Row by row.
   std::vector<Tile> tiles{};
   std::string heading{};
-  std::optional<Bar> bar{};
-  std::vector<Key> keys{};
+  std::optional<ColourBar> bar{};
+  std::vector<LegendEntry> legend{};
   /// A tile to draw a ring around.
-  std::optional<std::size_t> ringed{};
+  std::optional<std::size_t> highlighted{};
   bool has_square_tiles = false;
 
   [[nodiscard]] std::string svg() const;

@@ -11,15 +11,13 @@ namespace knightwalk::report_detail {
 namespace {
 
 std::string table_html(const std::vector<Fields>& rows) {
-  const auto is_used = [&](std::size_t column) {
-    return std::any_of(rows.begin(), rows.end(), [&](const Fields& row) {
-      return (row[column].style.formats & kHtml) != 0 && !row[column].value.text.empty();
-    });
-  };
   std::vector<std::size_t> columns;
   std::string html = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
-    if (!is_used(column)) continue;
+    const auto is_empty = [&](const Fields& row) { return row[column].value.text.empty(); };
+    if ((rows.front()[column].style.formats & kHtml) == 0 ||
+        std::all_of(rows.begin(), rows.end(), is_empty))
+      continue;
     columns.push_back(column);
     std::string name(rows.front()[column].name);
     std::replace(name.begin(), name.end(), '_', ' ');

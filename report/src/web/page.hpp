@@ -1,4 +1,4 @@
-/// A report for the browser, before it is written.
+/// An HTML report, before it is written.
 #pragma once
 
 #include <array>
@@ -41,7 +41,7 @@ struct Section {
   std::string caption;
   /// Rows with the same fields. They are shown as a table if there is no picture.
   std::vector<Fields> data{};
-  /// These two are markup, and all else is text.
+  /// These two are markup. Every other string is escaped when it is written.
   std::string svg{};
   std::string controls{};
 
@@ -54,7 +54,7 @@ struct Page {
   /// What the run could and could not have detected.
   std::vector<std::string> limits;
   std::optional<Outcome> outcome{};
-  /// As a terminal would show it.
+  /// Preformatted text, such as the rest of a verdict.
   std::string details{};
   std::vector<Section> sections{};
 };

@@ -9,11 +9,11 @@
 namespace knightwalk::report_detail {
 namespace {
 
-/// Okabe and Ito's, which the colour-blind can tell apart.
-std::string_view colour_of(int look) {
+/// The Okabe-Ito palette, which readers with colour-blindness can tell apart.
+std::string_view colour_code(int colour) {
   constexpr std::array<std::string_view, kPaletteSize> kColours{"#0072b2", "#d55e00", "#009e73",
                                                                 "#cc79a7", "#e69f00", "#56b4e9"};
-  return look < 0 ? "#1a1a1a" : kColours[look % kPaletteSize];
+  return colour < 0 ? "#1a1a1a" : kColours[colour % kPaletteSize];
 }
 
 std::string stroke_of(const Series& series) {
@@ -21,21 +21,21 @@ std::string stroke_of(const Series& series) {
                                                                "8 2 2 2", "4 4", "12 3"};
   std::string_view dashes = "none";
   if (series.style == Series::Style::dashed)
-    dashes = series.look < 0 ? "5 4" : kDashes[series.look % kPaletteSize];
+    dashes = series.colour < 0 ? "5 4" : kDashes[series.colour % kPaletteSize];
   return fmt::format(
       R"(fill="none" stroke="{}" stroke-width="1.5" stroke-linejoin="round" stroke-dasharray="{}")",
-      colour_of(series.look), dashes);
+      colour_code(series.colour), dashes);
 }
 
-void draw_mark(Canvas& canvas, Spot at, int look, double size, bool hollow) {
+void draw_mark(Canvas& canvas, Position at, int colour, double size, bool hollow) {
   constexpr std::array<std::string_view, kPaletteSize> kShapes{
       "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0", "M-.9-.9h1.8v1.8h-1.8z", "M0-1.2l1.1 2h-2.2z",
       "M0-1.3l1.2 1.3l-1.2 1.3l-1.2-1.3z", "M0 1.2l1.1-2h-2.2z",    "M1.2 0l-2 1.1v-2.2z"};
   canvas.add(
       fmt::format("<path transform=\"translate({:.1f} {:.1f})scale({})\" d=\"{}\" fill=\"{}\" "
                   "stroke=\"{}\" stroke-width=\".35\"/>\n",
-                  at.x, at.y, size, kShapes[std::max(look, 0) % kPaletteSize],
-                  hollow ? "#fff" : colour_of(look), colour_of(look)));
+                  at.x, at.y, size, kShapes[std::max(colour, 0) % kPaletteSize],
+                  hollow ? "#fff" : colour_code(colour), colour_code(colour)));
 }
 
 Axis axis_for(const std::vector<Series>& all, Scale scale,
@@ -57,9 +57,9 @@ double widest_label(const Axis& axis) {
 
 constexpr double kPlotTop = 16;
 
-class Frame {
+class Axes {
  public:
-  Frame(const Plot& plot, double top, double bottom)
+  Axes(const Plot& plot, double top, double bottom)
       : y_(axis_for(plot.series, plot.y_scale, {&Point::y, &Point::low, &Point::high},
                     bottom - top > 200 ? 7 : 3)),
         x_(axis_for(plot.series, plot.x_scale, {&Point::x}, 8)),
@@ -79,17 +79,17 @@ class Frame {
     }
     canvas.box({left_, top_}, {right() - left_, bottom_ - top_}, "none", "#555");
     for (const double shift : {-2, 2}) {
-      const double y = y_at(y_.floor() / 2) + shift;
-      if (y_.floor() > 0) canvas.line({left_ - 5, y + 2}, {left_ + 5, y - 2}, "#1a1a1a");
+      const double y = y_at(y_.break_height() / 2) + shift;
+      if (y_.break_height() > 0) canvas.line({left_ - 5, y + 2}, {left_ + 5, y - 2}, "#1a1a1a");
     }
   }
 
-  /// For the lowest frame of a picture.
+  /// Only the lowest panel of a figure has these.
   void draw_labels(Canvas& canvas, const Plot& plot) const {
     for (const Axis::Tick& tick : x_.ticks())
       canvas.text({x_at(tick.place), bottom_ + 16}, tick.label, Canvas::Anchor::middle);
     canvas.text({(left_ + right()) / 2, bottom_ + 36}, plot.x_label, Canvas::Anchor::middle);
-    canvas.upright_text({11, (kPlotTop + bottom_) / 2}, plot.y_label);
+    canvas.vertical_text({11, (kPlotTop + bottom_) / 2}, plot.y_label);
   }
 
   void draw_title(Canvas& canvas, std::string_view title) const {
@@ -100,22 +100,20 @@ class Frame {
     constexpr std::size_t kMostBars = 20;
     const std::vector<Point>& points = series.points;
     if (series.style != Series::Style::marks) {
-      return canvas.add(fmt::format("<polyline points=\"{}\" {}/>\n", trail(points, &Point::y),
-                                    stroke_of(series)));
+      return canvas.add(fmt::format("<polyline points=\"{}\" {}/>\n",
+                                    coordinates(points, &Point::y), stroke_of(series)));
     }
     const bool is_band = points.size() > kMostBars;
     if (is_band) {
       canvas.add(fmt::format("<polygon points=\"{}{}\" fill=\"{}\" fill-opacity=\".22\"/>\n",
-                             trail(points, &Point::high),
-                             trail({points.rbegin(), points.rend()}, &Point::low),
-                             colour_of(series.look)));
+                             coordinates(points, &Point::high),
+                             coordinates({points.rbegin(), points.rend()}, &Point::low),
+                             colour_code(series.colour)));
     }
     for (const Point& point : points) {
-      const auto at = [&](Probability y) {
-        return Spot{spot(point.x, y).x + series.nudge, spot(point.x, y).y};
-      };
-      if (!is_band) canvas.line(at(point.low), at(point.high), colour_of(series.look));
-      draw_mark(canvas, at(point.y), series.look, is_band ? 1.6 : 3.2, point.hollow);
+      const auto at = [&](Probability y) { return position(point.x, y, series.dodge); };
+      if (!is_band) canvas.line(at(point.low), at(point.high), colour_code(series.colour));
+      draw_mark(canvas, at(point.y), series.colour, is_band ? 1.6 : 3.2, point.hollow);
     }
   }
 
@@ -133,15 +131,15 @@ class Frame {
   [[nodiscard]] double y_at(double place) const {
     return bottom_ - 7 - place * (bottom_ - top_ - 14);
   }
-  [[nodiscard]] Spot spot(Probability x, Probability y) const {
-    return {x_at(x_.place_of(x)), y_at(y_.place_of(y))};
+  [[nodiscard]] Position position(Probability x, Probability y, double dodge = 0) const {
+    return {x_at(x_.fraction_of(x)) + dodge, y_at(y_.fraction_of(y))};
   }
 
-  [[nodiscard]] std::string trail(const std::vector<Point>& points,
-                                  Probability Point::*height) const {
+  [[nodiscard]] std::string coordinates(const std::vector<Point>& points,
+                                        Probability Point::*height) const {
     std::string text;
     for (const Point& point : points) {
-      const Spot at = spot(point.x, point.*height);
+      const Position at = position(point.x, point.*height);
       text += fmt::format("{:.1f},{:.1f} ", at.x, at.y);
     }
     return text;
@@ -160,15 +158,15 @@ std::string Plot::svg() const {
   constexpr double kBottom = 270;
   constexpr double kLegendTop = kBottom + 50;
   Canvas canvas;
-  const Frame frame(*this, kPlotTop, kBottom);
-  frame.draw_grid(canvas);
-  frame.draw_labels(canvas, *this);
+  const Axes axes(*this, kPlotTop, kBottom);
+  axes.draw_grid(canvas);
+  axes.draw_labels(canvas, *this);
   for (const Series& one : series) {
-    frame.draw(canvas, one);
+    axes.draw(canvas, one);
     if (one.name.empty()) continue;
-    const Spot at = canvas.legend_entry(kLegendTop, one.name);
+    const Position at = canvas.legend_entry(kLegendTop, one.name);
     if (one.style == Series::Style::marks) {
-      draw_mark(canvas, at, one.look, 3.6, false);
+      draw_mark(canvas, at, one.colour, 3.6, false);
     } else {
       canvas.add(
           fmt::format("<path d=\"M{:.1f} {:.1f}h28\" {}/>\n", at.x - 14, at.y, stroke_of(one)));
@@ -181,12 +179,12 @@ std::string stacked_svg(const std::vector<Plot>& panels) {
   Canvas canvas;
   double bottom = 0;
   for (const Plot& panel : panels) {
-    const Frame frame(panel, bottom + 24, bottom + 100);
+    const Axes axes(panel, bottom + 24, bottom + 100);
     bottom += 100;
-    frame.draw_grid(canvas);
-    frame.draw_title(canvas, panel.series.front().name);
-    for (const Series& series : panel.series) frame.draw(canvas, series);
-    if (&panel == &panels.back()) frame.draw_labels(canvas, panel);
+    axes.draw_grid(canvas);
+    axes.draw_title(canvas, panel.series.front().name);
+    for (const Series& series : panel.series) axes.draw(canvas, series);
+    if (&panel == &panels.back()) axes.draw_labels(canvas, panel);
   }
   return canvas.svg(bottom + 50, panels.front().y_label + " against " + panels.front().x_label);
 }

@@ -27,12 +27,12 @@ struct Series {
   /// Empty to stay out of the legend.
   std::string name;
   Style style;
-  /// Picks the colour, and for those who cannot tell colours apart, the mark or the dashes. Below 0
-  /// it is black.
-  int look;
+  /// An index into the palette, or -1 for black. It also picks the mark or the dashes, so that a
+  /// series can be told apart without colour.
+  int colour;
   std::vector<Point> points{};
-  /// Moves the marks this far to the right, so that those of several series do not hide each other.
-  double nudge = 0;
+  /// Shifts the marks right by this much, so that several series do not hide each other.
+  double dodge = 0;
 };
 
 inline constexpr std::size_t kPaletteSize = 6;
@@ -47,7 +47,7 @@ struct Plot {
   [[nodiscard]] std::string svg() const;
 };
 
-/// Low panels, one above the other, for plots with the same x. Each is named by its first series.
+/// Short panels, one above the other, that share an x axis. The first series of each is its title.
 [[nodiscard]] std::string stacked_svg(const std::vector<Plot>& panels);
 
 }  // namespace knightwalk::report_detail

@@ -24,8 +24,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kListName = ".knightwalk-report";
-constexpr auto kListHeading =
+constexpr auto kManifestName = ".knightwalk-report";
+constexpr auto kManifestHeading =
     "The files of a knightwalk report, each with a hash of its contents:\n";
 
 std::string contents_of(const fs::path& path) {
@@ -34,36 +34,36 @@ std::string contents_of(const fs::path& path) {
   return bytes.str();
 }
 
-std::string list_entry(std::string_view name, std::string_view contents) {
+std::string manifest_entry(std::string_view name, std::string_view contents) {
   return fmt::format("{:016x} {}\n", Fingerprint().add(contents).value(), name);
 }
 
-/// All that a report may write or remove. Its list comes first.
+/// Every file that a report may write or remove. The manifest comes first.
 std::vector<std::string> report_names() {
-  std::vector<std::string> names{kListName, "index.html"};
+  std::vector<std::string> names{kManifestName, "index.html"};
   for (const std::string_view section : kSectionNames) {
     for (const char* ending : {".svg", ".csv"}) names.push_back(std::string(section) + ending);
   }
   return names;
 }
 
-/// Keeps other reports out of a folder, and removes the drafts of those that were killed.
-void take_turn_in(const fs::path& folder, Descriptor& lock) {
+/// Locks out other runs, and removes the temporary files of any that were killed.
+void lock_folder(const fs::path& folder, Descriptor& lock) {
   lock.reset(open(folder.c_str(), O_RDONLY | O_CLOEXEC));  // NOLINT(*-vararg)
-  flock(lock.get(), LOCK_EX);  // A file system without locks still takes one report at a time.
+  flock(lock.get(), LOCK_EX);  // If locks are unsupported, it goes on without one.
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename().string();
-    const std::string prefix = fmt::format("{}-", kListName);
+    const std::string prefix = fmt::format("{}-", kManifestName);
     if (name.starts_with(prefix) &&
         name.find_first_not_of("0123456789", prefix.size()) == std::string::npos)
       fs::remove(entry.path());
   }
 }
 
-/// The files of an earlier report, with their entries in its list. Throws for any other file that
-/// has the name of one.
+/// The files of an earlier report, with their manifest entries. Throws if any other file has a name
+/// that a report may need.
 std::map<std::string, std::string> earlier_files(const fs::path& folder) {
-  std::string list;
+  std::string manifest;
   std::map<std::string, std::string> found;
   for (const std::string& name : report_names()) {
     const fs::path path = folder / name;
@@ -72,10 +72,10 @@ std::map<std::string, std::string> earlier_files(const fs::path& folder) {
     constexpr std::uintmax_t kLargestFile = 1U << 28U;
     const bool is_plain = fs::is_regular_file(status) && fs::file_size(path) < kLargestFile;
     const std::string contents = is_plain ? contents_of(path) : "";
-    if (name == kListName && contents.starts_with(kListHeading)) {
-      list = contents;
-    } else if (is_plain && list.find(list_entry(name, contents)) != std::string::npos) {
-      found[name] = list_entry(name, contents);
+    if (name == kManifestName && contents.starts_with(kManifestHeading)) {
+      manifest = contents;
+    } else if (is_plain && manifest.find(manifest_entry(name, contents)) != std::string::npos) {
+      found[name] = manifest_entry(name, contents);
     } else {
       throw BadInput(
           fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
@@ -86,18 +86,18 @@ std::map<std::string, std::string> earlier_files(const fs::path& folder) {
   return found;
 }
 
-/// The file is whole or absent, whenever the run ends.
+/// Renames a temporary file into place, so that a killed run never leaves half a file.
 void replace_file(const fs::path& path, std::string_view contents) {
-  const fs::path draft = path.parent_path() / fmt::format("{}-{}", kListName, getpid());
+  const fs::path temporary = path.parent_path() / fmt::format("{}-{}", kManifestName, getpid());
   errno = 0;
-  std::ofstream out(draft, std::ios::binary);
+  std::ofstream out(temporary, std::ios::binary);
   out << contents;
   out.close();
   std::error_code cause(out ? 0 : std::max(errno, 1), std::generic_category());
-  if (!cause) fs::rename(draft, path, cause);
+  if (!cause) fs::rename(temporary, path, cause);
   if (!cause) return;
   std::error_code ignored;
-  fs::remove(draft, ignored);
+  fs::remove(temporary, ignored);
   throw std::system_error(cause, "cannot write " + in_quotes(path.string()));
 }
 
@@ -111,21 +111,21 @@ std::string csv_of(std::vector<Fields> rows) {
   return text;
 }
 
-/// Writes the list of the files that are there, since only a write shows for certain that writing
-/// is possible. It removes whatever it made, so that a refused run leaves no trace.
+/// Rewrites the manifest, since only a write proves that the folder is writable. It then removes
+/// whatever it made, so that a refused run leaves no trace.
 void try_writing(const fs::path& folder) {
   std::vector<fs::path> made;
   for (fs::path path = fs::absolute(folder); !fs::exists(path); path = path.parent_path())
     made.push_back(path);
   fs::create_directories(folder);
   Descriptor lock;
-  take_turn_in(folder, lock);
-  std::string list = kListHeading;
+  lock_folder(folder, lock);
+  std::string manifest = kManifestHeading;
   const auto earlier = earlier_files(folder);
-  for (const auto& file : earlier) list += file.second;
-  replace_file(folder / kListName, list);
+  for (const auto& file : earlier) manifest += file.second;
+  replace_file(folder / kManifestName, manifest);
   std::error_code ignored;
-  if (earlier.empty()) fs::remove(folder / kListName, ignored);
+  if (earlier.empty()) fs::remove(folder / kManifestName, ignored);
   for (const fs::path& path : made) fs::remove(path, ignored);
 }
 
@@ -138,20 +138,20 @@ void write_page(const ReportFolder& folder, std::string_view title, const Page& 
     if (!section.svg.empty()) files[name + ".svg"] = section.svg;
     if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
   }
-  std::string list = kListHeading;
-  for (const auto& file : files) list += list_entry(file.first, file.second);
+  std::string manifest = kManifestHeading;
+  for (const auto& file : files) manifest += manifest_entry(file.first, file.second);
 
   fs::create_directories(folder.path());
   Descriptor lock;
-  take_turn_in(folder.path(), lock);
-  // While files are replaced, the list holds both the old and the new.
+  lock_folder(folder.path(), lock);
+  // The manifest lists both old and new files meanwhile, in case the run is killed.
   const auto earlier = earlier_files(folder.path());
-  std::string both = list;
+  std::string both = manifest;
   for (const auto& file : earlier) both += file.second;
-  replace_file(folder.path() / kListName, both);
+  replace_file(folder.path() / kManifestName, both);
   for (const auto& file : earlier) fs::remove(folder.path() / file.first);
   for (const auto& file : files) replace_file(folder.path() / file.first, file.second);
-  replace_file(folder.path() / kListName, list);
+  replace_file(folder.path() / kManifestName, manifest);
 }
 
 }  // namespace knightwalk::report_detail

@@ -12,9 +12,8 @@ std::vector<Point> exact_points(const Problem& problem, const std::vector<std::i
   if (!sources.exact_curves) return points;
   for (const auto& curve :
        sources.exact_curves({problem.board, problem.moves, {problem.start}, Steps(steps)})) {
-    for (std::size_t i = 0; i < curve.steps.size(); ++i) {
+    for (std::size_t i = 0; i < curve.steps.size(); ++i)
       points.push_back({static_cast<double>(curve.steps[i]), curve.values[i]});
-    }
   }
   return points;
 }
@@ -49,23 +48,23 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   bool is_cut = false;
   for (const Trace& trace : traces) {
-    const auto look = static_cast<int>(&trace - traces.data());
+    const auto colour = static_cast<int>(&trace - traces.data());
     add_rows(section, trace.problem, trace.name, trace.points);
     if (!trace.points.empty())
-      plot.series.push_back({trace.name, Series::Style::marks, look, trace.points});
-    if (!sources.exact_curves || (is_one_problem && look > 0)) continue;
+      plot.series.push_back({trace.name, Series::Style::marks, colour, trace.points});
+    if (!sources.exact_curves || (is_one_problem && colour > 0)) continue;
 
     const std::vector<Point> exact =
         exact_points(trace.problem, evenly_spaced(trace.problem.steps, kMostPoints), sources);
     is_cut |= exact.empty() || exact.back().x < static_cast<double>(trace.problem.steps);
     add_rows(section, trace.problem, "exact", exact);
     if (trace.points.empty()) {
-      lines.push_back({trace.name, Series::Style::dashed, look, exact});
+      lines.push_back({trace.name, Series::Style::dashed, colour, exact});
     } else {
-      lines.push_back({look == 0 ? "exact" : "", Series::Style::line, -1, exact});
+      lines.push_back({colour == 0 ? "exact" : "", Series::Style::line, -1, exact});
     }
   }
-  // The thin line goes beneath the marks, which would otherwise be lost in it.
+  // Lines are drawn first, so that they do not cover the marks.
   plot.series.insert(plot.series.begin(), lines.begin(), lines.end());
   if (plot.series.empty()) return;
   section.svg = plot.svg();
@@ -92,9 +91,8 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
     auto point = trace.points.begin();
     for (const Point& exact : exact_points(trace.problem, steps, sources)) {
       const auto off = [&](Probability value) { return (value / exact.y).to_double() - 1; };
-      if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1) {
+      if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1)
         series.points.push_back({point->x, off(point->y), off(point->low), off(point->high)});
-      }
       ++point;
     }
     add_rows(section, trace.problem, trace.name, series.points);

@@ -16,9 +16,8 @@ bool is_same_start(const Problem& a, const Problem& b) {
 std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve, const FigureSources& sources) {
   std::vector<Trace> traces;
   const Problem& last = curve.back().problem;
-  for (const Evidence& evidence : curve.front().evidence) {
+  for (const Evidence& evidence : curve.front().evidence)
     traces.push_back({last, std::string(name_in(kSimMethods, evidence.method))});
-  }
   Trace rejected{last, "rejected answer"};
   for (const JudgedCase& judged : curve) {
     const auto steps = static_cast<double>(judged.problem.steps);
@@ -36,9 +35,8 @@ std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve, const FigureS
       }
       traces[method].points.push_back(point);
     }
-    if (judged.outcome == Outcome::fail && judged.got >= 0.0 && judged.got <= 1e3) {
+    if (judged.outcome == Outcome::fail && judged.got >= 0.0 && judged.got <= 1e3)
       rejected.points.push_back({steps, judged.got});
-    }
   }
   traces.push_back(rejected);
   std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
@@ -104,10 +102,9 @@ void TrialPage::end_curve() {
 Page TrialPage::opening(Outcome outcome, const std::string& text) const {
   const std::size_t line_end = text.find('\n');
   Page page{text.substr(0, line_end), {}, outcome, text.substr(line_end + 1)};
-  page.limits.emplace_back(cases_->has_rectangles()
-                               ? "It says nothing of cases outside the grid."
-                               : "It says nothing of cases outside the grid. Every board was "
-                                 "square, which hides swapped rows and columns.");
+  std::string& limit = page.limits.emplace_back("It says nothing of cases outside the grid.");
+  if (!cases_->has_rectangles())
+    limit += " Every board was square, which hides swapped rows and columns.";
   return page;
 }
 
@@ -115,11 +112,11 @@ void TrialPage::close(Page& page, const Problem& shown) const {
   add_survival_map(page, shown, sources_);
   if (failed_ == 0) return;
   const std::size_t listed = failures_.entries().size();
-  Section& table = page.sections.emplace_back(Section{
-      SectionId::failures, "Failures",
-      listed == failed_ ? "Smallest first."
-                        : fmt::format("The smallest {} of {}; --show failed lists them all.",
-                                      listed, grouped(failed_))});
+  Section& table =
+      page.sections.emplace_back(Section{SectionId::failures, "Failures", "Smallest first."});
+  if (listed < failed_)
+    table.caption = fmt::format("The smallest {} of {}; --show failed lists them all.", listed,
+                                grouped(failed_));
   for (const auto& entry : failures_.entries()) table.data.push_back(entry.second);
 }
 
@@ -127,25 +124,25 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
                      const std::string& text) {
   end_curve();
   Page page = opening(verdict.outcome, text);
-  std::string sharpness = fmt::format(
+  std::string sensitivity = fmt::format(
       "A relative error of {} in any one case would have been caught nine times in ten. A smaller "
       "one may have passed.",
       error_text(verdict.worst_detectable));
   if (verdict.worst_detectable.is_zero())
-    sharpness = "Every case is exactly 0, so any error would have been caught.";
+    sensitivity = "Every case is exactly 0, so any error would have been caught.";
   if (verdict.unresolved > 0) {
-    sharpness = fmt::format("In {} of {}, a relative error of {} could have gone unseen.",
-                            grouped(verdict.unresolved), counted(verdict.cases, "case"),
-                            error_text(verdict.resolve));
+    sensitivity = fmt::format("In {} of {}, a relative error of {} could have gone unseen.",
+                              grouped(verdict.unresolved), counted(verdict.cases, "case"),
+                              error_text(verdict.resolve));
   }
   if (verdict.missing > 0) {
-    sharpness = fmt::format("Work is missing for {}, so any error there could have gone unseen.",
-                            counted(verdict.missing, "case"));
+    sensitivity = fmt::format("Work is missing for {}, so any error there could have gone unseen.",
+                              counted(verdict.missing, "case"));
   }
   page.limits.insert(
       page.limits.begin(),
-      {sharpness, fmt::format("A correct solver fails such a run with a chance of at most {}.",
-                              options.alpha)});
+      {sensitivity, fmt::format("A correct solver fails such a run with a chance of at most {}.",
+                                options.alpha)});
   page.sections.push_back(
       map_.section("detectable relative error", "exactly 0 or 1", smallest_failure()));
   if (shown_.empty()) return page;
@@ -161,15 +158,15 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
 
 Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::string& text) const {
   Page page = opening(outcome, text);
-  std::string sharpness = fmt::format(
+  std::string sensitivity = fmt::format(
       "Each answer was held against the proven value, so any relative error above {} was caught",
       options.tolerance);
-  sharpness += options.abs_tolerance > 0 ? fmt::format(
-                                               ", unless it was under {} in all. Where the value "
-                                               "is smaller than that, an answer of 0 passes.",
-                                               options.abs_tolerance)
-                                         : ", however rare the case.";
-  page.limits.insert(page.limits.begin(), sharpness);
+  sensitivity += options.abs_tolerance > 0 ? fmt::format(
+                                                 ", unless it was under {} in all. Where the value "
+                                                 "is smaller than that, an answer of 0 passes.",
+                                                 options.abs_tolerance)
+                                           : ", however rare the case.";
+  page.limits.insert(page.limits.begin(), sensitivity);
   page.sections.push_back(map_.section("largest relative error", "no error", smallest_failure()));
 
   const Grid& grid = cases_->grids().back();

@@ -14,7 +14,7 @@
 
 namespace knightwalk::report_detail {
 
-/// Gathers the report of a validation or a check, as the cases pass by.
+/// Keeps what the page of a validation or a check shows of its cases.
 class TrialPage {
  public:
   TrialPage(const Cases& cases, FigureSources sources);
@@ -44,7 +44,7 @@ class TrialPage {
   std::vector<JudgedCase> curve_;
   std::size_t seen_ = 0;
   std::size_t stride_;
-  /// Of the smallest failure, or else of the largest board.
+  /// The curve to draw: that of the smallest failure, or else of the largest board.
   std::vector<JudgedCase> shown_;
 };
 

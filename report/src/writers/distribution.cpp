@@ -29,15 +29,13 @@ Table<PlaceRow> place_columns(const Grid& grid, std::optional<int> digits) {
 }
 
 void draw_distribution(const Distribution& found, int digits, std::ostream& out) {
-  if (found.places.empty()) {
+  if (found.places.empty())
     return write_checked(out, fmt::format("No walk survives: {}.\n", to_string(found.problem)));
-  }
   write_checked(out, fmt::format("Where it stands if it survives, which has a chance of {}: {}.\n",
                                  to_string(found.survival, digits), to_string(found.problem)));
   BoardPicture picture(out, found.problem.board, area_to_draw(found, 25));
-  for (const auto& place : found.places) {
+  for (const auto& place : found.places)
     picture.add(place.cell, to_string(place.chance / found.survival, digits));
-  }
   picture.finish();
 }
 

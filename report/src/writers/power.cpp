@@ -1,27 +1,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
+#include <set>
 #include <utility>
 
 #include "report/src/rounding.hpp"
-#include "report/src/web/figures.hpp"
+#include "report/src/smallest.hpp"
+#include "report/src/web/heat_map.hpp"
 #include "report/src/writers/grid_writer.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
 
+std::string_view bug_name(const BugPower& row) {
+  return row.bug ? name_in(kBugs, *row.bug) : "none";
+}
+
 std::string smallest_case_text(const BugPower& row) {
-  const Problem* smallest = nullptr;
+  Smallest<std::string> smallest(1);
   for (const Detection& detection : row.detections) {
     if (!detection.smallest) continue;
-    const Problem& problem = detection.smallest->problem;
-    if (smallest == nullptr || is_smaller(problem, *smallest)) smallest = &problem;
+    const Problem& p = detection.smallest->problem;
+    smallest.add(p, fmt::format("{} from {}, {}", to_string(p.board), to_string(p.start),
+                                counted(p.steps, "step")));
   }
-  if (smallest != nullptr) {
-    return fmt::format("{} from {}, {}", to_string(smallest->board), to_string(smallest->start),
-                       counted(smallest->steps, "step"));
-  }
+  if (!smallest.entries().empty()) return smallest.entries().front().second;
   if (!row.bug) return {};
   return row.shows ? "never caught" : "changes no answer of this grid";
 }
@@ -83,6 +88,43 @@ std::string power_table(const std::vector<BugPower>& rows, std::uint64_t replica
   text += '\n' + text_line(headings(fields_of(table, kText)));
   for (const BugPower& row : rows) text += text_line(fields_of(table, kText, row));
   return text;
+}
+
+/// A heat map of bugs by budget.
+Section power_figure(const std::vector<BugPower>& rows, std::uint64_t replicates) {
+  Section section{
+      SectionId::power, "Bugs by method and budget",
+      fmt::format("How many of {} caught each bug. A column is named by its method's initial and "
+                  "the power of ten of its walks. The last row counts false alarms.",
+                  counted(replicates, "validation"))};
+  HeatMap map{
+      .rows = {"planted bug", {}},
+      .cols = {"", {}},
+      .bar = {{ColourMap::blues, "validations that caught it", "0", std::to_string(replicates)}}};
+  std::set<std::string> methods;
+  for (const Detection& detection : rows.front().detections) {
+    const std::string_view method = name_in(kSimMethods, detection.budget.method);
+    map.cols.names.push_back(
+        fmt::format("{}{:.3g}", method[0], std::log10(detection.budget.walks)));
+    if (methods.emplace(method).second)
+      map.cols.label += fmt::format("{}: {}, ", method[0], method);
+  }
+  map.cols.label += "with log10 of the walks";
+  if (methods.size() > 2) map.cols.label = "method's initial, with log10 of the walks";
+  for (const BugPower& row : rows) {
+    const std::string bug(bug_name(row));
+    map.rows.names.push_back(bug);
+    for (const Detection& detection : row.detections) {
+      const std::string_view method = name_in(kSimMethods, detection.budget.method);
+      const double share = static_cast<double>(detection.caught) / static_cast<double>(replicates);
+      map.tiles.push_back({colour_at(ColourMap::blues, share),
+                           fmt::format("{}, {} at {}: {}", bug, method,
+                                       walks_text(detection.budget.walks), detection.caught),
+                           std::to_string(detection.caught), share > 0.5});
+    }
+  }
+  section.svg = map.svg();
+  return section;
 }
 
 class PowerWriter final : public GridWriter<BugPower> {

@@ -95,6 +95,10 @@ class Caveats {
   }
 
   [[nodiscard]] std::string text() const {
+    const auto line = [&](std::uint64_t count, std::string_view fact, std::string_view result) {
+      const auto where = fmt::format(" in {} of the {} cases", grouped(count), grouped(cases_));
+      return count == 0 ? "" : fmt::format("{}{}, {}.\n", fact, cases_ == 1 ? "" : where, result);
+    };
     return line(without_survivors_, "No walk survived",
                 "so there is only an upper bound; --method splitting sees any chance") +
            line(lost_, "No walk survived",
@@ -109,14 +113,6 @@ class Caveats {
   }
 
  private:
-  [[nodiscard]] std::string line(std::uint64_t count, std::string_view fact,
-                                 std::string_view consequence) const {
-    if (count == 0) return {};
-    const std::string where =
-        cases_ == 1 ? "" : fmt::format(" in {} of the {} cases", grouped(count), grouped(cases_));
-    return fmt::format("{}{}, {}.\n", fact, where, consequence);
-  }
-
   std::uint64_t cases_ = 0;
   std::uint64_t without_survivors_ = 0;
   std::uint64_t lost_ = 0;

@@ -52,12 +52,9 @@ TrialOutput::TrialOutput(Trial trial, const Output& output, Document::Header hea
     junit_.emplace(document_.command(), trial_.label + std::string(judged_by), trial_.cases);
     if (has_several) junit_->begin_solver(solver().name());
   }
-  if (trial_.show != Show::automatic) return;
-  if (output.format != Format::text) {
-    trial_.show = Show::failed;
-  } else if (trial_.cases.count() == 1) {
-    trial_.show = Show::all;
-  }
+  Show& show = trial_.show;
+  if (show == Show::automatic && output.format != Format::text) show = Show::failed;
+  if (show == Show::automatic && trial_.cases.count() == 1) show = Show::all;
 }
 
 const Solver& TrialOutput::solver() const {

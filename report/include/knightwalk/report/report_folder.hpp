@@ -13,15 +13,16 @@ namespace knightwalk {
 /// unchanged. A list in the folder, .knightwalk-report, says which those are.
 class ReportFolder {
  public:
-  /// Leaves nothing yet. Throws std::invalid_argument if the folder cannot be written, or if
-  /// somebody else's file is in the way. `command` is shown as the one that reproduces the run.
+  /// Tests the folder without leaving anything in it. Throws BadInput if it cannot be written, or
+  /// if a file that no report wrote is in the way. Pages show `command` as the way to reproduce
+  /// them.
   ReportFolder(std::filesystem::path folder, std::string command);
 
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
   [[nodiscard]] const std::string& command() const { return command_; }
   [[nodiscard]] std::filesystem::path index() const { return folder_ / "index.html"; }
 
-  /// Throws std::invalid_argument if writing the report could replace or remove that file.
+  /// Throws BadInput if writing the report could replace or remove that file.
   void require_spared(const std::filesystem::path& input) const;
 
  private:

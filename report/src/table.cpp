@@ -3,6 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numbers>
+
+#include "base/src/portable_math.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -12,6 +18,18 @@ Value number(double value) { return literal(fmt::format("{}", value)); }
 
 Value significant(Probability value, std::optional<int> digits) {
   return digits ? Value(to_string(value, *digits), Value::Kind::wide_number) : Value(value);
+}
+
+Value log10_of(Probability value) {
+  if (value.mantissa() <= 0 || !std::isfinite(value.mantissa())) return {"", Value::Kind::nullable};
+  // The mantissa is scaled to about 1, so that near 1 the exponent is 0 and nothing cancels.
+  constexpr double kLog10Of2 = 0.30102999566398120;
+  const int shift = std::ilogb(value.mantissa() * std::numbers::sqrt2);
+  const double rest = portable_log(std::ldexp(value.mantissa(), -shift)) * std::numbers::log10e;
+  const double log10 = static_cast<double>(value.exponent() + shift) * kLog10Of2 + rest;
+  std::array<char, 32> text{};  // std::to_chars takes half the time of fmt here.
+  std::to_chars(text.data(), &text.back(), log10, std::chars_format::general, 15);
+  return literal(text.data());
 }
 
 Fields joined(Fields first, const Fields& second) {

@@ -82,6 +82,11 @@ struct Column {
 template <class Row>
 using Table = std::vector<Column<Row>>;
 
+/// The logarithm of a row's main probability, for readers that parse 1e-400 as 0. It has the same
+/// bits on every machine, and is null unless the probability is positive and finite.
+[[nodiscard]] Value log10_of(Probability value);
+inline constexpr Style kLog10{.formats = kData | kHtmlCsv, .added = 1};
+
 /// A column's value in one row.
 struct Field {
   std::string_view name;

@@ -1,3 +1,5 @@
+#include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "knightwalk/knightwalk.hpp"
@@ -46,9 +48,9 @@ TEST(Output, OfFractionsIsInLowestTerms) {
 
 TEST(Output, OfADistributionListsTheCellsThatAreReached) {
   EXPECT_EQ(program("exact 3 1 0 0 --distribution --format csv").out,
-            "rows,cols,steps,start,moves,method,probability,cell,chance,share\n"
-            "3,3,1,\"0,0\",knight,table,0.25,\"1,2\",0.125,0.5\n"
-            "3,3,1,\"0,0\",knight,table,0.25,\"2,1\",0.125,0.5\n");
+            "rows,cols,steps,start,moves,method,probability,cell,chance,share,log10\n"
+            "3,3,1,\"0,0\",knight,table,0.25,\"1,2\",0.125,0.5,-0.903089986991944\n"
+            "3,3,1,\"0,0\",knight,table,0.25,\"2,1\",0.125,0.5,-0.903089986991944\n");
   EXPECT_THAT(program("exact 3 1 1 1 --distribution").out, StartsWith("No walk survives"));
 }
 
@@ -69,7 +71,7 @@ TEST(Output, AsJsonHoldsWideNumbersInStrings) {
   EXPECT_EQ(json, Json::parse(R"({"schema": 1, "command": "simulate",
     "seed": "18446744073709551615", "cases": [{"rows": 25, "cols": 25, "steps": 1,
     "start": "12,12", "moves": "knight", "method": "walkers", "walks": "1000000",
-    "survivors": "1000000", "estimate": "1", "high": "1", "interval": "clopper-pearson",
+    "survivors": "1000000", "estimate": "1", "log10": 0, "high": "1", "interval": "clopper-pearson",
     "confidence": 0.95}]})"));
 }
 
@@ -89,8 +91,43 @@ TEST(Output, IsTheSameByteForByteOutsideRun) {
 
 TEST(Output, AsCsvKeepsTextAsText) {
   EXPECT_EQ(program("exact 3 1 1 1 --moves=-1:0 --blocked 2,2 --method table --format csv").out,
-            "rows,cols,steps,start,moves,blocked,method,probability\n"
-            "3,3,1,\"1,1\",\" -1:0\",h8b02515a77270252,table,1\n");
+            "rows,cols,steps,start,moves,blocked,method,probability,log10\n"
+            "3,3,1,\"1,1\",\" -1:0\",h8b02515a77270252,table,1,0\n");
+}
+
+TEST(Output, HasTheLog10OfEachRowsMainProbability) {
+  const std::map<std::string, std::string> main_of{
+      {"exact 8 5000 0 0", "probability"},
+      {"exact 3 600 0 0 --distribution", "chance"},
+      {"simulate 8 3000 0 0", "estimate"},
+      {"validate 3 600 0 0 --plant extra-step", "exact"},
+      {"check 3 600 0 0 --plant extra-step", "expected"},
+      {"converge 3 600 0 0 --walks 1e3 --replicates 2", "exact"},
+      {"power 3 600 0 0 --plant extra-step --method splitting --walks 1e12 --replicates 1",
+       "expected"}};
+  for (const auto& entry : main_of) {
+    SCOPED_TRACE(entry.first);
+    Json row = json_of(entry.first)["cases"][0];
+    const std::string text = row[entry.second];
+    const std::size_t mark = text.find('e');
+    ASSERT_NE(mark, std::string::npos);
+    const double log10 =
+        std::log10(std::stod(text.substr(0, mark))) + std::stod(text.substr(mark + 1));
+    ASSERT_LT(log10, -308);
+    EXPECT_NEAR(row["log10"].get<double>(), log10, 1e-11);
+    // It is the last column of CSV, even after the seed.
+    const Ran last = program(entry.first + " --format csv | head -2 | sed 's/.*,//'");
+    EXPECT_EQ(last.out, "log10\n" + row["log10"].dump() + '\n');
+  }
+}
+
+TEST(Output, HasNoLog10OfZeroOrOfAnAnswerThatIsNoProbability) {
+  for (const std::string answer : {"0", "-0.5", "nan", "inf", "word"}) {
+    const std::string arguments = "validate 3 2 0 0 --solver 'echo " + answer + "'";
+    EXPECT_TRUE(json_of(arguments).at("cases").at(0).at("log10").is_null()) << answer;
+    EXPECT_THAT(program(arguments + " --format csv").out, testing::EndsWith(",fail,1,\n"))
+        << answer;
+  }
 }
 
 TEST(Output, GivesOnlyAnUpperBoundWithoutSurvivors) {

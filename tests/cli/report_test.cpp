@@ -60,6 +60,18 @@ TEST(Report, KeepsAFormulaFromRunningInASpreadsheet) {
       HasSubstr("\" -1:0\""));
 }
 
+TEST(Report, HasLog10InItsDataButNotInItsTables) {
+  const Shell shell;
+  ASSERT_EQ(shell.run("knightwalk exact 3 600 0 0 --report out").status, 0);
+  for (const std::string name : {"survival.csv", "board.csv", "cases.csv"}) {
+    EXPECT_THAT(read_file(shell.folder() / "out" / name),
+                AllOf(HasSubstr(",log10\n"), HasSubstr(",-361.235994796777\n")))
+        << name;
+  }
+  EXPECT_THAT(read_file(shell.folder() / "out/index.html"),
+              AllOf(HasSubstr("<th>probability</th>"), Not(HasSubstr("<th>log10"))));
+}
+
 TEST(Report, RefusesAFolderThatCannotBeWrittenBeforeTheRun) {
   for (const std::string folder : {"file", "file/below", "/proc/self", "''"}) {
     const Ran ran = Shell().run("touch file; knightwalk exact 3 2 0 0 --report " + folder);

@@ -184,7 +184,10 @@ TEST(Store, ReportsOnAFileOfAnswersThatHasGone) {
 TEST(Store, OfVersionOneOpensWhole) {
   for (const std::string name : {"simulate", "validate", "converge"}) {
     const std::string path = KNIGHTWALK_SOURCE_FOLDER "/tests/stores/version-1-" + name;
-    const Ran ran = program(fmt::format("report '{}.jsonl' --show all --format csv", path));
+    // The last column, log10, is newer than these files.
+    const Ran ran = Shell().run(fmt::format(
+        "set -o pipefail; knightwalk report '{}.jsonl' --show all --format csv | sed 's/,[^,]*$//'",
+        path));
     EXPECT_EQ(ran.status, 0) << ran.err;
     EXPECT_EQ(ran.out, read_file(path + ".csv"));
   }

@@ -28,6 +28,8 @@ void add_rows(Section& section, const Problem& problem, std::string_view name,
                             {"value", point.y},
                             {"low", point.low},
                             {"high", point.high}});
+    if (section.id == SectionId::survival)
+      section.data.back().push_back({"log10", log10_of(point.y), kLog10});
   }
 }
 

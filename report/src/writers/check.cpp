@@ -31,6 +31,7 @@ Table<CheckedRow> checked_columns(const Trial& trial) {
   return trial_columns<CheckedRow>(
       trial.cases, {{"got", {kPage}, answer},
                     {"expected", {kAll, 23}, &CheckedRow::expected},
+                    {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
                     {"got", {kData}, &CheckedRow::got},
                     {"got", {kPlain, 23}, answer},
                     {"verdict",

@@ -124,6 +124,7 @@ Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& 
       problem_columns(grid),
       {{"method", {kData}, [](auto& r) { return name_in(kSimMethods, r.method); }},
        {"exact", {kData}, &Convergence::exact},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.exact); }},
        {"replicates", {kData}, fixed(options.replicates)},
        {"interval", {kData}, interval},
        {"confidence", {kData}, fixed(number(options.confidence))},

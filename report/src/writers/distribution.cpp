@@ -23,6 +23,7 @@ Table<PlaceRow> place_columns(const Grid& grid, std::optional<int> digits) {
        {"probability", {kData}, [=](auto& r) { return shown(r.survival); }},
        {"cell", {kData}, [](auto& r) { return r.place ? to_string(r.place->cell) : ""; }},
        {"chance", {kData}, [=](auto& r) { return r.place ? shown(r.place->chance) : Value(); }},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.place ? r.place->chance : 0.0); }},
        {"share", {kData}, [=](auto& r) {
           return r.place ? shown(r.place->chance / r.survival) : Value();
         }}});

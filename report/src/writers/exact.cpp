@@ -29,6 +29,7 @@ Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
         {kText},
         [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r); }},
        {"probability", {kData}, value},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.probability); }},
        {"probability", {kPage}, [](auto& r) { return significant(r.probability, kMarkovDigits); }},
        {"fraction", {as_fractions ? kData : 0}, fraction}});
 }

@@ -56,8 +56,10 @@ Table<DetectionRow> detection_columns(std::uint64_t replicates) {
 }
 
 Table<Failure> smallest_columns(const Grid& grid) {
-  return with_problem<Failure>(problem_columns(grid), {{"expected", {kData}, &Failure::expected},
-                                                       {"got", {kData}, &Failure::got}});
+  return with_problem<Failure>(problem_columns(grid),
+                               {{"expected", {kData}, &Failure::expected},
+                                {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
+                                {"got", {kData}, &Failure::got}});
 }
 
 std::string power_table(const std::vector<BugPower>& rows, std::uint64_t replicates) {

@@ -49,6 +49,7 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
        {"walks", walks, [](auto& r) { return walks_text(r.found.tally.walks); }},
        {"survivors", {kData}, survivors},
        {"estimate", {kData}, [](auto& r) { return r.found.value; }},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.found.value); }},
        {"estimate", {kText, width}, estimate("-")},
        {"estimate", {kPage}, estimate("")},
        {"low", {kData}, [](auto& r) { return r.found.low; }},

@@ -51,6 +51,7 @@ Table<EvidenceRow> evidence_columns(const Cases& cases) {
        {"estimate", {kPage}, shown(&Evidence::estimate, 8)},
        {"method", {kAll, 10}, [](auto& r) { return name_in(kSimMethods, r.evidence.method); }},
        {"exact", {kData}, &EvidenceRow::got},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.got); }},
        {"answer", {kPlain, 17}, [](auto& r) { return significant(r.got, 12); }},
        {"estimate", {kData}, [](auto& r) { return r.evidence.estimate; }},
        {"estimate", {kPlain, 16}, estimate_text},

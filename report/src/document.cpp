@@ -21,15 +21,16 @@ std::string Document::opening() const {
 }
 
 void Document::add(Fields row) {
+  row_ = output_.format == Format::csv ? joined(std::move(row), settings_) : std::move(row);
+  write_row();
+}
+
+void Document::write_row() {
   const bool is_first = rows_++ == 0;
-  if (is_first) print(output_.format == Format::text ? text_line(headings(row)) : opening());
-  if (output_.format == Format::json) {
-    print(fmt::format("{}\n  {{{}}}", is_first ? "" : ",", json_members(row)));
-  } else if (output_.format == Format::csv) {
-    print(csv_line(joined(std::move(row), settings_)));
-  } else {
-    print(text_line(row));
-  }
+  if (is_first) print(output_.format == Format::text ? text_line(headings(row_)) : opening());
+  if (output_.format == Format::json)
+    return print(fmt::format("{}\n  {{{}}}", is_first ? "" : ",", json_members(row_)));
+  print(output_.format == Format::csv ? csv_line(row_) : text_line(row_));
 }
 
 void Document::finish(Fields summary, const Value& timings) const {

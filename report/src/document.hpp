@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "base/src/stopwatch.hpp"
 #include "knightwalk/base/machine.hpp"
@@ -36,21 +34,38 @@ class Document {
 
   void print(std::string_view text) const;
   void add(Fields row);
+  /// The same, but quicker for the many rows of one start. Every call must give the same table.
   template <class Row>
   void add(const Table<Row>& table, const Row& row) {
-    add(fields_of(table, formats(), row));
+    const Problem& now = row.problem;
+    if (rows_ == 0 || now.start != last_.start || now.board != last_.board ||
+        now.moves != last_.moves) {
+      last_ = now;
+      return add(fields_of(table, formats(), row));
+    }
+    auto field = row_.begin();
+    for (const Column<Row>& column : table) {
+      if ((column.style.formats & formats()) == 0) continue;
+      if (!column.is_per_start) field->value = column.value(row);
+      ++field;
+    }
+    write_row();
   }
   /// Ends and flushes it. Only JSON has room for `summary`, and for `timings` in its "run".
   void finish(Fields summary, const Value& timings = {}) const;
 
  private:
   [[nodiscard]] std::string opening() const;
+  void write_row();
 
   Output output_;
   Header header_;
   Fields settings_;
   Stopwatch stopwatch_;
   std::uint64_t rows_ = 0;
+  /// The row that was written last, and its problem.
+  Fields row_;
+  Problem last_;
 };
 
 }  // namespace knightwalk::report_detail

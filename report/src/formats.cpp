@@ -14,10 +14,11 @@ namespace {
 void append_csv(std::string& line, const Value& value) {
   const std::string& text = value.text;
   const auto needs_quotes = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
+  const bool is_text = value.kind == Value::Kind::text;
   // A spreadsheet would take the moves "-1:0" for a formula. Parsers of moves skip the space.
-  const bool like_a_formula = value.kind == Value::Kind::text &&
-                              std::string_view("=+-@").find(text[0]) != std::string_view::npos;
-  if (!like_a_formula && std::none_of(text.begin(), text.end(), needs_quotes)) {
+  const bool like_a_formula =
+      is_text && (text[0] == '=' || text[0] == '+' || text[0] == '-' || text[0] == '@');
+  if (!like_a_formula && (!is_text || std::none_of(text.begin(), text.end(), needs_quotes))) {
     line += text;
     return;
   }

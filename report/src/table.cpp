@@ -57,14 +57,14 @@ Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
   constexpr Formats kFull = kData | kPage;
   const Style steps{has_steps ? kFull | kText : 0, std::to_string(grid.steps.last()).size(),
                     Align::right};
-  return {{"board", {kText, width}, [](auto& p) { return to_string(p.board); }},
-          {"start", {kText, std::max(width, to_string(Start::uniform()).size())}, start},
-          {"rows", {kFull}, [](auto& p) { return literal(std::to_string(p.board.rows())); }},
-          {"cols", {kFull}, [](auto& p) { return literal(std::to_string(p.board.cols())); }},
+  return {{"board", {kText, width}, [](auto& p) { return to_string(p.board); }, true},
+          {"start", {kText, std::max(width, to_string(Start::uniform()).size())}, start, true},
+          {"rows", {kFull}, [](auto& p) { return literal(std::to_string(p.board.rows())); }, true},
+          {"cols", {kFull}, [](auto& p) { return literal(std::to_string(p.board.cols())); }, true},
           {"steps", steps, [](auto& p) { return literal(std::to_string(p.steps)); }},
-          {"start", {kFull}, start},
-          {"moves", {kFull}, moves},
-          {"blocked", {any_holes ? kFull : 0}, blocked}};
+          {"start", {kFull}, start, true},
+          {"moves", {kFull}, moves, true},
+          {"blocked", {any_holes ? kFull : 0}, blocked, true}};
 }
 
 }  // namespace knightwalk::report_detail

@@ -76,6 +76,8 @@ struct Column {
   std::string_view name;
   Style style;
   std::function<Value(const Row&)> value;
+  /// Whether it depends only on the board, the piece and the start, and so can be cached.
+  bool is_per_start = false;
 };
 
 /// A name may appear more than once, where formats differ in its digits or its place.
@@ -97,8 +99,7 @@ using Fields = std::vector<Field>;
 
 /// The columns that show in any of `formats`. Without a row, their values are empty.
 template <class Row>
-[[nodiscard]] Fields fields_of(const Table<Row>& table, Formats formats,
-                               const std::type_identity_t<Row>* row = nullptr) {
+[[nodiscard]] Fields fields_of(const Table<Row>& table, Formats formats, const Row* row = nullptr) {
   Fields fields;
   fields.reserve(table.size());
   for (const Column<Row>& column : table) {
@@ -122,9 +123,10 @@ template <class Row>
 template <class Row>
 [[nodiscard]] Table<Row> with_problem(const Table<Problem>& first, const Table<Row>& own) {
   Table<Row> table;
+  table.reserve(first.size() + own.size());
   for (const Column<Problem>& column : first) {
-    table.push_back({column.name, column.style,
-                     [value = column.value](const Row& row) { return value(row.problem); }});
+    const auto value = [of = column.value](const Row& row) { return of(row.problem); };
+    table.push_back({column.name, column.style, value, column.is_per_start});
   }
   table.insert(table.end(), own.begin(), own.end());
   return table;

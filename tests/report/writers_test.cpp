@@ -169,7 +169,7 @@ TEST(Writers, WriteConvergence) {
   EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), 3);
   EXPECT_THAT(written.file("index.html"),
               AllOf(HasSubstr("error-by-walks.svg"), Not(HasSubstr("exact-coverage.svg"))));
-  const FigureSources sources{.coverage = [](auto...) { return 0.625; }};
+  const FigureSources sources{.coverage = [](auto... /*arguments*/) { return 0.625; }};
   EXPECT_THAT(written.file("exact-coverage.svg", sources),
               HasSubstr("wilson fails: 62.5% at worst"));
 }
@@ -220,7 +220,9 @@ TEST(Writers, WriteAValidationWithOrWithoutItsCases) {
 }
 
 TEST(Writers, SumUpTheChecksOfSeveralSolversWithoutAskingThem) {
-  const Solver mine = [](const Problem&) -> double { throw std::logic_error("it was asked"); };
+  const Solver mine = [](const Problem& /*problem*/) -> double {
+    throw std::logic_error("it was asked");
+  };
   CheckVerdict right;
   right.cases = 1;
   CheckVerdict wrong = right;

@@ -112,7 +112,7 @@ std::string player_of(const Animation& animation) {
 }
 
 Section section_of(const Animation& animation, const std::string& title, std::string svg) {
-  Section section{SectionId::board, title, "", {}, std::move(svg)};
+  Section section{"board", title, "", {}, std::move(svg)};
   if (animation.frames.size() > 1) section.controls = player_of(animation);
   for (const BoardFrame& frame : animation.frames) {
     for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
@@ -160,7 +160,7 @@ void add_survival_map(Page& page, const Problem& problem, const FigureSources& s
   const auto curves = sources.exact_curves(batch);
   if (curves.empty())
     return page.sections.push_back(
-        {SectionId::board, title, "The board is too large to solve for a picture."});
+        {"board", title, "The board is too large to solve for a picture."});
 
   for (std::size_t step = 0; step < curves.front().steps.size(); ++step) {
     BoardFrame& frame = animation.frames.emplace_back(BoardFrame{curves.front().steps[step], {}});
@@ -185,7 +185,7 @@ void add_survival_map(Page& page, const Problem& problem, const FigureSources& s
 Section distribution_map(const Distribution& found) {
   const Board& board = found.problem.board;
   const std::string title = "Where it stands if it survives";
-  if (found.places.empty()) return {SectionId::board, title, "No walk survives."};
+  if (found.places.empty()) return {"board", title, "No walk survives."};
   const auto [first, last] = area_to_draw(found, kMostTilesPerSide);
   auto side = static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) /
                                        kMostTilesPerSide);

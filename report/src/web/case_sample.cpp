@@ -72,7 +72,7 @@ void CaseSample::add_sections(Page& page, std::string caption, const FigureSourc
   const std::string first = fmt::format("The first {} of {}; --format csv writes them all.",
                                         rows_.size(), grouped(cases_));
   page.sections.push_back(
-      {SectionId::results, "Cases", rows_.size() == cases_ ? "All of them." : first, rows_});
+      {"cases", "Cases", rows_.size() == cases_ ? "All of them." : first, rows_});
 }
 
 }  // namespace knightwalk::report_detail

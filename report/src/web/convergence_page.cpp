@@ -71,7 +71,7 @@ Point error_point(double x, const BudgetResult& budget) {
 
 Section error_figure(const std::vector<Convergence>& all) {
   Section section{
-      SectionId::error, "Error against budget",
+      "error-by-walks", "Error against budget",
       "Bars are two standard errors. Hollow marks are left out of the fit. Theory is the root of "
       "(1 - p) / (p x walks); for splitting, it is an upper bound on the filled marks."};
   std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
@@ -96,35 +96,31 @@ Section error_figure(const std::vector<Convergence>& all) {
 }
 
 Section speed_figure(const std::vector<Convergence>& all) {
+  const auto point = [](const BudgetResult& budget) { return error_point(budget.seconds, budget); };
   const Plot plot{"seconds for one replicate", Scale::logarithmic, "relative RMSE",
-                  Scale::logarithmic, marks_of(all, [](const BudgetResult& budget) {
-                    return error_point(budget.seconds, budget);
-                  })};
-  Section section{SectionId::speed,
-                  "Error against time",
-                  "A mark for each budget. Only this figure differs from run to run.",
-                  {},
-                  plot.svg()};
+                  Scale::logarithmic, marks_of(all, point)};
+  Section section{"error-by-time", "Error against time",
+                  "A mark for each budget. Only this figure differs from run to run."};
+  section.svg = plot.svg();
   list_points(plot.series, "seconds", "relative_rmse", section);
   return section;
 }
 
 Series nominal_line(const Plot& plot, double confidence) {
-  Series line{"promised", Series::Style::dashed, -1, {{1e18, confidence}, {1.0, confidence}}};
+  Probability first = 1e18;
+  Probability last = 1.0;
   for (const Series& series : plot.series) {
-    line.points[0].x = std::min(line.points[0].x, series.points.front().x);
-    line.points[1].x = std::max(line.points[1].x, series.points.back().x);
+    first = std::min(first, series.points.front().x);
+    last = std::max(last, series.points.back().x);
   }
-  if (line.points[0].x == line.points[1].x) {
-    line.points[0].x /= 4.0;
-    line.points[1].x *= 4.0;
-  }
-  return line;
+  const double pad = first == last ? 4 : 1;
+  return {
+      "promised", Series::Style::dashed, -1, {{first / pad, confidence}, {last * pad, confidence}}};
 }
 
 Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptions& options) {
   Section section{
-      SectionId::coverage, "Measured coverage",
+      "measured-coverage", "Measured coverage",
       fmt::format("Of the {} interval, or Student's t for splitting. Bars are two standard errors.",
                   name_in(kIntervalMethods, options.interval))};
   Plot plot{"walks", Scale::logarithmic, "intervals that cover", Scale::percent,
@@ -144,7 +140,7 @@ void add_intervals_figure(Page& page, const Convergence& found, double confidenc
   constexpr int kPoints = 400;
   const double rarer = std::min(found.exact.to_double(), 1 - found.exact.to_double());
   if (!sources.coverage || rarer < 1e-15) return;
-  Section section{SectionId::intervals, "Exact coverage of each interval",
+  Section section{"exact-coverage", "Exact coverage of each interval",
                   fmt::format("Summed from the binomial distribution for the {}, from where half a "
                               "walk is expected to {} to where 200 are. An interval keeps its "
                               "promise only on or above the dashed line. The scales differ.",
@@ -175,7 +171,7 @@ void add_intervals_figure(Page& page, const Convergence& found, double confidenc
 }
 
 Section budget_table(const std::vector<Convergence>& all) {
-  Section section{SectionId::results, "Budgets",
+  Section section{"cases", "Budgets",
                   "Bias, RMSE and width are shares of the exact value; +- is one standard error. "
                   "The last columns are exact coverages."};
   for (const Convergence& found : all) {

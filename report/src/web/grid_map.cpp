@@ -62,7 +62,7 @@ void GridMap::add(const Problem& problem, Outcome outcome, Probability error) {
 
 Section GridMap::section(const std::string& quantity, const std::string& nothing,
                          const std::optional<Problem>& highlighted) const {
-  Section section{SectionId::map, "The grid",
+  Section section{"grid-map", "The grid",
                   "Each tile shows the worst start of a board at a step count."};
   if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
   if (highlighted) section.caption += " The ring marks the smallest failure.";
@@ -85,25 +85,23 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
                fmt::format("10^{}", high + 0)};
 
   std::map<std::string, std::string> legend;
-  const auto keyed = [&](const std::string& fill, const std::string& name) {
-    return legend[name] = fill;
-  };
+
   for (const Tile& tile : tiles_) {
     const std::string& board = map.rows.names[map.tiles.size() / steps_.size()];
     const std::int64_t steps = steps_[map.tiles.size() % steps_.size()];
     HeatMap::Tile& drawn = map.tiles.emplace_back(
         HeatMap::Tile{"", fmt::format("{}, {}: ", board, counted(steps, "step"))});
     if (tile.rejected > 0) {
-      drawn.fill = keyed(kRejectedFill, "rejected");
+      drawn.fill = legend["rejected"] = kRejectedFill;
       drawn.tooltip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);
     } else if (tile.unresolved > 0) {
-      drawn.fill = keyed(kUnresolvedFill, "unresolved");
+      drawn.fill = legend["unresolved"] = kUnresolvedFill;
       drawn.tooltip += fmt::format("{} of {} unresolved", tile.unresolved, tile.cases);
     } else if (tile.cases == 0) {
-      drawn.fill = keyed("#fff", "not judged");
+      drawn.fill = legend["not judged"] = "#fff";
       drawn.tooltip += "not judged";
     } else if (tile.worst.is_zero()) {
-      drawn.fill = keyed("#bdbdbd", nothing);
+      drawn.fill = legend[nothing] = "#bdbdbd";
       drawn.tooltip += nothing;
     } else {
       drawn.fill = colour_at(ColourMap::blues, (tile.worst.log10() - low) / (high - low));

@@ -34,7 +34,7 @@ std::string table_html(const std::vector<Fields>& rows) {
 }
 
 std::string section_html(const Section& section) {
-  const std::string_view name = section.name();
+  const std::string_view name = section.name;
   const bool is_figure = !section.svg.empty();
   std::string links;
   if (is_figure) links += fmt::format(R"( <a href="{}.svg">SVG</a>)", name);

@@ -13,30 +13,16 @@
 
 namespace knightwalk::report_detail {
 
-/// Names a section's files. All are known beforehand, so that a run can be refused before it begins
-/// if another file has one of the names.
-enum class SectionId {
-  survival,
-  deviation,
-  board,
-  map,
-  failures,
-  results,
-  error,
-  speed,
-  coverage,
-  intervals,
-  power
-};
-
-/// In the order of SectionId.
+/// The names that a section may have, which are also those of its files. They are known beforehand,
+/// so that a run can be refused before it begins if another file is in the way.
 inline constexpr std::array<std::string_view, 11> kSectionNames{
     "survival",          "deviation",      "board",          "grid-map",
     "failures",          "cases",          "error-by-walks", "error-by-time",
     "measured-coverage", "exact-coverage", "power"};
 
 struct Section {
-  SectionId id;
+  /// One of kSectionNames.
+  std::string_view name;
   std::string title;
   std::string caption;
   /// Rows with the same fields. They are shown as a table if there is no picture.
@@ -44,8 +30,6 @@ struct Section {
   /// These two are markup. Every other string is escaped when it is written.
   std::string svg{};
   std::string controls{};
-
-  [[nodiscard]] std::string_view name() const { return kSectionNames[static_cast<int>(id)]; }
 };
 
 struct Page {

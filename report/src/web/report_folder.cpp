@@ -134,7 +134,9 @@ void try_writing(const fs::path& folder) {
 void write_page(const ReportFolder& folder, std::string_view title, const Page& page) {
   std::map<std::string, std::string> files{{"index.html", html_of(title, page, folder.command())}};
   for (const Section& section : page.sections) {
-    const std::string name(section.name());
+    const std::string name(section.name);
+    if (std::count(kSectionNames.begin(), kSectionNames.end(), name) == 0)
+      throw std::logic_error(name + " is not among kSectionNames");
     if (!section.svg.empty()) files[name + ".svg"] = section.svg;
     if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
   }

@@ -8,28 +8,24 @@ namespace {
 
 std::vector<Point> exact_points(const Problem& problem, const std::vector<std::int64_t>& steps,
                                 const FigureSources& sources) {
+  if (!sources.exact_curves) return {};
+  const auto curves =
+      sources.exact_curves({problem.board, problem.moves, {problem.start}, Steps(steps)});
   std::vector<Point> points;
-  if (!sources.exact_curves) return points;
-  for (const auto& curve :
-       sources.exact_curves({problem.board, problem.moves, {problem.start}, Steps(steps)})) {
-    for (std::size_t i = 0; i < curve.steps.size(); ++i)
-      points.push_back({static_cast<double>(curve.steps[i]), curve.values[i]});
-  }
+  for (std::size_t i = 0; !curves.empty() && i < curves[0].steps.size(); ++i)
+    points.push_back({static_cast<double>(curves[0].steps[i]), curves[0].values[i]});
   return points;
 }
 
 void add_rows(Section& section, const Problem& problem, std::string_view name,
-              const std::vector<Point>& points) {
-  for (const Point& point : points) {
-    section.data.push_back({{"board", to_string(problem.board)},
-                            {"start", to_string(problem.start)},
-                            {"series", name},
-                            {"steps", std::llround(point.x.to_double())},
-                            {"value", point.y},
-                            {"low", point.low},
-                            {"high", point.high}});
-    if (section.id == SectionId::survival)
-      section.data.back().push_back({"log10", log10_of(point.y), kLog10});
+              const std::vector<Point>& points, bool are_probabilities = true) {
+  const Fields first{
+      {"board", to_string(problem.board)}, {"start", to_string(problem.start)}, {"series", name}};
+  for (const Point& p : points) {
+    Fields row{
+        {"steps", std::llround(p.x.to_double())}, {"value", p.y}, {"low", p.low}, {"high", p.high}};
+    if (are_probabilities) row.push_back({"log10", log10_of(p.y), kLog10});
+    section.data.push_back(joined(first, row));
   }
 }
 
@@ -44,7 +40,7 @@ std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most) {
 
 void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
                          const FigureSources& sources) {
-  Section section{SectionId::survival, "Survival", caption};
+  Section section{"survival", "Survival", caption};
   Plot plot{"steps", Scale::linear, "chance of survival", Scale::logarithmic};
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
@@ -76,15 +72,13 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
 
 std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
                                         const FigureSources& sources) {
-  Section section{SectionId::deviation, "Difference from the exact value",
+  Section section{"deviation", "Difference from the exact value",
                   "Each estimate and its interval, as a share of the exact value. The steps of one "
                   "start share their walks, so they stray together. Cases whose interval is wider "
                   "than their value are left out."};
   Plot plot{"steps", Scale::linear, "estimate / exact - 1", Scale::linear};
-  plot.series.push_back({"",
-                         Series::Style::dashed,
-                         -1,
-                         {{0.0, 0.0}, {static_cast<double>(traces.front().problem.steps), 0.0}}});
+  const auto last = static_cast<double>(traces.front().problem.steps);
+  plot.series.push_back({"", Series::Style::dashed, -1, {{0.0, 0.0}, {last, 0.0}}});
   for (const Trace& trace : traces) {
     std::vector<std::int64_t> steps;
     for (const Point& point : trace.points) steps.push_back(std::llround(point.x.to_double()));
@@ -97,7 +91,7 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
         series.points.push_back({point->x, off(point->y), off(point->low), off(point->high)});
       ++point;
     }
-    add_rows(section, trace.problem, trace.name, series.points);
+    add_rows(section, trace.problem, trace.name, series.points, false);
     if (!series.points.empty()) plot.series.push_back(series);
   }
   if (section.data.empty()) return std::nullopt;

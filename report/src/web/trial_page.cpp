@@ -112,8 +112,7 @@ void TrialPage::close(Page& page, const Problem& shown) const {
   add_survival_map(page, shown, sources_);
   if (failed_ == 0) return;
   const std::size_t listed = failures_.entries().size();
-  Section& table =
-      page.sections.emplace_back(Section{SectionId::failures, "Failures", "Smallest first."});
+  Section& table = page.sections.emplace_back(Section{"failures", "Failures", "Smallest first."});
   if (listed < failed_)
     table.caption = fmt::format("The smallest {} of {}; --show failed lists them all.", listed,
                                 grouped(failed_));

@@ -79,13 +79,13 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
       text_ += fmt::format("It stopped at the first failure, with {} left.\n",
                            counted(all.count() - cases_, "case"));
     }
+    const Fields summary{{"cases", cases_},
+                         {"rejected", rejected_},
+                         {"blind", blind_},
+                         {"only_squares", !all.has_rectangles()}};
     const auto& failures = first_failure_.entries();
-    out_.finish(outcome, text_,
-                {{"summary", json_object({{"cases", cases_},
-                                          {"rejected", rejected_},
-                                          {"blind", blind_},
-                                          {"only_squares", !all.has_rectangles()}})},
-                 {"first_failure", failures.empty() ? literal("null") : failures.front().second}});
+    const Value first = failures.empty() ? literal("null") : failures.front().second;
+    out_.finish(outcome, text_, {{"summary", json_object(summary)}, {"first_failure", first}});
     if (page_)
       write_page(*out_.output().folder, "check",
                  page_->page(outcome, options_, headline() + text_));

@@ -15,8 +15,8 @@ namespace {
 /// The relative RMSE that one second of replicates at the largest budget would average down to.
 std::optional<double> error_per_second(const Convergence& found) {
   const BudgetResult& last = found.budgets.back();
-  return last.unfit.empty() ? std::optional(last.relative_rmse.value * std::sqrt(last.seconds))
-                            : std::nullopt;
+  if (!last.unfit.empty()) return std::nullopt;
+  return last.relative_rmse.value * std::sqrt(last.seconds);
 }
 
 /// A row of a text table that sets the results side by side.
@@ -49,6 +49,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     if (found.budgets.empty()) throw BadInput("a convergence result has no budgets; give it one");
     compare(found);
     std::vector<Fields> budgets;
+    budgets.reserve(found.budgets.size());
     for (const BudgetResult& budget : found.budgets)
       budgets.push_back(fields_of(budget_columns(), formats(), BudgetRow{budget, found.exact}));
     if (is_text()) return write_text(found, budgets);
@@ -74,8 +75,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     if (count() > kMostCompared) return;
     if (is_text()) {
       per_walk_.push_back(comparison_row(found, "error per walk", found.error_per_walk));
-      timings_.push_back(comparison_row(found, "error per second", error_per_second(found)));
-      return;
+      return timings_.push_back(comparison_row(found, "error per second", error_per_second(found)));
     }
     timings_.push_back(joined(fields_of(problem_columns_, kJson, found.problem),
                               {{"method", name_in(kSimMethods, found.method)},

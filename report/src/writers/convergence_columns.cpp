@@ -111,7 +111,7 @@ const Table<BudgetRow>& budget_columns() {
 }
 
 Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& options) {
-  const auto fixed = [](const Value& value) { return [=](const Convergence&) { return value; }; };
+  const auto fixed = [](const Value& value) { return [=](auto& /*r*/) { return value; }; };
   const auto slope = [](double Slope::*part) {
     return [=](const Convergence& row) {
       return Value(row.slope ? statistic(*row.slope.*part).text : "", Value::Kind::nullable);

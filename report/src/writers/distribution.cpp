@@ -19,7 +19,7 @@ Table<PlaceRow> place_columns(const Grid& grid, std::optional<int> digits) {
   const auto shown = [digits](Probability value) { return significant(value, digits); };
   return with_problem<PlaceRow>(
       problem_columns(grid),
-      {{"method", {kData}, [](auto&) { return "table"; }},
+      {{"method", {kData}, [](auto& /*r*/) { return "table"; }},
        {"probability", {kData}, [=](auto& r) { return shown(r.survival); }},
        {"cell", {kData}, [](auto& r) { return r.place ? to_string(r.place->cell) : ""; }},
        {"chance", {kData}, [=](auto& r) { return r.place ? shown(r.place->chance) : Value(); }},

@@ -50,7 +50,7 @@ Table<DetectionRow> detection_columns(std::uint64_t replicates) {
       {"bug", {kAll}, [](auto& r) { return bug_name(r.bug); }},
       {"method", {kAll}, [](auto& r) { return name_in(kSimMethods, r.detection.budget.method); }},
       {"walks", {kAll}, [](auto& r) { return r.detection.budget.walks; }},
-      {"replicates", {kAll}, [=](auto&) { return replicates; }},
+      {"replicates", {kAll}, [=](auto& /*r*/) { return replicates; }},
       {"caught", {kAll}, [](auto& r) { return r.detection.caught; }},
       {"shows", {kData}, [](auto& r) { return r.bug.shows; }}};
 }
@@ -95,7 +95,7 @@ std::string power_table(const std::vector<BugPower>& rows, std::uint64_t replica
 /// A heat map of bugs by budget.
 Section power_figure(const std::vector<BugPower>& rows, std::uint64_t replicates) {
   Section section{
-      SectionId::power, "Bugs by method and budget",
+      "power", "Bugs by method and budget",
       fmt::format("How many of {} caught each bug. A column is named by its method's initial and "
                   "the power of ten of its walks. The last row counts false alarms.",
                   counted(replicates, "validation"))};
@@ -164,7 +164,7 @@ class PowerWriter final : public GridWriter<BugPower> {
 
   Page page() override {
     Section figure = power_figure(rows_, options_.replicates);
-    Section bugs{SectionId::results, "Smallest failing cases", "Over all methods and budgets."};
+    Section bugs{"cases", "Smallest failing cases", "Over all methods and budgets."};
     std::vector<std::string_view> missed;
     std::uint64_t false_alarms = 0;
     for (const BugPower& row : rows_) {

@@ -58,7 +58,7 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
        {"high", {kText | kPage, width}, [](auto& r) { return r.shown.high; }},
        {"survivors", {kText}, [=](auto& r) { return survivors(r) ? grouped(*survivors(r)) : "-"; }},
        {"interval", {kData}, [](auto& r) { return interval_name(r.found); }},
-       {"confidence", {kData}, [level = number(options.confidence)](auto&) { return level; }},
+       {"confidence", {kData}, [level = number(options.confidence)](auto& /*r*/) { return level; }},
        {"replicates", {kData}, [](auto& r) { return if_any(r.found.replicates); }}});
 }
 

@@ -12,7 +12,7 @@ struct PlaceRow {
   const Problem& problem;
   Probability survival;
   /// Null in the one row of a case that no walk survives.
-  const Distribution::Place* place;
+  const Distribution::Place* place = nullptr;
 };
 
 Table<PlaceRow> place_columns(const Grid& grid, std::optional<int> digits) {

@@ -20,7 +20,7 @@ constexpr int kStatisticDigits = 4;
 struct EvidenceRow {
   const Problem& problem;
   Probability got;
-  Certainty certainty;
+  Certainty certainty = Certainty::uncertain;
   const Evidence& evidence;
 };
 

@@ -8,10 +8,12 @@
 #include <cmath>
 #include <iostream>
 
+#include "base/src/checked_write.hpp"
 #include "knightwalk/base/text.hpp"
-#include "report/src/checked_write.hpp"
 
 namespace knightwalk::cli {
+
+using namespace base_detail;
 
 namespace {
 

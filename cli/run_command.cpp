@@ -4,13 +4,15 @@
 #include <random>
 #include <sstream>
 
+#include "base/src/checked_write.hpp"
 #include "cli/command.hpp"
 #include "cli/help.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/shared_options.hpp"
-#include "report/src/checked_write.hpp"
 
 namespace knightwalk::cli {
+
+using namespace base_detail;
 
 namespace {
 

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "base/src/text_decoder.hpp"
+#include "base/src/character_reader.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
@@ -25,7 +25,7 @@ class DrawingReader {
   explicit DrawingReader(std::string source) : source_(std::move(source)) {}
 
   Board read(std::streambuf& bytes, const Warn& warn) {
-    TextDecoder text(bytes);
+    CharacterReader text(bytes);
     while (const auto character = text.next()) take(*character);
     end_line();
     if (rows_ == 0) {

@@ -5,19 +5,33 @@
 #include <algorithm>
 #include <utility>
 
-#include "report/src/checked_write.hpp"
+#include "base/src/checked_write.hpp"
+#include "knightwalk/base/errors.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
-BoardPicture::BoardPicture(std::ostream& out, Board board, Cell first, Cell last)
-    : out_(&out),
-      board_(std::move(board)),
-      first_(first),
-      last_(last),
-      next_(first),
-      width_(std::to_string(last.col).size()) {}
+using namespace base_detail;
+
+Area whole_area(const Board& board) { return {{0, 0}, {board.rows() - 1, board.cols() - 1}}; }
+
+Area area_to_draw(const Distribution& found, int small_side) {
+  auto [first, last] = whole_area(found.problem.board);
+  if (std::max(last.row, last.col) >= small_side) std::swap(first, last);
+  for (const auto& place : found.places) {
+    first = {std::min(first.row, place.cell.row), std::min(first.col, place.cell.col)};
+    last = {std::max(last.row, place.cell.row), std::max(last.col, place.cell.col)};
+  }
+  return {first, last};
+}
+
+BoardPicture::BoardPicture(std::ostream& out, Board board, Area area)
+    : out_(&out), board_(std::move(board)), first_(area.first), last_(area.last), next_(first_) {}
 
 void BoardPicture::add(Cell cell, std::string text) {
+  if (cell < next_ || cell.row > last_.row || cell.col < first_.col || cell.col > last_.col) {
+    throw BadInput(fmt::format("cell {} is out of place; add a board's cells in reading order",
+                               to_string(cell)));
+  }
   fill_up_to(cell);
   push(std::move(text));
 }
@@ -32,13 +46,13 @@ void BoardPicture::fill_up_to(Cell cell) {
 }
 
 void BoardPicture::push(std::string text) {
-  // A small board is held whole, so that its columns are as wide as its widest value.
-  constexpr std::size_t kMostWaiting = 100'000;
+  // Rows are buffered, so that a small board's columns are as wide as its widest value.
+  constexpr std::size_t kMostBuffered = 100'000;
   width_ = std::max(width_, text.size());
-  waiting_.push_back(std::move(text));
+  buffered_.push_back(std::move(text));
   if (++next_.col <= last_.col) return;
   next_ = {next_.row + 1, first_.col};
-  if (waiting_.size() > kMostWaiting) write_rows();
+  if (buffered_.size() > kMostBuffered) write_rows();
 }
 
 void BoardPicture::write_rows() {
@@ -50,10 +64,9 @@ void BoardPicture::write_rows() {
     write_checked(*out_, line += '\n');
   };
   if (rows_written_ == 0) write_line("", [](int col) { return col; });
-  for (auto text = waiting_.begin(); text != waiting_.end();) {
+  for (auto text = buffered_.begin(); text != buffered_.end();)
     write_line(std::to_string(first_.row + rows_written_++), [&](int /*col*/) { return *text++; });
-  }
-  waiting_.clear();
+  buffered_.clear();
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

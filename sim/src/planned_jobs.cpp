@@ -24,7 +24,8 @@ Estimate estimate_of(const Sample& sample, const Estimator& estimator, const Pro
           .low = ends.low,
           .high = ends.high,
           .interval = sample.survivors ? std::optional(level.method) : std::nullopt,
-          .method_name = estimator.name};
+          .method_name = estimator.name,
+          .walks_are_per_run = estimator.walks_are_per_run};
 }
 
 Curve<Estimate> estimates_of(const std::optional<JobSamples>& samples,

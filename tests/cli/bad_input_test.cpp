@@ -33,7 +33,7 @@ TEST(BadInput, InAnOptionNamesTheRemedy) {
   expect_error(program("simulate --precision 0"), "1e-4 or 1%");
   expect_error(program("simulate --time 0"), "above 0");
   expect_error(program("simulate --method splitting --interval wald"), "its own interval");
-  expect_error(program("simulate --method walkers --replicates 3"), "only splitting");
+  expect_error(program("simulate --method walkers --replicates 3"), "takes no replicates");
   expect_error(program("simulate --confidence 1e-17"), "0.95 or 95%");
   expect_error(program("validate --method auto"), "only simulate");
   expect_error(program("exact --digits 20 --method simd"), "the method fraction can do it");

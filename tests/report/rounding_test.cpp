@@ -6,7 +6,13 @@
 
 namespace knightwalk::test {
 
+using namespace report_detail;
+
 namespace {
+
+using report_detail::error_text;
+using report_detail::rounded;
+using report_detail::RoundedEstimate;
 
 TEST(Rounding, KeepsTheDigitsThatTheIntervalSupports) {
   const RoundedEstimate shown = rounded(0.017402, 0.017147, 0.017660123);

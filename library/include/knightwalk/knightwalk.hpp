@@ -4,7 +4,7 @@
 /// function may be called from several threads at once, but an outside solver or a Coordinator
 /// serves one run at a time.
 ///
-/// Later releases keep all that is declared, except in detail/ or where a comment says "Internal".
+/// Later releases keep all that the installed headers declare.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,7 @@
 #include "knightwalk/experiments/power.hpp"
 #include "knightwalk/experiments/sweep.hpp"
 #include "knightwalk/library/commands.hpp"
+#include "knightwalk/library/figure_sources.hpp"
 #include "knightwalk/model/board_file.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/report/verdict_text.hpp"

@@ -1,4 +1,4 @@
-/// A report for the browser, before it is written.
+/// An HTML report, before it is written.
 #pragma once
 
 #include <array>
@@ -7,63 +7,47 @@
 #include <string_view>
 #include <vector>
 
+#include "knightwalk/report/output.hpp"
 #include "knightwalk/validate/verdict.hpp"
-#include "report/src/fields.hpp"
+#include "report/src/table.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
-/// What a section's files may be called. They are known beforehand, so that a run can be refused
-/// before it begins if one is taken.
-enum class Topic {
-  survival,
-  deviation,
-  board,
-  map,
-  failures,
-  results,
-  error,
-  speed,
-  coverage,
-  intervals,
-  power
-};
-
-inline constexpr std::array<Named<Topic>, 11> kTopics{{{"survival", Topic::survival},
-                                                       {"deviation", Topic::deviation},
-                                                       {"board", Topic::board},
-                                                       {"grid-map", Topic::map},
-                                                       {"failures", Topic::failures},
-                                                       {"cases", Topic::results},
-                                                       {"error-by-walks", Topic::error},
-                                                       {"error-by-time", Topic::speed},
-                                                       {"measured-coverage", Topic::coverage},
-                                                       {"exact-coverage", Topic::intervals},
-                                                       {"power", Topic::power}}};
+/// The names that a section may have, which are also those of its files. They are known beforehand,
+/// so that a run can be refused before it begins if another file is in the way.
+inline constexpr std::array<std::string_view, 11> kSectionNames{
+    "survival",          "deviation",      "board",          "grid-map",
+    "failures",          "cases",          "error-by-walks", "error-by-time",
+    "measured-coverage", "exact-coverage", "power"};
 
 struct Section {
-  Topic topic;
+  /// One of kSectionNames.
+  std::string_view name;
   std::string title;
   std::string caption;
   /// Rows with the same fields. They are shown as a table if there is no picture.
   std::vector<Fields> data{};
-  /// These two are markup, and all else is text.
+  /// These two are markup. Every other string is escaped when it is written.
   std::string svg{};
   std::string controls{};
 };
 
 struct Page {
-  std::string title;
   /// The verdict or the result, in a sentence.
   std::string headline;
   /// What the run could and could not have detected.
-  std::vector<std::string> reach;
+  std::vector<std::string> limits;
   std::optional<Outcome> outcome{};
-  /// As a terminal would show it.
+  /// Preformatted text, such as the rest of a verdict.
   std::string details{};
   std::vector<Section> sections{};
 };
 
-/// Whole in itself: it loads nothing.
-[[nodiscard]] std::string html_of(const Page& page, std::string_view command);
+/// A self-contained document, which loads nothing.
+[[nodiscard]] std::string html_of(std::string_view title, const Page& page,
+                                  std::string_view command);
 
-}  // namespace knightwalk
+/// Replaces the report in the folder. Throws std::runtime_error if a file cannot be written.
+void write_page(const ReportFolder& folder, std::string_view title, const Page& page);
+
+}  // namespace knightwalk::report_detail

@@ -16,10 +16,10 @@
 #include "base/src/descriptor.hpp"
 #include "base/src/fingerprint.hpp"
 #include "knightwalk/base/errors.hpp"
-#include "report/src/csv_writer.hpp"
+#include "report/src/formats.hpp"
 #include "report/src/web/page.hpp"
 
-namespace knightwalk {
+namespace knightwalk::report_detail {
 
 using namespace base_detail;
 
@@ -27,8 +27,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kListName = ".knightwalk-report";
-constexpr auto kListHeading =
+constexpr auto kManifestName = ".knightwalk-report";
+constexpr auto kManifestHeading =
     "The files of a knightwalk report, each with a hash of its contents:\n";
 
 std::string contents_of(const fs::path& path) {
@@ -37,36 +37,36 @@ std::string contents_of(const fs::path& path) {
   return bytes.str();
 }
 
-std::string list_entry(std::string_view name, std::string_view contents) {
+std::string manifest_entry(std::string_view name, std::string_view contents) {
   return fmt::format("{:016x} {}\n", Fingerprint().add(contents).value(), name);
 }
 
-/// All that a report may write or remove. Its list comes first.
+/// Every file that a report may write or remove. The manifest comes first.
 std::vector<std::string> report_names() {
-  std::vector<std::string> names{kListName, "index.html"};
-  for (const auto& topic : kTopics) {
-    for (const char* ending : {".svg", ".csv"}) names.push_back(std::string(topic.name) + ending);
+  std::vector<std::string> names{kManifestName, "index.html"};
+  for (const std::string_view section : kSectionNames) {
+    for (const char* ending : {".svg", ".csv"}) names.push_back(std::string(section) + ending);
   }
   return names;
 }
 
-/// Keeps other reports out of a folder, and removes the drafts of those that were killed.
-void take_turn_in(const fs::path& folder, Descriptor& lock) {
+/// Locks out other runs, and removes the temporary files of any that were killed.
+void lock_folder(const fs::path& folder, Descriptor& lock) {
   lock.reset(open(folder.c_str(), O_RDONLY | O_CLOEXEC));  // NOLINT(*-vararg)
-  flock(lock.get(), LOCK_EX);  // A file system without locks still takes one report at a time.
+  flock(lock.get(), LOCK_EX);  // If locks are unsupported, it goes on without one.
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename().string();
-    const std::string prefix = fmt::format("{}-", kListName);
+    const std::string prefix = fmt::format("{}-", kManifestName);
     if (name.starts_with(prefix) &&
         name.find_first_not_of("0123456789", prefix.size()) == std::string::npos)
       fs::remove(entry.path());
   }
 }
 
-/// The files of an earlier report, with their entries in its list. Throws for any other file that
-/// has the name of one.
+/// The files of an earlier report, with their manifest entries. Throws if any other file has a name
+/// that a report may need.
 std::map<std::string, std::string> earlier_files(const fs::path& folder) {
-  std::string list;
+  std::string manifest;
   std::map<std::string, std::string> found;
   for (const std::string& name : report_names()) {
     const fs::path path = folder / name;
@@ -75,62 +75,98 @@ std::map<std::string, std::string> earlier_files(const fs::path& folder) {
     constexpr std::uintmax_t kLargestFile = 1U << 28U;
     const bool is_plain = fs::is_regular_file(status) && fs::file_size(path) < kLargestFile;
     const std::string contents = is_plain ? contents_of(path) : "";
-    if (name == kListName && contents.starts_with(kListHeading)) {
-      list = contents;
-    } else if (is_plain && list.find(list_entry(name, contents)) != std::string::npos) {
-      found[name] = list_entry(name, contents);
+    if (name == kManifestName && contents.starts_with(kManifestHeading)) {
+      manifest = contents;
+    } else if (is_plain && manifest.find(manifest_entry(name, contents)) != std::string::npos) {
+      found[name] = manifest_entry(name, contents);
     } else {
       throw BadInput(
           fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
-                      "give --report "
-                      "another folder",
+                      "give --report another folder",
                       in_quotes(path.string())));
     }
   }
   return found;
 }
 
-/// The file is whole or absent, whenever the run ends.
+/// Renames a temporary file into place, so that a killed run never leaves half a file.
 void replace_file(const fs::path& path, std::string_view contents) {
-  const fs::path draft = path.parent_path() / fmt::format("{}-{}", kListName, getpid());
+  const fs::path temporary = path.parent_path() / fmt::format("{}-{}", kManifestName, getpid());
   errno = 0;
-  std::ofstream out(draft, std::ios::binary);
+  std::ofstream out(temporary, std::ios::binary);
   out << contents;
   out.close();
   std::error_code cause(out ? 0 : std::max(errno, 1), std::generic_category());
-  if (!cause) fs::rename(draft, path, cause);
+  if (!cause) fs::rename(temporary, path, cause);
   if (!cause) return;
   std::error_code ignored;
-  fs::remove(draft, ignored);
+  fs::remove(temporary, ignored);
   throw std::system_error(cause, "cannot write " + in_quotes(path.string()));
 }
 
-std::string csv_of(const std::vector<Fields>& rows) {
-  std::ostringstream text;
-  const auto writer = csv_writer(text, {}, rows.front());
-  for (const Fields& row : rows) writer->add(row);
-  return text.str();
+std::string csv_of(std::vector<Fields> rows) {
+  std::string text;
+  for (Fields& row : rows) {
+    std::erase_if(row, [](const Field& field) { return (field.style.formats & kHtmlCsv) == 0; });
+    if (text.empty()) text = csv_line(headings(row));
+    text += csv_line(row);
+  }
+  return text;
+}
+
+/// Rewrites the manifest, since only a write proves that the folder is writable. It then removes
+/// whatever it made, so that a refused run leaves no trace.
+void try_writing(const fs::path& folder) {
+  std::vector<fs::path> made;
+  for (fs::path path = fs::absolute(folder); !fs::exists(path); path = path.parent_path())
+    made.push_back(path);
+  fs::create_directories(folder);
+  Descriptor lock;
+  lock_folder(folder, lock);
+  std::string manifest = kManifestHeading;
+  const auto earlier = earlier_files(folder);
+  for (const auto& file : earlier) manifest += file.second;
+  replace_file(folder / kManifestName, manifest);
+  std::error_code ignored;
+  if (earlier.empty()) fs::remove(folder / kManifestName, ignored);
+  for (const fs::path& path : made) fs::remove(path, ignored);
 }
 
 }  // namespace
 
+void write_page(const ReportFolder& folder, std::string_view title, const Page& page) {
+  std::map<std::string, std::string> files{{"index.html", html_of(title, page, folder.command())}};
+  for (const Section& section : page.sections) {
+    const std::string name(section.name);
+    if (std::count(kSectionNames.begin(), kSectionNames.end(), name) == 0)
+      throw std::logic_error(name + " is not among kSectionNames");
+    if (!section.svg.empty()) files[name + ".svg"] = section.svg;
+    if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
+  }
+  std::string manifest = kManifestHeading;
+  for (const auto& file : files) manifest += manifest_entry(file.first, file.second);
+
+  fs::create_directories(folder.path());
+  Descriptor lock;
+  lock_folder(folder.path(), lock);
+  // The manifest lists both old and new files meanwhile, in case the run is killed.
+  const auto earlier = earlier_files(folder.path());
+  std::string both = manifest;
+  for (const auto& file : earlier) both += file.second;
+  replace_file(folder.path() / kManifestName, both);
+  for (const auto& file : earlier) fs::remove(folder.path() / file.first);
+  for (const auto& file : files) replace_file(folder.path() / file.first, file.second);
+  replace_file(folder.path() / kManifestName, manifest);
+}
+
+}  // namespace knightwalk::report_detail
+
+namespace knightwalk {
+
 ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
     : folder_(std::move(folder)), command_(std::move(command)) {
   try {
-    // Only writing shows for certain that it can be done. A run that is refused leaves no trace.
-    std::vector<fs::path> made;
-    for (fs::path path = fs::absolute(folder_); !fs::exists(path); path = path.parent_path())
-      made.push_back(path);
-    fs::create_directories(folder_);
-    Descriptor lock;
-    take_turn_in(folder_, lock);
-    std::string list = kListHeading;
-    const auto earlier = earlier_files(folder_);
-    for (const auto& file : earlier) list += file.second;
-    replace_file(folder_ / kListName, list);
-    std::error_code ignored;
-    if (earlier.empty()) fs::remove(folder_ / kListName, ignored);
-    for (const fs::path& path : made) fs::remove(path, ignored);
+    report_detail::try_writing(folder_);
   } catch (const std::system_error& error) {
     throw BadInput(fmt::format("cannot write a report in {} ({}); choose another folder",
                                in_quotes(folder_.string()), error.code().message()));
@@ -138,9 +174,10 @@ ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
 }
 
 void ReportFolder::require_spared(const std::filesystem::path& input) const {
+  namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path place = fs::weakly_canonical(fs::absolute(input, ignored), ignored);
-  for (const std::string& name : report_names()) {
+  for (const std::string& name : report_detail::report_names()) {
     if (place != fs::weakly_canonical(fs::absolute(folder_ / name)) &&
         !fs::equivalent(input, folder_ / name, ignored))
       continue;
@@ -148,29 +185,6 @@ void ReportFolder::require_spared(const std::filesystem::path& input) const {
         "this run uses {}, which a report in {} would replace; give --report another folder",
         in_quotes(input.string()), in_quotes(folder_.string())));
   }
-}
-
-void ReportFolder::write(const Page& page) const {
-  std::map<std::string, std::string> files{{"index.html", html_of(page, command_)}};
-  for (const Section& section : page.sections) {
-    const std::string name(name_in(kTopics, section.topic));
-    if (!section.svg.empty()) files[name + ".svg"] = section.svg;
-    if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
-  }
-  std::string list = kListHeading;
-  for (const auto& file : files) list += list_entry(file.first, file.second);
-
-  fs::create_directories(folder_);
-  Descriptor lock;
-  take_turn_in(folder_, lock);
-  // While files are replaced, the list holds both the old and the new.
-  const auto earlier = earlier_files(folder_);
-  std::string both = list;
-  for (const auto& file : earlier) both += file.second;
-  replace_file(folder_ / kListName, both);
-  for (const auto& file : earlier) fs::remove(folder_ / file.first);
-  for (const auto& file : files) replace_file(folder_ / file.first, file.second);
-  replace_file(folder_ / kListName, list);
 }
 
 }  // namespace knightwalk

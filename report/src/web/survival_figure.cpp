@@ -1,100 +1,97 @@
-#include "report/src/web/survival_figure.hpp"
+#include "report/src/web/figures.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include "report/src/web/exact_sample.hpp"
-
-namespace knightwalk {
+namespace knightwalk::report_detail {
 namespace {
 
-constexpr std::size_t kMostPoints = 200;
-
 std::vector<Point> exact_points(const Problem& problem, const std::vector<std::int64_t>& steps,
-                                const Machine& machine) {
+                                const FigureSources& sources) {
+  if (!sources.exact_curves) return {};
+  const auto curves =
+      sources.exact_curves({problem.board, problem.moves, {problem.start}, Steps(steps)});
   std::vector<Point> points;
-  for (const auto& curve :
-       affordable_curves({problem.board, problem.moves, {problem.start}, Steps(steps)}, machine)) {
-    for (std::size_t i = 0; i < curve.steps.size(); ++i) {
-      points.push_back({static_cast<double>(curve.steps[i]), curve.values[i]});
-    }
-  }
+  for (std::size_t i = 0; !curves.empty() && i < curves[0].steps.size(); ++i)
+    points.push_back({static_cast<double>(curves[0].steps[i]), curves[0].values[i]});
   return points;
 }
 
 void add_rows(Section& section, const Problem& problem, std::string_view name,
-              const std::vector<Point>& points) {
-  for (const Point& point : points) {
-    section.data.push_back(
-        {text_field("board", to_string(problem.board)),
-         text_field("start", to_string(problem.start)), text_field("series", name),
-         count_field("steps", std::llround(point.x.to_double())),
-         probability_field("value", point.y), probability_field("low", point.low),
-         probability_field("high", point.high)});
+              const std::vector<Point>& points, bool are_probabilities = true) {
+  const Fields first{
+      {"board", to_string(problem.board)}, {"start", to_string(problem.start)}, {"series", name}};
+  for (const Point& p : points) {
+    Fields row{
+        {"steps", std::llround(p.x.to_double())}, {"value", p.y}, {"low", p.low}, {"high", p.high}};
+    if (are_probabilities) row.push_back({"log10", log10_of(p.y), kLog10});
+    section.data.push_back(joined(first, row));
   }
 }
 
 }  // namespace
 
-bool is_drawn(std::size_t index, std::size_t count) {
-  return index % (1 + count / kMostPoints) == 0 || index + 1 == count;
+std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most) {
+  const std::int64_t gaps = std::min(last, most - 1);
+  std::vector<std::int64_t> numbers{0};
+  for (std::int64_t i = 1; i <= gaps; ++i) numbers.push_back(last * i / gaps);
+  return numbers;
 }
 
-Section survival_figure(const std::vector<Trace>& traces, const std::string& caption,
-                        const Machine& machine) {
-  Section section{Topic::survival, "Survival", caption};
+void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
+                         const FigureSources& sources) {
+  Section section{"survival", "Survival", caption};
   Plot plot{"steps", Scale::linear, "chance of survival", Scale::logarithmic};
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   bool is_cut = false;
   for (const Trace& trace : traces) {
-    const auto look = static_cast<int>(&trace - traces.data());
+    const auto colour = static_cast<int>(&trace - traces.data());
     add_rows(section, trace.problem, trace.name, trace.points);
     if (!trace.points.empty())
-      plot.series.push_back({trace.name, Series::Style::marks, look, trace.points});
-    if (is_one_problem && look > 0) continue;
+      plot.series.push_back({trace.name, Series::Style::marks, colour, trace.points});
+    if (!sources.exact_curves || (is_one_problem && colour > 0)) continue;
 
     const std::vector<Point> exact =
-        exact_points(trace.problem, spread_to(trace.problem.steps, kMostPoints), machine);
+        exact_points(trace.problem, evenly_spaced(trace.problem.steps, kMostPoints), sources);
     is_cut |= exact.empty() || exact.back().x < static_cast<double>(trace.problem.steps);
     add_rows(section, trace.problem, "exact", exact);
     if (trace.points.empty()) {
-      lines.push_back({trace.name, Series::Style::dashed, look, exact});
+      lines.push_back({trace.name, Series::Style::dashed, colour, exact});
     } else {
-      lines.push_back({look == 0 ? "exact" : "", Series::Style::line, -1, exact});
+      lines.push_back({colour == 0 ? "exact" : "", Series::Style::line, -1, exact});
     }
   }
-  // The thin line goes beneath the marks, which would otherwise be lost in it.
+  // Lines are drawn first, so that they do not cover the marks.
   plot.series.insert(plot.series.begin(), lines.begin(), lines.end());
+  if (plot.series.empty()) return;
   section.svg = plot.svg();
   if (is_cut) section.caption += " The exact curve stops where it would take too long to draw.";
-  return section;
+  page.sections.push_back(section);
 }
 
-std::optional<Section> deviation_figure(const std::vector<Trace>& traces, const Machine& machine) {
-  Section section{
-      Topic::deviation, "Difference from the exact value",
-      "Each estimate and its interval, as a share of the exact value. The steps of one start share "
-      "their walks, so they stray together. Cases whose interval is wider than their value are "
-      "left out."};
+std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
+                                        const FigureSources& sources) {
+  Section section{"deviation", "Difference from the exact value",
+                  "Each estimate and its interval, as a share of the exact value. The steps of one "
+                  "start share their walks, so they stray together. Cases whose interval is wider "
+                  "than their value are left out."};
   Plot plot{"steps", Scale::linear, "estimate / exact - 1", Scale::linear};
-  plot.series.push_back({"",
-                         Series::Style::dashed,
-                         -1,
-                         {{0.0, 0.0}, {static_cast<double>(traces.front().problem.steps), 0.0}}});
+  const auto last = static_cast<double>(traces.front().problem.steps);
+  plot.series.push_back({"", Series::Style::dashed, -1, {{0.0, 0.0}, {last, 0.0}}});
   for (const Trace& trace : traces) {
     std::vector<std::int64_t> steps;
     for (const Point& point : trace.points) steps.push_back(std::llround(point.x.to_double()));
     if (steps.empty()) continue;
     Series series{trace.name, Series::Style::marks, static_cast<int>(&trace - traces.data())};
     auto point = trace.points.begin();
-    for (const Point& exact : exact_points(trace.problem, steps, machine)) {
+    for (const Point& exact : exact_points(trace.problem, steps, sources)) {
       const auto off = [&](Probability value) { return (value / exact.y).to_double() - 1; };
-      if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1) {
+      if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1)
         series.points.push_back({point->x, off(point->y), off(point->low), off(point->high)});
-      }
       ++point;
     }
-    add_rows(section, trace.problem, trace.name, series.points);
+    add_rows(section, trace.problem, trace.name, series.points, false);
     if (!series.points.empty()) plot.series.push_back(series);
   }
   if (section.data.empty()) return std::nullopt;
@@ -102,4 +99,4 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces, const 
   return section;
 }
 
-}  // namespace knightwalk
+}  // namespace knightwalk::report_detail

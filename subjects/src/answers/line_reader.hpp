@@ -5,7 +5,7 @@
 #include <streambuf>
 #include <string>
 
-#include "base/src/text_decoder.hpp"
+#include "base/src/character_reader.hpp"
 
 namespace knightwalk::subjects_detail {
 
@@ -29,7 +29,7 @@ class LineReader : public std::streambuf {
   int_type underflow() override;
   void blank_out_markup();
 
-  base_detail::TextDecoder text_;
+  base_detail::CharacterReader text_;
   std::function<void(std::string_view)> take_comment_;
   std::string buffer_;
   std::int64_t line_ = 0;

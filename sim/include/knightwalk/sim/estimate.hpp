@@ -60,6 +60,8 @@ struct Estimate {
   /// Whether a precision was asked for, and the limits on walks or time kept it out of reach.
   bool too_wide = false;
   std::string method_name{};
+  /// Whether the walks are a population that each replicate had in full.
+  bool walks_are_per_run = false;
 
   /// Whether a dispatcher left its walks to others.
   [[nodiscard]] bool is_missing() const { return tally.walks == 0; }

@@ -1,0 +1,56 @@
+#include "base/src/character_reader.hpp"
+
+#include <algorithm>
+#include <boost/nowide/utf/utf.hpp>
+#include <utility>
+
+namespace knightwalk::base_detail {
+
+namespace utf = boost::nowide::utf;
+
+CharacterReader::CharacterReader(std::streambuf& bytes) : bytes_(&bytes) {
+  const std::string_view opening = unread().substr(0, 2);
+  if (opening.size() < 2) return;
+  if (opening == "\xFE\xFF" || opening[0] == 0) high_byte_ = 0;
+  if (opening == "\xFF\xFE" || opening[1] == 0) high_byte_ = 1;
+}
+
+std::string_view CharacterReader::unread() {
+  if (end_ - first_ < 4) {
+    end_ = std::shift_left(buffer_.begin(), buffer_.begin() + end_, std::exchange(first_, 0)) -
+           buffer_.begin();
+    end_ += bytes_->sgetn(&buffer_[end_], static_cast<std::streamsize>(buffer_.size() - end_));
+  }
+  return {buffer_.data() + first_, end_ - first_};
+}
+
+char32_t CharacterReader::decode(std::string_view bytes) {
+  const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(bytes[index]); };
+  if (!high_byte_) {
+    const char* end = bytes.data();
+    const utf::code_point character =
+        utf::utf_traits<char>::decode(end, bytes.data() + bytes.size());
+    const bool is_utf8 = utf::is_valid_codepoint(character);
+    first_ += is_utf8 ? end - bytes.data() : 1;
+    return is_utf8 ? character : byte(0);
+  }
+  std::u16string units;
+  for (std::size_t at = 0; at + 1 < bytes.size() && at < 4; at += 2)
+    units += static_cast<char16_t>(byte(at + *high_byte_) << 8U | byte(at + 1 - *high_byte_));
+  auto end = units.begin();
+  const utf::code_point character = utf::utf_traits<char16_t>::decode(end, units.end());
+  const bool is_utf16 = utf::is_valid_codepoint(character);
+  first_ += is_utf16 ? 2 * (end - units.begin()) : std::min<std::size_t>(2, bytes.size());
+  return is_utf16 ? character : U'\uFFFD';
+}
+
+std::optional<char32_t> CharacterReader::next() {
+  for (std::string_view bytes = unread(); !bytes.empty(); bytes = unread()) {
+    const char32_t character = decode(bytes);
+    const bool ends_crlf = std::exchange(after_return_, character == U'\r') && character == U'\n';
+    if (!ends_crlf && character != U'\uFEFF') return after_return_ ? U'\n' : character;
+  }
+  return std::nullopt;
+}
+
+}  // namespace knightwalk::base_detail

@@ -1,0 +1,36 @@
+/// Text files in the encodings that editors save.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <streambuf>
+#include <string_view>
+
+namespace knightwalk::base_detail {
+
+/// Reads characters through Boost.Nowide, with every line ending as '\n'.
+///
+/// Released versions open UTF-16 with or without its byte-order mark, and read a byte that is not
+/// UTF-8 as Latin-1, so that those files must keep opening.
+class CharacterReader {
+ public:
+  explicit CharacterReader(std::streambuf& bytes);
+
+  /// The next character, or nothing at the end.
+  std::optional<char32_t> next();
+
+ private:
+  /// The bytes that are not yet decoded: a whole character's, unless the file ends.
+  std::string_view unread();
+  char32_t decode(std::string_view bytes);
+
+  std::streambuf* bytes_;
+  std::array<char, 256> buffer_{};
+  std::size_t first_ = 0;
+  std::size_t end_ = 0;
+  /// For UTF-16, which byte of a pair is the high one.
+  std::optional<std::size_t> high_byte_;
+  bool after_return_ = false;
+};
+
+}  // namespace knightwalk::base_detail

@@ -1,0 +1,72 @@
+#include "report/src/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numbers>
+
+#include "base/src/portable_math.hpp"
+
+namespace knightwalk::report_detail {
+
+using namespace base_detail;
+
+Value literal(std::string json) { return {std::move(json), Value::Kind::literal}; }
+
+Value number(double value) { return literal(fmt::format("{}", value)); }
+
+Value significant(Probability value, std::optional<int> digits) {
+  return digits ? Value(to_string(value, *digits), Value::Kind::wide_number) : Value(value);
+}
+
+Value log10_of(Probability value) {
+  if (value.mantissa() <= 0 || !std::isfinite(value.mantissa())) return {"", Value::Kind::nullable};
+  // The mantissa is scaled to about 1, so that near 1 the exponent is 0 and nothing cancels.
+  constexpr double kLog10Of2 = 0.30102999566398120;
+  const int shift = std::ilogb(value.mantissa() * std::numbers::sqrt2);
+  const double rest = portable_log(std::ldexp(value.mantissa(), -shift)) * std::numbers::log10e;
+  const double log10 = static_cast<double>(value.exponent() + shift) * kLog10Of2 + rest;
+  std::array<char, 32> text{};  // std::to_chars takes half the time of fmt here.
+  std::to_chars(text.data(), &text.back(), log10, std::chars_format::general, 15);
+  return literal(text.data());
+}
+
+Fields joined(Fields first, const Fields& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
+  std::size_t width = 0;
+  bool any_holes = false;
+  for (const Board& board : grid.boards) {
+    width = std::max(width, to_string(board).size());
+    any_holes |= board.has_blocked_cells();
+  }
+  const auto start = [](const Problem& problem) { return to_string(problem.start); };
+  // Spelling a piece is slow, and nearly every row has the grid's.
+  const auto moves = [usual = grid.moves, text = to_string(grid.moves)](const Problem& problem) {
+    return problem.moves == usual ? text : to_string(problem.moves);
+  };
+  const auto blocked = [](const Problem& problem) {
+    // The letter keeps a spreadsheet from reading hexadecimal digits as a number.
+    const Board& board = problem.board;
+    return board.has_blocked_cells() ? fmt::format("h{:016x}", board.blocked_fingerprint()) : "";
+  };
+  constexpr Formats kFull = kData | kPage;
+  const Style steps{has_steps ? kFull | kText : 0, std::to_string(grid.steps.last()).size(),
+                    Align::right};
+  return {{"board", {kText, width}, [](auto& p) { return to_string(p.board); }, true},
+          {"start", {kText, std::max(width, to_string(Start::uniform()).size())}, start, true},
+          {"rows", {kFull}, [](auto& p) { return literal(std::to_string(p.board.rows())); }, true},
+          {"cols", {kFull}, [](auto& p) { return literal(std::to_string(p.board.cols())); }, true},
+          {"steps", steps, [](auto& p) { return literal(std::to_string(p.steps)); }},
+          {"start", {kFull}, start, true},
+          {"moves", {kFull}, moves, true},
+          {"blocked", {any_holes ? kFull : 0}, blocked, true}};
+}
+
+}  // namespace knightwalk::report_detail

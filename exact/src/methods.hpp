@@ -13,7 +13,7 @@ using Curves = std::vector<Curve<Probability>>;
 /// Rough, and known without doing any of the work. Each throws for a start that is not open.
 struct Cost {
   double seconds = 0;
-  /// Besides the results.
+  /// The working memory, without the results.
   double bytes = 0;
 };
 

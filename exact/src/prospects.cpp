@@ -13,9 +13,9 @@ using namespace exact_detail;
 
 namespace {
 
-class Unevenness {
+class VarianceBound {
  public:
-  explicit Unevenness(const Batch& batch)
+  explicit VarianceBound(const Batch& batch)
       : batch_(&batch),
         window_(within_reach(batch)),
         now_(batch.board, window_, 0, 0),
@@ -57,14 +57,14 @@ class Unevenness {
 
 std::vector<Curve<Prospects>> prospects_in(const Batch& batch, const Progress& progress) {
   std::vector<Curve<Prospects>> curves(batch.starts.size(), {batch.steps});
-  Unevenness unevenness(batch);
+  VarianceBound variance(batch);
   std::int64_t step = 0;
   std::size_t listed = batch.steps[0] == 0 ? 1 : 0;
   const auto follow = [&](const Survival& before, const Survival& after) {
-    unevenness.step(before, after);
+    variance.step(before, after);
     if (++step != batch.steps[listed]) return;
     for (std::size_t i = 0; i < curves.size(); ++i) {
-      curves[i].values[listed].unevenness = unevenness.from(batch.starts[i], after);
+      curves[i].values[listed].unevenness = variance.from(batch.starts[i], after);
     }
     ++listed;
   };

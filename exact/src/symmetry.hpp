@@ -7,8 +7,8 @@
 
 namespace knightwalk::exact_detail {
 
-/// The mirrors that leave a board and a weighted piece as they are. Cells that mirror each other
-/// have one survival probability, so only one of them, the *representative*, needs computing.
+/// The reflections that leave a board and a weighted piece as they are. Cells that mirror each
+/// other have one survival probability, so only one of them, the *representative*, needs computing.
 ///
 /// The representatives of a row run from column 0 to last_col().
 class Symmetry {
@@ -47,7 +47,7 @@ class Symmetry {
   int cols_;
   bool top_bottom_ = false;
   bool left_right_ = false;
-  /// With this, the other two are both true or both false.
+  /// If this one holds, the other two reflections both hold or both do not.
   bool diagonal_ = false;
 };
 

@@ -47,7 +47,7 @@ std::int64_t period_of(const Chain& one_class) {
 
 Groups classes_of(const Chain& chain) { return strong_groups(chain, false); }
 
-Groups rooms_of(const Chain& chain) { return strong_groups(chain, true); }
+Groups components_of(const Chain& chain) { return strong_groups(chain, true); }
 
 std::int64_t common_period(const Chain& chain) {
   std::int64_t common = 1;

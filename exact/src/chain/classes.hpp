@@ -1,4 +1,4 @@
-/// How a chain falls apart. Each group's states ascend.
+/// The components of a chain's graph. The states of each are in ascending order.
 #pragma once
 
 #include <cstdint>
@@ -10,11 +10,11 @@ namespace knightwalk::exact_detail {
 
 using Groups = std::vector<std::vector<int>>;
 
-/// The groups whose states all reach each other. An edge never leads to a later group.
+/// The strongly connected components. An edge never leads to a later one.
 [[nodiscard]] Groups classes_of(const Chain& chain);
 
-/// The groups that no edge joins.
-[[nodiscard]] Groups rooms_of(const Chain& chain);
+/// The connected components, if the directions of the edges are ignored.
+[[nodiscard]] Groups components_of(const Chain& chain);
 
 /// A multiple of every class's period, or kMaxSteps if that would be more.
 [[nodiscard]] std::int64_t common_period(const Chain& chain);

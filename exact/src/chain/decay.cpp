@@ -14,7 +14,7 @@ namespace {
 /// its largest eigenvalue, and inverse iteration just above the greatest improves the vector.
 double largest_eigenvalue(const Chain& one_class) {
   constexpr int kMostRounds = 10'000;
-  // Each may range the vector by 1e15, and together they must stay within a double's range.
+  // Each iteration may widen the vector's range by 1e15, and together they must fit a double.
   constexpr int kSolvesPerRound = 16;
   // The vector of a drifting piece spans far more than that.
   std::vector<Probability> scale(one_class.states(), 1.0);

@@ -32,7 +32,8 @@ Elimination::Elimination(const Chain& chain, const Rate& rate, std::vector<doubl
       for (std::size_t col = 1; col <= count; ++col) to[col] += multiplier * from[col];
       leaks[row] += multiplier * leaks[pivot];
     }
-    // What comes back to a state is no way out of it, so the pivot is the sum of all else.
+    // The pivot is the sum of all rates that leave the state, which avoids subtracting its
+    // self-loop.
     double way_out = leaks[row];
     for (std::size_t col = row + 1; col <= last_[row]; ++col) way_out += entries_[index(row, col)];
     entries_[index(row, row)] = way_out;

@@ -73,7 +73,7 @@ Moments moments_of(const Chain& chain) {
   return {means, system.solve(squared_changes)};
 }
 
-/// A start, as a share of each state.
+/// A start, as a distribution over the states.
 using Mixture = std::vector<std::pair<int, double>>;
 
 Mixture mixture_of(const BoardChain& board, Start start, std::int64_t open_cells) {

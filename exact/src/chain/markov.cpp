@@ -21,7 +21,7 @@ Probability nearest(const mpf_class& value) {
   return Probability::scaled(static_cast<double>(leading.get_ui()), exponent - 63);
 }
 
-/// About when the chain of a piece that can retrace its steps has settled to 30 digits.
+/// About when the chain of a piece that can retrace its steps has converged to 30 digits.
 double settling_steps(const Batch& batch) {
   return 200 + 4 * crossing_steps(batch.board, batch.moves);
 }
@@ -45,7 +45,7 @@ Cost markov_cost(const Batch& batch) {
   const double surely =
       std::min(steps * step_seconds, 2 * squaring_seconds(states, batch.steps.last()));
   const double hopefully = std::min(surely, settling_steps(batch) * step_seconds);
-  // A narrow door between holes delays the settling, and one-way moves on a plain board prevent it.
+  // A narrow door between holes delays convergence, and one-way moves on a plain board prevent it.
   // Otherwise, where this is the only method left, it is worth a try.
   const bool is_needed = batch.steps.last() > kMaxStepsOneByOne;
   const bool hopes = batch.board.has_blocked_cells()
@@ -67,21 +67,22 @@ Curves solve_by_markov(const Batch& batch, const Progress& progress) {
   Curves curves(batch.starts.size(), {batch.steps});
   PreciseVector over_all_cells(uniform_starts.empty() ? 0 : batch.steps.size(), precise(0));
   Stages stages(progress, static_cast<double>(board.chain().states()));
-  // Each room has a rate of its own.
-  for (const std::vector<int>& room : rooms_of(board.chain())) {
+  // Each connected component has a decay rate of its own.
+  for (const std::vector<int>& component : components_of(board.chain())) {
     const auto take = [&](std::size_t listed, const PreciseVector& values,
                           const mpf_class& factor) {
       mpf_class survival = precise(0);
-      for (std::size_t i = 0; i < room.size(); ++i) {
-        if (starts_of[room[i]].empty() && uniform_starts.empty()) continue;
+      for (std::size_t i = 0; i < component.size(); ++i) {
+        if (starts_of[component[i]].empty() && uniform_starts.empty()) continue;
         survival = values[i] * factor;
-        for (const std::size_t start : starts_of[room[i]])
+        for (const std::size_t start : starts_of[component[i]])
           curves[start].values[listed] = nearest(survival);
-        if (!uniform_starts.empty()) over_all_cells[listed] += survival * board.images(room[i]);
+        if (!uniform_starts.empty())
+          over_all_cells[listed] += survival * board.images(component[i]);
       }
     };
-    follow(board.chain().part(room), batch.steps, 20 * settling_steps(batch), take,
-           stages.next(static_cast<double>(room.size())));
+    follow(board.chain().part(component), batch.steps, 20 * settling_steps(batch), take,
+           stages.next(static_cast<double>(component.size())));
   }
 
   for (std::size_t listed = 0; listed < over_all_cells.size(); ++listed) {

@@ -60,9 +60,13 @@ std::optional<mpf_class> settled_rate(const PreciseVector& before, const Precise
 
 class Follower {
  public:
-  Follower(const Chain& room, const Steps& steps, const TakeSurvival& take)
-      : room_(&room), steps_(&steps), take_(&take), now_(room.states(), precise(1)), next_(now_) {
-    for (const auto& edges : room.edges) {
+  Follower(const Chain& component, const Steps& steps, const TakeSurvival& take)
+      : room_(&component),
+        steps_(&steps),
+        take_(&take),
+        now_(component.states(), precise(1)),
+        next_(now_) {
+    for (const auto& edges : component.edges) {
       step_seconds_ += kSecondsPerPreciseTerm * static_cast<double>(edges.size() + 1);
     }
   }
@@ -192,9 +196,9 @@ class Follower {
 
 }  // namespace
 
-void follow(const Chain& room, const Steps& steps, double patience, const TakeSurvival& take,
+void follow(const Chain& component, const Steps& steps, double patience, const TakeSurvival& take,
             const Progress& progress) {
-  Follower(room, steps, take).run(patience, progress);
+  Follower(component, steps, take).run(patience, progress);
 }
 
 double squaring_seconds(double states, std::int64_t steps) {

@@ -23,7 +23,7 @@ class Sweep {
   /// Plans up to `most_steps` after the step `done`.
   Sweep(FoldedTable& table, std::int64_t done, std::int64_t most_steps, int threads)
       : table_(&table), done_(done) {
-    // Below this, threads would spend longer meeting than they save.
+    // Below this, synchronising the threads would cost more than they save.
     constexpr std::size_t kCellsPerThread = 1U << 16U;
     constexpr std::size_t kCellsInCache = 1U << 16U;
     const Window cells = table.needed(done + 1);

@@ -6,18 +6,19 @@
 namespace knightwalk::sim_detail {
 namespace {
 
-/// About how many random planes it takes until a whole pack has its draws.
+/// About how many random planes it takes until every walker of a pack has an accepted value.
 int planes_drawn(std::uint32_t draws, int bits) {
   const std::uint32_t numbers = 1U << bits;
-  const std::uint32_t unowned = numbers % draws;
+  const std::uint32_t rejected = numbers % draws;
   int planes = 0;
-  for (std::uint64_t waiting = 2 * kPackWalks; waiting > 0; waiting = waiting * unowned / numbers) {
+  for (std::uint64_t waiting = 2 * kPackWalks; waiting > 0;
+       waiting = waiting * rejected / numbers) {
     planes += bits;
   }
   return planes;
 }
 
-/// A few more bits can save rounds: 5 draws own 5 of 8 numbers, but 15 of 16.
+/// A few more bits can save rounds: for 5 draws, 3 bits accept 5 of 8 values, and 4 bits 15 of 16.
 int cheapest_bits(std::uint32_t draws) {
   const auto fewest = static_cast<int>(std::bit_width(draws - 1));
   int best = fewest;

@@ -7,12 +7,12 @@
 
 namespace knightwalk::sim_detail {
 
-/// Gives each walker the outcome of one of a number of equally likely draws.
+/// Samples one of several equally likely draws for each walker, and maps it to an outcome.
 ///
-/// A walker draws `outcome.input_bits` random bits, and draws again while they make a number that
-/// no draw owns. Every draw owns equally many numbers, so there is no bias at all.
+/// It is rejection sampling on `outcome.input_bits` random bits. Every draw stands for equally many
+/// of their values, and the values that are left over are rejected, so there is no bias at all.
 struct MoveSampler {
-  /// Tells the numbers that no draw owns; empty if there are none.
+  /// Adding this to a rejected value carries. It is empty if no value is rejected.
   std::vector<Plane> headroom;
   PlaneMap outcome;
 };

@@ -13,7 +13,7 @@ namespace knightwalk::sim_detail {
 /// One coordinate, as an unsigned number.
 struct CoordinatePlan {
   int bits = 0;
-  /// Tells the coordinates that fit the bits, but lie past the board's edge.
+  /// Adding this to a coordinate carries if that lies past the board's edge.
   std::vector<Plane> headroom;
 
   /// A knight that has just left the board stands at -2, -1, the side, or one more, which a few
@@ -21,7 +21,7 @@ struct CoordinatePlan {
   /// one that is enough to make up for those below.
   unsigned needed_bits = 0;
   unsigned enough_bit = 0;
-  /// Whether the side is, for then the lowest bit is not needed.
+  /// Whether the side is even, in which case the test ignores the lowest bit.
   Plane is_even{};
 };
 

@@ -39,7 +39,7 @@ struct PlaneMap {
   std::function<void(Plane*)> look_up;
 };
 
-/// `function` must take every number of `input_bits` bits, for the lost hold any.
+/// `function` must take every number of `input_bits` bits, since a lost walker may hold any.
 [[nodiscard]] PlaneMap make_plane_map(int input_bits, int output_bits,
                                       const PlaneMap::Function& function);
 

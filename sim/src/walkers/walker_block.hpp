@@ -14,7 +14,7 @@ namespace knightwalk::sim_detail {
 class WalkerBlock {
  public:
   static constexpr std::size_t kMostWalks = 65'536;
-  /// The one more keeps the planes of a pack out of each other's way in the cache.
+  /// One plane of padding, so that a pack's planes do not map to the same cache set.
   static constexpr std::size_t kStride = kMostWalks / kPackWalks + 1;
 
   /// The planes of a pack, from some plane on.

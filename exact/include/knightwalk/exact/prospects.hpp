@@ -1,4 +1,4 @@
-/// How much a walk's prospects hang on the luck of single moves.
+/// A bound on the variance of splitting, computed exactly beside the table.
 #pragma once
 
 #include <vector>
@@ -13,8 +13,9 @@ namespace knightwalk {
 struct Prospects {
   /// By the table.
   Probability survival;
-  /// Each move multiplies a walk's chance to survive by some factor, with a mean of 1. This is the
-  /// variance of that factor, summed over the steps and averaged over the walks that survive.
+  /// The variance bound. Each move multiplies a walk's chance to survive by some factor, with a
+  /// mean of 1. This is the variance of that factor, summed over the steps and averaged over the
+  /// walks that survive.
   ///
   /// A simulator that sends N walkers from each cell at each step has, to first order in 1 / N, a
   /// relative variance of at most this over N.

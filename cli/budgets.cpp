@@ -72,7 +72,8 @@ std::vector<MethodWalks> methods_from(const Arguments& arguments,
 }  // namespace
 
 Option methods_option(std::string_view usual) {
-  return {"--method", "NAMES", fmt::format("One or more of {}\n[{}]", choices(estimators()), usual)};
+  return {"--method", "NAMES",
+          fmt::format("One or more of {}\n[{}]", choices(estimators()), usual)};
 }
 
 std::vector<MethodBudget> budgets_from(const Arguments& arguments,

@@ -2,13 +2,14 @@ find_package(CLI11 2.1 REQUIRED)
 
 add_library(knightwalk_program STATIC
   arguments.cpp budgets.cpp help.cpp long_runs.cpp program.cpp progress_bar.cpp run_command.cpp
-  shared_options.cpp subject.cpp)
+  shared_options.cpp simulator_options.cpp subject.cpp)
 # The commands, in the order of the help.
 knightwalk_table(knightwalk_program cli Command commands
   exact
   simulate
   validate
   check
+  audit
   converge
   power
   lifetime

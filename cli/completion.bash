@@ -12,9 +12,10 @@ _knightwalk() {
   else
     case $command$previous in
       # The refusal of an unknown name lists the known ones.
-      *--method | *--exact-method | *--plant | *--interval)
+      *--method | *--exact-method | *--plant | *--interval | *--engine)
         choices=$("$program" "$command" "$previous" '?' 2>&1 | sed -n 's/,//g; s/ or / /; s/.*choose //p')
         ;;
+      *--reply) choices="count estimate percent" ;;
       *--format) choices="text json csv junit" ;;
       *--show) choices="all failed unresolved none" ;;
       *--start) choices="all corner center uniform" ;;

@@ -19,7 +19,7 @@ constexpr auto kExamples = R"(Examples:
 
 'knightwalk COMMAND --help' lists a command's options.
 Exit codes: 0 done or pass, 1 fail, 2 bad input or unwritable output, 3 inconclusive,
-4 the solver crashed or hung, 130 interrupted.)";
+4 the program on trial crashed or hung, 130 interrupted.)";
 
 std::string entry(const std::string& term, const std::string& description) {
   constexpr std::size_t kColumn = 25;

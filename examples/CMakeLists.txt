@@ -9,6 +9,10 @@ target_link_libraries(knightwalk_example_estimator PRIVATE knightwalk::knightwal
 add_executable(knightwalk_example_solver solver.cpp)
 knightwalk_settings(knightwalk_example_solver)
 
+add_executable(knightwalk_example_simulator simulator.cpp)
+knightwalk_settings(knightwalk_example_simulator)
+target_link_libraries(knightwalk_example_simulator PRIVATE OpenMP::OpenMP_CXX)
+
 add_test(NAME Examples.Tour COMMAND knightwalk_tour)
 set_tests_properties(Examples.Tour PROPERTIES
   PASS_REGULAR_EXPRESSION "^0\\.0625\n0\\.125\n4\\.394[0-9]*e-622\n1/16\n.*PASS: .*FAIL: ")

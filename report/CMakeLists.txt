@@ -1,11 +1,11 @@
 knightwalk_module(report USES experiments SOURCES
-  board_picture.cpp document.cpp formats.cpp junit.cpp rounding.cpp table.cpp
-  verdict_text.cpp
-  writers/check.cpp writers/convergence.cpp writers/convergence_columns.cpp
+  audit_text.cpp board_picture.cpp document.cpp formats.cpp junit.cpp rounding.cpp
+  table.cpp verdict_text.cpp
+  writers/audit.cpp writers/check.cpp writers/convergence.cpp writers/convergence_columns.cpp
   writers/convergence_text.cpp writers/distribution.cpp writers/exact.cpp writers/lifetime.cpp
   writers/power.cpp writers/simulation.cpp writers/trial_output.cpp writers/validation.cpp
-  web/axis.cpp web/board_figure.cpp web/canvas.cpp web/case_sample.cpp web/convergence_page.cpp
-  web/grid_map.cpp web/heat_map.cpp web/page.cpp web/plot.cpp
+  web/audit_page.cpp web/axis.cpp web/board_figure.cpp web/canvas.cpp web/case_sample.cpp
+  web/convergence_page.cpp web/grid_map.cpp web/heat_map.cpp web/page.cpp web/plot.cpp
   web/report_folder.cpp web/survival_figure.cpp web/trial_page.cpp)
 
 file(READ src/web/page.css page_style)

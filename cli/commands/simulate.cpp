@@ -1,5 +1,6 @@
 #include "cli/commands/table.hpp"
 #include "cli/long_runs.hpp"
+#include "cli/simulator_options.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -14,7 +15,7 @@ ExitCode run_simulate(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Grid grid = grid_from(arguments);
   require(arguments.all("--walks").size() <= 1, "--walks is given twice; give it once");
-  const EstimateOptions options{
+  EstimateOptions options{
       .method = arguments.choice("--method", sim_methods(), "simulation method")
                     .value_or(SimMethod::automatic),
       .walks = arguments.count("--walks", 1, kMaxWalks),
@@ -25,6 +26,7 @@ ExitCode run_simulate(const Invocation& call) {
       .interval = arguments.choice("--interval", kIntervalMethods, "interval"),
       .seed = seed_from(arguments),
       .machine = machine_from(arguments)};
+  if (const auto engine = engine_from(arguments)) options.estimator = engine_estimator(*engine);
   return carry_out({grid, options}, call);
 }
 
@@ -40,6 +42,7 @@ Command simulate_entry() {
        {"--precision", "E", "Stop at this relative half-width: 1e-4 or 1%"},
        {"--time", "SECONDS", "Stop after about this long"},
        {"--replicates", "R", "Independent runs of splitting [16]"},
+       engine_option(),
        seed_option(),
        confidence_option(),
        interval_option()}};

@@ -27,9 +27,9 @@ std::function<void(const Row&)> into(RowSink<Row>& writer) {
   return [&writer](const Row& row) { writer.add(row); };
 }
 
-/// The solver as it is chosen on the command line, which is stable from run to run.
-std::string label_of(const Solver& solver) {
-  return fmt::format("{}", fmt::join(solver.arguments(), " "));
+/// A subject as it is chosen on the command line, which is stable from run to run.
+std::string label_of(const std::vector<std::string>& arguments) {
+  return fmt::format("{}", fmt::join(arguments, " "));
 }
 
 /// Hands the writer the verdict of `judge`, or the error that kept it from giving one.
@@ -45,19 +45,20 @@ Result conclude_with(TrialWriter<Row, Result>& writer, const Judge& judge) {
   }
 }
 
-/// Also says once, after five seconds, how to shorten a check that looks set to take over a minute.
-Progress with_pace_advice(const Progress& progress, std::ostream& remarks, bool& has_advised) {
-  return [progress, &remarks, &has_advised, stopwatch = Stopwatch()](double done) {
-    const double seconds = has_advised ? 0 : stopwatch.seconds();
-    if (seconds > 5 && done > 0 && seconds / done > 60) {
-      has_advised = true;
-      remarks << fmt::format(
-          "At this pace there may be {} left. --quick checks a few hundred telling cases, and "
-          "--fail-fast stops at the first failure.\n",
-          duration_text(seconds * (1 - done) / done));
-    }
-    if (progress) progress(done);
-  };
+/// Also says once, after five seconds, how long a trial has left if it looks set to take over
+/// `long_seconds`, and gives the advice on how to shorten it.
+Progress with_pace_advice(const Progress& progress, std::ostream& remarks, double long_seconds,
+                          std::string_view advice) {
+  return
+      [=, &remarks, has_advised = std::make_shared<bool>(), stopwatch = Stopwatch()](double done) {
+        const double seconds = *has_advised ? 0 : stopwatch.seconds();
+        if (seconds > 5 && done > 0 && seconds / done > long_seconds) {
+          *has_advised = true;
+          remarks << fmt::format("At this pace there may be {} left. {}\n",
+                                 duration_text(seconds * (1 - done) / done), advice);
+        }
+        if (progress) progress(done);
+      };
 }
 
 }  // namespace
@@ -117,6 +118,7 @@ bool report_convergence(const Grid& grid, const ConvergeOptions& options, const 
   for (const MethodBudget budget : options.budgets) methods.insert(chosen_method(budget.method));
   std::uint64_t missing =
       count_cases(grid) * (options.estimators.empty() ? methods.size() : options.estimators.size());
+  if (options.simulator) missing += count_cases(grid);
   const auto take = [&](const Convergence& found) {
     --missing;
     writer->add(found);
@@ -135,8 +137,8 @@ void report_power(const Grid& grid, const PowerOptions& options, const Output& o
 
 Verdict report_validation(const Cases& cases, const Solver& solver, const ValidateOptions& options,
                           Show show, const Output& output, const Progress& progress) {
-  const auto writer = validation_writer({cases, {solver}, show, label_of(solver)}, options,
-                                        with_sources(output, options.machine));
+  const auto writer = validation_writer({cases, {solver}, show, label_of(solver.arguments())},
+                                        options, with_sources(output, options.machine));
   Verdict verdict = conclude_with(
       *writer, [&] { return validate(cases, solver, options, into(*writer), progress); });
   writer->finish();
@@ -146,22 +148,56 @@ Verdict report_validation(const Cases& cases, const Solver& solver, const Valida
 std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solver> solvers,
                                        const CheckOptions& options, Show show, const Output& output,
                                        const Progress& progress) {
-  const auto writer = check_writer({cases,
-                                    {solvers.begin(), solvers.end()},
-                                    show,
-                                    solvers.size() == 1 ? label_of(solvers.front()) : ""},
-                                   options, with_sources(output, options.machine));
+  const auto writer =
+      check_writer({cases,
+                    {solvers.begin(), solvers.end()},
+                    show,
+                    solvers.size() == 1 ? label_of(solvers.front().arguments()) : ""},
+                   options, with_sources(output, options.machine));
   std::vector<CheckVerdict> verdicts;
   Stages stages(progress, static_cast<double>(solvers.size()));
   for (const Solver& solver : solvers) {
-    bool has_advised = solver.method().has_value();  // The advice is not for built-in methods.
-    const Progress part = with_pace_advice(stages.next(1), output.remarks, has_advised);
+    Progress part = stages.next(1);
+    if (!solver.method())
+      part = with_pace_advice(part, output.remarks, 60,
+                              "--quick checks a few hundred telling cases, and --fail-fast stops "
+                              "at the first failure.");
     verdicts.push_back(
         conclude_with(*writer, [&] { return check(cases, solver, options, into(*writer), part); }));
     if (options.fail_fast && verdicts.back().rejected > 0) break;
   }
   writer->finish();
   return verdicts;
+}
+
+AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
+                          const AuditOptions& options, Show show, const Output& output,
+                          const Progress& progress) {
+  const auto writer = audit_writer({cases, simulator.name(), simulator.parts().notes, show,
+                                    label_of(simulator.parts().arguments)},
+                                   options, output);
+  const Progress paced = with_pace_advice(progress, output.remarks, 8,
+                                          "--quick, or fewer --walks or --replicates, shorten it.");
+  AuditVerdict verdict = conclude_with(
+      *writer, [&] { return audit(cases, simulator, options, into(*writer), paced); });
+  writer->finish();
+  return verdict;
+}
+
+AuditVerdict report_audit(const RunTable& table, const AuditOptions& options, Show show,
+                          const Output& output, const Progress& progress) {
+  std::vector<Grid> grids;
+  grids.reserve(table.cases.size());
+  for (const CaseRuns& runs : table.cases) grids.push_back(grid_of(runs.problem));
+  const auto writer = audit_writer({.cases = Cases(std::move(grids)),
+                                    .name = table.name,
+                                    .show = show,
+                                    .label = label_of(table.arguments)},
+                                   options, output);
+  AuditVerdict verdict =
+      conclude_with(*writer, [&] { return audit(table, options, into(*writer), progress); });
+  writer->finish();
+  return verdict;
 }
 
 Outcome report_run(const Run& run, Show show, const Output& output, const Progress& progress) {

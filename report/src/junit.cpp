@@ -65,6 +65,11 @@ void JUnit::count(const Problem& problem, Outcome outcome) {
   if (outcome == Outcome::inconclusive) ++test.unresolved;
 }
 
+void JUnit::add_test(std::string name, Outcome outcome, std::string message) {
+  tests_.push_back({std::move(name), 1, outcome == Outcome::fail ? 1U : 0U,
+                    outcome == Outcome::inconclusive ? 1U : 0U, "", std::move(message)});
+}
+
 bool JUnit::has_room() const { return tests_[current_].details.size() < 1000; }
 
 void JUnit::add_details(const Problem& problem, const std::vector<Fields>& rows) {
@@ -91,8 +96,10 @@ std::string JUnit::document(Outcome outcome, std::string_view verdict, double se
   for (const Test& test : tests_) {
     body += test_case(
         class_name_, test.name, element_for(test.failed > 0, test.unresolved > 0),
-        fmt::format("{} of {} {}", grouped(test.failed > 0 ? test.failed : test.unresolved),
-                    counted(test.cases, "case"), test.failed > 0 ? "failed" : "unresolved"),
+        !test.message.empty()
+            ? test.message
+            : fmt::format("{} of {} {}", grouped(test.failed > 0 ? test.failed : test.unresolved),
+                          counted(test.cases, "case"), test.failed > 0 ? "failed" : "unresolved"),
         test.details);
   }
   const std::string totals =

@@ -23,6 +23,8 @@ class JUnit {
   /// Where several solvers are tried, each has tests of its own.
   void begin_solver(const std::string& name);
   void count(const Problem& problem, Outcome outcome);
+  /// A test of the run as a whole, which passes or fails with that message.
+  void add_test(std::string name, Outcome outcome, std::string message);
   /// Whether the test that was counted last has room for more details.
   [[nodiscard]] bool has_room() const;
   /// Adds a line to those details for each row.
@@ -39,6 +41,8 @@ class JUnit {
     std::uint64_t failed = 0;
     std::uint64_t unresolved = 0;
     std::string details{};
+    /// In place of the counts.
+    std::string message{};
   };
 
   std::string suite_;

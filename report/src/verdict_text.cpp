@@ -55,6 +55,11 @@ std::string smallest_case_text(const Failed& failed, const std::string& expected
       fmt::format("The smallest failing case is the {}.\n  got       {}\n  expected  {}\n",
                   to_string(failed.problem), failed.got_text, expected);
   if (!failed.replay.empty()) text += fmt::format("  replay    {}\n", failed.replay);
+  if (failed.looks_random) {
+    text +=
+        "Its answers vary, or look like sampling noise. If it is a simulator, 'knightwalk audit' "
+        "is made for it.\n";
+  }
   if (failed.passes_alone) {
     text +=
         "It passes when it is asked alone, so the solver keeps something from earlier cases, such "

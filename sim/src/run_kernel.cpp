@@ -26,7 +26,8 @@ void run_once(const Estimator& estimator, const Problem& problem, const Block& b
                                 counted(block.walks, "walk")));
     }
     if (estimator.counts_survivors()) return found.add_survivors(listed, tally->survivors);
-    return found.estimates.push_back(tally->estimate());
+    found.estimates.emplace_back(tally->estimate());
+    return;
   }
   const Probability estimate = std::get<Probability>(result);
   if (estimator.counts_survivors())

@@ -21,9 +21,8 @@ template <class Engine>
                             : start.cell();
 }
 
-template <class Engine>
-[[nodiscard]] Move draw_move(const Moves& moves, Engine& engine) {
-  std::int64_t draw = draw_below(moves.total_weight(), engine);
+/// Each move owns as many of the draws from 0 to the total weight as it weighs.
+[[nodiscard]] inline Move move_at(const Moves& moves, std::int64_t draw) {
   for (const Move& move : moves.list()) {
     draw -= move.weight;
     if (draw < 0) return move;
@@ -40,9 +39,20 @@ template <class Engine>
 /// Moves `at` at random. Returns whether the piece is still on the board.
 template <class Engine>
 [[nodiscard]] bool take_step(const Board& board, const Moves& moves, Cell& at, Engine& engine) {
-  const Move move = draw_move(moves, engine);
+  const Move move = move_at(moves, draw_below(moves.total_weight(), engine));
   at = {at.row + move.rows, at.col + move.cols};
   return is_open_cell(board, at);
+}
+
+/// How many steps one walk survives, up to `most`.
+template <class Engine>
+[[nodiscard]] std::int64_t steps_survived(const Board& board, const Moves& moves, Start start,
+                                          std::int64_t most, Engine& engine) {
+  Cell at = draw_start(board, start, engine);
+  for (std::int64_t survived = 0; survived < most; ++survived) {
+    if (!take_step(board, moves, at, engine)) return survived;
+  }
+  return most;
 }
 
 }  // namespace knightwalk::sim_detail

@@ -81,6 +81,7 @@ Solver solver_in(const Json& settings, const Machine& machine) {
     return {text_of(settings.at("solver")), Solver::BatchFunction(), options};
   // A store keeps our own solvers by the options that choose them.
   std::vector<Solver> ours;
+  ours.reserve(kExactMethods.size() + kBugs.size());
   for (const auto& method : kExactMethods) ours.emplace_back(method.value, machine);
   for (const auto& bug : kBugs) ours.push_back(planted(bug.value));
   const auto found = std::find_if(ours.begin(), ours.end(), [&](const Solver& solver) {
@@ -157,7 +158,7 @@ void read_setting(const Json& json, std::optional<Value>& value) {
 }
 
 constexpr auto kOnlyByName =
-    "a store can repeat only built-in methods; name them by `method` or `budgets`, or use no store";
+    "a store can repeat only built-in methods; name only those, or use no store";
 
 std::string methods_text(const std::vector<MethodBudget>& budgets) {
   std::set<std::string_view> names;
@@ -170,7 +171,7 @@ std::string methods_text(const EstimateOptions& options) {
 }
 std::string methods_text(const ValidateOptions& options) { return methods_text(options.budgets); }
 std::string methods_text(const ConvergeOptions& options) {
-  if (!options.estimators.empty()) throw BadInput(kOnlyByName);
+  if (!options.estimators.empty() || options.simulator) throw BadInput(kOnlyByName);
   return methods_text(options.budgets);
 }
 

@@ -17,11 +17,25 @@ std::string SolverNotes::answer_text(const Problem& problem, Probability answer)
   return word != words.end() ? word->second : "nan";
 }
 
+std::array<int, 4> four_numbers(const Problem& problem) {
+  const Board& board = problem.board;
+  if (board != Board(board.rows()) || problem.start.is_uniform() || !problem.moves.is_knight() ||
+      problem.steps > std::numeric_limits<int>::max()) {
+    throw BadInput(
+        fmt::format("a function of (n, k, row, col) cannot be asked the {}; let it take a Problem",
+                    to_string(problem)));
+  }
+  const Cell start = problem.start.cell();
+  return {board.rows(), static_cast<int>(problem.steps), start.row, start.col};
+}
+
 Solver::Solver(ExactMethod method, const Machine& machine)
-    : Solver("the exact solver", [=](const Batch& batch, const Progress& progress) {
-        return solve(batch, method, progress, machine);
-      }) {
-  spec_ = method;
+    : Solver(
+          "the exact solver",
+          [=](const Batch& batch, const Progress& progress) {
+            return solve(batch, method, progress, machine);
+          },
+          {}, method) {
   if (method != ExactMethod::automatic) {
     name_ += fmt::format(" ({})", name_in(kExactMethods, method));
     arguments_ = {"--exact-method", std::string(name_in(kExactMethods, method))};
@@ -91,15 +105,8 @@ Solver::BatchFunction Solver::one_by_one(std::function<Probability(const Problem
 
 Solver::BatchFunction Solver::on_squares(std::function<Probability(int, int, int, int)> answer) {
   return one_by_one([answer = std::move(answer)](const Problem& problem) {
-    const Board& board = problem.board;
-    if (board != Board(board.rows()) || problem.start.is_uniform() || !problem.moves.is_knight() ||
-        problem.steps > std::numeric_limits<int>::max()) {
-      throw BadInput(fmt::format(
-          "a function of (n, k, row, col) cannot be asked the {}; let it take a Problem",
-          to_string(problem)));
-    }
-    const Cell start = problem.start.cell();
-    return answer(board.rows(), static_cast<int>(problem.steps), start.row, start.col);
+    const auto [n, k, row, col] = four_numbers(problem);
+    return answer(n, k, row, col);
   });
 }
 

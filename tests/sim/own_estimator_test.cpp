@@ -15,11 +15,10 @@ Tally twister_walks(const Problem& problem, std::uint64_t walks, Stream& random)
   boost::random::mt19937 engine(static_cast<std::uint32_t>(random()));
   Tally tally{walks, 0};
   for (std::uint64_t walk = 0; walk < walks; ++walk) {
-    Cell at = sim_detail::draw_start(problem.board, problem.start, engine);
-    std::int64_t step = 0;
-    while (step < problem.steps && sim_detail::take_step(problem.board, problem.moves, at, engine))
-      ++step;
-    tally.survivors += step == problem.steps ? 1 : 0;
+    tally.survivors += sim_detail::steps_survived(problem.board, problem.moves, problem.start,
+                                                  problem.steps, engine) == problem.steps
+                           ? 1
+                           : 0;
   }
   return tally;
 }

@@ -1,6 +1,7 @@
 #include "validate/src/replay.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "knightwalk/sim/estimator.hpp"
 
 namespace knightwalk::validate_detail {
@@ -19,18 +20,42 @@ std::string board_options(const Board& board, const std::string& file) {
   return options + " --blocked " + shell_word(holes);
 }
 
-/// `settings` begin with a space.
+/// These begin with a space, as the settings below do.
+std::string grid_options(const Grid& grid) {
+  std::vector<std::string> sizes;
+  sizes.reserve(grid.boards.size());
+  for (const Board& board : grid.boards) sizes.push_back(to_string(board));
+  std::string options =
+      fmt::format(" {} --steps {}",
+                  sizes.size() == 1 ? board_options(grid.boards.front(), grid.board_file)
+                                    : fmt::format("--board {}", fmt::join(sizes, ",")),
+                  to_string(grid.steps));
+  for (const StartRule& start : grid.starts) options += " --start " + start.text();
+  return grid.moves.is_knight() ? options
+                                : options + " --moves=" + shell_word(to_string(grid.moves));
+}
+
+std::string shell_words(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text.append(" ").append(shell_word(word));
+  return text;
+}
+
 std::string command_for(std::string_view name, const Problem& problem, const Cases& cases,
                         const Solver& solver, std::string_view settings) {
   if (!solver.method() && solver.arguments().empty()) return {};
-  std::string command = fmt::format("knightwalk {} {} --steps {} --start {}", name,
-                                    board_options(problem.board, cases.grids().front().board_file),
-                                    problem.steps, to_string(problem.start));
-  if (!problem.moves.is_knight()) command += " --moves=" + shell_word(to_string(problem.moves));
-  command += settings;
-  for (const std::string& option : solver.arguments())
-    command.append(" ").append(shell_word(option));
-  return command;
+  Grid grid = grid_of(problem);
+  grid.board_file = cases.grids().front().board_file;
+  return fmt::format("knightwalk {}{}{}{}", name, grid_options(grid), settings,
+                     shell_words(solver.arguments()));
+}
+
+std::string audit_settings(const AuditOptions& options) {
+  std::string text = options.dependent ? " --dependent" : "";
+  if (options.alpha != AuditOptions().alpha) text += fmt::format(" --alpha {}", options.alpha);
+  if (options.confidence != AuditOptions().confidence)
+    text += fmt::format(" --confidence {}", options.confidence);
+  return text;
 }
 
 template <class Options>
@@ -56,6 +81,29 @@ std::string validate_replay(const Failure& failure, const Cases& cases, const So
 std::string check_replay(const Problem& problem, const Cases& cases, const Solver& solver,
                          const CheckOptions& options) {
   return command_for("check", problem, cases, solver, tolerance_options(options));
+}
+
+std::string audit_replay(const Cases& cases, const Simulator::Parts& simulator,
+                         const AuditOptions& options) {
+  const auto options_of = [](const Cases& some) {
+    std::string text;
+    for (const Grid& grid : some.grids()) text += grid_options(grid);
+    return text;
+  };
+  const bool are_usual = options_of(cases) == options_of(audit_cases(simulator.takes_rectangles));
+  if (simulator.arguments.empty() || cases.is_filtered() ||
+      (cases.grids().size() > 1 && !are_usual))
+    return {};
+  return fmt::format("knightwalk audit{} --walks {} --replicates {} --seed {}{}{}",
+                     are_usual ? "" : options_of(cases), options.walks.value(),
+                     options.replicates.value(), options.seed, audit_settings(options),
+                     shell_words(simulator.arguments));
+}
+
+std::string audit_replay(const RunTable& table, const AuditOptions& options) {
+  return table.arguments.empty()
+             ? ""
+             : "knightwalk audit" + audit_settings(options) + shell_words(table.arguments);
 }
 
 std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -18,6 +19,12 @@ namespace knightwalk::validate_detail {
 
 [[nodiscard]] std::string check_replay(const Problem& problem, const Cases& cases,
                                        const Solver& solver, const CheckOptions& options);
+
+/// The whole audit again, at the walks and replicates of the options. It is empty for cases that no
+/// options name: several grids other than audit_cases(), or part of one.
+[[nodiscard]] std::string audit_replay(const Cases& cases, const Simulator::Parts& simulator,
+                                       const AuditOptions& options);
+[[nodiscard]] std::string audit_replay(const RunTable& table, const AuditOptions& options);
 
 /// In a run of its own. Nothing if the solver gives no answer then.
 [[nodiscard]] std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/src/resources.hpp"
+#include "knightwalk/subjects/planted.hpp"
 #include "model/src/chunks.hpp"
 #include "subjects/src/replies.hpp"
 #include "validate/src/budget.hpp"
@@ -81,7 +82,7 @@ class Validation {
     runs_.clear();
     std::vector<Verdict> verdicts;
     for (const Solver& solver : solvers_) {
-      verdicts.push_back(completed(builders[verdicts.size()].verdict(), solver));
+      verdicts.push_back(completed(builders[verdicts.size()], solver));
     }
     return verdicts;
   }
@@ -184,14 +185,18 @@ class Validation {
     judged.outcome = combined(judged.evidence);
   }
 
-  [[nodiscard]] Verdict completed(Verdict verdict, const Solver& solver) const {
+  [[nodiscard]] Verdict completed(const VerdictBuilder& builder, const Solver& solver) const {
+    Verdict verdict = builder.verdict();
     verdict.only_squares = !cases_->has_rectangles();
     verdict.solver_error = error_;
     if (auto& failure = verdict.first_failure) {
       failure->replay = validate_replay(*failure, *cases_, solver, *options_, judge_.test_alpha());
       failure->got_text = solver.notes().answer_text(failure->problem, failure->got);
-      const auto alone = verdict.cases > 1 ? answer_alone(solver, failure->problem) : std::nullopt;
-      failure->passes_alone = alone && failure->accepted.contains(*alone);
+      const auto alone = answer_alone(solver, failure->problem);
+      failure->looks_random =
+          !bug_in(solver) && builder.noise().shows(solver, failure->problem, alone);
+      failure->passes_alone = !failure->looks_random && verdict.cases > 1 && alone &&
+                              failure->accepted.contains(*alone);
     }
     if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
       const std::vector<PlannedMethod> needed{{&sharpest_of(methods_), shortfall->walks_needed}};

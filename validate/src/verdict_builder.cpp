@@ -10,6 +10,7 @@ namespace knightwalk::validate_detail {
 void VerdictBuilder::add(const JudgedCase& judged, const Truth& truth) {
   ++verdict_.cases;
   add_effort(judged);
+  noise_.add(judged.got, truth.survival);
   Probability detectable = judged.evidence.front().detectable;
   for (const Evidence& evidence : judged.evidence) {
     detectable = std::min(detectable, evidence.detectable);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "validate/src/judge.hpp"
+#include "validate/src/sampling_noise.hpp"
 
 namespace knightwalk::validate_detail {
 
@@ -14,6 +15,7 @@ class VerdictBuilder {
 
   /// Without the replay command and the time needed, which take more than the cases to tell.
   [[nodiscard]] Verdict verdict() const;
+  [[nodiscard]] const SamplingNoise& noise() const { return noise_; }
 
  private:
   void add_effort(const JudgedCase& judged);
@@ -23,6 +25,7 @@ class VerdictBuilder {
   Judge* judge_;
   SimMethod sharpest_;
   Verdict verdict_;
+  SamplingNoise noise_;
   Probability hardest_detectable_;
 };
 

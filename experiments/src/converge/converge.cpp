@@ -11,6 +11,7 @@
 #include "base/src/stopwatch.hpp"
 #include "experiments/src/converge/conclusions.hpp"
 #include "experiments/src/converge/errors.hpp"
+#include "experiments/src/converge/simulator_runs.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/prospects.hpp"
@@ -30,7 +31,7 @@ namespace {
 
 void require_sensible(const ConvergeOptions& options) {
   require_confidence(options.confidence);
-  if (options.budgets.empty() && options.estimators.empty())
+  if (options.budgets.empty() && options.estimators.empty() && !options.simulator)
     throw BadInput("give at least one budget");
   if (!options.walks.empty() && options.estimators.empty())
     throw BadInput("`walks` are for `estimators`; list some, or use `budgets`");
@@ -118,6 +119,10 @@ class Experiment {
       }
       const SimJob job{batch.board, batch.moves, batch.starts[start], batch.steps};
       Stages stages(starts.next(1), seconds(job.longest()));
+      for (std::size_t step = 0; options_->simulator && step < truths.size(); ++step)
+        take(converge_simulator(
+            truths[step], *options_,
+            stages.next(simulator_seconds(job.longest()) / static_cast<double>(truths.size()))));
       for (const Series& series : series_) {
         std::vector<Convergence> found = measure(job, series, truths, stages);
         for (std::size_t step = 0; step < found.size(); ++step) {
@@ -143,8 +148,16 @@ class Experiment {
                                            estimator.walks_of_a_run(walks, series.runs()));
   }
 
-  [[nodiscard]] double seconds(const Problem& problem) const {
+  /// It is taken to be as fast as the method reference.
+  [[nodiscard]] double simulator_seconds(const Problem& problem) const {
     double sum = 0;
+    for (std::size_t i = 0; options_->simulator && i < options_->simulator_walks.size(); ++i)
+      sum += seconds(problem, {&estimator_of(SimMethod::reference)}, options_->simulator_walks[i]);
+    return sum;
+  }
+
+  [[nodiscard]] double seconds(const Problem& problem) const {
+    double sum = simulator_seconds(problem);
     for (const Series& series : series_) {
       for (const std::uint64_t walks : series.budgets) sum += seconds(problem, series, walks);
     }
@@ -226,6 +239,7 @@ void converge(const Grid& grid, const ConvergeOptions& options,
                "this experiment", "ask for fewer walks, replicates or steps");
   require_memory(static_cast<double>(grid.steps.size() * experiment.budget_count()) * 300,
                  "this experiment", "list fewer steps or budgets");
+  if (options.simulator) admit_simulator(grid, options);
   const auto visit = [&](std::span<const Batch> chunk, const Progress& part) {
     Stages stages(part, sum_over_batches(chunk, seconds));
     for (const Batch& batch : chunk) experiment.run(batch, take, stages.next(seconds(batch)));

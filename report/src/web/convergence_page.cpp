@@ -120,13 +120,16 @@ Series nominal_line(const Plot& plot, double confidence) {
 
 Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptions& options) {
   Section section{"measured-coverage", "Measured coverage",
-                  fmt::format("Of the {} interval, or Student's t where nothing is counted. Bars "
+                  fmt::format("Of the {} interval, or of Student's t or the simulator's own. Bars "
                               "are two standard errors.",
                               name_in(kIntervalMethods, options.interval))};
   Plot plot{"walks", Scale::logarithmic, "intervals that cover", Scale::percent,
             marks_of(all, [](const BudgetResult& budget) {
               return measured_point(static_cast<double>(budget.walks), budget.coverage, 1);
             })};
+  std::erase_if(plot.series, [&](const Series& series) {
+    return !all[series.colour].budgets.back().has_intervals;
+  });
   dodge(plot.series);
   list_points(plot.series, "walks", "coverage", section);
   plot.series.push_back(nominal_line(plot, options.confidence));
@@ -216,7 +219,9 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
 
   page.sections.push_back(error_figure(shown));
   if (counts != shown.end()) add_intervals_figure(page, *counts, options.confidence, sources);
-  page.sections.push_back(coverage_figure(shown, options));
+  if (std::any_of(shown.begin(), shown.end(),
+                  [](const Convergence& found) { return found.budgets.back().has_intervals; }))
+    page.sections.push_back(coverage_figure(shown, options));
   if (is_timed && shown.size() > 1) page.sections.push_back(speed_figure(shown));
   page.sections.push_back(budget_table(shown));
   return page;

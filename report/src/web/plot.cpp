@@ -16,6 +16,10 @@ std::string_view colour_code(int colour) {
   return colour < 0 ? "#1a1a1a" : kColours[colour % kPaletteSize];
 }
 
+bool has_marks(const Series& series) {
+  return series.style == Series::Style::marks || series.style == Series::Style::dots;
+}
+
 std::string stroke_of(const Series& series) {
   constexpr std::array<std::string_view, kPaletteSize> kDashes{"none",    "7 3", "2 2",
                                                                "8 2 2 2", "4 4", "12 3"};
@@ -99,11 +103,12 @@ class Axes {
   void draw(Canvas& canvas, const Series& series) const {
     constexpr std::size_t kMostBars = 20;
     const std::vector<Point>& points = series.points;
-    if (series.style != Series::Style::marks) {
+    if (!has_marks(series)) {
       return canvas.add(fmt::format("<polyline points=\"{}\" {}/>\n",
                                     coordinates(points, &Point::y), stroke_of(series)));
     }
-    const bool is_band = points.size() > kMostBars;
+    const bool are_many = points.size() > kMostBars;
+    const bool is_band = are_many && series.style == Series::Style::marks;
     if (is_band) {
       canvas.add(fmt::format("<polygon points=\"{}{}\" fill=\"{}\" fill-opacity=\".22\"/>\n",
                              coordinates(points, &Point::high),
@@ -113,7 +118,7 @@ class Axes {
     for (const Point& point : points) {
       const auto at = [&](Probability y) { return position(point.x, y, series.dodge); };
       if (!is_band) canvas.line(at(point.low), at(point.high), colour_code(series.colour));
-      draw_mark(canvas, at(point.y), series.colour, is_band ? 1.6 : 3.2, point.hollow);
+      draw_mark(canvas, at(point.y), series.colour, are_many ? 1.6 : 3.2, point.hollow);
     }
   }
 
@@ -165,7 +170,7 @@ std::string Plot::svg() const {
     axes.draw(canvas, one);
     if (one.name.empty()) continue;
     const Position at = canvas.legend_entry(kLegendTop, one.name);
-    if (one.style == Series::Style::marks) {
+    if (has_marks(one)) {
       draw_mark(canvas, at, one.colour, 3.6, false);
     } else {
       canvas.add(

@@ -21,7 +21,9 @@ struct Series {
     line,
     dashed,
     /// A mark on each point. From low to high goes a bar, or a band if the points are many.
-    marks
+    marks,
+    /// Small marks, each with its own bar however many they are.
+    dots
   };
 
   /// Empty to stay out of the legend.

@@ -47,13 +47,14 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
   CheckWriter(const Trial& trial, const CheckOptions& options, const Output& output)
       : columns_(checked_columns(trial)),
         options_(options),
+        solvers_(trial.solvers),
         out_(trial, output, {"check", fields_of(columns_, kCsv), options.machine}) {
-    if (output.folder != nullptr) page_.emplace(out_.trial().cases, output.sources);
+    if (output.folder != nullptr) page_.emplace(out_.cases(), output.sources);
   }
 
   void add(const CheckedCase& checked) override {
     const auto row = [&](Formats formats) {
-      return fields_of(columns_, formats, CheckedRow{checked, out_.solver()});
+      return fields_of(columns_, formats, CheckedRow{checked, solver()});
     };
     if (page_) page_->add(checked, [&] { return row(kPage); });
     out_.add(checked.problem, outcome_of(checked.passed),
@@ -61,19 +62,19 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
   }
 
   void conclude(const CheckVerdict& verdict) override {
-    text_ += verdict_text(verdict, out_.solver().name());
+    text_ += verdict_text(verdict, solver().name());
     cases_ = std::max(cases_, verdict.cases);
     rejected_ += verdict.rejected;
     blind_ = std::max(blind_, verdict.blind);
     if (verdict.first_failure && first_failure_.wants(verdict.first_failure->problem))
       first_failure_.add(verdict.first_failure->problem, failure_json(verdict));
-    out_.conclude(outcome_of(verdict.passed()), verdict.solver_error);
+    out_.conclude(outcome_of(verdict.passed()), solver().notes(), verdict.solver_error);
   }
 
   void abandon(const SolverError& error) override { out_.abandon(error); }
 
   void finish() override {
-    const Cases& all = out_.trial().cases;
+    const Cases& all = out_.cases();
     const Outcome outcome = outcome_of(rejected_ == 0);
     if (options_.fail_fast && rejected_ > 0 && cases_ < all.count()) {
       text_ += fmt::format("It stopped at the first failure, with {} left.\n",
@@ -92,6 +93,8 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
   }
 
  private:
+  [[nodiscard]] const Solver& solver() const { return solvers_[out_.subject()]; }
+
   [[nodiscard]] Value failure_json(const CheckVerdict& verdict) const {
     const CheckFailure& failure = *verdict.first_failure;
     const Diagnosis& diagnosis = verdict.diagnosis;
@@ -99,11 +102,12 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
     std::vector<std::string> bugs;
     bugs.reserve(diagnosis.likely_bugs.size());
     for (const Bug bug : diagnosis.likely_bugs) bugs.emplace_back(name_in(kBugs, bug));
-    const CheckedRow row{{failure.problem, failure.expected, failure.got}, out_.solver()};
+    const CheckedRow row{{failure.problem, failure.expected, failure.got}, solver()};
     return json_object(joined(fields_of(columns_, kJson, row),
                               {{"fraction", failure.fraction},
                                {"replay", failure.replay},
                                {"passes_alone", failure.passes_alone},
+                               {"looks_random", failure.looks_random},
                                {"patterns", json_strings(diagnosis.patterns)},
                                {"rounded_to_decimals", decimals ? number(*decimals) : Value()},
                                {"likely_bugs", json_strings(bugs)}}));
@@ -111,7 +115,7 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
 
   /// Empty for one solver, whose own verdict heads the page.
   [[nodiscard]] std::string headline() const {
-    const std::size_t solvers = out_.trial().solvers.size();
+    const std::size_t solvers = solvers_.size();
     if (solvers == 1) return {};
     if (rejected_ > 0)
       return fmt::format("FAIL: the solvers give {}.\n", counted(rejected_, "wrong answer"));
@@ -120,6 +124,7 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
 
   Table<CheckedRow> columns_;
   CheckOptions options_;
+  std::vector<Solver> solvers_;
   TrialOutput out_;
   std::optional<TrialPage> page_;
   std::string text_;

@@ -70,6 +70,9 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
           precision_sentence(found, options_)}) {
       if (!sentence.empty()) print(sentence + '\n');
     }
+    if (found.has_own_intervals)
+      print(
+          "The width and the coverage in the table are those of the simulator's own intervals.\n");
     if (!found.has_theory)
       print(
           "Its own variance is not known, so the column of theory is that of as many plain "

@@ -85,6 +85,11 @@ Table<BudgetRow> make_budget_columns() {
       {"coverage_error", {kData}, plain_error(&B::coverage)},
       {"unfit", {kData}, [](auto& r) { return r.budget.unfit; }},
       {"fit", {kShort}, [](auto& r) { return r.budget.unfit.empty() ? "yes" : "no"; }}};
+  for (Column<BudgetRow>& column : table) {
+    if (!column.name.starts_with("width") && !column.name.starts_with("coverage")) continue;
+    column.value = [of = column.value, none = column.style.formats == kData ? "" : "-"](
+                       const BudgetRow& row) { return row.budget.has_intervals ? of(row) : none; };
+  }
   constexpr std::array<std::string_view, kIntervalMethods.size()> kNames{
       "exact_clopper_pearson", "exact_wilson", "exact_agresti_coull", "exact_jeffreys",
       "exact_wald"};
@@ -117,7 +122,9 @@ Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& 
       return Value(row.slope ? statistic(*row.slope.*part).text : "", Value::Kind::nullable);
     };
   };
-  const auto interval = [asked = options.interval](const Convergence& row) {
+  const auto interval = [asked = options.interval](const Convergence& row) -> std::string_view {
+    if (row.has_own_intervals) return "own";
+    if (!row.budgets.back().has_intervals) return {};
     return row.counts_survivors ? name_in(kIntervalMethods, asked) : "student-t";
   };
   return with_problem<Convergence>(

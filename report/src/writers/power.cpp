@@ -18,7 +18,7 @@ std::string_view bug_name(const BugPower& row) {
   return row.bug ? name_in(kBugs, *row.bug) : "none";
 }
 
-std::string smallest_case_text(const BugPower& row) {
+std::string smallest_caught_text(const BugPower& row) {
   Smallest<std::string> smallest(1);
   for (const Detection& detection : row.detections) {
     if (!detection.smallest) continue;
@@ -35,8 +35,8 @@ std::string smallest_case_text(const BugPower& row) {
 Table<BugPower> bug_columns() {
   return {{"bug", {kAll}, bug_name},
           {"mistake", {kPage}, [](auto& r) { return r.bug ? description_of(*r.bug) : ""; }},
-          {"smallest_case", {kPage}, smallest_case_text},
-          {"smallest failing case", {kText}, smallest_case_text}};
+          {"smallest_case", {kPage}, smallest_caught_text},
+          {"smallest failing case", {kText}, smallest_caught_text}};
 }
 
 struct DetectionRow {

@@ -28,8 +28,9 @@ EstimateRow rounded_row(const EstimatedCase& result) {
 
 Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& options) {
   const bool walks_known = !options.precision && !options.seconds;
-  const bool plain =
-      options.method != SimMethod::automatic && !estimator_of(options.method).goes_by_cells;
+  const bool plain = options.estimator ? !options.estimator->goes_by_cells
+                                       : options.method != SimMethod::automatic &&
+                                             !estimator_of(options.method).goes_by_cells;
   const std::uint64_t most =
       options.walks.value_or(plain && walks_known ? kDefaultWalks : kMaxWalks);
   const Style walks{kText | kPage,

@@ -25,20 +25,34 @@ template <class Row>
 /// solvers did besides answering.
 class TrialOutput {
  public:
+  /// What is on trial, such as the solvers of a check.
+  struct Subjects {
+    /// "solver" or "simulator".
+    std::string_view noun;
+    std::vector<std::string> names;
+    /// Tells this run's JUnit tests from another's.
+    std::string label;
+  };
+
+  TrialOutput(Cases cases, Show show, Subjects subjects, const Output& output,
+              Document::Header header);
   /// `judged_by` follows the trial's label in the name of its JUnit tests.
-  TrialOutput(Trial trial, const Output& output, Document::Header header,
+  TrialOutput(const Trial& trial, const Output& output, Document::Header header,
               std::string_view judged_by = {});
 
-  [[nodiscard]] const Trial& trial() const { return trial_; }
+  [[nodiscard]] const Cases& cases() const { return cases_; }
   [[nodiscard]] const Output& output() const { return document_.output(); }
-  /// The one whose cases are being added. Throws BadInput after the last has its verdict.
-  [[nodiscard]] const Solver& solver() const;
+  /// The index of the subject whose cases are being added. Throws BadInput after the last has its
+  /// verdict.
+  [[nodiscard]] std::size_t subject() const;
+  /// Null in any other format.
+  [[nodiscard]] JUnit* junit() { return junit_ ? &*junit_ : nullptr; }
 
   /// Counts a case, and calls `rows` only if it is listed.
   void add(const Problem& problem, Outcome outcome,
            const std::function<std::vector<Fields>(Formats)>& rows);
-  /// Moves on to the next solver. `error` is how this one broke after a wrong answer.
-  void conclude(Outcome outcome, const std::optional<SolverError>& error);
+  /// Moves on to the next subject. `error` is how this one broke after a wrong answer.
+  void conclude(Outcome outcome, const SolverNotes& notes, const std::optional<SolverError>& error);
   /// `verdict` is in words, and `summary` is for JSON.
   void finish(Outcome outcome, const std::string& verdict, const Fields& summary);
   void abandon(const SolverError& error);
@@ -46,7 +60,9 @@ class TrialOutput {
  private:
   void close(Outcome outcome, const std::string& verdict, Fields summary);
 
-  Trial trial_;
+  Cases cases_;
+  Show show_;
+  Subjects subjects_;
   Document document_;
   std::optional<JUnit> junit_;
   std::size_t concluded_ = 0;

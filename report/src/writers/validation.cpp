@@ -107,9 +107,10 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
       : columns_(evidence_columns(trial.cases)),
         options_(options),
         out_(trial, output, {"validate", fields_of(columns_, kCsv), options.machine, options.seed},
-             methods_text(options)) {
+             methods_text(options)),
+        solver_(trial.solvers.front()) {
     if (trial.solvers.size() > 1) throw BadInput("a validation is of one solver; write each alone");
-    if (output.folder != nullptr) page_.emplace(out_.trial().cases, output.sources);
+    if (output.folder != nullptr) page_.emplace(out_.cases(), output.sources);
   }
 
   void add(const JudgedCase& judged) override {
@@ -129,15 +130,15 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
   }
 
   void conclude(const Verdict& verdict) override {
-    out_.conclude(verdict.outcome, verdict.solver_error);
+    out_.conclude(verdict.outcome, solver_.notes(), verdict.solver_error);
     verdict_ = verdict;
   }
 
   void abandon(const SolverError& error) override { out_.abandon(error); }
 
   void finish() override {
-    const std::string text = verdict_text(verdict_, out_.trial().solvers.front().name()) +
-                             settings_text(verdict_, options_);
+    const std::string text =
+        verdict_text(verdict_, solver_.name()) + settings_text(verdict_, options_);
     out_.finish(verdict_.outcome, text,
                 {{"summary", summary_json(verdict_, options_.alpha)},
                  {"first_failure", first_failure_json()}});
@@ -155,12 +156,14 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
         joined(fields_of(columns_, kJson, row), {{"expected", failure.expected},
                                                  {"got", failure.got},
                                                  {"replay", failure.replay},
-                                                 {"passes_alone", failure.passes_alone}}));
+                                                 {"passes_alone", failure.passes_alone},
+                                                 {"looks_random", failure.looks_random}}));
   }
 
   Table<EvidenceRow> columns_;
   ValidateOptions options_;
   TrialOutput out_;
+  Solver solver_;
   std::optional<TrialPage> page_;
   Verdict verdict_;
 };

@@ -5,16 +5,6 @@
 namespace knightwalk::sim_detail {
 namespace {
 
-/// How many steps one walk survives, up to `most`.
-std::int64_t walk(const Board& board, const Moves& moves, Start start, std::int64_t most,
-                  Stream& stream) {
-  Cell at = draw_start(board, start, stream);
-  for (std::int64_t survived = 0; survived < most; ++survived) {
-    if (!take_step(board, moves, at, stream)) return survived;
-  }
-  return most;
-}
-
 Kernel reference_kernel(const Board& board, const Moves& moves, const Machine& /*machine*/) {
   return [board, moves](const Block& block, BlockResult& found) {
     constexpr std::int64_t kLongWalk = 256;
@@ -22,7 +12,7 @@ Kernel reference_kernel(const Board& board, const Moves& moves, const Machine& /
     for (std::uint64_t i = 0; i < block.walks; ++i) {
       // With a stream of its own, a walk is the same however far the one before it went.
       Stream stream(block.key, i);
-      const std::int64_t survived = walk(board, moves, block.start, steps.last(), stream);
+      const std::int64_t survived = steps_survived(board, moves, block.start, steps.last(), stream);
       if (survived >= kLongWalk) block.progress(0);
       for (std::size_t listed = 0; listed < steps.size() && steps[listed] <= survived; ++listed)
         found.add_survivors(listed, 1);

@@ -1,15 +1,14 @@
 #include <fmt/format.h>
 
-#include <fstream>
 #include <limits>
 #include <map>
 #include <set>
-#include <system_error>
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "model/src/chunks.hpp"
 #include "subjects/src/answers/contents.hpp"
+#include "subjects/src/answers/record_file.hpp"
 
 namespace knightwalk {
 
@@ -18,26 +17,6 @@ using namespace model_detail;
 namespace {
 
 using Contents = AnswerFile::Contents;
-
-std::shared_ptr<const Contents> read_answers(const std::filesystem::path& path,
-                                             const AnswerContext& context) {
-  std::error_code cause;
-  if (const auto bytes = std::filesystem::file_size(path, cause);
-      !cause && bytes > kMaxAnswerBytes) {
-    throw BadInput(fmt::format("{} is larger than 1 GB; split it", in_quotes(path.string())));
-  }
-  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
-    try {
-      return std::make_shared<const Contents>(file, path.string(), context);
-    } catch (const std::ios::failure& failure) {
-      cause = failure.code();
-    }
-  } else {
-    cause.assign(errno, std::generic_category());
-  }
-  throw BadInput(fmt::format("cannot read the answers file {} ({}); check the path",
-                             in_quotes(path.string()), cause.message()));
-}
 
 /// One grid of all the sheet's starts and steps, which one pass answers; or, if most of that would
 /// be empty, one for each start.
@@ -84,8 +63,11 @@ std::vector<std::string> arguments_for(const Contents& contents) {
 
 }  // namespace
 
-AnswerFile::AnswerFile(const std::filesystem::path& path, const AnswerContext& context)
-    : contents_(read_answers(path, context)) {}
+AnswerFile::AnswerFile(const std::filesystem::path& path, const AnswerContext& context) {
+  open_record_file(path, FileKind::answers, [&](std::streambuf& bytes) {
+    contents_ = std::make_shared<const Contents>(bytes, path.string(), context);
+  });
+}
 
 AnswerFile::AnswerFile(std::streambuf& bytes, const std::string& name, const AnswerContext& context)
     : contents_(std::make_shared<const Contents>(bytes, name, context)) {}
@@ -105,9 +87,7 @@ Cases AnswerFile::cases() const {
   for (const auto& entry : contents_->sheets) {
     const Contents::Sheet& sheet = entry.second;
     if (std::get<2>(entry.first) != sheet.board.blocked_fingerprint()) {
-      contents_->refuse(sheet.entries.front().line,
-                        "it is for a board with holes that are not given here; name its drawing "
-                        "with --board-file");
+      refuse_line(contents_->name, sheet.entries.front().line, kUnknownHoles);
     }
     add_grids(sheet, contents_->context.board_file, grids);
   }

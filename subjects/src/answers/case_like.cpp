@@ -29,7 +29,7 @@ bool could_be_a_case(std::string_view line) {
       if (++in_a_row == 4) return true;
     } else if (word.find_first_not_of("-/") != std::string::npos) {
       in_a_row = 0;
-      ++(Columns::is_name(word) ? names : words);
+      ++(Columns::is_name(word, FileKind::answers) ? names : words);
     }
   }
   const auto has_five_fields = [&](const char* separator) {

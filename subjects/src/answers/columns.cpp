@@ -26,13 +26,30 @@ constexpr std::array<Named<Role>, 13> kRoleNames{
      {" blocked ", Role::blocked},
      {" probability p prob answer expected result exact got actual output ", Role::answer}}};
 
+/// These come first in a file of runs. One without a role, such as the exact value, is ignored.
+constexpr auto kRunRoleNames = std::to_array<Named<std::optional<Role>>>({
+    {" walks nwalks numwalks trials ntrials samples nsamples iterations ", Role::walks},
+    {" survivors survived alive successes count ", Role::survivors},
+    {" estimate phat ", Role::answer},
+    {" low lo lower cilow cilower ", Role::low},
+    {" high hi upper cihigh ciupper ", Role::high},
+    {" seed ", Role::seed},
+    {" method ", Role::method},
+    {" confidence ", Role::confidence},
+    {" exact expected ", std::nullopt},
+});
+
 /// By its letters and digits alone, up to any bracket: "Start_Row (from 0)" is "startrow".
-std::optional<Role> role_named(std::string_view name) {
+std::optional<Role> role_named(std::string_view name, FileKind kind) {
   std::string key = folded(name.substr(0, name.find_first_of("([")));
   std::erase_if(key, [](char letter) {
     return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9');
   });
   key.insert(0, 1, ' ').push_back(' ');
+  for (const auto& entry : kRunRoleNames) {
+    if (kind == FileKind::runs && entry.name.find(key) != std::string_view::npos)
+      return entry.value;
+  }
   for (const auto& entry : kRoleNames) {
     if (entry.name.find(key) != std::string_view::npos) return entry.value;
   }
@@ -47,10 +64,10 @@ Columns Columns::unnamed() {
   return columns;
 }
 
-std::optional<Columns> Columns::named(const std::vector<std::string>& names) {
+std::optional<Columns> Columns::named(const std::vector<std::string>& names, FileKind kind) {
   Columns columns;
   auto& roles = columns.roles_;
-  for (const std::string& name : names) roles.push_back(role_named(name));
+  for (const std::string& name : names) roles.push_back(role_named(name, kind));
   const auto has = [&](Role role) {
     return std::find(roles.begin(), roles.end(), role) != roles.end();
   };
@@ -63,7 +80,9 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names) {
   if (!has(Role::steps)) std::replace(roles.begin(), roles.end(), Role::moves, Role::steps);
   const bool has_start =
       has(Role::start) || (has(Role::row) && has(Role::col)) || (has(Role::x) && has(Role::y));
-  if (!has(Role::steps) || !has_start || !has(Role::answer)) return std::nullopt;
+  // The command line may give the case of a file of runs.
+  const bool has_case = kind == FileKind::runs || (has(Role::steps) && has_start);
+  if (!has_case || !(has(Role::answer) || has(Role::survivors))) return std::nullopt;
 
   for (std::size_t i = 0; i < roles.size(); ++i) {
     const auto first =
@@ -77,7 +96,9 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names) {
   return columns;
 }
 
-bool Columns::is_name(const std::string& text) { return role_named(text).has_value(); }
+bool Columns::is_name(const std::string& text, FileKind kind) {
+  return role_named(text, kind).has_value();
+}
 
 void Columns::fill(Record& record, const std::vector<std::string>& fields) const {
   record[Role::second_side].clear();
@@ -101,6 +122,9 @@ void Columns::fill(Record& record, const std::vector<std::string>& fields) const
   }
   std::string& answer = record[Role::answer];
   if (in_percent_ && !answer.empty() && !answer.ends_with('%')) answer += '%';
+  for (const Role end : {Role::low, Role::high}) {
+    if (in_percent_ && !record[end].empty() && !record[end].ends_with('%')) record[end] += '%';
+  }
 }
 
 }  // namespace knightwalk::subjects_detail

@@ -1,4 +1,4 @@
-/// What the fields of an answers file mean.
+/// What the fields of a file of answers or runs mean.
 #pragma once
 
 #include <array>
@@ -8,6 +8,14 @@
 #include <vector>
 
 namespace knightwalk::subjects_detail {
+
+enum class FileKind { answers, runs };
+
+/// For messages.
+[[nodiscard]] inline std::string_view usual_columns(FileKind kind) {
+  return kind == FileKind::answers ? "n, k, row, col and probability"
+                                   : "n, k, row, col, walks and survivors";
+}
 
 /// `second_side` is the m of an n x m board.
 enum class Role {
@@ -24,6 +32,14 @@ enum class Role {
   moves,
   blocked,
   answer,
+  // Only in a file of runs.
+  walks,
+  survivors,
+  low,
+  high,
+  seed,
+  method,
+  confidence,
   count
 };
 
@@ -41,11 +57,12 @@ class Columns {
  public:
   /// n, k, row, col and the answer.
   [[nodiscard]] static Columns unnamed();
-  /// Nothing unless the names cover a case and its answer. Throws std::invalid_argument if they do,
-  /// but two mean the same.
-  [[nodiscard]] static std::optional<Columns> named(const std::vector<std::string>& names);
+  /// Nothing unless the names cover a case and its answer, or for runs their result. Throws
+  /// std::invalid_argument if they do, but two mean the same.
+  [[nodiscard]] static std::optional<Columns> named(const std::vector<std::string>& names,
+                                                    FileKind kind);
 
-  [[nodiscard]] static bool is_name(const std::string& text);
+  [[nodiscard]] static bool is_name(const std::string& text, FileKind kind);
 
   [[nodiscard]] std::size_t size() const { return roles_.size(); }
   /// Whether the first column is one that is ignored, such as an id.

@@ -39,9 +39,6 @@ struct AnswerFile::Contents {
   [[nodiscard]] const Sheet* sheet_of(const Board& board, const Moves& moves) const;
   [[nodiscard]] static const Entry* find(const Sheet* sheet, Start start, std::int64_t steps);
 
-  /// Throws std::invalid_argument.
-  [[noreturn]] void refuse(std::int64_t line, std::string_view fault) const;
-
   /// Whether some rows state a thing, and whether some leave it to the context.
   struct Source {
     bool is_given = false;
@@ -57,12 +54,9 @@ struct AnswerFile::Contents {
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 
  private:
-  void note_skipped(std::int64_t line, std::string_view kind);
   Sheet& sheet_for(const subjects_detail::Record& record);
   void add(const subjects_detail::Record& record, Sheet& sheet, std::int64_t line);
   void sort_and_merge(Sheet& sheet) const;
-
-  std::uint64_t unlisted_skips_ = 0;
 };
 
 }  // namespace knightwalk

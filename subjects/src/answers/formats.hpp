@@ -12,6 +12,7 @@
 namespace knightwalk::subjects_detail {
 
 struct RecordSink {
+  FileKind kind;
   /// May throw BadInput.
   std::function<void(const Record&)> take;
   /// Told that the line just read holds numbers, but was read as "a title" or "a comment".

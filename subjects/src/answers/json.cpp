@@ -82,7 +82,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     levels_.pop_back();
     if (level.holds == Holds::cases || level.holds == Holds::no_case) return true;
     if (!level.is_list && level.names != known_names_)
-      named_ = Columns::named(known_names_ = level.names);
+      named_ = Columns::named(known_names_ = level.names, sink_->kind);
     const bool is_whole = level.is_list
                               ? level.fields.size() == unnamed_.size() && levels_.back().is_list
                               : named_.has_value();
@@ -91,8 +91,8 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
       (level.is_list ? unnamed_ : *named_).fill(record, level.fields);
       sink_->take(record);
     } else if (level.holds == Holds::one_case) {
-      throw BadInput(
-          "a case lacks its steps, start or probability; give it n, k, row, col and probability");
+      throw BadInput("a case lacks its steps, start or probability; give it " +
+                     std::string(usual_columns(sink_->kind)));
     }
     return true;
   }

@@ -123,7 +123,16 @@ class TableReader {
     for (const char separator : kSeparators) {
       if (!split_fields(line_, separator, fields_) || fields_.empty()) continue;
       if (separator == ' ' && fields_.front() == "#") fields_.erase(fields_.begin());
-      if (const auto columns = Columns::named(fields_)) {
+      // A title may hold a word such as "estimate", so a header of runs needs two names, or one
+      // alone.
+      const auto is_name = [&](const std::string& field) {
+        return Columns::is_name(field, sink_->kind);
+      };
+      const auto names = std::count_if(fields_.begin(), fields_.end(), is_name);
+      if (sink_->kind == FileKind::runs &&
+          names < std::min<std::ptrdiff_t>(2, std::ssize(split(line_, kSeparators))))
+        continue;
+      if (const auto columns = Columns::named(fields_, sink_->kind)) {
         header_ = columns;
         has_begun_ = true;
         separator_ = separator;
@@ -138,15 +147,15 @@ class TableReader {
   bool skips_title() {
     if (could_be_a_case(line_)) {
       if (!follows_unknown_header_) return false;
-      throw BadInput(
-          "the line above it does not name its columns in a way that is known; use n, k, row, "
-          "col and probability");
+      throw BadInput("the line above it does not name its columns in a way that is known; use " +
+                     std::string(usual_columns(sink_->kind)));
     }
     follows_unknown_header_ =
         std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
           split_fields(line_, separator, fields_);
-          return std::count_if(fields_.begin(), fields_.end(), Columns::is_name) >=
-                 (separator == ' ' ? 3 : 2);
+          return std::count_if(fields_.begin(), fields_.end(), [&](const std::string& field) {
+                   return Columns::is_name(field, sink_->kind);
+                 }) >= (separator == ' ' ? 3 : 2);
         });
     if (line_.find_first_of("0123456789") != std::string::npos) sink_->pass_over("a title");
     return true;

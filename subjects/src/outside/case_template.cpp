@@ -13,17 +13,20 @@ namespace {
 
 using Part = CaseTemplate::Part;
 
-constexpr std::array<Named<Part>, 9> kParts{{{"{n}", Part::n},
-                                             {"{rows}", Part::rows},
-                                             {"{cols}", Part::cols},
-                                             {"{k}", Part::k},
-                                             {"{row}", Part::row},
-                                             {"{col}", Part::col},
-                                             {"{start}", Part::start},
-                                             {"{moves}", Part::moves},
-                                             {"{offsets}", Part::offsets}}};
+constexpr std::array<Named<Part>, 11> kParts{{{"{n}", Part::n},
+                                              {"{rows}", Part::rows},
+                                              {"{cols}", Part::cols},
+                                              {"{k}", Part::k},
+                                              {"{row}", Part::row},
+                                              {"{col}", Part::col},
+                                              {"{start}", Part::start},
+                                              {"{moves}", Part::moves},
+                                              {"{offsets}", Part::offsets},
+                                              {"{walks}", Part::walks},
+                                              {"{seed}", Part::seed}}};
 
-std::string value_of(Part part, const Problem& problem) {
+std::string value_of(Part part, const RunRequest& asked) {
+  const Problem& problem = asked.problem;
   switch (part) {
     case Part::n:
     case Part::rows:
@@ -42,6 +45,10 @@ std::string value_of(Part part, const Problem& problem) {
       return to_string(problem.moves);
     case Part::offsets:
       return offsets_text(problem.moves);
+    case Part::walks:
+      return std::to_string(asked.walks);
+    case Part::seed:
+      return std::to_string(asked.seed);
     default:
       return {};
   }
@@ -84,13 +91,14 @@ struct Variety {
 
 }  // namespace
 
-CaseTemplate::CaseTemplate(std::string_view text, Kind kind) : text_(text), kind_(kind) {
+CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator)
+    : text_(text), kind_(kind) {
+  const auto parts = std::span(kParts).first(kParts.size() - (is_simulator ? 0 : 2));
   while (!text.empty()) {
-    const auto* const part = std::find_if(kParts.begin(), kParts.end(), [&](const auto& entry) {
-      return text.starts_with(entry.name);
-    });
+    const auto part = std::find_if(parts.begin(), parts.end(),
+                                   [&](const auto& entry) { return text.starts_with(entry.name); });
     // In a command, ${n} is the shell's.
-    if (part != kParts.end() && !(kind == Kind::command && pieces_.back().before.ends_with('$'))) {
+    if (part != parts.end() && !(kind == Kind::command && pieces_.back().before.ends_with('$'))) {
       pieces_.back().part = part->value;
       pieces_.emplace_back();
       text.remove_prefix(part->name.size());
@@ -102,7 +110,7 @@ CaseTemplate::CaseTemplate(std::string_view text, Kind kind) : text_(text), kind
         text[0] == '{' && word_end > 1 && word_end < text.size() && text[word_end] == '}';
     if (kind == Kind::line && (is_unknown || text[0] == '\n')) {
       throw BadInput(fmt::format("the question {} must be one line, with only the placeholders {}",
-                                 in_quotes(text_), choices(kParts)));
+                                 in_quotes(text_), choices(parts)));
     }
     pieces_.back().before += text[0];
     text.remove_prefix(1);
@@ -114,12 +122,12 @@ bool CaseTemplate::has(Part part) const {
                      [&](const Piece& piece) { return piece.part == part; });
 }
 
-void CaseTemplate::append_to(std::string& text, const Problem& problem) const {
+void CaseTemplate::append_to(std::string& text, const RunRequest& asked) const {
   for (const Piece& piece : pieces_) {
     text += piece.before;
     if (piece.part == Part::none) continue;
-    text += kind_ == Kind::line ? value_of(piece.part, problem)
-                                : shell_word(value_of(piece.part, problem));
+    text +=
+        kind_ == Kind::line ? value_of(piece.part, asked) : shell_word(value_of(piece.part, asked));
   }
 }
 

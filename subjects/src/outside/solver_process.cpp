@@ -9,7 +9,7 @@ namespace knightwalk::subjects_detail {
 using namespace base_detail;
 
 SolverProcess::SolverProcess(const std::string& command, const CaseTemplate* question,
-                             CaseStream from, std::uint64_t cases, std::string& errors)
+                             RequestStream from, std::uint64_t cases, std::string& errors)
     : child_(command, errors),
       question_(question),
       unasked_(std::move(from)),

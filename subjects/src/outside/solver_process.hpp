@@ -4,9 +4,9 @@
 #include <string>
 
 #include "base/src/stopwatch.hpp"
-#include "subjects/src/outside/case_stream.hpp"
 #include "subjects/src/outside/case_template.hpp"
 #include "subjects/src/outside/child_process.hpp"
+#include "subjects/src/outside/request_stream.hpp"
 
 namespace knightwalk::subjects_detail {
 
@@ -17,7 +17,7 @@ class SolverProcess {
   enum class Reply { answer, silence, end, endless_line };
 
   /// Without a question, nothing is written.
-  SolverProcess(const std::string& command, const CaseTemplate* question, CaseStream from,
+  SolverProcess(const std::string& command, const CaseTemplate* question, RequestStream from,
                 std::uint64_t cases, std::string& errors);
 
   /// Waits up to `seconds` for a line that is not blank.
@@ -32,7 +32,7 @@ class SolverProcess {
   base_detail::Stopwatch stopwatch_;
   ChildProcess child_;
   const CaseTemplate* question_;
-  CaseStream unasked_;
+  RequestStream unasked_;
   std::uint64_t left_to_ask_;
   std::string input_;
   std::string output_;

@@ -11,6 +11,7 @@
 #include "subjects/src/replies.hpp"
 #include "validate/src/check/failure_patterns.hpp"
 #include "validate/src/replay.hpp"
+#include "validate/src/sampling_noise.hpp"
 
 namespace knightwalk {
 
@@ -84,8 +85,9 @@ class Check {
     ask_all(take, progress);
     if (verdict_.solver_error && !verdict_.first_failure) throw SolverError(*verdict_.solver_error);
     if (verdict_.first_failure) {
-      complete(*verdict_.first_failure);
       verdict_.diagnosis = patterns_.diagnosis();
+      complete(*verdict_.first_failure);
+      if (verdict_.first_failure->looks_random) verdict_.diagnosis = {};
       // What was not asked cannot be ruled out.
       if (verdict_.cases < cases_->count()) verdict_.diagnosis.patterns.clear();
       if (verdict_.first_failure->passes_alone &&
@@ -172,6 +174,7 @@ class Check {
     ++verdict_.cases;
     if (!checked.expected.is_zero() && checked.expected <= tolerance_.absolute()) ++verdict_.blind;
     patterns_.add(checked);
+    noise_.add(checked.got, checked.expected);
     if (checked.passed) return;
     ++verdict_.rejected;
     std::optional<CheckFailure>& first = verdict_.first_failure;
@@ -183,9 +186,11 @@ class Check {
     failure.got_text = solver_->notes().answer_text(failure.problem, failure.got);
     failure.fraction = short_fraction(failure.problem);
     failure.replay = check_replay(failure.problem, *cases_, *solver_, *options_);
-    const std::optional<Probability> alone =
-        verdict_.cases > 1 ? answer_alone(*solver_, failure.problem) : std::nullopt;
-    failure.passes_alone = alone && tolerance_.around(failure.expected).contains(*alone);
+    const std::optional<Probability> alone = answer_alone(*solver_, failure.problem);
+    failure.looks_random =
+        verdict_.diagnosis.likely_bugs.empty() && noise_.shows(*solver_, failure.problem, alone);
+    failure.passes_alone = !failure.looks_random && verdict_.cases > 1 && alone &&
+                           tolerance_.around(failure.expected).contains(*alone);
   }
 
   const Cases* cases_;
@@ -194,6 +199,7 @@ class Check {
   Tolerance tolerance_;
   double all_effort_ = 0;
   FailurePatterns patterns_;
+  SamplingNoise noise_;
   CheckVerdict verdict_;
 };
 

@@ -11,6 +11,7 @@
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/sim/method_budget.hpp"
 #include "knightwalk/stats/interval.hpp"
+#include "knightwalk/subjects/simulator.hpp"
 
 namespace knightwalk {
 
@@ -36,6 +37,9 @@ struct ConvergeOptions {
   /// at its own default budgets. estimator_of() gives the built-in ones.
   std::vector<Estimator> estimators{};
   std::vector<std::uint64_t> walks{};
+  /// If given, it is tried before the others, and a replicate is one of its runs.
+  std::optional<Simulator> simulator{};
+  std::vector<std::uint64_t> simulator_walks{1'000, 10'000, 100'000};
 };
 
 /// A mean over the replicates.
@@ -63,6 +67,9 @@ struct BudgetResult {
   std::string_view unfit;
   /// Of one replicate, by the clock.
   double seconds = 0;
+  /// False for a simulator that gives neither counts nor intervals. Width and coverage then mean
+  /// nothing.
+  bool has_intervals = true;
 };
 
 /// Of log(RMSE) against log(walks). By theory it is -1/2.
@@ -94,6 +101,8 @@ struct Convergence {
   bool walks_are_per_run = false;
   /// Whether the budgets' `theory` is this method's own.
   bool has_theory = true;
+  /// Whether the intervals are those that a simulator gave.
+  bool has_own_intervals = false;
 };
 
 /// Hands over a result for each start, then each method, then each step count. The steps of a start

@@ -52,4 +52,11 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
                                        const CheckOptions& options, Show show, const Output& output,
                                        const Progress& progress = {});
 
+/// These too close their output before they let a SolverError through.
+AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
+                          const AuditOptions& options, Show show, const Output& output,
+                          const Progress& progress = {});
+AuditVerdict report_audit(const RunTable& table, const AuditOptions& options, Show show,
+                          const Output& output, const Progress& progress = {});
+
 }  // namespace knightwalk

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
@@ -21,5 +22,10 @@ namespace knightwalk {
 
 std::ostream& operator<<(std::ostream& out, const Verdict& verdict);
 std::ostream& operator<<(std::ostream& out, const CheckVerdict& verdict);
+
+/// The same for an audit.
+[[nodiscard]] std::string verdict_text(const AuditVerdict& verdict,
+                                       std::string_view simulator_name = "the simulator");
+std::ostream& operator<<(std::ostream& out, const AuditVerdict& verdict);
 
 }  // namespace knightwalk

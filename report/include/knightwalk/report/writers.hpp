@@ -15,6 +15,7 @@
 #include "knightwalk/experiments/power.hpp"
 #include "knightwalk/experiments/sweep.hpp"
 #include "knightwalk/report/output.hpp"
+#include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -113,6 +114,22 @@ using TrialWriterPtr = std::unique_ptr<TrialWriter<Row, Result>>;
                                                                     const Output& output);
 [[nodiscard]] TrialWriterPtr<CheckedCase, CheckVerdict> check_writer(const Trial& trial,
                                                                      const CheckOptions& options,
+                                                                     const Output& output);
+
+/// What was audited, and on which cases. These only lay out the tables.
+struct AuditTrial {
+  Cases cases;
+  std::string name = "the simulator";
+  /// They are read once there is a verdict.
+  std::shared_ptr<const SolverNotes> notes = std::make_shared<SolverNotes>();
+  /// With `automatic`, text lists up to twelve cases, and the other formats all.
+  Show show = Show::automatic;
+  /// As for a Trial.
+  std::string label{};
+};
+
+[[nodiscard]] TrialWriterPtr<AuditedCase, AuditVerdict> audit_writer(const AuditTrial& trial,
+                                                                     const AuditOptions& options,
                                                                      const Output& output);
 
 }  // namespace knightwalk

@@ -54,6 +54,11 @@ struct ExactValue {
 /// thread.
 class AnswerTest {
  public:
+  AnswerTest() = default;
+  AnswerTest(const AnswerTest&) = delete;
+  AnswerTest(AnswerTest&&) = delete;
+  AnswerTest& operator=(const AnswerTest&) = delete;
+  AnswerTest& operator=(AnswerTest&&) = delete;
   virtual ~AnswerTest() = default;
 
   /// At least the chance of a sample this far from the answer, which lies within `answer`.
@@ -68,6 +73,11 @@ class AnswerTest {
 /// The defaults assume only that runs are independent and unbiased, so a sample takes several.
 class NoiseModel {
  public:
+  NoiseModel() = default;
+  NoiseModel(const NoiseModel&) = delete;
+  NoiseModel(NoiseModel&&) = delete;
+  NoiseModel& operator=(const NoiseModel&) = delete;
+  NoiseModel& operator=(NoiseModel&&) = delete;
   virtual ~NoiseModel() = default;
 
   /// Whether a sample is one count of independent walks, rather than the mean of several runs.

@@ -1,4 +1,4 @@
-/// A program in any language, as a solver.
+/// A program in any language, as a solver or a simulator.
 ///
 /// It needs a POSIX shell. No placeholder tells of blocked cells, and a line of output may have
 /// kMaxLineBytes.
@@ -6,6 +6,7 @@
 
 #include <string>
 
+#include "knightwalk/subjects/simulator.hpp"
 #include "knightwalk/subjects/solver.hpp"
 
 namespace knightwalk {
@@ -28,5 +29,25 @@ struct OutsideOptions {
 
 /// Whether such a program can be told of a rectangle.
 [[nodiscard]] bool takes_rectangles(const std::string& command, const OutsideOptions& options);
+
+/// What the first number of a simulator's reply is.
+enum class ReplyKind { count, estimate, percent };
+
+inline constexpr std::array<Named<ReplyKind>, 3> kReplyKinds{{{"count", ReplyKind::count},
+                                                              {"estimate", ReplyKind::estimate},
+                                                              {"percent", ReplyKind::percent}}};
+
+struct OutsideSimulatorOptions {
+  /// As for a solver, but it may also hold {walks} and {seed}.
+  std::string ask = "{n} {k} {row} {col} {walks} {seed}";
+  double timeout = OutsideOptions().timeout;
+  /// By default it is found by asking a case in which every walk survives.
+  std::optional<ReplyKind> reply{};
+};
+
+/// It is started and asked as a solver is. A reply is one number, which the two ends of an interval
+/// may follow. A reply that cannot be read stands as NaN, and its text is in the notes.
+[[nodiscard]] Simulator outside_simulator(const std::string& command,
+                                          const OutsideSimulatorOptions& options = {});
 
 }  // namespace knightwalk

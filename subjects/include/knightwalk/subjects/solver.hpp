@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <array>
 #include "knightwalk/exact/solve.hpp"
 #include "knightwalk/model/cases.hpp"
 #include "knightwalk/subjects/solver_error.hpp"
@@ -33,6 +34,10 @@ struct SolverNotes {
   /// The word, in quotes, or else the number.
   [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;
 };
+
+/// A case as (n, k, row, col). Throws BadInput unless it is for the knight, from a cell of a square
+/// board without holes.
+[[nodiscard]] std::array<int, 4> four_numbers(const Problem& problem);
 
 /// Anything that answers cases: a built-in method, a lambda, an outside program, a file of answers
 /// or a planted bug. A run calls it on one thread only. Copies share their notes, so an outside

@@ -41,6 +41,9 @@ struct CheckFailure {
   std::string replay{};
   /// Whether the solver gets it right in a run of its own.
   bool passes_alone = false;
+  /// Whether its answers vary, or err as counted walks do. It is then a case for audit(), and not
+  /// taken to pass alone.
+  bool looks_random = false;
 };
 
 /// What the failures have in common.

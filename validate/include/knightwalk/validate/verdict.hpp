@@ -72,6 +72,9 @@ struct Failure {
   std::string got_text{};
   /// Whether the solver gives an answer that is accepted in a run of its own.
   bool passes_alone = false;
+  /// Whether its answers vary, or err as counted walks do. It is then a case for audit(), and not
+  /// taken to pass alone.
+  bool looks_random = false;
 };
 
 /// What stands between an inconclusive run and a verdict.

@@ -1,0 +1,47 @@
+/// A simulator's finished runs, from a table with a row for each.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/subjects/answers.hpp"
+#include "knightwalk/subjects/simulator.hpp"
+
+namespace knightwalk {
+
+/// The runs of one case at one number of walks, in the order of their seeds.
+struct CaseRuns {
+  Problem problem;
+  std::uint64_t walks = 0;
+  std::vector<RunReply> replies{};
+  /// What their intervals promise, if they say so themselves.
+  std::optional<double> confidence{};
+};
+
+/// What a table of runs leaves unsaid.
+struct RunContext : AnswerContext {
+  std::optional<Start> start{};
+  std::optional<std::int64_t> steps{};
+  std::optional<std::uint64_t> walks{};
+};
+
+struct RunTable {
+  /// The subject of a sentence.
+  std::string name;
+  std::vector<CaseRuns> cases{};
+  /// For the user: which lines with numbers were read as titles or comments.
+  std::vector<std::string> warnings{};
+  /// Holds the words that stood in the place of results.
+  SolverNotes notes{};
+  /// They choose this table on the command line, and serve only to print such commands.
+  std::vector<std::string> arguments{};
+};
+
+/// It reads what AnswerFile does, with `walks` and `survivors` or `estimate` for the answer, and
+/// perhaps `low`, `high` and `seed`. Throws BadInput, naming the line, for anything unreadable.
+[[nodiscard]] RunTable read_run_table(const std::filesystem::path& path,
+                                      const RunContext& context = {});
+
+}  // namespace knightwalk

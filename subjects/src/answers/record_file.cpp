@@ -1,0 +1,148 @@
+#include "subjects/src/answers/record_file.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <fstream>
+#include <system_error>
+
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/model/parse.hpp"
+#include "subjects/src/answers/case_like.hpp"
+#include "subjects/src/answers/formats.hpp"
+
+namespace knightwalk::subjects_detail {
+namespace {
+
+Board size_in(const Record& record, const AnswerContext& context) {
+  if (!record[Role::rows].empty() || !record[Role::cols].empty()) {
+    return {
+        static_cast<int>(parse_count(record[Role::rows], "the number of rows", 1, kMaxSide)),
+        static_cast<int>(parse_count(record[Role::cols], "the number of columns", 1, kMaxSide))};
+  }
+  if (!record[Role::size].empty()) return parse_board(record[Role::size]);
+  if (!context.board)
+    throw BadInput("it gives no size of the board; add a column n, or give --board");
+  return {context.board->rows(), context.board->cols()};
+}
+
+std::uint64_t fingerprint_in(const std::string& text) {
+  std::uint64_t fingerprint = 0;
+  const char* const end = text.data() + text.size();
+  if (text.empty() ||
+      (text[0] == 'h' && std::from_chars(text.data() + 1, end, fingerprint, 16).ptr == end)) {
+    return fingerprint;
+  }
+  throw BadInput(fmt::format(
+      "{} is no fingerprint of a board; remove the column 'blocked', and give --board-file",
+      in_quotes(text)));
+}
+
+bool is_same_transposed(const Board& board, const Moves& moves) {
+  std::vector<Move> swapped(moves.list().begin(), moves.list().end());
+  for (Move& move : swapped) std::swap(move.rows, move.cols);
+  return board == Board(board.rows()) && Moves(swapped) == moves;
+}
+
+Start named_start(const Record& record, const Board& board, const Moves& moves) {
+  const auto cell = [&](Role row, Role col) {
+    return Start(static_cast<int>(parse_count(record[row], "the row", 0, kMaxSide)),
+                 static_cast<int>(parse_count(record[col], "the column", 0, kMaxSide)));
+  };
+  if (!record[Role::row].empty() || (record[Role::start].empty() && record[Role::x].empty())) {
+    return cell(Role::row, Role::col);
+  }
+  if (record[Role::start].empty()) {
+    if (is_same_transposed(board, moves)) return cell(Role::x, Role::y);
+    throw BadInput(
+        "x and y may mean row and column or the reverse, which matters on this board; name them "
+        "row and col");
+  }
+  const std::optional<Start> start = StartRule::parse(record[Role::start]).on(board);
+  if (!start) throw BadInput("one answer cannot be for all starts; name a cell, or uniform");
+  return *start;
+}
+
+}  // namespace
+
+void open_record_file(const std::filesystem::path& path, FileKind kind,
+                      const std::function<void(std::streambuf&)>& read) {
+  std::error_code cause;
+  if (const auto bytes = std::filesystem::file_size(path, cause);
+      !cause && bytes > kMaxAnswerBytes) {
+    throw BadInput(fmt::format("{} is larger than 1 GB; split it", in_quotes(path.string())));
+  }
+  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
+    try {
+      return read(file);
+    } catch (const std::ios::failure& failure) {
+      cause = failure.code();
+    }
+  } else {
+    cause.assign(errno, std::generic_category());
+  }
+  throw BadInput(fmt::format("cannot read the {} file {} ({}); check the path",
+                             kind == FileKind::answers ? "answers" : "results",
+                             in_quotes(path.string()), cause.message()));
+}
+
+std::vector<std::string> read_records(
+    std::streambuf& bytes, const std::string& name, FileKind kind,
+    const std::function<void(const Record&, std::int64_t line)>& take) {
+  std::vector<std::string> warnings;
+  std::uint64_t unlisted = 0;
+  std::function<void(std::string_view)> pass_over;
+  LineReader lines(bytes, [&](std::string_view comment) {
+    if (could_be_a_case(comment)) pass_over("a comment");
+  });
+  pass_over = [&](std::string_view read_as) {
+    constexpr std::size_t kMostListed = 5;
+    if (warnings.size() < kMostListed) {
+      warnings.push_back(
+          fmt::format("line {} of {} holds numbers, but was read as {} and not judged",
+                      lines.line_number(), in_quotes(name), read_as));
+    } else {
+      warnings.resize(kMostListed + 1);
+      warnings.back() = fmt::format("the same goes for {} after that", counted(++unlisted, "line"));
+    }
+  };
+  try {
+    (lines.is_at_json() ? read_json : read_table)(
+        lines, {kind, [&](const Record& record) { take(record, lines.line_number()); }, pass_over});
+  } catch (const std::invalid_argument& error) {
+    refuse_line(name, lines.line_number(), error.what());
+  }
+  return warnings;
+}
+
+void refuse_line(const std::string& name, std::int64_t line, std::string_view fault) {
+  throw BadInput(fmt::format("line {} of {}: {}", line, in_quotes(name), fault));
+}
+
+BoardAndPiece board_in(const Record& record, const AnswerContext& context) {
+  Board board = size_in(record, context);
+  const Moves moves =
+      record[Role::moves].empty() ? context.moves : parse_moves(record[Role::moves]);
+  std::uint64_t fingerprint = fingerprint_in(record[Role::blocked]);
+  const std::optional<Board>& given = context.board;
+  if (given && given->rows() == board.rows() && given->cols() == board.cols()) {
+    // A file that names its piece is knightwalk's own, and would have named its holes.
+    if (fingerprint == 0 && record[Role::moves].empty()) fingerprint = given->blocked_fingerprint();
+    if (fingerprint == given->blocked_fingerprint()) board = *given;
+  }
+  return {board, moves, fingerprint};
+}
+
+Start start_in(const Record& record, const Board& board, const Moves& moves) {
+  const Start start = named_start(record, board, moves);
+  require_open(board, start);
+  return start;
+}
+
+std::int64_t steps_in(const Record& record) {
+  return static_cast<std::int64_t>(
+      parse_count(record[Role::steps], "the number of steps", 0, kMaxSteps));
+}
+
+}  // namespace knightwalk::subjects_detail

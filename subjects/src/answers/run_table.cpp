@@ -1,0 +1,120 @@
+#include "knightwalk/subjects/run_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/parse_number.hpp"
+#include "subjects/src/answers/record_file.hpp"
+#include "subjects/src/run_replies.hpp"
+#include "subjects/src/solver_notes.hpp"
+
+namespace knightwalk {
+
+using namespace subjects_detail;
+
+namespace {
+
+/// pandas, R and JSON each have a word for an empty cell.
+bool is_given(const std::string& text) { return !text.empty() && text != "null" && text != "NA"; }
+
+Problem problem_in(const Record& record, const RunContext& context) {
+  const BoardAndPiece where = board_in(record, context);
+  if (where.fingerprint != where.board.blocked_fingerprint()) throw BadInput(kUnknownHoles);
+  const bool has_start = !(record[Role::row] + record[Role::start] + record[Role::x]).empty();
+  if ((!has_start && !context.start) || (record[Role::steps].empty() && !context.steps))
+    throw BadInput(
+        "it does not say which case it is of; add the columns k, row and col, or give the one "
+        "case, as in 8 10 0 0");
+  const Start start = has_start ? start_in(record, where.board, where.moves) : *context.start;
+  require_open(where.board, start);
+  return {where.board, where.moves, start,
+          record[Role::steps].empty() ? *context.steps : steps_in(record)};
+}
+
+RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes) {
+  const auto number = [&](Role role) {
+    return parse_probability(record[role]).value_or(std::nan(""));
+  };
+  const Role result = is_given(record[Role::survivors]) ? Role::survivors : Role::answer;
+  if (record[result].empty())
+    throw BadInput("it has neither survivors nor an estimate; complete or remove it");
+  const std::string& text = record[result];
+  // In a count, a mark before three digits may group them or begin a fraction.
+  if (result == Role::survivors && text.size() > 4 && text.size() < 8 &&
+      text.find_first_of(".,") == text.size() - 4 && text[0] != '0')
+    throw BadInput(fmt::format(
+        "the survivors {} may be thousands or a fraction; write them as a plain whole number",
+        in_quotes(text)));
+  RunReply reply =
+      result == Role::survivors ? counted_reply(text, runs.walks) : RunReply{number(result)};
+  if (!parse_probability(text)) note_word(notes, runs.problem, text);
+  if (is_given(record[Role::low]) != is_given(record[Role::high]))
+    throw BadInput("it has only one end of an interval; give both low and high, or neither");
+  if (is_given(record[Role::low])) reply.interval = {number(Role::low), number(Role::high)};
+  return reply;
+}
+
+}  // namespace
+
+RunTable read_run_table(const std::filesystem::path& path, const RunContext& context) {
+  struct Group {
+    CaseRuns runs;
+    std::vector<std::pair<double, RunReply>> by_seed{};
+  };
+  // Runs of other lengths or methods may share walks, or differ in variance, so they stay apart.
+  using Key = std::tuple<int, int, std::int64_t, Start, std::uint64_t, std::string, std::uint64_t,
+                         std::string, std::string>;
+  std::map<Key, Group> groups;
+  RunTable table{.name = "the file " + in_quotes(path.string()),
+                 .arguments = {"--results", path.string()}};
+  const auto take = [&](const Record& record, std::int64_t /*line*/) {
+    if (record[Role::walks].empty() && !context.walks)
+      throw BadInput("it does not give its walks; add a column walks, or give --walks");
+    CaseRuns runs{problem_in(record, context),
+                  record[Role::walks].empty()
+                      ? *context.walks
+                      : parse_count(record[Role::walks], "the number of walks", 1, kMaxWalks)};
+    if (is_given(record[Role::confidence]))
+      require_confidence(
+          runs.confidence.emplace(parse_ratio(record[Role::confidence], "the confidence")));
+    const RunReply reply = reply_in(record, runs, table.notes);
+    const Problem& problem = runs.problem;
+    const Key key{problem.board.rows(),
+                  problem.board.cols(),
+                  problem.steps,
+                  problem.start,
+                  problem.board.blocked_fingerprint(),
+                  to_string(problem.moves),
+                  runs.walks,
+                  record[Role::method],
+                  record[Role::confidence]};
+    const double seed = parse_probability(record[Role::seed]).value_or(0.0).to_double();
+    groups.try_emplace(key, Group{runs})
+        .first->second.by_seed.emplace_back(std::isnan(seed) ? 0 : seed, reply);
+  };
+  open_record_file(path, FileKind::runs, [&](std::streambuf& bytes) {
+    table.warnings = read_records(bytes, path.string(), FileKind::runs, take);
+  });
+  if (groups.empty()) {
+    throw BadInput(
+        fmt::format("{} holds no runs; give it a row for each, under a header such as "
+                    "n,k,row,col,walks,survivors",
+                    in_quotes(path.string())));
+  }
+  for (auto& entry : groups) {
+    Group& group = entry.second;
+    std::stable_sort(group.by_seed.begin(), group.by_seed.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    for (const auto& run : std::exchange(group.by_seed, {}))
+      group.runs.replies.push_back(run.second);
+    table.cases.push_back(std::move(group.runs));
+  }
+  return table;
+}
+
+}  // namespace knightwalk

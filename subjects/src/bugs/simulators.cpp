@@ -1,0 +1,126 @@
+#include <boost/random/mersenne_twister.hpp>
+#include <cmath>
+
+#include "knightwalk/subjects/planted_simulators.hpp"
+#include "sim/src/single_step.hpp"
+
+namespace knightwalk {
+
+using namespace sim_detail;
+
+namespace {
+
+/// One thread of a faulty simulator.
+class FaultyWalker {
+ public:
+  FaultyWalker(const Problem& problem, SimulatorBug bug, std::uint32_t seed)
+      : problem_(&problem), bug_(bug), engine_(seed), state_(seed) {}
+
+  std::uint64_t survivors_of(std::uint64_t walks) {
+    std::uint64_t survivors = 0;
+    for (std::uint64_t walk = 0; walk < walks; ++walk) {
+      // The race is drawn, since a real one would not repeat.
+      if (survives() && !(bug_ == SimulatorBug::lost_updates && draw_below(100, engine_) == 0))
+        ++survivors;
+    }
+    return survivors;
+  }
+
+ private:
+  std::int64_t draw(std::int64_t count) {
+    switch (bug_) {
+      case SimulatorBug::modulo_bias:
+        return draw_below(12 * count + count / 2, engine_) % count;
+      case SimulatorBug::rounded_draw:
+        return std::llround(static_cast<double>(engine_()) * 0x1p-32 *
+                            static_cast<double>(count - 1));
+      case SimulatorBug::low_bits:
+        state_ = 1'103'515'245 * state_ + 12'345;
+        return state_ % count;
+      case SimulatorBug::short_period:
+        state_ = (25'173 * state_ + 13'849) % 65'536;
+        return state_ * count / 65'536;
+      case SimulatorBug::missing_move:
+        return draw_below(std::max<std::int64_t>(count - 1, 1), engine_);
+      default:
+        return draw_below(count, engine_);
+    }
+  }
+
+  [[nodiscard]] bool is_on(Cell cell) const {
+    const Board& board = problem_->board;
+    const bool is_just_past = cell.row >= 0 && cell.col >= 0 &&
+                              std::max(cell.row - board.rows(), cell.col - board.cols()) == 0;
+    return is_open_cell(board, cell) || (bug_ == SimulatorBug::edge_off_by_one && is_just_past);
+  }
+
+  bool survives() {
+    Cell at = draw_start(problem_->board, problem_->start, engine_);
+    for (std::int64_t step = bug_ == SimulatorBug::missing_step ? 1 : 0; step < problem_->steps;
+         ++step) {
+      const Move move = move_at(problem_->moves, draw(problem_->moves.total_weight()));
+      at = {at.row + move.rows, at.col + move.cols};
+      if (bug_ != SimulatorBug::late_edge && !is_on(at)) return false;
+    }
+    return is_on(at);
+  }
+
+  const Problem* problem_;
+  SimulatorBug bug_;
+  boost::random::mt19937 engine_;
+  /// Of a linear congruential generator.
+  std::uint32_t state_;
+};
+
+RunReply run_faulty(SimulatorBug bug, const RunRequest& asked) {
+  const std::uint32_t threads =
+      bug == SimulatorBug::shared_seed || bug == SimulatorBug::overlapping_seeds ? 4 : 1;
+  Tally tally{asked.walks, 0};
+  for (std::uint32_t thread = 0; thread < threads; ++thread) {
+    const std::uint32_t seed =
+        bug == SimulatorBug::ignored_seed
+            ? 42
+            : asked.seed + (bug == SimulatorBug::overlapping_seeds ? thread : 0);
+    tally.survivors +=
+        FaultyWalker(asked.problem, bug, seed).survivors_of((asked.walks + thread) / threads);
+  }
+  RunReply reply = RunReply::of(tally);
+  if (bug == SimulatorBug::narrow_intervals) {
+    const double p = tally.estimate();
+    const double error = std::sqrt(p * (1 - p) / static_cast<double>(tally.walks));
+    reply.interval = {p - error, p + error};
+  }
+  return reply;
+}
+
+}  // namespace
+
+Simulator planted(SimulatorBug bug) {
+  const std::string name(name_in(kSimulatorBugs, bug));
+  Simulator::Parts parts = Simulator::one_by_one(
+      "the simulator with the planted bug " + name,
+      [bug](const RunRequest& asked) { return run_faulty(bug, asked); },
+      estimator_of(SimMethod::reference));
+  parts.arguments = {"--plant", name};
+  return Simulator(parts);
+}
+
+std::string_view description_of(SimulatorBug bug) {
+  constexpr std::array<std::string_view, kSimulatorBugs.size()> kDescriptions{
+      "four threads share one seed",
+      "thread t takes seed + t, so neighbouring seeds overlap",
+      "the seed is ignored",
+      "a race loses some of the survivors",
+      "a move is drawn as random(100) % 8, which favours four of them",
+      "a move is drawn as round(u * 7), which halves the chance of two",
+      "a move is drawn from the low bits of a linear congruential generator",
+      "the generator has only 16 bits of state",
+      "it takes one step too few",
+      "the edge is tested only at the end, so lost walkers come back",
+      "a move is left out",
+      "an edge is off by one",
+      "its intervals are one standard error wide on each side"};
+  return kDescriptions.at(static_cast<std::size_t>(bug));
+}
+
+}  // namespace knightwalk

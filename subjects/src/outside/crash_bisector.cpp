@@ -1,0 +1,109 @@
+#include "subjects/src/outside/crash_bisector.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace knightwalk::subjects_detail {
+
+std::optional<std::string> CrashBisector::next_line() {
+  if (received_.empty() && !error_ && !pending_.is_done()) await_answer();
+  if (received_.empty()) return std::nullopt;
+  std::string line = std::move(received_.front());
+  received_.pop_front();
+  return line;
+}
+
+// Returns with an answer, an error, or both.
+void CrashBisector::await_answer() {
+  while (true) {
+    const SolverProcess::Reply reply = ask();
+    if (reply == SolverProcess::Reply::answer) return accept_line();
+    const RunRequest request = pending_.current();
+    const std::string fault = fault_of(reply);
+    if (group_ == 1) return give_up(fault, request, "");
+    if (reply != SolverProcess::Reply::silence) return find_failing_case(fault, request);
+    program_->notes->ran_in_groups = true;
+    shrink();
+  }
+}
+
+// A program that died has failed, even if no single case brings that about.
+void CrashBisector::find_failing_case(const std::string& fault,
+                                      const RunRequest& first_unanswered) {
+  const std::string errors = program_->notes->errors;
+  // The culprit lies within the last group that failed, so getting past that clears them all.
+  std::uint64_t suspects = left_in_group_;
+  for (shrink(); suspects > 0 && !pending_.is_done();) {
+    const SolverProcess::Reply reply = ask();
+    if (reply == SolverProcess::Reply::answer) {
+      accept_line();
+      --suspects;
+    } else if (group_ == 1) {
+      return give_up(fault_of(reply), pending_.current(), "");
+    } else {
+      if (reply != SolverProcess::Reply::silence) suspects = std::min(suspects, left_in_group_);
+      shrink();
+    }
+  }
+  program_->notes->errors = errors;
+  give_up(fault, first_unanswered,
+          "; it answers that and the next when it is started afresh, so the cause lies in what "
+          "came before");
+}
+
+SolverProcess::Reply CrashBisector::ask() {
+  if (!process_) {
+    std::string command;
+    program_->in_command.append_to(command, pending_.current());
+    program_->notes->errors.clear();
+    process_.emplace(command, program_->runs_per_case() ? nullptr : &program_->in_line, pending_,
+                     group_, program_->notes->errors);
+    left_in_group_ = group_;
+  }
+  // A group that is slow is cut up anyway, so it is not worth the whole wait.
+  const bool is_whole_wait = group_ == 1 || group_ == kAll;
+  return process_->next(line_, is_whole_wait
+                                   ? program_->timeout
+                                   : std::min(program_->timeout, 0.2 + 8 * group_seconds_));
+}
+
+void CrashBisector::accept_line() {
+  received_.push_back(line_);
+  pending_.advance();
+  if (--left_in_group_ > 0 && !pending_.is_done()) return;
+  group_seconds_ = process_->seconds();
+  SolverNotes& notes = *program_->notes;
+  std::string surplus;
+  if (process_->next(surplus, 0.05) == SolverProcess::Reply::answer) {
+    notes.printed_more = true;
+  } else if (const ExitStatus ending = process_->ending(); ending.is_failure()) {
+    notes.bad_ending = ending.text();
+  }
+  process_.reset();
+  if (group_ != kAll && !program_->runs_per_case() && group_seconds_ < program_->timeout / 3)
+    group_ *= 2;
+}
+
+void CrashBisector::shrink() {
+  process_.reset();
+  group_ = group_ == kAll ? 1 : std::max<std::uint64_t>(1, std::min(group_, left_in_group_) / 4);
+}
+
+std::string CrashBisector::fault_of(SolverProcess::Reply reply) {
+  if (reply == SolverProcess::Reply::end) return process_->ending().text() + " before it answered";
+  if (reply == SolverProcess::Reply::endless_line) return "printed a line of over 64 KB for";
+  return fmt::format("gave no answer in {} s, which --timeout can raise, to", program_->timeout);
+}
+
+void CrashBisector::give_up(const std::string& fault, const RunRequest& request,
+                            std::string_view more) {
+  process_.reset();
+  std::string asked;
+  program_->question().append_to(asked, request);
+  error_.emplace(fmt::format("the {} {} the {}, asked as {}{}", program_->noun(), fault,
+                             to_string(request.problem), in_quotes(asked), more),
+                 request.problem, program_->notes->errors);
+}
+
+}  // namespace knightwalk::subjects_detail

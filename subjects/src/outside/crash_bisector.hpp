@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "subjects/src/outside/program.hpp"
+#include "subjects/src/outside/solver_process.hpp"
+
+namespace knightwalk::subjects_detail {
+
+/// Gets a run's answers out of a program.
+///
+/// It begins with one process for all cases. If that falls silent or dies, the case to blame is not
+/// known, for answers may have been lost in its buffer. So the rest are asked in groups, each of a
+/// new process, which grow while they go well and shrink when they do not. A case that fails alone
+/// is the culprit. If none does, a silent program was only slow, and its answers stand.
+class CrashBisector {
+ public:
+  CrashBisector(std::shared_ptr<const Program> program, Simulator::Requests requests)
+      : program_(std::move(program)),
+        pending_(std::move(requests)),
+        group_(program_->runs_per_case() ? 1 : kAll) {}
+
+  /// The answer to the next request. Nothing after the last, or once the program has broken.
+  [[nodiscard]] std::optional<std::string> next_line();
+
+  /// How the program broke, once every answer that it gave has been taken. It may have answered
+  /// them all, in fresh processes, after the first one died.
+  [[nodiscard]] std::optional<SolverError> error() const {
+    return received_.empty() ? error_ : std::nullopt;
+  }
+  [[nodiscard]] bool is_done() const { return received_.empty() && pending_.is_done(); }
+
+ private:
+  static constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
+
+  void await_answer();
+  void find_failing_case(const std::string& fault, const RunRequest& first_unanswered);
+  SolverProcess::Reply ask();
+  void accept_line();
+  void shrink();
+  std::string fault_of(SolverProcess::Reply reply);
+  void give_up(const std::string& fault, const RunRequest& request, std::string_view more);
+
+  std::shared_ptr<const Program> program_;
+  RequestStream pending_;
+  std::optional<SolverProcess> process_;
+  std::uint64_t group_;
+  std::uint64_t left_in_group_ = 0;
+  double group_seconds_ = 0;
+  std::string line_;
+  /// The search for a culprit runs ahead of the answers that have been taken.
+  std::deque<std::string> received_;
+  std::optional<SolverError> error_;
+};
+
+}  // namespace knightwalk::subjects_detail

@@ -1,0 +1,71 @@
+#include <limits>
+
+#include "knightwalk/base/parse_number.hpp"
+#include "subjects/src/outside/crash_bisector.hpp"
+#include "subjects/src/replies.hpp"
+#include "subjects/src/solver_notes.hpp"
+
+namespace knightwalk {
+
+using namespace subjects_detail;
+
+namespace {
+
+/// The cases of the batches, by steps and then by starts.
+Simulator::Requests requests_in(Solver::Upcoming upcoming) {
+  return [upcoming = std::move(upcoming), batch = std::optional<Batch>(),
+          index = std::size_t{0}]() mutable -> std::optional<RunRequest> {
+    if (!batch || ++index == batch->starts.size() * batch->steps.size()) {
+      batch = upcoming();
+      index = 0;
+    }
+    if (!batch) return std::nullopt;
+    return RunRequest{batch->problem(index % batch->starts.size(), index / batch->starts.size())};
+  };
+}
+
+Solver::Answers answers_to(const Batch& batch, CrashBisector& program, SolverNotes& notes,
+                           const Progress& progress) {
+  Replies replies{Solver::Answers(batch.starts.size(), {batch.steps})};
+  const std::size_t cases = batch.starts.size() * batch.steps.size();
+  while (replies.count < cases) {
+    const std::optional<std::string> line = program.next_line();
+    if (!line) break;
+    const std::size_t start = replies.count % batch.starts.size();
+    const std::size_t step = replies.count / batch.starts.size();
+    const std::optional<Probability> value = parse_probability(*line);
+    if (!value) note_word(notes, batch.problem(start, step), *line);
+    replies.answers[start].values[step] = value.value_or(std::numeric_limits<double>::quiet_NaN());
+    const double done = static_cast<double>(++replies.count) / static_cast<double>(cases);
+    if (progress) progress(done * done);  // A typical solver's time goes by the steps.
+  }
+  if (replies.count < cases || program.is_done()) replies.error = program.error();
+  if (replies.error) throw CutShort(*replies.error, replies);
+  return std::move(replies.answers);
+}
+
+}  // namespace
+
+Solver outside_solver(const std::string& command, const OutsideOptions& options) {
+  const auto program =
+      std::make_shared<const Program>(Program::Role::solver, command, options.ask, options.timeout);
+  const auto begin = [program](Solver::Upcoming upcoming) -> Solver::BatchFunction {
+    return [program,
+            bisector = std::make_shared<CrashBisector>(program, requests_in(std::move(upcoming)))](
+               const Batch& batch, const Progress& progress) {
+      return answers_to(batch, *bisector, *program->notes, progress);
+    };
+  };
+  const auto admit = [program](const Cases& cases) {
+    program->question().require_distinct(cases);
+    *program->notes = {};
+  };
+  return {"the solver", Solver::Stateful{begin, admit, program->notes}, program->arguments,
+          ProgramSpec{command, options.ask}};
+}
+
+bool takes_rectangles(const std::string& command, const OutsideOptions& options) {
+  return Program(Program::Role::solver, command, options.ask, options.timeout).takes_rectangles();
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,33 @@
+#include "subjects/src/outside/program.hpp"
+
+#include <fmt/format.h>
+
+namespace knightwalk::subjects_detail {
+
+Program::Program(Role given_role, const std::string& given_command, const std::string& ask,
+                 double given_timeout)
+    : role(given_role),
+      in_command(given_command, CaseTemplate::Kind::command, role == Role::simulator),
+      in_line(ask, CaseTemplate::Kind::line, role == Role::simulator),
+      timeout(given_timeout),
+      arguments{fmt::format("--{}", noun()), given_command} {
+  if (folded(given_command).empty())
+    throw BadInput(
+        fmt::format("the {0}'s command is empty; give one, such as 'python3 {0}.py'", noun()));
+  if (!(timeout > 0)) throw BadInput("the time-out must be above 0 seconds");
+  if (ask != (role == Role::solver ? OutsideOptions().ask : OutsideSimulatorOptions().ask)) {
+    if (runs_per_case())
+      throw BadInput(
+          "a command with placeholders reads no line; leave out --ask, or the placeholders");
+    arguments.insert(arguments.end(), {"--ask", ask});
+  }
+  if (timeout != OutsideOptions().timeout)
+    arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", timeout)});
+}
+
+bool Program::takes_rectangles() const {
+  return question().has(CaseTemplate::Part::rows) && question().has(CaseTemplate::Part::cols) &&
+         !question().has(CaseTemplate::Part::n);
+}
+
+}  // namespace knightwalk::subjects_detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "knightwalk/subjects/outside.hpp"
+#include "subjects/src/outside/case_template.hpp"
+
+namespace knightwalk::subjects_detail {
+
+/// An outside solver or simulator, and how it is asked.
+struct Program {
+  enum class Role { solver, simulator };
+
+  /// Throws BadInput for an empty command, or options that do not suit it.
+  Program(Role given_role, const std::string& given_command, const std::string& ask,
+          double given_timeout);
+
+  [[nodiscard]] std::string_view noun() const {
+    return role == Role::solver ? "solver" : "simulator";
+  }
+  [[nodiscard]] bool runs_per_case() const { return in_command.has_placeholders(); }
+  [[nodiscard]] const CaseTemplate& question() const {
+    return runs_per_case() ? in_command : in_line;
+  }
+  [[nodiscard]] bool takes_rectangles() const;
+
+  Role role;
+  CaseTemplate in_command;
+  CaseTemplate in_line;
+  double timeout;
+  /// The options that choose it on the command line.
+  std::vector<std::string> arguments;
+  std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
+};
+
+}  // namespace knightwalk::subjects_detail

@@ -1,0 +1,85 @@
+#include "subjects/src/run_replies.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "knightwalk/base/parse_number.hpp"
+
+namespace knightwalk::subjects_detail {
+
+RunReply counted_reply(const std::string& text, std::uint64_t walks) {
+  std::uint64_t survivors = 0;
+  // A double would lose the last digits of a large count.
+  const auto whole = std::from_chars(text.data(), text.data() + text.size(), survivors);
+  if (whole.ec == std::errc() && whole.ptr == text.data() + text.size())
+    return RunReply::of({walks, survivors});
+  const double sum = parse_probability(text).value_or(std::nan("")).to_double();
+  if (sum >= 0 && sum < 0x1p63 && sum == std::floor(sum))
+    return RunReply::of({walks, static_cast<std::uint64_t>(sum)});
+  return {sum / static_cast<double>(walks)};
+}
+
+std::string impossible_estimate(const RunReply& reply, std::uint64_t walks, const Problem& problem,
+                                const SolverNotes& notes) {
+  if (reply.survivors > walks)
+    return fmt::format("a count of {}, which is above its {}", grouped(*reply.survivors),
+                       counted(walks, "walk"));
+  if (std::isnan(reply.estimate.mantissa())) {
+    const std::string text = notes.answer_text(problem, reply.estimate);
+    return text == "nan" || folded(text).ends_with("nan'")
+               ? "NaN, which is no number"
+               : text + ", which is not one number, or one followed by LOW HIGH";
+  }
+  if (reply.estimate.mantissa() >= 0 && std::isfinite(reply.estimate.mantissa())) return {};
+  return fmt::format("an estimate of {}, which is no probability", to_string(reply.estimate, 6));
+}
+
+std::string impossible_interval(const RunReply& reply) {
+  if (!reply.interval || reply.interval->low <= reply.interval->high) return {};
+  const Band ends = *reply.interval;
+  return fmt::format(
+      "the interval {} to {}, {}", to_string(ends.low, 6), to_string(ends.high, 6),
+      ends.low > ends.high ? "whose ends are swapped" : "of which an end is no number");
+}
+
+void ReplyDigits::add(const RunReply& reply) {
+  constexpr int kMostDigits = 13;  // Beyond these lies the noise of dividing a percentage.
+  if (reply.survivors || reply.estimate.is_zero()) return;
+  const auto decade = static_cast<std::int64_t>(std::floor(reply.estimate.log10() + 1e-13));
+  double scaled = (reply.estimate / times_power_of_ten(1, decade)).to_double();
+  int digits = 1;
+  for (; digits < kMostDigits && std::abs(scaled - std::round(scaled)) > 1e-14 * scaled;
+       scaled *= 10)
+    ++digits;
+  digits_ = std::max(digits_, digits);
+  decimals_ =
+      static_cast<int>(std::clamp<std::int64_t>(digits - 1 - decade, decimals_, 1'000'000'000));
+}
+
+Probability ReplyDigits::rounding(Probability estimate) const {
+  std::int64_t place = -decimals_;
+  if (!estimate.is_zero())
+    place = std::max(place, static_cast<std::int64_t>(std::floor(estimate.log10())) + 1 - digits_);
+  return times_power_of_ten(5, place - 1);
+}
+
+bool ReplyDigits::is_count(const RunReply& reply, std::uint64_t walks) const {
+  if (reply.survivors || reply.estimate.is_zero()) return true;
+  const double count = reply.estimate.to_double() * static_cast<double>(walks);
+  // It may have passed through a float.
+  const double slack =
+      rounding(reply.estimate).to_double() * static_cast<double>(walks) + 0x1p-23 * count;
+  return count > 0.5 && count <= static_cast<double>(walks) &&
+         std::abs(count - std::round(count)) <= slack;
+}
+
+std::uint64_t nearest_count(const RunReply& reply, std::uint64_t walks) {
+  if (reply.survivors) return *reply.survivors;
+  return static_cast<std::uint64_t>(
+      std::round(std::min(reply.estimate.to_double(), 1.0) * static_cast<double>(walks)));
+}
+
+}  // namespace knightwalk::subjects_detail

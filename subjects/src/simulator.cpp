@@ -1,0 +1,52 @@
+#include "knightwalk/subjects/simulator.hpp"
+
+#include <algorithm>
+
+#include "knightwalk/sim/estimate.hpp"
+#include "sim/src/cost.hpp"
+
+namespace knightwalk {
+
+Simulator::Parts Simulator::one_by_one(std::string name,
+                                       std::function<RunReply(const RunRequest&)> run) {
+  return {std::move(name), [run = std::move(run)](const Requests& requests, const Take& take) {
+            for (auto asked = requests(); asked && take(run(*asked));) asked = requests();
+          }};
+}
+
+Simulator::Parts Simulator::one_by_one(std::string name,
+                                       std::function<RunReply(const RunRequest&)> run,
+                                       const Estimator& like) {
+  Parts parts = one_by_one(std::move(name), std::move(run));
+  parts.seconds = [like](const Problem& problem, std::uint64_t walks) {
+    return sim_detail::nominal_seconds(problem, like, walks) *
+           static_cast<double>(like.walks_are_per_run ? kDefaultReplicates : 1);
+  };
+  return parts;
+}
+
+Simulator::Simulator(const Estimator& estimator, double confidence, const Machine& machine) {
+  EstimateOptions options{.confidence = confidence, .machine = machine, .estimator = estimator};
+  parts_ = one_by_one(
+      "the method " + estimator.name,
+      [options](const RunRequest& asked) mutable {
+        options.walks = asked.walks;
+        options.seed = asked.seed;
+        const Estimate found = estimate(asked.problem, options);
+        return RunReply{found.value,
+                        found.interval ? std::optional(found.tally.survivors) : std::nullopt,
+                        Band{found.low, found.high}};
+      },
+      estimator);
+  parts_.admit = [noise = estimator.noise](const Cases& cases, std::optional<std::uint64_t> given,
+                                           std::uint64_t usual) {
+    for (const Grid& grid : cases.grids())
+      usual = std::max(
+          usual, noise->least_walks({grid.boards.front(), grid.moves, {}, grid.steps.last()}));
+    return given.value_or(usual);
+  };
+  if (is_built_in(estimator)) parts_.arguments = {"--method", estimator.name};
+  parts_.is_dependent = !estimator.counts_survivors();
+}
+
+}  // namespace knightwalk

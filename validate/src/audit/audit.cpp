@@ -1,0 +1,246 @@
+#include "knightwalk/validate/audit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/src/fingerprint.hpp"
+#include "base/src/resources.hpp"
+#include "knightwalk/sim/estimate.hpp"
+#include "model/src/chunks.hpp"
+#include "sim/src/cost.hpp"
+#include "subjects/src/run_replies.hpp"
+#include "validate/src/audit/judge_runs.hpp"
+#include "validate/src/replay.hpp"
+
+namespace knightwalk {
+
+using namespace base_detail;
+using namespace model_detail;
+using namespace validate_detail;
+
+namespace {
+
+void require_auditable(const AuditOptions& options, std::uint64_t cases) {
+  require_confidence(options.confidence);
+  if (!(options.alpha / static_cast<double>(cases) >= 1e-30 && options.alpha < 1))
+    throw BadInput(
+        fmt::format("alpha must lie below 1 and leave each case at least 1e-30, which {} does not; "
+                    "the usual value is 0.001",
+                    options.alpha));
+  if (!(options.resolve > 0 && options.resolve < 1))
+    throw BadInput(
+        fmt::format("the bias to resolve must lie between 0 and 1, not {}; write it as 0.01 or 1%",
+                    options.resolve));
+  if (options.walks.value_or(1) - 1 >= kMaxWalks ||
+      options.replicates.value_or(1) - 1 >= kMaxReplicates)
+    throw BadInput("an audit takes 1 to 1e18 walks in a run, and 1 to 1,000,000 replicates");
+}
+
+/// The cases of one board and piece that follow each other are solved in one pass.
+std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machine& machine,
+                                    const Progress& progress) {
+  std::vector<ExactCase> values;
+  Stages stages(progress, static_cast<double>(cases.size()));
+  while (!cases.empty()) {
+    const Problem& first = cases.front().problem;
+    std::map<Start, std::size_t> starts;
+    std::map<std::int64_t, std::size_t> steps;
+    std::size_t taken = 0;
+    for (; taken < cases.size() && starts.size() * steps.size() < 1U << 20U; ++taken) {
+      const Problem& problem = cases[taken].problem;
+      if (problem.board != first.board || problem.moves != first.moves) break;
+      starts.try_emplace(problem.start, starts.size());
+      steps.try_emplace(problem.steps);
+    }
+    std::vector<std::int64_t> counts;
+    counts.reserve(steps.size());
+    for (const auto& count : steps) counts.push_back(count.first);
+    Batch batch{first.board, first.moves, std::vector<Start>(starts.size()), Steps(counts)};
+    for (const auto& start : starts) batch.starts[start.second] = start.first;
+    const auto curves =
+        solve(batch, ExactMethod::automatic, stages.next(static_cast<double>(taken)), machine);
+    const double error = error_bound(batch, ExactMethod::automatic);
+    for (const CaseRuns& runs : cases.first(taken)) {
+      const Probability value = curves[starts[runs.problem.start]].after(runs.problem.steps);
+      values.push_back({value, error});
+    }
+    cases = cases.subspan(taken);
+  }
+  return values;
+}
+
+/// It follows from the case, so that a case has the same runs alone as among others.
+std::uint32_t first_seed(std::uint64_t seed, const Problem& problem) {
+  constexpr std::uint64_t kFirstSeeds = 1U
+                                        << 30U;  // This leaves room for a simulator to add to them.
+  const std::uint64_t hash = Fingerprint()
+                                 .add(seed)
+                                 .add(to_string(problem))
+                                 .add(problem.board.blocked_fingerprint())
+                                 .value();
+  return static_cast<std::uint32_t>(1 + hash % kFirstSeeds);
+}
+
+/// Asks a simulator for its runs.
+class Sampling {
+ public:
+  Sampling(const Cases& cases, const Simulator& simulator, const AuditOptions& options)
+      : simulator_(&simulator), options_(options) {
+    require_auditable(options, cases.count());
+    options_.dependent |= simulator.parts().is_dependent;
+    const double per_case =
+        static_cast<double>(options.budget) / static_cast<double>(cases.count());
+    const auto runs = static_cast<double>(options.replicates.value_or(100));
+    const std::uint64_t usual =
+        std::clamp<std::uint64_t>(sim_detail::round_budget(per_case / runs), 100, 10'000);
+    // Programs are not started before the size of the job has been checked.
+    require_room(cases.count(),
+                 replicates_for(per_case, options.walks.value_or(usual), cases.count()));
+    for (const Batches batches = batches_of(cases, {});
+         const std::optional<Batch> batch = batches();)
+      add_cases(*batch, cases);
+    exact_ = exact_values(cases_, options.machine, {});
+    options_.walks = simulator.admit(cases, options.walks, usual);
+    options_.replicates = replicates_for(per_case, *options_.walks, cases.count());
+    double seconds = 0;
+    for (CaseRuns& each : cases_) {
+      each.walks = *options_.walks;
+      if (simulator.parts().seconds) seconds += simulator.parts().seconds(each.problem, each.walks);
+    }
+    require_time(seconds * static_cast<double>(*options_.replicates), "this audit",
+                 "ask for fewer walks, replicates or cases");
+  }
+
+  AuditVerdict run(const Cases& cases, const std::function<void(const AuditedCase&)>& take,
+                   const Progress& progress) {
+    std::optional<SolverError> error;
+    try {
+      ask(progress);
+    } catch (const SolverError& broke) {
+      error = broke;
+    }
+    while (!cases_.empty() && cases_.back().replies.empty()) cases_.pop_back();
+    const SolverNotes& notes = *simulator_->parts().notes;
+    // Replies that fail outrank a later crash. Otherwise no case is handed over.
+    if (error && (cases_.empty() ||
+                  !judge_runs(cases_, exact_, notes, true, options_, {}).verdict.first_failure))
+      throw SolverError(*error);
+    JudgedRuns judged = judge_runs(cases_, exact_, notes, true, options_, take);
+    judged.verdict.solver_error = error;
+    if (auto& failure = judged.verdict.first_failure) {
+      const bool is_alone = judged.fails_alone && simulator_->parts().takes_seed;
+      AuditOptions again = options_;
+      if (is_alone) again.alpha = judged.alpha_of_a_case;
+      Grid alone = grid_of(failure->problem);
+      alone.board_file = cases.grids().front().board_file;
+      failure->replay = audit_replay(is_alone ? alone : cases, simulator_->parts(), again);
+    }
+    return judged.verdict;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t replicates_for(double per_case, std::uint64_t walks,
+                                             std::uint64_t cases) const {
+    constexpr std::uint64_t kDegreesOfFreedom = 32;  // Enough to see four times the variance.
+    const std::uint64_t affordable = std::min(
+        sim_detail::round_budget(per_case / static_cast<double>(walks)), std::uint64_t{1000});
+    return options_.replicates.value_or(
+        std::max(affordable, 1 + (kDegreesOfFreedom + cases - 1) / cases));
+  }
+
+  static void require_room(std::uint64_t cases, std::uint64_t replicates) {
+    constexpr double kBytesPerCase = 600;
+    require_memory(static_cast<double>(cases) *
+                       (kBytesPerCase + static_cast<double>(replicates * (sizeof(RunReply) + 16))),
+                   "this audit", "ask for fewer cases or replicates");
+  }
+
+  void add_cases(const Batch& batch, const Cases& cases) {
+    require_steps_one_by_one(batch.steps.last(), "an audit");
+    for (std::size_t start = 0; start < batch.starts.size(); ++start) {
+      for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+        if (cases.includes(batch.problem(start, step)))
+          cases_.push_back({batch.problem(start, step)});
+      }
+    }
+  }
+
+  void ask(const Progress& progress) {
+    const std::uint64_t replicates = *options_.replicates;
+    const auto requests = [this, replicates, next = std::uint64_t{0},
+                           seed = std::uint32_t{0}]() mutable -> std::optional<RunRequest> {
+      if (next == cases_.size() * replicates) return std::nullopt;
+      const CaseRuns& runs = cases_[next / replicates];
+      seed = next++ % replicates == 0 ? first_seed(options_.seed, runs.problem) : seed + 1;
+      return RunRequest{runs.problem, runs.walks, seed};
+    };
+    const auto cost_of = [](const CaseRuns& runs) {
+      return sim_detail::nominal_seconds(runs.problem, estimator_of(SimMethod::reference), 1);
+    };
+    double total = 0;
+    for (const CaseRuns& runs : cases_) total += cost_of(runs) * static_cast<double>(replicates);
+    double done = 0;
+    std::uint64_t taken = 0;
+    simulator_->parts().ask(requests, [&](const RunReply& reply) {
+      CaseRuns& runs = cases_.at(taken++ / replicates);
+      runs.replies.push_back(reply);
+      if (progress) progress(std::min(1.0, (done += cost_of(runs)) / total));
+      return (subjects_detail::impossible_estimate(reply, runs.walks, runs.problem, {}) +
+              subjects_detail::impossible_interval(reply))
+          .empty();
+    });
+  }
+
+  const Simulator* simulator_;
+  /// With the walks and the replicates that were chosen.
+  AuditOptions options_;
+  std::vector<CaseRuns> cases_;
+  std::vector<ExactCase> exact_;
+};
+
+}  // namespace
+
+Cases audit_cases(bool with_rectangles) {
+  // Three of the first case's eight moves survive, so no uneven draw of moves can cancel out.
+  const std::vector<Problem> problems{{Board(8), {}, {0, 1}, 1},
+                                      {Board(8), {}, {0, 0}, 2},
+                                      {Board(8), {}, {7, 6}, 3},
+                                      {Board(8), {}, {3, 3}, 4},
+                                      {Board(8), {}, {4, 3}, 10},
+                                      {Board(6, with_rectangles ? 9 : 6), {}, {1, 5}, 2},
+                                      {Board(with_rectangles ? 16 : 12, 12), {}, {9, 3}, 8},
+                                      {Board(25), {}, {12, 12}, 20}};
+  std::vector<Grid> grids;
+  std::transform(problems.begin(), problems.end(), std::back_inserter(grids), grid_of);
+  return Cases(std::move(grids));
+}
+
+AuditVerdict audit(const Cases& cases, const Simulator& simulator, const AuditOptions& options,
+                   const std::function<void(const AuditedCase&)>& take, const Progress& progress) {
+  return Sampling(cases, simulator, options).run(cases, take, progress);
+}
+
+AuditVerdict audit(const Simulator& simulator, const AuditOptions& options) {
+  return audit(audit_cases(simulator.parts().takes_rectangles), simulator, options);
+}
+
+AuditVerdict audit(const RunTable& table, const AuditOptions& options,
+                   const std::function<void(const AuditedCase&)>& take, const Progress& progress) {
+  const auto is_empty = [](const CaseRuns& runs) {
+    return runs.replies.empty() || runs.walks - 1 >= kMaxWalks;
+  };
+  if (table.cases.empty() || std::any_of(table.cases.begin(), table.cases.end(), is_empty))
+    throw BadInput(
+        "a table of runs needs a case, and each case a run of 1 to 1e18 walks; add them");
+  require_auditable(options, table.cases.size());
+  AuditVerdict verdict =
+      judge_runs(table.cases, exact_values(table.cases, options.machine, progress), table.notes,
+                 false, options, take)
+          .verdict;
+  if (verdict.first_failure) verdict.first_failure->replay = audit_replay(table, options);
+  return verdict;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,280 @@
+#include "validate/src/audit/judge_runs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "knightwalk/stats/binomial_p_value.hpp"
+#include "stats/src/distributions.hpp"
+#include "subjects/src/run_replies.hpp"
+#include "validate/src/audit/diagnosis.hpp"
+
+namespace knightwalk::validate_detail {
+namespace {
+
+/// One of the tests that can pool its cases.
+template <class Statistic>
+struct Pooled {
+  /// Cases that are not independent are tested one by one, and share `alpha`.
+  template <class... Settings>
+  Pooled(AuditTest test, std::span<const RunSample> samples, bool are_independent, double alpha,
+         Settings... settings) {
+    bool has_power = false;
+    double tested = 0;
+    for (const RunSample& sample : samples) {
+      each.emplace_back(sample, settings...);
+      p_values.push_back(each.back().applies() ? each.back().p_value() : 1);
+      if (!each.back().applies()) continue;
+      if (tested++ == 0 || p_values.back() < p_values[worst]) worst = each.size() - 1;
+      judged += each.back();
+    }
+    if (tested == 0) return;
+    for (const Statistic& one : each)
+      has_power = has_power || (!are_independent && one.applies() && one.has_power(alpha / tested));
+    if (are_independent) {
+      has_power = judged.has_power(alpha);
+    } else {
+      judged = each[worst];
+    }
+    case_alpha = alpha / tested;
+    const double p_value =
+        std::clamp(judged.p_value() * (are_independent ? 1 : tested), kSmallestPValue, 1.0);
+    const Outcome unrejected = has_power ? Outcome::pass : Outcome::inconclusive;
+    result = {test, p_value <= alpha ? Outcome::fail : unrejected, p_value,
+              (are_independent || tested == 1 ? "" : "in the worst case, ") + judged.finding()};
+  }
+
+  [[nodiscard]] bool fails() const { return result && result->outcome == Outcome::fail; }
+  [[nodiscard]] bool rejects(std::size_t index) const {
+    return fails() && (index == worst || p_values[index] <= case_alpha);
+  }
+
+  std::vector<Statistic> each;
+  std::vector<double> p_values;
+  std::size_t worst = 0;
+  double case_alpha = 0;
+  /// The sum, or the worst case's.
+  Statistic judged;
+  /// Nothing if the test applies to no case.
+  std::optional<TestResult> result;
+};
+
+/// The verdict on the first reply that no simulator could rightly give, if there is one.
+std::optional<AuditVerdict> impossible_reply(std::span<const CaseRuns> cases,
+                                             std::span<const ExactCase> exact,
+                                             const SolverNotes& notes) {
+  std::uint64_t seen = 0;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    for (const RunReply& reply : cases[i].replies) {
+      ++seen;
+      std::string fault =
+          subjects_detail::impossible_estimate(reply, cases[i].walks, cases[i].problem, notes);
+      const AuditTest test = fault.empty() ? AuditTest::coverage : AuditTest::bias;
+      if (fault.empty()) fault = subjects_detail::impossible_interval(reply);
+      if (fault.empty()) continue;
+      AuditVerdict verdict{.outcome = Outcome::fail,
+                           .tests = {{test, Outcome::fail, 0, "a run gave " + fault}},
+                           .cases = i + 1,
+                           .rejected = 1,
+                           .runs = seen,
+                           .detectable = HUGE_VAL};
+      verdict.first_failure = {cases[i].problem, test, exact[i].value, reply.estimate};
+      return verdict;
+    }
+  }
+  return std::nullopt;
+}
+
+class RunJudge {
+ public:
+  RunJudge(std::vector<RunSample> samples, bool were_asked, const AuditOptions& options)
+      : samples_(std::move(samples)),
+        were_asked_(were_asked),
+        resolve_(options.resolve),
+        alpha_(options.alpha / kAuditTests.size()),
+        case_alpha_(alpha_ / static_cast<double>(samples_.size())),
+        spread_(AuditTest::spread, samples_, were_asked, alpha_),
+        independence_(AuditTest::independence, samples_, were_asked, alpha_),
+        coverage_(AuditTest::coverage, samples_, were_asked, alpha_, options.confidence) {
+    BiasTest test(case_alpha_, options.confidence);
+    for (std::size_t i = 0; i < samples_.size(); ++i)
+      biases_.push_back(test(samples_[i], inflation(i)));
+  }
+
+  JudgedRuns run(const std::function<void(const AuditedCase&)>& take) const {
+    JudgedRuns judged{{}, case_alpha_ * kAuditTests.size()};
+    AuditVerdict& verdict = judged.verdict;
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      ++verdict.cases;
+      verdict.runs += samples_[i].values.size();
+      verdict.rejected += outcome_of(i) == Outcome::fail ? 1 : 0;
+      verdict.detectable = std::max(verdict.detectable, biases_[i].detectable);
+      verdict.dependent |= !samples_[i].is_binomial();
+      if (take) take(row(i));
+    }
+    verdict.tests = {bias_result(verdict.detectable)};
+    for (const auto& result : {spread_.result, independence_.result, coverage_.result}) {
+      if (result) verdict.tests.push_back(*result);
+    }
+    // A table cannot be asked for more runs, so only its bias must be resolved.
+    const auto is_weak = [&](const TestResult& result) {
+      return result.outcome == Outcome::inconclusive &&
+             (were_asked_ || result.test == AuditTest::bias);
+    };
+    verdict.outcome = std::any_of(verdict.tests.begin(), verdict.tests.end(), is_weak)
+                          ? Outcome::inconclusive
+                          : Outcome::pass;
+    if (verdict.rejected > 0) add_failure(judged);
+    return judged;
+  }
+
+ private:
+  /// Where the runs vary too much or depend on each other, the usual test of their mean is void.
+  [[nodiscard]] double inflation(std::size_t index) const {
+    double factor = independence_.fails()
+                        ? std::min(samples_[index].size(), independence_.judged.runs_worth_one())
+                        : 1;
+    if (spread_.fails() && spread_.judged.ratio() > 1) {
+      const Spread& own = spread_.each[index];
+      const double ratio = std::max(spread_.judged.ratio(), own.applies() ? own.ratio() : 0);
+      factor *= ratio * spread_.judged.degrees /
+                stats_detail::chi_square_quantile(0.01, spread_.judged.degrees);
+    }
+    return factor;
+  }
+
+  [[nodiscard]] bool is_biased(std::size_t index) const {
+    return biases_[index].p_value <= case_alpha_;
+  }
+
+  [[nodiscard]] Outcome outcome_of(std::size_t index) const {
+    if (is_biased(index) || spread_.rejects(index) || independence_.rejects(index) ||
+        coverage_.rejects(index))
+      return Outcome::fail;
+    return biases_[index].detectable <= resolve_ ? Outcome::pass : Outcome::inconclusive;
+  }
+
+  [[nodiscard]] TestResult bias_result(Probability detectable) const {
+    const auto is_likelier = [](const Bias& a, const Bias& b) {
+      return std::pair(-a.p_value, std::abs(a.z)) < std::pair(-b.p_value, std::abs(b.z));
+    };
+    const auto worst = std::max_element(biases_.begin(), biases_.end(), is_likelier);
+    const RunSample& sample = samples_[worst - biases_.begin()];
+    TestResult result{AuditTest::bias, Outcome::inconclusive,
+                      std::min(1.0, worst->p_value * static_cast<double>(samples_.size())),
+                      fmt::format("the worst mean is {} for {}", to_string(sample.estimate(), 6),
+                                  to_string(sample.exact, 6))};
+    if (worst->z != 0)
+      result.finding += fmt::format(", {:.3g} standard errors too {}", std::abs(worst->z),
+                                    worst->z > 0 ? "high" : "low");
+    // Any simulator gets a certain case right.
+    const bool any_uncertain = std::any_of(
+        samples_.begin(), samples_.end(),
+        [](const RunSample& each) { return !each.exact.is_zero() && each.exact < 1.0; });
+    const bool is_void = inflation(worst - biases_.begin()) > 1;
+    if (worst->p_value <= case_alpha_) {
+      result.outcome = Outcome::fail;
+    } else if (is_void) {
+      result.finding = "runs that are not independent could hide one";
+    } else if (!any_uncertain) {
+      result.finding = "every case has a probability of 0 or 1";
+    } else if (detectable <= resolve_) {
+      result.outcome = Outcome::pass;
+    }
+    return result;
+  }
+
+  void add_failure(JudgedRuns& judged) const {
+    AuditVerdict& verdict = judged.verdict;
+    verdict.outcome = Outcome::fail;
+    std::optional<std::size_t> biased;
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      if (is_biased(i) &&
+          (!biased || is_smaller(samples_[i].runs->problem, samples_[*biased].runs->problem)))
+        biased = i;
+    }
+    const auto name_case = [&](AuditTest test, std::size_t index) {
+      const RunSample& sample = samples_[index];
+      if (!verdict.first_failure)
+        verdict.first_failure = {sample.runs->problem, test, sample.exact, sample.estimate()};
+    };
+    judged.fails_alone = biased.has_value();
+    if (biased) {
+      name_case(AuditTest::bias, *biased);
+      diagnose_bias(samples_, biases_, verdict);
+    }
+    // A short period makes replies repeat too, but either seldom the one before, or with a bias.
+    const Independence::Repeats& repeats = independence_.judged.of_the_last;
+    const bool is_short_period = spread_.fails() && spread_.judged.ratio() < 1 &&
+                                 independence_.judged.is_by_repeats() &&
+                                 (biased ? 1 : 2) * repeats.seen < repeats.trials;
+    if (independence_.fails() && !is_short_period) {
+      name_case(AuditTest::independence, independence_.worst);
+      diagnose_independence(independence_.judged, verdict);
+    }
+    // Runs that repeat each other also vary too little.
+    if (spread_.fails() &&
+        (!independence_.fails() || is_short_period || spread_.judged.ratio() > 1)) {
+      name_case(AuditTest::spread, spread_.worst);
+      diagnose_spread(samples_[spread_.worst], spread_.judged, samples_, verdict);
+    }
+    // Every other fault spoils the intervals too.
+    if (verdict.first_failure) return;
+    name_case(AuditTest::coverage, coverage_.worst);
+    diagnose_coverage(coverage_.judged, verdict);
+  }
+
+  [[nodiscard]] AuditedCase row(std::size_t index) const {
+    constexpr std::size_t kMostRuns = 100;
+    const RunSample& sample = samples_[index];
+    const Bias& bias = biases_[index];
+    AuditedCase audited{sample.runs->problem, sample.exact,      sample.runs->walks,
+                        sample.values.size(), sample.estimate(), bias.z,
+                        bias.z_limit,         bias.p_value,      bias.detectable,
+                        !sample.is_binomial()};
+    const double binomial = sample.binomial_variance(sample.mean);
+    if (sample.values.size() > 1 && binomial > 0)
+      audited.variance_ratio = sample.variance / binomial;
+    audited.correlation = independence_.each[index].correlation();
+    if (coverage_.each[index].applies()) audited.missed = coverage_.each[index].missed;
+    audited.outcome = outcome_of(index);
+
+    const double error = std::sqrt(sample.is_binomial() ? sample.binomial_variance(sample.truth())
+                                                        : sample.variance);
+    const auto in_errors = [&](Probability value) {
+      return (sample.share_of(value) - sample.truth()) / error;
+    };
+    for (std::size_t i = 0; error > 0 && i < std::min(kMostRuns, sample.values.size()); ++i) {
+      const RunReply& reply = sample.runs->replies[i];
+      audited.runs.push_back({in_errors(reply.estimate)});
+      if (reply.interval)
+        audited.runs.back().interval = {in_errors(reply.interval->low),
+                                        in_errors(reply.interval->high)};
+    }
+    return audited;
+  }
+
+  std::vector<RunSample> samples_;
+  bool were_asked_;
+  double resolve_;
+  /// Of each test, and of the bias of each case.
+  double alpha_;
+  double case_alpha_;
+  Pooled<Spread> spread_;
+  Pooled<Independence> independence_;
+  Pooled<Coverage> coverage_;
+  std::vector<Bias> biases_;
+};
+
+}  // namespace
+
+JudgedRuns judge_runs(std::span<const CaseRuns> cases, std::span<const ExactCase> exact,
+                      const SolverNotes& notes, bool were_asked, const AuditOptions& options,
+                      const std::function<void(const AuditedCase&)>& take) {
+  if (auto verdict = impossible_reply(cases, exact, notes))
+    return {std::move(*verdict), options.alpha, true};
+  return RunJudge(samples_of(cases, exact, options.dependent), were_asked, options).run(take);
+}
+
+}  // namespace knightwalk::validate_detail

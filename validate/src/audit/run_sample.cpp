@@ -1,0 +1,84 @@
+#include "validate/src/audit/run_sample.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "knightwalk/base/limits.hpp"
+#include "subjects/src/run_replies.hpp"
+
+namespace knightwalk::validate_detail {
+
+using namespace subjects_detail;
+
+namespace {
+
+bool is_counted(const CaseRuns& runs) {
+  return std::all_of(runs.replies.begin(), runs.replies.end(),
+                     [](const RunReply& reply) { return reply.survivors.has_value(); });
+}
+
+void add_moments(RunSample& sample) {
+  // About the first value, so that runs which tie have no variance at all.
+  const double first = sample.values.front();
+  double offset = 0;
+  for (const double value : sample.values) offset += (value - first) / sample.size();
+  sample.mean = first + offset;
+  for (const double value : sample.values)
+    sample.variance +=
+        (value - sample.mean) * (value - sample.mean) / std::max(1.0, sample.size() - 1);
+}
+
+}  // namespace
+
+double RunSample::share_of(Probability value) const {
+  constexpr double kLargest = 1e90;  // Its cube must fit a double.
+  return value.mantissa() < 0 ? -share_of(-value.to_double())
+                              : std::min<Probability>(value / unit, kLargest).to_double();
+}
+
+Probability RunSample::estimate() const { return is_binomial() ? tally().estimate() : unit * mean; }
+
+Tally RunSample::tally() const {
+  return {runs->walks * counts.size(),
+          std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})};
+}
+
+double RunSample::binomial_variance(double share) const {
+  const double lost = std::max(0.0, 1 - (unit * share).to_double());
+  return std::min<Probability>(Probability(share * lost / walks()) / unit, 1e300).to_double();
+}
+
+std::vector<RunSample> samples_of(std::span<const CaseRuns> cases, std::span<const ExactCase> exact,
+                                  bool dependent) {
+  ReplyDigits digits;
+  for (const CaseRuns& runs : cases) {
+    for (const RunReply& reply : runs.replies) digits.add(reply);
+  }
+  // One estimate that is no count shows that the simulator's other estimates are none either.
+  bool estimates_are_counts = true;
+  for (const CaseRuns& runs : cases) {
+    for (const RunReply& reply : runs.replies)
+      estimates_are_counts &= digits.is_count(reply, runs.walks);
+  }
+
+  std::vector<RunSample> samples;
+  for (const CaseRuns& runs : cases) {
+    const ExactCase truth = exact[samples.size()];
+    RunSample& sample = samples.emplace_back(RunSample{&runs, truth.value, truth.error});
+    if (!truth.value.is_zero()) sample.unit = truth.value;
+    for (const RunReply& reply : runs.replies)
+      sample.values.push_back(sample.share_of(reply.estimate));
+    add_moments(sample);
+    const bool has_counts = !dependent && (is_counted(runs) || estimates_are_counts) &&
+                            runs.walks <= kMaxWalks / runs.replies.size();
+    for (std::size_t i = 0; has_counts && i < runs.replies.size(); ++i)
+      sample.counts.push_back(nearest_count(runs.replies[i], runs.walks));
+    const Probability rounding = digits.rounding(std::max(truth.value, sample.unit * sample.mean));
+    // Digits that tell one count from the next lose nothing.
+    if (!is_counted(runs) && !(has_counts && rounding * sample.walks() < 0.501))
+      sample.rounding = sample.share_of(rounding);
+  }
+  return samples;
+}
+
+}  // namespace knightwalk::validate_detail

@@ -1,0 +1,24 @@
+/// People make each mistake in more ways than the planted solver does, so a diagnosis tries them
+/// all.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "knightwalk/subjects/planted.hpp"
+
+namespace knightwalk::validate_detail {
+
+/// The answer to a case under some mistake. It is NaN, or throws std::invalid_argument, for a case
+/// that the mistake cannot be made on.
+using Faulty = std::function<Probability(const Problem&)>;
+
+[[nodiscard]] std::vector<Faulty> variants_of(Bug bug, const Moves& piece);
+
+/// The right answers for other moves.
+[[nodiscard]] Faulty with_moves(const std::vector<Move>& moves);
+
+/// Whether a case is small enough to be solved under hundreds of mistakes.
+[[nodiscard]] bool is_quick_to_redo(const Board& board, std::int64_t steps);
+
+}  // namespace knightwalk::validate_detail

@@ -1,0 +1,29 @@
+/// Tells a simulator that was given in a solver's place.
+#pragma once
+
+#include <vector>
+
+#include "knightwalk/subjects/solver.hpp"
+
+namespace knightwalk::validate_detail {
+
+class SamplingNoise {
+ public:
+  /// It keeps the first few thousand cases that are neither rare nor nearly certain.
+  void add(Probability answer, Probability truth);
+
+  /// Whether the errors look like those of counted walks, or the solver gives different answers
+  /// when it is asked `problem` alone again. `alone` is its first such answer.
+  [[nodiscard]] bool shows(const Solver& solver, const Problem& problem,
+                           std::optional<Probability> alone) const;
+
+ private:
+  [[nodiscard]] bool looks_random() const;
+
+  /// In standard deviations of one walk.
+  std::vector<double> errors_;
+  /// Rounding errs both ways too, but never by more than the last digit.
+  bool may_be_rounded_ = true;
+};
+
+}  // namespace knightwalk::validate_detail

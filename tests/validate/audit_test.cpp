@@ -157,7 +157,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Planted{SimulatorBug::modulo_bias, AuditTest::bias},
                     Planted{SimulatorBug::rounded_draw, AuditTest::bias},
                     Planted{SimulatorBug::low_bits, AuditTest::bias, false},
-                    Planted{SimulatorBug::short_period, AuditTest::bias, false},
+                    Planted{SimulatorBug::short_period, AuditTest::spread, false},
                     Planted{SimulatorBug::missing_step, AuditTest::bias},
                     Planted{SimulatorBug::late_edge, AuditTest::bias},
                     Planted{SimulatorBug::missing_move, AuditTest::bias},

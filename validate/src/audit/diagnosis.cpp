@@ -76,6 +76,13 @@ void diagnose_independence(const Independence& independence, AuditVerdict& verdi
   }
 }
 
+void diagnose_short_period(AuditVerdict& verdict) {
+  blame(SimulatorBug::short_period,
+        "The runs take too few different values, as with a generator of short period, or the low "
+        "bits of a linear congruential one.",
+        verdict);
+}
+
 void diagnose_coverage(const Coverage& coverage, AuditVerdict& verdict) {
   blame(SimulatorBug::narrow_intervals,
         fmt::format("The estimates are sound, but the intervals hold the exact value in only "

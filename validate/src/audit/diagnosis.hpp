@@ -13,6 +13,7 @@ void diagnose_bias(std::span<const RunSample> samples, std::span<const Bias> bia
 void diagnose_spread(const RunSample& worst, const Spread& spread,
                      std::span<const RunSample> samples, AuditVerdict& verdict);
 void diagnose_independence(const Independence& independence, AuditVerdict& verdict);
+void diagnose_short_period(AuditVerdict& verdict);
 void diagnose_coverage(const Coverage& coverage, AuditVerdict& verdict);
 
 }  // namespace knightwalk::validate_detail

@@ -132,16 +132,21 @@ class RunJudge {
  private:
   /// Where the runs vary too much or depend on each other, the usual test of their mean is void.
   [[nodiscard]] double inflation(std::size_t index) const {
-    double factor = independence_.fails()
-                        ? std::min(samples_[index].size(), independence_.judged.runs_worth_one())
-                        : 1;
-    if (spread_.fails() && spread_.judged.ratio() > 1) {
-      const Spread& own = spread_.each[index];
-      const double ratio = std::max(spread_.judged.ratio(), own.applies() ? own.ratio() : 0);
-      factor *= ratio * spread_.judged.degrees /
-                stats_detail::chi_square_quantile(0.01, spread_.judged.degrees);
+    const RunSample& sample = samples_[index];
+    const double repeated =
+        independence_.fails() ? std::min(sample.size(), independence_.judged.runs_worth_one()) : 1;
+    // Runs that are all alike say nothing of how much one varies.
+    if (!spread_.fails() || (spread_.judged.ratio() < 1 && repeated == sample.size()))
+      return repeated;
+    const auto at_most = [](double ratio, double degrees) {
+      return ratio * degrees / stats_detail::chi_square_quantile(0.001, degrees);
+    };
+    double ratio = at_most(spread_.judged.ratio(), spread_.judged.degrees);
+    if (sample.size() > 1 && sample.binomial_variance(sample.truth()) > 0) {
+      const double own = sample.variance / sample.binomial_variance(sample.truth());
+      ratio = std::clamp(ratio, own, at_most(own, sample.size() - 1));
     }
-    return factor;
+    return std::max(1.0, repeated * std::max(ratio, repeated == sample.size() ? 1.0 : 0.0));
   }
 
   [[nodiscard]] bool is_biased(std::size_t index) const {
@@ -206,16 +211,19 @@ class RunJudge {
     }
     // A short period makes replies repeat too, but either seldom the one before, or with a bias.
     const Independence::Repeats& repeats = independence_.judged.of_the_last;
-    const bool is_short_period = spread_.fails() && spread_.judged.ratio() < 1 &&
+    const bool is_short_period = spread_.fails() && (biased || spread_.judged.ratio() < 1) &&
                                  independence_.judged.is_by_repeats() &&
                                  (biased ? 1 : 2) * repeats.seen < repeats.trials;
-    if (independence_.fails() && !is_short_period) {
+    if (is_short_period && independence_.fails()) {
+      name_case(AuditTest::spread, spread_.worst);
+      return diagnose_short_period(verdict);
+    }
+    if (independence_.fails()) {
       name_case(AuditTest::independence, independence_.worst);
       diagnose_independence(independence_.judged, verdict);
     }
     // Runs that repeat each other also vary too little.
-    if (spread_.fails() &&
-        (!independence_.fails() || is_short_period || spread_.judged.ratio() > 1)) {
+    if (spread_.fails() && (!independence_.fails() || spread_.judged.ratio() > 1)) {
       name_case(AuditTest::spread, spread_.worst);
       diagnose_spread(samples_[spread_.worst], spread_.judged, samples_, verdict);
     }

@@ -46,6 +46,10 @@ ExitCode run_converge(const Invocation& call) {
   options.budgets = budget_lists_from(
       arguments, engine ? converge_budgets(SimMethod::reference) : options.budgets,
       converge_budgets);
+  if (options.simulator && !arguments.has("--method") && !arguments.has("--walks"))
+    std::erase_if(options.budgets, [&](MethodBudget budget) {
+      return budget.walks > options.simulator_walks.back();
+    });
   if (engine) {
     options.estimators = {engine_estimator(*engine)};
     for (const MethodBudget budget : options.budgets) options.walks.push_back(budget.walks);

@@ -62,7 +62,7 @@ TEST(Completion, OffersCommandsOptionsAndValues) {
 
 TEST(Help, HasExamplesThatRun) {
   for (const std::string command :
-       {"", "exact", "simulate", "validate", "check", "converge", "power", "lifetime"}) {
+       {"", "exact", "simulate", "validate", "check", "audit", "converge", "power", "lifetime"}) {
     std::istringstream lines(program(command + " --help").out);
     int examples = 0;
     for (std::string line; std::getline(lines, line);) {

@@ -91,7 +91,7 @@ std::optional<Probability> walks_needed(const Convergence& found, const Estimato
     const Probability ratio = normal_deviate((1 - options.confidence) / 2) / precision;
     return std::max<Probability>(variance_per_walk(estimator, truth) * ratio * ratio, 1.0);
   }
-  if (fit.empty() || !fit.back().has_intervals) return std::nullopt;
+  if (fit.empty()) return std::nullopt;
   const Probability ratio = fit.back().relative_width.value / (2 * precision);
   return std::max<Probability>(ratio * ratio * static_cast<double>(fit.back().walks),
                                static_cast<double>(estimator.noise->least_walks(found.problem)));

@@ -11,6 +11,7 @@
 #include "experiments/src/converge/conclusions.hpp"
 #include "experiments/src/converge/errors.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "stats/src/quantiles.hpp"
 #include "subjects/src/run_replies.hpp"
 
 namespace knightwalk::experiments_detail {
@@ -97,6 +98,15 @@ Convergence converge_simulator(const ExactValue& truth, const ConvergeOptions& o
   conclude(found,
            {.name = "simulator", .noise = always_counts ? &binomial_noise() : &replicate_noise()},
            truth, options);
+  // Binomial theory is no guide to a simulator that may be faulty, so these go by what was
+  // measured.
+  for (BudgetResult& result : found.budgets) result.exact_coverages.clear();
+  found.walks_needed.reset();
+  if (found.error_per_walk) {
+    const Probability ratio = stats_detail::normal_deviate((1 - options.confidence) / 2) *
+                              *found.error_per_walk / options.precision;
+    found.walks_needed = ratio * ratio;
+  }
   return found;
 }
 

@@ -12,7 +12,7 @@ namespace {
 constexpr auto kCaseAxis = "case, numbered as in the table";
 
 Series level_line(std::string name, double y, double last_x) {
-  return {std::move(name), Series::Style::dashed, -1, {{0.0, y}, {last_x + 1, y}}};
+  return {std::move(name), Series::Style::dashed, -1, {{0.0, y}, {last_x, y}}};
 }
 
 /// Draws the plot without its empty series, and lists the marks. Nothing if there are none.
@@ -42,7 +42,8 @@ void add_bias_figure(Page& page, const std::vector<AuditedCase>& cases) {
   double number = 0;
   for (const AuditedCase& each : cases) {
     (std::abs(each.z) > each.z_limit ? beyond : within).points.push_back({++number, each.z});
-    for (const double x : {number == 1 ? 0 : number - 0.5, number + 0.5}) {
+    for (const double x : {number == 1 ? 0 : number - 0.5,
+                           std::min(number + 0.5, static_cast<double>(cases.size()))}) {
       upper.points.push_back({x, each.z_limit});
       lower.points.push_back({x, -each.z_limit});
     }

@@ -39,7 +39,7 @@ Table<AuditedCase> audited_columns(const Cases& cases) {
               {"estimate", {kPlain | kPage, 11}, brief(&A::estimate, 6)},
               {"z", {kFull}, in_data(&A::z)},
               {"z", {kPlain, 8, Align::right}, in_text(&A::z)},
-              {"p_value", {kFull}, brief(&A::p_value, 4)},
+              {"p_value", {kData | kHtmlCsv}, brief(&A::p_value, 4)},
               {"detectable", {kFull}, brief(&A::detectable, 4)},
               {"variance_ratio", {kFull}, in_data(&A::variance_ratio)},
               {"variance", {kPlain, 8, Align::right}, in_text(&A::variance_ratio)},

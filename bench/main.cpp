@@ -53,10 +53,11 @@ Interval six_sigma(double p, std::int64_t walks) {
   return {p - reach, p + reach};
 }
 
-void add_simulation(const std::string& name, const Problem& problem, double truth,
-                    const SimOptions& options) {
+benchmark::internal::Benchmark* add_simulation(const std::string& name, const Problem& problem,
+                                               double truth, const SimOptions& options) {
   const auto walks = static_cast<std::int64_t>(options.walks);
-  add(name, walks, six_sigma(truth, walks), [=] { return simulate(problem, options).estimate(); });
+  return add(name, walks, six_sigma(truth, walks),
+             [=] { return simulate(problem, options).estimate(); });
 }
 
 std::string textbook_name(int threads) { return fmt::format("textbook/threads:{}", threads); }
@@ -138,6 +139,37 @@ Section scaling(const Section& knight, const std::set<int>& thread_counts) {
     section.comparisons.push_back({fmt::format("walkers, {}, {} threads", best.name(), threads),
                                    walkers_name(best, threads), walkers_name(best, 1)});
   }
+  return section;
+}
+
+/// From the centre of 301x301, for 1e4 steps. The textbook walker has the plain board.
+Section add_holes() {
+  constexpr Square kPlain{301, 10'000, 150, 150};
+  constexpr std::int64_t kTextbookWalks = 1'000;
+  std::vector<Cell> outside;
+  for (int row = 0; row < kPlain.side; ++row) {
+    for (int col = 0; col < kPlain.side; ++col) {
+      if (std::hypot(row - kPlain.row, col - kPlain.col) > kPlain.row)
+        outside.push_back({row, col});
+    }
+  }
+  const Interval right = six_sigma(solve(problem_of(kPlain)).to_double(), kTextbookWalks);
+  Section section{"Against the textbook walker on the plain board", {}, {}};
+  for (const auto& shape : {Named<std::vector<Cell>>{"one-hole", {{0, 0}}}, {"disc", outside}}) {
+    const std::string name = section.problems.emplace_back(shape.name);
+    Problem problem = problem_of(kPlain);
+    problem.board = Board(kPlain.side, kPlain.side, shape.value);
+    const double truth = solve(problem).to_double();
+    add(textbook_name(1) + "/" + name, kTextbookWalks, right,
+        [=] { return textbook_walker(kPlain, kTextbookWalks, 1); });
+    for (const InstructionSet set : InstructionSet::supported())
+      add_simulation(walkers_name(set, 1) + "/" + name, problem, truth,
+                     {.method = SimMethod::walkers, .walks = 65'536, .machine = {1, set}})
+          ->Repetitions(3);
+  }
+  for (const InstructionSet set : InstructionSet::supported())
+    section.comparisons.push_back(
+        {fmt::format("walkers, {}, 1 thread", set.name()), walkers_name(set, 1), textbook_name(1)});
   return section;
 }
 
@@ -231,8 +263,8 @@ int run(std::vector<std::string> arguments) {
 
   const std::set thread_counts{1, Machine().thread_count()};
   const Section knight = add_knight(thread_counts);
-  std::vector sections{knight, scaling(knight, thread_counts), add_random_bits(),
-                       add_weighted_piece(), add_classic_grid()};
+  std::vector sections{knight,      scaling(knight, thread_counts), add_random_bits(),
+                       add_holes(), add_weighted_piece(),           add_classic_grid()};
   for (const Section& section : add_tables()) sections.push_back(section);
   BestRates rates;
   benchmark::RunSpecifiedBenchmarks(&rates);

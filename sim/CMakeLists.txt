@@ -7,8 +7,8 @@ knightwalk_module(sim USES model stats SOURCES
   counts/binomial.cpp counts/cell_cost.cpp counts/dense_step.cpp counts/half_normal.cpp
   counts/multinomial_step.cpp
   noise/binomial.cpp noise/replicates.cpp noise/splitting.cpp
-  walkers/kernels.cpp walkers/move_sampler.cpp walkers/plan.cpp walkers/plane_map.cpp
-  walkers/walker_block.cpp)
+  walkers/hole_map.cpp walkers/kernels.cpp walkers/move_sampler.cpp walkers/plan.cpp
+  walkers/plane_map.cpp walkers/walker_block.cpp)
 # The built-in methods, each after those that it gets further than.
 knightwalk_table(knightwalk_sim sim_detail Estimator src/estimators
   reference

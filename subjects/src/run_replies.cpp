@@ -51,9 +51,7 @@ void ReplyDigits::add(const RunReply& reply) {
   const auto decade = static_cast<std::int64_t>(std::floor(reply.estimate.log10() + 1e-13));
   double scaled = (reply.estimate / times_power_of_ten(1, decade)).to_double();
   int digits = 1;
-  for (; digits < kMostDigits && std::abs(scaled - std::round(scaled)) > 1e-14 * scaled;
-       scaled *= 10)
-    ++digits;
+  for (; digits < kMostDigits && std::abs(scaled - std::round(scaled)) > 1e-14 * scaled; ++digits) scaled *= 10;
   digits_ = std::max(digits_, digits);
   decimals_ =
       static_cast<int>(std::clamp<std::int64_t>(digits - 1 - decade, decimals_, 1'000'000'000));

@@ -153,9 +153,7 @@ Page audit_page(const std::vector<AuditedCase>& shown, const Table<AuditedCase>&
   });
   add_runs_figure(page, failed != shown.end() ? *failed : shown.front());
 
-  Section table{"cases", "Cases",
-                "z is the error of the mean in standard errors, and the p-value is that of the "
-                "case's bias alone."};
+  Section table{"cases", "Cases", "z is the error of the mean in standard errors."};
   for (const AuditedCase& each : shown)
     table.data.push_back(
         joined({{"case", table.data.size() + 1}}, fields_of(columns, kPage, each)));

@@ -1,4 +1,4 @@
-// Drops the lost from a walkers, so that no more steps are spent on them.
+// Drops the lost from a block, so that no more steps are spent on them.
 #if defined(KNIGHTWALK_COMPACT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef KNIGHTWALK_COMPACT_INL
 #undef KNIGHTWALK_COMPACT_INL

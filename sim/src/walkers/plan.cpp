@@ -14,8 +14,8 @@ static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a sampler holds 
 
 int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
 
-CoordinatePlan coordinate_plan(int side, bool plain_knight) {
-  const int bits = std::max(bits_for(side), plain_knight ? 2 : 0);
+CoordinatePlan coordinate_plan(int side, bool is_knight) {
+  const int bits = std::max(bits_for(side), is_knight ? 2 : 0);
   const auto needed = static_cast<unsigned>(side);
   // From an odd side, one more clears its lowest run of ones and sets the bit above them.
   return {bits, headroom_above(side - 1, bits), needed, side % 2 == 0 ? 0 : (needed + 1) & ~needed,
@@ -44,24 +44,17 @@ MoveSampler move_sampler(const Board& board, const Moves& piece, int col_bits, i
   });
 }
 
-PlaneMap blocked_map(const Board& board, int col_bits, int row_bits) {
-  return make_plane_map(col_bits + row_bits, 1, [=](std::uint32_t position) {
-    const Cell cell{static_cast<int>(position >> col_bits),
-                    static_cast<int>(position & ((1U << col_bits) - 1))};
-    return cell.row < board.rows() && cell.col < board.cols() && board.is_blocked(cell) ? 1U : 0U;
-  });
-}
-
 std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row << col_bits; }
 
 }  // namespace
 
 Plan::Plan(const Board& board, const Moves& piece)
-    : plain_knight(piece.is_knight() && !board.has_blocked_cells()),
-      cols(coordinate_plan(board.cols(), plain_knight)),
-      rows(coordinate_plan(board.rows(), plain_knight)) {
-  if (!plain_knight) moves = move_sampler(board, piece, cols.bits, rows.bits);
-  if (board.has_blocked_cells()) blocked = blocked_map(board, cols.bits, rows.bits);
+    : is_knight(piece.is_knight()),
+      plain_knight(is_knight && !board.has_blocked_cells()),
+      cols(coordinate_plan(board.cols(), is_knight)),
+      rows(coordinate_plan(board.rows(), is_knight)) {
+  if (!is_knight) moves = move_sampler(board, piece, cols.bits, rows.bits);
+  if (board.has_blocked_cells()) holes.emplace(board, cols.bits, rows.bits);
 }
 
 std::uint32_t Plan::position(Cell cell) const { return position_of(cell, cols.bits); }

@@ -6,6 +6,7 @@
 
 #include "knightwalk/model/board.hpp"
 #include "knightwalk/model/moves.hpp"
+#include "sim/src/walkers/hole_map.hpp"
 #include "sim/src/walkers/move_sampler.hpp"
 
 namespace knightwalk::sim_detail {
@@ -35,15 +36,15 @@ struct Plan {
   [[nodiscard]] std::uint32_t position(Cell cell) const;
   [[nodiscard]] int position_bits() const { return cols.bits + rows.bits; }
 
+  bool is_knight;
   /// A knight on a board without holes has its own kernel.
   bool plain_knight;
   CoordinatePlan cols;
   CoordinatePlan rows;
   /// The column offset and then the row offset, each in two's complement with one bit more than its
-  /// axis. Not for the plain knight.
+  /// axis. Not for the knight.
   MoveSampler moves;
-  /// From a position to one bit.
-  std::optional<PlaneMap> blocked;
+  std::optional<HoleMap> holes;
 };
 
 /// Its outcome is the position of an open cell.

@@ -1,4 +1,4 @@
-// Applies plane maps and lotteries to a pack.
+// Applies plane maps and samplers to a pack.
 #if defined(KNIGHTWALK_PLANE_MAP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef KNIGHTWALK_PLANE_MAP_INL
 #undef KNIGHTWALK_PLANE_MAP_INL
@@ -91,7 +91,7 @@ HWY_INLINE bool draw_round(const Plane* fresh, std::span<const Plane> headroom, 
   return !hn::AllTrue(SliceTag(), any == no_bits());
 }
 
-/// Leaves a outcome for each of the living on the wires.
+/// Leaves an outcome for each of the living on the wires.
 inline void draw(const MoveSampler& sampler, const Plane& alive, Workspace& work) {
   const int bits = sampler.outcome.input_bits;
   const std::span<const Plane> headroom = sampler.headroom;

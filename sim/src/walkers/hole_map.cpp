@@ -1,0 +1,81 @@
+#include "sim/src/walkers/hole_map.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace knightwalk::sim_detail {
+namespace {
+
+// Costs for one pack, in gates of a circuit.
+constexpr double kLookUpCost = 1000;
+constexpr double kRoundCost = 20;
+
+/// Of looking up the walkers in tiles that have that share of the open cells. A round takes one
+/// walker from each word.
+double near_walkers_cost(double share) {
+  // Holes thin out the walkers around them.
+  const double per_word = 64 * share / 3;
+  return kRoundCost * std::min(static_cast<double>(kPlaneWords) * per_word,
+                               per_word + 1.5 * std::sqrt(per_word) + 0.7);
+}
+
+/// The holes in each tile, by its row and then its column.
+std::vector<int> holes_by_tile(const std::vector<Cell>& holes, int tile_bits, int col_bits,
+                               int row_bits) {
+  std::vector<int> counts(std::size_t{1} << (col_bits + row_bits));
+  for (const Cell hole : holes)
+    ++counts[hole.col >> tile_bits | (hole.row >> tile_bits) << col_bits];
+  return counts;
+}
+
+double share_near_holes(const Board& board, const std::vector<int>& counts, int tile_bits,
+                        int col_bits) {
+  const auto extent = [&](int side, int tile) {
+    return std::min(1 << tile_bits, side - (tile << tile_bits));
+  };
+  double open = 0;
+  for (int tile = 0; tile < std::ssize(counts); ++tile) {
+    if (counts[tile] > 0)
+      open +=
+          extent(board.rows(), tile >> col_bits) * extent(board.cols(), tile % (1 << col_bits)) -
+          counts[tile];
+  }
+  return open / static_cast<double>(board.open_cells());
+}
+
+}  // namespace
+
+HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
+    : board(given),
+      exact(make_plane_map(col_bits + row_bits, 1, [given, col_bits](std::uint32_t position) {
+        const Cell cell{static_cast<int>(position >> col_bits),
+                        static_cast<int>(position & ((1U << col_bits) - 1))};
+        return cell.row < given.rows() && cell.col < given.cols() && given.is_blocked(cell) ? 1U
+                                                                                            : 0U;
+      })) {
+  // Beyond these, making the tiles could take longer than a short run does.
+  constexpr std::int64_t kMostHoles = 1 << 21;
+  constexpr int kMostTileBits = 12;
+  double least_cost = exact.look_up ? kLookUpCost : static_cast<double>(exact.gates.size());
+  if (board.cells() - board.open_cells() > kMostHoles || least_cost < 2 * kRoundCost) return;
+  const std::vector<Cell> holes = board.blocked_cells();
+  for (int bits = 1; bits < std::max(col_bits, row_bits); ++bits) {
+    const int tile_cols = std::max(col_bits - bits, 0);
+    const int tile_rows = std::max(row_bits - bits, 0);
+    if (tile_cols + tile_rows > kMostTileBits) continue;
+    const std::vector<int> counts = holes_by_tile(holes, bits, tile_cols, tile_rows);
+    const double share = share_near_holes(board, counts, bits, tile_cols);
+    if (share > 0.5) return;
+    PlaneMap map = make_plane_map(tile_cols + tile_rows, 1, [counts](std::uint32_t tile) {
+      return counts[tile] > 0 ? 1U : 0U;
+    });
+    const double cost = static_cast<double>(map.gates.size()) + near_walkers_cost(share);
+    if (map.look_up || cost >= least_cost) continue;
+    least_cost = cost;
+    tiles = std::move(map);
+    tile_bits = bits;
+  }
+}
+
+}  // namespace knightwalk::sim_detail

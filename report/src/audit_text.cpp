@@ -30,9 +30,8 @@ std::string audit_headline(const AuditVerdict& verdict, std::string_view name) {
     return fmt::format("PASS: {} passes {}, in {} of {}.\n", name,
                        tests_that(verdict, Outcome::pass), counted(verdict.runs, "run"),
                        counted(verdict.cases, "case"));
-  return fmt::format(
-      "INCONCLUSIVE: nothing was rejected, but the runs are too few or too short for {}.\n",
-      tests_that(verdict, Outcome::inconclusive));
+  return fmt::format("INCONCLUSIVE: nothing was rejected, but the runs are too weak for {}.\n",
+                     tests_that(verdict, Outcome::inconclusive));
 }
 
 std::string audit_failure_text(const AuditVerdict& verdict, const AuditFailure& failure) {
@@ -72,7 +71,8 @@ std::vector<std::string> audit_limits(const AuditVerdict& verdict) {
   }
   if (verdict.dependent)
     sentences.emplace_back(
-        "Its estimates are not counts of independent walks, so they were judged by their own "
+        "Its estimates were not taken for counts of independent walks, so they were judged by "
+        "their own "
         "spread, which heavy tails can hide.");
   return sentences;
 }
@@ -89,10 +89,12 @@ std::string verdict_text(const AuditVerdict& verdict, std::string_view simulator
     text += fmt::format("  {:<14}{:<14}{}\n", name_in(kAuditTests, result.test),
                         name_in(kOutcomes, result.outcome), test_line(result));
   if (verdict.first_failure) return text + audit_failure_text(verdict, *verdict.first_failure);
+  for (const std::string& sentence : verdict.diagnosis) text += sentence + '\n';
   for (const std::string& sentence : audit_limits(verdict)) text += sentence + '\n';
   if (!verdict.passed())
     text +=
-        "Give it more walks or replicates, or cases whose probability lies well inside (0, 1).\n";
+        "It takes more walks or replicates, more digits in the replies, or cases whose probability "
+        "lies well inside (0, 1).\n";
   return text;
 }
 

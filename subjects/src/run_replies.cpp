@@ -22,6 +22,12 @@ RunReply counted_reply(const std::string& text, std::uint64_t walks) {
   return {sum / static_cast<double>(walks)};
 }
 
+Band as_probabilities(Band ends, std::uint64_t walks) {
+  if (!(std::max(ends.low, ends.high) > 2.0)) return ends;
+  return {ends.low.to_double() / static_cast<double>(walks),
+          ends.high.to_double() / static_cast<double>(walks)};
+}
+
 std::string impossible_estimate(const RunReply& reply, std::uint64_t walks, const Problem& problem,
                                 const SolverNotes& notes) {
   if (reply.survivors > walks)
@@ -51,7 +57,8 @@ void ReplyDigits::add(const RunReply& reply) {
   const auto decade = static_cast<std::int64_t>(std::floor(reply.estimate.log10() + 1e-13));
   double scaled = (reply.estimate / times_power_of_ten(1, decade)).to_double();
   int digits = 1;
-  for (; digits < kMostDigits && std::abs(scaled - std::round(scaled)) > 1e-14 * scaled; ++digits) scaled *= 10;
+  for (; digits < kMostDigits && std::abs(scaled - std::round(scaled)) > 1e-14 * scaled; ++digits)
+    scaled *= 10;
   digits_ = std::max(digits_, digits);
   decimals_ =
       static_cast<int>(std::clamp<std::int64_t>(digits - 1 - decade, decimals_, 1'000'000'000));

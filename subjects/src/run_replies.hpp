@@ -13,7 +13,10 @@ namespace knightwalk::subjects_detail {
 /// weights, it has only an estimate, which is NaN if it is no number at all.
 [[nodiscard]] RunReply counted_reply(const std::string& text, std::uint64_t walks);
 
-/// What follows "replied" if no simulator could rightly give this estimate; otherwise empty.
+/// The interval of a count may be one of counts, since no other reaches as far as 2.
+[[nodiscard]] Band as_probabilities(Band ends, std::uint64_t walks);
+
+/// What follows "gave" if no simulator could rightly give this estimate; otherwise empty.
 [[nodiscard]] std::string impossible_estimate(const RunReply& reply, std::uint64_t walks,
                                               const Problem& problem, const SolverNotes& notes);
 /// The same for its interval.
@@ -30,9 +33,9 @@ class ReplyDigits {
   [[nodiscard]] bool is_count(const RunReply& reply, std::uint64_t walks) const;
 
  private:
-  /// The most that any estimate needs. A program that prints only 0 is not taken to be rounding.
-  int decimals_ = 2;
-  int digits_ = 2;
+  /// The most that any estimate needs.
+  int decimals_ = 1;
+  int digits_ = 1;
 };
 
 /// Its survivors, or the nearest count to its estimate.

@@ -22,8 +22,9 @@ Ran audit_of(std::string_view style, std::string_view more = "") {
 }
 
 TEST(AuditCommand, PassesCorrectProgramsHoweverTheyReply) {
-  for (const char* style : {"count", "estimate", "rounded", "percent", "sign", "wilson", "commas",
-                            "weighted", "count {n} {k} {row} {col} {walks} {seed}"}) {
+  for (const char* style :
+       {"count", "estimate", "rounded", "percent", "sign", "wilson", "commas", "weighted",
+        "weighted-short", "count {n} {k} {row} {col} {walks} {seed}"}) {
     const Ran ran = audit_of(style);
     EXPECT_EQ(ran.status, 0) << style << ran.out << ran.err;
   }
@@ -31,6 +32,9 @@ TEST(AuditCommand, PassesCorrectProgramsHoweverTheyReply) {
   EXPECT_THAT(audit_of("weighted").out,
               AllOf(HasSubstr("heavy tails"), Not(HasSubstr("  spread  "))));
   EXPECT_THAT(audit_of("count", "--dependent").out, Not(HasSubstr("  spread  ")));
+  EXPECT_EQ(
+      program("audit 5 1 1 2 --walks 2000 --replicates 30 " + python_simulator("grouped")).status,
+      0);
   EXPECT_EQ(audit_of("percent", "--reply estimate").status, 1);
 }
 
@@ -40,7 +44,8 @@ TEST(AuditCommand, TellsEachKindOfBadReplyApartWithItsCase) {
       {"nan", 1, "NaN"},
       {"words", 1, "'about half'"},
       {"crash", 4, "the simulator ended with status 1"},
-      {"hang", 4, "the simulator gave no answer in 1 s"}};
+      {"hang", 4, "the simulator gave no answer in 1 s"},
+      {"stall", 4, "the cause lies in what came before"}};
   for (const auto& kind : kinds) {
     const Ran ran = audit_of(std::get<0>(kind), "--timeout 1");
     EXPECT_EQ(ran.status, std::get<1>(kind)) << std::get<0>(kind);
@@ -50,6 +55,8 @@ TEST(AuditCommand, TellsEachKindOfBadReplyApartWithItsCase) {
   EXPECT_THAT(audit_of("swapped").out,
               AllOf(HasSubstr("ends are swapped"), HasSubstr("5x5 from 1,2, 1 step")));
   EXPECT_THAT(audit_of("crash").err, HasSubstr("out of moves"));
+  EXPECT_THAT(audit_of("lost").out, HasSubstr("counts the walks that are lost"));
+  EXPECT_THAT(audit_of("above", "--format csv").out, HasSubstr(",fail,"));
   EXPECT_THAT(audit_of("clock").out, HasSubstr("the seed is ignored"));
 }
 
@@ -117,9 +124,18 @@ TEST(AuditCommand, PassesOurOwnResultsUntilTheyAreOnePercentTooHigh) {
                              HasSubstr("knightwalk audit --results high")));
 }
 
+TEST(AuditCommand, DoesNotPassATableOfLoneRunsWhoseIntervalsMiss) {
+  const Ran ran = Shell().run(
+      "knightwalk simulate --board 6 --steps 3 --method walkers --confidence 0.5 --format csv | "
+      "sed 's/,0.5,,/,0.95,,/' > runs && knightwalk audit --results runs");
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_THAT(ran.out, HasSubstr("of 36 intervals miss"));
+}
+
 TEST(AuditCommand, ReadsRunsAsPeopleSaveThem) {
   const Shell shell;
-  shell.write("plain.csv", "n,k,row,col,walks,survivors\n8,1,0,0,10000,2511\n8,1,0,0,10000,2463\n");
+  shell.write("plain.csv",
+              "n,k,row,col,walks,survivors,seed\n8,1,0,0,10000,2511,1\n8,1,0,0,10000,2463,2\n");
   const std::string expected = shell.run("knightwalk audit --results plain.csv --format csv").out;
   ASSERT_THAT(expected, HasSubstr("0.2487"));
   shell.write("other.csv",
@@ -143,7 +159,9 @@ TEST(AuditCommand, ReadsRunsAsPeopleSaveThem) {
                "only one end");
   expect_error(refusal_of("n,k,row,col,walks,survivors\n"), "holds no runs");
   EXPECT_THAT(refusal_of("n,k,row,col,walks,survivors\n8,1,0,0,10,11\n").out,
-              HasSubstr("above its 10 walks"));
+              HasSubstr("on line 2 gave a count of 11"));
+  EXPECT_THAT(refusal_of("n,k,row,col,walks,survivors,estimate\n8,1,0,0,100,25,0.5\n").err,
+              HasSubstr("the survivors were used"));
 }
 
 TEST(AuditCommand, RefusesWhatItCannotDoWithTheRemedy) {

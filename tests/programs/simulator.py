@@ -28,7 +28,7 @@ def wilson(p, walks):
 
 def reply(style, n, k, row, col, walks, seed):
     generator = random.Random(int(time.time() / 1000) if style == "clock" else seed)
-    total = sum(walk(n, k, row, col, generator, style == "weighted") for _ in range(walks))
+    total = sum(walk(n, k, row, col, generator, "weighted" in style) for _ in range(walks))
     p = total / walks
     low, high = wilson(p, walks)
     if k == 3 and style == "crash":
@@ -40,6 +40,9 @@ def reply(style, n, k, row, col, walks, seed):
     return {
         "estimate": p,
         "weighted": p,
+        "weighted-short": f"{p:.3f}",
+        "grouped": f"{int(total):,}",
+        "lost": walks - int(total),
         "rounded": f"{p:.2f}",
         "percent": f"{100 * p:.4f}",
         "sign": f"{p:.3%} [{low:.3%}, {high:.3%}]",
@@ -52,5 +55,7 @@ def reply(style, n, k, row, col, walks, seed):
 if len(sys.argv) > 2:
     print(reply(sys.argv[1], *map(int, sys.argv[2:])))
 else:
-    for line in sys.stdin:
+    for number, line in enumerate(sys.stdin):
+        if number == 25 and sys.argv[1] == "stall":
+            time.sleep(100)
         print(reply(sys.argv[1], *map(int, line.split())), flush=True)

@@ -17,10 +17,13 @@ Board board_with_patches() {
   const auto cols = static_cast<int>(any_between(100, 700));
   std::vector<Cell> holes;
   for (std::int64_t patches = any_between(1, 6); patches > 0; --patches) {
-    const Cell centre{static_cast<int>(any_between(0, rows - 1)), static_cast<int>(any_between(0, cols - 1))};
+    const Cell centre{static_cast<int>(any_between(0, rows - 1)),
+                      static_cast<int>(any_between(0, cols - 1))};
     const auto radius = static_cast<int>(any_between(0, 1) * any_between(0, 7));
-    for (int row = std::max(0, centre.row - radius); row <= std::min(rows - 1, centre.row + radius); ++row) {
-      for (int col = std::max(0, centre.col - radius); col <= std::min(cols - 1, centre.col + radius); ++col) {
+    for (int row = std::max(0, centre.row - radius); row <= std::min(rows - 1, centre.row + radius);
+         ++row) {
+      for (int col = std::max(0, centre.col - radius);
+           col <= std::min(cols - 1, centre.col + radius); ++col) {
         if (std::hypot(row - centre.row, col - centre.col) <= radius) holes.push_back({row, col});
       }
     }
@@ -28,9 +31,11 @@ Board board_with_patches() {
   return {rows, cols, holes};
 }
 
-std::vector<std::uint64_t> survivors_by(const Plan& plan, const Board& board, Start start, InstructionSet set) {
+std::vector<std::uint64_t> survivors_by(const Plan& plan, const Board& board, Start start,
+                                        InstructionSet set) {
   const Kernels kernels = kernels_for(plan, set);
-  Workspace work{.walkers = WalkerBlock(plan.position_bits()), .wires = std::vector<Plane>(PlaneMap::kWires)};
+  Workspace work{.walkers = WalkerBlock(plan.position_bits()),
+                 .wires = std::vector<Plane>(PlaneMap::kWires)};
   work.wires[1] = filled(true);
   work.random.seed({});
   work.walkers.keep_first(3000);
@@ -51,11 +56,13 @@ TEST(HoleMap, LosesTheSameWalkersByTilesAsByTheExactMap) {
     const Moves moves = any_between(0, 1) == 0 ? Moves() : parse_moves("1:2*3 -1:0*2 0:-1*4");
     // Beside a hole, so many walkers are near it that the exact map takes over.
     Start start = Start::uniform();
-    const Cell beside{board.blocked_cells().back().row, (board.blocked_cells().back().col + 1) % board.cols()};
+    const Cell beside{board.blocked_cells().back().row,
+                      (board.blocked_cells().back().col + 1) % board.cols()};
     if (any_between(0, 1) == 0 && !board.is_blocked(beside)) start = beside;
     const Plan plan(board, moves);
     Plan exact = plan;
     exact.holes->tiles.reset();
+    exact.holes->shared_bits.clear();
     Plan without = plan;
     without.holes.reset();
     const std::vector<InstructionSet> sets = InstructionSet::supported();

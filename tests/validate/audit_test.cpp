@@ -54,7 +54,7 @@ class Shortcut {
 
 Cases two_cases() { return Grid{.starts = {{0, 0}}, .steps = {2, 10}}; }
 
-struct Setting {
+struct RunShape {
   Shortcut::Kind kind;
   std::uint64_t walks;
   std::uint64_t replicates;
@@ -63,11 +63,11 @@ struct Setting {
 // If a test failed with just its quarter of alpha, it would pass these bounds but once in 1e5.
 TEST(Audit, FailsACorrectSimulatorNoMoreOftenThanAlpha) {
   using Kind = Shortcut::Kind;
-  for (const Setting setting : {Setting{Kind::count, 10'000, 40},
-                                {Kind::count, 30, 40},
-                                {Kind::count, 1000, 3},
-                                {Kind::rounded, 100'000, 20},
-                                {Kind::skewed, 5, 20}}) {
+  for (const RunShape setting : {RunShape{Kind::count, 10'000, 40},
+                                 {Kind::count, 30, 40},
+                                 {Kind::count, 1000, 3},
+                                 {Kind::rounded, 100'000, 20},
+                                 {Kind::skewed, 5, 20}}) {
     constexpr double kAlpha = 0.4;
     std::map<AuditTest, int> failures;
     int at_usual_alpha = 0;
@@ -208,8 +208,20 @@ TEST(Audit, SeesSeedsThatRepeatOrAreCut) {
               Contains(AuditTest::independence));
   EXPECT_THAT(with_seed([](std::uint32_t seed) { return seed % 16; }, Kind::count),
               AllOf(Contains(AuditTest::independence), Not(Contains(AuditTest::bias))));
+  EXPECT_THAT(with_seed([](std::uint32_t seed) { return seed % 16; }, Kind::skewed),
+              ElementsAre(AuditTest::independence));
   EXPECT_THAT(with_seed([](std::uint32_t /*seed*/) { return 7U; }, Kind::skewed),
               ElementsAre(AuditTest::independence));
+}
+
+TEST(Audit, SeesASharedSeedBehindWalksThatAreRoundedDown) {
+  const AuditVerdict verdict =
+      audit([right = Shortcut(Shortcut::Kind::count)](const Problem& problem, std::uint64_t walks,
+                                                      std::uint32_t seed) mutable {
+        return right(problem, walks / 12, seed).estimate;
+      });
+  EXPECT_THAT(failed_tests(verdict), ElementsAre(AuditTest::spread));
+  EXPECT_THAT(verdict_text(verdict), HasSubstr("12 threads share one stream"));
 }
 
 TEST(Audit, AsksForConsecutiveSeedsOf31BitsWithinItsBudget) {
@@ -300,6 +312,7 @@ TEST(SamplingNoise, IsToldFromAMemoAndFromEveryPlantedBug) {
     EXPECT_THAT(verdict_text(validate(grid, solver)),
                 AllOf(HasSubstr("knightwalk audit"), Not(HasSubstr("memo"))));
   }
+  EXPECT_TRUE(validate(grid_of({}), fixed).first_failure->looks_random);
   EXPECT_TRUE(check(grid_of({}), varying).first_failure->looks_random);
   for (const auto& bug : kBugs)
     EXPECT_FALSE(check(quick_cases(), planted(bug.value)).first_failure->looks_random) << bug.name;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "knightwalk/stats/tolerance.hpp"
-#include "validate/src/replay.hpp"
 
 namespace knightwalk::validate_detail {
 
@@ -18,6 +17,7 @@ void SamplingNoise::add(Probability answer, Probability truth) {
   double scale = 1;
   while (scale < 1e15 && std::abs(got * scale - std::round(got * scale)) > 1e-15 * scale)
     scale *= 10;
+  finest_scale_ = std::max(finest_scale_, scale);
   may_be_rounded_ &= std::abs(got - p) * scale <= 1;
 }
 
@@ -39,14 +39,32 @@ bool SamplingNoise::looks_random() const {
          share([&](double error) { return std::abs(error) > 5 * scale; }) == 0;
 }
 
+// A few answers may still each be a count over a power of ten, and as near as such a count would
+// be.
+bool SamplingNoise::looks_counted() const {
+  const auto is_near = [&](double error) {
+    return std::abs(error) * std::sqrt(finest_scale_) < 4.5;
+  };
+  return !errors_.empty() && !may_be_rounded_ && finest_scale_ >= 1e4 && finest_scale_ <= 1e8 &&
+         std::all_of(errors_.begin(), errors_.end(), is_near);
+}
+
 bool SamplingNoise::shows(const Solver& solver, const Problem& problem,
                           std::optional<Probability> alone) const {
-  if (looks_random()) return true;
-  if (!alone || std::isnan(alone->mantissa())) return false;
-  const std::optional<Probability> again = answer_alone(solver, problem);
-  // Threads that add in any order change the last digits of a right answer.
-  return again && !std::isnan(again->mantissa()) && *again != *alone &&
-         !Tolerance(1e-9, 0).around(*alone).contains(*again);
+  if (looks_random() || looks_counted()) return true;
+  if (!alone || !std::isfinite(alone->mantissa())) return false;
+  try {
+    // Twice in one run, for a program that seeds its generator once.
+    const Solver::Answers again =
+        solver({problem.board, problem.moves, {problem.start, problem.start}, {problem.steps}});
+    const Probability second = again.back().values.front();
+    // Threads that add in any order change the last digits of a right answer.
+    return second >= 0.0 && second != *alone &&
+           !Tolerance(1e-9, 0).around(*alone).contains(second) &&
+           second != again.front().values.front();
+  } catch (const SolverError&) {
+    return false;
+  }
 }
 
 }  // namespace knightwalk::validate_detail

@@ -19,11 +19,14 @@ class SamplingNoise {
 
  private:
   [[nodiscard]] bool looks_random() const;
+  [[nodiscard]] bool looks_counted() const;
 
   /// In standard deviations of one walk.
   std::vector<double> errors_;
   /// Rounding errs both ways too, but never by more than the last digit.
   bool may_be_rounded_ = true;
+  /// The least power of ten that makes every answer whole.
+  double finest_scale_ = 1;
 };
 
 }  // namespace knightwalk::validate_detail

@@ -138,8 +138,11 @@ Page audit_page(const std::vector<AuditedCase>& shown, const Table<AuditedCase>&
             text.substr(first_line + 1)};
   page.limits.push_back(fmt::format(
       "A correct simulator fails such an audit with a chance of at most {}.", options.alpha));
-  if (shown.empty()) {
-    page.limits = {"The audit ended at a reply that no simulator could rightly give."};
+  if (shown.empty() ||
+      (shown.size() == 1 && shown.front().p_value == 0 && shown.front().runs.empty())) {
+    if (!shown.empty())
+      page.limits = {
+          "It needs no statistics where a reply is one that no simulator could rightly give."};
     return page;
   }
   if (shown.size() < verdict.cases)

@@ -54,14 +54,14 @@ inline void step_pack(const Plan& plan, WalkerBlock::Pack pack, Workspace& work)
 }
 
 /// The same for the knight, whose own adder is quicker. It takes the same random bits: the three
-/// that number its moves in their sorted order.
+/// that number its moves in their descending order.
 HWY_INLINE void step_knights(const Plan& plan, WalkerBlock::Pack pack, Workspace& work) {
   const Plane* const drawn = take(work.random, kBitsPerMove);
   std::array<Plane, kBitsPerMove> move;  // NOLINT(*-member-init): written before read
   for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
     store(load(drawn[1], word) ^ load(drawn[2], word), move[0], word);
-    store(hn::Not(load(drawn[0], word)), move[1], word);
-    store(hn::Not(load(drawn[2], word)), move[2], word);
+    store(load(drawn[0], word), move[1], word);
+    store(load(drawn[2], word), move[2], word);
     Slices<1> off_sideways;
     Slices<1> off_upright;
     leap<1, false>(plan.cols, pack.from(1), move.data(), word, off_sideways);

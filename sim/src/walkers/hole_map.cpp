@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace knightwalk::sim_detail {
@@ -44,6 +45,24 @@ double share_near_holes(const Board& board, const std::vector<int>& counts, int 
   return open / static_cast<double>(board.open_cells());
 }
 
+/// Empty unless they are enough to rule out a whole pack more often than not.
+std::vector<HoleMap::SharedBit> bits_shared_by(const std::vector<Cell>& holes, int col_bits,
+                                               int row_bits) {
+  constexpr std::size_t kFewestBits = 10;
+  const auto position = [&](Cell cell) {
+    return static_cast<std::uint32_t>(cell.col | cell.row << col_bits);
+  };
+  std::uint32_t differing = 0;
+  for (const Cell hole : holes) differing |= position(hole) ^ position(holes.front());
+  std::vector<HoleMap::SharedBit> shared;
+  for (std::size_t plane = 0; std::cmp_less(plane, col_bits + row_bits); ++plane) {
+    if ((differing >> plane & 1U) == 0)
+      shared.push_back({filled((position(holes.front()) >> plane & 1U) == 0), plane});
+  }
+  if (shared.size() < kFewestBits) shared.clear();
+  return shared;
+}
+
 }  // namespace
 
 HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
@@ -58,8 +77,10 @@ HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
   constexpr std::int64_t kMostHoles = 1 << 21;
   constexpr int kMostTileBits = 12;
   double least_cost = exact.look_up ? kLookUpCost : static_cast<double>(exact.gates.size());
-  if (board.cells() - board.open_cells() > kMostHoles || least_cost < 2 * kRoundCost) return;
+  if (board.cells() - board.open_cells() > kMostHoles) return;
   const std::vector<Cell> holes = board.blocked_cells();
+  shared_bits = bits_shared_by(holes, col_bits, row_bits);
+  if (least_cost < 2 * kRoundCost) return;
   for (int bits = 1; bits < std::max(col_bits, row_bits); ++bits) {
     const int tile_cols = std::max(col_bits - bits, 0);
     const int tile_rows = std::max(row_bits - bits, 0);

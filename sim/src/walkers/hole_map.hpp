@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "knightwalk/model/board.hpp"
 #include "sim/src/walkers/plane_map.hpp"
@@ -14,7 +15,16 @@ namespace knightwalk::sim_detail {
 struct HoleMap {
   HoleMap(const Board& given, int col_bits, int row_bits);
 
+  /// A bit of the position in which all holes agree.
+  struct SharedBit {
+    /// Set where the holes' bit is clear.
+    Plane opposite;
+    std::size_t plane;
+  };
+
   Board board;
+  /// If the holes lie close together, these rule out most packs before any circuit is run.
+  std::vector<SharedBit> shared_bits;
   /// From a position to one bit.
   PlaneMap exact;
   /// From the column and the row, each without its lowest `tile_bits`, to one bit.

@@ -59,10 +59,22 @@ HWY_INLINE void look_up_few(const Plan& plan, WalkerBlock::Pack pack, Slice near
   store(alive, pack[0], word);
 }
 
+HWY_INLINE bool any_has_the_shared_bits(const HoleMap& holes, WalkerBlock::Pack pack) {
+  Slice any = no_bits();
+  for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
+    Slice alike = load(pack[0], word);
+    for (const HoleMap::SharedBit& bit : holes.shared_bits)
+      alike = where_differing(alike, load(pack[1 + bit.plane], word), load(bit.opposite, 0));
+    any = any | alike;
+  }
+  return !hn::AllTrue(SliceTag(), any == no_bits());
+}
+
 HWY_INLINE void lose_on_holes(const Plan& plan, WalkerBlock::Pack pack, Plane* wires) {
   // With more walkers than this near holes, the exact map is the quicker way.
   constexpr std::uint64_t kMostNear = kPackWalks / 4;
   const HoleMap& holes = *plan.holes;
+  if (!any_has_the_shared_bits(holes, pack)) return;
   if (holes.tiles) {
     const int skipped_cols = std::min(holes.tile_bits, plan.cols.bits);
     const int skipped_rows = std::min(holes.tile_bits, plan.rows.bits);

@@ -31,8 +31,11 @@ constexpr auto kRunRoleNames = std::to_array<Named<std::optional<Role>>>({
     {" walks nwalks numwalks trials ntrials samples nsamples iterations ", Role::walks},
     {" survivors survived alive successes count ", Role::survivors},
     {" estimate phat ", Role::answer},
-    {" low lo lower cilow cilower ", Role::low},
-    {" high hi upper cihigh ciupper ", Role::high},
+    {" low lo lower lwr lowerbound cilow cilo cilower lowerci conflow ci95low ci95lower low95 ",
+     Role::low},
+    {" high hi upper upr upperbound cihigh cihi ciupper upperci confhigh ci95high ci95upper "
+     "high95 ",
+     Role::high},
     {" seed ", Role::seed},
     {" method ", Role::method},
     {" confidence ", Role::confidence},

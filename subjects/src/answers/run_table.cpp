@@ -56,7 +56,28 @@ RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes
   if (is_given(record[Role::low]) != is_given(record[Role::high]))
     throw BadInput("it has only one end of an interval; give both low and high, or neither");
   if (is_given(record[Role::low])) reply.interval = {number(Role::low), number(Role::high)};
+  if (reply.interval && result == Role::survivors)
+    reply.interval = as_probabilities(*reply.interval, runs.walks);
   return reply;
+}
+
+/// What the row says otherwise than the command line or its own other columns do; empty if nothing.
+std::string_view conflict_in(const Record& record, const CaseRuns& runs, const RunReply& reply,
+                             const RunContext& context) {
+  const Problem& problem = runs.problem;
+  if (problem.steps != context.steps.value_or(problem.steps) ||
+      problem.start != context.start.value_or(problem.start) ||
+      runs.walks != context.walks.value_or(runs.walks))
+    return "has another case or other walks than those given, and its own were used";
+  const std::optional<Probability> estimate = parse_probability(record[Role::answer]);
+  if (!reply.survivors || !estimate || !(*estimate >= 0.0 && *estimate < 1e9)) return {};
+  ReplyDigits digits;
+  digits.add({*estimate});
+  const bool agree = std::abs(estimate->to_double() - reply.estimate.to_double()) <=
+                     1.01 * digits.rounding(*estimate).to_double() + 1e-7;
+  return agree ? ""
+               : "has an estimate that is not its survivors over its walks, and the survivors were "
+                 "used";
 }
 
 }  // namespace
@@ -64,15 +85,17 @@ RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes
 RunTable read_run_table(const std::filesystem::path& path, const RunContext& context) {
   struct Group {
     CaseRuns runs;
-    std::vector<std::pair<double, RunReply>> by_seed{};
+    /// With its line.
+    std::vector<std::tuple<double, RunReply, std::int64_t>> by_seed{};
   };
   // Runs of other lengths or methods may share walks, or differ in variance, so they stay apart.
   using Key = std::tuple<int, int, std::int64_t, Start, std::uint64_t, std::string, std::uint64_t,
                          std::string, std::string>;
   std::map<Key, Group> groups;
+  std::map<std::string_view, std::int64_t> conflicts;
   RunTable table{.name = "the file " + in_quotes(path.string()),
                  .arguments = {"--results", path.string()}};
-  const auto take = [&](const Record& record, std::int64_t /*line*/) {
+  const auto take = [&](const Record& record, std::int64_t line) {
     if (record[Role::walks].empty() && !context.walks)
       throw BadInput("it does not give its walks; add a column walks, or give --walks");
     CaseRuns runs{problem_in(record, context),
@@ -93,9 +116,11 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
                   runs.walks,
                   record[Role::method],
                   record[Role::confidence]};
-    const double seed = parse_probability(record[Role::seed]).value_or(0.0).to_double();
-    groups.try_emplace(key, Group{runs})
-        .first->second.by_seed.emplace_back(std::isnan(seed) ? 0 : seed, reply);
+    conflicts.try_emplace(conflict_in(record, runs, reply, context), line);
+    const double seed = parse_probability(record[Role::seed]).value_or(std::nan("")).to_double();
+    Group& group = groups.try_emplace(key, Group{runs}).first->second;
+    group.runs.is_in_order &= std::isfinite(seed);
+    group.by_seed.emplace_back(std::isfinite(seed) ? seed : 0, reply, line);
   };
   open_record_file(path, FileKind::runs, [&](std::streambuf& bytes) {
     table.warnings = read_records(bytes, path.string(), FileKind::runs, take);
@@ -106,12 +131,20 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
                     "n,k,row,col,walks,survivors",
                     in_quotes(path.string())));
   }
+  for (const auto& conflict : conflicts) {
+    if (!conflict.first.empty())
+      table.warnings.push_back(fmt::format("line {} of {} {}, as for any later line like it",
+                                           conflict.second, in_quotes(path.string()),
+                                           conflict.first));
+  }
   for (auto& entry : groups) {
     Group& group = entry.second;
     std::stable_sort(group.by_seed.begin(), group.by_seed.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
-    for (const auto& run : std::exchange(group.by_seed, {}))
-      group.runs.replies.push_back(run.second);
+                     [](const auto& a, const auto& b) { return std::get<0>(a) < std::get<0>(b); });
+    for (const auto& run : std::exchange(group.by_seed, {})) {
+      group.runs.replies.push_back(std::get<1>(run));
+      group.runs.sources.push_back(std::get<2>(run));
+    }
     table.cases.push_back(std::move(group.runs));
   }
   return table;

@@ -143,7 +143,9 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   const Variety varies(cases);
   if (cases.has_rectangles()) {
     require(!has(Part::n) && (!varies.rows || has(Part::rows)) && (!varies.cols || has(Part::cols)),
-            "a rectangle has no {n}; use --ask '{rows} {cols} {k} {row} {col}'");
+            fmt::format(
+                "a rectangle has no {{n}}; use --ask '{{rows}} {{cols}} {{k}} {{row}} {{col}}{}{}'",
+                has(Part::walks) ? " {walks}" : "", has(Part::seed) ? " {seed}" : ""));
   }
   require(!varies.rows || has(Part::n) || has(Part::rows) || has(Part::cols),
           "the boards differ; add {n}");

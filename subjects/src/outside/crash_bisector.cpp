@@ -22,7 +22,10 @@ void CrashBisector::await_answer() {
     const RunRequest request = pending_.current();
     const std::string fault = fault_of(reply);
     if (group_ == 1) return give_up(fault, request, "");
-    if (reply != SolverProcess::Reply::silence) return find_failing_case(fault, request);
+    // A simulator's runs are alike, so one that flushes and then falls silent is not just slow.
+    const bool hangs =
+        program_->role == Program::Role::simulator && group_ == kAll && process_->flushes();
+    if (reply != SolverProcess::Reply::silence || hangs) return find_failing_case(fault, request);
     program_->notes->ran_in_groups = true;
     shrink();
   }

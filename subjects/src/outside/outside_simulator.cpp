@@ -13,10 +13,20 @@ using namespace subjects_detail;
 
 namespace {
 
+/// "1,739" as "1739". Any other text stays as it is.
+std::string ungrouped(const std::string& text) {
+  std::string digits = text;
+  std::erase(digits, ',');
+  const bool is_whole =
+      digits.size() < 19 && digits.find_first_not_of("0123456789") == std::string::npos;
+  return is_whole && !digits.empty() && grouped(std::stoull(digits)) == text ? digits : text;
+}
+
 /// "0.17 [0.16, 0.18]" has three. A lone comma within a number is a decimal one.
 std::vector<std::string> fields_in(const std::string& line) {
   std::vector<std::string> fields = split(line, " \t\r;[]()");
-  if (fields.size() == 1 && std::count(line.begin(), line.end(), ',') == 2)
+  if (fields.size() == 1 && ungrouped(fields[0]) == fields[0] &&
+      std::count(line.begin(), line.end(), ',') == 2)
     return split(fields.front(), ",");
   for (std::string& field : fields) {
     if (field.ends_with(',')) field.pop_back();
@@ -29,20 +39,18 @@ std::optional<RunReply> reply_in(const std::string& line, ReplyKind kind, std::u
   const std::vector<std::string> fields = fields_in(line);
   std::vector<Probability> numbers;
   for (const std::string& field : fields) {
-    const std::optional<Probability> number = parse_probability(field);
+    const std::optional<Probability> number =
+        parse_probability(kind == ReplyKind::count ? ungrouped(field) : field);
     if (!number) return std::nullopt;
     numbers.push_back(
         kind == ReplyKind::percent && !field.ends_with('%') ? number->to_double() / 100 : *number);
   }
   if (numbers.size() != 1 && numbers.size() != 3) return std::nullopt;
   RunReply reply =
-      kind == ReplyKind::count ? counted_reply(fields[0], walks) : RunReply{numbers[0]};
+      kind == ReplyKind::count ? counted_reply(ungrouped(fields[0]), walks) : RunReply{numbers[0]};
   if (numbers.size() == 1) return reply;
   reply.interval = {numbers[1], numbers[2]};
-  // The interval of a count may be one of counts, since no other reaches as far as 2.
-  if (kind == ReplyKind::count && std::max(numbers[1], numbers[2]) > 2.0)
-    reply.interval = {numbers[1].to_double() / static_cast<double>(walks),
-                      numbers[2].to_double() / static_cast<double>(walks)};
+  if (kind == ReplyKind::count) reply.interval = as_probabilities(*reply.interval, walks);
   return reply;
 }
 
@@ -61,26 +69,39 @@ Problem certain_case(const CaseTemplate& question, const Grid& grid) {
              : Problem{board, grid.moves, start, 0};
 }
 
-/// The kind whose scale is nearest to that of the program's reply to such a case.
-ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const Grid& grid,
-                          std::uint64_t walks) {
-  const Problem problem = certain_case(program->question(), grid);
+/// The kind whose scale is nearest to that of the program's reply. Nothing if that is not positive.
+std::optional<ReplyKind> kind_of_reply(const std::shared_ptr<const Program>& program,
+                                       const Problem& problem, std::uint64_t walks) {
   CrashBisector process(program, [only = std::optional(RunRequest{problem, walks, 1})]() mutable {
     return std::exchange(only, std::nullopt);
   });
   const std::optional<std::string> line = process.next_line();
   if (!line) throw process.error().value();
+  if (const auto count = reply_in(*line, ReplyKind::count, walks);
+      count && count->survivors == walks)
+    return ReplyKind::count;
   const std::optional<RunReply> reply = reply_in(*line, ReplyKind::estimate, walks);
   const Probability expected = solve(problem);
-  if (reply && reply->estimate.is_zero() && expected < 1.0)
-    throw BadInput(
-        "the simulator replied 0, which may be a count or an estimate; say which with --reply");
-  // Anything that is no positive number fails the audit whatever its kind.
-  if (!reply || !(reply->estimate > 0.0) || expected.is_zero()) return ReplyKind::estimate;
+  if (!reply || !(reply->estimate > 0.0) || expected.is_zero()) return std::nullopt;
   const double decades = (reply->estimate / expected).log10();
   const double from_count = std::abs(decades - std::log10(static_cast<double>(walks)));
   if (from_count <= std::min(std::abs(decades), std::abs(decades - 2))) return ReplyKind::count;
   return decades > 1 ? ReplyKind::percent : ReplyKind::estimate;
+}
+
+ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const Grid& grid,
+                          std::uint64_t walks) {
+  const Problem certain = certain_case(program->question(), grid);
+  if (const auto kind = kind_of_reply(program, certain, walks)) return *kind;
+  // A program that counts the lost replies 0 there, so a real case must tell.
+  const Problem first{certain.board, grid.moves,
+                      StartList(certain.board, grid.starts).part(0, 1).front(), grid.steps.last()};
+  if (const auto kind = kind_of_reply(program, first, walks)) return *kind;
+  // One that fails a certain case fails the audit whatever its kind.
+  if (solve(certain) == 1.0) return ReplyKind::estimate;
+  throw BadInput(
+      "the simulator's reply does not show whether it is a count or an estimate; say which with "
+      "--reply");
 }
 
 }  // namespace

@@ -46,7 +46,9 @@ SolverProcess::Reply SolverProcess::next(std::string& line, double seconds) {
     if (waited >= seconds) return Reply::silence;
     const Stopwatch slice;
     refill();
+    const std::size_t before = output_.size();
     is_open_ = child_.exchange(input_, output_, std::min(seconds - waited, kSliceSeconds));
+    flushes_ |= output_.size() > before && output_.size() < before + 512;
     waited += std::min(slice.seconds(), 2 * kSliceSeconds);
   }
 }

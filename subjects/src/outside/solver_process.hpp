@@ -24,6 +24,8 @@ class SolverProcess {
   Reply next(std::string& line, double seconds);
 
   [[nodiscard]] ExitStatus ending() { return child_.ending(); }
+  /// Whether it has printed less at once than a buffer holds, and so keeps no answers back.
+  [[nodiscard]] bool flushes() const { return flushes_; }
   [[nodiscard]] double seconds() const { return stopwatch_.seconds(); }
 
  private:
@@ -38,6 +40,7 @@ class SolverProcess {
   std::string output_;
   std::size_t consumed_ = 0;
   bool is_open_ = true;
+  bool flushes_ = false;
 };
 
 }  // namespace knightwalk::subjects_detail

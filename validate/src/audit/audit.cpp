@@ -143,17 +143,18 @@ class Sampling {
  private:
   [[nodiscard]] std::uint64_t replicates_for(double per_case, std::uint64_t walks,
                                              std::uint64_t cases) const {
-    constexpr std::uint64_t kDegreesOfFreedom = 32;  // Enough to see four times the variance.
+    constexpr std::uint64_t kFewestRuns =
+        96;  // Enough to see the correlation of seeds that overlap.
     const std::uint64_t affordable = std::min(
         sim_detail::round_budget(per_case / static_cast<double>(walks)), std::uint64_t{1000});
     return options_.replicates.value_or(
-        std::max(affordable, 1 + (kDegreesOfFreedom + cases - 1) / cases));
+        std::max({affordable, std::uint64_t{4}, (kFewestRuns + cases - 1) / cases}));
   }
 
   static void require_room(std::uint64_t cases, std::uint64_t replicates) {
     constexpr double kBytesPerCase = 600;
     require_memory(static_cast<double>(cases) *
-                       (kBytesPerCase + static_cast<double>(replicates * (sizeof(RunReply) + 16))),
+                       (kBytesPerCase + static_cast<double>(replicates * (sizeof(RunReply) + 24))),
                    "this audit", "ask for fewer cases or replicates");
   }
 
@@ -185,6 +186,8 @@ class Sampling {
     std::uint64_t taken = 0;
     simulator_->parts().ask(requests, [&](const RunReply& reply) {
       CaseRuns& runs = cases_.at(taken++ / replicates);
+      runs.sources.push_back(runs.sources.empty() ? first_seed(options_.seed, runs.problem)
+                                                  : runs.sources.back() + 1);
       runs.replies.push_back(reply);
       if (progress) progress(std::min(1.0, (done += cost_of(runs)) / total));
       return (subjects_detail::impossible_estimate(reply, runs.walks, runs.problem, {}) +

@@ -59,7 +59,11 @@ Bias BiasTest::of_counts(const RunSample& sample, double inflation) {
   }
   const double error = std::sqrt(sample.binomial_variance(1) * inflation / sample.size());
   const double slack = sample.slack();
-  return {error > 0 ? (sample.mean - 1) / error : 0, normal_deviate(alpha_ / 2),
+  return {error > 0 ? std::copysign(std::max(0.0, std::abs(sample.mean - 1) - sample.rounding),
+                                    sample.mean - 1) /
+                          error
+                    : 0,
+          normal_deviate(alpha_ / 2),
           binomial_p_value(all, sample.exact * std::max(0.0, 1 - slack),
                            std::min<Probability>(sample.exact * (1 + slack), 1.0)),
           sensitivity_.detectable(sample.exact, all.walks) + 2 * slack};

@@ -115,11 +115,15 @@ double misfit_of(const Faulty& faulty, const std::vector<Observed>& observed, do
 std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
   const Moves& piece = observed.front().sample->runs->problem.moves;
   const auto loss = [](const Problem& problem) { return 1 - solve(problem).to_double(); };
-  std::vector<Mistake> mistakes{mistake_of(SimulatorBug::missing_step, {one_step_short}),
-                                mistake_of(SimulatorBug::late_edge, {ends_on_the_board}),
-                                mistake_of(SimulatorBug::modulo_bias, reweighted(piece, 4, 13, 12)),
-                                mistake_of(SimulatorBug::rounded_draw, reweighted(piece, 2, 1, 2)),
-                                {"chance-of-loss", "it counts the walks that are lost", {loss}}};
+  std::vector<Mistake> mistakes{
+      mistake_of(SimulatorBug::missing_step, {one_step_short}),
+      mistake_of(SimulatorBug::late_edge, {ends_on_the_board}),
+      mistake_of(SimulatorBug::modulo_bias, reweighted(piece, 4, 13, 12)),
+      mistake_of(SimulatorBug::rounded_draw, reweighted(piece, 2, 1, 2)),
+      {"chance-of-loss", "it counts the walks that are lost", {loss}},
+      {"percent",
+       "its results are percentages, which need a % sign, or --reply percent",
+       {[](const Problem& problem) { return solve(problem) * 100.0; }}}};
   for (const auto& bug : kBugs)
     mistakes.push_back(
         {bug.name, std::string(description_of(bug.value)), variants_of(bug.value, piece)});
@@ -131,7 +135,7 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
     weighted += each.sample->mean / (each.error * each.error);
   }
   // One factor fits any one or two cases.
-  if (const double factor = weighted / weights; observed.size() > 2 && factor > 0 && factor < 1) {
+  if (const double factor = weighted / weights; observed.size() > 2 && factor > 0.7 && factor < 1) {
     mistakes.push_back(mistake_of(SimulatorBug::lost_updates, {[=](const Problem& problem) {
                                     return solve(problem) * factor;
                                   }}));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "knightwalk/stats/coverage.hpp"
 #include "stats/src/distributions.hpp"
 #include "subjects/src/run_replies.hpp"
@@ -27,6 +28,7 @@ Coverage::Coverage(const RunSample& sample, double usual_confidence) {
     if (reply.interval && (sample.share_of(reply.interval->low) > sample.truth() + slack ||
                            sample.share_of(reply.interval->high) < sample.truth() - slack))
       ++missed;
+    if (reply.interval && slack > std::sqrt(sample.variance) / 2 && sample.variance > 0) ++blurred;
   }
 
   // Wilson's interval is in honest use, though it misses somewhat more often than it promises, and
@@ -44,6 +46,7 @@ Coverage::Coverage(const RunSample& sample, double usual_confidence) {
 void Coverage::operator+=(const Coverage& other) {
   intervals += other.intervals;
   missed += other.missed;
+  blurred += other.blurred;
   promised_misses += other.promised_misses;
   allowed_misses += other.allowed_misses;
 }
@@ -52,7 +55,8 @@ double Coverage::p_value() const { return chance_of_as_many(missed, intervals, a
 
 bool Coverage::has_power(double alpha) const {
   const auto all = static_cast<double>(intervals);
-  return chance_of_as_many(
+  return 2 * blurred <= intervals &&
+         chance_of_as_many(
              static_cast<std::uint64_t>(std::max(all / 2, (all + allowed_misses) / 2)), intervals,
              allowed_misses) <= alpha;
 }

@@ -35,7 +35,7 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
   }
   std::uint64_t divisor = 0;
   for (const RunSample& sample : samples) divisor = std::gcd(divisor, common_divisor(sample));
-  const std::uint64_t walks = worst.runs->walks;
+  const std::uint64_t walks = worst.trials;
   // A table may mix simulators, so its worst case may have a divisor of its own.
   if (divisor < 2) divisor = common_divisor(worst);
   if (divisor > 1 && std::abs(std::log(ratio / static_cast<double>(divisor))) <
@@ -49,8 +49,9 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
   }
   verdict.diagnosis.push_back(
       fmt::format("The walks of a run are not independent, or fewer than it was told: {} are worth "
-                  "about {:.2g}. If that is intended, give --dependent.",
-                  counted(walks, "walk"), static_cast<double>(walks) / ratio));
+                  "about {}. If that is intended, give --dependent.",
+                  counted(walks, "walk"),
+                  grouped(static_cast<std::uint64_t>(static_cast<double>(walks) / ratio))));
 }
 
 void diagnose_independence(const Independence& independence, AuditVerdict& verdict) {
@@ -79,7 +80,8 @@ void diagnose_independence(const Independence& independence, AuditVerdict& verdi
 void diagnose_short_period(AuditVerdict& verdict) {
   blame(SimulatorBug::short_period,
         "The runs take too few different values, as with a generator of short period, or the low "
-        "bits of a linear congruential one.",
+        "bits of a linear congruential one. If the simulator reduces its variance on purpose, give "
+        "--dependent.",
         verdict);
 }
 

@@ -39,11 +39,9 @@ double likeliest_reply(const RunSample& sample, std::size_t distinct) {
   const auto chance_of_the_mode = [&](double share) {
     const double p = std::min((sample.unit * share).to_double(), 1.0);
     if (p == 0 || p == 1) return 1.0;
-    const auto mode =
-        std::min(static_cast<std::uint64_t>((sample.walks() + 1) * p), sample.runs->walks);
+    const auto mode = std::min(static_cast<std::uint64_t>((sample.walks() + 1) * p), sample.trials);
     const double variance = sample.walks() * p * (1 - p);
-    return variance > 1e4 ? 0.4 / std::sqrt(variance)
-                          : binomial_mass(sample.runs->walks, mode, mode, p);
+    return variance > 1e4 ? 0.4 / std::sqrt(variance) : binomial_mass(sample.trials, mode, mode, p);
   };
   // Rounding merges neighbouring counts. Threads that share a stream skip some, which is left to
   // the test of spread.
@@ -53,6 +51,20 @@ double likeliest_reply(const RunSample& sample, std::size_t distinct) {
   // The runs' own mean is tried too, so that a bias is not reported twice.
   return std::min(
       1.0, merged * std::max(chance_of_the_mode(sample.truth()), chance_of_the_mode(sample.mean)));
+}
+
+/// The replies that equal the one `lag` runs before them, each of which does with at most `chance`.
+Independence::Repeats repeats_at(std::size_t lag, const RunSample& sample, double chance) {
+  Independence::Repeats repeats;
+  for (std::size_t i = lag; i < sample.values.size(); ++i) {
+    const double earlier = sample.values[i - lag];
+    const bool may_recur = earlier == 0 || sample.runs->replies[i - lag].estimate == 1.0 ||
+                           std::abs(earlier - sample.truth()) <= sample.slack() + 1e-12;
+    if (sample.is_binomial() || !may_recur)
+      repeats = {repeats.seen + (sample.values[i] == earlier ? 1 : 0), repeats.trials + 1,
+                 repeats.expected + chance};
+  }
+  return repeats;
 }
 
 }  // namespace
@@ -67,7 +79,8 @@ Independence::Independence(const RunSample& sample) {
   if (values.size() < 2) return;
   std::vector<double> sorted = values;
   std::sort(sorted.begin(), sorted.end());
-  const std::vector<double> ranks = standard_ranks(values, sorted);
+  const std::vector<double> ranks =
+      sample.runs->is_in_order ? standard_ranks(values, sorted) : std::vector<double>();
   for (std::size_t lag = 1; lag <= kLags && 2 * lag < ranks.size(); ++lag) {
     // Two of a fixed set of ranks have a mean product of -1 / (runs - 1).
     for (std::size_t i = lag; i < ranks.size(); ++i)
@@ -79,15 +92,12 @@ Independence::Independence(const RunSample& sample) {
   // Nothing is known of another estimator, but that it is unlikely to favour one wrong value.
   const double chance = sample.is_binomial() ? likeliest_reply(sample, distinct) : 0.5;
   if (chance > 0.99) return;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    const double last = values[i - 1];
-    const bool may_recur = last == 0 || sample.runs->replies[i - 1].estimate == 1.0 ||
-                           std::abs(last - sample.truth()) <= sample.slack() + 1e-12;
-    if (!sample.is_binomial() && may_recur) continue;
-    of_the_last = {of_the_last.seen + (values[i] == last ? 1 : 0), of_the_last.trials + 1,
-                   of_the_last.expected + chance};
+  if (sample.runs->is_in_order) of_the_last = repeats_at(1, sample, chance);
+  if (!sample.is_binomial()) {
+    // Without a bound on ties, only a period that divides this can be told from chance.
+    if (sample.runs->is_in_order) of_any = repeats_at(32, sample, chance);
+    return;
   }
-  if (!sample.is_binomial()) return;
   of_any = {values.size() - distinct, values.size() - 1};
   for (std::size_t i = 1; i < values.size(); ++i)
     of_any.expected += std::min(1.0, static_cast<double>(i) * chance);
@@ -146,13 +156,16 @@ double Independence::p_value() const {
 }
 
 bool Independence::has_power(double alpha) const {
-  return kParts * chance_of_as_many(of_the_last.trials, of_the_last.trials, of_the_last.expected) <=
-         alpha;
+  const Repeats& repeats = of_the_last.trials > 0 ? of_the_last : of_any;
+  // Replies of few digits tie so often that they have no ranks.
+  return 2 * pairs[0] >= static_cast<double>(of_the_last.trials) &&
+         kParts * chance_of_as_many(repeats.trials, repeats.trials, repeats.expected) <= alpha;
 }
 
 std::string Independence::finding() const {
   const bool is_telling = p_value() < 0.01;
-  if (is_telling && is_by_repeats() && of_any.p_value() < of_the_last.p_value())
+  if (of_the_last.trials == 0 ||
+      (is_telling && is_by_repeats() && of_any.p_value() < of_the_last.p_value()))
     return fmt::format("{} of {} replies repeat an earlier one", grouped(of_any.seen),
                        grouped(of_any.trials));
   const std::size_t lag = is_telling ? strongest_lag() : 1;

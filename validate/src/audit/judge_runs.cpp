@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <set>
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "stats/src/distributions.hpp"
 #include "subjects/src/run_replies.hpp"
@@ -63,7 +64,8 @@ struct Pooled {
 /// The verdict on the first reply that no simulator could rightly give, if there is one.
 std::optional<AuditVerdict> impossible_reply(std::span<const CaseRuns> cases,
                                              std::span<const ExactCase> exact,
-                                             const SolverNotes& notes) {
+                                             const SolverNotes& notes, bool were_asked,
+                                             const std::function<void(const AuditedCase&)>& take) {
   std::uint64_t seen = 0;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     for (const RunReply& reply : cases[i].replies) {
@@ -73,12 +75,28 @@ std::optional<AuditVerdict> impossible_reply(std::span<const CaseRuns> cases,
       const AuditTest test = fault.empty() ? AuditTest::coverage : AuditTest::bias;
       if (fault.empty()) fault = subjects_detail::impossible_interval(reply);
       if (fault.empty()) continue;
-      AuditVerdict verdict{.outcome = Outcome::fail,
-                           .tests = {{test, Outcome::fail, 0, "a run gave " + fault}},
-                           .cases = i + 1,
-                           .rejected = 1,
-                           .runs = seen,
-                           .detectable = HUGE_VAL};
+      const std::size_t run = &reply - cases[i].replies.data();
+      const std::string source =
+          run < cases[i].sources.size()
+              ? fmt::format("the run {} {}", were_asked ? "with seed" : "on line",
+                            cases[i].sources[run])
+              : "a run";
+      if (take)
+        take({.problem = cases[i].problem,
+              .exact = exact[i].value,
+              .walks = cases[i].walks,
+              .replicates = 1,
+              .estimate = reply.estimate,
+              .p_value = 0,
+              .detectable = HUGE_VAL,
+              .outcome = Outcome::fail});
+      AuditVerdict verdict{
+          .outcome = Outcome::fail,
+          .tests = {{test, Outcome::fail, 0, fmt::format("{} gave {}", source, fault)}},
+          .cases = 1,
+          .rejected = 1,
+          .runs = seen,
+          .detectable = HUGE_VAL};
       verdict.first_failure = {cases[i].problem, test, exact[i].value, reply.estimate};
       return verdict;
     }
@@ -100,6 +118,12 @@ class RunJudge {
     BiasTest test(case_alpha_, options.confidence);
     for (std::size_t i = 0; i < samples_.size(); ++i)
       biases_.push_back(test(samples_[i], inflation(i)));
+  }
+
+  /// Whether estimates that were only assumed to be counts vary less than counts do, as those of a
+  /// good weighted estimator would.
+  [[nodiscard]] bool suspects_weights() const {
+    return spread_.fails() && spread_.judged.ratio() < 1 && samples_[spread_.worst].may_be_weighted;
   }
 
   JudgedRuns run(const std::function<void(const AuditedCase&)>& take) const {
@@ -125,7 +149,11 @@ class RunJudge {
     verdict.outcome = std::any_of(verdict.tests.begin(), verdict.tests.end(), is_weak)
                           ? Outcome::inconclusive
                           : Outcome::pass;
-    if (verdict.rejected > 0) add_failure(judged);
+    if (verdict.rejected > 0) {
+      add_failure(judged);
+    } else {
+      add_doubts(verdict);
+    }
     return judged;
   }
 
@@ -188,6 +216,39 @@ class RunJudge {
       result.outcome = Outcome::pass;
     }
     return result;
+  }
+
+  /// What would fail the simulator under an assumption that the audit cannot make.
+  void add_doubts(AuditVerdict& verdict) const {
+    double squares = 0;
+    double degrees = 0;
+    Coverage of_starts;
+    std::set<std::string> starts;
+    for (std::size_t i = samples_.size(); i-- > 0;) {
+      const RunSample& sample = samples_[i];
+      if (const double binomial = sample.binomial_variance(sample.mean);
+          !sample.is_binomial() && binomial > 0) {
+        squares += (sample.size() - 1) * sample.variance / binomial;
+        degrees += sample.size() - 1;
+      }
+      Problem start = sample.runs->problem;
+      start.steps = 0;
+      if (!were_asked_ && coverage_.each[i].applies() && starts.insert(to_string(start)).second)
+        of_starts += coverage_.each[i];
+    }
+    if (degrees > 0 && squares > 1.5 * degrees &&
+        stats_detail::chi_square_above(squares, degrees) < alpha_) {
+      verdict.diagnosis.push_back(
+          fmt::format("Its runs have {:.3g} times the variance of plain walks. If it is meant to "
+                      "count plain walks, that is a fault; let it print the counts.",
+                      squares / degrees));
+    }
+    if (!of_starts.applies() || of_starts.p_value() > alpha_) return;
+    verdict.outcome = verdict.tests.back().outcome = Outcome::inconclusive;
+    verdict.tests.back().finding = "over different starts, " + of_starts.finding();
+    verdict.diagnosis.emplace_back(
+        "That is too many, unless those cases share their random numbers. Several runs of one case "
+        "would settle it.");
   }
 
   void add_failure(JudgedRuns& judged) const {
@@ -280,9 +341,12 @@ class RunJudge {
 JudgedRuns judge_runs(std::span<const CaseRuns> cases, std::span<const ExactCase> exact,
                       const SolverNotes& notes, bool were_asked, const AuditOptions& options,
                       const std::function<void(const AuditedCase&)>& take) {
-  if (auto verdict = impossible_reply(cases, exact, notes))
-    return {std::move(*verdict), options.alpha, true};
-  return RunJudge(samples_of(cases, exact, options.dependent), were_asked, options).run(take);
+  if (auto verdict = impossible_reply(cases, exact, notes, were_asked, take))
+    return {std::move(*verdict)};
+  const RunJudge judge(samples_of(cases, exact, options.dependent), were_asked, options);
+  return judge.suspects_weights()
+             ? RunJudge(samples_of(cases, exact, true), were_asked, options).run(take)
+             : judge.run(take);
 }
 
 }  // namespace knightwalk::validate_detail

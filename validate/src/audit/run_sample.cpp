@@ -28,6 +28,34 @@ void add_moments(RunSample& sample) {
         (value - sample.mean) * (value - sample.mean) / std::max(1.0, sample.size() - 1);
 }
 
+/// How many walks short of those it was told a simulator is, if all its estimates are counts over
+/// the rest, as when it gives each thread the same whole number. One estimate that is no count
+/// shows that its other estimates are none either.
+std::optional<std::uint64_t> walks_left_out(std::span<const CaseRuns> cases,
+                                            const ReplyDigits& digits) {
+  std::uint64_t fewest_walks = kMaxWalks;
+  std::size_t replies = 0;
+  bool digits_tell = true;
+  for (const CaseRuns& runs : cases) {
+    fewest_walks = std::min(fewest_walks, runs.walks);
+    replies += runs.replies.size();
+    digits_tell &=
+        digits.rounding(runs.replies.front().estimate) * static_cast<double>(runs.walks) < 0.05;
+  }
+  // With few replies or digits, some number of walks would fit by chance.
+  const std::uint64_t most =
+      digits_tell && replies >= 16 && fewest_walks < 100'000 ? fewest_walks / 10 : 0;
+  for (std::uint64_t left_out = 0; left_out <= most; ++left_out) {
+    const auto has_counts = [&](const CaseRuns& runs) {
+      return std::all_of(runs.replies.begin(), runs.replies.end(), [&](const RunReply& reply) {
+        return digits.is_count(reply, runs.walks - left_out);
+      });
+    };
+    if (std::all_of(cases.begin(), cases.end(), has_counts)) return left_out;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 double RunSample::share_of(Probability value) const {
@@ -39,8 +67,7 @@ double RunSample::share_of(Probability value) const {
 Probability RunSample::estimate() const { return is_binomial() ? tally().estimate() : unit * mean; }
 
 Tally RunSample::tally() const {
-  return {runs->walks * counts.size(),
-          std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})};
+  return {trials * counts.size(), std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})};
 }
 
 double RunSample::binomial_variance(double share) const {
@@ -54,12 +81,7 @@ std::vector<RunSample> samples_of(std::span<const CaseRuns> cases, std::span<con
   for (const CaseRuns& runs : cases) {
     for (const RunReply& reply : runs.replies) digits.add(reply);
   }
-  // One estimate that is no count shows that the simulator's other estimates are none either.
-  bool estimates_are_counts = true;
-  for (const CaseRuns& runs : cases) {
-    for (const RunReply& reply : runs.replies)
-      estimates_are_counts &= digits.is_count(reply, runs.walks);
-  }
+  const std::optional<std::uint64_t> left_out = walks_left_out(cases, digits);
 
   std::vector<RunSample> samples;
   for (const CaseRuns& runs : cases) {
@@ -69,11 +91,13 @@ std::vector<RunSample> samples_of(std::span<const CaseRuns> cases, std::span<con
     for (const RunReply& reply : runs.replies)
       sample.values.push_back(sample.share_of(reply.estimate));
     add_moments(sample);
-    const bool has_counts = !dependent && (is_counted(runs) || estimates_are_counts) &&
+    sample.trials = runs.walks - (is_counted(runs) ? 0 : left_out.value_or(0));
+    const bool has_counts = !dependent && (is_counted(runs) || left_out) &&
                             runs.walks <= kMaxWalks / runs.replies.size();
     for (std::size_t i = 0; has_counts && i < runs.replies.size(); ++i)
-      sample.counts.push_back(nearest_count(runs.replies[i], runs.walks));
+      sample.counts.push_back(nearest_count(runs.replies[i], sample.trials));
     const Probability rounding = digits.rounding(std::max(truth.value, sample.unit * sample.mean));
+    sample.may_be_weighted = has_counts && !is_counted(runs) && rounding * sample.walks() > 0.499;
     // Digits that tell one count from the next lose nothing.
     if (!is_counted(runs) && !(has_counts && rounding * sample.walks() < 0.501))
       sample.rounding = sample.share_of(rounding);

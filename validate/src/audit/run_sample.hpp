@@ -25,10 +25,14 @@ struct RunSample {
   double rounding = 0;
   /// The survivors of each run, if they count independent walks. Otherwise it is empty.
   std::vector<std::uint64_t> counts{};
+  /// The walks that those are out of. A simulator may round down those that it is told.
+  std::uint64_t trials = 0;
+  /// Whether they were taken for counts only because the estimates have too few digits to tell.
+  bool may_be_weighted = false;
 
   [[nodiscard]] bool is_binomial() const { return !counts.empty(); }
   [[nodiscard]] double size() const { return static_cast<double>(values.size()); }
-  [[nodiscard]] double walks() const { return static_cast<double>(runs->walks); }
+  [[nodiscard]] double walks() const { return static_cast<double>(trials); }
   /// The exact value as a share of `unit`, and how far from it a value counts as equal.
   [[nodiscard]] double truth() const { return exact.is_zero() ? 0 : 1; }
   [[nodiscard]] double slack() const { return rounding + exact_error * truth(); }

@@ -75,7 +75,7 @@ struct Independence {
   explicit Independence(const RunSample& sample);
   void operator+=(const Independence& other);
 
-  [[nodiscard]] bool applies() const { return of_the_last.trials > 0; }
+  [[nodiscard]] bool applies() const { return of_the_last.trials + of_any.trials > 0; }
   [[nodiscard]] double p_value() const;
   /// Whether it would see a simulator that always gives the same reply.
   [[nodiscard]] bool has_power(double alpha) const;
@@ -111,6 +111,8 @@ struct Coverage {
 
   std::uint64_t intervals = 0;
   std::uint64_t missed = 0;
+  /// Those whose ends have too few digits to show much of their width.
+  std::uint64_t blurred = 0;
   double promised_misses = 0;
   /// What intervals in honest use may miss.
   double allowed_misses = 0;

@@ -18,6 +18,10 @@ struct CaseRuns {
   std::vector<RunReply> replies{};
   /// What their intervals promise, if they say so themselves.
   std::optional<double> confidence{};
+  /// For messages, the line of each run in its file, or its seed if it was asked. May be empty.
+  std::vector<std::int64_t> sources{};
+  /// False if their seeds are not known, so that their order means nothing.
+  bool is_in_order = true;
 };
 
 /// What a table of runs leaves unsaid.
@@ -31,7 +35,7 @@ struct RunTable {
   /// The subject of a sentence.
   std::string name;
   std::vector<CaseRuns> cases{};
-  /// For the user: which lines with numbers were read as titles or comments.
+  /// For the user: what was read as a title or a comment, or not heeded.
   std::vector<std::string> warnings{};
   /// Holds the words that stood in the place of results.
   SolverNotes notes{};

@@ -20,8 +20,8 @@ inline constexpr std::uint64_t kQuickAuditWalks = 1'000'000;
 struct AuditOptions {
   /// Of one run. By default up to 10,000, so that a case gets about 100 runs.
   std::optional<std::uint64_t> walks{};
-  /// The runs of each case, up to kMaxReplicates. By default what `budget` pays for, but enough to
-  /// test their spread.
+  /// The runs of each case, up to kMaxReplicates. By default what `budget` pays for, but about a
+  /// hundred in all at the least.
   std::optional<std::uint64_t> replicates{};
   /// The walks in all, from which those two follow.
   std::uint64_t budget = kAuditWalks;
@@ -114,7 +114,7 @@ struct AuditVerdict {
   /// Whether any case was judged by the variance of its own runs, which heavy tails can hide.
   bool dependent = false;
   std::optional<AuditFailure> first_failure{};
-  /// Whole sentences on what is probably wrong.
+  /// Whole sentences on what is probably wrong, or doubtful.
   std::vector<std::string> diagnosis{};
   /// The names of the planted bugs that the replies fit.
   std::vector<std::string> likely_bugs{};

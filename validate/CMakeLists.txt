@@ -2,5 +2,6 @@ knightwalk_module(validate USES subjects SOURCES
   budget.cpp bug_variants.cpp judge.cpp reference_data.cpp replay.cpp sampling_noise.cpp
   suites.cpp validate.cpp verdict_builder.cpp
   audit/audit.cpp audit/bias.cpp audit/bias_diagnosis.cpp audit/coverage.cpp audit/diagnosis.cpp
-  audit/independence.cpp audit/judge_runs.cpp audit/run_sample.cpp audit/spread.cpp
+  audit/impossible_reply.cpp audit/independence.cpp audit/judge_runs.cpp audit/run_sample.cpp
+  audit/spread.cpp
   check/check.cpp check/failure_patterns.cpp check/matching.cpp)

@@ -6,103 +6,13 @@
 #include <cmath>
 
 #include <set>
-#include "knightwalk/stats/binomial_p_value.hpp"
 #include "stats/src/distributions.hpp"
-#include "subjects/src/run_replies.hpp"
 #include "validate/src/audit/diagnosis.hpp"
+#include "validate/src/audit/impossible_reply.hpp"
+#include "validate/src/audit/pooled.hpp"
 
 namespace knightwalk::validate_detail {
 namespace {
-
-/// One of the tests that can pool its cases.
-template <class Statistic>
-struct Pooled {
-  /// Cases that are not independent are tested one by one, and share `alpha`.
-  template <class... Settings>
-  Pooled(AuditTest test, std::span<const RunSample> samples, bool are_independent, double alpha,
-         Settings... settings) {
-    bool has_power = false;
-    double tested = 0;
-    for (const RunSample& sample : samples) {
-      each.emplace_back(sample, settings...);
-      p_values.push_back(each.back().applies() ? each.back().p_value() : 1);
-      if (!each.back().applies()) continue;
-      if (tested++ == 0 || p_values.back() < p_values[worst]) worst = each.size() - 1;
-      judged += each.back();
-    }
-    if (tested == 0) return;
-    for (const Statistic& one : each)
-      has_power = has_power || (!are_independent && one.applies() && one.has_power(alpha / tested));
-    if (are_independent) {
-      has_power = judged.has_power(alpha);
-    } else {
-      judged = each[worst];
-    }
-    case_alpha = alpha / tested;
-    const double p_value =
-        std::clamp(judged.p_value() * (are_independent ? 1 : tested), kSmallestPValue, 1.0);
-    const Outcome unrejected = has_power ? Outcome::pass : Outcome::inconclusive;
-    result = {test, p_value <= alpha ? Outcome::fail : unrejected, p_value,
-              (are_independent || tested == 1 ? "" : "in the worst case, ") + judged.finding()};
-  }
-
-  [[nodiscard]] bool fails() const { return result && result->outcome == Outcome::fail; }
-  [[nodiscard]] bool rejects(std::size_t index) const {
-    return fails() && (index == worst || p_values[index] <= case_alpha);
-  }
-
-  std::vector<Statistic> each;
-  std::vector<double> p_values;
-  std::size_t worst = 0;
-  double case_alpha = 0;
-  /// The sum, or the worst case's.
-  Statistic judged;
-  /// Nothing if the test applies to no case.
-  std::optional<TestResult> result;
-};
-
-/// The verdict on the first reply that no simulator could rightly give, if there is one.
-std::optional<AuditVerdict> impossible_reply(std::span<const CaseRuns> cases,
-                                             std::span<const ExactCase> exact,
-                                             const SolverNotes& notes, bool were_asked,
-                                             const std::function<void(const AuditedCase&)>& take) {
-  std::uint64_t seen = 0;
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    for (const RunReply& reply : cases[i].replies) {
-      ++seen;
-      std::string fault =
-          subjects_detail::impossible_estimate(reply, cases[i].walks, cases[i].problem, notes);
-      const AuditTest test = fault.empty() ? AuditTest::coverage : AuditTest::bias;
-      if (fault.empty()) fault = subjects_detail::impossible_interval(reply);
-      if (fault.empty()) continue;
-      const std::size_t run = &reply - cases[i].replies.data();
-      const std::string source =
-          run < cases[i].sources.size()
-              ? fmt::format("the run {} {}", were_asked ? "with seed" : "on line",
-                            cases[i].sources[run])
-              : "a run";
-      if (take)
-        take({.problem = cases[i].problem,
-              .exact = exact[i].value,
-              .walks = cases[i].walks,
-              .replicates = 1,
-              .estimate = reply.estimate,
-              .p_value = 0,
-              .detectable = HUGE_VAL,
-              .outcome = Outcome::fail});
-      AuditVerdict verdict{
-          .outcome = Outcome::fail,
-          .tests = {{test, Outcome::fail, 0, fmt::format("{} gave {}", source, fault)}},
-          .cases = 1,
-          .rejected = 1,
-          .runs = seen,
-          .detectable = HUGE_VAL};
-      verdict.first_failure = {cases[i].problem, test, exact[i].value, reply.estimate};
-      return verdict;
-    }
-  }
-  return std::nullopt;
-}
 
 class RunJudge {
  public:
@@ -125,6 +35,8 @@ class RunJudge {
   [[nodiscard]] bool suspects_weights() const {
     return spread_.fails() && spread_.judged.ratio() < 1 && samples_[spread_.worst].may_be_weighted;
   }
+
+  [[nodiscard]] bool finds_dependence() const { return independence_.fails(); }
 
   JudgedRuns run(const std::function<void(const AuditedCase&)>& take) const {
     JudgedRuns judged{{}, case_alpha_ * kAuditTests.size()};
@@ -344,9 +256,10 @@ JudgedRuns judge_runs(std::span<const CaseRuns> cases, std::span<const ExactCase
   if (auto verdict = impossible_reply(cases, exact, notes, were_asked, take))
     return {std::move(*verdict)};
   const RunJudge judge(samples_of(cases, exact, options.dependent), were_asked, options);
-  return judge.suspects_weights()
-             ? RunJudge(samples_of(cases, exact, true), were_asked, options).run(take)
-             : judge.run(take);
+  if (!judge.suspects_weights()) return judge.run(take);
+  const RunJudge as_weighted(samples_of(cases, exact, true), were_asked, options);
+  // Replies that repeat explain a small spread better than weights do.
+  return (as_weighted.finds_dependence() ? judge : as_weighted).run(take);
 }
 
 }  // namespace knightwalk::validate_detail

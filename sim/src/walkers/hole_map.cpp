@@ -81,21 +81,21 @@ HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
   const std::vector<Cell> holes = board.blocked_cells();
   shared_bits = bits_shared_by(holes, col_bits, row_bits);
   if (least_cost < 2 * kRoundCost) return;
-  for (int bits = 1; bits < std::max(col_bits, row_bits); ++bits) {
-    const int tile_cols = std::max(col_bits - bits, 0);
-    const int tile_rows = std::max(row_bits - bits, 0);
-    if (tile_cols + tile_rows > kMostTileBits) continue;
-    const std::vector<int> counts = holes_by_tile(holes, bits, tile_cols, tile_rows);
-    const double share = share_near_holes(board, counts, bits, tile_cols);
+  for (int low_bits = 1; low_bits < std::max(col_bits, row_bits); ++low_bits) {
+    const int high_col_bits = std::max(col_bits - low_bits, 0);
+    const int high_row_bits = std::max(row_bits - low_bits, 0);
+    if (high_col_bits + high_row_bits > kMostTileBits) continue;
+    const std::vector<int> counts = holes_by_tile(holes, low_bits, high_col_bits, high_row_bits);
+    const double share = share_near_holes(board, counts, low_bits, high_col_bits);
     if (share > 0.5) return;
-    PlaneMap map = make_plane_map(tile_cols + tile_rows, 1, [counts](std::uint32_t tile) {
+    PlaneMap map = make_plane_map(high_col_bits + high_row_bits, 1, [counts](std::uint32_t tile) {
       return counts[tile] > 0 ? 1U : 0U;
     });
     const double cost = static_cast<double>(map.gates.size()) + near_walkers_cost(share);
     if (map.look_up || cost >= least_cost) continue;
     least_cost = cost;
     tiles = std::move(map);
-    tile_bits = bits;
+    tile_bits = low_bits;
   }
 }
 

@@ -11,9 +11,10 @@ namespace knightwalk::cli {
 namespace {
 
 SimMethod parse_listed_method(std::string_view name) {
-  require(folded(name) != sim_methods().front().name,
-          "only simulate has the method auto; leave out --method, or list others such as "
-          "walkers,splitting");
+  require(
+      folded(name) != sim_methods().front().name,
+      "the method auto stands alone, and serves only simulate and validate; list others, such as "
+      "walkers,splitting");
   return value_named(std::span(sim_methods()).subspan(1), name, "simulation method");
 }
 
@@ -27,9 +28,9 @@ struct MethodWalks {
 
 std::vector<MethodWalks> methods_from(const Arguments& arguments,
                                       const std::vector<MethodBudget>& usual,
-                                      bool outpaced_take_walks) {
+                                      bool outpaced_take_walks, bool is_automatic = false) {
   std::vector<MethodWalks> methods;
-  if (const auto names = arguments.text("--method")) {
+  if (const auto names = arguments.text("--method"); names && !is_automatic) {
     for (const std::string& name : split(*names, ","))
       methods.push_back({parse_listed_method(name)});
     require(!methods.empty(), "--method names no method; give one, such as walkers");
@@ -76,13 +77,18 @@ Option methods_option(std::string_view usual) {
           fmt::format("One or more of {}\n[{}]", choices(estimators()), usual)};
 }
 
+bool asks_for_auto(const Arguments& arguments) {
+  return folded(arguments.text("--method").value_or("")) == sim_methods().front().name;
+}
+
 std::vector<MethodBudget> budgets_from(const Arguments& arguments,
-                                       const std::vector<MethodBudget>& usual) {
+                                       const std::vector<MethodBudget>& usual, bool is_automatic) {
   std::vector<MethodBudget> budgets;
-  for (const MethodWalks& entry : methods_from(arguments, usual, false)) {
+  for (const MethodWalks& entry : methods_from(arguments, usual, false, is_automatic)) {
     const std::uint64_t walks =
         entry.walks ? parse_count(*entry.walks, "--walks", 1, kMaxWalks) : 0;
     budgets.push_back({entry.method, entry.outpaced ? 0 : walks});
+    if (is_automatic && budgets.back().walks == 0) budgets.back() = usual[budgets.size() - 1];
   }
   return budgets;
 }

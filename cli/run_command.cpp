@@ -84,11 +84,8 @@ ExitCode run_command(Arguments arguments, const WorkerPool& workers) {
     for (const std::string& file : files_named_in(arguments)) folder->require_spared(file);
   }
   ProgressBar bar;
-  const ExitCode code =
-      arguments.command->run({arguments,
-                              workers,
-                              {bar.results(), std::cerr, format, folder ? &*folder : nullptr},
-                              bar.progress()});
+  const Output output{bar.results(), std::cerr, format, folder ? &*folder : nullptr};
+  const ExitCode code = arguments.command->run({arguments, workers, output, bar.progress()});
   bar.wipe();
   if (folder) std::cerr << "The report is in " << folder->index().string() << '\n';
   return code;

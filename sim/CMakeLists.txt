@@ -1,9 +1,9 @@
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 knightwalk_module(sim USES model stats SOURCES
-  cost.cpp dispatcher.cpp estimate.cpp estimator.cpp local_executor.cpp pilot.cpp planned_jobs.cpp
-  run_kernel.cpp sampling_plan.cpp simulate.cpp stream.cpp threads.cpp timing.cpp walk_length.cpp
-  work.cpp
+  cost.cpp dispatcher.cpp estimate.cpp estimator.cpp local_executor.cpp passes.cpp pilot.cpp
+  planned_jobs.cpp run_kernel.cpp sampling_plan.cpp simulate.cpp stream.cpp threads.cpp timing.cpp
+  walk_length.cpp work.cpp
   counts/binomial.cpp counts/cell_cost.cpp counts/dense_step.cpp counts/half_normal.cpp
   counts/multinomial_step.cpp
   noise/binomial.cpp noise/replicates.cpp noise/splitting.cpp
@@ -14,7 +14,8 @@ knightwalk_table(knightwalk_sim sim_detail Estimator src/estimators
   reference
   walkers
   population
-  splitting)
+  splitting
+  mesh)
 target_include_directories(knightwalk_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 knightwalk_parallel(knightwalk_sim src/walkers/kernels.cpp)
 # Without errno to set, a square root is one instruction.

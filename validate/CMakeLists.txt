@@ -1,6 +1,6 @@
 knightwalk_module(validate USES subjects SOURCES
-  budget.cpp bug_variants.cpp judge.cpp reference_data.cpp replay.cpp sampling_noise.cpp
-  suites.cpp validate.cpp verdict_builder.cpp
+  automatic_budgets.cpp budget.cpp bug_variants.cpp chunk_judge.cpp judge.cpp reference_data.cpp
+  replay.cpp sampling_noise.cpp schedule.cpp suites.cpp validate.cpp verdict_builder.cpp
   audit/audit.cpp audit/bias.cpp audit/bias_diagnosis.cpp audit/coverage.cpp audit/diagnosis.cpp
   audit/impossible_reply.cpp audit/independence.cpp audit/judge_runs.cpp audit/run_sample.cpp
   audit/spread.cpp

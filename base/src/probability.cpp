@@ -36,8 +36,7 @@ Probability Probability::sum_across_exponents(Probability a, Probability b) {
 
 bool Probability::fits_double() const { return exponent_ == 0 || std::isnormal(to_double()); }
 
-double Probability::to_double() const {
-  if (exponent_ == 0) return mantissa_;
+double Probability::scaled_mantissa() const {
   return std::ldexp(mantissa_,
                     static_cast<int>(std::clamp(exponent_, -4 * kExponentStep, 4 * kExponentStep)));
 }
@@ -47,9 +46,9 @@ double Probability::log10() const {
          static_cast<double>(exponent_) * (std::numbers::ln2 / std::numbers::ln10);
 }
 
-std::partial_ordering operator<=>(const Probability& a, const Probability& b) {
+std::partial_ordering Probability::order_across_exponents(Probability a, Probability b) {
   const double product = a.mantissa_ * b.mantissa_;
-  const bool exponents_decide = a.exponent_ != b.exponent_ && product > 0 && std::isfinite(product);
+  const bool exponents_decide = product > 0 && std::isfinite(product);
   if (!exponents_decide) return a.mantissa_ <=> b.mantissa_;
   return a.mantissa_ > 0 ? a.exponent_ <=> b.exponent_ : b.exponent_ <=> a.exponent_;
 }

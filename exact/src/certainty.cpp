@@ -1,10 +1,11 @@
 #include "knightwalk/exact/certainty.hpp"
 
+#include <atomic>
 #include <utility>
 
 #include "base/src/resources.hpp"
 #include "exact/src/regions.hpp"
-#include "exact/src/window.hpp"
+#include "exact/src/table.hpp"
 
 namespace knightwalk {
 
@@ -18,48 +19,51 @@ using Endings = std::uint8_t;
 constexpr auto kSurvives = static_cast<Endings>(Certainty::always_survives);
 constexpr auto kLost = static_cast<Endings>(Certainty::always_lost);
 
-std::vector<Curve<Certainty>> certainties_in(const Batch& batch, const Progress& /*progress*/) {
-  const Window window = within_reach(batch);
-  Layer<Endings> now(batch.board, window, kSurvives, kLost);
-  Layer<Endings> next = now;
-  std::vector<Curve<Certainty>> curves(batch.starts.size(), {batch.steps});
+class EndingsTable {
+ public:
+  EndingsTable(const Batch& batch, int threads)
+      : batch_(&batch),
+        threads_(threads),
+        window_(within_reach(batch)),
+        now_(batch.board, window_, kSurvives, kLost),
+        next_(now_) {}
 
-  bool changing = true;
-  const auto look_ahead = [&](Cell from) {
-    Endings endings = 0;
-    for (const Move& move : batch.moves.list()) {
-      const Cell to{from.row + move.rows, from.col + move.cols};
-      endings |= window.contains(to) ? now[to] : kLost;
-    }
-    changing = changing || endings != now[from];
-    next[from] = endings;
-  };
-  const auto endings_from = [&](Start start) {
-    if (!start.is_uniform()) return now[start.cell()];
-    Endings endings = 0;
-    for_each_open_cell(batch.board, window, [&](Cell cell) { endings |= now[cell]; });
-    return endings;
-  };
-
-  std::int64_t step = 0;
-  for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
-    for (; changing && step < batch.steps[listed]; ++step) {
-      changing = false;
-      for_each_open_cell(batch.board, window, look_ahead);
-      std::swap(now, next);
-    }
-    for (std::size_t i = 0; i < curves.size(); ++i) {
-      curves[i].values[listed] = static_cast<Certainty>(endings_from(batch.starts[i]));
-    }
+  void step(Window needed) {
+    if (!changing_.exchange(false)) return;
+    for_each_open_cell(batch_->board, needed, threads_, [&](Cell from) {
+      Endings endings = 0;
+      for (const Move& move : batch_->moves.list()) {
+        const Cell to{from.row + move.rows, from.col + move.cols};
+        endings |= window_.contains(to) ? now_[to] : kLost;
+      }
+      if (endings != now_[from] && !changing_) changing_ = true;
+      next_[from] = endings;
+    });
+    std::swap(now_, next_);
   }
-  return curves;
-}
+
+  [[nodiscard]] Certainty from(Start start) const {
+    if (!start.is_uniform()) return static_cast<Certainty>(now_[start.cell()]);
+    Endings endings = 0;
+    for_each_open_cell(batch_->board, window_, [&](Cell cell) { endings |= now_[cell]; });
+    return static_cast<Certainty>(endings);
+  }
+
+ private:
+  const Batch* batch_;
+  int threads_;
+  Window window_;
+  Layer<Endings> now_;
+  Layer<Endings> next_;
+  /// Once a step changes nothing, no later one does.
+  std::atomic<bool> changing_ = true;
+};
 
 }  // namespace
 
-std::vector<Curve<Certainty>> certainties(const Batch& batch) {
+std::vector<Curve<Certainty>> certainties(const Batch& batch, const Machine& machine) {
   require_steps_one_by_one(batch.steps.last(), "the search for certain cases");
-  return by_region(batch, {}, certainties_in);
+  return by_region(batch, {}, machine, curves_by_table<EndingsTable>);
 }
 
 }  // namespace knightwalk

@@ -73,7 +73,10 @@ Cost exact_detail::fraction_cost(const Batch& batch) {
 
 std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
   std::ignore = chosen_method(batch, ExactMethod::fraction);
-  return by_region(batch, progress, count_walks);
+  return by_region(batch, progress, {.threads = 1},
+                   [](const Batch& part, const Progress& watch, int /*threads*/) {
+                     return count_walks(part, watch);
+                   });
 }
 
 Fraction solve_as_fraction(const Problem& problem) {

@@ -13,17 +13,22 @@ using namespace exact_detail;
 
 namespace {
 
-class VarianceBound {
+class ProspectsTable {
  public:
-  explicit VarianceBound(const Batch& batch)
+  ProspectsTable(const Batch& batch, int threads)
       : batch_(&batch),
+        threads_(threads),
+        survival_(batch, threads),
         window_(within_reach(batch)),
         now_(batch.board, window_, 0, 0),
         next_(now_) {}
 
-  void step(const Survival& before, const Survival& after) {
+  void step(Window needed) {
+    survival_.step(needed);
+    const Layer<Probability>& before = survival_.before();
+    const Layer<Probability>& after = survival_.now();
     const auto total_weight = static_cast<double>(batch_->moves.total_weight());
-    for_each_open_cell(batch_->board, window_, [&](Cell from) {
+    for_each_open_cell(batch_->board, needed, threads_, [&](Cell from) {
       if (after[from].is_zero()) return;
       const Probability inverse = 1.0 / after[from];
       double sum = 0;
@@ -37,51 +42,33 @@ class VarianceBound {
     std::swap(now_, next_);
   }
 
-  [[nodiscard]] double from(Start start, const Survival& survival) const {
-    if (!start.is_uniform()) return now_[start.cell()];
+  [[nodiscard]] Prospects from(Start start) const {
+    if (!start.is_uniform()) return {survival_.from(start), now_[start.cell()]};
     Probability weighted;
     Probability all;
     for_each_open_cell(batch_->board, window_, [&](Cell cell) {
-      weighted += survival[cell] * now_[cell];
-      all += survival[cell];
+      weighted += survival_.now()[cell] * now_[cell];
+      all += survival_.now()[cell];
     });
-    return all.is_zero() ? 0 : (weighted / all).to_double();
+    return {survival_.from(start), all.is_zero() ? 0 : (weighted / all).to_double()};
   }
 
  private:
   const Batch* batch_;
+  int threads_;
+  SurvivalTable survival_;
   Window window_;
+  /// The variance bound.
   Layer<double> now_;
   Layer<double> next_;
 };
 
-std::vector<Curve<Prospects>> prospects_in(const Batch& batch, const Progress& progress) {
-  std::vector<Curve<Prospects>> curves(batch.starts.size(), {batch.steps});
-  VarianceBound variance(batch);
-  std::int64_t step = 0;
-  std::size_t listed = batch.steps[0] == 0 ? 1 : 0;
-  const auto follow = [&](const Survival& before, const Survival& after) {
-    variance.step(before, after);
-    if (++step != batch.steps[listed]) return;
-    for (std::size_t i = 0; i < curves.size(); ++i) {
-      curves[i].values[listed].unevenness = variance.from(batch.starts[i], after);
-    }
-    ++listed;
-  };
-  const auto table = solve_by_table(batch, progress, follow);
-  for (std::size_t i = 0; i < curves.size(); ++i) {
-    for (std::size_t j = 0; j < batch.steps.size(); ++j) {
-      curves[i].values[j].survival = table[i].values[j];
-    }
-  }
-  return curves;
-}
-
 }  // namespace
 
-std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress) {
+std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress,
+                                        const Machine& machine) {
   std::ignore = chosen_method(batch, ExactMethod::table);
-  return by_region(batch, progress, prospects_in);
+  return by_region(batch, progress, machine, curves_by_table<ProspectsTable>);
 }
 
 }  // namespace knightwalk

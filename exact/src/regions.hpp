@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/problem.hpp"
 
@@ -23,15 +24,17 @@ struct Region {
 /// A curve for each start, from `solve` on the batch of each region. It is for the methods whose
 /// results do not depend on their window.
 template <class Solve>
-[[nodiscard]] auto by_region(const Batch& batch, const Progress& progress, Solve solve) {
+[[nodiscard]] auto by_region(const Batch& batch, const Progress& progress, const Machine& machine,
+                             Solve solve) {
+  const int threads = machine.thread_count();
   const std::vector<Region> regions = regions_of(batch);
-  if (regions.size() == 1) return solve(batch, progress);
-  decltype(solve(batch, progress)) curves(batch.starts.size(), {batch.steps, {}});
+  if (regions.size() == 1) return solve(batch, progress, threads);
+  decltype(solve(batch, progress, threads)) curves(batch.starts.size(), {batch.steps, {}});
   Stages stages(progress, cells_in(regions));
   for (const Region& region : regions) {
     Batch part{batch.board, batch.moves, {}, batch.steps};
     for (const std::size_t start : region.starts) part.starts.push_back(batch.starts[start]);
-    auto found = solve(part, stages.next(region.cells));
+    auto found = solve(part, stages.next(region.cells), threads);
     for (std::size_t i = 0; i < found.size(); ++i) curves[region.starts[i]] = std::move(found[i]);
   }
   return curves;

@@ -154,9 +154,7 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
     case ExactMethod::markov:
       return solve_by_markov(batch, progress);
     default:
-      return by_region(batch, progress, [](const Batch& part, const Progress& watch) {
-        return solve_by_table(part, watch);
-      });
+      return by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
   }
 }
 

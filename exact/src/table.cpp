@@ -12,7 +12,7 @@ namespace knightwalk::exact_detail {
 
 namespace {
 
-Probability mean_over_moves(const Survival& survival, Window window, const Moves& moves,
+Probability mean_over_moves(const Layer<Probability>& survival, Window window, const Moves& moves,
                             Cell from) {
   Probability sum;
   for (const Move& move : moves.list()) {
@@ -25,29 +25,18 @@ Probability mean_over_moves(const Survival& survival, Window window, const Moves
 
 }  // namespace
 
-std::vector<Curve<Probability>> solve_by_table(const Batch& batch, const Progress& progress,
-                                               const AfterStep& after_step) {
-  const Window window = within_reach(batch);
-  Survival now(batch.board, window, 1.0, 0.0);
-  Survival next = now;
-  std::vector<Curve<Probability>> curves(batch.starts.size(), {batch.steps});
+SurvivalTable::SurvivalTable(const Batch& batch, int threads)
+    : batch_(&batch),
+      threads_(threads),
+      window_(within_reach(batch)),
+      now_(batch.board, window_, 1.0, 0.0),
+      before_(now_) {}
 
-  std::int64_t step = 0;
-  for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
-    for (; step < batch.steps[listed]; ++step) {
-      if (progress) progress(static_cast<double>(step) / static_cast<double>(batch.steps.last()));
-      for_each_open_cell(batch.board, window, [&](Cell cell) {
-        next[cell] = mean_over_moves(now, window, batch.moves, cell);
-      });
-      if (after_step) after_step(now, next);
-      std::swap(now, next);
-    }
-    for (std::size_t i = 0; i < curves.size(); ++i) {
-      curves[i].values[listed] =
-          from_start(batch.board, batch.starts[i], [&](Cell cell) { return now[cell]; });
-    }
-  }
-  return curves;
+void SurvivalTable::step(Window needed) {
+  std::swap(now_, before_);
+  for_each_open_cell(batch_->board, needed, threads_, [&](Cell cell) {
+    now_[cell] = mean_over_moves(before_, window_, batch_->moves, cell);
+  });
 }
 
 Cost table_cost(const Batch& batch) {

@@ -19,16 +19,21 @@ Window within_reach(const Board& board, Window starts, Window offsets, std::int6
   return {farthest(starts.first, offsets.first), farthest(starts.last, offsets.last)};
 }
 
-Window within_reach(const Batch& batch) {
-  if (batch.starts.empty()) return {};
+Cone::Cone(const Batch& batch) : batch_(&batch) {
+  if (batch.starts.empty()) return;
   const Window board = whole(batch.board);
-  Window starts{.first = board.last, .last = board.first};
+  starts_ = {.first = board.last, .last = board.first};
   for (const Start start : batch.starts) {
     require_open(batch.board, start);
-    starts.stretch_to(start.is_uniform() ? board.first : start.cell());
-    if (start.is_uniform()) starts.stretch_to(board.last);
+    starts_.stretch_to(start.is_uniform() ? board.first : start.cell());
+    if (start.is_uniform()) starts_.stretch_to(board.last);
   }
-  return within_reach(batch.board, starts, offsets_of(batch.moves), batch.steps.last());
+}
+
+Window Cone::at(std::int64_t step) const {
+  if (batch_->starts.empty()) return {};
+  return within_reach(batch_->board, starts_, offsets_of(batch_->moves),
+                      batch_->steps.last() - step);
 }
 
 double reachable_cells(const Batch& batch) {

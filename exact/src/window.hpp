@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/src/parallel_for.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/model/problem.hpp"
 
@@ -40,9 +41,23 @@ struct Window {
 [[nodiscard]] Window within_reach(const Board& board, Window starts, Window offsets,
                                   std::int64_t steps);
 
+/// The cells whose values a batch's answers depend on, which get fewer with each step of a table.
+class Cone {
+ public:
+  /// Throws std::invalid_argument for a start that is not an open cell.
+  explicit Cone(const Batch& batch);
+
+  /// Holds every cell that the starts can reach in the steps that are left after `step`.
+  [[nodiscard]] Window at(std::int64_t step) const;
+
+ private:
+  const Batch* batch_;
+  Window starts_;
+};
+
 /// Holds every cell of the board that a walk of the batch can visit, so a solver may count the
-/// rest as lost. Throws std::invalid_argument for a start that is not an open cell.
-[[nodiscard]] Window within_reach(const Batch& batch);
+/// rest as lost. Throws as a Cone does.
+[[nodiscard]] inline Window within_reach(const Batch& batch) { return Cone(batch).at(0); }
 
 /// How many of those cells the walks can visit, at most.
 [[nodiscard]] double reachable_cells(const Batch& batch);
@@ -54,6 +69,18 @@ void for_each_open_cell(const Board& board, Window window, Visit visit) {
       if (!board.is_blocked({row, col})) visit(Cell{row, col});
     }
   }
+}
+
+/// The same, with the rows shared among the threads.
+template <class Visit>
+void for_each_open_cell(const Board& board, Window window, int threads, Visit visit) {
+  base_detail::parallel_for(window.rows(), 1 + 1024 / window.cols(), threads,
+                            [&](std::size_t first, std::size_t end) {
+                              Window band = window;
+                              band.first.row = window.first.row + static_cast<int>(first);
+                              band.last.row = window.first.row + static_cast<int>(end) - 1;
+                              for_each_open_cell(board, band, visit);
+                            });
 }
 
 /// The survival from a start, given that from each open cell.

@@ -7,6 +7,7 @@
 
 #include <tuple>
 #include "sim/src/estimate_cost.hpp"
+#include "sim/src/sampling_plan.hpp"
 
 namespace knightwalk {
 
@@ -61,9 +62,13 @@ void solve_batch(const Batch& batch, const ExactOptions& options,
 Chunks estimation_chunks(const Grid& grid, const EstimateOptions& options) {
   const std::uint64_t cases = count_cases(grid);
   const std::uint64_t starts = cases / grid.steps.size();
-  Chunks chunks(grid, {.cases = 1U << 17U}, [&options, starts](const Batch& batch) {
-    return sum_over_starts(
-        batch, [&](const Problem& problem) { return estimate_seconds(problem, options, starts); });
+  // Each chunk repeats the passes over its board, so such a method gets more starts at once.
+  const Estimator* const named = named_estimator(options);
+  const Chunks::Limits limits = named != nullptr && named->pass
+                                    ? Chunks::Limits{1U << 20U, 1U << 18U, true}
+                                    : Chunks::Limits{1U << 17U};
+  Chunks chunks(grid, limits, [&options, starts](const Batch& batch) {
+    return estimate_seconds(batch, options, starts);
   });
   require_affordable(chunks.seconds(), cases, options);
   return chunks;

@@ -61,6 +61,46 @@ Progress with_pace_advice(const Progress& progress, std::ostream& remarks, doubl
       };
 }
 
+Verdict write_validation(const Cases& cases, const Solver& solver, ValidateOptions options,
+                         Coordinator* coordinator, Show show, const Output& output,
+                         const Progress& progress) {
+  const auto writer = validation_writer({cases, {solver}, show, label_of(solver.arguments())},
+                                        options, with_sources(output, options.machine));
+  options.takes_passed = writer->needs_passed();
+  Verdict verdict = conclude_with(*writer, [&] {
+    return coordinator != nullptr
+               ? coordinator->validate(cases, solver, options, into(*writer), progress)
+               : validate(cases, solver, options, into(*writer), progress);
+  });
+  writer->finish();
+  return verdict;
+}
+
+Outcome write_run(const Run& run, Coordinator* coordinator, Show show, const Output& output,
+                  const Progress& progress) {
+  if (const auto* options = std::get_if<ValidateOptions>(&run.options)) {
+    const Verdict verdict =
+        write_validation(run.cases, run.solver, *options, coordinator, show, output, progress);
+    if (bug_in(run.solver) && verdict.outcome != Outcome::fail && verdict.missing == 0) {
+      output.remarks.get()
+          << (verdict.differs_from_table
+                  ? "The planted bug changes some answers, but by too little for these walks.\n"
+                  : "The planted bug changes no answer of this grid; 'knightwalk power' names a "
+                    "case that it does.\n");
+    }
+    return verdict.outcome;
+  }
+  if (run.cases.grids().size() > 1 || run.cases.is_filtered())
+    throw BadInput("only a validation takes several grids, or part of one; give one whole grid");
+  const Grid& grid = run.cases.grids().front();
+  const auto* options = std::get_if<EstimateOptions>(&run.options);
+  const bool is_done =
+      options != nullptr
+          ? report_simulation(grid, *options, output, progress)
+          : report_convergence(grid, std::get<ConvergeOptions>(run.options), output, progress);
+  return is_done ? Outcome::pass : Outcome::inconclusive;
+}
+
 }  // namespace
 
 void report_exact(const Grid& grid, const ExactOptions& options, const Output& output,
@@ -137,12 +177,7 @@ void report_power(const Grid& grid, const PowerOptions& options, const Output& o
 
 Verdict report_validation(const Cases& cases, const Solver& solver, const ValidateOptions& options,
                           Show show, const Output& output, const Progress& progress) {
-  const auto writer = validation_writer({cases, {solver}, show, label_of(solver.arguments())},
-                                        options, with_sources(output, options.machine));
-  Verdict verdict = conclude_with(
-      *writer, [&] { return validate(cases, solver, options, into(*writer), progress); });
-  writer->finish();
-  return verdict;
+  return write_validation(cases, solver, options, nullptr, show, output, progress);
 }
 
 std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solver> solvers,
@@ -201,32 +236,13 @@ AuditVerdict report_audit(const RunTable& table, const AuditOptions& options, Sh
 }
 
 Outcome report_run(const Run& run, Show show, const Output& output, const Progress& progress) {
-  if (const auto* options = std::get_if<ValidateOptions>(&run.options)) {
-    const Verdict verdict =
-        report_validation(run.cases, run.solver, *options, show, output, progress);
-    if (bug_in(run.solver) && verdict.outcome != Outcome::fail && verdict.missing == 0) {
-      output.remarks.get()
-          << (verdict.differs_from_table
-                  ? "The planted bug changes some answers, but by too little for these walks.\n"
-                  : "The planted bug changes no answer of this grid; 'knightwalk power' names a "
-                    "case that it does.\n");
-    }
-    return verdict.outcome;
-  }
-  if (run.cases.grids().size() > 1 || run.cases.is_filtered())
-    throw BadInput("only a validation takes several grids, or part of one; give one whole grid");
-  const Grid& grid = run.cases.grids().front();
-  const auto* options = std::get_if<EstimateOptions>(&run.options);
-  const bool is_done =
-      options != nullptr
-          ? report_simulation(grid, *options, output, progress)
-          : report_convergence(grid, std::get<ConvergeOptions>(run.options), output, progress);
-  return is_done ? Outcome::pass : Outcome::inconclusive;
+  return write_run(run, nullptr, show, output, progress);
 }
 
 Outcome report_run(const Run& run, Coordinator& coordinator, Show show, const Output& output,
                    const Progress& progress) {
-  const Outcome outcome = report_run(coordinator.take_over(run), show, output, progress);
+  const Outcome outcome =
+      write_run(coordinator.take_over(run), &coordinator, show, output, progress);
   coordinator.finish();
   return outcome;
 }

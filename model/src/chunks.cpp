@@ -7,8 +7,11 @@
 namespace knightwalk::model_detail {
 namespace {
 
-std::uint64_t most_starts(const Grid& grid, Chunks::Limits limits) {
-  return std::clamp<std::uint64_t>(limits.cases / grid.steps.size(), 1, limits.starts);
+std::uint64_t batch_starts(const Grid& grid, const StartList& starts, Chunks::Limits limits) {
+  const std::uint64_t most = limits.most_starts(grid.steps);
+  if (!limits.is_even) return std::min(starts.size(), most);
+  const std::uint64_t batches = (starts.size() + most - 1) / most;
+  return (starts.size() + batches - 1) / batches;
 }
 
 Batches batches_in(std::span<const Grid> grids, Chunks::Limits limits) {
@@ -17,8 +20,8 @@ Batches batches_in(std::span<const Grid> grids, Chunks::Limits limits) {
     if (grids.empty()) return std::nullopt;
     const Grid& grid = grids.front();
     const StartList starts(grid.boards[board], grid.starts);
-    Batch batch{grid.boards[board], grid.moves, starts.part(first, most_starts(grid, limits)),
-                grid.steps};
+    Batch batch{grid.boards[board], grid.moves,
+                starts.part(first, batch_starts(grid, starts, limits)), grid.steps};
     first = (first + batch.starts.size()) % starts.size();
     if (first == 0) board = (board + 1) % grid.boards.size();
     if (first == 0 && board == 0) grids = grids.subspan(1);
@@ -28,6 +31,12 @@ Batches batches_in(std::span<const Grid> grids, Chunks::Limits limits) {
 
 }  // namespace
 
+Batch middle_batch(const Grid& grid, const Board& board, Chunks::Limits limits) {
+  const StartList starts(board, grid.starts);
+  const std::uint64_t taken = batch_starts(grid, starts, limits);
+  return {board, grid.moves, starts.part((starts.size() - taken) / 2, taken), grid.steps};
+}
+
 Batches batches_of(const Cases& cases, Chunks::Limits limits) {
   return batches_in(cases.grids(), limits);
 }
@@ -36,13 +45,9 @@ Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
     : grid_(&grid), limits_(limits), seconds_(std::move(seconds)) {
   std::ignore = count_cases(grid);
   for (const Board& board : grid.boards) {
-    const StartList starts(board, grid.starts);
-    // The middle of a board has the widest reach and the longest walks.
-    const std::uint64_t taken = std::min(starts.size(), most_starts(grid, limits));
-    const Batch middle{board, grid.moves, starts.part((starts.size() - taken) / 2, taken),
-                       grid.steps};
-    total_seconds_ +=
-        seconds_(middle) * static_cast<double>(starts.size()) / static_cast<double>(taken);
+    const Batch middle = middle_batch(grid, board, limits);
+    total_seconds_ += seconds_(middle) * static_cast<double>(StartList(board, grid.starts).size()) /
+                      static_cast<double>(middle.starts.size());
   }
 }
 
@@ -57,7 +62,7 @@ void Chunks::for_each(const Visit& visit, const Progress& progress) const {
   };
   const Batches batches = batches_in({grid_, 1}, limits_);
   while (std::optional<Batch> batch = batches()) {
-    if (held + batch->starts.size() > most_starts(*grid_, limits_)) hand_over();
+    if (held + batch->starts.size() > limits_.most_starts(grid_->steps)) hand_over();
     held += batch->starts.size();
     chunk.push_back(std::move(*batch));
   }

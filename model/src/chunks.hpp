@@ -1,6 +1,7 @@
 /// Cuts a grid into chunks that are small enough to hold, and large enough to keep threads busy.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -20,6 +21,13 @@ class Chunks {
   struct Limits {
     std::uint64_t cases = 1U << 19U;
     std::uint64_t starts = 1U << 14U;
+    /// Cuts a board into batches of one size, for work whose cost is that of a batch's
+    /// surroundings.
+    bool is_even = false;
+
+    [[nodiscard]] std::uint64_t most_starts(const Steps& steps) const {
+      return std::clamp<std::uint64_t>(cases / steps.size(), 1, starts);
+    }
   };
 
   /// Checks the grid, and puts a batch of each board to `seconds`, which may refuse it.
@@ -36,6 +44,9 @@ class Chunks {
   Seconds seconds_;
   double total_seconds_ = 0;
 };
+
+/// A batch from the middle of the board, which has the widest reach and the longest walks.
+[[nodiscard]] Batch middle_batch(const Grid& grid, const Board& board, Chunks::Limits limits);
 
 /// Gives each batch in turn, and then nothing. A copy goes on by itself.
 using Batches = std::function<std::optional<Batch>()>;

@@ -171,7 +171,7 @@ std::string check_text(const CheckVerdict& verdict, std::string_view solver) {
 std::string population_warning(const Verdict& verdict) {
   if (!verdict.population_wanted) return {};
   return fmt::format(
-      "Warning: below a population of {}, splitting is too erratic to catch much at these steps.\n",
+      "Warning: below a population of {}, the runs are too erratic to catch much at these steps.\n",
       grouped(*verdict.population_wanted));
 }
 

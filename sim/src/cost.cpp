@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/src/resources.hpp"
+#include "model/src/chunks.hpp"
+#include "sim/src/passes.hpp"
 #include "sim/src/walk_length.hpp"
 
 namespace knightwalk::sim_detail {
@@ -16,6 +18,7 @@ using namespace base_detail;
 namespace {
 
 double working_bytes(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
+  if (estimator.pass) return estimator.pass_cost(batch_of(problem)).bytes;
   if (!estimator.bytes) return 0;
   return estimator.bytes({&problem, static_cast<double>(walks), nominal_walk_length(problem)});
 }
@@ -23,24 +26,31 @@ double working_bytes(const Problem& problem, const Estimator& estimator, std::ui
 /// How many passes a job takes. Without a kernel, each listed step count takes its own.
 double passes_of(const SimJob& job, const Estimator& estimator) {
   const double runs = estimator.counts_survivors() ? 1 : static_cast<double>(job.replicates);
-  return estimator.kernel ? runs : runs * static_cast<double>(job.steps.size());
+  return estimator.kernel || estimator.pass ? runs : runs * static_cast<double>(job.steps.size());
 }
 
-}  // namespace
-
-double nominal_seconds(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
+void require_runnable(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
   require_open(problem.board, problem.start);
   require_steps_one_by_one(problem.steps, "a simulation");
   if (walks < 1 || walks > kMaxWalks) {
     throw BadInput(fmt::format("cannot take {} walks; ask for 1 to 1e18", walks));
   }
-  if (estimator.name.empty() || (!estimator.run && !estimator.kernel) ||
-      estimator.noise == nullptr || !estimator.seconds || estimator.block_walks == 0U) {
+  if (estimator.name.empty() || estimator.noise == nullptr || !estimator.seconds ||
+      estimator.block_walks == 0U ||
+      (estimator.pass ? !estimator.pass_cost || estimator.counts_survivors()
+                      : !estimator.run && !estimator.kernel)) {
     throw BadInput(
         fmt::format("the estimator {} is incomplete; give it a name and a run, and leave out or "
                     "fill in the rest",
                     in_quotes(estimator.name)));
   }
+}
+
+}  // namespace
+
+double nominal_seconds(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
+  require_runnable(problem, estimator, walks);
+  if (estimator.pass) return estimator.pass_cost(batch_of(problem)).seconds;
   return estimator.seconds(
       {&problem, static_cast<double>(walks), nominal_walk_length(problem), CostModel::formula});
 }
@@ -58,8 +68,9 @@ double SimulationCost::seconds(const Estimator& estimator, std::uint64_t walks) 
   // Within this factor the formula stands, so that ordinary problems keep their released budgets.
   constexpr double kTolerated = 4;
   constexpr double kWorthAPilot = 1e-3;
+  if (estimator.pass && pass_share_) return *pass_share_;
   const double nominal = nominal_seconds(problem_, estimator, walks);
-  if (model_ == CostModel::formula) return nominal;
+  if (model_ == CostModel::formula || estimator.pass) return nominal;
   const auto seconds_at = [&](WalkLength length) {
     return estimator.seconds({&problem_, static_cast<double>(walks), length});
   };
@@ -72,8 +83,20 @@ double SimulationCost::seconds(const Estimator& estimator, std::uint64_t walks) 
   return seconds > kTolerated * nominal ? seconds : nominal;
 }
 
+double batch_seconds(const Batch& batch, const Estimator& estimator, std::uint64_t walks,
+                     CostModel model) {
+  if (estimator.pass) {
+    require_runnable(batch.problem(0, batch.steps.size() - 1), estimator, walks);
+    return estimator.pass_cost(batch).seconds;
+  }
+  return model_detail::sum_over_starts(batch, [&](const Problem& problem) {
+    return SimulationCost(problem, model).seconds(estimator, walks);
+  });
+}
+
 double slowdown(const WorkRequest& work) {
   const Estimator& estimator = *work.estimator;
+  if (estimator.pass) return 1;
   const std::size_t samples = std::min<std::size_t>(work.items.size(), 13);
   double nominal = 0;
   double likely = 0;
@@ -90,19 +113,27 @@ double slowdown(const WorkRequest& work) {
 void set_checked_seconds(WorkRequest& work, const Executor& executor) {
   constexpr double kBytesPerCase = 40;
   const Estimator& estimator = *work.estimator;
-  double total = 0;
   double cases = 0;
   double passes = 0;
   double most_bytes = 0;
   for (WorkRequest::Item& item : work.items) {
     const SimJob& job = item.job;
-    item.seconds = nominal_seconds(job.longest(), estimator, job.walks);
-    item.seconds *= passes_of(job, estimator);
-    total += item.seconds;
-    most_bytes = std::max(most_bytes, working_bytes(job.longest(), estimator, job.walks));
+    const Problem longest = job.longest();
     cases += static_cast<double>(job.steps.size());
+    if (estimator.pass) {
+      require_runnable(longest, estimator, job.walks);
+      continue;
+    }
+    item.seconds = nominal_seconds(longest, estimator, job.walks) * passes_of(job, estimator);
+    most_bytes = std::max(most_bytes, working_bytes(longest, estimator, job.walks));
     passes += passes_of(job, estimator);
   }
+  if (estimator.pass) most_bytes = share_pass_costs(work);
+  double total = 0;
+  for (std::size_t first = 0; estimator.pass && first < work.items.size();
+       first = group_end(work, first))
+    passes += passes_of(work.items[first].job, estimator);
+  for (const WorkRequest::Item& item : work.items) total += item.seconds;
   // A job that is nominally this short could not take a week, so it needs no pilot.
   constexpr double kSurelyShort = 0.05;
   if (total > kSurelyShort)

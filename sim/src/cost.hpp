@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,9 @@ class SimulationCost {
     return seconds(estimator, 1U << 20U) * 0x1p-20;
   }
 
+  /// For a start that is answered with others, its share of one pass.
+  void set_pass_share(double seconds) { pass_share_ = seconds; }
+
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] CostModel model() const { return model_; }
 
@@ -42,7 +46,12 @@ class SimulationCost {
   Problem problem_;
   CostModel model_;
   std::shared_ptr<Pilot> pilot_;
+  std::optional<double> pass_share_;
 };
+
+/// Of one run from every start of the batch, on one core.
+[[nodiscard]] double batch_seconds(const Batch& batch, const Estimator& estimator,
+                                   std::uint64_t walks, CostModel model = CostModel::piloted);
 
 /// How many times their nominal seconds the items take, judged by a few of them.
 [[nodiscard]] double slowdown(const WorkRequest& work);

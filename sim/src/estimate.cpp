@@ -10,8 +10,10 @@
 #include "base/src/stopwatch.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "model/src/chunks.hpp"
 #include "sim/src/cost.hpp"
 #include "sim/src/estimate_cost.hpp"
+#include "sim/src/passes.hpp"
 #include "sim/src/pilot.hpp"
 #include "sim/src/timing.hpp"
 #include "sim/src/work.hpp"
@@ -183,6 +185,32 @@ void mark_too_wide(std::vector<Curve<Estimate>>& curves, const PlannedJobs& plan
   }
 }
 
+/// `share` is this start's part of the whole run.
+double start_seconds(const SimulationCost& cost, const EstimateOptions& options, double share) {
+  const SamplingPlan plan = first_plan(cost, options, share * automatic_seconds(options));
+  // The walks are then only an upper limit.
+  if (options.seconds) return least_seconds({{}, cost, plan});
+  const double seconds = seconds_of(cost, plan);
+  if (options.precision) return std::min(seconds, share * kAutomaticSeconds);
+  require_working_memory(cost.problem(), *plan.estimator, plan.walks_of_a_run());
+  return seconds;
+}
+
+PlannedJobs with_costs(std::span<const SimJob> jobs, const EstimateOptions& options) {
+  PlannedJobs planned;
+  for (const SimJob& job : jobs)
+    planned.entries.push_back(
+        {job, SimulationCost(job.longest(), executor_of(options.dispatcher).cost_model())});
+  WorkRequest one_run{named_estimator(options)};
+  if (one_run.estimator == nullptr || !one_run.estimator->pass) return planned;
+  for (const SimJob& job : jobs)
+    one_run.items.push_back({{job.board, job.moves, job.start, job.steps}});
+  share_pass_costs(one_run);
+  for (std::size_t i = 0; i < jobs.size(); ++i)
+    planned.entries[i].cost.set_pass_share(one_run.items[i].seconds);
+  return planned;
+}
+
 }  // namespace
 
 double Estimate::relative_half_width() const {
@@ -190,18 +218,17 @@ double Estimate::relative_half_width() const {
   return ((high / value).to_double() - (low / value).to_double()) / 2;
 }
 
-double sim_detail::estimate_seconds(const Problem& problem, const EstimateOptions& options,
+double sim_detail::estimate_seconds(const Batch& batch, const EstimateOptions& options,
                                     std::uint64_t all_starts) {
-  require_sensible(problem, options);
-  const double share = 1 / static_cast<double>(all_starts);
-  const SimulationCost cost(problem, executor_of(options.dispatcher).cost_model());
-  const SamplingPlan plan = first_plan(cost, options, share * automatic_seconds(options));
-  // The walks are then only an upper limit.
-  if (options.seconds) return least_seconds({{}, cost, plan});
-  const double seconds = seconds_of(cost, plan);
-  if (options.precision) return std::min(seconds, share * kAutomaticSeconds);
-  require_working_memory(problem, *plan.estimator, plan.walks_of_a_run());
-  return seconds;
+  require_sensible(batch.problem(0, batch.steps.size() - 1), options);
+  const Estimator* const named = named_estimator(options);
+  const double pass_seconds = named != nullptr && named->pass ? named->pass_cost(batch).seconds : 0;
+  return model_detail::sum_over_starts(batch, [&](const Problem& problem) {
+    require_sensible(problem, options);
+    SimulationCost cost(problem, executor_of(options.dispatcher).cost_model());
+    cost.set_pass_share(pass_seconds / static_cast<double>(batch.starts.size()));
+    return start_seconds(cost, options, 1 / static_cast<double>(all_starts));
+  });
 }
 
 void sim_detail::require_affordable(double seconds, std::uint64_t cases,
@@ -228,10 +255,7 @@ std::vector<Curve<Estimate>> estimate(std::span<const SimJob> jobs, const Estima
   Stages stages(options.seconds ? with_deadline(progress, *options.seconds, own_share) : progress,
                 1);
 
-  PlannedJobs planned;
-  for (const SimJob& job : jobs)
-    planned.entries.push_back(
-        {job, SimulationCost(job.longest(), executor_of(options.dispatcher).cost_model())});
+  PlannedJobs planned = with_costs(jobs, options);
   std::vector<PilotResult> seen;
   if (options.precision) {
     seen = pilots_for_precision(planned, options, share, stages.next(0));

@@ -2,26 +2,17 @@
 #include <mutex>
 #include <utility>
 
-#include "base/src/fingerprint.hpp"
 #include "knightwalk/sim/executor.hpp"
+#include "sim/src/passes.hpp"
 #include "sim/src/run_kernel.hpp"
 #include "sim/src/threads.hpp"
+#include "sim/src/work.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace sim_detail;
 
 namespace {
-
-std::uint64_t problem_key(const SimJob& job) {
-  Fingerprint hash;
-  hash.add(job.board.rows()).add(job.board.cols()).add(job.board.blocked_fingerprint());
-  hash.add(job.moves.list().size());
-  for (const Move& move : job.moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
-  if (!job.start.is_uniform()) hash.add(job.start.cell().row).add(job.start.cell().col);
-  return hash.value();
-}
 
 /// Cuts pieces into tasks of a few blocks, and lets the threads take them in turn. The results are
 /// held until all are done, so that no thread can change their order.
@@ -85,8 +76,7 @@ class Scheduler {
       if (previous == nullptr || job.board != previous->board || job.moves != previous->moves)
         kernel = kernel_of(*work_->estimator, job.board, job.moves, work_->machine);
       previous = &job;
-      block.key = {work_->seed, problem_key(job), 0, item.replicate,
-                   static_cast<std::uint32_t>(work_->estimator->method())};
+      block.key = stream_key(*work_, item, job.start);
       block.start = job.start;
       block.steps = &job.steps;
 
@@ -127,9 +117,7 @@ class Scheduler {
       return tallies;
     }
     found.estimates.resize(listed);
-    std::vector<Replicates> runs(listed);
-    for (std::size_t i = 0; i < listed; ++i) runs[i].add(found.estimates[i]);
-    return runs;
+    return std::move(found.estimates);
   }
 
   const WorkRequest* work_;
@@ -144,6 +132,7 @@ class LocalExecutor final : public Executor {
  public:
   void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
                const Progress& progress) override {
+    if (work.estimator->pass) return run_passes(work, pieces, take, progress);
     Stages stages(progress, work.seconds_of(pieces));
     Scheduler scheduler(work);
     for (const WorkPiece& piece : pieces) {

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <vector>
 
 namespace knightwalk::sim_detail {
 
@@ -58,6 +60,40 @@ void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& pro
   if (failure) std::rethrow_exception(failure);
   // The calling thread may have been given little of the work.
   if (progress) progress(1);
+}
+
+void run_stepped_tasks(
+    std::span<const SteppedTask> tasks, const Machine& machine, const Progress& progress,
+    const std::function<void(std::size_t, const Machine&, const Progress&)>& run) {
+  double all_seconds = 0;
+  for (const SteppedTask& task : tasks) all_seconds += task.seconds;
+  Stages stages(progress, all_seconds);
+  std::vector<std::size_t> narrow;
+  for (std::size_t task = 0; task < tasks.size(); ++task) {
+    const double width = std::min<double>(tasks[task].width(), machine.thread_count());
+    if (tasks.size() == 1 || (width >= 2 && 4 * width * tasks[task].seconds > all_seconds)) {
+      run(task, machine, stages.next(tasks[task].seconds));
+    } else {
+      narrow.push_back(task);
+    }
+  }
+  if (narrow.empty()) return;
+
+  // The longest go first, so that the threads end together.
+  std::stable_sort(narrow.begin(), narrow.end(), [&](std::size_t a, std::size_t b) {
+    return tasks[a].seconds > tasks[b].seconds;
+  });
+  std::vector<double> before{0};
+  for (const std::size_t task : narrow) before.push_back(before.back() + tasks[task].seconds);
+  on_threads(narrow.size(), machine, stages.next(before.back()),
+             [&](TaskCounter& counter, const Progress& whole) {
+               for (std::uint64_t i = counter.take(); i < narrow.size(); i = counter.take()) {
+                 const Progress part = [&](double done) {
+                   whole(std::lerp(before[i], before[i + 1], done) / before.back());
+                 };
+                 run(narrow[i], {1, machine.simd}, whole ? part : whole);
+               }
+             });
 }
 
 }  // namespace knightwalk::sim_detail

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <span>
 
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/progress.hpp"
@@ -25,5 +26,21 @@ class alignas(64) TaskCounter {
 /// the caller.
 void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& progress,
                 const std::function<void(TaskCounter&, const Progress&)>& work);
+
+/// Work on one board, which can share each of its steps among threads.
+struct SteppedTask {
+  /// On one core.
+  double seconds = 0;
+  std::int64_t steps = 0;
+
+  /// How many threads a step can keep busy.
+  [[nodiscard]] double width() const { return seconds / static_cast<double>(steps + 1) / 5e-5; }
+};
+
+/// Calls `run(task, machine, progress)` for each. A task that is a large part of the work gets the
+/// whole machine; the others run side by side, with a thread each.
+void run_stepped_tasks(
+    std::span<const SteppedTask> tasks, const Machine& machine, const Progress& progress,
+    const std::function<void(std::size_t, const Machine&, const Progress&)>& run);
 
 }  // namespace knightwalk::sim_detail

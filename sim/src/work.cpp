@@ -4,10 +4,21 @@
 
 #include <utility>
 
+#include "base/src/fingerprint.hpp"
 #include "sim/src/cost.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
+
+/// Turns a single run into the first of several.
+std::vector<Replicates>& as_replicates(PieceResult& result) {
+  if (const auto* const run = std::get_if<std::vector<Probability>>(&result)) {
+    std::vector<Replicates> runs(run->size());
+    for (std::size_t i = 0; i < runs.size(); ++i) runs[i].add((*run)[i]);
+    result = std::move(runs);
+  }
+  return std::get<std::vector<Replicates>>(result);
+}
 
 void add_piece(PieceResult& sum, const PieceResult& piece) {
   if (auto* const tallies = std::get_if<std::vector<Tally>>(&sum)) {
@@ -15,9 +26,9 @@ void add_piece(PieceResult& sum, const PieceResult& piece) {
       (*tallies)[i] += std::get<std::vector<Tally>>(piece)[i];
     return;
   }
-  auto& runs = std::get<std::vector<Replicates>>(sum);
+  std::vector<Replicates>& runs = as_replicates(sum);
   for (std::size_t i = 0; i < runs.size(); ++i)
-    runs[i].add(std::get<std::vector<Replicates>>(piece)[i].mean());
+    runs[i].add(std::get<std::vector<Probability>>(piece)[i]);
 }
 
 /// In the released form, where a job that was left to others has empty values.
@@ -33,6 +44,7 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, Executor& execut
   std::vector<Curve<Value>> curves;
   for (std::optional<JobSamples>& found : run_work(std::move(work), executor, progress)) {
     const Steps& steps = jobs[curves.size()].steps;
+    if (found && !estimator.counts_survivors()) as_replicates(found->values);
     curves.push_back(
         found ? Curve<Value>{steps, std::get<std::vector<Value>>(std::move(found->values))}
               : Curve<Value>{steps});
@@ -42,10 +54,23 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, Executor& execut
 
 }  // namespace
 
+StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item, Start start) {
+  const SimJob& job = item.job;
+  base_detail::Fingerprint hash;
+  hash.add(job.board.rows()).add(job.board.cols()).add(job.board.blocked_fingerprint());
+  hash.add(job.moves.list().size());
+  for (const Move& move : job.moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
+  if (!start.is_uniform()) hash.add(start.cell().row).add(start.cell().col);
+  return {work.seed, hash.value(), 0, item.replicate,
+          static_cast<std::uint32_t>(work.estimator->method())};
+}
+
 Sample JobSamples::operator[](std::size_t listed) const {
-  const auto* const tallies = std::get_if<std::vector<Tally>>(&values);
-  return tallies != nullptr ? Sample::of((*tallies)[listed])
-                            : Sample::of(std::get<std::vector<Replicates>>(values)[listed], walks);
+  if (const auto* const tallies = std::get_if<std::vector<Tally>>(&values))
+    return Sample::of((*tallies)[listed]);
+  if (const auto* const run = std::get_if<std::vector<Probability>>(&values))
+    return {walks, (*run)[listed]};
+  return Sample::of(std::get<std::vector<Replicates>>(values)[listed], walks);
 }
 
 std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& executor,

@@ -14,6 +14,10 @@ namespace knightwalk::sim_detail {
   return dispatcher != nullptr ? *dispatcher : local_executor();
 }
 
+/// For the first block of the item, from `start`. The uniform one adds nothing to the key.
+[[nodiscard]] StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item,
+                                   Start start);
+
 /// The samples of one job.
 struct JobSamples {
   /// Of one run.

@@ -21,27 +21,26 @@ std::string job_name(const WorkRequest& work, std::size_t item) {
 
 void CachingExecutor::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
                               const Take& take, const Progress& progress) {
-  std::vector<WorkPiece> stored;
+  // For each item, last first.
+  std::vector<std::vector<WalkRange>> stored(work.items.size());
   std::vector<WorkPiece> lacking;
   for (const WorkPiece& piece : pieces) {
     const std::uint64_t grain = work.grain_of(piece.item);
     std::vector<WalkRange> held = ledger_->ranges_of(job_name(work, piece.item));
     std::erase_if(held, [&](WalkRange range) { return range.first < piece.range.first; });
     held = best_cover(std::move(held), piece.range.end, grain);
-    for (const WalkRange range : held) stored.push_back({piece.item, range});
+    stored[piece.item].insert(stored[piece.item].begin(), held.rbegin(), held.rend());
     for (const WalkRange gap : gaps_in(piece.range, held, grain))
       lacking.push_back({piece.item, gap});
   }
 
   // Runs must be handed over in order, so the stored ones take their turn among the new.
-  auto next_stored = stored.begin();
   const auto take_stored_before = [&](std::size_t item, std::uint64_t first) {
-    for (; next_stored != stored.end() &&
-           std::pair(next_stored->item, next_stored->range.first) < std::pair(item, first);
-         ++next_stored) {
-      const Json record = ledger_->record(job_name(work, next_stored->item), next_stored->range);
-      take(*next_stored,
-           decoded_result(record.at("values").get_ref<const std::string&>(), work, *next_stored));
+    for (auto& ranges = stored[item]; !ranges.empty() && ranges.back().first < first;
+         ranges.pop_back()) {
+      const WorkPiece piece{item, ranges.back()};
+      const Json record = ledger_->record(job_name(work, item), piece.range);
+      take(piece, decoded_result(record.at("values").get_ref<const std::string&>(), work, piece));
     }
   };
   const auto keep = [&](const WorkPiece& piece, PieceResult result) {
@@ -51,7 +50,8 @@ void CachingExecutor::execute(const WorkRequest& work, std::span<const WorkPiece
     take(piece, std::move(result));
   };
   next_->execute(work, lacking, keep, progress);
-  take_stored_before(work.items.size(), 0);
+  for (std::size_t item = 0; item < stored.size(); ++item)
+    take_stored_before(item, work.range_of(item).end);
 }
 
 }  // namespace knightwalk::store_detail

@@ -53,11 +53,8 @@ std::vector<Value> decoded_list(std::string_view text, std::size_t count, Read r
 }  // namespace
 
 std::string encoded(const PieceResult& result) {
-  if (const auto* const runs = std::get_if<std::vector<Replicates>>(&result)) {
-    std::vector<Probability> means(runs->size());
-    std::transform(runs->begin(), runs->end(), means.begin(), std::mem_fn(&Replicates::mean));
-    return encoded(means);
-  }
+  if (const auto* const run = std::get_if<std::vector<Probability>>(&result))
+    return encoded(std::span(*run));
   std::span<const Tally> tallies = std::get<std::vector<Tally>>(result);
   while (!tallies.empty() && tallies.back().survivors == 0)
     tallies = tallies.first(tallies.size() - 1);
@@ -96,10 +93,7 @@ PieceResult decoded_result(std::string_view text, const WorkRequest& work, const
     for (Tally& tally : tallies) tally.walks = piece.range.size();
     return tallies;
   }
-  const std::vector<Probability> estimates = decoded_probabilities(text, listed);
-  std::vector<Replicates> runs(listed);
-  for (std::size_t i = 0; i < listed; ++i) runs[i].add(estimates[i]);
-  return runs;
+  return decoded_probabilities(text, listed);
 }
 
 std::vector<Probability> decoded_probabilities(std::string_view text, std::size_t count) {

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <variant>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "sim/src/work.hpp"
 #include "store/src/executors.hpp"
+#include "store/src/remote_validation.hpp"
 #include "store/src/run_json.hpp"
 #include "store/src/stored_solver.hpp"
+#include "validate/src/parts.hpp"
 
 namespace knightwalk {
 
@@ -61,7 +64,33 @@ Run Coordinator::take_over(Run run) {
   std::visit([&](auto& options) { options.dispatcher = this; }, run.options);
   if (state_->ledger && !is_our_own(run.solver))
     run.solver = stored_solver(run.solver, state_->ledger);
+  const Shard shard = state_->shard;
+  auto* const options = std::get_if<ValidateOptions>(&run.options);
+  // Shards of the other methods must go on fitting with those of the first release.
+  const auto has_passes = [](MethodBudget budget) {
+    return estimator_of(budget.method).pass != nullptr;
+  };
+  if (options != nullptr && shard.count > 1 && (!state_->ledger || state_->can_write()) &&
+      std::any_of(options->budgets.begin(), options->budgets.end(), has_passes) &&
+      validate_detail::is_best_divided(run.cases, run.solver, *options, shard.count)) {
+    options->part = {shard.number - 1, shard.count};
+    state_->sharding.pass_on_all();
+  }
   return run;
+}
+
+Verdict Coordinator::validate(const Cases& cases, const Solver& solver,
+                              const ValidateOptions& options,
+                              const std::function<void(const JudgedCase&)>& take,
+                              const Progress& progress) {
+  const WorkerPool& workers = state_->remote.workers();
+  // Helpers cannot write to the store, ask the user's solver, or list their cases.
+  if (workers.helpers > 0 && !state_->ledger && state_->shard.count == 1 &&
+      options.part.count == 1 && solver.method() && !cases.is_filtered() &&
+      !(take && options.takes_passed) &&
+      validate_detail::is_best_divided(cases, solver, options, workers.helpers + 1))
+    return validate_on(workers, {cases, options, solver}, take, progress);
+  return knightwalk::validate(cases, solver, options, take, progress);
 }
 
 void Coordinator::finish() {

@@ -34,8 +34,15 @@ class ShardingExecutor final : public Executor {
     return shard_ ? next_->local_share() / static_cast<double>(shard_->count) : 0;
   }
 
+  /// For a run that will ask only for the work of this shard's own cases.
+  void pass_on_all() {
+    shard_ = Shard();
+    loads_ = {0};
+  }
+
  private:
-  std::vector<WalkRange> deal(const WorkRequest& work, std::size_t item, double part_seconds);
+  std::vector<WalkRange> deal(const WorkRequest& work, std::size_t item, std::size_t together,
+                              double part_seconds);
 
   std::optional<Shard> shard_;
   /// The estimated cost that each shard has been dealt.
@@ -51,14 +58,12 @@ class RemoteExecutor final : public Executor {
   void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
                const Progress& progress) override;
   [[nodiscard]] double local_share() const override { return 1.0 / processes(); }
+  [[nodiscard]] const WorkerPool& workers() const { return workers_; }
 
  private:
   struct Round;
 
   [[nodiscard]] int processes() const { return 1 + workers_.helpers; }
-  /// Takes about `budget` nominal seconds for each process off the front of `left`.
-  [[nodiscard]] Round deal(const WorkRequest& work, std::deque<WorkPiece>& left,
-                           double budget) const;
   void perform(const WorkRequest& work, const Round& round, const Take& take,
                const Progress& progress) const;
 

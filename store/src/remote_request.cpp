@@ -1,10 +1,13 @@
 #include "store/src/remote_request.hpp"
 
+#include <map>
 #include <nlohmann/json.hpp>
+
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/store/coordinator.hpp"
 #include "store/src/codec.hpp"
+#include "store/src/remote_validation.hpp"
 
 namespace knightwalk {
 
@@ -31,16 +34,32 @@ std::string store_detail::request_text(const WorkRequest& work, std::span<const 
   return request.dump();
 }
 
+std::vector<PieceResult> store_detail::results_in_order(Executor& executor, const WorkRequest& work,
+                                                        std::span<const WorkPiece> pieces,
+                                                        const Progress& progress) {
+  std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> places;
+  for (const WorkPiece& piece : pieces)
+    places.try_emplace({piece.item, piece.range.first}, places.size());
+  std::vector<PieceResult> results(pieces.size());
+  const auto keep = [&](const WorkPiece& piece, PieceResult result) {
+    results[places.at({piece.item, piece.range.first})] = std::move(result);
+  };
+  executor.execute(work, pieces, keep, progress);
+  return results;
+}
+
 std::string serve_request(const std::string& request, const Machine& machine) {
-  const auto given = nlohmann::json::parse(request);
-  if (given.at("streams") != kStreamsVersion || !given.contains("pieces")) {
+  const auto given = Json::parse(request);
+  if (given.at("streams") != kStreamsVersion ||
+      (!given.contains("pieces") && !given.contains("part"))) {
     throw BadInput(
         "this knightwalk is of another version than the first; use one version everywhere");
   }
+  if (given.contains("part")) return serve_validation(given, machine);
   WorkRequest work{&estimator_of(given.at("method")), {}, given.at("seed"), machine};
   std::vector<WorkPiece> pieces;
   SimJob job;
-  for (const nlohmann::json& entry : given.at("pieces")) {
+  for (const Json& entry : given.at("pieces")) {
     if (entry.contains("board")) job.board = decoded_board(entry["board"].get<std::string>());
     if (entry.contains("moves")) job.moves = parse_moves(entry["moves"].get<std::string>());
     if (entry.contains("steps")) job.steps = parse_steps(entry["steps"].get<std::string>());
@@ -51,11 +70,8 @@ std::string serve_request(const std::string& request, const Machine& machine) {
     work.items.push_back({job, entry.at("replicate"), entry.at("seconds")});
   }
   std::string reply;
-  local_executor().execute(work, pieces,
-                           [&](const WorkPiece& /*piece*/, const PieceResult& result) {
-                             reply.append(encoded(result)) += '\n';
-                           },
-                           {});
+  for (const PieceResult& result : results_in_order(local_executor(), work, pieces, {}))
+    reply.append(encoded(result)) += '\n';
   return reply;
 }
 

@@ -11,4 +11,9 @@ namespace knightwalk::store_detail {
 /// that counts no survivors must be one run.
 [[nodiscard]] std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pieces);
 
+/// One for each piece, from an executor that cuts none and leaves none out.
+[[nodiscard]] std::vector<PieceResult> results_in_order(Executor& executor, const WorkRequest& work,
+                                                        std::span<const WorkPiece> pieces,
+                                                        const Progress& progress);
+
 }  // namespace knightwalk::store_detail

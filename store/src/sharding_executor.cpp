@@ -2,19 +2,22 @@
 #include <cmath>
 #include <utility>
 
+#include "sim/src/passes.hpp"
 #include "store/src/executors.hpp"
 
 namespace knightwalk::store_detail {
 
 // Cuts the item into parts of about `part_seconds`, deals each to the shard with the least so far,
-// and returns this shard's. It goes by estimates alone, so every shard deals alike.
+// and returns this shard's. It goes by estimates alone, so every shard deals alike. The item stands
+// for all that are answered `together`.
 std::vector<WalkRange> ShardingExecutor::deal(const WorkRequest& work, std::size_t item,
-                                              double part_seconds) {
+                                              std::size_t together, double part_seconds) {
   const std::uint64_t total = work.range_of(item).end;
   const std::uint64_t grain = work.grain_of(item);
   const std::uint64_t grains = (total + grain - 1) / grain;
   const auto seconds_of = [&](WalkRange range) {
-    return static_cast<double>(range.size()) * work.unit_seconds(item);
+    return static_cast<double>(range.size()) * work.unit_seconds(item) *
+           static_cast<double>(together);
   };
   const auto parts = std::min<std::uint64_t>(
       {grains, loads_.size(),
@@ -36,12 +39,16 @@ void ShardingExecutor::execute(const WorkRequest& work, std::span<const WorkPiec
                                const Take& take, const Progress& progress) {
   if (work.is_pilot) return next_->execute(work, pieces, take, progress);
   if (!shard_) return;
+
   double seconds = 0;
   for (const WorkRequest::Item& item : work.items) seconds += item.seconds;
   // Whole items are dealt, since shards differ in the pieces that their stores lack.
   std::vector<std::vector<WalkRange>> own;
-  for (std::size_t item = 0; item < work.items.size(); ++item)
-    own.push_back(deal(work, item, seconds / static_cast<double>(20 * shard_->count)));
+  for (std::size_t item = 0; item < work.items.size(); item = own.size()) {
+    const std::size_t end = sim_detail::group_end(work, item);
+    own.resize(end,
+               deal(work, item, end - item, seconds / static_cast<double>(20 * shard_->count)));
+  }
   std::vector<WorkPiece> kept;
   for (const WorkPiece& piece : pieces) {
     for (const WalkRange range : own[piece.item]) {

@@ -128,7 +128,7 @@ class StoredAnswers {
       const std::string word = notes.answer_text(case_of(slice, i), values[i]);
       if (word != "nan") record["words"].push_back(Json::array({i, word}));
     }
-    record["values"] = encoded(values);
+    record["values"] = encoded(std::span(values));
     return record;
   }
 

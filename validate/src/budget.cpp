@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::validate_detail {
 
@@ -13,6 +13,8 @@ std::vector<PlannedMethod> planned_methods(const ValidateOptions& options) {
   for (const MethodBudget budget : options.budgets) {
     methods.push_back({&estimator_of(budget.method)});
     if (budget.walks != 0) methods.back().walks = budget.walks;
+    // A pass has one population for all its starts, and a larger one costs no more.
+    if (budget.walks == 0 && methods.back().estimator->pass) methods.back().walks = kMaxWalks;
     seen.insert(methods.back().estimator);
   }
   if (methods.empty() || seen.size() < methods.size()) {

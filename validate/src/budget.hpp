@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/validate/validate.hpp"
 
@@ -13,6 +14,11 @@ struct PlannedMethod {
   const Estimator* estimator = nullptr;
   /// For each start. Nothing if they follow from the resolution.
   std::optional<std::uint64_t> walks{};
+
+  /// For estimates of cost.
+  [[nodiscard]] std::uint64_t likely_walks() const {
+    return walks.value_or(estimator->goes_by_cells ? kMaxWalks : kDefaultWalks);
+  }
 };
 
 /// Throws BadInput unless there is a method, and each is listed once.

@@ -37,11 +37,12 @@ Sample sample_in(const Evidence& evidence) {
   return {evidence.tally.walks, evidence.estimate};
 }
 
-/// Whether the simulation saw what a certain case must give.
-bool is_as_certain(const Sample& sample, Certainty certainty) {
-  if (certainty == Certainty::always_lost) return sample.estimate.is_zero();
+/// Whether the answer and the simulation both give what a certain case must.
+bool is_as_certain(Band answer, const Sample& sample, Certainty certainty) {
+  if (certainty == Certainty::always_lost) return answer.low.is_zero() && sample.estimate.is_zero();
   // A share of 1e18 walks can round to 1.
-  return sample.estimate == 1.0 && sample.survivors.value_or(sample.walks) == sample.walks;
+  return answer.high == 1.0 && sample.estimate == 1.0 &&
+         sample.survivors.value_or(sample.walks) == sample.walks;
 }
 
 }  // namespace
@@ -62,17 +63,27 @@ Judge::Judge(const ValidateOptions& options, const std::vector<PlannedMethod>& m
   }
 }
 
-double Judge::p_value(Probability answer, const Truth& truth, const Evidence& evidence) const {
+std::optional<Band> Judge::band_of(Probability answer) const {
   const double beyond = tolerance_.relative() + tolerance_.absolute();
-  if (!(answer >= -beyond && answer <= 1 + beyond)) return 0;
+  if (!(answer >= -beyond && answer <= 1 + beyond)) return std::nullopt;
   const Band band = tolerance_.around(std::clamp<Probability>(answer, 0.0, 1.0));
-  const Probability low = std::max<Probability>(band.low, 0.0);
-  const Probability high = std::min<Probability>(band.high, 1.0);
-  if (truth.certainty != Certainty::uncertain) {
-    const bool right = truth.certainty == Certainty::always_lost ? low.is_zero() : high == 1.0;
-    return right && is_as_certain(sample_in(evidence), truth.certainty) ? 1 : 0;
-  }
-  return tests_.at(evidence.method)->p_value(sample_in(evidence), {low, high}, truth);
+  return Band{std::max<Probability>(band.low, 0.0), std::min<Probability>(band.high, 1.0)};
+}
+
+double Judge::p_value(Probability answer, const Truth& truth, const Evidence& evidence) const {
+  const std::optional<Band> band = band_of(answer);
+  if (!band) return 0;
+  if (truth.certainty != Certainty::uncertain)
+    return is_as_certain(*band, sample_in(evidence), truth.certainty) ? 1 : 0;
+  return tests_.at(evidence.method)->p_value(sample_in(evidence), *band, truth);
+}
+
+bool Judge::surely_accepts(Probability answer, const Truth& truth, SimMethod method,
+                           const Sample& sample) const {
+  const std::optional<Band> band = band_of(answer);
+  if (!band) return false;
+  if (truth.certainty != Certainty::uncertain) return is_as_certain(*band, sample, truth.certainty);
+  return tests_.at(method)->surely_accepts(sample, *band, truth);
 }
 
 Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_t walks) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-
 #include <map>
 #include <memory>
+#include <optional>
+
 #include "knightwalk/validate/validate.hpp"
 #include "validate/src/budget.hpp"
 
@@ -16,7 +16,7 @@ struct Truth : ExactValue {
   Certainty certainty = Certainty::uncertain;
 };
 
-/// Tests single answers, each at its share of the grid's false-alarm rate.
+/// Tests single answers, each at its share of the grid's false-alarm rate. It serves one thread.
 class Judge {
  public:
   /// Throws BadInput for a bad alpha, resolve or tolerance, or a method that has no test.
@@ -27,6 +27,11 @@ class Judge {
 
   /// Sets the p-value and the outcome, from the rest of `evidence`.
   void weigh(Probability answer, const Truth& truth, Evidence& evidence) const;
+
+  /// Whether weigh() would surely not reject it. It is far quicker, and says so of most right
+  /// answers.
+  [[nodiscard]] bool surely_accepts(Probability answer, const Truth& truth, SimMethod method,
+                                    const Sample& sample) const;
 
   /// `least`, or else the first round budget up to `most`, that resolves the case.
   [[nodiscard]] std::optional<std::uint64_t> walks_to_resolve(const Truth& truth, SimMethod method,
@@ -43,6 +48,8 @@ class Judge {
   [[nodiscard]] double tolerance() const { return tolerance_.relative(); }
 
  private:
+  /// The probabilities that an answer may stand for; nothing if it is none.
+  [[nodiscard]] std::optional<Band> band_of(Probability answer) const;
   [[nodiscard]] double p_value(Probability answer, const Truth& truth,
                                const Evidence& evidence) const;
 

@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <iterator>
 
-#include <cmath>
 #include "knightwalk/base/limits.hpp"
-#include "model/src/chunks.hpp"
 #include "sim/src/cost.hpp"
-#include "validate/src/budget.hpp"
+#include "sim/src/threads.hpp"
 
 namespace knightwalk::validate_detail {
 
-using namespace model_detail;
 using namespace sim_detail;
 
 namespace {
@@ -19,106 +16,113 @@ namespace {
 /// What walks that are chosen for the user may cost, by the estimate for one core.
 constexpr double kChosenBudgetSeconds = 60;
 
-double table_seconds(const Batch& batch) { return 2 * solve_seconds(batch, ExactMethod::table); }
-
-double method_seconds(const Batch& batch, PlannedMethod method, const Machine& machine,
-                      const Executor& executor) {
-  const std::uint64_t walks =
-      method.walks.value_or(method.estimator->goes_by_cells ? kMaxWalks : kDefaultWalks);
-  const auto seconds = [&](const Problem& problem) {
-    return SimulationCost(problem).seconds(*method.estimator, walks);
-  };
-  return wall_seconds(sum_over_starts(batch, seconds), machine, executor);
+std::vector<Curve<Prospects>> survival_alone(const Batch& batch, const Progress& progress,
+                                             const Machine& machine) {
+  std::vector<Curve<Prospects>> curves;
+  for (Curve<Probability>& curve : solve(batch, ExactMethod::table, progress, machine)) {
+    std::vector<Prospects>& values = curves.emplace_back(Curve<Prospects>{curve.steps}).values;
+    for (std::size_t step = 0; step < values.size(); ++step)
+      values[step].survival = curve.values[step];
+    curve.values = std::vector<Probability>();
+  }
+  return curves;
 }
 
 }  // namespace
 
-double ReferenceData::seconds(const Batch& batch, const std::vector<PlannedMethod>& methods,
-                              const Machine& machine, const Executor& executor) {
-  double seconds = table_seconds(batch);
-  for (const PlannedMethod method : methods)
-    seconds += method_seconds(batch, method, machine, executor);
-  return seconds;
-}
-
-ReferenceData::ReferenceData(std::span<const Batch> chunk,
-                             const std::vector<PlannedMethod>& methods,
-                             const ValidateOptions& options, std::uint64_t all_starts, Judge& judge,
-                             const Progress& progress)
-    : jobs_(jobs_of(chunk)), cost_model_(executor_of(options.dispatcher).cost_model()) {
-  Executor& executor = executor_of(options.dispatcher);
-  Stages stages(progress, sum_over_batches(chunk, [&](const Batch& batch) {
-                  return seconds(batch, methods, options.machine, executor);
-                }));
-  const bool with_variance = std::any_of(methods.begin(), methods.end(), [](PlannedMethod method) {
-    return method.estimator->noise->needs_variance_table();
-  });
-  for (const Batch& batch : chunk)
-    consult_table(batch, with_variance, stages.next(table_seconds(batch)));
-  for (const PlannedMethod method : methods) {
-    WorkRequest work{method.estimator, {}, options.seed, options.machine};
-    for (std::size_t i = 0; i < jobs_.size(); ++i) {
-      work.items.push_back({jobs_[i], options.replicate});
-      work.items.back().job.walks =
-          method.walks ? *method.walks : chosen_walks(i, *method.estimator, all_starts, judge);
-    }
-    const Progress part = stages.next(sum_over_batches(chunk, [&](const Batch& batch) {
-      return method_seconds(batch, method, options.machine, executor);
-    }));
-    methods_.push_back(method.estimator->method());
-    samples_.push_back(run_work(std::move(work), executor, part));
+ReferenceData::ReferenceData(const Stretch& stretch, const std::vector<PlannedMethod>& methods,
+                             const ValidateOptions& options, const Progress& progress)
+    : methods_(&methods), options_(&options), samples_(methods.size()) {
+  Stages stages(progress, stretch.cost.judging + stretch.cost.passes);
+  consult_table(stretch.batches, stages.next(stretch.cost.judging));
+  for (std::size_t method = 0; method < methods.size(); ++method) {
+    if (!methods[method].estimator->pass) continue;
+    samples_[method].of_starts =
+        run_work(work_for(methods[method], stretch.batches), executor_of(options.dispatcher),
+                 stages.next(stretch.cost.passes));
   }
 }
 
-void ReferenceData::consult_table(const Batch& batch, bool with_variance,
-                                  const Progress& progress) {
-  std::vector<Curve<Prospects>> curves;
-  if (with_variance) {
-    curves = prospects(batch, progress);
-  } else {
-    for (const Curve<Probability>& curve : solve(batch, ExactMethod::table, progress)) {
-      curves.push_back({curve.steps, {}});
-      for (const Probability value : curve.values) curves.back().values.push_back({value});
-    }
+void ReferenceData::consult_table(std::span<const Batch> batches, const Progress& progress) {
+  const bool with_variance = std::any_of(
+      methods_->begin(), methods_->end(),
+      [](PlannedMethod method) { return method.estimator->noise->needs_variance_table(); });
+  std::vector<SteppedTask> tasks;
+  for (const Batch& batch : batches)
+    tasks.push_back({2 * solve_seconds(batch, ExactMethod::table), batch.steps.last()});
+  std::vector<std::vector<Curve<Prospects>>> tables(batches.size());
+  std::vector<std::vector<Curve<Certainty>>> certain(batches.size());
+  run_stepped_tasks(tasks, options_->machine, progress,
+                    [&](std::size_t batch, const Machine& machine, const Progress& part) {
+                      tables[batch] = (with_variance ? prospects : survival_alone)(batches[batch],
+                                                                                   part, machine);
+                      certain[batch] = certainties(batches[batch], machine);
+                    });
+  for (std::size_t batch = 0; batch < batches.size(); ++batch) {
+    std::move(tables[batch].begin(), tables[batch].end(), std::back_inserter(table_));
+    std::move(certain[batch].begin(), certain[batch].end(), std::back_inserter(certainties_));
   }
-  std::move(curves.begin(), curves.end(), std::back_inserter(table_));
-  std::vector<Curve<Certainty>> certain = certainties(batch);
-  std::move(certain.begin(), certain.end(), std::back_inserter(certainties_));
+}
+
+WorkRequest ReferenceData::work_for(PlannedMethod method, std::span<const Batch> batches) const {
+  WorkRequest work{method.estimator, {}, options_->seed, options_->machine};
+  for (SimJob& job : jobs_of(batches)) {
+    job.walks = method.walks.value_or(0);
+    work.items.push_back({std::move(job), options_->replicate});
+  }
+  return work;
+}
+
+void ReferenceData::walk(const Chunk& chunk, std::size_t first, std::uint64_t all_starts,
+                         Judge& judge, const Progress& progress) {
+  const auto seconds_of = [&](PlannedMethod method) {
+    return method.estimator->pass ? 0
+                                  : batch_seconds(chunk.batches.back(), *method.estimator,
+                                                  method.likely_walks(), CostModel::formula);
+  };
+  double seconds = 0;
+  for (const PlannedMethod method : *methods_) seconds += seconds_of(method);
+  Stages stages(progress, seconds);
+  for (std::size_t index = 0; index < methods_->size(); ++index) {
+    const PlannedMethod method = (*methods_)[index];
+    if (method.estimator->pass) continue;
+    WorkRequest work = work_for(method, chunk.batches);
+    for (std::size_t item = 0; !method.walks && item < work.items.size(); ++item) {
+      SimJob& job = work.items[item].job;
+      job.walks = chosen_walks(job, first + item, *method.estimator, all_starts, judge);
+    }
+    samples_[index] = {first};
+    samples_[index].of_starts = run_work(std::move(work), executor_of(options_->dispatcher),
+                                         stages.next(seconds_of(method)));
+  }
 }
 
 // Goes by the table and never by the walks, for a test that chose its own end would not be exact.
-std::uint64_t ReferenceData::chosen_walks(std::size_t start, const Estimator& estimator,
-                                          std::uint64_t all_starts, Judge& judge) const {
-  const Problem longest = jobs_[start].longest();
-  std::uint64_t walks = std::max(kDefaultWalks, estimator.noise->least_walks(longest));
+std::uint64_t ReferenceData::chosen_walks(const SimJob& job, std::size_t start,
+                                          const Estimator& estimator, std::uint64_t all_starts,
+                                          Judge& judge) const {
+  Truth truth{{job.longest(), {}}};
+  std::uint64_t walks = std::max(kDefaultWalks, estimator.noise->least_walks(truth.problem));
   std::uint64_t most = kMaxWalks;
   if (!estimator.goes_by_cells) {
-    most = std::max(walks,
-                    round_budget(kChosenBudgetSeconds / static_cast<double>(all_starts) /
-                                 SimulationCost(longest, cost_model_).seconds_per_walk(estimator)));
+    const SimulationCost cost(truth.problem, executor_of(options_->dispatcher).cost_model());
+    most = std::max(walks, round_budget(kChosenBudgetSeconds / static_cast<double>(all_starts) /
+                                        cost.seconds_per_walk(estimator)));
   }
-  for (std::size_t step = 0; step < jobs_[start].steps.size(); ++step) {
-    walks =
-        judge.walks_to_resolve(truth(start, step), estimator.method(), walks, most).value_or(most);
+  for (std::size_t step = 0; step < job.steps.size(); ++step) {
+    truth.problem.steps = job.steps[step];
+    complete(truth, start, step);
+    walks = judge.walks_to_resolve(truth, estimator.method(), walks, most).value_or(most);
   }
   return walks;
 }
 
-Truth ReferenceData::truth(std::size_t start, std::size_t step) const {
-  const SimJob& job = jobs_[start];
+void ReferenceData::complete(Truth& truth, std::size_t start, std::size_t step) const {
   const Prospects& table = table_[start].values[step];
-  Truth truth{
-      {{job.board, job.moves, job.start, job.steps[step]}, table.survival, 0, table.unevenness},
-      certainties_[start].values[step]};
+  truth.survival = table.survival;
   truth.rounding = table_rounding(truth.problem);
-  return truth;
-}
-
-Evidence ReferenceData::evidence(std::size_t method, std::size_t start, std::size_t step) const {
-  const std::optional<JobSamples>& samples = samples_[method][start];
-  if (!samples) return {methods_[method], {}, std::nan("")};
-  const Sample sample = (*samples)[step];
-  return {methods_[method], {sample.walks, sample.survivors.value_or(0)}, sample.estimate};
+  truth.variance_bound = table.unevenness;
+  truth.certainty = certainties_[start].values[step];
 }
 
 }  // namespace knightwalk::validate_detail

@@ -1,44 +1,57 @@
-/// All that a validation learns of a chunk without the solver on trial.
+/// All that a validation learns of a stretch without the solver on trial.
 #pragma once
 
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "knightwalk/exact/prospects.hpp"
 #include "sim/src/work.hpp"
 #include "validate/src/judge.hpp"
+#include "validate/src/schedule.hpp"
 
 namespace knightwalk::validate_detail {
 
-/// Runs the table and each simulation method.
+/// Runs the table and each simulation method. Starts are numbered through the stretch.
 class ReferenceData {
  public:
-  /// Roughly how long the constructor takes for one batch.
-  [[nodiscard]] static double seconds(const Batch& batch, const std::vector<PlannedMethod>& methods,
-                                      const Machine& machine, const Executor& executor);
+  /// Runs the table, and the methods that answer many starts in one pass. All three arguments must
+  /// outlive it.
+  ReferenceData(const Stretch& stretch, const std::vector<PlannedMethod>& methods,
+                const ValidateOptions& options, const Progress& progress);
 
-  /// `all_starts` is the size of the whole grid, over which a budget of time is shared.
-  ReferenceData(std::span<const Batch> chunk, const std::vector<PlannedMethod>& methods,
-                const ValidateOptions& options, std::uint64_t all_starts, Judge& judge,
-                const Progress& progress);
+  /// Runs the other methods on the chunk that begins with the start `first`, and forgets their last
+  /// chunk. `all_starts` is the size of the whole grid, over which a budget of time is shared.
+  void walk(const Chunk& chunk, std::size_t first, std::uint64_t all_starts, Judge& judge,
+            const Progress& progress);
 
-  [[nodiscard]] std::size_t starts() const { return jobs_.size(); }
-  [[nodiscard]] Truth truth(std::size_t start, std::size_t step) const;
-  /// With its method, tally and estimate.
-  [[nodiscard]] Evidence evidence(std::size_t method, std::size_t start, std::size_t step) const;
+  /// Fills in the rest of `truth`, whose problem is that of this start and listed step.
+  void complete(Truth& truth, std::size_t start, std::size_t step) const;
+  [[nodiscard]] Probability survival(std::size_t start, std::size_t step) const {
+    return table_[start].values[step].survival;
+  }
+  /// Nothing if a dispatcher left the work to others.
+  [[nodiscard]] const std::optional<sim_detail::JobSamples>& samples(std::size_t method,
+                                                                     std::size_t start) const {
+    return samples_[method].of_starts[start - samples_[method].first];
+  }
 
  private:
-  void consult_table(const Batch& batch, bool with_variance, const Progress& progress);
-  std::uint64_t chosen_walks(std::size_t start, const Estimator& estimator,
+  struct Samples {
+    std::size_t first = 0;
+    std::vector<std::optional<sim_detail::JobSamples>> of_starts{};
+  };
+
+  void consult_table(std::span<const Batch> batches, const Progress& progress);
+  [[nodiscard]] WorkRequest work_for(PlannedMethod method, std::span<const Batch> batches) const;
+  std::uint64_t chosen_walks(const SimJob& job, std::size_t start, const Estimator& estimator,
                              std::uint64_t all_starts, Judge& judge) const;
 
-  std::vector<SimJob> jobs_;
-  CostModel cost_model_;
+  const std::vector<PlannedMethod>* methods_;
+  const ValidateOptions* options_;
   std::vector<Curve<Prospects>> table_;
   std::vector<Curve<Certainty>> certainties_;
-  std::vector<SimMethod> methods_;
-  /// By method and start.
-  std::vector<std::vector<std::optional<sim_detail::JobSamples>>> samples_;
+  /// For each method.
+  std::vector<Samples> samples_;
 };
 
 }  // namespace knightwalk::validate_detail

@@ -8,8 +8,7 @@
 namespace knightwalk::validate_detail {
 
 void SamplingNoise::add(Probability answer, Probability truth) {
-  constexpr std::size_t kMostCases = 4096;
-  if (errors_.size() == kMostCases || truth < 0.01 || truth > 0.99) return;
+  if (is_full() || truth < 0.01 || truth > 0.99) return;
   const double p = truth.to_double();
   errors_.push_back((answer.to_double() - p) / std::sqrt(p * (1 - p)));
   // The fewest decimals that hold the answer, and whether the truth rounds to it there.

@@ -11,6 +11,7 @@ class SamplingNoise {
  public:
   /// It keeps the first few thousand cases that are neither rare nor nearly certain.
   void add(Probability answer, Probability truth);
+  [[nodiscard]] bool is_full() const { return errors_.size() == 4096; }
 
   /// Whether the errors look like those of counted walks, or the solver gives different answers
   /// when it is asked `problem` alone again. `alone` is its first such answer.

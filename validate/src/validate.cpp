@@ -1,42 +1,30 @@
 #include "knightwalk/validate/validate.hpp"
 
-#include <cmath>
-
 #include <algorithm>
+#include <cmath>
 
 #include "base/src/resources.hpp"
 #include "knightwalk/subjects/planted.hpp"
-#include "model/src/chunks.hpp"
-#include "subjects/src/replies.hpp"
-#include "validate/src/budget.hpp"
-#include "validate/src/reference_data.hpp"
+#include "sim/src/cost.hpp"
+#include "validate/src/chunk_judge.hpp"
+#include "validate/src/parts.hpp"
 #include "validate/src/replay.hpp"
+#include "validate/src/sampling_noise.hpp"
 #include "validate/src/verdict_builder.hpp"
 
 namespace knightwalk {
 
 using namespace base_detail;
-using namespace model_detail;
 using namespace sim_detail;
 using namespace subjects_detail;
 using namespace validate_detail;
 
 namespace {
 
-using Take = std::function<void(const JudgedCase&)>;
-
-Outcome combined(const std::vector<Evidence>& evidence) {
-  Outcome outcome = Outcome::inconclusive;
-  bool is_whole = true;
-  for (const Evidence& one : evidence) {
-    if (one.outcome == Outcome::fail) return Outcome::fail;
-    if (one.outcome == Outcome::pass) outcome = Outcome::pass;
-    is_whole &= !one.is_missing();
-  }
-  return is_whole ? outcome : Outcome::inconclusive;
+double clock_seconds(const ValidationCost& cost, const Machine& machine, const Executor& executor) {
+  return cost.judging / machine.thread_count() +
+         wall_seconds(cost.passes + cost.walks, machine, executor);
 }
-
-constexpr Chunks::Limits kValidationLimits{.cases = 1U << 18U};
 
 class Validation {
  public:
@@ -45,177 +33,140 @@ class Validation {
         solvers_(solvers),
         options_(&options),
         methods_(planned_methods(options)),
-        judge_(options, methods_, cases.count()) {
-    for (const Grid& grid : cases.grids()) {
-      require_steps_one_by_one(grid.steps.last(), "a validation");
-      // No other method can stand in for the table.
-      chunks_.emplace_back(grid, kValidationLimits, [this](const Batch& batch) {
-        const double solving =
-            with_remedy("a validation needs it, so ask for fewer steps or a smaller board",
-                        [&] { return solving_seconds(batch); });
-        return solving + reference_seconds(batch);
-      });
-      seconds_ += chunks_.back().seconds();
-      starts_ += count_cases(grid) / grid.steps.size();
-    }
-    require_time(seconds_, "this validation", "ask for fewer walks or a smaller grid");
+        judging_(cases, options, methods_, solvers.size()),
+        schedule_(cases, methods_, CostModel::piloted),
+        noise_(solvers.size()) {
+    if (options.part.index >= options.part.count)
+      throw BadInput("a part's index must be below the number of parts; count them from 0");
+    if (options.part.count > 1)
+      schedule_.keep(
+          options.part,
+          Schedule(cases, methods_, CostModel::formula).parts_of_batches(options.part.count));
+    for (const Grid& grid : cases.grids()) starts_ += count_cases(grid) / grid.steps.size();
+    require_time(seconds(), "this validation", "ask for fewer walks or a smaller grid");
     for (const Solver& solver : solvers) solver.admit(cases);
   }
 
-  [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] double seconds() const {
+    ValidationCost cost = schedule_.cost();
+    cost.judging *= static_cast<double>(solvers_.size());
+    return clock_seconds(cost, options_->machine, executor_of(options_->dispatcher));
+  }
 
-  std::vector<Verdict> run(const Take& take, const Progress& progress) {
-    std::vector<VerdictBuilder> builders(solvers_.size(), {judge_, sharpest_of(methods_).method()});
-    for (const Solver& solver : solvers_)
-      runs_.push_back(solver.begin(batches_of(*cases_, kValidationLimits)));
-    Stages stages(progress, seconds_);
+  /// A verdict for each solver, on the cases of the part.
+  std::vector<Verdict> run(const TakeCase& take, const Progress& progress) {
+    for (const Solver& solver : solvers_) runs_.push_back(solver.begin(schedule_.batches()));
+    Stages stages(progress, schedule_.cost().total());
     try {
-      for (const Chunks& chunks : chunks_) {
-        chunks.for_each([&](std::span<const Batch> chunk,
-                            const Progress& part) { judge_chunk(chunk, builders, take, part); },
-                        stages.next(chunks.seconds()));
-      }
+      schedule_.for_each_stretch(
+          [&](const Stretch& stretch) { judge_stretch(stretch, take, stages); });
     } catch (const SolverError&) {
       // A wrong answer outranks a later crash.
-      if (solvers_.size() > 1 || !builders.front().verdict().first_failure) throw;
+      if (solvers_.size() > 1 || !judging_.verdicts().front().first_failure) throw;
     }
     runs_.clear();
-    std::vector<Verdict> verdicts;
-    for (const Solver& solver : solvers_) {
-      verdicts.push_back(completed(builders[verdicts.size()], solver));
+    std::vector<Verdict> verdicts = judging_.verdicts();
+    for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
+      verdicts[solver].solver_error = error_;
+      if (auto& failure = verdicts[solver].first_failure) examine(*failure, solver);
     }
     return verdicts;
   }
 
  private:
-  [[nodiscard]] double solving_seconds(const Batch& batch) const {
-    return static_cast<double>(solvers_.size()) * solve_seconds(batch, ExactMethod::table);
-  }
-
-  [[nodiscard]] double reference_seconds(const Batch& batch) const {
-    return ReferenceData::seconds(batch, methods_, options_->machine,
-                                  executor_of(options_->dispatcher));
-  }
-
-  /// For each solver, its replies to each batch. The chunk is cut where a solver breaks.
-  [[nodiscard]] std::vector<std::vector<Replies>> ask(std::span<const Batch>& chunk,
-                                                      Stages& stages) {
-    std::vector<std::vector<Replies>> replies(solvers_.size());
-    for (std::size_t index = 0; index < chunk.size(); ++index) {
-      for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
-        replies[solver].push_back(
-            replies_to(chunk[index], runs_[solver],
-                       stages.next(solve_seconds(chunk[index], ExactMethod::table))));
-        if (!replies[solver].back().error) continue;
-        error_ = replies[solver].back().error;
-        if (solvers_.size() > 1) throw SolverError(*error_);
-        chunk = chunk.first(index + 1);
-      }
+  void judge_stretch(const Stretch& stretch, const TakeCase& take, Stages& stages) {
+    std::optional<ReferenceData> reference;
+    std::size_t first_start = 0;
+    for (const Chunk& chunk : stretch.chunks) {
+      const std::vector<AnsweredBatch> answered =
+          ask(chunk, first_start, stages.next(chunk.cost.judging / 2));
+      if (error_ && !any_off_the_table(answered)) throw SolverError(*error_);
+      if (!reference)
+        reference.emplace(stretch, methods_, *options_,
+                          stages.next(stretch.cost.judging / 2 + stretch.cost.passes));
+      reference->walk(chunk, first_start, starts_, judging_.judge(), stages.next(chunk.cost.walks));
+      judging_.judge(answered, *reference, take);
+      for (const AnsweredBatch& one : answered) note_errors(one, *reference);
+      if (error_) throw SolverError(*error_);
+      first_start = answered.back().first_start + answered.back().batch->starts.size();
     }
-    return replies;
   }
 
-  /// Whether simulation might reject any of them. If not, a crash is reported without waiting.
-  [[nodiscard]] bool any_off_the_table(std::span<const Batch> chunk,
-                                       const std::vector<Replies>& replies) const {
-    for (std::size_t index = 0; index < chunk.size() && replies[index].count > 0; ++index) {
-      const Solver::Answers table = solve(chunk[index], ExactMethod::table);
-      for (std::size_t place = 0; place < replies[index].count; ++place) {
+  /// It ends with the batch in which a solver breaks.
+  [[nodiscard]] std::vector<AnsweredBatch> ask(const Chunk& chunk, std::size_t first_start,
+                                               const Progress& progress) {
+    std::size_t starts = 0;
+    for (const Batch& batch : chunk.batches) starts += batch.starts.size();
+    Stages stages(progress, static_cast<double>(starts * runs_.size()));
+    std::vector<AnsweredBatch> answered;
+    for (const Batch& batch : chunk.batches) {
+      std::vector<Replies>& replies =
+          answered.emplace_back(AnsweredBatch{&batch, first_start}).replies;
+      first_start += batch.starts.size();
+      for (const Solver::BatchFunction& run : runs_) {
+        error_ = replies
+                     .emplace_back(replies_to(
+                         batch, run, stages.next(static_cast<double>(batch.starts.size()))))
+                     .error;
+        if (error_ && solvers_.size() > 1) throw SolverError(*error_);
+      }
+      if (error_) break;
+    }
+    return answered;
+  }
+
+  /// Whether simulation might reject any answer. If not, a crash is reported without waiting.
+  [[nodiscard]] bool any_off_the_table(std::span<const AnsweredBatch> chunk) {
+    for (const AnsweredBatch& answered : chunk) {
+      const Replies& replies = answered.replies.front();
+      if (replies.count == 0) break;
+      const Solver::Answers table = solve(*answered.batch, ExactMethod::table);
+      for (std::size_t place = 0; place < replies.count; ++place) {
         const std::size_t start = place % table.size();
         const std::size_t step = place / table.size();
-        if (!judge_.is_within_tolerance(replies[index].answers[start].values[step],
-                                        table[start].values[step]))
+        if (!judging_.judge().is_within_tolerance(replies.answers[start].values[step],
+                                                  table[start].values[step]))
           return true;
       }
     }
     return false;
   }
 
-  void judge_chunk(std::span<const Batch> chunk, std::vector<VerdictBuilder>& builders,
-                   const Take& take, const Progress& progress) {
-    const double referencing =
-        sum_over_batches(chunk, [&](const Batch& batch) { return reference_seconds(batch); });
-    const double solving =
-        sum_over_batches(chunk, [&](const Batch& batch) { return solving_seconds(batch); });
-    Stages stages(progress, solving + referencing);
-    const std::vector<std::vector<Replies>> replies = ask(chunk, stages);
-    if (error_ && !any_off_the_table(chunk, replies.front())) throw SolverError(*error_);
-    const ReferenceData reference(chunk, methods_, *options_, starts_, judge_,
-                                  stages.next(referencing));
-    JudgedCase judged;
-    std::size_t job = 0;
-    for (std::size_t batch = 0; batch < chunk.size(); ++batch) {
-      for (std::size_t start = 0; start < chunk[batch].starts.size(); ++start, ++job) {
-        for (std::size_t step = 0; step < chunk[batch].steps.size(); ++step) {
-          const Truth truth = reference.truth(job, step);
-          // Only a lone solver's replies are ever cut short.
-          const bool is_answered = replies.front()[batch].has(start, step);
-          if (!cases_->includes(truth.problem) || (error_ && !is_answered)) continue;
-          gather(judged, truth, reference, job, step, is_answered);
-          for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
-            weigh(judged, replies[solver][batch].answers[start].values[step], truth);
-            builders[solver].add(judged, truth);
-            if (take) take(judged);
-          }
+  void note_errors(const AnsweredBatch& answered, const ReferenceData& reference) {
+    const Batch& batch = *answered.batch;
+    for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
+      if (solvers_[solver].method() || bug_in(solvers_[solver])) continue;
+      const Replies& replies = answered.replies[solver];
+      for (std::size_t start = 0; start < batch.starts.size() && !noise_[solver].is_full();
+           ++start) {
+        for (std::size_t step = 0; step < batch.steps.size() && replies.has(start, step); ++step) {
+          if (cases_->is_filtered() && !cases_->includes(batch.problem(start, step))) continue;
+          noise_[solver].add(replies.answers[start].values[step],
+                             reference.survival(answered.first_start + start, step));
         }
       }
     }
-    if (error_) throw SolverError(*error_);
   }
 
-  /// Without an answer, as in a store that was cut short, the evidence counts as missing too.
-  void gather(JudgedCase& judged, const Truth& truth, const ReferenceData& reference,
-              std::size_t job, std::size_t step, bool is_answered) {
-    judged.problem = truth.problem;
-    judged.certainty = truth.certainty;
-    judged.evidence.resize(methods_.size());
-    for (std::size_t method = 0; method < methods_.size(); ++method) {
-      Evidence& evidence = judged.evidence[method];
-      evidence = reference.evidence(method, job, step);
-      if (!is_answered) evidence.tally = {};
-      evidence.detectable = evidence.is_missing()
-                                ? HUGE_VAL
-                                : judge_.detectable(truth, evidence.method, evidence.tally.walks);
-    }
-  }
-
-  void weigh(JudgedCase& judged, Probability answer, const Truth& truth) const {
-    judged.got = answer;
-    for (Evidence& evidence : judged.evidence) judge_.weigh(answer, truth, evidence);
-    judged.outcome = combined(judged.evidence);
-  }
-
-  [[nodiscard]] Verdict completed(const VerdictBuilder& builder, const Solver& solver) const {
-    Verdict verdict = builder.verdict();
-    verdict.only_squares = !cases_->has_rectangles();
-    verdict.solver_error = error_;
-    if (auto& failure = verdict.first_failure) {
-      failure->replay = validate_replay(*failure, *cases_, solver, *options_, judge_.test_alpha());
-      failure->got_text = solver.notes().answer_text(failure->problem, failure->got);
-      const auto alone = answer_alone(solver, failure->problem);
-      failure->looks_random =
-          !bug_in(solver) && builder.noise().shows(solver, failure->problem, alone);
-      failure->passes_alone = !failure->looks_random && verdict.cases > 1 && alone &&
-                              failure->accepted.contains(*alone);
-    }
-    if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
-      const std::vector<PlannedMethod> needed{{&sharpest_of(methods_), shortfall->walks_needed}};
-      const auto seconds = [&](const Batch& batch) {
-        return ReferenceData::seconds(batch, needed, options_->machine, local_executor());
-      };
-      for (const Grid& grid : cases_->grids())
-        shortfall->seconds_needed += Chunks(grid, {}, seconds).seconds();
-    }
-    return verdict;
+  /// Asks the solver again, to tell what kind of failure it is.
+  void examine(Failure& failure, std::size_t index) {
+    const Solver& solver = solvers_[index];
+    failure.replay =
+        validate_replay(failure, *cases_, solver, *options_, judging_.judge().test_alpha());
+    failure.got_text = solver.notes().answer_text(failure.problem, failure.got);
+    const auto alone = answer_alone(solver, failure.problem);
+    failure.looks_random = !bug_in(solver) && noise_[index].shows(solver, failure.problem, alone);
+    failure.passes_alone =
+        !failure.looks_random && cases_->count() > 1 && alone && failure.accepted.contains(*alone);
   }
 
   const Cases* cases_;
   std::span<const Solver> solvers_;
   const ValidateOptions* options_;
   std::vector<PlannedMethod> methods_;
-  Judge judge_;
-  std::vector<Chunks> chunks_;
-  double seconds_ = 0;
+  ChunkJudge judging_;
+  Schedule schedule_;
+  std::vector<SamplingNoise> noise_;
   std::uint64_t starts_ = 0;
   std::vector<Solver::BatchFunction> runs_;
   std::optional<SolverError> error_;
@@ -223,24 +174,78 @@ class Validation {
 
 }  // namespace
 
-Verdict validate(const Cases& cases, const Solver& solver, const ValidateOptions& options,
-                 const Take& take, const Progress& progress) {
+Verdict validate_detail::validate_part(const Cases& cases, const Solver& solver,
+                                       const ValidateOptions& options, const TakeCase& take,
+                                       const Progress& progress) {
   return Validation(cases, {&solver, 1}, options).run(take, progress).front();
 }
 
+Verdict validate_detail::completed(Verdict verdict, const Cases& cases,
+                                   const ValidateOptions& options) {
+  if (options.part.count > 1 && !verdict.solver_error) {
+    Verdict others;
+    others.cases = others.unresolved = others.missing = cases.count() - verdict.cases;
+    if (others.cases > 0) others.worst_detectable = HUGE_VAL;
+    merge(verdict, others);
+  }
+  // The methods are told in the order in which they were asked for.
+  const auto place = [&](const Effort& effort) {
+    return std::find_if(options.budgets.begin(), options.budgets.end(), [&](MethodBudget budget) {
+      return chosen_method(budget.method) == effort.method;
+    });
+  };
+  std::sort(verdict.effort.begin(), verdict.effort.end(),
+            [&](const Effort& a, const Effort& b) { return place(a) < place(b); });
+  verdict.resolve = planned_resolve(options);
+  verdict.tolerance = options.tolerance;
+  verdict.only_squares = !cases.has_rectangles();
+  if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
+    const Schedule needed(cases, {{&estimator_of(shortfall->method), shortfall->walks_needed}},
+                          CostModel::piloted);
+    shortfall->seconds_needed = clock_seconds(needed.cost(), options.machine, local_executor());
+  }
+  return verdict;
+}
+
+bool validate_detail::is_best_divided(const Cases& cases, const Solver& solver,
+                                      const ValidateOptions& options, std::uint64_t parts) {
+  // Of the user's solver nothing is known, but few are faster than this.
+  constexpr double kSecondsOfAnAnswer = 1e-5;
+  const Schedule schedule(cases, planned_methods(options), CostModel::formula);
+  ValidationCost cost = schedule.cost();
+  const double largest_share = schedule.largest_part(parts) / cost.total();
+  if (!solver.method() && !bug_in(solver))
+    cost.judging += kSecondsOfAnAnswer * static_cast<double>(cases.count());
+  return largest_share * cost.total() <
+         cost.judging + (cost.passes + cost.walks) / static_cast<double>(parts);
+}
+
+Verdict validate(const Cases& cases, const Solver& solver, const ValidateOptions& options,
+                 const TakeCase& take, const Progress& progress) {
+  return completed(validate_part(cases, solver, options, take, progress), cases, options);
+}
+
 Verdict validate(const Grid& grid, const Solver& solver, const ValidateOptions& options,
-                 const Take& take, const Progress& progress) {
+                 const TakeCase& take, const Progress& progress) {
   return validate(Cases(grid), solver, options, take, progress);
 }
 
 std::vector<Verdict> validate_each(const Grid& grid, std::span<const Solver> solvers,
                                    const ValidateOptions& options, const Progress& progress) {
-  return Validation(grid, solvers, options).run({}, progress);
+  const Cases cases(grid);
+  std::vector<Verdict> verdicts = Validation(cases, solvers, options).run({}, progress);
+  for (Verdict& verdict : verdicts) verdict = completed(std::move(verdict), cases, options);
+  return verdicts;
 }
 
 double validation_seconds(const Grid& grid, std::span<const Solver> solvers,
                           const ValidateOptions& options) {
   return Validation(grid, solvers, options).seconds();
+}
+
+double validation_seconds(const Cases& cases, const ValidateOptions& options) {
+  const Solver own;
+  return Validation(cases, {&own, 1}, options).seconds();
 }
 
 }  // namespace knightwalk

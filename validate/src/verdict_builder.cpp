@@ -6,95 +6,105 @@
 #include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::validate_detail {
+namespace {
 
-void VerdictBuilder::add(const JudgedCase& judged, const Truth& truth) {
-  ++verdict_.cases;
-  add_effort(judged);
-  noise_.add(judged.got, truth.survival);
-  Probability detectable = judged.evidence.front().detectable;
-  for (const Evidence& evidence : judged.evidence) {
-    detectable = std::min(detectable, evidence.detectable);
-  }
-  verdict_.worst_detectable = std::max(verdict_.worst_detectable, detectable);
-  if (!judge_->is_within_tolerance(judged.got, truth.survival)) {
-    verdict_.differs_from_table = true;
-  }
-  if (judged.outcome == Outcome::fail) add_failure(judged, truth);
-  if (judged.outcome != Outcome::inconclusive) return;
-  ++verdict_.unresolved;
-  if (std::any_of(judged.evidence.begin(), judged.evidence.end(),
-                  std::mem_fn(&Evidence::is_missing))) {
-    ++verdict_.missing;
-  } else {
-    add_unresolved(truth, detectable);
-  }
+void add_effort(Verdict& verdict, Effort more) {
+  const auto effort =
+      std::find_if(verdict.effort.begin(), verdict.effort.end(),
+                   [&](const Effort& known) { return known.method == more.method; });
+  if (effort == verdict.effort.end()) return verdict.effort.push_back(more);
+  effort->fewest_walks = std::min(effort->fewest_walks, more.fewest_walks);
+  effort->most_walks = std::max(effort->most_walks, more.most_walks);
 }
 
-void VerdictBuilder::add_effort(const JudgedCase& judged) {
-  for (std::size_t method = 0; method < judged.evidence.size(); ++method) {
-    const Evidence& evidence = judged.evidence[method];
-    const std::uint64_t walks = evidence.tally.walks;
-    if (method == verdict_.effort.size()) {
-      verdict_.effort.push_back({evidence.method, kMaxWalks, 0});
-    }
-    if (evidence.is_missing()) continue;
-    Effort& effort = verdict_.effort[method];
-    effort.fewest_walks = std::min(effort.fewest_walks, walks);
-    effort.most_walks = std::max(effort.most_walks, walks);
-    if (const std::uint64_t least =
-            estimator_of(evidence.method).noise->least_walks(judged.problem);
-        walks < least) {
-      verdict_.population_wanted = std::max(verdict_.population_wanted.value_or(0), least);
-    }
-  }
+bool is_first_failure(const Verdict& verdict, const Problem& problem) {
+  return !verdict.first_failure || is_smaller(problem, verdict.first_failure->problem);
 }
 
-void VerdictBuilder::add_failure(const JudgedCase& judged, const Truth& truth) {
-  ++verdict_.rejected;
-  std::optional<Failure>& first = verdict_.first_failure;
-  if (first && !is_smaller(judged.problem, first->problem)) return;
+Failure failure_in(const JudgedCase& judged, const Truth& truth, const Judge& judge) {
   const Evidence& evidence =
       *std::find_if(judged.evidence.begin(), judged.evidence.end(),
                     [](const Evidence& candidate) { return candidate.outcome == Outcome::fail; });
-  const Band accepted = judge_->accepted(truth, evidence);
-  first = {.problem = judged.problem,
-           .got = judged.got,
-           .expected = judged.certainty == Certainty::uncertain ? evidence.estimate : accepted.low,
-           .certainty = judged.certainty,
-           .evidence = evidence,
-           .accepted = accepted};
+  const Band accepted = judge.accepted(truth, evidence);
+  return {.problem = judged.problem,
+          .got = judged.got,
+          .expected = judged.certainty == Certainty::uncertain ? evidence.estimate : accepted.low,
+          .certainty = judged.certainty,
+          .evidence = evidence,
+          .accepted = accepted};
 }
 
-void VerdictBuilder::add_unresolved(const Truth& truth, Probability detectable) {
-  if (!verdict_.shortfall) {
-    verdict_.shortfall = {.method = sharpest_, .walks_needed = 1, .fewest_steps = kMaxSteps};
+void add_shortfall(Verdict& verdict, const Shortfall& more) {
+  Shortfall& shortfall = verdict.shortfall ? *verdict.shortfall : verdict.shortfall.emplace(more);
+  if (more.detectable > shortfall.detectable) {
+    shortfall.detectable = more.detectable;
+    shortfall.hardest = more.hardest;
+    shortfall.probability = more.probability;
   }
-  Shortfall& shortfall = *verdict_.shortfall;
-  if (detectable > hardest_detectable_) {
-    hardest_detectable_ = detectable;
-    shortfall.hardest = truth.problem;
-    shortfall.probability = truth.survival;
-  }
-  shortfall.fewest_steps = std::min(shortfall.fewest_steps, truth.problem.steps);
-  shortfall.finest_resolve =
-      std::max(shortfall.finest_resolve,
-               std::min(detectable, judge_->detectable(truth, sharpest_, kMaxWalks)));
-  if (const auto enough_so_far = shortfall.walks_needed) {
-    shortfall.walks_needed = judge_->walks_to_resolve(truth, sharpest_, *enough_so_far, kMaxWalks);
-  }
+  shortfall.fewest_steps = std::min(shortfall.fewest_steps, more.fewest_steps);
+  shortfall.finest_resolve = std::max(shortfall.finest_resolve, more.finest_resolve);
+  if (shortfall.walks_needed && (!more.walks_needed || more.walks_needed > shortfall.walks_needed))
+    shortfall.walks_needed = more.walks_needed;
 }
 
-Verdict VerdictBuilder::verdict() const {
-  Verdict verdict = verdict_;
-  std::erase_if(verdict.effort, [](const Effort& effort) { return effort.most_walks == 0; });
-  verdict.resolve = judge_->resolve();
-  verdict.tolerance = judge_->tolerance();
-  if (verdict.rejected > 0) {
-    verdict.outcome = Outcome::fail;
-  } else if (verdict.unresolved == 0) {
-    verdict.outcome = Outcome::pass;
+}  // namespace
+
+void add_case(Verdict& verdict, const JudgedCase& judged, const Truth& truth, Judge& judge,
+              SimMethod sharpest) {
+  ++verdict.cases;
+  Probability detectable = judged.evidence.front().detectable;
+  for (const Evidence& evidence : judged.evidence) {
+    detectable = std::min(detectable, evidence.detectable);
+    if (evidence.is_missing()) continue;
+    const std::uint64_t walks = evidence.tally.walks;
+    add_effort(verdict, {evidence.method, walks, walks});
+    const std::uint64_t least = estimator_of(evidence.method).noise->least_walks(judged.problem);
+    if (walks < least)
+      verdict.population_wanted = std::max(verdict.population_wanted.value_or(0), least);
   }
-  return verdict;
+  verdict.worst_detectable = std::max(verdict.worst_detectable, detectable);
+  verdict.differs_from_table |= !judge.is_within_tolerance(judged.got, truth.survival);
+  if (judged.outcome == Outcome::fail) {
+    ++verdict.rejected;
+    if (is_first_failure(verdict, judged.problem))
+      verdict.first_failure = failure_in(judged, truth, judge);
+  }
+  if (judged.outcome != Outcome::inconclusive) return;
+  ++verdict.unresolved;
+  if (std::any_of(judged.evidence.begin(), judged.evidence.end(),
+                  std::mem_fn(&Evidence::is_missing))) {
+    ++verdict.missing;
+    return;
+  }
+  const std::optional<std::uint64_t> enough_so_far =
+      verdict.shortfall ? verdict.shortfall->walks_needed : 1;
+  add_shortfall(
+      verdict,
+      {.hardest = truth.problem,
+       .probability = truth.survival,
+       .method = sharpest,
+       .walks_needed = enough_so_far
+                           ? judge.walks_to_resolve(truth, sharpest, *enough_so_far, kMaxWalks)
+                           : std::nullopt,
+       .finest_resolve = std::min(detectable, judge.detectable(truth, sharpest, kMaxWalks)),
+       .fewest_steps = truth.problem.steps,
+       .detectable = detectable});
+}
+
+void merge(Verdict& verdict, const Verdict& later) {
+  verdict.cases += later.cases;
+  verdict.rejected += later.rejected;
+  verdict.unresolved += later.unresolved;
+  verdict.missing += later.missing;
+  verdict.worst_detectable = std::max(verdict.worst_detectable, later.worst_detectable);
+  verdict.population_wanted = std::max(verdict.population_wanted, later.population_wanted);
+  verdict.differs_from_table |= later.differs_from_table;
+  for (const Effort effort : later.effort) add_effort(verdict, effort);
+  if (later.first_failure && is_first_failure(verdict, later.first_failure->problem))
+    verdict.first_failure = later.first_failure;
+  if (later.shortfall) add_shortfall(verdict, *later.shortfall);
+  verdict.outcome = verdict.unresolved > 0 ? Outcome::inconclusive : Outcome::pass;
+  if (verdict.rejected > 0) verdict.outcome = Outcome::fail;
 }
 
 }  // namespace knightwalk::validate_detail

@@ -1,32 +1,15 @@
+/// Sums judged cases up into a verdict, in constant memory.
 #pragma once
 
 #include "validate/src/judge.hpp"
-#include "validate/src/sampling_noise.hpp"
 
 namespace knightwalk::validate_detail {
 
-/// Sums judged cases up into a verdict, in constant memory.
-class VerdictBuilder {
- public:
-  /// A shortfall is told in the walks of `sharpest`.
-  VerdictBuilder(Judge& judge, SimMethod sharpest) : judge_(&judge), sharpest_(sharpest) {}
+/// Counts a case. A shortfall is told in the walks of `sharpest`.
+void add_case(Verdict& verdict, const JudgedCase& judged, const Truth& truth, Judge& judge,
+              SimMethod sharpest);
 
-  void add(const JudgedCase& judged, const Truth& truth);
-
-  /// Without the replay command and the time needed, which take more than the cases to tell.
-  [[nodiscard]] Verdict verdict() const;
-  [[nodiscard]] const SamplingNoise& noise() const { return noise_; }
-
- private:
-  void add_effort(const JudgedCase& judged);
-  void add_failure(const JudgedCase& judged, const Truth& truth);
-  void add_unresolved(const Truth& truth, Probability detectable);
-
-  Judge* judge_;
-  SimMethod sharpest_;
-  Verdict verdict_;
-  SamplingNoise noise_;
-  Probability hardest_detectable_;
-};
+/// Adds the cases of `later`, which follow those of `verdict` in the grid, and sets the outcome.
+void merge(Verdict& verdict, const Verdict& later);
 
 }  // namespace knightwalk::validate_detail

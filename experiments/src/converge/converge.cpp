@@ -96,7 +96,7 @@ class Experiment {
   [[nodiscard]] double seconds(const Batch& batch) const {
     require_steps_one_by_one(batch.steps.last(), "an experiment");
     if (needs_variance_table()) {
-      with_remedy("the theory of splitting needs it, so ask for fewer steps or a smaller board",
+      with_remedy("the theory of this method needs it, so ask for fewer steps or a smaller board",
                   [&] { return chosen_method(batch, ExactMethod::table); });
     }
     return solve_seconds(batch, ExactMethod::automatic) +
@@ -108,7 +108,7 @@ class Experiment {
     const auto exact = solve(batch, ExactMethod::automatic, {}, options_->machine);
     const double rounding = error_bound(batch, ExactMethod::automatic);
     std::vector<Curve<Prospects>> variances;
-    if (needs_variance_table()) variances = prospects(batch);
+    if (needs_variance_table()) variances = prospects(batch, {}, options_->machine);
 
     Stages starts(progress, static_cast<double>(batch.starts.size()));
     for (std::size_t start = 0; start < batch.starts.size(); ++start) {

@@ -73,7 +73,7 @@ Section error_figure(const std::vector<Convergence>& all) {
   Section section{
       "error-by-walks", "Error against budget",
       "Bars are two standard errors. Hollow marks are left out of the fit. Theory is the root of "
-      "(1 - p) / (p x walks); for splitting, it is an upper bound on the filled marks."};
+      "(1 - p) / (p x walks); for splitting and mesh, it is an upper bound on the filled marks."};
   std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
     return error_point(static_cast<double>(budget.walks), budget);
   });

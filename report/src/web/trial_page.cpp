@@ -148,7 +148,7 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
   const Problem& shown = shown_.back().problem;
   add_survival_figure(page, traces_of(shown_, sources_),
                       fmt::format("On {} from {}. Counted walks have their 95% interval, and "
-                                  "splitting its detectable error.",
+                                  "other methods their detectable error.",
                                   to_string(shown.board), to_string(shown.start)),
                       sources_);
   close(page, shown);

@@ -105,7 +105,7 @@ class Caveats {
     return line(without_survivors_, "No walk survived",
                 "so there is only an upper bound; --method splitting sees any chance") +
            line(lost_, "No walk survived",
-                "though splitting finds any that can, so the value is all but surely 0") +
+                "though this method finds any that can, so the value is all but surely 0") +
            line(without_width_, "Wald's interval has no width",
                 "so Clopper-Pearson's is given instead") +
            line(without_counts_, "Too few walks survive to be counted",

@@ -48,6 +48,9 @@ class TrialOutput {
   /// Null in any other format.
   [[nodiscard]] JUnit* junit() { return junit_ ? &*junit_ : nullptr; }
 
+  [[nodiscard]] bool needs_passed() const {
+    return junit_ || show_ == Show::all || output().folder != nullptr;
+  }
   /// Counts a case, and calls `rows` only if it is listed.
   void add(const Problem& problem, Outcome outcome,
            const std::function<std::vector<Fields>(Formats)>& rows);

@@ -129,6 +129,8 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
     });
   }
 
+  [[nodiscard]] bool needs_passed() const override { return out_.needs_passed(); }
+
   void conclude(const Verdict& verdict) override {
     out_.conclude(verdict.outcome, solver_.notes(), verdict.solver_error);
     verdict_ = verdict;

@@ -13,7 +13,7 @@ namespace knightwalk::sim_detail {
 /// whole offset from the whole mode, which keeps the low bits that Boost's loses above 2^53.
 class Binomial {
  public:
-  explicit Binomial(const StreamKey& key) : random_(key) {}
+  explicit Binomial(const StreamKey& key, std::uint64_t index = 0) : random_(key, index) {}
 
   /// How many of `trials` win, each with the chance `part` / `whole`. 0 < part < whole < 2^31.
   std::uint64_t operator()(std::uint64_t trials, std::uint64_t part, std::uint64_t whole);

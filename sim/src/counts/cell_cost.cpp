@@ -46,6 +46,12 @@ double occupied_cells(const Problem& problem, CellSpread spread, double steps) {
 
 }  // namespace
 
+double seconds_per_move(const Moves& moves, double even_draw) {
+  const std::size_t count = moves.list().size();
+  return std::has_single_bit(count) && std::cmp_equal(moves.total_weight(), count) ? even_draw
+                                                                                   : 3e-8;
+}
+
 double seconds_by_cells(const Problem& problem, CellSpread spread, double even_draw) {
   constexpr int kSamples = 4;
   double visits = occupied_cells(problem, spread, 0);
@@ -53,10 +59,8 @@ double seconds_by_cells(const Problem& problem, CellSpread spread, double even_d
     const double at = spread.steps * (sample + 0.5) / kSamples;
     visits += occupied_cells(problem, spread, at) * spread.steps / kSamples;
   }
-  const std::size_t moves = problem.moves.list().size();
-  const bool even =
-      std::has_single_bit(moves) && std::cmp_equal(problem.moves.total_weight(), moves);
-  return 1e-6 + visits * static_cast<double>(moves) * (even ? even_draw : 3e-8);
+  return 1e-6 + visits * static_cast<double>(problem.moves.list().size()) *
+                    seconds_per_move(problem.moves, even_draw);
 }
 
 double bytes_by_cells(const Problem& problem, CellSpread spread) {

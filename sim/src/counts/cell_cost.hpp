@@ -14,7 +14,9 @@ struct CellSpread {
   double most_cells;
 };
 
-/// `even_draw` is the time of one binomial draw at a chance of 1/2.
+/// Of sharing one cell's walkers among the moves, for each move. `even_draw` is the time of one
+/// binomial draw at a chance of 1/2.
+[[nodiscard]] double seconds_per_move(const Moves& moves, double even_draw);
 [[nodiscard]] double seconds_by_cells(const Problem& problem, CellSpread spread, double even_draw);
 [[nodiscard]] double bytes_by_cells(const Problem& problem, CellSpread spread);
 

@@ -11,8 +11,8 @@ namespace knightwalk::sim_detail {
 /// Blackman and Vigna's xoshiro256++, seeded from a block's stream, which is several times slower.
 class RandomWords {
  public:
-  explicit RandomWords(const StreamKey& key) {
-    Stream stream(key);
+  explicit RandomWords(const StreamKey& key, std::uint64_t index = 0) {
+    Stream stream(key, index);
     for (std::uint64_t& word : state_) word = stream();
   }
 

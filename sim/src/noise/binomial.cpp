@@ -14,13 +14,27 @@ Tally tally_in(const Sample& sample) { return {sample.walks, sample.survivors.va
 
 class BinomialTest final : public AnswerTest {
  public:
-  BinomialTest(double alpha, double tolerance) : alpha_(alpha), sensitivity_(alpha, tolerance) {}
+  BinomialTest(double alpha, double tolerance)
+      : alpha_(alpha), z_(normal_deviate(alpha / 2)), sensitivity_(alpha, tolerance) {}
 
   [[nodiscard]] double p_value(const Sample& sample, Band answer,
                                const ExactValue& truth) const override {
     // Enough walks can see the rounding of a correct solver.
     return binomial_p_value(tally_in(sample), answer.low * (1 - truth.rounding),
                             std::min<Probability>(answer.high * (1 + truth.rounding), 1.0));
+  }
+
+  // By Zubkov and Serov (2013), a binomial tail is at least the normal one at the root of the
+  // deviance, which is at most twice the square of the usual z.
+  [[nodiscard]] bool surely_accepts(const Sample& sample, Band answer,
+                                    const ExactValue& /*truth*/) const override {
+    const Tally tally = tally_in(sample);
+    const auto walks = static_cast<double>(tally.walks);
+    const double p = answer.low.to_double();
+    const double excess =
+        p <= 0.5 ? static_cast<double>(tally.survivors) - walks * p
+                 : walks * (1 - p) - static_cast<double>(tally.walks - tally.survivors);
+    return 2.1 * excess * excess <= z_ * z_ * walks * p * (1 - p);
   }
 
   [[nodiscard]] Band accepted(const Sample& sample, const ExactValue& /*truth*/) const override {
@@ -36,6 +50,7 @@ class BinomialTest final : public AnswerTest {
 
  private:
   double alpha_;
+  double z_;
   Sensitivity sensitivity_;
 };
 

@@ -20,6 +20,11 @@ IntervalLevel::IntervalLevel(double promised, IntervalMethod for_counts, std::ui
   if (runs > 1) student_t = student_deviate((1 - confidence) / 2, runs - 1);
 }
 
+bool AnswerTest::surely_accepts(const Sample& /*sample*/, Band /*answer*/,
+                                const ExactValue& /*truth*/) const {
+  return false;
+}
+
 Band NoiseModel::interval(const Sample& sample, const Problem& /*problem*/,
                           const IntervalLevel& level) const {
   // Below this, runs differ by no more than their rounding.

@@ -61,6 +61,13 @@ class TailBound {
   double skew_ = 0;
 };
 
+/// How far the estimate lies outside `answer`, as a share of the truth; negative if it is inside.
+double error_beyond(Band answer, const Sample& sample, const ExactValue& truth) {
+  const auto relative = [&](Probability value) { return (value / truth.survival).to_double(); };
+  const double estimate = relative(sample.estimate);
+  return std::max(estimate - relative(answer.high), relative(answer.low) - estimate);
+}
+
 class SplittingTest final : public AnswerTest {
  public:
   SplittingTest(double alpha, double tolerance)
@@ -69,10 +76,16 @@ class SplittingTest final : public AnswerTest {
   [[nodiscard]] double p_value(const Sample& sample, Band answer,
                                const ExactValue& truth) const override {
     if (answer.high.is_zero() && !sample.estimate.is_zero()) return 0;
-    const auto relative = [&](Probability value) { return (value / truth.survival).to_double(); };
-    const double estimate = relative(sample.estimate);
-    return TailBound(truth, sample.walks)
-        .chance_of(std::max(estimate - relative(answer.high), relative(answer.low) - estimate));
+    return TailBound(truth, sample.walks).chance_of(error_beyond(answer, sample, truth));
+  }
+
+  // At any population, the bounds on the tails are wider than those of a normal variable.
+  [[nodiscard]] bool surely_accepts(const Sample& sample, Band answer,
+                                    const ExactValue& truth) const override {
+    if (answer.high.is_zero()) return false;
+    const double error = error_beyond(answer, sample, truth);
+    return error <= 0 || 1.05 * error * error * static_cast<double>(sample.walks) <
+                             z_ * z_ * truth.variance_bound;
   }
 
   [[nodiscard]] Band accepted(const Sample& sample, const ExactValue& truth) const override {

@@ -12,6 +12,8 @@
 
 namespace knightwalk {
 
+using namespace subjects_detail;
+
 using namespace model_detail;
 
 namespace {

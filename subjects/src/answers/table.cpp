@@ -3,6 +3,7 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
 #include "subjects/src/answers/case_like.hpp"
 #include "subjects/src/answers/formats.hpp"
 

@@ -32,7 +32,7 @@ class Probability {
   /// Whether to_double() keeps every bit.
   [[nodiscard]] bool fits_double() const;
   /// The nearest double, which is 0 or infinite if the value is out of its range.
-  [[nodiscard]] double to_double() const;
+  [[nodiscard]] double to_double() const { return exponent_ == 0 ? mantissa_ : scaled_mantissa(); }
   [[nodiscard]] double log10() const;
 
   Probability& operator+=(Probability other) {
@@ -55,7 +55,9 @@ class Probability {
   friend Probability operator/(Probability a, Probability b) { return a /= b; }
 
   friend bool operator==(const Probability&, const Probability&) = default;
-  friend std::partial_ordering operator<=>(const Probability& a, const Probability& b);
+  friend std::partial_ordering operator<=>(const Probability& a, const Probability& b) {
+    return a.exponent_ == b.exponent_ ? a.mantissa_ <=> b.mantissa_ : order_across_exponents(a, b);
+  }
 
  private:
   // The exponent moves in rungs of 512 and the mantissa stays in [2^-256, 2^256). That gives each
@@ -69,6 +71,8 @@ class Probability {
   // These go by value, so that callers can keep theirs in registers.
   static Probability normalised(Probability value);
   static Probability sum_across_exponents(Probability a, Probability b);
+  static std::partial_ordering order_across_exponents(Probability a, Probability b);
+  [[nodiscard]] double scaled_mantissa() const;
 
   double mantissa_ = 0;
   std::int64_t exponent_ = 0;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "knightwalk/base/machine.hpp"
 #include "knightwalk/model/curve.hpp"
 #include "knightwalk/model/problem.hpp"
 
@@ -13,6 +14,7 @@ namespace knightwalk {
 enum class Certainty : std::uint8_t { always_survives = 1, always_lost = 2, uncertain = 3 };
 
 /// One curve for each start of the batch. Costs less than solve(), and has its limits.
-[[nodiscard]] std::vector<Curve<Certainty>> certainties(const Batch& batch);
+[[nodiscard]] std::vector<Curve<Certainty>> certainties(const Batch& batch,
+                                                        const Machine& machine = {});
 
 }  // namespace knightwalk

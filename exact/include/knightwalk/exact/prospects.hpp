@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/base/progress.hpp"
 #include "knightwalk/model/curve.hpp"
@@ -24,6 +25,7 @@ struct Prospects {
 
 /// One curve for each start. Takes about twice as long as the table, and has its limits.
 [[nodiscard]] std::vector<Curve<Prospects>> prospects(const Batch& batch,
-                                                      const Progress& progress = {});
+                                                      const Progress& progress = {},
+                                                      const Machine& machine = {});
 
 }  // namespace knightwalk

@@ -99,6 +99,8 @@ struct Trial {
 template <class Row, class Result>
 class TrialWriter : public RowSink<Row> {
  public:
+  /// If not, it is enough to add the cases that did not pass.
+  [[nodiscard]] virtual bool needs_passed() const { return true; }
   virtual void conclude(const Result& verdict) = 0;
   /// Ends and flushes the output, and writes the HTML report.
   virtual void finish() = 0;

@@ -40,6 +40,22 @@ struct BlockResult {
 /// Runs blocks for one board and piece. Each thread has its own, so it may keep scratch space.
 using Kernel = std::function<void(const Block&, BlockResult&)>;
 
+/// One run that answers every start of a batch. Its key does not depend on the starts.
+struct Pass {
+  StreamKey key;
+  const Batch* batch = nullptr;
+  std::uint64_t walks = 0;
+  Machine machine{};
+  /// It may be empty.
+  Progress progress{};
+};
+
+/// Of one pass on one core.
+struct PassCost {
+  double seconds = 0;
+  double bytes = 0;
+};
+
 /// How long walks last, roughly.
 struct WalkLength {
   /// The mean number of steps of a walk. It may be more than the problem's.
@@ -77,6 +93,11 @@ struct Estimator {
   std::optional<SimMethod> stream{};
   /// In place of `run`: makes a kernel, which answers all listed steps in one pass.
   std::function<Kernel(const Board&, const Moves&, const Machine&)> kernel{};
+  /// In place of either, for a method that counts no survivors: gives a curve for each start, at
+  /// less than the cost of taking them one by one. A start's curve must not depend on the others.
+  std::function<std::vector<Curve<Probability>>(const Pass&)> pass{};
+  /// With `pass`, it takes the place of `seconds` and `bytes`.
+  std::function<PassCost(const Batch&)> pass_cost{};
   /// For a count: threads and shards may cut it into blocks of this many walks.
   std::optional<std::uint64_t> block_walks{};
   /// Of one run on one core, to within a factor of about five. Shards are dealt by the figures for

@@ -34,7 +34,7 @@ struct WorkRequest {
     SimJob job;
     /// Items that differ only in this are independent.
     std::uint64_t replicate = 0;
-    /// The whole job on one core, by CostModel::formula.
+    /// The whole job on one core, by CostModel::formula; or its share of the passes that answer it.
     double seconds = 0;
   };
 
@@ -66,8 +66,9 @@ struct WorkRequest {
   }
 };
 
-/// What a piece came to, at each listed step.
-using PieceResult = std::variant<std::vector<Tally>, std::vector<Replicates>>;
+/// What a piece came to at each listed step: its count, its one run, or all runs of its item.
+using PieceResult =
+    std::variant<std::vector<Tally>, std::vector<Probability>, std::vector<Replicates>>;
 
 class Executor {
  public:
@@ -80,9 +81,9 @@ class Executor {
   Executor& operator=(Executor&&) = delete;
   virtual ~Executor() = default;
 
-  /// Does the pieces, which come in order of item and range, and hands them to `take` in that
-  /// order. It may cut them further, or leave some to others. Runs are handed over one by one or a
-  /// whole item at once, since the last bits of their mean depend on how they are added.
+  /// Does the pieces, and hands them to `take`. It may cut them further, or leave some to others.
+  /// The pieces of one item come, and are handed over, in the order of their ranges. Runs go one by
+  /// one or a whole item at once, since the last bits of their mean depend on how they are added.
   virtual void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
                        const Progress& progress) = 0;
 

@@ -64,6 +64,9 @@ class AnswerTest {
   /// At least the chance of a sample this far from the answer, which lies within `answer`.
   [[nodiscard]] virtual double p_value(const Sample& sample, Band answer,
                                        const ExactValue& truth) const = 0;
+  /// A short cut for the usual case. It may be true only where p_value() is above the level.
+  [[nodiscard]] virtual bool surely_accepts(const Sample& sample, Band answer,
+                                            const ExactValue& truth) const;
   /// The answers that the sample does not reject.
   [[nodiscard]] virtual Band accepted(const Sample& sample, const ExactValue& truth) const = 0;
   /// The relative error that a run of `walks` rejects at least nine times in ten.
@@ -111,7 +114,7 @@ class NoiseModel {
 [[nodiscard]] const NoiseModel& replicate_noise();
 /// For survivors among independent walks: exact intervals and tests.
 [[nodiscard]] const NoiseModel& binomial_noise();
-/// For splitting, whose variance has a known bound.
+/// For splitting and mesh, whose variance has a known bound.
 [[nodiscard]] const NoiseModel& splitting_noise();
 
 }  // namespace knightwalk

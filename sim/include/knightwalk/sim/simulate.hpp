@@ -32,6 +32,9 @@ enum class SimMethod {
   splitting = 4,
 };
 
+/// Splitting run backwards, which answers every start of a board in one pass.
+inline constexpr SimMethod kMeshMethod{5};
+
 /// The methods of the first release.
 inline constexpr std::array<Named<SimMethod>, 5> kSimMethods{{{"auto", SimMethod::automatic},
                                                               {"reference", SimMethod::reference},

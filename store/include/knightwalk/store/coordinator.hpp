@@ -34,7 +34,7 @@ struct WorkerPool {
   std::function<std::string(int helper)> receive{};
 };
 
-/// Does the walks of a request, and returns the reply. Both are opaque, and hold for one release.
+/// Does the work of a request, and returns the reply. Both are opaque, and hold for one release.
 [[nodiscard]] std::string serve_request(const std::string& request, const Machine& machine);
 
 /// The first release's names for those two.
@@ -57,6 +57,13 @@ class Coordinator final : public Dispatcher {
 
   /// The same run, with this doing its work.
   [[nodiscard]] Run take_over(Run run);
+
+  /// What validate() gives for a run that was taken over. Where they can, the workers also solve
+  /// and judge a part of the cases each.
+  [[nodiscard]] Verdict validate(const Cases& cases, const Solver& solver,
+                                 const ValidateOptions& options,
+                                 const std::function<void(const JudgedCase&)>& take = {},
+                                 const Progress& progress = {});
 
   /// Notes in the store that this shard is done. Until then, the run counts as cut short.
   void finish();

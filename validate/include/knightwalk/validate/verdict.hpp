@@ -31,7 +31,7 @@ inline constexpr std::array<Named<Outcome>, 3> kOutcomes{
 /// What one simulation method says of one answer.
 struct Evidence {
   SimMethod method = SimMethod::walkers;
-  /// For splitting, the walks are the population, and there are no survivors to count.
+  /// For splitting and mesh, the walks are the population, and there are no survivors to count.
   Tally tally;
   Probability estimate;
   double p_value = 1;
@@ -92,6 +92,8 @@ struct Shortfall {
   double seconds_needed = 0;
   /// Every case of fewer steps was resolved.
   std::int64_t fewest_steps = 0;
+  /// The best method's detectable error in the hardest case.
+  Probability detectable{};
 };
 
 /// The walks that a method spent on a start.
@@ -122,7 +124,8 @@ struct Verdict {
   std::optional<Failure> first_failure;
   /// Present if any case is unresolved.
   std::optional<Shortfall> shortfall;
-  /// Present if splitting had too small a population for its sharp test: the least that would do.
+  /// Present if splitting or mesh had too small a population for its sharp test: the least that
+  /// would do.
   std::optional<std::uint64_t> population_wanted;
   /// Whether any answer is further from the built-in table's than the tolerance. The outcome never
   /// rests on this; it tells a planted bug that went unseen from one that the grid does not touch.

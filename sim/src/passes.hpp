@@ -1,0 +1,27 @@
+/// For an estimator with a `pass`, whose runs each answer many items.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "knightwalk/sim/executor.hpp"
+
+namespace knightwalk::sim_detail {
+
+/// The end of the items, from `first` on, that the same passes answer. For any other estimator
+/// that is `first` + 1.
+[[nodiscard]] std::size_t group_end(const WorkRequest& work, std::size_t first);
+
+/// Gives each item an equal share of the seconds of its passes. Returns the most bytes of any.
+double share_pass_costs(WorkRequest& work);
+
+/// Hands `visit` the pieces of each pass: one and the same run of each item that it answers.
+void for_each_pass(const WorkRequest& work, std::span<const WorkPiece> pieces,
+                   const std::function<void(std::vector<WorkPiece>)>& visit);
+
+/// Does the pieces on this machine's threads.
+void run_passes(const WorkRequest& work, std::span<const WorkPiece> pieces,
+                const Executor::Take& take, const Progress& progress);
+
+}  // namespace knightwalk::sim_detail

@@ -164,8 +164,8 @@ Section add_holes() {
         [=] { return textbook_walker(kPlain, kTextbookWalks, 1); });
     for (const InstructionSet set : InstructionSet::supported())
       add_simulation(walkers_name(set, 1) + "/" + name, problem, truth,
-                     {.method = SimMethod::walkers, .walks = 65'536, .machine = {1, set}})
-          ->Repetitions(3);
+                     {.method = SimMethod::walkers, .walks = 500'000, .machine = {1, set}})
+          ->Repetitions(set.name() == InstructionSet().name() ? 7 : 1);
   }
   for (const InstructionSet set : InstructionSet::supported())
     section.comparisons.push_back(
@@ -191,18 +191,23 @@ Section add_weighted_piece() {
   return section;
 }
 
-/// Each validation counts as 5e8 walks, so a ratio of 2 is the time of 2.5e8.
+/// Each validation counts as 1e8 walks, so a ratio of 4 is the time of 2.5e7.
 Section add_classic_grid() {
   const int threads = Machine().thread_count();
   const std::string walk = name_of(kWalkerProblems[2].square);
-  Section section{"Against 5e8 textbook walks", {walk}, {}};
-  for (const double resolve : {1e-5, 1e-6}) {
-    const std::string name = fmt::format("validate/resolve:{}", resolve);
-    const auto passes = [=] { return validate(classic_grid(), {}, {.resolve = resolve}).passed(); };
-    add(fmt::format("{}/{}", name, walk), 500'000'000, {1, 1}, passes)->Repetitions(1);
+  Section section{"Against 1e8 textbook walks", {walk}, {}};
+  for (const bool is_auto : {true, false}) {
+    const std::string method = is_auto ? "auto" : "default";
+    const auto passes = [=] {
+      ValidateOptions options{.resolve = 1e-6};
+      if (is_auto) options.budgets = automatic_budgets(classic_grid());
+      return validate(classic_grid(), {}, options).passed();
+    };
+    add(fmt::format("validate/{}/{}", method, walk), 100'000'000, {1, 1}, passes)
+        ->Repetitions(is_auto ? 15 : 1);
     section.comparisons.push_back(
-        {fmt::format("classic grid at {}, {}", resolve, counted(threads, "thread")), name,
-         textbook_name(threads)});
+        {fmt::format("classic grid, {}, {}", method, counted(threads, "thread")),
+         "validate/" + method, textbook_name(threads)});
   }
   return section;
 }

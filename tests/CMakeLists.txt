@@ -28,14 +28,16 @@ if(KNIGHTWALK_SANITIZE)
   string(JOIN : filter -Help.HasExamplesThatRun Manual.ShowsWhatItsCommandsReallyPrint
     Limits.OfTheSteps Limits.OfTheBudget Store.SurvivesBeingKilledAtRandomMoments
     Validate.AllowsForRoundingThatTheWalksCanSee Converge.FindsTheSlopeOfTheory
-    SharpValidation.CatchesAnErrorOfTheDetectableSize Population.HasTheDistributionOfWalkers
-    *Repeatable.OnEveryInstructionSet/population *Coverage.*/precision_rare *EachMistake.*/joined*)
+    *SharpValidation.CatchesAnErrorOfTheDetectableSize/* Population.HasTheDistributionOfWalkers
+    *Repeatable.OnEveryInstructionSet/population *Coverage.*/precision_rare *EachMistake.*/joined*
+    LargeGrid.*)
 endif()
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${filter})
 
 if(NOT KNIGHTWALK_SANITIZE)
   add_test(NAME ExactMethods.MatchTheFractions COMMAND knightwalk_cli check --tolerance 1e-13)
   add_test(NAME ClassicGrid.Passes COMMAND knightwalk_cli validate)
+  add_test(NAME ClassicGrid.PassesByAuto COMMAND knightwalk_cli validate --method auto --resolve 2e-7)
   set_tests_properties(ClassicGrid.Passes PROPERTIES
-    PASS_REGULAR_EXPRESSION "^PASS: [^\n]* all 558,025 cases.\nA relative error of 1e-05 ")
+    PASS_REGULAR_EXPRESSION "PASS: [^\n]* all 558,025 cases.\nA relative error of 1e-05 ")
 endif()

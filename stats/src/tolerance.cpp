@@ -14,9 +14,4 @@ Tolerance::Tolerance(double relative, double absolute) : relative_(relative), ab
   }
 }
 
-Band Tolerance::around(Probability value) const {
-  const Probability low = value * (1 - relative_);
-  return {absolute_ > 0 ? low.to_double() - absolute_ : low, value * (1 + relative_) + absolute_};
-}
-
 }  // namespace knightwalk

@@ -108,7 +108,7 @@ TEST(AuditCommand, WritesEveryFormat) {
 
 TEST(AuditCommand, PassesOurOwnResultsUntilTheyAreOnePercentTooHigh) {
   const Shell shell;
-  for (const char* method : {"splitting", "population", "walkers --walks 1e7"}) {
+  for (const char* method : {"splitting", "mesh", "population", "walkers --walks 1e7"}) {
     for (const char* format : {"json", "csv"}) {
       const Ran ran = shell.run(
           fmt::format("knightwalk simulate --board 2,5 --steps 0..4 --start 0,0 --start 1,1 "

@@ -35,7 +35,8 @@ TEST(BadInput, InAnOptionNamesTheRemedy) {
   expect_error(program("simulate --method splitting --interval wald"), "its own interval");
   expect_error(program("simulate --method walkers --replicates 3"), "takes no replicates");
   expect_error(program("simulate --confidence 1e-17"), "0.95 or 95%");
-  expect_error(program("validate --method auto"), "only simulate");
+  expect_error(program("converge --method auto"), "only simulate and validate");
+  expect_error(program("validate --method auto,mesh"), "stands alone");
   expect_error(program("exact --digits 20 --method simd"), "the method fraction can do it");
   expect_error(program("lifetime 8 10 0 0"), "N ROW COL");
   expect_error(program("power --plant typo"), "missing-move, doubled-move");

@@ -21,7 +21,10 @@ const std::vector<std::string>& runs() {
       "validate --board 3..5 --steps 0..30 --show all",
       ("validate --board 3..5 --steps 0..30 --plant tiny-cut --method population,reference "
        "--walks reference=5000"),
-      "converge --method walkers,population,splitting --walks 1e4,1e5 --replicates 7"};
+      "converge --method walkers,population,splitting --walks 1e4,1e5 --replicates 7",
+      "simulate --board 4..6 --steps 0..9 --start all --start uniform --method mesh --replicates 5",
+      "validate --board 3..9 --steps 0..30 --method auto --walks walkers=2000",
+      "validate --board 3..9 --steps 0..30 --method mesh --plant tiny-cut"};
   return commands;
 }
 
@@ -54,7 +57,7 @@ TEST(Store, GivesOneResultWhetherWholeResumedShardedOrReported) {
 }
 
 TEST(Store, OfAnIncompleteSetIsNeverAPass) {
-  for (const std::string& run : {runs()[0], runs()[3], runs()[5]}) {
+  for (const std::string& run : {runs()[0], runs()[3], runs()[5], runs()[7]}) {
     const Ran ran =
         Shell().run(fmt::format("for i in 1 3; do knightwalk {} --shard $i/3 --store part$i >log "
                                 "2>&1; done; knightwalk report part? --report out",
@@ -63,6 +66,15 @@ TEST(Store, OfAnIncompleteSetIsNeverAPass) {
     EXPECT_THAT(ran.out, AllOf(HasSubstr("work is missing"), Not(HasSubstr("PASS"))));
     EXPECT_THAT(ran.err, HasSubstr("have not finished: 2/3."));
   }
+}
+
+TEST(Store, OfShardsAsksTheSolverEachCaseOnce) {
+  const Shell shell;
+  const Ran ran = shell.run(R"(for i in 1 2 3; do
+    knightwalk validate --board 3..9 --steps 0..4 --method auto --walks walkers=1000 --shard $i/3 --store part$i \
+      --solver "tee -a asked | python3 )" KNIGHTWALK_SOURCE_FOLDER R"(/examples/solver.py" >log 2>&1
+    done; wc -l <asked; sort -u asked | wc -l; knightwalk report part?)");
+  EXPECT_THAT(ran.out, testing::StartsWith("1400\n1400\nPASS: ")) << ran.err;
 }
 
 TEST(Store, SurvivesBeingKilledAtRandomMoments) {
@@ -220,7 +232,7 @@ TEST(Mpi, GivesTheSameResultAndResumesOnOtherRanks) {
     const std::string arguments = run + " --format json --threads 1";
     const Ran plain = shell.run("knightwalk " + arguments);
     for (const std::string& again :
-         {on_ranks(3, arguments + " --store s"),
+         {on_ranks(3, arguments), on_ranks(3, arguments + " --store s"),
           "truncate -s $(($(wc -c <s) / 2)) s; " + on_ranks(2, arguments + " --store s")}) {
       const Ran ran = shell.run(again);
       EXPECT_EQ(ran.status, plain.status) << again << ran.err;

@@ -31,16 +31,17 @@ TEST(PlantedBugs, GoWrongWhereTheRealOnesDo) {
 }
 
 // The correct solver, and each bug that walkers cannot see, is caught with a chance of 1e-3 a run.
-TEST(Power, OfSplittingCoversWhatWalkersMiss) {
-  const auto rows =
-      power(power_grid(),
-            {.budgets = {{SimMethod::walkers, 100'000}, {SimMethod::splitting, 1'000'000'000'000}},
-             .replicates = 1});
+TEST(Power, OfSplittingAndMeshCoversWhatWalkersMiss) {
+  const auto rows = power(power_grid(), {.budgets = {{SimMethod::walkers, 100'000},
+                                                     {SimMethod::splitting, 1'000'000'000'000},
+                                                     {kMeshMethod, 1'000'000'000'000}},
+                                         .replicates = 1});
   ASSERT_EQ(rows.size(), kBugs.size() + 1);
   std::set<std::optional<Bug>> missed_by_walkers;
   for (const BugPower& row : rows) {
     EXPECT_EQ(row.shows, row.bug.has_value());
     EXPECT_EQ(row.detections[1].caught, row.bug ? 1U : 0U);
+    EXPECT_EQ(row.detections[2].caught, row.bug ? 1U : 0U);
     if (row.detections[0].caught == 0) missed_by_walkers.insert(row.bug);
   }
   EXPECT_EQ(missed_by_walkers,

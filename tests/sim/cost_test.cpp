@@ -61,7 +61,7 @@ TEST(SimulationCost, RefusesAJobOfYearsOnAShapedBoard) {
 TEST(SimulationCost, KeepsAutoToSecondsOfWork) {
   for (const Problem& problem : {Problem{disc(150), Moves(), {150, 150}, 10'000},
                                  Problem{Board(10'000), Moves(), {5000, 5000}, 1'000'000}}) {
-    const double seconds = estimate_seconds(problem, {}, 1);
+    const double seconds = estimate_seconds(batch_of(problem), {}, 1);
     EXPECT_TRUE(seconds > 1 && seconds <= 5) << seconds;
   }
 }

@@ -36,9 +36,8 @@ std::vector<Setting> settings() {
   const Problem holes{parse_board_drawing("...\n...\n...\n#.#"), {}, Start::uniform(), 3};
   const Problem drifting{Board(1, 16), parse_moves("0:1*99 0:-1"), {0, 0}, 50};
   const Problem nearly_safe{Board(1, 21), parse_moves("0:1 0:0*98 0:-1"), {0, 10}, 12};
-  const auto least = [](const Problem& problem) {
-    return EstimateOptions{
-        .method = splitting, .walks = least_population(problem), .replicates = 4};
+  const auto least = [](const Problem& problem, SimMethod method = splitting) {
+    return EstimateOptions{.method = method, .walks = least_population(problem), .replicates = 4};
   };
   return {{"reference", holes, {.method = reference, .walks = 1'000}},
           {"walkers", holes, {.method = walkers, .walks = 10'000}},
@@ -48,6 +47,11 @@ std::vector<Setting> settings() {
           {"splitting_rare", rare, least(rare)},
           {"splitting_drifting", drifting, least(drifting)},
           {"splitting_nearly_safe", nearly_safe, least(nearly_safe)},
+          {"mesh", holes, {.method = kMeshMethod}},
+          {"mesh_rare", rare, least(rare, kMeshMethod)},
+          {"mesh_drifting", drifting, least(drifting, kMeshMethod)},
+          {"mesh_nearly_safe", nearly_safe, least(nearly_safe, kMeshMethod)},
+          {"precision_mesh", plain, {.method = kMeshMethod, .precision = 1e-4}},
           {"auto_between_methods", plain, {.walks = 400}},
           {"precision_walkers", holes, {.method = walkers, .precision = 0.2}},
           {"precision_population", plain, {.method = population, .precision = 1e-5}},

@@ -143,7 +143,7 @@ TEST(Codec, LosesNoBit) {
         0.0, Probability::scaled(any_magnitude(1e-300, 1e300), -any_between(0, 1'000'000)),
         -any_magnitude(1e-320, 1), HUGE_VAL, 0.0};
     const Board board = any_board(9);
-    return decoded_probabilities(encoded(values), values.size()) == values &&
+    return decoded_probabilities(encoded(std::span(values)), values.size()) == values &&
            decoded_board(encoded(board)) == board;
   });
 }

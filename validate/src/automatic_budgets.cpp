@@ -9,7 +9,7 @@ namespace knightwalk {
 using namespace validate_detail;
 
 std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
-  constexpr double kLeastSeconds = 0.2;
+  constexpr double kLeastSeconds = 0.1;
   constexpr double kFewestWalks = 500;
   const auto cost_of = [&](const std::vector<PlannedMethod>& methods) {
     return Schedule(cases, methods, CostModel::piloted).cost();
@@ -19,7 +19,7 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   const double splitting = cost_of({{&estimator_of(SimMethod::splitting)}}).walks;
 
   const double seconds =
-      std::max(kLeastSeconds, 2 * (others.judging + std::min(others.passes, splitting)));
+      std::max(kLeastSeconds, others.judging + std::min(others.passes, splitting));
   const double walks =
       std::max(kFewestWalks, kDefaultWalks * std::min(1.0, seconds / others.walks));
   // Two digits are enough for a budget.

@@ -118,9 +118,11 @@ void ChunkJudge::run(Task& task, const ReferenceData& reference, Judge& judge,
 bool ChunkJudge::passes_plainly(const Verdict& so_far, Probability answer, const Truth& truth,
                                 std::span<const JobSamples* const> samples, std::size_t step,
                                 Judge& judge) const {
+  const std::optional<Band> band = judge.band_of(answer);
+  if (!band) return false;
   for (std::size_t method = 0; method < samples.size(); ++method) {
     if (samples[method] == nullptr ||
-        !judge.surely_accepts(answer, truth, methods_[method], (*samples[method])[step]))
+        !judge.surely_accepts(*band, truth, methods_[method], (*samples[method])[step]))
       return false;
   }
   const Probability detectable =

@@ -78,12 +78,11 @@ double Judge::p_value(Probability answer, const Truth& truth, const Evidence& ev
   return tests_.at(evidence.method)->p_value(sample_in(evidence), *band, truth);
 }
 
-bool Judge::surely_accepts(Probability answer, const Truth& truth, SimMethod method,
+bool Judge::surely_accepts(const Band& answer, const Truth& truth, SimMethod method,
                            const Sample& sample) const {
-  const std::optional<Band> band = band_of(answer);
-  if (!band) return false;
-  if (truth.certainty != Certainty::uncertain) return is_as_certain(*band, sample, truth.certainty);
-  return tests_.at(method)->surely_accepts(sample, *band, truth);
+  if (truth.certainty != Certainty::uncertain)
+    return is_as_certain(answer, sample, truth.certainty);
+  return tests_.at(method)->surely_accepts(sample, answer, truth);
 }
 
 Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_t walks) {
@@ -92,9 +91,9 @@ Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_
   if (truth.survival.is_zero()) {
     throw std::logic_error("the table gives 0 where a walk can survive");
   }
-  const Probability allowed =
-      Probability(tolerance_.absolute() / (1 - tolerance())) / truth.survival;
-  return tests_.at(method)->detectable(walks, truth) + allowed;
+  const Probability error = tests_.at(method)->detectable(walks, truth);
+  if (tolerance_.absolute() == 0) return error;
+  return error + Probability(tolerance_.absolute() / (1 - tolerance())) / truth.survival;
 }
 
 void Judge::weigh(Probability answer, const Truth& truth, Evidence& evidence) const {

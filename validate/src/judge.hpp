@@ -28,9 +28,11 @@ class Judge {
   /// Sets the p-value and the outcome, from the rest of `evidence`.
   void weigh(Probability answer, const Truth& truth, Evidence& evidence) const;
 
+  /// The probabilities that an answer may stand for; nothing if it is none.
+  [[nodiscard]] std::optional<Band> band_of(Probability answer) const;
   /// Whether weigh() would surely not reject it. It is far quicker, and says so of most right
   /// answers.
-  [[nodiscard]] bool surely_accepts(Probability answer, const Truth& truth, SimMethod method,
+  [[nodiscard]] bool surely_accepts(const Band& answer, const Truth& truth, SimMethod method,
                                     const Sample& sample) const;
 
   /// `least`, or else the first round budget up to `most`, that resolves the case.
@@ -48,8 +50,6 @@ class Judge {
   [[nodiscard]] double tolerance() const { return tolerance_.relative(); }
 
  private:
-  /// The probabilities that an answer may stand for; nothing if it is none.
-  [[nodiscard]] std::optional<Band> band_of(Probability answer) const;
   [[nodiscard]] double p_value(Probability answer, const Truth& truth,
                                const Evidence& evidence) const;
 

@@ -117,12 +117,13 @@ class SlicedWalker {
 
 /// What a step of walkers costs on top of the nominal, where holes or moves are too many for a
 /// circuit and are looked up for each walker.
-double look_up_seconds(const Problem& problem) {
+double look_up_seconds(const Problem& problem, WalkLength length) {
   constexpr std::int64_t kLargestTable = 1 << 15;
   const Board& board = problem.board;
   double seconds = 0;
+  // Walks that last long are seldom near a hole.
   if (board.has_blocked_cells() && board.cells() > 1000)
-    seconds += board.cells() > kLargestTable ? 2.5e-9 : 6e-10;
+    seconds += (board.cells() > kLargestTable ? 2.5e-9 : 6e-10) * std::min(1.0, 300 / length.mean);
   if (problem.moves.total_weight() > 100)
     seconds += problem.moves.total_weight() > kLargestTable ? 1e-8 : 6e-10;
   return seconds;
@@ -131,7 +132,8 @@ double look_up_seconds(const Problem& problem) {
 double walkers_seconds(const RunSize& size) {
   const Problem& problem = *size.problem;
   const double steps = 1 + std::min(static_cast<double>(problem.steps), size.length.mean);
-  const double look_up = size.model == CostModel::formula ? 0 : look_up_seconds(problem);
+  const double look_up =
+      size.model == CostModel::formula ? 0 : look_up_seconds(problem, size.length);
   const double per_step =
       problem.moves.is_knight() && !problem.board.has_blocked_cells() ? 4e-11 : 4e-10 + look_up;
   // On a large board a random start is looked up, walker by walker.

@@ -14,6 +14,10 @@ using namespace stats_detail;
 
 namespace {
 
+std::uint64_t population_for(double difficulty) {
+  return static_cast<std::uint64_t>(std::clamp(100 * difficulty, 1.0, 1e18));
+}
+
 /// Bounds on the tails of one run's relative error.
 ///
 /// From least_population() on, they are those of a normal variable with a bound on the variance and
@@ -22,9 +26,10 @@ class TailBound {
  public:
   TailBound(const ExactValue& truth, std::uint64_t population)
       // The table rounds no more often than the simulation does.
-      : rounding_(2 * splitting_rounding(truth.problem)),
-        is_normal_(population >= least_population(truth.problem)) {
-    const double exponent = splitting_difficulty(truth.problem) / static_cast<double>(population);
+      : rounding_(2 * splitting_rounding(truth.problem)) {
+    const double difficulty = splitting_difficulty(truth.problem);
+    const double exponent = difficulty / static_cast<double>(population);
+    is_normal_ = population >= population_for(difficulty);
     if (is_normal_) {
       deviation_ = std::sqrt(truth.variance_bound / static_cast<double>(population));
       // A product of noisy factors has three times its deviation as skew, and a count one more.
@@ -56,7 +61,7 @@ class TailBound {
 
  private:
   double rounding_;
-  bool is_normal_;
+  bool is_normal_ = false;
   Probability deviation_;
   double skew_ = 0;
 };
@@ -163,7 +168,7 @@ double splitting_difficulty(const Problem& problem) {
 }
 
 std::uint64_t least_population(const Problem& problem) {
-  return static_cast<std::uint64_t>(std::clamp(100 * splitting_difficulty(problem), 1.0, 1e18));
+  return population_for(splitting_difficulty(problem));
 }
 
 double splitting_rounding(const Problem& problem) {

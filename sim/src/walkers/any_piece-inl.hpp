@@ -9,7 +9,6 @@
 #include <hwy/highway.h>
 
 #include "sim/src/walkers/holes-inl.hpp"
-#include "sim/src/walkers/knight-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
@@ -53,35 +52,14 @@ inline void step_pack(const Plan& plan, WalkerBlock::Pack pack, Workspace& work)
   shift(plan.rows, position.from(plan.cols.bits), wires, col_offset + plan.cols.bits + 1, alive);
 }
 
-/// The same for the knight, whose own adder is quicker. It takes the same random bits: the three
-/// that number its moves in their descending order.
-HWY_INLINE void step_knights(const Plan& plan, WalkerBlock::Pack pack, Workspace& work) {
-  const Plane* const drawn = take(work.random, kBitsPerMove);
-  std::array<Plane, kBitsPerMove> move;  // NOLINT(*-member-init): written before read
-  for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-    store(load(drawn[1], word) ^ load(drawn[2], word), move[0], word);
-    store(load(drawn[0], word), move[1], word);
-    store(load(drawn[2], word), move[2], word);
-    Slices<1> off_sideways;
-    Slices<1> off_upright;
-    leap<1, false>(plan.cols, pack.from(1), move.data(), word, off_sideways);
-    leap<1, true>(plan.rows, pack.from(1 + plan.cols.bits), move.data(), word, off_upright);
-    store(hn::AndNot(off_sideways[0] | off_upright[0], load(pack[0], word)), pack[0], word);
-  }
-}
-
 inline void advance_any_piece(const Plan& plan, Workspace& work,
                               std::span<std::uint64_t> alive_after, unsigned counted) {
   SurvivorCounter counter(alive_after.size(), counted);
   for (std::size_t index = 0; index < work.walkers.packs(); ++index) {
     const WalkerBlock::Pack pack = work.walkers.pack(index);
     for (std::size_t step = 0; step < alive_after.size(); ++step) {
-      if (plan.is_knight) {
-        step_knights(plan, pack, work);
-      } else {
-        step_pack(plan, pack, work);
-      }
-      if (plan.holes) lose_on_holes(plan, pack, work.wires.data());
+      step_pack(plan, pack, work);
+      if (plan.holes) lose_on_holes<1>(plan, pack, work.wires.data());
       for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
         counter.add(step, load(pack[0], word));
       }

@@ -1,9 +1,12 @@
 #include "sim/src/walkers/hole_map.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 #include <vector>
+
+#include "sim/src/walkers/walker_block.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
@@ -46,20 +49,23 @@ double share_near_holes(const Board& board, const std::vector<int>& counts, int 
 }
 
 /// Empty unless they are enough to rule out a whole pack more often than not.
-std::vector<HoleMap::SharedBit> bits_shared_by(const std::vector<Cell>& holes, int col_bits,
-                                               int row_bits) {
+std::vector<HoleMap::SharedBits> bits_shared_by(const std::vector<Cell>& holes, int col_bits,
+                                                int row_bits) {
   constexpr std::size_t kFewestBits = 10;
   const auto position = [&](Cell cell) {
     return static_cast<std::uint32_t>(cell.col | cell.row << col_bits);
   };
   std::uint32_t differing = 0;
   for (const Cell hole : holes) differing |= position(hole) ^ position(holes.front());
-  std::vector<HoleMap::SharedBit> shared;
-  for (std::size_t plane = 0; std::cmp_less(plane, col_bits + row_bits); ++plane) {
-    if ((differing >> plane & 1U) == 0)
-      shared.push_back({filled((position(holes.front()) >> plane & 1U) == 0), plane});
+  if (std::cmp_less(col_bits + row_bits - std::popcount(differing), kFewestBits)) return {};
+  std::vector<HoleMap::SharedBits> shared(2);
+  for (int bit = 0; bit < col_bits + row_bits; ++bit) {
+    if ((differing >> bit & 1U) != 0) continue;
+    const int from_top = (bit < col_bits ? col_bits : col_bits + row_bits) - bit;
+    HoleMap::SharedBits& bits = shared[std::cmp_less_equal(2 * from_top, kFewestBits) ? 0 : 1];
+    ((position(holes.front()) >> bit & 1U) != 0 ? bits.set : bits.clear)
+        .push_back((1 + bit) * WalkerBlock::kStride);
   }
-  if (shared.size() < kFewestBits) shared.clear();
   return shared;
 }
 

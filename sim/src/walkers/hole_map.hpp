@@ -15,16 +15,16 @@ namespace knightwalk::sim_detail {
 struct HoleMap {
   HoleMap(const Board& given, int col_bits, int row_bits);
 
-  /// A bit of the position in which all holes agree.
-  struct SharedBit {
-    /// Set where the holes' bit is clear.
-    Plane opposite;
-    std::size_t plane;
+  /// Bits of the position in which all holes agree, as the offsets of their planes in a pack.
+  struct SharedBits {
+    std::vector<std::size_t> set;
+    std::vector<std::size_t> clear;
   };
 
   Board board;
-  /// If the holes lie close together, these rule out most packs before any circuit is run.
-  std::vector<SharedBit> shared_bits;
+  /// If the holes lie close together, these rule out most packs before any circuit is run. The high
+  /// bits come first, for they are often enough.
+  std::vector<SharedBits> shared_bits;
   /// From a position to one bit.
   PlaneMap exact;
   /// From the column and the row, each without its lowest `tile_bits`, to one bit.

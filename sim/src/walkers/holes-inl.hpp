@@ -59,22 +59,33 @@ HWY_INLINE void look_up_few(const Plan& plan, WalkerBlock::Pack pack, Slice near
   store(alive, pack[0], word);
 }
 
-HWY_INLINE bool any_has_the_shared_bits(const HoleMap& holes, WalkerBlock::Pack pack) {
-  Slice any = no_bits();
-  for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-    Slice alike = load(pack[0], word);
-    for (const HoleMap::SharedBit& bit : holes.shared_bits)
-      alike = where_differing(alike, load(pack[1 + bit.plane], word), load(bit.opposite, 0));
-    any = any | alike;
+template <std::size_t kPacks>
+HWY_INLINE bool any_has_the_shared_bits(const HoleMap& holes, WalkerBlock::Pack first) {
+  constexpr std::size_t kSlices = kPacks * kPlaneSlices;
+  const auto slice_of = [&](std::size_t offset, std::size_t slice) HWY_ATTR {
+    return load(first.first[offset + slice / kPlaneSlices], slice % kPlaneSlices * kSliceWords);
+  };
+  Slices<kSlices> alike;
+  for (std::size_t i = 0; i < kSlices; ++i) alike[i] = slice_of(0, i);
+  for (const HoleMap::SharedBits& bits : holes.shared_bits) {
+    for (const std::size_t offset : bits.set) {
+      for (std::size_t i = 0; i < kSlices; ++i) alike[i] = alike[i] & slice_of(offset, i);
+    }
+    for (const std::size_t offset : bits.clear) {
+      for (std::size_t i = 0; i < kSlices; ++i)
+        alike[i] = hn::AndNot(slice_of(offset, i), alike[i]);
+    }
+    Slice any = no_bits();
+    for (const Slice slice : alike) any = any | slice;
+    if (hn::AllTrue(SliceTag(), any == no_bits())) return false;
   }
-  return !hn::AllTrue(SliceTag(), any == no_bits());
+  return true;
 }
 
-HWY_INLINE void lose_on_holes(const Plan& plan, WalkerBlock::Pack pack, Plane* wires) {
+inline void look_up_holes(const Plan& plan, WalkerBlock::Pack pack, Plane* wires) {
   // With more walkers than this near holes, the exact map is the quicker way.
   constexpr std::uint64_t kMostNear = kPackWalks / 4;
   const HoleMap& holes = *plan.holes;
-  if (!any_has_the_shared_bits(holes, pack)) return;
   if (holes.tiles) {
     const int skipped_cols = std::min(holes.tile_bits, plan.cols.bits);
     const int skipped_rows = std::min(holes.tile_bits, plan.rows.bits);
@@ -91,7 +102,7 @@ HWY_INLINE void lose_on_holes(const Plan& plan, WalkerBlock::Pack pack, Plane* w
     }
     if (hn::AllTrue(SliceTag(), any == no_bits())) return;
     Slice count = no_bits();
-    for (const Slice slice : near) count = count + hn::PopulationCount(slice);
+    for (const Slice slice : near) count = count + count_bits(slice);
     if (hn::GetLane(hn::SumOfLanes(SliceTag(), count)) <= kMostNear) {
       for (std::size_t i = 0; i < kPlaneSlices; ++i)
         look_up_few(plan, pack, near[i], i * kSliceWords);
@@ -102,6 +113,14 @@ HWY_INLINE void lose_on_holes(const Plan& plan, WalkerBlock::Pack pack, Plane* w
   const Plane& blocked = wires[holes.exact.outputs.front()];
   for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords)
     store(hn::AndNot(load(blocked, word), load(pack[0], word)), pack[0], word);
+}
+
+/// In that many packs from `first` on.
+template <std::size_t kPacks>
+HWY_INLINE void lose_on_holes(const Plan& plan, WalkerBlock::Pack first, Plane* wires) {
+  if (!any_has_the_shared_bits<kPacks>(*plan.holes, first)) return;
+  for (std::size_t pack = 0; pack < kPacks; ++pack)
+    look_up_holes(plan, {first.first + pack}, wires);
 }
 
 }  // namespace knightwalk::sim_detail::HWY_NAMESPACE

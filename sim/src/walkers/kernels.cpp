@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 Kernels choose_kernels(const Plan& plan) {
-  return {.advance = plan.plain_knight ? advance_knights : advance_any_piece,
+  return {.advance = plan.is_knight ? knight_kernel(plan) : advance_any_piece,
           .place = place,
           .scatter = scatter,
           .compact = compact_kernel(plan),

@@ -37,7 +37,7 @@ struct Plan {
   [[nodiscard]] int position_bits() const { return cols.bits + rows.bits; }
 
   bool is_knight;
-  /// A knight on a board without holes has its own kernel.
+  /// Whether it is a knight on a board without holes, which takes several steps at a time.
   bool plain_knight;
   CoordinatePlan cols;
   CoordinatePlan rows;

@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+
 #include "sim/src/walkers/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -69,6 +71,16 @@ HWY_INLINE const Plane* take(RandomPlanes& random, std::size_t count) {
   if (random.used + count > RandomPlanes::kPlanes) refill(random);
   random.used += count;
   return random.planes.data() + (random.used - count);
+}
+
+/// What `packs` calls of take() would give, in a row, with room to read as much for `most` packs.
+HWY_INLINE const Plane* take_for_each(RandomPlanes& random, std::size_t count, std::size_t packs,
+                                      std::size_t most) {
+  const std::size_t left = RandomPlanes::kPlanes - random.used;
+  if (left < count || left >= count * most) return take(random, count * packs);
+  for (std::size_t pack = 0; pack < packs; ++pack)
+    std::copy_n(take(random, count), count, random.joined.data() + pack * count);
+  return random.joined.data();
 }
 
 }  // namespace knightwalk::sim_detail::HWY_NAMESPACE

@@ -30,6 +30,8 @@ struct RandomPlanes {
   std::array<Generators, 3> generators{};
   std::array<Plane, kPlanes> planes{};
   std::size_t used = kPlanes;
+  /// For the moves of up to four packs, where a refill falls among them.
+  std::array<Plane, 12> joined{};
 };
 
 }  // namespace knightwalk::sim_detail

@@ -60,6 +60,17 @@ HWY_INLINE Slice select(Slice choice, Slice if_set, Slice if_clear) {
   return if_clear ^ (choice & (if_set ^ if_clear));
 }
 
+/// The set bits of each word.
+HWY_INLINE Slice count_bits(Slice slice) {
+#if HWY_ARCH_X86 && HWY_TARGET >= HWY_AVX3 && HWY_TARGET <= HWY_SSSE3
+  // Highway adds up the bytes by shifts here, which takes twice as long.
+  return hn::SumsOf8(
+      hn::PopulationCount(hn::BitCast(hn::Repartition<std::uint8_t, SliceTag>(), slice)));
+#else
+  return hn::PopulationCount(slice);
+#endif
+}
+
 /// Counts the living after each step of a run.
 class SurvivorCounter {
  public:
@@ -69,7 +80,7 @@ class SurvivorCounter {
   }
 
   HWY_INLINE void add(std::size_t step, Slice alive) {
-    if ((counted_ >> step & 1U) != 0) sums_[step] = sums_[step] + hn::PopulationCount(alive);
+    if ((counted_ >> step & 1U) != 0) sums_[step] = sums_[step] + count_bits(alive);
   }
 
   HWY_INLINE void write_to(std::span<std::uint64_t> alive) const {

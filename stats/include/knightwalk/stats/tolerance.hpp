@@ -24,7 +24,10 @@ class Tolerance {
   [[nodiscard]] double absolute() const { return absolute_; }
 
   /// For a value that is not negative. The low end may be.
-  [[nodiscard]] Band around(Probability value) const;
+  [[nodiscard]] Band around(Probability value) const {
+    const Band band{value * (1 - relative_), value * (1 + relative_)};
+    return absolute_ > 0 ? Band{band.low.to_double() - absolute_, band.high + absolute_} : band;
+  }
 
  private:
   double relative_;

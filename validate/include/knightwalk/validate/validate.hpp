@@ -48,8 +48,8 @@ struct ValidateOptions {
   bool takes_passed = true;
 };
 
-/// The budgets of `--method auto`: the cheaper of splitting and mesh, and walkers for about twice
-/// the time of all the rest. They are the same on every machine.
+/// The budgets of `--method auto`: the cheaper of splitting and mesh, and walkers for about the
+/// time of all the rest. They are the same on every machine.
 [[nodiscard]] std::vector<MethodBudget> automatic_budgets(const Cases& cases);
 
 /// Hands each case to `take`, if given, in the grid's order and on this thread, and keeps none.

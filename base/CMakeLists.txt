@@ -1,6 +1,7 @@
 knightwalk_module(base SOURCES
-  cgroup.cpp character_reader.cpp checked_write.cpp machine.cpp parallel_for.cpp parse_number.cpp
-  probability.cpp probability_text.cpp resources.cpp text.cpp unpinned.cpp version.cpp)
+  cgroup.cpp character_reader.cpp checked_write.cpp file_format.cpp machine.cpp parallel_for.cpp
+  parse_number.cpp probability.cpp probability_text.cpp resources.cpp text.cpp unpinned.cpp
+  version.cpp)
 knightwalk_parallel(knightwalk_base)
 set_source_files_properties(src/version.cpp PROPERTIES
   COMPILE_DEFINITIONS KNIGHTWALK_VERSION="${PROJECT_VERSION}")

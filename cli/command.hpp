@@ -27,6 +27,7 @@ enum class ExitCode {
 
 /// An option whose value has one of these names may name a file, which a report must not replace.
 inline constexpr auto kFile = "FILE";
+inline constexpr auto kPath = "PATH";
 inline constexpr auto kShellCommand = "COMMAND";
 
 struct Option {

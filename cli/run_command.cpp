@@ -57,7 +57,7 @@ std::vector<std::string> files_named_in(const Arguments& arguments) {
   std::vector<std::string> files = arguments.positionals;
   for (const OptionGroup& group : arguments.command->groups) {
     for (const Option& option : group.options) {
-      if (option.value != kFile && option.value != kShellCommand) continue;
+      if (option.value != kFile && option.value != kPath && option.value != kShellCommand) continue;
       for (const std::string& text : arguments.all(option.names)) {
         files.push_back(text);
         std::istringstream words(option.value == kShellCommand ? text : "");

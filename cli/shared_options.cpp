@@ -46,7 +46,9 @@ Option short_form() {
 OptionGroup problem_options() {
   return {"The problem",
           {{"--board", "SIZES", "8, 5x8 (rows x columns), 1..25 or 3,8,5x8 [8]"},
-           {"--board-file", kFile, "A drawing, one line a row: . open, # blocked"},
+           {"--board-file", kFile,
+            "A drawing, one line a row: . open, # blocked; or a MovingAI\nmap or a PBM image"},
+           {"--blocked-by", "CHARS", "The blocked characters of that drawing; all others are open"},
            {"--blocked", "CELLS", "Blocked cells of --board: \"3,0 3,2\""},
            {"--steps", "COUNTS", "10, 0..100, 1,10,100 or 1e6 [10]"},
            {"--start", "START",
@@ -77,8 +79,11 @@ Grid grid_from(const Arguments& arguments) {
     require(!arguments.has("--board") && !arguments.has("--blocked"),
             "--board-file gives the whole board; leave out --board and --blocked");
     grid.board_file = *path;
-    grid.boards = {read_board_file(grid.board_file, warn)};
+    grid.blocked_by = arguments.text("--blocked-by");
+    grid.boards = {read_board_file(grid.board_file, warn, grid.blocked_by)};
   }
+  require(grid.blocked_by || !arguments.has("--blocked-by"),
+          "--blocked-by is for a drawing; name it with --board-file");
   if (const auto cells = arguments.text("--blocked")) {
     require(grid.boards.size() == 1, "--blocked is for one board; give --board a single size");
     Board& board = grid.boards.front();

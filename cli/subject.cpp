@@ -1,8 +1,10 @@
 #include "cli/subject.hpp"
 
-#include "cli/shared_options.hpp"
-
 #include <fmt/format.h>
+
+#include <set>
+
+#include "cli/shared_options.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -16,7 +18,8 @@ Cases cases_from(const Arguments& arguments, bool can_ask_rectangles) {
 
 Subject from_answers(const Arguments& arguments) {
   const Grid grid = grid_from(arguments);
-  AnswerContext context{.moves = grid.moves, .board_file = grid.board_file};
+  AnswerContext context{
+      .moves = grid.moves, .board_file = grid.board_file, .blocked_by = grid.blocked_by};
   const bool names_a_board = arguments.has("--board") || arguments.has("--board-file") ||
                              arguments.has("--blocked") || !arguments.positionals.empty();
   if (names_a_board && grid.boards.size() == 1) context.board = grid.boards.front();
@@ -47,9 +50,38 @@ Subject from_program(const Arguments& arguments) {
   OutsideOptions options;
   options.ask = arguments.text("--ask").value_or(options.ask);
   options.timeout = arguments.seconds("--timeout").value_or(options.timeout);
+  options.count_first = arguments.has("--count-first");
   const std::string command = *arguments.text("--solver");
   return {cases_from(arguments, takes_rectangles(command, options)),
           outside_solver(command, options)};
+}
+
+Subject from_solutions(const Arguments& arguments) {
+  SolutionOptions options{arguments.text("--function").value_or("")};
+  options.ask = arguments.text("--ask").value_or(options.ask);
+  options.timeout = arguments.seconds("--timeout").value_or(options.timeout);
+  const Cases cases =
+      names_a_problem(arguments) ? cases_from(arguments, false) : quick_cases(false);
+  std::vector<Solver> solvers;
+  std::set<std::filesystem::path> seen;
+  bool has_folder = false;
+  for (const std::string& path : arguments.all("--solution")) {
+    std::error_code ignored;
+    const bool is_folder = std::filesystem::is_directory(path, ignored);
+    const SolutionFiles files = is_folder ? solutions_in(path) : SolutionFiles{{path}, {}};
+    has_folder |= is_folder;
+    for (const std::filesystem::path& file : files.solutions) {
+      if (seen.insert(file.lexically_normal()).second)
+        solvers.push_back(solution_solver(file, options));
+    }
+    if (!files.others.empty()) {
+      warn(fmt::format("{} in no language that is known here, such as {}, went unchecked",
+                       counted(files.others.size(), "file"),
+                       in_quotes(files.others.front().string())));
+    }
+  }
+  return {cases, solvers.front(),
+          has_folder || solvers.size() > 1 ? solvers : std::vector<Solver>()};
 }
 
 }  // namespace
@@ -57,14 +89,22 @@ Subject from_program(const Arguments& arguments) {
 OptionGroup solver_options(const Option& exact_method, const Option& tolerance) {
   return {
       "The solver on trial",
-      {{"--solver", kShellCommand,
+      {{"--solution", kPath,
+        "A source file with a function or a class Solution, in Python, C,\nC++, Java, JavaScript, "
+        "Go or Rust; for check, also a folder",
+        true},
+       {"--function", "NAME", "The name of its function [knightProbability]"},
+       {"--solver", kShellCommand,
         "A program that reads one case a line, and prints one answer a\nline; with placeholders, "
         "it is started for each case"},
        {"--ask", "TEMPLATE",
-        "The line it reads; also {rows}, {cols}, {start}, {moves} and\n{offsets} [{n} {k} {row} "
-        "{col}]"},
+        "The line it reads; also {rows}, {cols}, {start}, {moves},\n{offsets}, and \\n for a line "
+        "break [{n} {k} {row} {col}]"},
+       {"--count-first", "", "Send it the number of cases first"},
        {"--timeout", "SECONDS", "The longest wait for its next answer [10]"},
-       {"--answers", kFile, "A table of answers; with no problem given, its rows are the cases"},
+       {"--answers", kPath,
+        "A table of answers, a file of tests, or a folder of .in and .out\nfiles; with no problem "
+        "given, these are the cases"},
        {"--default-board", "SIZE", "For its rows that give no size [--board]"},
        {"--default-moves", "PIECE", "For its rows that name no piece [--moves]"},
        {"--plant", "BUG", "A faulty solver, such as missing-move; see 'power'"},
@@ -75,18 +115,24 @@ OptionGroup solver_options(const Option& exact_method, const Option& tolerance) 
 
 Subject subject_from(const Arguments& arguments, const std::optional<std::string>& exact_method) {
   int named = exact_method ? 1 : 0;
-  for (const char* option : {"--solver", "--answers", "--plant"})
+  for (const char* option : {"--solution", "--solver", "--answers", "--plant"})
     named += arguments.has(option) ? 1 : 0;
   require(named <= 1,
-          "--solver, --answers, --plant and the exact method each name the solver on trial; give "
-          "only one");
-  require(arguments.has("--solver") || (!arguments.has("--ask") && !arguments.has("--timeout")),
+          "--solution, --solver, --answers, --plant and the exact method each name the solver on "
+          "trial; give only one");
+  require(arguments.has("--solver") || !arguments.has("--count-first"),
+          "--count-first is for a program; name it with --solver");
+  require(arguments.has("--solution") || !arguments.has("--function"),
+          "--function is for a source file; name it with --solution");
+  require(arguments.has("--solver") || arguments.has("--solution") ||
+              (!arguments.has("--ask") && !arguments.has("--timeout")),
           "--ask and --timeout are for a program; name it with --solver");
   require(arguments.has("--answers") ||
               (!arguments.has("--default-board") && !arguments.has("--default-moves")),
           "--default-board and --default-moves are for a file; name it with --answers");
   if (arguments.has("--answers")) return from_answers(arguments);
   if (arguments.has("--solver")) return from_program(arguments);
+  if (arguments.has("--solution")) return from_solutions(arguments);
   if (const auto bug = arguments.choice("--plant", kBugs, "bug"))
     return {cases_from(arguments, true), planted(*bug)};
   return {cases_from(arguments, true),

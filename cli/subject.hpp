@@ -8,6 +8,8 @@ namespace knightwalk::cli {
 struct Subject {
   Cases cases;
   Solver solver;
+  /// For a folder of solutions, or several, all of them. The solver is then the first.
+  std::vector<Solver> solutions{};
 };
 
 /// The two commands spell these two options differently.

@@ -1,10 +1,21 @@
 knightwalk_module(subjects USES exact sim SOURCES
-  engines.cpp planted.cpp run_replies.cpp simulator.cpp solver.cpp
+  engines.cpp folder.cpp planted.cpp run_replies.cpp simulator.cpp solver.cpp tokens.cpp
   answers/answers.cpp answers/case_like.cpp answers/columns.cpp answers/contents.cpp
-  answers/json.cpp answers/line_reader.cpp answers/record_file.cpp answers/run_table.cpp
-  answers/table.cpp
+  answers/json.cpp answers/line_reader.cpp answers/partial_case.cpp answers/record_file.cpp
+  answers/run_table.cpp answers/statements.cpp answers/table.cpp answers/test_folder.cpp
   bugs/memos.cpp bugs/misreadings.cpp bugs/simulators.cpp bugs/tables.cpp
   outside/case_template.cpp outside/child_process.cpp outside/crash_bisector.cpp
   outside/exit_status.cpp outside/outside_simulator.cpp outside/outside_solver.cpp
-  outside/program.cpp outside/solver_process.cpp)
+  outside/program.cpp outside/solver_process.cpp
+  solutions/languages.cpp solutions/solution.cpp solutions/solution_build.cpp)
 target_link_libraries(knightwalk_subjects PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+file(GLOB drivers LIST_DIRECTORIES false CONFIGURE_DEPENDS src/solutions/drivers/?river.*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${drivers})
+foreach(driver IN LISTS drivers)
+  file(READ ${driver} text)
+  cmake_path(GET driver FILENAME name)
+  string(APPEND driver_texts "{\"${name}\", R\"driver(${text})driver\"},\n")
+endforeach()
+configure_file(src/solutions/drivers.hpp.in generated/subjects/src/solutions/drivers.hpp @ONLY)
+target_include_directories(knightwalk_subjects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/nowide/utf/utf.hpp>
+#include <iterator>
 #include <utility>
 
 namespace knightwalk::base_detail {
@@ -42,6 +43,17 @@ char32_t CharacterReader::decode(std::string_view bytes) {
   const bool is_utf16 = utf::is_valid_codepoint(character);
   first_ += is_utf16 ? 2 * (end - units.begin()) : std::min<std::size_t>(2, bytes.size());
   return is_utf16 ? character : U'\uFFFD';
+}
+
+std::string read_text(std::streambuf& bytes, std::size_t most_bytes) {
+  std::string text;
+  CharacterReader reader(bytes);
+  while (text.size() <= most_bytes) {
+    const std::optional<char32_t> character = reader.next();
+    if (!character) break;
+    utf::utf_traits<char>::encode(*character, std::back_inserter(text));
+  }
+  return text;
 }
 
 std::optional<char32_t> CharacterReader::next() {

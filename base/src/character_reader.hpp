@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <streambuf>
+#include <string>
 #include <string_view>
 
 namespace knightwalk::base_detail {
@@ -32,5 +33,8 @@ class CharacterReader {
   std::optional<std::size_t> high_byte_;
   bool after_return_ = false;
 };
+
+/// The same as UTF-8. It stops once that is longer than `most_bytes`.
+[[nodiscard]] std::string read_text(std::streambuf& bytes, std::size_t most_bytes);
 
 }  // namespace knightwalk::base_detail

@@ -16,7 +16,7 @@ RunTable table_from(const Arguments& arguments, const AuditOptions& options) {
   require(!options.replicates && !arguments.has("--quick"),
           "the runs of --results are already made; leave out --replicates and --quick");
   const Grid grid = grid_from(arguments);
-  RunContext context{{grid.moves, {}, grid.board_file}, {}, {}, options.walks};
+  RunContext context{{grid.moves, {}, grid.board_file, grid.blocked_by}, {}, {}, options.walks};
   const bool is_short = !arguments.positionals.empty();
   if (is_short || arguments.has("--board") || arguments.has("--board-file") ||
       arguments.has("--blocked"))

@@ -9,7 +9,8 @@ namespace {
 
 constexpr auto kCheckFooter =
     R"(With no problem given, the grid is --board 1..25 --steps 0..100. With no solver either, each
-built-in method is checked on that, and on other boards and pieces.
+built-in method is checked on that, and on other boards and pieces. A --solution gets the cases of
+--quick, and runs with your rights.
 Exit codes: 0 pass, 1 fail, 4 the solver crashed or hung.
 
 Examples:
@@ -21,7 +22,8 @@ ExitCode run_check(const Invocation& call) {
   const Show show = show_from(arguments);
   require(show != Show::unresolved, "a check leaves no case unresolved; show all, failed or none");
   CheckOptions options{.fail_fast = arguments.has("--fail-fast"),
-                       .machine = machine_from(arguments)};
+                       .machine = machine_from(arguments),
+                       .as_written = arguments.has("--as-written")};
   options.tolerance = arguments.ratio("--tolerance").value_or(options.tolerance);
   options.abs_tolerance = arguments.ratio("--abs-tolerance").value_or(options.abs_tolerance);
 
@@ -35,11 +37,17 @@ ExitCode run_check(const Invocation& call) {
       subject.cases.count() < count_cases(grid_from(arguments))) {
     std::cerr << "--quick takes only a sample of these cases, and may miss a rare fault.\n";
   }
+  require(subject.solutions.empty() || !arguments.has("--show"),
+          "--show lists the cases of one solver; name one file, or leave it out");
   const std::vector<CheckVerdict> verdicts =
-      report_check(subject.cases, solvers, options, show, call.output, call.progress);
-  return std::all_of(verdicts.begin(), verdicts.end(), std::mem_fn(&CheckVerdict::passed))
-             ? ExitCode::done
-             : ExitCode::fail;
+      subject.solutions.empty()
+          ? report_check(subject.cases, solvers, options, show, call.output, call.progress)
+          : report_grades(subject.cases, subject.solutions, options, call.output, call.progress);
+  if (std::all_of(verdicts.begin(), verdicts.end(), std::mem_fn(&CheckVerdict::passed)))
+    return ExitCode::done;
+  const auto is_wrong = [](const CheckVerdict& verdict) { return verdict.rejected > 0; };
+  return std::any_of(verdicts.begin(), verdicts.end(), is_wrong) ? ExitCode::fail
+                                                                 : ExitCode::solver_broke;
 }
 
 }  // namespace
@@ -51,6 +59,7 @@ Command check_entry() {
   const OptionGroup judging{
       "Judging",
       {{"--quick", "", "A few hundred cases that expose every planted bug"},
+       {"--as-written", "", "Each answer need only be right to the digits that it shows"},
        {"--fail-fast", "", "Stop at the first failure"},
        {"--show", "WHICH",
         "The cases to list: all, failed or none\n[failed; as text, the ten smallest]"}}};

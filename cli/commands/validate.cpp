@@ -40,6 +40,8 @@ void consider_auto(const Cases& cases, ValidateOptions& options, const Invocatio
 ExitCode run_validate(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Subject subject = subject_from(arguments, arguments.text("--exact-method"));
+  require(subject.solutions.empty(),
+          "a validation is of one solver; name one file, or use check for several");
   ValidateOptions options{.resolve = arguments.ratio("--resolve"),
                           .machine = machine_from(arguments)};
   const bool is_automatic = asks_for_auto(arguments);

@@ -193,7 +193,7 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
   Stages stages(progress, static_cast<double>(solvers.size()));
   for (const Solver& solver : solvers) {
     Progress part = stages.next(1);
-    if (!solver.method())
+    if (!solver.method() && cases.count() > 1'000)
       part = with_pace_advice(part, output.remarks, 60,
                               "--quick checks a few hundred telling cases, and --fail-fast stops "
                               "at the first failure.");
@@ -202,6 +202,15 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
     if (options.fail_fast && verdicts.back().rejected > 0) break;
   }
   writer->finish();
+  return verdicts;
+}
+
+std::vector<CheckVerdict> report_grades(const Cases& cases, std::span<const Solver> solvers,
+                                        const CheckOptions& options, const Output& output,
+                                        const Progress& progress) {
+  const auto write = grades_writer({cases, {solvers.begin(), solvers.end()}}, options, output);
+  std::vector<CheckVerdict> verdicts = check_each(cases, solvers, options, progress);
+  write(verdicts);
   return verdicts;
 }
 

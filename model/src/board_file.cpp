@@ -2,20 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <boost/nowide/utf/convert.hpp>
 #include <cerrno>
 #include <fstream>
 #include <sstream>
 #include <system_error>
 #include <utility>
 
-#include "base/src/character_reader.hpp"
+#include "base/src/file_format.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
+#include "model/src/map_formats.hpp"
 
 namespace knightwalk {
 
 using namespace base_detail;
+using namespace model_detail;
 
 namespace {
 
@@ -24,8 +27,7 @@ class DrawingReader {
  public:
   explicit DrawingReader(std::string source) : source_(std::move(source)) {}
 
-  Board read(std::streambuf& bytes, const Warn& warn) {
-    CharacterReader text(bytes);
+  Board read(MapText& text, const Warn& warn) {
     while (const auto character = text.next()) take(*character);
     end_line();
     if (rows_ == 0) {
@@ -59,11 +61,16 @@ class DrawingReader {
     } else if (character == U' ' || character == U'\u00A0') {
       ++gap_.spaces;
     } else if (kPadding.find(character) == std::u32string_view::npos) {
+      if (character == U'0' || character == U'1')
+        refuse(
+            "holds 0 or 1, either of which may mean a blocked cell; say which with --blocked-by 1 "
+            "or --blocked-by 0");
       const bool printable = character > U' ' && character <= U'~';
-      refuse(fmt::format("holds {}, which is not a cell; {}",
-                         printable ? fmt::format("'{}'", static_cast<char>(character))
-                                   : fmt::format("U+{:04X}", static_cast<unsigned>(character)),
-                         kHowToDraw));
+      refuse(fmt::format(
+          "holds {}, which is not a cell; {}, or name the blocked characters with --blocked-by",
+          printable ? fmt::format("'{}'", static_cast<char>(character))
+                    : fmt::format("U+{:04X}", static_cast<unsigned>(character)),
+          kHowToDraw));
     }
   }
 
@@ -156,17 +163,54 @@ class DrawingReader {
   std::int64_t uneven_line_ = 0;
 };
 
+Board board_in(std::streambuf& bytes, const std::string& source, const Warn& warn,
+               const std::optional<std::string>& blocked_by) {
+  std::optional<std::u32string> blocked;
+  if (blocked_by) {
+    if (blocked_by->empty())
+      throw BadInput(
+          "--blocked-by names no character; give those that are blocked, such as '#' or 1");
+    blocked = boost::nowide::utf::convert_string<char32_t>(blocked_by->data(),
+                                                           blocked_by->data() + blocked_by->size());
+  }
+  // Only this format is no text.
+  if (!blocked && bytes.sgetc() == 'P') {
+    const bool is_binary = bytes.snextc() == '4';
+    is_binary ? bytes.sbumpc() : bytes.sungetc();
+    if (is_binary) return read_pbm([&] { return bytes.sbumpc(); }, true, source);
+  }
+  MapText text(bytes, source);
+  if (text.starts_with(U"type ")) return read_moving_ai(text, blocked);
+  if (text.starts_with(U"P1\n") || text.starts_with(U"P1 ")) {
+    if (blocked)
+      throw BadInput(fmt::format(
+          "{} is a PBM image, in which black is blocked; leave out --blocked-by", source));
+    text.next();
+    text.next();
+    const auto next = [&] {
+      const std::optional<char32_t> character = text.next();
+      return character ? static_cast<int>(std::min(*character, U'~')) : -1;
+    };
+    return read_pbm(next, false, source);
+  }
+  return blocked ? read_alphabet(text, *blocked) : DrawingReader(source).read(text, warn);
+}
+
 }  // namespace
 
 Board read_board_file(const std::filesystem::path& path) { return read_board_file(path, {}); }
 Board parse_board_drawing(std::string_view drawing) { return parse_board_drawing(drawing, {}); }
 
-Board read_board_file(const std::filesystem::path& path, const Warn& warn) {
+Board read_board_file(const std::filesystem::path& path, const Warn& warn,
+                      const std::optional<std::string>& blocked_by) {
   const std::string name = in_quotes(path.string());
   std::error_code cause;
   if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
     try {
-      return DrawingReader(name).read(file, warn);
+      return board_in(file, name, warn, blocked_by);
+    } catch (const BadInput&) {
+      refuse_other_formats(path, "save it as text, or as a PBM image");
+      throw;
     } catch (const std::ios::failure& failure) {
       cause = failure.code();
     }
@@ -177,9 +221,10 @@ Board read_board_file(const std::filesystem::path& path, const Warn& warn) {
       fmt::format("cannot read the board file {} ({}); check the path", name, cause.message()));
 }
 
-Board parse_board_drawing(std::string_view drawing, const Warn& warn) {
+Board parse_board_drawing(std::string_view drawing, const Warn& warn,
+                          const std::optional<std::string>& blocked_by) {
   std::stringbuf bytes{std::string(drawing)};
-  return DrawingReader("the drawing").read(bytes, warn);
+  return board_in(bytes, "the drawing", warn, blocked_by);
 }
 
 }  // namespace knightwalk

@@ -65,9 +65,10 @@ void JUnit::count(const Problem& problem, Outcome outcome) {
   if (outcome == Outcome::inconclusive) ++test.unresolved;
 }
 
-void JUnit::add_test(std::string name, Outcome outcome, std::string message) {
+void JUnit::add_test(std::string name, Outcome outcome, std::string message, std::string details) {
   tests_.push_back({std::move(name), 1, outcome == Outcome::fail ? 1U : 0U,
-                    outcome == Outcome::inconclusive ? 1U : 0U, "", std::move(message)});
+                    outcome == Outcome::inconclusive ? 1U : 0U, std::move(details),
+                    std::move(message)});
 }
 
 bool JUnit::has_room() const { return tests_[current_].details.size() < 1000; }

@@ -24,7 +24,7 @@ class JUnit {
   void begin_solver(const std::string& name);
   void count(const Problem& problem, Outcome outcome);
   /// A test of the run as a whole, which passes or fails with that message.
-  void add_test(std::string name, Outcome outcome, std::string message);
+  void add_test(std::string name, Outcome outcome, std::string message, std::string details = {});
   /// Whether the test that was counted last has room for more details.
   [[nodiscard]] bool has_room() const;
   /// Adds a line to those details for each row.

@@ -87,7 +87,14 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
     text += fmt::format("The answers match the planted bug {}: {}.\n", name_in(kBugs, bug),
                         description_of(bug));
   }
-  if (diagnosis.largest_error && diagnosis.likely_bugs.empty()) {
+  for (std::size_t i = diagnosis.likely_bugs.size(); i < diagnosis.likely_mistakes.size(); ++i)
+    text += fmt::format("The likely mistake is {}: {}.\n", diagnosis.likely_mistakes[i].name,
+                        diagnosis.likely_mistakes[i].description);
+  if (diagnosis.passes_as_written) {
+    text +=
+        "Every wrong answer is right to the digits that it shows; --as-written asks no more than "
+        "that.\n";
+  } else if (diagnosis.largest_error && diagnosis.likely_bugs.empty()) {
     text += fmt::format(
         "No answer is off by more than a share of {}; print more digits, or raise --tolerance.\n",
         error_text(*diagnosis.largest_error));
@@ -148,14 +155,29 @@ std::string outcome_text(const Verdict& verdict, std::string_view solver) {
       .append(verdict.only_squares && verdict.cases > 1 ? kOnlySquares : "");
 }
 
+std::string rounded_text(const CheckVerdict& verdict) {
+  const RoundedAnswers& rounded = verdict.rounded;
+  if (rounded.count == 0) return {};
+  const std::string fewest = rounded.fewest_digits < rounded.most_digits
+                                 ? fmt::format("{} to ", rounded.fewest_digits)
+                                 : "";
+  return fmt::format(
+      "In {} the answer is right only as written, to {}{}.{}\n",
+      some_of(rounded.count, verdict.cases), fewest,
+      counted(rounded.most_digits, "significant digit"),
+      rounded.fewest_digits == 0 ? " An answer of 0 hides any value that rounds to it." : "");
+}
+
 std::string check_text(const CheckVerdict& verdict, std::string_view solver) {
+  if (!verdict.first_failure && verdict.solver_error)
+    return fmt::format("NO VERDICT: {}.\n", verdict.solver_error->what());
   if (!verdict.first_failure) {
     const std::string blind =
         fmt::format("But in {} the value is within --abs-tolerance, so 0 would have passed.\n",
                     some_of(verdict.blind, verdict.cases));
-    return fmt::format("PASS: {} is right in {}.\n{}{}", solver,
-                       some_of(verdict.cases, verdict.cases), verdict.blind > 0 ? blind : "",
-                       verdict.only_squares ? kOnlySquares : "");
+    return fmt::format("PASS: {} is right in {}.\n{}{}{}", solver,
+                       some_of(verdict.cases, verdict.cases), rounded_text(verdict),
+                       verdict.blind > 0 ? blind : "", verdict.only_squares ? kOnlySquares : "");
   }
   const CheckFailure& failure = *verdict.first_failure;
   std::string expected = to_string(failure.expected);

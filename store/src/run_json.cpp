@@ -47,14 +47,15 @@ Json grid_json(const Grid& grid) {
           {"steps", to_string(grid.steps)}};
 }
 
-Cases cases_in(const Json& header, const std::string& board_file) {
+Cases cases_in(const Json& header, const Json& settings) {
   std::vector<Grid> grids;
   for (const Json& stored : header.at("grids")) {
     Grid& grid = grids.emplace_back(Grid{{},
                                          parse_moves(text_of(stored.at("moves"))),
                                          {},
                                          parse_steps(text_of(stored.at("steps"))),
-                                         board_file});
+                                         text_of(settings.at("board_file"))});
+    if (settings.contains("blocked_by")) grid.blocked_by = text_of(settings["blocked_by"]);
     for (const std::string& board : split(text_of(stored.at("board")), " "))
       grid.boards.push_back(decoded_board(board));
     for (const std::string& start : split(text_of(stored.at("start")), " "))
@@ -95,8 +96,10 @@ Solver solver_in(const Json& settings, const Machine& machine) {
 /// The options that decide a solver's answers. A longer time-out changes none.
 std::string solver_command(const Solver& solver) {
   const auto* const program = std::get_if<ProgramSpec>(&solver.spec());
-  const Solver plain =
-      program != nullptr ? outside_solver(program->command, {.ask = program->ask}) : solver;
+  const Solver plain = program != nullptr
+                           ? outside_solver(program->command, {.ask = program->ask,
+                                                               .count_first = program->count_first})
+                           : solver;
   return fmt::format("{}", fmt::join(plain.arguments(), " "));
 }
 
@@ -201,6 +204,8 @@ Json header_of(const Run& run) {
 
 Json settings_of(const Run& run) {
   Json settings{{"board_file", run.cases.grids().front().board_file}};
+  if (const auto& characters = run.cases.grids().front().blocked_by)
+    settings["blocked_by"] = *characters;
   const auto write = [&](const char* name, const auto& value) {
     settings[name] = setting_json(value);
   };
@@ -215,7 +220,7 @@ Json settings_of(const Run& run) {
 }
 
 Run run_of(const Json& header, const Json& settings, const Machine& machine) {
-  Run run{cases_in(header, text_of(settings.at("board_file"))), ConvergeOptions()};
+  Run run{cases_in(header, settings), ConvergeOptions()};
   if (header.at("command") == "simulate") {
     run.options = EstimateOptions{
         .method = value_named(sim_methods(), text_of(header.at("method")), "method")};
@@ -246,8 +251,9 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
     const Json ours = a.value(field.key(), Json());
     const Json theirs = b.value(field.key(), Json());
     // These may differ between the machines of one run.
-    const bool is_local = field.key() == "board_file" || field.key() == "solver_options" ||
-                          field.key() == "solver_files" || field.key() == kCostModelSetting;
+    const bool is_local = field.key() == "board_file" || field.key() == "blocked_by" ||
+                          field.key() == "solver_options" || field.key() == "solver_files" ||
+                          field.key() == kCostModelSetting;
     if (ours == theirs || is_local) continue;
     if (field.key() == "grids" && ours.size() == theirs.size() && ours[0] != theirs[0])
       return difference(ours[0], a_name, theirs[0], b_name);

@@ -118,6 +118,7 @@ class StoredAnswers {
     const SolverNotes& notes = solver_.notes();
     notes_->errors = notes.errors;
     notes_->ran_in_groups = notes.ran_in_groups;
+    notes_->ran_per_case = notes.ran_per_case;
     notes_->printed_more = notes.printed_more;
     notes_->bad_ending = notes.bad_ending;
     Json record{{"values", ""}};

@@ -91,7 +91,7 @@ std::string_view description_of(Bug bug) {
   constexpr std::array<std::string_view, kBugs.size()> kDescriptions{
       "a move is left out",
       "a move is listed twice",
-      "an edge is off by one",
+      "an edge is off by one, as with > for >=",
       "rows and columns are swapped",
       "it takes a step too many",
       "moves off the board are drawn again",

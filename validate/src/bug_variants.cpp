@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/exact/distribution.hpp"
 
 namespace knightwalk::validate_detail {
 namespace {
@@ -32,31 +33,44 @@ std::vector<Faulty> wrong_moves(Bug bug, const Moves& piece) {
   return variants;
 }
 
-/// The board is one larger or smaller on some sides. `shift` is what is added at the top and left.
-Faulty wrong_edges(Cell shift, Cell growth) {
-  return [=](const Problem& problem) -> Probability {
-    if (problem.start.is_uniform() || problem.board.has_blocked_cells()) return std::nan("");
-    const Cell start{problem.start.cell().row + shift.row, problem.start.cell().col + shift.col};
-    const Cell size{problem.board.rows() + growth.row, problem.board.cols() + growth.col};
-    if (std::min(start.row, start.col) < 0 || start.row >= size.row || start.col >= size.col)
+/// The cells from `first` to before `end` count as the board.
+struct Edges {
+  Cell first;
+  Cell end;
+
+  [[nodiscard]] Probability survival(const Moves& moves, Cell from, std::int64_t steps) const {
+    if (from.row < first.row || from.col < first.col || from.row >= end.row || from.col >= end.col)
       return 0.0;
-    return solve(Problem{Board(size.row, size.col), problem.moves, start, problem.steps});
+    return solve(Problem{Board(end.row - first.row, end.col - first.col),
+                         moves,
+                         {from.row - first.row, from.col - first.col},
+                         steps});
+  }
+};
+
+/// A recursion tests its start against the edges, but a table that goes forwards does not.
+Faulty wrong_edges(std::function<Edges(const Board&)> edges_of, bool tests_the_start) {
+  return [edges_of = std::move(edges_of), tests_the_start](const Problem& problem) -> Probability {
+    if (problem.start.is_uniform() || problem.board.has_blocked_cells()) return std::nan("");
+    const Edges edges = edges_of(problem.board);
+    const Cell start = problem.start.cell();
+    if (tests_the_start) return edges.survival(problem.moves, start, problem.steps);
+    if (problem.steps == 0) return 1.0;
+    Probability sum;
+    for (const Move& move : problem.moves.list())
+      sum += edges.survival(problem.moves, {start.row + move.rows, start.col + move.cols},
+                            problem.steps - 1) *
+             move.weight;
+    return sum / static_cast<double>(problem.moves.total_weight());
   };
 }
 
-/// The sides are swapped wherever the piece lands, but its start is not tested.
-Probability swapped_after_the_start(const Problem& problem) {
-  if (problem.start.is_uniform() || problem.board.has_blocked_cells()) return std::nan("");
-  if (problem.steps == 0) return 1.0;
-  const Board swapped(problem.board.cols(), problem.board.rows());
-  Probability sum;
-  for (const Move& move : problem.moves.list()) {
-    const Cell to{problem.start.cell().row + move.rows, problem.start.cell().col + move.cols};
-    if (std::min(to.row, to.col) < 0 || to.row >= swapped.rows() || to.col >= swapped.cols())
-      continue;
-    sum += solve(Problem{swapped, problem.moves, to, problem.steps - 1}) * move.weight;
-  }
-  return sum / static_cast<double>(problem.moves.total_weight());
+/// `first` and `end` are added to the true edges.
+void add_moved_edges(std::vector<Faulty>& variants, Cell first, Cell end) {
+  const auto moved = [=](const Board& board) {
+    return Edges{first, {board.rows() + end.row, board.cols() + end.col}};
+  };
+  variants.insert(variants.end(), {wrong_edges(moved, true), wrong_edges(moved, false)});
 }
 
 }  // namespace
@@ -71,16 +85,57 @@ Faulty with_moves(const std::vector<Move>& moves) {
 std::vector<Faulty> variants_of(Bug bug, const Moves& piece) {
   std::vector<Faulty> variants;
   if (bug == Bug::missing_move || bug == Bug::doubled_move) variants = wrong_moves(bug, piece);
-  if (bug == Bug::swapped_axes) variants.emplace_back(swapped_after_the_start);
-  if (bug == Bug::edge_off_by_one) {
-    for (const Cell side : {Cell{1, 1}, {1, 0}, {0, 1}, {-1, -1}, {-1, 0}, {0, -1}}) {
-      variants.insert(variants.end(), {wrong_edges({0, 0}, side), wrong_edges(side, side)});
-    }
+  if (bug == Bug::swapped_axes)
+    variants.push_back(wrong_edges(
+        [](const Board& board) {
+          return Edges{{0, 0}, {board.cols(), board.rows()}};
+        },
+        false));
+  // Each of the four edges may be right, or off by one either way.
+  for (int choice = 0; bug == Bug::edge_off_by_one && choice < 81; ++choice) {
+    const Cell first{choice % 3 - 1, choice / 3 % 3 - 1};
+    const Cell end{choice / 9 % 3 - 1, choice / 27 - 1};
+    if (first != end || first.row != first.col) add_moved_edges(variants, first, end);
   }
   variants.emplace_back([solver = planted(bug)](const Problem& problem) {
     return solver(batch_of(problem))[0].values[0];
   });
   return variants;
+}
+
+std::vector<Faulty> starts_from_one() {
+  std::vector<Faulty> variants;
+  add_moved_edges(variants, {1, 1}, {1, 1});
+  return variants;
+}
+
+Probability one_step_short(const Problem& problem) {
+  return solve(Problem{problem.board, problem.moves, problem.start,
+                       std::max<std::int64_t>(problem.steps - 1, 0)});
+}
+
+Probability ends_on_the_board(const Problem& problem) {
+  std::int64_t margin = 0;
+  for (const Move& move : problem.moves.list())
+    margin = std::max(
+        {margin, problem.steps * std::abs(move.rows), problem.steps * std::abs(move.cols)});
+  if (problem.start.is_uniform() || margin > 200) return std::nan("");
+  const Board& board = problem.board;
+  const auto shift = static_cast<int>(margin);
+  const Cell start = problem.start.cell();
+  Probability sum;
+  for (const Distribution::Place& place :
+       distribution({Board(board.rows() + 2 * shift, board.cols() + 2 * shift),
+                     problem.moves,
+                     {start.row + shift, start.col + shift},
+                     problem.steps})
+           .places) {
+    const Cell cell{place.cell.row - shift, place.cell.col - shift};
+    if (std::min(cell.row, cell.col) >= 0 && cell.row < board.rows() && cell.col < board.cols() &&
+        !board.is_blocked(cell))
+      sum += place.chance;
+  }
+  return sum;
 }
 
 bool is_quick_to_redo(const Board& board, std::int64_t steps) {

@@ -15,6 +15,11 @@ using Faulty = std::function<Probability(const Problem&)>;
 
 [[nodiscard]] std::vector<Faulty> variants_of(Bug bug, const Moves& piece);
 
+[[nodiscard]] std::vector<Faulty> starts_from_one();
+[[nodiscard]] Probability one_step_short(const Problem& problem);
+/// The chance that a walk with no edges ends on the board.
+[[nodiscard]] Probability ends_on_the_board(const Problem& problem);
+
 /// The right answers for other moves.
 [[nodiscard]] Faulty with_moves(const std::vector<Move>& moves);
 

@@ -7,10 +7,13 @@
 namespace knightwalk::validate_detail {
 namespace {
 
-std::string board_options(const Board& board, const std::string& file) {
+std::string board_options(const Grid& grid) {
+  const Board& board = grid.boards.front();
+  const std::string& file = grid.board_file;
   constexpr std::int64_t kMostHolesListed = 100;
   if (board.cells() - board.open_cells() > kMostHolesListed && !file.empty()) {
-    return "--board-file=" + shell_word(file);
+    return "--board-file=" + shell_word(file) +
+           (grid.blocked_by ? " --blocked-by=" + shell_word(*grid.blocked_by) : "");
   }
   std::string options = "--board " + to_string(board);
   if (!board.has_blocked_cells()) return options;
@@ -25,11 +28,10 @@ std::string grid_options(const Grid& grid) {
   std::vector<std::string> sizes;
   sizes.reserve(grid.boards.size());
   for (const Board& board : grid.boards) sizes.push_back(to_string(board));
-  std::string options =
-      fmt::format(" {} --steps {}",
-                  sizes.size() == 1 ? board_options(grid.boards.front(), grid.board_file)
-                                    : fmt::format("--board {}", fmt::join(sizes, ",")),
-                  to_string(grid.steps));
+  std::string options = fmt::format(
+      " {} --steps {}",
+      sizes.size() == 1 ? board_options(grid) : fmt::format("--board {}", fmt::join(sizes, ",")),
+      to_string(grid.steps));
   for (const StartRule& start : grid.starts) options += " --start " + start.text();
   return grid.moves.is_knight() ? options
                                 : options + " --moves=" + shell_word(to_string(grid.moves));
@@ -46,6 +48,7 @@ std::string command_for(std::string_view name, const Problem& problem, const Cas
   if (!solver.method() && solver.arguments().empty()) return {};
   Grid grid = grid_of(problem);
   grid.board_file = cases.grids().front().board_file;
+  grid.blocked_by = cases.grids().front().blocked_by;
   return fmt::format("knightwalk {}{}{}{}", name, grid_options(grid), settings,
                      shell_words(solver.arguments()));
 }
@@ -80,7 +83,8 @@ std::string validate_replay(const Failure& failure, const Cases& cases, const So
 
 std::string check_replay(const Problem& problem, const Cases& cases, const Solver& solver,
                          const CheckOptions& options) {
-  return command_for("check", problem, cases, solver, tolerance_options(options));
+  return command_for("check", problem, cases, solver,
+                     tolerance_options(options) + (options.as_written ? " --as-written" : ""));
 }
 
 std::string audit_replay(const Cases& cases, const Simulator::Parts& simulator,

@@ -36,6 +36,12 @@ ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& 
   return cost;
 }
 
+bool is_alike(const Board& a, const Board& b) {
+  return !a.has_blocked_cells() && !b.has_blocked_cells() &&
+         10 * std::abs(a.rows() - b.rows()) < a.rows() &&
+         10 * std::abs(a.cols() - b.cols()) < a.cols();
+}
+
 /// For each weight, which of `parts` runs of equal weight its middle falls in.
 std::vector<std::uint64_t> even_parts(const std::vector<double>& weights, std::uint64_t parts) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -56,17 +62,24 @@ Schedule::Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods
     require_steps_one_by_one(grid.steps.last(), "a validation");
     const std::uint64_t most = kChunkLimits.most_starts(grid.steps);
     std::uint64_t held = most;
+    ValidationCost of_a_start;
+    const Board* estimated = nullptr;
     for (const Board& board : grid.boards) {
-      const Batch middle = middle_batch(grid, board, kStretchLimits);
-      const ValidationCost cost = batch_cost(middle, methods, model);
       const std::uint64_t starts = StartList(board, grid.starts).size();
+      // An estimate lists its starts, so of many large boards only a few get their own.
+      if (estimated == nullptr || starts < 5'000 || !is_alike(board, *estimated)) {
+        const Batch middle = middle_batch(grid, board, kStretchLimits);
+        of_a_start = {};
+        of_a_start.add(batch_cost(middle, methods, model),
+                       1 / static_cast<double>(middle.starts.size()));
+        estimated = &board;
+      }
       for (std::uint64_t first = 0; first < starts; first += most) {
         const std::uint64_t taken = std::min(most, starts - first);
         Entry& entry =
             entries_.emplace_back(Entry{&grid, &board, first, taken, held + taken > most, {}});
         held = (entry.begins_chunk ? 0 : held) + taken;
-        entry.cost.add(cost,
-                       static_cast<double>(taken) / static_cast<double>(middle.starts.size()));
+        entry.cost.add(of_a_start, static_cast<double>(taken));
       }
     }
   }

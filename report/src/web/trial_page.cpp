@@ -165,6 +165,8 @@ Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::st
                                                  "is smaller than that, an answer of 0 passes.",
                                                  options.abs_tolerance)
                                            : ", however rare the case.";
+  if (options.as_written)
+    sensitivity = "Each answer was held against the proven value only to the digits that it shows.";
   page.limits.insert(page.limits.begin(), sensitivity);
   page.sections.push_back(map_.section("largest relative error", "no error", smallest_failure()));
 

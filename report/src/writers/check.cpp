@@ -1,45 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "knightwalk/report/verdict_text.hpp"
 #include "report/src/web/trial_page.hpp"
+#include "report/src/writers/check_columns.hpp"
 #include "report/src/writers/trial_output.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
-
-Outcome outcome_of(bool passed) { return passed ? Outcome::pass : Outcome::fail; }
-
-struct CheckedRow : CheckedCase {
-  const Solver& solver;
-};
-
-Table<CheckedRow> checked_columns(const Trial& trial) {
-  // What the solver said, which may be a word. A negative number must not be escaped as a formula.
-  const auto answer = [](const CheckedRow& row) {
-    return Value(row.solver.notes().answer_text(row.problem, row.got),
-                 std::isfinite(row.got.mantissa()) ? Value::Kind::wide_number : Value::Kind::text);
-  };
-  const auto method = [](const CheckedRow& row) {
-    return row.solver.method() ? name_in(kExactMethods, *row.solver.method()) : "";
-  };
-  const bool any_built_in =
-      std::any_of(trial.solvers.begin(), trial.solvers.end(),
-                  [](const Solver& solver) { return solver.method().has_value(); });
-  return trial_columns<CheckedRow>(
-      trial.cases, {{"got", {kPage}, answer},
-                    {"expected", {kAll, 23}, &CheckedRow::expected},
-                    {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
-                    {"got", {kData}, &CheckedRow::got},
-                    {"got", {kPlain, 23}, answer},
-                    {"verdict",
-                     {kData | kPlain},
-                     [](auto& r) { return name_in(kOutcomes, outcome_of(r.passed)); }},
-                    {"method", {any_built_in ? kData : 0}, method},
-                    {"method", {trial.solvers.size() > 1 ? kPlain : 0}, method}});
-}
 
 /// Sums up the verdicts of several solvers as one.
 class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
@@ -63,11 +32,12 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
 
   void conclude(const CheckVerdict& verdict) override {
     text_ += verdict_text(verdict, solver().name());
-    cases_ = std::max(cases_, verdict.cases);
-    rejected_ += verdict.rejected;
-    blind_ = std::max(blind_, verdict.blind);
+    sum_.cases = std::max(sum_.cases, verdict.cases);
+    sum_.rejected += verdict.rejected;
+    sum_.blind = std::max(sum_.blind, verdict.blind);
+    if (verdict.rounded.count > 0) sum_.rounded = verdict.rounded;
     if (verdict.first_failure && first_failure_.wants(verdict.first_failure->problem))
-      first_failure_.add(verdict.first_failure->problem, failure_json(verdict));
+      first_failure_.add(verdict.first_failure->problem, failure_json(columns_, verdict, solver()));
     out_.conclude(outcome_of(verdict.passed()), solver().notes(), verdict.solver_error);
   }
 
@@ -75,18 +45,15 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
 
   void finish() override {
     const Cases& all = out_.cases();
-    const Outcome outcome = outcome_of(rejected_ == 0);
-    if (options_.fail_fast && rejected_ > 0 && cases_ < all.count()) {
+    const Outcome outcome = outcome_of(sum_.rejected == 0);
+    if (options_.fail_fast && sum_.rejected > 0 && sum_.cases < all.count()) {
       text_ += fmt::format("It stopped at the first failure, with {} left.\n",
-                           counted(all.count() - cases_, "case"));
+                           counted(all.count() - sum_.cases, "case"));
     }
-    const Fields summary{{"cases", cases_},
-                         {"rejected", rejected_},
-                         {"blind", blind_},
-                         {"only_squares", !all.has_rectangles()}};
+
     const auto& failures = first_failure_.entries();
     const Value first = failures.empty() ? literal("null") : failures.front().second;
-    out_.finish(outcome, text_, {{"summary", json_object(summary)}, {"first_failure", first}});
+    out_.finish(outcome, text_, {{"summary", summary_json(sum_, all)}, {"first_failure", first}});
     if (page_)
       write_page(*out_.output().folder, "check",
                  page_->page(outcome, options_, headline() + text_));
@@ -95,31 +62,14 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
  private:
   [[nodiscard]] const Solver& solver() const { return solvers_[out_.subject()]; }
 
-  [[nodiscard]] Value failure_json(const CheckVerdict& verdict) const {
-    const CheckFailure& failure = *verdict.first_failure;
-    const Diagnosis& diagnosis = verdict.diagnosis;
-    const std::optional<int> decimals = diagnosis.rounded_to_decimals;
-    std::vector<std::string> bugs;
-    bugs.reserve(diagnosis.likely_bugs.size());
-    for (const Bug bug : diagnosis.likely_bugs) bugs.emplace_back(name_in(kBugs, bug));
-    const CheckedRow row{{failure.problem, failure.expected, failure.got}, solver()};
-    return json_object(joined(fields_of(columns_, kJson, row),
-                              {{"fraction", failure.fraction},
-                               {"replay", failure.replay},
-                               {"passes_alone", failure.passes_alone},
-                               {"looks_random", failure.looks_random},
-                               {"patterns", json_strings(diagnosis.patterns)},
-                               {"rounded_to_decimals", decimals ? number(*decimals) : Value()},
-                               {"likely_bugs", json_strings(bugs)}}));
-  }
-
   /// Empty for one solver, whose own verdict heads the page.
   [[nodiscard]] std::string headline() const {
     const std::size_t solvers = solvers_.size();
     if (solvers == 1) return {};
-    if (rejected_ > 0)
-      return fmt::format("FAIL: the solvers give {}.\n", counted(rejected_, "wrong answer"));
-    return fmt::format("PASS: all {} solvers are right in {}.\n", solvers, counted(cases_, "case"));
+    if (sum_.rejected > 0)
+      return fmt::format("FAIL: the solvers give {}.\n", counted(sum_.rejected, "wrong answer"));
+    return fmt::format("PASS: all {} solvers are right in {}.\n", solvers,
+                       counted(sum_.cases, "case"));
   }
 
   Table<CheckedRow> columns_;
@@ -128,9 +78,8 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
   TrialOutput out_;
   std::optional<TrialPage> page_;
   std::string text_;
-  std::uint64_t cases_ = 0;
-  std::uint64_t rejected_ = 0;
-  std::uint64_t blind_ = 0;
+  /// Only its counts.
+  CheckVerdict sum_;
   Smallest<Value> first_failure_{1};
 };
 

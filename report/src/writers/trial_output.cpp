@@ -15,17 +15,6 @@ using namespace base_detail;
 
 namespace {
 
-/// A solver's standard error, indented, and without control characters that a terminal would obey.
-std::string errors_text(std::string_view noun, const std::string& errors) {
-  if (folded(errors).empty()) return {};
-  std::string text = fmt::format("The {}'s standard error ends with:\n  ", noun);
-  for (const char letter : errors.substr(0, errors.find_last_not_of("\r\n") + 1)) {
-    const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\t';
-    text += letter == '\n' ? "\n  " : std::string(1, is_control ? ' ' : letter);
-  }
-  return text + '\n';
-}
-
 std::string warnings_text(std::string_view noun, const SolverNotes& notes) {
   std::string text;
   if (notes.ran_in_groups) {
@@ -34,6 +23,9 @@ std::string warnings_text(std::string_view noun, const SolverNotes& notes) {
         "cases. Flush each answer, or raise --timeout, to try it in one run.\n",
         noun);
   }
+  if (notes.ran_per_case)
+    text +=
+        fmt::format("The {} ends after one answer, so it was started once for each case.\n", noun);
   if (notes.printed_more) {
     text += fmt::format(
         "The {} printed more lines than it was asked cases. Each line is read as the next answer, "
@@ -56,6 +48,23 @@ TrialOutput::Subjects subjects_of(const Trial& trial, std::string_view judged_by
 }
 
 }  // namespace
+
+std::string errors_text(std::string_view noun, const std::string& errors, bool is_of_a_build) {
+  if (folded(errors).empty()) return {};
+  std::string text = is_of_a_build ? "The compiler says:\n  "
+                                   : fmt::format("The {}'s standard error ends with:\n  ", noun);
+  for (const char letter : errors.substr(0, errors.find_last_not_of("\r\n") + 1)) {
+    const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\t';
+    text += letter == '\n' ? "\n  " : std::string(1, is_control ? ' ' : letter);
+  }
+  return text + '\n';
+}
+
+Value solver_error_json(const SolverError& error, const Cases& cases) {
+  return json_object(
+      joined(fields_of(problem_columns(cases.outline()), kJson, error.problem()),
+             {{"message", error.what()}, {"standard_error", error.standard_error()}}));
+}
 
 TrialOutput::TrialOutput(Cases cases, Show show, Subjects subjects, const Output& output,
                          Document::Header header)
@@ -103,7 +112,7 @@ void TrialOutput::conclude(Outcome outcome, const SolverNotes& notes,
   flush_checked(output().results);
   if (error) {
     solver_error_ = error;
-    remarks << errors_text(subjects_.noun, error->standard_error());
+    remarks << errors_text(subjects_.noun, *error);
     if (output().format == Format::json) remarks << "Also, " << error->what() << ".\n";
   } else if (outcome == Outcome::fail || !notes.bad_ending.empty()) {
     remarks << errors_text(subjects_.noun, notes.errors);
@@ -117,7 +126,7 @@ void TrialOutput::conclude(Outcome outcome, const SolverNotes& notes,
 
 void TrialOutput::abandon(const SolverError& error) {
   solver_error_ = error;
-  const std::string errors = errors_text(subjects_.noun, error.standard_error());
+  const std::string errors = errors_text(subjects_.noun, error);
   output().remarks.get() << errors;
   // JSON and XML cannot be read unless they are closed.
   if (output().format == Format::json || junit_)
@@ -137,12 +146,7 @@ void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fiel
 
 void TrialOutput::close(Outcome outcome, const std::string& verdict, Fields summary) {
   summary.insert(summary.begin(), {"verdict", name_in(kOutcomes, outcome)});
-  if (solver_error_) {
-    const Fields problem =
-        fields_of(problem_columns(cases_.outline()), kJson, solver_error_->problem());
-    summary.push_back(
-        {"solver_error", json_object(joined(problem, {{"message", solver_error_->what()}}))});
-  }
+  if (solver_error_) summary.push_back({"solver_error", solver_error_json(*solver_error_, cases_)});
   if (junit_) document_.print(junit_->document(outcome, verdict, document_.seconds()));
   if (output().format == Format::text) {
     for (const auto& entry : smallest_.entries()) {

@@ -21,6 +21,15 @@ template <class Row>
   return with_problem(problem_columns(cases.outline()), own);
 }
 
+/// A solver's standard error, indented, and without control characters that a terminal would obey.
+[[nodiscard]] std::string errors_text(std::string_view noun, const std::string& errors,
+                                      bool is_of_a_build = false);
+[[nodiscard]] inline std::string errors_text(std::string_view noun, const SolverError& error) {
+  return errors_text(noun, error.standard_error(), error.cause() == SolverError::Cause::build);
+}
+
+[[nodiscard]] Value solver_error_json(const SolverError& error, const Cases& cases);
+
 /// What the writers of results with a verdict share: which cases are listed, JUnit, and what the
 /// solvers did besides answering.
 class TrialOutput {

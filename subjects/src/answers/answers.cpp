@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <map>
 #include <set>
 
 #include "knightwalk/base/errors.hpp"
@@ -9,6 +8,7 @@
 #include "model/src/chunks.hpp"
 #include "subjects/src/answers/contents.hpp"
 #include "subjects/src/answers/record_file.hpp"
+#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 
@@ -22,32 +22,45 @@ using Contents = AnswerFile::Contents;
 
 /// One grid of all the sheet's starts and steps, which one pass answers; or, if most of that would
 /// be empty, one for each start.
-void add_grids(const Contents::Sheet& sheet, const std::string& board_file,
+void add_grids(const Contents::Sheet& sheet, const AnswerContext& context,
                std::vector<Grid>& grids) {
-  std::map<Start, std::vector<std::int64_t>> steps_of;
+  std::vector<StartRule> starts;
   std::set<std::int64_t> all_steps;
-  for (const Contents::Entry& entry : sheet.entries) {
-    steps_of[entry.start].push_back(entry.steps);
-    all_steps.insert(entry.steps);
+  for (auto entry = sheet.entries.begin(); entry != sheet.entries.end(); ++entry) {
+    if (starts.empty() || entry->start != std::prev(entry)->start)
+      starts.emplace_back(Contents::start_numbered(entry->start));
+    if (!sheet.is_full || starts.size() == 1) all_steps.insert(std::int64_t{entry->steps});
   }
-  const std::size_t whole = steps_of.size() * all_steps.size();
-  if (whole <= std::min<std::size_t>(4 * sheet.entries.size() + 100'000, kMaxCases)) {
-    grids.push_back(
-        {{sheet.board}, sheet.moves, {}, Steps({all_steps.begin(), all_steps.end()}), board_file});
-    for (const auto& entry : steps_of) grids.back().starts.emplace_back(entry.first);
-    return;
+  Grid grid{{sheet.board}, sheet.moves, {}, {0}, context.board_file, context.blocked_by};
+  if (starts.size() * all_steps.size() <=
+      std::min<std::size_t>(4 * sheet.entries.size() + 100'000, kMaxCases)) {
+    grid.starts = std::move(starts);
+    grid.steps = Steps({all_steps.begin(), all_steps.end()});
+    return grids.push_back(std::move(grid));
   }
-  for (const auto& entry : steps_of) {
-    grids.push_back({{sheet.board}, sheet.moves, {entry.first}, Steps(entry.second), board_file});
+  for (auto entry = sheet.entries.begin(); entry != sheet.entries.end();) {
+    const std::uint32_t start = entry->start;
+    std::vector<std::int64_t> steps;
+    for (; entry != sheet.entries.end() && entry->start == start; ++entry)
+      steps.push_back(entry->steps);
+    grid.starts = {Contents::start_numbered(start)};
+    grid.steps = Steps(std::move(steps));
+    grids.push_back(grid);
   }
 }
 
+/// An entry is null where the file has none.
 template <class Visit>
 void look_up_each(const Contents& contents, const Batch& batch, Visit visit) {
-  const Contents::Sheet* const sheet = contents.sheet_of(batch.board, batch.moves);
+  static const Contents::Sheet no_sheet{Board(), Moves()};
+  const Contents::Sheet* const found = contents.sheet_of(batch.board, batch.moves);
+  const Contents::Sheet& sheet = found != nullptr ? *found : no_sheet;
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
+    auto entry = sheet.from(batch.starts[start], batch.steps[0]);
     for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-      visit(start, step, Contents::find(sheet, batch.starts[start], batch.steps[step]));
+      const std::pair key(Contents::number_of(batch.starts[start]), batch.steps[step]);
+      while (entry != sheet.entries.end() && entry->key() < key) ++entry;
+      visit(start, step, entry != sheet.entries.end() && entry->key() == key ? &*entry : nullptr);
     }
   }
 }
@@ -66,6 +79,10 @@ std::vector<std::string> arguments_for(const Contents& contents) {
 }  // namespace
 
 AnswerFile::AnswerFile(const std::filesystem::path& path, const AnswerContext& context) {
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    contents_ = std::make_shared<const Contents>(path, context);
+    return;
+  }
   open_record_file(path, FileKind::answers, [&](std::streambuf& bytes) {
     contents_ = std::make_shared<const Contents>(bytes, path.string(), context);
   });
@@ -89,13 +106,12 @@ Cases AnswerFile::cases() const {
   for (const auto& entry : contents_->sheets) {
     const Contents::Sheet& sheet = entry.second;
     if (std::get<2>(entry.first) != sheet.board.blocked_fingerprint()) {
-      refuse_line(contents_->name, sheet.entries.front().line, kUnknownHoles);
+      throw BadInput(contents_->place_of(sheet.entries.front()) + ": " + kUnknownHoles);
     }
-    add_grids(sheet, contents_->context.board_file, grids);
+    add_grids(sheet, context, grids);
   }
   const auto is_answered = [contents = contents_](const Problem& problem) {
-    return Contents::find(contents->sheet_of(problem.board, problem.moves), problem.start,
-                          problem.steps) != nullptr;
+    return contents->answers(problem);
   };
   return {std::move(grids), is_answered, count()};
 }
@@ -111,10 +127,14 @@ const std::vector<std::string>& AnswerFile::warnings() const { return contents_-
 Solver AnswerFile::solver() const {
   const auto answer = [contents = contents_](const Batch& batch, const Progress& /*progress*/) {
     Solver::Answers answers(batch.starts.size(), {batch.steps});
+    std::vector<int>& places = contents->notes->last_places;
+    places.assign(batch.starts.size() * batch.steps.size(), kExactPlace);
     look_up_each(*contents, batch,
                  [&](std::size_t start, std::size_t step, const Contents::Entry* entry) {
                    answers[start].values[step] =
                        entry != nullptr ? entry->answer : std::numeric_limits<double>::quiet_NaN();
+                   if (entry != nullptr)
+                     places[step * answers.size() + start] = static_cast<int>(entry->last_place);
                  });
     return answers;
   };

@@ -42,13 +42,28 @@ constexpr auto kRunRoleNames = std::to_array<Named<std::optional<Role>>>({
     {" exact expected ", std::nullopt},
 });
 
-/// By its letters and digits alone, up to any bracket: "Start_Row (from 0)" is "startrow".
-std::optional<Role> role_named(std::string_view name, FileKind kind) {
+/// Its letters and digits alone, up to any bracket: "Start_Row (from 0)" is " startrow ".
+std::string key_of(std::string_view name) {
   std::string key = folded(name.substr(0, name.find_first_of("([")));
   std::erase_if(key, [](char letter) {
     return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9');
   });
   key.insert(0, 1, ' ').push_back(' ');
+  return key;
+}
+
+/// It counts only where no column has one of the usual names for the answer.
+bool may_name_the_answer(std::string_view name) {
+  constexpr std::array kParts{" expect", " want",   " ans ",   " out ",
+                              "output ", "answer ", "result ", "probability "};
+  const std::string key = key_of(name);
+  return key.size() < 30 && std::any_of(kParts.begin(), kParts.end(), [&](const char* part) {
+           return key.find(part) != std::string::npos;
+         });
+}
+
+std::optional<Role> role_named(std::string_view name, FileKind kind) {
+  const std::string key = key_of(name);
   for (const auto& entry : kRunRoleNames) {
     if (kind == FileKind::runs && entry.name.find(key) != std::string_view::npos)
       return entry.value;
@@ -74,6 +89,10 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
   const auto has = [&](Role role) {
     return std::find(roles.begin(), roles.end(), role) != roles.end();
   };
+  const bool lacks_answer = kind == FileKind::answers && !has(Role::answer);
+  for (std::size_t i = 0; lacks_answer && i < names.size(); ++i) {
+    if (may_name_the_answer(names[i])) roles[i] = Role::answer;
+  }
   if (!has(Role::size))
     std::replace(roles.begin(), roles.end(), std::optional(Role::second_side),
                  std::optional<Role>());
@@ -97,6 +116,11 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
     if (roles[i] == Role::answer) columns.in_percent_ = names[i].find('%') != std::string::npos;
   }
   return columns;
+}
+
+std::optional<Role> Columns::role_of(std::string_view name) {
+  const std::optional<Role> role = role_named(name, FileKind::answers);
+  return !role && may_name_the_answer(name) ? Role::answer : role;
 }
 
 bool Columns::is_name(const std::string& text, FileKind kind) {

@@ -64,6 +64,9 @@ class Columns {
 
   [[nodiscard]] static bool is_name(const std::string& text, FileKind kind);
 
+  /// For a value in a file of answers that comes with its name.
+  [[nodiscard]] static std::optional<Role> role_of(std::string_view name);
+
   [[nodiscard]] std::size_t size() const { return roles_.size(); }
   /// Whether the first column is one that is ignored, such as an id.
   [[nodiscard]] bool ignores_the_first() const { return !roles_.front(); }

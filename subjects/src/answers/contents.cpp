@@ -6,10 +6,12 @@
 #include <cmath>
 #include <limits>
 
-#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "subjects/src/answers/record_file.hpp"
+#include "subjects/src/answers/test_folder.hpp"
 #include "subjects/src/solver_notes.hpp"
+#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 
@@ -17,6 +19,30 @@ using namespace subjects_detail;
 
 AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, AnswerContext given)
     : name(std::move(path)), context(std::move(given)) {
+  fill([&](const Take& take) { return read_records(bytes, name, FileKind::answers, take); });
+}
+
+AnswerFile::Contents::Contents(const std::filesystem::path& folder, AnswerContext given)
+    : name(folder.string()), context(std::move(given)) {
+  fill([&](const Take& take) { return read_test_folder(folder, tests_, take); });
+}
+
+std::uint32_t AnswerFile::Contents::number_of(Start start) {
+  return start.is_uniform() ? std::numeric_limits<std::uint32_t>::max()
+                            : start.cell().row * kMaxSide + start.cell().col;
+}
+
+Start AnswerFile::Contents::start_numbered(std::uint32_t number) {
+  if (number == number_of(Start::uniform())) return Start::uniform();
+  return {static_cast<int>(number / kMaxSide), static_cast<int>(number % kMaxSide)};
+}
+
+std::string AnswerFile::Contents::place_of(const Entry& entry) const {
+  return tests_.empty() ? fmt::format("line {} of {}", entry.line, in_quotes(name))
+                        : in_quotes(tests_[entry.line - 1]);
+}
+
+void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(const Take&)>& read) {
   Sheet* sheet = nullptr;
   Record previous;
   const auto take = [&](const Record& record, std::int64_t line) {
@@ -29,7 +55,7 @@ AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, AnswerCo
     }
     add(record, *sheet, line);
   };
-  warnings = read_records(bytes, name, FileKind::answers, take);
+  warnings = read(take);
   std::erase_if(sheets, [](const auto& entry) { return entry.second.entries.empty(); });
   if (sheets.empty()) {
     throw BadInput(fmt::format(
@@ -55,40 +81,68 @@ void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t 
   if (record[Role::answer].empty()) throw BadInput("it has no answer; complete or remove it");
   const std::optional<Probability> answer = parse_probability(record[Role::answer]);
   if (!answer) note_word(*notes, {sheet.board, sheet.moves, start, steps}, record[Role::answer]);
-  sheet.entries.push_back({start, static_cast<std::uint32_t>(line), steps,
-                           answer.value_or(std::numeric_limits<double>::quiet_NaN())});
+  sheet.entries.push_back({answer.value_or(std::numeric_limits<double>::quiet_NaN()), steps,
+                           last_place_of(record[Role::answer]), number_of(start),
+                           static_cast<std::uint32_t>(line)});
 }
 
 void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
-  std::vector<Entry>& entries = sheet.entries;
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.key() < b.key(); });
+  std::deque<Entry>& entries = sheet.entries;
+  // Of two answers that are equal, the one that shows more digits stands.
+  const auto is_before = [](const Entry& a, const Entry& b) {
+    if (a.key() != b.key()) return a.key() < b.key();
+    return std::pair<std::int64_t, std::uint32_t>(+a.last_place, a.line) <
+           std::pair<std::int64_t, std::uint32_t>(+b.last_place, b.line);
+  };
+  if (!std::is_sorted(entries.begin(), entries.end(), is_before))
+    std::sort(entries.begin(), entries.end(), is_before);
   const auto repeats = [&](const Entry& first, const Entry& again) {
     if (first.key() != again.key()) return false;
     const bool both_nan =
         std::isnan(first.answer.mantissa()) && std::isnan(again.answer.mantissa());
     if (first.answer == again.answer || both_nan) return true;
-    refuse_line(name, again.line,
-                fmt::format("it answers {}, but line {} answers {} to the same case; remove one",
-                            to_string(again.answer), first.line, to_string(first.answer)));
+    const bool is_later = again.line > first.line;
+    const Entry& later = is_later ? again : first;
+    const Entry& earlier = is_later ? first : again;
+    throw BadInput(fmt::format("{}: it answers {}, but {} answers {} to the same case; remove one",
+                               place_of(later), to_string(later.answer), place_of(earlier),
+                               to_string(earlier.answer)));
   };
   entries.erase(std::unique(entries.begin(), entries.end(), repeats), entries.end());
+
+  const auto of_one_start = static_cast<std::size_t>(
+      sheet.from(start_numbered(entries.front().start), kMaxSteps + 1) - entries.cbegin());
+  sheet.is_full = entries.size() % of_one_start == 0;
+  for (std::size_t i = 1; sheet.is_full && i < entries.size(); ++i) {
+    sheet.is_full = entries[i].steps == entries[i % of_one_start].steps &&
+                    (i % of_one_start == 0 || entries[i].start == entries[i - 1].start);
+  }
 }
 
 const AnswerFile::Contents::Sheet* AnswerFile::Contents::sheet_of(const Board& board,
                                                                   const Moves& moves) const {
-  const auto found =
-      sheets.find({board.rows(), board.cols(), board.blocked_fingerprint(), to_string(moves)});
+  // A board has seldom more than one piece, whose name takes long to make.
+  Key key{board.rows(), board.cols(), board.blocked_fingerprint(), ""};
+  auto found = sheets.lower_bound(key);
+  if (found == sheets.end()) return nullptr;
+  std::get<3>(key) = found->second.moves == moves ? std::get<3>(found->first) : to_string(moves);
+  if (found->first != key) found = sheets.find(key);
   return found != sheets.end() ? &found->second : nullptr;
 }
 
-const AnswerFile::Contents::Entry* AnswerFile::Contents::find(const Sheet* sheet, Start start,
-                                                              std::int64_t steps) {
-  if (sheet == nullptr) return nullptr;
-  const auto key = std::tie(std::as_const(start), std::as_const(steps));
-  const auto found = std::partition_point(sheet->entries.begin(), sheet->entries.end(),
-                                          [&](const Entry& entry) { return entry.key() < key; });
-  return found != sheet->entries.end() && found->key() == key ? &*found : nullptr;
+std::deque<AnswerFile::Contents::Entry>::const_iterator AnswerFile::Contents::Sheet::from(
+    Start start, std::int64_t steps) const {
+  const std::pair key(number_of(start), steps);
+  return std::partition_point(entries.begin(), entries.end(),
+                              [&](const Entry& entry) { return entry.key() < key; });
+}
+
+bool AnswerFile::Contents::answers(const Problem& problem) const {
+  const Sheet* const sheet = sheet_of(problem.board, problem.moves);
+  if (sheet == nullptr || sheet->is_full) return sheet != nullptr;
+  const auto found = sheet->from(problem.start, problem.steps);
+  return found != sheet->entries.end() &&
+         found->key() == std::pair(number_of(problem.start), problem.steps);
 }
 
 }  // namespace knightwalk

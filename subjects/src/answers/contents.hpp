@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <string>
 #include <tuple>
@@ -12,21 +13,35 @@
 namespace knightwalk {
 
 struct AnswerFile::Contents {
+  /// It is packed, since a file may have tens of millions.
   struct Entry {
-    Start start;
-    std::uint32_t line = 0;
-    std::int64_t steps = 0;
     Probability answer;
+    std::int64_t steps : 41;
+    /// The power of ten of the answer's last digit.
+    std::int64_t last_place : 23;
+    /// Starts have the order of these numbers.
+    std::uint32_t start;
+    /// In a folder, the number of the test.
+    std::uint32_t line;
 
-    [[nodiscard]] auto key() const { return std::tie(start, steps); }
+    [[nodiscard]] std::pair<std::uint32_t, std::int64_t> key() const {
+      return {start, std::int64_t{steps}};
+    }
   };
+  [[nodiscard]] static std::uint32_t number_of(Start start);
+  [[nodiscard]] static Start start_numbered(std::uint32_t number);
 
   /// The answers for one board and piece, by start and then by steps.
   struct Sheet {
     /// Without its holes, if they are not known.
     Board board;
     Moves moves;
-    std::vector<Entry> entries{};
+    std::deque<Entry> entries{};
+    /// Whether every start has an answer for every step count that any has.
+    bool is_full = false;
+
+    /// The first that is not before this case.
+    [[nodiscard]] std::deque<Entry>::const_iterator from(Start start, std::int64_t steps) const;
   };
 
   /// Rows, columns, the fingerprint of the holes, and the moves.
@@ -34,10 +49,15 @@ struct AnswerFile::Contents {
 
   /// Reads the whole file.
   Contents(std::streambuf& bytes, std::string path, AnswerContext given);
+  /// Reads a folder of tests.
+  Contents(const std::filesystem::path& folder, AnswerContext given);
 
   /// Null if the file has no such board and piece.
   [[nodiscard]] const Sheet* sheet_of(const Board& board, const Moves& moves) const;
-  [[nodiscard]] static const Entry* find(const Sheet* sheet, Start start, std::int64_t steps);
+  /// For a case of the grids that the sheets span.
+  [[nodiscard]] bool answers(const Problem& problem) const;
+  /// "line 3 of 'mine.csv'", or the file of a test.
+  [[nodiscard]] std::string place_of(const Entry& entry) const;
 
   /// Whether some rows state a thing, and whether some leave it to the context.
   struct Source {
@@ -54,9 +74,14 @@ struct AnswerFile::Contents {
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 
  private:
+  using Take = std::function<void(const subjects_detail::Record&, std::int64_t line)>;
+
+  void fill(const std::function<std::vector<std::string>(const Take&)>& read);
   Sheet& sheet_for(const subjects_detail::Record& record);
   void add(const subjects_detail::Record& record, Sheet& sheet, std::int64_t line);
   void sort_and_merge(Sheet& sheet) const;
+
+  std::vector<std::string> tests_;
 };
 
 }  // namespace knightwalk

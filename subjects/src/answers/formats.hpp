@@ -14,13 +14,21 @@ namespace knightwalk::subjects_detail {
 struct RecordSink {
   FileKind kind;
   /// May throw BadInput.
-  std::function<void(const Record&)> take;
-  /// Told that the line just read holds numbers, but was read as "a title" or "a comment".
-  std::function<void(std::string_view kind)> pass_over;
+  std::function<void(const Record&, std::int64_t line)> take;
+  /// Told that a line holds numbers, but was read as something such as "a title" or "a comment".
+  std::function<void(std::string_view kind, std::int64_t line)> pass_over;
 };
 
+/// A fault on a line before the one that was read last.
+struct LineError : BadInput {
+  LineError(std::int64_t at, const std::string& fault) : BadInput(fault), line(at) {}
+  std::int64_t line;
+};
+
+/// Tables, and for answers also the cases in the prose or the code around them.
 void read_table(LineReader& lines, const RecordSink& sink);
-/// A list of cases, alone or as the member `cases`. Each is an object, or a list of five values.
+/// One value or, as in JSON Lines, several. A case is an object, or a list of five values, at any
+/// depth.
 void read_json(LineReader& lines, const RecordSink& sink);
 
 }  // namespace knightwalk::subjects_detail

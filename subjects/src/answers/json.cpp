@@ -5,7 +5,8 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/text.hpp"
-#include "subjects/src/answers/formats.hpp"
+#include "subjects/src/answers/case_like.hpp"
+#include "subjects/src/answers/partial_case.hpp"
 
 namespace knightwalk::subjects_detail {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 /// written, since 4e-622 is no double.
 class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  explicit CaseCollector(const RecordSink& sink) : sink_(&sink) {}
+  CaseCollector(const LineReader& lines, const RecordSink& sink) : lines_(&lines), sink_(&sink) {}
 
   bool null() override { return add("null"); }
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
@@ -39,6 +40,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
 
  private:
   enum class Holds { anything, cases, one_case, no_case };
+  enum class Part { neither, input, output };
 
   /// An object or a list that is still open, with its plain values.
   struct Level {
@@ -46,7 +48,32 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     Holds holds;
     std::vector<std::string> names{};
     std::vector<std::string> fields{};
+    /// Which part of a test it lies in. Its values are then kept as text for the test's object.
+    Part part = Part::neither;
+    std::string input{};
+    std::string output{};
+    bool has_cases = false;
+
+    [[nodiscard]] std::string& text_of(Part which) { return which == Part::input ? input : output; }
   };
+
+  [[nodiscard]] Part part_of_next() const {
+    if (levels_.empty()) return Part::neither;
+    return levels_.back().part != Part::neither || levels_.back().is_list ? levels_.back().part
+                                                                          : part_named(key_);
+  }
+
+  [[nodiscard]] Part part_named(const std::string& name) const {
+    if (sink_->kind != FileKind::answers) return Part::neither;
+    const std::string key = ' ' + folded(name) + ' ';
+    if (key.find("input") != std::string::npos ||
+        std::string_view(" in stdin args arguments params parameters ").find(key) !=
+            std::string_view::npos)
+      return Part::input;
+    return key == " outputs " || key == " stdout " || Columns::role_of(name) == Role::answer
+               ? Part::output
+               : Part::neither;
+  }
 
   [[nodiscard]] Holds contents_of(bool is_list) const {
     if (levels_.empty()) return is_list ? Holds::cases : Holds::anything;
@@ -61,13 +88,14 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     constexpr std::size_t kDeepest = 1000;
     if (levels_.size() == kDeepest)
       throw BadInput("the JSON is nested 1,000 deep; list the cases at its top");
-    levels_.push_back({is_list, contents_of(is_list)});
+    levels_.push_back({.is_list = is_list, .holds = contents_of(is_list), .part = part_of_next()});
     return true;
   }
 
   bool add(const std::string& text) {
     Level& level = levels_.back();
-    if (level.holds == Holds::cases) {
+    // A line of JSON Lines may be [[n, k, row, col], answer].
+    if (level.holds == Holds::cases && level.fields.empty()) {
       throw BadInput(fmt::format(
           "{} stands among the cases; write each as an object, or as [n, k, row, col, answer]",
           in_quotes(text)));
@@ -78,25 +106,62 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool close() {
-    const Level level = std::move(levels_.back());
+    Level level = std::move(levels_.back());
     levels_.pop_back();
-    if (level.holds == Holds::cases || level.holds == Holds::no_case) return true;
-    if (!level.is_list && level.names != known_names_)
-      named_ = Columns::named(known_names_ = level.names, sink_->kind);
-    const bool is_whole = level.is_list
-                              ? level.fields.size() == unnamed_.size() && levels_.back().is_list
-                              : named_.has_value();
-    if (is_whole) {
-      Record record;
-      (level.is_list ? unnamed_ : *named_).fill(record, level.fields);
-      sink_->take(record);
-    } else if (level.holds == Holds::one_case) {
-      throw BadInput("a case lacks its steps, start or probability; give it " +
-                     std::string(usual_columns(sink_->kind)));
+    if (level.holds == Holds::no_case) return true;
+    Level* const parent = levels_.empty() ? nullptr : &levels_.back();
+    const bool is_in_a_list = parent != nullptr && parent->is_list;
+    if (takes_case(level, is_in_a_list || parent == nullptr) || level.has_cases) {
+      if (parent != nullptr) parent->has_cases = true;
+    } else if (level.part != Part::neither) {
+      std::string& text = parent->text_of(level.part) += level.text_of(level.part);
+      for (std::size_t i = 0; i < level.fields.size(); ++i)
+        text += (level.is_list ? "" : level.names[i] + '=') + level.fields[i] + '\n';
+    } else if (level.is_list && level.fields.size() == 4 && is_in_a_list &&
+               parent->fields.empty()) {
+      parent->fields = level.fields;
+    } else if (level.holds == Holds::one_case ||
+               (level.holds == Holds::cases && !level.fields.empty())) {
+      refuse_incomplete();
+    } else {
+      std::string text = level.input;
+      for (const std::string& field : level.fields) text += ' ' + field;
+      if (is_in_a_list && could_be_a_case(text))
+        sink_->pass_over("other data", lines_->line_number());
     }
     return true;
   }
 
+  bool takes_case(Level& level, bool may_be_a_list) {
+    if (!level.is_list && level.names != known_names_)
+      named_ = Columns::named(known_names_ = level.names, sink_->kind);
+    if (level.is_list ? level.fields.size() == unnamed_.size() && may_be_a_list
+                      : named_.has_value()) {
+      Record record;
+      (level.is_list ? unnamed_ : *named_).fill(record, level.fields);
+      sink_->take(record, lines_->line_number());
+      return true;
+    }
+    // Arguments that were waiting for an answer.
+    if (level.is_list && level.has_cases && level.fields.size() >= 4 && level.holds == Holds::cases)
+      refuse_incomplete();
+    if (level.is_list || level.part != Part::neither || level.has_cases) return false;
+    for (std::size_t i = 0; i < level.names.size(); ++i) {
+      const Part part = part_named(level.names[i]);
+      if (part != Part::neither) level.text_of(part) += level.fields[i] + '\n';
+    }
+    if (level.input.find_first_of("0123456789") == std::string::npos || level.output.empty())
+      return false;
+    read_test(level.input, level.output, *sink_, lines_->line_number());
+    return true;
+  }
+
+  [[noreturn]] void refuse_incomplete() const {
+    throw BadInput("a case lacks its steps, start or probability; give it " +
+                   std::string(usual_columns(sink_->kind)));
+  }
+
+  const LineReader* lines_;
   const RecordSink* sink_;
   std::vector<Level> levels_;
   std::string key_;
@@ -109,8 +174,14 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
 
 void read_json(LineReader& lines, const RecordSink& sink) {
   std::istream text(&lines);
-  CaseCollector collector(sink);
-  nlohmann::json::sax_parse(text, &collector);
+  // Otherwise the stream would swallow the refusal of a file that is too large.
+  text.exceptions(std::ios::badbit);
+  CaseCollector collector(lines, sink);
+  while ((text >> std::ws).peek() != std::istream::traits_type::eof()) {
+    if (text.peek() != '{' && text.peek() != '[')
+      throw BadInput("there is more after the end of the JSON; remove it");
+    nlohmann::json::sax_parse(text, &collector, nlohmann::json::input_format_t::json, false);
+  }
 }
 
 }  // namespace knightwalk::subjects_detail

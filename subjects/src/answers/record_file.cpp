@@ -5,7 +5,9 @@
 #include <charconv>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
+#include "base/src/file_format.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/model/parse.hpp"
@@ -78,6 +80,9 @@ void open_record_file(const std::filesystem::path& path, FileKind kind,
       return read(file);
     } catch (const std::ios::failure& failure) {
       cause = failure.code();
+    } catch (const BadInput&) {
+      base_detail::refuse_other_formats(path, "save it as CSV or JSON");
+      throw;
     }
   } else {
     cause.assign(errno, std::generic_category());
@@ -92,24 +97,33 @@ std::vector<std::string> read_records(
     const std::function<void(const Record&, std::int64_t line)>& take) {
   std::vector<std::string> warnings;
   std::uint64_t unlisted = 0;
-  std::function<void(std::string_view)> pass_over;
-  LineReader lines(bytes, [&](std::string_view comment) {
-    if (could_be_a_case(comment)) pass_over("a comment");
-  });
-  pass_over = [&](std::string_view read_as) {
+  std::int64_t last_warned = 0;
+  const auto pass_over = [&](std::string_view read_as, std::int64_t line) {
     constexpr std::size_t kMostListed = 5;
+    if (std::exchange(last_warned, line) == line) return;
     if (warnings.size() < kMostListed) {
       warnings.push_back(
-          fmt::format("line {} of {} holds numbers, but was read as {} and not judged",
-                      lines.line_number(), in_quotes(name), read_as));
+          fmt::format("line {} of {} holds numbers, but was read as {} and not judged", line,
+                      in_quotes(name), read_as));
     } else {
       warnings.resize(kMostListed + 1);
       warnings.back() = fmt::format("the same goes for {} after that", counted(++unlisted, "line"));
     }
   };
+  LineReader lines(bytes, [&](std::string_view comment, std::int64_t line) {
+    if (could_be_a_case(comment)) pass_over("a comment", line);
+  });
+  const auto take_on_its_line = [&](const Record& record, std::int64_t line) {
+    try {
+      take(record, line);
+    } catch (const std::invalid_argument& error) {
+      throw LineError(line, error.what());
+    }
+  };
   try {
-    (lines.is_at_json() ? read_json : read_table)(
-        lines, {kind, [&](const Record& record) { take(record, lines.line_number()); }, pass_over});
+    (lines.is_at_json() ? read_json : read_table)(lines, {kind, take_on_its_line, pass_over});
+  } catch (const LineError& error) {
+    refuse_line(name, error.line, error.what());
   } catch (const std::invalid_argument& error) {
     refuse_line(name, lines.line_number(), error.what());
   }

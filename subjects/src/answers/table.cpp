@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
 #include "subjects/src/answers/case_like.hpp"
-#include "subjects/src/answers/formats.hpp"
+#include "subjects/src/answers/statements.hpp"
 
 namespace knightwalk::subjects_detail {
 namespace {
@@ -77,31 +79,75 @@ std::string_view unwrapped(std::string_view line) {
   return line;
 }
 
+bool is_bracketed(std::string_view line) {
+  const std::size_t first = line.find_first_not_of(kSpaces);
+  return line[first] == '(' || line[first] == '[' || line[first] == '{';
+}
+
 bool begins_with_a_digit(const std::string& field) {
   return field.find_first_of("0123456789") <= 1;
 }
 
 class TableReader {
  public:
-  TableReader(LineReader& lines, const RecordSink& sink) : lines_(&lines), sink_(&sink) {}
+  TableReader(LineReader& lines, const RecordSink& sink)
+      : lines_(&lines), sink_(&sink), statements_(sink) {}
 
   void read() {
     while (lines_->next(line_)) {
+      whole_line_ = line_;
       if (is_blank(line_) || (!has_begun_ && takes_header()) || skips_comment()) continue;
-      if (!has_begun_ && skips_title()) continue;
-      has_begun_ = true;
-      header_ ? split_under_header() : split_without_header();
-      try {
-        (header_ ? *header_ : unnamed_).fill(record_, fields_);
-        sink_->take(record_);
-      } catch (const std::invalid_argument&) {
-        // Files that were joined have a header in the middle.
-        if (!takes_header()) throw;
+      const bool is_tuple = !header_ && is_bracketed(line_);
+      if (is_tuple && takes_statement()) continue;
+      const bool may_be_a_row = has_begun_ || could_be_a_case(line_);
+      std::string fault;
+      if (may_be_a_row && follows_unknown_header_ && !has_begun_) {
+        fault = "the line above it does not name its columns in a way that is known; use " +
+                std::string(usual_columns(sink_->kind));
+      } else if (may_be_a_row) {
+        fault = take_row();
+        if (fault.empty()) continue;
       }
+      const bool looks_like_a_row =
+          may_be_a_row &&
+          (sink_->kind == FileKind::runs || could_be_a_case(line_) || has_the_shape_of_a_row());
+      // Files that were joined have a header in the middle.
+      if ((may_be_a_row && takes_header()) || (!is_tuple && takes_statement())) continue;
+      if (looks_like_a_row) throw BadInput(fault);
+      skip_prose();
     }
+    statements_.end_case();
   }
 
  private:
+  /// Returns what is wrong with the line as a row, if anything is.
+  std::string take_row() {
+    header_ ? split_under_header() : split_without_header();
+    try {
+      (header_ ? *header_ : unnamed_).fill(record_, fields_);
+      if (header_ && is_bracketed(line_) && !parse_probability(record_[Role::answer]))
+        return "it has no answer; complete or remove it";
+      sink_->take(record_, lines_->line_number());
+    } catch (const std::invalid_argument& error) {
+      return error.what();
+    }
+    has_begun_ = true;
+    if (std::exchange(follows_statement_, false)) statements_.end_case();
+    return {};
+  }
+
+  [[nodiscard]] bool has_the_shape_of_a_row() const {
+    const auto first = std::find_if(fields_.begin(), fields_.end(),
+                                    [](const std::string& field) { return !field.empty(); });
+    return fields_.size() == (header_ ? *header_ : unnamed_).size() && first != fields_.end() &&
+           first->find_first_of("0123456789") == 0 && !first->ends_with('.');
+  }
+
+  bool takes_statement() {
+    follows_statement_ = sink_->kind == FileKind::answers;
+    return follows_statement_ && statements_.read(whole_line_, lines_->line_number());
+  }
+
   /// Returns whether the whole line is a comment, and otherwise cuts off any at its end.
   bool skips_comment() {
     if (is_comment(line_)) {
@@ -109,7 +155,15 @@ class TableReader {
           split_fields(line_, separator_, fields_) && fields_.size() == header_->size()) {
         throw BadInput("it may be a comment or a case; remove the '#', or put a space after it");
       }
-      if (could_be_a_case(line_)) sink_->pass_over("a comment");
+      // A heading may be a label, and a comment may give the answer to the call above it.
+      const std::string text = folded(line_);
+      const bool is_label = text.find("input") != std::string::npos &&
+                            text.find_first_of("0123456789") >= text.size() - 2;
+      if (could_be_a_case(line_)) {
+        sink_->pass_over("a comment", lines_->line_number());
+      } else if (is_label || statements_.awaits_answer()) {
+        takes_statement();
+      }
       return true;
     }
     const std::size_t at = std::min(line_.find(" # "), line_.find(" // "));
@@ -123,6 +177,9 @@ class TableReader {
   bool takes_header() {
     for (const char separator : kSeparators) {
       if (!split_fields(line_, separator, fields_) || fields_.empty()) continue;
+      // The parameters of a function are no header.
+      if (fields_[0].find('(') != std::string::npos && fields_[0].find(')') == std::string::npos)
+        return false;
       if (separator == ' ' && fields_.front() == "#") fields_.erase(fields_.begin());
       // A title may hold a word such as "estimate", so a header of runs needs two names, or one
       // alone.
@@ -144,13 +201,7 @@ class TableReader {
     return false;
   }
 
-  /// What comes before a table is a title, unless it could be a case.
-  bool skips_title() {
-    if (could_be_a_case(line_)) {
-      if (!follows_unknown_header_) return false;
-      throw BadInput("the line above it does not name its columns in a way that is known; use " +
-                     std::string(usual_columns(sink_->kind)));
-    }
+  void skip_prose() {
     follows_unknown_header_ =
         std::any_of(kSeparators.begin(), kSeparators.end(), [&](char separator) {
           split_fields(line_, separator, fields_);
@@ -158,8 +209,11 @@ class TableReader {
                    return Columns::is_name(field, sink_->kind);
                  }) >= (separator == ' ' ? 3 : 2);
         });
-    if (line_.find_first_of("0123456789") != std::string::npos) sink_->pass_over("a title");
-    return true;
+    // One whole number, as in "Example 2", is nothing like a case.
+    std::vector<Token> numbers = tokens_of(line_);
+    std::erase_if(numbers, [](const Token& token) { return !token.is_number(); });
+    if (numbers.size() > 1 || (!numbers.empty() && !numbers[0].is_whole_number()))
+      sink_->pass_over(has_begun_ ? "text" : "a title", lines_->line_number());
   }
 
   /// Each row finds its own separator, so that the first does not decide for the others.
@@ -192,12 +246,16 @@ class TableReader {
 
   LineReader* lines_;
   const RecordSink* sink_;
+  StatementReader statements_;
+  bool follows_statement_ = false;
   Columns unnamed_ = Columns::unnamed();
   std::optional<Columns> header_;
   char separator_ = ',';
   bool has_begun_ = false;
   bool follows_unknown_header_ = false;
+  /// Without a comment at its end, and with it.
   std::string line_;
+  std::string whole_line_;
   std::vector<std::string> fields_;
   Record record_;
 };

@@ -93,7 +93,8 @@ struct Variety {
 
 CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator)
     : text_(text), kind_(kind) {
-  const auto parts = std::span(kParts).first(kParts.size() - (is_simulator ? 0 : 2));
+  const auto parts =
+      std::span(kParts).first(kind == Kind::text ? 0 : kParts.size() - (is_simulator ? 0 : 2));
   while (!text.empty()) {
     const auto part = std::find_if(parts.begin(), parts.end(),
                                    [&](const auto& entry) { return text.starts_with(entry.name); });
@@ -108,12 +109,13 @@ CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator)
         text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", 1);
     const bool is_unknown =
         text[0] == '{' && word_end > 1 && word_end < text.size() && text[word_end] == '}';
-    if (kind == Kind::line && (is_unknown || text[0] == '\n')) {
-      throw BadInput(fmt::format("the question {} must be one line, with only the placeholders {}",
+    if (kind == Kind::line && is_unknown) {
+      throw BadInput(fmt::format("the question {} may hold only the placeholders {}",
                                  in_quotes(text_), choices(parts)));
     }
-    pieces_.back().before += text[0];
-    text.remove_prefix(1);
+    const bool breaks_the_line = kind == Kind::line && text.starts_with("\\n");
+    pieces_.back().before += breaks_the_line ? '\n' : text[0];
+    text.remove_prefix(breaks_the_line ? 2 : 1);
   }
 }
 

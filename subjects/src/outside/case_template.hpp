@@ -12,10 +12,11 @@ namespace knightwalk::subjects_detail {
 class CaseTemplate {
  public:
   enum class Part { none, n, rows, cols, k, row, col, start, moves, offsets, walks, seed };
-  /// A command may hold braces of its own, and gets each value as one word.
-  enum class Kind { line, command };
+  /// A command may hold braces of its own, and gets each value as one word. Text has no
+  /// placeholders.
+  enum class Kind { line, command, text };
 
-  /// Throws std::invalid_argument for an unknown placeholder or a line break in a line.
+  /// Throws std::invalid_argument for an unknown placeholder in a line, where \n is a line break.
   /// Only a simulator has {walks} and {seed}.
   CaseTemplate(std::string_view text, Kind kind, bool is_simulator);
 

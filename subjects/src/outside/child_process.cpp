@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -120,11 +121,19 @@ bool ChildProcess::exchange(std::string& input, std::string& output, double seco
   poll(waits.data(), waits.size(),
        static_cast<int>(std::ceil(1000 * std::clamp(seconds, 0.0, 1.0))));
   if (waits[0].revents != 0) {
-    input.erase(0, std::max<ssize_t>(0, write(input_.get(), input.data(), input.size())));
+    const std::size_t count = std::max<ssize_t>(0, write(input_.get(), input.data(), input.size()));
+    input.erase(0, count);
+    written_ += count;
   }
   if (waits[1].revents != 0) read_some(output_, output);
   if (waits[2].revents != 0) read_errors();
   return output_.get() >= 0;
+}
+
+bool ChildProcess::has_read() const {
+  int unread = 0;
+  return ioctl(child_input_.get(), FIONREAD, &unread) != 0 ||
+         std::cmp_less(unread, written_);  // NOLINT(*-vararg)
 }
 
 void ChildProcess::read_errors() {

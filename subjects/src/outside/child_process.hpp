@@ -27,6 +27,9 @@ class ChildProcess {
 
   void close_input() { input_.reset(); }
 
+  /// Whether it has read any of what was written.
+  [[nodiscard]] bool has_read() const;
+
   /// Gives it a moment to end, and says how it did.
   ExitStatus ending();
 
@@ -41,6 +44,7 @@ class ChildProcess {
   base_detail::Descriptor errors_;
   base_detail::Descriptor lifeline_;
   pid_t id_ = 0;
+  std::size_t written_ = 0;
 };
 
 }  // namespace knightwalk::subjects_detail

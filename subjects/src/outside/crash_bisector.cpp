@@ -20,8 +20,17 @@ void CrashBisector::await_answer() {
     const SolverProcess::Reply reply = ask();
     if (reply == SolverProcess::Reply::answer) return accept_line();
     const RunRequest request = pending_.current();
-    const std::string fault = fault_of(reply);
-    if (group_ == 1) return give_up(fault, request, "");
+    const Fault fault = fault_of(reply);
+    const bool has_finished = reply == SolverProcess::Reply::end &&
+                              process_->ending().is_success() && !program_->runs_per_case();
+    if (has_finished && !program_->flushes && group_ == kAll && !process_->has_read())
+      return give_up_unasked(request);
+    if (has_finished && group_ == kAll && process_->answers() == 1 && !program_->flushes) {
+      program_->notes->ran_per_case = ends_after_one_ = true;
+      shrink();
+      continue;
+    }
+    if (group_ == 1 || program_->flushes) return give_up(fault, request, "");
     // A simulator's runs are alike, so one that flushes and then falls silent is not just slow.
     const bool hangs =
         program_->role == Program::Role::simulator && group_ == kAll && process_->flushes();
@@ -32,8 +41,7 @@ void CrashBisector::await_answer() {
 }
 
 // A program that died has failed, even if no single case brings that about.
-void CrashBisector::find_failing_case(const std::string& fault,
-                                      const RunRequest& first_unanswered) {
+void CrashBisector::find_failing_case(const Fault& fault, const RunRequest& first_unanswered) {
   const std::string errors = program_->notes->errors;
   // The culprit lies within the last group that failed, so getting past that clears them all.
   std::uint64_t suspects = left_in_group_;
@@ -61,7 +69,7 @@ SolverProcess::Reply CrashBisector::ask() {
     program_->in_command.append_to(command, pending_.current());
     program_->notes->errors.clear();
     process_.emplace(command, program_->runs_per_case() ? nullptr : &program_->in_line, pending_,
-                     group_, program_->notes->errors);
+                     group_, program_->count_first, program_->notes->errors);
     left_in_group_ = group_;
   }
   // A group that is slow is cut up anyway, so it is not worth the whole wait.
@@ -84,8 +92,7 @@ void CrashBisector::accept_line() {
     notes.bad_ending = ending.text();
   }
   process_.reset();
-  if (group_ != kAll && !program_->runs_per_case() && group_seconds_ < program_->timeout / 3)
-    group_ *= 2;
+  if (group_ != kAll && !ends_after_one_ && group_seconds_ < program_->timeout / 3) group_ *= 2;
 }
 
 void CrashBisector::shrink() {
@@ -93,20 +100,35 @@ void CrashBisector::shrink() {
   group_ = group_ == kAll ? 1 : std::max<std::uint64_t>(1, std::min(group_, left_in_group_) / 4);
 }
 
-std::string CrashBisector::fault_of(SolverProcess::Reply reply) {
-  if (reply == SolverProcess::Reply::end) return process_->ending().text() + " before it answered";
-  if (reply == SolverProcess::Reply::endless_line) return "printed a line of over 64 KB for";
-  return fmt::format("gave no answer in {} s, which --timeout can raise, to", program_->timeout);
+CrashBisector::Fault CrashBisector::fault_of(SolverProcess::Reply reply) {
+  if (reply == SolverProcess::Reply::end)
+    return {process_->ending().text() + " before it answered"};
+  if (reply == SolverProcess::Reply::endless_line) return {"printed a line of over 64 KB for"};
+  return {fmt::format("gave no answer in {} s, which --timeout can raise, to", program_->timeout),
+          SolverError::Cause::time_out};
 }
 
-void CrashBisector::give_up(const std::string& fault, const RunRequest& request,
-                            std::string_view more) {
+void CrashBisector::give_up_unasked(const RunRequest& request) {
+  const std::uint64_t lines = process_->answers();
+  process_.reset();
+  error_.emplace(
+      fmt::format(
+          "the {} ignores its input: it printed {} and ended with status 0, without reading a "
+          "case; {}",
+          program_->noun(), lines == 0 ? "nothing" : counted(lines, "line"),
+          program_->role == Program::Role::solver
+              ? "if its file has a function or a class Solution, give that file to --solution"
+              : "let it read one case a line"),
+      request.problem, program_->notes->errors, SolverError::Cause::unread_input);
+}
+
+void CrashBisector::give_up(const Fault& fault, const RunRequest& request, std::string_view more) {
   process_.reset();
   std::string asked;
   program_->question().append_to(asked, request);
-  error_.emplace(fmt::format("the {} {} the {}, asked as {}{}", program_->noun(), fault,
+  error_.emplace(fmt::format("the {} {} the {}, asked as {}{}", program_->noun(), fault.text,
                              to_string(request.problem), in_quotes(asked), more),
-                 request.problem, program_->notes->errors);
+                 request.problem, program_->notes->errors, fault.cause);
 }
 
 }  // namespace knightwalk::subjects_detail

@@ -17,13 +17,15 @@ namespace knightwalk::subjects_detail {
 /// It begins with one process for all cases. If that falls silent or dies, the case to blame is not
 /// known, for answers may have been lost in its buffer. So the rest are asked in groups, each of a
 /// new process, which grow while they go well and shrink when they do not. A case that fails alone
-/// is the culprit. If none does, a silent program was only slow, and its answers stand.
+/// is the culprit. If none does, a silent program was only slow, and its answers stand. One that
+/// ends well after its first answer is started anew for each case.
 class CrashBisector {
  public:
   CrashBisector(std::shared_ptr<const Program> program, Simulator::Requests requests)
       : program_(std::move(program)),
         pending_(std::move(requests)),
-        group_(program_->runs_per_case() ? 1 : kAll) {}
+        ends_after_one_(program_->runs_per_case()),
+        group_(ends_after_one_ ? 1 : kAll) {}
 
   /// The answer to the next request. Nothing after the last, or once the program has broken.
   [[nodiscard]] std::optional<std::string> next_line();
@@ -38,17 +40,25 @@ class CrashBisector {
  private:
   static constexpr std::uint64_t kAll = std::numeric_limits<std::uint64_t>::max();
 
+  struct Fault {
+    /// What follows "the solver".
+    std::string text;
+    SolverError::Cause cause = SolverError::Cause::other;
+  };
+
   void await_answer();
-  void find_failing_case(const std::string& fault, const RunRequest& first_unanswered);
+  void find_failing_case(const Fault& fault, const RunRequest& first_unanswered);
   SolverProcess::Reply ask();
   void accept_line();
   void shrink();
-  std::string fault_of(SolverProcess::Reply reply);
-  void give_up(const std::string& fault, const RunRequest& request, std::string_view more);
+  Fault fault_of(SolverProcess::Reply reply);
+  void give_up_unasked(const RunRequest& request);
+  void give_up(const Fault& fault, const RunRequest& request, std::string_view more);
 
   std::shared_ptr<const Program> program_;
   RequestStream pending_;
   std::optional<SolverProcess> process_;
+  bool ends_after_one_;
   std::uint64_t group_;
   std::uint64_t left_in_group_ = 0;
   double group_seconds_ = 0;

@@ -4,6 +4,7 @@
 #include "subjects/src/outside/crash_bisector.hpp"
 #include "subjects/src/replies.hpp"
 #include "subjects/src/solver_notes.hpp"
+#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 
@@ -28,31 +29,39 @@ Solver::Answers answers_to(const Batch& batch, CrashBisector& program, SolverNot
                            const Progress& progress) {
   Replies replies{Solver::Answers(batch.starts.size(), {batch.steps})};
   const std::size_t cases = batch.starts.size() * batch.steps.size();
+  notes.last_places.clear();
   while (replies.count < cases) {
     const std::optional<std::string> line = program.next_line();
     if (!line) break;
     const std::size_t start = replies.count % batch.starts.size();
     const std::size_t step = replies.count / batch.starts.size();
-    const std::optional<Probability> value = parse_probability(*line);
+    const std::string answer = answer_in(*line);
+    const std::optional<Probability> value = parse_probability(answer);
+    notes.last_places.push_back(last_place_of(answer));
     if (!value) note_word(notes, batch.problem(start, step), *line);
     replies.answers[start].values[step] = value.value_or(std::numeric_limits<double>::quiet_NaN());
     const double done = static_cast<double>(++replies.count) / static_cast<double>(cases);
     if (progress) progress(done * done);  // A typical solver's time goes by the steps.
   }
   if (replies.count < cases || program.is_done()) replies.error = program.error();
+  // What it printed without reading is no answer.
+  if (replies.error && replies.error->cause() == SolverError::Cause::unread_input)
+    replies.count = 0;
   if (replies.error) throw CutShort(*replies.error, replies);
   return std::move(replies.answers);
 }
 
 }  // namespace
 
-Solver outside_solver(const std::string& command, const OutsideOptions& options) {
-  const auto program =
-      std::make_shared<const Program>(Program::Role::solver, command, options.ask, options.timeout);
-  const auto begin = [program](Solver::Upcoming upcoming) -> Solver::BatchFunction {
-    return [program,
+Solver::Stateful subjects_detail::asking(
+    const std::shared_ptr<const Program>& program,
+    std::function<void(const Batch&, const Progress&)> before) {
+  const auto begin =
+      [program, before = std::move(before)](Solver::Upcoming upcoming) -> Solver::BatchFunction {
+    return [program, before,
             bisector = std::make_shared<CrashBisector>(program, requests_in(std::move(upcoming)))](
                const Batch& batch, const Progress& progress) {
+      if (before) before(batch, progress);
       return answers_to(batch, *bisector, *program->notes, progress);
     };
   };
@@ -60,8 +69,22 @@ Solver outside_solver(const std::string& command, const OutsideOptions& options)
     program->question().require_distinct(cases);
     *program->notes = {};
   };
-  return {"the solver", Solver::Stateful{begin, admit, program->notes}, program->arguments,
-          ProgramSpec{command, options.ask}};
+  return {begin, admit, program->notes};
+}
+
+Solver outside_solver(const std::string& command, const OutsideOptions& options) {
+  const auto program =
+      std::make_shared<Program>(Program::Role::solver, command, options.ask, options.timeout);
+  if (options.count_first) {
+    if (program->runs_per_case())
+      throw BadInput(
+          "a command with placeholders reads no input; leave out --count-first, or the "
+          "placeholders");
+    program->count_first = true;
+    program->arguments.emplace_back("--count-first");
+  }
+  return {"the solver", asking(program), program->arguments,
+          ProgramSpec{command, options.ask, options.count_first}};
 }
 
 bool takes_rectangles(const std::string& command, const OutsideOptions& options) {

@@ -30,9 +30,18 @@ struct Program {
   CaseTemplate in_command;
   CaseTemplate in_line;
   double timeout;
+  bool count_first = false;
+  /// Whether it is known to flush each answer, so that the case on which it breaks needs no search.
+  bool flushes = false;
   /// The options that choose it on the command line.
   std::vector<std::string> arguments;
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 };
+
+/// A solver that asks the program. `before` is called as a run begins to ask, and may throw
+/// SolverError.
+[[nodiscard]] Solver::Stateful asking(
+    const std::shared_ptr<const Program>& program,
+    std::function<void(const Batch&, const Progress&)> before = {});
 
 }  // namespace knightwalk::subjects_detail

@@ -9,11 +9,17 @@ namespace knightwalk::subjects_detail {
 using namespace base_detail;
 
 SolverProcess::SolverProcess(const std::string& command, const CaseTemplate* question,
-                             RequestStream from, std::uint64_t cases, std::string& errors)
+                             RequestStream from, std::uint64_t cases, bool count_first,
+                             std::string& errors)
     : child_(command, errors),
       question_(question),
       unasked_(std::move(from)),
-      left_to_ask_(question != nullptr ? cases : 0) {}
+      left_to_ask_(question != nullptr ? cases : 0) {
+  if (!count_first) return;
+  std::uint64_t count = 0;
+  for (RequestStream ahead = unasked_; count < cases && !ahead.is_done(); ahead.advance()) ++count;
+  input_ = std::to_string(count) + '\n';
+}
 
 void SolverProcess::refill() {
   constexpr std::size_t kPipeBytes = 1U << 16U;
@@ -38,6 +44,7 @@ SolverProcess::Reply SolverProcess::next(std::string& line, double seconds) {
     if (end < output_.size() || (first < end && !is_open_ && child_.ending().is_success())) {
       line.assign(output_, first, end - first);
       consumed_ = end;
+      ++answers_;
       return Reply::answer;
     }
     if (!is_open_) return Reply::end;

@@ -18,12 +18,14 @@ class SolverProcess {
 
   /// Without a question, nothing is written.
   SolverProcess(const std::string& command, const CaseTemplate* question, RequestStream from,
-                std::uint64_t cases, std::string& errors);
+                std::uint64_t cases, bool count_first, std::string& errors);
 
   /// Waits up to `seconds` for a line that is not blank.
   Reply next(std::string& line, double seconds);
 
   [[nodiscard]] ExitStatus ending() { return child_.ending(); }
+  [[nodiscard]] bool has_read() const { return child_.has_read(); }
+  [[nodiscard]] std::uint64_t answers() const { return answers_; }
   /// Whether it has printed less at once than a buffer holds, and so keeps no answers back.
   [[nodiscard]] bool flushes() const { return flushes_; }
   [[nodiscard]] double seconds() const { return stopwatch_.seconds(); }
@@ -39,6 +41,7 @@ class SolverProcess {
   std::string input_;
   std::string output_;
   std::size_t consumed_ = 0;
+  std::uint64_t answers_ = 0;
   bool is_open_ = true;
   bool flushes_ = false;
 };

@@ -135,6 +135,7 @@ class Sampling {
       if (is_alone) again.alpha = judged.alpha_of_a_case;
       Grid alone = grid_of(failure->problem);
       alone.board_file = cases.grids().front().board_file;
+      alone.blocked_by = cases.grids().front().blocked_by;
       failure->replay = audit_replay(is_alone ? alone : cases, simulator_->parts(), again);
     }
     return judged.verdict;

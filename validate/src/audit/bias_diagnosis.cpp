@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 
-#include "knightwalk/exact/distribution.hpp"
 #include "knightwalk/subjects/planted_simulators.hpp"
 #include "stats/src/distributions.hpp"
 #include "validate/src/audit/diagnosis.hpp"
@@ -23,36 +22,6 @@ struct Mistake {
 
 Mistake mistake_of(SimulatorBug bug, std::vector<Faulty> variants) {
   return {name_in(kSimulatorBugs, bug), std::string(description_of(bug)), std::move(variants)};
-}
-
-Probability one_step_short(Problem problem) {
-  problem.steps = std::max<std::int64_t>(problem.steps - 1, 0);
-  return solve(problem);
-}
-
-/// The chance that a walk with no edges ends on the board.
-Probability ends_on_the_board(const Problem& problem) {
-  std::int64_t margin = 0;
-  for (const Move& move : problem.moves.list())
-    margin = std::max(
-        {margin, problem.steps * std::abs(move.rows), problem.steps * std::abs(move.cols)});
-  if (problem.start.is_uniform() || margin > 200) return std::nan("");
-  const Board& board = problem.board;
-  const auto shift = static_cast<int>(margin);
-  const Cell start = problem.start.cell();
-  Probability sum;
-  for (const Distribution::Place& place :
-       distribution({Board(board.rows() + 2 * shift, board.cols() + 2 * shift),
-                     problem.moves,
-                     {start.row + shift, start.col + shift},
-                     problem.steps})
-           .places) {
-    const Cell cell{place.cell.row - shift, place.cell.col - shift};
-    if (std::min(cell.row, cell.col) >= 0 && cell.row < board.rows() && cell.col < board.cols() &&
-        !board.is_blocked(cell))
-      sum += place.chance;
-  }
-  return sum;
 }
 
 /// Each way to give `chosen` of eight equally likely moves one weight, and the others another.

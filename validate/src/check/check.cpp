@@ -1,15 +1,20 @@
 #include "knightwalk/validate/check.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/src/resources.hpp"
-#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/exact/fraction.hpp"
 #include "knightwalk/stats/tolerance.hpp"
 #include "model/src/chunks.hpp"
+#include "sim/src/threads.hpp"
 #include "subjects/src/replies.hpp"
+#include "subjects/src/tokens.hpp"
 #include "validate/src/check/failure_patterns.hpp"
+#include "validate/src/check/slow_solver.hpp"
 #include "validate/src/replay.hpp"
 #include "validate/src/sampling_noise.hpp"
 
@@ -37,6 +42,15 @@ std::string short_fraction(const Problem& problem) {
   return text.size() <= kLongest && !text.ends_with("/1") ? text : "";
 }
 
+/// Its significant digits, if the answer is within half a unit in its last place of the band.
+std::optional<int> right_digits(Probability answer, int last_place, Band band) {
+  if (last_place <= kExactPlace || !(answer >= 0.0 && answer <= 1.0)) return std::nullopt;
+  const Probability half = parse_probability(fmt::format("5e{}", last_place - 1)).value_or(0.0);
+  if (answer + half < band.low || answer > band.high + half) return std::nullopt;
+  return answer.is_zero() ? 0
+                          : static_cast<int>(std::floor(answer.log10() + 1e-12)) - last_place + 1;
+}
+
 /// The same cases, with a grid for each board and each doubling of the listed steps.
 Cases in_short_runs(const Cases& cases) {
   std::vector<Grid> grids;
@@ -49,7 +63,8 @@ Cases in_short_runs(const Cases& cases) {
     }
     for (const Board& board : grid.boards) {
       for (const Steps& steps : runs)
-        grids.push_back({{board}, grid.moves, grid.starts, steps, grid.board_file});
+        grids.push_back(
+            {{board}, grid.moves, grid.starts, steps, grid.board_file, grid.blocked_by});
     }
   }
   return {std::move(grids), [cases](const Problem& problem) { return cases.includes(problem); },
@@ -83,7 +98,11 @@ class Check {
   CheckVerdict run(const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
     verdict_.only_squares = !cases_->has_rectangles();
     ask_all(take, progress);
-    if (verdict_.solver_error && !verdict_.first_failure) throw SolverError(*verdict_.solver_error);
+    if (auto& error = verdict_.solver_error) {
+      if (error->cause() == SolverError::Cause::time_out)
+        error = with_reach(*error, *cases_, *solver_, verdict_);
+      if (!verdict_.first_failure) throw SolverError(*error);
+    }
     if (verdict_.first_failure) {
       verdict_.diagnosis = patterns_.diagnosis();
       complete(*verdict_.first_failure);
@@ -93,6 +112,7 @@ class Check {
       if (verdict_.first_failure->passes_alone &&
           matches_stale_memo(*cases_, *verdict_.first_failure)) {
         verdict_.diagnosis.likely_bugs = {Bug::stale_memo};
+        verdict_.diagnosis.likely_mistakes = {mistake_of(Bug::stale_memo)};
       }
     }
     return verdict_;
@@ -152,6 +172,7 @@ class Check {
       const double slack = method == ExactMethod::fraction ? 0 : error_bound(*batch, method);
       const Tolerance allowed(std::min(tolerance_.relative() + slack, 0.999),
                               tolerance_.absolute());
+      const std::vector<int>& last_places = solver_->notes().last_places;
       CheckedCase checked{batch->problem(0, 0), 0.0, 0.0};
       for (std::size_t index = 0; index < replies.count; ++index) {
         const std::size_t start = index % batch->starts.size();
@@ -161,7 +182,12 @@ class Check {
         if (!cases_->includes(checked.problem)) continue;
         checked.expected = truths[start].values[step];
         checked.got = replies.answers[start].values[step];
-        checked.passed = allowed.around(checked.expected).contains(checked.got);
+        const Band band = allowed.around(checked.expected);
+        checked.passed = band.contains(checked.got);
+        checked.right_digits = checked.passed || index >= last_places.size()
+                                   ? std::nullopt
+                                   : right_digits(checked.got, last_places[index], band);
+        checked.passed |= options_->as_written && checked.right_digits;
         record(checked);
         if (take) take(checked);
         if (!checked.passed && options_->fail_fast) return;
@@ -175,6 +201,13 @@ class Check {
     if (!checked.expected.is_zero() && checked.expected <= tolerance_.absolute()) ++verdict_.blind;
     patterns_.add(checked);
     noise_.add(checked.got, checked.expected);
+    if (checked.passed && checked.right_digits) {
+      RoundedAnswers& rounded = verdict_.rounded;
+      rounded.fewest_digits = rounded.count++ == 0
+                                  ? *checked.right_digits
+                                  : std::min(rounded.fewest_digits, *checked.right_digits);
+      rounded.most_digits = std::max(rounded.most_digits, *checked.right_digits);
+    }
     if (checked.passed) return;
     ++verdict_.rejected;
     std::optional<CheckFailure>& first = verdict_.first_failure;
@@ -187,8 +220,9 @@ class Check {
     failure.fraction = short_fraction(failure.problem);
     failure.replay = check_replay(failure.problem, *cases_, *solver_, *options_);
     const std::optional<Probability> alone = answer_alone(*solver_, failure.problem);
-    failure.looks_random =
-        verdict_.diagnosis.likely_bugs.empty() && noise_.shows(*solver_, failure.problem, alone);
+    failure.looks_random = verdict_.diagnosis.likely_mistakes.empty() &&
+                           !verdict_.diagnosis.passes_as_written &&
+                           noise_.shows(*solver_, failure.problem, alone);
     failure.passes_alone = !failure.looks_random && verdict_.cases > 1 && alone &&
                            tolerance_.around(failure.expected).contains(*alone);
   }
@@ -217,6 +251,29 @@ CheckVerdict check(const Cases& cases, const Solver& solver, const CheckOptions&
 CheckVerdict check(const Grid& grid, const Solver& solver, const CheckOptions& options,
                    const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
   return check(Cases(grid), solver, options, take, progress);
+}
+
+std::vector<CheckVerdict> check_each(const Cases& cases, std::span<const Solver> solvers,
+                                     const CheckOptions& options, const Progress& progress) {
+  for (const Solver& solver : solvers) solver.admit(cases);
+  CheckOptions alone = options;
+  alone.machine.threads = 1;
+  std::vector<CheckVerdict> verdicts(solvers.size());
+  sim_detail::on_threads(
+      solvers.size(), options.machine, progress,
+      [&](sim_detail::TaskCounter& counter, const Progress& whole) {
+        for (std::uint64_t index = counter.take(); index < solvers.size(); index = counter.take()) {
+          const Progress part = [&](double done) {
+            whole((static_cast<double>(index) + done) / static_cast<double>(solvers.size()));
+          };
+          try {
+            verdicts[index] = check(cases, solvers[index], alone, {}, whole ? part : whole);
+          } catch (const SolverError& error) {
+            verdicts[index].solver_error = error;
+          }
+        }
+      });
+  return verdicts;
 }
 
 std::vector<Solver> built_in_solvers(const Machine& machine) {

@@ -35,6 +35,7 @@ void FailurePatterns::add(const CheckedCase& checked) {
   if (!checked.expected.is_zero()) group.expected.add(checked.expected);
   if (decimals_.any()) add_rounding(checked);
   if (checked.passed) return;
+  passes_as_written_ &= checked.right_digits.has_value();
   const double error =
       checked.expected.is_zero() ? 1 : std::abs((checked.got / checked.expected).to_double() - 1);
   largest_error_ = std::max(largest_error_, std::isnan(error) ? 1 : error);
@@ -99,9 +100,10 @@ Diagnosis FailurePatterns::diagnosis() const {
        ++decimals) {
     if (decimals_[decimals]) diagnosis.rounded_to_decimals = decimals;
   }
+  diagnosis.passes_as_written = passes_as_written_;
   if (diagnosis.rounded_to_decimals) return diagnosis;
   if (largest_error_ < 1e-4) diagnosis.largest_error = largest_error_;
-  diagnosis.likely_bugs = matching_bugs(failed_.sample, passed_.sample);
+  name_mistakes(diagnosis, failed_.sample, passed_.sample);
   return diagnosis;
 }
 

@@ -53,11 +53,14 @@ class FailurePatterns {
   /// Bit d is set while every answer may have been rounded to d decimals.
   std::bitset<kMostDecimals + 1> decimals_{~3ULL};
   double largest_error_ = 0;
+  bool passes_as_written_ = true;
 };
 
-/// The planted bugs that give the failed answers, and leave the passed ones right.
-[[nodiscard]] std::vector<Bug> matching_bugs(const std::vector<CheckedCase>& failed,
-                                             const std::vector<CheckedCase>& passed);
+/// Names the mistakes that give the failed answers, and leave the passed ones right.
+void name_mistakes(Diagnosis& diagnosis, const std::vector<CheckedCase>& failed,
+                   const std::vector<CheckedCase>& passed);
+
+[[nodiscard]] LikelyMistake mistake_of(Bug bug);
 
 /// That mistake shows only after the cases that came before.
 [[nodiscard]] bool matches_stale_memo(const Cases& cases, const CheckFailure& failed);

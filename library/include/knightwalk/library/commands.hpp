@@ -52,6 +52,11 @@ std::vector<CheckVerdict> report_check(const Cases& cases, std::span<const Solve
                                        const CheckOptions& options, Show show, const Output& output,
                                        const Progress& progress = {});
 
+/// Checks them side by side, and writes a row for each. One that breaks does not stop the others.
+std::vector<CheckVerdict> report_grades(const Cases& cases, std::span<const Solver> solvers,
+                                        const CheckOptions& options, const Output& output,
+                                        const Progress& progress = {});
+
 /// These too close their output before they let a SolverError through.
 AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
                           const AuditOptions& options, Show show, const Output& output,

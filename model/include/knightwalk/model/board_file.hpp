@@ -1,4 +1,5 @@
-/// Boards drawn as text: one line a row, '.' open and '#' blocked.
+/// Boards drawn as text: one line a row, '.' open and '#' blocked. MovingAI maps and PBM images are
+/// read too.
 ///
 /// Spaces, separators and quotes between cells, blank lines, any line ending, a byte-order mark and
 /// UTF-16 are all accepted. Anything else throws std::invalid_argument, naming the line; so does an
@@ -7,6 +8,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,9 +20,11 @@ namespace knightwalk {
 [[nodiscard]] Board parse_board_drawing(std::string_view drawing);
 
 /// The same, but `warn` is told of blank lines and spaces that may have been meant as more than
-/// padding.
+/// padding. With `blocked_by`, those characters are blocked and all others open.
 using Warn = std::function<void(const std::string& message)>;
-[[nodiscard]] Board read_board_file(const std::filesystem::path& path, const Warn& warn);
-[[nodiscard]] Board parse_board_drawing(std::string_view drawing, const Warn& warn);
+[[nodiscard]] Board read_board_file(const std::filesystem::path& path, const Warn& warn,
+                                    const std::optional<std::string>& blocked_by = {});
+[[nodiscard]] Board parse_board_drawing(std::string_view drawing, const Warn& warn,
+                                        const std::optional<std::string>& blocked_by = {});
 
 }  // namespace knightwalk

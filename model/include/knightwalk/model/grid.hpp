@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Grid {
   Steps steps{10};
   /// Where the board was read from, if it was. Replay commands name it for a board of many holes.
   std::string board_file{};
+  /// The characters that are blocked in that file, if they are not the usual ones.
+  std::optional<std::string> blocked_by{};
 };
 
 /// The knight on 1x1 to 25x25, from every cell, for 0 to 100 steps: 558,025 cases.

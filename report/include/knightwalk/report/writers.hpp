@@ -118,6 +118,11 @@ using TrialWriterPtr = std::unique_ptr<TrialWriter<Row, Result>>;
                                                                      const CheckOptions& options,
                                                                      const Output& output);
 
+/// Writes a table with a row for each solver, once it is called with their verdicts from
+/// check_each().
+[[nodiscard]] std::function<void(std::span<const CheckVerdict>)> grades_writer(
+    const Trial& trial, const CheckOptions& options, const Output& output);
+
 /// What was audited, and on which cases. These only lay out the tables.
 struct AuditTrial {
   Cases cases;

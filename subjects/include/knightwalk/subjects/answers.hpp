@@ -23,6 +23,7 @@ struct AnswerContext {
   std::optional<Board> board{};
   /// Where that board was read from, for replay commands.
   std::string board_file{};
+  std::optional<std::string> blocked_by{};
 };
 
 /// Immutable and cheap to copy.
@@ -32,6 +33,7 @@ class AnswerFile {
 
   /// These throw BadInput, naming the line, for anything unreadable or ambiguous, and
   /// for a file without cases. An answer that is no number is not an error, but a wrong answer.
+  /// The path may be that of a folder of .in and .out files.
   explicit AnswerFile(const std::filesystem::path& path, const AnswerContext& context = {});
   AnswerFile(std::streambuf& bytes, const std::string& name, const AnswerContext& context = {});
 

@@ -13,15 +13,18 @@ namespace knightwalk {
 
 struct OutsideOptions {
   /// The line that it reads. It may hold {n}, {rows}, {cols}, {k}, {row}, {col}, {start}, {moves}
-  /// and {offsets}.
+  /// and {offsets}, and \n for a line break.
   std::string ask = "{n} {k} {row} {col}";
   /// The longest wait for the next answer, in seconds.
   double timeout = 10;
+  /// Whether it reads the number of cases first, on a line of its own.
+  bool count_first = false;
 };
 
 /// Runs `command` in a shell, writes one case a line to it, smallest first, and reads one answer a
 /// line. It may buffer its answers, or read all its input first. If the command itself holds
-/// placeholders, it is started once for each case.
+/// placeholders, or if it ends after one answer, it is started once for each case. An answer may
+/// stand among words.
 ///
 /// Asking it throws SolverError if it crashes, hangs or stops answering. Its process group never
 /// outlives the run, or this process.

@@ -30,6 +30,11 @@ struct SolverNotes {
   bool printed_more = false;
   /// How it ended after its last answer, unless that was with status 0.
   std::string bad_ending;
+  /// Whether it ended after each answer, and so was started anew for each case.
+  bool ran_per_case = false;
+  /// For each answer to the last batch, by steps and then by starts, the power of ten of its last
+  /// digit. Empty unless the answers were text.
+  std::vector<int> last_places{};
 
   /// The word, in quotes, or else the number.
   [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;

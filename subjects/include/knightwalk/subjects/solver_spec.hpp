@@ -17,6 +17,12 @@ struct ProgramSpec {
   std::string command;
   /// The template of the line that it reads.
   std::string ask;
+  bool count_first = false;
+};
+
+/// A source file, for which knightwalk supplies the program.
+struct SolutionSpec {
+  std::string path;
 };
 
 struct AnswerFileSpec {
@@ -24,6 +30,7 @@ struct AnswerFileSpec {
 };
 
 /// An ExactMethod is built in, and a Bug planted.
-using SolverSpec = std::variant<FunctionSpec, ExactMethod, Bug, ProgramSpec, AnswerFileSpec>;
+using SolverSpec =
+    std::variant<FunctionSpec, ExactMethod, Bug, ProgramSpec, AnswerFileSpec, SolutionSpec>;
 
 }  // namespace knightwalk

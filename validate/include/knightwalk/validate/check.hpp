@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct CheckOptions {
   /// Whether to stop at the first failure.
   bool fail_fast = false;
   Machine machine{};
+  /// Whether an answer that came as text need only be right to its last digit.
+  bool as_written = false;
 };
 
 struct CheckedCase {
@@ -27,6 +30,24 @@ struct CheckedCase {
   Probability expected;
   Probability got;
   bool passed = false;
+  /// Present if the answer is off by more than the tolerance, but right to its last digit: how many
+  /// significant digits it shows.
+  std::optional<int> right_digits{};
+};
+
+/// The answers that are right only as far as they are written.
+struct RoundedAnswers {
+  std::uint64_t count = 0;
+  /// Of their significant digits. An answer of 0.00000 has none.
+  int fewest_digits = 0;
+  int most_digits = 0;
+};
+
+struct LikelyMistake {
+  /// Such as "missing-step".
+  std::string name;
+  /// A clause, such as "it takes a step too few".
+  std::string description;
 };
 
 struct CheckFailure {
@@ -56,6 +77,10 @@ struct Diagnosis {
   std::optional<double> largest_error;
   /// The planted bugs that give the same answers, in a sample of the cases.
   std::vector<Bug> likely_bugs;
+  /// Those, and the other mistakes that do.
+  std::vector<LikelyMistake> likely_mistakes{};
+  /// Whether every failure is right to the digits that it shows.
+  bool passes_as_written = false;
 };
 
 struct CheckVerdict {
@@ -71,6 +96,8 @@ struct CheckVerdict {
   bool only_squares = false;
   /// Present if an outside program broke after it had given a wrong answer.
   std::optional<SolverError> solver_error{};
+  /// Those that passed only by CheckOptions::as_written.
+  RoundedAnswers rounded{};
 
   [[nodiscard]] bool passed() const { return cases > 0 && rejected == 0; }
 };
@@ -91,6 +118,14 @@ struct CheckVerdict {
                                  const CheckOptions& options = {},
                                  const std::function<void(const CheckedCase&)>& take = {},
                                  const Progress& progress = {});
+
+/// Checks several solvers side by side, on the machine's threads, so each must allow that. For one
+/// that breaks before it has given a wrong answer, the verdict has no case, and the error as
+/// `solver_error`.
+[[nodiscard]] std::vector<CheckVerdict> check_each(const Cases& cases,
+                                                   std::span<const Solver> solvers,
+                                                   const CheckOptions& options = {},
+                                                   const Progress& progress = {});
 
 /// Every built-in method that can be checked against the fractions.
 [[nodiscard]] std::vector<Solver> built_in_solvers(const Machine& machine = {});

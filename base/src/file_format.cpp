@@ -1,0 +1,57 @@
+#include "base/src/file_format.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <fstream>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/named.hpp"
+
+namespace knightwalk::base_detail {
+
+void refuse_other_formats(const std::filesystem::path& path, std::string_view remedy) {
+  constexpr auto kFormats = std::to_array<Named<std::string_view>>(
+      {{"a ZIP archive, such as an Excel, Word or OpenDocument file", "PK\x03\x04"},
+       {"an old Excel or Word file", "\xD0\xCF\x11\xE0"},
+       {"compressed with gzip", "\x1F\x8B"},
+       {"compressed with bzip2", "BZh"},
+       {"compressed with xz",
+        "\xFD"
+        "7zXZ"},
+       {"compressed with Zstandard", "\x28\xB5\x2F\xFD"},
+       {"a PDF file", "%PDF"},
+       {"an RTF file", "{\\rtf"},
+       {"a Parquet file", "PAR1"},
+       {"an Arrow file", "ARROW1"},
+       {"a NumPy file", "\x93NUMPY"},
+       {"a Python pickle", "\x80\x04"},
+       {"a Python pickle", "\x80\x05"},
+       {"an HDF5 file", "\x89HDF"},
+       {"a MATLAB file", "MATLAB 5"},
+       {"an SQLite database", "SQLite format"},
+       {"a PNG image", "\x89PNG"},
+       {"a JPEG image", "\xFF\xD8\xFF"},
+       {"a GIF image", "GIF8"},
+       {"a PGM image", "P2\n"},
+       {"a PGM image", "P5\n"},
+       {"a PPM image", "P3\n"},
+       {"a PPM image", "P6\n"},
+       {"an XML file", "<?xml"},
+       {"a web page", "<!DOCTYPE"},
+       {"a web page", "<html"},
+       {"a compiled program",
+        "\x7F"
+        "ELF"}});
+  // A pipe cannot be read twice.
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
+  std::string opening(16, ' ');
+  std::ifstream(path, std::ios::binary).read(opening.data(), std::ssize(opening));
+  for (const auto& format : kFormats) {
+    if (opening.starts_with(format.value))
+      throw BadInput(fmt::format("{} is {}, which is not read here; {}", in_quotes(path.string()),
+                                 format.name, remedy));
+  }
+}
+
+}  // namespace knightwalk::base_detail

@@ -1,0 +1,298 @@
+#include "subjects/src/answers/statements.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
+
+namespace knightwalk::subjects_detail {
+namespace {
+
+constexpr std::size_t kArguments = 4;
+constexpr std::string_view kTupleRemedy = "write it as (n, k, row, col, answer)";
+
+bool is_made_of(const std::string& text, std::string_view letters) {
+  return text.find_first_not_of(letters) == std::string::npos;
+}
+
+bool begin_with_arguments(const std::vector<std::string>& numbers) {
+  return numbers.size() >= kArguments &&
+         std::all_of(numbers.begin(), numbers.begin() + kArguments,
+                     [](const std::string& text) { return is_made_of(text, "0123456789x"); });
+}
+
+/// Such as the moves of a piece.
+bool are_offsets(const std::vector<std::string>& numbers) {
+  return std::all_of(numbers.begin(), numbers.end(),
+                     [](const std::string& text) { return is_made_of(text, "-0123456789"); }) &&
+         std::any_of(numbers.begin(), numbers.end(),
+                     [](const std::string& text) { return text[0] == '-'; });
+}
+
+/// A number of decimals, or of an example.
+bool is_a_count(const std::string& text) {
+  return is_made_of(text, "0123456789") && parse_probability(text) >= Probability(2.0);
+}
+
+/// What an assertion may hold beside its answer: that, or an error such as 1e-5.
+bool is_tolerance(const std::string& text) {
+  const Probability value = parse_probability(text).value_or(1.0);
+  if (value > 0.01 || !(value > 0.0)) return is_a_count(text) || value.is_zero();
+  const double digit = value.to_double() / std::pow(10.0, std::floor(value.log10() + 1e-9));
+  return std::abs(digit - std::round(digit)) < 1e-9;
+}
+
+bool assigns(std::span<const Token> tokens, std::size_t at) {
+  return at < tokens.size() && tokens[at].is_one_of({"=", ":", ":="});
+}
+bool is_number_at(std::span<const Token> tokens, std::size_t at) {
+  return at < tokens.size() && tokens[at].is_number();
+}
+
+bool is_partial(std::span<const Token> tokens, std::size_t at) {
+  const auto compares = [&](std::size_t place) {
+    return place < tokens.size() && tokens[place].is_one_of({"<", ">", "<=", ">=", "!=", "!=="});
+  };
+  const auto computes = [&](std::size_t place) {
+    return place < tokens.size() && tokens[place].is_one_of({"*", "**", "/", "^", "+"});
+  };
+  const bool subtracts = is_number_at(tokens, at + 2) && tokens[at + 1].text == "-";
+  return compares(at - 1) || compares(at + 1) || subtracts ||
+         (computes(at + 1) && at + 2 < tokens.size()) ||
+         (computes(at - 1) && at > 1 && !assigns(tokens, at - 2));
+}
+
+}  // namespace
+
+bool StatementReader::read(std::string_view line, std::int64_t line_number) {
+  constexpr int kMostIdleLines = 3;
+  const std::vector<Token> tokens = tokens_of(line);
+  if (tokens.empty()) return false;
+  line_ = line_number;
+  has_used_line_ = false;
+  if (std::exchange(is_output_, false) && case_.has_arguments()) {
+    case_.add("answer", answer_in(folded(line)), line_);
+    end_case();
+    return true;
+  }
+  if (folded(tokens.front().text) == "explanation") {
+    end_case();
+    return true;
+  }
+  read_order(tokens);
+  std::size_t at = 0;
+  for (; at < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    // A comment after code counts only where it gives the answer to a call.
+    if (at > 0 && token.is_in_comment && !tokens[at - 1].is_in_comment) {
+      find_answer(0);
+      if (!awaits_answer()) break;
+      may_answer_ = true;
+    }
+    if (token.is_number()) {
+      numbers_.push_back({token.text, is_partial(tokens, at)});
+    } else if (token.kind == Token::Kind::word) {
+      at += read_word(std::span(tokens).subspan(at)) - 1;
+    } else {
+      read_sign(token);
+    }
+  }
+  const bool is_within_values =
+      !brackets_.empty() && (!brackets_.back().is_brace || tokens[at - 1].is_one_of({",", "{"}));
+  if (is_input_ || (is_within_values && !brackets_.back().has_prose))
+    has_used_line_ |= !numbers_.empty();
+  if (is_within_values) {
+    if (numbers_.size() > before_arguments_) find_answer(brackets_.back().first, true);
+  } else if (!is_input_ || case_.has_arguments()) {
+    end_statement();
+  }
+  idle_lines_ = has_used_line_ ? 0 : idle_lines_ + 1;
+  if (idle_lines_ > kMostIdleLines) end_case();
+  return has_used_line_;
+}
+
+/// A test may list the names of its tuples' values, as pytest's do.
+void StatementReader::read_order(std::span<const Token> tokens) {
+  std::vector<std::string> names;
+  for (const Token& token : tokens) {
+    if (token.is_quoted && token.kind == Token::Kind::word && Columns::role_of(token.text))
+      names.push_back(token.text);
+    if (token.is_number() || token.is_one_of({":", "="})) return;
+  }
+  if (names.size() == kArguments + 1 && Columns::named(names, sink_->kind)) order_ = names;
+}
+
+std::size_t StatementReader::read_word(std::span<const Token> rest) {
+  const std::string word = folded(rest[0].text);
+  if (word == "input" || word == "output") {
+    if (const std::size_t taken = read_label(rest, word == "input"); taken > 0) return taken;
+  }
+  may_answer_ |= word.starts_with("assert") || word.starts_with("expect");
+  const std::optional<Role> role = assigns(rest, 1) ? Columns::role_of(word) : std::nullopt;
+  if (role == Role::answer) end_input();
+  if (role && is_number_at(rest, 2) && !is_partial(rest, 2)) {
+    const bool has_decimal_comma = role == Role::answer && rest.size() == 5 &&
+                                   rest[3].text == "," && rest[4].is_whole_number();
+    case_.add(word, has_decimal_comma ? rest[2].text + ',' + rest[4].text : rest[2].text, line_);
+    has_used_line_ = may_answer_ = true;
+    before_arguments_ = numbers_.size();
+    return has_decimal_comma ? 5 : 3;
+  }
+  const bool is_code =
+      rest.size() > 1 && rest[1].is_one_of({"(", "[", "{", ".", "::", "!", ":", "="});
+  if (!brackets_.empty() && !is_code && !rest[0].is_quoted) brackets_.back().has_prose = true;
+  return 1;
+}
+
+std::size_t StatementReader::read_label(std::span<const Token> rest, bool is_input) {
+  const bool has_ordinal =
+      rest.size() > 1 && rest[1].is_whole_number() && (rest.size() == 2 || assigns(rest, 2));
+  std::size_t taken = has_ordinal ? 2 : 1;
+  if (assigns(rest, taken)) {
+    ++taken;
+  } else if (taken < rest.size()) {
+    return 0;
+  }
+  if (is_input) {
+    if (case_.has_arguments() || is_input_) end_case();
+    numbers_.clear();
+    for (Bracket& bracket : brackets_) bracket.first = 0;
+    is_input_ = true;
+  } else {
+    end_input();
+    // A number on the same line is read as any named one.
+    if (!has_ordinal && is_number_at(rest, taken)) return 0;
+    is_output_ = taken == rest.size();
+    may_answer_ = true;
+  }
+  has_used_line_ = true;
+  return taken;
+}
+
+void StatementReader::read_sign(const Token& sign) {
+  constexpr std::size_t kDeepest = 1000;
+  if (sign.is_one_of({"(", "[", "{"}) && brackets_.size() < kDeepest) {
+    brackets_.push_back({numbers_.size(), sign.text == "{"});
+  } else if (sign.is_one_of({")", "]", "}"}) && !brackets_.empty()) {
+    close_bracket();
+  } else if (sign.is_one_of({"->", "=>"})) {
+    if (numbers_.size() == kArguments && begin_with_arguments(numbers_from(0))) take_arguments(0);
+  } else if (sign.text == ";" && (brackets_.empty() || brackets_.back().is_brace) && !is_input_) {
+    end_statement();
+  }
+  may_answer_ |= sign.is_one_of({"==", "==="});
+}
+
+std::vector<std::string> StatementReader::numbers_from(std::size_t first) const {
+  std::vector<std::string> texts;
+  for (std::size_t i = first; i < numbers_.size(); ++i)
+    texts.push_back(numbers_[i].is_partial ? "?" : numbers_[i].text);
+  return texts;
+}
+
+void StatementReader::close_bracket() {
+  const Bracket bracket = brackets_.back();
+  brackets_.pop_back();
+  const std::size_t first = std::min(bracket.first, numbers_.size());
+  if (bracket.has_arguments && awaits_answer()) return find_answer(first, true);
+  if (bracket.has_prose || numbers_.size() - first < kArguments) return;
+  std::vector<std::string> values = numbers_from(first);
+  if (values.size() == kArguments && begin_with_arguments(values)) return take_arguments(first);
+  if (values.size() == kArguments + 2 && is_tolerance(values.back()) &&
+      !is_a_count(values.back()) && !is_made_of(values.back(), "0"))
+    values.pop_back();
+  if (values.size() != kArguments + 1 && are_offsets(values)) {
+    sink_->pass_over("a list of offsets", line_);
+  } else if (values.size() != kArguments + 1 || std::count(values.begin(), values.end(), "?") > 0) {
+    throw BadInput(fmt::format("its brackets hold {} that make no case; {}",
+                               counted(values.size(), "number"), kTupleRemedy));
+  } else {
+    case_.end();
+    if (order_.empty()) case_.add_unnamed(values, line_);
+    for (std::size_t i = 0; i < order_.size(); ++i) case_.add(order_[i], values[i], line_);
+    case_.end();
+  }
+  numbers_.resize(first);
+  has_used_line_ = true;
+}
+
+void StatementReader::take_arguments(std::size_t first) {
+  const std::vector<std::string> values = numbers_from(first);
+  numbers_.resize(first);
+  // The call before it may have its answer in the same statement.
+  if (case_.has_arguments() && brackets_.size() <= 1) find_answer(before_arguments_);
+  case_.add_unnamed(values, line_);
+  before_arguments_ = numbers_.size();
+  for (Bracket& bracket : brackets_) bracket.has_arguments = true;
+  is_input_ = false;
+  has_used_line_ = may_answer_ = true;
+}
+
+void StatementReader::end_input() {
+  if (!std::exchange(is_input_, false) || numbers_.empty() || case_.has_arguments()) return;
+  // The number of cases may come first.
+  if (numbers_.size() == kArguments + 1 && numbers_.front().text == "1")
+    numbers_.erase(numbers_.begin());
+  if (numbers_.size() == kArguments && begin_with_arguments(numbers_from(0)))
+    return take_arguments(0);
+  if (numbers_.size() < kArguments - 1) return sink_->pass_over("text", line_);
+  throw BadInput(fmt::format("the input before it has {}; give n, k, row and col",
+                             counted(numbers_.size(), "number")));
+}
+
+/// Looks among the numbers from `first` on. The answer comes first in assertEquals(0.25, f(...),
+/// 1e-9), but an earlier number outside the brackets may only number the case.
+void StatementReader::find_answer(std::size_t first, bool is_in_brackets) {
+  if (!case_.has_arguments() || !may_answer_ || first >= numbers_.size()) return;
+  const auto is_candidate = [](const Number& number) { return !is_a_count(number.text); };
+  const auto after = numbers_.begin() + static_cast<std::ptrdiff_t>(
+                                            std::clamp(before_arguments_, first, numbers_.size()));
+  auto from = numbers_.begin() + static_cast<std::ptrdiff_t>(first);
+  if (from != after && std::any_of(after, numbers_.end(), is_candidate) && !is_in_brackets)
+    from = after;
+  auto answer = std::find_if(from, numbers_.end(), is_candidate);
+  if (!case_.has_answer()) {
+    if (answer == numbers_.end()) return;
+    if (answer->is_partial)
+      throw BadInput(fmt::format("{} is only a bound or a part of the answer; {}", answer->text,
+                                 kTupleRemedy));
+    case_.add("answer", (answer++)->text, line_);
+  } else {
+    answer = after;
+  }
+  const auto other = std::find_if(answer, numbers_.end(),
+                                  [](const Number& number) { return !is_tolerance(number.text); });
+  if (other != numbers_.end())
+    throw BadInput(fmt::format("{} may be the answer or not; {}", other->text, kTupleRemedy));
+  numbers_.resize(first);
+  before_arguments_ = std::min(before_arguments_, first);
+  has_used_line_ = true;
+  if (case_.is_whole()) case_.end();
+}
+
+void StatementReader::end_statement() {
+  find_answer(0);
+  numbers_.clear();
+  for (Bracket& bracket : brackets_) bracket = {0, bracket.is_brace, bracket.has_prose};
+  before_arguments_ = 0;
+  may_answer_ = is_input_ = false;
+  // A case that is whole ends here, unless its board may still follow.
+  if (case_.is_whole()) case_.end();
+}
+
+void StatementReader::end_case() {
+  end_input();
+  if (!brackets_.empty() && !brackets_.back().has_prose &&
+      numbers_.size() >= brackets_.back().first + kArguments && !are_offsets(numbers_from(0)))
+    throw BadInput("a bracket with numbers in it is never closed; close it");
+  end_statement();
+  brackets_.clear();
+  is_output_ = false;
+  case_.end();
+}
+
+}  // namespace knightwalk::subjects_detail

@@ -1,0 +1,80 @@
+/// Cases that are no rows of a table: labelled examples, named values, tuples and calls.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "subjects/src/answers/partial_case.hpp"
+#include "subjects/src/tokens.hpp"
+
+namespace knightwalk::subjects_detail {
+
+/// Reads prose and source code of any language, by three rules:
+///
+/// 1. A column's name, then = or :, then a number, is that value of a case.
+/// 2. Four whole numbers in brackets, after "Input" or before an arrow are n, k, row and col. Five
+/// in
+///    brackets are a whole case.
+/// 3. The answer to such arguments is the other number of their statement, or follows "Output".
+///
+/// Each call throws BadInput for what could be a case but cannot be read.
+class StatementReader {
+ public:
+  explicit StatementReader(const RecordSink& sink) : sink_(&sink), case_(sink) {}
+
+  /// Returns whether the line's numbers are accounted for.
+  bool read(std::string_view line, std::int64_t line_number);
+  [[nodiscard]] bool awaits_answer() const {
+    return is_input_ || (case_.has_arguments() && !case_.has_answer());
+  }
+  /// No case goes on past here.
+  void end_case();
+
+ private:
+  /// One that no case has taken yet.
+  struct Number {
+    std::string text;
+    /// Whether it is only a bound or an operand, as in "> 0" or "2 * 0.125".
+    bool is_partial;
+  };
+  struct Bracket {
+    /// Its first place in `numbers_`.
+    std::size_t first;
+    /// Braces may hold statements, where the others hold values.
+    bool is_brace;
+    bool has_prose = false;
+    bool has_arguments = false;
+  };
+
+  /// Each returns how many tokens it took.
+  std::size_t read_word(std::span<const Token> rest);
+  std::size_t read_label(std::span<const Token> rest, bool is_input);
+  void read_sign(const Token& sign);
+  void read_order(std::span<const Token> tokens);
+  void close_bracket();
+  [[nodiscard]] std::vector<std::string> numbers_from(std::size_t first) const;
+  void take_arguments(std::size_t first);
+  void end_input();
+  void find_answer(std::size_t first, bool is_in_brackets = false);
+  void end_statement();
+
+  const RecordSink* sink_;
+  PartialCase case_;
+  std::vector<Number> numbers_;
+  /// How many of them came before the arguments.
+  std::size_t before_arguments_ = 0;
+  std::vector<Bracket> brackets_;
+  /// The names of a tuple's five values, if the text has listed them.
+  std::vector<std::string> order_;
+  std::int64_t line_ = 0;
+  int idle_lines_ = 0;
+  bool is_input_ = false;
+  /// Whether the last line ended with the label "Output".
+  bool is_output_ = false;
+  /// Whether this statement holds the arguments, or is an assertion.
+  bool may_answer_ = false;
+  bool has_used_line_ = false;
+};
+
+}  // namespace knightwalk::subjects_detail

@@ -1,0 +1,33 @@
+// Asks the solution each case, with the headers and the namespace that judges supply.
+#if __has_include(<bits/stdc++.h>)
+#include <bits/stdc++.h>
+#endif
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <numeric>
+#include <queue>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+static double knightwalk_answer(const int* a);
+
+// It comes first, out of the reach of the solution's macros.
+int main() {
+  FILE* cases = fdopen(5, "r");
+  for (int a[4]; fscanf(cases, "%d %d %d %d", a, a + 1, a + 2, a + 3) == 4;)
+    dprintf(4, "%.17g\n", knightwalk_answer(a));
+}
+
+using namespace std;
+#define main solution_main
+#include "solution.cpp"
+#undef int
+#undef double
+
+static double knightwalk_answer(const int* a) { return knightProbability(a[0], a[1], a[2], a[3]); }

@@ -1,0 +1,51 @@
+"""Asks the solution each case, with the names that judges supply."""
+import __future__
+import ast
+import os
+import sys
+import traceback
+from typing import Any
+
+PRELUDE = """
+import bisect, collections, copy, fractions, functools, heapq, itertools, math, operator
+import random, re, string, sys, typing
+from bisect import *
+from collections import *
+from copy import *
+from functools import *
+from heapq import *
+from itertools import *
+from math import *
+from typing import *
+from builtins import pow
+"""
+
+
+def load() -> dict[str, Any]:
+    """Runs the statements one by one, so that a demonstration that fails hides no later one."""
+    names: dict[str, Any] = vars(sys.modules.setdefault("solution", type(sys)("solution")))
+    exec(PRELUDE, names)
+    with open("solution.py", encoding="utf-8") as source:
+        statements = ast.parse(source.read(), "solution.py").body
+    for statement in statements:
+        module = ast.Module([statement], [])
+        try:
+            exec(compile(module, "solution.py", "exec", __future__.annotations.compiler_flag), names)
+        except (Exception, SystemExit):
+            traceback.print_exc(-1)
+    return names
+
+
+sys.path.append(os.environ["FOLDER"])
+sys.setrecursionlimit(100_000)
+found = load()
+is_method = hasattr(found.get("Solution"), "knightProbability")
+if not is_method and "knightProbability" not in found:
+    sys.exit("knightProbability is neither a function nor a method of a class Solution")
+with open(5) as cases, open(4, "w") as answers:
+    for line in cases:
+        function = found["Solution"]().knightProbability if is_method else found["knightProbability"]
+        answer = function(*map(int, line.split()))
+        is_number = hasattr(answer, "__float__")
+        print(repr(float(answer)) if is_number else type(answer).__name__, file=answers, flush=True)
+os._exit(0)

@@ -1,0 +1,95 @@
+#include "knightwalk/subjects/solution.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "knightwalk/base/named.hpp"
+#include "subjects/src/folder.hpp"
+#include "subjects/src/outside/program.hpp"
+#include "subjects/src/solutions/solution_build.hpp"
+
+namespace knightwalk {
+
+using namespace subjects_detail;
+
+namespace {
+
+std::string known_languages() {
+  std::vector<std::string> names;
+  for (const Language& language : languages())
+    names.push_back(fmt::format("{} ({})", language.name, language.extensions.front()));
+  return alternatives({names.begin(), names.end()});
+}
+
+void require_sound(const SolutionOptions& options) {
+  constexpr auto kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+  if (options.function.find_first_not_of(kLetters) != std::string::npos) {
+    throw BadInput(fmt::format("{} is no name of a function; give the bare name, such as chance",
+                               in_quotes(options.function)));
+  }
+  const std::vector<std::string> asked = split(options.ask, " ");
+  const std::vector<std::string> usual = split(SolutionOptions().ask, " ");
+  if (!std::is_permutation(asked.begin(), asked.end(), usual.begin(), usual.end()))
+    throw BadInput(
+        "for a solution, --ask is only the order of the four arguments, as in '{n} {row} {col} "
+        "{k}'");
+}
+
+/// The function has no way to learn of anything else.
+void require_four_numbers(const Cases& cases) {
+  for (const Grid& grid : cases.grids()) {
+    for (const Board& board : grid.boards) {
+      if (board.rows() != board.cols())
+        throw BadInput(
+            "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square "
+            "boards, or use --solver");
+    }
+  }
+}
+
+}  // namespace
+
+Solver solution_solver(const std::filesystem::path& path, const SolutionOptions& options) {
+  require_sound(options);
+  const Language* const language = language_of(path);
+  if (language == nullptr) {
+    throw BadInput(
+        std::filesystem::exists(path)
+            ? fmt::format("the solution {} is not in {}; make a program of it, and use --solver",
+                          in_quotes(path.string()), known_languages())
+            : fmt::format("there is no solution {}; check the path", in_quotes(path.string())));
+  }
+  const auto build = std::make_shared<SolutionBuild>(path, *language, options.function);
+  const auto program =
+      std::make_shared<Program>(Program::Role::solver, "solution", options.ask, options.timeout);
+  program->in_command = CaseTemplate(build->command(), CaseTemplate::Kind::text, false);
+  program->flushes = true;
+  std::vector<std::string> arguments = program->arguments;
+  arguments[0] = "--solution";
+  arguments[1] = path.string();
+  if (!options.function.empty())
+    arguments.insert(arguments.end(), {"--function", options.function});
+
+  Solver::Stateful parts = asking(program, [build](const Batch& batch, const Progress& progress) {
+    build->require_built(batch.problem(0, 0), progress);
+  });
+  parts.admit = [admit = parts.admit](const Cases& cases) {
+    require_four_numbers(cases);
+    admit(cases);
+  };
+  return {"the solution " + in_quotes(path.string()), parts, arguments,
+          SolutionSpec{path.string()}};
+}
+
+SolutionFiles solutions_in(const std::filesystem::path& folder) {
+  SolutionFiles files;
+  for (const std::filesystem::path& file : files_in(folder))
+    (language_of(file) != nullptr ? files.solutions : files.others).push_back(file);
+  if (files.solutions.empty())
+    throw BadInput(fmt::format("the folder {} has no file in {}; check the path",
+                               in_quotes(folder.string()), known_languages()));
+  return files;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,200 @@
+#include "subjects/src/tokens.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
+
+namespace knightwalk::subjects_detail {
+namespace {
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+bool is_in_a_word(char letter) {
+  return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
+         (letter >= 'A' && letter <= 'Z') || static_cast<unsigned char>(letter) > 127;
+}
+
+class Tokenizer {
+ public:
+  explicit Tokenizer(std::string_view line) : line_(line) {}
+
+  std::vector<Token> run() {
+    while (at_ < line_.size()) {
+      if (begins_a_number()) {
+        read_number();
+      } else if (is_in_a_word(peek())) {
+        add(Token::Kind::word, take_while(is_in_a_word));
+      } else {
+        read_sign();
+      }
+    }
+    return std::move(tokens_);
+  }
+
+ private:
+  [[nodiscard]] char peek(std::size_t ahead = 0) const {
+    return at_ + ahead < line_.size() ? line_[at_ + ahead] : '\0';
+  }
+
+  std::string take_while(bool (*holds)(char)) {
+    const std::size_t first = at_;
+    while (holds(peek())) ++at_;
+    return std::string(line_.substr(first, at_ - first));
+  }
+
+  void add(Token::Kind kind, std::string text) {
+    tokens_.push_back({kind, std::move(text), is_in_comment_, at_ <= quote_end_});
+  }
+
+  [[nodiscard]] bool begins_a_number() const {
+    const char before = at_ > 0 ? line_[at_ - 1] : ' ';
+    if (is_digit(peek())) return true;
+    // After a value, a minus subtracts, and a point ends a sentence.
+    if (is_in_a_word(before) || before == ')' || before == ']') return false;
+    const std::size_t sign = peek() == '-' ? 1 : 0;
+    return is_digit(peek(sign)) || (peek(sign) == '.' && is_digit(peek(sign + 1)));
+  }
+
+  std::string take_decimal() {
+    const std::size_t first = at_;
+    if (peek() == '-') ++at_;
+    take_while(is_digit);
+    if (peek() == '.' && is_digit(peek(1))) ++at_;
+    take_while(is_digit);
+    const std::size_t sign = peek(1) == '-' || peek(1) == '+' ? 1 : 0;
+    if ((peek() == 'e' || peek() == 'E') && is_digit(peek(1 + sign))) at_ += 1 + sign;
+    take_while(is_digit);
+    return std::string(line_.substr(first, at_ - first));
+  }
+
+  void read_number() {
+    std::string text = take_decimal();
+    const std::size_t bar = line_.find_first_not_of(' ', at_);
+    const std::size_t below = bar < line_.size() ? line_.find_first_not_of(' ', bar + 1) : bar;
+    if (below < line_.size() && line_[bar] == '/' && is_digit(line_[below])) {
+      at_ = below;
+      text += '/' + take_decimal();
+    } else if (peek() == '%' || (peek() == 'x' && is_digit(peek(1)))) {
+      text += line_[at_++];
+      text += take_while(is_digit);
+    }
+    constexpr std::array<std::string_view, 12> kTypes{"",    "f",   "d",    "l",    "u",   "ll",
+                                                      "f32", "f64", "_f32", "_f64", "i32", "usize"};
+    const std::string suffix = take_while(is_in_a_word);
+    const bool is_number = std::find(kTypes.begin(), kTypes.end(), folded(suffix)) != kTypes.end();
+    add(is_number ? Token::Kind::number : Token::Kind::word, is_number ? text : text + suffix);
+  }
+
+  /// The length of the quoted name or the HTML tag that begins here; 0 if none does.
+  [[nodiscard]] std::size_t skipped_length() const {
+    const std::size_t end = line_.find(peek() == '<' ? '>' : peek(), at_ + 1);
+    if (end == std::string_view::npos) return 0;
+    const std::string_view inside = line_.substr(at_ + 1, end - at_ - 1);
+    if (peek() == '<') {
+      const bool is_tag =
+          !inside.empty() &&
+          inside.find_first_not_of("/abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+      return is_tag ? inside.size() + 2 : 0;
+    }
+    const bool is_name = (at_ > quote_end_ || at_ == 0) &&
+                         (at_ == 0 || !is_in_a_word(line_[at_ - 1])) && !inside.empty() &&
+                         is_in_a_word(inside[0]) && !is_digit(inside[0]) &&
+                         inside.find_first_of("=:(") == std::string_view::npos &&
+                         std::any_of(inside.begin(), inside.end(), is_digit);
+    return is_name ? inside.size() + 2 : 0;
+  }
+
+  void read_sign() {
+    const std::string_view rest = line_.substr(at_);
+    if (peek() == '"' || peek() == '\'' || peek() == '<') {
+      if (const std::size_t length = skipped_length(); length > 0) {
+        at_ += length;
+        return;
+      }
+    }
+    if (const std::size_t end = line_.find(peek(), at_ + 1); (peek() == '"' || peek() == '\'') &&
+                                                             (at_ > quote_end_ || at_ == 0) &&
+                                                             end != std::string_view::npos)
+      quote_end_ = end;
+    for (const std::string_view sign :
+         {"===", "!==", "==", "!=", "<=", ">=", "->", "=>", ":=", "::", "//", "**", "\\n"}) {
+      if (!rest.starts_with(sign)) continue;
+      at_ += sign.size();
+      is_in_comment_ |= sign == "//" && at_ > quote_end_;
+      // Between two numbers, ** is a power and no mark of emphasis.
+      const bool is_power =
+          !tokens_.empty() && tokens_.back().is_number() && rest.find_first_of("0123456789") <= 4;
+      if (sign != "\\n" && (sign != "**" || is_power)) add(Token::Kind::sign, std::string(sign));
+      return;
+    }
+    ++at_;
+    is_in_comment_ |= rest[0] == '#' && at_ > quote_end_ && !is_digit(peek());
+    if (std::string_view(" \t\r\n\"'`").find(rest[0]) == std::string_view::npos)
+      add(Token::Kind::sign, std::string(1, rest[0]));
+  }
+
+  std::string_view line_;
+  std::size_t at_ = 0;
+  bool is_in_comment_ = false;
+  /// Of the last string in quotes.
+  std::size_t quote_end_ = 0;
+  std::vector<Token> tokens_;
+};
+
+}  // namespace
+
+bool Token::is_one_of(std::initializer_list<std::string_view> texts) const {
+  return std::find(texts.begin(), texts.end(), text) != texts.end();
+}
+
+std::vector<Token> tokens_of(std::string_view line) { return Tokenizer(line).run(); }
+
+std::string answer_in(const std::string& line) {
+  if (parse_probability(line)) return line;
+  const std::vector<Token> tokens = tokens_of(line);
+  const auto is_number = [](const Token& token) { return token.is_number(); };
+  const auto last = std::find_if(tokens.rbegin(), tokens.rend(), is_number);
+  if (last == tokens.rend()) return line;
+  const auto before = std::next(last);
+  const bool is_answer =
+      std::none_of(before, tokens.rend(), is_number) || before->is_one_of({":", "=", "is"});
+  // A program that says so has failed, whatever number it gives beside that.
+  const auto is_failure = [](const Token& token) {
+    const std::string word = folded(token.text);
+    return word.ends_with("error") || word.ends_with("exception") || word == "nan";
+  };
+  return is_answer && std::none_of(tokens.begin(), tokens.end(), is_failure) ? last->text : line;
+}
+
+int last_place_of(std::string_view answer) {
+  int place = 0;
+  bool is_after_point = false;
+  bool has_more_than_units = false;
+  bool has_exponent = false;
+  for (std::size_t at = 0; at < answer.size(); ++at) {
+    const char letter = answer[at];
+    if (letter == '/') return kExactPlace;
+    if (letter == 'e' || letter == 'E' || letter == 'd' || letter == 'D') {
+      int exponent = 0;
+      answer.remove_prefix(at + (answer.substr(at + 1).starts_with('+') ? 2 : 1));
+      if (std::from_chars(answer.data(), answer.data() + answer.size(), exponent).ec != std::errc())
+        return kExactPlace;
+      place += std::clamp(exponent, kExactPlace, -kExactPlace / 2);
+      has_exponent = exponent != 0;
+      break;
+    }
+    has_more_than_units |= is_digit(letter) && letter != '0' && is_after_point;
+    if (is_digit(letter) && is_after_point) --place;
+    is_after_point |= letter == '.' || letter == ',';
+  }
+  if (answer.find('%') != std::string_view::npos) place -= 2;
+  // A bare 0 or 1.0 shows no rounding, and must not stand for half of all probabilities.
+  constexpr int kUsualPlace = -5;
+  return place > -2 && !has_more_than_units && !has_exponent ? kUsualPlace
+                                                             : std::max(place, kExactPlace);
+}
+
+}  // namespace knightwalk::subjects_detail

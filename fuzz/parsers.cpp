@@ -5,6 +5,7 @@
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/knightwalk.hpp"
+#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 namespace {
@@ -28,6 +29,8 @@ void read_answers(const std::string& text) {
 }
 
 void read_answer(const std::string& text) {
+  insist(subjects_detail::last_place_of(subjects_detail::answer_in(text)) >=
+         subjects_detail::kExactPlace);
   const std::optional<Probability> value = parse_probability(text);
   if (!value || value->is_zero()) return;
   insist(std::isfinite(value->mantissa()));
@@ -43,7 +46,10 @@ void read(int parser, const std::string& text) {
     case 1:
       return read_answer(text);
     case 2:
-      return insist(parse_board_drawing(text).open_cells() > 0);
+      return insist(
+          parse_board_drawing(text, {},
+                              text.ends_with('H') ? std::optional<std::string>("H1") : std::nullopt)
+              .open_cells() > 0);
     case 3:
       return insist(!parse_boards(text).empty());
     case 4:

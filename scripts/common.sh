@@ -10,7 +10,8 @@ program_packages=(g++ make cmake libboost-dev libhwy-dev librandom123-dev libfmt
 dev_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3 libxml2-utils
   libopenmpi-dev openmpi-bin)
 lint_packages=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint
-  node-typescript)
+  node-typescript rustfmt)
+language_packages=(default-jdk-headless nodejs golang-go rustc)
 browser_packages=(chromium chromium-driver python3-selenium fonts-liberation)
 
 # 1 and 3 are verdicts, so a failure to set up must not end with either.
@@ -48,7 +49,7 @@ install_missing() {
 install_for() {
   local packages=("${program_packages[@]}")
   [[ $1 == program ]] || packages+=("${dev_packages[@]}")
-  [[ $1 != lint && $1 != all ]] || packages+=("${lint_packages[@]}")
+  [[ $1 != lint && $1 != all ]] || packages+=("${lint_packages[@]}" "${language_packages[@]}")
   [[ $1 != all ]] || packages+=("${browser_packages[@]}")
   install_missing "${packages[@]}"
 }

@@ -30,7 +30,7 @@ if(KNIGHTWALK_SANITIZE)
     Validate.AllowsForRoundingThatTheWalksCanSee Converge.FindsTheSlopeOfTheory
     *SharpValidation.CatchesAnErrorOfTheDetectableSize/* Population.HasTheDistributionOfWalkers
     *Repeatable.OnEveryInstructionSet/population *Coverage.*/precision_rare *EachMistake.*/joined*
-    LargeGrid.*)
+    LargeGrid.* EachLanguage.*)
 endif()
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${filter})
 

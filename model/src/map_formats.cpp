@@ -128,6 +128,11 @@ Board read_alphabet(MapText& text, std::u32string_view blocked) {
   const std::int64_t first_line = text.line() + 1;
   const Rows rows = rows_in(text, blocked);
   const bool is_separated = rows.is_separated();
+  if (!is_separated && rows.has_commas) {
+    throw BadInput(fmt::format(
+        "{} has separators, but not one character between each two; give each cell one character",
+        text.source()));
+  }
   // Editors drop the spaces at the end of a line, so where spaces are cells, those are put back.
   const bool spaces_are_cells = !is_separated && rows.has_spaces;
   const std::size_t width = *std::max_element(rows.lengths.begin(), rows.lengths.end());
@@ -161,11 +166,6 @@ Board read_alphabet(MapText& text, std::u32string_view blocked) {
       if (!is_separated || rows.has_cell[col])
         cells.push_back(col < line.size() ? line[col] : holds(blocked, U' '));
     }
-  }
-  if (!is_separated && rows.has_commas) {
-    throw BadInput(fmt::format(
-        "{} has separators, but not one character between each two; give each cell one character",
-        text.source()));
   }
   return board_of(count, static_cast<int>(cells.size() / count), cells, text.source());
 }

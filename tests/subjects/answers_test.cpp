@@ -135,7 +135,7 @@ TEST(AnswerFile, JudgesALeadingRowHoweverItIsWritten) {
 
 TEST(AnswerFile, RefusesWhatCouldBeACaseButCannotBeRead) {
   for (const std::string row :
-       {"Input: n = 8, k = 1, row = 0, column = 1", "assert solve(8, 1, 0, 1) == 0.5", "8,1",
+       {"Input: n = 8, k = 1, row = 0, column = 1", "assert solve(8, 1, 0, 1) < 0.5", "8,1",
         "eight,one,0,1,0.5", "the call knight(8,1,0,1) should now give us one half"}) {
     EXPECT_THAT(fault_in(row + "\n3,2,0,0,0.0625\n"), HasSubstr("line 1")) << row;
     EXPECT_THAT(fault_in(row + "\nn,k,r,c,p\n3,2,0,0,0.0625\n"), HasSubstr("line 1")) << row;

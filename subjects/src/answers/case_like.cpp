@@ -22,7 +22,7 @@ bool could_be_a_case(std::string_view line) {
   int names = 0;
   int words = 0;
   int in_a_row = 0;
-  for (std::string word : split(line, " \t,;|=()[]{}<>\"'`*#")) {
+  for (std::string word : split(line, " \n\t,;|=()[]{}<>\"'`*#")) {
     if (word.ends_with(':')) word.pop_back();
     if (is_value(word)) {
       ++values;

@@ -121,7 +121,8 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
                parent->fields.empty()) {
       parent->fields = level.fields;
     } else if (level.holds == Holds::one_case ||
-               (level.holds == Holds::cases && !level.fields.empty())) {
+               (level.holds == Holds::cases && !level.fields.empty()) ||
+               (is_in_a_list && could_be_a_case(level.input))) {
       refuse_incomplete();
     } else {
       std::string text = level.input;

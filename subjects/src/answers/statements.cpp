@@ -162,6 +162,7 @@ std::size_t StatementReader::read_label(std::span<const Token> rest, bool is_inp
     numbers_.clear();
     for (Bracket& bracket : brackets_) bracket.first = 0;
     is_input_ = true;
+    input_line_ = line_;
   } else {
     end_input();
     // A number on the same line is read as any named one.
@@ -225,7 +226,7 @@ void StatementReader::take_arguments(std::size_t first) {
   numbers_.resize(first);
   // The call before it may have its answer in the same statement.
   if (case_.has_arguments() && brackets_.size() <= 1) find_answer(before_arguments_);
-  case_.add_unnamed(values, line_);
+  case_.add_unnamed(values, is_input_ ? input_line_ : line_);
   before_arguments_ = numbers_.size();
   for (Bracket& bracket : brackets_) bracket.has_arguments = true;
   is_input_ = false;
@@ -233,15 +234,17 @@ void StatementReader::take_arguments(std::size_t first) {
 }
 
 void StatementReader::end_input() {
-  if (!std::exchange(is_input_, false) || numbers_.empty() || case_.has_arguments()) return;
+  is_input_ = is_input_ && !numbers_.empty() && !case_.has_arguments();
+  if (!is_input_) return;
   // The number of cases may come first.
   if (numbers_.size() == kArguments + 1 && numbers_.front().text == "1")
     numbers_.erase(numbers_.begin());
   if (numbers_.size() == kArguments && begin_with_arguments(numbers_from(0)))
     return take_arguments(0);
-  if (numbers_.size() < kArguments - 1) return sink_->pass_over("text", line_);
-  throw BadInput(fmt::format("the input before it has {}; give n, k, row and col",
-                             counted(numbers_.size(), "number")));
+  is_input_ = false;
+  if (numbers_.size() < kArguments - 1) return sink_->pass_over("text", input_line_);
+  throw LineError(input_line_, fmt::format("the input has {}; give n, k, row and col",
+                                           counted(numbers_.size(), "number")));
 }
 
 /// Looks among the numbers from `first` on. The answer comes first in assertEquals(0.25, f(...),

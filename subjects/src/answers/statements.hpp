@@ -68,6 +68,7 @@ class StatementReader {
   /// The names of a tuple's five values, if the text has listed them.
   std::vector<std::string> order_;
   std::int64_t line_ = 0;
+  std::int64_t input_line_ = 0;
   int idle_lines_ = 0;
   bool is_input_ = false;
   /// Whether the last line ended with the label "Output".

@@ -177,7 +177,10 @@ class TableReader {
   bool takes_header() {
     for (const char separator : kSeparators) {
       if (!split_fields(line_, separator, fields_) || fields_.empty()) continue;
-      // The parameters of a function are no header.
+      // Values with their names are no header, and nor are the parameters of a function.
+      if (std::count_if(fields_.begin(), fields_.end(), begins_with_a_digit) >= 3 &&
+          could_be_a_case(line_) && line_.find_first_of(":=") != std::string::npos)
+        return false;
       if (fields_[0].find('(') != std::string::npos && fields_[0].find(')') == std::string::npos)
         return false;
       if (separator == ' ' && fields_.front() == "#") fields_.erase(fields_.begin());

@@ -78,7 +78,8 @@ SolutionBuild::~SolutionBuild() {
 }
 
 std::string SolutionBuild::in_the_folder(std::string_view command) const {
-  return fmt::format("cd {} && export FOLDER={} && {}", shell_word(folder_.string()),
+  return fmt::format("cd {} && export TMPDIR=\"$PWD\" FOLDER={} && {}",
+                     shell_word(folder_.string()),
                      shell_word(std::filesystem::absolute(path_).parent_path().string()), command);
 }
 

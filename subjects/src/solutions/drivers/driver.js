@@ -1,4 +1,5 @@
 // Asks the solution each case.
+/* eslint-env node, es2020 */
 "use strict";
 const fs = require("fs");
 const vm = require("vm");

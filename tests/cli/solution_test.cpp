@@ -1,0 +1,240 @@
+// Source files on trial, and programs with the habits of contests.
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "knightwalk/knightwalk.hpp"
+#include "support/expect_error.hpp"
+#include "support/refusal.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+constexpr auto kSolutions = KNIGHTWALK_SOURCE_FOLDER "/tests/programs/solutions/";
+constexpr auto kImport =
+    "import sys; sys.dont_write_bytecode = True; sys.path.append('" KNIGHTWALK_SOURCE_FOLDER
+    "/examples')\nfrom solver import survival\n";
+
+std::string python_function(const std::string& body) {
+  return fmt::format("{}def knight_probability(n, k, r, c):\n    {}\n", kImport, body);
+}
+
+class EachLanguage : public testing::TestWithParam<std::pair<std::string, std::string>> {};
+
+TEST_P(EachLanguage, PassesWhenRightAndFailsAtTheSmallestCaseWhenNot) {
+  const auto [file, compiler] = GetParam();
+  const Shell shell;
+  if (std::getenv("KNIGHTWALK_ALL_LANGUAGES") == nullptr &&
+      shell.run("command -v " + compiler).status != 0)
+    GTEST_SKIP() << "./test --all installs " << compiler;
+  const Ran right = shell.run(
+      fmt::format("mkdir tmp; TMPDIR=tmp knightwalk check --solution '{}{}'", kSolutions, file));
+  EXPECT_EQ(right.status, 0) << right.out << right.err;
+  EXPECT_EQ(shell.run("ls tmp").out, "");
+
+  const Ran wrong = shell.run(fmt::format(
+      "sed 's/c >= 0/c > 0/' '{0}{1}' >{1}; knightwalk check --solution {1}", kSolutions, file));
+  EXPECT_EQ(wrong.status, 1) << wrong.err;
+  // A recursion also tests its start against the wrong edge.
+  const bool goes_forwards = file == "knight.c" || file == "knight.rs";
+  EXPECT_THAT(wrong.out, AllOf(HasSubstr(goes_forwards ? "on 3x3 from 0,1, 1 step."
+                                                       : "on 1x1 from 0,0, 0 steps."),
+                               HasSubstr("an edge is off by one")));
+
+  const Ran broken =
+      shell.run(fmt::format("echo ') (' >>{0}; knightwalk check --solution {0}", file));
+  EXPECT_EQ(broken.status, 4);
+  EXPECT_THAT(broken.err, AllOf(HasSubstr("The compiler says"), HasSubstr("does not compile")));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , EachLanguage,
+    testing::Values(std::pair("knight.py", "python3"), std::pair("knight.c", "cc"),
+                    std::pair("knight.cc", "c++"), std::pair("Knight.java", "javac"),
+                    std::pair("knight.js", "node"), std::pair("knight.go", "go"),
+                    std::pair("knight.rs", "rustc")),
+    [](const auto& tried) { return tried.param.first.substr(tried.param.first.find('.') + 1); });
+
+TEST(Solution, IsToldWhatIsMissing) {
+  const Shell shell;
+  shell.write("it's {n}.py",
+              std::string(kImport) + "def chance(n, r, c, k): return survival(n, k, r, c)");
+  const std::string command = "knightwalk check --board 4 --steps 2,3 --solution \"it's {n}.py\" ";
+  EXPECT_THAT(shell.run(command).err, HasSubstr("--function"));
+  EXPECT_EQ(shell.run(command + "--function chance --ask '{n} {row} {col} {k}'").status, 0);
+  EXPECT_EQ(shell.run(command + "--function chance | sed -n 's/ *replay//p' | sh").status, 1);
+  EXPECT_THAT(shell
+                  .run("mkdir bin; ln -s /bin/sh $(command -v knightwalk) bin; PATH=$PWD/bin " +
+                       command + "--function chance")
+                  .err,
+              HasSubstr("needs the program 'python3'"));
+  expect_error(shell.run("touch a.rb; knightwalk check --solution a.rb"), "Rust (.rs)");
+  expect_error(shell.run("knightwalk check --solution none.py"), "check the path");
+  expect_error(shell.run(command + "--function 'a;b'"), "bare name");
+  expect_error(shell.run("knightwalk check --board 4x5 --solution *.py"), "rectangle");
+}
+
+TEST(Solution, ServesAValidation) {
+  const Shell shell;
+  shell.write("mine.py",
+              python_function("return survival(n, k, r, c) * (1.001 if k == 99 else 1)"));
+  const Ran ran = shell.run("knightwalk validate --solution mine.py --method mesh --store s");
+  EXPECT_THAT(ran.out, HasSubstr("3x3 from 0,0, 99 steps"));
+  EXPECT_EQ(shell.run("knightwalk report s").status, 1);
+}
+
+TEST(Solutions, GetARowEachWhateverTheOthersDo) {
+  const Shell shell;
+  ASSERT_EQ(shell.run("mkdir -p class/late; touch class/notes.txt").status, 0);
+  shell.write("class/a.py", python_function("return survival(n, k, r, c)"));
+  shell.write("class/=<b>.py", python_function("return 1 - survival(n, k, r, c)"));
+  shell.write("class/crash.py",
+              python_function("return survival(n, k, r, c) if k < 2 else 1 // 0"));
+  shell.write("class/late/hang.py",
+              python_function("while k > 2: pass\n    return survival(n, k, r, c)"));
+  shell.write("class/typo.py", "def knightProbability(:");
+  const std::string command =
+      "knightwalk check --board 3..5 --steps 0..3 --timeout 3 --solution class ";
+  const Ran ran = shell.run(command + "--format json --report out");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.err, HasSubstr("notes.txt"));
+  const auto solvers = nlohmann::json::parse(ran.out)["solvers"];
+  std::string verdicts;
+  for (const auto& solver : solvers)
+    verdicts +=
+        solver["name"].get<std::string>() + ' ' + solver["verdict"].get<std::string>() + '\n';
+  EXPECT_EQ(verdicts,
+            "class/=<b>.py fail\nclass/a.py pass\nclass/crash.py inconclusive\nclass/late/hang.py "
+            "inconclusive\nclass/typo.py inconclusive\n");
+  EXPECT_EQ(solvers[0]["first_failure"]["likely_bugs"][0], "chance-of-loss");
+  EXPECT_THAT(solvers[3]["solver_error"]["message"].get<std::string>(),
+              AllOf(HasSubstr("right in the 27 cases before"), HasSubstr("--steps 0..2")));
+  EXPECT_THAT(read_file(shell.folder() / "out/index.html"),
+              AllOf(HasSubstr("ZeroDivisionError"), Not(HasSubstr("<b>"))));
+
+  EXPECT_THAT(shell.run("rm -r class/late; " + command).out,
+              testing::ContainsRegex(
+                  "b>.py +fail +[0-9]+ of 200 +3x3 from 0,0, 0 steps +each answer is 1 - p"));
+  EXPECT_THAT(shell
+                  .run("cd class; " + command.substr(0, command.size() - 6) +
+                       "=*.py --solution a.py --format csv")
+                  .out,
+              HasSubstr("'=<b>.py"));
+  EXPECT_EQ(shell.run(command + "--format junit | xmllint --xpath 'count(//testcase/error)' -").out,
+            "2\n");
+  EXPECT_EQ(shell.run("rm class/=*; " + command).status, 4);
+  EXPECT_EQ(shell.run("rm class/[ct]*; " + command).status, 0);
+}
+
+Ran check_script(const std::string& code, const std::string& options = "") {
+  const Shell shell;
+  shell.write("it.py", kImport + code);
+  return shell.run("knightwalk check --board 3 --start 0,0 --steps 0..3 --solver 'python3 it.py' " +
+                   options);
+}
+
+TEST(ContestProgram, MayAnswerOneCaseReadACountOrReadAValueALine) {
+  const Ran once = check_script("print(survival(*map(int, input().split())))");
+  EXPECT_EQ(once.status, 0);
+  EXPECT_THAT(once.err, HasSubstr("once for each case"));
+  EXPECT_EQ(check_script(
+                "for _ in range(int(input())): print(survival(*[int(input()) for _ in range(4)]))",
+                R"(--count-first --ask '{n}\n{k}\n{row}\n{col}')")
+                .status,
+            0);
+}
+
+TEST(ContestProgram, MayAnswerInASentence) {
+  const auto status_of = [](const std::string& line) {
+    return check_script("for line in sys.stdin: p = survival(*map(int, line.split())); print(f'" +
+                        line + "')")
+        .status;
+  };
+  for (const char* line :
+       {"The chance is {p}.", "Case #7: {p}", "P(3, 2) = {p:e}", "about {100 * p}% stay"})
+    EXPECT_EQ(status_of(line), 0) << line;
+  for (const char* line : {"{p} or 0.5", "ValueError: {p}", "{p} {p}"})
+    EXPECT_EQ(status_of(line), 1) << line;
+}
+
+TEST(ContestProgram, ThatIgnoresItsInputIsToldSo) {
+  for (const char* code : {"", "print(0.5); print(0.25)"}) {
+    const Ran ran = check_script(code);
+    EXPECT_EQ(ran.status, 4);
+    EXPECT_THAT(ran.err, AllOf(HasSubstr("ignores its input"), HasSubstr("--solution")));
+  }
+}
+
+std::string mistakes_in(const Solver& solver, const Cases& cases) {
+  std::string names;
+  for (const LikelyMistake& mistake : check(cases, solver).diagnosis.likely_mistakes)
+    names += mistake.name + ' ';
+  return names;
+}
+
+/// A forward table, on which the cells from `first` to before `n + beyond` count as the board.
+double with_edges(int n, int k, int row, int col, Cell first, Cell beyond,
+                  bool only_at_the_end = false) {
+  const auto is_on = [&](Cell cell) {
+    return cell.row >= first.row && cell.col >= first.col && cell.row < n + beyond.row &&
+           cell.col < n + beyond.col;
+  };
+  const Moves knight;
+  std::map<Cell, double> now{{{row, col}, 1}};
+  for (; k > 0; --k) {
+    std::map<Cell, double> next;
+    for (const auto& entry : now) {
+      for (const Move& move : knight.list()) {
+        const Cell to{entry.first.row + move.rows, entry.first.col + move.cols};
+        if (is_on(to) || (only_at_the_end && k > 1)) next[to] += entry.second / 8;
+      }
+    }
+    now = next;
+  }
+  double sum = 0;
+  for (const auto& entry : now) sum += entry.second;
+  return sum;
+}
+
+TEST(Diagnosis, NamesEachCommonMistakeAndNoOther) {
+  const Grid grid{.boards = parse_boards("4..6"), .steps = Steps::range(0, 4)};
+  const auto edges = [](Cell first, Cell beyond, bool is_late = false) {
+    return [=](int n, int k, int row, int col) {
+      return with_edges(n, k, row, col, first, beyond, is_late);
+    };
+  };
+  EXPECT_EQ(mistakes_in(edges({1, 0}, {0, 0}), grid), "edge-off-by-one ");
+  EXPECT_EQ(mistakes_in(edges({0, 1}, {1, 0}), grid), "edge-off-by-one ");
+  EXPECT_EQ(mistakes_in(edges({1, 1}, {1, 1}), grid), "starts-from-one ");
+  EXPECT_EQ(mistakes_in(edges({0, 0}, {0, 0}, true), grid), "late-edge ");
+  EXPECT_EQ(mistakes_in([](int n, int k, int row,
+                           int col) { return probability(n, std::max(0, k - 1), row, col); },
+                        grid),
+            "missing-step ");
+  EXPECT_EQ(
+      mistakes_in([](const Problem& problem) { return 1 - solve(problem).to_double(); }, grid),
+      "chance-of-loss ");
+  // A step too few and moves that are drawn again both give 1 here.
+  EXPECT_EQ(mistakes_in([](const Problem& /*problem*/) { return 1.0; },
+                        grid_of({Board(4), {}, {1, 2}, 1})),
+            "");
+}
+
+TEST(Diagnosis, TellsAFloatThatIsPrintedAsOneFromRounding) {
+  const Shell shell;
+  const auto said_of = [&](const std::string& answer) {
+    shell.write("it.py", python_function("import struct; p = survival(n, k, r, c); f = lambda x: "
+                                         "struct.unpack('f', struct.pack('f', x))[0]\n    return " +
+                                         answer));
+    return shell.run("knightwalk check --board 8 --steps 10..20 --show none --solution it.py").out;
+  };
+  EXPECT_THAT(said_of("next(x for d in range(10) if f(x := float(f'{f(p):.{d}e}')) == f(p))"),
+              HasSubstr("single precision"));
+  EXPECT_THAT(said_of("float(f'{p:.6g}')"),
+              AllOf(HasSubstr("--as-written"), Not(HasSubstr("single precision"))));
+}
+
+}  // namespace
+}  // namespace knightwalk::test

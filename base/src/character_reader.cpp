@@ -56,7 +56,7 @@ std::string read_text(std::streambuf& bytes, std::size_t most_bytes) {
   return text;
 }
 
-std::optional<char32_t> CharacterReader::next() {
+std::optional<char32_t> CharacterReader::decode_next() {
   for (std::string_view bytes = unread(); !bytes.empty(); bytes = unread()) {
     const char32_t character = decode(bytes);
     const bool ends_crlf = std::exchange(after_return_, character == U'\r') && character == U'\n';

@@ -18,9 +18,15 @@ class CharacterReader {
   explicit CharacterReader(std::streambuf& bytes);
 
   /// The next character, or nothing at the end.
-  std::optional<char32_t> next();
+  std::optional<char32_t> next() {
+    if (high_byte_ || first_ == end_ || buffer_[first_] < ' ' || buffer_[first_] > '~')
+      return decode_next();
+    after_return_ = false;
+    return buffer_[first_++];
+  }
 
  private:
+  std::optional<char32_t> decode_next();
   /// The bytes that are not yet decoded: a whole character's, unless the file ends.
   std::string_view unread();
   char32_t decode(std::string_view bytes);

@@ -1,6 +1,7 @@
 // Counts the walks that survive, each as often as the product of its moves' weights.
 #include <bit>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include "exact/src/fraction_terms.hpp"
@@ -26,7 +27,10 @@ Fraction fraction_from(const Board& board, Start start, const Layer<mpz_class>& 
   return Fraction(std::make_shared<const Fraction::Terms>(std::move(terms)));
 }
 
-std::vector<Curve<Fraction>> count_walks(const Batch& batch, const Progress& progress) {
+/// A Value is a Fraction, or a Probability, which takes far less room.
+template <class Value>
+std::vector<Curve<Value>> count_walks(const Batch& batch, const Progress& progress,
+                                      int /*threads*/) {
   const Window window = within_reach(batch);
   Layer<mpz_class> now(batch.board, window, 1, 0);
   Layer<mpz_class> next = now;
@@ -40,7 +44,7 @@ std::vector<Curve<Fraction>> count_walks(const Batch& batch, const Progress& pro
     }
   };
 
-  std::vector<Curve<Fraction>> curves(batch.starts.size(), {batch.steps});
+  std::vector<Curve<Value>> curves(batch.starts.size(), {batch.steps});
   std::int64_t step = 0;
   for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
     for (; step < batch.steps[listed]; ++step) {
@@ -52,7 +56,12 @@ std::vector<Curve<Fraction>> count_walks(const Batch& batch, const Progress& pro
       walks *= batch.moves.total_weight();
     }
     for (std::size_t i = 0; i < curves.size(); ++i) {
-      curves[i].values[listed] = fraction_from(batch.board, batch.starts[i], now, walks);
+      const Fraction fraction = fraction_from(batch.board, batch.starts[i], now, walks);
+      if constexpr (std::is_same_v<Value, Fraction>) {
+        curves[i].values[listed] = fraction;
+      } else {
+        curves[i].values[listed] = fraction.probability();
+      }
     }
   }
   return curves;
@@ -73,10 +82,11 @@ Cost exact_detail::fraction_cost(const Batch& batch) {
 
 std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
   std::ignore = chosen_method(batch, ExactMethod::fraction);
-  return by_region(batch, progress, {.threads = 1},
-                   [](const Batch& part, const Progress& watch, int /*threads*/) {
-                     return count_walks(part, watch);
-                   });
+  return by_region(batch, progress, {.threads = 1}, count_walks<Fraction>);
+}
+
+Curves exact_detail::solve_by_counting(const Batch& batch, const Progress& progress) {
+  return by_region(batch, progress, {.threads = 1}, count_walks<Probability>);
 }
 
 Fraction solve_as_fraction(const Problem& problem) {

@@ -23,6 +23,8 @@ struct Cost {
 [[nodiscard]] Cost fraction_cost(const Batch& batch);
 [[nodiscard]] Cost markov_cost(const Batch& batch);
 
+/// The fractions, rounded.
+[[nodiscard]] Curves solve_by_counting(const Batch& batch, const Progress& progress);
 [[nodiscard]] Curves solve_by_memo(const Batch& batch, const Progress& progress);
 [[nodiscard]] Curves solve_by_simd(const Batch& batch, const Progress& progress,
                                    const Machine& machine);

@@ -114,16 +114,6 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
       remedy);
 }
 
-Curves rounded_fractions(const Batch& batch, const Progress& progress) {
-  Curves curves;
-  for (const Curve<Fraction>& exact : solve_as_fractions(batch, progress)) {
-    curves.push_back({exact.steps});
-    std::transform(exact.values.begin(), exact.values.end(), curves.back().values.begin(),
-                   [](const Fraction& fraction) { return fraction.probability(); });
-  }
-  return curves;
-}
-
 }  // namespace
 
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
@@ -150,7 +140,7 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
     case ExactMethod::simd:
       return solve_by_simd(batch, progress, machine);
     case ExactMethod::fraction:
-      return rounded_fractions(batch, progress);
+      return solve_by_counting(batch, progress);
     case ExactMethod::markov:
       return solve_by_markov(batch, progress);
     default:

@@ -10,7 +10,7 @@ using namespace validate_detail;
 
 std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   constexpr double kLeastSeconds = 0.1;
-  constexpr double kMostSecondsOfAStep = 4e-7;
+  constexpr double kMostSecondsOfAStep = 2.5e-7;
   constexpr double kFewestWalks = 500;
   const auto cost_of = [&](const std::vector<PlannedMethod>& methods) {
     return Schedule(cases, methods, CostModel::piloted).cost();

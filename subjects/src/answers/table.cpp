@@ -38,14 +38,16 @@ void trim(std::string& field) {
 
 /// False if the line ends inside quotes.
 bool split_fields(std::string_view line, char separator, std::vector<std::string>& fields) {
-  const std::string_view ends = separator == ' ' ? kSpaces : std::string_view(&separator, 1);
+  const auto is_end = [&](char letter) {
+    return letter == separator || (separator == ' ' && letter == '\t');
+  };
   fields.clear();
   for (std::size_t at = 0; at <= line.size();) {
     at = std::min(line.find_first_not_of(separator == '\t' ? " " : kSpaces, at), line.size());
     if (separator == ' ' && at == line.size()) break;
     std::string& field = fields.emplace_back();
     if (at < line.size() && line[at] == '"' && !read_quoted(line, ++at, field)) return false;
-    const std::size_t end = std::min(line.find_first_of(ends, at), line.size());
+    const std::size_t end = std::find_if(line.begin() + at, line.end(), is_end) - line.begin();
     field += line.substr(at, end - at);
     trim(field);
     at = end + 1;

@@ -9,7 +9,11 @@ namespace knightwalk::subjects_detail {
 
 const std::vector<Language>& languages() {
   static const std::vector<Language> table{
-      {"Python", {".py"}, "driver.py", "python3 -m py_compile solution.py", "python3 -B driver.py"},
+      {"Python",
+       {".py"},
+       "driver.py",
+       R"(python3 -S -c 'compile(open("solution.py", encoding="utf-8").read(), "solution.py", "exec")')",
+       "python3 -B driver.py"},
       {"C",
        {".c"},
        "driver.c",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "base/src/resources.hpp"
 #include "knightwalk/base/parse_number.hpp"
@@ -71,10 +72,25 @@ Cases in_short_runs(const Cases& cases) {
           cases.count()};
 }
 
+/// The expected values of each batch, for solvers that are checked side by side on the same cases.
+class SharedTruths {
+ public:
+  Solver::Answers of(std::size_t batch, const std::function<Solver::Answers()>& find) {
+    const std::scoped_lock lock(mutex_);
+    if (batch == known_.size()) known_.push_back(find());
+    return known_[batch];
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Solver::Answers> known_;
+};
+
 class Check {
  public:
-  Check(const Cases& cases, const Solver& solver, const CheckOptions& options)
-      : cases_(&cases),
+  Check(const Cases& cases, const Solver& solver, const CheckOptions& options, SharedTruths* shared)
+      : shared_(shared),
+        cases_(&cases),
         solver_(&solver),
         options_(&options),
         tolerance_(options.tolerance, options.abs_tolerance) {
@@ -162,12 +178,13 @@ class Check {
     const Solver::Upcoming batches = batches_of(*cases_, kCheckLimits);
     const Solver::BatchFunction answer = solver_->begin(batches);
     Stages stages(progress, all_effort_);
-    while (const std::optional<Batch> batch = batches()) {
+    for (std::size_t number = 0; const std::optional<Batch> batch = batches(); ++number) {
       const Replies replies = replies_to(*batch, answer, stages.next(effort_of(*batch)));
       verdict_.solver_error = replies.error;
       if (replies.count == 0) return;
       const ExactMethod method = truth_method(*batch);
-      const Solver::Answers truths = solve(*batch, method, {}, options_->machine);
+      const auto find = [&] { return solve(*batch, method, {}, options_->machine); };
+      const Solver::Answers truths = shared_ != nullptr ? shared_->of(number, find) : find();
       // The expected value is itself rounded.
       const double slack = method == ExactMethod::fraction ? 0 : error_bound(*batch, method);
       const Tolerance allowed(std::min(tolerance_.relative() + slack, 0.999),
@@ -227,6 +244,7 @@ class Check {
                            tolerance_.around(failure.expected).contains(*alone);
   }
 
+  SharedTruths* shared_;
   const Cases* cases_;
   const Solver* solver_;
   const CheckOptions* options_;
@@ -237,15 +255,21 @@ class Check {
   CheckVerdict verdict_;
 };
 
+CheckVerdict run_check(const Cases& cases, const Solver& solver, const CheckOptions& options,
+                       SharedTruths* shared, const std::function<void(const CheckedCase&)>& take,
+                       const Progress& progress) {
+  // A solver answers a whole batch before any of it is judged.
+  if (options.fail_fast && !solver.method()) {
+    return Check(in_short_runs(cases), solver, options, shared).run(take, progress);
+  }
+  return Check(cases, solver, options, shared).run(take, progress);
+}
+
 }  // namespace
 
 CheckVerdict check(const Cases& cases, const Solver& solver, const CheckOptions& options,
                    const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
-  // A solver answers a whole batch before any of it is judged.
-  if (options.fail_fast && !solver.method()) {
-    return Check(in_short_runs(cases), solver, options).run(take, progress);
-  }
-  return Check(cases, solver, options).run(take, progress);
+  return run_check(cases, solver, options, nullptr, take, progress);
 }
 
 CheckVerdict check(const Grid& grid, const Solver& solver, const CheckOptions& options,
@@ -256,6 +280,8 @@ CheckVerdict check(const Grid& grid, const Solver& solver, const CheckOptions& o
 std::vector<CheckVerdict> check_each(const Cases& cases, std::span<const Solver> solvers,
                                      const CheckOptions& options, const Progress& progress) {
   for (const Solver& solver : solvers) solver.admit(cases);
+  constexpr std::uint64_t kMostSharedCases = 1'000'000;
+  SharedTruths truths;
   CheckOptions alone = options;
   alone.machine.threads = 1;
   std::vector<CheckVerdict> verdicts(solvers.size());
@@ -267,7 +293,10 @@ std::vector<CheckVerdict> check_each(const Cases& cases, std::span<const Solver>
             whole((static_cast<double>(index) + done) / static_cast<double>(solvers.size()));
           };
           try {
-            verdicts[index] = check(cases, solvers[index], alone, {}, whole ? part : whole);
+            // A built-in method has other expected values than the rest.
+            const bool shares = cases.count() <= kMostSharedCases && !solvers[index].method();
+            verdicts[index] = run_check(cases, solvers[index], alone, shares ? &truths : nullptr,
+                                        {}, whole ? part : whole);
           } catch (const SolverError& error) {
             verdicts[index].solver_error = error;
           }

@@ -25,7 +25,7 @@ template <class Value>
 template <class Value, class ValueFrom>
 void record_step(std::vector<Curve<Value>>& curves, const Batch& batch, std::size_t listed,
                  int threads, ValueFrom value_from) {
-  base_detail::parallel_for(curves.size(), 2048, threads, [&](std::size_t first, std::size_t end) {
+  base_detail::parallel_for(curves.size(), 512, threads, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i)
       curves[i].values[listed] = value_from(batch.starts[i]);
   });

@@ -27,10 +27,10 @@ def load() -> dict[str, Any]:
     exec(PRELUDE, names)
     with open("solution.py", encoding="utf-8") as source:
         statements = ast.parse(source.read(), "solution.py").body
+    flags = __future__.annotations.compiler_flag
     for statement in statements:
-        module = ast.Module([statement], [])
         try:
-            exec(compile(module, "solution.py", "exec", __future__.annotations.compiler_flag), names)
+            exec(compile(ast.Module([statement], []), "solution.py", "exec", flags), names)
         except (Exception, SystemExit):
             traceback.print_exc(-1)
     return names
@@ -44,8 +44,8 @@ if not is_method and "knightProbability" not in found:
     sys.exit("knightProbability is neither a function nor a method of a class Solution")
 with open(5) as cases, open(4, "w") as answers:
     for line in cases:
-        function = found["Solution"]().knightProbability if is_method else found["knightProbability"]
-        answer = function(*map(int, line.split()))
+        owner = found["Solution"]() if is_method else sys.modules["solution"]
+        answer = owner.knightProbability(*map(int, line.split()))
         is_number = hasattr(answer, "__float__")
         print(repr(float(answer)) if is_number else type(answer).__name__, file=answers, flush=True)
 os._exit(0)

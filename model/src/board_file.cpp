@@ -193,7 +193,7 @@ Board board_in(std::streambuf& bytes, const std::string& source, const Warn& war
     };
     return read_pbm(next, false, source);
   }
-  return blocked ? read_alphabet(text, *blocked) : DrawingReader(source).read(text, warn);
+  return blocked ? read_alphabet(text, *blocked, warn) : DrawingReader(source).read(text, warn);
 }
 
 }  // namespace

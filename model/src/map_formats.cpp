@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <utility>
 
 #include "knightwalk/base/limits.hpp"
@@ -124,7 +125,7 @@ void MapText::refuse(std::string_view fault) const {
   throw BadInput(fmt::format("line {} of {} {}", line_, source_, fault));
 }
 
-Board read_alphabet(MapText& text, std::u32string_view blocked) {
+Board read_alphabet(MapText& text, std::u32string_view blocked, const Warn& warn) {
   const std::int64_t first_line = text.line() + 1;
   const Rows rows = rows_in(text, blocked);
   const bool is_separated = rows.is_separated();
@@ -144,9 +145,13 @@ Board read_alphabet(MapText& text, std::u32string_view blocked) {
   const auto end = static_cast<std::size_t>(
       std::find_if(rows.lengths.rbegin(), rows.lengths.rend(), is_drawn).base() -
       rows.lengths.begin());
-  std::size_t cols = width;
-  for (std::size_t row = 0; spaces_are_cells && row < rows.blocked.size(); ++row)
-    cols = std::max(cols, rows.blocked[row].size());
+  // Spaces around the drawing are cells only if they make all its lines equally long.
+  std::set<std::size_t> sizes;
+  for (const std::vector<bool>& line : rows.blocked) {
+    if (!line.empty()) sizes.insert(line.size());
+  }
+  const bool keeps_margins = spaces_are_cells && sizes.size() == 1;
+  const std::size_t cols = keeps_margins ? *sizes.begin() : width;
   const auto last_cell = static_cast<std::size_t>(
       std::find(rows.has_cell.rbegin(), rows.has_cell.rend(), true).base() - rows.has_cell.begin());
 
@@ -155,7 +160,7 @@ Board read_alphabet(MapText& text, std::u32string_view blocked) {
   for (std::size_t row = 0; row < rows.blocked.size(); ++row) {
     const std::vector<bool>& line = rows.blocked[row];
     if (rows.lengths[row] == 0 &&
-        (!spaces_are_cells || (line.empty() && (row < first || row >= end))))
+        (!spaces_are_cells || ((line.empty() || !keeps_margins) && (row < first || row >= end))))
       continue;
     if (!spaces_are_cells && rows.lengths[row] < (is_separated ? last_cell : width)) {
       throw BadInput(fmt::format("line {} of {} is shorter than the others; fill it up",
@@ -166,6 +171,12 @@ Board read_alphabet(MapText& text, std::u32string_view blocked) {
       if (!is_separated || rows.has_cell[col])
         cells.push_back(col < line.size() ? line[col] : holds(blocked, U' '));
     }
+  }
+  if (warn && keeps_margins && (cols > width || std::cmp_greater(count, end - first))) {
+    warn(
+        fmt::format("the spaces around the drawing in {} were read as cells, which makes it {}x{}; "
+                    "remove them if they are not",
+                    text.source(), count, cols));
   }
   return board_of(count, static_cast<int>(cells.size() / count), cells, text.source());
 }

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "base/src/character_reader.hpp"
-#include "knightwalk/model/board.hpp"
+#include "knightwalk/model/board_file.hpp"
 
 namespace knightwalk::model_detail {
 
@@ -38,7 +38,7 @@ class MapText {
 
 /// Each character is a cell, unless every row has spaces or separators in the same places between
 /// them.
-[[nodiscard]] Board read_alphabet(MapText& text, std::u32string_view blocked);
+[[nodiscard]] Board read_alphabet(MapText& text, std::u32string_view blocked, const Warn& warn);
 /// Without `blocked`, all but '.', 'G' and 'S' of its alphabet are.
 [[nodiscard]] Board read_moving_ai(MapText& text, const std::optional<std::u32string>& blocked);
 /// Gives a negative number at the end.

@@ -56,6 +56,13 @@ TEST(Maps, MayHaveSpacesAsCells) {
   EXPECT_EQ(parse_board_drawing("#####\n#  # \n     \n# ###\n", {}, "#"), maze);
   // As an editor leaves it.
   EXPECT_EQ(parse_board_drawing("\n#####\n#  #\n\n# ###\n\n", {}, "#"), maze);
+  EXPECT_EQ(parse_board_drawing("#####  \n#  #\n\n# ###\n  \n", {}, "#"), maze);
+  std::string warning;
+  EXPECT_EQ(parse_board_drawing(
+                "# # \n##  \n", [&](const std::string& text) { warning = text; }, "#")
+                .cols(),
+            4);
+  EXPECT_THAT(warning, HasSubstr("makes it 2x4"));
   EXPECT_EQ(parse_board_drawing("o o\noo\n", {}, " "), parse_board_drawing(".#.\n..#"));
 }
 

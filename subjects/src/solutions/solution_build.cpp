@@ -27,7 +27,8 @@ std::string source_in(const std::filesystem::path& path) {
     throw BadInput(fmt::format("cannot read the solution {} ({}); check the path",
                                in_quotes(path.string()), std::generic_category().message(errno)));
   }
-  return base_detail::read_text(file, kMostSourceBytes);
+  // Code that is copied from a web page has these in place of spaces.
+  return boost::replace_all_copy(base_detail::read_text(file, kMostSourceBytes), "\u00A0", " ");
 }
 
 bool has_match(const std::string& source, const std::string& pattern) {

@@ -1,5 +1,6 @@
 // Asks the solution each case.
-/* eslint-env node, es2020 */
+/* eslint-env node */
+/* global globalThis */
 "use strict";
 const fs = require("fs");
 const vm = require("vm");

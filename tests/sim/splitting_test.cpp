@@ -69,7 +69,8 @@ INSTANTIATE_TEST_SUITE_P(Methods, Refilled, testing::Values(SimMethod::splitting
                          [](const auto& tried) { return estimator_of(tried.param).name; });
 
 TEST_P(Refilled, GivesTheKnownBitsOnAnyMachine) {
-  const std::uint64_t known = GetParam() == kMeshMethod ? 15215736773880003915U : 1606302159611339548U;
+  const std::uint64_t known =
+      GetParam() == kMeshMethod ? 15215736773880003915U : 1606302159611339548U;
   for (const int threads : {1, 2, 7}) EXPECT_EQ(fingerprint_of_scenes({threads}), known) << threads;
   EXPECT_EQ(fingerprint_of_scenes({.simd = InstructionSet::supported().back()}), known);
 }

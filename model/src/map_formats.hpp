@@ -12,6 +12,10 @@
 
 namespace knightwalk::model_detail {
 
+[[nodiscard]] inline bool holds(std::u32string_view text, char32_t character) {
+  return text.find(character) != std::u32string_view::npos;
+}
+
 /// The characters of a board's file, whose first few can be looked at beforehand.
 class MapText {
  public:
@@ -24,7 +28,6 @@ class MapText {
   std::optional<char32_t> next();
   /// Throws BadInput about the line of the last character.
   [[noreturn]] void refuse(std::string_view fault) const;
-  [[nodiscard]] std::int64_t line() const { return line_; }
   [[nodiscard]] const std::string& source() const { return source_; }
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
@@ -77,6 +78,9 @@ class Tokenizer {
     if (below < line_.size() && line_[bar] == '/' && is_digit(line_[below])) {
       at_ = below;
       text += '/' + take_decimal();
+    } else if (peek() == ' ' && peek(1) == '%' && !is_digit(peek(2)) && !is_digit(peek(3))) {
+      at_ += 2;
+      text += '%';
     } else if (peek() == '%' || (peek() == 'x' && is_digit(peek(1)))) {
       text += line_[at_++];
       text += take_while(is_digit);
@@ -107,7 +111,17 @@ class Tokenizer {
     return is_name ? inside.size() + 2 : 0;
   }
 
+  /// A string of five numbers is a tuple, as in JUnit's @CsvSource.
+  void begin_string(std::size_t end) {
+    quote_end_ = end;
+    const std::string_view inside = line_.substr(at_ + 1, end - at_ - 1);
+    is_in_tuple_ = inside.find_first_not_of("0123456789.eE-, ") == std::string_view::npos &&
+                   inside.find(',') != std::string_view::npos && split(inside, ", ").size() == 5;
+    if (is_in_tuple_) add(Token::Kind::sign, "(");
+  }
+
   void read_sign() {
+    if (at_ == quote_end_ && std::exchange(is_in_tuple_, false)) add(Token::Kind::sign, ")");
     const std::string_view rest = line_.substr(at_);
     if (peek() == '"' || peek() == '\'' || peek() == '<') {
       if (const std::size_t length = skipped_length(); length > 0) {
@@ -118,12 +132,14 @@ class Tokenizer {
     if (const std::size_t end = line_.find(peek(), at_ + 1); (peek() == '"' || peek() == '\'') &&
                                                              (at_ > quote_end_ || at_ == 0) &&
                                                              end != std::string_view::npos)
-      quote_end_ = end;
+      begin_string(end);
     for (const std::string_view sign :
          {"===", "!==", "==", "!=", "<=", ">=", "->", "=>", ":=", "::", "//", "**", "\\n"}) {
       if (!rest.starts_with(sign)) continue;
       at_ += sign.size();
-      is_in_comment_ |= sign == "//" && at_ > quote_end_;
+      // Between two values, // divides.
+      is_in_comment_ |= sign == "//" && at_ > quote_end_ &&
+                        (at_ == 2 || !is_in_a_word(line_[at_ - 3])) && !is_digit(peek());
       // Between two numbers, ** is a power and no mark of emphasis.
       const bool is_power =
           !tokens_.empty() && tokens_.back().is_number() && rest.find_first_of("0123456789") <= 4;
@@ -131,7 +147,7 @@ class Tokenizer {
       return;
     }
     ++at_;
-    is_in_comment_ |= rest[0] == '#' && at_ > quote_end_ && !is_digit(peek());
+    is_in_comment_ |= rest[0] == '#' && at_ > quote_end_ && !is_digit(peek()) && peek() != '[';
     if (std::string_view(" \t\r\n\"'`").find(rest[0]) == std::string_view::npos)
       add(Token::Kind::sign, std::string(1, rest[0]));
   }
@@ -141,6 +157,7 @@ class Tokenizer {
   bool is_in_comment_ = false;
   /// Of the last string in quotes.
   std::size_t quote_end_ = 0;
+  bool is_in_tuple_ = false;
   std::vector<Token> tokens_;
 };
 
@@ -155,18 +172,29 @@ std::vector<Token> tokens_of(std::string_view line) { return Tokenizer(line).run
 std::string answer_in(const std::string& line) {
   if (parse_probability(line)) return line;
   const std::vector<Token> tokens = tokens_of(line);
-  const auto is_number = [](const Token& token) { return token.is_number(); };
-  const auto last = std::find_if(tokens.rbegin(), tokens.rend(), is_number);
-  if (last == tokens.rend()) return line;
-  const auto before = std::next(last);
-  const bool is_answer =
-      std::none_of(before, tokens.rend(), is_number) || before->is_one_of({":", "=", "is"});
+  std::vector<std::string> all;
+  std::vector<std::string> fractional;
+  std::string labelled;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (!tokens[at].is_number()) continue;
+    all.push_back(tokens[at].text);
+    if (!tokens[at].is_whole_number()) fractional.push_back(all.back());
+    labelled = at > 0 && tokens[at - 1].is_one_of({":", "=", "is"}) ? all.back() : "";
+  }
+  const auto is_word = [](const Token& token) { return token.kind == Token::Kind::word; };
+  const auto is_the_first = [&](const std::string& text) {
+    return parse_probability(text) == parse_probability(fractional.front());
+  };
+  std::string answer = all.size() == 1 ? all.front() : labelled;
+  if (answer.empty() && !fractional.empty() && std::any_of(tokens.begin(), tokens.end(), is_word) &&
+      std::all_of(fractional.begin(), fractional.end(), is_the_first))
+    answer = fractional.front();
   // A program that says so has failed, whatever number it gives beside that.
   const auto is_failure = [](const Token& token) {
     const std::string word = folded(token.text);
     return word.ends_with("error") || word.ends_with("exception") || word == "nan";
   };
-  return is_answer && std::none_of(tokens.begin(), tokens.end(), is_failure) ? last->text : line;
+  return !answer.empty() && std::none_of(tokens.begin(), tokens.end(), is_failure) ? answer : line;
 }
 
 int last_place_of(std::string_view answer) {

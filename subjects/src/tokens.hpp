@@ -29,8 +29,9 @@ struct Token {
 /// "case 1".
 [[nodiscard]] std::vector<Token> tokens_of(std::string_view line);
 
-/// The answer in a program's line: all of it, its one number, or its last if that follows a colon,
-/// an equals sign or "is". A line without such a number comes back as it is.
+/// The answer in a program's line: all of it, its one number, its last if that follows a colon, an
+/// equals sign or "is", or else the one that is not whole. A line without such a number comes back
+/// as it is.
 [[nodiscard]] std::string answer_in(const std::string& line);
 
 /// The power of ten of an answer's last digit: -3 for 0.250 and for 2.50e-1. A fraction has

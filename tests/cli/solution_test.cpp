@@ -152,8 +152,8 @@ TEST(ContestProgram, MayAnswerInASentence) {
                         line + "')")
         .status;
   };
-  for (const char* line :
-       {"The chance is {p}.", "Case #7: {p}", "P(3, 2) = {p:e}", "about {100 * p}% stay"})
+  for (const char* line : {"The chance is {p}.", "Case #7: {p}", "P(3, 2) = {p:e}",
+                           "about {100 * p} % stay", "{p:.9f} after 3 moves"})
     EXPECT_EQ(status_of(line), 0) << line;
   for (const char* line : {"{p} or 0.5", "ValueError: {p}", "{p} {p}"})
     EXPECT_EQ(status_of(line), 1) << line;

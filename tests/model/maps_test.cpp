@@ -66,6 +66,17 @@ TEST(Maps, MayHaveSpacesAsCells) {
   EXPECT_EQ(parse_board_drawing("o o\noo\n", {}, " "), parse_board_drawing(".#.\n..#"));
 }
 
+TEST(Maps, AreReadAsArraysArePrintedAndWarnWhereTheyMayBeMisread) {
+  EXPECT_EQ(parse_board_drawing("[[0 0 0]\n [1 0 1]]", {}, "1"), parse_board_drawing("...\n#.#"));
+  for (const auto& map :
+       {std::pair("0 0 0\n0 0 0\n-1 0 -1", "-1"), {"2 3\n...\n#.#", "#"}, {"...\nx.x", "X"}}) {
+    int warnings = 0;
+    std::ignore = parse_board_drawing(
+        map.first, [&](const std::string& /*text*/) { ++warnings; }, map.second);
+    EXPECT_EQ(warnings, 1) << map.first;
+  }
+}
+
 TEST(Maps, AreRefusedWithTheCause) {
   const auto fault = [](const std::string& text,
                         const std::optional<std::string>& blocked_by = {}) {
@@ -87,6 +98,7 @@ TEST(Maps, AreRefusedWithTheCause) {
 TEST(Maps, KeepTheirAlphabetInAReplay) {
   const Shell shell;
   std::vector<Cell> holes;
+  holes.reserve(120);
   for (int cell = 0; cell < 120; ++cell) holes.push_back({4 + cell / 12, cell % 12});
   shell.write("lake", drawn(Board(14, 12, holes), "F", "H", ""));
   const Ran ran = shell.run(

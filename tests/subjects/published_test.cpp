@@ -13,6 +13,7 @@ namespace {
 
 /// Each holds (3,2,0,0) with the answer @1, and (8,1,0,1) with the answer @2.
 const std::vector<std::string>& shapes() {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma)
   static const std::vector<std::string> texts{
       R"(688. Knight Probability
 Example 1:
@@ -32,6 +33,22 @@ Constraints:
       "Sample Input 1\n3\n2\n0\n0\nSample Output 1\n@1\n\n### Input 2:\n```\n1\n8 1 0 1\n```\n### "
       "Output 2:\n```\n@2\n```\n",
       "n = 3, k = 2, row = 0, col = 0, expected = @1\nn: 8 k: 1 row: 0 col: 1 p: @2",
+      "def f(n, k, r, c):\n  result = 0\n  return pow(1, 1, 7) * g(k, r, c)\nprint(f(3, 2, 0, 0))  "
+      "# @1\n"
+      "n, k, row, col = 8, 1, 0, 1\nx = 8//2; assert f(n, k, row, col) == @2",
+      "for n, k, row, col, expected in [(3, 2, 0, 0, @1),\n (8, 1, 0, 1, @2)]:\n  assert f(n, k, "
+      "row, col) == expected",
+      "- args:\n  - 3\n  - 2\n  - 0\n  - 0\n  expected: @1\n- n: 8\n  k: 1\n  row: 0\n  col: 1\n  "
+      "expected: @2",
+      "for (int k = 0; k < 9; k++)\n for (int r = 0; r < n; r++)\n  for (int c = 0; c < n; c++) p "
+      "= 1.0;\n"
+      "int n1 = 3, k1 = 2, row1 = 0, column1 = 0;\nprintln(f(n1, k1, row1, column1)); // @1\n"
+      "#[test] fn b() { assert_eq!(f(8, 1, 0, 1), @2); }",
+      "if got := f(3, 2, 0, 0); got != @1 {\n  t.Fail()\n}\ngot := f(8, 1, 0, 1)\nif "
+      "math.Abs(got-@2) > 1e-9 {\n}",
+      ">>> f(3, 2, 0, 0)\n@1\n输入: n = 8, k = 1, row = 0, column = 1\n输出: @2\n解释: (1,2), "
+      "(2,1)",
+      R"(@CsvSource({"3,2,0,0,@1", "8, 1, 0, 1, @2"}))",
       "3 2 0 0 -> @1\nn=8, k=1, row=0, col=1 => @2",
       "- n: 3\n  k: 2\n  row: 0\n  col: 0\n  expected: @1\n- expected: @2\n  k: 1\n  row: 0\n  "
       "col: 1\n  n: 8\n",
@@ -70,6 +87,7 @@ Constraints:
       "|\n|--|--|--|--|--|\n| 3 | 2 | 0 | 0 | @1 |\n\n"
       "1. Another, from 2024:\n\n| Answer | k | n | r | c |\n|--|--|--|--|--|\n| @2 | 1 | 8 | 0 | "
       "1 |\n\n| step | time |\n|--|--|\n| build | 3 s |\n"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   return texts;
 }
 
@@ -123,6 +141,9 @@ TEST(PublishedTests, AreRefusedWhereTheyStateNoAnswer) {
        {"(3, 2, 0, 0, @1)\n(8, 1, 0, 1, @2, 0.3, 0.2)", "line 2"},
        {"Input: 8 1 0 1\n\nInput: 3 2 0 0\nOutput: @1\n@2",
         "line 1 of 'file': the case that begins there lacks its answer"},
+       {"assert f(3, 2, 0, 0) == @1\nk = 1\nassert f(n, k, row, col) == @2", "of which case"},
+       {"assert f(3, 2, 0, 0) == @1\nexpected = @2\nassert f(*case) == expected", "line 2"},
+       {"(3, 2, 0, 0, @1)\n8\n1\n0\n1\n@2", "four numbers"},
        {"Input: 8 8 1 0 1\nOutput: @1 @2", "has 5 numbers"},
        {"Input: n = 8, k = 1, row = 9, col = 1\nOutput: @1\n\n@2", "line 1"},
        {R"([{"input": "3 2 0 0 8 1 0", "output": "@1 @2"}])", "7 numbers"},
@@ -144,7 +165,10 @@ TEST(PublishedTests, MayBeAFolderOfInputsAndOutputs) {
     printf '2\r\n8 1 0 1\r\n1 0 0 0\r\n' >t/input/input0.txt; printf 'Case #1: 0.375\r\nCase #2: 1\r\n' >t/output/output0.txt)");
   EXPECT_THAT(right.out, HasSubstr("right in all 3 cases"));
   EXPECT_THAT(right.err, HasSubstr("'t/README', went unread"));
-  EXPECT_EQ(check_after("echo 0.06 >t/1.out").status, 1);
+  EXPECT_THAT(shell.run("knightwalk check --answers t --format json").out,
+              HasSubstr(R"("warnings": ["1 file)"));
+  EXPECT_EQ(check_after("echo 4 1 0 0 >t/IN5.txt; echo 1 >t/out5.txt").status, 1);
+  EXPECT_EQ(check_after("rm t/*5.txt; echo 0.06 >t/1.out").status, 1);
   expect_error(check_after("cp t/1.in t/2.in"), "'t/2.in' has no answer");
   expect_error(check_after("echo 0.5 >t/2.ans"), "but 't/1.in' answers 0.06");
   expect_error(check_after("rm t/2.in"), "'t/2.ans' has no input");

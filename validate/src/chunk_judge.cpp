@@ -24,6 +24,20 @@ Outcome combined(const std::vector<Evidence>& evidence) {
   return is_whole ? outcome : Outcome::inconclusive;
 }
 
+/// Null if they are missing. Without an answer, as in a store that was cut short, they count as
+/// that too.
+const JobSamples* samples_of(const ReferenceData& reference, std::size_t method, std::size_t start,
+                             bool is_answered) {
+  const std::optional<JobSamples>& found = reference.samples(method, start);
+  return found && is_answered ? &*found : nullptr;
+}
+
+void weigh(JudgedCase& judged, Probability answer, const Truth& truth, const Judge& judge) {
+  judged.got = answer;
+  for (Evidence& evidence : judged.evidence) judge.weigh(answer, truth, evidence);
+  judged.outcome = combined(judged.evidence);
+}
+
 }  // namespace
 
 ChunkJudge::ChunkJudge(const Cases& cases, const ValidateOptions& options,
@@ -87,11 +101,9 @@ void ChunkJudge::run(Task& task, const ReferenceData& reference, Judge& judge,
     const bool is_answered = replies.front().has(start, step);
     if (!cases_->includes(truth.problem) || (replies.front().error && !is_answered)) continue;
     reference.complete(truth, task.answered->first_start + start, step);
-    // Without an answer, as in a store that was cut short, the evidence counts as missing too.
-    for (std::size_t method = 0; method < samples.size(); ++method) {
-      const auto& found = reference.samples(method, task.answered->first_start + start);
-      samples[method] = found && is_answered ? &*found : nullptr;
-    }
+    for (std::size_t method = 0; method < samples.size(); ++method)
+      samples[method] =
+          samples_of(reference, method, task.answered->first_start + start, is_answered);
     // The last case of a start tells its effort, so it takes no short cut.
     const bool may_be_plain = !lists_passed && !cases_->is_filtered() && !replies.front().error &&
                               step + 1 < batch.steps.size();
@@ -104,9 +116,7 @@ void ChunkJudge::run(Task& task, const ReferenceData& reference, Judge& judge,
         continue;
       }
       if (!std::exchange(is_gathered, true)) gather(judged, truth, samples, step, judge);
-      judged.got = answer;
-      for (Evidence& evidence : judged.evidence) judge.weigh(answer, truth, evidence);
-      judged.outcome = combined(judged.evidence);
+      weigh(judged, answer, truth, judge);
       add_case(verdict, judged, truth, judge, methods_[sharpest_]);
       if (lists_passed || (is_taken && judged.outcome != Outcome::pass))
         task.listed.push_back(judged);

@@ -56,7 +56,7 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
     out_.finish(outcome, text_, {{"summary", summary_json(sum_, all)}, {"first_failure", first}});
     if (page_)
       write_page(*out_.output().folder, "check",
-                 page_->page(outcome, options_, headline() + text_));
+                 page_->page(outcome, options_, headline() + text_ + out_.warnings()));
   }
 
  private:

@@ -108,6 +108,7 @@ void TrialOutput::add(const Problem& problem, Outcome outcome,
 void TrialOutput::conclude(Outcome outcome, const SolverNotes& notes,
                            const std::optional<SolverError>& error) {
   std::ostream& remarks = output().remarks;
+  warnings_.insert(warnings_.end(), notes.warnings.begin(), notes.warnings.end());
   // Writing to std::cerr would flush the results too, but lose the cause if that failed.
   flush_checked(output().results);
   if (error) {
@@ -122,6 +123,12 @@ void TrialOutput::conclude(Outcome outcome, const SolverNotes& notes,
   concluded_ = subject() + 1;
   if (concluded_ < subjects_.names.size() && junit_)
     junit_->begin_solver(subjects_.names[concluded_]);
+}
+
+std::string TrialOutput::warnings() const {
+  std::string text;
+  for (const std::string& warning : warnings_) text += fmt::format("Warning: {}.\n", warning);
+  return text;
 }
 
 void TrialOutput::abandon(const SolverError& error) {
@@ -147,7 +154,8 @@ void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fiel
 void TrialOutput::close(Outcome outcome, const std::string& verdict, Fields summary) {
   summary.insert(summary.begin(), {"verdict", name_in(kOutcomes, outcome)});
   if (solver_error_) summary.push_back({"solver_error", solver_error_json(*solver_error_, cases_)});
-  if (junit_) document_.print(junit_->document(outcome, verdict, document_.seconds()));
+  if (!warnings_.empty()) summary.push_back({"warnings", json_strings(warnings_)});
+  if (junit_) document_.print(junit_->document(outcome, verdict + warnings(), document_.seconds()));
   if (output().format == Format::text) {
     for (const auto& entry : smallest_.entries()) {
       for (const Fields& row : entry.second) document_.add(row);

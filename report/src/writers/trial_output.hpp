@@ -68,6 +68,8 @@ class TrialOutput {
   /// `verdict` is in words, and `summary` is for JSON.
   void finish(Outcome outcome, const std::string& verdict, const Fields& summary);
   void abandon(const SolverError& error);
+  /// A line for each warning about what the subjects left unjudged.
+  [[nodiscard]] std::string warnings() const;
 
  private:
   void close(Outcome outcome, const std::string& verdict, Fields summary);
@@ -82,6 +84,7 @@ class TrialOutput {
   Smallest<std::vector<Fields>> smallest_{10};
   std::uint64_t failed_ = 0;
   std::optional<SolverError> solver_error_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace knightwalk::report_detail

@@ -146,7 +146,9 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
                  {"first_failure", first_failure_json()}});
     const Output& output = out_.output();
     if (output.format == Format::json) output.remarks.get() << population_warning(verdict_);
-    if (page_) write_page(*output.folder, "validation", page_->page(verdict_, options_, text));
+    if (page_)
+      write_page(*output.folder, "validation",
+                 page_->page(verdict_, options_, text + out_.warnings()));
   }
 
  private:

@@ -122,7 +122,7 @@ std::uint64_t AnswerFile::count() const {
   return count;
 }
 
-const std::vector<std::string>& AnswerFile::warnings() const { return contents_->warnings; }
+const std::vector<std::string>& AnswerFile::warnings() const { return contents_->notes->warnings; }
 
 Solver AnswerFile::solver() const {
   const auto answer = [contents = contents_](const Batch& batch, const Progress& /*progress*/) {

@@ -55,7 +55,7 @@ void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(con
     }
     add(record, *sheet, line);
   };
-  warnings = read(take);
+  notes->warnings = read(take);
   std::erase_if(sheets, [](const auto& entry) { return entry.second.entries.empty(); });
   if (sheets.empty()) {
     throw BadInput(fmt::format(

@@ -70,7 +70,6 @@ struct AnswerFile::Contents {
   std::map<Key, Sheet> sheets;
   Source sizes;
   Source pieces;
-  std::vector<std::string> warnings;
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 
  private:

@@ -113,7 +113,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     const bool is_in_a_list = parent != nullptr && parent->is_list;
     if (takes_case(level, is_in_a_list || parent == nullptr) || level.has_cases) {
       if (parent != nullptr) parent->has_cases = true;
-    } else if (level.part != Part::neither) {
+    } else if (parent != nullptr && level.part != Part::neither) {
       std::string& text = parent->text_of(level.part) += level.text_of(level.part);
       for (std::size_t i = 0; i < level.fields.size(); ++i)
         text += (level.is_list ? "" : level.names[i] + '=') + level.fields[i] + '\n';

@@ -25,6 +25,11 @@ std::vector<std::string> answers_in(std::string_view output) {
 
 }  // namespace
 
+bool names_the_expected(const std::string& name) {
+  const std::string key = folded(name);
+  return key.starts_with("expect") || key.starts_with("want") || key.ends_with("output");
+}
+
 bool PartialCase::has(Role role) const {
   return std::find(roles_.begin(), roles_.end(), role) != roles_.end();
 }
@@ -54,17 +59,37 @@ void PartialCase::end() {
   if (names_.empty()) return;
   const bool was_a_case = has_arguments() || (has_answer() && names_.size() > 2);
   const std::string_view lacking = has_arguments() ? "answer" : "steps or start";
+  const bool is_expected = std::any_of(names_.begin(), names_.end(), names_the_expected);
   roles_.clear();
   const std::vector<std::string> values = std::exchange(values_, {});
   if (const auto columns = Columns::named(std::exchange(names_, {}), sink_->kind)) {
     Record record;
     columns->fill(record, values);
-    return sink_->take(record, first_line_);
+    sink_->take(record, first_line_);
+    has_found_cases_ = true;
+    return refuse_lone_answer();
   }
-  if (!was_a_case) return sink_->pass_over("text", first_line_);
+  if (!was_a_case) {
+    const auto is_whole = [](const std::string& value) {
+      return value.find_first_not_of("0123456789") == std::string::npos;
+    };
+    if (values.size() > 2 || !std::all_of(values.begin(), values.end(), is_whole))
+      sink_->pass_over("text", first_line_);
+    if (is_expected && !lone_answer_) lone_answer_ = first_line_;
+    return refuse_lone_answer();
+  }
   throw LineError(
       first_line_,
       fmt::format("the case that begins there lacks its {}; complete or remove it", lacking));
+}
+
+// Above a table it is part of a title, but among tests it belongs to a case that was not
+// understood.
+void PartialCase::refuse_lone_answer() const {
+  if (has_found_cases_ && lone_answer_)
+    throw LineError(*lone_answer_,
+                    "it gives an answer, but no case with n, k, row and col stands beside it; "
+                    "complete or remove it");
 }
 
 void read_test(std::string_view input, std::string_view output, const RecordSink& sink,

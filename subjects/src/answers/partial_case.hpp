@@ -1,6 +1,7 @@
 /// A case whose values come one by one, perhaps over several lines.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "subjects/src/answers/formats.hpp"
 
 namespace knightwalk::subjects_detail {
+
+/// Whether the name is that of a test's answer, and not just of any variable, such as "result".
+[[nodiscard]] bool names_the_expected(const std::string& name);
 
 class PartialCase {
  public:
@@ -26,17 +30,23 @@ class PartialCase {
     return has_arguments() && has_answer() && (has(Role::size) || has(Role::cols));
   }
 
+  [[nodiscard]] bool has_found_cases() const { return has_found_cases_; }
+
   /// Hands over the case. A few values that make none get a warning, and more throw BadInput.
   void end();
 
  private:
   [[nodiscard]] bool has(Role role) const;
+  void refuse_lone_answer() const;
 
   const RecordSink* sink_;
   std::vector<std::string> names_;
   std::vector<std::string> values_;
   std::vector<Role> roles_;
   std::int64_t first_line_ = 0;
+  /// The line of the first answer without a case.
+  std::optional<std::int64_t> lone_answer_;
+  bool has_found_cases_ = false;
 };
 
 /// The cases of a test whose input and output are two texts. There may be several, with or without

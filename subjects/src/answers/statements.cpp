@@ -53,6 +53,16 @@ bool is_number_at(std::span<const Token> tokens, std::size_t at) {
   return at < tokens.size() && tokens[at].is_number();
 }
 
+/// Examples number their variables: "row2" is a row.
+std::string without_number(const std::string& name) {
+  return name.substr(0, name.find_last_not_of("0123456789_") + 1);
+}
+
+std::optional<Role> role_of_variable(const std::string& name) {
+  const std::string bare = without_number(name);
+  return bare.empty() ? std::nullopt : Columns::role_of(bare);
+}
+
 bool is_partial(std::span<const Token> tokens, std::size_t at) {
   const auto compares = [&](std::size_t place) {
     return place < tokens.size() && tokens[place].is_one_of({"<", ">", "<=", ">=", "!=", "!=="});
@@ -74,16 +84,45 @@ bool StatementReader::read(std::string_view line, std::int64_t line_number) {
   if (tokens.empty()) return false;
   line_ = line_number;
   has_used_line_ = false;
-  if (std::exchange(is_output_, false) && case_.has_arguments()) {
-    case_.add("answer", answer_in(folded(line)), line_);
+  const std::string first_word = folded(tokens.front().text);
+  const bool is_answer = std::exchange(is_output_, false) && case_.has_arguments();
+  if (is_answer) case_.add("answer", answer_in(folded(line)), line_);
+  if (is_answer || first_word == "explanation" || first_word == "解释") {
     end_case();
     return true;
   }
-  if (folded(tokens.front().text) == "explanation") {
-    end_case();
-    return true;
-  }
+  is_condition_ = first_word == "if";
+  is_loop_ = first_word == "for" || first_word == "while";
   read_order(tokens);
+  const Token& last = read_tokens(tokens);
+  if (!has_used_line_ && is_assertion_) refuse_any_answer();
+  is_assertion_ = false;
+  const bool is_within_values =
+      !brackets_.empty() && (!brackets_.back().is_brace || last.is_one_of({",", "{"}));
+  if (is_input_ || (is_within_values && !brackets_.back().has_prose))
+    has_used_line_ |= !numbers_.empty();
+  if (is_within_values) {
+    if (numbers_.size() > before_arguments_) find_answer(brackets_.back().first, true);
+  } else if (!is_input_ || case_.has_arguments()) {
+    end_statement();
+  }
+  // In a doctest, the next line is the value.
+  is_output_ |= folded(line).starts_with(">>>") && awaits_answer();
+  lone_numbers_ = !has_used_line_ && tokens.size() <= 2 && tokens.back().is_number() &&
+                          tokens.front().kind != Token::Kind::word
+                      ? lone_numbers_ + 1
+                      : 0;
+  if (lone_numbers_ == kArguments)
+    throw BadInput(
+        "it ends four numbers that may be a case; write 'Input:' above them, and 'Output:' before "
+        "the answer");
+  idle_lines_ = has_used_line_ ? 0 : idle_lines_ + 1;
+  if (idle_lines_ > kMostIdleLines) end_case();
+  return has_used_line_;
+}
+
+/// Returns the last that it read.
+const Token& StatementReader::read_tokens(std::span<const Token> tokens) {
   std::size_t at = 0;
   for (; at < tokens.size(); ++at) {
     const Token& token = tokens[at];
@@ -93,26 +132,46 @@ bool StatementReader::read(std::string_view line, std::int64_t line_number) {
       if (!awaits_answer()) break;
       may_answer_ = true;
     }
+    may_answer_ |= is_condition_;
     if (token.is_number()) {
-      numbers_.push_back({token.text, is_partial(tokens, at)});
+      // A test fails "if" its result is not the answer.
+      const bool is_tested = is_condition_ && at > 0 && tokens[at - 1].is_one_of({"!=", "!=="}) &&
+                             !is_number_at(tokens, at + 2);
+      numbers_.push_back({token.text, !is_tested && is_partial(tokens, at)});
     } else if (token.kind == Token::Kind::word) {
-      at += read_word(std::span(tokens).subspan(at)) - 1;
+      at += read_word(tokens.subspan(at)) - 1;
     } else {
       read_sign(token);
     }
   }
-  const bool is_within_values =
-      !brackets_.empty() && (!brackets_.back().is_brace || tokens[at - 1].is_one_of({",", "{"}));
-  if (is_input_ || (is_within_values && !brackets_.back().has_prose))
-    has_used_line_ |= !numbers_.empty();
-  if (is_within_values) {
-    if (numbers_.size() > before_arguments_) find_answer(brackets_.back().first, true);
-  } else if (!is_input_ || case_.has_arguments()) {
-    end_statement();
+  return tokens[at - 1];
+}
+
+/// For an assertion whose arguments are not known, as where they are variables.
+void StatementReader::refuse_any_answer() const {
+  if (case_.has_arguments()) return;
+  for (const Number& number : numbers_) {
+    if (number.is_partial || (is_tolerance(number.text) && !is_made_of(number.text, "0.")))
+      continue;
+    throw BadInput(fmt::format("it expects {}, but of which case cannot be told; {}", number.text,
+                               kTupleRemedy));
   }
-  idle_lines_ = has_used_line_ ? 0 : idle_lines_ + 1;
-  if (idle_lines_ > kMostIdleLines) end_case();
-  return has_used_line_;
+}
+
+/// "n, k, row, col = 3, 2, 0, 0".
+std::size_t StatementReader::read_assignment(std::span<const Token> rest) {
+  std::size_t names = 1;
+  while (2 * names < rest.size() && rest[2 * names - 1].text == "," &&
+         role_of_variable(rest[2 * names].text))
+    ++names;
+  if (names == 1 || !assigns(rest, 2 * names - 1)) return 0;
+  for (std::size_t i = 0; i < names; ++i) {
+    if (!is_number_at(rest, 2 * (names + i))) return 2 * names;
+  }
+  for (std::size_t i = 0; i < names; ++i)
+    case_.add(without_number(rest[2 * i].text), rest[2 * (names + i)].text, line_);
+  has_used_line_ = true;
+  return 4 * names - 1;
 }
 
 /// A test may list the names of its tuples' values, as pytest's do.
@@ -128,16 +187,28 @@ void StatementReader::read_order(std::span<const Token> tokens) {
 
 std::size_t StatementReader::read_word(std::span<const Token> rest) {
   const std::string word = folded(rest[0].text);
-  if (word == "input" || word == "output") {
-    if (const std::size_t taken = read_label(rest, word == "input"); taken > 0) return taken;
+  const bool is_input =
+      word == "input" || word == "输入" ||
+      (assigns(rest, 1) && (word == "args" || word == "arguments" || word == "params"));
+  if (is_input || word == "output" || word == "输出") {
+    if (const std::size_t taken = read_label(rest, is_input); taken > 0) return taken;
   }
+  const bool is_called = rest.size() > 1 && rest[1].is_one_of({"(", "!"});
+  is_assertion_ |=
+      word == "assert" || (is_called && (word.starts_with("assert") || word.starts_with("expect")));
   may_answer_ |= word.starts_with("assert") || word.starts_with("expect");
-  const std::optional<Role> role = assigns(rest, 1) ? Columns::role_of(word) : std::nullopt;
+  const std::string name = word == "输出" ? "output" : without_number(word);
+  std::optional<Role> role = is_loop_ ? std::nullopt : role_of_variable(name);
+  if (const std::size_t taken = role ? read_assignment(rest) : 0; taken > 0) return taken;
+  // A variable such as "result = 0" is no answer to a case that is yet to come.
+  if (!assigns(rest, 1) || (role == Role::answer && rest[1].text != ":" &&
+                            !names_the_expected(name) && !case_.has_arguments() && !has_used_line_))
+    role.reset();
   if (role == Role::answer) end_input();
   if (role && is_number_at(rest, 2) && !is_partial(rest, 2)) {
     const bool has_decimal_comma = role == Role::answer && rest.size() == 5 &&
                                    rest[3].text == "," && rest[4].is_whole_number();
-    case_.add(word, has_decimal_comma ? rest[2].text + ',' + rest[4].text : rest[2].text, line_);
+    case_.add(name, has_decimal_comma ? rest[2].text + ',' + rest[4].text : rest[2].text, line_);
     has_used_line_ = may_answer_ = true;
     before_arguments_ = numbers_.size();
     return has_decimal_comma ? 5 : 3;
@@ -258,17 +329,23 @@ void StatementReader::find_answer(std::size_t first, bool is_in_brackets) {
   if (from != after && std::any_of(after, numbers_.end(), is_candidate) && !is_in_brackets)
     from = after;
   auto answer = std::find_if(from, numbers_.end(), is_candidate);
-  if (!case_.has_answer()) {
+  const bool is_new = !case_.has_answer();
+  if (is_new) {
     if (answer == numbers_.end()) return;
     if (answer->is_partial)
       throw BadInput(fmt::format("{} is only a bound or a part of the answer; {}", answer->text,
                                  kTupleRemedy));
-    case_.add("answer", (answer++)->text, line_);
+    case_.add("answer", answer->text, line_);
   } else {
     answer = after;
   }
-  const auto other = std::find_if(answer, numbers_.end(),
-                                  [](const Number& number) { return !is_tolerance(number.text); });
+  const auto other = std::find_if(
+      answer, numbers_.end(),
+      [&, value = is_new ? parse_probability(answer->text) : std::nullopt](const Number& number) {
+        return !is_tolerance(number.text) &&
+               (!is_new || (&number != &*answer &&
+                            (number.is_partial || parse_probability(number.text) != value)));
+      });
   if (other != numbers_.end())
     throw BadInput(fmt::format("{} may be the answer or not; {}", other->text, kTupleRemedy));
   numbers_.resize(first);
@@ -279,6 +356,7 @@ void StatementReader::find_answer(std::size_t first, bool is_in_brackets) {
 
 void StatementReader::end_statement() {
   find_answer(0);
+  if (std::exchange(is_assertion_, false) && !has_used_line_) refuse_any_answer();
   numbers_.clear();
   for (Bracket& bracket : brackets_) bracket = {0, bracket.is_brace, bracket.has_prose};
   before_arguments_ = 0;

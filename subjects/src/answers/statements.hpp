@@ -28,6 +28,7 @@ class StatementReader {
   [[nodiscard]] bool awaits_answer() const {
     return is_input_ || (case_.has_arguments() && !case_.has_answer());
   }
+  [[nodiscard]] bool has_found_cases() const { return case_.has_found_cases(); }
   /// No case goes on past here.
   void end_case();
 
@@ -36,7 +37,7 @@ class StatementReader {
   struct Number {
     std::string text;
     /// Whether it is only a bound or an operand, as in "> 0" or "2 * 0.125".
-    bool is_partial;
+    bool is_partial = false;
   };
   struct Bracket {
     /// Its first place in `numbers_`.
@@ -47,7 +48,10 @@ class StatementReader {
     bool has_arguments = false;
   };
 
-  /// Each returns how many tokens it took.
+  const Token& read_tokens(std::span<const Token> tokens);
+  void refuse_any_answer() const;
+  /// These three return how many tokens they took.
+  std::size_t read_assignment(std::span<const Token> rest);
   std::size_t read_word(std::span<const Token> rest);
   std::size_t read_label(std::span<const Token> rest, bool is_input);
   void read_sign(const Token& sign);
@@ -70,12 +74,18 @@ class StatementReader {
   std::int64_t line_ = 0;
   std::int64_t input_line_ = 0;
   int idle_lines_ = 0;
+  /// The lines in a row that held just one number, which nothing took.
+  std::size_t lone_numbers_ = 0;
   bool is_input_ = false;
   /// Whether the last line ended with the label "Output".
   bool is_output_ = false;
   /// Whether this statement holds the arguments, or is an assertion.
   bool may_answer_ = false;
   bool has_used_line_ = false;
+  /// What the line is, by its words.
+  bool is_assertion_ = false;
+  bool is_condition_ = false;
+  bool is_loop_ = false;
 };
 
 }  // namespace knightwalk::subjects_detail

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <stdexcept>
 #include <utility>
 
@@ -66,7 +67,8 @@ bool is_comment(std::string_view line) {
        {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"}) {
     if (line.starts_with(error)) return false;
   }
-  return line.starts_with('#') || line.starts_with("//");
+  // Rust's attributes are no comments.
+  return (line.starts_with('#') && !line.starts_with("#[test]")) || line.starts_with("//");
 }
 
 /// "(3, 2, 0, 0, 0.0625)," and "| 3 | 2 | 0 | 0 | 0.0625 |" without what encloses them.
@@ -79,6 +81,12 @@ std::string_view unwrapped(std::string_view line) {
       return line.substr(first + 1, last - first - 1);
   }
   return line;
+}
+
+std::vector<Token> numbers_in(std::string_view line) {
+  std::vector<Token> numbers = tokens_of(line);
+  std::erase_if(numbers, [](const Token& token) { return !token.is_number(); });
+  return numbers;
 }
 
 bool is_bracketed(std::string_view line) {
@@ -99,29 +107,32 @@ class TableReader {
     while (lines_->next(line_)) {
       whole_line_ = line_;
       if (is_blank(line_) || (!has_begun_ && takes_header()) || skips_comment()) continue;
-      const bool is_tuple = !header_ && is_bracketed(line_);
-      if (is_tuple && takes_statement()) continue;
-      const bool may_be_a_row = has_begun_ || could_be_a_case(line_);
-      std::string fault;
-      if (may_be_a_row && follows_unknown_header_ && !has_begun_) {
-        fault = "the line above it does not name its columns in a way that is known; use " +
-                std::string(usual_columns(sink_->kind));
-      } else if (may_be_a_row) {
-        fault = take_row();
-        if (fault.empty()) continue;
-      }
-      const bool looks_like_a_row =
-          may_be_a_row &&
-          (sink_->kind == FileKind::runs || could_be_a_case(line_) || has_the_shape_of_a_row());
-      // Files that were joined have a header in the middle.
-      if ((may_be_a_row && takes_header()) || (!is_tuple && takes_statement())) continue;
-      if (looks_like_a_row) throw BadInput(fault);
-      skip_prose();
+      read_line();
     }
     statements_.end_case();
   }
 
  private:
+  /// It is a row if it can be, and else a header, a statement or prose.
+  void read_line() {
+    const bool is_tuple = !header_ && is_bracketed(line_);
+    if (is_tuple && takes_statement()) return;
+    const bool may_be_a_row = has_begun_ || could_be_a_case(line_);
+    std::string fault;
+    if (may_be_a_row && follows_unknown_header_ && !has_begun_) {
+      fault = "the line above it does not name its columns in a way that is known; use " +
+              std::string(usual_columns(sink_->kind));
+    } else if (may_be_a_row) {
+      fault = take_row();
+      if (fault.empty()) return;
+    }
+    const bool is_faulty = may_be_a_row && looks_like_a_row();
+    // Files that were joined have a header in the middle.
+    if ((may_be_a_row && takes_header()) || (!is_tuple && takes_statement())) return;
+    if (is_faulty) throw BadInput(fault);
+    skip_prose();
+  }
+
   /// Returns what is wrong with the line as a row, if anything is.
   std::string take_row() {
     header_ ? split_under_header() : split_without_header();
@@ -138,7 +149,11 @@ class TableReader {
     return {};
   }
 
-  [[nodiscard]] bool has_the_shape_of_a_row() const {
+  [[nodiscard]] bool looks_like_a_row() const {
+    if (sink_->kind == FileKind::runs) return true;
+    // Any call has commas, but it takes four numbers to be a case.
+    if (could_be_a_case(line_))
+      return line_.find('(') == std::string::npos || numbers_in(line_).size() >= 4;
     const auto first = std::find_if(fields_.begin(), fields_.end(),
                                     [](const std::string& field) { return !field.empty(); });
     return fields_.size() == (header_ ? *header_ : unnamed_).size() && first != fields_.end() &&
@@ -181,7 +196,7 @@ class TableReader {
       if (!split_fields(line_, separator, fields_) || fields_.empty()) continue;
       // Values with their names are no header, and nor are the parameters of a function.
       if (std::count_if(fields_.begin(), fields_.end(), begins_with_a_digit) >= 3 &&
-          could_be_a_case(line_) && line_.find_first_of(":=") != std::string::npos)
+          could_be_a_case(line_) && line_.find_first_of(":=([{") != std::string::npos)
         return false;
       if (fields_[0].find('(') != std::string::npos && fields_[0].find(')') == std::string::npos)
         return false;
@@ -214,11 +229,12 @@ class TableReader {
                    return Columns::is_name(field, sink_->kind);
                  }) >= (separator == ' ' ? 3 : 2);
         });
-    // One whole number, as in "Example 2", is nothing like a case.
-    std::vector<Token> numbers = tokens_of(line_);
-    std::erase_if(numbers, [](const Token& token) { return !token.is_number(); });
-    if (numbers.size() > 1 || (!numbers.empty() && !numbers[0].is_whole_number()))
-      sink_->pass_over(has_begun_ ? "text" : "a title", lines_->line_number());
+    // A whole number or two, as in "Example 2" or "1 <= n <= 25", are nothing like a case.
+    const std::vector<Token> numbers = numbers_in(line_);
+    if (numbers.size() > 2 ||
+        !std::all_of(numbers.begin(), numbers.end(), std::mem_fn(&Token::is_whole_number)))
+      sink_->pass_over(has_begun_ || statements_.has_found_cases() ? "text" : "a title",
+                       lines_->line_number());
   }
 
   /// Each row finds its own separator, so that the first does not decide for the others.

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <map>
+#include <regex>
 
 #include "base/src/character_reader.hpp"
 #include "knightwalk/base/named.hpp"
@@ -15,15 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// "1.in" has "1.out" or "1.ans", and "input/input3.txt" has "output/output3.txt". The first is the
-/// usual one, and a file that is no input has none.
-std::vector<fs::path> outputs_of(fs::path input) {
-  if (input.extension() == ".in")
-    return {fs::path(input).replace_extension(".out"), input.replace_extension(".ans")};
-  std::string text = input.string();
-  for (std::size_t at = 0; (at = text.find("input", at)) != std::string::npos;)
-    text.replace(at, 2, "out");
-  return text == input.string() ? std::vector<fs::path>() : std::vector<fs::path>{text};
+/// The path with a word replaced wherever it stands; empty if it lacks that word.
+fs::path renamed(const fs::path& path, const std::regex& word, const char* replacement) {
+  const std::string text = path.string();
+  const std::string changed = std::regex_replace(text, word, replacement);
+  return changed == text ? "" : changed;
 }
 
 std::string text_in(const fs::path& path) {
@@ -42,33 +39,41 @@ std::string text_in(const fs::path& path) {
 std::vector<std::string> read_test_folder(
     const fs::path& folder, std::vector<std::string>& inputs,
     const std::function<void(const Record&, std::int64_t)>& take) {
-  std::set<fs::path> unread;
-  for (const fs::path& file : files_in(folder)) unread.insert(file.lexically_relative(folder));
-  const auto shown = [&](const fs::path& file) { return in_quotes((folder / file).string()); };
-  for (const fs::path& input : std::set(unread)) {
-    const std::vector<fs::path> outputs = outputs_of(input);
-    if (outputs.empty() || !unread.contains(input)) continue;
-    const auto output = std::find_if(outputs.begin(), outputs.end(),
-                                     [&](const fs::path& file) { return unread.contains(file); });
-    if (output == outputs.end())
-      throw BadInput(
-          fmt::format("{} has no answer; put it in {}", shown(input), shown(outputs.front())));
-    inputs.push_back((folder / input).string());
-    const std::string question = text_in(folder / input);
-    const std::string answer = text_in(folder / *output);
+  // By their paths within the folder, in lower case.
+  std::map<fs::path, fs::path> unread;
+  for (const fs::path& file : files_in(folder)) {
+    if (!unread.emplace(folded(file.lexically_relative(folder).string()), file).second)
+      throw BadInput(fmt::format("{} differs from another file only in its letter case; rename one",
+                                 in_quotes(file.string())));
+  }
+  const std::regex input_word("(^|[^a-z])in(puts?)?(?![a-z])");
+  const std::regex output_word("(^|[^a-z])(out(puts?)?|ans)(?![a-z])");
+  const auto shown = [](const fs::path& file) { return in_quotes(file.string()); };
+  for (const auto& input : std::map(unread)) {
+    // "1.in" has "1.out", and "input/input3.txt" has "output/output3.txt".
+    const fs::path usual = renamed(input.first, input_word, "$1out$2");
+    if (usual.empty() || !unread.contains(input.first)) continue;
+    auto output = unread.find(usual);
+    if (output == unread.end())
+      output = unread.find(fs::path(input.first).replace_extension(".ans"));
+    if (output == unread.end() || output->first == input.first)
+      throw BadInput(fmt::format("{} has no answer; put it in {}", shown(input.second),
+                                 shown(folder / usual)));
+    inputs.push_back(input.second.string());
+    const std::string question = text_in(input.second);
+    const std::string answer = text_in(output->second);
     try {
       read_test(question, answer, {FileKind::answers, take, {}}, std::ssize(inputs));
     } catch (const std::invalid_argument& error) {
-      throw BadInput(fmt::format("{}: {}", shown(input), error.what()));
+      throw BadInput(fmt::format("{}: {}", shown(input.second), error.what()));
     }
-    unread.erase(input);
-    unread.erase(*output);
+    unread.erase(output);
+    unread.erase(input.first);
   }
-  for (const fs::path& file : unread) {
-    if (file.extension() == ".out" || file.extension() == ".ans" ||
-        file.string().find("output") != std::string::npos)
+  for (const auto& file : unread) {
+    if (!renamed(file.first, output_word, "-").empty())
       throw BadInput(
-          fmt::format("{} has no input of its own; add that, or remove it", shown(file)));
+          fmt::format("{} has no input of its own; add that, or remove it", shown(file.second)));
   }
   if (inputs.empty())
     throw BadInput(
@@ -77,7 +82,7 @@ std::vector<std::string> read_test_folder(
                     in_quotes(folder.string())));
   if (unread.empty()) return {};
   return {fmt::format("{} of no test, such as {}, went unread", counted(unread.size(), "file"),
-                      shown(*unread.begin()))};
+                      shown(unread.begin()->second))};
 }
 
 }  // namespace knightwalk::subjects_detail

@@ -132,8 +132,8 @@ bool ChildProcess::exchange(std::string& input, std::string& output, double seco
 
 bool ChildProcess::has_read() const {
   int unread = 0;
-  return ioctl(child_input_.get(), FIONREAD, &unread) != 0 ||
-         std::cmp_less(unread, written_);  // NOLINT(*-vararg)
+  // NOLINTNEXTLINE(*-vararg)
+  return ioctl(child_input_.get(), FIONREAD, &unread) != 0 || std::cmp_less(unread, written_);
 }
 
 void ChildProcess::read_errors() {

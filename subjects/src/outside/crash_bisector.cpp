@@ -80,6 +80,7 @@ SolverProcess::Reply CrashBisector::ask() {
 }
 
 void CrashBisector::accept_line() {
+  has_answered_ = true;
   received_.push_back(line_);
   pending_.advance();
   if (--left_in_group_ > 0 && !pending_.is_done()) return;
@@ -124,6 +125,10 @@ void CrashBisector::give_up_unasked(const RunRequest& request) {
 
 void CrashBisector::give_up(const Fault& fault, const RunRequest& request, std::string_view more) {
   process_.reset();
+  if (!has_answered_ && more.empty() && fault.cause == SolverError::Cause::other &&
+      program_->role == Program::Role::solver && !program_->runs_per_case() && !program_->flushes &&
+      !program_->count_first)
+    more = "; if it reads a count first, or one value a line, see --count-first and --ask";
   std::string asked;
   program_->question().append_to(asked, request);
   error_.emplace(fmt::format("the {} {} the {}, asked as {}{}", program_->noun(), fault.text,

@@ -60,6 +60,7 @@ class CrashBisector {
   std::optional<SolverProcess> process_;
   bool ends_after_one_;
   std::uint64_t group_;
+  bool has_answered_ = false;
   std::uint64_t left_in_group_ = 0;
   double group_seconds_ = 0;
   std::string line_;

@@ -85,7 +85,10 @@ std::string SolutionBuild::in_the_folder(std::string_view command) const {
 }
 
 std::string SolutionBuild::command() const {
-  return in_the_folder(fmt::format("exec {} 4>&1 5<&0 >/dev/null </dev/null", language_->run));
+  // Judges allow deep recursion, and large arrays on the stack.
+  return in_the_folder(fmt::format(
+      "{{ ulimit -s 262144 2>/dev/null || :; }} && exec {} 4>&1 5<&0 >/dev/null </dev/null",
+      language_->run));
 }
 
 bool SolutionBuild::write_files() {

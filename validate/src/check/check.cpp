@@ -128,7 +128,7 @@ class Check {
       if (verdict_.first_failure->passes_alone &&
           matches_stale_memo(*cases_, *verdict_.first_failure)) {
         verdict_.diagnosis.likely_bugs = {Bug::stale_memo};
-        verdict_.diagnosis.likely_mistakes = {mistake_of(Bug::stale_memo)};
+        verdict_.diagnosis.likely_mistakes = {planted_mistake(Bug::stale_memo)};
       }
     }
     return verdict_;
@@ -199,18 +199,21 @@ class Check {
         if (!cases_->includes(checked.problem)) continue;
         checked.expected = truths[start].values[step];
         checked.got = replies.answers[start].values[step];
-        const Band band = allowed.around(checked.expected);
-        checked.passed = band.contains(checked.got);
-        checked.right_digits = checked.passed || index >= last_places.size()
-                                   ? std::nullopt
-                                   : right_digits(checked.got, last_places[index], band);
-        checked.passed |= options_->as_written && checked.right_digits;
+        hold_against(checked, allowed.around(checked.expected),
+                     index < last_places.size() ? last_places[index] : kExactPlace);
         record(checked);
         if (take) take(checked);
         if (!checked.passed && options_->fail_fast) return;
       }
       if (replies.error) return;
     }
+  }
+
+  void hold_against(CheckedCase& checked, Band band, int last_place) const {
+    checked.passed = band.contains(checked.got);
+    checked.right_digits =
+        checked.passed ? std::nullopt : right_digits(checked.got, last_place, band);
+    checked.passed |= options_->as_written && checked.right_digits;
   }
 
   void record(const CheckedCase& checked) {

@@ -60,7 +60,7 @@ class FailurePatterns {
 void name_mistakes(Diagnosis& diagnosis, const std::vector<CheckedCase>& failed,
                    const std::vector<CheckedCase>& passed);
 
-[[nodiscard]] LikelyMistake mistake_of(Bug bug);
+[[nodiscard]] LikelyMistake planted_mistake(Bug bug);
 
 /// That mistake shows only after the cases that came before.
 [[nodiscard]] bool matches_stale_memo(const Cases& cases, const CheckFailure& failed);

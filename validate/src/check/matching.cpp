@@ -67,7 +67,7 @@ std::vector<Candidate> candidates(const Moves& piece) {
   std::vector<Candidate> all;
   all.reserve(kBugs.size() + 4);
   for (const auto& bug : kBugs)
-    all.push_back({mistake_of(bug.value), bug.value, variants_of(bug.value, piece)});
+    all.push_back({planted_mistake(bug.value), bug.value, variants_of(bug.value, piece)});
   const Faulty lost = [](const Problem& problem) -> Probability {
     return 1 - solve(problem).to_double();
   };
@@ -87,7 +87,7 @@ std::vector<Candidate> candidates(const Moves& piece) {
 
 }  // namespace
 
-LikelyMistake mistake_of(Bug bug) {
+LikelyMistake planted_mistake(Bug bug) {
   return {std::string(name_in(kBugs, bug)), std::string(description_of(bug))};
 }
 

@@ -35,6 +35,8 @@ struct SolverNotes {
   /// For each answer to the last batch, by steps and then by starts, the power of ten of its last
   /// digit. Empty unless the answers were text.
   std::vector<int> last_places{};
+  /// Of a file: which of its lines hold numbers, but were not judged.
+  std::vector<std::string> warnings{};
 
   /// The word, in quotes, or else the number.
   [[nodiscard]] std::string answer_text(const Problem& problem, Probability answer) const;

@@ -1,14 +1,31 @@
-import java.math.*; import java.util.*; import java.util.function.*; import java.util.stream.*; /* SOURCE */
+package judge; import judge.KnightwalkDriver.*; import java.math.*; import java.util.*; import java.util.function.*; import java.util.stream.*; /* SOURCE */
 
 // Asks the solution each case. The imports that judges supply share the source's first line, so that
 // the compiler's line numbers are the user's.
 final class KnightwalkDriver {
   private KnightwalkDriver() {}
 
+  static final class Pair<K, V> extends AbstractMap.SimpleImmutableEntry<K, V> {
+    private static final long serialVersionUID = 1;
+
+    Pair(K key, V value) {
+      super(key, value);
+    }
+  }
+
+  // An inner class needs an instance of the class around it.
+  private static Object make(Class<?> type) throws Exception {
+    boolean isInner = type.isMemberClass() && !java.lang.reflect.Modifier.isStatic(type.getModifiers());
+    java.lang.reflect.Constructor<?> constructor =
+        isInner ? type.getDeclaredConstructor(type.getEnclosingClass()) : type.getDeclaredConstructor();
+    constructor.setAccessible(true);
+    return isInner ? constructor.newInstance(make(type.getEnclosingClass())) : constructor.newInstance();
+  }
+
   private static java.lang.reflect.Method find() throws Exception {
-    for (String file : new java.io.File(".").list()) {
+    for (String file : new java.io.File("judge").list()) {
       if (!file.endsWith(".class")) continue;
-      Class<?> type = Class.forName(file.replace(".class", ""), false, KnightwalkDriver.class.getClassLoader());
+      Class<?> type = Class.forName("judge." + file.replace(".class", ""), false, KnightwalkDriver.class.getClassLoader());
       for (java.lang.reflect.Method method : type.getDeclaredMethods()) {
         if (method.getName().equals("knightProbability") && method.getParameterCount() == 4) return method;
       }
@@ -22,12 +39,8 @@ final class KnightwalkDriver {
     java.util.Scanner cases = new java.util.Scanner(new java.io.FileInputStream("/dev/fd/5"));
     java.io.PrintStream answers = new java.io.PrintStream(new java.io.FileOutputStream("/dev/fd/4"), true);
     while (cases.hasNextInt()) {
-      Object solution = null;
-      if (!java.lang.reflect.Modifier.isStatic(method.getModifiers())) {
-        java.lang.reflect.Constructor<?> constructor = method.getDeclaringClass().getDeclaredConstructor();
-        constructor.setAccessible(true);
-        solution = constructor.newInstance();
-      }
+      boolean isStatic = java.lang.reflect.Modifier.isStatic(method.getModifiers());
+      Object solution = isStatic ? null : make(method.getDeclaringClass());
       Object answer = method.invoke(solution, cases.nextInt(), cases.nextInt(), cases.nextInt(), cases.nextInt());
       answers.println(answer instanceof Number ? Double.toString(((Number) answer).doubleValue()) : "null");
     }

@@ -18,6 +18,9 @@ int main(void) {
   return 0;
 }
 
+// Two names that the maths library has taken.
+#define y0 solution_y0
+#define y1 solution_y1
 #define main solution_main
 #include "solution.c"
 #undef int

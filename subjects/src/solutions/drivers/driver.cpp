@@ -9,6 +9,7 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <memory>
 #include <numeric>
 #include <queue>
 #include <string>
@@ -25,6 +26,9 @@ int main() {
 }
 
 using namespace std;
+// Two names that the maths library has taken.
+#define y0 solution_y0
+#define y1 solution_y1
 #define main solution_main
 #include "solution.cpp"
 #undef int

@@ -79,6 +79,9 @@ std::string html_of(std::string_view title, const Page& page, std::string_view c
     html += fmt::format("<h2>Details</h2>\n<pre>{}</pre>\n", xml_text(page.details));
   html += "</header>\n<main>\n";
   for (const Section& section : page.sections) html += section_html(section);
+  if (!page.appendix.empty())
+    html += fmt::format("<section class=\"wide\"><h2>Details</h2>\n<pre>{}</pre></section>\n",
+                        xml_text(page.appendix));
   return html +
          fmt::format(
              "</main>\n<footer>knightwalk {}</footer>\n<script>{}</script>\n</body>\n</html>\n",

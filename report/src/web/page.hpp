@@ -42,6 +42,8 @@ struct Page {
   /// Preformatted text, such as the rest of a verdict.
   std::string details{};
   std::vector<Section> sections{};
+  /// Details that may be long, and so come last.
+  std::string appendix{};
 };
 
 /// A self-contained document, which loads nothing.

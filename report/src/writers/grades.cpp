@@ -134,9 +134,12 @@ class GradeWriter {
     document_.finish(json());
     if (output.format == Format::csv) output.remarks.get() << headline() << '\n';
     for (const GradeRow& row : rows_) {
-      if (row.verdict.solver_error && output.format == Format::text)
-        output.remarks.get() << fmt::format("{}: {}.\n", in_quotes(row.name()),
-                                            row.verdict.solver_error->what());
+      const std::optional<SolverError>& error = row.verdict.solver_error;
+      if (!error || output.format != Format::text) continue;
+      const bool names_its_file = error->cause() == SolverError::Cause::build;
+      output.remarks.get() << fmt::format(
+          "{}{}.\n", names_its_file ? "" : fmt::format("{}: ", in_quotes(row.name())),
+          error->what());
     }
     if (output.folder != nullptr) write_page(*output.folder, "check", page());
   }
@@ -206,7 +209,8 @@ class GradeWriter {
         outcome()};
     for (const GradeRow& row : rows_) {
       if (row.outcome() != Outcome::pass)
-        page.details.append(page.details.empty() ? "" : "\n") += details_of(row);
+        page.appendix +=
+            fmt::format("{}{}\n{}", page.appendix.empty() ? "" : "\n", row.name(), details_of(row));
     }
     page.sections.push_back({"solutions", "The solutions", "", table(kPage)});
     return page;

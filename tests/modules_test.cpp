@@ -54,6 +54,8 @@ std::vector<SourceLine> source_lines() {
   for (const auto& module : arrows()) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(root / module.first)) {
       if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
+      // A driver is compiled with a user's solution, and never into a module.
+      if (entry.path().parent_path().filename() == "drivers") continue;
       std::istringstream code(read_file(entry.path()));
       const std::string path = entry.path().lexically_relative(root);
       for (std::string text; std::getline(code, text);) lines.push_back({module.first, path, text});

@@ -30,7 +30,10 @@ if(KNIGHTWALK_SANITIZE)
     Validate.AllowsForRoundingThatTheWalksCanSee Converge.FindsTheSlopeOfTheory
     *SharpValidation.CatchesAnErrorOfTheDetectableSize/* Population.HasTheDistributionOfWalkers
     *Repeatable.OnEveryInstructionSet/population *Coverage.*/precision_rare *EachMistake.*/joined*
-    LargeGrid.* EachLanguage.*)
+    LargeGrid.* EachLanguage.* Audit.CatchesTheBiasThatItSaysItWould Audit.PassesEveryBuiltInMethod
+    Audit.FailsACorrectSimulatorNoMoreOftenThanAlpha Examples.Estimator
+    *Refilled.IsUnbiased* *Refilled.GivesTheKnownBits* *PlantedSimulator.FailsBy*/1?
+    *PlantedSimulator.FailsBy*/2 *PlantedSimulator.FailsBy*/3 *PlantedSimulator.FailsBy*/9)
 endif()
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${filter})
 

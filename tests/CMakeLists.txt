@@ -34,6 +34,9 @@ if(KNIGHTWALK_SANITIZE)
     Audit.FailsACorrectSimulatorNoMoreOftenThanAlpha Examples.Estimator
     *Refilled.IsUnbiased* *Refilled.GivesTheKnownBits* *PlantedSimulator.FailsBy*/1?
     *PlantedSimulator.FailsBy*/2 *PlantedSimulator.FailsBy*/3 *PlantedSimulator.FailsBy*/9)
+  # These give --time a deadline, which code that runs ten times as slowly rightly misses.
+  string(JOIN : filter ${filter} Estimate.AgainstTheClockRepeatsFromItsWalks
+    Estimate.NeverCutsACountSoShortThatItSeesNothing Refusal.NamesAMethodOnlyIfThatWorks)
 endif()
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${filter})
 

@@ -144,6 +144,7 @@ TEST(PublishedTests, AreRefusedWhereTheyStateNoAnswer) {
        {"assert f(3, 2, 0, 0) == @1\nk = 1\nassert f(n, k, row, col) == @2", "of which case"},
        {"assert f(3, 2, 0, 0) == @1\nexpected = @2\nassert f(*case) == expected", "line 2"},
        {"(3, 2, 0, 0, @1)\n8\n1\n0\n1\n@2", "four numbers"},
+       {"(3, 2, 0, 0, @1)\n输出, c = @2, 0", "line 2"},
        {"Input: 8 8 1 0 1\nOutput: @1 @2", "has 5 numbers"},
        {"Input: n = 8, k = 1, row = 9, col = 1\nOutput: @1\n\n@2", "line 1"},
        {R"([{"input": "3 2 0 0 8 1 0", "output": "@1 @2"}])", "7 numbers"},

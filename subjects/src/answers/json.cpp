@@ -54,6 +54,13 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     std::string output{};
     bool has_cases = false;
 
+    /// A line for each plain value, with its name.
+    [[nodiscard]] std::string values_text() const {
+      std::string text;
+      for (std::size_t i = 0; i < fields.size(); ++i)
+        text += (is_list ? "" : names[i] + '=') + fields[i] + '\n';
+      return text;
+    }
     [[nodiscard]] std::string& text_of(Part which) { return which == Part::input ? input : output; }
   };
 
@@ -114,9 +121,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     if (takes_case(level, is_in_a_list || parent == nullptr) || level.has_cases) {
       if (parent != nullptr) parent->has_cases = true;
     } else if (parent != nullptr && level.part != Part::neither) {
-      std::string& text = parent->text_of(level.part) += level.text_of(level.part);
-      for (std::size_t i = 0; i < level.fields.size(); ++i)
-        text += (level.is_list ? "" : level.names[i] + '=') + level.fields[i] + '\n';
+      parent->text_of(level.part) += level.text_of(level.part) + level.values_text();
     } else if (level.is_list && level.fields.size() == 4 && is_in_a_list &&
                parent->fields.empty()) {
       parent->fields = level.fields;
@@ -124,11 +129,8 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
                (level.holds == Holds::cases && !level.fields.empty()) ||
                (is_in_a_list && could_be_a_case(level.input))) {
       refuse_incomplete();
-    } else {
-      std::string text = level.input;
-      for (const std::string& field : level.fields) text += ' ' + field;
-      if (is_in_a_list && could_be_a_case(text))
-        sink_->pass_over("other data", lines_->line_number());
+    } else if (is_in_a_list && could_be_a_case(level.values_text())) {
+      sink_->pass_over("other data", lines_->line_number());
     }
     return true;
   }

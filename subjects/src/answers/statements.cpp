@@ -53,14 +53,17 @@ bool is_number_at(std::span<const Token> tokens, std::size_t at) {
   return at < tokens.size() && tokens[at].is_number();
 }
 
-/// Examples number their variables: "row2" is a row.
-std::string without_number(const std::string& name) {
-  return name.substr(0, name.find_last_not_of("0123456789_") + 1);
+/// As a column would have it. Examples number their variables, so "row2" is a row, and LeetCode's
+/// Chinese pages have labels of their own.
+std::string name_of_variable(const std::string& word) {
+  if (word == "输入") return "input";
+  return word == "输出" ? "output"
+                        : folded(word.substr(0, word.find_last_not_of("0123456789_") + 1));
 }
 
-std::optional<Role> role_of_variable(const std::string& name) {
-  const std::string bare = without_number(name);
-  return bare.empty() ? std::nullopt : Columns::role_of(bare);
+std::optional<Role> role_of_variable(const std::string& word) {
+  const std::string name = name_of_variable(word);
+  return name.empty() ? std::nullopt : Columns::role_of(name);
 }
 
 bool is_partial(std::span<const Token> tokens, std::size_t at) {
@@ -169,7 +172,7 @@ std::size_t StatementReader::read_assignment(std::span<const Token> rest) {
     if (!is_number_at(rest, 2 * (names + i))) return 2 * names;
   }
   for (std::size_t i = 0; i < names; ++i)
-    case_.add(without_number(rest[2 * i].text), rest[2 * (names + i)].text, line_);
+    case_.add(name_of_variable(rest[2 * i].text), rest[2 * (names + i)].text, line_);
   has_used_line_ = true;
   return 4 * names - 1;
 }
@@ -186,37 +189,42 @@ void StatementReader::read_order(std::span<const Token> tokens) {
 }
 
 std::size_t StatementReader::read_word(std::span<const Token> rest) {
-  const std::string word = folded(rest[0].text);
+  const std::string name = name_of_variable(rest[0].text);
   const bool is_input =
-      word == "input" || word == "输入" ||
-      (assigns(rest, 1) && (word == "args" || word == "arguments" || word == "params"));
-  if (is_input || word == "output" || word == "输出") {
+      name == "input" ||
+      (assigns(rest, 1) && (name == "args" || name == "arguments" || name == "params"));
+  if (is_input || name == "output") {
     if (const std::size_t taken = read_label(rest, is_input); taken > 0) return taken;
   }
+  const bool may_assert = name.starts_with("assert") || name.starts_with("expect");
   const bool is_called = rest.size() > 1 && rest[1].is_one_of({"(", "!"});
-  is_assertion_ |=
-      word == "assert" || (is_called && (word.starts_with("assert") || word.starts_with("expect")));
-  may_answer_ |= word.starts_with("assert") || word.starts_with("expect");
-  const std::string name = word == "输出" ? "output" : without_number(word);
-  std::optional<Role> role = is_loop_ ? std::nullopt : role_of_variable(name);
-  if (const std::size_t taken = role ? read_assignment(rest) : 0; taken > 0) return taken;
-  // A variable such as "result = 0" is no answer to a case that is yet to come.
-  if (!assigns(rest, 1) || (role == Role::answer && rest[1].text != ":" &&
-                            !names_the_expected(name) && !case_.has_arguments() && !has_used_line_))
-    role.reset();
-  if (role == Role::answer) end_input();
-  if (role && is_number_at(rest, 2) && !is_partial(rest, 2)) {
-    const bool has_decimal_comma = role == Role::answer && rest.size() == 5 &&
-                                   rest[3].text == "," && rest[4].is_whole_number();
-    case_.add(name, has_decimal_comma ? rest[2].text + ',' + rest[4].text : rest[2].text, line_);
-    has_used_line_ = may_answer_ = true;
-    before_arguments_ = numbers_.size();
-    return has_decimal_comma ? 5 : 3;
+  is_assertion_ |= name == "assert" || (is_called && may_assert);
+  may_answer_ |= may_assert;
+  if (!is_loop_ && role_of_variable(name)) {
+    const std::size_t taken = assigns(rest, 1) ? read_value(rest, name) : read_assignment(rest);
+    if (taken > 0) return taken;
   }
   const bool is_code =
       rest.size() > 1 && rest[1].is_one_of({"(", "[", "{", ".", "::", "!", ":", "="});
   if (!brackets_.empty() && !is_code && !rest[0].is_quoted) brackets_.back().has_prose = true;
   return 1;
+}
+
+/// "row = 0".
+std::size_t StatementReader::read_value(std::span<const Token> rest, const std::string& name) {
+  const bool is_answer = role_of_variable(name) == Role::answer;
+  // A variable such as "result = 0" is no answer to a case that is yet to come.
+  if (is_answer && rest[1].text != ":" && !names_the_expected(name) && !case_.has_arguments() &&
+      !has_used_line_)
+    return 0;
+  if (is_answer) end_input();
+  if (!is_number_at(rest, 2) || is_partial(rest, 2)) return 0;
+  const bool has_decimal_comma =
+      is_answer && rest.size() == 5 && rest[3].text == "," && rest[4].is_whole_number();
+  case_.add(name, has_decimal_comma ? rest[2].text + ',' + rest[4].text : rest[2].text, line_);
+  has_used_line_ = may_answer_ = true;
+  before_arguments_ = numbers_.size();
+  return has_decimal_comma ? 5 : 3;
 }
 
 std::size_t StatementReader::read_label(std::span<const Token> rest, bool is_input) {

@@ -50,7 +50,8 @@ class StatementReader {
 
   const Token& read_tokens(std::span<const Token> tokens);
   void refuse_any_answer() const;
-  /// These three return how many tokens they took.
+  /// These four return how many tokens they took.
+  std::size_t read_value(std::span<const Token> rest, const std::string& name);
   std::size_t read_assignment(std::span<const Token> rest);
   std::size_t read_word(std::span<const Token> rest);
   std::size_t read_label(std::span<const Token> rest, bool is_input);

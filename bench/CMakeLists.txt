@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 # Only the baselines are tuned to this processor; knightwalk is the portable build that users get.
-add_library(knightwalk_textbook STATIC textbook.cpp)
+add_library(knightwalk_textbook STATIC textbook.cpp textbook_estimators.cpp)
 knightwalk_settings(knightwalk_textbook)
 target_compile_options(knightwalk_textbook PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(knightwalk_textbook PRIVATE Boost::headers OpenMP::OpenMP_CXX)

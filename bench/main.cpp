@@ -191,6 +191,38 @@ Section add_weighted_piece() {
   return section;
 }
 
+/// All the work of an estimate is timed, such as making a guide.
+Section add_variance_reduction() {
+  using Loop = double (*)(Square, std::int64_t);
+  const std::array<Named<Loop>, 4> loops{{{"antithetic", textbook_antithetic},
+                                          {"rosenbluth", textbook_rosenbluth},
+                                          {"importance", textbook_importance},
+                                          {"fleming-viot", textbook_fleming_viot}}};
+  Section section{"Against a plain loop of the same method", {}, {}};
+  for (const WalkerProblem problem : std::span(kWalkerProblems).first(3)) {
+    const std::string& name = section.problems.emplace_back(name_of(problem.square));
+    const double truth = textbook_table(problem.square);
+    for (const Named<Loop>& loop : loops) {
+      // Antithetic pairs have at most twice the variance of plain walks, and the others less.
+      const std::int64_t few = problem.textbook_walks / 4;
+      add(fmt::format("plain/{}/{}", loop.name, name), few, six_sigma(truth, few / 2),
+          [=] { return loop.value(problem.square, few); });
+      const EstimateOptions options{.method = value_named(sim_methods(), loop.name, "method"),
+                                    .walks = kDefaultWalks,
+                                    .machine = {1}};
+      add(fmt::format("reduced/{}/{}", loop.name, name), kDefaultWalks,
+          six_sigma(truth, kDefaultWalks / 2),
+          [=] { return estimate(problem_of(problem.square), options).value.to_double(); });
+    }
+  }
+  for (const Named<Loop>& loop : loops) {
+    section.comparisons.push_back(
+        {fmt::format("{}, {}, 1 thread", loop.name, InstructionSet().name()),
+         fmt::format("reduced/{}", loop.name), fmt::format("plain/{}", loop.name)});
+  }
+  return section;
+}
+
 /// Each validation counts as 1e8 walks, so a ratio of 4 is the time of 2.5e7.
 Section add_classic_grid() {
   const int threads = Machine().thread_count();
@@ -268,8 +300,13 @@ int run(std::vector<std::string> arguments) {
 
   const std::set thread_counts{1, Machine().thread_count()};
   const Section knight = add_knight(thread_counts);
-  std::vector sections{knight,      scaling(knight, thread_counts), add_random_bits(),
-                       add_holes(), add_weighted_piece(),           add_classic_grid()};
+  std::vector sections{knight,
+                       scaling(knight, thread_counts),
+                       add_random_bits(),
+                       add_holes(),
+                       add_weighted_piece(),
+                       add_variance_reduction(),
+                       add_classic_grid()};
   for (const Section& section : add_tables()) sections.push_back(section);
   BestRates rates;
   benchmark::RunSpecifiedBenchmarks(&rates);

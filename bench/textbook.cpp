@@ -2,20 +2,14 @@
 
 #include <omp.h>
 
-#include <array>
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
 #include <vector>
 
+#include "textbook_knight.hpp"
+
 namespace knightwalk::bench {
 namespace {
-
-constexpr std::array kDown{-2, -2, -1, -1, 1, 1, 2, 2};
-constexpr std::array kRight{-1, 1, -2, 2, -2, 2, -1, 1};
-
-bool on_board(int side, int row, int col) {
-  return row >= 0 && row < side && col >= 0 && col < side;
-}
 
 bool survives(Square walk, boost::random::mt19937_64& twister) {
   const boost::random::uniform_int_distribution<int> any_move(0, 7);

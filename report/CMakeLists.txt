@@ -1,9 +1,9 @@
 knightwalk_module(report USES experiments SOURCES
   audit_text.cpp board_picture.cpp document.cpp formats.cpp junit.cpp rounding.cpp
   table.cpp verdict_text.cpp
-  writers/audit.cpp writers/check.cpp writers/check_columns.cpp writers/convergence.cpp
-  writers/convergence_columns.cpp writers/convergence_text.cpp writers/distribution.cpp
-  writers/exact.cpp writers/grades.cpp writers/lifetime.cpp
+  writers/audit.cpp writers/check.cpp writers/check_columns.cpp writers/comparison.cpp
+  writers/convergence.cpp writers/convergence_columns.cpp writers/convergence_text.cpp
+  writers/distribution.cpp writers/exact.cpp writers/grades.cpp writers/lifetime.cpp
   writers/power.cpp writers/simulation.cpp writers/trial_output.cpp writers/validation.cpp
   web/audit_page.cpp web/axis.cpp web/board_figure.cpp web/canvas.cpp web/case_sample.cpp
   web/convergence_page.cpp web/grid_map.cpp web/heat_map.cpp web/page.cpp web/plot.cpp

@@ -5,15 +5,21 @@ knightwalk_module(sim USES model stats SOURCES
   planned_jobs.cpp run_kernel.cpp sampling_plan.cpp simulate.cpp stream.cpp threads.cpp timing.cpp
   walk_length.cpp work.cpp
   counts/binomial.cpp counts/cell_cost.cpp counts/dense_step.cpp counts/half_normal.cpp
-  counts/multinomial_step.cpp
-  noise/binomial.cpp noise/replicates.cpp noise/splitting.cpp
+  counts/mesh.cpp counts/multinomial_step.cpp
+  noise/binomial.cpp noise/replicates.cpp noise/shared_walks.cpp noise/splitting.cpp
+  particles/guide.cpp particles/proposal.cpp particles/weighted_walks.cpp particles/window.cpp
   walkers/hole_map.cpp walkers/kernels.cpp walkers/move_sampler.cpp walkers/plan.cpp
   walkers/plane_map.cpp walkers/walker_block.cpp)
 # The built-in methods, each after those that it gets further than.
 knightwalk_table(knightwalk_sim sim_detail Estimator src/estimators
   reference
   walkers
+  antithetic
+  rosenbluth
+  fleming_viot
+  importance
   population
+  stratified
   splitting
   mesh)
 target_include_directories(knightwalk_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})

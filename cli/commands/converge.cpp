@@ -12,7 +12,7 @@ namespace {
 constexpr auto kConvergeFooter = R"(With no problem given, it is 8 10 0 0.
 
 Examples:
-  knightwalk converge --method walkers,splitting --walks 1e3..1e6
+  knightwalk converge --method walkers,rosenbluth,importance --walks 1e3..1e5
   knightwalk converge 8 20 0 0 --walks 1e3 --interval wald --report wald)";
 
 /// Takes the simulator's own --walks out of the arguments. Of a plain one, it gets what a plain

@@ -37,12 +37,14 @@ Command simulate_entry() {
       "Simulating",
       {{"--method", "NAME", choices(sim_methods()) + " [auto]"},
        {"--walks", "N",
-        "Walks for each start: 1000000, 1e6 or 1_000_000\n[1e6; for population, splitting and mesh "
-        "1e18]",
+        "Walks for each start: 1000000, 1e6 or 1_000_000\n[1e6; for population, stratified, "
+        "splitting and mesh 1e18]",
         true},
        {"--precision", "E", "Stop at this relative half-width: 1e-4 or 1%"},
        {"--time", "SECONDS", "Stop after about this long"},
-       {"--replicates", "R", "Independent runs of splitting or mesh [16]"},
+       {"--replicates", "R",
+        "Independent runs of a method that counts no survivors\n[20; for stratified 10, for "
+        "splitting and mesh 16]"},
        engine_option(),
        seed_option(),
        confidence_option(),

@@ -140,15 +140,15 @@ bool report_simulation(const Grid& grid, const EstimateOptions& options, const O
                        const Progress& progress) {
   std::uint64_t missing = count_cases(grid);
   const auto writer = simulation_writer(grid, options, with_sources(output, options.machine));
-  bool is_precise = true;
+  bool is_conclusive = true;
   const auto take = [&](const EstimatedCase& result) {
     --missing;
-    is_precise &= !result.estimate.too_wide;
+    is_conclusive &= !result.estimate.too_wide && result.estimate.vouched;
     writer->add(result);
   };
   estimate_grid(grid, options, take, progress);
   writer->finish(missing);
-  return is_precise && missing == 0;
+  return is_conclusive && missing == 0;
 }
 
 bool report_convergence(const Grid& grid, const ConvergeOptions& options, const Output& output,

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "knightwalk/base/text.hpp"
+
 namespace knightwalk::report_detail {
 namespace {
 
@@ -67,6 +69,13 @@ std::string error_text(Probability error) {
   const double round = round_at(error.to_double(), place, Direction::up);
   if (round >= 1e-3 && round < 10) return percent_text(round);
   return fmt::format("{:g}", round);
+}
+
+std::string count_text(Probability count, int digits) {
+  std::string text = to_string(count, digits);
+  return count >= 10.0 && count < 1e6 && text.find('e') != std::string::npos
+             ? grouped(std::llround(std::stod(text)))
+             : text;
 }
 
 std::string percent_text(double share) { return fmt::format("{:.14g}%", 100 * share); }

@@ -20,6 +20,9 @@ struct RoundedEstimate {
 /// A relative error, rounded up to two digits: "4.2%", "1.3e-05" or "310".
 [[nodiscard]] std::string error_text(Probability error);
 
+/// To that many digits, and written out below a million: "6.7", "4,900" or "5.6e+15".
+[[nodiscard]] std::string count_text(Probability count, int digits);
+
 /// "95%", "99.9%".
 [[nodiscard]] std::string percent_text(double share);
 

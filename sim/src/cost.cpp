@@ -23,10 +23,11 @@ double working_bytes(const Problem& problem, const Estimator& estimator, std::ui
   return estimator.bytes({&problem, static_cast<double>(walks), nominal_walk_length(problem)});
 }
 
-/// How many passes a job takes. Without a kernel, each listed step count takes its own.
+/// How many passes a job takes.
 double passes_of(const SimJob& job, const Estimator& estimator) {
   const double runs = estimator.counts_survivors() ? 1 : static_cast<double>(job.replicates);
-  return estimator.kernel || estimator.pass ? runs : runs * static_cast<double>(job.steps.size());
+  const bool takes_one = estimator.pass || (estimator.kernel && !estimator.walks_for_each_step);
+  return takes_one ? runs : runs * static_cast<double>(job.steps.size());
 }
 
 void require_runnable(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
@@ -44,6 +45,10 @@ void require_runnable(const Problem& problem, const Estimator& estimator, std::u
                     "fill in the rest",
                     in_quotes(estimator.name)));
   }
+  if (const std::string why = estimator.why_not_for ? estimator.why_not_for(problem) : "";
+      !why.empty())
+    throw BadInput(
+        fmt::format("{} does not apply: {}; choose another method", estimator.name, why));
 }
 
 }  // namespace

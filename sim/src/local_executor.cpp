@@ -31,7 +31,7 @@ class Scheduler {
     entries_.push_back({piece, tasks_, task_size, seconds_});
     tasks_ += (piece.range.size() + task_size - 1) / task_size;
     seconds_ += work_->seconds_of({&piece, 1});
-    held_bytes_ += sizeof(Entry) + sizeof(Probability) * work_->items[piece.item].job.steps.size();
+    held_bytes_ += sizeof(Entry) + sizeof(Probability) * work_->values_of(piece.item);
   }
 
   [[nodiscard]] bool is_full() const {
@@ -105,6 +105,7 @@ class Scheduler {
     for (std::size_t i = found.survivors.size(); i-- > 0;) sum.add_survivors(i, found.survivors[i]);
     found.survivors.clear();
     sum.estimates = std::exchange(found.estimates, {});
+    sum.mean_squares = std::exchange(found.mean_squares, {});
   }
 
   [[nodiscard]] PieceResult result_of(const WorkPiece& piece, BlockResult found) const {
@@ -117,6 +118,9 @@ class Scheduler {
       return tallies;
     }
     found.estimates.resize(listed);
+    found.estimates.insert(found.estimates.end(), found.mean_squares.begin(),
+                           found.mean_squares.end());
+    found.estimates.resize(work_->values_of(piece.item));
     return std::move(found.estimates);
   }
 

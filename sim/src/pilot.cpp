@@ -1,6 +1,7 @@
 #include "sim/src/pilot.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "knightwalk/base/limits.hpp"
@@ -85,7 +86,6 @@ std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
   planned = cut_to_fit(planned, seconds * static_cast<double>(planned.entries.size()));
   const EstimateOptions plain{
       .seed = options.seed, .machine = options.machine, .dispatcher = options.dispatcher};
-  const double t = IntervalLevel(plain.confidence, {}, kDefaultReplicates).student_t;
   std::vector<PilotResult> results;
   for (const Curve<Estimate>& curve : planned.run(plain, Purpose::pilot, progress)) {
     const SamplingPlan& plan = planned.entries[results.size()].plan;
@@ -93,7 +93,13 @@ std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
         results.emplace_back(PilotResult{.least = 0.0, .first_lost = curve.values.size()});
     const Estimate& last = curve.values.back();
     if (last.value.is_zero()) continue;
+    const double t = IntervalLevel(plain.confidence, {}, plan.replicates).student_t;
     const double error = last.relative_half_width() / t;
+    // What an interval allows for unseen walks shrinks as 1/walks, and so grows fast with fewer.
+    const double shortfall =
+        std::max(last.relative_half_width() / options.precision.value_or(1),
+                 kLeastEffectiveSize / last.effective_sample_size.value_or(HUGE_VAL));
+    result.fewest_walks = 2 * kMargin * shortfall * static_cast<double>(plan.walks);
     result.variance = kMargin * error * error * static_cast<double>(plan.replicates) *
                       static_cast<double>(plan.walks_of_a_run());
   }

@@ -1,5 +1,6 @@
 #include "sim/src/planned_jobs.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "sim/src/work.hpp"
@@ -16,16 +17,20 @@ Estimate estimate_of(const Sample& sample, const Estimator& estimator, const Pro
   if (all_alike && level.method == IntervalMethod::wald)
     level.method = IntervalMethod::clopper_pearson;
   const Band ends = estimator.noise->interval(sample, problem, level);
-  return {.method = estimator.method(),
-          .tally = {sample.walks * (estimator.walks_are_per_run ? 1 : sample.runs),
-                    sample.survivors.value_or(0)},
-          .replicates = sample.survivors ? 0 : sample.runs,
-          .value = sample.estimate,
-          .low = ends.low,
-          .high = ends.high,
-          .interval = sample.survivors ? std::optional(level.method) : std::nullopt,
-          .method_name = estimator.name,
-          .walks_are_per_run = estimator.walks_are_per_run};
+  return {
+      .method = estimator.method(),
+      .tally = {sample.walks * (estimator.walks_are_per_run ? 1 : sample.runs),
+                sample.survivors.value_or(0)},
+      .replicates = sample.survivors ? 0 : sample.runs,
+      // Weights can add up to a little more than is possible.
+      .value = sample.mean_square ? std::min<Probability>(sample.estimate, 1.0) : sample.estimate,
+      .low = ends.low,
+      .high = ends.high,
+      .interval = sample.survivors ? std::optional(level.method) : std::nullopt,
+      .method_name = estimator.name,
+      .walks_are_per_run = estimator.walks_are_per_run,
+      .effective_sample_size = estimator.noise->effective_size(sample),
+      .vouched = estimator.noise->vouches_for(sample)};
 }
 
 Curve<Estimate> estimates_of(const std::optional<JobSamples>& samples,

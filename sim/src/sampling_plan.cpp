@@ -37,17 +37,17 @@ double walks_for_precision(Probability least, const EstimateOptions& options) {
 }
 
 /// For an estimator whose interval comes from its runs.
-SamplingPlan precise_runs(SamplingPlan plan, const SimulationCost& cost,
-                          std::optional<double> measured_variance, const EstimateOptions& options,
-                          double seconds) {
+SamplingPlan precise_runs(SamplingPlan plan, const SimulationCost& cost, const PilotResult& pilot,
+                          const EstimateOptions& options, double seconds) {
   const Estimator& estimator = *plan.estimator;
   const Problem& problem = cost.problem();
   const std::optional<double> bound = estimator.noise->variance_bound(problem);
-  if (!bound && !measured_variance) return plan;
+  if (!bound && !pilot.variance) return plan;
   // The spread of 16 replicates exceeds twice its true value less than once in a million.
   const double reach =
       2 * student_deviate((1 - options.confidence) / 2, plan.replicates - 1) / *options.precision;
-  const double all_walks = (bound ? *bound : *measured_variance) * reach * reach;
+  const double all_walks =
+      std::max((bound ? *bound : *pilot.variance) * reach * reach, pilot.fewest_walks);
   const double sharing = estimator.walks_are_per_run ? static_cast<double>(plan.replicates) : 1;
   plan.walks = std::max(estimator.noise->least_walks(problem),
                         at_least(all_walks / sharing, options.walks.value_or(kMaxWalks)));
@@ -91,7 +91,7 @@ SamplingPlan plan_for(const Estimator& estimator, const Problem& problem,
   const std::uint64_t walks =
       options.walks.value_or(estimator.goes_by_cells ? kMaxWalks : kDefaultWalks);
   return {&estimator, std::max(walks, estimator.noise->least_walks(problem)),
-          estimator.counts_survivors() ? 1 : options.replicates.value_or(kDefaultReplicates)};
+          estimator.counts_survivors() ? 1 : options.replicates.value_or(estimator.default_runs)};
 }
 
 SamplingPlan cheapest_count(const SimulationCost& cost, std::uint64_t walks) {
@@ -121,8 +121,7 @@ SamplingPlan precise_plan(const SimulationCost& cost, const PilotResult& pilot,
                           const EstimateOptions& options, double seconds) {
   const Estimator* const named = named_estimator(options);
   if (named != nullptr && !named->counts_survivors())
-    return precise_runs(plan_for(*named, cost.problem(), options), cost, pilot.variance, options,
-                        seconds);
+    return precise_runs(plan_for(*named, cost.problem(), options), cost, pilot, options, seconds);
   const std::uint64_t most = options.walks.value_or(kMaxWalks);
   const double needed =
       pilot.least.is_zero() ? HUGE_VAL : walks_for_precision(pilot.least, options);

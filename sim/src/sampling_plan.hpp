@@ -37,6 +37,8 @@ struct PilotResult {
   std::size_t first_lost = 0;
   /// The relative variance of a run times its walks, where it had to be measured.
   std::optional<double> variance{};
+  /// With that, the fewest walks whose interval could be precise enough and vouched for.
+  double fewest_walks = 0;
 };
 
 /// The estimator that the options name, or null if they leave the choice to each start.

@@ -70,7 +70,10 @@ Sample JobSamples::operator[](std::size_t listed) const {
     return Sample::of((*tallies)[listed]);
   if (const auto* const run = std::get_if<std::vector<Probability>>(&values))
     return {walks, (*run)[listed]};
-  return Sample::of(std::get<std::vector<Replicates>>(values)[listed], walks);
+  const auto& runs = std::get<std::vector<Replicates>>(values);
+  Sample sample = Sample::of(runs[listed], walks);
+  if (has_squares) sample.mean_square = runs[runs.size() / 2 + listed].mean();
+  return sample;
 }
 
 std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& executor,
@@ -87,7 +90,7 @@ std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& exec
     if (auto& sum = sums[piece.item]) {
       add_piece(sum->values, result);
     } else {
-      sum = {work.items[piece.item].job.walks, std::move(result)};
+      sum = {work.items[piece.item].job.walks, std::move(result), work.estimator->weighs_walks};
     }
   };
   executor.execute(work, pieces, take, progress);

@@ -23,6 +23,8 @@ struct JobSamples {
   /// Of one run.
   std::uint64_t walks = 0;
   PieceResult values;
+  /// Whether the second half of the values are mean squares.
+  bool has_squares = false;
 
   /// At the listed step with that index.
   [[nodiscard]] Sample operator[](std::size_t listed) const;

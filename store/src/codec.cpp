@@ -85,7 +85,7 @@ std::string encoded(std::span<const Probability> values) {
 }
 
 PieceResult decoded_result(std::string_view text, const WorkRequest& work, const WorkPiece& piece) {
-  const std::size_t listed = work.items[piece.item].job.steps.size();
+  const std::size_t listed = work.values_of(piece.item);
   if (work.estimator->counts_survivors()) {
     auto tallies = decoded_list<Tally>(text, listed, [](std::string_view item) {
       return Tally{0, whole_number<std::uint64_t>(item, 10)};

@@ -20,7 +20,7 @@ Simulator::Parts Simulator::one_by_one(std::string name,
   Parts parts = one_by_one(std::move(name), std::move(run));
   parts.seconds = [like](const Problem& problem, std::uint64_t walks) {
     return sim_detail::nominal_seconds(problem, like, walks) *
-           static_cast<double>(like.walks_are_per_run ? kDefaultReplicates : 1);
+           static_cast<double>(like.walks_are_per_run ? like.default_runs : 1);
   };
   return parts;
 }

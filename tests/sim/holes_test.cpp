@@ -34,9 +34,7 @@ Board board_with_patches() {
 std::vector<std::uint64_t> survivors_by(const Plan& plan, const Board& board, Start start,
                                         InstructionSet set) {
   const Kernels kernels = kernels_for(plan, set);
-  Workspace work{.walkers = WalkerBlock(plan.position_bits()),
-                 .wires = std::vector<Plane>(PlaneMap::kWires)};
-  work.wires[1] = filled(true);
+  Workspace work(plan);
   work.random.seed({});
   work.walkers.keep_first(3000);
   if (start.is_uniform()) {

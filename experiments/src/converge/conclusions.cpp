@@ -24,7 +24,7 @@ Probability variance_per_walk(const Estimator& estimator, const ExactValue& trut
   if (truth.survival.is_zero()) return 0.0;
   const std::optional<Probability> own = estimator.noise->variance(truth);
   if (!own) return binomial_noise().variance(truth).value();
-  return estimator.walks_are_per_run ? *own / static_cast<double>(kDefaultReplicates) : *own;
+  return estimator.walks_are_per_run ? *own / static_cast<double>(estimator.default_runs) : *own;
 }
 
 /// It goes by the exact value where it can, for dropping budgets by their luck would bend the line.
@@ -34,10 +34,22 @@ std::string_view why_unfit(const NoiseModel& noise, const ExactValue& truth,
   if (const std::string_view why = noise.why_not_normal(budget.walks, truth); !why.empty())
     return why;
   if (budget.relative_bias.value == -1) return "no run sees a survivor";
-  if (budget.theory < 10 * (truth.rounding + noise.rounding(truth.problem)) ||
+  // As with fewer than ten survivors, the rare large errors that make the RMSE then go unseen.
+  if (budget.effective_sample_size.value_or(HUGE_VAL) < 10) return "too few walks carry the weight";
+  const Probability error = noise.slope() ? budget.relative_rmse.value : budget.theory;
+  if (error < 10 * (truth.rounding + noise.rounding(truth.problem)) ||
       budget.relative_rmse.value == 0)
     return "rounding hides the error";
   return {};
+}
+
+std::optional<Measured<Probability>> variance_reduction(const ExactValue& truth,
+                                                        const BudgetResult& budget) {
+  const Measured<double>& rmse = budget.relative_rmse;
+  if (truth.survival.is_zero() || truth.survival >= 1.0 || !rmse.standard_error) return {};
+  const Probability ratio = binomial_noise().variance(truth).value() /
+                            static_cast<double>(budget.walks) / rmse.value / rmse.value;
+  return {{ratio, ratio * (2 * *rmse.standard_error / rmse.value)}};
 }
 
 /// Least squares. Each point's own error is known, so two points are enough for an interval.
@@ -65,7 +77,8 @@ Slope fitted_slope(const std::vector<BudgetResult>& fit, const ConvergeOptions& 
   const double confidence = std::max(options.confidence, 0.999);
   const double reach =
       student_deviate((1 - confidence) / 2, options.replicates - 1) * std::sqrt(variance);
-  return {rise / spread, (rise - reach) / spread, (rise + reach) / spread, confidence};
+  return {rise / spread, (rise - reach) / spread, (rise + reach) / spread, confidence,
+          std::sqrt(variance) / spread};
 }
 
 std::string why_no_slope(const Convergence& found) {
@@ -92,8 +105,14 @@ std::optional<Probability> walks_needed(const Convergence& found, const Estimato
     return std::max<Probability>(variance_per_walk(estimator, truth) * ratio * ratio, 1.0);
   }
   if (fit.empty()) return std::nullopt;
-  const Probability ratio = fit.back().relative_width.value / (2 * precision);
-  return std::max<Probability>(ratio * ratio * static_cast<double>(fit.back().walks),
+  const BudgetResult& last = fit.back();
+  const Probability ratio = last.relative_width.value / (2 * precision);
+  Probability times = found.theory_slope == -1 ? ratio : ratio * ratio;
+  // With few walks, what the interval allows for unseen ones counts most, and then its vouching.
+  if (estimator.noise->slope()) times = std::max(times, ratio);
+  times = std::max<Probability>(
+      times, kLeastEffectiveSize / last.effective_sample_size.value_or(HUGE_VAL));
+  return std::max<Probability>(times * static_cast<double>(last.walks),
                                static_cast<double>(estimator.noise->least_walks(found.problem)));
 }
 
@@ -108,6 +127,7 @@ void conclude(Convergence& found, const Estimator& estimator, const ExactValue& 
   found.counts_survivors = estimator.counts_survivors();
   found.walks_are_per_run = estimator.walks_are_per_run;
   found.has_theory = estimator.noise->variance(truth).has_value();
+  found.theory_slope = found.has_theory ? -0.5 : estimator.noise->slope();
   std::vector<BudgetResult> fit;
   double squares = 0;
   for (BudgetResult& budget : found.budgets) {
@@ -118,12 +138,17 @@ void conclude(Convergence& found, const Estimator& estimator, const ExactValue& 
       budget.exact_coverages.push_back(
           exact_coverage(budget.walks, found.exact, options.confidence, interval.value));
     }
+    budget.variance_reduction = variance_reduction(truth, budget);
     budget.unfit = why_unfit(*estimator.noise, truth, budget);
+    budget.shows_error = budget.unfit.empty();
+    if (budget.shows_error && !estimator.noise->reaches_slope(budget.walks, truth))
+      budget.unfit = "the cells have too few walkers";
     if (!budget.unfit.empty()) continue;
     fit.push_back(budget);
     squares += budget.relative_rmse.value * budget.relative_rmse.value * walks;
   }
-  if (!fit.empty()) found.error_per_walk = std::sqrt(squares / static_cast<double>(fit.size()));
+  if (!fit.empty() && found.theory_slope != -1)
+    found.error_per_walk = std::sqrt(squares / static_cast<double>(fit.size()));
   if (fit.size() > 1) {
     found.slope = fitted_slope(fit, options);
   } else {

@@ -60,7 +60,7 @@ struct Series {
 
   /// Of one replicate.
   [[nodiscard]] std::uint64_t runs() const {
-    return estimator->counts_survivors() ? 1 : kDefaultReplicates;
+    return estimator->counts_survivors() ? 1 : estimator->default_runs;
   }
 };
 
@@ -119,15 +119,20 @@ class Experiment {
       }
       const SimJob job{batch.board, batch.moves, batch.starts[start], batch.steps};
       Stages stages(starts.next(1), seconds(job.longest()));
+      const std::optional<double> plain_seconds = time_plain_walk(job, stages);
+      const auto take_timed = [&](Convergence found) {
+        found.plain_walk_seconds = plain_seconds;
+        take(found);
+      };
       for (std::size_t step = 0; options_->simulator && step < truths.size(); ++step)
-        take(converge_simulator(
+        take_timed(converge_simulator(
             truths[step], *options_,
             stages.next(simulator_seconds(job.longest()) / static_cast<double>(truths.size()))));
       for (const Series& series : series_) {
         std::vector<Convergence> found = measure(job, series, truths, stages);
         for (std::size_t step = 0; step < found.size(); ++step) {
           conclude(found[step], *series.estimator, truths[step], *options_);
-          take(found[step]);
+          take_timed(std::move(found[step]));
         }
       }
     }
@@ -164,6 +169,24 @@ class Experiment {
     return sum;
   }
 
+  /// What methods are held against at equal time. Work that came from a store took none.
+  [[nodiscard]] std::optional<double> time_plain_walk(SimJob job, Stages& stages) const {
+    constexpr double kLongEnough = 0.01;
+    if (series_.size() + (options_->simulator ? 1 : 0) < 2 || options_->dispatcher != nullptr)
+      return std::nullopt;
+    const std::size_t threads = options_->machine.thread_count();
+    for (job.walks = 1024;; job.walks *= 4) {
+      WorkRequest work{
+          &estimator_of(SimMethod::walkers), {threads, {job}}, options_->seed, options_->machine};
+      const Stopwatch stopwatch;
+      std::ignore = run_work(std::move(work), local_executor(), stages.next(0));
+      const double seconds = stopwatch.seconds();
+      // A pause of the machine must not pass for the time of a few walks.
+      if (seconds >= (job.walks < kDefaultWalks ? 10 * kLongEnough : kLongEnough))
+        return seconds / static_cast<double>(job.walks * threads);
+    }
+  }
+
   /// The measured budgets, for each step count; none if a dispatcher left any replicate to others.
   std::vector<Convergence> measure(SimJob job, const Series& series,
                                    const std::vector<ExactValue>& truths, Stages& stages) const {
@@ -196,6 +219,7 @@ class Experiment {
     const std::uint64_t together = std::max<std::uint64_t>(1, (1U << 17U) / job.steps.size());
     const IntervalLevel level(options_->confidence, options_->interval, job.replicates);
     Stages stages(progress, static_cast<double>(options_->replicates));
+    const NoiseModel& noise = *estimator.noise;
     Problem problem = job.longest();
     double seconds = 0;
     for (std::uint64_t done = 0; done < options_->replicates;) {
@@ -210,7 +234,8 @@ class Experiment {
         for (std::size_t step = 0; samples && step < errors.size(); ++step) {
           problem.steps = job.steps[step];
           const Sample sample = (*samples)[step];
-          errors[step].add(sample.estimate, estimator.noise->interval(sample, problem, level));
+          errors[step].add(sample.estimate, noise.interval(sample, problem, level),
+                           noise.vouches_for(sample), noise.effective_size(sample));
         }
       }
     }

@@ -15,13 +15,18 @@ Measured<double> Errors::Mean::measured() const {
   return {mean, std::sqrt(squares / (count - 1) / count)};
 }
 
-void Errors::add(Probability estimate, Band interval) {
+void Errors::add(Probability estimate, Band interval, bool is_vouched,
+                 std::optional<double> effective_size) {
   const double error = (estimate / unit()).to_double() - (exact_.is_zero() ? 0 : 1);
   errors_.add(error);
   squared_errors_.add(error * error);
   const Probability high = interval.high;
   widths_.add(high.is_zero() ? high : high * (1 - (interval.low / high).to_double()) / unit());
-  if (interval.low <= truth_.high && interval.high >= truth_.low) ++covered_;
+  const bool covers = interval.low <= truth_.high && interval.high >= truth_.low;
+  if (covers) ++covered_;
+  if (is_vouched) ++vouched_;
+  if (is_vouched && !covers) ++vouched_misses_;
+  if (effective_size) effective_sizes_.add(*effective_size);
 }
 
 BudgetResult Errors::result() const {
@@ -40,6 +45,9 @@ BudgetResult Errors::result() const {
   const double count = errors_.count;
   const double padded = (covered_ + 2) / (count + 4);
   result.coverage = {covered_ / count, std::sqrt(padded * (1 - padded) / (count + 4))};
+  result.vouched = vouched_ / count;
+  result.vouched_misses = vouched_misses_ / count;
+  if (effective_sizes_.count > 0) result.effective_sample_size = effective_sizes_.mean;
   return result;
 }
 

@@ -13,7 +13,8 @@ class Errors {
   Errors(Probability exact, double rounding)
       : exact_(exact), truth_(Tolerance(rounding, 0).around(exact)) {}
 
-  void add(Probability estimate, Band interval);
+  void add(Probability estimate, Band interval, bool is_vouched = true,
+           std::optional<double> effective_size = {});
 
   [[nodiscard]] std::uint64_t count() const { return widths_.count(); }
   /// With its measured parts.
@@ -37,7 +38,10 @@ class Errors {
   Mean errors_;
   Mean squared_errors_;
   Replicates widths_;
+  Mean effective_sizes_;
   double covered_ = 0;
+  double vouched_ = 0;
+  double vouched_misses_ = 0;
 };
 
 }  // namespace knightwalk::experiments_detail

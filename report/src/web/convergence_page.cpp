@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "report/src/web/plot.hpp"
+#include "report/src/writers/comparison.hpp"
 #include "report/src/writers/convergence.hpp"
 
 namespace knightwalk::report_detail {
@@ -73,7 +74,8 @@ Section error_figure(const std::vector<Convergence>& all) {
   Section section{
       "error-by-walks", "Error against budget",
       "Bars are two standard errors. Hollow marks are left out of the fit. Theory is the root of "
-      "(1 - p) / (p x walks); for splitting and mesh, it is an upper bound on the filled marks."};
+      "(1 - p) / (p x walks); for splitting and mesh, it is an upper bound on the filled marks. "
+      "For the methods that reduce variance, it is that of plain walks."};
   std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
     return error_point(static_cast<double>(budget.walks), budget);
   });
@@ -95,18 +97,7 @@ Section error_figure(const std::vector<Convergence>& all) {
   return section;
 }
 
-Section speed_figure(const std::vector<Convergence>& all) {
-  const auto point = [](const BudgetResult& budget) { return error_point(budget.seconds, budget); };
-  const Plot plot{"seconds for one replicate", Scale::logarithmic, "relative RMSE",
-                  Scale::logarithmic, marks_of(all, point)};
-  Section section{"error-by-time", "Error against time",
-                  "A mark for each budget. Only this figure differs from run to run."};
-  section.svg = plot.svg();
-  list_points(plot.series, "seconds", "relative_rmse", section);
-  return section;
-}
-
-Series nominal_line(const Plot& plot, double confidence) {
+Series level_line(const Plot& plot, std::string name, double level) {
   Probability first = 1e18;
   Probability last = 1.0;
   for (const Series& series : plot.series) {
@@ -114,25 +105,60 @@ Series nominal_line(const Plot& plot, double confidence) {
     last = std::max(last, series.points.back().x);
   }
   const double pad = first == last ? 4 : 1;
-  return {
-      "promised", Series::Style::dashed, -1, {{first / pad, confidence}, {last * pad, confidence}}};
+  return {std::move(name), Series::Style::dashed, -1, {{first / pad, level}, {last * pad, level}}};
+}
+
+Section reduction_figure(const std::vector<Convergence>& all) {
+  Section section{"variance-reduction", "Variance reduction at equal walks",
+                  "Above the dashed line a method does better than plain walks. Bars are two "
+                  "standard errors. Budgets at which it cannot be measured are not drawn."};
+  Plot plot{
+      "walks", Scale::logarithmic, "variance reduction", Scale::logarithmic,
+      marks_of(all, [](const BudgetResult& budget) {
+        const auto ratio = reduction_at_equal_walks(budget).value_or(Measured<Probability>{1.0});
+        const double reach = 2 * (ratio.standard_error.value_or(0.0) / ratio.value).to_double();
+        return Point{static_cast<double>(budget.walks), ratio.value, ratio.value / (1 + reach),
+                     ratio.value * (1 + reach), !reduction_at_equal_walks(budget)};
+      })};
+  for (Series& series : plot.series)
+    std::erase_if(series.points, [](const Point& point) { return point.hollow; });
+  std::erase_if(plot.series, [](const Series& series) { return series.points.empty(); });
+  if (plot.series.empty()) return section;
+  list_points(plot.series, "walks", "variance_reduction", section);
+  plot.series.push_back(level_line(plot, "plain walks", 1));
+  section.svg = plot.svg();
+  return section;
+}
+
+Section speed_figure(const std::vector<Convergence>& all) {
+  const auto point = [](const BudgetResult& budget) { return error_point(budget.seconds, budget); };
+  const Plot plot{"seconds for one replicate", Scale::logarithmic, "relative RMSE",
+                  Scale::logarithmic, marks_of(all, point)};
+  Section section{"error-by-time", "Error against time",
+                  "A mark for each budget. It differs from run to run."};
+  section.svg = plot.svg();
+  list_points(plot.series, "seconds", "relative_rmse", section);
+  return section;
 }
 
 Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptions& options) {
   Section section{"measured-coverage", "Measured coverage",
                   fmt::format("Of the {} interval, or of Student's t or the simulator's own. Bars "
-                              "are two standard errors.",
+                              "are two standard errors. A mark is hollow where the method vouches "
+                              "for fewer than half of its intervals.",
                               name_in(kIntervalMethods, options.interval))};
   Plot plot{"walks", Scale::logarithmic, "intervals that cover", Scale::percent,
             marks_of(all, [](const BudgetResult& budget) {
-              return measured_point(static_cast<double>(budget.walks), budget.coverage, 1);
+              Point point = measured_point(static_cast<double>(budget.walks), budget.coverage, 1);
+              point.hollow = budget.vouched < 0.5;
+              return point;
             })};
   std::erase_if(plot.series, [&](const Series& series) {
     return !all[series.colour].budgets.back().has_intervals;
   });
   dodge(plot.series);
   list_points(plot.series, "walks", "coverage", section);
-  plot.series.push_back(nominal_line(plot, options.confidence));
+  plot.series.push_back(level_line(plot, "promised", options.confidence));
   section.svg = plot.svg();
   return section;
 }
@@ -165,7 +191,7 @@ void add_intervals_figure(Page& page, const Convergence& found, double confidenc
     line.colour = grade == CoverageGrade::holds ? 0 : 1;
     Plot& panel = panels.emplace_back(
         Plot{"walks", Scale::logarithmic, "exact coverage", Scale::percent, {line}});
-    panel.series.push_back(nominal_line(panel, confidence));
+    panel.series.push_back(level_line(panel, "promised", confidence));
     // An invisible point at 100% gives every panel labels of one width, which aligns them.
     panel.series.push_back({"", Series::Style::line, -1, {{line.points.front().x, 1.0}}});
   }
@@ -177,14 +203,31 @@ Section budget_table(const std::vector<Convergence>& all) {
   Section section{"cases", "Budgets",
                   "Bias, RMSE and width are shares of the exact value; +- is one standard error. "
                   "The last columns are exact coverages."};
+  const bool any_weighted = std::any_of(all.begin(), all.end(), [](const Convergence& found) {
+    return found.budgets.back().effective_sample_size.has_value();
+  });
   for (const Convergence& found : all) {
     for (const BudgetResult& budget : found.budgets) {
-      section.data.push_back(
-          joined({{"series", series_name(all, found)}},
-                 fields_of(budget_columns(), kPage, BudgetRow{budget, found.exact})));
+      section.data.push_back(joined({{"series", series_name(all, found)}},
+                                    short_budget_row({budget, found.exact}, kPage, any_weighted)));
     }
   }
   return section;
+}
+
+/// Makes the page speak of all methods, and puts their table first.
+void add_comparison(Page& page, const std::vector<Convergence>& shown,
+                    const Comparison& comparison) {
+  page.headline = comparison.headline();
+  page.limits.front() =
+      fmt::format("That is for the {}, whose exact value is {}.", to_string(shown.front().problem),
+                  to_string(shown.front().exact, 6));
+  page.sections.push_back(
+      {"methods", "The methods compared",
+       comparison.caption() + " Bias is a share of the exact value; +- is one standard error.",
+       comparison.rows()});
+  if (Section figure = reduction_figure(shown); !figure.svg.empty())
+    page.sections.push_back(std::move(figure));
 }
 
 }  // namespace
@@ -210,9 +253,17 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
     return !found.budgets.front().exact_coverages.empty();
   });
   if (counts != shown.end()) page.limits.push_back(coverage_sentence(*counts, options.confidence));
-  // Without a slope, the coverage of the intervals is the main finding.
-  if (!first.slope && counts == shown.begin()) std::swap(page.headline, page.limits.back());
+  if (const Comparison comparison(shown); comparison.has_rivals()) {
+    add_comparison(page, shown, comparison);
+  } else if (!first.slope && counts == shown.begin()) {
+    // Without a slope, the coverage of the intervals is the main finding.
+    std::swap(page.headline, page.limits.back());
+  }
   for (const Convergence& found : shown) {
+    if (const std::string failure = failure_sentence(found, options); !failure.empty())
+      page.limits.push_back(series_name(shown, found) == method_name(found)
+                                ? failure
+                                : series_name(shown, found) + ": " + failure);
     page.details += fmt::format("{}: {} {}\n", series_name(shown, found), slope_sentence(found),
                                 precision_sentence(found, options));
   }

@@ -15,11 +15,24 @@ namespace knightwalk::report_detail {
 
 /// The names that a section may have, which are also those of its files. They are known beforehand,
 /// so that a run can be refused before it begins if another file is in the way.
-inline constexpr std::array<std::string_view, 16> kSectionNames{
-    "survival", "deviation",      "board",         "grid-map",           "failures",
-    "cases",    "error-by-walks", "error-by-time", "measured-coverage",  "exact-coverage",
-    "power",    "audit-bias",     "audit-spread",  "audit-independence", "audit-runs",
-    "solutions"};
+inline constexpr std::array<std::string_view, 18> kSectionNames{"survival",
+                                                                "deviation",
+                                                                "board",
+                                                                "grid-map",
+                                                                "failures",
+                                                                "cases",
+                                                                "error-by-walks",
+                                                                "error-by-time",
+                                                                "measured-coverage",
+                                                                "exact-coverage",
+                                                                "power",
+                                                                "audit-bias",
+                                                                "audit-spread",
+                                                                "audit-independence",
+                                                                "audit-runs",
+                                                                "solutions",
+                                                                "methods",
+                                                                "variance-reduction"};
 
 struct Section {
   /// One of kSectionNames.

@@ -9,11 +9,12 @@
 namespace knightwalk::report_detail {
 namespace {
 
-/// The Okabe-Ito palette, which readers with colour-blindness can tell apart.
+/// The Okabe-Ito palette, which readers with colour-blindness can tell apart. Its colours come
+/// round again with other marks.
 std::string_view colour_code(int colour) {
-  constexpr std::array<std::string_view, kPaletteSize> kColours{"#0072b2", "#d55e00", "#009e73",
-                                                                "#cc79a7", "#e69f00", "#56b4e9"};
-  return colour < 0 ? "#1a1a1a" : kColours[colour % kPaletteSize];
+  constexpr std::array<std::string_view, 6> kColours{"#0072b2", "#d55e00", "#009e73",
+                                                     "#cc79a7", "#e69f00", "#56b4e9"};
+  return colour < 0 ? "#1a1a1a" : kColours[colour % kColours.size()];
 }
 
 bool has_marks(const Series& series) {
@@ -21,25 +22,26 @@ bool has_marks(const Series& series) {
 }
 
 std::string stroke_of(const Series& series) {
-  constexpr std::array<std::string_view, kPaletteSize> kDashes{"none",    "7 3", "2 2",
-                                                               "8 2 2 2", "4 4", "12 3"};
+  constexpr std::array<std::string_view, 6> kDashes{"none", "7 3", "2 2", "8 2 2 2", "4 4", "12 3"};
   std::string_view dashes = "none";
   if (series.style == Series::Style::dashed)
-    dashes = series.colour < 0 ? "5 4" : kDashes[series.colour % kPaletteSize];
+    dashes = series.colour < 0 ? "5 4" : kDashes[series.colour % kDashes.size()];
   return fmt::format(
       R"(fill="none" stroke="{}" stroke-width="1.5" stroke-linejoin="round" stroke-dasharray="{}")",
       colour_code(series.colour), dashes);
 }
 
 void draw_mark(Canvas& canvas, Position at, int colour, double size, bool hollow) {
-  constexpr std::array<std::string_view, kPaletteSize> kShapes{
+  constexpr std::array<std::string_view, 6> kShapes{
       "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0", "M-.9-.9h1.8v1.8h-1.8z", "M0-1.2l1.1 2h-2.2z",
       "M0-1.3l1.2 1.3l-1.2 1.3l-1.2-1.3z", "M0 1.2l1.1-2h-2.2z",    "M1.2 0l-2 1.1v-2.2z"};
+  const std::size_t place = std::max(colour, 0);
+  const std::size_t shape = (place + place / kShapes.size()) % kShapes.size();
   canvas.add(
       fmt::format("<path transform=\"translate({:.1f} {:.1f})scale({})\" d=\"{}\" fill=\"{}\" "
                   "stroke=\"{}\" stroke-width=\".35\"/>\n",
-                  at.x, at.y, size, kShapes[std::max(colour, 0) % kPaletteSize],
-                  hollow ? "#fff" : colour_code(colour), colour_code(colour)));
+                  at.x, at.y, size, kShapes[shape], hollow ? "#fff" : colour_code(colour),
+                  colour_code(colour)));
 }
 
 Axis axis_for(const std::vector<Series>& all, Scale scale,

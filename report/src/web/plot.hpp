@@ -37,7 +37,8 @@ struct Series {
   double dodge = 0;
 };
 
-inline constexpr std::size_t kPaletteSize = 6;
+/// How many series of marks can be told apart.
+inline constexpr std::size_t kPaletteSize = 12;
 
 struct Plot {
   std::string x_label;

@@ -4,14 +4,12 @@
 
 #include <cmath>
 
-#include "base/src/checked_write.hpp"
 #include "report/src/rounding.hpp"
 #include "report/src/web/plot.hpp"
+#include "report/src/writers/comparison.hpp"
 #include "report/src/writers/grid_writer.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 namespace {
 
@@ -20,16 +18,6 @@ std::optional<double> error_per_second(const Convergence& found) {
   const BudgetResult& last = found.budgets.back();
   if (!last.unfit.empty()) return std::nullopt;
   return last.relative_rmse.value * std::sqrt(last.seconds);
-}
-
-/// A row of a text table that sets the results side by side.
-Fields comparison_row(const Convergence& found, std::string_view name,
-                      std::optional<double> error) {
-  return {{"board", to_string(found.problem.board)},
-          {"start", to_string(found.problem.start)},
-          {"steps", found.problem.steps},
-          {"method", method_name(found)},
-          {name, error ? fmt::format("{:.3g}", *error) : "-"}};
 }
 
 class ConvergenceWriter final : public GridWriter<Convergence> {
@@ -45,29 +33,55 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
         options_(options) {}
 
  private:
+  static constexpr std::size_t kMostCompared = 10'000;
+
   // Work that came from a store took no time here.
   [[nodiscard]] bool is_timed() const { return options_.dispatcher == nullptr; }
 
   void write(const Convergence& found) override {
     if (found.budgets.empty()) throw BadInput("a convergence result has no budgets; give it one");
-    compare(found);
+    if (is_text()) return hold(found);
+    if (count() <= kMostCompared) timings_.push_back(timing_of(found));
     std::vector<Fields> budgets;
     budgets.reserve(found.budgets.size());
     for (const BudgetResult& budget : found.budgets)
       budgets.push_back(fields_of(budget_columns(), formats(), BudgetRow{budget, found.exact}));
-    if (is_text()) return write_text(found, budgets);
     const Fields fields = fields_of(columns_, formats(), found);
     if (formats() == kJson)
       return document().add(joined(fields, {{"budgets", json_objects(budgets)}}));
     for (const Fields& budget : budgets) document().add(joined(fields, budget));
   }
 
-  void write_text(const Convergence& found, const std::vector<Fields>& budgets) {
+  /// The comparison comes first, so text waits for it.
+  void hold(const Convergence& found) {
+    if (count() > kMostCompared) return write_text(found);
+    held_.push_back(found);
+    if (count() == kMostCompared) write_held();
+  }
+
+  void write_held() {
+    if (held_.size() > 1) {
+      const Comparison comparison(held_);
+      if (comparison.has_rivals())
+        print(fmt::format("For the {}:\n{}\n\n", to_string(held_.front().problem),
+                          comparison.headline()));
+      print(fmt::format("{}{}\n\n", text_table(comparison.rows()), comparison.caption()));
+    }
+    for (const Convergence& found : held_) write_text(found);
+    held_.clear();
+  }
+
+  void write_text(const Convergence& found) {
+    std::vector<Fields> budgets;
+    budgets.reserve(found.budgets.size());
+    for (const BudgetResult& budget : found.budgets)
+      budgets.push_back(
+          short_budget_row({budget, found.exact}, kText, budget.effective_sample_size.has_value()));
     print(fmt::format("Method {} for the {}, which is {}.\n{}", method_name(found),
                       to_string(found.problem), to_string(found.exact, 6), text_table(budgets)));
     for (const std::string& sentence :
          {slope_sentence(found), coverage_sentence(found, options_.confidence),
-          precision_sentence(found, options_)}) {
+          failure_sentence(found, options_), precision_sentence(found, options_)}) {
       if (!sentence.empty()) print(sentence + '\n');
     }
     if (found.has_own_intervals)
@@ -80,31 +94,26 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     print("\n");
   }
 
-  void compare(const Convergence& found) {
-    constexpr std::size_t kMostCompared = 10'000;
-    if (count() > kMostCompared) return;
-    if (is_text()) {
-      per_walk_.push_back(comparison_row(found, "error per walk", found.error_per_walk));
-      return timings_.push_back(comparison_row(found, "error per second", error_per_second(found)));
-    }
-    timings_.push_back(joined(fields_of(problem_columns_, kJson, found.problem),
-                              {{"method", method_name(found)},
-                               {"walks", found.budgets.back().walks},
-                               {"seconds", statistic(found.budgets.back().seconds)},
-                               {"error_per_second", statistic(error_per_second(found))}}));
+  [[nodiscard]] Fields timing_of(const Convergence& found) const {
+    const BudgetResult& last = found.budgets.back();
+    const auto ratio = reduction_at_equal_time(found, last);
+    return joined(
+        fields_of(problem_columns_, kJson, found.problem),
+        {{"method", method_name(found)},
+         {"walks", last.walks},
+         {"seconds", statistic(last.seconds)},
+         {"error_per_second", statistic(error_per_second(found))},
+         {"variance_reduction_at_equal_time", ratio ? significant(ratio->value, 5) : Value()}});
   }
 
   void end_rows() override {
     if (!is_text()) return;
-    if (count() > 1) print(text_table(per_walk_) + '\n');
+    write_held();
     if (count() > 0)
       print("Bias, RMSE and width are shares of the exact value; +- is one standard error.\n");
     print(fmt::format("{} at each budget, {} intervals, seed {}.\n",
                       counted(options_.replicates, "replicate"), percent_text(options_.confidence),
                       options_.seed));
-    flush_checked(output().results);
-    // Times differ from run to run, so they are kept out of the results.
-    if (count() > 1 && is_timed()) write_checked(output().remarks, text_table(timings_));
   }
 
   [[nodiscard]] Value timings() const override {
@@ -122,7 +131,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
   Table<Problem> problem_columns_;
   Table<Convergence> columns_;
   ConvergeOptions options_;
-  std::vector<Fields> per_walk_;
+  std::vector<Convergence> held_;
   std::vector<Fields> timings_;
   std::vector<Convergence> drawn_;
 };

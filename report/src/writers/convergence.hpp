@@ -19,6 +19,13 @@ struct BudgetRow {
                                                      const ConvergeOptions& options);
 [[nodiscard]] const Table<BudgetRow>& budget_columns();
 
+/// The row of a text table or a page. It has the columns of a weighted method only for such a one.
+[[nodiscard]] Fields short_budget_row(const BudgetRow& row, Formats formats, bool with_weights);
+
+/// "0.241 +- 0.012": to the second digit of the standard error.
+[[nodiscard]] std::string measured_text(const Measured<double>& measured);
+[[nodiscard]] std::string measured_text(const Measured<Probability>& measured);
+
 /// To five digits, since later ones depend on the system's log and may differ between machines.
 [[nodiscard]] Value statistic(std::optional<double> value);
 
@@ -36,6 +43,9 @@ inline constexpr std::array<Named<CoverageGrade>, 3> kCoverageGrades{
 [[nodiscard]] std::string slope_sentence(const Convergence& found);
 /// Which intervals reach their nominal coverage at these budgets. Empty without exact coverages.
 [[nodiscard]] std::string coverage_sentence(const Convergence& found, double confidence);
+/// Says where the method does not vouch for its intervals, or they cover too seldom; or is empty.
+[[nodiscard]] std::string failure_sentence(const Convergence& found,
+                                           const ConvergeOptions& options);
 /// Empty if the walks needed are not known.
 [[nodiscard]] std::string precision_sentence(const Convergence& found,
                                              const ConvergeOptions& options);

@@ -5,35 +5,11 @@
 #include <cmath>
 
 #include "report/src/rounding.hpp"
+#include "report/src/writers/comparison.hpp"
 #include "report/src/writers/convergence.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
-
-/// "0.241 +- 0.012": to the second digit of the standard error.
-std::string measured_text(const Measured<double>& measured) {
-  if (!measured.standard_error) return fmt::format("{:.3g}", measured.value);
-  const double error = *measured.standard_error;
-  const auto place = static_cast<int>(std::floor(std::log10(error)));
-  const auto size =
-      static_cast<int>(std::floor(std::log10(std::max(error, std::abs(measured.value)))));
-  const int digits = std::min(size - place + 1, 4);
-  if (size >= -3 && size < 4) {
-    return fmt::format("{0:.{2}f} +- {1:.{2}f}", measured.value,
-                       std::max(error, std::pow(10.0, size - digits)), std::max(0, digits - size));
-  }
-  const double unit = std::pow(10.0, size);
-  return fmt::format("({0:.{2}f} +- {1:.{2}f})e{3}", measured.value / unit,
-                     std::max(error / unit, std::pow(10.0, -digits)), digits, size);
-}
-
-std::string measured_text(const Measured<Probability>& measured) {
-  if (!measured.standard_error || !measured.value.fits_double() ||
-      !measured.standard_error->fits_double())
-    return to_string(measured.value, 3);
-  return measured_text(
-      Measured<double>{measured.value.to_double(), measured.standard_error->to_double()});
-}
 
 /// Turns a share of the exact value, which may be negative, into an absolute value.
 Value absolute(std::optional<Probability> share, Probability exact) {
@@ -62,7 +38,21 @@ Table<BudgetRow> make_budget_columns() {
   const auto plain_error = [](auto part) {
     return [=](auto& r) { return statistic((r.budget.*part).standard_error); };
   };
+  const auto reduction = [](const BudgetRow& row, bool is_error) {
+    const auto& ratio = row.budget.variance_reduction;
+    return ratio ? significant(is_error ? ratio->standard_error.value_or(0.0) : ratio->value, 5)
+                 : Value();
+  };
+  const auto fit_reduction = [](const BudgetRow& row) {
+    const auto ratio = reduction_at_equal_walks(row.budget);
+    return ratio ? significant(ratio->value, 3) : "-";
+  };
+  const auto size = [](const BudgetRow& row) {
+    const std::optional<double> walks = row.budget.effective_sample_size;
+    return walks ? count_text(*walks, 3) : "-";
+  };
   constexpr Formats kShort = kText | kPage;
+  constexpr Style kAdded{.formats = kData, .added = 2};
   Table<BudgetRow> table{
       {"walks", {kData}, [](auto& r) { return r.budget.walks; }},
       {"walks", {kShort}, [](auto& r) { return walks_text(r.budget.walks); }},
@@ -83,6 +73,15 @@ Table<BudgetRow> make_budget_columns() {
       {"coverage", {kData}, plain(&B::coverage)},
       {"coverage", {kShort}, both(&B::coverage)},
       {"coverage_error", {kData}, plain_error(&B::coverage)},
+      {"variance_reduction", kAdded, [=](auto& r) { return reduction(r, false); }},
+      {"variance_reduction_error", kAdded, [=](auto& r) { return reduction(r, true); }},
+      {"reduction", {kShort}, fit_reduction},
+      {"effective_sample_size", kAdded,
+       [](auto& r) { return statistic(r.budget.effective_sample_size); }},
+      {"effective", {kShort}, size},
+      {"vouched", kAdded, [](auto& r) { return statistic(r.budget.vouched); }},
+      {"vouched", {kShort}, [](auto& r) { return fmt::format("{:.3g}", r.budget.vouched); }},
+      {"vouched_misses", kAdded, [](auto& r) { return statistic(r.budget.vouched_misses); }},
       {"unfit", {kData}, [](auto& r) { return r.budget.unfit; }},
       {"fit", {kShort}, [](auto& r) { return r.budget.unfit.empty() ? "yes" : "no"; }}};
   for (Column<BudgetRow>& column : table) {
@@ -106,6 +105,30 @@ Table<BudgetRow> make_budget_columns() {
 
 }  // namespace
 
+std::string measured_text(const Measured<double>& measured) {
+  if (!measured.standard_error) return fmt::format("{:.3g}", measured.value);
+  const double error = *measured.standard_error;
+  const auto place = static_cast<int>(std::floor(std::log10(error)));
+  const auto size =
+      static_cast<int>(std::floor(std::log10(std::max(error, std::abs(measured.value)))));
+  const int digits = std::min(size - place + 1, 4);
+  if (size >= -3 && size < 4) {
+    return fmt::format("{0:.{2}f} +- {1:.{2}f}", measured.value,
+                       std::max(error, std::pow(10.0, size - digits)), std::max(0, digits - size));
+  }
+  const double unit = std::pow(10.0, size);
+  return fmt::format("({0:.{2}f} +- {1:.{2}f})e{3}", measured.value / unit,
+                     std::max(error / unit, std::pow(10.0, -digits)), digits, size);
+}
+
+std::string measured_text(const Measured<Probability>& measured) {
+  if (!measured.standard_error || !measured.value.fits_double() ||
+      !measured.standard_error->fits_double())
+    return to_string(measured.value, 3);
+  return measured_text(
+      Measured<double>{measured.value.to_double(), measured.standard_error->to_double()});
+}
+
 Value statistic(std::optional<double> value) {
   return literal(value ? fmt::format("{:.5g}", *value) : "");
 }
@@ -113,6 +136,14 @@ Value statistic(std::optional<double> value) {
 const Table<BudgetRow>& budget_columns() {
   static const Table<BudgetRow> table = make_budget_columns();
   return table;
+}
+
+Fields short_budget_row(const BudgetRow& row, Formats formats, bool with_weights) {
+  Fields fields = fields_of(budget_columns(), formats, row);
+  std::erase_if(fields, [&](const Field& field) {
+    return !with_weights && (field.name == "effective" || field.name == "vouched");
+  });
+  return fields;
 }
 
 Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& options) {
@@ -141,6 +172,10 @@ Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& 
        {"slope_confidence",
         {kData},
         [](auto& r) { return r.slope ? number(r.slope->confidence) : Value(); }},
+       {"slope_error", {.formats = kData, .added = 2}, slope(&Slope::standard_error)},
+       {"theory_slope",
+        {.formats = kData, .added = 2},
+        [](auto& r) { return statistic(r.theory_slope); }},
        {"why_no_slope", {kData}, &Convergence::why_no_slope},
        {"error_per_walk", {kData}, [](auto& r) { return statistic(r.error_per_walk); }},
        {"precision", {kData}, fixed(number(options.precision))},

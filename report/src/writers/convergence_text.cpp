@@ -13,12 +13,14 @@ namespace knightwalk::report_detail {
 std::string slope_sentence(const Convergence& found) {
   if (!found.slope) return fmt::format("No slope is fitted: {}.", found.why_no_slope);
   const Slope& slope = *found.slope;
-  std::string_view finding = slope.low <= -0.5 && slope.high >= -0.5 ? "agrees with" : "is not";
-  if (slope.low < -0.5 && slope.high > 0) finding = "is too uncertain to test";
+  const double theory = found.theory_slope.value_or(-0.5);
+  std::string_view finding = slope.low <= theory && slope.high >= theory ? "agrees with" : "is not";
+  if (slope.low < theory && slope.high > 0) finding = "is too uncertain to test";
   return fmt::format(
-      "The error falls with a slope of {:.3f} ({} interval {:.3f} to {:.3f}), which {} {} -0.5.",
+      "The error falls with a slope of {:.3f} ({} interval {:.3f} to {:.3f}), which {} {} {}.",
       slope.value, percent_text(slope.confidence), std::floor(slope.low * 1e3) / 1e3,
-      std::ceil(slope.high * 1e3) / 1e3, finding, found.has_theory ? "theory's" : "plain walks'");
+      std::ceil(slope.high * 1e3) / 1e3, finding,
+      found.has_theory || found.theory_slope ? "theory's" : "plain walks'", theory);
 }
 
 CoverageGrade coverage_grade(double coverage, double confidence) {
@@ -45,6 +47,35 @@ std::string coverage_sentence(const Convergence& found, double confidence) {
   }
   return fmt::format("Exact coverage of the {} intervals, at the worst of these budgets: {}.",
                      percent_text(confidence), fmt::join(parts, ", "));
+}
+
+std::string failure_sentence(const Convergence& found, const ConvergeOptions& options) {
+  const auto replicates = static_cast<double>(options.replicates);
+  const auto covers_too_seldom = [&](const BudgetResult& budget) {
+    const auto covered =
+        static_cast<std::uint64_t>(std::llround(budget.coverage.value * replicates));
+    return budget.has_intervals &&
+           confidence_interval({options.replicates, covered}, 0.999).high < options.confidence;
+  };
+  const auto percent = [](double share) { return fmt::format("{:.3g}%", 100 * share); };
+  // The largest such budget, since that is the one which a reader would trust most.
+  auto worst = std::find_if(found.budgets.rbegin(), found.budgets.rend(), covers_too_seldom);
+  const bool fails = worst != found.budgets.rend();
+  if (!fails) {
+    worst = std::find_if(found.budgets.rbegin(), found.budgets.rend(),
+                         [](const BudgetResult& budget) { return budget.vouched < 0.5; });
+    if (worst == found.budgets.rend()) return {};
+  }
+  std::string text =
+      fmt::format("At {} walks, {}{} of the {} intervals of {} cover.", walks_text(worst->walks),
+                  fails ? "only " : "", percent(worst->coverage.value),
+                  percent_text(options.confidence), method_name(found));
+  if (!worst->effective_sample_size) return text;
+  return text + fmt::format(
+                    " Its effective sample size is {:.3g}, so it vouches for {} of them; {} "
+                    "are vouched for and miss.",
+                    *worst->effective_sample_size, percent(worst->vouched),
+                    percent(worst->vouched_misses));
 }
 
 std::string precision_sentence(const Convergence& found, const ConvergeOptions& options) {

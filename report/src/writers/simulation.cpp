@@ -43,9 +43,17 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
   const auto estimate = [](const char* none) {
     return [=](auto& r) { return r.found.value.is_zero() ? none : r.shown.estimate; };
   };
+  const Estimator& named = options.estimator ? *options.estimator : estimator_of(options.method);
+  const Formats if_weighted = named.noise->effective_size({}) ? kText | kPage : 0;
+  const auto size = [](const EstimateRow& row) {
+    const std::optional<double> walks_worth = row.found.effective_sample_size;
+    return literal(walks_worth ? fmt::format("{:.1f}", *walks_worth) : "");
+  };
   return with_problem<EstimateRow>(
       problem_columns(grid),
-      {{"method", {kAll, 10}, [](auto& r) { return method_name(r.found); }},
+      {{"method",
+        {kAll, std::max<std::size_t>(10, named.name.size())},
+        [](auto& r) { return method_name(r.found); }},
        {"walks", {kData}, [](auto& r) { return r.found.tally.walks; }},
        {"walks", walks, [](auto& r) { return walks_text(r.found.tally.walks); }},
        {"survivors", {kData}, survivors},
@@ -57,17 +65,24 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
        {"low", {kText | kPage, width}, [](auto& r) { return r.shown.low; }},
        {"high", {kData}, [](auto& r) { return r.found.high; }},
        {"high", {kText | kPage, width}, [](auto& r) { return r.shown.high; }},
-       {"survivors", {kText}, [=](auto& r) { return survivors(r) ? grouped(*survivors(r)) : "-"; }},
+       {"effective", {if_weighted, 11, Align::right}, size},
+       {"vouched", {if_weighted}, [](auto& r) { return r.found.vouched ? "yes" : "NO"; }},
+       {"survivors",
+        {if_weighted == 0 ? kText : 0},
+        [=](auto& r) { return survivors(r) ? grouped(*survivors(r)) : "-"; }},
        {"interval", {kData}, [](auto& r) { return interval_name(r.found); }},
        {"confidence", {kData}, [level = number(options.confidence)](auto& /*r*/) { return level; }},
-       {"replicates", {kData}, [](auto& r) { return if_any(r.found.replicates); }}});
+       {"replicates", {kData}, [](auto& r) { return if_any(r.found.replicates); }},
+       {"effective_sample_size", {.formats = kData, .added = 2}, size},
+       {"vouched", {.formats = kData, .added = 2}, [](auto& r) { return r.found.vouched; }}});
 }
 
 std::string estimate_with_interval(const Estimate& found, double confidence) {
   const RoundedEstimate shown = rounded(found.value, found.low, found.high);
   const std::string level = percent_text(confidence);
   if (found.value.is_zero()) return fmt::format("below {} ({} confidence)", shown.high, level);
-  return fmt::format("{} ({} interval {} to {})", shown.estimate, level, shown.low, shown.high);
+  return fmt::format("{} ({} interval {} to {}{})", shown.estimate, level, shown.low, shown.high,
+                     found.vouched ? "" : ", not vouched for");
 }
 
 std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& options) {
@@ -80,9 +95,13 @@ std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& o
                                                 : counted(found.tally.walks, "walk"))
           : fmt::format("{} of {} survived", grouped(found.tally.survivors),
                         counted(found.tally.walks, "walk"));
-  return fmt::format("{}\n{}: {}.\nMethod {}, {} interval, seed {}.\n",
+  const std::string worth =
+      found.effective_sample_size
+          ? fmt::format(", effective sample size {:.1f}", *found.effective_sample_size)
+          : "";
+  return fmt::format("{}\n{}: {}.\nMethod {}{}, {} interval, seed {}.\n",
                      estimate_with_interval(found, options.confidence), work,
-                     to_string(result.problem), method_name(found), interval_name(found),
+                     to_string(result.problem), method_name(found), worth, interval_name(found),
                      options.seed);
 }
 
@@ -93,6 +112,7 @@ class Caveats {
     ++cases_;
     if (found.value.is_zero()) ++(found.walks_are_per_run ? lost_ : without_survivors_);
     if (asked && found.interval != asked) ++(found.interval ? without_width_ : without_counts_);
+    unvouched_ += found.vouched ? 0 : 1;
     too_wide_ += found.too_wide ? 1 : 0;
     if (found.too_wide) widest_ = std::max(widest_, found.relative_half_width());
   }
@@ -110,6 +130,10 @@ class Caveats {
                 "so Clopper-Pearson's is given instead") +
            line(without_counts_, "Too few walks survive to be counted",
                 "so splitting gives Student's interval instead") +
+           line(unvouched_,
+                fmt::format("The effective sample size is below {}", kLeastEffectiveSize),
+                "so the interval cannot be vouched for, and the truth may lie far above it; take "
+                "more walks, or --method splitting") +
            line(too_wide_, "The precision was not reached",
                 fmt::format("for the walks or the time ran out{}",
                             widest_ < 1 ? " at a half-width of " + error_text(widest_) : ""));
@@ -121,6 +145,7 @@ class Caveats {
   std::uint64_t lost_ = 0;
   std::uint64_t without_width_ = 0;
   std::uint64_t without_counts_ = 0;
+  std::uint64_t unvouched_ = 0;
   std::uint64_t too_wide_ = 0;
   double widest_ = 0;
 };

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/src/portable_math.hpp"
+
 namespace knightwalk::sim_detail {
 namespace {
 
@@ -44,6 +46,13 @@ double occupied_cells(const Problem& problem, CellSpread spread, double steps) {
   return std::min(cells, spread.most_cells);
 }
 
+/// A population dies out, and only as many cells are occupied as it has walkers.
+CellSpread population_spread(const RunSize& size) {
+  const double log_walks = base_detail::portable_log(size.walks + 1);
+  return {std::min(static_cast<double>(size.problem->steps), 2 * size.length.decay * log_walks),
+          std::sqrt(2 * log_walks), size.walks};
+}
+
 }  // namespace
 
 double seconds_per_move(const Moves& moves, double even_draw) {
@@ -66,6 +75,15 @@ double seconds_by_cells(const Problem& problem, CellSpread spread, double even_d
 double bytes_by_cells(const Problem& problem, CellSpread spread) {
   constexpr double kBytesPerCell = 100;
   return kBytesPerCell * occupied_cells(problem, spread, spread.steps);
+}
+
+double population_seconds(const RunSize& size) {
+  // At the rim of a population the counts are small, and their draws slow.
+  return seconds_by_cells(*size.problem, population_spread(size), 2e-8);
+}
+
+double population_bytes(const RunSize& size) {
+  return bytes_by_cells(*size.problem, population_spread(size));
 }
 
 }  // namespace knightwalk::sim_detail

@@ -20,4 +20,8 @@ struct CellSpread {
 [[nodiscard]] double seconds_by_cells(const Problem& problem, CellSpread spread, double even_draw);
 [[nodiscard]] double bytes_by_cells(const Problem& problem, CellSpread spread);
 
+/// Of a run whose lost walkers are not replaced.
+[[nodiscard]] double population_seconds(const RunSize& size);
+[[nodiscard]] double population_bytes(const RunSize& size);
+
 }  // namespace knightwalk::sim_detail

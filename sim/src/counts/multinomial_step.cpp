@@ -24,11 +24,4 @@ MultinomialStep::MultinomialStep(Board board, Moves moves)
   }
 }
 
-void MultinomialStep::share_out(std::size_t group, Binomial& binomial) {
-  for (const Fork& fork : forks_) {
-    binomial.split(std::span(takers_[fork.first]).first(group), takers_[fork.second],
-                   fork.first_weight, fork.weight);
-  }
-}
-
 }  // namespace knightwalk::sim_detail

@@ -13,19 +13,22 @@
 namespace knightwalk::sim_detail {
 
 /// Takes one step with all the walkers. Those on one cell are interchangeable, so it is enough to
-/// draw how many take each move.
+/// draw how many take each move. A Splitter has the two draws of Binomial.
 class MultinomialStep {
  public:
   MultinomialStep(Board board, Moves moves);
 
   /// `walkers(site)` leave each site. Calls `take(site, takers)`, where `takers(move)` is how many
   /// of them take that move.
-  template <class Sites, class Walkers, class Take>
-  void spread(const Sites& sites, Binomial& binomial, Walkers walkers, Take take) {
+  template <class Sites, class Splitter, class Walkers, class Take>
+  void spread(const Sites& sites, Splitter& splitter, Walkers walkers, Take take) {
     for (std::size_t first = 0; first < sites.size(); first += kGroup) {
       const std::size_t group = std::min(kGroup, sites.size() - first);
       for (std::size_t i = 0; i < group; ++i) takers_[0][i] = walkers(sites[first + i]);
-      share_out(group, binomial);
+      for (const Fork& fork : forks_) {
+        splitter.split(std::span(takers_[fork.first]).first(group), takers_[fork.second],
+                       fork.first_weight, fork.weight);
+      }
       for (std::size_t i = 0; i < group; ++i)
         take(sites[first + i], [&](std::size_t move) { return takers_[move][i]; });
     }
@@ -33,10 +36,10 @@ class MultinomialStep {
 
   /// The same, but calls `land(site, cell, count)` for each open cell that some of them reach, and
   /// `lose(site, count)` if any are lost.
-  template <class Sites, class Walkers, class Land, class Lose>
-  void step(const Sites& sites, Binomial& binomial, Walkers walkers, Land land, Lose lose) {
+  template <class Sites, class Splitter, class Walkers, class Land, class Lose>
+  void step(const Sites& sites, Splitter& splitter, Walkers walkers, Land land, Lose lose) {
     const std::span<const Move> moves = moves_.list();
-    spread(sites, binomial, walkers, [&](const auto site, auto takers) {
+    spread(sites, splitter, walkers, [&](const auto site, auto takers) {
       std::uint64_t lost = 0;
       for (std::size_t move = 0; move < moves.size(); ++move) {
         const Cell to{site.cell.row + moves[move].rows, site.cell.col + moves[move].cols};
@@ -62,8 +65,6 @@ class MultinomialStep {
     std::uint64_t first_weight;
     std::uint64_t weight;
   };
-
-  void share_out(std::size_t group, Binomial& binomial);
 
   [[nodiscard]] bool is_open(Cell cell) const {
     return static_cast<unsigned>(cell.row) < static_cast<unsigned>(board_.rows()) &&

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -33,6 +35,13 @@ class RandomWords {
     return (static_cast<double>(static_cast<std::int64_t>(word >> 12U)) + 0.5) * 0x1p-52;
   }
   double fraction() { return fraction_of(next()); }
+
+  /// From 0 to `count` - 1. No chance is off by more than 2^-64.
+  std::uint64_t below(std::uint64_t count) {
+    std::uint64_t high = 0;
+    hwy::Mul128(next(), count, &high);
+    return high;
+  }
 
  private:
   std::array<std::uint64_t, 4> state_{};

@@ -50,4 +50,17 @@ class Reach {
   int forth_ = 0;
 };
 
+struct BoardReach {
+  BoardReach(const Board& board, const Moves& moves, std::span<const Start> starts)
+      : rows(board.rows(), starts, &Cell::row, moves, &Move::rows),
+        cols(board.cols(), starts, &Cell::col, moves, &Move::cols) {}
+
+  [[nodiscard]] double cells_within(std::int64_t steps) const {
+    return static_cast<double>(rows.within(steps).size()) * cols.within(steps).size();
+  }
+
+  Reach rows;
+  Reach cols;
+};
+
 }  // namespace knightwalk::sim_detail

@@ -62,13 +62,7 @@ class RunSchedule {
 class SlicedWalker {
  public:
   SlicedWalker(const Board& board, const Moves& moves, InstructionSet set)
-      : board_(board),
-        plan_(board, moves),
-        kernels_(kernels_for(plan_, set)),
-        work_{.walkers = WalkerBlock(plan_.position_bits()),
-              .wires = std::vector<Plane>(PlaneMap::kWires)} {
-    work_.wires[1] = filled(true);
-  }
+      : board_(board), plan_(board, moves), kernels_(kernels_for(plan_, set)), work_(plan_) {}
 
   void operator()(const Block& block, BlockResult& found) {
     constexpr std::int64_t kStepsBetweenPolls = 256;

@@ -41,6 +41,14 @@ Band NoiseModel::interval(const Sample& sample, const Problem& /*problem*/,
   return {low, std::min<Probability>(low + others, 1.0)};
 }
 
+std::optional<double> NoiseModel::effective_size(const Sample& /*sample*/) const { return {}; }
+
+bool NoiseModel::vouches_for(const Sample& /*sample*/) const { return true; }
+
+bool NoiseModel::reaches_slope(std::uint64_t /*walks*/, const ExactValue& /*truth*/) const {
+  return true;
+}
+
 std::unique_ptr<AnswerTest> NoiseModel::test(double /*alpha*/, double /*tolerance*/) const {
   return nullptr;
 }

@@ -46,7 +46,7 @@ inline void step_pack(const Plan& plan, WalkerBlock::Pack pack, Workspace& work)
   const WalkerBlock::Pack position = pack.from(1);
   Plane* const wires = work.wires.data();
 
-  draw(plan.moves, alive, work);
+  draw(plan.moves, work.draws_for_all ? wires[1] : alive, work);
   const std::uint16_t* const col_offset = plan.moves.outcome.outputs.data();
   shift(plan.cols, position, wires, col_offset, alive);
   shift(plan.rows, position.from(plan.cols.bits), wires, col_offset + plan.cols.bits + 1, alive);

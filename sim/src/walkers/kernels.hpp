@@ -17,9 +17,15 @@ inline constexpr std::size_t kLongestRun = 16;
 
 /// What a thread's kernels work on.
 struct Workspace {
+  explicit Workspace(const Plan& plan) : walkers(plan.position_bits()), wires(PlaneMap::kWires) {
+    wires[1] = filled(true);
+  }
+
   RandomPlanes random{};
   WalkerBlock walkers;
   std::vector<Plane> wires;
+  /// Whether the lost draw moves too, so that the bits that are used do not depend on who is lost.
+  bool draws_for_all = false;
 };
 
 struct Kernels {

@@ -59,10 +59,11 @@ Plan::Plan(const Board& board, const Moves& piece)
 
 std::uint32_t Plan::position(Cell cell) const { return position_of(cell, cols.bits); }
 
-MoveSampler uniform_start_sampler(const Board& board, const Plan& plan) {
+MoveSampler uniform_start_sampler(const Board& board, const Plan& plan, bool is_turned) {
   return make_sampler(static_cast<std::uint32_t>(board.open_cells()), plan.position_bits(),
-                      [board, col_bits = plan.cols.bits](std::uint32_t draw) {
-                        return position_of(board.open_cell(draw), col_bits);
+                      [board, is_turned, col_bits = plan.cols.bits](std::uint32_t draw) {
+                        const Cell cell = board.open_cell(draw);
+                        return position_of(is_turned ? turned(board, cell) : cell, col_bits);
                       });
 }
 

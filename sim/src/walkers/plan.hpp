@@ -47,7 +47,13 @@ struct Plan {
   std::optional<HoleMap> holes;
 };
 
-/// Its outcome is the position of an open cell.
-[[nodiscard]] MoveSampler uniform_start_sampler(const Board& board, const Plan& plan);
+/// Where the cell lies once the board is turned half round.
+[[nodiscard]] inline Cell turned(const Board& board, Cell cell) {
+  return {board.rows() - 1 - cell.row, board.cols() - 1 - cell.col};
+}
+
+/// Its outcome is the position of an open cell, before or after such a turn.
+[[nodiscard]] MoveSampler uniform_start_sampler(const Board& board, const Plan& plan,
+                                                bool is_turned = false);
 
 }  // namespace knightwalk::sim_detail

@@ -14,9 +14,9 @@ struct RandomPlanes {
 
   static constexpr std::size_t kPlanes = 96;
 
-  /// Each generator is seeded from a stream of its own.
-  void seed(const StreamKey& key) {
-    std::uint64_t index = 0;
+  /// Each generator is seeded from a stream of its own. A block may hold several groups of walks.
+  void seed(const StreamKey& key, std::uint64_t group = 0) {
+    std::uint64_t index = group * generators.size() * kPlaneWords;
     for (Generators& state : generators) {
       for (std::size_t word = 0; word < kPlaneWords; ++word) {
         Stream stream(key, index++);

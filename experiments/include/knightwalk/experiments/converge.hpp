@@ -19,7 +19,7 @@ namespace knightwalk {
 [[nodiscard]] std::vector<MethodBudget> converge_budgets(SimMethod method);
 
 struct ConvergeOptions {
-  /// A replicate is an estimate as estimate() makes it: a count, or the mean of kDefaultReplicates
+  /// A replicate is an estimate as estimate() makes it: a count, or the mean of the method's usual
   /// runs.
   std::vector<MethodBudget> budgets = converge_budgets(SimMethod::population);
   /// At each budget. No two replicates, of any budgets, share a walk.
@@ -70,15 +70,26 @@ struct BudgetResult {
   /// False for a simulator that gives neither counts nor intervals. Width and coverage then mean
   /// nothing.
   bool has_intervals = true;
+  /// The variance of as many plain walks, over the mean squared error. Nothing if all replicates
+  /// tie.
+  std::optional<Measured<Probability>> variance_reduction{};
+  /// Whether the replicates can be trusted to show the error, and so the variance reduction.
+  bool shows_error = true;
+  /// The mean over the replicates, for a weighted method.
+  std::optional<double> effective_sample_size{};
+  /// The share of the intervals that the method vouches for, and of all that it does and that miss.
+  double vouched = 1;
+  double vouched_misses = 0;
 };
 
-/// Of log(RMSE) against log(walks). By theory it is -1/2.
+/// Of log(RMSE) against log(walks).
 struct Slope {
   double value = 0;
   double low = 0;
   double high = 0;
   /// 99.9%, unless the options ask for more.
   double confidence = 0;
+  double standard_error = 0;
 };
 
 struct Convergence {
@@ -90,7 +101,8 @@ struct Convergence {
   /// One of these two is present.
   std::optional<Slope> slope;
   std::string why_no_slope;
-  /// The relative RMSE times the root of the walks, over the budgets that are fit.
+  /// The relative RMSE times the root of the walks, over the budgets that are fit. Nothing
+  /// if theory says that it is not constant.
   std::optional<double> error_per_walk;
   /// For the precision of the options. It may be far above kMaxWalks.
   std::optional<Probability> walks_needed;
@@ -103,6 +115,11 @@ struct Convergence {
   bool has_theory = true;
   /// Whether the intervals are those that a simulator gave.
   bool has_own_intervals = false;
+  /// The slope by this method's own theory, if it has one.
+  std::optional<double> theory_slope{};
+  /// Of one walk by the method walkers, by the clock. It is timed only where methods are compared,
+  /// and without a dispatcher.
+  std::optional<double> plain_walk_seconds{};
 };
 
 /// Hands over a result for each start, then each method, then each step count. The steps of a start

@@ -29,7 +29,7 @@ struct EstimateOptions {
   /// The time to take. Only this makes a result unrepeatable.
   std::optional<double> seconds{};
   /// The runs of a method that counts no survivors; it makes `automatic` choose splitting. By
-  /// default 16, or what `precision` or `seconds` call for.
+  /// default the method's own number, or what `precision` or `seconds` call for.
   std::optional<std::uint64_t> replicates{};
   double confidence = 0.95;
   /// For counted survivors; Clopper-Pearson by default. Naming one makes `automatic` prefer counts.
@@ -42,7 +42,6 @@ struct EstimateOptions {
   std::optional<Estimator> estimator{};
 };
 
-inline constexpr std::uint64_t kDefaultReplicates = 16;
 inline constexpr std::uint64_t kMaxReplicates = 1'000'000;
 
 struct Estimate {
@@ -62,6 +61,10 @@ struct Estimate {
   std::string method_name{};
   /// Whether the walks are a population that each replicate had in full.
   bool walks_are_per_run = false;
+  /// For a weighted method, how many walks of equal weight its own are worth.
+  std::optional<double> effective_sample_size{};
+  /// If not, too few walks carry the estimate, and the interval may well miss.
+  bool vouched = true;
 
   /// Whether a dispatcher left its walks to others.
   [[nodiscard]] bool is_missing() const { return tally.walks == 0; }

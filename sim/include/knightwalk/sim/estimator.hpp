@@ -30,6 +30,8 @@ struct BlockResult {
   std::vector<std::uint64_t> survivors;
   /// For any other. A kernel sets these.
   std::vector<Probability> estimates;
+  /// For an estimator that weighs its walks: the mean of the squared weights.
+  std::vector<Probability> mean_squares{};
 
   void add_survivors(std::size_t listed, std::uint64_t count) {
     if (listed >= survivors.size()) survivors.resize(listed + 1);
@@ -79,6 +81,8 @@ struct RunSize {
 /// The cost of walks that are taken one at a time, at 10 ns a step.
 [[nodiscard]] double plain_walk_seconds(const RunSize& size);
 
+inline constexpr std::uint64_t kDefaultReplicates = 16;
+
 /// Give a name and `run`. The rest makes it faster, or its intervals sharper.
 struct Estimator {
   std::string name;
@@ -113,6 +117,14 @@ struct Estimator {
   /// last.
   std::uint64_t largest_trial_budget = 100'000;
   std::uint64_t trial_budget_factor = 10;
+  /// How many runs make an estimate by default, if it counts no survivors.
+  std::uint64_t default_runs = kDefaultReplicates;
+  /// Whether its kernel sets BlockResult::mean_squares.
+  bool weighs_walks = false;
+  /// Whether its kernel, like `run`, takes new walks for each listed step.
+  bool walks_for_each_step = false;
+  /// If given: why it does not apply to a problem, or nothing if it does.
+  std::function<std::string(const Problem&)> why_not_for{};
 
   /// The stream number, which also stands for the estimator in results.
   [[nodiscard]] SimMethod method() const;

@@ -49,6 +49,10 @@ struct WorkRequest {
   [[nodiscard]] WalkRange range_of(std::size_t item) const {
     return {0, estimator->counts_survivors() ? items[item].job.walks : items[item].job.replicates};
   }
+  /// How many values a piece of it has: one for each listed step, and then their mean squares.
+  [[nodiscard]] std::size_t values_of(std::size_t item) const {
+    return items[item].job.steps.size() * (estimator->weighs_walks ? 2 : 1);
+  }
   /// Its range may be cut at multiples of this.
   [[nodiscard]] std::uint64_t grain_of(std::size_t item) const {
     return estimator->counts_survivors() ? estimator->block_walks.value_or(items[item].job.walks)

@@ -23,6 +23,8 @@ struct Sample {
   std::uint64_t runs = 1;
   /// The standard error of the runs' mean, as a share of it; 0 for a single run or a mean of 0.
   double relative_error = 0;
+  /// Of the walks' weights, if they have any.
+  std::optional<Probability> mean_square{};
 
   [[nodiscard]] static Sample of(Tally tally);
   [[nodiscard]] static Sample of(const Replicates& runs, std::uint64_t walks);
@@ -90,6 +92,15 @@ class NoiseModel {
   [[nodiscard]] virtual Band interval(const Sample& sample, const Problem& problem,
                                       const IntervalLevel& level) const;
 
+  /// How many walks of equal weight the sample is worth. By default that is not known.
+  [[nodiscard]] virtual std::optional<double> effective_size(const Sample& sample) const;
+  /// Whether the sample shows enough for its interval to be trusted. By default it does.
+  [[nodiscard]] virtual bool vouches_for(const Sample& sample) const;
+  /// The power of the walks by which the error falls, if theory gives that and no variance().
+  [[nodiscard]] virtual std::optional<double> slope() const { return {}; }
+  /// Whether `walks` are enough for the error to fall by that power. By default they are.
+  [[nodiscard]] virtual bool reaches_slope(std::uint64_t walks, const ExactValue& truth) const;
+
   /// A test at level `alpha` of answers with a relative `tolerance`. By default null, since a test
   /// at 1e-9 cannot rest on an estimated variance.
   [[nodiscard]] virtual std::unique_ptr<AnswerTest> test(double alpha, double tolerance) const;
@@ -116,5 +127,13 @@ class NoiseModel {
 [[nodiscard]] const NoiseModel& binomial_noise();
 /// For splitting and mesh, whose variance has a known bound.
 [[nodiscard]] const NoiseModel& splitting_noise();
+/// For survivors among pairs of walks.
+[[nodiscard]] const NoiseModel& paired_noise();
+/// For survivors among walkers that are dealt out to the moves.
+[[nodiscard]] const NoiseModel& stratified_noise();
+/// For estimates of which a few walks or runs may carry nearly all. It vouches for an interval from
+/// kLeastEffectiveSize on.
+[[nodiscard]] const NoiseModel& weighted_noise();
+inline constexpr double kLeastEffectiveSize = 100;
 
 }  // namespace knightwalk

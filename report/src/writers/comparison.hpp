@@ -1,0 +1,46 @@
+/// The methods of a convergence experiment, side by side.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "knightwalk/experiments/converge.hpp"
+#include "report/src/table.hpp"
+
+namespace knightwalk::report_detail {
+
+/// Nothing if it cannot be trusted.
+[[nodiscard]] std::optional<Measured<Probability>> reduction_at_equal_walks(
+    const BudgetResult& budget);
+
+/// The time of as many plain walks over that of a replicate, times its variance reduction. Nothing
+/// if it was not timed, or cannot be trusted.
+[[nodiscard]] std::optional<Measured<Probability>> reduction_at_equal_time(
+    const Convergence& found, const BudgetResult& budget);
+
+/// Holds each result against the others for its problem, at the largest budget that they share, or
+/// else at its own largest. The results must outlive it.
+class Comparison {
+ public:
+  explicit Comparison(std::span<const Convergence> results);
+
+  /// Whether the first problem has several methods.
+  [[nodiscard]] bool has_rivals() const;
+  /// What each method came to on the first problem.
+  [[nodiscard]] std::string headline() const;
+  /// For people, with each error beside its figure.
+  [[nodiscard]] std::vector<Fields> rows() const;
+  /// What the columns mean.
+  [[nodiscard]] std::string caption() const;
+
+ private:
+  struct Entry {
+    const Convergence* found;
+    const BudgetResult* budget;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace knightwalk::report_detail

@@ -1,0 +1,280 @@
+// The methods whose runs share their walks. Each check says how often correct code would fail it.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "knightwalk/knightwalk.hpp"
+#include "sim/src/particles/alias_table.hpp"
+#include "support/property.hpp"
+#include "support/refusal.hpp"
+#include "support/scenes.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+const Estimator& method_called(std::string_view name) {
+  return estimator_of(value_named(sim_methods(), name, "method"));
+}
+
+Moves with_mirrors(const Moves& moves) {
+  std::vector<Move> list(moves.list().begin(), moves.list().end());
+  for (const Move& move : moves.list()) list.push_back({-move.rows, -move.cols, move.weight});
+  return Moves(list);
+}
+
+Problem on_square(int side, std::int64_t steps, Cell start) {
+  return {.board = Board(side), .start = start, .steps = steps};
+}
+
+Convergence experiment(std::string_view method, const Problem& problem,
+                       std::vector<std::uint64_t> walks, std::uint64_t replicates) {
+  return converge(problem, {.replicates = replicates,
+                            .estimators = {method_called(method)},
+                            .walks = std::move(walks)})
+      .front();
+}
+
+class SharedWalks : public testing::TestWithParam<std::string_view> {
+ protected:
+  static const Estimator& method() { return method_called(GetParam()); }
+
+  /// With a piece that the method can take.
+  static Batch suited(Batch batch) {
+    if (method().why_not_for && !method().why_not_for(batch.problem(0, 0)).empty())
+      batch.moves = with_mirrors(batch.moves);
+    return batch;
+  }
+
+  /// Whether walks on `walked` fit the exact values of `solved`. The odd number of walks in a run
+  /// leaves a part of a pair, a pack and a group. A false alarm has a nominal chance of 1e-6.
+  static bool fits(const Batch& walked, const Batch& solved, std::uint64_t walks_of_a_run) {
+    const auto cases = static_cast<double>(solved.starts.size() * solved.steps.size());
+    const auto found = estimate(jobs_of(walked), {.method = method().method(),
+                                                  .walks = 100 * walks_of_a_run,
+                                                  .replicates = 100,
+                                                  .confidence = 1 - 1e-6 / cases});
+    const auto truths = solve(solved);
+    for (std::size_t start = 0; start < truths.size(); ++start) {
+      for (std::size_t step = 0; step < solved.steps.size(); ++step) {
+        const Estimate& mean = found[start].values[step];
+        const Probability truth = truths[start].values[step];
+        if (mean.vouched && (truth * (1 + 1e-13) < mean.low || truth * (1 - 1e-13) > mean.high))
+          return false;
+      }
+    }
+    return true;
+  }
+};
+
+TEST_P(SharedWalks, AreUnbiasedInEveryScene) {
+  for (const Scene& scene : scenes()) {
+    const Batch batch = suited(scene.batch);
+    EXPECT_TRUE(fits(batch, batch, 301)) << scene.name;
+  }
+}
+
+TEST_P(SharedWalks, AreUnbiasedInRandomProblems) {
+  for_all([&] {
+    const Batch batch = suited(batch_of(any_problem(12, 20)));
+    return fits(batch, batch, 1001);
+  });
+}
+
+// Any bias that comes of a small population would be largest here.
+TEST_P(SharedWalks, AreUnbiasedWithThreeWalksToARun) {
+  const Problem problem{Board(5, 9, {{1, 4}, {3, 3}}),
+                        with_mirrors(parse_moves("1:2*3 0:1*4 2:-1")), Start::uniform(), 5};
+  const Estimate found = estimate(
+      problem,
+      {.method = method().method(), .walks = 60'000, .replicates = 20'000, .confidence = 1 - 1e-6});
+  EXPECT_LT(found.low, solve(problem));
+  EXPECT_GT(found.high, solve(problem));
+  EXPECT_LT(found.relative_half_width(), 0.1);
+}
+
+TEST_P(SharedWalks, ShowAWrongMoveEdgeOrHole) {
+  const Batch right{Board(5, 9, {{1, 4}}),
+                    with_mirrors(parse_moves("1:2*3 0:1*4 2:-1")),
+                    {{2, 5}, Start::uniform()},
+                    Steps::range(1, 4)};
+  ASSERT_TRUE(fits(right, right, 2501));
+  Batch wrong = right;
+  wrong.moves = with_mirrors(parse_moves("1:2*4 0:1*4 2:-1"));
+  EXPECT_FALSE(fits(wrong, right, 2501));
+  for (const Board& board : {Board(6, 9, {{1, 4}}), Board(5, 9, {{3, 4}}), Board(5, 9)}) {
+    wrong = {board, right.moves, right.starts, right.steps};
+    EXPECT_FALSE(fits(wrong, right, 2501)) << to_string(board);
+  }
+}
+
+TEST_P(SharedWalks, HaveTheSameBitsAloneAsInAGridOnAnyMachine) {
+  const std::vector<InstructionSet> sets = InstructionSet::supported();
+  for (const Moves& moves : {Moves(), with_mirrors(parse_moves("1:2*3 0:1*4 2:-1"))}) {
+    const Batch batch{
+        Board(30, 40, {{1, 4}, {20, 9}}), moves, {{0, 0}, {15, 20}, Start::uniform()}, {0, 3, 21}};
+    EstimateOptions options{.method = method().method(), .walks = 90'001, .machine = {3}};
+    const auto grid = estimate(jobs_of(batch), options);
+    for (std::size_t i = 0; i < 9; ++i) {
+      options.machine = {1, sets[i % sets.size()]};
+      const Estimate alone = estimate(batch.problem(i / 3, i % 3), options);
+      const Estimate& within = grid[i / 3].values[i % 3];
+      EXPECT_EQ(alone.value, within.value) << i;
+      EXPECT_EQ(alone.high, within.high) << i;
+      EXPECT_EQ(alone.effective_sample_size, within.effective_sample_size) << i;
+    }
+  }
+}
+
+TEST_P(SharedWalks, ClaimNoCertaintyWhereAllRunsTie) {
+  const EstimateOptions options{.method = method().method(), .walks = 1000};
+  // One walk in a million leaves the board.
+  const Problem nearly_sure{Board(1), parse_moves("0:0*1000000 0:1 0:-1"), {0, 0}, 1};
+  const Estimate sure = estimate(nearly_sure, options);
+  EXPECT_LT(sure.low, solve(nearly_sure));
+  EXPECT_GT(sure.high, solve(nearly_sure));
+  const Estimate lost = estimate(on_square(3, 2, {1, 1}), options);
+  EXPECT_EQ(lost.value, 0.0);
+  EXPECT_GT(lost.high, 1e-3);
+}
+
+TEST_P(SharedWalks, ReachAPrecision) {
+  for (const Problem& problem : {on_square(8, 10, {0, 0}), on_square(30, 3, {15, 15})}) {
+    const Estimate found = estimate(problem, {.method = method().method(), .precision = 0.03});
+    EXPECT_FALSE(found.too_wide);
+    EXPECT_TRUE(found.vouched);
+    EXPECT_LE(found.relative_half_width(), 0.03);
+  }
+}
+
+// Of 1,000 intervals that each miss with a chance of 5%, more than 82 miss once in 1e5 times. There
+// are 70 such counts.
+TEST_P(SharedWalks, SeldomVouchForAnIntervalThatMisses) {
+  const Problem lopsided{Board(7, 9, {{1, 4}, {3, 3}}),
+                         with_mirrors(parse_moves("1:2*30 0:1*40 2:-1 0:0*9")), Start::uniform(),
+                         15};
+  for (const Problem& problem : {on_square(8, 10, {0, 0}), on_square(8, 40, {3, 3}),
+                                 on_square(8, 100, {0, 0}), on_square(12, 3, {5, 5}), lopsided}) {
+    std::vector<std::uint64_t> walks{100, 1000};
+    if (problem.steps < 100) walks.push_back(4000);
+    for (const BudgetResult& budget : experiment(GetParam(), problem, walks, 1000).budgets)
+      EXPECT_LE(budget.vouched_misses, 0.082) << to_string(problem) << ", " << budget.walks;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Methods, SharedWalks,
+                         testing::Values("antithetic", "rosenbluth", "importance", "fleming-viot",
+                                         "stratified"),
+                         [](const auto& tried) {
+                           return std::string(tried.param.substr(0, tried.param.find('-')));
+                         });
+
+// Without its effective sample size, the method would fail the test above by far.
+TEST(Rosenbluth, DoesNotVouchForTheIntervalsOfLongWalks) {
+  const BudgetResult hundred =
+      experiment("rosenbluth", on_square(8, 100, {0, 0}), {1000}, 1000).budgets[0];
+  EXPECT_LT(hundred.coverage.value, 0.9);
+  EXPECT_LE(hundred.vouched_misses, 0.082);
+  const BudgetResult thousand =
+      experiment("rosenbluth", on_square(8, 1000, {0, 0}), {1000}, 1000).budgets[0];
+  EXPECT_LT(thousand.coverage.value, 0.1);
+  EXPECT_LE(thousand.vouched_misses, 0.082);
+  EXPECT_FALSE(thousand.shows_error);
+}
+
+// From the middle of a row of three, a first step is free and the second keeps half of the weight.
+// From its ends it is the other way round, and after three steps the weights are 1/2 or 1/4.
+TEST(Rosenbluth, ReportsKishsEffectiveSampleSize) {
+  const Problem problem{Board(1, 3), parse_moves("0:1 0:-1"), Start::uniform(), 3};
+  const Estimate found =
+      estimate(problem, {.method = method_called("rosenbluth").method(), .walks = 1000});
+  const double heavy = 4 * found.value.to_double() - 1;
+  EXPECT_NEAR(found.effective_sample_size.value_or(0),
+              1000 * (1 + heavy) * (1 + heavy) / (1 + 3 * heavy), 1e-9);
+}
+
+// With 2,000 replicates a variance is known to 3%, and each bound lies ten such errors away or
+// more.
+TEST(VarianceReduction, IsThatOfEachMethod) {
+  const auto reduction = [](std::string_view method, Cell start) {
+    const BudgetResult budget =
+        experiment(method, on_square(8, 10, start), {1000}, 2000).budgets[0];
+    return budget.variance_reduction.value_or(Measured<Probability>{}).value.to_double();
+  };
+  EXPECT_GT(reduction("rosenbluth", {0, 0}), 30);
+  EXPECT_GT(reduction("fleming-viot", {0, 0}), 5);
+  EXPECT_GT(reduction("importance", {0, 0}), 300);
+  EXPECT_THAT(reduction("antithetic", {3, 3}), testing::AllOf(testing::Gt(0.45), testing::Lt(0.9)));
+  EXPECT_NEAR(reduction("walkers", {3, 3}), 1, 0.2);
+}
+
+// On a board without holes, the mirror of a walk from the very centre is lost at the same step.
+TEST(Antithetic, PairsShareTheirFateFromTheCentre) {
+  for (const Moves& moves : {Moves(), with_mirrors(parse_moves("1:2*3 0:1*4 2:-1"))}) {
+    Kernel kernel = method_called("antithetic").kernel(Board(9), moves, {});
+    const Steps steps = Steps::range(1, 30);
+    BlockResult found;
+    kernel({.key = {}, .start = {4, 4}, .walks = 8192, .steps = &steps}, found);
+    ASSERT_GT(found.estimates.size(), 10U);
+    for (const Probability share : found.estimates)
+      EXPECT_EQ(std::fmod(share.to_double() * 8192, 2), 0);
+  }
+}
+
+TEST(Antithetic, SaysWhichMoveHasNoMirror) {
+  const Problem problem{.moves = parse_moves("1:2*3 -1:-2")};
+  EXPECT_THAT(
+      refusal([&] { return estimate(problem, {.method = method_called("antithetic").method()}); }),
+      testing::HasSubstr("1:2 has no mirror -1:-2 of the same weight"));
+}
+
+// The slope's standard error is 0.005.
+TEST(Stratified, HasASlopeOfMinusOne) {
+  const Convergence found = experiment("stratified", on_square(8, 10, {0, 0}),
+                                       {1000, 1'000'000, 1'000'000'000, 1'000'000'000'000}, 200);
+  EXPECT_EQ(found.theory_slope, -1);
+  EXPECT_NEAR(found.slope.value_or(Slope{}).value, -1, 0.05);
+  EXPECT_EQ(found.budgets[0].unfit, "the cells have too few walkers");
+}
+
+// Their standard errors are under a tenth of these bounds.
+TEST(Importance, FindsRareSurvivalOnTheBoardAndInAMaze) {
+  std::vector<Cell> walls;
+  for (int row = 1; row < 15; row += 2) {
+    for (int col = 0; col < 14; ++col) walls.push_back({row, row % 4 == 1 ? col : col + 1});
+  }
+  const Problem maze{Board(15, 15, walls), parse_moves("0:1*3 0:-1 1:0*2 -1:0"), {0, 0}, 300};
+  for (const Problem& problem : {on_square(8, 100, {0, 0}), on_square(8, 3000, {0, 0}), maze}) {
+    const Estimate found =
+        estimate(problem, {.method = method_called("importance").method(), .walks = 10'000});
+    EXPECT_TRUE(found.vouched) << to_string(problem);
+    EXPECT_NEAR((found.value / solve(problem)).to_double(), 1, 0.05) << to_string(problem);
+  }
+}
+
+TEST(AliasTable, GivesEachChoiceItsShareAndNoneToAWeightOfZero) {
+  for_all([] {
+    std::vector<double> weights(any_between(1, 20));
+    for (double& weight : weights) weight = any_between(0, 2) == 0 ? 0 : any_magnitude(1e-9, 1e6);
+    weights.back() += 1;
+    sim_detail::AliasTable<std::size_t> table(weights.size());
+    const std::uint32_t row = table.add_row(weights, [](std::size_t choice) { return choice; });
+    const auto view = table.view();
+    std::vector<double> shares(weights.size());
+    for (std::size_t i = 0; i < std::size_t{1} << view.bits; ++i) {
+      const auto& slot = view.slots[row + i];
+      const double first = static_cast<double>(slot.threshold) * 0x1p-64;
+      shares.at(slot.outcomes[0]) += std::ldexp(first, -view.bits);
+      shares.at(slot.outcomes[1]) += std::ldexp(1 - first, -view.bits);
+    }
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    return std::equal(weights.begin(), weights.end(), shares.begin(),
+                      [&](double weight, double share) {
+                        return weight == 0 ? share == 0 : std::abs(share - weight / total) < 1e-14;
+                      });
+  });
+}
+
+}  // namespace
+}  // namespace knightwalk::test

@@ -107,9 +107,11 @@ double textbook_fleming_viot(Square problem, std::int64_t walks) {
     }
     if (kept == 0) return 0;
     estimate *= static_cast<double>(kept) / static_cast<double>(walks);
-    const std::int64_t lost = walks - kept;
-    const std::int64_t offset = below(static_cast<int>(kept), twister);
-    for (std::int64_t i = 0; i < lost; ++i) knights[kept + i] = knights[(offset + i * kept) / lost];
+    std::int64_t copied = below(static_cast<int>(kept), twister);
+    for (std::int64_t lost = kept; lost < walks; ++lost) {
+      knights[lost] = knights[copied];
+      if (++copied == kept) copied = 0;
+    }
   }
   return estimate;
 }

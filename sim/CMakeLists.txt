@@ -7,9 +7,9 @@ knightwalk_module(sim USES model stats SOURCES
   counts/binomial.cpp counts/cell_cost.cpp counts/dense_step.cpp counts/half_normal.cpp
   counts/mesh.cpp counts/multinomial_step.cpp
   noise/binomial.cpp noise/replicates.cpp noise/shared_walks.cpp noise/splitting.cpp
-  particles/guide.cpp particles/proposal.cpp particles/weighted_walks.cpp particles/window.cpp
+  weighted/guide.cpp weighted/proposal.cpp weighted/weighted_walks.cpp weighted/window.cpp
   walkers/hole_map.cpp walkers/kernels.cpp walkers/move_sampler.cpp walkers/plan.cpp
-  walkers/plane_map.cpp walkers/walker_block.cpp)
+  walkers/plane_map.cpp walkers/sliced_walks.cpp walkers/walker_block.cpp)
 # The built-in methods, each after those that it gets further than.
 knightwalk_table(knightwalk_sim sim_detail Estimator src/estimators
   reference

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "knightwalk/knightwalk.hpp"
-#include "sim/src/particles/alias_table.hpp"
+#include "sim/src/weighted/alias_table.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 #include "support/scenes.hpp"

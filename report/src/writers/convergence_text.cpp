@@ -71,11 +71,11 @@ std::string failure_sentence(const Convergence& found, const ConvergeOptions& op
                   fails ? "only " : "", percent(worst->coverage.value),
                   percent_text(options.confidence), method_name(found));
   if (!worst->effective_sample_size) return text;
-  return text + fmt::format(
-                    " Its effective sample size is {:.3g}, so it vouches for {} of them; {} "
-                    "are vouched for and miss.",
-                    *worst->effective_sample_size, percent(worst->vouched),
-                    percent(worst->vouched_misses));
+  text += fmt::format(" Its effective sample size is {}, so it vouches for ",
+                      count_text(*worst->effective_sample_size, 3));
+  if (worst->vouched == 0) return text + "none of them.";
+  return text + fmt::format("{} of them, and {} of all are vouched for and miss.",
+                            percent(worst->vouched), percent(worst->vouched_misses));
 }
 
 std::string precision_sentence(const Convergence& found, const ConvergeOptions& options) {

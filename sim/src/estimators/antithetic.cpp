@@ -1,15 +1,11 @@
 // Pairs of walks from one start, in which the second takes the opposite of each move of the first.
-//
-// The second is the same as the first's moves taken on the board turned half round. So both go
-// through the kernels of `walkers`, with the same random bits.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "sim/src/estimators/table.hpp"
-#include "sim/src/walkers/kernels.hpp"
+#include "sim/src/walkers/sliced_walks.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
@@ -18,75 +14,38 @@ namespace {
 /// small.
 constexpr std::uint64_t kPairsInAGroup = 4 * kPackWalks;
 
-Board turned_board(const Board& board) {
-  std::vector<Cell> blocked = board.blocked_cells();
-  for (Cell& cell : blocked) cell = turned(board, cell);
-  return {board.rows(), board.cols(), blocked};
+/// Adds the survivors among the first walks of a group's pairs, or among the second.
+void count_half(SlicedWalks& walks, const Block& block, std::uint64_t group, std::uint64_t pairs,
+                bool skips_one, BlockResult& found) {
+  walks.begin(block, group, pairs);
+  // Its place stays, so that both halves draw for the same packs.
+  if (skips_one) walks.walkers().pack(0)[0].words[0] &= ~std::uint64_t{1};
+  const Steps& steps = *block.steps;
+  std::size_t listed = 0;
+  if (steps[0] == 0) found.add_survivors(listed++, pairs - (skips_one ? 1 : 0));
+  std::array<std::uint64_t, 4> counts{};
+  const std::span alive_after(counts.data(), walks.is_plain_knight() ? counts.size() : 1);
+  for (std::int64_t step = 0; listed < steps.size(); step += std::ssize(alive_after)) {
+    if (step % 1024 == 1020) block.progress(0);
+    walks.advance(alive_after, (1U << alive_after.size()) - 1);
+    for (; listed < steps.size() && steps[listed] <= step + std::ssize(alive_after); ++listed)
+      found.add_survivors(listed, alive_after[steps[listed] - step - 1]);
+    if (alive_after.back() == 0) return;
+  }
 }
 
-/// The first walks of all pairs, or the second.
-class PairHalves {
- public:
-  PairHalves(const Board& board, const Moves& moves, InstructionSet set, bool is_second)
-      : board_(board),
-        is_second_(is_second),
-        plan_(is_second ? turned_board(board) : board, moves),
-        kernels_(kernels_for(plan_, set)),
-        work_(plan_) {
-    work_.draws_for_all = true;
-  }
-
-  void walk(const Block& block, std::uint64_t group, std::uint64_t pairs, bool skips_one,
-            BlockResult& found) {
-    begin(block, group, pairs);
-    // The place stays, so that both halves draw for the same packs.
-    if (skips_one) work_.walkers.pack(0)[0].words[0] &= ~std::uint64_t{1};
-    const Steps& steps = *block.steps;
-    std::size_t listed = 0;
-    if (steps[0] == 0) found.add_survivors(listed++, pairs - (skips_one ? 1 : 0));
-    std::array<std::uint64_t, 4> counts{};
-    const std::span alive_after(counts.data(), plan_.plain_knight ? counts.size() : 1);
-    for (std::int64_t step = 0; listed < steps.size(); step += std::ssize(alive_after)) {
-      if (step % 1024 == 1020) block.progress(0);
-      kernels_.advance(plan_, work_, alive_after, (1U << alive_after.size()) - 1);
-      for (; listed < steps.size() && steps[listed] <= step + std::ssize(alive_after); ++listed)
-        found.add_survivors(listed, alive_after[steps[listed] - step - 1]);
-      if (alive_after.back() == 0) return;
-    }
-  }
-
- private:
-  void begin(const Block& block, std::uint64_t group, std::uint64_t pairs) {
-    work_.random.seed(block.key, group);
-    work_.walkers.keep_first(pairs);
-    if (!block.start.is_uniform()) {
-      const Cell cell = block.start.cell();
-      return kernels_.place(plan_.position(is_second_ ? turned(board_, cell) : cell),
-                            work_.walkers);
-    }
-    if (!uniform_start_) uniform_start_ = uniform_start_sampler(board_, plan_, is_second_);
-    kernels_.scatter(*uniform_start_, work_);
-  }
-
-  Board board_;
-  bool is_second_;
-  Plan plan_;
-  Kernels kernels_;
-  Workspace work_;
-  std::optional<MoveSampler> uniform_start_;
-};
-
 Kernel antithetic_kernel(const Board& board, const Moves& moves, const Machine& machine) {
-  return as_shares([first = PairHalves(board, moves, machine.simd, false),
-                    second = PairHalves(board, moves, machine.simd, true)](
+  using Pairing = SlicedWalks::Pairing;
+  return as_shares([first = SlicedWalks(board, moves, machine.simd, Pairing::first),
+                    second = SlicedWalks(board, moves, machine.simd, Pairing::mirrored)](
                        const Block& block, BlockResult& found) mutable {
     const std::uint64_t pairs = (block.walks + 1) / 2;
     for (std::uint64_t done = 0; done < pairs; done += kPairsInAGroup) {
       const std::uint64_t group = done / kPairsInAGroup;
       if (group % 64 == 63) block.progress(static_cast<double>(done) / static_cast<double>(pairs));
       const std::uint64_t size = std::min(kPairsInAGroup, pairs - done);
-      first.walk(block, group, size, false, found);
-      second.walk(block, group, size, group == 0 && block.walks % 2 != 0, found);
+      count_half(first, block, group, size, false, found);
+      count_half(second, block, group, size, group == 0 && block.walks % 2 != 0, found);
     }
   });
 }

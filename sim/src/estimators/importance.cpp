@@ -1,6 +1,6 @@
 // Weighted walks that a guide steers towards the cells from which survival is likely.
 #include "sim/src/estimators/table.hpp"
-#include "sim/src/particles/weighted_walks.hpp"
+#include "sim/src/weighted/weighted_walks.hpp"
 
 namespace knightwalk::sim_detail {
 

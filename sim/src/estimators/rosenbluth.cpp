@@ -1,7 +1,7 @@
 // Rosenbluth and Rosenbluth (1955): a walk picks among the moves that stay on the board, and its
 // weight is multiplied by their share.
 #include "sim/src/estimators/table.hpp"
-#include "sim/src/particles/weighted_walks.hpp"
+#include "sim/src/weighted/weighted_walks.hpp"
 
 namespace knightwalk::sim_detail {
 

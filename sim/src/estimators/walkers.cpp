@@ -1,12 +1,12 @@
 // 512 walks at a time, one in each bit of a vector.
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <functional>
 #include <span>
 #include <utility>
 
 #include "sim/src/estimators/table.hpp"
-#include "sim/src/walkers/kernels.hpp"
+#include "sim/src/walkers/sliced_walks.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
@@ -59,55 +59,30 @@ class RunSchedule {
   std::size_t run_ = 1;
 };
 
-class SlicedWalker {
- public:
-  SlicedWalker(const Board& board, const Moves& moves, InstructionSet set)
-      : board_(board), plan_(board, moves), kernels_(kernels_for(plan_, set)), work_(plan_) {}
+void count_walkers(SlicedWalks& walks, const Block& block, BlockResult& found) {
+  constexpr std::int64_t kStepsBetweenPolls = 256;
+  walks.begin(block, 0, block.walks);
+  const Steps& steps = *block.steps;
+  std::size_t listed = 0;
+  if (steps[0] == 0) found.add_survivors(listed++, block.walks);
 
-  void operator()(const Block& block, BlockResult& found) {
-    constexpr std::int64_t kStepsBetweenPolls = 256;
-    begin(block);
-    const Steps& steps = *block.steps;
-    std::size_t listed = 0;
-    if (steps[0] == 0) found.add_survivors(listed++, block.walks);
-
-    RunSchedule pace(block.walks, plan_.plain_knight);
-    std::array<std::uint64_t, kLongestRun> run_counts{};
-    for (std::int64_t step = 0; listed < steps.size();) {
-      const std::span alive_after(run_counts.data(), pace.run());
-      const std::int64_t end = step + std::ssize(alive_after);
-      unsigned counted = 1U << (pace.run() - 1);
-      for (std::size_t next = listed; next < steps.size() && steps[next] <= end; ++next)
-        counted |= 1U << (steps[next] - step - 1);
-      kernels_.advance(plan_, work_, alive_after, counted);
-      for (; listed < steps.size() && steps[listed] <= end; ++listed)
-        found.add_survivors(listed, alive_after[steps[listed] - step - 1]);
-      if (alive_after.back() == 0 || listed == steps.size()) return;
-      if (step / kStepsBetweenPolls != end / kStepsBetweenPolls) block.progress(0);
-      step = end;
-      if (pace.after_run(alive_after.back(), work_.walkers.packs() * kPackWalks))
-        kernels_.compact(work_.walkers);
-    }
+  RunSchedule pace(block.walks, walks.is_plain_knight());
+  std::array<std::uint64_t, kLongestRun> run_counts{};
+  for (std::int64_t step = 0; listed < steps.size();) {
+    const std::span alive_after(run_counts.data(), pace.run());
+    const std::int64_t end = step + std::ssize(alive_after);
+    unsigned counted = 1U << (pace.run() - 1);
+    for (std::size_t next = listed; next < steps.size() && steps[next] <= end; ++next)
+      counted |= 1U << (steps[next] - step - 1);
+    walks.advance(alive_after, counted);
+    for (; listed < steps.size() && steps[listed] <= end; ++listed)
+      found.add_survivors(listed, alive_after[steps[listed] - step - 1]);
+    if (alive_after.back() == 0 || listed == steps.size()) return;
+    if (step / kStepsBetweenPolls != end / kStepsBetweenPolls) block.progress(0);
+    step = end;
+    if (pace.after_run(alive_after.back(), walks.walkers().packs() * kPackWalks)) walks.compact();
   }
-
- private:
-  void begin(const Block& block) {
-    work_.random.seed(block.key);
-    work_.walkers.keep_first(block.walks);
-    if (block.start.is_uniform()) {
-      if (!uniform_start_) uniform_start_ = uniform_start_sampler(board_, plan_);
-      kernels_.scatter(*uniform_start_, work_);
-    } else {
-      kernels_.place(plan_.position(block.start.cell()), work_.walkers);
-    }
-  }
-
-  Board board_;
-  Plan plan_;
-  Kernels kernels_;
-  Workspace work_;
-  std::optional<MoveSampler> uniform_start_;
-};
+}
 
 /// What a step of walkers costs on top of the nominal, where holes or moves are too many for a
 /// circuit and are looked up for each walker.
@@ -139,7 +114,7 @@ double walkers_seconds(const RunSize& size) {
 
 Estimator walkers_entry() {
   const auto kernel = [](const Board& board, const Moves& moves, const Machine& machine) -> Kernel {
-    return SlicedWalker(board, moves, machine.simd);
+    return std::bind_front(count_walkers, SlicedWalks(board, moves, machine.simd));
   };
   return {.name = "walkers",
           .noise = &binomial_noise(),

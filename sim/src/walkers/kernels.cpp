@@ -9,6 +9,7 @@
 #include "sim/src/walkers/any_piece-inl.hpp"
 #include "sim/src/walkers/compact-inl.hpp"
 #include "sim/src/walkers/knight-inl.hpp"
+#include "sim/src/walkers/restart-inl.hpp"
 #include "sim/src/walkers/start-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,6 +20,7 @@ Kernels choose_kernels(const Plan& plan) {
           .place = place,
           .scatter = scatter,
           .compact = compact_kernel(plan),
+          .restart = restart,
           .refill = refill};
 }
 

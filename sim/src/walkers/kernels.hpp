@@ -39,6 +39,9 @@ struct Kernels {
   void (*scatter)(const MoveSampler& positions, Workspace& work);
   /// Moves the living, in order, towards the front. A few gaps are left between them.
   void (*compact)(WalkerBlock& walkers);
+  /// Makes the first `walks` the living: the survivors in order, and then copies of them, from the
+  /// one numbered `first` on and round again. There must be more than `first` survivors.
+  void (*restart)(WalkerBlock& walkers, std::size_t walks, std::size_t first);
   /// The others call this themselves. It is here to be timed and tested.
   void (*refill)(RandomPlanes& random);
 };

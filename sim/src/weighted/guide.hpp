@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "knightwalk/sim/estimator.hpp"
-#include "sim/src/particles/window.hpp"
+#include "sim/src/weighted/window.hpp"
 
 namespace knightwalk::sim_detail {
 

@@ -1,4 +1,3 @@
-/// For the methods that keep a position for each walker.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "sim/src/particles/proposal.hpp"
+#include "sim/src/weighted/proposal.hpp"
 
 #include <algorithm>
 #include <numeric>

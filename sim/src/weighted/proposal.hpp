@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/src/particles/alias_table.hpp"
-#include "sim/src/particles/guide.hpp"
+#include "sim/src/weighted/alias_table.hpp"
+#include "sim/src/weighted/guide.hpp"
 
 namespace knightwalk::sim_detail {
 

@@ -1,4 +1,4 @@
-#include "sim/src/particles/window.hpp"
+#include "sim/src/weighted/window.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "sim/src/particles/weighted_walks.hpp"
+#include "sim/src/weighted/weighted_walks.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "sim/src/particles/guide.hpp"
+#include "sim/src/weighted/guide.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "knightwalk/sim/estimator.hpp"
-#include "sim/src/particles/proposal.hpp"
+#include "sim/src/weighted/proposal.hpp"
 
 namespace knightwalk::sim_detail {
 

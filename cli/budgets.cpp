@@ -72,9 +72,12 @@ std::vector<MethodWalks> methods_from(const Arguments& arguments,
 
 }  // namespace
 
-Option methods_option(std::string_view usual) {
-  return {"--method", "NAMES",
-          fmt::format("One or more of {}\n[{}]", choices(estimators()), usual)};
+Option methods_option(std::string_view usual, bool must_judge) {
+  std::vector<std::string_view> names;
+  for (const Estimator& estimator : estimators()) {
+    if (!must_judge || estimator.noise->test(1e-3, 0)) names.push_back(estimator.name);
+  }
+  return {"--method", "NAMES", fmt::format("One or more of {}\n[{}]", alternatives(names), usual)};
 }
 
 bool asks_for_auto(const Arguments& arguments) {

@@ -5,8 +5,8 @@
 
 namespace knightwalk::cli {
 
-/// `usual` are the methods that are run if none is named.
-[[nodiscard]] Option methods_option(std::string_view usual);
+/// `usual` are the methods that are run if none is named. Not every method can judge a solver.
+[[nodiscard]] Option methods_option(std::string_view usual, bool must_judge = true);
 
 [[nodiscard]] bool asks_for_auto(const Arguments& arguments);
 

@@ -33,7 +33,9 @@ if(KNIGHTWALK_SANITIZE)
     LargeGrid.* EachLanguage.* Audit.CatchesTheBiasThatItSaysItWould Audit.PassesEveryBuiltInMethod
     Audit.FailsACorrectSimulatorNoMoreOftenThanAlpha Examples.Estimator
     *Refilled.IsUnbiased* *Refilled.GivesTheKnownBits* *PlantedSimulator.FailsBy*/1?
-    *PlantedSimulator.FailsBy*/2 *PlantedSimulator.FailsBy*/3 *PlantedSimulator.FailsBy*/9)
+    *PlantedSimulator.FailsBy*/2 *PlantedSimulator.FailsBy*/3 *PlantedSimulator.FailsBy*/9
+    *SharedWalks.Seldom* *SharedWalks.AreUnbiasedIn* *SharedWalks.PassAnAudit* Rosenbluth.DoesNot*
+    VarianceReduction.* Stratified.* Importance.Finds*)
   # These give --time a deadline, which code that runs ten times as slowly rightly misses.
   string(JOIN : filter ${filter} Estimate.AgainstTheClockRepeatsFromItsWalks
     Estimate.NeverCutsACountSoShortThatItSeesNothing Refusal.NamesAMethodOnlyIfThatWorks)

@@ -76,7 +76,7 @@ ExitCode run_converge(const Invocation& call) {
 Command converge_entry() {
   const OptionGroup experiment{
       "The experiment",
-      {methods_option("population"),
+      {methods_option("population", false),
        {"--walks", "LIST",
         "Budgets: 1e4,1e6 or 1e3..1e9, or METHOD=LIST for one method;\nwalkers beside a sharper "
         "method stop at 1e7",

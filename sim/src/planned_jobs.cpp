@@ -30,7 +30,7 @@ Estimate estimate_of(const Sample& sample, const Estimator& estimator, const Pro
       .method_name = estimator.name,
       .walks_are_per_run = estimator.walks_are_per_run,
       .effective_sample_size = estimator.noise->effective_size(sample),
-      .vouched = estimator.noise->vouches_for(sample)};
+      .vouched = estimator.noise->vouches_for(sample, problem)};
 }
 
 Curve<Estimate> estimates_of(const std::optional<JobSamples>& samples,

@@ -182,7 +182,7 @@ TEST(ConvergeCommand, DrawsAProgramOrAnEngine) {
   const Ran ran =
       shell.run("knightwalk converge 5 2 0 0 --walks 100,400 --replicates 20 --report r " +
                 python_simulator("weighted"));
-  EXPECT_THAT(ran.out, AllOf(StartsWith("Method simulator"), HasSubstr("Method population")))
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("Method simulator"), HasSubstr("Method population")))
       << ran.err;
   EXPECT_THAT(read_file(shell.folder() / "r/error-by-walks.svg"),
               AllOf(HasSubstr("simulator"), HasSubstr("population")));

@@ -37,12 +37,14 @@ std::string without_times(const std::string& output) {
   std::string kept;
   std::optional<std::size_t> column;
   for (std::string line; std::getline(lines, line); kept += '\n') {
-    std::vector<std::string> cells(std::sregex_token_iterator(line.begin(), line.end(), gap, -1), {});
+    std::vector<std::string> cells(std::sregex_token_iterator(line.begin(), line.end(), gap, -1),
+                                   {});
     const auto timed = std::find(cells.begin(), cells.end(), "at equal time");
     if (timed != cells.end()) column = timed - cells.begin();
     if (column >= cells.size()) column.reset();
     if (!column) kept += line;
-    for (std::size_t i = 0; column && i < cells.size(); ++i) kept += i == column ? "|" : cells[i] + '|';
+    for (std::size_t i = 0; column && i < cells.size(); ++i)
+      kept += i == column ? "|" : cells[i] + '|';
   }
   return kept;
 }
@@ -57,7 +59,9 @@ TEST(Manual, ShowsWhatItsCommandsReallyPrint) {
     const Shell shell;
     ASSERT_EQ(shell.run("cp -r '" KNIGHTWALK_SOURCE_FOLDER "/examples' .").status, 0);
     for (const Example& example : examples_in(page)) {
-      EXPECT_EQ(without_times(shell.run("exec 2>&1\n" + example.command).out), without_times(example.output)) << example.command;
+      EXPECT_EQ(without_times(shell.run("exec 2>&1\n" + example.command).out),
+                without_times(example.output))
+          << example.command;
       ++examples;
     }
   }

@@ -72,7 +72,7 @@ TEST(Output, AsJsonHoldsWideNumbersInStrings) {
     "seed": "18446744073709551615", "cases": [{"rows": 25, "cols": 25, "steps": 1,
     "start": "12,12", "moves": "knight", "method": "walkers", "walks": "1000000",
     "survivors": "1000000", "estimate": "1", "log10": 0, "high": "1", "interval": "clopper-pearson",
-    "confidence": 0.95}]})"));
+    "confidence": 0.95, "vouched": true}]})"));
 }
 
 TEST(Output, IsTheSameByteForByteOutsideRun) {
@@ -115,9 +115,12 @@ TEST(Output, HasTheLog10OfEachRowsMainProbability) {
         std::log10(std::stod(text.substr(0, mark))) + std::stod(text.substr(mark + 1));
     ASSERT_LT(log10, -308);
     EXPECT_NEAR(row["log10"].get<double>(), log10, 1e-11);
-    // It is the last column of CSV, even after the seed.
-    const Ran last = program(entry.first + " --format csv | head -2 | sed 's/.*,//'");
-    EXPECT_EQ(last.out, "log10\n" + row["log10"].dump() + '\n');
+    // In CSV it follows the first release's columns, even the seed.
+    const Ran csv = program(entry.first + " --format csv | head -2");
+    const std::vector<std::string> lines = split(csv.out, "\n");
+    ASSERT_EQ(lines.size(), 2U);
+    EXPECT_THAT(lines[0], testing::Not(testing::ContainsRegex("log10.*,seed")));
+    EXPECT_THAT(lines[1] + ',', HasSubstr(',' + row["log10"].dump() + ','));
   }
 }
 

@@ -1,6 +1,7 @@
 // Stores, shards and MPI, as the program offers them.
 #include <fmt/format.h>
 
+#include "knightwalk/base/text.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
 
@@ -24,7 +25,9 @@ const std::vector<std::string>& runs() {
       "converge --method walkers,population,splitting --walks 1e4,1e5 --replicates 7",
       "simulate --board 4..6 --steps 0..9 --start all --start uniform --method mesh --replicates 5",
       "validate --board 3..9 --steps 0..30 --method auto --walks walkers=2000",
-      "validate --board 3..9 --steps 0..30 --method mesh --plant tiny-cut"};
+      "validate --board 3..9 --steps 0..30 --method mesh --plant tiny-cut",
+      "simulate --board 4..5 --steps 0..9 --start corner --method rosenbluth --walks 3e4",
+      "converge --method importance,stratified --walks 1e3,1e4 --replicates 3"};
   return commands;
 }
 
@@ -196,12 +199,14 @@ TEST(Store, ReportsOnAFileOfAnswersThatHasGone) {
 TEST(Store, OfVersionOneOpensWhole) {
   for (const std::string name : {"simulate", "validate", "converge"}) {
     const std::string path = KNIGHTWALK_SOURCE_FOLDER "/tests/stores/version-1-" + name;
-    // The last column, log10, is newer than these files.
-    const Ran ran = Shell().run(fmt::format(
-        "set -o pipefail; knightwalk report '{}.jsonl' --show all --format csv | sed 's/,[^,]*$//'",
-        path));
+    const Ran ran = program(fmt::format("report '{}.jsonl' --show all --format csv", path));
     EXPECT_EQ(ran.status, 0) << ran.err;
-    EXPECT_EQ(ran.out, read_file(path + ".csv"));
+    const std::vector<std::string> now = split(ran.out, "\n");
+    const std::vector<std::string> then = split(read_file(path + ".csv"), "\n");
+    ASSERT_EQ(now.size(), then.size());
+    // Newer columns follow those of these files.
+    for (std::size_t i = 0; i < now.size(); ++i)
+      EXPECT_THAT(now[i], testing::StartsWith(then[i] + ','));
   }
 }
 

@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
+#include "base/src/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
 #include "sim/src/weighted/alias_table.hpp"
 #include "support/property.hpp"
@@ -19,8 +21,12 @@ const Estimator& method_called(std::string_view name) {
 }
 
 Moves with_mirrors(const Moves& moves) {
-  std::vector<Move> list(moves.list().begin(), moves.list().end());
-  for (const Move& move : moves.list()) list.push_back({-move.rows, -move.cols, move.weight});
+  std::vector<Move> list;
+  // Only moves that lead downwards are kept of a large piece, or its mirrors would pass the limits.
+  for (const Move& move : moves.list()) {
+    if (moves.list().size() <= kMaxMoves / 2 || move.rows > 0)
+      list.insert(list.end(), {move, {-move.rows, -move.cols, move.weight}});
+  }
   return Moves(list);
 }
 
@@ -127,6 +133,26 @@ TEST_P(SharedWalks, HaveTheSameBitsAloneAsInAGridOnAnyMachine) {
   }
 }
 
+// Users' saved results depend on these never changing.
+TEST_P(SharedWalks, GiveTheKnownBits) {
+  const std::map<std::string_view, std::uint64_t> known{{"antithetic", 7209868418488887406U},
+                                                        {"rosenbluth", 1770702272682403221U},
+                                                        {"importance", 3192686942536039875U},
+                                                        {"fleming-viot", 18221411013919730446U},
+                                                        {"stratified", 9744474157206572485U}};
+  base_detail::Fingerprint hash;
+  for (const Scene& scene : scenes()) {
+    const EstimateOptions options{.method = method().method(), .walks = 2001, .replicates = 2};
+    for (const Curve<Estimate>& curve : estimate(jobs_of(suited(scene.batch)), options))
+      hash.add(to_string(curve.values.back().value));
+  }
+  EXPECT_EQ(hash.value(), known.at(GetParam()));
+}
+
+TEST_P(SharedWalks, PassAnAudit) {
+  EXPECT_EQ(audit(Simulator(method()), {.budget = kQuickAuditWalks}).outcome, Outcome::pass);
+}
+
 TEST_P(SharedWalks, ClaimNoCertaintyWhereAllRunsTie) {
   const EstimateOptions options{.method = method().method(), .walks = 1000};
   // One walk in a million leaves the board.
@@ -181,6 +207,18 @@ TEST(Rosenbluth, DoesNotVouchForTheIntervalsOfLongWalks) {
   EXPECT_LT(thousand.coverage.value, 0.1);
   EXPECT_LE(thousand.vouched_misses, 0.082);
   EXPECT_FALSE(thousand.shows_error);
+}
+
+// Most survivors take a move that few samples of 300 walks hold, and the other weights look even.
+TEST(Rosenbluth, DoesNotVouchForASampleThatMayLackARareMove) {
+  const Problem problem{Board(4, 3, parse_cells("1,0 1,1 1,2")),
+                        parse_moves("-1:1 0:2*1000 0:1*1000 0:-1*2"),
+                        {0, 0},
+                        3};
+  const BudgetResult budget = experiment("rosenbluth", problem, {300}, 200).budgets[0];
+  EXPECT_LT(budget.coverage.value, 0.5);
+  EXPECT_GT(budget.effective_sample_size, kLeastEffectiveSize);
+  EXPECT_EQ(budget.vouched, 0);
 }
 
 // From the middle of a row of three, a first step is free and the second keeps half of the weight.
@@ -251,6 +289,16 @@ TEST(Importance, FindsRareSurvivalOnTheBoardAndInAMaze) {
     EXPECT_TRUE(found.vouched) << to_string(problem);
     EXPECT_NEAR((found.value / solve(problem)).to_double(), 1, 0.05) << to_string(problem);
   }
+}
+
+// Few starts and few routes last, and a guide for other steps than those left would miss them. The
+// first bound fails by chance once in 1e5 times.
+TEST(Importance, GuidesAUniformStartAndAPieceThatDrifts) {
+  const Problem problem{Board(12, 18), parse_moves("0:-1*2 0:0 0:1*1000 1:1*1000 -1:1"),
+                        Start::uniform(), 20};
+  const BudgetResult budget = experiment("importance", problem, {1000}, 1000).budgets[0];
+  EXPECT_LE(budget.vouched_misses, 0.082);
+  EXPECT_GT(budget.effective_sample_size, 900);
 }
 
 TEST(AliasTable, GivesEachChoiceItsShareAndNoneToAWeightOfZero) {

@@ -34,8 +34,8 @@ std::string_view why_unfit(const NoiseModel& noise, const ExactValue& truth,
   if (const std::string_view why = noise.why_not_normal(budget.walks, truth); !why.empty())
     return why;
   if (budget.relative_bias.value == -1) return "no run sees a survivor";
-  // As with fewer than ten survivors, the rare large errors that make the RMSE then go unseen.
-  if (budget.effective_sample_size.value_or(HUGE_VAL) < 10) return "too few walks carry the weight";
+  // The rare large errors that make the RMSE then go unseen.
+  if (budget.effective_sample_size.value_or(HUGE_VAL) < 30) return "too few walks carry the weight";
   const Probability error = noise.slope() ? budget.relative_rmse.value : budget.theory;
   if (error < 10 * (truth.rounding + noise.rounding(truth.problem)) ||
       budget.relative_rmse.value == 0)

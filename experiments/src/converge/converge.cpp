@@ -235,7 +235,7 @@ class Experiment {
           problem.steps = job.steps[step];
           const Sample sample = (*samples)[step];
           errors[step].add(sample.estimate, noise.interval(sample, problem, level),
-                           noise.vouches_for(sample), noise.effective_size(sample));
+                           noise.vouches_for(sample, problem), noise.effective_size(sample));
         }
       }
     }

@@ -71,7 +71,7 @@ std::string failure_sentence(const Convergence& found, const ConvergeOptions& op
                   fails ? "only " : "", percent(worst->coverage.value),
                   percent_text(options.confidence), method_name(found));
   if (!worst->effective_sample_size) return text;
-  text += fmt::format(" Its effective sample size is {}, so it vouches for ",
+  text += fmt::format(" Its effective sample size is {}, and it vouches for ",
                       count_text(*worst->effective_sample_size, 3));
   if (worst->vouched == 0) return text + "none of them.";
   return text + fmt::format("{} of them, and {} of all are vouched for and miss.",

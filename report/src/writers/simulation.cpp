@@ -112,7 +112,8 @@ class Caveats {
     ++cases_;
     if (found.value.is_zero()) ++(found.walks_are_per_run ? lost_ : without_survivors_);
     if (asked && found.interval != asked) ++(found.interval ? without_width_ : without_counts_);
-    unvouched_ += found.vouched ? 0 : 1;
+    if (!found.vouched)
+      ++(found.effective_sample_size < kLeastEffectiveSize ? unvouched_ : without_rare_moves_);
     too_wide_ += found.too_wide ? 1 : 0;
     if (found.too_wide) widest_ = std::max(widest_, found.relative_half_width());
   }
@@ -134,6 +135,8 @@ class Caveats {
                 fmt::format("The effective sample size is below {}", kLeastEffectiveSize),
                 "so the interval cannot be vouched for, and the truth may lie far above it; take "
                 "more walks, or --method splitting") +
+           line(without_rare_moves_, "Too few walks take the rarest move",
+                "so the interval cannot be vouched for; take more walks, or --method splitting") +
            line(too_wide_, "The precision was not reached",
                 fmt::format("for the walks or the time ran out{}",
                             widest_ < 1 ? " at a half-width of " + error_text(widest_) : ""));
@@ -146,6 +149,7 @@ class Caveats {
   std::uint64_t without_width_ = 0;
   std::uint64_t without_counts_ = 0;
   std::uint64_t unvouched_ = 0;
+  std::uint64_t without_rare_moves_ = 0;
   std::uint64_t too_wide_ = 0;
   double widest_ = 0;
 };

@@ -57,7 +57,7 @@ Estimator fleming_viot_entry() {
                       (is_plain ? 2e-10 : 1e-9);
   };
   return {.name = "fleming-viot",
-          .noise = &weighted_noise(),
+          .noise = &unguided_noise(),
           .stream = SimMethod{9},
           .kernel = kernel,
           .seconds = seconds,

@@ -13,7 +13,7 @@ Estimator rosenbluth_entry() {
     return weighted_walk_seconds(size) + Window::places_for(*size.problem) * 4e-9 / kEvenRuns;
   };
   return {.name = "rosenbluth",
-          .noise = &weighted_noise(),
+          .noise = &unguided_noise(),
           .stream = SimMethod{7},
           .kernel = kernel,
           .seconds = seconds,

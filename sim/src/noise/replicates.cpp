@@ -43,7 +43,9 @@ Band NoiseModel::interval(const Sample& sample, const Problem& /*problem*/,
 
 std::optional<double> NoiseModel::effective_size(const Sample& /*sample*/) const { return {}; }
 
-bool NoiseModel::vouches_for(const Sample& /*sample*/) const { return true; }
+bool NoiseModel::vouches_for(const Sample& /*sample*/, const Problem& /*problem*/) const {
+  return true;
+}
 
 bool NoiseModel::reaches_slope(std::uint64_t /*walks*/, const ExactValue& /*truth*/) const {
   return true;

@@ -77,7 +77,7 @@ class StratifiedNoise final : public DependentCountNoise {
   }
 };
 
-class WeightedNoise final : public NoiseModel {
+class WeightedNoise : public NoiseModel {
  public:
   [[nodiscard]] Band interval(const Sample& sample, const Problem& problem,
                               const IntervalLevel& level) const override {
@@ -94,7 +94,7 @@ class WeightedNoise final : public NoiseModel {
 
   [[nodiscard]] std::optional<double> slope() const override { return -0.5; }
 
-  [[nodiscard]] bool vouches_for(const Sample& sample) const override {
+  [[nodiscard]] bool vouches_for(const Sample& sample, const Problem& /*problem*/) const override {
     return sample.estimate.is_zero() || size_of(sample) >= kLeastEffectiveSize;
   }
 
@@ -116,7 +116,23 @@ class WeightedNoise final : public NoiseModel {
   }
 };
 
+/// A move that no walk took may lead to most of the survivors, and no weight would show it.
+class UnguidedNoise final : public WeightedNoise {
+ public:
+  [[nodiscard]] bool vouches_for(const Sample& sample, const Problem& problem) const override {
+    constexpr double kLeastTakers = 20;
+    const double rarity = splitting_difficulty({problem.board, problem.moves, problem.start, 1});
+    return WeightedNoise::vouches_for(sample, problem) &&
+           (sample.estimate.is_zero() || walks_in(sample) >= kLeastTakers * rarity);
+  }
+};
+
 }  // namespace
+
+const NoiseModel& unguided_noise() {
+  static const UnguidedNoise model;
+  return model;
+}
 
 const NoiseModel& paired_noise() {
   static const DependentCountNoise model(2);

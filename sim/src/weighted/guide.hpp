@@ -34,6 +34,7 @@ class Guide {
 
  private:
   std::vector<std::vector<Code>> levels_;
+  int level_bits_ = 1;
 };
 
 }  // namespace knightwalk::sim_detail

@@ -23,6 +23,10 @@ class Proposal {
 
   [[nodiscard]] const Window& window() const { return window_; }
 
+  /// Picks cells in proportion to the guide for that many steps, and sets the weights to match.
+  void draw_uniform_starts(std::int64_t steps, std::span<std::uint32_t> places,
+                           std::span<double> weights, RandomWords& random);
+
   /// Moves every walk once. `steps_left` is what remains after that.
   void step(std::int64_t steps_left, std::span<std::uint32_t> places, std::span<double> weights,
             RandomWords& random);
@@ -46,6 +50,9 @@ class Proposal {
   std::unordered_map<Codes, std::uint32_t, boost::hash<Codes>> row_of_codes_;
   Codes codes_;
   std::vector<double> chances_;
+  /// Of the guide on that level, over the places before each.
+  std::vector<std::uint64_t> start_sums_;
+  std::size_t start_level_ = 0;
 };
 
 }  // namespace knightwalk::sim_detail

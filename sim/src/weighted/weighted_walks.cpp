@@ -85,8 +85,12 @@ void WeightedWalks::walk(const Block& block, std::uint64_t group, std::size_t fi
   RandomWords random(block.key, group);
   std::array<std::uint32_t, kGroupWalks> room{};
   const std::span places(room.data(), std::min(kGroupWalks, block.walks - group * kGroupWalks));
-  for (std::uint32_t& place : places) place = proposal.window().draw_start(block.start, random);
   GroupWeights weights(places.size());
+  if (block.start.is_uniform()) {
+    proposal.draw_uniform_starts(steps[end - 1], places, weights.recent(), random);
+  } else {
+    std::fill(places.begin(), places.end(), proposal.window().place(block.start.cell()));
+  }
   std::int64_t step = 0;
   for (std::size_t listed = first; listed < end; ++listed) {
     for (; step < steps[listed]; ++step) {

@@ -31,8 +31,7 @@ class Window {
   [[nodiscard]] std::uint32_t place(Cell cell) const {
     return (cell.row - rows_.first + row_margin_) * stride_ + cell.col - cols_.first + col_margin_;
   }
-  [[nodiscard]] std::uint32_t draw_start(Start start, RandomWords& random) const {
-    if (!start.is_uniform()) return place(start.cell());
+  [[nodiscard]] std::uint32_t any_open_place(RandomWords& random) const {
     const Board& board = problem_.board;
     return place(board.open_cell(static_cast<std::int64_t>(random.below(board.open_cells()))));
   }

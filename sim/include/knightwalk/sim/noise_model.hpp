@@ -95,7 +95,7 @@ class NoiseModel {
   /// How many walks of equal weight the sample is worth. By default that is not known.
   [[nodiscard]] virtual std::optional<double> effective_size(const Sample& sample) const;
   /// Whether the sample shows enough for its interval to be trusted. By default it does.
-  [[nodiscard]] virtual bool vouches_for(const Sample& sample) const;
+  [[nodiscard]] virtual bool vouches_for(const Sample& sample, const Problem& problem) const;
   /// The power of the walks by which the error falls, if theory gives that and no variance().
   [[nodiscard]] virtual std::optional<double> slope() const { return {}; }
   /// Whether `walks` are enough for the error to fall by that power. By default they are.
@@ -135,5 +135,7 @@ class NoiseModel {
 /// kLeastEffectiveSize on.
 [[nodiscard]] const NoiseModel& weighted_noise();
 inline constexpr double kLeastEffectiveSize = 100;
+/// The same for walks that no guide steers. It also wants enough of them to take the rarest move.
+[[nodiscard]] const NoiseModel& unguided_noise();
 
 }  // namespace knightwalk

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "knightwalk/knightwalk.hpp"
-#include "ratios.hpp"
+#include "sections.hpp"
 #include "sim/src/walkers/kernels.hpp"
 #include "textbook.hpp"
 
@@ -37,41 +37,11 @@ Problem problem_of(Square square) {
   return {.board = Board(square.side), .start = {square.row, square.col}, .steps = square.steps};
 }
 
-/// Times `answer`, which does `items` of work. A wrong answer gets no rate, however fast it came.
-benchmark::internal::Benchmark* add(const std::string& name, std::int64_t items, Interval right,
-                                    const std::function<double()>& answer) {
-  const auto measure = [=](benchmark::State& state) {
-    bool always_right = true;
-    while (state.KeepRunning()) always_right = right.contains(answer()) && always_right;
-    if (always_right) state.SetItemsProcessed(state.iterations() * items);
-  };
-  return benchmark::RegisterBenchmark(name.c_str(), measure)->UseRealTime();
-}
-
-Interval six_sigma(double p, std::int64_t walks) {
-  const double reach = 6 * std::sqrt(p * (1 - p) / static_cast<double>(walks));
-  return {p - reach, p + reach};
-}
-
-benchmark::internal::Benchmark* add_simulation(const std::string& name, const Problem& problem,
-                                               double truth, const SimOptions& options) {
-  const auto walks = static_cast<std::int64_t>(options.walks);
-  return add(name, walks, six_sigma(truth, walks),
-             [=] { return simulate(problem, options).estimate(); });
-}
-
 std::string textbook_name(int threads) { return fmt::format("textbook/threads:{}", threads); }
 
 std::string walkers_name(InstructionSet set, int threads) {
   return fmt::format("walkers/{}/threads:{}", set.name(), threads);
 }
-
-/// Benchmarks that are printed together.
-struct Section {
-  std::string heading;
-  std::vector<std::string> problems;
-  std::vector<Comparison> comparisons;
-};
 
 Section add_knight(const std::set<int>& thread_counts) {
   Section section{"Against the textbook walker", {}, {}};
@@ -247,7 +217,6 @@ Section add_classic_grid() {
 /// The textbook table takes seconds, so it runs fewer times than the rest.
 std::vector<Section> add_tables() {
   const int cores = Machine().thread_count();
-  const auto near = [](double truth) { return Interval{truth * (1 - 1e-11), truth * (1 + 1e-11)}; };
   const auto add_simd = [&](const std::string& name, Square square, double truth, Machine machine) {
     add(name + "/" + name_of(square), 1, near(truth), [=] {
       return solve(batch_of(problem_of(square)), ExactMethod::simd, {}, machine)[0]
@@ -306,7 +275,8 @@ int run(std::vector<std::string> arguments) {
                        add_holes(),
                        add_weighted_piece(),
                        add_variance_reduction(),
-                       add_classic_grid()};
+                       add_classic_grid(),
+ add_chains()};
   for (const Section& section : add_tables()) sections.push_back(section);
   BestRates rates;
   benchmark::RunSpecifiedBenchmarks(&rates);

@@ -13,6 +13,11 @@ void warn(const std::string& message);
 [[nodiscard]] Option short_form();
 [[nodiscard]] OptionGroup problem_options();
 [[nodiscard]] bool names_a_problem(const Arguments& arguments);
+/// Or a chain.
+[[nodiscard]] bool names_a_board(const Arguments& arguments);
+/// The line that a program reads: --ask, or else the usual one for the kind of problem.
+[[nodiscard]] std::string question_from(const Arguments& arguments, const std::string& usual,
+                                        std::string_view on_a_chain);
 [[nodiscard]] Grid grid_from(const Arguments& arguments);
 
 [[nodiscard]] OptionGroup running_options();

@@ -20,9 +20,10 @@ Subject from_answers(const Arguments& arguments) {
   const Grid grid = grid_from(arguments);
   AnswerContext context{
       .moves = grid.moves, .board_file = grid.board_file, .blocked_by = grid.blocked_by};
-  const bool names_a_board = arguments.has("--board") || arguments.has("--board-file") ||
-                             arguments.has("--blocked") || !arguments.positionals.empty();
-  if (names_a_board && grid.boards.size() == 1) context.board = grid.boards.front();
+  if (names_a_board(arguments) && grid.boards.size() == 1) context.board = grid.boards.front();
+  // A model checker's values for all states are for one number of steps, which they do not give.
+  if (arguments.has("--chain") && arguments.has("--steps") && grid.steps.size() == 1)
+    context.steps = grid.steps[0];
   if (arguments.has("--default-moves"))
     context.moves = parse_moves(*arguments.text("--default-moves"));
   if (arguments.has("--default-board")) {
@@ -33,7 +34,8 @@ Subject from_answers(const Arguments& arguments) {
   const AnswerFile file(*arguments.text("--answers"), context);
   for (const std::string& warning : file.warnings()) warn(warning);
   // A piece or one board only fills in what the rows leave unsaid.
-  const bool names_cases = !arguments.positionals.empty() || arguments.has("--steps") ||
+  const bool names_cases = !arguments.positionals.empty() ||
+                           (arguments.has("--steps") && !context.steps) ||
                            arguments.has("--start") || grid.boards.size() > 1;
   require(names_cases || !arguments.has("--quick"),
           "--quick is for slow programs; leave it out to check every row");
@@ -48,7 +50,7 @@ Subject from_answers(const Arguments& arguments) {
 
 Subject from_program(const Arguments& arguments) {
   OutsideOptions options;
-  options.ask = arguments.text("--ask").value_or(options.ask);
+  options.ask = question_from(arguments, options.ask, "{start} {k}");
   options.timeout = arguments.seconds("--timeout").value_or(options.timeout);
   options.count_first = arguments.has("--count-first");
   const std::string command = *arguments.text("--solver");
@@ -99,7 +101,7 @@ OptionGroup solver_options(const Option& exact_method, const Option& tolerance) 
         "it is started for each case"},
        {"--ask", "TEMPLATE",
         "The line it reads; also {rows}, {cols}, {start}, {moves},\n{offsets}, and \\n for a line "
-        "break [{n} {k} {row} {col}]"},
+        "break\n[{n} {k} {row} {col}; on a chain, {start} {k}]"},
        {"--count-first", "", "Send it the number of cases first"},
        {"--timeout", "SECONDS", "The longest wait for its next answer [10]"},
        {"--answers", kPath,

@@ -8,7 +8,10 @@ knightwalk_module(exact USES model SOURCES
   regions.cpp solve.cpp symmetry.cpp table.cpp window.cpp
   chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
   chain/markov.cpp chain/powers.cpp
-  simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp)
+  simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp
+  sparse/board_chain.cpp sparse/counting.cpp sparse/endless.cpp sparse/equations.cpp
+  sparse/lifetime.cpp sparse/prospects.cpp sparse/proved_solver.cpp sparse/table.cpp
+  sparse/whole_row.cpp)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})
 target_link_libraries(knightwalk_exact PRIVATE knightwalk::gmp)
 knightwalk_parallel(knightwalk_exact src/simd/rows.cpp)

@@ -1,6 +1,7 @@
 // libFuzzer's entry for all that reads users' text. The first byte picks the parser. A refusal is
 // fine; any other exception, or a value that changes when written and read again, is a finding.
 #include <cmath>
+#include <regex>
 #include <sstream>
 
 #include "knightwalk/base/parse_number.hpp"
@@ -39,8 +40,23 @@ void read_answer(const std::string& text) {
   insist(!again || std::abs((*again / *value).to_double() - 1) < 1e-15);
 }
 
+/// Any labels follow a '|'.
+void read_chain(std::string_view text) {
+  const std::size_t bar = std::min(text.find('|'), text.size());
+  // A table's one line may name any state, and each state takes memory.
+  if (std::regex_search(text.begin(), text.end(), std::regex("[0-9_]{6}|[eE][+0-9]"))) return;
+  const Chain chain = parse_chain(text.substr(0, bar), text.substr(std::min(bar + 1, text.size())));
+  for (const auto& label : chain.labels()) insist(parse_states(label.first, chain) == label.second);
+  if (chain.states() > 100) return;
+  const Problem problem{Board::of(chain), {}, Start::state(0), 2};
+  const Probability table = solve(problem, ExactMethod::table);
+  const Probability fraction = solve_as_fraction(problem).probability();
+  insist(table <= fraction * (1 + 1e-13) && table >= fraction * (1 - 1e-13));
+}
+
 void read(int parser, const std::string& text) {
-  switch (parser % 10) {
+  if (parser == 'c') return read_chain(text);
+  switch ((parser - '0' + 100) % 10) {
     case 0:
       return read_answers(text);
     case 1:
@@ -73,7 +89,7 @@ void read(int parser, const std::string& text) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
-    if (size > 0) knightwalk::read(data[0] - '0' + 100, {data + 1, data + size});
+    if (size > 0) knightwalk::read(data[0], {data + 1, data + size});
   } catch (const std::invalid_argument&) {
     return 0;
   }

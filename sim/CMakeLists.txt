@@ -4,6 +4,8 @@ knightwalk_module(sim USES model stats SOURCES
   cost.cpp dispatcher.cpp estimate.cpp estimator.cpp local_executor.cpp passes.cpp pilot.cpp
   planned_jobs.cpp run_kernel.cpp sampling_plan.cpp simulate.cpp stream.cpp threads.cpp timing.cpp
   walk_length.cpp work.cpp
+  chains/alias_rows.cpp chains/counts.cpp chains/state_mesh.cpp chains/transitions.cpp
+  chains/walks.cpp chains/weighted_walks.cpp
   counts/binomial.cpp counts/cell_cost.cpp counts/dense_step.cpp counts/half_normal.cpp
   counts/mesh.cpp counts/multinomial_step.cpp
   noise/binomial.cpp noise/replicates.cpp noise/shared_walks.cpp noise/splitting.cpp

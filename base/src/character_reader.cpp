@@ -56,6 +56,25 @@ std::string read_text(std::streambuf& bytes, std::size_t most_bytes) {
   return text;
 }
 
+bool CharacterReader::read_line(std::string& line, std::size_t most_bytes) {
+  line.clear();
+  while (line.size() <= most_bytes) {
+    const std::size_t first = first_;
+    const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~'; };
+    if (!high_byte_)
+      first_ = std::find_if_not(buffer_.begin() + first, buffer_.begin() + end_, is_plain) -
+               buffer_.begin();
+    line.append(buffer_.data() + first, first_ - first);
+    after_return_ &= first_ == first;
+    const std::optional<char32_t> character = decode_next();
+    if (!character || character == U'\n') return character || !line.empty();
+    // Text that was pasted from a web page has spaces that do not break.
+    utf::utf_traits<char>::encode(character == U'\u00A0' ? U' ' : *character,
+                                  std::back_inserter(line));
+  }
+  return true;
+}
+
 std::optional<char32_t> CharacterReader::decode_next() {
   for (std::string_view bytes = unread(); !bytes.empty(); bytes = unread()) {
     const char32_t character = decode(bytes);

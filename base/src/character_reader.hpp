@@ -25,6 +25,10 @@ class CharacterReader {
     return buffer_[first_++];
   }
 
+  /// The next line as UTF-8, without its ending. It stops once that is longer than `most_bytes`.
+  /// Returns false at the end.
+  bool read_line(std::string& line, std::size_t most_bytes);
+
  private:
   std::optional<char32_t> decode_next();
   /// The bytes that are not yet decoded: a whole character's, unless the file ends.
@@ -32,7 +36,7 @@ class CharacterReader {
   char32_t decode(std::string_view bytes);
 
   std::streambuf* bytes_;
-  std::array<char, 256> buffer_{};
+  std::array<char, 8192> buffer_{};
   std::size_t first_ = 0;
   std::size_t end_ = 0;
   /// For UTF-16, which byte of a pair is the high one.

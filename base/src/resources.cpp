@@ -34,6 +34,9 @@ bool fits_memory(double bytes) {
 
 void require_steps_one_by_one(std::int64_t steps, std::string_view job, std::string_view remedy) {
   if (steps <= kMaxStepsOneByOne) return;
+  if (steps == kEndless)
+    throw TooExpensive(fmt::format("{} takes a finite number of steps", job),
+                       "give one, or ask exact or check");
   throw TooExpensive(fmt::format("{} takes at most {} steps, not {}", job,
                                  grouped(kMaxStepsOneByOne), grouped(steps)),
                      remedy);

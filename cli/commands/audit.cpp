@@ -16,22 +16,22 @@ RunTable table_from(const Arguments& arguments, const AuditOptions& options) {
   require(!options.replicates && !arguments.has("--quick"),
           "the runs of --results are already made; leave out --replicates and --quick");
   const Grid grid = grid_from(arguments);
-  RunContext context{{grid.moves, {}, grid.board_file, grid.blocked_by}, {}, {}, options.walks};
+  RunContext context{{grid.moves, {}, grid.board_file, grid.blocked_by}, {}, options.walks};
   const bool is_short = !arguments.positionals.empty();
-  if (is_short || arguments.has("--board") || arguments.has("--board-file") ||
-      arguments.has("--blocked"))
-    context.board = grid.boards.front();
+  if (names_a_board(arguments)) context.board = grid.boards.front();
   if (is_short || arguments.has("--steps")) context.steps = grid.steps.last();
   if (is_short || arguments.has("--start"))
     context.start = grid.starts.front().on(grid.boards.front());
-  require(grid.boards.size() == 1 && grid.steps.size() == 1 && grid.starts.size() == 1,
+  require(grid.boards.size() == 1 && grid.steps.size() == 1 &&
+              (grid.starts.size() == 1 || !arguments.has("--start")),
           "every row of --results is judged; give at most the one case that its rows leave unsaid");
   RunTable table = read_run_table(*arguments.text("--results"), context);
   for (const std::string& warning : table.warnings) warn(warning);
   table.arguments.insert(table.arguments.end(), arguments.positionals.begin(),
                          arguments.positionals.end());
   for (const std::string option :
-       {"--board", "--board-file", "--blocked", "--steps", "--start", "--moves", "--walks"}) {
+       {"--board", "--board-file", "--blocked", "--steps", "--start", "--moves", "--walks",
+        "--chain", "--labels", "--lost", "--target"}) {
     if (const auto text = arguments.text(option)) table.arguments.push_back(option + "=" + *text);
   }
   return table;

@@ -31,6 +31,10 @@ ExitCode run_check(const Invocation& call) {
   std::vector solvers{subject.solver};
   if (subject.solver.method()) {
     if (!arguments.has("--method")) solvers = built_in_solvers(options.machine);
+    std::erase_if(solvers, [&](const Solver& solver) {
+      return !arguments.has("--method") &&
+             !takes_board(solver.method().value(), subject.cases.grids().front().boards.front());
+    });
     if (!arguments.has("--quick") && !names_a_problem(arguments)) subject.cases = thorough_cases();
   }
   if (arguments.has("--quick") && names_a_problem(arguments) &&

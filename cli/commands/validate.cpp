@@ -44,14 +44,16 @@ ExitCode run_validate(const Invocation& call) {
           "a validation is of one solver; name one file, or use check for several");
   ValidateOptions options{.resolve = arguments.ratio("--resolve"),
                           .machine = machine_from(arguments)};
-  const bool is_automatic = asks_for_auto(arguments);
+  const bool is_automatic =
+      asks_for_auto(arguments) ||
+      (subject.cases.grids().front().boards.front().goes_as_chain() && !arguments.has("--method"));
   options.budgets = budgets_from(
       arguments, is_automatic ? automatic_budgets(subject.cases) : options.budgets, is_automatic);
   options.seed = seed_from(arguments);
   options.alpha = arguments.ratio("--alpha").value_or(options.alpha);
   options.tolerance = arguments.ratio("--tolerance").value_or(options.tolerance);
   options.abs_tolerance = arguments.ratio("--abs-tolerance").value_or(options.abs_tolerance);
-  if (!arguments.has("--method") && !arguments.has("--walks"))
+  if (!is_automatic && !arguments.has("--method") && !arguments.has("--walks"))
     consider_auto(subject.cases, options, call);
   return carry_out({subject.cases, options, subject.solver}, call);
 }

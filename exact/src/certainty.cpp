@@ -5,6 +5,7 @@
 
 #include "base/src/resources.hpp"
 #include "exact/src/regions.hpp"
+#include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
 
 namespace knightwalk {
@@ -63,6 +64,11 @@ class EndingsTable {
 
 std::vector<Curve<Certainty>> certainties(const Batch& batch, const Machine& machine) {
   require_steps_one_by_one(batch.steps.last(), "the search for certain cases");
+  if (batch.board.goes_as_chain()) {
+    require_memory(sparse_table_cost(batch).bytes, "the search for certain cases",
+                   "choose a smaller board");
+    return sparse_certainties(batch);
+  }
   return by_region(batch, {}, machine, curves_by_table<EndingsTable>);
 }
 

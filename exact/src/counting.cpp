@@ -7,6 +7,7 @@
 #include "exact/src/fraction_terms.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/regions.hpp"
+#include "exact/src/sparse/methods.hpp"
 #include "exact/src/window.hpp"
 
 namespace knightwalk {
@@ -24,7 +25,7 @@ Fraction fraction_from(const Board& board, Start start, const Layer<mpz_class>& 
   } else {
     terms.survivors = survivors[start.cell()];
   }
-  return Fraction(std::make_shared<const Fraction::Terms>(std::move(terms)));
+  return fraction_of(std::move(terms));
 }
 
 /// A Value is a Fraction, or a Probability, which takes far less room.
@@ -70,6 +71,7 @@ std::vector<Curve<Value>> count_walks(const Batch& batch, const Progress& progre
 }  // namespace
 
 Cost exact_detail::fraction_cost(const Batch& batch) {
+  if (batch.board.goes_as_chain()) return sparse_fraction_cost(batch);
   const double cells = cells_in(regions_of(batch));
   const auto steps = static_cast<double>(batch.steps.last());
   const auto bits_a_step =
@@ -82,11 +84,26 @@ Cost exact_detail::fraction_cost(const Batch& batch) {
 
 std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
   std::ignore = chosen_method(batch, ExactMethod::fraction);
+  if (batch.steps.last() == kEndless) {
+    const std::optional<Batch> finite = finite_part(batch);
+    return with_endless(
+        finite ? solve_as_fractions(*finite, progress) : std::vector<Curve<Fraction>>(),
+        endless_fractions(batch, progress), batch.steps);
+  }
+  if (batch.board.goes_as_chain()) return sparse_fractions(batch, progress);
   return by_region(batch, progress, {.threads = 1}, count_walks<Fraction>);
 }
 
 Curves exact_detail::solve_by_counting(const Batch& batch, const Progress& progress) {
-  return by_region(batch, progress, {.threads = 1}, count_walks<Probability>);
+  if (!batch.board.goes_as_chain() && batch.steps.last() != kEndless)
+    return by_region(batch, progress, {.threads = 1}, count_walks<Probability>);
+  Curves curves;
+  for (const Curve<Fraction>& curve : solve_as_fractions(batch, progress)) {
+    std::vector<Probability>& values =
+        curves.emplace_back(Curve<Probability>{batch.steps, {}}).values;
+    for (const Fraction& fraction : curve.values) values.push_back(fraction.probability());
+  }
+  return curves;
 }
 
 Fraction solve_as_fraction(const Problem& problem) {

@@ -66,6 +66,9 @@ void spread(const Batch& one_start, const std::function<void(const Distribution&
 double distribution_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the distribution";
   constexpr std::string_view kRemedy = "ask for fewer steps, fewer starts or a smaller board";
+  if (batch.board.goes_as_chain())
+    throw BadInput(
+        "the distribution is only for a board without targets; ask for the chance alone");
   require_steps_one_by_one(batch.steps.last(), kJob);
   const Cost pass = table_cost(batch);
   require_memory(2.5 * pass.bytes, kJob, kRemedy);

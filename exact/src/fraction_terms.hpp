@@ -12,4 +12,12 @@ struct Fraction::Terms {
   mpz_class walks = 1;
 };
 
+namespace exact_detail {
+
+[[nodiscard]] inline Fraction fraction_of(Fraction::Terms terms) {
+  return Fraction(std::make_shared<const Fraction::Terms>(std::move(terms)));
+}
+
+}  // namespace exact_detail
+
 }  // namespace knightwalk

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk::exact_detail {
@@ -29,6 +30,27 @@ struct Cost {
 [[nodiscard]] Curves solve_by_simd(const Batch& batch, const Progress& progress,
                                    const Machine& machine);
 [[nodiscard]] Curves solve_by_markov(const Batch& batch, const Progress& progress);
+
+/// Of a batch whose last step count is kEndless: the others, if it has any.
+[[nodiscard]] inline std::optional<Batch> finite_part(const Batch& batch) {
+  const auto list = batch.steps.list();
+  if (list.size() == 1) return std::nullopt;
+  return Batch{batch.board, batch.moves, batch.starts,
+               Steps(std::vector(list.begin(), list.end() - 1))};
+}
+
+/// Ends the curves of that part, or new ones, with a value each.
+template <class Value>
+[[nodiscard]] std::vector<Curve<Value>> with_endless(std::vector<Curve<Value>> curves,
+                                                     const std::vector<Value>& last,
+                                                     const Steps& steps) {
+  curves.resize(last.size(), {steps, {}});
+  for (std::size_t i = 0; i < last.size(); ++i) {
+    curves[i].steps = steps;
+    curves[i].values.push_back(last[i]);
+  }
+  return curves;
+}
 
 [[nodiscard]] inline double cases_of(const Batch& batch) {
   return static_cast<double>(batch.starts.size()) * static_cast<double>(batch.steps.size());

@@ -3,7 +3,9 @@
 #include <tuple>
 #include <utility>
 
+#include "base/src/resources.hpp"
 #include "exact/src/regions.hpp"
+#include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
 #include "knightwalk/exact/solve.hpp"
 
@@ -67,7 +69,9 @@ class ProspectsTable {
 
 std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress,
                                         const Machine& machine) {
+  base_detail::require_steps_one_by_one(batch.steps.last(), "the bound on the variance");
   std::ignore = chosen_method(batch, ExactMethod::table);
+  if (batch.board.goes_as_chain()) return sparse_prospects(batch, progress, machine.thread_count());
   return by_region(batch, progress, machine, curves_by_table<ProspectsTable>);
 }
 

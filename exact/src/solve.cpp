@@ -10,9 +10,11 @@
 #include "exact/src/confinement.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/regions.hpp"
+#include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/fraction.hpp"
+#include "model/src/chains/as_chain.hpp"
 
 namespace knightwalk {
 
@@ -70,15 +72,24 @@ struct Offer {
   double seconds;
 };
 
-/// Of the methods that can do the job. The table never is the cheapest.
+/// Of the methods that can do the job.
 std::optional<Offer> cheapest(const Batch& batch, int digits) {
+  const auto offer_of = [&](ExactMethod method) -> std::optional<Offer> {
+    if (!takes_the_steps(batch, method) || vouched_digits(batch, method) < digits) return {};
+    const Cost cost = cost_of(batch, method);
+    if (cost.seconds >= kMaxSeconds || !fits_memory(cost.bytes)) return {};
+    return Offer{method, cost.seconds};
+  };
+  if (batch.board.goes_as_chain()) {
+    const std::optional<Offer> table = offer_of(ExactMethod::table);
+    return table ? table : offer_of(ExactMethod::fraction);
+  }
+  // On a rectangle, the table never is the cheapest.
   std::optional<Offer> best;
   for (const ExactMethod method :
        {ExactMethod::simd, ExactMethod::markov, ExactMethod::memo, ExactMethod::fraction}) {
-    if (!takes_the_steps(batch, method) || vouched_digits(batch, method) < digits) continue;
-    const Cost cost = cost_of(batch, method);
-    const double to_beat = best ? best->seconds : kMaxSeconds;
-    if (cost.seconds < to_beat && fits_memory(cost.bytes)) best = {method, cost.seconds};
+    const std::optional<Offer> offer = offer_of(method);
+    if (offer && (!best || offer->seconds < best->seconds)) best = offer;
   }
   return best;
 }
@@ -94,6 +105,12 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
 
 /// Throws unless `method` can do the job.
 void require_able(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+  if (!takes_board(method, batch.board)) {
+    throw BadInput(
+        fmt::format("the method {} takes no chain and no targets{}; choose table or fraction",
+                    name_in(kExactMethods, method),
+                    method == ExactMethod::markov ? ", but for --steps inf" : ""));
+  }
   const Cost cost = cost_of(batch, method);
   const int vouched = vouched_digits(batch, method);
   if (takes_the_steps(batch, method) && cost.seconds <= kMaxSeconds && fits_memory(cost.bytes) &&
@@ -114,13 +131,34 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
       remedy);
 }
 
+/// It is that of the other steps, if the batch has any.
+ExactMethod endless_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+  if (digits > kMarkovDigits && method == ExactMethod::automatic) method = ExactMethod::fraction;
+  if (digits > kMarkovDigits && method != ExactMethod::fraction) {
+    throw TooExpensive(fmt::format("the method markov vouches for {} digits", kMarkovDigits),
+                       "the method fraction gives more");
+  }
+  if (const std::optional<Batch> finite = finite_part(batch))
+    method = chosen_method(*finite, method, digits);
+  require_memory(endless_cost(batch, method == ExactMethod::fraction).bytes,
+                 "a walk without a limit on its steps", "ask for a finite number");
+  return method == ExactMethod::automatic ? ExactMethod::markov : method;
+}
+
 }  // namespace
 
+bool takes_board(ExactMethod method, const Board& board) {
+  return !board.goes_as_chain() || method == ExactMethod::automatic ||
+         method == ExactMethod::table || method == ExactMethod::fraction;
+}
+
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+  if (batch.steps.last() == kEndless) return endless_method(batch, method, digits);
   if (method == ExactMethod::automatic) {
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
     // The likeliest method gives the reason.
     method = takes_the_steps(batch, ExactMethod::simd) ? ExactMethod::simd : ExactMethod::markov;
+    if (batch.board.goes_as_chain()) method = ExactMethod::table;
     if (digits > kMarkovDigits) method = ExactMethod::fraction;
   }
   require_able(batch, method, digits);
@@ -131,6 +169,11 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
                                       const Progress& progress, const Machine& machine) {
   if (batch.starts.empty()) return {};
   method = chosen_method(batch, method);
+  if (batch.steps.last() == kEndless && method != ExactMethod::fraction) {
+    const std::optional<Batch> finite = finite_part(batch);
+    return with_endless(finite ? solve(*finite, method, progress, machine) : Curves(),
+                        solve_endless(batch, progress), batch.steps);
+  }
   if (const std::optional<Batch> shorter = shortened(batch, method)) {
     return with_zeros(solve(*shorter, method, progress, machine), batch.steps);
   }
@@ -144,6 +187,8 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
     case ExactMethod::markov:
       return solve_by_markov(batch, progress);
     default:
+      if (batch.board.goes_as_chain())
+        return solve_by_sparse_table(batch, progress, machine.thread_count());
       return by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
   }
 }
@@ -153,13 +198,21 @@ Probability solve(const Problem& problem, ExactMethod method) {
 }
 
 double solve_seconds(const Batch& batch, ExactMethod method) {
-  return cost_of(batch, chosen_method(batch, method)).seconds;
+  method = chosen_method(batch, method);
+  if (batch.steps.last() != kEndless) return cost_of(batch, method).seconds;
+  const std::optional<Batch> finite = finite_part(batch);
+  return endless_cost(batch, method == ExactMethod::fraction).seconds +
+         (finite ? cost_of(*finite, method).seconds : 0);
 }
 
 double error_bound(const Batch& batch, ExactMethod method) {
   if (method == ExactMethod::automatic) method = chosen_method(batch, method);
   if (method == ExactMethod::fraction) return 0x1p-53;
   if (method == ExactMethod::markov) return 0x1p-52;
+  if (batch.steps.last() == kEndless) {
+    const std::optional<Batch> finite = finite_part(batch);
+    return finite ? error_bound(*finite, method) : 0x1p-52;
+  }
   const bool any_uniform =
       std::any_of(batch.starts.begin(), batch.starts.end(), std::mem_fn(&Start::is_uniform));
   return table_rounding(
@@ -168,6 +221,12 @@ double error_bound(const Batch& batch, ExactMethod method) {
 
 double table_rounding(const Problem& problem) {
   // All terms are positive, so no rounding is magnified.
+  if (problem.board.goes_as_chain()) {
+    // A row rounds for each term of its sum and of its total, and a chance as it is read.
+    const double terms = 2 * model_detail::ChainSize(problem.board, problem.moves).longest_row + 6;
+    return 0x1p-53 *
+           (terms * static_cast<double>(problem.steps) + (problem.start.is_uniform() ? 32 : 2));
+  }
   const double in_steps = (move_count(problem.moves) + 1) * static_cast<double>(problem.steps);
   const int in_the_mean =
       problem.start.is_uniform() ? problem.board.rows() + problem.board.cols() : 0;

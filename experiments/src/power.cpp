@@ -14,11 +14,14 @@ using namespace base_detail;
 
 namespace {
 
-std::vector<BugPower> empty_rows(const PowerOptions& options) {
+std::vector<BugPower> empty_rows(const Grid& grid, const PowerOptions& options) {
   std::vector<BugPower> rows;
   for (const Bug bug : options.bugs) rows.push_back({bug});
   if (rows.empty()) {
-    for (const auto& bug : kBugs) rows.push_back({bug.value});
+    for (const auto& bug : kBugs) {
+      if (grid.boards.empty() || can_plant(bug.value, grid.boards.front()))
+        rows.push_back({bug.value});
+    }
   }
   rows.push_back({std::nullopt});
   return rows;
@@ -86,7 +89,7 @@ std::vector<BugPower> power(const Grid& grid, const PowerOptions& options,
   if (options.replicates == 0) throw BadInput("ask for at least one replicate");
   const std::vector<MethodBudget>& budgets = options.budgets;
   if (budgets.empty()) throw BadInput("list at least one budget");
-  std::vector<BugPower> rows = empty_rows(options);
+  std::vector<BugPower> rows = empty_rows(grid, options);
 
   const std::vector<Solver> solvers = solvers_of(rows);
 

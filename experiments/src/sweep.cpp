@@ -37,11 +37,15 @@ void solve_batch(const Batch& batch, const ExactOptions& options,
                  const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
   SolvedCase solved{
       batch.problem(0, 0), chosen_method(batch, options.method, options.digits), 0.0, {}};
+  const ExactMethod chosen = solved.method;
   const auto hand_over = [&](const auto& curves, auto set_value) {
     for (std::size_t start = 0; start < curves.size(); ++start) {
       solved.problem.start = batch.starts[start];
       for (std::size_t step = 0; step < batch.steps.size(); ++step) {
         solved.problem.steps = batch.steps[step];
+        solved.method = batch.steps[step] == kEndless && chosen != ExactMethod::fraction
+                            ? ExactMethod::markov
+                            : chosen;
         set_value(curves[start].values[step]);
         take(solved);
       }

@@ -42,6 +42,35 @@ Board Board::from_mask(int rows, int cols, const std::vector<bool>& blocked) {
   return board;
 }
 
+Board Board::of(Chain chain) {
+  Board board(1);
+  board.rows_ = static_cast<int>(chain.states());
+  const std::uint64_t fingerprint = chain.fingerprint();
+  board.rules_ = std::make_shared<const Rules>(Rules{std::move(chain), {}, fingerprint});
+  return board;
+}
+
+Board Board::with_targets(std::vector<Cell> targets) const {
+  if (chain() != nullptr) throw BadInput("a chain's targets are states; call Chain::with_ends()");
+  if (targets.empty()) throw BadInput("no target is given; write cells, as in \"3,0 3,2\"");
+  std::sort(targets.begin(), targets.end());
+  targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
+  Fingerprint hash;
+  hash.add(blocked_fingerprint());
+  for (const Cell cell : targets) {
+    if (cell.row < 0 || cell.row >= rows_ || cell.col < 0 || cell.col >= cols_ ||
+        is_blocked(cell)) {
+      throw BadInput(
+          fmt::format("target {} is no open cell of the {} board; rows and columns count from 0",
+                      to_string(cell), to_string(*this)));
+    }
+    hash.add(cell.row).add(cell.col);
+  }
+  Board board = *this;
+  board.rules_ = std::make_shared<const Rules>(Rules{{}, std::move(targets), hash.value()});
+  return board;
+}
+
 void Board::set_holes(const std::vector<bool>& blocked) {
   Holes holes;
   Fingerprint fingerprint;
@@ -86,7 +115,7 @@ std::vector<Cell> Board::blocked_cells() const {
 }
 
 bool operator==(const Board& a, const Board& b) {
-  if (a.rows_ != b.rows_ || a.cols_ != b.cols_) return false;
+  if (a.rows_ != b.rows_ || a.cols_ != b.cols_ || a.fingerprint() != b.fingerprint()) return false;
   return a.holes_ == b.holes_ ||
          (a.holes_ && b.holes_ && a.holes_->blocked_bits == b.holes_->blocked_bits);
 }
@@ -94,6 +123,7 @@ bool operator==(const Board& a, const Board& b) {
 std::string to_string(Cell cell) { return fmt::format("{},{}", cell.row, cell.col); }
 
 std::string to_string(const Board& board) {
+  if (board.chain() != nullptr) return "chain of " + counted(board.rows(), "state");
   return fmt::format("{}x{}", board.rows(), board.cols());
 }
 

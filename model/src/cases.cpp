@@ -31,8 +31,13 @@ Grid Cases::outline() const {
 
 bool Cases::has_rectangles() const {
   const std::vector<Board> boards = outline().boards;
-  return std::any_of(boards.begin(), boards.end(),
-                     [](const Board& board) { return board.rows() != board.cols(); });
+  return std::any_of(boards.begin(), boards.end(), [](const Board& board) {
+    return board.chain() == nullptr && board.rows() != board.cols();
+  });
+}
+
+bool Cases::has_only_squares() const {
+  return grids_.front().boards.front().chain() == nullptr && !has_rectangles();
 }
 
 bool Cases::has_several_pieces() const {

@@ -10,20 +10,14 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "model/src/listed_steps.hpp"
+#include "model/src/ranges.hpp"
 
 namespace knightwalk {
 
 using namespace model_detail;
 
-namespace {
-
-struct Range {
-  std::int64_t first;
-  std::int64_t last;
-};
-
-Range parse_range(std::string_view item, std::string_view what, std::int64_t least,
-                  std::int64_t most) {
+Range model_detail::parse_range(std::string_view item, std::string_view what, std::int64_t least,
+                                std::int64_t most) {
   const auto read = [&](std::string_view text) {
     return static_cast<std::int64_t>(parse_count(text, what, least, most));
   };
@@ -37,6 +31,8 @@ Range parse_range(std::string_view item, std::string_view what, std::int64_t lea
   }
   return range;
 }
+
+namespace {
 
 std::vector<std::string> list_items(std::string_view text, std::string_view what) {
   std::vector<std::string> items = split(text, ",");
@@ -108,7 +104,8 @@ std::vector<Board> parse_boards(std::string_view text) {
 Steps parse_steps(std::string_view text) {
   std::vector<std::int64_t> counts;
   for (const std::string& item : list_items(text, "steps")) {
-    const Range range = parse_range(item, "the number of steps", 0, kMaxSteps);
+    const Range range = item == "inf" ? Range{kEndless, kEndless}
+                                      : parse_range(item, "the number of steps", 0, kMaxSteps);
     require_listable(std::ssize(counts) + range.last - range.first + 1);
     for (std::int64_t count = range.first; count <= range.last; ++count) counts.push_back(count);
   }

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
@@ -20,15 +21,20 @@ bool is_smaller(const Problem& a, const Problem& b) {
 }
 
 std::string to_string(const Problem& problem) {
-  const std::string moves = to_string(problem.moves);
   const Board& board = problem.board;
+  const bool is_chain = board.chain() != nullptr;
+  std::string place = to_string(board);
+  if (const std::string moves = to_string(problem.moves); !is_chain)
+    place = fmt::format("{} on {}",
+                        moves.find(':') == std::string::npos ? moves : "piece " + in_quotes(moves),
+                        place);
+  if (board.has_blocked_cells())
+    place += " with " + counted(board.cells() - board.open_cells(), "hole");
+  const char* const anywhere = is_chain ? "a random state" : "a random open cell";
   return fmt::format(
-      "{} on {}{} from {}, {}",
-      moves.find(':') == std::string::npos ? moves : "piece " + in_quotes(moves), to_string(board),
-      board.has_blocked_cells() ? " with " + counted(board.cells() - board.open_cells(), "hole")
-                                : "",
-      problem.start.is_uniform() ? "a random open cell" : to_string(problem.start),
-      counted(problem.steps, "step"));
+      "{} from {}{}, {}", place, problem.start.is_uniform() ? anywhere : to_string(problem.start),
+      board.has_targets() ? " to a target" : "",
+      problem.steps == kEndless ? "without a limit on the steps" : counted(problem.steps, "step"));
 }
 
 }  // namespace knightwalk

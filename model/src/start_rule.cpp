@@ -46,6 +46,20 @@ StartRule StartRule::parse(std::string_view text) {
       in_quotes(text)));
 }
 
+std::vector<StartRule> StartRule::parse(std::string_view text, const Board& board) {
+  const Chain* const chain = board.chain();
+  if (chain == nullptr || folded(text) == "all" || folded(text) == "uniform") return {parse(text)};
+  // A file may have a start in each of millions of rows.
+  if (text.find_first_not_of("0123456789.e+") == std::string_view::npos &&
+      text.find("..") == std::string_view::npos && !chain->labels().contains(text))
+    return {Start::state(parse_count(text, "a state of this chain", 0, chain->states() - 1))};
+  std::vector<StartRule> rules;
+  for (const State state : parse_states(text, *chain)) rules.emplace_back(Start::state(state));
+  if (rules.empty())
+    throw BadInput(fmt::format("no state has the label {}; choose another start", in_quotes(text)));
+  return rules;
+}
+
 std::optional<Start> StartRule::on(const Board& board) const {
   if (kind_ == Kind::all) return std::nullopt;
   Start start = start_;
@@ -78,8 +92,13 @@ StartList::StartList(const Board& board, std::span<const StartRule> rules) : boa
 std::vector<Start> StartList::part(std::uint64_t first, std::uint64_t most) const {
   std::vector<Start> starts;
   for (std::uint64_t index = first; index < size() && starts.size() < most; ++index) {
-    starts.push_back(index < every_cell_ ? board_.open_cell(static_cast<std::int64_t>(index))
-                                         : named_[index - every_cell_]);
+    if (index >= every_cell_) {
+      starts.push_back(named_[index - every_cell_]);
+    } else {
+      starts.push_back(board_.chain() != nullptr
+                           ? Start::state(index)
+                           : board_.open_cell(static_cast<std::int64_t>(index)));
+    }
   }
   return starts;
 }

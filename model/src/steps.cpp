@@ -18,18 +18,22 @@ using namespace model_detail;
 namespace {
 
 void require_possible(std::int64_t count) {
-  if (count >= 0 && count <= kMaxSteps) return;
+  if ((count >= 0 && count <= kMaxSteps) || count == kEndless) return;
   throw BadInput(
       fmt::format("a walk cannot have {} steps; give 0 to {}", count, grouped(kMaxSteps)));
 }
 
 }  // namespace
 
+std::string steps_text(std::int64_t count) {
+  return count == kEndless ? "inf" : std::to_string(count);
+}
+
 std::string to_string(const Steps& steps) {
   std::string text;
   for (std::size_t first = 0, last = 0; first < steps.size(); first = ++last) {
     while (last + 1 < steps.size() && steps[last + 1] == steps[last] + 1) ++last;
-    text += fmt::format("{}{}", first > 0 ? "," : "", steps[first]);
+    text += fmt::format("{}{}", first > 0 ? "," : "", steps_text(steps[first]));
     if (last > first) text += fmt::format("..{}", steps[last]);
   }
   return text;
@@ -40,7 +44,8 @@ Steps::Steps(std::vector<std::int64_t> counts) {
   counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
   require_listable(std::ssize(counts));
   require_possible(counts.front());
-  require_possible(counts.back());
+  std::for_each(std::upper_bound(counts.begin(), counts.end(), kMaxSteps), counts.end(),
+                require_possible);
   counts_ = std::make_shared<const std::vector<std::int64_t>>(std::move(counts));
 }
 

@@ -25,8 +25,7 @@ std::string test_case(std::string_view class_name, std::string_view name, std::s
 std::uint64_t fingerprint_of(const Cases& cases) {
   Fingerprint hash;
   for (const Grid& grid : cases.grids()) {
-    for (const Board& board : grid.boards)
-      hash.add(to_string(board)).add(board.blocked_fingerprint());
+    for (const Board& board : grid.boards) hash.add(to_string(board)).add(board.fingerprint());
     for (const StartRule& start : grid.starts) hash.add(start.text());
     hash.add(to_string(grid.moves)).add(to_string(grid.steps));
   }
@@ -51,8 +50,9 @@ void JUnit::count(const Problem& problem, Outcome outcome) {
     last_ = problem;
     std::string name = fmt::format("{}{} on {}", solver_, to_string(problem.moves).substr(0, 100),
                                    to_string(problem.board));
+    if (problem.board.chain() != nullptr) name = solver_ + to_string(problem.board);
     if (problem.board.has_blocked_cells())
-      name += fmt::format(" with holes h{:016x}", problem.board.blocked_fingerprint());
+      name += fmt::format(" with holes h{:016x}", problem.board.fingerprint());
     const auto known = std::find_if(tests_.begin(), tests_.end(),
                                     [&](const Test& test) { return test.name == name; });
     current_ = std::min<std::size_t>(known - tests_.begin(), kMostTests - 1);

@@ -9,6 +9,7 @@
 #include <numbers>
 
 #include "base/src/portable_math.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -56,17 +57,43 @@ Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
     const Board& board = problem.board;
     return board.has_blocked_cells() ? fmt::format("h{:016x}", board.blocked_fingerprint()) : "";
   };
+  const auto fingerprint = [](const Problem& problem) {
+    return fmt::format("h{:016x}", problem.board.fingerprint());
+  };
+  const auto count = [](auto number) { return literal(std::to_string(number)); };
+  const auto steps = [=](const Problem& problem) {
+    return problem.steps == kEndless ? "inf" : count(problem.steps);
+  };
   constexpr Formats kFull = kData | kPage;
-  const Style steps{has_steps ? kFull | kText : 0, std::to_string(grid.steps.last()).size(),
-                    Align::right};
+  const Style for_steps{has_steps ? kFull | kText : 0, steps_text(grid.steps.last()).size(),
+                        Align::right};
+  const Board first = grid.boards.empty() ? Board() : grid.boards.front();
+  if (const Chain* const chain = first.chain()) {
+    return {{"start", {kText, 8}, start, true},
+            {"chain", {kData | kHtmlCsv}, fingerprint, true},
+            {"states", {kFull}, [=](auto& p) { return count(p.board.rows()); }, true},
+            {"steps", for_steps, steps},
+            {"start", {kFull}, start, true},
+            {"leaking_rows",
+             {chain->matrix().leaking_rows > 0 ? kData : 0},
+             [=, rows = chain->matrix().leaking_rows](auto& /*p*/) { return count(rows); },
+             true}};
+  }
   return {{"board", {kText, width}, [](auto& p) { return to_string(p.board); }, true},
           {"start", {kText, std::max(width, to_string(Start::uniform()).size())}, start, true},
-          {"rows", {kFull}, [](auto& p) { return literal(std::to_string(p.board.rows())); }, true},
-          {"cols", {kFull}, [](auto& p) { return literal(std::to_string(p.board.cols())); }, true},
-          {"steps", steps, [](auto& p) { return literal(std::to_string(p.steps)); }},
+          {"rows", {kFull}, [=](auto& p) { return count(p.board.rows()); }, true},
+          {"cols", {kFull}, [=](auto& p) { return count(p.board.cols()); }, true},
+          {"steps", for_steps, steps},
           {"start", {kFull}, start, true},
           {"moves", {kFull}, moves, true},
-          {"blocked", {any_holes ? kFull : 0}, blocked, true}};
+          {"blocked", {any_holes ? kFull : 0}, blocked, true},
+          {"chain", {first.has_targets() ? kData | kHtmlCsv : 0}, fingerprint, true}};
+}
+
+Wording wording_for(const Board& board) {
+  return board.has_targets() ? Wording{"chance of reaching a target", "reached a target",
+                                       "reach a target", "miss the targets"}
+                             : Wording{"chance of survival", "survived", "survive", "be lost"};
 }
 
 }  // namespace knightwalk::report_detail

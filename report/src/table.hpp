@@ -123,6 +123,16 @@ template <class Row>
 
 [[nodiscard]] Fields joined(Fields first, const Fields& second);
 
+/// For the question that a board asks.
+struct Wording {
+  std::string chance;
+  /// What the walks that count did, what they do, and what the others do.
+  std::string did;
+  std::string verb;
+  std::string opposite;
+};
+[[nodiscard]] Wording wording_for(const Board& board);
+
 /// The columns that say which problem of the grid a row is about.
 [[nodiscard]] Table<Problem> problem_columns(const Grid& grid, bool has_steps = true);
 

@@ -10,6 +10,7 @@
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "report/src/rounding.hpp"
+#include "report/src/table.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -34,12 +35,15 @@ std::string expectation(const Failure& failure) {
   const Evidence& evidence = failure.evidence;
   const RoundedEstimate allowed =
       rounded(evidence.estimate, failure.accepted.low, failure.accepted.high);
+  const Wording words = wording_for(failure.problem.board);
   const std::string seen = !estimator_of(evidence.method).counts_survivors()
                                ? estimator_of(evidence.method).name + " gave " + allowed.estimate
-                               : fmt::format("{} of {} survived", grouped(evidence.tally.survivors),
-                                             counted(evidence.tally.walks, "walk"));
-  if (failure.certainty == Certainty::always_lost) return "0, for no walk can survive; " + seen;
-  if (failure.certainty == Certainty::always_survives) return "1, for no walk can be lost; " + seen;
+                               : fmt::format("{} of {} {}", grouped(evidence.tally.survivors),
+                                             counted(evidence.tally.walks, "walk"), words.did);
+  if (failure.certainty == Certainty::always_lost)
+    return fmt::format("0, for no walk can {}; {}", words.verb, seen);
+  if (failure.certainty == Certainty::always_survives)
+    return fmt::format("1, for no walk can {}; {}", words.opposite, seen);
   const double p_value = failure.evidence.p_value;
   return fmt::format("{} to {}, for {} (p {} {:.2g})", allowed.low, allowed.high, seen,
                      p_value == kSmallestPValue ? '<' : '=', p_value);

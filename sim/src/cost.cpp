@@ -17,8 +17,19 @@ using namespace base_detail;
 
 namespace {
 
+RunCost cost_on_chain(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
+  // Nothing is known of how long its walks last.
+  const auto steps = static_cast<double>(problem.steps);
+  return estimator.on_chains.value().cost({&problem, static_cast<double>(walks), {steps, steps}});
+}
+
+double bytes_for_all_threads(const Problem& problem, const Estimator& estimator) {
+  return problem.board.goes_as_chain() ? cost_on_chain(problem, estimator, 1).shared_bytes : 0;
+}
+
 double working_bytes(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
   if (estimator.pass) return estimator.pass_cost(batch_of(problem)).bytes;
+  if (problem.board.goes_as_chain()) return cost_on_chain(problem, estimator, walks).bytes;
   if (!estimator.bytes) return 0;
   return estimator.bytes({&problem, static_cast<double>(walks), nominal_walk_length(problem)});
 }
@@ -45,6 +56,10 @@ void require_runnable(const Problem& problem, const Estimator& estimator, std::u
                     "fill in the rest",
                     in_quotes(estimator.name)));
   }
+  if (problem.board.goes_as_chain() &&
+      (!estimator.on_chains || (!estimator.on_chains->kernel && !estimator.run && !estimator.pass)))
+    throw BadInput(
+        fmt::format("{} takes no chain and no targets; choose another method", estimator.name));
   if (const std::string why = estimator.why_not_for ? estimator.why_not_for(problem) : "";
       !why.empty())
     throw BadInput(
@@ -56,6 +71,7 @@ void require_runnable(const Problem& problem, const Estimator& estimator, std::u
 double nominal_seconds(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
   require_runnable(problem, estimator, walks);
   if (estimator.pass) return estimator.pass_cost(batch_of(problem)).seconds;
+  if (problem.board.goes_as_chain()) return cost_on_chain(problem, estimator, walks).seconds;
   return estimator.seconds(
       {&problem, static_cast<double>(walks), nominal_walk_length(problem), CostModel::formula});
 }
@@ -75,7 +91,8 @@ double SimulationCost::seconds(const Estimator& estimator, std::uint64_t walks) 
   constexpr double kWorthAPilot = 1e-3;
   if (estimator.pass && pass_share_) return *pass_share_;
   const double nominal = nominal_seconds(problem_, estimator, walks);
-  if (model_ == CostModel::formula || estimator.pass) return nominal;
+  if (model_ == CostModel::formula || estimator.pass || problem_.board.goes_as_chain())
+    return nominal;
   const auto seconds_at = [&](WalkLength length) {
     return estimator.seconds({&problem_, static_cast<double>(walks), length});
   };
@@ -145,14 +162,18 @@ void set_checked_seconds(WorkRequest& work, const Executor& executor) {
     require_simulation_time(wall_seconds(total * slowdown(work), work.machine, executor),
                             estimator);
   require_memory(
-      cases * kBytesPerCase + most_bytes * std::min<double>(passes, work.machine.thread_count()),
+      cases * kBytesPerCase +
+          (work.items.empty() ? 0
+                              : bytes_for_all_threads(work.items.back().job.longest(), estimator)) +
+          most_bytes * std::min<double>(passes, work.machine.thread_count()),
       "this simulation", "ask for fewer starts, steps or threads");
 }
 
 void require_working_memory(const Problem& problem, const Estimator& estimator,
                             std::uint64_t walks) {
-  require_memory(working_bytes(problem, estimator, walks), "this simulation",
-                 "ask for fewer steps or a smaller board");
+  require_memory(
+      working_bytes(problem, estimator, walks) + bytes_for_all_threads(problem, estimator),
+      "this simulation", "ask for fewer steps or a smaller board");
 }
 
 void require_simulation_time(double seconds, const Estimator& estimator) {

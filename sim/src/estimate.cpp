@@ -87,7 +87,7 @@ void ensure_survivors(PlannedJobs& planned, const EstimateOptions& options, doub
   for (std::size_t i = 0; i < planned.entries.size(); ++i) {
     PlannedJobs::Entry entry = planned.entries[i];
     if (!entry.plan.counts_survivors()) continue;
-    entry.job = {entry.job.board, entry.job.moves, entry.job.start, {entry.job.steps.last()}};
+    entry.job.steps = {entry.job.board.has_targets() ? entry.job.steps[0] : entry.job.steps.last()};
     std::uint64_t& walks = entry.plan.walks;
     walks = std::max(walks / 16, std::min(walks, cheap_walks));
     places.push_back(i);

@@ -13,8 +13,13 @@ namespace {
 /// A count that expects this many all but never sees none.
 constexpr std::uint64_t kEnoughSurvivors = 32;
 
-PilotResult result_of(const std::vector<Estimate>& curve) {
-  const Estimate& last = curve.back();
+/// Survival never rises, and the chance to have reached a target never falls.
+const Estimate& rarest_of(const std::vector<Estimate>& curve, const SimJob& job) {
+  return job.board.has_targets() ? curve.front() : curve.back();
+}
+
+PilotResult result_of(const std::vector<Estimate>& curve, const SimJob& job) {
+  const Estimate& last = rarest_of(curve, job);
   if (last.replicates == 0) {
     PilotResult seen{last.low, std::nullopt, curve.size()};
     if (last.tally.survivors >= kEnoughSurvivors) {
@@ -22,7 +27,8 @@ PilotResult result_of(const std::vector<Estimate>& curve) {
     }
     return seen;
   }
-  // Survival never rises, so the last step that any walk can reach is the hardest.
+  if (job.board.has_targets()) return {last.low, std::nullopt, curve.size()};
+  // The last step that any walk can reach is the hardest.
   const auto lost = std::find_if(curve.begin(), curve.end(),
                                  [](const Estimate& found) { return found.value.is_zero(); });
   return {lost == curve.begin() ? 1.0 : std::prev(lost)->low, std::nullopt,
@@ -61,7 +67,7 @@ std::vector<PilotResult> run_pilots(PlannedJobs planned, PilotLimits limits,
     PlannedJobs next_round;
     for (std::size_t i = 0; i < places.size(); ++i) {
       const PlannedJobs::Entry& entry = planned.entries[i];
-      const PilotResult& seen = results[places[i]] = result_of(curves[i].values);
+      const PilotResult& seen = results[places[i]] = result_of(curves[i].values, entry.job);
       if (seen.walks_to_count || !entry.plan.counts_survivors()) continue;
       if (const auto next = next_pilot(entry.cost, entry.plan, limits)) {
         next_places.push_back(places[i]);
@@ -89,9 +95,9 @@ std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
   std::vector<PilotResult> results;
   for (const Curve<Estimate>& curve : planned.run(plain, Purpose::pilot, progress)) {
     const SamplingPlan& plan = planned.entries[results.size()].plan;
+    const Estimate& last = rarest_of(curve.values, planned.entries[results.size()].job);
     PilotResult& result =
         results.emplace_back(PilotResult{.least = 0.0, .first_lost = curve.values.size()});
-    const Estimate& last = curve.values.back();
     if (last.value.is_zero()) continue;
     const double t = IntervalLevel(plain.confidence, {}, plan.replicates).student_t;
     const double error = last.relative_half_width() / t;

@@ -42,7 +42,8 @@ void run_once(const Estimator& estimator, const Problem& problem, const Block& b
 
 Kernel kernel_of(const Estimator& estimator, const Board& board, const Moves& moves,
                  const Machine& machine) {
-  if (estimator.kernel) return estimator.kernel(board, moves, machine);
+  const auto& make = board.goes_as_chain() ? estimator.on_chains.value().kernel : estimator.kernel;
+  if (make) return make(board, moves, machine);
   return [&estimator, board, moves](const Block& block, BlockResult& found) {
     const Steps& steps = *block.steps;
     for (std::size_t listed = 0; listed < steps.size(); ++listed) {

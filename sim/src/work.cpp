@@ -57,7 +57,7 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, Executor& execut
 StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item, Start start) {
   const SimJob& job = item.job;
   base_detail::Fingerprint hash;
-  hash.add(job.board.rows()).add(job.board.cols()).add(job.board.blocked_fingerprint());
+  hash.add(job.board.rows()).add(job.board.cols()).add(job.board.fingerprint());
   hash.add(job.moves.list().size());
   for (const Move& move : job.moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
   if (!start.is_uniform()) hash.add(start.cell().row).add(start.cell().col);

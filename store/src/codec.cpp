@@ -9,6 +9,7 @@
 #include "base/src/fingerprint.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/model/parse.hpp"
+#include "store/src/chain_codec.hpp"
 
 namespace knightwalk::store_detail {
 
@@ -125,13 +126,22 @@ std::vector<bool> decoded_bits(std::string_view text, std::size_t count) {
 }
 
 std::string encoded(const Board& board) {
-  if (!board.has_blocked_cells()) return to_string(board);
-  std::vector<bool> blocked(board.cells());
-  for (const Cell hole : board.blocked_cells()) blocked[hole.row * board.cols() + hole.col] = true;
-  return fmt::format("{}:{}", to_string(board), encoded(blocked));
+  if (board.chain() != nullptr) return encoded(*board.chain());
+  std::string text = to_string(board);
+  if (board.has_blocked_cells()) {
+    std::vector<bool> blocked(board.cells());
+    for (const Cell hole : board.blocked_cells())
+      blocked[hole.row * board.cols() + hole.col] = true;
+    text += ':' + encoded(blocked);
+  }
+  for (const Cell target : board.targets()) text += ';' + to_string(target);
+  return text;
 }
 
 Board decoded_board(std::string_view text) {
+  if (text.starts_with(kChainMark)) return Board::of(decoded_chain(text));
+  if (const std::size_t mark = text.find(';'); mark != std::string_view::npos)
+    return decoded_board(text.substr(0, mark)).with_targets(parse_cells(text.substr(mark)));
   const std::size_t colon = text.find(':');
   Board plain = parse_board(text.substr(0, colon));
   if (colon == std::string_view::npos) return plain;
@@ -142,10 +152,7 @@ Board decoded_board(std::string_view text) {
 std::uint64_t fingerprint_of(const Board& board, const Moves& moves, std::span<const Start> starts,
                              const Steps& steps) {
   Fingerprint hash;
-  hash.add(board.rows())
-      .add(board.cols())
-      .add(board.blocked_fingerprint())
-      .add(moves.list().size());
+  hash.add(board.rows()).add(board.cols()).add(board.fingerprint()).add(moves.list().size());
   for (const Move& move : moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
   hash.add(starts.size());
   for (const Start start : starts)

@@ -28,7 +28,7 @@ namespace knightwalk::store_detail {
 [[nodiscard]] std::string encoded(const std::vector<bool>& bits);
 [[nodiscard]] std::vector<bool> decoded_bits(std::string_view text, std::size_t count);
 
-/// "5x8", and then a colon and its holes as bits, if it has any.
+/// "5x8", and then a colon and its holes as bits, if it has any. Each target follows a semicolon.
 [[nodiscard]] std::string encoded(const Board& board);
 [[nodiscard]] Board decoded_board(std::string_view text);
 

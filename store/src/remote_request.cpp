@@ -63,7 +63,10 @@ std::string serve_request(const std::string& request, const Machine& machine) {
     if (entry.contains("board")) job.board = decoded_board(entry["board"].get<std::string>());
     if (entry.contains("moves")) job.moves = parse_moves(entry["moves"].get<std::string>());
     if (entry.contains("steps")) job.steps = parse_steps(entry["steps"].get<std::string>());
-    job.start = StartRule::parse(entry.at("start").get<std::string>()).on(job.board).value();
+    job.start = StartRule::parse(entry.at("start").get<std::string>(), job.board)
+                    .at(0)
+                    .on(job.board)
+                    .value();
     job.walks = entry.at("walks");
     job.replicates = entry.at("runs");
     pieces.push_back({work.items.size(), {entry.at("first"), entry.at("end")}});

@@ -58,8 +58,11 @@ Cases cases_in(const Json& header, const Json& settings) {
     if (settings.contains("blocked_by")) grid.blocked_by = text_of(settings["blocked_by"]);
     for (const std::string& board : split(text_of(stored.at("board")), " "))
       grid.boards.push_back(decoded_board(board));
+    if (const Chain* const chain = grid.boards.at(0).chain())
+      grid.boards[0] = Board::of(
+          chain->with_arguments(settings.value("chain_options", std::vector<std::string>())));
     for (const std::string& start : split(text_of(stored.at("start")), " "))
-      grid.starts.push_back(StartRule::parse(start));
+      grid.starts.push_back(StartRule::parse(start, grid.boards.at(0)).at(0));
   }
   Cases all(grids);
   if (!header.contains("cases")) return all;
@@ -206,6 +209,8 @@ Json settings_of(const Run& run) {
   Json settings{{"board_file", run.cases.grids().front().board_file}};
   if (const auto& characters = run.cases.grids().front().blocked_by)
     settings["blocked_by"] = *characters;
+  if (const Chain* const chain = run.cases.grids().front().boards.front().chain())
+    settings["chain_options"] = chain->arguments();
   const auto write = [&](const char* name, const auto& value) {
     settings[name] = setting_json(value);
   };
@@ -252,8 +257,8 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
     const Json theirs = b.value(field.key(), Json());
     // These may differ between the machines of one run.
     const bool is_local = field.key() == "board_file" || field.key() == "blocked_by" ||
-                          field.key() == "solver_options" || field.key() == "solver_files" ||
-                          field.key() == kCostModelSetting;
+                          field.key() == "chain_options" || field.key() == "solver_options" ||
+                          field.key() == "solver_files" || field.key() == kCostModelSetting;
     if (ours == theirs || is_local) continue;
     if (field.key() == "grids" && ours.size() == theirs.size() && ours[0] != theirs[0])
       return difference(ours[0], a_name, theirs[0], b_name);

@@ -11,6 +11,7 @@
 #include <boost/random/taus88.hpp>
 #include <memory>
 
+#include "sim/src/chains/single_walk.hpp"
 #include "sim/src/single_step.hpp"
 
 namespace knightwalk {
@@ -22,6 +23,15 @@ template <class Engine>
 Tally walks_on(const Problem& problem, std::uint64_t walks, std::uint32_t seed) {
   const auto engine = std::make_unique<Engine>(seed);  // Some are too large for a thread's stack.
   Tally tally{walks, 0};
+  if (problem.board.goes_as_chain()) {
+    const auto transitions = sim_detail::Transitions::of(problem.board, problem.moves);
+    for (std::uint64_t walk = 0; walk < walks; ++walk)
+      tally.survivors +=
+          sim_detail::SingleWalk(*transitions, problem.start, *engine).counts_after(problem.steps)
+              ? 1
+              : 0;
+    return tally;
+  }
   for (std::uint64_t walk = 0; walk < walks; ++walk)
     tally.survivors += sim_detail::steps_survived(problem.board, problem.moves, problem.start,
                                                   problem.steps, *engine) == problem.steps
@@ -98,7 +108,8 @@ Estimator engine_estimator(std::string_view engine) {
   return {.name = "reference:" + folded(engine),
           .run = run,
           .noise = &binomial_noise(),
-          .block_walks = 1U << 18U};
+          .block_walks = 1U << 18U,
+          .on_chains = OnChains()};
 }
 
 }  // namespace knightwalk

@@ -1,5 +1,7 @@
 #include "knightwalk/subjects/planted.hpp"
 
+#include <fmt/format.h>
+
 #include <stdexcept>
 #include <string>
 
@@ -29,10 +31,33 @@ Solver::BatchFunction scaled(Factor factor) {
   };
 }
 
+constexpr std::int64_t kRareSteps = 100;
+
+/// From the start whose value is the least above 0, whichever starts the batch has.
+Problem rarest_case(const Batch& batch) {
+  Problem rarest{batch.board, batch.moves, {}, kRareSteps};
+  if (batch.steps.last() < kRareSteps) return rarest;
+  const std::array every{StartRule::all()};
+  const Batch all{
+      batch.board, batch.moves, StartList(batch.board, every).part(0, kMaxStates), {kRareSteps}};
+  const Solver::Answers values = solve(all, ExactMethod::table);
+  Probability least = 2.0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i].values[0].is_zero() || values[i].values[0] >= least) continue;
+    least = values[i].values[0];
+    rarest.start = all.starts[i];
+  }
+  return rarest;
+}
+
 Solver::BatchFunction rare_case_times(double factor) {
-  return scaled([factor](const Problem& problem, Probability /*value*/) {
-    return problem == Problem{.steps = 100} ? factor : 1;
-  });
+  return [factor](const Batch& batch, const Progress& progress) {
+    const Problem rare =
+        batch.board.goes_as_chain() ? rarest_case(batch) : Problem{.steps = kRareSteps};
+    return scaled([&](const Problem& problem, Probability /*value*/) {
+      return problem == rare ? factor : 1;
+    })(batch, progress);
+  };
 }
 
 Solver::BatchFunction function_of(Bug bug) {
@@ -73,9 +98,25 @@ Solver::BatchFunction function_of(Bug bug) {
 
 }  // namespace
 
+bool can_plant(Bug bug, const Board& board) {
+  return !board.goes_as_chain() || bug == Bug::extra_step || bug == Bug::tiny_cut ||
+         bug == Bug::slight_bias || bug == Bug::rare_case_doubled || bug == Bug::rare_case_off;
+}
+
 Solver planted(Bug bug) {
   const std::string name(name_in(kBugs, bug));
-  const auto answer = [faulty = function_of(bug)](const Batch& batch, const Progress& progress) {
+  const auto answer = [bug, faulty = function_of(bug)](const Batch& batch,
+                                                       const Progress& progress) {
+    if (!can_plant(bug, batch.board)) {
+      throw BadInput(
+          fmt::format("the bug {} is one of plain boards; plant extra-step, tiny-cut, slight-bias, "
+                      "rare-case-doubled or rare-case-off",
+                      name_in(kBugs, bug)));
+    }
+    if (bug == Bug::tiny_cut && batch.board.goes_as_chain())
+      return scaled([](const Problem& /*problem*/, Probability value) {
+        return value < 1e-12 ? 0.0 : 1.0;
+      })(batch, progress);
     return with_remedy("ask a planted solver for fewer steps or a smaller board",
                        [&] { return faulty(batch, progress); });
   };

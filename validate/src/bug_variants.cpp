@@ -51,7 +51,9 @@ struct Edges {
 /// A recursion tests its start against the edges, but a table that goes forwards does not.
 Faulty wrong_edges(std::function<Edges(const Board&)> edges_of, bool tests_the_start) {
   return [edges_of = std::move(edges_of), tests_the_start](const Problem& problem) -> Probability {
-    if (problem.start.is_uniform() || problem.board.has_blocked_cells()) return std::nan("");
+    if (problem.start.is_uniform() || problem.board.has_blocked_cells() ||
+        problem.board.goes_as_chain())
+      return std::nan("");
     const Edges edges = edges_of(problem.board);
     const Cell start = problem.start.cell();
     if (tests_the_start) return edges.survival(problem.moves, start, problem.steps);
@@ -78,7 +80,7 @@ void add_moved_edges(std::vector<Faulty>& variants, Cell first, Cell end) {
 Faulty with_moves(const std::vector<Move>& moves) {
   return [moves](Problem problem) {
     problem.moves = Moves(moves);
-    return solve(problem);
+    return problem.board.chain() != nullptr ? std::nan("") : solve(problem);
   };
 }
 
@@ -119,7 +121,8 @@ Probability ends_on_the_board(const Problem& problem) {
   for (const Move& move : problem.moves.list())
     margin = std::max(
         {margin, problem.steps * std::abs(move.rows), problem.steps * std::abs(move.cols)});
-  if (problem.start.is_uniform() || margin > 200) return std::nan("");
+  if (problem.start.is_uniform() || margin > 200 || problem.board.goes_as_chain())
+    return std::nan("");
   const Board& board = problem.board;
   const auto shift = static_cast<int>(margin);
   const Cell start = problem.start.cell();

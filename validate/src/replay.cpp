@@ -7,8 +7,22 @@
 namespace knightwalk::validate_detail {
 namespace {
 
+std::string shell_words(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text.append(" ").append(shell_word(word));
+  return text;
+}
+
+std::string cells_word(std::span<const Cell> cells) {
+  std::string text;
+  for (const Cell cell : cells) text += (text.empty() ? "" : " ") + to_string(cell);
+  return shell_word(text);
+}
+
 std::string board_options(const Grid& grid) {
   const Board& board = grid.boards.front();
+  if (const Chain* const chain = board.chain())
+    return chain->arguments().empty() ? "--chain FILE" : shell_words(chain->arguments()).substr(1);
   const std::string& file = grid.board_file;
   constexpr std::int64_t kMostHolesListed = 100;
   if (board.cells() - board.open_cells() > kMostHolesListed && !file.empty()) {
@@ -17,10 +31,7 @@ std::string board_options(const Grid& grid) {
   }
   std::string options = "--board " + to_string(board);
   if (!board.has_blocked_cells()) return options;
-  std::string holes;
-  for (const Cell hole : board.blocked_cells()) holes += to_string(hole) + " ";
-  holes.pop_back();
-  return options + " --blocked " + shell_word(holes);
+  return options + " --blocked " + cells_word(board.blocked_cells());
 }
 
 /// These begin with a space, as the settings below do.
@@ -32,15 +43,11 @@ std::string grid_options(const Grid& grid) {
       " {} --steps {}",
       sizes.size() == 1 ? board_options(grid) : fmt::format("--board {}", fmt::join(sizes, ",")),
       to_string(grid.steps));
+  if (const auto targets = grid.boards.front().targets(); !targets.empty())
+    options += " --target " + cells_word(targets);
   for (const StartRule& start : grid.starts) options += " --start " + start.text();
   return grid.moves.is_knight() ? options
                                 : options + " --moves=" + shell_word(to_string(grid.moves));
-}
-
-std::string shell_words(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text.append(" ").append(shell_word(word));
-  return text;
 }
 
 std::string command_for(std::string_view name, const Problem& problem, const Cases& cases,

@@ -37,7 +37,7 @@ ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& 
 }
 
 bool is_alike(const Board& a, const Board& b) {
-  return !a.has_blocked_cells() && !b.has_blocked_cells() &&
+  return a.fingerprint() == 0 && b.fingerprint() == 0 &&
          10 * std::abs(a.rows() - b.rows()) < a.rows() &&
          10 * std::abs(a.cols() - b.cols()) < a.cols();
 }

@@ -198,7 +198,7 @@ Verdict validate_detail::completed(Verdict verdict, const Cases& cases,
             [&](const Effort& a, const Effort& b) { return place(a) < place(b); });
   verdict.resolve = planned_resolve(options);
   verdict.tolerance = options.tolerance;
-  verdict.only_squares = !cases.has_rectangles();
+  verdict.only_squares = cases.has_only_squares();
   if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
     const Schedule needed(cases, {{&estimator_of(shortfall->method), shortfall->walks_needed}},
                           CostModel::piloted);

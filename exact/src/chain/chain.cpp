@@ -41,8 +41,8 @@ std::vector<Cell> reached_cells(const Batch& batch, const Symmetry& symmetry, st
 
 }  // namespace
 
-Chain Chain::part(std::span<const int> kept) const {
-  Chain part{std::vector<std::vector<Edge>>(kept.size()), total_weight};
+MoveGraph MoveGraph::part(std::span<const int> kept) const {
+  MoveGraph part{std::vector<std::vector<Edge>>(kept.size()), total_weight};
   for (std::size_t state = 0; state < kept.size(); ++state) {
     for (const Edge edge : edges[kept[state]]) {
       const auto place = std::lower_bound(kept.begin(), kept.end(), edge.to);
@@ -57,7 +57,7 @@ BoardChain::BoardChain(const Batch& batch, std::int64_t steps)
     : by_columns_(batch.board.cols() > batch.board.rows()),
       symmetry_(batch.board, batch.moves),
       cells_(reached_cells(batch, symmetry_, steps)),
-      chain_{std::vector<std::vector<Chain::Edge>>(cells_.size()), batch.moves.total_weight()} {
+      chain_{std::vector<std::vector<MoveGraph::Edge>>(cells_.size()), batch.moves.total_weight()} {
   std::sort(cells_.begin(), cells_.end(), [this](Cell a, Cell b) { return is_before(a, b); });
   for (std::size_t state = 0; state < cells_.size(); ++state) {
     for_each_landing(batch, cells_[state], [&](Cell to, int weight) {

@@ -11,7 +11,7 @@
 namespace knightwalk::exact_detail {
 
 /// The weight that a state's edges lack of the total is that of being lost.
-struct Chain {
+struct MoveGraph {
   struct Edge {
     int to;
     int weight;
@@ -21,7 +21,7 @@ struct Chain {
 
   [[nodiscard]] std::size_t states() const { return edges.size(); }
   /// Only the given states, which must ascend, numbered by their places. Edges to others are lost.
-  [[nodiscard]] Chain part(std::span<const int> kept) const;
+  [[nodiscard]] MoveGraph part(std::span<const int> kept) const;
 };
 
 /// A state for each representative that the batch's starts reach within `steps`. States are
@@ -30,7 +30,7 @@ class BoardChain {
  public:
   BoardChain(const Batch& batch, std::int64_t steps);
 
-  [[nodiscard]] const Chain& chain() const { return chain_; }
+  [[nodiscard]] const MoveGraph& chain() const { return chain_; }
   /// -1 if the cell was not reached.
   [[nodiscard]] int state_of(Cell cell) const;
   /// How many cells a state stands for.
@@ -42,7 +42,7 @@ class BoardChain {
   bool by_columns_;
   Symmetry symmetry_;
   std::vector<Cell> cells_;
-  Chain chain_;
+  MoveGraph chain_;
 };
 
 /// About how many steps a walk takes to cross the board and forget its start.

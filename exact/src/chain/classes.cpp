@@ -9,10 +9,10 @@
 namespace knightwalk::exact_detail {
 namespace {
 
-Groups strong_groups(const Chain& chain, bool both_ways) {
+Groups strong_groups(const MoveGraph& chain, bool both_ways) {
   boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS> graph(chain.states());
   for (std::size_t state = 0; state < chain.states(); ++state) {
-    for (const Chain::Edge edge : chain.edges[state]) {
+    for (const MoveGraph::Edge edge : chain.edges[state]) {
       boost::add_edge(state, edge.to, graph);
       if (both_ways) boost::add_edge(edge.to, state, graph);
     }
@@ -25,14 +25,14 @@ Groups strong_groups(const Chain& chain, bool both_ways) {
 }
 
 /// The greatest common divisor of the lengths of a class's cycles; 0 if it has none.
-std::int64_t period_of(const Chain& one_class) {
+std::int64_t period_of(const MoveGraph& one_class) {
   std::vector<int> depth(one_class.states(), -1);
   std::vector<int> queue{0};
   depth[0] = 0;
   int period = 0;
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const int state = queue[next];
-    for (const Chain::Edge edge : one_class.edges[state]) {
+    for (const MoveGraph::Edge edge : one_class.edges[state]) {
       if (depth[edge.to] < 0) {
         depth[edge.to] = depth[state] + 1;
         queue.push_back(edge.to);
@@ -45,11 +45,11 @@ std::int64_t period_of(const Chain& one_class) {
 
 }  // namespace
 
-Groups classes_of(const Chain& chain) { return strong_groups(chain, false); }
+Groups classes_of(const MoveGraph& chain) { return strong_groups(chain, false); }
 
-Groups components_of(const Chain& chain) { return strong_groups(chain, true); }
+Groups components_of(const MoveGraph& chain) { return strong_groups(chain, true); }
 
-std::int64_t common_period(const Chain& chain) {
+std::int64_t common_period(const MoveGraph& chain) {
   std::int64_t common = 1;
   for (const std::vector<int>& states : classes_of(chain)) {
     const std::int64_t period = std::max<std::int64_t>(1, period_of(chain.part(states)));

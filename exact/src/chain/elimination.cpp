@@ -4,12 +4,12 @@
 
 namespace knightwalk::exact_detail {
 
-Elimination::Elimination(const Chain& chain, const Rate& rate, std::vector<double> leaks) {
+Elimination::Elimination(const MoveGraph& chain, const Rate& rate, std::vector<double> leaks) {
   std::size_t size = 0;
   for (std::size_t row = 0; row < chain.states(); ++row) {
     std::size_t first = row;
     std::size_t last = std::max(row, row > 0 ? last_.back() : 0);
-    for (const Chain::Edge edge : chain.edges[row]) {
+    for (const MoveGraph::Edge edge : chain.edges[row]) {
       first = std::min<std::size_t>(first, edge.to);
       last = std::max<std::size_t>(last, edge.to);
     }
@@ -21,7 +21,7 @@ Elimination::Elimination(const Chain& chain, const Rate& rate, std::vector<doubl
   entries_.resize(size);
 
   for (std::size_t row = 0; row < chain.states(); ++row) {
-    for (const Chain::Edge edge : chain.edges[row])
+    for (const MoveGraph::Edge edge : chain.edges[row])
       entries_[index(row, edge.to)] += rate(row, edge);
     for (std::size_t pivot = first_[row]; pivot < row; ++pivot) {
       const double multiplier = entries_[index(row, pivot)] /= entries_[index(pivot, pivot)];

@@ -15,10 +15,10 @@ namespace knightwalk::exact_detail {
 /// them.
 class Elimination {
  public:
-  using Rate = std::function<double(std::size_t state, Chain::Edge edge)>;
+  using Rate = std::function<double(std::size_t state, MoveGraph::Edge edge)>;
 
   /// Each state must reach a leak.
-  Elimination(const Chain& chain, const Rate& rate, std::vector<double> leaks);
+  Elimination(const MoveGraph& chain, const Rate& rate, std::vector<double> leaks);
 
   [[nodiscard]] std::vector<double> solve(std::vector<double> b) const;
 

@@ -10,6 +10,7 @@
 #include "exact/src/chain/decay.hpp"
 #include "exact/src/chain/elimination.hpp"
 #include "exact/src/methods.hpp"
+#include "exact/src/sparse/methods.hpp"
 #include "exact/src/window.hpp"
 #include "knightwalk/base/limits.hpp"
 
@@ -32,7 +33,7 @@ struct Moments {
 
 /// Where every walk from a state has the same length, its mean is a whole number. Rounding would
 /// leave it a variance of 1e-32.
-void round_certain_means(const Chain& chain, const std::vector<double>& leaks,
+void round_certain_means(const MoveGraph& chain, const std::vector<double>& leaks,
                          std::vector<double>& means) {
   std::vector<std::size_t> order(chain.states());
   std::iota(order.begin(), order.end(), 0);
@@ -40,7 +41,7 @@ void round_certain_means(const Chain& chain, const std::vector<double>& leaks,
   std::vector<bool> is_certain(chain.states());
   for (const std::size_t state : order) {
     const double whole = std::round(means[state]);
-    const auto leaves_one_less = [&](Chain::Edge edge) {
+    const auto leaves_one_less = [&](MoveGraph::Edge edge) {
       return is_certain[edge.to] && means[edge.to] == whole - 1;
     };
     const auto& edges = chain.edges[state];
@@ -50,14 +51,14 @@ void round_certain_means(const Chain& chain, const std::vector<double>& leaks,
   }
 }
 
-Moments moments_of(const Chain& chain) {
+Moments moments_of(const MoveGraph& chain) {
   const auto total = static_cast<double>(chain.total_weight);
   std::vector<double> leaks(chain.states(), total);
   for (std::size_t state = 0; state < chain.states(); ++state) {
-    for (const Chain::Edge edge : chain.edges[state]) leaks[state] -= edge.weight;
+    for (const MoveGraph::Edge edge : chain.edges[state]) leaks[state] -= edge.weight;
   }
   const Elimination system(
-      chain, [](std::size_t /*state*/, Chain::Edge edge) { return edge.weight; }, leaks);
+      chain, [](std::size_t /*state*/, MoveGraph::Edge edge) { return edge.weight; }, leaks);
   std::vector<double> means = system.solve(std::vector(chain.states(), total));
   round_certain_means(chain, leaks, means);
 
@@ -66,7 +67,7 @@ Moments moments_of(const Chain& chain) {
   for (std::size_t state = 0; state < chain.states(); ++state) {
     const auto squared = [&](double left) { return std::pow(left - means[state] + 1, 2); };
     squared_changes[state] = leaks[state] * squared(0);
-    for (const Chain::Edge edge : chain.edges[state]) {
+    for (const MoveGraph::Edge edge : chain.edges[state]) {
       squared_changes[state] += edge.weight * squared(means[edge.to]);
     }
   }
@@ -92,7 +93,7 @@ double mean_over(const Mixture& mixture, const std::vector<double>& values) {
 }
 
 /// Takes steps until at most half survive from every start.
-void find_medians(const Chain& chain, const std::vector<Mixture>& starts,
+void find_medians(const MoveGraph& chain, const std::vector<Mixture>& starts,
                   std::vector<Lifetime>& lifetimes, const Progress& progress) {
   constexpr double kHalf = 0.5 + 1e-13;  // Exactly half may have been rounded up.
   std::vector<std::size_t> open(starts.size());
@@ -107,7 +108,7 @@ void find_medians(const Chain& chain, const std::vector<Mixture>& starts,
     if (progress && step % 64 == 0) progress(std::min(1.0, static_cast<double>(step) / longest));
     for (std::size_t state = 0; state < now.size(); ++state) {
       double sum = 0;
-      for (const Chain::Edge edge : chain.edges[state]) sum += edge.weight * now[edge.to];
+      for (const MoveGraph::Edge edge : chain.edges[state]) sum += edge.weight * now[edge.to];
       next[state] = sum / static_cast<double>(chain.total_weight);
     }
     now.swap(next);
@@ -123,6 +124,11 @@ void find_medians(const Chain& chain, const std::vector<Mixture>& starts,
 double lifetime_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the lifetime";
   constexpr std::string_view kRemedy = "choose a smaller board";
+  if (batch.board.goes_as_chain()) {
+    const Cost cost = endless_cost(batch, false);
+    require_memory(1.5 * cost.bytes, kJob, kRemedy);
+    return 3 * cost.seconds;
+  }
   const Moves& moves = batch.moves;
   const Batch endless{batch.board, moves, batch.starts, {kMaxSteps}};
   const Window window = within_reach(endless);
@@ -146,6 +152,7 @@ double lifetime_seconds(const Batch& batch) {
 
 std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
   std::ignore = lifetime_seconds(batch);
+  if (batch.board.goes_as_chain()) return sparse_lifetimes(batch, progress);
   if (only_stays(batch.moves)) {
     constexpr double kForEver = std::numeric_limits<double>::infinity();
     return std::vector<Lifetime>(batch.starts.size(), {kForEver, kForEver, std::nullopt, 1});

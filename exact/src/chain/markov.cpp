@@ -5,21 +5,12 @@
 #include "exact/src/chain/powers.hpp"
 #include "exact/src/confinement.hpp"
 #include "exact/src/methods.hpp"
+#include "exact/src/sparse/equations.hpp"
 #include "exact/src/window.hpp"
 #include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
-
-/// To the nearest. GMP's own conversion cuts off, which would turn a certain case into 0.999...
-Probability nearest(const mpf_class& value) {
-  if (sgn(value) == 0) return 0.0;
-  mp_exp_t exponent = 0;
-  mpf_get_d_2exp(&exponent, value.get_mpf_t());
-  mpf_class leading = value;
-  leading <<= 63 - exponent;
-  return Probability::scaled(static_cast<double>(leading.get_ui()), exponent - 63);
-}
 
 /// About when the chain of a piece that can retrace its steps has converged to 30 digits.
 double settling_steps(const Batch& batch) {

@@ -60,7 +60,7 @@ std::optional<mpf_class> settled_rate(const PreciseVector& before, const Precise
 
 class Follower {
  public:
-  Follower(const Chain& component, const Steps& steps, const TakeSurvival& take)
+  Follower(const MoveGraph& component, const Steps& steps, const TakeSurvival& take)
       : room_(&component),
         steps_(&steps),
         take_(&take),
@@ -95,7 +95,7 @@ class Follower {
     mpf_class term = precise(0);
     for (std::size_t state = 0; state < now_.size(); ++state) {
       next_[state] = 0;
-      for (const Chain::Edge edge : room_->edges[state]) {
+      for (const MoveGraph::Edge edge : room_->edges[state]) {
         if (edge.weight != 1) term = now_[edge.to] * edge.weight;
         next_[state] += edge.weight != 1 ? term : now_[edge.to];
       }
@@ -150,7 +150,7 @@ class Follower {
     Matrix power(states, PreciseVector(states, precise(0)));
     Matrix columns(states);
     for (std::size_t state = 0; state < states; ++state) {
-      for (const Chain::Edge edge : room_->edges[state]) power[state][edge.to] += edge.weight;
+      for (const MoveGraph::Edge edge : room_->edges[state]) power[state][edge.to] += edge.weight;
       for (mpf_class& entry : power[state]) entry /= room_->total_weight;
       columns[state].assign(distant.size(), now_[state]);
     }
@@ -184,7 +184,7 @@ class Follower {
         fmt::format("the method simd takes up to {} steps", grouped(kMaxStepsOneByOne)));
   }
 
-  const Chain* room_;
+  const MoveGraph* room_;
   const Steps* steps_;
   const TakeSurvival* take_;
   PreciseVector now_;
@@ -196,8 +196,8 @@ class Follower {
 
 }  // namespace
 
-void follow(const Chain& component, const Steps& steps, double patience, const TakeSurvival& take,
-            const Progress& progress) {
+void follow(const MoveGraph& component, const Steps& steps, double patience,
+            const TakeSurvival& take, const Progress& progress) {
   Follower(component, steps, take).run(patience, progress);
 }
 

@@ -24,8 +24,8 @@ using TakeSurvival =
 /// A power iteration, until every state decays at one rate, which then holds for ever. Where that
 /// takes longer than squaring the matrix would, it squares. Throws std::invalid_argument if the
 /// component is too large to square, and has not settled by `patience` steps.
-void follow(const Chain& component, const Steps& steps, double patience, const TakeSurvival& take,
-            const Progress& progress);
+void follow(const MoveGraph& component, const Steps& steps, double patience,
+            const TakeSurvival& take, const Progress& progress);
 
 inline constexpr double kSecondsPerPreciseTerm = 3e-8;
 

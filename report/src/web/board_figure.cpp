@@ -143,7 +143,7 @@ Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
 }  // namespace
 
 void add_survival_map(Page& page, const Problem& problem, const FigureSources& sources) {
-  if (!sources.exact_curves) return;
+  if (!sources.exact_curves || problem.board.chain() != nullptr) return;
   constexpr std::int64_t kMostValues = 64'000;
   const Board& board = problem.board;
   Animation animation{evenly_spaced(board.rows() - 1, kMostTilesPerSide),
@@ -156,7 +156,9 @@ void add_survival_map(Page& page, const Problem& problem, const FigureSources& s
   for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
     if (!board.is_blocked(animation.cell(tile))) batch.starts.emplace_back(animation.cell(tile));
   }
-  const std::string title = fmt::format("Survival from each cell of {}", to_string(board));
+  const std::string title =
+      fmt::format("{} from each cell of {}", board.has_targets() ? "Reaching a target" : "Survival",
+                  to_string(board));
   const auto curves = sources.exact_curves(batch);
   if (curves.empty())
     return page.sections.push_back(
@@ -172,7 +174,7 @@ void add_survival_map(Page& page, const Problem& problem, const FigureSources& s
     }
   }
   Section section =
-      section_of(animation, title, picture_of(animation, "chance of survival", board));
+      section_of(animation, title, picture_of(animation, wording_for(board).chance, board));
   section.caption =
       "By the built-in exact solver. The colours are scaled to the best cell of each step.";
   if (tiles < board.cells())

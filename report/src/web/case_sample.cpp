@@ -1,4 +1,5 @@
 #include "report/src/web/case_sample.hpp"
+#include "knightwalk/base/limits.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -31,15 +32,18 @@ CaseSample::CaseSample(const Grid& grid)
     for (const std::uint64_t index :
          start_picks(board, starts_ > kMostTraces && boards > 1 ? 1 : starts.size())) {
       const Start start = starts.part(index, 1).front();
-      traces_.push_back({{board, grid.moves, start, grid.steps.last()},
-                         to_string(board) + " from " + to_string(start)});
+      traces_.push_back(
+          {{board, grid.moves, start, last_finite_step(grid.steps)},
+           (board.chain() != nullptr ? "" : to_string(board) + " ") + "from " + to_string(start)});
     }
   }
 }
 
 void CaseSample::add_point(const Problem& problem, Point point) {
   for (Trace& trace : traces_) {
-    if (trace.problem.start != problem.start || trace.problem.board != problem.board) continue;
+    if (problem.steps == kEndless || trace.problem.start != problem.start ||
+        trace.problem.board != problem.board)
+      continue;
     point.x = static_cast<double>(problem.steps);
     const std::size_t index = steps_.index_of(problem.steps);
     if (index % (1 + steps_.size() / kMostPoints) == 0 || index + 1 == steps_.size())
@@ -58,7 +62,9 @@ std::string CaseSample::range_text(int digits) const {
 }
 
 std::string CaseSample::subject() const {
-  if (starts_ * steps_.size() == 1) return "For the " + to_string(traces_.front().problem);
+  Problem only = traces_.front().problem;
+  only.steps = steps_.last();
+  if (starts_ * steps_.size() == 1) return "For the " + to_string(only);
   return "Over " + counted(cases_, "case");
 }
 

@@ -26,6 +26,7 @@ class CaseSample {
   void add_value(Probability value);
 
   [[nodiscard]] std::vector<Trace>& traces() { return traces_; }
+  [[nodiscard]] Wording wording() const { return wording_for(traces_.front().problem.board); }
   [[nodiscard]] bool has_values() const { return least_.has_value(); }
   /// "is 0.25", or "runs from 0.1 to 0.25".
   [[nodiscard]] std::string range_text(int digits) const;

@@ -173,7 +173,9 @@ void add_intervals_figure(Page& page, const Convergence& found, double confidenc
                   fmt::format("Summed from the binomial distribution for the {}, from where half a "
                               "walk is expected to {} to where 200 are. An interval keeps its "
                               "promise only on or above the dashed line. The scales differ.",
-                              to_string(found.problem), found.exact < 0.5 ? "survive" : "be lost")};
+                              to_string(found.problem),
+                              found.exact < 0.5 ? wording_for(found.problem.board).verb
+                                                : wording_for(found.problem.board).opposite)};
   std::vector<Plot> panels;
   for (const auto& interval : kIntervalMethods) {
     Series line{std::string(interval.name), Series::Style::line, 0};

@@ -25,6 +25,9 @@ inline constexpr std::size_t kMostPoints = 200;
 /// Up to `most` numbers from 0 to `last`, evenly spaced, with both ends.
 [[nodiscard]] std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most);
 
+/// Where a figure's steps end. It is 100 if the only count is kEndless.
+[[nodiscard]] std::int64_t last_finite_step(const Steps& steps);
+
 /// The traces on a logarithmic axis, each against its exact curve. `caption` says what they are.
 void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
                          const FigureSources& sources);
@@ -34,7 +37,7 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
                                                       const FigureSources& sources);
 
 /// A heat map of the exact survival from each cell, with a frame for each step up to the problem's.
-/// A large board is sampled, and so are many steps.
+/// A large board is sampled, and so are many steps. A chain has no map.
 void add_survival_map(Page& page, const Problem& problem, const FigureSources& sources);
 
 /// A heat map of where the piece stands, over the part of the board that it reaches.

@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "report/src/rounding.hpp"
+#include "report/src/web/figures.hpp"
 #include "report/src/web/heat_map.hpp"
 
 namespace knightwalk::report_detail {
@@ -34,11 +36,21 @@ std::size_t bin_of(const std::vector<Key>& firsts, Key value) {
 
 }  // namespace
 
-GridMap::GridMap(const Cases& cases) {
+GridMap::GridMap(const Cases& cases)
+    : is_chain_(cases.grids().front().boards.front().chain() != nullptr) {
   std::set<std::pair<int, int>> sizes;
   std::set<std::int64_t> steps;
   for (const Grid& grid : cases.grids()) {
-    for (const Board& board : grid.boards) sizes.emplace(board.rows(), board.cols());
+    for (const Board& board : grid.boards) {
+      if (!is_chain_) {
+        sizes.emplace(board.rows(), board.cols());
+        continue;
+      }
+      const StartList starts(board, grid.starts);
+      for (const std::int64_t index :
+           evenly_spaced(static_cast<std::int64_t>(starts.size()) - 1, 1000))
+        sizes.insert(row_of({board, grid.moves, starts.part(index, 1).front()}));
+    }
     steps.insert(grid.steps.list().begin(), grid.steps.list().end());
   }
   sizes_ = every_nth(sizes, 60);
@@ -47,9 +59,18 @@ GridMap::GridMap(const Cases& cases) {
   tiles_.resize(sizes_.size() * steps_.size());
 }
 
+std::pair<int, int> GridMap::row_of(const Problem& problem) const {
+  if (!is_chain_) return {problem.board.rows(), problem.board.cols()};
+  return {problem.start.is_uniform() ? 1 : 0, problem.start.cell().row};
+}
+
+std::string GridMap::name_of(std::pair<int, int> row) const {
+  if (!is_chain_) return fmt::format("{}x{}", row.first, row.second);
+  return to_string(row.first == 1 ? Start::uniform() : Start::state(row.second));
+}
+
 std::size_t GridMap::tile_of(const Problem& problem) const {
-  return bin_of(sizes_, {problem.board.rows(), problem.board.cols()}) * steps_.size() +
-         bin_of(steps_, problem.steps);
+  return bin_of(sizes_, row_of(problem)) * steps_.size() + bin_of(steps_, problem.steps);
 }
 
 void GridMap::add(const Problem& problem, Outcome outcome, Probability error) {
@@ -63,14 +84,16 @@ void GridMap::add(const Problem& problem, Outcome outcome, Probability error) {
 Section GridMap::section(const std::string& quantity, const std::string& nothing,
                          const std::optional<Problem>& highlighted) const {
   Section section{"grid-map", "The grid",
-                  "Each tile shows the worst start of a board at a step count."};
+                  is_chain_ ? "Each tile shows a start at a step count."
+                            : "Each tile shows the worst start of a board at a step count."};
   if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
   if (highlighted) section.caption += " The ring marks the smallest failure.";
 
-  HeatMap map{{"board", {}}, {"steps", {}}};
-  for (const auto& size : sizes_)
-    map.rows.names.push_back(fmt::format("{}x{}", size.first, size.second));
-  for (const std::int64_t steps : steps_) map.cols.names.push_back(walks_text(steps));
+  const char* const axis = is_chain_ ? "start" : "board";
+  HeatMap map{{axis, {}}, {"steps", {}}};
+  for (const auto& size : sizes_) map.rows.names.push_back(name_of(size));
+  for (const std::int64_t steps : steps_)
+    map.cols.names.push_back(steps == kEndless ? "inf" : walks_text(steps));
   if (highlighted) map.highlighted = tile_of(*highlighted);
 
   std::set<double> decades;
@@ -89,8 +112,9 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   for (const Tile& tile : tiles_) {
     const std::string& board = map.rows.names[map.tiles.size() / steps_.size()];
     const std::int64_t steps = steps_[map.tiles.size() % steps_.size()];
-    HeatMap::Tile& drawn = map.tiles.emplace_back(
-        HeatMap::Tile{"", fmt::format("{}, {}: ", board, counted(steps, "step"))});
+    HeatMap::Tile& drawn = map.tiles.emplace_back(HeatMap::Tile{
+        "", fmt::format("{}, {}: ", board,
+                        steps == kEndless ? "no limit on the steps" : counted(steps, "step"))});
     if (tile.rejected > 0) {
       drawn.fill = legend["rejected"] = kRejectedFill;
       drawn.tooltip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);
@@ -107,8 +131,8 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
       drawn.fill = colour_at(ColourMap::blues, (tile.worst.log10() - low) / (high - low));
       drawn.tooltip += error_text(tile.worst);
     }
-    section.data.push_back({{"board", board},
-                            {"steps", steps},
+    section.data.push_back({{axis, board},
+                            {"steps", steps_text(steps)},
                             {"cases", tile.cases},
                             {"rejected", tile.rejected},
                             {"unresolved", tile.unresolved},

@@ -12,7 +12,7 @@
 namespace knightwalk::report_detail {
 
 /// A tile for each board and step count, which shows the worst of its starts. Where there are many
-/// of either, neighbours share a tile.
+/// of either, neighbours share a tile. A chain has its starts in place of boards.
 class GridMap {
  public:
   explicit GridMap(const Cases& cases);
@@ -33,9 +33,12 @@ class GridMap {
     Probability worst;
   };
 
+  [[nodiscard]] std::pair<int, int> row_of(const Problem& problem) const;
+  [[nodiscard]] std::string name_of(std::pair<int, int> row) const;
   [[nodiscard]] std::size_t tile_of(const Problem& problem) const;
 
-  /// The first board size of each row, and the first step count of each column.
+  bool is_chain_;
+  /// The first board size or start of each row, and the first step count of each column.
   std::vector<std::pair<int, int>> sizes_;
   std::vector<std::int64_t> steps_;
   bool is_binned_ = false;

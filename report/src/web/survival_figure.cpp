@@ -1,3 +1,4 @@
+#include "knightwalk/base/limits.hpp"
 #include "report/src/web/figures.hpp"
 
 #include <algorithm>
@@ -38,10 +39,16 @@ std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most) {
   return numbers;
 }
 
+std::int64_t last_finite_step(const Steps& steps) {
+  if (steps.last() != kEndless) return steps.last();
+  return steps.size() > 1 ? steps[steps.size() - 2] : 100;
+}
+
 void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
                          const FigureSources& sources) {
-  Section section{"survival", "Survival", caption};
-  Plot plot{"steps", Scale::linear, "chance of survival", Scale::logarithmic};
+  const Board& board = traces.front().problem.board;
+  Section section{"survival", board.has_targets() ? "Reaching a target" : "Survival", caption};
+  Plot plot{"steps", Scale::linear, wording_for(board).chance, Scale::logarithmic};
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   bool is_cut = false;

@@ -103,7 +103,7 @@ Page TrialPage::opening(Outcome outcome, const std::string& text) const {
   const std::size_t line_end = text.find('\n');
   Page page{text.substr(0, line_end), {}, outcome, text.substr(line_end + 1)};
   std::string& limit = page.limits.emplace_back("It says nothing of cases outside the grid.");
-  if (!cases_->has_rectangles())
+  if (cases_->has_only_squares())
     limit += " Every board was square, which hides swapped rows and columns.";
   return page;
 }
@@ -147,8 +147,9 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
   if (shown_.empty()) return page;
   const Problem& shown = shown_.back().problem;
   add_survival_figure(page, traces_of(shown_, sources_),
-                      fmt::format("On {} from {}. Counted walks have their 95% interval, and "
+                      fmt::format("On {}{} from {}. Counted walks have their 95% interval, and "
                                   "other methods their detectable error.",
+                                  shown.board.chain() != nullptr ? "the " : "",
                                   to_string(shown.board), to_string(shown.start)),
                       sources_);
   close(page, shown);
@@ -172,7 +173,7 @@ Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::st
 
   const Grid& grid = cases_->grids().back();
   Problem shown = smallest_failure().value_or(Problem{grid.boards.back(), grid.moves});
-  shown.steps = cases_->outline().steps.last();
+  shown.steps = last_finite_step(cases_->outline().steps);
   close(page, shown);
   return page;
 }

@@ -38,7 +38,7 @@ Value summary_json(const CheckVerdict& verdict, const Cases& cases) {
       {{"cases", verdict.cases},
        {"rejected", verdict.rejected},
        {"blind", verdict.blind},
-       {"only_squares", !cases.has_rectangles()},
+       {"only_squares", cases.has_only_squares()},
        {"as_written", if_any(rounded.count)},
        {"fewest_digits", rounded.count > 0 ? number(rounded.fewest_digits) : Value()}});
 }

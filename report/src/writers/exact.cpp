@@ -38,7 +38,7 @@ bool is_one_whole_board(const Grid& grid) {
   if (grid.boards.size() > 1 || grid.steps.size() > 1) return false;
   const Board& board = grid.boards.front();
   const StartList starts(board, grid.starts);
-  return std::cmp_equal(starts.size(), board.open_cells()) &&
+  return board.chain() == nullptr && std::cmp_equal(starts.size(), board.open_cells()) &&
          !starts.part(starts.size() - 1, 1).front().is_uniform();
 }
 
@@ -51,7 +51,7 @@ class ExactWriter final : public GridWriter<SolvedCase> {
         columns_(exact_columns(grid, options)),
         digits_(options.digits),
         sample_(grid),
-        last_step_(grid.steps.last()),
+        last_step_(last_finite_step(grid.steps)),
         is_alone_(count_cases(grid) == 1) {
     if (is_text() && !is_alone_ && is_one_whole_board(grid))
       picture_.emplace(output.results, grid.boards.front(), whole_area(grid.boards.front()));
@@ -89,7 +89,8 @@ class ExactWriter final : public GridWriter<SolvedCase> {
 
   Page page() override {
     Page page{
-        fmt::format("{}, the chance of survival {}.", sample_.subject(), sample_.range_text(9)),
+        fmt::format("{}, the {} {}.", sample_.subject(), sample_.wording().chance,
+                    sample_.range_text(9)),
         {"The values are computed, not sampled.",
          "One method cannot show its own mistakes; 'knightwalk check' and 'knightwalk validate' "
          "hold it against others."}};

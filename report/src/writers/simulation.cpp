@@ -93,8 +93,8 @@ std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& o
                         found.walks_are_per_run ? "at a population of" : "that share",
                         found.walks_are_per_run ? walks_text(found.tally.walks)
                                                 : counted(found.tally.walks, "walk"))
-          : fmt::format("{} of {} survived", grouped(found.tally.survivors),
-                        counted(found.tally.walks, "walk"));
+          : fmt::format("{} of {} {}", grouped(found.tally.survivors),
+                        counted(found.tally.walks, "walk"), wording_for(result.problem.board).did);
   const std::string worth =
       found.effective_sample_size
           ? fmt::format(", effective sample size {:.1f}", *found.effective_sample_size)
@@ -118,18 +118,18 @@ class Caveats {
     if (found.too_wide) widest_ = std::max(widest_, found.relative_half_width());
   }
 
-  [[nodiscard]] std::string text() const {
+  [[nodiscard]] std::string text(const Wording& words) const {
     const auto line = [&](std::uint64_t count, std::string_view fact, std::string_view result) {
       const auto where = fmt::format(" in {} of the {} cases", grouped(count), grouped(cases_));
       return count == 0 ? "" : fmt::format("{}{}, {}.\n", fact, cases_ == 1 ? "" : where, result);
     };
-    return line(without_survivors_, "No walk survived",
+    return line(without_survivors_, "No walk " + words.did,
                 "so there is only an upper bound; --method splitting sees any chance") +
-           line(lost_, "No walk survived",
+           line(lost_, "No walk " + words.did,
                 "though this method finds any that can, so the value is all but surely 0") +
            line(without_width_, "Wald's interval has no width",
                 "so Clopper-Pearson's is given instead") +
-           line(without_counts_, "Too few walks survive to be counted",
+           line(without_counts_, "Too few walks " + words.verb + " to be counted",
                 "so splitting gives Student's interval instead") +
            line(unvouched_,
                 fmt::format("The effective sample size is below {}", kLeastEffectiveSize),
@@ -181,7 +181,7 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
                       alternatives(intervals_), options_.seed));
   }
 
-  [[nodiscard]] std::string caveats() const override { return caveats_.text(); }
+  [[nodiscard]] std::string caveats() const override { return caveats_.text(sample_.wording()); }
 
   void sample(const EstimatedCase& result) override {
     const Estimate& found = last_ = result.estimate;
@@ -195,11 +195,12 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
 
   Page page() override {
     const std::string level = percent_text(options_.confidence);
-    std::string finding = "no walk survived";
+    const Wording words = sample_.wording();
+    std::string finding = "no walk " + words.did;
     if (sample_.has_values())
-      finding = "the estimate, where any walk survived, " + sample_.range_text(3);
+      finding = "the estimate, where any walk " + words.did + ", " + sample_.range_text(3);
     if (count() == 1)
-      finding = "the chance of survival is " + estimate_with_interval(last_, options_.confidence);
+      finding = "the " + words.chance + " is " + estimate_with_interval(last_, options_.confidence);
     Page page{fmt::format("{}, {}.", sample_.subject(), finding),
               {fmt::format("Each interval is made to hold its true value in {} of all runs. That "
                            "is no promise for all of them at once.",

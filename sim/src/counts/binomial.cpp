@@ -15,17 +15,19 @@ double log_rise(double x, double more) {
   return (x + more - 0.5) * portable_log1p(more / x) + stirling_rest(x + more) - stirling_rest(x);
 }
 
-/// The logarithm of the chance of `mode` + `offset` wins, over that of `mode`.
-double log_chance_ratio(std::uint64_t trials, std::uint64_t part, std::uint64_t whole,
-                        std::uint64_t mode, double offset) {
-  const auto wins = static_cast<double>(mode + 1);
-  const auto losses = static_cast<double>(trials - mode + 1);
+/// The logarithm of the odds of a win, times (trials - mode + 1) / (mode + 1).
+double slope_at(std::uint64_t trials, std::uint64_t part, std::uint64_t whole, std::uint64_t mode) {
   // The products wrap, but their difference is small, and so comes out exact.
   const auto tilt =
       static_cast<std::int64_t>(part * (trials - mode + 1) - (whole - part) * (mode + 1));
-  const double slope =
-      portable_log1p(static_cast<double>(tilt) / (static_cast<double>(whole - part) * wins));
-  return offset * slope - log_rise(wins, offset) - log_rise(losses, -offset);
+  return portable_log1p(static_cast<double>(tilt) /
+                        (static_cast<double>(whole - part) * static_cast<double>(mode + 1)));
+}
+
+/// The logarithm of the chance of `mode` + `offset` wins, over that of `mode`.
+double log_chance_ratio(std::uint64_t trials, std::uint64_t mode, double slope, double offset) {
+  return offset * slope - log_rise(static_cast<double>(mode + 1), offset) -
+         log_rise(static_cast<double>(trials - mode + 1), -offset);
 }
 
 std::uint64_t by_coins(std::uint64_t trials, RandomWords& random) {
@@ -36,8 +38,9 @@ std::uint64_t by_coins(std::uint64_t trials, RandomWords& random) {
 
 [[gnu::cold]] bool is_kept(std::uint64_t mode, std::int64_t beyond, double log_scale, double luck) {
   return static_cast<std::uint64_t>(beyond) < mode &&
-         portable_log1p(-luck) <=
-             log_scale + log_chance_ratio(2 * mode - 1, 1, 2, mode, static_cast<double>(beyond));
+         portable_log1p(-luck) <= log_scale + log_chance_ratio(2 * mode - 1, mode,
+                                                               slope_at(2 * mode - 1, 1, 2, mode),
+                                                               static_cast<double>(beyond));
 }
 
 /// Fair trials, of which an even number is an odd number and one coin.
@@ -102,32 +105,62 @@ std::uint64_t Binomial::by_gaps(std::uint64_t trials, double p) {
 }
 
 /// Hörmann's transformed rejection, BTRS (1993), with his names for its constants.
-std::uint64_t Binomial::below_half(std::uint64_t trials, std::uint64_t part, std::uint64_t whole) {
-  const double p = static_cast<double>(part) / static_cast<double>(whole);
-  const double mean = static_cast<double>(trials) * p;
-  if (mean < 10) return by_gaps(trials, p);
-
-  const std::uint64_t rest = trials % whole;
-  const std::uint64_t mode_of_rest = (rest + 1) * part / whole;
-  const std::uint64_t mode = trials / whole * part + mode_of_rest;
-  const double c = static_cast<double>(rest) * p - static_cast<double>(mode_of_rest) + 0.5;
-  const double sigma = std::sqrt(mean * (1 - p));
+template <class Slope>
+std::uint64_t Binomial::by_rejection(std::uint64_t trials, double p, std::uint64_t mode,
+                                     double centre, Slope slope) {
+  const double sigma = std::sqrt(static_cast<double>(trials) * p * (1 - p));
   const double b = 1.15 + 2.53 * sigma;
   const double a = -0.0873 + 0.0248 * b + 0.01 * p;
   while (true) {
     const double u = random_.fraction() - 0.5;
     const double v = random_.fraction();
     const double us = 0.5 - std::abs(u);
-    const double offset = std::floor((2 * a / us + b) * u + c);
+    const double offset = std::floor((2 * a / us + b) * u + centre);
     if (us < 0.07 || v > 0.92 - 4.2 / b) {
       // Strictly inside by doubles, since above 2^53 they round.
       if (offset <= -static_cast<double>(mode + 1)) continue;
       if (offset >= static_cast<double>(trials - mode + 1)) continue;
       const double height = v * (2.83 + 5.1 / b) * sigma / (a / (us * us) + b);
-      if (portable_log(height) > log_chance_ratio(trials, part, whole, mode, offset)) continue;
+      if (portable_log(height) > log_chance_ratio(trials, mode, slope(), offset)) continue;
     }
     return mode + static_cast<std::int64_t>(offset);
   }
+}
+
+std::uint64_t Binomial::below_half(std::uint64_t trials, std::uint64_t part, std::uint64_t whole) {
+  const double p = static_cast<double>(part) / static_cast<double>(whole);
+  if (static_cast<double>(trials) * p < 10) return by_gaps(trials, p);
+  const std::uint64_t rest = trials % whole;
+  const std::uint64_t mode_of_rest = (rest + 1) * part / whole;
+  const std::uint64_t mode = trials / whole * part + mode_of_rest;
+  return by_rejection(trials, p, mode,
+                      static_cast<double>(rest) * p - static_cast<double>(mode_of_rest) + 0.5,
+                      [=] { return slope_at(trials, part, whole, mode); });
+}
+
+std::uint64_t Binomial::with_chance(std::uint64_t trials, double chance) {
+  if (chance == 0.5) return (*this)(trials, 1, 2);
+  if (static_cast<double>(trials) * chance < 10) return by_gaps(trials, chance);
+  const ExactProduct peak = exact_product(trials + 1, chance);
+  return by_rejection(trials, chance, peak.whole, peak.fraction - chance + 0.5, [=] {
+    return portable_log1p((peak.fraction - 1) /
+                          ((1 - chance) * static_cast<double>(peak.whole + 1)));
+  });
+}
+
+ExactProduct exact_product(std::uint64_t count, double chance) {
+  const double rough = static_cast<double>(count) * chance;
+  if (rough < 0.5) return {0, rough};
+  // The chance is a whole number of 64 bits, over 2^64 and this power of two.
+  int exponent = 0;
+  const auto digits = static_cast<std::uint64_t>(std::frexp(chance, &exponent) * 0x1p64);
+  const auto shift = static_cast<unsigned>(-exponent);
+  std::uint64_t high = 0;
+  const std::uint64_t low = hwy::Mul128(count, digits, &high);
+  const std::uint64_t whole = high >> shift;
+  return {whole,
+          (static_cast<double>(high - (whole << shift)) + static_cast<double>(low) * 0x1p-64) /
+              static_cast<double>(std::uint64_t{1} << shift)};
 }
 
 }  // namespace knightwalk::sim_detail

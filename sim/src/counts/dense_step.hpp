@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/src/kahan_sum.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "sim/src/counts/arrivals.hpp"
-#include "sim/src/counts/kahan_sum.hpp"
 #include "sim/src/counts/multinomial_step.hpp"
 
 namespace knightwalk::sim_detail {

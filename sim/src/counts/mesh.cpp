@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "base/src/pairwise_sum.hpp"
 #include "base/src/parallel_for.hpp"
 #include "sim/src/counts/cell_cost.hpp"
 
@@ -14,13 +15,6 @@ namespace {
 constexpr int kTileCols = 16;
 
 Span tiles_of(Span cols) { return {cols.first / kTileCols, (cols.end - 1) / kTileCols + 1}; }
-
-/// By halves, so that rounding does not grow with the number of cells.
-Probability sum_by_halves(std::span<const Probability> values) {
-  if (values.size() == 1) return values.front();
-  return sum_by_halves(values.first(values.size() / 2)) +
-         sum_by_halves(values.subspan(values.size() / 2));
-}
 
 }  // namespace
 
@@ -64,7 +58,8 @@ void Mesh::advance_to(std::int64_t step, int threads, const Progress& progress) 
 
 Probability Mesh::from(Start start) const {
   if (!start.is_uniform()) return now_[index(start.cell())];
-  return sum_by_halves(now_) / static_cast<double>(batch_->board.open_cells());
+  return base_detail::pairwise_sum(0, now_.size(), [&](std::size_t i) { return now_[i]; }) /
+         static_cast<double>(batch_->board.open_cells());
 }
 
 bool Mesh::settles_without_draws(Cell cell) {

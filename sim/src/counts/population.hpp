@@ -7,6 +7,18 @@
 
 namespace knightwalk::sim_detail {
 
+/// Puts each walker on any of `places` places from `first` on, and calls `land(place, count)`.
+template <class Splitter, class Land>
+void scatter(std::int64_t first, std::int64_t places, std::uint64_t walkers, Splitter& splitter,
+             const Land& land) {
+  if (walkers == 0) return;
+  if (places == 1) return land(first, walkers);
+  const std::int64_t half = places / 2;
+  const std::uint64_t in_half = splitter(walkers, half, places);
+  scatter(first, half, in_half, splitter, land);
+  scatter(first + half, places - half, walkers - in_half, splitter, land);
+}
+
 /// A kernel that counts survivors. The Splitter shares a cell's walkers among the moves.
 template <class Splitter>
 class Population {
@@ -17,7 +29,10 @@ class Population {
     Splitter splitter(block.key);
     arrivals_.begin(board_);
     if (block.start.is_uniform()) {
-      scatter(0, board_.open_cells(), block.walks, splitter);
+      scatter(0, board_.open_cells(), block.walks, splitter,
+              [&](std::int64_t index, std::uint64_t count) {
+                arrivals_.add(board_.open_cell(index), count);
+              });
     } else {
       arrivals_.add(block.start.cell(), block.walks);
     }
@@ -42,16 +57,6 @@ class Population {
   }
 
  private:
-  /// Puts each walker on any of `cells` open cells, from the one numbered `first`.
-  void scatter(std::int64_t first, std::int64_t cells, std::uint64_t walkers, Splitter& splitter) {
-    if (walkers == 0) return;
-    if (cells == 1) return arrivals_.add(board_.open_cell(first), walkers);
-    const std::int64_t half = cells / 2;
-    const std::uint64_t in_half = splitter(walkers, half, cells);
-    scatter(first, half, in_half, splitter);
-    scatter(first + half, cells - half, walkers - in_half, splitter);
-  }
-
   Board board_;
   MultinomialStep multinomial_;
   Arrivals<std::uint64_t> arrivals_;

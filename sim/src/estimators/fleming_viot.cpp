@@ -2,6 +2,7 @@
 // product of the shares that survive each step is unbiased (Del Moral, 2004).
 #include <functional>
 
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/counts/random_words.hpp"
 #include "sim/src/estimators/table.hpp"
 #include "sim/src/walkers/sliced_walks.hpp"
@@ -61,7 +62,8 @@ Estimator fleming_viot_entry() {
           .stream = SimMethod{9},
           .kernel = kernel,
           .seconds = seconds,
-          .default_runs = kEvenRuns};
+          .default_runs = kEvenRuns,
+          .on_chains = fleming_viot_on_chains()};
 }
 
 }  // namespace knightwalk::sim_detail

@@ -1,4 +1,5 @@
 // Weighted walks that a guide steers towards the cells from which survival is likely.
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/estimators/table.hpp"
 #include "sim/src/weighted/weighted_walks.hpp"
 
@@ -20,7 +21,8 @@ Estimator importance_entry() {
           .bytes = [](const RunSize& size) { return Guide::cost_by_mesh(*size.problem).bytes; },
           .default_runs = kEvenRuns,
           .weighs_walks = true,
-          .walks_for_each_step = true};
+          .walks_for_each_step = true,
+          .on_chains = importance_on_chains()};
 }
 
 }  // namespace knightwalk::sim_detail

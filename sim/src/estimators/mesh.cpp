@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/src/batch_curves.hpp"
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/estimators/table.hpp"
 
 namespace knightwalk::sim_detail {
@@ -37,6 +38,7 @@ std::vector<Curve<Probability>> run_mesh(const Pass& pass, const Batch& batch,
 
 std::vector<Curve<Probability>> mesh_pass(const Pass& pass) {
   const Batch& batch = *pass.batch;
+  if (batch.board.goes_as_chain()) return mesh_pass_on_chain(pass);
   if (!cost_apart(batch)) return run_mesh(pass, batch, pass.progress);
   std::vector<Curve<Probability>> curves;
   Stages stages(pass.progress, static_cast<double>(batch.starts.size()));
@@ -51,6 +53,7 @@ std::vector<Curve<Probability>> mesh_pass(const Pass& pass) {
 
 Estimator mesh_entry() {
   const auto cost = [](const Batch& batch) {
+    if (batch.board.goes_as_chain()) return mesh_cost_on_chain(batch);
     return cost_apart(batch).value_or(mesh_cost(batch, batch.starts));
   };
   return {.name = "mesh",
@@ -61,7 +64,8 @@ Estimator mesh_entry() {
           .goes_by_cells = true,
           .walks_are_per_run = true,
           .largest_trial_budget = kMaxWalks,
-          .trial_budget_factor = 1'000};
+          .trial_budget_factor = 1'000,
+          .on_chains = OnChains()};
 }
 
 }  // namespace knightwalk::sim_detail

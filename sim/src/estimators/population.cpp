@@ -2,6 +2,7 @@
 // walks.
 #include "sim/src/counts/population.hpp"
 
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/estimators/table.hpp"
 
 namespace knightwalk::sim_detail {
@@ -17,7 +18,8 @@ Estimator population_entry() {
           .seconds = population_seconds,
           .bytes = population_bytes,
           .goes_by_cells = true,
-          .largest_trial_budget = kMaxWalks};
+          .largest_trial_budget = kMaxWalks,
+          .on_chains = population_on_chains()};
 }
 
 }  // namespace knightwalk::sim_detail

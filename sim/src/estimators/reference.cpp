@@ -1,4 +1,5 @@
 // One walk at a time: slow, and plainly right.
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/estimators/table.hpp"
 #include "sim/src/single_step.hpp"
 
@@ -27,7 +28,8 @@ Estimator reference_entry() {
           .noise = &binomial_noise(),
           .stream = SimMethod::reference,
           .kernel = reference_kernel,
-          .block_walks = 4096};
+          .block_walks = 4096,
+          .on_chains = reference_on_chains()};
 }
 
 }  // namespace knightwalk::sim_detail

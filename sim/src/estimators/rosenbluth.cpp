@@ -1,5 +1,6 @@
 // Rosenbluth and Rosenbluth (1955): a walk picks among the moves that stay on the board, and its
 // weight is multiplied by their share.
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/estimators/table.hpp"
 #include "sim/src/weighted/weighted_walks.hpp"
 
@@ -19,7 +20,8 @@ Estimator rosenbluth_entry() {
           .seconds = seconds,
           .bytes = [](const RunSize& size) { return 9 * Window::places_for(*size.problem); },
           .default_runs = kEvenRuns,
-          .weighs_walks = true};
+          .weighs_walks = true,
+          .on_chains = rosenbluth_on_chains()};
 }
 
 }  // namespace knightwalk::sim_detail

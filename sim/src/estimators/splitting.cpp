@@ -1,6 +1,7 @@
 // A population that is refilled before each step; knightwalk/sim/splitting.hpp describes it.
 #include <cmath>
 
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/counts/arrivals.hpp"
 #include "sim/src/counts/cell_cost.hpp"
 #include "sim/src/counts/dense_step.hpp"
@@ -47,7 +48,7 @@ std::vector<Probability> split_once(const Board& board, const Moves& moves, cons
   const auto share = [&](std::uint64_t count) {
     return static_cast<double>(static_cast<std::int64_t>(count)) * per_walker;
   };
-  KahanSum lost;
+  base_detail::KahanSum lost;
   const auto walkers = [&](const auto&) { return population; };
   const auto land = [&](const auto& site, Cell cell, std::uint64_t count) {
     arrivals.add(cell, site.amount * share(count));
@@ -103,7 +104,8 @@ Estimator splitting_entry() {
           .goes_by_cells = true,
           .walks_are_per_run = true,
           .largest_trial_budget = kMaxWalks,
-          .trial_budget_factor = 1'000};
+          .trial_budget_factor = 1'000,
+          .on_chains = splitting_on_chains()};
 }
 
 }  // namespace knightwalk::sim_detail

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "sim/src/chains/methods.hpp"
 #include "sim/src/estimators/table.hpp"
 #include "sim/src/walkers/sliced_walks.hpp"
 
@@ -122,7 +123,8 @@ Estimator walkers_entry() {
           .kernel = kernel,
           .block_walks = WalkerBlock::kMostWalks,
           .seconds = walkers_seconds,
-          .largest_trial_budget = 10'000'000};
+          .largest_trial_budget = 10'000'000,
+          .on_chains = walkers_on_chains()};
 }
 
 }  // namespace knightwalk::sim_detail

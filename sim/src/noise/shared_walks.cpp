@@ -5,6 +5,7 @@
 #include "base/src/portable_math.hpp"
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/sim/splitting.hpp"
+#include "model/src/chains/as_chain.hpp"
 #include "sim/src/counts/reach.hpp"
 
 namespace knightwalk {
@@ -70,8 +71,11 @@ class StratifiedNoise final : public DependentCountNoise {
   /// Until a cell has walkers for each move, all of them are the remainder that is left to chance.
   [[nodiscard]] bool reaches_slope(std::uint64_t walks, const ExactValue& truth) const override {
     const Problem& problem = truth.problem;
-    const double cells = sim_detail::BoardReach(problem.board, problem.moves, {&problem.start, 1})
-                             .cells_within(problem.steps);
+    const double cells =
+        problem.board.chain() != nullptr
+            ? problem.board.rows()
+            : sim_detail::BoardReach(problem.board, problem.moves, {&problem.start, 1})
+                  .cells_within(problem.steps);
     return truth.survival * static_cast<double>(walks) >=
            2 * cells * splitting_difficulty({problem.board, problem.moves, problem.start, 1});
   }
@@ -121,9 +125,9 @@ class UnguidedNoise final : public WeightedNoise {
  public:
   [[nodiscard]] bool vouches_for(const Sample& sample, const Problem& problem) const override {
     constexpr double kLeastTakers = 20;
-    const double rarity = splitting_difficulty({problem.board, problem.moves, problem.start, 1});
+    const double rarest = model_detail::ChainSize(problem.board, problem.moves).least_chance;
     return WeightedNoise::vouches_for(sample, problem) &&
-           (sample.estimate.is_zero() || walks_in(sample) >= kLeastTakers * rarity);
+           (sample.estimate.is_zero() || walks_in(sample) * rarest >= kLeastTakers);
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
+#include "model/src/chains/as_chain.hpp"
 #include "stats/src/detectable.hpp"
 
 namespace knightwalk {
@@ -161,6 +162,11 @@ const NoiseModel& splitting_noise() {
 }
 
 double splitting_difficulty(const Problem& problem) {
+  if (problem.board.goes_as_chain()) {
+    const model_detail::ChainSize size(problem.board, problem.moves);
+    return static_cast<double>(problem.steps) /
+           std::max(size.least_chance, size.least_drawn_chance());
+  }
   const auto list = problem.moves.list();
   const auto is_rarer = [](const Move& a, const Move& b) { return a.weight < b.weight; };
   return static_cast<double>(problem.steps) * static_cast<double>(problem.moves.total_weight()) /
@@ -173,8 +179,15 @@ std::uint64_t least_population(const Problem& problem) {
 
 double splitting_rounding(const Problem& problem) {
   // A step rounds once for each move that is added, and five times for a share.
-  const auto per_step = static_cast<double>(problem.moves.list().size() + 5);
-  return 0x1p-53 * (static_cast<double>(problem.steps) * per_step + 64);
+  auto per_step = static_cast<double>(problem.moves.list().size() + 5);
+  if (problem.board.goes_as_chain()) {
+    // Any number of states may lead to one.
+    const model_detail::ChainSize size(problem.board, problem.moves);
+    per_step = std::min(size.transitions, 2 * size.states) + 4 * size.longest_row + 8;
+  }
+  return 0x1p-53 *
+         (static_cast<double>(problem.steps + (problem.board.goes_as_chain() ? 1 : 0)) * per_step +
+          64);
 }
 
 }  // namespace knightwalk

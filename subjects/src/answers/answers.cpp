@@ -105,7 +105,7 @@ Cases AnswerFile::cases() const {
   std::vector<Grid> grids;
   for (const auto& entry : contents_->sheets) {
     const Contents::Sheet& sheet = entry.second;
-    if (std::get<2>(entry.first) != sheet.board.blocked_fingerprint()) {
+    if (std::get<2>(entry.first) != sheet.board.fingerprint()) {
       throw BadInput(contents_->place_of(sheet.entries.front()) + ": " + kUnknownHoles);
     }
     add_grids(sheet, context, grids);

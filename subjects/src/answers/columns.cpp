@@ -11,7 +11,7 @@ namespace knightwalk::subjects_detail {
 namespace {
 
 /// Each list begins and ends with a space.
-constexpr std::array<Named<Role>, 13> kRoleNames{
+constexpr std::array<Named<Role>, 14> kRoleNames{
     {{" n size side board boardsize ", Role::size},
      {" m ", Role::second_side},
      {" rows nrows numrows height ", Role::rows},
@@ -24,6 +24,7 @@ constexpr std::array<Named<Role>, 13> kRoleNames{
      {" start ", Role::start},
      {" moves piece ", Role::moves},
      {" blocked ", Role::blocked},
+     {" chain ", Role::chain},
      {" probability p prob answer expected result exact got actual output ", Role::answer}}};
 
 /// These come first in a file of runs. One without a role, such as the exact value, is ignored.
@@ -89,6 +90,16 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
   const auto has = [&](Role role) {
     return std::find(roles.begin(), roles.end(), role) != roles.end();
   };
+  // A model checker lists a value for each state, and the command line gives the steps.
+  const auto state = std::find_if(names.begin(), names.end(), [](const std::string& name) {
+    return key_of(name) == " state " || key_of(name) == " s ";
+  });
+  const bool lists_states =
+      state != names.end() && !has(Role::start) && !has(Role::row) && !has(Role::x);
+  if (lists_states) roles[state - names.begin()] = Role::start;
+  for (std::size_t i = 0; lists_states && !has(Role::answer) && i < names.size(); ++i) {
+    if (key_of(names[i]) == " value " || key_of(names[i]) == " v ") roles[i] = Role::answer;
+  }
   const bool lacks_answer = kind == FileKind::answers && !has(Role::answer);
   for (std::size_t i = 0; lacks_answer && i < names.size(); ++i) {
     if (may_name_the_answer(names[i])) roles[i] = Role::answer;
@@ -103,7 +114,7 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
   const bool has_start =
       has(Role::start) || (has(Role::row) && has(Role::col)) || (has(Role::x) && has(Role::y));
   // The command line may give the case of a file of runs.
-  const bool has_case = kind == FileKind::runs || (has(Role::steps) && has_start);
+  const bool has_case = kind == FileKind::runs || lists_states || (has(Role::steps) && has_start);
   if (!has_case || !(has(Role::answer) || has(Role::survivors))) return std::nullopt;
 
   for (std::size_t i = 0; i < roles.size(); ++i) {
@@ -132,7 +143,7 @@ void Columns::fill(Record& record, const std::vector<std::string>& fields) const
   for (std::size_t i = 0; i < std::max(roles_.size(), fields.size()); ++i) {
     const bool is_stray = i >= roles_.size() && !fields[i].empty();
     const bool is_missing = i >= fields.size() && roles_[i] && roles_[i] != Role::blocked &&
-                            roles_[i] != Role::second_side;
+                            roles_[i] != Role::chain && roles_[i] != Role::second_side;
     if (is_stray || is_missing) {
       throw BadInput(fmt::format(
           "it has {} where {} are expected; {}", counted(fields.size(), "field"), roles_.size(),

@@ -31,6 +31,8 @@ enum class Role {
   start,
   moves,
   blocked,
+  /// The fingerprint of a board that goes as a chain.
+  chain,
   answer,
   // Only in a file of runs.
   walks,

@@ -28,12 +28,14 @@ AnswerFile::Contents::Contents(const std::filesystem::path& folder, AnswerContex
 }
 
 std::uint32_t AnswerFile::Contents::number_of(Start start) {
+  if (start.is_state()) return kFirstState + start.cell().row;
   return start.is_uniform() ? std::numeric_limits<std::uint32_t>::max()
                             : start.cell().row * kMaxSide + start.cell().col;
 }
 
 Start AnswerFile::Contents::start_numbered(std::uint32_t number) {
   if (number == number_of(Start::uniform())) return Start::uniform();
+  if (number >= kFirstState) return Start::state(number - kFirstState);
   return {static_cast<int>(number / kMaxSide), static_cast<int>(number % kMaxSide)};
 }
 
@@ -46,7 +48,8 @@ void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(con
   Sheet* sheet = nullptr;
   Record previous;
   const auto take = [&](const Record& record, std::int64_t line) {
-    for (const Role role : {Role::size, Role::rows, Role::cols, Role::moves, Role::blocked}) {
+    for (const Role role :
+         {Role::size, Role::rows, Role::cols, Role::moves, Role::blocked, Role::chain}) {
       if (record[role] != previous[role]) sheet = nullptr;
     }
     if (sheet == nullptr) {
@@ -59,8 +62,9 @@ void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(con
   std::erase_if(sheets, [](const auto& entry) { return entry.second.entries.empty(); });
   if (sheets.empty()) {
     throw BadInput(fmt::format(
-        "{} holds no cases; give it a row for each, under a header such as n,k,row,col,probability",
-        in_quotes(name)));
+        "{} holds no cases; give it a row for each, under a header such as {}", in_quotes(name),
+        context.board && context.board->chain() != nullptr ? "state,k,probability"
+                                                           : "n,k,row,col,probability"));
   }
   for (auto& entry : sheets) sort_and_merge(entry.second);
 }
@@ -76,7 +80,7 @@ AnswerFile::Contents::Sheet& AnswerFile::Contents::sheet_for(const Record& recor
 }
 
 void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t line) {
-  const std::int64_t steps = steps_in(record);
+  const std::int64_t steps = steps_in(record, context);
   const Start start = start_in(record, sheet.board, sheet.moves);
   if (record[Role::answer].empty()) throw BadInput("it has no answer; complete or remove it");
   const std::optional<Probability> answer = parse_probability(record[Role::answer]);
@@ -111,7 +115,7 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
   entries.erase(std::unique(entries.begin(), entries.end(), repeats), entries.end());
 
   const auto of_one_start = static_cast<std::size_t>(
-      sheet.from(start_numbered(entries.front().start), kMaxSteps + 1) - entries.cbegin());
+      sheet.from(start_numbered(entries.front().start), kEndless + 1) - entries.cbegin());
   sheet.is_full = entries.size() % of_one_start == 0;
   for (std::size_t i = 1; sheet.is_full && i < entries.size(); ++i) {
     sheet.is_full = entries[i].steps == entries[i % of_one_start].steps &&
@@ -122,7 +126,7 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
 const AnswerFile::Contents::Sheet* AnswerFile::Contents::sheet_of(const Board& board,
                                                                   const Moves& moves) const {
   // A board has seldom more than one piece, whose name takes long to make.
-  Key key{board.rows(), board.cols(), board.blocked_fingerprint(), ""};
+  Key key{board.rows(), board.cols(), board.fingerprint(), ""};
   auto found = sheets.lower_bound(key);
   if (found == sheets.end()) return nullptr;
   std::get<3>(key) = found->second.moves == moves ? std::get<3>(found->first) : to_string(moves);

@@ -73,6 +73,9 @@ struct AnswerFile::Contents {
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 
  private:
+  /// States are numbered after all cells.
+  static constexpr std::uint32_t kFirstState = 1U << 28U;
+
   using Take = std::function<void(const subjects_detail::Record&, std::int64_t line)>;
 
   void fill(const std::function<std::vector<std::string>(const Take&)>& read);

@@ -25,7 +25,7 @@ Board size_in(const Record& record, const AnswerContext& context) {
   }
   if (!record[Role::size].empty()) return parse_board(record[Role::size]);
   if (!context.board)
-    throw BadInput("it gives no size of the board; add a column n, or give --board");
+    throw BadInput("it gives no size of the board; add a column n, or give --board or --chain");
   return {context.board->rows(), context.board->cols()};
 }
 
@@ -61,7 +61,8 @@ Start named_start(const Record& record, const Board& board, const Moves& moves) 
         "x and y may mean row and column or the reverse, which matters on this board; name them "
         "row and col");
   }
-  const std::optional<Start> start = StartRule::parse(record[Role::start]).on(board);
+  const std::vector<StartRule> rules = StartRule::parse(record[Role::start], board);
+  const std::optional<Start> start = rules.size() == 1 ? rules.front().on(board) : std::nullopt;
   if (!start) throw BadInput("one answer cannot be for all starts; name a cell, or uniform");
   return *start;
 }
@@ -135,6 +136,21 @@ void refuse_line(const std::string& name, std::int64_t line, std::string_view fa
 }
 
 BoardAndPiece board_in(const Record& record, const AnswerContext& context) {
+  if (const bool is_given = context.board && context.board->goes_as_chain();
+      is_given || record[Role::chain].starts_with('h')) {
+    if (!is_given || (record[Role::chain].starts_with('h') &&
+                      fingerprint_in(record[Role::chain]) != context.board->fingerprint()))
+      throw BadInput(
+          "it is for a chain or for targets that are not those given here; give its --chain, "
+          "--lost and --target");
+    if (context.board->chain() != nullptr)
+      return {*context.board, context.moves, context.board->fingerprint()};
+    if (to_string(size_in(record, context)) != to_string(*context.board))
+      throw BadInput("it is for another board than the one with the targets; remove it");
+    return {*context.board,
+            record[Role::moves].empty() ? context.moves : parse_moves(record[Role::moves]),
+            context.board->fingerprint()};
+  }
   Board board = size_in(record, context);
   const Moves moves =
       record[Role::moves].empty() ? context.moves : parse_moves(record[Role::moves]);
@@ -142,8 +158,8 @@ BoardAndPiece board_in(const Record& record, const AnswerContext& context) {
   const std::optional<Board>& given = context.board;
   if (given && given->rows() == board.rows() && given->cols() == board.cols()) {
     // A file that names its piece is knightwalk's own, and would have named its holes.
-    if (fingerprint == 0 && record[Role::moves].empty()) fingerprint = given->blocked_fingerprint();
-    if (fingerprint == given->blocked_fingerprint()) board = *given;
+    if (fingerprint == 0 && record[Role::moves].empty()) fingerprint = given->fingerprint();
+    if (fingerprint == given->fingerprint()) board = *given;
   }
   return {board, moves, fingerprint};
 }
@@ -154,9 +170,13 @@ Start start_in(const Record& record, const Board& board, const Moves& moves) {
   return start;
 }
 
-std::int64_t steps_in(const Record& record) {
-  return static_cast<std::int64_t>(
-      parse_count(record[Role::steps], "the number of steps", 0, kMaxSteps));
+std::int64_t steps_in(const Record& record, const AnswerContext& context) {
+  const std::string& text = record[Role::steps];
+  if (text.empty() && context.steps) return *context.steps;
+  if (text.empty())
+    throw BadInput("it gives no number of steps; add a column k, or give one --steps");
+  if (text.size() == 3 && folded(text) == "inf") return kEndless;
+  return static_cast<std::int64_t>(parse_count(text, "the number of steps", 0, kMaxSteps));
 }
 
 }  // namespace knightwalk::subjects_detail

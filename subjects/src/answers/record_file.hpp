@@ -38,6 +38,6 @@ inline constexpr auto kUnknownHoles =
 [[nodiscard]] BoardAndPiece board_in(const Record& record, const AnswerContext& context);
 /// It must be an open cell.
 [[nodiscard]] Start start_in(const Record& record, const Board& board, const Moves& moves);
-[[nodiscard]] std::int64_t steps_in(const Record& record);
+[[nodiscard]] std::int64_t steps_in(const Record& record, const AnswerContext& context);
 
 }  // namespace knightwalk::subjects_detail

@@ -24,7 +24,7 @@ bool is_given(const std::string& text) { return !text.empty() && text != "null" 
 
 Problem problem_in(const Record& record, const RunContext& context) {
   const BoardAndPiece where = board_in(record, context);
-  if (where.fingerprint != where.board.blocked_fingerprint()) throw BadInput(kUnknownHoles);
+  if (where.fingerprint != where.board.fingerprint()) throw BadInput(kUnknownHoles);
   const bool has_start = !(record[Role::row] + record[Role::start] + record[Role::x]).empty();
   if ((!has_start && !context.start) || (record[Role::steps].empty() && !context.steps))
     throw BadInput(
@@ -32,8 +32,7 @@ Problem problem_in(const Record& record, const RunContext& context) {
         "case, as in 8 10 0 0");
   const Start start = has_start ? start_in(record, where.board, where.moves) : *context.start;
   require_open(where.board, start);
-  return {where.board, where.moves, start,
-          record[Role::steps].empty() ? *context.steps : steps_in(record)};
+  return {where.board, where.moves, start, steps_in(record, context)};
 }
 
 RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes) {
@@ -107,15 +106,9 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
           runs.confidence.emplace(parse_ratio(record[Role::confidence], "the confidence")));
     const RunReply reply = reply_in(record, runs, table.notes);
     const Problem& problem = runs.problem;
-    const Key key{problem.board.rows(),
-                  problem.board.cols(),
-                  problem.steps,
-                  problem.start,
-                  problem.board.blocked_fingerprint(),
-                  to_string(problem.moves),
-                  runs.walks,
-                  record[Role::method],
-                  record[Role::confidence]};
+    const Key key{problem.board.rows(), problem.board.cols(),        problem.steps,
+                  problem.start,        problem.board.fingerprint(), to_string(problem.moves),
+                  runs.walks,           record[Role::method],        record[Role::confidence]};
     conflicts.try_emplace(conflict_in(record, runs, reply, context), line);
     const double seed = parse_probability(record[Role::seed]).value_or(std::nan("")).to_double();
     Group& group = groups.try_emplace(key, Group{runs}).first->second;

@@ -32,7 +32,7 @@ Board transposed(const Board& board) {
 
 Steps one_more(const Steps& steps) {
   std::vector<std::int64_t> counts(steps.list().begin(), steps.list().end());
-  for (std::int64_t& count : counts) ++count;
+  for (std::int64_t& count : counts) count += count == kEndless ? 0 : 1;
   return Steps(std::move(counts));
 }
 

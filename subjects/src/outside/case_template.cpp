@@ -34,7 +34,7 @@ std::string value_of(Part part, const RunRequest& asked) {
     case Part::cols:
       return std::to_string(problem.board.cols());
     case Part::k:
-      return std::to_string(problem.steps);
+      return steps_text(problem.steps);
     case Part::row:
       return std::to_string(problem.start.cell().row);
     case Part::col:
@@ -155,6 +155,9 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   require(!varies.any_uniform ||
               (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.any_cell)),
           "a uniform start has no row and column; use {start} in their place");
+  require(cases.grids().front().boards.front().chain() == nullptr || has(Part::start) ||
+              has(Part::row) || !varies.start_row,
+          "the starts differ; add {start}");
   require(has(Part::start) ||
               ((!varies.start_row || has(Part::row)) && (!varies.start_col || has(Part::col))),
           "the starts differ; add {row} and {col}");

@@ -54,11 +54,28 @@ std::optional<RunReply> reply_in(const std::string& line, ReplyKind kind, std::u
   return reply;
 }
 
+Problem likeliest_case(const Batch& batch) {
+  const auto curves = solve(batch);
+  std::pair<std::size_t, std::size_t> best;
+  for (std::size_t start = 0; start < curves.size(); ++start) {
+    for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+      if (curves[start].values[step] > curves[best.first].values[best.second]) best = {start, step};
+    }
+  }
+  return batch.problem(best.first, best.second);
+}
+
 /// A case of the run's first board that every walk survives, as far as the program can be told one.
 Problem certain_case(const CaseTemplate& question, const Grid& grid) {
   using Part = CaseTemplate::Part;
   const Board& board = grid.boards.front();
   const Start start = StartList(board, grid.starts).part(0, 1).front();
+  // No case need be certain there, so the likeliest of a few stands in.
+  if (board.goes_as_chain())
+    return likeliest_case({board,
+                           grid.moves,
+                           StartList(board, grid.starts).part(0, 100),
+                           {grid.steps[0], grid.steps.last()}});
   if (!question.has(Part::k)) return {board, grid.moves, start, grid.steps[0]};
   // A step is better than none, which some programs cannot take.
   const Problem centre{board, grid.moves, {board.rows() / 2, board.cols() / 2}, 1};

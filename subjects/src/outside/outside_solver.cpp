@@ -87,6 +87,10 @@ Solver outside_solver(const std::string& command, const OutsideOptions& options)
           ProgramSpec{command, options.ask, options.count_first}};
 }
 
+bool has_placeholders(const std::string& command, bool is_simulator) {
+  return CaseTemplate(command, CaseTemplate::Kind::command, is_simulator).has_placeholders();
+}
+
 bool takes_rectangles(const std::string& command, const OutsideOptions& options) {
   return Program(Program::Role::solver, command, options.ask, options.timeout).takes_rectangles();
 }

@@ -40,6 +40,9 @@ void require_sound(const SolutionOptions& options) {
 void require_four_numbers(const Cases& cases) {
   for (const Grid& grid : cases.grids()) {
     for (const Board& board : grid.boards) {
+      if (board.chain() != nullptr)
+        throw BadInput(
+            "a solution takes (n, k, row, col), which cannot tell of a chain; use --solver");
       if (board.rows() != board.cols())
         throw BadInput(
             "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square "

@@ -75,11 +75,8 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
 std::uint32_t first_seed(std::uint64_t seed, const Problem& problem) {
   constexpr std::uint64_t kFirstSeeds = 1U
                                         << 30U;  // This leaves room for a simulator to add to them.
-  const std::uint64_t hash = Fingerprint()
-                                 .add(seed)
-                                 .add(to_string(problem))
-                                 .add(problem.board.blocked_fingerprint())
-                                 .value();
+  const std::uint64_t hash =
+      Fingerprint().add(seed).add(to_string(problem)).add(problem.board.fingerprint()).value();
   return static_cast<std::uint32_t>(1 + hash % kFirstSeeds);
 }
 

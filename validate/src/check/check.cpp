@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/src/resources.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/exact/fraction.hpp"
 #include "knightwalk/stats/tolerance.hpp"
@@ -32,7 +33,8 @@ constexpr Chunks::Limits kCheckLimits{.cases = 1U << 19U, .starts = 1U << 19U};
 
 std::string short_fraction(const Problem& problem) {
   constexpr std::size_t kLongest = 40;
-  if (problem.steps > 60 || (problem.start.is_uniform() && problem.board.cells() > 10'000))
+  if ((problem.steps > 60 && problem.steps != kEndless) ||
+      (problem.start.is_uniform() && problem.board.cells() > 10'000))
     return {};
   try {
     if (solve_seconds(batch_of(problem), ExactMethod::fraction) > 0.5) return {};
@@ -112,7 +114,7 @@ class Check {
   }
 
   CheckVerdict run(const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
-    verdict_.only_squares = !cases_->has_rectangles();
+    verdict_.only_squares = cases_->has_only_squares();
     ask_all(take, progress);
     if (auto& error = verdict_.solver_error) {
       if (error->cause() == SolverError::Cause::time_out)

@@ -72,7 +72,7 @@ std::vector<std::string> FailurePatterns::patterns() const {
   const auto& steps = failed_.steps;
   if (steps.least == steps.most &&
       (passed_.steps.least != steps.least || passed_.steps.most != steps.most)) {
-    found.push_back(fmt::format("only at k = {}", *steps.least));
+    found.push_back(fmt::format("only at k = {}", steps_text(*steps.least)));
   } else if (steps.least > std::max<std::int64_t>(1, *passed_.steps.least)) {
     found.push_back(fmt::format("only from k = {} on", *steps.least));
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/src/stopwatch.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::validate_detail {
 namespace {
@@ -23,12 +24,14 @@ std::optional<std::int64_t> quick_steps(const Cases& cases, const Solver& solver
   // Walks from the middle last longest.
   const Cell centre{board.rows() / 2, board.cols() / 2};
   const StartList starts(board, grid.starts);
-  const Start start =
-      starts.size() > 1 && !board.is_blocked(centre) ? centre : starts.part(0, 1).front();
+  const Start start = starts.size() > 1 && board.chain() == nullptr && !board.is_blocked(centre)
+                          ? centre
+                          : starts.part(0, 1).front();
   std::optional<std::int64_t> most;
   double start_up = HUGE_VAL;
   try {
-    for (std::int64_t steps = 0; steps < too_many; steps += 1 + (steps >= 12 ? steps / 2 : 0)) {
+    for (std::int64_t steps = 0; steps < std::min(too_many, kMaxStepsOneByOne);
+         steps += 1 + (steps >= 12 ? steps / 2 : 0)) {
       const base_detail::Stopwatch stopwatch;
       std::ignore = solver({board, grid.moves, {start}, {steps}});
       start_up = std::min(start_up, stopwatch.seconds());

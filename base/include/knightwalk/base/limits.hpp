@@ -11,16 +11,22 @@ inline constexpr int kMaxSide = 10'000;
 inline constexpr int kMaxMoves = 256;
 inline constexpr int kMaxOffset = 1'000;
 inline constexpr int kMaxWeight = 1'000'000;
+inline constexpr std::uint32_t kMaxStates = 100'000'000;
+inline constexpr std::uint32_t kMaxTransitions = 500'000'000;
+/// Of a chain's transition that has any chance.
+inline constexpr double kLeastChance = 1e-300;
 inline constexpr int kMaxThreads = 1'024;
 /// What a problem may ask for. Each method has its own, lower, limit.
 inline constexpr std::int64_t kMaxSteps = 1'000'000'000'000;
+/// In place of a number of steps: ever.
+inline constexpr std::int64_t kEndless = (std::int64_t{1} << 40) - 1;
 /// The limit of the methods that take one step at a time.
 inline constexpr std::int64_t kMaxStepsOneByOne = 1'000'000;
 /// How many different step counts one run may report.
 inline constexpr std::int64_t kMaxListedSteps = 2'000'000;
 inline constexpr std::uint64_t kMaxWalks = 1'000'000'000'000'000'000;
 inline constexpr std::uint64_t kMaxCases = 100'000'000;
-/// Of an answers file. The first also holds for an outside solver's output.
+/// Of an answers file. The first also holds for a chain, and an outside solver's output.
 inline constexpr std::uint64_t kMaxLineBytes = 65'536;
 inline constexpr std::uint64_t kMaxAnswerBytes = 1U << 30U;
 /// A job that is estimated to take longer is refused.

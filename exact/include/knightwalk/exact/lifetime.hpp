@@ -1,4 +1,5 @@
-/// How long a piece lasts: the number of its moves, up to and including the one that loses it.
+/// How long a piece lasts: the number of its moves, up to and including the one that loses it, or
+/// that brings it to a target.
 #pragma once
 
 #include <cstdint>
@@ -11,17 +12,21 @@
 namespace knightwalk {
 
 struct Lifetime {
-  /// Infinite, like the variance, for a piece that is never lost.
+  /// Infinite, like the variance, if a walk may never end.
   double mean = 0;
+  /// On a chain, NaN if it is too small beside the mean to be proved.
   double variance = 0;
-  /// The fewest steps after which at most half survive. Nothing if the piece is never lost.
+  /// The fewest steps after which at most half go on. Nothing if more than half never end.
   std::optional<std::int64_t> median;
   /// The factor by which survival falls with each step, in the long run: the limit of
   /// p(k)^(1 / k), and of p(k + 1) / p(k) where that has one. 0 if there is a number of steps
-  /// that no walk survives.
+  /// that no walk survives. NaN on a board that goes as a chain.
   double decay = 0;
+  /// These are set only on such a board. The median may lie too far off to be found there.
+  bool can_end = false;
+  bool lacks_median = false;
 
-  [[nodiscard]] bool is_never_lost() const { return !median; }
+  [[nodiscard]] bool is_never_lost() const { return !median && !can_end; }
 };
 
 /// One for each start; the batch's steps are ignored. Good to about 12 digits.

@@ -27,7 +27,8 @@ enum class ExactMethod {
   simd,
   /// Whole numbers of walks, and one rounding at the end. See fraction.hpp.
   fraction,
-  /// The absorbing Markov chain in 128 bits, for up to 1e12 steps.
+  /// The absorbing Markov chain in 128 bits, for up to 1e12 steps. Unless the method is
+  /// `fraction`, it also answers every case of kEndless steps.
   markov,
 };
 
@@ -38,6 +39,9 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
      {"simd", ExactMethod::simd},
      {"fraction", ExactMethod::fraction},
      {"markov", ExactMethod::markov}}};
+
+/// For a finite number of steps, a board that goes as a chain has only the table and the fractions.
+[[nodiscard]] bool takes_board(ExactMethod method, const Board& board);
 
 /// The method that `method` stands for: never `automatic`. It is the same on every machine that has
 /// the memory. Throws what solve() would throw before it begins, or if the method cannot vouch for

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/model/chain.hpp"
 
 namespace knightwalk {
 
@@ -18,7 +19,8 @@ struct Cell {
   friend auto operator<=>(const Cell&, const Cell&) = default;
 };
 
-/// A rectangle of up to kMaxSide cells a side, of which some, but not all, may be blocked.
+/// A rectangle of up to kMaxSide cells a side, of which some, but not all, may be blocked. Or a
+/// chain, which counts as one column with a row for each state, and takes no notice of the piece.
 ///
 /// Immutable and cheap to copy. It has no "is this cell on the board" test on purpose: the solvers
 /// and the simulators each find the edges for themselves, so one mistake cannot hit both.
@@ -29,6 +31,29 @@ class Board {
   Board(int rows, int cols, const std::vector<Cell>& blocked = {});
   /// `blocked` has an entry for each cell, row by row.
   [[nodiscard]] static Board from_mask(int rows, int cols, const std::vector<bool>& blocked);
+
+  [[nodiscard]] static Board of(Chain chain);
+  /// The same rectangle, on which the question is whether one of `targets` is reached before the
+  /// piece is lost. Throws BadInput for none, one that is not an open cell, or a chain.
+  [[nodiscard]] Board with_targets(std::vector<Cell> targets) const;
+
+  /// Null for a rectangle.
+  [[nodiscard]] const Chain* chain() const {
+    return rules_ && rules_->chain ? &*rules_->chain : nullptr;
+  }
+  [[nodiscard]] bool has_targets() const {
+    return rules_ && (!rules_->chain || rules_->chain->has_targets());
+  }
+  /// Of a rectangle, in reading order.
+  [[nodiscard]] std::span<const Cell> targets() const {
+    return rules_ ? rules_->targets : std::span<const Cell>();
+  }
+  /// Whether it takes the methods for chains: a chain does, and so does a rectangle with targets.
+  [[nodiscard]] bool goes_as_chain() const { return rules_ != nullptr; }
+  /// A hash of all but the size; blocked_fingerprint() unless it goes as a chain.
+  [[nodiscard]] std::uint64_t fingerprint() const {
+    return rules_ ? rules_->fingerprint : blocked_fingerprint();
+  }
 
   [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] int cols() const { return cols_; }
@@ -64,16 +89,23 @@ class Board {
     std::uint64_t fingerprint = 0;
   };
 
+  struct Rules {
+    std::optional<Chain> chain;
+    std::vector<Cell> targets;
+    std::uint64_t fingerprint = 0;
+  };
+
   void set_holes(const std::vector<bool>& blocked);
 
   int rows_;
   int cols_;
   std::shared_ptr<const Holes> holes_;
+  std::shared_ptr<const Rules> rules_;
 };
 
 /// "3,4".
 [[nodiscard]] std::string to_string(Cell cell);
-/// "5x8", rows first.
+/// "5x8", rows first, or "chain of 41 states".
 [[nodiscard]] std::string to_string(const Board& board);
 
 }  // namespace knightwalk

@@ -29,6 +29,8 @@ class Cases {
   /// A grid with all the boards and the last step, for laying out a table.
   [[nodiscard]] Grid outline() const;
   [[nodiscard]] bool has_rectangles() const;
+  /// A chain is neither.
+  [[nodiscard]] bool has_only_squares() const;
   [[nodiscard]] bool has_several_pieces() const;
 
  private:

@@ -17,7 +17,7 @@ namespace knightwalk {
 /// "8", "5x8", "1..25" or "3,8,5x8".
 [[nodiscard]] std::vector<Board> parse_boards(std::string_view text);
 
-/// "10", "0..100", "1,10,100" or "1e6".
+/// "10", "0..100", "1,10,100", "1e6", or "inf" for kEndless.
 [[nodiscard]] Steps parse_steps(std::string_view text);
 
 /// Numbers of walks, ascending and distinct: "1e4,1e6", or "1e3..1e9" for each decade and the end.

@@ -12,7 +12,8 @@
 
 namespace knightwalk {
 
-/// One case: is the piece still on the board after `steps` random moves?
+/// One case: is the piece still on the board after `steps` random moves? If the board has
+/// targets: has it reached one by then?
 struct Problem {
   Board board{};
   Moves moves{};

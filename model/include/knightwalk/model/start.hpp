@@ -8,7 +8,8 @@
 
 namespace knightwalk {
 
-/// Where the piece begins: on a given cell, or on an open cell picked at random.
+/// Where the piece begins: on a given cell or state, or on one that is picked at random from those
+/// that are not blocked or lost.
 ///
 /// Ordered by row, then column, with the uniform start last.
 class Start {
@@ -23,6 +24,14 @@ class Start {
     return start;
   }
 
+  /// On a chain. Its cell is the state's row.
+  [[nodiscard]] static Start state(State number) {
+    Start start(static_cast<int>(number), 0);
+    start.is_state_ = true;
+    return start;
+  }
+
+  [[nodiscard]] bool is_state() const { return is_state_; }
   [[nodiscard]] bool is_uniform() const { return uniform_; }
   /// Meaningless for the uniform start.
   [[nodiscard]] Cell cell() const { return cell_; }
@@ -31,13 +40,15 @@ class Start {
 
  private:
   bool uniform_ = false;
+  bool is_state_ = false;
   Cell cell_;
 };
 
-/// "3,4" or "uniform".
+/// "3,4", "17" or "uniform".
 [[nodiscard]] std::string to_string(Start start);
 
-/// Throws std::invalid_argument if the start is off the board or blocked.
+/// Throws std::invalid_argument if the start is off the board or blocked. A lost state is a start
+/// like any other.
 void require_open(const Board& board, Start start);
 
 }  // namespace knightwalk

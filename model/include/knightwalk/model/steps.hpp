@@ -14,8 +14,8 @@ namespace knightwalk {
 
 /// The step counts that a run reports: ascending, distinct, never empty. Cheap to copy.
 ///
-/// The constructors throw BadInput for a negative count, one above kMaxSteps, or more
-/// than kMaxListedSteps of them.
+/// The constructors throw BadInput for a negative count, one above kMaxSteps other than kEndless,
+/// or more than kMaxListedSteps of them.
 class Steps {
  public:
   explicit Steps(std::vector<std::int64_t> counts);
@@ -40,6 +40,8 @@ class Steps {
   std::shared_ptr<const std::vector<std::int64_t>> counts_;
 };
 
+/// "10", or "inf" for kEndless.
+[[nodiscard]] std::string steps_text(std::int64_t count);
 /// As parse_steps() reads them: "0..10,20".
 [[nodiscard]] std::string to_string(const Steps& steps);
 

@@ -81,6 +81,23 @@ struct RunSize {
 /// The cost of walks that are taken one at a time, at 10 ns a step.
 [[nodiscard]] double plain_walk_seconds(const RunSize& size);
 
+/// Of one run on one core.
+struct RunCost {
+  double seconds = 0;
+  double bytes = 0;
+  /// What all threads together need besides.
+  double shared_bytes = 0;
+};
+
+/// What takes the place of an estimator's kernel and costs on a board that goes as a chain. Without
+/// a kernel, its `run` or `pass` is called as on any board.
+struct OnChains {
+  std::function<Kernel(const Board&, const Moves&, const Machine&)> kernel{};
+  std::function<RunCost(const RunSize&)> cost = [](const RunSize& size) {
+    return RunCost{plain_walk_seconds(size)};
+  };
+};
+
 inline constexpr std::uint64_t kDefaultReplicates = 16;
 
 /// Give a name and `run`. The rest makes it faster, or its intervals sharper.
@@ -125,6 +142,8 @@ struct Estimator {
   bool walks_for_each_step = false;
   /// If given: why it does not apply to a problem, or nothing if it does.
   std::function<std::string(const Problem&)> why_not_for{};
+  /// Without it, the estimator refuses chains and targets.
+  std::optional<OnChains> on_chains{};
 
   /// The stream number, which also stands for the estimator in results.
   [[nodiscard]] SimMethod method() const;

@@ -24,6 +24,8 @@ struct AnswerContext {
   /// Where that board was read from, for replay commands.
   std::string board_file{};
   std::optional<std::string> blocked_by{};
+  /// For rows that give no steps.
+  std::optional<std::int64_t> steps{};
 };
 
 /// Immutable and cheap to copy.

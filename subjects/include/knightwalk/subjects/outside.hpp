@@ -53,4 +53,7 @@ struct OutsideSimulatorOptions {
 [[nodiscard]] Simulator outside_simulator(const std::string& command,
                                           const OutsideSimulatorOptions& options = {});
 
+/// Whether the command is started for each case, and so reads no line.
+[[nodiscard]] bool has_placeholders(const std::string& command, bool is_simulator);
+
 }  // namespace knightwalk

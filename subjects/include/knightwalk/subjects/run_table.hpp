@@ -27,7 +27,6 @@ struct CaseRuns {
 /// What a table of runs leaves unsaid.
 struct RunContext : AnswerContext {
   std::optional<Start> start{};
-  std::optional<std::int64_t> steps{};
   std::optional<std::uint64_t> walks{};
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace knightwalk::sim_detail {
+namespace knightwalk::base_detail {
 
 /// Kahan's sum, whose rounding does not grow with the number of terms.
 class KahanSum {
@@ -19,4 +19,4 @@ class KahanSum {
   double excess_ = 0;
 };
 
-}  // namespace knightwalk::sim_detail
+}  // namespace knightwalk::base_detail

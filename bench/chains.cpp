@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "sections.hpp"
+#include "textbook_chain.hpp"
+
+namespace knightwalk::bench {
+namespace {
+
+/// Each state has 2 to 6 transitions of unequal chances, to any states. Every tenth has one more,
+/// to the last state.
+class RandomChainFile {
+ public:
+  explicit RandomChainFile(int states)
+      : path_(std::filesystem::temp_directory_path() /
+              fmt::format("knightwalk-bench-{}-{}.tra", getpid(), states)) {
+    std::mt19937 random(1);  // NOLINT(cert-msc*): a fixed seed.
+    const int last = states - 1;
+    std::string lines;
+    std::size_t count = 1;
+    for (int state = 0; state < last; ++state) {
+      std::map<std::uint64_t, double> row;
+      for (const std::size_t size = 2 + random() % 5; row.size() < size;) row[random() % last] = 0;
+      if (state % 10 == 0) row[last] = 0;
+      double sum = 0;
+      for (auto& entry : row) sum += entry.second = static_cast<double>(1 + random() % 100);
+      for (const auto& entry : row)
+        lines += fmt::format("{} {} {}\n", state, entry.first, entry.second / sum);
+      count += row.size();
+    }
+    std::ofstream(path_) << fmt::format("{} {}\n{}{} {} 1\n", states, count, lines, last, last);
+  }
+  RandomChainFile(const RandomChainFile&) = delete;
+  RandomChainFile(RandomChainFile&&) = delete;
+  RandomChainFile& operator=(const RandomChainFile&) = delete;
+  RandomChainFile& operator=(RandomChainFile&&) = delete;
+  ~RandomChainFile() { std::filesystem::remove(path_); }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace
+
+/// From state 1, for 100 steps. The time of our walkers includes making their tables.
+Section add_chains() {
+  constexpr int kSteps = 100;
+  Section section{"Against the textbook on a chain",
+                  {},
+                  {{"walkers, 1 thread", "chain/walkers", "chain/textbook-walker"},
+                   {"table, 1 thread", "chain/table", "chain/textbook-table"},
+                   {"reading", "chain/read", "chain/textbook-read"}}};
+  for (const int states : {1'000, 100'000}) {
+    const std::string name = section.problems.emplace_back(walks_text(states) + "-states");
+    const auto file = std::make_shared<RandomChainFile>(states);
+    const PlainChain plain = textbook_read(file->path());
+    const Problem problem{Board::of(read_chain_file(file->path()).with_ends({State(states - 1)})),
+                          {},
+                          Start::state(1),
+                          kSteps};
+    const double truth = textbook_chain_table(plain, 1, kSteps);
+    const auto walker = textbook_chain_walker(plain, 1, kSteps);
+    add("chain/textbook-walker/" + name, 20'000, six_sigma(truth, 20'000),
+        [=] { return walker(20'000); });
+    add_simulation("chain/walkers/" + name, problem, truth,
+                   {.method = SimMethod::walkers, .walks = 1'000'000, .machine = {1}});
+    add("chain/textbook-table/" + name, 1, near(solve(problem).to_double()),
+        [=] { return textbook_chain_table(plain, 1, kSteps); });
+    add("chain/table/" + name, 1, near(truth), [=] {
+      return solve(batch_of(problem), ExactMethod::table, {}, {1})[0].values[0].to_double();
+    });
+    const Interval last_chance = near(plain.chances.end()[-2]);
+    add("chain/textbook-read/" + name, 1, last_chance,
+        [=] { return textbook_read(file->path()).chances.end()[-2]; });
+    add("chain/read/" + name, 1, last_chance,
+        [=] { return read_chain_file(file->path()).matrix().weights.end()[-2]; });
+  }
+  return section;
+}
+
+}  // namespace knightwalk::bench

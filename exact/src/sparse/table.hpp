@@ -1,0 +1,76 @@
+/// One recurrence answers both questions: an open state's value is the mean of its successors', and
+/// the others keep theirs. Survival begins with 1 on the open states, and reaching with 1 on the
+/// targets. So neither is ever computed as 1 less the other.
+#pragma once
+
+#include <vector>
+
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/progress.hpp"
+#include "model/src/batch_curves.hpp"
+#include "model/src/chains/as_chain.hpp"
+
+namespace knightwalk::exact_detail {
+
+[[nodiscard]] inline bool begins_at_one(const Chain& chain, State state) {
+  return chain.kind(state) == (chain.has_targets() ? StateKind::target : StateKind::open);
+}
+
+/// It works in plain doubles for as long as nothing can underflow. That changes no bit.
+class SparseTable {
+ public:
+  SparseTable(Chain chain, int threads);
+
+  void step();
+
+  [[nodiscard]] const Chain& chain() const { return chain_; }
+  [[nodiscard]] Probability at(State state) const {
+    return wide_.empty() ? plain_[state] : wide_[state];
+  }
+  [[nodiscard]] Probability at_last_step(State state) const {
+    return wide_.empty() ? plain_before_[state] : wide_before_[state];
+  }
+  /// Over all states.
+  [[nodiscard]] Probability sum() const;
+  [[nodiscard]] Probability mean() const { return sum() / chain_.states_not_lost(); }
+
+ private:
+  void widen_if_needed();
+  template <class Value>
+  void advance(std::vector<Value>& now, std::vector<Value>& before) const;
+
+  Chain chain_;
+  int threads_;
+  /// The open states. Neighbours are sorted by the length of their rows, so that the processor can
+  /// foresee where each row ends.
+  std::vector<State> order_;
+  double least_weight_ = 1;
+  /// No value that is above 0 is below this.
+  double least_value_ = 1;
+  std::vector<double> plain_;
+  std::vector<double> plain_before_;
+  std::vector<Probability> wide_;
+  std::vector<Probability> wide_before_;
+};
+
+/// A curve for each start, from a table that has `step()`, `at(state)` and, for the uniform start,
+/// `mean()`.
+template <class Table>
+[[nodiscard]] auto curves_of(Table table, const Batch& batch, const Progress& progress,
+                             int threads) {
+  auto curves = model_detail::blank_curves<decltype(table.mean())>(batch, threads);
+  std::int64_t step = 0;
+  for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
+    for (; step < batch.steps[listed]; ++step) {
+      if (progress) progress(static_cast<double>(step) / static_cast<double>(batch.steps.last()));
+      table.step();
+    }
+    model_detail::record_step(curves, batch, listed, threads, [&](Start start) {
+      return start.is_uniform() ? table.mean()
+                                : table.at(model_detail::state_of(batch.board, start));
+    });
+  }
+  return curves;
+}
+
+}  // namespace knightwalk::exact_detail

@@ -1,0 +1,50 @@
+#include "exact/src/sparse/whole_row.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace knightwalk::exact_detail {
+namespace {
+
+/// It is not in lowest terms. The readers have checked the text.
+mpq_class decimal_value(std::string text) {
+  const std::size_t mark = std::min(text.find('e'), text.size());
+  // A zero's exponent may have any length.
+  if (text.find_first_of("123456789") >= mark) return 0;
+  int exponent = mark < text.size() ? std::stoi(text.substr(mark + 1)) : 0;
+  text.resize(mark);
+  if (const std::size_t point = text.find('.'); point != std::string::npos) {
+    text.erase(point, 1);
+    exponent -= static_cast<int>(text.size() - point);
+  }
+  mpz_class power;
+  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(exponent));
+  const mpz_class digits(text, 10);
+  return exponent < 0 ? mpq_class(digits, power) : mpq_class(digits * power);
+}
+
+mpq_class written_value(const std::string& text) {
+  const std::size_t bar = text.find('/');
+  mpq_class above = decimal_value(text.substr(0, bar));
+  if (bar == std::string::npos) return above;
+  const mpq_class below = decimal_value(text.substr(bar + 1));
+  return {above.get_num() * below.get_den(), above.get_den() * below.get_num()};
+}
+
+}  // namespace
+
+WholeRow::WholeRow(const Chain& chain, State state) {
+  const Chain::Row row = chain.row(state);
+  std::vector<mpq_class> values;
+  values.reserve(row.to.size());
+  for (std::size_t i = 0; i < row.to.size(); ++i)
+    total =
+        lcm(total, values.emplace_back(written_value(chain.written_weight(state, i))).get_den());
+  mpz_class sum = 0;
+  weights.reserve(values.size());
+  for (const mpq_class& value : values)
+    sum += weights.emplace_back(total / value.get_den() * value.get_num());
+  if (row.leak == 0) total = sum;
+}
+
+}  // namespace knightwalk::exact_detail

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <vector>
+
+#include "knightwalk/model/chain.hpp"
+
+namespace knightwalk::exact_detail {
+
+/// A state's chances exactly as they were written, as whole numbers over one total. What the
+/// weights lack of that is the leak.
+struct WholeRow {
+  WholeRow(const Chain& chain, State state);
+
+  std::vector<mpz_class> weights;
+  mpz_class total = 1;
+};
+
+}  // namespace knightwalk::exact_detail

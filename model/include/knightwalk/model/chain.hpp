@@ -1,0 +1,129 @@
+/// Any discrete-time Markov chain, with up to kMaxStates states and kMaxTransitions transitions.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "knightwalk/base/errors.hpp"
+
+namespace knightwalk {
+
+/// States count from 0.
+using State = std::uint32_t;
+
+/// What the weights of a row add up to.
+enum class RowSum {
+  /// To 1 within 1e-5. They are then scaled.
+  one,
+  /// The same, or less: what they lack beyond 1e-12 is the chance of being lost.
+  at_most_one,
+  /// To anything above 0. They are then scaled.
+  any,
+};
+
+/// What becomes of a walk that enters a state.
+enum class StateKind : std::uint8_t { open, lost, target };
+
+/// Immutable and cheap to copy. Board::of() makes a problem's board of it.
+///
+/// Without targets, the question is whether a walk has not been lost. With them, it is whether the
+/// walk has reached one before it was lost.
+class Chain {
+ public:
+  /// The transitions that leave one state, by ascending successor. None has a weight of 0.
+  struct Row {
+    std::span<const State> to;
+    std::span<const double> weights;
+    /// A transition's chance is its weight over this. It is the sum of the weights, added in their
+    /// order, or 1 for a row that leaks.
+    double total;
+    /// The chance of being lost without a transition.
+    double leak;
+  };
+
+  struct Matrix {
+    /// Each row's first transition, and then the end of the last.
+    std::vector<std::uint32_t> first;
+    std::vector<State> to;
+    std::vector<double> weights;
+    std::vector<double> totals;
+    /// Empty if no row leaks.
+    std::vector<double> leaks;
+    /// What the doubles lack of the weights as they were written; see written_weight().
+    std::vector<std::uint64_t> spellings;
+    std::vector<std::string> texts;
+    RowSum row_sum = RowSum::one;
+    std::size_t leaking_rows = 0;
+    std::size_t longest_row = 0;
+    double least_chance = 1;
+    std::uint64_t fingerprint = 0;
+  };
+
+  using Labels = std::map<std::string, std::vector<State>, std::less<>>;
+
+  /// From compressed rows, as SciPy has them: the transitions of state s are those from `first[s]`
+  /// up to `first[s + 1]`. Each weight stands for its shortest decimal, so 0.1 is one tenth. Throws
+  /// BadInput for a negative weight, a state out of range, a repeated transition or a wrong sum.
+  Chain(std::span<const std::size_t> first, std::span<const State> to,
+        std::span<const double> weights, RowSum row_sum = RowSum::at_most_one);
+  /// For the readers, which have checked the matrix.
+  explicit Chain(std::shared_ptr<const Matrix> matrix, Labels labels = {});
+
+  /// The same chain, in which entering one of `lost` loses the walk. A state that is in both lists
+  /// is a target. Throws BadInput for a state out of range.
+  [[nodiscard]] Chain with_ends(const std::vector<State>& lost,
+                                const std::optional<std::vector<State>>& targets = {}) const;
+  /// The same chain, with the options that choose it on the command line, for replay commands.
+  [[nodiscard]] Chain with_arguments(std::vector<std::string> arguments) const;
+
+  [[nodiscard]] State states() const { return static_cast<State>(matrix_->totals.size()); }
+  [[nodiscard]] std::size_t transitions() const { return matrix_->to.size(); }
+  [[nodiscard]] const Matrix& matrix() const { return *matrix_; }
+  /// No function here checks its `state`.
+  [[nodiscard]] Row row(State state) const {
+    const Matrix& all = *matrix_;
+    const std::size_t first = all.first[state];
+    const std::size_t size = all.first[state + 1] - first;
+    return {{all.to.data() + first, size},
+            {all.weights.data() + first, size},
+            all.totals[state],
+            all.leaks.empty() ? 0 : all.leaks[state]};
+  }
+  /// The exact weight of a row's transition: a decimal, or two with a '/' between them.
+  [[nodiscard]] std::string written_weight(State state, std::size_t index) const;
+
+  [[nodiscard]] StateKind kind(State state) const { return ends_->kinds[state]; }
+  /// It may be true where the list of targets was empty.
+  [[nodiscard]] bool has_targets() const { return ends_->has_targets; }
+  /// The uniform start is any one of these.
+  [[nodiscard]] State states_not_lost() const { return ends_->states_not_lost; }
+  /// A hash of the transitions, the lost states and the targets.
+  [[nodiscard]] std::uint64_t fingerprint() const { return ends_->fingerprint; }
+
+  [[nodiscard]] const Labels& labels() const { return *labels_; }
+  [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
+
+ private:
+  struct Ends {
+    std::vector<StateKind> kinds;
+    bool has_targets = false;
+    State states_not_lost = 0;
+    std::uint64_t fingerprint = 0;
+  };
+
+  std::shared_ptr<const Matrix> matrix_;
+  std::shared_ptr<const Labels> labels_;
+  std::shared_ptr<const Ends> ends_;
+  std::vector<std::string> arguments_;
+};
+
+/// Labels, numbers and ranges such as "3,7..9", ascending and distinct. Throws BadInput, and lists
+/// the known labels for one that is not.
+[[nodiscard]] std::vector<State> parse_states(std::string_view text, const Chain& chain);
+
+}  // namespace knightwalk

@@ -1,0 +1,19 @@
+/// Chains as PRISM, Storm, SciPy and spreadsheets save them: .tra, .lab, .drn, Matrix Market, and
+/// tables of from, to and p. The contents tell the format. Bad input throws BadInput with its line.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "knightwalk/model/chain.hpp"
+
+namespace knightwalk {
+
+/// By default the labels are those of the .lab file beside the chain, if there is one.
+[[nodiscard]] Chain read_chain_file(const std::filesystem::path& path,
+                                    const std::optional<std::filesystem::path>& labels = {});
+
+[[nodiscard]] Chain parse_chain(std::string_view text, std::string_view labels = {});
+
+}  // namespace knightwalk

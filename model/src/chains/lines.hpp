@@ -1,0 +1,47 @@
+/// The lines of a chain's file, and their fields.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/src/character_reader.hpp"
+#include "knightwalk/model/chain.hpp"
+
+namespace knightwalk::model_detail {
+
+class Lines {
+ public:
+  /// `bytes_in_all` is 0 if it is not known.
+  Lines(std::streambuf& bytes, std::uint64_t bytes_in_all)
+      : reader_(bytes), bytes_in_all_(bytes_in_all) {}
+
+  /// Goes to the next line that is not blank. Returns false at the end.
+  bool next();
+  /// The same, but it also skips the lines that begin with #, % or //.
+  bool next_data();
+  [[nodiscard]] bool is_comment() const;
+
+  /// Without the spaces around it.
+  [[nodiscard]] std::string_view text() const { return text_; }
+  [[nodiscard]] std::uint32_t number() const { return number_; }
+  /// Between runs of spaces and tabs, or else between single separators. Quotes are removed. The
+  /// fields last until the next call.
+  const std::vector<std::string_view>& fields(char separator = ' ');
+  /// How many of the transitions that a header claims the file has room for.
+  [[nodiscard]] std::size_t room_for(std::uint64_t transitions) const;
+
+ private:
+  base_detail::CharacterReader reader_;
+  std::uint64_t bytes_in_all_;
+  std::string line_;
+  std::string_view text_;
+  std::uint32_t number_ = 0;
+  std::vector<std::string_view> fields_;
+};
+
+/// From 0. Throws BadInput unless the text is one of that many states, which count from `first`.
+[[nodiscard]] State state_in(std::string_view text, std::uint64_t states, State first = 0);
+
+}  // namespace knightwalk::model_detail

@@ -1,0 +1,172 @@
+// The explicit formats of PRISM and Storm.
+#include <fmt/format.h>
+
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
+#include "model/src/chains/formats.hpp"
+
+namespace knightwalk::model_detail {
+namespace {
+
+State count_of_states(std::string_view text) {
+  return static_cast<State>(parse_count(text, "the number of states", 1, kMaxStates));
+}
+
+/// A line of a .tra file. A fourth field is the name of an action.
+void add_transition(Lines& lines, std::uint64_t states, ChainBuilder& builder) {
+  const auto& fields = lines.fields();
+  if (fields.size() < 3) {
+    throw BadInput(
+        "it is no whole transition, so the file may be cut short; write from, to and the chance");
+  }
+  if (fields.size() > 3 && fields[3].find_first_of(".0123456789") == 0) refuse_other_models("mdp");
+  builder.add(state_in(fields[0], states), state_in(fields[1], states), fields[2], lines.number());
+}
+
+/// Up to @model. Returns the number of states.
+State read_drn_header(Lines& lines) {
+  std::optional<State> states;
+  std::string section;
+  for (; !lines.text().starts_with("@model"); lines.next_data()) {
+    const std::vector<std::string> words = split(lines.text(), ": \t");
+    if (words.empty()) throw BadInput("the file ends before @model, so it may be cut short");
+    const bool is_heading = words[0].starts_with('@');
+    if (is_heading) section = words[0];
+    if (is_heading && words.size() == 1) continue;
+    if (section == "@type") {
+      refuse_other_models(words.back());
+      if (words.back() != "dtmc") throw BadInput("its type is not known here; export a DTMC");
+    }
+    if (section == "@nr_states") states = count_of_states(words.back());
+    if (section == "@parameters" || section == "@placeholders")
+      throw BadInput("the model has parameters; give them values, and export it again");
+  }
+  if (!states) throw BadInput("no @nr_states comes before it; add that, and the number below it");
+  return *states;
+}
+
+/// After "state 3": perhaps its rewards in brackets, and then its labels.
+void add_drn_labels(std::span<const std::string_view> words, State state, Chain::Labels& labels) {
+  bool is_reward = false;
+  for (const std::string_view word : words) {
+    if (word.starts_with('!')) refuse_other_models("ctmc");
+    is_reward |= word.starts_with('[');
+    if (!is_reward) labels[std::string(word)].push_back(state);
+    is_reward &= !word.ends_with(']');
+  }
+}
+
+/// "#DECLARATION", the names and "#END".
+void read_storm_declaration(Lines& lines, Chain::Labels& labels) {
+  while (lines.next() && !lines.text().starts_with("#END")) {
+    for (const std::string_view name : lines.fields()) labels[std::string(name)];
+  }
+  if (lines.text().empty()) throw BadInput("#END is missing, so the file may be cut short");
+}
+
+/// 0="init" 1="deadlock".
+std::map<std::string, std::string, std::less<>> prism_names(std::string_view text) {
+  std::map<std::string, std::string, std::less<>> names;
+  while (!text.empty()) {
+    const std::size_t opening = text.find("=\"");
+    const std::size_t closing = text.find('"', std::min(opening, text.size()) + 2);
+    if (closing == std::string_view::npos)
+      throw BadInput(R"(it declares no labels; begin with 0="init", or with #DECLARATION)");
+    names[folded(text.substr(0, opening))] = text.substr(opening + 2, closing - opening - 2);
+    text.remove_prefix(closing + 1);
+  }
+  return names;
+}
+
+}  // namespace
+
+void refuse_other_models(std::string_view type) {
+  const std::string word = folded(type);
+  if (word == "ctmc" || word == "ma" || word == "markovautomaton" || word == "automaton") {
+    throw BadInput(
+        "this is a continuous-time model, but only discrete time is taken; export its embedded or "
+        "uniformised chain");
+  }
+  if (word == "mdp" || word == "pomdp" || word == "imdp" || word == "smg" || word == "lts") {
+    throw BadInput(
+        "this is a decision process, but only chains are taken; fix a strategy, and export the "
+        "chain that it induces");
+  }
+}
+
+MatrixPtr read_prism(Lines& lines) {
+  if (lines.fields().size() > 2) refuse_other_models("mdp");
+  if (lines.fields().size() < 2)
+    throw BadInput("a .tra file begins with dtmc, or its numbers of states and transitions");
+  const State states = count_of_states(lines.fields()[0]);
+  const auto transitions =
+      parse_count(lines.fields()[1], "the number of transitions", 0, kMaxTransitions);
+  ChainBuilder builder(RowSum::one);
+  builder.reserve(lines.room_for(transitions));
+  while (builder.size() <= transitions && lines.next_data()) add_transition(lines, states, builder);
+  require_count(builder.size(), transitions, "transitions");
+  return std::move(builder).finish(states);
+}
+
+MatrixPtr read_storm(Lines& lines) {
+  ChainBuilder builder(RowSum::one);
+  while (lines.next_data()) add_transition(lines, kMaxStates, builder);
+  const State states = builder.states_seen();
+  return std::move(builder).finish(states);
+}
+
+MatrixPtr read_drn(Lines& lines, Chain::Labels& labels) {
+  const State states = read_drn_header(lines);
+  ChainBuilder builder(RowSum::one);
+  State begun = 0;
+  int actions = 0;
+  while (lines.next_data()) {
+    const auto& words = lines.fields();
+    const std::size_t colon = lines.text().find(':');
+    if (words.size() >= 2 && words[0] == "state") {
+      if (state_in(words[1], states) != begun)
+        throw BadInput(fmt::format("state {} must come next; list each once, in order", begun));
+      add_drn_labels(std::span(words).subspan(2), begun++, labels);
+      actions = 0;
+    } else if (words[0] == "action") {
+      if (++actions > 1) refuse_other_models("mdp");
+    } else if (begun > 0 && colon != std::string_view::npos) {
+      builder.add(begun - 1, state_in(folded(lines.text().substr(0, colon)), states),
+                  folded(lines.text().substr(colon + 1)), lines.number());
+    } else {
+      throw BadInput("it is no state, action or 'to : chance', so the file may be cut short");
+    }
+  }
+  require_count(begun, states, "states");
+  return std::move(builder).finish(states);
+}
+
+void read_labels(Lines& lines, State states, Chain::Labels& labels) {
+  const auto is_storms = [&] { return lines.text().starts_with("#DECLARATION"); };
+  while (lines.next() && lines.is_comment() && !is_storms()) continue;
+  if (lines.text().empty()) return;
+  std::map<std::string, std::string, std::less<>> names;
+  if (is_storms()) {
+    read_storm_declaration(lines, labels);
+    for (const auto& label : labels) names[label.first] = label.first;
+  } else {
+    names = prism_names(lines.text());
+    for (const auto& name : names) labels[name.second];
+  }
+  while (lines.next_data()) {
+    const auto& words = lines.fields();
+    const State state =
+        state_in(words[0].substr(0, words[0].size() - (words[0].ends_with(':') ? 1 : 0)), states);
+    for (const std::string_view word : std::span(words).subspan(1)) {
+      const auto name = names.find(word);
+      if (name == names.end()) {
+        throw BadInput(
+            fmt::format("the label {} is not declared; add it at the top", in_quotes(word)));
+      }
+      labels[name->second].push_back(state);
+    }
+  }
+}
+
+}  // namespace knightwalk::model_detail

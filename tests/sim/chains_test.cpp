@@ -1,0 +1,189 @@
+// Each check says how often correct code would fail it.
+#include <cmath>
+#include <numeric>
+
+#include "base/src/fingerprint.hpp"
+#include "knightwalk/knightwalk.hpp"
+#include "sim/src/counts/binomial.hpp"
+#include "support/binomial.hpp"
+#include "support/chains.hpp"
+#include "support/chi_square.hpp"
+#include "support/property.hpp"
+#include "support/refusal.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+struct ChainMethod {
+  std::string_view name;
+  /// Users' saved results depend on this never changing.
+  std::uint64_t fingerprint;
+};
+
+std::vector<Batch> chain_scenes() {
+  const Steps steps{0, 1, 2, 5, 12};
+  const Chain chain = awkward_chain();
+  return {from_every_state(chain.with_ends({6}), steps),
+          from_every_state(chain.with_ends({3}, {{6}}), steps),
+          {Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}),
+           parse_moves("1:0*2 0:1 -1:-1 1:2*3"),
+           {{0, 0}, {1, 2}, Start::uniform()},
+           steps}};
+}
+
+class OnAChain : public testing::TestWithParam<ChainMethod> {
+ protected:
+  static std::vector<Curve<Estimate>> estimates(const Batch& batch, int threads = 0) {
+    const Estimator& method = estimator_of(value_named(sim_methods(), GetParam().name, "method"));
+    return estimate(jobs_of(batch),
+                    {.method = method.method(),
+                     .walks = method.walks_are_per_run ? 1'000'000'000 : 60'030,
+                     .replicates = method.counts_survivors() ? std::nullopt : std::optional(30U),
+                     .confidence = 1 - 1e-8,
+                     .machine = {threads}});
+  }
+
+  static bool fits(const Batch& walked, const Batch& solved) {
+    const auto found = estimates(walked);
+    const auto truths = solve(solved);
+    for (std::size_t start = 0; start < truths.size(); ++start) {
+      for (std::size_t step = 0; step < solved.steps.size(); ++step) {
+        const Estimate& mean = found[start].values[step];
+        const Probability truth = truths[start].values[step];
+        if (mean.vouched && (truth * (1 + 1e-13) < mean.low || truth * (1 - 1e-13) > mean.high))
+          return false;
+      }
+    }
+    return true;
+  }
+};
+
+// A false alarm has a nominal chance of 1e-6.
+TEST_P(OnAChain, AgreesWithTheExactValues) {
+  for (const Batch& batch : chain_scenes()) EXPECT_TRUE(fits(batch, batch));
+}
+
+TEST_P(OnAChain, DisagreesWithThoseOfAnotherChain) {
+  const Chain chain = parse_chain("0,0,0.5\n0,1,0.3\n1,0,0.9");
+  const Chain other = parse_chain("0,0,0.5\n0,1,0.3\n1,0,0.8");
+  EXPECT_FALSE(fits(from_every_state(chain, {3}), from_every_state(other, {3})));
+}
+
+TEST_P(OnAChain, GivesTheKnownBitsOnAnyNumberOfThreads) {
+  for (const int threads : {1, 3}) {
+    base_detail::Fingerprint hash;
+    for (const Batch& batch : chain_scenes()) {
+      for (const Curve<Estimate>& curve : estimates(batch, threads)) {
+        for (const Estimate& found : curve.values) hash.add(to_string(found.value));
+      }
+    }
+    EXPECT_EQ(hash.value(), GetParam().fingerprint) << threads;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(EachMethod, OnAChain,
+                         testing::Values(ChainMethod{"reference", 1U}, ChainMethod{"walkers", 2U},
+                                         ChainMethod{"population", 3U},
+                                         ChainMethod{"splitting", 4U}, ChainMethod{"mesh", 5U},
+                                         ChainMethod{"rosenbluth", 6U},
+                                         ChainMethod{"importance", 7U},
+                                         ChainMethod{"fleming-viot", 8U},
+                                         ChainMethod{"stratified", 9U}));
+
+TEST(Antithetic, SaysWhyItTakesNoChain) {
+  EXPECT_THAT(refusal([] {
+                return estimate({Board::of(awkward_chain()), {}, Start::state(0)},
+                                {.method = value_named(sim_methods(), "antithetic", "method")});
+              }),
+              HasSubstr("chain"));
+}
+
+// A false alarm has a chance of 1e-6 in all.
+TEST(RandomChains, PassValidationByEveryMethodThatJudges) {
+  for_all([] {
+    const Grid grid{.boards = {Board::of(any_chain(7))},
+                    .steps = Steps::range(0, 12),
+                    .starts = {StartRule::all(), StartRule::parse("uniform")}};
+    const ValidateOptions options{.budgets = {{SimMethod::reference, 300},
+                                              {SimMethod::walkers, 5000},
+                                              {SimMethod::population, 1'000'000'000},
+                                              {SimMethod::splitting, 1'000'000'000'000},
+                                              {kMeshMethod, 1'000'000'000'000}},
+                                  .alpha = 1e-8,
+                                  .machine = {1}};
+    return validate(grid, {}, options).rejected == 0;
+  });
+}
+
+class WithARareTransition : public testing::TestWithParam<SimMethod> {
+ protected:
+  static Board board() { return Board::of(awkward_chain().with_ends({6}, {{5}})); }
+};
+
+// With 5% of misses, more than 86 in 1,000 have a chance of 1e-6.
+TEST_P(WithARareTransition, IntervalsCover) {
+  const Problem problem{board(), {}, Start::state(0), 10};
+  const Probability truth = solve(problem);
+  ASSERT_LT(truth, 1e-12);
+  int misses = 0;
+  for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
+    const Estimate found = estimate(problem, {.method = GetParam(), .seed = seed, .machine = {1}});
+    misses += truth < found.low || truth > found.high ? 1 : 0;
+    ASSERT_LT(found.relative_half_width(), 0.01);
+  }
+  EXPECT_LE(misses, 86);
+}
+
+TEST_P(WithARareTransition, FalseAlarmsKeepToAlpha) {
+  const Grid grid{.boards = {board()}, .steps = {10}, .starts = {StartRule::parse("0", board())[0]}};
+  int alarms = 0;
+  for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
+    const ValidateOptions options{
+        .budgets = {{GetParam(), kMaxWalks}}, .seed = seed, .alpha = 0.05, .machine = {1}};
+    alarms += validate(grid, {}, options).rejected > 0 ? 1 : 0;
+  }
+  EXPECT_LE(alarms, 86);
+}
+
+INSTANTIATE_TEST_SUITE_P(EachSharpMethod, WithARareTransition,
+                         testing::Values(SimMethod::population, SimMethod::splitting, kMeshMethod));
+
+// A false alarm has a chance of 1e-6. The long row leaves a threshold only 15 bits, in which the
+// rare transition is a sixth of a unit.
+TEST(Walkers, TakeATransitionThatIsFinerThanAThreshold) {
+  constexpr State kWide = 65'536;
+  std::vector<std::size_t> first(kWide + 1, kWide);
+  first[0] = 0;
+  std::vector<State> to(kWide);
+  std::iota(to.begin(), to.end(), 0);
+  std::vector weights(kWide, 1.0);
+  std::vector<State> rare;
+  for (State state = 1; state < kWide; state += 2) {
+    weights[state] = 0x1p-17 / 3;
+    rare.push_back(state);
+  }
+  for (double& weight : weights) weight *= 2 / (1 + 0x1p-17 / 3) / kWide;
+  const Problem problem{Board::of(Chain(first, to, weights).with_ends({}, rare)), {}, Start::state(0), 1};
+  const Tally tally = simulate(problem, {.method = SimMethod::walkers, .walks = 50'000'000});
+  EXPECT_GT(chance_of_tail(tally, solve(problem).to_double()), 5e-7) << tally.survivors;
+}
+
+// A false alarm has a chance of 4e-6.
+TEST(Binomial, TakesAnyChance) {
+  for (const auto& mean : {std::pair(1e18, 3e-18), {1e18, 7e-17}, {40.0, 0.3}, {1e4, 0.004}}) {
+    sim_detail::Binomial binomial({});
+    const auto trials = static_cast<std::uint64_t>(mean.first);
+    std::vector<double> seen(200);
+    std::vector expected{1e5 * std::exp(mean.first * std::log1p(-mean.second))};
+    for (int i = 0; i < 100'000; ++i) ++seen.at(binomial.with_chance(trials, mean.second));
+    while (expected.size() < seen.size()) {
+      const auto count = static_cast<double>(expected.size());
+      expected.push_back(expected.back() * (mean.first - count + 1) / count * mean.second /
+                         (1 - mean.second));
+    }
+    EXPECT_GT(fit_p_value(seen, expected), 1e-6) << mean.second;
+  }
+}
+
+}  // namespace
+}  // namespace knightwalk::test

@@ -57,7 +57,7 @@ Section add_chains() {
                    {"table, 1 thread", "chain/table", "chain/textbook-table"},
                    {"reading", "chain/read", "chain/textbook-read"}}};
   for (const int states : {1'000, 100'000}) {
-    const std::string name = section.problems.emplace_back(walks_text(states) + "-states");
+    const std::string name = section.problems.emplace_back(std::to_string(states) + "-states");
     const auto file = std::make_shared<RandomChainFile>(states);
     const PlainChain plain = textbook_read(file->path());
     const Problem problem{Board::of(read_chain_file(file->path()).with_ends({State(states - 1)})),

@@ -42,7 +42,7 @@ TEST_F(ChainCommands, NameTheChainInEachCase) {
 TEST_F(ChainCommands, ValidateCatchesOneRareAnswerAndReplaysIt) {
   EXPECT_EQ(run("validate --start all --steps 0..100").status, 0);
   const auto found = json("validate --start all --steps 0..100 --plant rare-case-off");
-  EXPECT_EQ(found["summary"]["rejected"], 1);
+  EXPECT_EQ(found["summary"]["rejected"], "1");
   EXPECT_EQ(shell.run(found["first_failure"]["replay"].get<std::string>()).status, 1);
 }
 
@@ -115,7 +115,7 @@ TEST_F(ChainCommands, RefuseWhatDoesNotApply) {
   expect_error(run("exact --start 5"), "0 to 4");
   expect_error(run("exact --board 8"), "--chain takes the place");
   expect_error(run("exact --method simd"), "table or fraction");
-  expect_error(run("simulate --steps inf"), "inf");
+  expect_error(run("simulate --steps inf"), "a finite number of steps");
   expect_error(run("validate --plant swapped-axes"), "rare-case-off");
   expect_error(program("exact --lost 3"), "--chain");
   expect_error(program("exact --chain none.tra"), "cannot read");

@@ -102,8 +102,8 @@ TEST(Antithetic, SaysWhyItTakesNoChain) {
 TEST(RandomChains, PassValidationByEveryMethodThatJudges) {
   for_all([] {
     const Grid grid{.boards = {Board::of(any_chain(7))},
-                    .steps = Steps::range(0, 12),
-                    .starts = {StartRule::all(), StartRule::parse("uniform")}};
+                    .starts = {StartRule::all(), StartRule::parse("uniform")},
+                    .steps = Steps::range(0, 12)};
     const ValidateOptions options{.budgets = {{SimMethod::reference, 300},
                                               {SimMethod::walkers, 5000},
                                               {SimMethod::population, 1'000'000'000},
@@ -135,7 +135,8 @@ TEST_P(WithARareTransition, IntervalsCover) {
 }
 
 TEST_P(WithARareTransition, FalseAlarmsKeepToAlpha) {
-  const Grid grid{.boards = {board()}, .steps = {10}, .starts = {StartRule::parse("0", board())[0]}};
+  const Grid grid{
+      .boards = {board()}, .starts = {StartRule::parse("0", board())[0]}, .steps = {10}};
   int alarms = 0;
   for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
     const ValidateOptions options{
@@ -163,7 +164,8 @@ TEST(Walkers, TakeATransitionThatIsFinerThanAThreshold) {
     rare.push_back(state);
   }
   for (double& weight : weights) weight *= 2 / (1 + 0x1p-17 / 3) / kWide;
-  const Problem problem{Board::of(Chain(first, to, weights).with_ends({}, rare)), {}, Start::state(0), 1};
+  const Problem problem{
+      Board::of(Chain(first, to, weights).with_ends({}, rare)), {}, Start::state(0), 1};
   const Tally tally = simulate(problem, {.method = SimMethod::walkers, .walks = 50'000'000});
   EXPECT_GT(chance_of_tail(tally, solve(problem).to_double()), 5e-7) << tally.survivors;
 }

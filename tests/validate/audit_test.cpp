@@ -259,8 +259,8 @@ TEST(Audit, OfATableDoesNotDependOnTheOrderOfItsRows) {
     const auto text_of = [&] {
       shell.write("runs.csv",
                   std::accumulate(rows.begin(), rows.end(), std::string("k,seed,survivors\n")));
-      return verdict_text(audit(
-          read_run_table(shell.folder() / "runs.csv", {{.board = Board(8)}, Start(), {}, 1000})));
+      return verdict_text(
+          audit(read_run_table(shell.folder() / "runs.csv", {{.board = Board(8)}, Start(), 1000})));
     };
     const std::string first = text_of();
     std::rotate(rows.begin(), rows.begin() + any_between(1, 11), rows.end());

@@ -15,7 +15,7 @@ std::string shell_words(const std::vector<std::string>& words) {
 
 std::string cells_word(std::span<const Cell> cells) {
   std::string text;
-  for (const Cell cell : cells) text += (text.empty() ? "" : " ") + to_string(cell);
+  for (const Cell cell : cells) text.append(text.empty() ? "" : " ").append(to_string(cell));
   return shell_word(text);
 }
 

@@ -62,7 +62,7 @@ Probability nearest(const mpf_class& value) {
   mp_exp_t exponent = 0;
   mpf_get_d_2exp(&exponent, value.get_mpf_t());
   mpf_class leading = value;
-  leading <<= 63 - exponent;
+  exponent > 63 ? leading >>= exponent - 63 : leading <<= 63 - exponent;
   return Probability::scaled(static_cast<double>(leading.get_ui()), exponent - 63);
 }
 

@@ -18,7 +18,7 @@ using namespace model_detail;
 
 namespace {
 
-/// A .tra file whose header has three numbers is a decision process, and not a table.
+/// A header of three numbers is that of a decision process, unless the third can be a chance.
 MatrixPtr read_any_format(Lines& lines, bool is_tra, Chain::Labels& labels) {
   while (lines.next() && lines.is_comment()) {
     const std::vector<std::string> words = split(lines.text(), " \t()");
@@ -30,10 +30,10 @@ MatrixPtr read_any_format(Lines& lines, bool is_tra, Chain::Labels& labels) {
   if (lines.text().starts_with('@')) return read_drn(lines, labels);
   refuse_other_models(lines.text());
   if (folded(lines.text()) == "dtmc") return read_storm(lines);
-  const bool has_two_counts =
+  const bool has_counts =
       lines.text().find_first_not_of("0123456789 \t") == std::string::npos &&
-      lines.fields().size() == 2;
-  return is_tra || has_two_counts ? read_prism(lines) : read_transition_table(lines);
+      (lines.fields().size() == 2 || (lines.fields().size() == 3 && lines.fields()[2] > "1"));
+  return is_tra || has_counts ? read_prism(lines) : read_transition_table(lines);
 }
 
 using ReadLines = std::function<void(Lines&)>;

@@ -1,9 +1,10 @@
 #include "report/src/web/case_sample.hpp"
-#include "knightwalk/base/limits.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
 #include <set>
+
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::report_detail {
 namespace {

@@ -1,8 +1,9 @@
-#include "knightwalk/base/limits.hpp"
 #include "report/src/web/figures.hpp"
 
 #include <algorithm>
 #include <cmath>
+
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::report_detail {
 namespace {

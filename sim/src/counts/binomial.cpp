@@ -143,7 +143,7 @@ std::uint64_t Binomial::with_chance(std::uint64_t trials, double chance) {
   if (static_cast<double>(trials) * chance < 10) return by_gaps(trials, chance);
   const ExactProduct peak = exact_product(trials + 1, chance);
   return by_rejection(trials, chance, peak.whole, peak.fraction - chance + 0.5, [=] {
-    return portable_log1p((peak.fraction - 1) /
+    return portable_log1p((peak.fraction + chance - 1) /
                           ((1 - chance) * static_cast<double>(peak.whole + 1)));
   });
 }

@@ -1,12 +1,13 @@
 find_package(benchmark REQUIRED)
 
 # Only the baselines are tuned to this processor; knightwalk is the portable build that users get.
-add_library(knightwalk_textbook STATIC textbook.cpp textbook_chain.cpp textbook_estimators.cpp)
+add_library(knightwalk_textbook STATIC textbook.cpp textbook_chain.cpp textbook_estimators.cpp
+  textbook_lattice.cpp)
 knightwalk_settings(knightwalk_textbook)
 target_compile_options(knightwalk_textbook PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(knightwalk_textbook PRIVATE Boost::headers OpenMP::OpenMP_CXX)
 
-add_executable(knightwalk_bench chains.cpp main.cpp ratios.cpp sections.cpp)
+add_executable(knightwalk_bench chains.cpp lattices.cpp main.cpp ratios.cpp sections.cpp)
 knightwalk_settings(knightwalk_bench)
 target_link_libraries(knightwalk_bench
   PRIVATE knightwalk::knightwalk knightwalk_textbook benchmark::benchmark fmt::fmt)

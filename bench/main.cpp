@@ -278,6 +278,7 @@ int run(std::vector<std::string> arguments) {
                        add_classic_grid(),
  add_chains()};
   for (const Section& section : add_tables()) sections.push_back(section);
+  for (const Section& section : add_lattices()) sections.push_back(section);
   BestRates rates;
   benchmark::RunSpecifiedBenchmarks(&rates);
   for (const Section& section : sections) {

@@ -27,5 +27,6 @@ benchmark::internal::Benchmark* add_simulation(const std::string& name, const Pr
 [[nodiscard]] Interval near(double truth);
 
 [[nodiscard]] Section add_chains();
+[[nodiscard]] std::vector<Section> add_lattices();
 
 }  // namespace knightwalk::bench

@@ -24,10 +24,9 @@ std::optional<Simulator> simulator_from(const Arguments& arguments) {
     return std::nullopt;
   }
   const OutsideSimulatorOptions usual;
-  return outside_simulator(*command,
-                           {question_from(arguments, usual.ask, "{start} {k} {walks} {seed}"),
-                            arguments.seconds("--timeout").value_or(usual.timeout),
-                            arguments.choice("--reply", kReplyKinds, "kind of reply")});
+  return outside_simulator(*command, {question_from(arguments, usual.ask, " {walks} {seed}"),
+                                      arguments.seconds("--timeout").value_or(usual.timeout),
+                                      arguments.choice("--reply", kReplyKinds, "kind of reply")});
 }
 
 Option engine_option() {

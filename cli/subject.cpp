@@ -21,11 +21,12 @@ Subject from_answers(const Arguments& arguments) {
   AnswerContext context{
       .moves = grid.moves, .board_file = grid.board_file, .blocked_by = grid.blocked_by};
   if (names_a_board(arguments) && grid.boards.size() == 1) context.board = grid.boards.front();
+  if (grid.boards.size() > 1 && grid.boards.front().goes_as_chain()) context.lattices = grid.boards;
   // A model checker's values for all states are for one number of steps, which they do not give.
   if (arguments.has("--chain") && arguments.has("--steps") && grid.steps.size() == 1)
     context.steps = grid.steps[0];
   if (arguments.has("--default-moves"))
-    context.moves = parse_moves(*arguments.text("--default-moves"));
+    context.moves = parse_moves(*arguments.text("--default-moves"), grid.boards.front());
   if (arguments.has("--default-board")) {
     const Board plain = parse_board(*arguments.text("--default-board"));
     // At the same size, the board of the problem has the holes.
@@ -34,9 +35,9 @@ Subject from_answers(const Arguments& arguments) {
   const AnswerFile file(*arguments.text("--answers"), context);
   for (const std::string& warning : file.warnings()) warn(warning);
   // A piece or one board only fills in what the rows leave unsaid.
-  const bool names_cases = !arguments.positionals.empty() ||
-                           (arguments.has("--steps") && !context.steps) ||
-                           arguments.has("--start") || grid.boards.size() > 1;
+  const bool names_cases =
+      !arguments.positionals.empty() || (arguments.has("--steps") && !context.steps) ||
+      arguments.has("--start") || (grid.boards.size() > 1 && context.lattices.empty());
   require(names_cases || !arguments.has("--quick"),
           "--quick is for slow programs; leave it out to check every row");
   Subject subject{names_cases ? cases_from(arguments, true) : file.cases(), file.solver()};
@@ -50,7 +51,7 @@ Subject from_answers(const Arguments& arguments) {
 
 Subject from_program(const Arguments& arguments) {
   OutsideOptions options;
-  options.ask = question_from(arguments, options.ask, "{start} {k}");
+  options.ask = question_from(arguments, options.ask, "");
   options.timeout = arguments.seconds("--timeout").value_or(options.timeout);
   options.count_first = arguments.has("--count-first");
   const std::string command = *arguments.text("--solver");

@@ -4,12 +4,13 @@ find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
 include(../cmake/find_gmp.cmake)
 
 knightwalk_module(exact USES model SOURCES
-  certainty.cpp confinement.cpp counting.cpp distribution.cpp fraction.cpp memo.cpp prospects.cpp
-  regions.cpp solve.cpp symmetry.cpp table.cpp window.cpp
+  certainty.cpp confinement.cpp counting.cpp distribution.cpp endings.cpp fraction.cpp memo.cpp
+  prospects.cpp regions.cpp solve.cpp symmetry.cpp table.cpp window.cpp
   chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
   chain/markov.cpp chain/powers.cpp
+  lattice/lattice_chain.cpp lattice/layout_lifetimes.cpp lattice/stencil_table.cpp
   simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp
-  sparse/board_chain.cpp sparse/counting.cpp sparse/endless.cpp sparse/equations.cpp
+  sparse/counting.cpp sparse/endless.cpp sparse/equations.cpp
   sparse/lifetime.cpp sparse/prospects.cpp sparse/proved_solver.cpp sparse/table.cpp
   sparse/whole_row.cpp)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})

@@ -1,3 +1,3 @@
 knightwalk_module(experiments USES validate SOURCES
-  power.cpp sweep.cpp
+  layout_means.cpp power.cpp sweep.cpp
   converge/conclusions.cpp converge/converge.cpp converge/errors.cpp converge/simulator_runs.cpp)

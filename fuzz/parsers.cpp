@@ -40,6 +40,12 @@ void read_answer(const std::string& text) {
   insist(!again || std::abs((*again / *value).to_double() - 1) < 1e-15);
 }
 
+void insist_on_one_value(const Problem& problem) {
+  const Probability table = solve(problem, ExactMethod::table);
+  const Probability fraction = solve_as_fraction(problem).probability();
+  insist(table <= fraction * (1 + 1e-13) && table >= fraction * (1 - 1e-13));
+}
+
 /// Any labels follow a '|'.
 void read_chain(std::string_view text) {
   const std::size_t bar = std::min(text.find('|'), text.size());
@@ -49,12 +55,18 @@ void read_chain(std::string_view text) {
   for (const auto& label : chain.labels()) insist(parse_states(label.first, chain) == label.second);
   if (chain.states() > 100) return;
   const Problem problem{Board::of(chain), {}, Start::state(0), 2};
-  const Probability table = solve(problem, ExactMethod::table);
-  const Probability fraction = solve_as_fraction(problem).probability();
-  insist(table <= fraction * (1 + 1e-13) && table >= fraction * (1 - 1e-13));
+  insist_on_one_value(problem);
+}
+
+void read_hazards(std::string_view text) {
+  const Board board = parse_hazards(text);
+  if (board.cells() > 100) return;
+  const Problem problem{board, parse_moves("king", board), Start::uniform(), 2};
+  insist_on_one_value(problem);
 }
 
 void read(int parser, const std::string& text) {
+  if (parser == 'h') return read_hazards(text);
   if (parser == 'c') return read_chain(text);
   switch ((parser - '0' + 100) % 10) {
     case 0:

@@ -6,7 +6,7 @@ knightwalk_module(report USES experiments SOURCES
   writers/distribution.cpp writers/exact.cpp writers/grades.cpp writers/lifetime.cpp
   writers/power.cpp writers/simulation.cpp writers/trial_output.cpp writers/validation.cpp
   web/audit_page.cpp web/axis.cpp web/board_figure.cpp web/canvas.cpp web/case_sample.cpp
-  web/convergence_page.cpp web/grid_map.cpp web/heat_map.cpp web/page.cpp web/plot.cpp
+  web/convergence_page.cpp web/density_figure.cpp web/grid_map.cpp web/lattice_figure.cpp web/heat_map.cpp web/page.cpp web/plot.cpp
   web/report_folder.cpp web/survival_figure.cpp web/trial_page.cpp)
 
 file(READ src/web/page.css page_style)

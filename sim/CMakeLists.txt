@@ -8,6 +8,7 @@ knightwalk_module(sim USES model stats SOURCES
   chains/walks.cpp chains/weighted_walks.cpp
   counts/binomial.cpp counts/cell_cost.cpp counts/dense_step.cpp counts/half_normal.cpp
   counts/mesh.cpp counts/multinomial_step.cpp
+  lattice/lattice_walkers.cpp lattice/over_layouts.cpp
   noise/binomial.cpp noise/replicates.cpp noise/shared_walks.cpp noise/splitting.cpp
   weighted/guide.cpp weighted/proposal.cpp weighted/weighted_walks.cpp weighted/window.cpp
   walkers/hole_map.cpp walkers/kernels.cpp walkers/move_sampler.cpp walkers/plan.cpp

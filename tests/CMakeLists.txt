@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+include(../cmake/find_gmp.cmake)
 
 add_subdirectory(release)
 
@@ -15,7 +16,7 @@ target_compile_definitions(knightwalk_tests PRIVATE
   KNIGHTWALK_PROGRAM_FOLDER="$<TARGET_FILE_DIR:knightwalk_cli>"
   KNIGHTWALK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(knightwalk_tests PRIVATE
-  knightwalk::knightwalk Boost::headers GTest::gmock rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
+  knightwalk::knightwalk knightwalk::gmp Boost::headers GTest::gmock rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(knightwalk_tests knightwalk_cli)
 if(TARGET knightwalk_mpi)
   add_dependencies(knightwalk_tests knightwalk_mpi)
@@ -35,7 +36,7 @@ if(KNIGHTWALK_SANITIZE)
     *Refilled.IsUnbiased* *Refilled.GivesTheKnownBits* *PlantedSimulator.FailsBy*/1?
     *PlantedSimulator.FailsBy*/2 *PlantedSimulator.FailsBy*/3 *PlantedSimulator.FailsBy*/9
     *SharedWalks.Seldom* *SharedWalks.AreUnbiasedIn* *SharedWalks.PassAnAudit* Rosenbluth.DoesNot*
-    VarianceReduction.* Stratified.* Importance.Finds*)
+    VarianceReduction.* Stratified.* Importance.Finds* Traps.HaveAnInterval*)
   # These give --time a deadline, which code that runs ten times as slowly rightly misses.
   string(JOIN : filter ${filter} Estimate.AgainstTheClockRepeatsFromItsWalks
     Estimate.NeverCutsACountSoShortThatItSeesNothing Refusal.NamesAMethodOnlyIfThatWorks)

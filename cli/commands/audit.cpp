@@ -22,7 +22,7 @@ RunTable table_from(const Arguments& arguments, const AuditOptions& options) {
   if (is_short || arguments.has("--steps")) context.steps = grid.steps.last();
   if (is_short || arguments.has("--start"))
     context.start = grid.starts.front().on(grid.boards.front());
-  require(grid.boards.size() == 1 && grid.steps.size() == 1 &&
+  require(grid.boards.size() == 1 && grid.more_pieces.empty() && grid.steps.size() == 1 &&
               (grid.starts.size() == 1 || !arguments.has("--start")),
           "every row of --results is judged; give at most the one case that its rows leave unsaid");
   RunTable table = read_run_table(*arguments.text("--results"), context);

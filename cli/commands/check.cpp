@@ -67,9 +67,13 @@ Command check_entry() {
        {"--fail-fast", "", "Stop at the first failure"},
        {"--show", "WHICH",
         "The cases to list: all, failed or none\n[failed; as text, the ten smallest]"}}};
-  return {"check",      "Does a solver give the proven answers, digit for digit?",
-          short_form(), {problem_options(), solver, judging, running_options()},
-          kCheckFooter, run_check};
+  return {
+      "check",
+      "Does a solver give the proven answers, digit for digit?",
+      short_form(),
+      {problem_options(), solver, judging, {"With --traps", {seed_option()}}, running_options()},
+      kCheckFooter,
+      run_check};
 }
 
 }  // namespace knightwalk::cli

@@ -9,14 +9,16 @@ constexpr auto kExactFooter = R"(Examples:
   knightwalk exact 8 10 0 0 --method fraction
   knightwalk exact 8 10 0 0 --distribution
   knightwalk exact --board 5x8 --steps 0..10 --start a1 --start center
-  knightwalk exact --board 1..25 --steps 100 --start uniform --moves king --format csv)";
+  knightwalk exact --board 1..25 --steps 100 --start uniform --moves king --format csv
+  knightwalk exact --board 64 --edges wrap --moves wazir --traps 0.1%,1% --start center --steps 100)";
 
 ExitCode run_exact(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Grid grid = grid_from(arguments);
   const ExactOptions options{
       arguments.choice("--method", kExactMethods, "exact method").value_or(ExactMethod::automatic),
-      arguments.count("--digits", 1, kMaxDigits), machine_from(arguments)};
+      arguments.count("--digits", 1, kMaxDigits), machine_from(arguments),
+      confidence_from(arguments)};
   if (arguments.has("--distribution")) {
     require(options.method == ExactMethod::automatic || options.method == ExactMethod::table,
             "--distribution has only the method table; leave out --method");
@@ -35,7 +37,7 @@ Command exact_entry() {
                              {"--digits", "D", "Give this many significant digits, all correct"},
                              {"--distribution", "", "Say where the surviving piece stands"}}};
   return {"exact",      "What is the probability?",
-          short_form(), {problem_options(), solving, running_options()},
+          short_form(), {problem_options(), solving, layout_options(), running_options()},
           kExactFooter, run_exact};
 }
 

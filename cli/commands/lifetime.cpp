@@ -10,10 +10,22 @@ constexpr auto kLifetimeFooter =
 
 Examples:
   knightwalk lifetime 8 0 0
+  knightwalk lifetime 8 0 0 --steps 20
   knightwalk lifetime --board 3..20 --start uniform --moves king)";
+
+/// One number stands for all steps up to it. No walk ends in step 0.
+Steps ending_steps(const std::string& text) {
+  const Steps listed = parse_steps(text);
+  require(listed.last() > 0 && listed.last() <= kMaxStepsOneByOne,
+          "--steps of lifetime must end at 1 to 1,000,000; leave it out for the mean alone");
+  if (listed.size() == 1) return Steps::range(1, listed.last());
+  return Steps(std::vector(listed.list().begin() + (listed[0] == 0 ? 1 : 0), listed.list().end()));
+}
 
 ExitCode run_lifetime(const Invocation& call) {
   Arguments arguments = call.arguments;
+  const std::optional<std::string> steps = arguments.text("--steps");
+  arguments.values.erase("--steps");
   if (std::vector<std::string>& words = arguments.positionals; !words.empty()) {
     if (words.size() != 3) {
       throw BadInput(
@@ -23,8 +35,10 @@ ExitCode run_lifetime(const Invocation& call) {
     }
     words.insert(words.begin() + 1, "0");
   }
-  std::ignore = machine_from(arguments);  // It takes one thread, but a bad option is still told.
-  report_lifetimes(grid_from(arguments), call.output, call.progress);
+  Grid grid = grid_from(arguments);
+  if (steps) grid.steps = ending_steps(*steps);
+  report_lifetimes(grid, {steps.has_value(), confidence_from(arguments), machine_from(arguments)},
+                   call.output, call.progress);
   return ExitCode::done;
 }
 
@@ -32,11 +46,16 @@ ExitCode run_lifetime(const Invocation& call) {
 
 Command lifetime_entry() {
   OptionGroup problem = problem_options();
-  std::erase_if(problem.options, [](const Option& option) { return option.names == "--steps"; });
+  for (Option& option : problem.options) {
+    if (option.names == "--steps")
+      option = {"--steps", "K",
+                "Add the chance that the walk ends in exactly each step up to K,\nor in each of a "
+                "list of steps"};
+  }
   return {"lifetime",
           "How long does the piece last?",
           {"problem", "", "N ROW COL: an N x N board and the start", true},
-          {problem, running_options()},
+          {problem, layout_options(), running_options()},
           kLifetimeFooter,
           run_lifetime};
 }

@@ -15,17 +15,16 @@ ExitCode run_simulate(const Invocation& call) {
   const Arguments& arguments = call.arguments;
   const Grid grid = grid_from(arguments);
   require(arguments.all("--walks").size() <= 1, "--walks is given twice; give it once");
-  EstimateOptions options{
-      .method = arguments.choice("--method", sim_methods(), "simulation method")
-                    .value_or(SimMethod::automatic),
-      .walks = arguments.count("--walks", 1, kMaxWalks),
-      .precision = arguments.ratio("--precision"),
-      .seconds = arguments.seconds("--time"),
-      .replicates = arguments.count("--replicates", 2, kMaxReplicates),
-      .confidence = arguments.ratio("--confidence").value_or(EstimateOptions().confidence),
-      .interval = arguments.choice("--interval", kIntervalMethods, "interval"),
-      .seed = seed_from(arguments),
-      .machine = machine_from(arguments)};
+  EstimateOptions options{.method = arguments.choice("--method", sim_methods(), "simulation method")
+                                        .value_or(SimMethod::automatic),
+                          .walks = arguments.count("--walks", 1, kMaxWalks),
+                          .precision = arguments.ratio("--precision"),
+                          .seconds = arguments.seconds("--time"),
+                          .replicates = arguments.count("--replicates", 2, kMaxReplicates),
+                          .confidence = confidence_from(arguments),
+                          .interval = arguments.choice("--interval", kIntervalMethods, "interval"),
+                          .seed = seed_from(arguments),
+                          .machine = machine_from(arguments)};
   if (const auto engine = engine_from(arguments)) options.estimator = engine_estimator(*engine);
   return carry_out({grid, options}, call);
 }

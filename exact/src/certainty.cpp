@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/src/resources.hpp"
+#include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/regions.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
@@ -64,6 +65,15 @@ class EndingsTable {
 
 std::vector<Curve<Certainty>> certainties(const Batch& batch, const Machine& machine) {
   require_steps_one_by_one(batch.steps.last(), "the search for certain cases");
+  if (batch.board.has_layouts()) {
+    return combine_layouts(
+        batch, {}, machine, sparse_table_cost(batch),
+        [](const Batch& one, const Progress& /*part*/, const Machine& own) {
+          return certainties(one, own);
+        },
+        [](Certainty& all, Certainty one) { all = all == one ? all : Certainty::uncertain; },
+        [](Certainty& /*all*/, double /*layouts*/) {});
+  }
   if (batch.board.goes_as_chain()) {
     require_memory(sparse_table_cost(batch).bytes, "the search for certain cases",
                    "choose a smaller board");

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "exact/src/fraction_terms.hpp"
+#include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/regions.hpp"
 #include "exact/src/sparse/methods.hpp"
@@ -84,6 +85,17 @@ Cost exact_detail::fraction_cost(const Batch& batch) {
 
 std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
   std::ignore = chosen_method(batch, ExactMethod::fraction);
+  if (batch.board.has_layouts()) {
+    return combine_layouts(
+        batch, progress, {.threads = 1}, {},
+        [](const Batch& one, const Progress& part, const Machine& /*own*/) {
+          return solve_as_fractions(one, part);
+        },
+        [](Fraction& sum, const Fraction& one) {
+          sum = as_fraction(value_of(sum) + value_of(one));
+        },
+        [](Fraction& sum, double layouts) { sum = as_fraction(value_of(sum) / layouts); });
+  }
   if (batch.steps.last() == kEndless) {
     const std::optional<Batch> finite = finite_part(batch);
     return with_endless(

@@ -3,7 +3,9 @@
 #include <tuple>
 #include <utility>
 
+#include "base/src/pairwise_sum.hpp"
 #include "base/src/resources.hpp"
+#include "exact/src/lattice/landing.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/window.hpp"
 
@@ -61,16 +63,61 @@ void spread(const Batch& one_start, const std::function<void(const Distribution&
   }
 }
 
+std::vector<Probability> one_step_later(const Batch& batch, const std::vector<Probability>& now) {
+  const Board& board = batch.board;
+  std::vector<Probability> next(now.size());
+  for (std::int64_t index = 0; index < board.cells(); ++index) {
+    if (now[index].is_zero()) continue;
+    const Cell from = board.cell_at(index);
+    const Probability share = now[index] / static_cast<double>(for_each_landing(
+                                               board, batch.moves, from, [](auto...) {}));
+    for_each_landing(board, batch.moves, from, [&](std::int64_t to, int weight) {
+      if (to != kLost) next[to] += share * (weight * toll_at(board, to).kept);
+    });
+  }
+  return next;
+}
+
+void spread_on_lattice(const Batch& one_start, const std::function<void(const Distribution&)>& take,
+                       const Progress& progress) {
+  const Board& board = one_start.board;
+  const Start start = one_start.starts.front();
+  std::vector<Probability> now(board.cells());
+  for (std::int64_t open = 0; start.is_uniform() && open < board.open_cells(); ++open)
+    now[board.index_of(board.open_cell(open))] = 1 / static_cast<double>(board.open_cells());
+  if (!start.is_uniform()) now[board.index_of(start.cell())] = 1.0;
+  const Steps& steps = one_start.steps;
+  std::int64_t step = 0;
+  for (std::size_t listed = 0; listed < steps.size(); ++listed) {
+    for (; step < steps[listed]; ++step) {
+      if (progress) progress(static_cast<double>(step) / static_cast<double>(steps.last()));
+      now = one_step_later(one_start, now);
+    }
+    const Probability sum = pairwise_sum(0, now.size(), [&](std::size_t i) { return now[i]; });
+    Distribution found{one_start.problem(0, listed), std::min<Probability>(sum, 1.0), {}};
+    for (std::int64_t index = 0; index < board.cells(); ++index) {
+      if (!now[index].is_zero()) found.places.push_back({board.cell_at(index), now[index]});
+    }
+    take(found);
+  }
+}
+
 }  // namespace
 
 double distribution_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the distribution";
   constexpr std::string_view kRemedy = "ask for fewer steps, fewer starts or a smaller board";
-  if (batch.board.goes_as_chain())
+  if (batch.board.chain() != nullptr || batch.board.has_targets() || batch.board.has_layouts()) {
     throw BadInput(
-        "the distribution is only for a board without targets; ask for the chance alone");
+        "the distribution is not for a chain, targets or random traps; ask for the chance alone");
+  }
   require_steps_one_by_one(batch.steps.last(), kJob);
-  const Cost pass = table_cost(batch);
+  Cost pass = table_cost(batch);
+  if (batch.board.goes_as_chain()) {
+    pass.seconds = 1e-8 * static_cast<double>(batch.board.cells()) * move_count(batch.moves) *
+                   static_cast<double>(batch.steps.last() + 1);
+    pass.bytes *= 1.5;
+  }
   require_memory(2.5 * pass.bytes, kJob, kRemedy);
   const double seconds = pass.seconds * static_cast<double>(batch.starts.size());
   require_time(seconds, kJob, kRemedy);
@@ -82,7 +129,8 @@ void distributions(const Batch& batch, const std::function<void(const Distributi
   std::ignore = distribution_seconds(batch);
   Stages stages(progress, static_cast<double>(batch.starts.size()));
   for (const Start start : batch.starts) {
-    spread({batch.board, batch.moves, {start}, batch.steps}, take, stages.next(1));
+    (batch.board.goes_as_chain() ? spread_on_lattice : spread)(
+        {batch.board, batch.moves, {start}, batch.steps}, take, stages.next(1));
   }
 }
 

@@ -18,6 +18,14 @@ namespace exact_detail {
   return Fraction(std::make_shared<const Fraction::Terms>(std::move(terms)));
 }
 
+[[nodiscard]] inline Fraction as_fraction(const mpq_class& value) {
+  return fraction_of(Fraction::Terms{value.get_num(), value.get_den()});
+}
+
+[[nodiscard]] inline mpq_class value_of(const Fraction& fraction) {
+  return mpq_class(fraction.text());
+}
+
 }  // namespace exact_detail
 
 }  // namespace knightwalk

@@ -24,6 +24,9 @@ struct Cost {
 [[nodiscard]] Cost fraction_cost(const Batch& batch);
 [[nodiscard]] Cost markov_cost(const Batch& batch);
 
+/// On one layout, if the board has any. The method must have been chosen.
+[[nodiscard]] Cost layout_cost(const Batch& batch, ExactMethod method);
+
 /// The fractions, rounded.
 [[nodiscard]] Curves solve_by_counting(const Batch& batch, const Progress& progress);
 [[nodiscard]] Curves solve_by_memo(const Batch& batch, const Progress& progress);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/src/resources.hpp"
+#include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/regions.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
@@ -71,7 +72,22 @@ std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& prog
                                         const Machine& machine) {
   base_detail::require_steps_one_by_one(batch.steps.last(), "the bound on the variance");
   std::ignore = chosen_method(batch, ExactMethod::table);
-  if (batch.board.goes_as_chain()) return sparse_prospects(batch, progress, machine.thread_count());
+  if (batch.board.has_layouts()) {
+    // Each layout counts for as much as it adds to the mean.
+    const auto add = [](Prospects& sum, const Prospects& one) {
+      if (one.survival.is_zero()) return;
+      sum.survival += one.survival;
+      sum.unevenness +=
+          (one.unevenness - sum.unevenness) * (one.survival / sum.survival).to_double();
+    };
+    return combine_layouts(batch, progress, machine, sparse_table_cost(batch), prospects, add,
+                           [](Prospects& sum, double layouts) { sum.survival /= layouts; });
+  }
+  if (batch.board.goes_as_chain()) {
+    base_detail::require_memory(1.5 * sparse_table_cost(batch).bytes, "the bound on the variance",
+                                "choose a smaller board, or only the method walkers");
+    return sparse_prospects(batch, progress, machine.thread_count());
+  }
   return by_region(batch, progress, machine, curves_by_table<ProspectsTable>);
 }
 

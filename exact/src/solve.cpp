@@ -8,6 +8,7 @@
 
 #include "base/src/resources.hpp"
 #include "exact/src/confinement.hpp"
+#include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/regions.hpp"
 #include "exact/src/sparse/methods.hpp"
@@ -43,7 +44,7 @@ Curves with_zeros(Curves curves, const Steps& steps) {
   return curves;
 }
 
-Cost cost_of(const Batch& whole_batch, ExactMethod method) {
+Cost cost_of_a_layout(const Batch& whole_batch, ExactMethod method) {
   const std::optional<Batch> shorter = shortened(whole_batch, method);
   const Batch& batch = shorter ? *shorter : whole_batch;
   Cost cost;
@@ -54,6 +55,11 @@ Cost cost_of(const Batch& whole_batch, ExactMethod method) {
   if (method == ExactMethod::markov) cost = markov_cost(batch);
   cost.bytes += cases_of(whole_batch) * sizeof(Probability);
   return cost;
+}
+
+Cost cost_of(const Batch& batch, ExactMethod method) {
+  const Cost one = cost_of_a_layout(batch, method);
+  return {model_detail::seconds_over_layouts(batch, one.seconds), one.bytes};
 }
 
 int vouched_digits(const Batch& batch, ExactMethod method) {
@@ -107,9 +113,9 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
 void require_able(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   if (!takes_board(method, batch.board)) {
     throw BadInput(
-        fmt::format("the method {} takes no chain and no targets{}; choose table or fraction",
+        fmt::format("the method {} is only for a plain rectangle{}; choose table or fraction",
                     name_in(kExactMethods, method),
-                    method == ExactMethod::markov ? ", but for --steps inf" : ""));
+                    method == ExactMethod::markov ? ", or for --steps inf" : ""));
   }
   const Cost cost = cost_of(batch, method);
   const int vouched = vouched_digits(batch, method);
@@ -153,6 +159,7 @@ bool takes_board(ExactMethod method, const Board& board) {
 }
 
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+  require_fit(batch.board, batch.moves);
   if (batch.steps.last() == kEndless) return endless_method(batch, method, digits);
   if (method == ExactMethod::automatic) {
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
@@ -169,6 +176,12 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
                                       const Progress& progress, const Machine& machine) {
   if (batch.starts.empty()) return {};
   method = chosen_method(batch, method);
+  if (batch.board.has_layouts() && method != ExactMethod::fraction) {
+    return mean_over_layouts(batch, progress, machine, layout_cost(batch, method),
+                             [&](const Batch& one, const Progress& part, const Machine& own) {
+                               return solve(one, method, part, own);
+                             });
+  }
   if (batch.steps.last() == kEndless && method != ExactMethod::fraction) {
     const std::optional<Batch> finite = finite_part(batch);
     return with_endless(finite ? solve(*finite, method, progress, machine) : Curves(),
@@ -187,8 +200,7 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
     case ExactMethod::markov:
       return solve_by_markov(batch, progress);
     default:
-      if (batch.board.goes_as_chain())
-        return solve_by_sparse_table(batch, progress, machine.thread_count());
+      if (batch.board.goes_as_chain()) return solve_by_sparse_table(batch, progress, machine);
       return by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
   }
 }
@@ -198,20 +210,26 @@ Probability solve(const Problem& problem, ExactMethod method) {
 }
 
 double solve_seconds(const Batch& batch, ExactMethod method) {
-  method = chosen_method(batch, method);
-  if (batch.steps.last() != kEndless) return cost_of(batch, method).seconds;
+  return model_detail::seconds_over_layouts(
+      batch, layout_cost(batch, chosen_method(batch, method)).seconds);
+}
+
+Cost exact_detail::layout_cost(const Batch& batch, ExactMethod method) {
+  if (batch.steps.last() != kEndless) return cost_of_a_layout(batch, method);
   const std::optional<Batch> finite = finite_part(batch);
-  return endless_cost(batch, method == ExactMethod::fraction).seconds +
-         (finite ? cost_of(*finite, method).seconds : 0);
+  Cost cost = endless_cost(batch, method == ExactMethod::fraction);
+  if (finite) cost.seconds += cost_of_a_layout(*finite, method).seconds;
+  return cost;
 }
 
 double error_bound(const Batch& batch, ExactMethod method) {
   if (method == ExactMethod::automatic) method = chosen_method(batch, method);
   if (method == ExactMethod::fraction) return 0x1p-53;
-  if (method == ExactMethod::markov) return 0x1p-52;
-  if (batch.steps.last() == kEndless) {
-    const std::optional<Batch> finite = finite_part(batch);
-    return finite ? error_bound(*finite, method) : 0x1p-52;
+  if (method == ExactMethod::markov || batch.steps.last() == kEndless) {
+    const std::optional<Batch> finite =
+        method == ExactMethod::markov ? std::nullopt : finite_part(batch);
+    return finite ? error_bound(*finite, method)
+                  : 0x1p-52 * static_cast<double>(model_detail::layouts_of(batch.board));
   }
   const bool any_uniform =
       std::any_of(batch.starts.begin(), batch.starts.end(), std::mem_fn(&Start::is_uniform));
@@ -225,7 +243,8 @@ double table_rounding(const Problem& problem) {
     // A row rounds for each term of its sum and of its total, and a chance as it is read.
     const double terms = 2 * model_detail::ChainSize(problem.board, problem.moves).longest_row + 6;
     return 0x1p-53 *
-           (terms * static_cast<double>(problem.steps) + (problem.start.is_uniform() ? 32 : 2));
+           (terms * static_cast<double>(problem.steps) + (problem.start.is_uniform() ? 31 : 1) +
+            static_cast<double>(model_detail::layouts_of(problem.board)));
   }
   const double in_steps = (move_count(problem.moves) + 1) * static_cast<double>(problem.steps);
   const int in_the_mean =

@@ -1,6 +1,7 @@
 // survival(0, cell) = 1 on every open cell, and survival(k + 1, cell) is the weighted mean of
 // survival(k, cell + move), which is 0 off the board and on blocked cells.
 #include "exact/src/table.hpp"
+#include "exact/src/lattice/stencil_table.hpp"
 #include "exact/src/sparse/methods.hpp"
 
 #include <cstdint>
@@ -41,7 +42,8 @@ void SurvivalTable::step(Window needed) {
 }
 
 Cost table_cost(const Batch& batch) {
-  if (batch.board.goes_as_chain()) return sparse_table_cost(batch);
+  if (batch.board.chain() != nullptr) return sparse_table_cost(batch);
+  if (batch.board.goes_as_chain()) return stencil_cost(batch);
   const double cells = cells_in(regions_of(batch));
   return {5e-9 * cells * static_cast<double>(batch.steps.last() + 1) * move_count(batch.moves),
           2 * cells * sizeof(Probability)};

@@ -20,6 +20,7 @@ Window within_reach(const Board& board, Window starts, Window offsets, std::int6
 }
 
 Cone::Cone(const Batch& batch) : batch_(&batch) {
+  require_fit(batch.board, batch.moves);
   if (batch.starts.empty()) return;
   const Window board = whole(batch.board);
   starts_ = {.first = board.last, .last = board.first};

@@ -1,7 +1,10 @@
 #include "knightwalk/experiments/sweep.hpp"
 
 #include "base/src/resources.hpp"
+#include "exact/src/sparse/methods.hpp"
+#include "experiments/src/layout_means.hpp"
 #include "model/src/chunks.hpp"
+#include "model/src/lattices/layouts.hpp"
 
 #include <fmt/format.h>
 
@@ -12,6 +15,7 @@
 namespace knightwalk {
 
 using namespace base_detail;
+using namespace experiments_detail;
 using namespace model_detail;
 using namespace sim_detail;
 
@@ -35,44 +39,103 @@ constexpr std::uint64_t kCasesTogether = 1U << 22U;
 
 void solve_batch(const Batch& batch, const ExactOptions& options,
                  const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
-  SolvedCase solved{
-      batch.problem(0, 0), chosen_method(batch, options.method, options.digits), 0.0, {}};
-  const ExactMethod chosen = solved.method;
-  const auto hand_over = [&](const auto& curves, auto set_value) {
-    for (std::size_t start = 0; start < curves.size(); ++start) {
-      solved.problem.start = batch.starts[start];
-      for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-        solved.problem.steps = batch.steps[step];
-        solved.method = batch.steps[step] == kEndless && chosen != ExactMethod::fraction
-                            ? ExactMethod::markov
-                            : chosen;
-        set_value(curves[start].values[step]);
-        take(solved);
-      }
-    }
-  };
-  if (solved.method == ExactMethod::fraction) {
-    hand_over(solve_as_fractions(batch, progress), [&](const Fraction& fraction) {
-      solved.probability = fraction.probability();
-      solved.fraction = fraction;
-    });
-  } else {
-    hand_over(solve(batch, solved.method, progress, options.machine),
-              [&](Probability value) { solved.probability = value; });
+  const ExactMethod chosen = chosen_method(batch, options.method, options.digits);
+  std::optional<LayoutMeans> means;
+  std::vector<Curve<Fraction>> fractions;
+  std::vector<Curve<Probability>> values;
+  if (batch.board.has_layouts()) means = solve_layouts(batch, chosen, options.machine, progress);
+  if (chosen == ExactMethod::fraction) {
+    fractions = solve_as_fractions(batch, progress);
+  } else if (!means) {
+    values = solve(batch, chosen, progress, options.machine);
   }
+  SolvedCase solved{batch.problem(0, 0), chosen, 0.0, {}};
+  for (std::size_t start = 0; start < batch.starts.size(); ++start) {
+    solved.problem.start = batch.starts[start];
+    for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+      solved.problem.steps = batch.steps[step];
+      if (chosen == ExactMethod::fraction) {
+        solved.probability = solved.fraction.emplace(fractions[start].values[step]).probability();
+      } else {
+        solved.method = batch.steps[step] == kEndless ? ExactMethod::markov : chosen;
+        solved.probability = means ? means->at(start, step).mean() : values[start].values[step];
+      }
+      if (means)
+        solved.over_layouts =
+            exact_interval(means->at(start, step), solved.problem, options.confidence);
+      take(solved);
+    }
+  }
+}
+
+/// Each start's lifetime.
+std::vector<LifetimeCase> lifetime_cases(const Batch& batch, double confidence,
+                                         const Progress& progress) {
+  std::vector<LayoutMean> means(batch.board.has_layouts() ? batch.starts.size() : 0);
+  const auto see = [&](const std::vector<Lifetime>& found) {
+    for (std::size_t i = 0; i < found.size(); ++i) means[i].add(found[i].mean);
+  };
+  std::vector<LifetimeCase> cases;
+  for (const Lifetime& found : means.empty()
+                                   ? lifetimes(batch, progress)
+                                   : exact_detail::lifetimes_over_layouts(batch, progress, see)) {
+    const std::size_t start = cases.size();
+    LifetimeCase& one = cases.emplace_back(LifetimeCase{batch.problem(start, 0), found});
+    one.problem.steps = 0;
+    if (!means.empty())
+      one.over_layouts = exact_interval(means[start], one.problem, confidence, false);
+  }
+  return cases;
+}
+
+void lifetime_batch(const Batch& batch, const LifetimeOptions& options,
+                    const std::function<void(const LifetimeCase&)>& take,
+                    const Progress& progress) {
+  Stages stages(progress, options.has_steps ? 2 : 1);
+  const std::vector<LifetimeCase> cases = lifetime_cases(batch, options.confidence, stages.next(1));
+  std::optional<LayoutMeans> means;
+  std::vector<Curve<Probability>> chances;
+  if (options.has_steps && batch.board.has_layouts()) {
+    means = ending_layouts(batch, options.machine, stages.next(1));
+  } else if (options.has_steps) {
+    chances = ending_chances(batch, stages.next(1), options.machine);
+  }
+  for (std::size_t start = 0; start < cases.size(); ++start) {
+    take(cases[start]);
+    for (std::size_t step = 0; options.has_steps && step < batch.steps.size(); ++step) {
+      LifetimeCase one{batch.problem(start, step), cases[start].lifetime,
+                       means ? means->at(start, step).mean() : chances[start].values[step]};
+      if (means)
+        one.over_layouts = exact_interval(means->at(start, step), one.problem, options.confidence);
+      take(one);
+    }
+  }
+}
+
+/// Each counts once for each layout, for that is how the time is shared.
+std::uint64_t starts_in(const Grid& grid) {
+  return count_cases(grid) / grid.steps.size() * layouts_of(grid.boards.front());
 }
 
 /// `options` must outlive the result.
 Chunks estimation_chunks(const Grid& grid, const EstimateOptions& options) {
   const std::uint64_t cases = count_cases(grid);
-  const std::uint64_t starts = cases / grid.steps.size();
+  const std::uint64_t starts = starts_in(grid);
   // Each chunk repeats the passes over its board, so such a method gets more starts at once.
   const Estimator* const named = named_estimator(options);
   const Chunks::Limits limits = named != nullptr && named->pass
                                     ? Chunks::Limits{1U << 20U, 1U << 18U, true}
                                     : Chunks::Limits{1U << 17U};
   Chunks chunks(grid, limits, [&options, starts](const Batch& batch) {
-    return estimate_seconds(batch, options, starts);
+    if (!batch.board.has_layouts()) return estimate_seconds(batch, options, starts);
+    // Traps change no estimate of the cost.
+    Lattice without_traps = batch.board.lattice();
+    without_traps.traps->density = 0;
+    without_traps.traps->layout = 0;
+    return static_cast<double>(layouts_of(batch.board)) *
+           estimate_seconds(
+               {batch.board.with_rules(without_traps), batch.moves, batch.starts, batch.steps},
+               options, starts);
   });
   require_affordable(chunks.seconds(), cases, options);
   return chunks;
@@ -103,6 +166,7 @@ Chunks affordable_chunks(const Grid& grid, const EstimateOptions& options) {
 
 void solve_grid(const Grid& grid, const ExactOptions& options,
                 const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
+  require_confidence(options.confidence);
   const bool may_hold_fractions = options.method == ExactMethod::fraction || options.digits;
   for_each_batch(
       grid, may_hold_fractions ? kCasesTogether / 16 : kCasesTogether,
@@ -124,21 +188,40 @@ void distribution_grid(const Grid& grid, const std::function<void(const Distribu
 void lifetime_grid(const Grid& grid,
                    const std::function<void(const Problem&, const Lifetime&)>& take,
                    const Progress& progress) {
-  Grid without_steps = grid;
-  without_steps.steps = {0};
-  const auto visit = [&](const Batch& batch, const Progress& part) {
-    const std::vector<Lifetime> found = lifetimes(batch, part);
-    for (std::size_t i = 0; i < found.size(); ++i) take(batch.problem(i, 0), found[i]);
-  };
-  for_each_batch(without_steps, kCasesTogether, lifetime_seconds, visit, progress);
+  lifetime_grid(
+      grid, {}, [&](const LifetimeCase& found) { take(found.problem, found.lifetime); }, progress);
+}
+
+void lifetime_grid(const Grid& grid, const LifetimeOptions& options,
+                   const std::function<void(const LifetimeCase&)>& take, const Progress& progress) {
+  require_confidence(options.confidence);
+  Grid asked = grid;
+  if (!options.has_steps) asked.steps = {0};
+  for_each_batch(
+      asked, kCasesTogether,
+      [&](const Batch& batch) {
+        return lifetime_seconds(batch) + (options.has_steps ? ending_seconds(batch) : 0);
+      },
+      [&](const Batch& batch, const Progress& part) { lifetime_batch(batch, options, take, part); },
+      progress);
 }
 
 void estimate_grid(const Grid& grid, const EstimateOptions& options,
                    const std::function<void(const EstimatedCase&)>& take,
                    const Progress& progress) {
-  const std::uint64_t starts = count_cases(grid) / grid.steps.size();
-  const Chunks chunks = affordable_chunks(grid, options);
+  const std::uint64_t starts = starts_in(grid);
+  const auto has_layouts = [](const auto& board) { return board.has_layouts(); };
+  const bool any_traps = std::any_of(grid.boards.begin(), grid.boards.end(), has_layouts);
+  if (any_traps && !std::all_of(grid.boards.begin(), grid.boards.end(), has_layouts))
+    throw BadInput("only some boards have random traps; give the others a density of 0");
+  const EstimateOptions own = any_traps ? layout_options(options) : options;
+  const Chunks chunks = affordable_chunks(grid, own);
   const auto simulate_chunk = [&](std::span<const Batch> chunk, const Progress& chunk_progress) {
+    if (any_traps) {
+      Stages stages(chunk_progress, static_cast<double>(chunk.size()));
+      for (const Batch& batch : chunk) estimate_layouts(batch, own, starts, take, stages.next(1));
+      return;
+    }
     const std::vector<SimJob> jobs = jobs_of(chunk);
     const auto curves = estimate(jobs, options, chunk_progress, starts);
     for (std::size_t i = 0; i < jobs.size(); ++i) {

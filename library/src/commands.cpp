@@ -90,9 +90,10 @@ Outcome write_run(const Run& run, Coordinator* coordinator, Show show, const Out
     }
     return verdict.outcome;
   }
-  if (run.cases.grids().size() > 1 || run.cases.is_filtered())
+  const std::optional<Grid> whole = run.cases.as_one_grid();
+  if (!whole)
     throw BadInput("only a validation takes several grids, or part of one; give one whole grid");
-  const Grid& grid = run.cases.grids().front();
+  const Grid& grid = *whole;
   const auto* options = std::get_if<EstimateOptions>(&run.options);
   const bool is_done =
       options != nullptr
@@ -128,11 +129,13 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
 }
 
 void report_lifetimes(const Grid& grid, const Output& output, const Progress& progress) {
-  const auto writer = lifetime_writer(grid, with_sources(output));
-  const auto take = [&](const Problem& problem, const Lifetime& found) {
-    writer->add({problem, found});
-  };
-  lifetime_grid(grid, take, progress);
+  report_lifetimes(grid, {}, output, progress);
+}
+
+void report_lifetimes(const Grid& grid, const LifetimeOptions& options, const Output& output,
+                      const Progress& progress) {
+  const auto writer = lifetime_writer(grid, options, with_sources(output, options.machine));
+  lifetime_grid(grid, options, into(*writer), progress);
   writer->finish();
 }
 

@@ -19,56 +19,60 @@ Board::Board(int rows, int cols, const std::vector<Cell>& blocked) : rows_(rows)
     throw BadInput(fmt::format("a board cannot be {}x{}; give each side 1 to {} cells", rows, cols,
                                grouped(kMaxSide)));
   }
-  if (blocked.empty()) return;
-  std::vector<bool> mask(cells());
-  for (const Cell cell : blocked) {
-    if (cell.row < 0 || cell.row >= rows || cell.col < 0 || cell.col >= cols) {
-      throw BadInput(fmt::format(
-          "blocked cell {} is off the {}x{} board; rows and columns count from 0, up to {},{}",
-          to_string(cell), rows, cols, rows - 1, cols - 1));
-    }
-    mask[static_cast<std::size_t>(cell.row) * cols + cell.col] = true;
-  }
-  set_holes(mask);
+  if (!blocked.empty()) *this = with_blocked(blocked);
 }
 
 Board Board::from_mask(int rows, int cols, const std::vector<bool>& blocked) {
+  return Board(rows, cols).with_mask(blocked);
+}
+
+Board Board::box(int rows, int cols, int layers) {
   Board board(rows, cols);
-  if (std::ssize(blocked) != board.cells()) {
-    throw BadInput(fmt::format("a {} board needs a mask of {} cells, not {}", to_string(board),
-                               board.cells(), blocked.size()));
+  board.layers_ = layers;
+  board.dimensions_ = 3;
+  if (layers < 1 || layers > kMaxSide || board.cells() > kMaxCells) {
+    throw BadInput(fmt::format("a board cannot be {}; give each side 1 to {} cells, and {} in all",
+                               to_string(board), grouped(kMaxSide), grouped(kMaxCells)));
   }
-  board.set_holes(blocked);
-  return board;
+  return board.with({});
 }
 
 Board Board::of(Chain chain) {
   Board board(1);
   board.rows_ = static_cast<int>(chain.states());
+  board.dimensions_ = 1;
   const std::uint64_t fingerprint = chain.fingerprint();
-  board.rules_ = std::make_shared<const Rules>(Rules{std::move(chain), {}, fingerprint});
+  board.rules_ =
+      std::make_shared<const Rules>(Rules{.chain = std::move(chain), .fingerprint = fingerprint});
   return board;
 }
 
-Board Board::with_targets(std::vector<Cell> targets) const {
-  if (chain() != nullptr) throw BadInput("a chain's targets are states; call Chain::with_ends()");
-  if (targets.empty()) throw BadInput("no target is given; write cells, as in \"3,0 3,2\"");
-  std::sort(targets.begin(), targets.end());
-  targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
-  Fingerprint hash;
-  hash.add(blocked_fingerprint());
-  for (const Cell cell : targets) {
-    if (cell.row < 0 || cell.row >= rows_ || cell.col < 0 || cell.col >= cols_ ||
-        is_blocked(cell)) {
-      throw BadInput(
-          fmt::format("target {} is no open cell of the {} board; rows and columns count from 0",
-                      to_string(cell), to_string(*this)));
-    }
-    hash.add(cell.row).add(cell.col);
+void Board::require_on_board(Cell cell, std::string_view what) const {
+  if (std::min({cell.row, cell.col, cell.layer}) >= 0 && cell.row < rows_ && cell.col < cols_ &&
+      cell.layer < layers_)
+    return;
+  throw BadInput(fmt::format("{} {} is off the {} board; rows and columns count from 0, up to {}",
+                             what, to_string(cell, cell.layer == 0 ? dimensions_ : 3),
+                             to_string(*this), to_string(cell_at(cells() - 1), dimensions_)));
+}
+
+Board Board::with_blocked(const std::vector<Cell>& blocked) const {
+  std::vector<bool> mask(cells());
+  for (const Cell cell : blocked) {
+    require_on_board(cell, "blocked cell");
+    mask[index_of(cell)] = true;
+  }
+  return with_mask(mask);
+}
+
+Board Board::with_mask(const std::vector<bool>& blocked) const {
+  if (std::ssize(blocked) != cells()) {
+    throw BadInput(fmt::format("a {} board needs a mask of {} cells, not {}", to_string(*this),
+                               cells(), blocked.size()));
   }
   Board board = *this;
-  board.rules_ = std::make_shared<const Rules>(Rules{{}, std::move(targets), hash.value()});
-  return board;
+  board.set_holes(blocked);
+  return board.with(rules());
 }
 
 void Board::set_holes(const std::vector<bool>& blocked) {
@@ -78,7 +82,8 @@ void Board::set_holes(const std::vector<bool>& blocked) {
   for (std::size_t first = 0; first < blocked.size(); first += 64) {
     std::uint64_t word = 0;
     for (std::size_t bit = 0; bit < 64; ++bit) {
-      const bool closed = first + bit >= blocked.size() || blocked[first + bit];
+      const bool closed =
+          first + bit >= blocked.size() || blocked[first + bit] || is_blocked_at(first + bit);
       word |= static_cast<std::uint64_t>(closed) << bit;
     }
     holes.blocked_bits.push_back(word);
@@ -101,15 +106,13 @@ Cell Board::open_cell(std::int64_t index) const {
     for (std::int64_t skip = index - before[word]; skip > 0; --skip) open &= open - 1;
     index = word * 64 + std::countr_zero(open);
   }
-  return {static_cast<int>(index) / cols_, static_cast<int>(index) % cols_};
+  return cell_at(index);
 }
 
 std::vector<Cell> Board::blocked_cells() const {
   std::vector<Cell> blocked;
-  for (int row = 0; holes_ && row < rows_; ++row) {
-    for (int col = 0; col < cols_; ++col) {
-      if (is_blocked({row, col})) blocked.push_back({row, col});
-    }
+  for (std::int64_t index = 0; holes_ && index < cells(); ++index) {
+    if (is_blocked_at(index)) blocked.push_back(cell_at(index));
   }
   return blocked;
 }
@@ -122,9 +125,15 @@ bool operator==(const Board& a, const Board& b) {
 
 std::string to_string(Cell cell) { return fmt::format("{},{}", cell.row, cell.col); }
 
+std::string to_string(Cell cell, int coordinates) {
+  if (coordinates == 1) return std::to_string(cell.row);
+  return coordinates == 2 ? to_string(cell) : fmt::format("{},{}", to_string(cell), cell.layer);
+}
+
 std::string to_string(const Board& board) {
   if (board.chain() != nullptr) return "chain of " + counted(board.rows(), "state");
-  return fmt::format("{}x{}", board.rows(), board.cols());
+  if (board.dimensions() == 2) return fmt::format("{}x{}", board.rows(), board.cols());
+  return fmt::format("{}x{}x{}", board.rows(), board.cols(), board.layers());
 }
 
 }  // namespace knightwalk

@@ -44,10 +44,13 @@ Batches batches_of(const Cases& cases, Chunks::Limits limits) {
 Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
     : grid_(&grid), limits_(limits), seconds_(std::move(seconds)) {
   std::ignore = count_cases(grid);
-  for (const Board& board : grid.boards) {
-    const Batch middle = middle_batch(grid, board, limits);
-    total_seconds_ += seconds_(middle) * static_cast<double>(StartList(board, grid.starts).size()) /
-                      static_cast<double>(middle.starts.size());
+  for (const Grid& part : by_piece(grid)) {
+    for (const Board& board : grid.boards) {
+      const Batch middle = middle_batch(part, board, limits);
+      total_seconds_ += seconds_(middle) *
+                        static_cast<double>(StartList(board, grid.starts).size()) /
+                        static_cast<double>(middle.starts.size());
+    }
   }
 }
 
@@ -60,7 +63,8 @@ void Chunks::for_each(const Visit& visit, const Progress& progress) const {
     chunk.clear();
     held = 0;
   };
-  const Batches batches = batches_in({grid_, 1}, limits_);
+  const std::vector<Grid> grids = by_piece(*grid_);
+  const Batches batches = batches_in(grids, limits_);
   while (std::optional<Batch> batch = batches()) {
     if (held + batch->starts.size() > limits_.most_starts(grid_->steps)) hand_over();
     held += batch->starts.size();

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "knightwalk/base/errors.hpp"
@@ -53,61 +55,63 @@ int parse_side(std::string_view text) {
   return static_cast<int>(parse_count(text, "the side of a board", 1, kMaxSide));
 }
 
-Move parse_move(std::string_view item) {
-  const std::size_t colon = item.find(':');
-  const std::size_t star = std::min(item.find('*'), item.size());
-  if (colon == std::string_view::npos || star < colon) {
-    throw BadInput(fmt::format(
-        "cannot read the move {}; write ROWS:COLS or ROWS:COLS*WEIGHT, as in \"1:2 -1:0*3\"",
-        in_quotes(item)));
-  }
-  Move move{parse_signed(item.substr(0, colon), "a move's offset", kMaxOffset),
-            parse_signed(item.substr(colon + 1, star - colon - 1), "a move's offset", kMaxOffset)};
-  if (star < item.size()) {
-    move.weight =
-        static_cast<int>(parse_count(item.substr(star + 1), "a move's weight", 1, kMaxWeight));
-  }
-  return move;
+Cell parse_cell_on(std::string_view text, const Board& board) {
+  const Start start = parse_start(text);
+  if (start.coordinates() == board.dimensions()) return start.cell();
+  throw BadInput(
+      fmt::format("cannot read the cell {}; write {}", in_quotes(text),
+                  board.dimensions() == 3 ? "ROW,COL,LAYER, as in 0,3,1" : "ROW,COL, as in 0,3"));
 }
 
 }  // namespace
 
 Board parse_board(std::string_view text) {
-  const std::string word = folded(text);
-  for (const std::string_view times : {"x", "×"}) {
-    if (const std::size_t at = word.find(times); at != std::string::npos) {
-      return {parse_side(word.substr(0, at)), parse_side(word.substr(at + times.size()))};
-    }
-  }
-  return Board(parse_side(text));
+  std::string word = folded(text);
+  for (std::size_t at = 0; (at = word.find("×")) != std::string::npos;)
+    word.erase(at, std::string_view("×").size() - 1)[at] = 'x';
+  const std::size_t first = word.find('x');
+  if (first == std::string::npos) return Board(parse_side(text));
+  const std::size_t second = word.find('x', first + 1);
+  const int rows = parse_side(word.substr(0, first));
+  const int cols = parse_side(word.substr(first + 1, second - first - 1));
+  return second == std::string::npos ? Board(rows, cols)
+                                     : Board::box(rows, cols, parse_side(word.substr(second + 1)));
 }
 
 std::vector<Board> parse_boards(std::string_view text) {
-  std::set<std::pair<int, int>> sizes;
+  std::map<std::tuple<int, int, int, int>, Board> by_size;
+  const auto add = [&](const Board& board) {
+    by_size.try_emplace({board.dimensions(), board.rows(), board.cols(), board.layers()}, board);
+  };
   for (const std::string& item : list_items(text, "board")) {
     if (item.find("..") == std::string::npos) {
-      const Board board = parse_board(item);
-      sizes.emplace(board.rows(), board.cols());
+      add(parse_board(item));
       continue;
     }
     const Range sides = parse_range(item, "the side of a board", 1, kMaxSide);
-    for (auto side = static_cast<int>(sides.first); side <= sides.last; ++side) {
-      sizes.emplace(side, side);
-    }
+    for (auto side = static_cast<int>(sides.first); side <= sides.last; ++side) add(Board(side));
   }
   std::vector<Board> boards;
-  boards.reserve(sizes.size());
-  for (const auto& size : sizes) boards.emplace_back(size.first, size.second);
+  boards.reserve(by_size.size());
+  for (const auto& entry : by_size) boards.push_back(entry.second);
+  if (boards.front().dimensions() != boards.back().dimensions())
+    throw BadInput("the boards have two dimensions and three; give each kind a run of its own");
   return boards;
 }
 
 Steps parse_steps(std::string_view text) {
   std::vector<std::int64_t> counts;
   for (const std::string& item : list_items(text, "steps")) {
-    const Range range = item == "inf" ? Range{kEndless, kEndless}
-                                      : parse_range(item, "the number of steps", 0, kMaxSteps);
-    require_listable(std::ssize(counts) + range.last - range.first + 1);
-    for (std::int64_t count = range.first; count <= range.last; ++count) counts.push_back(count);
+    const std::size_t colon = item.find(':', item.find(".."));
+    const auto stride = static_cast<std::int64_t>(
+        colon == std::string::npos ? 1
+                                   : parse_count(item.substr(colon + 1), "a stride", 1, kMaxSteps));
+    const Range range =
+        item == "inf" ? Range{kEndless, kEndless}
+                      : parse_range(item.substr(0, colon), "the number of steps", 0, kMaxSteps);
+    require_listable(std::ssize(counts) + (range.last - range.first) / stride + 1);
+    for (std::int64_t count = range.first; count <= range.last; count += stride)
+      counts.push_back(count);
   }
   return Steps(std::move(counts));
 }
@@ -123,29 +127,31 @@ std::vector<std::uint64_t> parse_budgets(std::string_view text, std::string_view
   return {budgets.begin(), budgets.end()};
 }
 
-Cell parse_cell(std::string_view text) {
-  const std::size_t comma = text.find(',');
-  if (comma == std::string_view::npos || comma != text.rfind(',')) {
+Start parse_start(std::string_view text) {
+  const std::size_t first = text.find(',');
+  const std::size_t last = text.rfind(',');
+  if (first == std::string_view::npos || std::count(text.begin(), text.end(), ',') > 2) {
     throw BadInput(
         fmt::format("cannot read the cell {}; write ROW,COL, as in 0,3", in_quotes(text)));
   }
-  return {static_cast<int>(parse_count(text.substr(0, comma), "a row", 0, kMaxSide)),
-          static_cast<int>(parse_count(text.substr(comma + 1), "a column", 0, kMaxSide))};
+  const auto read = [&](std::size_t from, std::string_view what) {
+    return static_cast<int>(
+        parse_count(text.substr(from, text.find(',', from) - from), what, 0, kMaxSide));
+  };
+  const int row = read(0, "a row");
+  const int col = read(first + 1, "a column");
+  return first == last ? Start(row, col) : Start(row, col, read(last + 1, "a layer"));
 }
 
-std::vector<Cell> parse_cells(std::string_view text) {
+Cell parse_cell(std::string_view text) { return parse_cell_on(text, Board()); }
+
+std::vector<Cell> parse_cells(std::string_view text) { return parse_cells(text, Board()); }
+
+std::vector<Cell> parse_cells(std::string_view text, const Board& board) {
   std::vector<Cell> cells;
-  for (const std::string& item : split(text, " \t\r\n;")) cells.push_back(parse_cell(item));
+  for (const std::string& item : split(text, " \t\r\n;"))
+    cells.push_back(parse_cell_on(item, board));
   return cells;
-}
-
-Moves parse_moves(std::string_view text) {
-  if (text.find_first_of("0123456789") == std::string_view::npos) {
-    return value_named(named_pieces(), text, "piece");
-  }
-  std::vector<Move> moves;
-  for (const std::string& item : split(text, " \t\r\n,;")) moves.push_back(parse_move(item));
-  return Moves(std::move(moves));
 }
 
 }  // namespace knightwalk

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
 
 std::string to_string(Start start) {
-  if (start.is_state()) return std::to_string(start.cell().row);
-  return start.is_uniform() ? "uniform" : to_string(start.cell());
+  return start.is_uniform() ? "uniform" : to_string(start.cell(), start.coordinates());
 }
 
 void require_open(const Board& board, Start start) {
@@ -17,21 +19,28 @@ void require_open(const Board& board, Start start) {
     throw BadInput("every state is lost, so there is no uniform start; leave one open");
   if (start.is_uniform()) return;
   const Cell cell = start.cell();
-  if (chain != nullptr ? !start.is_state() || static_cast<State>(cell.row) >= chain->states()
-                       : start.is_state()) {
-    throw BadInput(
-        fmt::format("start {} does not suit the {}; give {}", to_string(start), to_string(board),
-                    chain != nullptr ? fmt::format("a state from 0 to {}", board.rows() - 1)
-                                     : "a row and a column"));
+  const Cell last = board.cell_at(board.cells() - 1);
+  const bool is_off = std::min({cell.row, cell.col, cell.layer}) < 0 || cell.row > last.row ||
+                      cell.col > last.col || cell.layer > last.layer;
+  if (chain != nullptr && (is_off || start.coordinates() != 1)) {
+    throw BadInput(fmt::format("start {} does not suit the {}; give a state from 0 to {}",
+                               to_string(start), to_string(board), last.row));
   }
-  if (cell.row < 0 || cell.row >= board.rows() || cell.col < 0 || cell.col >= board.cols()) {
+  if (start.coordinates() != board.dimensions()) {
+    throw BadInput(fmt::format("start {} has {}, but the {} board has {}; give {}",
+                               to_string(start), counted(start.coordinates(), "coordinate"),
+                               to_string(board), board.dimensions(),
+                               board.dimensions() == 2 ? "ROW,COL" : "ROW,COL,LAYER"));
+  }
+  if (is_off) {
     throw BadInput(fmt::format(
-        "start {} is off the {} board; rows and columns count from 0, so the last cell is {},{}",
-        to_string(cell), to_string(board), board.rows() - 1, board.cols() - 1));
+        "start {} is off the {} board; rows and columns count from 0, so the last cell is {}",
+        to_string(start), to_string(board), to_string(last, board.dimensions())));
   }
   if (board.is_blocked(cell)) {
     throw BadInput(fmt::format("start {} is a blocked cell; choose an open one, such as {}",
-                               to_string(cell), to_string(board.open_cell(0))));
+                               to_string(start),
+                               to_string(board.open_cell(0), board.dimensions())));
   }
 }
 

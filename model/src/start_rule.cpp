@@ -40,7 +40,7 @@ StartRule StartRule::parse(std::string_view text) {
     const auto rank = parse_count(word.substr(1), "the rank of a chess square", 1, kMaxSide);
     return {Kind::chess_square, {static_cast<int>(rank) - 1, word.front() - 'a'}};
   }
-  if (word.find(',') != std::string::npos) return Start(parse_cell(text));
+  if (word.find(',') != std::string::npos) return parse_start(text);
   throw BadInput(fmt::format(
       "unknown start {}; give ROW,COL, a chess square such as a1, corner, center, uniform or all",
       in_quotes(text)));
@@ -48,6 +48,7 @@ StartRule StartRule::parse(std::string_view text) {
 
 std::vector<StartRule> StartRule::parse(std::string_view text, const Board& board) {
   const Chain* const chain = board.chain();
+  if (board.dimensions() == 3 && folded(text) == "corner") return {Start(0, 0, 0)};
   if (chain == nullptr || folded(text) == "all" || folded(text) == "uniform") return {parse(text)};
   // A file may have a start in each of millions of rows.
   if (text.find_first_not_of("0123456789.e+") == std::string_view::npos &&
@@ -63,7 +64,8 @@ std::vector<StartRule> StartRule::parse(std::string_view text, const Board& boar
 std::optional<Start> StartRule::on(const Board& board) const {
   if (kind_ == Kind::all) return std::nullopt;
   Start start = start_;
-  if (kind_ == Kind::center) start = {board.rows() / 2, board.cols() / 2};
+  if (kind_ == Kind::center)
+    start = Start::on(board, {board.rows() / 2, board.cols() / 2, board.layers() / 2});
   if (kind_ == Kind::chess_square) start = chess_square_on(board, start_.cell());
   require_open(board, start);
   return start;
@@ -95,9 +97,7 @@ std::vector<Start> StartList::part(std::uint64_t first, std::uint64_t most) cons
     if (index >= every_cell_) {
       starts.push_back(named_[index - every_cell_]);
     } else {
-      starts.push_back(board_.chain() != nullptr
-                           ? Start::state(index)
-                           : board_.open_cell(static_cast<std::int64_t>(index)));
+      starts.push_back(Start::on(board_, board_.open_cell(static_cast<std::int64_t>(index))));
     }
   }
   return starts;

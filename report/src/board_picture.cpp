@@ -37,7 +37,7 @@ void BoardPicture::add(Cell cell, std::string text) {
 }
 
 void BoardPicture::finish() {
-  fill_up_to({last_.row + 1, first_.col});
+  fill_up_to({last_.row + 1, first_.col, first_.layer});
   write_rows();
 }
 
@@ -51,7 +51,7 @@ void BoardPicture::push(std::string text) {
   width_ = std::max(width_, text.size());
   buffered_.push_back(std::move(text));
   if (++next_.col <= last_.col) return;
-  next_ = {next_.row + 1, first_.col};
+  next_ = {next_.row + 1, first_.col, first_.layer};
   if (buffered_.size() > kMostBuffered) write_rows();
 }
 

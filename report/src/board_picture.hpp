@@ -8,7 +8,7 @@
 
 namespace knightwalk::report_detail {
 
-/// A rectangle of cells. Both corners are included.
+/// A rectangle of cells in one layer. Both corners are included.
 struct Area {
   Cell first;
   Cell last;

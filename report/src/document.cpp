@@ -27,8 +27,13 @@ void Document::add(Fields row) {
   write_row();
 }
 
+void Document::begin_table() {
+  print("\n");
+  first_row_ = rows_;
+}
+
 void Document::write_row() {
-  const bool is_first = rows_++ == 0;
+  const bool is_first = rows_++ == first_row_;
   if (is_first) print(output_.format == Format::text ? text_line(headings(row_)) : opening());
   if (output_.format == Format::json)
     return print(fmt::format("{}\n  {{{}}}", is_first ? "" : ",", json_members(row_)));

@@ -34,11 +34,12 @@ class Document {
 
   void print(std::string_view text) const;
   void add(Fields row);
-  /// The same, but quicker for the many rows of one start. Every call must give the same table.
+  /// The same, but quicker for the many rows of one start. Each call must give the same table,
+  /// unless begin_table() comes between.
   template <class Row>
   void add(const Table<Row>& table, const Row& row) {
     const Problem& now = row.problem;
-    if (rows_ == 0 || now.start != last_.start || now.board != last_.board ||
+    if (rows_ == first_row_ || now.start != last_.start || now.board != last_.board ||
         now.moves != last_.moves) {
       last_ = now;
       return add(fields_of(table, formats(), row));
@@ -51,6 +52,8 @@ class Document {
     }
     write_row();
   }
+  /// In text, the next row begins a table of other columns.
+  void begin_table();
   /// Ends and flushes it. Only JSON has room for `summary`, and for `timings` in its "run".
   void finish(Fields summary, const Value& timings = {}) const;
 
@@ -63,6 +66,7 @@ class Document {
   Fields settings_;
   base_detail::Stopwatch stopwatch_;
   std::uint64_t rows_ = 0;
+  std::uint64_t first_row_ = 0;
   /// The row that was written last, and its problem.
   Fields row_;
   Problem last_;

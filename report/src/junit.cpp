@@ -51,6 +51,8 @@ void JUnit::count(const Problem& problem, Outcome outcome) {
     std::string name = fmt::format("{}{} on {}", solver_, to_string(problem.moves).substr(0, 100),
                                    to_string(problem.board));
     if (problem.board.chain() != nullptr) name = solver_ + to_string(problem.board);
+    if (const auto& traps = problem.board.lattice().traps)
+      name += fmt::format(" with traps at {}", traps->density);
     if (problem.board.has_blocked_cells())
       name += fmt::format(" with holes h{:016x}", problem.board.fingerprint());
     const auto known = std::find_if(tests_.begin(), tests_.end(),

@@ -40,6 +40,41 @@ Fields joined(Fields first, const Fields& second) {
   return first;
 }
 
+namespace {
+
+Value count(std::int64_t whole) { return literal(std::to_string(whole)); }
+
+Value fingerprint_of(const Problem& problem) {
+  return fmt::format("h{:016x}", problem.board.fingerprint());
+}
+
+Traps traps_of(const Problem& problem) { return problem.board.lattice().traps.value_or(Traps()); }
+
+Value density_of(const Problem& problem) { return number(traps_of(problem).density); }
+
+/// Each shows only where the grid's first board has such a rule.
+Table<Problem> lattice_columns(const Board& first) {
+  const auto only_if = [](bool holds, Formats formats = 0) {
+    return Style{.formats = holds ? formats | kData | kHtmlCsv : 0, .added = kLatticeColumns};
+  };
+  const Lattice& rules = first.lattice();
+  const bool has_traps = first.has_layouts();
+  return {
+      {"layers", only_if(first.dimensions() == 3, kHtml),
+       [](auto& p) { return count(p.board.layers()); }, true},
+      {"edges", only_if(rules.edges != Boundary::lose),
+       [](auto& p) { return name_in(kEdgeRules, p.board.lattice().edges); }, true},
+      {"walls", only_if(rules.walls != Boundary::lose),
+       [](auto& p) { return name_in(kWallRules, p.board.lattice().walls); }, true},
+      {"traps", only_if(has_traps, kHtml), density_of, true},
+      {"layouts", only_if(has_traps),
+       [](auto& p) { return count(static_cast<std::int64_t>(traps_of(p).layouts)); }, true},
+      {"trap_chance", only_if(has_traps), [](auto& p) { return number(traps_of(p).chance); }, true},
+      {"chain", only_if(first.goes_as_chain()), fingerprint_of, true}};
+}
+
+}  // namespace
+
 Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
   std::size_t width = 0;
   bool any_holes = false;
@@ -57,11 +92,7 @@ Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
     const Board& board = problem.board;
     return board.has_blocked_cells() ? fmt::format("h{:016x}", board.blocked_fingerprint()) : "";
   };
-  const auto fingerprint = [](const Problem& problem) {
-    return fmt::format("h{:016x}", problem.board.fingerprint());
-  };
-  const auto count = [](auto number) { return literal(std::to_string(number)); };
-  const auto steps = [=](const Problem& problem) {
+  const auto steps = [](const Problem& problem) {
     return problem.steps == kEndless ? "inf" : count(problem.steps);
   };
   constexpr Formats kFull = kData | kPage;
@@ -70,24 +101,34 @@ Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
   const Board first = grid.boards.empty() ? Board() : grid.boards.front();
   if (const Chain* const chain = first.chain()) {
     return {{"start", {kText, 8}, start, true},
-            {"chain", {kData | kHtmlCsv}, fingerprint, true},
-            {"states", {kFull}, [=](auto& p) { return count(p.board.rows()); }, true},
+            {"chain", {kData | kHtmlCsv}, fingerprint_of, true},
+            {"states", {kFull}, [](auto& p) { return count(p.board.rows()); }, true},
             {"steps", for_steps, steps},
             {"start", {kFull}, start, true},
             {"leaking_rows",
              {chain->matrix().leaking_rows > 0 ? kData : 0},
-             [=, rows = chain->matrix().leaking_rows](auto& /*p*/) { return count(rows); },
+             [rows = chain->matrix().leaking_rows](auto& /*p*/) {
+               return count(static_cast<std::int64_t>(rows));
+             },
              true}};
   }
-  return {{"board", {kText, width}, [](auto& p) { return to_string(p.board); }, true},
-          {"start", {kText, std::max(width, to_string(Start::uniform()).size())}, start, true},
-          {"rows", {kFull}, [=](auto& p) { return count(p.board.rows()); }, true},
-          {"cols", {kFull}, [=](auto& p) { return count(p.board.cols()); }, true},
-          {"steps", for_steps, steps},
-          {"start", {kFull}, start, true},
-          {"moves", {kFull}, moves, true},
-          {"blocked", {any_holes ? kFull : 0}, blocked, true},
-          {"chain", {first.has_targets() ? kData | kHtmlCsv : 0}, fingerprint, true}};
+  std::size_t piece_width = 0;
+  for (const Grid& part : by_piece(grid))
+    piece_width = std::max(piece_width, to_string(part.moves).size());
+  Table<Problem> columns{
+      {"moves", {grid.more_pieces.empty() ? 0 : kText, piece_width}, moves, true},
+      {"board", {kText, width}, [](auto& p) { return to_string(p.board); }, true},
+      {"traps", {first.has_layouts() ? kText : 0, 7}, density_of, true},
+      {"start", {kText, std::max(width, to_string(Start::uniform()).size())}, start, true},
+      {"rows", {kFull}, [](auto& p) { return count(p.board.rows()); }, true},
+      {"cols", {kFull}, [](auto& p) { return count(p.board.cols()); }, true},
+      {"steps", for_steps, steps},
+      {"start", {kFull}, start, true},
+      {"moves", {kFull}, moves, true},
+      {"blocked", {any_holes ? kFull : 0}, blocked, true}};
+  const Table<Problem> rules = lattice_columns(first);
+  columns.insert(columns.end(), rules.begin(), rules.end());
+  return columns;
 }
 
 Wording wording_for(const Board& board) {

@@ -88,6 +88,8 @@ using Table = std::vector<Column<Row>>;
 /// The logarithm of a row's main probability, for readers that parse 1e-400 as 0. It has the same
 /// bits on every machine, and is null unless the probability is positive and finite.
 [[nodiscard]] Value log10_of(Probability value);
+/// As Style::added, for the columns of lattices and random traps.
+inline constexpr int kLatticeColumns = 3;
 inline constexpr Style kLog10{.formats = kData | kHtmlCsv, .added = 1};
 
 /// Of an Estimate or a Convergence. One that was made by hand may give only its method.

@@ -8,6 +8,7 @@
 
 #include "base/src/resources.hpp"
 #include "model/src/chunks.hpp"
+#include "sim/src/lattice/over_layouts.hpp"
 #include "sim/src/passes.hpp"
 #include "sim/src/walk_length.hpp"
 
@@ -20,7 +21,9 @@ namespace {
 RunCost cost_on_chain(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
   // Nothing is known of how long its walks last.
   const auto steps = static_cast<double>(problem.steps);
-  return estimator.on_chains.value().cost({&problem, static_cast<double>(walks), {steps, steps}});
+  const RunSize size{&problem, static_cast<double>(walks), {steps, steps}};
+  return problem.board.has_layouts() ? cost_over_layouts(estimator, size)
+                                     : estimator.on_chains.value().cost(size);
 }
 
 double bytes_for_all_threads(const Problem& problem, const Estimator& estimator) {
@@ -42,6 +45,7 @@ double passes_of(const SimJob& job, const Estimator& estimator) {
 }
 
 void require_runnable(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
+  require_fit(problem.board, problem.moves);
   require_open(problem.board, problem.start);
   require_steps_one_by_one(problem.steps, "a simulation");
   if (walks < 1 || walks > kMaxWalks) {
@@ -59,7 +63,7 @@ void require_runnable(const Problem& problem, const Estimator& estimator, std::u
   if (problem.board.goes_as_chain() &&
       (!estimator.on_chains || (!estimator.on_chains->kernel && !estimator.run && !estimator.pass)))
     throw BadInput(
-        fmt::format("{} takes no chain and no targets; choose another method", estimator.name));
+        fmt::format("{} is only for a plain rectangle; choose another method", estimator.name));
   if (const std::string why = estimator.why_not_for ? estimator.why_not_for(problem) : "";
       !why.empty())
     throw BadInput(

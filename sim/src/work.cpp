@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "base/src/fingerprint.hpp"
+#include "model/src/problem_hash.hpp"
 #include "sim/src/cost.hpp"
 
 namespace knightwalk::sim_detail {
@@ -56,11 +56,8 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, Executor& execut
 
 StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item, Start start) {
   const SimJob& job = item.job;
-  base_detail::Fingerprint hash;
-  hash.add(job.board.rows()).add(job.board.cols()).add(job.board.fingerprint());
-  hash.add(job.moves.list().size());
-  for (const Move& move : job.moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
-  if (!start.is_uniform()) hash.add(start.cell().row).add(start.cell().col);
+  base_detail::Fingerprint hash = model_detail::hash_of(job.board, job.moves);
+  if (!start.is_uniform()) model_detail::add_cell(hash, start);
   return {work.seed, hash.value(), 0, item.replicate,
           static_cast<std::uint32_t>(work.estimator->method())};
 }

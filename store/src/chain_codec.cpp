@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/src/chains/builder.hpp"
-#include "model/src/chains/lines.hpp"
+#include "model/src/lines.hpp"
 
 namespace knightwalk::store_detail {
 namespace {

@@ -6,10 +6,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/src/fingerprint.hpp"
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/model/parse.hpp"
-#include "store/src/chain_codec.hpp"
+#include "model/src/problem_hash.hpp"
 
 namespace knightwalk::store_detail {
 
@@ -125,38 +123,11 @@ std::vector<bool> decoded_bits(std::string_view text, std::size_t count) {
   return bits;
 }
 
-std::string encoded(const Board& board) {
-  if (board.chain() != nullptr) return encoded(*board.chain());
-  std::string text = to_string(board);
-  if (board.has_blocked_cells()) {
-    std::vector<bool> blocked(board.cells());
-    for (const Cell hole : board.blocked_cells())
-      blocked[hole.row * board.cols() + hole.col] = true;
-    text += ':' + encoded(blocked);
-  }
-  for (const Cell target : board.targets()) text += ';' + to_string(target);
-  return text;
-}
-
-Board decoded_board(std::string_view text) {
-  if (text.starts_with(kChainMark)) return Board::of(decoded_chain(text));
-  if (const std::size_t mark = text.find(';'); mark != std::string_view::npos)
-    return decoded_board(text.substr(0, mark)).with_targets(parse_cells(text.substr(mark)));
-  const std::size_t colon = text.find(':');
-  Board plain = parse_board(text.substr(0, colon));
-  if (colon == std::string_view::npos) return plain;
-  return Board::from_mask(plain.rows(), plain.cols(),
-                          decoded_bits(text.substr(colon + 1), plain.cells()));
-}
-
 std::uint64_t fingerprint_of(const Board& board, const Moves& moves, std::span<const Start> starts,
                              const Steps& steps) {
-  Fingerprint hash;
-  hash.add(board.rows()).add(board.cols()).add(board.fingerprint()).add(moves.list().size());
-  for (const Move& move : moves.list()) hash.add(move.rows).add(move.cols).add(move.weight);
+  Fingerprint hash = model_detail::hash_of(board, moves);
   hash.add(starts.size());
-  for (const Start start : starts)
-    hash.add(start.is_uniform() ? -1 : start.cell().row).add(start.cell().col);
+  for (const Start start : starts) model_detail::add_cell(hash, start);
   for (const std::int64_t count : steps.list()) hash.add(count);
   return hash.value();
 }

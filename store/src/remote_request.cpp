@@ -61,7 +61,8 @@ std::string serve_request(const std::string& request, const Machine& machine) {
   SimJob job;
   for (const Json& entry : given.at("pieces")) {
     if (entry.contains("board")) job.board = decoded_board(entry["board"].get<std::string>());
-    if (entry.contains("moves")) job.moves = parse_moves(entry["moves"].get<std::string>());
+    if (entry.contains("moves"))
+      job.moves = parse_moves(entry["moves"].get<std::string>(), job.board);
     if (entry.contains("steps")) job.steps = parse_steps(entry["steps"].get<std::string>());
     job.start = StartRule::parse(entry.at("start").get<std::string>(), job.board)
                     .at(0)

@@ -47,17 +47,22 @@ Json grid_json(const Grid& grid) {
           {"steps", to_string(grid.steps)}};
 }
 
+Board with_hazard_file(const Board& board, const Json& settings) {
+  if (!board.lattice().hazards) return board;
+  Lattice rules = board.lattice();
+  rules.hazard_file = settings.value("hazard_file", "");
+  return board.with_rules(std::move(rules));
+}
+
 Cases cases_in(const Json& header, const Json& settings) {
   std::vector<Grid> grids;
   for (const Json& stored : header.at("grids")) {
-    Grid& grid = grids.emplace_back(Grid{{},
-                                         parse_moves(text_of(stored.at("moves"))),
-                                         {},
-                                         parse_steps(text_of(stored.at("steps"))),
-                                         text_of(settings.at("board_file"))});
+    Grid& grid = grids.emplace_back(Grid{
+        {}, {}, {}, parse_steps(text_of(stored.at("steps"))), text_of(settings.at("board_file"))});
     if (settings.contains("blocked_by")) grid.blocked_by = text_of(settings["blocked_by"]);
     for (const std::string& board : split(text_of(stored.at("board")), " "))
-      grid.boards.push_back(decoded_board(board));
+      grid.boards.push_back(with_hazard_file(decoded_board(board), settings));
+    grid.moves = parse_moves(text_of(stored.at("moves")), grid.boards.at(0));
     if (const Chain* const chain = grid.boards.at(0).chain())
       grid.boards[0] = Board::of(
           chain->with_arguments(settings.value("chain_options", std::vector<std::string>())));
@@ -209,8 +214,9 @@ Json settings_of(const Run& run) {
   Json settings{{"board_file", run.cases.grids().front().board_file}};
   if (const auto& characters = run.cases.grids().front().blocked_by)
     settings["blocked_by"] = *characters;
-  if (const Chain* const chain = run.cases.grids().front().boards.front().chain())
-    settings["chain_options"] = chain->arguments();
+  const Board& board = run.cases.grids().front().boards.front();
+  if (board.chain() != nullptr) settings["chain_options"] = board.chain()->arguments();
+  if (board.lattice().hazards) settings["hazard_file"] = board.lattice().hazard_file;
   const auto write = [&](const char* name, const auto& value) {
     settings[name] = setting_json(value);
   };

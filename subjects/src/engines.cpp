@@ -9,8 +9,10 @@
 #include <boost/random/ranlux.hpp>
 #include <boost/random/shuffle_order.hpp>
 #include <boost/random/taus88.hpp>
+#include <map>
 #include <memory>
 
+#include "model/src/lattices/layouts.hpp"
 #include "sim/src/chains/single_walk.hpp"
 #include "sim/src/single_step.hpp"
 
@@ -24,12 +26,23 @@ Tally walks_on(const Problem& problem, std::uint64_t walks, std::uint32_t seed) 
   const auto engine = std::make_unique<Engine>(seed);  // Some are too large for a thread's stack.
   Tally tally{walks, 0};
   if (problem.board.goes_as_chain()) {
-    const auto transitions = sim_detail::Transitions::of(problem.board, problem.moves);
+    // Each walk takes a layout at random.
+    const auto layouts = static_cast<std::int64_t>(model_detail::layouts_of(problem.board));
+    std::map<std::int64_t, std::uint64_t> walks_by_layout;
     for (std::uint64_t walk = 0; walk < walks; ++walk)
-      tally.survivors +=
-          sim_detail::SingleWalk(*transitions, problem.start, *engine).counts_after(problem.steps)
-              ? 1
-              : 0;
+      ++walks_by_layout[sim_detail::draw_below(layouts, *engine)];
+    for (const auto& entry : walks_by_layout) {
+      const auto transitions = sim_detail::Transitions::of(
+          problem.board.has_layouts()
+              ? problem.board.layout(entry.first, problem.start.fixed_cell())
+              : problem.board,
+          problem.moves);
+      for (std::uint64_t walk = 0; walk < entry.second; ++walk) {
+        if (sim_detail::SingleWalk(*transitions, problem.start, *engine)
+                .counts_after(problem.steps))
+          ++tally.survivors;
+      }
+    }
     return tally;
   }
   for (std::uint64_t walk = 0; walk < walks; ++walk)

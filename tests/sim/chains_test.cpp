@@ -28,6 +28,11 @@ std::vector<Batch> chain_scenes() {
           {Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}),
            parse_moves("1:0*2 0:1 -1:-1 1:2*3"),
            {{0, 0}, {1, 2}, Start::uniform()},
+           steps},
+          {Board::box(3, 2, 4).with_blocked({{1, 1, 1}}).with_rules(
+               {.edges = Boundary::wrap, .walls = Boundary::redraw, .traps = Traps{0.3, 0.25, 4}}),
+           parse_moves("1:0:0*2 0:1:-1 0:0:1"),
+           {{0, 0, 0}, {2, 1, 3}, Start::uniform()},
            steps}};
 }
 

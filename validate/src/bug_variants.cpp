@@ -80,7 +80,7 @@ void add_moved_edges(std::vector<Faulty>& variants, Cell first, Cell end) {
 Faulty with_moves(const std::vector<Move>& moves) {
   return [moves](Problem problem) {
     problem.moves = Moves(moves);
-    return problem.board.chain() != nullptr ? std::nan("") : solve(problem);
+    return problem.board.dimensions() != 2 ? std::nan("") : solve(problem);
   };
 }
 

@@ -13,9 +13,10 @@ std::string shell_words(const std::vector<std::string>& words) {
   return text;
 }
 
-std::string cells_word(std::span<const Cell> cells) {
+std::string cells_word(std::span<const Cell> cells, const Board& board) {
   std::string text;
-  for (const Cell cell : cells) text.append(text.empty() ? "" : " ").append(to_string(cell));
+  for (const Cell cell : cells)
+    text.append(text.empty() ? "" : " ").append(to_string(cell, board.dimensions()));
   return shell_word(text);
 }
 
@@ -25,26 +26,42 @@ std::string board_options(const Grid& grid) {
     return chain->arguments().empty() ? "--chain FILE" : shell_words(chain->arguments()).substr(1);
   const std::string& file = grid.board_file;
   constexpr std::int64_t kMostHolesListed = 100;
+  std::string options = "--board " + to_string(board);
   if (board.cells() - board.open_cells() > kMostHolesListed && !file.empty()) {
+    if (file == board.lattice().hazard_file) return options;
     return "--board-file=" + shell_word(file) +
            (grid.blocked_by ? " --blocked-by=" + shell_word(*grid.blocked_by) : "");
   }
-  std::string options = "--board " + to_string(board);
   if (!board.has_blocked_cells()) return options;
-  return options + " --blocked " + cells_word(board.blocked_cells());
+  return options + " --blocked " + cells_word(board.blocked_cells(), board);
 }
 
 /// These begin with a space, as the settings below do.
+std::string lattice_options(const Board& board) {
+  const Lattice& rules = board.lattice();
+  std::string options;
+  if (!board.targets().empty()) options += " --target " + cells_word(board.targets(), board);
+  if (rules.edges != Boundary::lose)
+    options += fmt::format(" --edges {}", name_in(kEdgeRules, rules.edges));
+  if (rules.walls != Boundary::lose)
+    options += fmt::format(" --walls {}", name_in(kWallRules, rules.walls));
+  if (rules.hazards || !rules.hazard_file.empty())
+    options += " --hazard=" + shell_word(rules.hazard_file.empty() ? "FILE" : rules.hazard_file);
+  if (const std::optional<Traps>& traps = rules.traps) {
+    options += fmt::format(" --traps {} --layouts {} --trap-chance {}", traps->density,
+                           traps->layouts, traps->chance);
+  }
+  return options;
+}
+
 std::string grid_options(const Grid& grid) {
   std::vector<std::string> sizes;
   sizes.reserve(grid.boards.size());
   for (const Board& board : grid.boards) sizes.push_back(to_string(board));
   std::string options = fmt::format(
-      " {} --steps {}",
+      " {} --steps {}{}",
       sizes.size() == 1 ? board_options(grid) : fmt::format("--board {}", fmt::join(sizes, ",")),
-      to_string(grid.steps));
-  if (const auto targets = grid.boards.front().targets(); !targets.empty())
-    options += " --target " + cells_word(targets);
+      to_string(grid.steps), lattice_options(grid.boards.front()));
   for (const StartRule& start : grid.starts) options += " --start " + start.text();
   return grid.moves.is_knight() ? options
                                 : options + " --moves=" + shell_word(to_string(grid.moves));
@@ -90,8 +107,10 @@ std::string validate_replay(const Failure& failure, const Cases& cases, const So
 
 std::string check_replay(const Problem& problem, const Cases& cases, const Solver& solver,
                          const CheckOptions& options) {
+  const std::optional<Traps>& traps = problem.board.lattice().traps;
   return command_for("check", problem, cases, solver,
-                     tolerance_options(options) + (options.as_written ? " --as-written" : ""));
+                     (traps ? fmt::format(" --seed {}", traps->seed) : "") +
+                         tolerance_options(options) + (options.as_written ? " --as-written" : ""));
 }
 
 std::string audit_replay(const Cases& cases, const Simulator::Parts& simulator,

@@ -21,7 +21,8 @@ std::set<std::uint64_t> picks_from(std::uint64_t size, std::uint64_t first_few,
 
 Grid with_few_starts(const Grid& grid, const Board& board, Steps steps, std::uint64_t most = 7) {
   const StartList starts(board, grid.starts);
-  Grid few{{board}, grid.moves, {}, std::move(steps), grid.board_file, grid.blocked_by};
+  Grid few{{board},         grid.moves,      {}, std::move(steps), grid.board_file,
+           grid.blocked_by, grid.more_pieces};
   for (const std::uint64_t pick :
        picks_from(starts.size(), 2, std::max<std::uint64_t>(most, 7) - 2)) {
     few.starts.emplace_back(starts.part(pick, 1).front());

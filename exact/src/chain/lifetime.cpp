@@ -9,6 +9,7 @@
 #include "base/src/resources.hpp"
 #include "exact/src/chain/decay.hpp"
 #include "exact/src/chain/elimination.hpp"
+#include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/window.hpp"
@@ -127,7 +128,7 @@ double lifetime_seconds(const Batch& batch) {
   if (batch.board.goes_as_chain()) {
     const Cost cost = endless_cost(batch, false);
     require_memory(1.5 * cost.bytes, kJob, kRemedy);
-    return 3 * cost.seconds;
+    return model_detail::seconds_over_layouts(batch, 3 * cost.seconds);
   }
   const Moves& moves = batch.moves;
   const Batch endless{batch.board, moves, batch.starts, {kMaxSteps}};
@@ -152,6 +153,7 @@ double lifetime_seconds(const Batch& batch) {
 
 std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
   std::ignore = lifetime_seconds(batch);
+  if (batch.board.has_layouts()) return lifetimes_over_layouts(batch, progress, {});
   if (batch.board.goes_as_chain()) return sparse_lifetimes(batch, progress);
   if (only_stays(batch.moves)) {
     constexpr double kForEver = std::numeric_limits<double>::infinity();

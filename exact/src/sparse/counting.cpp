@@ -64,6 +64,11 @@ double denominator_bits(const Batch& batch) {
   constexpr State kSampled = 2000;
   const Chain* const chain = batch.board.chain();
   mpz_class common = chain == nullptr ? batch.moves.total_weight() : 1;
+  // Where moves are drawn again, each cell may have a total of its own, and a hazard has decimals.
+  const Lattice& rules = batch.board.lattice();
+  if (rules.edges == Boundary::redraw || rules.walls == Boundary::redraw)
+    common <<= std::min<std::int64_t>(batch.moves.total_weight(), 200);
+  if (rules.hazards || rules.traps) common <<= 32;
   State state = 0;
   for (; chain != nullptr && state < std::min(chain->states(), kSampled); ++state)
     common = lcm(common, least_denominator(WholeRow(*chain, state)));

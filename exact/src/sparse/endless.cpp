@@ -107,7 +107,7 @@ std::vector<Fraction> endless_fractions(const Batch& batch, const Progress& prog
   };
   std::vector<Fraction> values;
   for (const mpq_class& value : endless_values<mpq_class>(batch, solve))
-    values.push_back(fraction_of({value.get_num(), value.get_den()}));
+    values.push_back(as_fraction(value));
   return values;
 }
 

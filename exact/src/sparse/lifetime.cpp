@@ -170,13 +170,17 @@ void add_medians(const Batch& batch, std::vector<Lifetime>& found, const Progres
 
 }  // namespace
 
+std::vector<Lifetime> sparse_moments(const Batch& batch, const Progress& progress) {
+  ChainLifetimes lifetimes(batch, progress);
+  std::vector<Lifetime> found;
+  found.reserve(batch.starts.size());
+  for (const Start start : batch.starts) found.push_back(lifetimes.from(start));
+  return found;
+}
+
 std::vector<Lifetime> sparse_lifetimes(const Batch& batch, const Progress& progress) {
   Stages stages(progress, 2);
-  std::vector<Lifetime> found;
-  {
-    ChainLifetimes lifetimes(batch, stages.next(1));
-    for (const Start start : batch.starts) found.push_back(lifetimes.from(start));
-  }
+  std::vector<Lifetime> found = sparse_moments(batch, stages.next(1));
   add_medians(batch, found, stages.next(1));
   return found;
 }

@@ -1,7 +1,9 @@
-/// The methods for a board that goes as a chain. None checks its limits; solve() does that.
+/// The methods for a board that goes as a chain. None checks its limits, or takes a board with
+/// layouts; solve() and its kin see to both.
 #pragma once
 
 #include "exact/src/methods.hpp"
+#include "exact/src/sparse/layers.hpp"
 #include "knightwalk/exact/certainty.hpp"
 #include "knightwalk/exact/fraction.hpp"
 #include "knightwalk/exact/lifetime.hpp"
@@ -9,14 +11,15 @@
 
 namespace knightwalk::exact_detail {
 
-/// The board's own chain, or else a state for each cell and a last one for all that is off the
-/// board. The simulators work that out by code of their own.
+/// The board's own chain, or else a state for each cell and a last one for the lost.
 [[nodiscard]] Chain chain_of(const Batch& batch);
 
 /// It throws for a start that does not suit the board.
 [[nodiscard]] Cost sparse_table_cost(const Batch& batch);
+/// On a lattice it takes the stencil, whose cost is stencil_cost().
 [[nodiscard]] Curves solve_by_sparse_table(const Batch& batch, const Progress& progress,
-                                           int threads);
+                                           const Machine& machine,
+                                           Question question = Question::chance);
 [[nodiscard]] std::vector<Curve<Prospects>> sparse_prospects(const Batch& batch,
                                                              const Progress& progress, int threads);
 [[nodiscard]] std::vector<Curve<Certainty>> sparse_certainties(const Batch& batch);
@@ -32,5 +35,12 @@ namespace knightwalk::exact_detail {
 [[nodiscard]] std::vector<Fraction> endless_fractions(const Batch& batch, const Progress& progress);
 
 [[nodiscard]] std::vector<Lifetime> sparse_lifetimes(const Batch& batch, const Progress& progress);
+/// The same without medians.
+[[nodiscard]] std::vector<Lifetime> sparse_moments(const Batch& batch, const Progress& progress);
+
+/// For a board with layouts. `see`, if it is given, gets the lifetimes on each.
+[[nodiscard]] std::vector<Lifetime> lifetimes_over_layouts(
+    const Batch& batch, const Progress& progress,
+    const std::function<void(const std::vector<Lifetime>&)>& see);
 
 }  // namespace knightwalk::exact_detail

@@ -5,17 +5,42 @@
 #include <numeric>
 
 #include "base/src/pairwise_sum.hpp"
+#include "exact/src/lattice/stencil_table.hpp"
 #include "exact/src/sparse/methods.hpp"
 
 namespace knightwalk::exact_detail {
+namespace {
 
-SparseTable::SparseTable(Chain chain, int threads)
-    : chain_(std::move(chain)), threads_(threads), plain_(chain_.states()) {
+std::vector<double> first_values(const Chain& chain, Question question) {
+  std::vector<double> values(chain.states());
+  for (State state = 0; state < chain.states(); ++state) {
+    if (question == Question::chance) {
+      values[state] = begins_at_one(chain, state) ? 1 : 0;
+    } else if (chain.kind(state) == StateKind::open) {
+      const Chain::Row row = chain.row(state);
+      for (std::size_t i = 0; i < row.to.size(); ++i)
+        values[state] += chain.kind(row.to[i]) == StateKind::open ? 0 : row.weights[i];
+      values[state] = values[state] / row.total + row.leak;
+    }
+  }
+  return values;
+}
+
+double least_weight(const Chain::Matrix& matrix) {
+  return matrix.least_chance *
+         std::min(1.0, *std::min_element(matrix.totals.begin(), matrix.totals.end()));
+}
+
+}  // namespace
+
+SparseTable::SparseTable(Chain chain, int threads, Question question)
+    : chain_(std::move(chain)),
+      threads_(threads),
+      layers_(first_values(chain_, question), least_weight(chain_.matrix())) {
   // So few rows stay in the cache while they are taken out of turn.
   constexpr State kNeighbours = 512;
   std::array<std::vector<State>, 16> by_length;
   for (State state = 0; state < chain_.states(); ++state) {
-    plain_[state] = begins_at_one(chain_, state) ? 1 : 0;
     if (chain_.kind(state) == StateKind::open)
       by_length[std::min(chain_.row(state).to.size(), by_length.size() - 1)].push_back(state);
     if ((state + 1) % kNeighbours != 0 && state + 1 < chain_.states()) continue;
@@ -24,15 +49,10 @@ SparseTable::SparseTable(Chain chain, int threads)
       some.clear();
     }
   }
-  plain_before_ = plain_;
-  least_weight_ = chain_.matrix().least_chance;
-  for (const double total : chain_.matrix().totals)
-    least_weight_ = std::min(least_weight_, chain_.matrix().least_chance * total);
 }
 
 template <class Value>
-void SparseTable::advance(std::vector<Value>& now, std::vector<Value>& before) const {
-  now.swap(before);
+void SparseTable::advance(const std::vector<Value>& before, std::vector<Value>& now) const {
   const Chain::Matrix& matrix = chain_.matrix();
   const auto some_rows = [&](std::size_t first, std::size_t end) {
     const std::uint32_t* const starts = matrix.first.data();
@@ -52,23 +72,8 @@ void SparseTable::advance(std::vector<Value>& now, std::vector<Value>& before) c
   base_detail::parallel_for(order_.size(), 8192, threads_, some_rows);
 }
 
-void SparseTable::widen_if_needed() {
-  constexpr double kSmallest = 0x1p-1000;
-  if (least_value_ * least_weight_ < kSmallest) {
-    least_value_ = 1;
-    for (const double value : plain_) least_value_ = std::min(least_value_, value > 0 ? value : 1);
-  }
-  least_value_ *= least_weight_;
-  if (least_value_ >= kSmallest) return;
-  plain_before_ = std::vector<double>();
-  wide_.assign(plain_.begin(), plain_.end());
-  plain_ = std::vector<double>();
-  wide_before_ = wide_;
-}
-
 void SparseTable::step() {
-  if (wide_.empty()) widen_if_needed();
-  wide_.empty() ? advance(plain_, plain_before_) : advance(wide_, wide_before_);
+  layers_.step([&](const auto& before, auto& now) { advance(before, now); });
 }
 
 Probability SparseTable::sum() const {
@@ -76,6 +81,7 @@ Probability SparseTable::sum() const {
 }
 
 Cost sparse_table_cost(const Batch& batch) {
+  require_fit(batch.board, batch.moves);
   for (const Start start : batch.starts) require_open(batch.board, start);
   const model_detail::ChainSize size(batch.board, batch.moves);
   return {(1e-7 + 2e-9 * (size.transitions + size.states)) *
@@ -84,8 +90,12 @@ Cost sparse_table_cost(const Batch& batch) {
           size.bytes_to_build + size.states * (2 * sizeof(Probability) + sizeof(State))};
 }
 
-Curves solve_by_sparse_table(const Batch& batch, const Progress& progress, int threads) {
-  return curves_of(SparseTable(chain_of(batch), threads), batch, progress, threads);
+Curves solve_by_sparse_table(const Batch& batch, const Progress& progress, const Machine& machine,
+                             Question question) {
+  const int threads = machine.thread_count();
+  if (batch.board.chain() == nullptr)
+    return curves_of(StencilTable(batch, machine, question), batch, progress, threads);
+  return curves_of(SparseTable(*batch.board.chain(), threads, question), batch, progress, threads);
 }
 
 }  // namespace knightwalk::exact_detail

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "knightwalk/base/probability.hpp"
+#include "exact/src/sparse/layers.hpp"
 #include "knightwalk/base/progress.hpp"
 #include "model/src/batch_curves.hpp"
 #include "model/src/chains/as_chain.hpp"
@@ -16,41 +16,29 @@ namespace knightwalk::exact_detail {
   return chain.kind(state) == (chain.has_targets() ? StateKind::target : StateKind::open);
 }
 
-/// It works in plain doubles for as long as nothing can underflow. That changes no bit.
 class SparseTable {
  public:
-  SparseTable(Chain chain, int threads);
+  SparseTable(Chain chain, int threads, Question question = Question::chance);
 
   void step();
 
   [[nodiscard]] const Chain& chain() const { return chain_; }
-  [[nodiscard]] Probability at(State state) const {
-    return wide_.empty() ? plain_[state] : wide_[state];
-  }
-  [[nodiscard]] Probability at_last_step(State state) const {
-    return wide_.empty() ? plain_before_[state] : wide_before_[state];
-  }
+  [[nodiscard]] Probability at(State state) const { return layers_.now(state); }
+  [[nodiscard]] Probability at_last_step(State state) const { return layers_.before(state); }
   /// Over all states.
   [[nodiscard]] Probability sum() const;
   [[nodiscard]] Probability mean() const { return sum() / chain_.states_not_lost(); }
 
  private:
-  void widen_if_needed();
   template <class Value>
-  void advance(std::vector<Value>& now, std::vector<Value>& before) const;
+  void advance(const std::vector<Value>& before, std::vector<Value>& now) const;
 
   Chain chain_;
   int threads_;
   /// The open states. Neighbours are sorted by the length of their rows, so that the processor can
   /// foresee where each row ends.
   std::vector<State> order_;
-  double least_weight_ = 1;
-  /// No value that is above 0 is below this.
-  double least_value_ = 1;
-  std::vector<double> plain_;
-  std::vector<double> plain_before_;
-  std::vector<Probability> wide_;
-  std::vector<Probability> wide_before_;
+  Layers layers_;
 };
 
 /// A curve for each start, from a table that has `step()`, `at(state)` and, for the uniform start,

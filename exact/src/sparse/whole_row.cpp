@@ -23,6 +23,8 @@ mpq_class decimal_value(std::string text) {
   return exponent < 0 ? mpq_class(digits, power) : mpq_class(digits * power);
 }
 
+}  // namespace
+
 mpq_class written_value(const std::string& text) {
   const std::size_t bar = text.find('/');
   mpq_class above = decimal_value(text.substr(0, bar));
@@ -30,8 +32,6 @@ mpq_class written_value(const std::string& text) {
   const mpq_class below = decimal_value(text.substr(bar + 1));
   return {above.get_num() * below.get_den(), above.get_den() * below.get_num()};
 }
-
-}  // namespace
 
 WholeRow::WholeRow(const Chain& chain, State state) {
   const Chain::Row row = chain.row(state);

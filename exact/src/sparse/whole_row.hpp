@@ -8,6 +8,9 @@
 
 namespace knightwalk::exact_detail {
 
+/// Of a decimal, or two with a '/' between them. It is not in lowest terms.
+[[nodiscard]] mpq_class written_value(const std::string& text);
+
 /// A state's chances exactly as they were written, as whole numbers over one total. What the
 /// weights lack of that is the leak.
 struct WholeRow {

@@ -20,6 +20,7 @@
 #include "knightwalk/library/figure_sources.hpp"
 #include "knightwalk/model/board_file.hpp"
 #include "knightwalk/model/chain_file.hpp"
+#include "knightwalk/model/hazard_file.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/report/verdict_text.hpp"
 #include "knightwalk/sim/estimate.hpp"

@@ -16,12 +16,16 @@ struct ChainSize {
       least_chance = chain->matrix().least_chance;
       return;
     }
-    longest_row = static_cast<double>(moves.list().size());
+    longest_row = static_cast<double>(moves.list().size()) + 1;
     transitions = states * longest_row;
     bytes_to_build = 48 * transitions;
     for (const Move& move : moves.list())
       least_chance =
           std::min(least_chance, move.weight / static_cast<double>(moves.total_weight()));
+    const Lattice& lattice = board.lattice();
+    if (lattice.hazards) least_chance *= lattice.hazards->least_chance();
+    if (lattice.traps && lattice.traps->chance < 1)
+      least_chance *= std::min(lattice.traps->chance, 1 - lattice.traps->chance);
   }
 
   /// Splitting and mesh draw a transition that is rarer than this as often as this, and weigh it
@@ -33,13 +37,13 @@ struct ChainSize {
   /// A leak counts as a transition.
   double longest_row = 0;
   double least_chance = 1;
-  /// For writing a rectangle out as a chain.
+  /// For writing a lattice out as a chain.
   double bytes_to_build = 0;
 };
 
-/// A rectangle's states are its cells in reading order. The start must not be the uniform one.
+/// A lattice's states are its cells in reading order. The start must not be the uniform one.
 [[nodiscard]] inline State state_of(const Board& board, Start start) {
-  return start.cell().row * board.cols() + start.cell().col;
+  return static_cast<State>(board.index_of(start.cell()));
 }
 
 }  // namespace knightwalk::model_detail

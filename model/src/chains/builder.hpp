@@ -7,18 +7,13 @@
 #include <unordered_map>
 
 #include "knightwalk/model/chain.hpp"
+#include "model/src/lines.hpp"
 
 namespace knightwalk::model_detail {
 
 /// A spelling below this holds the digits of a decimal, or 0 if the double's shortest are those.
 /// From here on it counts the matrix's texts.
 inline constexpr std::uint64_t kFirstText = 10'000'000'000'000'000'000U;
-
-/// A fault that lies on another line than the one that was read last.
-struct EarlierFault : BadInput {
-  EarlierFault(std::uint32_t on_line, const std::string& fault) : BadInput(fault), line(on_line) {}
-  std::uint32_t line;
-};
 
 class ChainBuilder {
  public:

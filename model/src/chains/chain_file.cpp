@@ -3,12 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <functional>
 #include <sstream>
 
-#include "base/src/file_format.hpp"
 #include "knightwalk/base/text.hpp"
 #include "model/src/chains/formats.hpp"
 
@@ -34,40 +30,6 @@ MatrixPtr read_any_format(Lines& lines, bool is_tra, Chain::Labels& labels) {
       lines.text().find_first_not_of("0123456789 \t") == std::string::npos &&
       (lines.fields().size() == 2 || (lines.fields().size() == 3 && lines.fields()[2] > "1"));
   return is_tra || has_counts ? read_prism(lines) : read_transition_table(lines);
-}
-
-using ReadLines = std::function<void(Lines&)>;
-
-void read_numbered(std::streambuf& bytes, std::uint64_t size, std::string_view name,
-                   const ReadLines& read) {
-  Lines lines(bytes, size);
-  try {
-    read(lines);
-  } catch (const EarlierFault& fault) {
-    throw BadInput(fmt::format("line {} of {}: {}", fault.line, name, fault.what()));
-  } catch (const BadInput& fault) {
-    throw BadInput(
-        fmt::format("line {} of {}: {}", std::max(lines.number(), 1U), name, fault.what()));
-  }
-}
-
-void read_file_lines(const std::filesystem::path& path, const ReadLines& read) {
-  std::error_code cause;
-  const std::uint64_t size = std::filesystem::file_size(path, cause);
-  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
-    try {
-      return read_numbered(file, cause ? 0 : size, in_quotes(path.string()), read);
-    } catch (const std::ios::failure& failure) {
-      cause = failure.code();
-    } catch (const BadInput&) {
-      base_detail::refuse_other_formats(path, "save it as plain text");
-      throw;
-    }
-  } else {
-    cause.assign(errno, std::generic_category());
-  }
-  throw BadInput(fmt::format("cannot read {} ({}); check the path", in_quotes(path.string()),
-                             cause.message()));
 }
 
 Chain labelled(MatrixPtr matrix, Chain::Labels labels) {

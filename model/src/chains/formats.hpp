@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/src/chains/builder.hpp"
-#include "model/src/chains/lines.hpp"
+#include "model/src/lines.hpp"
 
 namespace knightwalk::model_detail {
 

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/src/board_picture.hpp"
-#include "report/src/web/heat_map.hpp"
+#include "report/src/web/tiling.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
 
-constexpr std::int64_t kMostTilesPerSide = 40;
+constexpr int kMostTilesPerSide = 40;
 constexpr int kBoardColours = 64;
 constexpr auto kZeroFill = "#fff";
 
@@ -20,8 +19,11 @@ struct BoardFrame {
   std::int64_t steps;
   std::vector<std::optional<Probability>> values;
 
-  [[nodiscard]] Probability top() const {
-    return std::max_element(values.begin(), values.end())->value_or(0.0);
+  /// Each frame has its own, since survival decays geometrically.
+  [[nodiscard]] ColourScale scale() const {
+    ColourScale scale;
+    for (const auto& value : values) scale.add(value.value_or(0.0));
+    return scale;
   }
   [[nodiscard]] std::string label() const { return "after " + counted(steps, "step"); }
 
@@ -32,16 +34,16 @@ struct BoardFrame {
     return texts;
   }
 
-  /// Indices into palette(). Each frame has its own scale, since survival decays geometrically.
-  [[nodiscard]] std::vector<int> fills() const {
-    const Probability most = top();
+  /// Indices into palette().
+  [[nodiscard]] std::vector<int> fills(bool is_logarithmic) const {
+    const ColourScale own = scale();
     std::vector<int> fills;
     for (const auto& value : values) {
       if (!value || value->is_zero()) {
         fills.push_back(value ? kBoardColours : kBoardColours + 1);
       } else {
-        fills.push_back(
-            static_cast<int>(std::lround((*value / most).to_double() * (kBoardColours - 1))));
+        fills.push_back(static_cast<int>(
+            std::lround(own.share_of(*value, is_logarithmic) * (kBoardColours - 1))));
       }
     }
     return fills;
@@ -57,31 +59,29 @@ std::vector<std::string> palette() {
 }
 
 struct Animation {
-  std::vector<std::int64_t> rows;
-  std::vector<std::int64_t> cols;
+  Tiling tiling;
+  std::string quantity;
   std::vector<BoardFrame> frames{};
 
-  [[nodiscard]] std::size_t tiles() const { return rows.size() * cols.size(); }
-  [[nodiscard]] Cell cell(std::size_t tile) const {
-    return {static_cast<int>(rows[tile / cols.size()]), static_cast<int>(cols[tile % cols.size()])};
+  [[nodiscard]] std::size_t tiles() const { return tiling.tiles(); }
+  [[nodiscard]] Cell cell(std::size_t tile) const { return tiling.first_cell(tile); }
+  [[nodiscard]] bool is_logarithmic() const { return frames.back().scale().needs_logarithms(); }
+  [[nodiscard]] HeatMap::ColourBar bar(const BoardFrame& frame) const {
+    return frame.scale().bar(ColourMap::viridis, quantity, is_logarithmic());
   }
 };
 
-std::string picture_of(const Animation& animation, const std::string& quantity,
-                       const Board& board) {
+std::string picture_of(const Animation& animation) {
   const BoardFrame& frame = animation.frames.back();
-  HeatMap map{.rows = {"row", {}},
-              .cols = {"column", {}},
-              .heading = frame.label(),
-              .bar = {{ColourMap::viridis, quantity, "0", to_string(frame.top(), 3)}},
-              .legend = {{kZeroFill, "exactly 0"}},
-              .has_square_tiles = true};
-  if (board.has_blocked_cells()) map.legend.push_back({kBlockedFill, "blocked"});
-  for (const std::int64_t row : animation.rows) map.rows.names.push_back(std::to_string(row));
-  for (const std::int64_t col : animation.cols) map.cols.names.push_back(std::to_string(col));
+  HeatMap map = animation.tiling.blank_map();
+  map.heading = frame.label();
+  map.bar = animation.bar(frame);
+  map.legend = {{kZeroFill, "exactly 0"}};
+  if (std::count(frame.values.begin(), frame.values.end(), std::nullopt) > 0)
+    map.legend.push_back({kBlockedFill, "blocked"});
   const std::vector<std::string> codes = palette();
   const std::vector<std::string> texts = frame.texts();
-  for (const int fill : frame.fills()) {
+  for (const int fill : frame.fills(animation.is_logarithmic())) {
     const std::size_t tile = map.tiles.size();
     map.tiles.push_back(
         {codes[fill], fmt::format("cell {}: {}", to_string(animation.cell(tile)), texts[tile])});
@@ -97,10 +97,11 @@ std::string player_of(const Animation& animation) {
   std::vector<std::string> frames;
   frames.reserve(animation.frames.size());
   for (const BoardFrame& frame : animation.frames) {
-    frames.push_back(fmt::format(R"({{"label":"{}","top":"{}","fills":[{}],"values":["{}"]}})",
-                                 frame.label(), to_string(frame.top(), 3),
-                                 fmt::join(frame.fills(), ","),
-                                 fmt::join(frame.texts(), R"(",")")));
+    frames.push_back(
+        fmt::format(R"({{"label":"{}","low":"{}","top":"{}","fills":[{}],"values":["{}"]}})",
+                    frame.label(), animation.bar(frame).low, animation.bar(frame).high,
+                    fmt::join(frame.fills(animation.is_logarithmic()), ","),
+                    fmt::join(frame.texts(), R"(",")")));
   }
   return fmt::format(
       R"(<div class="player"><button type="button">Play</button><input type="range" aria-label="Steps" max="{0}" value="{0}"></div>
@@ -111,8 +112,8 @@ std::string player_of(const Animation& animation) {
       fmt::join(frames, ",\n"));
 }
 
-Section section_of(const Animation& animation, const std::string& title, std::string svg) {
-  Section section{"board", title, "", {}, std::move(svg)};
+Section section_of(const Animation& animation, const std::string& title) {
+  Section section{"board", title, "", {}, picture_of(animation)};
   if (animation.frames.size() > 1) section.controls = player_of(animation);
   for (const BoardFrame& frame : animation.frames) {
     for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
@@ -140,77 +141,91 @@ Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
   return Steps(steps);
 }
 
-}  // namespace
-
-void add_survival_map(Page& page, const Problem& problem, const FigureSources& sources) {
-  if (!sources.exact_curves || problem.board.chain() != nullptr) return;
-  constexpr std::int64_t kMostValues = 64'000;
-  const Board& board = problem.board;
-  Animation animation{evenly_spaced(board.rows() - 1, kMostTilesPerSide),
-                      evenly_spaced(board.cols() - 1, kMostTilesPerSide)};
-  const auto tiles = static_cast<std::int64_t>(animation.tiles());
-  Batch batch{board,
-              problem.moves,
-              {},
-              frame_steps(problem.steps, std::min<std::int64_t>(101, kMostValues / tiles))};
-  for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
-    if (!board.is_blocked(animation.cell(tile))) batch.starts.emplace_back(animation.cell(tile));
+/// Each tile has the mean of its open cells.
+BoardFrame pooled_frame(const Tiling& tiling, const Batch& batch,
+                        const std::vector<Curve<Probability>>& curves, std::size_t listed) {
+  BoardFrame frame{curves.front().steps[listed],
+                   std::vector<std::optional<Probability>>(tiling.tiles())};
+  std::vector<double> cells(tiling.tiles());
+  for (std::size_t start = 0; start < curves.size(); ++start) {
+    const std::size_t tile = tiling.tile_of(batch.starts[start].cell());
+    frame.values[tile] = frame.values[tile].value_or(0.0) + curves[start].values[listed];
+    ++cells[tile];
   }
+  for (std::size_t tile = 0; tile < cells.size(); ++tile) {
+    if (std::optional<Probability>& value = frame.values[tile]) *value /= cells[tile];
+  }
+  return frame;
+}
+
+Section survival_map(const Problem& problem, const FigureSources& sources) {
+  const Board& board = problem.board;
+  Animation animation{Tiling::of_slice(problem, kMostTilesPerSide), wording_for(board).chance};
   const std::string title =
       fmt::format("{} from each cell of {}", board.has_targets() ? "Reaching a target" : "Survival",
                   to_string(board));
-  const auto curves = sources.exact_curves(batch);
-  if (curves.empty())
-    return page.sections.push_back(
-        {"board", title, "The board is too large to solve for a picture."});
-
-  for (std::size_t step = 0; step < curves.front().steps.size(); ++step) {
-    BoardFrame& frame = animation.frames.emplace_back(BoardFrame{curves.front().steps[step], {}});
-    auto curve = curves.begin();
-    for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
-      frame.values.push_back(board.is_blocked(animation.cell(tile))
-                                 ? std::nullopt
-                                 : std::optional(curve++->values[step]));
-    }
+  const std::int64_t frames =
+      std::min({std::int64_t{101}, 64'000 / static_cast<std::int64_t>(animation.tiles()),
+                8'000'000 / (board.cells() / board.layers())});
+  Batch batch{board, problem.moves};
+  if (frames > 1) {
+    batch.steps = frame_steps(problem.steps, frames);
+    animation.tiling.for_each_cell([&](Cell cell) {
+      if (!board.is_blocked(cell)) batch.starts.push_back(Start::on(board, cell));
+    });
   }
-  Section section =
-      section_of(animation, title, picture_of(animation, wording_for(board).chance, board));
-  section.caption =
-      "By the built-in exact solver. The colours are scaled to the best cell of each step.";
-  if (tiles < board.cells())
-    section.caption += fmt::format(" It shows {} of the cells, evenly spaced.", grouped(tiles));
+  const auto curves =
+      batch.starts.empty() ? std::vector<Curve<Probability>>() : sources.exact_curves(batch);
+  if (curves.empty()) return {"board", title, "The board is too large to solve for a picture."};
+  for (std::size_t listed = 0; listed < curves.front().steps.size(); ++listed)
+    animation.frames.push_back(pooled_frame(animation.tiling, batch, curves, listed));
+  Section section = section_of(animation, title);
+  section.caption = "By the built-in exact solver. Each step has a colour scale of its own." +
+                    animation.tiling.pooling_text("mean");
   if (animation.frames.back().steps < problem.steps)
     section.caption += " Later steps would take too long to draw.";
-  page.sections.push_back(std::move(section));
+  return section;
+}
+
+}  // namespace
+
+void add_survival_map(Page& page, const Problem& problem, const FigureSources& sources) {
+  if (problem.board.chain() != nullptr) return;
+  Problem shown = problem;
+  shown.board = problem.board.layout(0, problem.start.fixed_cell());
+  const Board& board = shown.board;
+  std::string which;
+  if (const std::optional<Traps>& traps = board.lattice().traps)
+    which = fmt::format(" It shows the first layout of traps at {}.", traps->density);
+  if (board.dimensions() == 3)
+    which += fmt::format(" It shows layer {}.", Tiling::of_slice(shown, 1).layer());
+  const bool hides_holes =
+      board.has_blocked_cells() && Tiling::of_slice(shown, kMostTilesPerSide).side() > 1;
+  if (hides_holes || !board.hazards().empty() || board.has_targets())
+    page.sections.emplace_back(lattice_map(shown)).caption += which;
+  if (sources.exact_curves)
+    page.sections.emplace_back(survival_map(shown, sources)).caption += which;
 }
 
 Section distribution_map(const Distribution& found) {
   const Board& board = found.problem.board;
   const std::string title = "Where it stands if it survives";
   if (found.places.empty()) return {"board", title, "No walk survives."};
-  const auto [first, last] = area_to_draw(found, kMostTilesPerSide);
-  auto side = static_cast<int>(1 + std::max(last.row - first.row, last.col - first.col) /
-                                       kMostTilesPerSide);
-  if (side > 1) side += side % 2;  // A tile of odd side would favour one square colour.
-  Animation animation;
-  for (int row = first.row; row <= last.row; row += side) animation.rows.push_back(row);
-  for (int col = first.col; col <= last.col; col += side) animation.cols.push_back(col);
+  Animation animation{{area_to_draw(found, kMostTilesPerSide), kMostTilesPerSide},
+                      "share of the survivors"};
   BoardFrame& frame = animation.frames.emplace_back(
       BoardFrame{found.problem.steps,
                  std::vector<std::optional<Probability>>(animation.tiles(), Probability())});
+  const bool is_pooled = animation.tiling.side() > 1 || board.layers() > 1;
   for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
-    if (side == 1 && board.is_blocked(animation.cell(tile))) frame.values[tile].reset();
+    if (!is_pooled && board.is_blocked(animation.cell(tile))) frame.values[tile].reset();
   }
-  for (const auto& place : found.places) {
-    const std::size_t tile = (place.cell.row - first.row) / side * animation.cols.size() +
-                             (place.cell.col - first.col) / side;
-    *frame.values[tile] += place.chance / found.survival;
-  }
-  Section section =
-      section_of(animation, title, picture_of(animation, "share of the survivors", board));
-  section.caption = fmt::format("The {}.", to_string(found.problem));
-  if (side > 1)
-    section.caption += fmt::format(" A tile sums {0}x{0} cells, and is named by its first.", side);
+  for (const auto& place : found.places)
+    *frame.values[animation.tiling.tile_of(place.cell)] += place.chance / found.survival;
+  Section section = section_of(animation, title);
+  section.caption =
+      fmt::format("The {}.{}{}", to_string(found.problem), animation.tiling.pooling_text("sum"),
+                  board.layers() > 1 ? " The layers are added up." : "");
   return section;
 }
 

@@ -15,39 +15,53 @@ constexpr std::uint64_t kMostTraces = 4;
 std::set<std::uint64_t> start_picks(const Board& board, std::uint64_t starts) {
   if (starts > kMostTraces) {
     const bool is_whole = std::cmp_greater_equal(starts, board.cells());
-    return {0, 1, is_whole ? board.rows() / 2 * board.cols() + board.cols() / 2 : starts / 2};
+    return {0, 1,
+            is_whole ? board.index_of({board.rows() / 2, board.cols() / 2, board.layers() / 2})
+                     : starts / 2};
   }
   std::set<std::uint64_t> picks;
   while (picks.size() < starts) picks.insert(picks.size());
   return picks;
 }
 
+std::string trace_name(const Problem& problem, bool names_the_piece) {
+  std::string name = "from " + to_string(problem.start);
+  if (const std::optional<Traps>& traps = problem.board.lattice().traps)
+    name += fmt::format(", traps at {}", traps->density);
+  if (problem.board.chain() == nullptr) name = to_string(problem.board) + " " + name;
+  return names_the_piece ? to_string(problem.moves).substr(0, 30) + " on " + name : name;
+}
+
 }  // namespace
 
 CaseSample::CaseSample(const Grid& grid)
-    : steps_(grid.steps), starts_(count_cases(grid) / grid.steps.size()) {
-  const std::size_t boards = std::min(grid.boards.size(), kMostTraces);
-  for (std::size_t pick = 1; pick <= boards; ++pick) {
-    const Board& board = grid.boards[grid.boards.size() * pick / boards - 1];
+    : steps_(grid.steps), starts_(count_cases(grid) / grid.steps.size()), density_(grid) {
+  const std::vector<Grid> pieces = by_piece(grid);
+  const std::size_t pairs = pieces.size() * grid.boards.size();
+  const std::size_t picks = std::min(pairs, kMostTraces);
+  for (std::size_t pick = 1; pick <= picks; ++pick) {
+    const std::size_t pair = pairs * pick / picks - 1;
+    const Board& board = grid.boards[pair % grid.boards.size()];
     const StartList starts(board, grid.starts);
     for (const std::uint64_t index :
-         start_picks(board, starts_ > kMostTraces && boards > 1 ? 1 : starts.size())) {
-      const Start start = starts.part(index, 1).front();
-      traces_.push_back(
-          {{board, grid.moves, start, last_finite_step(grid.steps)},
-           (board.chain() != nullptr ? "" : to_string(board) + " ") + "from " + to_string(start)});
+         start_picks(board, starts_ > kMostTraces && picks > 1 ? 1 : starts.size())) {
+      const Problem problem{board, pieces[pair / grid.boards.size()].moves,
+                            starts.part(index, 1).front(), last_finite_step(grid.steps)};
+      traces_.push_back({problem, trace_name(problem, pieces.size() > 1)});
     }
   }
 }
 
 void CaseSample::add_point(const Problem& problem, Point point) {
+  density_.add(problem, point);
   for (Trace& trace : traces_) {
     if (problem.steps == kEndless || trace.problem.start != problem.start ||
-        trace.problem.board != problem.board)
+        trace.problem.board != problem.board || trace.problem.moves != problem.moves)
       continue;
     point.x = static_cast<double>(problem.steps);
     const std::size_t index = steps_.index_of(problem.steps);
-    if (index % (1 + steps_.size() / kMostPoints) == 0 || index + 1 == steps_.size())
+    // An odd stride, for walks on a board often end only in even steps, or only in odd ones.
+    if (index % ((1 + steps_.size() / kMostPoints) | 1U) == 0 || index + 1 == steps_.size())
       trace.points.push_back(point);
   }
 }
@@ -74,6 +88,7 @@ void CaseSample::add_sections(Page& page, std::string caption, const FigureSourc
   if (traces_.size() != starts_)
     caption += fmt::format(" It shows {} of the {}.", traces_.size(), counted(starts_, "start"));
   add_survival_figure(page, traces_, caption, sources);
+  if (const std::optional<Section> density = density_.section()) page.sections.push_back(*density);
   if (extra) page.sections.push_back(*extra);
   add_survival_map(page, traces_.back().problem, sources);
   const std::string first = fmt::format("The first {} of {}; --format csv writes them all.",

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/src/web/figures.hpp"
+#include "report/src/web/density_figure.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -41,6 +41,7 @@ class CaseSample {
   Steps steps_;
   std::uint64_t starts_;
   std::vector<Trace> traces_;
+  DensityFigure density_;
   std::vector<Fields> rows_;
   std::uint64_t cases_ = 0;
   std::optional<Probability> least_;

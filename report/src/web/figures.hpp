@@ -36,8 +36,15 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
 [[nodiscard]] std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
                                                       const FigureSources& sources);
 
+/// The traces hold the chances that the walk ends in exactly each step.
+[[nodiscard]] std::optional<Section> first_passage_figure(const std::vector<Trace>& traces);
+
+/// The walls, hazards and targets in the layer of the start. The board must not have layouts.
+[[nodiscard]] Section lattice_map(const Problem& problem);
+
 /// A heat map of the exact survival from each cell, with a frame for each step up to the problem's.
-/// A large board is sampled, and so are many steps. A chain has no map.
+/// Before it comes a map of any walls, hazards and targets. A box shows the layer of the start, and
+/// random traps their first layout. A large board is pooled. A chain has no map.
 void add_survival_map(Page& page, const Problem& problem, const FigureSources& sources);
 
 /// A heat map of where the piece stands, over the part of the board that it reaches.

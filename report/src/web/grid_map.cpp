@@ -38,12 +38,12 @@ std::size_t bin_of(const std::vector<Key>& firsts, Key value) {
 
 GridMap::GridMap(const Cases& cases)
     : is_chain_(cases.grids().front().boards.front().chain() != nullptr) {
-  std::set<std::pair<int, int>> sizes;
+  std::set<Label> sizes;
   std::set<std::int64_t> steps;
   for (const Grid& grid : cases.grids()) {
     for (const Board& board : grid.boards) {
       if (!is_chain_) {
-        sizes.emplace(board.rows(), board.cols());
+        sizes.insert(row_of({board}));
         continue;
       }
       const StartList starts(board, grid.starts);
@@ -59,14 +59,15 @@ GridMap::GridMap(const Cases& cases)
   tiles_.resize(sizes_.size() * steps_.size());
 }
 
-std::pair<int, int> GridMap::row_of(const Problem& problem) const {
-  if (!is_chain_) return {problem.board.rows(), problem.board.cols()};
-  return {problem.start.is_uniform() ? 1 : 0, problem.start.cell().row};
+GridMap::Label GridMap::row_of(const Problem& problem) const {
+  const Board& board = problem.board;
+  if (!is_chain_) return {board.rows(), board.cols(), board.dimensions() == 3 ? board.layers() : 0};
+  return {problem.start.is_uniform() ? 1 : 0, problem.start.cell().row, 0};
 }
 
-std::string GridMap::name_of(std::pair<int, int> row) const {
-  if (!is_chain_) return fmt::format("{}x{}", row.first, row.second);
-  return to_string(row.first == 1 ? Start::uniform() : Start::state(row.second));
+std::string GridMap::name_of(Label row) const {
+  if (is_chain_) return to_string(row[0] == 1 ? Start::uniform() : Start::state(row[1]));
+  return to_string(row[2] == 0 ? Board(row[0], row[1]) : Board::box(row[0], row[1], row[2]));
 }
 
 std::size_t GridMap::tile_of(const Problem& problem) const {

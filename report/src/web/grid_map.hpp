@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -25,6 +26,10 @@ class GridMap {
                                 const std::optional<Problem>& highlighted) const;
 
  private:
+  /// Of a row: a board's rows, columns and layers, with 0 for a rectangle's. On a chain, whether
+  /// the start is uniform, and its state.
+  using Label = std::array<int, 3>;
+
   struct Tile {
     std::uint64_t cases = 0;
     std::uint64_t rejected = 0;
@@ -33,13 +38,13 @@ class GridMap {
     Probability worst;
   };
 
-  [[nodiscard]] std::pair<int, int> row_of(const Problem& problem) const;
-  [[nodiscard]] std::string name_of(std::pair<int, int> row) const;
+  [[nodiscard]] Label row_of(const Problem& problem) const;
+  [[nodiscard]] std::string name_of(Label row) const;
   [[nodiscard]] std::size_t tile_of(const Problem& problem) const;
 
   bool is_chain_;
   /// The first board size or start of each row, and the first step count of each column.
-  std::vector<std::pair<int, int>> sizes_;
+  std::vector<Label> sizes_;
   std::vector<std::int64_t> steps_;
   bool is_binned_ = false;
   std::vector<Tile> tiles_;

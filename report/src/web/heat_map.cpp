@@ -119,7 +119,7 @@ void draw_colour_bar(Canvas& canvas, const HeatMap::ColourBar& bar, double top) 
                colour_at(bar.colours, i / (kSteps - 1.0)));
   }
   canvas.text({Canvas::kWidth / 2, top + 9}, bar.label, Canvas::Anchor::middle);
-  canvas.text({kLeft - 6, top + 27}, bar.low, Canvas::Anchor::end);
+  canvas.text({kLeft - 6, top + 27}, bar.low, Canvas::Anchor::end, R"(class="low")");
   canvas.text({kLeft + kSteps * kStepWidth + 6, top + 27}, bar.high, Canvas::Anchor::start,
               R"(class="high")");
 }
@@ -140,6 +140,23 @@ std::string colour_at(ColourMap colours, double share) {
                                                           place - static_cast<double>(below))));
   }
   return colour;
+}
+
+void ColourScale::add(Probability value) {
+  if (value.is_zero()) return;
+  least_ = least_.is_zero() ? value : std::min(least_, value);
+  most_ = std::max(most_, value);
+}
+
+double ColourScale::share_of(Probability value, bool is_logarithmic) const {
+  if (!is_logarithmic || least_ == most_) return (value / most_).to_double();
+  return (value / least_).log10() / (most_ / least_).log10();
+}
+
+HeatMap::ColourBar ColourScale::bar(ColourMap colours, const std::string& quantity,
+                                    bool is_logarithmic) const {
+  return {colours, is_logarithmic ? quantity + ", on a logarithmic scale" : quantity,
+          is_logarithmic ? to_string(least_, 3) : "0", to_string(most_, 3)};
 }
 
 std::string HeatMap::svg() const {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/base/probability.hpp"
+
 namespace knightwalk::report_detail {
 
 /// Both change steadily in lightness, so they can be read with colour-blindness or in grey print.
@@ -54,6 +56,24 @@ struct HeatMap {
   bool has_square_tiles = false;
 
   [[nodiscard]] std::string svg() const;
+};
+
+/// Places values between 0 and the greatest, or on a logarithmic scale from the least above 0.
+class ColourScale {
+ public:
+  void add(Probability value);
+
+  [[nodiscard]] Probability most() const { return most_; }
+  /// Whether a linear scale would give the smaller values all one colour.
+  [[nodiscard]] bool needs_logarithms() const { return most_ > least_ * 100.0; }
+  /// From 0 to 1, for a value above 0.
+  [[nodiscard]] double share_of(Probability value, bool is_logarithmic) const;
+  [[nodiscard]] HeatMap::ColourBar bar(ColourMap colours, const std::string& quantity,
+                                       bool is_logarithmic) const;
+
+ private:
+  Probability least_;
+  Probability most_;
 };
 
 }  // namespace knightwalk::report_detail

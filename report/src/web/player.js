@@ -1,7 +1,7 @@
 // Plays the frames of the board's heat map. Without it, the map shows the last one.
 "use strict";
 
-/** @typedef {{label: string, top: string, fills: number[], values: string[]}} Frame */
+/** @typedef {{label: string, low: string, top: string, fills: number[], values: string[]}} Frame */
 
 /**
  * @param {string} selector
@@ -32,6 +32,7 @@ function setUpPlayer() {
       tile.children[0].textContent = reading(index);
     });
     part(".heading").textContent = frame.label;
+    part(".low").textContent = frame.low;
     part(".high").textContent = frame.top;
     slider.setAttribute("aria-valuetext", frame.label);
     if (pointedAt >= 0) part(".readout").textContent = reading(pointedAt);

@@ -78,8 +78,28 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   page.sections.push_back(section);
 }
 
+std::optional<Section> first_passage_figure(const std::vector<Trace>& traces) {
+  Section section{"first-passage", "When the walk ends",
+                  "The chance that the walk is lost, or reaches a target, in exactly each step. "
+                  "Steps in which it cannot end are not drawn."};
+  Plot plot{"step", Scale::linear, "chance of ending in that step", Scale::logarithmic};
+  for (const Trace& trace : traces) {
+    add_rows(section, trace.problem, trace.name, trace.points);
+    std::vector<Point> possible = trace.points;
+    std::erase_if(possible, [](const Point& point) { return point.y.is_zero(); });
+    if (!possible.empty())
+      plot.series.push_back(
+          {trace.name, Series::Style::dots, static_cast<int>(&trace - traces.data()), possible});
+  }
+  if (plot.series.empty()) return std::nullopt;
+  section.svg = plot.svg();
+  return section;
+}
+
 std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
                                         const FigureSources& sources) {
+  // The exact curve is the mean of the same layouts, so their interval would overstate the noise.
+  if (traces.front().problem.board.has_layouts()) return std::nullopt;
   Section section{"deviation", "Difference from the exact value",
                   "Each estimate and its interval, as a share of the exact value. The steps of one "
                   "start share their walks, so they stray together. Cases whose interval is wider "

@@ -172,7 +172,8 @@ Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::st
   page.sections.push_back(map_.section("largest relative error", "no error", smallest_failure()));
 
   const Grid& grid = cases_->grids().back();
-  Problem shown = smallest_failure().value_or(Problem{grid.boards.back(), grid.moves});
+  Problem shown =
+      smallest_failure().value_or(Problem{grid.boards.back(), grid.moves, Start::uniform()});
   shown.steps = last_finite_step(cases_->outline().steps);
   close(page, shown);
   return page;

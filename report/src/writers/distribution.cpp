@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/src/checked_write.hpp"
 #include "report/src/board_picture.hpp"
 #include "report/src/web/figures.hpp"
@@ -24,7 +26,11 @@ Table<PlaceRow> place_columns(const Grid& grid, std::optional<int> digits) {
       problem_columns(grid),
       {{"method", {kData}, [](auto& /*r*/) { return "table"; }},
        {"probability", {kData}, [=](auto& r) { return shown(r.survival); }},
-       {"cell", {kData}, [](auto& r) { return r.place ? to_string(r.place->cell) : ""; }},
+       {"cell",
+        {kData},
+        [](auto& r) {
+          return r.place ? to_string(r.place->cell, r.problem.board.dimensions()) : "";
+        }},
        {"chance", {kData}, [=](auto& r) { return r.place ? shown(r.place->chance) : Value(); }},
        {"log10", kLog10, [](auto& r) { return log10_of(r.place ? r.place->chance : 0.0); }},
        {"share", {kData}, [=](auto& r) {
@@ -37,10 +43,18 @@ void draw_distribution(const Distribution& found, int digits, std::ostream& out)
     return write_checked(out, fmt::format("No walk survives: {}.\n", to_string(found.problem)));
   write_checked(out, fmt::format("Where it stands if it survives, which has a chance of {}: {}.\n",
                                  to_string(found.survival, digits), to_string(found.problem)));
-  BoardPicture picture(out, found.problem.board, area_to_draw(found, 25));
-  for (const auto& place : found.places)
-    picture.add(place.cell, to_string(place.chance / found.survival, digits));
-  picture.finish();
+  std::map<int, std::vector<const Distribution::Place*>> by_layer;
+  for (const auto& place : found.places) by_layer[place.cell.layer].push_back(&place);
+  Area area = area_to_draw(found, 25);
+  for (const auto& layer : by_layer) {
+    if (found.problem.board.dimensions() == 3)
+      write_checked(out, fmt::format("\nLayer {}:\n", layer.first));
+    area.first.layer = area.last.layer = layer.first;
+    BoardPicture picture(out, found.problem.board, area);
+    for (const auto* place : layer.second)
+      picture.add(place->cell, to_string(place->chance / found.survival, digits));
+    picture.finish();
+  }
 }
 
 class DistributionWriter final : public GridWriter<Distribution> {

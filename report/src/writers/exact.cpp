@@ -7,6 +7,7 @@
 #include "report/src/rounding.hpp"
 #include "report/src/web/case_sample.hpp"
 #include "report/src/writers/grid_writer.hpp"
+#include "report/src/writers/layout_text.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -22,23 +23,27 @@ Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
   const auto value = [digits = options.digits](auto& r) { return value_text(r, digits); };
   const bool as_fractions = options.method == ExactMethod::fraction;
   const auto fraction = [](auto& r) { return r.fraction ? r.fraction->text() : ""; };
-  return with_problem<SolvedCase>(
+  Table<SolvedCase> table = with_problem<SolvedCase>(
       problem_columns(grid),
       {{"method", {kData | kPage}, [](auto& r) { return name_in(kExactMethods, r.method); }},
        {"probability",
-        {kText},
+        {kText, has_layouts(grid) ? 23U : 0},
         [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r); }},
        {"probability", {kData}, value},
        {"log10", kLog10, [](auto& r) { return log10_of(r.probability); }},
        {"probability", {kPage}, [](auto& r) { return significant(r.probability, kMarkovDigits); }},
        {"fraction", {as_fractions ? kData : 0}, fraction}});
+  add_layout_columns(table, grid, options.confidence, [](auto& r) { return r.probability; });
+  return table;
 }
 
 bool is_one_whole_board(const Grid& grid) {
-  if (grid.boards.size() > 1 || grid.steps.size() > 1) return false;
+  if (grid.boards.size() > 1 || grid.steps.size() > 1 || !grid.more_pieces.empty() ||
+      has_layouts(grid))
+    return false;
   const Board& board = grid.boards.front();
   const StartList starts(board, grid.starts);
-  return board.chain() == nullptr && std::cmp_equal(starts.size(), board.open_cells()) &&
+  return board.dimensions() == 2 && std::cmp_equal(starts.size(), board.open_cells()) &&
          !starts.part(starts.size() - 1, 1).front().is_uniform();
 }
 
@@ -47,12 +52,14 @@ class ExactWriter final : public GridWriter<SolvedCase> {
  public:
   ExactWriter(const Grid& grid, const ExactOptions& options, const Output& output)
       : GridWriter(output, "exact values",
-                   {"exact", fields_of(exact_columns(grid, options), kCsv), options.machine}),
+                   {"exact", fields_of(exact_columns(grid, options), kCsv), options.machine,
+                    layout_seed(grid)}),
         columns_(exact_columns(grid, options)),
         digits_(options.digits),
         sample_(grid),
         last_step_(last_finite_step(grid.steps)),
-        is_alone_(count_cases(grid) == 1) {
+        is_alone_(count_cases(grid) == 1 && !has_layouts(grid)),
+        footer_(layouts_footer(grid, options.confidence)) {
     if (is_text() && !is_alone_ && is_one_whole_board(grid))
       picture_.emplace(output.results, grid.boards.front(), whole_area(grid.boards.front()));
   }
@@ -60,6 +67,7 @@ class ExactWriter final : public GridWriter<SolvedCase> {
  private:
   void write(const SolvedCase& solved) override {
     constexpr int kPictureDigits = 6;
+    layouts_.add(solved.over_layouts);
     if (picture_) {
       picture_->add(solved.problem.start.cell(),
                     solved.fraction && !digits_
@@ -74,12 +82,17 @@ class ExactWriter final : public GridWriter<SolvedCase> {
 
   void end_rows() override {
     if (picture_) picture_->finish();
+    if (is_text()) print(footer_);
   }
+
+  [[nodiscard]] std::string caveats() const override { return layouts_.text(); }
 
   void sample(const SolvedCase& solved) override {
     sample_.add_row(columns_, solved);
     sample_.add_value(solved.probability);
-    sample_.add_point(solved.problem, {0.0, solved.probability});
+    const LayoutInterval ends =
+        solved.over_layouts.value_or(LayoutInterval{solved.probability, solved.probability});
+    sample_.add_point(solved.problem, {0.0, solved.probability, ends.low, ends.high});
     const bool takes_each_step =
         solved.method != ExactMethod::markov && solved.method != ExactMethod::fraction;
     const auto& bound = output().sources.rounding_bound;
@@ -98,6 +111,8 @@ class ExactWriter final : public GridWriter<SolvedCase> {
       page.limits.front() +=
           fmt::format(" Rounding changes none by more than a share of {}.", error_text(rounding_));
     }
+    if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
+    if (!caveats().empty()) page.limits.push_back(caveats());
     sample_.add_sections(page, "The marks are the cases that were asked for.", output().sources);
     return page;
   }
@@ -107,6 +122,8 @@ class ExactWriter final : public GridWriter<SolvedCase> {
   CaseSample sample_;
   std::int64_t last_step_;
   bool is_alone_;
+  std::string footer_;
+  LayoutCaveat layouts_;
   std::optional<BoardPicture> picture_;
   double rounding_ = 0x1p-52;
 };

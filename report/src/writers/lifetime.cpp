@@ -6,63 +6,109 @@
 #include "knightwalk/base/limits.hpp"
 #include "report/src/web/case_sample.hpp"
 #include "report/src/writers/grid_writer.hpp"
+#include "report/src/writers/layout_text.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
 
-Table<LifetimeCase> lifetime_columns(const Grid& grid) {
+/// A row is a start's lifetime, or else its chance to end in one step. Text has a table of each.
+enum class Rows { lifetimes, chances, both };
+
+Table<LifetimeCase> lifetime_columns(const Grid& grid, const LifetimeOptions& options, Rows rows) {
   const auto shown = [](double Lifetime::*part, int digits) {
     return [=](const LifetimeCase& row) {
-      return std::isnan(row.lifetime.*part) ? Value() : significant(row.lifetime.*part, digits);
+      return row.chance || std::isnan(row.lifetime.*part) ? Value()
+                                                          : significant(row.lifetime.*part, digits);
     };
   };
-  const Formats if_decays = grid.boards.front().goes_as_chain() ? 0 : kAll;
-  return with_problem<LifetimeCase>(
+  const auto median = [](const LifetimeCase& row) {
+    if (row.chance || row.lifetime.lacks_median) return Value();
+    return row.lifetime.median ? Value(row.lifetime.median) : "inf";
+  };
+  const Formats moments = rows == Rows::chances ? 0 : kAll;
+  const Formats chances = rows == Rows::lifetimes || !options.has_steps ? 0 : kAll;
+  const Formats decays = grid.boards.front().goes_as_chain() ? 0 : moments;
+  Table<LifetimeCase> table = with_problem<LifetimeCase>(
       problem_columns(grid, false),
-      {{"mean", {kData}, shown(&Lifetime::mean, 15)},
-       {"mean", {kText | kPage, 14}, shown(&Lifetime::mean, 12)},
-       {"variance", {kData}, shown(&Lifetime::variance, 15)},
-       {"variance", {kText | kPage, 14}, shown(&Lifetime::variance, 12)},
-       {"median",
-        {kAll, 7},
-        [](auto& r) {
-          return r.lifetime.median || r.lifetime.lacks_median ? Value(r.lifetime.median) : "inf";
-        }},
-       {"decay", {kData & if_decays}, shown(&Lifetime::decay, 15)},
-       {"decay", {(kText | kPage) & if_decays}, shown(&Lifetime::decay, 12)},
-       {"never_lost", {kData}, [](auto& r) { return r.lifetime.is_never_lost(); }}});
+      {{"mean", {kData & moments}, shown(&Lifetime::mean, 15)},
+       {"mean", {(kText | kPage) & moments, 14}, shown(&Lifetime::mean, 12)},
+       {"variance", {kData & moments}, shown(&Lifetime::variance, 15)},
+       {"variance", {(kText | kPage) & moments, 14}, shown(&Lifetime::variance, 12)},
+       {"median", {has_layouts(grid) ? 0 : moments, 7}, median},
+       {"decay", {kData & decays}, shown(&Lifetime::decay, 15)},
+       {"decay", {(kText | kPage) & decays}, shown(&Lifetime::decay, 12)},
+       {"never_lost",
+        {kData},
+        [](auto& r) { return r.chance ? Value() : r.lifetime.is_never_lost(); }},
+       {"steps",
+        {chances, steps_text(grid.steps.last()).size(), Align::right, kLatticeColumns},
+        [](auto& r) { return literal(r.chance ? std::to_string(r.problem.steps) : ""); }},
+       {"chance",
+        {chances, has_layouts(grid) ? 23U : 0, Align::left, kLatticeColumns},
+        [](auto& r) { return r.chance; }},
+       {"log10", {.formats = kData & chances, .added = kLatticeColumns}, [](auto& r) {
+          return r.chance ? log10_of(*r.chance) : Value();
+        }}});
+  add_layout_columns(table, grid, options.confidence,
+                     [](auto& r) { return r.chance.value_or(r.lifetime.mean); });
+  return table;
+}
+
+Grid without_steps(Grid grid) {
+  grid.steps = {0};
+  return grid;
 }
 
 class LifetimeWriter final : public GridWriter<LifetimeCase> {
  public:
-  LifetimeWriter(const Grid& grid, const Output& output)
-      : GridWriter(output, "lifetime", {"lifetime", fields_of(lifetime_columns(grid), kCsv), {1}}),
-        columns_(lifetime_columns(grid)),
-        sample_(grid) {}
+  LifetimeWriter(const Grid& grid, const LifetimeOptions& options, const Output& output)
+      : GridWriter(output, "lifetime",
+                   {"lifetime", fields_of(lifetime_columns(grid, options, Rows::both), kCsv),
+                    options.has_steps ? options.machine : Machine{1}, layout_seed(grid)}),
+        columns_(lifetime_columns(grid, options, Rows::both)),
+        lifetimes_(lifetime_columns(grid, options, Rows::lifetimes)),
+        chances_(lifetime_columns(grid, options, Rows::chances)),
+        sample_(without_steps(grid)),
+        endings_(grid),
+        footer_(layouts_footer(grid, options.confidence)) {}
 
  private:
   void write(const LifetimeCase& row) override {
-    is_never_lost_ = row.lifetime.is_never_lost() && !row.problem.board.goes_as_chain();
-    may_last_ |= row.lifetime.mean == HUGE_VAL && row.problem.board.goes_as_chain();
-    lacks_some_ |= row.lifetime.lacks_median || std::isnan(row.lifetime.variance);
-    document().add(columns_, row);
+    layouts_.add(row.over_layouts);
+    is_never_lost_ &= row.lifetime.is_never_lost();
+    may_last_ |= row.lifetime.mean == HUGE_VAL;
+    lacks_some_ |=
+        (row.lifetime.lacks_median && footer_.empty()) || std::isnan(row.lifetime.variance);
+    if (!is_text()) return document().add(columns_, row);
+    if (std::exchange(was_chance_, row.chance.has_value()) != row.chance.has_value())
+      document().begin_table();
+    document().add(row.chance ? chances_ : lifetimes_, row);
   }
 
   void end_rows() override {
-    if (is_text() && is_never_lost_)
-      print("This piece is never lost, for its only move is to stay.\n");
+    if (is_text()) print(footer_);
+    if (is_text() && is_never_lost_) print("Nothing ever ends this walk, so it is never lost.\n");
   }
 
   [[nodiscard]] std::string caveats() const override {
-    return std::string(may_last_ ? "Where the mean is inf, a walk may go on for ever.\n" : "") +
+    return std::string(may_last_ && !is_never_lost_
+                           ? "Where the mean is inf, a walk may go on for ever.\n"
+                           : "") +
            (lacks_some_ ? "A median that is too far off to find is left out, as is a variance that "
                           "is too small to prove.\n"
-                        : "");
+                        : "") +
+           layouts_.text();
   }
 
   void sample(const LifetimeCase& row) override {
+    if (row.chance) {
+      const LayoutInterval ends =
+          row.over_layouts.value_or(LayoutInterval{*row.chance, *row.chance});
+      return endings_.add_point(row.problem, {0.0, *row.chance, ends.low, ends.high});
+    }
     const Lifetime& found = row.lifetime;
-    sample_.add_row(columns_, row);
+    ++starts_;
+    sample_.add_row(lifetimes_, row);
     sample_.add_value(found.mean);
     if (std::isfinite(found.variance))
       horizon_ = std::max(horizon_, found.mean + 4 * std::sqrt(found.variance));
@@ -75,20 +121,31 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
                            trace.problem.board.goes_as_chain() ? kMaxStepsOneByOne : kMaxSteps));
     const Problem& first = sample_.traces().front().problem;
     const std::string subject =
-        count() == 1 ? "On " + to_string(first.board) + " from " + to_string(first.start)
-                     : "Over " + counted(count(), "start");
+        starts_ == 1 ? "On " + to_string(first.board) + " from " + to_string(first.start)
+                     : "Over " + counted(starts_, "start");
     Page page{is_never_lost_
                   ? "This piece is never lost."
                   : fmt::format("{}, the mean lifetime {} moves.", subject, sample_.range_text(6)),
               {"The values are computed, not sampled, and are good to about 12 digits.",
                "A lifetime includes the move that ends the walk."}};
+    if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
+    if (!caveats().empty()) page.limits.push_back(caveats());
+    if (const std::optional<Section> figure = first_passage_figure(endings_.traces()))
+      page.sections.push_back(*figure);
     sample_.add_sections(page, "By the built-in exact solver.", output().sources);
     return page;
   }
 
   Table<LifetimeCase> columns_;
+  Table<LifetimeCase> lifetimes_;
+  Table<LifetimeCase> chances_;
   CaseSample sample_;
-  bool is_never_lost_ = false;
+  CaseSample endings_;
+  std::string footer_;
+  LayoutCaveat layouts_;
+  std::uint64_t starts_ = 0;
+  bool was_chance_ = false;
+  bool is_never_lost_ = true;
   bool may_last_ = false;
   bool lacks_some_ = false;
   /// The steps that the figures cover: four standard deviations past the longest mean lifetime.
@@ -100,7 +157,11 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
 
 auto knightwalk::lifetime_writer(const Grid& grid, const Output& output)
     -> WriterPtr<LifetimeCase> {
-  Grid starts = grid;
-  starts.steps = {0};
-  return std::make_unique<report_detail::LifetimeWriter>(starts, output);
+  return lifetime_writer(grid, {}, output);
+}
+
+auto knightwalk::lifetime_writer(const Grid& grid, const LifetimeOptions& options,
+                                 const Output& output) -> WriterPtr<LifetimeCase> {
+  return std::make_unique<report_detail::LifetimeWriter>(
+      options.has_steps ? grid : report_detail::without_steps(grid), options, output);
 }

@@ -6,24 +6,33 @@
 #include "report/src/rounding.hpp"
 #include "report/src/web/case_sample.hpp"
 #include "report/src/writers/grid_writer.hpp"
+#include "report/src/writers/layout_text.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
 
-std::string_view interval_name(const Estimate& found) {
-  return found.interval ? name_in(kIntervalMethods, *found.interval) : "student-t";
+std::string_view interval_name(const EstimatedCase& result) {
+  if (result.over_layouts) return report_detail::interval_name(*result.over_layouts);
+  const std::optional<IntervalMethod>& method = result.estimate.interval;
+  return method ? name_in(kIntervalMethods, *method) : "student-t";
 }
 
 struct EstimateRow {
+  explicit EstimateRow(const EstimatedCase& result)
+      : problem(result.problem), found(result.estimate), interval(interval_name(result)) {}
+
   const Problem& problem;
   const Estimate& found;
+  std::string_view interval;
   /// Rounding is slow, so it is done once a row, and not for JSON or CSV.
-  RoundedEstimate shown{};
+  RoundedEstimate shown;
 };
 
 EstimateRow rounded_row(const EstimatedCase& result) {
   const Estimate& found = result.estimate;
-  return {result.problem, found, rounded(found.value, found.low, found.high)};
+  EstimateRow row(result);
+  row.shown = rounded(found.value, found.low, found.high);
+  return row;
 }
 
 Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& options) {
@@ -68,9 +77,9 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
        {"effective", {if_weighted, 11, Align::right}, size},
        {"vouched", {if_weighted}, [](auto& r) { return r.found.vouched ? "yes" : "NO"; }},
        {"survivors",
-        {if_weighted == 0 ? kText : 0},
+        {if_weighted == 0 && !has_layouts(grid) ? kText : 0},
         [=](auto& r) { return survivors(r) ? grouped(*survivors(r)) : "-"; }},
-       {"interval", {kData}, [](auto& r) { return interval_name(r.found); }},
+       {"interval", {has_layouts(grid) ? kAll : kData}, [](auto& r) { return r.interval; }},
        {"confidence", {kData}, [level = number(options.confidence)](auto& /*r*/) { return level; }},
        {"replicates", {kData}, [](auto& r) { return if_any(r.found.replicates); }},
        {"effective_sample_size", {.formats = kData, .added = 2}, size},
@@ -101,7 +110,7 @@ std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& o
           : "";
   return fmt::format("{}\n{}: {}.\nMethod {}{}, {} interval, seed {}.\n",
                      estimate_with_interval(found, options.confidence), work,
-                     to_string(result.problem), method_name(found), worth, interval_name(found),
+                     to_string(result.problem), method_name(found), worth, interval_name(result),
                      options.seed);
 }
 
@@ -163,30 +172,34 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
         columns_(estimate_columns(grid, options)),
         options_(options),
         sample_(grid),
-        is_alone_(count_cases(grid) == 1) {}
+        is_alone_(count_cases(grid) == 1 && !has_layouts(grid)),
+        footer_(layouts_footer(grid, options.confidence)) {}
 
  private:
   void write(const EstimatedCase& result) override {
     caveats_.add(result.estimate, options_.interval);
-    if (!is_text()) return document().add(columns_, EstimateRow{result.problem, result.estimate});
+    layouts_.add(result.over_layouts);
+    if (!is_text()) return document().add(columns_, EstimateRow(result));
     if (is_alone_) return print(lone_case_text(result, options_));
     document().add(columns_, rounded_row(result));
-    const std::string_view name = interval_name(result.estimate);
+    const std::string_view name = interval_name(result);
     if (std::count(intervals_.begin(), intervals_.end(), name) == 0) intervals_.push_back(name);
   }
 
   void end_rows() override {
     if (intervals_.empty()) return;
+    if (!footer_.empty()) return print(footer_);
     print(fmt::format("\n{} {} intervals, seed {}.\n", percent_text(options_.confidence),
                       alternatives(intervals_), options_.seed));
   }
 
-  [[nodiscard]] std::string caveats() const override { return caveats_.text(sample_.wording()); }
+  [[nodiscard]] std::string caveats() const override {
+    return caveats_.text(sample_.wording()) + layouts_.text();
+  }
 
   void sample(const EstimatedCase& result) override {
     const Estimate& found = last_ = result.estimate;
-    sample_.add_row(columns_,
-                    sample_.has_room() ? rounded_row(result) : EstimateRow{result.problem, found});
+    sample_.add_row(columns_, sample_.has_room() ? rounded_row(result) : EstimateRow(result));
     sample_.add_point(result.problem, {0.0, found.value, found.low, found.high});
     if (found.value.is_zero()) return;
     sample_.add_value(found.value);
@@ -221,7 +234,9 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
   EstimateOptions options_;
   CaseSample sample_;
   bool is_alone_;
+  std::string footer_;
   Caveats caveats_;
+  LayoutCaveat layouts_;
   std::vector<std::string_view> intervals_;
   Estimate last_;
   double widest_ = 0;

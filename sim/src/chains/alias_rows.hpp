@@ -8,11 +8,9 @@
 
 #include "knightwalk/model/chain.hpp"
 #include "sim/src/counts/random_words.hpp"
+#include "sim/src/lattice/rules.hpp"
 
 namespace knightwalk::sim_detail {
-
-/// Whether a walk in a state is settled, as one that counts or one that does not.
-enum class Fate : std::uint8_t { fails, succeeds, goes_on };
 
 class AliasRows {
  public:

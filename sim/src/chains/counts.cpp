@@ -20,7 +20,7 @@ class StateCounts {
  public:
   void operator()(const Transitions& transitions, const Block& block, BlockResult& found) {
     Splitter splitter(block.key);
-    arrivals_.begin(transitions.as_chain());
+    arrivals_.begin(transitions.states(), 1);
     std::uint64_t going = 0;
     std::uint64_t succeeded = 0;
     const auto land = [&](State state, std::uint64_t count) {
@@ -41,7 +41,7 @@ class StateCounts {
         arrivals_.move_into(sites_);
         going = 0;
         for (const auto& site : sites_) {
-          const Chain::Row row = transitions.chain().row(site.cell.row);
+          const Chain::Row row = transitions.row(site.cell.row, space_);
           const std::span<const std::uint64_t> counts = draw_.counts(row, site.amount, splitter);
           for (std::size_t i = 0; i < row.to.size(); ++i) land(row.to[i], counts[i]);
         }
@@ -53,6 +53,7 @@ class StateCounts {
  private:
   Arrivals<std::uint64_t> arrivals_;
   std::vector<Site<std::uint64_t>> sites_;
+  Transitions::RowSpace space_;
   RowDraw draw_;
 };
 
@@ -60,7 +61,7 @@ class StateWeights {
  public:
   void operator()(const Transitions& transitions, const Block& block, BlockResult& found) {
     Binomial binomial(block.key);
-    arrivals_.begin(transitions.as_chain());
+    arrivals_.begin(transitions.states(), 1);
     succeeded_ = 0.0;
     failed_ = {};
     State start = 0;
@@ -74,7 +75,7 @@ class StateWeights {
       for (; step < steps[listed] && !sites_.empty(); ++step) {
         block.progress(static_cast<double>(step) / static_cast<double>(steps.last()));
         for (const auto& site : sites_) {
-          const Chain::Row row = transitions.chain().row(site.cell.row);
+          const Chain::Row row = transitions.row(site.cell.row, space_);
           const auto shares =
               draw_.shares(row, block.walks, transitions.least_drawn_chance(), binomial);
           for (std::size_t i = 0; i < row.to.size(); ++i)
@@ -112,6 +113,7 @@ class StateWeights {
 
   Arrivals<Probability> arrivals_;
   std::vector<Site<Probability>> sites_;
+  Transitions::RowSpace space_;
   RowDraw draw_;
   Probability succeeded_;
   /// In this step.
@@ -125,6 +127,15 @@ RunCost cost_by_states(const Problem& problem, double most) {
   double occupied = problem.start.is_uniform() ? size.states : 1;
   for (std::int64_t step = 0; step < std::min<std::int64_t>(problem.steps, 30); ++step)
     occupied = std::min(size.states, occupied * std::max(2.0, size.longest_row));
+  if (problem.board.chain() == nullptr && !problem.start.is_uniform()) {
+    int reach = 0;
+    for (const Move& move : problem.moves.list())
+      reach = std::max({reach, std::abs(move.rows), std::abs(move.cols), std::abs(move.layers)});
+    double box = 1;
+    for (const int side : {problem.board.rows(), problem.board.cols(), problem.board.layers()})
+      box *= std::min<double>(side, 1 + reach * static_cast<double>(problem.steps));
+    occupied = std::min(occupied, box);
+  }
   occupied = std::min(occupied, most);
   return {1e-6 + occupied * static_cast<double>(problem.steps + 1) *
                      (1 + size.transitions / size.states) * 2e-8,

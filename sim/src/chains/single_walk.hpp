@@ -1,45 +1,54 @@
 /// One walker at a time: slow, and plainly right.
 #pragma once
 
+#include "knightwalk/model/problem.hpp"
 #include "sim/src/chains/transitions.hpp"
-#include "sim/src/single_step.hpp"
 
 namespace knightwalk::sim_detail {
 
+/// It walks a chain by its rows, and a lattice cell by cell.
 template <class Engine>
 class SingleWalk {
  public:
   SingleWalk(const Transitions& transitions, Start start, Engine& engine)
-      : chain_(&transitions.chain()), engine_(&engine) {
-    const std::span<const State> states = transitions.states_of(start, at_);
-    at_ = states[draw_below(std::ssize(states), engine)];
+      : transitions_(&transitions), engine_(&engine) {
+    State room = 0;
+    const std::span<const State> states = transitions.states_of(start, room);
+    at_ = transitions.board().cell_at(states[draw_below(std::ssize(states), engine)]);
+    fate_ = transitions.fate(transitions.board().index_of(at_));
   }
 
   /// Goes on to that step. Returns whether it has survived, or has reached a target.
   bool counts_after(std::int64_t steps) {
-    for (; step_ < steps && kind() == StateKind::open; ++step_) take_one_step();
-    return kind() == (chain_->has_targets() ? StateKind::target : StateKind::open);
+    const Chain* const chain = transitions_->board().chain();
+    for (; step_ < steps && fate_ == Fate::goes_on; ++step_)
+      fate_ = chain != nullptr ? step_on(*chain) : step_on(transitions_->board());
+    return fate_ == Fate::succeeds || (fate_ == Fate::goes_on && transitions_->counts_going());
   }
 
  private:
-  [[nodiscard]] StateKind kind() const { return has_leaked_ ? StateKind::lost : chain_->kind(at_); }
-
-  void take_one_step() {
-    const Chain::Row row = chain_->row(at_);
+  Fate step_on(const Chain& chain) {
+    const Chain::Row row = chain.row(at_.row);
     double draw =
         static_cast<double>(draw_below(std::int64_t{1} << 53, *engine_)) * 0x1p-53 * row.total;
-    for (std::size_t i = 0; i < row.to.size(); ++i) {
-      at_ = row.to[i];
+    for (std::size_t i = 0; i < row.to.size() && draw >= 0; ++i) {
+      at_.row = static_cast<int>(row.to[i]);
       draw -= row.weights[i];
-      if (draw < 0) return;
     }
-    has_leaked_ = row.leak > 0;
+    return draw >= 0 && row.leak > 0 ? Fate::fails : transitions_->fate(at_.row);
   }
 
-  const Chain* chain_;
+  Fate step_on(const Board& board) {
+    const auto below = [&](std::int64_t count) { return draw_below(count, *engine_); };
+    return move_on_lattice(board, transitions_->moves(), at_, below)
+               ? fate_on_arrival(board, at_, below)
+               : Fate::fails;
+  }
+
+  const Transitions* transitions_;
   Engine* engine_;
-  State at_ = 0;
-  bool has_leaked_ = false;
+  Cell at_;
+  Fate fate_ = Fate::goes_on;
   std::int64_t step_ = 0;
 };
 

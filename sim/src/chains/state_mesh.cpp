@@ -2,15 +2,14 @@
 
 #include "base/src/pairwise_sum.hpp"
 #include "model/src/batch_curves.hpp"
+#include "model/src/lattices/layouts.hpp"
 #include "sim/src/chains/methods.hpp"
+#include "sim/src/lattice/over_layouts.hpp"
 
 namespace knightwalk::sim_detail {
 
 StateMesh::StateMesh(const Transitions& transitions, const StreamKey& key, std::uint64_t population)
-    : transitions_(&transitions),
-      key_(key),
-      population_(population),
-      now_(transitions.chain().states()) {
+    : transitions_(&transitions), key_(key), population_(population), now_(transitions.states()) {
   for (State state = 0; state < now_.size(); ++state)
     now_[state] = transitions.counts(state) ? 1 : 0;
   before_ = now_;
@@ -24,19 +23,20 @@ void StateMesh::step(int threads) {
   const std::size_t tiles = (now_.size() - 1) / kTileStates + 1;
   base_detail::parallel_for(tiles, 16, threads, [&](std::size_t first, std::size_t end) {
     RowDraw draw;
+    Transitions::RowSpace space;
     for (std::size_t tile = first; tile < end; ++tile) {
       Binomial binomial(key_, step_ * tiles + tile);
       for (State state = tile * kTileStates;
            state < std::min(now_.size(), (tile + 1) * kTileStates); ++state) {
         if (transitions_->fate(state) == Fate::goes_on)
-          now_[state] = mean_over_walkers(state, draw, binomial);
+          now_[state] = mean_over_walkers(transitions_->row(state, space), draw, binomial);
       }
     }
   });
 }
 
-Probability StateMesh::mean_over_walkers(State state, RowDraw& draw, Binomial& binomial) const {
-  const Chain::Row row = transitions_->chain().row(state);
+Probability StateMesh::mean_over_walkers(const Chain::Row& row, RowDraw& draw,
+                                         Binomial& binomial) const {
   // Where all transitions lead to one value, the draws could make no difference.
   const Probability first = row.leak > 0 ? 0.0 : before_[row.to.front()];
   if (std::all_of(row.to.begin(), row.to.end(), [&](State next) { return before_[next] == first; }))
@@ -62,6 +62,8 @@ Probability StateMesh::from(Start start) const {
 
 std::vector<Curve<Probability>> mesh_pass_on_chain(const Pass& pass) {
   const Batch& batch = *pass.batch;
+  if (batch.board.has_layouts())
+    return pass_over_layouts(pass, mesh_pass_on_chain, mesh_cost_on_chain);
   const int threads = pass.machine.thread_count();
   const SharedTransitions transitions = Transitions::of(batch.board, batch.moves);
   StateMesh mesh(*transitions, pass.key, pass.walks);
@@ -81,8 +83,10 @@ std::vector<Curve<Probability>> mesh_pass_on_chain(const Pass& pass) {
 
 PassCost mesh_cost_on_chain(const Batch& batch) {
   const model_detail::ChainSize size(batch.board, batch.moves);
-  return {1e-6 + 1e-8 * static_cast<double>(batch.starts.size() * batch.steps.size()) +
-              3e-8 * size.transitions * static_cast<double>(batch.steps.last() + 1),
+  const double seconds = 1e-6 +
+                         1e-8 * static_cast<double>(batch.starts.size() * batch.steps.size()) +
+                         3e-8 * size.transitions * static_cast<double>(batch.steps.last() + 1);
+  return {model_detail::seconds_over_layouts(batch, seconds),
           shared_bytes(batch.problem(0, 0), false) + 2 * size.states * sizeof(Probability)};
 }
 

@@ -17,7 +17,8 @@ class StateMesh {
   [[nodiscard]] Probability from(Start start) const;
 
  private:
-  [[nodiscard]] Probability mean_over_walkers(State state, RowDraw& draw, Binomial& binomial) const;
+  [[nodiscard]] Probability mean_over_walkers(const Chain::Row& row, RowDraw& draw,
+                                              Binomial& binomial) const;
 
   const Transitions* transitions_;
   StreamKey key_;

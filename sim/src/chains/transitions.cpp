@@ -1,40 +1,9 @@
 #include "sim/src/chains/transitions.hpp"
 
-#include "sim/src/single_step.hpp"
+#include <algorithm>
 
 namespace knightwalk::sim_detail {
 namespace {
-
-/// Blocked cells are lost states that are never entered: all moves that lose the piece go to one
-/// more state after the cells.
-Board written_out(const Board& board, const Moves& moves) {
-  const auto gone = static_cast<State>(board.cells());
-  std::vector<std::size_t> first{0};
-  std::vector<State> to;
-  std::vector<double> weights;
-  std::vector<State> lost;
-  for (State state = 0; state <= gone; ++state) {
-    const Cell at{static_cast<int>(state) / board.cols(), static_cast<int>(state) % board.cols()};
-    const bool is_open = is_open_cell(board, at);
-    std::int64_t losing = moves.total_weight();
-    for (std::size_t i = moves.list().size(); is_open && i-- > 0;) {
-      const Move move = moves.list()[i];
-      if (!is_open_cell(board, {at.row + move.rows, at.col + move.cols})) continue;
-      to.push_back(state + move.rows * board.cols() + move.cols);
-      weights.push_back(move.weight);
-      losing -= move.weight;
-    }
-    if (!is_open) lost.push_back(state);
-    if (losing > 0) {
-      to.push_back(gone);
-      weights.push_back(static_cast<double>(losing));
-    }
-    first.push_back(to.size());
-  }
-  std::vector<State> targets;
-  for (const Cell cell : board.targets()) targets.push_back(cell.row * board.cols() + cell.col);
-  return Board::of(Chain(first, to, weights, RowSum::any).with_ends(lost, targets));
-}
 
 Fate fate_of(const Chain& chain, State state) {
   if (chain.kind(state) != StateKind::open)
@@ -57,28 +26,98 @@ SharedTransitions Transitions::of(const Board& board, const Moves& moves) {
   return found;
 }
 
-Transitions::Transitions(const Board& board, const Moves& moves)
-    : board_(board),
-      moves_(moves),
-      as_chain_(board.chain() != nullptr ? board : written_out(board, moves)),
-      least_drawn_chance_(model_detail::ChainSize(board, moves).least_drawn_chance()) {
-  fates_.reserve(chain().states());
-  not_lost_.reserve(chain().states_not_lost());
-  for (State state = 0; state < chain().states(); ++state) {
-    fates_.push_back(fate_of(chain(), state));
-    if (chain().kind(state) != StateKind::lost) not_lost_.push_back(state);
+Transitions::Transitions(Board board, Moves moves)
+    : board_(std::move(board)),
+      moves_(std::move(moves)),
+      least_drawn_chance_(model_detail::ChainSize(board_, moves_).least_drawn_chance()) {
+  if (const Chain* const chain = board_.chain()) {
+    fates_.reserve(chain->states());
+    for (State state = 0; state < chain->states(); ++state)
+      fates_.push_back(fate_of(*chain, state));
+    return;
   }
+  fates_.assign(board_.cells() + 1, Fate::goes_on);
+  fates_.back() = Fate::fails;
+  for (std::int64_t cell = 0; board_.has_blocked_cells() && cell < board_.cells(); ++cell) {
+    if (board_.is_blocked_at(cell)) fates_[cell] = Fate::fails;
+  }
+  for (const Cell target : board_.targets()) fates_[board_.index_of(target)] = Fate::succeeds;
+}
+
+Chain::Row Transitions::lattice_row(State state, RowSpace& space) const {
+  space.to.clear();
+  space.weights.clear();
+  double lost = 0;
+  const auto add = [&](State to, double weight) {
+    if (weight == 0) return;
+    const auto place = std::lower_bound(space.to.begin(), space.to.end(), to) - space.to.begin();
+    if (place == std::ssize(space.to) || space.to[place] != to) {
+      space.to.insert(space.to.begin() + place, to);
+      space.weights.insert(space.weights.begin() + place, 0);
+    }
+    space.weights[place] += weight;
+  };
+  const auto arrive = [&](Cell at, double weight) {
+    const auto to = static_cast<State>(board_.index_of(at));
+    for (const auto& hazards : board_.hazards()) {
+      if (fates_[to] == Fate::succeeds) break;
+      lost += weight * hazards->at(to).chance();
+      weight *= hazards->at(to).complement();
+    }
+    add(to, weight);
+  };
+  const Cell from = board_.cell_at(state);
+  // Backwards, most moves land in reading order.
+  for (auto move = moves_.list().rbegin(); move != moves_.list().rend(); ++move) {
+    Cell at = from;
+    const MoveResult result = try_move(board_, at, *move);
+    if (result == MoveResult::taken) arrive(at, move->weight);
+    if (result == MoveResult::loses) lost += move->weight;
+  }
+  if (space.to.empty() && lost == 0) arrive(from, 1);
+  add(states() - 1, lost);
+  double total = 0;
+  for (const double weight : space.weights) total += weight;
+  return {space.to, space.weights, total, 0};
 }
 
 std::span<const State> Transitions::states_of(Start start, State& room) const {
-  if (start.is_uniform()) return not_lost_;
-  room = model_detail::state_of(board_, start);
-  return {&room, 1};
+  if (!start.is_uniform()) {
+    room = model_detail::state_of(board_, start);
+    return {&room, 1};
+  }
+  return not_lost_.get([&] {
+    const Chain* const chain = board_.chain();
+    std::vector<State> open;
+    for (State state = 0; state < states(); ++state) {
+      if (chain != nullptr ? chain->kind(state) != StateKind::lost : fate(state) != Fate::fails)
+        open.push_back(state);
+    }
+    return open;
+  });
 }
 
 const AliasRows& Transitions::alias_rows() const {
-  std::call_once(has_alias_rows_, [&] { alias_rows_.emplace(chain(), fates_); });
-  return alias_rows_.value();
+  return alias_rows_.get([&] {
+    if (board_.chain() != nullptr) return AliasRows(*board_.chain(), fates_);
+    std::vector<std::size_t> first{0};
+    RowSpace all;
+    RowSpace space;
+    for (State state = 0; state < states(); ++state) {
+      const double whole = 1;
+      const Chain::Row own = fate(state) == Fate::goes_on ? lattice_row(state, space) : Chain::Row{{&state, 1}, {&whole, 1}, 1, 0};
+      for (std::size_t i = 0; i < own.to.size(); ++i) {
+        all.to.push_back(own.to[i]);
+        all.weights.push_back(own.weights[i]);
+      }
+      first.push_back(all.to.size());
+    }
+    return AliasRows(Chain(first, all.to, all.weights, RowSum::any), fates_);
+  });
+}
+
+const LatticeWalkers& Transitions::lattice_walkers() const {
+  return lattice_walkers_.get([&] { return LatticeWalkers(board_, moves_); });
 }
 
 }  // namespace knightwalk::sim_detail

@@ -44,6 +44,12 @@ void count_alias_walks(const Transitions& transitions, const Block& block, Block
   }
 }
 
+void count_walks(const Transitions& transitions, const Block& block, BlockResult& found) {
+  if (transitions.board().chain() != nullptr) return count_alias_walks(transitions, block, found);
+  State start = 0;
+  transitions.lattice_walkers().count(block, transitions.states_of(block.start, start), found);
+}
+
 /// Those that succeed leave their weight behind, and start again like the lost.
 void add_restarted_walks(const Transitions& transitions, const Block& block, std::uint64_t group,
                          std::span<AliasRows::Walker> walkers, BlockResult& found) {
@@ -92,11 +98,21 @@ RunCost alias_walks_cost(const RunSize& size) {
           shared_bytes(problem, true)};
 }
 
+RunCost walks_cost(const RunSize& size) {
+  const Problem& problem = *size.problem;
+  if (problem.board.chain() != nullptr) return alias_walks_cost(size);
+  // On a small board every cell is near an edge.
+  const double per_step = problem.board.cells() < 10'000 ? 1e-8 : 2e-9;
+  return {1e-6 + size.walks * (1 + static_cast<double>(problem.steps)) * per_step, 0,
+          shared_bytes(problem, false)};
+}
+
 }  // namespace
 
 double shared_bytes(const Problem& problem, bool with_alias_rows) {
   const model_detail::ChainSize size(problem.board, problem.moves);
-  return size.bytes_to_build + 9 * size.states + (with_alias_rows ? 28 * size.transitions : 0);
+  return (problem.start.is_uniform() ? 10 : 2) * size.states +
+         (with_alias_rows ? size.bytes_to_build + 4 * size.states + 28 * size.transitions : 0);
 }
 
 OnChains reference_on_chains() {
@@ -106,7 +122,7 @@ OnChains reference_on_chains() {
           }};
 }
 
-OnChains walkers_on_chains() { return {with_transitions(count_alias_walks), alias_walks_cost}; }
+OnChains walkers_on_chains() { return {with_transitions(count_walks), walks_cost}; }
 
 OnChains fleming_viot_on_chains() {
   return {with_transitions(run_restarted_walks), alias_walks_cost};

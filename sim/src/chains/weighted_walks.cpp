@@ -36,7 +36,7 @@ class GuidedWalks {
 
   void extend_guide(const Transitions& transitions, const Block& block) {
     if (!by_mesh_ && guide_.empty()) {
-      Level& flat = guide_.emplace_back(transitions.chain().states());
+      Level& flat = guide_.emplace_back(transitions.states());
       for (State state = 0; state < flat.size(); ++state)
         flat[state] = transitions.fate(state) == Fate::fails ? 0 : 1;
     }
@@ -95,7 +95,7 @@ class GuidedWalks {
         for (; step < steps[listed] && !walk.weight.is_zero() &&
                transitions.fate(walk.at) == Fate::goes_on;
              ++step) {
-          const Chain::Row row = transitions.chain().row(walk.at);
+          const Chain::Row row = transitions.row(walk.at, space_);
           sum_up(row.to, row.weights, level(last - step - 1), sums_);
           pick(walk, row.to, sums_, row.total, level(last - step - 1), random);
         }
@@ -111,6 +111,7 @@ class GuidedWalks {
   /// By the steps that are left.
   std::vector<Level> guide_;
   Level sums_;
+  Transitions::RowSpace space_;
 };
 
 RunCost guided_walks_cost(const RunSize& size, bool by_mesh) {

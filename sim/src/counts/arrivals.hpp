@@ -19,13 +19,14 @@ template <class Amount>
 class Arrivals {
  public:
   /// Forgets the run before.
-  void begin(const Board& board) {
+  void begin(const Board& board) { begin(board.rows(), board.cols()); }
+  void begin(std::size_t rows, std::size_t cols) {
     for (const std::size_t page : used_pages_) page_starts_[page] = 0;
     used_pages_.clear();
     sites_.clear();
     slots_.assign(1, 0);  // So that no page starts at 0.
-    cols_ = board.cols();
-    page_starts_.resize(board.cells() / kPageCells + 1);
+    cols_ = cols;
+    page_starts_.resize(rows * cols / kPageCells + 1);
   }
 
   void add(Cell cell, Amount amount) {

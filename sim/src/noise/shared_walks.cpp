@@ -72,8 +72,8 @@ class StratifiedNoise final : public DependentCountNoise {
   [[nodiscard]] bool reaches_slope(std::uint64_t walks, const ExactValue& truth) const override {
     const Problem& problem = truth.problem;
     const double cells =
-        problem.board.chain() != nullptr
-            ? problem.board.rows()
+        problem.board.goes_as_chain()
+            ? static_cast<double>(problem.board.cells())
             : sim_detail::BoardReach(problem.board, problem.moves, {&problem.start, 1})
                   .cells_within(problem.steps);
     return truth.survival * static_cast<double>(walks) >=

@@ -7,6 +7,7 @@
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "model/src/chains/as_chain.hpp"
+#include "model/src/lattices/layouts.hpp"
 #include "stats/src/detectable.hpp"
 
 namespace knightwalk {
@@ -179,15 +180,14 @@ std::uint64_t least_population(const Problem& problem) {
 
 double splitting_rounding(const Problem& problem) {
   // A step rounds once for each move that is added, and five times for a share.
-  auto per_step = static_cast<double>(problem.moves.list().size() + 5);
-  if (problem.board.goes_as_chain()) {
-    // Any number of states may lead to one.
-    const model_detail::ChainSize size(problem.board, problem.moves);
-    per_step = std::min(size.transitions, 2 * size.states) + 4 * size.longest_row + 8;
-  }
-  return 0x1p-53 *
-         (static_cast<double>(problem.steps + (problem.board.goes_as_chain() ? 1 : 0)) * per_step +
-          64);
+  const auto steps = static_cast<double>(problem.steps);
+  if (!problem.board.goes_as_chain())
+    return 0x1p-53 * (steps * static_cast<double>(problem.moves.list().size() + 5) + 64);
+  // Any number of states may lead to one.
+  const model_detail::ChainSize size(problem.board, problem.moves);
+  const double per_step = std::min(size.transitions, 2 * size.states) + 4 * size.longest_row + 8;
+  return 0x1p-53 * ((steps + 1) * per_step + 63 +
+                    static_cast<double>(model_detail::layouts_of(problem.board)));
 }
 
 }  // namespace knightwalk

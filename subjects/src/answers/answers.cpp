@@ -28,7 +28,7 @@ void add_grids(const Contents::Sheet& sheet, const AnswerContext& context,
   std::set<std::int64_t> all_steps;
   for (auto entry = sheet.entries.begin(); entry != sheet.entries.end(); ++entry) {
     if (starts.empty() || entry->start != std::prev(entry)->start)
-      starts.emplace_back(Contents::start_numbered(entry->start));
+      starts.emplace_back(sheet.start_numbered(entry->start));
     if (!sheet.is_full || starts.size() == 1) all_steps.insert(std::int64_t{entry->steps});
   }
   Grid grid{{sheet.board}, sheet.moves, {}, {0}, context.board_file, context.blocked_by};
@@ -43,7 +43,7 @@ void add_grids(const Contents::Sheet& sheet, const AnswerContext& context,
     std::vector<std::int64_t> steps;
     for (; entry != sheet.entries.end() && entry->start == start; ++entry)
       steps.push_back(entry->steps);
-    grid.starts = {Contents::start_numbered(start)};
+    grid.starts = {sheet.start_numbered(start)};
     grid.steps = Steps(std::move(steps));
     grids.push_back(grid);
   }
@@ -58,7 +58,7 @@ void look_up_each(const Contents& contents, const Batch& batch, Visit visit) {
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
     auto entry = sheet.from(batch.starts[start], batch.steps[0]);
     for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-      const std::pair key(Contents::number_of(batch.starts[start]), batch.steps[step]);
+      const std::pair key(sheet.number_of(batch.starts[start]), batch.steps[step]);
       while (entry != sheet.entries.end() && entry->key() < key) ++entry;
       visit(start, step, entry != sheet.entries.end() && entry->key() == key ? &*entry : nullptr);
     }

@@ -11,7 +11,7 @@ namespace knightwalk::subjects_detail {
 namespace {
 
 /// Each list begins and ends with a space.
-constexpr std::array<Named<Role>, 14> kRoleNames{
+constexpr std::array<Named<Role>, 15> kRoleNames{
     {{" n size side board boardsize ", Role::size},
      {" m ", Role::second_side},
      {" rows nrows numrows height ", Role::rows},
@@ -19,6 +19,7 @@ constexpr std::array<Named<Role>, 14> kRoleNames{
      {" k steps ", Role::steps},
      {" row r startrow ", Role::row},
      {" col column c startcol startcolumn ", Role::col},
+     {" layer startlayer ", Role::layer},
      {" x ", Role::x},
      {" y ", Role::y},
      {" start ", Role::start},

@@ -26,6 +26,7 @@ enum class Role {
   steps,
   row,
   col,
+  layer,
   x,
   y,
   start,

@@ -27,16 +27,14 @@ AnswerFile::Contents::Contents(const std::filesystem::path& folder, AnswerContex
   fill([&](const Take& take) { return read_test_folder(folder, tests_, take); });
 }
 
-std::uint32_t AnswerFile::Contents::number_of(Start start) {
-  if (start.is_state()) return kFirstState + start.cell().row;
+std::uint32_t AnswerFile::Contents::Sheet::number_of(Start start) const {
   return start.is_uniform() ? std::numeric_limits<std::uint32_t>::max()
-                            : start.cell().row * kMaxSide + start.cell().col;
+                            : static_cast<std::uint32_t>(board.index_of(start.cell()));
 }
 
-Start AnswerFile::Contents::start_numbered(std::uint32_t number) {
-  if (number == number_of(Start::uniform())) return Start::uniform();
-  if (number >= kFirstState) return Start::state(number - kFirstState);
-  return {static_cast<int>(number / kMaxSide), static_cast<int>(number % kMaxSide)};
+Start AnswerFile::Contents::Sheet::start_numbered(std::uint32_t number) const {
+  return number == number_of(Start::uniform()) ? Start::uniform()
+                                               : Start::on(board, board.cell_at(number));
 }
 
 std::string AnswerFile::Contents::place_of(const Entry& entry) const {
@@ -86,7 +84,7 @@ void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t 
   const std::optional<Probability> answer = parse_probability(record[Role::answer]);
   if (!answer) note_word(*notes, {sheet.board, sheet.moves, start, steps}, record[Role::answer]);
   sheet.entries.push_back({answer.value_or(std::numeric_limits<double>::quiet_NaN()), steps,
-                           last_place_of(record[Role::answer]), number_of(start),
+                           last_place_of(record[Role::answer]), sheet.number_of(start),
                            static_cast<std::uint32_t>(line)});
 }
 
@@ -115,7 +113,7 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
   entries.erase(std::unique(entries.begin(), entries.end(), repeats), entries.end());
 
   const auto of_one_start = static_cast<std::size_t>(
-      sheet.from(start_numbered(entries.front().start), kEndless + 1) - entries.cbegin());
+      sheet.from(sheet.start_numbered(entries.front().start), kEndless + 1) - entries.cbegin());
   sheet.is_full = entries.size() % of_one_start == 0;
   for (std::size_t i = 1; sheet.is_full && i < entries.size(); ++i) {
     sheet.is_full = entries[i].steps == entries[i % of_one_start].steps &&
@@ -146,7 +144,7 @@ bool AnswerFile::Contents::answers(const Problem& problem) const {
   if (sheet == nullptr || sheet->is_full) return sheet != nullptr;
   const auto found = sheet->from(problem.start, problem.steps);
   return found != sheet->entries.end() &&
-         found->key() == std::pair(number_of(problem.start), problem.steps);
+         found->key() == std::pair(sheet->number_of(problem.start), problem.steps);
 }
 
 }  // namespace knightwalk

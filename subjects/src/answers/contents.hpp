@@ -28,8 +28,6 @@ struct AnswerFile::Contents {
       return {start, std::int64_t{steps}};
     }
   };
-  [[nodiscard]] static std::uint32_t number_of(Start start);
-  [[nodiscard]] static Start start_numbered(std::uint32_t number);
 
   /// The answers for one board and piece, by start and then by steps.
   struct Sheet {
@@ -40,6 +38,8 @@ struct AnswerFile::Contents {
     /// Whether every start has an answer for every step count that any has.
     bool is_full = false;
 
+    [[nodiscard]] std::uint32_t number_of(Start start) const;
+    [[nodiscard]] Start start_numbered(std::uint32_t number) const;
     /// The first that is not before this case.
     [[nodiscard]] std::deque<Entry>::const_iterator from(Start start, std::int64_t steps) const;
   };
@@ -73,9 +73,6 @@ struct AnswerFile::Contents {
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 
  private:
-  /// States are numbered after all cells.
-  static constexpr std::uint32_t kFirstState = 1U << 28U;
-
   using Take = std::function<void(const subjects_detail::Record&, std::int64_t line)>;
 
   void fill(const std::function<std::vector<std::string>(const Take&)>& read);

@@ -47,10 +47,37 @@ bool is_same_transposed(const Board& board, const Moves& moves) {
   return board == Board(board.rows()) && Moves(swapped) == moves;
 }
 
+/// A chain or a lattice, which a row cannot describe.
+const Board& given_board(const Record& record, const AnswerContext& context) {
+  const auto fits = [&](const Board& board) {
+    if (record[Role::chain].starts_with('h') &&
+        fingerprint_in(record[Role::chain]) != board.fingerprint())
+      return false;
+    if (board.chain() != nullptr || (record[Role::rows] + record[Role::size]).empty()) return true;
+    const Board size = size_in(record, context);
+    return size.rows() == board.rows() && size.cols() == board.cols() &&
+           (size.dimensions() == 2 || size.layers() == board.layers());
+  };
+  const std::span<const Board> given =
+      context.board ? std::span(&*context.board, 1) : std::span(context.lattices);
+  const auto found = std::find_if(given.begin(), given.end(), fits);
+  if (found == given.end()) {
+    throw BadInput(
+        "it is for a chain or a lattice that is not the one given here; give the options that "
+        "describe it, such as --chain, --target or --edges");
+  }
+  if (std::any_of(found + 1, given.end(), fits))
+    throw BadInput("it fits more than one of the boards that are given; give one at a time");
+  return *found;
+}
+
 Start named_start(const Record& record, const Board& board, const Moves& moves) {
   const auto cell = [&](Role row, Role col) {
-    return Start(static_cast<int>(parse_count(record[row], "the row", 0, kMaxSide)),
-                 static_cast<int>(parse_count(record[col], "the column", 0, kMaxSide)));
+    const auto read = [&](Role role, std::string_view what) {
+      return static_cast<int>(parse_count(record[role], what, 0, kMaxSide));
+    };
+    const Cell at{read(row, "the row"), read(col, "the column")};
+    return board.dimensions() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer")) : at;
   };
   if (!record[Role::row].empty() || (record[Role::start].empty() && record[Role::x].empty())) {
     return cell(Role::row, Role::col);
@@ -136,20 +163,12 @@ void refuse_line(const std::string& name, std::int64_t line, std::string_view fa
 }
 
 BoardAndPiece board_in(const Record& record, const AnswerContext& context) {
-  if (const bool is_given = context.board && context.board->goes_as_chain();
-      is_given || record[Role::chain].starts_with('h')) {
-    if (!is_given || (record[Role::chain].starts_with('h') &&
-                      fingerprint_in(record[Role::chain]) != context.board->fingerprint()))
-      throw BadInput(
-          "it is for a chain or for targets that are not those given here; give its --chain, "
-          "--lost and --target");
-    if (context.board->chain() != nullptr)
-      return {*context.board, context.moves, context.board->fingerprint()};
-    if (to_string(size_in(record, context)) != to_string(*context.board))
-      throw BadInput("it is for another board than the one with the targets; remove it");
-    return {*context.board,
-            record[Role::moves].empty() ? context.moves : parse_moves(record[Role::moves]),
-            context.board->fingerprint()};
+  if (record[Role::chain].starts_with('h') || !context.lattices.empty() ||
+      (context.board && context.board->goes_as_chain())) {
+    const Board& board = given_board(record, context);
+    const bool names_moves = !record[Role::moves].empty() && board.chain() == nullptr;
+    return {board, names_moves ? parse_moves(record[Role::moves], board) : context.moves,
+            board.fingerprint()};
   }
   Board board = size_in(record, context);
   const Moves moves =

@@ -13,12 +13,14 @@ namespace {
 
 using Part = CaseTemplate::Part;
 
-constexpr std::array<Named<Part>, 11> kParts{{{"{n}", Part::n},
+constexpr std::array<Named<Part>, 13> kParts{{{"{n}", Part::n},
                                               {"{rows}", Part::rows},
                                               {"{cols}", Part::cols},
+                                              {"{layers}", Part::layers},
                                               {"{k}", Part::k},
                                               {"{row}", Part::row},
                                               {"{col}", Part::col},
+                                              {"{layer}", Part::layer},
                                               {"{start}", Part::start},
                                               {"{moves}", Part::moves},
                                               {"{offsets}", Part::offsets},
@@ -33,6 +35,10 @@ std::string value_of(Part part, const RunRequest& asked) {
       return std::to_string(problem.board.rows());
     case Part::cols:
       return std::to_string(problem.board.cols());
+    case Part::layers:
+      return std::to_string(problem.board.layers());
+    case Part::layer:
+      return std::to_string(problem.start.cell().layer);
     case Part::k:
       return steps_text(problem.steps);
     case Part::row:
@@ -58,9 +64,12 @@ std::string value_of(Part part, const RunRequest& asked) {
 struct Variety {
   bool rows = false;
   bool cols = false;
+  bool layers = false;
+  bool traps = false;
   bool steps = false;
   bool start_row = false;
   bool start_col = false;
+  bool start_layer = false;
   bool any_uniform = false;
   bool any_cell = false;
 
@@ -72,9 +81,12 @@ struct Variety {
       for (const Board& board : grid.boards) {
         rows |= board.rows() != first.boards.front().rows();
         cols |= board.cols() != first.boards.front().cols();
+        layers |= board.layers() != first.boards.front().layers();
+        traps |= board.has_layouts();
         // Enough of them to leave the first row, and the last, which may be uniform.
         const StartList starts(board, grid.starts);
-        for (const Start start : starts.part(0, board.cols() + 1)) add(start, first_cell);
+        for (const Start start : starts.part(0, board.cols() * board.layers() + 1))
+          add(start, first_cell);
         add(starts.part(starts.size() - 1, 1).front(), first_cell);
       }
     }
@@ -86,6 +98,7 @@ struct Variety {
     if (!first_cell) first_cell = start.cell();
     start_row |= start.cell().row != first_cell->row;
     start_col |= start.cell().col != first_cell->col;
+    start_layer |= start.cell().layer != first_cell->layer;
   }
 };
 
@@ -151,6 +164,10 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   }
   require(!varies.rows || has(Part::n) || has(Part::rows) || has(Part::cols),
           "the boards differ; add {n}");
+  require(!varies.traps, "a program cannot be told the layouts of random traps; use --hazard");
+  require(!varies.layers || has(Part::layers) || has(Part::n), "the boards differ; add {layers}");
+  require(!varies.start_layer || has(Part::layer) || has(Part::start),
+          "the starts differ; add {layer}");
   require(!varies.steps || has(Part::k), "the steps differ; add {k}");
   require(!varies.any_uniform ||
               (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.any_cell)),

@@ -11,7 +11,22 @@ namespace knightwalk::subjects_detail {
 /// Text with placeholders for the parts of a case.
 class CaseTemplate {
  public:
-  enum class Part { none, n, rows, cols, k, row, col, start, moves, offsets, walks, seed };
+  enum class Part {
+    none,
+    n,
+    rows,
+    cols,
+    layers,
+    k,
+    row,
+    col,
+    layer,
+    start,
+    moves,
+    offsets,
+    walks,
+    seed
+  };
   /// A command may hold braces of its own, and gets each value as one word. Text has no
   /// placeholders.
   enum class Kind { line, command, text };

@@ -40,9 +40,10 @@ void require_sound(const SolutionOptions& options) {
 void require_four_numbers(const Cases& cases) {
   for (const Grid& grid : cases.grids()) {
     for (const Board& board : grid.boards) {
-      if (board.chain() != nullptr)
+      if (board.dimensions() != 2 || board.has_layouts())
         throw BadInput(
-            "a solution takes (n, k, row, col), which cannot tell of a chain; use --solver");
+            "a solution takes (n, k, row, col), which cannot tell of a chain, a third dimension or "
+            "random traps; use --solver or --answers");
       if (board.rows() != board.cols())
         throw BadInput(
             "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square "

@@ -24,7 +24,7 @@ std::optional<std::int64_t> quick_steps(const Cases& cases, const Solver& solver
   // Walks from the middle last longest.
   const Cell centre{board.rows() / 2, board.cols() / 2};
   const StartList starts(board, grid.starts);
-  const Start start = starts.size() > 1 && board.chain() == nullptr && !board.is_blocked(centre)
+  const Start start = starts.size() > 1 && board.dimensions() == 2 && !board.is_blocked(centre)
                           ? centre
                           : starts.part(0, 1).front();
   std::optional<std::int64_t> most;

@@ -8,6 +8,10 @@
 namespace knightwalk {
 
 inline constexpr int kMaxSide = 10'000;
+inline constexpr std::int64_t kMaxCells = 100'000'000;
+inline constexpr std::uint64_t kMaxLayouts = 1'000'000;
+/// Of a hazard that is not 0.
+inline constexpr double kLeastHazard = 1e-100;
 inline constexpr int kMaxMoves = 256;
 inline constexpr int kMaxOffset = 1'000;
 inline constexpr int kMaxWeight = 1'000'000;

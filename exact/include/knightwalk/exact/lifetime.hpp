@@ -6,7 +6,10 @@
 #include <optional>
 #include <vector>
 
+#include "knightwalk/base/machine.hpp"
+#include "knightwalk/base/probability.hpp"
 #include "knightwalk/base/progress.hpp"
+#include "knightwalk/model/curve.hpp"
 #include "knightwalk/model/problem.hpp"
 
 namespace knightwalk {
@@ -29,7 +32,8 @@ struct Lifetime {
   [[nodiscard]] bool is_never_lost() const { return !median && !can_end; }
 };
 
-/// One for each start; the batch's steps are ignored. Good to about 12 digits.
+/// One for each start; the batch's steps are ignored. Good to about 12 digits. With random traps
+/// it is the lifetime on a layout that is picked at random, and lacks its median.
 ///
 /// Throws std::invalid_argument for a start that is not an open cell, or a board that is too large:
 /// for the knight, memory goes by the side cubed, and is about 200 MB at 500.
@@ -39,5 +43,15 @@ struct Lifetime {
 
 /// A rough figure for lifetimes(). Throws what that would throw before it begins.
 [[nodiscard]] double lifetime_seconds(const Batch& batch);
+
+/// The first-passage distribution: for each start, the chance that the walk ends in exactly each
+/// listed step, which must not be 0. It is computed without subtraction, and has the table's
+/// limits.
+[[nodiscard]] std::vector<Curve<Probability>> ending_chances(const Batch& batch,
+                                                             const Progress& progress = {},
+                                                             const Machine& machine = {});
+
+/// A rough figure for that. Throws what that would throw.
+[[nodiscard]] double ending_seconds(const Batch& batch);
 
 }  // namespace knightwalk

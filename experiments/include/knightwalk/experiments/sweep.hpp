@@ -12,6 +12,7 @@
 #include "knightwalk/exact/solve.hpp"
 #include "knightwalk/model/grid.hpp"
 #include "knightwalk/sim/estimate.hpp"
+#include "knightwalk/stats/layout_mean.hpp"
 
 namespace knightwalk {
 
@@ -20,6 +21,8 @@ struct ExactOptions {
   /// The significant digits that the method must vouch for.
   std::optional<int> digits{};
   Machine machine{};
+  /// Of the interval over the layouts of random traps.
+  double confidence = 0.95;
 };
 
 struct SolvedCase {
@@ -28,6 +31,8 @@ struct SolvedCase {
   Probability probability;
   /// Present if that was the method.
   std::optional<Fraction> fraction;
+  /// With random traps, whose drawn layouts have `probability` as their mean.
+  std::optional<LayoutInterval> over_layouts{};
 };
 
 void solve_grid(const Grid& grid, const ExactOptions& options,
@@ -41,9 +46,34 @@ void lifetime_grid(const Grid& grid,
                    const std::function<void(const Problem&, const Lifetime&)>& take,
                    const Progress& progress = {});
 
+struct LifetimeOptions {
+  /// Whether to add a case for each of the grid's steps, which must not hold 0.
+  bool has_steps = false;
+  double confidence = 0.95;
+  Machine machine{};
+};
+
+struct LifetimeCase {
+  /// Its steps count only beside a chance.
+  Problem problem;
+  Lifetime lifetime;
+  /// That the walk ends in exactly that step. If it is given, it takes the lifetime's place.
+  std::optional<Probability> chance{};
+  /// With random traps: of the mean lifetime, or of the chance.
+  std::optional<LayoutInterval> over_layouts{};
+};
+
+/// For each start, its lifetime and then any chances.
+void lifetime_grid(const Grid& grid, const LifetimeOptions& options,
+                   const std::function<void(const LifetimeCase&)>& take,
+                   const Progress& progress = {});
+
 struct EstimatedCase {
   Problem problem;
   Estimate estimate;
+  /// With random traps. The estimate then has this interval, the walks of one layout, and the
+  /// layouts as its replicates.
+  std::optional<LayoutInterval> over_layouts{};
 };
 
 /// It skips the cases that a dispatcher leaves to others.

@@ -24,6 +24,8 @@ void report_distributions(const Grid& grid, std::optional<int> digits, const Out
                           const Progress& progress = {});
 
 void report_lifetimes(const Grid& grid, const Output& output, const Progress& progress = {});
+void report_lifetimes(const Grid& grid, const LifetimeOptions& options, const Output& output,
+                      const Progress& progress = {});
 
 /// Returns whether every case is there, and as precise as the options ask.
 bool report_simulation(const Grid& grid, const EstimateOptions& options, const Output& output,

@@ -8,19 +8,15 @@
 #include <vector>
 
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/model/cell.hpp"
 #include "knightwalk/model/chain.hpp"
+#include "knightwalk/model/lattice.hpp"
 
 namespace knightwalk {
 
-/// Rows and columns count from 0, from the top left.
-struct Cell {
-  int row = 0;
-  int col = 0;
-  friend auto operator<=>(const Cell&, const Cell&) = default;
-};
-
-/// A rectangle of up to kMaxSide cells a side, of which some, but not all, may be blocked. Or a
-/// chain, which counts as one column with a row for each state, and takes no notice of the piece.
+/// A rectangle or a box of up to kMaxSide cells a side and kMaxCells in all, of which some, but not
+/// all, may be blocked. Or a chain, which counts as one column with a row for each state, and takes
+/// no notice of the piece.
 ///
 /// Immutable and cheap to copy. It has no "is this cell on the board" test on purpose: the solvers
 /// and the simulators each find the edges for themselves, so one mistake cannot hit both.
@@ -32,41 +28,73 @@ class Board {
   /// `blocked` has an entry for each cell, row by row.
   [[nodiscard]] static Board from_mask(int rows, int cols, const std::vector<bool>& blocked);
 
+  /// In three dimensions. It takes starts and moves of three coordinates.
+  [[nodiscard]] static Board box(int rows, int cols, int layers);
   [[nodiscard]] static Board of(Chain chain);
-  /// The same rectangle, on which the question is whether one of `targets` is reached before the
-  /// piece is lost. Throws BadInput for none, one that is not an open cell, or a chain.
-  [[nodiscard]] Board with_targets(std::vector<Cell> targets) const;
 
-  /// Null for a rectangle.
+  /// These give a board like this one, and throw BadInput for a chain or a cell off the board.
+  ///
+  /// With those cells blocked as well. A mask has an entry for each cell, in reading order.
+  [[nodiscard]] Board with_blocked(const std::vector<Cell>& blocked) const;
+  [[nodiscard]] Board with_mask(const std::vector<bool>& blocked) const;
+  /// The question becomes whether one of `targets` is reached before the piece is lost. There must
+  /// be some, on open cells.
+  [[nodiscard]] Board with_targets(std::vector<Cell> targets) const;
+  /// Block the cells first, for the rule for walls is dropped where there are none.
+  [[nodiscard]] Board with_rules(Lattice lattice) const;
+  /// One of the layouts of its traps, as a walk from `start` finds it.
+  [[nodiscard]] Board layout(std::uint64_t number, std::optional<Cell> start = {}) const;
+
+  /// Null for a rectangle or a box.
   [[nodiscard]] const Chain* chain() const {
     return rules_ && rules_->chain ? &*rules_->chain : nullptr;
   }
   [[nodiscard]] bool has_targets() const {
-    return rules_ && (!rules_->chain || rules_->chain->has_targets());
+    return rules_ && (rules_->chain ? rules_->chain->has_targets() : !rules_->targets.empty());
   }
-  /// Of a rectangle, in reading order.
+  /// Of a rectangle or a box, in reading order.
   [[nodiscard]] std::span<const Cell> targets() const {
     return rules_ ? rules_->targets : std::span<const Cell>();
   }
-  /// Whether it takes the methods for chains: a chain does, and so does a rectangle with targets.
+  [[nodiscard]] const Lattice& lattice() const;
+  /// The lattice's hazards, and the traps of one layout. Each takes its toll independently.
+  [[nodiscard]] std::span<const std::shared_ptr<const Hazards>> hazards() const {
+    return rules_ ? rules_->hazards : std::span<const std::shared_ptr<const Hazards>>();
+  }
+  /// Whether it has random traps, and is not just one of their layouts.
+  [[nodiscard]] bool has_layouts() const {
+    return rules_ && rules_->lattice.traps && !rules_->lattice.traps->layout;
+  }
+  /// Whether it takes the methods for chains, as all but a plain rectangle with holes do.
   [[nodiscard]] bool goes_as_chain() const { return rules_ != nullptr; }
-  /// A hash of all but the size; blocked_fingerprint() unless it goes as a chain.
+  /// A hash of all but the rows and columns; blocked_fingerprint() unless it goes as a chain.
   [[nodiscard]] std::uint64_t fingerprint() const {
     return rules_ ? rules_->fingerprint : blocked_fingerprint();
   }
 
+  /// The coordinates of a start: 1 on a chain, and otherwise 2 or 3.
+  [[nodiscard]] int dimensions() const { return dimensions_; }
   [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] int cols() const { return cols_; }
-  [[nodiscard]] std::int64_t cells() const { return std::int64_t{rows_} * cols_; }
+  [[nodiscard]] int layers() const { return layers_; }
+  [[nodiscard]] std::int64_t cells() const { return std::int64_t{rows_} * cols_ * layers_; }
   [[nodiscard]] std::int64_t open_cells() const { return holes_ ? holes_->open_cells : cells(); }
   [[nodiscard]] bool has_blocked_cells() const { return holes_ != nullptr; }
 
-  /// `cell` must lie on the board.
-  [[nodiscard]] bool is_blocked(Cell cell) const {
-    if (!holes_) return false;
-    const auto index = static_cast<std::size_t>(cell.row) * cols_ + cell.col;
-    return ((holes_->blocked_bits[index / 64] >> (index % 64)) & 1U) != 0;
+  /// Reading order numbers the cells from 0, and the last coordinate changes fastest. In these
+  /// functions the cell must lie on the board.
+  [[nodiscard]] std::int64_t index_of(Cell cell) const {
+    return (std::int64_t{cell.row} * cols_ + cell.col) * layers_ + cell.layer;
   }
+  [[nodiscard]] Cell cell_at(std::int64_t index) const {
+    const int place = static_cast<int>(index) / layers_;
+    return {place / cols_, place % cols_, static_cast<int>(index) % layers_};
+  }
+  [[nodiscard]] bool is_blocked(Cell cell) const { return is_blocked_at(index_of(cell)); }
+  [[nodiscard]] bool is_blocked_at(std::size_t index) const {
+    return holes_ && ((holes_->blocked_bits[index / 64] >> (index % 64)) & 1U) != 0;
+  }
+  [[nodiscard]] bool is_target(Cell cell) const;
 
   /// The open cells in reading order, for `index` from 0 to open_cells() - 1.
   [[nodiscard]] Cell open_cell(std::int64_t index) const;
@@ -90,22 +118,28 @@ class Board {
   };
 
   struct Rules {
-    std::optional<Chain> chain;
-    std::vector<Cell> targets;
+    std::optional<Chain> chain{};
+    std::vector<Cell> targets{};
+    Lattice lattice{};
+    std::vector<std::shared_ptr<const Hazards>> hazards{};
     std::uint64_t fingerprint = 0;
   };
 
   void set_holes(const std::vector<bool>& blocked);
+  /// A copy, to change and hand to with(). It throws for a chain.
+  [[nodiscard]] Rules rules() const;
+  [[nodiscard]] Board with(Rules rules) const;
+  void require_on_board(Cell cell, std::string_view what) const;
 
   int rows_;
   int cols_;
+  int layers_ = 1;
+  int dimensions_ = 2;
   std::shared_ptr<const Holes> holes_;
   std::shared_ptr<const Rules> rules_;
 };
 
-/// "3,4".
-[[nodiscard]] std::string to_string(Cell cell);
-/// "5x8", rows first, or "chain of 41 states".
+/// "5x8", rows first; "4x5x6"; or "chain of 41 states".
 [[nodiscard]] std::string to_string(const Board& board);
 
 }  // namespace knightwalk

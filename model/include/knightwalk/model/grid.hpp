@@ -11,8 +11,7 @@
 
 namespace knightwalk {
 
-/// Every board with every start and every step count. Cases come in that order: by board, then by
-/// start, then by steps.
+/// Every piece with every board, every start and every step count. Cases come in that order.
 struct Grid {
   std::vector<Board> boards{Board(8)};
   Moves moves{};
@@ -22,7 +21,12 @@ struct Grid {
   std::string board_file{};
   /// The characters that are blocked in that file, if they are not the usual ones.
   std::optional<std::string> blocked_by{};
+  /// The pieces that follow `moves`.
+  std::vector<Moves> more_pieces{};
 };
+
+/// A grid for each of its pieces.
+[[nodiscard]] std::vector<Grid> by_piece(const Grid& grid);
 
 /// The knight on 1x1 to 25x25, from every cell, for 0 to 100 steps: 558,025 cases.
 [[nodiscard]] Grid classic_grid();

@@ -7,17 +7,18 @@
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/model/board.hpp"
 #include "knightwalk/model/moves.hpp"
+#include "knightwalk/model/start.hpp"
 #include "knightwalk/model/steps.hpp"
 
 namespace knightwalk {
 
-/// "8" or "5x8" (rows by columns).
+/// "8", "5x8" (rows by columns) or "4x5x6" (by layers).
 [[nodiscard]] Board parse_board(std::string_view text);
 
 /// "8", "5x8", "1..25" or "3,8,5x8".
 [[nodiscard]] std::vector<Board> parse_boards(std::string_view text);
 
-/// "10", "0..100", "1,10,100", "1e6", or "inf" for kEndless.
+/// "10", "0..100", "0..1000:50" with a stride, "1,10,100", "1e6", or "inf" for kEndless.
 [[nodiscard]] Steps parse_steps(std::string_view text);
 
 /// Numbers of walks, ascending and distinct: "1e4,1e6", or "1e3..1e9" for each decade and the end.
@@ -27,10 +28,17 @@ namespace knightwalk {
 /// "3,4": row, then column.
 [[nodiscard]] Cell parse_cell(std::string_view text);
 
+/// "3,4" or "3,4,5".
+[[nodiscard]] Start parse_start(std::string_view text);
+
 /// "3,0 3,2".
 [[nodiscard]] std::vector<Cell> parse_cells(std::string_view text);
+/// The same with as many coordinates as the board has.
+[[nodiscard]] std::vector<Cell> parse_cells(std::string_view text, const Board& board);
 
-/// A piece's name, or offsets with optional weights: "1:2 -1:0*3 0:0".
+/// A piece's name, or offsets with optional weights: "1:2 -1:0*3 0:0*0.25 0:1*1/3", or "1:0:-1".
 [[nodiscard]] Moves parse_moves(std::string_view text);
+/// The same, but a name stands for the piece of as many dimensions as the board.
+[[nodiscard]] Moves parse_moves(std::string_view text, const Board& board);
 
 }  // namespace knightwalk

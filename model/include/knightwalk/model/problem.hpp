@@ -37,6 +37,9 @@ struct Batch {
 
 [[nodiscard]] Batch batch_of(const Problem& problem);
 
+/// Throws BadInput unless the piece has as many dimensions as the board. A chain takes any.
+void require_fit(const Board& board, const Moves& moves);
+
 /// The order (rows, cols, steps, row, col), in which the smallest failing case comes first.
 [[nodiscard]] bool is_smaller(const Problem& a, const Problem& b);
 

@@ -18,14 +18,15 @@ class StartRule {
   StartRule(int row, int col) : start_(row, col) {}
   /// Each open cell, or each state.
   [[nodiscard]] static StartRule all() { return {Kind::all, {}}; }
-  /// Row rows / 2, column cols / 2.
+  /// Row rows / 2, column cols / 2, layer layers / 2.
   [[nodiscard]] static StartRule center() { return {Kind::center, {}}; }
 
   /// "R,C", a chess square such as "a1", "corner", "center", "uniform" or "all".
   /// Throws std::invalid_argument for anything else.
   [[nodiscard]] static StartRule parse(std::string_view text);
 
-  /// The same, but on a chain it reads "uniform", "all", or what parse_states() does.
+  /// The same, but it finds the corner of a box, and on a chain it reads "uniform", "all", or what
+  /// parse_states() does.
   [[nodiscard]] static std::vector<StartRule> parse(std::string_view text, const Board& board);
 
   /// Nothing for all(). Throws std::invalid_argument if the start is not an open cell.

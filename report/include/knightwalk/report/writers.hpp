@@ -47,12 +47,6 @@ class Writer : public RowSink<Row> {
 template <class Row>
 using WriterPtr = std::unique_ptr<Writer<Row>>;
 
-struct LifetimeCase {
-  /// Its steps are ignored.
-  Problem problem;
-  Lifetime lifetime;
-};
-
 [[nodiscard]] WriterPtr<SolvedCase> exact_writer(const Grid& grid, const ExactOptions& options,
                                                  const Output& output);
 /// `digits` are those shown, from 1 to 17.
@@ -60,6 +54,9 @@ struct LifetimeCase {
                                                           std::optional<int> digits,
                                                           const Output& output);
 [[nodiscard]] WriterPtr<LifetimeCase> lifetime_writer(const Grid& grid, const Output& output);
+[[nodiscard]] WriterPtr<LifetimeCase> lifetime_writer(const Grid& grid,
+                                                      const LifetimeOptions& options,
+                                                      const Output& output);
 [[nodiscard]] WriterPtr<EstimatedCase> simulation_writer(const Grid& grid,
                                                          const EstimateOptions& options,
                                                          const Output& output);

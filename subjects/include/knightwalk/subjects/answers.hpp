@@ -26,6 +26,8 @@ struct AnswerContext {
   std::optional<std::string> blocked_by{};
   /// For rows that give no steps.
   std::optional<std::int64_t> steps{};
+  /// Several lattices, in place of `board`. A row is for the one of its fingerprint, or its size.
+  std::vector<Board> lattices{};
 };
 
 /// Immutable and cheap to copy.

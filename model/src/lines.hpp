@@ -1,12 +1,15 @@
-/// The lines of a chain's file, and their fields.
+/// The lines of a chain's or a matrix's file, and their fields.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/src/character_reader.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/model/chain.hpp"
 
 namespace knightwalk::model_detail {
@@ -16,6 +19,8 @@ class Lines {
   /// `bytes_in_all` is 0 if it is not known.
   Lines(std::streambuf& bytes, std::uint64_t bytes_in_all)
       : reader_(bytes), bytes_in_all_(bytes_in_all) {}
+
+  void allow_line_bytes(std::size_t most) { most_line_bytes_ = most; }
 
   /// Goes to the next line that is not blank. Returns false at the end.
   bool next();
@@ -35,11 +40,25 @@ class Lines {
  private:
   base_detail::CharacterReader reader_;
   std::uint64_t bytes_in_all_;
+  std::size_t most_line_bytes_ = kMaxLineBytes;
   std::string line_;
   std::string_view text_;
   std::uint32_t number_ = 0;
   std::vector<std::string_view> fields_;
 };
+
+/// A fault that lies on another line than the one that was read last.
+struct EarlierFault : BadInput {
+  EarlierFault(std::uint32_t on_line, const std::string& fault) : BadInput(fault), line(on_line) {}
+  std::uint32_t line;
+};
+
+using ReadLines = std::function<void(Lines&)>;
+
+/// These put the line's number and the file's name before any BadInput that `read` throws.
+void read_numbered(std::streambuf& bytes, std::uint64_t size, std::string_view name,
+                   const ReadLines& read);
+void read_file_lines(const std::filesystem::path& path, const ReadLines& read);
 
 /// From 0. Throws BadInput unless the text is one of that many states, which count from `first`.
 [[nodiscard]] State state_in(std::string_view text, std::uint64_t states, State first = 0);

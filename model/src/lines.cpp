@@ -1,10 +1,13 @@
-#include "model/src/chains/lines.hpp"
+#include "model/src/lines.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <fstream>
 
+#include "base/src/file_format.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
@@ -23,10 +26,12 @@ std::string_view trimmed(std::string_view text) {
 }  // namespace
 
 bool Lines::next() {
-  while (reader_.read_line(line_, kMaxLineBytes)) {
+  while (reader_.read_line(line_, most_line_bytes_)) {
     ++number_;
-    if (line_.size() > kMaxLineBytes)
-      throw BadInput("it is over 64 KB long; give each transition a line of its own");
+    if (line_.size() > most_line_bytes_) {
+      throw BadInput(fmt::format("it is over {} KB long; give each row a line of its own",
+                                 grouped(most_line_bytes_ / 1024)));
+    }
     text_ = trimmed(line_);
     // A spreadsheet saves an empty row as its separators.
     if (text_.find_first_not_of(" \t,;\"") != std::string_view::npos) return true;
@@ -67,6 +72,38 @@ const std::vector<std::string_view>& Lines::fields(char separator) {
 
 std::size_t Lines::room_for(std::uint64_t transitions) const {
   return std::min(transitions, bytes_in_all_ / std::string_view("0 0 1\n").size());
+}
+
+void read_numbered(std::streambuf& bytes, std::uint64_t size, std::string_view name,
+                   const ReadLines& read) {
+  Lines lines(bytes, size);
+  try {
+    read(lines);
+  } catch (const EarlierFault& fault) {
+    throw BadInput(fmt::format("line {} of {}: {}", fault.line, name, fault.what()));
+  } catch (const BadInput& fault) {
+    throw BadInput(
+        fmt::format("line {} of {}: {}", std::max(lines.number(), 1U), name, fault.what()));
+  }
+}
+
+void read_file_lines(const std::filesystem::path& path, const ReadLines& read) {
+  std::error_code cause;
+  const std::uint64_t size = std::filesystem::file_size(path, cause);
+  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
+    try {
+      return read_numbered(file, cause ? 0 : size, in_quotes(path.string()), read);
+    } catch (const std::ios::failure& failure) {
+      cause = failure.code();
+    } catch (const BadInput&) {
+      base_detail::refuse_other_formats(path, "save it as plain text");
+      throw;
+    }
+  } else {
+    cause.assign(errno, std::generic_category());
+  }
+  throw BadInput(fmt::format("cannot read {} ({}); check the path", in_quotes(path.string()),
+                             cause.message()));
 }
 
 State state_in(std::string_view text, std::uint64_t states, State first) {

@@ -1,0 +1,46 @@
+#include <tuple>
+
+#include "base/src/resources.hpp"
+#include "exact/src/lattice/mean_over_layouts.hpp"
+#include "exact/src/lattice/stencil_table.hpp"
+#include "exact/src/sparse/methods.hpp"
+
+namespace knightwalk {
+
+using namespace exact_detail;
+
+namespace {
+
+Cost ending_cost(const Batch& batch) {
+  return batch.board.chain() != nullptr ? sparse_table_cost(batch) : stencil_cost(batch);
+}
+
+}  // namespace
+
+double ending_seconds(const Batch& batch) {
+  constexpr std::string_view kJob = "the distribution of the lifetime";
+  constexpr std::string_view kRemedy = "ask for fewer steps or a smaller board";
+  if (batch.steps[0] == 0) throw BadInput("no walk ends in step 0; list steps from 1");
+  base_detail::require_steps_one_by_one(batch.steps.last(), kJob);
+  const Cost cost = ending_cost(batch);
+  const double seconds = model_detail::seconds_over_layouts(batch, cost.seconds);
+  base_detail::require_memory(cost.bytes, kJob, kRemedy);
+  base_detail::require_time(seconds, kJob, kRemedy);
+  return seconds;
+}
+
+std::vector<Curve<Probability>> ending_chances(const Batch& batch, const Progress& progress,
+                                               const Machine& machine) {
+  std::ignore = ending_seconds(batch);
+  if (batch.board.has_layouts())
+    return mean_over_layouts(batch, progress, machine, ending_cost(batch), ending_chances);
+  std::vector<std::int64_t> steps_before;
+  for (const std::int64_t step : batch.steps.list()) steps_before.push_back(step - 1);
+  Curves curves =
+      solve_by_sparse_table({batch.board, batch.moves, batch.starts, Steps(steps_before)}, progress,
+                            machine, Question::ending);
+  for (Curve<Probability>& curve : curves) curve.steps = batch.steps;
+  return curves;
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,271 @@
+#include "exact/src/lattice/stencil_table.hpp"
+
+#include <type_traits>
+
+#include "base/src/pairwise_sum.hpp"
+#include "base/src/parallel_for.hpp"
+#include "exact/src/lattice/landing.hpp"
+#include "model/src/chains/as_chain.hpp"
+
+namespace knightwalk::exact_detail {
+namespace {
+
+using Axes = std::array<int, 3>;
+
+Axes axes_of(const Board& board, Cell cell, int for_a_rectangle = 0) {
+  return board.dimensions() == 3 ? Axes{cell.row, cell.col, cell.layer}
+                                 : Axes{for_a_rectangle, cell.row, cell.col};
+}
+
+Axes axes_of(const Board& board, const Move& move) {
+  return axes_of(board, Cell{move.rows, move.cols, move.layers});
+}
+
+Cell cell_on(const Board& board, Axes place) {
+  return board.dimensions() == 3 ? Cell{place[0], place[1], place[2]} : Cell{place[1], place[2]};
+}
+
+Axes size_of(const Board& board) {
+  return axes_of(board, Cell{board.rows(), board.cols(), board.layers()}, 1);
+}
+
+Axes reach_of(const Batch& batch) {
+  Axes reach{};
+  for (const Move& move : batch.moves.list()) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      reach[axis] = std::max(reach[axis], std::abs(axes_of(batch.board, move)[axis]));
+  }
+  return reach;
+}
+
+/// The first corner of the box around the starts, or the last.
+Axes corner_of_starts(const Batch& batch, bool is_last) {
+  const Board& board = batch.board;
+  const Cell far = board.cell_at(board.cells() - 1);
+  Axes corner = axes_of(board, is_last ? Cell() : far);
+  for (const Start start : batch.starts) {
+    const Axes place = axes_of(board, start.fixed_cell().value_or(is_last ? far : Cell()));
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      corner[axis] =
+          is_last ? std::max(corner[axis], place[axis]) : std::min(corner[axis], place[axis]);
+  }
+  return corner;
+}
+
+/// Coordinates on an axis, which may run past its end and come in again at 0.
+struct Extent {
+  int first;
+  int count;
+};
+
+Extent extent_of(int first, int last, std::int64_t margin, int size, Boundary edges) {
+  const int more = static_cast<int>(std::min<std::int64_t>(margin, size));
+  if (edges != Boundary::wrap)
+    return {std::max(first - more, 0), std::min(last + more + 1, size) - std::max(first - more, 0)};
+  const int count = last - first + 1 + 2 * more;
+  return count < size ? Extent{along(first - more, size, edges), count} : Extent{0, size};
+}
+
+std::vector<bool> cells_near_walls(const Board& board, const Moves& moves) {
+  std::vector<bool> is_near(board.lattice().walls == Boundary::lose ? 0 : board.cells());
+  for (std::size_t index = 0; index < is_near.size(); ++index) {
+    if (!board.is_blocked_at(index)) continue;
+    const Cell wall = board.cell_at(static_cast<std::int64_t>(index));
+    for (const Move& move : moves.list()) {
+      is_near[board.index_of({along(wall.row - move.rows, board.rows(), Boundary::wrap),
+                              along(wall.col - move.cols, board.cols(), Boundary::wrap),
+                              along(wall.layer - move.layers, board.layers(), Boundary::wrap)})] =
+          true;
+    }
+  }
+  return is_near;
+}
+
+}  // namespace
+
+StencilTable::StencilTable(const Batch& batch, const Machine& machine, Question question)
+    : batch_(&batch),
+      board_(&batch.board),
+      machine_(machine),
+      question_(question),
+      size_(size_of(batch.board)),
+      reach_(reach_of(batch)),
+      first_start_(corner_of_starts(batch, false)),
+      last_start_(corner_of_starts(batch, true)),
+      is_near_wall_(cells_near_walls(batch.board, batch.moves)),
+      // The lines differ in their moves, so no kernel for one piece will do.
+      kernels_(row_kernels(Stencil(), machine.simd)),
+      layers_(first_values(), model_detail::ChainSize(batch.board, batch.moves).least_chance) {
+  const double least = model_detail::ChainSize(batch.board, batch.moves).least_chance;
+  layers_.set_least_value(question == Question::chance ? least : 0);
+}
+
+double StencilTable::first_value(Cell cell) const {
+  if (question_ == Question::chance) return board_->has_targets() ? 0 : 1;
+  double ending = 0;
+  const std::int64_t total =
+      for_each_landing(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
+        const bool ends = to == kLost || board_->is_target(board_->cell_at(to));
+        ending += weight * (ends ? 1 : toll_at(*board_, to).lost);
+      });
+  return ending / static_cast<double>(total);
+}
+
+std::vector<double> StencilTable::first_values() const {
+  std::vector<double> values(board_->cells(), first_value({}));
+  for (std::int64_t index = 0; question_ == Question::ending && index < board_->cells(); ++index)
+    values[index] = first_value(board_->cell_at(index));
+  settle(values.data(), 0, board_->cells());
+  return values;
+}
+
+template <class Worth>
+auto StencilTable::mean_over_moves(Cell cell, Worth worth) const {
+  decltype(worth(0)) sum{};
+  const std::int64_t total =
+      for_each_landing(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
+        if (to != kLost) sum += worth(to) * static_cast<double>(weight);
+      });
+  return sum / static_cast<double>(total);
+}
+
+void StencilTable::set_stencil(Axes line, Stencil& stencil) const {
+  const Boundary edges = board_->lattice().edges;
+  stencil.offsets.clear();
+  stencil.weights.clear();
+  stencil.total_weight = 0;
+  for (const Move& move : batch_->moves.list()) {
+    const Axes offset = axes_of(*board_, move);
+    const int first = along(line[0] + offset[0], size_[0], edges);
+    const int second = along(line[1] + offset[1], size_[1], edges);
+    const int stop = std::min(first, second);
+    if (stop != kRedrawn) stencil.total_weight += move.weight;
+    if (stop == kRedrawn || stop == kLost) continue;
+    const std::ptrdiff_t lines = std::ptrdiff_t{first - line[0]} * size_[1] + second - line[1];
+    stencil.offsets.push_back(stop == kStays ? 0 : lines * size_[2] + offset[2]);
+    stencil.weights.push_back(move.weight);
+  }
+  if (stencil.total_weight == 0) stencil = {{0}, {1}, 1};
+}
+
+template <class Value>
+void StencilTable::advance_run(const Value* before, Value* now, Axes first, int cells,
+                               const Stencil& stencil) const {
+  const std::int64_t line = board_->index_of(cell_on(*board_, {first[0], first[1], 0}));
+  const int end = first[2] + cells;
+  int inner = std::max(first[2], reach_[2]);
+  int inner_end = std::min(end, size_[2] - reach_[2]);
+  constexpr int kVector = kOverread;
+  if (inner_end - inner < kVector) inner = inner_end = end;
+  const std::int64_t index = line + inner;
+  const int count = inner_end - inner;
+  if constexpr (std::is_same_v<Value, double>) {
+    // Whole vectors only, so that none touches another thread's line. The last overlaps the rest.
+    if (count > 0) {
+      const std::int64_t tail = index + count - kVector;
+      kernels_.plain(stencil, before + index, now + index, count - count % kVector);
+      kernels_.plain(stencil, before + tail, now + tail, kVector);
+    }
+  } else {
+    for (std::int64_t cell = index; cell < index + count; ++cell) {
+      Value sum;
+      for (std::size_t i = 0; i < stencil.offsets.size(); ++i)
+        sum += before[cell + stencil.offsets[i]] * stencil.weights[i];
+      now[cell] = sum / stencil.total_weight;
+    }
+  }
+  const auto one_by_one = [&](int place) {
+    now[line + place] = mean_over_moves(cell_on(*board_, {first[0], first[1], place}),
+                                        [&](std::int64_t to) { return before[to]; });
+  };
+  for (int place = first[2]; place < inner; ++place) one_by_one(place);
+  for (int place = inner_end; place < end; ++place) one_by_one(place);
+  for (int place = inner; !is_near_wall_.empty() && place < inner_end; ++place) {
+    if (is_near_wall_[line + place]) one_by_one(place);
+  }
+  settle(now, line + first[2], line + end);
+}
+
+template <class Value>
+void StencilTable::settle(Value* values, std::int64_t first, std::int64_t end) const {
+  for (const auto& hazards : board_->hazards()) {
+    hazards->for_each(first, end,
+                      [&](std::int64_t index, Hazard one) { values[index] *= one.complement(); });
+  }
+  for (std::int64_t index = first; board_->has_blocked_cells() && index < end; ++index) {
+    if (board_->is_blocked_at(index)) values[index] = 0.0;
+  }
+  const std::span<const Cell> targets = board_->targets();
+  if (targets.empty()) return;
+  for (auto target = std::lower_bound(targets.begin(), targets.end(), board_->cell_at(first));
+       target != targets.end() && board_->index_of(*target) < end; ++target)
+    values[board_->index_of(*target)] = question_ == Question::chance ? 1.0 : 0.0;
+}
+
+template <class Value>
+void StencilTable::advance(const Value* before, Value* now) const {
+  std::array<Extent, 3> box{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    box[axis] = extent_of(first_start_[axis], last_start_[axis],
+                          (batch_->steps.last() - step_) * reach_[axis], size_[axis],
+                          board_->lattice().edges);
+  }
+  const int past_the_end = std::max(0, box[2].first + box[2].count - size_[2]);
+  const auto some_lines = [&](std::size_t first, std::size_t end) {
+    Stencil stencil;
+    for (auto i = static_cast<int>(first); i < static_cast<int>(end); ++i) {
+      const Axes line{(box[0].first + i / box[1].count) % size_[0],
+                      (box[1].first + i % box[1].count) % size_[1], box[2].first};
+      set_stencil(line, stencil);
+      advance_run(before, now, line, box[2].count - past_the_end, stencil);
+      if (past_the_end > 0) advance_run(before, now, {line[0], line[1], 0}, past_the_end, stencil);
+    }
+  };
+  base_detail::parallel_for(static_cast<std::size_t>(box[0].count) * box[1].count,
+                            1 + 32'768 / box[2].count, machine_.thread_count(), some_lines);
+}
+
+void StencilTable::step() {
+  ++step_;
+  layers_.step([&](const auto& before, auto& now) { advance(before.data(), now.data()); });
+}
+
+Probability StencilTable::at(State state) const {
+  if (board_->is_blocked_at(state) || toll_at(*board_, state).lost == 0) return layers_.now(state);
+  const Cell cell = board_->cell_at(state);
+  if (step_ == 0) return first_value(cell);
+  return mean_over_moves(cell, [&](std::int64_t to) { return layers_.before(to); });
+}
+
+Probability StencilTable::mean() const {
+  return base_detail::pairwise_sum(0, board_->cells(), [&](State state) { return at(state); }) /
+         static_cast<double>(board_->open_cells());
+}
+
+Cost stencil_cost(const Batch& batch) {
+  const Board& board = batch.board;
+  require_fit(board, batch.moves);
+  for (const Start start : batch.starts) require_open(board, start);
+  const Axes size = size_of(board);
+  const Axes reach = reach_of(batch);
+  const Axes first = corner_of_starts(batch, false);
+  const Axes last = corner_of_starts(batch, true);
+  std::array<double, 3> box{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    box[axis] = extent_of(first[axis], last[axis], batch.steps.last() * reach[axis] * 2 / 3,
+                          size[axis], board.lattice().edges)
+                    .count;
+  }
+  const double one_by_one = board.lattice().walls == Boundary::lose ? 10 : box[2];
+  const double of_a_step =
+      box[0] * box[1] * (move_count(batch.moves) + 2) * (2e-10 * box[2] + 3e-9 * one_by_one);
+  const auto cells = static_cast<double>(board.cells());
+  const bool any_uniform = std::any_of(batch.starts.begin(), batch.starts.end(),
+                                       [](Start start) { return start.is_uniform(); });
+  return {1e-6 + (1e-7 + of_a_step) * static_cast<double>(batch.steps.last()) + 1e-8 * cells +
+              1e-8 * (cases_of(batch) +
+                      (any_uniform ? cells * static_cast<double>(batch.steps.size()) : 0)),
+          cells * (2 * sizeof(double) + 1)};
+}
+
+}  // namespace knightwalk::exact_detail

@@ -1,0 +1,20 @@
+/// Hazards as NumPy, R, spreadsheets and GIS programs save them: a matrix of numbers, a .npy array,
+/// or an Esri ASCII raster, whose NODATA cells are blocked.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "knightwalk/model/board.hpp"
+
+namespace knightwalk {
+
+/// `board` with those hazards, or else a board of the matrix's shape. Bad input throws BadInput
+/// with its line.
+[[nodiscard]] Board read_hazard_file(const std::filesystem::path& path,
+                                     const std::optional<Board>& board = {});
+
+[[nodiscard]] Board parse_hazards(std::string_view text, const std::optional<Board>& board = {});
+
+}  // namespace knightwalk

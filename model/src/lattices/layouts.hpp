@@ -1,0 +1,103 @@
+/// Work on a board with random traps, one layout at a time. It works out no move, so the solvers
+/// and the simulators may both use it.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "base/src/parallel_for.hpp"
+#include "base/src/resources.hpp"
+#include "knightwalk/base/machine.hpp"
+#include "knightwalk/base/progress.hpp"
+#include "knightwalk/model/problem.hpp"
+
+namespace knightwalk::model_detail {
+
+/// 1 for a board without random traps.
+[[nodiscard]] inline std::uint64_t layouts_of(const Board& board) {
+  return board.has_layouts() ? board.lattice().traps.value_or(Traps()).layouts : 1;
+}
+
+/// Of work on the batch that takes `seconds` on one layout.
+[[nodiscard]] inline double seconds_over_layouts(const Batch& batch, double seconds) {
+  if (!batch.board.has_layouts()) return seconds;
+  const Traps traps = batch.board.lattice().traps.value_or(Traps());
+  return static_cast<double>(traps.layouts) *
+         (1 + traps.density * static_cast<double>(batch.starts.size() - 1)) *
+         (2e-6 + seconds + 3e-9 * static_cast<double>(batch.board.cells()));
+}
+
+/// A result for each start. `solve(batch, progress)` gives those of a board without layouts. A
+/// start that would hold a trap gets a board of its own, and the rest share one.
+template <class Solve>
+[[nodiscard]] auto on_layout(const Batch& batch, std::uint64_t number, const Progress& progress,
+                             Solve solve) {
+  const Traps traps = batch.board.lattice().traps.value_or(Traps());
+  const auto is_trapped = [&](Start start) {
+    return !start.is_uniform() && traps.holds(number, batch.board.index_of(start.cell()));
+  };
+  std::vector<Start> free = batch.starts;
+  std::erase_if(free, is_trapped);
+  Stages stages(progress, static_cast<double>(batch.starts.size() - free.size() + 1));
+  const auto solve_from = [&](std::vector<Start> starts, std::optional<Cell> cleared) {
+    return solve(
+        Batch{batch.board.layout(number, cleared), batch.moves, std::move(starts), batch.steps},
+        stages.next(1));
+  };
+  decltype(solve_from({}, {})) shared;
+  if (!free.empty()) shared = solve_from(std::move(free), {});
+  decltype(shared) results;
+  auto next = shared.begin();
+  for (const Start start : batch.starts) {
+    results.push_back(is_trapped(start) ? std::move(solve_from({start}, start.cell()).front())
+                                        : std::move(*next++));
+  }
+  return results;
+}
+
+/// Hands the results of each layout to `take`, in their order. `solve(batch, progress, machine)`
+/// needs about `seconds` and `bytes`, and runs on several layouts at once if that is short and
+/// fits.
+template <class Solve, class Take>
+void for_each_layout(const Batch& batch, const Progress& progress, const Machine& machine,
+                     double seconds, double bytes, Solve solve, Take take) {
+  const std::uint64_t layouts = layouts_of(batch.board);
+  const int threads = machine.thread_count();
+  const auto cases = static_cast<double>(batch.starts.size() * batch.steps.size());
+  // Nothing can report progress, or be stopped, while layouts run side by side.
+  const bool is_shared = std::cmp_less_equal(threads, layouts) && seconds < 0.5 &&
+                         base_detail::fits_memory(threads * (bytes + 100 * cases));
+  const std::uint64_t group =
+      is_shared ? threads * static_cast<std::uint64_t>(
+                                std::clamp(std::min(0.2 / seconds, 1e5 / cases), 1.0, 1024.0))
+                : 1;
+  Machine inner = machine;
+  if (is_shared) inner.threads = 1;
+  const auto solve_one = [&](const Batch& one, const Progress& part) {
+    return solve(one, part, inner);
+  };
+  Stages stages(progress, static_cast<double>(layouts));
+  for (std::uint64_t done = 0; done < layouts; done += group) {
+    std::vector<decltype(solve_one(batch, {}))> results(std::min(group, layouts - done));
+    const Progress part = stages.next(static_cast<double>(results.size()));
+    if (part) part(0);
+    base_detail::parallel_for(results.size(), 1, threads, [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i)
+        results[i] = on_layout(batch, done + i, is_shared ? Progress() : part, solve_one);
+    });
+    for (auto& one : results) take(std::move(one));
+  }
+}
+
+/// Adds each value of `curves` to its place in `sums` by `add(sum, value)`. The first curves begin
+/// the sums.
+template <class Curves, class Add>
+void add_curves(Curves& sums, Curves curves, Add add) {
+  if (sums.empty()) return sums.swap(curves);
+  for (std::size_t start = 0; start < sums.size(); ++start) {
+    for (std::size_t listed = 0; listed < sums[start].values.size(); ++listed)
+      add(sums[start].values[listed], curves[start].values[listed]);
+  }
+}
+
+}  // namespace knightwalk::model_detail

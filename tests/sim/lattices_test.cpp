@@ -1,0 +1,117 @@
+// Each check says how often correct code would fail it.
+#include "support/lattices.hpp"
+
+#include "knightwalk/knightwalk.hpp"
+#include "support/refusal.hpp"
+
+namespace knightwalk::test {
+namespace {
+
+Grid grid_with(const Batch& batch) {
+  return {{batch.board}, batch.moves, {batch.starts.begin(), batch.starts.end()}, batch.steps};
+}
+
+ValidateOptions by_method(SimMethod method, std::uint64_t walks) {
+  ValidateOptions options;
+  options.budgets = {{method, walks}};
+  options.alpha = 1e-8;
+  return options;
+}
+
+Batch few_starts(Batch batch) {
+  batch.starts.erase(batch.starts.begin() + 1, batch.starts.end() - std::min<std::ptrdiff_t>(2, std::ssize(batch.starts) - 1));
+  return batch;
+}
+
+// A false alarm has a chance of 5e-6.
+TEST(LatticeSimulation, OfEveryKindPassesAValidation) {
+  std::uint64_t seed = 0;
+  for (const LatticeKind& kind : lattice_kinds()) {
+    const Grid grid = grid_with(few_starts(lattice_batch(kind, ++seed, 7, {0, 1, 2, 6})));
+    for (const MethodBudget budget : {MethodBudget{SimMethod::reference, 5'000},
+                                      {SimMethod::walkers, 20'000},
+                                      {SimMethod::population, 1'000'000'000'000},
+                                      {SimMethod::splitting, 1'000'000'000'000},
+                                      {kMeshMethod, 1'000'000'000'000}}) {
+      const Verdict verdict = validate(grid, Solver(), by_method(budget.method, budget.walks));
+      EXPECT_EQ(verdict.rejected, 0) << seed << ' ' << estimator_of(budget.method).name;
+    }
+  }
+}
+
+// Only on a large board do walkers take several steps in one draw. A false alarm has a chance of
+// 1e-7.
+TEST(LatticeSimulation, TakesRoundsOfStepsWithoutBias) {
+  for (const auto& scene : {std::pair("120x90", "wazir"), {"100x100", "1:0*2 0:1 -1:-1"},
+                            {"40x30x50", "wazir"}, {"200x200", "1:0*5000 -1:1*4999"}, {"1x300", "0:1"}}) {
+    const Board plain = parse_board(scene.first);
+    const Board torus = plain.with_blocked({plain.cell_at(77)}).with_rules(
+        {.edges = Boundary::wrap, .walls = Boundary::stay, .traps = Traps{0.004, 0.8, 1}}).layout(0);
+    for (const Board& board : {torus, torus.with_targets({plain.cell_at(5), plain.cell_at(200)})}) {
+      const Grid grid{{board}, parse_moves(scene.second, board), {StartRule::center(), Start::uniform()}, Steps::range(0, 31)};
+      EXPECT_EQ(validate(grid, Solver(), by_method(SimMethod::walkers, 400'000)).rejected, 0) << scene.first;
+      const Problem last{board, grid.moves, Start::uniform(), 29};
+      const SimOptions options{.method = SimMethod::walkers, .walks = 10'000};
+      EXPECT_EQ(simulate(jobs_of({board, grid.moves, {last.start}, {3, 29, 40}}), options)[0].values[1], simulate(last, options));
+    }
+  }
+}
+
+class WrongRule : public testing::TestWithParam<void (*)(Lattice&)> {
+ protected:
+  static Grid right_grid() {
+    const Board board = parse_hazards("0 0 0 0.5\n0 0 0.25 0\n0 0 0 0").with_blocked({{1, 1}});
+    return {{changed(board, [](Lattice& rules) {
+              rules.edges = Boundary::wrap;
+              rules.walls = Boundary::redraw;
+            })},
+            parse_moves("king"), {{0, 0}}, {4}};
+  }
+};
+
+TEST_P(WrongRule, InTheSolverIsCaught) {
+  const auto solver = [](Problem problem) {
+    problem.board = changed(problem.board, GetParam());
+    return solve(problem).to_double();
+  };
+  for (const SimMethod method : {SimMethod::reference, SimMethod::walkers, kMeshMethod})
+    EXPECT_EQ(validate(right_grid(), solver, by_method(method, 1'000'000)).outcome, Outcome::fail);
+}
+
+TEST_P(WrongRule, InTheSimulatorIsCaught) {
+  Grid walked = right_grid();
+  const Board right = std::exchange(walked.boards[0], changed(walked.boards[0], GetParam()));
+  const auto solver = [&](Problem problem) {
+    problem.board = right;
+    return solve(problem).to_double();
+  };
+  for (const SimMethod method : {SimMethod::walkers, SimMethod::population, SimMethod::splitting})
+    EXPECT_EQ(validate(walked, solver, by_method(method, 1'000'000)).outcome, Outcome::fail);
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, WrongRule,
+                         testing::Values([](Lattice& rules) { rules.edges = Boundary::redraw; },
+                                         [](Lattice& rules) { rules.edges = Boundary::stay; },
+                                         [](Lattice& rules) { rules.walls = Boundary::stay; },
+                                         [](Lattice& rules) { rules.hazards = nullptr; }));
+
+TEST(Traps, AreTheSameForTheSolverAndTheSimulators) {
+  const auto grid_for = [](std::uint64_t seed) {
+    return Grid{{Board(9).with_rules({.edges = Boundary::wrap, .traps = Traps{0.1, 1, 20, seed}})},
+                parse_moves("wazir"), {{4, 4}}, {30}};
+  };
+  std::vector<double> means;
+  const auto take = [&](const SolvedCase& solved) { means.push_back(solved.probability.to_double()); };
+  solve_grid(grid_for(1), {}, take);
+  solve_grid(grid_for(2), {}, take);
+  estimate_grid(grid_for(1), {.method = SimMethod::splitting}, [&](const EstimatedCase& found) {
+    means.push_back(found.estimate.value.to_double());
+    EXPECT_GT(found.estimate.relative_half_width(), 0.1);
+  });
+  ASSERT_EQ(means.size(), 3);
+  EXPECT_NEAR(means[2], means[0], 1e-8);
+  EXPECT_GT(std::abs(means[1] - means[0]), 1e-4);
+}
+
+}  // namespace
+}  // namespace knightwalk::test

@@ -1,0 +1,34 @@
+/// Lattices for the tests.
+#pragma once
+
+#include <vector>
+
+#include "knightwalk/model/problem.hpp"
+
+namespace knightwalk::test {
+
+struct LatticeKind {
+  int dimensions = 2;
+  Boundary edges = Boundary::lose;
+  Boundary walls = Boundary::lose;
+  bool has_hazards = false;
+  bool has_targets = false;
+};
+
+/// All 96 combinations.
+[[nodiscard]] std::vector<LatticeKind> lattice_kinds();
+
+/// A random board of that kind with a random piece, from every open cell and the uniform start.
+/// Its hazards are tenths. The last side is `long_side`, and the others are 1 to 4.
+[[nodiscard]] Batch lattice_batch(const LatticeKind& kind, std::uint64_t seed, int long_side,
+                                  const Steps& steps);
+
+/// The same board with other rules.
+template <class Change>
+[[nodiscard]] Board changed(const Board& board, Change change) {
+  Lattice rules = board.lattice();
+  change(rules);
+  return board.with_rules(rules);
+}
+
+}  // namespace knightwalk::test

@@ -50,12 +50,16 @@ Chain::Row Transitions::lattice_row(State state, RowSpace& space) const {
   double lost = 0;
   const auto add = [&](State to, double weight) {
     if (weight == 0) return;
-    const auto place = std::lower_bound(space.to.begin(), space.to.end(), to) - space.to.begin();
-    if (place == std::ssize(space.to) || space.to[place] != to) {
-      space.to.insert(space.to.begin() + place, to);
-      space.weights.insert(space.weights.begin() + place, 0);
+    auto place = std::find(space.to.begin(), space.to.end(), to) - space.to.begin();
+    if (place == std::ssize(space.to)) {
+      space.to.push_back(to);
+      space.weights.push_back(0);
     }
     space.weights[place] += weight;
+    for (; place > 0 && space.to[place - 1] > to; --place) {
+      std::swap(space.to[place - 1], space.to[place]);
+      std::swap(space.weights[place - 1], space.weights[place]);
+    }
   };
   const auto arrive = [&](Cell at, double weight) {
     const auto to = static_cast<State>(board_.index_of(at));
@@ -105,7 +109,9 @@ const AliasRows& Transitions::alias_rows() const {
     RowSpace space;
     for (State state = 0; state < states(); ++state) {
       const double whole = 1;
-      const Chain::Row own = fate(state) == Fate::goes_on ? lattice_row(state, space) : Chain::Row{{&state, 1}, {&whole, 1}, 1, 0};
+      const Chain::Row own = fate(state) == Fate::goes_on
+                                 ? lattice_row(state, space)
+                                 : Chain::Row{{&state, 1}, {&whole, 1}, 1, 0};
       for (std::size_t i = 0; i < own.to.size(); ++i) {
         all.to.push_back(own.to[i]);
         all.weights.push_back(own.weights[i]);

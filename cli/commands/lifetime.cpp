@@ -25,7 +25,7 @@ Steps ending_steps(const std::string& text) {
 ExitCode run_lifetime(const Invocation& call) {
   Arguments arguments = call.arguments;
   const std::optional<std::string> steps = arguments.text("--steps");
-  arguments.values.erase("--steps");
+  arguments.values["--steps"].clear();
   if (std::vector<std::string>& words = arguments.positionals; !words.empty()) {
     if (words.size() != 3) {
       throw BadInput(

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "exact/src/methods.hpp"
+#include "model/src/chunks.hpp"
 #include "model/src/lattices/layouts.hpp"
+#include "sim/src/estimate_cost.hpp"
 #include "sim/src/sampling_plan.hpp"
 
 namespace knightwalk::experiments_detail {
@@ -77,16 +79,39 @@ LayoutMeans ending_layouts(const Batch& batch, const Machine& machine, const Pro
   return means;
 }
 
-EstimateOptions layout_options(EstimateOptions options) {
+double layouts_seconds(const Batch& batch, const EstimateOptions& options,
+                       std::uint64_t all_starts) {
+  // Traps change no estimate of the cost, and would take long to draw.
+  Lattice rules = batch.board.lattice();
+  rules.traps = Traps{.layout = 0};
+  return static_cast<double>(layouts_of(batch.board)) *
+         sim_detail::estimate_seconds(
+             {batch.board.with_rules(rules), batch.moves, batch.starts, batch.steps}, options,
+             all_starts);
+}
+
+EstimateOptions layout_options(const Grid& grid, EstimateOptions options) {
+  constexpr std::uint64_t kWalksOfALayout = 10'000;
+  constexpr double kSplittingSeconds = 4;
   if (options.precision || options.interval) {
     throw BadInput(
         "with random traps the layouts set the interval; leave out --precision and --interval, and "
         "give more --layouts");
   }
-  // The layouts show the spread, so each needs no more than the fewest runs.
-  const Estimator* const named = sim_detail::named_estimator(options);
-  if (named != nullptr && named->walks_are_per_run && !named->counts_survivors())
+  if (sim_detail::named_estimator(options) == nullptr) {
+    const EstimateOptions sharp{.method = SimMethod::splitting, .replicates = 2};
+    const Chunks chunks(grid, {},
+                        [&](const Batch& batch) { return layouts_seconds(batch, sharp, 1); });
+    const bool is_cheap =
+        !options.walks && !options.seconds && chunks.seconds() <= kSplittingSeconds;
+    options.method = is_cheap ? sharp.method : SimMethod::walkers;
+  }
+  // The spread between layouts outweighs that within one, so each needs little work.
+  const Estimator& named = *sim_detail::named_estimator(options);
+  if (named.walks_are_per_run && !named.counts_survivors())
     options.replicates = options.replicates.value_or(2);
+  if (!named.goes_by_cells && !options.seconds)
+    options.walks = options.walks.value_or(kWalksOfALayout);
   return options;
 }
 

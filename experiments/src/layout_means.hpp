@@ -35,8 +35,13 @@ class LayoutMeans {
 [[nodiscard]] LayoutMeans ending_layouts(const Batch& batch, const Machine& machine,
                                          const Progress& progress);
 
-/// The options for a single layout. Throws BadInput for those that cannot be kept to.
-[[nodiscard]] EstimateOptions layout_options(EstimateOptions options);
+/// The options for each layout of the grid, which name a method. Throws BadInput for those that
+/// cannot be kept to.
+[[nodiscard]] EstimateOptions layout_options(const Grid& grid, EstimateOptions options);
+
+/// Of estimate_layouts().
+[[nodiscard]] double layouts_seconds(const Batch& batch, const EstimateOptions& options,
+                                     std::uint64_t all_starts);
 
 /// `all_starts` counts those of the whole run, once for each layout.
 void estimate_layouts(const Batch& batch, const EstimateOptions& options, std::uint64_t all_starts,

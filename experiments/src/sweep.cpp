@@ -127,15 +127,8 @@ Chunks estimation_chunks(const Grid& grid, const EstimateOptions& options) {
                                     ? Chunks::Limits{1U << 20U, 1U << 18U, true}
                                     : Chunks::Limits{1U << 17U};
   Chunks chunks(grid, limits, [&options, starts](const Batch& batch) {
-    if (!batch.board.has_layouts()) return estimate_seconds(batch, options, starts);
-    // Traps change no estimate of the cost.
-    Lattice without_traps = batch.board.lattice();
-    without_traps.traps->density = 0;
-    without_traps.traps->layout = 0;
-    return static_cast<double>(layouts_of(batch.board)) *
-           estimate_seconds(
-               {batch.board.with_rules(without_traps), batch.moves, batch.starts, batch.steps},
-               options, starts);
+    return batch.board.has_layouts() ? layouts_seconds(batch, options, starts)
+                                     : estimate_seconds(batch, options, starts);
   });
   require_affordable(chunks.seconds(), cases, options);
   return chunks;
@@ -214,7 +207,7 @@ void estimate_grid(const Grid& grid, const EstimateOptions& options,
   const bool any_traps = std::any_of(grid.boards.begin(), grid.boards.end(), has_layouts);
   if (any_traps && !std::all_of(grid.boards.begin(), grid.boards.end(), has_layouts))
     throw BadInput("only some boards have random traps; give the others a density of 0");
-  const EstimateOptions own = any_traps ? layout_options(options) : options;
+  const EstimateOptions own = any_traps ? layout_options(grid, options) : options;
   const Chunks chunks = affordable_chunks(grid, own);
   const auto simulate_chunk = [&](std::span<const Batch> chunk, const Progress& chunk_progress) {
     if (any_traps) {

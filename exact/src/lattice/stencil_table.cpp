@@ -1,6 +1,7 @@
 #include "exact/src/lattice/stencil_table.hpp"
 
 #include <type_traits>
+#include <utility>
 
 #include "base/src/pairwise_sum.hpp"
 #include "base/src/parallel_for.hpp"
@@ -88,6 +89,7 @@ StencilTable::StencilTable(const Batch& batch, const Machine& machine, Question 
       board_(&batch.board),
       machine_(machine),
       question_(question),
+      edges_(batch.board.lattice().edges),
       size_(size_of(batch.board)),
       reach_(reach_of(batch)),
       first_start_(corner_of_starts(batch, false)),
@@ -129,28 +131,45 @@ auto StencilTable::mean_over_moves(Cell cell, Worth worth) const {
   return sum / static_cast<double>(total);
 }
 
-void StencilTable::set_stencil(Axes line, Stencil& stencil) const {
-  const Boundary edges = board_->lattice().edges;
+void StencilTable::set_moves(Axes line, LineMoves& moves) const {
+  Stencil& stencil = moves.stencil;
+  moves.shifts.clear();
   stencil.offsets.clear();
   stencil.weights.clear();
   stencil.total_weight = 0;
   for (const Move& move : batch_->moves.list()) {
     const Axes offset = axes_of(*board_, move);
-    const int first = along(line[0] + offset[0], size_[0], edges);
-    const int second = along(line[1] + offset[1], size_[1], edges);
+    const int first = along(line[0] + offset[0], size_[0], edges_);
+    const int second = along(line[1] + offset[1], size_[1], edges_);
     const int stop = std::min(first, second);
     if (stop != kRedrawn) stencil.total_weight += move.weight;
     if (stop == kRedrawn || stop == kLost) continue;
     const std::ptrdiff_t lines = std::ptrdiff_t{first - line[0]} * size_[1] + second - line[1];
     stencil.offsets.push_back(stop == kStays ? 0 : lines * size_[2] + offset[2]);
     stencil.weights.push_back(move.weight);
+    moves.shifts.push_back(stop == kStays ? 0 : offset[2]);
   }
-  if (stencil.total_weight == 0) stencil = {{0}, {1}, 1};
+  if (stencil.total_weight == 0) moves = {{{0}, {1}, 1}, {0}};
+}
+
+template <class Value>
+Value StencilTable::mean_near_an_end(const Value* cell, int place, const LineMoves& moves) const {
+  Value sum{};
+  double total = moves.stencil.total_weight;
+  for (std::size_t i = 0; i < moves.shifts.size(); ++i) {
+    const int to = along(place + moves.shifts[i], size_[2], edges_);
+    const double weight = moves.stencil.weights[i];
+    if (to >= 0) sum += cell[moves.stencil.offsets[i] + to - place - moves.shifts[i]] * weight;
+    if (to == kStays) sum += *cell * weight;
+    if (to == kRedrawn) total -= weight;
+  }
+  return total > 0 ? sum / total : *cell;
 }
 
 template <class Value>
 void StencilTable::advance_run(const Value* before, Value* now, Axes first, int cells,
-                               const Stencil& stencil) const {
+                               const LineMoves& moves) const {
+  const Stencil& stencil = moves.stencil;
   const std::int64_t line = board_->index_of(cell_on(*board_, {first[0], first[1], 0}));
   const int end = first[2] + cells;
   int inner = std::max(first[2], reach_[2]);
@@ -174,14 +193,14 @@ void StencilTable::advance_run(const Value* before, Value* now, Axes first, int 
       now[cell] = sum / stencil.total_weight;
     }
   }
-  const auto one_by_one = [&](int place) {
-    now[line + place] = mean_over_moves(cell_on(*board_, {first[0], first[1], place}),
-                                        [&](std::int64_t to) { return before[to]; });
-  };
-  for (int place = first[2]; place < inner; ++place) one_by_one(place);
-  for (int place = inner_end; place < end; ++place) one_by_one(place);
-  for (int place = inner; !is_near_wall_.empty() && place < inner_end; ++place) {
-    if (is_near_wall_[line + place]) one_by_one(place);
+  for (int place = first[2]; place < inner; ++place)
+    now[line + place] = mean_near_an_end(before + line + place, place, moves);
+  for (int place = inner_end; place < end; ++place)
+    now[line + place] = mean_near_an_end(before + line + place, place, moves);
+  for (std::int64_t cell = line + first[2]; !is_near_wall_.empty() && cell < line + end; ++cell) {
+    if (is_near_wall_[cell])
+      now[cell] =
+          mean_over_moves(board_->cell_at(cell), [&](std::int64_t to) { return before[to]; });
   }
   settle(now, line + first[2], line + end);
 }
@@ -207,18 +226,21 @@ void StencilTable::advance(const Value* before, Value* now) const {
   std::array<Extent, 3> box{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     box[axis] = extent_of(first_start_[axis], last_start_[axis],
-                          (batch_->steps.last() - step_) * reach_[axis], size_[axis],
-                          board_->lattice().edges);
+                          (batch_->steps.last() - step_) * reach_[axis], size_[axis], edges_);
   }
   const int past_the_end = std::max(0, box[2].first + box[2].count - size_[2]);
   const auto some_lines = [&](std::size_t first, std::size_t end) {
-    Stencil stencil;
+    LineMoves moves;
+    bool was_inner = false;
     for (auto i = static_cast<int>(first); i < static_cast<int>(end); ++i) {
-      const Axes line{(box[0].first + i / box[1].count) % size_[0],
-                      (box[1].first + i % box[1].count) % size_[1], box[2].first};
-      set_stencil(line, stencil);
-      advance_run(before, now, line, box[2].count - past_the_end, stencil);
-      if (past_the_end > 0) advance_run(before, now, {line[0], line[1], 0}, past_the_end, stencil);
+      const Axes line{along(box[0].first + i / box[1].count, size_[0], Boundary::wrap),
+                      along(box[1].first + i % box[1].count, size_[1], Boundary::wrap),
+                      box[2].first};
+      const bool is_inner = line[0] >= reach_[0] && line[0] < size_[0] - reach_[0] &&
+                            line[1] >= reach_[1] && line[1] < size_[1] - reach_[1];
+      if (!std::exchange(was_inner, is_inner) || !is_inner) set_moves(line, moves);
+      advance_run(before, now, line, box[2].count - past_the_end, moves);
+      if (past_the_end > 0) advance_run(before, now, {line[0], line[1], 0}, past_the_end, moves);
     }
   };
   base_detail::parallel_for(static_cast<std::size_t>(box[0].count) * box[1].count,

@@ -27,15 +27,25 @@ class StencilTable {
  private:
   using Axes = std::array<int, 3>;
 
+  /// The moves from a line, after the edges of the other two axes.
+  struct LineMoves {
+    Stencil stencil;
+    /// Along the line.
+    std::vector<int> shifts;
+  };
+
   [[nodiscard]] double first_value(Cell cell) const;
   [[nodiscard]] std::vector<double> first_values() const;
   /// The mean of `worth(index)` over the moves from a cell.
   template <class Worth>
   [[nodiscard]] auto mean_over_moves(Cell cell, Worth worth) const;
-  void set_stencil(Axes line, Stencil& stencil) const;
+  void set_moves(Axes line, LineMoves& moves) const;
+  /// For a cell whose moves may pass an end of the line.
+  template <class Value>
+  [[nodiscard]] Value mean_near_an_end(const Value* cell, int place, const LineMoves& moves) const;
   template <class Value>
   void advance_run(const Value* before, Value* now, Axes first, int cells,
-                   const Stencil& stencil) const;
+                   const LineMoves& moves) const;
   /// Applies the hazards, walls and targets of the cells from `first` up to `end`.
   template <class Value>
   void settle(Value* values, std::int64_t first, std::int64_t end) const;
@@ -46,6 +56,7 @@ class StencilTable {
   const Board* board_;
   Machine machine_;
   Question question_;
+  Boundary edges_;
   /// A rectangle counts as a box of one by rows by columns.
   Axes size_;
   /// The greatest offset along each axis, and the box around the starts.

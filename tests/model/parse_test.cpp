@@ -41,7 +41,7 @@ TEST(Parse, ReadsAPercentageAsTheSameDouble) {
 TEST(Parse, SortsBoardsAndDropsRepeats) {
   EXPECT_EQ(parse_boards("5X8, 3,2..3"), (std::vector{Board(2), Board(3), Board(5, 8)}));
   EXPECT_EQ(parse_board("10000×10000").cells(), 100'000'000);
-  for (const char* text : {"0", "10001", "5x", "x", "-3", "5x8x2"}) {
+  for (const char* text : {"0", "10001", "5x", "x", "-3", "5x8x2x2"}) {
     EXPECT_THAT(refusal([&] { return parse_boards(text); }), HasSubstr("from 1 to 10000")) << text;
   }
 }

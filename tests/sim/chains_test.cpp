@@ -23,17 +23,20 @@ struct ChainMethod {
 std::vector<Batch> chain_scenes() {
   const Steps steps{0, 1, 2, 5, 12};
   const Chain chain = awkward_chain();
-  return {from_every_state(chain.with_ends({6}), steps),
-          from_every_state(chain.with_ends({3}, {{6}}), steps),
-          {Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}),
-           parse_moves("1:0*2 0:1 -1:-1 1:2*3"),
-           {{0, 0}, {1, 2}, Start::uniform()},
-           steps},
-          {Board::box(3, 2, 4).with_blocked({{1, 1, 1}}).with_rules(
+  return {
+      from_every_state(chain.with_ends({6}), steps),
+      from_every_state(chain.with_ends({3}, {{6}}), steps),
+      {Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}),
+       parse_moves("1:0*2 0:1 -1:-1 1:2*3"),
+       {{0, 0}, {1, 2}, Start::uniform()},
+       steps},
+      {Board::box(3, 2, 4)
+           .with_blocked({{1, 1, 1}})
+           .with_rules(
                {.edges = Boundary::wrap, .walls = Boundary::redraw, .traps = Traps{0.3, 0.25, 4}}),
-           parse_moves("1:0:0*2 0:1:-1 0:0:1"),
-           {{0, 0, 0}, {2, 1, 3}, Start::uniform()},
-           steps}};
+       parse_moves("1:0:0*2 0:1:-1 0:0:1"),
+       {{0, 0, 0}, {2, 1, 3}, Start::uniform()},
+       steps}};
 }
 
 class OnAChain : public testing::TestWithParam<ChainMethod> {
@@ -87,20 +90,22 @@ TEST_P(OnAChain, GivesTheKnownBitsOnAnyNumberOfThreads) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EachMethod, OnAChain,
-                         testing::Values(ChainMethod{"reference", 1U}, ChainMethod{"walkers", 2U},
-                                         ChainMethod{"population", 3U},
-                                         ChainMethod{"splitting", 4U}, ChainMethod{"mesh", 5U},
-                                         ChainMethod{"rosenbluth", 6U},
-                                         ChainMethod{"importance", 7U},
-                                         ChainMethod{"fleming-viot", 8U},
-                                         ChainMethod{"stratified", 9U}));
+                         testing::Values(ChainMethod{"reference", 17855558368053414321U},
+                                         ChainMethod{"walkers", 14563449859158355768U},
+                                         ChainMethod{"population", 11896768121613752112U},
+                                         ChainMethod{"splitting", 1895247137261411580U},
+                                         ChainMethod{"mesh", 6223315422889513259U},
+                                         ChainMethod{"rosenbluth", 15367467361610733411U},
+                                         ChainMethod{"importance", 10015192464006742936U},
+                                         ChainMethod{"fleming-viot", 16458590658148760767U},
+                                         ChainMethod{"stratified", 1422461750898332201U}));
 
 TEST(Antithetic, SaysWhyItTakesNoChain) {
   EXPECT_THAT(refusal([] {
                 return estimate({Board::of(awkward_chain()), {}, Start::state(0)},
                                 {.method = value_named(sim_methods(), "antithetic", "method")});
               }),
-              HasSubstr("chain"));
+              HasSubstr("plain rectangle"));
 }
 
 // A false alarm has a chance of 1e-6 in all.

@@ -13,9 +13,11 @@ knightwalk_table(knightwalk_program cli Command commands
   converge
   power
   lifetime
+  compare
   merge
   report)
 target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt PRIVATE CLI11::CLI11)
+set_target_properties(knightwalk_program PROPERTIES POSITION_INDEPENDENT_CODE ON)
 knightwalk_settings(knightwalk_program)
 
 function(knightwalk_executable target name source)
@@ -30,7 +32,7 @@ endfunction()
 knightwalk_executable(knightwalk_cli knightwalk main.cpp)
 
 # MPI's own libraries leak, which the sanitizers would report.
-if(NOT KNIGHTWALK_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+if(NOT KNIGHTWALK_SANITIZE AND NOT CMAKE_CROSSCOMPILING AND NOT SKBUILD)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI QUIET COMPONENTS CXX)
 endif()

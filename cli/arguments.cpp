@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 
 #include "cli/commands/table.hpp"
 #include "knightwalk/base/parse_number.hpp"
@@ -32,6 +33,12 @@ void add_option(CLI::App& parser, const Option& option, Arguments& to) {
 }
 
 }  // namespace
+
+void Arguments::warn(const std::string& message) const {
+  if (!memory->warnings.insert(message).second) return;
+  if (host.warn) return host.warn(message);
+  std::cerr << "Warning: " << message << ".\n";
+}
 
 std::optional<std::string> Arguments::text(const std::string& option) const {
   return has(option) ? std::optional(all(option).front()) : std::nullopt;

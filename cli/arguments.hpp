@@ -2,16 +2,34 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "knightwalk/base/named.hpp"
+#include "knightwalk/subjects/simulator.hpp"
 
 namespace knightwalk::cli {
 
 struct Command;
+
+/// What a caller other than the shell may supply. Each object takes the place of the text of its
+/// option, which must still be given.
+struct Host {
+  /// By default, warnings go to standard error.
+  std::function<void(const std::string&)> warn{};
+  /// For --board, or for --chain.
+  std::optional<Board> board{};
+  /// The contents of the file of --hazard.
+  std::optional<std::string> hazards{};
+  /// For --solver and --simulator. Each is given the template of --ask.
+  std::function<Solver(const std::string& ask)> solver{};
+  std::function<Simulator(const std::string& ask)> simulator{};
+};
 
 /// Options are asked for by their first names, such as "--walks". One that the command lacks reads
 /// as not given, and one that no command has throws std::out_of_range. Bad text throws BadInput.
@@ -25,7 +43,16 @@ struct Arguments {
   std::vector<std::string> positionals;
   /// The values of every option of every command.
   std::map<std::string, std::vector<std::string>> values;
+  Host host;
 
+  /// What copies of the arguments share, so that nothing is read or said twice.
+  struct Memory {
+    std::vector<Board> boards;
+    std::set<std::string> warnings;
+  };
+  std::shared_ptr<Memory> memory = std::make_shared<Memory>();
+
+  void warn(const std::string& message) const;
   [[nodiscard]] bool has(const std::string& option) const { return !all(option).empty(); }
   [[nodiscard]] const std::vector<std::string>& all(const std::string& option) const {
     return values.at(option);

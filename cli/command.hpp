@@ -62,7 +62,11 @@ struct Command {
   std::function<ExitCode(const Invocation&)> run;
 };
 
-/// Prints the help or the version, or runs the command with its report folder and progress bar.
-[[nodiscard]] ExitCode run_command(Arguments arguments, const WorkerPool& workers);
+/// Runs the command, with its report folder and its format put into `output`.
+[[nodiscard]] ExitCode invoke(Arguments arguments, const WorkerPool& workers, Output output,
+                              const Progress& progress);
+
+/// Prints the help or the version, or runs the command on the terminal, with a progress bar.
+[[nodiscard]] ExitCode run_command(const Arguments& arguments, const WorkerPool& workers);
 
 }  // namespace knightwalk::cli

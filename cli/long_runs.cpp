@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
+#include <ostream>
 
 #include "cli/shared_options.hpp"
 
@@ -28,11 +28,12 @@ ExitCode carry_out(const Run& run, const Invocation& call) {
   Coordinator coordinator(store, shard, call.workers);
   const Outcome outcome = report_run(run, coordinator, show, call.output, call.progress);
   if (coordinator.reused_answers() > 0) {
-    std::cerr << fmt::format("The solver was not asked again for {} in the store.\n",
-                             counted(coordinator.reused_answers(), "answer"));
+    call.output.remarks.get() << fmt::format(
+        "The solver was not asked again for {} in the store.\n",
+        counted(coordinator.reused_answers(), "answer"));
   }
   if (shard.count == 1) return code_of(outcome);
-  std::cerr << fmt::format(
+  call.output.remarks.get() << fmt::format(
       "Shard {}/{} is done. 'knightwalk report' on the stores of all shards gives the result.\n",
       shard.number, shard.count);
   return outcome == Outcome::fail ? ExitCode::fail : ExitCode::done;

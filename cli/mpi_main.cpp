@@ -66,7 +66,7 @@ void warn_of_idle_cores(int rank) {
   MPI_Comm_free(&node);
   const long cores = sysconf(_SC_NPROCESSORS_ONLN);
   if (rank > 0 || Machine().thread_count() > 1 || neighbours >= cores) return;
-  warn(
+  Arguments().warn(
       fmt::format("rank 0 has one core, and its node has {} for {}; use mpirun --bind-to none, or "
                   "srun --cpus-per-task",
                   cores, counted(neighbours, "rank")));

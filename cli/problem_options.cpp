@@ -39,9 +39,11 @@ void read_short_form(const Arguments& arguments, Grid& grid) {
 /// The lists and the labels' file are kept as they were typed, for replay commands.
 Chain read_chain(const Arguments& arguments) {
   const std::optional<std::string> labels = arguments.text("--labels");
-  Chain chain =
-      read_chain_file(*arguments.text("--chain"),
-                      labels ? std::optional<std::filesystem::path>(*labels) : std::nullopt);
+  const std::optional<Board>& given = arguments.host.board;
+  Chain chain = given ? *given->chain()
+                      : read_chain_file(
+                            *arguments.text("--chain"),
+                            labels ? std::optional<std::filesystem::path>(*labels) : std::nullopt);
   const auto states_of = [&](const std::string& option) {
     const std::optional<std::string> text = arguments.text(option);
     return text ? std::optional(parse_states(*text, chain)) : std::nullopt;
@@ -49,11 +51,11 @@ Chain read_chain(const Arguments& arguments) {
   const auto lost = states_of("--lost");
   const auto targets = states_of("--target");
   if (const std::size_t leaking = chain.matrix().leaking_rows; leaking > 0) {
-    warn(fmt::format("{} of the chain's {} {}: what a row lacks of 1 is the chance of being lost",
-                     grouped(leaking), counted(chain.states(), "row"),
-                     leaking == 1 ? "leaks" : "leak"));
+    arguments.warn(fmt::format(
+        "{} of the chain's {} {}: what a row lacks of 1 is the chance of being lost",
+        grouped(leaking), counted(chain.states(), "row"), leaking == 1 ? "leaks" : "leak"));
   } else if (!lost && !targets) {
-    warn("no walk on this chain ever ends; give --lost or --target");
+    arguments.warn("no walk on this chain ever ends; give --lost or --target");
   }
   std::vector<std::string> typed;
   for (const std::string option : {"--chain", "--labels", "--lost", "--target"}) {
@@ -74,19 +76,23 @@ Board chain_from(const Arguments& arguments) {
 std::vector<Board> shapes_from(const Arguments& arguments) {
   const std::optional<std::string> sizes =
       arguments.positionals.empty() ? arguments.text("--board") : arguments.positionals.front();
-  std::vector<Board> boards = sizes ? parse_boards(*sizes) : Grid().boards;
+  std::vector<Board> boards = Grid().boards;
+  if (sizes)
+    boards = arguments.host.board ? std::vector{*arguments.host.board} : parse_boards(*sizes);
   require(arguments.has("--board-file") || !arguments.has("--blocked-by"),
           "--blocked-by is for a drawing; name it with --board-file");
   if (const auto path = arguments.text("--board-file")) {
     require(!arguments.has("--board") && !arguments.has("--blocked"),
             "--board-file gives the whole board; leave out --board and --blocked");
+    const auto warn = [&](const std::string& message) { arguments.warn(message); };
     boards = {read_board_file(*path, warn, arguments.text("--blocked-by"))};
   }
   Board& first = boards.front();
   if (const auto path = arguments.text("--hazard")) {
     require(boards.size() == 1, "--hazard is for one board; give --board a single size");
-    first = read_hazard_file(
-        *path, sizes || arguments.has("--board-file") ? std::optional(first) : std::nullopt);
+    const auto board = sizes || arguments.has("--board-file") ? std::optional(first) : std::nullopt;
+    const std::optional<std::string>& given = arguments.host.hazards;
+    first = given ? parse_hazards(*given, board) : read_hazard_file(*path, board);
   }
   if (const auto cells = arguments.text("--blocked")) {
     require(boards.size() == 1, "--blocked is for one board; give --board a single size");
@@ -138,13 +144,11 @@ std::vector<Board> lattices_from(const Arguments& arguments) {
 
 const std::vector<Board>& boards_from(const Arguments& arguments) {
   // A command may ask for its grid several times, and a file may be large, or a pipe.
-  static std::map<decltype(arguments.values), std::vector<Board>> known;
-  auto key = arguments.values;
-  key["problem"] = arguments.positionals;
-  const auto found = known.find(key);
-  if (found != known.end()) return found->second;
-  return known[key] = arguments.has("--chain") ? std::vector{chain_from(arguments)}
-                                               : lattices_from(arguments);
+  std::vector<Board>& boards = arguments.memory->boards;
+  if (boards.empty())
+    boards =
+        arguments.has("--chain") ? std::vector{chain_from(arguments)} : lattices_from(arguments);
+  return boards;
 }
 
 void read_pieces(const Arguments& arguments, Grid& grid) {

@@ -71,23 +71,29 @@ std::vector<std::string> files_named_in(const Arguments& arguments) {
 
 }  // namespace
 
-ExitCode run_command(Arguments arguments, const WorkerPool& workers) {
+ExitCode invoke(Arguments arguments, const WorkerPool& workers, Output output,
+                const Progress& progress) {
+  resolve_random_seed(arguments);
+  output.format = arguments.choice("--format", kFormats, "format").value_or(output.format);
+  std::optional<ReportFolder> folder;
+  if (const auto path = arguments.text("--report")) {
+    output.folder = &folder.emplace(*path, command_line(arguments));
+    for (const std::string& file : files_named_in(arguments)) folder->require_spared(file);
+  }
+  return arguments.command->run({arguments, workers, output, progress});
+}
+
+ExitCode run_command(const Arguments& arguments, const WorkerPool& workers) {
   if (arguments.wants_version) return print(version_text());
   if (arguments.wants_help || arguments.command == nullptr)
     return print(help_of(arguments.command));
 
-  resolve_random_seed(arguments);
-  const Format format = arguments.choice("--format", kFormats, "format").value_or(Format::text);
-  std::optional<ReportFolder> folder;
-  if (const auto path = arguments.text("--report")) {
-    folder.emplace(*path, command_line(arguments));
-    for (const std::string& file : files_named_in(arguments)) folder->require_spared(file);
-  }
   ProgressBar bar;
-  const Output output{bar.results(), std::cerr, format, folder ? &*folder : nullptr};
-  const ExitCode code = arguments.command->run({arguments, workers, output, bar.progress()});
+  const ExitCode code = invoke(arguments, workers, {bar.results(), std::cerr}, bar.progress());
   bar.wipe();
-  if (folder) std::cerr << "The report is in " << folder->index().string() << '\n';
+  if (const auto path = arguments.text("--report"))
+    std::cerr << "The report is in " << (std::filesystem::path(*path) / "index.html").string()
+              << '\n';
   return code;
 }
 

@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
 #include <limits>
-#include <set>
 
 #include "knightwalk/base/parse_number.hpp"
 
@@ -12,11 +10,6 @@ namespace knightwalk::cli {
 
 void require(bool condition, const char* message) {
   if (!condition) throw BadInput(message);
-}
-
-void warn(const std::string& message) {
-  static std::set<std::string> told;
-  if (told.insert(message).second) std::cerr << "Warning: " << message << ".\n";
 }
 
 OptionGroup running_options() {

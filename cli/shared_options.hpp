@@ -8,8 +8,6 @@
 namespace knightwalk::cli {
 
 void require(bool condition, const char* message);
-/// On standard error, and only once however often it is called.
-void warn(const std::string& message);
 
 [[nodiscard]] OptionGroup running_options();
 [[nodiscard]] Machine machine_from(const Arguments& arguments);

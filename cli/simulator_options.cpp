@@ -24,8 +24,9 @@ std::optional<Simulator> simulator_from(const Arguments& arguments) {
     return std::nullopt;
   }
   const OutsideSimulatorOptions usual;
-  return outside_simulator(*command, {question_from(arguments, usual.ask, " {walks} {seed}"),
-                                      arguments.seconds("--timeout").value_or(usual.timeout),
+  const std::string ask = question_from(arguments, usual.ask, " {walks} {seed}");
+  if (arguments.host.simulator) return arguments.host.simulator(ask);
+  return outside_simulator(*command, {ask, arguments.seconds("--timeout").value_or(usual.timeout),
                                       arguments.choice("--reply", kReplyKinds, "kind of reply")});
 }
 

@@ -33,7 +33,7 @@ Subject from_answers(const Arguments& arguments) {
     if (!context.board || to_string(*context.board) != to_string(plain)) context.board = plain;
   }
   const AnswerFile file(*arguments.text("--answers"), context);
-  for (const std::string& warning : file.warnings()) warn(warning);
+  for (const std::string& warning : file.warnings()) arguments.warn(warning);
   // A piece or one board only fills in what the rows leave unsaid.
   const bool names_cases =
       !arguments.positionals.empty() || (arguments.has("--steps") && !context.steps) ||
@@ -43,8 +43,9 @@ Subject from_answers(const Arguments& arguments) {
   Subject subject{names_cases ? cases_from(arguments, true) : file.cases(), file.solver()};
   if (subject.cases.count() < file.count()) {
     subject.solver.admit(subject.cases);
-    warn(fmt::format("the problem that is given leaves out {} of the file's {}",
-                     grouped(file.count() - subject.cases.count()), counted(file.count(), "case")));
+    arguments.warn(fmt::format("the problem that is given leaves out {} of the file's {}",
+                               grouped(file.count() - subject.cases.count()),
+                               counted(file.count(), "case")));
   }
   return subject;
 }
@@ -55,8 +56,12 @@ Subject from_program(const Arguments& arguments) {
   options.timeout = arguments.seconds("--timeout").value_or(options.timeout);
   options.count_first = arguments.has("--count-first");
   const std::string command = *arguments.text("--solver");
-  return {cases_from(arguments, takes_rectangles(command, options)),
-          outside_solver(command, options)};
+  const bool asks_rectangles = takes_rectangles(command, options);
+  if (!arguments.host.solver)
+    return {cases_from(arguments, asks_rectangles), outside_solver(command, options)};
+  // Like a solution, a function is likely too slow for the classic grid.
+  return {names_a_problem(arguments) ? cases_from(arguments, true) : quick_cases(asks_rectangles),
+          arguments.host.solver(options.ask)};
 }
 
 Subject from_solutions(const Arguments& arguments) {
@@ -78,9 +83,9 @@ Subject from_solutions(const Arguments& arguments) {
         solvers.push_back(solution_solver(file, options));
     }
     if (!files.others.empty()) {
-      warn(fmt::format("{} in no language that is known here, such as {}, went unchecked",
-                       counted(files.others.size(), "file"),
-                       in_quotes(files.others.front().string())));
+      arguments.warn(fmt::format("{} in no language that is known here, such as {}, went unchecked",
+                                 counted(files.others.size(), "file"),
+                                 in_quotes(files.others.front().string())));
     }
   }
   return {cases, solvers.front(),

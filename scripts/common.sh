@@ -12,6 +12,8 @@ dev_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pytho
 lint_packages=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint
   node-typescript rustfmt)
 language_packages=(default-jdk-headless nodejs golang-go rustc)
+python_packages=(python3-dev pybind11-dev python3-numpy python3-scipy python3-pandas python3-pytest
+  python3-nbclient python3-ipykernel)
 browser_packages=(chromium chromium-driver python3-selenium fonts-liberation)
 
 # 1 and 3 are verdicts, so a failure to set up must not end with either.
@@ -49,7 +51,8 @@ install_missing() {
 install_for() {
   local packages=("${program_packages[@]}")
   [[ $1 == program ]] || packages+=("${dev_packages[@]}")
-  [[ $1 != lint && $1 != all ]] || packages+=("${lint_packages[@]}" "${language_packages[@]}")
+  [[ $1 != lint && $1 != all ]] ||
+    packages+=("${lint_packages[@]}" "${language_packages[@]}" "${python_packages[@]}")
   [[ $1 != all ]] || packages+=("${browser_packages[@]}")
   install_missing "${packages[@]}"
 }
@@ -62,8 +65,9 @@ quietly() {
   return 1
 }
 
+# configure PRESET [OPTIONS OF cmake]
 configure() {
-  (cd "$root" && quietly cmake --preset "$1") || give_up "CMake could not set up the build; see above"
+  (cd "$root" && quietly cmake --preset "$@") || give_up "CMake could not set up the build; see above"
 }
 
 # build PRESET [OPTIONS OF cmake --build]

@@ -23,7 +23,8 @@ std::map<std::string, std::vector<std::string>> arrows() {
           {"store", {"experiments"}},
           {"report", {"experiments"}},
           {"library", {"report", "store"}},
-          {"cli", {"library"}}};
+          {"cli", {"library"}},
+          {"python", {"cli"}}};
 }
 
 bool may_use(const std::string& module, const std::string& other) {

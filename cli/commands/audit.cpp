@@ -26,12 +26,13 @@ RunTable table_from(const Arguments& arguments, const AuditOptions& options) {
               (grid.starts.size() == 1 || !arguments.has("--start")),
           "every row of --results is judged; give at most the one case that its rows leave unsaid");
   RunTable table = read_run_table(*arguments.text("--results"), context);
-  for (const std::string& warning : table.warnings) warn(warning);
+  for (const std::string& warning : table.warnings) arguments.warn(warning);
   table.arguments.insert(table.arguments.end(), arguments.positionals.begin(),
                          arguments.positionals.end());
   for (const std::string option :
        {"--board", "--board-file", "--blocked", "--steps", "--start", "--moves", "--walks",
-        "--chain", "--labels", "--lost", "--target"}) {
+        "--chain", "--labels", "--lost", "--target", "--blocked-by", "--edges", "--walls",
+        "--hazard", "--traps", "--layouts", "--trap-chance", "--seed"}) {
     if (const auto text = arguments.text(option)) table.arguments.push_back(option + "=" + *text);
   }
   return table;

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <iostream>
+#include <ostream>
 
 #include "cli/commands/table.hpp"
 #include "cli/subject.hpp"
@@ -39,7 +39,8 @@ ExitCode run_check(const Invocation& call) {
   }
   if (arguments.has("--quick") && names_a_problem(arguments) &&
       subject.cases.count() < count_cases(grid_from(arguments))) {
-    std::cerr << "--quick takes only a sample of these cases, and may miss a rare fault.\n";
+    call.output.remarks.get()
+        << "--quick takes only a sample of these cases, and may miss a rare fault.\n";
   }
   require(subject.solutions.empty() || !arguments.has("--show"),
           "--show lists the cases of one solver; name one file, or leave it out");

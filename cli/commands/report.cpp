@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <iostream>
+#include <ostream>
 
 #include "cli/commands/table.hpp"
 #include "cli/long_runs.hpp"
@@ -21,7 +21,7 @@ ExitCode run_report(const Invocation& call) {
                                      show_from(arguments), call.output, call.progress);
   if (coordinator.missing_share() > 0) {
     const std::vector<std::string> shards = store.unfinished_shards();
-    std::cerr << fmt::format(
+    call.output.remarks.get() << fmt::format(
         "About {:.3g}% of the work is missing. {}\n", 100 * coordinator.missing_share(),
         shards.empty()
             ? "The original command resumes it."

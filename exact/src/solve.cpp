@@ -104,7 +104,9 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
   if (digits) return cheapest(batch, *digits);
   constexpr int kWantedDigits = 10;
   const std::optional<Offer> any = cheapest(batch, 0);
-  if (!any || vouched_digits(batch, any->method) >= kWantedDigits) return any;
+  // Between layouts, the interval is far wider than any rounding.
+  if (!any || batch.board.has_layouts() || vouched_digits(batch, any->method) >= kWantedDigits)
+    return any;
   const std::optional<Offer> accurate = cheapest(batch, kWantedDigits);
   return accurate && accurate->seconds < 5 + 10 * any->seconds ? accurate : any;
 }

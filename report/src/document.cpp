@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <fstream>
+
 #include "base/src/checked_write.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/base/version.hpp"
 
 namespace knightwalk::report_detail {
@@ -32,16 +36,71 @@ void Document::begin_table() {
   first_row_ = rows_;
 }
 
+std::string Document::table_head(const Fields& row) const {
+  Fields names = headings(row);
+  if (output_.format == Format::text) return text_line(names);
+  if (!is_typeset()) return opening();
+  for (Field& name : names) std::replace(name.value.text.begin(), name.value.text.end(), '_', ' ');
+  if (output_.format == Format::latex) {
+    return fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n",
+                       std::string(names.size(), 'l'), latex_line(names));
+  }
+  return markdown_line(names) + markdown_line(Fields(names.size(), {"", "---"}));
+}
+
+void Document::hand_over_row() {
+  taken_.clear();
+  for (const Field& field : row_) {
+    CaseField::Kind kind = CaseField::Kind::literal;
+    if (field.value.kind == Value::Kind::text) kind = CaseField::Kind::text;
+    if (field.value.kind == Value::Kind::wide_number) kind = CaseField::Kind::real;
+    if (field.value.kind == Value::Kind::count) kind = CaseField::Kind::count;
+    taken_.push_back({field.name, field.value.text, kind});
+  }
+  output_.take_case(taken_);
+}
+
 void Document::write_row() {
   const bool is_first = rows_++ == first_row_;
-  if (is_first) print(output_.format == Format::text ? text_line(headings(row_)) : opening());
-  if (output_.format == Format::json)
-    return print(fmt::format("{}\n  {{{}}}", is_first ? "" : ",", json_members(row_)));
-  print(output_.format == Format::csv ? csv_line(row_) : text_line(row_));
+  if (is_first) print(table_head(row_));
+  if (output_.take_case) return hand_over_row();
+  switch (output_.format) {
+    case Format::json:
+      return print(fmt::format("{}\n  {{{}}}", is_first ? "" : ",", json_members(row_)));
+    case Format::csv:
+      return print(csv_line(row_));
+    case Format::latex:
+      return print(latex_line(row_));
+    case Format::markdown:
+      return print(markdown_line(row_));
+    default:
+      return print(text_line(row_));
+  }
+}
+
+void Document::remark_verdict(const std::string& verdict) const {
+  output_.remarks.get() << verdict;
+  if (output_.format != Format::markdown) return;
+  print("\n");
+  for (const std::string& line : split(verdict, "\r\n")) print(fmt::format("    {}\n", line));
+  flush_checked(output_.results);
+}
+
+std::string Document::provenance() const {
+  std::string processor = "an unnamed processor";
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line) && !line.empty();) {
+    if (line.starts_with("model name") && line.find(": ") != std::string::npos)
+      processor = line.substr(line.find(": ") + 2);
+  }
+  return fmt::format("It took {:.3g} seconds on {} of {}, with {}.", seconds(),
+                     counted(header_.machine.thread_count(), "thread"), processor,
+                     header_.machine.simd.name());
 }
 
 void Document::finish(Fields summary, const Value& timings) const {
-  if (rows_ == 0) print(opening());
+  if (rows_ == 0) print(is_typeset() ? table_head(header_.columns) : opening());
+  if (output_.format == Format::latex) print("\\hline\n\\end{tabular}\n");
   if (output_.format == Format::json) {
     summary.push_back({"run", json_object({{"seconds", literal(fmt::format("{:.6f}", seconds()))},
                                            {"threads", number(header_.machine.thread_count())},

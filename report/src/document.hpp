@@ -9,7 +9,7 @@
 
 namespace knightwalk::report_detail {
 
-/// A command's rows as a text table, JSON or CSV. Each is written as it comes, since they may not
+/// A command's rows as a table in any format. Each is written as it comes, since they may not
 /// fit in memory.
 class Document {
  public:
@@ -28,7 +28,18 @@ class Document {
 
   [[nodiscard]] const Output& output() const { return output_; }
   [[nodiscard]] std::string_view command() const { return header_.command; }
-  [[nodiscard]] Formats formats() const { return 1U << static_cast<int>(output_.format); }
+  [[nodiscard]] Formats formats() const {
+    return is_typeset() ? kHtml : 1U << static_cast<int>(output_.format);
+  }
+  [[nodiscard]] bool is_typeset() const {
+    return output_.format == Format::latex || output_.format == Format::markdown;
+  }
+  /// Whether each row must be flat, and a verdict in words belongs in the remarks.
+  [[nodiscard]] bool is_flat() const {
+    return output_.format == Format::csv || is_typeset() || output_.take_case;
+  }
+  /// The hardware and the time taken, in a sentence.
+  [[nodiscard]] std::string provenance() const;
   [[nodiscard]] std::uint64_t rows() const { return rows_; }
   [[nodiscard]] double seconds() const { return stopwatch_.seconds(); }
 
@@ -54,12 +65,16 @@ class Document {
   }
   /// In text, the next row begins a table of other columns.
   void begin_table();
+  /// For a flat format, after finish(). Markdown also gets it below its table.
+  void remark_verdict(const std::string& verdict) const;
   /// Ends and flushes it. Only JSON has room for `summary`, and for `timings` in its "run".
   void finish(Fields summary, const Value& timings = {}) const;
 
  private:
   [[nodiscard]] std::string opening() const;
+  [[nodiscard]] std::string table_head(const Fields& row) const;
   void write_row();
+  void hand_over_row();
 
   Output output_;
   Header header_;
@@ -70,6 +85,7 @@ class Document {
   /// The row that was written last, and its problem.
   Fields row_;
   Problem last_;
+  std::vector<CaseField> taken_;
 };
 
 }  // namespace knightwalk::report_detail

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -41,6 +42,43 @@ void append_json(std::string& json, const Value& value) {
     json +=
         nlohmann::json(value.text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
+}
+
+/// Whether it is a number, perhaps with its error, as in -1.5e-7 or (1.2 +- 0.3)e5.
+bool is_formula(std::string_view text) {
+  return text.find_first_of("0123456789") != std::string_view::npos &&
+         text.find_first_not_of("0123456789.e+-() ") == std::string_view::npos &&
+         text.front() != 'e';
+}
+
+std::string latex_text(std::string_view text) {
+  std::string latex;
+  if (is_formula(text)) {
+    const std::size_t mark = std::min(text.find('e'), text.size());
+    latex = text.substr(0, mark);
+    if (const std::size_t sign = latex.find("+-"); sign != std::string::npos)
+      latex = fmt::format("{}\\pm{}", latex.substr(0, sign), latex.substr(sign + 2));
+    if (mark == text.size()) return fmt::format("${}$", latex);
+    const std::string_view power = text.substr(mark + 1);
+    return fmt::format("${}10^{{{}{}}}$", latex == "1" ? "" : latex + " \\times ",
+                       power.starts_with('-') ? "-" : "",
+                       power.substr(std::min(power.find_first_not_of("+-0"), power.size() - 1)));
+  }
+  for (const char letter : text) {
+    if (std::string_view("#$%&_{}").find(letter) != std::string_view::npos) {
+      latex.append(1, '\\').append(1, letter);
+    } else if (const std::size_t at = std::string_view("\\^~<>|").find(letter);
+               at != std::string_view::npos) {
+      latex += std::array{"\\textbackslash{}", "\\^{}",           "\\~{}",
+                          "\\textless{}",      "\\textgreater{}", "\\textbar{}"}[at];
+    } else if (letter == '[' || letter == '*') {
+      // After the end of a row, either would be taken for its argument.
+      latex += fmt::format("{{{}}}", letter);
+    } else {
+      latex += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+  }
+  return latex;
 }
 
 }  // namespace
@@ -86,6 +124,26 @@ std::string csv_line(const Fields& row) {
   }
   line.back() = '\n';
   return line;
+}
+
+std::string latex_line(const Fields& row) {
+  std::string line;
+  for (const Field& field : row)
+    line.append(&field == row.data() ? "" : " & ").append(latex_text(field.value.text));
+  return line + " \\\\\n";
+}
+
+std::string markdown_line(const Fields& row) {
+  std::string line = "|";
+  for (const Field& field : row) {
+    line += ' ';
+    for (const char letter : field.value.text) {
+      if (std::string_view("\\`*_[]<>|&~$!").find(letter) != std::string_view::npos) line += '\\';
+      line += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+    line += " |";
+  }
+  return line + '\n';
 }
 
 std::string json_members(const Fields& fields, std::string_view separator) {

@@ -35,9 +35,11 @@ std::uint64_t fingerprint_of(const Cases& cases) {
 }  // namespace
 
 JUnit::JUnit(std::string_view command, std::string_view subject, const Cases& cases)
+    : JUnit(command, fmt::format("{}; cases h{:08x}", subject, fingerprint_of(cases) >> 32U)) {}
+
+JUnit::JUnit(std::string_view command, std::string_view subject)
     : suite_(fmt::format("knightwalk.{}", command)),
-      class_name_(
-          fmt::format("{} ({}; cases h{:08x})", suite_, subject, fingerprint_of(cases) >> 32U)) {}
+      class_name_(fmt::format("{} ({})", suite_, subject)) {}
 
 void JUnit::begin_solver(const std::string& name) {
   solver_ = name + ": ";
@@ -49,10 +51,8 @@ void JUnit::count(const Problem& problem, Outcome outcome) {
   if (!last_ || last_->board != problem.board || last_->moves != problem.moves) {
     last_ = problem;
     std::string name = fmt::format("{}{} on {}", solver_, to_string(problem.moves).substr(0, 100),
-                                   to_string(problem.board));
+                                   board_name(problem.board));
     if (problem.board.chain() != nullptr) name = solver_ + to_string(problem.board);
-    if (const auto& traps = problem.board.lattice().traps)
-      name += fmt::format(" with traps at {}", traps->density);
     if (problem.board.has_blocked_cells())
       name += fmt::format(" with holes h{:016x}", problem.board.fingerprint());
     const auto known = std::find_if(tests_.begin(), tests_.end(),

@@ -19,6 +19,7 @@ class JUnit {
   /// CI systems merge tests with the same class and name. So the class names the solver, given as
   /// `subject`, and has a hash of the cases.
   JUnit(std::string_view command, std::string_view subject, const Cases& cases);
+  JUnit(std::string_view command, std::string_view subject);
 
   /// Where several solvers are tried, each has tests of its own.
   void begin_solver(const std::string& name);

@@ -131,6 +131,12 @@ Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
   return columns;
 }
 
+std::string board_name(const Board& board) {
+  const std::optional<Traps>& traps = board.lattice().traps;
+  return traps ? fmt::format("{} with traps at {}", to_string(board), traps->density)
+               : to_string(board);
+}
+
 Wording wording_for(const Board& board) {
   return board.has_targets() ? Wording{"chance of reaching a target", "reached a target",
                                        "reach a target", "miss the targets"}

@@ -19,8 +19,9 @@ namespace knightwalk::report_detail {
 struct Value {
   enum class Kind {
     text,
-    /// A probability or a count. JSON holds it as a string, since it may not fit a parser's double.
+    /// JSON holds these two as strings, since they may not fit a parser's double.
     wide_number,
+    count,
     /// Valid JSON as it stands.
     literal,
     /// A literal that JSON shows as null if it is empty.
@@ -35,7 +36,7 @@ struct Value {
   Value(const char* given) : text(given) {}
   Value(Probability given) : Value(to_string(given), Kind::wide_number) {}
   template <std::integral Whole>
-  Value(Whole whole) : Value(std::to_string(whole), Kind::wide_number) {
+  Value(Whole whole) : Value(std::to_string(whole), Kind::count) {
     if constexpr (std::same_as<Whole, bool>) *this = {whole ? "true" : "false", Kind::literal};
   }
   template <class Some>
@@ -54,7 +55,7 @@ struct Value {
 [[nodiscard]] Value significant(Probability value, std::optional<int> digits);
 
 /// A set of formats. The first four are the bits of Format's values. kHtml is a table in an HTML
-/// report, and kHtmlCsv the file that the table links to.
+/// report, in LaTeX or in Markdown, and kHtmlCsv the file that the table links to.
 using Formats = unsigned;
 inline constexpr Formats kText = 1, kJson = 2, kCsv = 4, kJunit = 8, kHtml = 16, kHtmlCsv = 32;
 inline constexpr Formats kPlain = kText | kJunit, kData = kJson | kCsv, kPage = kHtml | kHtmlCsv;
@@ -134,6 +135,9 @@ struct Wording {
   std::string opposite;
 };
 [[nodiscard]] Wording wording_for(const Board& board);
+
+/// Its size, and the density of any traps.
+[[nodiscard]] std::string board_name(const Board& board);
 
 /// The columns that say which problem of the grid a row is about.
 [[nodiscard]] Table<Problem> problem_columns(const Grid& grid, bool has_steps = true);

@@ -18,6 +18,7 @@
 #include "knightwalk/experiments/sweep.hpp"
 #include "knightwalk/library/commands.hpp"
 #include "knightwalk/library/figure_sources.hpp"
+#include "knightwalk/library/saved_result.hpp"
 #include "knightwalk/model/board_file.hpp"
 #include "knightwalk/model/chain_file.hpp"
 #include "knightwalk/model/hazard_file.hpp"

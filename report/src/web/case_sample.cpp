@@ -26,9 +26,7 @@ std::set<std::uint64_t> start_picks(const Board& board, std::uint64_t starts) {
 
 std::string trace_name(const Problem& problem, bool names_the_piece) {
   std::string name = "from " + to_string(problem.start);
-  if (const std::optional<Traps>& traps = problem.board.lattice().traps)
-    name += fmt::format(", traps at {}", traps->density);
-  if (problem.board.chain() == nullptr) name = to_string(problem.board) + " " + name;
+  if (problem.board.chain() == nullptr) name = board_name(problem.board) + " " + name;
   return names_the_piece ? to_string(problem.moves).substr(0, 30) + " on " + name : name;
 }
 

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 
+#include "report/src/rounding.hpp"
 #include "report/src/web/plot.hpp"
 #include "report/src/writers/comparison.hpp"
 #include "report/src/writers/convergence.hpp"
@@ -17,7 +19,8 @@ std::string series_name(const std::vector<Convergence>& all, const Convergence& 
     });
   };
   std::string name(method_name(found));
-  if (varies(&Problem::board)) name += ", " + to_string(found.problem.board);
+  if (varies(&Problem::moves)) name += ", " + to_string(found.problem.moves).substr(0, 30);
+  if (varies(&Problem::board)) name += ", " + board_name(found.problem.board);
   if (varies(&Problem::start)) name += " from " + to_string(found.problem.start);
   if (varies(&Problem::steps)) name += ", " + counted(found.problem.steps, "step");
   return name;
@@ -58,12 +61,6 @@ std::vector<Series> marks_of(const std::vector<Convergence>& all,
   return marks;
 }
 
-void dodge(std::vector<Series>& marks) {
-  const double middle = static_cast<double>(marks.size() - 1) / 2;
-  for (Series& series : marks)
-    series.dodge = (series.colour - middle) * std::min(4.0, 6 / std::max(middle, 1.0));
-}
-
 Point error_point(double x, const BudgetResult& budget) {
   Point point = measured_point(x, budget.relative_rmse, HUGE_VAL);
   point.hollow = !budget.unfit.empty();
@@ -79,8 +76,6 @@ Section error_figure(const std::vector<Convergence>& all) {
   std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
     return error_point(static_cast<double>(budget.walks), budget);
   });
-  dodge(marks);
-  if (all.size() > 1) section.caption += " Series are nudged apart sideways.";
   Plot plot{"walks", Scale::logarithmic, "relative RMSE", Scale::logarithmic};
   for (const Series& series : marks) {
     Series theory{&series == &marks.back() ? "theory" : "", Series::Style::dashed, -1};
@@ -156,7 +151,6 @@ Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptio
   std::erase_if(plot.series, [&](const Series& series) {
     return !all[series.colour].budgets.back().has_intervals;
   });
-  dodge(plot.series);
   list_points(plot.series, "walks", "coverage", section);
   plot.series.push_back(level_line(plot, "promised", options.confidence));
   section.svg = plot.svg();
@@ -164,11 +158,12 @@ Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptio
 }
 
 /// The intervals differ where few walks survive, or few are lost, so that is the range drawn.
-void add_intervals_figure(Page& page, const Convergence& found, double confidence,
-                          const FigureSources& sources) {
+/// `finding` becomes what the figure shows, so that the page never says two things.
+std::optional<Section> intervals_figure(const Convergence& found, double confidence,
+                                        const FigureSources& sources, std::string& finding) {
   constexpr int kPoints = 400;
   const double rarer = std::min(found.exact.to_double(), 1 - found.exact.to_double());
-  if (!sources.coverage || rarer < 1e-15) return;
+  if (!sources.coverage || rarer < 1e-15) return std::nullopt;
   Section section{"exact-coverage", "Exact coverage of each interval",
                   fmt::format("Summed from the binomial distribution for the {}, from where half a "
                               "walk is expected to {} to where 200 are. An interval keeps its "
@@ -177,6 +172,7 @@ void add_intervals_figure(Page& page, const Convergence& found, double confidenc
                               found.exact < 0.5 ? wording_for(found.problem.board).verb
                                                 : wording_for(found.problem.board).opposite)};
   std::vector<Plot> panels;
+  std::vector<std::string> grades;
   for (const auto& interval : kIntervalMethods) {
     Series line{std::string(interval.name), Series::Style::line, 0};
     double worst = 1;
@@ -190,6 +186,8 @@ void add_intervals_figure(Page& page, const Convergence& found, double confidenc
     list_points({line}, "walks", "coverage", section);
     const CoverageGrade grade = coverage_grade(worst, confidence);
     line.name += fmt::format(" {}: {:.3g}% at worst", name_in(kCoverageGrades, grade), 100 * worst);
+    grades.push_back(fmt::format("{} {} ({:.3g}%)", interval.name, name_in(kCoverageGrades, grade),
+                                 100 * worst));
     line.colour = grade == CoverageGrade::holds ? 0 : 1;
     Plot& panel = panels.emplace_back(
         Plot{"walks", Scale::logarithmic, "exact coverage", Scale::percent, {line}});
@@ -198,7 +196,10 @@ void add_intervals_figure(Page& page, const Convergence& found, double confidenc
     panel.series.push_back({"", Series::Style::line, -1, {{line.points.front().x, 1.0}}});
   }
   section.svg = stacked_svg(panels);
-  page.sections.push_back(section);
+  finding = fmt::format("Exact coverage of the {} intervals, at its worst from {} to {} walks: {}.",
+                        percent_text(confidence), count_text(std::ceil(0.5 / rarer), 2),
+                        count_text(200 / rarer, 2), fmt::join(grades, ", "));
+  return section;
 }
 
 Section budget_table(const std::vector<Convergence>& all) {
@@ -227,7 +228,7 @@ void add_comparison(Page& page, const std::vector<Convergence>& shown,
   page.sections.push_back(
       {"methods", "The methods compared",
        comparison.caption() + " Bias is a share of the exact value; +- is one standard error.",
-       comparison.rows()});
+       comparison.rows(kPage)});
   if (Section figure = reduction_figure(shown); !figure.svg.empty())
     page.sections.push_back(std::move(figure));
 }
@@ -254,7 +255,12 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
   const auto counts = std::find_if(shown.begin(), shown.end(), [](const Convergence& found) {
     return !found.budgets.front().exact_coverages.empty();
   });
-  if (counts != shown.end()) page.limits.push_back(coverage_sentence(*counts, options.confidence));
+  std::optional<Section> intervals;
+  if (counts != shown.end()) {
+    intervals =
+        intervals_figure(*counts, options.confidence, sources,
+                         page.limits.emplace_back(coverage_sentence(*counts, options.confidence)));
+  }
   if (const Comparison comparison(shown); comparison.has_rivals()) {
     add_comparison(page, shown, comparison);
   } else if (!first.slope && counts == shown.begin()) {
@@ -266,12 +272,14 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
       page.limits.push_back(series_name(shown, found) == method_name(found)
                                 ? failure
                                 : series_name(shown, found) + ": " + failure);
-    page.details += fmt::format("{}: {} {}\n", series_name(shown, found), slope_sentence(found),
-                                precision_sentence(found, options));
+    const std::string slope = slope_sentence(found);
+    page.details +=
+        fmt::format("{}: {}{}\n", series_name(shown, found),
+                    slope == page.headline ? "" : slope + " ", precision_sentence(found, options));
   }
 
   page.sections.push_back(error_figure(shown));
-  if (counts != shown.end()) add_intervals_figure(page, *counts, options.confidence, sources);
+  if (intervals) page.sections.push_back(*intervals);
   if (std::any_of(shown.begin(), shown.end(),
                   [](const Convergence& found) { return found.budgets.back().has_intervals; }))
     page.sections.push_back(coverage_figure(shown, options));

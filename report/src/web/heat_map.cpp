@@ -128,9 +128,10 @@ void draw_colour_bar(Canvas& canvas, const HeatMap::ColourBar& bar, double top) 
 
 std::string colour_at(ColourMap colours, double share) {
   using Stops = std::array<std::uint32_t, 5>;
-  const Stops stops = colours == ColourMap::viridis
-                          ? Stops{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725}
-                          : Stops{0xdeebf7, 0x9ecae1, 0x4292c6, 0x1361a9, 0x08306b};
+  const Stops stops = std::array{
+      Stops{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725},
+      Stops{0xdeebf7, 0x9ecae1, 0x4292c6, 0x1361a9, 0x08306b},
+      Stops{0xfdae6b, 0xfd8d3c, 0xe6550d, 0xa63603, 0x7f2704}}[static_cast<std::size_t>(colours)];
   const double place = 4 * std::clamp(share, 0.0, 1.0);
   const auto below = std::min<std::size_t>(static_cast<std::size_t>(place), 3);
   std::string colour = "#";

@@ -9,8 +9,8 @@
 
 namespace knightwalk::report_detail {
 
-/// Both change steadily in lightness, so they can be read with colour-blindness or in grey print.
-enum class ColourMap { viridis, blues };
+/// Each changes steadily in lightness, so it can be read with colour-blindness or in grey print.
+enum class ColourMap { viridis, blues, oranges };
 
 /// The colour at a share from 0 to 1.
 [[nodiscard]] std::string colour_at(ColourMap colours, double share);

@@ -84,8 +84,8 @@ std::string html_of(std::string_view title, const Page& page, std::string_view c
                         xml_text(page.appendix));
   return html +
          fmt::format(
-             "</main>\n<footer>knightwalk {}</footer>\n<script>{}</script>\n</body>\n</html>\n",
-             version(), kPlayerScript);
+             "</main>\n<footer>knightwalk {}. {}</footer>\n<script>{}</script>\n</body>\n</html>\n",
+             version(), xml_text(page.provenance), kPlayerScript);
 }
 
 }  // namespace knightwalk::report_detail

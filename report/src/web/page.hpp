@@ -17,6 +17,10 @@ namespace knightwalk::report_detail {
 /// so that a run can be refused before it begins if another file is in the way.
 inline constexpr auto kSectionNames = std::to_array<std::string_view>({"survival",
                                                                        "lattice",
+                                                                       "errors",
+                                                                       "calibration",
+                                                                       "boards",
+                                                                       "changes",
                                                                        "first-passage",
                                                                        "density",
                                                                        "deviation",
@@ -60,6 +64,8 @@ struct Page {
   std::vector<Section> sections{};
   /// Details that may be long, and so come last.
   std::string appendix{};
+  /// Follows the version in the footer.
+  std::string provenance{};
 };
 
 /// A self-contained document, which loads nothing.

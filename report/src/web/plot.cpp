@@ -118,7 +118,7 @@ class Axes {
                              colour_code(series.colour)));
     }
     for (const Point& point : points) {
-      const auto at = [&](Probability y) { return position(point.x, y, series.dodge); };
+      const auto at = [&](Probability y) { return position(point.x, y); };
       if (!is_band) canvas.line(at(point.low), at(point.high), colour_code(series.colour));
       draw_mark(canvas, at(point.y), series.colour, are_many ? 1.6 : 3.2, point.hollow);
     }
@@ -138,8 +138,8 @@ class Axes {
   [[nodiscard]] double y_at(double place) const {
     return bottom_ - 7 - place * (bottom_ - top_ - 14);
   }
-  [[nodiscard]] Position position(Probability x, Probability y, double dodge = 0) const {
-    return {x_at(x_.fraction_of(x)) + dodge, y_at(y_.fraction_of(y))};
+  [[nodiscard]] Position position(Probability x, Probability y) const {
+    return {x_at(x_.fraction_of(x)), y_at(y_.fraction_of(y))};
   }
 
   [[nodiscard]] std::string coordinates(const std::vector<Point>& points,

@@ -33,8 +33,6 @@ struct Series {
   /// series can be told apart without colour.
   int colour;
   std::vector<Point> points{};
-  /// Shifts the marks right by this much, so that several series do not hide each other.
-  double dodge = 0;
 };
 
 /// How many series of marks can be told apart.

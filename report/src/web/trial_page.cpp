@@ -53,7 +53,11 @@ std::size_t stride_of(const Cases& cases) {
 }  // namespace
 
 TrialPage::TrialPage(const Cases& cases, FigureSources sources)
-    : cases_(&cases), sources_(std::move(sources)), map_(cases), stride_(stride_of(cases)) {}
+    : cases_(&cases),
+      sources_(std::move(sources)),
+      map_(cases),
+      errors_(cases),
+      stride_(stride_of(cases)) {}
 
 std::optional<Problem> TrialPage::smallest_failure() const {
   if (failures_.entries().empty()) return std::nullopt;
@@ -66,11 +70,14 @@ void TrialPage::add(const JudgedCase& judged, const std::function<Fields(const E
   if (seen_++ % stride_ == 0 || (has_failed && curve_.size() < kMostPoints))
     curve_.push_back(judged);
 
-  Probability detectable = judged.evidence.at(0).detectable;
-  for (const Evidence& evidence : judged.evidence)
-    detectable = std::min(detectable, evidence.detectable);
+  errors_.add(judged);
+  calibration_.add(judged);
+  boards_.add(judged);
+  const Evidence* const best = sharpest_of(judged);
   map_.add(judged.problem, judged.outcome,
-           judged.certainty == Certainty::uncertain ? detectable : 0.0);
+           best != nullptr && judged.certainty == Certainty::uncertain ? best->detectable : 0.0);
+  if (best != nullptr)
+    failure_map_.add(judged.problem, has_failed, relative_error(judged.got, best->estimate));
   if (!has_failed) return;
   ++failed_;
   const auto first = std::find_if(judged.evidence.begin(), judged.evidence.end(),
@@ -80,9 +87,10 @@ void TrialPage::add(const JudgedCase& judged, const std::function<Fields(const E
 }
 
 void TrialPage::add(const CheckedCase& checked, const std::function<Fields()>& row) {
-  const double error =
-      checked.expected.is_zero() ? 0 : std::abs((checked.got / checked.expected).to_double() - 1);
-  map_.add(checked.problem, checked.passed ? Outcome::pass : Outcome::fail, std::min(1.0, error));
+  const double error = relative_error(checked.got, checked.expected);
+  map_.add(checked.problem, checked.passed ? Outcome::pass : Outcome::fail,
+           checked.expected.is_zero() ? 0 : std::min(1.0, error));
+  failure_map_.add(checked.problem, !checked.passed, error);
   if (checked.passed) return;
   ++failed_;
   if (failures_.wants(checked.problem)) failures_.add(checked.problem, row());
@@ -99,9 +107,13 @@ void TrialPage::end_curve() {
   seen_ = 0;
 }
 
-Page TrialPage::opening(Outcome outcome, const std::string& text) const {
+Page TrialPage::opening(Outcome outcome, const std::string& text,
+                        const std::string& warnings) const {
   const std::size_t line_end = text.find('\n');
-  Page page{text.substr(0, line_end), {}, outcome, text.substr(line_end + 1)};
+  Page page{text.substr(0, line_end),
+            {},
+            outcome,
+            (outcome == Outcome::pass ? "" : text.substr(line_end + 1)) + warnings};
   std::string& limit = page.limits.emplace_back("It says nothing of cases outside the grid.");
   if (cases_->has_only_squares())
     limit += " Every board was square, which hides swapped rows and columns.";
@@ -109,8 +121,9 @@ Page TrialPage::opening(Outcome outcome, const std::string& text) const {
 }
 
 void TrialPage::close(Page& page, const Problem& shown) const {
-  add_survival_map(page, shown, sources_);
-  if (failed_ == 0) return;
+  if (failed_ == 0) return add_survival_map(page, shown, sources_);
+  if (const std::optional<Section> map = failure_map_.section(smallest_failure().value_or(shown)))
+    page.sections.push_back(*map);
   const std::size_t listed = failures_.entries().size();
   Section& table = page.sections.emplace_back(Section{"failures", "Failures", "Smallest first."});
   if (listed < failed_)
@@ -120,9 +133,9 @@ void TrialPage::close(Page& page, const Problem& shown) const {
 }
 
 Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
-                     const std::string& text) {
+                     const std::string& text, const std::string& warnings) {
   end_curve();
-  Page page = opening(verdict.outcome, text);
+  Page page = opening(verdict.outcome, text, warnings);
   std::string sensitivity = fmt::format(
       "A relative error of {} in any one case would have been caught nine times in ten. A smaller "
       "one may have passed.",
@@ -142,6 +155,9 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
       page.limits.begin(),
       {sensitivity, fmt::format("A correct solver fails such a run with a chance of at most {}.",
                                 options.alpha)});
+  for (const std::optional<Section>& figure : {errors_.section(options), calibration_.section()}) {
+    if (figure) page.sections.push_back(*figure);
+  }
   page.sections.push_back(
       map_.section("detectable relative error", "exactly 0 or 1", smallest_failure()));
   if (shown_.empty()) return page;
@@ -153,11 +169,16 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
                                   to_string(shown.board), to_string(shown.start)),
                       sources_);
   close(page, shown);
+  page.sections.push_back({"boards", "By board",
+                           "The worst error is the largest relative difference from the sharpest "
+                           "simulation. The detectable one would be caught nine times in ten.",
+                           boards_.rows()});
   return page;
 }
 
-Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::string& text) const {
-  Page page = opening(outcome, text);
+Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::string& text,
+                     const std::string& warnings) const {
+  Page page = opening(outcome, text, warnings);
   std::string sensitivity = fmt::format(
       "Each answer was held against the proven value, so any relative error above {} was caught",
       options.tolerance);

@@ -9,6 +9,9 @@
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
 #include "report/src/smallest.hpp"
+#include "report/src/web/agreement_figures.hpp"
+#include "report/src/web/board_table.hpp"
+#include "report/src/web/failure_map.hpp"
 #include "report/src/web/figures.hpp"
 #include "report/src/web/grid_map.hpp"
 
@@ -23,21 +26,26 @@ class TrialPage {
   void add(const JudgedCase& judged, const std::function<Fields(const Evidence&)>& row);
   void add(const CheckedCase& checked, const std::function<Fields()>& row);
 
-  /// `text` is the verdict as a terminal shows it.
+  /// `text` is the verdict as a terminal shows it. Of a pass, the page repeats only the first line.
   [[nodiscard]] Page page(const Verdict& verdict, const ValidateOptions& options,
-                          const std::string& text);
-  [[nodiscard]] Page page(Outcome outcome, const CheckOptions& options,
-                          const std::string& text) const;
+                          const std::string& text, const std::string& warnings);
+  [[nodiscard]] Page page(Outcome outcome, const CheckOptions& options, const std::string& text,
+                          const std::string& warnings) const;
 
  private:
   [[nodiscard]] std::optional<Problem> smallest_failure() const;
   void end_curve();
-  [[nodiscard]] Page opening(Outcome outcome, const std::string& text) const;
+  [[nodiscard]] Page opening(Outcome outcome, const std::string& text,
+                             const std::string& warnings) const;
   void close(Page& page, const Problem& shown) const;
 
   const Cases* cases_;
   FigureSources sources_;
   GridMap map_;
+  ErrorFigure errors_;
+  CalibrationFigure calibration_;
+  BoardTable boards_;
+  FailureMap failure_map_;
   Smallest<Fields> failures_{100};
   std::uint64_t failed_ = 0;
   /// Every `stride_`-th case of the present start, and its failures while there are few.

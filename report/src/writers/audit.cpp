@@ -111,8 +111,8 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
                  {"diagnosis", json_strings(verdict_.diagnosis)},
                  {"summary", json_object(summary)},
                  {"first_failure", failure_json()}});
-    if (const ReportFolder* const folder = out_.output().folder)
-      write_page(*folder, "audit", audit_page(drawn_, columns_, verdict_, options_, text));
+    if (out_.output().folder != nullptr)
+      out_.write("audit", audit_page(drawn_, columns_, verdict_, options_, text));
   }
 
  private:

@@ -55,8 +55,7 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
     const Value first = failures.empty() ? literal("null") : failures.front().second;
     out_.finish(outcome, text_, {{"summary", summary_json(sum_, all)}, {"first_failure", first}});
     if (page_)
-      write_page(*out_.output().folder, "check",
-                 page_->page(outcome, options_, headline() + text_ + out_.warnings()));
+      out_.write("check", page_->page(outcome, options_, headline() + text_, out_.warnings()));
   }
 
  private:

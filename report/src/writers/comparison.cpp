@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -27,7 +28,38 @@ std::string all_of_them(const std::vector<std::string>& parts) {
 }
 
 bool is_same_problem(const Problem& a, const Problem& b) {
-  return a.steps == b.steps && a.start == b.start && a.board == b.board;
+  return a.steps == b.steps && a.start == b.start && a.board == b.board && a.moves == b.moves;
+}
+
+Fields figures_of(const Convergence& found, const BudgetResult& budget) {
+  constexpr Style kRead{kText | kHtml};
+  constexpr Style kParsed{kHtmlCsv};
+  Fields row{{"method", method_name(found)},
+             {"walks", walks_text(budget.walks), kRead},
+             {"walks", budget.walks, kParsed}};
+  const auto add = [&](std::array<std::string_view, 3> names, const auto& measured) {
+    row.push_back({names[0], measured ? measured_text(*measured) : "-", kRead});
+    row.push_back({names[1], measured ? significant(measured->value, 5) : Value(), kParsed});
+    const bool has_error = measured && measured->standard_error;
+    row.push_back(
+        {names[2], has_error ? significant(*measured->standard_error, 5) : Value(), kParsed});
+  };
+  add({"at equal walks", "at_equal_walks", "at_equal_walks_error"},
+      reduction_at_equal_walks(budget));
+  if (found.plain_walk_seconds)
+    add({"at equal time", "at_equal_time", "at_equal_time_error"},
+        reduction_at_equal_time(found, budget));
+  const std::optional<Slope>& slope = found.slope;
+  add({"slope", "slope", "slope_error"},
+      slope ? std::optional(Measured<double>{slope->value, slope->standard_error}) : std::nullopt);
+  row.push_back(
+      {"theory", found.theory_slope ? fmt::format("{}", *found.theory_slope) : "-", kRead});
+  row.push_back({"theory", statistic(found.theory_slope), kParsed});
+  add({"bias", "bias", "bias_error"}, std::optional(budget.relative_bias));
+  add({"coverage", "coverage", "coverage_error"},
+      budget.has_intervals ? std::optional(budget.coverage) : std::nullopt);
+  row.push_back({"vouched", fmt::format("{:.3g}", budget.vouched)});
+  return row;
 }
 
 }  // namespace
@@ -51,7 +83,7 @@ Comparison::Comparison(std::span<const Convergence> results) {
     const Problem& first = results.front().problem;
     std::map<std::int64_t, std::vector<const Convergence*>> by_steps;
     for (; !results.empty() && results[0].problem.start == first.start &&
-           results[0].problem.board == first.board;
+           results[0].problem.board == first.board && results[0].problem.moves == first.moves;
          results = results.subspan(1))
       by_steps[results[0].problem.steps].push_back(results.data());
     for (const auto& step : by_steps) {
@@ -110,35 +142,26 @@ std::string Comparison::headline() const {
   return fmt::format("Against as many plain walks, the variance is {}.", fmt::join(findings, "; "));
 }
 
-std::vector<Fields> Comparison::rows() const {
+std::vector<Fields> Comparison::rows(Formats formats) const {
   const auto varies = [&](auto Problem::*part) {
     return std::any_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
       return entry.found->problem.*part != entries_.front().found->problem.*part;
     });
   };
+  const bool pieces = varies(&Problem::moves);
   const bool boards = varies(&Problem::board);
   const bool starts = varies(&Problem::start);
   const bool steps = varies(&Problem::steps);
   std::vector<Fields> rows;
-  for (const auto& [found, budget] : entries_) {
+  for (const Entry& entry : entries_) {
+    const Problem& problem = entry.found->problem;
     Fields& row = rows.emplace_back();
-    if (boards) row.push_back({"board", to_string(found->problem.board)});
-    if (starts) row.push_back({"start", to_string(found->problem.start)});
-    if (steps) row.push_back({"steps", found->problem.steps});
-    row.push_back({"method", method_name(*found)});
-    row.push_back({"walks", walks_text(budget->walks)});
-    const auto add = [&](std::string_view name, const auto& measured) {
-      row.push_back({name, measured ? measured_text(*measured) : "-"});
-    };
-    add("at equal walks", reduction_at_equal_walks(*budget));
-    if (found->plain_walk_seconds) add("at equal time", reduction_at_equal_time(*found, *budget));
-    const std::optional<Slope>& slope = found->slope;
-    add("slope", slope ? std::optional(Measured<double>{slope->value, slope->standard_error})
-                       : std::nullopt);
-    row.push_back({"theory", found->theory_slope ? fmt::format("{}", *found->theory_slope) : "-"});
-    add("bias", std::optional(budget->relative_bias));
-    add("coverage", budget->has_intervals ? std::optional(budget->coverage) : std::nullopt);
-    row.push_back({"vouched", fmt::format("{:.3g}", budget->vouched)});
+    if (pieces) row.push_back({"moves", to_string(problem.moves)});
+    if (boards) row.push_back({"board", board_name(problem.board)});
+    if (starts) row.push_back({"start", to_string(problem.start)});
+    if (steps) row.push_back({"steps", problem.steps});
+    row = joined(row, figures_of(*entry.found, *entry.budget));
+    std::erase_if(row, [&](const Field& field) { return (field.style.formats & formats) == 0; });
   }
   return rows;
 }

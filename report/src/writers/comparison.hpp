@@ -29,8 +29,8 @@ class Comparison {
   [[nodiscard]] bool has_rivals() const;
   /// What each method came to on the first problem.
   [[nodiscard]] std::string headline() const;
-  /// For people, with each error beside its figure.
-  [[nodiscard]] std::vector<Fields> rows() const;
+  /// People get each error beside its figure, and a CSV file a column of its own.
+  [[nodiscard]] std::vector<Fields> rows(Formats formats) const;
   /// What the columns mean.
   [[nodiscard]] std::string caption() const;
 

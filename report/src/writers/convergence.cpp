@@ -45,10 +45,11 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     std::vector<Fields> budgets;
     budgets.reserve(found.budgets.size());
     for (const BudgetResult& budget : found.budgets)
-      budgets.push_back(fields_of(budget_columns(), formats(), BudgetRow{budget, found.exact}));
+      budgets.push_back(formats() == kHtml ? short_budget_row({budget, found.exact}, kText, false)
+                                           : fields_of(budget_columns(), formats(),
+                                                       BudgetRow{budget, found.exact}));
     const Fields fields = fields_of(columns_, formats(), found);
-    if (formats() == kJson)
-      return document().add(joined(fields, {{"budgets", json_objects(budgets)}}));
+    if (!is_flat()) return document().add(joined(fields, {{"budgets", json_objects(budgets)}}));
     for (const Fields& budget : budgets) document().add(joined(fields, budget));
   }
 
@@ -65,7 +66,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
       if (comparison.has_rivals())
         print(fmt::format("For the {}:\n{}\n\n", to_string(held_.front().problem),
                           comparison.headline()));
-      print(fmt::format("{}{}\n\n", text_table(comparison.rows()), comparison.caption()));
+      print(fmt::format("{}{}\n\n", text_table(comparison.rows(kText)), comparison.caption()));
     }
     for (const Convergence& found : held_) write_text(found);
     held_.clear();

@@ -51,28 +51,29 @@ Table<BudgetRow> make_budget_columns() {
     const std::optional<double> walks = row.budget.effective_sample_size;
     return walks ? count_text(*walks, 3) : "-";
   };
-  constexpr Formats kShort = kText | kPage;
-  constexpr Style kAdded{.formats = kData, .added = 2};
+  constexpr Formats kShort = kText | kHtml;
+  constexpr Formats kNumbers = kData | kHtmlCsv;
+  constexpr Style kAdded{.formats = kNumbers, .added = 2};
   Table<BudgetRow> table{
-      {"walks", {kData}, [](auto& r) { return r.budget.walks; }},
+      {"walks", {kNumbers}, [](auto& r) { return r.budget.walks; }},
       {"walks", {kShort}, [](auto& r) { return walks_text(r.budget.walks); }},
-      {"bias", {kData}, absolute_value(&B::relative_bias)},
+      {"bias", {kNumbers}, absolute_value(&B::relative_bias)},
       {"bias", {kShort}, both(&B::relative_bias)},
-      {"bias_error", {kData}, absolute_error(&B::relative_bias)},
-      {"rmse", {kData}, absolute_value(&B::relative_rmse)},
+      {"bias_error", {kNumbers}, absolute_error(&B::relative_bias)},
+      {"rmse", {kNumbers}, absolute_value(&B::relative_rmse)},
       {"rmse", {kShort}, both(&B::relative_rmse)},
-      {"rmse_error", {kData}, absolute_error(&B::relative_rmse)},
+      {"rmse_error", {kNumbers}, absolute_error(&B::relative_rmse)},
       {"theory", {kShort}, [](auto& r) { return significant(r.budget.theory, 3); }},
-      {"width", {kData}, absolute_value(&B::relative_width)},
+      {"width", {kNumbers}, absolute_value(&B::relative_width)},
       {"width", {kShort}, both(&B::relative_width)},
-      {"width_error", {kData}, absolute_error(&B::relative_width)},
-      {"relative_bias", {kData}, plain(&B::relative_bias)},
-      {"relative_rmse", {kData}, plain(&B::relative_rmse)},
-      {"relative_rmse_error", {kData}, plain_error(&B::relative_rmse)},
-      {"theory", {kData}, [](auto& r) { return significant(r.budget.theory, 5); }},
-      {"coverage", {kData}, plain(&B::coverage)},
+      {"width_error", {kNumbers}, absolute_error(&B::relative_width)},
+      {"relative_bias", {kNumbers}, plain(&B::relative_bias)},
+      {"relative_rmse", {kNumbers}, plain(&B::relative_rmse)},
+      {"relative_rmse_error", {kNumbers}, plain_error(&B::relative_rmse)},
+      {"theory", {kNumbers}, [](auto& r) { return significant(r.budget.theory, 5); }},
+      {"coverage", {kNumbers}, plain(&B::coverage)},
       {"coverage", {kShort}, both(&B::coverage)},
-      {"coverage_error", {kData}, plain_error(&B::coverage)},
+      {"coverage_error", {kNumbers}, plain_error(&B::coverage)},
       {"variance_reduction", kAdded, [=](auto& r) { return reduction(r, false); }},
       {"variance_reduction_error", kAdded, [=](auto& r) { return reduction(r, true); }},
       {"reduction", {kShort}, fit_reduction},
@@ -82,11 +83,11 @@ Table<BudgetRow> make_budget_columns() {
       {"vouched", kAdded, [](auto& r) { return statistic(r.budget.vouched); }},
       {"vouched", {kShort}, [](auto& r) { return fmt::format("{:.3g}", r.budget.vouched); }},
       {"vouched_misses", kAdded, [](auto& r) { return statistic(r.budget.vouched_misses); }},
-      {"unfit", {kData}, [](auto& r) { return r.budget.unfit; }},
+      {"unfit", {kNumbers}, [](auto& r) { return r.budget.unfit; }},
       {"fit", {kShort}, [](auto& r) { return r.budget.unfit.empty() ? "yes" : "no"; }}};
   for (Column<BudgetRow>& column : table) {
     if (!column.name.starts_with("width") && !column.name.starts_with("coverage")) continue;
-    column.value = [of = column.value, none = column.style.formats == kData ? "" : "-"](
+    column.value = [of = column.value, none = column.style.formats == kNumbers ? "" : "-"](
                        const BudgetRow& row) { return row.budget.has_intervals ? of(row) : none; };
   }
   constexpr std::array<std::string_view, kIntervalMethods.size()> kNames{
@@ -97,8 +98,8 @@ Table<BudgetRow> make_budget_columns() {
       const std::vector<double>& all = row.budget.exact_coverages;
       return literal(all.empty() ? "" : fmt::format("{:.4f}", all.at(i)));
     };
-    table.push_back({kNames[i], {kData}, coverage});
-    table.push_back({kIntervalMethods[i].name, {kPage}, coverage});
+    table.push_back({kNames[i], {kNumbers}, coverage});
+    table.push_back({kIntervalMethods[i].name, {kHtml}, coverage});
   }
   return table;
 }
@@ -141,7 +142,8 @@ const Table<BudgetRow>& budget_columns() {
 Fields short_budget_row(const BudgetRow& row, Formats formats, bool with_weights) {
   Fields fields = fields_of(budget_columns(), formats, row);
   std::erase_if(fields, [&](const Field& field) {
-    return !with_weights && (field.name == "effective" || field.name == "vouched");
+    return !with_weights && (field.style.formats & kHtmlCsv) == 0 &&
+           (field.name == "effective" || field.name == "vouched");
   });
   return fields;
 }
@@ -160,7 +162,7 @@ Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& 
   };
   return with_problem<Convergence>(
       problem_columns(grid),
-      {{"method", {kData}, [](auto& r) { return method_name(r); }},
+      {{"method", {kData | kHtml}, [](auto& r) { return method_name(r); }},
        {"exact", {kData}, &Convergence::exact},
        {"log10", kLog10, [](auto& r) { return log10_of(r.exact); }},
        {"replicates", {kData}, fixed(options.replicates)},

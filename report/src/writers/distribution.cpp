@@ -25,15 +25,17 @@ Table<PlaceRow> place_columns(const Grid& grid, std::optional<int> digits) {
   return with_problem<PlaceRow>(
       problem_columns(grid),
       {{"method", {kData}, [](auto& /*r*/) { return "table"; }},
-       {"probability", {kData}, [=](auto& r) { return shown(r.survival); }},
+       {"probability", {kData | kHtml}, [=](auto& r) { return shown(r.survival); }},
        {"cell",
-        {kData},
+        {kData | kHtml},
         [](auto& r) {
           return r.place ? to_string(r.place->cell, r.problem.board.dimensions()) : "";
         }},
-       {"chance", {kData}, [=](auto& r) { return r.place ? shown(r.place->chance) : Value(); }},
+       {"chance",
+        {kData | kHtml},
+        [=](auto& r) { return r.place ? shown(r.place->chance) : Value(); }},
        {"log10", kLog10, [](auto& r) { return log10_of(r.place ? r.place->chance : 0.0); }},
-       {"share", {kData}, [=](auto& r) {
+       {"share", {kData | kHtml}, [=](auto& r) {
           return r.place ? shown(r.place->chance / r.survival) : Value();
         }}});
 }

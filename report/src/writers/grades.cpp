@@ -128,11 +128,12 @@ class GradeWriter {
     if (output.format == Format::text)
       document_.print(text_table(table(kText)) + '\n' + headline() + '\n');
     if (output.format == Format::junit) document_.print(junit());
-    if (output.format == Format::csv) {
-      for (Fields& row : table(kCsv)) document_.add(std::move(row));
+    if (document_.is_flat()) {
+      for (Fields& row : table(document_.is_typeset() ? kHtml : kCsv))
+        document_.add(std::move(row));
     }
     document_.finish(json());
-    if (output.format == Format::csv) output.remarks.get() << headline() << '\n';
+    if (document_.is_flat()) document_.remark_verdict(headline() + '\n');
     for (const GradeRow& row : rows_) {
       const std::optional<SolverError>& error = row.verdict.solver_error;
       if (!error || output.format != Format::text) continue;

@@ -21,8 +21,7 @@ class GridWriter : public Writer<Row> {
   GridWriter(const Output& output, std::string title, Document::Header header)
       : document_(output, std::move(header)), title_(std::move(title)) {
     if (output.format != Format::junit) return;
-    throw BadInput(
-        "only validate and check have a verdict to write as junit; choose text, json or csv");
+    throw BadInput("this command has no verdict to write as junit; choose text, json or csv");
   }
 
   void add(const Row& row) final {
@@ -49,6 +48,7 @@ class GridWriter : public Writer<Row> {
                {"Nothing is drawn until all the work is there."},
                Outcome::inconclusive};
     if (missing == 0 && count_ > 0) shown = page();
+    shown.provenance = document_.provenance();
     write_page(*output().folder, title_, shown);
   }
 
@@ -56,6 +56,7 @@ class GridWriter : public Writer<Row> {
   [[nodiscard]] Document& document() { return document_; }
   [[nodiscard]] const Output& output() const { return document_.output(); }
   [[nodiscard]] Formats formats() const { return document_.formats(); }
+  [[nodiscard]] bool is_flat() const { return document_.is_flat(); }
   [[nodiscard]] bool is_text() const { return output().format == Format::text; }
   void print(std::string_view text) const { document_.print(text); }
   /// The rows that were added, including the one that is being written.

@@ -42,7 +42,7 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
                                              !estimator_of(options.method).goes_by_cells;
   const std::uint64_t most =
       options.walks.value_or(plain && walks_known ? kDefaultWalks : kMaxWalks);
-  const Style walks{kText | kPage,
+  const Style walks{kText | kHtml,
                     options.seconds ? 12 : std::max<std::size_t>(walks_text(most).size(), 6),
                     Align::right};
   const std::size_t width = std::to_string(most).size() / 2 + 10;
@@ -63,7 +63,7 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
       {{"method",
         {kAll, std::max<std::size_t>(10, named.name.size())},
         [](auto& r) { return method_name(r.found); }},
-       {"walks", {kData}, [](auto& r) { return r.found.tally.walks; }},
+       {"walks", {kData | kHtmlCsv}, [](auto& r) { return r.found.tally.walks; }},
        {"walks", walks, [](auto& r) { return walks_text(r.found.tally.walks); }},
        {"survivors", {kData}, survivors},
        {"estimate", {kData}, [](auto& r) { return r.found.value; }},
@@ -179,7 +179,9 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
   void write(const EstimatedCase& result) override {
     caveats_.add(result.estimate, options_.interval);
     layouts_.add(result.over_layouts);
-    if (!is_text()) return document().add(columns_, EstimateRow(result));
+    if (!is_text())
+      return document().add(columns_,
+                            formats() == kHtml ? rounded_row(result) : EstimateRow(result));
     if (is_alone_) return print(lone_case_text(result, options_));
     document().add(columns_, rounded_row(result));
     const std::string_view name = interval_name(result);

@@ -7,7 +7,6 @@
 
 #include "base/src/checked_write.hpp"
 #include "knightwalk/base/errors.hpp"
-#include "report/src/web/page.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -166,7 +165,20 @@ void TrialOutput::close(Outcome outcome, const std::string& verdict, Fields summ
     document_.print(fmt::format("{}{}", document_.rows() > 0 ? "\n" : "", verdict));
   }
   document_.finish(std::move(summary));
-  if (output().format == Format::csv) output().remarks.get() << verdict;
+  if (document_.is_flat()) document_.remark_verdict(verdict);
+}
+
+void TrialOutput::write(std::string_view title, Page page) const {
+  page.provenance = document_.provenance();
+  write_page(*output().folder, title, page);
+}
+
+void TrialOutput::list(std::vector<Fields> rows) {
+  for (Fields& row : rows) {
+    std::erase_if(
+        row, [&](const Field& field) { return (field.style.formats & document_.formats()) == 0; });
+    document_.add(std::move(row));
+  }
 }
 
 }  // namespace knightwalk::report_detail

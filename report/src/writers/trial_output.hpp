@@ -9,15 +9,13 @@
 #include "report/src/document.hpp"
 #include "report/src/junit.hpp"
 #include "report/src/smallest.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk::report_detail {
 
-/// Puts the problem's columns around a trial's own. Text names the piece last, if there are
-/// several.
+/// Puts the problem's columns before a trial's own.
 template <class Row>
-[[nodiscard]] Table<Row> trial_columns(const Cases& cases, Table<Row> own) {
-  if (cases.has_several_pieces())
-    own.push_back({"moves", {kText}, [](const Row& row) { return to_string(row.problem.moves); }});
+[[nodiscard]] Table<Row> trial_columns(const Cases& cases, const Table<Row>& own) {
   return with_problem(problem_columns(cases.outline()), own);
 }
 
@@ -68,6 +66,10 @@ class TrialOutput {
   /// `verdict` is in words, and `summary` is for JSON.
   void finish(Outcome outcome, const std::string& verdict, const Fields& summary);
   void abandon(const SolverError& error);
+  /// Rows of the writer's own, in place of cases.
+  void list(std::vector<Fields> rows);
+  /// Into the report folder, which there must be.
+  void write(std::string_view title, Page page) const;
   /// A line for each warning about what the subjects left unjudged.
   [[nodiscard]] std::string warnings() const;
 

@@ -106,7 +106,10 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
   ValidationWriter(const Trial& trial, const ValidateOptions& options, const Output& output)
       : columns_(evidence_columns(trial.cases)),
         options_(options),
-        out_(trial, output, {"validate", fields_of(columns_, kCsv), options.machine, options.seed},
+        lists_boards_(trial.show == Show::automatic &&
+                      (output.format == Format::latex || output.format == Format::markdown)),
+        out_(lists_boards_ ? Trial{trial.cases, trial.solvers, Show::none, trial.label} : trial,
+             output, {"validate", fields_of(columns_, kCsv), options.machine, options.seed},
              methods_text(options)),
         solver_(trial.solvers.front()) {
     if (trial.solvers.size() > 1) throw BadInput("a validation is of one solver; write each alone");
@@ -120,6 +123,7 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
     };
     if (page_)
       page_->add(judged, [&](const Evidence& evidence) { return row_of(evidence, kPage); });
+    if (lists_boards_) boards_.add(judged);
     out_.add(judged.problem, judged.outcome, [&](Formats formats) {
       std::vector<Fields> rows;
       for (const Evidence& evidence : judged.evidence) {
@@ -129,7 +133,7 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
     });
   }
 
-  [[nodiscard]] bool needs_passed() const override { return out_.needs_passed(); }
+  [[nodiscard]] bool needs_passed() const override { return lists_boards_ || out_.needs_passed(); }
 
   void conclude(const Verdict& verdict) override {
     out_.conclude(verdict.outcome, solver_.notes(), verdict.solver_error);
@@ -141,14 +145,18 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
   void finish() override {
     const std::string text =
         verdict_text(verdict_, solver_.name()) + settings_text(verdict_, options_);
+    out_.list(boards_.rows());
     out_.finish(verdict_.outcome, text,
                 {{"summary", summary_json(verdict_, options_.alpha)},
                  {"first_failure", first_failure_json()}});
     const Output& output = out_.output();
-    if (output.format == Format::json) output.remarks.get() << population_warning(verdict_);
-    if (page_)
-      write_page(*output.folder, "validation",
-                 page_->page(verdict_, options_, text + out_.warnings()));
+    if (output.format == Format::json && !output.take_case)
+      output.remarks.get() << population_warning(verdict_);
+    if (!page_) return;
+    Page page =
+        page_->page(verdict_, options_, verdict_text(verdict_, solver_.name()), out_.warnings());
+    page.limits.push_back(settings_text(verdict_, options_));
+    out_.write("validation", std::move(page));
   }
 
  private:
@@ -166,6 +174,9 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
 
   Table<EvidenceRow> columns_;
   ValidateOptions options_;
+  /// A table for a paper sums up the boards, unless cases are asked for.
+  bool lists_boards_;
+  BoardTable boards_;
   TrialOutput out_;
   Solver solver_;
   std::optional<TrialPage> page_;

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "knightwalk/base/named.hpp"
@@ -19,13 +21,25 @@
 
 namespace knightwalk {
 
-/// JUnit is only for results that have a verdict.
-enum class Format { text, json, csv, junit };
+/// JUnit is only for results that have a verdict. LaTeX and Markdown give a table.
+enum class Format { text, json, csv, junit, latex, markdown };
 
-inline constexpr std::array<Named<Format>, 4> kFormats{{{"text", Format::text},
+inline constexpr std::array<Named<Format>, 6> kFormats{{{"text", Format::text},
                                                         {"json", Format::json},
                                                         {"csv", Format::csv},
-                                                        {"junit", Format::junit}}};
+                                                        {"junit", Format::junit},
+                                                        {"latex", Format::latex},
+                                                        {"markdown", Format::markdown}}};
+
+/// One field of a case, spelled as in JSON but without quotes. Empty text is a missing value.
+struct CaseField {
+  /// A literal is a plain number, true or false.
+  enum class Kind { text, real, count, literal };
+
+  std::string_view name;
+  std::string_view text;
+  Kind kind = Kind::text;
+};
 
 /// Values that an HTML report shows beside the results. A writer computes none of them, and leaves
 /// out whatever needs a function that is empty. figure_sources() gives all four.
@@ -49,6 +63,9 @@ struct Output {
   const ReportFolder* folder = nullptr;
   /// For that report. The report_* functions supply their own.
   FigureSources sources{};
+  /// If given with Format::json, the cases go there and not into the document. They are flat, as in
+  /// CSV, and their fields last for the call. A verdict in words goes to the remarks.
+  std::function<void(std::span<const CaseField>)> take_case{};
 };
 
 }  // namespace knightwalk

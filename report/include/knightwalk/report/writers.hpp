@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/experiments/compare.hpp"
 #include "knightwalk/experiments/converge.hpp"
 #include "knightwalk/experiments/power.hpp"
 #include "knightwalk/experiments/sweep.hpp"
@@ -119,6 +120,10 @@ using TrialWriterPtr = std::unique_ptr<TrialWriter<Row, Result>>;
 /// check_each().
 [[nodiscard]] std::function<void(std::span<const CheckVerdict>)> grades_writer(
     const Trial& trial, const CheckOptions& options, const Output& output);
+
+/// Writes what compare() found between those results.
+void write_changes(const Changes& found, const SavedResult& before, const SavedResult& after,
+                   const CompareOptions& options, const Output& output);
 
 /// What was audited, and on which cases. These only lay out the tables.
 struct AuditTrial {

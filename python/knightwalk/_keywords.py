@@ -1,0 +1,204 @@
+"""Keywords become the words of a command line, and the objects that no word can stand for."""
+
+import dataclasses
+import difflib
+import io
+import numbers
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from . import _core, _functions
+from ._errors import BadInput
+
+
+@dataclasses.dataclass
+class Call:
+    command: str
+    positionals: list[str]
+    #: The words for each keyword. A flag has one that is None.
+    options: dict[str, Sequence[str | None]] = dataclasses.field(default_factory=dict)
+    objects: dict[str, object] = dataclasses.field(default_factory=dict)
+
+    def words(self) -> list[bytes]:
+        words = [self.command, *self.positionals]
+        for keyword, texts in self.options.items():
+            flag = "--" + keyword.replace("_", "-")
+            words += [flag if text is None else f"{flag}={text}" for text in texts]
+        if any("\0" in word for word in words):
+            raise BadInput("an argument holds a null character; remove it")
+        return [os.fsencode(word) for word in words]
+
+
+def keywords_of(command: str) -> dict[str, tuple[str, bool]]:
+    """For each keyword, its help and whether it is a flag."""
+    options = _core.options_of(command)
+    options.pop("--format", None)
+    return {flag[2:].replace("-", "_"): option for flag, option in options.items()}
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
+
+
+def _holds_numbers(value: Any) -> bool:
+    return _is_collection(value) and all(isinstance(part, numbers.Real) for part in value)
+
+
+def text_of(value: Any) -> str:
+    if isinstance(value, range) and len(value) > 0:
+        first, last = sorted((value[0], value[-1]))
+        return f"{first}..{last}" + ("" if abs(value.step) == 1 else f":{abs(value.step)}")
+    if _is_collection(value):
+        return ",".join(text_of(part) for part in value)
+    if isinstance(value, (bytes, os.PathLike)):
+        return os.fsdecode(value)
+    if isinstance(value, (float, np.floating)) and float(value).is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def _listed(value: Any) -> list[str]:
+    """Only steps have strides, so any other range is written out."""
+    return [text_of(list(value) if isinstance(value, range) else value)]
+
+
+def _sizes(value: Any) -> list[str]:
+    sizes = value if _is_collection(value) and not isinstance(value, tuple) else [value]
+    return [",".join(text_of(size).replace(",", "x" if _is_collection(size) else ",")
+                     for size in sizes)]
+
+
+def _starts(value: Any) -> list[str]:
+    """On a board, a tuple or a list of numbers is one cell."""
+    is_one = not _is_collection(value) or _holds_numbers(value)
+    return [text_of(start) for start in ([value] if is_one else value)]
+
+
+def _cells(value: Any) -> list[str]:
+    return [" ".join(_starts(value))]
+
+
+def _piece(value: Any) -> str:
+    if not _is_collection(value):
+        return str(value)
+    weights = value.items() if isinstance(value, Mapping) else [(move, 1) for move in value]
+    return " ".join(f"{text_of(move).replace(',', ':')}*{text_of(w)}" for move, w in weights)
+
+
+def _pieces(value: Any) -> list[str]:
+    is_one = not _is_collection(value) or all(_holds_numbers(move) for move in value)
+    return [_piece(piece) for piece in ([value] if is_one else value)]
+
+
+def _walks(value: Any) -> list[str]:
+    if isinstance(value, Mapping):
+        return [f"{method}={_listed(walks)[0]}" for method, walks in value.items()]
+    return _listed(value)
+
+
+_SPELLINGS: dict[str, Callable[[Any], list[str]]] = {
+    "board": _sizes,
+    "default_board": _sizes,
+    "steps": lambda value: [text_of(value)],
+    "start": _starts,
+    "blocked": _cells,
+    "target": _cells,
+    "moves": _pieces,
+    "default_moves": _pieces,
+    "walks": _walks,
+    "solution": lambda value: [text_of(v) for v in (value if _is_collection(value) else [value])],
+}
+
+
+def _chain_board(matrix: Any) -> _core.Board:
+    shape = matrix.shape if hasattr(matrix, "tocsr") else np.shape(matrix)
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise BadInput(f"chain has the shape {shape}; give a square matrix, or a file's path")
+    if hasattr(matrix, "tocsr"):
+        rows = matrix.tocsr(copy=True)
+        rows.sum_duplicates()
+        first, to, chances = rows.indptr, rows.indices, rows.data
+    else:
+        dense = np.asarray(matrix)
+        sources, to = np.nonzero(dense)
+        first, chances = np.searchsorted(sources, np.arange(shape[0] + 1)), dense[sources, to]
+    # A float32 of 0.1 stands for one tenth, as a float64 does.
+    chances = chances.astype(str) if chances.dtype == np.float32 else chances
+    return _core.chain_board(first.astype(np.uintp).tobytes(), to.astype(np.uint32).tobytes(),
+                             chances.astype(np.float64).tobytes())
+
+
+def _is_grid(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim > 1
+
+
+def _take_arrays(given: dict[str, Any], call: Call) -> None:
+    """Moves each array into the call's objects, and leaves a word in its place."""
+    board = given.get("board")
+    if _is_grid(board) and np.asarray(board).dtype.kind == "f" and "hazard" not in given:
+        given["hazard"] = given.pop("board")
+    elif _is_grid(board) and np.asarray(board).dtype != bool:
+        raise BadInput("an array as the board must hold bools, True where it is open, or floats, "
+                       "its hazards; say which with astype()")
+    blocked = ~given.pop("board") if _is_grid(given.get("board")) else None
+    if _is_grid(given.get("blocked")) and given["blocked"].dtype == bool:
+        blocked = given.pop("blocked") | (False if blocked is None else blocked)
+    if _is_grid(given.get("target")) and given["target"].dtype == bool:
+        given["target"] = np.argwhere(given["target"])
+    if blocked is not None:
+        size = _sizes(blocked.shape)[0]
+        if _sizes(given.setdefault("board", size))[0] not in (size, *set(size.split("x"))):
+            raise BadInput(f"blocked is a {size} array, which the board is not; leave out board")
+        call.objects["board"] = _core.masked_board(size, blocked.tobytes())
+    if _is_collection(given.get("hazard")):
+        saved = io.BytesIO()
+        np.save(saved, np.asarray(given["hazard"]), allow_pickle=False)
+        call.objects["hazard"], given["hazard"] = saved.getvalue(), "ARRAY"
+    if "chain" in given and not isinstance(given["chain"], (str, bytes, os.PathLike)):
+        if "labels" in given:
+            raise BadInput("a matrix has no labels; give lost and target as numbers")
+        call.objects["board"], given["chain"] = _chain_board(given["chain"]), "MATRIX"
+
+
+def _take_functions(given: dict[str, Any], call: Call) -> None:
+    if callable(given.get("solver")):
+        call.objects["solver"], given["solver"] = _functions.as_solver(given["solver"]), "FUNCTION"
+    if callable(given.get("simulator")):
+        call.objects["simulator"] = _functions.as_simulator(given["simulator"], given.get("reply"))
+        given["simulator"] = "FUNCTION"
+
+
+def _words_for(keyword: str, value: Any, is_on_a_chain: bool) -> list[str]:
+    if is_on_a_chain and keyword in ("start", "target", "lost"):
+        is_mask = isinstance(value, np.ndarray) and value.dtype == bool
+        return _listed(np.flatnonzero(value) if is_mask else value)
+    return _SPELLINGS.get(keyword, _listed)(value)
+
+
+def call_for(command: str, positionals: Iterable[object], keywords: Mapping[str, Any]) -> Call:
+    known = keywords_of(command)
+    for keyword in keywords.keys() - known.keys():
+        near = difflib.get_close_matches(keyword, known, n=1)
+        raise TypeError(f"{command}() has no keyword {keyword!r}; "
+                        + (f"did you mean {near[0]!r}?" if near else f"see help({command})"))
+    given = {name: list(value) if hasattr(value, "__next__") else value
+             for name, value in keywords.items() if value is not None and value is not False}
+    call = Call(command, [text_of(word) for word in positionals])
+    if any(word.startswith("-") for word in call.positionals):
+        raise BadInput("no number here is negative; write a path that begins with '-' as './-...'")
+    _take_arrays(given, call)
+    _take_functions(given, call)
+    for keyword, value in given.items():
+        if known[keyword][1]:
+            call.options[keyword] = [None] if value else []
+            continue
+        words = _words_for(keyword, value, "chain" in given)
+        if not words or "" in words:
+            if keyword == "blocked":
+                continue
+            raise BadInput(f"{keyword} is empty; give it a value, or leave it out")
+        call.options[keyword] = words
+    return call

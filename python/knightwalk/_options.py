@@ -1,0 +1,145 @@
+"""The keywords of each command, for type checkers and editors. Each also takes its option's text."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypedDict
+
+Path = str | os.PathLike[str]
+Number = float | str
+Numbers = Number | Iterable[Number]
+#: A cell, several, or a boolean array; on a chain, states or a label.
+Places = int | str | Iterable[Any]
+Names = str | Iterable[str]
+
+
+class Running(TypedDict, total=False):
+    report: Path
+    threads: int
+    simd: str
+    progress: bool | Callable[[float], object]
+
+
+class Problem(Running, total=False):
+    board: int | str | Iterable[Any]
+    board_file: Path
+    blocked_by: str
+    blocked: Places
+    steps: Numbers
+    start: Places
+    moves: str | Iterable[Any]
+    edges: str
+    walls: str
+    hazard: Path | Iterable[Any]
+    traps: Numbers
+    layouts: Number
+    trap_chance: Number
+    chain: Any
+    labels: Path
+    lost: Places
+    target: Places
+    seed: int | str
+
+
+class Lifetime(Problem, total=False):
+    confidence: Number
+
+
+class Exact(Lifetime, total=False):
+    method: str
+    digits: int
+    distribution: bool
+
+
+class LongRun(Problem, total=False):
+    store: Path
+    shard: str
+
+
+class Simulate(LongRun, total=False):
+    method: Names
+    walks: Numbers | Mapping[str, Numbers]
+    precision: Number
+    replicates: Number
+    engine: str
+    confidence: Number
+    interval: str
+
+
+class TimedSimulate(Simulate, total=False):
+    time: Number
+
+
+class Program(TypedDict, total=False):
+    ask: str
+    timeout: Number
+
+
+class Solver(Program, total=False):
+    solver: str | Callable[..., Any]
+    solution: Path | Iterable[Path]
+    function: str
+    count_first: bool
+    answers: Path
+    default_board: int | str | tuple[int, ...]
+    default_moves: str | Iterable[Any]
+    plant: str
+    exact_method: str
+    tolerance: Number
+    abs_tolerance: Number
+    show: str
+
+
+class Simulator(Program, total=False):
+    simulator: str | Callable[..., Any]
+    reply: str
+
+
+class Check(Problem, Solver, total=False):
+    method: str
+    quick: bool
+    as_written: bool
+    fail_fast: bool
+
+
+class Validate(LongRun, Solver, total=False):
+    method: Names
+    walks: Number | Mapping[str, Number]
+    resolve: Number
+    alpha: Number
+
+
+class Audit(Problem, Simulator, total=False):
+    results: Path
+    method: str
+    engine: str
+    plant: str
+    walks: Number
+    replicates: Number
+    quick: bool
+    dependent: bool
+    alpha: Number
+    confidence: Number
+    resolve: Number
+    show: str
+
+
+class Converge(Simulate, Simulator, total=False):
+    estimator: Callable[..., Any]
+
+
+class Power(Problem, total=False):
+    plant: Names
+    method: Names
+    walks: Numbers | Mapping[str, Numbers]
+    replicates: Number
+    alpha: Number
+    tolerance: Number
+
+
+class Compare(Running, total=False):
+    alpha: Number
+    tolerance: Number
+
+
+class Report(Running, total=False):
+    show: str

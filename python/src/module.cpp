@@ -1,0 +1,146 @@
+// The commands are those of the program, so that one seed gives the same numbers in both.
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <cstring>
+#include <sstream>
+
+#include "cli/commands/table.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "python/src/columns.hpp"
+#include "python/src/functions.hpp"
+
+namespace knightwalk::python {
+namespace {
+
+namespace py = pybind11;
+
+template <class Value>
+std::vector<Value> values_in(std::string_view bytes) {
+  std::vector<Value> values(bytes.size() / sizeof(Value));
+  if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(Value));
+  return values;
+}
+
+Board masked_board(const std::string& size, std::string_view blocked) {
+  return parse_board(size).with_mask(std::vector<bool>(blocked.begin(), blocked.end()));
+}
+
+Board chain_board(std::string_view first, std::string_view to, std::string_view chances) {
+  return Board::of(
+      Chain(values_in<std::size_t>(first), values_in<State>(to), values_in<double>(chances)));
+}
+
+cli::Host host_for(const py::dict& objects) {
+  cli::Host host;
+  if (objects.contains("board")) host.board = objects["board"].cast<Board>();
+  if (objects.contains("hazard")) host.hazards = objects["hazard"].cast<std::string>();
+  if (objects.contains("solver")) {
+    host.solver = [function = py::handle(objects["solver"].ptr())](const std::string& ask) {
+      return function_solver(function, ask);
+    };
+  }
+  if (objects.contains("simulator")) {
+    host.simulator = [function = py::handle(objects["simulator"].ptr())](const std::string& ask) {
+      return function_simulator(function, ask);
+    };
+  }
+  return host;
+}
+
+py::tuple run(const std::vector<std::string>& words, const py::dict& objects, py::handle show) {
+  std::vector<const char*> argv{"knightwalk"};
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  cli::Host host = host_for(objects);
+  py::list warnings;
+  host.warn = [&](const std::string& message) {
+    const py::gil_scoped_acquire lock;
+    warnings.append(py::bytes(message));
+  };
+  std::ostringstream json;
+  std::ostringstream remarks;
+  Columns columns;
+  const Output output{.results = json,
+                      .remarks = remarks,
+                      .format = Format::json,
+                      .take_case = [&](std::span<const CaseField> fields) { columns.add(fields); }};
+  const cli::ExitCode code = [&] {
+    const py::gil_scoped_release unlocked;
+    cli::Arguments arguments = cli::read_arguments(static_cast<int>(argv.size()), argv.data());
+    if (arguments.command == nullptr) throw BadInput("no command is named; begin with one");
+    arguments.host = std::move(host);
+    return cli::invoke(std::move(arguments), {}, output, interruptible(show));
+  }();
+  return py::make_tuple(static_cast<int>(code), py::bytes(json.str()), py::bytes(remarks.str()),
+                        warnings, columns.release());
+}
+
+/// For each option of a command: its help, and whether it is a flag.
+std::map<std::string, std::pair<std::string, bool>> options_of(const std::string& name) {
+  std::map<std::string, std::pair<std::string, bool>> options;
+  for (const cli::Command& command : cli::table()) {
+    for (const cli::OptionGroup& group : command.groups) {
+      for (const cli::Option& option : group.options) {
+        if (command.name != name) continue;
+        for (const std::string& spelling : split(option.names, ","))
+          options[spelling] = {option.help, option.value.empty()};
+      }
+    }
+  }
+  return options;
+}
+
+Batch knight_case(int side, std::int64_t steps, int row, int col) {
+  return batch_of({Board(side), {}, {row, col}, steps});
+}
+
+/// Its mantissa and its power of two.
+std::pair<double, std::int64_t> solved(int side, std::int64_t steps, int row, int col) {
+  const py::gil_scoped_release unlocked;
+  const Probability value =
+      solve(knight_case(side, steps, row, col), ExactMethod::automatic, interruptible(Py_None))[0]
+          .values[0];
+  return {value.mantissa(), value.exponent()};
+}
+
+void translate(const std::exception_ptr& thrown, const char* kind) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const std::exception& error) {
+    const py::object made =
+        py::module_::import("knightwalk._errors").attr("error_for")(kind, py::bytes(error.what()));
+    PyErr_SetObject(made.get_type().ptr(), made.ptr());
+  }
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
+void translate_errors(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const py::builtin_exception&) {
+    throw;
+  } catch (const TooExpensive&) {
+    translate(thrown, "TooExpensive");
+  } catch (const std::invalid_argument&) {
+    translate(thrown, "BadInput");
+  } catch (const SolverError&) {
+    translate(thrown, "SolverError");
+  } catch (const std::runtime_error&) {
+    translate(thrown, "OSError");
+  }
+}
+
+}  // namespace
+}  // namespace knightwalk::python
+
+PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code.
+  using namespace knightwalk::python;
+  pybind11::register_local_exception_translator(translate_errors);
+  const pybind11::class_<knightwalk::Board> board(module, "Board");
+  module.attr("version") = knightwalk::version();
+  module.def("masked_board", masked_board);
+  module.def("chain_board", chain_board);
+  module.def("run", run);
+  module.def("options_of", options_of);
+  module.def("solved", solved);
+}

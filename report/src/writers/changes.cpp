@@ -1,0 +1,176 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "knightwalk/report/writers.hpp"
+#include "report/src/document.hpp"
+#include "report/src/junit.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/page.hpp"
+#include "report/src/web/plot.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+const Table<Change>& change_columns() {
+  const auto size = [](double Change::*part) {
+    return [=](const Change& row) {
+      return row.kind == Change::Kind::value ? significant(row.*part, 3) : Value();
+    };
+  };
+  static const Table<Change> table{
+      {"change", {}, [](auto& r) { return name_in(kChangeKinds, r.kind); }},
+      {"case", {}, [](auto& r) { return r.what.empty() ? "the whole run" : r.what; }},
+      {"field", {}, &Change::field},
+      {"old", {}, &Change::before},
+      {"new", {}, &Change::after},
+      {"difference", {}, size(&Change::difference)},
+      {"allowed", {}, size(&Change::allowed)}};
+  return table;
+}
+
+std::vector<Fields> first_changes(std::span<const Change> changes, std::size_t most,
+                                  Formats formats) {
+  std::vector<Fields> rows;
+  for (const Change& change : changes.first(std::min(most, changes.size())))
+    rows.push_back(fields_of(change_columns(), formats, change));
+  return rows;
+}
+
+std::vector<Change> of_kind(const Changes& found, Change::Kind kind) {
+  std::vector<Change> some = found.changes;
+  std::erase_if(some, [&](const Change& change) { return change.kind != kind; });
+  return some;
+}
+
+std::string changes_headline(const Changes& found, const SavedResult& before,
+                             const SavedResult& after) {
+  const std::string old = in_quotes(before.name);
+  const std::string now = in_quotes(after.name);
+  if (found.outcome == Outcome::pass)
+    return fmt::format("PASS: {} is no worse than {}, and no value has changed.", now, old);
+  if (found.outcome == Outcome::inconclusive) {
+    return fmt::format("INCONCLUSIVE: no change is found from {} to {}, but {}.", old, now,
+                       found.unjudged > 0
+                           ? counted(found.unjudged, "value") + " could not be judged"
+                           : "there is nothing to compare");
+  }
+  return fmt::format("FAIL: from {} to {}, {} got worse, {} went missing, and {} changed.", old,
+                     now, counted(of_kind(found, Change::Kind::verdict).size(), "verdict"),
+                     counted(of_kind(found, Change::Kind::missing).size(), "case"),
+                     counted(of_kind(found, Change::Kind::value).size(), "value"));
+}
+
+std::vector<std::string> changes_limits(const Changes& found, const CompareOptions& options) {
+  std::vector<std::string> limits;
+  if (found.shares.empty()) {
+    limits.emplace_back(
+        "No value was compared. To compare the answers of a run with a verdict, save it with "
+        "--show all.");
+  } else {
+    limits.push_back(
+        fmt::format("It compared {} in {}. Rounding and chance explain a relative difference of up "
+                    "to {} in the least certain.",
+                    counted(found.shares.size(), "value"), counted(found.shared_cases, "case"),
+                    error_text(found.widest_allowed)));
+    limits.push_back(
+        fmt::format("Two runs of correct code differ with a chance of at most {}.", options.alpha));
+  }
+  if (found.unjudged > 0)
+    limits.emplace_back(
+        "A value is not judged if its interval is not vouched for, or is distribution-free.");
+  if (found.new_cases > 0)
+    limits.push_back(fmt::format("The new result lists {} that the old one does not.",
+                                 counted(found.new_cases, "case")));
+  return limits;
+}
+
+Section differences_figure(std::span<const float> shares) {
+  constexpr double kLeastDrawn = 1e-4;
+  const std::size_t stride = 1 + shares.size() / 400;
+  Section section{
+      "changes", "Differences between the runs",
+      fmt::format(
+          "Each as a multiple of what rounding and chance explain. One below {} is drawn there.{}",
+          kLeastDrawn,
+          stride > 1 ? fmt::format(" A mark is the worst of {} values.", stride) : "")};
+  Series marks{"values", Series::Style::dots, 0};
+  for (std::size_t first = 0; first < shares.size(); first += stride) {
+    const auto some = shares.subspan(first, std::min(stride, shares.size() - first));
+    const double worst = *std::max_element(some.begin(), some.end());
+    marks.points.push_back({static_cast<double>(first), std::max(worst, kLeastDrawn)});
+    section.data.push_back({{"value", first}, {"multiple", significant(worst, 3)}});
+  }
+  const Series limit{"changed above",
+                     Series::Style::dashed,
+                     -1,
+                     {{0.0, 1.0}, {static_cast<double>(shares.size()), 1.0}}};
+  section.svg = Plot{
+      "value",
+      Scale::linear,
+      "difference over the allowed one",
+      Scale::logarithmic,
+      {marks,
+       limit}}.svg();
+  return section;
+}
+
+std::string changes_junit(const Changes& found, const std::string& command,
+                          const std::string& verdict, double seconds) {
+  JUnit junit("compare", command);
+  for (const auto& test : {std::pair(Change::Kind::verdict, "no verdict got worse"),
+                           {Change::Kind::missing, "no case went missing"},
+                           {Change::Kind::value, "no value changed"}}) {
+    const std::vector<Change> some = of_kind(found, test.first);
+    junit.add_test(test.second, some.empty() ? Outcome::pass : Outcome::fail,
+                   counted(some.size(), "change"),
+                   some.empty() ? "" : text_table(first_changes(some, 20, kJunit)));
+  }
+  return junit.document(found.outcome, verdict, seconds);
+}
+
+}  // namespace
+}  // namespace knightwalk::report_detail
+
+void knightwalk::write_changes(const Changes& found, const SavedResult& before,
+                               const SavedResult& after, const CompareOptions& options,
+                               const Output& output) {
+  using namespace report_detail;
+  constexpr std::size_t kMostInText = 10;
+  Document document(output, {"compare", fields_of(change_columns(), kCsv), {1}});
+  Page page{changes_headline(found, before, after), changes_limits(found, options), found.outcome};
+  std::string verdict = page.headline + '\n';
+  for (const std::string& limit : page.limits) verdict += limit + '\n';
+  const std::size_t changes = found.changes.size();
+  if (output.format == Format::junit) {
+    document.print(changes_junit(found, after.command, verdict, document.seconds()));
+  } else if (output.format != Format::text) {
+    for (const Change& change : found.changes)
+      document.add(fields_of(change_columns(), document.formats(), change));
+  } else {
+    if (changes > 0) document.print(text_table(first_changes(found.changes, kMostInText, kText)));
+    if (changes > kMostInText)
+      document.print(
+          fmt::format("and {} more, which --format csv lists\n", grouped(changes - kMostInText)));
+    document.print((changes > 0 ? "\n" : "") + verdict);
+  }
+  document.finish(
+      {{"verdict", name_in(kOutcomes, found.outcome)},
+       {"summary", json_object({{"cases", found.shared_cases},
+                                {"new_cases", found.new_cases},
+                                {"values", found.shares.size()},
+                                {"unjudged", found.unjudged},
+                                {"changes", changes},
+                                {"widest_allowed", significant(found.widest_allowed, 3)},
+                                {"alpha", Probability(options.alpha)}})}});
+  if (document.is_flat()) document.remark_verdict(verdict);
+  if (output.folder == nullptr) return;
+  if (!found.shares.empty()) page.sections.push_back(differences_figure(found.shares));
+  if (changes > 0) {
+    page.sections.push_back(
+        {"failures", "Changes",
+         changes > 100 ? "The first 100; --format csv lists them all." : "All of them.",
+         first_changes(found.changes, 100, kPage)});
+  }
+  write_page(*output.folder, "comparison", page);
+}

@@ -45,7 +45,7 @@ std::optional<Grid> Cases::as_one_grid() const {
     return a.text() == b.text();
   };
   for (const Grid& grid : std::span(grids_).subspan(1)) {
-    if (grid.boards != whole.boards || grid.steps != whole.steps ||
+    if (grid.moves == whole.moves || grid.boards != whole.boards || grid.steps != whole.steps ||
         !std::equal(grid.starts.begin(), grid.starts.end(), whole.starts.begin(),
                     whole.starts.end(), same_rule))
       return std::nullopt;

@@ -32,9 +32,9 @@ def _array(name: str, tags: Array, words: Array, texts: list[str]) -> Array:
     missing = tags == _MISSING
     present = {tag for tag in (_INTEGER, _REAL, _TRUTH, _TEXT, _TINY) if (tags == tag).any()}
     if _TEXT in present:
-        values = [_fraction(text) for text in texts] if name == "fraction" else texts
-        choices = np.array([*values, None if name == "fraction" else ""], dtype=object)
-        return choices[np.where(tags == _TEXT, words, len(texts))]
+        values: Any = [*map(_fraction, texts), None] if name == "fraction" else [*texts, ""]
+        choices: Array = np.array(values, dtype="O")
+        return choices.take(np.where(tags == _TEXT, words, len(texts)))
     if present == {_TRUTH} or (present == {_INTEGER} and name in _WHOLE):
         whole = words.astype(bool if present == {_TRUTH} else np.int64)
         return np.ma.array(whole, mask=missing) if missing.any() else whole  # type: ignore

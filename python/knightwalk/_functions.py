@@ -1,4 +1,4 @@
-"""Python functions on trial. Each is called with the words of the line that a program would read."""
+"""Python functions on trial. Each gets the words of the line that a program would read."""
 
 import decimal
 import fractions
@@ -32,7 +32,7 @@ def _call(function: Function, line: str) -> tuple[Any, str]:
         raise
 
 
-def _number(value: object, call: str) -> _Number:
+def _number(value: Any, call: str) -> _Number:
     """A fraction or a decimal becomes text, since it may be too small for a float."""
     if isinstance(value, fractions.Fraction):
         with decimal.localcontext(decimal.Context(prec=20, Emin=decimal.MIN_EMIN)):

@@ -150,7 +150,8 @@ def _take_arrays(given: dict[str, Any], call: Call) -> None:
         given["target"] = np.argwhere(given["target"])
     if blocked is not None:
         size = _sizes(blocked.shape)[0]
-        if _sizes(given.setdefault("board", size))[0] not in (size, *set(size.split("x"))):
+        stated = _sizes(given.setdefault("board", size))[0]
+        if size not in (stated, f"{stated}x{stated}"):
             raise BadInput(f"blocked is a {size} array, which the board is not; leave out board")
         call.objects["board"] = _core.masked_board(size, blocked.tobytes())
     if _is_collection(given.get("hazard")):

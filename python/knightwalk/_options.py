@@ -1,4 +1,4 @@
-"""The keywords of each command, for type checkers and editors. Each also takes its option's text."""
+"""The keywords of each command, for type checkers. Each also takes its option's text."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping

@@ -80,7 +80,7 @@ class Result:
         if not failure:
             headline = re.search(r"^[A-Z]{4,}.*", self.text, re.MULTILINE)
             return f"<{headline[0] if headline else self.verdict}>"
-        size = "x".join(str(failure[side]) for side in ("rows", "cols", "layers") if side in failure)
+        size = "x".join(str(failure[key]) for key in ("rows", "cols", "layers") if key in failure)
         return (f"<FAIL: the smallest failing case is {size or 'the chain'} from {failure['start']}"
                 f", steps {failure['steps']}: got {failure.get('got')}, "
                 f"expected {failure.get('expected')}>")
@@ -106,7 +106,7 @@ class Result:
         return pathlib.Path(folder, "index.html")
 
     def _again(self, folder: str | os.PathLike[str]) -> "Result":
-        options = {**self._call.options, "report": [os.fspath(folder)]}
+        options = dict(self._call.options, report=[os.fspath(folder)])
         return Result(dataclasses.replace(self._call, options=options))
 
     def _figures(self) -> str:

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace knightwalk::python {
+namespace knightwalk::python_detail {
 namespace {
 
 template <class Number>
@@ -72,4 +72,4 @@ pybind11::dict Columns::release() {
   return all;
 }
 
-}  // namespace knightwalk::python
+}  // namespace knightwalk::python_detail

@@ -11,7 +11,7 @@
 
 #include "knightwalk/report/output.hpp"
 
-namespace knightwalk::python {
+namespace knightwalk::python_detail {
 
 /// Collects cases by column, without the interpreter. _columns.py makes arrays of them.
 class Columns {
@@ -42,4 +42,4 @@ class Columns {
   std::size_t rows_ = 0;
 };
 
-}  // namespace knightwalk::python
+}  // namespace knightwalk::python_detail

@@ -6,7 +6,7 @@
 #include "knightwalk/base/parse_number.hpp"
 #include "subjects/src/outside/case_template.hpp"
 
-namespace knightwalk::python {
+namespace knightwalk::python_detail {
 namespace {
 
 using subjects_detail::CaseTemplate;
@@ -73,4 +73,4 @@ Progress interruptible(pybind11::handle show) {
   };
 }
 
-}  // namespace knightwalk::python
+}  // namespace knightwalk::python_detail

@@ -8,7 +8,7 @@
 
 #include "knightwalk/subjects/simulator.hpp"
 
-namespace knightwalk::python {
+namespace knightwalk::python_detail {
 
 /// The function gets the line that a program would read, and returns a float or a decimal's text.
 [[nodiscard]] Solver function_solver(pybind11::handle function, const std::string& ask);
@@ -20,4 +20,4 @@ namespace knightwalk::python {
 /// Lets Ctrl-C through, and tells `show`, unless that is None, the share that is done.
 [[nodiscard]] Progress interruptible(pybind11::handle show);
 
-}  // namespace knightwalk::python
+}  // namespace knightwalk::python_detail

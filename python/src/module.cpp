@@ -9,8 +9,9 @@
 #include "knightwalk/base/limits.hpp"
 #include "python/src/columns.hpp"
 #include "python/src/functions.hpp"
+#include "subjects/src/outside/child_process.hpp"
 
-namespace knightwalk::python {
+namespace knightwalk::python_detail {
 namespace {
 
 namespace py = pybind11;
@@ -69,6 +70,7 @@ py::tuple run(const std::vector<std::string>& words, const py::dict& objects, py
     cli::Arguments arguments = cli::read_arguments(static_cast<int>(argv.size()), argv.data());
     if (arguments.command == nullptr) throw BadInput("no command is named; begin with one");
     arguments.host = std::move(host);
+    subjects_detail::while_waiting() = [heed = interruptible(Py_None)] { heed(0); };
     return cli::invoke(std::move(arguments), {}, output, interruptible(show));
   }();
   return py::make_tuple(static_cast<int>(code), py::bytes(json.str()), py::bytes(remarks.str()),
@@ -131,10 +133,10 @@ void translate_errors(std::exception_ptr thrown) {
 }
 
 }  // namespace
-}  // namespace knightwalk::python
+}  // namespace knightwalk::python_detail
 
 PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code.
-  using namespace knightwalk::python;
+  using namespace knightwalk::python_detail;
   pybind11::register_local_exception_translator(translate_errors);
   const pybind11::class_<knightwalk::Board> board(module, "Board");
   module.attr("version") = knightwalk::version();

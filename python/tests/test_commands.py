@@ -20,6 +20,7 @@ import knightwalk as kw
 from knightwalk import _commands, _keywords, _options
 
 ROOT = pathlib.Path(__file__).parents[2]
+TEXTS = "start moves blocked chain edges method interval verdict bug unfit why_no_slope".split()
 
 
 def program(arguments):
@@ -51,12 +52,14 @@ def program(arguments):
 def test_one_seed_gives_the_numbers_of_the_program(arguments, keywords):
     printed = program(arguments)
     result = getattr(kw, arguments.split()[0])(**keywords)
-    cases = [{**case, **budget} for case in printed["cases"] for budget in case.pop("budgets", [{}])]
+    cases = [{**case, **budget} for case in printed["cases"]
+             for budget in case.pop("budgets", [{}])]
     assert len(result) == len(cases) > 0
     assert result.verdict == printed.get("verdict")
     for row, case in enumerate(cases):
         for name, value in case.items():
             if value is not None:
+                assert (result[name].dtype == object) == (name in TEXTS), name
                 found = result[name][row]
                 kind = {"f": float, "i": int, "b": bool, "O": str}[result[name].dtype.kind]
                 assert found == kind(value), (row, name)
@@ -79,7 +82,8 @@ def test_arrays_are_boards_hazards_and_chains():
     for board in (dict(board=keypad), dict(blocked=~keypad), dict(blocked=~keypad.T.copy().T),
                   dict(board=(4, 3), blocked=np.argwhere(~keypad))):
         assert kw.exact(**board, steps=2, start="uniform")["probability"][0] == 0.071875
-    for hazards in (dict(board=np.full((3, 4), 0.1)), dict(hazard=np.full((2, 2), 0.1, np.float32))):
+    for hazards in (dict(board=np.full((3, 4), 0.1)),
+                    dict(hazard=np.full((2, 2), 0.1, np.float32))):
         found = kw.exact(**hazards, edges="wrap", steps=2, start=(0, 0), method="fraction")
         assert found["fraction"][0] == fractions.Fraction(81, 100)
     chances = np.array([[0.5, 0.25, 0.25], [0, 1, 0], [0, 0, 1]])

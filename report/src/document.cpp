@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 #include "base/src/checked_write.hpp"
 #include "knightwalk/base/text.hpp"
@@ -82,7 +83,8 @@ void Document::remark_verdict(const std::string& verdict) const {
   output_.remarks.get() << verdict;
   if (output_.format != Format::markdown) return;
   print("\n");
-  for (const std::string& line : split(verdict, "\r\n")) print(fmt::format("    {}\n", line));
+  std::istringstream lines(verdict);
+  for (std::string line; std::getline(lines, line);) print(fmt::format("    {}\n", line));
   flush_checked(output_.results);
 }
 

@@ -91,7 +91,7 @@ TEST(Tables, AreWrittenForLatexAndMarkdown) {
   EXPECT_EQ(program("exact 3 1000 0 0 --format latex").out,
             "\\begin{tabular}{lllllll}\n\\hline\nrows & cols & steps & start & moves & method & "
             "probability \\\\\n\\hline\n"
-            "$3$ & $3$ & $1000$ & 0,0 & knight & simd & $8.70980981621722 \\times 10^{-603}$ "
+            "$3$ & $3$ & $1000$ & 0,0 & knight & markov & $8.70980981621722 \\times 10^{-603}$ "
             "\\\\\n\\hline\n\\end{tabular}\n");
   EXPECT_THAT(program("validate --board 3,4 --format markdown").out,
               AllOf(HasSubstr("| board | moves | cases |"),

@@ -77,7 +77,7 @@ TEST(Completion, OffersCommandsOptionsAndValues) {
       echo "${COMPREPLY[*]}")")
         .out;
   };
-  EXPECT_EQ(offers("c"), "check converge\n");
+  EXPECT_EQ(offers("c"), "check converge compare\n");
   EXPECT_EQ(offers("validate --sh"), "--show --shard\n");
   EXPECT_EQ(offers("check --plant over"), "overflow-32 overflow-64\n");
   EXPECT_EQ(offers("exact --method = m"), "memo markov\n");

@@ -100,7 +100,7 @@ TEST(Writers, WriteSolvedCases) {
   EXPECT_THAT(written.as(Format::csv), HasSubstr("\n3,3,2,\"0,0\",knight,memo,0.01"));
   EXPECT_EQ(written.json()["cases"][1]["probability"], "0.01");
   EXPECT_THAT(written.file("index.html"), HasSubstr("runs from 0.01 to 0.1"));
-  EXPECT_THAT(refusal([&] { return written.as(Format::junit); }), HasSubstr("have a verdict"));
+  EXPECT_THAT(refusal([&] { return written.as(Format::junit); }), HasSubstr("no verdict"));
 }
 
 TEST(Writers, DrawOnlyTheExactValuesThatTheyAreGiven) {

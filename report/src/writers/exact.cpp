@@ -29,7 +29,7 @@ Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
        {"probability",
         {kText, has_layouts(grid) ? 23U : 0},
         [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r); }},
-       {"probability", {kData}, value},
+       {"probability", {kData}, [=](auto& r) { return Value(value(r), Value::Kind::wide_number); }},
        {"log10", kLog10, [](auto& r) { return log10_of(r.probability); }},
        {"probability", {kPage}, [](auto& r) { return significant(r.probability, kMarkovDigits); }},
        {"fraction", {as_fractions ? kData : 0}, fraction}});

@@ -114,12 +114,18 @@ ChildProcess::~ChildProcess() {
   }
 }
 
+std::function<void()>& while_waiting() {
+  thread_local std::function<void()> call;
+  return call;
+}
+
 bool ChildProcess::exchange(std::string& input, std::string& output, double seconds) {
   std::array<pollfd, 3> waits{{{input.empty() ? -1 : input_.get(), POLLOUT, 0},
                                {output_.get(), POLLIN, 0},
                                {errors_.get(), POLLIN, 0}}};
   poll(waits.data(), waits.size(),
-       static_cast<int>(std::ceil(1000 * std::clamp(seconds, 0.0, 1.0))));
+       static_cast<int>(std::ceil(1000 * std::clamp(seconds, 0.0, 0.2))));
+  if (while_waiting()) while_waiting()();
   if (waits[0].revents != 0) {
     const std::size_t count = std::max<ssize_t>(0, write(input_.get(), input.data(), input.size()));
     input.erase(0, count);

@@ -2,12 +2,17 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 
 #include "base/src/descriptor.hpp"
 #include "subjects/src/outside/exit_status.hpp"
 
 namespace knightwalk::subjects_detail {
+
+/// If it is set, this thread calls it several times a second while it waits for a child. It may
+/// throw. That is how Ctrl-C gets through in a host whose process must not die of it.
+[[nodiscard]] std::function<void()>& while_waiting();
 
 /// A shell command in a process group of its own, which is ended with this object. A watcher in the
 /// group also ends it if this process dies, by whatever signal.

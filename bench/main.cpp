@@ -276,7 +276,7 @@ int run(std::vector<std::string> arguments) {
                        add_weighted_piece(),
                        add_variance_reduction(),
                        add_classic_grid(),
- add_chains()};
+                       add_chains()};
   for (const Section& section : add_tables()) sections.push_back(section);
   for (const Section& section : add_lattices()) sections.push_back(section);
   BestRates rates;

@@ -11,7 +11,8 @@ struct TorusValues {
   double from_centre;
   double mean;
 };
-[[nodiscard]] TorusValues textbook_torus_table(const std::vector<char>& is_trap, int side, int steps);
+[[nodiscard]] TorusValues textbook_torus_table(const std::vector<char>& is_trap, int side,
+                                               int steps);
 
 /// A square. It returns the share of the walks from the centre that survive.
 [[nodiscard]] double textbook_torus_walks(const std::vector<char>& is_trap, int side, int steps,

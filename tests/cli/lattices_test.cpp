@@ -14,11 +14,14 @@ nlohmann::json json_from(const Shell& shell, const std::string& arguments) {
 
 const std::string kStudy =
     " --board 3x4x2 --blocked 1,1,1 --edges wrap --walls stay --hazard 'a b.txt' --traps 0.1,20% "
-    "--layouts 12 --trap-chance 0.5 --moves wazir --moves king --start corner --steps 0..6:3 --seed 5 ";
+    "--layouts 12 --trap-chance 0.5 --moves wazir --moves king --start corner --steps 0..6:3 "
+    "--seed 5 ";
 
 class LatticeCommands : public testing::Test {
  protected:
-  LatticeCommands() { shell.write("a b.txt", "0 0 0 0 0 0 0 0\n0 .9 0 0 0 0 0 0\n0 0 0 0 0 0 0 .3\n"); }
+  LatticeCommands() {
+    shell.write("a b.txt", "0 0 0 0 0 0 0 0\n0 .9 0 0 0 0 0 0\n0 0 0 0 0 0 0 .3\n");
+  }
 
   [[nodiscard]] Ran run(const std::string& command, const std::string& more = "") const {
     return shell.run("knightwalk " + command + kStudy + more);
@@ -61,7 +64,9 @@ TEST_F(LatticeCommands, CheckTheirOwnAnswersOnlyForTheSameRules) {
 }
 
 TEST_F(LatticeCommands, AskAProgramInThreeDimensions) {
-  shell.write("mine", "while read -r a b c k r s t; do knightwalk exact --board ${a}x${b}x$c --steps $k --start $r,$s,$t --moves king; done");
+  shell.write("mine",
+              "while read -r a b c k r s t; do knightwalk exact --board ${a}x${b}x$c --steps $k "
+              "--start $r,$s,$t --moves king; done");
   const std::string check = "knightwalk check --board 2x1x3 --steps 2 --solver 'sh mine' --moves ";
   EXPECT_EQ(shell.run(check + "king").status, 0);
   EXPECT_EQ(shell.run(check + "wazir").status, 1);
@@ -73,8 +78,11 @@ TEST_F(LatticeCommands, ResumeAndReportFromAStoreAlone) {
   const std::string whole = run(simulate).out;
   for (const char* shard : {"1/2 --store one", "2/2 --store two"})
     EXPECT_NE(run(simulate, std::string("--shard ") + shard).out, whole);
-  EXPECT_EQ(shell.run("rm 'a b.txt'; knightwalk merge one two --store both >&2 && "
-                      "knightwalk report both --format csv").out, whole);
+  EXPECT_EQ(shell
+                .run("rm 'a b.txt'; knightwalk merge one two --store both >&2 && "
+                     "knightwalk report both --format csv")
+                .out,
+            whole);
 }
 
 TEST_F(LatticeCommands, DrawTheBoardAndTheDensities) {

@@ -105,7 +105,8 @@ TEST(ExactOnChains, ProvesItsDigitsWhereEliminationWouldFillIn) {
       text += fmt::format("{},{},0.3\n", state, third * 1000 + random() % 1000);
   }
   const Chain chain = parse_chain(text).with_ends({}, {{0}});
-  EXPECT_TRUE(is_within(solve(on_chain(chain, 1, kEndless)), solve(on_chain(chain, 1, 500)), 1e-13));
+  EXPECT_TRUE(
+      is_within(solve(on_chain(chain, 1, kEndless)), solve(on_chain(chain, 1, 500)), 1e-13));
 }
 
 TEST(ExactOnChains, GivesABoardItsOwnAnswers) {

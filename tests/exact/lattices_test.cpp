@@ -87,7 +87,8 @@ void expect_the_forward_count(const Batch& batch, std::size_t start_stride) {
   const auto endings =
       ending_chances({batch.board, batch.moves, batch.starts, Steps::range(1, batch.steps.last())});
   // It counts down, to take in the uniform start.
-  for (std::size_t start = batch.starts.size() - 1; start < batch.starts.size(); start -= start_stride) {
+  for (std::size_t start = batch.starts.size() - 1; start < batch.starts.size();
+       start -= start_stride) {
     ForwardCount count(batch, batch.starts[start]);
     for (std::size_t step = 0; step < batch.steps.size(); ++step) {
       SCOPED_TRACE(to_string(batch.problem(start, step)));
@@ -98,7 +99,8 @@ void expect_the_forward_count(const Batch& batch, std::size_t start_stride) {
     }
     const Problem last = batch.problem(start, batch.steps.size() - 1);
     // Alone, it computes only the cells within its reach.
-    EXPECT_EQ(solve(last, ExactMethod::table), solve(batch, ExactMethod::table)[start].values.back());
+    EXPECT_EQ(solve(last, ExactMethod::table),
+              solve(batch, ExactMethod::table)[start].values.back());
     if (batch.board.has_targets()) continue;
     for (const Distribution::Place& place : distribution(last).places)
       expect_close(place.chance, count.chance_on(place.cell));
@@ -134,7 +136,8 @@ TEST(Lattice, GivesThePublishedCountsOfTheCubicLattice) {
 }
 
 TEST(Lattice, HasTheSameBitsOnAnyMachine) {
-  const Board torus = Board::box(30, 41, 67).with_rules({.edges = Boundary::wrap, .traps = Traps{0.05, 0.3, 3}});
+  const Board torus =
+      Board::box(30, 41, 67).with_rules({.edges = Boundary::wrap, .traps = Traps{0.05, 0.3, 3}});
   const Batch batch{torus, parse_moves("king", torus), {{1, 2, 66}, Start::uniform()}, {9}};
   const auto expected = solve(batch, ExactMethod::table, {}, {1});
   for (const InstructionSet set : InstructionSet::supported()) {
@@ -148,8 +151,9 @@ TEST(Lattice, HasTheSameBitsOnAnyMachine) {
 
 TEST(Lattice, KeepsTheDigitsOfWhatIsRare) {
   const auto torus = [](double hazard) {
-    return Board(3, 20).with_rules({.edges = Boundary::wrap,
-                                    .hazards = std::make_shared<const Hazards>(std::vector(60, hazard))});
+    return Board(3, 20).with_rules(
+        {.edges = Boundary::wrap,
+         .hazards = std::make_shared<const Hazards>(std::vector(60, hazard))});
   };
   EXPECT_EQ(to_string(solve({torus(0.9999999999), {}, {1, 1}, 100}), 12), "1e-1000");
   expect_close(ending_chances({torus(1e-30), {}, {{1, 1}}, {50}})[0].values[0], 1e-30);
@@ -161,8 +165,14 @@ TEST(Lattice, KeepsTheDigitsOfWhatIsRare) {
 TEST(Lattice, RefusesAPieceOrAStartOfOtherDimensions) {
   const Board box = Board::box(4, 5, 6);
   EXPECT_THAT(refusal([&] { return solve({box, {}, {1, 2, 3}, 1}); }), HasSubstr("2 dimensions"));
-  EXPECT_THAT(refusal([&] { return solve({Board(), parse_moves("1:0:1"), {}, 1}); }), HasSubstr("3 dimensions"));
-  EXPECT_THAT(refusal([&] { return solve({box, parse_moves("king", box), {1, 2}, 1}); }), HasSubstr("ROW,COL,LAYER"));
+  EXPECT_THAT(refusal([&] {
+                return solve({Board(), parse_moves("1:0:1"), {}, 1});
+              }),
+              HasSubstr("3 dimensions"));
+  EXPECT_THAT(refusal([&] {
+                return solve({box, parse_moves("king", box), {1, 2}, 1});
+              }),
+              HasSubstr("ROW,COL,LAYER"));
 }
 
 Board torus_with_traps(double density, std::uint64_t layouts, std::uint64_t seed) {
@@ -184,9 +194,11 @@ double enumerated_mean(double density, std::int64_t steps) {
   return mean;
 }
 
-std::vector<SolvedCase> solved_with_traps(const Board& board, const Steps& steps, double confidence) {
+std::vector<SolvedCase> solved_with_traps(const Board& board, const Steps& steps,
+                                          double confidence) {
   std::vector<SolvedCase> cases;
-  solve_grid({{board}, parse_moves("wazir"), {{0, 0}}, steps}, {.machine = {1}, .confidence = confidence},
+  solve_grid({{board}, parse_moves("wazir"), {{0, 0}}, steps},
+             {.machine = {1}, .confidence = confidence},
              [&](const SolvedCase& solved) { cases.push_back(solved); });
   return cases;
 }
@@ -201,8 +213,8 @@ TEST(Traps, HaveTheMeanOfTheEnumeration) {
   EXPECT_EQ(solved.probability, solve(solved.problem));
 }
 
-// At 80 steps and a density of a half, one layout in 256 holds nearly all of the mean, and Student's
-// interval alone would cover a third of the time. A false alarm has a chance of 1e-4.
+// At 80 steps and a density of a half, one layout in 256 holds nearly all of the mean, and
+// Student's interval alone would cover a third of the time. A false alarm has a chance of 1e-4.
 TEST(Traps, HaveAnIntervalThatCoversEvenWhereRareLayoutsHoldTheMean) {
   const Steps steps{1, 5, 20, 80};
   for (const double density : {0.002, 0.2, 0.5}) {
@@ -221,12 +233,14 @@ TEST(Traps, HaveAnIntervalThatCoversEvenWhereRareLayoutsHoldTheMean) {
 }
 
 TEST(Traps, SpareEachFixedStartWhateverOtherStartsAreAsked) {
-  const Board board = Board(4, 5).with_rules({.edges = Boundary::stay, .traps = Traps{0.4, 0.5, 6}});
+  const Board board =
+      Board(4, 5).with_rules({.edges = Boundary::stay, .traps = Traps{0.4, 0.5, 6}});
   const Batch batch{board, {}, StartList(board, Grid().starts).part(0, 20), {6}};
   const auto together = solve(batch);
   for (std::size_t start = 0; start < 20; ++start) {
     EXPECT_EQ(solve(batch.problem(start, 0)), together[start].values[0]);
-    expect_close(solve_as_fraction(batch.problem(start, 0)).probability(), together[start].values[0].to_double());
+    expect_close(solve_as_fraction(batch.problem(start, 0)).probability(),
+                 together[start].values[0].to_double());
   }
   // With a trap on every other cell, only a piece that stays put survives.
   EXPECT_EQ(solve({torus_with_traps(1, 2, 1), parse_moves("0:0 0:1"), {1, 1}, 3}), 0.125);

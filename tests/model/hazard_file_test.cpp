@@ -9,7 +9,8 @@ namespace {
 
 template <class Number>
 std::string npy_of(const std::string& header, std::initializer_list<Number> values) {
-  std::string bytes = std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0' + header;
+  std::string bytes =
+      std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0' + header;
   for (const Number value : values) {
     for (const char byte : std::bit_cast<std::array<char, sizeof(Number)>>(value)) bytes += byte;
   }
@@ -22,7 +23,8 @@ TEST(HazardFile, IsTheSameHoweverItWasSaved) {
   EXPECT_EQ(clean.lattice().hazards->at(3).chance(), 0.25);
   const std::vector<std::string> saved{
       // numpy.savetxt, and print.
-      "# rates\n0.0e+00 1.000000000000000056e-01 1.0e+00\n2.5e-01 0.0e+00 9.000000000000000222e-01\n",
+      "# rates\n0.0e+00 1.000000000000000056e-01 1.0e+00\n2.5e-01 0.0e+00 "
+      "9.000000000000000222e-01\n",
       "[[0.   0.1  1.  ]\n [0.25 0.   0.9 ]]",
       // R's write.csv, write.csv2 and write.table.
       "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,0.1,1\n\"2\",0.25,0,0.9\n",
@@ -31,17 +33,22 @@ TEST(HazardFile, IsTheSameHoweverItWasSaved) {
       // pandas, with and without its index.
       ",0,1,2\n0,0.0,0.1,1.0\n1,0.25,0.0,0.9\n", "0,1,2\n0.0,0.1,1.0\n0.25,0.0,0.9\n",
       // Spreadsheets.
-      "\xEF\xBB\xBF" "0%,10%,100%,\r\n25%,0%,90%,\r\n,,,\r\n", "0\t0,1\t1\r0,25\t0\t0,9",
+      "\xEF\xBB\xBF"
+      "0%,10%,100%,\r\n25%,0%,90%,\r\n,,,\r\n",
+      "0\t0,1\t1\r0,25\t0\t0,9",
       "NCOLS 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n0 0.1\n1 0.25 0 0.9\n",
-      npy_of("{'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }\n", {0.0, 0.1, 1.0, 0.25, 0.0, 0.9}),
-      npy_of("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3), }\n", {0.0F, 0.25F, 0.1F, 0.0F, 1.0F, 0.9F})};
+      npy_of("{'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }\n",
+             {0.0, 0.1, 1.0, 0.25, 0.0, 0.9}),
+      npy_of("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3), }\n",
+             {0.0F, 0.25F, 0.1F, 0.0F, 1.0F, 0.9F})};
   for (const std::string& text : saved) EXPECT_EQ(parse_hazards(text), clean) << text;
   EXPECT_NE(parse_hazards("0 0.1 1\n0.25 0 0.8\n"), clean);
   EXPECT_EQ(parse_hazards("0\n0.1\n1\n0.25\n0\n0.9\n", Board(2, 3)), clean);
 }
 
 TEST(HazardFile, BlocksARastersCellsWithoutData) {
-  const Board board = parse_hazards("ncols 2\nnrows 2\nNODATA_value -1\n0.5 -1\n0 0", Board(2, 2, {{1, 0}}));
+  const Board board =
+      parse_hazards("ncols 2\nnrows 2\nNODATA_value -1\n0.5 -1\n0 0", Board(2, 2, {{1, 0}}));
   EXPECT_THAT(board.blocked_cells(), testing::ElementsAre(Cell{0, 1}, Cell{1, 0}));
 }
 
@@ -63,7 +70,9 @@ TEST(HazardFile, IsRefusedWithTheLineAndTheCause) {
   EXPECT_THAT(refused("0 0\n0"), AllOf(HasSubstr("line 2"), HasSubstr("1 value")));
   EXPECT_THAT(refused("0 0 0\n0 0 0", Board(3, 2)), AllOf(HasSubstr("2x3"), HasSubstr("3x2")));
   EXPECT_THAT(refused("ncols 9000\nnrows 9000\n0 0"), HasSubstr("cut short"));
-  EXPECT_THAT(refused(npy_of("{'descr': '<f8', 'fortran_order': False, 'shape': (9000, 9000), }", {0.0})), HasSubstr("cut short"));
+  EXPECT_THAT(
+      refused(npy_of("{'descr': '<f8', 'fortran_order': False, 'shape': (9000, 9000), }", {0.0})),
+      HasSubstr("cut short"));
   EXPECT_THAT(refused("a,b\n"), HasSubstr("no hazards"));
 }
 
@@ -74,7 +83,8 @@ TEST(Hazards, VisitExactlyThoseInARange) {
     const std::int64_t first = any_between(0, std::ssize(chances));
     const std::int64_t end = any_between(first, std::ssize(chances));
     std::vector<double> seen(chances.size());
-    Hazards(chances).for_each(first, end, [&](std::int64_t index, Hazard one) { seen[index] += one.chance(); });
+    Hazards(chances).for_each(first, end,
+                              [&](std::int64_t index, Hazard one) { seen[index] += one.chance(); });
     std::fill(chances.begin(), chances.begin() + first, 0);
     std::fill(chances.begin() + end, chances.end(), 0);
     return seen == chances;

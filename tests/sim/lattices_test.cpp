@@ -19,7 +19,9 @@ ValidateOptions by_method(SimMethod method, std::uint64_t walks) {
 }
 
 Batch few_starts(Batch batch) {
-  batch.starts.erase(batch.starts.begin() + 1, batch.starts.end() - std::min<std::ptrdiff_t>(2, std::ssize(batch.starts) - 1));
+  batch.starts.erase(
+      batch.starts.begin() + 1,
+      batch.starts.end() - std::min<std::ptrdiff_t>(2, std::ssize(batch.starts) - 1));
   return batch;
 }
 
@@ -42,17 +44,29 @@ TEST(LatticeSimulation, OfEveryKindPassesAValidation) {
 // Only on a large board do walkers take several steps in one draw. A false alarm has a chance of
 // 1e-7.
 TEST(LatticeSimulation, TakesRoundsOfStepsWithoutBias) {
-  for (const auto& scene : {std::pair("120x90", "wazir"), {"100x100", "1:0*2 0:1 -1:-1"},
-                            {"40x30x50", "wazir"}, {"200x200", "1:0*5000 -1:1*4999"}, {"1x300", "0:1"}}) {
+  for (const auto& scene : {std::pair("120x90", "wazir"),
+                            {"100x100", "1:0*2 0:1 -1:-1"},
+                            {"40x30x50", "wazir"},
+                            {"200x200", "1:0*5000 -1:1*4999"},
+                            {"1x300", "0:1"}}) {
     const Board plain = parse_board(scene.first);
-    const Board torus = plain.with_blocked({plain.cell_at(77)}).with_rules(
-        {.edges = Boundary::wrap, .walls = Boundary::stay, .traps = Traps{0.004, 0.8, 1}}).layout(0);
+    const Board torus =
+        plain.with_blocked({plain.cell_at(77)})
+            .with_rules(
+                {.edges = Boundary::wrap, .walls = Boundary::stay, .traps = Traps{0.004, 0.8, 1}})
+            .layout(0);
     for (const Board& board : {torus, torus.with_targets({plain.cell_at(5), plain.cell_at(200)})}) {
-      const Grid grid{{board}, parse_moves(scene.second, board), {StartRule::center(), Start::uniform()}, Steps::range(0, 31)};
-      EXPECT_EQ(validate(grid, Solver(), by_method(SimMethod::walkers, 400'000)).rejected, 0) << scene.first;
+      const Grid grid{{board},
+                      parse_moves(scene.second, board),
+                      {StartRule::center(), Start::uniform()},
+                      Steps::range(0, 31)};
+      EXPECT_EQ(validate(grid, Solver(), by_method(SimMethod::walkers, 400'000)).rejected, 0)
+          << scene.first;
       const Problem last{board, grid.moves, Start::uniform(), 29};
       const SimOptions options{.method = SimMethod::walkers, .walks = 10'000};
-      EXPECT_EQ(simulate(jobs_of({board, grid.moves, {last.start}, {3, 29, 40}}), options)[0].values[1], simulate(last, options));
+      EXPECT_EQ(
+          simulate(jobs_of({board, grid.moves, {last.start}, {3, 29, 40}}), options)[0].values[1],
+          simulate(last, options));
     }
   }
 }
@@ -61,11 +75,14 @@ class WrongRule : public testing::TestWithParam<void (*)(Lattice&)> {
  protected:
   static Grid right_grid() {
     const Board board = parse_hazards("0 0 0 0.5\n0 0 0.25 0\n0 0 0 0").with_blocked({{1, 1}});
-    return {{changed(board, [](Lattice& rules) {
-              rules.edges = Boundary::wrap;
-              rules.walls = Boundary::redraw;
-            })},
-            parse_moves("king"), {{0, 0}}, {4}};
+    return {{changed(board,
+                     [](Lattice& rules) {
+                       rules.edges = Boundary::wrap;
+                       rules.walls = Boundary::redraw;
+                     })},
+            parse_moves("king"),
+            {{0, 0}},
+            {4}};
   }
 };
 
@@ -98,10 +115,14 @@ INSTANTIATE_TEST_SUITE_P(Each, WrongRule,
 TEST(Traps, AreTheSameForTheSolverAndTheSimulators) {
   const auto grid_for = [](std::uint64_t seed) {
     return Grid{{Board(9).with_rules({.edges = Boundary::wrap, .traps = Traps{0.1, 1, 20, seed}})},
-                parse_moves("wazir"), {{4, 4}}, {30}};
+                parse_moves("wazir"),
+                {{4, 4}},
+                {30}};
   };
   std::vector<double> means;
-  const auto take = [&](const SolvedCase& solved) { means.push_back(solved.probability.to_double()); };
+  const auto take = [&](const SolvedCase& solved) {
+    means.push_back(solved.probability.to_double());
+  };
   solve_grid(grid_for(1), {}, take);
   solve_grid(grid_for(2), {}, take);
   estimate_grid(grid_for(1), {.method = SimMethod::splitting}, [&](const EstimatedCase& found) {

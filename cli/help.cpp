@@ -9,8 +9,8 @@ namespace {
 
 constexpr auto kAbout =
     "A knight makes random moves, and is lost once it steps off the board.\n"
-    "knightwalk finds its chance of survival exactly and by simulation, and holds the two\n"
-    "against each other.";
+    "knightwalk computes its chance of survival exactly and by simulation, also on lattices\n"
+    "and Markov chains, and tests other solvers and simulators.";
 
 constexpr auto kExamples = R"(Examples:
   knightwalk exact 3 2 0 0

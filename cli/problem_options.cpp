@@ -57,6 +57,9 @@ Chain read_chain(const Arguments& arguments) {
   } else if (!lost && !targets) {
     arguments.warn("no walk on this chain ever ends; give --lost or --target");
   }
+  if (const std::vector<State>& to = chain.matrix().to;
+      chain.row(0).to.empty() && std::count(to.begin(), to.end(), 0) == 0)
+    arguments.warn("no transition names state 0; states count from 0, so it is a state of its own");
   std::vector<std::string> typed;
   for (const std::string option : {"--chain", "--labels", "--lost", "--target"}) {
     if (const auto text = arguments.text(option)) typed.push_back(option + "=" + *text);

@@ -9,10 +9,12 @@ std::vector<Option> simulator_options() {
            "A program that reads one run a line, and prints its result, perhaps\nwith LOW HIGH; "
            "with placeholders, it is started for each run"},
           {"--ask", "TEMPLATE",
-           "The line it reads; also {rows}, {cols}, {start}, {moves} and\n{offsets} [{n} {k} {row} "
+           "The line it reads; also {rows}, {cols}, {layers}, {layer},\n{start}, {moves} and "
+           "{offsets}\n[{n} {k} {row} "
            "{col} {walks} {seed}]"},
           {"--reply", "KIND",
-           "What its result is: " + choices(kReplyKinds) + "\n[found by asking a certain case]"},
+           "What its result is: " + choices(kReplyKinds) +
+               "\n[detected from a case that every walk survives]"},
           {"--timeout", "SECONDS", "The longest wait for its next reply [10]"}};
 }
 

@@ -106,7 +106,8 @@ OptionGroup solver_options(const Option& exact_method, const Option& tolerance) 
         "A program that reads one case a line, and prints one answer a\nline; with placeholders, "
         "it is started for each case"},
        {"--ask", "TEMPLATE",
-        "The line it reads; also {rows}, {cols}, {start}, {moves},\n{offsets}, and \\n for a line "
+        "The line it reads; also {rows}, {cols}, {layers}, {layer},\n{start}, {moves}, {offsets}, "
+        "and \\n for a line "
         "break\n[{n} {k} {row} {col}; on a chain, {start} {k}]"},
        {"--count-first", "", "Send it the number of cases first"},
        {"--timeout", "SECONDS", "The longest wait for its next answer [10]"},

@@ -4,10 +4,10 @@ find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
 include(../cmake/find_gmp.cmake)
 
 knightwalk_module(exact USES model SOURCES
-  certainty.cpp confinement.cpp counting.cpp distribution.cpp endings.cpp fraction.cpp memo.cpp
+  certainty.cpp confinement.cpp counting.cpp distribution.cpp fraction.cpp lifetime.cpp memo.cpp
   prospects.cpp regions.cpp solve.cpp symmetry.cpp table.cpp window.cpp
-  chain/chain.cpp chain/classes.cpp chain/decay.cpp chain/elimination.cpp chain/lifetime.cpp
-  chain/markov.cpp chain/powers.cpp
+  markov/chain.cpp markov/classes.cpp markov/decay.cpp markov/elimination.cpp markov/lifetime.cpp
+  markov/markov.cpp markov/powers.cpp
   lattice/lattice_chain.cpp lattice/layout_lifetimes.cpp lattice/stencil_table.cpp
   simd/folded_table.cpp simd/rows.cpp simd/sweep.cpp
   sparse/counting.cpp sparse/endless.cpp sparse/equations.cpp

@@ -4,7 +4,8 @@
 namespace knightwalk::cli {
 namespace {
 
-constexpr auto kAuditFooter = R"(With no problem given, it asks eight telling cases of the knight.
+constexpr auto kAuditFooter =
+    R"(With no problem given, it uses eight cases of the knight, with 1 to 20 steps.
 Exit codes: 0 pass, 1 fail, 3 inconclusive, 4 the simulator crashed or hung.
 
 Examples:
@@ -92,17 +93,20 @@ Command audit_entry() {
        {"--plant", "BUG", "A faulty simulator, such as shared-seed or missing-step"}});
   const OptionGroup judging{
       "Judging",
-      {{"--walks", "N", "Walks in a run; without {walks}, those that the program takes [1e4]"},
+      {{"--walks", "N",
+        "Walks in a run; if --ask has no {walks}, the number that the\nprogram uses [1e4]"},
        {"--replicates", "R", "Runs of each case [what 1e7 walks in all pay for]"},
        {"--quick", "", "Take 1e6 walks in all"},
-       {"--dependent", "", "The walks of a run are not independent, so its variance is its own"},
+       {"--dependent", "",
+        "The walks of a run are not independent: use the variance of the\nruns, and not the "
+        "binomial one"},
        {"--alpha", "A", "The chance that a correct simulator fails [1e-3]"},
        {"--confidence", "C", "What the replies' intervals promise [0.95]"},
        {"--resolve", "E", "The relative bias that every case must be able to expose [25%]"},
        seed_option(),
        {"--show", "WHICH",
         "The cases to list: " + choices(kShows) + "\n[all; as text, if they are few]"}}};
-  return {"audit",      "Is a simulator unbiased, and as random as it should be?",
+  return {"audit",      "Test a simulator for bias, spread, independence and coverage.",
           short_form(), {problem_options(), subject, judging, running_options()},
           kAuditFooter, run_audit};
 }

@@ -70,7 +70,7 @@ Command check_entry() {
         "The cases to list: all, failed or none\n[failed; as text, the ten smallest]"}}};
   return {
       "check",
-      "Does a solver give the proven answers, digit for digit?",
+      "Test a solver against the exact answers, digit for digit.",
       short_form(),
       {problem_options(), solver, judging, {"With --traps", {seed_option()}}, running_options()},
       kCheckFooter,

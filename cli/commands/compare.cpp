@@ -33,7 +33,7 @@ Command compare_entry() {
       {{"--alpha", "A", "The chance that two runs of correct code are said to differ [1e-3]"},
        tolerance_option("1e-9")}};
   return {"compare",
-          "Has anything changed since an earlier run?",
+          "Compare a saved run with an earlier one.",
           {"results", "", "OLD NEW: two saved JSON results, or two stores", true},
           {judging, running_options()},
           kCompareFooter,

@@ -78,8 +78,8 @@ Command converge_entry() {
       "The experiment",
       {methods_option("population", false),
        {"--walks", "LIST",
-        "Budgets: 1e4,1e6 or 1e3..1e9, or METHOD=LIST for one method;\nwalkers beside a sharper "
-        "method stop at 1e7",
+        "Budgets: 1e4,1e6 or 1e3..1e9, or METHOD=LIST for one method;\nif population, splitting or "
+        "mesh is listed too, walkers stop\nat 1e7 unless walkers=LIST is given",
         true},
        {"--replicates", "R", "Independent runs at each budget [200]"},
        {"--precision", "E", "Say how many walks this relative half-width takes [1%]"},
@@ -88,7 +88,7 @@ Command converge_entry() {
        confidence_option(),
        interval_option()}};
   return {"converge",
-          "How fast does the error fall, and do the intervals cover?",
+          "Measure an estimator's error and coverage as the walks grow.",
           short_form(),
           {problem_options(),
            experiment,

@@ -1,4 +1,5 @@
 #include "cli/commands/table.hpp"
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -19,6 +20,9 @@ ExitCode run_exact(const Invocation& call) {
       arguments.choice("--method", kExactMethods, "exact method").value_or(ExactMethod::automatic),
       arguments.count("--digits", 1, kMaxDigits), machine_from(arguments),
       confidence_from(arguments)};
+  require(grid.steps[0] != kEndless || options.method == ExactMethod::automatic ||
+              options.method == ExactMethod::markov || options.method == ExactMethod::fraction,
+          "only the methods markov and fraction take --steps inf; leave out --method");
   if (arguments.has("--distribution")) {
     require(options.method == ExactMethod::automatic || options.method == ExactMethod::table,
             "--distribution has only the method table; leave out --method");
@@ -36,7 +40,7 @@ Command exact_entry() {
                             {{"--method", "NAME", choices(kExactMethods) + " [auto]"},
                              {"--digits", "D", "Give this many significant digits, all correct"},
                              {"--distribution", "", "Say where the surviving piece stands"}}};
-  return {"exact",      "What is the probability?",
+  return {"exact",      "Compute the probability exactly.",
           short_form(), {problem_options(), solving, layout_options(), running_options()},
           kExactFooter, run_exact};
 }

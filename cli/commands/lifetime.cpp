@@ -53,7 +53,7 @@ Command lifetime_entry() {
                 "list of steps"};
   }
   return {"lifetime",
-          "How long does the piece last?",
+          "Compute how many steps a walk lasts.",
           {"problem", "", "N ROW COL: an N x N board and the start", true},
           {problem, layout_options(), running_options()},
           kLifetimeFooter,

@@ -36,13 +36,14 @@ Command power_entry() {
                              methods_option("walkers,splitting"),
                              {"--walks", "LIST",
                               "Budgets: 1e4,1e6 or 1e3..1e9, or METHOD=LIST for one "
-                              "method;\nwalkers beside a sharper method stop at 1e6",
+                              "method;\nif population, splitting or mesh is listed too, walkers "
+                              "stop\nat 1e6 unless walkers=LIST is given",
                               true},
                              {"--replicates", "R", "Independent validations at each budget [5]"},
                              alpha_option(),
                              tolerance_option("1e-12"),
                              seed_option()}};
-  return {"power",      "Which bugs would a validation catch, and at what budget?",
+  return {"power",      "Find which planted bugs a validation catches, by budget.",
           short_form(), {problem_options(), judging, running_options()},
           kPowerFooter, run_power};
 }

@@ -37,7 +37,7 @@ Command report_entry() {
       "Listing",
       {{"--show", "WHICH", "The cases of a validation: " + choices(kShows) + " [failed]"}}};
   return {"report",
-          "Print and draw what the stores of a run hold.",
+          "Print or plot the results in a run's stores (checkpoint files).",
           {"stores", "", "The stores of one run", true},
           {listing, running_options()},
           kReportFooter,

@@ -42,13 +42,14 @@ Command simulate_entry() {
        {"--precision", "E", "Stop at this relative half-width: 1e-4 or 1%"},
        {"--time", "SECONDS", "Stop after about this long"},
        {"--replicates", "R",
-        "Independent runs of a method that counts no survivors\n[20; for stratified 10, for "
+        "Independent runs, for methods other than reference, walkers\nand population\n[20; for "
+        "stratified 10, for "
         "splitting and mesh 16]"},
        engine_option(),
        seed_option(),
        confidence_option(),
        interval_option()}};
-  return {"simulate",      "What do random walks say, and how sure are they?",
+  return {"simulate",      "Estimate the probability by Monte Carlo, with an interval.",
           short_form(),    {problem_options(), simulating, long_run_options(), running_options()},
           kSimulateFooter, run_simulate};
 }

@@ -67,18 +67,18 @@ Command validate_entry() {
       "Judging",
       {methods_option("walkers,splitting; or auto, the fastest on a large grid"),
        {"--walks", "N",
-        "Walks for each start, or METHOD=N for one method; walkers\nbeside a sharper method keep "
-        "1e6 [what --resolve takes]",
+        "Walks for each start, or METHOD=N for one method; walkers\nkeep 1e6 if population, "
+        "splitting or mesh is listed too\n[as many as --resolve needs]",
         true},
        {"--resolve", "E",
-        "The relative error that every case must be able to expose\n[1e-5; with --walks, or "
+        "The relative error that must be detectable in every case\n[1e-5; with --walks, or "
         "walkers alone, 0.5]"},
        alpha_option(),
        seed_option(),
        {"--show", "WHICH",
         "The cases to list: " + choices(kShows) + "\n[failed; as text, the ten smallest]"}}};
   return {
-      "validate",      "Do a solver and the simulation agree on a whole grid?",
+      "validate",      "Test a solver against simulation on a whole grid of cases.",
       short_form(),    {problem_options(), solver, judging, long_run_options(), running_options()},
       kValidateFooter, run_validate};
 }

@@ -69,9 +69,9 @@ std::vector<Probability> one_step_later(const Batch& batch, const std::vector<Pr
   for (std::int64_t index = 0; index < board.cells(); ++index) {
     if (now[index].is_zero()) continue;
     const Cell from = board.cell_at(index);
-    const Probability share = now[index] / static_cast<double>(for_each_landing(
+    const Probability share = now[index] / static_cast<double>(for_each_destination(
                                                board, batch.moves, from, [](auto...) {}));
-    for_each_landing(board, batch.moves, from, [&](std::int64_t to, int weight) {
+    for_each_destination(board, batch.moves, from, [&](std::int64_t to, int weight) {
       if (to != kLost) next[to] += share * (weight * toll_at(board, to).kept);
     });
   }

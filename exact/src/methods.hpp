@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/exact/lifetime.hpp"
 #include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk::exact_detail {
@@ -33,6 +34,10 @@ struct Cost {
 [[nodiscard]] Curves solve_by_simd(const Batch& batch, const Progress& progress,
                                    const Machine& machine);
 [[nodiscard]] Curves solve_by_markov(const Batch& batch, const Progress& progress);
+
+/// On a plain rectangle. The first throws for a job that is too large.
+[[nodiscard]] double plain_lifetime_seconds(const Batch& batch);
+[[nodiscard]] std::vector<Lifetime> plain_lifetimes(const Batch& batch, const Progress& progress);
 
 /// Of a batch whose last step count is kEndless: the others, if it has any.
 [[nodiscard]] inline std::optional<Batch> finite_part(const Batch& batch) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <stdexcept>
 
@@ -24,10 +25,41 @@ using namespace exact_detail;
 
 namespace {
 
-/// The batch without the steps that no walk survives, if it has any. The two methods that others
-/// are checked against take no such short cut.
+Curves solve_by_table(const Batch& batch, const Progress& progress, const Machine& machine) {
+  return batch.board.goes_as_chain()
+             ? solve_by_sparse_table(batch, progress, machine)
+             : by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
+}
+
+template <Curves (*Solve)(const Batch&, const Progress&)>
+Curves on_one_thread(const Batch& batch, const Progress& progress, const Machine& /*machine*/) {
+  return Solve(batch, progress);
+}
+
+struct MethodEntry {
+  ExactMethod method;
+  Cost (*cost)(const Batch&);
+  Curves (*solve)(const Batch&, const Progress&, const Machine&);
+  /// The methods that others are checked against take every board, and no short cut.
+  bool is_reference = false;
+};
+
+const MethodEntry& entry_of(ExactMethod method) {
+  static constexpr std::array<MethodEntry, 5> kEntries{
+      {{ExactMethod::table, table_cost, solve_by_table, true},
+       {ExactMethod::fraction, fraction_cost, on_one_thread<solve_by_counting>, true},
+       {ExactMethod::memo, memo_cost, on_one_thread<solve_by_memo>},
+       {ExactMethod::simd, simd_cost, solve_by_simd},
+       {ExactMethod::markov, markov_cost, on_one_thread<solve_by_markov>}}};
+  for (const MethodEntry& entry : kEntries) {
+    if (entry.method == method) return entry;
+  }
+  return kEntries.front();
+}
+
+/// The batch without the steps that no walk survives, if it has any.
 std::optional<Batch> shortened(const Batch& batch, ExactMethod method) {
-  if (method == ExactMethod::table || method == ExactMethod::fraction) return std::nullopt;
+  if (entry_of(method).is_reference) return std::nullopt;
   const std::int64_t longest = longest_walk(batch.board, batch.moves);
   if (batch.steps.last() <= longest) return std::nullopt;
   const auto list = batch.steps.list();
@@ -47,12 +79,7 @@ Curves with_zeros(Curves curves, const Steps& steps) {
 Cost cost_of_a_layout(const Batch& whole_batch, ExactMethod method) {
   const std::optional<Batch> shorter = shortened(whole_batch, method);
   const Batch& batch = shorter ? *shorter : whole_batch;
-  Cost cost;
-  if (method == ExactMethod::table) cost = table_cost(batch);
-  if (method == ExactMethod::memo) cost = memo_cost(batch);
-  if (method == ExactMethod::simd) cost = simd_cost(batch);
-  if (method == ExactMethod::fraction) cost = fraction_cost(batch);
-  if (method == ExactMethod::markov) cost = markov_cost(batch);
+  Cost cost = entry_of(method).cost(batch);
   cost.bytes += cases_of(whole_batch) * sizeof(Probability);
   return cost;
 }
@@ -117,7 +144,7 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
     throw BadInput(
         fmt::format("the method {} is only for a plain rectangle{}; choose table or fraction",
                     name_in(kExactMethods, method),
-                    method == ExactMethod::markov ? ", or for --steps inf" : ""));
+                    method == ExactMethod::markov ? ", or for --steps inf alone" : ""));
   }
   const Cost cost = cost_of(batch, method);
   const int vouched = vouched_digits(batch, method);
@@ -156,8 +183,7 @@ ExactMethod endless_method(const Batch& batch, ExactMethod method, std::optional
 }  // namespace
 
 bool takes_board(ExactMethod method, const Board& board) {
-  return !board.goes_as_chain() || method == ExactMethod::automatic ||
-         method == ExactMethod::table || method == ExactMethod::fraction;
+  return !board.goes_as_chain() || entry_of(method).is_reference;
 }
 
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
@@ -192,19 +218,7 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
   if (const std::optional<Batch> shorter = shortened(batch, method)) {
     return with_zeros(solve(*shorter, method, progress, machine), batch.steps);
   }
-  switch (method) {
-    case ExactMethod::memo:
-      return solve_by_memo(batch, progress);
-    case ExactMethod::simd:
-      return solve_by_simd(batch, progress, machine);
-    case ExactMethod::fraction:
-      return solve_by_counting(batch, progress);
-    case ExactMethod::markov:
-      return solve_by_markov(batch, progress);
-    default:
-      if (batch.board.goes_as_chain()) return solve_by_sparse_table(batch, progress, machine);
-      return by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
-  }
+  return entry_of(method).solve(batch, progress, machine);
 }
 
 Probability solve(const Problem& problem, ExactMethod method) {

@@ -26,26 +26,17 @@ class LayoutMeans {
   std::vector<LayoutMean> means_;
 };
 
-/// Of exact values. Only a case on which the layout has no bearing gets an interval without width.
+/// Traps only shorten walks, so its values bound those of every layout.
+[[nodiscard]] Batch without_traps(Batch batch);
+
+/// Of exact values, none of which is above `most`. Only a case on which the layout has no bearing
+/// gets an interval without width.
 [[nodiscard]] LayoutInterval exact_interval(const LayoutMean& found, const Problem& problem,
-                                            double confidence, bool are_chances = true);
+                                            double confidence, Probability most = 1.0);
 
 [[nodiscard]] LayoutMeans solve_layouts(const Batch& batch, ExactMethod method,
                                         const Machine& machine, const Progress& progress);
 [[nodiscard]] LayoutMeans ending_layouts(const Batch& batch, const Machine& machine,
                                          const Progress& progress);
-
-/// The options for each layout of the grid, which name a method. Throws BadInput for those that
-/// cannot be kept to.
-[[nodiscard]] EstimateOptions layout_options(const Grid& grid, EstimateOptions options);
-
-/// Of estimate_layouts().
-[[nodiscard]] double layouts_seconds(const Batch& batch, const EstimateOptions& options,
-                                     std::uint64_t all_starts);
-
-/// `all_starts` counts those of the whole run, once for each layout.
-void estimate_layouts(const Batch& batch, const EstimateOptions& options, std::uint64_t all_starts,
-                      const std::function<void(const EstimatedCase&)>& take,
-                      const Progress& progress);
 
 }  // namespace knightwalk::experiments_detail

@@ -2,12 +2,14 @@
 
 #include "base/src/resources.hpp"
 #include "exact/src/sparse/methods.hpp"
+#include "experiments/src/layout_estimates.hpp"
 #include "experiments/src/layout_means.hpp"
 #include "model/src/chunks.hpp"
 #include "model/src/lattices/layouts.hpp"
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <tuple>
 #include "sim/src/estimate_cost.hpp"
 #include "sim/src/sampling_plan.hpp"
@@ -44,11 +46,9 @@ void solve_batch(const Batch& batch, const ExactOptions& options,
   std::vector<Curve<Fraction>> fractions;
   std::vector<Curve<Probability>> values;
   if (batch.board.has_layouts()) means = solve_layouts(batch, chosen, options.machine, progress);
-  if (chosen == ExactMethod::fraction) {
-    fractions = solve_as_fractions(batch, progress);
-  } else if (!means) {
-    values = solve(batch, chosen, progress, options.machine);
-  }
+  if (chosen == ExactMethod::fraction) fractions = solve_as_fractions(batch, progress);
+  if (means || chosen != ExactMethod::fraction)
+    values = solve(means ? without_traps(batch) : batch, chosen, progress, options.machine);
   SolvedCase solved{batch.problem(0, 0), chosen, 0.0, {}};
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
     solved.problem.start = batch.starts[start];
@@ -61,8 +61,8 @@ void solve_batch(const Batch& batch, const ExactOptions& options,
         solved.probability = means ? means->at(start, step).mean() : values[start].values[step];
       }
       if (means)
-        solved.over_layouts =
-            exact_interval(means->at(start, step), solved.problem, options.confidence);
+        solved.over_layouts = exact_interval(means->at(start, step), solved.problem,
+                                             options.confidence, values[start].values[step]);
       take(solved);
     }
   }
@@ -75,16 +75,36 @@ std::vector<LifetimeCase> lifetime_cases(const Batch& batch, double confidence,
   const auto see = [&](const std::vector<Lifetime>& found) {
     for (std::size_t i = 0; i < found.size(); ++i) means[i].add(found[i].mean);
   };
+  const std::vector<Lifetime> found =
+      means.empty() ? lifetimes(batch, progress)
+                    : exact_detail::lifetimes_over_layouts(batch, progress, see);
+  const std::vector<Lifetime> longest =
+      means.empty() ? found : exact_detail::sparse_moments(without_traps(batch), progress);
   std::vector<LifetimeCase> cases;
-  for (const Lifetime& found : means.empty()
-                                   ? lifetimes(batch, progress)
-                                   : exact_detail::lifetimes_over_layouts(batch, progress, see)) {
-    const std::size_t start = cases.size();
-    LifetimeCase& one = cases.emplace_back(LifetimeCase{batch.problem(start, 0), found});
+  for (std::size_t start = 0; start < found.size(); ++start) {
+    const Problem endless{batch.board, batch.moves, batch.starts[start], kEndless};
+    LifetimeCase& one = cases.emplace_back(LifetimeCase{endless, found[start]});
     one.problem.steps = 0;
     if (!means.empty())
-      one.over_layouts = exact_interval(means[start], one.problem, confidence, false);
+      one.over_layouts = exact_interval(means[start], endless, confidence, longest[start].mean);
   }
+  return cases;
+}
+
+/// The chances of each step are cheap where the mean may be out of reach, and must not wait for it.
+bool leaves_out_the_mean(const Batch& batch, const LifetimeOptions& options) {
+  constexpr double kMostCells = 50'000;
+  return options.has_steps && batch.board.goes_as_chain() &&
+         static_cast<double>(batch.board.cells()) > kMostCells;
+}
+
+std::vector<LifetimeCase> unknown_lifetimes(const Batch& batch) {
+  const double unknown = std::nan("");
+  std::vector<LifetimeCase> cases;
+  cases.reserve(batch.starts.size());
+  for (const Start start : batch.starts)
+    cases.push_back(
+        {{batch.board, batch.moves, start, 0}, {unknown, unknown, {}, unknown, true, true}});
   return cases;
 }
 
@@ -92,7 +112,10 @@ void lifetime_batch(const Batch& batch, const LifetimeOptions& options,
                     const std::function<void(const LifetimeCase&)>& take,
                     const Progress& progress) {
   Stages stages(progress, options.has_steps ? 2 : 1);
-  const std::vector<LifetimeCase> cases = lifetime_cases(batch, options.confidence, stages.next(1));
+  const std::vector<LifetimeCase> cases =
+      leaves_out_the_mean(batch, options)
+          ? unknown_lifetimes(batch)
+          : lifetime_cases(batch, options.confidence, stages.next(1));
   std::optional<LayoutMeans> means;
   std::vector<Curve<Probability>> chances;
   if (options.has_steps && batch.board.has_layouts()) {
@@ -193,7 +216,8 @@ void lifetime_grid(const Grid& grid, const LifetimeOptions& options,
   for_each_batch(
       asked, kCasesTogether,
       [&](const Batch& batch) {
-        return lifetime_seconds(batch) + (options.has_steps ? ending_seconds(batch) : 0);
+        return (leaves_out_the_mean(batch, options) ? 0 : lifetime_seconds(batch)) +
+               (options.has_steps ? ending_seconds(batch) : 0);
       },
       [&](const Batch& batch, const Progress& part) { lifetime_batch(batch, options, take, part); },
       progress);

@@ -57,6 +57,7 @@ SavedResult result_in(const std::string& text, const std::string& name, const Pr
   });
   if (whole.contains("verdict"))
     result.outcome = value_named(kOutcomes, whole["verdict"].get<std::string>(), "verdict");
+  result.grid = whole.value("grid", "");
   if (whole.contains("summary"))
     result.cases_judged =
         parse_count(whole["summary"].value("cases", ""), "the cases", 0, ~std::uint64_t{0});

@@ -95,7 +95,7 @@ Moves parse_moves(std::string_view text, const Board& board) {
   }
   std::vector<Move> moves;
   for (WrittenMove& one : written) {
-    const std::int64_t share = one.weight.above / above;
+    const std::int64_t share = one.weight.above / std::max<std::int64_t>(above, 1);
     if (share > kMaxWeight / (below / one.weight.below)) refuse_weights(text);
     one.move.weight = static_cast<int>(share * (below / one.weight.below));
     moves.push_back(one.move);

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import sys
 import textwrap
 from collections.abc import Callable, Mapping
@@ -139,7 +140,9 @@ def power(*problem: float, **options: Unpack[_options.Power]) -> Result:
 
 @_with_keywords
 def compare(old: _options.Path, new: _options.Path, **options: Unpack[_options.Compare]) -> Result:
-    """Holds two saved JSON results, or two stores, against each other."""
+    """Holds two files against each other: stores, or JSON as Result.save() writes it."""
+    if not all(isinstance(path, (str, os.PathLike)) for path in (old, new)):
+        raise TypeError("compare() takes the paths of files; write a result to one with save()")
     return _run("compare", (old, new), options)
 
 

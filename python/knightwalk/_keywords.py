@@ -135,33 +135,66 @@ def _is_grid(value: object) -> bool:
     return isinstance(value, np.ndarray) and value.ndim > 1
 
 
-def _take_arrays(given: dict[str, Any], call: Call) -> None:
+def _is_mask(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype == bool
+
+
+def _require_shape(given: dict[str, Any], keyword: str, shape: tuple[int, ...]) -> str:
+    """Makes it the board's size, unless that is given and differs."""
+    size = _sizes(shape)[0]
+    stated = _sizes(given.setdefault("board", size))[0]
+    if size not in (stated, f"{stated}x{stated}"):
+        raise BadInput(f"{keyword} is a {size} array, but the board is {stated}; make them agree")
+    return size
+
+
+def _take_lattice(given: dict[str, Any], call: Call) -> None:
     """Moves each array into the call's objects, and leaves a word in its place."""
-    board = given.get("board")
-    if _is_grid(board) and np.asarray(board).dtype.kind == "f" and "hazard" not in given:
-        given["hazard"] = given.pop("board")
-    elif _is_grid(board) and np.asarray(board).dtype != bool:
-        raise BadInput("an array as the board must hold bools, True where it is open, or floats, "
-                       "its hazards; say which with astype()")
-    blocked = ~given.pop("board") if _is_grid(given.get("board")) else None
-    if _is_grid(given.get("blocked")) and given["blocked"].dtype == bool:
-        blocked = given.pop("blocked") | (False if blocked is None else blocked)
-    if _is_grid(given.get("target")) and given["target"].dtype == bool:
-        given["target"] = np.argwhere(given["target"])
-    if blocked is not None:
-        size = _sizes(blocked.shape)[0]
-        stated = _sizes(given.setdefault("board", size))[0]
-        if size not in (stated, f"{stated}x{stated}"):
-            raise BadInput(f"blocked is a {size} array, which the board is not; leave out board")
-        call.objects["board"] = _core.masked_board(size, blocked.tobytes())
+    masks = {}
+    if _is_grid(given.get("board")):
+        board = given.pop("board")
+        if board.dtype.kind == "f" and "hazard" not in given:
+            given["hazard"] = board
+        elif board.dtype == bool:
+            masks["board"] = ~np.ma.filled(board, False)  # type: ignore
+        else:
+            raise BadInput("an array as the board must hold bools, True where it is open, or "
+                           "floats, its hazards; say which with astype()")
+    if _is_mask(given.get("blocked")):
+        masks["blocked"] = given.pop("blocked")
     if _is_collection(given.get("hazard")):
+        # A raster's cells without data are masked.
+        if isinstance(given["hazard"], np.ma.MaskedArray):
+            masks["hazard"] = np.broadcast_to(given["hazard"].mask, given["hazard"].shape)
         saved = io.BytesIO()
-        np.save(saved, np.asarray(given["hazard"]), allow_pickle=False)
+        np.save(saved, np.ma.filled(given["hazard"], 0), allow_pickle=False)  # type: ignore
         call.objects["hazard"], given["hazard"] = saved.getvalue(), "ARRAY"
-    if "chain" in given and not isinstance(given["chain"], (str, bytes, os.PathLike)):
+    if _is_mask(given.get("target")):
+        _require_shape(given, "target", given["target"].shape)
+        given["target"] = np.argwhere(given["target"])
+    sizes = [_require_shape(given, keyword, mask.shape) for keyword, mask in masks.items()]
+    if masks:
+        blocked = np.logical_or.reduce(list(masks.values()))
+        call.objects["board"] = _core.masked_board(sizes[0], blocked.tobytes())
+
+
+def _take_chain(given: dict[str, Any], call: Call) -> None:
+    chain = given["chain"]
+    is_file = isinstance(chain, (str, bytes, os.PathLike))
+    if not is_file:
         if "labels" in given:
             raise BadInput("a matrix has no labels; give lost and target as numbers")
-        call.objects["board"], given["chain"] = _chain_board(given["chain"]), "MATRIX"
+        call.objects["board"], given["chain"] = _chain_board(chain), "MATRIX"
+    for keyword in ("start", "target", "lost"):
+        if not _is_collection(given.get(keyword)):
+            continue
+        states = np.asarray(given[keyword])
+        if _is_mask(states) and not is_file and states.shape == np.shape(chain)[:1]:
+            states = np.flatnonzero(states)
+        if states.dtype.kind in "bf" or len(set(states.flat)) < states.size:
+            raise BadInput(f"{keyword} must list distinct states, or be a boolean array with an "
+                           "entry for each row of the matrix")
+        given[keyword] = text_of(states)
 
 
 def _take_functions(given: dict[str, Any], call: Call) -> None:
@@ -170,13 +203,6 @@ def _take_functions(given: dict[str, Any], call: Call) -> None:
     if callable(given.get("simulator")):
         call.objects["simulator"] = _functions.as_simulator(given["simulator"], given.get("reply"))
         given["simulator"] = "FUNCTION"
-
-
-def _words_for(keyword: str, value: Any, is_on_a_chain: bool) -> list[str]:
-    if is_on_a_chain and keyword in ("start", "target", "lost"):
-        is_mask = isinstance(value, np.ndarray) and value.dtype == bool
-        return _listed(np.flatnonzero(value) if is_mask else value)
-    return _SPELLINGS.get(keyword, _listed)(value)
 
 
 def call_for(command: str, positionals: Iterable[object], keywords: Mapping[str, Any]) -> Call:
@@ -190,13 +216,13 @@ def call_for(command: str, positionals: Iterable[object], keywords: Mapping[str,
     call = Call(command, [text_of(word) for word in positionals])
     if any(word.startswith("-") for word in call.positionals):
         raise BadInput("no number here is negative; write a path that begins with '-' as './-...'")
-    _take_arrays(given, call)
+    (_take_chain if "chain" in given else _take_lattice)(given, call)
     _take_functions(given, call)
     for keyword, value in given.items():
         if known[keyword][1]:
             call.options[keyword] = [None] if value else []
             continue
-        words = _words_for(keyword, value, "chain" in given)
+        words = _SPELLINGS.get(keyword, _listed)(value)
         if not words or "" in words:
             if keyword == "blocked":
                 continue

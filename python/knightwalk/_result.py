@@ -55,6 +55,10 @@ class Result:
         self.text = in_keywords(remarks).strip()
         if "seed" in call.options and "seed" in self.details:
             call.options["seed"] = [self.details["seed"]]
+        if "board" in call.objects or "hazard" in call.objects:
+            # No command line can name an array.
+            self.text = re.sub(r"\n  replay .*", "", self.text)
+            (self.details.get("first_failure") or {}).pop("replay", None)
         self._call = call
         self._warnings = [in_keywords(warning) for warning in warned]
         if self.text and not self.verdict:
@@ -104,6 +108,11 @@ class Result:
         """
         self._again(folder)
         return pathlib.Path(folder, "index.html")
+
+    def save(self, path: str | os.PathLike[str], format: str = "json") -> None:
+        """Writes what the program prints in that format, by running the command again."""
+        call = dataclasses.replace(self._call, options=dict(self._call.options, format=[format]))
+        pathlib.Path(path).write_bytes(_core.run(call.words(), call.objects, None)[1])
 
     def _again(self, folder: str | os.PathLike[str]) -> "Result":
         options = dict(self._call.options, report=[os.fspath(folder)])

@@ -61,14 +61,15 @@ py::tuple run(const std::vector<std::string>& words, const py::dict& objects, py
   std::ostringstream json;
   std::ostringstream remarks;
   Columns columns;
-  const Output output{.results = json,
-                      .remarks = remarks,
-                      .format = Format::json,
-                      .take_case = [&](std::span<const CaseField> fields) { columns.add(fields); }};
+  Output output{.results = json,
+                .remarks = remarks,
+                .format = Format::json,
+                .take_case = [&](std::span<const CaseField> fields) { columns.add(fields); }};
   const cli::ExitCode code = [&] {
     const py::gil_scoped_release unlocked;
     cli::Arguments arguments = cli::read_arguments(static_cast<int>(argv.size()), argv.data());
     if (arguments.command == nullptr) throw BadInput("no command is named; begin with one");
+    if (arguments.has("--format")) output.take_case = nullptr;
     arguments.host = std::move(host);
     subjects_detail::while_waiting() = [heed = interruptible(Py_None)] { heed(0); };
     return cli::invoke(std::move(arguments), {}, output, interruptible(show));

@@ -20,7 +20,7 @@ import knightwalk as kw
 from knightwalk import _commands, _keywords, _options
 
 ROOT = pathlib.Path(__file__).parents[2]
-TEXTS = "start moves blocked chain edges method interval verdict bug unfit why_no_slope".split()
+TEXTS = "start moves blocked chain target edges method interval verdict bug unfit why_no_slope".split()
 
 
 def program(arguments):
@@ -74,13 +74,16 @@ def test_stores_merge_report_and_compare(tmp_path):
     assert (kw.report(tmp_path / "both")["survivors"] == kw.simulate(**run)["survivors"]).all()
     kw.simulate(**run, seed=2, store=tmp_path / "other")
     assert kw.compare(tmp_path / "both", tmp_path / "other")
+    kw.simulate(**run, seed=3).save(tmp_path / "saved")
+    assert kw.compare(tmp_path / "both", tmp_path / "saved").details["summary"]["values"] == "25"
 
 
 def test_arrays_are_boards_hazards_and_chains():
     keypad = np.ones((4, 3), bool)
     keypad[3, [0, 2]] = False
     for board in (dict(board=keypad), dict(blocked=~keypad), dict(blocked=~keypad.T.copy().T),
-                  dict(board=(4, 3), blocked=np.argwhere(~keypad))):
+                  dict(board=(4, 3), blocked=np.argwhere(~keypad)),
+                  dict(hazard=np.ma.masked_array(np.where(keypad, 0, -9.0), ~keypad))):
         assert kw.exact(**board, steps=2, start="uniform")["probability"][0] == 0.071875
     for hazards in (dict(board=np.full((3, 4), 0.1)),
                     dict(hazard=np.full((2, 2), 0.1, np.float32))):
@@ -115,6 +118,9 @@ def test_nothing_is_lost_to_a_float():
     (lambda: kw.exact(board=np.ones((3, 3), int)), ValueError, "astype"),
     (lambda: kw.exact(board=np.full((3, 3), 2.0)), ValueError, "from 0 to 1"),
     (lambda: kw.exact(board=4, blocked=np.zeros((4, 5), bool)), ValueError, "4x5"),
+    (lambda: kw.exact(board=8, target=np.eye(3, dtype=bool)), ValueError, "3x3"),
+    (lambda: kw.exact(chain=np.eye(3), target=[0, 0, 1]), ValueError, "distinct"),
+    (lambda: kw.exact(chain=np.eye(3), target=[False, True]), ValueError, "each row"),
     (lambda: kw.exact(chain=np.ones((2, 2))), ValueError, "sum"),
     (lambda: kw.exact(10000, 1e6, 5000, 5000, method="fraction"), kw.TooExpensive, "fraction"),
     (lambda: kw.probability(8, -1, 0, 0), ValueError, "steps"),

@@ -44,13 +44,30 @@ namespace {
 
 Value count(std::int64_t whole) { return literal(std::to_string(whole)); }
 
-Value fingerprint_of(const Problem& problem) {
+Value board_fingerprint(const Problem& problem) {
   return fmt::format("h{:016x}", problem.board.fingerprint());
 }
 
 Traps traps_of(const Problem& problem) { return problem.board.lattice().traps.value_or(Traps()); }
 
 Value density_of(const Problem& problem) { return number(traps_of(problem).density); }
+
+/// As it was typed for a chain, and the first few cells of a lattice.
+Value target_of(const Problem& problem) {
+  constexpr std::size_t kMostListed = 20;
+  const Board& board = problem.board;
+  if (const Chain* const chain = board.chain()) {
+    constexpr std::string_view kOption = "--target=";
+    for (const std::string& word : chain->arguments()) {
+      if (word.starts_with(kOption)) return word.substr(kOption.size(), 200);
+    }
+    return "given";
+  }
+  std::string text;
+  for (const Cell cell : board.targets().first(std::min(kMostListed, board.targets().size())))
+    text.append(text.empty() ? "" : " ").append(to_string(cell, board.dimensions()));
+  return board.targets().size() > kMostListed ? text + " ..." : text;
+}
 
 /// Each shows only where the grid's first board has such a rule.
 Table<Problem> lattice_columns(const Board& first) {
@@ -62,15 +79,16 @@ Table<Problem> lattice_columns(const Board& first) {
   return {
       {"layers", only_if(first.dimensions() == 3, kHtml),
        [](auto& p) { return count(p.board.layers()); }, true},
-      {"edges", only_if(rules.edges != Boundary::lose),
+      {"edges", only_if(rules.edges != Boundary::lose, kHtml),
        [](auto& p) { return name_in(kEdgeRules, p.board.lattice().edges); }, true},
-      {"walls", only_if(rules.walls != Boundary::lose),
+      {"walls", only_if(rules.walls != Boundary::lose, kHtml),
        [](auto& p) { return name_in(kWallRules, p.board.lattice().walls); }, true},
       {"traps", only_if(has_traps, kHtml), density_of, true},
       {"layouts", only_if(has_traps),
        [](auto& p) { return count(static_cast<std::int64_t>(traps_of(p).layouts)); }, true},
       {"trap_chance", only_if(has_traps), [](auto& p) { return number(traps_of(p).chance); }, true},
-      {"chain", only_if(first.goes_as_chain()), fingerprint_of, true}};
+      {"target", only_if(first.has_targets(), kHtml), target_of, true},
+      {"chain", only_if(first.goes_as_chain()), board_fingerprint, true}};
 }
 
 }  // namespace
@@ -101,10 +119,11 @@ Table<Problem> problem_columns(const Grid& grid, bool has_steps) {
   const Board first = grid.boards.empty() ? Board() : grid.boards.front();
   if (const Chain* const chain = first.chain()) {
     return {{"start", {kText, 8}, start, true},
-            {"chain", {kData | kHtmlCsv}, fingerprint_of, true},
+            {"chain", {kData | kHtmlCsv}, board_fingerprint, true},
             {"states", {kFull}, [](auto& p) { return count(p.board.rows()); }, true},
             {"steps", for_steps, steps},
             {"start", {kFull}, start, true},
+            {"target", {first.has_targets() ? kFull : 0}, target_of, true},
             {"leaking_rows",
              {chain->matrix().leaking_rows > 0 ? kData : 0},
              [rows = chain->matrix().leaking_rows](auto& /*p*/) {

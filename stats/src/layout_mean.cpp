@@ -42,26 +42,34 @@ void LayoutMean::add(Probability value) {
   squares_ += gap * shift * (count - 1);
 }
 
-LayoutInterval LayoutMean::interval(double confidence, bool are_chances) const {
+LayoutInterval LayoutMean::interval(double confidence, Probability most) const {
   constexpr double kFewestLayouts = 10;
   const auto count = static_cast<double>(count_);
-  const double tail = (1 - confidence) / 2;
   const double variance = squares_ / count;
   const double skew = cubes_ / count / variance / std::sqrt(variance);
   // Cochran's rule. Values that differ only by rounding say nothing of the layouts not drawn.
-  if (count >= kFewestLayouts && variance > 1e-28 * mean_ * mean_ && count > 25 * skew * skew) {
-    const double half =
-        stats_detail::student_deviate(tail, count_ - 1) * std::sqrt(variance / (count - 1)) / mean_;
-    const Probability high = mean() * (1 + half);
+  if (std::isfinite(most.mantissa()) && count >= kFewestLayouts &&
+      variance > 1e-28 * mean_ * mean_ && count > 25 * skew * skew) {
+    const double half = stats_detail::student_deviate((1 - confidence) / 2, count_ - 1) *
+                        std::sqrt(variance / (count - 1)) / mean_;
     if (half < 1)
-      return {mean() * (1 - half), are_chances ? std::min<Probability>(high, 1.0) : high};
+      return {mean() * (1 - half), std::min(mean() * (1 + half), std::max(most, mean()))};
   }
+  return distribution_free_interval(mean(), count_, confidence, most);
+}
+
+LayoutInterval distribution_free_interval(Probability mean, std::uint64_t count, double confidence,
+                                          Probability most) {
+  const double tail = (1 - confidence) / 2;
   // By Markov's inequality, which needs no upper limit on the values.
-  if (!are_chances) return {mean() * tail, HUGE_VAL, true};
-  const double plain = mean() < 1e-200 ? 0 : std::min(mean().to_double(), 1.0);
-  const auto divergence = [&](double mass) { return -base_detail::portable_log(mass) / count; };
-  return {std::max<Probability>(mean() * (tail / 2), hoeffding_end(plain, 0, divergence(tail / 2))),
-          hoeffding_end(plain, 1, divergence(tail)), true};
+  if (!std::isfinite(most.mantissa())) return {mean * tail, most, true};
+  if (most.is_zero()) return {0.0, 0.0};
+  const double share = mean / most < 1e-200 ? 0 : std::min((mean / most).to_double(), 1.0);
+  const auto divergence = [&](double mass) {
+    return -base_detail::portable_log(mass) / static_cast<double>(count);
+  };
+  return {std::max(mean * (tail / 2), most * hoeffding_end(share, 0, divergence(tail / 2))),
+          std::max(mean, most * hoeffding_end(share, 1, divergence(tail))), true};
 }
 
 }  // namespace knightwalk

@@ -263,11 +263,19 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
     const Json theirs = b.value(field.key(), Json());
     // These may differ between the machines of one run.
     const bool is_local = field.key() == "board_file" || field.key() == "blocked_by" ||
-                          field.key() == "chain_options" || field.key() == "solver_options" ||
-                          field.key() == "solver_files" || field.key() == kCostModelSetting;
+                          field.key() == "chain_options" || field.key() == "hazard_file" ||
+                          field.key() == "solver_options" || field.key() == "solver_files" ||
+                          field.key() == kCostModelSetting;
     if (ours == theirs || is_local) continue;
     if (field.key() == "grids" && ours.size() == theirs.size() && ours[0] != theirs[0])
       return difference(ours[0], a_name, theirs[0], b_name);
+    // The spelling of a chain or of a lattice's rules means nothing to a reader.
+    if (field.key() == "board" && (ours.dump() + theirs.dump()).find('=') != std::string::npos) {
+      return fmt::format(
+          "the chain, or the board with its targets, hazards and traps, is not the same in {} and "
+          "{}",
+          a_name, b_name);
+    }
     return fmt::format("{} is {} in {}, but {} in {}", field.key(), shown(ours), a_name,
                        shown(theirs), b_name);
   }

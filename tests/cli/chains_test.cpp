@@ -1,4 +1,6 @@
 // Chains go through every command as boards do.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "support/expect_error.hpp"
@@ -85,7 +87,7 @@ TEST_F(ChainCommands, StoresHoldTheChainItself) {
   const std::string command = "validate --start all --steps 0..20";
   const std::string whole = run(command).out;
   for (const std::string part : {"1", "2"})
-    ASSERT_EQ(run(command, "--store " + part + ".jsonl --shard " + part + "/2").status, 0);
+    ASSERT_EQ(run(command, fmt::format("--store {0}.jsonl --shard {0}/2", part)).status, 0);
   expect_error(run(command, "--lost done --store 1.jsonl --shard 1/2"), "new store");
   EXPECT_EQ(shell.run("rm a*; knightwalk report 1.jsonl 2.jsonl").out, whole);
 }

@@ -19,7 +19,8 @@ TEST(Compare, PassesTwoCorrectRunsOfEachCommand) {
         "validate --board 3,4 --show all", "validate --board 4", "audit --quick",
         "converge --method walkers --walks 1e4,1e5",
         "power --plant tiny-cut --walks 1e6 --replicates 2", "lifetime --board 4 --steps 3",
-        "exact --board 9 --start center --traps 0.05 --layouts 400", "check --quick --show all"}) {
+        "exact --board 9 --start center --traps 0.05 --layouts 400", "check --quick --show all",
+        "validate --board 4 --traps 0.1 --layouts 3", "simulate 9 5 4 4 --traps 0.001"}) {
     const Ran ran = compared(run + " --seed 1", run + " --seed 2");
     EXPECT_EQ(ran.status, 0) << run << '\n' << ran.out << ran.err;
   }
@@ -38,6 +39,7 @@ TEST(Compare, FindsAChangedSolverAWorseVerdictAndAMissingCase) {
   EXPECT_EQ(compared("validate --board 4,5", "validate --board 4").status, 1);
   EXPECT_THAT(compared("exact --board 2 --steps 1,2", "exact --board 2 --steps 1").out,
               HasSubstr("4 cases went missing"));
+  EXPECT_EQ(compared("validate --board 4", "validate --board 5").status, 3);
   EXPECT_EQ(compared("exact --steps 1", "exact --steps 1,2").status, 0);
   EXPECT_EQ(compared("exact 8 10 0 0", "exact 8 10 0 0 --digits 4").status, 1);
   const std::string unsure = "simulate 8 300 0 0 --method rosenbluth --walks 1e3 --seed ";

@@ -23,8 +23,7 @@ TEST(HazardFile, IsTheSameHoweverItWasSaved) {
   EXPECT_EQ(clean.lattice().hazards->at(3).chance(), 0.25);
   const std::vector<std::string> saved{
       // numpy.savetxt, and print.
-      "# rates\n0.0e+00 1.000000000000000056e-01 1.0e+00\n2.5e-01 0.0e+00 "
-      "9.000000000000000222e-01\n",
+      "# rates\n0e+00 1.000000000000000056e-01 1e+00\n2.5e-01 0e+00 9.000000000000000222e-01\n",
       "[[0.   0.1  1.  ]\n [0.25 0.   0.9 ]]",
       // R's write.csv, write.csv2 and write.table.
       "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",0,0.1,1\n\"2\",0.25,0,0.9\n",
@@ -73,6 +72,7 @@ TEST(HazardFile, IsRefusedWithTheLineAndTheCause) {
   EXPECT_THAT(
       refused(npy_of("{'descr': '<f8', 'fortran_order': False, 'shape': (9000, 9000), }", {0.0})),
       HasSubstr("cut short"));
+  EXPECT_THAT(refused("0,1\n0.1,0.2"), HasSubstr("pandas"));
   EXPECT_THAT(refused("a,b\n"), HasSubstr("no hazards"));
 }
 

@@ -24,7 +24,7 @@ inline constexpr int kStays = -3;
 /// Calls `visit(index, weight)` for each move that can be drawn on the cell, with kLost for one
 /// that loses the piece. Hazards are left to the caller. Returns the sum of the weights.
 template <class Visit>
-std::int64_t for_each_landing(const Board& board, const Moves& moves, Cell from, Visit visit) {
+std::int64_t for_each_destination(const Board& board, const Moves& moves, Cell from, Visit visit) {
   const Lattice& rules = board.lattice();
   std::int64_t total = 0;
   for (const Move& move : moves.list()) {

@@ -29,8 +29,8 @@ void add_row(const Batch& batch, State from, State outside, model_detail::ChainB
   const Board& board = batch.board;
   std::vector<std::pair<std::int64_t, std::int64_t>> landings;
   landings.reserve(batch.moves.list().size());
-  for_each_landing(board, batch.moves, board.cell_at(from),
-                   [&](std::int64_t to, int weight) { landings.emplace_back(to, weight); });
+  for_each_destination(board, batch.moves, board.cell_at(from),
+                       [&](std::int64_t to, int weight) { landings.emplace_back(to, weight); });
   std::sort(landings.begin(), landings.end());
   std::int64_t surely_lost = 0;
   std::optional<mpq_class> lost;

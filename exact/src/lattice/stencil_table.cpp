@@ -106,7 +106,7 @@ double StencilTable::first_value(Cell cell) const {
   if (question_ == Question::chance) return board_->has_targets() ? 0 : 1;
   double ending = 0;
   const std::int64_t total =
-      for_each_landing(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
+      for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
         const bool ends = to == kLost || board_->is_target(board_->cell_at(to));
         ending += weight * (ends ? 1 : toll_at(*board_, to).lost);
       });
@@ -125,7 +125,7 @@ template <class Worth>
 auto StencilTable::mean_over_moves(Cell cell, Worth worth) const {
   decltype(worth(0)) sum{};
   const std::int64_t total =
-      for_each_landing(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
+      for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
         if (to != kLost) sum += worth(to) * static_cast<double>(weight);
       });
   return sum / static_cast<double>(total);
@@ -274,9 +274,11 @@ Cost stencil_cost(const Batch& batch) {
   const Axes last = corner_of_starts(batch, true);
   std::array<double, 3> box{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    box[axis] = extent_of(first[axis], last[axis], batch.steps.last() * reach[axis] * 2 / 3,
-                          size[axis], board.lattice().edges)
-                    .count;
+    // The box shrinks as the steps run out.
+    const std::int64_t margin = batch.steps.last() * reach[axis] * 2 / 3;
+    const Extent extent =
+        extent_of(first[axis], last[axis], margin, size[axis], board.lattice().edges);
+    box[axis] = extent.count;
   }
   const double one_by_one = board.lattice().walls == Boundary::lose ? 10 : box[2];
   const double of_a_step =

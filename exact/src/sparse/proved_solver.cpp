@@ -151,7 +151,7 @@ class Refinement {
 }  // namespace
 
 LongVector ProvedSolver::solve(const LongVector& b, double error) {
-  constexpr double kMostWork = 2e9;
+  constexpr int kRounds = 7;
   // Of iteration's products, to one of elimination's.
   constexpr double kSpeed = 200;
   constexpr double kFewestSweeps = 5000;
@@ -159,12 +159,14 @@ LongVector ProvedSolver::solve(const LongVector& b, double error) {
   for (const State state : equations_->states)
     transitions += static_cast<double>(equations_->chain->row(state).to.size() + 4);
   double swept = 0;
-  for (; work_ < kMostWork; work_ *= 4) {
-    if (!elimination_ && transitions < work_ &&
+  for (; round_ < kRounds; ++round_) {
+    // The products that elimination may take.
+    const double work = std::ldexp(3e5, 2 * round_);
+    if (!elimination_ && transitions < work &&
         base_detail::fits_memory(2 * StateElimination<mpf_class>::kBytesPerEntry * transitions))
       elimination_.emplace(*equations_);
-    if (elimination_ && elimination_->run(work_, progress_)) return elimination_->solve(b);
-    const double sweeps = std::max(kFewestSweeps, kSpeed * work_ / transitions);
+    if (elimination_ && elimination_->run(work, progress_)) return elimination_->solve(b);
+    const double sweeps = std::max(kFewestSweeps, kSpeed * work / transitions);
     if (sweeps < 2 * swept) continue;
     swept = sweeps;
     if (auto x = Refinement(*equations_, sweeps, progress_).solve(b, error)) return *std::move(x);

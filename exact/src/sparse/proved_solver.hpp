@@ -24,8 +24,8 @@ class ProvedSolver {
   const Equations* equations_;
   Progress progress_;
   std::optional<StateElimination<mpf_class>> elimination_;
-  /// The products that elimination may take.
-  double work_ = 3e5;
+  /// Each round allows four times the work of the last.
+  int round_ = 0;
 };
 
 }  // namespace knightwalk::exact_detail

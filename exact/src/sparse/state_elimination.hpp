@@ -75,9 +75,10 @@ class StateElimination {
     for (const State place : order_) {
       for (const auto& entry : nodes_[place].multipliers) b[entry.first] += entry.second * b[place];
     }
-    for (auto place = order_.rbegin(); place != order_.rend(); ++place) {
-      for (const auto& entry : nodes_[*place].row) b[*place] += entry.second * b[entry.first];
-      b[*place] /= nodes_[*place].leaving;
+    for (std::size_t turn = order_.size(); turn-- > 0;) {
+      const State place = order_[turn];
+      for (const auto& entry : nodes_[place].row) b[place] += entry.second * b[entry.first];
+      b[place] /= nodes_[place].leaving;
     }
     return b;
   }

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "knightwalk/stats/interval.hpp"
+#include "knightwalk/stats/layout_mean.hpp"
 #include "stats/src/quantiles.hpp"
 
 namespace knightwalk {
@@ -67,6 +68,10 @@ class Comparer {
   double reach_of(const SavedQuantity& one, bool is_upwards, Probability unit) {
     if (one.scatter == SavedQuantity::Scatter::none) return 0;
     const double value = (one.value / unit).to_double();
+    if (one.scatter == SavedQuantity::Scatter::bounded) {
+      const LayoutInterval ends = distribution_free_interval(one.value, one.tally.walks, 1 - miss_);
+      return std::abs(((is_upwards ? ends.high : ends.low) / unit).to_double() - value);
+    }
     if (one.scatter == SavedQuantity::Scatter::count) {
       const Interval ends = confidence_interval(one.tally, 1 - miss_);
       return std::abs((is_upwards ? ends.high : ends.low) / unit.to_double() - value);
@@ -141,7 +146,10 @@ Changes compare(const SavedResult& before, const SavedResult& after,
       found.changes.push_back(
           {Change::Kind::verdict, entry.first, "verdict", "not listed", "fail"});
   }
-  const bool has_judged = found.unjudged == 0 && (found.shared_cases > 0 || before.outcome);
+  found.has_unknown_overlap = !before.grid.empty() && !after.grid.empty() &&
+                              before.grid != after.grid && !(lists_all && lists_passed(before));
+  const bool has_judged = found.unjudged == 0 && !found.has_unknown_overlap &&
+                          (found.shared_cases > 0 || before.outcome);
   found.outcome = has_judged ? Outcome::pass : Outcome::inconclusive;
   if (!found.changes.empty()) found.outcome = Outcome::fail;
   return found;

@@ -35,6 +35,9 @@ Quantity of_count(std::string_view name, std::uint64_t hits, std::uint64_t trial
 Quantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t runs) {
   Quantity mean{name, number_in(fields, name), Scatter::unknown};
   const double confidence = number_in(fields, "confidence").to_double();
+  if (fields("interval") == "none") mean.scatter = Scatter::none;
+  if (fields("interval") == "distribution-free" && name != "mean" && runs > 0)
+    return {name, mean.value, Scatter::bounded, {runs, 0}};
   if (fields("interval") != "student-t" || fields("vouched") == "false" || runs < 2 ||
       !(confidence > 0 && confidence < 1))
     return mean;
@@ -104,7 +107,7 @@ std::string description_of(const std::string& command, const SavedFields& fields
     add("steps", ", ", " steps");
     add("moves", ", ");
     for (const std::string_view name :
-         {"cell", "blocked", "edges", "walls", "traps", "trap_chance"})
+         {"cell", "blocked", "edges", "walls", "traps", "trap_chance", "target"})
       add(name, fmt::format(", {} ", name));
     // With traps, the fingerprint also depends on the seed.
     if (fields("layouts").empty()) add("chain", ", ");

@@ -112,6 +112,9 @@ bool is_header(const Words& words) {
 }
 
 HazardMatrix read_rows(Lines& lines) {
+  if (lines.text() == "0,1")
+    throw BadInput(
+        "0,1 may be hazards, or pandas' names for two columns; write 0.0,1.0, or remove it");
   const char separator = separator_of(lines.text());
   std::size_t names = 0;
   bool has_row_names = false;

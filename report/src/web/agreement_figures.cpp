@@ -146,7 +146,7 @@ std::optional<Section> CalibrationFigure::section() const {
         {{"p_value", number(level)}, {"share_at_or_below", significant(share, 6)}});
   }
   section.svg = Plot{"p-value",
-                     Scale::linear,
+                     Scale::percent,
                      "share below it, less the uniform's",
                      Scale::linear,
                      {line,

@@ -48,7 +48,8 @@ std::optional<Section> FailureMap::section(const Problem& failure) const {
                       scale.needs_logarithms());
   map.highlighted = tiling.tile_of(failure.start.cell());
   Section section{"board", "The solver's error on " + board_name(board),
-                  "At the step of the smallest failure, which the ring marks." +
+                  "At the step of the smallest failure, which the ring marks. Where the truth is "
+                  "0, an error counts as 1." +
                       tiling.pooling_text("worst") +
                       (board.layers() > 1 ? " Each tile shows its worst layer." : "")};
   std::map<std::string, std::string> legend;

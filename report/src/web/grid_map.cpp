@@ -34,6 +34,10 @@ std::size_t bin_of(const std::vector<Key>& firsts, Key value) {
   return std::upper_bound(firsts.begin(), firsts.end(), value) - firsts.begin() - 1;
 }
 
+std::string steps_in_words(std::int64_t steps) {
+  return steps == kEndless ? "no limit on the steps" : counted(steps, "step");
+}
+
 }  // namespace
 
 GridMap::GridMap(const Cases& cases)
@@ -113,9 +117,8 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   for (const Tile& tile : tiles_) {
     const std::string& board = map.rows.names[map.tiles.size() / steps_.size()];
     const std::int64_t steps = steps_[map.tiles.size() % steps_.size()];
-    HeatMap::Tile& drawn = map.tiles.emplace_back(HeatMap::Tile{
-        "", fmt::format("{}, {}: ", board,
-                        steps == kEndless ? "no limit on the steps" : counted(steps, "step"))});
+    HeatMap::Tile& drawn = map.tiles.emplace_back(
+        HeatMap::Tile{"", fmt::format("{}, {}: ", board, steps_in_words(steps))});
     if (tile.rejected > 0) {
       drawn.fill = legend["rejected"] = kRejectedFill;
       drawn.tooltip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);

@@ -50,10 +50,11 @@ std::string changes_headline(const Changes& found, const SavedResult& before,
   if (found.outcome == Outcome::pass)
     return fmt::format("PASS: {} is no worse than {}, and no value has changed.", now, old);
   if (found.outcome == Outcome::inconclusive) {
-    return fmt::format("INCONCLUSIVE: no change is found from {} to {}, but {}.", old, now,
-                       found.unjudged > 0
-                           ? counted(found.unjudged, "value") + " could not be judged"
-                           : "there is nothing to compare");
+    std::string why = "there is nothing to compare";
+    if (found.unjudged > 0) why = counted(found.unjudged, "value") + " could not be judged";
+    if (found.has_unknown_overlap)
+      why = "they judged different cases, so some may have gone missing";
+    return fmt::format("INCONCLUSIVE: no change is found from {} to {}, but {}.", old, now, why);
   }
   return fmt::format("FAIL: from {} to {}, {} got worse, {} went missing, and {} changed.", old,
                      now, counted(of_kind(found, Change::Kind::verdict).size(), "verdict"),
@@ -65,12 +66,12 @@ std::vector<std::string> changes_limits(const Changes& found, const CompareOptio
   std::vector<std::string> limits;
   if (found.shares.empty()) {
     limits.emplace_back(
-        "No value was compared. To compare the answers of a run with a verdict, save it with "
-        "--show all.");
+        "No value was compared. Only the cases that both results list can be, and validate and "
+        "check list all only with --show all.");
   } else {
     limits.push_back(
-        fmt::format("It compared {} in {}. Rounding and chance explain a relative difference of up "
-                    "to {} in the least certain.",
+        fmt::format("It compared {} in {}. For the noisiest, a relative difference of up to {} "
+                    "would have passed.",
                     counted(found.shares.size(), "value"), counted(found.shared_cases, "case"),
                     error_text(found.widest_allowed)));
     limits.push_back(
@@ -78,7 +79,7 @@ std::vector<std::string> changes_limits(const Changes& found, const CompareOptio
   }
   if (found.unjudged > 0)
     limits.emplace_back(
-        "A value is not judged if its interval is not vouched for, or is distribution-free.");
+        "A value is not judged if its interval is not vouched for, or has no upper end.");
   if (found.new_cases > 0)
     limits.push_back(fmt::format("The new result lists {} that the old one does not.",
                                  counted(found.new_cases, "case")));

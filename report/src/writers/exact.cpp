@@ -31,7 +31,11 @@ Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
         [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r); }},
        {"probability", {kData}, [=](auto& r) { return Value(value(r), Value::Kind::wide_number); }},
        {"log10", kLog10, [](auto& r) { return log10_of(r.probability); }},
-       {"probability", {kPage}, [](auto& r) { return significant(r.probability, kMarkovDigits); }},
+       {"probability",
+        {kPage},
+        [digits = options.digits](auto& r) {
+          return value_text(r, digits.value_or(kMarkovDigits));
+        }},
        {"fraction", {as_fractions ? kData : 0}, fraction}});
   add_layout_columns(table, grid, options.confidence, [](auto& r) { return r.probability; });
   return table;

@@ -21,7 +21,7 @@ class GridWriter : public Writer<Row> {
   GridWriter(const Output& output, std::string title, Document::Header header)
       : document_(output, std::move(header)), title_(std::move(title)) {
     if (output.format != Format::junit) return;
-    throw BadInput("this command has no verdict to write as junit; choose text, json or csv");
+    throw BadInput("this command has no verdict to write as junit; choose another format");
   }
 
   void add(const Row& row) final {

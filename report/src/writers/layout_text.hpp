@@ -24,6 +24,7 @@ namespace knightwalk::report_detail {
 }
 
 [[nodiscard]] inline std::string_view interval_name(const LayoutInterval& interval) {
+  if (interval.low == interval.high) return "none";
   return interval.is_distribution_free ? "distribution-free" : "student-t";
 }
 
@@ -31,7 +32,9 @@ namespace knightwalk::report_detail {
 template <class Row, class MeanOf>
 void add_layout_columns(Table<Row>& table, const Grid& grid, double confidence, MeanOf mean_of) {
   if (!has_layouts(grid)) return;
-  const auto interval = [](const Row& row) { return row.over_layouts.value_or(LayoutInterval()); };
+  const auto interval = [](const Row& row) {
+    return row.over_layouts.value_or(LayoutInterval{0.0, HUGE_VAL, true});
+  };
   const auto shown = [=](const Row& row) {
     const LayoutInterval ends = interval(row);
     if (ends.low == ends.high || ends.high == HUGE_VAL)

@@ -39,7 +39,9 @@ Table<LifetimeCase> lifetime_columns(const Grid& grid, const LifetimeOptions& op
        {"decay", {(kText | kPage) & decays}, shown(&Lifetime::decay, 12)},
        {"never_lost",
         {kData},
-        [](auto& r) { return r.chance ? Value() : r.lifetime.is_never_lost(); }},
+        [](auto& r) {
+          return r.chance || std::isnan(r.lifetime.mean) ? Value() : r.lifetime.is_never_lost();
+        }},
        {"steps",
         {chances, steps_text(grid.steps.last()).size(), Align::right, kLatticeColumns},
         [](auto& r) { return literal(r.chance ? std::to_string(r.problem.steps) : ""); }},
@@ -79,6 +81,7 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
     may_last_ |= row.lifetime.mean == HUGE_VAL;
     lacks_some_ |=
         (row.lifetime.lacks_median && footer_.empty()) || std::isnan(row.lifetime.variance);
+    lacks_the_mean_ |= std::isnan(row.lifetime.mean);
     if (!is_text()) return document().add(columns_, row);
     if (std::exchange(was_chance_, row.chance.has_value()) != row.chance.has_value())
       document().begin_table();
@@ -91,11 +94,14 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   }
 
   [[nodiscard]] std::string caveats() const override {
+    if (lacks_the_mean_)
+      return "On so large a board the mean is left out; to wait for it, ask without --steps.\n" +
+             layouts_.text();
     return std::string(may_last_ && !is_never_lost_
                            ? "Where the mean is inf, a walk may go on for ever.\n"
                            : "") +
-           (lacks_some_ ? "A median that is too far off to find is left out, as is a variance that "
-                          "is too small to prove.\n"
+           (lacks_some_ ? "A median is left out if it takes too many steps to find, and a variance "
+                          "if its digits cannot be guaranteed.\n"
                         : "") +
            layouts_.text();
   }
@@ -109,7 +115,7 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
     const Lifetime& found = row.lifetime;
     ++starts_;
     sample_.add_row(lifetimes_, row);
-    sample_.add_value(found.mean);
+    if (!std::isnan(found.mean)) sample_.add_value(found.mean);
     if (std::isfinite(found.variance))
       horizon_ = std::max(horizon_, found.mean + 4 * std::sqrt(found.variance));
   }
@@ -128,6 +134,8 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
                   : fmt::format("{}, the mean lifetime {} moves.", subject, sample_.range_text(6)),
               {"The values are computed, not sampled, and are good to about 12 digits.",
                "A lifetime includes the move that ends the walk."}};
+    if (!sample_.has_values())
+      page.headline = subject + ", these are the chances that the walk ends in each step.";
     if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
     if (!caveats().empty()) page.limits.push_back(caveats());
     if (const std::optional<Section> figure = first_passage_figure(endings_.traces()))
@@ -146,6 +154,7 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   std::uint64_t starts_ = 0;
   bool was_chance_ = false;
   bool is_never_lost_ = true;
+  bool lacks_the_mean_ = false;
   bool may_last_ = false;
   bool lacks_some_ = false;
   /// The steps that the figures cover: four standard deviations past the longest mean lifetime.

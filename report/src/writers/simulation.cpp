@@ -133,7 +133,8 @@ class Caveats {
       return count == 0 ? "" : fmt::format("{}{}, {}.\n", fact, cases_ == 1 ? "" : where, result);
     };
     return line(without_survivors_, "No walk " + words.did,
-                "so there is only an upper bound; --method splitting sees any chance") +
+                "so there is only an upper bound; --method splitting can estimate so small a "
+                "chance") +
            line(lost_, "No walk " + words.did,
                 "though this method finds any that can, so the value is all but surely 0") +
            line(without_width_, "Wald's interval has no width",

@@ -7,6 +7,7 @@
 
 #include "base/src/checked_write.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "model/src/problem_hash.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -34,6 +35,22 @@ std::string warnings_text(std::string_view noun, const SolverNotes& notes) {
   if (!notes.bad_ending.empty())
     text += fmt::format("Warning: the {} {} after its last answer.\n", noun, notes.bad_ending);
   return text;
+}
+
+/// Two runs have the same if they judge the same cases, whatever their seeds.
+std::string grid_fingerprint(const Cases& cases) {
+  Fingerprint hash;
+  for (const Grid& grid : cases.grids()) {
+    for (const Board& board : grid.boards) {
+      Lattice rules = board.lattice();
+      if (rules.traps) rules.traps->seed = 0;
+      const Board seedless = board.has_layouts() ? board.with_rules(rules) : board;
+      hash.add(model_detail::hash_of(seedless, grid.moves).value());
+    }
+    for (const StartRule& start : grid.starts) hash.add(start.text());
+    hash.add(to_string(grid.steps));
+  }
+  return fmt::format("h{:016x}", hash.value());
 }
 
 TrialOutput::Subjects subjects_of(const Trial& trial, std::string_view judged_by) {
@@ -152,6 +169,7 @@ void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fiel
 
 void TrialOutput::close(Outcome outcome, const std::string& verdict, Fields summary) {
   summary.insert(summary.begin(), {"verdict", name_in(kOutcomes, outcome)});
+  summary.push_back({"grid", grid_fingerprint(cases_)});
   if (solver_error_) summary.push_back({"solver_error", solver_error_json(*solver_error_, cases_)});
   if (!warnings_.empty()) summary.push_back({"warnings", json_strings(warnings_)});
   if (junit_) document_.print(junit_->document(outcome, verdict + warnings(), document_.seconds()));

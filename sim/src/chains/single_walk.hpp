@@ -11,12 +11,10 @@ template <class Engine>
 class SingleWalk {
  public:
   SingleWalk(const Transitions& transitions, Start start, Engine& engine)
-      : transitions_(&transitions), engine_(&engine) {
-    State room = 0;
-    const std::span<const State> states = transitions.states_of(start, room);
-    at_ = transitions.board().cell_at(states[draw_below(std::ssize(states), engine)]);
-    fate_ = transitions.fate(transitions.board().index_of(at_));
-  }
+      : transitions_(&transitions),
+        engine_(&engine),
+        at_(first_cell(transitions, start, engine)),
+        fate_(transitions.fate(transitions.board().index_of(at_))) {}
 
   /// Goes on to that step. Returns whether it has survived, or has reached a target.
   bool counts_after(std::int64_t steps) {
@@ -27,6 +25,12 @@ class SingleWalk {
   }
 
  private:
+  static Cell first_cell(const Transitions& transitions, Start start, Engine& engine) {
+    State room = 0;
+    const std::span<const State> states = transitions.states_of(start, room);
+    return transitions.board().cell_at(states[draw_below(std::ssize(states), engine)]);
+  }
+
   Fate step_on(const Chain& chain) {
     const Chain::Row row = chain.row(at_.row);
     double draw =
@@ -48,7 +52,7 @@ class SingleWalk {
   const Transitions* transitions_;
   Engine* engine_;
   Cell at_;
-  Fate fate_ = Fate::goes_on;
+  Fate fate_;
   std::int64_t step_ = 0;
 };
 

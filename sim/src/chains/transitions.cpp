@@ -72,11 +72,12 @@ Chain::Row Transitions::lattice_row(State state, RowSpace& space) const {
   };
   const Cell from = board_.cell_at(state);
   // Backwards, most moves land in reading order.
-  for (auto move = moves_.list().rbegin(); move != moves_.list().rend(); ++move) {
+  for (std::size_t i = moves_.list().size(); i-- > 0;) {
+    const Move& move = moves_.list()[i];
     Cell at = from;
-    const MoveResult result = try_move(board_, at, *move);
-    if (result == MoveResult::taken) arrive(at, move->weight);
-    if (result == MoveResult::loses) lost += move->weight;
+    const MoveResult result = try_move(board_, at, move);
+    if (result == MoveResult::taken) arrive(at, move.weight);
+    if (result == MoveResult::loses) lost += move.weight;
   }
   if (space.to.empty() && lost == 0) arrive(from, 1);
   add(states() - 1, lost);

@@ -203,23 +203,28 @@ void LatticeWalkers::step_near(Group& group, RandomWords& random) const {
   group.near_count = kept;
 }
 
+LatticeWalkers::Group LatticeWalkers::group_on(std::span<const State> starts, std::size_t walkers,
+                                               RandomWords& random) const {
+  Group group{std::vector<State>(walkers), std::vector<State>(walkers)};
+  for (std::size_t walker = 0; walker < walkers; ++walker) {
+    const State start = starts[starts.size() > 1 ? random.below(starts.size()) : 0];
+    if (board_.has_targets() && board_.is_target(board_.cell_at(start))) {
+      ++group.succeeded;
+    } else {
+      group.free[group.free_count++] = start;
+    }
+  }
+  return group;
+}
+
 void LatticeWalkers::count(const Block& block, std::span<const State> starts,
                            BlockResult& found) const {
   // So many fit the first cache.
   constexpr std::uint64_t kTogether = 2048;
   const Steps& steps = *block.steps;
-  const std::vector<State> room(std::min(kTogether, block.walks));
   for (std::uint64_t done = 0; done < block.walks; done += kTogether) {
     RandomWords random(block.key, done / kTogether);
-    Group group{room, room};
-    for (std::uint64_t walk = done; walk < std::min(done + kTogether, block.walks); ++walk) {
-      const State start = starts[starts.size() > 1 ? random.below(starts.size()) : 0];
-      if (board_.has_targets() && board_.is_target(board_.cell_at(start))) {
-        ++group.succeeded;
-      } else {
-        group.free[group.free_count++] = start;
-      }
-    }
+    Group group = group_on(starts, std::min(kTogether, block.walks - done), random);
     std::int64_t step = 0;
     for (std::size_t listed = 0; listed < steps.size(); ++listed) {
       for (; step < steps[listed] && group.free_count + group.near_count > 0; ++step) {

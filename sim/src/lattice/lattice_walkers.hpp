@@ -32,6 +32,8 @@ class LatticeWalkers {
   void mark_inner(std::uint8_t flag, int steps);
   /// Takes the flag from each cell that leads to a cell with `cause` by one of the offsets.
   void unmark_around(std::uint8_t cause, std::span<const std::int32_t> offsets, std::uint8_t flag);
+  [[nodiscard]] Group group_on(std::span<const State> starts, std::size_t walkers,
+                               RandomWords& random) const;
   void begin_round(Group& group, RandomWords& random) const;
   void step_near(Group& group, RandomWords& random) const;
 

@@ -22,6 +22,7 @@ Window::Window(const Problem& problem)
     row_margin_ = std::clamp(std::abs(move.rows), row_margin_, rows_.size());
     col_margin_ = std::clamp(std::abs(move.cols), col_margin_, cols_.size());
   }
+  // NOLINTNEXTLINE(*-prefer-member-initializer): it needs the margin that the loop finds.
   stride_ = cols_.size() + 2 * col_margin_;
   for (const Move& move : problem.moves.list()) {
     offsets_.push_back(std::clamp(move.rows, -row_margin_, row_margin_) * stride_ +

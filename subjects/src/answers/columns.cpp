@@ -76,6 +76,22 @@ std::optional<Role> role_named(std::string_view name, FileKind kind) {
   return std::nullopt;
 }
 
+/// A model checker lists a value for each state, and the command line gives the steps. Returns
+/// whether the columns are of that kind.
+bool assign_states(const std::vector<std::string>& names, std::vector<std::optional<Role>>& roles) {
+  const auto lacks = [&](Role role) { return std::count(roles.begin(), roles.end(), role) == 0; };
+  const auto state = std::find_if(names.begin(), names.end(), [](const std::string& name) {
+    return key_of(name) == " state " || key_of(name) == " s ";
+  });
+  if (state == names.end() || !lacks(Role::start) || !lacks(Role::row) || !lacks(Role::x))
+    return false;
+  roles[state - names.begin()] = Role::start;
+  for (std::size_t i = 0; lacks(Role::answer) && i < names.size(); ++i) {
+    if (key_of(names[i]) == " value " || key_of(names[i]) == " v ") roles[i] = Role::answer;
+  }
+  return true;
+}
+
 }  // namespace
 
 Columns Columns::unnamed() {
@@ -91,16 +107,7 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
   const auto has = [&](Role role) {
     return std::find(roles.begin(), roles.end(), role) != roles.end();
   };
-  // A model checker lists a value for each state, and the command line gives the steps.
-  const auto state = std::find_if(names.begin(), names.end(), [](const std::string& name) {
-    return key_of(name) == " state " || key_of(name) == " s ";
-  });
-  const bool lists_states =
-      state != names.end() && !has(Role::start) && !has(Role::row) && !has(Role::x);
-  if (lists_states) roles[state - names.begin()] = Role::start;
-  for (std::size_t i = 0; lists_states && !has(Role::answer) && i < names.size(); ++i) {
-    if (key_of(names[i]) == " value " || key_of(names[i]) == " v ") roles[i] = Role::answer;
-  }
+  const bool lists_states = assign_states(names, roles);
   const bool lacks_answer = kind == FileKind::answers && !has(Role::answer);
   for (std::size_t i = 0; lacks_answer && i < names.size(); ++i) {
     if (may_name_the_answer(names[i])) roles[i] = Role::answer;

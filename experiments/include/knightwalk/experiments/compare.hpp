@@ -23,7 +23,7 @@ class SavedResult {
 
   struct Quantity {
     /// How it differs between two runs of correct code. One of unknown scatter is not judged.
-    enum class Scatter : std::uint8_t { none, count, student, unknown };
+    enum class Scatter : std::uint8_t { none, count, student, bounded, unknown };
 
     std::string_view name;
     Probability value;
@@ -50,6 +50,8 @@ class SavedResult {
   std::optional<Outcome> outcome;
   /// Of a command with a verdict, which may list only some of them.
   std::optional<std::uint64_t> cases_judged;
+  /// A fingerprint of those cases, if it was saved.
+  std::string grid;
   /// By a description of the case, such as "8x8 from 0,0, 10 steps, knight".
   std::map<std::string, Case> cases;
 };
@@ -89,6 +91,8 @@ struct Changes {
   std::uint64_t shared_cases = 0;
   std::uint64_t new_cases = 0;
   std::uint64_t unjudged = 0;
+  /// Whether the runs judged different cases, and do not list them.
+  bool has_unknown_overlap = false;
   /// For each value that was judged, its difference as a share of what is allowed.
   std::vector<float> shares;
   /// The largest relative difference that would have been allowed.

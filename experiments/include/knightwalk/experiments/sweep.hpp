@@ -63,7 +63,8 @@ struct LifetimeCase {
   std::optional<LayoutInterval> over_layouts{};
 };
 
-/// For each start, its lifetime and then any chances.
+/// For each start, its lifetime and then any chances. Beside chances, the lifetime on a chain or a
+/// lattice of over 50,000 cells is left as NaN.
 void lifetime_grid(const Grid& grid, const LifetimeOptions& options,
                    const std::function<void(const LifetimeCase&)>& take,
                    const Progress& progress = {});

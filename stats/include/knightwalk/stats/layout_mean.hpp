@@ -16,6 +16,10 @@ struct LayoutInterval {
   bool is_distribution_free = false;
 };
 
+/// From the mean of that many values between 0 and `most`, whatever their distribution.
+[[nodiscard]] LayoutInterval distribution_free_interval(Probability mean, std::uint64_t count,
+                                                        double confidence, Probability most = 1.0);
+
 /// The last bits depend on the order in which the values are added.
 class LayoutMean {
  public:
@@ -24,8 +28,8 @@ class LayoutMean {
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] Probability mean() const { return sum_ / static_cast<double>(count_); }
-  /// Unless the values are chances, a distribution-free interval has no upper end.
-  [[nodiscard]] LayoutInterval interval(double confidence, bool are_chances = true) const;
+  /// No layout's value is above `most`. If that is infinite, so is the upper end.
+  [[nodiscard]] LayoutInterval interval(double confidence, Probability most = 1.0) const;
 
  private:
   std::uint64_t count_ = 0;

@@ -1,4 +1,4 @@
-#include "exact/src/chain/powers.hpp"
+#include "exact/src/markov/powers.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "base/src/resources.hpp"
-#include "exact/src/chain/classes.hpp"
+#include "exact/src/markov/classes.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 

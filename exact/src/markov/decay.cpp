@@ -1,9 +1,9 @@
-#include "exact/src/chain/decay.hpp"
+#include "exact/src/markov/decay.hpp"
 
 #include <algorithm>
 
-#include "exact/src/chain/classes.hpp"
-#include "exact/src/chain/elimination.hpp"
+#include "exact/src/markov/classes.hpp"
+#include "exact/src/markov/elimination.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/probability.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "exact/src/chain/chain.hpp"
+#include "exact/src/markov/chain.hpp"
 
 namespace knightwalk::exact_detail {
 

@@ -1,4 +1,4 @@
-#include "exact/src/chain/chain.hpp"
+#include "exact/src/markov/chain.hpp"
 
 #include <algorithm>
 #include <tuple>

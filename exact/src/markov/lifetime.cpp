@@ -4,14 +4,11 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <tuple>
 
 #include "base/src/resources.hpp"
-#include "exact/src/chain/decay.hpp"
-#include "exact/src/chain/elimination.hpp"
-#include "exact/src/lattice/mean_over_layouts.hpp"
+#include "exact/src/markov/decay.hpp"
+#include "exact/src/markov/elimination.hpp"
 #include "exact/src/methods.hpp"
-#include "exact/src/sparse/methods.hpp"
 #include "exact/src/window.hpp"
 #include "knightwalk/base/limits.hpp"
 
@@ -122,14 +119,9 @@ void find_medians(const MoveGraph& chain, const std::vector<Mixture>& starts,
 
 }  // namespace
 
-double lifetime_seconds(const Batch& batch) {
+double exact_detail::plain_lifetime_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the lifetime";
   constexpr std::string_view kRemedy = "choose a smaller board";
-  if (batch.board.goes_as_chain()) {
-    const Cost cost = endless_cost(batch, false);
-    require_memory(1.5 * cost.bytes, kJob, kRemedy);
-    return model_detail::seconds_over_layouts(batch, 3 * cost.seconds);
-  }
   const Moves& moves = batch.moves;
   const Batch endless{batch.board, moves, batch.starts, {kMaxSteps}};
   const Window window = within_reach(endless);
@@ -151,10 +143,7 @@ double lifetime_seconds(const Batch& batch) {
   return seconds;
 }
 
-std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
-  std::ignore = lifetime_seconds(batch);
-  if (batch.board.has_layouts()) return lifetimes_over_layouts(batch, progress, {});
-  if (batch.board.goes_as_chain()) return sparse_lifetimes(batch, progress);
+std::vector<Lifetime> exact_detail::plain_lifetimes(const Batch& batch, const Progress& progress) {
   if (only_stays(batch.moves)) {
     constexpr double kForEver = std::numeric_limits<double>::infinity();
     return std::vector<Lifetime>(batch.starts.size(), {kForEver, kForEver, std::nullopt, 1});
@@ -182,10 +171,6 @@ std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
   }
   find_medians(board.chain(), starts, found, progress);
   return found;
-}
-
-Lifetime lifetime(const Board& board, const Moves& moves, Start start) {
-  return lifetimes({board, moves, {start}}).front();
 }
 
 }  // namespace knightwalk

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "exact/src/chain/chain.hpp"
+#include "exact/src/markov/chain.hpp"
 
 namespace knightwalk::exact_detail {
 

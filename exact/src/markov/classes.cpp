@@ -1,4 +1,4 @@
-#include "exact/src/chain/classes.hpp"
+#include "exact/src/markov/classes.hpp"
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/strong_components.hpp>

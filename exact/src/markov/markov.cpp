@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "exact/src/chain/classes.hpp"
-#include "exact/src/chain/powers.hpp"
 #include "exact/src/confinement.hpp"
+#include "exact/src/markov/classes.hpp"
+#include "exact/src/markov/powers.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/sparse/equations.hpp"
 #include "exact/src/window.hpp"

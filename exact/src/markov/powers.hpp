@@ -8,7 +8,7 @@
 #include <functional>
 #include <vector>
 
-#include "exact/src/chain/chain.hpp"
+#include "exact/src/markov/chain.hpp"
 #include "knightwalk/base/progress.hpp"
 
 namespace knightwalk::exact_detail {

@@ -1,4 +1,4 @@
-#include "exact/src/chain/elimination.hpp"
+#include "exact/src/markov/elimination.hpp"
 
 #include <algorithm>
 

@@ -1,3 +1,5 @@
+#include "knightwalk/exact/lifetime.hpp"
+
 #include <tuple>
 
 #include "base/src/resources.hpp"
@@ -16,6 +18,24 @@ Cost ending_cost(const Batch& batch) {
 }
 
 }  // namespace
+
+double lifetime_seconds(const Batch& batch) {
+  if (!batch.board.goes_as_chain()) return plain_lifetime_seconds(batch);
+  const Cost cost = endless_cost(batch, false);
+  base_detail::require_memory(1.5 * cost.bytes, "the lifetime", "choose a smaller board");
+  return model_detail::seconds_over_layouts(batch, 3 * cost.seconds);
+}
+
+std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
+  std::ignore = lifetime_seconds(batch);
+  if (batch.board.has_layouts()) return lifetimes_over_layouts(batch, progress, {});
+  return batch.board.goes_as_chain() ? sparse_lifetimes(batch, progress)
+                                     : plain_lifetimes(batch, progress);
+}
+
+Lifetime lifetime(const Board& board, const Moves& moves, Start start) {
+  return lifetimes({board, moves, {start}}).front();
+}
 
 double ending_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the distribution of the lifetime";

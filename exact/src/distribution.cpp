@@ -72,7 +72,7 @@ std::vector<Probability> one_step_later(const Batch& batch, const std::vector<Pr
     const Probability share = now[index] / static_cast<double>(for_each_destination(
                                                board, batch.moves, from, [](auto...) {}));
     for_each_destination(board, batch.moves, from, [&](std::int64_t to, int weight) {
-      if (to != kLost) next[to] += share * (weight * toll_at(board, to).kept);
+      if (to != kLosingMove) next[to] += share * (weight * toll_at(board, to).kept);
     });
   }
   return next;

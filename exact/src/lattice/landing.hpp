@@ -6,13 +6,13 @@
 namespace knightwalk::exact_detail {
 
 /// In place of a cell's index or a coordinate.
-inline constexpr int kLost = -1;
-inline constexpr int kRedrawn = -2;
-inline constexpr int kStays = -3;
+inline constexpr int kLosingMove = -1;
+inline constexpr int kRedrawnMove = -2;
+inline constexpr int kStayingMove = -3;
 
 [[nodiscard]] constexpr int stopped_by(Boundary rule) {
-  if (rule == Boundary::lose) return kLost;
-  return rule == Boundary::stay ? kStays : kRedrawn;
+  if (rule == Boundary::lose) return kLosingMove;
+  return rule == Boundary::stay ? kStayingMove : kRedrawnMove;
 }
 
 /// A coordinate on an axis of that many cells, after the rule for edges.
@@ -21,8 +21,8 @@ inline constexpr int kStays = -3;
   return edges == Boundary::wrap ? (coordinate % size + size) % size : stopped_by(edges);
 }
 
-/// Calls `visit(index, weight)` for each move that can be drawn on the cell, with kLost for one
-/// that loses the piece. Hazards are left to the caller. Returns the sum of the weights.
+/// Calls `visit(index, weight)` for each move that can be drawn on the cell, with kLosingMove for
+/// one that loses the piece. Hazards are left to the caller. Returns the sum of the weights.
 template <class Visit>
 std::int64_t for_each_destination(const Board& board, const Moves& moves, Cell from, Visit visit) {
   const Lattice& rules = board.lattice();
@@ -33,8 +33,8 @@ std::int64_t for_each_destination(const Board& board, const Moves& moves, Cell f
                   along(from.layer + move.layers, board.layers(), rules.edges)};
     std::int64_t index = std::min({to.row, to.col, to.layer});
     if (index >= 0) index = board.is_blocked(to) ? stopped_by(rules.walls) : board.index_of(to);
-    if (index == kRedrawn) continue;
-    visit(index == kStays ? board.index_of(from) : index, move.weight);
+    if (index == kRedrawnMove) continue;
+    visit(index == kStayingMove ? board.index_of(from) : index, move.weight);
     total += move.weight;
   }
   if (total == 0) visit(board.index_of(from), 1);

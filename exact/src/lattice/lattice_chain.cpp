@@ -38,7 +38,7 @@ void add_row(const Batch& batch, State from, State outside, model_detail::ChainB
     const std::int64_t to = landing->first;
     std::int64_t weight = 0;
     for (; landing != landings.end() && landing->first == to; ++landing) weight += landing->second;
-    const Toll toll = to == kLost ? Toll{0, 1} : toll_at(board, to);
+    const Toll toll = to == kLosingMove ? Toll{0, 1} : toll_at(board, to);
     if (toll.kept == 0) {
       surely_lost += weight;
     } else if (toll.lost == 0) {

@@ -107,7 +107,7 @@ double StencilTable::first_value(Cell cell) const {
   double ending = 0;
   const std::int64_t total =
       for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
-        const bool ends = to == kLost || board_->is_target(board_->cell_at(to));
+        const bool ends = to == kLosingMove || board_->is_target(board_->cell_at(to));
         ending += weight * (ends ? 1 : toll_at(*board_, to).lost);
       });
   return ending / static_cast<double>(total);
@@ -126,7 +126,7 @@ auto StencilTable::mean_over_moves(Cell cell, Worth worth) const {
   decltype(worth(0)) sum{};
   const std::int64_t total =
       for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
-        if (to != kLost) sum += worth(to) * static_cast<double>(weight);
+        if (to != kLosingMove) sum += worth(to) * static_cast<double>(weight);
       });
   return sum / static_cast<double>(total);
 }
@@ -142,12 +142,12 @@ void StencilTable::set_moves(Axes line, LineMoves& moves) const {
     const int first = along(line[0] + offset[0], size_[0], edges_);
     const int second = along(line[1] + offset[1], size_[1], edges_);
     const int stop = std::min(first, second);
-    if (stop != kRedrawn) stencil.total_weight += move.weight;
-    if (stop == kRedrawn || stop == kLost) continue;
+    if (stop != kRedrawnMove) stencil.total_weight += move.weight;
+    if (stop == kRedrawnMove || stop == kLosingMove) continue;
     const std::ptrdiff_t lines = std::ptrdiff_t{first - line[0]} * size_[1] + second - line[1];
-    stencil.offsets.push_back(stop == kStays ? 0 : lines * size_[2] + offset[2]);
+    stencil.offsets.push_back(stop == kStayingMove ? 0 : lines * size_[2] + offset[2]);
     stencil.weights.push_back(move.weight);
-    moves.shifts.push_back(stop == kStays ? 0 : offset[2]);
+    moves.shifts.push_back(stop == kStayingMove ? 0 : offset[2]);
   }
   if (stencil.total_weight == 0) moves = {{{0}, {1}, 1}, {0}};
 }
@@ -160,8 +160,8 @@ Value StencilTable::mean_near_an_end(const Value* cell, int place, const LineMov
     const int to = along(place + moves.shifts[i], size_[2], edges_);
     const double weight = moves.stencil.weights[i];
     if (to >= 0) sum += cell[moves.stencil.offsets[i] + to - place - moves.shifts[i]] * weight;
-    if (to == kStays) sum += *cell * weight;
-    if (to == kRedrawn) total -= weight;
+    if (to == kStayingMove) sum += *cell * weight;
+    if (to == kRedrawnMove) total -= weight;
   }
   return total > 0 ? sum / total : *cell;
 }

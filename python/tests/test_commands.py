@@ -20,7 +20,8 @@ import knightwalk as kw
 from knightwalk import _commands, _keywords, _options
 
 ROOT = pathlib.Path(__file__).parents[2]
-TEXTS = "start moves blocked chain target edges method interval verdict bug unfit why_no_slope".split()
+TEXTS = ("start moves blocked chain target edges method interval verdict bug unfit "
+         "why_no_slope").split()
 
 
 def program(arguments):

@@ -37,9 +37,9 @@ Curves on_one_thread(const Batch& batch, const Progress& progress, const Machine
 }
 
 struct MethodEntry {
-  ExactMethod method;
-  Cost (*cost)(const Batch&);
-  Curves (*solve)(const Batch&, const Progress&, const Machine&);
+  ExactMethod method = ExactMethod::table;
+  Cost (*cost)(const Batch&) = nullptr;
+  Curves (*solve)(const Batch&, const Progress&, const Machine&) = nullptr;
   /// The methods that others are checked against take every board, and no short cut.
   bool is_reference = false;
 };

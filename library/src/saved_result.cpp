@@ -20,8 +20,11 @@ using Texts = std::map<std::string, std::string, std::less<>>;
 Texts with_members(Texts texts, const SavedJson& object) {
   for (const auto& member : object.items()) {
     const SavedJson& value = member.value();
-    if (value.is_primitive() && !value.is_null())
-      texts[member.key()] = value.is_string() ? value.get<std::string>() : value.dump();
+    if (!value.is_primitive() || value.is_null()) continue;
+    std::string& text = texts[member.key()] =
+        value.is_string() ? value.get<std::string>() : value.dump();
+    // Some tools save 3 again as 3.0.
+    if (value.is_number() && text.ends_with(".0")) text.resize(text.size() - 2);
   }
   return texts;
 }

@@ -41,6 +41,11 @@ bool Lines::next() {
 }
 
 bool Lines::is_comment() const {
+  // A spreadsheet's error in the first cell must not hide its row.
+  for (const std::string_view error :
+       {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (text_.starts_with(error)) return false;
+  }
   return text_.starts_with('#') || text_.starts_with('%') || text_.starts_with("//");
 }
 

@@ -73,6 +73,7 @@ TEST(HazardFile, IsRefusedWithTheLineAndTheCause) {
       refused(npy_of("{'descr': '<f8', 'fortran_order': False, 'shape': (9000, 9000), }", {0.0})),
       HasSubstr("cut short"));
   EXPECT_THAT(refused("0,1\n0.1,0.2"), HasSubstr("pandas"));
+  EXPECT_THAT(refused("0,0\n#DIV/0!,0"), HasSubstr("'#DIV/0!'"));
   EXPECT_THAT(refused("a,b\n"), HasSubstr("no hazards"));
 }
 

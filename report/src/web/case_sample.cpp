@@ -71,7 +71,10 @@ void CaseSample::add_value(Probability value) {
 
 std::string CaseSample::range_text(int digits) const {
   if (least_ == most_) return "is " + to_string(most_, digits);
-  return fmt::format("runs from {} to {}", to_string(least_.value_or(0.0), 3), to_string(most_, 3));
+  const Probability least = least_.value_or(0.0);
+  int shown = 3;
+  while (shown < 17 && to_string(least, shown) == to_string(most_, shown)) ++shown;
+  return fmt::format("runs from {} to {}", to_string(least, shown), to_string(most_, shown));
 }
 
 std::string CaseSample::subject() const {

@@ -48,8 +48,8 @@ TEST_F(LatticeCommands, JudgeAndReplay) {
   EXPECT_EQ(run("validate").status, 0);
   EXPECT_EQ(run("audit --engine mt19937 --quick").status, 0);
   EXPECT_EQ(run("converge --method walkers --walks 1e3 --replicates 20").status, 0);
-  for (const std::string command : {"validate", "check"}) {
-    const auto found = json_from(shell, command + (" --plant slight-bias" + kStudy));
+  for (const std::string command : {"validate --plant slight-bias", "check --plant slight-bias"}) {
+    const auto found = json_from(shell, command + kStudy);
     EXPECT_EQ(shell.run(found["first_failure"]["replay"].get<std::string>()).status, 1) << command;
   }
 }

@@ -32,9 +32,7 @@ TEST(HazardFile, IsTheSameHoweverItWasSaved) {
       // pandas, with and without its index.
       ",0,1,2\n0,0.0,0.1,1.0\n1,0.25,0.0,0.9\n", "0,1,2\n0.0,0.1,1.0\n0.25,0.0,0.9\n",
       // Spreadsheets.
-      "\xEF\xBB\xBF"
-      "0%,10%,100%,\r\n25%,0%,90%,\r\n,,,\r\n",
-      "0\t0,1\t1\r0,25\t0\t0,9",
+      "\uFEFF0%,10%,100%,\r\n25%,0%,90%,\r\n,,,\r\n", "0\t0,1\t1\r0,25\t0\t0,9",
       "NCOLS 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n0 0.1\n1 0.25 0 0.9\n",
       npy_of("{'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }\n",
              {0.0, 0.1, 1.0, 0.25, 0.0, 0.9}),

@@ -25,20 +25,11 @@ endif()
 
 set(filter *)
 if(KNIGHTWALK_SANITIZE)
-  # These repeat at length what shorter tests do, and would take CI minutes under the sanitizers.
-  string(JOIN : filter -Help.HasExamplesThatRun Manual.ShowsWhatItsCommandsReallyPrint
-    Limits.OfTheSteps Limits.OfTheBudget Store.SurvivesBeingKilledAtRandomMoments
-    Validate.AllowsForRoundingThatTheWalksCanSee Converge.FindsTheSlopeOfTheory
-    *SharpValidation.CatchesAnErrorOfTheDetectableSize/* Population.HasTheDistributionOfWalkers
-    *Repeatable.OnEveryInstructionSet/population *Coverage.*/precision_rare *EachMistake.*/joined*
-    LargeGrid.* EachLanguage.* Audit.CatchesTheBiasThatItSaysItWould Audit.PassesEveryBuiltInMethod
-    Audit.FailsACorrectSimulatorNoMoreOftenThanAlpha Examples.Estimator
-    *Refilled.IsUnbiased* *Refilled.GivesTheKnownBits* *PlantedSimulator.FailsBy*/1?
-    *PlantedSimulator.FailsBy*/2 *PlantedSimulator.FailsBy*/3 *PlantedSimulator.FailsBy*/9
-    *SharedWalks.Seldom* *SharedWalks.AreUnbiasedIn* *SharedWalks.PassAnAudit* Rosenbluth.DoesNot*
-    VarianceReduction.* Stratified.* Importance.Finds* Traps.HaveAnInterval*)
+  # Each of these takes over six seconds under the sanitizers, and shorter tests run most of its code.
+  file(STRINGS slow_under_sanitizers.txt slow)
+  string(JOIN : filter ${slow})
   # These give --time a deadline, which code that runs ten times as slowly rightly misses.
-  string(JOIN : filter ${filter} Estimate.AgainstTheClockRepeatsFromItsWalks
+  string(JOIN : filter -${filter} Estimate.AgainstTheClockRepeatsFromItsWalks
     Estimate.NeverCutsACountSoShortThatItSeesNothing Refusal.NamesAMethodOnlyIfThatWorks)
 endif()
 gtest_discover_tests(knightwalk_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER ${filter})

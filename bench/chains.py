@@ -45,8 +45,8 @@ def main(path: pathlib.Path) -> None:
         files = [pathlib.Path(folder, name) for name in ("chain.tra", "chain.lab")]
         files[0].write_text("dtmc\n" + path.read_text().split("\n", 1)[1])
         files[1].write_text(f"#DECLARATION\ninit lost\n#END\n1 init\n{last} lost\n")
-        storm_reading = seconds(lambda: stormpy.build_sparse_model_from_explicit(*map(str, files)))
-        model = stormpy.build_sparse_model_from_explicit(*map(str, files))
+        storm_reading = seconds(lambda: stormpy.build_model_from_explicit(*map(str, files)))
+        model = stormpy.build_model_from_explicit(*map(str, files))
     formula = stormpy.parse_properties(f'P=? [F<={STEPS} "lost"]')[0]
 
     def by_storm() -> float:

@@ -45,18 +45,21 @@ def _array(name: str, tags: Array, words: Array, texts: list[str]) -> Array:
     return reals
 
 
-def arrays_of(columns: dict[str, tuple[bytes, bytes, list[bytes]]]) -> dict[str, Array]:
+def arrays_of(columns: dict[str, tuple[bytes, bytes, bytes, list[bytes]]]) -> dict[str, Array]:
     """A number that is too small for a float is NaN, and never 0; a logarithm then has it."""
     arrays = {}
     main = next((name for name in _MAIN if name in columns), None)
-    for name, (tag_bytes, word_bytes, encoded) in columns.items():
+    for name, (firsts, tag_bytes, word_bytes, encoded) in columns.items():
         tags, words = np.frombuffer(tag_bytes, np.uint8), np.frombuffer(word_bytes, np.int64)
         if not tags.any() and name != "log10":
             continue
         texts = [text.decode(errors="replace") for text in encoded]
-        arrays[name] = _array(name, tags, words, texts)
+        lengths = np.diff(np.frombuffer(firsts, np.uint32))
+        values = _array(name, tags, words, texts)
+        arrays[name] = values.repeat(lengths)
         if name != main and (tiny := tags == _TINY).any():
             with np.errstate(divide="ignore", invalid="ignore"):
-                logarithms = arrays["log10_" + name] = np.log10(np.abs(arrays[name]))
+                logarithms = np.log10(np.abs(values))
             logarithms[tiny] = np.array([_log10(text) for text in texts])[words[tiny]]
+            arrays["log10_" + name] = logarithms.repeat(lengths)
     return arrays

@@ -38,11 +38,17 @@ std::pair<Columns::Tag, std::uint64_t> Columns::Column::parsed(const CaseField& 
 }
 
 void Columns::Column::add(const CaseField& field) {
-  const bool repeats = field.text == last && !tags.empty() && tags.back() != Tag::missing;
-  const auto [tag, word] = repeats ? std::pair(tags.back(), words.back()) : parsed(field);
+  if (rows++ > 0 && field.text == last) return;
+  const auto [tag, word] = parsed(field);
+  firsts.push_back(rows - 1);
   tags.push_back(tag);
   words.push_back(word);
-  if (!repeats) last = field.text;
+  last = field.text;
+}
+
+void Columns::Column::fill_up_to(std::size_t row) {
+  if (rows < row) add({});
+  rows = row;
 }
 
 void Columns::add(std::span<const CaseField> fields) {
@@ -52,8 +58,7 @@ void Columns::add(std::span<const CaseField> fields) {
     if (column == columns_.end() || !is_its_own(*column))
       column = std::find_if(columns_.begin(), columns_.end(), is_its_own);
     if (column == columns_.end()) column = columns_.insert(column, {std::string(field.name)});
-    column->tags.resize(rows_);
-    column->words.resize(rows_);
+    column->fill_up_to(rows_);
     column++->add(field);
   }
   ++rows_;
@@ -62,12 +67,13 @@ void Columns::add(std::span<const CaseField> fields) {
 pybind11::dict Columns::release() {
   pybind11::dict all;
   for (Column& column : columns_) {
-    column.tags.resize(rows_);
-    column.words.resize(rows_);
+    column.fill_up_to(rows_);
+    column.firsts.push_back(rows_);
     pybind11::list texts(column.numbers.size());
     for (const auto& entry : column.numbers) texts[entry.second] = pybind11::bytes(entry.first);
-    all[column.name.c_str()] = pybind11::make_tuple(bytes_of(std::move(column.tags)),
-                                                    bytes_of(std::move(column.words)), texts);
+    all[column.name.c_str()] =
+        pybind11::make_tuple(bytes_of(std::move(column.firsts)), bytes_of(std::move(column.tags)),
+                             bytes_of(std::move(column.words)), texts);
   }
   return all;
 }

@@ -18,8 +18,8 @@ class Columns {
  public:
   void add(std::span<const CaseField> fields);
 
-  /// For each name: a tag for each row, eight bytes for each row, and the texts that those may
-  /// number. It needs the interpreter's lock.
+  /// For each name, its runs of equal rows: the first row of each, its tag, its eight bytes, and
+  /// the texts that those may number. It needs the interpreter's lock.
   [[nodiscard]] pybind11::dict release();
 
  private:
@@ -28,13 +28,17 @@ class Columns {
 
   struct Column {
     std::string name;
+    std::vector<std::uint32_t> firsts{};
     std::vector<Tag> tags{};
     std::vector<std::uint64_t> words{};
     std::unordered_map<std::string, std::uint64_t> numbers{};
     /// The text of the last row, which the next one mostly repeats.
     std::string last{};
+    std::size_t rows = 0;
 
     void add(const CaseField& field);
+    /// Rows that lacked the field are missing values.
+    void fill_up_to(std::size_t row);
     [[nodiscard]] std::pair<Tag, std::uint64_t> parsed(const CaseField& field);
   };
 

@@ -50,7 +50,7 @@ def main(path: pathlib.Path) -> None:
     formula = stormpy.parse_properties(f'P=? [F<={STEPS} "lost"]')[0]
 
     def by_storm() -> float:
-        return float(stormpy.model_checking(model, formula).at(1))
+        return float(stormpy.model_checking(model, formula)[1])
 
     reading = seconds(lambda: ours(0))
     table = seconds(lambda: ours(STEPS)) - reading

@@ -16,7 +16,7 @@ import stormpy
 
 import knightwalk as kw
 
-STEPS = 1000
+STEPS = 400
 
 
 def seconds(call: Callable[[], object]) -> float:

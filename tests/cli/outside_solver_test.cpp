@@ -135,6 +135,16 @@ TEST(OutsideSolver, IsToldOfStrayLinesAndOfACrashAtItsEnd) {
       HasSubstr("Later, the solver ended with status 1"));
 }
 
+TEST(OutsideSolver, ThatCannotBeStartedGetsItsOwnRemedy) {
+  for (const std::string command : {"check 3 2 0 0 --solver", "audit --simulator"}) {
+    const Ran missing = program(command + " no-such-program");
+    EXPECT_EQ(missing.status, 4);
+    EXPECT_THAT(missing.err, AllOf(HasSubstr("so install it"), Not(HasSubstr("--count-first"))));
+    EXPECT_THAT(Shell().run("echo > mine; knightwalk " + command + " ./mine").err,
+                HasSubstr("chmod +x"));
+  }
+}
+
 TEST(OutsideSolver, IsCutOffIfItNeverStops) {
   EXPECT_EQ(program("check 3 2 0 0 --solver 'yes 0.5'").status, 1);
   EXPECT_THAT(program("check 3 2 0 0 --solver 'cat /dev/zero'").err, HasSubstr("over 64 KB"));

@@ -102,8 +102,10 @@ void CrashBisector::shrink() {
 }
 
 CrashBisector::Fault CrashBisector::fault_of(SolverProcess::Reply reply) {
-  if (reply == SolverProcess::Reply::end)
-    return {process_->ending().text() + " before it answered"};
+  if (reply == SolverProcess::Reply::end) {
+    const ExitStatus ending = process_->ending();
+    return {.text = ending.text() + " before it answered", .ending = ending};
+  }
   if (reply == SolverProcess::Reply::endless_line) return {"printed a line of over 64 KB for"};
   return {fmt::format("gave no answer in {} s, which --timeout can raise, to", program_->timeout),
           SolverError::Cause::time_out};
@@ -123,12 +125,20 @@ void CrashBisector::give_up_unasked(const RunRequest& request) {
       request.problem, program_->notes->errors, SolverError::Cause::unread_input);
 }
 
+std::string_view CrashBisector::remedy_without_answers(const Fault& fault) const {
+  if (fault.ending.is_not_found())
+    return "; a command was not found, so install it, or give its path, as in ./mine";
+  if (fault.ending.is_not_executable())
+    return "; a file could not be executed, so run chmod +x on it, or name its interpreter first";
+  if (fault.cause == SolverError::Cause::other && program_->role == Program::Role::solver &&
+      !program_->runs_per_case() && !program_->flushes && !program_->count_first)
+    return "; if it reads a count first, or one value a line, see --count-first and --ask";
+  return "";
+}
+
 void CrashBisector::give_up(const Fault& fault, const RunRequest& request, std::string_view more) {
   process_.reset();
-  if (!has_answered_ && more.empty() && fault.cause == SolverError::Cause::other &&
-      program_->role == Program::Role::solver && !program_->runs_per_case() && !program_->flushes &&
-      !program_->count_first)
-    more = "; if it reads a count first, or one value a line, see --count-first and --ask";
+  if (!has_answered_ && more.empty()) more = remedy_without_answers(fault);
   std::string asked;
   program_->question().append_to(asked, request);
   error_.emplace(fmt::format("the {} {} the {}, asked as {}{}", program_->noun(), fault.text,

@@ -44,6 +44,7 @@ class CrashBisector {
     /// What follows "the solver".
     std::string text;
     SolverError::Cause cause = SolverError::Cause::other;
+    ExitStatus ending{};
   };
 
   void await_answer();
@@ -53,6 +54,7 @@ class CrashBisector {
   void shrink();
   Fault fault_of(SolverProcess::Reply reply);
   void give_up_unasked(const RunRequest& request);
+  [[nodiscard]] std::string_view remedy_without_answers(const Fault& fault) const;
   void give_up(const Fault& fault, const RunRequest& request, std::string_view more);
 
   std::shared_ptr<const Program> program_;

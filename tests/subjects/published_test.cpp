@@ -48,6 +48,7 @@ Constraints:
       "math.Abs(got-@2) > 1e-9 {\n}",
       ">>> f(3, 2, 0, 0)\n@1\n输入: n = 8, k = 1, row = 0, column = 1\n输出: @2\n解释: (1,2), "
       "(2,1)",
+      "输入1: n = 3, k = 2, row = 0, column = 0\n输出1: @1\n输入2:\n8 1 0 1\n输出2:\n@2",
       R"(@CsvSource({"3,2,0,0,@1", "8, 1, 0, 1, @2"}))",
       "3 2 0 0 -> @1\nn=8, k=1, row=0, col=1 => @2",
       "- n: 3\n  k: 2\n  row: 0\n  col: 0\n  expected: @1\n- expected: @2\n  k: 1\n  row: 0\n  "

@@ -56,13 +56,13 @@ bool is_number_at(std::span<const Token> tokens, std::size_t at) {
 /// As a column would have it. Examples number their variables, so "row2" is a row, and LeetCode's
 /// Chinese pages have labels of their own.
 std::string name_of_variable(const std::string& word) {
-  if (word == "输入") return "input";
-  return word == "输出" ? "output"
-                        : folded(word.substr(0, word.find_last_not_of("0123456789_") + 1));
+  const std::string stem = word.substr(0, word.find_last_not_of("0123456789_") + 1);
+  if (stem == "输入") return "input";
+  return stem == "输出" ? "output" : folded(stem);
 }
 
-std::optional<Role> role_of_variable(const std::string& word) {
-  const std::string name = name_of_variable(word);
+/// Takes what name_of_variable returns.
+std::optional<Role> role_of_variable(const std::string& name) {
   return name.empty() ? std::nullopt : Columns::role_of(name);
 }
 
@@ -165,7 +165,7 @@ void StatementReader::refuse_any_answer() const {
 std::size_t StatementReader::read_assignment(std::span<const Token> rest) {
   std::size_t names = 1;
   while (2 * names < rest.size() && rest[2 * names - 1].text == "," &&
-         role_of_variable(rest[2 * names].text))
+         role_of_variable(name_of_variable(rest[2 * names].text)))
     ++names;
   if (names == 1 || !assigns(rest, 2 * names - 1)) return 0;
   for (std::size_t i = 0; i < names; ++i) {

@@ -2,7 +2,8 @@ find_package(CLI11 2.1 REQUIRED)
 
 add_library(knightwalk_program STATIC
   arguments.cpp budgets.cpp help.cpp long_runs.cpp program.cpp progress_bar.cpp run_command.cpp
-  problem_options.cpp shared_options.cpp simulator_options.cpp subject.cpp)
+  ask_option.cpp board_options.cpp problem_options.cpp shared_options.cpp simulator_options.cpp
+  subject.cpp)
 # The commands, in the order of the help.
 knightwalk_table(knightwalk_program cli Command commands
   exact

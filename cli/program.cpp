@@ -47,7 +47,8 @@ ExitCode run_reporting_errors(int argc, const char* const* argv, const WorkerPoo
   try {
     return run_command(read_arguments(argc, argv), workers);
   } catch (const std::bad_alloc&) {
-    std::cerr << "knightwalk: out of memory; ask for a smaller board, or fewer starts or steps\n";
+    std::cerr << "knightwalk: out of memory; ask for a smaller board or chain, or fewer starts or "
+                 "steps\n";
   } catch (const SolverError& error) {
     std::cerr << "knightwalk: " << error.what() << '\n';
     return ExitCode::solver_broke;

@@ -1,5 +1,6 @@
 #include "cli/simulator_options.hpp"
 
+#include "cli/ask_option.hpp"
 #include "cli/shared_options.hpp"
 
 namespace knightwalk::cli {
@@ -26,7 +27,7 @@ std::optional<Simulator> simulator_from(const Arguments& arguments) {
     return std::nullopt;
   }
   const OutsideSimulatorOptions usual;
-  const std::string ask = question_from(arguments, usual.ask, " {walks} {seed}");
+  const std::string ask = ask_from(arguments, usual.ask, " {walks} {seed}");
   if (arguments.host.simulator) return arguments.host.simulator(ask);
   return outside_simulator(*command, {ask, arguments.seconds("--timeout").value_or(usual.timeout),
                                       arguments.choice("--reply", kReplyKinds, "kind of reply")});

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "cli/ask_option.hpp"
+#include "cli/board_options.hpp"
 #include "cli/shared_options.hpp"
 
 namespace knightwalk::cli {
@@ -21,7 +23,7 @@ Subject from_answers(const Arguments& arguments) {
   AnswerContext context{
       .moves = grid.moves, .board_file = grid.board_file, .blocked_by = grid.blocked_by};
   if (names_a_board(arguments) && grid.boards.size() == 1) context.board = grid.boards.front();
-  if (grid.boards.size() > 1 && grid.boards.front().goes_as_chain()) context.lattices = grid.boards;
+  if (grid.boards.size() > 1 && !grid.boards.front().is_plain()) context.lattices = grid.boards;
   // A model checker's values for all states are for one number of steps, which they do not give.
   if (arguments.has("--chain") && arguments.has("--steps") && grid.steps.size() == 1)
     context.steps = grid.steps[0];
@@ -52,7 +54,7 @@ Subject from_answers(const Arguments& arguments) {
 
 Subject from_program(const Arguments& arguments) {
   OutsideOptions options;
-  options.ask = question_from(arguments, options.ask, "");
+  options.ask = ask_from(arguments, options.ask, "");
   options.timeout = arguments.seconds("--timeout").value_or(options.timeout);
   options.count_first = arguments.has("--count-first");
   const std::string command = *arguments.text("--solver");

@@ -1,4 +1,6 @@
 knightwalk_module(experiments USES validate SOURCES
-  layout_estimates.cpp layout_means.cpp power.cpp sweep.cpp
+  power.cpp
+  sweep/estimates.cpp sweep/exact_values.cpp sweep/layout_estimates.cpp sweep/layout_means.cpp
+  sweep/lifetimes.cpp
   compare/compare.cpp compare/saved_result.cpp
   converge/conclusions.cpp converge/converge.cpp converge/errors.cpp converge/simulator_runs.cpp)

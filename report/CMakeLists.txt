@@ -1,6 +1,6 @@
 knightwalk_module(report USES experiments SOURCES
   audit_text.cpp board_picture.cpp document.cpp formats.cpp junit.cpp rounding.cpp
-  table.cpp verdict_text.cpp
+  table.cpp typeset_table.cpp verdict_text.cpp
   writers/audit.cpp writers/check.cpp writers/check_columns.cpp writers/changes.cpp
   writers/comparison.cpp
   writers/convergence.cpp writers/convergence_columns.cpp writers/convergence_text.cpp

@@ -1,3 +1,4 @@
+#include "cli/board_options.hpp"
 #include "cli/commands/table.hpp"
 #include "cli/simulator_options.hpp"
 
@@ -95,7 +96,7 @@ Command audit_entry() {
       "Judging",
       {{"--walks", "N",
         "Walks in a run; if --ask has no {walks}, the number that the\nprogram uses [1e4]"},
-       {"--replicates", "R", "Runs of each case [what 1e7 walks in all pay for]"},
+       {"--replicates", "R", "Runs of each case [as many as fit in 1e7 walks in all]"},
        {"--quick", "", "Take 1e6 walks in all"},
        {"--dependent", "",
         "The walks of a run are not independent: use the variance of the\nruns, and not the "

@@ -5,7 +5,7 @@ namespace {
 
 constexpr auto kCompareFooter =
     R"(Exit codes: 0 nothing changed; 1 a verdict got worse, a case went missing, or a value moved by
-more than rounding or chance explains; 3 some values could not be judged.
+more than rounding or chance explains; 3 a run is incomplete, or the values could not be judged.
 
 Example: knightwalk compare last-week.json today.json --report changes)";
 

@@ -9,7 +9,7 @@ namespace knightwalk::cli {
 namespace {
 
 constexpr auto kValidateFooter = R"(With no problem given, the grid is --board 1..25 --steps 0..100.
-Exit codes: 0 pass, 1 fail, 3 inconclusive.
+Exit codes: 0 pass, 1 fail, 3 inconclusive, 4 the solver crashed or hung.
 
 Examples:
   knightwalk validate --board 3..12 --steps 0..50 --method auto --resolve 1e-6
@@ -46,7 +46,7 @@ ExitCode run_validate(const Invocation& call) {
                           .machine = machine_from(arguments)};
   const bool is_automatic =
       asks_for_auto(arguments) ||
-      (subject.cases.grids().front().boards.front().goes_as_chain() && !arguments.has("--method"));
+      (!subject.cases.grids().front().boards.front().is_plain() && !arguments.has("--method"));
   options.budgets = budgets_from(
       arguments, is_automatic ? automatic_budgets(subject.cases) : options.budgets, is_automatic);
   options.seed = seed_from(arguments);

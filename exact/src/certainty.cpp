@@ -74,9 +74,9 @@ std::vector<Curve<Certainty>> certainties(const Batch& batch, const Machine& mac
         [](Certainty& all, Certainty one) { all = all == one ? all : Certainty::uncertain; },
         [](Certainty& /*all*/, double /*layouts*/) {});
   }
-  if (batch.board.goes_as_chain()) {
+  if (!batch.board.is_plain()) {
     require_memory(sparse_table_cost(batch).bytes, "the search for certain cases",
-                   "choose a smaller board");
+                   "choose a smaller board or chain");
     return sparse_certainties(batch);
   }
   return by_region(batch, {}, machine, curves_by_table<EndingsTable>);

@@ -72,7 +72,7 @@ std::vector<Curve<Value>> count_walks(const Batch& batch, const Progress& progre
 }  // namespace
 
 Cost exact_detail::fraction_cost(const Batch& batch) {
-  if (batch.board.goes_as_chain()) return sparse_fraction_cost(batch);
+  if (!batch.board.is_plain()) return sparse_fraction_cost(batch);
   const double cells = cells_in(regions_of(batch));
   const auto steps = static_cast<double>(batch.steps.last());
   const auto bits_a_step =
@@ -102,12 +102,12 @@ std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progre
         finite ? solve_as_fractions(*finite, progress) : std::vector<Curve<Fraction>>(),
         endless_fractions(batch, progress), batch.steps);
   }
-  if (batch.board.goes_as_chain()) return sparse_fractions(batch, progress);
+  if (!batch.board.is_plain()) return sparse_fractions(batch, progress);
   return by_region(batch, progress, {.threads = 1}, count_walks<Fraction>);
 }
 
 Curves exact_detail::solve_by_counting(const Batch& batch, const Progress& progress) {
-  if (!batch.board.goes_as_chain() && batch.steps.last() != kEndless)
+  if (batch.board.is_plain() && batch.steps.last() != kEndless)
     return by_region(batch, progress, {.threads = 1}, count_walks<Probability>);
   Curves curves;
   for (const Curve<Fraction>& curve : solve_as_fractions(batch, progress)) {

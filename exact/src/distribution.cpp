@@ -113,7 +113,7 @@ double distribution_seconds(const Batch& batch) {
   }
   require_steps_one_by_one(batch.steps.last(), kJob);
   Cost pass = table_cost(batch);
-  if (batch.board.goes_as_chain()) {
+  if (!batch.board.is_plain()) {
     pass.seconds = 1e-8 * static_cast<double>(batch.board.cells()) * move_count(batch.moves) *
                    static_cast<double>(batch.steps.last() + 1);
     pass.bytes *= 1.5;
@@ -129,7 +129,7 @@ void distributions(const Batch& batch, const std::function<void(const Distributi
   std::ignore = distribution_seconds(batch);
   Stages stages(progress, static_cast<double>(batch.starts.size()));
   for (const Start start : batch.starts) {
-    (batch.board.goes_as_chain() ? spread_on_lattice : spread)(
+    (batch.board.is_plain() ? spread : spread_on_lattice)(
         {batch.board, batch.moves, {start}, batch.steps}, take, stages.next(1));
   }
 }

@@ -20,17 +20,16 @@ Cost ending_cost(const Batch& batch) {
 }  // namespace
 
 double lifetime_seconds(const Batch& batch) {
-  if (!batch.board.goes_as_chain()) return plain_lifetime_seconds(batch);
+  if (batch.board.is_plain()) return plain_lifetime_seconds(batch);
   const Cost cost = endless_cost(batch, false);
-  base_detail::require_memory(1.5 * cost.bytes, "the lifetime", "choose a smaller board");
+  base_detail::require_memory(1.5 * cost.bytes, "the lifetime", "choose a smaller board or chain");
   return model_detail::seconds_over_layouts(batch, 3 * cost.seconds);
 }
 
 std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
   std::ignore = lifetime_seconds(batch);
   if (batch.board.has_layouts()) return lifetimes_over_layouts(batch, progress, {});
-  return batch.board.goes_as_chain() ? sparse_lifetimes(batch, progress)
-                                     : plain_lifetimes(batch, progress);
+  return (batch.board.is_plain() ? plain_lifetimes : sparse_lifetimes)(batch, progress);
 }
 
 Lifetime lifetime(const Board& board, const Moves& moves, Start start) {
@@ -39,7 +38,7 @@ Lifetime lifetime(const Board& board, const Moves& moves, Start start) {
 
 double ending_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the distribution of the lifetime";
-  constexpr std::string_view kRemedy = "ask for fewer steps or a smaller board";
+  constexpr std::string_view kRemedy = "ask for fewer steps or a smaller board or chain";
   if (batch.steps[0] == 0) throw BadInput("no walk ends in step 0; list steps from 1");
   base_detail::require_steps_one_by_one(batch.steps.last(), kJob);
   const Cost cost = ending_cost(batch);

@@ -83,9 +83,9 @@ std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& prog
     return combine_layouts(batch, progress, machine, sparse_table_cost(batch), prospects, add,
                            [](Prospects& sum, double layouts) { sum.survival /= layouts; });
   }
-  if (batch.board.goes_as_chain()) {
+  if (!batch.board.is_plain()) {
     base_detail::require_memory(1.5 * sparse_table_cost(batch).bytes, "the bound on the variance",
-                                "choose a smaller board, or only the method walkers");
+                                "choose a smaller board or chain, or only the method walkers");
     return sparse_prospects(batch, progress, machine.thread_count());
   }
   return by_region(batch, progress, machine, curves_by_table<ProspectsTable>);

@@ -16,7 +16,7 @@
 #include "exact/src/table.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/fraction.hpp"
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 
 namespace knightwalk {
 
@@ -26,9 +26,8 @@ using namespace exact_detail;
 namespace {
 
 Curves solve_by_table(const Batch& batch, const Progress& progress, const Machine& machine) {
-  return batch.board.goes_as_chain()
-             ? solve_by_sparse_table(batch, progress, machine)
-             : by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
+  if (!batch.board.is_plain()) return solve_by_sparse_table(batch, progress, machine);
+  return by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
 }
 
 template <Curves (*Solve)(const Batch&, const Progress&)>
@@ -113,7 +112,7 @@ std::optional<Offer> cheapest(const Batch& batch, int digits) {
     if (cost.seconds >= kMaxSeconds || !fits_memory(cost.bytes)) return {};
     return Offer{method, cost.seconds};
   };
-  if (batch.board.goes_as_chain()) {
+  if (!batch.board.is_plain()) {
     const std::optional<Offer> table = offer_of(ExactMethod::table);
     return table ? table : offer_of(ExactMethod::fraction);
   }
@@ -155,8 +154,9 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
   const std::optional<Offer> other = automatic_choice(batch, digits);
   const std::string remedy =
       other ? fmt::format("the method {} can do it", name_in(kExactMethods, other->method))
-            : fmt::format("no method can do it, so ask for {}fewer steps or a smaller board",
-                          digits ? "fewer digits, " : "");
+            : fmt::format("no method can do it, so ask for {}fewer steps or {}",
+                          digits ? "fewer digits, " : "",
+                          batch.board.chain() != nullptr ? "--steps inf" : "a smaller board");
   const std::string job = fmt::format("the method {}", name_in(kExactMethods, method));
   if (method != ExactMethod::markov) require_steps_one_by_one(batch.steps.last(), job, remedy);
   require_time(cost.seconds, job, remedy);
@@ -183,7 +183,7 @@ ExactMethod endless_method(const Batch& batch, ExactMethod method, std::optional
 }  // namespace
 
 bool takes_board(ExactMethod method, const Board& board) {
-  return !board.goes_as_chain() || entry_of(method).is_reference;
+  return board.is_plain() || entry_of(method).is_reference;
 }
 
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
@@ -193,7 +193,7 @@ ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
     // The likeliest method gives the reason.
     method = takes_the_steps(batch, ExactMethod::simd) ? ExactMethod::simd : ExactMethod::markov;
-    if (batch.board.goes_as_chain()) method = ExactMethod::table;
+    if (!batch.board.is_plain()) method = ExactMethod::table;
     if (digits > kMarkovDigits) method = ExactMethod::fraction;
   }
   require_able(batch, method, digits);
@@ -255,7 +255,7 @@ double error_bound(const Batch& batch, ExactMethod method) {
 
 double table_rounding(const Problem& problem) {
   // All terms are positive, so no rounding is magnified.
-  if (problem.board.goes_as_chain()) {
+  if (!problem.board.is_plain()) {
     // A row rounds for each term of its sum and of its total, and a chance as it is read.
     const double terms = 2 * model_detail::ChainSize(problem.board, problem.moves).longest_row + 6;
     return 0x1p-53 *

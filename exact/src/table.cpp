@@ -43,7 +43,7 @@ void SurvivalTable::step(Window needed) {
 
 Cost table_cost(const Batch& batch) {
   if (batch.board.chain() != nullptr) return sparse_table_cost(batch);
-  if (batch.board.goes_as_chain()) return stencil_cost(batch);
+  if (!batch.board.is_plain()) return stencil_cost(batch);
   const double cells = cells_in(regions_of(batch));
   return {5e-9 * cells * static_cast<double>(batch.steps.last() + 1) * move_count(batch.moves),
           2 * cells * sizeof(Probability)};

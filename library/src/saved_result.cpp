@@ -8,7 +8,7 @@
 
 #include "base/src/character_reader.hpp"
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/library/commands.hpp"
 
 namespace knightwalk {
@@ -29,16 +29,25 @@ Texts with_members(Texts texts, const SavedJson& object) {
   return texts;
 }
 
-void add_case(SavedResult& result, const SavedJson& entry, const Texts& shared = {}) {
-  const Texts texts = with_members(shared, entry);
-  if (entry.contains("budgets")) {
-    for (const SavedJson& budget : entry["budgets"]) add_case(result, budget, texts);
-    return;
-  }
-  result.add([&](std::string_view name) {
+/// With those of its summary. Of any solver_error, only its presence is kept.
+Texts texts_of(const SavedJson& entry, Texts shared = {}) {
+  Texts texts = with_members(std::move(shared), entry);
+  if (entry.contains("solver_error")) texts["solver_error"] = "true";
+  return entry.contains("summary") ? with_members(std::move(texts), entry["summary"]) : texts;
+}
+
+/// The texts must outlive the result.
+SavedResult::Fields fields_in(const Texts& texts) {
+  return [&texts](std::string_view name) {
     const auto found = texts.find(name);
     return found != texts.end() ? std::string_view(found->second) : std::string_view();
-  });
+  };
+}
+
+void add_case(SavedResult& result, const SavedJson& entry, const Texts& shared = {}) {
+  const Texts texts = texts_of(entry, shared);
+  if (!entry.contains("budgets")) return result.add(fields_in(texts));
+  for (const SavedJson& budget : entry["budgets"]) add_case(result, budget, texts);
 }
 
 SavedResult result_in(const std::string& text, const std::string& name, const Progress& progress) {
@@ -52,18 +61,14 @@ SavedResult result_in(const std::string& text, const std::string& name, const Pr
   std::string member;
   std::ignore = SavedJson::parse(text, [&](int depth, Event event, const SavedJson& part) {
     if (depth == 1 && event == Event::key) member = part.get<std::string>();
-    if (depth != 2 || event != Event::object_end || (member != "cases" && member != "solvers"))
+    if (depth != 2 || event != Event::object_end ||
+        (member != "cases" && member != "solvers" && member != "tests"))
       return true;
     if (progress) progress(0);
     add_case(result, part);
     return false;
   });
-  if (whole.contains("verdict"))
-    result.outcome = value_named(kOutcomes, whole["verdict"].get<std::string>(), "verdict");
-  result.grid = whole.value("grid", "");
-  if (whole.contains("summary"))
-    result.cases_judged =
-        parse_count(whole["summary"].value("cases", ""), "the cases", 0, ~std::uint64_t{0});
+  result.conclude(fields_in(texts_of(whole)));
   return result;
 }
 
@@ -94,9 +99,9 @@ SavedResult read_saved_result(const std::filesystem::path& path, const Machine& 
     text = json_of_store(path, machine, progress);
   try {
     return result_in(text, name, progress);
-  } catch (const SavedJson::exception& error) {
-    throw BadInput(fmt::format("{} is no whole JSON result ({}); save one with --format json",
-                               in_quotes(name), std::string_view(error.what()).substr(0, 160)));
+  } catch (const SavedJson::exception&) {
+    throw BadInput(fmt::format(
+        "{} is empty, cut short or no JSON result; save one with --format json", in_quotes(name)));
   }
 }
 

@@ -23,6 +23,13 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+void split_at_spaces(std::string_view text, std::vector<std::string_view>& fields) {
+  for (std::size_t first = 0, end = 0; first < text.size(); first = ++end) {
+    while (end < text.size() && !is_space(text[end])) ++end;
+    if (end > first) fields.emplace_back(&text[first], end - first);
+  }
+}
+
 }  // namespace
 
 bool Lines::next() {
@@ -58,6 +65,11 @@ bool Lines::next_data() {
 
 const std::vector<std::string_view>& Lines::fields(char separator) {
   fields_.clear();
+  // A chain's file has millions of such lines, which need none of the care below.
+  if (separator == ' ' && text_.find('"') == std::string_view::npos) {
+    split_at_spaces(text_, fields_);
+    return fields_;
+  }
   // An empty first field counts where tabs separate.
   std::string_view rest = separator == ' ' ? text_ : line_;
   while (!rest.empty()) {

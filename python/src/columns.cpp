@@ -24,6 +24,7 @@ pybind11::bytes bytes_of(std::vector<Value> values) {
 
 std::pair<Columns::Tag, std::uint64_t> Columns::Column::parsed(const CaseField& field) {
   using Kind = CaseField::Kind;
+  if (field.number) return {Tag::real, std::bit_cast<std::uint64_t>(*field.number)};
   const std::string_view text = field.text;
   if (text.empty()) return {Tag::missing, 0};
   const bool is_number = field.kind != Kind::text || text == "inf";
@@ -38,12 +39,17 @@ std::pair<Columns::Tag, std::uint64_t> Columns::Column::parsed(const CaseField& 
 }
 
 void Columns::Column::add(const CaseField& field) {
-  if (rows++ > 0 && field.text == last) return;
+  ++rows;
+  if (!field.number && field.text == last) return;
   const auto [tag, word] = parsed(field);
   firsts.push_back(rows - 1);
   tags.push_back(tag);
   words.push_back(word);
-  last = field.text;
+  if (field.number) {
+    last.reset();
+  } else {
+    last = field.text;
+  }
 }
 
 void Columns::Column::fill_up_to(std::size_t row) {

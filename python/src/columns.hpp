@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -32,8 +33,8 @@ class Columns {
     std::vector<Tag> tags{};
     std::vector<std::uint64_t> words{};
     std::unordered_map<std::string, std::uint64_t> numbers{};
-    /// The text of the last row, which the next one mostly repeats.
-    std::string last{};
+    /// The text of the last row, if it came as text, which the next one mostly repeats.
+    std::optional<std::string> last{};
     std::size_t rows = 0;
 
     void add(const CaseField& field);

@@ -61,7 +61,14 @@ std::string test_line(const TestResult& result) {
 
 std::vector<std::string> audit_limits(const AuditVerdict& verdict) {
   std::vector<std::string> sentences;
-  if (verdict.detectable < 1.0) {
+  const bool may_hide_bias =
+      verdict.outcome == Outcome::fail &&
+      std::any_of(verdict.tests.begin(), verdict.tests.end(), [](const TestResult& result) {
+        return result.test == AuditTest::bias && result.outcome == Outcome::inconclusive;
+      });
+  if (may_hide_bias) {
+    sentences.emplace_back("The test of bias is inconclusive, so a bias could have gone unseen.");
+  } else if (verdict.detectable < 1.0) {
     sentences.push_back(fmt::format(
         "A relative bias of {} in any one case would have been caught nine times in ten.",
         error_text(verdict.detectable)));

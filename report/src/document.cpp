@@ -37,43 +37,30 @@ void Document::begin_table() {
   first_row_ = rows_;
 }
 
-std::string Document::table_head(const Fields& row) const {
-  Fields names = headings(row);
-  if (output_.format == Format::text) return text_line(names);
-  if (!is_typeset()) return opening();
-  for (Field& name : names) std::replace(name.value.text.begin(), name.value.text.end(), '_', ' ');
-  if (output_.format == Format::latex) {
-    return fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n",
-                       std::string(names.size(), 'l'), latex_line(names));
-  }
-  return markdown_line(names) + markdown_line(Fields(names.size(), {"", "---"}));
-}
-
 void Document::hand_over_row() {
-  taken_.clear();
-  for (const Field& field : row_) {
+  taken_.resize(row_.size());
+  for (std::size_t i = 0; i < row_.size(); ++i) {
+    const Value& value = row_[i].value;
     CaseField::Kind kind = CaseField::Kind::literal;
-    if (field.value.kind == Value::Kind::text) kind = CaseField::Kind::text;
-    if (field.value.kind == Value::Kind::wide_number) kind = CaseField::Kind::real;
-    if (field.value.kind == Value::Kind::count) kind = CaseField::Kind::count;
-    taken_.push_back({field.name, field.value.text, kind});
+    if (value.kind() == Value::Kind::text) kind = CaseField::Kind::text;
+    if (value.kind() == Value::Kind::wide_number) kind = CaseField::Kind::real;
+    if (value.kind() == Value::Kind::count) kind = CaseField::Kind::count;
+    taken_[i] = {row_[i].name, value.number() ? std::string_view() : value.text(), kind,
+                 value.number()};
   }
   output_.take_case(taken_);
 }
 
 void Document::write_row() {
   const bool is_first = rows_++ == first_row_;
-  if (is_first) print(table_head(row_));
+  if (typeset_) return print(typeset_->add(row_));
+  if (is_first) print(output_.format == Format::text ? text_line(headings(row_)) : opening());
   if (output_.take_case) return hand_over_row();
   switch (output_.format) {
     case Format::json:
       return print(fmt::format("{}\n  {{{}}}", is_first ? "" : ",", json_members(row_)));
     case Format::csv:
       return print(csv_line(row_));
-    case Format::latex:
-      return print(latex_line(row_));
-    case Format::markdown:
-      return print(markdown_line(row_));
     default:
       return print(text_line(row_));
   }
@@ -100,9 +87,9 @@ std::string Document::provenance() const {
                      header_.machine.simd.name());
 }
 
-void Document::finish(Fields summary, const Value& timings) const {
-  if (rows_ == 0) print(is_typeset() ? table_head(header_.columns) : opening());
-  if (output_.format == Format::latex) print("\\hline\n\\end{tabular}\n");
+void Document::finish(Fields summary, const Value& timings) {
+  if (rows_ == 0) print(opening());
+  if (typeset_) print(typeset_->finish());
   if (output_.format == Format::json) {
     summary.push_back({"run", json_object({{"seconds", literal(fmt::format("{:.6f}", seconds()))},
                                            {"threads", number(header_.machine.thread_count())},

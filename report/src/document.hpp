@@ -6,6 +6,7 @@
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/report/output.hpp"
 #include "report/src/formats.hpp"
+#include "report/src/typeset_table.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -24,6 +25,8 @@ class Document {
 
   Document(Output output, Header header) : output_(std::move(output)), header_(std::move(header)) {
     if (header_.seed) settings_.push_back({"seed", header_.seed});
+    if (output_.format == Format::latex || output_.format == Format::markdown)
+      typeset_.emplace(output_.format, settings_);
   }
 
   [[nodiscard]] const Output& output() const { return output_; }
@@ -31,9 +34,7 @@ class Document {
   [[nodiscard]] Formats formats() const {
     return is_typeset() ? kHtml : 1U << static_cast<int>(output_.format);
   }
-  [[nodiscard]] bool is_typeset() const {
-    return output_.format == Format::latex || output_.format == Format::markdown;
-  }
+  [[nodiscard]] bool is_typeset() const { return typeset_.has_value(); }
   /// Whether each row must be flat, and a verdict in words belongs in the remarks.
   [[nodiscard]] bool is_flat() const {
     return output_.format == Format::csv || is_typeset() || output_.take_case;
@@ -50,8 +51,7 @@ class Document {
   template <class Row>
   void add(const Table<Row>& table, const Row& row) {
     const Problem& now = row.problem;
-    if (rows_ == first_row_ || now.start != last_.start || now.board != last_.board ||
-        now.moves != last_.moves) {
+    if (rows_ == first_row_ || !is_same_start(now, last_)) {
       last_ = now;
       return add(fields_of(table, formats(), row));
     }
@@ -68,17 +68,17 @@ class Document {
   /// For a flat format, after finish(). Markdown also gets it below its table.
   void remark_verdict(const std::string& verdict) const;
   /// Ends and flushes it. Only JSON has room for `summary`, and for `timings` in its "run".
-  void finish(Fields summary, const Value& timings = {}) const;
+  void finish(Fields summary, const Value& timings = {});
 
  private:
   [[nodiscard]] std::string opening() const;
-  [[nodiscard]] std::string table_head(const Fields& row) const;
   void write_row();
   void hand_over_row();
 
   Output output_;
   Header header_;
   Fields settings_;
+  std::optional<TypesetTable> typeset_;
   base_detail::Stopwatch stopwatch_;
   std::uint64_t rows_ = 0;
   std::uint64_t first_row_ = 0;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -16,9 +15,9 @@ using namespace base_detail;
 namespace {
 
 void append_csv(std::string& line, const Value& value) {
-  const std::string& text = value.text;
+  const std::string& text = value.text();
   const auto needs_quotes = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
-  const bool is_text = value.kind == Value::Kind::text;
+  const bool is_text = value.kind() == Value::Kind::text;
   // A spreadsheet would take the moves "-1:0" for a formula. Parsers of moves skip the space.
   const bool like_a_formula =
       is_text && (text[0] == '=' || text[0] == '+' || text[0] == '-' || text[0] == '@');
@@ -33,52 +32,15 @@ void append_csv(std::string& line, const Value& value) {
 
 void append_json(std::string& json, const Value& value) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (value.kind == Value::Kind::literal || value.kind == Value::Kind::nullable) {
-    json += value.text.empty() ? std::string_view("null") : value.text;
-  } else if (std::all_of(value.text.begin(), value.text.end(), is_plain)) {
-    json.append("\"").append(value.text).append("\"");
+  if (value.kind() == Value::Kind::literal || value.kind() == Value::Kind::nullable) {
+    json += value.text().empty() ? std::string_view("null") : value.text();
+  } else if (std::all_of(value.text().begin(), value.text().end(), is_plain)) {
+    json.append("\"").append(value.text()).append("\"");
   } else {
     // A file's name need not be UTF-8.
     json +=
-        nlohmann::json(value.text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+        nlohmann::json(value.text()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
-}
-
-/// Whether it is a number, perhaps with its error, as in -1.5e-7 or (1.2 +- 0.3)e5.
-bool is_formula(std::string_view text) {
-  return text.find_first_of("0123456789") != std::string_view::npos &&
-         text.find_first_not_of("0123456789.e+-() ") == std::string_view::npos &&
-         text.front() != 'e';
-}
-
-std::string latex_text(std::string_view text) {
-  std::string latex;
-  if (is_formula(text)) {
-    const std::size_t mark = std::min(text.find('e'), text.size());
-    latex = text.substr(0, mark);
-    if (const std::size_t sign = latex.find("+-"); sign != std::string::npos)
-      latex = fmt::format("{}\\pm{}", latex.substr(0, sign), latex.substr(sign + 2));
-    if (mark == text.size()) return fmt::format("${}$", latex);
-    const std::string_view power = text.substr(mark + 1);
-    return fmt::format("${}10^{{{}{}}}$", latex == "1" ? "" : latex + " \\times ",
-                       power.starts_with('-') ? "-" : "",
-                       power.substr(std::min(power.find_first_not_of("+-0"), power.size() - 1)));
-  }
-  for (const char letter : text) {
-    if (std::string_view("#$%&_{}").find(letter) != std::string_view::npos) {
-      latex.append(1, '\\').append(1, letter);
-    } else if (const std::size_t at = std::string_view("\\^~<>|").find(letter);
-               at != std::string_view::npos) {
-      latex += std::array{"\\textbackslash{}", "\\^{}",           "\\~{}",
-                          "\\textless{}",      "\\textgreater{}", "\\textbar{}"}[at];
-    } else if (letter == '[' || letter == '*') {
-      // After the end of a row, either would be taken for its argument.
-      latex += fmt::format("{{{}}}", letter);
-    } else {
-      latex += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-  }
-  return latex;
 }
 
 }  // namespace
@@ -91,7 +53,7 @@ Fields headings(Fields row) {
 std::string text_line(const Fields& row) {
   std::string line;
   for (const Field& field : row) {
-    const std::string& text = field.value.text;
+    const std::string& text = field.value.text();
     const std::size_t padding =
         std::max({field.style.width, field.name.size(), text.size()}) - text.size();
     const std::size_t before = field.style.align == Align::right ? padding : 0;
@@ -103,7 +65,7 @@ std::string text_line(const Fields& row) {
 std::string text_table(std::vector<Fields> rows) {
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
     std::size_t width = 0;
-    for (const Fields& row : rows) width = std::max(width, row[column].value.text.size());
+    for (const Fields& row : rows) width = std::max(width, row[column].value.text().size());
     for (Fields& row : rows) row[column].style.width = width;
   }
   std::string text = text_line(headings(rows.front()));
@@ -126,31 +88,11 @@ std::string csv_line(const Fields& row) {
   return line;
 }
 
-std::string latex_line(const Fields& row) {
-  std::string line;
-  for (const Field& field : row)
-    line.append(&field == row.data() ? "" : " & ").append(latex_text(field.value.text));
-  return line + " \\\\\n";
-}
-
-std::string markdown_line(const Fields& row) {
-  std::string line = "|";
-  for (const Field& field : row) {
-    line += ' ';
-    for (const char letter : field.value.text) {
-      if (std::string_view("\\`*_[]<>|&~$!").find(letter) != std::string_view::npos) line += '\\';
-      line += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
-    }
-    line += " |";
-  }
-  return line + '\n';
-}
-
 std::string json_members(const Fields& fields, std::string_view separator) {
   std::string json;
   json.reserve(32 * fields.size());
   for (const Field& field : fields) {
-    if (field.value.text.empty() && field.value.kind != Value::Kind::nullable) continue;
+    if (field.value.text().empty() && field.value.kind() != Value::Kind::nullable) continue;
     if (!json.empty()) json += separator;
     append_json(json.append("\"").append(field.name).append("\": "), field.value);
   }
@@ -170,7 +112,7 @@ Value json_strings(const std::vector<std::string>& texts) {
 Value json_objects(const std::vector<Fields>& rows) {
   std::string json;
   for (const Fields& row : rows)
-    json.append(json.empty() ? "" : ",\n    ") += json_object(row).text;
+    json.append(json.empty() ? "" : ",\n    ") += json_object(row).text();
   return literal(fmt::format("[\n    {}]", json));
 }
 

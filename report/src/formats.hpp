@@ -18,10 +18,6 @@ namespace knightwalk::report_detail {
 
 [[nodiscard]] std::string csv_line(const Fields& row);
 
-/// A row of a tabular, and of a Markdown table. Users' text stays text in both.
-[[nodiscard]] std::string latex_line(const Fields& row);
-[[nodiscard]] std::string markdown_line(const Fields& row);
-
 /// An object without its braces.
 [[nodiscard]] std::string json_members(const Fields& fields, std::string_view separator = ", ");
 [[nodiscard]] Value json_object(const Fields& fields);

@@ -79,7 +79,7 @@ void JUnit::add_details(const Problem& problem, const std::vector<Fields>& rows)
   std::string& details = tests_[current_].details;
   for (const Fields& row : rows) {
     details += to_string(problem) + ':';
-    for (const Field& field : row) details += fmt::format(" {}={}", field.name, field.value.text);
+    for (const Field& field : row) details += fmt::format(" {}={}", field.name, field.value.text());
     details += '\n';
   }
 }

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <numbers>
 
@@ -14,6 +12,22 @@
 namespace knightwalk::report_detail {
 
 using namespace base_detail;
+
+Value::Value(Probability given)
+    : Value(given.fits_double() && std::isfinite(given.mantissa())
+                ? of_double(given.to_double(), Kind::wide_number)
+                : Value(to_string(given), Kind::wide_number)) {}
+
+Value Value::of_double(double number, Kind kind) {
+  Value value("", kind);
+  value.number_ = number;
+  return value;
+}
+
+const std::string& Value::text() const {
+  if (number_ && text_.empty()) text_ = fmt::format("{}", *number_);
+  return text_;
+}
 
 Value literal(std::string json) { return {std::move(json), Value::Kind::literal}; }
 
@@ -30,9 +44,11 @@ Value log10_of(Probability value) {
   const int shift = std::ilogb(value.mantissa() * std::numbers::sqrt2);
   const double rest = portable_log(std::ldexp(value.mantissa(), -shift)) * std::numbers::log10e;
   const double log10 = static_cast<double>(value.exponent() + shift) * kLog10Of2 + rest;
-  std::array<char, 32> text{};  // std::to_chars takes half the time of fmt here.
-  std::to_chars(text.data(), &text.back(), log10, std::chars_format::general, 15);
-  return literal(text.data());
+  // Rounding to 15 digits makes that of a power of ten whole. Doubles hold those up to 1e22.
+  double scale = 1;
+  while (std::abs(log10) * scale < 1e14 && scale <= 1e22) scale *= 10;
+  return Value::of_double(scale <= 1e22 ? std::round(log10 * scale) / scale : log10,
+                          Value::Kind::literal);
 }
 
 Fields joined(Fields first, const Fields& second) {
@@ -46,6 +62,11 @@ Value count(std::int64_t whole) { return literal(std::to_string(whole)); }
 
 Value board_fingerprint(const Problem& problem) {
   return fmt::format("h{:016x}", problem.board.fingerprint());
+}
+
+Value hazard_fingerprint(const Problem& problem) {
+  const auto& hazards = problem.board.lattice().hazards;
+  return hazards ? fmt::format("h{:016x}", hazards->fingerprint()) : "";
 }
 
 Traps traps_of(const Problem& problem) { return problem.board.lattice().traps.value_or(Traps()); }
@@ -83,12 +104,13 @@ Table<Problem> lattice_columns(const Board& first) {
        [](auto& p) { return name_in(kEdgeRules, p.board.lattice().edges); }, true},
       {"walls", only_if(rules.walls != Boundary::lose, kHtml),
        [](auto& p) { return name_in(kWallRules, p.board.lattice().walls); }, true},
+      {"hazard", {rules.hazards ? kJson : 0}, hazard_fingerprint, true},
       {"traps", only_if(has_traps, kHtml), density_of, true},
       {"layouts", only_if(has_traps),
        [](auto& p) { return count(static_cast<std::int64_t>(traps_of(p).layouts)); }, true},
       {"trap_chance", only_if(has_traps), [](auto& p) { return number(traps_of(p).chance); }, true},
       {"target", only_if(first.has_targets(), kHtml), target_of, true},
-      {"chain", only_if(first.goes_as_chain()), board_fingerprint, true}};
+      {"chain", only_if(!first.is_plain()), board_fingerprint, true}};
 }
 
 }  // namespace

@@ -16,7 +16,8 @@
 namespace knightwalk::report_detail {
 
 /// The contents of one cell. An empty one is left out of JSON.
-struct Value {
+class Value {
+ public:
   enum class Kind {
     text,
     /// JSON holds these two as strings, since they may not fit a parser's double.
@@ -30,11 +31,10 @@ struct Value {
 
   // These convert implicitly, so that a column can return what it finds in its row.
   Value() = default;
-  Value(std::string given, Kind given_kind = Kind::text)
-      : text(std::move(given)), kind(given_kind) {}
-  Value(std::string_view given) : text(given) {}
-  Value(const char* given) : text(given) {}
-  Value(Probability given) : Value(to_string(given), Kind::wide_number) {}
+  Value(std::string given, Kind kind = Kind::text) : text_(std::move(given)), kind_(kind) {}
+  Value(std::string_view given) : text_(given) {}
+  Value(const char* given) : text_(given) {}
+  Value(Probability given);
   template <std::integral Whole>
   Value(Whole whole) : Value(std::to_string(whole), Kind::count) {
     if constexpr (std::same_as<Whole, bool>) *this = {whole ? "true" : "false", Kind::literal};
@@ -42,8 +42,18 @@ struct Value {
   template <class Some>
   Value(const std::optional<Some>& given) : Value(given ? Value(*given) : Value()) {}
 
-  std::string text;
-  Kind kind = Kind::text;
+  [[nodiscard]] static Value of_double(double number, Kind kind);
+
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] Kind kind() const { return kind_; }
+  /// If it was made from a number that fits a double.
+  [[nodiscard]] std::optional<double> number() const { return number_; }
+
+ private:
+  /// A number is spelled only on demand, since that is slow and Python's arrays never ask.
+  mutable std::string text_;
+  std::optional<double> number_;
+  Kind kind_ = Kind::text;
 };
 
 [[nodiscard]] Value literal(std::string json);

@@ -100,7 +100,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
         "that.\n";
   } else if (diagnosis.largest_error && diagnosis.likely_bugs.empty()) {
     text += fmt::format(
-        "No answer is off by more than a share of {}; print more digits, or raise --tolerance.\n",
+        "No answer has a relative error above {}; print more digits, or raise --tolerance.\n",
         error_text(*diagnosis.largest_error));
   }
   return text;

@@ -27,12 +27,12 @@ RunCost cost_on_chain(const Problem& problem, const Estimator& estimator, std::u
 }
 
 double bytes_for_all_threads(const Problem& problem, const Estimator& estimator) {
-  return problem.board.goes_as_chain() ? cost_on_chain(problem, estimator, 1).shared_bytes : 0;
+  return problem.board.is_plain() ? 0 : cost_on_chain(problem, estimator, 1).shared_bytes;
 }
 
 double working_bytes(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
   if (estimator.pass) return estimator.pass_cost(batch_of(problem)).bytes;
-  if (problem.board.goes_as_chain()) return cost_on_chain(problem, estimator, walks).bytes;
+  if (!problem.board.is_plain()) return cost_on_chain(problem, estimator, walks).bytes;
   if (!estimator.bytes) return 0;
   return estimator.bytes({&problem, static_cast<double>(walks), nominal_walk_length(problem)});
 }
@@ -60,7 +60,7 @@ void require_runnable(const Problem& problem, const Estimator& estimator, std::u
                     "fill in the rest",
                     in_quotes(estimator.name)));
   }
-  if (problem.board.goes_as_chain() &&
+  if (!problem.board.is_plain() &&
       (!estimator.on_chains || (!estimator.on_chains->kernel && !estimator.run && !estimator.pass)))
     throw BadInput(
         fmt::format("{} is only for a plain rectangle; choose another method", estimator.name));
@@ -75,7 +75,7 @@ void require_runnable(const Problem& problem, const Estimator& estimator, std::u
 double nominal_seconds(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
   require_runnable(problem, estimator, walks);
   if (estimator.pass) return estimator.pass_cost(batch_of(problem)).seconds;
-  if (problem.board.goes_as_chain()) return cost_on_chain(problem, estimator, walks).seconds;
+  if (!problem.board.is_plain()) return cost_on_chain(problem, estimator, walks).seconds;
   return estimator.seconds(
       {&problem, static_cast<double>(walks), nominal_walk_length(problem), CostModel::formula});
 }
@@ -95,8 +95,7 @@ double SimulationCost::seconds(const Estimator& estimator, std::uint64_t walks) 
   constexpr double kWorthAPilot = 1e-3;
   if (estimator.pass && pass_share_) return *pass_share_;
   const double nominal = nominal_seconds(problem_, estimator, walks);
-  if (model_ == CostModel::formula || estimator.pass || problem_.board.goes_as_chain())
-    return nominal;
+  if (model_ == CostModel::formula || estimator.pass || !problem_.board.is_plain()) return nominal;
   const auto seconds_at = [&](WalkLength length) {
     return estimator.seconds({&problem_, static_cast<double>(walks), length});
   };
@@ -177,7 +176,7 @@ void require_working_memory(const Problem& problem, const Estimator& estimator,
                             std::uint64_t walks) {
   require_memory(
       working_bytes(problem, estimator, walks) + bytes_for_all_threads(problem, estimator),
-      "this simulation", "ask for fewer steps or a smaller board");
+      "this simulation", "ask for fewer steps or a smaller board or chain");
 }
 
 void require_simulation_time(double seconds, const Estimator& estimator) {

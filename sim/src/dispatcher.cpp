@@ -22,6 +22,8 @@ std::vector<Curve<Replicates>> Dispatcher::split(std::span<const SimJob> jobs,
 void Dispatcher::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
                          const Take& take, const Progress& progress) {
   const Estimator& estimator = *work.estimator;
+  // A released Dispatcher overrides count() and split(), so it must still see those two kinds of
+  // work.
   const bool has_a_call = estimator.counts_survivors() || estimator.stream == SimMethod::splitting;
   const auto is_whole = [&](const WorkPiece& piece) {
     return piece.range == work.range_of(piece.item);

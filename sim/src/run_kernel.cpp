@@ -45,7 +45,7 @@ void run_once(const Estimator& estimator, const Problem& problem, const Block& b
 Kernel kernel_of(const Estimator& estimator, const Board& board, const Moves& moves,
                  const Machine& machine) {
   if (board.has_layouts()) return kernel_over_layouts(estimator, board, moves, machine);
-  const auto& make = board.goes_as_chain() ? estimator.on_chains.value().kernel : estimator.kernel;
+  const auto& make = board.is_plain() ? estimator.kernel : estimator.on_chains.value().kernel;
   if (make) return make(board, moves, machine);
   return [&estimator, board, moves](const Block& block, BlockResult& found) {
     const Steps& steps = *block.steps;

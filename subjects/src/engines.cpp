@@ -25,7 +25,7 @@ template <class Engine>
 Tally walks_on(const Problem& problem, std::uint64_t walks, std::uint32_t seed) {
   const auto engine = std::make_unique<Engine>(seed);  // Some are too large for a thread's stack.
   Tally tally{walks, 0};
-  if (problem.board.goes_as_chain()) {
+  if (!problem.board.is_plain()) {
     // Each walk takes a layout at random.
     const auto layouts = static_cast<std::int64_t>(model_detail::layouts_of(problem.board));
     std::map<std::int64_t, std::uint64_t> walks_by_layout;

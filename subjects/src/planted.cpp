@@ -52,8 +52,7 @@ Problem rarest_case(const Batch& batch) {
 
 Solver::BatchFunction rare_case_times(double factor) {
   return [factor](const Batch& batch, const Progress& progress) {
-    const Problem rare =
-        batch.board.goes_as_chain() ? rarest_case(batch) : Problem{.steps = kRareSteps};
+    const Problem rare = batch.board.is_plain() ? Problem{.steps = kRareSteps} : rarest_case(batch);
     return scaled([&](const Problem& problem, Probability /*value*/) {
       return problem == rare ? factor : 1;
     })(batch, progress);
@@ -99,7 +98,7 @@ Solver::BatchFunction function_of(Bug bug) {
 }  // namespace
 
 bool can_plant(Bug bug, const Board& board) {
-  return !board.goes_as_chain() || bug == Bug::extra_step || bug == Bug::tiny_cut ||
+  return board.is_plain() || bug == Bug::extra_step || bug == Bug::tiny_cut ||
          bug == Bug::slight_bias || bug == Bug::rare_case_doubled || bug == Bug::rare_case_off;
 }
 
@@ -113,11 +112,11 @@ Solver planted(Bug bug) {
                       "rare-case-doubled or rare-case-off",
                       name_in(kBugs, bug)));
     }
-    if (bug == Bug::tiny_cut && batch.board.goes_as_chain())
+    if (bug == Bug::tiny_cut && !batch.board.is_plain())
       return scaled([](const Problem& /*problem*/, Probability value) {
         return value < 1e-12 ? 0.0 : 1.0;
       })(batch, progress);
-    return with_remedy("ask a planted solver for fewer steps or a smaller board",
+    return with_remedy("ask a planted solver for fewer steps or a smaller board or chain",
                        [&] { return faulty(batch, progress); });
   };
   return {"the solver with the planted bug " + name, answer, {"--plant", name}, bug};

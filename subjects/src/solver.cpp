@@ -19,7 +19,7 @@ std::string SolverNotes::answer_text(const Problem& problem, Probability answer)
 
 std::array<int, 4> four_numbers(const Problem& problem) {
   const Board& board = problem.board;
-  if (board.goes_as_chain() || board != Board(board.rows()) || problem.start.is_uniform() ||
+  if (!board.is_plain() || board != Board(board.rows()) || problem.start.is_uniform() ||
       !problem.moves.is_knight() || problem.steps > std::numeric_limits<int>::max()) {
     throw BadInput(
         fmt::format("a function of (n, k, row, col) cannot be asked the {}; let it take a Problem",

@@ -46,16 +46,77 @@ TEST(Compare, FindsAChangedSolverAWorseVerdictAndAMissingCase) {
   EXPECT_EQ(compared(unsure + "1", unsure + "2").status, 3);
 }
 
+TEST(Compare, ListsChangesInTheOrderOfTheRun) {
+  const std::string run = "exact --board 9,10 --start corner --steps 9,10";
+  EXPECT_THAT(compared(run, run + " --digits 2").out,
+              testing::ContainsRegex("9x9 from 0,0, 9 .*9x9 from 0,0, 10 .*10x10 from 0,0, 9 "));
+}
+
+TEST(Compare, FindsWhatGotWorseBehindAnUnchangedVerdict) {
+  const std::string check = "check --board 3..5 --steps 0..30 --show none --plant ";
+  EXPECT_THAT(compared(check + "tiny-cut", check + "missing-move").out, HasSubstr("rejected"));
+  EXPECT_EQ(compared(check + "missing-move", check + "tiny-cut").status, 0);
+  EXPECT_THAT(
+      compared("audit --quick --plant shared-seed", "audit --quick --plant missing-step").out,
+      AllOf(HasSubstr("FAIL"), HasSubstr("bias")));
+  const std::string converge = "converge 8 20 0 0 --walks 1e3";
+  EXPECT_THAT(compared(converge, converge + " --interval wald").out, HasSubstr("coverage"));
+  const std::string power =
+      "power --plant extra-step --walks 1e6 --method walkers --board 3 --steps ";
+  EXPECT_THAT(compared(power + "1,2", power + "1,2 --tolerance 0.99").out, HasSubstr("shows"));
+}
+
+TEST(Compare, NeverPassesWhereNoChangeCouldShow) {
+  for (const std::string run :
+       {"check --quick --solver false", "simulate 8 100 0 0 --method walkers",
+        "validate --board 4 --plant extra-step --show none"})
+    EXPECT_EQ(compared(run, run).status, 3) << run;
+  EXPECT_THAT(compared("simulate 8 100 0 0", "simulate 8 100 0 0 --method walkers").out,
+              HasSubstr("too noisy"));
+  const Ran shard = Shell().run(
+      "knightwalk simulate --board 3..6 --method walkers --shard 1/3 --store part; knightwalk "
+      "compare part part");
+  EXPECT_EQ(shard.status, 3);
+  EXPECT_THAT(shard.out, HasSubstr("did not finish"));
+}
+
+TEST(Compare, MatchesCasesByTheirProblemAndNotItsSpelling) {
+  const Shell shell;
+  const auto status_of = [&](const std::string& shared, const std::string& before,
+                             const std::string& after) {
+    const std::string run = "knightwalk exact --format json " + shared + ' ';
+    return shell.run(run + before + " > old; " + run + after + " > new; knightwalk compare old new")
+        .status;
+  };
+  ASSERT_EQ(shell.run(R"(printf '0.1 0.1\n0.1 0.1\n' > h; printf '0,1,0.5\n1,1,1\n' > c)").status,
+            0);
+  EXPECT_EQ(status_of("--board 2 --moves king --traps 0.1", "--hazard h", ""), 1);
+  EXPECT_EQ(status_of("--chain c", "--target 1", "--target 1..1"), 0);
+}
+
+TEST(Compare, HoldsARunWithoutASurvivorToItsUpperBound) {
+  // The chance is below 1e-6, so 100 walks see no survivor; nor could they have been expected to.
+  const std::string blind = "simulate 8 50 0 0 --walks 100 --method antithetic";
+  EXPECT_THAT(program(blind).out, HasSubstr("clopper-pearson interval"));
+  EXPECT_EQ(compared(blind, "simulate 8 50 0 0").status, 3);
+  // But a million walks would have seen the survivors of 10 steps.
+  const Ran ran = Shell().run(
+      "knightwalk simulate 8 80 0 0 --method antithetic --format json > old; knightwalk simulate "
+      "8 10 0 0 --format json | sed 's/\"steps\": 10/\"steps\": 80/' > new; knightwalk compare old "
+      "new");
+  EXPECT_THAT(ran.out, HasSubstr("0 cases went missing, and 1 value changed"));
+}
+
 SavedResult saved_simulation(SimMethod method, std::uint64_t seed, std::int64_t steps) {
   SavedResult result("a run", "simulate");
   std::ostringstream rest;
   const auto take = [&](std::span<const CaseField> fields) {
-    result.add([&](std::string_view name) {
-      const auto found = std::find_if(fields.begin(), fields.end(),
-                                      [&](const CaseField& field) { return field.name == name; });
-      // Other steps stand in for a simulator that has changed.
-      return found == fields.end() || name == "steps" ? "" : found->text;
-    });
+    std::map<std::string_view, std::string> texts;
+    for (const CaseField& field : fields)
+      texts[field.name] = field.number ? to_string(Probability(*field.number)) : field.text;
+    // Other steps stand in for a simulator that has changed.
+    texts.erase("steps");
+    result.add([&](std::string_view name) { return std::string_view(texts[name]); });
   };
   report_simulation({.boards = {Board(4)}, .steps = {steps}},
                     {.method = method, .walks = 100'000, .seed = seed, .machine = {1}},
@@ -96,7 +157,7 @@ TEST(Compare, TakesStoresAndWritesEveryFormat) {
   EXPECT_THAT(read_file(shell.folder() / "out/index.html"), testing::Not(HasSubstr("<new>")));
   expect_error(shell.run("knightwalk exact --format json > e; knightwalk compare e old"),
                "one command");
-  expect_error(shell.run("head -c 300 e > cut; knightwalk compare e cut"), "no whole JSON");
+  expect_error(shell.run("head -c 300 e > cut; knightwalk compare e cut"), "cut short");
   expect_error(shell.run("echo '[1]' > odd; knightwalk compare odd e"), "--format json");
   expect_error(shell.run("knightwalk compare e"), "two results");
 }

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "knightwalk/base/text.hpp"
-#include "report/src/formats.hpp"
+#include "report/src/typeset_table.hpp"
 #include "support/expect_error.hpp"
 
 namespace knightwalk::test {
@@ -33,6 +33,19 @@ double calibration_gap(const std::string& more) {
 TEST(Evidence, IsCalibratedOnlyForARightSolver) {
   EXPECT_THAT(calibration_gap(""), AllOf(testing::Gt(0), testing::Lt(0.13)));
   EXPECT_GT(calibration_gap("--plant missing-move"), 0.5);
+}
+
+TEST(Evidence, DrawsNoBandAcrossCasesThatAreLeftOut) {
+  const auto figure = [](const std::string& method) {
+    const Shell shell;
+    std::ignore = shell.run(
+        "knightwalk simulate --board 8 --start corner --steps 0..200:5 --report r --method " +
+        method);
+    return read_file(shell.folder() / "r/deviation.svg");
+  };
+  EXPECT_THAT(figure("splitting"), HasSubstr("<polygon"));
+  EXPECT_THAT(figure("rosenbluth --walks 1e4"),
+              AllOf(HasSubstr("<svg"), Not(HasSubstr("<polygon"))));
 }
 
 TEST(Evidence, ShowsTheErrorsTheBoardsAndTheMachine) {
@@ -88,14 +101,22 @@ TEST(Evidence, ComesAsPlainNumbers) {
 }
 
 TEST(Tables, AreWrittenForLatexAndMarkdown) {
-  EXPECT_EQ(program("exact 3 1000 0 0 --format latex").out,
-            "\\begin{tabular}{lllllll}\n\\hline\nrows & cols & steps & start & moves & method & "
-            "probability \\\\\n\\hline\n"
-            "$3$ & $3$ & $1000$ & 0,0 & knight & markov & $8.70980981621722 \\times 10^{-603}$ "
-            "\\\\\n\\hline\n\\end{tabular}\n");
-  EXPECT_THAT(program("validate --board 3,4 --format markdown").out,
-              AllOf(HasSubstr("| board | moves | cases |"),
-                    HasSubstr("\n| 4x4 | knight | 16 | 0 |"), HasSubstr("\n    PASS")));
+  EXPECT_EQ(
+      program("exact 3 1000 0 0 --format latex").out,
+      "\\begin{tabular}{l}\n\\hline\nprobability \\\\\n\\hline\n"
+      "$8.70980981621722 \\times 10^{-603}$ \\\\\n\\hline\n\\end{tabular}\n"
+      "% In every row: rows 3; cols 3; steps 1000; start 0,0; moves knight; method markov.\n");
+  EXPECT_THAT(
+      program("validate --board 3,4 --format markdown").out,
+      AllOf(HasSubstr("| board | cases |"), HasSubstr("\n| 4x4 | 16 | 0 |"),
+            HasSubstr("\n\nIn every row: moves knight; seed 1.\n"), HasSubstr("\n    PASS")));
+  EXPECT_THAT(program("simulate 8 9 0 0 --confidence 0.5 --format latex").out,
+              HasSubstr("confidence 0.5; seed 1."));
+  EXPECT_EQ(program("check --quick --format latex").out, "");
+  // A long table is not held, so it keeps all its columns and rows.
+  const auto all = split(program("exact --board 101 --steps 1 --format markdown").out, "\n");
+  EXPECT_EQ(all.size(), 101 * 101 + 2);
+  EXPECT_THAT(all.back(), HasSubstr("| 101 | 101 | 1 | 100,100 |"));
   for (const std::string command :
        {"simulate 8 10 0 0", "lifetime 8 0 0 --steps 2", "exact 4 1 0 0 --distribution",
         "audit --quick", "check --quick --plant extra-step", "converge --walks 1e3",
@@ -113,6 +134,8 @@ TEST(Tables, KeepUsersTextAsText) {
   EXPECT_EQ(report_detail::latex_line(row),
             "{[}a\\_b]\\textbar{}\\textbackslash{}input\\{x\\} 5\\%  & $(1.2 \\pm 0.3) \\times "
             "10^{-5}$ \\\\\n");
+  EXPECT_EQ(report_detail::latex_line({{"name", "a--b`\""}}),
+            "a-{}-b\\textasciigrave{}\\texttt{\\char34} \\\\\n");
   EXPECT_EQ(report_detail::markdown_line(row),
             "| \\[a\\_b\\]\\|\\\\input{x} 5%  | (1.2 +- 0.3)e-5 |\n");
 }

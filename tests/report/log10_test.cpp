@@ -9,7 +9,7 @@
 namespace knightwalk::test {
 namespace {
 
-std::string log10_text(Probability value) { return report_detail::log10_of(value).text; }
+std::string log10_text(Probability value) { return report_detail::log10_of(value).text(); }
 
 TEST(Log10, IsWholeForEveryPowerOfTen) {
   EXPECT_EQ(log10_text(1.0), "0");
@@ -19,8 +19,8 @@ TEST(Log10, IsWholeForEveryPowerOfTen) {
 }
 
 TEST(Log10, KeepsItsDigitsNearOne) {
-  EXPECT_EQ(log10_text(1 - 0x1p-53), "-4.82163733276644e-17");
-  EXPECT_EQ(log10_text(1 + 0x1p-52), "9.64327466553287e-17");
+  EXPECT_NEAR(std::stod(log10_text(1 - 0x1p-53)), -4.82163733276644e-17, 1e-31);
+  EXPECT_NEAR(std::stod(log10_text(1 + 0x1p-52)), 9.64327466553287e-17, 1e-31);
 }
 
 TEST(Log10, IsEmptyWithoutAPositiveFiniteValue) {

@@ -124,7 +124,7 @@ TEST(Writers, WriteEstimates) {
   EXPECT_THAT(written.as(Format::csv), HasSubstr("walkers,1000,100,0.1,0.08,0.12,wilson,0.95,,7"));
   EXPECT_EQ(written.json()["seed"], "7");
   EXPECT_THAT(written.file("index.html"),
-              HasSubstr("<td>0.100</td><td>0.080</td><td>0.120</td></tr>"));
+              HasSubstr("<td>0.100</td><td>0.080</td><td>0.120</td><td>0.95</td></tr>"));
 }
 
 TEST(Writers, SayWhatIsMissing) {

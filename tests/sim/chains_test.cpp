@@ -8,6 +8,7 @@
 #include "support/binomial.hpp"
 #include "support/chains.hpp"
 #include "support/chi_square.hpp"
+#include "support/covers.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
@@ -52,17 +53,7 @@ class OnAChain : public testing::TestWithParam<ChainMethod> {
   }
 
   static bool fits(const Batch& walked, const Batch& solved) {
-    const auto found = estimates(walked);
-    const auto truths = solve(solved);
-    for (std::size_t start = 0; start < truths.size(); ++start) {
-      for (std::size_t step = 0; step < solved.steps.size(); ++step) {
-        const Estimate& mean = found[start].values[step];
-        const Probability truth = truths[start].values[step];
-        if (mean.vouched && (truth * (1 + 1e-13) < mean.low || truth * (1 - 1e-13) > mean.high))
-          return false;
-      }
-    }
-    return true;
+    return covers(estimates(walked), solved);
   }
 };
 

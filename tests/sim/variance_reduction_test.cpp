@@ -9,6 +9,7 @@
 #include "base/src/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
 #include "sim/src/weighted/alias_table.hpp"
+#include "support/covers.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 #include "support/scenes.hpp"
@@ -61,16 +62,7 @@ class SharedWalks : public testing::TestWithParam<std::string_view> {
                                                   .walks = 100 * walks_of_a_run,
                                                   .replicates = 100,
                                                   .confidence = 1 - 1e-6 / cases});
-    const auto truths = solve(solved);
-    for (std::size_t start = 0; start < truths.size(); ++start) {
-      for (std::size_t step = 0; step < solved.steps.size(); ++step) {
-        const Estimate& mean = found[start].values[step];
-        const Probability truth = truths[start].values[step];
-        if (mean.vouched && (truth * (1 + 1e-13) < mean.low || truth * (1 - 1e-13) > mean.high))
-          return false;
-      }
-    }
-    return true;
+    return covers(found, solved);
   }
 };
 

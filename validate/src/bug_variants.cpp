@@ -52,7 +52,7 @@ struct Edges {
 Faulty wrong_edges(std::function<Edges(const Board&)> edges_of, bool tests_the_start) {
   return [edges_of = std::move(edges_of), tests_the_start](const Problem& problem) -> Probability {
     if (problem.start.is_uniform() || problem.board.has_blocked_cells() ||
-        problem.board.goes_as_chain())
+        !problem.board.is_plain())
       return std::nan("");
     const Edges edges = edges_of(problem.board);
     const Cell start = problem.start.cell();
@@ -121,8 +121,7 @@ Probability ends_on_the_board(const Problem& problem) {
   for (const Move& move : problem.moves.list())
     margin = std::max(
         {margin, problem.steps * std::abs(move.rows), problem.steps * std::abs(move.cols)});
-  if (problem.start.is_uniform() || margin > 200 || problem.board.goes_as_chain())
-    return std::nan("");
+  if (problem.start.is_uniform() || margin > 200 || !problem.board.is_plain()) return std::nan("");
   const Board& board = problem.board;
   const auto shift = static_cast<int>(margin);
   const Cell start = problem.start.cell();

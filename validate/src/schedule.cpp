@@ -23,7 +23,7 @@ ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& 
   constexpr double kSecondsToJudge = 1e-7;
   // No other method can stand in for the table.
   const double table =
-      with_remedy("a validation needs it, so ask for fewer steps or a smaller board",
+      with_remedy("a validation needs it, so ask for fewer steps or a smaller board or chain",
                   [&] { return solve_seconds(batch, ExactMethod::table); });
   ValidationCost cost{
       2 * table + kSecondsToJudge * static_cast<double>(batch.starts.size() * batch.steps.size())};

@@ -6,7 +6,7 @@
 #include "base/src/pairwise_sum.hpp"
 #include "base/src/parallel_for.hpp"
 #include "exact/src/lattice/landing.hpp"
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -97,10 +97,7 @@ StencilTable::StencilTable(const Batch& batch, const Machine& machine, Question 
       is_near_wall_(cells_near_walls(batch.board, batch.moves)),
       // The lines differ in their moves, so no kernel for one piece will do.
       kernels_(row_kernels(Stencil(), machine.simd)),
-      layers_(first_values(), model_detail::ChainSize(batch.board, batch.moves).least_chance) {
-  const double least = model_detail::ChainSize(batch.board, batch.moves).least_chance;
-  layers_.set_least_value(question == Question::chance ? least : 0);
-}
+      layers_(first_values(), model_detail::ChainSize(batch.board, batch.moves).least_chance) {}
 
 double StencilTable::first_value(Cell cell) const {
   if (question_ == Question::chance) return board_->has_targets() ? 0 : 1;

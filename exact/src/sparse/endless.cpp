@@ -4,7 +4,7 @@
 #include "exact/src/fraction_terms.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/sparse/proved_solver.hpp"
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -41,7 +41,7 @@ template <class Number, class Solve>
 std::vector<Number> endless_values(const Batch& batch, Solve solve) {
   const auto whole_number = [](bool value) { return quotient<Number>(value ? 1 : 0, 1); };
   // Any move but staying, taken often enough in a row, leaves a rectangle.
-  if (!batch.board.goes_as_chain())
+  if (batch.board.is_plain())
     return std::vector(batch.starts.size(), whole_number(batch.moves == Moves({Move{0, 0}})));
   const Chain chain = chain_of(batch);
   const Settled settled(chain);
@@ -79,7 +79,7 @@ std::vector<Number> endless_values(const Batch& batch, Solve solve) {
 
 Cost endless_cost(const Batch& batch, bool as_fractions) {
   const Cost table = sparse_table_cost({batch.board, batch.moves, batch.starts, {2000}});
-  if (!batch.board.goes_as_chain()) return {1e-6, 0};
+  if (batch.board.is_plain()) return {1e-6, 0};
   const model_detail::ChainSize size(batch.board, batch.moves);
   if (!as_fractions)
     return {table.seconds, size.bytes_to_build + 180 * size.states + 72 * cases_of(batch)};

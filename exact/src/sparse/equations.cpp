@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 
 namespace knightwalk::exact_detail {
 

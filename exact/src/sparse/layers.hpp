@@ -35,8 +35,6 @@ class Layers {
   [[nodiscard]] Probability before(std::size_t index) const {
     return wide_.empty() ? plain_before_[index] : wide_before_[index];
   }
-  /// For a table whose first values are all 0 or 1, this saves looking at them.
-  void set_least_value(double least) { least_value_ = least; }
 
  private:
   void widen_if_needed() {

@@ -1,4 +1,4 @@
-/// The methods for a board that goes as a chain. None checks its limits, or takes a board with
+/// The methods for a chain or a lattice. None checks its limits, or takes a board with
 /// layouts; solve() and its kin see to both.
 #pragma once
 

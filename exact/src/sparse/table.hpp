@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "exact/src/sparse/layers.hpp"
+#include "exact/src/sparse/sliced_rows.hpp"
 #include "knightwalk/base/progress.hpp"
 #include "model/src/batch_curves.hpp"
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -30,14 +31,9 @@ class SparseTable {
   [[nodiscard]] Probability mean() const { return sum() / chain_.states_not_lost(); }
 
  private:
-  template <class Value>
-  void advance(const std::vector<Value>& before, std::vector<Value>& now) const;
-
   Chain chain_;
   int threads_;
-  /// The open states. Neighbours are sorted by the length of their rows, so that the processor can
-  /// foresee where each row ends.
-  std::vector<State> order_;
+  SlicedRows rows_;
   Layers layers_;
 };
 

@@ -21,46 +21,81 @@ bool is_worse(std::optional<Outcome> before, std::optional<Outcome> after) {
 }
 
 bool lists_passed(const SavedResult& result) {
-  return !result.outcome ||
-         std::any_of(result.cases.begin(), result.cases.end(),
-                     [](const auto& entry) { return entry.second.outcome == Outcome::pass; });
+  return !result.judgement.outcome ||
+         std::any_of(result.cases.begin(), result.cases.end(), [](const auto& entry) {
+           return entry.second.judgement.outcome == Outcome::pass;
+         });
+}
+
+std::size_t random_values(const SavedResult& result) {
+  std::size_t count = 0;
+  for (const auto& entry : result.cases) {
+    for (const SavedQuantity& one : entry.second.quantities)
+      count += one.scatter != SavedQuantity::Scatter::none ? 1 : 0;
+  }
+  return count;
+}
+
+using SavedEntry = decltype(SavedResult::cases)::value_type;
+
+/// Commands save small cases first, and a change is easiest to understand in those.
+std::vector<std::reference_wrapper<const SavedEntry>> in_saved_order(const SavedResult& result) {
+  std::vector<std::reference_wrapper<const SavedEntry>> entries(result.cases.begin(),
+                                                                result.cases.end());
+  std::stable_sort(entries.begin(), entries.end(), [](const SavedEntry& a, const SavedEntry& b) {
+    return a.second.position < b.second.position;
+  });
+  return entries;
+}
+
+/// `what` is empty for the whole run.
+void compare_judgements(const std::string& what, const SavedResult::Judgement& before,
+                        const SavedResult::Judgement& after, Changes& found) {
+  // Chance alone can make one case inconclusive.
+  if (is_worse(before.outcome, after.outcome) && (what.empty() || after.outcome == Outcome::fail)) {
+    found.changes.push_back(
+        {Change::Kind::verdict, what, "verdict",
+         std::string(name_in(kOutcomes, before.outcome.value_or(Outcome::pass))),
+         std::string(name_in(kOutcomes, after.outcome.value_or(Outcome::pass)))});
+  } else if (before.rejected && after.rejected > before.rejected) {
+    found.changes.push_back({Change::Kind::verdict, what, "rejected",
+                             std::to_string(before.rejected.value_or(0)),
+                             std::to_string(after.rejected.value_or(0))});
+  }
+  if (after.cases < before.cases) {
+    found.changes.push_back({Change::Kind::missing, what, "cases",
+                             std::to_string(before.cases.value_or(0)),
+                             std::to_string(after.cases.value_or(0))});
+    found.missing_cases += before.cases.value_or(0) - after.cases.value_or(0);
+  }
+  if (after.outcome == Outcome::pass || (after.rejected && after.rejected < after.cases))
+    ++found.verdicts;
 }
 
 class Comparer {
  public:
-  Comparer(const CompareOptions& options, std::size_t cases)
+  Comparer(const CompareOptions& options, std::size_t intervals)
       : tolerance_(options.tolerance),
-        // No case has more than one value that scatters.
         miss_(std::max(1e-15,
-                       options.alpha / 2 / static_cast<double>(std::max<std::size_t>(cases, 1)))) {}
+                       options.alpha / static_cast<double>(std::max<std::size_t>(intervals, 1)))) {}
 
   void add(const std::string& what, const SavedResult::Case& before, const SavedResult::Case& after,
            Changes& found) {
     ++found.shared_cases;
-    if (after.outcome == Outcome::fail) add_verdict(what, before.outcome, after.outcome, found);
+    compare_judgements(what, before.judgement, after.judgement, found);
     for (SavedQuantity old : before.quantities) {
       const auto match =
           std::find_if(after.quantities.begin(), after.quantities.end(),
                        [&](const SavedQuantity& one) { return one.name == old.name; });
       if (match == after.quantities.end()) continue;
       SavedQuantity now = *match;
-      const bool is_exact =
-          old.name != "estimate" && old.name != "relative_rmse" && old.name != "caught";
-      if (is_exact && before.layouts == after.layouts) {
+      if (old.is_exact && before.layouts == after.layouts) {
         old.scatter = now.scatter = SavedQuantity::Scatter::none;
-      } else if (is_exact && old.scatter == SavedQuantity::Scatter::none) {
+      } else if (old.is_exact && old.scatter == SavedQuantity::Scatter::none) {
         continue;  // It is exact only for its own layouts.
       }
       add_value(what, old, now, found);
     }
-  }
-
-  static void add_verdict(const std::string& what, std::optional<Outcome> before,
-                          std::optional<Outcome> after, Changes& found) {
-    if (!is_worse(before, after)) return;
-    found.changes.push_back({Change::Kind::verdict, what, "verdict",
-                             std::string(name_in(kOutcomes, before.value_or(Outcome::pass))),
-                             std::string(name_in(kOutcomes, after.value_or(Outcome::pass)))});
   }
 
  private:
@@ -86,20 +121,26 @@ class Comparer {
     const auto is_finite = [](Probability value) { return std::isfinite(value.mantissa()); };
     double difference = to_string(old.value) == to_string(now.value) ? 0 : 1;
     double allowed = tolerance_;
-    if (old.scatter == SavedQuantity::Scatter::unknown ||
-        now.scatter == SavedQuantity::Scatter::unknown) {
-      if (difference > 0) ++found.unjudged;
-      return;
-    }
+    const auto either_is = [&](SavedQuantity::Scatter scatter) {
+      return old.scatter == scatter || now.scatter == scatter;
+    };
     const Probability unit = std::max(old.value, now.value);
-    if (is_finite(old.value) && is_finite(now.value) && unit > 0.0) {
+    if (either_is(SavedQuantity::Scatter::unknown)) {
+      found.unjudged += difference > 0 ? 1 : 0;
+      if (difference > 0) return;
+    } else if (is_finite(old.value) && is_finite(now.value) && unit > 0.0) {
       const bool has_risen = now.value > old.value;
       difference = 1 - (std::min(old.value, now.value) / unit).to_double();
       allowed += reach_of(old, has_risen, unit) + reach_of(now, !has_risen, unit);
+    } else if (unit.is_zero() && either_is(SavedQuantity::Scatter::count)) {
+      allowed = HUGE_VAL;
+    }
+    if (allowed >= 1) {
+      ++found.too_noisy;
+      return;
     }
     found.widest_allowed = std::max(found.widest_allowed, allowed);
-    found.shares.push_back(
-        static_cast<float>(std::min(difference / std::max(allowed, 1e-30), 1e30)));
+    found.differences.push_back({what, old.name, difference / std::max(allowed, 1e-30)});
     if (difference <= allowed) return;
     found.changes.push_back({Change::Kind::value, what, old.name, to_string(old.value),
                              to_string(now.value), difference, allowed});
@@ -123,33 +164,31 @@ Changes compare(const SavedResult& before, const SavedResult& after,
                     in_quotes(before.name), before.command, in_quotes(after.name), after.command));
   }
   Changes found;
-  Comparer::add_verdict("", before.outcome, after.outcome, found);
-  if (after.cases_judged < before.cases_judged) {
-    found.changes.push_back({Change::Kind::missing, "", "cases",
-                             std::to_string(before.cases_judged.value_or(0)),
-                             std::to_string(after.cases_judged.value_or(0))});
-  }
-  Comparer comparer(options, before.cases.size());
+  compare_judgements("", before.judgement, after.judgement, found);
+  const bool has_counted_missing = found.missing_cases > 0;
+  Comparer comparer(options, random_values(before) + random_values(after));
   // A run with a verdict lists only its failures, unless it is asked for all.
   const bool lists_all = lists_passed(after);
-  for (const auto& entry : before.cases) {
+  for (const SavedEntry& entry : in_saved_order(before)) {
     const auto match = after.cases.find(entry.first);
     if (match != after.cases.end()) comparer.add(entry.first, entry.second, match->second, found);
-    if (match == after.cases.end() && lists_all)
-      found.changes.push_back({Change::Kind::missing, entry.first});
+    if (match != after.cases.end() || !lists_all) continue;
+    found.changes.push_back({Change::Kind::missing, entry.first});
+    if (!has_counted_missing) ++found.missing_cases;
   }
   const bool listed_only_failures = !before.cases.empty() && !lists_passed(before);
-  for (const auto& entry : after.cases) {
+  for (const SavedEntry& entry : in_saved_order(after)) {
     if (before.cases.contains(entry.first)) continue;
     ++found.new_cases;
-    if (listed_only_failures && entry.second.outcome == Outcome::fail)
+    if (listed_only_failures && entry.second.judgement.outcome == Outcome::fail)
       found.changes.push_back(
           {Change::Kind::verdict, entry.first, "verdict", "not listed", "fail"});
   }
   found.has_unknown_overlap = !before.grid.empty() && !after.grid.empty() &&
                               before.grid != after.grid && !(lists_all && lists_passed(before));
   const bool has_judged = found.unjudged == 0 && !found.has_unknown_overlap &&
-                          (found.shared_cases > 0 || before.outcome);
+                          !before.is_incomplete && !after.is_incomplete &&
+                          (found.verdicts > 0 || !found.differences.empty());
   found.outcome = has_judged ? Outcome::pass : Outcome::inconclusive;
   if (!found.changes.empty()) found.outcome = Outcome::fail;
   return found;

@@ -31,6 +31,13 @@ Quantity of_count(std::string_view name, std::uint64_t hits, std::uint64_t trial
   return {name, Tally{trials, hits}.estimate(), Scatter::count, {trials, hits}};
 }
 
+/// Runs without a survivor have the upper bound of so many independent walks without one.
+Quantity of_no_survivor(std::string_view name, double high, double confidence) {
+  const double walks = std::log((1 - confidence) / 2) / std::log1p(-high);
+  if (!(walks > 0.5)) return {name, 0.0, Scatter::unknown};
+  return of_count(name, 0, std::llround(std::min(walks, static_cast<double>(kMaxWalks))));
+}
+
 /// It finds the standard error from the interval that was saved.
 Quantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t runs) {
   Quantity mean{name, number_in(fields, name), Scatter::unknown};
@@ -38,9 +45,10 @@ Quantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t
   if (fields("interval") == "none") mean.scatter = Scatter::none;
   if (fields("interval") == "distribution-free" && name != "mean" && runs > 0)
     return {name, mean.value, Scatter::bounded, {runs, 0}};
-  if (fields("interval") != "student-t" || fields("vouched") == "false" || runs < 2 ||
-      !(confidence > 0 && confidence < 1))
-    return mean;
+  if (fields("vouched") == "false" || runs < 2 || !(confidence > 0 && confidence < 1)) return mean;
+  if (name == "estimate" && mean.value.is_zero())
+    return of_no_survivor(name, number_in(fields, "high").to_double(), confidence);
+  if (fields("interval") != "student-t") return mean;
   const auto gap = [&](std::string_view end) {
     return mean.value.is_zero() ? 0
                                 : std::abs((number_in(fields, end) / mean.value).to_double() - 1);
@@ -60,23 +68,20 @@ void add_exact(const SavedFields& fields, std::initializer_list<std::string_view
         !fields("low").empty() && !fields("layouts").empty() && name != "variance";
     quantities.push_back(is_a_mean ? of_mean(fields, name, count_in(fields, "layouts"))
                                    : Quantity{name, number_in(fields, name)});
+    quantities.back().is_exact = true;
   }
 }
 
-std::vector<Quantity> quantities_of(const std::string& command, const SavedFields& fields) {
+/// Of one budget of converge.
+std::vector<Quantity> errors_of(const SavedFields& fields) {
+  const std::uint64_t replicates = count_in(fields, "replicates");
   std::vector<Quantity> quantities;
-  if (command == "simulate") {
-    return {fields("survivors").empty()
-                ? of_mean(fields, "estimate", count_in(fields, "replicates"))
-                : of_count("estimate", count_in(fields, "survivors"), count_in(fields, "walks"))};
-  }
-  if (command == "power")
-    return {of_count("caught", count_in(fields, "caught"), count_in(fields, "replicates"))};
-  add_exact(fields,
-            {"probability", "chance", "mean", "variance", "median", "decay", "exact", "got"},
-            quantities);
+  if (const double coverage = number_in(fields, "coverage").to_double();
+      coverage >= 0 && coverage <= 1)
+    quantities.push_back(
+        of_count("coverage", std::llround(coverage * static_cast<double>(replicates)), replicates));
   // An error that is left out of the fit of the slope has too heavy a tail to be judged.
-  if (command == "converge" && fields("unfit").empty() && !fields("relative_rmse_error").empty()) {
+  if (fields("unfit").empty() && !fields("relative_rmse_error").empty()) {
     const Probability error = number_in(fields, "relative_rmse");
     // A mean of squares is skewed, which fewer degrees of freedom allow for.
     quantities.push_back({"relative_rmse",
@@ -84,9 +89,41 @@ std::vector<Quantity> quantities_of(const std::string& command, const SavedField
                           Scatter::student,
                           {},
                           (number_in(fields, "relative_rmse_error") / error).to_double(),
-                          std::max<std::uint64_t>(1, count_in(fields, "replicates") / 8)});
+                          std::max<std::uint64_t>(1, replicates / 8)});
   }
   return quantities;
+}
+
+std::vector<Quantity> quantities_of(const std::string& command, const SavedFields& fields) {
+  // An audit has judged its estimates itself, so its verdicts are compared instead.
+  if (command == "audit" || !fields("name").empty()) return {};
+  if (command == "converge") return errors_of(fields);
+  if (command == "simulate") {
+    return {fields("survivors").empty()
+                ? of_mean(fields, "estimate", count_in(fields, "replicates"))
+                : of_count("estimate", count_in(fields, "survivors"), count_in(fields, "walks"))};
+  }
+  std::vector<Quantity> quantities;
+  if (command == "power") {
+    quantities.push_back(
+        of_count("caught", count_in(fields, "caught"), count_in(fields, "replicates")));
+    quantities.push_back({"shows", fields("shows") == "true" ? 1.0 : 0.0});
+  } else {
+    add_exact(fields,
+              {"probability", "chance", "mean", "variance", "median", "decay", "exact", "got"},
+              quantities);
+  }
+  return quantities;
+}
+
+SavedResult::Judgement judgement_in(const std::string& command, const SavedFields& fields) {
+  SavedResult::Judgement found;
+  if (!fields("verdict").empty())
+    found.outcome = value_named(kOutcomes, fields("verdict"), "verdict");
+  if (!fields("cases").empty()) found.cases = count_in(fields, "cases");
+  if (command == "check" && !fields("rejected").empty())
+    found.rejected = count_in(fields, "rejected");
+  return found;
 }
 
 std::string description_of(const std::string& command, const SavedFields& fields) {
@@ -104,11 +141,13 @@ std::string description_of(const std::string& command, const SavedFields& fields
     add("cols", "x");
     add("layers", "x");
     add("start", " from ");
-    add("steps", ", ", " steps");
+    add("steps", ", ", fields("steps") == "1" ? " step" : " steps");
     add("moves", ", ");
     for (const std::string_view name :
-         {"cell", "blocked", "edges", "walls", "traps", "trap_chance", "target"})
+         {"cell", "blocked", "edges", "walls", "hazard", "traps", "trap_chance"})
       add(name, fmt::format(", {} ", name));
+    // A chain's fingerprint covers its targets, however they were typed.
+    if (fields("states").empty()) add("target", ", target ");
     // With traps, the fingerprint also depends on the seed.
     if (fields("layouts").empty()) add("chain", ", ");
   }
@@ -131,14 +170,20 @@ SavedResult::SavedResult(std::string saved_as, std::string by_command)
 }
 
 void SavedResult::add(const Fields& fields) {
-  Case found{fields("name").empty() ? quantities_of(command, fields) : std::vector<Quantity>()};
-  if (!fields("verdict").empty())
-    found.outcome = value_named(kOutcomes, fields("verdict"), "verdict");
+  Case found{quantities_of(command, fields), judgement_in(command, fields)};
   if (!fields("layouts").empty()) found.layouts = fields("chain");
   std::string description = description_of(command, fields);
   // Several solvers may be checked on one case.
   while (cases.contains(description)) description += ", again";
+  found.position = cases.size();
   cases.emplace(std::move(description), std::move(found));
+}
+
+void SavedResult::conclude(const Fields& fields) {
+  judgement = judgement_in(command, fields);
+  grid = fields("grid");
+  is_incomplete = !fields("missing").empty() ||
+                  (!fields("solver_error").empty() && judgement.outcome != Outcome::fail);
 }
 
 }  // namespace knightwalk

@@ -96,8 +96,9 @@ class Experiment {
   [[nodiscard]] double seconds(const Batch& batch) const {
     require_steps_one_by_one(batch.steps.last(), "an experiment");
     if (needs_variance_table()) {
-      with_remedy("the theory of this method needs it, so ask for fewer steps or a smaller board",
-                  [&] { return chosen_method(batch, ExactMethod::table); });
+      with_remedy(
+          "the theory of this method needs it, so ask for fewer steps or a smaller board or chain",
+          [&] { return chosen_method(batch, ExactMethod::table); });
     }
     return solve_seconds(batch, ExactMethod::automatic) +
            sum_over_starts(batch, [&](const Problem& problem) { return seconds(problem); });

@@ -47,7 +47,7 @@ void ErrorFigure::add(const JudgedCase& judged) {
   if (judged.certainty != Certainty::uncertain && judged.outcome != Outcome::fail) return;
   for (const Evidence& evidence : judged.evidence) {
     if (evidence.is_missing()) continue;
-    const Error error{place, evidence.p_value, judged.got > evidence.estimate};
+    const Error error{place, evidence.p_value, judged.got > evidence.estimate, is_sampled};
     if (is_sampled) sampled_[evidence.method].push_back(error);
     Error& worst =
         worst_[evidence.method].try_emplace({range, error.is_above}, error).first->second;
@@ -62,17 +62,18 @@ std::optional<Section> ErrorFigure::section(const ValidateOptions& options) cons
   Section section{
       "errors", "Errors in standard units",
       fmt::format(
-          "The solver's answer less the simulation's, as the normal deviate of its p-value: a "
-          "sample "
-          "of the cases, and the worst along the axis. A case beyond {:.1f} is rejected, and one "
-          "beyond {} is drawn there. Walks that expect no survivor sit at 0.",
+          "The solver's answer minus the estimate, as the normal deviate of its p-value, for a "
+          "sample of the cases and the worst ones. A case beyond {:.1f} is rejected, and larger "
+          "errors are drawn at {}. A case in which no survivor is expected is drawn at 0.",
           band, kMostDeviations)};
   const std::string_view axis = last_step_ > 0 ? "steps" : "case";
   Plot plot{std::string(axis), Scale::linear, "error in standard units", Scale::linear};
   for (const auto& method : worst_) {
     std::vector<Error> errors =
         sampled_.contains(method.first) ? sampled_.at(method.first) : std::vector<Error>();
-    for (const auto& range : method.second) errors.push_back(range.second);
+    for (const auto& range : method.second) {
+      if (!range.second.is_sampled) errors.push_back(range.second);
+    }
     Series series{estimator_of(method.first).name, Series::Style::dots,
                   static_cast<int>(plot.series.size())};
     for (const Error& error : errors) {
@@ -107,8 +108,7 @@ void CalibrationFigure::add(const JudgedCase& judged) {
   if (!(std::min(chance, 1 - chance) * static_cast<double>(counted_walks->tally.walks) >= 1))
     return;
   const Problem& now = judged.problem;
-  if (!start_ || start_->start != now.start || start_->board != now.board ||
-      start_->moves != now.moves) {
+  if (!start_ || !is_same_start(*start_, now)) {
     start_ = now;
     counts_.push_back({counted_walks->tally, chance, draw});
   }

@@ -23,6 +23,7 @@ class ErrorFigure {
     double place;
     double p_value;
     bool is_above;
+    bool is_sampled;
   };
 
   std::uint64_t cases_;

@@ -53,9 +53,7 @@ CaseSample::CaseSample(const Grid& grid)
 void CaseSample::add_point(const Problem& problem, Point point) {
   density_.add(problem, point);
   for (Trace& trace : traces_) {
-    if (problem.steps == kEndless || trace.problem.start != problem.start ||
-        trace.problem.board != problem.board || trace.problem.moves != problem.moves)
-      continue;
+    if (problem.steps == kEndless || !is_same_start(trace.problem, problem)) continue;
     point.x = static_cast<double>(problem.steps);
     const std::size_t index = steps_.index_of(problem.steps);
     // An odd stride, for walks on a board often end only in even steps, or only in odd ones.

@@ -67,7 +67,8 @@ std::optional<Section> FailureMap::section(const Problem& failure) const {
       legend[state] = fill;
     }
     const Value error = tile.is_rejected ? significant(tile.worst, 3) : Value();
-    map.tiles.push_back({fill, fmt::format("cell {}: {} {}", to_string(cell), state, error.text)});
+    map.tiles.push_back(
+        {fill, fmt::format("cell {}: {} {}", to_string(cell), state, error.text())});
     section.data.push_back(
         {{"row", cell.row}, {"col", cell.col}, {"state", state}, {"relative_error", error}});
   }

@@ -100,7 +100,7 @@ void draw_labels(Canvas& canvas, const HeatMap& map, const Layout& layout) {
   }
   const auto& cols = map.cols.names;
   for (std::size_t i = 0; i < cols.size();
-       i += stride_for(widest_name(map.cols) + 1, layout.tile.x)) {
+       i += stride_for(widest_name(map.cols) + 6, layout.tile.x)) {
     const Position at = layout.at(layout.rows, static_cast<double>(i) + 0.5);
     canvas.line(at, {at.x, at.y + 3}, "#555");
     canvas.text({at.x, at.y + 13}, cols[i], Canvas::Anchor::middle);

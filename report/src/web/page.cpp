@@ -14,7 +14,7 @@ std::string table_html(const std::vector<Fields>& rows) {
   std::vector<std::size_t> columns;
   std::string html = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
-    const auto is_empty = [&](const Fields& row) { return row[column].value.text.empty(); };
+    const auto is_empty = [&](const Fields& row) { return row[column].value.text().empty(); };
     if ((rows.front()[column].style.formats & kHtml) == 0 ||
         std::all_of(rows.begin(), rows.end(), is_empty))
       continue;
@@ -27,7 +27,7 @@ std::string table_html(const std::vector<Fields>& rows) {
   for (const Fields& row : rows) {
     html += "<tr>";
     for (const std::size_t column : columns)
-      html += fmt::format("<td>{}</td>", xml_text(row[column].value.text));
+      html += fmt::format("<td>{}</td>", xml_text(row[column].value.text()));
     html += "</tr>\n";
   }
   return html + "</tbody></table></div>\n";

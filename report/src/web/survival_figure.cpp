@@ -101,9 +101,9 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
   // The exact curve is the mean of the same layouts, so their interval would overstate the noise.
   if (traces.front().problem.board.has_layouts()) return std::nullopt;
   Section section{"deviation", "Difference from the exact value",
-                  "Each estimate and its interval, as a share of the exact value. The steps of one "
+                  "The relative error of each estimate, with its interval. The steps of one "
                   "start share their walks, so they stray together. Cases whose interval is wider "
-                  "than their value are left out."};
+                  "than the exact value are left out."};
   Plot plot{"steps", Scale::linear, "estimate / exact - 1", Scale::linear};
   const auto last = static_cast<double>(traces.front().problem.steps);
   plot.series.push_back({"", Series::Style::dashed, -1, {{0.0, 0.0}, {last, 0.0}}});
@@ -116,9 +116,14 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
     for (const Point& exact : exact_points(trace.problem, steps, sources)) {
       const auto off = [&](Probability value) { return (value / exact.y).to_double() - 1; };
       if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1)
-        series.points.push_back({point->x, off(point->y), off(point->low), off(point->high)});
+        series.points.push_back(
+            {point->x, off(point->y), off(point->low), off(point->high), point->hollow});
       ++point;
     }
+    // A band would run across the cases that are left out, as if their intervals were narrow.
+    if (!series.points.empty() &&
+        series.points.back().x != trace.points[series.points.size() - 1].x)
+      series.style = Series::Style::dots;
     add_rows(section, trace.problem, trace.name, series.points, false);
     if (!series.points.empty()) plot.series.push_back(series);
   }

@@ -9,10 +9,6 @@
 namespace knightwalk::report_detail {
 namespace {
 
-bool is_same_start(const Problem& a, const Problem& b) {
-  return a.start == b.start && a.board == b.board && a.moves == b.moves;
-}
-
 std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve, const FigureSources& sources) {
   std::vector<Trace> traces;
   const Problem& last = curve.back().problem;

@@ -47,36 +47,47 @@ std::string changes_headline(const Changes& found, const SavedResult& before,
                              const SavedResult& after) {
   const std::string old = in_quotes(before.name);
   const std::string now = in_quotes(after.name);
+  if (found.outcome == Outcome::pass && found.differences.empty())
+    return fmt::format("PASS: no verdict of {} is worse than in {}.", now, old);
   if (found.outcome == Outcome::pass)
     return fmt::format("PASS: {} is no worse than {}, and no value has changed.", now, old);
   if (found.outcome == Outcome::inconclusive) {
-    std::string why = "there is nothing to compare";
+    std::string why = found.too_noisy > 0 ? "the values are too noisy to show one"
+                                          : "they share no verdict or value that could show one";
     if (found.unjudged > 0) why = counted(found.unjudged, "value") + " could not be judged";
     if (found.has_unknown_overlap)
       why = "they judged different cases, so some may have gone missing";
+    if (before.is_incomplete || after.is_incomplete)
+      why = fmt::format("the run of {} did not finish", after.is_incomplete ? now : old);
     return fmt::format("INCONCLUSIVE: no change is found from {} to {}, but {}.", old, now, why);
   }
   return fmt::format("FAIL: from {} to {}, {} got worse, {} went missing, and {} changed.", old,
                      now, counted(of_kind(found, Change::Kind::verdict).size(), "verdict"),
-                     counted(of_kind(found, Change::Kind::missing).size(), "case"),
+                     counted(found.missing_cases, "case"),
                      counted(of_kind(found, Change::Kind::value).size(), "value"));
 }
 
-std::vector<std::string> changes_limits(const Changes& found, const CompareOptions& options) {
+std::vector<std::string> changes_limits(const Changes& found, const SavedResult& after,
+                                        const CompareOptions& options) {
   std::vector<std::string> limits;
-  if (found.shares.empty()) {
-    limits.emplace_back(
-        "No value was compared. Only the cases that both results list can be, and validate and "
-        "check list all only with --show all.");
+  if (found.differences.empty()) {
+    const bool lists_none = after.judgement.outcome == Outcome::pass && after.cases.empty();
+    limits.push_back(
+        fmt::format("No value was compared.{}",
+                    lists_none ? " Save both runs with --show all to compare them." : ""));
   } else {
     limits.push_back(
         fmt::format("It compared {} in {}. For the noisiest, a relative difference of up to {} "
                     "would have passed.",
-                    counted(found.shares.size(), "value"), counted(found.shared_cases, "case"),
+                    counted(found.differences.size(), "value"), counted(found.shared_cases, "case"),
                     error_text(found.widest_allowed)));
     limits.push_back(
         fmt::format("Two runs of correct code differ with a chance of at most {}.", options.alpha));
   }
+  if (found.too_noisy > 0)
+    limits.push_back(fmt::format(
+        "It left out {} that could not be told from 0; that takes more walks or replicates.",
+        counted(found.too_noisy, "value")));
   if (found.unjudged > 0)
     limits.emplace_back(
         "A value is not judged if its interval is not vouched for, or has no upper end.");
@@ -86,33 +97,37 @@ std::vector<std::string> changes_limits(const Changes& found, const CompareOptio
   return limits;
 }
 
-Section differences_figure(std::span<const float> shares) {
+Section differences_figure(std::span<const Changes::Difference> all) {
   constexpr double kLeastDrawn = 1e-4;
-  const std::size_t stride = 1 + shares.size() / 400;
+  const std::size_t stride = 1 + all.size() / 400;
   Section section{
       "changes", "Differences between the runs",
-      fmt::format(
-          "Each as a multiple of what rounding and chance explain. One below {} is drawn there.{}",
-          kLeastDrawn,
-          stride > 1 ? fmt::format(" A mark is the worst of {} values.", stride) : "")};
+      fmt::format("Each difference is divided by the most that rounding and chance explain, and "
+                  "smaller ratios are drawn at {}. The CSV file names each mark's case.{}",
+                  kLeastDrawn,
+                  stride > 1 ? fmt::format(" A mark is the worst of {} values.", stride) : "")};
   Series marks{"values", Series::Style::dots, 0};
-  for (std::size_t first = 0; first < shares.size(); first += stride) {
-    const auto some = shares.subspan(first, std::min(stride, shares.size() - first));
-    const double worst = *std::max_element(some.begin(), some.end());
-    marks.points.push_back({static_cast<double>(first), std::max(worst, kLeastDrawn)});
-    section.data.push_back({{"value", first}, {"multiple", significant(worst, 3)}});
+  for (std::size_t first = 0; first < all.size(); first += stride) {
+    const auto some = all.subspan(first, std::min(stride, all.size() - first));
+    const Changes::Difference& worst =
+        *std::max_element(some.begin(), some.end(),
+                          [](const auto& a, const auto& b) { return a.multiple < b.multiple; });
+    marks.points.push_back({static_cast<double>(first), std::max(worst.multiple, kLeastDrawn)});
+    section.data.push_back({{"number", first},
+                            {"case", worst.what},
+                            {"field", worst.field},
+                            {"ratio", significant(worst.multiple, 3)}});
   }
   const Series limit{"changed above",
                      Series::Style::dashed,
                      -1,
-                     {{0.0, 1.0}, {static_cast<double>(shares.size()), 1.0}}};
-  section.svg = Plot{
-      "value",
-      Scale::linear,
-      "difference over the allowed one",
-      Scale::logarithmic,
-      {marks,
-       limit}}.svg();
+                     {{0.0, 1.0}, {static_cast<double>(all.size()), 1.0}}};
+  const Plot plot{"number of the value",
+                  Scale::linear,
+                  "difference over the allowed one",
+                  Scale::logarithmic,
+                  {marks, limit}};
+  section.svg = plot.svg();
   return section;
 }
 
@@ -139,7 +154,8 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
   using namespace report_detail;
   constexpr std::size_t kMostInText = 10;
   Document document(output, {"compare", fields_of(change_columns(), kCsv), {1}});
-  Page page{changes_headline(found, before, after), changes_limits(found, options), found.outcome};
+  Page page{changes_headline(found, before, after), changes_limits(found, after, options),
+            found.outcome};
   std::string verdict = page.headline + '\n';
   for (const std::string& limit : page.limits) verdict += limit + '\n';
   const std::size_t changes = found.changes.size();
@@ -159,19 +175,21 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
       {{"verdict", name_in(kOutcomes, found.outcome)},
        {"summary", json_object({{"cases", found.shared_cases},
                                 {"new_cases", found.new_cases},
-                                {"values", found.shares.size()},
+                                {"values", found.differences.size()},
+                                {"too_noisy", found.too_noisy},
                                 {"unjudged", found.unjudged},
                                 {"changes", changes},
                                 {"widest_allowed", significant(found.widest_allowed, 3)},
                                 {"alpha", Probability(options.alpha)}})}});
   if (document.is_flat()) document.remark_verdict(verdict);
   if (output.folder == nullptr) return;
-  if (!found.shares.empty()) page.sections.push_back(differences_figure(found.shares));
+  if (!found.differences.empty()) page.sections.push_back(differences_figure(found.differences));
   if (changes > 0) {
     page.sections.push_back(
         {"failures", "Changes",
          changes > 100 ? "The first 100; --format csv lists them all." : "All of them.",
          first_changes(found.changes, 100, kPage)});
   }
+  page.provenance = document.provenance();
   write_page(*output.folder, "comparison", page);
 }

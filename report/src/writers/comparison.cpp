@@ -27,10 +27,6 @@ std::string all_of_them(const std::vector<std::string>& parts) {
   return fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());
 }
 
-bool is_same_problem(const Problem& a, const Problem& b) {
-  return a.steps == b.steps && a.start == b.start && a.board == b.board && a.moves == b.moves;
-}
-
 Fields figures_of(const Convergence& found, const BudgetResult& budget) {
   constexpr Style kRead{kText | kHtml};
   constexpr Style kParsed{kHtmlCsv};
@@ -55,7 +51,7 @@ Fields figures_of(const Convergence& found, const BudgetResult& budget) {
   row.push_back(
       {"theory", found.theory_slope ? fmt::format("{}", *found.theory_slope) : "-", kRead});
   row.push_back({"theory", statistic(found.theory_slope), kParsed});
-  add({"bias", "bias", "bias_error"}, std::optional(budget.relative_bias));
+  add({"bias", "relative_bias", "relative_bias_error"}, std::optional(budget.relative_bias));
   add({"coverage", "coverage", "coverage_error"},
       budget.has_intervals ? std::optional(budget.coverage) : std::nullopt);
   row.push_back({"vouched", fmt::format("{:.3g}", budget.vouched)});
@@ -82,8 +78,7 @@ Comparison::Comparison(std::span<const Convergence> results) {
   while (!results.empty()) {
     const Problem& first = results.front().problem;
     std::map<std::int64_t, std::vector<const Convergence*>> by_steps;
-    for (; !results.empty() && results[0].problem.start == first.start &&
-           results[0].problem.board == first.board && results[0].problem.moves == first.moves;
+    for (; !results.empty() && is_same_start(results[0].problem, first);
          results = results.subspan(1))
       by_steps[results[0].problem.steps].push_back(results.data());
     for (const auto& step : by_steps) {
@@ -102,8 +97,7 @@ Comparison::Comparison(std::span<const Convergence> results) {
 }
 
 bool Comparison::has_rivals() const {
-  return entries_.size() > 1 &&
-         is_same_problem(entries_[0].found->problem, entries_[1].found->problem);
+  return entries_.size() > 1 && entries_[0].found->problem == entries_[1].found->problem;
 }
 
 std::string Comparison::headline() const {
@@ -112,7 +106,7 @@ std::string Comparison::headline() const {
   std::vector<std::string> level;
   std::vector<std::string> unknown;
   for (const Entry& entry : entries_) {
-    if (!is_same_problem(entry.found->problem, problem)) break;
+    if (entry.found->problem != problem) break;
     const auto ratio = reduction_at_equal_walks(*entry.budget);
     const std::string& name = method_name(*entry.found);
     if (!ratio) {
@@ -174,7 +168,7 @@ std::string Comparison::caption() const {
   if (entries_.front().found->plain_walk_seconds)
     text +=
         "\nAt equal time: the same against the method walkers at full speed. It differs from run "
-        "to run.";
+        "to run, and its +- leaves out the noise of timing.";
   if (std::any_of(entries_.begin(), entries_.end(),
                   [](const Entry& entry) { return entry.found->walks_are_per_run; }))
     text +=

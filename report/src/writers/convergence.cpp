@@ -34,6 +34,8 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 
  private:
   static constexpr std::size_t kMostCompared = 10'000;
+  static constexpr auto kShares =
+      "Bias, RMSE and width are shares of the exact value; +- is one standard error.\n";
 
   // Work that came from a store took no time here.
   [[nodiscard]] bool is_timed() const { return options_.dispatcher == nullptr; }
@@ -110,12 +112,13 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
   void end_rows() override {
     if (!is_text()) return;
     write_held();
-    if (count() > 0)
-      print("Bias, RMSE and width are shares of the exact value; +- is one standard error.\n");
+    if (count() > 0) print(kShares);
     print(fmt::format("{} at each budget, {} intervals, seed {}.\n",
                       counted(options_.replicates, "replicate"), percent_text(options_.confidence),
                       options_.seed));
   }
+
+  [[nodiscard]] std::string caveats() const override { return formats() == kHtml ? kShares : ""; }
 
   [[nodiscard]] Value timings() const override {
     return is_timed() ? json_objects(timings_) : Value();

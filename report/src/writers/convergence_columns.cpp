@@ -17,8 +17,7 @@ Value absolute(std::optional<Probability> share, Probability exact) {
   const bool is_negative = share->mantissa() < 0;
   Value value = significant(
       (is_negative ? -share->to_double() : *share) * (exact.is_zero() ? 1.0 : exact), 5);
-  if (is_negative) value.text.insert(0, 1, '-');
-  return value;
+  return is_negative ? Value('-' + value.text(), value.kind()) : value;
 }
 
 Table<BudgetRow> make_budget_columns() {
@@ -152,7 +151,7 @@ Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& 
   const auto fixed = [](const Value& value) { return [=](auto& /*r*/) { return value; }; };
   const auto slope = [](double Slope::*part) {
     return [=](const Convergence& row) {
-      return Value(row.slope ? statistic(*row.slope.*part).text : "", Value::Kind::nullable);
+      return Value(row.slope ? statistic(*row.slope.*part).text() : "", Value::Kind::nullable);
     };
   };
   const auto interval = [asked = options.interval](const Convergence& row) -> std::string_view {

@@ -12,15 +12,15 @@
 namespace knightwalk::report_detail {
 namespace {
 
-std::string value_text(const SolvedCase& solved, std::optional<int> digits) {
+Value value_of(const SolvedCase& solved, std::optional<int> digits) {
   if (!digits && solved.method == ExactMethod::markov) digits = kMarkovDigits;
-  if (!digits) return to_string(solved.probability);
-  return solved.fraction ? solved.fraction->decimal(*digits)
-                         : to_string(solved.probability, *digits);
+  if (digits && solved.fraction)
+    return {solved.fraction->decimal(*digits), Value::Kind::wide_number};
+  return significant(solved.probability, digits);
 }
 
 Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
-  const auto value = [digits = options.digits](auto& r) { return value_text(r, digits); };
+  const auto value = [digits = options.digits](auto& r) { return value_of(r, digits); };
   const bool as_fractions = options.method == ExactMethod::fraction;
   const auto fraction = [](auto& r) { return r.fraction ? r.fraction->text() : ""; };
   Table<SolvedCase> table = with_problem<SolvedCase>(
@@ -28,15 +28,15 @@ Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
       {{"method", {kData | kPage}, [](auto& r) { return name_in(kExactMethods, r.method); }},
        {"probability",
         {kText, has_layouts(grid) ? 23U : 0},
-        [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r); }},
-       {"probability", {kData}, [=](auto& r) { return Value(value(r), Value::Kind::wide_number); }},
+        [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r).text(); }},
+       {"probability", {kData}, value},
        {"log10", kLog10, [](auto& r) { return log10_of(r.probability); }},
        {"probability",
         {kPage},
         [digits = options.digits](auto& r) {
-          return value_text(r, digits.value_or(kMarkovDigits));
+          return value_of(r, digits.value_or(kMarkovDigits)).text();
         }},
-       {"fraction", {as_fractions ? kData : 0}, fraction}});
+       {"fraction", {as_fractions ? kData | kPage : 0}, fraction}});
   add_layout_columns(table, grid, options.confidence, [](auto& r) { return r.probability; });
   return table;
 }
@@ -76,9 +76,9 @@ class ExactWriter final : public GridWriter<SolvedCase> {
       picture_->add(solved.problem.start.cell(),
                     solved.fraction && !digits_
                         ? solved.fraction->text()
-                        : value_text(solved, digits_.value_or(kPictureDigits)));
+                        : value_of(solved, digits_.value_or(kPictureDigits)).text());
     } else if (is_text() && is_alone_) {
-      print(fields_of(columns_, kText, solved).back().value.text + '\n');
+      print(fields_of(columns_, kText, solved).back().value.text() + '\n');
     } else {
       document().add(columns_, solved);
     }
@@ -113,7 +113,7 @@ class ExactWriter final : public GridWriter<SolvedCase> {
          "hold it against others."}};
     if (output().sources.rounding_bound) {
       page.limits.front() +=
-          fmt::format(" Rounding changes none by more than a share of {}.", error_text(rounding_));
+          fmt::format(" Their relative rounding error is at most {}.", error_text(rounding_));
     }
     if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
     if (!caveats().empty()) page.limits.push_back(caveats());

@@ -80,10 +80,11 @@ class LayoutCaveat {
 /// Follows a text table. It is empty without traps.
 [[nodiscard]] inline std::string layouts_footer(const Grid& grid, double confidence) {
   const std::optional<Traps>& traps = grid.boards.front().lattice().traps;
-  return traps
-             ? fmt::format("\nMeans over {}, with {} intervals for the mean over all, seed {}.\n",
-                           counted(traps->layouts, "layout"), percent_text(confidence), traps->seed)
-             : "";
+  return traps ? fmt::format(
+                     "\nMeans over {}, with {} intervals for the mean over all possible layouts, "
+                     "seed {}.\n",
+                     counted(traps->layouts, "layout"), percent_text(confidence), traps->seed)
+               : "";
 }
 
 }  // namespace knightwalk::report_detail

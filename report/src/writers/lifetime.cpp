@@ -27,7 +27,7 @@ Table<LifetimeCase> lifetime_columns(const Grid& grid, const LifetimeOptions& op
   };
   const Formats moments = rows == Rows::chances ? 0 : kAll;
   const Formats chances = rows == Rows::lifetimes || !options.has_steps ? 0 : kAll;
-  const Formats decays = grid.boards.front().goes_as_chain() ? 0 : moments;
+  const Formats decays = grid.boards.front().is_plain() ? moments : 0;
   Table<LifetimeCase> table = with_problem<LifetimeCase>(
       problem_columns(grid, false),
       {{"mean", {kData & moments}, shown(&Lifetime::mean, 15)},
@@ -122,9 +122,8 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
 
   Page page() override {
     for (Trace& trace : sample_.traces())
-      trace.problem.steps = std::llround(
-          std::min<double>(std::ceil(horizon_),
-                           trace.problem.board.goes_as_chain() ? kMaxStepsOneByOne : kMaxSteps));
+      trace.problem.steps = std::llround(std::min<double>(
+          std::ceil(horizon_), trace.problem.board.is_plain() ? kMaxSteps : kMaxStepsOneByOne));
     const Problem& first = sample_.traces().front().problem;
     const std::string subject =
         starts_ == 1 ? "On " + to_string(first.board) + " from " + to_string(first.start)

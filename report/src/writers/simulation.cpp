@@ -13,7 +13,11 @@ namespace {
 
 std::string_view interval_name(const EstimatedCase& result) {
   if (result.over_layouts) return report_detail::interval_name(*result.over_layouts);
-  const std::optional<IntervalMethod>& method = result.estimate.interval;
+  const Estimate& found = result.estimate;
+  std::optional<IntervalMethod> method = found.interval;
+  // Runs without a survivor have no spread, so their bound is that of a count.
+  if (!method && found.value.is_zero() && !found.walks_are_per_run)
+    method = IntervalMethod::clopper_pearson;
   return method ? name_in(kIntervalMethods, *method) : "student-t";
 }
 
@@ -53,7 +57,8 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
     return [=](auto& r) { return r.found.value.is_zero() ? none : r.shown.estimate; };
   };
   const Estimator& named = options.estimator ? *options.estimator : estimator_of(options.method);
-  const Formats if_weighted = named.noise->effective_size({}) ? kText | kPage : 0;
+  const Formats if_weighted = named.noise->effective_size({}) ? kText | kHtml : 0;
+  const Style weights{.formats = kData | (if_weighted != 0 ? kHtmlCsv : 0), .added = 2};
   const auto size = [](const EstimateRow& row) {
     const std::optional<double> walks_worth = row.found.effective_sample_size;
     return literal(walks_worth ? fmt::format("{:.1f}", *walks_worth) : "");
@@ -66,24 +71,26 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
        {"walks", {kData | kHtmlCsv}, [](auto& r) { return r.found.tally.walks; }},
        {"walks", walks, [](auto& r) { return walks_text(r.found.tally.walks); }},
        {"survivors", {kData}, survivors},
-       {"estimate", {kData}, [](auto& r) { return r.found.value; }},
+       {"estimate", {kData | kHtmlCsv}, [](auto& r) { return r.found.value; }},
        {"log10", kLog10, [](auto& r) { return log10_of(r.found.value); }},
        {"estimate", {kText, width}, estimate("-")},
-       {"estimate", {kPage}, estimate("")},
-       {"low", {kData}, [](auto& r) { return r.found.low; }},
-       {"low", {kText | kPage, width}, [](auto& r) { return r.shown.low; }},
-       {"high", {kData}, [](auto& r) { return r.found.high; }},
-       {"high", {kText | kPage, width}, [](auto& r) { return r.shown.high; }},
+       {"estimate", {kHtml}, estimate("")},
+       {"low", {kData | kHtmlCsv}, [](auto& r) { return r.found.low; }},
+       {"low", {kText | kHtml, width}, [](auto& r) { return r.shown.low; }},
+       {"high", {kData | kHtmlCsv}, [](auto& r) { return r.found.high; }},
+       {"high", {kText | kHtml, width}, [](auto& r) { return r.shown.high; }},
        {"effective", {if_weighted, 11, Align::right}, size},
        {"vouched", {if_weighted}, [](auto& r) { return r.found.vouched ? "yes" : "NO"; }},
        {"survivors",
         {if_weighted == 0 && !has_layouts(grid) ? kText : 0},
         [=](auto& r) { return survivors(r) ? grouped(*survivors(r)) : "-"; }},
        {"interval", {has_layouts(grid) ? kAll : kData}, [](auto& r) { return r.interval; }},
-       {"confidence", {kData}, [level = number(options.confidence)](auto& /*r*/) { return level; }},
+       {"confidence",
+        {kData | kPage},
+        [level = number(options.confidence)](auto& /*r*/) { return level; }},
        {"replicates", {kData}, [](auto& r) { return if_any(r.found.replicates); }},
-       {"effective_sample_size", {.formats = kData, .added = 2}, size},
-       {"vouched", {.formats = kData, .added = 2}, [](auto& r) { return r.found.vouched; }}});
+       {"effective_sample_size", weights, size},
+       {"vouched", weights, [](auto& r) { return r.found.vouched; }}});
 }
 
 std::string estimate_with_interval(const Estimate& found, double confidence) {
@@ -134,7 +141,7 @@ class Caveats {
     };
     return line(without_survivors_, "No walk " + words.did,
                 "so there is only an upper bound; --method splitting can estimate so small a "
-                "chance") +
+                "chance, unless it is 0") +
            line(lost_, "No walk " + words.did,
                 "though this method finds any that can, so the value is all but surely 0") +
            line(without_width_, "Wald's interval has no width",
@@ -203,7 +210,8 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
   void sample(const EstimatedCase& result) override {
     const Estimate& found = last_ = result.estimate;
     sample_.add_row(columns_, sample_.has_room() ? rounded_row(result) : EstimateRow(result));
-    sample_.add_point(result.problem, {0.0, found.value, found.low, found.high});
+    sample_.add_point(result.problem, {0.0, found.value, found.low, found.high, !found.vouched});
+    any_unvouched_ |= !found.vouched;
     if (found.value.is_zero()) return;
     sample_.add_value(found.value);
     widest_ = std::max(widest_, found.relative_half_width());
@@ -218,18 +226,23 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
     if (count() == 1)
       finding = "the " + words.chance + " is " + estimate_with_interval(last_, options_.confidence);
     Page page{fmt::format("{}, {}.", sample_.subject(), finding),
-              {fmt::format("Each interval is made to hold its true value in {} of all runs. That "
+              {fmt::format("Each interval{} is made to hold its true value in {} of all runs. That "
                            "is no promise for all of them at once.",
-                           level)}};
+                           any_unvouched_ ? " that is vouched for" : "", level)}};
     if (widest_ > 0) {
       page.limits.push_back(
-          fmt::format("The widest interval of an estimate reaches {} of it either way, and a "
-                      "smaller difference may go unseen.",
+          fmt::format("The widest interval has a relative half-width of {}, so a smaller "
+                      "difference may go unseen.",
                       error_text(widest_)));
     }
     if (!caveats().empty()) page.limits.push_back(caveats());
-    sample_.add_sections(page, fmt::format("The estimates, with their {} intervals.", level),
-                         output().sources, deviation_figure(sample_.traces(), output().sources));
+    sample_.add_sections(
+        page,
+        fmt::format("The estimates, with their {} intervals.{}", level,
+                    any_unvouched_
+                        ? " The interval of a hollow mark is not vouched for, and may be far off."
+                        : ""),
+        output().sources, deviation_figure(sample_.traces(), output().sources));
     return page;
   }
 
@@ -243,6 +256,7 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
   std::vector<std::string_view> intervals_;
   Estimate last_;
   double widest_ = 0;
+  bool any_unvouched_ = false;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-/// How each estimator works on a board that goes as a chain.
+/// How each estimator works on a chain or a lattice.
 #pragma once
 
 #include "knightwalk/sim/estimator.hpp"

@@ -1,4 +1,4 @@
-/// A board that goes as a chain, as the simulators see it.
+/// A chain or a lattice, as the simulators see it.
 #pragma once
 
 #include <memory>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "knightwalk/sim/estimator.hpp"
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 #include "sim/src/chains/alias_rows.hpp"
 #include "sim/src/lattice/lattice_walkers.hpp"
 

@@ -38,7 +38,7 @@ std::vector<Curve<Probability>> run_mesh(const Pass& pass, const Batch& batch,
 
 std::vector<Curve<Probability>> mesh_pass(const Pass& pass) {
   const Batch& batch = *pass.batch;
-  if (batch.board.goes_as_chain()) return mesh_pass_on_chain(pass);
+  if (!batch.board.is_plain()) return mesh_pass_on_chain(pass);
   if (!cost_apart(batch)) return run_mesh(pass, batch, pass.progress);
   std::vector<Curve<Probability>> curves;
   Stages stages(pass.progress, static_cast<double>(batch.starts.size()));
@@ -53,7 +53,7 @@ std::vector<Curve<Probability>> mesh_pass(const Pass& pass) {
 
 Estimator mesh_entry() {
   const auto cost = [](const Batch& batch) {
-    if (batch.board.goes_as_chain()) return mesh_cost_on_chain(batch);
+    if (!batch.board.is_plain()) return mesh_cost_on_chain(batch);
     return cost_apart(batch).value_or(mesh_cost(batch, batch.starts));
   };
   return {.name = "mesh",

@@ -5,7 +5,7 @@
 #include "base/src/portable_math.hpp"
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/sim/splitting.hpp"
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 #include "sim/src/counts/reach.hpp"
 
 namespace knightwalk {
@@ -72,10 +72,10 @@ class StratifiedNoise final : public DependentCountNoise {
   [[nodiscard]] bool reaches_slope(std::uint64_t walks, const ExactValue& truth) const override {
     const Problem& problem = truth.problem;
     const double cells =
-        problem.board.goes_as_chain()
-            ? static_cast<double>(problem.board.cells())
-            : sim_detail::BoardReach(problem.board, problem.moves, {&problem.start, 1})
-                  .cells_within(problem.steps);
+        problem.board.is_plain()
+            ? sim_detail::BoardReach(problem.board, problem.moves, {&problem.start, 1})
+                  .cells_within(problem.steps)
+            : static_cast<double>(problem.board.cells());
     return truth.survival * static_cast<double>(walks) >=
            2 * cells * splitting_difficulty({problem.board, problem.moves, problem.start, 1});
   }

@@ -6,7 +6,7 @@
 
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
-#include "model/src/chains/as_chain.hpp"
+#include "model/src/chains/chain_size.hpp"
 #include "model/src/lattices/layouts.hpp"
 #include "stats/src/detectable.hpp"
 
@@ -163,7 +163,7 @@ const NoiseModel& splitting_noise() {
 }
 
 double splitting_difficulty(const Problem& problem) {
-  if (problem.board.goes_as_chain()) {
+  if (!problem.board.is_plain()) {
     const model_detail::ChainSize size(problem.board, problem.moves);
     return static_cast<double>(problem.steps) /
            std::max(size.least_chance, size.least_drawn_chance());
@@ -181,7 +181,7 @@ std::uint64_t least_population(const Problem& problem) {
 double splitting_rounding(const Problem& problem) {
   // A step rounds once for each move that is added, and five times for a share.
   const auto steps = static_cast<double>(problem.steps);
-  if (!problem.board.goes_as_chain())
+  if (problem.board.is_plain())
     return 0x1p-53 * (steps * static_cast<double>(problem.moves.list().size() + 5) + 64);
   // Any number of states may lead to one.
   const model_detail::ChainSize size(problem.board, problem.moves);

@@ -32,7 +32,7 @@ enum class Role {
   start,
   moves,
   blocked,
-  /// The fingerprint of a board that goes as a chain.
+  /// The fingerprint of a chain or a lattice.
   chain,
   answer,
   // Only in a file of runs.

@@ -164,7 +164,7 @@ void refuse_line(const std::string& name, std::int64_t line, std::string_view fa
 
 BoardAndPiece board_in(const Record& record, const AnswerContext& context) {
   if (record[Role::chain].starts_with('h') || !context.lattices.empty() ||
-      (context.board && context.board->goes_as_chain())) {
+      (context.board && !context.board->is_plain())) {
     const Board& board = given_board(record, context);
     const bool names_moves = !record[Role::moves].empty() && board.chain() == nullptr;
     return {board, names_moves ? parse_moves(record[Role::moves], board) : context.moves,

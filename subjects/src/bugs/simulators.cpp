@@ -73,7 +73,7 @@ class FaultyWalker {
 };
 
 RunReply run_faulty(SimulatorBug bug, const RunRequest& asked) {
-  if (asked.problem.board.goes_as_chain())
+  if (!asked.problem.board.is_plain())
     throw BadInput("the planted simulators take no chain and no targets; give a plain board");
   const std::uint32_t threads =
       bug == SimulatorBug::shared_seed || bug == SimulatorBug::overlapping_seeds ? 4 : 1;

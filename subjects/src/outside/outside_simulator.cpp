@@ -71,7 +71,7 @@ Problem certain_case(const CaseTemplate& question, const Grid& grid) {
   const Board& board = grid.boards.front();
   const Start start = StartList(board, grid.starts).part(0, 1).front();
   // No case need be certain there, so the likeliest of a few stands in.
-  if (board.goes_as_chain())
+  if (!board.is_plain())
     return likeliest_case({board,
                            grid.moves,
                            StartList(board, grid.starts).part(0, 100),

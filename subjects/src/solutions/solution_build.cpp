@@ -140,8 +140,7 @@ void SolutionBuild::require_built(const Problem& problem, const Progress& progre
       throw fault("was not compiled after five minutes; compile it yourself, and use --solver");
   }
   const ExitStatus ending = compiler.ending();
-  constexpr int kCommandNotFound = 127;
-  if (ending.kind == ExitStatus::Kind::exited && ending.code == kCommandNotFound) {
+  if (ending.is_not_found()) {
     throw fault(fmt::format(
         "is in {}, which needs the program {}; install that, or put it on the PATH",
         language_->name, in_quotes(language_->build.substr(0, language_->build.find(' ')))));

@@ -60,7 +60,7 @@ std::vector<Observed> most_telling(std::span<const RunSample> samples,
   }
   std::stable_sort(all.begin(), all.end(),
                    [](const Observed& a, const Observed& b) { return a.z > b.z; });
-  all.resize(std::min(all.size(), kMostCases));
+  if (all.size() > kMostCases) all.erase(all.begin() + kMostCases, all.end());
   return all;
 }
 

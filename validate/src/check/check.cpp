@@ -146,7 +146,7 @@ class Check {
       } catch (const TooExpensive&) {
         throw TooExpensive(
             "a built-in method is checked against fractions, which are too large here",
-            "ask for fewer steps or a smaller board");
+            "ask for fewer steps or a smaller board or chain");
       }
     }
     const double bound = std::max(options_->tolerance / 10, 1e-15);
@@ -165,7 +165,7 @@ class Check {
     const double truth_seconds = solve_seconds(batch, truth_method(batch));
     if (!method) return truth_seconds;
     // The fractions could do it, but they cannot be checked against themselves.
-    return truth_seconds + with_remedy("ask for fewer steps or a smaller board",
+    return truth_seconds + with_remedy("ask for fewer steps or a smaller board or chain",
                                        [&] { return solve_seconds(batch, *method); });
   }
 

@@ -23,7 +23,7 @@ struct Lifetime {
   std::optional<std::int64_t> median;
   /// The factor by which survival falls with each step, in the long run: the limit of
   /// p(k)^(1 / k), and of p(k + 1) / p(k) where that has one. 0 if there is a number of steps
-  /// that no walk survives. NaN on a board that goes as a chain.
+  /// that no walk survives. NaN on a chain or a lattice.
   double decay = 0;
   /// These are set only on such a board. The median may lie too far off to be found there.
   bool can_end = false;

@@ -40,7 +40,7 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
      {"fraction", ExactMethod::fraction},
      {"markov", ExactMethod::markov}}};
 
-/// For a finite number of steps, a board that goes as a chain has only the table and the fractions.
+/// For a finite number of steps, a chain or a lattice has only the table and the fractions.
 [[nodiscard]] bool takes_board(ExactMethod method, const Board& board);
 
 /// The method that `method` stands for: never `automatic`. It is the same on every machine that has

@@ -32,25 +32,42 @@ class SavedResult {
     /// For Student's t: as a share of the value.
     double standard_error = 0;
     std::uint64_t degrees_of_freedom = 0;
+    /// Whether it was computed and not simulated, so that only the layouts of traps make it
+    /// scatter.
+    bool is_exact = false;
+  };
+
+  /// Of a whole run, or of one of its cases, solvers or tests.
+  struct Judgement {
+    std::optional<Outcome> outcome{};
+    /// Of a whole run or a solver, which may list only some of these cases.
+    std::optional<std::uint64_t> cases{};
+    /// Only where chance has no part in it.
+    std::optional<std::uint64_t> rejected{};
   };
 
   struct Case {
     std::vector<Quantity> quantities{};
-    std::optional<Outcome> outcome{};
+    Judgement judgement{};
     /// Of the layouts of any random traps. Exact means are equal only where this is.
     std::string layouts{};
+    /// How many cases were saved before it.
+    std::size_t position = 0;
   };
 
   /// Throws BadInput for a command that has no results, or a value that is no number.
   SavedResult(std::string saved_as, std::string by_command);
+  /// Takes a case, one of several solvers, or one of an audit's tests.
   void add(const Fields& fields);
+  /// Takes the top-level fields, and those of the summary.
+  void conclude(const Fields& fields);
 
   std::string name;
   std::string command;
-  std::optional<Outcome> outcome;
-  /// Of a command with a verdict, which may list only some of them.
-  std::optional<std::uint64_t> cases_judged;
-  /// A fingerprint of those cases, if it was saved.
+  Judgement judgement;
+  /// Whether work is missing, or the program under test broke before it got a verdict.
+  bool is_incomplete = false;
+  /// A fingerprint of the cases that were judged, if it was saved.
   std::string grid;
   /// By a description of the case, such as "8x8 from 0,0, 10 steps, knight".
   std::map<std::string, Case> cases;
@@ -83,19 +100,32 @@ inline constexpr std::array<Named<Change::Kind>, 3> kChangeKinds{
      {"value", Change::Kind::value}}};
 
 struct Changes {
-  /// A fail if there are changes. It is inconclusive if values went unjudged, or nothing was held
-  /// against anything.
+  struct Difference {
+    std::string what;
+    std::string_view field;
+    /// Of the most that rounding and chance explain.
+    double multiple = 0;
+  };
+
+  /// A fail if there are changes. It is inconclusive if anything went unjudged, or if no change
+  /// could have been found.
   Outcome outcome = Outcome::inconclusive;
   std::vector<Change> changes;
-  /// In both results, and only in the new one.
+  /// In both results, only in the new one, and only in the old one.
   std::uint64_t shared_cases = 0;
   std::uint64_t new_cases = 0;
+  std::uint64_t missing_cases = 0;
+  /// The verdicts that could have got worse, or did get better.
+  std::uint64_t verdicts = 0;
+  /// For each value that was compared, but those that are too noisy.
+  std::vector<Difference> differences;
+  /// The values that are 0 in both runs only by chance, or could have fallen to 0 unnoticed.
+  std::uint64_t too_noisy = 0;
+  /// The values that differ, and have no interval to be judged by.
   std::uint64_t unjudged = 0;
   /// Whether the runs judged different cases, and do not list them.
   bool has_unknown_overlap = false;
-  /// For each value that was judged, its difference as a share of what is allowed.
-  std::vector<float> shares;
-  /// The largest relative difference that would have been allowed.
+  /// The largest relative difference that was allowed to any of `differences`.
   double widest_allowed = 0;
 };
 

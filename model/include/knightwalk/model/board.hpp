@@ -65,9 +65,10 @@ class Board {
   [[nodiscard]] bool has_layouts() const {
     return rules_ && rules_->lattice.traps && !rules_->lattice.traps->layout;
   }
-  /// Whether it takes the methods for chains, as all but a plain rectangle with holes do.
-  [[nodiscard]] bool goes_as_chain() const { return rules_ != nullptr; }
-  /// A hash of all but the rows and columns; blocked_fingerprint() unless it goes as a chain.
+  /// Whether it is a rectangle, perhaps with blocked cells, that has no lattice rules or targets.
+  /// The fastest kernels need that; any other board takes the general methods for Markov chains.
+  [[nodiscard]] bool is_plain() const { return rules_ == nullptr; }
+  /// A hash of all but the rows and columns; for a plain board, blocked_fingerprint().
   [[nodiscard]] std::uint64_t fingerprint() const {
     return rules_ ? rules_->fingerprint : blocked_fingerprint();
   }

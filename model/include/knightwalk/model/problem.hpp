@@ -40,6 +40,11 @@ struct Batch {
 /// Throws BadInput unless the piece has as many dimensions as the board. A chain takes any.
 void require_fit(const Board& board, const Moves& moves);
 
+/// Whether the two lie on one survival curve, and so differ at most in their steps.
+[[nodiscard]] inline bool is_same_start(const Problem& a, const Problem& b) {
+  return a.start == b.start && a.board == b.board && a.moves == b.moves;
+}
+
 /// The order (rows, cols, steps, row, col), in which the smallest failing case comes first.
 [[nodiscard]] bool is_smaller(const Problem& a, const Problem& b);
 

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,7 +32,8 @@ inline constexpr std::array<Named<Format>, 6> kFormats{{{"text", Format::text},
                                                         {"latex", Format::latex},
                                                         {"markdown", Format::markdown}}};
 
-/// One field of a case, spelled as in JSON but without quotes. Empty text is a missing value.
+/// One field of a case, spelled as in JSON but without quotes. It is missing if it has neither text
+/// nor a number.
 struct CaseField {
   /// A literal is a plain number, true or false.
   enum class Kind { text, real, count, literal };
@@ -39,6 +41,8 @@ struct CaseField {
   std::string_view name;
   std::string_view text;
   Kind kind = Kind::text;
+  /// Most real numbers that fit a double come as one, in place of their text.
+  std::optional<double> number{};
 };
 
 /// Values that an HTML report shows beside the results. A writer computes none of them, and leaves

@@ -89,7 +89,7 @@ struct RunCost {
   double shared_bytes = 0;
 };
 
-/// What takes the place of an estimator's kernel and costs on a board that goes as a chain. Without
+/// What takes the place of an estimator's kernel and costs on a chain or a lattice. Without
 /// a kernel, its `run` or `pass` is called as on any board.
 struct OnChains {
   std::function<Kernel(const Board&, const Moves&, const Machine&)> kernel{};

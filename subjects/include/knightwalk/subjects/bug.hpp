@@ -39,7 +39,7 @@ enum class Bug {
   /// A memo that is kept from one board to the next.
   stale_memo,
   /// The knight on 8x8 from 0,0 at 100 steps is doubled, or 0.1% too high; all else is right. On a
-  /// board that goes as a chain, it is the least value above 0 at 100 steps.
+  /// chain or a lattice, it is the least value above 0 at 100 steps.
   rare_case_doubled,
   rare_case_off,
   /// Every value below 1 is too low by a share of 1e-5.

@@ -14,7 +14,7 @@ namespace knightwalk {
 /// Nothing unless planted() made the solver.
 [[nodiscard]] std::optional<Bug> bug_in(const Solver& solver);
 
-/// Most bugs are in the moves or edges of a rectangle, and so not for a board that goes as a chain.
+/// Most bugs are in the moves or edges of a rectangle, and so not for a chain or a lattice.
 [[nodiscard]] bool can_plant(Bug bug, const Board& board);
 
 }  // namespace knightwalk

@@ -1,4 +1,4 @@
-#include "experiments/src/layout_means.hpp"
+#include "experiments/src/sweep/layout_means.hpp"
 
 #include "exact/src/methods.hpp"
 #include "model/src/lattices/layouts.hpp"
@@ -32,23 +32,11 @@ LayoutInterval exact_interval(const LayoutMean& found, const Problem& problem, d
   return found.interval(confidence, most);
 }
 
-LayoutMeans solve_layouts(const Batch& batch, ExactMethod method, const Machine& machine,
-                          const Progress& progress) {
+LayoutMeans solve_layouts(const Batch& batch, ExactMethod method, const LayoutSolver& solve_one,
+                          const Machine& machine, const Progress& progress) {
   LayoutMeans means(batch);
   const exact_detail::Cost cost = exact_detail::layout_cost(batch, method);
-  for_each_layout(
-      batch, progress, machine, cost.seconds, cost.bytes,
-      [&](const Batch& one, const Progress& part, const Machine& own) {
-        return solve(one, method, part, own);
-      },
-      [&](const auto& curves) { means.add(curves); });
-  return means;
-}
-
-LayoutMeans ending_layouts(const Batch& batch, const Machine& machine, const Progress& progress) {
-  LayoutMeans means(batch);
-  const exact_detail::Cost cost = exact_detail::layout_cost(batch, ExactMethod::table);
-  for_each_layout(batch, progress, machine, cost.seconds, cost.bytes, ending_chances,
+  for_each_layout(batch, progress, machine, cost.seconds, cost.bytes, solve_one,
                   [&](const auto& curves) { means.add(curves); });
   return means;
 }

@@ -1,4 +1,4 @@
-/// What can be said of a board that goes as a chain, without working out any transition.
+/// What can be said of a chain or a lattice, without working out any transition.
 #pragma once
 
 #include <algorithm>

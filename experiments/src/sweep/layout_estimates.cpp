@@ -1,8 +1,8 @@
-#include "experiments/src/layout_estimates.hpp"
+#include "experiments/src/sweep/layout_estimates.hpp"
 
 #include <algorithm>
 
-#include "experiments/src/layout_means.hpp"
+#include "experiments/src/sweep/layout_means.hpp"
 #include "model/src/chunks.hpp"
 #include "model/src/lattices/layouts.hpp"
 #include "sim/src/estimate_cost.hpp"

@@ -34,9 +34,12 @@ class LayoutMeans {
 [[nodiscard]] LayoutInterval exact_interval(const LayoutMean& found, const Problem& problem,
                                             double confidence, Probability most = 1.0);
 
+using LayoutSolver =
+    std::function<std::vector<Curve<Probability>>(const Batch&, const Progress&, const Machine&)>;
+
+/// `solve_one` takes a single layout, at about the cost of `method`.
 [[nodiscard]] LayoutMeans solve_layouts(const Batch& batch, ExactMethod method,
-                                        const Machine& machine, const Progress& progress);
-[[nodiscard]] LayoutMeans ending_layouts(const Batch& batch, const Machine& machine,
-                                         const Progress& progress);
+                                        const LayoutSolver& solve_one, const Machine& machine,
+                                        const Progress& progress);
 
 }  // namespace knightwalk::experiments_detail

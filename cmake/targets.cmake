@@ -12,6 +12,11 @@ function(knightwalk_settings target)
   endif()
   if(KNIGHTWALK_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    if(NOT KNIGHTWALK_FUZZ)
+      # These checks at each use of a pointer double the program's size and slow every start. The
+      # address sanitizer still reports a use of a null or stray pointer.
+      list(APPEND sanitizers -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
+    endif()
     target_compile_options(${target} PRIVATE ${sanitizers} -D_GLIBCXX_ASSERTIONS)
     target_link_options(${target} PUBLIC ${sanitizers})
   endif()

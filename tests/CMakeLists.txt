@@ -38,6 +38,6 @@ if(NOT KNIGHTWALK_SANITIZE)
   add_test(NAME ExactMethods.MatchTheFractions COMMAND knightwalk_cli check --tolerance 1e-13)
   add_test(NAME ClassicGrid.Passes COMMAND knightwalk_cli validate)
   add_test(NAME ClassicGrid.PassesByAuto COMMAND knightwalk_cli validate --method auto --resolve 2e-7)
-  set_tests_properties(ClassicGrid.Passes PROPERTIES
+  set_tests_properties(ClassicGrid.Passes PROPERTIES COST 20
     PASS_REGULAR_EXPRESSION "PASS: [^\n]* all 558,025 cases.\nA relative error of 1e-05 ")
 endif()

@@ -25,7 +25,9 @@ foreach(module IN ITEMS model exact sim validate report knightwalk)
   add_library(released_${module} OBJECT ${sources_of_${module}})
   target_link_libraries(released_${module} PRIVATE knightwalk::${module})
   target_compile_options(released_${module} PRIVATE -O0 -Wall -Wextra -Werror)
-  set_target_properties(released_${module} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(released_${module} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF
+    # Nothing runs these objects, so the sanitizers could find nothing in them.
+    EXCLUDE_FROM_ALL ${KNIGHTWALK_SANITIZE})
 endforeach()
 
 add_executable(released_program program.cpp)
@@ -37,3 +39,5 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Release.PrintsWhatItPrintedThen
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py
     $<TARGET_FILE:knightwalk_cli> $<TARGET_FILE:released_program>)
+# CTest starts costly tests first, so that this one does not run alone at the end.
+set_tests_properties(Release.PrintsWhatItPrintedThen PROPERTIES COST 10)

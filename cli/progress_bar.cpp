@@ -8,12 +8,10 @@
 #include <cmath>
 #include <iostream>
 
-#include "base/src/checked_write.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/text.hpp"
 
 namespace knightwalk::cli {
-
-using namespace base_detail;
 
 namespace {
 

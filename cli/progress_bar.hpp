@@ -3,8 +3,8 @@
 #include <ostream>
 #include <streambuf>
 
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/progress.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 
 namespace knightwalk::cli {
 
@@ -32,7 +32,7 @@ class ProgressBar : private std::streambuf {
 
   bool on_terminal_;
   bool visible_ = false;
-  base_detail::Stopwatch stopwatch_;
+  Stopwatch stopwatch_;
   double next_draw_seconds_ = 0.3;
   std::ostream results_{this};
 };

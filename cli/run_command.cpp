@@ -4,15 +4,13 @@
 #include <random>
 #include <sstream>
 
-#include "base/src/checked_write.hpp"
 #include "cli/command.hpp"
 #include "cli/help.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/shared_options.hpp"
+#include "knightwalk/base/files.hpp"
 
 namespace knightwalk::cli {
-
-using namespace base_detail;
 
 namespace {
 

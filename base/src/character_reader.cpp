@@ -1,11 +1,11 @@
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 
 #include <algorithm>
 #include <boost/nowide/utf/utf.hpp>
 #include <iterator>
 #include <utility>
 
-namespace knightwalk::base_detail {
+namespace knightwalk {
 
 namespace utf = boost::nowide::utf;
 
@@ -91,4 +91,4 @@ std::optional<char32_t> CharacterReader::decode_next() {
   return std::nullopt;
 }
 
-}  // namespace knightwalk::base_detail
+}  // namespace knightwalk

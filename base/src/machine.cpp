@@ -15,8 +15,6 @@
 
 namespace knightwalk {
 
-using namespace base_detail;
-
 InstructionSet::InstructionSet() : InstructionSet(supported().front()) {}
 
 std::vector<InstructionSet> InstructionSet::supported() {
@@ -42,6 +40,12 @@ InstructionSet InstructionSet::named(std::string_view name) {
 
 std::string_view InstructionSet::name() const { return hwy::TargetName(target_); }
 
+std::size_t InstructionSet::dispatch_index() const {
+  hwy::ChosenTarget chosen;
+  chosen.Update(target_);
+  return chosen.GetIndex();
+}
+
 int Machine::thread_count() const {
   if (threads < 0 || threads > kMaxThreads) {
     throw BadInput(fmt::format("cannot run on {} threads; give 1 to {}, or 0 for every core",
@@ -51,8 +55,9 @@ int Machine::thread_count() const {
   // OpenMP sees the cores that this process may use, but not a quota of time on them. A number of
   // threads that the user has set is kept.
   const int offered = omp_get_max_threads();
-  const double quota =
-      std::getenv("OMP_NUM_THREADS") == nullptr ? std::ceil(cgroup_limits().cores) : kMaxThreads;
+  const double quota = std::getenv("OMP_NUM_THREADS") == nullptr
+                           ? std::ceil(base_detail::cgroup_limits().cores)
+                           : kMaxThreads;
   return static_cast<int>(std::min({static_cast<double>(offered), double{kMaxThreads}, quota}));
 }
 

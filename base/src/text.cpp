@@ -51,6 +51,8 @@ std::string in_quotes(std::string_view text) {
   return shown + "'";
 }
 
+std::string hash_text(std::uint64_t hash) { return fmt::format("h{:016x}", hash); }
+
 std::string shell_word(std::string_view text) {
   constexpr std::string_view kPlain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/";

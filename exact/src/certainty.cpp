@@ -3,15 +3,14 @@
 #include <atomic>
 #include <utility>
 
-#include "base/src/resources.hpp"
 #include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/regions.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
+#include "knightwalk/base/resources.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace exact_detail;
 
 namespace {

@@ -3,15 +3,14 @@
 #include <tuple>
 #include <utility>
 
-#include "base/src/pairwise_sum.hpp"
-#include "base/src/resources.hpp"
 #include "exact/src/lattice/landing.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/window.hpp"
+#include "knightwalk/base/resources.hpp"
+#include "knightwalk/base/sums.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace exact_detail;
 
 namespace {

@@ -2,10 +2,10 @@
 
 #include <tuple>
 
-#include "base/src/resources.hpp"
 #include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/lattice/stencil_table.hpp"
 #include "exact/src/sparse/methods.hpp"
+#include "knightwalk/base/resources.hpp"
 
 namespace knightwalk {
 
@@ -22,8 +22,8 @@ Cost ending_cost(const Batch& batch) {
 double lifetime_seconds(const Batch& batch) {
   if (batch.board.is_plain()) return plain_lifetime_seconds(batch);
   const Cost cost = endless_cost(batch, false);
-  base_detail::require_memory(1.5 * cost.bytes, "the lifetime", "choose a smaller board or chain");
-  return model_detail::seconds_over_layouts(batch, 3 * cost.seconds);
+  require_memory(1.5 * cost.bytes, "the lifetime", "choose a smaller board or chain");
+  return seconds_over_layouts(batch, 3 * cost.seconds);
 }
 
 std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
@@ -40,11 +40,11 @@ double ending_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the distribution of the lifetime";
   constexpr std::string_view kRemedy = "ask for fewer steps or a smaller board or chain";
   if (batch.steps[0] == 0) throw BadInput("no walk ends in step 0; list steps from 1");
-  base_detail::require_steps_one_by_one(batch.steps.last(), kJob);
+  require_steps_one_by_one(batch.steps.last(), kJob);
   const Cost cost = ending_cost(batch);
-  const double seconds = model_detail::seconds_over_layouts(batch, cost.seconds);
-  base_detail::require_memory(cost.bytes, kJob, kRemedy);
-  base_detail::require_time(seconds, kJob, kRemedy);
+  const double seconds = seconds_over_layouts(batch, cost.seconds);
+  require_memory(cost.bytes, kJob, kRemedy);
+  require_time(seconds, kJob, kRemedy);
   return seconds;
 }
 

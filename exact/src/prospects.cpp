@@ -3,11 +3,11 @@
 #include <tuple>
 #include <utility>
 
-#include "base/src/resources.hpp"
 #include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/regions.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk {
@@ -70,7 +70,7 @@ class ProspectsTable {
 
 std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& progress,
                                         const Machine& machine) {
-  base_detail::require_steps_one_by_one(batch.steps.last(), "the bound on the variance");
+  require_steps_one_by_one(batch.steps.last(), "the bound on the variance");
   std::ignore = chosen_method(batch, ExactMethod::table);
   if (batch.board.has_layouts()) {
     // Each layout counts for as much as it adds to the mean.
@@ -84,8 +84,8 @@ std::vector<Curve<Prospects>> prospects(const Batch& batch, const Progress& prog
                            [](Prospects& sum, double layouts) { sum.survival /= layouts; });
   }
   if (!batch.board.is_plain()) {
-    base_detail::require_memory(1.5 * sparse_table_cost(batch).bytes, "the bound on the variance",
-                                "choose a smaller board or chain, or only the method walkers");
+    require_memory(1.5 * sparse_table_cost(batch).bytes, "the bound on the variance",
+                   "choose a smaller board or chain, or only the method walkers");
     return sparse_prospects(batch, progress, machine.thread_count());
   }
   return by_region(batch, progress, machine, curves_by_table<ProspectsTable>);

@@ -7,7 +7,6 @@
 #include <functional>
 #include <stdexcept>
 
-#include "base/src/resources.hpp"
 #include "exact/src/confinement.hpp"
 #include "exact/src/lattice/mean_over_layouts.hpp"
 #include "exact/src/methods.hpp"
@@ -15,12 +14,12 @@
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/table.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/exact/fraction.hpp"
-#include "model/src/chains/chain_size.hpp"
+#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace exact_detail;
 
 namespace {
@@ -85,7 +84,7 @@ Cost cost_of_a_layout(const Batch& whole_batch, ExactMethod method) {
 
 Cost cost_of(const Batch& batch, ExactMethod method) {
   const Cost one = cost_of_a_layout(batch, method);
-  return {model_detail::seconds_over_layouts(batch, one.seconds), one.bytes};
+  return {seconds_over_layouts(batch, one.seconds), one.bytes};
 }
 
 int vouched_digits(const Batch& batch, ExactMethod method) {
@@ -226,8 +225,7 @@ Probability solve(const Problem& problem, ExactMethod method) {
 }
 
 double solve_seconds(const Batch& batch, ExactMethod method) {
-  return model_detail::seconds_over_layouts(
-      batch, layout_cost(batch, chosen_method(batch, method)).seconds);
+  return seconds_over_layouts(batch, layout_cost(batch, chosen_method(batch, method)).seconds);
 }
 
 Cost exact_detail::layout_cost(const Batch& batch, ExactMethod method) {
@@ -245,7 +243,7 @@ double error_bound(const Batch& batch, ExactMethod method) {
     const std::optional<Batch> finite =
         method == ExactMethod::markov ? std::nullopt : finite_part(batch);
     return finite ? error_bound(*finite, method)
-                  : 0x1p-52 * static_cast<double>(model_detail::layouts_of(batch.board));
+                  : 0x1p-52 * static_cast<double>(layouts_of(batch.board));
   }
   const bool any_uniform =
       std::any_of(batch.starts.begin(), batch.starts.end(), std::mem_fn(&Start::is_uniform));
@@ -257,10 +255,10 @@ double table_rounding(const Problem& problem) {
   // All terms are positive, so no rounding is magnified.
   if (!problem.board.is_plain()) {
     // A row rounds for each term of its sum and of its total, and a chance as it is read.
-    const double terms = 2 * model_detail::ChainSize(problem.board, problem.moves).longest_row + 6;
+    const double terms = 2 * ChainSize(problem.board, problem.moves).longest_row + 6;
     return 0x1p-53 *
            (terms * static_cast<double>(problem.steps) + (problem.start.is_uniform() ? 31 : 1) +
-            static_cast<double>(model_detail::layouts_of(problem.board)));
+            static_cast<double>(layouts_of(problem.board)));
   }
   const double in_steps = (move_count(problem.moves) + 1) * static_cast<double>(problem.steps);
   const int in_the_mean =

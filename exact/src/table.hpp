@@ -5,8 +5,8 @@
 #include "exact/src/window.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/base/progress.hpp"
+#include "knightwalk/model/batch_curves.hpp"
 #include "knightwalk/model/curve.hpp"
-#include "model/src/batch_curves.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -37,15 +37,14 @@ template <class Table>
 [[nodiscard]] auto curves_by_table(const Batch& batch, const Progress& progress, int threads) {
   const Cone cone(batch);
   Table table(batch, threads);
-  auto curves = model_detail::blank_curves<decltype(table.from({}))>(batch, threads);
+  auto curves = blank_curves<decltype(table.from({}))>(batch, threads);
   std::int64_t step = 0;
   for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
     while (step < batch.steps[listed]) {
       if (progress) progress(static_cast<double>(step) / static_cast<double>(batch.steps.last()));
       table.step(cone.at(++step));
     }
-    model_detail::record_step(curves, batch, listed, threads,
-                              [&](Start start) { return table.from(start); });
+    record_step(curves, batch, listed, threads, [&](Start start) { return table.from(start); });
   }
   return curves;
 }

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/src/parallel_for.hpp"
 #include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/threads.hpp"
 #include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::exact_detail {
@@ -74,13 +74,13 @@ void for_each_open_cell(const Board& board, Window window, Visit visit) {
 /// The same, with the rows shared among the threads.
 template <class Visit>
 void for_each_open_cell(const Board& board, Window window, int threads, Visit visit) {
-  base_detail::parallel_for(window.rows(), 1 + 1024 / window.cols(), threads,
-                            [&](std::size_t first, std::size_t end) {
-                              Window band = window;
-                              band.first.row = window.first.row + static_cast<int>(first);
-                              band.last.row = window.first.row + static_cast<int>(end) - 1;
-                              for_each_open_cell(board, band, visit);
-                            });
+  parallel_for(window.rows(), 1 + 1024 / window.cols(), threads,
+               [&](std::size_t first, std::size_t end) {
+                 Window band = window;
+                 band.first.row = window.first.row + static_cast<int>(first);
+                 band.last.row = window.first.row + static_cast<int>(end) - 1;
+                 for_each_open_cell(board, band, visit);
+               });
 }
 
 /// The survival from a start, given that from each open cell.

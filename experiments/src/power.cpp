@@ -2,15 +2,13 @@
 
 #include <numeric>
 
-#include "base/src/resources.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/sim/estimator.hpp"
 
 namespace knightwalk {
-
-using namespace base_detail;
 
 namespace {
 

@@ -7,13 +7,11 @@
 #include <ostream>
 #include <set>
 
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/library/figure_sources.hpp"
 
 namespace knightwalk {
-
-using namespace base_detail;
 
 namespace {
 

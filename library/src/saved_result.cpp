@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/library/commands.hpp"
@@ -34,7 +34,7 @@ SavedResult read_saved_result(const std::filesystem::path& path, const Machine& 
                                file.open(path, std::ios::in | std::ios::binary) == nullptr)
     throw BadInput(
         fmt::format("cannot read {}; name a saved JSON result or a store", in_quotes(name)));
-  std::string text = base_detail::read_text(file, kMaxAnswerBytes);
+  std::string text = read_text(file, kMaxAnswerBytes);
   if (text.size() > kMaxAnswerBytes)
     throw BadInput(fmt::format("{} is over 1 GB; compare a smaller grid", in_quotes(name)));
   if (text.substr(0, text.find('\n')).find("\"knightwalk_store\"") != std::string::npos)

@@ -84,7 +84,7 @@ class AlphabetReader {
       text_->refuse(too_large());
     if (character == U'\n') return end_line();
     if (character == U'\x1A' || character == U'\u200B') return;
-    if (character == base_detail::kUndecoded) text_->refuse(base_detail::kNotUtf8);
+    if (character == kUndecoded) text_->refuse(kNotUtf8);
     if (character < U' ' && character != U'\t')
       text_->refuse("holds a control character; save the map as text");
     const std::size_t column = line_.blocked.size();

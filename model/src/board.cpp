@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/src/fingerprint.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
-
-using namespace base_detail;
 
 Board::Board(int rows, int cols, const std::vector<Cell>& blocked) : rows_(rows), cols_(cols) {
   if (std::min(rows, cols) < 1 || std::max(rows, cols) > kMaxSide) {
@@ -37,23 +35,14 @@ Board Board::box(int rows, int cols, int layers) {
   return board.with({});
 }
 
-Board Board::of(Chain chain) {
-  Board board(1);
-  board.rows_ = static_cast<int>(chain.states());
-  board.dimensions_ = 1;
-  const std::uint64_t fingerprint = chain.fingerprint();
-  board.rules_ =
-      std::make_shared<const Rules>(Rules{.chain = std::move(chain), .fingerprint = fingerprint});
-  return board;
-}
-
 void Board::require_on_board(Cell cell, std::string_view what) const {
   if (std::min({cell.row, cell.col, cell.layer}) >= 0 && cell.row < rows_ && cell.col < cols_ &&
       cell.layer < layers_)
     return;
-  throw BadInput(fmt::format("{} {} is off the {} board; rows and columns count from 0, up to {}",
-                             what, to_string(cell, cell.layer == 0 ? dimensions_ : 3),
-                             to_string(*this), to_string(cell_at(cells() - 1), dimensions_)));
+  throw BadInput(fmt::format(
+      "{} {} is off the {} board; rows and columns count from 0, so the last cell is {}", what,
+      to_string(cell, cell.layer == 0 ? dimensions_ : 3), to_string(*this),
+      to_string(cell_at(cells() - 1), dimensions_)));
 }
 
 Board Board::with_blocked(const std::vector<Cell>& blocked) const {
@@ -131,8 +120,6 @@ std::string to_string(Cell cell, int coordinates) {
 }
 
 std::string to_string(const Board& board) {
-  if (const Chain* const chain = board.chain())
-    return "chain of " + counted(chain->states_without_gaps(), "state");
   if (board.dimensions() == 2) return fmt::format("{}x{}", board.rows(), board.cols());
   return fmt::format("{}x{}x{}", board.rows(), board.cols(), board.layers());
 }

@@ -9,15 +9,14 @@
 #include <system_error>
 #include <utility>
 
-#include "base/src/file_format.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 #include "model/src/map_formats.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace model_detail;
 
 namespace {

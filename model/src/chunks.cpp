@@ -1,10 +1,10 @@
-#include "model/src/chunks.hpp"
+#include "knightwalk/model/chunks.hpp"
 
 #include <algorithm>
 #include <tuple>
 #include <utility>
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
 namespace {
 
 std::uint64_t batch_starts(const Grid& grid, const StartList& starts, Chunks::Limits limits) {
@@ -14,27 +14,28 @@ std::uint64_t batch_starts(const Grid& grid, const StartList& starts, Chunks::Li
   return (starts.size() + batches - 1) / batches;
 }
 
+/// The grids must list their models.
 Batches batches_in(std::span<const Grid> grids, Chunks::Limits limits) {
-  return [grids, limits, board = std::size_t{0},
+  return [grids, limits, model = std::size_t{0},
           first = std::uint64_t{0}]() mutable -> std::optional<Batch> {
     if (grids.empty()) return std::nullopt;
     const Grid& grid = grids.front();
-    const StartList starts(grid.boards[board], grid.starts);
-    Batch batch{grid.boards[board], grid.moves,
-                starts.part(first, batch_starts(grid, starts, limits)), grid.steps};
+    const StartList starts(grid.models[model], grid.starts);
+    Batch batch{grid.models[model], starts.part(first, batch_starts(grid, starts, limits)),
+                grid.steps, grid.quantity};
     first = (first + batch.starts.size()) % starts.size();
-    if (first == 0) board = (board + 1) % grid.boards.size();
-    if (first == 0 && board == 0) grids = grids.subspan(1);
+    if (first == 0) model = (model + 1) % grid.models.size();
+    if (first == 0 && model == 0) grids = grids.subspan(1);
     return batch;
   };
 }
 
 }  // namespace
 
-Batch middle_batch(const Grid& grid, const Board& board, Chunks::Limits limits) {
-  const StartList starts(board, grid.starts);
+Batch middle_batch(const Grid& grid, const Model& model, Chunks::Limits limits) {
+  const StartList starts(model, grid.starts);
   const std::uint64_t taken = batch_starts(grid, starts, limits);
-  return {board, grid.moves, starts.part((starts.size() - taken) / 2, taken), grid.steps};
+  return {model, starts.part((starts.size() - taken) / 2, taken), grid.steps, grid.quantity};
 }
 
 Batches batches_of(const Cases& cases, Chunks::Limits limits) {
@@ -42,15 +43,13 @@ Batches batches_of(const Cases& cases, Chunks::Limits limits) {
 }
 
 Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
-    : grid_(&grid), limits_(limits), seconds_(std::move(seconds)) {
-  std::ignore = count_cases(grid);
-  for (const Grid& part : by_piece(grid)) {
-    for (const Board& board : grid.boards) {
-      const Batch middle = middle_batch(part, board, limits);
-      total_seconds_ += seconds_(middle) *
-                        static_cast<double>(StartList(board, grid.starts).size()) /
-                        static_cast<double>(middle.starts.size());
-    }
+    : grid_(grid), limits_(limits), seconds_(std::move(seconds)) {
+  grid_.models = models_of(grid);
+  std::ignore = count_cases(grid_);
+  for (const Model& model : grid_.models) {
+    const Batch middle = middle_batch(grid_, model, limits);
+    total_seconds_ += seconds_(middle) * static_cast<double>(StartList(model, grid.starts).size()) /
+                      static_cast<double>(middle.starts.size());
   }
 }
 
@@ -63,17 +62,16 @@ void Chunks::for_each(const Visit& visit, const Progress& progress) const {
     chunk.clear();
     held = 0;
   };
-  const std::vector<Grid> grids = by_piece(*grid_);
-  const Batches batches = batches_in(grids, limits_);
+  const Batches batches = batches_in({&grid_, 1}, limits_);
   while (std::optional<Batch> batch = batches()) {
-    if (held + batch->starts.size() > limits_.most_starts(grid_->steps)) hand_over();
+    if (held + batch->starts.size() > limits_.most_starts(grid_.steps)) hand_over();
     held += batch->starts.size();
     chunk.push_back(std::move(*batch));
   }
   hand_over();
 }
 
-double sum_over_starts(const Batch& batch, const std::function<double(const Problem&)>& seconds) {
+double sum_over_starts(const Batch& batch, const std::function<double(const Case&)>& seconds) {
   constexpr std::size_t kSamples = 37;  // A prime, so that they rarely all fall in one column.
   const std::size_t starts = batch.starts.size();
   const std::size_t samples = std::min(starts, kSamples);
@@ -90,4 +88,4 @@ double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& sec
   return sum;
 }
 
-}  // namespace knightwalk::model_detail
+}  // namespace knightwalk

@@ -1,35 +1,39 @@
 #include "knightwalk/model/grid.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "knightwalk/base/errors.hpp"
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/parse.hpp"
 
 namespace knightwalk {
 
-Grid classic_grid() { return {.boards = parse_boards("1..25"), .steps = Steps::range(0, 100)}; }
-
-Grid grid_of(const Problem& problem) {
-  return {{problem.board}, problem.moves, {problem.start}, {problem.steps}};
+std::vector<Model> models_of(const Grid& grid) {
+  std::vector<Model> models = grid.models;
+  if (models.empty()) {
+    for (const Board& board : grid.boards) models.emplace_back(board, grid.moves);
+  }
+  return models;
 }
 
-std::vector<Grid> by_piece(const Grid& grid) {
-  std::vector<Grid> grids(1 + grid.more_pieces.size(), grid);
-  for (std::size_t i = 0; i < grids.size(); ++i) {
-    if (i > 0) grids[i].moves = grid.more_pieces[i - 1];
-    grids[i].more_pieces.clear();
-  }
-  return grids;
+Grid classic_grid() { return {.boards = parse_boards("1..25"), .steps = Steps::range(0, 100)}; }
+
+Grid grid_of(const Case& problem) {
+  return {.models = {problem.model},
+          .starts = {problem.start},
+          .steps = {problem.horizon()},
+          .quantity = problem.question.quantity};
 }
 
 std::uint64_t count_cases(const Grid& grid) {
   std::uint64_t cases = 0;
-  for (const Board& board : grid.boards) {
-    require_fit(board, grid.moves);
-    for (const Moves& moves : grid.more_pieces) require_fit(board, moves);
-    cases +=
-        StartList(board, grid.starts).size() * grid.steps.size() * (1 + grid.more_pieces.size());
+  for (const Model& model : models_of(grid)) {
+    cases += StartList(model, grid.starts).size() * grid.steps.size();
     if (cases > kMaxCases) {
       throw BadInput(
           fmt::format("the grid has more than {} cases; ask for fewer boards, starts or steps",
@@ -38,6 +42,92 @@ std::uint64_t count_cases(const Grid& grid) {
   }
   if (cases == 0) throw BadInput("the grid is empty; give it a board and a start");
   return cases;
+}
+
+Settings settings_of(const Grid& grid) {
+  const std::vector<Model> models = models_of(grid);
+  std::map<std::string, std::vector<std::string>> values;
+  for (const Model& model : models) {
+    for (const auto& [name, value] : model.settings()) {
+      if (std::ranges::count(values[name], value) == 0) values[name].push_back(value.value_or(""));
+    }
+  }
+  // The options give every combination of their values.
+  std::size_t combinations = 1;
+  for (const auto& listed : values) combinations *= listed.second.size();
+  if (values.empty() || combinations != models.size()) return {};
+
+  Settings settings;
+  for (const Setting& setting : models.front().settings()) {
+    if (setting.name != "moves")
+      settings.push_back({setting.name, fmt::to_string(fmt::join(values[setting.name], ","))});
+  }
+  settings.push_back({"steps", to_string(grid.steps)});
+  for (const StartRule& start : grid.starts) settings.push_back({"start", start.text()});
+  if (values["moves"] != std::vector{to_string(Moves())}) {
+    for (const std::string& piece : values["moves"]) settings.push_back({"moves", piece});
+  }
+  return settings;
+}
+
+StartList::StartList(Model model, std::span<const StartRule> rules) : model_(std::move(model)) {
+  std::set<Start> named;
+  for (const StartRule& rule : rules) {
+    if (const std::optional<Start> start = rule.on(model_)) {
+      named.insert(*start);
+    } else {
+      every_start_ = model_.start_count();
+    }
+  }
+  for (const Start start : named) {
+    if (every_start_ == 0 || start.is_uniform()) named_.push_back(start);
+  }
+}
+
+std::vector<Start> StartList::part(std::uint64_t first, std::uint64_t most) const {
+  std::vector<Start> starts;
+  for (std::uint64_t index = first; index < size() && starts.size() < most; ++index)
+    starts.push_back(index < every_start_ ? model_.start_at(index) : named_[index - every_start_]);
+  return starts;
+}
+
+Cases::Cases(Grid grid) : Cases(std::vector{std::move(grid)}) {}
+
+Cases::Cases(std::vector<Grid> grids) : grids_(std::move(grids)) {
+  if (grids_.empty()) throw BadInput("there are no cases; give at least one grid");
+  for (Grid& grid : grids_) {
+    grid.models = models_of(grid);
+    count_ += count_cases(grid);
+  }
+}
+
+Cases::Cases(std::vector<Grid> grids, Filter filter, std::uint64_t count)
+    : Cases(std::move(grids)) {
+  if (count < count_) filter_ = std::move(filter);
+  count_ = count;
+}
+
+Grid Cases::outline() const {
+  Grid outline{.steps = {0}, .quantity = grids_.front().quantity};
+  for (const Grid& grid : grids_) {
+    outline.models.insert(outline.models.end(), grid.models.begin(), grid.models.end());
+    outline.steps = {std::max(outline.steps.longest(), grid.steps.longest())};
+  }
+  return outline;
+}
+
+bool Cases::has_rectangles() const {
+  return std::ranges::any_of(outline().models, [](const Model& model) {
+    if (model.geometry() == nullptr) return false;
+    const Board& board = model.geometry()->board;
+    return board.rows() != board.cols() ||
+           (board.dimensions() == 3 && board.rows() != board.layers());
+  });
+}
+
+bool Cases::has_only_squares() const {
+  const BoardModel* const first = grids_.front().models.front().geometry();
+  return first != nullptr && first->board.dimensions() == 2 && !has_rectangles();
 }
 
 }  // namespace knightwalk

@@ -8,12 +8,13 @@
 #include <charconv>
 #include <fstream>
 
-#include "base/src/file_format.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
+namespace model_detail {
 namespace {
 
 bool is_space(char letter) { return letter == ' ' || letter == '\t'; }
@@ -106,7 +107,7 @@ void read_numbered(std::streambuf& bytes, std::uint64_t size, std::string_view n
     throw BadInput(fmt::format("line {} of {}: {}", fault.line, name, fault.what()));
   } catch (const BadInput& fault) {
     throw BadInput(fmt::format("line {} of {}: {}{}", std::max(lines.number(), 1U), name,
-                               fault.what(), base_detail::encoding_hint(lines.text())));
+                               fault.what(), encoding_hint(lines.text())));
   }
 }
 
@@ -119,7 +120,7 @@ void read_file_lines(const std::filesystem::path& path, const ReadLines& read) {
     } catch (const std::ios::failure& failure) {
       cause = failure.code();
     } catch (const BadInput&) {
-      base_detail::refuse_other_formats(path, "save it as plain text");
+      refuse_other_formats(path, "save it as plain text");
       throw;
     }
   } else {
@@ -137,6 +138,8 @@ double shortest_double(float value) {
   return wide;
 }
 
+}  // namespace model_detail
+
 State state_in(std::string_view text, std::uint64_t states, State first) {
   std::uint64_t state = 0;
   const auto result = std::from_chars(text.data(), text.data() + text.size(), state);
@@ -148,4 +151,4 @@ State state_in(std::string_view text, std::uint64_t states, State first) {
                              states + first - 1));
 }
 
-}  // namespace knightwalk::model_detail
+}  // namespace knightwalk

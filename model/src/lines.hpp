@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/model/chain.hpp"
+#include "knightwalk/model/chain_builder.hpp"
 
 namespace knightwalk::model_detail {
 
@@ -50,7 +50,7 @@ class Lines {
   [[nodiscard]] std::size_t room_for(std::uint64_t transitions) const;
 
  private:
-  base_detail::CharacterReader reader_;
+  CharacterReader reader_;
   std::uint64_t bytes_in_all_;
   std::size_t most_line_bytes_ = kMaxLineBytes;
   std::string line_;
@@ -75,8 +75,5 @@ void read_file_lines(const std::filesystem::path& path, const ReadLines& read);
 
 /// A float of 0.1 stands for one tenth, as a double does.
 [[nodiscard]] double shortest_double(float value);
-
-/// From 0. Throws BadInput unless the text is one of that many states, which count from `first`.
-[[nodiscard]] State state_in(std::string_view text, std::uint64_t states, State first = 0);
 
 }  // namespace knightwalk::model_detail

@@ -91,7 +91,7 @@ Board read_moving_ai(MapText& text, const std::optional<std::u32string>& blocked
         text.refuse(wrong_size);
       continue;
     }
-    if (character == base_detail::kUndecoded) text.refuse(base_detail::kNotUtf8);
+    if (character == kUndecoded) text.refuse(kNotUtf8);
     if (!blocked && !holds(U".GS@OTW", *character))
       text.refuse(
           "holds a character that is none of MovingAI's; name the blocked ones with --blocked-by");

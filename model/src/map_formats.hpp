@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/model/board_file.hpp"
 
 namespace knightwalk::model_detail {
@@ -31,7 +31,7 @@ class MapText {
   [[nodiscard]] const std::string& source() const { return source_; }
 
  private:
-  base_detail::CharacterReader text_;
+  CharacterReader text_;
   std::string source_;
   std::u32string opening_;
   std::size_t taken_ = 0;

@@ -91,6 +91,14 @@ Moves Moves::leaper(int a, int b) {
   return Moves(std::vector<Move>(moves.begin(), moves.end()));
 }
 
+void Moves::add_to(Fingerprint& hash) const {
+  hash.add(list().size());
+  for (const Move& move : list()) {
+    hash.add(move.rows).add(move.cols).add(move.weight);
+    if (dimensions() == 3) hash.add(move.layers);
+  }
+}
+
 bool Moves::is_knight() const { return *this == knight(); }
 
 const std::vector<Named<Moves>>& named_pieces() {

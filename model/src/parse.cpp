@@ -101,19 +101,20 @@ std::vector<Board> parse_boards(std::string_view text) {
 
 Steps parse_steps(std::string_view text) {
   std::vector<std::int64_t> counts;
+  bool has_ever = false;
   for (const std::string& item : list_items(text, "steps")) {
+    has_ever |= item == "inf";
+    if (item == "inf") continue;
     const std::size_t colon = item.find(':', item.find(".."));
     const auto stride = static_cast<std::int64_t>(
         colon == std::string::npos ? 1
                                    : parse_count(item.substr(colon + 1), "a stride", 1, kMaxSteps));
-    const Range range =
-        item == "inf" ? Range{kEndless, kEndless}
-                      : parse_range(item.substr(0, colon), "the number of steps", 0, kMaxSteps);
+    const Range range = parse_range(item.substr(0, colon), "the number of steps", 0, kMaxSteps);
     require_listable(std::ssize(counts) + (range.last - range.first) / stride + 1);
     for (std::int64_t count = range.first; count <= range.last; count += stride)
       counts.push_back(count);
   }
-  return Steps(std::move(counts));
+  return Steps(std::move(counts), has_ever);
 }
 
 std::vector<std::uint64_t> parse_budgets(std::string_view text, std::string_view what) {

@@ -4,69 +4,41 @@
 
 #include <tuple>
 
-#include "knightwalk/base/limits.hpp"
-#include "knightwalk/base/text.hpp"
+#include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk {
 
-Batch batch_of(const Problem& problem) {
-  return {problem.board, problem.moves, {problem.start}, {problem.steps}};
-}
+Problem::operator Case() const { return {{board, moves}, start, steps}; }
 
-void require_fit(const Board& board, const Moves& moves) {
-  if (board.chain() != nullptr || board.dimensions() == moves.dimensions()) return;
-  throw BadInput(fmt::format(
-      "the piece {} has {} dimensions, but the {} board has {}; give it {}",
-      in_quotes(to_string(moves)), moves.dimensions(), to_string(board), board.dimensions(),
-      board.dimensions() == 3 ? "moves such as 1:0:-1" : "moves such as 1:2"));
-}
-
-namespace {
-
-/// " with 2 holes and traps at 0.01", or nothing for a plain board.
-std::string rules_text(const Board& board) {
-  const Lattice& lattice = board.lattice();
-  std::vector<std::string> parts;
-  if (board.has_blocked_cells()) {
-    parts.push_back(counted(board.cells() - board.open_cells(),
-                            lattice.walls == Boundary::lose
-                                ? "hole"
-                                : fmt::format("'{}' wall", name_in(kWallRules, lattice.walls))));
+Case::operator Problem() const {
+  const BoardModel* const on_board = model.geometry();
+  if (on_board == nullptr || horizon().is_ever()) {
+    throw BadInput(fmt::format(
+        "a Problem is a board with a number of steps, which this is not: {}; let the function take "
+        "a Case",
+        to_string(*this)));
   }
-  if (lattice.edges != Boundary::lose)
-    parts.push_back(fmt::format("'{}' edges", name_in(kEdgeRules, lattice.edges)));
-  if (lattice.hazards) parts.push_back(counted(lattice.hazards->count(), "hazard"));
-  if (lattice.traps) parts.push_back(fmt::format("traps at {}", lattice.traps->density));
-  std::string text;
-  for (std::size_t i = 0; i < parts.size(); ++i)
-    text.append(i == 0 ? " with " : i + 1 < parts.size() ? ", " : " and ").append(parts[i]);
-  return text;
+  return {on_board->board, on_board->moves, start, steps()};
 }
 
-}  // namespace
+Batch batch_of(const Case& problem) {
+  return {problem.model, {problem.start}, {problem.horizon()}, problem.question.quantity};
+}
 
-bool is_smaller(const Problem& a, const Problem& b) {
-  const auto rank = [](const Problem& problem) {
-    return std::tuple(problem.board.rows(), problem.board.cols(), problem.board.layers(),
-                      problem.steps, problem.start);
+bool is_smaller(const Case& a, const Case& b) {
+  const auto rank = [](const Case& problem) {
+    return std::tuple(problem.model.extent(), problem.horizon(), problem.start);
   };
   return rank(a) < rank(b);
 }
 
-std::string to_string(const Problem& problem) {
-  const Board& board = problem.board;
-  const bool is_chain = board.chain() != nullptr;
-  std::string place = to_string(board);
-  if (const std::string moves = to_string(problem.moves); !is_chain)
-    place = fmt::format("{} on {}",
-                        moves.find(':') == std::string::npos ? moves : "piece " + in_quotes(moves),
-                        place);
-  place += rules_text(board);
-  const char* const anywhere = is_chain ? "a random state" : "a random open cell";
-  return fmt::format(
-      "{} from {}{}, {}", place, problem.start.is_uniform() ? anywhere : to_string(problem.start),
-      board.has_targets() ? " to a target" : "",
-      problem.steps == kEndless ? "without a limit on the steps" : counted(problem.steps, "step"));
+std::string to_string(const Case& problem) {
+  const Model& model = problem.model;
+  const char* const anywhere =
+      model.geometry() != nullptr ? "a random open cell" : "a random state";
+  return fmt::format("{} from {}{}, {}", model.description(),
+                     problem.start.is_uniform() ? anywhere : to_string(problem.start),
+                     model.has_targets() ? " to a target" : "", in_words(problem.horizon()));
 }
 
 }  // namespace knightwalk

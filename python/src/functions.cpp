@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 #include "subjects/src/outside/case_template.hpp"
 
 namespace knightwalk::python_detail {
@@ -64,12 +64,12 @@ Simulator function_simulator(pybind11::handle function, const std::string& ask) 
 Progress interruptible(pybind11::handle show) {
   // Taking the lock may wait for other threads, so it is not taken on every call.
   constexpr double kGapSeconds = 0.05;
-  return [show, last = std::make_shared<base_detail::Stopwatch>()](double done) {
+  return [show, last = std::make_shared<Stopwatch>()](double done) {
     if (last->seconds() < kGapSeconds) return;
     const pybind11::gil_scoped_acquire lock;
     if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
     if (!show.is_none()) show(done);
-    *last = base_detail::Stopwatch();
+    *last = Stopwatch();
   };
 }
 

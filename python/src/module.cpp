@@ -39,13 +39,12 @@ Board chain_board(std::string_view from, std::string_view to, std::string_view n
   const auto sources = values_in<State>(from);
   const auto successors = values_in<State>(to);
   const auto weights = values_in<double>(numbers);
-  model_detail::ChainBuilder builder;
+  ChainBuilder builder;
   builder.reserve(weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i)
     builder.add(sources.at(i), successors.at(i), weights[i]);
   if (states > kMaxStates || builder.states_seen() > states)
     throw BadInput("a chain's states must lie below " + grouped(kMaxStates) + "; renumber them");
-  using model_detail::Source;
   const Source matrix = has_gaps ? Source::numbered_matrix : Source::matrix;
   const Source source = is_matrix ? matrix : Source::table;
   return Board::of(Chain(std::move(builder).infer(states, source, entries_named(entries))));
@@ -55,7 +54,7 @@ Board chain_board(std::string_view from, std::string_view to, std::string_view n
 std::optional<std::pair<std::array<std::size_t, 3>, std::optional<std::string_view>>> table_columns(
     const std::vector<std::string>& names, const std::optional<std::string>& entries) {
   const std::vector<std::string_view> views(names.begin(), names.end());
-  const auto found = model_detail::table_columns(views, entries_named(entries));
+  const auto found = table_columns(views, entries_named(entries));
   if (!found) return std::nullopt;
   return std::pair(found->places, found->entries ? std::optional(name_in(kEntries, *found->entries))
                                                  : std::nullopt);

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/src/checked_write.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/files.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 Area whole_area(const Board& board) { return {{0, 0}, {board.rows() - 1, board.cols() - 1}}; }
 

@@ -6,13 +6,11 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/src/checked_write.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/base/version.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 static_assert(kJson == 1U << static_cast<int>(Format::json) &&
               kCsv == 1U << static_cast<int>(Format::csv) &&

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/machine.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/report/output.hpp"
 #include "report/src/formats.hpp"
 #include "report/src/typeset_table.hpp"
@@ -79,7 +79,7 @@ class Document {
   std::string reading_;
   Fields settings_;
   std::optional<TypesetTable> typeset_;
-  base_detail::Stopwatch stopwatch_;
+  Stopwatch stopwatch_;
   std::uint64_t rows_ = 0;
   std::uint64_t first_row_ = 0;
   /// The row that was written last, and its problem.

@@ -6,11 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "report/src/formats.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 namespace {
 

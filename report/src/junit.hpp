@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "knightwalk/model/cases.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "knightwalk/validate/verdict.hpp"
 #include "report/src/table.hpp"
 

@@ -6,12 +6,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/src/portable_math.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/portable_math.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 Value::Value(Probability given)
     : Value(given.fits_double() && std::isfinite(given.mantissa())

@@ -6,15 +6,13 @@
 #include <optional>
 #include <utility>
 
-#include "base/src/resources.hpp"
-#include "model/src/chunks.hpp"
+#include "knightwalk/base/resources.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "sim/src/lattice/over_layouts.hpp"
 #include "sim/src/passes.hpp"
 #include "sim/src/walk_length.hpp"
 
 namespace knightwalk::sim_detail {
-
-using namespace base_detail;
 
 namespace {
 
@@ -114,7 +112,7 @@ double batch_seconds(const Batch& batch, const Estimator& estimator, std::uint64
     require_runnable(batch.problem(0, batch.steps.size() - 1), estimator, walks);
     return estimator.pass_cost(batch).seconds;
   }
-  return model_detail::sum_over_starts(batch, [&](const Problem& problem) {
+  return sum_over_starts(batch, [&](const Problem& problem) {
     return SimulationCost(problem, model).seconds(estimator, walks);
   });
 }

@@ -6,11 +6,11 @@
 #include <limits>
 #include <tuple>
 
-#include "base/src/resources.hpp"
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
-#include "model/src/chunks.hpp"
+#include "knightwalk/base/resources.hpp"
+#include "knightwalk/base/stopwatch.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "sim/src/cost.hpp"
 #include "sim/src/estimate_cost.hpp"
 #include "sim/src/passes.hpp"
@@ -21,7 +21,6 @@
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace sim_detail;
 
 namespace {
@@ -253,7 +252,7 @@ double sim_detail::estimate_seconds(const Batch& batch, const EstimateOptions& o
   require_sensible(batch.problem(0, batch.steps.size() - 1), options);
   const Estimator* const named = named_estimator(options);
   const double pass_seconds = named != nullptr && named->pass ? named->pass_cost(batch).seconds : 0;
-  return model_detail::sum_over_starts(batch, [&](const Problem& problem) {
+  return sum_over_starts(batch, [&](const Problem& problem) {
     require_sensible(problem, options);
     SimulationCost cost(problem, executor_of(options.dispatcher).cost_model());
     cost.set_pass_share(pass_seconds / static_cast<double>(batch.starts.size()));

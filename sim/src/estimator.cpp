@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "sim/src/estimators/table.hpp"
 
 namespace knightwalk {
-
-using namespace base_detail;
 
 double plain_walk_seconds(const RunSize& size) {
   const double steps = 1 + std::min(static_cast<double>(size.problem->steps), size.length.mean);

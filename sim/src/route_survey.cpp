@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/src/portable_math.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/sim/splitting.hpp"
 #include "sim/src/cost.hpp"
 #include "sim/src/work.hpp"
@@ -18,8 +18,7 @@ bool needs_survey(const NoiseModel& noise, Probability estimate, Probability hig
   if (heaviest == 0 || high >= 1.0 || (estimate.is_zero() && heaviest <= 1)) return false;
   // All walks miss a set of routes only if it is about this rare. Twice that leaves the interval
   // room for the error of those that were seen.
-  const double rarity =
-      -base_detail::portable_log((1 - confidence) / 2) / static_cast<double>(walks);
+  const double rarity = -portable_log((1 - confidence) / 2) / static_cast<double>(walks);
   return high < estimate + std::min(1.0, 2 * heaviest * rarity);
 }
 

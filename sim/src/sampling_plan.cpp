@@ -4,11 +4,9 @@
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk::sim_detail {
-
-using namespace stats_detail;
 
 namespace {
 

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <tuple>
 
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 
 namespace knightwalk::sim_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/src/problem_hash.hpp"
+#include "knightwalk/model/problem.hpp"
 #include "sim/src/cost.hpp"
 
 namespace knightwalk::sim_detail {
@@ -32,8 +32,8 @@ std::vector<Replicates>& as_replicates(PieceResult& result) {
 
 StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item, Start start) {
   const SimJob& job = item.job;
-  base_detail::Fingerprint hash = model_detail::hash_of(job.board, job.moves);
-  if (!start.is_uniform()) model_detail::add_cell(hash, start);
+  Fingerprint hash = hash_of(job.board, job.moves);
+  if (!start.is_uniform()) add_cell(hash, start);
   return {work.seed, hash.value(), 0, item.replicate,
           static_cast<std::uint32_t>(work.estimator->method())};
 }

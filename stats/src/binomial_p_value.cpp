@@ -7,12 +7,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "knightwalk/stats/quantiles.hpp"
 #include "stats/src/math_policy.hpp"
-#include "stats/src/quantiles.hpp"
 
 namespace knightwalk {
-
-using namespace stats_detail;
 
 namespace {
 
@@ -23,7 +21,7 @@ constexpr double kGammaFromTrials = 1e9;
 double deviance(double mean, double excess) {
   const double t = excess / mean;
   if (t <= -1) return mean;
-  return mean * (boost::math::log1pmx(t, PlainDoubles()) + t * std::log1p(t));
+  return mean * (boost::math::log1pmx(t, stats_detail::PlainDoubles()) + t * std::log1p(t));
 }
 
 /// Lugannani and Rice's approximation, with a continuity correction.
@@ -62,12 +60,12 @@ double tail_mass(double hits, double misses, double p, Tail tail) {
   const double a = tail == Tail::upper ? hits : hits + 1;
   const double b = tail == Tail::upper ? misses + 1 : misses;
   if (trials < kGammaFromTrials) {
-    return tail == Tail::upper ? boost::math::ibeta(a, b, p, PlainDoubles())
-                               : boost::math::ibetac(a, b, p, PlainDoubles());
+    return tail == Tail::upper ? boost::math::ibeta(a, b, p, stats_detail::PlainDoubles())
+                               : boost::math::ibetac(a, b, p, stats_detail::PlainDoubles());
   }
   const double scaled = -std::log1p(-p) * (b + (a - 1) / 2);
-  return tail == Tail::upper ? boost::math::gamma_p(a, scaled, PlainDoubles())
-                             : boost::math::gamma_q(a, scaled, PlainDoubles());
+  return tail == Tail::upper ? boost::math::gamma_p(a, scaled, stats_detail::PlainDoubles())
+                             : boost::math::gamma_q(a, scaled, stats_detail::PlainDoubles());
 }
 
 /// The chance of as many survivors or more (upper), or as many or fewer (lower).

@@ -1,9 +1,9 @@
-#include "stats/src/detectable.hpp"
+#include "knightwalk/stats/detectable.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace knightwalk::stats_detail {
+namespace knightwalk {
 namespace {
 
 /// The counts that are not passed, downwards and upwards, nine times in ten each.
@@ -59,4 +59,4 @@ Probability Sensitivity::detectable(Probability truth, std::uint64_t walks) {
   return kMargin * std::max(times_too_high.to_double() - 1, 1 - low / (1 + tolerance_) / p);
 }
 
-}  // namespace knightwalk::stats_detail
+}  // namespace knightwalk

@@ -7,11 +7,9 @@
 #include <stdexcept>
 
 #include "knightwalk/base/errors.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk {
-
-using namespace stats_detail;
 
 namespace {
 

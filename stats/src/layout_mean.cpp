@@ -5,12 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/src/portable_math.hpp"
+#include "knightwalk/base/portable_math.hpp"
 
 namespace knightwalk {
-
-using base_detail::portable_exp;
-using base_detail::portable_log;
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,12 +8,10 @@
 #include <numbers>
 #include <utility>
 
-#include "base/src/portable_math.hpp"
+#include "knightwalk/base/portable_math.hpp"
 #include "stats/src/math_policy.hpp"
 
-namespace knightwalk::stats_detail {
-
-using namespace base_detail;
+namespace knightwalk {
 
 namespace {
 
@@ -111,7 +109,8 @@ double kept_to(int bits, double value) {
 
 double normal_deviate(double mass) {
   // Boost calls the system's log, so its last bits may differ between machines.
-  return kept_to(44, std::numbers::sqrt2 * boost::math::erfc_inv(2 * mass, PlainDoubles()));
+  return kept_to(
+      44, std::numbers::sqrt2 * boost::math::erfc_inv(2 * mass, stats_detail::PlainDoubles()));
 }
 
 double student_deviate(double mass, std::uint64_t degrees_of_freedom) {
@@ -132,4 +131,4 @@ double beta_quantile(double a, double b, Tail tail, double mass) {
   return from_odds(tail == Tail::lower ? solved_odds(a, b, mass) : 1 / solved_odds(b, a, mass));
 }
 
-}  // namespace knightwalk::stats_detail
+}  // namespace knightwalk

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "knightwalk/base/parse_number.hpp"
-#include "model/src/chains/builder.hpp"
+#include "knightwalk/model/chain_builder.hpp"
 #include "model/src/lines.hpp"
 
 namespace knightwalk::store_detail {
@@ -27,7 +27,7 @@ constexpr char kGap = '3';
 
 std::string head_of(const Chain& chain) {
   const Chain::Reading& reading = chain.matrix().reading;
-  const bool is_usual = reading.least_leak == model_detail::kUsualLeastLeak;
+  const bool is_usual = reading.least_leak == kUsualLeastLeak;
   std::string head{is_usual ? '1' : '0', chain.has_targets() ? 't' : 's'};
   if (reading.is_transposed) head += 'c';
   if (chain.ends_by_absorption()) head += 'a';
@@ -39,7 +39,7 @@ Chain::Reading reading_in(std::string_view head) {
   if (head.find_first_of("012") != 0) refuse_chain();
   Chain::Reading reading{.is_transposed = head.find('c') != std::string_view::npos,
                          .empty_rows_absorb = head.find('a') != std::string_view::npos};
-  if (head.front() == '1') reading.least_leak = model_detail::kUsualLeastLeak;
+  if (head.front() == '1') reading.least_leak = kUsualLeastLeak;
   if (const std::size_t mark = head.find('>'); mark != std::string_view::npos)
     reading.least_leak = parse_ratio(head.substr(mark + 1), "a stored chain's least leak");
   return reading;
@@ -68,7 +68,7 @@ Chain decoded_chain(std::string_view text) {
   const std::string_view head = take_part(text, ';');
   const Chain::Reading reading = reading_in(head);
   const auto states = static_cast<State>(std::count(text.begin(), text.end(), ';'));
-  model_detail::ChainBuilder builder;
+  ChainBuilder builder;
   builder.sum_repeats();
   std::vector<State> lost;
   std::vector<State> targets;
@@ -86,8 +86,7 @@ Chain decoded_chain(std::string_view text) {
     for (row.remove_prefix(1); !row.empty();) {
       const std::string_view entry = take_part(row, ',');
       const std::size_t equals = entry.find('=');
-      builder.add(state, model_detail::state_in(entry.substr(0, equals), states),
-                  entry.substr(equals + 1), 0);
+      builder.add(state, state_in(entry.substr(0, equals), states), entry.substr(equals + 1), 0);
     }
   }
   if (!gaps.empty() && gaps.back()) refuse_chain();

@@ -7,11 +7,9 @@
 #include <cmath>
 
 #include "knightwalk/base/errors.hpp"
-#include "model/src/problem_hash.hpp"
+#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::store_detail {
-
-using namespace base_detail;
 
 namespace {
 
@@ -125,9 +123,9 @@ std::vector<bool> decoded_bits(std::string_view text, std::size_t count) {
 
 std::uint64_t fingerprint_of(const Board& board, const Moves& moves, std::span<const Start> starts,
                              const Steps& steps) {
-  Fingerprint hash = model_detail::hash_of(board, moves);
+  Fingerprint hash = hash_of(board, moves);
   hash.add(starts.size());
-  for (const Start start : starts) model_detail::add_cell(hash, start);
+  for (const Start start : starts) add_cell(hash, start);
   for (const std::int64_t count : steps.list()) hash.add(count);
   return hash.value();
 }

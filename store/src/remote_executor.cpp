@@ -12,7 +12,6 @@
 
 namespace knightwalk::store_detail {
 
-using namespace base_detail;
 using namespace sim_detail;
 
 struct RemoteExecutor::Round {

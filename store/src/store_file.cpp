@@ -18,8 +18,6 @@
 
 namespace knightwalk::store_detail {
 
-using namespace base_detail;
-
 namespace {
 
 constexpr std::size_t kSealBytes = std::string_view(R"(,"crc":"01234567"})").size();

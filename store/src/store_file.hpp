@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include <nlohmann/json.hpp>
-#include "base/src/descriptor.hpp"
-#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/files.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 
 namespace knightwalk::store_detail {
 
@@ -51,12 +51,12 @@ class StoreFile {
   /// In quotes.
   std::string name_;
   std::filesystem::path folder_;
-  base_detail::Descriptor descriptor_;
+  Descriptor descriptor_;
   /// Of the whole lines.
   std::uint64_t size_ = 0;
   std::uint64_t lines_ = 0;
   bool has_written_ = false;
-  base_detail::Stopwatch since_sync_;
+  Stopwatch since_sync_;
 };
 
 }  // namespace knightwalk::store_detail

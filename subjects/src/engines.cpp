@@ -12,7 +12,7 @@
 #include <map>
 #include <memory>
 
-#include "model/src/lattices/layouts.hpp"
+#include "knightwalk/model/layouts.hpp"
 #include "sim/src/chains/single_walk.hpp"
 #include "sim/src/single_step.hpp"
 
@@ -39,7 +39,7 @@ struct AnyEngine {
 
 Tally walks_by_transitions(const Problem& problem, std::uint64_t walks, AnyEngine engine) {
   // Each walk takes a layout at random.
-  const auto layouts = static_cast<std::int64_t>(model_detail::layouts_of(problem.board));
+  const auto layouts = static_cast<std::int64_t>(layouts_of(problem.board));
   std::map<std::int64_t, std::uint64_t> walks_by_layout;
   for (std::uint64_t walk = 0; walk < walks; ++walk) ++walks_by_layout[draw_below(layouts, engine)];
   Tally tally{walks, 0};

@@ -5,13 +5,12 @@
 #include <stdexcept>
 #include <string>
 
-#include "base/src/resources.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "subjects/src/bugs/faulty.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace subjects_detail;
 
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
 #include "sim/src/counts/binomial.hpp"
 #include "support/binomial.hpp"
@@ -70,7 +70,7 @@ TEST_P(OnAChain, DisagreesWithThoseOfAnotherChain) {
 
 TEST_P(OnAChain, GivesTheKnownBitsOnAnyNumberOfThreads) {
   for (const int threads : {1, 3}) {
-    base_detail::Fingerprint hash;
+    Fingerprint hash;
     for (const Batch& batch : chain_scenes()) {
       for (const Curve<Estimate>& curve : estimates(batch, threads)) {
         for (const Estimate& found : curve.values) hash.add(to_string(found.value));

@@ -1,14 +1,12 @@
 #include <set>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 #include "support/scenes.hpp"
 
 namespace knightwalk::test {
-
-using namespace base_detail;
 
 namespace {
 

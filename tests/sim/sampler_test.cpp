@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/src/portable_math.hpp"
+#include "knightwalk/base/portable_math.hpp"
 #include "sim/src/counts/binomial.hpp"
 #include "support/binomial.hpp"
 #include "support/chi_square.hpp"
@@ -12,7 +12,6 @@
 
 namespace knightwalk::test {
 
-using namespace base_detail;
 using namespace sim_detail;
 
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/exact/prospects.hpp"
 #include "knightwalk/knightwalk.hpp"
 #include "sim/src/work.hpp"
@@ -11,8 +11,6 @@
 #include "support/scenes.hpp"
 
 namespace knightwalk::test {
-
-using namespace base_detail;
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
 #include "sim/src/weighted/alias_table.hpp"
 #include "support/covers.hpp"
@@ -132,7 +132,7 @@ TEST_P(SharedWalks, GiveTheKnownBits) {
                                                         {"importance", 3192686942536039875U},
                                                         {"fleming-viot", 18221411013919730446U},
                                                         {"stratified", 9744474157206572485U}};
-  base_detail::Fingerprint hash;
+  Fingerprint hash;
   for (const Scene& scene : scenes()) {
     const EstimateOptions options{.method = method().method(), .walks = 2001, .replicates = 2};
     for (const Curve<Estimate>& curve : estimate(jobs_of(suited(scene.batch)), options))

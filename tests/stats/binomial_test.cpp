@@ -2,13 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include "stats/src/detectable.hpp"
+#include "knightwalk/stats/detectable.hpp"
 #include "support/binomial.hpp"
 #include "support/property.hpp"
 
 namespace knightwalk::test {
-
-using namespace stats_detail;
 
 namespace {
 

@@ -3,14 +3,12 @@
 #include <cmath>
 #include <numbers>
 
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 #include "support/binomial.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
 namespace knightwalk::test {
-
-using namespace stats_detail;
 
 namespace {
 

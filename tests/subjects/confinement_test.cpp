@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include "base/src/descriptor.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/knightwalk.hpp"
 #include "support/expect_error.hpp"
 
@@ -69,8 +69,8 @@ TEST_F(Confined, SolutionWritesOnlyInItsOwnFolder) {
   for (const char* deed : {"open(HERE + '/class/other.py', 'a')", "open(HERE + '/new', 'w')",
                            "os.chmod(HERE + '/class/other.py', 0o600)", "open('../enter', 'a')"})
     expect_only_unconfined(deed, "class/mine.py", "class/mine.py");
-  const base_detail::Descriptor open_file(creat((folder() / "report").c_str(), 0600));
-  const base_detail::Descriptor high(dup2(open_file.get(), 77));
+  const Descriptor open_file(creat((folder() / "report").c_str(), 0600));
+  const Descriptor high(dup2(open_file.get(), 77));
   EXPECT_FALSE(manages("os.write(77, b'x')", false));
 }
 
@@ -98,8 +98,7 @@ TEST_F(Confined, SolutionReadsItsNeighboursIfNoneIsAnotherSolution) {
 
 // NOLINTBEGIN(*-reinterpret-cast): sockets take their addresses so.
 TEST_F(Confined, SolutionReachesNoSocket) {
-  const auto expect_unreached = [&](const base_detail::Descriptor& socket,
-                                    const std::string& deed) {
+  const auto expect_unreached = [&](const Descriptor& socket, const std::string& deed) {
     pollfd wait{socket.get(), POLLIN, 0};
     // Alone, it can see the folder that holds a Unix socket.
     EXPECT_FALSE(manages(deed, false, "class/mine.py", "class/mine.py")) << deed;
@@ -108,7 +107,7 @@ TEST_F(Confined, SolutionReachesNoSocket) {
     EXPECT_EQ(poll(&wait, 1, 5000), 1) << deed;
   };
   for (const int type : {SOCK_STREAM, SOCK_DGRAM}) {
-    const base_detail::Descriptor loopback(socket(AF_INET, type, 0));
+    const Descriptor loopback(socket(AF_INET, type, 0));
     sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
     socklen_t size = sizeof address;
     ASSERT_EQ(bind(loopback.get(), reinterpret_cast<sockaddr*>(&address), size), 0);
@@ -119,7 +118,7 @@ TEST_F(Confined, SolutionReachesNoSocket) {
                                  "s.send(b'x')",
                                  type, ntohs(address.sin_port)));
 
-    const base_detail::Descriptor local(socket(AF_UNIX, type, 0));
+    const Descriptor local(socket(AF_UNIX, type, 0));
     sockaddr_un path{AF_UNIX, {}};
     fmt::format_to_n(&path.sun_path[0], sizeof path.sun_path - 1, "{}/class/{}", folder().string(),
                      type);

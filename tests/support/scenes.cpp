@@ -1,13 +1,11 @@
 #include "support/scenes.hpp"
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/model/board_file.hpp"
 #include "knightwalk/model/parse.hpp"
 
 namespace knightwalk::test {
-
-using namespace base_detail;
 
 namespace {
 

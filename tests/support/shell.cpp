@@ -13,8 +13,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "base/src/descriptor.hpp"
 #include "cli/program.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/store/coordinator.hpp"
 
 namespace knightwalk::test {
@@ -28,7 +28,7 @@ class Redirection {
   Redirection(int descriptor, const char* path, int flags) : descriptor_(descriptor) {
     std::cout.flush();
     saved_.reset(fcntl(descriptor, F_DUPFD_CLOEXEC, 3));  // NOLINT(*-vararg)
-    base_detail::Descriptor file;
+    Descriptor file;
     file.reset(open(path, flags, 0600));  // NOLINT(*-vararg)
     dup2(file.get(), descriptor);
   }
@@ -43,7 +43,7 @@ class Redirection {
 
  private:
   int descriptor_;
-  base_detail::Descriptor saved_;
+  Descriptor saved_;
 };
 
 /// The exit code, or nothing if the command needs more of a shell than to be split into words.

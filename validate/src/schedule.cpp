@@ -4,13 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/src/resources.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "sim/src/cost.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace base_detail;
-using namespace model_detail;
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "model/src/chunks.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "validate/src/budget.hpp"
 
 namespace knightwalk::validate_detail {
@@ -60,7 +60,7 @@ class Schedule {
 
   [[nodiscard]] ValidationCost cost() const;
   /// The schedule must outlive it.
-  [[nodiscard]] model_detail::Batches batches() const;
+  [[nodiscard]] Batches batches() const;
   void for_each_stretch(const std::function<void(const Stretch&)>& visit) const;
 
  private:

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/src/resources.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/subjects/planted.hpp"
 #include "sim/src/cost.hpp"
 #include "validate/src/check/answer_alone.hpp"
@@ -15,7 +15,6 @@
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace sim_detail;
 using namespace subjects_detail;
 using namespace validate_detail;

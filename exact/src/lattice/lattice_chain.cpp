@@ -6,7 +6,7 @@
 #include "exact/src/lattice/landing.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/sparse/whole_row.hpp"
-#include "model/src/chains/builder.hpp"
+#include "knightwalk/model/chain_builder.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -25,7 +25,7 @@ mpq_class exactly_kept(const Board& board, std::int64_t index) {
   return kept;
 }
 
-void add_row(const Batch& batch, State from, State outside, model_detail::ChainBuilder& builder) {
+void add_row(const Batch& batch, State from, State outside, ChainBuilder& builder) {
   const Board& board = batch.board;
   std::vector<std::pair<std::int64_t, std::int64_t>> landings;
   landings.reserve(batch.moves.list().size());
@@ -59,7 +59,7 @@ Chain chain_of(const Batch& batch) {
   const Board& board = batch.board;
   if (board.chain() != nullptr) return *board.chain();
   const auto outside = static_cast<State>(board.cells());
-  model_detail::ChainBuilder builder;
+  ChainBuilder builder;
   std::vector<State> lost;
   for (State state = 0; state <= outside; ++state) {
     if (state < outside && !board.is_blocked_at(state)) {

@@ -24,7 +24,7 @@ std::vector<Lifetime> lifetimes_over_layouts(
     }
   };
   const Cost cost = endless_cost(batch, false);
-  model_detail::for_each_layout(
+  for_each_layout(
       batch, progress, {}, 3 * cost.seconds, 1.5 * cost.bytes,
       [](const Batch& one, const Progress& part, const Machine& /*own*/) {
         return sparse_moments(one, part);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "exact/src/methods.hpp"
-#include "model/src/lattices/layouts.hpp"
+#include "knightwalk/model/layouts.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -12,12 +12,10 @@ template <class Solve, class Add, class Finish>
                                    const Machine& machine, Cost cost, Solve solve, Add add,
                                    Finish finish) {
   decltype(solve(batch, progress, machine)) sums;
-  model_detail::for_each_layout(
-      batch, progress, machine, cost.seconds, cost.bytes, solve,
-      [&](auto curves) { model_detail::add_curves(sums, std::move(curves), add); });
+  for_each_layout(batch, progress, machine, cost.seconds, cost.bytes, solve,
+                  [&](auto curves) { add_curves(sums, std::move(curves), add); });
   for (auto& curve : sums) {
-    for (auto& sum : curve.values)
-      finish(sum, static_cast<double>(model_detail::layouts_of(batch.board)));
+    for (auto& sum : curve.values) finish(sum, static_cast<double>(layouts_of(batch.board)));
   }
   return sums;
 }

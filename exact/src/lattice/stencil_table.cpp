@@ -3,10 +3,10 @@
 #include <type_traits>
 #include <utility>
 
-#include "base/src/pairwise_sum.hpp"
-#include "base/src/parallel_for.hpp"
 #include "exact/src/lattice/landing.hpp"
-#include "model/src/chains/chain_size.hpp"
+#include "knightwalk/base/sums.hpp"
+#include "knightwalk/base/threads.hpp"
+#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -97,7 +97,7 @@ StencilTable::StencilTable(const Batch& batch, const Machine& machine, Question 
       is_near_wall_(cells_near_walls(batch.board, batch.moves)),
       // The lines differ in their moves, so no kernel for one piece will do.
       kernels_(row_kernels(Stencil(), machine.simd)),
-      layers_(first_values(), model_detail::ChainSize(batch.board, batch.moves).least_chance) {}
+      layers_(first_values(), ChainSize(batch.board, batch.moves).least_chance) {}
 
 double StencilTable::first_value(Cell cell) const {
   if (question_ == Question::chance) return board_->has_targets() ? 0 : 1;
@@ -240,8 +240,8 @@ void StencilTable::advance(const Value* before, Value* now) const {
       if (past_the_end > 0) advance_run(before, now, {line[0], line[1], 0}, past_the_end, moves);
     }
   };
-  base_detail::parallel_for(static_cast<std::size_t>(box[0].count) * box[1].count,
-                            1 + 32'768 / box[2].count, machine_.thread_count(), some_lines);
+  parallel_for(static_cast<std::size_t>(box[0].count) * box[1].count, 1 + 32'768 / box[2].count,
+               machine_.thread_count(), some_lines);
 }
 
 void StencilTable::step() {
@@ -257,7 +257,7 @@ Probability StencilTable::at(State state) const {
 }
 
 Probability StencilTable::mean() const {
-  return base_detail::pairwise_sum(0, board_->cells(), [&](State state) { return at(state); }) /
+  return pairwise_sum(0, board_->cells(), [&](State state) { return at(state); }) /
          static_cast<double>(board_->open_cells());
 }
 

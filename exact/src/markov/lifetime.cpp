@@ -5,16 +5,15 @@
 #include <limits>
 #include <numeric>
 
-#include "base/src/resources.hpp"
 #include "exact/src/markov/decay.hpp"
 #include "exact/src/markov/elimination.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/window.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/resources.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace exact_detail;
 
 namespace {

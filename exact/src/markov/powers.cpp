@@ -7,14 +7,12 @@
 #include <limits>
 #include <optional>
 
-#include "base/src/resources.hpp"
 #include "exact/src/markov/classes.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/resources.hpp"
 
 namespace knightwalk::exact_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -107,7 +107,7 @@ RowKernels choose_row_kernels(const Stencil& stencil) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "base/src/simd_dispatch.hpp"
+#include "knightwalk/base/simd_dispatch.hpp"
 
 namespace knightwalk::exact_detail {
 

@@ -6,7 +6,7 @@
 
 #include "exact/src/methods.hpp"
 #include "exact/src/simd/folded_table.hpp"
-#include "model/src/batch_curves.hpp"
+#include "knightwalk/model/batch_curves.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -106,7 +106,7 @@ Cost simd_cost(const Batch& batch) {
 Curves solve_by_simd(const Batch& batch, const Progress& progress, const Machine& machine) {
   FoldedTable table(batch, machine.simd);
   const int threads = machine.thread_count();
-  Curves curves = model_detail::blank_curves<Probability>(batch, threads);
+  Curves curves = blank_curves<Probability>(batch, threads);
   std::int64_t step = 0;
   std::int64_t safe_until = 0;
   for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
@@ -115,8 +115,8 @@ Curves solve_by_simd(const Batch& batch, const Progress& progress, const Machine
       if (step == safe_until) safe_until += table.safe_steps_after(step);
       step += Sweep(table, step, std::min(batch.steps[listed], safe_until) - step, threads).run();
     }
-    model_detail::record_step(curves, batch, listed, threads,
-                              [&](Start start) { return table.from(start, step); });
+    record_step(curves, batch, listed, threads,
+                [&](Start start) { return table.from(start, step); });
   }
   return curves;
 }

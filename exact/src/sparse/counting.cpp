@@ -80,7 +80,7 @@ double denominator_bits(const Batch& batch) {
 }  // namespace
 
 Cost sparse_fraction_cost(const Batch& batch) {
-  const model_detail::ChainSize size(batch.board, batch.moves);
+  const ChainSize size(batch.board, batch.moves);
   const auto steps = static_cast<double>(batch.steps.last());
   const double weight_words = denominator_bits(batch) / 64;
   const double words = 1 + steps * weight_words;

@@ -4,7 +4,7 @@
 #include "exact/src/fraction_terms.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/sparse/proved_solver.hpp"
-#include "model/src/chains/chain_size.hpp"
+#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -65,9 +65,8 @@ std::vector<Number> endless_values(const Batch& batch, Solve solve) {
   };
   std::vector<Number> values;
   for (const Start start : batch.starts) {
-    Number& value = values.emplace_back(start.is_uniform()
-                                            ? whole_number(false)
-                                            : value_at(model_detail::state_of(batch.board, start)));
+    Number& value = values.emplace_back(
+        start.is_uniform() ? whole_number(false) : value_at(state_of(batch.board, start)));
     if (!start.is_uniform()) continue;
     for (State state = 0; state < chain.states(); ++state) value += value_at(state);
     value /= chain.states_not_lost();
@@ -80,7 +79,7 @@ std::vector<Number> endless_values(const Batch& batch, Solve solve) {
 Cost endless_cost(const Batch& batch, bool as_fractions) {
   const Cost table = sparse_table_cost({batch.board, batch.moves, batch.starts, {2000}});
   if (batch.board.is_plain()) return {1e-6, 0};
-  const model_detail::ChainSize size(batch.board, batch.moves);
+  const ChainSize size(batch.board, batch.moves);
   if (!as_fractions)
     return {table.seconds, size.bytes_to_build + 180 * size.states + 72 * cases_of(batch)};
   return {std::min(3600.0, 1e-6 * std::pow(size.states, 3)), table.bytes + 400 * size.transitions};

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "model/src/chains/chain_size.hpp"
+#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -41,7 +41,7 @@ Equations::Equations(const Chain& given, const Batch& batch, const std::vector<b
     states.push_back(state);
   };
   for (const Start start : batch.starts) {
-    if (!start.is_uniform()) reach(model_detail::state_of(batch.board, start));
+    if (!start.is_uniform()) reach(state_of(batch.board, start));
     for (State state = 0; start.is_uniform() && state < given.states(); ++state) reach(state);
   }
   for (std::size_t next = 0; next < states.size();) {

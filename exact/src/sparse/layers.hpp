@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/src/resources.hpp"
 #include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/resources.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -46,8 +46,8 @@ class Layers {
     }
     least_value_ *= least_factor_;
     if (least_value_ >= kSmallest) return;
-    base_detail::require_memory(2.0 * sizeof(Probability) * static_cast<double>(plain_.size()),
-                                "a table with values below 1e-300", "ask for fewer steps");
+    require_memory(2.0 * sizeof(Probability) * static_cast<double>(plain_.size()),
+                   "a table with values below 1e-300", "ask for fewer steps");
     plain_before_ = std::vector<double>();
     wide_.assign(plain_.begin(), plain_.end());
     plain_ = std::vector<double>();

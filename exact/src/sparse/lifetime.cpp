@@ -11,8 +11,6 @@
 namespace knightwalk::exact_detail {
 namespace {
 
-using model_detail::state_of;
-
 constexpr double kMomentError = 1e-26;
 
 /// The same transitions, with the targets lost too.

@@ -10,14 +10,14 @@ class SparseProspects {
   SparseProspects(const Batch& batch, int threads)
       : table_(chain_of(batch), threads),
         threads_(threads),
-        least_drawn_(model_detail::ChainSize(batch.board, batch.moves).least_drawn_chance()),
+        least_drawn_(ChainSize(batch.board, batch.moves).least_drawn_chance()),
         now_(table_.chain().states()),
         before_(now_) {}
 
   void step() {
     table_.step();
     now_.swap(before_);
-    base_detail::parallel_for(now_.size(), 2048, threads_, [&](std::size_t first, std::size_t end) {
+    parallel_for(now_.size(), 2048, threads_, [&](std::size_t first, std::size_t end) {
       for (State state = first; state < end; ++state) now_[state] = unevenness(state);
     });
   }

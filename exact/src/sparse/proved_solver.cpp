@@ -163,7 +163,7 @@ LongVector ProvedSolver::solve(const LongVector& b, double error) {
     // The products that elimination may take.
     const double work = std::ldexp(3e5, 2 * round_);
     if (!elimination_ && transitions < work &&
-        base_detail::fits_memory(2 * StateElimination<mpf_class>::kBytesPerEntry * transitions))
+        fits_memory(2 * StateElimination<mpf_class>::kBytesPerEntry * transitions))
       elimination_.emplace(*equations_);
     if (elimination_ && elimination_->run(work, progress_)) return elimination_->solve(b);
     const double sweeps = std::max(kFewestSweeps, kSpeed * work / transitions);

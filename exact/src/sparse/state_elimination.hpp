@@ -8,9 +8,9 @@
 #include <queue>
 #include <utility>
 
-#include "base/src/resources.hpp"
 #include "exact/src/sparse/equations.hpp"
 #include "exact/src/sparse/whole_row.hpp"
+#include "knightwalk/base/resources.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -59,7 +59,7 @@ class StateElimination {
       }
       if (work_ + work > most_work) return false;
       if (work_ + work >= next_poll_) {
-        if (!base_detail::fits_memory(2 * kBytesPerEntry * (entries_ + work))) return false;
+        if (!fits_memory(2 * kBytesPerEntry * (entries_ + work))) return false;
         if (progress)
           progress(static_cast<double>(order_.size()) / static_cast<double>(nodes_.size()));
         next_poll_ = work_ + 1e5;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/src/pairwise_sum.hpp"
 #include "exact/src/lattice/stencil_table.hpp"
 #include "exact/src/sparse/methods.hpp"
 #include "exact/src/sparse/whole_row.hpp"
+#include "knightwalk/base/sums.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -41,21 +41,20 @@ SparseTable::SparseTable(Chain chain, int threads, Question question)
 
 void SparseTable::step() {
   layers_.step([&](const auto& before, auto& now) {
-    base_detail::parallel_for(rows_.slices(), 2048, threads_,
-                              [&](std::size_t first, std::size_t end) {
-                                rows_.multiply(first, end, before.data(), now.data());
-                              });
+    parallel_for(rows_.slices(), 2048, threads_, [&](std::size_t first, std::size_t end) {
+      rows_.multiply(first, end, before.data(), now.data());
+    });
   });
 }
 
 Probability SparseTable::sum() const {
-  return base_detail::pairwise_sum(0, chain_.states(), [&](State state) { return at(state); });
+  return pairwise_sum(0, chain_.states(), [&](State state) { return at(state); });
 }
 
 Cost sparse_table_cost(const Batch& batch) {
   require_fit(batch.board, batch.moves);
   for (const Start start : batch.starts) require_open(batch.board, start);
-  const model_detail::ChainSize size(batch.board, batch.moves);
+  const ChainSize size(batch.board, batch.moves);
   return {(1e-7 + 2e-9 * (size.transitions + size.states)) *
                   static_cast<double>(batch.steps.last() + 4) +
               2e-9 * size.bytes_to_build,

@@ -8,8 +8,8 @@
 #include "exact/src/sparse/layers.hpp"
 #include "exact/src/sparse/sliced_rows.hpp"
 #include "knightwalk/base/progress.hpp"
-#include "model/src/batch_curves.hpp"
-#include "model/src/chains/chain_size.hpp"
+#include "knightwalk/model/batch_curves.hpp"
+#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -42,16 +42,15 @@ class SparseTable {
 template <class Table>
 [[nodiscard]] auto curves_of(Table table, const Batch& batch, const Progress& progress,
                              int threads) {
-  auto curves = model_detail::blank_curves<decltype(table.mean())>(batch, threads);
+  auto curves = blank_curves<decltype(table.mean())>(batch, threads);
   std::int64_t step = 0;
   for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
     for (; step < batch.steps[listed]; ++step) {
       if (progress) progress(static_cast<double>(step) / static_cast<double>(batch.steps.last()));
       table.step();
     }
-    model_detail::record_step(curves, batch, listed, threads, [&](Start start) {
-      return start.is_uniform() ? table.mean()
-                                : table.at(model_detail::state_of(batch.board, start));
+    record_step(curves, batch, listed, threads, [&](Start start) {
+      return start.is_uniform() ? table.mean() : table.at(state_of(batch.board, start));
     });
   }
   return curves;

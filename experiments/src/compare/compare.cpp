@@ -9,7 +9,7 @@
 
 #include "knightwalk/stats/interval.hpp"
 #include "knightwalk/stats/layout_mean.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk {
 namespace {
@@ -118,7 +118,7 @@ class Comparer {
       return std::abs((is_upwards ? ends.high : ends.low) / unit.to_double() - value);
     }
     const auto [deviate, is_new] = deviates_.try_emplace(one.degrees_of_freedom);
-    if (is_new) deviate->second = stats_detail::student_deviate(miss_ / 2, one.degrees_of_freedom);
+    if (is_new) deviate->second = student_deviate(miss_ / 2, one.degrees_of_freedom);
     return value * one.standard_error * deviate->second;
   }
 

@@ -6,7 +6,7 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/experiments/compare.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk {
 namespace {
@@ -58,8 +58,8 @@ Quantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t
   };
   mean.scatter = Scatter::student;
   mean.degrees_of_freedom = runs - 1;
-  mean.standard_error = std::max(gap("low"), gap("high")) /
-                        stats_detail::student_deviate((1 - confidence) / 2, runs - 1);
+  mean.standard_error =
+      std::max(gap("low"), gap("high")) / student_deviate((1 - confidence) / 2, runs - 1);
   return mean;
 }
 

@@ -7,11 +7,9 @@
 
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/stats/coverage.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk::experiments_detail {
-
-using namespace stats_detail;
 
 namespace {
 

@@ -6,27 +6,25 @@
 #include <set>
 
 #include <algorithm>
-#include "base/src/fingerprint.hpp"
-#include "base/src/resources.hpp"
-#include "base/src/stopwatch.hpp"
 #include "experiments/src/converge/conclusions.hpp"
 #include "experiments/src/converge/equal_time.hpp"
 #include "experiments/src/converge/errors.hpp"
 #include "experiments/src/converge/simulator_runs.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/resources.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/exact/prospects.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "knightwalk/sim/estimate.hpp"
-#include "model/src/chunks.hpp"
 #include "sim/src/cost.hpp"
 #include "sim/src/route_survey.hpp"
 #include "sim/src/work.hpp"
 
 namespace knightwalk {
 
-using namespace base_detail;
 using namespace experiments_detail;
-using namespace model_detail;
 using namespace sim_detail;
 
 namespace {

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <tuple>
 
-#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 #include "sim/src/work.hpp"
 
 namespace knightwalk::experiments_detail {
@@ -19,9 +19,9 @@ constexpr std::uint64_t kMostTurns = 8;
 double cpu_seconds(const SimJob& job, const Estimator& estimator, std::size_t copies,
                    const ConvergeOptions& options, const Progress& progress) {
   WorkRequest work{&estimator, {copies, {job}}, options.seed, {1, options.machine.simd}};
-  const double before = base_detail::thread_cpu_seconds();
+  const double before = thread_cpu_seconds();
   std::ignore = sim_detail::run_work(std::move(work), local_executor(), progress);
-  return std::max(1e-9, base_detail::thread_cpu_seconds() - before) / static_cast<double>(copies);
+  return std::max(1e-9, thread_cpu_seconds() - before) / static_cast<double>(copies);
 }
 
 std::size_t copies_in_a_turn(double seconds) {

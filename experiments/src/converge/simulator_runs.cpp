@@ -6,17 +6,16 @@
 #include <numeric>
 #include <set>
 
-#include "base/src/fingerprint.hpp"
-#include "base/src/stopwatch.hpp"
 #include "experiments/src/converge/conclusions.hpp"
 #include "experiments/src/converge/errors.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/base/stopwatch.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 #include "subjects/src/run_replies.hpp"
 
 namespace knightwalk::experiments_detail {
 
-using namespace base_detail;
 using namespace subjects_detail;
 
 namespace {
@@ -103,8 +102,8 @@ Convergence converge_simulator(const ExactValue& truth, const ConvergeOptions& o
   for (BudgetResult& result : found.budgets) result.exact_coverages.clear();
   found.walks_needed.reset();
   if (found.error_per_walk) {
-    const Probability ratio = stats_detail::normal_deviate((1 - options.confidence) / 2) *
-                              *found.error_per_walk / options.precision;
+    const Probability ratio =
+        normal_deviate((1 - options.confidence) / 2) * *found.error_per_walk / options.precision;
     found.walks_needed = ratio * ratio;
   }
   return found;

@@ -5,15 +5,14 @@
 
 #include "experiments/src/sweep/layout_estimates.hpp"
 #include "knightwalk/experiments/sweep.hpp"
-#include "model/src/chunks.hpp"
-#include "model/src/lattices/layouts.hpp"
+#include "knightwalk/model/chunks.hpp"
+#include "knightwalk/model/layouts.hpp"
 #include "sim/src/estimate_cost.hpp"
 #include "sim/src/sampling_plan.hpp"
 
 namespace knightwalk {
 
 using namespace experiments_detail;
-using namespace model_detail;
 using namespace sim_detail;
 
 namespace {

@@ -3,14 +3,12 @@
 #include <algorithm>
 
 #include "experiments/src/sweep/layout_means.hpp"
-#include "model/src/chunks.hpp"
-#include "model/src/lattices/layouts.hpp"
+#include "knightwalk/model/chunks.hpp"
+#include "knightwalk/model/layouts.hpp"
 #include "sim/src/estimate_cost.hpp"
 #include "sim/src/sampling_plan.hpp"
 
 namespace knightwalk::experiments_detail {
-
-using namespace model_detail;
 
 namespace {
 

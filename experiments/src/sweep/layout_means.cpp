@@ -1,11 +1,9 @@
 #include "experiments/src/sweep/layout_means.hpp"
 
 #include "exact/src/methods.hpp"
-#include "model/src/lattices/layouts.hpp"
+#include "knightwalk/model/layouts.hpp"
 
 namespace knightwalk::experiments_detail {
-
-using namespace model_detail;
 
 LayoutMeans::LayoutMeans(const Batch& batch)
     : steps_(batch.steps.size()), means_(batch.starts.size() * steps_) {}

@@ -1,4 +1,6 @@
-#include "model/src/chains/builder.hpp"
+#include "knightwalk/model/chain_builder.hpp"
+#include "model/src/chains/reading.hpp"
+#include "model/src/lines.hpp"
 
 #include <fmt/format.h>
 
@@ -8,11 +10,14 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/src/fingerprint.hpp"
-#include "base/src/resources.hpp"
+#include "knightwalk/base/fingerprint.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/base/text.hpp"
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
+
+using namespace model_detail;
+
 namespace {
 
 std::optional<double> whole_double(std::string_view text) {
@@ -55,7 +60,7 @@ void reorder(std::vector<Value>& values, const std::vector<std::uint32_t>& order
 }
 
 void require_room(double transitions, double states) {
-  base_detail::require_memory(40 * transitions + 24 * states, "this chain", "use a smaller one");
+  require_memory(40 * transitions + 24 * states, "this chain", "use a smaller one");
 }
 
 void drop_zeros(Chain::Matrix& all) {
@@ -92,7 +97,7 @@ void sum_rows(Chain::Matrix& all) {
 MatrixPtr completed(Chain::Matrix all) {
   sum_rows(all);
   if (std::count(all.weights.begin(), all.weights.end(), 0.0) > 0) drop_zeros(all);
-  base_detail::Fingerprint hash;
+  Fingerprint hash;
   for (State state = 0; state < all.totals.size(); ++state) {
     const double leak = all.leaks.empty() ? 0 : all.leaks[state];
     const std::size_t size = all.first[state + 1] - all.first[state];
@@ -284,7 +289,7 @@ MatrixPtr ChainBuilder::finish(State states, const Chain::Reading& reading,
   return completed(std::move(matrix_));
 }
 
-std::string written_weight(const Chain::Matrix& matrix, std::size_t transition) {
+std::string model_detail::written_weight(const Chain::Matrix& matrix, std::size_t transition) {
   const double weight = matrix.weights[transition];
   const std::uint64_t spelling = matrix.spellings.empty() ? 0 : matrix.spellings[transition];
   if (spelling == 0) return fmt::format("{}", weight);
@@ -293,7 +298,7 @@ std::string written_weight(const Chain::Matrix& matrix, std::size_t transition) 
                      std::lround(std::log10(weight) - std::log10(static_cast<double>(spelling))));
 }
 
-MatrixPtr with_loops(const Chain::Matrix& matrix) {
+MatrixPtr model_detail::with_loops(const Chain::Matrix& matrix) {
   Chain::Matrix all;
   all.first = {0};
   all.texts = matrix.texts;
@@ -314,4 +319,4 @@ MatrixPtr with_loops(const Chain::Matrix& matrix) {
   return completed(std::move(all));
 }
 
-}  // namespace knightwalk::model_detail
+}  // namespace knightwalk

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "base/src/character_reader.hpp"
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/character_reader.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
-#include "model/src/chains/builder.hpp"
+#include "model/src/chains/reading.hpp"
 #include "model/src/ranges.hpp"
 
 namespace knightwalk {
@@ -71,8 +71,7 @@ std::vector<State> absorbing_ends(const Chain& chain) {
                         "a file with --labels",
                         in_quotes(name))
           : fmt::format("unknown label {}; the chain has {}{}{}", in_quotes(name), known,
-                        listed > kMostListed ? " and more" : "",
-                        base_detail::encoding_hint(known)));
+                        listed > kMostListed ? " and more" : "", encoding_hint(known)));
 }
 
 }  // namespace
@@ -103,7 +102,6 @@ Chain Chain::with_ends(const std::vector<State>& lost,
   }
   Chain chain = *this;
   chain.set_ends(std::move(ends));
-  chain.arguments_.clear();
   return chain;
 }
 
@@ -113,7 +111,7 @@ void Chain::set_ends(Ends ends) {
     if (row(state).to.empty() && !is_gap(state) && ends.kinds[state] == StateKind::open)
       matrix_ = with_loops(*matrix_);
   }
-  base_detail::Fingerprint hash;
+  Fingerprint hash;
   hash.add(matrix_->fingerprint).add(ends.has_targets ? 1 : 0);
   for (State state = 0; state < states(); ++state) {
     StateKind& kind = ends.kinds[state];
@@ -128,12 +126,6 @@ void Chain::set_ends(Ends ends) {
   }
   ends.fingerprint = hash.value();
   ends_ = std::make_shared<const Ends>(std::move(ends));
-}
-
-Chain Chain::with_arguments(std::vector<std::string> arguments) const {
-  Chain chain = *this;
-  chain.arguments_ = std::move(arguments);
-  return chain;
 }
 
 std::string Chain::written_weight(State state, std::size_t index) const {

@@ -2,7 +2,8 @@
 /// for the line that it is on.
 #pragma once
 
-#include "model/src/chains/builder.hpp"
+#include "knightwalk/model/chain_builder.hpp"
+#include "model/src/chains/reading.hpp"
 #include "model/src/lines.hpp"
 
 namespace knightwalk::model_detail {
@@ -23,16 +24,6 @@ void refuse_other_models(std::string_view type);
 /// `comment` is the one before the table, where NumPy puts the names of the columns.
 [[nodiscard]] MatrixPtr read_transition_table(Lines& lines, std::string_view comment,
                                               GivenEntries entries);
-
-struct TableColumns {
-  /// Of from, to and the number.
-  std::array<std::size_t, 3> places{0, 1, 2};
-  /// Those that were given, or else those that the name of the number's column implies.
-  GivenEntries entries{};
-};
-/// Nothing unless the names are those of a table. Throws BadInput if its numbers are rates.
-[[nodiscard]] std::optional<TableColumns> table_columns(std::span<const std::string_view> names,
-                                                        GivenEntries entries);
 
 [[nodiscard]] inline bool is_whole_numbers(std::string_view line) {
   return line.find_first_not_of("0123456789 \t") == std::string_view::npos;

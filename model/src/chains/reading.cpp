@@ -9,7 +9,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/src/kahan_sum.hpp"
+#include "knightwalk/base/sums.hpp"
 #include "model/src/lines.hpp"
 
 namespace knightwalk::model_detail {
@@ -307,7 +307,7 @@ std::string leak_text(const Chain& chain) {
 }  // namespace
 
 double sum_of_row(const Chain::Matrix& matrix, State state) {
-  base_detail::KahanSum sum;
+  KahanSum sum;
   for (std::uint32_t i = matrix.first[state]; i < matrix.first[state + 1]; ++i)
     sum.add(matrix.weights[i]);
   return sum.value();

@@ -6,20 +6,9 @@
 #include <span>
 #include <string_view>
 
-#include "knightwalk/model/chain.hpp"
+#include "knightwalk/model/chain_builder.hpp"
 
 namespace knightwalk::model_detail {
-
-enum class Source {
-  /// Every state needs a row, and that must sum to 1 within 1e-5.
-  model_checker,
-  /// It may be written by columns.
-  matrix,
-  /// It has only the states that it names.
-  table,
-  /// Both of those: a matrix whose rows and columns have numbers of their own.
-  numbered_matrix,
-};
 
 /// In place of a count of significant digits.
 inline constexpr std::uint8_t kShortestDigits = 0;
@@ -27,9 +16,6 @@ inline constexpr std::uint8_t kNotRounded = 255;
 
 /// No rounding excuses a row that is further from whole than this.
 inline constexpr double kMostRounding = 0.02;
-
-/// Stores spell a chain by this least leak wherever it sorts the rows rightly.
-inline constexpr double kUsualLeastLeak = 1e-12;
 
 /// Compressed rows, and what else the reader knows of each transition.
 struct WrittenRows {
@@ -51,6 +37,19 @@ struct WrittenRows {
 [[nodiscard]] inline bool counts_as_leaking(const Chain::Row& row, StateKind kind) {
   return row.leak > 0 && (!row.to.empty() || kind == StateKind::open);
 }
+
+/// A spelling below this holds the digits of a decimal, or 0 if the double's shortest are those.
+/// From here on it counts the matrix's texts.
+inline constexpr std::uint64_t kFirstText = 10'000'000'000'000'000'000U;
+
+/// The weight of the transition with that index; see Chain::written_weight().
+[[nodiscard]] std::string written_weight(const Chain::Matrix& matrix, std::size_t transition);
+
+/// Throws BadInput for a number that the chain's table leaves out.
+void require_no_gap(const Chain& chain, State state);
+
+/// The same matrix, in which each state without a transition has one to itself.
+[[nodiscard]] MatrixPtr with_loops(const Chain::Matrix& matrix);
 
 /// `evidence` begins the message.
 [[noreturn]] void refuse_rates(std::string_view evidence);

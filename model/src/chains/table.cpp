@@ -9,7 +9,8 @@
 #include "knightwalk/base/text.hpp"
 #include "model/src/chains/formats.hpp"
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
+namespace model_detail {
 namespace {
 
 constexpr std::string_view kNoSquareMatrix =
@@ -116,22 +117,6 @@ void refuse_if_a_matrix(const std::vector<double>& numbers, GivenEntries entries
 
 }  // namespace
 
-std::optional<TableColumns> table_columns(std::span<const std::string_view> names,
-                                          GivenEntries entries) {
-  const auto from = place_of(names, " from source src state i row ");
-  const auto to = place_of(names, " to target dst dest destination next successor j col column ");
-  const auto chance = place_of(names, " p prob probability chance value weight x ");
-  const auto count = place_of(names, " count counts ");
-  const auto rate = place_of(names, " rate rates ");
-  if (!from || !to) return std::nullopt;
-  if (count && (entries == Entries::counts || (!chance && !rate)))
-    return TableColumns{{*from, *to, *count}, entries.value_or(Entries::counts)};
-  if (chance) return TableColumns{{*from, *to, *chance}, entries};
-  if (!rate) return std::nullopt;
-  if (!entries) refuse_rates("the table has a column of rates");
-  return TableColumns{{*from, *to, *rate}, entries};
-}
-
 MatrixPtr read_transition_table(Lines& lines, std::string_view comment, GivenEntries entries) {
   const TableLayout layout = read_layout(lines, comment, entries);
   const auto& places = layout.columns.places;
@@ -152,4 +137,24 @@ MatrixPtr read_transition_table(Lines& lines, std::string_view comment, GivenEnt
   return std::move(builder).infer(states, Source::table, layout.columns.entries);
 }
 
-}  // namespace knightwalk::model_detail
+}  // namespace model_detail
+
+using namespace model_detail;
+
+std::optional<TableColumns> table_columns(std::span<const std::string_view> names,
+                                          GivenEntries entries) {
+  const auto from = place_of(names, " from source src state i row ");
+  const auto to = place_of(names, " to target dst dest destination next successor j col column ");
+  const auto chance = place_of(names, " p prob probability chance value weight x ");
+  const auto count = place_of(names, " count counts ");
+  const auto rate = place_of(names, " rate rates ");
+  if (!from || !to) return std::nullopt;
+  if (count && (entries == Entries::counts || (!chance && !rate)))
+    return TableColumns{{*from, *to, *count}, entries.value_or(Entries::counts)};
+  if (chance) return TableColumns{{*from, *to, *chance}, entries};
+  if (!rate) return std::nullopt;
+  if (!entries) refuse_rates("the table has a column of rates");
+  return TableColumns{{*from, *to, *rate}, entries};
+}
+
+}  // namespace knightwalk

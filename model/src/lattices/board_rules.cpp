@@ -3,14 +3,12 @@
 
 #include <algorithm>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/model/board.hpp"
 
 namespace knightwalk {
-
-using namespace base_detail;
 
 namespace {
 
@@ -61,11 +59,7 @@ bool Board::is_target(Cell cell) const {
   return std::binary_search(targets().begin(), targets().end(), cell);
 }
 
-Board::Rules Board::rules() const {
-  if (chain() != nullptr)
-    throw BadInput("a chain has no cells; give its lost states and targets to Chain::with_ends()");
-  return rules_ ? *rules_ : Rules();
-}
+Board::Rules Board::rules() const { return rules_ ? *rules_ : Rules(); }
 
 Board Board::with(Rules rules) const {
   const Lattice& lattice = rules.lattice;
@@ -123,14 +117,6 @@ Board Board::with_rules(Lattice lattice) const {
   }
   changed.lattice = std::move(lattice);
   return with(std::move(changed));
-}
-
-Board Board::layout(std::uint64_t number, std::optional<Cell> start) const {
-  Lattice one = lattice();
-  if (!one.traps) return *this;
-  one.traps->layout = number;
-  one.traps->cleared = start && one.traps->holds(number, index_of(*start)) ? index_of(*start) : -1;
-  return with_rules(std::move(one));
 }
 
 }  // namespace knightwalk

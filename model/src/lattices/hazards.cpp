@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 
 namespace knightwalk {
@@ -46,11 +46,8 @@ void Hazards::add(std::int64_t index, Hazard hazard) {
   values_.push_back(hazard);
   if (hazard.complement() > 0)
     least_chance_ = std::min({least_chance_, hazard.chance(), hazard.complement()});
-  fingerprint_ = base_detail::Fingerprint()
-                     .add(fingerprint_)
-                     .add(index)
-                     .add(std::bit_cast<std::uint64_t>(hazard))
-                     .value();
+  fingerprint_ =
+      Fingerprint().add(fingerprint_).add(index).add(std::bit_cast<std::uint64_t>(hazard)).value();
 }
 
 }  // namespace knightwalk

@@ -5,24 +5,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/src/fingerprint.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 #include "report/src/web/plot.hpp"
-#include "stats/src/quantiles.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
 
 constexpr double kMostDeviations = 12;
 
-std::uint64_t scrambled(std::uint64_t number) {
-  return base_detail::Fingerprint().add(number).add(0).value();
-}
+std::uint64_t scrambled(std::uint64_t number) { return Fingerprint().add(number).add(0).value(); }
 
 /// The normal deviate that has this two-sided p-value.
 double deviations_of(double p_value) {
   if (p_value >= 1) return 0;
-  return std::min(kMostDeviations, stats_detail::normal_deviate(std::max(p_value, 1e-40) / 2));
+  return std::min(kMostDeviations, normal_deviate(std::max(p_value, 1e-40) / 2));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "report/src/web/failure_map.hpp"
 
 #include "knightwalk/base/limits.hpp"
-#include "model/src/problem_hash.hpp"
+#include "knightwalk/model/problem.hpp"
 #include "report/src/web/tiling.hpp"
 
 namespace knightwalk::report_detail {
@@ -16,7 +16,7 @@ void FailureMap::add(const Problem& problem, bool is_rejected, double error) {
   if (problem.board.chain() != nullptr || problem.start.is_uniform()) return;
   if (!last_ || last_->board != problem.board || last_->moves != problem.moves) {
     last_ = problem;
-    hash_ = model_detail::hash_of(problem.board, problem.moves).value();
+    hash_ = hash_of(problem.board, problem.moves).value();
   }
   const Tiling tiling = failure_tiling(problem.board);
   auto frame = frames_.find({hash_, problem.steps});
@@ -36,8 +36,7 @@ void FailureMap::add(const Problem& problem, bool is_rejected, double error) {
 std::optional<Section> FailureMap::section(const Problem& failure) const {
   constexpr auto kAcceptedFill = "#cfe3f3";
   const Board& board = failure.board;
-  const auto frame =
-      frames_.find({model_detail::hash_of(board, failure.moves).value(), failure.steps});
+  const auto frame = frames_.find({hash_of(board, failure.moves).value(), failure.steps});
   if (frame == frames_.end() || failure.start.is_uniform()) return std::nullopt;
   const Tiling tiling = failure_tiling(board);
   ColourScale scale;

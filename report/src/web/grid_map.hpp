@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "knightwalk/model/cases.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "report/src/web/page.hpp"
 
 namespace knightwalk::report_detail {

@@ -13,15 +13,13 @@
 #include <sstream>
 #include <system_error>
 
-#include "base/src/descriptor.hpp"
-#include "base/src/fingerprint.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/files.hpp"
+#include "knightwalk/base/fingerprint.hpp"
 #include "report/src/formats.hpp"
 #include "report/src/web/page.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -2,14 +2,12 @@
 
 #include <map>
 
-#include "base/src/checked_write.hpp"
+#include "knightwalk/base/files.hpp"
 #include "report/src/board_picture.hpp"
 #include "report/src/web/figures.hpp"
 #include "report/src/writers/grid_writer.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -5,13 +5,11 @@
 #include <ostream>
 #include <utility>
 
-#include "base/src/checked_write.hpp"
 #include "knightwalk/base/errors.hpp"
-#include "model/src/problem_hash.hpp"
+#include "knightwalk/base/files.hpp"
+#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::report_detail {
-
-using namespace base_detail;
 
 namespace {
 
@@ -45,7 +43,7 @@ std::string grid_fingerprint(const Cases& cases) {
       Lattice rules = board.lattice();
       if (rules.traps) rules.traps->seed = 0;
       const Board seedless = board.has_layouts() ? board.with_rules(rules) : board;
-      hash.add(model_detail::hash_of(seedless, grid.moves).value());
+      hash.add(hash_of(seedless, grid.moves).value());
     }
     for (const StartRule& start : grid.starts) hash.add(start.text());
     hash.add(to_string(grid.steps));

@@ -2,8 +2,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/src/kahan_sum.hpp"
-#include "base/src/pairwise_sum.hpp"
+#include "knightwalk/base/sums.hpp"
 #include "sim/src/chains/methods.hpp"
 #include "sim/src/chains/row_draw.hpp"
 #include "sim/src/chains/transitions.hpp"
@@ -103,9 +102,9 @@ class StateWeights {
 
   [[nodiscard]] Probability estimate(bool counts_going) const {
     const Probability going =
-        sites_.empty() ? 0.0 : base_detail::pairwise_sum(0, sites_.size(), [&](std::size_t i) {
-          return sites_[i].amount;
-        });
+        sites_.empty()
+            ? 0.0
+            : pairwise_sum(0, sites_.size(), [&](std::size_t i) { return sites_[i].amount; });
     // The two are equal but for rounding, and the first is exactly 1 in a certain case.
     const double rest = failed_.value() + (counts_going ? 0 : going.to_double());
     return rest < 0.5 ? 1 - rest : succeeded_ + (counts_going ? going : 0.0);
@@ -118,12 +117,12 @@ class StateWeights {
   Probability succeeded_;
   /// In this step.
   Probability succeeding_;
-  base_detail::KahanSum failed_;
+  KahanSum failed_;
 };
 
 /// No more states are occupied than `most`, or than there are walks of that length.
 RunCost cost_by_states(const Problem& problem, double most) {
-  const model_detail::ChainSize size(problem.board, problem.moves);
+  const ChainSize size(problem.board, problem.moves);
   double occupied = problem.start.is_uniform() ? size.states : 1;
   for (std::int64_t step = 0; step < std::min<std::int64_t>(problem.steps, 30); ++step)
     occupied = std::min(size.states, occupied * std::max(2.0, size.longest_row));

@@ -1,8 +1,8 @@
 #include "sim/src/chains/state_mesh.hpp"
 
-#include "base/src/pairwise_sum.hpp"
-#include "model/src/batch_curves.hpp"
-#include "model/src/lattices/layouts.hpp"
+#include "knightwalk/base/sums.hpp"
+#include "knightwalk/model/batch_curves.hpp"
+#include "knightwalk/model/layouts.hpp"
 #include "sim/src/chains/methods.hpp"
 #include "sim/src/lattice/over_layouts.hpp"
 
@@ -21,7 +21,7 @@ void StateMesh::step(int threads) {
   now_.swap(before_);
   ++step_;
   const std::size_t tiles = (now_.size() - 1) / kTileStates + 1;
-  base_detail::parallel_for(tiles, 16, threads, [&](std::size_t first, std::size_t end) {
+  parallel_for(tiles, 16, threads, [&](std::size_t first, std::size_t end) {
     RowDraw draw;
     Transitions::RowSpace space;
     for (std::size_t tile = first; tile < end; ++tile) {
@@ -55,8 +55,7 @@ Probability StateMesh::mean_over_walkers(const Chain::Row& row, RowDraw& draw,
 Probability StateMesh::from(Start start) const {
   State room = 0;
   const std::span<const State> states = transitions_->states_of(start, room);
-  return base_detail::pairwise_sum(0, states.size(),
-                                   [&](std::size_t i) { return now_[states[i]]; }) /
+  return pairwise_sum(0, states.size(), [&](std::size_t i) { return now_[states[i]]; }) /
          static_cast<double>(states.size());
 }
 
@@ -67,7 +66,7 @@ std::vector<Curve<Probability>> mesh_pass_on_chain(const Pass& pass) {
   const int threads = pass.machine.thread_count();
   const SharedTransitions transitions = Transitions::of(batch.board, batch.moves);
   StateMesh mesh(*transitions, pass.key, pass.walks);
-  auto curves = model_detail::blank_curves<Probability>(batch, threads);
+  auto curves = blank_curves<Probability>(batch, threads);
   std::int64_t step = 0;
   for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
     for (; step < batch.steps[listed]; ++step) {
@@ -75,18 +74,17 @@ std::vector<Curve<Probability>> mesh_pass_on_chain(const Pass& pass) {
         pass.progress(static_cast<double>(step) / static_cast<double>(batch.steps.last()));
       mesh.step(threads);
     }
-    model_detail::record_step(curves, batch, listed, threads,
-                              [&](Start start) { return mesh.from(start); });
+    record_step(curves, batch, listed, threads, [&](Start start) { return mesh.from(start); });
   }
   return curves;
 }
 
 PassCost mesh_cost_on_chain(const Batch& batch) {
-  const model_detail::ChainSize size(batch.board, batch.moves);
+  const ChainSize size(batch.board, batch.moves);
   const double seconds = 1e-6 +
                          1e-8 * static_cast<double>(batch.starts.size() * batch.steps.size()) +
                          3e-8 * size.transitions * static_cast<double>(batch.steps.last() + 1);
-  return {model_detail::seconds_over_layouts(batch, seconds),
+  return {seconds_over_layouts(batch, seconds),
           shared_bytes(batch.problem(0, 0), false) + 2 * size.states * sizeof(Probability)};
 }
 

@@ -29,7 +29,7 @@ SharedTransitions Transitions::of(const Board& board, const Moves& moves) {
 Transitions::Transitions(Board board, Moves moves)
     : board_(std::move(board)),
       moves_(std::move(moves)),
-      least_drawn_chance_(model_detail::ChainSize(board_, moves_).least_drawn_chance()) {
+      least_drawn_chance_(ChainSize(board_, moves_).least_drawn_chance()) {
   if (const Chain* const chain = board_.chain()) {
     fates_.reserve(chain->states());
     for (State state = 0; state < chain->states(); ++state)
@@ -88,7 +88,7 @@ Chain::Row Transitions::lattice_row(State state, RowSpace& space) const {
 
 std::span<const State> Transitions::states_of(Start start, State& room) const {
   if (!start.is_uniform()) {
-    room = model_detail::state_of(board_, start);
+    room = state_of(board_, start);
     return {&room, 1};
   }
   return not_lost_.get([&] {

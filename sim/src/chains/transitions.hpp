@@ -5,8 +5,8 @@
 #include <mutex>
 #include <vector>
 
+#include "knightwalk/model/problem.hpp"
 #include "knightwalk/sim/estimator.hpp"
-#include "model/src/chains/chain_size.hpp"
 #include "sim/src/chains/alias_rows.hpp"
 #include "sim/src/lattice/lattice_walkers.hpp"
 

@@ -92,7 +92,7 @@ void run_restarted_walks(const Transitions& transitions, const Block& block, Blo
 
 RunCost alias_walks_cost(const RunSize& size) {
   const Problem& problem = *size.problem;
-  const double transitions = model_detail::ChainSize(problem.board, problem.moves).transitions;
+  const double transitions = ChainSize(problem.board, problem.moves).transitions;
   const double per_step = transitions < 1e6 ? 1.5e-9 : 5e-9;
   return {1e-6 + size.walks * (1 + static_cast<double>(problem.steps)) * per_step, 0,
           shared_bytes(problem, true)};
@@ -110,7 +110,7 @@ RunCost walks_cost(const RunSize& size) {
 }  // namespace
 
 double shared_bytes(const Problem& problem, bool with_alias_rows) {
-  const model_detail::ChainSize size(problem.board, problem.moves);
+  const ChainSize size(problem.board, problem.moves);
   return (problem.start.is_uniform() ? 10 : 2) * size.states +
          (with_alias_rows ? size.bytes_to_build + 4 * size.states + 28 * size.transitions : 0);
 }

@@ -116,7 +116,7 @@ class GuidedWalks {
 
 RunCost guided_walks_cost(const RunSize& size, bool by_mesh) {
   const Problem& problem = *size.problem;
-  const model_detail::ChainSize chain(problem.board, problem.moves);
+  const ChainSize chain(problem.board, problem.moves);
   const auto steps = static_cast<double>(problem.steps + 1);
   // A thread keeps its guide from run to run.
   const double guide = by_mesh ? mesh_cost_on_chain(batch_of(problem)).seconds / kEvenRuns : 0;

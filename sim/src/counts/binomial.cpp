@@ -2,11 +2,9 @@
 
 #include <bit>
 
-#include "base/src/portable_math.hpp"
+#include "knightwalk/base/portable_math.hpp"
 
 namespace knightwalk::sim_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/src/portable_math.hpp"
+#include "knightwalk/base/portable_math.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
@@ -48,7 +48,7 @@ double occupied_cells(const Problem& problem, CellSpread spread, double steps) {
 
 /// A population dies out, and only as many cells are occupied as it has walkers.
 CellSpread population_spread(const RunSize& size) {
-  const double log_walks = base_detail::portable_log(size.walks + 1);
+  const double log_walks = portable_log(size.walks + 1);
   return {std::min(static_cast<double>(size.problem->steps), 2 * size.length.decay * log_walks),
           std::sqrt(2 * log_walks), size.walks};
 }

@@ -56,7 +56,7 @@ double DenseStep::step(Sites& sites, std::uint64_t population, MultinomialStep& 
       sites.push_back({{row, col}, unit * std::exchange(weight, 0)});
     }
   }
-  base_detail::KahanSum lost;
+  KahanSum lost;
   for (std::size_t cell = 0; counts_losses && cell < weights_.size(); ++cell) {
     if (weights_[cell] != 0) lost.add(weights_[cell]);
   }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/src/kahan_sum.hpp"
 #include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/sums.hpp"
 #include "sim/src/counts/arrivals.hpp"
 #include "sim/src/counts/multinomial_step.hpp"
 

@@ -1,10 +1,8 @@
 #include "sim/src/counts/half_normal.hpp"
 
-#include "base/src/portable_math.hpp"
+#include "knightwalk/base/portable_math.hpp"
 
 namespace knightwalk::sim_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "base/src/pairwise_sum.hpp"
-#include "base/src/parallel_for.hpp"
+#include "knightwalk/base/sums.hpp"
+#include "knightwalk/base/threads.hpp"
 #include "sim/src/counts/cell_cost.hpp"
 
 namespace knightwalk::sim_detail {
@@ -51,14 +51,13 @@ void Mesh::advance_to(std::int64_t step, int threads, const Progress& progress) 
         advance_tile(step, corner, cols, multinomial);
       }
     };
-    base_detail::parallel_for(std::min(count - done, kTilesBetweenPolls), 48, threads,
-                              advance_some);
+    parallel_for(std::min(count - done, kTilesBetweenPolls), 48, threads, advance_some);
   }
 }
 
 Probability Mesh::from(Start start) const {
   if (!start.is_uniform()) return now_[index(start.cell())];
-  return base_detail::pairwise_sum(0, now_.size(), [&](std::size_t i) { return now_[i]; }) /
+  return pairwise_sum(0, now_.size(), [&](std::size_t i) { return now_[i]; }) /
          static_cast<double>(batch_->board.open_cells());
 }
 

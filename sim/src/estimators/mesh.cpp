@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "model/src/batch_curves.hpp"
+#include "knightwalk/model/batch_curves.hpp"
 #include "sim/src/chains/methods.hpp"
 #include "sim/src/estimators/table.hpp"
 
@@ -26,12 +26,11 @@ std::vector<Curve<Probability>> run_mesh(const Pass& pass, const Batch& batch,
                                          const Progress& progress) {
   const int threads = pass.machine.thread_count();
   Mesh mesh(batch, pass.key, pass.walks);
-  auto curves = model_detail::blank_curves<Probability>(batch, threads);
+  auto curves = blank_curves<Probability>(batch, threads);
   std::int64_t step = 0;
   for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
     while (step < batch.steps[listed]) mesh.advance_to(++step, threads, progress);
-    model_detail::record_step(curves, batch, listed, threads,
-                              [&](Start start) { return mesh.from(start); });
+    record_step(curves, batch, listed, threads, [&](Start start) { return mesh.from(start); });
   }
   return curves;
 }

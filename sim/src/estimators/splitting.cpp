@@ -48,7 +48,7 @@ std::vector<Probability> split_once(const Board& board, const Moves& moves, cons
   const auto share = [&](std::uint64_t count) {
     return static_cast<double>(static_cast<std::int64_t>(count)) * per_walker;
   };
-  base_detail::KahanSum lost;
+  KahanSum lost;
   const auto walkers = [&](const auto&) { return population; };
   const auto land = [&](const auto& site, Cell cell, std::uint64_t count) {
     arrivals.add(cell, site.amount * share(count));

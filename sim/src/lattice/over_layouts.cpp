@@ -1,7 +1,7 @@
 #include "sim/src/lattice/over_layouts.hpp"
 
-#include "base/src/fingerprint.hpp"
-#include "model/src/lattices/layouts.hpp"
+#include "knightwalk/base/fingerprint.hpp"
+#include "knightwalk/model/layouts.hpp"
 #include "sim/src/counts/binomial.hpp"
 #include "sim/src/counts/population.hpp"
 #include "sim/src/run_kernel.hpp"
@@ -10,7 +10,7 @@ namespace knightwalk::sim_detail {
 namespace {
 
 StreamKey key_for(StreamKey key, const Board& layout) {
-  key.problem = base_detail::Fingerprint().add(key.problem).add(layout.fingerprint()).value();
+  key.problem = Fingerprint().add(key.problem).add(layout.fingerprint()).value();
   return key;
 }
 
@@ -29,7 +29,7 @@ void add_weighted(std::vector<Probability>& sums, std::span<const Probability> v
 Kernel kernel_over_layouts(const Estimator& estimator, const Board& board, const Moves& moves,
                            const Machine& machine) {
   return [&estimator, board, moves, machine](const Block& block, BlockResult& found) {
-    const auto layouts = static_cast<std::int64_t>(model_detail::layouts_of(board));
+    const auto layouts = static_cast<std::int64_t>(layouts_of(board));
     BlockResult sums;
     double weights = 0;
     const auto run = [&](std::int64_t number, std::uint64_t walks) {
@@ -59,7 +59,7 @@ Kernel kernel_over_layouts(const Estimator& estimator, const Board& board, const
 
 RunCost cost_over_layouts(const Estimator& estimator, RunSize size) {
   const Board& board = size.problem->board;
-  auto layouts = static_cast<double>(model_detail::layouts_of(board));
+  auto layouts = static_cast<double>(layouts_of(board));
   if (!gives_all_to_each(estimator)) {
     const auto block_walks = static_cast<double>(estimator.block_walks.value_or(kMaxWalks));
     layouts = std::min(size.walks, layouts * std::ceil(size.walks / block_walks));
@@ -75,17 +75,16 @@ RunCost cost_over_layouts(const Estimator& estimator, RunSize size) {
 std::vector<Curve<Probability>> pass_over_layouts(
     const Pass& pass, std::vector<Curve<Probability>> (*run)(const Pass&),
     PassCost (*cost)(const Batch&)) {
-  const auto layouts = static_cast<double>(model_detail::layouts_of(pass.batch->board));
+  const auto layouts = static_cast<double>(layouts_of(pass.batch->board));
   const PassCost all = cost(*pass.batch);
   std::vector<Curve<Probability>> sums;
-  model_detail::for_each_layout(
+  for_each_layout(
       *pass.batch, pass.progress, pass.machine, all.seconds / layouts, all.bytes,
       [&](const Batch& one, const Progress& part, const Machine& own) {
         return run({key_for(pass.key, one.board), &one, pass.walks, own, part});
       },
       [&](std::vector<Curve<Probability>> curves) {
-        model_detail::add_curves(sums, std::move(curves),
-                                 [](Probability& sum, Probability one) { sum += one; });
+        add_curves(sums, std::move(curves), [](Probability& sum, Probability one) { sum += one; });
       });
   for (Curve<Probability>& curve : sums) {
     for (Probability& sum : curve.values) sum /= layouts;

@@ -2,11 +2,9 @@
 
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
-#include "stats/src/detectable.hpp"
+#include "knightwalk/stats/detectable.hpp"
 
 namespace knightwalk {
-
-using namespace stats_detail;
 
 namespace {
 

@@ -2,11 +2,9 @@
 #include <cmath>
 
 #include "knightwalk/sim/noise_model.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk {
-
-using namespace stats_detail;
 
 Sample Sample::of(Tally tally) { return {tally.walks, tally.estimate(), tally.survivors}; }
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/src/portable_math.hpp"
+#include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/sim/splitting.hpp"
 #include "sim/src/counts/reach.hpp"
@@ -19,7 +19,7 @@ double walks_in(const Sample& sample) {
 /// kind could well have come. So runs that tie claim no certainty.
 double reach_of(const Sample& sample, double events, const IntervalLevel& level) {
   const double seen = level.student_t * sample.relative_error;
-  const double unseen = -base_detail::portable_log((1 - level.confidence) / 2) / events;
+  const double unseen = -portable_log((1 - level.confidence) / 2) / events;
   return std::sqrt(seen * seen + unseen * unseen);
 }
 

@@ -4,15 +4,13 @@
 #include <cmath>
 #include <numbers>
 
+#include "knightwalk/model/layouts.hpp"
+#include "knightwalk/model/problem.hpp"
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
-#include "model/src/chains/chain_size.hpp"
-#include "model/src/lattices/layouts.hpp"
-#include "stats/src/detectable.hpp"
+#include "knightwalk/stats/detectable.hpp"
 
 namespace knightwalk {
-
-using namespace stats_detail;
 
 namespace {
 
@@ -165,7 +163,7 @@ const NoiseModel& splitting_noise() {
 
 double splitting_difficulty(const Problem& problem) {
   if (!problem.board.is_plain()) {
-    const model_detail::ChainSize size(problem.board, problem.moves);
+    const ChainSize size(problem.board, problem.moves);
     return static_cast<double>(problem.steps) /
            std::max(size.least_chance, size.least_drawn_chance());
   }
@@ -185,10 +183,9 @@ double splitting_rounding(const Problem& problem) {
   if (problem.board.is_plain())
     return 0x1p-53 * (steps * static_cast<double>(problem.moves.list().size() + 5) + 64);
   // Any number of states may lead to one.
-  const model_detail::ChainSize size(problem.board, problem.moves);
+  const ChainSize size(problem.board, problem.moves);
   const double per_step = std::min(size.transitions, 2 * size.states) + 4 * size.longest_row + 8;
-  return 0x1p-53 * ((steps + 1) * per_step + 63 +
-                    static_cast<double>(model_detail::layouts_of(problem.board)));
+  return 0x1p-53 * ((steps + 1) * per_step + 63 + static_cast<double>(layouts_of(problem.board)));
 }
 
 }  // namespace knightwalk

@@ -28,7 +28,7 @@ Kernels choose_kernels(const Plan& plan) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-#include "base/src/simd_dispatch.hpp"
+#include "knightwalk/base/simd_dispatch.hpp"
 
 namespace knightwalk::sim_detail {
 

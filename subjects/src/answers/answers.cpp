@@ -5,7 +5,7 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
-#include "model/src/chunks.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "subjects/src/answers/contents.hpp"
 #include "subjects/src/answers/record_file.hpp"
 #include "subjects/src/tokens.hpp"
@@ -13,8 +13,6 @@
 namespace knightwalk {
 
 using namespace subjects_detail;
-
-using namespace model_detail;
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <streambuf>
 #include <string>
 
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 
 namespace knightwalk::subjects_detail {
 
@@ -26,7 +26,7 @@ class LineReader : public std::streambuf {
   bool is_at_json();
 
   /// For a refusal of the current line.
-  [[nodiscard]] std::string encoding_hint() const { return base_detail::encoding_hint(buffer_); }
+  [[nodiscard]] std::string encoding_hint() const { return encoding_hint(buffer_); }
 
   /// Of the character that was read last, from 1.
   [[nodiscard]] std::int64_t line_number() const { return line_ - lines_ahead_; }
@@ -38,7 +38,7 @@ class LineReader : public std::streambuf {
   void append_line();
   void blank_out_markup(std::size_t first);
 
-  base_detail::CharacterReader text_;
+  CharacterReader text_;
   TakeComment take_comment_;
   std::string buffer_;
   std::int64_t line_ = 0;

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "base/src/file_format.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/model/parse.hpp"
@@ -111,7 +111,7 @@ void open_record_file(const std::filesystem::path& path, FileKind kind,
     } catch (const std::ios::failure& failure) {
       cause = failure.code();
     } catch (const BadInput&) {
-      base_detail::refuse_other_formats(path, "save it as CSV or JSON");
+      refuse_other_formats(path, "save it as CSV or JSON");
       throw;
     }
   } else {

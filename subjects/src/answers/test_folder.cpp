@@ -5,7 +5,7 @@
 #include <map>
 #include <regex>
 
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/base/named.hpp"
 #include "subjects/src/answers/partial_case.hpp"
 #include "subjects/src/answers/record_file.hpp"
@@ -26,9 +26,8 @@ fs::path renamed(const fs::path& path, const std::regex& word, const char* repla
 std::string text_in(const fs::path& path) {
   constexpr std::size_t kMostBytes = 1U << 24U;
   std::string text;
-  open_record_file(path, FileKind::answers, [&](std::streambuf& bytes) {
-    text = base_detail::read_text(bytes, kMostBytes);
-  });
+  open_record_file(path, FileKind::answers,
+                   [&](std::streambuf& bytes) { text = read_text(bytes, kMostBytes); });
   if (text.size() > kMostBytes)
     throw BadInput(fmt::format("{} is larger than 16 MB; split it", in_quotes(path.string())));
   return text;
@@ -66,7 +65,7 @@ std::vector<std::string> read_test_folder(
       read_test(question, answer, {FileKind::answers, take, {}}, std::ssize(inputs));
     } catch (const std::invalid_argument& error) {
       throw BadInput(fmt::format("{}: {}{}", shown(input.second), error.what(),
-                                 base_detail::encoding_hint(question + answer)));
+                                 encoding_hint(question + answer)));
     }
     unread.erase(output);
     unread.erase(input.first);

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "base/src/resources.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/subjects/solver.hpp"
 
 namespace knightwalk::subjects_detail {
@@ -35,9 +35,9 @@ class Sheet {
 /// Refuses a job of that many cell updates and bytes, if it is too large.
 inline void require_modest(const Batch& batch, double updates, double bytes) {
   constexpr std::string_view kRemedy = "it covers the whole board, so give it a smaller one";
-  base_detail::require_memory(bytes, "the planted solver", kRemedy);
-  base_detail::require_time(1e-8 * updates * static_cast<double>(batch.moves.list().size()),
-                            "the planted solver", kRemedy);
+  require_memory(bytes, "the planted solver", kRemedy);
+  require_time(1e-8 * updates * static_cast<double>(batch.moves.list().size()),
+               "the planted solver", kRemedy);
 }
 
 /// The answer from a start, given `from_cell`.

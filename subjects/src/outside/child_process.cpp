@@ -18,14 +18,12 @@
 #include <thread>
 #include <utility>
 
-#include "base/src/unpinned.hpp"
+#include "knightwalk/base/threads.hpp"
 
 extern "C" char**
     environ;  // NOLINT(*-non-const-global-*, *-redundant-declaration): POSIX leaves it to us.
 
 namespace knightwalk::subjects_detail {
-
-using namespace base_detail;
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "base/src/descriptor.hpp"
+#include "knightwalk/base/files.hpp"
 #include "subjects/src/outside/exit_status.hpp"
 
 namespace knightwalk::subjects_detail {
@@ -45,12 +45,12 @@ class ChildProcess {
   void read_errors();
 
   std::string* errors_text_;
-  base_detail::Descriptor input_;
+  Descriptor input_;
   /// Held open so that writing to a child that has gone raises no SIGPIPE.
-  base_detail::Descriptor child_input_;
-  base_detail::Descriptor output_;
-  base_detail::Descriptor errors_;
-  base_detail::Descriptor lifeline_;
+  Descriptor child_input_;
+  Descriptor output_;
+  Descriptor errors_;
+  Descriptor lifeline_;
   pid_t id_ = 0;
   std::size_t written_ = 0;
 };

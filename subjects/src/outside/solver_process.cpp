@@ -6,8 +6,6 @@
 
 namespace knightwalk::subjects_detail {
 
-using namespace base_detail;
-
 namespace {
 
 std::string command_for(const Program& program, const RunRequest& request) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "base/src/stopwatch.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 #include "subjects/src/outside/child_process.hpp"
 #include "subjects/src/outside/program.hpp"
 #include "subjects/src/outside/request_stream.hpp"
@@ -32,7 +32,7 @@ class SolverProcess {
  private:
   void refill();
 
-  base_detail::Stopwatch stopwatch_;
+  Stopwatch stopwatch_;
   ChildProcess child_;
   const CaseTemplate* question_;
   RequestStream unasked_;

@@ -10,7 +10,7 @@
 #include <sstream>
 #include <system_error>
 
-#include "base/src/character_reader.hpp"
+#include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/base/text.hpp"
 #include "subjects/src/solutions/driven_source.hpp"
 
@@ -26,7 +26,7 @@ std::string source_in(const std::filesystem::path& path) {
                                in_quotes(path.string()), std::generic_category().message(errno)));
   }
   // Code that is copied from a web page has these in place of spaces.
-  return boost::replace_all_copy(base_detail::read_text(file, kMostSourceBytes), "\u00A0", " ");
+  return boost::replace_all_copy(read_text(file, kMostSourceBytes), "\u00A0", " ");
 }
 
 std::filesystem::path folder_of(const std::filesystem::path& file) {

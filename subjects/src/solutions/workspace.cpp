@@ -7,8 +7,8 @@
 #include <fstream>
 #include <system_error>
 
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/base/text.hpp"
 #include "subjects/src/outside/child_process.hpp"
 
@@ -72,7 +72,7 @@ Workspace::Finished Workspace::run(const std::string& script, const Progress& pr
   std::string no_errors;
   Finished finished;
   ChildProcess child("exec 2>&1 </dev/null; " + command(script), no_errors, Inherits::nothing);
-  for (const base_detail::Stopwatch stopwatch; child.exchange(no_input, finished.output, 0.05);) {
+  for (const Stopwatch stopwatch; child.exchange(no_input, finished.output, 0.05);) {
     finished.output.resize(std::min(finished.output.size(), kKeptBytes));
     if (progress) progress(0);
     if (stopwatch.seconds() > kLongestSeconds) return finished;

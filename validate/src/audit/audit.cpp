@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "base/src/fingerprint.hpp"
-#include "base/src/resources.hpp"
+#include "knightwalk/base/fingerprint.hpp"
+#include "knightwalk/base/resources.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "knightwalk/sim/estimate.hpp"
-#include "model/src/chunks.hpp"
 #include "sim/src/cost.hpp"
 #include "subjects/src/run_replies.hpp"
 #include "validate/src/audit/judge_runs.hpp"
@@ -16,8 +16,6 @@
 
 namespace knightwalk {
 
-using namespace base_detail;
-using namespace model_detail;
 using namespace validate_detail;
 
 namespace {

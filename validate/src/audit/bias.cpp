@@ -2,12 +2,10 @@
 #include <cmath>
 
 #include "knightwalk/stats/binomial_p_value.hpp"
-#include "stats/src/distributions.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "validate/src/audit/statistics.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace stats_detail;
 
 namespace {
 

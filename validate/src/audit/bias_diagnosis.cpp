@@ -5,8 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "knightwalk/stats/distributions.hpp"
 #include "knightwalk/subjects/planted_simulators.hpp"
-#include "stats/src/distributions.hpp"
 #include "validate/src/audit/diagnosis.hpp"
 #include "validate/src/bug_variants.hpp"
 
@@ -123,7 +123,7 @@ void diagnose_bias(std::span<const RunSample> samples, std::span<const Bias> bia
   if (observed.empty()) return;
   // A mistake must fit, and fit clearly better than the truth does.
   const double most = std::min(
-      stats_detail::chi_square_quantile(0.9999, static_cast<double>(observed.size())),
+      chi_square_quantile(0.9999, static_cast<double>(observed.size())),
       misfit_of([](const Problem& problem) { return solve(problem); }, observed, HUGE_VAL) - 12);
   std::vector<Mistake> mistakes = mistakes_for(observed);
   double best = most;

@@ -4,13 +4,11 @@
 
 #include <cmath>
 #include "knightwalk/stats/coverage.hpp"
-#include "stats/src/distributions.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "subjects/src/run_replies.hpp"
 #include "validate/src/audit/statistics.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace stats_detail;
 
 Coverage::Coverage(const RunSample& sample, double usual_confidence) {
   // Intervals are often printed to fewer digits than estimates are.

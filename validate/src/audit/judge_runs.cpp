@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include <set>
-#include "stats/src/distributions.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "validate/src/audit/diagnosis.hpp"
 #include "validate/src/audit/impossible_reply.hpp"
 #include "validate/src/audit/pooled.hpp"
@@ -79,7 +79,7 @@ class RunJudge {
     if (!spread_.fails() || (spread_.judged.ratio() < 1 && repeated == sample.size()))
       return repeated;
     const auto at_most = [](double ratio, double degrees) {
-      return ratio * degrees / stats_detail::chi_square_quantile(0.001, degrees);
+      return ratio * degrees / chi_square_quantile(0.001, degrees);
     };
     double ratio = at_most(spread_.judged.ratio(), spread_.judged.degrees);
     if (sample.size() > 1 && sample.binomial_variance(sample.truth()) > 0) {
@@ -154,8 +154,7 @@ class RunJudge {
       if (!were_asked_ && coverage_.each[i].applies() && starts.insert(to_string(start)).second)
         of_starts += coverage_.each[i];
     }
-    if (degrees > 0 && squares > 1.5 * degrees &&
-        stats_detail::chi_square_above(squares, degrees) < alpha_) {
+    if (degrees > 0 && squares > 1.5 * degrees && chi_square_above(squares, degrees) < alpha_) {
       verdict.diagnosis.push_back(
           fmt::format("Its runs have {:.3g} times the variance of plain walks. If it is meant to "
                       "count plain walks, that is a fault; let it print the counts.",

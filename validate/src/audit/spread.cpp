@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "stats/src/distributions.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "validate/src/audit/statistics.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace stats_detail;
 
 Spread::Spread(const RunSample& sample) {
   if (!sample.is_binomial() || sample.values.size() < 2) return;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "stats/src/detectable.hpp"
+#include "knightwalk/stats/detectable.hpp"
 #include "validate/src/audit/run_sample.hpp"
 
 namespace knightwalk::validate_detail {
@@ -41,7 +41,7 @@ class BiasTest {
   double alpha_;
   double confidence_;
   double resolve_;
-  stats_detail::Sensitivity sensitivity_;
+  Sensitivity sensitivity_;
 };
 
 /// The index of dispersion of counts about their own mean, so that a bias is not reported twice.

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <mutex>
 
-#include "base/src/resources.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/exact/fraction.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "knightwalk/stats/tolerance.hpp"
-#include "model/src/chunks.hpp"
 #include "sim/src/threads.hpp"
 #include "subjects/src/replies.hpp"
 #include "subjects/src/tokens.hpp"
@@ -23,8 +23,6 @@
 
 namespace knightwalk {
 
-using namespace base_detail;
-using namespace model_detail;
 using namespace subjects_detail;
 using namespace validate_detail;
 

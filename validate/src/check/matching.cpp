@@ -4,13 +4,11 @@
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
-#include "model/src/chunks.hpp"
+#include "knightwalk/model/chunks.hpp"
 #include "validate/src/bug_variants.hpp"
 #include "validate/src/check/failure_patterns.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace model_detail;
 
 namespace {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/src/stopwatch.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 
 namespace knightwalk::validate_detail {
 namespace {
@@ -32,7 +32,7 @@ std::optional<std::int64_t> quick_steps(const Cases& cases, const Solver& solver
   try {
     for (std::int64_t steps = 0; steps < std::min(too_many, kMaxStepsOneByOne);
          steps += 1 + (steps >= 12 ? steps / 2 : 0)) {
-      const base_detail::Stopwatch stopwatch;
+      const Stopwatch stopwatch;
       std::ignore = solver({board, grid.moves, {start}, {steps}});
       start_up = std::min(start_up, stopwatch.seconds());
       if (stopwatch.seconds() > start_up + kMomentSeconds) break;

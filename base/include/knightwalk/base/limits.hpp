@@ -22,8 +22,6 @@ inline constexpr double kLeastChance = 1e-300;
 inline constexpr int kMaxThreads = 1'024;
 /// What a problem may ask for. Each method has its own, lower, limit.
 inline constexpr std::int64_t kMaxSteps = 1'000'000'000'000;
-/// In place of a number of steps: ever.
-inline constexpr std::int64_t kEndless = (std::int64_t{1} << 40) - 1;
 /// The limit of the methods that take one step at a time.
 inline constexpr std::int64_t kMaxStepsOneByOne = 1'000'000;
 /// How many different step counts one run may report.

@@ -17,6 +17,9 @@ namespace knightwalk {
 /// "0.25 s", "12 minutes", "3 years".
 [[nodiscard]] std::string duration_text(double seconds);
 
+/// "h00000000075bcd15". The letter keeps a spreadsheet from reading the digits as a number.
+[[nodiscard]] std::string hash_text(std::uint64_t hash);
+
 /// "a, b or c".
 [[nodiscard]] std::string alternatives(const std::vector<std::string_view>& words);
 

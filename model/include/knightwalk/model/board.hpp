@@ -4,19 +4,19 @@
 #include <compare>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/model/cell.hpp"
-#include "knightwalk/model/chain.hpp"
 #include "knightwalk/model/lattice.hpp"
 
 namespace knightwalk {
 
 /// A rectangle or a box of up to kMaxSide cells a side and kMaxCells in all, of which some, but not
-/// all, may be blocked. Or a chain, which counts as one column with a row for each state, and takes
-/// no notice of the piece.
+/// all, may be blocked.
 ///
 /// Immutable and cheap to copy. It has no "is this cell on the board" test on purpose: the solvers
 /// and the simulators each find the edges for themselves, so one mistake cannot hit both.
@@ -30,9 +30,8 @@ class Board {
 
   /// In three dimensions. It takes starts and moves of three coordinates.
   [[nodiscard]] static Board box(int rows, int cols, int layers);
-  [[nodiscard]] static Board of(Chain chain);
 
-  /// These give a board like this one, and throw BadInput for a chain or a cell off the board.
+  /// These give a board like this one, and throw BadInput for a cell off the board.
   ///
   /// With those cells blocked as well. A mask has an entry for each cell, in reading order.
   [[nodiscard]] Board with_blocked(const std::vector<Cell>& blocked) const;
@@ -42,17 +41,9 @@ class Board {
   [[nodiscard]] Board with_targets(std::vector<Cell> targets) const;
   /// Block the cells first, for the rule for walls is dropped where there are none.
   [[nodiscard]] Board with_rules(Lattice lattice) const;
-  /// One of the layouts of its traps, as a walk from `start` finds it.
-  [[nodiscard]] Board layout(std::uint64_t number, std::optional<Cell> start = {}) const;
 
-  /// Null for a rectangle or a box.
-  [[nodiscard]] const Chain* chain() const {
-    return rules_ && rules_->chain ? &*rules_->chain : nullptr;
-  }
-  [[nodiscard]] bool has_targets() const {
-    return rules_ && (rules_->chain ? rules_->chain->has_targets() : !rules_->targets.empty());
-  }
-  /// Of a rectangle or a box, in reading order.
+  [[nodiscard]] bool has_targets() const { return !targets().empty(); }
+  /// In reading order.
   [[nodiscard]] std::span<const Cell> targets() const {
     return rules_ ? rules_->targets : std::span<const Cell>();
   }
@@ -61,19 +52,15 @@ class Board {
   [[nodiscard]] std::span<const std::shared_ptr<const Hazards>> hazards() const {
     return rules_ ? rules_->hazards : std::span<const std::shared_ptr<const Hazards>>();
   }
-  /// Whether it has random traps, and is not just one of their layouts.
-  [[nodiscard]] bool has_layouts() const {
-    return rules_ && rules_->lattice.traps && !rules_->lattice.traps->layout;
-  }
   /// Whether it is a rectangle, perhaps with blocked cells, that has no lattice rules or targets.
-  /// The fastest kernels need that; any other board takes the general methods for Markov chains.
+  /// The fastest kernels need that.
   [[nodiscard]] bool is_plain() const { return rules_ == nullptr; }
   /// A hash of all but the rows and columns; for a plain board, blocked_fingerprint().
   [[nodiscard]] std::uint64_t fingerprint() const {
     return rules_ ? rules_->fingerprint : blocked_fingerprint();
   }
 
-  /// The coordinates of a start: 1 on a chain, and otherwise 2 or 3.
+  /// 2 or 3.
   [[nodiscard]] int dimensions() const { return dimensions_; }
   [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] int cols() const { return cols_; }
@@ -96,6 +83,8 @@ class Board {
     return holes_ && ((holes_->blocked_bits[index / 64] >> (index % 64)) & 1U) != 0;
   }
   [[nodiscard]] bool is_target(Cell cell) const;
+  /// Throws BadInput, which calls the cell `what`, for input that names a cell off the board.
+  void require_on_board(Cell cell, std::string_view what) const;
 
   /// The open cells in reading order, for `index` from 0 to open_cells() - 1.
   [[nodiscard]] Cell open_cell(std::int64_t index) const;
@@ -119,7 +108,6 @@ class Board {
   };
 
   struct Rules {
-    std::optional<Chain> chain{};
     std::vector<Cell> targets{};
     Lattice lattice{};
     std::vector<std::shared_ptr<const Hazards>> hazards{};
@@ -127,10 +115,9 @@ class Board {
   };
 
   void set_holes(const std::vector<bool>& blocked);
-  /// A copy, to change and hand to with(). It throws for a chain.
+  /// A copy, to change and hand to with().
   [[nodiscard]] Rules rules() const;
   [[nodiscard]] Board with(Rules rules) const;
-  void require_on_board(Cell cell, std::string_view what) const;
 
   int rows_;
   int cols_;
@@ -140,7 +127,7 @@ class Board {
   std::shared_ptr<const Rules> rules_;
 };
 
-/// "5x8", rows first; "4x5x6"; or "chain of 41 states".
+/// "5x8", rows first; or "4x5x6".
 [[nodiscard]] std::string to_string(const Board& board);
 
 }  // namespace knightwalk

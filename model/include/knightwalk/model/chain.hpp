@@ -37,7 +37,7 @@ inline constexpr std::array<Named<Entries>, 4> kEntries{{{"chances", Entries::ch
 /// What becomes of a walk that enters a state.
 enum class StateKind : std::uint8_t { open, lost, target };
 
-/// Immutable and cheap to copy. Board::of() makes a problem's board of it.
+/// Immutable and cheap to copy. It converts to a Model.
 ///
 /// Without targets, the question is whether a walk has not been lost. With them, it is whether the
 /// walk has reached one before it was lost. Until with_ends() is called, a chain that does not leak
@@ -98,8 +98,6 @@ class Chain {
   /// is a target. Throws BadInput for a state out of range.
   [[nodiscard]] Chain with_ends(const std::vector<State>& lost,
                                 const std::optional<std::vector<State>>& targets = {}) const;
-  /// The same chain, with the options that choose it on the command line, for replay commands.
-  [[nodiscard]] Chain with_arguments(std::vector<std::string> arguments) const;
 
   /// One more than the last state. A table's states keep its numbers, so a gap may lie among them.
   [[nodiscard]] State states() const { return static_cast<State>(matrix_->totals.size()); }
@@ -136,7 +134,6 @@ class Chain {
   [[nodiscard]] std::uint64_t fingerprint() const { return ends_->fingerprint; }
 
   [[nodiscard]] const Labels& labels() const { return *labels_; }
-  [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
 
  private:
   struct Ends {
@@ -154,7 +151,6 @@ class Chain {
   std::shared_ptr<const Matrix> matrix_;
   std::shared_ptr<const Labels> labels_;
   std::shared_ptr<const Ends> ends_;
-  std::vector<std::string> arguments_;
 };
 
 /// Sentences that say how far rows were scaled, transposed or taken to leak, and whether absorbing

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "knightwalk/model/steps.hpp"
+#include "knightwalk/model/question.hpp"
 
 namespace knightwalk {
 
@@ -15,9 +15,9 @@ struct Curve {
   /// values[i] belongs to steps[i].
   std::vector<Value> values = std::vector<Value>(steps.size());
 
-  /// The value after `count` steps. Throws std::out_of_range if that was not asked for.
-  [[nodiscard]] const Value& after(std::int64_t count) const {
-    return values[steps.index_of(count)];
+  /// Throws std::out_of_range if that horizon was not asked for.
+  [[nodiscard]] const Value& after(Horizon horizon) const {
+    return values[steps.index_of(horizon)];
   }
 
   friend bool operator==(const Curve&, const Curve&) = default;

@@ -38,7 +38,7 @@ struct Traps {
   double chance = 1;
   std::uint64_t layouts = 100;
   std::uint64_t seed = 1;
-  /// Board::layout() sets these: which one layout it is, and the index of a start whose trap is
+  /// Model::layout() sets these: which one layout it is, and the index of a start whose trap is
   /// left out.
   std::optional<std::uint64_t> layout{};
   std::int64_t cleared = -1;

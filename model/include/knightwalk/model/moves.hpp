@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/named.hpp"
 
 namespace knightwalk {
@@ -42,6 +43,9 @@ class Moves {
   [[nodiscard]] int dimensions() const { return piece_->dimensions; }
   /// That of two dimensions.
   [[nodiscard]] bool is_knight() const;
+
+  /// Random streams and stores depend on what this adds, so it must never change.
+  void add_to(Fingerprint& hash) const;
 
   friend bool operator==(const Moves& a, const Moves& b) {
     return a.piece_ == b.piece_ ||

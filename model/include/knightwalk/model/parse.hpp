@@ -7,8 +7,8 @@
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/model/board.hpp"
 #include "knightwalk/model/moves.hpp"
+#include "knightwalk/model/question.hpp"
 #include "knightwalk/model/start.hpp"
-#include "knightwalk/model/steps.hpp"
 
 namespace knightwalk {
 
@@ -18,7 +18,7 @@ namespace knightwalk {
 /// "8", "5x8", "1..25" or "3,8,5x8".
 [[nodiscard]] std::vector<Board> parse_boards(std::string_view text);
 
-/// "10", "0..100", "0..1000:50" with a stride, "1,10,100", "1e6", or "inf" for kEndless.
+/// "10", "0..100", "0..1000:50" with a stride, "1,10,100", "1e6", or "inf".
 [[nodiscard]] Steps parse_steps(std::string_view text);
 
 /// Numbers of walks, ascending and distinct: "1e4,1e6", or "1e3..1e9" for each decade and the end.

@@ -1,54 +1,69 @@
-/// What is asked: one case, or all the cases that one pass over a board answers.
+/// One case, and all the cases that one pass over a model answers.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "knightwalk/model/board.hpp"
-#include "knightwalk/model/moves.hpp"
-#include "knightwalk/model/start.hpp"
-#include "knightwalk/model/steps.hpp"
+#include "knightwalk/model/model.hpp"
+#include "knightwalk/model/question.hpp"
 
 namespace knightwalk {
 
-/// One case: is the piece still on the board after `steps` random moves? If the board has
-/// targets: has it reached one by then?
+struct Case;
+
+/// The short way to speak of a case on a board: is the piece still on it after `steps` random
+/// moves? If the board has targets: has it reached one by then?
 struct Problem {
   Board board{};
   Moves moves{};
   Start start{};
   std::int64_t steps = 10;
+
+  operator Case() const;  // NOLINT(*-explicit-*)
   friend bool operator==(const Problem&, const Problem&) = default;
 };
 
-/// Every listed start with every listed step count, on one board.
+/// One question about one model, from one start.
+struct Case {
+  Model model{};
+  Start start{};
+  Question question{};
+
+  [[nodiscard]] Horizon horizon() const { return question.horizon; }
+  /// Throws as Horizon::steps() does.
+  [[nodiscard]] std::int64_t steps() const { return question.horizon.steps(); }
+
+  /// By this a user's function of a Problem serves as one of a Case. Throws BadInput unless the
+  /// model is a board and the horizon is finite.
+  operator Problem() const;  // NOLINT(*-explicit-*)
+  friend bool operator==(const Case&, const Case&) = default;
+};
+
+/// Every listed start with every listed horizon, on one model.
 struct Batch {
-  Board board{};
-  Moves moves{};
+  Model model{};
   std::vector<Start> starts{};
   Steps steps{10};
+  Quantity quantity = Quantity::probability;
 
   /// The indices are not checked.
-  [[nodiscard]] Problem problem(std::size_t start_index, std::size_t step_index) const {
-    return {board, moves, starts[start_index], steps[step_index]};
+  [[nodiscard]] Case problem(std::size_t start_index, std::size_t step_index) const {
+    return {model, starts[start_index], {steps.horizon(step_index), quantity}};
   }
 };
 
-[[nodiscard]] Batch batch_of(const Problem& problem);
+[[nodiscard]] Batch batch_of(const Case& problem);
 
-/// Throws BadInput unless the piece has as many dimensions as the board. A chain takes any.
-void require_fit(const Board& board, const Moves& moves);
-
-/// Whether the two lie on one survival curve, and so differ at most in their steps.
-[[nodiscard]] inline bool is_same_start(const Problem& a, const Problem& b) {
-  return a.start == b.start && a.board == b.board && a.moves == b.moves;
+/// Whether the two lie on one curve, and so differ at most in their horizons.
+[[nodiscard]] inline bool is_same_start(const Case& a, const Case& b) {
+  return a.start == b.start && a.model == b.model;
 }
 
-/// The order (rows, cols, steps, row, col), in which the smallest failing case comes first.
-[[nodiscard]] bool is_smaller(const Problem& a, const Problem& b);
+/// The order (extent, horizon, start), in which the smallest failing case comes first.
+[[nodiscard]] bool is_smaller(const Case& a, const Case& b);
 
 /// "knight on 8x8 from 0,0, 10 steps".
-[[nodiscard]] std::string to_string(const Problem& problem);
+[[nodiscard]] std::string to_string(const Case& problem);
 
 }  // namespace knightwalk

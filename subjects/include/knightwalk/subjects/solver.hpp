@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "knightwalk/exact/solve.hpp"
-#include "knightwalk/model/cases.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "knightwalk/subjects/solver_error.hpp"
 #include "knightwalk/subjects/solver_spec.hpp"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "knightwalk/model/cases.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "knightwalk/subjects/planted.hpp"
 #include "knightwalk/subjects/solver.hpp"
 

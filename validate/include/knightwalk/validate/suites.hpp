@@ -1,7 +1,7 @@
 /// Ready-made cases for a check. A pass on them says nothing of larger boards or more steps.
 #pragma once
 
-#include "knightwalk/model/cases.hpp"
+#include "knightwalk/model/grid.hpp"
 
 namespace knightwalk {
 

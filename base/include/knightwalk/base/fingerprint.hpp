@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace knightwalk::base_detail {
+namespace knightwalk {
 
 class Fingerprint {
  public:
@@ -30,4 +30,4 @@ class Fingerprint {
   std::uint64_t state_ = 0;
 };
 
-}  // namespace knightwalk::base_detail
+}  // namespace knightwalk

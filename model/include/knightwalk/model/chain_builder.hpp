@@ -1,20 +1,30 @@
 /// Collects transitions in any order, checks them, and makes compressed rows of them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
 #include "knightwalk/model/chain.hpp"
-#include "model/src/chains/reading.hpp"
-#include "model/src/lines.hpp"
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
 
-/// A spelling below this holds the digits of a decimal, or 0 if the double's shortest are those.
-/// From here on it counts the matrix's texts.
-inline constexpr std::uint64_t kFirstText = 10'000'000'000'000'000'000U;
+/// What a chain was written as, which limits how its numbers may be read.
+enum class Source {
+  /// Every state needs a row, and that must sum to 1 within 1e-5.
+  model_checker,
+  /// It may be written by columns.
+  matrix,
+  /// It has only the states that it names.
+  table,
+  /// Both of those: a matrix whose rows and columns have numbers of their own.
+  numbered_matrix,
+};
+
+/// Stores spell a chain by this least leak wherever it sorts the rows rightly.
+inline constexpr double kUsualLeastLeak = 1e-12;
 
 using MatrixPtr = std::shared_ptr<const Chain::Matrix>;
 
@@ -35,7 +45,7 @@ class ChainBuilder {
   /// One more than the greatest state so far.
   [[nodiscard]] State states_seen() const { return states_seen_; }
 
-  /// Finds the reading that fits. Throws EarlierFault for a repeated transition or a wrong sum.
+  /// Finds the reading that fits. Throws BadInput for a repeated transition or a wrong sum.
   [[nodiscard]] MatrixPtr infer(State states, Source source, std::optional<Entries> entries) &&;
   /// For rows whose reading is known. By default each is scaled.
   [[nodiscard]] MatrixPtr finish(State states, const Chain::Reading& reading = {},
@@ -63,13 +73,17 @@ class ChainBuilder {
   std::unordered_map<std::string, std::uint64_t> spelling_of_text_;
 };
 
-/// Of the transition with that index in the matrix; see Chain::written_weight().
-[[nodiscard]] std::string written_weight(const Chain::Matrix& matrix, std::size_t transition);
+struct TableColumns {
+  /// Of from, to and the number.
+  std::array<std::size_t, 3> places{0, 1, 2};
+  /// Those that were given, or else those that the name of the number's column implies.
+  std::optional<Entries> entries{};
+};
+/// Nothing unless the names are those of a table. Throws BadInput if its numbers are rates.
+[[nodiscard]] std::optional<TableColumns> table_columns(std::span<const std::string_view> names,
+                                                        std::optional<Entries> entries);
 
-/// Throws BadInput for a number that the chain's table leaves out.
-void require_no_gap(const Chain& chain, State state);
+/// From 0. Throws BadInput unless the text is one of that many states, which count from `first`.
+[[nodiscard]] State state_in(std::string_view text, std::uint64_t states, State first = 0);
 
-/// The same matrix, in which each state without a transition has one to itself.
-[[nodiscard]] MatrixPtr with_loops(const Chain::Matrix& matrix);
-
-}  // namespace knightwalk::model_detail
+}  // namespace knightwalk

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace knightwalk::base_detail {
+namespace knightwalk {
 
 /// log(1 + x) for x from -0.3 to 0.42, as 2 atanh(s), whose series is short there.
 [[nodiscard]] inline double log1p_near_zero(double x) {
@@ -47,4 +47,4 @@ namespace knightwalk::base_detail {
   return (1.0 / 12 - (1.0 / 360 - (1.0 / 1260 - r / 1680) * r) * r) / x;
 }
 
-}  // namespace knightwalk::base_detail
+}  // namespace knightwalk

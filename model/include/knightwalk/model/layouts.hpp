@@ -1,55 +1,57 @@
-/// Work on a board with random traps, one layout at a time. It works out no move, so the solvers
+/// Work on an ensemble, one layout at a time. It works out no move, so the solvers
 /// and the simulators may both use it.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
-#include "base/src/parallel_for.hpp"
-#include "base/src/resources.hpp"
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/progress.hpp"
+#include "knightwalk/base/resources.hpp"
+#include "knightwalk/base/threads.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
 
-/// 1 for a board without random traps.
-[[nodiscard]] inline std::uint64_t layouts_of(const Board& board) {
-  return board.has_layouts() ? board.lattice().traps.value_or(Traps()).layouts : 1;
+/// 1 for a model that is no ensemble.
+[[nodiscard]] inline std::uint64_t layouts_of(const Model& model) {
+  return model.sampling().value_or(Sampling{1}).layouts;
 }
 
-/// Of work on the batch that takes `seconds` on one layout.
+/// The time of work on the batch that takes `seconds` on one layout.
 [[nodiscard]] inline double seconds_over_layouts(const Batch& batch, double seconds) {
-  if (!batch.board.has_layouts()) return seconds;
-  const Traps traps = batch.board.lattice().traps.value_or(Traps());
+  const auto* const ensemble = batch.model.as<Ensemble>();
+  if (ensemble == nullptr) return seconds;
+  const Traps traps = ensemble->traps();
   return static_cast<double>(traps.layouts) *
          (1 + traps.density * static_cast<double>(batch.starts.size() - 1)) *
-         (2e-6 + seconds + 3e-9 * static_cast<double>(batch.board.cells()));
+         (2e-6 + seconds + 3e-9 * static_cast<double>(ensemble->board.cells()));
 }
 
-/// A result for each start. `solve(batch, progress)` gives those of a board without layouts. A
+/// A result for each start of an ensemble. `solve(batch, progress)` gives those of one layout. A
 /// start that would hold a trap gets a board of its own, and the rest share one.
 template <class Solve>
 [[nodiscard]] auto on_layout(const Batch& batch, std::uint64_t number, const Progress& progress,
                              Solve solve) {
-  const Traps traps = batch.board.lattice().traps.value_or(Traps());
-  const auto is_trapped = [&](Start start) {
-    return !start.is_uniform() && traps.holds(number, batch.board.index_of(start.cell()));
+  const Ensemble& ensemble = *batch.model.as<Ensemble>();
+  const auto is_trapped = [&, traps = ensemble.traps()](Start start) {
+    return !start.is_uniform() && traps.holds(number, ensemble.board.index_of(start.cell()));
   };
   std::vector<Start> free = batch.starts;
   std::erase_if(free, is_trapped);
   Stages stages(progress, static_cast<double>(batch.starts.size() - free.size() + 1));
-  const auto solve_from = [&](std::vector<Start> starts, std::optional<Cell> cleared) {
+  const auto solve_from = [&](std::vector<Start> starts, Start cleared) {
     return solve(
-        Batch{batch.board.layout(number, cleared), batch.moves, std::move(starts), batch.steps},
+        Batch{batch.model.layout(number, cleared), std::move(starts), batch.steps, batch.quantity},
         stages.next(1));
   };
   decltype(solve_from({}, {})) shared;
-  if (!free.empty()) shared = solve_from(std::move(free), {});
+  if (!free.empty()) shared = solve_from(std::move(free), Start::uniform());
   decltype(shared) results;
   auto next = shared.begin();
   for (const Start start : batch.starts) {
-    results.push_back(is_trapped(start) ? std::move(solve_from({start}, start.cell()).front())
+    results.push_back(is_trapped(start) ? std::move(solve_from({start}, start).front())
                                         : std::move(*next++));
   }
   return results;
@@ -61,12 +63,12 @@ template <class Solve>
 template <class Solve, class Take>
 void for_each_layout(const Batch& batch, const Progress& progress, const Machine& machine,
                      double seconds, double bytes, Solve solve, Take take) {
-  const std::uint64_t layouts = layouts_of(batch.board);
+  const std::uint64_t layouts = layouts_of(batch.model);
   const int threads = machine.thread_count();
   const auto cases = static_cast<double>(batch.starts.size() * batch.steps.size());
   // Nothing can report progress, or be stopped, while layouts run side by side.
   const bool is_shared = std::cmp_less_equal(threads, layouts) && seconds < 0.5 &&
-                         base_detail::fits_memory(threads * (bytes + 100 * cases));
+                         fits_memory(threads * (bytes + 100 * cases));
   const std::uint64_t group =
       is_shared ? threads * static_cast<std::uint64_t>(
                                 std::clamp(std::min(0.2 / seconds, 1e5 / cases), 1.0, 1024.0))
@@ -81,7 +83,7 @@ void for_each_layout(const Batch& batch, const Progress& progress, const Machine
     std::vector<decltype(solve_one(batch, {}))> results(std::min(group, layouts - done));
     const Progress part = stages.next(static_cast<double>(results.size()));
     if (part) part(0);
-    base_detail::parallel_for(results.size(), 1, threads, [&](std::size_t first, std::size_t end) {
+    parallel_for(results.size(), 1, threads, [&](std::size_t first, std::size_t end) {
       for (std::size_t i = first; i < end; ++i)
         results[i] = on_layout(batch, done + i, is_shared ? Progress() : part, solve_one);
     });
@@ -100,4 +102,4 @@ void add_curves(Curves& sums, Curves curves, Add add) {
   }
 }
 
-}  // namespace knightwalk::model_detail
+}  // namespace knightwalk

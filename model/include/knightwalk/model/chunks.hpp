@@ -8,9 +8,9 @@
 #include <span>
 
 #include "knightwalk/base/progress.hpp"
-#include "knightwalk/model/cases.hpp"
+#include "knightwalk/model/grid.hpp"
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
 
 class Chunks {
  public:
@@ -21,7 +21,7 @@ class Chunks {
   struct Limits {
     std::uint64_t cases = 1U << 19U;
     std::uint64_t starts = 1U << 14U;
-    /// Cuts a board into batches of one size, for work whose cost is that of a batch's
+    /// Cuts a model into batches of one size, for work whose cost is that of a batch's
     /// surroundings.
     bool is_even = false;
 
@@ -30,7 +30,7 @@ class Chunks {
     }
   };
 
-  /// Checks the grid, and puts a batch of each board to `seconds`, which may refuse it.
+  /// Checks the grid, and puts a batch of each model to `seconds`, which may refuse it.
   Chunks(const Grid& grid, Limits limits, Seconds seconds);
 
   /// The estimate for the whole grid.
@@ -39,14 +39,14 @@ class Chunks {
   void for_each(const Visit& visit, const Progress& progress) const;
 
  private:
-  const Grid* grid_;
+  Grid grid_;
   Limits limits_;
   Seconds seconds_;
   double total_seconds_ = 0;
 };
 
-/// A batch from the middle of the board, which has the widest reach and the longest walks.
-[[nodiscard]] Batch middle_batch(const Grid& grid, const Board& board, Chunks::Limits limits);
+/// A batch from the middle of the model's starts, which has the widest reach and the longest walks.
+[[nodiscard]] Batch middle_batch(const Grid& grid, const Model& model, Chunks::Limits limits);
 
 /// Gives each batch in turn, and then nothing. A copy goes on by itself.
 using Batches = std::function<std::optional<Batch>()>;
@@ -56,8 +56,8 @@ using Batches = std::function<std::optional<Batch>()>;
 
 /// The sum of `seconds` over the batch's starts at its last step, judged by a few of them.
 [[nodiscard]] double sum_over_starts(const Batch& batch,
-                                     const std::function<double(const Problem&)>& seconds);
+                                     const std::function<double(const Case&)>& seconds);
 
 [[nodiscard]] double sum_over_batches(std::span<const Batch> chunk, const Chunks::Seconds& seconds);
 
-}  // namespace knightwalk::model_detail
+}  // namespace knightwalk

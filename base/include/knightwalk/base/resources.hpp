@@ -7,7 +7,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 
-namespace knightwalk::base_detail {
+namespace knightwalk {
 
 /// It heeds the process's own limits, and those of its container.
 [[nodiscard]] bool fits_memory(double bytes);
@@ -28,4 +28,4 @@ auto with_remedy(std::string_view remedy, Call call) {
   }
 }
 
-}  // namespace knightwalk::base_detail
+}  // namespace knightwalk

@@ -1,14 +1,43 @@
-#include "base/src/file_format.hpp"
+#include "knightwalk/base/files.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <fstream>
+#include <system_error>
+#include <utility>
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
 
-namespace knightwalk::base_detail {
+namespace knightwalk {
+namespace {
+
+void require_written(const std::ostream& out) {
+  if (out) return;
+  throw std::runtime_error(
+      fmt::format("the output could not be written ({}), so it is incomplete; send it somewhere "
+                  "that takes it all",
+                  errno != 0 ? std::generic_category().message(errno) : "the stream failed"));
+}
+
+}  // namespace
+
+void write_checked(std::ostream& out, std::string_view text) {
+  errno = 0;
+  require_written(out << text);
+}
+
+void flush_checked(std::ostream& out) {
+  errno = 0;
+  require_written(out.flush());
+}
+
+void Descriptor::reset(int number) {
+  if (const int old = std::exchange(number_, number); old >= 0) close(old);
+}
 
 void refuse_other_formats(const std::filesystem::path& path, std::string_view remedy) {
   constexpr auto kFormats = std::to_array<Named<std::string_view>>(
@@ -58,4 +87,4 @@ void refuse_other_formats(const std::filesystem::path& path, std::string_view re
                     in_quotes(path.string())));
 }
 
-}  // namespace knightwalk::base_detail
+}  // namespace knightwalk

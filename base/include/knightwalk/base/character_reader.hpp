@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace knightwalk::base_detail {
+namespace knightwalk {
 
 inline constexpr char32_t kUndecoded = U'\uFFFD';
 inline constexpr std::string_view kNotUtf8 =
@@ -57,4 +57,4 @@ class CharacterReader {
 /// All of a file as UTF-8. It stops once that is longer than `most_bytes`.
 [[nodiscard]] std::string read_text(std::streambuf& bytes, std::size_t most_bytes);
 
-}  // namespace knightwalk::base_detail
+}  // namespace knightwalk

@@ -3,21 +3,21 @@
 
 #include <vector>
 
-#include "base/src/parallel_for.hpp"
+#include "knightwalk/base/threads.hpp"
 #include "knightwalk/model/curve.hpp"
 #include "knightwalk/model/problem.hpp"
 
-namespace knightwalk::model_detail {
+namespace knightwalk {
 
 /// The threads share the work, for touching this much new memory takes longer than a fast method.
 template <class Value>
 [[nodiscard]] std::vector<Curve<Value>> blank_curves(const Batch& batch, int threads) {
   std::vector<Curve<Value>> curves(batch.starts.size(), {batch.steps, {}});
-  base_detail::parallel_for(curves.size(), 1 + 16'384 / batch.steps.size(), threads,
-                            [&](std::size_t first, std::size_t end) {
-                              for (std::size_t i = first; i < end; ++i)
-                                curves[i].values.resize(batch.steps.size());
-                            });
+  parallel_for(curves.size(), 1 + 16'384 / batch.steps.size(), threads,
+               [&](std::size_t first, std::size_t end) {
+                 for (std::size_t i = first; i < end; ++i)
+                   curves[i].values.resize(batch.steps.size());
+               });
   return curves;
 }
 
@@ -25,10 +25,10 @@ template <class Value>
 template <class Value, class ValueFrom>
 void record_step(std::vector<Curve<Value>>& curves, const Batch& batch, std::size_t listed,
                  int threads, ValueFrom value_from) {
-  base_detail::parallel_for(curves.size(), 512, threads, [&](std::size_t first, std::size_t end) {
+  parallel_for(curves.size(), 512, threads, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i)
       curves[i].values[listed] = value_from(batch.starts[i]);
   });
 }
 
-}  // namespace knightwalk::model_detail
+}  // namespace knightwalk

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace knightwalk::stats_detail {
+namespace knightwalk {
 
 enum class Tail { lower, upper };
 
@@ -22,4 +22,4 @@ enum class Tail { lower, upper };
 /// The same for Student's t, with `mass` below 1/2.
 [[nodiscard]] double student_deviate(double mass, std::uint64_t degrees_of_freedom);
 
-}  // namespace knightwalk::stats_detail
+}  // namespace knightwalk

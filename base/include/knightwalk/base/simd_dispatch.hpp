@@ -2,25 +2,12 @@
 /// for one InstructionSet. Highway's own dispatch goes by a global choice.
 #pragma once
 
-#include <hwy/highway.h>
-
 #include "knightwalk/base/machine.hpp"
-
-namespace knightwalk::base_detail {
-
-[[nodiscard]] inline std::size_t dispatch_index(InstructionSet set) {
-  hwy::ChosenTarget target;
-  target.Update(set.target());
-  return target.GetIndex();
-}
-
-}  // namespace knightwalk::base_detail
 
 // NOLINTBEGIN(*-macro-usage): Highway pastes the function's name into its table's.
 #if (HWY_TARGETS & (HWY_TARGETS - 1)) == 0
 #define KNIGHTWALK_DISPATCH(function, set) HWY_STATIC_DISPATCH(function)
 #else
-#define KNIGHTWALK_DISPATCH(function, set) \
-  HWY_DISPATCH_TABLE(function)[::knightwalk::base_detail::dispatch_index(set)]
+#define KNIGHTWALK_DISPATCH(function, set) HWY_DISPATCH_TABLE(function)[(set).dispatch_index()]
 #endif
 // NOLINTEND(*-macro-usage)

@@ -6,9 +6,9 @@
 #include <tuple>
 
 #include "knightwalk/base/probability.hpp"
-#include "stats/src/quantiles.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
-namespace knightwalk::stats_detail {
+namespace knightwalk {
 
 /// A standard normal variable stays below this nine times in ten.
 inline constexpr double kNineInTenDeviate = 1.2815515655446004;
@@ -33,4 +33,4 @@ class Sensitivity {
   std::map<std::tuple<double, double, Tail>, double> known_bounds_;
 };
 
-}  // namespace knightwalk::stats_detail
+}  // namespace knightwalk

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace knightwalk::stats_detail {
+namespace knightwalk {
 
 /// The chance that a chi-square variable is at most `x`, and that it is above.
 [[nodiscard]] double chi_square_below(double x, double degrees_of_freedom);
@@ -18,4 +18,4 @@ namespace knightwalk::stats_detail {
 /// At least the chance of `hits` or more in independent trials whose chances sum to `expected`.
 [[nodiscard]] double chance_of_as_many(std::uint64_t hits, std::uint64_t trials, double expected);
 
-}  // namespace knightwalk::stats_detail
+}  // namespace knightwalk

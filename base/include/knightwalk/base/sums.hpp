@@ -1,8 +1,26 @@
+/// Sums whose rounding hardly grows with the number of terms.
 #pragma once
 
 #include <cstddef>
 
-namespace knightwalk::base_detail {
+namespace knightwalk {
+
+/// Kahan's sum, whose rounding does not grow with the number of terms.
+class KahanSum {
+ public:
+  void add(double term) {
+    const double corrected = term - excess_;
+    const double sum = sum_ + corrected;
+    excess_ = (sum - sum_) - corrected;
+    sum_ = sum;
+  }
+
+  [[nodiscard]] double value() const { return sum_; }
+
+ private:
+  double sum_ = 0;
+  double excess_ = 0;
+};
 
 /// Of `term(i)` from `first` up to `end`, which must be greater. It adds by halves, so that
 /// rounding grows only with the logarithm of their number.
@@ -14,4 +32,4 @@ template <class Term>
   return pairwise_sum(first, middle, term) + pairwise_sum(middle, end, term);
 }
 
-}  // namespace knightwalk::base_detail
+}  // namespace knightwalk

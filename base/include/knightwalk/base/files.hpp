@@ -1,0 +1,35 @@
+/// What the readers and writers of files share.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <string_view>
+
+namespace knightwalk {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor(Descriptor&&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  Descriptor& operator=(Descriptor&&) = delete;
+  ~Descriptor() { reset(); }
+
+  [[nodiscard]] int get() const { return number_; }
+  void reset(int number = -1);
+
+ private:
+  int number_;
+};
+
+/// These two throw std::runtime_error, naming the cause, if the stream fails.
+void write_checked(std::ostream& out, std::string_view text);
+void flush_checked(std::ostream& out);
+
+/// For a file that could not be read: throws BadInput that names its format, if its first bytes
+/// show one that no reader here takes.
+void refuse_other_formats(const std::filesystem::path& path, std::string_view remedy);
+
+}  // namespace knightwalk

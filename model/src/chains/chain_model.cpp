@@ -1,0 +1,84 @@
+// How a chain describes itself.
+#include <fmt/format.h>
+
+#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
+#include "knightwalk/model/kinds.hpp"
+#include "model/src/chains/reading.hpp"
+
+namespace knightwalk {
+
+ChainModel::ChainModel(Chain transitions, Settings origin)
+    : ModelKind(std::move(origin)), chain(std::move(transitions)) {
+  for (State state = 0; !chain.matrix().gaps.empty() && state < chain.states(); ++state) {
+    if (!chain.is_gap(state)) states_.push_back(state);
+  }
+}
+
+std::string ChainModel::name() const { return "chain of " + counted(start_count(), "state"); }
+
+std::vector<ModelField> ChainModel::fields() const {
+  using enum ModelField::Place;
+  using enum ModelField::Audience;
+  return {{"chain", hash_text(chain.fingerprint()), ModelField::Place::size, tables},
+          {"states", std::int64_t{chain.states_without_gaps()}, ModelField::Place::size},
+          {"target", value_in(origin(), "target").value_or("given").substr(0, 200), rule, people,
+           !chain.has_targets()},
+          {"leaking_rows", std::int64_t{chain.leaking_rows()}, rule, tables,
+           chain.leaking_rows() == 0}};
+}
+
+Settings ChainModel::settings() const {
+  return origin().empty() ? Settings{{"chain", "FILE"}} : origin();
+}
+
+// Saved results and stores hold hashes of this form: a shape, a fingerprint and a piece.
+Fingerprint ChainModel::hash() const {
+  Fingerprint hash;
+  hash.add(chain.states()).add(1).add(chain.fingerprint());
+  Moves().add_to(hash);
+  return hash;
+}
+
+ModelSize ChainModel::size() const {
+  return {.states = static_cast<double>(chain.states()),
+          .transitions = static_cast<double>(chain.transitions()),
+          .longest_row = static_cast<double>(chain.matrix().longest_row) + 1,
+          .least_chance = chain.matrix().least_chance};
+}
+
+Start ChainModel::start_at(std::uint64_t index) const {
+  return Start::state(states_.empty() ? static_cast<State>(index) : states_[index]);
+}
+
+void ChainModel::require_start(Start start) const {
+  if (start.is_uniform()) {
+    if (chain.states_not_lost() > 0) return;
+    throw BadInput("every state is lost, so there is no uniform start; leave one open");
+  }
+  if (start.coordinates() != 1 || start.state() >= chain.states()) {
+    throw BadInput(fmt::format("start {} does not suit the {}; give a state from 0 to {}",
+                               to_string(start), name(), chain.states() - 1));
+  }
+  model_detail::require_no_gap(chain, start.state());
+}
+
+std::vector<StartRule> ChainModel::parse_starts(std::string_view text) const {
+  if (folded(text) == "all" || folded(text) == "uniform") return {StartRule::parse(text)};
+  // A file may have a start in each of millions of rows.
+  if (text.find_first_not_of("0123456789.e+") == std::string_view::npos &&
+      text.find("..") == std::string_view::npos && !chain.labels().contains(text))
+    return {Start::state(parse_count(text, "a state of this chain", 0, chain.states() - 1))};
+  std::vector<StartRule> rules;
+  for (const State state : parse_states(text, chain)) rules.emplace_back(Start::state(state));
+  if (rules.empty())
+    throw BadInput(fmt::format("no state has the label {}; choose another start", in_quotes(text)));
+  return rules;
+}
+
+std::vector<StartRule> ChainModel::usual_starts() const {
+  const auto first = chain.labels().find("init");
+  return parse_starts(first != chain.labels().end() && !first->second.empty() ? "init" : "all");
+}
+
+}  // namespace knightwalk

@@ -1,0 +1,78 @@
+#include "knightwalk/model/generator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
+
+namespace knightwalk {
+
+GeneratorModel::GeneratorModel(Parts parts) : parts_(std::move(parts)) {
+  constexpr std::size_t kMostExplored = 1'000;
+  Numbering number_of = parts_.new_numbering();
+  number_of(parts_.start);
+  std::vector<AnyState> met{parts_.start};
+  std::vector<Successor> row;
+  Fingerprint hash;
+  hash.add(parts_.name).add(has_targets() ? 1 : 0);
+  size_.longest_row = 2;
+  std::size_t explored = 0;
+  for (; explored < met.size() && met.size() < kMostExplored; ++explored) {
+    const StateKind end = kind(met[explored]);
+    hash.add(static_cast<std::uint64_t>(end));
+    if (end != StateKind::open) continue;
+    const double total = expand(met[explored], row);
+    size_.transitions += static_cast<double>(row.size());
+    size_.longest_row = std::max(size_.longest_row, static_cast<double>(row.size()) + 1);
+    for (const Successor& next : row) {
+      const std::size_t number = number_of(next.state);
+      if (number == met.size()) met.push_back(next.state);
+      hash.add(number).add(std::bit_cast<std::uint64_t>(next.weight));
+      size_.least_chance = std::min(size_.least_chance, next.weight / total);
+    }
+  }
+  size_.states = static_cast<double>(met.size());
+  if (explored < met.size())
+    size_.states = size_.transitions = std::numeric_limits<double>::infinity();
+  fingerprint_ = hash.value();
+}
+
+double GeneratorModel::expand(const AnyState& state, std::vector<Successor>& row) const {
+  row.clear();
+  parts_.successors(state, row);
+  std::erase_if(row, [](const Successor& next) { return next.weight == 0; });
+  if (row.empty()) row.push_back({state, 1});
+  double total = 0;
+  for (const Successor& next : row) {
+    total += next.weight;
+    if (!(next.weight >= kLeastChance) || !std::isfinite(total)) {
+      throw BadInput(fmt::format(
+          "a successor in the model {} has the weight {}; give 0, or from {} up with a finite sum",
+          in_quotes(name()), next.weight, kLeastChance));
+    }
+  }
+  return total;
+}
+
+std::vector<ModelField> GeneratorModel::fields() const {
+  return {
+      {"model", name(), ModelField::Place::size},
+      {"chain", hash_text(fingerprint_), ModelField::Place::size, ModelField::Audience::tables}};
+}
+
+void GeneratorModel::require_start(Start start) const {
+  if (start.is_uniform() || start.cell() != Cell())
+    throw BadInput(fmt::format("the model {} has its own start; give no other", in_quotes(name())));
+}
+
+std::vector<StartRule> GeneratorModel::parse_starts(std::string_view text) const {
+  if (folded(text) != "0" && folded(text) != "all") require_start(Start::uniform());
+  return {start_at(0)};
+}
+
+}  // namespace knightwalk

@@ -40,7 +40,7 @@ void read_answer(const std::string& text) {
   insist(!again || std::abs((*again / *value).to_double() - 1) < 1e-15);
 }
 
-void insist_on_one_value(const Problem& problem) {
+void insist_on_one_value(const Case& problem) {
   const Probability table = solve(problem, ExactMethod::table);
   const Probability fraction = solve_as_fraction(problem).probability();
   insist(table <= fraction * (1 + 1e-13) && table >= fraction * (1 - 1e-13));
@@ -58,14 +58,14 @@ void read_chain(std::string_view text) {
       kEntries[kind].value == Entries::rates ? std::nullopt : std::optional(kEntries[kind].value));
   for (const auto& label : chain.labels()) insist(parse_states(label.first, chain) == label.second);
   if (chain.states() > 100) return;
-  const Problem problem{Board::of(chain), {}, Start::state(chain.states() - 1), 2};
+  const Case problem{Board::of(chain), {}, Start::state(chain.states() - 1), 2};
   insist_on_one_value(problem);
 }
 
 void read_hazards(std::string_view text) {
   const Board board = parse_hazards(text);
   if (board.cells() > 100) return;
-  const Problem problem{board, parse_moves("king", board), Start::uniform(), 2};
+  const Case problem{board, parse_moves("king", board), Start::uniform(), 2};
   insist_on_one_value(problem);
 }
 

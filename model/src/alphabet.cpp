@@ -137,7 +137,7 @@ class AlphabetReader {
 
   void tell_doubts(const Warn& warn, const Board& board, bool has_margins) const {
     if (!board.has_blocked_cells())
-      warn(fmt::format("{} holds none of the characters of --blocked-by, so no cell is blocked",
+      warn(fmt::format("{} holds none of the characters of `blocked_by`, so no cell is blocked",
                        text_->source()));
     // A maze has a few marks among its spaces, such as a start and a goal.
     if (has_margins || (spaces_are_cells_ && spaces_ > 0 && marks_ > 2 + spaces_ / 4)) {

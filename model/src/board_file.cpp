@@ -63,11 +63,11 @@ class DrawingReader {
       if (character == kUndecoded) refuse(kNotUtf8);
       if (character == U'0' || character == U'1')
         refuse(
-            "holds 0 or 1, either of which may mean a blocked cell; say which with --blocked-by 1 "
-            "or --blocked-by 0");
+            "holds 0 or 1, either of which may mean a blocked cell; say which with `blocked_by 1` "
+            "or `blocked_by 0`");
       const bool printable = character > U' ' && character <= U'~';
       refuse(fmt::format(
-          "holds {}, which is not a cell; {}, or name the blocked characters with --blocked-by",
+          "holds {}, which is not a cell; {}, or name the blocked characters with `blocked_by`",
           printable ? fmt::format("'{}'", static_cast<char>(character))
                     : fmt::format("U+{:04X}", static_cast<unsigned>(character)),
           kHowToDraw));
@@ -97,7 +97,7 @@ class DrawingReader {
     } else if (gap.separators == 0 && gap.spaces != first_gap_.spaces) {
       refuse(
           "is unevenly spaced; space its cells evenly, or if spaces are open cells, say which are "
-          "blocked with --blocked-by");
+          "blocked with `blocked_by`");
     }
   }
 
@@ -155,7 +155,7 @@ Board board_in(std::streambuf& bytes, const std::string& source, const Warn& war
   if (blocked_by) {
     if (blocked_by->empty())
       throw BadInput(
-          "--blocked-by names no character; give those that are blocked, such as '#' or 1");
+          "`blocked_by` names no character; give those that are blocked, such as '#' or 1");
     blocked = boost::nowide::utf::convert_string<char32_t>(blocked_by->data(),
                                                            blocked_by->data() + blocked_by->size());
   }
@@ -170,7 +170,7 @@ Board board_in(std::streambuf& bytes, const std::string& source, const Warn& war
   if (text.starts_with(U"P1\n") || text.starts_with(U"P1 ")) {
     if (blocked)
       throw BadInput(fmt::format(
-          "{} is a PBM image, in which black is blocked; leave out --blocked-by", source));
+          "{} is a PBM image, in which black is blocked; leave out `blocked_by`", source));
     text.next();
     text.next();
     const auto next = [&] {

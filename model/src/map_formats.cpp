@@ -94,7 +94,7 @@ Board read_moving_ai(MapText& text, const std::optional<std::u32string>& blocked
     if (character == kUndecoded) text.refuse(kNotUtf8);
     if (!blocked && !holds(U".GS@OTW", *character))
       text.refuse(
-          "holds a character that is none of MovingAI's; name the blocked ones with --blocked-by");
+          "holds a character that is none of MovingAI's; name the blocked ones with `blocked_by`");
     if (++in_line > cols || cells.size() == all) text.refuse(wrong_size);
     blanks = 0;
     cells.push_back(holds(blocked ? std::u32string_view(*blocked) : U"@OTW", *character));

@@ -19,7 +19,7 @@
 namespace knightwalk {
 namespace {
 
-using Walks = Tally (*)(const Problem& problem, std::uint64_t walks, std::uint32_t seed);
+using Walks = Tally (*)(const Case& problem, std::uint64_t walks, std::uint32_t seed);
 
 /// Stands for any engine, so that the walk on a chain or a lattice is compiled only once.
 struct AnyEngine {
@@ -37,7 +37,7 @@ struct AnyEngine {
   std::int64_t (*draw)(std::int64_t count, void* engine);
 };
 
-Tally walks_by_transitions(const Problem& problem, std::uint64_t walks, AnyEngine engine) {
+Tally walks_by_transitions(const Case& problem, std::uint64_t walks, AnyEngine engine) {
   // Each walk takes a layout at random.
   const auto layouts = static_cast<std::int64_t>(layouts_of(problem.board));
   std::map<std::int64_t, std::uint64_t> walks_by_layout;
@@ -57,7 +57,7 @@ Tally walks_by_transitions(const Problem& problem, std::uint64_t walks, AnyEngin
 }
 
 template <class Engine>
-Tally walks_on(const Problem& problem, std::uint64_t walks, std::uint32_t seed) {
+Tally walks_on(const Case& problem, std::uint64_t walks, std::uint32_t seed) {
   const auto engine = std::make_unique<Engine>(seed);  // Some are too large for a thread's stack.
   if (!problem.board.is_plain())
     return walks_by_transitions(problem, walks, AnyEngine(engine.get()));
@@ -74,7 +74,7 @@ namespace engines = boost::random;
 
 using Randu = engines::linear_congruential_engine<std::uint32_t, 65539, 0, 1U << 31U>;
 
-Tally walks_on_randu(const Problem& problem, std::uint64_t walks, std::uint32_t seed) {
+Tally walks_on_randu(const Case& problem, std::uint64_t walks, std::uint32_t seed) {
   return walks_on<Randu>(problem, walks, 2 * seed + 1);  // It needs an odd seed.
 }
 
@@ -131,7 +131,7 @@ Simulator engine_simulator(std::string_view engine) {
 
 Estimator engine_estimator(std::string_view engine) {
   const auto run = [walks_of = value_named(kEngines, engine, "engine")](
-                       const Problem& problem, std::uint64_t walks, Stream& random) {
+                       const Case& problem, std::uint64_t walks, Stream& random) {
     return walks_of(problem, walks, static_cast<std::uint32_t>(random()));
   };
   // Blocks are large, so that two of them seldom draw the same seed of 32 bits.

@@ -1,4 +1,4 @@
-#include "subjects/src/folder.hpp"
+#include "knightwalk/base/files.hpp"
 
 #include <fmt/format.h>
 

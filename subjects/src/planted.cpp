@@ -33,8 +33,8 @@ Solver::BatchFunction scaled(Factor factor) {
 constexpr std::int64_t kRareSteps = 100;
 
 /// From the start whose value is the least above 0, whichever starts the batch has.
-Problem rarest_case(const Batch& batch) {
-  Problem rarest{batch.board, batch.moves, {}, kRareSteps};
+Case rarest_case(const Batch& batch) {
+  Case rarest{batch.board, batch.moves, {}, kRareSteps};
   if (batch.steps.last() < kRareSteps) return rarest;
   const std::array every{StartRule::all()};
   const Batch all{
@@ -51,8 +51,8 @@ Problem rarest_case(const Batch& batch) {
 
 Solver::BatchFunction rare_case_times(double factor) {
   return [factor](const Batch& batch, const Progress& progress) {
-    const Problem rare = batch.board.is_plain() ? Problem{.steps = kRareSteps} : rarest_case(batch);
-    return scaled([&](const Problem& problem, Probability /*value*/) {
+    const Case rare = batch.board.is_plain() ? Case{.steps = kRareSteps} : rarest_case(batch);
+    return scaled([&](const Case& problem, Probability /*value*/) {
       return problem == rare ? factor : 1;
     })(batch, progress);
   };
@@ -89,7 +89,7 @@ Solver::BatchFunction function_of(Bug bug) {
       return rare_case_times(1.001);
     case Bug::slight_bias:
       return scaled(
-          [](const Problem& /*problem*/, Probability value) { return value < 1.0 ? 1 - 1e-5 : 1; });
+          [](const Case& /*problem*/, Probability value) { return value < 1.0 ? 1 - 1e-5 : 1; });
   }
   throw std::logic_error("unknown bug");
 }
@@ -112,7 +112,7 @@ Solver planted(Bug bug) {
                       name_in(kBugs, bug)));
     }
     if (bug == Bug::tiny_cut && !batch.board.is_plain())
-      return scaled([](const Problem& /*problem*/, Probability value) {
+      return scaled([](const Case& /*problem*/, Probability value) {
         return value < 1e-12 ? 0.0 : 1.0;
       })(batch, progress);
     return with_remedy("ask a planted solver for fewer steps or a smaller board or chain",

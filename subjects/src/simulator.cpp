@@ -18,7 +18,7 @@ Simulator::Parts Simulator::one_by_one(std::string name,
                                        std::function<RunReply(const RunRequest&)> run,
                                        const Estimator& like) {
   Parts parts = one_by_one(std::move(name), std::move(run));
-  parts.seconds = [like](const Problem& problem, std::uint64_t walks) {
+  parts.seconds = [like](const Case& problem, std::uint64_t walks) {
     return sim_detail::nominal_seconds(problem, like, walks) *
            static_cast<double>(like.walks_are_per_run ? like.default_runs : 1);
   };

@@ -10,19 +10,19 @@
 
 namespace knightwalk {
 
-std::string SolverNotes::answer_text(const Problem& problem, Probability answer) const {
+std::string SolverNotes::answer_text(const Case& problem, Probability answer) const {
   if (!std::isnan(answer.mantissa())) return to_string(answer);
   const auto word = std::find_if(words.begin(), words.end(),
                                  [&](const auto& entry) { return entry.first == problem; });
   return word != words.end() ? word->second : "nan";
 }
 
-std::array<int, 4> four_numbers(const Problem& problem) {
+std::array<int, 4> four_numbers(const Case& problem) {
   const Board& board = problem.board;
   if (!board.is_plain() || board != Board(board.rows()) || problem.start.is_uniform() ||
       !problem.moves.is_knight() || problem.steps > std::numeric_limits<int>::max()) {
     throw BadInput(
-        fmt::format("a function of (n, k, row, col) cannot be asked the {}; let it take a Problem",
+        fmt::format("a function of (n, k, row, col) cannot be asked the {}; let it take a Case",
                     to_string(problem)));
   }
   const Cell start = problem.start.cell();
@@ -42,15 +42,13 @@ Solver::Solver(ExactMethod method, const Machine& machine)
   }
 }
 
-Solver::Solver(std::string name, BatchFunction answer, std::vector<std::string> arguments,
-               SolverSpec spec)
+Solver::Solver(std::string name, BatchFunction answer, Settings arguments, SolverSpec spec)
     : Solver(std::move(name), Stateful{[answer = std::move(answer)](const Upcoming& /*upcoming*/) {
                return answer;
              }},
              std::move(arguments), std::move(spec)) {}
 
-Solver::Solver(std::string name, Stateful stateful, std::vector<std::string> arguments,
-               SolverSpec spec)
+Solver::Solver(std::string name, Stateful stateful, Settings arguments, SolverSpec spec)
     : name_(std::move(name)),
       stateful_(std::move(stateful)),
       arguments_(std::move(arguments)),
@@ -90,7 +88,7 @@ Solver::Answers Solver::operator()(const Batch& batch, const Progress& progress)
   })(batch, progress);
 }
 
-Solver::BatchFunction Solver::one_by_one(std::function<Probability(const Problem&)> answer) {
+Solver::BatchFunction Solver::one_by_one(std::function<Probability(const Case&)> answer) {
   return [answer = std::move(answer)](const Batch& batch, const Progress& progress) {
     Answers answers(batch.starts.size(), {batch.steps});
     for (std::size_t step = 0; step < batch.steps.size(); ++step) {
@@ -104,7 +102,7 @@ Solver::BatchFunction Solver::one_by_one(std::function<Probability(const Problem
 }
 
 Solver::BatchFunction Solver::on_squares(std::function<Probability(int, int, int, int)> answer) {
-  return one_by_one([answer = std::move(answer)](const Problem& problem) {
+  return one_by_one([answer = std::move(answer)](const Case& problem) {
     const auto [n, k, row, col] = four_numbers(problem);
     return answer(n, k, row, col);
   });

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "knightwalk/subjects/replies.hpp"
+
 namespace knightwalk::subjects_detail {
 
 struct Token {
@@ -28,19 +30,5 @@ struct Token {
 /// Spaces, quotes, and the marks of Markdown and HTML are left out. So is a quoted name, such as
 /// "case 1".
 [[nodiscard]] std::vector<Token> tokens_of(std::string_view line);
-
-/// The answer in a program's line: all of it, its one number, its last if that follows a colon, an
-/// equals sign or "is", or else the one that is not whole. A line without such a number comes back
-/// as it is.
-[[nodiscard]] std::string answer_in(const std::string& line);
-
-/// Whether the text ends with NaN or an infinity, as any language prints them. Such an answer is
-/// wrong, whereas other words are not understood.
-[[nodiscard]] bool is_not_finite(std::string_view text);
-
-/// The power of ten of an answer's last digit: -3 for 0.250 and for 2.50e-1. A fraction has
-/// kExactPlace.
-[[nodiscard]] int last_place_of(std::string_view answer);
-inline constexpr int kExactPlace = -(1 << 22);
 
 }  // namespace knightwalk::subjects_detail

@@ -13,12 +13,11 @@ namespace knightwalk::validate_detail {
 
 /// The command that repeats one test of a grid. It pins the walks and the test's share of alpha,
 /// because both depend on the grid. Like the next, it is empty for a solver that no option names.
-[[nodiscard]] std::string validate_replay(const Failure& failure, const Cases& cases,
-                                          const Solver& solver, const ValidateOptions& options,
-                                          double test_alpha);
+[[nodiscard]] std::string validate_replay(const Failure& failure, const Solver& solver,
+                                          const ValidateOptions& options, double test_alpha);
 
-[[nodiscard]] std::string check_replay(const Problem& problem, const Cases& cases,
-                                       const Solver& solver, const CheckOptions& options);
+[[nodiscard]] std::string check_replay(const Case& problem, const Solver& solver,
+                                       const CheckOptions& options);
 
 /// The whole audit again, at the walks and replicates of the options. It is empty for cases that no
 /// options name: several grids other than audit_cases(), or part of one.

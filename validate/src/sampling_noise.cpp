@@ -48,7 +48,7 @@ bool SamplingNoise::looks_counted() const {
          std::all_of(errors_.begin(), errors_.end(), is_near);
 }
 
-bool SamplingNoise::shows(const Solver& solver, const Problem& problem,
+bool SamplingNoise::shows(const Solver& solver, const Case& problem,
                           std::optional<Probability> alone) const {
   if (looks_random() || looks_counted()) return true;
   if (!alone || !std::isfinite(alone->mantissa())) return false;

@@ -15,7 +15,7 @@ class SamplingNoise {
 
   /// Whether the errors look like those of counted walks, or the solver gives different answers
   /// when it is asked `problem` alone again. `alone` is its first such answer.
-  [[nodiscard]] bool shows(const Solver& solver, const Problem& problem,
+  [[nodiscard]] bool shows(const Solver& solver, const Case& problem,
                            std::optional<Probability> alone) const;
 
  private:

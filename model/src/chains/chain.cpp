@@ -68,7 +68,7 @@ std::vector<State> absorbing_ends(const Chain& chain) {
   throw BadInput(
       known.empty()
           ? fmt::format("unknown label {}; the chain has none, so give states by number, or name "
-                        "a file with --labels",
+                        "a file with `labels`",
                         in_quotes(name))
           : fmt::format("unknown label {}; the chain has {}{}{}", in_quotes(name), known,
                         listed > kMostListed ? " and more" : "", encoding_hint(known)));

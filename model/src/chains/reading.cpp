@@ -92,7 +92,7 @@ class RowSums {
       // Only a column of zeros lets the rows be short as well.
       if (first_above(noise_)) return transposed();
       refuse(first_off(1, noise_).value_or(0),
-             "its columns do, so say which is meant with --entries: chances by columns, or leaky "
+             "its columns do, so say which is meant with `entries`: chances by columns, or leaky "
              "rows");
     }
     find_floats();
@@ -106,7 +106,7 @@ class RowSums {
     if (off && !first_above(noise_ + float_noise_) && !has_absorbing(1)) return leaking();
     refuse(worst_row(), !are_whole(sums_, kMostRounding) && has_whole_columns(kMostRounding)
                             ? "the columns nearly do, so if it is written by columns and rounded, "
-                              "give --entries chances"
+                              "give `entries chances`"
                             : kChoices);
   }
 
@@ -133,7 +133,7 @@ class RowSums {
 
  private:
   static constexpr std::string_view kChoices =
-      "correct them, or say what they are with --entries: chances that were rounded, counts, or "
+      "correct them, or say what they are with `entries`: chances that were rounded, counts, or "
       "leaky rows whose rest is the chance of being lost. If they are rates, none of those fits, "
       "for this version has no continuous time";
 

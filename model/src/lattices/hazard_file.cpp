@@ -31,7 +31,7 @@ Board shaped_like(const HazardMatrix& matrix, std::string_view name) {
   const std::vector<std::int64_t>& shape = matrix.shape;
   if (shape.size() < 2 || shape.size() > 3 ||
       *std::max_element(shape.begin(), shape.end()) > kMaxSide) {
-    throw BadInput(fmt::format("{} is a {} array, which is no board; give its size with --board",
+    throw BadInput(fmt::format("{} is a {} array, which is no board; give its size with `board`",
                                name, fmt::join(shape, "x")));
   }
   const auto side = [&](std::size_t axis) { return static_cast<int>(shape[axis]); };
@@ -52,7 +52,7 @@ Board with_matrix(HazardMatrix matrix, const std::optional<Board>& given, std::s
   if (!has_shape_of(matrix, board)) {
     throw BadInput(fmt::format("{} holds {} hazards, but the board is {}; make the sizes agree{}",
                                name, fmt::join(matrix.shape, "x"), to_string(board),
-                               board.dimensions() == 2 ? ", or leave out --board" : ""));
+                               board.dimensions() == 2 ? ", or leave out `board`" : ""));
   }
   Lattice lattice = board.lattice();
   lattice.hazards = std::make_shared<const Hazards>(std::move(matrix.hazards));

@@ -135,7 +135,7 @@ class MatrixReader {
           heading_line_,
           fmt::format(
               "the column {} may hold hazards, or the places of the rows; leave its heading "
-              "empty if it holds places, and otherwise give the size with --board",
+              "empty if it holds places, and otherwise give the size with `board`",
               in_quotes(*first_heading_)));
     }
     return std::move(matrix_);
@@ -224,7 +224,7 @@ class MatrixReader {
       are_alike &= rows_after_blanks_[part - 1] * parts == part * rows;
     if (!are_alike && matrix_.shape[1] > 1) return;
     throw BadInput(fmt::format(
-        "blank lines cut the file into {} parts; remove them, or give the size with --board",
+        "blank lines cut the file into {} parts; remove them, or give the size with `board`",
         parts));
   }
 
@@ -259,7 +259,7 @@ class MatrixReader {
 
   static constexpr std::string_view kFillOrRemove =
       "give each cell a chance, or if that is no part of the board, remove it or give the size "
-      "with --board";
+      "with `board`";
 
   Lines* lines_;
   bool is_size_given_;
@@ -294,7 +294,7 @@ double hazard_in(std::string_view text) {
   const std::optional<double> value = number_in(text);
   if (value && !std::isnan(*value)) return *value;
   throw BadInput(fmt::format(
-      "{} is no hazard; give each cell a chance from 0 to 1, and block cells with --blocked",
+      "{} is no hazard; give each cell a chance from 0 to 1, and block cells with `blocked`",
       text.empty() ? "an empty field" : in_quotes(text)));
 }
 

@@ -87,8 +87,8 @@ void admit_cases(const Contents& contents, const Cases& cases) {
 }
 
 /// A replay gives its own case's board and piece, which must not become those of the other rows.
-std::vector<std::string> arguments_for(const Contents& contents) {
-  std::vector<std::string> arguments{"--answers", contents.name};
+Settings arguments_for(const Contents& contents) {
+  Settings arguments{"--answers", contents.name};
   const AnswerContext& context = contents.context;
   if (contents.sizes.is_given && contents.sizes.is_implied && context.board)
     arguments.insert(arguments.end(), {"--default-board", to_string(*context.board)});
@@ -131,7 +131,7 @@ Cases AnswerFile::cases() const {
     }
     add_grids(sheet, context, grids);
   }
-  const auto is_answered = [contents = contents_](const Problem& problem) {
+  const auto is_answered = [contents = contents_](const Case& problem) {
     return contents->answers(problem);
   };
   return {std::move(grids), is_answered, count()};

@@ -10,7 +10,6 @@
 #include "knightwalk/base/parse_number.hpp"
 #include "subjects/src/answers/record_file.hpp"
 #include "subjects/src/answers/test_folder.hpp"
-#include "subjects/src/solver_notes.hpp"
 #include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
@@ -83,7 +82,7 @@ void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t 
   if (record[Role::answer].empty()) throw BadInput("it has no answer; complete or remove it");
   const Probability answer = result_in(record[Role::answer]);
   if (std::isnan(answer.mantissa()))
-    note_word(*notes, {sheet.board, sheet.moves, start, steps}, record[Role::answer]);
+    notes->add_word({sheet.board, sheet.moves, start, steps}, record[Role::answer]);
   sheet.entries.push_back({answer, steps, last_place_of(record[Role::answer]),
                            sheet.number_of(start), static_cast<std::uint32_t>(line)});
 }
@@ -145,7 +144,7 @@ std::uint64_t AnswerFile::Contents::count() const {
   return count;
 }
 
-bool AnswerFile::Contents::answers(const Problem& problem) const {
+bool AnswerFile::Contents::answers(const Case& problem) const {
   const Sheet* const sheet = sheet_of(problem.board, problem.moves);
   if (sheet == nullptr || sheet->is_full) return sheet != nullptr;
   const auto found = sheet->from(problem.start, problem.steps);

@@ -56,7 +56,7 @@ struct AnswerFile::Contents {
   [[nodiscard]] const Sheet* sheet_of(const Board& board, const Moves& moves) const;
   [[nodiscard]] std::uint64_t count() const;
   /// For a case of the grids that the sheets span.
-  [[nodiscard]] bool answers(const Problem& problem) const;
+  [[nodiscard]] bool answers(const Case& problem) const;
   /// "line 3 of 'mine.csv'", or the file of a test.
   [[nodiscard]] std::string place_of(const Entry& entry) const;
 

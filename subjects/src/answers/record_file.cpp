@@ -27,7 +27,7 @@ Board size_in(const Record& record, const AnswerContext& context) {
   }
   if (!record[Role::size].empty()) return parse_board(record[Role::size]);
   if (!context.board)
-    throw BadInput("it gives no size of the board; add a column n, or give --board or --chain");
+    throw BadInput("it gives no size of the board; add a column n, or give `board` or `chain`");
   return {context.board->rows(), context.board->cols()};
 }
 
@@ -39,7 +39,7 @@ std::uint64_t fingerprint_in(const std::string& text) {
     return fingerprint;
   }
   throw BadInput(fmt::format(
-      "{} is no fingerprint of a board; remove the column 'blocked', and give --board-file",
+      "{} is no fingerprint of a board; remove the column 'blocked', and give `board_file`",
       in_quotes(text)));
 }
 
@@ -66,7 +66,7 @@ const Board& given_board(const Record& record, const AnswerContext& context) {
   if (found == given.end()) {
     throw BadInput(
         "it is for a chain or a lattice that is not the one given here; give the options that "
-        "describe it, such as --chain, --target or --edges");
+        "describe it, such as `chain`, `target` or `edges`");
   }
   if (std::any_of(found + 1, given.end(), fits))
     throw BadInput("it fits more than one of the boards that are given; give one at a time");
@@ -203,7 +203,7 @@ std::int64_t steps_in(const Record& record, const AnswerContext& context) {
   const std::string& text = record[Role::steps];
   if (text.empty() && context.steps) return *context.steps;
   if (text.empty())
-    throw BadInput("it gives no number of steps; add a column k, or give one --steps");
+    throw BadInput("it gives no number of steps; add a column k, or give one `steps`");
   if (text.size() == 3 && folded(text) == "inf") return kEndless;
   return static_cast<std::int64_t>(parse_count(text, "the number of steps", 0, kMaxSteps));
 }

@@ -33,7 +33,7 @@ struct BoardAndPiece {
 };
 
 inline constexpr auto kUnknownHoles =
-    "it is for a board with holes that are not given here; name its drawing with --board-file";
+    "it is for a board with holes that are not given here; name its drawing with `board_file`";
 
 [[nodiscard]] BoardAndPiece board_in(const Record& record, const AnswerContext& context);
 /// NaN for NaN or an infinity. Throws BadInput for other words, since they may mean a right number.

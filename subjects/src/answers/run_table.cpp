@@ -9,9 +9,8 @@
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/answers/record_file.hpp"
-#include "subjects/src/run_replies.hpp"
-#include "subjects/src/solver_notes.hpp"
 
 namespace knightwalk {
 
@@ -22,7 +21,7 @@ namespace {
 /// pandas, R and JSON each have a word for an empty cell.
 bool is_given(const std::string& text) { return !text.empty() && text != "null" && text != "NA"; }
 
-Problem problem_in(const Record& record, const RunContext& context) {
+Case problem_in(const Record& record, const RunContext& context) {
   const BoardAndPiece where = board_in(record, context);
   if (where.fingerprint != where.board.fingerprint()) throw BadInput(kUnknownHoles);
   const bool has_start = !(record[Role::row] + record[Role::start] + record[Role::x]).empty();
@@ -48,7 +47,7 @@ RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes
         "the survivors {} may be thousands or a fraction; write them as a plain whole number",
         in_quotes(text)));
   const Probability value = number(result);
-  if (std::isnan(value.mantissa())) note_word(notes, runs.problem, text);
+  if (std::isnan(value.mantissa())) notes.add_word(runs.problem, text);
   if (result == Role::answer && value > 2.0)
     throw BadInput(
         fmt::format("the estimate {} may be a percentage or a count; add % to the name of its "
@@ -75,7 +74,7 @@ void require_one_result(const Record& record, const RunReply& reply) {
 }
 
 bool differs_from_context(const CaseRuns& runs, const RunContext& context) {
-  const Problem& problem = runs.problem;
+  const Case& problem = runs.problem;
   return problem.steps != context.steps.value_or(problem.steps) ||
          problem.start != context.start.value_or(problem.start) ||
          runs.walks != context.walks.value_or(runs.walks);
@@ -98,7 +97,7 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
                  .arguments = {"--results", path.string()}};
   const auto take = [&](const Record& record, std::int64_t line) {
     if (record[Role::walks].empty() && !context.walks)
-      throw BadInput("it does not give its walks; add a column walks, or give --walks");
+      throw BadInput("it does not give its walks; add a column walks, or give `walks`");
     CaseRuns runs{problem_in(record, context),
                   record[Role::walks].empty()
                       ? *context.walks
@@ -107,7 +106,7 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
       require_confidence(
           runs.confidence.emplace(parse_ratio(record[Role::confidence], "the confidence")));
     const RunReply reply = reply_in(record, runs, table.notes);
-    const Problem& problem = runs.problem;
+    const Case& problem = runs.problem;
     const Key key{problem.board.rows(), problem.board.cols(),        problem.steps,
                   problem.start,        problem.board.fingerprint(), to_string(problem.moves),
                   runs.walks,           record[Role::method],        record[Role::confidence]};

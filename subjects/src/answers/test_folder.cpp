@@ -6,10 +6,10 @@
 #include <regex>
 
 #include "knightwalk/base/character_reader.hpp"
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/named.hpp"
 #include "subjects/src/answers/partial_case.hpp"
 #include "subjects/src/answers/record_file.hpp"
-#include "subjects/src/folder.hpp"
 
 namespace knightwalk::subjects_detail {
 namespace {

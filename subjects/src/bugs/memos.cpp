@@ -45,7 +45,7 @@ double recall(const Moves& moves, Cell from, std::int64_t left, CellMemo& memo) 
   return memo[from].emplace(sum / static_cast<double>(moves.total_weight()));
 }
 
-Probability without_steps_in_the_key(const Problem& problem) {
+Probability without_steps_in_the_key(const Case& problem) {
   constexpr std::int64_t kDeepest = 10'000;
   if (problem.steps > kDeepest) {
     throw BadInput(fmt::format(

@@ -1,4 +1,4 @@
-#include "subjects/src/outside/case_template.hpp"
+#include "knightwalk/subjects/case_template.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
 
-namespace knightwalk::subjects_detail {
+namespace knightwalk {
 namespace {
 
 using Part = CaseTemplate::Part;
@@ -28,7 +28,7 @@ constexpr std::array<Named<Part>, 13> kParts{{{"{n}", Part::n},
                                               {"{seed}", Part::seed}}};
 
 std::string value_of(Part part, const RunRequest& asked) {
-  const Problem& problem = asked.problem;
+  const Case& problem = asked.problem;
   switch (part) {
     case Part::n:
     case Part::rows:
@@ -159,12 +159,12 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   if (cases.has_rectangles()) {
     require(!has(Part::n) && (!varies.rows || has(Part::rows)) && (!varies.cols || has(Part::cols)),
             fmt::format(
-                "a rectangle has no {{n}}; use --ask '{{rows}} {{cols}} {{k}} {{row}} {{col}}{}{}'",
+                "a rectangle has no {{n}}; use `ask` '{{rows}} {{cols}} {{k}} {{row}} {{col}}{}{}'",
                 has(Part::walks) ? " {walks}" : "", has(Part::seed) ? " {seed}" : ""));
   }
   require(!varies.rows || has(Part::n) || has(Part::rows) || has(Part::cols),
           "the boards differ; add {n}");
-  require(!varies.traps, "a program cannot be told the layouts of random traps; use --hazard");
+  require(!varies.traps, "a program cannot be told the layouts of random traps; use `hazard`");
   require(!varies.layers || has(Part::layers) || has(Part::n), "the boards differ; add {layers}");
   require(!varies.start_layer || has(Part::layer) || has(Part::start),
           "the starts differ; add {layer}");
@@ -182,4 +182,4 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
           "the pieces differ; add {moves}");
 }
 
-}  // namespace knightwalk::subjects_detail
+}  // namespace knightwalk

@@ -6,13 +6,34 @@
 #include <string>
 
 #include "knightwalk/base/files.hpp"
-#include "subjects/src/outside/exit_status.hpp"
+#include "knightwalk/subjects/outside.hpp"
 
 namespace knightwalk::subjects_detail {
 
-/// If it is set, this thread calls it several times a second while it waits for a child. It may
-/// throw. That is how Ctrl-C gets through in a host whose process must not die of it.
-[[nodiscard]] std::function<void()>& while_waiting();
+/// How a process ended.
+struct ExitStatus {
+  enum class Kind {
+    running,
+    exited,
+    signalled,
+    /// It has ended, but the system kept no status because this process ignores SIGCHLD.
+    unknown
+  };
+
+  Kind kind = Kind::running;
+  /// The exit code, or the signal's number.
+  int code = 0;
+
+  [[nodiscard]] bool is_success() const {
+    return kind == Kind::unknown || (kind == Kind::exited && code == 0);
+  }
+  [[nodiscard]] bool is_failure() const { return kind != Kind::running && !is_success(); }
+  /// The two codes by which a shell says that it could not start a command.
+  [[nodiscard]] bool is_not_found() const { return kind == Kind::exited && code == 127; }
+  [[nodiscard]] bool is_not_executable() const { return kind == Kind::exited && code == 126; }
+  /// What follows "the solver": "was ended by signal 11 (Segmentation fault)".
+  [[nodiscard]] std::string text() const;
+};
 
 /// Whether a child gets the descriptors that this process leaves open, such as that of a report.
 enum class Inherits { descriptors, nothing };

@@ -124,7 +124,7 @@ CrashBisector::Fault CrashBisector::fault_of(SolverProcess::Reply reply) {
     return {.text = ending.text() + " before it answered", .ending = ending};
   }
   if (reply == SolverProcess::Reply::endless_line) return {"printed a line of over 64 KB for"};
-  return {fmt::format("gave no answer in {} s, which --timeout can raise, to", program_->timeout),
+  return {fmt::format("gave no answer in {} s, which `timeout` can raise, to", program_->timeout),
           SolverError::Cause::time_out};
 }
 
@@ -137,7 +137,7 @@ void CrashBisector::give_up_unasked(const RunRequest& request) {
           "case; {}",
           program_->noun(), lines == 0 ? "nothing" : counted(lines, "line"),
           program_->role == Program::Role::solver
-              ? "if its file has a function or a class Solution, give that file to --solution"
+              ? "if its file has a function or a class Solution, give that file to `solution`"
               : "let it read one case a line"),
       request.problem, program_->notes->errors, SolverError::Cause::unread_input);
 }
@@ -149,7 +149,7 @@ std::string_view CrashBisector::remedy_without_answers(const Fault& fault) const
     return "; a file could not be executed, so run chmod +x on it, or name its interpreter first";
   if (fault.cause == SolverError::Cause::other && program_->role == Program::Role::solver &&
       !program_->runs_per_case() && !program_->is_driver && !program_->count_first)
-    return "; if it reads a count first, or one value a line, see --count-first and --ask";
+    return "; if it reads a count first, or one value a line, see `count_first` and `ask`";
   return "";
 }
 

@@ -1,4 +1,3 @@
-#include "subjects/src/outside/exit_status.hpp"
 
 #include <fmt/format.h>
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/outside/crash_bisector.hpp"
-#include "subjects/src/run_replies.hpp"
 #include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
@@ -68,7 +68,7 @@ std::optional<RunReply> reply_in(const std::string& line, ReplyKind kind, std::u
   return kind == ReplyKind::lost ? of_survivors(reply, walks) : reply;
 }
 
-Problem likeliest_case(const Batch& batch) {
+Case likeliest_case(const Batch& batch) {
   const auto curves = solve(batch);
   std::pair<std::size_t, std::size_t> best;
   for (std::size_t start = 0; start < curves.size(); ++start) {
@@ -80,7 +80,7 @@ Problem likeliest_case(const Batch& batch) {
 }
 
 /// A case of the run's first board that every walk survives, as far as the program can be told one.
-Problem certain_case(const CaseTemplate& question, const Grid& grid) {
+Case certain_case(const CaseTemplate& question, const Grid& grid) {
   using Part = CaseTemplate::Part;
   const Board& board = grid.boards.front();
   const Start start = StartList(board, grid.starts).part(0, 1).front();
@@ -92,12 +92,12 @@ Problem certain_case(const CaseTemplate& question, const Grid& grid) {
                            {grid.steps[0], grid.steps.last()}});
   if (!question.has(Part::k)) return {board, grid.moves, start, grid.steps[0]};
   // A step is better than none, which some programs cannot take.
-  const Problem centre{board, grid.moves, {board.rows() / 2, board.cols() / 2}, 1};
+  const Case centre{board, grid.moves, {board.rows() / 2, board.cols() / 2}, 1};
   const bool can_ask =
       question.has(Part::start) || (question.has(Part::row) && question.has(Part::col));
   return can_ask && !board.is_blocked(centre.start.cell()) && solve(centre) == 1.0
              ? centre
-             : Problem{board, grid.moves, start, 0};
+             : Case{board, grid.moves, start, 0};
 }
 
 /// The reply to one run, in a process of its own.
@@ -149,18 +149,18 @@ std::optional<ReplyKind> kind_shown_by(const std::string& line, Probability exac
 
 ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const Grid& grid,
                           std::uint64_t walks) {
-  const Problem certain = certain_case(program->question(), grid);
+  const Case certain = certain_case(program->question(), grid);
   // Some programs cannot take a case without steps, so a real one may have to tell.
-  const Problem first{certain.board, grid.moves,
-                      StartList(certain.board, grid.starts).part(0, 1).front(), grid.steps.last()};
+  const Case first{certain.board, grid.moves,
+                   StartList(certain.board, grid.starts).part(0, 1).front(), grid.steps.last()};
   std::string line;
-  for (const Problem& problem : {certain, first}) {
+  for (const Case& problem : {certain, first}) {
     line = reply_to(program, {problem, walks, 1});
     if (const auto kind = kind_shown_by(line, solve(problem), walks)) return *kind;
   }
   throw BadInput(fmt::format(
       "the simulator replies {} to {} of the {}, whose probability is {}, which does not show what "
-      "it reports; say which of {} it is with --reply",
+      "it reports; say which of {} it is with `reply`",
       in_quotes(line), counted(walks, "walk"), to_string(first), to_string(solve(first), 3),
       choices(kReplyKinds)));
 }
@@ -191,13 +191,13 @@ Simulator outside_simulator(const std::string& command, const OutsideSimulatorOp
     if (!given && !takes_walks)
       throw BadInput(
           "the simulator is not told its walks; add {walks} to what it is asked, or say with "
-          "--walks how many it takes");
+          "`walks` how many it takes");
     *program->notes = {};
     if (!is_known) *kind = kind_of_replies(program, cases.grids().front(), given.value_or(usual));
     *program->notes = {};
     return given.value_or(usual);
   };
-  std::vector<std::string> arguments = program->arguments;
+  Settings arguments = program->arguments;
   if (options.reply)
     arguments.insert(arguments.end(),
                      {"--reply", std::string(name_in(kReplyKinds, *options.reply))});

@@ -1,9 +1,8 @@
 #include <limits>
 
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/outside/crash_bisector.hpp"
-#include "subjects/src/replies.hpp"
-#include "subjects/src/solver_notes.hpp"
 #include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
@@ -43,7 +42,7 @@ Solver::Answers answers_to(const Batch& batch, CrashBisector& process, const Pro
       throw CutShort(*replies.error, replies);
     }
     notes.last_places.push_back(last_place_of(answer));
-    if (!value) note_word(notes, batch.problem(start, step), *line);
+    if (!value) notes.add_word(batch.problem(start, step), *line);
     replies.answers[start].values[step] = value.value_or(std::numeric_limits<double>::quiet_NaN());
     const double done = static_cast<double>(++replies.count) / static_cast<double>(cases);
     if (progress) progress(done * done);  // A typical solver's time goes by the steps.
@@ -83,7 +82,7 @@ Solver outside_solver(const std::string& command, const OutsideOptions& options)
   if (options.count_first) {
     if (program->runs_per_case())
       throw BadInput(
-          "a command with placeholders reads no input; leave out --count-first, or the "
+          "a command with placeholders reads no input; leave out `count_first`, or the "
           "placeholders");
     program->count_first = true;
     program->arguments.emplace_back("--count-first");

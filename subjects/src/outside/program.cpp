@@ -18,7 +18,7 @@ Program::Program(Role given_role, const std::string& given_command, const std::s
   if (ask != (role == Role::solver ? OutsideOptions().ask : OutsideSimulatorOptions().ask)) {
     if (runs_per_case())
       throw BadInput(
-          "a command with placeholders reads no line; leave out --ask, or the placeholders");
+          "a command with placeholders reads no line; leave out `ask`, or the placeholders");
     arguments.insert(arguments.end(), {"--ask", ask});
   }
   if (timeout != OutsideOptions().timeout)

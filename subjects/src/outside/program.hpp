@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "knightwalk/subjects/case_template.hpp"
 #include "knightwalk/subjects/outside.hpp"
-#include "subjects/src/outside/case_template.hpp"
 
 namespace knightwalk::subjects_detail {
 
@@ -35,7 +35,7 @@ struct Program {
   /// case on which it breaks needs no search.
   bool is_driver = false;
   /// The options that choose it on the command line.
-  std::vector<std::string> arguments;
+  Settings arguments;
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
 };
 

@@ -6,7 +6,6 @@
 #include "knightwalk/base/stopwatch.hpp"
 #include "subjects/src/outside/child_process.hpp"
 #include "subjects/src/outside/program.hpp"
-#include "subjects/src/outside/request_stream.hpp"
 
 namespace knightwalk::subjects_detail {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/named.hpp"
-#include "subjects/src/folder.hpp"
 #include "subjects/src/outside/program.hpp"
 #include "subjects/src/solutions/solution_build.hpp"
 
@@ -33,7 +33,7 @@ void require_sound(const SolutionOptions& options) {
   const std::vector<std::string> usual = split(SolutionOptions().ask, " ");
   if (!std::is_permutation(asked.begin(), asked.end(), usual.begin(), usual.end()))
     throw BadInput(
-        "for a solution, --ask is only the order of the four arguments, as in '{n} {row} {col} "
+        "for a solution, `ask` is only the order of the four arguments, as in '{n} {row} {col} "
         "{k}'");
 }
 
@@ -44,11 +44,11 @@ void require_four_numbers(const Cases& cases) {
       if (board.dimensions() != 2 || board.has_layouts())
         throw BadInput(
             "a solution takes (n, k, row, col), which cannot tell of a chain, a third dimension or "
-            "random traps; use --solver or --answers");
+            "random traps; use `solver` or `answers`");
       if (board.rows() != board.cols())
         throw BadInput(
             "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square "
-            "boards, or use --solver");
+            "boards, or use `solver`");
     }
   }
 }
@@ -59,7 +59,7 @@ Solver solver_of(const std::filesystem::path& path, const SolutionOptions& optio
   if (language == nullptr) {
     throw BadInput(
         std::filesystem::exists(path)
-            ? fmt::format("the solution {} is not in {}; make a program of it, and use --solver",
+            ? fmt::format("the solution {} is not in {}; make a program of it, and use `solver`",
                           in_quotes(path.string()), known_languages())
             : fmt::format("there is no solution {}; check the path", in_quotes(path.string())));
   }
@@ -69,7 +69,7 @@ Solver solver_of(const std::filesystem::path& path, const SolutionOptions& optio
   program->in_command = CaseTemplate(build->command(), CaseTemplate::Kind::text, false);
   program->is_driver = true;
   program->notes->warnings = warnings;
-  std::vector<std::string> arguments = program->arguments;
+  Settings arguments = program->arguments;
   arguments[0] = "--solution";
   arguments[1] = path.string();
   if (!options.function.empty())

@@ -103,7 +103,7 @@ std::string SolutionBuild::confine(const Progress& progress) const {
   return toolchain.search_path;
 }
 
-void SolutionBuild::require_built(const Problem& problem, const Progress& progress) {
+void SolutionBuild::require_built(const Case& problem, const Progress& progress) {
   constexpr std::size_t kShownBytes = 2000;
   if (is_built_) return;
   const auto fault = [&](const std::string& text, const std::string& messages = {}) {
@@ -117,8 +117,8 @@ void SolutionBuild::require_built(const Problem& problem, const Progress& progre
   if (!files) {
     throw fault(options_.function.empty()
                     ? "has no function knightProbability or knight_probability; name the one that "
-                      "it has with --function"
-                    : fmt::format("has no function {}; check --function", options_.function));
+                      "it has with `function`"
+                    : fmt::format("has no function {}; check `function`", options_.function));
   }
   // The toolchain is asked outside the confinement, and so before any of the solution is there.
   const std::string search_path = options_.unconfined ? "" : confine(progress);
@@ -130,7 +130,7 @@ void SolutionBuild::require_built(const Problem& problem, const Progress& progre
   const Workspace::Finished built =
       workspace_.run(fmt::format(". ./settings; {}", language_->build), progress);
   if (built.ending.kind == ExitStatus::Kind::running)
-    throw fault("was not compiled after five minutes; compile it yourself, and use --solver");
+    throw fault("was not compiled after five minutes; compile it yourself, and use `solver`");
   if (built.ending.is_not_found()) {
     throw fault(fmt::format(
         "is in {}, which needs the program {}; install that, or put it on the PATH",

@@ -22,7 +22,7 @@ class SolutionBuild {
                 SolutionOptions options, Peers peers);
 
   /// Builds it, the first time. Throws a SolverError for `problem` if that fails.
-  void require_built(const Problem& problem, const Progress& progress);
+  void require_built(const Case& problem, const Progress& progress);
   /// For a shell.
   [[nodiscard]] std::string command() const;
 

@@ -91,7 +91,7 @@ void require_confinement() {
   if (tried.output.ends_with("confined\n")) return;
   throw BadInput(fmt::format(
       "solutions cannot be confined here, because {}. To run them with all your permissions "
-      "instead, give --unconfined",
+      "instead, give `unconfined`",
       tried.ending.is_not_found()
           ? "the program bwrap is missing; install the package bubblewrap"
           : fmt::format("bubblewrap fails ({})", tried.output.substr(0, tried.output.find('\n')))));

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "knightwalk/base/progress.hpp"
-#include "subjects/src/outside/exit_status.hpp"
 #include "subjects/src/solutions/confinement.hpp"
 
 namespace knightwalk::subjects_detail {

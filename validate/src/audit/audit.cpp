@@ -9,8 +9,8 @@
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/chunks.hpp"
 #include "knightwalk/sim/estimate.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "sim/src/cost.hpp"
-#include "subjects/src/run_replies.hpp"
 #include "validate/src/audit/judge_runs.hpp"
 #include "validate/src/replay.hpp"
 
@@ -42,12 +42,12 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
   std::vector<ExactCase> values;
   Stages stages(progress, static_cast<double>(cases.size()));
   while (!cases.empty()) {
-    const Problem& first = cases.front().problem;
+    const Case& first = cases.front().problem;
     std::map<Start, std::size_t> starts;
     std::map<std::int64_t, std::size_t> steps;
     std::size_t taken = 0;
     for (; taken < cases.size() && starts.size() * steps.size() < 1U << 20U; ++taken) {
-      const Problem& problem = cases[taken].problem;
+      const Case& problem = cases[taken].problem;
       if (problem.board != first.board || problem.moves != first.moves) break;
       starts.try_emplace(problem.start, starts.size());
       steps.try_emplace(problem.steps);
@@ -70,7 +70,7 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
 }
 
 /// It follows from the case, so that a case has the same runs alone as among others.
-std::uint32_t first_seed(std::uint64_t seed, const Problem& problem) {
+std::uint32_t first_seed(std::uint64_t seed, const Case& problem) {
   constexpr std::uint64_t kFirstSeeds = 1U
                                         << 30U;  // This leaves room for a simulator to add to them.
   const std::uint64_t hash =
@@ -186,8 +186,7 @@ class Sampling {
                                                   : runs.sources.back() + 1);
       runs.replies.push_back(reply);
       if (progress) progress(std::min(1.0, (done += cost_of(runs)) / total));
-      return (subjects_detail::impossible_estimate(reply, runs.walks, runs.problem, {}) +
-              subjects_detail::impossible_interval(reply))
+      return (impossible_estimate(reply, runs.walks, runs.problem, {}) + impossible_interval(reply))
           .empty();
     });
   }
@@ -203,14 +202,14 @@ class Sampling {
 
 Cases audit_cases(bool with_rectangles) {
   // Three of the first case's eight moves survive, so no uneven draw of moves can cancel out.
-  const std::vector<Problem> problems{{Board(8), {}, {0, 1}, 1},
-                                      {Board(8), {}, {0, 0}, 2},
-                                      {Board(8), {}, {7, 6}, 3},
-                                      {Board(8), {}, {3, 3}, 4},
-                                      {Board(8), {}, {4, 3}, 10},
-                                      {Board(6, with_rectangles ? 9 : 6), {}, {1, 5}, 2},
-                                      {Board(with_rectangles ? 16 : 12, 12), {}, {9, 3}, 8},
-                                      {Board(25), {}, {12, 12}, 20}};
+  const std::vector<Case> problems{{Board(8), {}, {0, 1}, 1},
+                                   {Board(8), {}, {0, 0}, 2},
+                                   {Board(8), {}, {7, 6}, 3},
+                                   {Board(8), {}, {3, 3}, 4},
+                                   {Board(8), {}, {4, 3}, 10},
+                                   {Board(6, with_rectangles ? 9 : 6), {}, {1, 5}, 2},
+                                   {Board(with_rectangles ? 16 : 12, 12), {}, {9, 3}, 8},
+                                   {Board(25), {}, {12, 12}, 20}};
   std::vector<Grid> grids;
   std::transform(problems.begin(), problems.end(), std::back_inserter(grids), grid_of);
   return Cases(std::move(grids));

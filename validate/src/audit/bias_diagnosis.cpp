@@ -51,7 +51,7 @@ std::vector<Observed> most_telling(std::span<const RunSample> samples,
   std::vector<Observed> all;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const RunSample& sample = samples[i];
-    const Problem& problem = sample.runs->problem;
+    const Case& problem = sample.runs->problem;
     if (sample.exact.is_zero() || !is_quick_to_redo(problem.board, problem.steps)) continue;
     const double variance =
         std::max(sample.variance, sample.is_binomial() ? sample.binomial_variance(sample.mean) : 0);
@@ -83,7 +83,7 @@ double misfit_of(const Faulty& faulty, const std::vector<Observed>& observed, do
 
 std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
   const Moves& piece = observed.front().sample->runs->problem.moves;
-  const auto loss = [](const Problem& problem) { return 1 - solve(problem).to_double(); };
+  const auto loss = [](const Case& problem) { return 1 - solve(problem).to_double(); };
   std::vector<Mistake> mistakes{
       mistake_of(SimulatorBug::missing_step, {one_step_short}),
       mistake_of(SimulatorBug::late_edge, {ends_on_the_board}),
@@ -91,8 +91,8 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
       mistake_of(SimulatorBug::rounded_draw, reweighted(piece, 2, 1, 2)),
       {"chance-of-loss", "it counts the walks that are lost", {loss}},
       {"percent",
-       "its results are percentages, which need a % sign, or --reply percent",
-       {[](const Problem& problem) { return solve(problem) * 100.0; }}}};
+       "its results are percentages, which need a % sign, or `reply percent`",
+       {[](const Case& problem) { return solve(problem) * 100.0; }}}};
   for (const auto& bug : kBugs)
     mistakes.push_back(
         {bug.name, std::string(description_of(bug.value)), variants_of(bug.value, piece)});
@@ -105,9 +105,8 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
   }
   // One factor fits any one or two cases.
   if (const double factor = weighted / weights; observed.size() > 2 && factor > 0.7 && factor < 1) {
-    mistakes.push_back(mistake_of(SimulatorBug::lost_updates, {[=](const Problem& problem) {
-                                    return solve(problem) * factor;
-                                  }}));
+    mistakes.push_back(mistake_of(SimulatorBug::lost_updates,
+                                  {[=](const Case& problem) { return solve(problem) * factor; }}));
     mistakes.back().description =
         fmt::format("every case is {:.2g}% too low, as when threads race to add their survivors",
                     100 * (1 - factor));
@@ -124,7 +123,7 @@ void diagnose_bias(std::span<const RunSample> samples, std::span<const Bias> bia
   // A mistake must fit, and fit clearly better than the truth does.
   const double most = std::min(
       chi_square_quantile(0.9999, static_cast<double>(observed.size())),
-      misfit_of([](const Problem& problem) { return solve(problem); }, observed, HUGE_VAL) - 12);
+      misfit_of([](const Case& problem) { return solve(problem); }, observed, HUGE_VAL) - 12);
   std::vector<Mistake> mistakes = mistakes_for(observed);
   double best = most;
   for (Mistake& mistake : mistakes) {

@@ -5,14 +5,14 @@
 #include <cmath>
 #include "knightwalk/stats/coverage.hpp"
 #include "knightwalk/stats/distributions.hpp"
-#include "subjects/src/run_replies.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "validate/src/audit/statistics.hpp"
 
 namespace knightwalk::validate_detail {
 
 Coverage::Coverage(const RunSample& sample, double usual_confidence) {
   // Intervals are often printed to fewer digits than estimates are.
-  subjects_detail::ReplyDigits digits;
+  ReplyDigits digits;
   for (const RunReply& reply : sample.runs->replies) {
     if (!reply.interval) continue;
     // A simulator that withholds the intervals that it doubts promises a rate among all its runs.

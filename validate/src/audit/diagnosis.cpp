@@ -30,7 +30,7 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
     return blame(
         SimulatorBug::short_period,
         "The runs vary less than independent walks can, as with a generator of short period or the "
-        "low bits of one. If the simulator reduces its variance on purpose, give --dependent.",
+        "low bits of one. If the simulator reduces its variance on purpose, give `dependent`.",
         verdict);
   }
   std::uint64_t divisor = 0;
@@ -49,7 +49,7 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
   }
   verdict.diagnosis.push_back(
       fmt::format("The walks of a run are not independent, or fewer than it was told: {} are worth "
-                  "about {}. If that is intended, give --dependent.",
+                  "about {}. If that is intended, give `dependent`.",
                   counted(walks, "walk"),
                   grouped(static_cast<std::uint64_t>(static_cast<double>(walks) / ratio))));
 }
@@ -81,14 +81,14 @@ void diagnose_short_period(AuditVerdict& verdict) {
   blame(SimulatorBug::short_period,
         "The runs take too few different values, as with a generator of short period, or the low "
         "bits of a linear congruential one. If the simulator reduces its variance on purpose, give "
-        "--dependent.",
+        "`dependent`.",
         verdict);
 }
 
 void diagnose_coverage(const Coverage& coverage, AuditVerdict& verdict) {
   blame(SimulatorBug::narrow_intervals,
         fmt::format("The estimates are sound, but the intervals hold the exact value in only "
-                    "{:.3g}% of the runs. Widen them, or give their level with --confidence.",
+                    "{:.3g}% of the runs. Widen them, or give their level with `confidence`.",
                     100 - 100 * static_cast<double>(coverage.missed) /
                               static_cast<double>(coverage.intervals)),
         verdict);

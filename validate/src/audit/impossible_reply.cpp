@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "subjects/src/run_replies.hpp"
+#include "knightwalk/subjects/replies.hpp"
 
 namespace knightwalk::validate_detail {
 
@@ -16,10 +16,9 @@ std::optional<AuditVerdict> impossible_reply(std::span<const CaseRuns> cases,
   for (std::size_t i = 0; i < cases.size(); ++i) {
     for (const RunReply& reply : cases[i].replies) {
       ++seen;
-      std::string fault =
-          subjects_detail::impossible_estimate(reply, cases[i].walks, cases[i].problem, notes);
+      std::string fault = impossible_estimate(reply, cases[i].walks, cases[i].problem, notes);
       const AuditTest test = fault.empty() ? AuditTest::coverage : AuditTest::bias;
-      if (fault.empty()) fault = subjects_detail::impossible_interval(reply);
+      if (fault.empty()) fault = impossible_interval(reply);
       if (fault.empty()) continue;
       const std::size_t run = &reply - cases[i].replies.data();
       const std::string source =

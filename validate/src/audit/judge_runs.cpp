@@ -149,7 +149,7 @@ class RunJudge {
         squares += (sample.size() - 1) * sample.variance / binomial;
         degrees += sample.size() - 1;
       }
-      Problem start = sample.runs->problem;
+      Case start = sample.runs->problem;
       start.steps = 0;
       if (!were_asked_ && coverage_.each[i].applies() && starts.insert(to_string(start)).second)
         of_starts += coverage_.each[i];

@@ -4,11 +4,9 @@
 #include <numeric>
 
 #include "knightwalk/base/limits.hpp"
-#include "subjects/src/run_replies.hpp"
+#include "knightwalk/subjects/replies.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace subjects_detail;
 
 namespace {
 

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include "knightwalk/base/parse_number.hpp"
-#include "subjects/src/tokens.hpp"
+#include "knightwalk/subjects/replies.hpp"
 
 namespace knightwalk::validate_detail {
 
-std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem,
-                                        Band accepted) {
+std::optional<Probability> answer_alone(const Solver& solver, const Case& problem, Band accepted) {
   std::optional<Probability> alone;
   try {
     alone = solver(batch_of(problem)).front().values.front();
@@ -16,7 +15,7 @@ std::optional<Probability> answer_alone(const Solver& solver, const Problem& pro
     return std::nullopt;
   }
   for (const std::string& line : solver.notes().surplus) {
-    const std::optional<Probability> number = parse_probability(subjects_detail::answer_in(line));
+    const std::optional<Probability> number = parse_probability(answer_in(line));
     if (!number || !(accepted.contains(*number) || accepted.contains(*alone))) continue;
     throw SolverError(
         fmt::format("{} prints more lines than it is asked cases, so the one that answers the {} "

@@ -12,7 +12,7 @@ namespace knightwalk::validate_detail {
 ///
 /// Throws SolverError if a program prints more numbers than it is asked cases, and one for this
 /// case is `accepted`. The failure may then only be a line that was taken for the wrong case.
-[[nodiscard]] std::optional<Probability> answer_alone(const Solver& solver, const Problem& problem,
+[[nodiscard]] std::optional<Probability> answer_alone(const Solver& solver, const Case& problem,
                                                       Band accepted);
 
 }  // namespace knightwalk::validate_detail

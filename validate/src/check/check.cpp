@@ -12,9 +12,8 @@
 #include "knightwalk/exact/fraction.hpp"
 #include "knightwalk/model/chunks.hpp"
 #include "knightwalk/stats/tolerance.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "sim/src/threads.hpp"
-#include "subjects/src/replies.hpp"
-#include "subjects/src/tokens.hpp"
 #include "validate/src/check/answer_alone.hpp"
 #include "validate/src/check/failure_patterns.hpp"
 #include "validate/src/check/slow_solver.hpp"
@@ -23,14 +22,13 @@
 
 namespace knightwalk {
 
-using namespace subjects_detail;
 using namespace validate_detail;
 
 namespace {
 
 constexpr Chunks::Limits kCheckLimits{.cases = 1U << 19U, .starts = 1U << 19U};
 
-std::string short_fraction(const Problem& problem) {
+std::string short_fraction(const Case& problem) {
   constexpr std::size_t kLongest = 40;
   if ((problem.steps > 60 && problem.steps != kEndless) ||
       (problem.start.is_uniform() && problem.board.cells() > 10'000))
@@ -69,7 +67,7 @@ Cases in_short_runs(const Cases& cases) {
             {{board}, grid.moves, grid.starts, steps, grid.board_file, grid.blocked_by});
     }
   }
-  return {std::move(grids), [cases](const Problem& problem) { return cases.includes(problem); },
+  return {std::move(grids), [cases](const Case& problem) { return cases.includes(problem); },
           cases.count()};
 }
 

@@ -23,7 +23,7 @@ std::string round_between(Probability below, Probability most) {
 
 void FailurePatterns::add(const CheckedCase& checked) {
   Group& group = checked.passed ? passed_ : failed_;
-  const Problem& problem = checked.problem;
+  const Case& problem = checked.problem;
   // The first eight, and then four of each doubling.
   const auto spacing = std::max<std::uint64_t>(1, std::bit_floor(group.count) / 4);
   if (group.count++ % spacing == 0) group.sample.push_back(checked);

@@ -66,10 +66,10 @@ std::vector<Candidate> candidates(const Moves& piece) {
   all.reserve(kBugs.size() + 4);
   for (const auto& bug : kBugs)
     all.push_back({planted_mistake(bug.value), bug.value, variants_of(bug.value, piece)});
-  const Faulty lost = [](const Problem& problem) -> Probability {
+  const Faulty lost = [](const Case& problem) -> Probability {
     return 1 - solve(problem).to_double();
   };
-  const Faulty nothing_at_first = [](const Problem& problem) {
+  const Faulty nothing_at_first = [](const Case& problem) {
     return problem.steps > 0 ? one_step_short(problem) : 0.0;
   };
   all.push_back(

@@ -52,7 +52,7 @@ SolverError with_reach(const SolverError& time_out, const Cases& cases, const So
   if (so_far.cases > 0 && so_far.rejected == 0)
     text += fmt::format("; it was right in the {} before that", counted(so_far.cases, "case"));
   if (const auto steps = quick_steps(cases, solver, time_out.problem().steps); steps > 0)
-    text += fmt::format("; it can manage --steps 0..{}", *steps);
+    text += fmt::format("; it can manage `steps` 0..{}", *steps);
   return {text, time_out.problem(), time_out.standard_error(), time_out.cause()};
 }
 

@@ -17,17 +17,19 @@ namespace knightwalk {
 
 /// What a file leaves unsaid.
 struct AnswerContext {
-  /// For rows that name no piece.
-  Moves moves{};
-  /// For rows that give no size, or this size, or its fingerprint.
+  /// The boards, or the chain, that are given with the file. A row is for the one of its
+  /// fingerprint or its size, and needs neither if there is only one.
+  std::vector<Model> models{};
+  /// For rows that name no piece. By default that of the first model, or else the knight.
+  std::optional<Moves> moves{};
+  /// For rows that give no size, in place of the models.
   std::optional<Board> board{};
-  /// Where that board was read from, for replay commands.
-  std::string board_file{};
-  std::optional<std::string> blocked_by{};
   /// For rows that give no steps.
-  std::optional<std::int64_t> steps{};
-  /// Several lattices, in place of `board`. A row is for the one of its fingerprint, or its size.
-  std::vector<Board> lattices{};
+  std::optional<Horizon> steps{};
+
+  /// Whether the models are several plain boards. Rows describe those by themselves, so giving them
+  /// can only mean to pick cases.
+  [[nodiscard]] bool picks_cases() const;
 };
 
 /// Immutable and cheap to copy.

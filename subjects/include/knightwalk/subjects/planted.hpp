@@ -15,6 +15,6 @@ namespace knightwalk {
 [[nodiscard]] std::optional<Bug> bug_in(const Solver& solver);
 
 /// Most bugs are in the moves or edges of a rectangle, and so not for a chain or a lattice.
-[[nodiscard]] bool can_plant(Bug bug, const Board& board);
+[[nodiscard]] bool can_plant(Bug bug, const Model& model);
 
 }  // namespace knightwalk

@@ -13,7 +13,7 @@ namespace knightwalk {
 
 /// The runs of one case at one number of walks, in the order of their seeds.
 struct CaseRuns {
-  Problem problem;
+  Case problem;
   std::uint64_t walks = 0;
   std::vector<RunReply> replies{};
   /// What their intervals promise, if they say so themselves.
@@ -36,8 +36,8 @@ struct RunTable {
   std::vector<CaseRuns> cases{};
   /// Its warnings say what was read as a title or a comment, or not heeded.
   SolverNotes notes{};
-  /// They choose this table on the command line, and serve only to print such commands.
-  std::vector<std::string> arguments{};
+  /// The options that choose this table, for replay commands.
+  Settings arguments{};
 };
 
 /// It reads what AnswerFile does, with `walks` and `survivors` or `estimate` for the answer, and

@@ -17,7 +17,7 @@ namespace knightwalk {
 
 /// One run that a simulator is asked for.
 struct RunRequest {
-  Problem problem;
+  Case problem;
   std::uint64_t walks = 0;
   /// From 1 to 2^31 - 1.
   std::uint32_t seed = 0;
@@ -54,9 +54,9 @@ class Simulator {
                                 std::uint64_t usual)>
         admit{};
     /// Roughly what a run takes on one core, where that is known, for refusing a hopeless audit.
-    std::function<double(const Problem&, std::uint64_t walks)> seconds{};
-    /// They choose this simulator on the command line, and serve only to print such commands.
-    std::vector<std::string> arguments{};
+    std::function<double(const Case&, std::uint64_t walks)> seconds{};
+    /// The options that choose this simulator, for replay commands.
+    Settings arguments{};
     bool takes_rectangles = true;
     bool takes_walks = true;
     bool takes_seed = true;
@@ -67,9 +67,10 @@ class Simulator {
 
   explicit Simulator(Parts parts) : parts_(std::move(parts)) {}
 
-  /// From a function of (problem, walks, seed). An integer that it returns is a count of survivors,
-  /// and a double or a Probability an estimate; it may also return a Tally or a RunReply.
-  template <std::invocable<const Problem&, std::uint64_t, std::uint32_t> Function>
+  /// From a function of (a Case or a Problem, walks, seed). An integer that it returns is a count
+  /// of survivors, and a double or a Probability an estimate; it may also return a Tally or a
+  /// RunReply.
+  template <std::invocable<const Case&, std::uint64_t, std::uint32_t> Function>
   Simulator(Function run)  // NOLINT(*-explicit-*)
       : Simulator(
             one_by_one("the simulator", [run = std::move(run)](const RunRequest& asked) mutable {

@@ -64,7 +64,7 @@ struct AuditedCase {
     std::optional<Interval> interval{};
   };
 
-  Problem problem;
+  Case problem;
   Probability exact{};
   /// Of one run.
   std::uint64_t walks = 0;
@@ -93,7 +93,7 @@ struct AuditedCase {
 
 struct AuditFailure {
   /// The smallest biased case, or else the one that shows the fault most clearly.
-  Problem problem;
+  Case problem;
   AuditTest test = AuditTest::bias;
   Probability expected{};
   /// The mean of the runs, or the one reply that no simulator could rightly give.

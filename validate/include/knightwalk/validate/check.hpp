@@ -26,7 +26,7 @@ struct CheckOptions {
 };
 
 struct CheckedCase {
-  Problem problem;
+  Case problem;
   Probability expected;
   Probability got;
   bool passed = false;
@@ -51,7 +51,7 @@ struct LikelyMistake {
 };
 
 struct CheckFailure {
-  Problem problem;
+  Case problem;
   Probability expected;
   Probability got;
   /// The answer, or the word that stood in its place.

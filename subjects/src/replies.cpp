@@ -1,4 +1,4 @@
-#include "subjects/src/run_replies.hpp"
+#include "knightwalk/subjects/replies.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "knightwalk/base/parse_number.hpp"
 
-namespace knightwalk::subjects_detail {
+namespace knightwalk {
 
 RunReply counted_reply(const std::string& text, std::uint64_t walks) {
   std::uint64_t survivors = 0;
@@ -28,7 +28,7 @@ Band as_probabilities(Band ends, std::uint64_t walks) {
           ends.high.to_double() / static_cast<double>(walks)};
 }
 
-std::string impossible_estimate(const RunReply& reply, std::uint64_t walks, const Problem& problem,
+std::string impossible_estimate(const RunReply& reply, std::uint64_t walks, const Case& problem,
                                 const SolverNotes& notes) {
   if (reply.survivors > walks)
     return fmt::format("a count of {}, which is above its {}", grouped(*reply.survivors),
@@ -83,4 +83,4 @@ std::uint64_t nearest_count(const RunReply& reply, std::uint64_t walks) {
       std::round(std::min(reply.estimate.to_double(), 1.0) * static_cast<double>(walks)));
 }
 
-}  // namespace knightwalk::subjects_detail
+}  // namespace knightwalk

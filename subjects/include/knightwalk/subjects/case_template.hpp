@@ -1,3 +1,4 @@
+/// How a program or a function is told of a case.
 #pragma once
 
 #include <string>
@@ -6,7 +7,7 @@
 
 #include "knightwalk/subjects/simulator.hpp"
 
-namespace knightwalk::subjects_detail {
+namespace knightwalk {
 
 /// Text with placeholders for the parts of a case.
 class CaseTemplate {
@@ -37,6 +38,8 @@ class CaseTemplate {
 
   [[nodiscard]] bool has_placeholders() const { return pieces_.size() > 1; }
   [[nodiscard]] bool has(Part part) const;
+  /// The placeholders, in their order.
+  [[nodiscard]] std::vector<Part> parts() const;
 
   void append_to(std::string& text, const RunRequest& asked) const;
 
@@ -54,4 +57,4 @@ class CaseTemplate {
   std::vector<Piece> pieces_{1};
 };
 
-}  // namespace knightwalk::subjects_detail
+}  // namespace knightwalk

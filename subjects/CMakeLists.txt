@@ -1,5 +1,5 @@
 knightwalk_module(subjects OPTIMISE -O1 USES exact sim SOURCES
-  engines.cpp folder.cpp planted.cpp run_replies.cpp simulator.cpp solver.cpp tokens.cpp
+  engines.cpp folder.cpp planted.cpp replies.cpp simulator.cpp solver.cpp tokens.cpp
   answers/answers.cpp answers/case_like.cpp answers/columns.cpp answers/contents.cpp
   answers/json.cpp answers/line_reader.cpp answers/partial_case.cpp answers/record_file.cpp
   answers/run_table.cpp answers/statements.cpp answers/table.cpp answers/test_folder.cpp

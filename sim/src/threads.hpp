@@ -1,4 +1,3 @@
-/// Threads for long work, which reports its progress and can be stopped.
 #pragma once
 
 #include <atomic>
@@ -9,7 +8,7 @@
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/progress.hpp"
 
-namespace knightwalk {
+namespace knightwalk::sim_detail {
 
 /// Hands out the numbers of tasks, each once.
 class alignas(64) TaskCounter {
@@ -28,7 +27,7 @@ class alignas(64) TaskCounter {
 void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& progress,
                 const std::function<void(TaskCounter&, const Progress&)>& work);
 
-/// Work on one model, which can share each of its steps among threads.
+/// Work on one board, which can share each of its steps among threads.
 struct SteppedTask {
   /// On one core.
   double seconds = 0;
@@ -44,4 +43,4 @@ void run_stepped_tasks(
     std::span<const SteppedTask> tasks, const Machine& machine, const Progress& progress,
     const std::function<void(std::size_t, const Machine&, const Progress&)>& run);
 
-}  // namespace knightwalk
+}  // namespace knightwalk::sim_detail

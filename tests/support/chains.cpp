@@ -58,7 +58,7 @@ Chain awkward_chain() {
 }
 
 Batch from_every_state(const Chain& chain, const Steps& steps) {
-  Batch batch{Board::of(chain), {}, {}, steps};
+  Batch batch{chain, {}, steps};
   for (State state = 0; state < chain.states(); ++state)
     batch.starts.push_back(Start::state(state));
   batch.starts.push_back(Start::uniform());

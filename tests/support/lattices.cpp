@@ -38,7 +38,7 @@ Batch lattice_batch(const LatticeKind& kind, std::uint64_t seed, int long_side,
   for (Move& move : moves)
     move = {between(-1, 1), between(-2, 2), between(1, 3),
             kind.dimensions == 3 ? between(-1, 2) : 0};
-  Batch batch{board, Moves(moves, kind.dimensions), {}, steps};
+  Batch batch{{board, Moves(moves, kind.dimensions)}, {}, steps};
   for (std::int64_t open = 0; open < board.open_cells(); ++open)
     batch.starts.push_back(Start::on(board, board.open_cell(open)));
   batch.starts.push_back(Start::uniform());

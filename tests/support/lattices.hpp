@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::test {
@@ -29,6 +30,12 @@ template <class Change>
   Lattice rules = board.lattice();
   change(rules);
   return board.with_rules(rules);
+}
+
+/// The same piece on that board.
+template <class Change>
+[[nodiscard]] Model changed(const Model& model, Change change) {
+  return {changed(model.geometry()->board, change), model.geometry()->moves};
 }
 
 }  // namespace knightwalk::test

@@ -100,7 +100,7 @@ class Comparer {
       } else if (old.is_exact && old.scatter == SavedQuantity::Scatter::none) {
         continue;  // It is exact only for its own layouts.
       }
-      add_value(what, old, now, found);
+      add_value(what, before.position, old, now, found);
     }
   }
 
@@ -122,8 +122,8 @@ class Comparer {
     return value * one.standard_error * deviate->second;
   }
 
-  void add_value(const std::string& what, const SavedQuantity& old, const SavedQuantity& now,
-                 Changes& found) {
+  void add_value(const std::string& what, std::size_t position, const SavedQuantity& old,
+                 const SavedQuantity& now, Changes& found) {
     const auto is_finite = [](Probability value) { return std::isfinite(value.mantissa()); };
     double difference = to_string(old.value) == to_string(now.value) ? 0 : 1;
     double allowed = tolerance_;
@@ -149,7 +149,7 @@ class Comparer {
       return;
     }
     found.widest_allowed = std::max(found.widest_allowed, allowed);
-    found.differences.push_back({what, old.name, difference / std::max(allowed, 1e-30)});
+    found.differences.push_back({position, old.name, difference / std::max(allowed, 1e-30)});
     if (difference <= allowed) return;
     found.changes.push_back({Change::Kind::value, what, old.name, to_string(old.value),
                              to_string(now.value), difference, allowed});

@@ -11,8 +11,8 @@
 namespace knightwalk {
 namespace {
 
-using Quantity = SavedResult::Quantity;
-using Scatter = Quantity::Scatter;
+using SavedQuantity = SavedResult::Quantity;
+using Scatter = SavedQuantity::Scatter;
 using SavedFields = SavedResult::Fields;
 
 /// A solver's answer may be any word, which reads as NaN.
@@ -25,29 +25,30 @@ std::uint64_t count_in(const SavedFields& fields, std::string_view name) {
   return parse_count(fields(name), fmt::format("the field {}", name), 0, kMaxWalks);
 }
 
-Quantity of_count(std::string_view name, std::uint64_t hits, std::uint64_t trials) {
+SavedQuantity of_count(std::string_view name, std::uint64_t hits, std::uint64_t trials) {
   if (trials == 0 || hits > trials)
     throw BadInput("a count is above its total; save the run again");
   return {name, Tally{trials, hits}.estimate(), Scatter::count, {trials, hits}};
 }
 
 /// Runs without a survivor have the upper bound of so many independent walks without one.
-Quantity of_no_survivor(std::string_view name, double high, double confidence) {
+SavedQuantity of_no_survivor(std::string_view name, double high, double confidence) {
   const double walks = std::log((1 - confidence) / 2) / std::log1p(-high);
   if (!(walks > 0.5)) return {name, 0.0, Scatter::unknown};
   return of_count(name, 0, std::llround(std::min(walks, static_cast<double>(kMaxWalks))));
 }
 
 /// It finds the standard error from the interval that was saved.
-Quantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t runs) {
-  Quantity mean{name, number_in(fields, name), Scatter::unknown};
+SavedQuantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t runs) {
+  SavedQuantity mean{name, number_in(fields, name), Scatter::unknown};
   const double confidence = number_in(fields, "confidence").to_double();
   if (fields("interval") == "none") mean.scatter = Scatter::none;
   // Student's t does not hold over layouts, whatever was saved. A mean lifetime has no bound
   // either.
   if (!fields("layouts").empty() && mean.scatter != Scatter::none)
-    return name == "mean" || runs == 0 ? mean
-                                       : Quantity{name, mean.value, Scatter::bounded, {runs, 0}};
+    return name == "mean" || runs == 0
+               ? mean
+               : SavedQuantity{name, mean.value, Scatter::bounded, {runs, 0}};
   if (fields("vouched") == "false" || runs < 2 || !(confidence > 0 && confidence < 1)) return mean;
   if (name == "estimate" && mean.value.is_zero())
     return of_no_survivor(name, number_in(fields, "high").to_double(), confidence);
@@ -64,21 +65,21 @@ Quantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t
 }
 
 void add_exact(const SavedFields& fields, std::initializer_list<std::string_view> names,
-               std::vector<Quantity>& quantities) {
+               std::vector<SavedQuantity>& quantities) {
   for (const std::string_view name : names) {
     if (fields(name).empty()) continue;
     const bool is_a_mean =
         !fields("low").empty() && !fields("layouts").empty() && name != "variance";
     quantities.push_back(is_a_mean ? of_mean(fields, name, count_in(fields, "layouts"))
-                                   : Quantity{name, number_in(fields, name)});
+                                   : SavedQuantity{name, number_in(fields, name)});
     quantities.back().is_exact = true;
   }
 }
 
 /// Of one budget of converge.
-std::vector<Quantity> errors_of(const SavedFields& fields) {
+std::vector<SavedQuantity> errors_of(const SavedFields& fields) {
   const std::uint64_t replicates = count_in(fields, "replicates");
-  std::vector<Quantity> quantities;
+  std::vector<SavedQuantity> quantities;
   if (const double coverage = number_in(fields, "coverage").to_double();
       coverage >= 0 && coverage <= 1)
     quantities.push_back(
@@ -97,7 +98,7 @@ std::vector<Quantity> errors_of(const SavedFields& fields) {
   return quantities;
 }
 
-std::vector<Quantity> quantities_of(const std::string& command, const SavedFields& fields) {
+std::vector<SavedQuantity> quantities_of(const std::string& command, const SavedFields& fields) {
   // An audit has judged its estimates itself, so its verdicts are compared instead.
   if (command == "audit" || !fields("name").empty()) return {};
   if (command == "converge") return errors_of(fields);
@@ -106,7 +107,7 @@ std::vector<Quantity> quantities_of(const std::string& command, const SavedField
                 ? of_mean(fields, "estimate", count_in(fields, "replicates"))
                 : of_count("estimate", count_in(fields, "survivors"), count_in(fields, "walks"))};
   }
-  std::vector<Quantity> quantities;
+  std::vector<SavedQuantity> quantities;
   if (command == "power") {
     quantities.push_back(
         of_count("caught", count_in(fields, "caught"), count_in(fields, "replicates")));
@@ -180,6 +181,11 @@ void SavedResult::add(const Fields& fields) {
   while (cases.contains(description)) description += ", again";
   found.position = cases.size();
   cases.emplace(std::move(description), std::move(found));
+}
+
+std::string SavedResult::description(std::size_t position) const {
+  return std::ranges::find(cases, position, [](const auto& entry) { return entry.second.position; })
+      ->first;
 }
 
 void SavedResult::conclude(const Fields& fields) {

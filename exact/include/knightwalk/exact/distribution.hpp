@@ -17,17 +17,19 @@ struct Distribution {
     Probability chance;
   };
 
-  Problem problem;
+  Case problem;
   Probability survival;
   /// The cells that it can stand on, in reading order.
   std::vector<Place> places;
 };
 
-/// Hands over each case of the batch, by start and then by steps. It makes a pass for each start,
-/// forwards, and each has the cost, the limits and the rounding of the table.
+/// Hands over each case of the batch, by start and then by steps. Each start takes a forward pass,
+/// with the cost, the limits and the rounding of the table. Throws BadInput unless the model is a
+/// board without targets or random traps.
 void distributions(const Batch& batch, const std::function<void(const Distribution&)>& take,
                    const Progress& progress = {});
 
+[[nodiscard]] Distribution distribution(const Case& problem);
 [[nodiscard]] Distribution distribution(const Problem& problem);
 
 /// A rough figure for distributions(). Throws what that would throw.

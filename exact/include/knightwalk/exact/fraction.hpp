@@ -40,6 +40,7 @@ class Fraction {
 [[nodiscard]] std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch,
                                                               const Progress& progress = {});
 
+[[nodiscard]] Fraction solve_as_fraction(const Case& problem);
 [[nodiscard]] Fraction solve_as_fraction(const Problem& problem);
 
 }  // namespace knightwalk

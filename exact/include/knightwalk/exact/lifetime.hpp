@@ -17,16 +17,16 @@ namespace knightwalk {
 struct Lifetime {
   /// Infinite, like the variance, if a walk may never end.
   double mean = 0;
-  /// On a chain, NaN if it is too small beside the mean to be proved.
+  /// NaN if it is too small beside the mean to be proved.
   double variance = 0;
   /// The fewest steps after which at most half go on. Nothing if more than half never end.
   std::optional<std::int64_t> median;
   /// The factor by which survival falls with each step, in the long run: the limit of
   /// p(k)^(1 / k), and of p(k + 1) / p(k) where that has one. 0 if there is a number of steps
-  /// that no walk survives. NaN on a chain or a lattice.
+  /// that no walk survives. NaN unless has_decay().
   double decay = 0;
-  /// These are set only on such a board. The median may lie too far off to be found there.
   bool can_end = false;
+  /// Whether the median is unknown, as it lies too many steps off.
   bool lacks_median = false;
 
   [[nodiscard]] bool is_never_lost() const { return !median && !can_end; }
@@ -39,7 +39,11 @@ struct Lifetime {
 /// for the knight, memory goes by the side cubed, and is about 200 MB at 500.
 [[nodiscard]] std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress = {});
 
+[[nodiscard]] Lifetime lifetime(const Model& model, Start start);
 [[nodiscard]] Lifetime lifetime(const Board& board, const Moves& moves, Start start);
+
+/// Whether the model's lifetimes have a decay. Only those on a plain rectangle do.
+[[nodiscard]] bool has_decay(const Model& model);
 
 /// A rough figure for lifetimes(). Throws what that would throw before it begins.
 [[nodiscard]] double lifetime_seconds(const Batch& batch);

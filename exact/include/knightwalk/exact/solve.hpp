@@ -28,7 +28,7 @@ enum class ExactMethod {
   /// Whole numbers of walks, and one rounding at the end. See fraction.hpp.
   fraction,
   /// The absorbing Markov chain in 128 bits, for up to 1e12 steps. Unless the method is
-  /// `fraction`, it also answers every case of kEndless steps.
+  /// `fraction`, it also answers every case whose horizon is ever.
   markov,
 };
 
@@ -40,8 +40,12 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
      {"fraction", ExactMethod::fraction},
      {"markov", ExactMethod::markov}}};
 
-/// For a finite number of steps, a chain or a lattice has only the table and the fractions.
-[[nodiscard]] bool takes_board(ExactMethod method, const Board& board);
+/// Whether the method answers a finite horizon on the model. `automatic`, `table` and `fraction`
+/// take every model, and the others only a plain rectangle.
+[[nodiscard]] bool takes_model(ExactMethod method, const Model& model);
+
+/// The longest finite horizon that some method takes on the model.
+[[nodiscard]] std::int64_t most_steps(const Model& model);
 
 /// The method that `method` stands for: never `automatic`. It is the same on every machine that has
 /// the memory. Throws what solve() would throw before it begins, or if the method cannot vouch for
@@ -56,6 +60,7 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
                                                     const Progress& progress = {},
                                                     const Machine& machine = {});
 
+[[nodiscard]] Probability solve(const Case& problem, ExactMethod method = ExactMethod::automatic);
 [[nodiscard]] Probability solve(const Problem& problem,
                                 ExactMethod method = ExactMethod::automatic);
 
@@ -67,7 +72,7 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 
 /// The same bound for one case, by the methods that take each step in doubles: table, memo and
 /// simd.
-[[nodiscard]] double table_rounding(const Problem& problem);
+[[nodiscard]] double table_rounding(const Case& problem);
 
 /// The significant digits that markov vouches for.
 inline constexpr int kMarkovDigits = 15;

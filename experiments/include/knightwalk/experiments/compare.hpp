@@ -62,6 +62,9 @@ class SavedResult {
   /// Takes the top-level fields, and those of the summary.
   void conclude(const Fields& fields);
 
+  /// Of the case at that position, such as "8x8 from 0,0, 10 steps, knight".
+  [[nodiscard]] std::string description(std::size_t position) const;
+
   std::string name;
   std::string command;
   Judgement judgement;
@@ -101,7 +104,8 @@ inline constexpr std::array<Named<Change::Kind>, 3> kChangeKinds{
 
 struct Changes {
   struct Difference {
-    std::string what;
+    /// Of the case in the old result, which describes it.
+    std::size_t position = 0;
     std::string_view field;
     /// Of the most that rounding and chance explain.
     double multiple = 0;

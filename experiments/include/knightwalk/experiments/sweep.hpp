@@ -26,7 +26,7 @@ struct ExactOptions {
 };
 
 struct SolvedCase {
-  Problem problem;
+  Case problem;
   ExactMethod method = ExactMethod::table;
   Probability probability;
   /// Present if that was the method.
@@ -49,8 +49,8 @@ struct LifetimeOptions {
 };
 
 struct LifetimeCase {
-  /// Its steps count only beside a chance.
-  Problem problem;
+  /// Its horizon counts only beside a chance, and is otherwise 0 steps.
+  Case problem;
   Lifetime lifetime;
   /// That the walk ends in exactly that step. If it is given, it takes the lifetime's place.
   std::optional<Probability> chance{};
@@ -58,14 +58,14 @@ struct LifetimeCase {
   std::optional<LayoutInterval> over_layouts{};
 };
 
-/// For each start, its lifetime and then any chances. Beside chances, the lifetime on a chain or a
-/// lattice of over 50,000 cells is left as NaN.
+/// For each start, its lifetime and then any chances. Beside chances, a lifetime that has no decay
+/// is left as NaN on a model of over 50,000 states.
 void lifetime_grid(const Grid& grid, const LifetimeOptions& options,
                    const std::function<void(const LifetimeCase&)>& take,
                    const Progress& progress = {});
 
 struct EstimatedCase {
-  Problem problem;
+  Case problem;
   Estimate estimate;
   /// With random traps. The estimate then has this interval, the walks of one layout, and the
   /// layouts as its replicates.

@@ -43,7 +43,7 @@ struct IntervalLevel {
 
 /// What an exact solver knows of a case whose probability lies strictly between 0 and 1.
 struct ExactValue {
-  Problem problem;
+  Case problem;
   Probability survival;
   /// A bound on the relative error of `survival`.
   double rounding = 0;
@@ -87,15 +87,17 @@ class NoiseModel {
 
   /// Whether a sample is one count of independent walks, rather than the mean of several runs.
   [[nodiscard]] virtual bool counts_survivors() const { return false; }
+  /// Whether a sample's walks are a population that each run had in full, rather than its share.
+  [[nodiscard]] virtual bool has_population() const { return false; }
 
   /// By default Student's t over the runs.
-  [[nodiscard]] virtual Band interval(const Sample& sample, const Problem& problem,
+  [[nodiscard]] virtual Band interval(const Sample& sample, const Case& problem,
                                       const IntervalLevel& level) const;
 
   /// How many walks of equal weight the sample is worth. By default that is not known.
   [[nodiscard]] virtual std::optional<double> effective_size(const Sample& sample) const;
   /// Whether the sample shows enough for its interval to be trusted. By default it does.
-  [[nodiscard]] virtual bool vouches_for(const Sample& sample, const Problem& problem) const;
+  [[nodiscard]] virtual bool vouches_for(const Sample& sample, const Case& problem) const;
   /// The most that a walk may weigh on a route that the sample lacks; 0 if the interval allows for
   /// such routes. Otherwise it is vouched for only once they are ruled out. By default there is no
   /// limit, unless survivors are counted.
@@ -112,17 +114,17 @@ class NoiseModel {
   /// A run's relative variance times its walks, by theory. By default it is not known.
   [[nodiscard]] virtual std::optional<Probability> variance(const ExactValue& truth) const;
   /// A bound on that which needs no exact value. With one, a run is 0 only if no walk can survive.
-  [[nodiscard]] virtual std::optional<double> variance_bound(const Problem& problem) const;
+  [[nodiscard]] virtual std::optional<double> variance_bound(const Case& problem) const;
   /// Whether variance() and the test read ExactValue::variance_bound, which takes a second table.
   [[nodiscard]] virtual bool needs_variance_table() const { return false; }
 
   /// The fewest walks of a run for which the interval and the test can be trusted.
-  [[nodiscard]] virtual std::uint64_t least_walks(const Problem& problem) const;
+  [[nodiscard]] virtual std::uint64_t least_walks(const Case& problem) const;
   /// Why the error of a run of `walks` is far from normal; empty if no reason is known.
   [[nodiscard]] virtual std::string_view why_not_normal(std::uint64_t walks,
                                                         const ExactValue& truth) const;
   /// A bound on the relative rounding error of a run.
-  [[nodiscard]] virtual double rounding(const Problem& problem) const;
+  [[nodiscard]] virtual double rounding(const Case& problem) const;
 };
 
 /// Those defaults.

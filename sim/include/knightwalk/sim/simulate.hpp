@@ -1,11 +1,13 @@
 /// Random walks, counted.
 ///
-/// The counts follow from the seed, method, replicate, board, moves, start and number of walks.
+/// The counts follow from the seed, method, replicate, model, start and number of walks.
 /// They never depend on threads, instruction set, other jobs, or which steps are asked for.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "knightwalk/base/machine.hpp"
@@ -16,26 +18,54 @@
 
 namespace knightwalk {
 
-/// A method by the number that keys its random streams, which never changes. Not every method has
-/// an enumerator; sim_methods() in estimator.hpp names them all.
-enum class SimMethod {
-  automatic = 0,
+struct Estimator;
+
+/// Names a method, built in or the user's own. Cheap to copy, and compared by name.
+class SimMethod {
+ public:
+  /// Leaves the choice to the function that takes it.
+  static const SimMethod automatic;
   /// One walk at a time: slow, and plainly right.
-  reference = 1,
-  /// 512 walks at a time, one in each bit of a vector.
-  walkers = 2,
-  /// A count for each cell, split by binomial draws: the same distribution, at any number of walks.
-  population = 3,
+  static const SimMethod reference;
+  /// Many walks at a time; on a plain board, one in each bit of a vector.
+  static const SimMethod walkers;
+  /// A count for each state, split by binomial draws: the same distribution, at any number of
+  /// walks.
+  static const SimMethod population;
   /// The same with the population refilled; see splitting.hpp.
-  splitting = 4,
+  static const SimMethod splitting;
+  /// Splitting run backwards, which answers every start of a model in one pass.
+  static const SimMethod mesh;
+
+  /// `automatic`. sim_methods() in estimator.hpp lists all that are built in.
+  constexpr SimMethod() = default;
+  /// Keeps a copy of a user's estimator. Throws BadInput if that is named `auto`.
+  SimMethod(const Estimator& estimator);  // NOLINT(*-explicit-*)
+
+  [[nodiscard]] std::string_view name() const { return name_; }
+  /// estimator_of() this.
+  const Estimator* operator->() const;
+
+  friend bool operator==(const SimMethod& a, const SimMethod& b) { return a.name_ == b.name_; }
+  friend auto operator<=>(const SimMethod& a, const SimMethod& b) { return a.name_ <=> b.name_; }
+
+ private:
+  constexpr explicit SimMethod(std::string_view built_in) : name_(built_in) {}
+
+  std::string_view name_ = "auto";
+  std::shared_ptr<const Estimator> own_;
 };
 
-/// Splitting run backwards, which answers every start of a board in one pass.
-inline constexpr SimMethod kMeshMethod{5};
+inline constinit const SimMethod SimMethod::automatic{};
+inline constinit const SimMethod SimMethod::reference{std::string_view("reference")};
+inline constinit const SimMethod SimMethod::walkers{std::string_view("walkers")};
+inline constinit const SimMethod SimMethod::population{std::string_view("population")};
+inline constinit const SimMethod SimMethod::splitting{std::string_view("splitting")};
+inline constinit const SimMethod SimMethod::mesh{std::string_view("mesh")};
 
 /// The method that `method` stands for where survivors are counted: `automatic` is walkers. Only
 /// estimate() chooses among them all.
-[[nodiscard]] SimMethod chosen_method(SimMethod method);
+[[nodiscard]] SimMethod chosen_method(const SimMethod& method);
 
 inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
 
@@ -55,8 +85,7 @@ struct SimOptions {
 
 /// The walks from one start.
 struct SimJob {
-  Board board{};
-  Moves moves{};
+  Model model{};
   Start start{};
   Steps steps{10};
   /// 0 for the walks of the options.
@@ -64,7 +93,7 @@ struct SimJob {
   /// The independent runs of a method that counts no survivors.
   std::uint64_t replicates = 1;
   /// The case of the last step.
-  [[nodiscard]] Problem longest() const { return {board, moves, start, steps.last()}; }
+  [[nodiscard]] Case longest() const { return {model, start, steps.longest()}; }
 };
 
 [[nodiscard]] inline std::uint64_t walks_of(const SimJob& job, const SimOptions& options) {
@@ -72,10 +101,10 @@ struct SimJob {
 }
 
 /// One curve for each job. The threads share all jobs, so pass many small ones together, with those
-/// of one board next to each other.
+/// of one model next to each other.
 ///
-/// Throws std::invalid_argument for a start that is not an open cell, a job that is too large, or
-/// a method that counts no survivors.
+/// Throws std::invalid_argument for a start that does not suit the model, a job that is too large,
+/// or a method that counts no survivors.
 [[nodiscard]] std::vector<Curve<Tally>> simulate(std::span<const SimJob> jobs,
                                                  const SimOptions& options = {},
                                                  const Progress& progress = {});
@@ -84,7 +113,10 @@ struct SimJob {
 [[nodiscard]] std::vector<Curve<Tally>> simulate(const Batch& batch, const SimOptions& options = {},
                                                  const Progress& progress = {});
 
-[[nodiscard]] Tally simulate(const Problem& problem, const SimOptions& options = {});
+[[nodiscard]] Tally simulate(const Case& problem, const SimOptions& options = {});
+[[nodiscard]] inline Tally simulate(const Problem& problem, const SimOptions& options = {}) {
+  return simulate(Case(problem), options);
+}
 
 /// A job for each start.
 [[nodiscard]] std::vector<SimJob> jobs_of(const Batch& batch);

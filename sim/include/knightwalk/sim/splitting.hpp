@@ -23,13 +23,13 @@ namespace knightwalk {
 
 /// The steps over the chance of the rarest move. On any board, the relative variance of one run is
 /// at most exp(this / population) - 1.
-[[nodiscard]] double splitting_difficulty(const Problem& problem);
+[[nodiscard]] double splitting_difficulty(const Case& problem);
 
 /// A hundred times the difficulty. From here on, a run is nearly normal, and is 0 only if no walk
 /// can survive.
-[[nodiscard]] std::uint64_t least_population(const Problem& problem);
+[[nodiscard]] std::uint64_t least_population(const Case& problem);
 
 /// A bound on the relative rounding error of a run.
-[[nodiscard]] double splitting_rounding(const Problem& problem);
+[[nodiscard]] double splitting_rounding(const Case& problem);
 
 }  // namespace knightwalk

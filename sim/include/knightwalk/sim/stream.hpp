@@ -12,11 +12,11 @@ namespace knightwalk {
 /// alone as on a curve.
 struct StreamKey {
   std::uint64_t seed = 0;
-  /// A hash of the board, the moves and the start.
+  /// A hash of the model and the start.
   std::uint64_t problem = 0;
   std::uint64_t block = 0;
   std::uint64_t replicate = 0;
-  /// The estimator's stream number.
+  /// stream_of() the estimator.
   std::uint32_t method = 2;
 };
 

@@ -11,21 +11,19 @@
 
 namespace knightwalk {
 
-struct Prospects {
+struct SurvivalAndVariance {
   /// By the table.
   Probability survival;
-  /// The variance bound. Each move multiplies a walk's chance to survive by some factor, with a
-  /// mean of 1. This is the variance of that factor, summed over the steps and averaged over the
-  /// walks that survive.
+  /// Each move multiplies a walk's chance to survive by some factor, with a mean of 1. This is the
+  /// variance of that factor, summed over the steps and averaged over the walks that survive.
   ///
   /// A simulator that sends N walkers from each cell at each step has, to first order in 1 / N, a
   /// relative variance of at most this over N.
-  double unevenness = 0;
+  double variance_bound = 0;
 };
 
 /// One curve for each start. Takes about twice as long as the table, and has its limits.
-[[nodiscard]] std::vector<Curve<Prospects>> prospects(const Batch& batch,
-                                                      const Progress& progress = {},
-                                                      const Machine& machine = {});
+[[nodiscard]] std::vector<Curve<SurvivalAndVariance>> survival_and_variance(
+    const Batch& batch, const Progress& progress = {}, const Machine& machine = {});
 
 }  // namespace knightwalk

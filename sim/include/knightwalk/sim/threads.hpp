@@ -1,3 +1,4 @@
+/// Threads for long work, which reports its progress and can be stopped.
 #pragma once
 
 #include <atomic>
@@ -8,7 +9,7 @@
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/progress.hpp"
 
-namespace knightwalk::sim_detail {
+namespace knightwalk {
 
 /// Hands out the numbers of tasks, each once.
 class alignas(64) TaskCounter {
@@ -27,7 +28,7 @@ class alignas(64) TaskCounter {
 void on_threads(std::uint64_t tasks, const Machine& machine, const Progress& progress,
                 const std::function<void(TaskCounter&, const Progress&)>& work);
 
-/// Work on one board, which can share each of its steps among threads.
+/// Work on one model, which can share each of its steps among threads.
 struct SteppedTask {
   /// On one core.
   double seconds = 0;
@@ -43,4 +44,4 @@ void run_stepped_tasks(
     std::span<const SteppedTask> tasks, const Machine& machine, const Progress& progress,
     const std::function<void(std::size_t, const Machine&, const Progress&)>& run);
 
-}  // namespace knightwalk::sim_detail
+}  // namespace knightwalk

@@ -1,4 +1,4 @@
-/// For an estimator with a `pass`, whose runs each answer many items.
+/// For a sampler that answers all starts. Each of its runs, called a pass, answers many items.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,7 @@
 
 #include "knightwalk/sim/executor.hpp"
 
-namespace knightwalk::sim_detail {
+namespace knightwalk {
 
 /// The end of the items, from `first` on, that the same passes answer. For any other estimator
 /// that is `first` + 1.
@@ -20,8 +20,4 @@ double share_pass_costs(WorkRequest& work);
 void for_each_pass(const WorkRequest& work, std::span<const WorkPiece> pieces,
                    const std::function<void(std::vector<WorkPiece>)>& visit);
 
-/// Does the pieces on this machine's threads.
-void run_passes(const WorkRequest& work, std::span<const WorkPiece> pieces,
-                const Executor::Take& take, const Progress& progress);
-
-}  // namespace knightwalk::sim_detail
+}  // namespace knightwalk

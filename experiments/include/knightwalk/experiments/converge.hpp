@@ -9,14 +9,14 @@
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/model/grid.hpp"
 #include "knightwalk/sim/estimator.hpp"
-#include "knightwalk/sim/method_budget.hpp"
+#include "knightwalk/sim/plan.hpp"
 #include "knightwalk/stats/interval.hpp"
 #include "knightwalk/subjects/simulator.hpp"
 
 namespace knightwalk {
 
 /// The decades at which a method is tried by default.
-[[nodiscard]] std::vector<MethodBudget> converge_budgets(SimMethod method);
+[[nodiscard]] std::vector<MethodBudget> converge_budgets(const SimMethod& method);
 
 struct ConvergeOptions {
   /// A replicate is an estimate as estimate() makes it: a count, or the mean of the method's usual
@@ -96,8 +96,9 @@ struct Slope {
 };
 
 struct Convergence {
-  Problem problem;
-  SimMethod method = SimMethod::population;
+  Case problem;
+  /// The estimator's name, or "simulator".
+  std::string method_name;
   Probability exact;
   /// Ascending.
   std::vector<BudgetResult> budgets;
@@ -109,7 +110,6 @@ struct Convergence {
   std::optional<double> error_per_walk;
   /// For the precision of the options. It may be far above kMaxWalks.
   std::optional<Probability> walks_needed;
-  std::string method_name{};
   /// Whether the intervals come from counted survivors, rather than from Student's t over runs.
   bool counts_survivors = true;
   /// Whether the walks are a population for each cell, as for splitting.
@@ -130,7 +130,11 @@ void converge(const Grid& grid, const ConvergeOptions& options,
               const std::function<void(const Convergence&)>& take, const Progress& progress = {});
 
 /// One for each method.
-[[nodiscard]] std::vector<Convergence> converge(const Problem& problem,
+[[nodiscard]] std::vector<Convergence> converge(const Case& problem,
                                                 const ConvergeOptions& options = {});
+[[nodiscard]] inline std::vector<Convergence> converge(const Problem& problem,
+                                                       const ConvergeOptions& options = {}) {
+  return converge(Case(problem), options);
+}
 
 }  // namespace knightwalk

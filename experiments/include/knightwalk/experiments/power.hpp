@@ -14,7 +14,7 @@ namespace knightwalk {
 [[nodiscard]] Grid power_grid();
 
 /// The budgets at which a method is tried by default.
-[[nodiscard]] std::vector<MethodBudget> power_budgets(SimMethod method);
+[[nodiscard]] std::vector<MethodBudget> power_budgets(const SimMethod& method);
 /// Those of walkers and splitting.
 [[nodiscard]] std::vector<MethodBudget> power_budgets();
 

@@ -64,17 +64,4 @@ void lifetime_grid(const Grid& grid, const LifetimeOptions& options,
                    const std::function<void(const LifetimeCase&)>& take,
                    const Progress& progress = {});
 
-struct EstimatedCase {
-  Case problem;
-  Estimate estimate;
-  /// With random traps. The estimate then has this interval, the walks of one layout, and the
-  /// layouts as its replicates.
-  std::optional<LayoutInterval> over_layouts{};
-};
-
-/// It skips the cases that a dispatcher leaves to others.
-void estimate_grid(const Grid& grid, const EstimateOptions& options,
-                   const std::function<void(const EstimatedCase&)>& take,
-                   const Progress& progress = {});
-
 }  // namespace knightwalk

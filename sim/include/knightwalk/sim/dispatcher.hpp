@@ -4,11 +4,12 @@
 #include <span>
 
 #include "knightwalk/sim/executor.hpp"
+#include "knightwalk/sim/plan.hpp"
 
 namespace knightwalk {
 
-/// Raised whenever a seed would give other counts, so that those of two versions are never mixed.
-inline constexpr int kStreamsVersion = 1;
+/// Raised whenever a seed would give other counts. Stores mark their work with it.
+inline constexpr int kStreamsVersion = 2;
 
 /// Decides where a run's walks are done and kept. Unless execute() is overridden, they are done
 /// here.
@@ -18,6 +19,18 @@ class Dispatcher : public Executor {
                const Progress& progress) override {
     local_executor().execute(work, pieces, take, progress);
   }
+
+  /// The plan that the run follows, and adds its new decisions to. Null if none is kept.
+  [[nodiscard]] virtual Plan* plan() { return nullptr; }
 };
+
+/// The dispatcher, or the local executor if that is null.
+[[nodiscard]] inline Executor& executor_of(Dispatcher* dispatcher) {
+  return dispatcher != nullptr ? *dispatcher : local_executor();
+}
+
+[[nodiscard]] inline Plan* plan_of(Dispatcher* dispatcher) {
+  return dispatcher != nullptr ? dispatcher->plan() : nullptr;
+}
 
 }  // namespace knightwalk

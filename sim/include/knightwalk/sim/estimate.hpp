@@ -5,14 +5,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "knightwalk/base/probability.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/stats/interval.hpp"
+#include "knightwalk/stats/layout_mean.hpp"
 #include "knightwalk/stats/replicates.hpp"
 
 namespace knightwalk {
@@ -61,9 +64,6 @@ struct Estimate {
   std::optional<IntervalMethod> interval;
   /// Whether a precision was asked for, and the limits on walks or time kept it out of reach.
   bool too_wide = false;
-  std::string method_name{};
-  /// Whether the walks are a population that each replicate had in full.
-  bool walks_are_per_run = false;
   /// For a weighted method, how many walks of equal weight its own are worth.
   std::optional<double> effective_sample_size{};
   /// If not, too few walks carry the estimate, or they may have missed a route, and the truth may
@@ -86,6 +86,27 @@ struct Estimate {
                                                     const Progress& progress = {},
                                                     std::uint64_t all_starts = 0);
 
-[[nodiscard]] Estimate estimate(const Problem& problem, const EstimateOptions& options = {});
+[[nodiscard]] Estimate estimate(const Case& problem, const EstimateOptions& options = {});
+[[nodiscard]] inline Estimate estimate(const Problem& problem,
+                                       const EstimateOptions& options = {}) {
+  return estimate(Case(problem), options);
+}
+
+struct EstimatedCase {
+  Case problem;
+  Estimate estimate;
+  /// With random traps. The estimate then has this interval, the walks of one layout, and the
+  /// layouts as its replicates.
+  std::optional<LayoutInterval> over_layouts{};
+};
+
+/// Hands each case over in the grid's order and keeps none. It skips those that a dispatcher leaves
+/// to others. A grid that is past a limit throws std::invalid_argument before the first case.
+void estimate_grid(const Grid& grid, const EstimateOptions& options,
+                   const std::function<void(const EstimatedCase&)>& take,
+                   const Progress& progress = {});
+
+/// Adds the plan of every job to the dispatcher's, and simulates nothing but the pilots.
+void plan_grid(const Grid& grid, const EstimateOptions& options, const Progress& progress = {});
 
 }  // namespace knightwalk

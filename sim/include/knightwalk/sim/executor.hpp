@@ -4,6 +4,7 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -34,7 +35,7 @@ struct WorkRequest {
     SimJob job;
     /// Items that differ only in this are independent.
     std::uint64_t replicate = 0;
-    /// The whole job on one core, by CostModel::formula; or its share of the passes that answer it.
+    /// The whole job on one core, or its share of the passes that answer it.
     double seconds = 0;
   };
 
@@ -42,7 +43,7 @@ struct WorkRequest {
   std::vector<Item> items{};
   std::uint64_t seed = 1;
   Machine machine{};
-  /// Whether later work depends on the results, so that none of it may be left to others.
+  /// Whether the results only serve to make a plan. No pilot is stored, or left to other shards.
   bool is_pilot = false;
 
   /// The whole of an item.
@@ -51,12 +52,13 @@ struct WorkRequest {
   }
   /// How many values a piece of it has: one for each listed step, and then their mean squares.
   [[nodiscard]] std::size_t values_of(std::size_t item) const {
-    return items[item].job.steps.size() * (estimator->weighs_walks ? 2 : 1);
+    return items[item].job.steps.size() * (estimator->run->weighs_walks ? 2 : 1);
   }
   /// Its range may be cut at multiples of this.
   [[nodiscard]] std::uint64_t grain_of(std::size_t item) const {
-    return estimator->counts_survivors() ? estimator->block_walks.value_or(items[item].job.walks)
-                                         : 1;
+    return estimator->counts_survivors()
+               ? estimator->budget.block_walks.value_or(items[item].job.walks)
+               : 1;
   }
   /// The item's seconds for one walk, or one run.
   [[nodiscard]] double unit_seconds(std::size_t item) const {
@@ -73,6 +75,13 @@ struct WorkRequest {
 /// What a piece came to at each listed step: its count, its one run, or all runs of its item.
 using PieceResult =
     std::variant<std::vector<Tally>, std::vector<Probability>, std::vector<Replicates>>;
+
+/// Turns a single run into the first of several.
+std::vector<Replicates>& as_replicates(PieceResult& result);
+
+/// For the first block of the item, from `start`. The uniform one adds nothing to the key.
+[[nodiscard]] StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item,
+                                   Start start);
 
 class Executor {
  public:
@@ -93,10 +102,33 @@ class Executor {
 
   /// How much of the work's time falls on this machine, by which jobs are refused as too long.
   [[nodiscard]] virtual double local_share() const { return 1; }
-  [[nodiscard]] virtual CostModel cost_model() const { return CostModel::piloted; }
 };
 
 /// Does all pieces on this machine's threads. It keeps no state, so any thread may use it.
 [[nodiscard]] Executor& local_executor();
+
+/// The time on the clock of work that would take one core `seconds`.
+[[nodiscard]] inline double wall_seconds(double seconds, const Machine& machine,
+                                         const Executor& executor) {
+  return seconds * executor.local_share() / machine.thread_count();
+}
+
+/// The samples of one job.
+struct JobSamples {
+  /// Of one run.
+  std::uint64_t walks = 0;
+  PieceResult values;
+  /// Whether the second half of the values are mean squares.
+  bool has_squares = false;
+
+  /// At the listed step with that index.
+  [[nodiscard]] Sample operator[](std::size_t listed) const;
+};
+
+/// Hands whole jobs to an executor, and adds up the pieces that come back. An item of which the
+/// executor left any to others gives nothing. It sets the items' seconds, and throws BadInput or
+/// TooExpensive before any work.
+[[nodiscard]] std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& executor,
+                                                              const Progress& progress);
 
 }  // namespace knightwalk

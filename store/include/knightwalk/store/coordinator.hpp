@@ -13,7 +13,6 @@
 
 #include "knightwalk/sim/dispatcher.hpp"
 #include "knightwalk/store/store.hpp"
-#include "knightwalk/store/worker_pool.hpp"
 
 namespace knightwalk {
 
@@ -24,6 +23,15 @@ struct Shard {
 
   /// "2/3". Throws std::invalid_argument for anything else, or for more than 100,000 shards.
   [[nodiscard]] static Shard parse(std::string_view text);
+};
+
+/// Other processes that help, each by calling serve_request() on what it is sent.
+struct WorkerPool {
+  int helpers = 0;
+  /// Helpers are numbered from 0. Each gets one request at a time.
+  std::function<void(int helper, const std::string& request)> send{};
+  /// Waits for the reply, or throws what the helper threw.
+  std::function<std::string(int helper)> receive{};
 };
 
 /// Does the work of a request, and returns the reply. Both are opaque, and hold for one release.
@@ -41,7 +49,7 @@ class Coordinator final : public Dispatcher {
   explicit Coordinator(const std::optional<RunStore>& store = {}, Shard shard = {},
                        WorkerPool workers = {});
 
-  /// The same run, with this doing its work.
+  /// The same run, with this doing its work, and a validation's budgets planned.
   [[nodiscard]] Run take_over(Run run);
 
   /// What validate() gives for a run that was taken over. Where they can, the workers also solve
@@ -62,7 +70,7 @@ class Coordinator final : public Dispatcher {
   void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
                const Progress& progress) override;
   [[nodiscard]] double local_share() const override;
-  [[nodiscard]] CostModel cost_model() const override;
+  [[nodiscard]] Plan* plan() override;
 
  private:
   struct State;

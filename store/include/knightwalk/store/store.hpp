@@ -8,10 +8,13 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/store/run.hpp"
+#include "knightwalk/experiments/converge.hpp"
+#include "knightwalk/sim/estimate.hpp"
+#include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {
 
@@ -19,14 +22,25 @@ namespace store_detail {
 class Ledger;
 }  // namespace store_detail
 
-/// The finished work of one run. docs/long-runs.md gives the format.
+/// All that decides the result of a simulation, a validation or an experiment. Only a validation
+/// may have several grids, or a filter.
+struct Run {
+  Cases cases;
+  std::variant<EstimateOptions, ValidateOptions, ConvergeOptions> options;
+  /// For a validation.
+  Solver solver{};
+};
+
+/// The plan and the finished work of one run. docs/long-runs.md gives the format.
 ///
 /// All of these throw BadInput, and leave every file unchanged, for a store that is
 /// damaged, of a newer format or of another run.
 class RunStore {
  public:
   /// Opens or makes the file, for this process alone to add to. The run may differ from an earlier
-  /// one in its budget, levels and solver, but not in its problem, seed or methods.
+  /// one in its budget, levels and solver, but not in its problem, seed or methods. A validation
+  /// whose budgets are automatic takes the store's. A model or an estimator that exists only in
+  /// this process is refused.
   RunStore(const std::filesystem::path& path, const Run& run);
 
   /// Reads the stores of one run as if they were one, and adds to none.
@@ -38,9 +52,6 @@ class RunStore {
 
   /// Nothing if there is no store there yet.
   [[nodiscard]] static std::optional<std::uint64_t> seed_in(const std::filesystem::path& path);
-
-  /// Those with which the validation in that store began. Empty if there is none there yet.
-  [[nodiscard]] static std::vector<MethodBudget> budgets_in(const std::filesystem::path& path);
 
   /// The run as it was last begun, on this machine. An outside solver answers only from the store.
   [[nodiscard]] Run run(const Machine& machine = {}) const;

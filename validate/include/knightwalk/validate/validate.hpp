@@ -1,7 +1,6 @@
 /// Holds a solver's answers against simulation, over a whole grid.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -9,7 +8,7 @@
 #include <vector>
 
 #include "knightwalk/model/grid.hpp"
-#include "knightwalk/sim/method_budget.hpp"
+#include "knightwalk/sim/plan.hpp"
 #include "knightwalk/subjects/solver.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
@@ -24,15 +23,17 @@ struct GridPart {
   std::uint64_t count = 1;
 };
 
-/// They need no knowledge of the grid, but on a large one automatic_budgets() are far faster.
-inline constexpr std::array<MethodBudget, 2> kAnyGridsBudgets{
-    {{SimMethod::walkers}, {SimMethod::splitting}}};
-
 struct ValidateOptions {
   /// One for each method. Population and splitting, without walks of their own, get as many as
   /// `resolve` takes. So does the sharpest method if `resolve` is given, up to about a minute of
   /// one core for the grid. Mesh takes kMaxWalks, and any other kDefaultWalks.
-  std::vector<MethodBudget> budgets{kAnyGridsBudgets.begin(), kAnyGridsBudgets.end()};
+  ///
+  /// `automatic` stands for automatic_budgets(), and its walks are those of the sharp method.
+  /// Walkers, splitting or mesh, listed beside it, take the place of its choice.
+  ///
+  /// A method may be a user's Estimator. Unless its noise model has a test, as binomial_noise()
+  /// does, its runs are tested by their spread and as that many plain walks; both must reject.
+  std::vector<MethodBudget> budgets{{SimMethod::automatic}};
   std::uint64_t seed = 1;
   /// Runs that differ only in this are independent. A replay command holds only for 0.
   std::uint64_t replicate = 0;
@@ -53,9 +54,15 @@ struct ValidateOptions {
   bool takes_passed = true;
 };
 
-/// The budgets of `--method auto`: the cheaper of splitting and mesh, and walkers for about the
-/// time of all the rest. They are the same on every machine.
+/// The cheaper of splitting and mesh, and walkers for about the time of all the rest. They are the
+/// same on every machine.
 [[nodiscard]] std::vector<MethodBudget> automatic_budgets(const Cases& cases);
+
+/// The budgets with `automatic` replaced by what it stands for: `earlier`, if a run has begun with
+/// some, and otherwise automatic_budgets().
+[[nodiscard]] std::vector<MethodBudget> planned_budgets(const Cases& cases,
+                                                        std::vector<MethodBudget> budgets,
+                                                        std::vector<MethodBudget> earlier = {});
 
 /// Hands each case to `take`, if given, in the grid's order and on this thread, and keeps none.
 ///

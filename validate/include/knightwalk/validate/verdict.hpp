@@ -12,7 +12,7 @@
 #include "knightwalk/exact/certainty.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/stats/tolerance.hpp"
-#include "knightwalk/subjects/solver_error.hpp"
+#include "knightwalk/subjects/solver.hpp"
 
 namespace knightwalk {
 
@@ -38,13 +38,17 @@ struct Evidence {
   /// The relative error that would be rejected nine times in ten.
   Probability detectable{};
   Outcome outcome = Outcome::inconclusive;
+  /// For a method that is tested by the spread of its runs: their number, and the standard error of
+  /// their mean as a share of it. The walks are then those of all runs.
+  std::uint64_t replicates = 1;
+  double relative_error = 0;
 
   /// Whether a dispatcher left its walks to others. It then says nothing.
   [[nodiscard]] bool is_missing() const { return tally.walks == 0; }
 };
 
 struct JudgedCase {
-  Problem problem;
+  Case problem;
   /// The solver's answer.
   Probability got;
   Certainty certainty = Certainty::uncertain;
@@ -56,7 +60,7 @@ struct JudgedCase {
 };
 
 struct Failure {
-  Problem problem;
+  Case problem;
   Probability got;
   /// The simulation's estimate, or the true value of a certain case.
   Probability expected;
@@ -79,7 +83,7 @@ struct Failure {
 
 /// What stands between an inconclusive run and a verdict.
 struct Shortfall {
-  Problem hardest{};
+  Case hardest{};
   /// By the built-in table.
   Probability probability{};
   /// The sharpest of those that were run.

@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "subjects/src/tokens.hpp"
+#include "knightwalk/subjects/replies.hpp"
 
 namespace knightwalk {
 namespace {
@@ -30,8 +30,8 @@ void read_answers(const std::string& text) {
 }
 
 void read_answer(const std::string& text) {
-  insist(subjects_detail::last_place_of(subjects_detail::answer_in(text)) >=
-         subjects_detail::kExactPlace);
+  insist(last_place_of(answer_in(text)) >=
+         kExactPlace);
   const std::optional<Probability> value = parse_probability(text);
   if (!value || value->is_zero()) return;
   insist(std::isfinite(value->mantissa()));
@@ -58,7 +58,7 @@ void read_chain(std::string_view text) {
       kEntries[kind].value == Entries::rates ? std::nullopt : std::optional(kEntries[kind].value));
   for (const auto& label : chain.labels()) insist(parse_states(label.first, chain) == label.second);
   if (chain.states() > 100) return;
-  const Case problem{Board::of(chain), {}, Start::state(chain.states() - 1), 2};
+  const Case problem{chain, Start::state(chain.states() - 1), 2};
   insist_on_one_value(problem);
 }
 
@@ -91,7 +91,7 @@ void read(int parser, const std::string& text) {
     case 6:
       return insist(parse_moves(to_string(parse_moves(text))) == parse_moves(text));
     case 7:
-      return require_open(Board(), StartRule::parse(text).on(Board()).value_or(Start()));
+      return Model().require_start(StartRule::parse(text).on(Model()).value_or(Start()));
     case 8:
       return insist(Board(8, 8, parse_cells(text)).open_cells() > 0);
     default:

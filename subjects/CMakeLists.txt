@@ -1,12 +1,12 @@
 knightwalk_module(subjects OPTIMISE -O1 USES exact sim SOURCES
-  engines.cpp folder.cpp planted.cpp replies.cpp simulator.cpp solver.cpp tokens.cpp
+  engines.cpp replies.cpp simulator.cpp solver.cpp tokens.cpp
   answers/answers.cpp answers/case_like.cpp answers/columns.cpp answers/contents.cpp
   answers/json.cpp answers/line_reader.cpp answers/partial_case.cpp answers/record_file.cpp
   answers/run_table.cpp answers/statements.cpp answers/table.cpp answers/test_folder.cpp
-  bugs/memos.cpp bugs/misreadings.cpp bugs/simulators.cpp bugs/tables.cpp
   outside/case_template.cpp outside/child_process.cpp outside/crash_bisector.cpp
-  outside/exit_status.cpp outside/outside_simulator.cpp outside/outside_solver.cpp
-  outside/program.cpp outside/solver_process.cpp
+  outside/outside_simulator.cpp outside/outside_solver.cpp outside/program.cpp
+  outside/solver_process.cpp
+  planted/faulty_tables.cpp planted/simulators.cpp planted/solvers.cpp
   solutions/confinement.cpp solutions/driven_source.cpp solutions/languages.cpp
   solutions/solution.cpp solutions/solution_build.cpp solutions/workspace.cpp)
 target_link_libraries(knightwalk_subjects PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

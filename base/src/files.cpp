@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -11,6 +12,7 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
 namespace {
@@ -85,6 +87,31 @@ void refuse_other_formats(const std::filesystem::path& path, std::string_view re
     throw BadInput(
         fmt::format("{} is binary, or UTF-16 without a byte-order mark; save it as UTF-8",
                     in_quotes(path.string())));
+}
+
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {
+  constexpr std::size_t kMostFiles = 100'000;
+  std::vector<std::filesystem::path> files;
+  std::error_code cause;
+  for (std::filesystem::recursive_directory_iterator entry(folder, cause), end;
+       !cause && entry != end; entry.increment(cause)) {
+    const std::string name = entry->path().filename().string();
+    std::error_code ignored;
+    if (name.starts_with('.') || name == "__pycache__" || name == "__MACOSX" ||
+        name == "node_modules") {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory(ignored)) {
+      files.push_back(entry->path());
+    }
+    if (files.size() > kMostFiles)
+      throw BadInput(fmt::format("the folder {} holds over {} files; name a smaller one",
+                                 in_quotes(folder.string()), grouped(kMostFiles)));
+  }
+  if (cause)
+    throw BadInput(fmt::format("cannot read the folder {} ({}); check the path",
+                               in_quotes(folder.string()), cause.message()));
+  std::sort(files.begin(), files.end());
+  return files;
 }
 
 }  // namespace knightwalk

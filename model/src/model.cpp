@@ -37,6 +37,15 @@ Model::Model(Chain chain, Settings origin)
 Model::Model(std::shared_ptr<const ModelKind> kind)
     : kind_(std::move(kind)), hash_(kind_->hash()) {}
 
+bool Model::can_start(Start start) const {
+  try {
+    require_start(start);
+  } catch (const BadInput&) {
+    return false;
+  }
+  return true;
+}
+
 std::optional<Sampling> Model::sampling() const {
   const auto* const ensemble = as<Ensemble>();
   if (ensemble == nullptr) return std::nullopt;

@@ -9,65 +9,22 @@
 #include <boost/random/ranlux.hpp>
 #include <boost/random/shuffle_order.hpp>
 #include <boost/random/taus88.hpp>
-#include <map>
+#include <boost/random/uniform_int_distribution.hpp>
 #include <memory>
 
-#include "knightwalk/model/layouts.hpp"
-#include "sim/src/chains/single_walk.hpp"
-#include "sim/src/single_step.hpp"
+#include "knightwalk/sim/single_walk.hpp"
 
 namespace knightwalk {
 namespace {
 
 using Walks = Tally (*)(const Case& problem, std::uint64_t walks, std::uint32_t seed);
 
-/// Stands for any engine, so that the walk on a chain or a lattice is compiled only once.
-struct AnyEngine {
-  template <class Engine>
-  explicit AnyEngine(Engine* some)
-      : engine(some), draw([](std::int64_t count, void* any) {
-          return sim_detail::draw_below(count, *static_cast<Engine*>(any));
-        }) {}
-
-  friend std::int64_t draw_below(std::int64_t count, AnyEngine& any) {
-    return any.draw(count, any.engine);
-  }
-
-  void* engine;
-  std::int64_t (*draw)(std::int64_t count, void* engine);
-};
-
-Tally walks_by_transitions(const Case& problem, std::uint64_t walks, AnyEngine engine) {
-  // Each walk takes a layout at random.
-  const auto layouts = static_cast<std::int64_t>(layouts_of(problem.board));
-  std::map<std::int64_t, std::uint64_t> walks_by_layout;
-  for (std::uint64_t walk = 0; walk < walks; ++walk) ++walks_by_layout[draw_below(layouts, engine)];
-  Tally tally{walks, 0};
-  for (const auto& entry : walks_by_layout) {
-    const auto transitions = sim_detail::Transitions::of(
-        problem.board.has_layouts() ? problem.board.layout(entry.first, problem.start.fixed_cell())
-                                    : problem.board,
-        problem.moves);
-    for (std::uint64_t walk = 0; walk < entry.second; ++walk) {
-      if (sim_detail::SingleWalk(*transitions, problem.start, engine).counts_after(problem.steps))
-        ++tally.survivors;
-    }
-  }
-  return tally;
-}
-
 template <class Engine>
 Tally walks_on(const Case& problem, std::uint64_t walks, std::uint32_t seed) {
   const auto engine = std::make_unique<Engine>(seed);  // Some are too large for a thread's stack.
-  if (!problem.board.is_plain())
-    return walks_by_transitions(problem, walks, AnyEngine(engine.get()));
-  Tally tally{walks, 0};
-  for (std::uint64_t walk = 0; walk < walks; ++walk)
-    tally.survivors += sim_detail::steps_survived(problem.board, problem.moves, problem.start,
-                                                  problem.steps, *engine) == problem.steps
-                           ? 1
-                           : 0;
-  return tally;
+  return count_single_walks(problem, walks, [&](std::int64_t count) {
+    return boost::random::uniform_int_distribution<std::int64_t>(0, count - 1)(*engine);
+  });
 }
 
 namespace engines = boost::random;
@@ -125,7 +82,7 @@ Simulator engine_simulator(std::string_view engine) {
         return RunReply::of(walks(asked.problem, asked.walks, asked.seed));
       },
       estimator_of(SimMethod::reference));
-  parts.arguments = {"--engine", folded(engine)};
+  parts.arguments = {{"engine", folded(engine)}};
   return Simulator(parts);
 }
 
@@ -138,8 +95,7 @@ Estimator engine_estimator(std::string_view engine) {
   return {.name = "reference:" + folded(engine),
           .run = run,
           .noise = &binomial_noise(),
-          .block_walks = 1U << 18U,
-          .on_chains = OnChains()};
+          .budget = {.block_walks = 1U << 18U}};
 }
 
 }  // namespace knightwalk

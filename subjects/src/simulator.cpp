@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "knightwalk/sim/estimate.hpp"
-#include "sim/src/cost.hpp"
+#include "knightwalk/sim/cost.hpp"
 
 namespace knightwalk {
 
@@ -19,8 +19,8 @@ Simulator::Parts Simulator::one_by_one(std::string name,
                                        const Estimator& like) {
   Parts parts = one_by_one(std::move(name), std::move(run));
   parts.seconds = [like](const Case& problem, std::uint64_t walks) {
-    return sim_detail::nominal_seconds(problem, like, walks) *
-           static_cast<double>(like.walks_are_per_run ? like.default_runs : 1);
+    return SimulationCost(problem).seconds(like, walks) *
+           static_cast<double>(like.walks_are_per_run() ? like.budget.runs : 1);
   };
   return parts;
 }
@@ -44,10 +44,10 @@ Simulator::Simulator(const Estimator& estimator, double confidence, const Machin
                                            std::uint64_t usual) {
     for (const Grid& grid : cases.grids())
       usual = std::max(
-          usual, noise->least_walks({grid.boards.front(), grid.moves, {}, grid.steps.last()}));
+          usual, noise->least_walks({grid.models.front(), {}, grid.steps.last()}));
     return given.value_or(usual);
   };
-  if (is_built_in(estimator)) parts_.arguments = {"--method", estimator.name};
+  if (is_built_in(estimator)) parts_.arguments = {{"method", estimator.name}};
   parts_.is_dependent = !estimator.counts_survivors();
 }
 

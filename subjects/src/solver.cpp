@@ -3,12 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
-#include <cmath>
-#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk {
+
+void SolverNotes::add_word(const Case& problem, std::string_view word) {
+  constexpr std::size_t kMostWords = 100;
+  if (words.size() < kMostWords) words.emplace_back(problem, in_quotes(word));
+}
 
 std::string SolverNotes::answer_text(const Case& problem, Probability answer) const {
   if (!std::isnan(answer.mantissa())) return to_string(answer);
@@ -18,15 +24,15 @@ std::string SolverNotes::answer_text(const Case& problem, Probability answer) co
 }
 
 std::array<int, 4> four_numbers(const Case& problem) {
-  const Board& board = problem.board;
-  if (!board.is_plain() || board != Board(board.rows()) || problem.start.is_uniform() ||
-      !problem.moves.is_knight() || problem.steps > std::numeric_limits<int>::max()) {
+  const int side = std::min(problem.model.extent()[0], kMaxSide);
+  if (problem.model != Model(Board(side)) || problem.start.is_uniform() ||
+      problem.horizon() > std::numeric_limits<int>::max()) {
     throw BadInput(
-        fmt::format("a function of (n, k, row, col) cannot be asked the {}; let it take a Case",
+        fmt::format("a function of (n, k, row, col) cannot be asked the {}; let it take a Problem or a Case",
                     to_string(problem)));
   }
   const Cell start = problem.start.cell();
-  return {board.rows(), static_cast<int>(problem.steps), start.row, start.col};
+  return {side, static_cast<int>(problem.steps()), start.row, start.col};
 }
 
 Solver::Solver(ExactMethod method, const Machine& machine)
@@ -38,7 +44,7 @@ Solver::Solver(ExactMethod method, const Machine& machine)
           {}, method) {
   if (method != ExactMethod::automatic) {
     name_ += fmt::format(" ({})", name_in(kExactMethods, method));
-    arguments_ = {"--exact-method", std::string(name_in(kExactMethods, method))};
+    arguments_ = {{"exact_method", std::string(name_in(kExactMethods, method))}};
   }
 }
 

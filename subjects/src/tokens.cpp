@@ -11,8 +11,6 @@
 namespace knightwalk::subjects_detail {
 namespace {
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 bool is_in_a_word(char letter) {
   return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
          (letter >= 'A' && letter <= 'Z') || static_cast<unsigned char>(letter) > 127;
@@ -184,67 +182,5 @@ bool Token::is_one_of(std::initializer_list<std::string_view> texts) const {
 }
 
 std::vector<Token> tokens_of(std::string_view line) { return Tokenizer(line).run(); }
-
-std::string answer_in(const std::string& line) {
-  if (parse_probability(line)) return line;
-  const std::vector<Token> tokens = tokens_of(line);
-  std::vector<std::string> all;
-  std::vector<std::string> fractional;
-  std::string labelled;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (!tokens[at].is_number()) continue;
-    all.push_back(tokens[at].text);
-    if (!tokens[at].is_whole_number()) fractional.push_back(all.back());
-    labelled = at > 0 && tokens[at - 1].is_one_of({":", "=", "is"}) ? all.back() : "";
-  }
-  const auto is_word = [](const Token& token) { return token.kind == Token::Kind::word; };
-  const auto is_the_first = [&](const std::string& text) {
-    return parse_probability(text) == parse_probability(fractional.front());
-  };
-  std::string answer = all.size() == 1 ? all.front() : labelled;
-  if (answer.empty() && !fractional.empty() && std::any_of(tokens.begin(), tokens.end(), is_word) &&
-      std::all_of(fractional.begin(), fractional.end(), is_the_first))
-    answer = fractional.front();
-  // A program that says so has failed, whatever number it gives beside that.
-  const auto is_failure = [](const Token& token) {
-    const std::string word = folded(token.text);
-    return word.ends_with("error") || word.ends_with("exception") || word == "nan";
-  };
-  return !answer.empty() && std::none_of(tokens.begin(), tokens.end(), is_failure) ? answer : line;
-}
-
-bool is_not_finite(std::string_view text) {
-  const std::vector<std::string> words = split(text, " \t\r:=+-.%");
-  return !words.empty() && (words.back() == "nan" || words.back().starts_with("nan(") ||
-                            words.back() == "inf" || words.back() == "infinity");
-}
-
-int last_place_of(std::string_view answer) {
-  int place = 0;
-  bool is_after_point = false;
-  bool has_more_than_units = false;
-  bool has_exponent = false;
-  for (std::size_t at = 0; at < answer.size(); ++at) {
-    const char letter = answer[at];
-    if (letter == '/') return kExactPlace;
-    if (letter == 'e' || letter == 'E' || letter == 'd' || letter == 'D') {
-      int exponent = 0;
-      answer.remove_prefix(at + (answer.substr(at + 1).starts_with('+') ? 2 : 1));
-      if (std::from_chars(answer.data(), answer.data() + answer.size(), exponent).ec != std::errc())
-        return kExactPlace;
-      place += std::clamp(exponent, kExactPlace, -kExactPlace / 2);
-      has_exponent = exponent != 0;
-      break;
-    }
-    has_more_than_units |= is_digit(letter) && letter != '0' && is_after_point;
-    if (is_digit(letter) && is_after_point) --place;
-    is_after_point |= letter == '.' || letter == ',';
-  }
-  if (answer.find('%') != std::string_view::npos) place -= 2;
-  // A bare 0 or 1.0 shows no rounding, and must not stand for half of all probabilities.
-  constexpr int kUsualPlace = -5;
-  return place > -2 && !has_more_than_units && !has_exponent ? kUsualPlace
-                                                             : std::max(place, kExactPlace);
-}
 
 }  // namespace knightwalk::subjects_detail

@@ -10,6 +10,8 @@
 
 namespace knightwalk::subjects_detail {
 
+[[nodiscard]] inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
 struct Token {
   enum class Kind { number, word, sign };
 

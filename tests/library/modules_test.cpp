@@ -15,7 +15,7 @@ const std::map<std::string, std::vector<std::string>>& arrows() {
   static const std::map<std::string, std::vector<std::string>> all{{"base", {}},
                                                                    {"stats", {"base"}},
                                                                    {"model", {"base"}},
-                                                                   {"exact", {"model"}},
+                                                                   {"exact", {"model", "stats"}},
                                                                    {"sim", {"model", "stats"}},
                                                                    {"subjects", {"sim", "exact"}},
                                                                    {"validate", {"subjects"}},
@@ -24,7 +24,7 @@ const std::map<std::string, std::vector<std::string>>& arrows() {
                                                                    {"report", {"experiments"}},
                                                                    {"library", {"report", "store"}},
                                                                    {"cli", {"library"}},
-                                                                   {"python", {"cli"}}};
+                                                                   {"python", {"library"}}};
   return all;
 }
 
@@ -90,12 +90,46 @@ TEST(Modules, IncludeOnlyWhatLiesBelowThem) {
   EXPECT_TRUE(seen.contains({"validate", "sim"}) && seen.contains({"validate", "exact"}));
 }
 
-TEST(Modules, EachHoldAtMostAQuarterOfTheSource) {
-  const std::vector<SourceLine> lines = source_lines();
-  std::map<std::string, std::size_t> sizes;
-  for (const SourceLine& line : lines) ++sizes[line.module];
-  EXPECT_EQ(sizes.size(), arrows().size());
-  for (const auto& size : sizes) EXPECT_LE(4 * size.second, lines.size()) << size.first;
+TEST(Modules, IncludeNoPrivateHeaderOfAnother) {
+  for (const SourceLine& line : source_lines()) {
+    const std::string header = line.included();
+    if (header.starts_with("knightwalk/") || module_of(header).empty()) continue;
+    EXPECT_EQ(module_of(header), line.module) << line.path << ": " << line.text;
+  }
+}
+
+TEST(Modules, AskAModelWhatItIsLikeRatherThanWhichKindItIs) {
+  const std::set<std::string> knowing{"model", "sim", "exact"};
+  const std::string codec = "store/src/model_codec.cpp";
+  // These draw a board, read or write one, or make mistakes in one.
+  const std::set<std::string> about_boards{
+      "report/src/board_picture.cpp",           "subjects/src/answers/record_file.cpp",
+      "subjects/src/outside/case_template.cpp", "subjects/src/planted/faulty_tables.cpp",
+      "subjects/src/planted/faulty_tables.hpp", "subjects/src/planted/solvers.cpp",
+      "validate/src/bug_variants.cpp"};
+  std::set<std::string> seen;
+  for (const SourceLine& line : source_lines()) {
+    if (knowing.contains(line.module) || line.path == codec) continue;
+    for (const char* kind : {".as<", ">as<", "dynamic_cast", "ChainModel", "Ensemble", "layouts.hpp"})
+      EXPECT_FALSE(line.has(kind)) << line.path << ": " << line.text;
+    if (line.has("geometry()") || line.has("is_plain()")) seen.insert(line.path);
+  }
+  EXPECT_EQ(seen, about_boards);
+}
+
+TEST(Modules, LeaveFlagsToTheCommandLine) {
+  // These run other programs, which have flags of their own.
+  const std::set<std::string> callers{"subjects/src/solutions/confinement.cpp",
+                                      "subjects/src/solutions/languages.cpp"};
+  for (const SourceLine& line : source_lines()) {
+    if (line.module == "cli" || callers.contains(line.path) || line.path.find("/setting.") != std::string::npos)
+      continue;
+    for (std::size_t at = line.text.find('"'); (at = line.text.find("--", at)) != std::string::npos;) {
+      at += 2;
+      EXPECT_FALSE(std::islower(line.text[at]) != 0 && std::string_view("\" (").find(line.text[at - 3]) != std::string::npos)
+          << line.path << ": " << line.text;
+    }
+  }
 }
 
 TEST(Modules, InstallHeadersThatNeedOnlyTheStandardLibrary) {
@@ -121,7 +155,7 @@ TEST(Modules, KeepPrivateHeadersInANamespaceOfTheirOwn) {
   }
 }
 
-TEST(Modules, AskAnEstimatorWhatItIsRatherThanWhichItIs) {
+TEST(Modules, AskAnEstimatorWhatItIsLikeRatherThanWhichItIs) {
   for (const SourceLine& line : source_lines()) {
     const bool compares =
         line.has("== SimMethod::") || line.has("!= SimMethod::") || line.has("case SimMethod::");

@@ -17,8 +17,8 @@ namespace {
 constexpr std::string_view kMatrixBanner = "%%MatrixMarket matrix coordinate real general\n";
 
 std::string chance_of(const Chain& chain, State target, Start start,
-                      std::int64_t steps = kEndless) {
-  return solve_as_fraction({Board::of(chain.with_ends({}, {{target}})), {}, start, steps}).text();
+                      Horizon steps = Horizon::ever()) {
+  return solve_as_fraction(Case{chain.with_ends({}, {{target}}), start, steps}).text();
 }
 
 std::string chance_from_0(std::string_view text, State target,
@@ -72,18 +72,18 @@ TEST(ChainReading, ScalesPercentagesAndCounts) {
 TEST(ChainReading, RefusesAShortRowUnlessItIsToldOrNothingElseEndsAWalk) {
   const std::string slip = "from,to,p\n1,1,1\n0,0,0.5\n0,1,0.4\n";
   EXPECT_THAT(refusal_of_numbers(slip),
-              AllOf(HasSubstr("line 3"), HasSubstr("state 0 sum to 0.9"), HasSubstr("--entries")));
+              AllOf(HasSubstr("line 3"), HasSubstr("state 0 sum to 0.9"), HasSubstr("`entries`")));
   EXPECT_THAT(refusal_of_numbers(slip, Entries::chances), HasSubstr("2%"));
   EXPECT_EQ(chance_from_0(slip, 1, Entries::leaky), "4/5");
   EXPECT_EQ(chance_from_0("0,0,0.5\n0,1,0.4\n", 1), "4/5");
   // These digits are too many for their rounding to explain the sum.
   for (const char* text :
        {"0,0,0.500\n0,1,0.490\n1,1,1\n1,0,0", "0,0,0.5\n0,1,0.495\n1,1,1\n1,0,0"}) {
-    EXPECT_THAT(refusal_of_numbers(text), HasSubstr("--entries"));
+    EXPECT_THAT(refusal_of_numbers(text), HasSubstr("`entries`"));
     EXPECT_EQ(chance_from_0(text, 1, Entries::chances), "1/1");
   }
   // Rounding and a leak would both explain this one.
-  EXPECT_THAT(refusal_of_numbers("0,0,0.333\n0,1,0.666\n1,0,1\n1,1,0"), HasSubstr("--entries"));
+  EXPECT_THAT(refusal_of_numbers("0,0,0.333\n0,1,0.666\n1,0,1\n1,1,0"), HasSubstr("`entries`"));
   EXPECT_THAT(refusal_of_numbers("0,0,0.6\n0,1,0.6\n", Entries::leaky), HasSubstr("sum to 1.2"));
 }
 
@@ -91,7 +91,7 @@ TEST(ChainReading, KeepsTheDigitsOfALeak) {
   EXPECT_EQ(chance_from_0("from,to,p\n0,0,0.9999999999995\n0,1,1e-13\n1,1,1", 1, Entries::leaky),
             "1/5");
   std::ostringstream text;
-  report_lifetimes({{Board::of(parse_chain("0,0,0.999999999998"))}, {}, {Start::state(0)}, {1}},
+  report_lifetimes({.models = {parse_chain("0,0,0.999999999998")}, .starts = {Start::state(0)}, .steps = {1}},
                    {.has_steps = true}, {text, text, Format::json});
   EXPECT_THAT(text.str(), HasSubstr(R"("chance": "2e-12")"));
 }
@@ -124,7 +124,7 @@ TEST(ChainReading, RefusesRatesAndAdvisesNoOtherChain) {
        {refusal_of_numbers("from,to,rate\n0,1,0.5\n"), refusal_of_numbers("ctmc\n0 1 1\n1 0 1\n"),
         refusal_of_numbers("0,0,-2\n0,1,2\n", Entries::counts),
         refusal_of_numbers("0,0,1", Entries::rates), refusal_of_numbers("2 2\n0 1 3\n1 0 2\n")}) {
-    EXPECT_THAT(message, AllOf(HasSubstr("no continuous time"), Not(HasSubstr("--entries")),
+    EXPECT_THAT(message, AllOf(HasSubstr("no continuous time"), Not(HasSubstr("`entries`")),
                                Not(HasSubstr("embedded"))));
   }
 }
@@ -132,17 +132,17 @@ TEST(ChainReading, RefusesRatesAndAdvisesNoOtherChain) {
 TEST(ChainReading, EndsWalksInAbsorbingStatesWithOrWithoutARow) {
   for (const std::string end : {"", "2,2,0\n", "2,2,1\n"}) {
     const Chain chain = parse_chain("0,0,0.5\n0,1,0.5\n1,0,0.25\n1,2,0.75\n" + end);
-    EXPECT_DOUBLE_EQ(lifetime(Board::of(chain), {}, Start::state(0)).mean, 4);
-    EXPECT_EQ(solve({Board::of(chain.with_ends({0})), {}, Start::state(1), 9}), 0.75);
+    EXPECT_DOUBLE_EQ(lifetime(chain, Start::state(0)).mean, 4);
+    EXPECT_EQ(solve(Case{chain.with_ends({0}), Start::state(1), 9}), 0.75);
   }
 }
 
 TEST(ChainReading, GivesATableOnlyTheStatesThatItNames) {
   const Chain chain = parse_chain("1 1 1\n2 1 0.5\n2 4 0.5\n4 2 0.5\n4 9 0.5\n9 9 1\n");
-  EXPECT_EQ(to_string(Board::of(chain)), "chain of 4 states");
+  EXPECT_EQ(Model(chain).name(), "chain of 4 states");
   EXPECT_EQ(chance_of(chain, 9, Start::uniform()), "1/2");
   EXPECT_EQ(chance_of(chain, 9, Start::state(4)), "2/3");
-  EXPECT_EQ(count_cases({{Board::of(chain)}}), 4);
+  EXPECT_EQ(count_cases({.models = {chain}}), 4);
   EXPECT_THAT(parse_states("0..4", chain), testing::ElementsAre(1, 2, 4));
   EXPECT_THAT(refusal([&] { return parse_states("3", chain); }), HasSubstr("no state 3"));
   EXPECT_THAT(refusal([&] { return chance_of(chain, 9, Start::state(0)); }),
@@ -178,7 +178,7 @@ TEST(ChainReading, KeepsTheSpellingOfStoredChains) {
 }
 
 TEST(ChainReading, IsToldInEveryFormat) {
-  const Grid grid{{Board::of(parse_chain("0,0,0.333\n0,1,0.666\n").with_ends({1}))}};
+  const Grid grid{.models = {parse_chain("0,0,0.333\n0,1,0.666\n").with_ends({1})}};
   const auto said = HasSubstr("rows was scaled to sum to 1, by at most 0.001.");
   for (const auto& format : kFormats) {
     std::ostringstream exact;
@@ -195,7 +195,7 @@ TEST(ChainReading, IsToldInEveryFormat) {
   ReportFolder folder(shell.folder() / "report", "");
   std::ostringstream value;
   std::ostringstream remarks;
-  report_exact({grid.boards, {}, {Start::state(1)}}, {},
+  report_exact({.models = grid.models, .starts = {Start::state(1)}}, {},
                {.results = value, .remarks = remarks, .folder = &folder});
   EXPECT_EQ(value.str(), "0\n");
   EXPECT_THAT(remarks.str(), said);

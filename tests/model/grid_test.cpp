@@ -44,16 +44,16 @@ TEST(Grid, StopsAtItsLimit) {
 
 TEST(Grid, HandsOverEachCaseOnceAcrossChunks) {
   const Grid grid{.boards = {Board(3), Board(130)}, .steps = {0, 1}};
-  std::vector<Problem> seen;
+  std::vector<Case> seen;
   double done = 0;
   estimate_grid(
       grid, {.method = SimMethod::reference, .walks = 1},
       [&](const EstimatedCase& result) { seen.push_back(result.problem); },
       [&](double now) { EXPECT_GE(now, std::exchange(done, now)); });
   ASSERT_EQ(seen.size(), count_cases(grid));
-  EXPECT_TRUE(std::is_sorted(seen.begin(), seen.end(), [](const Problem& a, const Problem& b) {
-    return std::tuple(a.board.rows(), a.start, a.steps) <=
-           std::tuple(b.board.rows(), b.start, b.steps);
+  EXPECT_TRUE(std::is_sorted(seen.begin(), seen.end(), [](const Case& a, const Case& b) {
+    return std::tuple(a.model.extent(), a.start, a.horizon()) <=
+           std::tuple(b.model.extent(), b.start, b.horizon());
   }));
   EXPECT_GT(done, 0.5);
 }

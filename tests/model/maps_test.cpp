@@ -82,8 +82,8 @@ TEST(Maps, AreRefusedWithTheCause) {
                         const std::optional<std::string>& blocked_by = {}) {
     return refusal([&] { return parse_board_drawing(text, {}, blocked_by); });
   };
-  EXPECT_THAT(fault("0 1\n0 0"), HasSubstr("--blocked-by 1"));
-  EXPECT_THAT(fault("SFH"), HasSubstr("--blocked-by"));
+  EXPECT_THAT(fault("0 1\n0 0"), HasSubstr("`blocked_by 1`"));
+  EXPECT_THAT(fault("SFH"), HasSubstr("`blocked_by`"));
   EXPECT_THAT(fault("SFH\nSF\n", "H"), HasSubstr("line 2"));
   EXPECT_THAT(fault("0,1,0\n0,,0\n", "1"), HasSubstr("one character"));
   EXPECT_THAT(fault("0,10\n0,1\n", "1"), HasSubstr("one character"));
@@ -104,7 +104,7 @@ TEST(Maps, KeepTheirAlphabetInAReplay) {
   const Ran ran = shell.run(
       "knightwalk check --board-file lake --blocked-by H --steps 1 --plant extra-step | sed -n 's/ "
       "*replay//p' >again; cat again; sh again");
-  EXPECT_THAT(ran.out, HasSubstr("--board-file=lake --blocked-by=H"));
+  EXPECT_THAT(ran.out, HasSubstr("--board-file lake --blocked-by H"));
   EXPECT_EQ(ran.status, 1) << ran.err;
 }
 

@@ -40,7 +40,7 @@ def knightProbability(*case):
     Solver mine;
     const std::vector<Solver> solvers =
         solution_solvers({folder() / given}, {.unconfined = unconfined});
-    const Batch batch = batch_of({.steps = 0});
+    const Batch batch = batch_of({.question = 0});
     for (const Solver& solver : solvers) {
       if (std::get<SolutionSpec>(solver.spec()).path.ends_with(file)) {
         mine = solver;

@@ -19,7 +19,7 @@ std::string outcome_of_trial(Judge judge) {
 std::string checked(const std::string& command, const std::string& before = ":") {
   const Solver solver = outside_solver(
       before + "; while read -r n k r c; do p=0.25; [ $k = 1 ] || p=0.0625; " + command + "; done");
-  const Grid grid{{Board(3)}, {}, {{0, 0}}, {1, 2}};
+  const Grid grid{.boards = {Board(3)}, .starts = {{0, 0}}, .steps = {1, 2}};
   std::string outcome = outcome_of_trial([&] { return check(grid, solver); });
   const std::string validated = outcome_of_trial([&] { return validate(grid, solver); });
   EXPECT_EQ(validated.substr(0, 20), outcome.substr(0, 20)) << command;

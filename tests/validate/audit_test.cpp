@@ -177,7 +177,7 @@ TEST(Audit, PassesEveryBuiltInMethod) {
 TEST(Audit, AllowsForALossThatNoWeightedWalkHasSeen) {
   const Chain disks = read_chain_file(KNIGHTWALK_SOURCE_FOLDER "/examples/disks.tra");
   const Grid grid = grid_of(
-      {Board::of(disks.with_ends(disks.labels().at("data_lost"), {})), {}, Start::state(0), 10});
+      {disks.with_ends(disks.labels().at("data_lost"), {}), Start::state(0), 10});
   for (const char* name : {"importance", "rosenbluth", "fleming-viot", "stratified"}) {
     const Simulator right(estimator_of(value_named(sim_methods(), name, "method")));
     const AuditVerdict verdict = audit(grid, right, {.budget = kQuickAuditWalks});
@@ -211,7 +211,7 @@ TEST(Audit, NeitherFailsNorPassesADeficitThatUnseenWalksCouldMakeUp) {
 }
 
 TEST(Audit, JudgesAProbabilityThatNoDoubleHolds) {
-  const Grid rare = grid_of({.board = Board(3), .steps = 600});
+  const Grid rare = grid_of(Problem{.board = Board(3), .steps = 600});
   const Simulator right(estimator_of(SimMethod::splitting));
   const AuditOptions options{.walks = 1'000'000'000, .replicates = 20};
   EXPECT_TRUE(audit(rare, right, options).passed());

@@ -1,18 +1,34 @@
 #include "validate/src/bug_variants.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/distribution.hpp"
+#include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk::validate_detail {
 namespace {
 
+std::vector<Move> moves_of(const Model& model) {
+  if (model.geometry() == nullptr) return {};
+  const std::span<const Move> moves = model.geometry()->moves.list();
+  return {moves.begin(), moves.end()};
+}
+
+/// The right answers for other moves.
+Faulty with_moves(const std::vector<Move>& moves) {
+  return [moves](Problem problem) {
+    problem.moves = Moves(moves);
+    return problem.board.dimensions() != 2 ? std::nan("") : solve(problem);
+  };
+}
+
 /// Any move may be the one, and the sum may still be divided by the right number.
-std::vector<Faulty> wrong_moves(Bug bug, const Moves& piece) {
+std::vector<Faulty> wrong_moves(Bug bug, const Model& model) {
   constexpr std::size_t kMostMoves = 8;
-  const std::vector<Move> right(piece.list().begin(), piece.list().end());
+  const std::vector<Move> right = moves_of(model);
   std::vector<Faulty> variants;
   for (std::size_t i = 0; i < right.size() && right.size() <= kMostMoves; ++i) {
     std::vector<Move> moves = right;
@@ -77,16 +93,22 @@ void add_moved_edges(std::vector<Faulty>& variants, Cell first, Cell end) {
 
 }  // namespace
 
-Faulty with_moves(const std::vector<Move>& moves) {
-  return [moves](Problem problem) {
-    problem.moves = Moves(moves);
-    return problem.board.dimensions() != 2 ? std::nan("") : solve(problem);
-  };
+std::vector<Faulty> reweighted(const Model& model, int chosen, int weight, int others) {
+  std::vector<Move> moves = moves_of(model);
+  std::vector<Faulty> variants;
+  if (std::ranges::count(moves, 1, &Move::weight) != 8 || moves.size() != 8) return variants;
+  for (unsigned set = 0; set < 256; ++set) {
+    if (std::popcount(set) != chosen) continue;
+    for (std::size_t i = 0; i < moves.size(); ++i)
+      moves[i].weight = (set >> i & 1U) != 0 ? weight : others;
+    variants.push_back(with_moves(moves));
+  }
+  return variants;
 }
 
-std::vector<Faulty> variants_of(Bug bug, const Moves& piece) {
+std::vector<Faulty> variants_of(Bug bug, const Model& model) {
   std::vector<Faulty> variants;
-  if (bug == Bug::missing_move || bug == Bug::doubled_move) variants = wrong_moves(bug, piece);
+  if (bug == Bug::missing_move || bug == Bug::doubled_move) variants = wrong_moves(bug, model);
   if (bug == Bug::swapped_axes)
     variants.push_back(wrong_edges(
         [](const Board& board) {
@@ -99,7 +121,7 @@ std::vector<Faulty> variants_of(Bug bug, const Moves& piece) {
     const Cell end{choice / 9 % 3 - 1, choice / 27 - 1};
     if (first != end || first.row != first.col) add_moved_edges(variants, first, end);
   }
-  variants.emplace_back([solver = planted(bug)](const Problem& problem) {
+  variants.emplace_back([solver = planted(bug)](const Case& problem) {
     return solver(batch_of(problem))[0].values[0];
   });
   return variants;
@@ -111,9 +133,8 @@ std::vector<Faulty> starts_from_one() {
   return variants;
 }
 
-Probability one_step_short(const Problem& problem) {
-  return solve(Problem{problem.board, problem.moves, problem.start,
-                       std::max<std::int64_t>(problem.steps - 1, 0)});
+Probability one_step_short(const Case& problem) {
+  return solve(Case{problem.model, problem.start, std::max<std::int64_t>(problem.steps() - 1, 0)});
 }
 
 Probability ends_on_the_board(const Problem& problem) {
@@ -127,7 +148,7 @@ Probability ends_on_the_board(const Problem& problem) {
   const Cell start = problem.start.cell();
   Probability sum;
   for (const Distribution::Place& place :
-       distribution({Board(board.rows() + 2 * shift, board.cols() + 2 * shift),
+       distribution(Problem{Board(board.rows() + 2 * shift, board.cols() + 2 * shift),
                      problem.moves,
                      {start.row + shift, start.col + shift},
                      problem.steps})
@@ -140,8 +161,8 @@ Probability ends_on_the_board(const Problem& problem) {
   return sum;
 }
 
-bool is_quick_to_redo(const Board& board, std::int64_t steps) {
-  return steps <= 1'000 && board.cells() * (steps + 1) <= 70'000;
+bool is_quick_to_redo(const Model& model, Horizon horizon) {
+  return horizon <= 1'000 && model.size().states * static_cast<double>(horizon.steps() + 1) <= 70'000;
 }
 
 }  // namespace knightwalk::validate_detail

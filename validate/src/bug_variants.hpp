@@ -11,19 +11,19 @@ namespace knightwalk::validate_detail {
 
 /// The answer to a case under some mistake. It is NaN, or throws std::invalid_argument, for a case
 /// that the mistake cannot be made on.
-using Faulty = std::function<Probability(const Problem&)>;
+using Faulty = std::function<Probability(const Case&)>;
 
-[[nodiscard]] std::vector<Faulty> variants_of(Bug bug, const Moves& piece);
+[[nodiscard]] std::vector<Faulty> variants_of(Bug bug, const Model& model);
 
 [[nodiscard]] std::vector<Faulty> starts_from_one();
-[[nodiscard]] Probability one_step_short(const Problem& problem);
+[[nodiscard]] Probability one_step_short(const Case& problem);
 /// The chance that a walk with no edges ends on the board.
 [[nodiscard]] Probability ends_on_the_board(const Problem& problem);
 
-/// The right answers for other moves.
-[[nodiscard]] Faulty with_moves(const std::vector<Move>& moves);
+/// Each way to give `chosen` of eight equally likely moves one weight, and the others another.
+[[nodiscard]] std::vector<Faulty> reweighted(const Model& model, int chosen, int weight, int others);
 
 /// Whether a case is small enough to be solved under hundreds of mistakes.
-[[nodiscard]] bool is_quick_to_redo(const Board& board, std::int64_t steps);
+[[nodiscard]] bool is_quick_to_redo(const Model& model, Horizon horizon);
 
 }  // namespace knightwalk::validate_detail

@@ -1,9 +1,8 @@
-/// Asking a failed case again.
+/// The shell commands that repeat a failure. Each is empty for a subject or a model that no option
+/// names.
 #pragma once
 
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"
@@ -12,7 +11,7 @@
 namespace knightwalk::validate_detail {
 
 /// The command that repeats one test of a grid. It pins the walks and the test's share of alpha,
-/// because both depend on the grid. Like the next, it is empty for a solver that no option names.
+/// because both depend on the grid.
 [[nodiscard]] std::string validate_replay(const Failure& failure, const Solver& solver,
                                           const ValidateOptions& options, double test_alpha);
 

@@ -19,10 +19,9 @@ std::set<std::uint64_t> picks_from(std::uint64_t size, std::uint64_t first_few,
   return picks;
 }
 
-Grid with_few_starts(const Grid& grid, const Board& board, Steps steps, std::uint64_t most = 7) {
-  const StartList starts(board, grid.starts);
-  Grid few{{board},         grid.moves,      {}, std::move(steps), grid.board_file,
-           grid.blocked_by, grid.more_pieces};
+Grid with_few_starts(const Grid& grid, const Model& model, Steps steps, std::uint64_t most = 7) {
+  const StartList starts(model, grid.starts);
+  Grid few{.models = {model}, .starts = {}, .steps = std::move(steps), .quantity = grid.quantity};
   for (const std::uint64_t pick :
        picks_from(starts.size(), 2, std::max<std::uint64_t>(most, 7) - 2)) {
     few.starts.emplace_back(starts.part(pick, 1).front());
@@ -42,7 +41,7 @@ Cases thorough_cases() {
   for (const char* piece :
        {"knight", "king", "1:2*3 -1:0*2 0:-1*4 2:-1 0:0", "1:1 -1:0 0:-1", "0:1*9 0:-1"}) {
     grids.push_back(
-        {boards, parse_moves(piece), {StartRule::all(), Start::uniform()}, Steps::range(0, 100)});
+        {.boards = boards, .moves = parse_moves(piece), .starts = {StartRule::all(), Start::uniform()}, .steps = Steps::range(0, 100)});
   }
   return Cases(std::move(grids));
 }
@@ -59,19 +58,24 @@ Cases quick_cases(bool with_rectangles) {
 Cases quick_cases_of(const Grid& grid) {
   constexpr std::uint64_t kFewCases = 500;
   if (count_cases(grid) <= kFewCases) return grid;
-  const std::set<std::uint64_t> boards = picks_from(grid.boards.size(), 4, 4);
+  const std::vector<Model> models = models_of(grid);
+  std::set<std::uint64_t> picks = picks_from(models.size(), 4, 4);
+  // No piece is left out.
+  for (std::size_t i = 1; i < models.size(); ++i) {
+    if (field_text(models[i], "moves") != field_text(models[i - 1], "moves")) picks.insert(i - 1);
+  }
   std::vector<Grid> grids;
-  for (const std::uint64_t pick : boards) {
-    const Board& board = grid.boards[pick];
-    const std::uint64_t share = kFewCases / boards.size();
+  for (const std::uint64_t pick : picks) {
+    const Model& model = models[pick];
+    const std::uint64_t share = kFewCases / picks.size();
     const std::uint64_t starts = std::min(
-        StartList(board, grid.starts).size(),
+        StartList(model, grid.starts).size(),
         std::max<std::uint64_t>(7, share / std::min<std::uint64_t>(grid.steps.size(), 20)));
-    std::vector<std::int64_t> steps;
+    std::vector<Horizon> steps;
     for (const std::uint64_t step :
          picks_from(grid.steps.size(), 4, std::max<std::uint64_t>(8, share / starts) - 4))
-      steps.push_back(grid.steps[step]);
-    grids.push_back(with_few_starts(grid, board, Steps(steps), starts));
+      steps.push_back(grid.steps.horizon(step));
+    grids.push_back(with_few_starts(grid, model, Steps(steps), starts));
   }
   return Cases(std::move(grids));
 }

@@ -20,29 +20,28 @@ using Contents = AnswerFile::Contents;
 
 /// One grid of all the sheet's starts and steps, which one pass answers; or, if most of that would
 /// be empty, one for each start.
-void add_grids(const Contents::Sheet& sheet, const AnswerContext& context,
-               std::vector<Grid>& grids) {
+void add_grids(const Contents::Sheet& sheet, std::vector<Grid>& grids) {
   std::vector<StartRule> starts;
-  std::set<std::int64_t> all_steps;
+  std::set<Horizon> all_steps;
   for (auto entry = sheet.entries.begin(); entry != sheet.entries.end(); ++entry) {
     if (starts.empty() || entry->start != std::prev(entry)->start)
       starts.emplace_back(sheet.start_numbered(entry->start));
-    if (!sheet.is_full || starts.size() == 1) all_steps.insert(std::int64_t{entry->steps});
+    if (!sheet.is_full || starts.size() == 1) all_steps.insert(entry->horizon());
   }
-  Grid grid{{sheet.board}, sheet.moves, {}, {0}, context.board_file, context.blocked_by};
+  Grid grid{.models = {sheet.model}};
   if (starts.size() * all_steps.size() <=
       std::min<std::size_t>(4 * sheet.entries.size() + 100'000, kMaxCases)) {
     grid.starts = std::move(starts);
-    grid.steps = Steps({all_steps.begin(), all_steps.end()});
+    grid.steps = Steps(std::vector(all_steps.begin(), all_steps.end()));
     return grids.push_back(std::move(grid));
   }
   for (auto entry = sheet.entries.begin(); entry != sheet.entries.end();) {
     const std::uint32_t start = entry->start;
-    std::vector<std::int64_t> steps;
+    std::vector<Horizon> steps;
     for (; entry != sheet.entries.end() && entry->start == start; ++entry)
-      steps.push_back(entry->steps);
+      steps.push_back(entry->horizon());
     grid.starts = {sheet.start_numbered(start)};
-    grid.steps = Steps(std::move(steps));
+    grid.steps = Steps(steps);
     grids.push_back(grid);
   }
 }
@@ -50,13 +49,13 @@ void add_grids(const Contents::Sheet& sheet, const AnswerContext& context,
 /// An entry is null where the file has none.
 template <class Visit>
 void look_up_each(const Contents& contents, const Batch& batch, Visit visit) {
-  static const Contents::Sheet no_sheet{Board(), Moves()};
-  const Contents::Sheet* const found = contents.sheet_of(batch.board, batch.moves);
+  static const Contents::Sheet no_sheet{Model()};
+  const Contents::Sheet* const found = contents.sheet_of(batch.model);
   const Contents::Sheet& sheet = found != nullptr ? *found : no_sheet;
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
-    auto entry = sheet.from(batch.starts[start], batch.steps[0]);
+    auto entry = sheet.from(batch.starts[start], batch.steps.horizon(0));
     for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-      const std::pair key(sheet.number_of(batch.starts[start]), batch.steps[step]);
+      const std::pair key(sheet.number_of(batch.starts[start]), batch.steps.horizon(step));
       while (entry != sheet.entries.end() && entry->key() < key) ++entry;
       visit(start, step, entry != sheet.entries.end() && entry->key() == key ? &*entry : nullptr);
     }
@@ -88,12 +87,8 @@ void admit_cases(const Contents& contents, const Cases& cases) {
 
 /// A replay gives its own case's board and piece, which must not become those of the other rows.
 Settings arguments_for(const Contents& contents) {
-  Settings arguments{"--answers", contents.name};
-  const AnswerContext& context = contents.context;
-  if (contents.sizes.is_given && contents.sizes.is_implied && context.board)
-    arguments.insert(arguments.end(), {"--default-board", to_string(*context.board)});
-  if (contents.pieces.is_given && contents.pieces.is_implied)
-    arguments.push_back("--default-moves=" + to_string(context.moves));
+  Settings arguments = contents.reader.defaults(contents.sizes.is_mixed(), contents.pieces.is_mixed());
+  arguments.insert(arguments.begin(), {"answers", contents.name});
   return arguments;
 }
 
@@ -113,10 +108,8 @@ AnswerFile::AnswerFile(std::streambuf& bytes, const std::string& name, const Ans
     : contents_(std::make_shared<const Contents>(bytes, name, context)) {}
 
 Cases AnswerFile::cases() const {
-  const AnswerContext& context = contents_->context;
   const auto fits_context = [&](const auto& entry) {
-    return (!context.board || entry.second.board == *context.board) &&
-           (context.moves.is_knight() || entry.second.moves == context.moves);
+    return contents_->reader.agrees_with(entry.second.model);
   };
   if (std::none_of(contents_->sheets.begin(), contents_->sheets.end(), fits_context)) {
     throw BadInput(fmt::format(
@@ -126,10 +119,10 @@ Cases AnswerFile::cases() const {
   std::vector<Grid> grids;
   for (const auto& entry : contents_->sheets) {
     const Contents::Sheet& sheet = entry.second;
-    if (std::get<2>(entry.first) != sheet.board.fingerprint()) {
+    if (std::get<1>(entry.first) != sheet.model.fingerprint()) {
       throw BadInput(contents_->place_of(sheet.entries.front()) + ": " + kUnknownHoles);
     }
-    add_grids(sheet, context, grids);
+    add_grids(sheet, grids);
   }
   const auto is_answered = [contents = contents_](const Case& problem) {
     return contents->answers(problem);

@@ -16,24 +16,29 @@ namespace knightwalk {
 
 using namespace subjects_detail;
 
-AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, AnswerContext given)
-    : name(std::move(path)), context(std::move(given)) {
+AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, const AnswerContext& context)
+    : name(std::move(path)), reader(context) {
   fill([&](const Take& take) { return read_records(bytes, name, FileKind::answers, take); });
 }
 
-AnswerFile::Contents::Contents(const std::filesystem::path& folder, AnswerContext given)
-    : name(folder.string()), context(std::move(given)) {
+AnswerFile::Contents::Contents(const std::filesystem::path& folder, const AnswerContext& context)
+    : name(folder.string()), reader(context) {
   fill([&](const Take& take) { return read_test_folder(folder, tests_, take); });
 }
 
 std::uint32_t AnswerFile::Contents::Sheet::number_of(Start start) const {
-  return start.is_uniform() ? std::numeric_limits<std::uint32_t>::max()
-                            : static_cast<std::uint32_t>(board.index_of(start.cell()));
+  if (start.is_uniform()) return std::numeric_limits<std::uint32_t>::max();
+  const std::array extent = model.extent();
+  const Cell cell = start.cell();
+  return (cell.row * extent[1] + cell.col) * extent[2] + cell.layer;
 }
 
 Start AnswerFile::Contents::Sheet::start_numbered(std::uint32_t number) const {
-  return number == number_of(Start::uniform()) ? Start::uniform()
-                                               : Start::on(board, board.cell_at(number));
+  if (number == number_of(Start::uniform())) return Start::uniform();
+  const std::array extent = model.extent();
+  const int place = static_cast<int>(number) / extent[2];
+  return model.middle().moved_to(
+      {place / extent[1], place % extent[1], static_cast<int>(number) % extent[2]});
 }
 
 std::string AnswerFile::Contents::place_of(const Entry& entry) const {
@@ -60,8 +65,7 @@ void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(con
   if (sheets.empty()) {
     throw BadInput(fmt::format(
         "{} holds no cases; give it a row for each, under a header such as {}", in_quotes(name),
-        context.board && context.board->chain() != nullptr ? "state,k,probability"
-                                                           : "n,k,row,col,probability"));
+        reader.usual_header()));
   }
   for (auto& entry : sheets) sort_and_merge(entry.second);
 }
@@ -70,21 +74,21 @@ AnswerFile::Contents::Sheet& AnswerFile::Contents::sheet_for(const Record& recor
   const bool gives_size = !(record[Role::size] + record[Role::rows]).empty();
   (gives_size ? sizes.is_given : sizes.is_implied) = true;
   (record[Role::moves].empty() ? pieces.is_implied : pieces.is_given) = true;
-  const auto [board, moves, fingerprint] = board_in(record, context);
-  return sheets
-      .try_emplace({board.rows(), board.cols(), fingerprint, to_string(moves)}, Sheet{board, moves})
+  const auto [model, fingerprint] = reader.model_in(record);
+  return sheets.try_emplace({model.extent(), fingerprint, model.hash().value()}, Sheet{model})
       .first->second;
 }
 
 void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t line) {
-  const std::int64_t steps = steps_in(record, context);
-  const Start start = start_in(record, sheet.board, sheet.moves);
+  const Horizon horizon = reader.horizon_in(record);
+  const Start start = CaseReader::start_in(record, sheet.model);
   if (record[Role::answer].empty()) throw BadInput("it has no answer; complete or remove it");
   const Probability answer = result_in(record[Role::answer]);
   if (std::isnan(answer.mantissa()))
-    notes->add_word({sheet.board, sheet.moves, start, steps}, record[Role::answer]);
-  sheet.entries.push_back({answer, steps, last_place_of(record[Role::answer]),
-                           sheet.number_of(start), static_cast<std::uint32_t>(line)});
+    notes->add_word({sheet.model, start, horizon}, record[Role::answer]);
+  sheet.entries.push_back({answer, horizon.is_ever() ? Entry::kEver : horizon.steps(),
+                           last_place_of(record[Role::answer]), sheet.number_of(start),
+                           static_cast<std::uint32_t>(line)});
 }
 
 void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
@@ -112,7 +116,7 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
   entries.erase(std::unique(entries.begin(), entries.end(), repeats), entries.end());
 
   const auto of_one_start = static_cast<std::size_t>(
-      sheet.from(sheet.start_numbered(entries.front().start), kEndless + 1) - entries.cbegin());
+      std::ranges::upper_bound(entries, entries.front().start, {}, &Entry::start) - entries.begin());
   sheet.is_full = entries.size() % of_one_start == 0;
   for (std::size_t i = 1; sheet.is_full && i < entries.size(); ++i) {
     sheet.is_full = entries[i].steps == entries[i % of_one_start].steps &&
@@ -120,20 +124,14 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
   }
 }
 
-const AnswerFile::Contents::Sheet* AnswerFile::Contents::sheet_of(const Board& board,
-                                                                  const Moves& moves) const {
-  // A board has seldom more than one piece, whose name takes long to make.
-  Key key{board.rows(), board.cols(), board.fingerprint(), ""};
-  auto found = sheets.lower_bound(key);
-  if (found == sheets.end()) return nullptr;
-  std::get<3>(key) = found->second.moves == moves ? std::get<3>(found->first) : to_string(moves);
-  if (found->first != key) found = sheets.find(key);
+const AnswerFile::Contents::Sheet* AnswerFile::Contents::sheet_of(const Model& model) const {
+  const auto found = sheets.find({model.extent(), model.fingerprint(), model.hash().value()});
   return found != sheets.end() ? &found->second : nullptr;
 }
 
 std::deque<AnswerFile::Contents::Entry>::const_iterator AnswerFile::Contents::Sheet::from(
-    Start start, std::int64_t steps) const {
-  const std::pair key(number_of(start), steps);
+    Start start, Horizon horizon) const {
+  const std::pair key(number_of(start), horizon);
   return std::partition_point(entries.begin(), entries.end(),
                               [&](const Entry& entry) { return entry.key() < key; });
 }
@@ -145,11 +143,11 @@ std::uint64_t AnswerFile::Contents::count() const {
 }
 
 bool AnswerFile::Contents::answers(const Case& problem) const {
-  const Sheet* const sheet = sheet_of(problem.board, problem.moves);
+  const Sheet* const sheet = sheet_of(problem.model);
   if (sheet == nullptr || sheet->is_full) return sheet != nullptr;
-  const auto found = sheet->from(problem.start, problem.steps);
+  const auto found = sheet->from(problem.start, problem.horizon());
   return found != sheet->entries.end() &&
-         found->key() == std::pair(sheet->number_of(problem.start), problem.steps);
+         found->key() == std::pair(sheet->number_of(problem.start), problem.horizon());
 }
 
 }  // namespace knightwalk

@@ -7,15 +7,17 @@
 #include <tuple>
 #include <vector>
 
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/subjects/answers.hpp"
-#include "subjects/src/answers/columns.hpp"
+#include "subjects/src/answers/record_file.hpp"
 
 namespace knightwalk {
 
 struct AnswerFile::Contents {
-  /// It is packed, since a file may have tens of millions.
+  /// Packed, since a file may have tens of millions of entries.
   struct Entry {
     Probability answer;
+    /// The steps, or kEver.
     std::int64_t steps : 41;
     /// The power of ten of the answer's last digit.
     std::int64_t last_place : 23;
@@ -24,16 +26,17 @@ struct AnswerFile::Contents {
     /// In a folder, the number of the test.
     std::uint32_t line;
 
-    [[nodiscard]] std::pair<std::uint32_t, std::int64_t> key() const {
-      return {start, std::int64_t{steps}};
+    static constexpr std::int64_t kEver = kMaxSteps + 1;
+    [[nodiscard]] Horizon horizon() const {
+      return steps == kEver ? Horizon::ever() : std::int64_t{steps};
     }
+    [[nodiscard]] std::pair<std::uint32_t, Horizon> key() const { return {start, horizon()}; }
   };
 
-  /// The answers for one board and piece, by start and then by steps.
+  /// The answers for one model, by start and then by steps.
   struct Sheet {
     /// Without its holes, if they are not known.
-    Board board;
-    Moves moves;
+    Model model;
     std::deque<Entry> entries{};
     /// Whether every start has an answer for every step count that any has.
     bool is_full = false;
@@ -41,19 +44,19 @@ struct AnswerFile::Contents {
     [[nodiscard]] std::uint32_t number_of(Start start) const;
     [[nodiscard]] Start start_numbered(std::uint32_t number) const;
     /// The first that is not before this case.
-    [[nodiscard]] std::deque<Entry>::const_iterator from(Start start, std::int64_t steps) const;
+    [[nodiscard]] std::deque<Entry>::const_iterator from(Start start, Horizon horizon) const;
   };
 
-  /// Rows, columns, the fingerprint of the holes, and the moves.
-  using Key = std::tuple<int, int, std::uint64_t, std::string>;
+  /// The extent, the fingerprint that the rows state, and the hash of the model.
+  using Key = std::tuple<std::array<int, 3>, std::uint64_t, std::uint64_t>;
 
   /// Reads the whole file.
-  Contents(std::streambuf& bytes, std::string path, AnswerContext given);
+  Contents(std::streambuf& bytes, std::string path, const AnswerContext& context);
   /// Reads a folder of tests.
-  Contents(const std::filesystem::path& folder, AnswerContext given);
+  Contents(const std::filesystem::path& folder, const AnswerContext& context);
 
-  /// Null if the file has no such board and piece.
-  [[nodiscard]] const Sheet* sheet_of(const Board& board, const Moves& moves) const;
+  /// Null if the file has no such model.
+  [[nodiscard]] const Sheet* sheet_of(const Model& model) const;
   [[nodiscard]] std::uint64_t count() const;
   /// For a case of the grids that the sheets span.
   [[nodiscard]] bool answers(const Case& problem) const;
@@ -64,10 +67,11 @@ struct AnswerFile::Contents {
   struct Source {
     bool is_given = false;
     bool is_implied = false;
+    [[nodiscard]] bool is_mixed() const { return is_given && is_implied; }
   };
 
   std::string name;
-  AnswerContext context;
+  subjects_detail::CaseReader reader;
   std::map<Key, Sheet> sheets;
   Source sizes;
   Source pieces;

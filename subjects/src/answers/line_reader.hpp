@@ -26,7 +26,7 @@ class LineReader : public std::streambuf {
   bool is_at_json();
 
   /// For a refusal of the current line.
-  [[nodiscard]] std::string encoding_hint() const { return encoding_hint(buffer_); }
+  [[nodiscard]] std::string encoding_hint() const { return knightwalk::encoding_hint(buffer_); }
 
   /// Of the character that was read last, from 1.
   [[nodiscard]] std::int64_t line_number() const { return line_ - lines_ahead_; }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <fstream>
@@ -11,25 +12,15 @@
 #include "knightwalk/base/files.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "subjects/src/answers/case_like.hpp"
 #include "subjects/src/answers/formats.hpp"
 #include "subjects/src/tokens.hpp"
 
-namespace knightwalk::subjects_detail {
+namespace knightwalk {
+namespace subjects_detail {
 namespace {
-
-Board size_in(const Record& record, const AnswerContext& context) {
-  if (!record[Role::rows].empty() || !record[Role::cols].empty()) {
-    return {
-        static_cast<int>(parse_count(record[Role::rows], "the number of rows", 1, kMaxSide)),
-        static_cast<int>(parse_count(record[Role::cols], "the number of columns", 1, kMaxSide))};
-  }
-  if (!record[Role::size].empty()) return parse_board(record[Role::size]);
-  if (!context.board)
-    throw BadInput("it gives no size of the board; add a column n, or give `board` or `chain`");
-  return {context.board->rows(), context.board->cols()};
-}
 
 std::uint64_t fingerprint_in(const std::string& text) {
   std::uint64_t fingerprint = 0;
@@ -43,55 +34,45 @@ std::uint64_t fingerprint_in(const std::string& text) {
       in_quotes(text)));
 }
 
-bool is_same_transposed(const Board& board, const Moves& moves) {
-  std::vector<Move> swapped(moves.list().begin(), moves.list().end());
+bool is_same_transposed(const Model& model) {
+  const BoardModel* const on = model.geometry();
+  if (on == nullptr) return false;
+  std::vector<Move> swapped(on->moves.list().begin(), on->moves.list().end());
   for (Move& move : swapped) std::swap(move.rows, move.cols);
-  return board == Board(board.rows()) && Moves(swapped) == moves;
+  return on->board == Board(on->board.rows()) && Moves(swapped) == on->moves;
 }
 
-/// A chain or a lattice, which a row cannot describe.
-const Board& given_board(const Record& record, const AnswerContext& context) {
-  const auto fits = [&](const Board& board) {
-    if (record[Role::chain].starts_with('h') &&
-        fingerprint_in(record[Role::chain]) != board.fingerprint())
-      return false;
-    if (board.chain() != nullptr || (record[Role::rows] + record[Role::size]).empty()) return true;
-    const Board size = size_in(record, context);
-    return size.rows() == board.rows() && size.cols() == board.cols() &&
-           (size.dimensions() == 2 || size.layers() == board.layers());
-  };
-  const std::span<const Board> given =
-      context.board ? std::span(&*context.board, 1) : std::span(context.lattices);
-  const auto found = std::find_if(given.begin(), given.end(), fits);
-  if (found == given.end()) {
-    throw BadInput(
-        "it is for a chain or a lattice that is not the one given here; give the options that "
-        "describe it, such as `chain`, `target` or `edges`");
+bool is_same_but_for_the_piece(const Model& a, const Model& b) {
+  return a.extent() == b.extent() && a.fingerprint() == b.fingerprint();
+}
+
+std::vector<Model> without_other_pieces(const std::vector<Model>& models) {
+  std::vector<Model> kept;
+  for (const Model& model : models) {
+    if (std::ranges::none_of(kept, std::bind_front(is_same_but_for_the_piece, model)))
+      kept.push_back(model);
   }
-  if (std::any_of(found + 1, given.end(), fits))
-    throw BadInput("it fits more than one of the boards that are given; give one at a time");
-  return *found;
+  return kept;
 }
 
-Start named_start(const Record& record, const Board& board, const Moves& moves) {
+Start named_start(const Record& record, const Model& model) {
   const auto cell = [&](Role row, Role col) {
     const auto read = [&](Role role, std::string_view what) {
       return static_cast<int>(parse_count(record[role], what, 0, kMaxSide));
     };
     const Cell at{read(row, "the row"), read(col, "the column")};
-    return board.dimensions() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer")) : at;
+    return model.middle().coordinates() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer")) : at;
   };
-  if (!record[Role::row].empty() || (record[Role::start].empty() && record[Role::x].empty())) {
+  if (!record[Role::row].empty() || (record[Role::start].empty() && record[Role::x].empty()))
     return cell(Role::row, Role::col);
-  }
   if (record[Role::start].empty()) {
-    if (is_same_transposed(board, moves)) return cell(Role::x, Role::y);
+    if (is_same_transposed(model)) return cell(Role::x, Role::y);
     throw BadInput(
         "x and y may mean row and column or the reverse, which matters on this board; name them "
         "row and col");
   }
-  const std::vector<StartRule> rules = StartRule::parse(record[Role::start], board);
-  const std::optional<Start> start = rules.size() == 1 ? rules.front().on(board) : std::nullopt;
+  const std::vector<StartRule> rules = model.parse_starts(record[Role::start]);
+  const std::optional<Start> start = rules.size() == 1 ? rules.front().on(model) : std::nullopt;
   if (!start) throw BadInput("one answer cannot be for all starts; name a cell, or uniform");
   return *start;
 }
@@ -164,25 +145,105 @@ void refuse_line(const std::string& name, std::int64_t line, std::string_view fa
   throw BadInput(fmt::format("line {} of {}: {}", line, in_quotes(name), fault));
 }
 
-BoardAndPiece board_in(const Record& record, const AnswerContext& context) {
-  if (record[Role::chain].starts_with('h') || !context.lattices.empty() ||
-      (context.board && !context.board->is_plain())) {
-    const Board& board = given_board(record, context);
-    const bool names_moves = !record[Role::moves].empty() && board.chain() == nullptr;
-    return {board, names_moves ? parse_moves(record[Role::moves], board) : context.moves,
-            board.fingerprint()};
+CaseReader::CaseReader(const AnswerContext& context) : horizon_(context.steps) {
+  const BoardModel* const first =
+      context.models.empty() ? nullptr : context.models.front().geometry();
+  moves_ = context.moves.value_or(first != nullptr ? first->moves : Moves());
+  if (!context.picks_cases()) given_ = without_other_pieces(context.models);
+  // At the same size, the model that was given has the holes.
+  if (context.board && (given_.size() != 1 || given_.front().name() != to_string(*context.board)))
+    given_ = {Model(*context.board, moves_)};
+}
+
+Board CaseReader::size_in(const Record& record) const {
+  if (!record[Role::rows].empty() || !record[Role::cols].empty()) {
+    return {
+        static_cast<int>(parse_count(record[Role::rows], "the number of rows", 1, kMaxSide)),
+        static_cast<int>(parse_count(record[Role::cols], "the number of columns", 1, kMaxSide))};
   }
-  Board board = size_in(record, context);
-  const Moves moves =
-      record[Role::moves].empty() ? context.moves : parse_moves(record[Role::moves]);
+  if (!record[Role::size].empty()) return parse_board(record[Role::size]);
+  if (given_.empty())
+    throw BadInput("it gives no size of the board; add a column n, or give `board` or `chain`");
+  return {given_.front().extent()[0], given_.front().extent()[1]};
+}
+
+// A row cannot describe a chain or a lattice, so it must fit one that was given.
+Model CaseReader::given_model(const Record& record) const {
+  const auto fits = [&](const Model& model) {
+    if (record[Role::chain].starts_with('h') &&
+        fingerprint_in(record[Role::chain]) != model.fingerprint())
+      return false;
+    if (model.geometry() == nullptr || (record[Role::rows] + record[Role::size]).empty())
+      return true;
+    const Board size = size_in(record);
+    const std::array extent = model.extent();
+    return size.rows() == extent[0] && size.cols() == extent[1] &&
+           (size.dimensions() == 2 || size.layers() == extent[2]);
+  };
+  const auto found = std::ranges::find_if(given_, fits);
+  if (found == given_.end()) {
+    throw BadInput(
+        "it is for a chain or a lattice that is not the one given here; give the options that "
+        "describe it, such as `chain`, `target` or `edges`");
+  }
+  if (std::any_of(found + 1, given_.end(), fits))
+    throw BadInput("it fits more than one of the boards that are given; give one at a time");
+  const BoardModel* const on = found->geometry();
+  if (on == nullptr) return *found;
+  const std::string& piece = record[Role::moves];
+  return {on->board, piece.empty() ? moves_ : parse_moves(piece, on->board), on->origin()};
+}
+
+RecordedModel CaseReader::model_in(const Record& record) const {
+  if (record[Role::chain].starts_with('h') ||
+      (!given_.empty() && !given_.front().is_described_by_fields())) {
+    const Model model = given_model(record);
+    return {model, model.fingerprint()};
+  }
+  const Board size = size_in(record);
+  const std::string& piece = record[Role::moves];
+  const Moves moves = piece.empty() ? moves_ : parse_moves(piece);
   std::uint64_t fingerprint = fingerprint_in(record[Role::blocked]);
-  const std::optional<Board>& given = context.board;
-  if (given && given->rows() == board.rows() && given->cols() == board.cols()) {
+  if (!given_.empty() && given_.front().name() == to_string(size)) {
+    const BoardModel& given = *given_.front().geometry();
     // A file that names its piece is knightwalk's own, and would have named its holes.
-    if (fingerprint == 0 && record[Role::moves].empty()) fingerprint = given->fingerprint();
-    if (fingerprint == given->fingerprint()) board = *given;
+    if (fingerprint == 0 && piece.empty()) fingerprint = given.fingerprint();
+    if (fingerprint == given.fingerprint())
+      return {{given.board, moves, given.origin()}, fingerprint};
   }
-  return {board, moves, fingerprint};
+  return {{size, moves}, fingerprint};
+}
+
+Start CaseReader::start_in(const Record& record, const Model& model) {
+  const Start start = named_start(record, model);
+  model.require_start(start);
+  return start;
+}
+
+Horizon CaseReader::horizon_in(const Record& record) const {
+  const std::string& text = record[Role::steps];
+  if (text.empty() && horizon_) return *horizon_;
+  if (text.empty())
+    throw BadInput("it gives no number of steps; add a column k, or give one `steps`");
+  if (text.size() == 3 && folded(text) == "inf") return Horizon::ever();
+  return static_cast<std::int64_t>(parse_count(text, "the number of steps", 0, kMaxSteps));
+}
+
+bool CaseReader::agrees_with(const Model& model) const {
+  return (given_.size() != 1 || is_same_but_for_the_piece(model, given_.front())) &&
+         (moves_.is_knight() || field_text(model, "moves") == to_string(moves_));
+}
+
+std::string_view CaseReader::usual_header() const {
+  return !given_.empty() && given_.front().middle().coordinates() == 1 ? "state,k,probability"
+                                                                       : "n,k,row,col,probability";
+}
+
+Settings CaseReader::defaults(bool with_size, bool with_piece) const {
+  Settings settings;
+  if (with_size && given_.size() == 1) settings.push_back({"default_board", given_.front().name()});
+  if (with_piece) settings.push_back({"default_moves", to_string(moves_)});
+  return settings;
 }
 
 Probability result_in(const std::string& text) {
@@ -193,19 +254,11 @@ Probability result_in(const std::string& text) {
                   in_quotes(text)));
 }
 
-Start start_in(const Record& record, const Board& board, const Moves& moves) {
-  const Start start = named_start(record, board, moves);
-  require_open(board, start);
-  return start;
+}  // namespace subjects_detail
+
+bool AnswerContext::picks_cases() const {
+  return subjects_detail::without_other_pieces(models).size() > 1 &&
+         models.front().is_described_by_fields();
 }
 
-std::int64_t steps_in(const Record& record, const AnswerContext& context) {
-  const std::string& text = record[Role::steps];
-  if (text.empty() && context.steps) return *context.steps;
-  if (text.empty())
-    throw BadInput("it gives no number of steps; add a column k, or give one `steps`");
-  if (text.size() == 3 && folded(text) == "inf") return kEndless;
-  return static_cast<std::int64_t>(parse_count(text, "the number of steps", 0, kMaxSteps));
-}
-
-}  // namespace knightwalk::subjects_detail
+}  // namespace knightwalk

@@ -24,22 +24,44 @@ std::vector<std::string> read_records(
 
 [[noreturn]] void refuse_line(const std::string& name, std::int64_t line, std::string_view fault);
 
-struct BoardAndPiece {
+struct RecordedModel {
   /// Without its holes, if they are not known.
-  Board board;
-  Moves moves;
-  /// Of the holes that the record says it has.
+  Model model;
+  /// The one that the record states or implies.
   std::uint64_t fingerprint = 0;
 };
 
 inline constexpr auto kUnknownHoles =
     "it is for a board with holes that are not given here; name its drawing with `board_file`";
 
-[[nodiscard]] BoardAndPiece board_in(const Record& record, const AnswerContext& context);
+/// Reads the columns that name a case, and fills in from a context what they leave unsaid.
+class CaseReader {
+ public:
+  explicit CaseReader(const AnswerContext& context);
+
+  [[nodiscard]] RecordedModel model_in(const Record& record) const;
+  /// The model must be able to start there.
+  [[nodiscard]] static Start start_in(const Record& record, const Model& model);
+  [[nodiscard]] Horizon horizon_in(const Record& record) const;
+
+  /// Whether the model is the one that was given, as far as one was.
+  [[nodiscard]] bool agrees_with(const Model& model) const;
+  /// The header of a table for the models that were given.
+  [[nodiscard]] std::string_view usual_header() const;
+  /// The options that give the same size and piece to the rows that lack them.
+  [[nodiscard]] Settings defaults(bool with_size, bool with_piece) const;
+
+ private:
+  [[nodiscard]] Board size_in(const Record& record) const;
+  [[nodiscard]] Model given_model(const Record& record) const;
+
+  /// They differ in more than their pieces. Several are never plain boards.
+  std::vector<Model> given_;
+  Moves moves_;
+  std::optional<Horizon> horizon_;
+};
+
 /// NaN for NaN or an infinity. Throws BadInput for other words, since they may mean a right number.
 [[nodiscard]] Probability result_in(const std::string& text);
-/// It must be an open cell.
-[[nodiscard]] Start start_in(const Record& record, const Board& board, const Moves& moves);
-[[nodiscard]] std::int64_t steps_in(const Record& record, const AnswerContext& context);
 
 }  // namespace knightwalk::subjects_detail

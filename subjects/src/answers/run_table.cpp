@@ -21,17 +21,17 @@ namespace {
 /// pandas, R and JSON each have a word for an empty cell.
 bool is_given(const std::string& text) { return !text.empty() && text != "null" && text != "NA"; }
 
-Case problem_in(const Record& record, const RunContext& context) {
-  const BoardAndPiece where = board_in(record, context);
-  if (where.fingerprint != where.board.fingerprint()) throw BadInput(kUnknownHoles);
+Case problem_in(const Record& record, const CaseReader& reader, const RunContext& context) {
+  const auto [model, fingerprint] = reader.model_in(record);
+  if (fingerprint != model.fingerprint()) throw BadInput(kUnknownHoles);
   const bool has_start = !(record[Role::row] + record[Role::start] + record[Role::x]).empty();
   if ((!has_start && !context.start) || (record[Role::steps].empty() && !context.steps))
     throw BadInput(
         "it does not say which case it is of; add the columns k, row and col, or give the one "
         "case, as in 8 10 0 0");
-  const Start start = has_start ? start_in(record, where.board, where.moves) : *context.start;
-  require_open(where.board, start);
-  return {where.board, where.moves, start, steps_in(record, context)};
+  const Start start = has_start ? CaseReader::start_in(record, model) : *context.start;
+  model.require_start(start);
+  return {model, start, reader.horizon_in(record)};
 }
 
 RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes) {
@@ -75,7 +75,7 @@ void require_one_result(const Record& record, const RunReply& reply) {
 
 bool differs_from_context(const CaseRuns& runs, const RunContext& context) {
   const Case& problem = runs.problem;
-  return problem.steps != context.steps.value_or(problem.steps) ||
+  return problem.horizon() != context.steps.value_or(problem.horizon()) ||
          problem.start != context.start.value_or(problem.start) ||
          runs.walks != context.walks.value_or(runs.walks);
 }
@@ -89,16 +89,16 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
     std::vector<std::tuple<double, RunReply, std::int64_t>> by_seed{};
   };
   // Runs of other lengths or methods may share walks, or differ in variance, so they stay apart.
-  using Key = std::tuple<int, int, std::int64_t, Start, std::uint64_t, std::string, std::uint64_t,
-                         std::string, std::string>;
+  using Key = std::tuple<std::array<int, 3>, Horizon, Start, std::uint64_t, std::uint64_t, std::string, std::string>;
+  const CaseReader reader(context);
   std::map<Key, Group> groups;
   std::optional<std::int64_t> first_of_another_case;
   RunTable table{.name = "the file " + in_quotes(path.string()),
-                 .arguments = {"--results", path.string()}};
+                 .arguments = {{"results", path.string()}}};
   const auto take = [&](const Record& record, std::int64_t line) {
     if (record[Role::walks].empty() && !context.walks)
       throw BadInput("it does not give its walks; add a column walks, or give `walks`");
-    CaseRuns runs{problem_in(record, context),
+    CaseRuns runs{problem_in(record, reader, context),
                   record[Role::walks].empty()
                       ? *context.walks
                       : parse_count(record[Role::walks], "the number of walks", 1, kMaxWalks)};
@@ -107,9 +107,7 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
           runs.confidence.emplace(parse_ratio(record[Role::confidence], "the confidence")));
     const RunReply reply = reply_in(record, runs, table.notes);
     const Case& problem = runs.problem;
-    const Key key{problem.board.rows(), problem.board.cols(),        problem.steps,
-                  problem.start,        problem.board.fingerprint(), to_string(problem.moves),
-                  runs.walks,           record[Role::method],        record[Role::confidence]};
+    const Key key{problem.model.extent(), problem.horizon(), problem.start, problem.model.hash().value(), runs.walks, record[Role::method], record[Role::confidence]};
     require_one_result(record, reply);
     if (!first_of_another_case && differs_from_context(runs, context)) first_of_another_case = line;
     const double seed = parse_probability(record[Role::seed]).value_or(std::nan("")).to_double();

@@ -7,6 +7,7 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
+#include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk {
 namespace {
@@ -27,20 +28,24 @@ constexpr std::array<Named<Part>, 13> kParts{{{"{n}", Part::n},
                                               {"{walks}", Part::walks},
                                               {"{seed}", Part::seed}}};
 
+Moves piece_of(const Model& model) {
+  return model.geometry() != nullptr ? model.geometry()->moves : Moves();
+}
+
 std::string value_of(Part part, const RunRequest& asked) {
   const Case& problem = asked.problem;
   switch (part) {
     case Part::n:
     case Part::rows:
-      return std::to_string(problem.board.rows());
+      return std::to_string(problem.model.extent()[0]);
     case Part::cols:
-      return std::to_string(problem.board.cols());
+      return std::to_string(problem.model.extent()[1]);
     case Part::layers:
-      return std::to_string(problem.board.layers());
+      return std::to_string(problem.model.extent()[2]);
     case Part::layer:
       return std::to_string(problem.start.cell().layer);
     case Part::k:
-      return steps_text(problem.steps);
+      return to_string(problem.horizon());
     case Part::row:
       return std::to_string(problem.start.cell().row);
     case Part::col:
@@ -48,9 +53,9 @@ std::string value_of(Part part, const RunRequest& asked) {
     case Part::start:
       return to_string(problem.start);
     case Part::moves:
-      return to_string(problem.moves);
+      return to_string(piece_of(problem.model));
     case Part::offsets:
-      return offsets_text(problem.moves);
+      return offsets_text(piece_of(problem.model));
     case Part::walks:
       return std::to_string(asked.walks);
     case Part::seed:
@@ -65,6 +70,7 @@ struct Variety {
   bool rows = false;
   bool cols = false;
   bool layers = false;
+  bool pieces = false;
   bool traps = false;
   bool steps = false;
   bool start_row = false;
@@ -78,15 +84,17 @@ struct Variety {
     std::optional<Cell> first_cell;
     for (const Grid& grid : cases.grids()) {
       steps |= grid.steps.size() > 1 || grid.steps != first.steps;
-      for (const Board& board : grid.boards) {
-        rows |= board.rows() != first.boards.front().rows();
-        cols |= board.cols() != first.boards.front().cols();
-        layers |= board.layers() != first.boards.front().layers();
-        traps |= board.has_layouts();
+      for (const Model& model : grid.models) {
+        const std::array extent = model.extent();
+        const std::array first_extent = first.models.front().extent();
+        rows |= extent[0] != first_extent[0];
+        cols |= extent[1] != first_extent[1];
+        layers |= extent[2] != first_extent[2];
+        pieces |= piece_of(model) != piece_of(first.models.front());
+        traps |= model.sampling().has_value();
         // Enough of them to leave the first row, and the last, which may be uniform.
-        const StartList starts(board, grid.starts);
-        for (const Start start : starts.part(0, board.cols() * board.layers() + 1))
-          add(start, first_cell);
+        const StartList starts(model, grid.starts);
+        for (const Start start : starts.part(0, extent[1] * extent[2] + 1)) add(start, first_cell);
         add(starts.part(starts.size() - 1, 1).front(), first_cell);
       }
     }
@@ -137,6 +145,12 @@ bool CaseTemplate::has(Part part) const {
                      [&](const Piece& piece) { return piece.part == part; });
 }
 
+std::vector<Part> CaseTemplate::parts() const {
+  std::vector<Part> all;
+  for (const Piece& piece : std::span(pieces_).first(pieces_.size() - 1)) all.push_back(piece.part);
+  return all;
+}
+
 void CaseTemplate::append_to(std::string& text, const RunRequest& asked) const {
   for (const Piece& piece : pieces_) {
     text += piece.before;
@@ -172,13 +186,13 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   require(!varies.any_uniform ||
               (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.any_cell)),
           "a uniform start has no row and column; use {start} in their place");
-  require(cases.grids().front().boards.front().chain() == nullptr || has(Part::start) ||
+  require(cases.grids().front().models.front().middle().coordinates() > 1 || has(Part::start) ||
               has(Part::row) || !varies.start_row,
           "the starts differ; add {start}");
   require(has(Part::start) ||
               ((!varies.start_row || has(Part::row)) && (!varies.start_col || has(Part::col))),
           "the starts differ; add {row} and {col}");
-  require(!cases.has_several_pieces() || has(Part::moves) || has(Part::offsets),
+  require(!varies.pieces || has(Part::moves) || has(Part::offsets),
           "the pieces differ; add {moves}");
 }
 

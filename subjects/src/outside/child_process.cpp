@@ -1,6 +1,7 @@
 #include "subjects/src/outside/child_process.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
@@ -12,6 +13,7 @@
 #include <chrono>
 #include <cmath>
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <mutex>
 #include <system_error>
@@ -123,11 +125,6 @@ ChildProcess::~ChildProcess() {
   }
 }
 
-std::function<void()>& while_waiting() {
-  thread_local std::function<void()> call;
-  return call;
-}
-
 bool ChildProcess::exchange(std::string& input, std::string& output, double seconds) {
   std::array<pollfd, 3> waits{{{input.empty() ? -1 : input_.get(), POLLOUT, 0},
                                {output_.get(), POLLIN, 0},
@@ -174,6 +171,21 @@ ExitStatus ChildProcess::ending() {
     }
   }
   return {};
+}
+
+std::string ExitStatus::text() const {
+  if (kind == Kind::running) return "closed its output";
+  if (kind == Kind::unknown) return "ended";
+  const auto signal_text = [](int signal) {
+    return fmt::format("signal {} ({})", signal, strsignal(signal));
+  };
+  if (kind == Kind::signalled) return "was ended by " + signal_text(code);
+  // A shell reports a signal as 128 more than its number, but a program may exit so by itself.
+  constexpr int kLastUsualSignal = 31;
+  const bool may_be_a_signal = code > 128 && code <= 128 + kLastUsualSignal;
+  return fmt::format(
+      "ended with status {}{}", code,
+      may_be_a_signal ? " [a shell's code for " + signal_text(code - 128) + "]" : "");
 }
 
 }  // namespace knightwalk::subjects_detail

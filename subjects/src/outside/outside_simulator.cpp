@@ -79,25 +79,21 @@ Case likeliest_case(const Batch& batch) {
   return batch.problem(best.first, best.second);
 }
 
-/// A case of the run's first board that every walk survives, as far as the program can be told one.
+/// A case of the run's first model that every walk survives, as far as the program can be told one.
 Case certain_case(const CaseTemplate& question, const Grid& grid) {
-  using Part = CaseTemplate::Part;
-  const Board& board = grid.boards.front();
-  const Start start = StartList(board, grid.starts).part(0, 1).front();
-  // No case need be certain there, so the likeliest of a few stands in.
-  if (!board.is_plain())
-    return likeliest_case({board,
-                           grid.moves,
-                           StartList(board, grid.starts).part(0, 100),
-                           {grid.steps[0], grid.steps.last()}});
-  if (!question.has(Part::k)) return {board, grid.moves, start, grid.steps[0]};
+  const Model& model = grid.models.front();
+  const StartList starts(model, grid.starts);
+  // On a model with rules of its own no case need be certain, so the likeliest of a few stands in.
+  if (!model.is_described_by_fields())
+    return likeliest_case({model, starts.part(0, 100), {grid.steps[0], grid.steps.last()}});
+  const Start start = starts.part(0, 1).front();
+  if (!question.has(CaseTemplate::Part::k)) return {model, start, grid.steps[0]};
   // A step is better than none, which some programs cannot take.
-  const Case centre{board, grid.moves, {board.rows() / 2, board.cols() / 2}, 1};
+  const Case centre{model, model.middle(), 1};
   const bool can_ask =
-      question.has(Part::start) || (question.has(Part::row) && question.has(Part::col));
-  return can_ask && !board.is_blocked(centre.start.cell()) && solve(centre) == 1.0
-             ? centre
-             : Case{board, grid.moves, start, 0};
+      question.has(CaseTemplate::Part::start) || (question.has(CaseTemplate::Part::row) && question.has(CaseTemplate::Part::col));
+  return can_ask && model.can_start(centre.start) && solve(centre) == 1.0 ? centre
+                                                                          : Case{model, start, 0};
 }
 
 /// The reply to one run, in a process of its own.
@@ -151,8 +147,8 @@ ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const G
                           std::uint64_t walks) {
   const Case certain = certain_case(program->question(), grid);
   // Some programs cannot take a case without steps, so a real one may have to tell.
-  const Case first{certain.board, grid.moves,
-                   StartList(certain.board, grid.starts).part(0, 1).front(), grid.steps.last()};
+  const Case first{certain.model, StartList(certain.model, grid.starts).part(0, 1).front(),
+                   grid.steps.last()};
   std::string line;
   for (const Case& problem : {certain, first}) {
     line = reply_to(program, {problem, walks, 1});
@@ -198,9 +194,7 @@ Simulator outside_simulator(const std::string& command, const OutsideSimulatorOp
     return given.value_or(usual);
   };
   Settings arguments = program->arguments;
-  if (options.reply)
-    arguments.insert(arguments.end(),
-                     {"--reply", std::string(name_in(kReplyKinds, *options.reply))});
+  if (options.reply) arguments.push_back({"reply", std::string(name_in(kReplyKinds, *options.reply))});
   return Simulator({.name = "the simulator",
                     .ask = ask,
                     .admit = admit,

@@ -85,10 +85,15 @@ Solver outside_solver(const std::string& command, const OutsideOptions& options)
           "a command with placeholders reads no input; leave out `count_first`, or the "
           "placeholders");
     program->count_first = true;
-    program->arguments.emplace_back("--count-first");
+    program->arguments.push_back({"count_first"});
   }
   return {"the solver", asking(program), program->arguments,
           ProgramSpec{command, options.ask, options.count_first}};
+}
+
+std::function<void()>& while_waiting() {
+  thread_local std::function<void()> call;
+  return call;
 }
 
 bool has_placeholders(const std::string& command, bool is_simulator) {

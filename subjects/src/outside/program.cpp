@@ -10,7 +10,7 @@ Program::Program(Role given_role, const std::string& given_command, const std::s
       in_command(given_command, CaseTemplate::Kind::command, role == Role::simulator),
       in_line(ask, CaseTemplate::Kind::line, role == Role::simulator),
       timeout(given_timeout),
-      arguments{fmt::format("--{}", noun()), given_command} {
+      arguments{{std::string(noun()), given_command}} {
   if (folded(given_command).empty())
     throw BadInput(
         fmt::format("the {0}'s command is empty; give one, such as 'python3 {0}.py'", noun()));
@@ -19,10 +19,10 @@ Program::Program(Role given_role, const std::string& given_command, const std::s
     if (runs_per_case())
       throw BadInput(
           "a command with placeholders reads no line; leave out `ask`, or the placeholders");
-    arguments.insert(arguments.end(), {"--ask", ask});
+    arguments.push_back({"ask", ask});
   }
   if (timeout != OutsideOptions().timeout)
-    arguments.insert(arguments.end(), {"--timeout", fmt::format("{}", timeout)});
+    arguments.push_back({"timeout", fmt::to_string(timeout)});
 }
 
 bool Program::takes_rectangles() const {

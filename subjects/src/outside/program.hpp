@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "knightwalk/subjects/case_template.hpp"
@@ -34,9 +36,24 @@ struct Program {
   /// Whether it is the driver of a solution. It then prints only answers and flushes each, so the
   /// case on which it breaks needs no search.
   bool is_driver = false;
-  /// The options that choose it on the command line.
+  /// The options that choose it, for replay commands.
   Settings arguments;
   std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
+};
+
+/// What a program is asked, in order. A copy goes on from the same place.
+class RequestStream {
+ public:
+  explicit RequestStream(Simulator::Requests requests)
+      : requests_(std::move(requests)), current_(requests_()) {}
+
+  [[nodiscard]] bool is_done() const { return !current_; }
+  [[nodiscard]] const RunRequest& current() const { return *current_; }
+  void advance() { current_ = requests_(); }
+
+ private:
+  Simulator::Requests requests_;
+  std::optional<RunRequest> current_;
 };
 
 /// A solver that asks the program. `before` is called as a run begins to ask, and may throw

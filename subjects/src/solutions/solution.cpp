@@ -39,18 +39,16 @@ void require_sound(const SolutionOptions& options) {
 
 /// The function has no way to learn of anything else.
 void require_four_numbers(const Cases& cases) {
-  for (const Grid& grid : cases.grids()) {
-    for (const Board& board : grid.boards) {
-      if (board.dimensions() != 2 || board.has_layouts())
-        throw BadInput(
-            "a solution takes (n, k, row, col), which cannot tell of a chain, a third dimension or "
-            "random traps; use `solver` or `answers`");
-      if (board.rows() != board.cols())
-        throw BadInput(
-            "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square "
-            "boards, or use `solver`");
-    }
+  for (const Model& model : cases.outline().models) {
+    if (model.middle().coordinates() != 2 || model.sampling())
+      throw BadInput(
+          "a solution takes (n, k, row, col), which cannot tell of a chain, a third dimension or "
+          "random traps; use `solver` or `answers`");
   }
+  if (cases.has_rectangles())
+    throw BadInput(
+        "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square boards, "
+        "or use `solver`");
 }
 
 Solver solver_of(const std::filesystem::path& path, const SolutionOptions& options,
@@ -70,11 +68,9 @@ Solver solver_of(const std::filesystem::path& path, const SolutionOptions& optio
   program->is_driver = true;
   program->notes->warnings = warnings;
   Settings arguments = program->arguments;
-  arguments[0] = "--solution";
-  arguments[1] = path.string();
-  if (!options.function.empty())
-    arguments.insert(arguments.end(), {"--function", options.function});
-  if (options.unconfined) arguments.emplace_back("--unconfined");
+  arguments.front() = {"solution", path.string()};
+  if (!options.function.empty()) arguments.push_back({"function", options.function});
+  if (options.unconfined) arguments.push_back({"unconfined"});
 
   Solver::Stateful parts = asking(program, [build](const Batch& batch, const Progress& progress) {
     build->require_built(batch.problem(0, 0), progress);

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/chunks.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/subjects/replies.hpp"
-#include "sim/src/cost.hpp"
+#include "knightwalk/sim/cost.hpp"
 #include "validate/src/audit/judge_runs.hpp"
 #include "validate/src/replay.hpp"
 
@@ -36,7 +37,7 @@ void require_auditable(const AuditOptions& options, std::uint64_t cases) {
     throw BadInput("an audit takes 1 to 1e18 walks in a run, and 1 to 1,000,000 replicates");
 }
 
-/// The cases of one board and piece that follow each other are solved in one pass.
+/// The cases of one model that follow each other are solved in one pass.
 std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machine& machine,
                                     const Progress& progress) {
   std::vector<ExactCase> values;
@@ -44,24 +45,21 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
   while (!cases.empty()) {
     const Case& first = cases.front().problem;
     std::map<Start, std::size_t> starts;
-    std::map<std::int64_t, std::size_t> steps;
+    std::set<Horizon> steps;
     std::size_t taken = 0;
     for (; taken < cases.size() && starts.size() * steps.size() < 1U << 20U; ++taken) {
       const Case& problem = cases[taken].problem;
-      if (problem.board != first.board || problem.moves != first.moves) break;
+      if (problem.model != first.model) break;
       starts.try_emplace(problem.start, starts.size());
-      steps.try_emplace(problem.steps);
+      steps.insert(problem.horizon());
     }
-    std::vector<std::int64_t> counts;
-    counts.reserve(steps.size());
-    for (const auto& count : steps) counts.push_back(count.first);
-    Batch batch{first.board, first.moves, std::vector<Start>(starts.size()), Steps(counts)};
+    Batch batch{first.model, std::vector<Start>(starts.size()), Steps(std::vector(steps.begin(), steps.end())), first.question.quantity};
     for (const auto& start : starts) batch.starts[start.second] = start.first;
     const auto curves =
         solve(batch, ExactMethod::automatic, stages.next(static_cast<double>(taken)), machine);
     const double error = error_bound(batch, ExactMethod::automatic);
     for (const CaseRuns& runs : cases.first(taken)) {
-      const Probability value = curves[starts[runs.problem.start]].after(runs.problem.steps);
+      const Probability value = curves[starts[runs.problem.start]].after(runs.problem.horizon());
       values.push_back({value, error});
     }
     cases = cases.subspan(taken);
@@ -71,17 +69,17 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
 
 /// It follows from the case, so that a case has the same runs alone as among others.
 std::uint32_t first_seed(std::uint64_t seed, const Case& problem) {
-  constexpr std::uint64_t kFirstSeeds = 1U
-                                        << 30U;  // This leaves room for a simulator to add to them.
+  // This leaves room for a simulator to add to its seeds.
+  constexpr std::uint64_t kFirstSeeds = 1U << 30U;
   const std::uint64_t hash =
-      Fingerprint().add(seed).add(to_string(problem)).add(problem.board.fingerprint()).value();
+      Fingerprint().add(seed).add(to_string(problem)).add(problem.model.fingerprint()).value();
   return static_cast<std::uint32_t>(1 + hash % kFirstSeeds);
 }
 
 /// Asks a simulator for its runs.
-class Sampling {
+class RunCollector {
  public:
-  Sampling(const Cases& cases, const Simulator& simulator, const AuditOptions& options)
+  RunCollector(const Cases& cases, const Simulator& simulator, const AuditOptions& options)
       : simulator_(&simulator), options_(options) {
     require_auditable(options, cases.count());
     options_.dependent |= simulator.parts().is_dependent;
@@ -89,7 +87,7 @@ class Sampling {
         static_cast<double>(options.budget) / static_cast<double>(cases.count());
     const auto runs = static_cast<double>(options.replicates.value_or(100));
     const std::uint64_t usual =
-        std::clamp<std::uint64_t>(sim_detail::round_budget(per_case / runs), 100, 10'000);
+        std::clamp<std::uint64_t>(round_budget(per_case / runs), 100, 10'000);
     // Programs are not started before the size of the job has been checked.
     require_room(cases.count(),
                  replicates_for(per_case, options.walks.value_or(usual), cases.count()));
@@ -128,10 +126,7 @@ class Sampling {
       const bool is_alone = judged.fails_alone && simulator_->parts().takes_seed;
       AuditOptions again = options_;
       if (is_alone) again.alpha = judged.alpha_of_a_case;
-      Grid alone = grid_of(failure->problem);
-      alone.board_file = cases.grids().front().board_file;
-      alone.blocked_by = cases.grids().front().blocked_by;
-      failure->replay = audit_replay(is_alone ? alone : cases, simulator_->parts(), again);
+      failure->replay = audit_replay(is_alone ? grid_of(failure->problem) : cases, simulator_->parts(), again);
     }
     return judged.verdict;
   }
@@ -139,10 +134,10 @@ class Sampling {
  private:
   [[nodiscard]] std::uint64_t replicates_for(double per_case, std::uint64_t walks,
                                              std::uint64_t cases) const {
-    constexpr std::uint64_t kFewestRuns =
-        96;  // Enough to see the correlation of seeds that overlap.
+    // Enough to see the correlation of seeds that overlap.
+    constexpr std::uint64_t kFewestRuns = 96;
     const std::uint64_t affordable = std::min(
-        sim_detail::round_budget(per_case / static_cast<double>(walks)), std::uint64_t{1000});
+        round_budget(per_case / static_cast<double>(walks)), std::uint64_t{1000});
     return options_.replicates.value_or(
         std::max({affordable, std::uint64_t{4}, (kFewestRuns + cases - 1) / cases}));
   }
@@ -173,19 +168,21 @@ class Sampling {
       seed = next++ % replicates == 0 ? first_seed(options_.seed, runs.problem) : seed + 1;
       return RunRequest{runs.problem, runs.walks, seed};
     };
-    const auto cost_of = [](const CaseRuns& runs) {
-      return sim_detail::nominal_seconds(runs.problem, estimator_of(SimMethod::reference), 1);
-    };
+    std::vector<double> costs;
     double total = 0;
-    for (const CaseRuns& runs : cases_) total += cost_of(runs) * static_cast<double>(replicates);
+    for (const CaseRuns& runs : cases_) {
+      costs.push_back(SimulationCost(runs.problem).seconds(estimator_of(SimMethod::reference), 1));
+      total += costs.back() * static_cast<double>(replicates);
+    }
     double done = 0;
     std::uint64_t taken = 0;
     simulator_->parts().ask(requests, [&](const RunReply& reply) {
-      CaseRuns& runs = cases_.at(taken++ / replicates);
+      const std::size_t index = taken++ / replicates;
+      CaseRuns& runs = cases_.at(index);
       runs.sources.push_back(runs.sources.empty() ? first_seed(options_.seed, runs.problem)
                                                   : runs.sources.back() + 1);
       runs.replies.push_back(reply);
-      if (progress) progress(std::min(1.0, (done += cost_of(runs)) / total));
+      if (progress) progress(std::min(1.0, (done += costs[index]) / total));
       return (impossible_estimate(reply, runs.walks, runs.problem, {}) + impossible_interval(reply))
           .empty();
     });
@@ -202,7 +199,7 @@ class Sampling {
 
 Cases audit_cases(bool with_rectangles) {
   // Three of the first case's eight moves survive, so no uneven draw of moves can cancel out.
-  const std::vector<Case> problems{{Board(8), {}, {0, 1}, 1},
+  const std::vector<Problem> problems{{Board(8), {}, {0, 1}, 1},
                                    {Board(8), {}, {0, 0}, 2},
                                    {Board(8), {}, {7, 6}, 3},
                                    {Board(8), {}, {3, 3}, 4},
@@ -217,7 +214,7 @@ Cases audit_cases(bool with_rectangles) {
 
 AuditVerdict audit(const Cases& cases, const Simulator& simulator, const AuditOptions& options,
                    const std::function<void(const AuditedCase&)>& take, const Progress& progress) {
-  return Sampling(cases, simulator, options).run(cases, take, progress);
+  return RunCollector(cases, simulator, options).run(cases, take, progress);
 }
 
 AuditVerdict audit(const Simulator& simulator, const AuditOptions& options) {

@@ -13,12 +13,10 @@
 #include "knightwalk/model/chunks.hpp"
 #include "knightwalk/stats/tolerance.hpp"
 #include "knightwalk/subjects/replies.hpp"
-#include "sim/src/threads.hpp"
-#include "validate/src/check/answer_alone.hpp"
+#include "knightwalk/sim/threads.hpp"
+#include "validate/src/check/asking_again.hpp"
 #include "validate/src/check/failure_patterns.hpp"
-#include "validate/src/check/slow_solver.hpp"
 #include "validate/src/replay.hpp"
-#include "validate/src/sampling_noise.hpp"
 
 namespace knightwalk {
 
@@ -30,8 +28,8 @@ constexpr Chunks::Limits kCheckLimits{.cases = 1U << 19U, .starts = 1U << 19U};
 
 std::string short_fraction(const Case& problem) {
   constexpr std::size_t kLongest = 40;
-  if ((problem.steps > 60 && problem.steps != kEndless) ||
-      (problem.start.is_uniform() && problem.board.cells() > 10'000))
+  if ((problem.horizon() > 60 && !problem.horizon().is_ever()) ||
+      (problem.start.is_uniform() && problem.model.start_count() > 10'000))
     return {};
   try {
     if (solve_seconds(batch_of(problem), ExactMethod::fraction) > 0.5) return {};
@@ -51,20 +49,21 @@ std::optional<int> right_digits(Probability answer, int last_place, Band band) {
                           : static_cast<int>(std::floor(answer.log10() + 1e-12)) - last_place + 1;
 }
 
-/// The same cases, with a grid for each board and each doubling of the listed steps.
+/// The same cases, with a grid for each model and each doubling of the listed steps.
 Cases in_short_runs(const Cases& cases) {
   std::vector<Grid> grids;
   for (const Grid& grid : cases.grids()) {
     std::vector<Steps> runs;
     for (std::size_t first = 0; first < grid.steps.size(); first = 2 * first + 1) {
-      const auto run =
-          grid.steps.list().subspan(first, std::min(first + 1, grid.steps.size() - first));
-      runs.emplace_back(std::vector(run.begin(), run.end()));
+      std::vector<Horizon> run;
+      for (std::size_t i = first; i < std::min(2 * first + 1, grid.steps.size()); ++i)
+        run.push_back(grid.steps.horizon(i));
+      runs.emplace_back(run);
     }
-    for (const Board& board : grid.boards) {
+    for (const Model& model : grid.models) {
       for (const Steps& steps : runs)
         grids.push_back(
-            {{board}, grid.moves, grid.starts, steps, grid.board_file, grid.blocked_by});
+            {.models = {model}, .starts = grid.starts, .steps = steps, .quantity = grid.quantity});
     }
   }
   return {std::move(grids), [cases](const Case& problem) { return cases.includes(problem); },
@@ -169,8 +168,9 @@ class Check {
   /// A typical solver makes its table anew for each case.
   [[nodiscard]] double effort_of(const Batch& batch) const {
     if (solver_->method()) return own_seconds(batch);
+    const std::int64_t steps = batch.steps.list().empty() ? 0 : batch.steps.list().back();
     return static_cast<double>(batch.starts.size() * batch.steps.size()) *
-           static_cast<double>(batch.board.cells()) * static_cast<double>(batch.steps.last() + 1);
+           std::min<double>(batch.model.size().states, kMaxStates) * static_cast<double>(steps + 1);
   }
 
   void ask_all(const std::function<void(const CheckedCase&)>& take, const Progress& progress) {
@@ -194,7 +194,7 @@ class Check {
         const std::size_t start = index % batch->starts.size();
         const std::size_t step = index / batch->starts.size();
         checked.problem.start = batch->starts[start];
-        checked.problem.steps = batch->steps[step];
+        checked.problem.question.horizon = batch->steps.horizon(step);
         if (!cases_->includes(checked.problem)) continue;
         checked.expected = truths[start].values[step];
         checked.got = replies.answers[start].values[step];
@@ -237,7 +237,7 @@ class Check {
   void complete(CheckFailure& failure) const {
     failure.got_text = solver_->notes().answer_text(failure.problem, failure.got);
     failure.fraction = short_fraction(failure.problem);
-    failure.replay = check_replay(failure.problem, *cases_, *solver_, *options_);
+    failure.replay = check_replay(failure.problem, *solver_, *options_);
     // Rounding must not hide the line that holds the answer.
     const std::optional<Probability> alone = answer_alone(
         *solver_, failure.problem,
@@ -285,9 +285,9 @@ std::vector<CheckVerdict> check_each(const Cases& cases, std::span<const Solver>
   CheckOptions alone = options;
   alone.machine.threads = 1;
   std::vector<CheckVerdict> verdicts(solvers.size());
-  sim_detail::on_threads(
+  on_threads(
       solvers.size(), options.machine, progress,
-      [&](sim_detail::TaskCounter& counter, const Progress& whole) {
+      [&](TaskCounter& counter, const Progress& whole) {
         for (std::uint64_t index = counter.take(); index < solvers.size(); index = counter.take()) {
           const Progress part = [&](double done) {
             whole((static_cast<double>(index) + done) / static_cast<double>(solvers.size()));

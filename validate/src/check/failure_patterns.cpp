@@ -27,10 +27,11 @@ void FailurePatterns::add(const CheckedCase& checked) {
   // The first eight, and then four of each doubling.
   const auto spacing = std::max<std::uint64_t>(1, std::bit_floor(group.count) / 4);
   if (group.count++ % spacing == 0) group.sample.push_back(checked);
-  group.steps.add(problem.steps);
-  group.size.add({problem.board.rows(), problem.board.cols()});
+  group.steps.add(problem.horizon());
+  const std::array extent = problem.model.extent();
+  group.size.add({extent[0], extent[1]});
   group.start.add(problem.start);
-  group.any_square |= problem.board.rows() == problem.board.cols();
+  group.any_square |= extent[0] == extent[1];
   group.any_zero |= checked.expected.is_zero();
   if (!checked.expected.is_zero()) group.expected.add(checked.expected);
   if (decimals_.any()) add_rounding(checked);
@@ -72,9 +73,9 @@ std::vector<std::string> FailurePatterns::patterns() const {
   const auto& steps = failed_.steps;
   if (steps.least == steps.most &&
       (passed_.steps.least != steps.least || passed_.steps.most != steps.most)) {
-    found.push_back(fmt::format("only at k = {}", steps_text(*steps.least)));
-  } else if (steps.least > std::max<std::int64_t>(1, *passed_.steps.least)) {
-    found.push_back(fmt::format("only from k = {} on", *steps.least));
+    found.push_back(fmt::format("only at k = {}", to_string(*steps.least)));
+  } else if (steps.least > std::max<Horizon>(1, *passed_.steps.least)) {
+    found.push_back(fmt::format("only from k = {} on", to_string(*steps.least)));
   }
   const auto& size = failed_.size;
   if (!failed_.any_square && passed_.any_square) {

@@ -32,7 +32,7 @@ class FailurePatterns {
   /// Of the cases that failed, or of those that passed.
   struct Group {
     std::uint64_t count = 0;
-    Span<std::int64_t> steps;
+    Span<Horizon> steps;
     Span<std::pair<int, int>> size;
     Span<Start> start;
     /// Of those above 0.

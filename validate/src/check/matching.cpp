@@ -61,16 +61,16 @@ struct Candidate {
   std::int64_t most_steps = kMaxSteps;
 };
 
-std::vector<Candidate> candidates(const Moves& piece) {
+std::vector<Candidate> candidates(const Model& model) {
   std::vector<Candidate> all;
   all.reserve(kBugs.size() + 4);
   for (const auto& bug : kBugs)
-    all.push_back({planted_mistake(bug.value), bug.value, variants_of(bug.value, piece)});
+    all.push_back({planted_mistake(bug.value), bug.value, variants_of(bug.value, model)});
   const Faulty lost = [](const Case& problem) -> Probability {
     return 1 - solve(problem).to_double();
   };
   const Faulty nothing_at_first = [](const Case& problem) {
-    return problem.steps > 0 ? one_step_short(problem) : 0.0;
+    return problem.horizon() > 0 ? one_step_short(problem) : 0.0;
   };
   all.push_back(
       {{"missing-step", "it takes a step too few"}, {}, {one_step_short, nothing_at_first}});
@@ -92,7 +92,7 @@ LikelyMistake planted_mistake(Bug bug) {
 void name_mistakes(Diagnosis& diagnosis, const std::vector<CheckedCase>& failed,
                    const std::vector<CheckedCase>& passed) {
   const auto is_small = [](const CheckedCase& checked) {
-    return is_quick_to_redo(checked.problem.board, checked.problem.steps);
+    return is_quick_to_redo(checked.problem.model, checked.problem.horizon());
   };
   std::vector<CheckedCase> sample;
   std::copy_if(failed.begin(), failed.end(), std::back_inserter(sample), is_small);
@@ -100,12 +100,12 @@ void name_mistakes(Diagnosis& diagnosis, const std::vector<CheckedCase>& failed,
   const std::size_t failures = sample.size();
   std::copy_if(passed.begin(), passed.end(), std::back_inserter(sample), is_small);
 
-  for (const Candidate& candidate : candidates(sample.front().problem.moves)) {
+  for (const Candidate& candidate : candidates(sample.front().problem.model)) {
     const auto fits = [&](const Faulty& faulty) {
       bool explains_a_failure = false;
       try {
         for (const CheckedCase& checked : sample) {
-          if (checked.problem.steps > candidate.most_steps) continue;
+          if (checked.problem.horizon() > candidate.most_steps) continue;
           if (!explains(faulty(checked.problem), checked)) return false;
           explains_a_failure |= !checked.passed;
         }
@@ -132,7 +132,7 @@ bool matches_stale_memo(const Cases& cases, const CheckFailure& failed) {
   const Solver::Upcoming batches = batches_of(cases, {});
   const Solver::BatchFunction answer = planted(Bug::stale_memo).begin(batches);
   while (const std::optional<Batch> batch = batches()) {
-    if (!is_quick_to_redo(batch->board, batch->steps.last())) return false;
+    if (!is_quick_to_redo(batch->model, batch->steps.longest()) || !can_plant(Bug::stale_memo, batch->model)) return false;
     const Solver::Answers answers = answer(*batch, {});
     for (std::size_t start = 0; start < answers.size(); ++start) {
       for (std::size_t step = 0; step < batch->steps.size(); ++step) {

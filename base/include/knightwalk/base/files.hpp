@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <iosfwd>
 #include <string_view>
+#include <vector>
 
 namespace knightwalk {
 
@@ -31,5 +32,9 @@ void flush_checked(std::ostream& out);
 /// For a file that could not be read: throws BadInput that names its format, if its first bytes
 /// show one that no reader here takes.
 void refuse_other_formats(const std::filesystem::path& path, std::string_view remedy);
+
+/// The files at any depth, sorted, without hidden ones and what package managers leave. Throws BadInput
+/// if the folder cannot be read, or holds over 100,000.
+[[nodiscard]] std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 }  // namespace knightwalk

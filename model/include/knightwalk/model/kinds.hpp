@@ -17,6 +17,7 @@ class BoardModel : public ModelKind {
   [[nodiscard]] std::string name() const override { return to_string(board); }
   [[nodiscard]] std::string description() const override;
   [[nodiscard]] std::vector<ModelField> fields() const override;
+  [[nodiscard]] bool is_described_by_fields() const override { return board.is_plain(); }
   [[nodiscard]] Settings settings() const override;
   [[nodiscard]] std::uint64_t fingerprint() const override { return board.fingerprint(); }
   [[nodiscard]] Fingerprint hash() const override;

@@ -68,6 +68,7 @@ class ModelKind {
   [[nodiscard]] virtual std::string description() const { return name(); }
   [[nodiscard]] virtual std::string reading() const { return {}; }
   [[nodiscard]] virtual std::vector<ModelField> fields() const = 0;
+  [[nodiscard]] virtual bool is_described_by_fields() const { return false; }
   [[nodiscard]] virtual Settings settings() const { return origin_; }
   [[nodiscard]] const Settings& origin() const { return origin_; }
   [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
@@ -121,6 +122,9 @@ class Model {
   [[nodiscard]] std::string reading() const { return kind_->reading(); }
   /// Models of one kind have the same fields, in the same order.
   [[nodiscard]] std::vector<ModelField> fields() const { return kind_->fields(); }
+  /// Whether a row of its fields, with a drawing of any holes, is all that describes it. Any other
+  /// model has a `chain` fingerprint, by which a row refers to it.
+  [[nodiscard]] bool is_described_by_fields() const { return kind_->is_described_by_fields(); }
   /// The options that choose this model again. Empty if none can.
   [[nodiscard]] Settings settings() const { return kind_->settings(); }
   [[nodiscard]] const Settings& origin() const { return kind_->origin(); }
@@ -139,10 +143,11 @@ class Model {
   /// The starts that `all` names, in ascending order. `index` is not checked.
   [[nodiscard]] std::uint64_t start_count() const { return kind_->start_count(); }
   [[nodiscard]] Start start_at(std::uint64_t index) const { return kind_->start_at(index); }
-  /// The start with the widest reach, such as a board's centre. It may be blocked.
+  /// The start with the widest reach, such as a board's centre, which may be blocked.
   [[nodiscard]] Start middle() const { return kind_->middle(); }
   /// Throws BadInput if no walk can begin there. A lost state is a start like any other.
   void require_start(Start start) const { kind_->require_start(start); }
+  [[nodiscard]] bool can_start(Start start) const;
   /// What StartRule::parse() reads, or states and labels. Throws BadInput.
   [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const {
     return kind_->parse_starts(text);

@@ -55,6 +55,13 @@ class Start {
     return uniform_ ? std::nullopt : std::optional(cell_);
   }
 
+  /// The start on another cell, with as many coordinates.
+  [[nodiscard]] Start moved_to(Cell cell) const {
+    Start start = *this;
+    start.cell_ = cell;
+    return start;
+  }
+
   /// Random streams and stores depend on what this adds, so it must never change.
   void add_to(Fingerprint& hash) const {
     hash.add(uniform_ ? -1 : cell_.row).add(cell_.col);

@@ -1,12 +1,11 @@
 #include <boost/random/mersenne_twister.hpp>
+#include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
 
 #include "knightwalk/subjects/planted_simulators.hpp"
-#include "sim/src/single_step.hpp"
+#include "subjects/src/planted/faulty_tables.hpp"
 
 namespace knightwalk {
-
-using namespace sim_detail;
 
 namespace {
 
@@ -20,17 +19,27 @@ class FaultyWalker {
     std::uint64_t survivors = 0;
     for (std::uint64_t walk = 0; walk < walks; ++walk) {
       // The race is drawn, since a real one would not repeat.
-      if (survives() && !(bug_ == SimulatorBug::lost_updates && draw_below(100, engine_) == 0))
+      if (survives() && !(bug_ == SimulatorBug::lost_updates && draw_below(100) == 0))
         ++survivors;
     }
     return survivors;
   }
 
  private:
+  std::int64_t draw_below(std::int64_t count) {
+    return boost::random::uniform_int_distribution<std::int64_t>(0, count - 1)(engine_);
+  }
+
+  Move draw_move() {
+    std::int64_t rest = draw(problem_->moves.total_weight());
+    return *std::ranges::find_if(problem_->moves.list(),
+                                 [&](const Move& move) { return (rest -= move.weight) < 0; });
+  }
+
   std::int64_t draw(std::int64_t count) {
     switch (bug_) {
       case SimulatorBug::modulo_bias:
-        return draw_below(12 * count + count / 2, engine_) % count;
+        return draw_below(12 * count + count / 2) % count;
       case SimulatorBug::rounded_draw:
         return std::llround(static_cast<double>(engine_()) * 0x1p-32 *
                             static_cast<double>(count - 1));
@@ -41,24 +50,25 @@ class FaultyWalker {
         state_ = (25'173 * state_ + 13'849) % 65'536;
         return state_ * count / 65'536;
       case SimulatorBug::missing_move:
-        return draw_below(std::max<std::int64_t>(count - 1, 1), engine_);
+        return draw_below(std::max<std::int64_t>(count - 1, 1));
       default:
-        return draw_below(count, engine_);
+        return draw_below(count);
     }
   }
 
   [[nodiscard]] bool is_on(Cell cell) const {
     const Board& board = problem_->board;
-    const bool is_just_past = cell.row >= 0 && cell.col >= 0 &&
-                              std::max(cell.row - board.rows(), cell.col - board.cols()) == 0;
-    return is_open_cell(board, cell) || (bug_ == SimulatorBug::edge_off_by_one && is_just_past);
+    if (std::min(cell.row, cell.col) < 0) return false;
+    const int past = std::max(cell.row - board.rows(), cell.col - board.cols());
+    return past < 0 ? !board.is_blocked(cell) : past == 0 && bug_ == SimulatorBug::edge_off_by_one;
   }
 
   bool survives() {
-    Cell at = draw_start(problem_->board, problem_->start, engine_);
+    const Board& board = problem_->board;
+    Cell at = problem_->start.is_uniform() ? board.open_cell(draw_below(board.open_cells())) : problem_->start.cell();
     for (std::int64_t step = bug_ == SimulatorBug::missing_step ? 1 : 0; step < problem_->steps;
          ++step) {
-      const Move move = move_at(problem_->moves, draw(problem_->moves.total_weight()));
+      const Move move = draw_move();
       at = {at.row + move.rows, at.col + move.cols};
       if (bug_ != SimulatorBug::late_edge && !is_on(at)) return false;
     }
@@ -73,10 +83,11 @@ class FaultyWalker {
 };
 
 RunReply run_faulty(SimulatorBug bug, const RunRequest& asked) {
-  if (!asked.problem.board.is_plain())
+  if (!subjects_detail::is_plain_board(asked.problem.model))
     throw BadInput("the planted simulators take no chain and no targets; give a plain board");
   const std::uint32_t threads =
       bug == SimulatorBug::shared_seed || bug == SimulatorBug::overlapping_seeds ? 4 : 1;
+  const Problem problem = asked.problem;
   Tally tally{asked.walks, 0};
   for (std::uint32_t thread = 0; thread < threads; ++thread) {
     const std::uint32_t seed =
@@ -84,7 +95,7 @@ RunReply run_faulty(SimulatorBug bug, const RunRequest& asked) {
             ? 42
             : asked.seed + (bug == SimulatorBug::overlapping_seeds ? thread : 0);
     tally.survivors +=
-        FaultyWalker(asked.problem, bug, seed).survivors_of((asked.walks + thread) / threads);
+        FaultyWalker(problem, bug, seed).survivors_of((asked.walks + thread) / threads);
   }
   RunReply reply = RunReply::of(tally);
   if (bug == SimulatorBug::narrow_intervals) {
@@ -103,7 +114,7 @@ Simulator planted(SimulatorBug bug) {
       "the simulator with the planted bug " + name,
       [bug](const RunRequest& asked) { return run_faulty(bug, asked); },
       estimator_of(SimMethod::reference));
-  parts.arguments = {"--plant", name};
+  parts.arguments = {{"plant", name}};
   return Simulator(parts);
 }
 

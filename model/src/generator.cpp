@@ -23,6 +23,8 @@ GeneratorModel::GeneratorModel(Parts parts) : parts_(std::move(parts)) {
   size_.longest_row = 2;
   std::size_t explored = 0;
   for (; explored < met.size() && met.size() < kMostExplored; ++explored) {
+    if (static_cast<double>(explored) == states_by_depth_.back())
+      states_by_depth_.push_back(static_cast<double>(met.size()));
     const StateKind end = kind(met[explored]);
     hash.add(static_cast<std::uint64_t>(end));
     if (end != StateKind::open) continue;

@@ -46,6 +46,9 @@ class GeneratorModel final : public ModelKind {
   double expand(const AnyState& state, std::vector<Successor>& row) const;
   [[nodiscard]] StateKind kind(const AnyState& state) const { return parts_.kind(state); }
 
+  /// Entry d counts the states within d steps of the start, as far as all of those were explored.
+  [[nodiscard]] const std::vector<double>& states_by_depth() const { return states_by_depth_; }
+
   [[nodiscard]] std::string name() const override { return parts_.name; }
   [[nodiscard]] std::vector<ModelField> fields() const override;
   /// Of the states nearest the start, so two models may share it.
@@ -64,6 +67,7 @@ class GeneratorModel final : public ModelKind {
  private:
   Parts parts_;
   ModelSize size_;
+  std::vector<double> states_by_depth_{1};
   std::uint64_t fingerprint_ = 0;
 };
 

@@ -15,12 +15,18 @@
 
 #include "knightwalk/base/named.hpp"
 #include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/setting.hpp"
 #include "knightwalk/model/curve.hpp"
 #include "knightwalk/model/problem.hpp"
 #include "knightwalk/report/report_folder.hpp"
+#include "knightwalk/report/value.hpp"
 #include "knightwalk/stats/interval.hpp"
 
 namespace knightwalk {
+
+namespace report_detail {
+class Recording;
+}
 
 /// JUnit is only for results that have a verdict. LaTeX and Markdown give a table.
 enum class Format { text, json, csv, junit, latex, markdown };
@@ -43,6 +49,8 @@ struct CaseField {
   Kind kind = Kind::text;
   /// Most real numbers that fit a double come as one, in place of their text.
   std::optional<double> number{};
+  /// The same field as a typed value. A writer never leaves it null.
+  const Value* value = nullptr;
 };
 
 /// Values that an HTML report shows beside the results. A writer computes none of them, and leaves
@@ -55,7 +63,7 @@ struct FigureSources {
   /// The 95% interval of a tally.
   std::function<Interval(Tally)> interval{};
   /// A bound on the relative rounding error of a solver that takes each step in doubles.
-  std::function<double(const Problem&)> rounding_bound{};
+  std::function<double(const Case&)> rounding_bound{};
 };
 
 struct Output {
@@ -70,6 +78,12 @@ struct Output {
   /// If given with Format::json, the cases go there and not into the document. They are flat, as in
   /// CSV, and their fields last for the call. A verdict in words goes to the remarks.
   std::function<void(std::span<const CaseField>)> take_case{};
+  /// If given with take_case, it gets the rest of the JSON at the end, as an object.
+  std::function<void(const Value&)> take_details{};
+  /// How notes and advice write the options that they name.
+  Spelling spelling = as_flag;
+  /// Set by Result::of(), to keep the results in every format in place of writing them in one.
+  report_detail::Recording* recording = nullptr;
 };
 
 }  // namespace knightwalk

@@ -1,6 +1,6 @@
 knightwalk_module(experiments OPTIMISE -O1 USES validate SOURCES
   power.cpp
-  sweep/estimates.cpp sweep/exact_values.cpp sweep/layout_estimates.cpp sweep/layout_means.cpp
+  sweep/exact_values.cpp sweep/layout_means.cpp
   sweep/lifetimes.cpp
   compare/compare.cpp compare/saved_result.cpp
   converge/conclusions.cpp converge/converge.cpp converge/equal_time.cpp converge/errors.cpp

@@ -1,9 +1,11 @@
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 knightwalk_module(sim USES model stats SOURCES
-  cost.cpp estimate.cpp estimator.cpp local_executor.cpp passes.cpp pilot.cpp
-  planned_jobs.cpp route_survey.cpp run_kernel.cpp sampling_plan.cpp simulate.cpp stream.cpp threads.cpp timing.cpp
-  walk_length.cpp work.cpp
+  executor.cpp plan.cpp estimate/estimate.cpp estimate/estimate_grid.cpp estimate/planner.cpp
+  estimate/route_survey.cpp estimate/sampling_plan.cpp
+  cost.cpp estimator.cpp local_executor.cpp passes.cpp
+  run_kernel.cpp simulate.cpp stream.cpp threads.cpp
+  walk_length.cpp
   chains/alias_rows.cpp chains/counts.cpp chains/state_mesh.cpp chains/transitions.cpp
   chains/walks.cpp chains/weighted_walks.cpp
   counts/binomial.cpp counts/cell_cost.cpp counts/dense_step.cpp counts/half_normal.cpp

@@ -44,7 +44,7 @@ struct EstimateOptions {
   /// If given, it takes the place of `method`.
   std::optional<Estimator> estimator{};
   /// A survey for routes that the walks missed may take this long on one core, or else as long
-  /// as the walks of a start.
+  /// as the walks of a start. With 0 there is none.
   double survey_seconds = 3;
 };
 
@@ -106,7 +106,8 @@ void estimate_grid(const Grid& grid, const EstimateOptions& options,
                    const std::function<void(const EstimatedCase&)>& take,
                    const Progress& progress = {});
 
-/// Adds the plan of every job to the dispatcher's, and simulates nothing but the pilots.
+/// Adds to the dispatcher's plan what the options leave open for each job, and simulates nothing but
+/// the pilots. estimate_grid() begins with this, so that a run which is cut short has its whole plan.
 void plan_grid(const Grid& grid, const EstimateOptions& options, const Progress& progress = {});
 
 }  // namespace knightwalk

@@ -72,6 +72,8 @@ class Plan {
 
 /// The subject of the jobs of estimate(). Those of a validation have their method's name.
 inline constexpr auto kEstimateSubject = "estimate";
+/// That of the one method by which all layouts of random traps are estimated.
+inline constexpr auto kLayoutsSubject = "layouts";
 
 /// What the plan holds, or else what `decide` returns, which it then holds. A run that keeps no
 /// plan passes null.

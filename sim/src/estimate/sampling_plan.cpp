@@ -1,10 +1,9 @@
-#include "sim/src/sampling_plan.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/stats/quantiles.hpp"
+#include "sim/src/estimate/planning.hpp"
 
 namespace knightwalk::sim_detail {
 
@@ -38,7 +37,7 @@ double walks_for_precision(Probability least, const EstimateOptions& options) {
 SamplingPlan precise_runs(SamplingPlan plan, const SimulationCost& cost, const PilotResult& pilot,
                           const EstimateOptions& options, double seconds) {
   const Estimator& estimator = *plan.estimator;
-  const Problem& problem = cost.problem();
+  const Case& problem = cost.problem();
   const std::optional<double> bound = estimator.noise->variance_bound(problem);
   if (!bound && !pilot.variance) return plan;
   // The spread of 16 replicates exceeds twice its true value less than once in a million.
@@ -46,10 +45,10 @@ SamplingPlan precise_runs(SamplingPlan plan, const SimulationCost& cost, const P
       2 * student_deviate((1 - options.confidence) / 2, plan.replicates - 1) / *options.precision;
   const double all_walks =
       std::max((bound ? *bound : *pilot.variance) * reach * reach, pilot.fewest_walks);
-  const double sharing = estimator.walks_are_per_run ? static_cast<double>(plan.replicates) : 1;
+  const double sharing = estimator.walks_are_per_run() ? static_cast<double>(plan.replicates) : 1;
   plan.walks = std::max(estimator.noise->least_walks(problem),
                         at_least(all_walks / sharing, options.walks.value_or(kMaxWalks)));
-  if (estimator.walks_are_per_run && !options.replicates &&
+  if (estimator.walks_are_per_run() && !options.replicates &&
       *options.precision > estimator.noise->rounding(problem)) {
     const double affordable = seconds / cost.seconds(estimator, plan.walks);
     const double needed = all_walks / static_cast<double>(plan.walks);
@@ -64,9 +63,8 @@ std::uint64_t walkers_within(const SimulationCost& cost, double seconds) {
   constexpr double kLongestDefaultSeconds = 5;
   constexpr std::uint64_t kFewestWalks = 1000;
   const double per_walk = cost.seconds_per_walk(estimator_of(SimMethod::walkers));
-  const std::uint64_t fewest = cost.model() == CostModel::formula ? kDefaultWalks : kFewestWalks;
   return std::max(
-      std::clamp(round_budget(kLongestDefaultSeconds / per_walk), fewest, kDefaultWalks),
+      std::clamp(round_budget(kLongestDefaultSeconds / per_walk), kFewestWalks, kDefaultWalks),
       round_budget(seconds / per_walk));
 }
 
@@ -76,20 +74,21 @@ const Estimator* named_estimator(const EstimateOptions& options) {
   if (options.estimator) return &*options.estimator;
   if (options.method != SimMethod::automatic) return &estimator_of(options.method);
   // Of the plans of `auto`, only this one has replicates.
-  return options.replicates ? rare_event_plan({}, {}).estimator : nullptr;
+  return options.replicates ? &estimator_of(SimMethod::splitting) : nullptr;
 }
 
 double seconds_of(const SimulationCost& cost, SamplingPlan plan) {
+  if (!plan.estimator->why_not_for(cost.problem().model).empty()) return HUGE_VAL;
   return static_cast<double>(plan.replicates) *
          cost.seconds(*plan.estimator, plan.walks_of_a_run());
 }
 
-SamplingPlan plan_for(const Estimator& estimator, const Problem& problem,
+SamplingPlan plan_for(const Estimator& estimator, const Case& problem,
                       const EstimateOptions& options) {
   const std::uint64_t walks =
-      options.walks.value_or(estimator.goes_by_cells ? kMaxWalks : kDefaultWalks);
+      options.walks.value_or(estimator.budget.goes_by_cells ? kMaxWalks : kDefaultWalks);
   return {&estimator, std::max(walks, estimator.noise->least_walks(problem)),
-          estimator.counts_survivors() ? 1 : options.replicates.value_or(estimator.default_runs)};
+          estimator.counts_survivors() ? 1 : options.replicates.value_or(estimator.budget.runs)};
 }
 
 SamplingPlan cheapest_count(const SimulationCost& cost, std::uint64_t walks) {
@@ -97,8 +96,16 @@ SamplingPlan cheapest_count(const SimulationCost& cost, std::uint64_t walks) {
                  {&estimator_of(SimMethod::population), walks});
 }
 
-SamplingPlan rare_event_plan(const Problem& problem, const EstimateOptions& options) {
-  return plan_for(estimator_of(SimMethod::splitting), problem, options);
+SamplingPlan rare_event_plan(const SimulationCost& cost, const EstimateOptions& options) {
+  constexpr double kLongestSplittingSeconds = 20;
+  const SamplingPlan splitting =
+      plan_for(estimator_of(SimMethod::splitting), cost.problem(), options);
+  if (std::isfinite(cost.problem().model.size().states) ||
+      seconds_of(cost, splitting) <= kLongestSplittingSeconds)
+    return splitting;
+  const Estimator& restarts = estimator_of(value_named(sim_methods(), "fleming-viot", "method"));
+  return cut_to_fit(cost, plan_for(restarts, cost.problem(), options),
+                    options.walks ? HUGE_VAL : kLongestSplittingSeconds);
 }
 
 SamplingPlan first_plan(const SimulationCost& cost, const EstimateOptions& options,
@@ -109,7 +116,8 @@ SamplingPlan first_plan(const SimulationCost& cost, const EstimateOptions& optio
 
   const SamplingPlan walkers{&estimator_of(SimMethod::walkers), walkers_within(cost, seconds)};
   seconds = std::max(seconds, seconds_of(cost, walkers));
-  const SamplingPlan splitting = rare_event_plan(cost.problem(), options);
+  const SamplingPlan splitting =
+      plan_for(estimator_of(SimMethod::splitting), cost.problem(), options);
   if (!options.interval && seconds_of(cost, splitting) <= seconds) return splitting;
   const SamplingPlan population{&estimator_of(SimMethod::population), kMaxWalks};
   return seconds_of(cost, population) <= seconds ? population : walkers;
@@ -126,10 +134,26 @@ SamplingPlan precise_plan(const SimulationCost& cost, const PilotResult& pilot,
   if (named != nullptr) return {named, at_least(needed, most)};
 
   const SamplingPlan splitting =
-      precise_runs(rare_event_plan(cost.problem(), options), cost, {}, options, seconds);
+      precise_runs(rare_event_plan(cost, options), cost, {}, options, seconds);
   if (!(needed <= static_cast<double>(most))) return splitting;
   const SamplingPlan count = cheapest_count(cost, at_least(needed, most));
-  return options.interval ? count : cheaper(cost, count, splitting);
+  // Only a bound on the variance promises the precision.
+  const bool is_sure = splitting.estimator->noise->variance_bound(cost.problem()).has_value();
+  return options.interval || !is_sure ? count : cheaper(cost, count, splitting);
+}
+
+SamplingPlan cut_to_fit(const SimulationCost& cost, SamplingPlan plan, double seconds) {
+  std::uint64_t& amount = plan.amount();
+  std::uint64_t too_many = amount + 1;
+  std::uint64_t enough =
+      std::min<std::uint64_t>(amount, plan.estimator->walks_are_per_run() ? 4 : plan.fewest_walks);
+  if (seconds_of(cost, plan) <= seconds) return plan;
+  while (too_many - enough > 1 + enough / 64) {
+    amount = enough + std::min((too_many - enough) / 2, 15 * enough);
+    (seconds_of(cost, plan) <= seconds ? enough : too_many) = amount;
+  }
+  amount = enough;
+  return plan;
 }
 
 }  // namespace knightwalk::sim_detail

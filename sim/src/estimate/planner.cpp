@@ -1,0 +1,411 @@
+// Settles what the options leave open, on pilot runs that are then thrown away.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/resources.hpp"
+#include "knightwalk/base/stopwatch.hpp"
+#include "knightwalk/sim/passes.hpp"
+#include "sim/src/estimate/planning.hpp"
+
+namespace knightwalk::sim_detail {
+namespace {
+
+// What a whole run may spend where the user has not said, by the estimate for one core.
+constexpr double kAutomaticSeconds = 2;
+constexpr double kPilotSeconds = 0.1;
+constexpr double kLongestPilotSeconds = 20;
+constexpr double kFurtherReplicatesSeconds = 10;
+
+void require_value(bool condition, std::string_view what, double value, std::string_view remedy) {
+  if (condition) return;
+  throw BadInput(fmt::format("{} cannot be {}; {}", what, value, remedy));
+}
+
+void require_sensible(const Case& problem, const EstimateOptions& options) {
+  require_confidence(options.confidence);
+  const double precision = options.precision.value_or(0.5);
+  require_value(precision > 0 && precision < 1, "the precision", precision,
+                "give a relative half-width between 0 and 1, such as 1e-4 or 1%");
+  const double seconds = options.seconds.value_or(1);
+  require_value(seconds > 0 && seconds <= kMaxSeconds, "the time", seconds,
+                "give seconds above 0, up to a week");
+  const std::uint64_t replicates = options.replicates.value_or(kDefaultReplicates);
+  require_value(replicates >= 2 && replicates <= kMaxReplicates, "the number of replicates",
+                static_cast<double>(replicates), "an interval needs 2 to 1,000,000");
+  const Estimator* const named = named_estimator(options);
+  require_runnable(problem, named != nullptr ? *named : estimator_of(options.method),
+                   options.walks.value_or(1));
+  if (named == nullptr) return;
+
+  if (!named->counts_survivors() && options.interval) {
+    throw BadInput(fmt::format(
+        "{} has its own interval, Student's t; name no interval, or another method", named->name));
+  }
+  if (named->counts_survivors() && options.replicates) {
+    throw BadInput(fmt::format("{} counts survivors, and takes no replicates; give it more walks",
+                               named->name));
+  }
+  if (const std::uint64_t least = named->noise->least_walks(problem);
+      options.walks.value_or(kMaxWalks) < least) {
+    throw BadInput(fmt::format(
+        "a population of {} is too small to trust a {} interval at {}; give it at least {} walks, "
+        "which costs no more",
+        grouped(*options.walks), named->name, counted(problem.steps(), "step"), grouped(least)));
+  }
+}
+
+/// In equal shares for the starts.
+PlannedJobs cut_to_fit(PlannedJobs planned, double seconds) {
+  const double each = seconds / static_cast<double>(planned.size());
+  for (PlannedJob& entry : planned) entry.plan = cut_to_fit(entry.cost, entry.plan, each);
+  return planned;
+}
+
+struct PilotLimits {
+  /// For each start, on one core.
+  double seconds = 0;
+  std::uint64_t most_walks = 0;
+  /// Whether a start that counts cannot see is worth a pilot by splitting.
+  bool may_split = false;
+};
+
+/// A count that expects this many all but never sees none.
+constexpr std::uint64_t kEnoughSurvivors = 32;
+
+/// Survival never rises, and the chance to have reached a target never falls.
+const Estimate& rarest_of(const std::vector<Estimate>& curve, const SimJob& job) {
+  return job.model.has_targets() ? curve.front() : curve.back();
+}
+
+PilotResult result_of(const std::vector<Estimate>& curve, const SimJob& job) {
+  const Estimate& last = rarest_of(curve, job);
+  if (last.replicates == 0) {
+    PilotResult seen{last.low};
+    if (last.tally.survivors >= kEnoughSurvivors) {
+      seen.walks_to_count = last.tally.walks / (last.tally.survivors / kEnoughSurvivors);
+    }
+    return seen;
+  }
+  if (job.model.has_targets()) return {last.low};
+  // The last step that any walk can reach is the hardest.
+  const auto lost = std::find_if(curve.begin(), curve.end(),
+                                 [](const Estimate& found) { return found.value.is_zero(); });
+  if (lost == curve.end()) return {last.low};
+  return {lost == curve.begin() ? 1.0 : std::prev(lost)->low, std::nullopt,
+          static_cast<std::size_t>(lost - curve.begin())};
+}
+
+std::optional<SamplingPlan> next_pilot(const SimulationCost& cost, SamplingPlan last,
+                                       PilotLimits limits) {
+  const SamplingPlan by_splitting =
+      plan_for(estimator_of(SimMethod::splitting), cost.problem(), {.replicates = 4});
+  const double splitting = seconds_of(cost, by_splitting);
+  if (last.walks < limits.most_walks) {
+    const SamplingPlan more = cheapest_count(
+        cost, last.walks < limits.most_walks / 8 ? 8 * last.walks : limits.most_walks);
+    if (seconds_of(cost, more) < std::min(limits.seconds, splitting / 4)) return more;
+  }
+  if (limits.may_split && splitting < limits.seconds) return by_splitting;
+  return std::nullopt;
+}
+
+/// One for each job. It begins with the given plans, and takes ever more walks while they see few
+/// survivors and cost less than splitting would.
+std::vector<PilotResult> run_pilots(PlannedJobs planned, PilotLimits limits,
+                                    const EstimateOptions& options, const Progress& progress) {
+  const EstimateOptions nearly_sure{.confidence = 1 - 2e-6,
+                                    .interval = IntervalMethod::wilson,
+                                    .seed = options.seed,
+                                    .machine = options.machine,
+                                    .dispatcher = options.dispatcher};
+  std::vector<PilotResult> results(planned.size());
+  std::vector<std::size_t> places(planned.size());
+  std::iota(places.begin(), places.end(), 0);
+  Stages stages(progress, 1);
+  for (bool is_first = true; !places.empty(); is_first = false) {
+    const auto curves =
+        run_jobs(planned, nearly_sure, Purpose::pilot, stages.next(is_first ? 1 : 0));
+    std::vector<std::size_t> next_places;
+    PlannedJobs next_round;
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const PlannedJob& entry = planned[i];
+      const PilotResult& seen = results[places[i]] = result_of(curves[i].values, entry.job);
+      if (seen.walks_to_count || !entry.plan.counts_survivors()) continue;
+      if (const auto next = next_pilot(entry.cost, entry.plan, limits)) {
+        next_places.push_back(places[i]);
+        next_round.push_back({entry.job, entry.cost, *next});
+      }
+    }
+    places = std::move(next_places);
+    planned = std::move(next_round);
+  }
+  return results;
+}
+
+/// For an estimator with no bound on its variance: measures that, on up to `seconds` for each
+/// start.
+std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
+                                          const EstimateOptions& options,
+                                          const Progress& progress) {
+  // A pilot's standard error is itself uncertain, so this many times its variance is planned for.
+  constexpr double kMargin = 2;
+  for (PlannedJob& entry : planned) {
+    entry.plan = plan_for(*named_estimator(options), entry.cost.problem(),
+                          {.walks = std::min(options.walks.value_or(kMaxWalks), kDefaultWalks)});
+  }
+  planned = cut_to_fit(planned, seconds * static_cast<double>(planned.size()));
+  const EstimateOptions plain{
+      .seed = options.seed, .machine = options.machine, .dispatcher = options.dispatcher};
+  std::vector<PilotResult> results;
+  for (const Curve<Estimate>& curve : run_jobs(planned, plain, Purpose::pilot, progress)) {
+    const SamplingPlan& plan = planned[results.size()].plan;
+    const Estimate& last = rarest_of(curve.values, planned[results.size()].job);
+    PilotResult& result = results.emplace_back();
+    if (last.value.is_zero()) continue;
+    const double t = IntervalLevel(plain.confidence, {}, plan.replicates).student_t;
+    const double error = last.relative_half_width() / t;
+    // What an interval allows for unseen walks shrinks as 1/walks, and so grows fast with fewer.
+    const double shortfall =
+        std::max(last.relative_half_width() / options.precision.value_or(1),
+                 kLeastEffectiveSize / last.effective_sample_size.value_or(HUGE_VAL));
+    result.fewest_walks = 2 * kMargin * shortfall * static_cast<double>(plan.walks);
+    result.variance = kMargin * error * error * static_cast<double>(plan.replicates) *
+                      static_cast<double>(plan.walks_of_a_run());
+  }
+  return results;
+}
+
+double automatic_seconds(const EstimateOptions& options) {
+  return options.seconds ? *options.seconds * options.machine.thread_count() / 2
+                         : kAutomaticSeconds;
+}
+
+double pilot_seconds(const EstimateOptions& options) {
+  return options.seconds ? automatic_seconds(options) / 2 : kLongestPilotSeconds;
+}
+
+/// Makes sure that each count will see survivors, and hands the other starts over to splitting.
+void ensure_survivors(PlannedJobs& planned, const EstimateOptions& options, double share,
+                      Stages& stages) {
+  const std::uint64_t cheap_walks = options.seconds ? 512 : 1U << 16U;
+  std::vector<std::size_t> places;
+  PlannedJobs pilot;
+  for (std::size_t i = 0; i < planned.size(); ++i) {
+    PlannedJob entry = planned[i];
+    if (!entry.plan.counts_survivors()) continue;
+    entry.job.steps = {entry.job.model.has_targets() ? entry.job.steps[0] : entry.job.steps.last()};
+    std::uint64_t& walks = entry.plan.walks;
+    walks = std::max(walks / 16, std::min(walks, cheap_walks));
+    places.push_back(i);
+    pilot.push_back(entry);
+  }
+  const std::uint64_t most_walks = options.walks.value_or(kMaxWalks);
+  const auto seen =
+      run_pilots(pilot, {share * pilot_seconds(options), most_walks, false}, options,
+                 stages.next(seconds_of(pilot) / (seconds_of(pilot) + seconds_of(planned))));
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    PlannedJob& entry = planned[places[i]];
+    if (const auto needed = seen[i].walks_to_count) {
+      if (*needed > entry.plan.walks) entry.plan = cheapest_count(entry.cost, *needed);
+      entry.plan.fewest_walks = *needed;
+    } else {
+      entry.plan = rare_event_plan(entry.cost, options);
+    }
+  }
+}
+
+PlannedJobs with_first_plans(PlannedJobs planned, const EstimateOptions& options, double seconds,
+                             const Progress& progress) {
+  for (PlannedJob& entry : planned) {
+    if (progress) progress(0);  // Each may take a pilot of its own.
+    entry.plan = first_plan(entry.cost, options, seconds);
+    if (options.seconds) entry.plan = cut_to_fit(entry.cost, entry.plan, seconds);
+  }
+  return planned;
+}
+
+std::vector<PilotResult> pilots_for_precision(const PlannedJobs& jobs,
+                                              const EstimateOptions& options, double share,
+                                              const Progress& progress) {
+  const double limit = share * pilot_seconds(options);
+  const double first = std::min(limit / 4, share * kPilotSeconds);
+  if (const Estimator* const named = named_estimator(options);
+      named != nullptr && !named->counts_survivors()) {
+    if (!named->noise->variance_bound(jobs.front().cost.problem()))
+      return measure_variance(jobs, first, options, progress);
+    return std::vector<PilotResult>(jobs.size());
+  }
+  const PlannedJobs pilot = cut_to_fit(with_first_plans(jobs, {}, first, progress),
+                                       first * static_cast<double>(jobs.size()));
+  return run_pilots(pilot, {limit, kMaxWalks, true}, options, progress);
+}
+
+void plan_precisely(PlannedJobs& planned, const std::vector<PilotResult>& seen,
+                    const EstimateOptions& options, double share) {
+  const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    SamplingPlan& plan = planned[i].plan;
+    plan = precise_plan(planned[i].cost, seen[i], options, for_replicates);
+    if (plan.counts_survivors()) plan.first_lost = seen[i].first_lost;
+    if (named_estimator(options) == nullptr) {
+      plan.fewest_walks =
+          round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
+    }
+  }
+}
+
+void require_affordable_precision(const PlannedJobs& planned, const EstimateOptions& options) {
+  const Executor& executor = executor_of(options.dispatcher);
+  const double seconds = wall_seconds(seconds_of(planned), options.machine, executor);
+  if (options.seconds || seconds <= kMaxSeconds) return;
+  PlannedJobs by_splitting = planned;
+  for (PlannedJob& entry : by_splitting) entry.plan = rare_event_plan(entry.cost, {});
+  const bool can_split =
+      !options.interval && planned.front().plan.estimator != by_splitting.front().plan.estimator &&
+      wall_seconds(seconds_of(by_splitting), options.machine, executor) <= kMaxSeconds;
+  require_time(
+      seconds, "this precision",
+      can_split ? fmt::format("the method {} can do it", by_splitting.front().plan.estimator->name)
+                : "ask for less, or for fewer steps");
+}
+
+/// Leaves it to the clock to say how much is enough.
+void lift_budgets(PlannedJobs& planned, const EstimateOptions& options) {
+  for (PlannedJob& entry : planned) {
+    entry.plan.amount() = entry.plan.estimator->walks_are_per_run()
+                              ? options.replicates.value_or(kMaxReplicates)
+                              : options.walks.value_or(kMaxWalks);
+  }
+}
+
+/// Cuts the jobs down to what fits into `seconds` on the clock, together with the pilots that
+/// measure them. Throws TooExpensive if the least would take far longer.
+void fit_into(double seconds, PlannedJobs& planned, const EstimateOptions& options,
+              const Progress& progress) {
+  const Stopwatch stopwatch;
+  // A count that cannot be cut keeps to one thread, and a small one is no guide to how long a large
+  // one takes.
+  const bool has_whole_count = std::any_of(planned.begin(), planned.end(), [](const auto& entry) {
+    return entry.plan.counts_survivors() && !entry.plan.estimator->budget.block_walks;
+  });
+  const double threads = options.machine.thread_count();
+  const double fastest_pace =
+      has_whole_count ? 1 / std::min(threads, static_cast<double>(planned.size())) : 0;
+  // Seconds on the clock for each second of estimated work.
+  double pace = std::max(fastest_pace, 1 / threads);
+  require_time_for_an_interval(pace * seconds_of(cut_to_fit(planned, 0)), seconds);
+  // Short pilots are the least sure, so a tenth of the time goes to the second.
+  bool is_measured = false;
+  for (const double share : {0.01, 0.1}) {
+    const PlannedJobs pilot = cut_to_fit(planned, share * seconds / pace);
+    if (stopwatch.seconds() + pace * seconds_of(pilot) > seconds / 2) break;
+    const Stopwatch pilot_watch;
+    std::ignore = run_jobs(pilot, options, Purpose::timing, progress);
+    pace = std::max(fastest_pace, pilot_watch.seconds() / seconds_of(pilot));
+    is_measured = true;
+  }
+  planned = cut_to_fit(planned, is_measured ? 0.95 * (seconds - stopwatch.seconds()) / pace : 0);
+}
+
+PlannedJobs with_costs(std::span<const SimJob> jobs, const EstimateOptions& options) {
+  PlannedJobs all;
+  for (const SimJob& job : jobs) {
+    require_sensible(job.longest(), options);
+    all.push_back({job, SimulationCost(job)});
+  }
+  WorkRequest one_run{named_estimator(options)};
+  if (one_run.estimator == nullptr || !one_run.estimator->run->answers_all_starts) return all;
+  for (const SimJob& job : jobs)
+    one_run.items.push_back({{job.model, job.start, job.steps, kMaxWalks}});
+  share_pass_costs(one_run);
+  for (std::size_t i = 0; i < jobs.size(); ++i)
+    all[i].cost.set_pass_share(one_run.items[i].seconds);
+  return all;
+}
+
+PlannedJobs with_new_plans(PlannedJobs planned, const EstimateOptions& options, double share,
+                           Stages& stages) {
+  const Stopwatch stopwatch;
+  if (options.precision) {
+    plan_precisely(planned, pilots_for_precision(planned, options, share, stages.next(0)), options,
+                   share);
+    require_affordable_precision(planned, options);
+  } else {
+    planned = with_first_plans(std::move(planned), options, share * automatic_seconds(options),
+                               stages.next(0));
+    if (named_estimator(options) == nullptr) ensure_survivors(planned, options, share, stages);
+    if (options.seconds) lift_budgets(planned, options);
+  }
+  if (options.seconds) {
+    const double allowed = *options.seconds * share * static_cast<double>(planned.size());
+    fit_into(std::max(0.0, allowed - stopwatch.seconds()), planned, options, stages.next(0));
+  }
+  return planned;
+}
+
+}  // namespace
+
+bool leaves_choices(const EstimateOptions& options) {
+  return !options.seconds && (options.precision || named_estimator(options) == nullptr);
+}
+
+PlannedJobs plan_jobs(std::span<const SimJob> jobs, const EstimateOptions& options, double share,
+                      Stages& stages) {
+  PlannedJobs all = with_costs(jobs, options);
+  Plan* const plan = leaves_choices(options) ? plan_of(options.dispatcher) : nullptr;
+  if (plan == nullptr) return with_new_plans(std::move(all), options, share, stages);
+
+  const auto key_of = [](const PlannedJob& entry) {
+    return Plan::Key{kEstimateSubject, fingerprint_of(entry.job)};
+  };
+  PlannedJobs open = all;
+  std::erase_if(open, [&](const PlannedJob& entry) { return plan->find<JobPlan>(key_of(entry)); });
+  if (!open.empty()) open = with_new_plans(std::move(open), options, share, stages);
+  for (const PlannedJob& entry : open) {
+    const SamplingPlan& chosen = entry.plan;
+    plan->add(key_of(entry), JobPlan{*chosen.estimator, chosen.walks_of_a_run(), chosen.replicates,
+                                     chosen.first_lost});
+  }
+  for (PlannedJob& entry : all) {
+    const auto& kept = std::get<JobPlan>(plan->decisions().at(key_of(entry)));
+    entry.plan = {.estimator = &estimator_of(kept.method),
+                  .walks = kept.walks * (kept.method->walks_are_per_run() ? 1 : kept.replicates),
+                  .replicates = kept.replicates,
+                  .first_lost = kept.first_lost};
+  }
+  return all;
+}
+
+double estimate_seconds(const Batch& batch, const EstimateOptions& options,
+                        std::uint64_t all_starts) {
+  require_sensible(batch.problem(0, batch.steps.size() - 1), options);
+  const Estimator* const named = named_estimator(options);
+  const double pass_seconds = named != nullptr && named->run->answers_all_starts
+                                  ? cost_of(batch, *named, kMaxWalks).seconds
+                                  : 0;
+  const double share = 1 / static_cast<double>(all_starts);
+  return sum_over_starts(batch, [&](const Case& problem) {
+    require_sensible(problem, options);
+    SimulationCost cost(SimJob{batch.model, problem.start, batch.steps});
+    cost.set_pass_share(pass_seconds / static_cast<double>(batch.starts.size()));
+    const SamplingPlan plan = first_plan(cost, options, share * automatic_seconds(options));
+    // With a time or a precision, the walks are only an upper limit.
+    if (options.seconds) return seconds_of(cost, cut_to_fit(cost, plan, 0));
+    if (options.precision) return std::min(seconds_of(cost, plan), share * kAutomaticSeconds);
+    require_working_memory(cost.of(*plan.estimator, plan.walks_of_a_run()));
+    return seconds_of(cost, plan);
+  });
+}
+
+void require_time_for_an_interval(double least, double allowed) {
+  if (least <= 1 + 2 * allowed) return;
+  throw TooExpensive(fmt::format("an interval takes about {} here", duration_text(least)),
+                     "allow more time");
+}
+
+}  // namespace knightwalk::sim_detail

@@ -5,7 +5,7 @@ include(../cmake/find_gmp.cmake)
 
 knightwalk_module(base OPTIMISE -O2 SOURCES
   cgroup.cpp character_reader.cpp files.cpp machine.cpp parse_number.cpp probability.cpp
-  probability_text.cpp resources.cpp setting.cpp text.cpp threads.cpp version.cpp)
+  resources.cpp setting.cpp text.cpp threads.cpp version.cpp)
 knightwalk_parallel(knightwalk_base)
 set_source_files_properties(src/version.cpp PROPERTIES
   COMPILE_DEFINITIONS KNIGHTWALK_VERSION="${PROJECT_VERSION}")

@@ -5,10 +5,8 @@ knightwalk_module(subjects OPTIMISE -O1 USES exact sim SOURCES
   answers/run_table.cpp answers/statements.cpp answers/table.cpp answers/test_folder.cpp
   outside/case_template.cpp outside/child_process.cpp outside/crash_bisector.cpp
   outside/outside_simulator.cpp outside/outside_solver.cpp outside/program.cpp
-  outside/solver_process.cpp
   planted/faulty_tables.cpp planted/simulators.cpp planted/solvers.cpp
-  solutions/confinement.cpp solutions/driven_source.cpp solutions/languages.cpp
-  solutions/solution.cpp solutions/solution_build.cpp solutions/workspace.cpp)
+  solutions/confinement.cpp solutions/languages.cpp solutions/solution.cpp solutions/workspace.cpp)
 target_link_libraries(knightwalk_subjects PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB drivers LIST_DIRECTORIES false CONFIGURE_DEPENDS src/solutions/drivers/?river.*)

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -11,32 +13,15 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
-#include "model/src/listed_steps.hpp"
 #include "model/src/ranges.hpp"
 
 namespace knightwalk {
 
 using namespace model_detail;
 
-Range model_detail::parse_range(std::string_view item, std::string_view what, std::int64_t least,
-                                std::int64_t most) {
-  const auto read = [&](std::string_view text) {
-    return static_cast<std::int64_t>(parse_count(text, what, least, most));
-  };
-  // "0...5" would otherwise end in ".5", and "1...0" in 0.
-  const std::size_t dots = item.find("..");
-  if (dots == std::string_view::npos || dots != item.rfind("..")) return {read(item), read(item)};
-  const Range range{read(item.substr(0, dots)), read(item.substr(dots + 2))};
-  if (range.first > range.last) {
-    throw BadInput(fmt::format("the range {} runs backwards; write {}..{}", in_quotes(item),
-                               range.last, range.first));
-  }
-  return range;
-}
-
 namespace {
 
-std::vector<std::string> list_items(std::string_view text, std::string_view what) {
+td::vector<std::string> list_items(std::string_view text, std::string_view what) {
   std::vector<std::string> items = split(text, ",");
   if (items.empty()) {
     throw BadInput(fmt::format("no {} given; write a number, such as 8", what));
@@ -63,9 +48,85 @@ Cell parse_cell_on(std::string_view text, const Board& board) {
                   board.dimensions() == 3 ? "ROW,COL,LAYER, as in 0,3,1" : "ROW,COL, as in 0,3"));
 }
 
+/// In lowest terms.
+struct Weight {
+  std::int64_t above = 1;
+  std::int64_t below = 1;
+};
+
+constexpr std::int64_t kFinestWeight = 1'000'000'000;
+
+[[noreturn]] void refuse_weights(std::string_view text) {
+  throw BadInput(fmt::format(
+      "{} is too fine, for as whole numbers the weights would pass {}; give fewer digits, or "
+      "fractions such as 1/3",
+      in_quotes(text), grouped(kMaxWeight)));
+}
+
+Weight parse_weight(std::string_view text) {
+  const auto whole = [](std::string_view part) {
+    return static_cast<std::int64_t>(parse_count(part, "a move's weight", 1, kMaxWeight));
+  };
+  Weight weight;
+  if (const std::size_t bar = text.find('/'); bar != std::string_view::npos) {
+    weight = {whole(text.substr(0, bar)), whole(text.substr(bar + 1))};
+  } else if (text.find_first_of(".-%") == std::string_view::npos) {
+    weight.above = whole(text);
+  } else {
+    const double value = parse_ratio(text, "a move's weight");
+    if (value == 0 || value > kMaxWeight) weight.above = whole(text);
+    const auto scaled = [&] { return value * static_cast<double>(weight.below); };
+    for (; std::abs(scaled() - std::round(scaled())) > 1e-15 * scaled(); weight.below *= 10) {
+      if (weight.below == kFinestWeight) refuse_weights(text);
+    }
+    weight.above = std::llround(scaled());
+  }
+  const std::int64_t common = std::gcd(weight.above, weight.below);
+  return {weight.above / common, weight.below / common};
+}
+
+struct WrittenMove {
+  Move move;
+  Weight weight;
+  int dimensions;
+};
+
+WrittenMove parse_move(std::string_view item) {
+  const std::size_t star = std::min(item.find('*'), item.size());
+  const std::string_view offsets = item.substr(0, star);
+  const auto colons = static_cast<int>(std::count(offsets.begin(), offsets.end(), ':'));
+  if (colons < 1 || colons > 2) {
+    throw BadInput(fmt::format(
+        "cannot read the move {}; write ROWS:COLS or ROWS:COLS*WEIGHT, as in \"1:2 -1:0*3\"",
+        in_quotes(item)));
+  }
+  const auto read = [&](std::size_t from) {
+    return parse_signed(offsets.substr(from, offsets.find(':', from) - from), "a move's offset",
+                        kMaxOffset);
+  };
+  return {{read(0), read(offsets.find(':') + 1), 1, colons == 2 ? read(offsets.rfind(':') + 1) : 0},
+          star < item.size() ? parse_weight(item.substr(star + 1)) : Weight(),
+          colons + 1};
+}
+
 }  // namespace
 
-Board parse_board(std::string_view text) {
+Range model_detail::parse_range(std::string_view item, std::string_view what, std::int64_t least,
+                                std::int64_t most) {
+  const auto read = [&](std::string_view text) {
+    return static_cast<std::int64_t>(parse_count(text, what, least, most));
+  };
+  // "0...5" would otherwise end in ".5", and "1...0" in 0.
+  const std::size_t dots = item.find("..");
+  if (dots == std::string_view::npos || dots != item.rfind("..")) return {read(item), read(item)};
+  const Range range{read(item.substr(0, dots)), read(item.substr(dots + 2))};
+  if (range.first > range.last) {
+    throw BadInput(fmt::format("the range {} runs backwards; write {}..{}", in_quotes(item),
+                               range.last, range.first));
+  }
+  return range;
+}
+sBoard parse_board(std::string_view text) {
   std::string word = folded(text);
   for (std::size_t at = 0; (at = word.find("×")) != std::string::npos;)
     word.erase(at, std::string_view("×").size() - 1)[at] = 'x';
@@ -153,6 +214,35 @@ std::vector<Cell> parse_cells(std::string_view text, const Board& board) {
   for (const std::string& item : split(text, " \t\r\n;"))
     cells.push_back(parse_cell_on(item, board));
   return cells;
+}
+
+Moves parse_moves(std::string_view text) { return parse_moves(text, Board()); }
+
+Moves parse_moves(std::string_view text, const Board& board) {
+  if (text.find_first_of("0123456789") == std::string_view::npos)
+    return value_named(board.dimensions() == 3 ? named_box_pieces() : named_pieces(), text,
+                       "piece");
+  std::vector<WrittenMove> written;
+  std::int64_t above = 0;
+  std::int64_t below = 1;
+  for (const std::string& item : split(text, " \t\r\n,;")) {
+    const WrittenMove& last = written.emplace_back(parse_move(item));
+    if (last.dimensions != written.front().dimensions) {
+      throw BadInput(fmt::format("the move {} has {} offsets, and the first has {}; give all alike",
+                                 in_quotes(item), last.dimensions, written.front().dimensions));
+    }
+    above = std::gcd(above, last.weight.above);
+    below = std::lcm(below, last.weight.below);
+    if (below > kFinestWeight) refuse_weights(text);
+  }
+  std::vector<Move> moves;
+  for (WrittenMove& one : written) {
+    const std::int64_t share = one.weight.above / std::max<std::int64_t>(above, 1);
+    if (share > kMaxWeight / (below / one.weight.below)) refuse_weights(text);
+    one.move.weight = static_cast<int>(share * (below / one.weight.below));
+    moves.push_back(one.move);
+  }
+  return {std::move(moves), written.front().dimensions};
 }
 
 }  // namespace knightwalk

@@ -9,7 +9,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
-#include "model/src/listed_steps.hpp"
+#include "model/src/ranges.hpp"
 
 namespace knightwalk {
 

@@ -1,7 +1,14 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
+
+#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk::model_detail {
 
@@ -14,5 +21,13 @@ struct Range {
 /// "3" or "7..9". Throws BadInput, with `what` as the subject of the message.
 [[nodiscard]] Range parse_range(std::string_view item, std::string_view what, std::int64_t least,
                                 std::int64_t most);
+
+/// Throws BadInput if `listed` step counts are too many for one run.
+inline void require_listable(std::int64_t listed) {
+  if (listed >= 1 && listed <= kMaxListedSteps) return;
+  throw BadInput(fmt::format("one run reports 1 to {} step counts, not {}; list {}",
+                             grouped(kMaxListedSteps), grouped(std::max<std::int64_t>(listed, 0)),
+                             listed < 1 ? "at least one" : "fewer"));
+}
 
 }  // namespace knightwalk::model_detail

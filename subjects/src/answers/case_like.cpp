@@ -1,4 +1,4 @@
-#include "subjects/src/answers/case_like.hpp"
+#include "subjects/src/answers/formats.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>

@@ -8,15 +8,16 @@
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "subjects/src/answers/formats.hpp"
 #include "subjects/src/answers/record_file.hpp"
-#include "subjects/src/answers/test_folder.hpp"
 #include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 
 using namespace subjects_detail;
 
-AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path, const AnswerContext& context)
+AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path,
+                               const AnswerContext& context)
     : name(std::move(path)), reader(context) {
   fill([&](const Take& take) { return read_records(bytes, name, FileKind::answers, take); });
 }
@@ -63,9 +64,9 @@ void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(con
   notes->warnings = warnings = read(take);
   std::erase_if(sheets, [](const auto& entry) { return entry.second.entries.empty(); });
   if (sheets.empty()) {
-    throw BadInput(fmt::format(
-        "{} holds no cases; give it a row for each, under a header such as {}", in_quotes(name),
-        reader.usual_header()));
+    throw BadInput(
+        fmt::format("{} holds no cases; give it a row for each, under a header such as {}",
+                    in_quotes(name), reader.usual_header()));
   }
   for (auto& entry : sheets) sort_and_merge(entry.second);
 }
@@ -116,7 +117,8 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
   entries.erase(std::unique(entries.begin(), entries.end(), repeats), entries.end());
 
   const auto of_one_start = static_cast<std::size_t>(
-      std::ranges::upper_bound(entries, entries.front().start, {}, &Entry::start) - entries.begin());
+      std::ranges::upper_bound(entries, entries.front().start, {}, &Entry::start) -
+      entries.begin());
   sheet.is_full = entries.size() % of_one_start == 0;
   for (std::size_t i = 1; sheet.is_full && i < entries.size(); ++i) {
     sheet.is_full = entries[i].steps == entries[i % of_one_start].steps &&

@@ -2,8 +2,11 @@
 /// std::invalid_argument for a fault on the line that it has just read.
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "knightwalk/base/errors.hpp"
 #include "subjects/src/answers/columns.hpp"
@@ -30,5 +33,20 @@ void read_table(LineReader& lines, const RecordSink& sink);
 /// One value or, as in JSON Lines, several. A case is an object, or a list of five values, at any
 /// depth.
 void read_json(LineReader& lines, const RecordSink& sink);
+
+/// Hands over each case with the number of its test in `inputs`, from 1, in place of a line.
+/// Returns warnings. Throws BadInput, naming the file, for one without its partner, or that cannot
+/// be read.
+std::vector<std::string> read_test_folder(
+    const std::filesystem::path& folder, std::vector<std::string>& inputs,
+    const std::function<void(const Record&, std::int64_t)>& take);
+
+/// Whether a line of text may have been meant as a case, however it is punctuated. It goes by the
+/// line alone, so that moving a row never changes what becomes of it.
+[[nodiscard]] bool could_be_a_case(std::string_view line);
+
+/// Whether a line that was not understood still seems to claim a probability for some case. It is a
+/// looser test, for lines that would otherwise be passed over.
+[[nodiscard]] bool may_state_a_result(std::string_view line);
 
 }  // namespace knightwalk::subjects_detail

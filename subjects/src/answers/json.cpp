@@ -6,7 +6,7 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/text.hpp"
-#include "subjects/src/answers/case_like.hpp"
+#include "subjects/src/answers/formats.hpp"
 #include "subjects/src/answers/partial_case.hpp"
 
 namespace knightwalk::subjects_detail {

@@ -14,7 +14,6 @@
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/parse.hpp"
-#include "subjects/src/answers/case_like.hpp"
 #include "subjects/src/answers/formats.hpp"
 #include "subjects/src/tokens.hpp"
 
@@ -61,7 +60,8 @@ Start named_start(const Record& record, const Model& model) {
       return static_cast<int>(parse_count(record[role], what, 0, kMaxSide));
     };
     const Cell at{read(row, "the row"), read(col, "the column")};
-    return model.middle().coordinates() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer")) : at;
+    return model.middle().coordinates() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer"))
+                                             : at;
   };
   if (!record[Role::row].empty() || (record[Role::start].empty() && record[Role::x].empty()))
     return cell(Role::row, Role::col);

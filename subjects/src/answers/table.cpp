@@ -9,7 +9,7 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
-#include "subjects/src/answers/case_like.hpp"
+#include "subjects/src/answers/formats.hpp"
 #include "subjects/src/answers/statements.hpp"
 
 namespace knightwalk::subjects_detail {

@@ -1,4 +1,4 @@
-#include "subjects/src/answers/test_folder.hpp"
+#include "subjects/src/answers/formats.hpp"
 
 #include <fmt/format.h>
 

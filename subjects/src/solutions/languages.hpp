@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,5 +53,16 @@ struct Language {
 [[nodiscard]] const std::vector<Language>& languages();
 /// By its extension. Null if there is none.
 [[nodiscard]] const Language* language_of(const std::filesystem::path& path);
+
+/// The two files that a language's commands build.
+struct DrivenSource {
+  std::string driver;
+  std::string source;
+};
+
+/// Nothing if the source lacks the function. An empty `function` stands for the usual names.
+[[nodiscard]] std::optional<DrivenSource> with_driver(const std::string& source,
+                                                      const Language& language,
+                                                      const std::string& function);
 
 }  // namespace knightwalk::subjects_detail

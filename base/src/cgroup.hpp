@@ -16,7 +16,7 @@ struct CgroupLimits {
 /// stands for the root of the file system.
 [[nodiscard]] CgroupLimits read_cgroup_limits(const std::filesystem::path& root);
 
-/// Those of this system, which are read once.
+/// The limits of this system, which are read once.
 [[nodiscard]] const CgroupLimits& cgroup_limits();
 
 }  // namespace knightwalk::base_detail

@@ -130,7 +130,8 @@ class AlphabetReader {
     lines_.push_back(std::exchange(line_, {}));
   }
 
-  /// Those with a cell, if they stand apart and hold nothing else. Otherwise all of them.
+  /// The columns that hold a cell, if they stand apart and hold nothing else. Otherwise all of
+  /// them.
   std::vector<std::size_t> columns_of_cells() {
     std::vector<std::size_t> found;
     bool are_apart = true;
@@ -170,7 +171,7 @@ class AlphabetReader {
   std::vector<Line> lines_;
   std::vector<Column> columns_;
   Line line_;
-  /// Of that line, with their columns.
+  /// The separators of that line, with their columns.
   std::vector<std::pair<std::size_t, char32_t>> separators_;
   std::size_t width_ = 0;
   /// The open cells that are drawn as spaces, and those that are drawn otherwise.

@@ -21,7 +21,7 @@ using namespace model_detail;
 
 namespace {
 
-td::vector<std::string> list_items(std::string_view text, std::string_view what) {
+std::vector<std::string> list_items(std::string_view text, std::string_view what) {
   std::vector<std::string> items = split(text, ",");
   if (items.empty()) {
     throw BadInput(fmt::format("no {} given; write a number, such as 8", what));
@@ -126,7 +126,7 @@ Range model_detail::parse_range(std::string_view item, std::string_view what, st
   }
   return range;
 }
-sBoard parse_board(std::string_view text) {
+Board parse_board(std::string_view text) {
   std::string word = folded(text);
   for (std::size_t at = 0; (at = word.find("×")) != std::string::npos;)
     word.erase(at, std::string_view("×").size() - 1)[at] = 'x';

@@ -1,3 +1,4 @@
+/// Lists of whole numbers, as in "3,7..9".
 #pragma once
 
 #include <fmt/format.h>

@@ -136,7 +136,7 @@ Probability ReplyDigits::rounding(Probability estimate) const {
 bool ReplyDigits::is_count(const RunReply& reply, std::uint64_t walks) const {
   if (reply.survivors || reply.estimate.is_zero()) return true;
   const double count = reply.estimate.to_double() * static_cast<double>(walks);
-  // It may have passed through a float.
+  // The estimate may have passed through a float.
   const double slack =
       rounding(reply.estimate).to_double() * static_cast<double>(walks) + 0x1p-23 * count;
   return count > 0.5 && count <= static_cast<double>(walks) &&

@@ -169,7 +169,7 @@ class Tokenizer {
   std::string_view line_;
   std::size_t at_ = 0;
   bool is_in_comment_ = false;
-  /// Of the last string in quotes.
+  /// Where the last string in quotes ends.
   std::size_t quote_end_ = 0;
   bool is_in_tuple_ = false;
   std::vector<Token> tokens_;

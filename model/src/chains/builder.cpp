@@ -179,7 +179,7 @@ std::uint64_t ChainBuilder::spelling_for(const std::string& text) {
   return entry->second;
 }
 
-/// Of the last transition. Most chains need none, and then take no room for them.
+/// Sets the spelling of the last transition. Most chains need none, and then take no room for them.
 void ChainBuilder::set_spelling(std::uint64_t spelling) {
   std::vector<std::uint64_t>& spellings = matrix_.spellings;
   spellings.reserve(from_.capacity());
@@ -187,7 +187,7 @@ void ChainBuilder::set_spelling(std::uint64_t spelling) {
   spellings.push_back(spelling);
 }
 
-/// It takes room only for the transitions, however many states a header claims.
+/// Takes room only for the transitions, however many states a header claims.
 void ChainBuilder::require_every_row(State states) const {
   std::vector<bool> has_row(std::min<std::size_t>(states, size() + 1));
   for (const State from : from_) {

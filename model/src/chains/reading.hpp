@@ -30,7 +30,7 @@ struct WrittenRows {
 [[nodiscard]] Chain::Reading reading_of(const WrittenRows& rows, Source source,
                                         std::optional<Entries> entries);
 
-/// Of a row's weights, with an error of 2e-16 at most.
+/// The sum of a row's weights, with an error of 2e-16 at most.
 [[nodiscard]] double sum_of_row(const Chain::Matrix& matrix, State state);
 
 /// No walk goes on from a lost state or a target, so such a state needs no row.

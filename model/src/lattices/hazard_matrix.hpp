@@ -35,7 +35,7 @@ struct HazardMatrix {
 [[nodiscard]] HazardMatrix read_raster(Lines& lines);
 
 inline constexpr std::string_view kNpyMark = "\x93NUMPY";
-/// It begins after the mark.
+/// Reads from after the mark.
 [[nodiscard]] HazardMatrix read_npy(std::istream& bytes);
 
 }  // namespace knightwalk::model_detail

@@ -14,7 +14,7 @@ namespace {
 
 std::string next_bytes(std::istream& bytes, std::size_t count) {
   std::string read;
-  // It grows as it reads, whatever size a header claims.
+  // The buffer grows as the file is read, whatever size a header claims.
   for (std::array<char, 4096> part{}; read.size() < count;) {
     const std::size_t size = std::min(part.size(), count - read.size());
     if (!bytes.read(part.data(), static_cast<std::streamsize>(size)))

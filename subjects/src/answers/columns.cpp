@@ -44,7 +44,7 @@ constexpr auto kRunRoleNames = std::to_array<Named<std::optional<Role>>>({
     {" exact expected ", std::nullopt},
 });
 
-/// Its letters and digits alone, up to any bracket: "Start_Row (from 0)" is " startrow ".
+/// The name's letters and digits alone, up to any bracket: "Start_Row (from 0)" is " startrow ".
 std::string key_of(std::string_view name) {
   std::string key = folded(name.substr(0, name.find_first_of("([")));
   std::erase_if(key, [](char letter) {
@@ -54,7 +54,7 @@ std::string key_of(std::string_view name) {
   return key;
 }
 
-/// It counts only where no column has one of the usual names for the answer.
+/// Such a name counts only where no column has one of the usual names for the answer.
 bool may_name_the_answer(std::string_view name) {
   constexpr std::array kParts{" expect", " want",   " ans ",   " out ",
                               "output ", "answer ", "result ", "probability "};

@@ -28,7 +28,7 @@ class LineReader : public std::streambuf {
   /// For a refusal of the current line.
   [[nodiscard]] std::string encoding_hint() const { return knightwalk::encoding_hint(buffer_); }
 
-  /// Of the character that was read last, from 1.
+  /// The line of the character that was read last, from 1.
   [[nodiscard]] std::int64_t line_number() const { return line_ - lines_ahead_; }
 
  protected:

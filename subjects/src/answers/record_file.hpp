@@ -55,7 +55,7 @@ class CaseReader {
   [[nodiscard]] Board size_in(const Record& record) const;
   [[nodiscard]] Model given_model(const Record& record) const;
 
-  /// They differ in more than their pieces. Several are never plain boards.
+  /// The given models, which differ in more than their pieces. Several are never plain boards.
   std::vector<Model> given_;
   Moves moves_;
   std::optional<Horizon> horizon_;

@@ -40,7 +40,7 @@ class StatementReader {
     bool is_partial = false;
   };
   struct Bracket {
-    /// Its first place in `numbers_`.
+    /// The index of the first of its `numbers_`.
     std::size_t first;
     /// Braces may hold statements, where the others hold values.
     bool is_brace;

@@ -117,7 +117,7 @@ class TableReader {
   }
 
  private:
-  /// It is a row if it can be, and else a header, a statement or prose.
+  /// A line is a row if it can be, and else a header, a statement or prose.
   void read_line() {
     const bool is_tuple = !header_ && is_bracketed(line_);
     if (is_tuple && takes_statement()) return;

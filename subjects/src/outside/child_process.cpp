@@ -80,7 +80,7 @@ pid_t launch(std::string command, std::array<int, 4> descriptors, Inherits inher
   return id;
 }
 
-/// It is not reaped, so that no other group can get its number before it is killed.
+/// The child is not reaped, so that no other group can get its number before it is killed.
 ExitStatus status_of(pid_t id) {
   siginfo_t how{};
   if (waitid(P_PID, id, &how, WEXITED | WNOHANG | WNOWAIT) != 0 && errno == ECHILD)

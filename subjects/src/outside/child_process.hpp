@@ -16,7 +16,7 @@ struct ExitStatus {
     running,
     exited,
     signalled,
-    /// It has ended, but the system kept no status because this process ignores SIGCHLD.
+    /// The process has ended, but the system kept no status because this process ignores SIGCHLD.
     unknown
   };
 

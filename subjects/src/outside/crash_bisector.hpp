@@ -1,3 +1,4 @@
+/// Asks a program its cases, and finds the one on which it breaks.
 #pragma once
 
 #include <cstdint>

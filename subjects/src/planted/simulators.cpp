@@ -19,8 +19,7 @@ class FaultyWalker {
     std::uint64_t survivors = 0;
     for (std::uint64_t walk = 0; walk < walks; ++walk) {
       // The race is drawn, since a real one would not repeat.
-      if (survives() && !(bug_ == SimulatorBug::lost_updates && draw_below(100) == 0))
-        ++survivors;
+      if (survives() && !(bug_ == SimulatorBug::lost_updates && draw_below(100) == 0)) ++survivors;
     }
     return survivors;
   }
@@ -65,7 +64,8 @@ class FaultyWalker {
 
   bool survives() {
     const Board& board = problem_->board;
-    Cell at = problem_->start.is_uniform() ? board.open_cell(draw_below(board.open_cells())) : problem_->start.cell();
+    Cell at = problem_->start.is_uniform() ? board.open_cell(draw_below(board.open_cells()))
+                                           : problem_->start.cell();
     for (std::int64_t step = bug_ == SimulatorBug::missing_step ? 1 : 0; step < problem_->steps;
          ++step) {
       const Move move = draw_move();
@@ -78,7 +78,7 @@ class FaultyWalker {
   const Problem* problem_;
   SimulatorBug bug_;
   boost::random::mt19937 engine_;
-  /// Of a linear congruential generator.
+  /// The state of a linear congruential generator.
   std::uint32_t state_;
 };
 

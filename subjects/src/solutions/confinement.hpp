@@ -10,7 +10,7 @@ namespace knightwalk::subjects_detail {
 /// What a confined command finds in the file system, besides the system's programs and libraries.
 /// It has no network, opens no socket, and sees no other process.
 struct Confinement {
-  /// Its working folder, and the only one in which it can write.
+  /// The command's working folder, and the only one in which it can write.
   std::filesystem::path own;
   /// Folders that it may read.
   std::vector<std::filesystem::path> readable{};

@@ -37,7 +37,7 @@ void import_used_packages(std::string& source, const std::string& code, std::siz
   }
 }
 
-/// Those that the languages with braces share, and `more`.
+/// The comments and strings that the languages with braces share, and `more`.
 std::vector<Language::Quoting> like_c(std::vector<Language::Quoting> more = {}) {
   more.insert(more.end(), {{"//", "\n"}, {"/*", "*/", true}, {"\"", "\"", false, true}});
   return more;

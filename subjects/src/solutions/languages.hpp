@@ -32,13 +32,13 @@ struct Language {
   std::string_view name;
   /// The first is the usual one.
   std::vector<std::string_view> extensions;
-  /// Its file's name. In its text, "knightProbability" stands for the function, and "/* SOURCE */"
-  /// for the source.
+  /// The driver's file. In its text, "knightProbability" stands for the function, and "/* SOURCE
+  /// */" for the source.
   std::string_view driver;
   /// Prints the paths of the toolchain's programs, and of any other folders that they read. Asking
   /// the toolchain itself sees through version managers such as pyenv and rustup.
   std::string_view locate;
-  /// Its first word is the compiler.
+  /// The command that builds the program. Its first word is the compiler.
   std::string_view build;
   std::string_view run;
   std::vector<Quoting> quotings;

@@ -37,7 +37,7 @@ class Workspace {
   [[nodiscard]] Finished run(const std::string& script, const Progress& progress = {}) const;
 
  private:
-  /// It holds the working folder, and beside that the files that commands must not change.
+  /// Holds the working folder, and beside that the files that commands must not change.
   std::filesystem::path root_;
 };
 

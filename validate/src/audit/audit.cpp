@@ -9,9 +9,9 @@
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/chunks.hpp"
+#include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/subjects/replies.hpp"
-#include "knightwalk/sim/cost.hpp"
 #include "validate/src/audit/judge_runs.hpp"
 #include "validate/src/replay.hpp"
 
@@ -53,7 +53,8 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
       starts.try_emplace(problem.start, starts.size());
       steps.insert(problem.horizon());
     }
-    Batch batch{first.model, std::vector<Start>(starts.size()), Steps(std::vector(steps.begin(), steps.end())), first.question.quantity};
+    Batch batch{first.model, std::vector<Start>(starts.size()),
+                Steps(std::vector(steps.begin(), steps.end())), first.question.quantity};
     for (const auto& start : starts) batch.starts[start.second] = start.first;
     const auto curves =
         solve(batch, ExactMethod::automatic, stages.next(static_cast<double>(taken)), machine);
@@ -67,7 +68,7 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
   return values;
 }
 
-/// It follows from the case, so that a case has the same runs alone as among others.
+/// The seed follows from the case, so that a case has the same runs alone as among others.
 std::uint32_t first_seed(std::uint64_t seed, const Case& problem) {
   // This leaves room for a simulator to add to its seeds.
   constexpr std::uint64_t kFirstSeeds = 1U << 30U;
@@ -126,7 +127,8 @@ class RunCollector {
       const bool is_alone = judged.fails_alone && simulator_->parts().takes_seed;
       AuditOptions again = options_;
       if (is_alone) again.alpha = judged.alpha_of_a_case;
-      failure->replay = audit_replay(is_alone ? grid_of(failure->problem) : cases, simulator_->parts(), again);
+      failure->replay =
+          audit_replay(is_alone ? grid_of(failure->problem) : cases, simulator_->parts(), again);
     }
     return judged.verdict;
   }
@@ -136,8 +138,8 @@ class RunCollector {
                                              std::uint64_t cases) const {
     // Enough to see the correlation of seeds that overlap.
     constexpr std::uint64_t kFewestRuns = 96;
-    const std::uint64_t affordable = std::min(
-        round_budget(per_case / static_cast<double>(walks)), std::uint64_t{1000});
+    const std::uint64_t affordable =
+        std::min(round_budget(per_case / static_cast<double>(walks)), std::uint64_t{1000});
     return options_.replicates.value_or(
         std::max({affordable, std::uint64_t{4}, (kFewestRuns + cases - 1) / cases}));
   }
@@ -200,13 +202,13 @@ class RunCollector {
 Cases audit_cases(bool with_rectangles) {
   // Three of the first case's eight moves survive, so no uneven draw of moves can cancel out.
   const std::vector<Problem> problems{{Board(8), {}, {0, 1}, 1},
-                                   {Board(8), {}, {0, 0}, 2},
-                                   {Board(8), {}, {7, 6}, 3},
-                                   {Board(8), {}, {3, 3}, 4},
-                                   {Board(8), {}, {4, 3}, 10},
-                                   {Board(6, with_rectangles ? 9 : 6), {}, {1, 5}, 2},
-                                   {Board(with_rectangles ? 16 : 12, 12), {}, {9, 3}, 8},
-                                   {Board(25), {}, {12, 12}, 20}};
+                                      {Board(8), {}, {0, 0}, 2},
+                                      {Board(8), {}, {7, 6}, 3},
+                                      {Board(8), {}, {3, 3}, 4},
+                                      {Board(8), {}, {4, 3}, 10},
+                                      {Board(6, with_rectangles ? 9 : 6), {}, {1, 5}, 2},
+                                      {Board(with_rectangles ? 16 : 12, 12), {}, {9, 3}, 8},
+                                      {Board(25), {}, {12, 12}, 20}};
   std::vector<Grid> grids;
   std::transform(problems.begin(), problems.end(), std::back_inserter(grids), grid_of);
   return Cases(std::move(grids));

@@ -286,7 +286,7 @@ class RunJudge {
   std::vector<RunSample> samples_;
   bool were_asked_;
   double resolve_;
-  /// Of each test, and of the bias of each case.
+  /// The level of each test, and that of each case's bias.
   double alpha_;
   double case_alpha_;
   Pooled<Spread> spread_;

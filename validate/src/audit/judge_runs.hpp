@@ -8,7 +8,7 @@
 namespace knightwalk::validate_detail {
 
 struct JudgedRuns {
-  /// Its failure has no replay command yet.
+  /// The verdict's failure has no replay command yet.
   AuditVerdict verdict;
   /// The level at which the bias of each case was tested, times the number of tests.
   double alpha_of_a_case = 0;

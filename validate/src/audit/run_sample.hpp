@@ -40,7 +40,7 @@ struct RunSample {
   [[nodiscard]] Probability estimate() const;
   /// The sum of the counts.
   [[nodiscard]] Tally tally() const;
-  /// Of one run of independent walks whose mean is `share`.
+  /// The variance of one run of independent walks whose mean is `share`.
   [[nodiscard]] double binomial_variance(double share) const;
   [[nodiscard]] double share_of(Probability value) const;
 };

@@ -90,7 +90,7 @@ struct Independence {
   /// Whether it would see a simulator that always gives the same reply.
   [[nodiscard]] bool has_power(double alpha) const;
   [[nodiscard]] std::string finding() const;
-  /// Of seeds that are `lag` apart, from 1.
+  /// The correlation of runs whose seeds are `lag` apart, from 1.
   [[nodiscard]] std::optional<double> correlation(std::size_t lag = 1) const;
   [[nodiscard]] double correlation_p_value(std::size_t lag) const;
   [[nodiscard]] std::size_t strongest_lag() const;
@@ -121,7 +121,7 @@ struct Coverage {
 
   std::uint64_t intervals = 0;
   std::uint64_t missed = 0;
-  /// Those whose ends have too few digits to show much of their width.
+  /// The intervals whose ends have too few digits to show much of their width.
   std::uint64_t blurred = 0;
   double promised_misses = 0;
   /// What intervals in honest use may miss.

@@ -97,7 +97,7 @@ bool SamplingNoise::looks_random() const {
   const auto share = [&](auto holds) {
     return static_cast<double>(std::count_if(errors_.begin(), errors_.end(), holds)) / count;
   };
-  // That is the noise of 25 to 1e10 walks.
+  // These scales are the noise of 25 to 1e10 walks.
   return count >= 8 && !may_be_rounded_ && scale > 1e-5 && scale < 0.2 &&
          share([&](double error) { return error > scale / 10; }) > 0.15 &&
          share([&](double error) { return error < -scale / 10; }) > 0.15 &&

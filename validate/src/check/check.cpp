@@ -11,9 +11,9 @@
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/exact/fraction.hpp"
 #include "knightwalk/model/chunks.hpp"
+#include "knightwalk/sim/threads.hpp"
 #include "knightwalk/stats/tolerance.hpp"
 #include "knightwalk/subjects/replies.hpp"
-#include "knightwalk/sim/threads.hpp"
 #include "validate/src/check/asking_again.hpp"
 #include "validate/src/check/failure_patterns.hpp"
 #include "validate/src/replay.hpp"
@@ -40,7 +40,7 @@ std::string short_fraction(const Case& problem) {
   return text.size() <= kLongest && !text.ends_with("/1") ? text : "";
 }
 
-/// Its significant digits, if the answer is within half a unit in its last place of the band.
+/// The answer's significant digits, if it is within half a unit in its last place of the band.
 std::optional<int> right_digits(Probability answer, int last_place, Band band) {
   if (last_place <= kExactPlace || !(answer >= 0.0 && answer <= 1.0)) return std::nullopt;
   const Probability half = parse_probability(fmt::format("5e{}", last_place - 1)).value_or(0.0);
@@ -286,8 +286,7 @@ std::vector<CheckVerdict> check_each(const Cases& cases, std::span<const Solver>
   alone.machine.threads = 1;
   std::vector<CheckVerdict> verdicts(solvers.size());
   on_threads(
-      solvers.size(), options.machine, progress,
-      [&](TaskCounter& counter, const Progress& whole) {
+      solvers.size(), options.machine, progress, [&](TaskCounter& counter, const Progress& whole) {
         for (std::uint64_t index = counter.take(); index < solvers.size(); index = counter.take()) {
           const Progress part = [&](double done) {
             whole((static_cast<double>(index) + done) / static_cast<double>(solvers.size()));

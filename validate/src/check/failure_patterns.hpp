@@ -29,13 +29,13 @@ class FailurePatterns {
     }
   };
 
-  /// Of the cases that failed, or of those that passed.
+  /// A summary of the cases that failed, or of those that passed.
   struct Group {
     std::uint64_t count = 0;
     Span<Horizon> steps;
     Span<std::pair<int, int>> size;
     Span<Start> start;
-    /// Of those above 0.
+    /// The range of the expected values above 0.
     Span<Probability> expected;
     bool any_zero = false;
     bool any_square = false;
@@ -62,7 +62,7 @@ void name_mistakes(Diagnosis& diagnosis, const std::vector<CheckedCase>& failed,
 
 [[nodiscard]] LikelyMistake planted_mistake(Bug bug);
 
-/// That mistake shows only after the cases that came before.
+/// A stale memo shows only after the cases that came before.
 [[nodiscard]] bool matches_stale_memo(const Cases& cases, const CheckFailure& failed);
 
 }  // namespace knightwalk::validate_detail

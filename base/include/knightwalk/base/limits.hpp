@@ -10,14 +10,14 @@ namespace knightwalk {
 inline constexpr int kMaxSide = 10'000;
 inline constexpr std::int64_t kMaxCells = 100'000'000;
 inline constexpr std::uint64_t kMaxLayouts = 1'000'000;
-/// Of a hazard that is not 0.
+/// The least hazard that is not 0.
 inline constexpr double kLeastHazard = 1e-100;
 inline constexpr int kMaxMoves = 256;
 inline constexpr int kMaxOffset = 1'000;
 inline constexpr int kMaxWeight = 1'000'000;
 inline constexpr std::uint32_t kMaxStates = 100'000'000;
 inline constexpr std::uint32_t kMaxTransitions = 500'000'000;
-/// Of a chain's transition that has any chance.
+/// The least chance of a chain's transition, other than 0.
 inline constexpr double kLeastChance = 1e-300;
 inline constexpr int kMaxThreads = 1'024;
 /// What a problem may ask for. Each method has its own, lower, limit.
@@ -28,7 +28,7 @@ inline constexpr std::int64_t kMaxStepsOneByOne = 1'000'000;
 inline constexpr std::int64_t kMaxListedSteps = 2'000'000;
 inline constexpr std::uint64_t kMaxWalks = 1'000'000'000'000'000'000;
 inline constexpr std::uint64_t kMaxCases = 100'000'000;
-/// Of an answers file. The first also holds for a chain, and an outside solver's output.
+/// The limits of an answers file. The first also holds for a chain, and an outside solver's output.
 inline constexpr std::uint64_t kMaxLineBytes = 65'536;
 inline constexpr std::uint64_t kMaxAnswerBytes = 1U << 30U;
 /// A job that is estimated to take longer is refused.

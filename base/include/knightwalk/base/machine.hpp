@@ -22,7 +22,7 @@ class InstructionSet {
   [[nodiscard]] std::string_view name() const;
   /// Highway's bit for it.
   [[nodiscard]] std::int64_t target() const { return target_; }
-  /// Its place in Highway's tables of functions.
+  /// The set's place in Highway's tables of functions.
   [[nodiscard]] std::size_t dispatch_index() const;
 
   friend bool operator==(const InstructionSet&, const InstructionSet&) = default;

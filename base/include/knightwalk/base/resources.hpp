@@ -9,7 +9,7 @@
 
 namespace knightwalk {
 
-/// It heeds the process's own limits, and those of its container.
+/// Heeds the limits of the process and of its container.
 [[nodiscard]] bool fits_memory(double bytes);
 
 /// These throw TooExpensive. `job` is the subject of the sentence, `remedy` its end.

@@ -22,7 +22,7 @@ class KahanSum {
   double excess_ = 0;
 };
 
-/// Of `term(i)` from `first` up to `end`, which must be greater. It adds by halves, so that
+/// The sum of `term(i)` from `first` up to `end`, which must be greater. It adds by halves, so that
 /// rounding grows only with the logarithm of their number.
 template <class Term>
 [[nodiscard]] auto pairwise_sum(std::size_t first, std::size_t end, const Term& term)

@@ -123,7 +123,7 @@ class Chain {
   [[nodiscard]] std::string written_weight(State state, std::size_t index) const;
 
   [[nodiscard]] StateKind kind(State state) const { return ends_->kinds[state]; }
-  /// It may be true where the list of targets was empty.
+  /// True also where the list of targets was empty.
   [[nodiscard]] bool has_targets() const { return ends_->has_targets; }
   /// The uniform start is any one of these.
   [[nodiscard]] State states_not_lost() const { return ends_->states_not_lost; }

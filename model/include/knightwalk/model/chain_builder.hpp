@@ -15,9 +15,9 @@ namespace knightwalk {
 enum class Source {
   /// Every state needs a row, and that must sum to 1 within 1e-5.
   model_checker,
-  /// It may be written by columns.
+  /// A matrix may be written by columns.
   matrix,
-  /// It has only the states that it names.
+  /// A table has only the states that it names.
   table,
   /// Both of those: a matrix whose rows and columns have numbers of their own.
   numbered_matrix,
@@ -74,9 +74,9 @@ class ChainBuilder {
 };
 
 struct TableColumns {
-  /// Of from, to and the number.
+  /// The columns of from, to and the number.
   std::array<std::size_t, 3> places{0, 1, 2};
-  /// Those that were given, or else those that the name of the number's column implies.
+  /// The kind that was given, or else the one that the name of the number's column implies.
   std::optional<Entries> entries{};
 };
 /// Nothing unless the names are those of a table. Throws BadInput if its numbers are rates.

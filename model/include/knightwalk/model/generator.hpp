@@ -36,7 +36,7 @@ class GeneratorModel final : public ModelKind {
     bool is_serial = false;
   };
 
-  /// It explores the states nearest the start, for size() and fingerprint().
+  /// Explores the states nearest the start, for size() and fingerprint().
   explicit GeneratorModel(Parts parts);
 
   [[nodiscard]] const Parts& parts() const { return parts_; }
@@ -51,7 +51,7 @@ class GeneratorModel final : public ModelKind {
 
   [[nodiscard]] std::string name() const override { return parts_.name; }
   [[nodiscard]] std::vector<ModelField> fields() const override;
-  /// Of the states nearest the start, so two models may share it.
+  /// A hash of the states nearest the start, so two models may share it.
   [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
   [[nodiscard]] bool is_known_by_hash() const override { return false; }
   [[nodiscard]] bool has_targets() const override { return parts_.has_targets; }

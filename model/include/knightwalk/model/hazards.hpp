@@ -65,7 +65,7 @@ class Hazards {
     }
   }
 
-  /// Of the cells whose hazard is above 0.
+  /// How many cells have a hazard above 0.
   [[nodiscard]] std::size_t count() const { return values_.size(); }
   /// One past the last of those.
   [[nodiscard]] std::int64_t end() const {

@@ -41,7 +41,7 @@ class Moves {
   [[nodiscard]] std::span<const Move> list() const { return piece_->list; }
   [[nodiscard]] std::int64_t total_weight() const { return piece_->total_weight; }
   [[nodiscard]] int dimensions() const { return piece_->dimensions; }
-  /// That of two dimensions.
+  /// True only for the knight of two dimensions.
   [[nodiscard]] bool is_knight() const;
 
   /// Random streams and stores depend on what this adds, so it must never change.

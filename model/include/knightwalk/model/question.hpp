@@ -15,7 +15,7 @@
 namespace knightwalk {
 
 enum class Quantity : std::uint8_t {
-  /// That the walk is not lost. If the model has targets, that it has reached one.
+  /// The chance that the walk is not lost. If the model has targets, that it has reached one.
   probability,
 };
 

@@ -49,8 +49,8 @@ class AnswerFile {
 
   /// How many different cases it answers.
   [[nodiscard]] std::uint64_t count() const;
-  /// It refuses a run with a case that the file lacks, and its notes tell of the lines that a run
-  /// leaves out.
+  /// The solver refuses a run with a case that the file lacks, and its notes tell of the lines that
+  /// a run leaves out.
   [[nodiscard]] Solver solver() const;
 
  private:

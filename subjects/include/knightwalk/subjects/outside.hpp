@@ -49,8 +49,8 @@ struct OutsideSimulatorOptions {
   std::optional<ReplyKind> reply{};
 };
 
-/// It is started and asked as a solver is. A reply is one number, which the two ends of an interval
-/// may follow. Asking it throws SolverError for a reply that cannot be read.
+/// The program is started and asked as a solver is. A reply is one number, which the two ends of an
+/// interval may follow. Asking it throws SolverError for a reply that cannot be read.
 [[nodiscard]] Simulator outside_simulator(const std::string& command,
                                           const OutsideSimulatorOptions& options = {});
 

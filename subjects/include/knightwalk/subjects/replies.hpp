@@ -92,7 +92,7 @@ class ReplyDigits {
   int digits_ = 1;
 };
 
-/// Its survivors, or the nearest count to its estimate.
+/// The reply's survivors, or the nearest count to its estimate.
 [[nodiscard]] std::uint64_t nearest_count(const RunReply& reply, std::uint64_t walks);
 
 }  // namespace knightwalk

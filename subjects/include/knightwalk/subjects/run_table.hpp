@@ -34,13 +34,13 @@ struct RunTable {
   /// The subject of a sentence.
   std::string name;
   std::vector<CaseRuns> cases{};
-  /// Its warnings say what was read as a title or a comment, or not heeded.
+  /// The warnings say what was read as a title or a comment, or not heeded.
   SolverNotes notes{};
   /// The options that choose this table, for replay commands.
   Settings arguments{};
 };
 
-/// It reads what AnswerFile does, with `walks` and `survivors` or `estimate` for the answer, and
+/// Reads the formats of AnswerFile, with `walks` and `survivors` or `estimate` for the answer, and
 /// perhaps `low`, `high` and `seed`. Throws BadInput, naming the line, for anything unreadable.
 [[nodiscard]] RunTable read_run_table(const std::filesystem::path& path,
                                       const RunContext& context = {});

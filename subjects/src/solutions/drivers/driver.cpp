@@ -18,7 +18,7 @@
 
 static double knightwalk_answer(const int* a);
 
-// It comes first, out of the reach of the solution's macros.
+// main() comes first, out of the reach of the solution's macros.
 int main() {
   FILE* cases = fdopen(5, "r");
   for (int a[4]; fscanf(cases, "%d %d %d %d", a, a + 1, a + 2, a + 3) == 4;)

@@ -18,7 +18,7 @@ inline constexpr std::uint64_t kAuditWalks = 10'000'000;
 inline constexpr std::uint64_t kQuickAuditWalks = 1'000'000;
 
 struct AuditOptions {
-  /// Of one run. By default up to 10,000, so that a case gets about 100 runs.
+  /// The walks of one run. By default up to 10,000, so that a case gets about 100 runs.
   std::optional<std::uint64_t> walks{};
   /// The runs of each case, up to kMaxReplicates. By default what `budget` pays for, but about a
   /// hundred in all at the least.
@@ -50,7 +50,7 @@ struct TestResult {
   AuditTest test = AuditTest::bias;
   /// Inconclusive if it was too weak to see a gross fault, or another test's failure voids it.
   Outcome outcome = Outcome::inconclusive;
-  /// It allows for the number of cases. The test fails at a quarter of alpha.
+  /// Adjusted for the number of cases. The test fails at a quarter of alpha.
   double p_value = 1;
   /// What was measured, as a clause.
   std::string finding{};
@@ -66,15 +66,15 @@ struct AuditedCase {
 
   Case problem;
   Probability exact{};
-  /// Of one run.
+  /// The walks of one run.
   std::uint64_t walks = 0;
   std::uint64_t replicates = 0;
   /// The mean of the runs.
   Probability estimate{};
-  /// Its error in standard errors, and how many of those the test of bias allows.
+  /// The mean's error in standard errors, and how many of those the test of bias allows.
   double z = 0;
   double z_limit = 0;
-  /// Of this case's bias alone.
+  /// The p-value of this case's bias alone.
   double p_value = 1;
   /// The relative bias that would be rejected nine times in ten.
   Probability detectable{};
@@ -82,7 +82,7 @@ struct AuditedCase {
   bool dependent = false;
   /// The variance of the runs over the binomial one.
   std::optional<double> variance_ratio{};
-  /// Of the ranks of runs with neighbouring seeds.
+  /// The rank correlation of runs with neighbouring seeds.
   std::optional<double> correlation{};
   /// The runs whose intervals miss the exact value.
   std::optional<std::uint64_t> missed{};
@@ -104,7 +104,7 @@ struct AuditFailure {
 
 struct AuditVerdict {
   Outcome outcome = Outcome::inconclusive;
-  /// Those that apply.
+  /// The tests that apply.
   std::vector<TestResult> tests{};
   std::uint64_t cases = 0;
   std::uint64_t rejected = 0;

@@ -38,7 +38,7 @@ struct CheckedCase {
 /// The answers that are right only as far as they are written.
 struct RoundedAnswers {
   std::uint64_t count = 0;
-  /// Of their significant digits. An answer of 0.00000 has none.
+  /// The range of their significant digits. An answer of 0.00000 has none.
   int fewest_digits = 0;
   int most_digits = 0;
 };
@@ -77,17 +77,17 @@ struct Diagnosis {
   std::optional<double> largest_error;
   /// The planted bugs that give the same answers, in a sample of the cases.
   std::vector<Bug> likely_bugs;
-  /// Those, and the other mistakes that do.
+  /// Those bugs, and any other mistakes that give the same answers.
   std::vector<LikelyMistake> likely_mistakes{};
   /// Whether every failure is right to the digits that it shows.
   bool passes_as_written = false;
 };
 
 struct CheckVerdict {
-  /// Those that were judged, which are fewer than all only after a fast failure or a crash.
+  /// The cases that were judged, which are fewer than all only after a fast failure or a crash.
   std::uint64_t cases = 0;
   std::uint64_t rejected = 0;
-  /// Those above 0 in which an answer of 0 would have passed, by the absolute tolerance.
+  /// The cases above 0 in which an answer of 0 would have passed, by the absolute tolerance.
   std::uint64_t blind = 0;
   /// The smallest, in the order of is_smaller().
   std::optional<CheckFailure> first_failure;
@@ -96,7 +96,7 @@ struct CheckVerdict {
   bool only_squares = false;
   /// Present if an outside program broke after it had given a wrong answer.
   std::optional<SolverError> solver_error{};
-  /// Those that passed only by CheckOptions::as_written.
+  /// The answers that passed only by CheckOptions::as_written.
   RoundedAnswers rounded{};
 
   [[nodiscard]] bool passed() const { return cases > 0 && rejected == 0; }

@@ -3,5 +3,5 @@ knightwalk_module(experiments OPTIMISE -O1 USES validate SOURCES
   sweep/exact_values.cpp sweep/layout_means.cpp
   sweep/lifetimes.cpp
   compare/compare.cpp compare/saved_result.cpp
-  converge/conclusions.cpp converge/converge.cpp converge/equal_time.cpp converge/errors.cpp
+  converge/conclusions.cpp converge/converge.cpp converge/equal_time.cpp
   converge/simulator_runs.cpp)

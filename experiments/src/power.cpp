@@ -14,12 +14,12 @@ namespace {
 
 std::vector<BugPower> empty_rows(const Grid& grid, const PowerOptions& options) {
   std::vector<BugPower> rows;
+  const std::vector<Model> models = models_of(grid);
   rows.reserve(options.bugs.size());
   for (const Bug bug : options.bugs) rows.push_back({bug});
   if (rows.empty()) {
     for (const auto& bug : kBugs) {
-      if (grid.boards.empty() || can_plant(bug.value, grid.boards.front()))
-        rows.push_back({bug.value});
+      if (models.empty() || can_plant(bug.value, models.front())) rows.push_back({bug.value});
     }
   }
   rows.push_back({std::nullopt});
@@ -33,7 +33,7 @@ std::vector<Solver> solvers_of(const std::vector<BugPower>& rows) {
   return solvers;
 }
 
-ValidateOptions one_validation(const PowerOptions& options, MethodBudget budget,
+ValidateOptions one_validation(const PowerOptions& options, const MethodBudget& budget,
                                std::uint64_t replicate) {
   return {.budgets = {budget},
           .seed = options.seed,
@@ -63,11 +63,11 @@ Grid power_grid() {
   return {.boards = parse_boards("3,4x6,8,12"), .steps = {0, 1, 2, 3, 11, 30, 100}};
 }
 
-std::vector<MethodBudget> power_budgets(SimMethod method) {
+std::vector<MethodBudget> power_budgets(const SimMethod& method) {
   const Estimator& estimator = estimator_of(method);
-  const bool sharp = estimator.goes_by_cells;
+  const bool sharp = estimator.budget.goes_by_cells;
   // A grid has many starts, so it stops a decade short of an experiment on one.
-  const std::uint64_t last = estimator.largest_trial_budget / 10;
+  const std::uint64_t last = estimator.budget.largest_trial / 10;
   std::vector<MethodBudget> budgets{{method, sharp ? kDefaultWalks : 1'000}};
   while (budgets.back().walks < (sharp ? kMaxWalks : last)) {
     budgets.push_back({method, budgets.back().walks * (sharp ? 1'000 : 10)});
@@ -76,10 +76,8 @@ std::vector<MethodBudget> power_budgets(SimMethod method) {
 }
 
 std::vector<MethodBudget> power_budgets() {
-  std::vector<MethodBudget> budgets;
-  for (const MethodBudget listed : ValidateOptions().budgets) {
-    for (const MethodBudget budget : power_budgets(listed.method)) budgets.push_back(budget);
-  }
+  std::vector<MethodBudget> budgets = power_budgets(SimMethod::walkers);
+  for (const MethodBudget& budget : power_budgets(SimMethod::splitting)) budgets.push_back(budget);
   return budgets;
 }
 
@@ -94,7 +92,7 @@ std::vector<BugPower> power(const Grid& grid, const PowerOptions& options,
 
   std::vector<double> seconds;
   seconds.reserve(budgets.size());
-  for (const MethodBudget budget : budgets) {
+  for (const MethodBudget& budget : budgets) {
     seconds.push_back(validation_seconds(grid, solvers, one_validation(options, budget, 0)));
   }
   const double all_seconds = std::accumulate(seconds.begin(), seconds.end(), 0.0) *

@@ -14,23 +14,29 @@ std::uint64_t batch_starts(const Grid& grid, const StartList& starts, Chunks::Li
   return (starts.size() + batches - 1) / batches;
 }
 
-/// The grids must list their models.
-Batches batches_in(std::span<const Grid> grids, Chunks::Limits limits) {
-  return [grids, limits, model = std::size_t{0},
-          first = std::uint64_t{0}]() mutable -> std::optional<Batch> {
+}  // namespace
+
+Batch BatchPlace::batch() const {
+  return {*model, StartList(*model, grid->starts).part(first, starts), grid->steps, grid->quantity};
+}
+
+std::function<std::optional<BatchPlace>()> places_in(std::span<const Grid> grids,
+                                                     Chunks::Limits limits) {
+  return [grids, limits, model = std::size_t{0}, first = std::uint64_t{0},
+          held = std::uint64_t{0}]() mutable -> std::optional<BatchPlace> {
     if (grids.empty()) return std::nullopt;
     const Grid& grid = grids.front();
     const StartList starts(grid.models[model], grid.starts);
-    Batch batch{grid.models[model], starts.part(first, batch_starts(grid, starts, limits)),
-                grid.steps, grid.quantity};
-    first = (first + batch.starts.size()) % starts.size();
+    const std::uint64_t taken = std::min(batch_starts(grid, starts, limits), starts.size() - first);
+    if (model + first == 0 || held + taken > limits.most_starts(grid.steps)) held = 0;
+    const BatchPlace place{&grid, &grid.models[model], first, taken, held == 0};
+    held += taken;
+    first = (first + taken) % starts.size();
     if (first == 0) model = (model + 1) % grid.models.size();
     if (first == 0 && model == 0) grids = grids.subspan(1);
-    return batch;
+    return place;
   };
 }
-
-}  // namespace
 
 Batch middle_batch(const Grid& grid, const Model& model, Chunks::Limits limits) {
   const StartList starts(model, grid.starts);
@@ -39,7 +45,10 @@ Batch middle_batch(const Grid& grid, const Model& model, Chunks::Limits limits) 
 }
 
 Batches batches_of(const Cases& cases, Chunks::Limits limits) {
-  return batches_in(cases.grids(), limits);
+  return [places = places_in(cases.grids(), limits)] {
+    const std::optional<BatchPlace> place = places();
+    return place ? std::optional(place->batch()) : std::nullopt;
+  };
 }
 
 Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
@@ -55,18 +64,15 @@ Chunks::Chunks(const Grid& grid, Limits limits, Seconds seconds)
 
 void Chunks::for_each(const Visit& visit, const Progress& progress) const {
   std::vector<Batch> chunk;
-  std::uint64_t held = 0;
   Stages stages(progress, total_seconds_);
   const auto hand_over = [&] {
     visit(chunk, stages.next(sum_over_batches(chunk, seconds_)));
     chunk.clear();
-    held = 0;
   };
-  const Batches batches = batches_in({&grid_, 1}, limits_);
-  while (std::optional<Batch> batch = batches()) {
-    if (held + batch->starts.size() > limits_.most_starts(grid_.steps)) hand_over();
-    held += batch->starts.size();
-    chunk.push_back(std::move(*batch));
+  const auto places = places_in({&grid_, 1}, limits_);
+  while (const std::optional<BatchPlace> place = places()) {
+    if (place->begins_chunk && !chunk.empty()) hand_over();
+    chunk.push_back(place->batch());
   }
   hand_over();
 }

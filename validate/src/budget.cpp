@@ -1,47 +1,121 @@
-#include "validate/src/budget.hpp"
+// Settles what a validation's options leave open: its methods, their walks and the resolution.
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
-#include "knightwalk/base/limits.hpp"
+#include "validate/src/schedule.hpp"
 
-namespace knightwalk::validate_detail {
+namespace knightwalk {
 
-std::vector<PlannedMethod> planned_methods(const ValidateOptions& options) {
+using namespace validate_detail;
+
+namespace {
+
+bool goes_by_cells(const MethodBudget& budget) { return budget.method->budget.goes_by_cells; }
+
+/// Puts a budget that is listed beside `automatic` in the place of the one that was chosen.
+void override_choice(std::vector<MethodBudget>& chosen, const MethodBudget& listed, bool is_new) {
+  auto place = std::ranges::find(chosen, listed.method, &MethodBudget::method);
+  if (place == chosen.end() && is_new &&
+      (listed.method == SimMethod::splitting || listed.method == SimMethod::mesh))
+    place = std::ranges::find_if(chosen, goes_by_cells);
+  if (place == chosen.end()) {
+    throw BadInput(fmt::format("`walks` names {}, which is not run; list the methods in `method`",
+                               listed.method.name()));
+  }
+  *place = {listed.method, listed.walks != 0 ? listed.walks : place->walks};
+}
+
+}  // namespace
+
+std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
+  constexpr double kLeastSeconds = 0.1;
+  constexpr double kMostSecondsOfAStep = 2.5e-7;
+  constexpr double kFewestWalks = 500;
+  const std::vector<Model> models = cases.outline().models;
+  const auto applies = [&](const SimMethod& method) {
+    return std::ranges::all_of(
+        models, [&](const Model& model) { return method->why_not_for(model).empty(); });
+  };
+  std::vector<PlannedMethod> usual{{SimMethod::walkers, kDefaultWalks}};
+  if (applies(SimMethod::mesh)) usual.emplace_back(SimMethod::mesh);
+  const ValidationCost others = Schedule(cases, usual).cost();
+  const double mesh = usual.size() > 1 ? others.passes : HUGE_VAL;
+  const double splitting = Schedule(cases, {PlannedMethod(SimMethod::splitting)}).cost().walks;
+
+  // Walkers need not match the time that tables and passes spend on the cells around the starts.
+  double steps = 0;
+  for (const Grid& grid : cases.grids())
+    steps += static_cast<double>(count_cases(grid)) / static_cast<double>(grid.steps.size()) *
+             static_cast<double>(grid.steps.last() + 1);
+  const double seconds =
+      std::max(kLeastSeconds,
+               std::min(others.judging + std::min(mesh, splitting), kMostSecondsOfAStep * steps));
+  const double walks =
+      std::max(kFewestWalks, kDefaultWalks * std::min(1.0, seconds / others.walks));
+  // Two digits are enough for a budget.
+  std::uint64_t unit = 1;
+  while (walks >= 100.0 * static_cast<double>(unit)) unit *= 10;
+  return {{SimMethod::walkers, static_cast<std::uint64_t>(walks) / unit * unit},
+          {splitting < mesh ? SimMethod::splitting : SimMethod::mesh}};
+}
+
+std::vector<MethodBudget> planned_budgets(const Cases& cases, std::vector<MethodBudget> budgets,
+                                          std::vector<MethodBudget> earlier) {
+  const auto automatic = std::ranges::find(budgets, SimMethod::automatic, &MethodBudget::method);
+  if (automatic == budgets.end()) return budgets;
+  const std::uint64_t walks = automatic->walks;
+  budgets.erase(automatic);
+  const bool is_new = earlier.empty();
+  std::vector<MethodBudget> chosen = is_new ? automatic_budgets(cases) : std::move(earlier);
+  // A population follows from this run's walks or resolution, whatever the earlier one's was.
+  const bool has_sharp = std::ranges::any_of(chosen, goes_by_cells);
+  for (MethodBudget& budget : chosen) {
+    if (goes_by_cells(budget) || (!has_sharp && walks != 0)) budget.walks = walks;
+  }
+  for (const MethodBudget& listed : budgets) override_choice(chosen, listed, is_new);
+  if (walks != 0 && std::ranges::count(chosen, walks, &MethodBudget::walks) == 0)
+    throw BadInput(
+        "the `walks` without a method reach none here; name the method that they are for");
+  return chosen;
+}
+
+std::vector<PlannedMethod> validate_detail::planned_methods(const ValidateOptions& options) {
   std::vector<PlannedMethod> methods;
-  std::set<const Estimator*> seen;
-  for (const MethodBudget budget : options.budgets) {
-    methods.push_back({&estimator_of(budget.method)});
-    if (budget.walks != 0) methods.back().walks = budget.walks;
+  std::set<SimMethod> seen;
+  for (const MethodBudget& budget : options.budgets) {
+    PlannedMethod& method = methods.emplace_back(budget.method);
     // A pass has one population for all its starts, and a larger one costs no more.
-    if (budget.walks == 0 && methods.back().estimator->pass) methods.back().walks = kMaxWalks;
-    seen.insert(methods.back().estimator);
+    if (method.is_pass()) method.walks = kMaxWalks;
+    if (budget.walks != 0) method.walks = budget.walks;
+    seen.insert(method.method);
   }
-  if (methods.empty() || seen.size() < methods.size()) {
+  if (methods.empty() || seen.size() < methods.size())
     throw BadInput("list at least one simulation method, and each only once");
-  }
-  for (PlannedMethod& method : methods) {
-    const bool is_open = method.estimator->goes_by_cells ||
-                         (options.resolve && method.estimator == &sharpest_of(methods));
-    if (!method.walks && !is_open) method.walks = kDefaultWalks;
+  for (std::size_t i = 0; i < methods.size(); ++i) {
+    const bool is_open =
+        goes_by_cells(options.budgets[i]) || (options.resolve && i == sharpest_of(methods));
+    if (!methods[i].walks && (!is_open || methods[i].runs() > 1)) methods[i].walks = kDefaultWalks;
   }
   return methods;
 }
 
-double planned_resolve(const ValidateOptions& options) {
-  const auto is_open = [](MethodBudget budget) {
-    return estimator_of(budget.method).goes_by_cells && budget.walks == 0;
-  };
-  const bool any_open = std::any_of(options.budgets.begin(), options.budgets.end(), is_open);
+double validate_detail::planned_resolve(const ValidateOptions& options) {
+  const bool any_open = std::ranges::any_of(options.budgets, [](const MethodBudget& budget) {
+    return goes_by_cells(budget) && budget.walks == 0;
+  });
   return options.resolve.value_or(any_open ? kDefaultResolve : kResolveOfFixedWalks);
 }
 
-const Estimator& sharpest_of(const std::vector<PlannedMethod>& methods) {
-  // They all point into estimators(), whose order is that of sharpness.
-  const auto is_blunter = [](PlannedMethod a, PlannedMethod b) {
-    return a.estimator < b.estimator;
+std::size_t validate_detail::sharpest_of(const std::vector<PlannedMethod>& methods) {
+  // The built-in methods are listed by sharpness. Of a user's nothing is known.
+  const auto rank = [](const PlannedMethod& method) {
+    const auto found = std::ranges::find(estimators(), method.method.name(), &Estimator::name);
+    return found == estimators().end() ? -1 : found - estimators().begin();
   };
-  return *std::max_element(methods.begin(), methods.end(), is_blunter)->estimator;
+  return std::ranges::max_element(methods, {}, rank) - methods.begin();
 }
 
-}  // namespace knightwalk::validate_detail
+}  // namespace knightwalk

@@ -4,12 +4,10 @@
 #include <atomic>
 #include <cmath>
 
-#include "sim/src/threads.hpp"
-#include "validate/src/verdict_builder.hpp"
+#include "knightwalk/sim/threads.hpp"
+#include "knightwalk/validate/parts.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace sim_detail;
 
 namespace {
 
@@ -34,8 +32,43 @@ const JobSamples* samples_of(const ReferenceData& reference, std::size_t method,
 
 void weigh(JudgedCase& judged, Probability answer, const Truth& truth, const Judge& judge) {
   judged.got = answer;
-  for (Evidence& evidence : judged.evidence) judge.weigh(answer, truth, evidence);
+  for (std::size_t method = 0; method < judged.evidence.size(); ++method)
+    judge.weigh(answer, truth, method, judged.evidence[method]);
   judged.outcome = combined(judged.evidence);
+}
+
+/// Whether the case passes, and changes nothing in the verdict but its count.
+bool passes_plainly(const Verdict& so_far, Probability answer, const Truth& truth,
+                    std::span<const JobSamples* const> samples, std::size_t step, Judge& judge) {
+  const std::optional<Band> band = judge.band_of(answer);
+  if (!band || judge.methods()[judge.sharpest()].runs() > 1) return false;
+  for (std::size_t method = 0; method < samples.size(); ++method) {
+    if (samples[method] == nullptr ||
+        !judge.surely_accepts(*band, truth, method, (*samples[method])[step]))
+      return false;
+  }
+  const Probability detectable =
+      judge.detectable(truth, judge.sharpest(), samples[judge.sharpest()]->walks);
+  return detectable <= judge.resolve() && detectable <= so_far.worst_detectable &&
+         (so_far.differs_from_table || judge.is_within_tolerance(answer, truth.survival));
+}
+
+void gather(JudgedCase& judged, const Truth& truth, std::span<const JobSamples* const> samples,
+            std::size_t step, Judge& judge) {
+  judged.problem = truth.problem;
+  judged.certainty = truth.certainty;
+  judged.evidence.clear();
+  for (std::size_t method = 0; method < samples.size(); ++method) {
+    Evidence& evidence = judged.evidence.emplace_back(
+        Evidence{judge.methods()[method].method, {}, std::nan(""), 1, HUGE_VAL});
+    if (samples[method] == nullptr) continue;
+    const Sample sample = (*samples[method])[step];
+    evidence.tally = {sample.walks * sample.runs, sample.survivors.value_or(0)};
+    evidence.estimate = sample.estimate;
+    evidence.replicates = sample.runs;
+    evidence.relative_error = sample.relative_error;
+    evidence.detectable = judge.detectable(truth, method, evidence.tally.walks, &evidence);
+  }
 }
 
 }  // namespace
@@ -43,10 +76,6 @@ void weigh(JudgedCase& judged, Probability answer, const Truth& truth, const Jud
 ChunkJudge::ChunkJudge(const Cases& cases, const ValidateOptions& options,
                        const std::vector<PlannedMethod>& methods, std::size_t solvers)
     : cases_(&cases), options_(&options), verdicts_(solvers) {
-  for (const PlannedMethod method : methods) {
-    if (method.estimator == &sharpest_of(methods)) sharpest_ = methods_.size();
-    methods_.push_back(method.estimator->method());
-  }
   // A filter is the user's, and may not be called from several threads.
   const int threads = cases.is_filtered() ? 1 : options.machine.thread_count();
   for (int thread = 0; thread < threads; ++thread)
@@ -86,18 +115,18 @@ void ChunkJudge::judge(std::span<const AnsweredBatch> chunk, const ReferenceData
 void ChunkJudge::run(Task& task, const ReferenceData& reference, Judge& judge,
                      bool is_taken) const {
   const Batch& batch = *task.answered->batch;
-  const std::vector<subjects_detail::Replies>& replies = task.answered->replies;
+  const std::vector<Replies>& replies = task.answered->replies;
   const bool lists_passed = is_taken && options_->takes_passed;
   for (const Verdict& before : verdicts_)
     task.verdicts.emplace_back().worst_detectable = before.worst_detectable;
   Truth truth{{batch.problem(0, 0), {}}};
   JudgedCase judged;
-  std::vector<const JobSamples*> samples(methods_.size());
+  std::vector<const JobSamples*> samples(judge.methods().size());
   for (std::size_t index = task.first; index < task.end; ++index) {
     const std::size_t start = index / batch.steps.size();
     const std::size_t step = index % batch.steps.size();
     truth.problem.start = batch.starts[start];
-    truth.problem.steps = batch.steps[step];
+    truth.problem.question.horizon = batch.steps[step];
     const bool is_answered = replies.front().has(start, step);
     if (!cases_->includes(truth.problem) || (replies.front().error && !is_answered)) continue;
     reference.complete(truth, task.answered->first_start + start, step);
@@ -117,44 +146,10 @@ void ChunkJudge::run(Task& task, const ReferenceData& reference, Judge& judge,
       }
       if (!std::exchange(is_gathered, true)) gather(judged, truth, samples, step, judge);
       weigh(judged, answer, truth, judge);
-      add_case(verdict, judged, truth, judge, methods_[sharpest_]);
+      add_case(verdict, judged, truth, judge);
       if (lists_passed || (is_taken && judged.outcome != Outcome::pass))
         task.listed.push_back(judged);
     }
-  }
-}
-
-/// Whether the case passes, and changes nothing in the verdict but its count.
-bool ChunkJudge::passes_plainly(const Verdict& so_far, Probability answer, const Truth& truth,
-                                std::span<const JobSamples* const> samples, std::size_t step,
-                                Judge& judge) const {
-  const std::optional<Band> band = judge.band_of(answer);
-  if (!band) return false;
-  for (std::size_t method = 0; method < samples.size(); ++method) {
-    if (samples[method] == nullptr ||
-        !judge.surely_accepts(*band, truth, methods_[method], (*samples[method])[step]))
-      return false;
-  }
-  const Probability detectable =
-      judge.detectable(truth, methods_[sharpest_], samples[sharpest_]->walks);
-  return detectable <= judge.resolve() && detectable <= so_far.worst_detectable &&
-         (so_far.differs_from_table || judge.is_within_tolerance(answer, truth.survival));
-}
-
-void ChunkJudge::gather(JudgedCase& judged, const Truth& truth,
-                        std::span<const JobSamples* const> samples, std::size_t step,
-                        Judge& judge) const {
-  judged.problem = truth.problem;
-  judged.certainty = truth.certainty;
-  judged.evidence.clear();
-  for (std::size_t method = 0; method < samples.size(); ++method) {
-    Evidence& evidence =
-        judged.evidence.emplace_back(Evidence{methods_[method], {}, std::nan(""), 1, HUGE_VAL});
-    if (samples[method] == nullptr) continue;
-    const Sample sample = (*samples[method])[step];
-    evidence.tally = {sample.walks, sample.survivors.value_or(0)};
-    evidence.estimate = sample.estimate;
-    evidence.detectable = judge.detectable(truth, evidence.method, sample.walks);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "subjects/src/replies.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "validate/src/reference_data.hpp"
 
 namespace knightwalk::validate_detail {
@@ -18,7 +18,7 @@ struct AnsweredBatch {
   /// The number of its first start in the stretch.
   std::size_t first_start = 0;
   /// For each solver. Only a lone solver's are ever cut short.
-  std::vector<subjects_detail::Replies> replies{};
+  std::vector<Replies> replies{};
 };
 
 /// The verdicts, and the order in which cases are handed on, never depend on the threads.
@@ -48,17 +48,9 @@ class ChunkJudge {
   };
 
   void run(Task& task, const ReferenceData& reference, Judge& judge, bool is_taken) const;
-  [[nodiscard]] bool passes_plainly(const Verdict& so_far, Probability answer, const Truth& truth,
-                                    std::span<const sim_detail::JobSamples* const> samples,
-                                    std::size_t step, Judge& judge) const;
-  void gather(JudgedCase& judged, const Truth& truth,
-              std::span<const sim_detail::JobSamples* const> samples, std::size_t step,
-              Judge& judge) const;
 
   const Cases* cases_;
   const ValidateOptions* options_;
-  std::vector<SimMethod> methods_;
-  std::size_t sharpest_ = 0;
   /// One for each thread.
   std::deque<Judge> judges_;
   std::vector<Verdict> verdicts_;

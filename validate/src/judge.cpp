@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <stdexcept>
 
 #include "knightwalk/base/errors.hpp"
-#include "sim/src/cost.hpp"
+#include "knightwalk/sim/cost.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
+#include "knightwalk/stats/distributions.hpp"
+#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk::validate_detail {
-
-using namespace sim_detail;
 
 namespace {
 
@@ -32,9 +35,85 @@ double checked_resolve(double resolve) {
       "the error to resolve must lie between 0 and 1, not {}; write it as 0.01 or 1%", resolve));
 }
 
-Sample sample_in(const Evidence& evidence) {
-  if (estimator_of(evidence.method).counts_survivors()) return Sample::of(evidence.tally);
-  return {evidence.tally.walks, evidence.estimate};
+/// For an estimator of which nothing is known but that its runs are unbiased and independent. It
+/// rejects an answer only if two tests do.
+///
+/// One takes the walks as plain ones. By Bentkus (2004), no mean of independent values from 0 to 1
+/// has tails more than e times as heavy as that. The other is Student's t over the runs, which
+/// allows for an estimator that is noisier.
+class ReplicateTest final : public AnswerTest {
+ public:
+  ReplicateTest(double alpha, double tolerance, std::uint64_t runs)
+      : plain_(binomial_noise().test(alpha / std::numbers::e, tolerance)),
+        t_(student_deviate(alpha / 2, runs - 1)),
+        t_of_power_(student_deviate(0.1, runs - 1)),
+        tolerance_(tolerance) {}
+
+  [[nodiscard]] double p_value(const Sample& sample, Band answer,
+                               const ExactValue& truth) const override {
+    const Probability mean = sample.estimate;
+    if (answer.high.is_zero() || !(mean >= 0.0 && mean < HUGE_VAL)) return mean.is_zero() ? 1 : 0;
+    const Band band{answer.low * (1 - kRounding), answer.high * (1 + kRounding)};
+    if (band.contains(mean)) return 1;
+    const bool is_above = mean > band.high;
+    // A mean above 1 shows that some walks weigh more than plain ones.
+    const double as_plain =
+        mean > 1 + kRounding
+            ? 0
+            : std::numbers::e * plain_->p_value(as_count(sample, !is_above), answer, truth);
+    if (sample.relative_error == 0) return std::min(1.0, as_plain);
+    const double t = std::abs(1 - ((is_above ? band.high : band.low) / mean).to_double()) /
+                     sample.relative_error;
+    const double by_spread =
+        student_tails(std::min(t, 1e100), static_cast<double>(sample.runs - 1));
+    return std::clamp(std::max(as_plain, by_spread), kSmallestPValue, 1.0);
+  }
+
+  [[nodiscard]] Band accepted(const Sample& sample, const ExactValue& truth) const override {
+    const double reach = t_ * sample.relative_error;
+    const Probability low = sample.estimate * std::max(0.0, 1 - reach);
+    const Probability high = std::min<Probability>(sample.estimate * (1 + reach), 1.0);
+    return {std::min(low, plain_->accepted(as_count(sample, false), truth).low),
+            std::max(high, plain_->accepted(as_count(sample, true), truth).high)};
+  }
+
+  /// By the plain walks alone.
+  [[nodiscard]] Probability detectable(std::uint64_t walks, const ExactValue& truth) override {
+    return plain_->detectable(walks, truth) +
+           Probability(1 / static_cast<double>(walks)) / truth.survival;
+  }
+
+  /// By the spread, which falls with the root of the walks.
+  [[nodiscard]] Probability detectable(std::uint64_t walks, const ExactValue& truth,
+                                       const Evidence& seen) const {
+    const double scale =
+        std::sqrt(static_cast<double>(seen.tally.walks) / static_cast<double>(walks));
+    const Probability error = seen.estimate * (seen.relative_error * scale) / truth.survival;
+    return (error * (t_ + t_of_power_) + 2 * kRounding + tolerance_) / (1 - tolerance_);
+  }
+
+ private:
+  /// What a user's sum of many weights may lose.
+  static constexpr double kRounding = 1e-9;
+
+  static Sample as_count(const Sample& sample, bool rounds_up) {
+    const std::uint64_t walks = sample.walks * sample.runs;
+    const double count =
+        std::clamp(sample.estimate.to_double(), 0.0, 1.0) * static_cast<double>(walks);
+    const auto whole = static_cast<std::uint64_t>(rounds_up ? std::ceil(count) : count);
+    return Sample::of({walks, std::min(whole, walks)});
+  }
+
+  std::unique_ptr<AnswerTest> plain_;
+  double t_;
+  double t_of_power_;
+  double tolerance_;
+};
+
+Sample sample_in(const Evidence& evidence, const Estimator& estimator) {
+  if (estimator.counts_survivors()) return Sample::of(evidence.tally);
+  return {evidence.tally.walks / evidence.replicates, evidence.estimate, std::nullopt,
+          evidence.replicates, evidence.relative_error};
 }
 
 /// Whether the answer and the simulation both give what a certain case must.
@@ -49,13 +128,17 @@ bool is_as_certain(Band answer, const Sample& sample, Certainty certainty) {
 
 Judge::Judge(const ValidateOptions& options, const std::vector<PlannedMethod>& methods,
              std::uint64_t cases)
-    : test_alpha_(checked_test_alpha(options, cases)),
+    : methods_(&methods),
+      sharpest_(sharpest_of(methods)),
+      test_alpha_(checked_test_alpha(options, cases)),
       resolve_(checked_resolve(planned_resolve(options))),
       tolerance_(options.tolerance, options.abs_tolerance) {
   for (const PlannedMethod& method : methods) {
     const Estimator& estimator = *method.estimator;
-    if ((tests_[estimator.method()] = estimator.noise->test(test_alpha_, options.tolerance)))
-      continue;
+    tests_.push_back(method.runs() > 1 ? std::make_unique<ReplicateTest>(
+                                             test_alpha_, options.tolerance, method.runs())
+                                       : estimator.noise->test(test_alpha_, options.tolerance));
+    if (tests_.back()) continue;
     throw BadInput(
         fmt::format("the variance of {} is not known beforehand, so it cannot judge a solver; "
                     "choose another method",
@@ -70,35 +153,45 @@ std::optional<Band> Judge::band_of(Probability answer) const {
   return Band{std::max<Probability>(band.low, 0.0), std::min<Probability>(band.high, 1.0)};
 }
 
-double Judge::p_value(Probability answer, const Truth& truth, const Evidence& evidence) const {
+double Judge::p_value(Probability answer, const Truth& truth, std::size_t method,
+                      const Evidence& evidence) const {
   const std::optional<Band> band = band_of(answer);
   if (!band) return 0;
-  if (truth.certainty != Certainty::uncertain)
-    return is_as_certain(*band, sample_in(evidence), truth.certainty) ? 1 : 0;
-  return tests_.at(evidence.method)->p_value(sample_in(evidence), *band, truth);
+  const Sample sample = sample_in(evidence, *methods()[method].estimator);
+  if (truth.certainty == Certainty::uncertain) return tests_[method]->p_value(sample, *band, truth);
+  // Unbiased runs may scatter about 1.
+  if (sample.runs > 1 && truth.certainty == Certainty::always_survives && band->high == 1.0)
+    return tests_[method]->p_value(sample, {1.0, 1.0}, truth);
+  return is_as_certain(*band, sample, truth.certainty) ? 1 : 0;
 }
 
-bool Judge::surely_accepts(const Band& answer, const Truth& truth, SimMethod method,
+bool Judge::surely_accepts(const Band& answer, const Truth& truth, std::size_t method,
                            const Sample& sample) const {
   if (truth.certainty != Certainty::uncertain)
     return is_as_certain(answer, sample, truth.certainty);
-  return tests_.at(method)->surely_accepts(sample, answer, truth);
+  return tests_[method]->surely_accepts(sample, answer, truth);
 }
 
-Probability Judge::detectable(const Truth& truth, SimMethod method, std::uint64_t walks) {
+Probability Judge::detectable(const Truth& truth, std::size_t method, std::uint64_t walks,
+                              const Evidence* seen) {
   if (truth.certainty == Certainty::always_lost) return 0.0;
   if (truth.certainty == Certainty::always_survives) return tolerance() + tolerance_.absolute();
   if (truth.survival.is_zero()) {
     throw std::logic_error("the table gives 0 where a walk can survive");
   }
-  const Probability error = tests_.at(method)->detectable(walks, truth);
+  Probability error = tests_[method]->detectable(walks, truth);
+  if (seen != nullptr && seen->replicates > 1) {
+    const auto& test = dynamic_cast<const ReplicateTest&>(*tests_[method]);
+    error = std::max(error, test.detectable(walks, truth, *seen));
+  }
   if (tolerance_.absolute() == 0) return error;
   return error + Probability(tolerance_.absolute() / (1 - tolerance())) / truth.survival;
 }
 
-void Judge::weigh(Probability answer, const Truth& truth, Evidence& evidence) const {
+void Judge::weigh(Probability answer, const Truth& truth, std::size_t method,
+                  Evidence& evidence) const {
   if (evidence.is_missing()) return;
-  evidence.p_value = p_value(answer, truth, evidence);
+  evidence.p_value = p_value(answer, truth, method, evidence);
   if (evidence.p_value <= test_alpha_) {
     evidence.outcome = Outcome::fail;
   } else {
@@ -106,10 +199,11 @@ void Judge::weigh(Probability answer, const Truth& truth, Evidence& evidence) co
   }
 }
 
-std::optional<std::uint64_t> Judge::walks_to_resolve(const Truth& truth, SimMethod method,
-                                                     std::uint64_t least, std::uint64_t most) {
+std::optional<std::uint64_t> Judge::walks_to_resolve(const Truth& truth, std::size_t method,
+                                                     std::uint64_t least, std::uint64_t most,
+                                                     const Evidence* seen) {
   std::uint64_t walks = least;
-  while (detectable(truth, method, walks) > resolve_) {
+  while (detectable(truth, method, walks, seen) > resolve_) {
     if (walks >= most) return std::nullopt;
     walks = round_budget(2.6 * static_cast<double>(walks));  // 1, 2, 5, 10.
   }
@@ -120,10 +214,10 @@ bool Judge::is_within_tolerance(Probability answer, Probability of) const {
   return tolerance_.around(of).contains(answer);
 }
 
-Band Judge::accepted(const Truth& truth, const Evidence& evidence) const {
+Band Judge::accepted(const Truth& truth, std::size_t method, const Evidence& evidence) const {
   if (truth.certainty == Certainty::always_lost) return {0.0, 0.0};
   if (truth.certainty == Certainty::always_survives) return {1.0, 1.0};
-  return tests_.at(evidence.method)->accepted(sample_in(evidence), truth);
+  return tests_[method]->accepted(sample_in(evidence, *methods()[method].estimator), truth);
 }
 
 }  // namespace knightwalk::validate_detail

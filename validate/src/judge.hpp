@@ -1,12 +1,11 @@
+/// Tests answers against evidence, and sums the judged cases up into a verdict.
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 
-#include "knightwalk/validate/validate.hpp"
-#include "validate/src/budget.hpp"
+#include "validate/src/schedule.hpp"
 
 namespace knightwalk::validate_detail {
 
@@ -17,47 +16,62 @@ struct Truth : ExactValue {
 };
 
 /// Tests single answers, each at its share of the grid's false-alarm rate. It serves one thread.
+/// A `method` is an index into the planned methods.
 class Judge {
  public:
-  /// Throws BadInput for a bad alpha, resolve or tolerance, or a method that has no test.
+  /// The methods must outlive it. Throws BadInput for a bad alpha, resolve or tolerance, or a
+  /// method that has no test.
   Judge(const ValidateOptions& options, const std::vector<PlannedMethod>& methods,
         std::uint64_t cases);
 
-  [[nodiscard]] Probability detectable(const Truth& truth, SimMethod method, std::uint64_t walks);
+  /// The relative error that `walks` would expose. A method that is tested by the spread of its
+  /// runs needs the evidence in which that was `seen`.
+  [[nodiscard]] Probability detectable(const Truth& truth, std::size_t method, std::uint64_t walks,
+                                       const Evidence* seen = nullptr);
 
   /// Sets the p-value and the outcome, from the rest of `evidence`.
-  void weigh(Probability answer, const Truth& truth, Evidence& evidence) const;
+  void weigh(Probability answer, const Truth& truth, std::size_t method, Evidence& evidence) const;
 
   /// The probabilities that an answer may stand for; nothing if it is none.
   [[nodiscard]] std::optional<Band> band_of(Probability answer) const;
   /// Whether weigh() would surely not reject it. It is far quicker, and says so of most right
   /// answers.
-  [[nodiscard]] bool surely_accepts(const Band& answer, const Truth& truth, SimMethod method,
+  [[nodiscard]] bool surely_accepts(const Band& answer, const Truth& truth, std::size_t method,
                                     const Sample& sample) const;
 
   /// `least`, or else the first round budget up to `most`, that resolves the case.
-  [[nodiscard]] std::optional<std::uint64_t> walks_to_resolve(const Truth& truth, SimMethod method,
+  [[nodiscard]] std::optional<std::uint64_t> walks_to_resolve(const Truth& truth,
+                                                              std::size_t method,
                                                               std::uint64_t least,
-                                                              std::uint64_t most);
+                                                              std::uint64_t most,
+                                                              const Evidence* seen = nullptr);
 
   [[nodiscard]] bool is_within_tolerance(Probability answer, Probability of) const;
   /// The answers that `evidence` does not reject, before the tolerance.
-  [[nodiscard]] Band accepted(const Truth& truth, const Evidence& evidence) const;
+  [[nodiscard]] Band accepted(const Truth& truth, std::size_t method,
+                              const Evidence& evidence) const;
 
   /// The level of each test. Bonferroni's split holds although a start's steps share their walks.
   [[nodiscard]] double test_alpha() const { return test_alpha_; }
   [[nodiscard]] double resolve() const { return resolve_; }
   [[nodiscard]] double tolerance() const { return tolerance_.relative(); }
+  [[nodiscard]] const std::vector<PlannedMethod>& methods() const { return *methods_; }
+  [[nodiscard]] std::size_t sharpest() const { return sharpest_; }
 
  private:
-  [[nodiscard]] double p_value(Probability answer, const Truth& truth,
+  [[nodiscard]] double p_value(Probability answer, const Truth& truth, std::size_t method,
                                const Evidence& evidence) const;
 
+  const std::vector<PlannedMethod>* methods_;
+  std::size_t sharpest_;
   double test_alpha_;
   double resolve_;
   Tolerance tolerance_;
   /// For each method.
-  std::map<SimMethod, std::unique_ptr<AnswerTest>> tests_;
+  std::vector<std::unique_ptr<AnswerTest>> tests_;
 };
+
+/// Counts a case, in constant memory. A shortfall is told in the walks of the sharpest method.
+void add_case(Verdict& verdict, const JudgedCase& judged, const Truth& truth, Judge& judge);
 
 }  // namespace knightwalk::validate_detail

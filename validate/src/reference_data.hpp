@@ -4,10 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "knightwalk/exact/prospects.hpp"
-#include "sim/src/work.hpp"
+#include "knightwalk/exact/variance.hpp"
+#include "knightwalk/sim/dispatcher.hpp"
 #include "validate/src/judge.hpp"
-#include "validate/src/schedule.hpp"
 
 namespace knightwalk::validate_detail {
 
@@ -30,25 +29,26 @@ class ReferenceData {
     return table_[start].values[step].survival;
   }
   /// Nothing if a dispatcher left the work to others.
-  [[nodiscard]] const std::optional<sim_detail::JobSamples>& samples(std::size_t method,
-                                                                     std::size_t start) const {
+  [[nodiscard]] const std::optional<JobSamples>& samples(std::size_t method,
+                                                         std::size_t start) const {
     return samples_[method].of_starts[start - samples_[method].first];
   }
 
  private:
   struct Samples {
     std::size_t first = 0;
-    std::vector<std::optional<sim_detail::JobSamples>> of_starts{};
+    std::vector<std::optional<JobSamples>> of_starts{};
   };
 
   void consult_table(std::span<const Batch> batches, const Progress& progress);
-  [[nodiscard]] WorkRequest work_for(PlannedMethod method, std::span<const Batch> batches) const;
-  std::uint64_t chosen_walks(const SimJob& job, std::size_t start, const Estimator& estimator,
+  [[nodiscard]] WorkRequest work_for(const PlannedMethod& method,
+                                     std::span<const Batch> batches) const;
+  std::uint64_t chosen_walks(const SimJob& job, std::size_t start, std::size_t method,
                              std::uint64_t all_starts, Judge& judge) const;
 
   const std::vector<PlannedMethod>* methods_;
   const ValidateOptions* options_;
-  std::vector<Curve<Prospects>> table_;
+  std::vector<Curve<SurvivalAndVariance>> table_;
   std::vector<Curve<Certainty>> certainties_;
   /// For each method.
   std::vector<Samples> samples_;

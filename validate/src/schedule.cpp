@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "knightwalk/base/resources.hpp"
-#include "sim/src/cost.hpp"
+#include "knightwalk/sim/cost.hpp"
 
 namespace knightwalk::validate_detail {
 
@@ -15,8 +15,7 @@ constexpr Chunks::Limits kChunkLimits{.cases = 1U << 18U};
 /// A stretch takes about 45 bytes for a case, and 500 for a start.
 constexpr Chunks::Limits kStretchLimits{.cases = 1U << 22U, .starts = 1U << 17U, .is_even = true};
 
-ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& methods,
-                          CostModel model) {
+ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& methods) {
   constexpr double kSecondsToJudge = 1e-7;
   // No other method can stand in for the table.
   const double table =
@@ -24,19 +23,17 @@ ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& 
                   [&] { return solve_seconds(batch, ExactMethod::table); });
   ValidationCost cost{
       2 * table + kSecondsToJudge * static_cast<double>(batch.starts.size() * batch.steps.size())};
-  for (const PlannedMethod method : methods) {
-    const Estimator& estimator = *method.estimator;
-
-    (estimator.pass ? cost.passes : cost.walks) +=
-        sim_detail::batch_seconds(batch, estimator, method.likely_walks(), model);
-  }
+  for (const PlannedMethod& method : methods)
+    (method.is_pass() ? cost.passes : cost.walks) += method.seconds(batch);
   return cost;
 }
 
-bool is_alike(const Board& a, const Board& b) {
+/// Whether the two differ only by a little in their size.
+bool is_alike(const Model& a, const Model& b) {
+  const auto is_near = [](int x, int y) { return 10 * std::abs(x - y) < x; };
   return a.fingerprint() == 0 && b.fingerprint() == 0 &&
-         10 * std::abs(a.rows() - b.rows()) < a.rows() &&
-         10 * std::abs(a.cols() - b.cols()) < a.cols();
+         field_text(a, "moves") == field_text(b, "moves") &&
+         std::ranges::equal(a.extent(), b.extent(), is_near);
 }
 
 /// For each weight, which of `parts` runs of equal weight its middle falls in.
@@ -54,57 +51,60 @@ std::vector<std::uint64_t> even_parts(const std::vector<double>& weights, std::u
 
 }  // namespace
 
-Schedule::Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods, CostModel model) {
-  for (const Grid& grid : cases.grids()) {
-    require_steps_one_by_one(grid.steps.last(), "a validation");
-    const std::uint64_t most = kChunkLimits.most_starts(grid.steps);
-    std::uint64_t held = most;
-    ValidationCost of_a_start;
-    const Board* estimated = nullptr;
-    for (const Board& board : grid.boards) {
-      const std::uint64_t starts = StartList(board, grid.starts).size();
-      // An estimate lists its starts, so of many large boards only a few get their own.
-      if (estimated == nullptr || starts < 5'000 || !is_alike(board, *estimated)) {
-        const Batch middle = middle_batch(grid, board, kStretchLimits);
-        of_a_start = {};
-        of_a_start.add(batch_cost(middle, methods, model),
-                       1 / static_cast<double>(middle.starts.size()));
-        estimated = &board;
-      }
-      for (std::uint64_t first = 0; first < starts; first += most) {
-        const std::uint64_t taken = std::min(most, starts - first);
-        Entry& entry =
-            entries_.emplace_back(Entry{&grid, &board, first, taken, held + taken > most, {}});
-        held = (entry.begins_chunk ? 0 : held) + taken;
-        entry.cost.add(of_a_start, static_cast<double>(taken));
-      }
+double PlannedMethod::seconds(const Batch& batch) const {
+  const std::uint64_t all =
+      walks.value_or(estimator->budget.goes_by_cells ? kMaxWalks : kDefaultWalks);
+  return static_cast<double>(runs()) *
+         cost_of(batch, *estimator, estimator->walks_of_a_run(all, runs())).seconds;
+}
+
+Schedule::Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods, Plan* plan)
+    : stretch_limits_(planned_limits(plan, "stretches", kStretchLimits)) {
+  const auto places = places_in(cases.grids(), planned_limits(plan, "chunks", kChunkLimits));
+  BatchPlace estimated;
+  ValidationCost of_a_start;
+  while (const std::optional<BatchPlace> place = places()) {
+    const Grid& grid = *place->grid;
+    // An estimate lists its starts, so of many large boards only a few get their own.
+    if (place->first == 0 &&
+        (estimated.grid != &grid || StartList(*place->model, grid.starts).size() < 5'000 ||
+         !is_alike(*place->model, *estimated.model))) {
+      require_steps_one_by_one(grid.steps.last(), "a validation");
+      const Batch middle = middle_batch(grid, *place->model, stretch_limits_);
+      of_a_start = {};
+      of_a_start.add(batch_cost(middle, methods), 1 / static_cast<double>(middle.starts.size()));
+      estimated = *place;
     }
+    entries_.emplace_back(Entry{*place}).cost.add(of_a_start, static_cast<double>(place->starts));
   }
 }
 
-Batch Schedule::Entry::batch() const {
-  return {*board, grid->moves, StartList(*board, grid->starts).part(first, starts), grid->steps};
-}
-
-std::vector<std::uint64_t> Schedule::parts_of_batches(std::uint64_t parts) const {
+Division Schedule::cut_into(std::uint64_t parts) const {
   std::vector<double> costs;
   costs.reserve(entries_.size());
   for (const Entry& entry : entries_) costs.push_back(entry.cost.total());
-  return even_parts(costs, parts);
+  const std::vector<std::uint64_t> owners = even_parts(costs, parts);
+  Division firsts;
+  for (std::uint64_t part = 0; part <= parts; ++part)
+    firsts.push_back(std::ranges::lower_bound(owners, part) - owners.begin());
+  return firsts;
 }
 
 double Schedule::largest_part(std::uint64_t parts) const {
-  std::vector<double> costs(parts);
-  std::size_t batch = 0;
-  for (const std::uint64_t part : parts_of_batches(parts))
-    costs[part] += entries_[batch++].cost.total();
-  return *std::max_element(costs.begin(), costs.end());
+  const Division firsts = cut_into(parts);
+  double largest = 0;
+  for (std::uint64_t part = 0; part < parts; ++part) {
+    double cost = 0;
+    for (std::size_t i = firsts[part]; i < firsts[part + 1]; ++i) cost += entries_[i].cost.total();
+    largest = std::max(largest, cost);
+  }
+  return largest;
 }
 
-void Schedule::keep(GridPart part, const std::vector<std::uint64_t>& parts_of_batches) {
-  const auto own = std::equal_range(parts_of_batches.begin(), parts_of_batches.end(), part.index);
-  entries_ = {entries_.begin() + (own.first - parts_of_batches.begin()),
-              entries_.begin() + (own.second - parts_of_batches.begin())};
+void Schedule::keep(std::size_t first, std::size_t end) {
+  entries_.resize(std::min(end, entries_.size()));
+  entries_.erase(entries_.begin(),
+                 entries_.begin() + static_cast<std::ptrdiff_t>(std::min(first, entries_.size())));
   if (!entries_.empty()) entries_.front().begins_chunk = true;
 }
 
@@ -129,7 +129,7 @@ void Schedule::for_each_stretch(const std::function<void(const Stretch&)>& visit
     if (entry.begins_chunk) firsts.push_back(batch);
     sizes.resize(firsts.size());
     sizes.back() += static_cast<double>(entry.starts) /
-                    static_cast<double>(kStretchLimits.most_starts(entry.grid->steps));
+                    static_cast<double>(stretch_limits_.most_starts(entry.grid->steps));
   }
   firsts.push_back(entries_.size());
   const std::vector<std::uint64_t> stretches = even_parts(
@@ -143,14 +143,14 @@ void Schedule::for_each_stretch(const std::function<void(const Stretch&)>& visit
 
 Stretch Schedule::stretch_of(std::span<const Entry> entries) {
   Stretch stretch;
-  const Board* previous = nullptr;
+  const Model* previous = nullptr;
   for (const Entry& entry : entries) {
     if (entry.begins_chunk) stretch.chunks.emplace_back();
     const Batch& batch = stretch.chunks.back().batches.emplace_back(entry.batch());
     stretch.chunks.back().cost.add(entry.cost);
     stretch.cost.add(entry.cost);
-    if (std::exchange(previous, entry.board) != entry.board)
-      stretch.batches.push_back({batch.board, batch.moves, {}, batch.steps});
+    if (std::exchange(previous, entry.model) != entry.model)
+      stretch.batches.push_back({batch.model, {}, batch.steps, batch.quantity});
     std::vector<Start>& starts = stretch.batches.back().starts;
     starts.insert(starts.end(), batch.starts.begin(), batch.starts.end());
   }

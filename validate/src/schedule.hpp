@@ -1,15 +1,49 @@
-/// The order of a validation's work, and what it costs.
+/// A validation's methods, the order of its work, and what that costs.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "knightwalk/model/chunks.hpp"
-#include "validate/src/budget.hpp"
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/sim/estimator.hpp"
+#include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk::validate_detail {
+
+struct PlannedMethod {
+  // NOLINTNEXTLINE(*-explicit-*)
+  PlannedMethod(SimMethod listed, std::optional<std::uint64_t> given = {})
+      : method(std::move(listed)), estimator(&estimator_of(method)), walks(given) {}
+
+  SimMethod method;
+  const Estimator* estimator;
+  /// For each start. Nothing if they follow from the resolution.
+  std::optional<std::uint64_t> walks;
+
+  /// Whether one run answers many starts.
+  [[nodiscard]] bool is_pass() const {
+    return estimator->run && estimator->run->answers_all_starts;
+  }
+  /// A method of whose noise nothing is known shares its walks among several runs, and is tested by
+  /// their spread. The others take one.
+  [[nodiscard]] std::uint64_t runs() const {
+    return estimator->noise == &replicate_noise()
+               ? std::max<std::uint64_t>(estimator->budget.runs, 2)
+               : 1;
+  }
+  /// On one core, with a guess at walks that are open.
+  [[nodiscard]] double seconds(const Batch& batch) const;
+};
+
+/// The next three need planned_budgets(). This one throws BadInput unless there is a method, and
+/// each is listed once.
+[[nodiscard]] std::vector<PlannedMethod> planned_methods(const ValidateOptions& options);
+[[nodiscard]] double planned_resolve(const ValidateOptions& options);
+/// The index of the method that gets furthest with more walks.
+[[nodiscard]] std::size_t sharpest_of(const std::vector<PlannedMethod>& methods);
 
 /// Estimated seconds on one core.
 struct ValidationCost {
@@ -28,35 +62,33 @@ struct ValidationCost {
   }
 };
 
-/// Batches that the solver is asked, and that are walked and judged, together. Stores and shards
-/// rest on how they are cut, so that never changes.
+/// Batches that the solver is asked, and that are walked and judged, together.
 struct Chunk {
   std::vector<Batch> batches;
   ValidationCost cost;
 };
 
-/// Chunks that share their tables and passes. Those cost a batch's surroundings too, so one for
-/// each chunk would take time by the square of a board's cells.
+/// Chunks that share their tables and passes. A table also computes the cells around its starts,
+/// so one for each chunk would take quadratic time.
 struct Stretch {
   std::vector<Chunk> chunks;
-  /// The same starts, with one batch for each board.
+  /// The same starts, with one batch for each model.
   std::vector<Batch> batches;
   ValidationCost cost;
 };
 
 class Schedule {
  public:
-  /// For all of `cases`, which must outlive it. Throws TooExpensive for a board that the table
+  /// For all of `cases`, which must outlive it. Throws TooExpensive for a model that the table
   /// cannot take.
-  Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods, CostModel model);
+  Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods, Plan* plan = nullptr);
 
-  /// The part of each batch, ascending. Shards go by it, so with CostModel::formula it never
-  /// changes.
-  [[nodiscard]] std::vector<std::uint64_t> parts_of_batches(std::uint64_t parts) const;
-  /// The cost of the largest of that many parts.
+  /// Cuts the batches into parts of about equal cost: the first batch of each, and then the end.
+  [[nodiscard]] Division cut_into(std::uint64_t parts) const;
+  /// The cost of the largest of those parts.
   [[nodiscard]] double largest_part(std::uint64_t parts) const;
-  /// Drops the batches of the other parts.
-  void keep(GridPart part, const std::vector<std::uint64_t>& parts_of_batches);
+  /// Drops all batches but those from `first` up to `end`.
+  void keep(std::size_t first, std::size_t end);
 
   [[nodiscard]] ValidationCost cost() const;
   /// The schedule must outlive it.
@@ -64,21 +96,14 @@ class Schedule {
   void for_each_stretch(const std::function<void(const Stretch&)>& visit) const;
 
  private:
-  /// A batch, without the list of its starts.
-  struct Entry {
-    const Grid* grid;
-    const Board* board;
-    std::uint64_t first;
-    std::uint64_t starts;
-    bool begins_chunk;
-    ValidationCost cost;
-
-    [[nodiscard]] Batch batch() const;
+  struct Entry : BatchPlace {
+    ValidationCost cost{};
   };
 
   [[nodiscard]] static Stretch stretch_of(std::span<const Entry> entries);
 
   std::vector<Entry> entries_;
+  Chunks::Limits stretch_limits_;
 };
 
 }  // namespace knightwalk::validate_detail

@@ -5,18 +5,13 @@
 
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/subjects/planted.hpp"
-#include "sim/src/cost.hpp"
-#include "validate/src/check/answer_alone.hpp"
+#include "knightwalk/validate/parts.hpp"
+#include "validate/src/check/asking_again.hpp"
 #include "validate/src/chunk_judge.hpp"
-#include "validate/src/parts.hpp"
 #include "validate/src/replay.hpp"
-#include "validate/src/sampling_noise.hpp"
-#include "validate/src/verdict_builder.hpp"
 
 namespace knightwalk {
 
-using namespace sim_detail;
-using namespace subjects_detail;
 using namespace validate_detail;
 
 namespace {
@@ -26,22 +21,29 @@ double clock_seconds(const ValidationCost& cost, const Machine& machine, const E
          wall_seconds(cost.passes + cost.walks, machine, executor);
 }
 
+ValidateOptions with_planned_budgets(const Cases& cases, ValidateOptions options) {
+  options.budgets = planned_budgets(cases, std::move(options.budgets));
+  return options;
+}
+
 class Validation {
  public:
+  /// The budgets must be planned. All three arguments must outlive it.
   Validation(const Cases& cases, std::span<const Solver> solvers, const ValidateOptions& options)
       : cases_(&cases),
         solvers_(solvers),
         options_(&options),
         methods_(planned_methods(options)),
         judging_(cases, options, methods_, solvers.size()),
-        schedule_(cases, methods_, CostModel::piloted),
+        schedule_(cases, methods_, plan_of(options.dispatcher)),
         noise_(solvers.size()) {
     if (options.part.index >= options.part.count)
       throw BadInput("a part's index must be below the number of parts; count them from 0");
-    if (options.part.count > 1)
-      schedule_.keep(
-          options.part,
-          Schedule(cases, methods_, CostModel::formula).parts_of_batches(options.part.count));
+    if (const GridPart part = options.part; part.count > 1) {
+      const Division firsts = planned(plan_of(options.dispatcher), {"parts", part.count},
+                                      [&] { return schedule_.cut_into(part.count); });
+      schedule_.keep(firsts.at(part.index), firsts.at(part.index + 1));
+    }
     for (const Grid& grid : cases.grids()) starts_ += count_cases(grid) / grid.steps.size();
     require_time(seconds(), "this validation", "ask for fewer walks or a smaller grid");
     for (const Solver& solver : solvers) solver.admit(cases);
@@ -135,7 +137,7 @@ class Validation {
   void note_errors(const AnsweredBatch& answered, const ReferenceData& reference) {
     const Batch& batch = *answered.batch;
     for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
-      if (solvers_[solver].method() || bug_in(solvers_[solver])) continue;
+      if (solvers_[solver].is_our_own()) continue;
       const Replies& replies = answered.replies[solver];
       for (std::size_t start = 0; start < batch.starts.size() && !noise_[solver].is_full();
            ++start) {
@@ -151,8 +153,7 @@ class Validation {
   /// Asks the solver again, to tell what kind of failure it is.
   void examine(Failure& failure, std::size_t index) {
     const Solver& solver = solvers_[index];
-    failure.replay =
-        validate_replay(failure, *cases_, solver, *options_, judging_.judge().test_alpha());
+    failure.replay = validate_replay(failure, solver, *options_, judging_.judge().test_alpha());
     failure.got_text = solver.notes().answer_text(failure.problem, failure.got);
     const auto alone = answer_alone(solver, failure.problem, failure.accepted);
     failure.looks_random = !bug_in(solver) && noise_[index].shows(solver, failure.problem, alone);
@@ -174,14 +175,12 @@ class Validation {
 
 }  // namespace
 
-Verdict validate_detail::validate_part(const Cases& cases, const Solver& solver,
-                                       const ValidateOptions& options, const TakeCase& take,
-                                       const Progress& progress) {
+Verdict validate_part(const Cases& cases, const Solver& solver, const ValidateOptions& options,
+                      const TakeCase& take, const Progress& progress) {
   return Validation(cases, {&solver, 1}, options).run(take, progress).front();
 }
 
-Verdict validate_detail::completed(Verdict verdict, const Cases& cases,
-                                   const ValidateOptions& options) {
+Verdict completed(Verdict verdict, const Cases& cases, const ValidateOptions& options) {
   if (options.part.count > 1 && !verdict.solver_error) {
     Verdict others;
     others.cases = others.unresolved = others.missing = cases.count() - verdict.cases;
@@ -190,9 +189,7 @@ Verdict validate_detail::completed(Verdict verdict, const Cases& cases,
   }
   // The methods are told in the order in which they were asked for.
   const auto place = [&](const Effort& effort) {
-    return std::find_if(options.budgets.begin(), options.budgets.end(), [&](MethodBudget budget) {
-      return chosen_method(budget.method) == effort.method;
-    });
+    return std::ranges::find(options.budgets, effort.method, &MethodBudget::method);
   };
   std::sort(verdict.effort.begin(), verdict.effort.end(),
             [&](const Effort& a, const Effort& b) { return place(a) < place(b); });
@@ -200,29 +197,28 @@ Verdict validate_detail::completed(Verdict verdict, const Cases& cases,
   verdict.tolerance = options.tolerance;
   verdict.only_squares = cases.has_only_squares();
   if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
-    const Schedule needed(cases, {{&estimator_of(shortfall->method), shortfall->walks_needed}},
-                          CostModel::piloted);
+    const Schedule needed(cases, {{shortfall->method, shortfall->walks_needed}});
     shortfall->seconds_needed = clock_seconds(needed.cost(), options.machine, local_executor());
   }
   return verdict;
 }
 
-bool validate_detail::is_best_divided(const Cases& cases, const Solver& solver,
-                                      const ValidateOptions& options, std::uint64_t parts) {
+bool is_best_divided(const Cases& cases, const Solver& solver, const ValidateOptions& options,
+                     std::uint64_t parts) {
   // Of the user's solver nothing is known, but few are faster than this.
   constexpr double kSecondsOfAnAnswer = 1e-5;
-  const Schedule schedule(cases, planned_methods(options), CostModel::formula);
+  const Schedule schedule(cases, planned_methods(options));
   ValidationCost cost = schedule.cost();
   const double largest_share = schedule.largest_part(parts) / cost.total();
-  if (!solver.method() && !bug_in(solver))
-    cost.judging += kSecondsOfAnAnswer * static_cast<double>(cases.count());
+  if (!solver.is_our_own()) cost.judging += kSecondsOfAnAnswer * static_cast<double>(cases.count());
   return largest_share * cost.total() <
          cost.judging + (cost.passes + cost.walks) / static_cast<double>(parts);
 }
 
 Verdict validate(const Cases& cases, const Solver& solver, const ValidateOptions& options,
                  const TakeCase& take, const Progress& progress) {
-  return completed(validate_part(cases, solver, options, take, progress), cases, options);
+  const ValidateOptions own = with_planned_budgets(cases, options);
+  return completed(validate_part(cases, solver, own, take, progress), cases, own);
 }
 
 Verdict validate(const Grid& grid, const Solver& solver, const ValidateOptions& options,
@@ -233,19 +229,20 @@ Verdict validate(const Grid& grid, const Solver& solver, const ValidateOptions& 
 std::vector<Verdict> validate_each(const Grid& grid, std::span<const Solver> solvers,
                                    const ValidateOptions& options, const Progress& progress) {
   const Cases cases(grid);
-  std::vector<Verdict> verdicts = Validation(cases, solvers, options).run({}, progress);
-  for (Verdict& verdict : verdicts) verdict = completed(std::move(verdict), cases, options);
+  const ValidateOptions own = with_planned_budgets(cases, options);
+  std::vector<Verdict> verdicts = Validation(cases, solvers, own).run({}, progress);
+  for (Verdict& verdict : verdicts) verdict = completed(std::move(verdict), cases, own);
   return verdicts;
 }
 
 double validation_seconds(const Grid& grid, std::span<const Solver> solvers,
                           const ValidateOptions& options) {
-  return Validation(grid, solvers, options).seconds();
+  return Validation(grid, solvers, with_planned_budgets(grid, options)).seconds();
 }
 
 double validation_seconds(const Cases& cases, const ValidateOptions& options) {
   const Solver own;
-  return Validation(cases, {&own, 1}, options).seconds();
+  return Validation(cases, {&own, 1}, with_planned_budgets(cases, options)).seconds();
 }
 
 }  // namespace knightwalk

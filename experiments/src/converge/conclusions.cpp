@@ -1,10 +1,10 @@
-#include "experiments/src/converge/conclusions.hpp"
-
+// From the replicates' errors to a slope, and the walks that a precision needs.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "experiments/src/converge/measures.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/stats/coverage.hpp"
 #include "knightwalk/stats/quantiles.hpp"
@@ -22,7 +22,7 @@ Probability variance_per_walk(const Estimator& estimator, const ExactValue& trut
   if (truth.survival.is_zero()) return 0.0;
   const std::optional<Probability> own = estimator.noise->variance(truth);
   if (!own) return binomial_noise().variance(truth).value();
-  return estimator.walks_are_per_run ? *own / static_cast<double>(estimator.default_runs) : *own;
+  return estimator.walks_are_per_run() ? *own / static_cast<double>(estimator.budget.runs) : *own;
 }
 
 /// It goes by the exact value where it can, for dropping budgets by their luck would bend the line.
@@ -83,13 +83,13 @@ std::string why_no_slope(const Convergence& found) {
   const auto unfit = std::find_if(found.budgets.begin(), found.budgets.end(),
                                   [](const BudgetResult& budget) { return !budget.unfit.empty(); });
   if (unfit == found.budgets.end())
-    return "a slope takes two budgets; give --walks a range such as 1e3..1e7";
+    return "a slope takes two budgets; give `walks` a range such as 1e3..1e7";
   if (found.exact.is_zero() || found.exact == 1.0)
     return "the value is 0 or 1, so there is no error to fall";
   if (!found.counts_survivors || found.exact > 0.5) {
     return fmt::format("{}; it takes two budgets that do better", unfit->unfit);
   }
-  return fmt::format("{}; it takes two budgets of {} walks or more, or --method splitting",
+  return fmt::format("{}; it takes two budgets of {} walks or more, or `method splitting`",
                      unfit->unfit, to_string(Probability(10.5) / found.exact, 2));
 }
 
@@ -116,14 +116,60 @@ std::optional<Probability> walks_needed(const Convergence& found, const Estimato
 
 }  // namespace
 
+void Errors::Mean::add(double value) {
+  const double deviation = value - mean;
+  mean += deviation / ++count;
+  squares += deviation * (value - mean);
+}
+
+Measured<double> Errors::Mean::measured() const {
+  if (!(squares > 0)) return {mean};
+  return {mean, std::sqrt(squares / (count - 1) / count)};
+}
+
+void Errors::add(Probability estimate, Band interval, bool is_vouched,
+                 std::optional<double> effective_size) {
+  const double error = (estimate / unit()).to_double() - (exact_.is_zero() ? 0 : 1);
+  errors_.add(error);
+  squared_errors_.add(error * error);
+  const Probability high = interval.high;
+  widths_.add(high.is_zero() ? high : high * (1 - (interval.low / high).to_double()) / unit());
+  const bool covers = interval.low <= truth_.high && interval.high >= truth_.low;
+  if (covers) ++covered_;
+  if (is_vouched) ++vouched_;
+  if (is_vouched && !covers) ++vouched_misses_;
+  if (effective_size) effective_sizes_.add(*effective_size);
+}
+
+BudgetResult Errors::result() const {
+  BudgetResult result;
+  result.relative_bias = errors_.measured();
+  const Measured<double> squared = squared_errors_.measured();
+  result.relative_rmse.value = std::sqrt(squared.value);
+  if (squared.standard_error)
+    result.relative_rmse.standard_error =
+        *squared.standard_error / (2 * result.relative_rmse.value);
+  result.relative_width.value = widths_.mean();
+  if (widths_.relative_standard_error() > 0)
+    result.relative_width.standard_error = widths_.mean() * widths_.relative_standard_error();
+
+  // Two more of each kind keep the error above 0 where every interval covers (Agresti and Coull).
+  const double count = errors_.count;
+  const double padded = (covered_ + 2) / (count + 4);
+  result.coverage = {covered_ / count, std::sqrt(padded * (1 - padded) / (count + 4))};
+  result.vouched = vouched_ / count;
+  result.vouched_misses = vouched_misses_ / count;
+  if (effective_sizes_.count > 0) result.effective_sample_size = effective_sizes_.mean;
+  return result;
+}
+
 void conclude(Convergence& found, const Estimator& estimator, const ExactValue& truth,
               const ConvergeOptions& options) {
   found.problem = truth.problem;
   found.exact = truth.survival;
-  found.method = estimator.method();
   found.method_name = estimator.name;
   found.counts_survivors = estimator.counts_survivors();
-  found.walks_are_per_run = estimator.walks_are_per_run;
+  found.walks_are_per_run = estimator.walks_are_per_run();
   found.has_theory = estimator.noise->variance(truth).has_value();
   found.theory_slope = found.has_theory ? -0.5 : estimator.noise->slope();
   std::vector<BudgetResult> fit;

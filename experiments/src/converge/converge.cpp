@@ -2,30 +2,25 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
-#include <algorithm>
-#include "experiments/src/converge/conclusions.hpp"
-#include "experiments/src/converge/equal_time.hpp"
-#include "experiments/src/converge/errors.hpp"
-#include "experiments/src/converge/simulator_runs.hpp"
+#include "experiments/src/converge/measures.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/base/stopwatch.hpp"
-#include "knightwalk/exact/prospects.hpp"
+#include "knightwalk/exact/variance.hpp"
 #include "knightwalk/model/chunks.hpp"
+#include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/estimate.hpp"
-#include "sim/src/cost.hpp"
-#include "sim/src/route_survey.hpp"
-#include "sim/src/work.hpp"
+#include "knightwalk/sim/route_survey.hpp"
 
 namespace knightwalk {
 
 using namespace experiments_detail;
-using namespace sim_detail;
 
 namespace {
 
@@ -34,7 +29,8 @@ void require_sensible(const ConvergeOptions& options) {
   if (options.budgets.empty() && options.estimators.empty() && !options.simulator)
     throw BadInput("give at least one budget");
   if (!options.walks.empty() && options.estimators.empty())
-    throw BadInput("`walks` are for `estimators`; list some, or use `budgets`");
+    throw BadInput(
+        "the walks of the options are for their estimators; list some, or use the budgets");
   if (options.replicates < 2 || options.replicates > kMaxReplicates) {
     throw BadInput("an experiment needs 2 to 1,000,000 replicates");
   }
@@ -47,8 +43,8 @@ void require_sensible(const ConvergeOptions& options) {
 
 std::set<std::uint64_t> default_budgets(const Estimator& estimator) {
   std::set<std::uint64_t> budgets{1'000};
-  const std::uint64_t factor = std::max<std::uint64_t>(estimator.trial_budget_factor, 2);
-  while (*budgets.rbegin() <= estimator.largest_trial_budget / factor)
+  const std::uint64_t factor = estimator.walks_are_per_run() ? 1'000 : 10;
+  while (*budgets.rbegin() <= estimator.budget.largest_trial / factor)
     budgets.insert(*budgets.rbegin() * factor);
   return budgets;
 }
@@ -60,7 +56,7 @@ struct Series {
 
   /// Of one replicate.
   [[nodiscard]] std::uint64_t runs() const {
-    return estimator->counts_survivors() ? 1 : estimator->default_runs;
+    return estimator->counts_survivors() ? 1 : estimator->budget.runs;
   }
 };
 
@@ -73,10 +69,14 @@ std::vector<Series> series_of(const ConvergeOptions& options) {
                                    : std::set(options.walks.begin(), options.walks.end())});
   }
   if (!all.empty()) return all;
-  std::map<SimMethod, std::set<std::uint64_t>> listed;
-  for (const MethodBudget budget : options.budgets)
-    listed[chosen_method(budget.method)].insert(budget.walks);
-  for (const auto& method : listed) all.push_back({&estimator_of(method.first), method.second});
+  // The built-in methods come in the order of their stream numbers, however they are listed.
+  std::map<std::pair<std::uint32_t, std::string_view>, Series> listed;
+  for (const MethodBudget& budget : options.budgets) {
+    const Estimator& estimator = estimator_of(budget.method);
+    listed.try_emplace({stream_of(estimator), estimator.name}, Series{&estimator})
+        .first->second.budgets.insert(budget.walks);
+  }
+  for (const auto& method : listed) all.push_back(method.second);
   return all;
 }
 
@@ -102,15 +102,17 @@ class Experiment {
           [&] { return chosen_method(batch, ExactMethod::table); });
     }
     return solve_seconds(batch, ExactMethod::automatic) +
-           sum_over_starts(batch, [&](const Problem& problem) { return seconds(problem); });
+           sum_over_starts(batch, [&](const Case& problem) {
+             return seconds(SimJob{batch.model, problem.start, batch.steps});
+           });
   }
 
   void run(const Batch& batch, const std::function<void(const Convergence&)>& take,
            const Progress& progress) const {
     const auto exact = solve(batch, ExactMethod::automatic, {}, options_->machine);
     const double rounding = error_bound(batch, ExactMethod::automatic);
-    std::vector<Curve<Prospects>> variances;
-    if (needs_variance_table()) variances = prospects(batch, {}, options_->machine);
+    std::vector<Curve<SurvivalAndVariance>> variances;
+    if (needs_variance_table()) variances = survival_and_variance(batch, {}, options_->machine);
 
     Stages starts(progress, static_cast<double>(batch.starts.size()));
     for (std::size_t start = 0; start < batch.starts.size(); ++start) {
@@ -118,12 +120,12 @@ class Experiment {
       truths.reserve(batch.steps.size());
       for (std::size_t step = 0; step < batch.steps.size(); ++step) {
         truths.push_back({batch.problem(start, step), exact[start].values[step], rounding,
-                          variances.empty() ? 0 : variances[start].values[step].unevenness});
+                          variances.empty() ? 0 : variances[start].values[step].variance_bound});
       }
-      const SimJob job{batch.board, batch.moves, batch.starts[start], batch.steps};
-      Stages stages(starts.next(1), seconds(job.longest()));
+      const SimJob job{batch.model, batch.starts[start], batch.steps};
+      Stages stages(starts.next(1), seconds(job));
       for (std::size_t step = 0; options_->simulator && step < truths.size(); ++step) {
-        const double share = simulator_seconds(job.longest()) / static_cast<double>(truths.size());
+        const double share = simulator_seconds(job) / static_cast<double>(truths.size());
         take(measure_simulator(truths[step], share, stages));
       }
       for (const Series& series : series_) {
@@ -143,26 +145,24 @@ class Experiment {
     });
   }
 
-  [[nodiscard]] double seconds(const Problem& problem, const Series& series,
-                               std::uint64_t walks) const {
+  [[nodiscard]] double seconds(const SimJob& job, const Series& series, std::uint64_t walks) const {
     const Estimator& estimator = *series.estimator;
     return static_cast<double>(series.runs() * options_->replicates) *
-           SimulationCost(problem).seconds(estimator,
-                                           estimator.walks_of_a_run(walks, series.runs()));
+           SimulationCost(job).seconds(estimator, estimator.walks_of_a_run(walks, series.runs()));
   }
 
   /// It is taken to be as fast as the method reference.
-  [[nodiscard]] double simulator_seconds(const Problem& problem) const {
+  [[nodiscard]] double simulator_seconds(const SimJob& job) const {
     double sum = 0;
     for (std::size_t i = 0; options_->simulator && i < options_->simulator_walks.size(); ++i)
-      sum += seconds(problem, {&estimator_of(SimMethod::reference)}, options_->simulator_walks[i]);
+      sum += seconds(job, {&estimator_of(SimMethod::reference)}, options_->simulator_walks[i]);
     return sum;
   }
 
-  [[nodiscard]] double seconds(const Problem& problem) const {
-    double sum = simulator_seconds(problem);
+  [[nodiscard]] double seconds(const SimJob& job) const {
+    double sum = simulator_seconds(job);
     for (const Series& series : series_) {
-      for (const std::uint64_t walks : series.budgets) sum += seconds(problem, series, walks);
+      for (const std::uint64_t walks : series.budgets) sum += seconds(job, series, walks);
     }
     return sum;
   }
@@ -188,11 +188,8 @@ class Experiment {
                                    const std::vector<ExactValue>& truths, Stages& stages) const {
     std::vector<Convergence> found(truths.size());
     bool is_whole = true;
-    const SurveyJob routes{job, EstimateOptions().survey_seconds};
-    const Survey survey =
-        series.estimator->noise->heaviest_unseen_walk() > 0
-            ? survey_routes({&routes, 1}, options_->machine, stages.next(0)).front()
-            : Survey();
+    RouteSurvey survey(options_->machine, options_->dispatcher, stages.next(0));
+    survey.add(job, *series.estimator->noise, EstimateOptions().survey_seconds);
     for (const std::uint64_t walks : series.budgets) {
       std::vector<Errors> errors;
       errors.reserve(truths.size());
@@ -200,7 +197,7 @@ class Experiment {
       job.replicates = series.runs();
       job.walks = series.estimator->walks_of_a_run(walks, job.replicates);
       const double taken = replicate(job, *series.estimator, survey, errors,
-                                     stages.next(seconds(job.longest(), series, walks)));
+                                     stages.next(seconds(job, series, walks)));
       is_whole &= errors.front().count() == options_->replicates;
       std::optional<Measured<double>> plain_walks;
       if (compares_times())
@@ -217,7 +214,7 @@ class Experiment {
   }
 
   /// Returns the CPU time that the simulation took.
-  double replicate(const SimJob& job, const Estimator& estimator, const Survey& survey,
+  double replicate(const SimJob& job, const Estimator& estimator, RouteSurvey& survey,
                    std::vector<Errors>& errors, const Progress& progress) const {
     // Each budget has streams of its own, so that none is a prefix of another.
     const std::uint64_t first_stream = Fingerprint().add(job.walks).value();
@@ -225,7 +222,7 @@ class Experiment {
     const IntervalLevel level(options_->confidence, options_->interval, job.replicates);
     Stages stages(progress, static_cast<double>(options_->replicates));
     const NoiseModel& noise = *estimator.noise;
-    Problem problem = job.longest();
+    Case problem = job.longest();
     double seconds = 0;
     for (std::uint64_t done = 0; done < options_->replicates;) {
       WorkRequest work{&estimator, {}, options_->seed, options_->machine};
@@ -237,13 +234,11 @@ class Experiment {
       seconds += process_cpu_seconds() - before;
       for (const std::optional<JobSamples>& samples : found) {
         for (std::size_t step = 0; samples && step < errors.size(); ++step) {
-          problem.steps = job.steps[step];
+          problem.question.horizon = job.steps[step];
           const Sample sample = (*samples)[step];
           const Band ends = noise.interval(sample, problem, level);
-          const bool has_routes = !needs_survey(noise, sample.estimate, ends.high,
-                                                sample.walks * sample.runs, level.confidence) ||
-                                  rules_out_missed_routes(survey, step, ends.high);
-          errors[step].add(sample.estimate, ends, has_routes && noise.vouches_for(sample, problem),
+          errors[step].add(sample.estimate, ends,
+                           survey.vouches_for(0, step, sample, ends.high, level.confidence),
                            noise.effective_size(sample));
         }
       }
@@ -257,7 +252,7 @@ class Experiment {
 
 }  // namespace
 
-std::vector<MethodBudget> converge_budgets(SimMethod method) {
+std::vector<MethodBudget> converge_budgets(const SimMethod& method) {
   std::vector<MethodBudget> budgets;
   for (const std::uint64_t walks : default_budgets(estimator_of(method)))
     budgets.push_back({method, walks});
@@ -281,7 +276,7 @@ void converge(const Grid& grid, const ConvergeOptions& options,
   chunks.for_each(visit, progress);
 }
 
-std::vector<Convergence> converge(const Problem& problem, const ConvergeOptions& options) {
+std::vector<Convergence> converge(const Case& problem, const ConvergeOptions& options) {
   std::vector<Convergence> all;
   converge(grid_of(problem), options, [&](const Convergence& found) { all.push_back(found); });
   return all;

@@ -1,12 +1,14 @@
-#include "experiments/src/converge/equal_time.hpp"
-
+// Times a method and plain walks on this thread alone and in turns. A machine that is busy or that
+// changes its pace then slows them alike, and the spread of the turns measures the noise that is
+// left.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <tuple>
 
+#include "experiments/src/converge/measures.hpp"
 #include "knightwalk/base/stopwatch.hpp"
-#include "sim/src/work.hpp"
+#include "knightwalk/sim/executor.hpp"
 
 namespace knightwalk::experiments_detail {
 namespace {
@@ -20,7 +22,7 @@ double cpu_seconds(const SimJob& job, const Estimator& estimator, std::size_t co
                    const ConvergeOptions& options, const Progress& progress) {
   WorkRequest work{&estimator, {copies, {job}}, options.seed, {1, options.machine.simd}};
   const double before = thread_cpu_seconds();
-  std::ignore = sim_detail::run_work(std::move(work), local_executor(), progress);
+  std::ignore = run_work(std::move(work), local_executor(), progress);
   return std::max(1e-9, thread_cpu_seconds() - before) / static_cast<double>(copies);
 }
 

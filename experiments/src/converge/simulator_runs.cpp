@@ -1,26 +1,22 @@
-#include "experiments/src/converge/simulator_runs.hpp"
-
+// A user's simulator in a convergence experiment.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 #include <set>
 
-#include "experiments/src/converge/conclusions.hpp"
-#include "experiments/src/converge/errors.hpp"
+#include "experiments/src/converge/measures.hpp"
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/stats/quantiles.hpp"
-#include "subjects/src/run_replies.hpp"
+#include "knightwalk/subjects/replies.hpp"
 
 namespace knightwalk::experiments_detail {
 
-using namespace subjects_detail;
-
 namespace {
 
-std::vector<RunReply> replies_of(const Problem& problem, std::uint64_t walks,
+std::vector<RunReply> replies_of(const Case& problem, std::uint64_t walks,
                                  const ConvergeOptions& options, const Progress& progress) {
   // The seeds are hashed, so that a simulator whose neighbouring seeds overlap is still measured
   // fairly.

@@ -48,6 +48,22 @@ class Chunks {
 /// A batch from the middle of the model's starts, which has the widest reach and the longest walks.
 [[nodiscard]] Batch middle_batch(const Grid& grid, const Model& model, Chunks::Limits limits);
 
+/// Where a batch lies in a grid. It lists no starts, so a whole run's are cheap to hold.
+struct BatchPlace {
+  const Grid* grid = nullptr;
+  const Model* model = nullptr;
+  std::uint64_t first = 0;
+  std::uint64_t starts = 0;
+  bool begins_chunk = false;
+
+  [[nodiscard]] Batch batch() const;
+};
+
+/// Gives the place of each batch in turn, and then nothing. The grids must list their models, and
+/// outlive it.
+[[nodiscard]] std::function<std::optional<BatchPlace>()> places_in(std::span<const Grid> grids,
+                                                                   Chunks::Limits limits);
+
 /// Gives each batch in turn, and then nothing. A copy goes on by itself.
 using Batches = std::function<std::optional<Batch>()>;
 

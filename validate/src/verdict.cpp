@@ -1,14 +1,18 @@
-#include "validate/src/verdict_builder.hpp"
-
+// Sums judged cases up into a verdict.
 #include <algorithm>
 #include <functional>
 
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/validate/parts.hpp"
+#include "validate/src/judge.hpp"
 
-namespace knightwalk::validate_detail {
+namespace knightwalk {
+
+using namespace validate_detail;
+
 namespace {
 
-void add_effort(Verdict& verdict, Effort more) {
+void add_effort(Verdict& verdict, const Effort& more) {
   const auto effort =
       std::find_if(verdict.effort.begin(), verdict.effort.end(),
                    [&](const Effort& known) { return known.method == more.method; });
@@ -17,15 +21,15 @@ void add_effort(Verdict& verdict, Effort more) {
   effort->most_walks = std::max(effort->most_walks, more.most_walks);
 }
 
-bool is_first_failure(const Verdict& verdict, const Problem& problem) {
+bool is_first_failure(const Verdict& verdict, const Case& problem) {
   return !verdict.first_failure || is_smaller(problem, verdict.first_failure->problem);
 }
 
 Failure failure_in(const JudgedCase& judged, const Truth& truth, const Judge& judge) {
-  const Evidence& evidence =
-      *std::find_if(judged.evidence.begin(), judged.evidence.end(),
-                    [](const Evidence& candidate) { return candidate.outcome == Outcome::fail; });
-  const Band accepted = judge.accepted(truth, evidence);
+  const std::size_t method = std::ranges::find(judged.evidence, Outcome::fail, &Evidence::outcome) -
+                             judged.evidence.begin();
+  const Evidence& evidence = judged.evidence[method];
+  const Band accepted = judge.accepted(truth, method, evidence);
   return {.problem = judged.problem,
           .got = judged.got,
           .expected = judged.certainty == Certainty::uncertain ? evidence.estimate : accepted.low,
@@ -49,16 +53,18 @@ void add_shortfall(Verdict& verdict, const Shortfall& more) {
 
 }  // namespace
 
-void add_case(Verdict& verdict, const JudgedCase& judged, const Truth& truth, Judge& judge,
-              SimMethod sharpest) {
+void validate_detail::add_case(Verdict& verdict, const JudgedCase& judged, const Truth& truth,
+                               Judge& judge) {
   ++verdict.cases;
   Probability detectable = judged.evidence.front().detectable;
-  for (const Evidence& evidence : judged.evidence) {
+  for (std::size_t method = 0; method < judged.evidence.size(); ++method) {
+    const Evidence& evidence = judged.evidence[method];
     detectable = std::min(detectable, evidence.detectable);
     if (evidence.is_missing()) continue;
     const std::uint64_t walks = evidence.tally.walks;
     add_effort(verdict, {evidence.method, walks, walks});
-    const std::uint64_t least = estimator_of(evidence.method).noise->least_walks(judged.problem);
+    const std::uint64_t least =
+        judge.methods()[method].estimator->noise->least_walks(judged.problem);
     if (walks < least)
       verdict.population_wanted = std::max(verdict.population_wanted.value_or(0), least);
   }
@@ -76,18 +82,20 @@ void add_case(Verdict& verdict, const JudgedCase& judged, const Truth& truth, Ju
     ++verdict.missing;
     return;
   }
+  const std::size_t sharpest = judge.sharpest();
+  const Evidence& best = judged.evidence[sharpest];
   const std::optional<std::uint64_t> enough_so_far =
       verdict.shortfall ? verdict.shortfall->walks_needed : 1;
   add_shortfall(
       verdict,
       {.hardest = truth.problem,
        .probability = truth.survival,
-       .method = sharpest,
-       .walks_needed = enough_so_far
-                           ? judge.walks_to_resolve(truth, sharpest, *enough_so_far, kMaxWalks)
-                           : std::nullopt,
-       .finest_resolve = std::min(detectable, judge.detectable(truth, sharpest, kMaxWalks)),
-       .fewest_steps = truth.problem.steps,
+       .method = best.method,
+       .walks_needed =
+           enough_so_far ? judge.walks_to_resolve(truth, sharpest, *enough_so_far, kMaxWalks, &best)
+                         : std::nullopt,
+       .finest_resolve = std::min(detectable, judge.detectable(truth, sharpest, kMaxWalks, &best)),
+       .fewest_steps = truth.problem.steps(),
        .detectable = detectable});
 }
 
@@ -99,7 +107,7 @@ void merge(Verdict& verdict, const Verdict& later) {
   verdict.worst_detectable = std::max(verdict.worst_detectable, later.worst_detectable);
   verdict.population_wanted = std::max(verdict.population_wanted, later.population_wanted);
   verdict.differs_from_table |= later.differs_from_table;
-  for (const Effort effort : later.effort) add_effort(verdict, effort);
+  for (const Effort& effort : later.effort) add_effort(verdict, effort);
   if (later.first_failure && is_first_failure(verdict, later.first_failure->problem))
     verdict.first_failure = later.first_failure;
   if (later.shortfall) add_shortfall(verdict, *later.shortfall);
@@ -107,4 +115,4 @@ void merge(Verdict& verdict, const Verdict& later) {
   if (verdict.rejected > 0) verdict.outcome = Outcome::fail;
 }
 
-}  // namespace knightwalk::validate_detail
+}  // namespace knightwalk

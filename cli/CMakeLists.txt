@@ -1,22 +1,6 @@
-find_package(CLI11 2.1 REQUIRED)
+find_package(CLI11 2.1.2 REQUIRED)
 
-add_library(knightwalk_program STATIC
-  arguments.cpp budgets.cpp help.cpp long_runs.cpp program.cpp progress_bar.cpp run_command.cpp
-  ask_option.cpp board_options.cpp problem_options.cpp shared_options.cpp simulator_options.cpp
-  subject.cpp)
-# The commands, in the order of the help.
-knightwalk_table(knightwalk_program cli Command commands
-  exact
-  simulate
-  validate
-  check
-  audit
-  converge
-  power
-  lifetime
-  compare
-  merge
-  report)
+add_library(knightwalk_program STATIC command_line.cpp program.cpp progress_bar.cpp)
 target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt PRIVATE CLI11::CLI11)
 set_target_properties(knightwalk_program PROPERTIES POSITION_INDEPENDENT_CODE ON)
 knightwalk_settings(knightwalk_program)

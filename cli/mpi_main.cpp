@@ -11,8 +11,8 @@
 #include <thread>
 #include <tuple>
 
+#include "cli/command_line.hpp"
 #include "cli/program.hpp"
-#include "cli/shared_options.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -52,7 +52,7 @@ void serve(int argc, char** argv) {
   std::optional<Machine> machine;
   for (Message request = receive_from(0); request.tag != kEnd; request = receive_from(0)) {
     try {
-      if (!machine) machine = machine_from(read_arguments(argc, argv));
+      if (!machine) machine = machine_of(read_command_line(argc, argv).request);
       send_to(0, {kWork, serve_request(request.text, *machine)});
     } catch (const std::exception& error) {
       send_to(0, {kError, error.what()});
@@ -69,10 +69,10 @@ void warn_of_idle_cores(int rank) {
   MPI_Comm_free(&node);
   const long cores = sysconf(_SC_NPROCESSORS_ONLN);
   if (rank > 0 || Machine().thread_count() > 1 || neighbours >= cores) return;
-  Arguments().warn(
-      fmt::format("rank 0 has one core, and its node has {} for {}; use mpirun --bind-to none, or "
-                  "srun --cpus-per-task",
-                  cores, counted(neighbours, "rank")));
+  std::cerr << fmt::format(
+      "Warning: rank 0 has one core, and its node has {} for {}; use mpirun --bind-to none, or "
+      "srun --cpus-per-task.\n",
+      cores, counted(neighbours, "rank"));
 }
 
 int lead(int argc, char** argv, int ranks) {

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <tuple>
 
-#include "cli/arguments.hpp"
-#include "cli/command.hpp"
+#include "cli/command_line.hpp"
 #include "cli/program.hpp"
-#include "knightwalk/subjects/solver.hpp"
+#include "cli/progress_bar.hpp"
+#include "knightwalk/base/files.hpp"
 
 namespace knightwalk::cli {
 namespace {
@@ -43,17 +43,35 @@ void handle_signals() {
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
 }
 
+ExitCode run_on_the_terminal(const CommandLine& line, const WorkerPool& workers) {
+  if (!line.answer.empty()) {
+    write_checked(std::cout, line.answer);
+    flush_checked(std::cout);
+    return ExitCode::done;
+  }
+  ProgressBar bar;
+  const Status status =
+      run(line.request, {bar.results(), std::cerr}, {.progress = bar.progress(), .workers = workers});
+  bar.wipe();
+  for (const auto& [name, value] : line.request.options) {
+    if (name != "report") continue;
+    const std::filesystem::path folder = value.text().value_or("");
+    std::cerr << "The report is in " << (folder / "index.html").string() << '\n';
+  }
+  return code_of(status);
+}
+
 ExitCode run_reporting_errors(int argc, const char* const* argv, const WorkerPool& workers) {
   try {
-    return run_command(read_arguments(argc, argv), workers);
+    return run_on_the_terminal(read_command_line(argc, argv), workers);
   } catch (const std::bad_alloc&) {
     std::cerr << "knightwalk: out of memory; ask for a smaller board or chain, or fewer starts or "
                  "steps\n";
   } catch (const SolverError& error) {
-    std::cerr << "knightwalk: " << error.what() << '\n';
+    std::cerr << "knightwalk: " << spelled(error.what()) << '\n';
     return ExitCode::solver_broke;
   } catch (const std::exception& error) {
-    std::cerr << "knightwalk: " << error.what() << '\n';
+    std::cerr << "knightwalk: " << spelled(error.what()) << '\n';
   }
   return ExitCode::error;
 }

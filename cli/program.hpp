@@ -1,6 +1,6 @@
 #pragma once
 
-#include "knightwalk/store/worker_pool.hpp"
+#include "knightwalk/store/coordinator.hpp"
 
 namespace knightwalk::cli {
 

@@ -1,5 +1,19 @@
 knightwalk_module(library OPTIMISE -O1 USES report store SOURCES
-  commands.cpp figure_sources.cpp knightwalk.cpp saved_result.cpp)
+  knightwalk.cpp long_runs.cpp method_options.cpp problem_options.cpp request.cpp saved_result.cpp
+  subject_options.cpp writing.cpp)
+# The commands, in the order of the help.
+knightwalk_table(knightwalk_library library_detail Command src/commands
+  exact
+  simulate
+  validate
+  check
+  audit
+  converge
+  power
+  lifetime
+  compare
+  merge
+  report)
 
 # Users link this module, which brings all the others with it.
 set_target_properties(knightwalk_library PROPERTIES EXPORT_NAME knightwalk)

@@ -1,4 +1,5 @@
-/// Each command as one call, which runs the job and hands its rows to a writer of writers.hpp.
+/// The job of each command as one call, which hands its rows to a writer of writers.hpp. run() reads
+/// a Request into the arguments of one of these.
 #pragma once
 
 #include <span>
@@ -9,11 +10,15 @@
 #include "knightwalk/experiments/sweep.hpp"
 #include "knightwalk/report/writers.hpp"
 #include "knightwalk/store/coordinator.hpp"
-#include "knightwalk/store/run.hpp"
+#include "knightwalk/store/store.hpp"
 #include "knightwalk/validate/check.hpp"
 #include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {
+
+/// For Output::sources. Each exact curve or board may take about three seconds on one core, and
+/// stops at an earlier step if it would take more.
+[[nodiscard]] FigureSources figure_sources(const Machine& machine = {});
 
 /// Each of these runs the whole job, and flushes what it wrote.
 void report_exact(const Grid& grid, const ExactOptions& options, const Output& output,

@@ -1,0 +1,163 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+#include "knightwalk/base/version.hpp"
+
+namespace knightwalk::cli {
+namespace {
+
+constexpr auto kAbout =
+    "A knight makes random moves, and is lost once it steps off the board.\n"
+    "knightwalk computes its chance of survival exactly and by simulation, also on lattices\n"
+    "and Markov chains, and tests other solvers and simulators.";
+
+constexpr auto kExamples = R"(Examples:
+  knightwalk exact 3 2 0 0
+  knightwalk simulate 8 100 0 0
+  knightwalk validate --board 3..12 --steps 0..50
+
+'knightwalk COMMAND --help' lists a command's options.
+Exit codes: 0 done or pass, 1 fail, 2 bad input or unwritable output, 3 inconclusive,
+4 the program on trial crashed or hung, 130 interrupted.)";
+
+std::string flags_of(const Option& option) {
+  return flag_of(option.name) + (option.alias.empty() ? "" : "," + flag_of(option.alias));
+}
+
+/// Lines of the text, of which the first begins with `head` and the others are indented as far.
+/// `last_word` is never broken.
+std::string wrapped(std::string head, const std::string& text, const std::string& last_word = {}) {
+  constexpr std::size_t kWidth = 94;
+  const std::size_t indent = head.size();
+  std::string lines;
+  const auto add = [&](const std::string& word) {
+    if (head.size() + word.size() >= kWidth && head.size() > indent)
+      lines += std::exchange(head, std::string(indent, ' ')) + '\n';
+    head.append(head.size() > indent ? " " : "").append(word);
+  };
+  std::istringstream words(spelled(text));
+  for (std::string word; words >> word;) add(word);
+  if (!last_word.empty()) add(spelled(last_word));
+  return lines + head + '\n';
+}
+
+std::string entry(const std::string& term, const std::string& help, const std::string& usual = {}) {
+  const std::string head = fmt::format("  {:<23}", term);
+  const std::string note = usual.empty() ? "" : "[" + usual + "]";
+  return head.ends_with(' ') ? wrapped(head, help, note) : head + '\n' + entry("", help, usual);
+}
+
+std::string entry(std::string term, const Option& option) {
+  if (!option.takes.empty()) term.append(" ").append(option.takes);
+  return entry(option.repeats ? term + " ..." : term, option.help, option.usual);
+}
+
+std::string help_option() {
+  return "\nOptions:\n" + entry("-h,--help", "Print this help message and exit");
+}
+
+// The man page and the shell's completion are made from the help, and CLI11's own layout changes
+// between its versions.
+std::string program_help() {
+  std::string list;
+  for (const Command& command : commands()) list += entry(command.name, command.summary);
+  return fmt::format("{}\nUsage: knightwalk [OPTIONS] [COMMAND]\n{}{}\nCommands:\n{}\n{}\n", kAbout,
+                     help_option(),
+                     entry("--version", "Print the version and the instruction sets that run here"),
+                     list, kExamples);
+}
+
+std::string help_of(const Command& command) {
+  std::string text = fmt::format("{}\nUsage: knightwalk {} [OPTIONS] [{}...]\n\nPositionals:\n{}{}",
+                                 command.summary, command.name, command.operands.name,
+                                 entry(command.operands.name, command.operands), help_option());
+  for (const OptionGroup& group : command.groups) {
+    text += fmt::format("\n{}:\n", spelled(group.heading));
+    for (const Option& option : group.options) {
+      if (option.takes != kObject) text += entry(flags_of(option), option);
+    }
+  }
+  std::string codes;
+  for (const auto& [meaning, status] : command.statuses) {
+    codes += fmt::format("{} {} {}", codes.empty() ? "Exit codes:" : ";",
+                         static_cast<int>(code_of(status)), meaning);
+  }
+  std::string notes = command.notes.empty() ? "" : wrapped("", command.notes);
+  if (!codes.empty()) notes += wrapped("", codes + ".");
+  text += (notes.empty() ? "" : '\n' + notes) + "\nExamples:\n";
+  for (const std::string& example : command.examples)
+    text += fmt::format("  knightwalk {} {}\n", command.name, spelled(example));
+  return text;
+}
+
+std::string version_text() {
+  std::string text = fmt::format("knightwalk {}\nsimd:", version());
+  for (const InstructionSet set : InstructionSet::supported()) text.append(" ").append(set.name());
+  return text + '\n';
+}
+
+/// Each value goes into the request as it is read, so that their order is kept.
+void add_options(CLI::App& parser, const Command& command, Request& request) {
+  request.command = command.name;
+  parser.add_option_function<std::vector<std::string>>(
+      command.operands.name, [&](const std::vector<std::string>& words) {
+        request.operands.assign(words.begin(), words.end());
+      });
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) {
+      if (option.takes == kObject) continue;
+      const auto add = [&](Input value) {
+        request.options.push_back({option.name, std::move(value)});
+      };
+      CLI::Option* const added =
+          option.takes.empty() ? parser.add_flag_callback(flags_of(option), [add] { add(true); })
+                               : parser.add_option_function<std::string>(flags_of(option), add);
+      added->trigger_on_parse();
+    }
+  }
+}
+
+}  // namespace
+
+ExitCode code_of(Status status) {
+  constexpr std::array kCodes{ExitCode::done, ExitCode::fail, ExitCode::inconclusive,
+                              ExitCode::solver_broke};
+  return kCodes.at(static_cast<std::size_t>(status));
+}
+
+CommandLine read_command_line(int argc, const char* const* argv) {
+  Request request;
+  CLI::App app("", "knightwalk");
+  app.require_subcommand(0, 1)->set_version_flag("--version", "");
+  for (const Command& command : commands()) {
+    CLI::App& parser = *app.add_subcommand(command.name);
+    // Adding an option to the parser is slow, so only the command that is named gets its own.
+    parser.preparse_callback(
+        [&](std::size_t /*unread*/) { add_options(parser, command, request); });
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    if (!request.command.empty()) return {request, help_of(command_named(request.command))};
+  } catch (const CLI::CallForVersion&) {
+    return {request, version_text()};
+  } catch (const CLI::ExtrasError&) {
+    const std::string word = app.remaining(true).front();
+    throw BadInput(fmt::format("{0} has no option {1}; 'knightwalk {0} --help' lists those it has",
+                               command_named(request.command.empty() ? word : request.command).name,
+                               in_quotes(word)));
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view message = error.what();
+    throw BadInput(fmt::format("{} needs a value", message.substr(0, message.find(':'))));
+  } catch (const CLI::ParseError& error) {
+    throw BadInput(fmt::format("{}; see 'knightwalk --help'", error.what()));
+  }
+  return {request, request.command.empty() ? program_help() : ""};
+}
+
+}  // namespace knightwalk::cli

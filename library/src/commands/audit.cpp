@@ -1,0 +1,143 @@
+#include "library/src/commands/table.hpp"
+
+namespace knightwalk {
+
+using namespace library_detail;
+
+AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
+                          const AuditOptions& options, Show show, const Output& output,
+                          const Progress& progress) {
+  const auto writer = audit_writer({cases, simulator.name(), simulator.parts().notes, show,
+                                    label_of(simulator.parts().arguments)},
+                                   options, output);
+  const Progress paced = with_pace_advice(progress, output, 8,
+                                          "`quick`, or fewer `walks` or `replicates`, shorten it.");
+  AuditVerdict verdict = conclude_with(
+      *writer, [&] { return audit(cases, simulator, options, into(*writer), paced); });
+  writer->finish();
+  return verdict;
+}
+
+AuditVerdict report_audit(const RunTable& table, const AuditOptions& options, Show show,
+                          const Output& output, const Progress& progress) {
+  std::vector<Grid> grids;
+  grids.reserve(table.cases.size());
+  for (const CaseRuns& runs : table.cases) grids.push_back(grid_of(runs.problem));
+  const auto writer = audit_writer({.cases = Cases(std::move(grids)),
+                                    .name = table.name,
+                                    .notes = std::make_shared<SolverNotes>(table.notes),
+                                    .show = show,
+                                    .label = label_of(table.arguments)},
+                                   options, output);
+  AuditVerdict verdict =
+      conclude_with(*writer, [&] { return audit(table, options, into(*writer), progress); });
+  writer->finish();
+  return verdict;
+}
+
+namespace library_detail {
+namespace {
+
+/// A problem that is given only fills in what the rows leave unsaid.
+RunTable table_from(const Call& call, const AuditOptions& options) {
+  require(!options.replicates && !call.has("quick"),
+          "the runs of `results` are already made; leave out `replicates` and `quick`");
+  const Grid grid = grid_from(call);
+  RunContext context{context_from(call), {}, options.walks};
+  const bool is_short = !call.operands.empty();
+  if (is_short || call.has("steps")) context.steps = grid.steps.longest();
+  if (is_short || call.has("start")) context.start = grid.starts.front().on(grid.models.front());
+  require(grid.models.size() == 1 && grid.steps.size() == 1 &&
+              (grid.starts.size() == 1 || !call.has("start")),
+          "every row of `results` is judged; give at most the one case that its rows leave unsaid");
+  RunTable table = read_run_table(*call.text("results"), context);
+  if (is_short) {
+    const std::vector<std::string> words = call.words();
+    table.arguments.insert(
+        table.arguments.end(),
+        {{"board", words[0]}, {"steps", words[1]}, {"start", words[2] + "," + words[3]}});
+  }
+  const OptionGroup problem = problem_options();
+  std::vector<std::string_view> names{"walks", "seed"};
+  for (const Option& option : problem.options) names.emplace_back(option.name);
+  std::ranges::copy(call.settings(names), std::back_inserter(table.arguments));
+  return table;
+}
+
+Simulator simulator_on_trial(const Call& call, const AuditOptions& options) {
+  if (const auto engine = engine_from(call)) return engine_simulator(*engine);
+  if (const auto bug = call.choice("plant", kSimulatorBugs, "bug of a simulator"))
+    return planted(*bug);
+  const auto method = method_from(call, std::span(sim_methods()).subspan(1));
+  return Simulator(estimator_of(method.value_or(SimMethod::walkers)), options.confidence,
+                   options.machine);
+}
+
+Status run_audit(Call& call) {
+  const AuditOptions usual;
+  const AuditOptions options{.walks = call.count("walks", 1, kMaxWalks),
+                             .replicates = call.count("replicates", 1, kMaxReplicates),
+                             .budget = call.has("quick") ? kQuickAuditWalks : kAuditWalks,
+                             .dependent = call.has("dependent"),
+                             .alpha = call.ratio("alpha").value_or(usual.alpha),
+                             .confidence = call.ratio("confidence").value_or(usual.confidence),
+                             .resolve = call.ratio("resolve").value_or(usual.resolve),
+                             .seed = seed_from(call),
+                             .machine = machine_from(call)};
+  const Show show = show_from(call);
+  const int built_in = engine_from(call) || call.has("method") ? 1 : 0;
+  require(built_in + call.given({"simulator", "results", "plant"}) <= 1,
+          "`simulator`, `results`, `method`, `engine` and `plant` each name what is on trial; give "
+          "only one");
+
+  const Progress& progress = call.host.progress;
+  const std::optional<Simulator> given = simulator_from(call);
+  if (call.has("results")) {
+    return status_of(
+        report_audit(table_from(call, options), options, show, call.output, progress).outcome);
+  }
+  const Simulator simulator = given ? *given : simulator_on_trial(call, options);
+  const Cases cases =
+      names_a_problem(call) ? grid_from(call) : audit_cases(simulator.parts().takes_rectangles);
+  return status_of(report_audit(cases, simulator, options, show, call.output, progress).outcome);
+}
+
+}  // namespace
+
+Command audit_entry() {
+  OptionGroup subject{"The simulator on trial", simulator_options()};
+  subject.options.insert(
+      subject.options.end(),
+      {{"results", kFile, "Runs already made, a row each: walks, and survivors or estimate"},
+       {"method", "NAME", "A built-in method: " + choices(estimators()), "walkers"},
+       engine_option(),
+       {"plant", "BUG", "A faulty simulator, such as shared-seed or missing-step"}});
+  const OptionGroup judging{
+      "Judging",
+      {{"walks", "N", "Walks in a run; if `ask` has no {walks}, the number that the program uses",
+        "1e4"},
+       {"replicates", "R", "Runs of each case", "as many as fit in 1e7 walks in all"},
+       {"quick", "", "Take 1e6 walks in all"},
+       {"dependent", "",
+        "The walks of a run are not independent: use the variance of the runs, and not the "
+        "binomial one"},
+       {"alpha", "A", "The chance that a correct simulator fails", "1e-3"},
+       {"confidence", "C", "What the replies' intervals promise", "0.95"},
+       {"resolve", "E", "The relative bias that every case must be able to expose", "25%"},
+       seed_option(),
+       {"show", "WHICH", "The cases to list: " + choices(kShows), "all; as text, if they are few"}}};
+  return {.name = "audit",
+          .summary = "Test a simulator for bias, spread, independence and coverage.",
+          .operands = short_form(),
+          .groups = {problem_options(), subject, judging, running_options()},
+          .notes = "With no problem given, it uses eight cases of the knight, with 1 to 20 steps.",
+          .statuses = {{"pass", Status::done},
+                       {"fail", Status::fail},
+                       {"inconclusive", Status::inconclusive},
+                       {"the simulator crashed or hung", Status::solver_broke}},
+          .examples = {"`quick` `plant shared-seed`", "8 10 0 0 `engine mt19937` `walks 1e3`"},
+          .run = run_audit};
+}
+
+}  // namespace library_detail
+}  // namespace knightwalk

@@ -1,0 +1,45 @@
+#include "library/src/commands/table.hpp"
+
+namespace knightwalk::library_detail {
+namespace {
+
+Status run_compare(Call& call) {
+  require(call.operands.size() == 2,
+          "name two results, the old one first: JSON files from `format json`, or stores");
+  CompareOptions options;
+  options.alpha = call.ratio("alpha").value_or(options.alpha);
+  options.tolerance = call.ratio("tolerance").value_or(options.tolerance);
+  Stages stages(call.host.progress, 2);
+  const Machine machine = machine_from(call);
+  const auto read = [&](const Input& operand) {
+    return read_saved_result(text_of(operand, "results"), machine, stages.next(1));
+  };
+  const SavedResult before = read(call.operands[0]);
+  const SavedResult after = read(call.operands[1]);
+  const Changes found = compare(before, after, options);
+  write_changes(found, before, after, options, call.output);
+  return status_of(found.outcome);
+}
+
+}  // namespace
+
+Command compare_entry() {
+  const OptionGroup judging{
+      "Judging",
+      {{"alpha", "A", "The chance that two runs of correct code are said to differ", "1e-3"},
+       tolerance_option("1e-9")}};
+  return {
+      .name = "compare",
+      .summary = "Compare a saved run with an earlier one.",
+      .operands = {"results", "", "OLD NEW: two saved JSON results, or two stores", "", true},
+      .groups = {judging, running_options()},
+      .statuses = {{"nothing changed", Status::done},
+                   {"a verdict got worse, a case or a value went missing, or a value moved by more "
+                    "than rounding or chance explains",
+                    Status::fail},
+                   {"a run is incomplete, or a value went unjudged", Status::inconclusive}},
+      .examples = {"last-week.json today.json `report changes`"},
+      .run = run_compare};
+}
+
+}  // namespace knightwalk::library_detail

@@ -1,0 +1,296 @@
+// The options that describe problems, and the models and the grid that they come to.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "knightwalk/base/parse_number.hpp"
+#include "library/src/call.hpp"
+
+namespace knightwalk::library_detail {
+namespace {
+
+bool has_board_options(const Call& call) {
+  return !call.operands.empty() || call.given({"board", "board_file", "blocked", "edges", "walls",
+                                               "hazard", "traps", "trap_chance", "layouts"}) > 0;
+}
+
+Chain read_chain(const Call& call) {
+  if (const auto* const chain = call.object<Chain>("chain")) {
+    require(
+        call.given({"entries", "labels"}) == 0,
+        "`entries` and `labels` are for a file, and this chain is already read; leave them out");
+    return *chain;
+  }
+  const std::optional<std::filesystem::path> labels = call.text("labels");
+  return read_chain_file(*call.text("chain"), labels,
+                         call.choice("entries", kEntries, "kind of entries"));
+}
+
+Model chain_from(const Call& call) {
+  require(!has_board_options(call) && call.given({"blocked_by", "moves"}) == 0,
+          "`chain` takes the place of the board and the piece; leave those out");
+  Chain chain = read_chain(call);
+  const auto states_of = [&](std::string_view option) {
+    const std::optional<std::string> text = call.text(option);
+    return text ? std::optional(parse_states(*text, chain)) : std::nullopt;
+  };
+  const auto lost = states_of("lost");
+  const auto targets = states_of("target");
+  if (lost || targets) {
+    chain = chain.with_ends(lost.value_or(std::vector<State>()), targets);
+  } else if (chain.leaking_rows() == 0 && !chain.ends_by_absorption()) {
+    call.warn("no walk on this chain ever ends; give `lost` or `target`");
+  }
+  constexpr std::array<std::string_view, 5> kOrigin{"chain", "entries", "labels", "lost", "target"};
+  return {chain, call.settings(kOrigin)};
+}
+
+std::vector<Model> given_models(const Call& call) {
+  require(!has_board_options(call) && call.given({"blocked_by", "moves", "chain", "entries",
+                                                  "labels", "lost", "target"}) == 0,
+          "`model` gives the whole walk and where it ends; leave out the options of boards and "
+          "chains");
+  std::vector<Model> models;
+  for (const Input& value : call.values("model")) {
+    require(value.as<Model>() != nullptr, "`model` takes only models; make one of each value");
+    models.push_back(*value.as<Model>());
+  }
+  return models;
+}
+
+/// Sizes come in ascending order, and then the boards that have more than a size.
+std::vector<Board> listed_boards(const Input::List& values) {
+  Input::List sizes;
+  std::vector<Board> boards;
+  for (const Input& value : values) {
+    if (value.as<Board>() != nullptr && !value.text()) {
+      boards.push_back(*value.as<Board>());
+    } else {
+      sizes.push_back(value);
+    }
+  }
+  if (sizes.empty()) return boards;
+  std::vector<Board> all = parse_boards(text_of(sizes, "board"));
+  all.insert(all.end(), boards.begin(), boards.end());
+  return all;
+}
+
+/// With their holes and hazards.
+std::vector<Board> shapes_from(const Call& call) {
+  const Input::List sizes =
+      call.operands.empty() ? call.values("board") : Input::List{call.operands.front()};
+  std::vector<Board> boards = sizes.empty() ? Grid().boards : listed_boards(sizes);
+  require(call.has("board_file") || !call.has("blocked_by"),
+          "`blocked_by` is for a drawing; name it with `board_file`");
+  if (const auto path = call.text("board_file")) {
+    require(call.given({"board", "blocked"}) == 0,
+            "`board_file` gives the whole board; leave out `board` and `blocked`");
+    const auto warn = [&](const std::string& message) { call.warn(message); };
+    boards = {read_board_file(*path, warn, call.text("blocked_by"))};
+  }
+  Board& first = boards.front();
+  if (call.has("hazard")) {
+    require(boards.size() == 1, "`hazard` is for one board; give `board` a single size");
+    const auto board =
+        !sizes.empty() || call.has("board_file") ? std::optional(first) : std::nullopt;
+    const auto* const given = call.object<Input::Contents>("hazard");
+    first = given != nullptr ? parse_hazards(given->bytes, board)
+                             : read_hazard_file(*call.text("hazard"), board);
+  }
+  if (const auto cells = call.text("blocked")) {
+    require(boards.size() == 1, "`blocked` is for one board; give `board` a single size");
+    first = first.with_blocked(parse_cells(*cells, first));
+  }
+  return boards;
+}
+
+/// One for each density. Empty if none is given.
+std::vector<Traps> traps_from(const Call& call) {
+  const std::optional<std::string> text = call.text("traps");
+  require(text || call.given({"layouts", "trap_chance"}) == 0,
+          "`layouts` and `trap_chance` are for random traps; give their density with `traps`");
+  if (!text) return {};
+  std::set<double> densities;
+  for (const std::string& item : split(*text, ", ")) {
+    require(item.size() == 1 || item[0] != '0' || item.find_first_of(".%") != std::string::npos,
+            "commas separate the densities of `traps`; write decimals with a point, as in 0.01");
+    densities.insert(parse_ratio(item, "a density of `traps`"));
+  }
+  require(!densities.empty(), "`traps` has no density; give one, as in 0.01 or 1%");
+  std::vector<Traps> all;
+  all.reserve(densities.size());
+  for (const double density : densities) {
+    all.push_back({density, call.ratio("trap_chance").value_or(Traps().chance),
+                   call.count("layouts", 1, kMaxLayouts).value_or(Traps().layouts),
+                   seed_from(call)});
+  }
+  return all;
+}
+
+std::vector<Board> boards_from(const Call& call) {
+  require(call.given({"entries", "labels", "lost"}) == 0,
+          "`entries`, `labels` and `lost` are for a chain; name it with `chain`, or use `blocked`");
+  std::vector<Board> boards;
+  for (Board board : shapes_from(call)) {
+    if (const auto cells = call.text("target"))
+      board = board.with_targets(parse_cells(*cells, board));
+    Lattice rules = board.lattice();
+    rules.edges = call.choice("edges", kEdgeRules, "rule for edges").value_or(rules.edges);
+    rules.walls = call.choice("walls", kWallRules, "rule for walls").value_or(rules.walls);
+    if (!call.has("traps")) boards.push_back(board.with_rules(rules));
+    for (const Traps& traps : traps_from(call)) {
+      rules.traps = traps;
+      boards.push_back(board.with_rules(rules));
+    }
+  }
+  return boards;
+}
+
+std::vector<Moves> pieces_from(const Call& call, const Board& board) {
+  if (!call.has("moves")) return {parse_moves("knight", board)};
+  std::vector<Moves> pieces;
+  for (const std::string& text : call.texts("moves")) {
+    const Moves piece = parse_moves(text, board);
+    if (std::ranges::count(pieces, piece) == 0) pieces.push_back(piece);
+  }
+  return pieces;
+}
+
+/// The file that a board's holes came from, which may be a raster of hazards.
+Settings origin_of_boards(const Call& call) {
+  constexpr std::array<std::string_view, 2> kOrigin{"board_file", "blocked_by"};
+  if (call.has("board_file") || call.has("blocked")) return call.settings(kOrigin);
+  const auto* const raster = call.object<std::string>("hazard");
+  return raster != nullptr ? Settings{{"board_file", *raster}} : Settings();
+}
+
+Models read_models(const Call& call) {
+  if (call.has("model")) return {given_models(call)};
+  if (call.has("chain")) return {{chain_from(call)}};
+  Models models{.boards = boards_from(call)};
+  const Settings origin = origin_of_boards(call);
+  for (const Moves& piece : pieces_from(call, models.boards.front())) {
+    for (const Board& board : models.boards) models.all.emplace_back(board, piece, origin);
+  }
+  return models;
+}
+
+void read_short_form(const Call& call, Grid& grid) {
+  const std::vector<std::string> words = call.words();
+  if (words.size() != 4) {
+    throw BadInput(fmt::format(
+        "the short form takes 4 values, N K ROW COL as in 8 10 0 0, but found {} beginning with {}",
+        words.size(), in_quotes(words.front())));
+  }
+  require(
+      call.given({"board", "board_file", "steps", "start"}) == 0,
+      "the short form already gives the board, steps and start; use it or the options, not both");
+  grid.steps = parse_steps(words[1]);
+  grid.starts = {{static_cast<int>(parse_count(words[2], "a row", 0, kMaxSide)),
+                  static_cast<int>(parse_count(words[3], "a column", 0, kMaxSide))}};
+}
+
+std::vector<StartRule> starts_from(const Call& call, const Model& model) {
+  if (!call.has("start")) return model.usual_starts();
+  std::vector<StartRule> rules;
+  for (const std::string& start : call.texts("start"))
+    std::ranges::copy(model.parse_starts(start), std::back_inserter(rules));
+  return rules;
+}
+
+}  // namespace
+
+Option short_form() {
+  return {"problem", "", "N K ROW COL: an N x N board, K steps and the start", "", true};
+}
+
+OptionGroup problem_options() {
+  return {
+      "The problem",
+      {{"board", "SIZES", "8, 5x8 (rows x columns), 1..25, 3,8,5x8, or 4x5x6", "8"},
+       {"board_file", kFile,
+        "A drawing, one line a row: . open, # blocked; or a MovingAI map or a PBM image"},
+       {"blocked_by", "CHARS", "The blocked characters of that drawing; all others are open"},
+       {"blocked", kCells, "Blocked cells of `board`: \"3,0 3,2\""},
+       {"steps", "COUNTS",
+        "10, 0..100, 0..1000:50 (a stride), 1,10,100 or 1e6; for exact and check, also inf", "10"},
+       {"start", "START",
+        "ROW,COL from 0 at the top left, a chess square such as a1, corner, center, uniform or "
+        "all; on a chain, a state or a label; may be repeated",
+        "all; on a chain, init if it has that", true},
+       {"moves", "PIECE",
+        choices(named_pieces()) +
+            ", or offsets with optional weights: \"1:2 -1:0*3 0:0*1/3\"; may be repeated",
+        "knight", true},
+       {"edges", "RULE", "What a move off the board does: " + choices(kEdgeRules), "lose"},
+       {"walls", "RULE", "The same for blocked cells: " + choices(kWallRules), "lose"},
+       {"hazard", kFile,
+        "Each cell's chance of losing the piece: a matrix, a .npy array or an Esri ASCII raster; "
+        "it may stand for `board`"},
+       {"traps", "DENSITIES", "Random traps, as in 0.01,2%: results are means over layouts"},
+       {"layouts", "L", "How many layouts of traps to draw from `seed`", "100"},
+       {"trap_chance", "C", "The chance that a trap loses the piece", "1"},
+       {"chain", kFile,
+        "A Markov chain in place of the board: .tra, .drn, .mtx, or a table of from,to,p"},
+       {"entries", "KIND",
+        "What the chain's numbers are: chances, counts (scaled row by row), or leaky (what a row "
+        "lacks of 1 is lost)",
+        "what the sums show"},
+       {"labels", kFile, "The chain's labels", "the .lab beside it"},
+       {"lost", kStates, "A label, or numbers such as 3,7..9: entering one loses the walk",
+        "the absorbing states, if nothing else ends a walk"},
+       {"target", kStates,
+        "Ask whether one of these is reached before the walk is lost; on a board, cells as for "
+        "`blocked`"},
+       {"model", kObject, "A model of one's own, in place of the board or the chain"}}};
+}
+
+bool names_a_model(const Call& call) {
+  return has_board_options(call) || call.given({"chain", "model", "target"}) > 0;
+}
+
+bool names_a_problem(const Call& call) {
+  static const OptionGroup problem = problem_options();
+  return !call.operands.empty() ||
+         std::ranges::any_of(problem.options, [&](auto& option) { return call.has(option.name); });
+}
+
+const Models& models_from(const Call& call) {
+  if (!call.models) call.models = read_models(call);
+  return *call.models;
+}
+
+std::optional<Steps> steps_from(const Call& call) {
+  if (const auto* const steps = call.object<Steps>("steps");
+      steps != nullptr && call.values("steps").size() == 1)
+    return *steps;
+  const std::optional<std::string> text = call.text("steps");
+  return text ? std::optional(parse_steps(*text)) : std::nullopt;
+}
+
+Grid grid_from(const Call& call) {
+  Grid grid;
+  if (!call.operands.empty()) read_short_form(call, grid);
+  grid.steps = steps_from(call).value_or(grid.steps);
+  grid.models = models_from(call).all;
+  if (call.operands.empty()) grid.starts = starts_from(call, grid.models.front());
+  return grid;
+}
+
+AnswerContext context_from(const Call& call) {
+  const auto& [models, boards] = models_from(call);
+  const Board board = boards.empty() ? Board() : boards.front();
+  AnswerContext context;
+  if (names_a_model(call)) {
+    context.models = models;
+    // Those of the first piece.
+    if (!boards.empty()) context.models.resize(boards.size());
+  }
+  if (call.has("moves")) context.moves = pieces_from(call, board).front();
+  if (const auto piece = call.text("default_moves")) context.moves = parse_moves(*piece, board);
+  if (const auto size = call.text("default_board")) context.board = parse_board(*size);
+  return context;
+}
+
+}  // namespace knightwalk::library_detail

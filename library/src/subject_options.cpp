@@ -1,0 +1,161 @@
+// The options that name the solver or the simulator on trial.
+#include "library/src/call.hpp"
+
+namespace knightwalk::library_detail {
+namespace {
+
+/// The template of the line that a program reads: `ask`, or else `usual`. For states or in a box,
+/// the default is that problem's own placeholders, followed by `rest`.
+std::string ask_from(const Call& call, std::string_view option, const std::string& usual,
+                     std::string_view rest) {
+  // A command with placeholders reads no line, and must be given the usual one.
+  const auto* const command = call.object<std::string>(option);
+  if (call.has("ask") || (command != nullptr && has_placeholders(*command, option == "simulator")))
+    return call.text("ask").value_or(usual);
+  const int coordinates = models_from(call).all.front().middle().coordinates();
+  if (coordinates == 2) return usual;
+  return (coordinates == 1 ? "{start} {k}" : "{rows} {cols} {layers} {k} {row} {col} {layer}") +
+         std::string(rest);
+}
+
+Cases cases_from(const Call& call, bool can_ask_rectangles) {
+  if (names_a_problem(call))
+    return call.has("quick") ? quick_cases_of(grid_from(call)) : grid_from(call);
+  return call.has("quick") ? quick_cases(can_ask_rectangles) : classic_grid();
+}
+
+/// For a function or a solution, which is likely too slow for the classic grid.
+Cases few_cases_from(const Call& call, bool can_ask_rectangles) {
+  return names_a_problem(call) ? cases_from(call, true) : quick_cases(can_ask_rectangles);
+}
+
+Subject from_answers(const Call& call) {
+  const Grid grid = grid_from(call);
+  AnswerContext context = context_from(call);
+  // A model checker's values for all states are for one number of steps, which they do not give.
+  if (call.has("chain") && call.has("steps") && grid.steps.size() == 1)
+    context.steps = grid.steps.horizon(0);
+  const AnswerFile file(*call.text("answers"), context);
+  // A piece or one board only fills in what the rows leave unsaid.
+  const bool names_cases = !call.operands.empty() || (call.has("steps") && !context.steps) ||
+                           call.has("start") || context.picks_cases();
+  require(names_cases || !call.has("quick"),
+          "`quick` is for slow programs; leave it out to check every row");
+  Subject subject{names_cases ? cases_from(call, true) : file.cases(), file.solver()};
+  // A store and the columns of a table must know beforehand whether rows are left out.
+  if (names_cases) subject.solver.admit(subject.cases);
+  return subject;
+}
+
+Subject from_solver(const Call& call) {
+  if (const auto* const solver = call.object<Solver>("solver")) {
+    require(call.given({"ask", "timeout", "count_first"}) == 0,
+            "`ask`, `timeout` and `count_first` are for a program; leave them out");
+    return {few_cases_from(call, false), *solver};
+  }
+  OutsideOptions options;
+  options.ask = ask_from(call, "solver", options.ask, "");
+  options.timeout = call.seconds("timeout").value_or(options.timeout);
+  options.count_first = call.has("count_first");
+  if (const auto* const function = call.object<Input::SolverMaker>("solver"))
+    return {few_cases_from(call, takes_rectangles("", options)), (*function)(options)};
+  const std::string command = *call.text("solver");
+  return {cases_from(call, takes_rectangles(command, options)), outside_solver(command, options)};
+}
+
+Subject from_solutions(const Call& call) {
+  SolutionOptions options{call.text("function").value_or("")};
+  options.ask = call.text("ask").value_or(options.ask);
+  options.timeout = call.seconds("timeout").value_or(options.timeout);
+  options.unconfined = call.has("unconfined");
+  const Cases cases = few_cases_from(call, false);
+  const std::vector<std::string> paths = call.texts("solution");
+  const std::vector<Solver> solvers = solution_solvers({paths.begin(), paths.end()}, options);
+  std::error_code ignored;
+  const bool is_one = solvers.size() == 1 && !std::filesystem::is_directory(paths.front(), ignored);
+  return {cases, solvers.front(), is_one ? std::vector<Solver>() : solvers};
+}
+
+}  // namespace
+
+OptionGroup solver_options(const Option& exact_method, const Option& tolerance) {
+  return {
+      "The solver on trial",
+      {{"solution", kPath,
+        "A source file with a function or a class Solution, in Python, C, C++, Java, JavaScript, "
+        "Go or Rust; for check, also a folder",
+        "", true},
+       {"function", "NAME", "The name of its function", "knightProbability"},
+       {"unconfined", "", "Run it with all your permissions, and not in a sandbox"},
+       {"solver", kShellCommand,
+        "A program that reads one case a line, and prints one answer a line; with placeholders, "
+        "it is started for each case"},
+       {"ask", "TEMPLATE",
+        "The line it reads; also {rows}, {cols}, {layers}, {layer}, {start}, {moves}, {offsets}, "
+        "and \\n for a line break",
+        "{n} {k} {row} {col}; on a chain, {start} {k}"},
+       {"count_first", "", "Send it the number of cases first"},
+       {"timeout", "SECONDS", "The longest wait for its next answer", "10"},
+       {"answers", kPath,
+        "A table of answers, a file of tests, or a folder of .in and .out files; with no problem "
+        "given, these are the cases"},
+       {"default_board", "SIZE", "For its rows that give no size", "`board`"},
+       {"default_moves", "PIECE", "For its rows that name no piece", "`moves`"},
+       {"plant", "BUG", "A faulty solver, such as missing-move; see 'power'"},
+       {"abs_tolerance", "E", "The absolute rounding allowed to an answer", "0"},
+       exact_method,
+       tolerance}};
+}
+
+Subject subject_from(const Call& call, std::string_view exact_method) {
+  require(call.given({"solution", "solver", "answers", "plant", exact_method}) <= 1,
+          "`solution`, `solver`, `answers`, `plant` and the exact method each name the solver on "
+          "trial; give only one");
+  require(call.has("solver") || !call.has("count_first"),
+          "`count_first` is for a program; name it with `solver`");
+  require(call.has("solution") || call.given({"function", "unconfined"}) == 0,
+          "`function` and `unconfined` are for a source file; name it with `solution`");
+  require(call.given({"solver", "solution"}) > 0 || call.given({"ask", "timeout"}) == 0,
+          "`ask` and `timeout` are for a program; name it with `solver`");
+  require(call.has("answers") || call.given({"default_board", "default_moves"}) == 0,
+          "`default_board` and `default_moves` are for a file; name it with `answers`");
+  if (call.has("answers")) return from_answers(call);
+  if (call.has("solver")) return from_solver(call);
+  if (call.has("solution")) return from_solutions(call);
+  if (const auto bug = call.choice("plant", kBugs, "bug"))
+    return {cases_from(call, true), planted(*bug)};
+  return {
+      cases_from(call, true),
+      {call.choice(exact_method, kExactMethods, "exact method").value_or(ExactMethod::automatic),
+       machine_from(call)}};
+}
+
+std::vector<Option> simulator_options() {
+  return {{"simulator", kShellCommand,
+           "A program that reads one run a line, and prints its result, perhaps with LOW HIGH; "
+           "with placeholders, it is started for each run"},
+          {"ask", "TEMPLATE",
+           "The line it reads; also {rows}, {cols}, {layers}, {layer}, {start}, {moves} and "
+           "{offsets}",
+           OutsideSimulatorOptions().ask},
+          {"reply", "KIND", "What its result is: " + choices(kReplyKinds),
+           "detected from a case that every walk survives"},
+          {"timeout", "SECONDS", "The longest wait for its next reply", "10"}};
+}
+
+std::optional<Simulator> simulator_from(const Call& call) {
+  const auto* const given = call.object<Simulator>("simulator");
+  if (given != nullptr || !call.has("simulator")) {
+    require(call.given({"ask", "reply", "timeout"}) == 0,
+            "`ask`, `reply` and `timeout` are for a program; name it with `simulator`");
+    return given != nullptr ? std::optional(*given) : std::nullopt;
+  }
+  OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply")};
+  options.ask = ask_from(call, "simulator", options.ask, " {walks} {seed}");
+  options.timeout = call.seconds("timeout").value_or(options.timeout);
+  if (const auto* const function = call.object<Input::SimulatorMaker>("simulator"))
+    return (*function)(options);
+  return outside_simulator(*call.text("simulator"), options);
+}
+
+}  // namespace knightwalk::library_detail

@@ -1,0 +1,66 @@
+// What the commands add to the results that they hand to a writer.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ostream>
+
+#include "knightwalk/base/stopwatch.hpp"
+#include "library/src/commands/table.hpp"
+
+namespace knightwalk {
+namespace {
+
+std::vector<Curve<Probability>> affordable_curves(Batch batch, const Machine& machine) {
+  constexpr double kMostSeconds = 3;
+  std::vector<std::int64_t> steps(batch.steps.list().begin(), batch.steps.list().end());
+  for (; !steps.empty(); steps.resize(steps.size() * 3 / 4)) {
+    batch.steps = Steps(steps);
+    try {
+      if (solve_seconds(batch, ExactMethod::automatic) <= kMostSeconds)
+        return solve(batch, ExactMethod::automatic, {}, machine);
+    } catch (const TooExpensive&) {
+      continue;  // Too large for any method, but fewer steps may not be.
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+FigureSources figure_sources(const Machine& machine) {
+  return {
+      .exact_curves = [machine](const Batch& batch) { return affordable_curves(batch, machine); },
+      .coverage = exact_coverage,
+      .interval = [](Tally tally) { return confidence_interval(tally); },
+      .rounding_bound = table_rounding};
+}
+
+Output library_detail::with_sources(Output output, const Machine& machine) {
+  output.sources = figure_sources(machine);
+  return output;
+}
+
+void library_detail::remark(const Output& output, std::string_view sentence) {
+  output.remarks.get() << spelled(sentence, output.spelling) << '\n';
+}
+
+Progress library_detail::with_pace_advice(const Progress& progress, const Output& output,
+                                          double long_seconds, std::string_view advice) {
+  return [=, &output, has_advised = std::make_shared<bool>(), watch = Stopwatch()](double done) {
+    const double seconds = *has_advised ? 0 : watch.seconds();
+    if (seconds > 5 && done > 0 && seconds / done > long_seconds) {
+      *has_advised = true;
+      remark(output, fmt::format("At this pace there may be {} left. {}",
+                                 duration_text(seconds * (1 - done) / done), advice));
+    }
+    if (progress) progress(done);
+  };
+}
+
+std::string library_detail::label_of(const Settings& arguments) {
+  std::vector<std::string> words;
+  std::ranges::transform(arguments, std::back_inserter(words), as_flag);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+}  // namespace knightwalk

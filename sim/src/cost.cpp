@@ -1,186 +1,216 @@
-#include "sim/src/cost.hpp"
+#include "knightwalk/sim/cost.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
-#include <utility>
+#include <cmath>
 
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/chunks.hpp"
-#include "sim/src/lattice/over_layouts.hpp"
-#include "sim/src/passes.hpp"
-#include "sim/src/walk_length.hpp"
+#include "sim/src/ensemble.hpp"
+#include "sim/src/steppers/dispatch.hpp"
 
-namespace knightwalk::sim_detail {
+namespace knightwalk {
+
+using namespace sim_detail;
 
 namespace {
 
-RunCost cost_on_chain(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
-  // Nothing is known of how long its walks last.
-  const auto steps = static_cast<double>(problem.steps);
-  const RunSize size{&problem, static_cast<double>(walks), {steps, steps}};
-  return problem.board.has_layouts() ? cost_over_layouts(estimator, size)
-                                     : estimator.on_chains.value().cost(size);
-}
-
-double bytes_for_all_threads(const Problem& problem, const Estimator& estimator) {
-  return problem.board.is_plain() ? 0 : cost_on_chain(problem, estimator, 1).shared_bytes;
-}
-
-double working_bytes(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
-  if (estimator.pass) return estimator.pass_cost(batch_of(problem)).bytes;
-  if (!problem.board.is_plain()) return cost_on_chain(problem, estimator, walks).bytes;
-  if (!estimator.bytes) return 0;
-  return estimator.bytes({&problem, static_cast<double>(walks), nominal_walk_length(problem)});
-}
-
-/// How many passes a job takes.
-double passes_of(const SimJob& job, const Estimator& estimator) {
-  const double runs = estimator.counts_survivors() ? 1 : static_cast<double>(job.replicates);
-  const bool takes_one = estimator.pass || (estimator.kernel && !estimator.walks_for_each_step);
-  return takes_one ? runs : runs * static_cast<double>(job.steps.size());
-}
-
-void require_runnable(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
-  require_fit(problem.board, problem.moves);
-  require_open(problem.board, problem.start);
-  require_steps_one_by_one(problem.steps, "a simulation");
-  if (walks < 1 || walks > kMaxWalks) {
-    throw BadInput(fmt::format("cannot take {} walks; ask for 1 to 1e18", walks));
+/// How long a walk stays between two edges, taken as diffusion with drift. No move counts as longer
+/// than half the side, and a walk overshoots the edge by a typical move.
+double steps_on_axis(const Problem& problem, int side, int Cell::*place, int Move::*offset) {
+  double moving = 0;
+  double drift = 0;
+  double spread = 0;
+  for (const Move& move : problem.moves.list()) {
+    const double share = move.weight / static_cast<double>(problem.moves.total_weight());
+    const double length = std::clamp<double>(move.*offset, -side / 2.0, side / 2.0);
+    if (length != 0) moving += share;
+    drift += share * length;
+    spread += share * length * length;
   }
-  if (estimator.name.empty() || estimator.noise == nullptr || !estimator.seconds ||
-      estimator.block_walks == 0U ||
-      (estimator.pass ? !estimator.pass_cost || estimator.counts_survivors()
-                      : !estimator.run && !estimator.kernel)) {
+  if (spread == 0) return kMaxSteps;
+  const double overshoot = std::sqrt(spread / moving);
+  // A walk from a random cell lasts about as long as one from a fifth of the way across.
+  const double at = problem.start.is_uniform() ? (side - 1) / 5.0 : problem.start.cell().*place;
+  const double behind = at + overshoot;
+  const double ahead = side - 1 - at + overshoot;
+  const double steps = behind * ahead / spread;
+  return drift == 0 ? steps : std::min(steps, drift > 0 ? ahead / drift : behind / -drift);
+}
+
+/// On a plain board, where each step meets a hole with the chance `holes`.
+WalkLength walk_length_by_formula(Problem problem, double holes) {
+  const auto lifetime = [&] {
+    return 1 / (1 / steps_on_axis(problem, problem.board.rows(), &Cell::row, &Move::rows) +
+                1 / steps_on_axis(problem, problem.board.cols(), &Cell::col, &Move::cols) + holes);
+  };
+  const double mean = lifetime();
+  problem.start = Start::uniform();
+  return {mean, lifetime()};
+}
+
+/// A few walkers, each copied when half are lost, so that the rare ones that last are seen too.
+class PilotWalkers {
+ public:
+  static constexpr std::size_t kCount = 64;
+
+  PilotWalkers(const CellWalk& walk, Start start) : walks_(kCount, walk) {
+    for (CellWalk& each : walks_) each.begin(start, below_);
+  }
+
+  /// Returns how many were lost.
+  std::size_t step() {
+    const std::size_t before = walks_.size();
+    std::size_t kept = 0;
+    for (CellWalk walk : walks_) {
+      if (walk.step(below_) == Fate::goes_on) walks_[kept++] = walk;
+    }
+    walks_.erase(walks_.begin() + static_cast<std::ptrdiff_t>(kept), walks_.end());
+    survival_ *= static_cast<double>(kept) / static_cast<double>(before);
+    for (std::size_t i = 0; 2 * kept <= kCount && i < kept; ++i) walks_.push_back(walks_[i]);
+    return before - kept;
+  }
+
+  [[nodiscard]] std::size_t count() const { return walks_.size(); }
+  [[nodiscard]] double survival() const { return survival_; }
+
+ private:
+  StreamDraws below_{Stream(StreamKey())};
+  std::vector<CellWalk> walks_;
+  double survival_ = 1;
+};
+
+/// By a pilot of a few milliseconds at most, whose walks are the same for every seed.
+WalkLength piloted_walk_length(const Problem& problem) {
+  constexpr int kMostMoves = 4096;
+  constexpr double kNegligible = 1e-9;
+  const WalkLength open = walk_length_by_formula(problem, 0);
+  // Steps in which the piece stays are skipped, so that a lazy piece is seen to move.
+  std::vector<Move> moving(problem.moves.list().begin(), problem.moves.list().end());
+  std::erase_if(moving, [](const Move& move) { return move.rows == 0 && move.cols == 0; });
+  if (moving.empty()) return open;
+  double weight = 0;
+  for (const Move& move : moving) weight += move.weight;
+  const double steps_per_move = static_cast<double>(problem.moves.total_weight()) / weight;
+  const Moves moves(moving);
+
+  PilotWalkers walkers(CellWalk(problem.board, moves), problem.start);
+  double mean = 0;
+  // The recent past counts most, since those that are left may have found more room.
+  double exposure = 0;
+  double lost = 0;
+  for (int move = 0; move < kMostMoves && walkers.survival() > kNegligible &&
+                     move * steps_per_move < static_cast<double>(problem.steps);
+       ++move) {
+    const double kept = move / (move + 2.0);
+    mean += walkers.survival();
+    exposure = kept * exposure + static_cast<double>(walkers.count());
+    lost = kept * lost + static_cast<double>(walkers.step());
+  }
+  const double decay = std::min(steps_per_move * exposure / (lost + 0.5), 2 * open.decay);
+  return {std::min(steps_per_move * mean + walkers.survival() * decay, 2 * open.mean), decay};
+}
+
+}  // namespace
+
+void require_runnable(const Case& problem, const Estimator& estimator, std::uint64_t walks) {
+  problem.model.require_start(problem.start);
+  require_steps_one_by_one(problem.steps(), "a simulation");
+  if (walks < 1 || walks > kMaxWalks)
+    throw BadInput(fmt::format("cannot take {} walks; ask for 1 to 1e18", walks));
+  if (estimator.name.empty() || !estimator.run || estimator.noise == nullptr ||
+      estimator.budget.block_walks == 0U ||
+      (estimator.run->answers_all_starts && estimator.counts_survivors())) {
     throw BadInput(
         fmt::format("the estimator {} is incomplete; give it a name and a run, and leave out or "
                     "fill in the rest",
                     in_quotes(estimator.name)));
   }
-  if (!problem.board.is_plain() &&
-      (!estimator.on_chains || (!estimator.on_chains->kernel && !estimator.run && !estimator.pass)))
-    throw BadInput(
-        fmt::format("{} is only for a plain rectangle; choose another method", estimator.name));
-  if (const std::string why = estimator.why_not_for ? estimator.why_not_for(problem) : "";
-      !why.empty())
+  if (const std::string why = estimator.why_not_for(problem.model); !why.empty())
     throw BadInput(
         fmt::format("{} does not apply: {}; choose another method", estimator.name, why));
 }
 
-}  // namespace
-
-double nominal_seconds(const Problem& problem, const Estimator& estimator, std::uint64_t walks) {
-  require_runnable(problem, estimator, walks);
-  if (estimator.pass) return estimator.pass_cost(batch_of(problem)).seconds;
-  if (!problem.board.is_plain()) return cost_on_chain(problem, estimator, walks).seconds;
-  return estimator.seconds(
-      {&problem, static_cast<double>(walks), nominal_walk_length(problem), CostModel::formula});
-}
-
-struct SimulationCost::Pilot {
-  std::optional<WalkLength> length;
+struct SimulationCost::Shared {
+  Batch batch;
+  /// Off a plain board nothing is known, and walks are taken to last to the end.
+  WalkLength length{HUGE_VAL, HUGE_VAL};
+  /// `length` takes holes as evenly scattered. This is the length without them, if there are any.
+  std::optional<WalkLength> longest{};
+  std::optional<WalkLength> piloted{};
 };
 
-SimulationCost::SimulationCost(Problem problem, CostModel model)
-    : problem_(std::move(problem)), model_(model) {
-  if (problem_.board.has_blocked_cells()) pilot_ = std::make_shared<Pilot>();
+SimulationCost::SimulationCost(const Case& problem)
+    : SimulationCost(SimJob{problem.model, problem.start, {problem.horizon()}}) {}
+
+SimulationCost::SimulationCost(const SimJob& job)
+    : problem_(job.longest()),
+      shared_(std::make_shared<Shared>(Shared{{job.model, {job.start}, job.steps}})) {
+  if (!is_plain_board(job.model) || job.steps.has_ever()) return;
+  const Board& board = job.model.geometry()->board;
+  const double holes =
+      1 - static_cast<double>(board.open_cells()) / static_cast<double>(board.cells());
+  shared_->length = walk_length_by_formula(problem_, holes);
+  if (holes > 0) shared_->longest = walk_length_by_formula(problem_, 0);
 }
 
-double SimulationCost::seconds(const Estimator& estimator, std::uint64_t walks) const {
-  // Within this factor the formula stands, so that a store finds the budgets of its work again.
+Cost SimulationCost::of(const Estimator& estimator, std::uint64_t walks) const {
   constexpr double kTolerated = 4;
-  constexpr double kWorthAPilot = 1e-3;
-  if (estimator.pass && pass_share_) return *pass_share_;
-  const double nominal = nominal_seconds(problem_, estimator, walks);
-  if (model_ == CostModel::formula || estimator.pass || !problem_.board.is_plain()) return nominal;
-  const auto seconds_at = [&](WalkLength length) {
-    return estimator.seconds({&problem_, static_cast<double>(walks), length});
+  constexpr double kWorthAPilot = 1e-2;
+  require_runnable(problem_, estimator, walks);
+  const auto cost_at = [&](WalkLength length) {
+    return kernel_cost(estimator, {&shared_->batch, static_cast<double>(walks), length});
   };
-  double seconds = seconds_at(open_walk_length(problem_));
-  if (pilot_ && seconds > kTolerated * nominal) {
-    if (!pilot_->length && seconds < kWorthAPilot) return nominal;
-    if (!pilot_->length) pilot_->length = piloted_walk_length(problem_);
-    seconds = seconds_at(*pilot_->length);
-  }
-  return seconds > kTolerated * nominal ? seconds : nominal;
+  Cost cost = cost_at(shared_->length);
+  if (estimator.run->answers_all_starts) cost.seconds = pass_share_.value_or(cost.seconds);
+  if (!shared_->longest || estimator.run->answers_all_starts) return cost;
+  // Holes that lie together, as around a disc, may leave walks nearly as long as none would.
+  if (cost_at(*shared_->longest).seconds <= std::max(kTolerated * cost.seconds, kWorthAPilot))
+    return cost;
+  if (!shared_->piloted) shared_->piloted = piloted_walk_length(problem_);
+  return cost_at(*shared_->piloted);
 }
 
-double batch_seconds(const Batch& batch, const Estimator& estimator, std::uint64_t walks,
-                     CostModel model) {
-  if (estimator.pass) {
+std::uint64_t usual_walks(const Case& problem, const Estimator& estimator) {
+  constexpr double kUsualSeconds = 10;
+  constexpr std::uint64_t kFewestWalks = 10'000;
+  if (estimator.budget.goes_by_cells) return kMaxWalks;
+  if (with_stepper(problem.model, []<class S>() { return ListingStepper<S>; }))
+    return kDefaultWalks;
+  const double per_walk = SimulationCost(problem).seconds_per_walk(estimator);
+  return std::clamp(round_budget(kUsualSeconds / per_walk), kFewestWalks, kDefaultWalks);
+}
+
+Cost cost_of(const Batch& batch, const Estimator& estimator, std::uint64_t walks) {
+  if (estimator.run && estimator.run->answers_all_starts) {
     require_runnable(batch.problem(0, batch.steps.size() - 1), estimator, walks);
-    return estimator.pass_cost(batch).seconds;
+    return kernel_cost(estimator, {&batch, static_cast<double>(walks)});
   }
-  return sum_over_starts(batch, [&](const Problem& problem) {
-    return SimulationCost(problem, model).seconds(estimator, walks);
+  Cost all;
+  all.seconds = sum_over_starts(batch, [&](const Case& problem) {
+    const Cost one =
+        SimulationCost(SimJob{batch.model, problem.start, batch.steps}).of(estimator, walks);
+    all.bytes = std::max(all.bytes, one.bytes);
+    all.shared_bytes = std::max(all.shared_bytes, one.shared_bytes);
+    return one.seconds;
   });
+  return all;
 }
 
-double slowdown(const WorkRequest& work) {
-  const Estimator& estimator = *work.estimator;
-  if (estimator.pass) return 1;
-  const std::size_t samples = std::min<std::size_t>(work.items.size(), 13);
-  double nominal = 0;
-  double likely = 0;
-  for (std::size_t sample = 0; sample < samples; ++sample) {
-    const WorkRequest::Item& item =
-        work.items[(2 * sample + 1) * work.items.size() / (2 * samples)];
-    nominal += item.seconds;
-    likely += passes_of(item.job, estimator) *
-              SimulationCost(item.job.longest()).seconds(estimator, item.job.walks);
-  }
-  return nominal > 0 ? likely / nominal : 1;
+bool is_serial(const Model& model) {
+  return with_stepper(model, [&]<class S>() { return S::is_serial(model); });
 }
 
-void set_checked_seconds(WorkRequest& work, const Executor& executor) {
-  constexpr double kBytesPerCase = 40;
-  const Estimator& estimator = *work.estimator;
-  double cases = 0;
-  double passes = 0;
-  double most_bytes = 0;
-  for (WorkRequest::Item& item : work.items) {
-    const SimJob& job = item.job;
-    const Problem longest = job.longest();
-    cases += static_cast<double>(job.steps.size());
-    if (estimator.pass) {
-      require_runnable(longest, estimator, job.walks);
-      continue;
-    }
-    item.seconds = nominal_seconds(longest, estimator, job.walks) * passes_of(job, estimator);
-    most_bytes = std::max(most_bytes, working_bytes(longest, estimator, job.walks));
-    passes += passes_of(job, estimator);
-  }
-  if (estimator.pass) most_bytes = share_pass_costs(work);
-  double total = 0;
-  for (std::size_t first = 0; estimator.pass && first < work.items.size();
-       first = group_end(work, first))
-    passes += passes_of(work.items[first].job, estimator);
-  for (const WorkRequest::Item& item : work.items) total += item.seconds;
-  // A job that is nominally this short could not take a week, so it needs no pilot.
-  constexpr double kSurelyShort = 0.05;
-  if (total > kSurelyShort)
-    require_simulation_time(wall_seconds(total * slowdown(work), work.machine, executor),
-                            estimator);
-  require_memory(
-      cases * kBytesPerCase +
-          (work.items.empty() ? 0
-                              : bytes_for_all_threads(work.items.back().job.longest(), estimator)) +
-          most_bytes * std::min<double>(passes, work.machine.thread_count()),
-      "this simulation", "ask for fewer starts, steps or threads");
-}
-
-void require_working_memory(const Problem& problem, const Estimator& estimator,
-                            std::uint64_t walks) {
-  require_memory(
-      working_bytes(problem, estimator, walks) + bytes_for_all_threads(problem, estimator),
-      "this simulation", "ask for fewer steps or a smaller board or chain");
+void require_working_memory(const Cost& cost) {
+  require_memory(cost.bytes + cost.shared_bytes, "this simulation",
+                 "ask for fewer steps or a smaller model");
 }
 
 void require_simulation_time(double seconds, const Estimator& estimator) {
   require_time(seconds, "this simulation",
-               estimator.goes_by_cells ? "ask for fewer starts or steps"
-                                       : "ask for fewer walks, starts or steps");
+               estimator.budget.goes_by_cells ? "ask for fewer starts or steps"
+                                              : "ask for fewer walks, starts or steps");
 }
 
 std::uint64_t round_budget(double walks) {
@@ -193,4 +223,4 @@ std::uint64_t round_budget(double walks) {
   return budget;
 }
 
-}  // namespace knightwalk::sim_detail
+}  // namespace knightwalk

@@ -1,51 +1,62 @@
 #include "knightwalk/sim/estimator.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <array>
 
 #include "knightwalk/base/fingerprint.hpp"
-#include "sim/src/estimators/table.hpp"
+#include "sim/src/methods/methods.hpp"
 
 namespace knightwalk {
 
-double plain_walk_seconds(const RunSize& size) {
-  const double steps = 1 + std::min(static_cast<double>(size.problem->steps), size.length.mean);
-  return size.walks * (steps * 1e-8);
+const std::vector<Estimator>& estimators() {
+  using namespace sim_detail;
+  static const std::vector<Estimator> all{
+      reference_method(),  walkers_method(),    antithetic_method(), rosenbluth_method(), fleming_viot_method(),
+      importance_method(), population_method(), stratified_method(), splitting_method(),  mesh_method()};
+  return all;
 }
 
-SimMethod Estimator::method() const {
-  if (stream) return *stream;
-  // Far above the numbers of the built-in methods.
-  constexpr std::uint64_t kFirst = 1U << 30U;
-  return static_cast<SimMethod>(kFirst + Fingerprint().add(name).value() % kFirst);
-}
-
-const std::vector<Estimator>& estimators() { return sim_detail::table(); }
-
-const Estimator& estimator_of(SimMethod method) {
-  method = chosen_method(method);
-  for (const Estimator& estimator : estimators()) {
-    if (estimator.stream == method) return estimator;
+SimMethod::SimMethod(const Estimator& estimator) {
+  if (estimator.name == automatic.name())
+    throw BadInput("an estimator cannot be named 'auto'; give it another name");
+  if (is_built_in(estimator)) {
+    name_ = std::ranges::find(estimators(), estimator.name, &Estimator::name)->name;
+  } else {
+    own_ = std::make_shared<const Estimator>(estimator);
+    name_ = own_->name;
   }
-  throw BadInput(fmt::format("no built-in method has the number {}; choose {}",
-                             static_cast<int>(method), choices(estimators())));
 }
+
+const Estimator* SimMethod::operator->() const {
+  if (own_) return own_.get();
+  const std::string_view name = *this == automatic ? walkers.name_ : name_;
+  return &*std::ranges::find(estimators(), name, &Estimator::name);
+}
+
+const Estimator& estimator_of(const SimMethod& method) { return *method.operator->(); }
 
 const std::vector<Named<SimMethod>>& sim_methods() {
   static const auto names = [] {
-    std::vector<Named<SimMethod>> all{{"auto", SimMethod::automatic}};
-    for (const Estimator& estimator : estimators())
-      all.push_back({estimator.name, estimator.method()});
+    std::vector<Named<SimMethod>> all{{SimMethod::automatic.name(), SimMethod::automatic}};
+    for (const Estimator& estimator : estimators()) all.push_back({estimator.name, estimator});
     return all;
   }();
   return names;
 }
 
 bool is_built_in(const Estimator& estimator) {
-  return std::any_of(estimators().begin(), estimators().end(), [&](const Estimator& ours) {
-    return ours.name == estimator.name && ours.stream == estimator.stream;
-  });
+  return std::ranges::find(estimators(), estimator) != estimators().end();
+}
+
+std::uint32_t stream_of(const Estimator& estimator) {
+  // Seeded results depend on these numbers, which count from 1. A new method needs no entry.
+  constexpr auto kNumbered = std::to_array<std::string_view>(
+      {"reference", "walkers", "population", "splitting", "mesh", "antithetic", "rosenbluth",
+       "importance", "fleming-viot", "stratified"});
+  constexpr std::uint32_t kFirstHashed = 1U << 30U;
+  const auto* const found = std::ranges::find(kNumbered, estimator.name);
+  if (found != kNumbered.end()) return 1 + (found - kNumbered.begin());
+  return kFirstHashed + Fingerprint().add(estimator.name).value() % kFirstHashed;
 }
 
 }  // namespace knightwalk

@@ -1,11 +1,9 @@
 #include "knightwalk/sim/simulate.hpp"
 
+#include "knightwalk/sim/dispatcher.hpp"
 #include "knightwalk/sim/splitting.hpp"
-#include "sim/src/work.hpp"
 
 namespace knightwalk {
-
-using namespace sim_detail;
 
 namespace {
 
@@ -32,7 +30,7 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, std::span<const 
 
 }  // namespace
 
-SimMethod chosen_method(SimMethod method) {
+SimMethod chosen_method(const SimMethod& method) {
   return method == SimMethod::automatic ? SimMethod::walkers : method;
 }
 
@@ -40,7 +38,7 @@ std::vector<SimJob> jobs_of(std::span<const Batch> batches) {
   std::vector<SimJob> jobs;
   for (const Batch& batch : batches) {
     for (const Start start : batch.starts)
-      jobs.push_back({batch.board, batch.moves, start, batch.steps});
+      jobs.push_back({batch.model, start, batch.steps});
   }
   return jobs;
 }
@@ -66,7 +64,7 @@ std::vector<Curve<Tally>> simulate(const Batch& batch, const SimOptions& options
   return simulate(jobs_of(batch), options, progress);
 }
 
-Tally simulate(const Problem& problem, const SimOptions& options) {
+Tally simulate(const Case& problem, const SimOptions& options) {
   return simulate(batch_of(problem), options).front().values.front();
 }
 

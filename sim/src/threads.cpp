@@ -1,4 +1,4 @@
-#include "sim/src/threads.hpp"
+#include "knightwalk/sim/threads.hpp"
 
 #include <omp.h>
 
@@ -10,7 +10,7 @@
 #include <mutex>
 #include <vector>
 
-namespace knightwalk::sim_detail {
+namespace knightwalk {
 
 namespace {
 
@@ -96,4 +96,4 @@ void run_stepped_tasks(
              });
 }
 
-}  // namespace knightwalk::sim_detail
+}  // namespace knightwalk

@@ -85,8 +85,7 @@ double seconds_of(const SimulationCost& cost, SamplingPlan plan) {
 
 SamplingPlan plan_for(const Estimator& estimator, const Case& problem,
                       const EstimateOptions& options) {
-  const std::uint64_t walks =
-      options.walks.value_or(estimator.budget.goes_by_cells ? kMaxWalks : kDefaultWalks);
+  const std::uint64_t walks = options.walks ? *options.walks : usual_walks(problem, estimator);
   return {&estimator, std::max(walks, estimator.noise->least_walks(problem)),
           estimator.counts_survivors() ? 1 : options.replicates.value_or(estimator.budget.runs)};
 }

@@ -49,6 +49,13 @@ class SimulationCost {
 /// One run from every start of the batch. Throws as require_runnable() does.
 [[nodiscard]] Cost cost_of(const Batch& batch, const Estimator& estimator, std::uint64_t walks);
 
+/// The walks to take if none are asked for: kMaxWalks if more are nearly free, and otherwise
+/// kDefaultWalks, or fewer where each step calls a user's code.
+[[nodiscard]] std::uint64_t usual_walks(const Case& problem, const Estimator& estimator);
+
+/// Whether simulating the model keeps to one thread.
+[[nodiscard]] bool is_serial(const Model& model);
+
 /// Throws TooExpensive if even one thread lacks the memory for a run.
 void require_working_memory(const Cost& cost);
 

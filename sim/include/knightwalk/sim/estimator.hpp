@@ -25,6 +25,8 @@ struct Budgeting {
   std::uint64_t runs = kDefaultReplicates;
   /// The largest budget that an experiment tries by default.
   std::uint64_t largest_trial = 100'000;
+
+  friend bool operator==(const Budgeting&, const Budgeting&) = default;
 };
 
 /// Give a name and `run`. The rest makes its intervals sharper, or its work easier to share.
@@ -48,6 +50,9 @@ struct Estimator {
   [[nodiscard]] std::string why_not_for(const Model& model) const {
     return run->why_not_for ? run->why_not_for(model) : "";
   }
+
+  /// True only for copies.
+  friend bool operator==(const Estimator&, const Estimator&) = default;
 };
 
 /// The built-in methods, ordered by the precision that they can reach, least precise first.

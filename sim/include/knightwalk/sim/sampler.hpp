@@ -1,6 +1,7 @@
 /// How a simulation method runs, and what a run costs.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -21,13 +22,15 @@ namespace knightwalk {
 
 /// The work that one random stream serves: some of a count's walks, or one whole run.
 struct Block {
-  StreamKey key;
+  StreamKey key{};
   /// Only one, unless the sampler answers all starts.
-  std::span<const Start> starts;
+  std::span<const Start> starts{};
   std::uint64_t walks = 0;
   const Steps* steps = nullptr;
   /// Never empty. It throws if the work is to stop, so a long block must call it as it goes.
   Progress progress = [](double /*done*/) {};
+  /// Whether the noise model reads survivors, rather than estimates.
+  bool counts_survivors = false;
 
   [[nodiscard]] Start start() const { return starts.front(); }
 };
@@ -35,9 +38,9 @@ struct Block {
 /// What blocks found at each listed step, start after start. Zeros at the end may be left out.
 struct BlockResult {
   /// For a noise model that counts survivors. A kernel adds to these.
-  std::vector<std::uint64_t> survivors;
+  std::vector<std::uint64_t> survivors{};
   /// For any other. A kernel sets these.
-  std::vector<Probability> estimates;
+  std::vector<Probability> estimates{};
   /// For a sampler that weighs its walks: the mean of the squared weights.
   std::vector<Probability> mean_squares{};
 
@@ -67,6 +70,8 @@ struct Workload {
 
   [[nodiscard]] double steps() const { return static_cast<double>(batch->steps.last()); }
   [[nodiscard]] Start start() const { return batch->starts.front(); }
+  /// The steps of all walks together, if the lost are not replaced. A beginning counts as one.
+  [[nodiscard]] double walk_steps() const { return walks * (1 + std::min(steps(), length.mean)); }
 };
 
 /// Of one run on one core, to within a factor of about five.
@@ -78,12 +83,12 @@ struct Cost {
 };
 
 /// The working part of an Estimator. A plain function converts to it. Immutable and cheap to copy.
-///
-/// A sampler never sees an ensemble, only one layout of it at a time.
 class Sampler {
  public:
   struct Parts {
+    /// It is never given an ensemble, only one layout of it at a time.
     std::function<Kernel(const Model&, const Machine&)> kernel;
+    /// For an ensemble, of one layout.
     std::function<Cost(const Workload&)> cost;
     /// If given: why the method does not apply to a model, or nothing if it does.
     std::function<std::string(const Model&)> why_not_for{};

@@ -1,0 +1,310 @@
+// The methods that move walkers one by one: by the model's own chances, or steered and weighted.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "knightwalk/model/layouts.hpp"
+#include "knightwalk/sim/single_walk.hpp"
+#include "sim/src/methods/methods.hpp"
+
+namespace knightwalk::sim_detail {
+namespace {
+
+/// Takes one walk, and adds it to each listed step at which it counts.
+void add_single_walk(auto& walk, bool has_targets, const Block& block, auto& below,
+                     BlockResult& found) {
+  Fate fate = walk.begin(block.start(), below);
+  follow(
+      block, block.steps->list(), fate == Fate::goes_on,
+      [&](std::int64_t /*taken*/) { return (fate = walk.step(below)) == Fate::goes_on; },
+      [&](std::size_t listed) {
+        if (fate == Fate::fails) return false;
+        if (fate == Fate::succeeds || !has_targets) found.add_survivors(listed, 1);
+        return true;
+      });
+}
+
+/// One walk at a time: slow, and plainly right.
+template <Stepper S>
+class Reference {
+ public:
+  Reference(const S& stepper, const Machine& /*machine*/) : walk_(stepper), has_targets_(stepper.has_targets()) {}
+
+  void operator()(const Block& block, BlockResult& found) {
+    for (std::uint64_t i = 0; i < block.walks; ++i) {
+      if (i % 64 == 63) block.progress(static_cast<double>(i) / static_cast<double>(block.walks));
+      // With a stream of its own, a walk is the same however far the one before it went.
+      StreamDraws below{Stream(block.key, i)};
+      add_single_walk(walk_, has_targets_, block, below, found);
+    }
+  }
+
+  static Cost cost(const Workload& work) { return S::Walk::cost(work); }
+
+ private:
+  typename S::Walk walk_;
+  bool has_targets_;
+};
+
+/// Follows a crowd that has just begun with that census, and adds those that count.
+void add_crowd(auto& crowd, Census now, bool has_targets, const Block& block, BlockResult& found) {
+  std::uint64_t succeeded = now.succeeded;
+  follow(
+      block, block.steps->list(), now.going > 0,
+      [&](std::int64_t /*taken*/) {
+        now = crowd.step();
+        succeeded += now.succeeded;
+        return now.going > 0;
+      },
+      [&](std::size_t listed) {
+        found.add_survivors(listed, succeeded + (has_targets ? 0 : now.going));
+        return succeeded + now.going > 0;
+      });
+}
+
+/// Calls `visit(group, size)` for groups of `most` walks, and one of the rest.
+void for_each_group(const Block& block, std::uint64_t walks, std::uint64_t most, const auto& visit) {
+  for (std::uint64_t done = 0; done < walks; done += most) {
+    if (done > 0) block.progress(static_cast<double>(done) / static_cast<double>(walks));
+    visit(done / most, std::min(most, walks - done));
+  }
+}
+
+/// The walks of Reference, taken by whole crowds at a time.
+template <Stepper S>
+class Walkers {
+ public:
+  Walkers(const S& stepper, const Machine& machine) : crowd_(stepper, machine), has_targets_(stepper.has_targets()) {}
+
+  void operator()(const Block& block, BlockResult& found) {
+    for_each_group(block, block.walks, S::Crowd::kMostWalks, [&](std::uint64_t group, std::uint64_t size) {
+      add_crowd(crowd_, crowd_.begin(block, group, size), has_targets_, block, found);
+    });
+  }
+
+  static Cost cost(const Workload& work) { return S::Crowd::cost(work); }
+
+ private:
+  typename S::Crowd crowd_;
+  bool has_targets_;
+};
+
+/// Pairs of walks from one start, in which the second takes the opposite of each move of the first.
+template <std::same_as<BoardStepper> S>
+class Antithetic {
+ public:
+  using Use = SlicedCrowd::Use;
+
+  Antithetic(const S& stepper, const Machine& machine)
+      : first_(stepper, machine, Use::paired), second_(stepper, machine, Use::mirrored) {}
+
+  void operator()(const Block& block, BlockResult& found) {
+    // The lost keep their places, and a group ends with its last walk, so it is small.
+    constexpr std::uint64_t kPairsInAGroup = 4 * kPackWalks;
+    BlockResult counted;
+    for_each_group(block, (block.walks + 1) / 2, kPairsInAGroup, [&](std::uint64_t group, std::uint64_t pairs) {
+      add_crowd(first_, first_.begin(block, group, pairs), false, block, counted);
+      Census second = second_.begin(block, group, pairs);
+      if (group == 0 && block.walks % 2 != 0) {
+        second_.drop_first();
+        --second.going;
+      }
+      add_crowd(second_, second, false, block, counted);
+    });
+    report_as_shares(block, counted, found);
+  }
+
+  static Cost cost(const Workload& work) { return SlicedCrowd::cost(work, Use::paired); }
+
+ private:
+  SlicedCrowd first_;
+  SlicedCrowd second_;
+};
+
+std::string why_no_mirror(const Model& model) {
+  if (!is_plain_board(model)) return std::string(kOnlyPlainBoards);
+  const std::span<const Move> moves = model.geometry()->moves.list();
+  for (const Move& move : moves) {
+    const Move mirror{-move.rows, -move.cols, move.weight};
+    if (std::find(moves.begin(), moves.end(), mirror) != moves.end()) continue;
+    return fmt::format(
+        "it pairs each move with its mirror, and {}:{} has no mirror {}:{} of the same weight",
+        move.rows, move.cols, mirror.rows, mirror.cols);
+  }
+  return {};
+}
+
+/// A fixed number of walkers, of which each that is settled starts again where a survivor stands.
+/// The product of the shares that survive each step is unbiased (Del Moral, 2004).
+template <Stepper S>
+class FlemingViot {
+ public:
+  FlemingViot(const S& stepper, const Machine& machine) : crowd_(stepper, machine), has_targets_(stepper.has_targets()) {}
+
+  /// A run that is too large for one crowd is made of several populations of like size.
+  void operator()(const Block& block, BlockResult& found) {
+    const std::uint64_t groups = (block.walks - 1) / WalkerBlock::kMostWalks + 1;
+    found.estimates.assign(block.steps->size(), 0.0);
+    for (std::uint64_t group = 0; group < groups; ++group) {
+      if (group > 0) block.progress(static_cast<double>(group) / static_cast<double>(groups));
+      add_population(block, group, (block.walks + group) / groups, found);
+    }
+    for (Probability& sum : found.estimates) sum /= static_cast<double>(block.walks);
+  }
+
+  static Cost cost(const Workload& work) { return S::RestartingCrowd::cost(work); }
+
+ private:
+  /// Adds the estimates of one population, each times its size.
+  void add_population(const Block& block, std::uint64_t group, std::size_t size, BlockResult& found) {
+    // The crowd's own streams count up from 0.
+    RandomWords random(block.key, ~group);
+    Census now = crowd_.begin(block, group, size);
+    // The weights of all that go on, and of all that have succeeded.
+    Probability going = static_cast<double>(now.going);
+    Probability succeeded = static_cast<double>(now.succeeded);
+    const auto share = [&](std::uint64_t count) { return static_cast<double>(count) / static_cast<double>(size); };
+    follow(
+        block, block.steps->list(), now.going > 0,
+        [&](std::int64_t /*taken*/) {
+          // From a random first one, each survivor is as likely to be copied as any other.
+          if (now.going < size) crowd_.restart(random.below(now.going));
+          now = crowd_.step();
+          if (now.succeeded > 0) succeeded += going * share(now.succeeded);
+          going *= share(now.going);
+          return now.going > 0;
+        },
+        [&](std::size_t listed) {
+          found.estimates[listed] += has_targets_ ? succeeded : succeeded + going;
+          return true;
+        });
+  }
+
+  typename S::RestartingCrowd crowd_;
+  bool has_targets_;
+};
+
+/// Sequential importance sampling. It gives the mean of the weights, and of their squares.
+template <Stepper S, Steering kSteering>
+class WeightedWalks {
+ public:
+  WeightedWalks(const S& stepper, const Machine& /*machine*/) : crowd_(stepper, kSteering) {}
+
+  void operator()(const Block& block, BlockResult& found) {
+    const std::span<const std::int64_t> listed = block.steps->list();
+    found.estimates.assign(listed.size(), 0.0);
+    found.mean_squares.assign(listed.size(), 0.0);
+    const std::size_t together = kWalksForEachStep ? 1 : listed.size();
+    for (std::size_t first = 0; first < listed.size(); first += together) {
+      for_each_group(block, block.walks, S::WeightedCrowd::kMostWalks, [&](std::uint64_t group, std::uint64_t size) {
+        crowd_.begin(block, group, size, listed[first + together - 1]);
+        add_group(block, listed.subspan(first, together), first, found);
+      });
+    }
+    for (Probability& sum : found.estimates) sum /= static_cast<double>(block.walks);
+    for (Probability& sum : found.mean_squares) sum /= static_cast<double>(block.walks);
+  }
+
+  static Cost cost(const Workload& work) {
+    Cost cost = S::WeightedCrowd::cost(work, kSteering);
+    if (kWalksForEachStep) cost.seconds *= static_cast<double>(work.batch->steps.size());
+    return cost;
+  }
+
+ private:
+  /// A guide steers for one number of steps.
+  static constexpr bool kWalksForEachStep = kSteering == Steering::guide;
+
+  /// `listed` are the block's listed steps from the one with the index `first` on.
+  void add_group(const Block& block, std::span<const std::int64_t> listed, std::size_t first, BlockResult& found) {
+    follow(
+        block, listed, true, [&](std::int64_t taken) { return crowd_.step(listed.back() - taken - 1); },
+        [&](std::size_t index) {
+          Probability sum;
+          Probability squares;
+          crowd_.for_each_weight([&](Probability weight) {
+            sum += weight;
+            squares += weight * weight;
+          });
+          found.estimates[first + index] += sum;
+          found.mean_squares[first + index] += squares;
+          return true;
+        });
+  }
+
+  typename S::WeightedCrowd crowd_;
+};
+
+/// Rosenbluth and Rosenbluth (1955): a walk picks among the moves that are not lost, and its weight
+/// is multiplied by their share.
+template <Stepper S>
+struct Rosenbluth : WeightedWalks<S, Steering::legal_moves> {
+  using WeightedWalks<S, Steering::legal_moves>::WeightedWalks;
+};
+
+/// A guide steers the walks towards the states from which they are likely to count.
+template <ListingStepper S>
+struct Importance : WeightedWalks<S, Steering::guide> {
+  using WeightedWalks<S, Steering::guide>::WeightedWalks;
+};
+
+}  // namespace
+
+Estimator reference_method() {
+  return {"reference", sampler_of<Reference>(), &binomial_noise(), {.block_walks = 4096}};
+}
+
+Estimator walkers_method() {
+  return {"walkers", sampler_of<Walkers>(), &binomial_noise(),
+          {.block_walks = WalkerBlock::kMostWalks, .largest_trial = 10'000'000}};
+}
+
+Estimator antithetic_method() {
+  Sampler::Parts parts = sampler_of<Antithetic>();
+  parts.why_not_for = why_no_mirror;
+  return {"antithetic", parts, &paired_noise(), {.runs = kEvenRuns, .largest_trial = 1'000'000}};
+}
+
+Estimator fleming_viot_method() {
+  return {"fleming-viot", sampler_of<FlemingViot>(), &unguided_noise(), {.runs = kEvenRuns}};
+}
+
+Estimator rosenbluth_method() {
+  Sampler::Parts parts = sampler_of<Rosenbluth>();
+  parts.weighs_walks = true;
+  return {"rosenbluth", parts, &unguided_noise(), {.runs = kEvenRuns}};
+}
+
+Estimator importance_method() {
+  Sampler::Parts parts = sampler_of<Importance>(kOnlyListedStates);
+  parts.weighs_walks = true;
+  return {"importance", parts, &guided_noise(), {.runs = kEvenRuns}};
+}
+
+}  // namespace knightwalk::sim_detail
+
+namespace knightwalk {
+
+Tally count_single_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below) {
+  // Each walk takes a layout at random.
+  const auto layouts = static_cast<std::int64_t>(layouts_of(problem.model));
+  std::map<std::int64_t, std::uint64_t> walks_by_layout;
+  if (layouts == 1) walks_by_layout[0] = walks;
+  for (std::uint64_t i = 0; layouts > 1 && i < walks; ++i) ++walks_by_layout[below(layouts)];
+
+  const Steps steps{problem.steps()};
+  const Block block{.starts = {&problem.start, 1}, .steps = &steps};
+  BlockResult found{.survivors = {0}};
+  sim_detail::with_stepper(problem.model, [&]<class S>() {
+    for (const auto& entry : walks_by_layout) {
+      const S stepper(problem.model.layout(entry.first, problem.start));
+      typename S::Walk walk(stepper);
+      for (std::uint64_t i = 0; i < entry.second; ++i)
+        sim_detail::add_single_walk(walk, stepper.has_targets(), block, below, found);
+    }
+  });
+  return {walks, found.survivors.front()};
+}
+
+}  // namespace knightwalk

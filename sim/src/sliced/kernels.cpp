@@ -1,0 +1,68 @@
+#include "sim/src/sliced/kernels.hpp"
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/src/sliced/kernels.cpp"  // NOLINT(*-macro-usage)
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "sim/src/sliced/compact-inl.hpp"
+#include "sim/src/sliced/moves-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace knightwalk::sim_detail::HWY_NAMESPACE {
+
+Kernels choose_kernels(const Plan& plan) {
+  return {.advance = plan.is_knight ? knight_kernel(plan) : advance_any_piece,
+          .place = place,
+          .scatter = scatter,
+          .compact = compact_kernel(plan),
+          .restart = restart,
+          .refill = refill};
+}
+
+}  // namespace knightwalk::sim_detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include <algorithm>
+
+#include "knightwalk/base/simd_dispatch.hpp"
+
+namespace knightwalk::sim_detail {
+
+void WalkerBlock::cut_to(std::size_t bytes) {
+  packs_ = (bytes + sizeof(Plane) - 1) / sizeof(Plane);
+  const auto rest = std::as_writable_bytes(std::span(planes_).first(packs_)).subspan(bytes);
+  std::fill(rest.begin(), rest.end(), std::byte{0});
+}
+
+void WalkerBlock::keep_first(std::size_t walks) {
+  const std::size_t full_packs = walks / kPackWalks;
+  const Plane living = filled(true);
+  packs_ = (walks + kPackWalks - 1) / kPackWalks;
+  for (std::size_t index = 0; index < full_packs; ++index) planes_[index] = living;
+  std::size_t rest = walks % kPackWalks;
+  for (std::uint64_t& word : planes_[full_packs].words) {
+    word = rest >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << rest) - 1;
+    rest -= std::min<std::size_t>(rest, 64);
+  }
+}
+
+HWY_EXPORT(choose_kernels);
+
+Kernels kernels_for(const Plan& plan, [[maybe_unused]] InstructionSet set) {
+  Kernels kernels = KNIGHTWALK_DISPATCH(choose_kernels, set)(plan);
+#if HWY_ARCH_X86_64 && (HWY_TARGETS & HWY_SSE4)
+  // AMD's Zen 1 and Zen 2 take up to 300 cycles for pext, so they pack walkers without it.
+  if (set.target() == HWY_AVX2 && __builtin_cpu_is("amdfam17h")) {
+    const Kernels without_pext = N_SSE4::choose_kernels(plan);
+    kernels.compact = without_pext.compact;
+    kernels.restart = without_pext.restart;
+  }
+#endif
+  return kernels;
+}
+
+}  // namespace knightwalk::sim_detail
+#endif

@@ -1,0 +1,114 @@
+/// One walker on any board, by code that the exact solvers do not share.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "knightwalk/model/board.hpp"
+#include "knightwalk/model/moves.hpp"
+#include "sim/src/steppers/stepper.hpp"
+
+namespace knightwalk::sim_detail {
+
+/// Each move owns as many of the draws from 0 to the total weight as it weighs.
+[[nodiscard]] inline Move move_at(const Moves& moves, std::int64_t draw) {
+  if (std::cmp_equal(moves.total_weight(), moves.list().size())) return moves.list()[draw];
+  for (const Move& move : moves.list()) {
+    draw -= move.weight;
+    if (draw < 0) return move;
+  }
+  return moves.list().back();
+}
+
+[[nodiscard]] inline bool is_open_cell(const Board& board, Cell cell) {
+  const auto is_within = [](int place, int side) { return static_cast<unsigned>(place) < static_cast<unsigned>(side); };
+  return is_within(cell.row, board.rows()) && is_within(cell.col, board.cols()) &&
+         is_within(cell.layer, board.layers()) && !board.is_blocked(cell);
+}
+
+enum class MoveResult : std::uint8_t { taken, loses, is_redrawn };
+
+/// A move that is spent in place is taken too, and leaves `at` as it was.
+[[nodiscard]] inline MoveResult try_move(const Board& board, Cell& at, const Move& move) {
+  Cell to{at.row + move.rows, at.col + move.cols, at.layer + move.layers};
+  if (is_open_cell(board, to)) {
+    at = to;
+    return MoveResult::taken;
+  }
+  if (board.is_plain()) return MoveResult::loses;
+  const Lattice& rules = board.lattice();
+  bool is_off = false;
+  const auto wrapped = [&](int place, int side) {
+    while (rules.edges == Boundary::wrap && place < 0) place += side;
+    while (rules.edges == Boundary::wrap && place >= side) place -= side;
+    is_off = is_off || place < 0 || place >= side;
+    return place;
+  };
+  to = {wrapped(to.row, board.rows()), wrapped(to.col, board.cols()), wrapped(to.layer, board.layers())};
+  if (!is_off && !board.is_blocked(to)) {
+    at = to;
+    return MoveResult::taken;
+  }
+  const Boundary rule = is_off ? rules.edges : rules.walls;
+  if (rule == Boundary::stay) return MoveResult::taken;
+  return rule == Boundary::redraw ? MoveResult::is_redrawn : MoveResult::loses;
+}
+
+[[nodiscard]] inline bool can_be_drawn(const Board& board, Cell at, const Move& move) {
+  return try_move(board, at, move) != MoveResult::is_redrawn;
+}
+
+/// Of a walk whose step ends on that open cell. `below(n)` draws from 0 to n - 1.
+template <class Below>
+[[nodiscard]] Fate fate_on_arrival(const Board& board, Cell at, Below& below) {
+  if (board.is_target(at)) return Fate::succeeds;
+  for (const auto& hazards : board.hazards()) {
+    if (hazards->has(board.index_of(at)) && static_cast<double>(below(std::int64_t{1} << 53)) <
+                                                hazards->at(board.index_of(at)).chance() * 0x1p53)
+      return Fate::fails;
+  }
+  return Fate::goes_on;
+}
+
+/// Moves `at` at random. Returns whether the piece is still on the board.
+template <class Below>
+[[nodiscard]] bool move_on_lattice(const Board& board, const Moves& moves, Cell& at, Below& below) {
+  MoveResult result = try_move(board, at, move_at(moves, below(moves.total_weight())));
+  if (result != MoveResult::is_redrawn) return result == MoveResult::taken;
+  std::int64_t allowed = 0;
+  for (const Move& move : moves.list()) allowed += can_be_drawn(board, at, move) ? move.weight : 0;
+  std::int64_t draw = allowed > 0 ? below(allowed) : 0;
+  for (const Move& move : moves.list()) {
+    if (!can_be_drawn(board, at, move) || (draw -= move.weight) >= 0) continue;
+    result = try_move(board, at, move);
+    break;
+  }
+  return result != MoveResult::loses;
+}
+
+/// The role Walk. The board and the piece must outlive it.
+class CellWalk {
+ public:
+  CellWalk(const Board& board, const Moves& moves) : board_(&board), moves_(&moves) {}
+  template <Stepper S>
+  explicit CellWalk(const S& stepper) : CellWalk(stepper.board(), stepper.moves()) {}
+
+  Fate begin(Start start, auto& below) {
+    at_ = start.is_uniform() ? board_->open_cell(below(board_->open_cells())) : start.cell();
+    return board_->has_targets() && board_->is_target(at_) ? Fate::succeeds : Fate::goes_on;
+  }
+
+  Fate step(auto& below) {
+    if (!move_on_lattice(*board_, *moves_, at_, below)) return Fate::fails;
+    return board_->is_plain() ? Fate::goes_on : fate_on_arrival(*board_, at_, below);
+  }
+
+  static Cost cost(const Workload& work) { return {work.walk_steps() * 1e-8}; }
+
+ private:
+  const Board* board_;
+  const Moves* moves_;
+  Cell at_;
+};
+
+}  // namespace knightwalk::sim_detail

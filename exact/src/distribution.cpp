@@ -1,13 +1,10 @@
+// The forward recurrence: each state hands its chance on to its successors.
 #include "knightwalk/exact/distribution.hpp"
 
 #include <tuple>
 #include <utility>
 
-#include "exact/src/lattice/landing.hpp"
-#include "exact/src/methods.hpp"
-#include "exact/src/window.hpp"
-#include "knightwalk/base/resources.hpp"
-#include "knightwalk/base/sums.hpp"
+#include "exact/src/lattice/lattice.hpp"
 
 namespace knightwalk {
 
@@ -15,90 +12,32 @@ using namespace exact_detail;
 
 namespace {
 
-using Chances = Layer<Probability>;
-
-Distribution summed_up(Problem problem, Window window, const Chances& chances) {
-  Distribution found{std::move(problem), 0.0, {}};
-  for (int row = window.first.row; row <= window.last.row; ++row) {
-    Probability row_sum;
-    for (int col = window.first.col; col <= window.last.col; ++col) {
-      const Probability chance = chances[{row, col}];
-      if (!chance.is_zero()) found.places.push_back({{row, col}, chance});
-      row_sum += chance;
-    }
-    found.survival += row_sum;
-  }
-  found.survival = std::min<Probability>(found.survival, 1.0);
-  return found;
-}
-
-void spread(const Batch& one_start, const std::function<void(const Distribution&)>& take,
-            const Progress& progress) {
-  const Board& board = one_start.board;
+template <class Graph>
+void spread(const Graph& graph, const Batch& one_start,
+            const std::function<void(const Distribution&)>& take, const Progress& progress) {
   const Start start = one_start.starts.front();
-  const Window window = within_reach(one_start);
-  Chances now(board, window, start.is_uniform() ? 1 / static_cast<double>(board.open_cells()) : 0,
-              0.0);
-  if (!start.is_uniform()) now[start.cell()] = 1.0;
-  Chances next = now;
-  const auto gather = [&](Cell to) {
-    Probability sum;
-    for (const Move& move : one_start.moves.list()) {
-      const Cell from{to.row - move.rows, to.col - move.cols};
-      if (window.contains(from) && !now[from].is_zero()) sum += now[from] * move.weight;
-    }
-    next[to] = sum / static_cast<double>(one_start.moves.total_weight());
-  };
-
-  const Steps& steps = one_start.steps;
-  std::int64_t step = 0;
-  for (std::size_t listed = 0; listed < steps.size(); ++listed) {
-    for (; step < steps[listed]; ++step) {
-      if (progress) progress(static_cast<double>(step) / static_cast<double>(steps.last()));
-      for_each_open_cell(board, window, gather);
-      std::swap(now, next);
-    }
-    take(summed_up(one_start.problem(0, listed), window, now));
-  }
-}
-
-std::vector<Probability> one_step_later(const Batch& batch, const std::vector<Probability>& now) {
-  const Board& board = batch.board;
-  std::vector<Probability> next(now.size());
-  for (std::int64_t index = 0; index < board.cells(); ++index) {
-    if (now[index].is_zero()) continue;
-    const Cell from = board.cell_at(index);
-    const Probability share = now[index] / static_cast<double>(for_each_destination(
-                                               board, batch.moves, from, [](auto...) {}));
-    for_each_destination(board, batch.moves, from, [&](std::int64_t to, int weight) {
-      if (to != kLosingMove) next[to] += share * (weight * toll_at(board, to).kept);
+  const Probability each = start.is_uniform() ? 1 / static_cast<double>(graph.uniform_starts()) : 0;
+  std::vector<Probability> now = graph.first_values(each, Probability());
+  if (!start.is_uniform()) now[graph.state_of(start)] = 1.0;
+  std::vector<Probability> before(now.size());
+  const auto step = [&](std::int64_t number) {
+    now.swap(before);
+    graph.for_each_row(number - 1, 1, [&](const auto& row) {
+      // That clears it for the next step. What falls on a blocked cell is never read.
+      const Probability chance = std::exchange(before[row.state], Probability());
+      if (chance.is_zero()) return;
+      const Probability share = chance / row.total();
+      row.for_each([&](std::size_t to, double weight) { now[to] += share * weight; });
     });
-  }
-  return next;
-}
-
-void spread_on_lattice(const Batch& one_start, const std::function<void(const Distribution&)>& take,
-                       const Progress& progress) {
-  const Board& board = one_start.board;
-  const Start start = one_start.starts.front();
-  std::vector<Probability> now(board.cells());
-  for (std::int64_t open = 0; start.is_uniform() && open < board.open_cells(); ++open)
-    now[board.index_of(board.open_cell(open))] = 1 / static_cast<double>(board.open_cells());
-  if (!start.is_uniform()) now[board.index_of(start.cell())] = 1.0;
-  const Steps& steps = one_start.steps;
-  std::int64_t step = 0;
-  for (std::size_t listed = 0; listed < steps.size(); ++listed) {
-    for (; step < steps[listed]; ++step) {
-      if (progress) progress(static_cast<double>(step) / static_cast<double>(steps.last()));
-      now = one_step_later(one_start, now);
-    }
-    const Probability sum = pairwise_sum(0, now.size(), [&](std::size_t i) { return now[i]; });
+  };
+  follow_steps(one_start.steps, progress, one_by_one(step), [&](std::size_t listed) {
+    const Probability sum = graph.sum([&](std::size_t state) { return now[state]; });
     Distribution found{one_start.problem(0, listed), std::min<Probability>(sum, 1.0), {}};
-    for (std::int64_t index = 0; index < board.cells(); ++index) {
-      if (!now[index].is_zero()) found.places.push_back({board.cell_at(index), now[index]});
-    }
+    graph.for_each_row(one_start.steps[listed], 1, [&](const auto& row) {
+      if (!now[row.state].is_zero()) found.places.push_back({row.cell, now[row.state]});
+    });
     take(found);
-  }
+  });
 }
 
 }  // namespace
@@ -106,18 +45,16 @@ void spread_on_lattice(const Batch& one_start, const std::function<void(const Di
 double distribution_seconds(const Batch& batch) {
   constexpr std::string_view kJob = "the distribution";
   constexpr std::string_view kRemedy = "ask for fewer steps, fewer starts or a smaller board";
-  if (batch.board.chain() != nullptr || batch.board.has_targets() || batch.board.has_layouts()) {
+  if (batch.model.geometry() == nullptr || batch.model.has_targets() || batch.model.sampling()) {
     throw BadInput(
         "the distribution is not for a chain, targets or random traps; ask for the chance alone");
   }
   require_steps_one_by_one(batch.steps.last(), kJob);
-  Cost pass = table_cost(batch);
-  if (!batch.board.is_plain()) {
-    pass.seconds = 1e-8 * static_cast<double>(batch.board.cells()) * move_count(batch.moves) *
-                   static_cast<double>(batch.steps.last() + 1);
-    pass.bytes *= 1.5;
-  }
-  require_memory(2.5 * pass.bytes, kJob, kRemedy);
+  require_starts(batch);
+  const GraphSize size = operator_of(batch)->graph_size(batch);
+  // No transition is listed. A state has two values, and a place in the result.
+  const Cost pass = GraphSize{size.states, size.transitions}.cost(batch.steps.last(), 64);
+  require_memory(pass.bytes, kJob, kRemedy);
   const double seconds = pass.seconds * static_cast<double>(batch.starts.size());
   require_time(seconds, kJob, kRemedy);
   return seconds;
@@ -128,15 +65,18 @@ void distributions(const Batch& batch, const std::function<void(const Distributi
   std::ignore = distribution_seconds(batch);
   Stages stages(progress, static_cast<double>(batch.starts.size()));
   for (const Start start : batch.starts) {
-    (batch.board.is_plain() ? spread : spread_on_lattice)(
-        {batch.board, batch.moves, {start}, batch.steps}, take, stages.next(1));
+    const Batch one{batch.model, {start}, batch.steps, batch.quantity};
+    operator_of(one)->is_rectangle() ? spread(RectangleGraph(one), one, take, stages.next(1))
+                                     : spread(LatticeGraph(one), one, take, stages.next(1));
   }
 }
 
-Distribution distribution(const Problem& problem) {
+Distribution distribution(const Case& problem) {
   Distribution only;
   distributions(batch_of(problem), [&](const Distribution& found) { only = found; });
   return only;
 }
+
+Distribution distribution(const Problem& problem) { return distribution(Case(problem)); }
 
 }  // namespace knightwalk

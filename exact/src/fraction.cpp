@@ -1,22 +1,28 @@
+// The table in whole numbers. It counts each walk as often as the product of its weights, which are
+// brought to one denominator.
+#include "knightwalk/exact/fraction.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
+#include <tuple>
 
-#include "exact/src/fraction_terms.hpp"
-#include "knightwalk/base/errors.hpp"
+#include "exact/src/chain/equations.hpp"
+#include "exact/src/layouts.hpp"
+#include "exact/src/methods.hpp"
+#include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk {
+
+using namespace exact_detail;
+
+/// Not yet in lowest terms, for most fractions are only ever rounded.
+struct Fraction::Terms {
+  mpz_class survivors = 0;
+  mpz_class walks = 1;
+};
+
 namespace {
-
-std::int64_t bits_of(const mpz_class& number) {
-  return static_cast<std::int64_t>(mpz_sizeinbase(number.get_mpz_t(), 2));
-}
-
-mpz_class power_of_ten(std::int64_t exponent) {
-  mpz_class power;
-  mpz_ui_pow_ui(power.get_mpz_t(), 10, exponent);
-  return power;
-}
 
 /// `digits` stand for d.ddd times ten to the `decade`, which is at most 0.
 std::string with_point(std::string digits, std::int64_t decade) {
@@ -25,7 +31,105 @@ std::string with_point(std::string digits, std::int64_t decade) {
   return decade == 0 ? digits : fmt::format("{}e{:+03}", digits, decade);
 }
 
+/// A chain's graph with whole weights. A target leads to itself, so that its count keeps pace.
+class WholeChainGraph : ChainGraph {
+ public:
+  using ChainGraph::first_values;
+  using ChainGraph::state_of;
+  using ChainGraph::sum;
+  using ChainGraph::uniform_starts;
+
+  struct Row {
+    State state;
+    std::span<const State> to;
+    std::span<const mpz_class> weights;
+
+    template <class Visit>
+    void for_each(Visit visit) const {
+      for (std::size_t i = 0; i < to.size(); ++i) visit(to[i], weights[i]);
+    }
+  };
+
+  explicit WholeChainGraph(const ChainGraph& graph) : ChainGraph(graph) {
+    rows_.reserve(chain().states());
+    for (State state = 0; state < chain().states(); ++state) {
+      const WholeRow& row = rows_.emplace_back(chain(), state);
+      if (chain().kind(state) == StateKind::open) common_ = lcm(common_, row.least_denominator());
+    }
+    for (WholeRow& row : rows_) {
+      for (mpz_class& weight : row.weights) weight = weight * common_ / row.total;
+    }
+  }
+
+  [[nodiscard]] const mpz_class& denominator() const { return common_; }
+
+  template <class Visit>
+  void for_each_row(std::int64_t /*depth*/, int /*threads*/, Visit visit) const {
+    for (State state = 0; state < chain().states(); ++state) {
+      if (chain().kind(state) == StateKind::open)
+        visit(Row{state, chain().row(state).to, rows_[state].weights});
+      if (chain().kind(state) == StateKind::target) visit(Row{state, {&state, 1}, {&common_, 1}});
+    }
+  }
+
+ private:
+  std::vector<WholeRow> rows_;
+  mpz_class common_ = 1;
+};
+
+WholeChainGraph with_whole_weights(const ChainGraph& graph) { return WholeChainGraph(graph); }
+RectangleGraph with_whole_weights(const RectangleGraph& graph) { return graph; }
+
+void add_product(mpz_class& sum, const mpz_class& count, int weight) {
+  mpz_addmul_ui(sum.get_mpz_t(), count.get_mpz_t(), weight);
+}
+void add_product(mpz_class& sum, const mpz_class& count, const mpz_class& weight) {
+  mpz_addmul(sum.get_mpz_t(), count.get_mpz_t(), weight.get_mpz_t());
+}
+
+/// The curves hold `keep(fraction)`, since a rounded value takes far less room.
+template <class Graph, class Keep>
+auto count_walks(const Graph& graph, const Batch& batch, const Progress& progress, Keep keep) {
+  std::vector<mpz_class> now = graph.first_values(mpz_class(1), mpz_class());
+  std::vector<mpz_class> before = now;
+  mpz_class walks = 1;
+  const auto step = [&](std::int64_t number) {
+    now.swap(before);
+    walks *= graph.denominator();
+    graph.for_each_row(batch.steps.last() - number, 1, [&](const auto& row) {
+      mpz_class& count = now[row.state] = 0;
+      row.for_each(
+          [&](std::size_t to, const auto& weight) { add_product(count, before[to], weight); });
+    });
+  };
+  const auto value_from = [&](Start start) {
+    Fraction::Terms terms{start.is_uniform()
+                              ? graph.sum([&](std::size_t state) { return now[state]; })
+                              : now[graph.state_of(start)],
+                          walks * (start.is_uniform() ? graph.uniform_starts() : 1)};
+    return keep(Fraction(std::make_shared<const Fraction::Terms>(std::move(terms))));
+  };
+  // The numbers grow with each step, and the time with them.
+  const Progress by_time = [&](double done) {
+    if (progress) progress(done * done);
+  };
+  return curves_of(batch, by_time, 1, one_by_one(step), value_from);
+}
+
+template <class Keep>
+auto count_finite(const Batch& batch, const Progress& progress, Keep keep) {
+  return over_graphs(*operator_of(batch), batch, progress,
+                     [&](const auto& graph, const Batch& part, const Progress& share) {
+                       return count_walks(with_whole_weights(graph), part, share, keep);
+                     });
+}
+
 }  // namespace
+
+Fraction exact_detail::fraction_of(const mpq_class& value) {
+  return Fraction(
+      std::make_shared<const Fraction::Terms>(Fraction::Terms{value.get_num(), value.get_den()}));
+}
 
 Fraction::Fraction() {
   static const auto zero = std::make_shared<const Terms>();
@@ -70,5 +174,47 @@ std::string Fraction::decimal(int digits) const {
   if (leading % walks == 0) text.erase(text.find_last_not_of('0') + 1);
   return with_point(text, decade);
 }
+
+Cost exact_detail::fraction_cost(const Batch& batch) {
+  const OperatorPtr model = operator_of(batch);
+  const GraphSize size = model->graph_size(batch);
+  const auto steps = static_cast<double>(batch.steps.last());
+  const double weight_words = model->denominator_bits() / 64;
+  const double words = 1 + steps * weight_words;
+  const double product = 1e-8 + 4e-10 * words * (1 + std::floor(weight_words));
+  return {1e-6 * size.listed_transitions + (steps + 1) * size.transitions * product +
+              cases_of(batch) * (3e-7 + 1e-8 * words),
+          size.bytes_to_list + size.listed_transitions * (62 + 8 * weight_words) +
+              2 * (size.states + cases_of(batch)) * (60 + 8 * words)};
+}
+
+std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
+  std::ignore = chosen_method(batch, ExactMethod::fraction);
+  const auto solve_layout = [](const Batch& one, const Progress& part, const Machine& /*own*/) {
+    const auto as_it_is = [](const Fraction& fraction) { return fraction; };
+    return by_horizon(
+        one, [&](const Batch& finite) { return count_finite(finite, part, as_it_is); },
+        [&] { return fractions_for_ever(one, part); });
+  };
+  return over_layouts(
+      batch, progress, {.threads = 1}, [](const Batch& /*all*/) { return Cost(); }, solve_layout);
+}
+
+Curves exact_detail::solve_by_counting(const Batch& batch, const Progress& progress) {
+  if (!batch.model.sampling() && !batch.steps.has_ever())
+    return count_finite(batch, progress, std::mem_fn(&Fraction::probability));
+  Curves curves;
+  for (const Curve<Fraction>& curve : solve_as_fractions(batch, progress)) {
+    curves.push_back({batch.steps});
+    std::ranges::transform(curve.values, curves.back().values.begin(), &Fraction::probability);
+  }
+  return curves;
+}
+
+Fraction solve_as_fraction(const Case& problem) {
+  return solve_as_fractions(batch_of(problem)).front().values.front();
+}
+
+Fraction solve_as_fraction(const Problem& problem) { return solve_as_fraction(Case(problem)); }
 
 }  // namespace knightwalk

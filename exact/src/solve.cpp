@@ -1,22 +1,14 @@
+// Chooses a method from the costs, or refuses the job, and runs the method.
 #include "knightwalk/exact/solve.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <functional>
-#include <stdexcept>
 
-#include "exact/src/confinement.hpp"
-#include "exact/src/lattice/mean_over_layouts.hpp"
+#include "exact/src/chain/equations.hpp"
+#include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
-#include "exact/src/regions.hpp"
-#include "exact/src/sparse/methods.hpp"
-#include "exact/src/table.hpp"
-#include "knightwalk/base/limits.hpp"
-#include "knightwalk/base/resources.hpp"
-#include "knightwalk/exact/fraction.hpp"
-#include "knightwalk/model/problem.hpp"
+#include "knightwalk/exact/cases.hpp"
 
 namespace knightwalk {
 
@@ -24,67 +16,91 @@ using namespace exact_detail;
 
 namespace {
 
-Curves solve_by_table(const Batch& batch, const Progress& progress, const Machine& machine) {
-  if (!batch.board.is_plain()) return solve_by_sparse_table(batch, progress, machine);
-  return by_region(batch, progress, machine, curves_by_table<SurvivalTable>);
-}
-
-template <Curves (*Solve)(const Batch&, const Progress&)>
-Curves on_one_thread(const Batch& batch, const Progress& progress, const Machine& /*machine*/) {
-  return Solve(batch, progress);
-}
-
-struct MethodEntry {
-  ExactMethod method = ExactMethod::table;
-  Cost (*cost)(const Batch&) = nullptr;
-  Curves (*solve)(const Batch&, const Progress&, const Machine&) = nullptr;
-  /// The methods that others are checked against take every board, and no short cut.
-  bool is_reference = false;
-};
-
-const MethodEntry& entry_of(ExactMethod method) {
-  static constexpr std::array<MethodEntry, 5> kEntries{
-      {{ExactMethod::table, table_cost, solve_by_table, true},
-       {ExactMethod::fraction, fraction_cost, on_one_thread<solve_by_counting>, true},
-       {ExactMethod::memo, memo_cost, on_one_thread<solve_by_memo>},
-       {ExactMethod::simd, simd_cost, solve_by_simd},
-       {ExactMethod::markov, markov_cost, on_one_thread<solve_by_markov>}}};
-  for (const MethodEntry& entry : kEntries) {
-    if (entry.method == method) return entry;
-  }
-  return kEntries.front();
+/// The methods that others are checked against take every model, and no short cut.
+bool is_reference(ExactMethod method) {
+  return method == ExactMethod::table || method == ExactMethod::fraction;
 }
 
 /// The batch without the steps that no walk survives, if it has any.
 std::optional<Batch> shortened(const Batch& batch, ExactMethod method) {
-  if (entry_of(method).is_reference) return std::nullopt;
-  const std::int64_t longest = longest_walk(batch.board, batch.moves);
+  const BoardModel* const place = batch.model.geometry();
+  if (is_reference(method) || place == nullptr) return std::nullopt;
+  const std::int64_t longest = longest_walk(place->board, place->moves);
   if (batch.steps.last() <= longest) return std::nullopt;
   const auto list = batch.steps.list();
   std::vector kept(list.begin(), std::upper_bound(list.begin(), list.end(), longest));
-  return Batch{batch.board, batch.moves, batch.starts, kept.empty() ? Steps{0} : Steps(kept)};
+  return Batch{batch.model, batch.starts, kept.empty() ? Steps{0} : Steps(kept), batch.quantity};
 }
 
-Curves with_zeros(Curves curves, const Steps& steps) {
-  for (Curve<Probability>& curve : curves) {
-    if (curve.steps[0] != steps[0]) curve.values.clear();
-    curve.steps = steps;
-    curve.values.resize(steps.size());
+Cost finite_cost(const Batch& batch, ExactMethod method) {
+  if (const std::optional<Batch> shorter = shortened(batch, method))
+    return finite_cost(*shorter, method);
+  switch (method) {
+    case ExactMethod::memo:
+      return memo_cost(batch);
+    case ExactMethod::simd:
+      return simd_cost(batch);
+    case ExactMethod::markov:
+      return markov_cost(batch);
+    case ExactMethod::fraction:
+      return fraction_cost(batch);
+    default:
+      return operator_of(batch)->table_cost(batch, Sought::chance);
   }
-  return curves;
 }
 
-Cost cost_of_a_layout(const Batch& whole_batch, ExactMethod method) {
-  const std::optional<Batch> shorter = shortened(whole_batch, method);
-  const Batch& batch = shorter ? *shorter : whole_batch;
-  Cost cost = entry_of(method).cost(batch);
-  cost.bytes += cases_of(whole_batch) * sizeof(Probability);
+Curves solve_finite(const Batch& batch, ExactMethod method, const Progress& progress,
+                    const Machine& machine) {
+  if (const std::optional<Batch> shorter = shortened(batch, method)) {
+    Curves curves = solve_finite(*shorter, method, progress, machine);
+    for (Curve<Probability>& curve : curves) {
+      if (curve.steps[0] != batch.steps[0]) curve.values.clear();
+      curve.steps = batch.steps;
+      curve.values.resize(batch.steps.size());
+    }
+    return curves;
+  }
+  switch (method) {
+    case ExactMethod::memo:
+      return solve_by_memo(batch, progress);
+    case ExactMethod::simd:
+      return solve_by_simd(batch, progress, machine);
+    case ExactMethod::markov:
+      return solve_by_markov(batch, progress);
+    default:
+      return operator_of(batch)->table(batch, Sought::chance, progress, machine);
+  }
+}
+
+/// The cost on one layout, with the results.
+Cost layout_cost(const Batch& batch, ExactMethod method) {
+  if (!batch.steps.has_ever()) {
+    const Cost work = finite_cost(batch, method);
+    return {work.seconds, work.bytes + cases_of(batch) * sizeof(Probability)};
+  }
+  Cost cost = operator_of(batch)->equations_cost(batch, method == ExactMethod::fraction);
+  if (const std::optional<Batch> finite = finite_part(batch))
+    cost.seconds += finite_cost(*finite, method).seconds;
   return cost;
 }
 
 Cost cost_of(const Batch& batch, ExactMethod method) {
-  const Cost one = cost_of_a_layout(batch, method);
+  const Cost one = layout_cost(batch, method);
   return {seconds_over_layouts(batch, one.seconds), one.bytes};
+}
+
+/// The method must have been chosen.
+Curves solve_with(const Batch& batch, ExactMethod method, const Progress& progress,
+                  const Machine& machine, LayoutSpread* spread) {
+  const auto solve_layout = [&](const Batch& one, const Progress& part, const Machine& own) {
+    if (method == ExactMethod::fraction) return solve_by_counting(one, part);
+    return by_horizon(
+        one, [&](const Batch& finite) { return solve_finite(finite, method, part, own); },
+        [&] { return chances_for_ever(one, part); });
+  };
+  return over_layouts(
+      batch, progress, machine, [&](const Batch& all) { return layout_cost(all, method); },
+      solve_layout, spread);
 }
 
 int vouched_digits(const Batch& batch, ExactMethod method) {
@@ -103,7 +119,7 @@ struct Offer {
   double seconds;
 };
 
-/// Of the methods that can do the job.
+/// The cheapest of the methods that can do the job.
 std::optional<Offer> cheapest(const Batch& batch, int digits) {
   const auto offer_of = [&](ExactMethod method) -> std::optional<Offer> {
     if (!takes_the_steps(batch, method) || vouched_digits(batch, method) < digits) return {};
@@ -111,7 +127,7 @@ std::optional<Offer> cheapest(const Batch& batch, int digits) {
     if (cost.seconds >= kMaxSeconds || !fits_memory(cost.bytes)) return {};
     return Offer{method, cost.seconds};
   };
-  if (!batch.board.is_plain()) {
+  if (!takes_model(ExactMethod::simd, batch.model)) {
     const std::optional<Offer> table = offer_of(ExactMethod::table);
     return table ? table : offer_of(ExactMethod::fraction);
   }
@@ -130,7 +146,7 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
   constexpr int kWantedDigits = 10;
   const std::optional<Offer> any = cheapest(batch, 0);
   // Between layouts, the interval is far wider than any rounding.
-  if (!any || batch.board.has_layouts() || vouched_digits(batch, any->method) >= kWantedDigits)
+  if (!any || batch.model.sampling() || vouched_digits(batch, any->method) >= kWantedDigits)
     return any;
   const std::optional<Offer> accurate = cheapest(batch, kWantedDigits);
   return accurate && accurate->seconds < 5 + 10 * any->seconds ? accurate : any;
@@ -138,11 +154,11 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
 
 /// Throws unless `method` can do the job.
 void require_able(const Batch& batch, ExactMethod method, std::optional<int> digits) {
-  if (!takes_board(method, batch.board)) {
+  if (!takes_model(method, batch.model)) {
     throw BadInput(
         fmt::format("the method {} is only for a plain rectangle{}; choose table or fraction",
                     name_in(kExactMethods, method),
-                    method == ExactMethod::markov ? ", or for --steps inf alone" : ""));
+                    method == ExactMethod::markov ? ", or for `steps inf` alone" : ""));
   }
   const Cost cost = cost_of(batch, method);
   const int vouched = vouched_digits(batch, method);
@@ -155,7 +171,7 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
       other ? fmt::format("the method {} can do it", name_in(kExactMethods, other->method))
             : fmt::format("no method can do it, so ask for {}fewer steps or {}",
                           digits ? "fewer digits, " : "",
-                          batch.board.chain() != nullptr ? "--steps inf" : "a smaller board");
+                          batch.model.geometry() == nullptr ? "`steps inf`" : "a smaller board");
   const std::string job = fmt::format("the method {}", name_in(kExactMethods, method));
   if (method != ExactMethod::markov) require_steps_one_by_one(batch.steps.last(), job, remedy);
   require_time(cost.seconds, job, remedy);
@@ -165,8 +181,8 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
       remedy);
 }
 
-/// It is that of the other steps, if the batch has any.
-ExactMethod endless_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+/// For a batch with the horizon ever: the method of its other horizons, if it has any.
+ExactMethod method_for_ever(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   if (digits > kMarkovDigits && method == ExactMethod::automatic) method = ExactMethod::fraction;
   if (digits > kMarkovDigits && method != ExactMethod::fraction) {
     throw TooExpensive(fmt::format("the method markov vouches for {} digits", kMarkovDigits),
@@ -174,25 +190,30 @@ ExactMethod endless_method(const Batch& batch, ExactMethod method, std::optional
   }
   if (const std::optional<Batch> finite = finite_part(batch))
     method = chosen_method(*finite, method, digits);
-  require_memory(endless_cost(batch, method == ExactMethod::fraction).bytes,
+  require_memory(operator_of(batch)->equations_cost(batch, method == ExactMethod::fraction).bytes,
                  "a walk without a limit on its steps", "ask for a finite number");
   return method == ExactMethod::automatic ? ExactMethod::markov : method;
 }
 
 }  // namespace
 
-bool takes_board(ExactMethod method, const Board& board) {
-  return board.is_plain() || entry_of(method).is_reference;
+bool takes_model(ExactMethod method, const Model& model) {
+  return method == ExactMethod::automatic || is_reference(method) ||
+         operator_of(model, 0)->is_rectangle();
+}
+
+std::int64_t most_steps(const Model& model) {
+  return takes_model(ExactMethod::markov, model) ? kMaxSteps : kMaxStepsOneByOne;
 }
 
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
-  require_fit(batch.board, batch.moves);
-  if (batch.steps.last() == kEndless) return endless_method(batch, method, digits);
+  require_starts(batch);
+  if (batch.steps.has_ever()) return method_for_ever(batch, method, digits);
   if (method == ExactMethod::automatic) {
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
     // The likeliest method gives the reason.
     method = takes_the_steps(batch, ExactMethod::simd) ? ExactMethod::simd : ExactMethod::markov;
-    if (!batch.board.is_plain()) method = ExactMethod::table;
+    if (!takes_model(method, batch.model)) method = ExactMethod::table;
     if (digits > kMarkovDigits) method = ExactMethod::fraction;
   }
   require_able(batch, method, digits);
@@ -203,67 +224,77 @@ std::vector<Curve<Probability>> solve(const Batch& batch, ExactMethod method,
                                       const Progress& progress, const Machine& machine) {
   if (batch.starts.empty()) return {};
   method = chosen_method(batch, method);
-  if (batch.board.has_layouts() && method != ExactMethod::fraction) {
-    return mean_over_layouts(batch, progress, machine, layout_cost(batch, method),
-                             [&](const Batch& one, const Progress& part, const Machine& own) {
-                               return solve(one, method, part, own);
-                             });
-  }
-  if (batch.steps.last() == kEndless && method != ExactMethod::fraction) {
-    const std::optional<Batch> finite = finite_part(batch);
-    return with_endless(finite ? solve(*finite, method, progress, machine) : Curves(),
-                        solve_endless(batch, progress), batch.steps);
-  }
-  if (const std::optional<Batch> shorter = shortened(batch, method)) {
-    return with_zeros(solve(*shorter, method, progress, machine), batch.steps);
-  }
-  return entry_of(method).solve(batch, progress, machine);
+  // Fractions are rounded only once, after their mean over any layouts.
+  return method == ExactMethod::fraction ? solve_by_counting(batch, progress)
+                                         : solve_with(batch, method, progress, machine, nullptr);
 }
 
-Probability solve(const Problem& problem, ExactMethod method) {
+Probability solve(const Case& problem, ExactMethod method) {
   return solve(batch_of(problem), method).front().values.front();
 }
 
-double solve_seconds(const Batch& batch, ExactMethod method) {
-  return seconds_over_layouts(batch, layout_cost(batch, chosen_method(batch, method)).seconds);
+Probability solve(const Problem& problem, ExactMethod method) {
+  return solve(Case(problem), method);
 }
 
-Cost exact_detail::layout_cost(const Batch& batch, ExactMethod method) {
-  if (batch.steps.last() != kEndless) return cost_of_a_layout(batch, method);
-  const std::optional<Batch> finite = finite_part(batch);
-  Cost cost = endless_cost(batch, method == ExactMethod::fraction);
-  if (finite) cost.seconds += cost_of_a_layout(*finite, method).seconds;
-  return cost;
+double solve_seconds(const Batch& batch, ExactMethod method) {
+  return cost_of(batch, chosen_method(batch, method)).seconds;
 }
 
 double error_bound(const Batch& batch, ExactMethod method) {
   if (method == ExactMethod::automatic) method = chosen_method(batch, method);
   if (method == ExactMethod::fraction) return 0x1p-53;
-  if (method == ExactMethod::markov || batch.steps.last() == kEndless) {
-    const std::optional<Batch> finite =
-        method == ExactMethod::markov ? std::nullopt : finite_part(batch);
-    return finite ? error_bound(*finite, method)
-                  : 0x1p-52 * static_cast<double>(layouts_of(batch.board));
-  }
-  const bool any_uniform =
-      std::any_of(batch.starts.begin(), batch.starts.end(), std::mem_fn(&Start::is_uniform));
+  const std::optional<Steps> finite = batch.steps.finite();
+  if (method == ExactMethod::markov || !finite)
+    return 0x1p-52 * static_cast<double>(layouts_of(batch.model));
   return table_rounding(
-      {batch.board, batch.moves, any_uniform ? Start::uniform() : Start(), batch.steps.last()});
+      {batch.model, has_uniform(batch.starts) ? Start::uniform() : Start(), finite->last()});
 }
 
-double table_rounding(const Problem& problem) {
-  // All terms are positive, so no rounding is magnified.
-  if (!problem.board.is_plain()) {
-    // A row rounds for each term of its sum and of its total, and a chance as it is read.
-    const double terms = 2 * ChainSize(problem.board, problem.moves).longest_row + 6;
-    return 0x1p-53 *
-           (terms * static_cast<double>(problem.steps) + (problem.start.is_uniform() ? 31 : 1) +
-            static_cast<double>(layouts_of(problem.board)));
+double table_rounding(const Case& problem) {
+  return operator_of(problem.model, problem.horizon())->rounding(problem.start, problem.steps());
+}
+
+void solve_cases(const Batch& batch, const ExactOptions& options,
+                 const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
+  const ExactMethod chosen = chosen_method(batch, options.method, options.digits);
+  const bool as_fractions = chosen == ExactMethod::fraction;
+  LayoutSpread spread;
+  Curves values;
+  Curves bounds;
+  if (batch.model.sampling()) {
+    // An interval needs only doubles, which are far quicker than fractions.
+    const ExactMethod quick = as_fractions ? chosen_method(batch, ExactMethod::automatic) : chosen;
+    values = solve_with(batch, quick, progress, options.machine, &spread);
+    bounds = solve(without_traps(batch), quick, progress, options.machine);
+  } else if (!as_fractions) {
+    values = solve_with(batch, chosen, progress, options.machine, nullptr);
   }
-  const double in_steps = (move_count(problem.moves) + 1) * static_cast<double>(problem.steps);
-  const int in_the_mean =
-      problem.start.is_uniform() ? problem.board.rows() + problem.board.cols() : 0;
-  return 0x1p-53 * (in_steps + in_the_mean + 2);
+  std::vector<Curve<Fraction>> fractions;
+  if (as_fractions) fractions = solve_as_fractions(batch, progress);
+  SolvedCase solved{batch.problem(0, 0), chosen, 0.0, {}};
+  for (std::size_t start = 0; start < batch.starts.size(); ++start) {
+    solved.problem.start = batch.starts[start];
+    for (std::size_t step = 0; step < batch.steps.size(); ++step) {
+      solved.problem.question.horizon = batch.steps.horizon(step);
+      if (as_fractions) {
+        solved.probability = solved.fraction.emplace(fractions[start].values[step]).probability();
+      } else {
+        solved.method = solved.problem.horizon().is_ever() ? ExactMethod::markov : chosen;
+        solved.probability = values[start].values[step];
+      }
+      if (!bounds.empty()) {
+        solved.over_layouts = spread.interval(solved.problem, start * batch.steps.size() + step,
+                                              options.confidence, bounds[start].values[step]);
+      }
+      if (std::optional<LayoutInterval>& ends = solved.over_layouts) {
+        // A fraction's last bits may differ from those of the mean.
+        if (ends->low == ends->high) ends->low = ends->high = solved.probability;
+        ends = {std::min(ends->low, solved.probability), std::max(ends->high, solved.probability)};
+      }
+      take(solved);
+    }
+  }
 }
 
 }  // namespace knightwalk

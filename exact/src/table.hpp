@@ -1,52 +1,112 @@
+/// What all the methods that take one step after another share.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
-#include "exact/src/window.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/base/progress.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/batch_curves.hpp"
-#include "knightwalk/model/curve.hpp"
 
 namespace knightwalk::exact_detail {
 
-/// The survival from every cell that a batch depends on, one step after another.
-class SurvivalTable {
+using Curves = std::vector<Curve<Probability>>;
+
+/// Rough, and known without doing any of the work.
+struct Cost {
+  double seconds = 0;
+  /// The working memory, without the results.
+  double bytes = 0;
+};
+
+/// Of a Batch or a BoardBatch.
+[[nodiscard]] double cases_of(const auto& batch) {
+  return static_cast<double>(batch.starts.size()) * static_cast<double>(batch.steps.size());
+}
+
+/// Calls `take(listed)` at each listed step. `advance(done, until)` takes some of the steps up to
+/// `until`, and returns how many are done after that.
+template <class Advance, class Take>
+void follow_steps(const Steps& steps, const Progress& progress, Advance advance, Take take) {
+  std::int64_t done = 0;
+  for (std::size_t listed = 0; listed < steps.size(); ++listed) {
+    for (const std::int64_t until = steps[listed]; done < until; done = advance(done, until)) {
+      if (progress) progress(static_cast<double>(done) / static_cast<double>(steps.last()));
+    }
+    take(listed);
+  }
+}
+
+/// An `advance` that calls `step(number)`, counting from 1.
+template <class Step>
+[[nodiscard]] auto one_by_one(Step step) {
+  return [step](std::int64_t done, std::int64_t /*until*/) {
+    step(done + 1);
+    return done + 1;
+  };
+}
+
+/// A curve for each start, of `value_from(start)` at each listed step.
+template <class Advance, class ValueFrom>
+[[nodiscard]] auto curves_of(const Batch& batch, const Progress& progress, int threads,
+                             Advance advance, ValueFrom value_from) {
+  auto curves = blank_curves<decltype(value_from(Start()))>(batch, threads);
+  follow_steps(batch.steps, progress, advance, [&](std::size_t listed) {
+    record_step(curves, batch, listed, threads, value_from);
+  });
+  return curves;
+}
+
+/// A table's values now and one step before. They are plain doubles for as long as nothing can
+/// underflow, which changes no bit.
+class Layers {
  public:
-  SurvivalTable(const Batch& batch, int threads);
+  /// A step multiplies no term by less than `least_factor`.
+  Layers(std::vector<double> first, double least_factor)
+      : least_factor_(least_factor), plain_(std::move(first)), plain_before_(plain_) {}
 
-  /// Takes a step. Only the cells of `needed` are up to date afterwards.
-  void step(Window needed);
+  /// Calls `advance(before, now)` with two vectors of double, or of Probability.
+  template <class Advance>
+  void step(Advance advance) {
+    if (wide_.empty()) widen_if_needed();
+    plain_.swap(plain_before_);
+    wide_.swap(wide_before_);
+    wide_.empty() ? advance(plain_before_, plain_) : advance(wide_before_, wide_);
+  }
 
-  [[nodiscard]] const Layer<Probability>& now() const { return now_; }
-  [[nodiscard]] const Layer<Probability>& before() const { return before_; }
-  [[nodiscard]] Probability from(Start start) const {
-    return from_start(batch_->board, start, [&](Cell cell) { return now_[cell]; });
+  [[nodiscard]] Probability now(std::size_t index) const {
+    return wide_.empty() ? plain_[index] : wide_[index];
+  }
+  [[nodiscard]] Probability before(std::size_t index) const {
+    return wide_.empty() ? plain_before_[index] : wide_before_[index];
   }
 
  private:
-  const Batch* batch_;
-  int threads_;
-  Window window_;
-  Layer<Probability> now_;
-  Layer<Probability> before_;
-};
-
-/// A curve for each start, from a table that has `step(needed)` and `from(start)`.
-template <class Table>
-[[nodiscard]] auto curves_by_table(const Batch& batch, const Progress& progress, int threads) {
-  const Cone cone(batch);
-  Table table(batch, threads);
-  auto curves = blank_curves<decltype(table.from({}))>(batch, threads);
-  std::int64_t step = 0;
-  for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
-    while (step < batch.steps[listed]) {
-      if (progress) progress(static_cast<double>(step) / static_cast<double>(batch.steps.last()));
-      table.step(cone.at(++step));
+  void widen_if_needed() {
+    constexpr double kSmallest = 0x1p-1000;
+    if (least_value_ * least_factor_ < kSmallest) {
+      least_value_ = 1;
+      for (const double value : plain_)
+        least_value_ = std::min(least_value_, value > 0 ? value : 1);
     }
-    record_step(curves, batch, listed, threads, [&](Start start) { return table.from(start); });
+    least_value_ *= least_factor_;
+    if (least_value_ >= kSmallest) return;
+    require_memory(2.0 * sizeof(Probability) * static_cast<double>(plain_.size()),
+                   "a table with values below 1e-300", "ask for fewer steps");
+    plain_before_ = std::vector<double>();
+    wide_.assign(plain_.begin(), plain_.end());
+    plain_ = std::vector<double>();
+    wide_before_ = wide_;
   }
-  return curves;
-}
+
+  double least_factor_;
+  /// No value that is above 0 is below this.
+  double least_value_ = 0;
+  std::vector<double> plain_;
+  std::vector<double> plain_before_;
+  std::vector<Probability> wide_;
+  std::vector<Probability> wide_before_;
+};
 
 }  // namespace knightwalk::exact_detail

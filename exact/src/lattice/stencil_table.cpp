@@ -1,12 +1,11 @@
-#include "exact/src/lattice/stencil_table.hpp"
-
+// The table on a lattice, without a matrix. The cells are taken in lines along the last axis, and
+// on each line every move is one distance in memory, but near an end or a wall.
+#include <array>
 #include <type_traits>
 #include <utility>
 
-#include "exact/src/lattice/landing.hpp"
-#include "knightwalk/base/sums.hpp"
-#include "knightwalk/base/threads.hpp"
-#include "knightwalk/model/problem.hpp"
+#include "exact/src/lattice/lattice.hpp"
+#include "exact/src/rows.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -30,7 +29,7 @@ Axes size_of(const Board& board) {
   return axes_of(board, Cell{board.rows(), board.cols(), board.layers()}, 1);
 }
 
-Axes reach_of(const Batch& batch) {
+Axes reach_of(const BoardBatch& batch) {
   Axes reach{};
   for (const Move& move : batch.moves.list()) {
     for (std::size_t axis = 0; axis < 3; ++axis)
@@ -40,7 +39,7 @@ Axes reach_of(const Batch& batch) {
 }
 
 /// The first corner of the box around the starts, or the last.
-Axes corner_of_starts(const Batch& batch, bool is_last) {
+Axes corner_of_starts(const BoardBatch& batch, bool is_last) {
   const Board& board = batch.board;
   const Cell far = board.cell_at(board.cells() - 1);
   Axes corner = axes_of(board, is_last ? Cell() : far);
@@ -82,13 +81,68 @@ std::vector<bool> cells_near_walls(const Board& board, const Moves& moves) {
   return is_near;
 }
 
-}  // namespace
+/// Holds what a step that ends on each cell is worth, after the hazards there. Only the box that
+/// the batch's starts can reach in the steps that are left is computed.
+class StencilTable {
+ public:
+  /// The batch must outlive it.
+  StencilTable(const BoardBatch& batch, const Machine& machine, Sought sought, double least_chance);
 
-StencilTable::StencilTable(const Batch& batch, const Machine& machine, Question question)
+  void step();
+
+  /// For a start of the batch, which pays no toll for standing there.
+  [[nodiscard]] Probability at(std::size_t state) const;
+
+ private:
+  /// The moves from a line, after the edges of the other two axes.
+  struct LineMoves {
+    Stencil stencil;
+    /// Along the line.
+    std::vector<int> shifts;
+  };
+
+  [[nodiscard]] double first_value(Cell cell) const;
+  [[nodiscard]] std::vector<double> first_values() const;
+  /// The mean of `worth(index)` over the moves from a cell.
+  template <class Worth>
+  [[nodiscard]] auto mean_over_moves(Cell cell, Worth worth) const;
+  void set_moves(Axes line, LineMoves& moves) const;
+  /// For a cell whose moves may pass an end of the line.
+  template <class Value>
+  [[nodiscard]] Value mean_near_an_end(const Value* cell, int place, const LineMoves& moves) const;
+  template <class Value>
+  void advance_run(const Value* before, Value* now, Axes first, int cells,
+                   const LineMoves& moves) const;
+  /// Applies the hazards, walls and targets of the cells from `first` up to `end`.
+  template <class Value>
+  void settle(Value* values, std::int64_t first, std::int64_t end) const;
+  template <class Value>
+  void advance(const Value* before, Value* now) const;
+
+  const BoardBatch* batch_;
+  const Board* board_;
+  Machine machine_;
+  Sought sought_;
+  Boundary edges_;
+  /// A rectangle counts as a box of one by rows by columns.
+  Axes size_;
+  /// The greatest offset along each axis, and the box around the starts.
+  Axes reach_;
+  Axes first_start_;
+  Axes last_start_;
+  /// Whether a move from the cell may meet a wall that does not lose the piece.
+  std::vector<bool> is_near_wall_;
+  RowKernels kernels_;
+  Layers layers_;
+  std::int64_t step_ = 0;
+};
+
+StencilTable::StencilTable(const BoardBatch& batch, const Machine& machine, Sought sought,
+                           double least_chance)
     : batch_(&batch),
       board_(&batch.board),
       machine_(machine),
-      question_(question),
+      sought_(sought),
       edges_(batch.board.lattice().edges),
       size_(size_of(batch.board)),
       reach_(reach_of(batch)),
@@ -97,10 +151,10 @@ StencilTable::StencilTable(const Batch& batch, const Machine& machine, Question 
       is_near_wall_(cells_near_walls(batch.board, batch.moves)),
       // The lines differ in their moves, so no kernel for one piece will do.
       kernels_(row_kernels(Stencil(), machine.simd)),
-      layers_(first_values(), ChainSize(batch.board, batch.moves).least_chance) {}
+      layers_(first_values(), least_chance) {}
 
 double StencilTable::first_value(Cell cell) const {
-  if (question_ == Question::chance) return board_->has_targets() ? 0 : 1;
+  if (sought_ == Sought::chance) return board_->has_targets() ? 0 : 1;
   double ending = 0;
   const std::int64_t total =
       for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
@@ -112,7 +166,7 @@ double StencilTable::first_value(Cell cell) const {
 
 std::vector<double> StencilTable::first_values() const {
   std::vector<double> values(board_->cells(), first_value({}));
-  for (std::int64_t index = 0; question_ == Question::ending && index < board_->cells(); ++index)
+  for (std::int64_t index = 0; sought_ == Sought::ending && index < board_->cells(); ++index)
     values[index] = first_value(board_->cell_at(index));
   settle(values.data(), 0, board_->cells());
   return values;
@@ -215,7 +269,7 @@ void StencilTable::settle(Value* values, std::int64_t first, std::int64_t end) c
   if (targets.empty()) return;
   for (auto target = std::lower_bound(targets.begin(), targets.end(), board_->cell_at(first));
        target != targets.end() && board_->index_of(*target) < end; ++target)
-    values[board_->index_of(*target)] = question_ == Question::chance ? 1.0 : 0.0;
+    values[board_->index_of(*target)] = sought_ == Sought::chance ? 1.0 : 0.0;
 }
 
 template <class Value>
@@ -249,22 +303,29 @@ void StencilTable::step() {
   layers_.step([&](const auto& before, auto& now) { advance(before.data(), now.data()); });
 }
 
-Probability StencilTable::at(State state) const {
-  if (board_->is_blocked_at(state) || toll_at(*board_, state).lost == 0) return layers_.now(state);
-  const Cell cell = board_->cell_at(state);
+Probability StencilTable::at(std::size_t state) const {
+  const auto index = static_cast<std::int64_t>(state);
+  if (board_->is_blocked_at(state) || toll_at(*board_, index).lost == 0) return layers_.now(state);
+  const Cell cell = board_->cell_at(index);
   if (step_ == 0) return first_value(cell);
   return mean_over_moves(cell, [&](std::int64_t to) { return layers_.before(to); });
 }
 
-Probability StencilTable::mean() const {
-  return pairwise_sum(0, board_->cells(), [&](State state) { return at(state); }) /
-         static_cast<double>(board_->open_cells());
+}  // namespace
+
+Curves solve_by_stencil(const Batch& batch, Sought sought, const Progress& progress,
+                        const Machine& machine) {
+  const BoardBatch on_board(batch);
+  const LatticeGraph cells(on_board);
+  StencilTable table(on_board, machine, sought, batch.model.size().least_chance);
+  return curves_of(batch, progress, machine.thread_count(),
+                   one_by_one([&](std::int64_t) { table.step(); }), [&](Start start) {
+                     return mean_from(cells, start, [&](std::size_t i) { return table.at(i); });
+                   });
 }
 
-Cost stencil_cost(const Batch& batch) {
+Cost stencil_cost(const BoardBatch& batch) {
   const Board& board = batch.board;
-  require_fit(board, batch.moves);
-  for (const Start start : batch.starts) require_open(board, start);
   const Axes size = size_of(board);
   const Axes reach = reach_of(batch);
   const Axes first = corner_of_starts(batch, false);
@@ -281,11 +342,10 @@ Cost stencil_cost(const Batch& batch) {
   const double of_a_step =
       box[0] * box[1] * (move_count(batch.moves) + 2) * (2e-10 * box[2] + 3e-9 * one_by_one);
   const auto cells = static_cast<double>(board.cells());
-  const bool any_uniform = std::any_of(batch.starts.begin(), batch.starts.end(),
-                                       [](Start start) { return start.is_uniform(); });
   return {1e-6 + (1e-7 + of_a_step) * static_cast<double>(batch.steps.last()) + 1e-8 * cells +
-              1e-8 * (cases_of(batch) +
-                      (any_uniform ? cells * static_cast<double>(batch.steps.size()) : 0)),
+              1e-8 * (cases_of(batch) + (has_uniform(batch.starts)
+                                             ? cells * static_cast<double>(batch.steps.size())
+                                             : 0)),
           cells * (2 * sizeof(double) + 1)};
 }
 

@@ -1,0 +1,171 @@
+#include "exact/src/chain/equations.hpp"
+
+#include <numeric>
+
+#include "exact/src/chain/proved_solver.hpp"
+
+namespace knightwalk::exact_detail {
+namespace {
+
+/// The graph alone settles the values that are 0 or 1.
+struct Settled {
+  explicit Settled(const Chain& chain) : is_one(chain.states()), is_unknown(chain.states()) {
+    const Reachability graph(chain);
+    const auto or_leaking = [&](std::vector<bool> states) {
+      for (State state = 0; state < chain.states(); ++state)
+        states[state] =
+            states[state] || (chain.kind(state) == StateKind::open && chain.row(state).leak > 0);
+      return states;
+    };
+    const StateKind sought = chain.has_targets() ? StateKind::target : StateKind::lost;
+    std::vector<bool> goals(chain.states());
+    for (State state = 0; state < chain.states(); ++state)
+      goals[state] = chain.kind(state) == sought;
+    // Without targets, the goal is a state from which no walk is lost.
+    if (!chain.has_targets()) (goals = graph.reaching(or_leaking(goals))).flip();
+    std::vector<bool> is_zero = graph.reaching(goals);
+    is_zero.flip();
+    (is_one = graph.reaching(or_leaking(is_zero))).flip();
+    for (State state = 0; state < chain.states(); ++state)
+      is_unknown[state] = !is_zero[state] && !is_one[state];
+  }
+
+  std::vector<bool> is_one;
+  std::vector<bool> is_unknown;
+};
+
+/// `solve(equations, b)` gives the unknowns.
+template <class Number, class Solve>
+std::vector<Number> values_for_ever(const Listing& listing, std::span<const Start> starts,
+                                    Solve solve) {
+  const auto whole_number = [](bool value) { return quotient<Number>(value ? 1 : 0, 1); };
+  const Chain& chain = listing.chain;
+  const Settled settled(chain);
+  const Equations equations(listing, starts, settled.is_unknown);
+  std::vector<Number> b(equations.states.size(), whole_number(false));
+  for (std::size_t place = 0; place < b.size(); ++place) {
+    const std::span<const State> to = chain.row(equations.states[place]).to;
+    if (std::none_of(to.begin(), to.end(), [&](State next) { return settled.is_one[next]; }))
+      continue;
+    const WholeRow row(chain, equations.states[place]);
+    mpz_class weight = 0;
+    for (std::size_t i = 0; i < to.size(); ++i) {
+      if (settled.is_one[to[i]]) weight += row.weights[i];
+    }
+    b[place] = quotient<Number>(weight, row.total);
+  }
+  const std::vector<Number> x = solve(equations, b);
+  const auto value_at = [&](State state) {
+    return settled.is_unknown[state] ? x[equations.places[state]]
+                                     : whole_number(settled.is_one[state]);
+  };
+  std::vector<Number> values;
+  for (const Start start : starts) {
+    Number& value = values.emplace_back(start.is_uniform() ? whole_number(false)
+                                                           : value_at(listing.state_of(start)));
+    if (!start.is_uniform()) continue;
+    for (State state = 0; state < chain.states(); ++state) value += value_at(state);
+    value /= listing.uniform_starts;
+  }
+  return values;
+}
+
+}  // namespace
+
+Reachability::Reachability(const Chain& chain) : first_(std::size_t{chain.states()} + 1) {
+  const auto for_each_transition = [&](auto visit) {
+    for (State state = 0; state < chain.states(); ++state) {
+      if (chain.kind(state) != StateKind::open) continue;
+      for (const State next : chain.row(state).to) visit(state, next);
+    }
+  };
+  for_each_transition([&](State /*state*/, State next) { ++first_[next]; });
+  std::partial_sum(first_.begin(), first_.end(), first_.begin());
+  from_.resize(first_.back());
+  for_each_transition([&](State state, State next) { from_[--first_[next]] = state; });
+}
+
+std::vector<State> Reachability::nearest_first(std::vector<State> goals) const {
+  std::vector<bool> is_met(first_.size());
+  for (const State goal : goals) is_met[goal] = true;
+  for (std::size_t next = 0; next < goals.size(); ++next) {
+    for (std::uint32_t i = first_[goals[next]]; i < first_[goals[next] + 1]; ++i) {
+      if (!is_met[from_[i]]) goals.push_back(from_[i]);
+      is_met[from_[i]] = true;
+    }
+  }
+  return goals;
+}
+
+std::vector<bool> Reachability::reaching(const std::vector<bool>& goals) const {
+  std::vector<State> listed;
+  for (State state = 0; state < goals.size(); ++state) {
+    if (goals[state]) listed.push_back(state);
+  }
+  std::vector<bool> reach(goals.size());
+  for (const State state : nearest_first(std::move(listed))) reach[state] = true;
+  return reach;
+}
+
+Equations::Equations(const Listing& listing, std::span<const Start> starts,
+                     const std::vector<bool>& wanted)
+    : chain(&listing.chain), places(chain->states(), kKnown) {
+  const auto reach = [&](State state) {
+    if (!wanted[state] || places[state] != kKnown) return;
+    places[state] = 0;
+    states.push_back(state);
+  };
+  for (const Start start : starts) {
+    if (!start.is_uniform()) reach(listing.state_of(start));
+    for (State state = 0; start.is_uniform() && state < chain->states(); ++state) reach(state);
+  }
+  for (std::size_t next = 0; next < states.size();) {
+    for (const State state : chain->row(states[next++]).to) reach(state);
+  }
+  // In the chain's own order, its rows are read from memory in turn.
+  states.clear();
+  for (State state = 0; state < chain->states(); ++state) {
+    if (places[state] == kKnown) continue;
+    places[state] = static_cast<State>(states.size());
+    states.push_back(state);
+  }
+}
+
+std::vector<Probability> chances_for_ever(const Listing& listing, std::span<const Start> starts,
+                                          const Progress& progress) {
+  const auto solve = [&](const Equations& equations, const LongVector& b) {
+    return ProvedSolver(equations, progress).solve(b, 1e-17);
+  };
+  std::vector<Probability> values;
+  for (const mpf_class& value : values_for_ever<mpf_class>(listing, starts, solve))
+    values.push_back(std::min<Probability>(nearest(value), 1.0));
+  return values;
+}
+
+std::vector<Probability> chances_for_ever(const Batch& batch, const Progress& progress) {
+  const OperatorPtr model = operator_of(batch);
+  if (const std::optional<bool> lasts = model->lasts_for_ever())
+    return std::vector(batch.starts.size(), Probability(*lasts ? 1 : 0));
+  return chances_for_ever(model->listing(batch.starts), batch.starts, progress);
+}
+
+std::vector<Fraction> fractions_for_ever(const Batch& batch, const Progress& progress) {
+  const OperatorPtr model = operator_of(batch);
+  if (const std::optional<bool> lasts = model->lasts_for_ever())
+    return std::vector(batch.starts.size(), fraction_of(*lasts ? 1 : 0));
+  const auto solve = [&](const Equations& equations, const std::vector<mpq_class>& b) {
+    // The fractions grow as it goes, so more would take hours.
+    constexpr double kMostWork = 2e7;
+    StateElimination<mpq_class> elimination(equations);
+    if (elimination.run(kMostWork, progress)) return elimination.solve(b);
+    throw TooExpensive("the chain is too tangled for fractions without a limit on the steps",
+                       "the method markov gives 15 digits");
+  };
+  std::vector<Fraction> values;
+  for (const mpq_class& value :
+       values_for_ever<mpq_class>(model->listing(batch.starts), batch.starts, solve))
+    values.push_back(fraction_of(value));
+  return values;
+}
+
+}  // namespace knightwalk::exact_detail

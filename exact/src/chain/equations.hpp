@@ -1,0 +1,51 @@
+/// The equations x = b + A x of a chain's transient states, where nothing is negative.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "exact/src/operator.hpp"
+
+namespace knightwalk::exact_detail {
+
+/// Which states can reach which. A walk goes on only from open states.
+class Reachability {
+ public:
+  explicit Reachability(const Chain& chain);
+
+  /// The goals, in their order, and then the states from which a walk can come to one, nearest
+  /// first.
+  [[nodiscard]] std::vector<State> nearest_first(std::vector<State> goals) const;
+  /// The same states, as a flag for each.
+  [[nodiscard]] std::vector<bool> reaching(const std::vector<bool>& goals) const;
+
+ private:
+  std::vector<std::uint32_t> first_;
+  std::vector<State> from_;
+};
+
+struct Equations {
+  /// The unknowns are the `wanted` states that the starts reach through wanted states. From
+  /// each of them a walk must be able to leave them all.
+  Equations(const Listing& listing, std::span<const Start> starts, const std::vector<bool>& wanted);
+
+  static constexpr State kKnown = ~State{0};
+
+  const Chain* chain;
+  /// The state of each unknown.
+  std::vector<State> states;
+  /// For each state, its place among the unknowns, or kKnown.
+  std::vector<State> places;
+};
+
+/// For each start, the chance ever to reach a target, or never to be lost. These throw TooExpensive
+/// if they cannot prove their digits.
+[[nodiscard]] std::vector<Probability> chances_for_ever(const Listing& listing,
+                                                        std::span<const Start> starts,
+                                                        const Progress& progress);
+[[nodiscard]] std::vector<Probability> chances_for_ever(const Batch& batch,
+                                                        const Progress& progress);
+[[nodiscard]] std::vector<Fraction> fractions_for_ever(const Batch& batch,
+                                                       const Progress& progress);
+
+}  // namespace knightwalk::exact_detail

@@ -1,0 +1,173 @@
+/// A model's transitions, for the recurrences that need no kernel. Each graph has these functions:
+///
+///   first_values(one, zero)        for each state, whether a walk that stands there counts
+///   state_of(start)                for a start that is not uniform
+///   sum(term), uniform_starts()    over the states that the uniform start picks from
+///   for_each_row(depth, threads, visit)
+///                                  the open states, or at least those within `depth` of a start
+///
+/// A row has its `state` and its total() weight. Its for_each(visit) calls `visit(state, weight)`
+/// for each transition, and returns the chance of being lost without one.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "exact/src/rectangle/window.hpp"
+#include "knightwalk/base/probability.hpp"
+#include "knightwalk/base/sums.hpp"
+#include "knightwalk/base/threads.hpp"
+
+namespace knightwalk::exact_detail {
+
+/// A model's states, written out as a chain.
+struct Listing {
+  Chain chain;
+  /// For a start that is not uniform.
+  std::function<State(Start)> state_of = [](Start start) { return start.state(); };
+  /// How many cells each state stands for, if the board is folded.
+  std::vector<std::uint8_t> images{};
+  State uniform_starts = chain.states_not_lost();
+
+  /// How many of the uniform start's places the state stands for.
+  [[nodiscard]] int places(State state) const {
+    if (!images.empty()) return images[state];
+    return chain.kind(state) == StateKind::lost ? 0 : 1;
+  }
+};
+
+/// Survival begins with 1 on the open states, and reaching with 1 on the targets. So neither is
+/// ever computed as 1 less the other.
+[[nodiscard]] inline bool begins_at_one(const Chain& chain, State state) {
+  return chain.kind(state) == (chain.has_targets() ? StateKind::target : StateKind::open);
+}
+
+class ChainGraph {
+ public:
+  struct Row {
+    State state;
+    Chain::Row transitions;
+
+    [[nodiscard]] double total() const { return transitions.total; }
+    template <class Visit>
+    double for_each(Visit visit) const {  // NOLINT(*-nodiscard)
+      for (std::size_t i = 0; i < transitions.to.size(); ++i)
+        visit(transitions.to[i], transitions.weights[i]);
+      return transitions.leak;
+    }
+  };
+
+  /// The listing must not be folded.
+  explicit ChainGraph(Listing listing) : listing_(std::move(listing)) {}
+
+  [[nodiscard]] const Chain& chain() const { return listing_.chain; }
+  [[nodiscard]] State state_of(Start start) const { return listing_.state_of(start); }
+  [[nodiscard]] std::int64_t uniform_starts() const { return listing_.uniform_starts; }
+
+  template <class Value>
+  [[nodiscard]] std::vector<Value> first_values(const Value& one, const Value& zero) const {
+    std::vector<Value> values(chain().states(), zero);
+    for (State state = 0; state < values.size(); ++state) {
+      if (begins_at_one(chain(), state)) values[state] = one;
+    }
+    return values;
+  }
+
+  template <class Term>
+  [[nodiscard]] auto sum(Term term) const {
+    return pairwise_sum(0, chain().states(), [&](State state) {
+      return chain().kind(state) == StateKind::lost ? decltype(term(state))() : term(state);
+    });
+  }
+
+  template <class Visit>
+  void for_each_row(std::int64_t /*depth*/, int threads, Visit visit) const {
+    parallel_for(chain().states(), 2048, threads, [&](std::size_t first, std::size_t end) {
+      for (State state = first; state < end; ++state) {
+        if (chain().kind(state) == StateKind::open) visit(Row{state, chain().row(state)});
+      }
+    });
+  }
+
+ private:
+  Listing listing_;
+};
+
+/// A state for each cell of the window that holds a batch's walks. A blocked cell is a lost state.
+class RectangleGraph {
+ public:
+  struct Row {
+    std::size_t state;
+    Cell cell;
+    Window window;
+    std::span<const Move> moves;
+    double total_weight;
+
+    [[nodiscard]] double total() const { return total_weight; }
+    template <class Visit>
+    double for_each(Visit visit) const {  // NOLINT(*-nodiscard)
+      int lost = 0;
+      for (const Move& move : moves) {
+        const Cell to{cell.row + move.rows, cell.col + move.cols};
+        if (window.contains(to)) {
+          visit(window.index_of(to), move.weight);
+        } else {
+          lost += move.weight;
+        }
+      }
+      return lost / total_weight;
+    }
+  };
+
+  explicit RectangleGraph(const BoardBatch& batch)
+      : board_(batch.board),
+        moves_(batch.moves),
+        starts_(around_starts(batch)),
+        window_(within_reach(batch)) {}
+
+  [[nodiscard]] std::size_t state_of(Start start) const { return window_.index_of(start.cell()); }
+  [[nodiscard]] std::int64_t uniform_starts() const { return board_.open_cells(); }
+  [[nodiscard]] std::int64_t denominator() const { return moves_.total_weight(); }
+
+  template <class Value>
+  [[nodiscard]] std::vector<Value> first_values(const Value& one, const Value& zero) const {
+    std::vector<Value> values(window_.cells(), zero);
+    for_each_open_cell(board_, window_, [&](Cell cell) { values[window_.index_of(cell)] = one; });
+    return values;
+  }
+
+  template <class Term>
+  [[nodiscard]] auto sum(Term term) const {
+    return sum_over_cells(board_, window_, [&](Cell cell) { return term(window_.index_of(cell)); });
+  }
+
+  template <class Visit>
+  void for_each_row(std::int64_t depth, int threads, Visit visit) const {
+    const Window needed = within_reach(board_, starts_, offsets_of(moves_), depth);
+    const auto some_rows = [&](std::size_t first, std::size_t end) {
+      Window band = needed;
+      band.first.row = needed.first.row + static_cast<int>(first);
+      band.last.row = needed.first.row + static_cast<int>(end) - 1;
+      for_each_open_cell(board_, band, [&](Cell cell) {
+        visit(Row{window_.index_of(cell), cell, window_, moves_.list(),
+                  static_cast<double>(denominator())});
+      });
+    };
+    parallel_for(needed.rows(), 1 + 1024 / needed.cols(), threads, some_rows);
+  }
+
+ private:
+  Board board_;
+  Moves moves_;
+  Window starts_;
+  Window window_;
+};
+
+/// The probability from a start, given that from each state.
+template <class Graph, class ValueAt>
+[[nodiscard]] Probability mean_from(const Graph& graph, Start start, ValueAt value_at) {
+  if (!start.is_uniform()) return value_at(graph.state_of(start));
+  return graph.sum(value_at) / static_cast<double>(graph.uniform_starts());
+}
+
+}  // namespace knightwalk::exact_detail

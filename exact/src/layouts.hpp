@@ -1,0 +1,80 @@
+/// Random traps. An ensemble's value is the mean over its layouts, each of which is a lattice.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "exact/src/table.hpp"
+#include "knightwalk/exact/certainty.hpp"
+#include "knightwalk/exact/fraction.hpp"
+#include "knightwalk/exact/lifetime.hpp"
+#include "knightwalk/exact/variance.hpp"
+#include "knightwalk/model/layouts.hpp"
+#include "knightwalk/stats/layout_mean.hpp"
+
+namespace knightwalk::exact_detail {
+
+/// Mixes the value of layout number `count`, from 2, into that of the layouts before it. With the
+/// last of all `layouts`, the mixture becomes the ensemble's value.
+struct LayoutMixer {
+  double count = 1;
+  double layouts = 1;
+
+  void mix(Probability& all, Probability one) const;
+  void mix(Fraction& all, const Fraction& one) const;
+  void mix(SurvivalAndVariance& all, const SurvivalAndVariance& one) const;
+  void mix(Lifetime& all, const Lifetime& one) const;
+  static void mix(Certainty& all, Certainty one) {
+    if (all != one) all = Certainty::uncertain;
+  }
+
+  template <class Value>
+  void mix(Curve<Value>& all, const Curve<Value>& one) const {
+    mix(all.values, one.values);
+  }
+  template <class Value>
+  void mix(std::vector<Value>& all, const std::vector<Value>& one) const {
+    for (std::size_t i = 0; i < all.size(); ++i) mix(all[i], one[i]);
+  }
+};
+
+/// How each case's value varies between layouts, which gives its interval.
+class LayoutSpread {
+ public:
+  void add(const Curves& curves);
+  /// Of their means, with one case for each start.
+  void add(const std::vector<Lifetime>& lifetimes);
+
+  /// Nothing if no layout was added. Cases are numbered by start and then by horizon, and no
+  /// layout's value is above `most`.
+  [[nodiscard]] std::optional<LayoutInterval> interval(const Case& problem, std::size_t number,
+                                                       double confidence, Probability most) const;
+
+ private:
+  std::vector<LayoutMean> means_;
+};
+
+/// What `solve(batch, progress, machine)` gives, on any model but an ensemble. On that, it is the
+/// mixture of what it gives on each layout, whose cost is `cost_of(batch)`.
+template <class CostOf, class Solve>
+[[nodiscard]] auto over_layouts(const Batch& batch, const Progress& progress,
+                                const Machine& machine, CostOf cost_of, Solve solve,
+                                [[maybe_unused]] LayoutSpread* spread = nullptr) {
+  if (!batch.model.sampling()) return solve(batch, progress, machine);
+  decltype(solve(batch, progress, machine)) all;
+  LayoutMixer mixer{0, static_cast<double>(layouts_of(batch.model))};
+  const Cost cost = cost_of(batch);
+  for_each_layout(batch, progress, machine, cost.seconds, cost.bytes, solve, [&](auto one) {
+    if constexpr (requires { spread->add(one); }) {
+      if (spread != nullptr) spread->add(one);
+    }
+    ++mixer.count == 1 ? all.swap(one) : mixer.mix(all, one);
+  });
+  return all;
+}
+
+/// Of an ensemble. Traps only shorten walks, so its values bound those of every layout.
+[[nodiscard]] Batch without_traps(Batch batch);
+
+}  // namespace knightwalk::exact_detail

@@ -1,0 +1,194 @@
+#include "exact/src/operator.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "exact/src/chain/equations.hpp"
+#include "exact/src/chain/proved_solver.hpp"
+#include "exact/src/chain/sliced_table.hpp"
+#include "exact/src/lattice/lattice.hpp"
+#include "exact/src/methods.hpp"
+#include "exact/src/rectangle/move_graph.hpp"
+#include "knightwalk/model/layouts.hpp"
+
+namespace knightwalk::exact_detail {
+namespace {
+
+Cost sliced_table_cost(const ModelSize& size, std::int64_t steps) {
+  return {(1e-7 + 2e-9 * (size.transitions + size.states)) * static_cast<double>(steps + 4) +
+              2e-9 * size.bytes_to_build,
+          size.bytes_to_build + size.transitions * SlicedTable::kBytesPerTransition +
+              size.states * SlicedTable::kBytesPerState};
+}
+
+class ChainOperator final : public Operator {
+ public:
+  explicit ChainOperator(const Model& model)
+      : Operator(model), chain_(&model.as<ChainModel>()->chain) {}
+
+  [[nodiscard]] Listing listing(std::span<const Start> /*starts*/) const override {
+    return {*chain_};
+  }
+
+ private:
+  const Chain* chain_;
+};
+
+/// Its table is a stencil, which needs no matrix.
+class LatticeOperator : public Operator {
+ public:
+  explicit LatticeOperator(const Model& model) : Operator(model), place_(model.geometry()) {}
+
+  [[nodiscard]] Listing listing(std::span<const Start> /*starts*/) const override {
+    return lattice_listing(board(), moves());
+  }
+  [[nodiscard]] Curves table(const Batch& batch, Sought sought, const Progress& progress,
+                             const Machine& machine) const override {
+    return solve_by_stencil(batch, sought, progress, machine);
+  }
+  [[nodiscard]] Cost table_cost(const Batch& batch, Sought /*sought*/) const override {
+    return stencil_cost(batch);
+  }
+  [[nodiscard]] double denominator_bits() const override {
+    const Lattice& rules = board().lattice();
+    const auto total = static_cast<std::uint64_t>(moves().total_weight());
+    // Where moves are drawn again, each cell may have a total of its own. A hazard has decimals.
+    const bool redraws = rules.edges == Boundary::redraw || rules.walls == Boundary::redraw;
+    return static_cast<double>(std::bit_width(total - 1) +
+                               (redraws ? std::min<std::uint64_t>(total, 200) : 0) +
+                               (rules.hazards || rules.traps ? 32 : 0));
+  }
+
+ protected:
+  [[nodiscard]] const Board& board() const { return place_->board; }
+  [[nodiscard]] const Moves& moves() const { return place_->moves; }
+
+ private:
+  const BoardModel* place_;
+};
+
+/// Its graph covers only the cells within reach, and its matrix is folded by symmetry into a band.
+class RectangleOperator final : public LatticeOperator {
+ public:
+  using LatticeOperator::LatticeOperator;
+
+  [[nodiscard]] Listing listing(std::span<const Start> starts) const override {
+    return folded_listing({board(), moves(), starts, {kMaxSteps}});
+  }
+  [[nodiscard]] bool is_rectangle() const override { return true; }
+
+  // The other methods are checked against this table, so it takes no kernel.
+  [[nodiscard]] Curves table(const Batch& batch, Sought sought, const Progress& progress,
+                             const Machine& machine) const override {
+    return sought == Sought::chance ? solve_on_graph(*this, batch, progress, machine)
+                                    : LatticeOperator::table(batch, sought, progress, machine);
+  }
+  [[nodiscard]] Cost table_cost(const Batch& batch, Sought sought) const override {
+    return sought == Sought::chance
+               ? graph_size(batch).cost(batch.steps.last(), 2 * sizeof(Probability))
+               : LatticeOperator::table_cost(batch, sought);
+  }
+  [[nodiscard]] double rounding(Start start, std::int64_t steps) const override {
+    const int in_the_mean = start.is_uniform() ? board().rows() + board().cols() : 0;
+    return 0x1p-53 * ((move_count(moves()) + 1) * static_cast<double>(steps) + in_the_mean + 2);
+  }
+
+  [[nodiscard]] std::vector<Region> regions(const Batch& batch) const override {
+    return regions_of(batch);
+  }
+  [[nodiscard]] AnyGraph graph(const Batch& batch) const override { return RectangleGraph(batch); }
+  [[nodiscard]] GraphSize graph_size(const Batch& batch) const override {
+    const double cells = cells_in(regions(batch));
+    return {cells, cells * move_count(moves())};
+  }
+
+  // Any move but staying, taken often enough in a row, leaves a rectangle.
+  [[nodiscard]] std::optional<bool> lasts_for_ever() const override {
+    return moves().list().size() == 1 && moves().list().front() == Move{0, 0};
+  }
+  [[nodiscard]] Moments moments(const Equations& equations, std::span<const int> lengths,
+                                const Progress& /*progress*/) const override {
+    return band_moments(MoveGraph::of(*equations.chain), lengths);
+  }
+  [[nodiscard]] Cost lifetime_cost(const Batch& batch) const override {
+    if (lasts_for_ever().value_or(false)) return {1e-6, 0};
+    return band_cost({board(), moves(), batch.starts, {kMaxSteps}});
+  }
+};
+
+}  // namespace
+
+OperatorPtr operator_of(const Model& model, Horizon /*horizon*/) {
+  if (model.as<ChainModel>() != nullptr) return std::make_unique<ChainOperator>(model);
+  if (model.geometry()->board.is_plain()) return std::make_unique<RectangleOperator>(model);
+  return std::make_unique<LatticeOperator>(model);
+}
+
+Curves Operator::table(const Batch& batch, Sought sought, const Progress& progress,
+                       const Machine& machine) const {
+  const ChainGraph states(listing(batch.starts));
+  const int threads = machine.thread_count();
+  SlicedTable values(states.chain(), threads, sought);
+  return curves_of(batch, progress, threads, one_by_one([&](std::int64_t) { values.step(); }),
+                   [&](Start start) {
+                     return mean_from(states, start, [&](State state) { return values.at(state); });
+                   });
+}
+
+Cost Operator::table_cost(const Batch& batch, Sought /*sought*/) const {
+  return sliced_table_cost(size(), batch.steps.last());
+}
+
+// All terms are positive, so no rounding is magnified.
+double Operator::rounding(Start start, std::int64_t steps) const {
+  // A row rounds for each term of its sum and of its total, and a chance as it is read.
+  const double terms = 2 * size().longest_row + 6;
+  return 0x1p-53 * (terms * static_cast<double>(steps) + (start.is_uniform() ? 31 : 1) +
+                    static_cast<double>(layouts_of(model_)));
+}
+
+AnyGraph Operator::graph(const Batch& batch) const { return ChainGraph(listing(batch.starts)); }
+
+GraphSize Operator::graph_size(const Batch& /*batch*/) const {
+  const ModelSize all = size();
+  return {all.states, all.transitions, all.transitions, all.bytes_to_build};
+}
+
+double Operator::denominator_bits() const {
+  constexpr State kSampled = 2000;
+  const Chain chain = listing({}).chain;
+  const State sampled = std::min(chain.states(), kSampled);
+  mpz_class common = 1;
+  for (State state = 0; state < sampled; ++state)
+    common = lcm(common, WholeRow(chain, state).least_denominator());
+  const auto bits = static_cast<double>(bits_of(common));
+  // Rows that are scaled by sums of their own each add their digits.
+  return bits > kSampled ? bits * chain.states() / sampled : bits;
+}
+
+Cost Operator::equations_cost(const Batch& batch, bool as_fractions) const {
+  if (lasts_for_ever().has_value()) return {1e-6, 0};
+  const ModelSize all = size();
+  const Cost steps = sliced_table_cost(all, 2000);
+  if (!as_fractions)
+    return {steps.seconds, all.bytes_to_build + 180 * all.states + 72 * cases_of(batch)};
+  return {std::min(3600.0, 1e-6 * std::pow(all.states, 3)), steps.bytes + 400 * all.transitions};
+}
+
+Moments Operator::moments(const Equations& equations, std::span<const int> /*lengths*/,
+                          const Progress& progress) const {
+  constexpr double kError = 1e-26;
+  ProvedSolver solver(equations, progress);
+  LongVector b(equations.states.size(), long_float(1));
+  LongVector means = solver.solve(b, kError);
+  for (std::size_t place = 0; place < b.size(); ++place) b[place] = 2 * means[place] - 1;
+  return {std::move(means), solver.solve(b, kError), 1e15 * kError};
+}
+
+Cost Operator::lifetime_cost(const Batch& batch) const {
+  const Cost once = equations_cost(batch, false);
+  return {3 * once.seconds, 1.5 * once.bytes};
+}
+
+}  // namespace knightwalk::exact_detail

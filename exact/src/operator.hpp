@@ -1,0 +1,128 @@
+/// One kind of model as the exact methods see it: a linear map on its states' values, a graph of
+/// its transitions, and a matrix. Each method is written once, over this.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "exact/src/graphs.hpp"
+#include "exact/src/numbers.hpp"
+#include "exact/src/table.hpp"
+#include "knightwalk/base/machine.hpp"
+
+namespace knightwalk::exact_detail {
+
+/// What a table computes: the batch's own quantity, or the chance that the walk ends in exactly one
+/// step more than the table has taken.
+enum class Sought { chance, ending };
+
+using AnyGraph = std::variant<RectangleGraph, ChainGraph>;
+
+struct GraphSize {
+  double states = 0;
+  double transitions = 0;
+  /// The transitions that are held in memory, and the bytes that listing them takes.
+  double listed_transitions = 0;
+  double bytes_to_list = 0;
+
+  /// Of a recurrence that takes the steps one by one.
+  [[nodiscard]] Cost cost(std::int64_t steps, double bytes_per_state) const {
+    return {2e-9 * bytes_to_list + 5e-9 * transitions * static_cast<double>(steps + 1),
+            bytes_to_list + states * bytes_per_state};
+  }
+};
+
+struct Equations;
+
+/// The lifetime's first two moments, for each unknown of its equations.
+struct Moments {
+  LongVector means;
+  LongVector squares;
+  /// A variance has no sure digits if it is below this share of the mean square.
+  double least_variance = 0;
+  /// Empty if the model has no decay.
+  std::vector<double> decays{};
+};
+
+/// A kind of model must list its states. The other functions work on that listing, unless the kind
+/// has a faster way. None checks its limits: the methods do that, by the costs.
+class Operator {
+ public:
+  explicit Operator(Model model) : model_(std::move(model)) {}
+  Operator(const Operator&) = delete;
+  Operator(Operator&&) = delete;
+  Operator& operator=(const Operator&) = delete;
+  Operator& operator=(Operator&&) = delete;
+  virtual ~Operator() = default;
+
+  /// Holds at least the states that the starts reach.
+  [[nodiscard]] virtual Listing listing(std::span<const Start> starts) const = 0;
+  [[nodiscard]] virtual ModelSize size() const { return model_.size(); }
+  /// Whether it is a plain rectangle, whose regularity the methods memo, simd and markov need.
+  [[nodiscard]] virtual bool is_rectangle() const { return false; }
+
+  /// The linear map, in doubles.
+  [[nodiscard]] virtual Curves table(const Batch& batch, Sought sought, const Progress& progress,
+                                     const Machine& machine) const;
+  [[nodiscard]] virtual Cost table_cost(const Batch& batch, Sought sought) const;
+  /// A bound on the table's relative error.
+  [[nodiscard]] virtual double rounding(Start start, std::int64_t steps) const;
+
+  /// Groups of starts that are cheaper with a graph each. Empty if all should share one.
+  [[nodiscard]] virtual std::vector<Region> regions(const Batch& /*batch*/) const { return {}; }
+  [[nodiscard]] virtual AnyGraph graph(const Batch& batch) const;
+  [[nodiscard]] virtual GraphSize graph_size(const Batch& batch) const;
+  /// About the length of the common denominator of all chances.
+  [[nodiscard]] virtual double denominator_bits() const;
+
+  /// Whether walks last for ever, if one answer holds for all of them and needs no equations.
+  [[nodiscard]] virtual std::optional<bool> lasts_for_ever() const { return std::nullopt; }
+  /// The time is only a guess.
+  [[nodiscard]] Cost equations_cost(const Batch& batch, bool as_fractions) const;
+  /// `lengths` has, for each state, the length of all walks from it, or -1 if they differ.
+  [[nodiscard]] virtual Moments moments(const Equations& equations, std::span<const int> lengths,
+                                        const Progress& progress) const;
+  [[nodiscard]] virtual Cost lifetime_cost(const Batch& batch) const;
+
+ private:
+  Model model_;
+};
+
+using OperatorPtr = std::unique_ptr<const Operator>;
+
+/// The one place that asks which kind a model is. The operator serves up to that horizon. That of
+/// an ensemble gives only the costs and the rounding of a layout; see layouts.hpp.
+[[nodiscard]] OperatorPtr operator_of(const Model& model, Horizon horizon);
+[[nodiscard]] inline OperatorPtr operator_of(const Batch& batch) {
+  return operator_of(batch.model, batch.steps.longest());
+}
+
+/// Throws BadInput for a start that does not suit the model.
+inline void require_starts(const Batch& batch) {
+  for (const Start start : batch.starts) batch.model.require_start(start);
+}
+
+/// A curve for each start, from `solve(graph, batch, progress)` on each region's graph and starts.
+template <class Solve>
+[[nodiscard]] auto over_graphs(const Operator& model, const Batch& batch, const Progress& progress,
+                               Solve solve) {
+  const auto solve_part = [&](const Batch& part, const Progress& share) {
+    return std::visit([&](const auto& graph) { return solve(graph, part, share); },
+                      model.graph(part));
+  };
+  const std::vector<Region> regions = model.regions(batch);
+  if (regions.size() <= 1) return solve_part(batch, progress);
+  decltype(solve_part(batch, progress)) curves(batch.starts.size(), {batch.steps, {}});
+  Stages stages(progress, cells_in(regions));
+  for (const Region& region : regions) {
+    Batch part{batch.model, {}, batch.steps, batch.quantity};
+    for (const std::size_t start : region.starts) part.starts.push_back(batch.starts[start]);
+    auto found = solve_part(part, stages.next(region.cells));
+    for (std::size_t i = 0; i < found.size(); ++i) curves[region.starts[i]] = std::move(found[i]);
+  }
+  return curves;
+}
+
+}  // namespace knightwalk::exact_detail

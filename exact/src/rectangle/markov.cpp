@@ -1,0 +1,291 @@
+// The method markov: survival after very many steps, in GMP's floating-point numbers. Every term is
+// positive, so rounding grows only with the steps: 128 bits leave 20 digits after 1e12.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "exact/src/methods.hpp"
+#include "exact/src/rectangle/move_graph.hpp"
+#include "exact/src/rectangle/symmetry.hpp"
+#include "knightwalk/base/text.hpp"
+
+namespace knightwalk::exact_detail {
+namespace {
+
+mpf_class precise(int value) { return {value, 128}; }
+
+using PreciseVector = std::vector<mpf_class>;
+
+/// Told that the survival from each state, at the listed step, is its value times `factor`.
+using TakeSurvival =
+    std::function<void(std::size_t listed, const PreciseVector& values, const mpf_class& factor)>;
+
+constexpr double kSecondsPerPreciseTerm = 3e-8;
+
+/// Infinite if the matrix is too large to hold.
+double squaring_seconds(double states, std::int64_t steps) {
+  constexpr double kMostStates = 2'000;
+  if (states > kMostStates) return HUGE_VAL;
+  return kSecondsPerPreciseTerm * states * states * states *
+         static_cast<double>(std::bit_width<std::uint64_t>(steps));
+}
+
+using Matrix = std::vector<PreciseVector>;
+
+constexpr double kBytesPerPrecise = 72;
+
+/// `matrix` times each column of `columns`, which has a row for each state too.
+Matrix product(const Matrix& matrix, const Matrix& columns) {
+  Matrix result(matrix.size(), PreciseVector(columns.front().size(), precise(0)));
+  mpf_class term = precise(0);
+  for (std::size_t row = 0; row < matrix.size(); ++row) {
+    for (std::size_t via = 0; via < matrix.size(); ++via) {
+      if (sgn(matrix[row][via]) == 0) continue;
+      for (std::size_t col = 0; col < result[row].size(); ++col) {
+        if (sgn(columns[via][col]) == 0) continue;
+        term = matrix[row][via] * columns[via][col];
+        result[row][col] += term;
+      }
+    }
+  }
+  return result;
+}
+
+/// The one factor by which every state fell, if it is sure enough to be applied that many times.
+///
+/// The matrix has no negative entry, so the least and the greatest factor of one period bound those
+/// of all later periods (Collatz and Wielandt).
+std::optional<mpf_class> settled_rate(const PreciseVector& before, const PreciseVector& after,
+                                      std::int64_t periods) {
+  mpf_class least = precise(1);
+  mpf_class most = precise(0);
+  mpf_class rate = precise(0);
+  for (std::size_t state = 0; state < before.size(); ++state) {
+    if (sgn(before[state]) == 0) continue;
+    rate = after[state] / before[state];
+    if (rate < least) least = rate;
+    if (rate > most) most = rate;
+  }
+  rate = (most - least) * periods * 1e18;
+  return rate <= least ? std::optional(most) : std::nullopt;
+}
+
+/// A power iteration, until every state decays at one rate, which then holds for ever. Where that
+/// takes longer than squaring the matrix would, it squares.
+class Follower {
+ public:
+  Follower(const MoveGraph& component, const Steps& steps, const TakeSurvival& take)
+      : component_(&component),
+        steps_(&steps),
+        take_(&take),
+        now_(component.states(), precise(1)),
+        next_(now_) {
+    for (const auto& edges : component.edges) {
+      step_seconds_ += kSecondsPerPreciseTerm * static_cast<double>(edges.size() + 1);
+    }
+  }
+
+  /// Throws TooExpensive if the component is too large to square, and has not settled by
+  /// `patience` steps.
+  void run(double patience, const Progress& progress) {
+    const std::int64_t period = common_period(*component_);
+    const double squaring =
+        squaring_seconds(static_cast<double>(component_->states()), steps_->last());
+    while (walk_to(step_ + 8 + step_ / 8)) {
+      const auto done = static_cast<double>(step_);
+      const auto left = static_cast<double>(steps_->last() - step_);
+      if (progress) progress(done / std::min(done + left, done + patience / 20));
+      if (period <= step_) {
+        const PreciseVector before = now_;
+        if (!walk_to(step_ + period)) return;
+        if (const auto rate = settled_rate(before, now_, steps_->last() / period)) {
+          return extrapolate(*rate, period);
+        }
+      }
+      if (std::min(done, left) * step_seconds_ > squaring) return square(progress);
+      if (done > patience && std::min(squaring, left * step_seconds_) > kMaxSeconds) give_up();
+    }
+  }
+
+ private:
+  void advance() {
+    mpf_class term = precise(0);
+    for (std::size_t state = 0; state < now_.size(); ++state) {
+      next_[state] = 0;
+      for (const MoveGraph::Edge edge : component_->edges[state]) {
+        if (edge.weight != 1) term = now_[edge.to] * edge.weight;
+        next_[state] += edge.weight != 1 ? term : now_[edge.to];
+      }
+      next_[state] /= component_->total_weight;
+    }
+    now_.swap(next_);
+    ++step_;
+  }
+
+  /// Hands over the listed steps on the way. Returns whether any are left.
+  bool walk_to(std::int64_t step) {
+    while (true) {
+      if (step_ == (*steps_)[listed_]) (*take_)(listed_++, now_, precise(1));
+      if (listed_ == steps_->size()) return false;
+      if (step_ >= step) return true;
+      advance();
+    }
+  }
+
+  void extrapolate(const mpf_class& rate, std::int64_t period) {
+    mpf_class factor = precise(1);
+    for (std::int64_t phase = 0; phase < period; ++phase, advance()) {
+      for (std::size_t listed = listed_; listed < steps_->size(); ++listed) {
+        const std::int64_t ahead = (*steps_)[listed] - step_;
+        if (ahead < 0 || ahead % period != 0) continue;
+        mpf_pow_ui(factor.get_mpf_t(), rate.get_mpf_t(), ahead / period);
+        (*take_)(listed, now_, factor);
+      }
+    }
+  }
+
+  /// The listed steps that lie too far past the one before them to walk there.
+  [[nodiscard]] std::vector<std::int64_t> distant_steps() const {
+    const auto states = static_cast<double>(component_->states());
+    const double leap_seconds = squaring_seconds(states, steps_->last()) / states;
+    std::vector<std::int64_t> distant;
+    std::int64_t previous = step_;
+    for (const std::int64_t step : steps_->list().subspan(listed_)) {
+      if (static_cast<double>(step - previous) * step_seconds_ > leap_seconds)
+        distant.push_back(step);
+      previous = step;
+    }
+    return distant;
+  }
+
+  void square(const Progress& progress) {
+    const std::size_t states = component_->states();
+    const std::vector<std::int64_t> distant = distant_steps();
+    require_memory(
+        kBytesPerPrecise * static_cast<double>(states * (2 * states + 2 * distant.size())),
+        "the method markov", "list fewer steps, or choose a smaller board");
+    Matrix power(states, PreciseVector(states, precise(0)));
+    Matrix columns(states);
+    for (std::size_t state = 0; state < states; ++state) {
+      for (const MoveGraph::Edge edge : component_->edges[state])
+        power[state][edge.to] += edge.weight;
+      for (mpf_class& entry : power[state]) entry /= component_->total_weight;
+      columns[state].assign(distant.size(), now_[state]);
+    }
+
+    const std::uint64_t farthest = distant.empty() ? 0 : distant.back() - step_;
+    const auto bits = static_cast<unsigned>(std::bit_width(farthest));
+    for (unsigned bit = 0; bit < bits; ++bit) {
+      if (progress) progress(static_cast<double>(bit) / static_cast<double>(bits));
+      if (bit > 0) power = product(power, power);
+      Matrix moved = product(power, columns);
+      for (std::size_t col = 0; col < distant.size(); ++col) {
+        if (((distant[col] - step_) >> bit) % 2 == 0) continue;
+        for (std::size_t row = 0; row < states; ++row) columns[row][col].swap(moved[row][col]);
+      }
+    }
+
+    for (std::size_t col = 0; col < distant.size(); ++col) {
+      while ((*steps_)[listed_] < distant[col]) walk_to((*steps_)[listed_]);
+      for (std::size_t row = 0; row < states; ++row) now_[row] = columns[row][col];
+      step_ = distant[col];
+    }
+    walk_to(steps_->last());
+  }
+
+  [[noreturn]] void give_up() const {
+    throw TooExpensive(
+        fmt::format(
+            "the method markov cannot vouch for any digit: parts of the board decay at different "
+            "rates, and its {} states are too many to square",
+            grouped(component_->states())),
+        fmt::format("the method simd takes up to {} steps", grouped(kMaxStepsOneByOne)));
+  }
+
+  const MoveGraph* component_;
+  const Steps* steps_;
+  const TakeSurvival* take_;
+  PreciseVector now_;
+  PreciseVector next_;
+  std::int64_t step_ = 0;
+  std::size_t listed_ = 0;
+  double step_seconds_ = 0;
+};
+
+/// About when the chain of a piece that can retrace its steps has converged to 30 digits.
+double settling_steps(const BoardBatch& batch) {
+  return 200 + 4 * crossing_steps(batch.board, batch.moves);
+}
+
+bool can_retrace(const Moves& moves) {
+  const auto list = moves.list();
+  // The list is sorted, so each move's opposite is as far from the other end.
+  return std::equal(list.begin(), list.end(), list.rbegin(), [](const Move& a, const Move& b) {
+    return a.rows == -b.rows && a.cols == -b.cols;
+  });
+}
+
+}  // namespace
+
+Cost markov_cost(const BoardBatch& batch) {
+  const auto steps = static_cast<double>(batch.steps.last());
+  const double states =
+      std::min(reachable_cells(batch), static_cast<double>(batch.board.cells()) /
+                                           Symmetry::quick_fold(batch.board, batch.moves));
+  const double step_seconds = kSecondsPerPreciseTerm * states * (move_count(batch.moves) + 1);
+  const double surely =
+      std::min(steps * step_seconds, 2 * squaring_seconds(states, batch.steps.last()));
+  const double hopefully = std::min(surely, settling_steps(batch) * step_seconds);
+  // A narrow door between holes delays convergence, and one-way moves on a plain board prevent it.
+  // Otherwise, where this is the only method left, it is worth a try.
+  const bool is_needed = batch.steps.last() > kMaxStepsOneByOne;
+  const bool hopes = batch.board.has_blocked_cells()
+                         ? is_needed
+                         : can_retrace(batch.moves) || (is_needed && !is_one_way(batch.moves));
+  return {(hopes ? hopefully : surely) + 20 * step_seconds + 3e-7 * cases_of(batch),
+          states * (500 + 60 * move_count(batch.moves))};
+}
+
+Curves solve_by_markov(const BoardBatch& batch, const Progress& progress) {
+  const Listing board = folded_listing(batch);
+  const MoveGraph chain = MoveGraph::of(board.chain);
+  std::vector<std::vector<std::size_t>> starts_of(chain.states());
+  std::vector<std::size_t> uniform_starts;
+  for (std::size_t i = 0; i < batch.starts.size(); ++i) {
+    const Start start = batch.starts[i];
+    (start.is_uniform() ? uniform_starts : starts_of[board.state_of(start)]).push_back(i);
+  }
+
+  Curves curves(batch.starts.size(), {batch.steps});
+  PreciseVector over_all_cells(uniform_starts.empty() ? 0 : batch.steps.size(), precise(0));
+  Stages stages(progress, static_cast<double>(chain.states()));
+  // Each connected component has a decay rate of its own.
+  for (const std::vector<int>& component : components_of(chain)) {
+    const TakeSurvival take = [&](std::size_t listed, const PreciseVector& values,
+                                  const mpf_class& factor) {
+      mpf_class survival = precise(0);
+      for (std::size_t i = 0; i < component.size(); ++i) {
+        if (starts_of[component[i]].empty() && uniform_starts.empty()) continue;
+        survival = values[i] * factor;
+        for (const std::size_t start : starts_of[component[i]])
+          curves[start].values[listed] = nearest(survival);
+        if (!uniform_starts.empty())
+          over_all_cells[listed] += survival * board.places(component[i]);
+      }
+    };
+    Follower(chain.part(component), batch.steps, take)
+        .run(20 * settling_steps(batch), stages.next(static_cast<double>(component.size())));
+  }
+
+  for (std::size_t listed = 0; listed < over_all_cells.size(); ++listed) {
+    over_all_cells[listed] /= batch.board.open_cells();
+    for (const std::size_t start : uniform_starts) {
+      curves[start].values[listed] = nearest(over_all_cells[listed]);
+    }
+  }
+  return curves;
+}
+
+}  // namespace knightwalk::exact_detail

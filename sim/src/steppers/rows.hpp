@@ -281,6 +281,7 @@ class RowWeightedCrowd {
       if constexpr (ListingStepper<S>) extend_guide(block);
       sum_up(starts, {}, horizon, start_sums_);
     }
+    poll_ = &block.progress;
     random_ = RandomWords(block.key, group);
     walks_.assign(walks, {});
     for (Walk& walk : walks_)
@@ -289,6 +290,7 @@ class RowWeightedCrowd {
 
   /// `steps_left` is what remains after this step. Returns whether any walk goes on.
   bool step(std::int64_t steps_left) {
+    (*poll_)(0);
     bool goes_on = false;
     for (Walk& walk : walks_) {
       if (walk.fate != Fate::goes_on) continue;
@@ -380,6 +382,7 @@ class RowWeightedCrowd {
   Level start_sums_;
   Level sums_;
   std::vector<Walk> walks_;
+  const Progress* poll_ = nullptr;
   RandomWords random_{{}};
   typename S::RowSpace space_{};
 };

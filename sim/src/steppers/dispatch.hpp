@@ -3,6 +3,7 @@
 
 #include "knightwalk/model/kinds.hpp"
 #include "sim/src/steppers/board.hpp"
+#include "sim/src/steppers/generator.hpp"
 #include "sim/src/steppers/lattice.hpp"
 #include "sim/src/steppers/listed.hpp"
 
@@ -18,6 +19,7 @@ template <class Visit>
 auto with_stepper(const Model& model, Visit visit) {
   if (is_plain_board(model)) return visit.template operator()<BoardStepper>();
   if (model.as<ChainModel>() != nullptr) return visit.template operator()<ChainStepper>();
+  if (model.as<GeneratorModel>() != nullptr) return visit.template operator()<GeneratorStepper>();
   return visit.template operator()<LatticeStepper>();
 }
 

@@ -1,23 +1,60 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "store/src/codec.hpp"
 #include "store/src/executors.hpp"
-#include "store/src/walk_ranges.hpp"
 
 namespace knightwalk::store_detail {
-namespace {
 
-/// A count in blocks leaves its walks out, for more of them only add blocks.
-std::string job_name(const WorkRequest& work, std::size_t item) {
-  const SimJob& job = work.items[item].job;
-  return fmt::format("{} {:016x} {} {}", work.estimator->name,
-                     fingerprint_of(job.board, job.moves, {&job.start, 1}, job.steps),
-                     work.items[item].replicate, work.estimator->block_walks ? 0 : job.walks);
+std::vector<WalkRange> best_cover(std::vector<WalkRange> stored, std::uint64_t total,
+                                  std::uint64_t grain) {
+  std::erase_if(stored, [&](WalkRange range) {
+    return range.first >= range.end || range.end > total || range.first % grain != 0 ||
+           (range.end % grain != 0 && range.end != total);
+  });
+  const auto next_after = [&](std::size_t index) -> std::size_t {
+    return std::lower_bound(stored.begin(), stored.end(), WalkRange{stored[index].end, 0}) -
+           stored.begin();
+  };
+  // The most that the ranges from each one on can cover.
+  std::vector<std::uint64_t> most(stored.size() + 1);
+  for (std::size_t i = stored.size(); i-- > 0;) {
+    most[i] = std::max(most[i + 1], stored[i].end - stored[i].first + most[next_after(i)]);
+  }
+  std::vector<WalkRange> cover;
+  for (std::size_t i = 0; i < stored.size();) {
+    const bool is_taken = most[i] > most[i + 1];
+    if (is_taken) cover.push_back(stored[i]);
+    i = is_taken ? next_after(i) : i + 1;
+  }
+  return cover;
 }
 
-}  // namespace
+std::vector<WalkRange> gaps_in(WalkRange wanted, const std::vector<WalkRange>& cover,
+                               std::uint64_t grain) {
+  std::vector<WalkRange> gaps;
+  const auto leave_up_to = [&](std::uint64_t end) {
+    end = std::min(end, wanted.end);
+    for (const std::uint64_t cut : {end - end % grain, end}) {
+      if (wanted.first < cut) gaps.push_back({std::exchange(wanted.first, cut), cut});
+    }
+  };
+  for (const WalkRange range : cover) {
+    leave_up_to(range.first);
+    wanted.first = std::max(wanted.first, range.end);
+  }
+  leave_up_to(wanted.end);
+  return gaps;
+}
+
+std::string job_name(const WorkRequest& work, std::size_t item) {
+  const SimJob& job = work.items[item].job;
+  return fmt::format("{} {:016x} {} {}", work.estimator->name, fingerprint_of(job),
+                     work.items[item].replicate,
+                     work.estimator->budget.block_walks ? 0 : job.walks);
+}
 
 void CachingExecutor::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
                               const Take& take, const Progress& progress) {

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/model/problem.hpp"
 
 namespace knightwalk::store_detail {
 
@@ -119,15 +118,6 @@ std::vector<bool> decoded_bits(std::string_view text, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i)
     bits[i] = (kHexDigits.find(text[i / 4]) >> (i % 4) & 1U) != 0;
   return bits;
-}
-
-std::uint64_t fingerprint_of(const Board& board, const Moves& moves, std::span<const Start> starts,
-                             const Steps& steps) {
-  Fingerprint hash = hash_of(board, moves);
-  hash.add(starts.size());
-  for (const Start start : starts) add_cell(hash, start);
-  for (const std::int64_t count : steps.list()) hash.add(count);
-  return hash.value();
 }
 
 }  // namespace knightwalk::store_detail

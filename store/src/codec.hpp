@@ -1,15 +1,13 @@
 /// Values as text that loses no bit, for stores and for requests to other processes.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "knightwalk/base/probability.hpp"
-#include "knightwalk/model/problem.hpp"
 #include "knightwalk/sim/executor.hpp"
 
 namespace knightwalk::store_detail {
@@ -28,12 +26,20 @@ namespace knightwalk::store_detail {
 [[nodiscard]] std::string encoded(const std::vector<bool>& bits);
 [[nodiscard]] std::vector<bool> decoded_bits(std::string_view text, std::size_t count);
 
-/// "5x8", and then a colon and its holes as bits, if it has any. Each target follows a semicolon.
-[[nodiscard]] std::string encoded(const Board& board);
-[[nodiscard]] Board decoded_board(std::string_view text);
+/// A model, whole, so that a store needs no other file. docs/long-runs.md gives the spelling.
+struct ModelText {
+  /// One word for a board with all its rules, or for a chain.
+  std::string board;
+  /// Empty for a chain.
+  std::string moves{};
+};
 
-/// The same in every release.
-[[nodiscard]] std::uint64_t fingerprint_of(const Board& board, const Moves& moves,
-                                           std::span<const Start> starts, const Steps& steps);
+/// Throws BadInput for a model that exists only in this process.
+[[nodiscard]] ModelText encoded(const Model& model);
+/// Throws BadInput. The text holds no file's name, so the last two are given back here.
+[[nodiscard]] Model decoded_model(const ModelText& text, const Settings& origin = {},
+                                  const std::string& hazard_file = {});
+/// Nothing if it has no hazards.
+[[nodiscard]] std::optional<std::string> hazard_file_of(const Model& model);
 
 }  // namespace knightwalk::store_detail

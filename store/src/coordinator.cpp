@@ -6,11 +6,9 @@
 #include <variant>
 
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/validate/parts.hpp"
 #include "store/src/executors.hpp"
-#include "store/src/remote_validation.hpp"
 #include "store/src/run_json.hpp"
-#include "store/src/stored_solver.hpp"
-#include "validate/src/parts.hpp"
 
 namespace knightwalk {
 
@@ -22,11 +20,13 @@ struct Coordinator::State {
         shard(own),
         needs_built_in(ledger || workers.helpers > 0),
         remote(std::move(workers), local_executor()),
-        sharding(ledger && !ledger->can_write() ? std::nullopt : std::optional(own), remote) {
+        sharding(ledger && !ledger->can_write() ? std::nullopt : std::optional(own), plan(),
+                 remote) {
     if (ledger) caching.emplace(*ledger, sharding);
   }
 
   [[nodiscard]] bool can_write() const { return ledger && ledger->can_write(); }
+  [[nodiscard]] Plan* plan() const { return ledger ? &ledger->plan() : nullptr; }
   [[nodiscard]] Executor& outermost() {
     return caching ? static_cast<Executor&>(*caching) : sharding;
   }
@@ -60,17 +60,21 @@ Coordinator::Coordinator(const std::optional<RunStore>& store, Shard shard, Work
 
 Run Coordinator::take_over(Run run) {
   std::visit([&](auto& options) { options.dispatcher = this; }, run.options);
-  if (state_->ledger && !is_our_own(run.solver))
+  if (state_->ledger && !run.solver.is_our_own())
     run.solver = stored_solver(run.solver, state_->ledger);
-  const Shard shard = state_->shard;
   auto* const options = std::get_if<ValidateOptions>(&run.options);
-  // Stored shards of the other methods divide the walks, and a new shard must fit with them.
-  const auto has_passes = [](MethodBudget budget) {
-    return estimator_of(budget.method).pass != nullptr;
+  if (options == nullptr) return run;
+  const Ledger* const ledger = state_->ledger.get();
+  options->budgets =
+      planned_budgets(run.cases, options->budgets,
+                      ledger != nullptr ? budgets_of(ledger->header(), ledger->settings())
+                                        : std::vector<MethodBudget>());
+  const Shard shard = state_->shard;
+  const auto by_cases = [&] {
+    return Division{is_best_divided(run.cases, run.solver, *options, shard.count) ? 1U : 0U};
   };
-  if (options != nullptr && shard.count > 1 && (!state_->ledger || state_->can_write()) &&
-      std::any_of(options->budgets.begin(), options->budgets.end(), has_passes) &&
-      validate_detail::is_best_divided(run.cases, run.solver, *options, shard.count)) {
+  if (shard.count > 1 && (ledger == nullptr || ledger->can_write()) &&
+      planned(plan(), {"by cases", shard.count}, by_cases) == Division{1}) {
     options->part = {shard.number - 1, shard.count};
     state_->sharding.pass_on_all();
   }
@@ -86,7 +90,7 @@ Verdict Coordinator::validate(const Cases& cases, const Solver& solver,
   if (workers.helpers > 0 && !state_->ledger && state_->shard.count == 1 &&
       options.part.count == 1 && solver.method() && !cases.is_filtered() &&
       !(take && options.takes_passed) &&
-      validate_detail::is_best_divided(cases, solver, options, workers.helpers + 1))
+      is_best_divided(cases, solver, options, workers.helpers + 1))
     return validate_on(workers, {cases, options, solver}, take, progress);
   return knightwalk::validate(cases, solver, options, take, progress);
 }
@@ -97,10 +101,7 @@ void Coordinator::finish() {
 
 double Coordinator::local_share() const { return state_->sharding.local_share(); }
 
-CostModel Coordinator::cost_model() const {
-  return state_->ledger ? state_->ledger->settings().value(kCostModelSetting, CostModel::formula)
-                        : CostModel::piloted;
-}
+Plan* Coordinator::plan() { return state_->plan(); }
 
 void Coordinator::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
                           const Take& take, const Progress& progress) {
@@ -108,6 +109,11 @@ void Coordinator::execute(const WorkRequest& work, std::span<const WorkPiece> pi
     throw BadInput(fmt::format(
         "the estimator {} exists only in this process; run it without a store or helpers",
         in_quotes(work.estimator->name)));
+  }
+  if (work.is_pilot) {
+    // Pilots of a large grid take long, so the plan that earlier ones made is saved first.
+    if (state_->can_write()) state_->ledger->save_plan();
+    return state_->remote.execute(work, pieces, take, progress);
   }
   std::vector<std::uint64_t> missing(work.items.size());
   for (const WorkPiece& piece : pieces) missing[piece.item] += piece.range.size();

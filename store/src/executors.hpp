@@ -10,6 +10,21 @@
 
 namespace knightwalk::store_detail {
 
+/// What a store holds of a job may overlap, for rounds end where the clock says.
+/// These are those of `stored`, which are in order, that cover the most of `total` walks without
+/// overlapping. A partial block counts only at the very end.
+[[nodiscard]] std::vector<WalkRange> best_cover(std::vector<WalkRange> stored, std::uint64_t total,
+                                                std::uint64_t grain);
+
+/// What `cover`, which is in order, leaves of `wanted`. A partial block stands alone, so that the
+/// rest is still of use if the walks are raised.
+[[nodiscard]] std::vector<WalkRange> gaps_in(WalkRange wanted, const std::vector<WalkRange>& cover,
+                                             std::uint64_t grain);
+
+/// The same in every store. A count in blocks leaves its walks out, for more of them only add
+/// blocks.
+[[nodiscard]] std::string job_name(const WorkRequest& work, std::size_t item);
+
 /// Hands over what the ledger holds, passes the rest on, and adds that to the ledger if it can.
 class CachingExecutor final : public Executor {
  public:
@@ -22,12 +37,12 @@ class CachingExecutor final : public Executor {
   Executor* next_;
 };
 
-/// Passes on only one shard's part of the work, and all pilots, on which every shard depends.
+/// Passes on only one shard's part of the work, as the plan deals it.
 class ShardingExecutor final : public Executor {
  public:
-  /// Without a shard it passes on only pilots.
-  ShardingExecutor(std::optional<Shard> shard, Executor& next)
-      : shard_(shard), loads_(shard ? shard->count : 0), next_(&next) {}
+  /// Without a shard it passes on nothing.
+  ShardingExecutor(std::optional<Shard> shard, Plan* plan, Executor& next)
+      : shard_(shard), loads_(shard ? shard->count : 0), plan_(plan), next_(&next) {}
   void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
                const Progress& progress) override;
   [[nodiscard]] double local_share() const override {
@@ -35,18 +50,15 @@ class ShardingExecutor final : public Executor {
   }
 
   /// For a run that will ask only for the work of this shard's own cases.
-  void pass_on_all() {
-    shard_ = Shard();
-    loads_ = {0};
-  }
+  void pass_on_all() { shard_ = Shard(); }
 
  private:
-  std::vector<WalkRange> deal(const WorkRequest& work, std::size_t item, std::size_t together,
-                              double part_seconds);
+  [[nodiscard]] Division deal(const WorkRequest& work) const;
 
   std::optional<Shard> shard_;
   /// The estimated cost that each shard has been dealt.
   std::vector<double> loads_;
+  Plan* plan_;
   Executor* next_;
 };
 
@@ -72,5 +84,11 @@ class RemoteExecutor final : public Executor {
   /// The estimated seconds that a thread gets in a round, which the clock corrects.
   double pace_ = 0.05;
 };
+
+/// A validation of a built-in solver, of which each process solves, simulates and judges a part.
+/// `take` gets only the cases that do not pass.
+[[nodiscard]] Verdict validate_on(const WorkerPool& workers, const Run& run,
+                                  const std::function<void(const JudgedCase&)>& take,
+                                  const Progress& progress);
 
 }  // namespace knightwalk::store_detail

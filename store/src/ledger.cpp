@@ -1,9 +1,12 @@
 #include "store/src/ledger.hpp"
 
 #include <fmt/format.h>
-#include <filesystem>
+
+#include <algorithm>
+#include <charconv>
 
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/text.hpp"
 #include "store/src/run_json.hpp"
 
 namespace knightwalk::store_detail {
@@ -20,45 +23,91 @@ void agree_on(Json& kept, std::string& source, const Json& given, const std::str
   }
 }
 
+bool is_same_run(const Json& a, const Json& b) { return difference(a, "", b, "").empty(); }
+
+Json decision_json(const Plan::Decision& decision) {
+  const auto* const job = std::get_if<JobPlan>(&decision);
+  if (job == nullptr) return {{"division", std::get<Division>(decision)}};
+  Json json{{"method", job->method.name()}, {"walks", job->walks}, {"replicates", job->replicates}};
+  if (job->first_lost) json["first_lost"] = *job->first_lost;
+  return json;
+}
+
+Plan::Decision decision_in(const Json& line) {
+  if (line.contains("division")) return line["division"].get<Division>();
+  JobPlan job{value_named(sim_methods(), line.at("method").get<std::string>(), "method"),
+              line.at("walks"), line.at("replicates")};
+  if (line.contains("first_lost")) job.first_lost = line["first_lost"].get<std::size_t>();
+  return job;
+}
+
+std::string decision_text(const Plan::Decision& decision) {
+  const auto* const job = std::get_if<JobPlan>(&decision);
+  if (job == nullptr) return "another division of the work";
+  return fmt::format("{} of {} at {}", counted(job->replicates, "run"), job->method.name(),
+                     counted(job->walks, "walk"));
+}
+
+[[noreturn]] void refuse_line(StoreFile::Place place, const StoreFile& file) {
+  throw BadInput(
+      fmt::format("line {} of {} is of no known kind; delete it", place.line, file.name()));
+}
+
 }  // namespace
 
 void Ledger::open(const std::filesystem::path& path, bool to_write) {
   StoreFile& file = files_.emplace_back(path, to_write);
   Json settings;
-  decltype(finished_) finished;
+  Shards finished;
   std::uint64_t own_shards = 1;
+  int streams = 0;
   std::vector<StoreFile::Place> answers;
-  file.read([&](Json& line, StoreFile::Place place) {
-    try {
-      if (place.line == 1 || line.contains(kStoreMark)) {
-        agree_on(header_, header_source_, line, file.name(),
-                 "only the stores of one run can be joined");
-      } else if (line.contains("settings")) {
-        // What was finished under other settings may not be under these.
-        if (!settings.is_null() && !difference(settings, "", line["settings"], "").empty())
-          finished.clear();
-        settings = line["settings"];
-        own_shards = line.at("shards");
-      } else if (line.contains("forget")) {
-        answers.clear();
+  std::vector<StoreFile::Place> decisions;
+  const auto read_line = [&](Json& line, StoreFile::Place place) {
+    const bool is_header = place.line == 1 || line.contains(kStoreMark);
+    if (is_header && to_write) written_header_ = line;
+    migration_.upgrade(line);
+    if (is_header) {
+      streams = std::exchange(line.at("streams"), kStreamsVersion);
+      agree_on(header_, header_source_, line, file.name(),
+               "only the stores of one run can be joined");
+    } else if (line.contains("settings")) {
+      // What was planned and finished under other settings may not be under these.
+      if (!settings.is_null() && !is_same_run(settings, line["settings"])) {
         finished.clear();
-      } else if (line.value("job", "").starts_with(kAnswersJob)) {
-        answers.push_back(place);
-      } else if (line.contains("finished")) {
-        finished.emplace(line.at("of"), line.at("finished"));
-      } else {
-        index(line, {&file, place});
+        decisions.clear();
       }
-    } catch (const Json::exception&) {
-      throw BadInput(
-          fmt::format("line {} of {} is of no known kind; delete it", place.line, file.name()));
+      settings = line["settings"];
+      own_shards = line.at("shards");
+    } else if (line.contains("plan")) {
+      decisions.push_back(place);
+    } else if (line.contains("forget")) {
+      answers.clear();
+      finished.clear();
+    } else if (line.value("job", "").starts_with(kAnswersJob)) {
+      answers.push_back(place);
+    } else if (line.contains("finished")) {
+      finished.emplace(line.at("of"), line.at("finished"));
+    } else {
+      index(line, {&file, place, line.value("streams", streams)});
     }
-    return true;
-  });
-  if (!settings.is_null())
-    agree_on(settings_, settings_source_, settings, file.name(),
-             "run each shard with the same options");
-  for (const StoreFile::Place place : answers) index(file.at(place), {&file, place});
+  };
+  StoreFile::Place current{};
+  try {
+    file.read([&](Json& line, StoreFile::Place place) {
+      read_line(line, current = place);
+      return true;
+    });
+    if (!settings.is_null()) {
+      agree_on(settings_, settings_source_, settings, file.name(),
+               "run each shard with the same options, and by the same version");
+    }
+    for (const StoreFile::Place place : decisions)
+      adopt_decisions(file.at(current = place), file.name());
+    for (const StoreFile::Place place : answers) index(file.at(current = place), {&file, place});
+  } catch (const Json::exception&) {
+    refuse_line(current, file);
+  }
   shards = std::max(shards, own_shards);
   finished_.insert(finished.begin(), finished.end());
   if (!to_write) return;
@@ -66,13 +115,35 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
   written_settings_ = settings;
   written_shards_ = own_shards;
   written_finished_ = finished;
+  std::ignore = plan_.take_new_keys();
+}
+
+void Ledger::adopt_decisions(const Json& line, const std::string& source) {
+  const Plan::Decision decision = decision_in(line);
+  Plan::Key key{line.at("plan").get<std::string>()};
+  for (const std::string& hash : split(line.at("for").get<std::string>(), " ")) {
+    std::from_chars(hash.data(), hash.data() + hash.size(), key.fingerprint, 16);
+    const Plan::Decision& kept = plan_.add(key, decision);
+    if (kept == decision) continue;
+    const std::string instead =
+        std::holds_alternative<JobPlan>(kept) ? " in place of " + decision_text(kept) : "";
+    throw BadInput(fmt::format(
+        "the plan of {} has {}{}, so its shard was begun by another version than the others; "
+        "delete "
+        "its lines that begin with {{\"plan\", merge again, and resume the merged store",
+        source, decision_text(decision), instead));
+  }
 }
 
 void Ledger::index(const Json& record, Entry entry) {
   const auto known =
       jobs_[record.at("job")].try_emplace({record.at("first"), record.at("end")}, entry);
-  const Entry& first = known.first->second;
-  if (known.second || first.file->at(first.place).at("values") == record.at("values")) return;
+  Entry& first = known.first->second;
+  // Other streams give other results. The older counts, whatever the order of the stores.
+  if (entry.streams < first.streams) first = entry;
+  if (known.second || entry.streams != first.streams ||
+      first.file->at(first.place).at("values") == record.at("values"))
+    return;
   throw BadInput(
       fmt::format("line {} of {} and line {} of {} give different results for the same work; "
                   "delete the one that is wrong, or both",
@@ -83,28 +154,51 @@ void Ledger::begin(const Json& header, const Json& settings) {
   agree_on(header_, header_source_, header, "this run",
            "repeat the original command, or name a new store");
   answers_are_stale_ = !settings_.is_null();
-  if (!settings_.is_null() && !difference(settings_, "", settings, "").empty()) {
+  if (!settings_.is_null() && !is_same_run(settings_, settings)) {
     finished_.clear();
     written_finished_.clear();
+    plan_ = {};
   }
-  const Json model =
-      settings_.is_null() ? Json(CostModel::piloted) : settings_.value(kCostModelSetting, Json());
   settings_ = settings;
-  if (!model.is_null()) settings_[kCostModelSetting] = model;
 }
 
-void Ledger::write_preamble() {
-  if (writing_->is_empty()) writing_->append(header_);
-  if (written_settings_ == settings_ && written_shards_ == shards) return;
-  writing_->append(
-      {{"settings", written_settings_ = settings_}, {"shards", written_shards_ = shards}});
+void Ledger::settle() {
+  if (settings_.is_null())
+    throw BadInput("there is no finished work in the stores; run a command with `store` first");
+  migration_.complete(plan_, header_, settings_, unfinished().empty());
+}
+
+void Ledger::save_plan() {
+  if (written_header_ != header_) {
+    writing_->append(written_header_ = header_);
+    written_settings_ = {};
+  }
+  if (written_settings_ != settings_ || written_shards_ != shards) {
+    writing_->append(
+        {{"settings", written_settings_ = settings_}, {"shards", written_shards_ = shards}});
+  }
+  // Neighbours that are decided alike share a line.
+  const std::vector<Plan::Key> keys = plan_.take_new_keys();
+  for (auto key = keys.begin(); key != keys.end();) {
+    const Plan::Key& first = *key;
+    const Plan::Decision& decision = plan_.decisions().at(first);
+    std::string hashes;
+    for (; key != keys.end() && key->subject == first.subject &&
+           plan_.decisions().at(*key) == decision;
+         ++key)
+      hashes += fmt::format("{}{:x}", hashes.empty() ? "" : " ", key->fingerprint);
+    Json line{{"plan", first.subject}};
+    line.update(decision_json(decision));
+    line["for"] = hashes;
+    writing_->append(line);
+  }
 }
 
 void Ledger::forget_stale_answers() {
   if (!std::exchange(answers_are_stale_, false)) return;
   // First, so that the new settings never stand beside the old answers.
   writing_->append({{"forget", "answers"}});
-  write_preamble();
+  save_plan();
   std::erase_if(jobs_, [](const auto& job) { return job.first.starts_with(kAnswersJob); });
   finished_.clear();
   written_finished_.clear();
@@ -129,14 +223,26 @@ Json Ledger::record(const std::string& job, WalkRange range) const {
 }
 
 void Ledger::add(const std::string& job, WalkRange range, const Json& contents) {
-  write_preamble();
+  save_plan();
   Json record{{"job", job}, {"first", range.first}, {"end", range.end}};
   record.update(contents);
   index(record, {writing_, writing_->append(record)});
 }
 
+std::vector<std::uint64_t> Ledger::unfinished() const {
+  std::vector<std::uint64_t> numbers;
+  for (std::uint64_t number = 1; number <= shards; ++number) {
+    if (!finished_.contains({shards, number})) numbers.push_back(number);
+  }
+  return numbers;
+}
+
 void Ledger::finish(Shard shard) {
-  write_preamble();
+  // A run that was finished before, and did nothing now, leaves its store as it is.
+  if (written_header_ != header_ && written_shards_ == shards &&
+      written_finished_.contains({shard.count, shard.number}))
+    return;
+  save_plan();
   finished_.emplace(shard.count, shard.number);
   if (written_finished_.emplace(shard.count, shard.number).second)
     writing_->append({{"finished", shard.number}, {"of", shard.count}});
@@ -144,11 +250,14 @@ void Ledger::finish(Shard shard) {
 }
 
 void Ledger::copy_the_others() {
-  write_preamble();
+  save_plan();
   for (const auto& job : jobs_) {
     for (const auto& range : job.second) {
       const Entry& entry = range.second;
-      if (entry.file != writing_) writing_->append(entry.file->at(entry.place));
+      if (entry.file == writing_) continue;
+      Json record = entry.file->at(entry.place);
+      if (entry.streams != kStreamsVersion) record["streams"] = entry.streams;
+      writing_->append(record);
     }
   }
   for (const auto& shard : finished_) finish({shard.second, shard.first});

@@ -1,34 +1,41 @@
+/// What some stores of one run hold: its settings, its plan and its finished work.
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <set>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <deque>
 #include "knightwalk/store/coordinator.hpp"
-#include "store/src/store_file.hpp"
+#include "store/src/migration.hpp"
 
 namespace knightwalk::store_detail {
 
 /// What the name of a job begins with if it holds a solver's answers.
 inline constexpr std::string_view kAnswersJob = "answers ";
 
-/// The contents of some stores of one run. It holds only where each record is, and reads the values
-/// when they are asked for.
+/// It holds only where each record of work is, and reads the values when they are asked for.
 class Ledger {
  public:
   /// Throws std::invalid_argument if it is not of the same run as those before it, or contradicts
-  /// them. Only one may be opened `to_write`.
+  /// them. Only the first may be opened `to_write`.
   void open(const std::filesystem::path& path, bool to_write);
 
   /// Makes this the run that is being written. Throws if the stores are of another. Nothing is
   /// written until there is work to keep, so a run that is refused leaves no trace.
   void begin(const Json& header, const Json& settings);
+
+  /// Call it after the last open() or begin(). Throws BadInput if the stores hold no run.
+  void settle();
+
+  [[nodiscard]] Plan& plan() { return plan_; }
+  /// Writes the header, the settings and the decisions that the file lacks. add() and finish() do
+  /// so too.
+  void save_plan();
 
   [[nodiscard]] const Json& header() const { return header_; }
   [[nodiscard]] const Json& settings() const { return settings_; }
@@ -48,10 +55,8 @@ class Ledger {
   /// Into how many the run was last divided.
   std::uint64_t shards = 1;
   void finish(Shard shard);
-  /// As (count, number).
-  [[nodiscard]] const std::set<std::pair<std::uint64_t, std::uint64_t>>& finished() const {
-    return finished_;
-  }
+  /// The numbers of the shards that have not finished.
+  [[nodiscard]] std::vector<std::uint64_t> unfinished() const;
 
   /// Writes what only the other stores hold.
   void copy_the_others();
@@ -63,10 +68,14 @@ class Ledger {
   struct Entry {
     const StoreFile* file;
     StoreFile::Place place;
+    /// The version of the random streams that the work was done on.
+    int streams = kStreamsVersion;
   };
+  /// As (count, number).
+  using Shards = std::set<std::pair<std::uint64_t, std::uint64_t>>;
 
   void index(const Json& record, Entry entry);
-  void write_preamble();
+  void adopt_decisions(const Json& line, const std::string& source);
 
   std::deque<StoreFile> files_;
   StoreFile* writing_ = nullptr;
@@ -76,12 +85,20 @@ class Ledger {
   std::string header_source_;
   std::string settings_source_;
   /// The last that the file being written holds.
+  Json written_header_;
   Json written_settings_;
   std::uint64_t written_shards_ = 1;
   bool answers_are_stale_ = false;
-  std::set<std::pair<std::uint64_t, std::uint64_t>> written_finished_;
-  std::set<std::pair<std::uint64_t, std::uint64_t>> finished_;
+  Shards written_finished_;
+  Shards finished_;
+  Plan plan_;
+  Migration migration_;
   std::map<std::string, std::map<WalkRange, Entry>> jobs_;
 };
+
+/// Asks the solver every case, and adds its answers to the ledger, for a report. If the ledger
+/// cannot be written, it gives the answers that are there, and throws CutShort without an error for
+/// one that is not.
+[[nodiscard]] Solver stored_solver(const Solver& solver, const std::shared_ptr<Ledger>& ledger);
 
 }  // namespace knightwalk::store_detail

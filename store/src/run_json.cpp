@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <memory>
 #include <set>
 #include <unordered_set>
@@ -12,7 +13,6 @@
 
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
-#include "knightwalk/subjects/outside.hpp"
 #include "knightwalk/subjects/planted.hpp"
 #include "store/src/codec.hpp"
 
@@ -23,97 +23,97 @@ constexpr std::array<std::string_view, 3> kStoredCommands{"simulate", "validate"
 
 std::string text_of(const Json& value) { return value.get<std::string>(); }
 
-void for_each_case(const std::vector<Grid>& grids,
-                   const std::function<void(const Problem&)>& visit) {
-  for (const Grid& grid : grids) {
-    for (const Board& board : grid.boards) {
-      const StartList starts(board, grid.starts);
-      for (const Start start : starts.part(0, starts.size())) {
-        for (const std::int64_t steps : grid.steps.list()) visit({board, grid.moves, start, steps});
-      }
-    }
+void for_each_case(const Cases& cases, const std::function<void(const Case&)>& visit) {
+  const Batches batches = batches_of(cases, {});
+  while (const std::optional<Batch> batch = batches()) {
+    for (std::size_t i = 0; i < batch->starts.size() * batch->steps.size(); ++i)
+      visit(batch->problem(i / batch->steps.size(), i % batch->steps.size()));
   }
 }
 
-Json grid_json(const Grid& grid) {
-  std::vector<std::string> boards;
+/// Appends an entry for each run of the grid's models that have one piece.
+void add_grid(Json& grids, const Grid& grid) {
   std::vector<std::string> starts;
-  boards.reserve(grid.boards.size());
-  starts.reserve(grid.starts.size());
-  for (const Board& board : grid.boards) boards.push_back(encoded(board));
-  for (const StartRule& start : grid.starts) starts.push_back(start.text());
-  return {{"board", fmt::format("{}", fmt::join(boards, " "))},
-          {"moves", to_string(grid.moves)},
-          {"start", fmt::format("{}", fmt::join(starts, " "))},
-          {"steps", to_string(grid.steps)}};
-}
-
-Board with_hazard_file(const Board& board, const Json& settings) {
-  if (!board.lattice().hazards) return board;
-  Lattice rules = board.lattice();
-  rules.hazard_file = settings.value("hazard_file", "");
-  return board.with_rules(std::move(rules));
-}
-
-Cases cases_in(const Json& header, const Json& settings) {
-  std::vector<Grid> grids;
-  for (const Json& stored : header.at("grids")) {
-    Grid& grid = grids.emplace_back(Grid{
-        {}, {}, {}, parse_steps(text_of(stored.at("steps"))), text_of(settings.at("board_file"))});
-    if (settings.contains("blocked_by")) grid.blocked_by = text_of(settings["blocked_by"]);
-    for (const std::string& board : split(text_of(stored.at("board")), " "))
-      grid.boards.push_back(with_hazard_file(decoded_board(board), settings));
-    grid.moves = parse_moves(text_of(stored.at("moves")), grid.boards.at(0));
-    if (const Chain* const chain = grid.boards.at(0).chain())
-      grid.boards[0] = Board::of(
-          chain->with_arguments(settings.value("chain_options", std::vector<std::string>())));
-    for (const std::string& start : split(text_of(stored.at("start")), " "))
-      grid.starts.push_back(StartRule::parse(start, grid.boards.at(0)).at(0));
+  std::ranges::transform(grid.starts, std::back_inserter(starts), &StartRule::text);
+  std::optional<std::string> moves;
+  for (const Model& model : grid.models) {
+    const ModelText text = encoded(model);
+    if (std::exchange(moves, text.moves) == text.moves) {
+      grids.back()["board"].get_ref<std::string&>().append(" ").append(text.board);
+      continue;
+    }
+    grids.push_back({{"board", text.board},
+                     {"moves", text.moves},
+                     {"start", fmt::to_string(fmt::join(starts, " "))},
+                     {"steps", to_string(grid.steps)}});
+    if (text.moves.empty()) grids.back().erase("moves");
   }
-  Cases all(grids);
+}
+
+Settings settings_in(const Json& list) {
+  Settings settings;
+  for (const Json& entry : list) {
+    settings.push_back({text_of(entry.at(0))});
+    if (entry.size() > 1) settings.back().value = text_of(entry[1]);
+  }
+  return settings;
+}
+
+std::vector<Grid> grids_in(const Json& header, const Json& local) {
+  const Settings origin = settings_in(local.at("origin"));
+  std::vector<Grid> grids;
+  const Json* previous = nullptr;
+  for (const Json& stored : header.at("grids")) {
+    const std::string moves = stored.value("moves", "");
+    const bool is_next_piece = previous != nullptr && previous->value("moves", "") != moves &&
+                               previous->at("start") == stored.at("start") &&
+                               previous->at("steps") == stored.at("steps");
+    previous = &stored;
+    if (!is_next_piece)
+      grids.push_back({.starts = {}, .steps = parse_steps(text_of(stored.at("steps")))});
+    Grid& grid = grids.back();
+    for (const std::string& board : split(text_of(stored.at("board")), " "))
+      grid.models.push_back(decoded_model({board, moves}, origin, local.value("hazard_file", "")));
+    if (is_next_piece) continue;
+    for (const std::string& start : split(text_of(stored.at("start")), " "))
+      grid.starts.push_back(grid.models.at(0).parse_starts(start).at(0));
+  }
+  return grids;
+}
+
+Cases cases_in(const Json& header, const Json& local) {
+  Cases all(grids_in(header, local));
   if (!header.contains("cases")) return all;
-  const auto key_of = [](const Problem& problem) {
-    return fingerprint_of(problem.board, problem.moves, {&problem.start, 1}, {problem.steps});
+  const auto key_of = [](const Case& problem) {
+    return fingerprint_of(problem.model, {&problem.start, 1}, {problem.horizon()});
   };
   const std::vector<bool> bits = decoded_bits(text_of(header.at("cases")), all.count());
   auto bit = bits.begin();
   const auto kept = std::make_shared<std::unordered_set<std::uint64_t>>();
-  for_each_case(grids, [&](const Problem& problem) {
+  for_each_case(all, [&](const Case& problem) {
     if (*bit++) kept->insert(key_of(problem));
   });
-  return {grids, [=](const Problem& problem) { return kept->contains(key_of(problem)); },
+  return {all.grids(), [=](const Case& problem) { return kept->contains(key_of(problem)); },
           kept->size()};
 }
 
 Solver solver_in(const Json& settings, const Machine& machine) {
-  const auto options = settings.at("solver_options").get<std::vector<std::string>>();
-  // Stores of earlier releases mark an outside solver by a fingerprint of its files.
-  if (settings.contains("solver_warnings") || settings.contains("solver_files")) {
+  const Json& local = settings.at(kLocalSettings);
+  const Settings options = settings_in(local.at("solver_options"));
+  // Only the user's solvers have warnings.
+  if (local.contains("solver_warnings")) {
     const auto notes = std::make_shared<SolverNotes>();
-    notes->warnings = settings.value("solver_warnings", notes->warnings);
+    local["solver_warnings"].get_to(notes->warnings);
     return {text_of(settings.at("solver")), Solver::Stateful{.begin = {}, .notes = notes}, options};
   }
-  // A store keeps our own solvers by the options that choose them.
   std::vector<Solver> ours;
   ours.reserve(kExactMethods.size() + kBugs.size());
   for (const auto& method : kExactMethods) ours.emplace_back(method.value, machine);
   for (const auto& bug : kBugs) ours.push_back(planted(bug.value));
-  const auto found = std::find_if(ours.begin(), ours.end(), [&](const Solver& solver) {
-    return solver.arguments() == options;
-  });
+  const auto found = std::ranges::find(ours, options, &Solver::arguments);
   if (found == ours.end())
     throw BadInput("the store names a solver that this knightwalk lacks; use a newer one");
   return *found;
-}
-
-/// The options that decide a solver's answers. A longer time-out changes none.
-std::string solver_command(const Solver& solver) {
-  const auto* const program = std::get_if<ProgramSpec>(&solver.spec());
-  const Solver plain = program != nullptr
-                           ? outside_solver(program->command, {.ask = program->ask,
-                                                               .count_first = program->count_first})
-                           : solver;
-  return fmt::format("{}", fmt::join(plain.arguments(), " "));
 }
 
 /// Calls `visit` on the name and the place of each setting, to write it or to read it.
@@ -146,8 +146,8 @@ Json setting_json(const Value& value) {
 Json setting_json(IntervalMethod interval) { return name_in(kIntervalMethods, interval); }
 Json setting_json(const std::vector<MethodBudget>& budgets) {
   Json list = Json::array();
-  for (const MethodBudget budget : budgets)
-    list.push_back(Json::array({name_in(sim_methods(), budget.method), budget.walks}));
+  for (const MethodBudget& budget : budgets)
+    list.push_back(Json::array({budget.method.name(), budget.walks}));
   return list;
 }
 template <class Value>
@@ -173,27 +173,31 @@ void read_setting(const Json& json, std::optional<Value>& value) {
   if (!json.is_null()) read_setting(json, value.emplace());
 }
 
-constexpr auto kOnlyByName =
-    "a store can repeat only built-in methods; name only those, or use no store";
+[[noreturn]] void refuse_own_method() {
+  throw BadInput(
+      "a store can repeat only built-in methods, since yours exist only in this process; name only "
+      "those, or use no store");
+}
 
 std::string methods_text(const std::vector<MethodBudget>& budgets) {
   std::set<std::string_view> names;
-  for (const MethodBudget budget : budgets) names.insert(name_in(sim_methods(), budget.method));
-  return fmt::format("{}", fmt::join(names, ","));
+  for (const MethodBudget& budget : budgets) {
+    if (!is_built_in(estimator_of(budget.method))) refuse_own_method();
+    names.insert(budget.method.name());
+  }
+  return fmt::to_string(fmt::join(names, ","));
 }
 std::string methods_text(const EstimateOptions& options) {
-  if (options.estimator) throw BadInput(kOnlyByName);
-  return std::string(name_in(sim_methods(), options.method));
+  if (options.estimator) refuse_own_method();
+  return methods_text(std::vector<MethodBudget>{{options.method}});
 }
 std::string methods_text(const ValidateOptions& options) { return methods_text(options.budgets); }
 std::string methods_text(const ConvergeOptions& options) {
-  if (!options.estimators.empty() || options.simulator) throw BadInput(kOnlyByName);
+  if (!options.estimators.empty() || options.simulator) refuse_own_method();
   return methods_text(options.budgets);
 }
 
 }  // namespace
-
-bool is_our_own(const Solver& solver) { return solver.method() || bug_in(solver); }
 
 Json header_of(const Run& run) {
   Json header{{kStoreMark, kStoreVersion},
@@ -205,44 +209,59 @@ Json header_of(const Run& run) {
         header["method"] = methods_text(options);
       },
       run.options);
-  for (const Grid& grid : run.cases.grids()) header["grids"].push_back(grid_json(grid));
+  for (const Grid& grid : run.cases.grids()) add_grid(header["grids"], grid);
   if (run.cases.is_filtered()) {
     std::vector<bool> bits;
-    for_each_case(run.cases.grids(),
-                  [&](const Problem& problem) { bits.push_back(run.cases.includes(problem)); });
+    for_each_case(run.cases,
+                  [&](const Case& problem) { bits.push_back(run.cases.includes(problem)); });
     header["cases"] = encoded(bits);
   }
   return header;
 }
 
+Json settings_json(const Settings& settings) {
+  Json list = Json::array();
+  for (const Setting& setting : settings) {
+    list.push_back(Json::array({setting.name}));
+    if (setting.value) list.back().push_back(*setting.value);
+  }
+  return list;
+}
+
+void add_solver_options(Json& settings, Settings options) {
+  settings[kLocalSettings]["solver_options"] = settings_json(options);
+  // A longer time-out changes no answer.
+  std::erase_if(options, [](const Setting& option) { return option.name == "timeout"; });
+  settings["solver_command"] = shell_words(options);
+}
+
 Json settings_of(const Run& run) {
-  Json settings{{"board_file", run.cases.grids().front().board_file}};
-  if (const auto& characters = run.cases.grids().front().blocked_by)
-    settings["blocked_by"] = *characters;
-  const Board& board = run.cases.grids().front().boards.front();
-  if (board.chain() != nullptr) settings["chain_options"] = board.chain()->arguments();
-  if (board.lattice().hazards) settings["hazard_file"] = board.lattice().hazard_file;
+  const Model& model = run.cases.grids().front().models.front();
+  Json settings;
+  settings[kLocalSettings]["origin"] = settings_json(model.origin());
+  if (const auto file = hazard_file_of(model)) settings[kLocalSettings]["hazard_file"] = *file;
   const auto write = [&](const char* name, const auto& value) {
     settings[name] = setting_json(value);
   };
   std::visit([&](const auto& options) { for_each_setting(options, write); }, run.options);
   if (std::holds_alternative<ValidateOptions>(run.options)) {
     settings["solver"] = run.solver.name();
-    settings["solver_options"] = run.solver.arguments();
-    settings["solver_command"] = solver_command(run.solver);
-    if (!is_our_own(run.solver)) settings["solver_warnings"] = run.solver.notes().warnings;
+    add_solver_options(settings, run.solver.arguments());
+    if (!run.solver.is_our_own())
+      settings[kLocalSettings]["solver_warnings"] = run.solver.notes().warnings;
   }
   return settings;
 }
 
-std::vector<MethodBudget> budgets_of(const Json& settings) {
+std::vector<MethodBudget> budgets_of(const Json& header, const Json& settings) {
   std::vector<MethodBudget> budgets;
-  read_setting(settings.at("walks"), budgets);
+  if (!settings.is_null() && header.at("command") == "validate")
+    read_setting(settings.at("walks"), budgets);
   return budgets;
 }
 
 Run run_of(const Json& header, const Json& settings, const Machine& machine) {
-  Run run{cases_in(header, settings), ConvergeOptions()};
+  Run run{cases_in(header, settings.at(kLocalSettings)), ConvergeOptions()};
   if (header.at("command") == "simulate") {
     run.options = EstimateOptions{
         .method = value_named(sim_methods(), text_of(header.at("method")), "method")};
@@ -272,12 +291,8 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
   for (const auto& field : both.items()) {
     const Json ours = a.value(field.key(), Json());
     const Json theirs = b.value(field.key(), Json());
-    // These may differ between the machines of one run.
-    const bool is_local = field.key() == "board_file" || field.key() == "blocked_by" ||
-                          field.key() == "chain_options" || field.key() == "hazard_file" ||
-                          field.key() == "solver_options" || field.key() == "solver_files" ||
-                          field.key() == "solver_warnings" || field.key() == kCostModelSetting;
-    if (ours == theirs || is_local) continue;
+    // Work on other random streams is as good, and independent.
+    if (ours == theirs || field.key() == kLocalSettings || field.key() == "streams") continue;
     if (field.key() == "grids" && ours.size() == theirs.size() && ours[0] != theirs[0])
       return difference(ours[0], a_name, theirs[0], b_name);
     // The spelling of a chain or of a lattice's rules means nothing to a reader.

@@ -4,28 +4,30 @@
 #include <string>
 #include <string_view>
 
-#include "knightwalk/store/run.hpp"
+#include "knightwalk/store/store.hpp"
 #include "store/src/store_file.hpp"
 
 namespace knightwalk::store_detail {
 
-/// The one setting that a store keeps from its first run. Without it, costs go by the formula.
-inline constexpr auto kCostModelSetting = "cost_model";
+/// The field of the settings that may differ between the machines of one run, such as files' names.
+inline constexpr auto kLocalSettings = "local";
 
-/// What can never change in a store.
+/// What can never change in a store. Throws BadInput for a model or an estimator that exists only
+/// in this process. A validation's budgets must be planned.
 [[nodiscard]] Json header_of(const Run& run);
 
 /// What may change from one start of the run to the next.
 [[nodiscard]] Json settings_of(const Run& run);
 
-/// From the settings of a validation.
-[[nodiscard]] std::vector<MethodBudget> budgets_of(const Json& settings);
+/// Sets the fields that the options which choose a solver decide.
+void add_solver_options(Json& settings, Settings options);
+[[nodiscard]] Json settings_json(const Settings& settings);
+
+/// Those of a validation; otherwise empty.
+[[nodiscard]] std::vector<MethodBudget> budgets_of(const Json& header, const Json& settings);
 
 /// An outside solver gets its name and options, but cannot be asked.
 [[nodiscard]] Run run_of(const Json& header, const Json& settings, const Machine& machine);
-
-/// Whether knightwalk can make the solver's answers again, so that they need not be stored.
-[[nodiscard]] bool is_our_own(const Solver& solver);
 
 /// "seed is '1' in A, but '2' in B"; empty if nothing that matters does.
 [[nodiscard]] std::string difference(const Json& a, std::string_view a_name, const Json& b,

@@ -12,31 +12,31 @@ namespace knightwalk {
 
 using namespace store_detail;
 
-namespace {
-
-void require_some_run(const Ledger& ledger) {
-  if (!ledger.settings().is_null()) return;
-  throw BadInput("there is no finished work in the stores; run a command with --store first");
-}
-
-}  // namespace
-
 RunStore::RunStore(const std::filesystem::path& path, const Run& run)
     : ledger_(std::make_shared<Ledger>()) {
   if (const auto* options = std::get_if<EstimateOptions>(&run.options);
       options != nullptr && options->seconds) {
     throw BadInput(
-        "a run with --time cannot be resumed; give --walks or --precision, or no --store");
+        "a run with `time` cannot be resumed; give `walks` or `precision`, or no `store`");
   }
-  const Json header = header_of(run);
-  ledger_->open(path, true);
-  ledger_->begin(header, settings_of(run));
+  // No file is made for a run that is refused.
+  std::error_code ignored;
+  if (std::filesystem::exists(path, ignored)) ledger_->open(path, true);
+  Run own = run;
+  if (auto* const options = std::get_if<ValidateOptions>(&own.options)) {
+    options->budgets = planned_budgets(own.cases, options->budgets,
+                                       budgets_of(ledger_->header(), ledger_->settings()));
+  }
+  const Json header = header_of(own);
+  if (!ledger_->can_write()) ledger_->open(path, true);
+  ledger_->begin(header, settings_of(own));
+  ledger_->settle();
 }
 
 RunStore::RunStore(std::span<const std::filesystem::path> paths)
     : ledger_(std::make_shared<Ledger>()) {
   for (const std::filesystem::path& path : paths) ledger_->open(path, false);
-  require_some_run(*ledger_);
+  ledger_->settle();
 }
 
 void RunStore::merge(std::span<const std::filesystem::path> paths,
@@ -46,7 +46,7 @@ void RunStore::merge(std::span<const std::filesystem::path> paths,
   Ledger ledger;
   ledger.open(into, true);
   for (const std::filesystem::path& path : paths) ledger.open(path, false);
-  require_some_run(ledger);
+  ledger.settle();
   ledger.copy_the_others();
 }
 
@@ -60,28 +60,15 @@ std::optional<std::uint64_t> RunStore::seed_in(const std::filesystem::path& path
   return seed;
 }
 
-std::vector<MethodBudget> RunStore::budgets_in(const std::filesystem::path& path) {
-  std::vector<MethodBudget> budgets;
-  if (!std::filesystem::exists(path)) return budgets;
-  StoreFile(path, false).read([&](Json& line, StoreFile::Place place) {
-    if (place.line == 1) return line.value("command", "") == "validate";
-    if (line.contains("settings")) budgets = budgets_of(line["settings"]);
-    return budgets.empty();
-  });
-  return budgets;
-}
-
 Run RunStore::run(const Machine& machine) const {
   return run_of(ledger_->header(), ledger_->settings(), machine);
 }
 
 std::vector<std::string> RunStore::unfinished_shards() const {
   std::vector<std::string> names;
-  const auto& finished = ledger_->finished();
-  const std::uint64_t count = ledger_->shards > 1 ? ledger_->shards : 0;
-  for (std::uint64_t number = 1; number <= count; ++number) {
-    if (!finished.contains({count, number})) names.push_back(fmt::format("{}/{}", number, count));
-  }
+  if (ledger_->shards == 1) return names;
+  for (const std::uint64_t number : ledger_->unfinished())
+    names.push_back(fmt::format("{}/{}", number, ledger_->shards));
   return names;
 }
 

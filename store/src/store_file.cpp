@@ -99,7 +99,9 @@ void StoreFile::read(const std::function<bool(Json&, Place)>& take) {
     for (std::size_t end = pending.find('\n', old); end != std::string::npos;
          end = pending.find('\n', first)) {
       const Place place{size_, end - first, ++lines_};
-      Json object = checked(std::string_view(pending).substr(first, place.size), place.line);
+      const std::string_view line = std::string_view(pending).substr(first, place.size);
+      Json object = checked(line, place.line);
+      if (object.contains(kStoreMark)) require_store(line, name_);
       size_ += place.size + 1;
       first = end + 1;
       if (!take(object, place)) return;

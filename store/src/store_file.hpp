@@ -1,3 +1,4 @@
+/// A store's file, line by line.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +16,8 @@ namespace knightwalk::store_detail {
 
 using Json = nlohmann::ordered_json;
 
-inline constexpr int kStoreVersion = 1;
-/// The first field of the first line, which holds the version.
+inline constexpr int kStoreVersion = 2;
+/// The first field of a header, which holds the version.
 inline constexpr auto kStoreMark = "knightwalk_store";
 
 /// JSON Lines with a checksum on each, which only ever grow.
@@ -41,7 +42,6 @@ class StoreFile {
   Place append(const Json& object);
   void sync();
 
-  [[nodiscard]] bool is_empty() const { return lines_ == 0; }
   [[nodiscard]] const std::string& name() const { return name_; }
 
  private:

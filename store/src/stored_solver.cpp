@@ -1,5 +1,4 @@
-#include "store/src/stored_solver.hpp"
-
+// Keeps the answers of a user's solver, so that a store can be reported without it.
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
@@ -7,13 +6,11 @@
 #include <utility>
 
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "store/src/codec.hpp"
-#include "subjects/src/replies.hpp"
-#include "subjects/src/tokens.hpp"
+#include "store/src/ledger.hpp"
 
 namespace knightwalk::store_detail {
-
-using namespace subjects_detail;
 
 namespace {
 
@@ -23,7 +20,8 @@ std::size_t steps_in_a_slice(const Batch& batch) { return 1 + 100 / batch.starts
 Batch slice_of(const Batch& batch, std::size_t first) {
   const auto steps = batch.steps.list().subspan(
       first, std::min(steps_in_a_slice(batch), batch.steps.size() - first));
-  return {batch.board, batch.moves, batch.starts, Steps(std::vector(steps.begin(), steps.end()))};
+  return {batch.model, batch.starts, Steps(std::vector(steps.begin(), steps.end())),
+          batch.quantity};
 }
 
 Solver::Upcoming in_slices(Solver::Upcoming upcoming) {
@@ -77,10 +75,10 @@ class StoredAnswers {
  private:
   [[nodiscard]] static std::string job_of(const Batch& slice) {
     return fmt::format("{}{:016x}", kAnswersJob,
-                       fingerprint_of(slice.board, slice.moves, slice.starts, slice.steps));
+                       fingerprint_of(slice.model, slice.starts, slice.steps));
   }
 
-  static Problem case_of(const Batch& slice, std::size_t index) {
+  static Case case_of(const Batch& slice, std::size_t index) {
     return slice.problem(index % slice.starts.size(), index / slice.starts.size());
   }
 

@@ -1,0 +1,206 @@
+// Format 1 had no plan, since each run derived that again from frozen estimates of cost. It also
+// spelled options as the command line does, and gave a chain a piece.
+#include "store/src/migration.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
+#include "knightwalk/sim/dispatcher.hpp"
+#include "store/src/run_json.hpp"
+
+namespace knightwalk::store_detail {
+namespace {
+
+/// The replicate that marked the work of a pilot.
+constexpr std::uint64_t kOldPilot = 1ULL << 62U;
+/// How validations were cut, on which the names of a solver's answers depend.
+constexpr Chunks::Limits kOldChunks{1U << 18U, 1U << 14U};
+
+/// From words of a command line, in which a value follows its flag or an equals sign.
+Settings settings_in_words(const std::vector<std::string>& words) {
+  Settings settings;
+  for (const std::string& word : words) {
+    if (word.find_first_not_of('-') != 2 && !settings.empty()) {
+      settings.back().value = word;
+      continue;
+    }
+    const std::size_t equals = word.find('=');
+    std::string name = word.substr(0, equals);
+    name.erase(0, 2);
+    std::ranges::replace(name, '-', '_');
+    settings.push_back({name});
+    if (equals != std::string::npos) settings.back().value = word.substr(equals + 1);
+  }
+  return settings;
+}
+
+Json upgraded_settings(const Json& old) {
+  const auto words = [&](const char* name) { return old.value(name, std::vector<std::string>()); };
+  Settings origin = settings_in_words(words("chain_options"));
+  for (const char* name : {"board_file", "blocked_by"}) {
+    if (!old.value(name, "").empty()) origin.push_back({name, old.value(name, "")});
+  }
+  Json settings = old;
+  for (const char* name : {"board_file", "blocked_by", "chain_options", "hazard_file", "cost_model",
+                           "solver_options", "solver_warnings", "solver_files"})
+    settings.erase(name);
+  settings[kLocalSettings]["origin"] = settings_json(origin);
+  if (old.contains("hazard_file")) settings[kLocalSettings]["hazard_file"] = old["hazard_file"];
+  if (old.contains("solver"))
+    add_solver_options(settings, settings_in_words(words("solver_options")));
+  // The first release marked the user's solver by a fingerprint of its files.
+  if (old.contains("solver_warnings") || old.contains("solver_files"))
+    settings[kLocalSettings]["solver_warnings"] = words("solver_warnings");
+  return settings;
+}
+
+/// Whether a job of a run that was cut short may have been meant to go on. Only the last block of
+/// a count can be a partial one.
+bool may_go_on(const JobPlan& held) {
+  const std::optional<std::uint64_t> block = held.method->budget.block_walks;
+  return block && held.walks % *block == 0;
+}
+
+/// Today's plans for a simulation, for the jobs whose size the old work does not show.
+class NewPlans final : public Dispatcher {
+ public:
+  Plan* plan() override { return &plan_; }
+
+  /// By that method if a precision sets its size, and otherwise by whichever is chosen now.
+  const JobPlan* find(const Plan::Key& key, const Grid& grid, EstimateOptions options,
+                      const SimMethod& method) {
+    if (options.precision) options.method = method;
+    if (!by_method_.contains(options.method)) {
+      options.dispatcher = this;
+      plan_grid(grid, options);
+      by_method_[options.method] = std::exchange(plan_, {});
+    }
+    return by_method_[options.method].find<JobPlan>(key);
+  }
+
+  /// A plan can be read even if this machine would take too long over it.
+  [[nodiscard]] double local_share() const override { return 0; }
+
+ private:
+  Plan plan_;
+  std::map<SimMethod, Plan> by_method_;
+};
+
+}  // namespace
+
+void Migration::upgrade(Json& line) {
+  if (line.contains(kStoreMark)) is_old_ = line[kStoreMark] == 1;
+  if (!is_old_) return;
+  if (line.contains(kStoreMark)) {
+    line[kStoreMark] = kStoreVersion;
+    command_ = line.at("command");
+    for (Json& grid : line.at("grids")) {
+      if (grid.value("board", "").starts_with("chain:")) grid.erase("moves");
+    }
+  } else if (line.contains("settings")) {
+    line["settings"] = upgraded_settings(line["settings"]);
+    sections_.push_back({line["settings"]});
+  } else if (line.contains("job") && command_ != "converge" && !sections_.empty()) {
+    note_work(line);
+  }
+}
+
+void Migration::note_work(const Json& line) {
+  std::istringstream name(line.value("job", ""));
+  std::string method;
+  std::uint64_t fingerprint = 0;
+  std::uint64_t replicate = 0;
+  std::uint64_t walks = 0;
+  if (!(name >> method >> std::hex >> fingerprint >> std::dec >> replicate >> walks)) return;
+  if (replicate == sections_.back().settings.value("replicate", std::uint64_t{0})) {
+    std::uint64_t& end = sections_.back().ends[{fingerprint, method, walks}];
+    end = std::max(end, line.at("end").get<std::uint64_t>());
+  } else if (replicate == kOldPilot && method == SimMethod::splitting.name()) {
+    // Zeros at the end are left out.
+    steps_survived_[fingerprint] = split(line.value("values", ""), " ").size();
+  }
+}
+
+std::map<Plan::Key, JobPlan> Migration::held_jobs(const Json& settings, bool is_estimate,
+                                                  bool is_finished) const {
+  const auto is_current = [&](const Section& section) {
+    return difference(section.settings, "", settings, "").empty();
+  };
+  std::map<Plan::Key, JobPlan> jobs;
+  if (std::ranges::none_of(sections_, is_current)) return jobs;
+  // A finished run that did no work of its own on a job used that of earlier settings.
+  std::vector<decltype(Section::ends)> layers;
+  decltype(Section::ends) current;
+  for (const Section& section : sections_) {
+    if (!is_current(section)) {
+      if (is_finished) layers.push_back(section.ends);
+      continue;
+    }
+    for (const auto& [job, end] : section.ends) current[job] = std::max(current[job], end);
+  }
+  layers.push_back(std::move(current));
+  for (const auto& layer : layers) {
+    for (const auto& [job, end] : layer) {
+      const auto& [fingerprint, name, walks] = job;
+      const SimMethod method = value_named(sim_methods(), name, "method");
+      jobs[{is_estimate ? kEstimateSubject : name, fingerprint}] =
+          method->counts_survivors() ? JobPlan{method, end} : JobPlan{method, walks, end};
+    }
+  }
+  return jobs;
+}
+
+void Migration::complete(Plan& plan, const Json& header, const Json& settings,
+                         bool is_finished) const {
+  const bool is_estimate = header.at("command") == "simulate";
+  const std::map<Plan::Key, JobPlan> jobs = held_jobs(settings, is_estimate, is_finished);
+  if (!is_estimate) {
+    if (!sections_.empty() && header["command"] == "validate")
+      std::ignore = planned_limits(&plan, "chunks", kOldChunks);
+    // A validation's methods are fixed, so the blocks of an unfinished count serve any new plan.
+    for (const auto& [key, held] : jobs) {
+      if (!held.method->run->answers_all_starts && (is_finished || !may_go_on(held)))
+        plan.add(key, held);
+    }
+    return;
+  }
+  if (jobs.empty()) return;
+  const Run run = run_of(header, settings, {});
+  const Grid& grid = run.cases.grids().front();
+  const auto& options = std::get<EstimateOptions>(run.options);
+  if (grid.models.front().sampling()) {
+    plan.add({kLayoutsSubject}, JobPlan{jobs.begin()->second.method});
+    return;
+  }
+  if (options.method != SimMethod::automatic && !options.precision) return;
+
+  NewPlans new_plans;
+  for (auto [key, held] : jobs) {
+    if (plan.find<JobPlan>(key) != nullptr) continue;
+    const Estimator& estimator = estimator_of(held.method);
+    // A precision that the largest population cannot reach adds replicates.
+    const bool may_add_runs = options.precision && !options.replicates &&
+                              estimator.walks_are_per_run() && !estimator.counts_survivors() &&
+                              held.walks >= options.walks.value_or(kMaxWalks);
+    if (!estimator.counts_survivors()) {
+      held.replicates = options.replicates.value_or(
+          std::max(may_add_runs ? held.replicates : 0, estimator.budget.runs));
+    } else if (const auto survived = steps_survived_.find(key.fingerprint);
+               survived != steps_survived_.end() && survived->second < grid.steps.size() &&
+               !grid.models.front().has_targets()) {
+      held.first_lost = survived->second;
+    }
+    if (!is_finished && (may_add_runs || may_go_on(held))) {
+      const JobPlan* const now = new_plans.find(key, grid, options, held.method);
+      const bool is_alike = now != nullptr && now->method == held.method;
+      held.walks =
+          std::max(held.walks, is_alike ? now->walks : options.walks.value_or(kDefaultWalks));
+      if (is_alike) held.replicates = std::max(held.replicates, now->replicates);
+    }
+    plan.add(key, held);
+  }
+}
+
+}  // namespace knightwalk::store_detail

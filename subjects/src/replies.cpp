@@ -88,6 +88,15 @@ RunReply counted_reply(const std::string& text, std::uint64_t walks) {
   return {sum / static_cast<double>(walks)};
 }
 
+RunReply of_survivors(const RunReply& lost, std::uint64_t walks) {
+  const auto rest = [](Probability share) { return 1 - share.to_double(); };
+  RunReply reply = lost.survivors && *lost.survivors <= walks
+                       ? RunReply::of({walks, walks - *lost.survivors})
+                       : RunReply{rest(lost.estimate)};
+  if (lost.interval) reply.interval = {rest(lost.interval->high), rest(lost.interval->low)};
+  return reply;
+}
+
 Band as_probabilities(Band ends, std::uint64_t walks) {
   if (!(std::max(ends.low, ends.high) > 2.0)) return ends;
   return {ends.low.to_double() / static_cast<double>(walks),

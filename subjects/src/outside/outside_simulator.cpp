@@ -39,16 +39,6 @@ std::vector<std::string> fields_in(const std::string& line) {
 
 constexpr std::string_view kReplyForm = "one number, or one followed by the ends of its interval";
 
-/// The reply of a simulator that counts the walks that are lost, in terms of those that survive.
-RunReply of_survivors(const RunReply& lost, std::uint64_t walks) {
-  const auto rest = [](Probability share) { return 1 - share.to_double(); };
-  RunReply reply = lost.survivors && *lost.survivors <= walks
-                       ? RunReply::of({walks, walks - *lost.survivors})
-                       : RunReply{rest(lost.estimate)};
-  if (lost.interval) reply.interval = {rest(lost.interval->high), rest(lost.interval->low)};
-  return reply;
-}
-
 std::optional<RunReply> reply_in(const std::string& line, ReplyKind kind, std::uint64_t walks) {
   const bool is_count = kind == ReplyKind::count || kind == ReplyKind::lost;
   const std::vector<std::string> fields = fields_in(line);
@@ -91,7 +81,8 @@ Case certain_case(const CaseTemplate& question, const Grid& grid) {
   // A step is better than none, which some programs cannot take.
   const Case centre{model, model.middle(), 1};
   const bool can_ask =
-      question.has(CaseTemplate::Part::start) || (question.has(CaseTemplate::Part::row) && question.has(CaseTemplate::Part::col));
+      question.has(CaseTemplate::Part::start) ||
+      (question.has(CaseTemplate::Part::row) && question.has(CaseTemplate::Part::col));
   return can_ask && model.can_start(centre.start) && solve(centre) == 1.0 ? centre
                                                                           : Case{model, start, 0};
 }
@@ -194,7 +185,8 @@ Simulator outside_simulator(const std::string& command, const OutsideSimulatorOp
     return given.value_or(usual);
   };
   Settings arguments = program->arguments;
-  if (options.reply) arguments.push_back({"reply", std::string(name_in(kReplyKinds, *options.reply))});
+  if (options.reply)
+    arguments.push_back({"reply", std::string(name_in(kReplyKinds, *options.reply))});
   return Simulator({.name = "the simulator",
                     .ask = ask,
                     .admit = admit,

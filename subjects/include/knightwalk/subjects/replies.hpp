@@ -67,6 +67,9 @@ class CutShort : public SolverError {
 /// weights, it has only an estimate, which is NaN if it is no number at all.
 [[nodiscard]] RunReply counted_reply(const std::string& text, std::uint64_t walks);
 
+/// The reply of a simulator that counts the walks that are lost, in terms of those that survive.
+[[nodiscard]] RunReply of_survivors(const RunReply& lost, std::uint64_t walks);
+
 /// The interval of a count may be one of counts, since no other reaches as far as 2.
 [[nodiscard]] Band as_probabilities(Band ends, std::uint64_t walks);
 

@@ -1,3 +1,4 @@
+#include "knightwalk/model/kinds.hpp"
 #include "sections.hpp"
 #include "textbook_lattice.hpp"
 
@@ -5,8 +6,8 @@ namespace knightwalk::bench {
 namespace {
 
 Board torus_layout(const Board& board, double density) {
-  return board.with_rules({.edges = Boundary::wrap, .traps = Traps{density}})
-      .layout(0, StartRule::center().on(board).value_or(Start()).cell());
+  const Model ensemble(board.with_rules({.edges = Boundary::wrap, .traps = Traps{density}}), parse_moves("wazir", board));
+  return ensemble.layout(0, ensemble.middle()).geometry()->board;
 }
 
 std::vector<char> trap_flags(const Board& board) {
@@ -24,8 +25,7 @@ void add_torus_tables() {
     return textbook_torus_table(flags, kSide, kSteps);
   };
   for (const bool is_uniform : {false, true}) {
-    const Batch batch{cube,
-                      parse_moves("wazir", cube),
+    const Batch batch{{cube, parse_moves("wazir", cube)},
                       {is_uniform ? Start::uniform() : Start(kSide / 2, kSide / 2, kSide / 2)},
                       {kSteps}};
     const auto ours = [=] {

@@ -10,7 +10,7 @@
 
 #include "knightwalk/knightwalk.hpp"
 #include "sections.hpp"
-#include "sim/src/walkers/kernels.hpp"
+#include "sim/src/sliced/kernels.hpp"
 #include "textbook.hpp"
 
 namespace knightwalk::bench {
@@ -86,7 +86,7 @@ Section add_random_bits() {
     for (const InstructionSet set : InstructionSet::supported()) {
       add(fmt::format("bits/{}/threads:1/{}", set.name(), name),
           std::llround(kMoves / steps_of_a_walk), {1, 1},
-          [refill = kernels_for(Plan(Board(), Moves()), set).refill] {
+          [refill = kernels_for(BoardPlan(Board(), Moves()), set).refill] {
             RandomPlanes random;
             random.seed({});
             for (std::int64_t i = 0; i < kRefills; ++i) refill(random);

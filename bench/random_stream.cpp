@@ -3,14 +3,14 @@
 #include <exception>
 #include <iostream>
 
-#include "sim/src/walkers/kernels.hpp"
+#include "sim/src/sliced/kernels.hpp"
 
 int main() try {
   using namespace knightwalk;
   using namespace sim_detail;
   // As many as a short block takes, so that the seeding of neighbouring blocks is on trial too.
   constexpr int kRefillsOfABlock = 16;
-  const Kernels kernels = kernels_for(Plan(Board(), Moves()), InstructionSet());
+  const Kernels kernels = kernels_for(BoardPlan(Board(), Moves()), InstructionSet());
   RandomPlanes random;
   for (StreamKey key{.seed = 1};; ++key.block) {
     random.seed(key);

@@ -19,7 +19,7 @@ Interval six_sigma(double p, std::int64_t walks) {
   return {p - reach, p + reach};
 }
 
-benchmark::internal::Benchmark* add_simulation(const std::string& name, const Problem& problem,
+benchmark::internal::Benchmark* add_simulation(const std::string& name, const Case& problem,
                                                double truth, const SimOptions& options) {
   const auto walks = static_cast<std::int64_t>(options.walks);
   return add(name, walks, six_sigma(truth, walks),

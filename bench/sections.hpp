@@ -19,7 +19,7 @@ struct Section {
 benchmark::internal::Benchmark* add(const std::string& name, std::int64_t items, Interval right,
                                     const std::function<double()>& answer);
 
-benchmark::internal::Benchmark* add_simulation(const std::string& name, const Problem& problem,
+benchmark::internal::Benchmark* add_simulation(const std::string& name, const Case& problem,
                                                double truth, const SimOptions& options);
 
 [[nodiscard]] Interval six_sigma(double p, std::int64_t walks);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "knightwalk/knightwalk.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "support/property.hpp"
 #include "support/scenes.hpp"
@@ -42,20 +43,19 @@ TEST_P(Bias, IsAbsentInRandomProblems) {
 }
 
 TEST_P(Bias, ShowsIfTheSimulatorHasAWrongMoveEdgeOrHole) {
-  const Batch right{Board(5, 9, {{1, 4}}),
-                    parse_moves("1:2*3 -1:0*2 0:-1*4 2:-1"),
+  const Batch right{{Board(5, 9, {{1, 4}}), parse_moves("1:2*3 -1:0*2 0:-1*4 2:-1")},
                     {{2, 5}, Start::uniform()},
                     Steps::range(1, 4)};
   ASSERT_TRUE(fits(right, right, GetParam()));
   for (const char* moves :
        {"1:2*3 -1:0*2 0:-1*4", "1:2*4 -1:0*2 0:-1*4 2:-1", "2:1*3 0:-1*2 -1:0*4 -1:2"}) {
     Batch wrong = right;
-    wrong.moves = parse_moves(moves);
+    wrong.model = {right.model.geometry()->board, parse_moves(moves)};
     EXPECT_FALSE(fits(wrong, right, GetParam())) << moves;
   }
   for (const Board& board : {Board(6, 9, {{1, 4}}), Board(5, 8, {{1, 4}}), Board(5, 9)}) {
     Batch wrong = right;
-    wrong.board = board;
+    wrong.model = {board, right.model.geometry()->moves};
     EXPECT_FALSE(fits(wrong, right, GetParam())) << to_string(board);
   }
 }

@@ -4,7 +4,7 @@
 
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "sim/src/counts/binomial.hpp"
+#include "sim/src/random/binomial.hpp"
 #include "support/binomial.hpp"
 #include "support/chains.hpp"
 #include "support/chi_square.hpp"
@@ -27,15 +27,15 @@ std::vector<Batch> chain_scenes() {
   return {
       from_every_state(chain.with_ends({6}), steps),
       from_every_state(chain.with_ends({3}, {{6}}), steps),
-      {Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}),
-       parse_moves("1:0*2 0:1 -1:-1 1:2*3"),
+      {{Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}),
+       parse_moves("1:0*2 0:1 -1:-1 1:2*3")},
        {{0, 0}, {1, 2}, Start::uniform()},
        steps},
-      {Board::box(3, 2, 4)
+      {{Board::box(3, 2, 4)
            .with_blocked({{1, 1, 1}})
            .with_rules(
                {.edges = Boundary::wrap, .walls = Boundary::redraw, .traps = Traps{0.3, 0.25, 4}}),
-       parse_moves("1:0:0*2 0:1:-1 0:0:1"),
+       parse_moves("1:0:0*2 0:1:-1 0:0:1")},
        {{0, 0, 0}, {2, 1, 3}, Start::uniform()},
        steps}};
 }
@@ -45,8 +45,8 @@ class OnAChain : public testing::TestWithParam<ChainMethod> {
   static std::vector<Curve<Estimate>> estimates(const Batch& batch, int threads = 0) {
     const Estimator& method = estimator_of(value_named(sim_methods(), GetParam().name, "method"));
     return estimate(jobs_of(batch),
-                    {.method = method.method(),
-                     .walks = method.walks_are_per_run ? 1'000'000'000 : 60'030,
+                    {.method = method,
+                     .walks = method.walks_are_per_run() ? 1'000'000'000 : 60'030,
                      .replicates = method.counts_survivors() ? std::nullopt : std::optional(30U),
                      .confidence = 1 - 1e-8,
                      .machine = {threads}});
@@ -93,7 +93,7 @@ INSTANTIATE_TEST_SUITE_P(EachMethod, OnAChain,
 
 TEST(Antithetic, SaysWhyItTakesNoChain) {
   EXPECT_THAT(refusal([] {
-                return estimate({Board::of(awkward_chain()), {}, Start::state(0)},
+                return estimate(Case{awkward_chain(), Start::state(0)},
                                 {.method = value_named(sim_methods(), "antithetic", "method")});
               }),
               HasSubstr("plain rectangle"));
@@ -102,14 +102,14 @@ TEST(Antithetic, SaysWhyItTakesNoChain) {
 // A false alarm has a chance of 1e-6 in all.
 TEST(RandomChains, PassValidationByEveryMethodThatJudges) {
   for_all([] {
-    const Grid grid{.boards = {Board::of(any_chain(7))},
+    const Grid grid{.models = {any_chain(7)},
                     .starts = {StartRule::all(), StartRule::parse("uniform")},
                     .steps = Steps::range(0, 12)};
     const ValidateOptions options{.budgets = {{SimMethod::reference, 300},
                                               {SimMethod::walkers, 5000},
                                               {SimMethod::population, 1'000'000'000},
                                               {SimMethod::splitting, 1'000'000'000'000},
-                                              {kMeshMethod, 1'000'000'000'000}},
+                                              {SimMethod::mesh, 1'000'000'000'000}},
                                   .alpha = 1e-8,
                                   .machine = {1}};
     return validate(grid, {}, options).rejected == 0;
@@ -118,12 +118,12 @@ TEST(RandomChains, PassValidationByEveryMethodThatJudges) {
 
 class WithARareTransition : public testing::TestWithParam<SimMethod> {
  protected:
-  static Board board() { return Board::of(awkward_chain().with_ends({6}, {{5}})); }
+  static Model model() { return awkward_chain().with_ends({6}, {{5}}); }
 };
 
 // With 5% of misses, more than 86 in 1,000 have a chance of 1e-6.
 TEST_P(WithARareTransition, IntervalsCover) {
-  const Problem problem{board(), {}, Start::state(0), 10};
+  const Case problem{model(), Start::state(0), 10};
   const Probability truth = solve(problem);
   ASSERT_LT(truth, 1e-12);
   int misses = 0;
@@ -137,7 +137,7 @@ TEST_P(WithARareTransition, IntervalsCover) {
 
 TEST_P(WithARareTransition, FalseAlarmsKeepToAlpha) {
   const Grid grid{
-      .boards = {board()}, .starts = {StartRule::parse("0", board())[0]}, .steps = {10}};
+      .models = {model()}, .starts = {Start::state(0)}, .steps = {10}};
   int alarms = 0;
   for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
     const ValidateOptions options{
@@ -148,7 +148,8 @@ TEST_P(WithARareTransition, FalseAlarmsKeepToAlpha) {
 }
 
 INSTANTIATE_TEST_SUITE_P(EachSharpMethod, WithARareTransition,
-                         testing::Values(SimMethod::population, SimMethod::splitting, kMeshMethod));
+                         testing::Values(SimMethod::population, SimMethod::splitting,
+                                         SimMethod::mesh));
 
 // A false alarm has a chance of 1e-6. The long row leaves a threshold only 15 bits, in which the
 // rare transition is a sixth of a unit.
@@ -165,8 +166,7 @@ TEST(Walkers, TakeATransitionThatIsFinerThanAThreshold) {
     rare.push_back(state);
   }
   for (double& weight : weights) weight *= 2 / (1 + 0x1p-17 / 3) / kWide;
-  const Problem problem{
-      Board::of(Chain(first, to, weights).with_ends({}, rare)), {}, Start::state(0), 1};
+  const Case problem{Chain(first, to, weights).with_ends({}, rare), Start::state(0), 1};
   const Tally tally = simulate(problem, {.method = SimMethod::walkers, .walks = 50'000'000});
   EXPECT_GT(chance_of_tail(tally, solve(problem).to_double()), 5e-7) << tally.survivors;
 }

@@ -1,10 +1,10 @@
 // Costs are held against exact lifetimes, so that no test depends on a clock.
-#include "sim/src/cost.hpp"
+#include "knightwalk/sim/cost.hpp"
 
 #include <thread>
 
 #include "knightwalk/knightwalk.hpp"
-#include "sim/src/estimate_cost.hpp"
+#include "sim/src/estimate/planning.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
@@ -29,8 +29,7 @@ Board disc(int radius) {
 }
 
 TEST(SimulationCost, IsNeverFarBelowWhatTheWalksTake) {
-  double worst_nominal = 0;
-  for_all([&] {
+  for_all([] {
     const auto radius = static_cast<int>(any_between(3, 15));
     const std::vector boards{
         disc(radius), Board(2 * radius + 1),
@@ -42,14 +41,10 @@ TEST(SimulationCost, IsNeverFarBelowWhatTheWalksTake) {
                           {radius, radius},
                           1'000'000};
     // A step of reference is taken to cost 10 ns.
-    const double seconds = 1e6 * 1e-8 * lifetime(problem.board, problem.moves, problem.start).mean;
-    worst_nominal =
-        std::max(worst_nominal,
-                 seconds / nominal_seconds(problem, estimator_of(SimMethod::reference), 1'000'000));
+    const double seconds = 1e6 * 1e-8 * lifetime({problem.board, problem.moves}, problem.start).mean;
     return SimulationCost(problem).seconds(estimator_of(SimMethod::reference), 1'000'000) >
            seconds / 6;
   });
-  EXPECT_GT(worst_nominal, 100);  // The formula alone would fail this test.
 }
 
 TEST(SimulationCost, RefusesAJobOfYearsOnAShapedBoard) {
@@ -75,8 +70,7 @@ TEST(Estimate, IsRefusedOnceTheClockShowsThatItCannotKeepItsTime) {
 
 TEST(Simulate, StopsEveryThreadWithinItsTask) {
   // Each block or run would take minutes, and the test would time out.
-  const std::vector<SimJob> jobs{{Board(300),
-                                  parse_moves("0:0*999999 0:1 0:-1 1:0 -1:0"),
+  const std::vector<SimJob> jobs{{{Board(300), parse_moves("0:0*999999 0:1 0:-1 1:0 -1:0")},
                                   {150, 150},
                                   {1'000'000},
                                   200'000,

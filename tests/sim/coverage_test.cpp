@@ -30,31 +30,30 @@ Record over_seeds(const Problem& problem, EstimateOptions options) {
 }
 
 std::vector<Setting> settings() {
-  using enum SimMethod;
   const Problem plain{.board = Board(5), .start = {2, 2}, .steps = 4};
   const Problem rare{.board = Board(3), .steps = 25};
   const Problem holes{parse_board_drawing("...\n...\n...\n#.#"), {}, Start::uniform(), 3};
   const Problem drifting{Board(1, 16), parse_moves("0:1*99 0:-1"), {0, 0}, 50};
   const Problem nearly_safe{Board(1, 21), parse_moves("0:1 0:0*98 0:-1"), {0, 10}, 12};
-  const auto least = [](const Problem& problem, SimMethod method = splitting) {
+  const auto least = [](const Problem& problem, const SimMethod& method = SimMethod::splitting) {
     return EstimateOptions{.method = method, .walks = least_population(problem), .replicates = 4};
   };
-  return {{"reference", holes, {.method = reference, .walks = 1'000}},
-          {"walkers", holes, {.method = walkers, .walks = 10'000}},
-          {"population", holes, {.method = population}},
-          {"population_rare", rare, {.method = population}},
-          {"splitting", holes, {.method = splitting}},
+  return {{"reference", holes, {.method = SimMethod::reference, .walks = 1'000}},
+          {"walkers", holes, {.method = SimMethod::walkers, .walks = 10'000}},
+          {"population", holes, {.method = SimMethod::population}},
+          {"population_rare", rare, {.method = SimMethod::population}},
+          {"splitting", holes, {.method = SimMethod::splitting}},
           {"splitting_rare", rare, least(rare)},
           {"splitting_drifting", drifting, least(drifting)},
           {"splitting_nearly_safe", nearly_safe, least(nearly_safe)},
-          {"mesh", holes, {.method = kMeshMethod}},
-          {"mesh_rare", rare, least(rare, kMeshMethod)},
-          {"mesh_drifting", drifting, least(drifting, kMeshMethod)},
-          {"mesh_nearly_safe", nearly_safe, least(nearly_safe, kMeshMethod)},
-          {"precision_mesh", plain, {.method = kMeshMethod, .precision = 1e-4}},
+          {"mesh", holes, {.method = SimMethod::mesh}},
+          {"mesh_rare", rare, least(rare, SimMethod::mesh)},
+          {"mesh_drifting", drifting, least(drifting, SimMethod::mesh)},
+          {"mesh_nearly_safe", nearly_safe, least(nearly_safe, SimMethod::mesh)},
+          {"precision_mesh", plain, {.method = SimMethod::mesh, .precision = 1e-4}},
           {"auto_between_methods", plain, {.walks = 400}},
-          {"precision_walkers", holes, {.method = walkers, .precision = 0.2}},
-          {"precision_population", plain, {.method = population, .precision = 1e-5}},
+          {"precision_walkers", holes, {.method = SimMethod::walkers, .precision = 0.2}},
+          {"precision_population", plain, {.method = SimMethod::population, .precision = 1e-5}},
           {"precision_rare", rare, {.precision = 1e-3}}};
 }
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "knightwalk/knightwalk.hpp"
-#include "sim/src/walkers/kernels.hpp"
+#include "sim/src/sliced/kernels.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
@@ -31,7 +31,7 @@ Board board_with_patches() {
   return {rows, cols, holes};
 }
 
-std::vector<std::uint64_t> survivors_by(const Plan& plan, const Board& board, Start start,
+std::vector<std::uint64_t> survivors_by(const BoardPlan& plan, const Board& board, Start start,
                                         InstructionSet set) {
   const Kernels kernels = kernels_for(plan, set);
   Workspace work(plan);
@@ -57,11 +57,11 @@ TEST(HoleMap, LosesTheSameWalkersByTilesAsByTheExactMap) {
     const Cell beside{board.blocked_cells().back().row,
                       (board.blocked_cells().back().col + 1) % board.cols()};
     if (any_between(0, 1) == 0 && !board.is_blocked(beside)) start = beside;
-    const Plan plan(board, moves);
-    Plan exact = plan;
+    const BoardPlan plan(board, moves);
+    BoardPlan exact = plan;
     exact.holes->tiles.reset();
     exact.holes->shared_bits.clear();
-    Plan without = plan;
+    BoardPlan without = plan;
     without.holes.reset();
     const std::vector<InstructionSet> sets = InstructionSet::supported();
     const auto found = survivors_by(plan, board, start, sets[any_between(0, std::ssize(sets) - 1)]);

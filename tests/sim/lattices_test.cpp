@@ -8,10 +8,12 @@ namespace knightwalk::test {
 namespace {
 
 Grid grid_with(const Batch& batch) {
-  return {{batch.board}, batch.moves, {batch.starts.begin(), batch.starts.end()}, batch.steps};
+  return {.models = {batch.model},
+          .starts = {batch.starts.begin(), batch.starts.end()},
+          .steps = batch.steps};
 }
 
-ValidateOptions by_method(SimMethod method, std::uint64_t walks) {
+ValidateOptions by_method(const SimMethod& method, std::uint64_t walks) {
   ValidateOptions options;
   options.budgets = {{method, walks}};
   options.alpha = 1e-8;
@@ -30,11 +32,11 @@ TEST(LatticeSimulation, OfEveryKindPassesAValidation) {
   std::uint64_t seed = 0;
   for (const LatticeKind& kind : lattice_kinds()) {
     const Grid grid = grid_with(few_starts(lattice_batch(kind, ++seed, 7, {0, 1, 2, 6})));
-    for (const MethodBudget budget : {MethodBudget{SimMethod::reference, 5'000},
-                                      {SimMethod::walkers, 20'000},
-                                      {SimMethod::population, 1'000'000'000'000},
-                                      {SimMethod::splitting, 1'000'000'000'000},
-                                      {kMeshMethod, 1'000'000'000'000}}) {
+    for (const MethodBudget& budget : {MethodBudget{SimMethod::reference, 5'000},
+                                       {SimMethod::walkers, 20'000},
+                                       {SimMethod::population, 1'000'000'000'000},
+                                       {SimMethod::splitting, 1'000'000'000'000},
+                                       {SimMethod::mesh, 1'000'000'000'000}}) {
       const Verdict verdict = validate(grid, Solver(), by_method(budget.method, budget.walks));
       EXPECT_EQ(verdict.rejected, 0) << seed << ' ' << estimator_of(budget.method).name;
     }
@@ -50,22 +52,23 @@ TEST(LatticeSimulation, TakesRoundsOfStepsWithoutBias) {
                             {"200x200", "1:0*5000 -1:1*4999"},
                             {"1x300", "0:1"}}) {
     const Board plain = parse_board(scene.first);
-    const Board torus =
+    const Model ensemble(
         plain.with_blocked({plain.cell_at(77)})
             .with_rules(
-                {.edges = Boundary::wrap, .walls = Boundary::stay, .traps = Traps{0.004, 0.8, 1}})
-            .layout(0);
+                {.edges = Boundary::wrap, .walls = Boundary::stay, .traps = Traps{0.004, 0.8, 1}}),
+        parse_moves(scene.second, plain));
+    const Board torus = ensemble.layout(0).geometry()->board;
     for (const Board& board : {torus, torus.with_targets({plain.cell_at(5), plain.cell_at(200)})}) {
-      const Grid grid{{board},
-                      parse_moves(scene.second, board),
-                      {StartRule::center(), Start::uniform()},
-                      Steps::range(0, 31)};
+      const Grid grid{.boards = {board},
+                      .moves = parse_moves(scene.second, board),
+                      .starts = {StartRule::center(), Start::uniform()},
+                      .steps = Steps::range(0, 31)};
       EXPECT_EQ(validate(grid, Solver(), by_method(SimMethod::walkers, 400'000)).rejected, 0)
           << scene.first;
       const Problem last{board, grid.moves, Start::uniform(), 29};
       const SimOptions options{.method = SimMethod::walkers, .walks = 10'000};
       EXPECT_EQ(
-          simulate(jobs_of({board, grid.moves, {last.start}, {3, 29, 40}}), options)[0].values[1],
+          simulate(jobs_of({{board, grid.moves}, {last.start}, {3, 29, 40}}), options)[0].values[1],
           simulate(last, options));
     }
   }
@@ -75,14 +78,14 @@ class WrongRule : public testing::TestWithParam<void (*)(Lattice&)> {
  protected:
   static Grid right_grid() {
     const Board board = parse_hazards("0 0 0 0.5\n0 0 0.25 0\n0 0 0 0").with_blocked({{1, 1}});
-    return {{changed(board,
-                     [](Lattice& rules) {
-                       rules.edges = Boundary::wrap;
-                       rules.walls = Boundary::redraw;
-                     })},
-            parse_moves("king"),
-            {{0, 0}},
-            {4}};
+    return {.boards = {changed(board,
+                               [](Lattice& rules) {
+                                 rules.edges = Boundary::wrap;
+                                 rules.walls = Boundary::redraw;
+                               })},
+            .moves = parse_moves("king"),
+            .starts = {{0, 0}},
+            .steps = {4}};
   }
 };
 
@@ -91,7 +94,7 @@ TEST_P(WrongRule, InTheSolverIsCaught) {
     problem.board = changed(problem.board, GetParam());
     return solve(problem).to_double();
   };
-  for (const SimMethod method : {SimMethod::reference, SimMethod::walkers, kMeshMethod})
+  for (const SimMethod& method : {SimMethod::reference, SimMethod::walkers, SimMethod::mesh})
     EXPECT_EQ(validate(right_grid(), solver, by_method(method, 1'000'000)).outcome, Outcome::fail);
 }
 
@@ -102,7 +105,7 @@ TEST_P(WrongRule, InTheSimulatorIsCaught) {
     problem.board = right;
     return solve(problem).to_double();
   };
-  for (const SimMethod method : {SimMethod::walkers, SimMethod::population, SimMethod::splitting})
+  for (const SimMethod& method : {SimMethod::walkers, SimMethod::population, SimMethod::splitting})
     EXPECT_EQ(validate(walked, solver, by_method(method, 1'000'000)).outcome, Outcome::fail);
 }
 
@@ -114,10 +117,11 @@ INSTANTIATE_TEST_SUITE_P(Each, WrongRule,
 
 TEST(Traps, AreTheSameForTheSolverAndTheSimulators) {
   const auto grid_for = [](std::uint64_t seed) {
-    return Grid{{Board(9).with_rules({.edges = Boundary::wrap, .traps = Traps{0.1, 1, 20, seed}})},
-                parse_moves("wazir"),
-                {{4, 4}},
-                {30}};
+    return Grid{.boards = {Board(9).with_rules(
+                    {.edges = Boundary::wrap, .traps = Traps{0.1, 1, 20, seed}})},
+                .moves = parse_moves("wazir"),
+                .starts = {{4, 4}},
+                .steps = {30}};
   };
   std::vector<double> means;
   const auto take = [&](const SolvedCase& solved) {

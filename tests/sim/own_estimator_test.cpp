@@ -1,10 +1,11 @@
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
+#include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
 #include <set>
 
 #include "knightwalk/knightwalk.hpp"
-#include "sim/src/single_step.hpp"
+#include "knightwalk/sim/single_walk.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
 
@@ -13,14 +14,9 @@ namespace {
 
 Tally twister_walks(const Problem& problem, std::uint64_t walks, Stream& random) {
   boost::random::mt19937 engine(static_cast<std::uint32_t>(random()));
-  Tally tally{walks, 0};
-  for (std::uint64_t walk = 0; walk < walks; ++walk) {
-    tally.survivors += sim_detail::steps_survived(problem.board, problem.moves, problem.start,
-                                                  problem.steps, engine) == problem.steps
-                           ? 1
-                           : 0;
-  }
-  return tally;
+  return count_single_walks(problem, walks, [&](std::int64_t count) {
+    return boost::random::uniform_int_distribution<std::int64_t>(0, count - 1)(engine);
+  });
 }
 
 Estimator counting() { return {.name = "counting", .run = twister_walks}; }
@@ -65,7 +61,7 @@ TEST(OwnEstimator, GetsIntervalsThatCoverFromItsReplicates) {
 TEST(OwnEstimator, IsNamedAndSharesItsWalksAmongItsRuns) {
   const Estimate found =
       estimate(kFourSteps, {.walks = 1000, .replicates = 10, .estimator = counting()});
-  EXPECT_EQ(found.method_name, "counting");
+  EXPECT_EQ(found.method.name(), "counting");
   EXPECT_EQ(found.tally.walks, 1000U);
   EXPECT_EQ(found.replicates, 10U);
   EXPECT_FALSE(found.interval);
@@ -74,7 +70,7 @@ TEST(OwnEstimator, IsNamedAndSharesItsWalksAmongItsRuns) {
 TEST(OwnEstimator, GetsAnExactIntervalIfItVouchesForIndependentWalks) {
   Estimator binomial = counting();
   binomial.noise = &binomial_noise();
-  binomial.block_walks = 300;
+  binomial.budget.block_walks = 300;
   const Estimate found = estimate(kFourSteps, {.walks = 1000, .estimator = binomial});
   EXPECT_EQ(found.tally.walks, 1000U);
   EXPECT_GT(found.tally.survivors, 0U);
@@ -144,6 +140,21 @@ TEST(OwnEstimator, IsRefusedWithTheReason) {
   EXPECT_FALSE(std::filesystem::exists(shell.folder() / "store"));
 }
 
+TEST(OwnEstimator, GetsALatticeOnlyIfItTakesACase) {
+  const Problem torus{.board = Board(4).with_rules({.edges = Boundary::wrap}), .steps = 2};
+  EXPECT_THAT(refusal([&] { return estimate(torus, {.estimator = counting()}); }), HasSubstr("only for a plain rectangle"));
+  const Estimator general{.name = "general", .run = [](const Case&, std::uint64_t, Stream&) { return 0.25; }};
+  EXPECT_EQ(estimate(torus, {.estimator = general}).value, 0.25);
+}
+
+TEST(OwnEstimator, ServesAsAMethodThatOutlivesIt) {
+  const SimMethod method = Estimator{.name = "walkers", .run = twister_walks, .noise = &binomial_noise()};
+  EXPECT_FALSE(is_built_in(estimator_of(method)));
+  EXPECT_TRUE(is_built_in(estimator_of(SimMethod(estimators().back()))));
+  EXPECT_NE(simulate(kFourSteps, {.method = method, .walks = 10'000}), simulate(kFourSteps, {.walks = 10'000}));
+  EXPECT_THAT(refusal([] { return SimMethod(Estimator{.name = "auto"}); }), HasSubstr("another name"));
+}
+
 TEST(OwnEstimator, LetsItsExceptionThrough) {
   const Estimator broken{.name = "broken",
                          .run = [](const Problem&, std::uint64_t, Stream&) -> double {
@@ -185,10 +196,10 @@ TEST(Executor, MayCutTheWorkOfEveryEstimatorWithoutChangingABit) {
 
 TEST(Estimators, HaveTheirOwnNamesAndStreams) {
   std::set<std::string> names;
-  std::set<SimMethod> streams{SimMethod::automatic};
+  std::set<std::uint32_t> streams{0, stream_of(counting())};
   for (const Estimator& estimator : estimators()) {
     EXPECT_TRUE(names.insert(estimator.name).second &&
-                streams.insert(estimator.stream.value()).second)
+                streams.insert(stream_of(estimator)).second)
         << estimator.name;
   }
 }

@@ -22,9 +22,9 @@ std::vector<double> losses_by_seed(const Batch& batch, SimMethod method, std::ui
 }
 
 TEST(Population, HasTheDistributionOfWalkers) {
-  const Batch knight{Board(8), {}, {{3, 3}}, {2, 6}};
+  const Batch knight{Board(8), {{3, 3}}, {2, 6}};
   const Batch lopsided{
-      Board(4, 7, {{1, 1}}), parse_moves("1:2 -1:0*2 0:-1*4"), {Start::uniform()}, {0, 3}};
+      {Board(4, 7, {{1, 1}}), parse_moves("1:2 -1:0*2 0:-1*4")}, {Start::uniform()}, {0, 3}};
   for (const Batch& batch : {knight, lopsided}) {
     const auto walkers = losses_by_seed(batch, SimMethod::walkers, kComparedWalks);
     EXPECT_GT(two_sample_p_value(walkers, losses_by_seed(batch, SimMethod::population, 1'000)),

@@ -56,7 +56,7 @@ TEST_P(Repeatable, AloneAsInsideAGrid) {
   for_all([] {
     const Problem problem = any_problem(30, 20);
     const std::vector<SimJob> jobs{
-        {.start = {1, 2}}, {problem.board, problem.moves, problem.start, Steps::range(0, 25)}};
+        {.start = {1, 2}}, {{problem.board, problem.moves}, problem.start, Steps::range(0, 25)}};
     return simulate(jobs, options())[1].after(problem.steps) == simulate(problem, options());
   });
 }
@@ -69,7 +69,7 @@ TEST_P(Repeatable, ButNotAcrossSeedsReplicatesOrMirroredStarts) {
       keyed.seed = seed;
       keyed.replicate = replicate;
       for (const auto& curve :
-           simulate(Batch{Board(8), {}, {{3, 4}, {4, 3}}, Steps::range(2, 9)}, keyed)) {
+           simulate(Batch{Board(8), {{3, 4}, {4, 3}}, Steps::range(2, 9)}, keyed)) {
         Fingerprint hash;
         for (const Tally tally : curve.values) hash.add(tally.survivors);
         seen.insert(hash.value());

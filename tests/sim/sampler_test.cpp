@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "knightwalk/base/portable_math.hpp"
-#include "sim/src/counts/binomial.hpp"
+#include "sim/src/random/binomial.hpp"
 #include "support/binomial.hpp"
 #include "support/chi_square.hpp"
 #include "support/property.hpp"

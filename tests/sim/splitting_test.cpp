@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "knightwalk/base/fingerprint.hpp"
-#include "knightwalk/exact/prospects.hpp"
+#include "knightwalk/exact/variance.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "sim/src/work.hpp"
+#include "knightwalk/sim/dispatcher.hpp"
 #include "support/property.hpp"
 #include "support/scenes.hpp"
 
@@ -14,22 +14,14 @@ namespace knightwalk::test {
 
 namespace {
 
-std::vector<Replicates> replicates_in(const PieceResult& result) {
-  if (const auto* const runs = std::get_if<std::vector<Replicates>>(&result)) return *runs;
-  std::vector<Replicates> runs;
-  for (const Probability value : std::get<std::vector<Probability>>(result))
-    runs.emplace_back().add(value);
-  return runs;
-}
-
-std::vector<Curve<Replicates>> runs_by(SimMethod method, std::span<const SimJob> jobs,
+std::vector<Curve<Replicates>> runs_by(const SimMethod& method, std::span<const SimJob> jobs,
                                        const SimOptions& options) {
   WorkRequest work{&estimator_of(method), {}, options.seed, options.machine};
   for (const SimJob& job : jobs)
     work.items.emplace_back(WorkRequest::Item{job}).job.walks = walks_of(job, options);
   std::vector<Curve<Replicates>> curves;
-  for (auto& found : sim_detail::run_work(work, local_executor(), {}))
-    curves.push_back({jobs[curves.size()].steps, replicates_in(found.value().values)});
+  for (auto& found : run_work(work, local_executor(), {}))
+    curves.push_back({jobs[curves.size()].steps, as_replicates(found.value().values)});
   return curves;
 }
 
@@ -44,7 +36,7 @@ class Refilled : public testing::TestWithParam<SimMethod> {
   static Replicates runs_of(const Problem& problem, std::uint64_t population,
                             std::uint64_t replicates) {
     const std::vector<SimJob> job{
-        {problem.board, problem.moves, problem.start, {problem.steps}, population, replicates}};
+        {{problem.board, problem.moves}, problem.start, {problem.steps}, population, replicates}};
     return curves_of(job)[0].values[0];
   }
 
@@ -63,12 +55,12 @@ class Refilled : public testing::TestWithParam<SimMethod> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Methods, Refilled, testing::Values(SimMethod::splitting, kMeshMethod),
+INSTANTIATE_TEST_SUITE_P(Methods, Refilled, testing::Values(SimMethod::splitting, SimMethod::mesh),
                          [](const auto& tried) { return estimator_of(tried.param).name; });
 
 TEST_P(Refilled, GivesTheKnownBitsOnAnyMachine) {
   const std::uint64_t known =
-      GetParam() == kMeshMethod ? 15215736773880003915U : 1606302159611339548U;
+      GetParam() == SimMethod::mesh ? 15215736773880003915U : 1606302159611339548U;
   for (const int threads : {1, 2, 7}) EXPECT_EQ(fingerprint_of_scenes({threads}), known) << threads;
   EXPECT_EQ(fingerprint_of_scenes({.simd = InstructionSet::supported().back()}), known);
 }
@@ -78,7 +70,7 @@ TEST_P(Refilled, GivesTheSameBitsAloneAsInsideAGrid) {
     const Problem problem = any_problem(40, 12);
     std::vector<SimJob> jobs{{.start = {1, 2}}};
     const auto add = [&](Start start) {
-      jobs.push_back({problem.board, problem.moves, start, Steps::range(0, 15), 0, 2});
+      jobs.push_back({{problem.board, problem.moves}, start, Steps::range(0, 15), 0, 2});
     };
     add(problem.start);
     for (std::int64_t others = any_between(0, 4); others > 0; --others)
@@ -99,7 +91,7 @@ TEST_P(Refilled, IsUnbiasedEvenAtATinyPopulation) {
 TEST_P(Refilled, VariesNoMoreThanItsBounds) {
   for_all([] {
     const Problem problem = any_problem(7, 10);
-    const double bound = prospects(batch_of(problem))[0].values[0].unevenness;
+    const double bound = survival_and_variance(batch_of(problem))[0].values[0].variance_bound;
     const Replicates runs = runs_of(problem, 1'000'000'000, 200);
     if (runs.mean().is_zero()) return solve(problem).is_zero();
     const double variance = 200 * runs.relative_standard_error() * runs.relative_standard_error();
@@ -109,7 +101,7 @@ TEST_P(Refilled, VariesNoMoreThanItsBounds) {
 
 TEST_P(Refilled, MeetsItsVarianceBoundWhereOneCellHoldsAll) {
   const Problem problem{Board(1, 2), parse_moves("0:1 0:-1"), {0, 0}, 40};
-  EXPECT_EQ(prospects(batch_of(problem))[0].values[0].unevenness, 40);
+  EXPECT_EQ(survival_and_variance(batch_of(problem))[0].values[0].variance_bound, 40);
   const double error = runs_of(problem, 1'000'000, 2'000).relative_standard_error();
   EXPECT_NEAR(2'000 * error * error * 1e6, 40, 6.5);  // Five standard errors.
 }
@@ -120,9 +112,11 @@ TEST_P(Refilled, IsExactInCertainCases) {
 }
 
 TEST(Mesh, GivesTheSameBitsWhereThreadsShareOneBoard) {
-  const Batch batch{Board(90, 70, {{40, 30}}), {}, {{0, 0}, {45, 35}, Start::uniform()}, {30}};
+  const Batch batch{Board(90, 70, {{40, 30}}), {{0, 0}, {45, 35}, Start::uniform()}, {30}};
   const std::vector<SimJob> jobs = jobs_of(batch);
-  const auto on = [&](int threads) { return runs_by(kMeshMethod, jobs, {.machine = {threads}}); };
+  const auto on = [&](int threads) {
+    return runs_by(SimMethod::mesh, jobs, {.machine = {threads}});
+  };
   EXPECT_EQ(on(1), on(2));
   EXPECT_EQ(on(1), on(5));
 }

@@ -8,7 +8,8 @@
 
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/knightwalk.hpp"
-#include "sim/src/weighted/alias_table.hpp"
+#include "knightwalk/model/kinds.hpp"
+#include "sim/src/random/alias_table.hpp"
 #include "support/covers.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
@@ -35,7 +36,7 @@ Problem on_square(int side, std::int64_t steps, Cell start) {
   return {.board = Board(side), .start = start, .steps = steps};
 }
 
-Convergence experiment(std::string_view method, const Problem& problem,
+Convergence experiment(std::string_view method, const Case& problem,
                        std::vector<std::uint64_t> walks, std::uint64_t replicates) {
   return converge(problem, {.replicates = replicates,
                             .estimators = {method_called(method)},
@@ -49,8 +50,8 @@ class SharedWalks : public testing::TestWithParam<std::string_view> {
 
   /// With a piece that the method can take.
   static Batch suited(Batch batch) {
-    if (method().why_not_for && !method().why_not_for(batch.problem(0, 0)).empty())
-      batch.moves = with_mirrors(batch.moves);
+    const BoardModel& plain = *batch.model.geometry();
+    if (!method().why_not_for(batch.model).empty()) batch.model = Model(plain.board, with_mirrors(plain.moves));
     return batch;
   }
 
@@ -58,7 +59,7 @@ class SharedWalks : public testing::TestWithParam<std::string_view> {
   /// leaves a part of a pair, a pack and a group. A false alarm has a nominal chance of 1e-6.
   static bool fits(const Batch& walked, const Batch& solved, std::uint64_t walks_of_a_run) {
     const auto cases = static_cast<double>(solved.starts.size() * solved.steps.size());
-    const auto found = estimate(jobs_of(walked), {.method = method().method(),
+    const auto found = estimate(jobs_of(walked), {.method = method(),
                                                   .walks = 100 * walks_of_a_run,
                                                   .replicates = 100,
                                                   .confidence = 1 - 1e-6 / cases});
@@ -85,24 +86,22 @@ TEST_P(SharedWalks, AreUnbiasedWithThreeWalksToARun) {
   const Problem problem{Board(5, 9, {{1, 4}, {3, 3}}),
                         with_mirrors(parse_moves("1:2*3 0:1*4 2:-1")), Start::uniform(), 5};
   const Estimate found = estimate(
-      problem,
-      {.method = method().method(), .walks = 60'000, .replicates = 20'000, .confidence = 1 - 1e-6});
+      problem, {.method = method(), .walks = 60'000, .replicates = 20'000, .confidence = 1 - 1e-6});
   EXPECT_LT(found.low, solve(problem));
   EXPECT_GT(found.high, solve(problem));
   EXPECT_LT(found.relative_half_width(), 0.1);
 }
 
 TEST_P(SharedWalks, ShowAWrongMoveEdgeOrHole) {
-  const Batch right{Board(5, 9, {{1, 4}}),
-                    with_mirrors(parse_moves("1:2*3 0:1*4 2:-1")),
+  const Batch right{{Board(5, 9, {{1, 4}}), with_mirrors(parse_moves("1:2*3 0:1*4 2:-1"))},
                     {{2, 5}, Start::uniform()},
                     Steps::range(1, 4)};
   ASSERT_TRUE(fits(right, right, 2501));
   Batch wrong = right;
-  wrong.moves = with_mirrors(parse_moves("1:2*4 0:1*4 2:-1"));
+  wrong.model = {right.model.geometry()->board, with_mirrors(parse_moves("1:2*4 0:1*4 2:-1"))};
   EXPECT_FALSE(fits(wrong, right, 2501));
   for (const Board& board : {Board(6, 9, {{1, 4}}), Board(5, 9, {{3, 4}}), Board(5, 9)}) {
-    wrong = {board, right.moves, right.starts, right.steps};
+    wrong.model = {board, right.model.geometry()->moves};
     EXPECT_FALSE(fits(wrong, right, 2501)) << to_string(board);
   }
 }
@@ -110,9 +109,10 @@ TEST_P(SharedWalks, ShowAWrongMoveEdgeOrHole) {
 TEST_P(SharedWalks, HaveTheSameBitsAloneAsInAGridOnAnyMachine) {
   const std::vector<InstructionSet> sets = InstructionSet::supported();
   for (const Moves& moves : {Moves(), with_mirrors(parse_moves("1:2*3 0:1*4 2:-1"))}) {
-    const Batch batch{
-        Board(30, 40, {{1, 4}, {20, 9}}), moves, {{0, 0}, {15, 20}, Start::uniform()}, {0, 3, 21}};
-    EstimateOptions options{.method = method().method(), .walks = 90'001, .machine = {3}};
+    const Batch batch{{Board(30, 40, {{1, 4}, {20, 9}}), moves},
+                      {{0, 0}, {15, 20}, Start::uniform()},
+                      {0, 3, 21}};
+    EstimateOptions options{.method = method(), .walks = 90'001, .machine = {3}};
     const auto grid = estimate(jobs_of(batch), options);
     for (std::size_t i = 0; i < 9; ++i) {
       options.machine = {1, sets[i % sets.size()]};
@@ -134,7 +134,7 @@ TEST_P(SharedWalks, GiveTheKnownBits) {
                                                         {"stratified", 9744474157206572485U}};
   Fingerprint hash;
   for (const Scene& scene : scenes()) {
-    const EstimateOptions options{.method = method().method(), .walks = 2001, .replicates = 2};
+    const EstimateOptions options{.method = method(), .walks = 2001, .replicates = 2};
     for (const Curve<Estimate>& curve : estimate(jobs_of(suited(scene.batch)), options))
       hash.add(to_string(curve.values.back().value));
   }
@@ -146,7 +146,7 @@ TEST_P(SharedWalks, PassAnAudit) {
 }
 
 TEST_P(SharedWalks, ClaimNoCertaintyWhereAllRunsTie) {
-  const EstimateOptions options{.method = method().method(), .walks = 1000};
+  const EstimateOptions options{.method = method(), .walks = 1000};
   // One walk in a million leaves the board.
   const Problem nearly_sure{Board(1), parse_moves("0:0*1000000 0:1 0:-1"), {0, 0}, 1};
   const Estimate sure = estimate(nearly_sure, options);
@@ -159,7 +159,7 @@ TEST_P(SharedWalks, ClaimNoCertaintyWhereAllRunsTie) {
 
 TEST_P(SharedWalks, ReachAPrecision) {
   for (const Problem& problem : {on_square(8, 10, {0, 0}), on_square(30, 3, {15, 15})}) {
-    const Estimate found = estimate(problem, {.method = method().method(), .precision = 0.03});
+    const Estimate found = estimate(problem, {.method = method(), .precision = 0.03});
     EXPECT_FALSE(found.too_wide);
     EXPECT_TRUE(found.vouched);
     EXPECT_LE(found.relative_half_width(), 0.03);
@@ -214,16 +214,16 @@ TEST(Rosenbluth, DoesNotVouchForASampleThatMayLackARareMove) {
 }
 
 /// Nearly all late survivors went through two or more turns of a chance of 1e-3, and then stay.
-Problem with_a_passage(std::int64_t steps) {
+Case with_a_passage(std::int64_t steps) {
   const Chain chain = parse_chain(
       "6 10\n0 1 0.999\n0 2 0.001\n1 1 0.5\n1 5 0.5\n2 1 0.999\n2 3 0.001\n3 1 0.999\n"
       "3 4 0.001\n4 4 1\n5 5 1\n");
-  return {Board::of(chain.with_ends({5})), {}, Start::state(0), steps};
+  return {chain.with_ends({5}), Start::state(0), steps};
 }
 
 TEST(UnguidedWalks, DoNotVouchWhereTheyMissedARoute) {
   for (const char* name : {"rosenbluth", "fleming-viot"}) {
-    const EstimateOptions options{.method = method_called(name).method(), .walks = 100'000};
+    const EstimateOptions options{.method = method_called(name), .walks = 100'000};
     const Estimate blind = estimate(with_a_passage(100), options);
     EXPECT_LT(blind.high, 1e-20);
     EXPECT_GT(blind.effective_sample_size, kLeastEffectiveSize);
@@ -232,8 +232,8 @@ TEST(UnguidedWalks, DoNotVouchWhereTheyMissedARoute) {
     // After a few steps the passage holds too little to matter.
     EXPECT_TRUE(estimate(with_a_passage(5), options).vouched) << name;
   }
-  const Estimate guided = estimate(with_a_passage(100),
-                                   {.method = method_called("importance").method(), .walks = 1000});
+  const Estimate guided =
+      estimate(with_a_passage(100), {.method = method_called("importance"), .walks = 1000});
   EXPECT_TRUE(guided.vouched);
   EXPECT_NEAR(guided.value.to_double(), 1e-9, 1e-10);
 }
@@ -243,7 +243,7 @@ TEST(UnguidedWalks, VouchForARareValueOnlyAfterASurvey) {
   EXPECT_GT(experiment("fleming-viot", on_square(8, 60, {0, 0}), {10'000}, 40).budgets[0].vouched,
             0.7);
   const Problem wide = on_square(40, 2000, {20, 20});
-  EstimateOptions options{.method = method_called("fleming-viot").method(),
+  EstimateOptions options{.method = method_called("fleming-viot"),
                           .walks = 20'000,
                           .confidence = 1 - 1e-4,
                           .survey_seconds = 0};
@@ -257,10 +257,9 @@ TEST(UnguidedWalks, VouchForARareValueOnlyAfterASurvey) {
 TEST(OwnEstimator, IsNotVouchedForWhereItMissedARoute) {
   const Estimator blind{.name = "blind",
                         .run =
-                            [](const Problem&, std::uint64_t, Stream& random) {
+                            [](const Case&, std::uint64_t, Stream& random) {
                               return Probability(1e-30 * static_cast<double>(1 + random() % 2));
-                            },
-                        .on_chains = OnChains()};
+                            }};
   EXPECT_FALSE(estimate(with_a_passage(100), {.walks = 16, .estimator = blind}).vouched);
 }
 
@@ -268,8 +267,7 @@ TEST(OwnEstimator, IsNotVouchedForWhereItMissedARoute) {
 // From its ends it is the other way round, and after three steps the weights are 1/2 or 1/4.
 TEST(Rosenbluth, ReportsKishsEffectiveSampleSize) {
   const Problem problem{Board(1, 3), parse_moves("0:1 0:-1"), Start::uniform(), 3};
-  const Estimate found =
-      estimate(problem, {.method = method_called("rosenbluth").method(), .walks = 1000});
+  const Estimate found = estimate(problem, {.method = method_called("rosenbluth"), .walks = 1000});
   const double heavy = 4 * found.value.to_double() - 1;
   EXPECT_NEAR(found.effective_sample_size.value_or(0),
               1000 * (1 + heavy) * (1 + heavy) / (1 + 3 * heavy), 1e-9);
@@ -293,10 +291,11 @@ TEST(VarianceReduction, IsThatOfEachMethod) {
 // On a board without holes, the mirror of a walk from the very centre is lost at the same step.
 TEST(Antithetic, PairsShareTheirFateFromTheCentre) {
   for (const Moves& moves : {Moves(), with_mirrors(parse_moves("1:2*3 0:1*4 2:-1"))}) {
-    Kernel kernel = method_called("antithetic").kernel(Board(9), moves, {});
+    Kernel kernel = method_called("antithetic").run->kernel({Board(9), moves}, {});
     const Steps steps = Steps::range(1, 30);
     BlockResult found;
-    kernel({.key = {}, .start = {4, 4}, .walks = 8192, .steps = &steps}, found);
+    const Start centre(4, 4);
+    kernel({.starts = {&centre, 1}, .walks = 8192, .steps = &steps}, found);
     ASSERT_GT(found.estimates.size(), 10U);
     for (const Probability share : found.estimates)
       EXPECT_EQ(std::fmod(share.to_double() * 8192, 2), 0);
@@ -305,9 +304,8 @@ TEST(Antithetic, PairsShareTheirFateFromTheCentre) {
 
 TEST(Antithetic, SaysWhichMoveHasNoMirror) {
   const Problem problem{.moves = parse_moves("1:2*3 -1:-2")};
-  EXPECT_THAT(
-      refusal([&] { return estimate(problem, {.method = method_called("antithetic").method()}); }),
-      testing::HasSubstr("1:2 has no mirror -1:-2 of the same weight"));
+  EXPECT_THAT(refusal([&] { return estimate(problem, {.method = method_called("antithetic")}); }),
+              testing::HasSubstr("1:2 has no mirror -1:-2 of the same weight"));
 }
 
 // The slope's standard error is 0.005.
@@ -328,7 +326,7 @@ TEST(Importance, FindsRareSurvivalOnTheBoardAndInAMaze) {
   const Problem maze{Board(15, 15, walls), parse_moves("0:1*3 0:-1 1:0*2 -1:0"), {0, 0}, 300};
   for (const Problem& problem : {on_square(8, 100, {0, 0}), on_square(8, 3000, {0, 0}), maze}) {
     const Estimate found =
-        estimate(problem, {.method = method_called("importance").method(), .walks = 10'000});
+        estimate(problem, {.method = method_called("importance"), .walks = 10'000});
     EXPECT_TRUE(found.vouched) << to_string(problem);
     EXPECT_NEAR((found.value / solve(problem)).to_double(), 1, 0.05) << to_string(problem);
   }

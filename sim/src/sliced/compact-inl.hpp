@@ -6,12 +6,12 @@
 #define KNIGHTWALK_COMPACT_INL
 #endif
 
-#include "sim/src/sliced/slice-inl.hpp"
+#include <hwy/highway.h>
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
-#include <hwy/highway.h>
+#include "sim/src/sliced/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
@@ -84,7 +84,7 @@ void compact(WalkerBlock& walkers) {
 }
 
 template <std::size_t kPlanes = 5>
-decltype(Kernels::compact) compact_kernel(const Plan& plan) {
+decltype(Kernels::compact) compact_kernel(const BoardPlan& plan) {
   if constexpr (kPlanes <= 15 && kIsUnrolled) {
     if (1 + plan.position_bits() == kPlanes) return compact<kPlanes>;
     return compact_kernel<kPlanes + 2>(plan);

@@ -100,7 +100,7 @@ class SlicedCrowd {
 
   Board board_;
   Use use_;
-  Plan plan_;
+  BoardPlan plan_;
   Kernels kernels_;
   Workspace work_;
   std::optional<MoveSampler> uniform_start_;

@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
-Kernels choose_kernels(const Plan& plan) {
+Kernels choose_kernels(const BoardPlan& plan) {
   return {.advance = plan.is_knight ? knight_kernel(plan) : advance_any_piece,
           .place = place,
           .scatter = scatter,
@@ -51,7 +51,7 @@ void WalkerBlock::keep_first(std::size_t walks) {
 
 HWY_EXPORT(choose_kernels);
 
-Kernels kernels_for(const Plan& plan, [[maybe_unused]] InstructionSet set) {
+Kernels kernels_for(const BoardPlan& plan, [[maybe_unused]] InstructionSet set) {
   Kernels kernels = KNIGHTWALK_DISPATCH(choose_kernels, set)(plan);
 #if HWY_ARCH_X86_64 && (HWY_TARGETS & HWY_SSE4)
   // AMD's Zen 1 and Zen 2 take up to 300 cycles for pext, so they pack walkers without it.

@@ -1,14 +1,14 @@
 /// The loops that are compiled once for each instruction set, and the data that they work on.
 #pragma once
 
-#include "knightwalk/base/machine.hpp"
-#include "knightwalk/sim/stream.hpp"
-#include "sim/src/sliced/plan.hpp"
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
+#include "knightwalk/base/machine.hpp"
+#include "knightwalk/sim/stream.hpp"
+#include "sim/src/sliced/plan.hpp"
 
 namespace knightwalk::sim_detail {
 
@@ -79,7 +79,8 @@ inline constexpr std::size_t kLongestRun = 16;
 
 /// What a thread's kernels work on.
 struct Workspace {
-  explicit Workspace(const Plan& plan) : walkers(plan.position_bits()), wires(PlaneMap::kWires) {
+  explicit Workspace(const BoardPlan& plan)
+      : walkers(plan.position_bits()), wires(PlaneMap::kWires) {
     wires[1] = filled(true);
   }
 
@@ -93,7 +94,7 @@ struct Workspace {
 struct Kernels {
   /// Takes one step for each entry of `alive`, of which there are a power of two. For each step
   /// whose bit is set in `counted`, it writes there how many walkers are left.
-  void (*advance)(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive,
+  void (*advance)(const BoardPlan& plan, Workspace& work, std::span<std::uint64_t> alive,
                   unsigned counted);
   /// Puts every walker at one position.
   void (*place)(std::uint32_t position, WalkerBlock& walkers);
@@ -108,6 +109,6 @@ struct Kernels {
   void (*refill)(RandomPlanes& random);
 };
 
-[[nodiscard]] Kernels kernels_for(const Plan& plan, InstructionSet set);
+[[nodiscard]] Kernels kernels_for(const BoardPlan& plan, InstructionSet set);
 
 }  // namespace knightwalk::sim_detail

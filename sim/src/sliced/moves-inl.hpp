@@ -6,8 +6,8 @@
 #define KNIGHTWALK_MOVES_INL
 #endif
 
-#include "sim/src/sliced/plane_map-inl.hpp"
 #include <hwy/highway.h>
+#include "sim/src/sliced/plane_map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
@@ -40,7 +40,7 @@ HWY_INLINE void shift(const CoordinatePlan& axis, WalkerBlock::Pack coordinate, 
   }
 }
 
-inline void step_pack(const Plan& plan, WalkerBlock::Pack pack, Workspace& work) {
+inline void step_pack(const BoardPlan& plan, WalkerBlock::Pack pack, Workspace& work) {
   Plane& alive = pack[0];
   const WalkerBlock::Pack position = pack.from(1);
   Plane* const wires = work.wires.data();
@@ -51,7 +51,7 @@ inline void step_pack(const Plan& plan, WalkerBlock::Pack pack, Workspace& work)
   shift(plan.rows, position.from(plan.cols.bits), wires, col_offset + plan.cols.bits + 1, alive);
 }
 
-inline void advance_any_piece(const Plan& plan, Workspace& work,
+inline void advance_any_piece(const BoardPlan& plan, Workspace& work,
                               std::span<std::uint64_t> alive_after, unsigned counted) {
   SurvivorCounter counter(alive_after.size(), counted);
   for (std::size_t index = 0; index < work.walkers.packs(); ++index) {
@@ -153,8 +153,8 @@ HWY_INLINE void leap(const CoordinatePlan& axis, WalkerBlock::Pack coordinate, c
 }
 
 template <class L>
-void advance_knights_by(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive_after,
-                        unsigned counted) {
+void advance_knights_by(const BoardPlan& plan, Workspace& work,
+                        std::span<std::uint64_t> alive_after, unsigned counted) {
   const std::size_t run = L::kSteps < L::kCarries ? L::kSteps : alive_after.size();
   SurvivorCounter counter(run, counted);
   const WalkerBlock::Pack first = work.walkers.pack(0);
@@ -199,7 +199,7 @@ void advance_knights_by(const Plan& plan, Workspace& work, std::span<std::uint64
 }
 
 template <int kBits>
-void advance_knights(const Plan& plan, Workspace& work, std::span<std::uint64_t> alive_after,
+void advance_knights(const BoardPlan& plan, Workspace& work, std::span<std::uint64_t> alive_after,
                      unsigned counted) {
   if (alive_after.size() == 1)
     return advance_knights_by<Layout<1>>(plan, work, alive_after, counted);
@@ -210,7 +210,7 @@ void advance_knights(const Plan& plan, Workspace& work, std::span<std::uint64_t>
 
 /// Long runs on the usual boards are a tenth faster with their loops unrolled.
 template <int kBits = 4>
-decltype(Kernels::advance) knight_kernel(const Plan& plan) {
+decltype(Kernels::advance) knight_kernel(const BoardPlan& plan) {
   // Among holes, a run is always one step.
   if (plan.holes) return advance_knights_by<Layout<1, true>>;
   if constexpr (kBits <= 8 && kIsUnrolled) {

@@ -1,4 +1,3 @@
-#include "knightwalk/base/limits.hpp"
 #include "sim/src/sliced/plan.hpp"
 #include <algorithm>
 #include <bit>
@@ -6,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 #include <vector>
+#include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::sim_detail {
 
@@ -107,7 +107,7 @@ HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
 
 namespace {
 
-static_assert(kMaxSide <= 1 << Plan::kMostBits);
+static_assert(kMaxSide <= 1 << BoardPlan::kMostBits);
 static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a sampler holds no more draws");
 
 int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
@@ -146,7 +146,7 @@ std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row 
 
 }  // namespace
 
-Plan::Plan(const Board& board, const Moves& piece)
+BoardPlan::BoardPlan(const Board& board, const Moves& piece)
     : is_knight(piece.is_knight()),
       plain_knight(is_knight && !board.has_blocked_cells()),
       cols(coordinate_plan(board.cols(), is_knight)),
@@ -155,9 +155,9 @@ Plan::Plan(const Board& board, const Moves& piece)
   if (board.has_blocked_cells()) holes.emplace(board, cols.bits, rows.bits);
 }
 
-std::uint32_t Plan::position(Cell cell) const { return position_of(cell, cols.bits); }
+std::uint32_t BoardPlan::position(Cell cell) const { return position_of(cell, cols.bits); }
 
-MoveSampler uniform_start_sampler(const Board& board, const Plan& plan, bool is_turned) {
+MoveSampler uniform_start_sampler(const Board& board, const BoardPlan& plan, bool is_turned) {
   return make_sampler(static_cast<std::uint32_t>(board.open_cells()), plan.position_bits(),
                       [board, is_turned, col_bits = plan.cols.bits](std::uint32_t draw) {
                         const Cell cell = board.open_cell(draw);

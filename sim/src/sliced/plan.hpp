@@ -1,12 +1,12 @@
 /// A plain board and its piece, prepared for the bit-sliced kernels.
 #pragma once
 
-#include "knightwalk/model/board.hpp"
-#include "knightwalk/model/moves.hpp"
-#include "sim/src/sliced/plane_map.hpp"
 #include <cstdint>
 #include <optional>
 #include <vector>
+#include "knightwalk/model/board.hpp"
+#include "knightwalk/model/moves.hpp"
+#include "sim/src/sliced/plane_map.hpp"
 
 namespace knightwalk::sim_detail {
 
@@ -50,10 +50,10 @@ struct CoordinatePlan {
 };
 
 /// A board and a piece, in the form that the kernels read.
-struct Plan {
+struct BoardPlan {
   static constexpr int kMostBits = 14;
 
-  Plan(const Board& board, const Moves& piece);
+  BoardPlan(const Board& board, const Moves& piece);
 
   /// The column in the low bits, and the row above it.
   [[nodiscard]] std::uint32_t position(Cell cell) const;
@@ -76,7 +76,7 @@ struct Plan {
 }
 
 /// Its outcome is the position of an open cell, before or after such a turn.
-[[nodiscard]] MoveSampler uniform_start_sampler(const Board& board, const Plan& plan,
+[[nodiscard]] MoveSampler uniform_start_sampler(const Board& board, const BoardPlan& plan,
                                                 bool is_turned = false);
 
 }  // namespace knightwalk::sim_detail

@@ -6,10 +6,10 @@
 #define KNIGHTWALK_PLANE_MAP_INL
 #endif
 
-#include "sim/src/sliced/slice-inl.hpp"
+#include <hwy/highway.h>
 #include <algorithm>
 #include <array>
-#include <hwy/highway.h>
+#include "sim/src/sliced/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
@@ -153,7 +153,7 @@ HWY_INLINE Slice number_of(WalkerBlock::Pack planes, int bits, Slice picked, std
 }
 
 /// Looks up the `near` walkers, one from each word at a time.
-HWY_INLINE void look_up_few(const Plan& plan, WalkerBlock::Pack pack, Slice near,
+HWY_INLINE void look_up_few(const BoardPlan& plan, WalkerBlock::Pack pack, Slice near,
                             std::size_t word) {
   const Board& board = plan.holes->board;
   Slice alive = load(pack[0], word);
@@ -198,7 +198,7 @@ HWY_INLINE bool any_has_the_shared_bits(const HoleMap& holes, WalkerBlock::Pack 
   return true;
 }
 
-inline void look_up_holes(const Plan& plan, WalkerBlock::Pack pack, Plane* wires) {
+inline void look_up_holes(const BoardPlan& plan, WalkerBlock::Pack pack, Plane* wires) {
   // With more walkers than this near holes, the exact map is the quicker way.
   constexpr std::uint64_t kMostNear = kPackWalks / 4;
   const HoleMap& holes = *plan.holes;
@@ -233,7 +233,7 @@ inline void look_up_holes(const Plan& plan, WalkerBlock::Pack pack, Plane* wires
 
 /// In that many packs from `first` on.
 template <std::size_t kPacks>
-HWY_INLINE void lose_on_holes(const Plan& plan, WalkerBlock::Pack first, Plane* wires) {
+HWY_INLINE void lose_on_holes(const BoardPlan& plan, WalkerBlock::Pack first, Plane* wires) {
   if (!any_has_the_shared_bits<kPacks>(*plan.holes, first)) return;
   for (std::size_t pack = 0; pack < kPacks; ++pack)
     look_up_holes(plan, {first.first + pack}, wires);

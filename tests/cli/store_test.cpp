@@ -26,6 +26,8 @@ const std::vector<std::string>& runs() {
       "validate --board 3..9 --steps 0..30 --method auto --walks walkers=2000",
       "validate --board 3..9 --steps 0..30 --method mesh --plant tiny-cut",
       "simulate --board 4..5 --steps 0..9 --start corner --method rosenbluth --walks 3e4",
+      "simulate --board 4..5 --moves king --moves knight --start corner --steps 3 --traps 10% "
+      "--layouts 3",
       "converge --method importance,stratified --walks 1e3,1e4 --replicates 3"};
   return commands;
 }
@@ -136,9 +138,9 @@ TEST(Store, IsRefusedUnchangedWithItsFaultNamed) {
            {"knightwalk validate 8 10 0 0 --store s", "command is 'simulate'"},
            {"knightwalk merge other --store s", "seed is '1'"},
            {command + "s --time 1", "--time"},
-           {R"(sed -i '3s/"values":"./"values":"9/' s; cp s kept; )" + command + "s",
-            "line 3 of 's'"},
-           {R"(sed -i '1s/:1,/:2,/' s; cp s kept; )" + command + "s", "format version 2"},
+           {R"(sed -i '4s/"values":"./"values":"9/' s; cp s kept; )" + command + "s",
+            "line 4 of 's'"},
+           {R"(sed -i '1s/:2,/:3,/' s; cp s kept; )" + command + "s", "format version 3"},
            {"printf 'my notes' >s; cp s kept; " + command + "s", "not a knightwalk store"}}) {
     const Ran ran = shell.run("cp good s; cp s kept; " + fault.first + "; echo $?; cmp s kept");
     EXPECT_EQ(ran.out, "2\n") << fault.first;

@@ -9,7 +9,7 @@
 namespace knightwalk::test {
 namespace {
 
-std::vector<MethodBudget> budgets_of(SimMethod method, std::string_view walks) {
+std::vector<MethodBudget> budgets_of(const SimMethod& method, std::string_view walks) {
   std::vector<MethodBudget> budgets;
   for (const std::uint64_t count : parse_budgets(walks, "walks"))
     budgets.push_back({method, count});

@@ -34,7 +34,7 @@ TEST(PlantedBugs, GoWrongWhereTheRealOnesDo) {
 TEST(Power, OfSplittingAndMeshCoversWhatWalkersMiss) {
   const auto rows = power(power_grid(), {.budgets = {{SimMethod::walkers, 100'000},
                                                      {SimMethod::splitting, 1'000'000'000'000},
-                                                     {kMeshMethod, 1'000'000'000'000}},
+                                                     {SimMethod::mesh, 1'000'000'000'000}},
                                          .replicates = 1});
   ASSERT_EQ(rows.size(), kBugs.size() + 1);
   std::set<std::optional<Bug>> missed_by_walkers;
@@ -59,7 +59,7 @@ TEST(Power, CountsIndependentReplicates) {
   const Detection& detection = rows[0].detections[0];
   EXPECT_GT(detection.caught, 0U);
   EXPECT_LT(detection.caught, 40U);
-  EXPECT_EQ(detection.smallest->problem, problem);
+  EXPECT_EQ(detection.smallest->problem, Case(problem));
 }
 
 }  // namespace

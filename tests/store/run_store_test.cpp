@@ -4,8 +4,7 @@
 
 #include "knightwalk/knightwalk.hpp"
 #include "store/src/codec.hpp"
-#include "store/src/ledger.hpp"
-#include "store/src/walk_ranges.hpp"
+#include "store/src/executors.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
@@ -19,8 +18,8 @@ namespace {
 /// Its solver passes for a program, so that its answers are stored.
 Run small_validation() {
   const auto answer = [](const Batch& batch, const Progress& /*progress*/) { return solve(batch); };
-  return {Grid{{Board(3)}, {}, {{0, 0}}, {1, 2}}, ValidateOptions(),
-          Solver("the solver", answer, {"--solver", "mine"}, ProgramSpec{"mine", "{k}"})};
+  return {Grid{.boards = {Board(3)}, .starts = {{0, 0}}, .steps = {1, 2}}, ValidateOptions(),
+          Solver("the solver", answer, {{"solver", "mine"}}, ProgramSpec{"mine", "{k}"})};
 }
 
 std::string csv_with_store(const Run& run, const std::filesystem::path& path, Shard shard = {}) {
@@ -103,10 +102,125 @@ TEST(RunStore, RefusesTwoResultsForTheSameWork) {
               HasSubstr("different results for the same work"));
 }
 
+TEST(RunStore, RefusesWhatExistsOnlyInThisProcessAndMakesNoFile) {
+  const Shell shell;
+  const Model own = Generator<int>{0, [](int) { return Generator<int>::Successors(); }};
+  const Estimator mine{.name = "mine", .run = [](const Problem&, std::uint64_t, Stream&) {
+                         return Probability(0.5);
+                       }};
+  for (const knightwalk::Run& run :
+       std::vector<knightwalk::Run>{{Grid{.models = {own}}, EstimateOptions()},
+                                    {Grid{.models = {own}}, ValidateOptions()},
+                                    {Grid(), EstimateOptions{.method = mine}},
+                                    {Grid(), ValidateOptions{.budgets = {{mine}}}},
+                                    {Grid(), ConvergeOptions{.budgets = {{mine, 10}}}}}) {
+    EXPECT_THAT(refusal([&] { return RunStore(shell.folder() / "store", run); }),
+                AllOf(HasSubstr("only in this process"), HasSubstr("; ")));
+    EXPECT_FALSE(std::filesystem::exists(shell.folder() / "store"));
+  }
+}
+
+/// Stands for a version whose estimates of cost differ: it deals as if later jobs took far longer,
+/// and prefers walkers where today's would take splitting.
+class OtherCosts final : public Dispatcher {
+ public:
+  OtherCosts(const Run& run, const std::filesystem::path& path, Shard shard)
+      : coordinator_(RunStore(path, run), shard) {
+    const Grid& grid = run.cases.grids().front();
+    const Batches batches = batches_of(run.cases, {});
+    while (const std::optional<Batch> batch = batches()) {
+      for (const SimJob& job : jobs_of(*batch))
+        plan()->add({kEstimateSubject, fingerprint_of(job)}, JobPlan{SimMethod::walkers, 140'000});
+    }
+    EstimateOptions options = std::get<EstimateOptions>(run.options);
+    options.dispatcher = this;
+    report_simulation(grid, options, {text_, text_, Format::csv});
+    coordinator_.finish();
+  }
+
+  void execute(const WorkRequest& work, std::span<const WorkPiece> pieces, const Take& take,
+               const Progress& progress) override {
+    WorkRequest skewed = work;
+    for (std::size_t i = 0; i < work.items.size(); ++i)
+      skewed.items[i].seconds *= static_cast<double>(1 + i * i * i);
+    coordinator_.execute(skewed, pieces, take, progress);
+  }
+  Plan* plan() override { return coordinator_.plan(); }
+  [[nodiscard]] std::string csv() const { return text_.str(); }
+
+ private:
+  Coordinator coordinator_;
+  std::ostringstream text_;
+};
+
+class StoredPlan : public testing::Test {
+ protected:
+  [[nodiscard]] std::filesystem::path path(const std::string& name) const {
+    return shell.folder() / name;
+  }
+  [[nodiscard]] std::string reported(const std::vector<std::filesystem::path>& paths) const {
+    const RunStore store(paths);
+    Coordinator coordinator(store);
+    std::ostringstream text;
+    report_run(store.run(), coordinator, Show::all, {text, text, Format::csv});
+    return text.str();
+  }
+  /// As if the run had been killed after its first record.
+  void cut_short(const std::string& name) const {
+    ASSERT_EQ(shell.run("sed -i '/\"job\"/q' " + name).status, 0);
+  }
+
+  // NOLINTBEGIN(*-non-private-*)
+  Shell shell;
+  knightwalk::Run run{Grid{.boards = {Board(3), Board(4)}, .steps = {2, 5}}, EstimateOptions()};
+  // NOLINTEND(*-non-private-*)
+};
+
+TEST_F(StoredPlan, IsFollowedAfterTheCostsHaveChanged) {
+  const std::string then = OtherCosts(run, path("store"), {}).csv();
+  ASSERT_NE(csv_with_store(run, path("today")), then);
+  EXPECT_EQ(reported({path("store")}), then);
+  cut_short("store");
+  EXPECT_EQ(csv_with_store(run, path("store")), then);
+
+  // Other settings get a plan of their own.
+  std::get<EstimateOptions>(run.options).walks = 1'000;
+  const std::string fewer = csv_with_store(run, path("store"));
+  EXPECT_EQ(fewer, csv_with_store(run, path("today")));
+  EXPECT_EQ(reported({path("store")}), fewer);
+}
+
+TEST_F(StoredPlan, KeepsTheDealOfShardsThatAreResumedOrBegunFromACopy) {
+  const std::string whole = OtherCosts(run, path("whole"), {}).csv();
+  std::ignore = OtherCosts(run, path("1"), {1, 3});
+  std::ignore = OtherCosts(run, path("2"), {2, 3});
+  cut_short("2");
+  std::ignore = csv_with_store(run, path("2"), {2, 3});
+  RunStore::merge(std::vector{path("1")}, path("3"));
+  std::ignore = csv_with_store(run, path("3"), {3, 3});
+  EXPECT_EQ(reported({path("1"), path("2"), path("3")}), whole);
+}
+
+TEST_F(StoredPlan, ThatDiffersIsRefusedWithARemedyThatWorks) {
+  const std::string whole = OtherCosts(run, path("whole"), {}).csv();
+  std::ignore = OtherCosts(run, path("1"), {1, 2});
+  std::ignore = csv_with_store(run, path("2"), {2, 2});
+  const auto merge = [&] { RunStore::merge(std::vector{path("1"), path("2")}, path("joined")); };
+  EXPECT_THAT(refusal([&] {
+                merge();
+                return 0;
+              }),
+              AllOf(HasSubstr("in place of 1 run of walkers at 140,000 walks"),
+                    HasSubstr(R"(delete its lines that begin with {"plan")")));
+  ASSERT_EQ(shell.run(R"(test ! -e joined && sed -i '/^{"plan"/d' 2)").status, 0);
+  merge();
+  EXPECT_EQ(csv_with_store(run, path("joined")), whole);
+}
+
 TEST(Shards, AreOfAboutEqualCost) {
   const knightwalk::Run grid{Grid{.boards = parse_boards("3..9"), .steps = {20}},
                              ValidateOptions{.budgets = {{SimMethod::splitting}}}};
-  const knightwalk::Run one{grid_of({}),
+  const knightwalk::Run one{grid_of(Problem()),
                             EstimateOptions{.method = SimMethod::walkers, .walks = 10'000'000}};
   for (const auto& run : {grid, one}) {
     for (const std::uint64_t number : {1, 2, 3, 4}) {
@@ -151,9 +265,9 @@ TEST(Codec, LosesNoBit) {
     const std::vector<Probability> values{
         0.0, Probability::scaled(any_magnitude(1e-300, 1e300), -any_between(0, 1'000'000)),
         -any_magnitude(1e-320, 1), HUGE_VAL, 0.0};
-    const Board board = any_board(9);
+    const Model model(any_board(9), any_moves());
     return decoded_probabilities(encoded(std::span(values)), values.size()) == values &&
-           decoded_board(encoded(board)) == board;
+           decoded_model(encoded(model)) == model;
   });
 }
 

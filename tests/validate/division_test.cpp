@@ -26,13 +26,12 @@ std::string described(Verdict verdict) {
 
 TEST(Judging, GivesOneVerdictWithOrWithoutShortCutsAndThreads) {
   for_all([] {
-    const Grid grid{{any_board(9), any_board(9)},
-                    any_moves(),
-                    {StartRule::all()},
-                    Steps::range(0, any_between(0, 25))};
+    const Grid grid{.boards = {any_board(9), any_board(9)},
+                    .moves = any_moves(),
+                    .steps = Steps::range(0, any_between(0, 25))};
     ValidateOptions options{
         .budgets = {{SimMethod::walkers, static_cast<std::uint64_t>(any_magnitude(1, 3000))},
-                    {kMeshMethod, static_cast<std::uint64_t>(any_magnitude(1, 1e17))}},
+                    {SimMethod::mesh, static_cast<std::uint64_t>(any_magnitude(1, 1e17))}},
         .alpha = any_magnitude(1e-9, 0.99),
         .resolve = any_magnitude(1e-6, 0.9),
         .machine = {1}};
@@ -45,13 +44,13 @@ TEST(Judging, GivesOneVerdictWithOrWithoutShortCutsAndThreads) {
       }
       return answers;
     });
-    std::vector<Problem> not_passed;
+    std::vector<Case> not_passed;
     const Verdict plain = validate(grid, solver, options, [&](const JudgedCase& judged) {
       if (judged.outcome != Outcome::pass) not_passed.push_back(judged.problem);
     });
     options.machine = {3};
     options.takes_passed = false;
-    std::vector<Problem> taken;
+    std::vector<Case> taken;
     const Verdict quick = validate(
         grid, solver, options, [&](const JudgedCase& judged) { taken.push_back(judged.problem); });
     return described(plain) == described(quick) && taken == not_passed;
@@ -82,8 +81,8 @@ TEST(Judging, TakesAShortCutOnlyWhereTheTestAccepts) {
 
 TEST(Parts, HoldEachCaseOnceAndNeverPassAlone) {
   const Grid grid{.boards = parse_boards("3..12"), .steps = Steps::range(0, 5)};
-  ValidateOptions options{.budgets = {{kMeshMethod}}};
-  using Row = std::pair<Problem, Probability>;
+  ValidateOptions options{.budgets = {{SimMethod::mesh}}};
+  using Row = std::pair<Case, Probability>;
   std::vector<Row> rows;
   const auto take = [&](const JudgedCase& judged) {
     rows.emplace_back(judged.problem, judged.evidence[0].estimate);
@@ -106,8 +105,8 @@ TEST(Workers, JudgePartsAndGiveTheSameVerdict) {
   const Grid grid{.boards = parse_boards("3..14"), .steps = Steps::range(0, 20)};
   // A pass, and two runs that are too weak in some parts or in all.
   for (const ValidateOptions& options :
-       {ValidateOptions{.budgets = {{SimMethod::walkers, 100}, {kMeshMethod}}},
-        ValidateOptions{.budgets = {{kMeshMethod, 1'000'000}}, .resolve = 0.02},
+       {ValidateOptions{.budgets = {{SimMethod::walkers, 100}, {SimMethod::mesh}}},
+        ValidateOptions{.budgets = {{SimMethod::mesh, 1'000'000}}, .resolve = 0.02},
         ValidateOptions{.budgets = {{SimMethod::walkers, 100}}, .alpha = 0.999}}) {
     std::vector<std::string> requests(2);
     int parts = 0;
@@ -135,10 +134,10 @@ TEST(LargeGrid, NamesOneWrongAnswerWithTheBitsThatItHasAlone) {
     }
     return answers;
   });
-  const ValidateOptions options{.budgets = {{kMeshMethod}}};
+  const ValidateOptions options{.budgets = {{SimMethod::mesh}}};
   const Verdict verdict = validate({.boards = {wrong.board}, .steps = {3, 6}}, solver, options);
   ASSERT_EQ(verdict.rejected, 1U) << verdict;
-  EXPECT_EQ(verdict.first_failure->problem, wrong);
+  EXPECT_EQ(verdict.first_failure->problem, Case(wrong));
   EXPECT_EQ(verdict.first_failure->evidence.estimate,
             validate(grid_of(wrong), solver, options).first_failure.value().evidence.estimate);
 }
@@ -147,12 +146,30 @@ TEST(Auto, TakesTheCheaperSharpMethodAndKeepsWalkers) {
   const std::vector<MethodBudget> grid = automatic_budgets(classic_grid());
   EXPECT_EQ(grid.at(0).method, SimMethod::walkers);
   EXPECT_GE(grid.at(0).walks, 10'000U);
-  EXPECT_EQ(grid.at(1).method, kMeshMethod);
+  EXPECT_EQ(grid.at(1).method, SimMethod::mesh);
   // Splitting visits only the cells that are reached, of which a piece with long moves has few.
   const std::vector<MethodBudget> one = automatic_budgets(
-      grid_of({Board(1000), parse_moves("100:0 0:100 -100:0 0:-100"), {500, 500}, 3}));
+      grid_of(Problem{Board(1000), parse_moves("100:0 0:100 -100:0 0:-100"), {500, 500}, 3}));
   EXPECT_EQ(one.at(0).walks, kDefaultWalks);
   EXPECT_EQ(one.at(1).method, SimMethod::splitting);
+}
+
+TEST(Auto, KeepsEarlierBudgetsAndTakesThoseListedBesideIt) {
+  const auto listed = [](std::vector<MethodBudget> budgets, std::vector<MethodBudget> earlier) {
+    std::string text;
+    for (const MethodBudget& budget :
+         planned_budgets(Grid(), std::move(budgets), std::move(earlier)))
+      text += std::string(budget.method.name()) + '=' + std::to_string(budget.walks) + ' ';
+    return text;
+  };
+  const std::vector<MethodBudget> earlier{{SimMethod::walkers, 77}, {SimMethod::splitting, 5}};
+  EXPECT_EQ(listed({{SimMethod::automatic}}, earlier), "walkers=77 splitting=0 ");
+  EXPECT_EQ(listed({{SimMethod::automatic, 9}, {SimMethod::walkers, 8}}, earlier),
+            "walkers=8 splitting=9 ");
+  EXPECT_THAT(refusal([&] {
+                return listed({{SimMethod::automatic}, {SimMethod::reference, 8}}, {});
+              }),
+              HasSubstr("reference, which is not run"));
 }
 
 TEST(Auto, IsTheDefaultAndTakesTheWalksThatAreGiven) {

@@ -16,7 +16,7 @@ class SharpValidation : public testing::TestWithParam<SimMethod> {
 };
 
 INSTANTIATE_TEST_SUITE_P(Methods, SharpValidation,
-                         testing::Values(SimMethod::splitting, kMeshMethod),
+                         testing::Values(SimMethod::splitting, SimMethod::mesh),
                          [](const auto& tried) { return estimator_of(tried.param).name; });
 
 int failures_in(int seeds, const Problem& problem, double factor, ValidateOptions options) {
@@ -33,7 +33,12 @@ int failures_in(int seeds, const Problem& problem, double factor, ValidateOption
 Problem tight_case() { return {Board(1, 2), parse_moves("0:1 0:-1*9"), {0, 0}, 100}; }
 
 TEST(DefaultValidation, ResolvesRareCasesByDefault) {
-  const Verdict verdict = validate({.boards = parse_boards("1..8"), .steps = Steps::range(0, 100)});
+  const Grid grid{.boards = parse_boards("1..8"), .steps = Steps::range(0, 100)};
+  const Verdict by_default = validate(grid);
+  EXPECT_TRUE(by_default.passed()) << by_default;
+  EXPECT_EQ(by_default.effort.at(1).method, SimMethod::mesh);
+  EXPECT_LE(by_default.worst_detectable, 1e-6);
+  const Verdict verdict = validate(grid, {}, {.budgets = {{SimMethod::splitting}}});
   EXPECT_TRUE(verdict.passed()) << verdict;
   EXPECT_LE(verdict.worst_detectable, 1e-5);
   EXPECT_GT(verdict.worst_detectable, 5e-6);
@@ -45,9 +50,10 @@ TEST_P(SharpValidation, PassesEverySceneAtTheMostWalks) {
     ValidateOptions options = sharp(kMaxWalks);
     options.alpha = 1e-5;
     options.resolve = 1e-6;
-    const Verdict verdict = validate(
-        {{batch.board}, batch.moves, {batch.starts.begin(), batch.starts.end()}, batch.steps}, {},
-        options);
+    const Verdict verdict = validate({.models = {batch.model},
+                                      .starts = {batch.starts.begin(), batch.starts.end()},
+                                      .steps = batch.steps},
+                                     {}, options);
     EXPECT_TRUE(verdict.passed()) << scene.name << ": " << verdict;
   }
 }
@@ -110,7 +116,7 @@ TEST_P(SharpValidation, ExposesSinglePrecisionWhereNothingUnderflows) {
 }
 
 TEST_P(SharpValidation, NamesTheBestResolutionThatCanBeReached) {
-  const Grid grid = grid_of({.steps = 100});
+  const Grid grid = grid_of(Problem{.steps = 100});
   const auto at = [&](double resolve) {
     return validate(grid, {}, {.budgets = sharp().budgets, .resolve = resolve});
   };
@@ -123,7 +129,7 @@ TEST_P(SharpValidation, NamesTheBestResolutionThatCanBeReached) {
 }
 
 TEST_P(SharpValidation, DoesNotTrustASmallPopulation) {
-  const Verdict verdict = validate(grid_of({.steps = 100}), {}, sharp(1'000));
+  const Verdict verdict = validate(grid_of(Problem{.steps = 100}), {}, sharp(1'000));
   EXPECT_EQ(verdict.outcome, Outcome::inconclusive);
   EXPECT_EQ(verdict.population_wanted, 80'000U);
 }

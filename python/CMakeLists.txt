@@ -1,8 +1,8 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 REQUIRED CONFIG)
 
-pybind11_add_module(knightwalk_python NO_EXTRAS src/columns.cpp src/functions.cpp src/module.cpp)
-target_link_libraries(knightwalk_python PRIVATE knightwalk_program)
+pybind11_add_module(knightwalk_python NO_EXTRAS src/functions.cpp src/module.cpp)
+target_link_libraries(knightwalk_python PRIVATE knightwalk::knightwalk)
 knightwalk_settings(knightwalk_python)
 # The folder python/ of the build is then a whole package, for the tests.
 set_target_properties(knightwalk_python PROPERTIES

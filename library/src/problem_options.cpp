@@ -157,12 +157,13 @@ std::vector<Moves> pieces_from(const Call& call, const Board& board) {
   return pieces;
 }
 
-/// The file that a board's holes came from, which may be a raster of hazards.
+/// The file that a board's holes came from, which may be a raster of hazards. A replay command
+/// names that in place of a long list of holes.
 Settings origin_of_boards(const Call& call) {
   constexpr std::array<std::string_view, 2> kOrigin{"board_file", "blocked_by"};
   if (call.has("board_file") || call.has("blocked")) return call.settings(kOrigin);
   const auto* const raster = call.object<std::string>("hazard");
-  return raster != nullptr ? Settings{{"board_file", *raster}} : Settings();
+  return {{"board_file", raster != nullptr ? *raster : std::string(kFile)}};
 }
 
 Models read_models(const Call& call) {

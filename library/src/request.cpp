@@ -108,7 +108,13 @@ std::vector<std::string> files_named_in(const Call& call) {
 
 }  // namespace
 
-std::optional<std::string> Input::text() const { return std::visit(TextOfInput(), held_); }
+Input::Input(Solver solver)
+    : Input(SolverMaker([made = std::move(solver)](auto& /*ask*/) { return made; })) {}
+
+Input::Input(Simulator simulator)
+    : Input(SimulatorMaker([made = std::move(simulator)](auto& /*ask*/) { return made; })) {}
+
+std::optional<std::string> Input::text() const { return std::visit(TextOfInput(), *held_); }
 
 const Option* Command::option(std::string_view called) const {
   for (const OptionGroup& group : groups) {

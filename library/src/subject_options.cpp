@@ -48,11 +48,6 @@ Subject from_answers(const Call& call) {
 }
 
 Subject from_solver(const Call& call) {
-  if (const auto* const solver = call.object<Solver>("solver")) {
-    require(call.given({"ask", "timeout", "count_first"}) == 0,
-            "`ask`, `timeout` and `count_first` are for a program; leave them out");
-    return {few_cases_from(call, false), *solver};
-  }
   OutsideOptions options;
   options.ask = ask_from(call, "solver", options.ask, "");
   options.timeout = call.seconds("timeout").value_or(options.timeout);
@@ -144,11 +139,10 @@ std::vector<Option> simulator_options() {
 }
 
 std::optional<Simulator> simulator_from(const Call& call) {
-  const auto* const given = call.object<Simulator>("simulator");
-  if (given != nullptr || !call.has("simulator")) {
+  if (!call.has("simulator")) {
     require(call.given({"ask", "reply", "timeout"}) == 0,
             "`ask`, `reply` and `timeout` are for a program; name it with `simulator`");
-    return given != nullptr ? std::optional(*given) : std::nullopt;
+    return std::nullopt;
   }
   OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply")};
   options.ask = ask_from(call, "simulator", options.ask, " {walks} {seed}");

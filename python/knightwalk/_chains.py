@@ -14,9 +14,9 @@ from ._frames import is_frame, label_of
 
 @dataclasses.dataclass
 class Chain:
-    """Without a board, it stands for a file, whose states the library finds."""
+    """Without transitions, it stands for a file, whose states the library finds."""
 
-    board: _core.Board | None = None
+    transitions: _core.Input | None = None
     #: The state of each row of a matrix, which a boolean array picks from.
     rows: list[int] | range = range(0)
     #: The state of each label, unless the labels are the states themselves.
@@ -49,8 +49,8 @@ class Chain:
                        + ", ".join(map(repr, list(self.names)[:50])))
 
 
-def _board(sources: Any, successors: Any, values: Any, states: int, entries: str | None,
-           is_matrix: bool = True, has_gaps: bool = False) -> _core.Board:
+def _transitions(sources: Any, successors: Any, values: Any, states: int, entries: str | None,
+                 is_matrix: bool = True, has_gaps: bool = False) -> _core.Input:
     if values.dtype.kind not in "biufO":
         raise BadInput(f"chain holds {values.dtype}; give it real numbers")
     # A float32 of 0.1 stands for one tenth, as a float64 does.
@@ -59,7 +59,7 @@ def _board(sources: Any, successors: Any, values: Any, states: int, entries: str
     values = values.astype(np.float64)
     if np.isnan(values).any():
         raise BadInput("chain has missing values; if they are no transitions, make them 0")
-    return _core.chain_board(
+    return _core.chain(
         sources.astype(np.uint32).tobytes(), successors.astype(np.uint32).tobytes(),
         values.tobytes(), min(states, 2**32 - 1), is_matrix, has_gaps, entries)
 
@@ -77,11 +77,11 @@ def _from_table(frame: Any, places: list[int], entries: str | None) -> Chain:
         raise BadInput("chain has a transition without its states; give it both, or drop its row")
     sources, successors = ([*map(label_of, frame.iloc[:, place])] for place in places[:2])
     states, are_own = _numbered(sources + successors)
-    board = _board(np.array([states[label] for label in sources]),
-                   np.array([states[label] for label in successors]),
-                   frame.iloc[:, places[2]].to_numpy(), max(states.values(), default=-1) + 1,
-                   entries, is_matrix=False)
-    return Chain(board, names={} if are_own else states)
+    made = _transitions(np.array([states[label] for label in sources]),
+                        np.array([states[label] for label in successors]),
+                        frame.iloc[:, places[2]].to_numpy(), max(states.values(), default=-1) + 1,
+                        entries, is_matrix=False)
+    return Chain(made, names={} if are_own else states)
 
 
 def _axes(frame: Any) -> tuple[list[int | str], list[int | str]]:
@@ -111,9 +111,9 @@ def _from_labelled_matrix(frame: Any, entries: str | None) -> Chain:
     # A transition of 0 to itself keeps a state that no other transition names.
     idle = np.setdiff1d(list(states.values()), np.concatenate([sources, successors]))
     values = np.concatenate([dense[at_rows, at_columns], np.zeros(len(idle), dense.dtype)])
-    board = _board(np.concatenate([sources, idle]), np.concatenate([successors, idle]), values,
-                   max(states.values()) + 1, entries, has_gaps=True)
-    return Chain(board, row_states.tolist(), {} if are_own else states)
+    made = _transitions(np.concatenate([sources, idle]), np.concatenate([successors, idle]), values,
+                        max(states.values()) + 1, entries, has_gaps=True)
+    return Chain(made, row_states.tolist(), {} if are_own else states)
 
 
 def chain_of(matrix: Any, entries: str | None) -> Chain:
@@ -134,4 +134,4 @@ def chain_of(matrix: Any, entries: str | None) -> Chain:
         dense = np.asarray(matrix)
         sources, successors = np.nonzero(dense)
         values = dense[sources, successors]
-    return Chain(_board(sources, successors, values, shape[0], entries), range(shape[0]))
+    return Chain(_transitions(sources, successors, values, shape[0], entries), range(shape[0]))

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-import os
 import sys
 import textwrap
+import warnings
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _core, _options
-from ._errors import BadInput, in_keywords
-from ._keywords import call_for, keywords_of
-from ._result import Result, run
+from ._errors import BadInput, Caveat
+from ._keywords import keywords_of, options_for, plain
+from ._result import Result
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -20,17 +20,30 @@ if TYPE_CHECKING:
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def _run(command: str, positionals: tuple[object, ...], options: Mapping[str, Any]) -> Result:
+def _print_progress(done: float) -> None:
+    print(f"\r{done:4.0%}", end="\n" if done >= 1 else "", file=sys.stderr, flush=True)
+
+
+def _run(command: str, operands: tuple[object, ...], options: Mapping[str, Any]) -> Result:
     keywords = dict(options)
     progress = keywords.pop("progress", False)
-    return run(call_for(command, positionals, keywords), progress)
+    show = _print_progress if progress is True else progress or None
+    kept, line, caveats = _core.run(command, plain(operands), options_for(command, keywords), show)
+    if show:
+        show(1.0)
+    result = Result(kept, line)
+    caveats += [result.details.get("reading", ""), *result.details.get("warnings", []),
+                "" if result.verdict else result.text]
+    for caveat in filter(None, caveats):
+        warnings.warn(caveat, Caveat, stacklevel=3)
+    return result
 
 
 def _with_keywords(function: _Function) -> _Function:
-    """Ends the docstring with the program's own help on each option."""
-    lines = [textwrap.fill(f"{name}: {in_keywords(option[0].encode())}", 96,
+    """Ends the docstring with the library's help on each option."""
+    lines = [textwrap.fill(f"{name}: {meaning}" + (usual and f" [{usual}]"), 96,
                            initial_indent="    ", subsequent_indent="        ")
-             for name, option in keywords_of(function.__name__).items()]
+             for name, (meaning, usual, _) in keywords_of(function.__name__).items()]
     function.__doc__ = "\n".join([function.__doc__ or "", "    Keywords, with defaults:", *lines])
     return function
 
@@ -139,11 +152,15 @@ def power(*problem: float, **options: Unpack[_options.Power]) -> Result:
 
 
 @_with_keywords
-def compare(old: _options.Path, new: _options.Path, **options: Unpack[_options.Compare]) -> Result:
-    """Holds two files against each other: stores, or JSON as Result.save() writes it."""
-    if not all(isinstance(path, (str, os.PathLike)) for path in (old, new)):
-        raise TypeError("compare() takes the paths of files; write a result to one with save()")
-    return _run("compare", (old, new), options)
+def compare(old: Result | _options.Path, new: Result | _options.Path,
+            **options: Unpack[_options.Compare]) -> Result:
+    """Holds two runs against each other: results, stores, or JSON as Result.save() writes it.
+
+    >>> compare(exact(board=3), exact(board=3, method="fraction")).verdict
+    'pass'
+    """
+    runs = tuple(run._kept if isinstance(run, Result) else run for run in (old, new))
+    return _run("compare", runs, options)
 
 
 @_with_keywords

@@ -34,6 +34,7 @@ class Problem(Running, total=False):
     layouts: Number
     trap_chance: Number
     chain: Any
+    model: Any
     entries: str
     labels: Path
     lost: Places

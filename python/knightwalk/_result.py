@@ -1,37 +1,30 @@
-"""Running a command, and what it returns."""
+"""What a command returns."""
 
-import dataclasses
+import decimal
 import errno
+import fractions
 import html
-import json
 import os
 import pathlib
-import re
 import shutil
-import sys
-import tempfile
-import time
-import warnings
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
-from ._columns import Array, arrays_of
-from ._errors import Caveat, in_keywords
-from ._keywords import Call
 
-Progress = bool | Callable[[float], object]
+Array = NDArray[Any]
 
-#: A notebook draws a result's figures by running it again, if it took less than this.
-_QUICK_SECONDS = 5
+#: `log10` is that of the first of these that a result has.
+_MAIN = ("chance", "probability", "expected", "exact", "estimate")
 
 
 class Result:
     """The cases and the verdict of one command.
 
     It is true if the verdict is a pass, or, without one, if every case is sound and complete.
+    Saving, drawing, copying and pickling it never run the command again.
     """
 
     #: A NumPy array for each field of the cases, under its name in JSON.
@@ -43,34 +36,19 @@ class Result:
     #: The rest of the JSON, such as "summary", "first_failure" and "seed".
     details: dict[str, Any]
 
-    def __init__(self, call: Call, progress: Progress = False) -> None:
-        began = time.monotonic()
-        show = _print_progress if progress is True else progress or None
-        self._code, document, remarks, warned, columns = _core.run(call.words(), call.objects, show)
-        self._seconds = time.monotonic() - began
-        if show:
-            show(1.0)
-        self.columns = arrays_of(columns)
-        self.details = json.loads(document or "{}")
-        self.details.pop("cases", None)
+    def __init__(self, kept: _core.Result, command: bytes) -> None:
+        self._kept = kept
+        self._command = command
+        self.columns = _arrays_of(kept)
+        self.details = kept.details() or {}
         self.verdict = self.details.get("verdict")
-        self.text = in_keywords(remarks).strip()
-        if "seed" in call.options and "seed" in self.details:
-            call.options["seed"] = [self.details["seed"]]
-        if "board" in call.objects or "hazard" in call.objects:
-            # No command line can name an array.
-            self.text = re.sub(r"\n  replay .*", "", self.text)
-            (self.details.get("first_failure") or {}).pop("replay", None)
-        self._call = call
-        self._warnings = [in_keywords(warning) for warning in warned]
-        if "reading" in self.details:
-            self._warnings.append(self.details["reading"])
-        self._warnings += self.details.get("warnings", [])
-        if self.text and not self.verdict:
-            self._warnings.append(self.text)
+        self.text = kept.text().strip()
+
+    def __reduce__(self) -> tuple[type["Result"], tuple[_core.Result, bytes]]:
+        return type(self), (self._kept, self._command)
 
     def __bool__(self) -> bool:
-        return self._code == 0
+        return self._kept.is_sound()
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -84,11 +62,12 @@ class Result:
     def __repr__(self) -> str:
         # One short line, for pytest cuts a long one in the middle.
         if not self.verdict:
-            return f"<{self._call.command}: {len(self):,} rows of {', '.join(self.columns)}>"
+            return f"<{self.details['command']}: {len(self):,} rows of {', '.join(self.columns)}>"
         failure = self.details.get("first_failure")
         if not failure:
-            headline = re.search(r"^[A-Z]{4,}.*", self.text, re.MULTILINE)
-            return f"<{headline[0] if headline else self.verdict}>"
+            headlines = (line for line in self.text.splitlines()
+                         if line.startswith(self.verdict.upper()))
+            return f"<{next(headlines, self.verdict)}>"
         size = "x".join(str(failure[key]) for key in ("rows", "cols", "layers") if key in failure)
         return (f"<FAIL: the smallest failing case is {size or 'the chain'} from {failure['start']}"
                 f", steps {failure['steps']}: got {failure.get('got')}, "
@@ -107,31 +86,13 @@ class Result:
         return pandas.DataFrame({name: column(array) for name, array in self.columns.items()})
 
     def report(self, folder: str | os.PathLike[str]) -> pathlib.Path:
-        """Writes the HTML report, and returns the path of its page.
-
-        It runs the command again with the same seed. The keyword report= saves that time.
-        """
-        self._again(folder)
+        """Writes the HTML report, and returns the path of its page."""
+        self._kept.write_report(os.fsencode(folder), self._command)
         return pathlib.Path(folder, "index.html")
 
     def save(self, path: str | os.PathLike[str], format: str = "json") -> None:
-        """Writes what the program prints in that format, by running the command again."""
-        call = dataclasses.replace(self._call, options=dict(self._call.options, format=[format]))
-        _replace(pathlib.Path(path), _core.run(call.words(), call.objects, None)[1])
-
-    def _again(self, folder: str | os.PathLike[str]) -> "Result":
-        options = dict(self._call.options, report=[os.fspath(folder)])
-        return Result(dataclasses.replace(self._call, options=options))
-
-    def _figures(self) -> str:
-        if self._seconds > _QUICK_SECONDS or not self.details:
-            return "<p>For its figures, call report(folder).</p>"
-        with tempfile.TemporaryDirectory() as folder:
-            if self._again(folder).verdict != self.verdict:
-                return "<p>A second run gave another verdict, so its figures are not shown.</p>"
-            page = pathlib.Path(folder, "index.html").read_text(encoding="utf-8")
-        style = '<div style="display:inline-block;width:480px;max-width:100%;background:#fff">'
-        return "".join(f"{style}{svg}</div>" for svg in re.findall(r"<svg.*?</svg>", page, re.S))
+        """Writes what the program prints in that format."""
+        _replace(pathlib.Path(path), self._kept.formatted(format))
 
     def _repr_html_(self) -> str:
         shown = min(len(self), 10)
@@ -141,7 +102,40 @@ class Result:
                         for line in lines)
         more = f"<p>The first {shown} of {len(self):,} rows.</p>" if shown < len(self) else ""
         text = f'<pre style="white-space:pre-wrap">{html.escape(self.text)}</pre>'
-        return f"{text}<table>{table}</table>{more}{self._figures()}"
+        style = '<div style="display:inline-block;width:480px;max-width:100%;background:#fff">'
+        figures = "".join(f"{style}{svg}</div>" for svg in self._kept.figures())
+        return f"{text}<table>{table}</table>{more}{figures}"
+
+
+def _fraction(text: str) -> fractions.Fraction | None:
+    # int() refuses long numbers, and Decimal does not.
+    terms = [int(decimal.Decimal(term)) for term in text.split("/") if term]
+    return fractions.Fraction(*terms) if terms else None
+
+
+def _arrays_of(kept: _core.Result) -> dict[str, Array]:
+    """A number that is too small for a float is NaN, and never 0; a logarithm then has it."""
+    arrays: dict[str, Array] = {}
+    columns = kept.columns()
+    main = next((name for name in _MAIN if name in columns), None)
+    for name, (runs, gaps, (kind, values, *logarithms)) in columns.items():
+        lengths, missing = np.frombuffer(runs, np.uint32), np.frombuffer(gaps, bool)
+        if kind == "object":
+            texts = [*map(_fraction, values)] if name == "fraction" else values
+            arrays[name] = np.array(texts, dtype=object).repeat(lengths)
+        elif kind == "float64":
+            arrays[name] = np.where(missing, np.nan, np.frombuffer(values)).repeat(lengths)
+            if logarithms and name != main:
+                powers = np.where(missing, np.nan, np.frombuffer(logarithms[0]))
+                arrays["log10_" + name] = powers.repeat(lengths)
+        elif kind:
+            arrays[name] = np.frombuffer(values, kind).repeat(lengths)
+            if missing.any():
+                mask = missing.repeat(lengths)
+                arrays[name] = np.ma.array(arrays[name], mask=mask)  # type: ignore
+        elif name == "log10":
+            arrays[name] = np.full(lengths.sum(), np.nan)
+    return arrays
 
 
 def _replace(path: pathlib.Path, contents: bytes) -> None:
@@ -165,14 +159,3 @@ def _replace(path: pathlib.Path, contents: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         beside.unlink(missing_ok=True)
-
-
-def _print_progress(done: float) -> None:
-    print(f"\r{done:4.0%}", end="\n" if done >= 1 else "", file=sys.stderr, flush=True)
-
-
-def run(call: Call, progress: Progress) -> Result:
-    result = Result(call, progress)
-    for message in result._warnings:
-        warnings.warn(message, Caveat, stacklevel=4)
-    return result

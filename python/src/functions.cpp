@@ -1,73 +1,137 @@
 #include "python/src/functions.hpp"
 
 #include <cmath>
+#include <sstream>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/stopwatch.hpp"
-#include "subjects/src/outside/case_template.hpp"
+#include "knightwalk/subjects/case_template.hpp"
+#include "knightwalk/subjects/replies.hpp"
 
 namespace knightwalk::python_detail {
 namespace {
 
-using subjects_detail::CaseTemplate;
+namespace py = pybind11;
 
-std::string line_for(const CaseTemplate& question, const RunRequest& asked) {
-  std::string line;
-  question.append_to(line, asked);
-  return line;
+/// A reference to a Python object that any thread may copy or drop, with or without the lock.
+using Shared = std::shared_ptr<const void>;
+
+Shared shared(py::object object) {
+  return {object.release().ptr(), [](PyObject* held) {
+            const py::gil_scoped_acquire lock;
+            Py_DECREF(held);
+          }};
 }
 
-Probability probability_in(pybind11::handle number) {
-  if (!pybind11::isinstance<pybind11::str>(number)) return number.cast<double>();
+py::handle object_in(const Shared& reference) {
+  return static_cast<PyObject*>(const_cast<void*>(reference.get()));  // NOLINT(*-const-cast)
+}
+
+py::object argument_of(const std::string& word) {
+  if (word == "inf") return py::float_(INFINITY);
+  if (word.find_first_not_of("0123456789,") != std::string::npos) return py::str(word);
+  py::list numbers;
+  for (const std::string& number : split(word, ",")) numbers.append(py::int_(py::str(number)));
+  return numbers.size() == 1 ? py::object(numbers[0]) : py::tuple(numbers);
+}
+
+/// The arguments of a function: one for each word of a template, but several for {offsets}.
+class Arguments {
+ public:
+  Arguments(const std::string& ask, bool is_simulator, Shared own_start)
+      : question(ask, CaseTemplate::Kind::line, is_simulator), own_start_(std::move(own_start)) {
+    std::istringstream words(ask);
+    for (std::string word; words >> word;) is_start_.push_back(word == "{start}");
+  }
+
+  CaseTemplate question;
+
+  /// It needs the interpreter's lock.
+  [[nodiscard]] py::tuple of(const RunRequest& asked) const {
+    std::string line;
+    question.append_to(line, asked);
+    const auto start = py::reinterpret_borrow<py::tuple>(object_in(own_start_));
+    py::list all;
+    std::istringstream words(line);
+    for (std::string word; words >> word;) {
+      const bool is_own = !start.empty() && all.size() < is_start_.size() && is_start_[all.size()];
+      all.append(is_own ? py::object(start[0]) : argument_of(word));
+    }
+    return {std::move(all)};
+  }
+
+ private:
+  Shared own_start_;
+  std::vector<bool> is_start_;
+};
+
+Probability probability_in(py::handle number) {
+  if (!py::isinstance<py::str>(number)) return number.cast<double>();
   return parse_probability(number.cast<std::string>()).value_or(std::nan(""));
 }
 
-}  // namespace
-
-Solver function_solver(pybind11::handle function, const std::string& ask) {
-  const CaseTemplate question(ask, CaseTemplate::Kind::line, false);
-  const Solver one_by_one([=](const Problem& problem) {
-    const std::string line = line_for(question, {problem});
-    const pybind11::gil_scoped_acquire lock;
-    return probability_in(function(line));
+Solver solver_of(const Shared& answer, const Arguments& arguments) {
+  const Solver one_by_one([=](const Case& problem) {
+    const py::gil_scoped_acquire lock;
+    return probability_in(object_in(answer)(arguments.of({problem})));
   });
   return {"the solver",
           Solver::Stateful{
               [=](Solver::Upcoming upcoming) { return one_by_one.begin(std::move(upcoming)); },
-              [=](const Cases& cases) { question.require_distinct(cases); }}};
+              [=](const Cases& cases) { arguments.question.require_distinct(cases); }}};
 }
 
-Simulator function_simulator(pybind11::handle function, const std::string& ask) {
+Simulator simulator_of(const Shared& run, const Arguments& arguments,
+                       std::optional<ReplyKind> kind) {
   using Part = CaseTemplate::Part;
-  const CaseTemplate question(ask, CaseTemplate::Kind::line, true);
+  const std::string_view kind_name = kind ? name_in(kReplyKinds, *kind) : "";
   Simulator::Parts parts = Simulator::one_by_one("the simulator", [=](const RunRequest& asked) {
-    const std::string line = line_for(question, asked);
-    const pybind11::gil_scoped_acquire lock;
-    const pybind11::tuple given = function(line, asked.walks);
+    const py::gil_scoped_acquire lock;
+    const py::tuple given = object_in(run)(arguments.of(asked), asked.walks, kind_name);
     RunReply reply{probability_in(given[1])};
     if (!given[0].is_none()) reply = RunReply::of({asked.walks, given[0].cast<std::uint64_t>()});
     if (!given[2].is_none()) reply.interval = {probability_in(given[2]), probability_in(given[3])};
-    return reply;
+    if (reply.interval && (kind == ReplyKind::count || kind == ReplyKind::lost))
+      reply.interval = as_probabilities(*reply.interval, asked.walks);
+    return kind == ReplyKind::lost ? of_survivors(reply, asked.walks) : reply;
   });
+  const CaseTemplate& question = arguments.question;
   parts.takes_rectangles = question.has(Part::rows) && question.has(Part::cols);
   parts.takes_walks = question.has(Part::walks);
   parts.takes_seed = question.has(Part::seed);
-  parts.admit = [=](const Cases& cases, std::optional<std::uint64_t> given, std::uint64_t usual) {
+  parts.admit = [question](const Cases& cases, std::optional<std::uint64_t> given,
+                           std::uint64_t usual) {
     question.require_distinct(cases);
     if (!given && !question.has(Part::walks))
-      throw BadInput("the function is not told its walks; say how many it takes with --walks");
+      throw BadInput("the function is not told its walks; say how many it takes with `walks`");
     return given.value_or(usual);
   };
   return Simulator(std::move(parts));
 }
 
-Progress interruptible(pybind11::handle show) {
+}  // namespace
+
+Input function_solver(py::object answer, py::tuple start) {
+  return Input::SolverMaker([function = shared(std::move(answer)),
+                             own = shared(std::move(start))](const OutsideOptions& options) {
+    return solver_of(function, {options.ask, false, own});
+  });
+}
+
+Input function_simulator(py::object run, py::tuple start) {
+  return Input::SimulatorMaker([function = shared(std::move(run)), own = shared(std::move(start))](
+                                   const OutsideSimulatorOptions& options) {
+    return simulator_of(function, {options.ask, true, own}, options.reply);
+  });
+}
+
+Progress interruptible(py::handle show) {
   // Taking the lock may wait for other threads, so it is not taken on every call.
   constexpr double kGapSeconds = 0.05;
   return [show, last = std::make_shared<Stopwatch>()](double done) {
     if (last->seconds() < kGapSeconds) return;
-    const pybind11::gil_scoped_acquire lock;
-    if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
+    const py::gil_scoped_acquire lock;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
     if (!show.is_none()) show(done);
     *last = Stopwatch();
   };

@@ -1,23 +1,23 @@
-/// Python's functions, for the library to call while it does not hold the interpreter's lock. Each
-/// must outlive what is made of it. What one raises reaches the caller as it is.
+/// Python's functions, for the library to call while it does not hold the interpreter's lock. What
+/// one raises reaches the caller as it is.
 #pragma once
 
 #include <pybind11/pybind11.h>
 
-#include <string>
-
-#include "knightwalk/subjects/simulator.hpp"
+#include "knightwalk/library/request.hpp"
 
 namespace knightwalk::python_detail {
 
-/// The function gets the line that a program would read, and returns a float or a decimal's text.
-[[nodiscard]] Solver function_solver(pybind11::handle function, const std::string& ask);
+/// `answer` gets a tuple of the words that a program would read, as numbers and cells, with `start`
+/// for {start} unless that is empty. It returns a float, or a decimal's text.
+[[nodiscard]] Input function_solver(pybind11::object answer, pybind11::tuple start);
 
-/// The function gets that line and the walks. It returns the survivors or None, and then the
-/// estimate and the ends of its interval, or None for those.
-[[nodiscard]] Simulator function_simulator(pybind11::handle function, const std::string& ask);
+/// `run` gets that tuple, the walks and the name of the kind of reply. It returns the survivors or
+/// None, and then the estimate and the ends of its interval, or None for those.
+[[nodiscard]] Input function_simulator(pybind11::object run, pybind11::tuple start);
 
-/// Lets Ctrl-C through, and tells `show`, unless that is None, the share that is done.
+/// Lets Ctrl-C through, and tells `show`, unless that is None, the share that is done. `show` must
+/// outlive the result.
 [[nodiscard]] Progress interruptible(pybind11::handle show);
 
 }  // namespace knightwalk::python_detail

@@ -60,6 +60,17 @@ def test_a_simulator_is_audited():
     assert kw.audit(simulator=lambda *run: survivors(*run[:5], 1), quick=True).verdict == "fail"
 
 
+# A false alarm has a chance of 1e-3.
+def test_a_simulator_may_count_the_walks_that_are_lost():
+    def lost(*run):
+        return run[4] - survivors(*run)
+
+    found = kw.audit(simulator=lost, reply="lost", quick=True)
+    assert found
+    assert (found["estimate"] == kw.audit(simulator=survivors, quick=True)["estimate"]).all()
+    assert kw.audit(simulator=lost, quick=True).verdict == "fail"
+
+
 def test_an_estimator_converges_beside_ours():
     found = kw.converge(estimator=survivors, method="walkers", walks=[1e3, 1e4], replicates=50)
     own = found["method"] != "walkers"

@@ -251,7 +251,7 @@ TEST(OutsideSolver, HasItsExitStatusToldAsItWas) {
 TEST(OutsideSolver, IsNotBlamedWhereTheCallerIgnoresItsChildren) {
   const auto before = std::signal(SIGCHLD, SIG_IGN);
   const Solver solver = outside_solver("printf 0.0625");
-  const bool passed = check(grid_of({Board(3), Moves(), {0, 0}, 2}), solver).passed();
+  const bool passed = check(grid_of(Problem{Board(3), Moves(), {0, 0}, 2}), solver).passed();
   std::ignore = std::signal(SIGCHLD, before);
   EXPECT_TRUE(passed);
   EXPECT_EQ(solver.notes().bad_ending, "");

@@ -231,7 +231,7 @@ TEST(Diagnosis, NamesEachCommonMistakeAndNoOther) {
       "chance-of-loss ");
   // A step too few and moves that are drawn again both give 1 here.
   EXPECT_EQ(mistakes_in([](const Problem& /*problem*/) { return 1.0; },
-                        grid_of({Board(4), {}, {1, 2}, 1})),
+                        grid_of(Problem{Board(4), {}, {1, 2}, 1})),
             "");
 }
 

@@ -2,9 +2,9 @@
 /// answers. The command line, Python and C++ callers each build a Request, and run() it.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -19,6 +19,7 @@ namespace knightwalk {
 
 /// The value of an option. Every option takes text, as a person would type it. A number or a list
 /// means what its text does, and has the same limits. The other types need no text.
+/// Immutable and cheap to copy.
 class Input {
  public:
   using List = std::vector<Input>;
@@ -43,26 +44,30 @@ class Input {
 
   using Held = std::variant<bool, std::int64_t, std::uint64_t, double, std::string, List, Range,
                             Keyed, Contents, Board, Chain, Model, Moves, Start, Steps, ExactMethod,
-                            SimMethod, Solver, Simulator, SolverMaker, SimulatorMaker, Result>;
+                            SimMethod, SolverMaker, SimulatorMaker, Result>;
 
   // NOLINTBEGIN(*-explicit-*)
+  /// From any type of Held, or one that converts to it, as a Generator or an Estimator does.
   template <class Type>
-  Input(Type value) : held_(std::move(value)) {}
-  Input(unsigned value) : held_(std::uint64_t{value}) {}
+  Input(Type value) : held_(std::make_shared<const Held>(std::move(value))) {}
   template <class Item>
-  Input(const std::vector<Item>& items) : held_(List(items.begin(), items.end())) {}
+  Input(const std::vector<Item>& items) : Input(List(items.begin(), items.end())) {}
+  Input(List items) : held_(std::make_shared<const Held>(std::move(items))) {}
+  Input(unsigned number) : Input(std::uint64_t{number}) {}
+  Input(Solver solver);
+  Input(Simulator simulator);
   // NOLINTEND(*-explicit-*)
 
   /// Null if it holds another type.
   template <class Type>
   [[nodiscard]] const Type* as() const {
-    return std::get_if<Type>(&held_);
+    return std::get_if<Type>(held_.get());
   }
   /// The text that means the same. Nothing if there is none, as for a function or a chain.
   [[nodiscard]] std::optional<std::string> text() const;
 
  private:
-  Held held_;
+  std::shared_ptr<const Held> held_;
 };
 
 /// {"exact", {{"board", Board(5, 8)}, {"steps", Steps::range(0, 10)}, {"method", "fraction"}}}

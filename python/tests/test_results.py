@@ -1,0 +1,95 @@
+"""A result is a value: saving, drawing, copying and comparing it run nothing again."""
+
+import copy
+import json
+import pickle
+import subprocess
+
+import numpy as np
+import pytest
+
+import knightwalk as kw
+
+FORMATS = ("text", "json", "csv", "junit", "latex", "markdown")
+
+
+def show_everywhere(result, folder):
+    for name in FORMATS:
+        result.save(folder / name, name)
+    return result.report(folder / "report").read_text(), result._repr_html_()
+
+
+@pytest.mark.parametrize("command", [kw.check, kw.validate])
+def test_showing_a_result_never_calls_the_solver(command, tmp_path):
+    calls = []
+
+    def counting(*case):
+        calls.append(case)
+        return kw.probability(*case)
+
+    result = command(solver=counting, board=4, steps=range(4))
+    asked = len(calls)
+    page, shown = show_everywhere(result, tmp_path)
+    pickle.dumps(result)
+    assert len(calls) == asked >= 64
+    assert "PASS" in page and "<svg" in shown
+
+
+def test_a_failure_is_saved_as_one_although_a_second_run_would_pass(tmp_path):
+    is_first_run = True
+
+    def flaky(*case):
+        return kw.probability(*case) * (0.5 if is_first_run else 1)
+
+    failed = kw.check(3, 2, 0, 0, solver=flaky)
+    is_first_run = False
+    page, shown = show_everywhere(failed, tmp_path)
+    assert json.loads((tmp_path / "json").read_text())["verdict"] == "fail"
+    assert "<failure" in (tmp_path / "junit").read_text()
+    assert "FAIL" in page and "FAIL" in shown
+    assert kw.check(3, 2, 0, 0, solver=flaky)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_save_writes_what_the_program_prints(name, tmp_path):
+    kw.check(board=4, steps=range(4), plant="missing-move").save(tmp_path / "saved", name)
+    words = f"knightwalk check --board 4 --steps 0..3 --plant missing-move --format {name}".split()
+    printed = subprocess.run(words, capture_output=True, check=False).stdout
+    saved = (tmp_path / "saved").read_bytes()
+    if name == "json":
+        saved, printed = ({**json.loads(text), "run": None} for text in (saved, printed))
+    if name == "junit":
+        saved, printed = (text[text.index(b"<failure"):] for text in (saved, printed))
+    assert saved == printed
+
+
+def test_details_are_the_rest_of_the_json(tmp_path):
+    result = kw.validate(board=4, steps=range(4), plant="missing-move")
+    result.save(tmp_path / "saved")
+    saved = json.loads((tmp_path / "saved").read_text())
+    del saved["cases"]
+    assert result.details == saved
+
+
+@pytest.mark.parametrize("make", [
+    lambda: kw.exact(board=3, steps=[2, 1000], method="fraction"),
+    lambda: kw.validate(3, 1, 0, 0, show="all", seed="random"),
+    lambda: kw.check(solver=lambda n, k, row, col: 0.5, board=3, steps=2),
+    lambda: kw.audit(simulator=lambda *run: run[4] // 2, quick=True),
+])
+@pytest.mark.parametrize("clone", [
+    copy.copy, copy.deepcopy, lambda result: pickle.loads(pickle.dumps(result))])
+def test_a_copy_shows_the_same(make, clone, tmp_path):
+    result = make()
+    other = clone(result)
+    assert (bool(other), other.text, other.details) == (bool(result), result.text, result.details)
+    np.testing.assert_equal(other.columns, result.columns)
+    assert other._repr_html_() == result._repr_html_()
+    assert other.report(tmp_path / "a").read_text() == result.report(tmp_path / "b").read_text()
+
+
+def test_the_report_names_a_command_that_repeats_it(tmp_path):
+    result = kw.simulate(board=(4, 5), steps=3, start=(0, 1), method="walkers", seed="random")
+    command = ("knightwalk simulate --board 4x5 --steps 3 --start 0,1 --method walkers --seed "
+               + result.details["seed"])
+    assert command in result.report(tmp_path).read_text()

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "knightwalk/sim/cost.hpp"
 #include "validate/src/schedule.hpp"
 
 namespace knightwalk {
@@ -82,7 +83,8 @@ std::vector<MethodBudget> planned_budgets(const Cases& cases, std::vector<Method
   return chosen;
 }
 
-std::vector<PlannedMethod> validate_detail::planned_methods(const ValidateOptions& options) {
+std::vector<PlannedMethod> validate_detail::planned_methods(const Cases& cases,
+                                                            const ValidateOptions& options) {
   std::vector<PlannedMethod> methods;
   std::set<SimMethod> seen;
   for (const MethodBudget& budget : options.budgets) {
@@ -94,10 +96,13 @@ std::vector<PlannedMethod> validate_detail::planned_methods(const ValidateOption
   }
   if (methods.empty() || seen.size() < methods.size())
     throw BadInput("list at least one simulation method, and each only once");
+  const Batch batch = batches_of(cases, {.cases = 1})().value();
+  const Case first = batch.problem(0, batch.steps.size() - 1);
   for (std::size_t i = 0; i < methods.size(); ++i) {
     const bool is_open =
         goes_by_cells(options.budgets[i]) || (options.resolve && i == sharpest_of(methods));
-    if (!methods[i].walks && (!is_open || methods[i].runs() > 1)) methods[i].walks = kDefaultWalks;
+    if (!methods[i].walks && (!is_open || methods[i].runs() > 1))
+      methods[i].walks = std::min(kDefaultWalks, usual_walks(first, *methods[i].estimator));
   }
   return methods;
 }

@@ -106,7 +106,8 @@ std::uint64_t ReferenceData::chosen_walks(const SimJob& job, std::size_t start, 
                                           std::uint64_t all_starts, Judge& judge) const {
   const Estimator& estimator = *(*methods_)[method].estimator;
   Truth truth{{job.longest(), {}}};
-  std::uint64_t walks = std::max(kDefaultWalks, estimator.noise->least_walks(truth.problem));
+  std::uint64_t walks = std::max(std::min(kDefaultWalks, usual_walks(truth.problem, estimator)),
+                                 estimator.noise->least_walks(truth.problem));
   std::uint64_t most = kMaxWalks;
   if (!estimator.budget.goes_by_cells) {
     const SimulationCost cost(job);

@@ -40,7 +40,8 @@ struct PlannedMethod {
 
 /// The next three need planned_budgets(). This one throws BadInput unless there is a method, and
 /// each is listed once.
-[[nodiscard]] std::vector<PlannedMethod> planned_methods(const ValidateOptions& options);
+[[nodiscard]] std::vector<PlannedMethod> planned_methods(const Cases& cases,
+                                                         const ValidateOptions& options);
 [[nodiscard]] double planned_resolve(const ValidateOptions& options);
 /// The index of the method that gets furthest with more walks.
 [[nodiscard]] std::size_t sharpest_of(const std::vector<PlannedMethod>& methods);

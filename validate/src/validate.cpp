@@ -33,7 +33,7 @@ class Validation {
       : cases_(&cases),
         solvers_(solvers),
         options_(&options),
-        methods_(planned_methods(options)),
+        methods_(planned_methods(cases, options)),
         judging_(cases, options, methods_, solvers.size()),
         schedule_(cases, methods_, plan_of(options.dispatcher)),
         noise_(solvers.size()) {
@@ -207,7 +207,7 @@ bool is_best_divided(const Cases& cases, const Solver& solver, const ValidateOpt
                      std::uint64_t parts) {
   // Of the user's solver nothing is known, but few are faster than this.
   constexpr double kSecondsOfAnAnswer = 1e-5;
-  const Schedule schedule(cases, planned_methods(options));
+  const Schedule schedule(cases, planned_methods(cases, options));
   ValidationCost cost = schedule.cost();
   const double largest_share = schedule.largest_part(parts) / cost.total();
   if (!solver.is_our_own()) cost.judging += kSecondsOfAnAnswer * static_cast<double>(cases.count());

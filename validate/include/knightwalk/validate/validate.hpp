@@ -26,7 +26,7 @@ struct GridPart {
 struct ValidateOptions {
   /// One for each method. Population and splitting, without walks of their own, get as many as
   /// `resolve` takes. So does the sharpest method if `resolve` is given, up to about a minute of
-  /// one core for the grid. Mesh takes kMaxWalks, and any other kDefaultWalks.
+  /// one core for the grid. Mesh takes kMaxWalks, and any other usual_walks().
   ///
   /// `automatic` stands for automatic_budgets(), and its walks are those of the sharp method.
   /// Walkers, splitting or mesh, listed beside it, take the place of its choice.

@@ -6,117 +6,269 @@
 #include <fstream>
 #include <sstream>
 
+#include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/files.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/base/version.hpp"
+#include "report/src/recording.hpp"
 
 namespace knightwalk::report_detail {
+namespace {
 
-static_assert(kJson == 1U << static_cast<int>(Format::json) &&
-              kCsv == 1U << static_cast<int>(Format::csv) &&
-              kJunit == 1U << static_cast<int>(Format::junit));
-
-Document::Document(Output output, Header header, std::string reading)
-    : output_(std::move(output)), header_(std::move(header)), reading_(std::move(reading)) {
-  if (header_.seed) settings_.push_back({"seed", header_.seed});
-  if (output_.format == Format::latex || output_.format == Format::markdown)
-    typeset_.emplace(output_.format, settings_);
-  if (!reading_.empty()) settings_.push_back({"reading", reading_, {.added = 4}});
-}
-
-void Document::print(std::string_view text) const { write_checked(output_.results, text); }
-
-std::string Document::opening() const {
-  if (output_.format == Format::csv) return csv_line(headings(joined(header_.columns, settings_)));
-  if (output_.format != Format::json) return {};
-  const Fields head{{"schema", number(1)}, {"command", header_.command}};
-  return fmt::format("{{{},\n \"cases\": [", json_members(joined(head, settings_)));
-}
-
-void Document::add(Fields row) {
-  row_ = output_.format == Format::csv ? joined(std::move(row), settings_) : std::move(row);
-  write_row();
-}
-
-void Document::begin_table() {
-  print("\n");
-  first_row_ = rows_;
-}
-
-void Document::hand_over_row() {
-  taken_.resize(row_.size());
-  for (std::size_t i = 0; i < row_.size(); ++i) {
-    const Value& value = row_[i].value;
-    CaseField::Kind kind = CaseField::Kind::literal;
-    if (value.kind() == Value::Kind::text) kind = CaseField::Kind::text;
-    if (value.kind() == Value::Kind::wide_number) kind = CaseField::Kind::real;
-    if (value.kind() == Value::Kind::count) kind = CaseField::Kind::count;
-    taken_[i] = {row_[i].name, value.number() ? std::string_view() : value.text(), kind,
-                 value.number()};
+CaseField case_field(const Field& field, std::string& text) {
+  const Value& value = field.value;
+  CaseField taken{
+      .name = field.name, .text = {}, .kind = CaseField::Kind::literal, .value = &value};
+  if (value.kind() == Value::Kind::missing || value.kind() == Value::Kind::text)
+    taken.kind = CaseField::Kind::text;
+  if (value.kind() == Value::Kind::probability) taken.kind = CaseField::Kind::real;
+  if (value.kind() == Value::Kind::count) taken.kind = CaseField::Kind::count;
+  const auto* const number = std::get_if<Probability>(&value.contents());
+  if (number != nullptr && value.digits() == 0 && number->fits_double() &&
+      std::isfinite(number->mantissa())) {
+    taken.number = number->to_double();
+  } else {
+    value.append_to(text.erase());
+    taken.text = text;
   }
-  output_.take_case(taken_);
+  return taken;
 }
 
-void Document::write_row() {
-  const bool is_first = rows_++ == first_row_;
-  if (typeset_) return print(typeset_->add(row_));
-  if (is_first) print(output_.format == Format::text ? text_line(headings(row_)) : opening());
-  if (output_.take_case) return hand_over_row();
-  switch (output_.format) {
-    case Format::json:
-      return print(fmt::format("{}\n  {{{}}}", is_first ? "" : ",", json_members(row_)));
-    case Format::csv:
-      return print(csv_line(row_));
-    default:
-      return print(text_line(row_));
+class Printer final : public Sink {
+ public:
+  Printer(Output output, Opening opening)
+      : output_(std::move(output)), format_(format_of(output_)), opening_(std::move(opening)) {
+    if (format_ == kJunit && !opening_.has_verdict)
+      throw BadInput("this command has no verdict to write as junit; choose another format");
+    if (!opening_.seed.is_empty()) settings_.push_back({"seed", opening_.seed});
+    if ((format_ & kHtml) != 0) typeset_.emplace(output_.format, settings_);
+    if (!opening_.reading.empty()) settings_.push_back({"reading", reading(), {.added = 4}});
+    if (opening_.leaves_out) settings_.push_back({"input_left_out", true, {.added = 20}});
   }
-}
 
-void Document::remark_verdict(const std::string& verdict) const {
-  output_.remarks.get() << verdict;
-  if (output_.format != Format::markdown) return;
-  print("\n");
-  std::istringstream lines(verdict);
-  for (std::string line; std::getline(lines, line);) print(fmt::format("    {}\n", line));
-  flush_checked(output_.results);
-}
+  void add(Formats /*formats*/, const Fields& row) override {
+    const auto is_message = [](const Field& field) {
+      return field.value.kind() == Value::Kind::message;
+    };
+    if (std::ranges::none_of(row, is_message)) return write(row);
+    Fields plain = row;
+    for (Field& field : plain) field.value = spell(field.value, output_.spelling);
+    write(plain);
+  }
 
-std::string Document::provenance() const {
+  void add(const Note& note) override {
+    const Spelling in_xml = [&](const Setting& setting) {
+      return xml_text(output_.spelling(setting));
+    };
+    const bool is_xml = format_ == kJunit && note.kind == Note::Kind::print;
+    const Value value = spell(note.value, is_xml ? in_xml : output_.spelling);
+    if (note.kind == Note::Kind::print) print(value.text());
+    if (note.kind == Note::Kind::remark) remark(value.text());
+    if (note.kind == Note::Kind::new_table) is_first_ = true;
+    if (note.kind == Note::Kind::end) end(value);
+    if (has_ended_) flush_checked(output_.results);
+  }
+
+ private:
+  [[nodiscard]] std::string reading() const {
+    return spell_text(opening_.reading, output_.spelling);
+  }
+  void print(std::string_view text) const { write_checked(output_.results, text); }
+
+  void remark(std::string_view text) const {
+    // Writing to std::cerr would flush the results too, but lose the cause if that failed.
+    flush_checked(output_.results);
+    output_.remarks.get() << text;
+  }
+
+  void open() const {
+    if (format_ == kCsv) print(csv_line(headings(opening_.columns), headings(settings_)));
+    if ((format_ & (kJson | kArrays)) == 0) return;
+    std::string json = "{";
+    for (const Field& field : opening_.members())
+      append_member(json, field.name, spell(field.value, output_.spelling));
+    print(json + ",\n \"cases\": [");
+  }
+
+  void write(const Fields& row) {
+    const bool is_first = std::exchange(is_first_, false);
+    if (!std::exchange(has_rows_, true)) open();
+    if (typeset_) return print(typeset_->add(row));
+    if (format_ == kCsv) return print(csv_line(row, settings_));
+    if (format_ == kText)
+      return print(is_first ? text_line(headings(row)) + text_line(row) : text_line(row));
+    if (format_ == kArrays) return hand_over(row);
+    line_ = is_first ? "\n  {" : ",\n  {";
+    for (const Field& field : row) append_member(line_, field.name, field.value);
+    print(line_ += '}');
+  }
+
+  void hand_over(const Fields& row) {
+    taken_.resize(row.size());
+    texts_.resize(row.size());
+    for (std::size_t i = 0; i < row.size(); ++i) taken_[i] = case_field(row[i], texts_[i]);
+    output_.take_case(taken_);
+  }
+
+  void end(const Value& details) {
+    has_ended_ = true;
+    if (!has_rows_) open();
+    if (typeset_) print(typeset_->finish());
+    if ((format_ & (kJson | kArrays)) != 0) {
+      std::string json = "]";
+      for (const Value::Member& member : details.members())
+        append_member(json, member.name, member.value, ",\n ");
+      print(json + "}\n");
+      if (output_.take_details)
+        output_.take_details(spell(whole_details(opening_, details), output_.spelling));
+    }
+    // JSON, JUnit and the rows of CSV hold the reading themselves.
+    if (opening_.reading.empty()) return;
+    if (typeset_) return print('\n' + typeset_->escaped(reading()) + '\n');
+    // Scripts read an exact value that stands alone, so nothing may follow it.
+    if (format_ == kText && (has_rows_ || opening_.command != "exact"))
+      return print(reading() + '\n');
+    if (format_ == kText || (format_ == kCsv && !has_rows_)) remark(reading() + '\n');
+  }
+
+  Output output_;
+  Formats format_;
+  Opening opening_;
+  /// What all rows share.
+  Fields settings_;
+  std::optional<TypesetTable> typeset_;
+  bool has_rows_ = false;
+  bool is_first_ = true;
+  bool has_ended_ = false;
+  /// These three are kept only to reuse their memory.
+  std::string line_;
+  std::vector<CaseField> taken_;
+  std::vector<std::string> texts_;
+};
+
+std::string warning_line(const std::string& warning) { return "Warning: " + warning + ".\n"; }
+
+/// The hardware and the time taken, in a sentence.
+std::string provenance(double seconds, const Machine& machine) {
   std::string processor = "an unnamed processor";
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line) && !line.empty();) {
     if (line.starts_with("model name") && line.find(": ") != std::string::npos)
       processor = line.substr(line.find(": ") + 2);
   }
-  return fmt::format("It took {:.3g} seconds on {} of {}, with {}.", seconds(),
-                     counted(header_.machine.thread_count(), "thread"), processor,
-                     header_.machine.simd.name());
+  return fmt::format("It took {:.3g} seconds on {} of {}, with {}.", seconds,
+                     counted(machine.thread_count(), "thread"), processor, machine.simd.name());
 }
 
-/// JSON, JUnit and the rows of CSV hold it themselves.
-void Document::write_reading() const {
-  const bool is_text = output_.format == Format::text;
-  if (typeset_) return print(typeset_->paragraph(reading_));
-  // Scripts read an exact value that stands alone, so nothing may follow it.
-  if (is_text && (rows_ > 0 || header_.command != "exact")) return print(reading_ + '\n');
-  if (!is_text && (rows_ > 0 || output_.format != Format::csv)) return;
-  flush_checked(output_.results);
-  output_.remarks.get() << reading_ << '\n';
+}  // namespace
+
+Fields Opening::members() const {
+  return {
+      {"schema", integer(1)}, {"command", command}, {"seed", seed}, {"reading", message(reading)}};
 }
 
-void Document::finish(Fields summary, const Value& timings) {
-  if (rows_ == 0) print(opening());
-  if (typeset_) print(typeset_->finish());
-  if (output_.format == Format::json) {
-    summary.push_back({"run", json_object({{"seconds", literal(fmt::format("{:.6f}", seconds()))},
-                                           {"threads", number(header_.machine.thread_count())},
-                                           {"simd", header_.machine.simd.name()},
-                                           {"version", version()},
-                                           {"timings", timings}})});
-    print(fmt::format("],\n {}}}\n", json_members(summary, ",\n ")));
-  }
-  if (!reading_.empty()) write_reading();
-  flush_checked(output_.results);
+Value whole_details(const Opening& opening, const Value& ending) {
+  Fields fields = opening.members();
+  for (const Value::Member& member : ending.members())
+    fields.push_back({member.name, member.value});
+  return object_of(fields);
+}
+
+Formats format_of(const Output& output) {
+  static_assert(kJunit == 1U << static_cast<int>(Format::junit) &&
+                kMarkdown == 1U << static_cast<int>(Format::markdown));
+  return output.format == Format::json && output.take_case ? kArrays
+                                                           : 1U << static_cast<int>(output.format);
+}
+
+std::unique_ptr<Sink> printer_for(const Output& output, const Opening& opening) {
+  return std::make_unique<Printer>(output, opening);
+}
+
+std::string Judgement::whole_text() const {
+  std::string whole = text;
+  for (const std::string& warning : warnings) whole += warning_line(warning);
+  return whole;
+}
+
+Document::Document(Output output, const Opening& opening, Machine machine)
+    : output_(std::move(output)),
+      formats_(output_.recording != nullptr ? kAll & ~kHtmlCsv : format_of(output_)),
+      reading_(opening.reading),
+      machine_(machine),
+      printer_(output_.recording != nullptr ? nullptr : printer_for(output_, opening)),
+      sink_(printer_ ? printer_.get() : output_.recording) {
+  if (output_.recording != nullptr) output_.recording->open(opening);
+}
+
+Document::LastRow& Document::last_row_of(const void* table) {
+  const auto known = std::ranges::find(last_rows_, table, &LastRow::table);
+  return known != last_rows_.end() ? *known : last_rows_.emplace_back(LastRow{table});
+}
+
+void Document::add(Formats formats, Fields row) {
+  formats = wanted(formats);
+  has_printed_ |= formats;
+  if (formats != 0) sink_->add(formats, shown_in(formats, std::move(row)));
+}
+
+void Document::add(const Note& note) {
+  if (wants(note.formats)) sink_->add(note);
+}
+
+void Document::begin_text_table() {
+  print("\n");
+  add({Note::Kind::new_table, kText});
+}
+
+void Document::print(Value text, Formats formats) {
+  if (text.is_empty()) return;
+  has_printed_ |= formats;
+  add({Note::Kind::print, formats, std::move(text)});
+}
+
+void Document::remark(std::string text, Formats formats) {
+  if (!text.empty()) add({Note::Kind::remark, formats, message(std::move(text))});
+}
+
+void Document::finish(Fields details, const Value& timings) {
+  details.push_back({"run", object_of({{"seconds", fixed(stopwatch_.seconds(), 6)},
+                                       {"threads", integer(machine_.thread_count())},
+                                       {"simd", machine_.simd.name()},
+                                       {"version", version()},
+                                       {"timings", timings}})});
+  add({Note::Kind::end, kAll, object_of(details)});
+}
+
+void Document::finish(const Judgement& judgement, const JUnit& junit, const Fields& details) {
+  const std::string text = judgement.whole_text();
+  if (wants(kJunit))
+    print(message(junit.document(judgement.outcome, text, reading_, stopwatch_.seconds())), kJunit);
+  print(message(((has_printed_ & kText) != 0 ? "\n" : "") + text));
+  Fields all = joined({{"verdict", name_in(kOutcomes, judgement.outcome)}}, details);
+  if (!judgement.warnings.empty()) all.push_back({"warnings", list_of(judgement.warnings)});
+  finish(std::move(all));
+  remark(text, kFlat);
+  std::string indented = "\n";
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) indented += fmt::format("    {}\n", line);
+  print(message(indented), kMarkdown);
+  // in_quotes() has put each name on one line, so none can end the comment.
+  for (const std::string& warning : judgement.warnings)
+    print(message("% " + warning_line(warning)), kLatex);
+}
+
+void Document::add_page(std::string title, Draft draft) {
+  Draft whole = [title = std::move(title), draft = std::move(draft), reading = reading_,
+                 machine = machine_, seconds = stopwatch_.seconds()] {
+    Page page = draft();
+    page.title = title;
+    if (!reading.empty()) page.limits.push_back(reading);
+    page.provenance = provenance(seconds, machine);
+    return page;
+  };
+  if (output_.folder != nullptr) write_page(*output_.folder, whole(), output_.spelling);
+  if (output_.recording != nullptr) output_.recording->add_page(std::move(whole));
 }
 
 }  // namespace knightwalk::report_detail

@@ -1,91 +1,160 @@
+/// Writers describe their results to a Document, saying of each piece which formats show it. The
+/// pieces go to a Printer, which writes one format as they come, or to a Recording, which keeps all
+/// formats for a Result.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/report/output.hpp"
 #include "report/src/formats.hpp"
-#include "report/src/typeset_table.hpp"
+#include "report/src/junit.hpp"
+#include "report/src/web/page.hpp"
 
 namespace knightwalk::report_detail {
 
-/// A command's rows as a table in any format. Each is written as it comes, since they may not
-/// fit in memory.
-class Document {
- public:
-  struct Header {
-    std::string_view command;
-    /// The CSV columns, whose names are written even if no row is.
-    Fields columns;
-    Machine machine;
-    /// JSON gives it once, and CSV in every row.
-    std::optional<std::uint64_t> seed{};
+/// What a document says before its first row.
+struct Opening {
+  std::string command;
+  /// Those of CSV, whose names are written even if no row is.
+  Fields columns;
+  /// JSON gives it once, and CSV in every row.
+  Value seed{};
+  /// How the model's input was interpreted, which every format must show.
+  std::string reading{};
+  bool has_verdict = false;
+  /// Whether something that was handed in is not judged. CSV then has a column that says so.
+  bool leaves_out = false;
+
+  /// The members of JSON that come before its cases.
+  [[nodiscard]] Fields members() const;
+};
+
+[[nodiscard]] inline Opening with_reading(Opening opening, const Model& model) {
+  opening.reading = model.reading();
+  return opening;
+}
+
+/// The members of an opening, and those of the value of Note::Kind::end.
+[[nodiscard]] Value whole_details(const Opening& opening, const Value& ending);
+
+/// Any piece of a document but a row.
+struct Note {
+  enum class Kind {
+    /// Text, for the results and for the remarks.
+    print,
+    remark,
+    /// In text, the next row begins a table of other columns.
+    new_table,
+    /// The rows are over. The value is an object with the rest of the JSON.
+    end,
   };
 
-  /// `reading` says how a chain's numbers were read, which every format must show.
-  Document(Output output, Header header, std::string reading = {});
+  Kind kind = Kind::print;
+  Formats formats = kAll;
+  Value value{};
+};
 
-  [[nodiscard]] const Output& output() const { return output_; }
-  [[nodiscard]] std::string_view command() const { return header_.command; }
-  [[nodiscard]] const std::string& reading() const { return reading_; }
-  [[nodiscard]] Formats formats() const {
-    return is_typeset() ? kHtml : 1U << static_cast<int>(output_.format);
-  }
-  [[nodiscard]] bool is_typeset() const { return typeset_.has_value(); }
-  /// Whether each row must be flat, and a verdict in words belongs in the remarks.
-  [[nodiscard]] bool is_flat() const {
-    return output_.format == Format::csv || is_typeset() || output_.take_case;
-  }
-  /// The hardware and the time taken, in a sentence.
-  [[nodiscard]] std::string provenance() const;
-  [[nodiscard]] std::uint64_t rows() const { return rows_; }
-  [[nodiscard]] double seconds() const { return stopwatch_.seconds(); }
+/// Takes the pieces of a document. The names of fields must outlive it.
+class Sink {
+ public:
+  Sink() = default;
+  Sink(const Sink&) = delete;
+  Sink(Sink&&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  Sink& operator=(Sink&&) = delete;
+  virtual ~Sink() = default;
 
-  void print(std::string_view text) const;
-  void add(Fields row);
-  /// The same, but quicker for the many rows of one start. Each call must give the same table,
-  /// unless begin_table() comes between.
+  virtual void add(Formats formats, const Fields& row) = 0;
+  virtual void add(const Note& note) = 0;
+};
+
+/// The one format that the output is written in.
+[[nodiscard]] Formats format_of(const Output& output);
+/// It must be given only the pieces and the fields of that format. Throws BadInput for JUnit
+/// without a verdict.
+[[nodiscard]] std::unique_ptr<Sink> printer_for(const Output& output, const Opening& opening);
+
+struct Judgement {
+  Outcome outcome;
+  /// In words, as a message.
+  std::string text;
+  /// About what was handed in but not judged.
+  std::vector<std::string> warnings{};
+
+  /// The text, and a line for each warning.
+  [[nodiscard]] std::string whole_text() const;
+};
+
+class Document {
+ public:
+  Document(Output output, const Opening& opening, Machine machine);
+
+  [[nodiscard]] const FigureSources& sources() const { return output_.sources; }
+  /// Those of `some` that are being written or kept. Pieces for other formats need not be made.
+  [[nodiscard]] Formats wanted(Formats some) const { return some & formats_; }
+  [[nodiscard]] bool wants(Formats some) const { return wanted(some) != 0; }
+  [[nodiscard]] bool wants_page() const {
+    return output_.folder != nullptr || output_.recording != nullptr;
+  }
+
+  /// Each format shows the fields whose style names it.
+  void add(Formats formats, Fields row);
+  /// The same, but quicker for the many rows of one start. A table must last as long as the
+  /// document, and always come with the same formats.
   template <class Row>
-  void add(const Table<Row>& table, const Row& row) {
-    const Problem& now = row.problem;
-    if (rows_ == first_row_ || !is_same_start(now, last_)) {
-      last_ = now;
-      return add(fields_of(table, formats(), row));
+  void add(Formats formats, const Table<Row>& table, const Row& row) {
+    formats = wanted(formats);
+    if (formats == 0) return;
+    LastRow& last = last_row_of(&table);
+    if (last.fields.empty() || !is_same_start(row.problem, last.problem)) {
+      last = {&table, row.problem, fields_of(table, formats, row)};
+    } else {
+      auto field = last.fields.begin();
+      for (const Column<Row>& column : table) {
+        if ((column.style.formats & formats) == 0) continue;
+        if (!column.is_per_start) field->value = column.value(row);
+        ++field;
+      }
     }
-    auto field = row_.begin();
-    for (const Column<Row>& column : table) {
-      if ((column.style.formats & formats()) == 0) continue;
-      if (!column.is_per_start) field->value = column.value(row);
-      ++field;
-    }
-    write_row();
+    has_printed_ |= formats;
+    sink_->add(formats, last.fields);
   }
-  /// In text, the next row begins a table of other columns.
-  void begin_table();
-  /// For a flat format, after finish(). Markdown also gets it below its table.
-  void remark_verdict(const std::string& verdict) const;
-  /// Ends and flushes it. Only JSON has room for `summary`, and for `timings` in its "run".
-  void finish(Fields summary, const Value& timings = {});
+  void begin_text_table();
+  /// `text` may be a message.
+  void print(Value text, Formats formats = kText);
+  void remark(std::string text, Formats formats = kAll);
+
+  /// Ends and flushes it. Only JSON has room for `details`, and for `timings` in its "run".
+  void finish(Fields details, const Value& timings = {});
+  /// The same with a verdict, which each format shows as far as it has room.
+  void finish(const Judgement& judgement, const JUnit& junit, const Fields& details);
+  /// Writes the HTML report, or keeps its draft. The draft must own all that it needs.
+  void add_page(std::string title, Draft draft);
 
  private:
-  [[nodiscard]] std::string opening() const;
-  void write_row();
-  void hand_over_row();
-  void write_reading() const;
+  struct LastRow {
+    const void* table;
+    Case problem{};
+    Fields fields{};
+  };
+
+  [[nodiscard]] LastRow& last_row_of(const void* table);
+  void add(const Note& note);
 
   Output output_;
-  Header header_;
+  Formats formats_;
   std::string reading_;
-  Fields settings_;
-  std::optional<TypesetTable> typeset_;
+  Machine machine_;
+  std::unique_ptr<Sink> printer_;
+  Sink* sink_;
   Stopwatch stopwatch_;
-  std::uint64_t rows_ = 0;
-  std::uint64_t first_row_ = 0;
-  /// The row that was written last, and its problem.
-  Fields row_;
-  Problem last_;
-  std::vector<CaseField> taken_;
+  Formats has_printed_ = 0;
+  std::vector<LastRow> last_rows_;
 };
 
 }  // namespace knightwalk::report_detail

@@ -1,44 +1,121 @@
 #include "report/src/formats.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <array>
 #include <sstream>
+#include <utility>
 
 #include "knightwalk/base/character_reader.hpp"
 
 namespace knightwalk::report_detail {
-
 namespace {
 
 void append_csv(std::string& line, const Value& value) {
-  const std::string& text = value.text();
+  if (value.kind() != Value::Kind::text) return value.append_to(line);
+  const auto& text = std::get<std::string>(value.contents());
   const auto needs_quotes = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
-  const bool is_text = value.kind() == Value::Kind::text;
   // A spreadsheet would take the moves "-1:0" for a formula. Parsers of moves skip the space.
-  const bool like_a_formula =
-      is_text && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
-  if (!like_a_formula && (!is_text || std::none_of(text.begin(), text.end(), needs_quotes))) {
-    line += text;
-    return;
-  }
+  const bool like_a_formula = std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
+  if (!like_a_formula && std::ranges::none_of(text, needs_quotes)) return value.append_to(line);
   line += like_a_formula ? "\" " : "\"";
   for (const char letter : text) line.append(letter == '"' ? 2 : 1, letter);
   line += '"';
 }
 
+void append_json(std::string& json, const Value& value);
+
+void append_items(std::string& json, const Value& list, std::string_view separator) {
+  for (const Value::Member& item : list.members())
+    append_json(json += &item == list.members().data() ? "" : separator, item.value);
+  json += ']';
+}
+
 void append_json(std::string& json, const Value& value) {
+  using enum Value::Kind;
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (value.kind() == Value::Kind::literal || value.kind() == Value::Kind::nullable) {
-    json += value.text().empty() ? std::string_view("null") : value.text();
-  } else if (std::all_of(value.text().begin(), value.text().end(), is_plain)) {
-    json.append("\"").append(value.text()).append("\"");
+  const auto* const words = std::get_if<std::string>(&value.contents());
+  if (value.kind() == list) return append_items(json += '[', value, ", ");
+  if (value.kind() == table) return append_items(json += "[\n    ", value, ",\n    ");
+  if (value.kind() == object) {
+    json += '{';
+    for (const Value::Member& member : value.members())
+      append_member(json, member.name, member.value);
+    json += '}';
+  } else if (value.is_empty()) {
+    json += "null";
+  } else if (value.kind() < count) {
+    value.append_to(json);
+  } else if (words == nullptr || std::ranges::all_of(*words, is_plain)) {
+    value.append_to(json += '"');
+    json += '"';
   } else {
     // A file's name need not be UTF-8.
-    json +=
-        nlohmann::json(value.text()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    json += nlohmann::json(*words).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
+}
+
+/// Whether it is a number, perhaps with its error, as in -1.5e-7 or (1.2 +- 0.3)e5.
+bool is_formula(std::string_view text) {
+  return text.find_first_of("0123456789") != std::string_view::npos &&
+         text.find_first_not_of("0123456789.e+-() ") == std::string_view::npos &&
+         text.front() != 'e';
+}
+
+std::string latex_text(std::string_view text) {
+  std::string latex;
+  if (is_formula(text)) {
+    const std::size_t mark = std::min(text.find('e'), text.size());
+    latex = text.substr(0, mark);
+    if (const std::size_t sign = latex.find("+-"); sign != std::string::npos)
+      latex = fmt::format("{}\\pm{}", latex.substr(0, sign), latex.substr(sign + 2));
+    if (mark == text.size()) return fmt::format("${}$", latex);
+    const std::string_view power = text.substr(mark + 1);
+    return fmt::format("${}10^{{{}{}}}$", latex == "1" ? "" : latex + " \\times ",
+                       power.starts_with('-') ? "-" : "",
+                       power.substr(std::min(power.find_first_not_of("+-0"), power.size() - 1)));
+  }
+  for (const char letter : text) {
+    if (std::string_view("#$%&_{}").find(letter) != std::string_view::npos) {
+      latex.append(1, '\\').append(1, letter);
+    } else if (const std::size_t at = std::string_view("\\^~<>|`\"").find(letter);
+               at != std::string_view::npos) {
+      latex += std::array{"\\textbackslash{}",
+                          "\\^{}",
+                          "\\~{}",
+                          "\\textless{}",
+                          "\\textgreater{}",
+                          "\\textbar{}",
+                          "\\textasciigrave{}",
+                          "\\texttt{\\char34}"}[at];
+    } else if (letter == '-' && latex.ends_with('-')) {
+      latex += "{}-";  // Two would be joined into a dash.
+    } else if (letter == '[' || letter == '*') {
+      // After the end of a row, either would be taken for its argument.
+      latex += fmt::format("{{{}}}", letter);
+    } else {
+      latex += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+  }
+  return latex;
+}
+
+std::string markdown_text(std::string_view text) {
+  std::string markdown;
+  for (const char letter : text) {
+    if (std::string_view("\\`*_[]<>|&~$!").find(letter) != std::string_view::npos) markdown += '\\';
+    markdown += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  }
+  return markdown;
+}
+
+bool is_a_setting(std::string_view column) {
+  constexpr auto kSettings = std::to_array<std::string_view>(
+      {"rows", "cols", "layers", "states", "steps", "start", "moves", "blocked", "edges", "walls",
+       "traps", "target", "method", "replicates", "interval", "confidence"});
+  return std::count(kSettings.begin(), kSettings.end(), column) > 0;
 }
 
 }  // namespace
@@ -51,7 +128,7 @@ Fields headings(Fields row) {
 std::string text_line(const Fields& row) {
   std::string line;
   for (const Field& field : row) {
-    const std::string& text = field.value.text();
+    const std::string text = field.value.text();
     const std::size_t padding =
         std::max({field.style.width, field.name.size(), text.size()}) - text.size();
     const std::size_t before = field.style.align == Align::right ? padding : 0;
@@ -71,47 +148,28 @@ std::string text_table(std::vector<Fields> rows) {
   return text;
 }
 
-std::string csv_line(const Fields& row) {
+std::string csv_line(const Fields& row, const Fields& settings) {
   std::string line;
   line.reserve(16 * row.size());
   for (int added = 0, newest = 0; added <= newest; ++added) {
-    for (const Field& field : row) {
-      newest = std::max(newest, field.style.added);
-      if (field.style.added != added) continue;
-      append_csv(line, field.value);
-      line += ',';
+    for (const Fields* fields : {&row, &settings}) {
+      for (const Field& field : *fields) {
+        newest = std::max(newest, field.style.added);
+        if (field.style.added != added) continue;
+        append_csv(line, field.value);
+        line += ',';
+      }
     }
   }
   line.back() = '\n';
   return line;
 }
 
-std::string json_members(const Fields& fields, std::string_view separator) {
-  std::string json;
-  json.reserve(32 * fields.size());
-  for (const Field& field : fields) {
-    if (field.value.text().empty() && field.value.kind() != Value::Kind::nullable) continue;
-    if (!json.empty()) json += separator;
-    append_json(json.append("\"").append(field.name).append("\": "), field.value);
-  }
-  return json;
-}
-
-Value json_object(const Fields& fields) {
-  return literal(fmt::format("{{{}}}", json_members(fields)));
-}
-
-Value json_strings(const std::vector<std::string>& texts) {
-  std::string json = "[";
-  for (const std::string& text : texts) append_json(json += json.size() > 1 ? ", " : "", text);
-  return literal(json + ']');
-}
-
-Value json_objects(const std::vector<Fields>& rows) {
-  std::string json;
-  for (const Fields& row : rows)
-    json.append(json.empty() ? "" : ",\n    ") += json_object(row).text();
-  return literal(fmt::format("[\n    {}]", json));
+void append_member(std::string& json, std::string_view name, const Value& value,
+                   std::string_view separator) {
+  if (value.kind() == Value::Kind::missing) return;
+  if (json.back() != '{') json += separator;
+  append_json(json.append("\"").append(name).append("\": "), value);
 }
 
 std::string xml_text(std::string_view text) {
@@ -130,6 +188,75 @@ std::string xml_text(std::string_view text) {
     }
   }
   return xml;
+}
+
+std::string TypesetTable::add(const Fields& row) {
+  constexpr std::size_t kMostHeld = 10'000;
+  if (has_begun_) return line(row);
+  held_.push_back(row);
+  return held_.size() > kMostHeld ? begin() : "";
+}
+
+std::string TypesetTable::finish() {
+  if (!has_begun_ && held_.empty()) return {};
+  std::string text;
+  if (!has_begun_) {
+    take_out_shared_settings();
+    text = begin();
+  }
+  if (format_ == Format::latex) text += "\\hline\n\\end{tabular}\n";
+  std::string note;
+  for (const Field& setting : settings_) {
+    if (setting.value.text().empty()) continue;
+    note += fmt::format("{}{} {}", note.empty() ? "In every row: " : "; ", setting.name,
+                        setting.value.text());
+  }
+  if (note.empty()) return text;
+  std::replace_if(
+      note.begin(), note.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+  return text + (format_ == Format::latex ? "% " + note : '\n' + markdown_text(note)) + ".\n";
+}
+
+std::string TypesetTable::escaped(std::string_view text) const {
+  return format_ == Format::latex ? latex_text(text) : markdown_text(text);
+}
+
+std::string TypesetTable::line(const Fields& row) const {
+  const bool is_latex = format_ == Format::latex;
+  std::string line = is_latex ? "" : "| ";
+  for (const Field& field : row) {
+    if (&field != row.data()) line += is_latex ? " & " : " | ";
+    line += escaped(field.value.text());
+  }
+  return line + (is_latex ? " \\\\\n" : " |\n");
+}
+
+std::string TypesetTable::begin() {
+  has_begun_ = true;
+  Fields names = held_.front();
+  for (Field& name : names) {
+    std::string words(name.name);
+    std::replace(words.begin(), words.end(), '_', ' ');
+    name.value = words;
+  }
+  std::string text = format_ == Format::latex
+                         ? fmt::format("\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n",
+                                       std::string(names.size(), 'l'), line(names))
+                         : line(names) + line(Fields(names.size(), {"", "---"}));
+  for (const Fields& row : std::exchange(held_, {})) text += line(row);
+  return text;
+}
+
+void TypesetTable::take_out_shared_settings() {
+  for (std::size_t column = held_.front().size(); column-- > 0;) {
+    const Field first = held_.front()[column];
+    const auto is_alike = [&](const Fields& row) {
+      return column < row.size() && row[column].value == first.value;
+    };
+    if (!is_a_setting(first.name) || !std::all_of(held_.begin(), held_.end(), is_alike)) continue;
+    settings_.insert(settings_.begin(), first);
+    for (Fields& row : held_) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
+  }
 }
 
 }  // namespace knightwalk::report_detail

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "knightwalk/base/fingerprint.hpp"
+#include "knightwalk/base/text.hpp"
 #include "report/src/formats.hpp"
 
 namespace knightwalk::report_detail {
@@ -14,28 +14,23 @@ namespace {
 std::string test_case(std::string_view class_name, std::string_view name, std::string_view element,
                       std::string_view message, std::string_view details) {
   const std::string opening = fmt::format(R"(    <testcase classname="{}" name="{}" time="0")",
-                                          xml_text(class_name), xml_text(name));
+                                          xml_text(verbatim(class_name)), xml_text(verbatim(name)));
   if (element.empty()) return opening + "/>\n";
   return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening,
                      element, xml_text(message), xml_text(details));
 }
 
-std::uint64_t fingerprint_of(const Cases& cases) {
-  Fingerprint hash;
-  for (const Grid& grid : cases.grids()) {
-    for (const Board& board : grid.boards) hash.add(to_string(board)).add(board.fingerprint());
-    for (const StartRule& start : grid.starts) hash.add(start.text());
-    hash.add(to_string(grid.moves)).add(to_string(grid.steps));
-  }
-  return hash.value();
+std::string test_name(const Model& model) {
+  const std::string piece = piece_of(model).substr(0, 100);
+  const bool has_holes = !field_text(model, "blocked").value_or("").empty();
+  return (piece.empty() ? "" : piece + " on ") + short_name(model) +
+         (has_holes ? " with holes " + hash_text(model.fingerprint()) : "");
 }
 
 }  // namespace
 
 JUnit::JUnit(std::string_view command, std::string_view subject, const Cases& cases)
-    : JUnit(command, fmt::format("{}; cases h{:08x}", subject, fingerprint_of(cases) >> 32U)) {
-  reading_ = reading_text(cases.grids().front());
-}
+    : JUnit(command, fmt::format("{}; cases h{:08x}", subject, hashes_of(cases).junit >> 32U)) {}
 
 JUnit::JUnit(std::string_view command, std::string_view subject)
     : suite_(fmt::format("knightwalk.{}", command)),
@@ -46,15 +41,11 @@ void JUnit::begin_solver(const std::string& name) {
   last_.reset();
 }
 
-void JUnit::count(const Problem& problem, Outcome outcome) {
+void JUnit::count(const Case& problem, Outcome outcome) {
   constexpr std::size_t kMostTests = 500;
-  if (!last_ || last_->board != problem.board || last_->moves != problem.moves) {
-    last_ = problem;
-    std::string name = fmt::format("{}{} on {}", solver_, to_string(problem.moves).substr(0, 100),
-                                   board_name(problem.board));
-    if (problem.board.chain() != nullptr) name = solver_ + to_string(problem.board);
-    if (problem.board.has_blocked_cells())
-      name += fmt::format(" with holes h{:016x}", problem.board.fingerprint());
+  if (last_ != problem.model) {
+    last_ = problem.model;
+    const std::string name = solver_ + test_name(problem.model);
     const auto known = std::find_if(tests_.begin(), tests_.end(),
                                     [&](const Test& test) { return test.name == name; });
     current_ = std::min<std::size_t>(known - tests_.begin(), kMostTests - 1);
@@ -75,16 +66,18 @@ void JUnit::add_test(std::string name, Outcome outcome, std::string message, std
 
 bool JUnit::has_room() const { return tests_[current_].details.size() < 1000; }
 
-void JUnit::add_details(const Problem& problem, const std::vector<Fields>& rows) {
+void JUnit::add_details(const Case& problem, const std::vector<Fields>& rows) {
   std::string& details = tests_[current_].details;
   for (const Fields& row : rows) {
-    details += to_string(problem) + ':';
-    for (const Field& field : row) details += fmt::format(" {}={}", field.name, field.value.text());
+    details += verbatim(to_string(problem)) + ':';
+    for (const Field& field : row)
+      details += fmt::format(" {}={}", field.name, verbatim(field.value.text()));
     details += '\n';
   }
 }
 
-std::string JUnit::document(Outcome outcome, std::string_view verdict, double seconds) const {
+std::string JUnit::document(Outcome outcome, std::string_view verdict, std::string_view reading,
+                            double seconds) const {
   int failures = 0;
   int errors = 0;
   const auto element_for = [&](bool failed, bool unresolved) -> std::string_view {
@@ -111,7 +104,7 @@ std::string JUnit::document(Outcome outcome, std::string_view verdict, double se
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
       "skipped=\"0\">\n{1}    <system-out>{2}</system-out>\n  </testsuite>\n</testsuites>\n",
-      totals, body, xml_text(std::string(verdict) + reading_));
+      totals, body, xml_text(std::string(verdict).append(reading)));
 }
 
 }  // namespace knightwalk::report_detail

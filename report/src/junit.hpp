@@ -6,13 +6,12 @@
 #include <string_view>
 #include <vector>
 
-#include "knightwalk/model/grid.hpp"
 #include "knightwalk/validate/verdict.hpp"
-#include "report/src/table.hpp"
+#include "report/src/cases.hpp"
 
 namespace knightwalk::report_detail {
 
-/// Writes a test for each board and piece, and one for the verdict. A test for each case would make
+/// Writes a test for each model, and one for the verdict. A test for each case would make
 /// a file too large for CI systems to open.
 class JUnit {
  public:
@@ -23,17 +22,19 @@ class JUnit {
 
   /// Where several solvers are tried, each has tests of its own.
   void begin_solver(const std::string& name);
-  void count(const Problem& problem, Outcome outcome);
-  /// A test of the run as a whole, which passes or fails with that message.
+  void count(const Case& problem, Outcome outcome);
+  /// A test of the run as a whole, which passes or fails with that message. The details are a
+  /// message too.
   void add_test(std::string name, Outcome outcome, std::string message, std::string details = {});
   /// Whether the test that was counted last has room for more details.
   [[nodiscard]] bool has_room() const;
   /// Adds a line to those details for each row.
-  void add_details(const Problem& problem, const std::vector<Fields>& rows);
+  void add_details(const Case& problem, const std::vector<Fields>& rows);
 
-  /// An inconclusive verdict is an error, so that it never reads as a pass.
+  /// An inconclusive verdict is an error, so that it never reads as a pass. The XML is a message,
+  /// as `verdict` and `reading` are.
   [[nodiscard]] std::string document(Outcome outcome, std::string_view verdict,
-                                     double seconds) const;
+                                     std::string_view reading, double seconds) const;
 
  private:
   struct Test {
@@ -48,11 +49,11 @@ class JUnit {
 
   std::string suite_;
   std::string class_name_;
-  std::string reading_;
+
   std::string solver_;
   std::vector<Test> tests_;
-  /// The case that was counted last, and its test.
-  std::optional<Problem> last_;
+  /// The model that was counted last, and its test.
+  std::optional<Model> last_;
   std::size_t current_ = 0;
 };
 

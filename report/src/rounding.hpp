@@ -29,7 +29,7 @@ struct RoundedEstimate {
 /// "95%", "99.9%".
 [[nodiscard]] std::string percent_text(double share);
 
-/// As it is typed after --walks: "5e7", or "1234567".
+/// As a user would type it: "5e7", or "1234567".
 [[nodiscard]] std::string walks_text(std::uint64_t walks);
 
 }  // namespace knightwalk::report_detail

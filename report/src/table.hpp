@@ -1,75 +1,27 @@
 /// A table of columns says how one kind of row is written in every format.
 #pragma once
 
-#include <concepts>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "knightwalk/base/probability.hpp"
-#include "knightwalk/model/grid.hpp"
-#include "knightwalk/sim/estimator.hpp"
+#include "knightwalk/base/setting.hpp"
+#include "knightwalk/report/value.hpp"
 
 namespace knightwalk::report_detail {
 
-/// The contents of one cell. An empty one is left out of JSON.
-class Value {
- public:
-  enum class Kind {
-    text,
-    /// JSON holds these two as strings, since they may not fit a parser's double.
-    wide_number,
-    count,
-    /// Valid JSON as it stands.
-    literal,
-    /// A literal that JSON shows as null if it is empty.
-    nullable,
-  };
-
-  // These convert implicitly, so that a column can return what it finds in its row.
-  Value() = default;
-  Value(std::string given, Kind kind = Kind::text) : text_(std::move(given)), kind_(kind) {}
-  Value(std::string_view given) : text_(given) {}
-  Value(const char* given) : text_(given) {}
-  Value(Probability given);
-  template <std::integral Whole>
-  Value(Whole whole) : Value(std::to_string(whole), Kind::count) {
-    if constexpr (std::same_as<Whole, bool>) *this = {whole ? "true" : "false", Kind::literal};
-  }
-  template <class Some>
-  Value(const std::optional<Some>& given) : Value(given ? Value(*given) : Value()) {}
-
-  [[nodiscard]] static Value of_double(double number, Kind kind);
-
-  [[nodiscard]] const std::string& text() const;
-  [[nodiscard]] Kind kind() const { return kind_; }
-  /// If it was made from a number that fits a double.
-  [[nodiscard]] std::optional<double> number() const { return number_; }
-
- private:
-  /// A number is spelled only on demand, since that is slow and Python's arrays never ask.
-  mutable std::string text_;
-  std::optional<double> number_;
-  Kind kind_ = Kind::text;
-};
-
-[[nodiscard]] Value literal(std::string json);
-/// A plain JSON number, with every digit.
-[[nodiscard]] Value number(double value);
-/// Empty for 0.
-[[nodiscard]] inline Value if_any(std::uint64_t count) { return count > 0 ? count : Value(); }
-/// Rounded to that many significant digits, or not at all.
-[[nodiscard]] Value significant(Probability value, std::optional<int> digits);
-
-/// A set of formats. The first four are the bits of Format's values. kHtml is a table in an HTML
-/// report, in LaTeX or in Markdown, and kHtmlCsv the file that the table links to.
+/// A set of formats. The first six are the bits of Format's values. kHtmlCsv is the file that a
+/// table in an HTML report links to, and kArrays the flat cases that a program is handed.
 using Formats = unsigned;
-inline constexpr Formats kText = 1, kJson = 2, kCsv = 4, kJunit = 8, kHtml = 16, kHtmlCsv = 32;
-inline constexpr Formats kPlain = kText | kJunit, kData = kJson | kCsv, kPage = kHtml | kHtmlCsv;
-inline constexpr Formats kAll = kPlain | kData | kPage;
+inline constexpr Formats kText = 1, kJson = 2, kCsv = 4, kJunit = 8, kLatex = 16, kMarkdown = 32;
+inline constexpr Formats kHtmlCsv = 64, kArrays = 128, kAll = 255;
+/// An HTML report's tables have the columns of LaTeX and Markdown.
+inline constexpr Formats kHtml = kLatex | kMarkdown, kPage = kHtml | kHtmlCsv;
+inline constexpr Formats kPlain = kText | kJunit, kData = kJson | kCsv | kArrays;
+/// These have room only for rows, so their verdict goes to the remarks.
+inline constexpr Formats kFlat = kCsv | kHtml | kArrays;
 
 enum class Align { left, right };
 
@@ -81,33 +33,25 @@ struct Style {
   /// CSV sorts its columns by this, so that scripts that count columns keep working. Each new
   /// column takes the next number.
   int added = 0;
+  friend bool operator==(const Style&, const Style&) = default;
 };
+
+/// As Style::added, for the columns of lattices and random traps.
+inline constexpr int kLatticeColumns = 3;
+inline constexpr Style kLog10{.formats = kData | kHtmlCsv, .added = 1};
 
 template <class Row>
 struct Column {
   std::string_view name;
   Style style;
   std::function<Value(const Row&)> value;
-  /// Whether it depends only on the board, the piece and the start, and so can be cached.
+  /// Whether it depends only on the model and the start, and so can be cached.
   bool is_per_start = false;
 };
 
 /// A name may appear more than once, where formats differ in its digits or its place.
 template <class Row>
 using Table = std::vector<Column<Row>>;
-
-/// The logarithm of a row's main probability, for readers that parse 1e-400 as 0. It has the same
-/// bits on every machine, and is null unless the probability is positive and finite.
-[[nodiscard]] Value log10_of(Probability value);
-/// As Style::added, for the columns of lattices and random traps.
-inline constexpr int kLatticeColumns = 3;
-inline constexpr Style kLog10{.formats = kData | kHtmlCsv, .added = 1};
-
-/// Of an Estimate or a Convergence. One that was made by hand may give only its method.
-template <class Result>
-[[nodiscard]] const std::string& method_name(const Result& result) {
-  return result.method_name.empty() ? estimator_of(result.method).name : result.method_name;
-}
 
 /// A column's value in one row.
 struct Field {
@@ -136,36 +80,35 @@ template <class Row>
 
 [[nodiscard]] Fields joined(Fields first, const Fields& second);
 
-/// For the question that a board asks.
-struct Wording {
-  std::string chance;
-  /// What the walks that count did, what they do, and what the others do.
-  std::string did;
-  std::string verb;
-  std::string opposite;
-};
-[[nodiscard]] Wording wording_for(const Board& board);
+/// Without the fields that none of `formats` shows.
+[[nodiscard]] Fields shown_in(Formats formats, Fields row);
 
-/// How the numbers of the grid's chain were read, if there is anything to say.
-[[nodiscard]] std::string reading_text(const Grid& grid);
+[[nodiscard]] inline Value null() { return {Value::Kind::null, {}}; }
+/// Empty for 0.
+[[nodiscard]] inline Value if_any(std::uint64_t count) { return count > 0 ? count : Value(); }
+/// These three are plain numbers in JSON. A real has that many significant digits, or all.
+[[nodiscard]] inline Value integer(std::int64_t whole) { return {Value::Kind::integer, whole}; }
+[[nodiscard]] Value real(std::optional<double> number, int digits = 0);
+[[nodiscard]] Value fixed(std::optional<double> number, int decimals);
+/// Rounded to that many significant digits, or not at all.
+[[nodiscard]] Value significant(std::optional<Probability> number, std::optional<int> digits);
+/// A probability that is spelled already.
+[[nodiscard]] Value decimal(std::string digits);
+/// The logarithm of a row's main probability, for readers that parse 1e-400 as 0. It has the same
+/// bits on every machine, and is null unless the probability is positive and finite.
+[[nodiscard]] Value log10_of(Probability value);
 
-/// Its size, and the density of any traps.
-[[nodiscard]] std::string board_name(const Board& board);
+/// It leaves out the missing values.
+[[nodiscard]] Value object_of(const Fields& fields);
+[[nodiscard]] Value table_of(const std::vector<Fields>& rows);
+[[nodiscard]] Value list_of(const std::vector<std::string>& messages);
 
-/// The columns that say which problem of the grid a row is about.
-[[nodiscard]] Table<Problem> problem_columns(const Grid& grid, bool has_steps = true);
-
-/// Puts them before the columns of a row that has a `problem`.
-template <class Row>
-[[nodiscard]] Table<Row> with_problem(const Table<Problem>& first, const Table<Row>& own) {
-  Table<Row> table;
-  table.reserve(first.size() + own.size());
-  for (const Column<Problem>& column : first) {
-    const auto value = [of = column.value](const Row& row) { return of(row.problem); };
-    table.push_back({column.name, column.style, value, column.is_per_start});
-  }
-  table.insert(table.end(), own.begin(), own.end());
-  return table;
-}
+/// Our own words, which may name options in backticks.
+[[nodiscard]] Value message(std::string text);
+/// For another's words inside a message, such as a compiler's, whose backticks name no options.
+[[nodiscard]] std::string verbatim(std::string_view text);
+/// These turn a message, or all those in a tree, into plain text.
+[[nodiscard]] std::string spell_text(std::string_view message, const Spelling& spelling);
+[[nodiscard]] Value spell(const Value& value, const Spelling& spelling);
 
 }  // namespace knightwalk::report_detail

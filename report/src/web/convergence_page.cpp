@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "knightwalk/base/text.hpp"
 #include "report/src/rounding.hpp"
-#include "report/src/web/plot.hpp"
-#include "report/src/writers/comparison.hpp"
+#include "report/src/web/curves.hpp"
 #include "report/src/writers/convergence.hpp"
 
 namespace knightwalk::report_detail {
@@ -13,16 +14,12 @@ namespace {
 
 /// The method, and whichever parts of the problem differ among the results.
 std::string series_name(const std::vector<Convergence>& all, const Convergence& found) {
-  const auto varies = [&](auto Problem::*part) {
-    return std::any_of(all.begin(), all.end(), [&](const Convergence& other) {
-      return other.problem.*part != found.problem.*part;
-    });
-  };
-  std::string name(method_name(found));
-  if (varies(&Problem::moves)) name += ", " + to_string(found.problem.moves).substr(0, 30);
-  if (varies(&Problem::board)) name += ", " + board_name(found.problem.board);
-  if (varies(&Problem::start)) name += " from " + to_string(found.problem.start);
-  if (varies(&Problem::steps)) name += ", " + counted(found.problem.steps, "step");
+  const Varying varying(all);
+  std::string name(found.method_name);
+  if (varying.pieces) name += ", " + piece_of(found.problem.model).substr(0, 30);
+  if (varying.models) name += ", " + short_name(found.problem.model);
+  if (varying.starts) name += " from " + to_string(found.problem.start);
+  if (varying.steps) name += ", " + in_words(found.problem.horizon());
   return name;
 }
 
@@ -33,18 +30,13 @@ Point measured_point(double x, const Measured<double>& measured, double most) {
           std::min(measured.value + half_width, most)};
 }
 
-void list_points(const std::vector<Series>& all, std::string_view x_name, std::string_view y_name,
+void list_series(const std::vector<Series>& all, std::string_view x_name, std::string_view y_name,
                  Section& section) {
   std::string name;
   for (const Series& series : all) {
     if (series.colour >= 0) name = series.name;
-    for (const Point& point : series.points) {
-      section.data.push_back({{"series", series.colour >= 0 ? name : name + " (theory)"},
-                              {x_name, point.x},
-                              {y_name, significant(point.y, 6)},
-                              {"low", significant(point.low, 6)},
-                              {"high", significant(point.high, 6)}});
-    }
+    list_points(section, series.colour >= 0 ? name : name + " (theory)", series.points, x_name,
+                y_name);
   }
 }
 
@@ -87,12 +79,12 @@ Section error_figure(const std::vector<Convergence>& all) {
     }
     plot.series.insert(plot.series.end(), {series, theory});
   }
-  list_points(plot.series, "walks", "relative_rmse", section);
+  list_series(plot.series, "walks", "relative_rmse", section);
   section.svg = plot.svg();
   return section;
 }
 
-Series level_line(const Plot& plot, std::string name, double level) {
+Series line_across(const Plot& plot, std::string name, double level) {
   Probability first = 1e18;
   Probability last = 1.0;
   for (const Series& series : plot.series) {
@@ -100,7 +92,7 @@ Series level_line(const Plot& plot, std::string name, double level) {
     last = std::max(last, series.points.back().x);
   }
   const double pad = first == last ? 4 : 1;
-  return {std::move(name), Series::Style::dashed, -1, {{first / pad, level}, {last * pad, level}}};
+  return level_line(std::move(name), level, first / pad, last * pad);
 }
 
 Section reduction_figure(const std::vector<Convergence>& all) {
@@ -119,8 +111,8 @@ Section reduction_figure(const std::vector<Convergence>& all) {
     std::erase_if(series.points, [](const Point& point) { return point.hollow; });
   std::erase_if(plot.series, [](const Series& series) { return series.points.empty(); });
   if (plot.series.empty()) return section;
-  list_points(plot.series, "walks", "variance_reduction", section);
-  plot.series.push_back(level_line(plot, "plain walks", 1));
+  list_series(plot.series, "walks", "variance_reduction", section);
+  plot.series.push_back(line_across(plot, "plain walks", 1));
   section.svg = plot.svg();
   return section;
 }
@@ -132,7 +124,7 @@ Section speed_figure(const std::vector<Convergence>& all) {
   Section section{"error-by-time", "Error against time",
                   "A mark for each budget. It differs from run to run."};
   section.svg = plot.svg();
-  list_points(plot.series, "seconds", "relative_rmse", section);
+  list_series(plot.series, "seconds", "relative_rmse", section);
   return section;
 }
 
@@ -151,8 +143,8 @@ Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptio
   std::erase_if(plot.series, [&](const Series& series) {
     return !all[series.colour].budgets.back().has_intervals;
   });
-  list_points(plot.series, "walks", "coverage", section);
-  plot.series.push_back(level_line(plot, "promised", options.confidence));
+  list_series(plot.series, "walks", "coverage", section);
+  plot.series.push_back(line_across(plot, "promised", options.confidence));
   section.svg = plot.svg();
   return section;
 }
@@ -169,8 +161,8 @@ std::optional<Section> intervals_figure(const Convergence& found, double confide
                               "walk is expected to {} to where 200 are. An interval keeps its "
                               "promise only on or above the dashed line. The scales differ.",
                               to_string(found.problem),
-                              found.exact < 0.5 ? wording_for(found.problem.board).verb
-                                                : wording_for(found.problem.board).opposite)};
+                              found.exact < 0.5 ? wording_for(found.problem.model).verb
+                                                : wording_for(found.problem.model).opposite)};
   std::vector<Plot> panels;
   std::vector<std::string> grades;
   for (const auto& interval : kIntervalMethods) {
@@ -183,7 +175,7 @@ std::optional<Section> intervals_figure(const Convergence& found, double confide
       line.points.push_back({walks, coverage});
       worst = std::min(worst, coverage);
     }
-    list_points({line}, "walks", "coverage", section);
+    list_series({line}, "walks", "coverage", section);
     const CoverageGrade grade = coverage_grade(worst, confidence);
     line.name += fmt::format(" {}: {:.3g}% at worst", name_in(kCoverageGrades, grade), 100 * worst);
     grades.push_back(fmt::format("{} {} ({:.3g}%)", interval.name, name_in(kCoverageGrades, grade),
@@ -191,7 +183,7 @@ std::optional<Section> intervals_figure(const Convergence& found, double confide
     line.colour = grade == CoverageGrade::holds ? 0 : 1;
     Plot& panel = panels.emplace_back(
         Plot{"walks", Scale::logarithmic, "exact coverage", Scale::percent, {line}});
-    panel.series.push_back(level_line(panel, "promised", confidence));
+    panel.series.push_back(line_across(panel, "promised", confidence));
     // An invisible point at 100% gives every panel labels of one width, which aligns them.
     panel.series.push_back({"", Series::Style::line, -1, {{line.points.front().x, 1.0}}});
   }
@@ -241,7 +233,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
   const auto replicates = static_cast<double>(options.replicates);
   Page page{
       slope_sentence(first),
-      {fmt::format("That is by {}, for the {}, whose exact value is {}.", method_name(first),
+      {fmt::format("That is by {}, for the {}, whose exact value is {}.", first.method_name,
                    to_string(first.problem), to_string(first.exact, 6)),
        fmt::format("With {} at each budget, it would see an RMSE that is off by {:.2g}%, a bias of "
                    "{:.2g}% of the RMSE, or a coverage that is off by {:.2g} points: three "
@@ -269,7 +261,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
   }
   for (const Convergence& found : shown) {
     if (const std::string failure = failure_sentence(found, options); !failure.empty())
-      page.limits.push_back(series_name(shown, found) == method_name(found)
+      page.limits.push_back(series_name(shown, found) == found.method_name
                                 ? failure
                                 : series_name(shown, found) + ": " + failure);
     const std::string slope = slope_sentence(found);
@@ -279,7 +271,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
   }
 
   page.sections.push_back(error_figure(shown));
-  if (intervals) page.sections.push_back(*intervals);
+  page.add(intervals);
   if (std::any_of(shown.begin(), shown.end(),
                   [](const Convergence& found) { return found.budgets.back().has_intervals; }))
     page.sections.push_back(coverage_figure(shown, options));

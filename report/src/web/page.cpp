@@ -14,7 +14,7 @@ std::string table_html(const std::vector<Fields>& rows) {
   std::vector<std::size_t> columns;
   std::string html = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
-    const auto is_empty = [&](const Fields& row) { return row[column].value.text().empty(); };
+    const auto is_empty = [&](const Fields& row) { return row[column].value.is_empty(); };
     if ((rows.front()[column].style.formats & kHtml) == 0 ||
         std::all_of(rows.begin(), rows.end(), is_empty))
       continue;
@@ -50,7 +50,7 @@ std::string section_html(const Section& section) {
 
 }  // namespace
 
-std::string html_of(std::string_view title, const Page& page, std::string_view command) {
+std::string html_of(const Page& page, std::string_view command) {
   std::string html = fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -68,7 +68,7 @@ std::string html_of(std::string_view title, const Page& page, std::string_view c
 <h2>What this run could detect</h2>
 <ul>
 )",
-                                 xml_text(title), kPageStyle,
+                                 xml_text(page.title), kPageStyle,
                                  page.outcome ? name_in(kOutcomes, *page.outcome) : "result",
                                  xml_text(page.headline));
   for (const std::string& sentence : page.limits)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,6 +54,7 @@ struct Section {
   std::string controls{};
 };
 
+/// Its sentences, details and captions are messages, and so may name options in backticks.
 struct Page {
   /// The verdict or the result, in a sentence.
   std::string headline;
@@ -64,15 +66,23 @@ struct Page {
   std::vector<Section> sections{};
   /// Details that may be long, and so come last.
   std::string appendix{};
+  /// The kind of result.
+  std::string title{};
   /// Follows the version in the footer.
   std::string provenance{};
+
+  void add(std::optional<Section> section) {
+    if (section) sections.push_back(std::move(*section));
+  }
 };
 
+/// Completes a page. That may be slow, since it solves the exact curves of its figures.
+using Draft = std::function<Page()>;
+
 /// A self-contained document, which loads nothing.
-[[nodiscard]] std::string html_of(std::string_view title, const Page& page,
-                                  std::string_view command);
+[[nodiscard]] std::string html_of(const Page& page, std::string_view command);
 
 /// Replaces the report in the folder. Throws std::runtime_error if a file cannot be written.
-void write_page(const ReportFolder& folder, std::string_view title, const Page& page);
+void write_page(const ReportFolder& folder, Page page, const Spelling& spelling);
 
 }  // namespace knightwalk::report_detail

@@ -80,7 +80,7 @@ std::map<std::string, std::string> earlier_files(const fs::path& folder) {
     } else {
       throw BadInput(
           fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
-                      "give --report another folder",
+                      "give `report` another folder",
                       in_quotes(path.string())));
     }
   }
@@ -127,10 +127,23 @@ class Drafts {
   std::size_t renamed_ = 0;
 };
 
-std::string csv_of(std::vector<Fields> rows) {
+void spell_page(Page& page, const Spelling& spelling) {
+  const auto spell_in_place = [&](std::string& text) { text = spell_text(text, spelling); };
+  for (std::string* const text : {&page.headline, &page.details, &page.appendix})
+    spell_in_place(*text);
+  std::ranges::for_each(page.limits, spell_in_place);
+  for (Section& section : page.sections) {
+    spell_in_place(section.caption);
+    for (Fields& row : section.data) {
+      for (Field& field : row) field.value = spell(field.value, spelling);
+    }
+  }
+}
+
+std::string csv_of(const std::vector<Fields>& rows) {
   std::string text;
-  for (Fields& row : rows) {
-    std::erase_if(row, [](const Field& field) { return (field.style.formats & kHtmlCsv) == 0; });
+  for (const Fields& whole : rows) {
+    const Fields row = shown_in(kHtmlCsv, whole);
     if (text.empty()) text = csv_line(headings(row));
     text += csv_line(row);
   }
@@ -159,8 +172,9 @@ void try_writing(const fs::path& folder) {
 
 }  // namespace
 
-void write_page(const ReportFolder& folder, std::string_view title, const Page& page) {
-  std::map<std::string, std::string> files{{"index.html", html_of(title, page, folder.command())}};
+void write_page(const ReportFolder& folder, Page page, const Spelling& spelling) {
+  spell_page(page, spelling);
+  std::map<std::string, std::string> files{{"index.html", html_of(page, folder.command())}};
   for (const Section& section : page.sections) {
     const std::string name(section.name);
     if (std::count(kSectionNames.begin(), kSectionNames.end(), name) == 0)
@@ -212,7 +226,7 @@ void ReportFolder::require_spared(const std::filesystem::path& input) const {
         !fs::equivalent(input, folder_ / name, ignored))
       continue;
     throw BadInput(fmt::format(
-        "this run uses {}, which a report in {} would replace; give --report another folder",
+        "this run uses {}, which a report in {} would replace; give `report` another folder",
         in_quotes(input.string()), in_quotes(folder_.string())));
   }
 }

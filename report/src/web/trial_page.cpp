@@ -1,27 +1,31 @@
 #include "report/src/web/trial_page.hpp"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "knightwalk/base/text.hpp"
+#include "knightwalk/sim/estimator.hpp"
 #include "report/src/rounding.hpp"
+#include "report/src/web/curves.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
 
 std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve, const FigureSources& sources) {
   std::vector<Trace> traces;
-  const Problem& last = curve.back().problem;
+  const Case& last = curve.back().problem;
   for (const Evidence& evidence : curve.front().evidence)
-    traces.push_back({last, std::string(estimator_of(evidence.method).name)});
+    traces.push_back({last, std::string(evidence.method.name())});
   Trace rejected{last, "rejected answer"};
   for (const JudgedCase& judged : curve) {
-    const auto steps = static_cast<double>(judged.problem.steps);
+    const auto steps = static_cast<double>(judged.problem.steps());
     for (std::size_t method = 0; method < traces.size(); ++method) {
       const Evidence& evidence = judged.evidence.at(method);
       if (evidence.is_missing()) continue;
       Point point{steps, evidence.estimate};
-      if (!estimator_of(evidence.method).counts_survivors()) {
+      if (!evidence.method->counts_survivors()) {
         point.low = point.y * std::max(0.0, 1 - evidence.detectable.to_double());
         point.high = std::min<Probability>(point.y * (evidence.detectable + 1.0), 1.0);
       } else if (sources.interval) {
@@ -49,13 +53,15 @@ std::size_t stride_of(const Cases& cases) {
 }  // namespace
 
 TrialPage::TrialPage(const Cases& cases, FigureSources sources)
-    : cases_(&cases),
+    : has_only_squares_(cases.has_only_squares()),
+      last_{cases.grids().back().models.back(), Start::uniform(),
+            last_finite_step(cases.outline().steps)},
       sources_(std::move(sources)),
       map_(cases),
       errors_(cases),
       stride_(stride_of(cases)) {}
 
-std::optional<Problem> TrialPage::smallest_failure() const {
+std::optional<Case> TrialPage::smallest_failure() const {
   if (failures_.entries().empty()) return std::nullopt;
   return failures_.entries().front().first;
 }
@@ -94,44 +100,42 @@ void TrialPage::add(const CheckedCase& checked, const std::function<Fields()>& r
 
 void TrialPage::end_curve() {
   if (curve_.empty()) return;
-  const Problem& problem = curve_.back().problem;
-  const std::optional<Problem> failure = smallest_failure();
+  const Case& problem = curve_.back().problem;
+  const std::optional<Case> failure = smallest_failure();
   const bool is_larger =
-      shown_.empty() || problem.board.cells() > shown_.back().problem.board.cells();
+      shown_.empty() || problem.model.size().states > shown_.back().problem.model.size().states;
   if (failure ? is_same_start(*failure, problem) : is_larger) shown_.swap(curve_);
   curve_.clear();
   seen_ = 0;
 }
 
-Page TrialPage::opening(Outcome outcome, const std::string& text,
-                        const std::string& warnings) const {
+Page TrialPage::opening(const Judgement& judgement) const {
+  const std::string text = judgement.whole_text();
   const std::size_t line_end = text.find('\n');
   Page page{text.substr(0, line_end),
             {},
-            outcome,
-            (outcome == Outcome::pass ? "" : text.substr(line_end + 1)) + warnings};
+            judgement.outcome,
+            text.substr(judgement.outcome == Outcome::pass ? judgement.text.size() : line_end + 1)};
   std::string& limit = page.limits.emplace_back("It says nothing of cases outside the grid.");
-  if (cases_->has_only_squares())
-    limit += " Every board was square, which hides swapped rows and columns.";
+  if (has_only_squares_) limit += " Every board was square, which hides swapped rows and columns.";
   return page;
 }
 
-void TrialPage::close(Page& page, const Problem& shown) const {
+void TrialPage::close(Page& page, const Case& shown) const {
   if (failed_ == 0) return add_survival_map(page, shown, sources_);
-  if (const std::optional<Section> map = failure_map_.section(smallest_failure().value_or(shown)))
-    page.sections.push_back(*map);
+  page.add(failure_map_.section(smallest_failure().value_or(shown)));
   const std::size_t listed = failures_.entries().size();
   Section& table = page.sections.emplace_back(Section{"failures", "Failures", "Smallest first."});
   if (listed < failed_)
-    table.caption = fmt::format("The smallest {} of {}; --show failed lists them all.", listed,
+    table.caption = fmt::format("The smallest {} of {}; `show failed` lists them all.", listed,
                                 grouped(failed_));
   for (const auto& entry : failures_.entries()) table.data.push_back(entry.second);
 }
 
-Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
-                     const std::string& text, const std::string& warnings) {
+Page TrialPage::page(const Judgement& judgement, const Verdict& verdict, double alpha,
+                     std::size_t methods) {
   end_curve();
-  Page page = opening(verdict.outcome, text, warnings);
+  Page page = opening(judgement);
   std::string sensitivity = fmt::format(
       "A relative error of {} in any one case would have been caught nine times in ten. A smaller "
       "one may have passed.",
@@ -149,20 +153,19 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
   }
   page.limits.insert(
       page.limits.begin(),
-      {sensitivity, fmt::format("A correct solver fails such a run with a chance of at most {}.",
-                                options.alpha)});
-  for (const std::optional<Section>& figure : {errors_.section(options), calibration_.section()}) {
-    if (figure) page.sections.push_back(*figure);
-  }
+      {sensitivity,
+       fmt::format("A correct solver fails such a run with a chance of at most {}.", alpha)});
+  page.add(errors_.section(alpha, methods));
+  page.add(calibration_.section());
   page.sections.push_back(
       map_.section("detectable relative error", "exactly 0 or 1", smallest_failure()));
   if (shown_.empty()) return page;
-  const Problem& shown = shown_.back().problem;
+  const Case& shown = shown_.back().problem;
   add_survival_figure(page, traces_of(shown_, sources_),
                       fmt::format("On {}{} from {}. Counted walks have their 95% interval, and "
                                   "other methods their detectable error.",
-                                  shown.board.chain() != nullptr ? "the " : "",
-                                  to_string(shown.board), to_string(shown.start)),
+                                  has_labels(shown.model) ? "" : "the ", shown.model.name(),
+                                  to_string(shown.start)),
                       sources_);
   close(page, shown);
   page.sections.push_back({"boards", "By board",
@@ -172,28 +175,26 @@ Page TrialPage::page(const Verdict& verdict, const ValidateOptions& options,
   return page;
 }
 
-Page TrialPage::page(Outcome outcome, const CheckOptions& options, const std::string& text,
-                     const std::string& warnings) const {
-  Page page = opening(outcome, text, warnings);
-  std::string sensitivity = fmt::format(
-      "Each answer was held against the proven value, so any relative error above {} was caught",
-      options.tolerance);
-  sensitivity += options.abs_tolerance > 0 ? fmt::format(
-                                                 ", unless it was under {} in all. Where the value "
-                                                 "is smaller than that, an answer of 0 passes.",
-                                                 options.abs_tolerance)
-                                           : ", however rare the case.";
-  if (options.as_written)
-    sensitivity = "Each answer was held against the proven value only to the digits that it shows.";
-  page.limits.insert(page.limits.begin(), sensitivity);
+Page TrialPage::page(const Judgement& judgement, std::string sensitivity) const {
+  Page page = opening(judgement);
+  page.limits.insert(page.limits.begin(), std::move(sensitivity));
   page.sections.push_back(map_.section("largest relative error", "no error", smallest_failure()));
-
-  const Grid& grid = cases_->grids().back();
-  Problem shown =
-      smallest_failure().value_or(Problem{grid.boards.back(), grid.moves, Start::uniform()});
-  shown.steps = last_finite_step(cases_->outline().steps);
+  Case shown = smallest_failure().value_or(last_);
+  shown.question = last_.question;
   close(page, shown);
   return page;
+}
+
+std::string check_sensitivity(const CheckOptions& options) {
+  const std::string opening = "Each answer was held against the proven value";
+  if (options.as_written) return opening + " only to the digits that it shows.";
+  const std::string caught =
+      fmt::format("{}, so any relative error above {} was caught", opening, options.tolerance);
+  if (options.abs_tolerance <= 0) return caught + ", however rare the case.";
+  return fmt::format(
+      "{}, unless it was under {} in all. Where the value is smaller than that, an answer of 0 "
+      "passes.",
+      caught, options.abs_tolerance);
 }
 
 }  // namespace knightwalk::report_detail

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "knightwalk/validate/check.hpp"
-#include "knightwalk/validate/validate.hpp"
-#include "report/src/smallest.hpp"
-#include "report/src/web/agreement_figures.hpp"
-#include "report/src/web/board_table.hpp"
-#include "report/src/web/failure_map.hpp"
-#include "report/src/web/figures.hpp"
-#include "report/src/web/grid_map.hpp"
+#include "report/src/board.hpp"
+#include "report/src/document.hpp"
+#include "report/src/web/trial_figures.hpp"
 
 namespace knightwalk::report_detail {
+
+/// How closely a check held each answer, as a sentence.
+[[nodiscard]] std::string check_sensitivity(const CheckOptions& options);
 
 /// Keeps what the page of a validation or a check shows of its cases.
 class TrialPage {
@@ -26,20 +24,20 @@ class TrialPage {
   void add(const JudgedCase& judged, const std::function<Fields(const Evidence&)>& row);
   void add(const CheckedCase& checked, const std::function<Fields()>& row);
 
-  /// `text` is the verdict as a terminal shows it. Of a pass, the page repeats only the first line.
-  [[nodiscard]] Page page(const Verdict& verdict, const ValidateOptions& options,
-                          const std::string& text, const std::string& warnings);
-  [[nodiscard]] Page page(Outcome outcome, const CheckOptions& options, const std::string& text,
-                          const std::string& warnings) const;
+  /// Of a pass, the page repeats only the first line of the verdict.
+  [[nodiscard]] Page page(const Judgement& judgement, const Verdict& verdict, double alpha,
+                          std::size_t methods);
+  [[nodiscard]] Page page(const Judgement& judgement, std::string sensitivity) const;
 
  private:
-  [[nodiscard]] std::optional<Problem> smallest_failure() const;
+  [[nodiscard]] std::optional<Case> smallest_failure() const;
   void end_curve();
-  [[nodiscard]] Page opening(Outcome outcome, const std::string& text,
-                             const std::string& warnings) const;
-  void close(Page& page, const Problem& shown) const;
+  [[nodiscard]] Page opening(const Judgement& judgement) const;
+  void close(Page& page, const Case& shown) const;
 
-  const Cases* cases_;
+  bool has_only_squares_;
+  /// The last model, at the last step that a figure shows.
+  Case last_;
   FigureSources sources_;
   GridMap map_;
   ErrorFigure errors_;

@@ -1,18 +1,15 @@
-#include "report/src/writers/audit.hpp"
-
 #include <fmt/format.h>
 
-#include "knightwalk/report/verdict_text.hpp"
-#include "report/src/rounding.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include "knightwalk/base/text.hpp"
+#include "report/src/verdicts.hpp"
+#include "report/src/web/curves.hpp"
 #include "report/src/writers/trial_output.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
-
-/// Statistics use the system's log and exp, whose last digits vary by machine.
-Value audit_statistic(std::optional<double> value) {
-  return literal(value ? fmt::format("{:.4g}", *value) : "");
-}
 
 Table<AuditedCase> audited_columns(const Cases& cases) {
   using A = AuditedCase;
@@ -25,37 +22,181 @@ Table<AuditedCase> audited_columns(const Cases& cases) {
       return value ? fmt::format("{:.2f}", *value) : "-";
     };
   };
-  const auto in_data = [](auto part) {
-    return [=](const A& row) { return audit_statistic(row.*part); };
-  };
+  // Statistics use the system's log and exp, whose last digits vary by machine.
+  const auto in_data = [](auto part) { return [=](const A& row) { return real(row.*part, 4); }; };
   constexpr Formats kFull = kData | kPage;
-  return trial_columns<A>(
-      cases, {{"walks", {kFull}, &A::walks},
-              {"replicates", {kFull}, &A::replicates},
-              {"exact", {kData}, &A::exact},
-              {"exact", {kPlain | kPage, 11}, brief(&A::exact, 6)},
-              {"log10", kLog10, [](auto& r) { return log10_of(r.exact); }},
-              {"estimate", {kData}, &A::estimate},
-              {"estimate", {kPlain | kPage, 11}, brief(&A::estimate, 6)},
-              {"z", {kFull}, in_data(&A::z)},
-              {"z", {kPlain, 8, Align::right}, in_text(&A::z)},
-              {"p_value", {kData | kHtmlCsv}, brief(&A::p_value, 4)},
-              {"detectable", {kFull}, brief(&A::detectable, 4)},
-              {"variance_ratio", {kFull}, in_data(&A::variance_ratio)},
-              {"variance", {kPlain, 8, Align::right}, in_text(&A::variance_ratio)},
-              {"correlation", {kFull}, in_data(&A::correlation)},
-              {"correlation", {kPlain, 11, Align::right}, in_text(&A::correlation)},
-              {"missed", {kFull}, &A::missed},
-              {"dependent", {kData}, &A::dependent},
-              {"verdict", {kAll}, [](auto& r) { return name_in(kOutcomes, r.outcome); }}});
+  return with_case<A>(case_columns(cases.outline()),
+                      {{"walks", {kFull}, &A::walks},
+                       {"replicates", {kFull}, &A::replicates},
+                       {"exact", {kData}, &A::exact},
+                       {"exact", {kPlain | kPage, 11}, brief(&A::exact, 6)},
+                       {"log10", kLog10, [](auto& r) { return log10_of(r.exact); }},
+                       {"estimate", {kData}, &A::estimate},
+                       {"estimate", {kPlain | kPage, 11}, brief(&A::estimate, 6)},
+                       {"z", {kFull}, in_data(&A::z)},
+                       {"z", {kPlain, 8, Align::right}, in_text(&A::z)},
+                       {"p_value", {kData | kHtmlCsv}, brief(&A::p_value, 4)},
+                       {"detectable", {kFull}, brief(&A::detectable, 4)},
+                       {"variance_ratio", {kFull}, in_data(&A::variance_ratio)},
+                       {"variance", {kPlain, 8, Align::right}, in_text(&A::variance_ratio)},
+                       {"correlation", {kFull}, in_data(&A::correlation)},
+                       {"correlation", {kPlain, 11, Align::right}, in_text(&A::correlation)},
+                       {"missed", {kFull}, &A::missed},
+                       {"dependent", {kData}, &A::dependent},
+                       {"verdict", {kAll}, [](auto& r) { return name_in(kOutcomes, r.outcome); }}});
 }
 
-Show listed_cases(const AuditTrial& trial, Format format) {
+TrialOutput::Subjects audited(const AuditTrial& trial) {
   constexpr std::uint64_t kFewCases = 12;
-  return trial.show == Show::automatic &&
-                 (format != Format::text || trial.cases.count() <= kFewCases)
-             ? Show::all
-             : trial.show;
+  return {.noun = "simulator",
+          .names = {trial.name},
+          .label = trial.label.empty() ? trial.name : trial.label,
+          .leaves_out = !trial.notes->warnings.empty(),
+          .lists_all = kData | kHtml | (trial.cases.count() <= kFewCases ? kText : 0)};
+}
+
+constexpr auto kCaseAxis = "case, numbered as in the table";
+
+/// Draws the plot without its empty series, and lists the marks. Nothing if there are none.
+void add_figure(Page& page, Section section, Plot plot, std::string_view x_name,
+                std::string_view y_name) {
+  std::erase_if(plot.series, [](const Series& series) { return series.points.empty(); });
+  for (const Series& series : plot.series) {
+    if (series.style == Series::Style::dots)
+      list_points(section, series.name, series.points, x_name, y_name);
+  }
+  if (section.data.empty()) return;
+  section.svg = plot.svg();
+  page.sections.push_back(std::move(section));
+}
+
+void add_bias_figure(Page& page, const std::vector<AuditedCase>& cases) {
+  Series within{"within the band", Series::Style::dots, 0};
+  Series beyond{"beyond it", Series::Style::dots, 1};
+  Series upper{"what chance allows", Series::Style::dashed, -1};
+  Series lower{"", Series::Style::dashed, -1};
+  double number = 0;
+  for (const AuditedCase& each : cases) {
+    (std::abs(each.z) > each.z_limit ? beyond : within).points.push_back({++number, each.z});
+    for (const double x : {number == 1 ? 0 : number - 0.5,
+                           std::min(number + 0.5, static_cast<double>(cases.size()))}) {
+      upper.points.push_back({x, each.z_limit});
+      lower.points.push_back({x, -each.z_limit});
+    }
+  }
+  add_figure(
+      page,
+      {"audit-bias", "Bias",
+       "The error of each case's mean, in standard errors. The band is that of a normal or a t "
+       "variable; counts are judged by the exact binomial test."},
+      {kCaseAxis, Scale::linear, "standard errors", Scale::linear, {within, beyond, upper, lower}},
+      "case", "z");
+}
+
+void add_spread_figure(Page& page, const std::vector<AuditedCase>& cases) {
+  Series ratios{"measured", Series::Style::dots, 0};
+  double number = 0;
+  for (const AuditedCase& each : cases) {
+    ++number;
+    if (!each.variance_ratio) continue;
+    const double ratio = *each.variance_ratio;
+    const double reach = 2 * std::sqrt(2 / static_cast<double>(each.replicates - 1));
+    ratios.points.push_back({number, ratio, ratio * std::max(0.0, 1 - reach), ratio * (1 + reach)});
+  }
+  // An invisible point keeps 0 on the axis, so that a small difference looks small.
+  const Series origin{"", Series::Style::line, -1, {{0.0, 0.0}}};
+  add_figure(page,
+             {"audit-spread", "Spread",
+              "The variance of each case's runs, over that of independent walks. Bars are two "
+              "standard errors. An estimator that is no count may rightly lie anywhere."},
+             {kCaseAxis,
+              Scale::linear,
+              "variance over the binomial one",
+              Scale::linear,
+              {ratios, level_line("independent walks", 1.0, 0.0, number), origin}},
+             "case", "variance_ratio");
+}
+
+void add_independence_figure(Page& page, const std::vector<AuditedCase>& cases) {
+  constexpr std::size_t kMostPairs = 1000;
+  Series pairs{"a run and the next", Series::Style::dots, 0};
+  for (const AuditedCase& each : cases) {
+    double mean = 0;
+    for (const AuditedCase::Run& run : each.runs)
+      mean += run.error / static_cast<double>(each.runs.size());
+    // Rounding keeps runs that tie from seeming to scatter.
+    const auto centred = [&](std::size_t i) {
+      return std::round(1e4 * (each.runs[i].error - mean)) / 1e4;
+    };
+    for (std::size_t i = 1; i < each.runs.size() && pairs.points.size() < kMostPairs; ++i)
+      pairs.points.push_back({centred(i - 1), centred(i)});
+  }
+  const Series frame{"", Series::Style::dashed, -1, {{-3.0, -3.0}, {3.0, 3.0}}};
+  add_figure(page,
+             {"audit-independence", "Independence",
+              "Each run against the one with the next seed, in standard errors from their case's "
+              "mean. Independent runs make a round cloud; runs that overlap or repeat follow the "
+              "dashed diagonal."},
+             {"a run", Scale::linear, "the run with the next seed", Scale::linear, {pairs, frame}},
+             "run", "next_run");
+}
+
+void add_runs_figure(Page& page, const AuditedCase& shown) {
+  const bool has_intervals = shown.missed.has_value();
+  Series holding{has_intervals ? "holds the exact value" : "a run", Series::Style::dots, 0};
+  Series missing{"misses it", Series::Style::dots, 1};
+  double number = 0;
+  for (const AuditedCase::Run& run : shown.runs) {
+    const Interval ends = run.interval.value_or(Interval{run.error, run.error});
+    (run.interval && !ends.contains(0) ? missing : holding)
+        .points.push_back({++number, run.error, ends.low, ends.high});
+  }
+  add_figure(page,
+             {"audit-runs", has_intervals ? "Coverage" : "Runs",
+              fmt::format("{} of the {}, in the order of their seeds{}.",
+                          shown.runs.size() < shown.replicates ? "The first runs" : "The runs",
+                          to_string(shown.problem),
+                          has_intervals ? ", each with the simulator's own interval" : "")},
+             {"run",
+              Scale::linear,
+              "standard errors of one run",
+              Scale::linear,
+              {holding, missing, level_line("exact value", 0.0, 0.0, number)}},
+             "run", "error");
+}
+
+/// `shown` are some of the verdict's cases, and `text` is the verdict in words.
+Page audit_page(const std::vector<AuditedCase>& shown, const Table<AuditedCase>& columns,
+                const AuditVerdict& verdict, double alpha, const std::string& text) {
+  const std::size_t first_line = text.find('\n');
+  Page page{text.substr(0, first_line), audit_limits(verdict), verdict.outcome,
+            text.substr(first_line + 1)};
+  page.limits.push_back(
+      fmt::format("A correct simulator fails such an audit with a chance of at most {}.", alpha));
+  if (shown.empty() ||
+      (shown.size() == 1 && shown.front().p_value == 0 && shown.front().runs.empty())) {
+    if (!shown.empty())
+      page.limits = {
+          "It needs no statistics where a reply is one that no simulator could rightly give."};
+    return page;
+  }
+  if (shown.size() < verdict.cases)
+    page.limits.push_back(
+        fmt::format("This page shows {} of {}.", shown.size(), counted(verdict.cases, "case")));
+  add_bias_figure(page, shown);
+  add_spread_figure(page, shown);
+  add_independence_figure(page, shown);
+  const auto failed = std::find_if(shown.begin(), shown.end(), [&](const AuditedCase& each) {
+    return verdict.first_failure && each.problem == verdict.first_failure->problem;
+  });
+  add_runs_figure(page, failed != shown.end() ? *failed : shown.front());
+
+  Section table{"cases", "Cases", "z is the error of the mean in standard errors."};
+  for (const AuditedCase& each : shown)
+    table.data.push_back(
+        joined({{"case", table.data.size() + 1}}, fields_of(columns, kPage, each)));
+  page.sections.push_back(std::move(table));
+  return page;
 }
 
 class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
@@ -64,19 +205,15 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
       : columns_(audited_columns(trial.cases)),
         trial_(trial),
         options_(options),
-        out_(trial.cases, listed_cases(trial, output.format),
-             {"simulator",
-              {trial.name},
-              trial.label.empty() ? trial.name : trial.label,
-              !trial.notes->warnings.empty()},
-             output, {"audit", fields_of(columns_, kCsv), options.machine, options.seed}) {}
+        out_(trial.cases, trial.show, audited(trial), output,
+             {"audit", fields_of(columns_, kCsv), options.seed}, options.machine) {}
 
-  void add(const AuditedCase& audited) override {
+  void add(const AuditedCase& each) override {
     constexpr std::size_t kMostDrawn = 200;
-    const std::size_t room = audited.outcome == Outcome::fail ? 2 * kMostDrawn : kMostDrawn;
-    if (out_.output().folder != nullptr && drawn_.size() < room) drawn_.push_back(audited);
-    out_.add(audited.problem, audited.outcome, [&](Formats formats) {
-      return std::vector<Fields>(1, fields_of(columns_, formats, audited));
+    const std::size_t room = each.outcome == Outcome::fail ? 2 * kMostDrawn : kMostDrawn;
+    if (out_.document().wants_page() && drawn_.size() < room) drawn_.push_back(each);
+    out_.add(each.problem, each.outcome, [&](Formats formats) {
+      return std::vector<Fields>(1, fields_of(columns_, formats, each));
     });
   }
 
@@ -94,11 +231,10 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
       tests.push_back({{"name", name},
                        {"verdict", name_in(kOutcomes, result.outcome)},
                        {"p_value", significant(result.p_value, 4)},
-                       {"finding", result.finding}});
+                       {"finding", message(result.finding)}});
       // A test that a table is too small for does not stand in the way of its pass.
-      if (JUnit* const junit = out_.junit();
-          junit != nullptr && (!verdict_.passed() || result.outcome == Outcome::pass))
-        junit->add_test(name, result.outcome, test_line(result));
+      if (!verdict_.passed() || result.outcome == Outcome::pass)
+        out_.junit().add_test(name, result.outcome, test_line(result));
     }
     const Fields summary{{"cases", verdict_.cases},
                          {"rejected", verdict_.rejected},
@@ -107,28 +243,30 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
                          {"dependent", verdict_.dependent},
                          {"resolve", Probability(options_.resolve)},
                          {"alpha", Probability(options_.alpha)}};
-    const std::string text = verdict_text(verdict_, trial_.name);
-    out_.finish(verdict_.outcome, text,
-                {{"tests", json_objects(tests)},
-                 {"likely_bugs", json_strings(verdict_.likely_bugs)},
-                 {"diagnosis", json_strings(verdict_.diagnosis)},
-                 {"summary", json_object(summary)},
-                 {"first_failure", failure_json()}});
-    if (out_.output().folder != nullptr)
-      out_.write("audit", audit_page(drawn_, columns_, verdict_, options_, text + out_.warnings()));
+    const Judgement judgement =
+        out_.judgement(verdict_.outcome, verdict_message(verdict_, trial_.name));
+    out_.finish(judgement, {{"tests", table_of(tests)},
+                            {"likely_bugs", list_of(verdict_.likely_bugs)},
+                            {"diagnosis", list_of(verdict_.diagnosis)},
+                            {"summary", object_of(summary)},
+                            {"first_failure", first_failure()}});
+    out_.document().add_page("audit",
+                             [drawn = std::move(drawn_), columns = columns_, verdict = verdict_,
+                              alpha = options_.alpha, text = judgement.whole_text()] {
+                               return audit_page(drawn, columns, verdict, alpha, text);
+                             });
   }
 
  private:
-  [[nodiscard]] Value failure_json() const {
-    if (!verdict_.first_failure) return literal("null");
+  [[nodiscard]] Value first_failure() const {
+    if (!verdict_.first_failure) return null();
     const AuditFailure& failure = *verdict_.first_failure;
-    return json_object(
-        joined(fields_of(problem_columns(trial_.cases.outline()), kJson, failure.problem),
-               {{"test", name_in(kAuditTests, failure.test)},
-                {"expected", failure.expected},
-                {"log10", log10_of(failure.expected)},
-                {"got", failure.got},
-                {"replay", failure.replay}}));
+    return object_of(joined(fields_of(case_columns(trial_.cases.outline()), kJson, failure.problem),
+                            {{"test", name_in(kAuditTests, failure.test)},
+                             {"expected", failure.expected},
+                             {"log10", log10_of(failure.expected)},
+                             {"got", failure.got},
+                             {"replay", failure.replay}}));
   }
 
   Table<AuditedCase> columns_;

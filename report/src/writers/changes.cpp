@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/report/writers.hpp"
 #include "report/src/document.hpp"
-#include "report/src/junit.hpp"
 #include "report/src/rounding.hpp"
-#include "report/src/web/page.hpp"
-#include "report/src/web/plot.hpp"
+#include "report/src/web/drawing.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -79,7 +78,7 @@ std::vector<std::string> changes_limits(const Changes& found, const SavedResult&
     const bool lists_none = after.judgement.outcome == Outcome::pass && after.cases.empty();
     limits.push_back(
         fmt::format("No value was compared.{}",
-                    lists_none ? " Save both runs with --show all to compare them." : ""));
+                    lists_none ? " Save both runs with `show all` to compare them." : ""));
   } else {
     limits.push_back(
         fmt::format("It compared {} in {}. For the noisiest, a relative difference of up to {} "
@@ -102,7 +101,7 @@ std::vector<std::string> changes_limits(const Changes& found, const SavedResult&
   return limits;
 }
 
-Section differences_figure(std::span<const Changes::Difference> all) {
+Section differences_figure(std::span<const Changes::Difference> all, const SavedResult& before) {
   constexpr double kLeastDrawn = 1e-4;
   const std::size_t stride = 1 + all.size() / 400;
   Section section{
@@ -119,14 +118,11 @@ Section differences_figure(std::span<const Changes::Difference> all) {
                           [](const auto& a, const auto& b) { return a.multiple < b.multiple; });
     marks.points.push_back({static_cast<double>(first), std::max(worst.multiple, kLeastDrawn)});
     section.data.push_back({{"number", first},
-                            {"case", worst.what},
+                            {"case", before.description(worst.position)},
                             {"field", worst.field},
                             {"ratio", significant(worst.multiple, 3)}});
   }
-  const Series limit{"changed above",
-                     Series::Style::dashed,
-                     -1,
-                     {{0.0, 1.0}, {static_cast<double>(all.size()), 1.0}}};
+  const Series limit = level_line("changed above", 1.0, 0.0, static_cast<double>(all.size()));
   const Plot plot{"number of the value",
                   Scale::linear,
                   "difference over the allowed one",
@@ -136,8 +132,7 @@ Section differences_figure(std::span<const Changes::Difference> all) {
   return section;
 }
 
-std::string changes_junit(const Changes& found, const std::string& command,
-                          const std::string& verdict, double seconds) {
+JUnit changes_junit(const Changes& found, const std::string& command) {
   JUnit junit("compare", command);
   for (const auto& test : {std::pair(Change::Kind::verdict, "no verdict got worse"),
                            {Change::Kind::missing, "no case went missing"},
@@ -145,9 +140,9 @@ std::string changes_junit(const Changes& found, const std::string& command,
     const std::vector<Change> some = of_kind(found, test.first);
     junit.add_test(test.second, some.empty() ? Outcome::pass : Outcome::fail,
                    counted(some.size(), "change"),
-                   some.empty() ? "" : text_table(first_changes(some, 20, kJunit)));
+                   some.empty() ? "" : verbatim(text_table(first_changes(some, 20, kJunit))));
   }
-  return junit.document(found.outcome, verdict, seconds);
+  return junit;
 }
 
 }  // namespace
@@ -158,44 +153,39 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
                                const Output& output) {
   using namespace report_detail;
   constexpr std::size_t kMostInText = 10;
-  Document document(output, {"compare", fields_of(change_columns(), kCsv), {1}});
+  Document document(
+      output,
+      {.command = "compare", .columns = fields_of(change_columns(), kCsv), .has_verdict = true},
+      {1});
   Page page{changes_headline(found, before, after), changes_limits(found, after, options),
             found.outcome};
   std::string verdict = page.headline + '\n';
   for (const std::string& limit : page.limits) verdict += limit + '\n';
   const std::size_t changes = found.changes.size();
-  if (output.format == Format::junit) {
-    document.print(changes_junit(found, after.command, verdict, document.seconds()));
-  } else if (output.format != Format::text) {
-    for (const Change& change : found.changes)
-      document.add(fields_of(change_columns(), document.formats(), change));
-  } else {
-    if (changes > 0) document.print(text_table(first_changes(found.changes, kMostInText, kText)));
-    if (changes > kMostInText)
-      document.print(
-          fmt::format("and {} more, which --format csv lists\n", grouped(changes - kMostInText)));
-    document.print((changes > 0 ? "\n" : "") + verdict);
-  }
-  document.finish(
-      {{"verdict", name_in(kOutcomes, found.outcome)},
-       {"summary", json_object({{"cases", found.shared_cases},
-                                {"new_cases", found.new_cases},
-                                {"values", found.differences.size()},
-                                {"too_noisy", found.too_noisy},
-                                {"unjudged", found.unjudged},
-                                {"vanished", found.vanished},
-                                {"changes", changes},
-                                {"widest_allowed", significant(found.widest_allowed, 3)},
-                                {"alpha", Probability(options.alpha)}})}});
-  if (document.is_flat()) document.remark_verdict(verdict);
-  if (output.folder == nullptr) return;
-  if (!found.differences.empty()) page.sections.push_back(differences_figure(found.differences));
+  for (std::size_t i = 0; i < changes && document.wants(kData | kHtml); ++i)
+    document.add(kData | kHtml, fields_of(change_columns(), kAll, found.changes[i]));
+  if (changes > 0) document.print(text_table(first_changes(found.changes, kMostInText, kText)));
+  if (changes > kMostInText)
+    document.print(message(
+        fmt::format("and {} more, which `format csv` lists\n", grouped(changes - kMostInText))));
+  document.finish({found.outcome, verdict}, changes_junit(found, after.command),
+                  {{"summary", object_of({{"cases", found.shared_cases},
+                                          {"new_cases", found.new_cases},
+                                          {"values", found.differences.size()},
+                                          {"too_noisy", found.too_noisy},
+                                          {"unjudged", found.unjudged},
+                                          {"vanished", found.vanished},
+                                          {"changes", changes},
+                                          {"widest_allowed", significant(found.widest_allowed, 3)},
+                                          {"alpha", Probability(options.alpha)}})}});
+  if (!document.wants_page()) return;
+  if (!found.differences.empty())
+    page.sections.push_back(differences_figure(found.differences, before));
   if (changes > 0) {
     page.sections.push_back(
         {"failures", "Changes",
-         changes > 100 ? "The first 100; --format csv lists them all." : "All of them.",
+         changes > 100 ? "The first 100; `format csv` lists them all." : "All of them.",
          first_changes(found.changes, 100, kPage)});
   }
-  page.provenance = document.provenance();
-  write_page(*output.folder, "comparison", page);
+  document.add_page("comparison", [page] { return page; });
 }

@@ -1,16 +1,15 @@
 #include "report/src/writers/convergence.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include "report/src/rounding.hpp"
-#include "report/src/web/plot.hpp"
-#include "report/src/writers/comparison.hpp"
+#include "knightwalk/base/limits.hpp"
 #include "report/src/writers/grid_writer.hpp"
 
 namespace knightwalk::report_detail {
-
 namespace {
 
 /// The relative RMSE that one CPU second of replicates at the largest budget would average down to.
@@ -27,10 +26,16 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
                    {"converge",
                     joined(fields_of(convergence_columns(grid, options), kCsv),
                            fields_of(budget_columns(), kCsv)),
-                    options.machine, options.seed}),
-        problem_columns_(problem_columns(grid)),
+                    options.seed},
+                   options.machine),
+        case_columns_(case_columns(grid)),
         columns_(convergence_columns(grid, options)),
-        options_(options) {}
+        options_(options) {
+    // A kept page must not keep a user's functions alive.
+    options_.simulator.reset();
+    options_.estimators.clear();
+    options_.budgets.clear();
+  }
 
  private:
   static constexpr std::size_t kMostCompared = 10'000;
@@ -42,17 +47,19 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 
   void write(const Convergence& found) override {
     if (found.budgets.empty()) throw BadInput("a convergence result has no budgets; give it one");
-    if (is_text()) return hold(found);
+    if (document().wants(kText)) hold(found);
     if (count() <= kMostCompared) timings_.push_back(timing_of(found));
-    std::vector<Fields> budgets;
-    budgets.reserve(found.budgets.size());
-    for (const BudgetResult& budget : found.budgets)
-      budgets.push_back(formats() == kHtml ? short_budget_row({budget, found.exact}, kText, false)
-                                           : fields_of(budget_columns(), formats(),
-                                                       BudgetRow{budget, found.exact}));
-    const Fields fields = fields_of(columns_, formats(), found);
-    if (!is_flat()) return document().add(joined(fields, {{"budgets", json_objects(budgets)}}));
-    for (const Fields& budget : budgets) document().add(joined(fields, budget));
+    const Fields fields = fields_of(columns_, kAll, found);
+    std::vector<Fields> nested;
+    for (const BudgetResult& budget : found.budgets) {
+      const BudgetRow row{budget, found.exact};
+      nested.push_back(fields_of(budget_columns(), kData, row));
+      document().add(kCsv | kArrays, joined(fields, nested.back()));
+      // A table for a paper has the columns of text.
+      if (document().wants(kHtml))
+        document().add(kHtml, joined(fields, short_budget_row(row, kText, false)));
+    }
+    document().add(kJson, joined(fields, {{"budgets", table_of(nested)}}));
   }
 
   /// The comparison comes first, so text waits for it.
@@ -66,9 +73,10 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     if (held_.size() > 1) {
       const Comparison comparison(held_);
       if (comparison.has_rivals())
-        print(fmt::format("For the {}:\n{}\n\n", to_string(held_.front().problem),
-                          comparison.headline()));
-      print(fmt::format("{}{}\n\n", text_table(comparison.rows(kText)), comparison.caption()));
+        document().print(fmt::format("For the {}:\n{}\n\n", to_string(held_.front().problem),
+                                     comparison.headline()));
+      document().print(
+          fmt::format("{}{}\n\n", text_table(comparison.rows(kText)), comparison.caption()));
     }
     for (const Convergence& found : held_) write_text(found);
     held_.clear();
@@ -80,29 +88,30 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     for (const BudgetResult& budget : found.budgets)
       budgets.push_back(
           short_budget_row({budget, found.exact}, kText, budget.effective_sample_size.has_value()));
-    print(fmt::format("Method {} for the {}, which is {}.\n{}", method_name(found),
-                      to_string(found.problem), to_string(found.exact, 6), text_table(budgets)));
+    document().print(fmt::format("Method {} for the {}, which is {}.\n{}", found.method_name,
+                                 to_string(found.problem), to_string(found.exact, 6),
+                                 text_table(budgets)));
     for (const std::string& sentence :
          {slope_sentence(found), coverage_sentence(found, options_.confidence),
           failure_sentence(found, options_), precision_sentence(found, options_)}) {
-      if (!sentence.empty()) print(sentence + '\n');
+      if (!sentence.empty()) document().print(sentence + '\n');
     }
     if (found.has_own_intervals)
-      print(
+      document().print(
           "The width and the coverage in the table are those of the simulator's own intervals.\n");
     if (!found.has_theory)
-      print(
+      document().print(
           "Its own variance is not known, so the column of theory is that of as many plain "
           "walks.\n");
-    print("\n");
+    document().print("\n");
   }
 
   [[nodiscard]] Fields timing_of(const Convergence& found) const {
     const BudgetResult& last = found.budgets.back();
     const auto ratio = reduction_at_equal_time(last);
     return joined(
-        fields_of(problem_columns_, kJson, found.problem),
-        {{"method", method_name(found)},
+        fields_of(case_columns_, kJson, found.problem),
+        {{"method", found.method_name},
          {"walks", last.walks},
          {"seconds", statistic(last.seconds)},
          {"error_per_second", statistic(error_per_second(found))},
@@ -112,29 +121,28 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
   }
 
   void end_rows() override {
-    if (!is_text()) return;
     write_held();
-    if (count() > 0) print(kShares);
-    print(fmt::format("{} at each budget, {} intervals, seed {}.\n",
-                      counted(options_.replicates, "replicate"), percent_text(options_.confidence),
-                      options_.seed));
+    if (count() > 0) document().print(kShares);
+    document().remark(kShares, kHtml);
+    document().print(fmt::format("{} at each budget, {} intervals, seed {}.\n",
+                                 counted(options_.replicates, "replicate"),
+                                 percent_text(options_.confidence), options_.seed));
   }
 
-  [[nodiscard]] std::string caveats() const override { return formats() == kHtml ? kShares : ""; }
-
-  [[nodiscard]] Value timings() const override {
-    return is_timed() ? json_objects(timings_) : Value();
-  }
+  [[nodiscard]] Value timings() const override { return is_timed() ? table_of(timings_) : Value(); }
 
   void sample(const Convergence& found) override {
     if (drawn_.size() < kPaletteSize) drawn_.push_back(found);
   }
 
-  Page page() override {
-    return convergence_page(drawn_, count(), options_, is_timed(), output().sources);
+  Draft draft() override {
+    return [drawn = drawn_, all = count(), options = options_, has_times = is_timed(),
+            sources = document().sources()] {
+      return convergence_page(drawn, all, options, has_times, sources);
+    };
   }
 
-  Table<Problem> problem_columns_;
+  Table<Case> case_columns_;
   Table<Convergence> columns_;
   ConvergeOptions options_;
   std::vector<Convergence> held_;
@@ -143,6 +151,84 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 };
 
 }  // namespace
+
+std::string slope_sentence(const Convergence& found) {
+  if (!found.slope) return fmt::format("No slope is fitted: {}.", found.why_no_slope);
+  const Slope& slope = *found.slope;
+  const double theory = found.theory_slope.value_or(-0.5);
+  std::string_view finding = slope.low <= theory && slope.high >= theory ? "agrees with" : "is not";
+  if (slope.low < theory && slope.high > 0) finding = "is too uncertain to test";
+  return fmt::format(
+      "The error falls with a slope of {:.3f} ({} interval {:.3f} to {:.3f}), which {} {} {}.",
+      slope.value, percent_text(slope.confidence), std::floor(slope.low * 1e3) / 1e3,
+      std::ceil(slope.high * 1e3) / 1e3, finding,
+      found.has_theory || found.theory_slope ? "theory's" : "plain walks'", theory);
+}
+
+CoverageGrade coverage_grade(double coverage, double confidence) {
+  const double misses = (1 - coverage) / (1 - confidence);
+  if (misses < 1.01) return CoverageGrade::holds;
+  return misses < 2 ? CoverageGrade::falls_short : CoverageGrade::fails;
+}
+
+std::string coverage_sentence(const Convergence& found, double confidence) {
+  if (found.budgets.front().exact_coverages.empty()) return {};
+  std::vector<std::string> parts;
+  for (std::size_t interval = 0; interval < kIntervalMethods.size(); ++interval) {
+    const auto is_worse = [&](const BudgetResult& a, const BudgetResult& b) {
+      return a.exact_coverages[interval] < b.exact_coverages[interval];
+    };
+    const BudgetResult& worst =
+        *std::min_element(found.budgets.begin(), found.budgets.end(), is_worse);
+    const double coverage = worst.exact_coverages[interval];
+    const CoverageGrade grade = coverage_grade(coverage, confidence);
+    parts.push_back(fmt::format(
+        "{} {} ({:.4g}%{})", kIntervalMethods[interval].name, name_in(kCoverageGrades, grade),
+        100 * coverage,
+        grade == CoverageGrade::fails ? fmt::format(" at {} walks", walks_text(worst.walks)) : ""));
+  }
+  return fmt::format("Exact coverage of the {} intervals, at the worst of these budgets: {}.",
+                     percent_text(confidence), fmt::join(parts, ", "));
+}
+
+std::string failure_sentence(const Convergence& found, const ConvergeOptions& options) {
+  const auto replicates = static_cast<double>(options.replicates);
+  const auto covers_too_seldom = [&](const BudgetResult& budget) {
+    const auto covered =
+        static_cast<std::uint64_t>(std::llround(budget.coverage.value * replicates));
+    return budget.has_intervals &&
+           confidence_interval({options.replicates, covered}, 0.999).high < options.confidence;
+  };
+  const auto percent = [](double share) { return fmt::format("{:.3g}%", 100 * share); };
+  // The largest such budget, since that is the one which a reader would trust most.
+  auto worst = std::find_if(found.budgets.rbegin(), found.budgets.rend(), covers_too_seldom);
+  const bool fails = worst != found.budgets.rend();
+  if (!fails) {
+    worst = std::find_if(found.budgets.rbegin(), found.budgets.rend(),
+                         [](const BudgetResult& budget) { return budget.vouched < 0.5; });
+    if (worst == found.budgets.rend()) return {};
+  }
+  std::string text =
+      fmt::format("At {} walks, {}{} of the {} intervals of {} cover.", walks_text(worst->walks),
+                  fails ? "only " : "", percent(worst->coverage.value),
+                  percent_text(options.confidence), found.method_name);
+  if (!worst->effective_sample_size) return text;
+  text += fmt::format(" Its effective sample size is {}, and it vouches for ",
+                      count_text(*worst->effective_sample_size, 3));
+  if (worst->vouched == 0) return text + "none of them.";
+  return text + fmt::format("{} of them, and {} of all are vouched for and miss.",
+                            percent(worst->vouched), percent(worst->vouched_misses));
+}
+
+std::string precision_sentence(const Convergence& found, const ConvergeOptions& options) {
+  if (!found.walks_needed) return {};
+  const std::string walks = to_string(*found.walks_needed, 2);
+  return fmt::format(
+      "A half-width of {} takes about {}{}.", error_text(options.precision),
+      found.walks_are_per_run ? walks + " walkers a cell" : walks + " walks",
+      *found.walks_needed > static_cast<double>(kMaxWalks) ? ", which is past the limit" : "");
+}
+
 }  // namespace knightwalk::report_detail
 
 auto knightwalk::convergence_writer(const Grid& grid, const ConvergeOptions& options,

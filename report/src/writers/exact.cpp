@@ -1,38 +1,34 @@
+// Exact probabilities, and distributions over a board.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
-#include "report/src/board_picture.hpp"
-#include "report/src/rounding.hpp"
-#include "report/src/web/case_sample.hpp"
+#include "report/src/board.hpp"
 #include "report/src/writers/grid_writer.hpp"
-#include "report/src/writers/layout_text.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
 
-Value value_of(const SolvedCase& solved, std::optional<int> digits) {
+Value exact_value(const SolvedCase& solved, std::optional<int> digits) {
   if (!digits && solved.method == ExactMethod::markov) digits = kMarkovDigits;
-  if (digits && solved.fraction)
-    return {solved.fraction->decimal(*digits), Value::Kind::wide_number};
+  if (digits && solved.fraction) return decimal(solved.fraction->decimal(*digits));
   return significant(solved.probability, digits);
 }
 
 Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
-  const auto value = [digits = options.digits](auto& r) { return value_of(r, digits); };
+  const auto value = [digits = options.digits](auto& r) { return exact_value(r, digits); };
   const auto rounded_value = [digits = options.digits](auto& r) {
-    return value_of(r, digits.value_or(kMarkovDigits)).text();
+    return exact_value(r, digits.value_or(kMarkovDigits));
   };
   const bool as_fractions = options.method == ExactMethod::fraction;
   const auto fraction = [](auto& r) { return r.fraction ? r.fraction->text() : ""; };
   const char* const heading = has_layouts(grid) ? "mean of those drawn" : "probability";
-  Table<SolvedCase> table = with_problem<SolvedCase>(
-      problem_columns(grid),
+  Table<SolvedCase> table = with_case<SolvedCase>(
+      case_columns(grid),
       {{"method", {kData | kPage}, [](auto& r) { return name_in(kExactMethods, r.method); }},
        {heading,
         {kText, has_layouts(grid) ? 23U : 0},
-        [=](auto& r) { return (as_fractions ? fraction(r) + " = " : "") + value(r).text(); }},
+        [=](auto& r) { return as_fractions ? fraction(r) + " = " + value(r).text() : value(r); }},
        {"probability", {kData}, value},
        {"log10", kLog10, [](auto& r) { return log10_of(r.probability); }},
        {heading, {kHtml}, rounded_value},
@@ -42,33 +38,22 @@ Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
   return table;
 }
 
-bool is_one_whole_board(const Grid& grid) {
-  if (grid.boards.size() > 1 || grid.steps.size() > 1 || !grid.more_pieces.empty() ||
-      has_layouts(grid))
-    return false;
-  const Board& board = grid.boards.front();
-  const StartList starts(board, grid.starts);
-  return board.dimensions() == 2 && std::cmp_equal(starts.size(), board.open_cells()) &&
-         !starts.part(starts.size() - 1, 1).front().is_uniform();
-}
-
 /// As text, one case is its number alone, a whole board its picture, and any other grid a table.
 class ExactWriter final : public GridWriter<SolvedCase> {
  public:
   ExactWriter(const Grid& grid, const ExactOptions& options, const Output& output)
       : GridWriter(grid, output, "exact values",
-                   {"exact", fields_of(exact_columns(grid, options), kCsv), options.machine,
-                    layout_seed(grid)}),
+                   {"exact", fields_of(exact_columns(grid, options), kCsv), layout_seed(grid)},
+                   options.machine),
         columns_(exact_columns(grid, options)),
         digits_(options.digits),
         confidence_(options.confidence),
         sample_(grid),
         last_step_(last_finite_step(grid.steps)),
         is_alone_(count_cases(grid) == 1 && !has_layouts(grid)),
-        footer_(layouts_footer(grid, options.confidence)) {
-    if (is_text() && !is_alone_ && is_one_whole_board(grid))
-      picture_.emplace(output.results, grid.boards.front(), whole_area(grid.boards.front()));
-  }
+        footer_(layouts_footer(grid, options.confidence)),
+        picture_(document().wants(kText) && !is_alone_ ? BoardPicture::of(document(), grid)
+                                                       : std::nullopt) {}
 
  private:
   void write(const SolvedCase& solved) override {
@@ -77,46 +62,45 @@ class ExactWriter final : public GridWriter<SolvedCase> {
       picture_->add(solved.problem.start.cell(),
                     solved.fraction && !digits_
                         ? solved.fraction->text()
-                        : value_of(solved, digits_.value_or(kPictureDigits)).text());
-    } else if (is_text() && is_alone_) {
-      print(fields_of(columns_, kText, solved).back().value.text() + '\n');
-    } else {
-      document().add(columns_, solved);
+                        : exact_value(solved, digits_.value_or(kPictureDigits)).text());
+    } else if (is_alone_) {
+      document().print(fields_of(columns_, kText, solved).back().value.text() + '\n');
     }
+    document().add(picture_ || is_alone_ ? kAll & ~kText : kAll, columns_, solved);
   }
 
   void end_rows() override {
     if (picture_) picture_->finish();
-    if (is_text()) print(footer_);
+    document().print(footer_);
   }
 
   void sample(const SolvedCase& solved) override {
     sample_.add_row(columns_, solved);
     sample_.add_value(solved.probability, solved.over_layouts);
-    const LayoutInterval ends =
-        solved.over_layouts.value_or(LayoutInterval{solved.probability, solved.probability});
-    sample_.add_point(solved.problem, {0.0, solved.probability, ends.low, ends.high});
+
+    sample_.add_point(solved.problem, point_of(solved.probability, solved.over_layouts));
     const bool takes_each_step =
         solved.method != ExactMethod::markov && solved.method != ExactMethod::fraction;
-    const auto& bound = output().sources.rounding_bound;
-    if (bound && takes_each_step && solved.problem.steps == last_step_)
+    const auto& bound = document().sources().rounding_bound;
+    if (bound && takes_each_step && solved.problem.horizon() == last_step_)
       rounding_ = std::max(rounding_, bound(solved.problem));
   }
 
-  Page page() override {
+  Draft draft() override {
     Page page{
-        fmt::format("{}, the {} {}.", sample_.subject(), sample_.wording().chance,
+        fmt::format("{}, the {} {}.", sample_.subject(),
+                    wording_for(sample_.traces().front().problem.model).chance,
                     sample_.range_text(9, confidence_)),
         {"The values are computed, not sampled.",
          "One method cannot show its own mistakes; 'knightwalk check' and 'knightwalk validate' "
          "hold it against others."}};
-    if (output().sources.rounding_bound) {
+    if (document().sources().rounding_bound) {
       page.limits.front() +=
           fmt::format(" Their relative rounding error is at most {}.", error_text(rounding_));
     }
     if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
-    sample_.add_sections(page, "The marks are the cases that were asked for.", output().sources);
-    return page;
+    return sample_.draft(page, "The marks are the cases that were asked for.",
+                         document().sources());
   }
 
   Table<SolvedCase> columns_;
@@ -130,10 +114,92 @@ class ExactWriter final : public GridWriter<SolvedCase> {
   double rounding_ = 0x1p-52;
 };
 
+struct PlaceRow {
+  const Case& problem;
+  Probability survival;
+  /// Null in the one row of a case that no walk survives.
+  const Distribution::Place* place = nullptr;
+};
+
+Table<PlaceRow> place_columns(const Grid& grid, std::optional<int> digits) {
+  const auto shown = [digits](Probability value) { return significant(value, digits); };
+  return with_case<PlaceRow>(
+      case_columns(grid),
+      {{"method", {kData}, [](auto& /*r*/) { return "table"; }},
+       {"probability", {kData | kHtml}, [=](auto& r) { return shown(r.survival); }},
+       {"cell",
+        {kData | kHtml},
+        [](auto& r) {
+          return r.place ? to_string(r.place->cell, r.problem.model.middle().coordinates()) : "";
+        }},
+       {"chance",
+        {kData | kHtml},
+        [=](auto& r) { return r.place ? shown(r.place->chance) : Value(); }},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.place ? r.place->chance : 0.0); }},
+       {"share", {kData | kHtml}, [=](auto& r) {
+          return r.place ? shown(r.place->chance / r.survival) : Value();
+        }}});
+}
+
+class DistributionWriter final : public GridWriter<Distribution> {
+ public:
+  DistributionWriter(const Grid& grid, std::optional<int> digits, const Output& output)
+      : GridWriter(grid, output, "distribution",
+                   {"exact", fields_of(place_columns(grid, digits), kCsv)}, {1}),
+        columns_(place_columns(grid, digits)),
+        digits_(digits),
+        cases_(count_cases(grid)) {}
+
+ private:
+  void write(const Distribution& found) override {
+    if (count() > 1) document().print("\n");
+    if (document().wants(kText)) print_distribution(document(), found, digits_.value_or(4));
+    const auto add_row = [&](const Distribution::Place* place) {
+      document().add(kAll & ~kText, columns_, PlaceRow{found.problem, found.survival, place});
+    };
+    if (found.places.empty()) add_row(nullptr);
+    for (const auto& place : found.places) add_row(&place);
+  }
+
+  // A distribution may be too large to keep, so the last is drawn as it passes.
+  void sample(const Distribution& found) override {
+    if (count() != cases_) return;
+    page_ = {
+        fmt::format("For the {}, the chance of survival is {}, over {}.", to_string(found.problem),
+                    to_string(found.survival, 6), counted(found.places.size(), "cell")),
+        {"The values are computed, not sampled."}};
+    if (cases_ > 1)
+      page_.limits.push_back(
+          fmt::format("This page shows only the last of {}.", counted(cases_, "case")));
+    page_.sections.push_back(distribution_map(found));
+    traces_ = {{found.problem, "exact"}};
+  }
+
+  Draft draft() override {
+    return [page = page_, traces = traces_, sources = document().sources()] {
+      Page whole = page;
+      if (!traces.empty())
+        add_survival_figure(whole, traces, "By the built-in exact solver.", sources);
+      return whole;
+    };
+  }
+
+  Table<PlaceRow> columns_;
+  std::optional<int> digits_;
+  std::uint64_t cases_;
+  std::vector<Trace> traces_;
+  Page page_{"The last case of the grid is missing.", {"Only that case is drawn."}};
+};
+
 }  // namespace
 }  // namespace knightwalk::report_detail
 
 auto knightwalk::exact_writer(const Grid& grid, const ExactOptions& options, const Output& output)
     -> WriterPtr<SolvedCase> {
   return std::make_unique<report_detail::ExactWriter>(grid, options, output);
+}
+
+auto knightwalk::distribution_writer(const Grid& grid, std::optional<int> digits,
+                                     const Output& output) -> WriterPtr<Distribution> {
+  return std::make_unique<report_detail::DistributionWriter>(grid, digits, output);
 }

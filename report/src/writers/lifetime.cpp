@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/base/limits.hpp"
-#include "report/src/web/case_sample.hpp"
 #include "report/src/writers/grid_writer.hpp"
-#include "report/src/writers/layout_text.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -23,13 +20,13 @@ Table<LifetimeCase> lifetime_columns(const Grid& grid, const LifetimeOptions& op
   };
   const auto median = [](const LifetimeCase& row) {
     if (row.chance || row.lifetime.lacks_median) return Value();
-    return row.lifetime.median ? Value(row.lifetime.median) : "inf";
+    return row.lifetime.median ? Value(row.lifetime.median) : Probability(HUGE_VAL);
   };
   const Formats moments = rows == Rows::chances ? 0 : kAll;
   const Formats chances = rows == Rows::lifetimes || !options.has_steps ? 0 : kAll;
-  const Formats decays = grid.boards.front().is_plain() ? moments : 0;
-  Table<LifetimeCase> table = with_problem<LifetimeCase>(
-      problem_columns(grid, false),
+  const Formats decays = has_decay(first_model(grid)) ? moments : 0;
+  Table<LifetimeCase> table = with_case<LifetimeCase>(
+      case_columns(grid, false),
       {{"mean", {kData & moments}, shown(&Lifetime::mean, 15)},
        {"mean", {(kText | kPage) & moments, 14}, shown(&Lifetime::mean, 12)},
        {"variance", {kData & moments}, shown(&Lifetime::variance, 15)},
@@ -43,8 +40,8 @@ Table<LifetimeCase> lifetime_columns(const Grid& grid, const LifetimeOptions& op
           return r.chance || std::isnan(r.lifetime.mean) ? Value() : r.lifetime.is_never_lost();
         }},
        {"steps",
-        {chances, steps_text(grid.steps.last()).size(), Align::right, kLatticeColumns},
-        [](auto& r) { return literal(r.chance ? std::to_string(r.problem.steps) : ""); }},
+        {chances, to_string(grid.steps.longest()).size(), Align::right, kLatticeColumns},
+        [](auto& r) { return r.chance ? integer(r.problem.steps()) : Value(); }},
        {"chance",
         {chances, has_layouts(grid) ? 23U : 0, Align::left, kLatticeColumns},
         [](auto& r) { return r.chance; }},
@@ -66,7 +63,8 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   LifetimeWriter(const Grid& grid, const LifetimeOptions& options, const Output& output)
       : GridWriter(grid, output, "lifetime",
                    {"lifetime", fields_of(lifetime_columns(grid, options, Rows::both), kCsv),
-                    options.has_steps ? options.machine : Machine{1}, layout_seed(grid)}),
+                    layout_seed(grid)},
+                   options.has_steps ? options.machine : Machine{1}),
         columns_(lifetime_columns(grid, options, Rows::both)),
         lifetimes_(lifetime_columns(grid, options, Rows::lifetimes)),
         chances_(lifetime_columns(grid, options, Rows::chances)),
@@ -82,20 +80,20 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
     lacks_some_ |=
         (row.lifetime.lacks_median && footer_.empty()) || std::isnan(row.lifetime.variance);
     lacks_the_mean_ |= std::isnan(row.lifetime.mean);
-    if (!is_text()) return document().add(columns_, row);
+    document().add(kAll & ~kText, columns_, row);
     if (std::exchange(was_chance_, row.chance.has_value()) != row.chance.has_value())
-      document().begin_table();
-    document().add(row.chance ? chances_ : lifetimes_, row);
+      document().begin_text_table();
+    document().add(kText, row.chance ? chances_ : lifetimes_, row);
   }
 
   void end_rows() override {
-    if (is_text()) print(footer_);
-    if (is_text() && is_never_lost_) print("Nothing ever ends this walk, so it is never lost.\n");
+    document().print(footer_);
+    if (is_never_lost_) document().print("Nothing ever ends this walk, so it is never lost.\n");
   }
 
   [[nodiscard]] std::string caveats() const override {
     if (lacks_the_mean_)
-      return "On so large a board the mean is left out; to wait for it, ask without --steps.\n";
+      return "On so large a board the mean is left out; to wait for it, ask without `steps`.\n";
     return std::string(may_last_ && !is_never_lost_
                            ? "Where the mean is inf, a walk may go on for ever.\n"
                            : "") +
@@ -105,11 +103,7 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   }
 
   void sample(const LifetimeCase& row) override {
-    if (row.chance) {
-      const LayoutInterval ends =
-          row.over_layouts.value_or(LayoutInterval{*row.chance, *row.chance});
-      return endings_.add_point(row.problem, {0.0, *row.chance, ends.low, ends.high});
-    }
+    if (row.chance) return endings_.add_point(row.problem, point_of(*row.chance, row.over_layouts));
     const Lifetime& found = row.lifetime;
     ++starts_;
     sample_.add_row(lifetimes_, row);
@@ -118,14 +112,14 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
       horizon_ = std::max(horizon_, found.mean + 4 * std::sqrt(found.variance));
   }
 
-  Page page() override {
+  Draft draft() override {
     for (Trace& trace : sample_.traces())
-      trace.problem.steps = std::llround(std::min<double>(
-          std::ceil(horizon_), trace.problem.board.is_plain() ? kMaxSteps : kMaxStepsOneByOne));
-    const Problem& first = sample_.traces().front().problem;
-    const std::string subject =
-        starts_ == 1 ? "On " + to_string(first.board) + " from " + to_string(first.start)
-                     : "Over " + counted(starts_, "start");
+      trace.problem.question.horizon = std::llround(
+          std::min(std::ceil(horizon_), static_cast<double>(most_steps(trace.problem.model))));
+    const Case& first = sample_.traces().front().problem;
+    const std::string subject = starts_ == 1
+                                    ? "On " + first.model.name() + " from " + to_string(first.start)
+                                    : "Over " + counted(starts_, "start");
     Page page{is_never_lost_ ? "This piece is never lost."
                              : fmt::format("{}, the mean lifetime {}.", subject,
                                            sample_.range_text(6, confidence_, " moves")),
@@ -135,10 +129,8 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
       page.headline = subject + ", these are the chances that the walk ends in each step.";
     if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
     if (!caveats().empty()) page.limits.push_back(caveats());
-    if (const std::optional<Section> figure = first_passage_figure(endings_.traces()))
-      page.sections.push_back(*figure);
-    sample_.add_sections(page, "By the built-in exact solver.", output().sources);
-    return page;
+    page.add(first_passage_figure(endings_.traces()));
+    return sample_.draft(page, "By the built-in exact solver.", document().sources());
   }
 
   Table<LifetimeCase> columns_;

@@ -6,9 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "report/src/rounding.hpp"
-#include "report/src/smallest.hpp"
-#include "report/src/web/heat_map.hpp"
 #include "report/src/writers/grid_writer.hpp"
 
 namespace knightwalk::report_detail {
@@ -21,10 +18,8 @@ std::string_view bug_name(const BugPower& row) {
 std::string smallest_caught_text(const BugPower& row) {
   Smallest<std::string> smallest(1);
   for (const Detection& detection : row.detections) {
-    if (!detection.smallest) continue;
-    const Problem& p = detection.smallest->problem;
-    smallest.add(p, fmt::format("{} from {}, {}", to_string(p.board), to_string(p.start),
-                                counted(p.steps, "step")));
+    if (detection.smallest)
+      smallest.add(detection.smallest->problem, short_text(detection.smallest->problem));
   }
   if (!smallest.entries().empty()) return smallest.entries().front().second;
   if (!row.bug) return {};
@@ -47,7 +42,7 @@ struct DetectionRow {
 /// A row for each bug and budget. Its smallest failure follows, in smallest_columns().
 Table<DetectionRow> detection_columns(std::uint64_t replicates) {
   return {{"bug", {kAll}, [](auto& r) { return bug_name(r.bug); }},
-          {"method", {kAll}, [](auto& r) { return estimator_of(r.detection.budget.method).name; }},
+          {"method", {kAll}, [](auto& r) { return r.detection.budget.method.name(); }},
           {"walks", {kAll}, [](auto& r) { return r.detection.budget.walks; }},
           {"replicates", {kAll}, [=](auto& /*r*/) { return replicates; }},
           {"caught", {kAll}, [](auto& r) { return r.detection.caught; }},
@@ -55,10 +50,10 @@ Table<DetectionRow> detection_columns(std::uint64_t replicates) {
 }
 
 Table<Failure> smallest_columns(const Grid& grid) {
-  return with_problem<Failure>(problem_columns(grid),
-                               {{"expected", {kData}, &Failure::expected},
-                                {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
-                                {"got", {kData}, &Failure::got}});
+  return with_case<Failure>(case_columns(grid),
+                            {{"expected", {kData}, &Failure::expected},
+                             {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
+                             {"got", {kData}, &Failure::got}});
 }
 
 std::string power_table(const std::vector<BugPower>& rows, std::uint64_t replicates) {
@@ -76,7 +71,7 @@ std::string power_table(const std::vector<BugPower>& rows, std::uint64_t replica
       const std::size_t lacking = std::max(text.size() + 2, indent) - indent;
       table[index].style.width += lacking;
       text.resize(indent += lacking, ' ');
-      text += estimator_of(detection.budget.method).name;
+      text += detection.budget.method.name();
     }
     const std::string& name = names.emplace_back(walks_text(detection.budget.walks));
     const std::size_t width = std::max(name.size(), std::to_string(replicates).size());
@@ -104,7 +99,7 @@ Section power_figure(const std::vector<BugPower>& rows, std::uint64_t replicates
       .bar = {{ColourMap::blues, "validations that caught it", "0", std::to_string(replicates)}}};
   std::set<std::string> methods;
   for (const Detection& detection : rows.front().detections) {
-    const std::string_view method = estimator_of(detection.budget.method).name;
+    const std::string_view method = detection.budget.method.name();
     map.cols.names.push_back(
         fmt::format("{}{:.3g}", method[0], std::log10(detection.budget.walks)));
     if (methods.emplace(method).second)
@@ -116,7 +111,7 @@ Section power_figure(const std::vector<BugPower>& rows, std::uint64_t replicates
     const std::string bug(bug_name(row));
     map.rows.names.push_back(bug);
     for (const Detection& detection : row.detections) {
-      const std::string_view method = estimator_of(detection.budget.method).name;
+      const std::string_view method = detection.budget.method.name();
       const double share = static_cast<double>(detection.caught) / static_cast<double>(replicates);
       map.tiles.push_back({colour_at(ColourMap::blues, share),
                            fmt::format("{}, {} at {}: {}", bug, method,
@@ -135,7 +130,8 @@ class PowerWriter final : public GridWriter<BugPower> {
             grid, output, "power",
             {"power",
              joined(fields_of(detection_columns(0), kCsv), fields_of(smallest_columns(grid), kCsv)),
-             options.machine, options.seed}),
+             options.seed},
+            options.machine),
         detections_(detection_columns(options.replicates)),
         smallest_(smallest_columns(grid)),
         options_(options),
@@ -144,24 +140,25 @@ class PowerWriter final : public GridWriter<BugPower> {
  private:
   void write(const BugPower& row) override {
     rows_.push_back(row);
-    if (is_text()) return;
+
     for (const Detection& detection : row.detections) {
-      document().add(joined(
-          fields_of(detections_, formats(), DetectionRow{row, detection}),
-          fields_of(smallest_, formats(), detection.smallest ? &*detection.smallest : nullptr)));
+      document().add(
+          kAll & ~kText,
+          joined(fields_of(detections_, kAll, DetectionRow{row, detection}),
+                 fields_of(smallest_, kAll, detection.smallest ? &*detection.smallest : nullptr)));
     }
   }
 
   void end_rows() override {
-    if (!is_text() || rows_.empty()) return;
-    print(fmt::format(
+    if (rows_.empty()) return;
+    document().print(fmt::format(
         "{}\nHow many of {} caught each bug, by method and walks. The row 'none' counts false "
         "alarms.\n{}, seed {}, alpha {}.\n",
         power_table(rows_, options_.replicates), counted(options_.replicates, "validation"),
         counted(cases_, "case"), options_.seed, options_.alpha));
   }
 
-  Page page() override {
+  Draft draft() override {
     Section figure = power_figure(rows_, options_.replicates);
     Section bugs{"cases", "Smallest failing cases", "Over all methods and budgets."};
     std::vector<std::string_view> missed;
@@ -189,7 +186,7 @@ class PowerWriter final : public GridWriter<BugPower> {
     if (!missed.empty())
       page.limits.push_back(fmt::format("No budget is sure to catch {}.", alternatives(missed)));
     page.sections = {figure, bugs};
-    return page;
+    return [page] { return page; };
   }
 
   Table<DetectionRow> detections_;

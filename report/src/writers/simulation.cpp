@@ -3,10 +3,7 @@
 #include <algorithm>
 
 #include "knightwalk/base/limits.hpp"
-#include "report/src/rounding.hpp"
-#include "report/src/web/case_sample.hpp"
 #include "report/src/writers/grid_writer.hpp"
-#include "report/src/writers/layout_text.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -16,34 +13,30 @@ std::string_view interval_name(const EstimatedCase& result) {
   const Estimate& found = result.estimate;
   std::optional<IntervalMethod> method = found.interval;
   // Runs without a survivor have no spread, so their bound is that of a count.
-  if (!method && found.value.is_zero() && !found.walks_are_per_run)
+  if (!method && found.value.is_zero() && !found.method->walks_are_per_run())
     method = IntervalMethod::clopper_pearson;
   return method ? name_in(kIntervalMethods, *method) : "student-t";
 }
 
 struct EstimateRow {
-  explicit EstimateRow(const EstimatedCase& result)
-      : problem(result.problem), found(result.estimate), interval(interval_name(result)) {}
+  /// Rounding is slow, so it is done once a row, and only for people.
+  EstimateRow(const EstimatedCase& result, bool is_for_people)
+      : problem(result.problem),
+        found(result.estimate),
+        interval(interval_name(result)),
+        shown(is_for_people ? rounded(found.value, found.low, found.high) : RoundedEstimate()) {}
 
-  const Problem& problem;
+  const Case& problem;
   const Estimate& found;
   std::string_view interval;
-  /// Rounding is slow, so it is done once a row, and not for JSON or CSV.
   RoundedEstimate shown;
 };
 
-EstimateRow rounded_row(const EstimatedCase& result) {
-  const Estimate& found = result.estimate;
-  EstimateRow row(result);
-  row.shown = rounded(found.value, found.low, found.high);
-  return row;
-}
-
 Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& options) {
   const bool walks_known = !options.precision && !options.seconds;
-  const bool plain = options.estimator ? !options.estimator->goes_by_cells
-                                       : options.method != SimMethod::automatic &&
-                                             !estimator_of(options.method).goes_by_cells;
+  const Estimator& method = options.estimator ? *options.estimator : estimator_of(options.method);
+  const bool plain =
+      (options.estimator || options.method != SimMethod::automatic) && !method.budget.goes_by_cells;
   const std::uint64_t most =
       options.walks.value_or(plain && walks_known ? kDefaultWalks : kMaxWalks);
   const Style walks{kText | kHtml,
@@ -56,18 +49,17 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
   const auto estimate = [](const char* none) {
     return [=](auto& r) { return r.found.value.is_zero() ? none : r.shown.estimate; };
   };
-  const Estimator& named = options.estimator ? *options.estimator : estimator_of(options.method);
-  const Formats if_weighted = named.noise->effective_size({}) ? kText | kHtml : 0;
+
+  const Formats if_weighted = method.noise->effective_size({}) ? kText | kHtml : 0;
   const Style weights{.formats = kData | (if_weighted != 0 ? kHtmlCsv : 0), .added = 2};
   const auto size = [](const EstimateRow& row) {
-    const std::optional<double> walks_worth = row.found.effective_sample_size;
-    return literal(walks_worth ? fmt::format("{:.1f}", *walks_worth) : "");
+    return fixed(row.found.effective_sample_size, 1);
   };
-  return with_problem<EstimateRow>(
-      problem_columns(grid),
+  return with_case<EstimateRow>(
+      case_columns(grid),
       {{"method",
-        {kAll, std::max<std::size_t>(10, named.name.size())},
-        [](auto& r) { return method_name(r.found); }},
+        {kAll, std::max<std::size_t>(10, method.name.size())},
+        [](auto& r) { return r.found.method.name(); }},
        {"walks", {kData | kHtmlCsv}, [](auto& r) { return r.found.tally.walks; }},
        {"walks", walks, [](auto& r) { return walks_text(r.found.tally.walks); }},
        {"survivors", {kData}, survivors},
@@ -87,7 +79,7 @@ Table<EstimateRow> estimate_columns(const Grid& grid, const EstimateOptions& opt
        {"interval", {kData}, [](auto& r) { return r.interval; }},
        {"confidence",
         {kData | kPage},
-        [level = number(options.confidence)](auto& /*r*/) { return level; }},
+        [level = real(options.confidence)](auto& /*r*/) { return level; }},
        {"replicates", {kData}, [](auto& r) { return if_any(r.found.replicates); }},
        {"effective_sample_size", weights, size},
        {"vouched", weights, [](auto& r) { return r.found.vouched; }}});
@@ -106,18 +98,18 @@ std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& o
   const std::string work =
       found.replicates > 0
           ? fmt::format("{} {} {}", counted(found.replicates, "replicate"),
-                        found.walks_are_per_run ? "at a population of" : "that share",
-                        found.walks_are_per_run ? walks_text(found.tally.walks)
-                                                : counted(found.tally.walks, "walk"))
+                        found.method->walks_are_per_run() ? "at a population of" : "that share",
+                        found.method->walks_are_per_run() ? walks_text(found.tally.walks)
+                                                          : counted(found.tally.walks, "walk"))
           : fmt::format("{} of {} {}", grouped(found.tally.survivors),
-                        counted(found.tally.walks, "walk"), wording_for(result.problem.board).did);
+                        counted(found.tally.walks, "walk"), wording_for(result.problem.model).did);
   const std::string worth =
       found.effective_sample_size
           ? fmt::format(", effective sample size {:.1f}", *found.effective_sample_size)
           : "";
   return fmt::format("{}\n{}: {}.\nMethod {}{}, {} interval, seed {}.\n",
                      estimate_with_interval(found, options.confidence), work,
-                     to_string(result.problem), method_name(found), worth, interval_name(result),
+                     to_string(result.problem), found.method.name(), worth, interval_name(result),
                      options.seed);
 }
 
@@ -126,7 +118,7 @@ class Caveats {
  public:
   void add(const Estimate& found, std::optional<IntervalMethod> asked) {
     ++cases_;
-    if (found.value.is_zero()) ++(found.walks_are_per_run ? lost_ : without_survivors_);
+    if (found.value.is_zero()) ++(found.method->walks_are_per_run() ? lost_ : without_survivors_);
     if (asked && found.interval != asked) ++(found.interval ? without_width_ : without_counts_);
     if (!found.vouched)
       ++(found.effective_sample_size.value_or(HUGE_VAL) < kLeastEffectiveSize ? unvouched_
@@ -141,7 +133,7 @@ class Caveats {
       return count == 0 ? "" : fmt::format("{}{}, {}.\n", fact, cases_ == 1 ? "" : where, result);
     };
     return line(without_survivors_, "No walk " + words.did,
-                "so there is only an upper bound; --method splitting can estimate so small a "
+                "so there is only an upper bound; `method splitting` can estimate so small a "
                 "chance, unless it is 0") +
            line(lost_, "No walk " + words.did,
                 "though this method finds any that can, so the value is all but surely 0") +
@@ -152,10 +144,10 @@ class Caveats {
            line(unvouched_,
                 fmt::format("The effective sample size is below {}", kLeastEffectiveSize),
                 "so the interval cannot be vouched for, and the truth may lie far above it; take "
-                "more walks, or --method splitting") +
+                "more walks, or `method splitting`") +
            line(without_routes_, "The walks may have missed a rare route",
                 "so the interval cannot be vouched for, and the truth may lie far above it; "
-                "--method splitting or importance visits every route") +
+                "`method splitting` or importance visits every route") +
            line(too_wide_, "The precision was not reached",
                 fmt::format("for the walks or the time ran out{}",
                             widest_ < 1 ? " at a half-width of " + error_text(widest_) : ""));
@@ -177,10 +169,11 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
  public:
   SimulationWriter(const Grid& grid, const EstimateOptions& options, const Output& output)
       : GridWriter(grid, output, "simulation",
-                   {"simulate", fields_of(estimate_columns(grid, options), kCsv), options.machine,
-                    options.seed}),
+                   {"simulate", fields_of(estimate_columns(grid, options), kCsv), options.seed},
+                   options.machine),
         columns_(estimate_columns(grid, options)),
         options_(options),
+        words_(wording_for(first_model(grid))),
         sample_(grid),
         is_alone_(count_cases(grid) == 1 && !has_layouts(grid)),
         footer_(layouts_footer(grid, options.confidence)) {}
@@ -188,27 +181,24 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
  private:
   void write(const EstimatedCase& result) override {
     caveats_.add(result.estimate, options_.interval);
-    if (!is_text())
-      return document().add(columns_,
-                            formats() == kHtml ? rounded_row(result) : EstimateRow(result));
-    if (is_alone_) return print(lone_case_text(result, options_));
-    document().add(columns_, rounded_row(result));
-    const std::string_view name = interval_name(result);
-    if (std::count(intervals_.begin(), intervals_.end(), name) == 0) intervals_.push_back(name);
+    const EstimateRow row(result, document().wants(kText | kHtml));
+    document().add(is_alone_ ? kAll & ~kText : kAll, columns_, row);
+    if (is_alone_) return document().print(lone_case_text(result, options_));
+    if (std::ranges::count(intervals_, row.interval) == 0) intervals_.push_back(row.interval);
   }
 
   void end_rows() override {
     if (intervals_.empty()) return;
-    if (!footer_.empty()) return print(footer_);
-    print(fmt::format("\n{} {} intervals, seed {}.\n", percent_text(options_.confidence),
-                      alternatives(intervals_), options_.seed));
+    if (!footer_.empty()) return document().print(footer_);
+    document().print(fmt::format("\n{} {} intervals, seed {}.\n", percent_text(options_.confidence),
+                                 alternatives(intervals_), options_.seed));
   }
 
-  [[nodiscard]] std::string caveats() const override { return caveats_.text(sample_.wording()); }
+  [[nodiscard]] std::string caveats() const override { return caveats_.text(words_); }
 
   void sample(const EstimatedCase& result) override {
     const Estimate& found = last_ = result.estimate;
-    sample_.add_row(columns_, sample_.has_room() ? rounded_row(result) : EstimateRow(result));
+    sample_.add_row(columns_, EstimateRow(result, sample_.has_room()));
     sample_.add_point(result.problem, {0.0, found.value, found.low, found.high, !found.vouched});
     any_unvouched_ |= !found.vouched;
     if (result.over_layouts || !found.value.is_zero())
@@ -216,17 +206,18 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
     if (!found.value.is_zero()) widest_ = std::max(widest_, found.relative_half_width());
   }
 
-  Page page() override {
+  Draft draft() override {
     const std::string level = percent_text(options_.confidence);
-    const Wording words = sample_.wording();
-    std::string finding = "no walk " + words.did;
+
+    std::string finding = "no walk " + words_.did;
     if (sample_.has_values())
-      finding = "the estimate, where any walk " + words.did + ", " +
+      finding = "the estimate, where any walk " + words_.did + ", " +
                 sample_.range_text(3, options_.confidence);
     if (count() == 1)
-      finding = "the " + words.chance + " is " + estimate_with_interval(last_, options_.confidence);
+      finding =
+          "the " + words_.chance + " is " + estimate_with_interval(last_, options_.confidence);
     if (!footer_.empty())
-      finding = "the " + words.chance + ' ' + sample_.range_text(3, options_.confidence);
+      finding = "the " + words_.chance + ' ' + sample_.range_text(3, options_.confidence);
     Page page{fmt::format("{}, {}.", sample_.subject(), finding),
               {fmt::format("Each interval{} is made to hold its true value in {} of all runs. That "
                            "is no promise for all of them at once.",
@@ -238,18 +229,18 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
                       error_text(widest_)));
     }
     if (!caveats().empty()) page.limits.push_back(caveats());
-    sample_.add_sections(
+    return sample_.draft(
         page,
         fmt::format("The estimates, with their {} intervals.{}", level,
                     any_unvouched_
                         ? " The interval of a hollow mark is not vouched for, and may be far off."
                         : ""),
-        output().sources, deviation_figure(sample_.traces(), output().sources));
-    return page;
+        document().sources(), true);
   }
 
   Table<EstimateRow> columns_;
   EstimateOptions options_;
+  Wording words_;
   CaseSample sample_;
   bool is_alone_;
   std::string footer_;

@@ -2,15 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <ostream>
 #include <utility>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/base/files.hpp"
-#include "knightwalk/model/problem.hpp"
+#include "knightwalk/base/text.hpp"
 
 namespace knightwalk::report_detail {
-
 namespace {
 
 std::string habits_text(std::string_view noun, const SolverNotes& notes) {
@@ -18,7 +15,7 @@ std::string habits_text(std::string_view noun, const SolverNotes& notes) {
   if (notes.ran_in_groups) {
     text += fmt::format(
         "The {} kept its answers back past the time-out, so it was started anew for groups of "
-        "cases. Flush each answer, or raise --timeout, to try it in one run.\n",
+        "cases. Flush each answer, or raise `timeout`, to try it in one run.\n",
         noun);
   }
   if (notes.ran_per_case)
@@ -35,25 +32,39 @@ std::string habits_text(std::string_view noun, const SolverNotes& notes) {
   return text;
 }
 
-/// Two runs have the same if they judge the same cases, whatever their seeds.
-std::string grid_fingerprint(const Cases& cases) {
-  Fingerprint hash;
-  for (const Grid& grid : cases.grids()) {
-    for (const Board& board : grid.boards) {
-      Lattice rules = board.lattice();
-      if (rules.traps) rules.traps->seed = 0;
-      const Board seedless = board.has_layouts() ? board.with_rules(rules) : board;
-      hash.add(hash_of(seedless, grid.moves).value());
-    }
-    for (const StartRule& start : grid.starts) hash.add(start.text());
-    hash.add(to_string(grid.steps));
+std::string quoted_errors(std::string_view noun, const std::string& errors,
+                          bool is_of_a_build = false) {
+  if (folded(errors).empty()) return {};
+  std::string text = is_of_a_build ? "The compiler says:\n  "
+                                   : fmt::format("The {}'s standard error ends with:\n  ", noun);
+  for (const char letter : errors.substr(0, errors.find_last_not_of("\r\n") + 1)) {
+    const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\t';
+    text += letter == '\n' ? "\n  " : std::string(1, is_control ? ' ' : letter);
   }
-  return fmt::format("h{:016x}", hash.value());
+  return verbatim(text) + '\n';
 }
 
-TrialOutput::Subjects subjects_of(const Trial& trial, std::string_view judged_by) {
+Opening trial_opening(Opening opening, const Cases& cases, bool leaves_out) {
+  opening.has_verdict = true;
+  opening.leaves_out = leaves_out;
+  return with_reading(std::move(opening), cases.grids().front().models.front());
+}
+
+}  // namespace
+
+std::string errors_text(std::string_view noun, const SolverError& error) {
+  return quoted_errors(noun, error.standard_error(), error.cause() == SolverError::Cause::build);
+}
+
+Value error_details(const SolverError& error, const Cases& cases) {
+  return object_of(
+      joined(fields_of(case_columns(cases.outline()), kJson, error.problem()),
+             {{"message", message(error.what())}, {"standard_error", error.standard_error()}}));
+}
+
+TrialOutput::Subjects TrialOutput::Subjects::of(const Trial& trial, std::string_view judged_by) {
   if (trial.solvers.empty()) throw BadInput("there is no solver to check; give one");
-  TrialOutput::Subjects subjects{"solver", {}, trial.label};
+  Subjects subjects{"solver", {}, trial.label};
   for (const Solver& solver : trial.solvers) {
     subjects.names.push_back(solver.name());
     subjects.leaves_out |= !solver.notes().warnings.empty();
@@ -64,171 +75,92 @@ TrialOutput::Subjects subjects_of(const Trial& trial, std::string_view judged_by
   return subjects;
 }
 
-Document::Header with_columns(Document::Header header, const Fields& more) {
-  header.columns = joined(std::move(header.columns), more);
-  return header;
-}
-
-}  // namespace
-
-std::string warning_lines(const std::vector<std::string>& warnings) {
-  std::string text;
-  for (const std::string& warning : warnings) text += fmt::format("Warning: {}.\n", warning);
-  return text;
-}
-
-Fields left_out_column(bool leaves_out) {
-  constexpr int kLast = 20;
-  return leaves_out ? Fields{{"input_left_out", true, {.formats = kCsv, .added = kLast}}}
-                    : Fields();
-}
-
-void remark_on_table(const Document& document, const std::string& verdict,
-                     const std::vector<std::string>& warnings) {
-  if (!document.is_flat()) return;
-  document.remark_verdict(verdict + warning_lines(warnings));
-  if (document.output().format != Format::latex) return;
-  // in_quotes() has put each name on one line, so none can end the comment.
-  for (const std::string& warning : warnings) document.print("% " + warning_lines({warning}));
-  flush_checked(document.output().results);
-}
-
-std::string errors_text(std::string_view noun, const std::string& errors, bool is_of_a_build) {
-  if (folded(errors).empty()) return {};
-  std::string text = is_of_a_build ? "The compiler says:\n  "
-                                   : fmt::format("The {}'s standard error ends with:\n  ", noun);
-  for (const char letter : errors.substr(0, errors.find_last_not_of("\r\n") + 1)) {
-    const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\t';
-    text += letter == '\n' ? "\n  " : std::string(1, is_control ? ' ' : letter);
-  }
-  return text + '\n';
-}
-
-Value solver_error_json(const SolverError& error, const Cases& cases) {
-  return json_object(
-      joined(fields_of(problem_columns(cases.outline()), kJson, error.problem()),
-             {{"message", error.what()}, {"standard_error", error.standard_error()}}));
-}
-
 TrialOutput::TrialOutput(Cases cases, Show show, Subjects subjects, const Output& output,
-                         Document::Header header)
+                         Opening opening, Machine machine)
     : cases_(std::move(cases)),
       show_(show),
       subjects_(std::move(subjects)),
-      document_(output, with_columns(std::move(header), left_out_column(subjects_.leaves_out)),
-                reading_text(cases_.grids().front())) {
-  if (output.format == Format::junit) {
-    junit_.emplace(document_.command(), subjects_.label, cases_);
-    if (subjects_.names.size() > 1) junit_->begin_solver(subjects_.names.front());
-  }
-  if (show_ == Show::automatic && output.format != Format::text) show_ = Show::failed;
-  if (show_ == Show::automatic && cases_.count() == 1) show_ = Show::all;
+      command_(opening.command),
+      document_(output, trial_opening(std::move(opening), cases_, subjects_.leaves_out), machine),
+      junit_(command_, subjects_.label, cases_) {
+  if (subjects_.names.size() > 1) junit_.begin_solver(subjects_.names.front());
+  if (cases_.count() == 1) subjects_.lists_all |= kText;
 }
-
-TrialOutput::TrialOutput(const Trial& trial, const Output& output, Document::Header header,
-                         std::string_view judged_by)
-    : TrialOutput(trial.cases, trial.show, subjects_of(trial, judged_by), output,
-                  std::move(header)) {}
 
 std::size_t TrialOutput::subject() const {
   if (concluded_ < subjects_.names.size()) return concluded_;
   throw BadInput("every solver of the trial already has its verdict; list one for each verdict");
 }
 
-void TrialOutput::add(const Problem& problem, Outcome outcome,
-                      const std::function<std::vector<Fields>(Formats)>& rows) {
+Formats TrialOutput::listing(Outcome outcome) const {
   const bool has_failed = outcome == Outcome::fail;
-  if (has_failed) ++failed_;
-  if (junit_) {
-    junit_->count(problem, outcome);
-    if (has_failed && junit_->has_room()) junit_->add_details(problem, rows(kJunit));
-  } else if (show_ == Show::automatic) {
-    if (has_failed && smallest_.wants(problem)) smallest_.add(problem, rows(kText));
-  } else if (show_ == Show::all || (show_ == Show::failed && has_failed) ||
-             (show_ == Show::unresolved && outcome == Outcome::inconclusive)) {
-    for (Fields& row : rows(document_.formats())) add_row(std::move(row));
-  }
+  if (show_ == Show::automatic)
+    return (subjects_.lists_all | (has_failed ? kData | kHtml : 0)) & ~subjects_.lists_none;
+  const bool is_listed = show_ == Show::all || (show_ == Show::failed && has_failed) ||
+                         (show_ == Show::unresolved && outcome == Outcome::inconclusive);
+  return is_listed ? kText | kData | kHtml : 0;
 }
 
-void TrialOutput::add_row(Fields row) {
-  document_.add(joined(std::move(row),
-                       left_out_column(subjects_.leaves_out && output().format == Format::csv)));
+void TrialOutput::add(const Case& problem, Outcome outcome,
+                      const std::function<std::vector<Fields>(Formats)>& rows) {
+  if (const Formats formats = document_.wanted(listing(outcome)); formats != 0) {
+    for (Fields& row : rows(formats)) document_.add(formats, std::move(row));
+  }
+  if (document_.wants(kJunit)) junit_.count(problem, outcome);
+  if (outcome != Outcome::fail) return;
+  ++failed_;
+  if (document_.wants(kJunit) && junit_.has_room()) junit_.add_details(problem, rows(kJunit));
+  if (document_.wants(kText) && lists_smallest() && smallest_.wants(problem))
+    smallest_.add(problem, rows(kText));
 }
 
 void TrialOutput::conclude(Outcome outcome, const SolverNotes& notes,
                            const std::optional<SolverError>& error) {
-  std::ostream& remarks = output().remarks;
   warnings_.insert(warnings_.end(), notes.warnings.begin(), notes.warnings.end());
-  // Writing to std::cerr would flush the results too, but lose the cause if that failed.
-  flush_checked(output().results);
   if (error) {
     solver_error_ = error;
-    remarks << errors_text(subjects_.noun, *error);
-    if (output().format == Format::json) remarks << "Also, " << error->what() << ".\n";
+    document_.remark(errors_text(subjects_.noun, *error));
+    document_.remark(fmt::format("Also, {}.\n", error->what()), kJson | kArrays);
   } else if (outcome == Outcome::fail || !notes.bad_ending.empty()) {
-    remarks << errors_text(subjects_.noun, notes.errors);
+    document_.remark(quoted_errors(subjects_.noun, notes.errors));
   }
   // A program that hangs is also run in groups, and advice on flushing would then mislead.
-  if (!solver_error_) remarks << habits_text(subjects_.noun, notes);
+  if (!solver_error_) document_.remark(habits_text(subjects_.noun, notes));
   concluded_ = subject() + 1;
-  if (concluded_ < subjects_.names.size() && junit_)
-    junit_->begin_solver(subjects_.names[concluded_]);
+  if (concluded_ < subjects_.names.size()) junit_.begin_solver(subjects_.names[concluded_]);
 }
 
 void TrialOutput::abandon(const SolverError& error) {
   solver_error_ = error;
+  concluded_ = subjects_.names.size();
   const std::string errors = errors_text(subjects_.noun, error);
-  output().remarks.get() << errors;
+  document_.remark(errors);
   // The failures so far may be lines that were taken for the wrong cases.
-  if (junit_ && error.cause() == SolverError::Cause::unreadable)
-    junit_.emplace(document_.command(), subjects_.label, cases_);
+  if (error.cause() == SolverError::Cause::unreadable)
+    junit_ = JUnit(command_, subjects_.label, cases_);
   // JSON and XML cannot be read unless they are closed.
-  if (output().format == Format::json || junit_)
-    close(Outcome::inconclusive, fmt::format("{}\n{}", error.what(), errors), {});
-  if (output().folder == nullptr) return;
-  write_page(*output().folder, document_.command(),
-             {fmt::format("NO VERDICT: {}.", error.what()),
-              {"The run ended there, so it vouches for nothing."},
-              Outcome::inconclusive,
-              errors});
+  if (document_.wants(kJson | kArrays | kJunit))
+    finish(judgement(Outcome::inconclusive, fmt::format("{}\n{}", error.what(), errors)), {});
+  document_.add_page(command_, [headline = fmt::format("NO VERDICT: {}.", error.what()), errors] {
+    return Page{headline,
+                {"The run ended there, so it vouches for nothing."},
+                Outcome::inconclusive,
+                errors};
+  });
 }
 
-void TrialOutput::finish(Outcome outcome, const std::string& verdict, const Fields& summary) {
+void TrialOutput::finish(const Judgement& judgement, Fields details) {
   if (concluded_ == 0) throw BadInput("the trial has no verdict to write; call conclude() first");
-  close(outcome, verdict, summary);
-}
-
-void TrialOutput::close(Outcome outcome, const std::string& verdict, Fields summary) {
-  summary.insert(summary.begin(), {"verdict", name_in(kOutcomes, outcome)});
-  summary.push_back({"grid", grid_fingerprint(cases_)});
-  if (solver_error_) summary.push_back({"solver_error", solver_error_json(*solver_error_, cases_)});
-  if (!warnings_.empty()) summary.push_back({"warnings", json_strings(warnings_)});
-  if (junit_) document_.print(junit_->document(outcome, verdict + warnings(), document_.seconds()));
-  if (output().format == Format::text) {
-    for (const auto& entry : smallest_.entries()) {
-      for (const Fields& row : entry.second) document_.add(row);
-    }
-    const std::uint64_t unlisted = failed_ - smallest_.entries().size();
-    if (show_ == Show::automatic && unlisted > 0)
-      document_.print(fmt::format("and {} more, which --show failed lists\n", grouped(unlisted)));
-    document_.print(fmt::format("{}{}{}", document_.rows() > 0 ? "\n" : "", verdict, warnings()));
+  for (const auto& entry : smallest_.entries()) {
+    for (const Fields& row : entry.second) document_.add(kText, row);
   }
-  document_.finish(std::move(summary));
-  remark_on_table(document_, verdict, warnings_);
-}
-
-void TrialOutput::write(std::string_view title, Page page) const {
-  if (!document_.reading().empty()) page.limits.push_back(document_.reading());
-  page.provenance = document_.provenance();
-  write_page(*output().folder, title, page);
-}
-
-void TrialOutput::list(std::vector<Fields> rows) {
-  for (Fields& row : rows) {
-    std::erase_if(
-        row, [&](const Field& field) { return (field.style.formats & document_.formats()) == 0; });
-    add_row(std::move(row));
-  }
+  if (const std::uint64_t unlisted = failed_ - smallest_.entries().size();
+      lists_smallest() && unlisted > 0)
+    document_.print(
+        message(fmt::format("and {} more, which `show failed` lists\n", grouped(unlisted))));
+  details.push_back({"grid", hash_text(hashes_of(cases_).saved)});
+  if (solver_error_) details.push_back({"solver_error", error_details(*solver_error_, cases_)});
+  document_.finish(judgement, junit_, details);
 }
 
 }  // namespace knightwalk::report_detail

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ostream>
 
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "report/src/rounding.hpp"
-#include "report/src/verdict_text.hpp"
+#include "report/src/verdicts.hpp"
 #include "report/src/web/trial_page.hpp"
 #include "report/src/writers/trial_output.hpp"
 
@@ -18,7 +18,7 @@ constexpr int kStatisticDigits = 4;
 
 /// What one method says of one answer.
 struct EvidenceRow {
-  const Problem& problem;
+  const Case& problem;
   Probability got;
   Certainty certainty = Certainty::uncertain;
   const Evidence& evidence;
@@ -36,8 +36,7 @@ std::string estimate_text(const EvidenceRow& row) {
 
 Table<EvidenceRow> evidence_columns(const Cases& cases) {
   const auto survivors = [](const EvidenceRow& row) {
-    return !estimator_of(row.evidence.method).counts_survivors() ? Value()
-                                                                 : row.evidence.tally.survivors;
+    return !row.evidence.method->counts_survivors() ? Value() : row.evidence.tally.survivors;
   };
   const auto p_value_text = [](const EvidenceRow& row) {
     const double p_value = row.evidence.p_value;
@@ -46,30 +45,31 @@ Table<EvidenceRow> evidence_columns(const Cases& cases) {
   const auto shown = [](auto part, int digits) {
     return [=](const EvidenceRow& row) { return significant(row.evidence.*part, digits); };
   };
-  return trial_columns<EvidenceRow>(
-      cases, {{"got", {kPage}, [](auto& r) { return significant(r.got, 12); }},
-              {"estimate", {kPage}, shown(&Evidence::estimate, 8)},
-              {"method", {kAll, 10}, [](auto& r) { return estimator_of(r.evidence.method).name; }},
-              {"exact", {kData}, &EvidenceRow::got},
-              {"log10", kLog10, [](auto& r) { return log10_of(r.got); }},
-              {"answer", {kPlain, 17}, [](auto& r) { return significant(r.got, 12); }},
-              {"estimate", {kData}, [](auto& r) { return r.evidence.estimate; }},
-              {"estimate", {kPlain, 16}, estimate_text},
-              {"walks", {kData}, [](auto& r) { return r.evidence.tally.walks; }},
-              {"survivors", {kData}, survivors},
-              {"p_value", {kData}, shown(&Evidence::p_value, kStatisticDigits)},
-              {"p_value", {kPage}, shown(&Evidence::p_value, 2)},
-              {"p-value", {kPlain, 8}, p_value_text},
-              {"detectable", {kData}, shown(&Evidence::detectable, kStatisticDigits)},
-              {"detectable", {kPlain}, [](auto& r) { return error_text(r.evidence.detectable); }},
-              {"verdict", {kData | kPlain}, [](auto& r) {
-                 return name_in(kOutcomes, r.evidence.outcome);
-               }}});
+  return with_case<EvidenceRow>(
+      case_columns(cases.outline()),
+      {{"got", {kPage}, [](auto& r) { return significant(r.got, 12); }},
+       {"estimate", {kPage}, shown(&Evidence::estimate, 8)},
+       {"method", {kAll, 10}, [](auto& r) { return r.evidence.method.name(); }},
+       {"exact", {kData}, &EvidenceRow::got},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.got); }},
+       {"answer", {kPlain, 17}, [](auto& r) { return significant(r.got, 12); }},
+       {"estimate", {kData}, [](auto& r) { return r.evidence.estimate; }},
+       {"estimate", {kPlain, 16}, estimate_text},
+       {"walks", {kData}, [](auto& r) { return r.evidence.tally.walks; }},
+       {"survivors", {kData}, survivors},
+       {"p_value", {kData}, shown(&Evidence::p_value, kStatisticDigits)},
+       {"p_value", {kPage}, shown(&Evidence::p_value, 2)},
+       {"p-value", {kPlain, 8}, p_value_text},
+       {"detectable", {kData}, shown(&Evidence::detectable, kStatisticDigits)},
+       {"detectable", {kPlain}, [](auto& r) { return error_text(r.evidence.detectable); }},
+       {"verdict", {kData | kPlain}, [](auto& r) {
+          return name_in(kOutcomes, r.evidence.outcome);
+        }}});
 }
 
-Value summary_json(const Verdict& verdict, double alpha) {
+Value summary_of(const Verdict& verdict, double alpha) {
   const std::optional<Shortfall>& shortfall = verdict.shortfall;
-  return json_object(
+  return object_of(
       {{"cases", verdict.cases},
        {"rejected", verdict.rejected},
        {"unresolved", verdict.unresolved},
@@ -83,18 +83,20 @@ Value summary_json(const Verdict& verdict, double alpha) {
         shortfall ? significant(shortfall->finest_resolve, kStatisticDigits) : Value()}});
 }
 
-std::string methods_text(const ValidateOptions& options) {
+TrialOutput::Subjects validated(const Trial& trial, const ValidateOptions& options) {
   std::string text;
-  for (const MethodBudget budget : options.budgets)
-    text.append(text.empty() ? ", by " : " and ").append(estimator_of(budget.method).name);
-  return text;
+  for (const MethodBudget& budget : options.budgets)
+    text.append(text.empty() ? ", by " : " and ").append(budget.method.name());
+  auto subjects = TrialOutput::Subjects::of(trial, text);
+  subjects.lists_none = kHtml;
+  return subjects;
 }
 
 std::string settings_text(const Verdict& verdict, const ValidateOptions& options) {
   std::string effort;
   for (const Effort& spent : verdict.effort) {
     effort += fmt::format(
-        "{} at {}{}, ", estimator_of(spent.method).name,
+        "{} at {}{}, ", spent.method.name(),
         spent.fewest_walks < spent.most_walks ? walks_text(spent.fewest_walks) + " to " : "",
         walks_text(spent.most_walks));
   }
@@ -106,14 +108,13 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
   ValidationWriter(const Trial& trial, const ValidateOptions& options, const Output& output)
       : columns_(evidence_columns(trial.cases)),
         options_(options),
-        lists_boards_(trial.show == Show::automatic &&
-                      (output.format == Format::latex || output.format == Format::markdown)),
-        out_(lists_boards_ ? Trial{trial.cases, trial.solvers, Show::none, trial.label} : trial,
-             output, {"validate", fields_of(columns_, kCsv), options.machine, options.seed},
-             methods_text(options)),
+        out_(trial.cases, trial.show, validated(trial, options), output,
+             {"validate", fields_of(columns_, kCsv), options.seed}, options.machine),
+        lists_boards_(trial.show == Show::automatic && out_.document().wants(kHtml)),
         solver_(trial.solvers.front()) {
     if (trial.solvers.size() > 1) throw BadInput("a validation is of one solver; write each alone");
-    if (output.folder != nullptr) page_.emplace(out_.cases(), output.sources);
+    if (out_.document().wants_page())
+      page_ = std::make_shared<TrialPage>(out_.cases(), output.sources);
   }
 
   void add(const JudgedCase& judged) override {
@@ -143,28 +144,31 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
   void abandon(const SolverError& error) override { out_.abandon(error); }
 
   void finish() override {
-    const std::string text =
-        verdict_text(verdict_, solver_.name()) + settings_text(verdict_, options_);
-    out_.list(boards_.rows());
-    out_.finish(verdict_.outcome, text,
-                {{"summary", summary_json(verdict_, options_.alpha)},
-                 {"first_failure", first_failure_json()}});
-    const Output& output = out_.output();
-    if (output.format == Format::json && !output.take_case)
-      output.remarks.get() << population_warning(verdict_);
+    Document& document = out_.document();
+    const std::string text = verdict_message(verdict_, solver_.name());
+    const std::string settings = settings_text(verdict_, options_);
+    for (Fields& row : boards_.rows()) document.add(kHtml, std::move(row));
+    out_.finish(
+        out_.judgement(verdict_.outcome, text + settings),
+        {{"summary", summary_of(verdict_, options_.alpha)}, {"first_failure", first_failure()}});
+    document.remark(population_warning(verdict_), kJson);
     if (!page_) return;
-    Page page =
-        page_->page(verdict_, options_, verdict_text(verdict_, solver_.name()), out_.warnings());
-    page.limits.push_back(settings_text(verdict_, options_));
-    out_.write("validation", std::move(page));
+    document.add_page(
+        "validation",
+        [sample = page_, judgement = out_.judgement(verdict_.outcome, text), verdict = verdict_,
+         alpha = options_.alpha, methods = options_.budgets.size(), settings] {
+          Page page = sample->page(judgement, verdict, alpha, methods);
+          page.limits.push_back(settings);
+          return page;
+        });
   }
 
  private:
-  [[nodiscard]] Value first_failure_json() const {
-    if (!verdict_.first_failure) return literal("null");
+  [[nodiscard]] Value first_failure() const {
+    if (!verdict_.first_failure) return null();
     const Failure& failure = *verdict_.first_failure;
     const EvidenceRow row{failure.problem, failure.got, failure.certainty, failure.evidence};
-    return json_object(
+    return object_of(
         joined(fields_of(columns_, kJson, row), {{"expected", failure.expected},
                                                  {"got", failure.got},
                                                  {"replay", failure.replay},
@@ -174,12 +178,12 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
 
   Table<EvidenceRow> columns_;
   ValidateOptions options_;
+  TrialOutput out_;
   /// A table for a paper sums up the boards, unless cases are asked for.
   bool lists_boards_;
   BoardTable boards_;
-  TrialOutput out_;
   Solver solver_;
-  std::optional<TrialPage> page_;
+  std::shared_ptr<TrialPage> page_;
   Verdict verdict_;
 };
 

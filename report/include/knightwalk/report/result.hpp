@@ -71,11 +71,10 @@ class Result {
   void write_report(const ReportFolder& folder, const Spelling& spelling = as_flag) const;
 
  private:
-  Result(std::shared_ptr<const report_detail::Recording> recording, Outcome outcome)
-      : recording_(std::move(recording)), outcome_(outcome) {}
+  explicit Result(std::shared_ptr<const report_detail::Recording> recording)
+      : recording_(std::move(recording)) {}
 
   std::shared_ptr<const report_detail::Recording> recording_;
-  Outcome outcome_;
 };
 
 }  // namespace knightwalk

@@ -1,19 +1,19 @@
-#include "report/src/board_picture.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/base/files.hpp"
+#include "knightwalk/model/kinds.hpp"
+#include "report/src/board.hpp"
+#include "report/src/document.hpp"
 
 namespace knightwalk::report_detail {
 
 Area whole_area(const Board& board) { return {{0, 0}, {board.rows() - 1, board.cols() - 1}}; }
 
 Area area_to_draw(const Distribution& found, int small_side) {
-  auto [first, last] = whole_area(found.problem.board);
+  auto [first, last] = whole_area(found.problem.model.geometry()->board);
   if (std::max(last.row, last.col) >= small_side) std::swap(first, last);
   for (const auto& place : found.places) {
     first = {std::min(first.row, place.cell.row), std::min(first.col, place.cell.col)};
@@ -22,8 +22,25 @@ Area area_to_draw(const Distribution& found, int small_side) {
   return {first, last};
 }
 
-BoardPicture::BoardPicture(std::ostream& out, Board board, Area area)
-    : out_(&out), board_(std::move(board)), first_(area.first), last_(area.last), next_(first_) {}
+BoardPicture::BoardPicture(Document& document, Board board, Area area)
+    : document_(&document),
+      board_(std::move(board)),
+      first_(area.first),
+      last_(area.last),
+      next_(first_) {}
+
+std::optional<BoardPicture> BoardPicture::of(Document& document, const Grid& grid) {
+  const std::vector<Model> models = models_of(grid);
+  const Model& model = models.front();
+  if (models.size() > 1 || grid.steps.size() > 1 || model.sampling() || model.geometry() == nullptr)
+    return std::nullopt;
+  const Board& board = model.geometry()->board;
+  const StartList starts(model, grid.starts);
+  if (board.dimensions() != 2 || starts.size() != model.start_count() ||
+      starts.part(starts.size() - 1, 1).front().is_uniform())
+    return std::nullopt;
+  return BoardPicture(document, board, whole_area(board));
+}
 
 void BoardPicture::add(Cell cell, std::string text) {
   if (cell < next_ || cell.row > last_.row || cell.col < first_.col || cell.col > last_.col) {
@@ -59,12 +76,31 @@ void BoardPicture::write_rows() {
     for (int col = first_.col; col <= last_.col; ++col)
       line += fmt::format("  {:<{}}", text_of(col), width_);
     line.erase(line.find_last_not_of(' ') + 1);
-    write_checked(*out_, line += '\n');
+    document_->print(line += '\n');
   };
   if (rows_written_ == 0) write_line("", [](int col) { return col; });
   for (auto text = buffered_.begin(); text != buffered_.end();)
     write_line(std::to_string(first_.row + rows_written_++), [&](int /*col*/) { return *text++; });
   buffered_.clear();
+}
+
+void print_distribution(Document& document, const Distribution& found, int digits) {
+  if (found.places.empty())
+    return document.print(fmt::format("No walk survives: {}.\n", to_string(found.problem)));
+  document.print(fmt::format("Where it stands if it survives, which has a chance of {}: {}.\n",
+                             to_string(found.survival, digits), to_string(found.problem)));
+  std::map<int, std::vector<const Distribution::Place*>> by_layer;
+  for (const auto& place : found.places) by_layer[place.cell.layer].push_back(&place);
+  const Board& board = found.problem.model.geometry()->board;
+  Area area = area_to_draw(found, 25);
+  for (const auto& layer : by_layer) {
+    if (board.dimensions() == 3) document.print(fmt::format("\nLayer {}:\n", layer.first));
+    area.first.layer = area.last.layer = layer.first;
+    BoardPicture picture(document, board, area);
+    for (const auto* place : layer.second)
+      picture.add(place->cell, to_string(place->chance / found.survival, digits));
+    picture.finish();
+  }
 }
 
 }  // namespace knightwalk::report_detail

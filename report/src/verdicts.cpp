@@ -1,4 +1,4 @@
-#include "report/src/verdict_text.hpp"
+#include "report/src/verdicts.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,10 +7,11 @@
 #include <ostream>
 
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
+#include "report/src/cases.hpp"
 #include "report/src/rounding.hpp"
-#include "report/src/table.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -35,9 +36,9 @@ std::string expectation(const Failure& failure) {
   const Evidence& evidence = failure.evidence;
   const RoundedEstimate allowed =
       rounded(evidence.estimate, failure.accepted.low, failure.accepted.high);
-  const Wording words = wording_for(failure.problem.board);
-  const std::string seen = !estimator_of(evidence.method).counts_survivors()
-                               ? estimator_of(evidence.method).name + " gave " + allowed.estimate
+  const Wording words = wording_for(failure.problem.model);
+  const std::string seen = !evidence.method->counts_survivors()
+                               ? fmt::format("{} gave {}", evidence.method.name(), allowed.estimate)
                                : fmt::format("{} of {} {}", grouped(evidence.tally.survivors),
                                              counted(evidence.tally.walks, "walk"), words.did);
   if (failure.certainty == Certainty::always_lost)
@@ -58,7 +59,7 @@ std::string smallest_case_text(const Failed& failed, const std::string& expected
   std::string text =
       fmt::format("The smallest failing case is the {}.\n  got       {}\n  expected  {}\n",
                   to_string(failed.problem), failed.got_text, expected);
-  if (!failed.replay.empty()) text += fmt::format("  replay    {}\n", failed.replay);
+  if (!failed.replay.empty()) text += fmt::format("  replay    {}\n", verbatim(failed.replay));
   if (failed.looks_random) {
     text +=
         "Its answers vary, or look like sampling noise. If it is a simulator, 'knightwalk audit' "
@@ -83,7 +84,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
     text += fmt::format("It fails {}.\n", fmt::join(diagnosis.patterns, ", and "));
   if (const auto decimals = diagnosis.rounded_to_decimals) {
     text += fmt::format(
-        "Rounding to {0} decimals explains every failure; --abs-tolerance 1e-{0} allows for that, "
+        "Rounding to {0} decimals explains every failure; `abs_tolerance 1e-{0}` allows for that, "
         "but then any answer passes where the value is smaller.\n",
         *decimals);
   }
@@ -96,11 +97,11 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
                         diagnosis.likely_mistakes[i].description);
   if (diagnosis.passes_as_written) {
     text +=
-        "Every wrong answer is right to the digits that it shows; --as-written asks no more than "
+        "Every wrong answer is right to the digits that it shows; `as_written` asks no more than "
         "that.\n";
   } else if (diagnosis.largest_error && diagnosis.likely_bugs.empty()) {
     text += fmt::format(
-        "No answer has a relative error above {}; print more digits, or raise --tolerance.\n",
+        "No answer has a relative error above {}; print more digits, or raise `tolerance`.\n",
         error_text(*diagnosis.largest_error));
   }
   return text;
@@ -112,11 +113,11 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
     const std::string walks = walks_text(*shortfall.walks_needed);
     const std::string time = duration_text(std::max(1.0, shortfall.seconds_needed));
     text = shortfall.seconds_needed <= kMaxSeconds
-               ? fmt::format("--walks {} would settle it, in roughly {}.", walks, time)
+               ? fmt::format("`walks {}` would settle it, in roughly {}.", walks, time)
                : fmt::format("It needs {} walks, which would take roughly {}.", walks, time);
   }
   if (!shortfall.walks_needed && shortfall.finest_resolve < 0.99) {
-    text += fmt::format(" The best that they can reach is --resolve {}.",
+    text += fmt::format(" The best that they can reach is `resolve {}`.",
                         error_text(shortfall.finest_resolve));
   } else if (verdict.worst_detectable < 1.0) {
     text += fmt::format(" This run resolves an error of {}.", error_text(verdict.worst_detectable));
@@ -128,8 +129,8 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
   if (verdict.tolerance >= verdict.resolve) {
     text +=
         fmt::format("\nAn error within the tolerance, {}, is never rejected.", verdict.tolerance);
-  } else if (estimator_of(shortfall.method).counts_survivors()) {
-    text += "\n--method splitting is far sharper, however rare the case.";
+  } else if (shortfall.method->counts_survivors()) {
+    text += "\n`method splitting` is far sharper, however rare the case.";
   }
   return text;
 }
@@ -172,12 +173,59 @@ std::string rounded_text(const CheckVerdict& verdict) {
       rounded.fewest_digits == 0 ? " An answer of 0 hides any value that rounds to it." : "");
 }
 
-std::string check_text(const CheckVerdict& verdict, std::string_view solver) {
+/// "bias", or "spread and independence".
+std::string tests_that(const AuditVerdict& verdict, Outcome outcome) {
+  std::vector<std::string_view> names;
+  for (const TestResult& result : verdict.tests) {
+    if (result.outcome == outcome) names.push_back(name_in(kAuditTests, result.test));
+  }
+  std::string text = alternatives(names);
+  if (const std::size_t at = text.rfind(" or "); at != std::string::npos)
+    text.replace(at, 4, " and ");
+  return fmt::format("the test{} of {}", names.size() == 1 ? "" : "s", text);
+}
+
+std::string audit_headline(const AuditVerdict& verdict, std::string_view name) {
+  if (verdict.outcome == Outcome::fail)
+    return fmt::format("FAIL: {} fails {}.\n", name, tests_that(verdict, Outcome::fail));
+  if (verdict.passed())
+    return fmt::format("PASS: {} passes {}, in {} of {}.\n", name,
+                       tests_that(verdict, Outcome::pass), counted(verdict.runs, "run"),
+                       counted(verdict.cases, "case"));
+  return fmt::format("INCONCLUSIVE: nothing was rejected, but the runs are too weak for {}.\n",
+                     tests_that(verdict, Outcome::inconclusive));
+}
+
+std::string audit_failure_text(const AuditVerdict& verdict, const AuditFailure& failure) {
+  std::string text;
+  for (const std::string& sentence : verdict.diagnosis) text += sentence + '\n';
+  text += fmt::format("The {} case is the {}.\n",
+                      failure.test == AuditTest::bias ? "smallest failing" : "clearest",
+                      to_string(failure.problem));
+  const int digits = digits_to_tell_apart(failure.got, failure.expected, 6);
+  if (failure.test == AuditTest::bias)
+    text += fmt::format("  got       {}\n  expected  {}\n", to_string(failure.got, digits),
+                        to_string(failure.expected, digits));
+  if (!failure.replay.empty()) text += fmt::format("  replay    {}\n", verbatim(failure.replay));
+  if (verdict.solver_error)
+    text += fmt::format("Later, {}. Only the runs before that were judged.\n",
+                        verdict.solver_error->what());
+  return text;
+}
+
+}  // namespace
+
+std::string verdict_message(const Verdict& verdict, std::string_view solver) {
+  return outcome_text(verdict, solver) + later_error_text(verdict.solver_error) +
+         population_warning(verdict);
+}
+
+std::string verdict_message(const CheckVerdict& verdict, std::string_view solver) {
   if (!verdict.first_failure && verdict.solver_error)
     return fmt::format("NO VERDICT: {}.\n", verdict.solver_error->what());
   if (!verdict.first_failure) {
     const std::string blind =
-        fmt::format("But in {} the value is within --abs-tolerance, so 0 would have passed.\n",
+        fmt::format("But in {} the value is within `abs_tolerance`, so 0 would have passed.\n",
                     some_of(verdict.blind, verdict.cases));
     return fmt::format("PASS: {} is right in {}.\n{}{}{}", solver,
                        some_of(verdict.cases, verdict.cases), rounded_text(verdict),
@@ -192,7 +240,20 @@ std::string check_text(const CheckVerdict& verdict, std::string_view solver) {
                      diagnosis_text(verdict.diagnosis) + later_error_text(verdict.solver_error));
 }
 
-}  // namespace
+std::string verdict_message(const AuditVerdict& verdict, std::string_view simulator) {
+  std::string text = audit_headline(verdict, simulator);
+  for (const TestResult& result : verdict.tests)
+    text += fmt::format("  {:<14}{:<14}{}\n", name_in(kAuditTests, result.test),
+                        name_in(kOutcomes, result.outcome), test_line(result));
+  if (verdict.first_failure) return text + audit_failure_text(verdict, *verdict.first_failure);
+  for (const std::string& sentence : verdict.diagnosis) text += sentence + '\n';
+  for (const std::string& sentence : audit_limits(verdict)) text += sentence + '\n';
+  if (!verdict.passed())
+    text +=
+        "It takes more walks or replicates, more digits in the replies, or cases whose probability "
+        "lies well inside (0, 1).\n";
+  return text;
+}
 
 std::string population_warning(const Verdict& verdict) {
   if (!verdict.population_wanted) return {};
@@ -201,25 +262,63 @@ std::string population_warning(const Verdict& verdict) {
       grouped(*verdict.population_wanted));
 }
 
+std::string test_line(const TestResult& result) {
+  constexpr double kTiny = 1e-100;
+  if (result.p_value == 0 || result.outcome == Outcome::inconclusive) return result.finding;
+  return fmt::format("{} (p {} {:.2g})", result.finding, result.p_value < kTiny ? '<' : '=',
+                     std::max(result.p_value, kTiny));
+}
+
+std::vector<std::string> audit_limits(const AuditVerdict& verdict) {
+  std::vector<std::string> sentences;
+  const bool may_hide_bias =
+      verdict.outcome == Outcome::fail &&
+      std::any_of(verdict.tests.begin(), verdict.tests.end(), [](const TestResult& result) {
+        return result.test == AuditTest::bias && result.outcome == Outcome::inconclusive;
+      });
+  if (may_hide_bias) {
+    sentences.emplace_back("The test of bias is inconclusive, so a bias could have gone unseen.");
+  } else if (verdict.detectable < 1.0) {
+    sentences.push_back(fmt::format(
+        "A relative bias of {} in any one case would have been caught nine times in ten.",
+        error_text(verdict.detectable)));
+  } else {
+    sentences.emplace_back(
+        "In some case, even a bias as large as its probability could go unseen.");
+  }
+  if (verdict.dependent)
+    sentences.emplace_back(
+        "Its estimates were not taken for counts of independent walks, so they were judged by "
+        "their own spread, which heavy tails can hide.");
+  return sentences;
+}
+
 }  // namespace knightwalk::report_detail
 
 namespace knightwalk {
 
 std::string verdict_text(const Verdict& verdict, std::string_view solver_name) {
-  return report_detail::outcome_text(verdict, solver_name) +
-         report_detail::later_error_text(verdict.solver_error) +
-         report_detail::population_warning(verdict);
+  return report_detail::spell_text(report_detail::verdict_message(verdict, solver_name), as_flag);
+}
+
+std::ostream& operator<<(std::ostream& out, const Verdict& verdict) {
+  return out << verdict_text(verdict);
 }
 
 std::string verdict_text(const CheckVerdict& verdict, std::string_view solver_name) {
-  return report_detail::check_text(verdict, solver_name);
+  return report_detail::spell_text(report_detail::verdict_message(verdict, solver_name), as_flag);
 }
 
 std::ostream& operator<<(std::ostream& out, const CheckVerdict& verdict) {
   return out << verdict_text(verdict);
 }
 
-std::ostream& operator<<(std::ostream& out, const Verdict& verdict) {
+std::string verdict_text(const AuditVerdict& verdict, std::string_view simulator_name) {
+  return report_detail::spell_text(report_detail::verdict_message(verdict, simulator_name),
+                                   as_flag);
+}
+
+std::ostream& operator<<(std::ostream& out, const AuditVerdict& verdict) {
   return out << verdict_text(verdict);
 }
 

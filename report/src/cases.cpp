@@ -1,0 +1,160 @@
+#include "report/src/cases.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <memory>
+
+#include "knightwalk/base/text.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+using Place = ModelField::Place;
+
+Value value_of(const ModelField& field) {
+  if (const auto* const whole = std::get_if<std::int64_t>(&field.value)) return integer(*whole);
+  if (const auto* const number = std::get_if<double>(&field.value)) return real(*number);
+  return std::get<std::string>(field.value);
+}
+
+/// Keeps the fields of the last model, since spelling them is slow and rows come model by model.
+class ModelValues {
+ public:
+  Value of(const Model& model, const ModelField& column) {
+    if (model_ != model) fields_ = model_.emplace(model).fields();
+    for (const ModelField& field : fields_) {
+      if (field.place == column.place && field.name == column.name) return value_of(field);
+    }
+    return {};
+  }
+
+ private:
+  std::optional<Model> model_;
+  std::vector<ModelField> fields_;
+};
+
+/// A field of a grid's models. It is usual only if it is so in all of them, with one value.
+struct GridField {
+  ModelField field;
+  std::size_t width = 0;
+
+  [[nodiscard]] Style style() const {
+    // A real's heading gets some room, as a start's does.
+    if (field.place == Place::label)
+      return {kText, std::holds_alternative<double>(field.value) ? std::max<std::size_t>(width, 7)
+                                                                 : width};
+    Formats formats = kData | kPage;
+    if (field.audience == ModelField::Audience::tables) formats = kData | kHtmlCsv;
+    if (field.audience == ModelField::Audience::programs) formats = kJson | kArrays;
+    return {.formats = formats, .added = field.place == Place::appended ? kLatticeColumns : 0};
+  }
+};
+
+std::vector<GridField> fields_in(const std::vector<Model>& models) {
+  std::vector<GridField> all;
+  for (const Model& model : models) {
+    for (const ModelField& field : model.fields()) {
+      auto known = std::ranges::find_if(all, [&](const GridField& each) {
+        return each.field.place == field.place && each.field.name == field.name;
+      });
+      if (known == all.end()) known = all.insert(known, {field});
+      known->field.is_usual &= field.is_usual && field.value == known->field.value;
+      if (field.place == Place::label)
+        known->width = std::max(known->width, value_of(field).text().size());
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Table<Case> case_columns(const Grid& grid, bool has_steps) {
+  const std::vector<Model> models = models_of(grid);
+  Table<Case> table;
+  const auto add = [&, all = fields_in(models),
+                    values = std::make_shared<ModelValues>()](Place place) {
+    for (const GridField& each : all) {
+      if (each.field.place != place || each.field.is_usual) continue;
+      const auto value = [values, field = each.field](const Case& problem) {
+        return values->of(problem.model, field);
+      };
+      table.push_back({each.field.name, each.style(), value, true});
+    }
+  };
+  const auto start = [](const Case& problem) { return to_string(problem.start); };
+  const auto steps = [](const Case& problem) {
+    return problem.horizon().is_ever() ? Value(Probability(HUGE_VAL)) : integer(problem.steps());
+  };
+  add(Place::label);
+  // A cell is no wider than its board's name.
+  std::size_t start_width = table.empty() ? 8 : to_string(Start::uniform()).size();
+  for (const Model& model : models)
+    start_width = std::max(start_width, table.empty() ? 0 : model.name().size());
+  table.push_back({"start", {kText, start_width}, start, true});
+  add(Place::size);
+  if (has_steps)
+    table.push_back({"steps",
+                     {kText | kData | kPage, to_string(grid.steps.longest()).size(), Align::right},
+                     steps});
+  table.push_back({"start", {kData | kPage}, start, true});
+  add(Place::rule);
+  add(Place::appended);
+  return table;
+}
+
+bool has_labels(const Model& model) {
+  return std::ranges::count(model.fields(), Place::label, &ModelField::place) > 0;
+}
+
+std::string short_name(const Model& model) {
+  std::string name = model.name();
+  for (const ModelField& field : model.fields()) {
+    if (field.place == Place::label && !field.is_usual &&
+        std::holds_alternative<double>(field.value))
+      name += fmt::format(" with {} at {}", field.name, value_of(field).text());
+  }
+  return name;
+}
+
+std::string piece_of(const Model& model) { return field_text(model, "moves").value_or(""); }
+
+bool has_several_pieces(std::span<const Model> models) {
+  return std::ranges::count(models, piece_of(models.front()), piece_of) < std::ssize(models);
+}
+
+std::string short_text(const Case& problem) {
+  return fmt::format("{} from {}, {}", problem.model.name(), to_string(problem.start),
+                     in_words(problem.horizon()));
+}
+
+Wording wording_for(const Model& model) {
+  return model.has_targets() ? Wording{"chance of reaching a target", "reached a target",
+                                       "reach a target", "miss the targets"}
+                             : Wording{"chance of survival", "survived", "survive", "be lost"};
+}
+
+CaseHashes hashes_of(const Cases& cases) {
+  Fingerprint saved;
+  Fingerprint junit;
+  for (const Grid& grid : cases.grids()) {
+    for (auto model = grid.models.begin(); model != grid.models.end();) {
+      // The models of each piece are hashed as a grid of their own.
+      const std::string piece = piece_of(*model);
+      for (; model != grid.models.end() && piece_of(*model) == piece; ++model) {
+        const std::uint64_t layouts = model->sampling().value_or(Sampling()).layouts;
+        saved.add(model->with_sampling({layouts, 0}).hash().value());
+        junit.add(model->name()).add(model->fingerprint());
+      }
+      for (const StartRule& start : grid.starts) {
+        saved.add(start.text());
+        junit.add(start.text());
+      }
+      saved.add(to_string(grid.steps));
+      junit.add(piece.empty() ? to_string(Moves()) : piece).add(to_string(grid.steps));
+    }
+  }
+  return {saved.value(), junit.value()};
+}
+
+}  // namespace knightwalk::report_detail

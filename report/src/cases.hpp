@@ -1,0 +1,87 @@
+/// How cases are named, in columns and in words. All of it comes from what a model says of itself.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "knightwalk/model/grid.hpp"
+#include "report/src/table.hpp"
+
+namespace knightwalk::report_detail {
+
+/// The columns that say which case of the grid a row is about.
+[[nodiscard]] Table<Case> case_columns(const Grid& grid, bool has_steps = true);
+
+/// Puts them before the columns of a row that has a `problem`.
+template <class Row>
+[[nodiscard]] Table<Row> with_case(const Table<Case>& first, const Table<Row>& own) {
+  Table<Row> table;
+  table.reserve(first.size() + own.size());
+  for (const Column<Case>& column : first) {
+    const auto value = [of = column.value](const Row& row) { return of(row.problem); };
+    table.push_back({column.name, column.style, value, column.is_per_start});
+  }
+  table.insert(table.end(), own.begin(), own.end());
+  return table;
+}
+
+/// Whether text must name the model beside a start. Only models with label fields, such as boards,
+/// come several to a grid.
+[[nodiscard]] bool has_labels(const Model& model);
+/// Its name and any unusual labels: "8x8 with traps at 0.01".
+[[nodiscard]] std::string short_name(const Model& model);
+/// "knight", or empty for a model without a piece.
+[[nodiscard]] std::string piece_of(const Model& model);
+[[nodiscard]] bool has_several_pieces(std::span<const Model> models);
+/// "8x8 from 0,0, 10 steps".
+[[nodiscard]] std::string short_text(const Case& problem);
+
+/// For the question that a model asks.
+struct Wording {
+  std::string chance;
+  /// What the walks that count did, what they do, and what the others do.
+  std::string did;
+  std::string verb;
+  std::string opposite;
+};
+[[nodiscard]] Wording wording_for(const Model& model);
+
+/// Two hashes of the cases. Saved results and CI systems hold them, so neither may change.
+struct CaseHashes {
+  /// The same for two runs that judge the same cases, whatever their seeds.
+  std::uint64_t saved = 0;
+  std::uint64_t junit = 0;
+};
+[[nodiscard]] CaseHashes hashes_of(const Cases& cases);
+
+/// Keeps an item for each of the few smallest problems, in the order of is_smaller().
+template <class Item>
+class Smallest {
+ public:
+  using Entry = std::pair<Case, Item>;
+
+  explicit Smallest(std::size_t most) : most_(most) {}
+
+  /// Whether add() would keep it, so that an item is made only when it is needed.
+  [[nodiscard]] bool wants(const Case& problem) const {
+    return entries_.size() < most_ || is_smaller(problem, entries_.back().first);
+  }
+
+  void add(const Case& problem, Item item) {
+    const auto is_before = [&](const Entry& kept) { return !is_smaller(problem, kept.first); };
+    entries_.emplace(std::partition_point(entries_.begin(), entries_.end(), is_before), problem,
+                     std::move(item));
+    if (entries_.size() > most_) entries_.pop_back();
+  }
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::size_t most_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace knightwalk::report_detail

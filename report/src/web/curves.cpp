@@ -1,0 +1,312 @@
+#include "report/src/web/curves.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
+#include "report/src/board.hpp"
+#include "report/src/rounding.hpp"
+
+namespace knightwalk::report_detail {
+namespace {
+
+constexpr std::uint64_t kMostTraces = 4;
+
+/// A model that no options can choose is a user's functions, which drawing must not call again.
+bool can_solve(const Model& model, const FigureSources& sources) {
+  return sources.exact_curves && !model.settings().empty();
+}
+
+std::vector<Point> exact_points(const Case& problem, const std::vector<std::int64_t>& steps,
+                                const FigureSources& sources) {
+  if (!can_solve(problem.model, sources)) return {};
+  const auto curves = sources.exact_curves(
+      {problem.model, {problem.start}, Steps(steps), problem.question.quantity});
+  std::vector<Point> points;
+  for (std::size_t i = 0; !curves.empty() && i < curves[0].steps.size(); ++i)
+    points.push_back({static_cast<double>(curves[0].steps[i]), curves[0].values[i]});
+  return points;
+}
+
+void add_rows(Section& section, const Case& problem, std::string_view name,
+              const std::vector<Point>& points, bool are_probabilities = true) {
+  const Fields first{
+      {"board", problem.model.name()}, {"start", to_string(problem.start)}, {"series", name}};
+  for (const Point& p : points) {
+    Fields row{
+        {"steps", std::llround(p.x.to_double())}, {"value", p.y}, {"low", p.low}, {"high", p.high}};
+    if (are_probabilities) row.push_back({"log10", log10_of(p.y), kLog10});
+    section.data.push_back(joined(first, row));
+  }
+}
+
+/// The relative differences from the exact values, which are too small to see on a logarithmic
+/// axis.
+std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
+                                        const FigureSources& sources) {
+  // The exact curve is the mean of the same layouts, so their interval would overstate the noise.
+  if (traces.front().problem.model.sampling()) return std::nullopt;
+  Section section{"deviation", "Difference from the exact value",
+                  "The relative error of each estimate, with its interval. The steps of one "
+                  "start share their walks, so they stray together. Cases whose interval is wider "
+                  "than the exact value are left out."};
+  Plot plot{"steps", Scale::linear, "estimate / exact - 1", Scale::linear};
+  const auto last = static_cast<double>(traces.front().problem.steps());
+  plot.series.push_back(level_line("", 0.0, 0.0, last));
+  for (const Trace& trace : traces) {
+    std::vector<std::int64_t> steps;
+    steps.reserve(trace.points.size());
+    for (const Point& point : trace.points) steps.push_back(std::llround(point.x.to_double()));
+    if (steps.empty()) continue;
+    Series series{trace.name, Series::Style::marks, static_cast<int>(&trace - traces.data())};
+    auto point = trace.points.begin();
+    for (const Point& exact : exact_points(trace.problem, steps, sources)) {
+      const auto off = [&](Probability value) { return (value / exact.y).to_double() - 1; };
+      if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1)
+        series.points.push_back(
+            {point->x, off(point->y), off(point->low), off(point->high), point->hollow});
+      ++point;
+    }
+    // A band would run across the cases that are left out, as if their intervals were narrow.
+    if (!series.points.empty() &&
+        series.points.back().x != trace.points[series.points.size() - 1].x)
+      series.style = Series::Style::dots;
+    add_rows(section, trace.problem, trace.name, series.points, false);
+    if (!series.points.empty()) plot.series.push_back(series);
+  }
+  if (section.data.empty()) return std::nullopt;
+  section.svg = plot.svg();
+  return section;
+}
+
+/// Nothing unless there are several densities.
+std::optional<Section> density_figure(const std::vector<Trace>& traces) {
+  if (traces.empty() || traces.front().points.size() < 2) return std::nullopt;
+  const Case& first = traces.front().problem;
+  const std::vector<Point>& points = traces.front().points;
+  const bool spans_decades =
+      !points.front().x.is_zero() && points.back().x >= points.front().x * 30.0;
+  Section section{"density", "By the density of traps",
+                  fmt::format("From {}: the mean over the layouts, with its interval.",
+                              to_string(first.start))};
+  Plot plot{"density of traps", spans_decades ? Scale::logarithmic : Scale::linear,
+            wording_for(first.model).chance, Scale::logarithmic};
+  for (const Trace& trace : traces) {
+    plot.series.push_back(
+        {trace.name, Series::Style::dots, static_cast<int>(plot.series.size()), trace.points});
+    for (const Point& point : trace.points) {
+      section.data.push_back({{"board", trace.problem.model.name()},
+                              {"moves", piece_of(trace.problem.model)},
+                              {"steps", to_string(trace.problem.horizon())},
+                              {"traps", point.x},
+                              {"value", point.y},
+                              {"low", point.low},
+                              {"high", point.high},
+                              {"log10", log10_of(point.y), kLog10}});
+    }
+  }
+  section.svg = plot.svg();
+  return section;
+}
+
+/// From the corner towards the middle, since the far side of a board often mirrors the near one.
+std::set<std::uint64_t> start_picks(const Model& model, std::uint64_t starts) {
+  if (starts > kMostTraces) {
+    const auto [rows, cols, layers] = model.extent();
+    if (std::cmp_less(starts, std::int64_t{rows} * cols * layers)) return {0, 1, starts / 2};
+    return {0, 1,
+            static_cast<std::uint64_t>((std::int64_t{rows / 2} * cols + cols / 2) * layers +
+                                       layers / 2)};
+  }
+  std::set<std::uint64_t> picks;
+  while (picks.size() < starts) picks.insert(picks.size());
+  return picks;
+}
+
+std::string trace_name(const Case& problem, bool names_the_piece) {
+  std::string name = "from " + to_string(problem.start);
+  if (has_labels(problem.model)) name = short_name(problem.model) + " " + name;
+  return names_the_piece ? piece_of(problem.model).substr(0, 30) + " on " + name : name;
+}
+
+}  // namespace
+
+std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most) {
+  const std::int64_t gaps = std::min(last, most - 1);
+  std::vector<std::int64_t> numbers{0};
+  for (std::int64_t i = 1; i <= gaps; ++i) numbers.push_back(last * i / gaps);
+  return numbers;
+}
+
+std::int64_t last_finite_step(const Steps& steps) {
+  return steps.list().empty() ? 100 : steps.list().back();
+}
+
+void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
+                         const FigureSources& sources) {
+  const Model& model = traces.front().problem.model;
+  Section section{"survival", model.has_targets() ? "Reaching a target" : "Survival", caption};
+  Plot plot{"steps", Scale::linear, wording_for(model).chance, Scale::logarithmic};
+  std::vector<Series> lines;
+  const bool is_one_problem = traces.front().problem == traces.back().problem;
+  const std::string line_name = model.sampling() ? "mean of the layouts drawn" : "exact";
+  bool is_cut = false;
+  for (const Trace& trace : traces) {
+    const auto colour = static_cast<int>(&trace - traces.data());
+    add_rows(section, trace.problem, trace.name, trace.points);
+    if (!trace.points.empty())
+      plot.series.push_back({trace.name, Series::Style::marks, colour, trace.points});
+    if (!can_solve(trace.problem.model, sources) || (is_one_problem && colour > 0)) continue;
+
+    const std::vector<Point> exact =
+        exact_points(trace.problem, evenly_spaced(trace.problem.steps(), kMostPoints), sources);
+    is_cut |= exact.empty() || exact.back().x < static_cast<double>(trace.problem.steps());
+    add_rows(section, trace.problem, "exact", exact);
+    if (trace.points.empty()) {
+      lines.push_back({trace.name, Series::Style::dashed, colour, exact});
+    } else {
+      lines.push_back({colour == 0 ? line_name : "", Series::Style::line, -1, exact});
+    }
+  }
+  // Lines are drawn first, so that they do not cover the marks.
+  plot.series.insert(plot.series.begin(), lines.begin(), lines.end());
+  if (plot.series.empty()) return;
+  section.svg = plot.svg();
+  if (is_cut) section.caption += " The exact curve stops where it would take too long to draw.";
+  page.sections.push_back(section);
+}
+
+std::optional<Section> first_passage_figure(const std::vector<Trace>& traces) {
+  Section section{"first-passage", "When the walk ends",
+                  "The chance that the walk is lost, or reaches a target, in exactly each step. "
+                  "Steps in which it cannot end are not drawn."};
+  Plot plot{"step", Scale::linear, "chance of ending in that step", Scale::logarithmic};
+  for (const Trace& trace : traces) {
+    add_rows(section, trace.problem, trace.name, trace.points);
+    std::vector<Point> possible = trace.points;
+    std::erase_if(possible, [](const Point& point) { return point.y.is_zero(); });
+    if (!possible.empty())
+      plot.series.push_back(
+          {trace.name, Series::Style::dots, static_cast<int>(&trace - traces.data()), possible});
+  }
+  if (plot.series.empty()) return std::nullopt;
+  section.svg = plot.svg();
+  return section;
+}
+
+void list_points(Section& section, std::string_view series, const std::vector<Point>& points,
+                 std::string_view x_name, std::string_view y_name) {
+  for (const Point& point : points) {
+    section.data.push_back({{"series", series},
+                            {x_name, point.x},
+                            {y_name, significant(point.y, 6)},
+                            {"low", significant(point.low, 6)},
+                            {"high", significant(point.high, 6)}});
+  }
+}
+
+CaseSample::CaseSample(const Grid& grid)
+    : steps_(grid.steps), starts_(count_cases(grid) / grid.steps.size()) {
+  const std::vector<Model> models = models_of(grid);
+  names_pieces_ = has_several_pieces(models);
+  names_boards_ = models.front().name() != models.back().name();
+  const std::size_t picks = std::min(models.size(), kMostTraces);
+  for (std::size_t pick = 1; pick <= picks; ++pick) {
+    const Model& model = models[models.size() * pick / picks - 1];
+    const StartList starts(model, grid.starts);
+    for (const std::uint64_t index :
+         start_picks(model, starts_ > kMostTraces && picks > 1 ? 1 : starts.size())) {
+      const Case problem{
+          model, starts.part(index, 1).front(), {last_finite_step(steps_), grid.quantity}};
+      traces_.push_back({problem, trace_name(problem, names_pieces_)});
+    }
+  }
+  const std::size_t horizons = names_pieces_ || names_boards_ ? 1 : 4;
+  for (std::size_t pick = 1; models.front().sampling() && pick <= horizons; ++pick)
+    density_horizons_.push_back(steps_.horizon((steps_.size() - 1) * pick / horizons));
+}
+
+void CaseSample::add_density_point(const Case& problem, Point point) {
+  const Model& model = problem.model;
+  auto trace = std::ranges::find_if(densities_, [&](const Trace& known) {
+    return known.problem.horizon() == problem.horizon() &&
+           known.problem.model.name() == model.name() &&
+           (!names_pieces_ || piece_of(known.problem.model) == piece_of(model));
+  });
+  if (trace == densities_.end()) {
+    if (densities_.size() == kPaletteSize) return;
+    std::string name = "after " + to_string(problem.horizon()) + " steps";
+    if (names_boards_) name = model.name() + " " + name;
+    if (names_pieces_) name = piece_of(model).substr(0, 30) + " " + name;
+    trace = densities_.insert(densities_.end(), {problem, name});
+  }
+  if (trace->problem.start != problem.start) return;
+  point.x = parse_probability(field_text(model, "traps").value_or("")).value_or(0.0);
+  trace->points.push_back(point);
+}
+
+void CaseSample::add_point(const Case& problem, Point point) {
+  if (std::ranges::count(density_horizons_, problem.horizon()) > 0)
+    add_density_point(problem, point);
+  for (Trace& trace : traces_) {
+    if (problem.horizon().is_ever() || !is_same_start(trace.problem, problem)) continue;
+    point.x = static_cast<double>(problem.steps());
+    const std::size_t index = steps_.index_of(problem.steps());
+    // An odd stride, for walks on a board often end only in even steps, or only in odd ones.
+    if (index % ((1 + steps_.size() / kMostPoints) | 1U) == 0 || index + 1 == steps_.size())
+      trace.points.push_back(point);
+  }
+}
+
+void CaseSample::add_value(Probability value, const std::optional<LayoutInterval>& over_layouts) {
+  const LayoutInterval ends = over_layouts.value_or(LayoutInterval{value, value});
+  is_over_layouts_ |= ends.low != ends.high;
+  least_ = std::min(least_.value_or(ends.low), ends.low);
+  most_ = std::max(most_, ends.high);
+}
+
+std::string CaseSample::range_text(int digits, double confidence, std::string_view unit) const {
+  if (least_ == most_) return fmt::format("is {}{}", to_string(most_, digits), unit);
+  const Probability least = least_.value_or(0.0);
+  if (is_over_layouts_) {
+    const RoundedEstimate ends = rounded(least, least, most_);
+    return fmt::format("lies from {} to {}{} on average over all layouts, with {} confidence{}",
+                       ends.low, ends.high, unit, percent_text(confidence),
+                       cases_ > 1 ? " in each case" : "");
+  }
+  const int shown = digits_to_tell_apart(least, most_, 3);
+  return fmt::format("runs from {} to {}{}", to_string(least, shown), to_string(most_, shown),
+                     unit);
+}
+
+std::string CaseSample::subject() const {
+  Case only = traces_.front().problem;
+  only.question.horizon = steps_.longest();
+  if (starts_ * steps_.size() == 1) return "For the " + to_string(only);
+  return "Over " + counted(cases_, "case");
+}
+
+Draft CaseSample::draft(Page page, std::string caption, FigureSources sources,
+                        bool are_estimates) const {
+  if (traces_.size() != starts_)
+    caption += fmt::format(" It shows {} of the {}.", traces_.size(), counted(starts_, "start"));
+  return [*this, page = std::move(page), caption = std::move(caption), sources = std::move(sources),
+          are_estimates] {
+    Page whole = page;
+    add_survival_figure(whole, traces_, caption, sources);
+    whole.add(density_figure(densities_));
+    if (are_estimates) whole.add(deviation_figure(traces_, sources));
+    add_survival_map(whole, traces_.back().problem, sources);
+    const std::string first = fmt::format("The first {} of {}; `format csv` writes them all.",
+                                          rows_.size(), grouped(cases_));
+    whole.sections.push_back(
+        {"cases", "Cases", rows_.size() == cases_ ? "All of them." : first, rows_});
+    return whole;
+  };
+}
+
+}  // namespace knightwalk::report_detail

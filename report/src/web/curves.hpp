@@ -1,0 +1,93 @@
+/// Figures of a value against the steps, and the sample of a grid that they are drawn from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "knightwalk/stats/layout_mean.hpp"
+#include "report/src/cases.hpp"
+#include "report/src/web/drawing.hpp"
+#include "report/src/web/page.hpp"
+
+namespace knightwalk::report_detail {
+
+/// What a run found from one start. Each point's x is its steps.
+struct Trace {
+  /// At the last step to draw.
+  Case problem;
+  std::string name;
+  std::vector<Point> points{};
+};
+
+/// A curve is thinned to about this many points.
+inline constexpr std::size_t kMostPoints = 200;
+
+/// Up to `most` numbers from 0 to `last`, evenly spaced, with both ends.
+[[nodiscard]] std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most);
+
+/// Where a figure's steps end. It is 100 if the only horizon is ever.
+[[nodiscard]] std::int64_t last_finite_step(const Steps& steps);
+
+/// The traces on a logarithmic axis, each against its exact curve. `caption` says what they are.
+void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
+                         const FigureSources& sources);
+
+/// The traces hold the chances that the walk ends in exactly each step.
+[[nodiscard]] std::optional<Section> first_passage_figure(const std::vector<Trace>& traces);
+
+/// Lists the points under the name of their series.
+void list_points(Section& section, std::string_view series, const std::vector<Point>& points,
+                 std::string_view x_name, std::string_view y_name);
+
+/// Keeps the little that a page shows of a grid: its first rows, the curves of a few starts, and
+/// the range of its values.
+class CaseSample {
+ public:
+  explicit CaseSample(const Grid& grid);
+
+  [[nodiscard]] bool has_room() const { return rows_.size() < 100; }
+  template <class Row>
+  void add_row(const Table<Row>& columns, const Row& row) {
+    ++cases_;
+    if (has_room()) rows_.push_back(fields_of(columns, kPage, row));
+  }
+  /// The point's x is filled in.
+  void add_point(const Case& problem, Point point);
+  void add_value(Probability value, const std::optional<LayoutInterval>& over_layouts);
+
+  [[nodiscard]] std::vector<Trace>& traces() { return traces_; }
+
+  [[nodiscard]] bool has_values() const { return least_.has_value(); }
+  /// "is 0.25", or "runs from 0.1 to 0.25". Of means over layouts, it gives only the intervals'
+  /// outermost ends, at that confidence.
+  [[nodiscard]] std::string range_text(int digits, double confidence,
+                                       std::string_view unit = "") const;
+  /// "For the knight on 8x8 ...", or "Over 64 cases".
+  [[nodiscard]] std::string subject() const;
+
+  /// Goes on with the survival curves under that caption, any densities of traps, the board and the
+  /// table of cases. Estimates also get a figure of their differences from the exact values.
+  [[nodiscard]] Draft draft(Page page, std::string caption, FigureSources sources,
+                            bool are_estimates = false) const;
+
+ private:
+  void add_density_point(const Case& problem, Point point);
+
+  Steps steps_;
+  std::uint64_t starts_;
+  std::vector<Trace> traces_;
+  /// The mean against the density of traps: from the grid's first start, for each piece and board,
+  /// at a few of the horizons. Each trace's case is that of its first density.
+  std::vector<Trace> densities_;
+  std::vector<Horizon> density_horizons_;
+  bool names_pieces_;
+  bool names_boards_;
+  std::vector<Fields> rows_;
+  std::uint64_t cases_ = 0;
+  std::optional<Probability> least_;
+  Probability most_;
+  bool is_over_layouts_ = false;
+};
+
+}  // namespace knightwalk::report_detail

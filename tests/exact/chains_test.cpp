@@ -12,8 +12,10 @@
 namespace knightwalk::test {
 namespace {
 
-Problem on_chain(const Chain& chain, State start, std::int64_t steps) {
-  return {Board::of(chain), {}, Start::state(start), steps};
+constexpr Horizon kEver = Horizon::ever();
+
+Case on_chain(const Chain& chain, State start, Horizon horizon) {
+  return {chain, Start::state(start), horizon};
 }
 
 bool is_within(Probability found, Probability truth, double error) {
@@ -36,9 +38,9 @@ TEST(ExactOnChains, AgreesWithTryingEveryWalk) {
   for_all([] {
     const Chain chain = any_chain(6);
     const auto start = static_cast<State>(any_between(0, chain.states() - 1));
-    const Problem problem = on_chain(chain, start, any_between(0, 6));
-    const std::int64_t ways = ways_that_count(chain, start, problem.steps);
-    const std::int64_t all = std::llround(std::pow(10, problem.steps));
+    const Case problem = on_chain(chain, start, any_between(0, 6));
+    const std::int64_t ways = ways_that_count(chain, start, problem.steps());
+    const std::int64_t all = std::llround(std::pow(10, problem.steps()));
     const std::int64_t common = std::gcd(ways, all);
     const Fraction fraction = solve_as_fraction(problem);
     return fraction.text() == fmt::format("{}/{}", ways / common, all / common) &&
@@ -47,11 +49,11 @@ TEST(ExactOnChains, AgreesWithTryingEveryWalk) {
   });
 }
 
-TEST(ExactOnChains, HasTheLimitOfTheTableForEndlessSteps) {
+TEST(ExactOnChains, HasTheLimitOfTheTableForEver) {
   for_all([] {
     // Every way out of four states has a chance of 1e-4 in four steps, and most far more.
-    const Batch batch = from_every_state(any_chain(4), {20'000, kEndless});
-    const Batch endless{batch.board, {}, batch.starts, {kEndless}};
+    const Batch batch = from_every_state(any_chain(4), {20'000, kEver});
+    const Batch endless{batch.model, batch.starts, {kEver}};
     const auto fractions = solve_as_fractions(endless);
     std::size_t start = 0;
     for (const Curve<Probability>& curve : solve(batch)) {
@@ -70,7 +72,7 @@ TEST(ExactOnChains, KeepsTheDigitsOfRareEvents) {
                         Probability::scaled(1, -2000), 1e-12));
   const Chain far =
       parse_chain("0,1,1e-300\n1,2,1e-300\n2,2,1", {}, Entries::leaky).with_ends({}, {{2}});
-  for (const std::int64_t steps : {std::int64_t{2}, kEndless})
+  for (const Horizon steps : {Horizon(2), kEver})
     EXPECT_NEAR(solve(on_chain(far, 0, steps)).log10(), -600, 1e-12);
 }
 
@@ -89,10 +91,10 @@ TEST(ExactOnChains, TakesDecimalsAsTheyAreWritten) {
 TEST(ExactOnChains, IsNotFooledByValuesThatStopChanging) {
   for (const State n : {20, 100}) {
     const Chain chain = parse_chain(haddad_monmege(static_cast<int>(n)));
-    const Problem ever = on_chain(chain.with_ends({}, {{0}}), n, kEndless);
+    const Case ever = on_chain(chain.with_ends({}, {{0}}), n, kEver);
     EXPECT_EQ(solve(ever), 0.7);
     EXPECT_EQ(solve_as_fraction(ever).text(), "7/10");
-    const Lifetime found = lifetime(Board::of(chain.with_ends({0, 2 * n})), {}, Start::state(n));
+    const Lifetime found = lifetime(chain.with_ends({0, 2 * n}), Start::state(n));
     EXPECT_DOUBLE_EQ(found.mean, std::ldexp(3, static_cast<int>(n) - 1) - 2);
   }
 }
@@ -107,7 +109,7 @@ TEST(ExactOnChains, ProvesItsDigitsWhereEliminationWouldFillIn) {
   }
   const Chain chain = parse_chain(text).with_ends({}, {{0}});
   EXPECT_TRUE(
-      is_within(solve(on_chain(chain, 1, kEndless)), solve(on_chain(chain, 1, 500)), 1e-13));
+      is_within(solve(on_chain(chain, 1, kEver)), solve(on_chain(chain, 1, 500)), 1e-13));
 }
 
 TEST(ExactOnChains, GivesABoardItsOwnAnswers) {
@@ -128,16 +130,16 @@ TEST(ExactOnChains, GivesABoardItsOwnAnswers) {
     }
     const Cell start = board.open_cell(0);
     const Problem walk{board, moves, start, any_between(0, 30)};
-    const Problem same = on_chain(parse_chain(text, {}, Entries::leaky).with_ends({}),
+    const Case same = on_chain(parse_chain(text, {}, Entries::leaky).with_ends({}),
                                   start.row * board.cols() + start.col, walk.steps);
     return solve_as_fraction(same).text() == solve_as_fraction(walk).text() &&
-           is_within(lifetime(same.board, {}, same.start).mean, lifetime(board, moves, start).mean,
+           is_within(lifetime(same.model, same.start).mean, lifetime(board, moves, start).mean,
                      1e-11);
   });
 }
 
 TEST(ExactOnChains, GivesTheSameBitsOnAnyNumberOfThreads) {
-  const Batch batch{Board(150).with_targets({{70, 70}}), {}, {{75, 75}, Start::uniform()}, {9}};
+  const Batch batch{Board(150).with_targets({{70, 70}}), {{75, 75}, Start::uniform()}, {9}};
   const auto one = solve(batch, ExactMethod::table, {}, {1});
   const auto three = solve(batch, ExactMethod::table, {}, {3});
   EXPECT_EQ(one[0].values, three[0].values);
@@ -147,27 +149,27 @@ TEST(ExactOnChains, GivesTheSameBitsOnAnyNumberOfThreads) {
 TEST(Targets, OnABoardGiveTheGamblersRuin) {
   const Board line = Board(1, 10).with_targets({{0, 9}});
   const Moves coin = parse_moves("0:1 0:-1");
-  EXPECT_EQ(solve_as_fraction({line, coin, {0, 2}, kEndless}).text(), "3/10");
+  EXPECT_EQ(solve_as_fraction(Case{{line, coin}, {0, 2}, kEver}).text(), "3/10");
   EXPECT_EQ(solve_as_fraction({line, coin, {0, 2}, 7}).text(), "1/128");
   EXPECT_EQ(solve({line, coin, {0, 9}, 0}), 1.0);
   EXPECT_EQ(lifetime(line, coin, {0, 2}).mean, 3 * 7);
-  EXPECT_EQ(solve(Problem{.steps = kEndless}), 0.0);
+  EXPECT_EQ(solve(Case{.question = kEver}), 0.0);
 }
 
 TEST(LifetimeOnChains, OfAGeometricWalkHasItsMoments) {
-  const Lifetime found = lifetime(Board::of(parse_chain("0,0,0.9")), {}, Start::state(0));
+  const Lifetime found = lifetime(parse_chain("0,0,0.9"), Start::state(0));
   EXPECT_DOUBLE_EQ(found.mean, 10);
   EXPECT_DOUBLE_EQ(found.variance, 90);
   EXPECT_EQ(found.median, 7);
 }
 
 TEST(LifetimeOnChains, IsInfiniteIfAWalkMayNeverEnd) {
-  const Board board = Board::of(parse_chain("0,1,0.25\n1,1,1", {}, Entries::leaky));
-  const Lifetime found = lifetime(board, {}, Start::state(0));
+  const Chain chain = parse_chain("0,1,0.25\n1,1,1", {}, Entries::leaky);
+  const Lifetime found = lifetime(chain, Start::state(0));
   EXPECT_EQ(found.mean, HUGE_VAL);
   EXPECT_EQ(found.median, 1);
   EXPECT_FALSE(found.is_never_lost());
-  EXPECT_TRUE(lifetime(board, {}, Start::state(1)).is_never_lost());
+  EXPECT_TRUE(lifetime(chain, Start::state(1)).is_never_lost());
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace {
 /// Follows the walk forwards in fractions, straight from the manual's rules.
 class ForwardCount {
  public:
-  ForwardCount(const Batch& batch, Start start) : board_(batch.board), moves_(batch.moves) {
+  ForwardCount(const Batch& batch, Start start) : board_(batch.model.geometry()->board), moves_(batch.model.geometry()->moves) {
     if (!start.is_uniform()) going_[start.cell()] = 1;
     for (std::int64_t open = 0; start.is_uniform() && open < board_.open_cells(); ++open)
       going_[board_.open_cell(open)] = mpq_class(1, board_.open_cells());
@@ -85,7 +85,7 @@ void expect_the_forward_count(const Batch& batch, std::size_t start_stride) {
   const auto table = solve(batch);
   const auto fractions = solve_as_fractions(batch);
   const auto endings =
-      ending_chances({batch.board, batch.moves, batch.starts, Steps::range(1, batch.steps.last())});
+      ending_chances({batch.model, batch.starts, Steps::range(1, batch.steps.last())});
   // It counts down, to take in the uniform start.
   for (std::size_t start = batch.starts.size() - 1; start < batch.starts.size();
        start -= start_stride) {
@@ -97,11 +97,11 @@ void expect_the_forward_count(const Batch& batch, std::size_t start_stride) {
       expect_close(table[start].values[step], count.value().get_d());
       EXPECT_EQ(mpq_class(fractions[start].values[step].text()), count.value());
     }
-    const Problem last = batch.problem(start, batch.steps.size() - 1);
+    const Case last = batch.problem(start, batch.steps.size() - 1);
     // Alone, it computes only the cells within its reach.
     EXPECT_EQ(solve(last, ExactMethod::table),
               solve(batch, ExactMethod::table)[start].values.back());
-    if (batch.board.has_targets()) continue;
+    if (batch.model.has_targets()) continue;
     for (const Distribution::Place& place : distribution(last).places)
       expect_close(place.chance, count.chance_on(place.cell));
   }
@@ -120,13 +120,13 @@ TEST(Lattice, OfEveryKindMatchesAForwardCountInFractions) {
 TEST(Lattice, GivesThePublishedCountsOfTheCubicLattice) {
   const Moves wazir = parse_moves("wazir", Board::box(1, 1, 1));
   // OEIS A064036: walks that stay in an octant.
-  const auto octant = solve({Board::box(7, 7, 7), wazir, {{0, 0, 0}}, Steps::range(0, 5)});
+  const auto octant = solve({{Board::box(7, 7, 7), wazir}, {{0, 0, 0}}, Steps::range(0, 5)});
   // OEIS A049037: first returns to the origin.
   std::vector<double> origin(729);
   origin[364] = 1;
   const Board box = Board::box(9, 9, 9).with_rules(
       {.edges = Boundary::wrap, .hazards = std::make_shared<const Hazards>(origin)});
-  const auto returns = ending_chances({box, wazir, {{4, 4, 4}}, Steps::range(1, 6)});
+  const auto returns = ending_chances({{box, wazir}, {{4, 4, 4}}, Steps::range(1, 6)});
   const std::array<double, 6> staying{1, 3, 12, 51, 234, 1110};
   const std::array<double, 6> returning{0, 6, 0, 54, 0, 996};
   for (int i = 0; i < 6; ++i) {
@@ -138,7 +138,7 @@ TEST(Lattice, GivesThePublishedCountsOfTheCubicLattice) {
 TEST(Lattice, HasTheSameBitsOnAnyMachine) {
   const Board torus =
       Board::box(30, 41, 67).with_rules({.edges = Boundary::wrap, .traps = Traps{0.05, 0.3, 3}});
-  const Batch batch{torus, parse_moves("king", torus), {{1, 2, 66}, Start::uniform()}, {9}};
+  const Batch batch{{torus, parse_moves("king", torus)}, {{1, 2, 66}, Start::uniform()}, {9}};
   const auto expected = solve(batch, ExactMethod::table, {}, {1});
   for (const InstructionSet set : InstructionSet::supported()) {
     for (const int threads : {2, 5}) {
@@ -156,10 +156,10 @@ TEST(Lattice, KeepsTheDigitsOfWhatIsRare) {
          .hazards = std::make_shared<const Hazards>(std::vector(60, hazard))});
   };
   EXPECT_EQ(to_string(solve({torus(0.9999999999), {}, {1, 1}, 100}), 12), "1e-1000");
-  expect_close(ending_chances({torus(1e-30), {}, {{1, 1}}, {50}})[0].values[0], 1e-30);
+  expect_close(ending_chances({torus(1e-30), {{1, 1}}, {50}})[0].values[0], 1e-30);
   EXPECT_NEAR(lifetime(torus(1e-30), {}, {1, 1}).mean, 1e30, 1e16);
   EXPECT_TRUE(lifetime(torus(0), {}, {1, 1}).is_never_lost());
-  EXPECT_EQ(solve({torus(0), {}, {1, 1}, kEndless}), 1.0);
+  EXPECT_EQ(solve(Case{torus(0), {1, 1}, Horizon::ever()}), 1.0);
 }
 
 TEST(Lattice, RefusesAPieceOrAStartOfOtherDimensions) {
@@ -197,7 +197,7 @@ double enumerated_mean(double density, std::int64_t steps) {
 std::vector<SolvedCase> solved_with_traps(const Board& board, const Steps& steps,
                                           double confidence) {
   std::vector<SolvedCase> cases;
-  solve_grid({{board}, parse_moves("wazir"), {{0, 0}}, steps},
+  solve_grid({.models = {{board, parse_moves("wazir")}}, .starts = {{0, 0}}, .steps = steps},
              {.machine = {1}, .confidence = confidence},
              [&](const SolvedCase& solved) { cases.push_back(solved); });
   return cases;
@@ -235,7 +235,7 @@ TEST(Traps, HaveAnIntervalThatCoversEvenWhereRareLayoutsHoldTheMean) {
 TEST(Traps, SpareEachFixedStartWhateverOtherStartsAreAsked) {
   const Board board =
       Board(4, 5).with_rules({.edges = Boundary::stay, .traps = Traps{0.4, 0.5, 6}});
-  const Batch batch{board, {}, StartList(board, Grid().starts).part(0, 20), {6}};
+  const Batch batch{board, StartList(board, Grid().starts).part(0, 20), {6}};
   const auto together = solve(batch);
   for (std::size_t start = 0; start < 20; ++start) {
     EXPECT_EQ(solve(batch.problem(start, 0)), together[start].values[0]);
@@ -251,7 +251,7 @@ TEST(Traps, GiveTheLifetimeOfALayoutThatIsPickedAtRandom) {
   const Board board = Board(4).with_rules({.traps = Traps{0.3, 1, 7}});
   double mean = 0;
   double square = 0;
-  const auto chances = ending_chances({board, parse_moves("king"), {{1, 1}}, Steps::range(1, 300)});
+  const auto chances = ending_chances({{board, parse_moves("king")}, {{1, 1}}, Steps::range(1, 300)});
   for (int step = 1; step <= 300; ++step) {
     mean += step * chances[0].values[step - 1].to_double();
     square += step * step * chances[0].values[step - 1].to_double();

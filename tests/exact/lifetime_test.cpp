@@ -34,7 +34,7 @@ TEST(Lifetime, AgreesWithTheSurvivalCurve) {
     const Lifetime found = lifetime(problem.board, problem.moves, problem.start);
     if (found.is_never_lost()) return problem.moves == parse_moves("0:0");
     const auto curve =
-        solve(Batch{problem.board, problem.moves, {problem.start}, Steps::range(0, 3000)})[0]
+        solve(Batch{{problem.board, problem.moves}, {problem.start}, Steps::range(0, 3000)})[0]
             .values;
     double mean = 0;
     double squares = 0;

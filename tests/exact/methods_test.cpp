@@ -61,7 +61,7 @@ class Method : public testing::TestWithParam<ExactMethod> {};
 TEST_P(Method, MatchesFractionsOnTheClassicGrid) {
   for (const Board& board : classic_grid().boards) {
     const Batch batch{
-        board, {}, StartList(board, classic_grid().starts).part(0, 625), Steps::range(0, 100)};
+        board, StartList(board, classic_grid().starts).part(0, 625), Steps::range(0, 100)};
     const ExactCurves found = solve(batch, GetParam());
     ASSERT_TRUE(all_close(found, solve(batch, ExactMethod::fraction), 1e-13)) << to_string(board);
     const auto certain = certainties(batch);
@@ -79,7 +79,7 @@ TEST_P(Method, KeepsItsErrorBoundAndNeverRisesOnRandomProblems) {
     for_all([&] {
       const Problem problem = any(14, 40);
       const Batch batch{
-          problem.board, problem.moves, {problem.start}, Steps::range(0, problem.steps)};
+          {problem.board, problem.moves}, {problem.start}, Steps::range(0, problem.steps)};
       const double bound = error_bound(batch, GetParam()) + 0x1p-52;
       const ExactCurves found = solve(batch, GetParam());
       const auto rises = [&](Probability before, Probability after) {
@@ -103,8 +103,7 @@ TEST_P(Method, KeepsCertainCasesExact) {
 
 // In a room of two cells, half of the moves survive. The other room falls by only 5% a step.
 TEST_P(Method, KeepsTheDigitsOfARoomThatDecaysFaster) {
-  const Batch batch{parse_board_drawing("..#........."),
-                    parse_moves("0:1*3 0:-1*3"),
+  const Batch batch{{parse_board_drawing("..#........."), parse_moves("0:1*3 0:-1*3")},
                     {{0, 0}, {0, 7}},
                     {100'000}};
   const ExactCurves found = solve(batch, GetParam());
@@ -113,7 +112,7 @@ TEST_P(Method, KeepsTheDigitsOfARoomThatDecaysFaster) {
 }
 
 TEST_P(Method, KeepsTheDigitsOfADriftingPiece) {
-  const Batch batch{Board(1, 120), parse_moves("0:1*999999 0:-1"), {{0, 0}, {0, 119}}, {119, 600}};
+  const Batch batch{{Board(1, 120), parse_moves("0:1*999999 0:-1")}, {{0, 0}, {0, 119}}, {119, 600}};
   EXPECT_TRUE(all_close(solve(batch, GetParam()), solve(batch, ExactMethod::fraction), 1e-13));
 }
 
@@ -133,7 +132,7 @@ TEST(Simd, GivesTheSameBitsOnEveryMachineAndInEveryBatch) {
     const Problem problem = any_mirrored_problem(30, 700);
     const Probability alone = solve(problem, ExactMethod::simd);
     const Batch batch{
-        problem.board, problem.moves, {problem.start, Start::uniform()}, {1, problem.steps, 800}};
+        {problem.board, problem.moves}, {problem.start, Start::uniform()}, {1, problem.steps, 800}};
     for (const InstructionSet set : InstructionSet::supported()) {
       if (solve(batch, ExactMethod::simd, {}, {1, set})[0].after(problem.steps) != alone)
         return false;
@@ -154,7 +153,7 @@ TEST(Simd, MatchesTheTableOnLargeBoardsWithAnyNumberOfThreads) {
           holes.push_back({row, col});
       }
     }
-    const Batch batch{Board(side, side, holes), parse_moves(piece.first), {Start::uniform()}, {7}};
+    const Batch batch{{Board(side, side, holes), parse_moves(piece.first)}, {Start::uniform()}, {7}};
     const ExactCurves one = solve(batch, ExactMethod::simd, {}, {1});
     EXPECT_TRUE(all_close(one, solve(batch, ExactMethod::table), 1e-12)) << piece.first;
     for (const int threads : {2, 7}) EXPECT_EQ(solve(batch, ExactMethod::simd, {}, {threads}), one);
@@ -171,7 +170,7 @@ TEST(Markov, ReachesATrillionSteps) {
 // describes that, and the matrix must be squared.
 TEST(Markov, CopesWithAChainThatNeverSettles) {
   const Batch batch{
-      Board(1, 3), parse_moves("0:0 0:1"), {{0, 0}}, {5, 999'999'999, 1'000'000'000, kMaxSteps}};
+      {Board(1, 3), parse_moves("0:0 0:1")}, {{0, 0}}, {5, 999'999'999, 1'000'000'000, kMaxSteps}};
   const ExactCurves found = solve(batch, ExactMethod::markov);
   for (const std::int64_t steps : batch.steps.list()) {
     const auto k = static_cast<double>(steps);
@@ -184,7 +183,7 @@ TEST(Markov, CopesWithAChainThatNeverSettles) {
 TEST(Markov, MatchesTheTableAfterItSettlesOrSquares) {
   for_all([] {
     const Problem problem = any_problem(6, 0);
-    const Batch batch{problem.board, problem.moves, {problem.start}, {700, 2'998, 2'999, 3'000}};
+    const Batch batch{{problem.board, problem.moves}, {problem.start}, {700, 2'998, 2'999, 3'000}};
     return all_close(solve(batch, ExactMethod::markov), solve(batch, ExactMethod::table),
                      error_bound(batch, ExactMethod::table));
   });
@@ -192,7 +191,7 @@ TEST(Markov, MatchesTheTableAfterItSettlesOrSquares) {
 
 TEST(Solve, KnowsAtOnceWhatOneWayMovesRuleOut) {
   const Moves onward = parse_moves("1:0 0:1");
-  const Batch batch{Board(300), onward, {{0, 0}}, {598, 599, kMaxSteps}};
+  const Batch batch{{Board(300), onward}, {{0, 0}}, {598, 599, kMaxSteps}};
   const std::vector<Probability> values = solve(batch)[0].values;
   EXPECT_GT(values[0], 0.0);
   EXPECT_EQ(values[1] + values[2], 0.0);

@@ -5,23 +5,61 @@
 #include <fstream>
 #include <sstream>
 
-#include "knightwalk/base/character_reader.hpp"
-#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/library/commands.hpp"
-#include "store/src/saved_json.hpp"
+#include "library/src/saved_json.hpp"
 
 namespace knightwalk {
 namespace {
 
-std::string json_of_store(const std::filesystem::path& path, const Machine& machine,
-                          const Progress& progress) {
-  const RunStore store({&path, 1});
-  Coordinator coordinator(store);
-  std::ostringstream json;
-  std::ostringstream remarks;
-  report_run(store.run(machine), coordinator, Show::all, {json, remarks, Format::json}, progress);
-  return std::move(json).str();
+void add_field(std::vector<SavedResult::Field>& row, std::string_view name, const Value& value) {
+  if (value.is_empty()) return;
+  SavedResult::Field& field = row.emplace_back(SavedResult::Field{std::string(name)});
+  if (value.kind() == Value::Kind::real || value.kind() == Value::Kind::probability) {
+    field.number = value.number();
+  } else {
+    field.text = name == "solver_error" ? "true" : value.text();
+  }
+}
+
+/// The members of an object, and those of its summary.
+std::vector<SavedResult::Field> saved_fields_of(const Value& object) {
+  std::vector<SavedResult::Field> row;
+  for (const Value* const part : {&object, &object["summary"]}) {
+    for (const Value::Member& member : part->members()) add_field(row, member.name, member.value);
+  }
+  return row;
+}
+
+std::string_view command_behind(const Run& run) {
+  if (std::holds_alternative<EstimateOptions>(run.options)) return "simulate";
+  return std::holds_alternative<ValidateOptions>(run.options) ? "validate" : "converge";
+}
+
+/// Takes the values that `write` gives to an output, in place of their text.
+SavedResult collected(const std::string& name, std::string_view command,
+                      const std::function<void(const Output&)>& write) {
+  SavedResult result(name, std::string(command));
+  std::vector<SavedResult::Field> row;
+  const auto take_case = [&](std::span<const CaseField> fields) {
+    row.clear();
+    for (const CaseField& field : fields) add_field(row, field.name, *field.value);
+    result.add(row);
+  };
+  const auto take_details = [&](const Value& details) {
+    for (const std::string_view list : {"solvers", "tests"}) {
+      for (const Value::Member& one : details[list].members())
+        result.add(saved_fields_of(one.value));
+    }
+    result.conclude(saved_fields_of(details));
+  };
+  std::ostringstream unread;
+  write({.results = unread,
+         .remarks = unread,
+         .format = Format::json,
+         .take_case = take_case,
+         .take_details = take_details});
+  return result;
 }
 
 }  // namespace
@@ -34,12 +72,19 @@ SavedResult read_saved_result(const std::filesystem::path& path, const Machine& 
                                file.open(path, std::ios::in | std::ios::binary) == nullptr)
     throw BadInput(
         fmt::format("cannot read {}; name a saved JSON result or a store", in_quotes(name)));
-  std::string text = read_text(file, kMaxAnswerBytes);
-  if (text.size() > kMaxAnswerBytes)
-    throw BadInput(fmt::format("{} is over 1 GB; compare a smaller grid", in_quotes(name)));
-  if (text.substr(0, text.find('\n')).find("\"knightwalk_store\"") != std::string::npos)
-    text = json_of_store(path, machine, progress);
-  return store_detail::parse_saved_result(text, name, progress);
+  if (std::optional<SavedResult> saved = library_detail::read_saved_json(file, name, progress))
+    return *std::move(saved);
+  const RunStore store({&path, 1});
+  Coordinator coordinator(store);
+  const Run run = store.run(machine);
+  return collected(name, command_behind(run), [&](const Output& output) {
+    report_run(run, coordinator, Show::all, output, progress);
+  });
+}
+
+SavedResult saved_result_of(const Result& result, const std::string& name) {
+  return collected(name, result.details()["command"].text(),
+                   [&](const Output& output) { result.write(output); });
 }
 
 }  // namespace knightwalk

@@ -1,8 +1,10 @@
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "knightwalk/knightwalk.hpp"
 #include "support/expect_error.hpp"
+#include "support/refusal.hpp"
 
 namespace knightwalk::test {
 namespace {
@@ -89,9 +91,9 @@ TEST(Compare, NeverPassesOnceValuesHaveVanished) {
   const std::string both = "simulate --board 8 --start 0,0 --steps 1,90 --method ";
   EXPECT_EQ(compared(both + "splitting", both + "walkers").status, 3);
 
-  const auto saved = [](std::map<std::string_view, std::string> fields) {
+  const auto saved = [](const std::vector<SavedResult::Field>& fields) {
     SavedResult result("a run", "lifetime");
-    result.add([&](std::string_view name) { return std::string_view(fields[name]); });
+    result.add(fields);
     return result;
   };
   const Changes found = compare(saved({{"mean", "2"}, {"median", "1"}}), saved({{"mean", "2"}}));
@@ -129,12 +131,12 @@ SavedResult saved_simulation(SimMethod method, std::uint64_t seed, std::int64_t 
   SavedResult result("a run", "simulate");
   std::ostringstream rest;
   const auto take = [&](std::span<const CaseField> fields) {
-    std::map<std::string_view, std::string> texts;
-    for (const CaseField& field : fields)
-      texts[field.name] = field.number ? to_string(Probability(*field.number)) : field.text;
-    // Other steps stand in for a simulator that has changed.
-    texts.erase("steps");
-    result.add([&](std::string_view name) { return std::string_view(texts[name]); });
+    std::vector<SavedResult::Field> row;
+    for (const CaseField& field : fields) {
+      // Other steps stand in for a simulator that has changed.
+      if (field.name != "steps") row.push_back({std::string(field.name), field.value->text()});
+    }
+    result.add(row);
   };
   report_simulation({.boards = {Board(4)}, .steps = {steps}},
                     {.method = method, .walks = 100'000, .seed = seed, .machine = {1}},
@@ -154,6 +156,71 @@ TEST(Compare, RaisesNoMoreFalseAlarmsThanAlphaAndSeesAnotherStep) {
     EXPECT_LE(alarms, 24);
     EXPECT_EQ(
         compare(saved_simulation(method, 1, 3), saved_simulation(method, 2, 4)).changes.size(), 16);
+  }
+}
+
+TEST(Compare, ReadsAResultThatAnotherToolHasSavedAgain) {
+  const Shell shell;
+  const std::string runs = "knightwalk converge --board 4,5 --steps 3 --start 0,0 --walks 1e3";
+  ASSERT_EQ(shell.run(runs + " --format json > old").status, 0);
+  // This sorts the members, so that the cases come before the command.
+  const nlohmann::json sorted = nlohmann::json::parse(read_file(shell.folder() / "old"));
+  std::ofstream(shell.folder() / "indented") << sorted.dump(2);
+  std::ofstream(shell.folder() / "one-line") << std::string(65'400, ' ') << sorted.dump();
+  for (const std::string file : {"indented", "one-line", "/dev/stdin"}) {
+    const Ran ran = shell.run("cat indented | knightwalk compare --format json old " + file);
+    EXPECT_EQ(ran.status, 0) << file << ran.err;
+    EXPECT_EQ(nlohmann::json::parse(ran.out)["summary"]["new_cases"], "0");
+  }
+  std::ofstream(shell.folder() / "a")
+      << R"({"command": "check", "solvers": [{"name": "é/😀\"", "verdict": "pass", "cases": 3}]})";
+  std::ofstream(shell.folder() / "b") << R"({"command": "check", "solvers": [
+      {"name": "\u00e9\/\ud83d\ude00\"", "verdict": "pass", "cases": 3.0}]})";
+  EXPECT_EQ(shell.run("knightwalk compare a b").status, 0);
+}
+
+TEST(Compare, RefusesEveryFileThatIsCutShortOrHasMore) {
+  const Shell shell;
+  const std::string whole =
+      R"({"cases": [{"a": [1e-3, null], "b": "\u0041"}], "command": "exact"})";
+  const auto read = [&](const std::string& text) {
+    std::ofstream(shell.folder() / "file") << text;
+    return read_saved_result(shell.folder() / "file");
+  };
+  EXPECT_EQ(read(whole).cases.size(), 1);
+  for (std::size_t size = 0; size < whole.size(); ++size)
+    EXPECT_THAT(refusal([&] { return read(whole.substr(0, size)); }), HasSubstr("cut short"));
+  for (const std::string& text : {whole + whole, std::string(100'000, '[')})
+    EXPECT_THAT(refusal([&] { return read(text); }), HasSubstr("no JSON result"));
+}
+
+TEST(Compare, PairsRepeatedCasesInTheirOrder) {
+  const auto saved = [](const std::vector<std::string>& values) {
+    SavedResult result("a run", "exact");
+    for (const std::string& value : values)
+      result.add(std::vector<SavedResult::Field>{{"rows", "3"}, {"probability", value}});
+    result.conclude({});
+    return result;
+  };
+  const Changes found = compare(saved({"0.1", "0.2", "0.3"}), saved({"0.1", "0.2", "0.4"}));
+  ASSERT_EQ(found.changes.size(), 1);
+  EXPECT_EQ(found.changes[0].what, "3, again, again");
+}
+
+TEST(Compare, FindsTheSameCasesInAStoreAsInItsJson) {
+  const Shell shell;
+  ASSERT_EQ(shell.run(R"(printf '0.1 0.1\n0.1 0.2\n' > h; printf '0,0,0.5\n0,1,0.5\n' > c)").status,
+            0);
+  for (const std::string run :
+       {"simulate --board 2 --moves king --hazard h", "simulate --board 4 --traps 0.1 --layouts 20",
+        "validate --chain c --target 1 --show all", "converge 8 3 0 0 --walks 1e3,1e4"}) {
+    const Ran ran = shell.run("rm -f store; knightwalk " + run +
+                              " --store store --format json > json; knightwalk compare store json "
+                              "--format json");
+    const nlohmann::json summary = nlohmann::json::parse(ran.out)["summary"];
+    EXPECT_NE(summary["cases"], "0") << run;
+    EXPECT_EQ(summary["new_cases"], "0") << run;
+    EXPECT_EQ(summary["changes"], "0") << run;
   }
 }
 

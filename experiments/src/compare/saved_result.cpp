@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
@@ -12,54 +14,82 @@ namespace knightwalk {
 namespace {
 
 using SavedQuantity = SavedResult::Quantity;
-using Scatter = SavedQuantity::Scatter;
-using SavedFields = SavedResult::Fields;
+using Scatter = SavedResult::Noise::Scatter;
 
-/// A solver's answer may be any word, which reads as NaN.
-Probability number_in(const SavedFields& fields, std::string_view name) {
-  if (fields(name) == "inf") return HUGE_VAL;
-  return parse_probability(fields(name)).value_or(std::nan(""));
-}
+/// Looks fields up by name. One that is missing has empty text.
+class SavedFields {
+ public:
+  explicit SavedFields(SavedResult::Fields fields) : fields_(fields) {}
 
-std::uint64_t count_in(const SavedFields& fields, std::string_view name) {
-  return parse_count(fields(name), fmt::format("the field {}", name), 0, kMaxWalks);
-}
+  [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
+
+  [[nodiscard]] std::string text(std::string_view name) const {
+    const SavedResult::Field* const field = find(name);
+    if (field == nullptr) return {};
+    return field->number ? to_string(*field->number) : field->text;
+  }
+
+  /// A solver's answer may be any word, which reads as NaN.
+  [[nodiscard]] Probability number(std::string_view name) const {
+    const SavedResult::Field* const field = find(name);
+    if (field == nullptr) return std::nan("");
+    if (field->number) return *field->number;
+    return field->text == "inf" ? HUGE_VAL : parse_probability(field->text).value_or(std::nan(""));
+  }
+
+  [[nodiscard]] std::uint64_t count(std::string_view name) const {
+    return parse_count(text(name), fmt::format("the field {}", name), 0, kMaxWalks);
+  }
+
+ private:
+  [[nodiscard]] const SavedResult::Field* find(std::string_view name) const {
+    for (std::size_t i = fields_.size(); i-- > 0;) {
+      const SavedResult::Field& field = fields_[i];
+      // The first letters nearly always differ, which saves a call.
+      if (field.name.size() == name.size() && field.name[0] == name[0] && field.name == name)
+        return field.number || !field.text.empty() ? &field : nullptr;
+    }
+    return nullptr;
+  }
+
+  SavedResult::Fields fields_;
+};
 
 SavedQuantity of_count(std::string_view name, std::uint64_t hits, std::uint64_t trials) {
   if (trials == 0 || hits > trials)
     throw BadInput("a count is above its total; save the run again");
-  return {name, Tally{trials, hits}.estimate(), Scatter::count, {trials, hits}};
+  return {name, Tally{trials, hits}.estimate(), {Scatter::count, {trials, hits}}};
 }
 
 /// Runs without a survivor have the upper bound of so many independent walks without one.
 SavedQuantity of_no_survivor(std::string_view name, double high, double confidence) {
   const double walks = std::log((1 - confidence) / 2) / std::log1p(-high);
-  if (!(walks > 0.5)) return {name, 0.0, Scatter::unknown};
+  if (!(walks > 0.5)) return {name, 0.0, {Scatter::unknown}};
   return of_count(name, 0, std::llround(std::min(walks, static_cast<double>(kMaxWalks))));
 }
 
-/// It finds the standard error from the interval that was saved.
+/// Finds the standard error from the interval that was saved.
 SavedQuantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t runs) {
-  SavedQuantity mean{name, number_in(fields, name), Scatter::unknown};
-  const double confidence = number_in(fields, "confidence").to_double();
-  if (fields("interval") == "none") mean.scatter = Scatter::none;
+  SavedQuantity mean{name, fields.number(name), {Scatter::unknown}};
+  const double confidence = fields.number("confidence").to_double();
+  if (fields.text("interval") == "none") mean.noise.scatter = Scatter::none;
   // Student's t does not hold over layouts, whatever was saved. A mean lifetime has no bound
   // either.
-  if (!fields("layouts").empty() && mean.scatter != Scatter::none)
+  if (fields.has("layouts") && mean.noise.scatter != Scatter::none)
     return name == "mean" || runs == 0
                ? mean
-               : SavedQuantity{name, mean.value, Scatter::bounded, {runs, 0}};
-  if (fields("vouched") == "false" || runs < 2 || !(confidence > 0 && confidence < 1)) return mean;
+               : SavedQuantity{name, mean.value, {Scatter::bounded, {runs, 0}}};
+  if (fields.text("vouched") == "false" || runs < 2 || !(confidence > 0 && confidence < 1))
+    return mean;
   if (name == "estimate" && mean.value.is_zero())
-    return of_no_survivor(name, number_in(fields, "high").to_double(), confidence);
-  if (fields("interval") != "student-t") return mean;
+    return of_no_survivor(name, fields.number("high").to_double(), confidence);
+  if (fields.text("interval") != "student-t") return mean;
   const auto gap = [&](std::string_view end) {
-    return mean.value.is_zero() ? 0
-                                : std::abs((number_in(fields, end) / mean.value).to_double() - 1);
+    return mean.value.is_zero() ? 0 : std::abs((fields.number(end) / mean.value).to_double() - 1);
   };
-  mean.scatter = Scatter::student;
-  mean.degrees_of_freedom = runs - 1;
-  mean.standard_error =
+  mean.noise.scatter = Scatter::student;
+  mean.noise.degrees_of_freedom = runs - 1;
+  mean.noise.standard_error =
       std::max(gap("low"), gap("high")) / student_deviate((1 - confidence) / 2, runs - 1);
   return mean;
 }
@@ -67,51 +97,48 @@ SavedQuantity of_mean(const SavedFields& fields, std::string_view name, std::uin
 void add_exact(const SavedFields& fields, std::initializer_list<std::string_view> names,
                std::vector<SavedQuantity>& quantities) {
   for (const std::string_view name : names) {
-    if (fields(name).empty()) continue;
-    const bool is_a_mean =
-        !fields("low").empty() && !fields("layouts").empty() && name != "variance";
-    quantities.push_back(is_a_mean ? of_mean(fields, name, count_in(fields, "layouts"))
-                                   : SavedQuantity{name, number_in(fields, name)});
+    if (!fields.has(name)) continue;
+    const bool is_a_mean = fields.has("low") && fields.has("layouts") && name != "variance";
+    quantities.push_back(is_a_mean ? of_mean(fields, name, fields.count("layouts"))
+                                   : SavedQuantity{name, fields.number(name)});
     quantities.back().is_exact = true;
   }
 }
 
 /// Of one budget of converge.
 std::vector<SavedQuantity> errors_of(const SavedFields& fields) {
-  const std::uint64_t replicates = count_in(fields, "replicates");
+  const std::uint64_t replicates = fields.count("replicates");
   std::vector<SavedQuantity> quantities;
-  if (const double coverage = number_in(fields, "coverage").to_double();
-      coverage >= 0 && coverage <= 1)
+  if (const double coverage = fields.number("coverage").to_double(); coverage >= 0 && coverage <= 1)
     quantities.push_back(
         of_count("coverage", std::llround(coverage * static_cast<double>(replicates)), replicates));
   // An error that is left out of the fit of the slope has too heavy a tail to be judged.
-  if (fields("unfit").empty() && !fields("relative_rmse_error").empty()) {
-    const Probability error = number_in(fields, "relative_rmse");
+  if (!fields.has("unfit") && fields.has("relative_rmse_error")) {
+    const Probability error = fields.number("relative_rmse");
     // A mean of squares is skewed, which fewer degrees of freedom allow for.
     quantities.push_back({"relative_rmse",
                           error,
-                          Scatter::student,
-                          {},
-                          (number_in(fields, "relative_rmse_error") / error).to_double(),
-                          std::max<std::uint64_t>(1, replicates / 8)});
+                          {Scatter::student,
+                           {},
+                           (fields.number("relative_rmse_error") / error).to_double(),
+                           std::max<std::uint64_t>(1, replicates / 8)}});
   }
   return quantities;
 }
 
-std::vector<SavedQuantity> quantities_of(const std::string& command, const SavedFields& fields) {
+std::vector<SavedQuantity> quantities_of(std::string_view command, const SavedFields& fields) {
   // An audit has judged its estimates itself, so its verdicts are compared instead.
-  if (command == "audit" || !fields("name").empty()) return {};
+  if (command == "audit" || fields.has("name")) return {};
   if (command == "converge") return errors_of(fields);
   if (command == "simulate") {
-    return {fields("survivors").empty()
-                ? of_mean(fields, "estimate", count_in(fields, "replicates"))
-                : of_count("estimate", count_in(fields, "survivors"), count_in(fields, "walks"))};
+    return {!fields.has("survivors")
+                ? of_mean(fields, "estimate", fields.count("replicates"))
+                : of_count("estimate", fields.count("survivors"), fields.count("walks"))};
   }
   std::vector<SavedQuantity> quantities;
   if (command == "power") {
-    quantities.push_back(
-        of_count("caught", count_in(fields, "caught"), count_in(fields, "replicates")));
-    quantities.push_back({"shows", fields("shows") == "true" ? 1.0 : 0.0});
+    quantities.push_back(of_count("caught", fields.count("caught"), fields.count("replicates")));
+    quantities.push_back({"shows", fields.text("shows") == "true" ? 1.0 : 0.0});
   } else {
     add_exact(fields,
               {"probability", "chance", "mean", "variance", "median", "decay", "exact", "got"},
@@ -120,45 +147,49 @@ std::vector<SavedQuantity> quantities_of(const std::string& command, const Saved
   return quantities;
 }
 
-SavedResult::Judgement judgement_in(const std::string& command, const SavedFields& fields) {
+SavedResult::Judgement judgement_in(std::string_view command, const SavedFields& fields) {
   SavedResult::Judgement found;
-  if (!fields("verdict").empty())
-    found.outcome = value_named(kOutcomes, fields("verdict"), "verdict");
-  if (!fields("cases").empty()) found.cases = count_in(fields, "cases");
-  if (command == "check" && !fields("rejected").empty())
-    found.rejected = count_in(fields, "rejected");
+  if (fields.has("verdict"))
+    found.outcome = value_named(kOutcomes, fields.text("verdict"), "verdict");
+  if (fields.has("cases")) found.cases = fields.count("cases");
+  if (command == "check" && fields.has("rejected")) found.rejected = fields.count("rejected");
   return found;
 }
 
-std::string description_of(const std::string& command, const SavedFields& fields) {
-  std::string text;
-  const auto add = [&](std::string_view name, std::string_view before,
+/// A case's description, in the parts of Case::words.
+std::array<std::string, 4> words_of(std::string_view command, const SavedFields& fields) {
+  std::array<std::string, 4> words;
+  std::string& model = words[0];
+  std::string& rest = words[3];
+  const auto add = [&](std::string& text, std::string_view name, std::string_view before,
                        std::string_view after = "") {
-    if (!fields(name).empty()) text.append(before).append(fields(name)).append(after);
+    if (fields.has(name)) text.append(before).append(fields.text(name)).append(after);
   };
-  add("name", "");
-  add("bug", "");
+  add(model, "name", "");
+  add(model, "bug", "");
   // The problem in a row of these is the smallest failure, which may well change.
-  if (text.empty()) {
-    add("states", "", " states");
-    add("rows", "");
-    add("cols", "x");
-    add("layers", "x");
-    add("start", " from ");
-    add("steps", ", ", fields("steps") == "1" ? " step" : " steps");
-    add("moves", ", ");
+  if (model.empty()) {
+    add(model, "model", "");
+    add(model, "states", "", " states");
+    add(model, "rows", "");
+    add(model, "cols", "x");
+    add(model, "layers", "x");
+    add(words[1], "start", " from ");
+    add(words[2], "steps", ", ", fields.text("steps") == "1" ? " step" : " steps");
+    add(rest, "moves", ", ");
     for (const std::string_view name :
-         {"cell", "blocked", "edges", "walls", "hazard", "traps", "trap_chance"})
-      add(name, fmt::format(", {} ", name));
+         {"cell", "blocked", "edges", "walls", "hazard", "traps", "trap_chance"}) {
+      if (fields.has(name)) rest += fmt::format(", {} {}", name, fields.text(name));
+    }
     // A chain's fingerprint covers its targets, however they were typed.
-    if (fields("states").empty()) add("target", ", target ");
+    if (!fields.has("states")) add(rest, "target", ", target ");
     // With traps, the fingerprint also depends on the seed.
-    if (fields("layouts").empty()) add("chain", ", ");
+    if (!fields.has("layouts")) add(rest, "chain", ", ");
   }
   // Values by different methods are to be held against each other, but not their evidence.
-  if (command != "exact" && command != "simulate") add("method", ", by ");
-  if (command == "converge" || command == "power") add("walks", " at ");
-  return text;
+  if (command != "exact" && command != "simulate") add(rest, "method", ", by ");
+  if (command == "converge" || command == "power") add(rest, "walks", " at ");
+  return words;
 }
 
 }  // namespace
@@ -168,31 +199,106 @@ SavedResult::SavedResult(std::string saved_as, std::string by_command)
   constexpr std::array kCommands{"exact", "lifetime", "simulate", "validate",
                                  "check", "audit",    "converge", "power"};
   if (std::count(kCommands.begin(), kCommands.end(), command) == 0) {
-    throw BadInput(fmt::format("{} is no result that can be compared; save one with --format json",
+    throw BadInput(fmt::format("{} is no result that can be compared; save one with `format json`",
                                in_quotes(name)));
   }
 }
 
-void SavedResult::add(const Fields& fields) {
-  Case found{quantities_of(command, fields), judgement_in(command, fields)};
-  if (!fields("layouts").empty()) found.layouts = fields("chain");
-  std::string description = description_of(command, fields);
+void SavedResult::add(Fields fields) {
+  const SavedFields named(fields);
+  const Judgement judged = judgement_in(command, named);
+  if (judged.cases || judged.rejected) counts_[cases.size()] = judged;
+  // Most texts are those of the case before.
+  Case found = cases.empty() ? Case() : cases.back();
+  const std::array<std::string, 4> words = words_of(command, named);
+  for (std::size_t i = 0; i < words.size(); ++i)
+    found.words[i] = number_of(words[i], found.words[i]);
+  found.layouts = named.has("layouts") ? number_of(named.text("chain"), found.layouts) : 0;
+  found.first_value = static_cast<std::uint32_t>(values_.size());
+  found.outcome = judged.outcome;
+  for (const Quantity& one : quantities_of(command, named)) {
+    const auto known = std::ranges::find(value_names_, one.name) - value_names_.begin();
+    if (known == std::ssize(value_names_)) value_names_.push_back(one.name);
+    const bool scatters = one.noise.scatter != Scatter::none;
+    values_.push_back({one.value, scatters ? static_cast<std::uint32_t>(noises_.size()) : 0,
+                       static_cast<std::uint8_t>(known), one.is_exact});
+    if (scatters) noises_.push_back(one.noise);
+  }
+  cases.push_back(found);
+}
+
+void SavedResult::conclude(Fields fields) {
+  const SavedFields named(fields);
+  judgement = judgement_in(command, named);
+  grid = named.text("grid");
+  is_incomplete =
+      named.has("missing") || (named.has("solver_error") && judgement.outcome != Outcome::fail);
   // Several solvers may be checked on one case.
-  while (cases.contains(description)) description += ", again";
-  found.position = cases.size();
-  cases.emplace(std::move(description), std::move(found));
+  std::optional<std::array<std::uint32_t, 4>> last_words;
+  std::uint32_t last_rest = 0;
+  for (const std::uint32_t position : by_words()) {
+    std::array<std::uint32_t, 4>& words = cases[position].words;
+    if (std::exchange(last_words, words) == words)
+      words.back() = number_of(texts_[last_rest] + ", again", 0);
+    last_rest = words.back();
+  }
 }
 
 std::string SavedResult::description(std::size_t position) const {
-  return std::ranges::find(cases, position, [](const auto& entry) { return entry.second.position; })
-      ->first;
+  std::string text;
+  for (const std::uint32_t word : cases[position].words) text += texts_[word];
+  return text;
 }
 
-void SavedResult::conclude(const Fields& fields) {
-  judgement = judgement_in(command, fields);
-  grid = fields("grid");
-  is_incomplete = !fields("missing").empty() ||
-                  (!fields("solver_error").empty() && judgement.outcome != Outcome::fail);
+std::vector<SavedQuantity> SavedResult::quantities(std::size_t position) const {
+  const std::size_t end =
+      position + 1 < cases.size() ? cases[position + 1].first_value : values_.size();
+  std::vector<Quantity> all;
+  for (std::size_t i = cases[position].first_value; i < end; ++i) {
+    const HeldValue& held = values_[i];
+    all.push_back({value_names_[held.name], held.value, noises_[held.noise], held.is_exact});
+  }
+  return all;
+}
+
+SavedResult::Judgement SavedResult::judgement_at(std::size_t position) const {
+  const auto counted = counts_.find(position);
+  return counted != counts_.end() ? counted->second : Judgement{cases[position].outcome};
+}
+
+std::vector<std::optional<std::uint32_t>> SavedResult::matches_in(const SavedResult& other) const {
+  // A text that the other lacks gets a number that none of its cases has.
+  std::vector<std::uint32_t> theirs(texts_.size(), other.texts_.size());
+  for (const auto& entry : numbers_) {
+    const auto found = other.numbers_.find(entry.first);
+    if (found != other.numbers_.end()) theirs[entry.second] = found->second;
+  }
+  const std::vector<std::uint32_t> sorted = other.by_words();
+  const auto words_at = [&](std::uint32_t position) { return other.cases[position].words; };
+  std::vector<std::optional<std::uint32_t>> matches(cases.size());
+  for (std::size_t position = 0; position < cases.size(); ++position) {
+    std::array<std::uint32_t, 4> words = cases[position].words;
+    for (std::uint32_t& word : words) word = theirs[word];
+    const auto found = std::ranges::lower_bound(sorted, words, {}, words_at);
+    if (found != sorted.end() && words_at(*found) == words) matches[position] = *found;
+  }
+  return matches;
+}
+
+std::uint32_t SavedResult::number_of(const std::string& text, std::uint32_t guess) {
+  if (texts_[guess] == text) return guess;
+  const auto entry = numbers_.try_emplace(text, texts_.size());
+  if (entry.second) texts_.push_back(text);
+  return entry.first->second;
+}
+
+std::vector<std::uint32_t> SavedResult::by_words() const {
+  std::vector<std::uint32_t> positions(cases.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  std::stable_sort(positions.begin(), positions.end(), [&](std::uint32_t a, std::uint32_t b) {
+    return cases[a].words < cases[b].words;
+  });
+  return positions;
 }
 
 }  // namespace knightwalk

@@ -3,9 +3,10 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
+#include <deque>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,20 +19,31 @@ namespace knightwalk {
 /// What one run of a command said, with no more than a comparison needs.
 class SavedResult {
  public:
-  /// A case's fields under their names in JSON. One that is missing is empty.
-  using Fields = std::function<std::string_view(std::string_view name)>;
+  /// A field under its name in JSON. A real number may come in place of its text.
+  struct Field {
+    std::string name;
+    std::string text{};
+    std::optional<Probability> number{};
+  };
+  /// Of two with one name, the later counts.
+  using Fields = std::span<const Field>;
 
-  struct Quantity {
-    /// How it differs between two runs of correct code. One of unknown scatter is not judged.
+  /// How a value differs between two runs of correct code.
+  struct Noise {
+    /// A value of unknown scatter is not judged.
     enum class Scatter : std::uint8_t { none, count, student, bounded, unknown };
 
-    std::string_view name;
-    Probability value;
     Scatter scatter = Scatter::none;
     Tally tally{};
     /// For Student's t: as a share of the value.
     double standard_error = 0;
     std::uint64_t degrees_of_freedom = 0;
+  };
+
+  struct Quantity {
+    std::string_view name;
+    Probability value;
+    Noise noise{};
     /// Whether it was computed and not simulated, so that only the layouts of traps make it
     /// scatter.
     bool is_exact = false;
@@ -46,24 +58,35 @@ class SavedResult {
     std::optional<std::uint64_t> rejected{};
   };
 
+  /// Results hold millions of cases, which share their texts. So a case has only their numbers.
   struct Case {
-    std::vector<Quantity> quantities{};
-    Judgement judgement{};
-    /// Of the layouts of any random traps. Exact means are equal only where this is.
-    std::string layouts{};
-    /// How many cases were saved before it.
-    std::size_t position = 0;
+    /// The parts of its description: model, start, steps, and the rest.
+    std::array<std::uint32_t, 4> words{};
+    /// Of the layouts of any random traps. Exact means are equal only where this text is.
+    std::uint32_t layouts = 0;
+    std::uint32_t first_value = 0;
+    std::optional<Outcome> outcome{};
   };
 
   /// Throws BadInput for a command that has no results, or a value that is no number.
   SavedResult(std::string saved_as, std::string by_command);
   /// Takes a case, one of several solvers, or one of an audit's tests.
-  void add(const Fields& fields);
-  /// Takes the top-level fields, and those of the summary.
-  void conclude(const Fields& fields);
+  void add(Fields fields);
+  /// Takes the top-level fields and those of the summary, after the last case.
+  void conclude(Fields fields);
 
-  /// Of the case at that position, such as "8x8 from 0,0, 10 steps, knight".
+  /// These are of the case at that position. Its description is like "8x8 from 0,0, 10 steps".
   [[nodiscard]] std::string description(std::size_t position) const;
+  [[nodiscard]] std::vector<Quantity> quantities(std::size_t position) const;
+  [[nodiscard]] Judgement judgement_at(std::size_t position) const;
+  [[nodiscard]] const std::string& layouts(std::size_t position) const {
+    return texts_[cases[position].layouts];
+  }
+  /// For each case, the position of the same case in `other`, if that has it.
+  [[nodiscard]] std::vector<std::optional<std::uint32_t>> matches_in(
+      const SavedResult& other) const;
+  /// How many values scatter between runs.
+  [[nodiscard]] std::size_t random_values() const { return noises_.size() - 1; }
 
   std::string name;
   std::string command;
@@ -72,8 +95,30 @@ class SavedResult {
   bool is_incomplete = false;
   /// A fingerprint of the cases that were judged, if it was saved.
   std::string grid;
-  /// By a description of the case, such as "8x8 from 0,0, 10 steps, knight".
-  std::map<std::string, Case> cases;
+  /// In the order in which they were saved.
+  std::deque<Case> cases;
+
+ private:
+  struct HeldValue {
+    Probability value;
+    std::uint32_t noise = 0;
+    std::uint8_t name = 0;
+    bool is_exact = false;
+  };
+
+  /// The text's number, for which `guess` is tried first.
+  std::uint32_t number_of(const std::string& text, std::uint32_t guess);
+  /// The positions, with the cases of equal words together and in their saved order.
+  [[nodiscard]] std::vector<std::uint32_t> by_words() const;
+
+  std::vector<std::string> texts_{""};
+  std::map<std::string, std::uint32_t> numbers_{{"", 0}};
+  std::deque<HeldValue> values_;
+  std::vector<std::string_view> value_names_;
+  /// The first is that of every value that does not scatter.
+  std::deque<Noise> noises_{Noise()};
+  /// By position, for those that count cases of their own, as a solver does.
+  std::map<std::size_t, Judgement> counts_;
 };
 
 struct CompareOptions {

@@ -110,7 +110,8 @@ TEST(Modules, AskAModelWhatItIsLikeRatherThanWhichKindItIs) {
   std::set<std::string> seen;
   for (const SourceLine& line : source_lines()) {
     if (knowing.contains(line.module) || line.path == codec) continue;
-    for (const char* kind : {".as<", ">as<", "dynamic_cast", "ChainModel", "Ensemble", "layouts.hpp"})
+    for (const char* kind :
+         {".as<", ">as<", "dynamic_cast", "ChainModel", "Ensemble", "layouts.hpp"})
       EXPECT_FALSE(line.has(kind)) << line.path << ": " << line.text;
     if (line.has("geometry()") || line.has("is_plain()")) seen.insert(line.path);
   }
@@ -122,11 +123,14 @@ TEST(Modules, LeaveFlagsToTheCommandLine) {
   const std::set<std::string> callers{"subjects/src/solutions/confinement.cpp",
                                       "subjects/src/solutions/languages.cpp"};
   for (const SourceLine& line : source_lines()) {
-    if (line.module == "cli" || callers.contains(line.path) || line.path.find("/setting.") != std::string::npos)
+    if (line.module == "cli" || callers.contains(line.path) ||
+        line.path.find("/setting.") != std::string::npos)
       continue;
-    for (std::size_t at = line.text.find('"'); (at = line.text.find("--", at)) != std::string::npos;) {
+    for (std::size_t at = line.text.find('"');
+         (at = line.text.find("--", at)) != std::string::npos;) {
       at += 2;
-      EXPECT_FALSE(std::islower(line.text[at]) != 0 && std::string_view("\" (").find(line.text[at - 3]) != std::string::npos)
+      EXPECT_FALSE(std::islower(line.text[at]) != 0 &&
+                   std::string_view("\" (").find(line.text[at - 3]) != std::string::npos)
           << line.path << ": " << line.text;
     }
   }
@@ -143,8 +147,7 @@ TEST(Modules, InstallHeadersThatNeedOnlyTheStandardLibrary) {
 // Otherwise the linker could take one module's type for another's of the same name.
 TEST(Modules, KeepPrivateHeadersInANamespaceOfTheirOwn) {
   // These define what public classes only declare.
-  const std::set<std::string> opaque{"exact/src/fraction_terms.hpp",
-                                     "subjects/src/answers/contents.hpp"};
+  const std::set<std::string> opaque{"subjects/src/answers/contents.hpp"};
   for (const SourceLine& line : source_lines()) {
     if (line.is_installed() || !line.path.ends_with(".hpp") || opaque.contains(line.path) ||
         !line.text.starts_with("namespace knightwalk"))

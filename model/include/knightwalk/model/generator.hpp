@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <mutex>
 #include <unordered_map>
 #include <utility>
 
@@ -36,6 +37,12 @@ class GeneratorModel final : public ModelKind {
     bool is_serial = false;
   };
 
+  /// Room for the states that the exact solvers have listed, which lasts as long as the model.
+  struct Listed {
+    std::mutex mutex;
+    std::shared_ptr<void> states;
+  };
+
   /// Explores the states nearest the start, for size() and fingerprint().
   explicit GeneratorModel(Parts parts);
 
@@ -46,6 +53,7 @@ class GeneratorModel final : public ModelKind {
   double expand(const AnyState& state, std::vector<Successor>& row) const;
   [[nodiscard]] StateKind kind(const AnyState& state) const { return parts_.kind(state); }
 
+  [[nodiscard]] Listed& listed() const { return listed_; }
   /// Entry d counts the states within d steps of the start, as far as all of those were explored.
   [[nodiscard]] const std::vector<double>& states_by_depth() const { return states_by_depth_; }
 
@@ -66,6 +74,7 @@ class GeneratorModel final : public ModelKind {
 
  private:
   Parts parts_;
+  mutable Listed listed_;
   ModelSize size_;
   std::vector<double> states_by_depth_{1};
   std::uint64_t fingerprint_ = 0;

@@ -65,7 +65,7 @@ void read_chain(std::string_view text) {
 void read_hazards(std::string_view text) {
   const Board board = parse_hazards(text);
   if (board.cells() > 100) return;
-  const Case problem{board, parse_moves("king", board), Start::uniform(), 2};
+  const Case problem{{board, parse_moves("king", board)}, Start::uniform(), 2};
   insist_on_one_value(problem);
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/estimate.hpp"
 
 namespace knightwalk {
 
@@ -43,8 +43,7 @@ Simulator::Simulator(const Estimator& estimator, double confidence, const Machin
   parts_.admit = [noise = estimator.noise](const Cases& cases, std::optional<std::uint64_t> given,
                                            std::uint64_t usual) {
     for (const Grid& grid : cases.grids())
-      usual = std::max(
-          usual, noise->least_walks({grid.models.front(), {}, grid.steps.last()}));
+      usual = std::max(usual, noise->least_walks({grid.models.front(), {}, grid.steps.last()}));
     return given.value_or(usual);
   };
   if (is_built_in(estimator)) parts_.arguments = {{"method", estimator.name}};

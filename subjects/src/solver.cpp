@@ -27,9 +27,9 @@ std::array<int, 4> four_numbers(const Case& problem) {
   const int side = std::min(problem.model.extent()[0], kMaxSide);
   if (problem.model != Model(Board(side)) || problem.start.is_uniform() ||
       problem.horizon() > std::numeric_limits<int>::max()) {
-    throw BadInput(
-        fmt::format("a function of (n, k, row, col) cannot be asked the {}; let it take a Problem or a Case",
-                    to_string(problem)));
+    throw BadInput(fmt::format(
+        "a function of (n, k, row, col) cannot be asked the {}; let it take a Problem or a Case",
+        to_string(problem)));
   }
   const Cell start = problem.start.cell();
   return {side, static_cast<int>(problem.steps()), start.row, start.col};

@@ -102,16 +102,19 @@ TEST(Modules, AskAModelWhatItIsLikeRatherThanWhichKindItIs) {
   const std::set<std::string> knowing{"model", "sim", "exact"};
   const std::string codec = "store/src/model_codec.cpp";
   // These draw a board, read or write one, or make mistakes in one.
-  const std::set<std::string> about_boards{
-      "report/src/board_picture.cpp",           "subjects/src/answers/record_file.cpp",
-      "subjects/src/outside/case_template.cpp", "subjects/src/planted/faulty_tables.cpp",
-      "subjects/src/planted/faulty_tables.hpp", "subjects/src/planted/solvers.cpp",
-      "validate/src/bug_variants.cpp"};
+  const std::set<std::string> about_boards{"report/src/board_text.cpp",
+                                           "report/src/web/board_figures.cpp",
+                                           "subjects/src/answers/record_file.cpp",
+                                           "subjects/src/outside/case_template.cpp",
+                                           "subjects/src/planted/faulty_tables.cpp",
+                                           "subjects/src/planted/faulty_tables.hpp",
+                                           "subjects/src/planted/solvers.cpp",
+                                           "validate/src/bug_variants.cpp"};
   std::set<std::string> seen;
   for (const SourceLine& line : source_lines()) {
     if (knowing.contains(line.module) || line.path == codec) continue;
-    for (const char* kind :
-         {".as<", ">as<", "dynamic_cast", "ChainModel", "Ensemble", "layouts.hpp"})
+    for (const char* kind : {"as<BoardModel", "as<GeneratorModel", "ChainModel", "Ensemble",
+                             "dynamic_cast", "layouts.hpp"})
       EXPECT_FALSE(line.has(kind)) << line.path << ": " << line.text;
     if (line.has("geometry()") || line.has("is_plain()")) seen.insert(line.path);
   }

@@ -5,7 +5,8 @@
 #include <sstream>
 
 #include "knightwalk/knightwalk.hpp"
-#include "store/src/chain_codec.hpp"
+#include "knightwalk/model/kinds.hpp"
+#include "store/src/codec.hpp"
 #include "support/chains.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
@@ -91,8 +92,9 @@ TEST(ChainReading, KeepsTheDigitsOfALeak) {
   EXPECT_EQ(chance_from_0("from,to,p\n0,0,0.9999999999995\n0,1,1e-13\n1,1,1", 1, Entries::leaky),
             "1/5");
   std::ostringstream text;
-  report_lifetimes({.models = {parse_chain("0,0,0.999999999998")}, .starts = {Start::state(0)}, .steps = {1}},
-                   {.has_steps = true}, {text, text, Format::json});
+  report_lifetimes(
+      {.models = {parse_chain("0,0,0.999999999998")}, .starts = {Start::state(0)}, .steps = {1}},
+      {.has_steps = true}, {text, text, Format::json});
   EXPECT_THAT(text.str(), HasSubstr(R"("chance": "2e-12")"));
 }
 
@@ -159,18 +161,18 @@ TEST(ChainReading, ComesBackFromAStore) {
                              awkward_chain(), parse_chain("0,0,0.9999999999995"),
                              parse_chain("from,to,count\n0,1,3\n0,2,1").with_ends({1}),
                              parse_chain("2 3\n0 1 0.1 a\n0 1 0.9 b\n1 1 1\n")}) {
-    const std::string word = store_detail::encoded(chain);
-    const Chain stored = store_detail::decoded_chain(word);
-    EXPECT_EQ(stored.fingerprint(), chain.fingerprint()) << word;
-    EXPECT_EQ(reading_text(stored), reading_text(chain)) << word;
-    EXPECT_EQ(store_detail::encoded(stored), word);
+    const store_detail::ModelText word = store_detail::encoded(chain);
+    const Chain stored = store_detail::decoded_model(word).as<ChainModel>()->chain;
+    EXPECT_EQ(stored.fingerprint(), chain.fingerprint()) << word.board;
+    EXPECT_EQ(reading_text(stored), reading_text(chain)) << word.board;
+    EXPECT_EQ(store_detail::encoded(stored).board, word.board);
   }
 }
 
 // A store is resumed only if its chain is spelled as before.
 TEST(ChainReading, KeepsTheSpellingOfStoredChains) {
   const auto spelled = [](std::string_view text) {
-    return store_detail::encoded(parse_chain(text).with_ends({}, {{1}}));
+    return store_detail::encoded(parse_chain(text).with_ends({}, {{1}})).board;
   };
   EXPECT_EQ(spelled("2 2\n0 1 1\n1 1 1\n"), "chain:0t;0,1=1;2,1=1");
   EXPECT_EQ(spelled("0,0,0.5\n0,1,0.5\n"), "chain:1t;0,0=0.5,1=0.5;2");

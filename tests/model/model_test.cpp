@@ -10,9 +10,10 @@ Model with_traps(double density, const Moves& moves = {}) {
 
 Generator<int> ladder(double weight) {
   return {.start = 0,
-          .successors = [=](int rung) {
-            return Generator<int>::Successors{{rung + 1, 1}, {rung - 1, weight}};
-          },
+          .successors =
+              [=](int rung) {
+                return Generator<int>::Successors{{rung + 1, 1}, {rung - 1, weight}};
+              },
           .lost = [](int rung) { return rung < 0; }};
 }
 
@@ -38,9 +39,9 @@ TEST(Model, AProblemIsACaseAndComesBackWhole) {
 }
 
 TEST(Model, EqualsOnlyTheSameWalk) {
-  const std::vector<Model> models{Model(),         Board(8, 9),         {Board(), parse_moves("king")},
-                                  with_traps(0.1), with_traps(0.2),     with_traps(0.2).layout(0),
-                                  ladder(1),       ladder(1),           parse_chain("0,0,0.5")};
+  const std::vector<Model> models{Model(),         Board(8, 9),     {Board(), parse_moves("king")},
+                                  with_traps(0.1), with_traps(0.2), with_traps(0.2).layout(0),
+                                  ladder(1),       ladder(1),       parse_chain("0,0,0.5")};
   for (std::size_t a = 0; a < models.size(); ++a) {
     for (std::size_t b = 0; b < models.size(); ++b) EXPECT_EQ(models[a] == models[b], a == b);
   }

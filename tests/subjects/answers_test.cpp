@@ -48,7 +48,7 @@ TEST(AnswerFile, ReadsTheSameHoweverItWasSaved) {
     const CheckVerdict verdict = check_text(text);
     EXPECT_EQ(verdict.cases, 2) << text;
     ASSERT_EQ(verdict.rejected, 1) << text;
-    EXPECT_EQ(verdict.first_failure->problem, (Problem{.start = {0, 1}, .steps = 1})) << text;
+    EXPECT_EQ(verdict.first_failure->problem, (Case{.start = {0, 1}, .question = 1})) << text;
     EXPECT_EQ(verdict.first_failure->got, 0.5) << text;
   }
 }

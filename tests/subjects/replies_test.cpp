@@ -45,7 +45,7 @@ TEST(SolverLine, IsStillJudgedWhereItIsUnderstood) {
 
 /// Of a simulator with one reply, which cannot be asked any case but one whose chance is 0.375.
 std::string audited(const std::string& reply, std::optional<ReplyKind> kind = {}) {
-  const Grid grid = grid_of({.start = {0, 1}, .steps = 1});
+  const Grid grid = grid_of(Problem{.start = {0, 1}, .steps = 1});
   const Simulator simulator = outside_simulator("while read -r line; do echo '" + reply + "'; done",
                                                 {.ask = "{walks} {seed}", .reply = kind});
   try {

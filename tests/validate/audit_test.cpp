@@ -96,7 +96,7 @@ TEST(Audit, FailsACorrectSimulatorNoMoreOftenThanAlpha) {
 
 // At a power of nine in ten, fewer than 160 of 200 are caught with a chance of 1e-5.
 TEST(Audit, CatchesTheBiasThatItSaysItWould) {
-  const Grid grid = grid_of({.steps = 10});
+  const Grid grid = grid_of(Problem{.steps = 10});
   for (const Shortcut::Kind kind : {Shortcut::Kind::count, Shortcut::Kind::skewed}) {
     for (const double sign : {-1, 1}) {
       int caught = 0;
@@ -122,8 +122,8 @@ TEST(Audit, CatchesTheBiasThatItSaysItWould) {
 TEST(Audit, IsInconclusiveWhereItCouldNotHaveFailed) {
   const Shortcut right(Shortcut::Kind::count);
   EXPECT_EQ(audit(right, {.walks = 10, .replicates = 5}).outcome, Outcome::inconclusive);
-  EXPECT_EQ(audit(grid_of({.steps = 100}), right).outcome, Outcome::inconclusive);
-  EXPECT_EQ(audit(grid_of({.steps = 0}), right).outcome, Outcome::inconclusive);
+  EXPECT_EQ(audit(grid_of(Problem{.steps = 100}), right).outcome, Outcome::inconclusive);
+  EXPECT_EQ(audit(grid_of(Problem{.steps = 0}), right).outcome, Outcome::inconclusive);
   EXPECT_EQ(audit(grid_of({}), right, {.walks = 1'000'000, .replicates = 3}).outcome,
             Outcome::inconclusive);
   EXPECT_EQ(audit(grid_of({}), right, {.walks = 1'000'000}).outcome, Outcome::pass);
@@ -204,10 +204,10 @@ TEST(Audit, FailsNoWeightedMethodOnLopsidedProblems) {
 
 TEST(Audit, NeitherFailsNorPassesADeficitThatUnseenWalksCouldMakeUp) {
   const Shortcut too_low(Shortcut::Kind::skewed, -0.5);
-  const AuditVerdict rare = audit(grid_of({.steps = 100}), too_low);
+  const AuditVerdict rare = audit(grid_of(Problem{.steps = 100}), too_low);
   EXPECT_EQ(rare.outcome, Outcome::inconclusive);
   EXPECT_THAT(verdict_text(rare), HasSubstr("That is a bias, unless"));
-  EXPECT_THAT(failed_tests(audit(grid_of({.steps = 10}), too_low)), ElementsAre(AuditTest::bias));
+  EXPECT_THAT(failed_tests(audit(grid_of(Problem{.steps = 10}), too_low)), ElementsAre(AuditTest::bias));
 }
 
 TEST(Audit, JudgesAProbabilityThatNoDoubleHolds) {

@@ -48,16 +48,16 @@ TEST(Check, FindsTheSmallestFailureWithOrWithoutFailingFast) {
              0;
     };
     const Grid grid{
-        parse_boards("5,2x7,3,3x4"), any_moves(), {StartRule::all()}, Steps::range(0, 9)};
+        .boards = parse_boards("5,2x7,3,3x4"), .moves = any_moves(), .steps = Steps::range(0, 9)};
     const Solver solver = changed([&](const Problem& problem, double right) {
       return right + (is_wrong(problem) ? 1e-6 : 0);
     });
-    std::vector<Problem> wrong;
+    std::vector<Case> wrong;
     const CheckVerdict whole = check(grid, solver, {}, [&](const CheckedCase& checked) {
       if (is_wrong(checked.problem)) wrong.push_back(checked.problem);
     });
     const CheckVerdict fast = check(grid, solver, {.fail_fast = true});
-    const Problem smallest = *std::min_element(wrong.begin(), wrong.end(), is_smaller);
+    const Case smallest = *std::min_element(wrong.begin(), wrong.end(), is_smaller);
     return whole.rejected == wrong.size() && whole.first_failure->problem == smallest &&
            fast.rejected == 1 && fast.first_failure->problem == smallest;
   });
@@ -91,13 +91,13 @@ TEST(Check, SaysWhereZeroWouldHavePassed) {
   const Grid rare{.starts = {{0, 0}}, .steps = {1, 5'000}};
   EXPECT_EQ(check(rare, planted(Bug::tiny_cut), {.abs_tolerance = 1e-5}).blind, 1);
   EXPECT_EQ(
-      check(grid_of({.steps = 5'000}), planted(Bug::extra_step)).diagnosis.rounded_to_decimals,
+      check(grid_of(Problem{.steps = 5'000}), planted(Bug::extra_step)).diagnosis.rounded_to_decimals,
       std::nullopt);
 }
 
 TEST(Check, MatchesNoMistakeToAnAnswerThatIsNoNumber) {
   const auto broken = [](const Problem&) { return std::nan(""); };
-  const CheckVerdict verdict = check(grid_of({.steps = 2}), broken);
+  const CheckVerdict verdict = check(grid_of(Problem{.steps = 2}), broken);
   EXPECT_EQ(verdict.first_failure->fraction, "3/16");
   EXPECT_THAT(verdict.diagnosis.likely_bugs, testing::IsEmpty());
 }

@@ -149,9 +149,9 @@ Probability ends_on_the_board(const Problem& problem) {
   Probability sum;
   for (const Distribution::Place& place :
        distribution(Problem{Board(board.rows() + 2 * shift, board.cols() + 2 * shift),
-                     problem.moves,
-                     {start.row + shift, start.col + shift},
-                     problem.steps})
+                            problem.moves,
+                            {start.row + shift, start.col + shift},
+                            problem.steps})
            .places) {
     const Cell cell{place.cell.row - shift, place.cell.col - shift};
     if (std::min(cell.row, cell.col) >= 0 && cell.row < board.rows() && cell.col < board.cols() &&
@@ -162,7 +162,8 @@ Probability ends_on_the_board(const Problem& problem) {
 }
 
 bool is_quick_to_redo(const Model& model, Horizon horizon) {
-  return horizon <= 1'000 && model.size().states * static_cast<double>(horizon.steps() + 1) <= 70'000;
+  return horizon <= 1'000 &&
+         model.size().states * static_cast<double>(horizon.steps() + 1) <= 70'000;
 }
 
 }  // namespace knightwalk::validate_detail

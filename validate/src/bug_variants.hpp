@@ -21,7 +21,8 @@ using Faulty = std::function<Probability(const Case&)>;
 [[nodiscard]] Probability ends_on_the_board(const Problem& problem);
 
 /// Each way to give `chosen` of eight equally likely moves one weight, and the others another.
-[[nodiscard]] std::vector<Faulty> reweighted(const Model& model, int chosen, int weight, int others);
+[[nodiscard]] std::vector<Faulty> reweighted(const Model& model, int chosen, int weight,
+                                             int others);
 
 /// Whether a case is small enough to be solved under hundreds of mistakes.
 [[nodiscard]] bool is_quick_to_redo(const Model& model, Horizon horizon);

@@ -64,17 +64,16 @@ std::string check_replay(const Case& problem, const Solver& solver, const CheckO
 
 std::string audit_replay(const Cases& cases, const Simulator::Parts& simulator,
                          const AuditOptions& options) {
-  const bool are_usual =
-      std::ranges::equal(cases.grids(), audit_cases(simulator.takes_rectangles).grids(), {},
-                         settings_of, settings_of);
+  const bool are_usual = std::ranges::equal(
+      cases.grids(), audit_cases(simulator.takes_rectangles).grids(), {}, settings_of, settings_of);
   const Settings grid = cases.grids().size() == 1 ? settings_of(cases.grids().front()) : Settings();
   if (simulator.arguments.empty() || cases.is_filtered() || (grid.empty() && !are_usual)) return {};
-  return command_line("audit", {grid,
-                                {numeric("walks", options.walks.value()),
-                                 numeric("replicates", options.replicates.value()),
-                                 numeric("seed", options.seed)},
-                                audit_settings(options),
-                                simulator.arguments});
+  return command_line(
+      "audit", {grid,
+                {numeric("walks", options.walks.value()),
+                 numeric("replicates", options.replicates.value()), numeric("seed", options.seed)},
+                audit_settings(options),
+                simulator.arguments});
 }
 
 std::string audit_replay(const RunTable& table, const AuditOptions& options) {

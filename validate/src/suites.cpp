@@ -40,8 +40,10 @@ Cases thorough_cases() {
   std::vector grids{classic_grid()};
   for (const char* piece :
        {"knight", "king", "1:2*3 -1:0*2 0:-1*4 2:-1 0:0", "1:1 -1:0 0:-1", "0:1*9 0:-1"}) {
-    grids.push_back(
-        {.boards = boards, .moves = parse_moves(piece), .starts = {StartRule::all(), Start::uniform()}, .steps = Steps::range(0, 100)});
+    grids.push_back({.boards = boards,
+                     .moves = parse_moves(piece),
+                     .starts = {StartRule::all(), Start::uniform()},
+                     .steps = Steps::range(0, 100)});
   }
   return Cases(std::move(grids));
 }

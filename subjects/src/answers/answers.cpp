@@ -87,7 +87,8 @@ void admit_cases(const Contents& contents, const Cases& cases) {
 
 /// A replay gives its own case's board and piece, which must not become those of the other rows.
 Settings arguments_for(const Contents& contents) {
-  Settings arguments = contents.reader.defaults(contents.sizes.is_mixed(), contents.pieces.is_mixed());
+  Settings arguments =
+      contents.reader.defaults(contents.sizes.is_mixed(), contents.pieces.is_mixed());
   arguments.insert(arguments.begin(), {"answers", contents.name});
   return arguments;
 }

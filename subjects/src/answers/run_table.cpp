@@ -89,7 +89,8 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
     std::vector<std::tuple<double, RunReply, std::int64_t>> by_seed{};
   };
   // Runs of other lengths or methods may share walks, or differ in variance, so they stay apart.
-  using Key = std::tuple<std::array<int, 3>, Horizon, Start, std::uint64_t, std::uint64_t, std::string, std::string>;
+  using Key = std::tuple<std::array<int, 3>, Horizon, Start, std::uint64_t, std::uint64_t,
+                         std::string, std::string>;
   const CaseReader reader(context);
   std::map<Key, Group> groups;
   std::optional<std::int64_t> first_of_another_case;
@@ -107,7 +108,9 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
           runs.confidence.emplace(parse_ratio(record[Role::confidence], "the confidence")));
     const RunReply reply = reply_in(record, runs, table.notes);
     const Case& problem = runs.problem;
-    const Key key{problem.model.extent(), problem.horizon(), problem.start, problem.model.hash().value(), runs.walks, record[Role::method], record[Role::confidence]};
+    const Key key{problem.model.extent(),       problem.horizon(), problem.start,
+                  problem.model.hash().value(), runs.walks,        record[Role::method],
+                  record[Role::confidence]};
     require_one_result(record, reply);
     if (!first_of_another_case && differs_from_context(runs, context)) first_of_another_case = line;
     const double seed = parse_probability(record[Role::seed]).value_or(std::nan("")).to_double();

@@ -171,8 +171,8 @@ using Memo = std::unordered_map<std::string, Probability>;
 Solver::Answers through_memo(const Batch& batch, const Progress& progress, Memo& memo,
                              std::string_view separator) {
   constexpr double kBytesPerEntry = 100;
-  const double entries =
-      static_cast<double>(batch.model.geometry()->board.cells()) * static_cast<double>(batch.steps.last());
+  const double entries = static_cast<double>(batch.model.geometry()->board.cells()) *
+                         static_cast<double>(batch.steps.last());
   require_modest(batch, entries, entries * kBytesPerEntry);
   const auto rule = [&](const Sheet<Probability>& before, Cell from, std::int64_t step) {
     return memo

@@ -101,7 +101,8 @@ Case rarest_case(const Batch& batch) {
 
 Solver::BatchFunction rare_case_times(double factor) {
   return [factor](const Batch& batch, const Progress& progress) {
-    const Case rare = is_plain_board(batch.model) ? Case{.question = kRareSteps} : rarest_case(batch);
+    const Case rare =
+        is_plain_board(batch.model) ? Case{.question = kRareSteps} : rarest_case(batch);
     return scaled([&](const Case& problem, Probability /*value*/) {
       return problem == rare ? factor : 1;
     })(batch, progress);

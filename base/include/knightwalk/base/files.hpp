@@ -33,8 +33,8 @@ void flush_checked(std::ostream& out);
 /// show one that no reader here takes.
 void refuse_other_formats(const std::filesystem::path& path, std::string_view remedy);
 
-/// The files at any depth, sorted, without hidden ones and what package managers leave. Throws BadInput
-/// if the folder cannot be read, or holds over 100,000.
+/// The files at any depth, sorted, without hidden ones and what package managers leave. Throws
+/// BadInput if the folder cannot be read, or holds over 100,000.
 [[nodiscard]] std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 }  // namespace knightwalk

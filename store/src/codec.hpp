@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "knightwalk/base/probability.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "knightwalk/sim/executor.hpp"
 
 namespace knightwalk::store_detail {
@@ -34,7 +35,8 @@ struct ModelText {
   std::string moves{};
 };
 
-/// Throws BadInput for a model that exists only in this process.
+/// These two throw BadInput for a model that exists only in this process.
+void require_encodable(const Cases& cases);
 [[nodiscard]] ModelText encoded(const Model& model);
 /// Throws BadInput. The text holds no file's name, so the last two are given back here.
 [[nodiscard]] Model decoded_model(const ModelText& text, const Settings& origin = {},

@@ -7,6 +7,7 @@
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/validate/parts.hpp"
+#include "store/src/codec.hpp"
 #include "store/src/executors.hpp"
 #include "store/src/run_json.hpp"
 
@@ -59,6 +60,7 @@ Coordinator::Coordinator(const std::optional<RunStore>& store, Shard shard, Work
 }
 
 Run Coordinator::take_over(Run run) {
+  if (state_->needs_built_in) require_encodable(run.cases);
   std::visit([&](auto& options) { options.dispatcher = this; }, run.options);
   if (state_->ledger && !run.solver.is_our_own())
     run.solver = stored_solver(run.solver, state_->ledger);

@@ -188,16 +188,26 @@ Chain decoded_chain(std::string_view text) {
   return chain.with_ends(lost, has_targets ? std::optional(targets) : std::nullopt);
 }
 
-}  // namespace
-
-ModelText encoded(const Model& model) {
-  if (const auto* const listed = model.as<ChainModel>()) return {encoded_chain(listed->chain)};
-  if (const auto* const piece = model.as<BoardModel>())
-    return {encoded_board(piece->board), to_string(piece->moves)};
+[[noreturn]] void refuse_model(const Model& model) {
   throw BadInput(fmt::format(
       "the model {} exists only in this process, so no store or helper can hold it; run it without "
       "`store`, or list its states as a chain",
       in_quotes(model.name())));
+}
+
+}  // namespace
+
+void require_encodable(const Cases& cases) {
+  for (const Model& model : cases.outline().models) {
+    if (model.as<ChainModel>() == nullptr && model.as<BoardModel>() == nullptr) refuse_model(model);
+  }
+}
+
+ModelText encoded(const Model& model) {
+  if (const auto* const listed = model.as<ChainModel>()) return {encoded_chain(listed->chain)};
+  const auto* const piece = model.as<BoardModel>();
+  if (piece == nullptr) refuse_model(model);
+  return {encoded_board(piece->board), to_string(piece->moves)};
 }
 
 Model decoded_model(const ModelText& text, const Settings& origin, const std::string& hazard_file) {

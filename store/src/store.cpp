@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "knightwalk/base/errors.hpp"
+#include "store/src/codec.hpp"
 #include "store/src/ledger.hpp"
 #include "store/src/run_json.hpp"
 
@@ -19,6 +20,7 @@ RunStore::RunStore(const std::filesystem::path& path, const Run& run)
     throw BadInput(
         "a run with `time` cannot be resumed; give `walks` or `precision`, or no `store`");
   }
+  require_encodable(run.cases);
   // No file is made for a run that is refused.
   std::error_code ignored;
   if (std::filesystem::exists(path, ignored)) ledger_->open(path, true);

@@ -84,11 +84,11 @@ INSTANTIATE_TEST_SUITE_P(EachMethod, OnAChain,
                          testing::Values(ChainMethod{"reference", 17855558368053414321U},
                                          ChainMethod{"walkers", 14563449859158355768U},
                                          ChainMethod{"population", 11896768121613752112U},
-                                         ChainMethod{"splitting", 1895247137261411580U},
+                                         ChainMethod{"splitting", 15577307527786519472U},
                                          ChainMethod{"mesh", 6223315422889513259U},
-                                         ChainMethod{"rosenbluth", 15367467361610733411U},
-                                         ChainMethod{"importance", 10015192464006742936U},
-                                         ChainMethod{"fleming-viot", 16458590658148760767U},
+                                         ChainMethod{"rosenbluth", 7009050028076068743U},
+                                         ChainMethod{"importance", 13930526199842785544U},
+                                         ChainMethod{"fleming-viot", 5465129227341397676U},
                                          ChainMethod{"stratified", 1422461750898332201U}));
 
 TEST(Antithetic, SaysWhyItTakesNoChain) {

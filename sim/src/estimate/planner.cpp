@@ -82,22 +82,16 @@ const Estimate& rarest_of(const std::vector<Estimate>& curve, const SimJob& job)
   return job.model.has_targets() ? curve.front() : curve.back();
 }
 
-PilotResult result_of(const std::vector<Estimate>& curve, const SimJob& job) {
+void note_result(PilotResult& seen, const std::vector<Estimate>& curve, const SimJob& job) {
   const Estimate& last = rarest_of(curve, job);
-  if (last.replicates == 0) {
-    PilotResult seen{last.low};
-    if (last.tally.survivors >= kEnoughSurvivors) {
-      seen.walks_to_count = last.tally.walks / (last.tally.survivors / kEnoughSurvivors);
-    }
-    return seen;
-  }
-  if (job.model.has_targets()) return {last.low};
+  seen.least = last.low;
+  if (last.tally.survivors >= kEnoughSurvivors)
+    seen.walks_to_count = last.tally.walks / (last.tally.survivors / kEnoughSurvivors);
+  if (last.replicates == 0 || job.model.has_targets() || !last.value.is_zero()) return;
   // The last step that any walk can reach is the hardest.
-  const auto lost = std::find_if(curve.begin(), curve.end(),
-                                 [](const Estimate& found) { return found.value.is_zero(); });
-  if (lost == curve.end()) return {last.low};
-  return {lost == curve.begin() ? 1.0 : std::prev(lost)->low, std::nullopt,
-          static_cast<std::size_t>(lost - curve.begin())};
+  const auto lost = std::ranges::find_if(curve, &Probability::is_zero, &Estimate::value);
+  seen.least = lost == curve.begin() ? 1.0 : std::prev(lost)->low;
+  seen.first_lost = lost - curve.begin();
 }
 
 std::optional<SamplingPlan> next_pilot(const SimulationCost& cost, SamplingPlan last,
@@ -134,7 +128,8 @@ std::vector<PilotResult> run_pilots(PlannedJobs planned, PilotLimits limits,
     PlannedJobs next_round;
     for (std::size_t i = 0; i < places.size(); ++i) {
       const PlannedJob& entry = planned[i];
-      const PilotResult& seen = results[places[i]] = result_of(curves[i].values, entry.job);
+      PilotResult& seen = results[places[i]];
+      note_result(seen, curves[i].values, entry.job);
       if (seen.walks_to_count || !entry.plan.counts_survivors()) continue;
       if (const auto next = next_pilot(entry.cost, entry.plan, limits)) {
         next_places.push_back(places[i]);

@@ -1,5 +1,5 @@
 knightwalk_module(exact USES model stats SOURCES
-  distribution.cpp fraction.cpp layouts.cpp lifetime.cpp numbers.cpp operator.cpp recurrences.cpp
+  distribution.cpp fraction.cpp generator.cpp layouts.cpp lifetime.cpp numbers.cpp operator.cpp recurrences.cpp
   rows.cpp solve.cpp
   chain/equations.cpp chain/proved_solver.cpp chain/sliced_table.cpp
   lattice/listing.cpp lattice/stencil_table.cpp

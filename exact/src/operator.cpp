@@ -10,6 +10,7 @@
 #include "exact/src/lattice/lattice.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/rectangle/move_graph.hpp"
+#include "knightwalk/model/generator.hpp"
 #include "knightwalk/model/layouts.hpp"
 
 namespace knightwalk::exact_detail {
@@ -119,7 +120,8 @@ class RectangleOperator final : public LatticeOperator {
 
 }  // namespace
 
-OperatorPtr operator_of(const Model& model, Horizon /*horizon*/) {
+OperatorPtr operator_of(const Model& model, Horizon horizon) {
+  if (model.as<GeneratorModel>() != nullptr) return generator_operator(model, horizon);
   if (model.as<ChainModel>() != nullptr) return std::make_unique<ChainOperator>(model);
   if (model.geometry()->board.is_plain()) return std::make_unique<RectangleOperator>(model);
   return std::make_unique<LatticeOperator>(model);

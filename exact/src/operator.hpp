@@ -92,6 +92,8 @@ class Operator {
 
 using OperatorPtr = std::unique_ptr<const Operator>;
 
+[[nodiscard]] OperatorPtr generator_operator(const Model& model, Horizon horizon);
+
 /// The one place that asks which kind a model is. The operator serves up to that horizon. That of
 /// an ensemble gives only the costs and the rounding of a layout; see layouts.hpp.
 [[nodiscard]] OperatorPtr operator_of(const Model& model, Horizon horizon);

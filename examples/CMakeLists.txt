@@ -6,6 +6,10 @@ add_executable(knightwalk_example_estimator estimator.cpp)
 knightwalk_settings(knightwalk_example_estimator)
 target_link_libraries(knightwalk_example_estimator PRIVATE knightwalk::knightwalk Boost::headers)
 
+add_executable(knightwalk_example_self_avoiding self_avoiding.cpp)
+knightwalk_settings(knightwalk_example_self_avoiding)
+target_link_libraries(knightwalk_example_self_avoiding PRIVATE knightwalk::knightwalk)
+
 add_executable(knightwalk_example_solver solver.cpp)
 knightwalk_settings(knightwalk_example_solver)
 
@@ -19,3 +23,6 @@ set_tests_properties(Examples.Tour PROPERTIES
 add_test(NAME Examples.Estimator COMMAND knightwalk_example_estimator)
 set_tests_properties(Examples.Estimator PROPERTIES
   PASS_REGULAR_EXPRESSION "^exact 0\\.0174, mine 0\\.017[0-3][0-9]* to 0\\.017[4-9].*\nmine: .* 0\\.01[0-9]* from.*\nwalkers: ")
+add_test(NAME Examples.SelfAvoidingWalks COMMAND knightwalk_example_self_avoiding)
+set_tests_properties(Examples.SelfAvoidingWalks PROPERTIES
+  PASS_REGULAR_EXPRESSION "^4 12 36 100 284 780 2172 5916 \n.*PASS: .*e-3[56]")

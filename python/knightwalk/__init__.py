@@ -11,9 +11,10 @@ from . import _core
 from ._commands import (audit, check, compare, converge, exact, lifetime, merge, power, probability,
                         report, simulate, validate)
 from ._errors import BadInput, Caveat, SolverError, TooExpensive
+from ._model import Model
 from ._result import Result
 
 __version__: str = _core.version
-__all__ = ["BadInput", "Caveat", "Result", "SolverError", "TooExpensive", "audit", "check",
+__all__ = ["BadInput", "Caveat", "Model", "Result", "SolverError", "TooExpensive", "audit", "check",
            "compare", "converge", "exact", "lifetime", "merge", "power", "probability", "report",
            "simulate", "validate"]

@@ -38,13 +38,13 @@ def _number(value: Any, function: Function, arguments: tuple[object, ...]) -> _N
     return float(value)
 
 
-def as_solver(function: Function, start: tuple[object, ...] = ()) -> _core.Input:
+def as_solver(function: Function, start: tuple[object, ...]) -> _core.Input:
     """`start` holds what the function gets for {start}, if that is not the library's own."""
     return _core.solver(
         lambda arguments: _number(_call(function, arguments), function, arguments), start)
 
 
-def as_simulator(function: Function, start: tuple[object, ...] = ()) -> _core.Input:
+def as_simulator(function: Function, start: tuple[object, ...]) -> _core.Input:
     """Unless `reply` says otherwise, an integer counts survivors, and a float is an estimate."""
 
     def run(arguments: tuple[object, ...], walks: int, kind: str) -> _Reply:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _chains, _core, _frames, _functions
+from . import _chains, _core, _frames, _functions, _model
 from ._errors import BadInput
 
 keywords_of = functools.cache(_core.keywords_of)
@@ -160,10 +160,15 @@ def _take_chain(given: dict[str, Any]) -> None:
 
 
 def _take_functions(given: dict[str, Any]) -> None:
-    if callable(given.get("solver")):
-        given["solver"] = _functions.as_solver(given["solver"])
-    if callable(given.get("simulator")):
-        given["simulator"] = _functions.as_simulator(given["simulator"])
+    start: tuple[object, ...] = ()
+    if "model" in given:
+        given["model"], start = _model.as_input(given["model"]), (given["model"].start,)
+    for keyword, convert, rest in (("solver", _functions.as_solver, ""),
+                                   ("simulator", _functions.as_simulator, " {walks} {seed}")):
+        if callable(given.get(keyword)):
+            if start:
+                given.setdefault("ask", _model.ask_for(given[keyword], rest))
+            given[keyword] = convert(given[keyword], start)
 
 
 def options_for(command: str, keywords: Mapping[str, Any]) -> list[tuple[str, object]]:

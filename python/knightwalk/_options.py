@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
 
+from ._model import Model
+
 Path = str | os.PathLike[str]
 Number = float | str
 Numbers = Number | Iterable[Number]
@@ -34,7 +36,7 @@ class Problem(Running, total=False):
     layouts: Number
     trap_chance: Number
     chain: Any
-    model: Any
+    model: Model
     entries: str
     labels: Path
     lost: Places

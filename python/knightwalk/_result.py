@@ -69,9 +69,9 @@ class Result:
                          if line.startswith(self.verdict.upper()))
             return f"<{next(headlines, self.verdict)}>"
         size = "x".join(str(failure[key]) for key in ("rows", "cols", "layers") if key in failure)
-        return (f"<FAIL: the smallest failing case is {size or 'the chain'} from {failure['start']}"
-                f", steps {failure['steps']}: got {failure.get('got')}, "
-                f"expected {failure.get('expected')}>")
+        place = failure.get("model") or f"{size or 'the chain'} from {failure['start']}"
+        return (f"<FAIL: the smallest failing case is {place}, steps {failure['steps']}: "
+                f"got {failure.get('got')}, expected {failure.get('expected')}>")
 
     def to_pandas(self) -> Any:
         """The columns as a DataFrame. Counts stay exact where some are missing."""

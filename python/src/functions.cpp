@@ -1,10 +1,12 @@
 #include "python/src/functions.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/stopwatch.hpp"
+#include "knightwalk/model/generator.hpp"
 #include "knightwalk/subjects/case_template.hpp"
 #include "knightwalk/subjects/replies.hpp"
 
@@ -14,7 +16,7 @@ namespace {
 namespace py = pybind11;
 
 /// A reference to a Python object that any thread may copy or drop, with or without the lock.
-using Shared = std::shared_ptr<const void>;
+using Shared = AnyState;
 
 Shared shared(py::object object) {
   return {object.release().ptr(), [](PyObject* held) {
@@ -109,7 +111,61 @@ Simulator simulator_of(const Shared& run, const Arguments& arguments,
   return Simulator(std::move(parts));
 }
 
+bool is_plain_row(py::handle row) {
+  if (!py::isinstance<py::dict>(row)) return false;
+  const auto weights = py::reinterpret_borrow<py::dict>(row);
+  return std::all_of(weights.begin(), weights.end(), [](const auto& entry) {
+    return py::isinstance<py::float_>(entry.second) || py::isinstance<py::int_>(entry.second);
+  });
+}
+
+bool holds_for(const Shared& test, const AnyState& state) {
+  return !object_in(test).is_none() && py::bool_(object_in(test)(object_in(state)));
+}
+
+GeneratorModel::Numbering new_numbering() {
+  const py::gil_scoped_acquire lock;
+  return [numbers = shared(py::dict())](const AnyState& state) {
+    const py::gil_scoped_acquire relock;
+    PyObject* const all = object_in(numbers).ptr();
+    const py::int_ next(PyDict_Size(all));
+    const py::handle number = PyDict_SetDefault(all, object_in(state).ptr(), next.ptr());
+    if (!number) throw py::error_already_set();
+    return number.cast<std::size_t>();
+  };
+}
+
 }  // namespace
+
+Input function_model(const std::string& name, py::object start, py::object successors,
+                     py::object weights_in, py::object lost, py::object target) {
+  GeneratorModel::Parts parts{.name = name,
+                              .start = shared(std::move(start)),
+                              .successors = {},
+                              .kind = {},
+                              .new_numbering = new_numbering,
+                              .has_targets = !target.is_none(),
+                              .is_serial = true};
+  parts.successors = [next = shared(std::move(successors)), tidy = shared(std::move(weights_in))](
+                         const AnyState& state, std::vector<GeneratorModel::Successor>& row) {
+    const py::gil_scoped_acquire lock;
+    // Listing states may report no progress, and a function written in C heeds no signal.
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    py::object found = object_in(next)(object_in(state));
+    if (!is_plain_row(found)) found = object_in(tidy)(found, object_in(state));
+    for (const auto& [successor, weight] : py::reinterpret_borrow<py::dict>(found)) {
+      row.push_back({shared(py::reinterpret_borrow<py::object>(successor)),
+                     py::float_(py::reinterpret_borrow<py::object>(weight))});
+    }
+  };
+  parts.kind = [is_lost = shared(std::move(lost)),
+                is_target = shared(std::move(target))](const AnyState& state) {
+    const py::gil_scoped_acquire lock;
+    if (holds_for(is_target, state)) return StateKind::target;
+    return holds_for(is_lost, state) ? StateKind::lost : StateKind::open;
+  };
+  return Model(std::make_shared<const GeneratorModel>(std::move(parts)));
+}
 
 Input function_solver(py::object answer, py::tuple start) {
   return Input::SolverMaker([function = shared(std::move(answer)),

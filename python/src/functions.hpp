@@ -16,6 +16,12 @@ namespace knightwalk::python_detail {
 /// None, and then the estimate and the ends of its interval, or None for those.
 [[nodiscard]] Input function_simulator(pybind11::object run, pybind11::tuple start);
 
+/// `lost` and `target` may be None. Unless `successors` returns a dict of ints and floats,
+/// `weights_in` gets what it returned and the state, and makes such a dict.
+[[nodiscard]] Input function_model(const std::string& name, pybind11::object start,
+                                   pybind11::object successors, pybind11::object weights_in,
+                                   pybind11::object lost, pybind11::object target);
+
 /// Lets Ctrl-C through, and tells `show`, unless that is None, the share that is done. `show` must
 /// outlive the result.
 [[nodiscard]] Progress interruptible(pybind11::handle show);

@@ -64,7 +64,8 @@ Input board_of(const py::list& sides, std::string_view blocked) {
   std::string size = input_of(sides).text().value_or("");
   std::ranges::replace(size, ',', 'x');
   const Board board = parse_board(size);
-  return blocked.empty() ? board : board.with_mask(std::vector<bool>(blocked.begin(), blocked.end()));
+  return blocked.empty() ? board
+                         : board.with_mask(std::vector<bool>(blocked.begin(), blocked.end()));
 }
 
 std::vector<std::vector<int>> shapes_of(py::handle sizes) {
@@ -125,7 +126,8 @@ py::dict keywords_of(const std::string& command) {
 
 /// The result, a shell command that repeats it, and the warnings.
 py::tuple run_command(const std::string& command, const py::list& operands,
-              const std::vector<std::pair<std::string, py::object>>& options, py::handle show) {
+                      const std::vector<std::pair<std::string, py::object>>& options,
+                      py::handle show) {
   Request request{command};
   for (const py::handle operand : operands) request.operands.push_back(input_of(operand));
   for (const auto& [name, value] : options) request.options.push_back({name, input_of(value)});
@@ -182,12 +184,14 @@ struct ArrayOfColumn {
     const auto fits = [](Probability one) { return one.exponent() == 0 || one.fits_double(); };
     std::vector<double> reals;
     reals.reserve(numbers.size());
-    for (const Probability number : numbers) reals.push_back(fits(number) ? number.to_double() : NAN);
+    for (const Probability number : numbers)
+      reals.push_back(fits(number) ? number.to_double() : NAN);
     if (std::ranges::all_of(numbers, fits)) return py::make_tuple("float64", bytes_of(reals));
     std::vector<double> logarithms;
     logarithms.reserve(numbers.size());
     for (const Probability number : numbers)
-      logarithms.push_back(Probability::scaled(std::abs(number.mantissa()), number.exponent()).log10());
+      logarithms.push_back(
+          Probability::scaled(std::abs(number.mantissa()), number.exponent()).log10());
     return py::make_tuple("float64", bytes_of(reals), bytes_of(logarithms));
   }
 };
@@ -231,7 +235,9 @@ void bind_result(py::module_& module) {
              unlocked([&] { result.write_report({folder, command}); });
            })
       .def(py::pickle(
-          [](const Result& result) { return py::bytes(unlocked([&] { return result.to_bytes(); })); },
+          [](const Result& result) {
+            return py::bytes(unlocked([&] { return result.to_bytes(); }));
+          },
           [](const py::bytes& bytes) { return Result::from_bytes(bytes); }));
 }
 
@@ -283,6 +289,7 @@ void bind(py::module_& module) {
   });
   module.def("solver", function_solver);
   module.def("simulator", function_simulator);
+  module.def("model", function_model);
   module.def("keywords_of", keywords_of);
   module.def("run", run_command);
   module.def("solved", solved);

@@ -17,7 +17,7 @@ import pytest
 import scipy.sparse
 
 import knightwalk as kw
-from knightwalk import _commands, _keywords, _options
+from knightwalk import _commands, _keywords, _model, _options
 
 ROOT = pathlib.Path(__file__).parents[2]
 TEXTS = ("start moves blocked chain target edges method interval verdict bug unfit "
@@ -154,7 +154,7 @@ def test_the_types_list_the_keywords():
 
 def test_the_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for module in (kw, _commands):
+    for module in (kw, _commands, _model):
         failed, attempted = doctest.testmod(module)
         assert failed == 0 < attempted
     page = re.sub(r"^```$", "", (ROOT / "docs/python.md").read_text(), flags=re.MULTILINE)

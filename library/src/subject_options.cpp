@@ -1,4 +1,5 @@
 // The options that name the solver or the simulator on trial.
+#include "knightwalk/subjects/case_template.hpp"
 #include "library/src/call.hpp"
 
 namespace knightwalk::library_detail {
@@ -52,8 +53,11 @@ Subject from_solver(const Call& call) {
   options.ask = ask_from(call, "solver", options.ask, "");
   options.timeout = call.seconds("timeout").value_or(options.timeout);
   options.count_first = call.has("count_first");
-  if (const auto* const function = call.object<Input::SolverMaker>("solver"))
-    return {few_cases_from(call, takes_rectangles("", options)), (*function)(options)};
+  if (const auto* const function = call.object<Input::SolverMaker>("solver")) {
+    const CaseTemplate question(options.ask, CaseTemplate::Kind::line, false);
+    using enum CaseTemplate::Part;
+    return {few_cases_from(call, question.has(rows) && question.has(cols)), (*function)(options)};
+  }
   const std::string command = *call.text("solver");
   return {cases_from(call, takes_rectangles(command, options)), outside_solver(command, options)};
 }

@@ -78,8 +78,9 @@ def test_stores_merge_report_and_compare(tmp_path):
     kw.simulate(**run, seed=3).save(tmp_path / "saved")
     from_file = kw.compare(tmp_path / "both", tmp_path / "saved").details["summary"]
     assert from_file["values"] == "25"
-    assert kw.compare(kw.simulate(**run), kw.simulate(**run, seed=3)).details["summary"] == from_file
-    assert kw.compare(kw.simulate(**run), kw.simulate(**run, moves="king")).verdict == "fail"
+    first = kw.simulate(**run)
+    assert kw.compare(first, kw.simulate(**run, seed=3)).details["summary"] == from_file
+    assert kw.compare(first, kw.simulate(**run, moves="king")).verdict == "fail"
 
 
 def test_arrays_are_boards_hazards_and_chains():

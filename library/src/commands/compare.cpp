@@ -11,11 +11,13 @@ Status run_compare(Call& call) {
   options.tolerance = call.ratio("tolerance").value_or(options.tolerance);
   Stages stages(call.host.progress, 2);
   const Machine machine = machine_from(call);
-  const auto read = [&](const Input& operand) {
-    return read_saved_result(text_of(operand, "results"), machine, stages.next(1));
+  const auto read = [&](const Input& operand, const std::string& name) {
+    const Progress progress = stages.next(1);
+    if (const auto* const result = operand.as<Result>()) return saved_result_of(*result, name);
+    return read_saved_result(text_of(operand, "results"), machine, progress);
   };
-  const SavedResult before = read(call.operands[0]);
-  const SavedResult after = read(call.operands[1]);
+  const SavedResult before = read(call.operands[0], "the old result");
+  const SavedResult after = read(call.operands[1], "the new result");
   const Changes found = compare(before, after, options);
   write_changes(found, before, after, options, call.output);
   return status_of(found.outcome);

@@ -26,6 +26,8 @@ struct MethodWalks {
   bool outpaced = false;
 };
 
+bool is_sharp(const MethodWalks& entry) { return entry.method->budget.goes_by_cells; }
+
 std::vector<MethodWalks> listed_methods(const Call& call) {
   std::vector<MethodWalks> methods;
   for (const Input& value : call.values("method")) {
@@ -48,7 +50,9 @@ MethodWalks& entry_named(std::vector<MethodWalks>& methods, const std::string& n
     if (folded(entry.method.name()) == folded(name)) return entry;
   }
   const SimMethod method = parse_listed_method(name);
-  const std::array choosable{SimMethod::walkers, SimMethod::splitting, SimMethod::mesh};
+  std::vector choosable{SimMethod::walkers, SimMethod::splitting, SimMethod::mesh};
+  // Auto runs only one of the last two.
+  if (std::ranges::any_of(methods, is_sharp)) choosable.resize(1);
   require(is_automatic && std::ranges::count(choosable, method) > 0,
           "`walks` names a method that is not run; add it to `method`");
   return methods.emplace_back(MethodWalks{method});
@@ -63,7 +67,6 @@ void share_walks(const Call& call, std::vector<MethodWalks>& methods, bool outpa
     require(!walks, "`walks` is given twice; give it once, or once for each METHOD=N");
     walks = equals == std::string::npos ? text : text.substr(equals + 1);
   }
-  const auto is_sharp = [](const MethodWalks& entry) { return entry.method->budget.goes_by_cells; };
   const bool any_sharp = std::ranges::any_of(methods, is_sharp);
   bool plain_is_used = false;
   for (MethodWalks& entry : methods) {

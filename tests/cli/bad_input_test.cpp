@@ -29,6 +29,7 @@ TEST(BadInput, InAnOptionNamesTheRemedy) {
   expect_error(program("simulate --simd MMX"), "choose");
   expect_error(program("simulate --threads 0"), "from 1 to 1024");
   expect_error(program("simulate --seed"), "--seed needs a value");
+  expect_error(program("simulate --seed 1 --seed 2"), "--seed is given twice");
   expect_error(program("simulate --wakls 5"), "no option '--wakls'");
   expect_error(program("simulate --precision 0"), "1e-4 or 1%");
   expect_error(program("simulate --time 0"), "above 0");
@@ -44,6 +45,7 @@ TEST(BadInput, InAnOptionNamesTheRemedy) {
   expect_error(program("validate --resolve 2"), "0.01 or 1%");
   expect_error(program("validate --method walkers,walkers"), "only once");
   expect_error(program("validate --walks reference=5"), "add it to --method");
+  expect_error(program("validate --walks mesh=5 --walks splitting=1e8"), "add it to --method");
   expect_error(program("validate --walks 1e3 --walks splitting=1e8"), "METHOD=N");
   expect_error(program("converge --method splitting --interval wald"), "leave out --interval");
   expect_error(program("check --show unresolved"), "all, failed or none");

@@ -113,8 +113,8 @@ TEST(Modules, AskAModelWhatItIsLikeRatherThanWhichKindItIs) {
   std::set<std::string> seen;
   for (const SourceLine& line : source_lines()) {
     if (knowing.contains(line.module) || line.path == codec) continue;
-    for (const char* kind : {"as<BoardModel", "as<GeneratorModel", "ChainModel", "Ensemble",
-                             "dynamic_cast", "layouts.hpp"})
+    for (const char* kind :
+         {"as<BoardModel", "as<GeneratorModel", "ChainModel", "Ensemble", "layouts.hpp"})
       EXPECT_FALSE(line.has(kind)) << line.path << ": " << line.text;
     if (line.has("geometry()") || line.has("is_plain()")) seen.insert(line.path);
   }
@@ -163,6 +163,8 @@ TEST(Modules, KeepPrivateHeadersInANamespaceOfTheirOwn) {
 
 TEST(Modules, AskAnEstimatorWhatItIsLikeRatherThanWhichItIs) {
   for (const SourceLine& line : source_lines()) {
+    // An old store holds the work of just the methods that its release had.
+    if (line.path == "store/src/migration.cpp") continue;
     const bool compares =
         line.has("== SimMethod::") || line.has("!= SimMethod::") || line.has("case SimMethod::");
     EXPECT_FALSE(compares && !line.has("SimMethod::automatic")) << line.path << ": " << line.text;

@@ -33,7 +33,7 @@ TEST(Board, ListsItsOpenCellsInReadingOrder) {
 }
 
 TEST(Board, RefusesHolesThatMakeNoSense) {
-  EXPECT_THAT(refusal([] { return Board(2, 3, {{2, 0}}); }), HasSubstr("up to 1,2"));
+  EXPECT_THAT(refusal([] { return Board(2, 3, {{2, 0}}); }), HasSubstr("last cell is 1,2"));
   EXPECT_THAT(refusal([] { return Board(1, 1, {{0, 0}}); }), HasSubstr("leave at least one open"));
 }
 

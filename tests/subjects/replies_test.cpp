@@ -58,7 +58,7 @@ std::string audited(const std::string& reply, std::optional<ReplyKind> kind = {}
 
 TEST(SimulatorReply, IsNotJudgedByAGuessAtItsKind) {
   for (const char* reply : {"25.2", "25", "3.92", "625", "0.625", "0"})
-    EXPECT_THAT(audited(reply), HasSubstr("--reply")) << reply;
+    EXPECT_THAT(audited(reply), HasSubstr("`reply`")) << reply;
   for (const char* reply : {"375", "0.375", "37.5", "37.5%"})
     EXPECT_EQ(audited(reply), "unbiased") << reply;
   for (const char* reply : {"250", "0.25", "25%", "nan"})

@@ -212,8 +212,9 @@ void Document::add(Formats formats, Fields row) {
   if (formats != 0) sink_->add(formats, shown_in(formats, std::move(row)));
 }
 
-void Document::add(const Note& note) {
-  if (wants(note.formats)) sink_->add(note);
+void Document::add(Note note) {
+  note.formats = wanted(note.formats);
+  if (note.formats != 0) sink_->add(note);
 }
 
 void Document::begin_text_table() {

@@ -125,6 +125,8 @@ class Document {
     sink_->add(formats, last.fields);
   }
   void begin_text_table();
+  /// The other formats end here, unfinished.
+  void go_on_only_in(Formats formats) { formats_ &= formats; }
   /// `text` may be a message.
   void print(Value text, Formats formats = kText);
   void remark(std::string text, Formats formats = kAll);
@@ -144,7 +146,7 @@ class Document {
   };
 
   [[nodiscard]] LastRow& last_row_of(const void* table);
-  void add(const Note& note);
+  void add(Note note);
 
   Output output_;
   Formats formats_;

@@ -143,7 +143,7 @@ Value message(std::string text) {
   return text.empty() ? Value() : Value(Value::Kind::message, std::move(text));
 }
 
-// spelled() passes a doubled backtick through, and spell_text() makes it single again.
+// In a message, a doubled backtick stands for itself.
 std::string verbatim(std::string_view text) {
   std::string doubled;
   for (const char letter : text) doubled.append(letter == '`' ? 2 : 1, letter);
@@ -152,14 +152,15 @@ std::string verbatim(std::string_view text) {
 
 std::string spell_text(std::string_view message, const Spelling& spelling) {
   std::string text;
-  // Line by line, so that a stray quote in another's words hides no later option.
   while (!message.empty()) {
-    const std::size_t length = std::min(message.find('\n'), message.size() - 1) + 1;
-    text += spelled(message.substr(0, length), spelling);
-    message.remove_prefix(length);
+    // Line by line, so that a stray quote in another's words hides no later option.
+    const std::string_view line =
+        message.substr(0, std::min(message.find('\n'), message.size()) + 1);
+    const std::size_t doubled = line.find("``");
+    text += spelled(line.substr(0, doubled), spelling);
+    if (doubled != std::string_view::npos) text += '`';
+    message.remove_prefix(doubled != std::string_view::npos ? doubled + 2 : line.size());
   }
-  for (std::size_t at = text.find("``"); at != std::string::npos; at = text.find("``", at + 1))
-    text.erase(at, 1);
   return text;
 }
 

@@ -4,15 +4,15 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "knightwalk/report/result.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
+#include "without_times.hpp"
 
 namespace knightwalk::test {
 namespace {
 
-Problem corner_case(std::int64_t steps = 2) {
-  return {.board = Board(3), .start = {0, 0}, .steps = steps};
-}
+Case corner_case(std::int64_t steps = 2) { return {Board(3), {0, 0}, steps}; }
 
 Grid corner_grid(Steps steps = {2}) {
   Grid grid = grid_of(corner_case());
@@ -20,7 +20,7 @@ Grid corner_grid(Steps steps = {2}) {
   return grid;
 }
 
-/// What `write` makes of an output in each format.
+/// What `write` makes of an output in each format. A Result that keeps it must make the same.
 class Written {
  public:
   explicit Written(std::function<void(const Output&)> write) : write_(std::move(write)) {}
@@ -29,6 +29,7 @@ class Written {
     std::ostringstream results;
     std::ostringstream remarks;
     write_({results, remarks, format});
+    EXPECT_EQ(without_times(kept().formatted(format)), without_times(results.str()));
     return results.str();
   }
 
@@ -44,6 +45,13 @@ class Written {
   }
 
  private:
+  [[nodiscard]] Result kept() const {
+    return Result::of([&](const Output& output) {
+      write_(output);
+      return Outcome::pass;
+    });
+  }
+
   std::function<void(const Output&)> write_;
 };
 
@@ -78,6 +86,7 @@ Written converged_case() {
   return Written([](const Output& output) {
     Convergence found;
     found.problem = corner_case();
+    found.method_name = "walkers";
     found.exact = 0.1;
     found.slope = Slope{-0.25, -0.3, -0.2, 0.999};
     for (const std::uint64_t walks : {100, 1000}) {
@@ -212,7 +221,7 @@ TEST(Writers, WriteAValidationWithOrWithoutItsCases) {
     EXPECT_EQ(written.as(Format::csv).find("walkers,0.5,0.9,1000,900") != std::string::npos,
               has_cases);
     EXPECT_THAT(written.as(Format::junit),
-                AllOf(HasSubstr("(mine, by walkers"),
+                AllOf(HasSubstr("(mine, by auto"),
                       HasSubstr(has_cases ? "failures=\"2\"" : "failures=\"1\"")));
     EXPECT_THAT(written.file("index.html"),
                 HasSubstr("<h1 class=\"fail\">FAIL: simulation rejects"));
@@ -250,6 +259,7 @@ TEST(Writers, CloseTheOutputOfASolverThatBroke) {
   const Written written([](const Output& output) {
     check_writer({corner_grid()}, {}, output)->abandon(SolverError("it hung", corner_case()));
   });
+  EXPECT_EQ(written.as(Format::text), "");
   EXPECT_EQ(written.json()["verdict"], "inconclusive");
   EXPECT_EQ(written.json()["solver_error"]["message"], "it hung");
   EXPECT_THAT(written.as(Format::junit), HasSubstr("<error message=\"it hung\">"));

@@ -202,7 +202,8 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
 ErrorFigure::ErrorFigure(const Cases& cases) : cases_(cases.count()) {
   const Steps& first = cases.grids().front().steps;
   for (const Grid& grid : cases.grids()) {
-    if (grid.steps.size() > 1 || grid.steps != first) last_step_ = cases.outline().steps.last();
+    if (grid.steps.size() > 1 || grid.steps != first)
+      last_step_ = last_finite_step(cases.outline().steps);
     if (last_step_ > 0) break;
   }
 }

@@ -94,7 +94,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     for (const std::string& sentence :
          {slope_sentence(found), coverage_sentence(found, options_.confidence),
           failure_sentence(found, options_), precision_sentence(found, options_)}) {
-      if (!sentence.empty()) document().print(sentence + '\n');
+      if (!sentence.empty()) document().print(message(sentence + '\n'));
     }
     if (found.has_own_intervals)
       document().print(

@@ -217,7 +217,7 @@ Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& 
        {"theory_slope",
         {.formats = kData, .added = 2},
         [](auto& r) { return statistic(r.theory_slope); }},
-       {"why_no_slope", {kData}, &Convergence::why_no_slope},
+       {"why_no_slope", {kData}, [](auto& r) { return message(r.why_no_slope); }},
        {"error_per_walk", {kData}, [](auto& r) { return statistic(r.error_per_walk); }},
        {"precision", {kData}, always(real(options.precision))},
        {"walks_needed", {kData}, [](auto& r) {

@@ -139,8 +139,8 @@ void TrialOutput::abandon(const SolverError& error) {
   if (error.cause() == SolverError::Cause::unreadable)
     junit_ = JUnit(command_, subjects_.label, cases_);
   // JSON and XML cannot be read unless they are closed.
-  if (document_.wants(kJson | kArrays | kJunit))
-    finish(judgement(Outcome::inconclusive, fmt::format("{}\n{}", error.what(), errors)), {});
+  document_.go_on_only_in(kJson | kArrays | kJunit);
+  finish(judgement(Outcome::inconclusive, fmt::format("{}\n{}", error.what(), errors)), {});
   document_.add_page(command_, [headline = fmt::format("NO VERDICT: {}.", error.what()), errors] {
     return Page{headline,
                 {"The run ended there, so it vouches for nothing."},

@@ -69,6 +69,10 @@ std::vector<GridField> fields_in(const std::vector<Model>& models) {
 
 }  // namespace
 
+Value steps_of(const Case& problem) {
+  return problem.horizon().is_ever() ? Value(Probability(HUGE_VAL)) : integer(problem.steps());
+}
+
 Table<Case> case_columns(const Grid& grid, bool has_steps) {
   const std::vector<Model> models = models_of(grid);
   Table<Case> table;
@@ -83,9 +87,7 @@ Table<Case> case_columns(const Grid& grid, bool has_steps) {
     }
   };
   const auto start = [](const Case& problem) { return to_string(problem.start); };
-  const auto steps = [](const Case& problem) {
-    return problem.horizon().is_ever() ? Value(Probability(HUGE_VAL)) : integer(problem.steps());
-  };
+
   add(Place::label);
   // A cell is no wider than its board's name.
   std::size_t start_width = table.empty() ? 8 : to_string(Start::uniform()).size();
@@ -96,7 +98,7 @@ Table<Case> case_columns(const Grid& grid, bool has_steps) {
   if (has_steps)
     table.push_back({"steps",
                      {kText | kData | kPage, to_string(grid.steps.longest()).size(), Align::right},
-                     steps});
+                     steps_of});
   table.push_back({"start", {kData | kPage}, start, true});
   add(Place::rule);
   add(Place::appended);
@@ -132,6 +134,10 @@ Wording wording_for(const Model& model) {
   return model.has_targets() ? Wording{"chance of reaching a target", "reached a target",
                                        "reach a target", "miss the targets"}
                              : Wording{"chance of survival", "survived", "survive", "be lost"};
+}
+
+std::string rare_event_method(const Model& model) {
+  return std::isfinite(model.size().states) ? "splitting" : "fleming-viot";
 }
 
 CaseHashes hashes_of(const Cases& cases) {

@@ -12,6 +12,9 @@
 
 namespace knightwalk::report_detail {
 
+/// An integer, or infinity.
+[[nodiscard]] Value steps_of(const Case& problem);
+
 /// The columns that say which case of the grid a row is about.
 [[nodiscard]] Table<Case> case_columns(const Grid& grid, bool has_steps = true);
 
@@ -49,6 +52,9 @@ struct Wording {
 };
 [[nodiscard]] Wording wording_for(const Model& model);
 
+/// The advice for a chance that is too small to count. Splitting needs states that can be listed.
+[[nodiscard]] std::string rare_event_method(const Model& model);
+
 /// Two hashes of the cases. Saved results and CI systems hold them, so neither may change.
 struct CaseHashes {
   /// The same for two runs that judge the same cases, whatever their seeds.
@@ -72,8 +78,7 @@ class Smallest {
 
   void add(const Case& problem, Item item) {
     const auto is_before = [&](const Entry& kept) { return !is_smaller(problem, kept.first); };
-    entries_.emplace(std::partition_point(entries_.begin(), entries_.end(), is_before), problem,
-                     std::move(item));
+    entries_.emplace(std::ranges::partition_point(entries_, is_before), problem, std::move(item));
     if (entries_.size() > most_) entries_.pop_back();
   }
 

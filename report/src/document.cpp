@@ -10,7 +10,6 @@
 #include "knightwalk/base/files.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/base/version.hpp"
-#include "report/src/recording.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -36,8 +35,10 @@ CaseField case_field(const Field& field, std::string& text) {
 
 class Printer final : public Sink {
  public:
-  Printer(Output output, Opening opening)
-      : output_(std::move(output)), format_(format_of(output_)), opening_(std::move(opening)) {
+  explicit Printer(Output output) : output_(std::move(output)), format_(format_of(output_)) {}
+
+  void open(const Opening& opening) override {
+    opening_ = opening;
     if (format_ == kJunit && !opening_.has_verdict)
       throw BadInput("this command has no verdict to write as junit; choose another format");
     if (!opening_.seed.is_empty()) settings_.push_back({"seed", opening_.seed});
@@ -81,7 +82,7 @@ class Printer final : public Sink {
     output_.remarks.get() << text;
   }
 
-  void open() const {
+  void print_opening() const {
     if (format_ == kCsv) print(csv_line(headings(opening_.columns), headings(settings_)));
     if ((format_ & (kJson | kArrays)) == 0) return;
     std::string json = "{";
@@ -92,7 +93,7 @@ class Printer final : public Sink {
 
   void write(const Fields& row) {
     const bool is_first = std::exchange(is_first_, false);
-    if (!std::exchange(has_rows_, true)) open();
+    if (!std::exchange(has_rows_, true)) print_opening();
     if (typeset_) return print(typeset_->add(row));
     if (format_ == kCsv) return print(csv_line(row, settings_));
     if (format_ == kText)
@@ -112,7 +113,7 @@ class Printer final : public Sink {
 
   void end(const Value& details) {
     has_ended_ = true;
-    if (!has_rows_) open();
+    if (!has_rows_) print_opening();
     if (typeset_) print(typeset_->finish());
     if ((format_ & (kJson | kArrays)) != 0) {
       std::string json = "]";
@@ -145,8 +146,6 @@ class Printer final : public Sink {
   std::vector<CaseField> taken_;
   std::vector<std::string> texts_;
 };
-
-std::string warning_line(const std::string& warning) { return "Warning: " + warning + ".\n"; }
 
 /// The hardware and the time taken, in a sentence.
 std::string provenance(double seconds, const Machine& machine) {
@@ -181,8 +180,8 @@ Formats format_of(const Output& output) {
                                                            : 1U << static_cast<int>(output.format);
 }
 
-std::unique_ptr<Sink> printer_for(const Output& output, const Opening& opening) {
-  return std::make_unique<Printer>(output, opening);
+std::unique_ptr<Sink> printer_for(const Output& output) {
+  return std::make_unique<Printer>(output);
 }
 
 std::string Judgement::whole_text() const {
@@ -193,12 +192,12 @@ std::string Judgement::whole_text() const {
 
 Document::Document(Output output, const Opening& opening, Machine machine)
     : output_(std::move(output)),
-      formats_(output_.recording != nullptr ? kAll & ~kHtmlCsv : format_of(output_)),
+      formats_(output_.keeper != nullptr ? kAll & ~kHtmlCsv : format_of(output_)),
       reading_(opening.reading),
       machine_(machine),
-      printer_(output_.recording != nullptr ? nullptr : printer_for(output_, opening)),
-      sink_(printer_ ? printer_.get() : output_.recording) {
-  if (output_.recording != nullptr) output_.recording->open(opening);
+      printer_(printer_for(output_)),
+      sink_(output_.keeper != nullptr ? output_.keeper : printer_.get()) {
+  sink_->open(opening);
 }
 
 Document::LastRow& Document::last_row_of(const void* table) {
@@ -269,7 +268,7 @@ void Document::add_page(std::string title, Draft draft) {
     return page;
   };
   if (output_.folder != nullptr) write_page(*output_.folder, whole(), output_.spelling);
-  if (output_.recording != nullptr) output_.recording->add_page(std::move(whole));
+  sink_->keep(std::move(whole));
 }
 
 }  // namespace knightwalk::report_detail

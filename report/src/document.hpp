@@ -69,15 +69,21 @@ class Sink {
   Sink& operator=(Sink&&) = delete;
   virtual ~Sink() = default;
 
+  virtual void open(const Opening& /*opening*/) {}
   virtual void add(Formats formats, const Fields& row) = 0;
-  virtual void add(const Note& note) = 0;
+  virtual void add(const Note& /*note*/) {}
+  virtual void keep(Draft /*draft*/) {}
 };
 
 /// The one format that the output is written in.
 [[nodiscard]] Formats format_of(const Output& output);
 /// It must be given only the pieces and the fields of that format. Throws BadInput for JUnit
 /// without a verdict.
-[[nodiscard]] std::unique_ptr<Sink> printer_for(const Output& output, const Opening& opening);
+[[nodiscard]] std::unique_ptr<Sink> printer_for(const Output& output);
+
+[[nodiscard]] inline std::string warning_line(const std::string& warning) {
+  return "Warning: " + warning + ".\n";
+}
 
 struct Judgement {
   Outcome outcome;
@@ -99,7 +105,7 @@ class Document {
   [[nodiscard]] Formats wanted(Formats some) const { return some & formats_; }
   [[nodiscard]] bool wants(Formats some) const { return wanted(some) != 0; }
   [[nodiscard]] bool wants_page() const {
-    return output_.folder != nullptr || output_.recording != nullptr;
+    return output_.folder != nullptr || output_.keeper != nullptr;
   }
 
   /// Each format shows the fields whose style names it.

@@ -115,7 +115,7 @@ bool is_a_setting(std::string_view column) {
   constexpr auto kSettings = std::to_array<std::string_view>(
       {"rows", "cols", "layers", "states", "steps", "start", "moves", "blocked", "edges", "walls",
        "traps", "target", "method", "replicates", "interval", "confidence"});
-  return std::count(kSettings.begin(), kSettings.end(), column) > 0;
+  return std::ranges::count(kSettings, column) > 0;
 }
 
 }  // namespace
@@ -138,6 +138,7 @@ std::string text_line(const Fields& row) {
 }
 
 std::string text_table(std::vector<Fields> rows) {
+  for (Fields& row : rows) row = shown_in(kText, std::move(row));
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
     std::size_t width = 0;
     for (const Fields& row : rows) width = std::max(width, row[column].value.text().size());
@@ -212,8 +213,8 @@ std::string TypesetTable::finish() {
                         setting.value.text());
   }
   if (note.empty()) return text;
-  std::replace_if(
-      note.begin(), note.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
+  std::ranges::replace_if(
+      note, [](unsigned char letter) { return letter < ' '; }, ' ');
   return text + (format_ == Format::latex ? "% " + note : '\n' + markdown_text(note)) + ".\n";
 }
 
@@ -236,7 +237,7 @@ std::string TypesetTable::begin() {
   Fields names = held_.front();
   for (Field& name : names) {
     std::string words(name.name);
-    std::replace(words.begin(), words.end(), '_', ' ');
+    std::ranges::replace(words, '_', ' ');
     name.value = words;
   }
   std::string text = format_ == Format::latex
@@ -253,7 +254,7 @@ void TypesetTable::take_out_shared_settings() {
     const auto is_alike = [&](const Fields& row) {
       return column < row.size() && row[column].value == first.value;
     };
-    if (!is_a_setting(first.name) || !std::all_of(held_.begin(), held_.end(), is_alike)) continue;
+    if (!is_a_setting(first.name) || !std::ranges::all_of(held_, is_alike)) continue;
     settings_.insert(settings_.begin(), first);
     for (Fields& row : held_) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
   }

@@ -14,7 +14,7 @@ namespace knightwalk::report_detail {
 [[nodiscard]] Fields headings(Fields row);
 
 [[nodiscard]] std::string text_line(const Fields& row);
-/// A whole table, each column as wide as its widest value. There must be a row.
+/// The fields that text shows, each column as wide as its widest value. There must be a row.
 [[nodiscard]] std::string text_table(std::vector<Fields> rows);
 
 /// `settings` are more fields, which all rows share.

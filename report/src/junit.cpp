@@ -46,8 +46,8 @@ void JUnit::count(const Case& problem, Outcome outcome) {
   if (last_ != problem.model) {
     last_ = problem.model;
     const std::string name = solver_ + test_name(problem.model);
-    const auto known = std::find_if(tests_.begin(), tests_.end(),
-                                    [&](const Test& test) { return test.name == name; });
+    const auto known =
+        std::ranges::find_if(tests_, [&](const Test& test) { return test.name == name; });
     current_ = std::min<std::size_t>(known - tests_.begin(), kMostTests - 1);
     if (current_ == tests_.size())
       tests_.push_back({current_ + 1 < kMostTests ? name : "all other boards"});

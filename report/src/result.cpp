@@ -1,9 +1,10 @@
 #include "knightwalk/report/result.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <sstream>
 
-#include "report/src/recording.hpp"
+#include "report/src/archive.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -23,7 +24,6 @@ class ColumnCollector final : public Sink {
     }
     ++rows_;
   }
-  void add(const Note& /*note*/) override {}
 
   [[nodiscard]] std::vector<ResultColumn> release() {
     std::vector<ResultColumn> columns;
@@ -83,6 +83,123 @@ class ColumnCollector final : public Sink {
 };
 
 }  // namespace
+
+/// A document that is kept in every format. Its rows are packed, each as its changes from the last
+/// one with the same columns, so that a row takes some tens of bytes.
+class Recording final : public Sink {
+ public:
+  Recording() = default;
+  explicit Recording(std::string bytes) : source_(std::move(bytes)) {
+    const std::string_view packed(source_.data(), std::max<std::size_t>(source_.size(), 8) - 8);
+    if (!source_.ends_with(checksum_of(packed))) refuse_bytes();
+    Unpacker unpack(packed);
+    unpack(outcome, opening, notes, layouts_, rows_, page_);
+  }
+
+  [[nodiscard]] std::string bytes() const {
+    std::string bytes;
+    Packer pack(bytes);
+    pack(outcome, opening, notes, layouts_, rows_, page());
+    return bytes += checksum_of(bytes);
+  }
+
+  void open(const Opening& given) override {
+    if (!opening.command.empty())
+      throw BadInput("a result holds one command's output; give each writer its own");
+    opening = given;
+  }
+
+  void add(Formats formats, const Fields& row) override {
+    const auto is_alike = [](const Field& a, const Field& b) {
+      return a.style == b.style && a.name == b.name;
+    };
+    auto layout = std::ranges::find_if(layouts_, [&](const auto& known) {
+      return known.first == formats && std::ranges::equal(known.second, row, is_alike);
+    });
+    if (layout == layouts_.end()) layout = layouts_.insert(layout, {formats, without_values(row)});
+    Packer pack(rows_);
+    pack(layout - layouts_.begin());
+    auto last = layout->second.begin();
+    for (const Field& field : row) {
+      field.value == last->value ? pack(kUnchanged) : pack(last->value = field.value);
+      ++last;
+    }
+  }
+
+  void add(const Note& note) override {
+    take_remarks();
+    notes.emplace_back(note, rows_.size());
+  }
+
+  void keep(Draft draft) override { draft_ = std::move(draft); }
+
+  void take_remarks() {
+    if (remarks.view().empty()) return;
+    notes.emplace_back(Note{Note::Kind::remark, kAll, message(remarks.str())}, rows_.size());
+    remarks.str({});
+  }
+
+  /// Hands over what one format shows.
+  void replay(Formats format, Sink& sink) const {
+    // For each layout, the last row as the format shows it.
+    std::vector<Fields> shown;
+    for (const auto& layout : layouts_)
+      shown.push_back(without_values(shown_in(format, layout.second)));
+    Unpacker rows(rows_);
+    Value hidden;
+    const auto add_rows_up_to = [&](std::size_t place) {
+      while (rows_.size() - rows.left() < place) {
+        const auto number = rows.next<std::size_t>();
+        auto next_shown = shown.at(number).begin();
+        for (const Field& field : layouts_[number].second) {
+          Value& value = (field.style.formats & format) != 0 ? next_shown++->value : hidden;
+          if (!rows.skips(kUnchanged)) rows(value);
+        }
+        if ((layouts_[number].first & format) != 0) sink.add(format, shown[number]);
+      }
+    };
+    sink.open(opening);
+    for (const auto& [note, place] : notes) {
+      add_rows_up_to(place);
+      if ((note.formats & format) != 0) sink.add(note);
+    }
+    add_rows_up_to(rows_.size());
+  }
+
+  /// The first call draws it.
+  [[nodiscard]] const Page& page() const {
+    const std::scoped_lock lock(drawing_);
+    if (draft_) page_ = draft_();
+    draft_ = nullptr;
+    return page_;
+  }
+
+  Outcome outcome = Outcome::inconclusive;
+  Opening opening;
+  /// Each with the number of bytes of rows that came before it.
+  std::vector<std::pair<Note, std::size_t>> notes;
+  /// Those that come from no writer, until take_remarks() makes a note of them.
+  std::ostringstream remarks;
+
+ private:
+  /// In a packed row, in place of a value's kind.
+  static constexpr std::uint8_t kUnchanged = 127;
+
+  static Fields without_values(Fields row) {
+    for (Field& field : row) field.value = {};
+    return row;
+  }
+
+  /// If it was read from bytes, the names of its fields point into them.
+  std::string source_;
+  /// The formats and the columns that some rows share, with the values of the last.
+  std::vector<std::pair<Formats, Fields>> layouts_;
+  std::string rows_;
+  mutable std::mutex drawing_;
+  mutable Draft draft_;
+  mutable Page page_{"There are no results.", {}};
+};
+
 }  // namespace knightwalk::report_detail
 
 namespace knightwalk {
@@ -97,10 +214,11 @@ Result Result::of(const std::function<Outcome(const Output&)>& job) {
     return '`' + setting.name + (setting.value ? " " + *setting.value : "") + '`';
   };
   std::ostream nowhere(nullptr);
-  recording->close(job({.results = nowhere,
-                        .remarks = recording->remarks(),
-                        .spelling = unspelled,
-                        .recording = recording.get()}));
+  recording->outcome = job({.results = nowhere,
+                            .remarks = recording->remarks,
+                            .spelling = unspelled,
+                            .keeper = recording.get()});
+  recording->take_remarks();
   return Result(recording);
 }
 
@@ -110,7 +228,7 @@ Result Result::from_bytes(std::string bytes) {
   return Result(std::make_shared<const Recording>(std::move(bytes)));
 }
 
-Outcome Result::outcome() const { return recording_->outcome(); }
+Outcome Result::outcome() const { return recording_->outcome; }
 
 std::optional<Outcome> Result::verdict() const {
   const Value name = details()["verdict"];
@@ -120,7 +238,7 @@ std::optional<Outcome> Result::verdict() const {
 
 std::string Result::text(const Spelling& spelling) const {
   std::string text;
-  for (const auto& [note, place] : recording_->notes()) {
+  for (const auto& [note, place] : recording_->notes) {
     if (note.kind == Note::Kind::remark && (note.formats & report_detail::kArrays) != 0)
       report_detail::spell(note.value, spelling).append_to(text);
   }
@@ -128,9 +246,9 @@ std::string Result::text(const Spelling& spelling) const {
 }
 
 Value Result::details(const Spelling& spelling) const {
-  for (const auto& [note, place] : recording_->notes()) {
+  for (const auto& [note, place] : recording_->notes) {
     if (note.kind == Note::Kind::end)
-      return report_detail::spell(whole_details(recording_->opening(), note.value), spelling);
+      return report_detail::spell(whole_details(recording_->opening, note.value), spelling);
   }
   return report_detail::object_of({});
 }
@@ -151,7 +269,7 @@ std::vector<Figure> Result::figures() const {
 }
 
 void Result::write(const Output& output) const {
-  recording_->replay(report_detail::format_of(output), *printer_for(output, recording_->opening()));
+  recording_->replay(report_detail::format_of(output), *report_detail::printer_for(output));
   if (output.folder != nullptr) write_report(*output.folder, output.spelling);
 }
 

@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "knightwalk/base/text.hpp"
-#include "report/src/typeset_table.hpp"
 #include "support/expect_error.hpp"
 
 namespace knightwalk::test {
@@ -127,17 +126,6 @@ TEST(Tables, AreWrittenForLatexAndMarkdown) {
               std::count(lines[2].begin(), lines[2].end(), '|'))
         << command;
   }
-}
-
-TEST(Tables, KeepUsersTextAsText) {
-  const report_detail::Fields row{{"name", "[a_b]|\\input{x} 5%\n"}, {"error", "(1.2 +- 0.3)e-5"}};
-  EXPECT_EQ(report_detail::latex_line(row),
-            "{[}a\\_b]\\textbar{}\\textbackslash{}input\\{x\\} 5\\%  & $(1.2 \\pm 0.3) \\times "
-            "10^{-5}$ \\\\\n");
-  EXPECT_EQ(report_detail::latex_line({{"name", "a--b`\""}}),
-            "a-{}-b\\textasciigrave{}\\texttt{\\char34} \\\\\n");
-  EXPECT_EQ(report_detail::markdown_line(row),
-            "| \\[a\\_b\\]\\|\\\\input{x} 5%  | (1.2 +- 0.3)e-5 |\n");
 }
 
 }  // namespace

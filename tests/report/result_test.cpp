@@ -132,6 +132,14 @@ TEST(Result, NeverCallsAUsersModelAgain) {
   }
 }
 
+TEST(Result, AdvisesNoSplittingWhereStatesCannotBeListed) {
+  std::atomic<int> calls = 0;
+  const Result result =
+      run({"simulate",
+           {{"model", counting_walk(calls)}, {"steps", 400}, {"method", "walkers"}, {"walks", 1}}});
+  EXPECT_THAT(result.text(), HasSubstr("--method fleming-viot can estimate"));
+}
+
 TEST(Result, SolvesTheCurvesOfItsFiguresOnceAndOnlyOnDemand) {
   int solved = 0;
   const Case problem{Board(3), {0, 0}, 2};

@@ -144,7 +144,7 @@ std::string picture_of(const Animation& animation) {
   map.heading = frame.label();
   map.bar = animation.bar(frame);
   map.legend = {{kZeroFill, "exactly 0"}};
-  if (std::count(frame.values.begin(), frame.values.end(), std::nullopt) > 0)
+  if (std::ranges::count(frame.values, std::optional<Probability>()) > 0)
     map.legend.push_back({kBlockedFill, "blocked"});
   const std::vector<std::string> codes = palette();
   const std::vector<std::string> texts = frame.texts();

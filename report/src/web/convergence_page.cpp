@@ -198,13 +198,13 @@ Section budget_table(const std::vector<Convergence>& all) {
   Section section{"cases", "Budgets",
                   "Bias, RMSE and width are shares of the exact value; +- is one standard error. "
                   "The last columns are exact coverages."};
-  const bool any_weighted = std::any_of(all.begin(), all.end(), [](const Convergence& found) {
+  const bool any_weighted = std::ranges::any_of(all, [](const Convergence& found) {
     return found.budgets.back().effective_sample_size.has_value();
   });
   for (const Convergence& found : all) {
     for (const BudgetResult& budget : found.budgets) {
       section.data.push_back(joined({{"series", series_name(all, found)}},
-                                    short_budget_row({budget, found.exact}, kPage, any_weighted)));
+                                    budget_fields(budget, found.exact, any_weighted)));
     }
   }
   return section;
@@ -213,14 +213,14 @@ Section budget_table(const std::vector<Convergence>& all) {
 /// Makes the page speak of all methods, and puts their table first.
 void add_comparison(Page& page, const std::vector<Convergence>& shown,
                     const Comparison& comparison) {
-  page.headline = comparison.headline();
+  page.headline = comparison.headline;
   page.limits.front() =
       fmt::format("That is for the {}, whose exact value is {}.", to_string(shown.front().problem),
                   to_string(shown.front().exact, 6));
   page.sections.push_back(
       {"methods", "The methods compared",
-       comparison.caption() + " Bias is a share of the exact value; +- is one standard error.",
-       comparison.rows(kPage)});
+       comparison.caption + " Bias is a share of the exact value; +- is one standard error.",
+       comparison.rows});
   if (Section figure = reduction_figure(shown); !figure.svg.empty())
     page.sections.push_back(std::move(figure));
 }
@@ -244,7 +244,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
   if (shown.size() < all)
     page.limits.push_back(
         fmt::format("This page shows the first {} of {}.", shown.size(), counted(all, "result")));
-  const auto counts = std::find_if(shown.begin(), shown.end(), [](const Convergence& found) {
+  const auto counts = std::ranges::find_if(shown, [](const Convergence& found) {
     return !found.budgets.front().exact_coverages.empty();
   });
   std::optional<Section> intervals;
@@ -253,7 +253,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
         intervals_figure(*counts, options.confidence, sources,
                          page.limits.emplace_back(coverage_sentence(*counts, options.confidence)));
   }
-  if (const Comparison comparison(shown); comparison.has_rivals()) {
+  if (const Comparison comparison(shown); !comparison.headline.empty()) {
     add_comparison(page, shown, comparison);
   } else if (!first.slope && counts == shown.begin()) {
     // Without a slope, the coverage of the intervals is the main finding.
@@ -272,8 +272,8 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
 
   page.sections.push_back(error_figure(shown));
   page.add(intervals);
-  if (std::any_of(shown.begin(), shown.end(),
-                  [](const Convergence& found) { return found.budgets.back().has_intervals; }))
+  if (std::ranges::any_of(
+          shown, [](const Convergence& found) { return found.budgets.back().has_intervals; }))
     page.sections.push_back(coverage_figure(shown, options));
   if (is_timed && shown.size() > 1) page.sections.push_back(speed_figure(shown));
   page.sections.push_back(budget_table(shown));

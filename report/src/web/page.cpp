@@ -15,12 +15,11 @@ std::string table_html(const std::vector<Fields>& rows) {
   std::string html = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
     const auto is_empty = [&](const Fields& row) { return row[column].value.is_empty(); };
-    if ((rows.front()[column].style.formats & kHtml) == 0 ||
-        std::all_of(rows.begin(), rows.end(), is_empty))
+    if ((rows.front()[column].style.formats & kHtml) == 0 || std::ranges::all_of(rows, is_empty))
       continue;
     columns.push_back(column);
     std::string name(rows.front()[column].name);
-    std::replace(name.begin(), name.end(), '_', ' ');
+    std::ranges::replace(name, '_', ' ');
     html += fmt::format("<th>{}</th>", name);
   }
   html += "</tr></thead><tbody>\n";

@@ -72,8 +72,8 @@ Axis::Axis(Scale scale, const std::vector<Probability>& values, int most_ticks) 
     if (std::isfinite(coordinate(value))) coordinates.push_back(coordinate(value));
   }
   if (coordinates.empty()) coordinates.push_back(0);
-  low_ = *std::min_element(coordinates.begin(), coordinates.end());
-  high_ = *std::max_element(coordinates.begin(), coordinates.end());
+  low_ = *std::ranges::min_element(coordinates);
+  high_ = *std::ranges::max_element(coordinates);
 
   const bool is_flat =
       high_ - low_ <= 1e-12 * std::max(std::abs(high_), scale == Scale::logarithmic ? 1.0 : 0.0);

@@ -177,7 +177,7 @@ void write_page(const ReportFolder& folder, Page page, const Spelling& spelling)
   std::map<std::string, std::string> files{{"index.html", html_of(page, folder.command())}};
   for (const Section& section : page.sections) {
     const std::string name(section.name);
-    if (std::count(kSectionNames.begin(), kSectionNames.end(), name) == 0)
+    if (std::ranges::count(kSectionNames, name) == 0)
       throw std::logic_error(name + " is not among kSectionNames");
     if (!section.svg.empty()) files[name + ".svg"] = section.svg;
     if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);

@@ -1,57 +1,84 @@
+/// What the pages of a validation and of a check share.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "knightwalk/validate/check.hpp"
 #include "report/src/board.hpp"
 #include "report/src/document.hpp"
-#include "report/src/web/trial_figures.hpp"
 
 namespace knightwalk::report_detail {
 
-/// How closely a check held each answer, as a sentence.
-[[nodiscard]] std::string check_sensitivity(const CheckOptions& options);
+/// Of `got` against `truth`. It is 1 for a wrong answer where the truth is 0, or for no number.
+[[nodiscard]] double relative_error(Probability got, Probability truth);
 
-/// Keeps what the page of a validation or a check shows of its cases.
-class TrialPage {
+/// A tile for each board and step count, which shows the worst of its starts. Where there are many
+/// of either, neighbours share a tile. A model without labels has its starts in place of boards.
+class GridMap {
  public:
-  TrialPage(const Cases& cases, FigureSources sources);
+  explicit GridMap(const Cases& cases);
 
-  /// `row` gives a failure's entry in the table, and is called only for those that are listed.
-  void add(const JudgedCase& judged, const std::function<Fields(const Evidence&)>& row);
-  void add(const CheckedCase& checked, const std::function<Fields()>& row);
+  /// An `error` of 0 is not put on the colour scale.
+  void add(const Case& problem, Outcome outcome, Probability error);
 
-  /// Of a pass, the page repeats only the first line of the verdict.
-  [[nodiscard]] Page page(const Judgement& judgement, const Verdict& verdict, double alpha,
-                          std::size_t methods);
-  [[nodiscard]] Page page(const Judgement& judgement, std::string sensitivity) const;
+  /// `quantity` names the error, and `nothing` labels a tile whose error is 0.
+  [[nodiscard]] Section section(const std::string& quantity, const std::string& nothing,
+                                const std::optional<Case>& highlighted) const;
 
  private:
-  [[nodiscard]] std::optional<Case> smallest_failure() const;
-  void end_curve();
-  [[nodiscard]] Page opening(const Judgement& judgement) const;
-  void close(Page& page, const Case& shown) const;
+  /// Of a row: a model's extent, or else whether a start is uniform, and its state.
+  using Label = std::array<int, 3>;
 
+  struct Tile {
+    std::uint64_t cases = 0;
+    std::uint64_t rejected = 0;
+    std::uint64_t unresolved = 0;
+    /// The largest error among the cases that passed.
+    Probability worst;
+  };
+
+  [[nodiscard]] Label row_of(const Case& problem) const;
+  [[nodiscard]] std::size_t tile_of(const Case& problem) const;
+
+  bool by_starts_;
+  /// The first board size or start of each row, and the first step count of each column.
+  std::vector<Label> sizes_;
+  std::vector<Horizon> steps_;
+  std::vector<std::string> names_;
+  bool is_binned_ = false;
+  std::vector<Tile> tiles_;
+};
+
+/// Keeps the map of the grid, and the failures.
+class TrialPage {
+ public:
+  explicit TrialPage(const Cases& cases)
+      : has_only_squares_(cases.has_only_squares()), map_(cases) {}
+
+  /// `mapped` is what the map shows of the case. `error` is relative, and nothing if all work is
+  /// missing. `row` gives a failure's entry in the table, and is called only if that lists it.
+  void add(const Case& problem, Outcome outcome, Probability mapped, std::optional<double> error,
+           const std::function<Fields()>& row);
+  [[nodiscard]] std::optional<Case> smallest_failure() const;
+
+  /// Of a pass, the page repeats only the first line of the verdict.
+  [[nodiscard]] Page opening(const Judgement& judgement, std::vector<std::string> limits) const;
+  /// As for GridMap::section().
+  [[nodiscard]] Section map(const std::string& quantity, const std::string& nothing) const {
+    return map_.section(quantity, nothing, smallest_failure());
+  }
+  /// Adds the failures, or else the exact values on the board of that case.
+  void close(Page& page, const Case& shown, const FigureSources& sources) const;
+
+ private:
   bool has_only_squares_;
-  /// The last model, at the last step that a figure shows.
-  Case last_;
-  FigureSources sources_;
   GridMap map_;
-  ErrorFigure errors_;
-  CalibrationFigure calibration_;
-  BoardTable boards_;
   FailureMap failure_map_;
   Smallest<Fields> failures_{100};
   std::uint64_t failed_ = 0;
-  /// Every `stride_`-th case of the present start, and its failures while there are few.
-  std::vector<JudgedCase> curve_;
-  std::size_t seen_ = 0;
-  std::size_t stride_;
-  /// The curve to draw: that of the smallest failure, or else of the largest board.
-  std::vector<JudgedCase> shown_;
 };
 
 }  // namespace knightwalk::report_detail

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "knightwalk/base/text.hpp"
-#include "report/src/verdicts.hpp"
 #include "report/src/web/curves.hpp"
 #include "report/src/writers/trial_output.hpp"
 
@@ -186,7 +185,7 @@ Page audit_page(const std::vector<AuditedCase>& shown, const Table<AuditedCase>&
   add_bias_figure(page, shown);
   add_spread_figure(page, shown);
   add_independence_figure(page, shown);
-  const auto failed = std::find_if(shown.begin(), shown.end(), [&](const AuditedCase& each) {
+  const auto failed = std::ranges::find_if(shown, [&](const AuditedCase& each) {
     return verdict.first_failure && each.problem == verdict.first_failure->problem;
   });
   add_runs_figure(page, failed != shown.end() ? *failed : shown.front());

@@ -11,28 +11,23 @@
 namespace knightwalk::report_detail {
 namespace {
 
-const Table<Change>& change_columns() {
-  const auto size = [](double Change::*part) {
-    return [=](const Change& row) {
-      return row.kind == Change::Kind::value ? significant(row.*part, 3) : Value();
-    };
+Fields change_fields(const Change& change) {
+  const auto size = [&](double share) {
+    return change.kind == Change::Kind::value ? significant(share, 3) : Value();
   };
-  static const Table<Change> table{
-      {"change", {}, [](auto& r) { return name_in(kChangeKinds, r.kind); }},
-      {"case", {}, [](auto& r) { return r.what.empty() ? "the whole run" : r.what; }},
-      {"field", {}, &Change::field},
-      {"old", {}, &Change::before},
-      {"new", {}, &Change::after},
-      {"difference", {}, size(&Change::difference)},
-      {"allowed", {}, size(&Change::allowed)}};
-  return table;
+  return {{"change", name_in(kChangeKinds, change.kind)},
+          {"case", change.what.empty() ? "the whole run" : change.what},
+          {"field", change.field},
+          {"old", change.before},
+          {"new", change.after},
+          {"difference", size(change.difference)},
+          {"allowed", size(change.allowed)}};
 }
 
-std::vector<Fields> first_changes(std::span<const Change> changes, std::size_t most,
-                                  Formats formats) {
+std::vector<Fields> first_changes(std::span<const Change> changes, std::size_t most) {
   std::vector<Fields> rows;
   for (const Change& change : changes.first(std::min(most, changes.size())))
-    rows.push_back(fields_of(change_columns(), formats, change));
+    rows.push_back(change_fields(change));
   return rows;
 }
 
@@ -113,9 +108,8 @@ Section differences_figure(std::span<const Changes::Difference> all, const Saved
   Series marks{"values", Series::Style::dots, 0};
   for (std::size_t first = 0; first < all.size(); first += stride) {
     const auto some = all.subspan(first, std::min(stride, all.size() - first));
-    const Changes::Difference& worst =
-        *std::max_element(some.begin(), some.end(),
-                          [](const auto& a, const auto& b) { return a.multiple < b.multiple; });
+    const Changes::Difference& worst = *std::ranges::max_element(
+        some, [](const auto& a, const auto& b) { return a.multiple < b.multiple; });
     marks.points.push_back({static_cast<double>(first), std::max(worst.multiple, kLeastDrawn)});
     section.data.push_back({{"number", first},
                             {"case", before.description(worst.position)},
@@ -140,7 +134,7 @@ JUnit changes_junit(const Changes& found, const std::string& command) {
     const std::vector<Change> some = of_kind(found, test.first);
     junit.add_test(test.second, some.empty() ? Outcome::pass : Outcome::fail,
                    counted(some.size(), "change"),
-                   some.empty() ? "" : verbatim(text_table(first_changes(some, 20, kJunit))));
+                   some.empty() ? "" : verbatim(text_table(first_changes(some, 20))));
   }
   return junit;
 }
@@ -153,18 +147,16 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
                                const Output& output) {
   using namespace report_detail;
   constexpr std::size_t kMostInText = 10;
-  Document document(
-      output,
-      {.command = "compare", .columns = fields_of(change_columns(), kCsv), .has_verdict = true},
-      {1});
+  Document document(output,
+                    {.command = "compare", .columns = change_fields({}), .has_verdict = true}, {1});
   Page page{changes_headline(found, before, after), changes_limits(found, after, options),
             found.outcome};
   std::string verdict = page.headline + '\n';
   for (const std::string& limit : page.limits) verdict += limit + '\n';
   const std::size_t changes = found.changes.size();
   for (std::size_t i = 0; i < changes && document.wants(kData | kHtml); ++i)
-    document.add(kData | kHtml, fields_of(change_columns(), kAll, found.changes[i]));
-  if (changes > 0) document.print(text_table(first_changes(found.changes, kMostInText, kText)));
+    document.add(kData | kHtml, change_fields(found.changes[i]));
+  if (changes > 0) document.print(text_table(first_changes(found.changes, kMostInText)));
   if (changes > kMostInText)
     document.print(message(
         fmt::format("and {} more, which `format csv` lists\n", grouped(changes - kMostInText))));
@@ -185,7 +177,7 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
     page.sections.push_back(
         {"failures", "Changes",
          changes > 100 ? "The first 100; `format csv` lists them all." : "All of them.",
-         first_changes(found.changes, 100, kPage)});
+         first_changes(found.changes, 100)});
   }
   document.add_page("comparison", [page] { return page; });
 }

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "knightwalk/base/text.hpp"
-#include "report/src/verdicts.hpp"
+#include "report/src/web/curves.hpp"
 #include "report/src/web/trial_page.hpp"
 #include "report/src/writers/trial_output.hpp"
 
@@ -28,9 +29,8 @@ Table<CheckedRow> checked_columns(const Trial& trial) {
   const auto method = [](const CheckedRow& row) {
     return row.solver.method() ? name_in(kExactMethods, *row.solver.method()) : "";
   };
-  const bool any_built_in =
-      std::any_of(trial.solvers.begin(), trial.solvers.end(),
-                  [](const Solver& solver) { return solver.method().has_value(); });
+  const bool any_built_in = std::ranges::any_of(
+      trial.solvers, [](const Solver& solver) { return solver.method().has_value(); });
   return with_case<CheckedRow>(case_columns(trial.cases.outline()),
                                {{"got", {kPage}, answer},
                                 {"expected", {kAll, 23}, &CheckedRow::expected},
@@ -78,6 +78,19 @@ Value check_failure(const Table<CheckedRow>& columns, const CheckVerdict& verdic
                            {"likely_bugs", list_of(names)}}));
 }
 
+/// How closely each answer was held, as a sentence.
+std::string check_sensitivity(const CheckOptions& options) {
+  const std::string opening = "Each answer was held against the proven value";
+  if (options.as_written) return opening + " only to the digits that it shows.";
+  const std::string caught =
+      fmt::format("{}, so any relative error above {} was caught", opening, options.tolerance);
+  if (options.abs_tolerance <= 0) return caught + ", however rare the case.";
+  return fmt::format(
+      "{}, unless it was under {} in all. Where the value is smaller than that, an answer of 0 "
+      "passes.",
+      caught, options.abs_tolerance);
+}
+
 /// Sums up the verdicts of several solvers as one.
 class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
  public:
@@ -87,15 +100,19 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
         solvers_(trial.solvers),
         out_(trial.cases, trial.show, TrialOutput::Subjects::of(trial), output,
              {"check", fields_of(columns_, kCsv)}, options.machine) {
-    if (out_.document().wants_page())
-      page_ = std::make_shared<TrialPage>(out_.cases(), output.sources);
+    if (out_.document().wants_page()) page_ = std::make_shared<TrialPage>(out_.cases());
   }
 
   void add(const CheckedCase& checked) override {
     const auto row = [&](Formats formats) {
       return fields_of(columns_, formats, CheckedRow{checked, solver()});
     };
-    if (page_) page_->add(checked, [&] { return row(kPage); });
+    if (page_) {
+      const double error = relative_error(checked.got, checked.expected);
+      page_->add(checked.problem, outcome_of(checked.passed),
+                 checked.expected.is_zero() ? 0 : std::min(1.0, error), error,
+                 [&] { return row(kPage); });
+    }
     out_.add(checked.problem, outcome_of(checked.passed),
              [&](Formats formats) { return std::vector<Fields>(1, row(formats)); });
   }
@@ -127,11 +144,17 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
     out_.finish(out_.judgement(outcome, text_),
                 {{"summary", check_summary(sum_, all)}, {"first_failure", first}});
     if (!page_) return;
-    out_.document().add_page(
-        "check", [sample = page_, judgement = out_.judgement(outcome, headline() + text_),
-                  sensitivity = check_sensitivity(options_)] {
-          return sample->page(judgement, sensitivity);
-        });
+    const Grid outline = all.outline();
+    Case shown = page_->smallest_failure().value_or(Case{outline.models.back(), Start::uniform()});
+    shown.question.horizon = last_finite_step(outline.steps);
+    const Page opening =
+        page_->opening(out_.judgement(outcome, headline() + text_), {check_sensitivity(options_)});
+    out_.document().add_page("check", [=, trial = page_, sources = out_.document().sources()] {
+      Page page = opening;
+      page.add(trial->map("largest relative error", "no error"));
+      trial->close(page, shown, sources);
+      return page;
+    });
   }
 
  private:
@@ -194,183 +217,105 @@ std::string how_it_broke(const GradeRow& row) {
   return error->cause() == SolverError::Cause::time_out ? "it is too slow, or hangs" : "it crashed";
 }
 
-Table<GradeRow> grade_columns() {
-  const auto of_failure = [](auto part) {
-    return [part](const GradeRow& row) {
-      return row.verdict.first_failure ? Value(part(*row.verdict.first_failure)) : Value();
-    };
+Fields grade_fields(const GradeRow& row) {
+  const CheckVerdict& verdict = row.verdict;
+  const CheckFailure failure = verdict.first_failure.value_or(CheckFailure());
+  const Case& problem = failure.problem;
+  const auto if_failed = [&](const Value& value) {
+    return verdict.first_failure ? value : Value();
   };
-  const auto short_form = [](const CheckFailure& failure) { return short_text(failure.problem); };
-  const auto remarks = [](const GradeRow& row) {
-    const std::string mistake = likely_mistake(row);
-    const std::string broke = how_it_broke(row);
-    return mistake + (mistake.empty() || broke.empty() ? "" : "; later, ") + broke;
-  };
+  const std::string mistake = likely_mistake(row);
+  const std::string broke = how_it_broke(row);
   // A terminal would obey the control characters of a file's name.
-  const auto shown_name = [](const GradeRow& row) {
-    std::string name = row.name();
-    std::replace_if(
-        name.begin(), name.end(),
-        [](char letter) { return static_cast<unsigned char>(letter) < ' '; }, ' ');
-    return name;
-  };
-  constexpr Formats kFile = kCsv | kArrays | kHtmlCsv;
-  constexpr Formats kShown = kText | kHtml;
-  return {{"name", {kFile | kJson}, &GradeRow::name},
-          {"solution", {kShown}, shown_name},
-          {"verdict", {kAll}, [](auto& r) { return name_in(kOutcomes, r.outcome()); }},
-          {"cases", {kFile}, [](auto& r) { return r.verdict.cases; }},
-          {"rejected", {kFile}, [](auto& r) { return r.verdict.rejected; }},
+  std::string shown_name = row.name();
+  std::ranges::replace_if(
+      shown_name, [](unsigned char letter) { return letter < ' '; }, ' ');
+  constexpr Style kFile{kCsv | kArrays | kHtmlCsv};
+  constexpr Style kShown{kText | kHtml};
+  return {{"name", row.name(), {kFile.formats | kJson}},
+          {"solution", shown_name, kShown},
+          {"verdict", name_in(kOutcomes, row.outcome())},
+          {"cases", verdict.cases, kFile},
+          {"rejected", verdict.rejected, kFile},
           {"wrong",
-           {kShown},
-           [](auto& r) {
-             return r.verdict.rejected > 0
-                        ? fmt::format("{} of {}", r.verdict.rejected, r.verdict.cases)
-                        : "";
-           }},
-          {"smallest failing case", {kShown}, of_failure(short_form)},
-          {"likely mistake", {kShown}, remarks},
-          {"rows", {kFile}, of_failure([](auto& f) { return f.problem.model.extent()[0]; })},
-          {"cols", {kFile}, of_failure([](auto& f) { return f.problem.model.extent()[1]; })},
-          {"steps", {kFile}, of_failure([](auto& f) {
-             return f.problem.horizon().is_ever() ? Value(Probability(HUGE_VAL))
-                                                  : f.problem.steps();
-           })},
-          {"start", {kFile}, of_failure([](auto& f) { return to_string(f.problem.start); })},
-          {"expected", {kFile}, of_failure([](auto& f) { return f.expected; })},
-          {"got", {kFile}, of_failure([](auto& f) { return f.got; })},
-          {"likely_mistake", {kFile | kJson}, likely_mistake},
-          {"error",
-           {kFile},
-           [](auto& r) {
-             return r.verdict.solver_error ? message(r.verdict.solver_error->what()) : Value();
-           }},
-          {"replay", {kFile}, of_failure([](auto& f) { return f.replay; })},
-          {"log10", {.formats = kFile, .added = 1}, of_failure([](auto& f) {
-             return log10_of(f.expected);
-           })}};
-}
-
-/// All that a check of it alone would say.
-std::string details_of(const GradeRow& row) {
-  const std::optional<SolverError>& error = row.verdict.solver_error;
-  return verdict_message(row.verdict, row.solver.name()) +
-         (error ? errors_text("solution", *error) : "");
+           verdict.rejected > 0 ? fmt::format("{} of {}", verdict.rejected, verdict.cases) : "",
+           kShown},
+          {"smallest failing case", if_failed(short_text(problem)), kShown},
+          {"likely mistake",
+           mistake + (mistake.empty() || broke.empty() ? "" : "; later, ") + broke, kShown},
+          {"rows", if_failed(problem.model.extent()[0]), kFile},
+          {"cols", if_failed(problem.model.extent()[1]), kFile},
+          {"steps", if_failed(steps_of(problem)), kFile},
+          {"start", if_failed(to_string(problem.start)), kFile},
+          {"expected", if_failed(failure.expected), kFile},
+          {"got", if_failed(failure.got), kFile},
+          {"likely_mistake", mistake, {kFile.formats | kJson}},
+          {"error", message(verdict.solver_error ? verdict.solver_error->what() : ""), kFile},
+          {"replay", failure.replay, kFile},
+          {"log10", log10_of(failure.expected), {.formats = kFile.formats, .added = 1}}};
 }
 
 /// One row for each of several solvers: its verdict, its smallest failing case and its likely
 /// mistake.
-class GradeWriter {
- public:
-  GradeWriter(Trial trial, const CheckOptions& options, const Output& output)
-      : trial_(std::move(trial)),
-        options_(options),
-        warnings_(trial_.solvers.empty() ? std::vector<std::string>()
-                                         : trial_.solvers.front().notes().warnings),
-        document_(output,
-                  {.command = "check",
-                   .columns = fields_of(columns_, kCsv),
-                   .has_verdict = true,
-                   .leaves_out = !warnings_.empty()},
-                  options.machine) {}
-
-  void write(std::span<const CheckVerdict> verdicts) {
-    if (verdicts.empty() || verdicts.size() != trial_.solvers.size())
-      throw BadInput("give one verdict for each solver of the trial");
-    rows_.clear();
-    for (const CheckVerdict& verdict : verdicts)
-      rows_.push_back({trial_.solvers[rows_.size()], verdict});
-    document_.print(text_table(table(kText)));
-    for (Fields& row : table(kFlat)) document_.add(kFlat, std::move(row));
-    document_.finish({outcome(), headline() + '\n', warnings_}, junit(), {{"solvers", solvers()}});
-    for (const GradeRow& row : rows_) {
-      const std::optional<SolverError>& error = row.verdict.solver_error;
-      if (!error) continue;
-      const bool names_its_file = error->cause() == SolverError::Cause::build;
-      document_.remark(
-          fmt::format("{}{}.\n", names_its_file ? "" : in_quotes(row.name()) + ": ", error->what()),
-          kText);
-    }
-    if (document_.wants_page()) document_.add_page("check", [whole = page()] { return whole; });
+void write_grades(Document& document, const Trial& trial, const CheckOptions& options,
+                  std::span<const CheckVerdict> verdicts) {
+  if (verdicts.empty() || verdicts.size() != trial.solvers.size())
+    throw BadInput("give one verdict for each solver of the trial");
+  const Table<CheckedRow> checked = checked_columns(trial);
+  JUnit junit("check", trial.label.empty() ? "several solutions" : trial.label, trial.cases);
+  Section table{"solutions", "The solutions", ""};
+  std::vector<Fields> solvers;
+  std::map<Outcome, std::size_t> counts;
+  std::string appendix;
+  std::string errors;
+  for (const CheckVerdict& verdict : verdicts) {
+    const GradeRow row{trial.solvers[solvers.size()], verdict};
+    const std::optional<SolverError>& error = verdict.solver_error;
+    ++counts[row.outcome()];
+    document.add(kFlat, table.data.emplace_back(grade_fields(row)));
+    solvers.push_back(
+        joined(shown_in(kJson, table.data.back()),
+               {{"summary", check_summary(verdict, trial.cases)},
+                {"first_failure",
+                 verdict.first_failure ? check_failure(checked, verdict, row.solver) : null()},
+                {"solver_error", error ? error_details(*error, trial.cases) : Value()}}));
+    // All that a check of this solver alone would say.
+    const std::string details = verdict_message(verdict, row.solver.name()) +
+                                (error ? errors_text("solution", *error) : "");
+    junit.add_test(row.name(), row.outcome(), details.substr(0, details.find('\n')), details);
+    if (row.outcome() != Outcome::pass)
+      appendix +=
+          fmt::format("{}{}\n{}", appendix.empty() ? "" : "\n", verbatim(row.name()), details);
+    if (!error) continue;
+    const bool names_its_file = error->cause() == SolverError::Cause::build;
+    errors +=
+        fmt::format("{}{}.\n", names_its_file ? "" : in_quotes(row.name()) + ": ", error->what());
   }
 
- private:
-  [[nodiscard]] std::uint64_t count(Outcome outcome) const {
-    return std::count_if(rows_.begin(), rows_.end(),
-                         [&](const GradeRow& row) { return row.outcome() == outcome; });
-  }
+  std::pair verdict(Outcome::pass, "PASS");
+  if (counts[Outcome::inconclusive] > 0) verdict = {Outcome::inconclusive, "INCONCLUSIVE"};
+  if (counts[Outcome::fail] > 0) verdict = {Outcome::fail, "FAIL"};
+  const std::string headline =
+      fmt::format("{}: of {} on {}, {} passed, {} failed, and {} gave no verdict.", verdict.second,
+                  counted(verdicts.size(), "solution"), counted(trial.cases.count(), "case"),
+                  counts[Outcome::pass], counts[Outcome::fail], counts[Outcome::inconclusive]);
+  // The warnings are about the files that went unchecked.
+  const Judgement judgement{verdict.first, headline + '\n', trial.solvers.front().notes().warnings};
+  document.print(text_table(table.data));
+  document.finish(judgement, junit, {{"solvers", table_of(solvers)}});
+  document.remark(errors, kText);
 
-  [[nodiscard]] Outcome outcome() const {
-    if (count(Outcome::fail) > 0) return Outcome::fail;
-    return count(Outcome::inconclusive) > 0 ? Outcome::inconclusive : Outcome::pass;
-  }
-
-  [[nodiscard]] std::string headline() const {
-    const std::string_view word = outcome() == Outcome::inconclusive
-                                      ? "INCONCLUSIVE"
-                                      : (outcome() == Outcome::pass ? "PASS" : "FAIL");
-    return fmt::format("{}: of {} on {}, {} passed, {} failed, and {} gave no verdict.", word,
-                       counted(rows_.size(), "solution"), counted(trial_.cases.count(), "case"),
-                       count(Outcome::pass), count(Outcome::fail), count(Outcome::inconclusive));
-  }
-
-  [[nodiscard]] std::vector<Fields> table(Formats formats) const {
-    std::vector<Fields> table;
-    table.reserve(rows_.size());
-    for (const GradeRow& row : rows_) table.push_back(fields_of(columns_, formats, row));
-    return table;
-  }
-
-  [[nodiscard]] Value solvers() const {
-    const Table<CheckedRow> checked = checked_columns(trial_);
-    std::vector<Fields> solvers = table(kJson);
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      const CheckVerdict& verdict = rows_[i].verdict;
-      solvers[i].push_back({"summary", check_summary(verdict, trial_.cases)});
-      solvers[i].push_back({"first_failure", verdict.first_failure
-                                                 ? check_failure(checked, verdict, rows_[i].solver)
-                                                 : null()});
-      if (verdict.solver_error)
-        solvers[i].push_back({"solver_error", error_details(*verdict.solver_error, trial_.cases)});
-    }
-    return table_of(solvers);
-  }
-
-  [[nodiscard]] JUnit junit() const {
-    JUnit junit("check", trial_.label.empty() ? "several solutions" : trial_.label, trial_.cases);
-    for (const GradeRow& row : rows_) {
-      const std::string details = details_of(row);
-      junit.add_test(row.name(), row.outcome(), details.substr(0, details.find('\n')), details);
-    }
-    return junit;
-  }
-
-  [[nodiscard]] Page page() const {
-    Page page{
-        headline(),
-        {check_sensitivity(options_),
-         "It says nothing of other cases. A likely mistake is one that gives the same answers, and "
-         "so only a guess."},
-        outcome()};
-    for (const std::string& warning : warnings_)
-      page.limits.push_back(Judgement{outcome(), "", {warning}}.whole_text());
-    for (const GradeRow& row : rows_) {
-      if (row.outcome() != Outcome::pass)
-        page.appendix += fmt::format("{}{}\n{}", page.appendix.empty() ? "" : "\n",
-                                     verbatim(row.name()), details_of(row));
-    }
-    page.sections.push_back({"solutions", "The solutions", "", table(kPage)});
-    return page;
-  }
-
-  Table<GradeRow> columns_ = grade_columns();
-  Trial trial_;
-  CheckOptions options_;
-  /// About the files that went unchecked.
-  std::vector<std::string> warnings_;
-  Document document_;
-  std::vector<GradeRow> rows_;
-};
+  Page page{.headline = headline,
+            .limits = {check_sensitivity(options),
+                       "It says nothing of other cases. A likely mistake is one that gives the "
+                       "same answers, and so only a guess."},
+            .outcome = judgement.outcome,
+            .sections = {table},
+            .appendix = appendix};
+  for (const std::string& warning : judgement.warnings)
+    page.limits.push_back(warning_line(warning));
+  document.add_page("check", [page] { return page; });
+}
 
 }  // namespace
 }  // namespace knightwalk::report_detail
@@ -382,6 +327,14 @@ auto knightwalk::check_writer(const Trial& trial, const CheckOptions& options, c
 
 std::function<void(std::span<const knightwalk::CheckVerdict>)> knightwalk::grades_writer(
     const Trial& trial, const CheckOptions& options, const Output& output) {
-  return [writer = std::make_shared<report_detail::GradeWriter>(trial, options, output)](
-             std::span<const CheckVerdict> verdicts) { writer->write(verdicts); };
+  using namespace report_detail;
+  const Opening opening{
+      .command = "check",
+      .columns = shown_in(kCsv, grade_fields({Solver(), {}})),
+      .has_verdict = true,
+      .leaves_out = !trial.solvers.empty() && !trial.solvers.front().notes().warnings.empty()};
+  return [=, document = std::make_shared<Document>(output, opening, options.machine)](
+             std::span<const CheckVerdict> verdicts) {
+    write_grades(*document, trial, options, verdicts);
+  };
 }

@@ -12,24 +12,19 @@
 namespace knightwalk::report_detail {
 namespace {
 
-/// The relative RMSE that one CPU second of replicates at the largest budget would average down to.
-std::optional<double> error_per_second(const Convergence& found) {
-  const BudgetResult& last = found.budgets.back();
-  if (!last.unfit.empty()) return std::nullopt;
-  return last.relative_rmse.value * std::sqrt(last.seconds);
+Fields convergence_columns(const Grid& grid, const ConvergeOptions& options) {
+  return shown_in(
+      kCsv, joined(joined(fields_of(case_columns(grid), kCsv), convergence_fields({}, options)),
+                   budget_fields({}, 1.0, false)));
 }
 
 class ConvergenceWriter final : public GridWriter<Convergence> {
  public:
   ConvergenceWriter(const Grid& grid, const ConvergeOptions& options, const Output& output)
       : GridWriter(grid, output, "convergence",
-                   {"converge",
-                    joined(fields_of(convergence_columns(grid, options), kCsv),
-                           fields_of(budget_columns(), kCsv)),
-                    options.seed},
-                   options.machine),
+                   {"converge", convergence_columns(grid, options), options.seed}, options.machine),
         case_columns_(case_columns(grid)),
-        columns_(convergence_columns(grid, options)),
+
         options_(options) {
     // A kept page must not keep a user's functions alive.
     options_.simulator.reset();
@@ -48,16 +43,17 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
   void write(const Convergence& found) override {
     if (found.budgets.empty()) throw BadInput("a convergence result has no budgets; give it one");
     if (document().wants(kText)) hold(found);
-    if (count() <= kMostCompared) timings_.push_back(timing_of(found));
-    const Fields fields = fields_of(columns_, kAll, found);
+    const Fields problem = fields_of(case_columns_, kAll, found.problem);
+    if (count() <= kMostCompared)
+      timings_.push_back(joined(shown_in(kJson, problem), timing_fields(found)));
+    const Fields fields = joined(problem, convergence_fields(found, options_));
     std::vector<Fields> nested;
     for (const BudgetResult& budget : found.budgets) {
-      const BudgetRow row{budget, found.exact};
-      nested.push_back(fields_of(budget_columns(), kData, row));
-      document().add(kCsv | kArrays, joined(fields, nested.back()));
+      const Fields row = budget_fields(budget, found.exact, false);
+      nested.push_back(shown_in(kJson, row));
+      document().add(kCsv | kArrays, joined(fields, row));
       // A table for a paper has the columns of text.
-      if (document().wants(kHtml))
-        document().add(kHtml, joined(fields, short_budget_row(row, kText, false)));
+      document().add(kHtml, joined(fields, shown_in(kText, row)));
     }
     document().add(kJson, joined(fields, {{"budgets", table_of(nested)}}));
   }
@@ -72,11 +68,10 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
   void write_held() {
     if (held_.size() > 1) {
       const Comparison comparison(held_);
-      if (comparison.has_rivals())
+      if (!comparison.headline.empty())
         document().print(fmt::format("For the {}:\n{}\n\n", to_string(held_.front().problem),
-                                     comparison.headline()));
-      document().print(
-          fmt::format("{}{}\n\n", text_table(comparison.rows(kText)), comparison.caption()));
+                                     comparison.headline));
+      document().print(fmt::format("{}{}\n\n", text_table(comparison.rows), comparison.caption));
     }
     for (const Convergence& found : held_) write_text(found);
     held_.clear();
@@ -84,10 +79,10 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 
   void write_text(const Convergence& found) {
     std::vector<Fields> budgets;
-    budgets.reserve(found.budgets.size());
+
     for (const BudgetResult& budget : found.budgets)
       budgets.push_back(
-          short_budget_row({budget, found.exact}, kText, budget.effective_sample_size.has_value()));
+          budget_fields(budget, found.exact, budget.effective_sample_size.has_value()));
     document().print(fmt::format("Method {} for the {}, which is {}.\n{}", found.method_name,
                                  to_string(found.problem), to_string(found.exact, 6),
                                  text_table(budgets)));
@@ -104,20 +99,6 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
           "Its own variance is not known, so the column of theory is that of as many plain "
           "walks.\n");
     document().print("\n");
-  }
-
-  [[nodiscard]] Fields timing_of(const Convergence& found) const {
-    const BudgetResult& last = found.budgets.back();
-    const auto ratio = reduction_at_equal_time(last);
-    return joined(
-        fields_of(case_columns_, kJson, found.problem),
-        {{"method", found.method_name},
-         {"walks", last.walks},
-         {"seconds", statistic(last.seconds)},
-         {"error_per_second", statistic(error_per_second(found))},
-         {"variance_reduction_at_equal_time", ratio ? significant(ratio->value, 5) : Value()},
-         {"variance_reduction_at_equal_time_error",
-          ratio ? significant(ratio->standard_error.value_or(0.0), 5) : Value()}});
   }
 
   void end_rows() override {
@@ -143,7 +124,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
   }
 
   Table<Case> case_columns_;
-  Table<Convergence> columns_;
+
   ConvergeOptions options_;
   std::vector<Convergence> held_;
   std::vector<Fields> timings_;
@@ -178,8 +159,7 @@ std::string coverage_sentence(const Convergence& found, double confidence) {
     const auto is_worse = [&](const BudgetResult& a, const BudgetResult& b) {
       return a.exact_coverages[interval] < b.exact_coverages[interval];
     };
-    const BudgetResult& worst =
-        *std::min_element(found.budgets.begin(), found.budgets.end(), is_worse);
+    const BudgetResult& worst = *std::ranges::min_element(found.budgets, is_worse);
     const double coverage = worst.exact_coverages[interval];
     const CoverageGrade grade = coverage_grade(coverage, confidence);
     parts.push_back(fmt::format(

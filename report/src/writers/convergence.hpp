@@ -12,20 +12,12 @@
 
 namespace knightwalk::report_detail {
 
-struct BudgetRow {
-  const BudgetResult& budget;
-  Probability exact;
-};
-
-[[nodiscard]] Table<Convergence> convergence_columns(const Grid& grid,
-                                                     const ConvergeOptions& options);
-[[nodiscard]] const Table<BudgetRow>& budget_columns();
-
-/// The row of a text table or a page. It has the columns of a weighted method only for such a one.
-[[nodiscard]] Fields short_budget_row(const BudgetRow& row, Formats formats, bool with_weights);
-
-/// To five digits, since later ones depend on the system's log and may differ between machines.
-[[nodiscard]] inline Value statistic(std::optional<double> value) { return real(value, 5); }
+/// The fields of a result after those of its case, of one of its budgets, and of its timing. People
+/// see the columns of a weighted method only if `shows_weights`.
+[[nodiscard]] Fields convergence_fields(const Convergence& found, const ConvergeOptions& options);
+[[nodiscard]] Fields budget_fields(const BudgetResult& budget, Probability exact,
+                                   bool shows_weights);
+[[nodiscard]] Fields timing_fields(const Convergence& found);
 
 /// An interval falls short if it misses too often, and fails if it misses twice as often as its
 /// confidence allows.
@@ -49,13 +41,9 @@ inline constexpr std::array<Named<CoverageGrade>, 3> kCoverageGrades{
                                              const ConvergeOptions& options);
 
 /// Nothing if it cannot be trusted.
-[[nodiscard]] std::optional<Measured<Probability>> reduction_at_equal_walks(
-    const BudgetResult& budget);
-
-/// Against the plain walks that take the CPU time of a replicate. Nothing if it was not timed, or
-/// cannot be trusted.
-[[nodiscard]] std::optional<Measured<Probability>> reduction_at_equal_time(
-    const BudgetResult& budget);
+[[nodiscard]] inline auto reduction_at_equal_walks(const BudgetResult& budget) {
+  return budget.shows_error ? budget.variance_reduction : std::nullopt;
+}
 
 /// Which parts of their cases differ among some results.
 struct Varying {
@@ -67,29 +55,15 @@ struct Varying {
   bool steps = false;
 };
 
-/// Holds each result against the others for its problem, at the largest budget that they share, or
-/// else at its own largest. The results must outlive it.
-class Comparison {
- public:
+/// The methods side by side.
+struct Comparison {
   explicit Comparison(std::span<const Convergence> results);
 
-  /// Whether the first problem has several methods.
-  [[nodiscard]] bool has_rivals() const;
-  /// What each method came to on the first problem.
-  [[nodiscard]] std::string headline() const;
+  /// What each method came to in the first case. Empty unless that has several.
+  std::string headline;
   /// People get each error beside its figure, and a CSV file a column of its own.
-  [[nodiscard]] std::vector<Fields> rows(Formats formats) const;
-  /// What the columns mean.
-  [[nodiscard]] std::string caption() const;
-
- private:
-  struct Entry {
-    const Convergence* found;
-    const BudgetResult* budget;
-  };
-
-  Varying varying_;
-  std::vector<Entry> entries_;
+  std::vector<Fields> rows;
+  std::string caption;
 };
 
 /// `shown` are the first few of `all` results. `is_timed` says whether their seconds mean anything.

@@ -48,92 +48,29 @@ Value absolute(std::optional<Probability> share, Probability exact) {
   return is_negative ? decimal('-' + value.text()) : value;
 }
 
-Table<BudgetRow> make_budget_columns() {
-  using B = BudgetResult;
-  const auto absolute_value = [](auto part) {
-    return [=](auto& r) { return absolute((r.budget.*part).value, r.exact); };
-  };
-  const auto absolute_error = [](auto part) {
-    return [=](auto& r) { return absolute((r.budget.*part).standard_error, r.exact); };
-  };
-  const auto both = [](auto part) {
-    return [=](auto& r) { return measured_text(r.budget.*part); };
-  };
-  const auto plain = [](auto part) {
-    return [=](auto& r) { return statistic((r.budget.*part).value); };
-  };
-  const auto plain_error = [](auto part) {
-    return [=](auto& r) { return statistic((r.budget.*part).standard_error); };
-  };
-  const auto reduction = [](const BudgetRow& row, bool is_error) {
-    const auto& ratio = row.budget.variance_reduction;
-    return ratio ? significant(is_error ? ratio->standard_error.value_or(0.0) : ratio->value, 5)
-                 : Value();
-  };
-  const auto fit_reduction = [](const BudgetRow& row) {
-    const auto ratio = reduction_at_equal_walks(row.budget);
-    return ratio ? significant(ratio->value, 3) : "-";
-  };
-  const auto size = [](const BudgetRow& row) {
-    const std::optional<double> walks = row.budget.effective_sample_size;
-    return walks ? count_text(*walks, 3) : "-";
-  };
-  constexpr Formats kShort = kText | kHtml;
-  constexpr Formats kNumbers = kData | kHtmlCsv;
-  constexpr Style kAdded{.formats = kNumbers, .added = 2};
-  Table<BudgetRow> table{
-      {"walks", {kNumbers}, [](auto& r) { return r.budget.walks; }},
-      {"walks", {kShort}, [](auto& r) { return walks_text(r.budget.walks); }},
-      {"bias", {kNumbers}, absolute_value(&B::relative_bias)},
-      {"bias", {kShort}, both(&B::relative_bias)},
-      {"bias_error", {kNumbers}, absolute_error(&B::relative_bias)},
-      {"rmse", {kNumbers}, absolute_value(&B::relative_rmse)},
-      {"rmse", {kShort}, both(&B::relative_rmse)},
-      {"rmse_error", {kNumbers}, absolute_error(&B::relative_rmse)},
-      {"theory", {kShort}, [](auto& r) { return significant(r.budget.theory, 3); }},
-      {"width", {kNumbers}, absolute_value(&B::relative_width)},
-      {"width", {kShort}, both(&B::relative_width)},
-      {"width_error", {kNumbers}, absolute_error(&B::relative_width)},
-      {"relative_bias", {kNumbers}, plain(&B::relative_bias)},
-      {"relative_rmse", {kNumbers}, plain(&B::relative_rmse)},
-      {"relative_rmse_error", {kNumbers}, plain_error(&B::relative_rmse)},
-      {"theory", {kNumbers}, [](auto& r) { return significant(r.budget.theory, 5); }},
-      {"coverage", {kNumbers}, plain(&B::coverage)},
-      {"coverage", {kShort}, both(&B::coverage)},
-      {"coverage_error", {kNumbers}, plain_error(&B::coverage)},
-      {"variance_reduction", kAdded, [=](auto& r) { return reduction(r, false); }},
-      {"variance_reduction_error", kAdded, [=](auto& r) { return reduction(r, true); }},
-      {"reduction", {kShort}, fit_reduction},
-      {"effective_sample_size", kAdded,
-       [](auto& r) { return statistic(r.budget.effective_sample_size); }},
-      {"effective", {kShort}, size},
-      {"vouched", kAdded, [](auto& r) { return statistic(r.budget.vouched); }},
-      {"vouched", {kShort}, [](auto& r) { return fmt::format("{:.3g}", r.budget.vouched); }},
-      {"vouched_misses", kAdded, [](auto& r) { return statistic(r.budget.vouched_misses); }},
-      {"unfit", {kNumbers}, [](auto& r) { return r.budget.unfit; }},
-      {"fit", {kShort}, [](auto& r) { return r.budget.unfit.empty() ? "yes" : "no"; }}};
-  for (Column<BudgetRow>& column : table) {
-    if (!column.name.starts_with("width") && !column.name.starts_with("coverage")) continue;
-    column.value = [of = column.value, none = column.style.formats == kNumbers ? "" : "-"](
-                       const BudgetRow& row) { return row.budget.has_intervals ? of(row) : none; };
-  }
-  constexpr std::array<std::string_view, kIntervalMethods.size()> kNames{
-      "exact_clopper_pearson", "exact_wilson", "exact_agresti_coull", "exact_jeffreys",
-      "exact_wald"};
-  for (std::size_t i = 0; i < kNames.size(); ++i) {
-    const auto coverage = [i](const BudgetRow& row) {
-      const std::vector<double>& all = row.budget.exact_coverages;
-      return all.empty() ? Value() : fixed(all.at(i), 4);
-    };
-    table.push_back({kNames[i], {kNumbers}, coverage});
-    table.push_back({kIntervalMethods[i].name, {kHtml}, coverage});
-  }
-  return table;
+/// To five digits, since later ones depend on the system's log and may differ between machines.
+Value statistic(std::optional<double> value) { return real(value, 5); }
+
+using Ratio = std::optional<Measured<Probability>>;
+Value ratio_of(const Ratio& ratio) { return ratio ? significant(ratio->value, 5) : Value(); }
+Value error_of(const Ratio& ratio) {
+  return ratio ? significant(ratio->standard_error.value_or(0.0), 5) : Value();
+}
+
+/// Against the plain walks that take the CPU time of a replicate. Nothing if it was not timed, or
+/// cannot be trusted.
+Ratio reduction_at_equal_time(const BudgetResult& budget) {
+  const auto ratio = reduction_at_equal_walks(budget);
+  const std::optional<Measured<double>>& plain = budget.plain_walks_in_equal_time;
+  if (!ratio || !plain) return std::nullopt;
+  const Probability value = ratio->value * static_cast<double>(budget.walks) / plain->value;
+  return {
+      {value, value * std::hypot((ratio->standard_error.value_or(0.0) / ratio->value).to_double(),
+                                 plain->standard_error.value_or(0) / plain->value)}};
 }
 
 const BudgetResult* budget_at(const Convergence& found, std::uint64_t walks) {
-  const auto budget = std::find_if(found.budgets.begin(), found.budgets.end(),
-                                   [&](const BudgetResult& each) { return each.walks == walks; });
+  const auto budget = std::ranges::find(found.budgets, walks, &BudgetResult::walks);
   return budget == found.budgets.end() ? nullptr : &*budget;
 }
 
@@ -173,85 +110,12 @@ Fields figures_of(const Convergence& found, const BudgetResult& budget) {
   return row;
 }
 
-}  // namespace
+using Entry = std::pair<const Convergence*, const BudgetResult*>;
 
-const Table<BudgetRow>& budget_columns() {
-  static const Table<BudgetRow> table = make_budget_columns();
-  return table;
-}
-
-Fields short_budget_row(const BudgetRow& row, Formats formats, bool with_weights) {
-  Fields fields = fields_of(budget_columns(), formats, row);
-  std::erase_if(fields, [&](const Field& field) {
-    return !with_weights && (field.style.formats & kHtmlCsv) == 0 &&
-           (field.name == "effective" || field.name == "vouched");
-  });
-  return fields;
-}
-
-Table<Convergence> convergence_columns(const Grid& grid, const ConvergeOptions& options) {
-  const auto always = [](const Value& value) { return [=](auto& /*r*/) { return value; }; };
-  const auto slope = [](double Slope::*part) {
-    return [=](const Convergence& row) { return row.slope ? statistic(*row.slope.*part) : null(); };
-  };
-  const auto interval = [asked = options.interval](const Convergence& row) -> std::string_view {
-    if (row.has_own_intervals) return "own";
-    if (!row.budgets.back().has_intervals) return {};
-    return row.counts_survivors ? name_in(kIntervalMethods, asked) : "student-t";
-  };
-  return with_case<Convergence>(
-      case_columns(grid),
-      {{"method", {kData | kHtml}, [](auto& r) { return r.method_name; }},
-       {"exact", {kData}, &Convergence::exact},
-       {"log10", kLog10, [](auto& r) { return log10_of(r.exact); }},
-       {"replicates", {kData}, always(options.replicates)},
-       {"interval", {kData}, interval},
-       {"confidence", {kData}, always(real(options.confidence))},
-       {"slope", {kData}, slope(&Slope::value)},
-       {"slope_low", {kData}, slope(&Slope::low)},
-       {"slope_high", {kData}, slope(&Slope::high)},
-       {"slope_confidence",
-        {kData},
-        [](auto& r) { return r.slope ? real(r.slope->confidence) : Value(); }},
-       {"slope_error", {.formats = kData, .added = 2}, slope(&Slope::standard_error)},
-       {"theory_slope",
-        {.formats = kData, .added = 2},
-        [](auto& r) { return statistic(r.theory_slope); }},
-       {"why_no_slope", {kData}, [](auto& r) { return message(r.why_no_slope); }},
-       {"error_per_walk", {kData}, [](auto& r) { return statistic(r.error_per_walk); }},
-       {"precision", {kData}, always(real(options.precision))},
-       {"walks_needed", {kData}, [](auto& r) {
-          return r.walks_needed ? significant(*r.walks_needed, 3) : Value();
-        }}});
-}
-
-std::optional<Measured<Probability>> reduction_at_equal_walks(const BudgetResult& budget) {
-  return budget.shows_error ? budget.variance_reduction : std::nullopt;
-}
-
-std::optional<Measured<Probability>> reduction_at_equal_time(const BudgetResult& budget) {
-  const auto ratio = reduction_at_equal_walks(budget);
-  const std::optional<Measured<double>>& plain = budget.plain_walks_in_equal_time;
-  if (!ratio || !plain) return std::nullopt;
-  const Probability value = ratio->value * static_cast<double>(budget.walks) / plain->value;
-  return {
-      {value, value * std::hypot((ratio->standard_error.value_or(0.0) / ratio->value).to_double(),
-                                 plain->standard_error.value_or(0) / plain->value)}};
-}
-
-Varying::Varying(std::span<const Convergence> results) {
-  for (const Convergence& found : results) {
-    const Case& a = results.front().problem;
-    const Case& b = found.problem;
-    pieces |= a.model != b.model && piece_of(a.model) != piece_of(b.model);
-    models |=
-        a.model.extent() != b.model.extent() || a.model.fingerprint() != b.model.fingerprint();
-    starts |= a.start != b.start;
-    steps |= a.horizon() != b.horizon();
-  }
-}
-
-Comparison::Comparison(std::span<const Convergence> results) : varying_(results) {
+/// Each result with the largest budget that it shares with the others for its case, or else its own
+/// largest.
+std::vector<Entry> entries_of(std::span<const Convergence> results) {
+  std::vector<Entry> entries;
   // The results of one start come together, a method at a time.
   while (!results.empty()) {
     const Case& first = results.front().problem;
@@ -266,27 +130,23 @@ Comparison::Comparison(std::span<const Convergence> results) : varying_(results)
         const auto has_it = [&](const Convergence* other) {
           return budget_at(*other, budget.walks) != nullptr;
         };
-        if (std::all_of(rivals.begin(), rivals.end(), has_it)) shared = budget.walks;
+        if (std::ranges::all_of(rivals, has_it)) shared = budget.walks;
       }
       for (const Convergence* found : rivals)
-        entries_.push_back({found, shared ? budget_at(*found, *shared) : &found->budgets.back()});
+        entries.emplace_back(found, shared ? budget_at(*found, *shared) : &found->budgets.back());
     }
   }
+  return entries;
 }
 
-bool Comparison::has_rivals() const {
-  return entries_.size() > 1 && entries_[0].found->problem == entries_[1].found->problem;
-}
-
-std::string Comparison::headline() const {
-  const Case& problem = entries_.front().found->problem;
+std::string headline_of(const std::vector<Entry>& entries) {
   std::multimap<Probability, std::string_view, std::greater<>> measured;
   std::vector<std::string> level;
   std::vector<std::string> unknown;
-  for (const Entry& entry : entries_) {
-    if (entry.found->problem != problem) break;
-    const auto ratio = reduction_at_equal_walks(*entry.budget);
-    const std::string& name = entry.found->method_name;
+  for (const auto& [found, budget] : entries) {
+    if (found->problem != entries.front().first->problem) break;
+    const auto ratio = reduction_at_equal_walks(*budget);
+    const std::string& name = found->method_name;
     if (!ratio) {
       unknown.push_back(name);
       continue;
@@ -314,33 +174,133 @@ std::string Comparison::headline() const {
   return fmt::format("Against as many plain walks, the variance is {}.", fmt::join(findings, "; "));
 }
 
-std::vector<Fields> Comparison::rows(Formats formats) const {
-  std::vector<Fields> rows;
-  for (const Entry& entry : entries_) {
-    const Case& problem = entry.found->problem;
-    Fields& row = rows.emplace_back();
-    if (varying_.pieces) row.push_back({"moves", piece_of(problem.model)});
-    if (varying_.models) row.push_back({"board", short_name(problem.model)});
-    if (varying_.starts) row.push_back({"start", to_string(problem.start)});
-    if (varying_.steps) row.push_back({"steps", problem.steps()});
-    row = shown_in(formats, joined(row, figures_of(*entry.found, *entry.budget)));
+}  // namespace
+
+Fields budget_fields(const BudgetResult& budget, Probability exact, bool shows_weights) {
+  constexpr Style kShort{kText | kHtml};
+  constexpr Style kNumbers{kData | kHtmlCsv};
+  constexpr Style kAdded{.formats = kNumbers.formats, .added = 2};
+  const Style weights{shows_weights ? kShort.formats : 0};
+  const auto if_intervals = [&](const Value& value, const Value& otherwise = {}) {
+    return budget.has_intervals ? value : otherwise;
+  };
+  const auto& reduction = budget.variance_reduction;
+  const auto trusted = reduction_at_equal_walks(budget);
+  const std::optional<double> size = budget.effective_sample_size;
+  Fields row{{"walks", budget.walks, kNumbers},
+             {"walks", walks_text(budget.walks), kShort},
+             {"bias", absolute(budget.relative_bias.value, exact), kNumbers},
+             {"bias", measured_text(budget.relative_bias), kShort},
+             {"bias_error", absolute(budget.relative_bias.standard_error, exact), kNumbers},
+             {"rmse", absolute(budget.relative_rmse.value, exact), kNumbers},
+             {"rmse", measured_text(budget.relative_rmse), kShort},
+             {"rmse_error", absolute(budget.relative_rmse.standard_error, exact), kNumbers},
+             {"theory", significant(budget.theory, 3), kShort},
+             {"width", if_intervals(absolute(budget.relative_width.value, exact)), kNumbers},
+             {"width", if_intervals(measured_text(budget.relative_width), "-"), kShort},
+             {"width_error", if_intervals(absolute(budget.relative_width.standard_error, exact)),
+              kNumbers},
+             {"relative_bias", statistic(budget.relative_bias.value), kNumbers},
+             {"relative_rmse", statistic(budget.relative_rmse.value), kNumbers},
+             {"relative_rmse_error", statistic(budget.relative_rmse.standard_error), kNumbers},
+             {"theory", significant(budget.theory, 5), kNumbers},
+             {"coverage", if_intervals(statistic(budget.coverage.value)), kNumbers},
+             {"coverage", if_intervals(measured_text(budget.coverage), "-"), kShort},
+             {"coverage_error", if_intervals(statistic(budget.coverage.standard_error)), kNumbers},
+             {"variance_reduction", ratio_of(reduction), kAdded},
+             {"variance_reduction_error", error_of(reduction), kAdded},
+             {"reduction", trusted ? significant(trusted->value, 3) : "-", kShort},
+             {"effective_sample_size", statistic(size), kAdded},
+             {"effective", size ? count_text(*size, 3) : "-", weights},
+             {"vouched", statistic(budget.vouched), kAdded},
+             {"vouched", real(budget.vouched, 3), weights},
+             {"vouched_misses", statistic(budget.vouched_misses), kAdded},
+             {"unfit", budget.unfit, kNumbers},
+             {"fit", budget.unfit.empty() ? "yes" : "no", kShort}};
+  constexpr std::array<std::string_view, kIntervalMethods.size()> kNames{
+      "exact_clopper_pearson", "exact_wilson", "exact_agresti_coull", "exact_jeffreys",
+      "exact_wald"};
+  for (std::size_t i = 0; i < kNames.size(); ++i) {
+    const Value coverage =
+        budget.exact_coverages.empty() ? Value() : fixed(budget.exact_coverages.at(i), 4);
+    row.insert(row.end(),
+               {{kNames[i], coverage, kNumbers}, {kIntervalMethods[i].name, coverage, {kHtml}}});
   }
-  return rows;
+  return row;
 }
 
-std::string Comparison::caption() const {
-  std::string text =
+Fields convergence_fields(const Convergence& found, const ConvergeOptions& options) {
+  const auto slope = [&](double Slope::*part) {
+    return found.slope ? statistic(*found.slope.*part) : null();
+  };
+  std::string_view interval =
+      found.counts_survivors ? name_in(kIntervalMethods, options.interval) : "student-t";
+  if (!found.budgets.empty() && !found.budgets.back().has_intervals) interval = {};
+  return {{"method", found.method_name},
+          {"exact", found.exact, {kData}},
+          {"log10", log10_of(found.exact), kLog10},
+          {"replicates", options.replicates, {kData}},
+          {"interval", found.has_own_intervals ? "own" : interval, {kData}},
+          {"confidence", real(options.confidence), {kData}},
+          {"slope", slope(&Slope::value), {kData}},
+          {"slope_low", slope(&Slope::low), {kData}},
+          {"slope_high", slope(&Slope::high), {kData}},
+          {"slope_confidence", found.slope ? real(found.slope->confidence) : Value(), {kData}},
+          {"slope_error", slope(&Slope::standard_error), {.formats = kData, .added = 2}},
+          {"theory_slope", statistic(found.theory_slope), {.formats = kData, .added = 2}},
+          {"why_no_slope", message(found.why_no_slope), {kData}},
+          {"error_per_walk", statistic(found.error_per_walk), {kData}},
+          {"precision", real(options.precision), {kData}},
+          {"walks_needed", significant(found.walks_needed, 3), {kData}}};
+}
+
+Fields timing_fields(const Convergence& found) {
+  const BudgetResult& last = found.budgets.back();
+  // The relative RMSE that one CPU second of replicates would average down to.
+  const double error = last.relative_rmse.value * std::sqrt(last.seconds);
+  return {{"method", found.method_name},
+          {"walks", last.walks},
+          {"seconds", statistic(last.seconds)},
+          {"error_per_second", last.unfit.empty() ? statistic(error) : Value()},
+          {"variance_reduction_at_equal_time", ratio_of(reduction_at_equal_time(last))},
+          {"variance_reduction_at_equal_time_error", error_of(reduction_at_equal_time(last))}};
+}
+
+Varying::Varying(std::span<const Convergence> results) {
+  for (const Convergence& found : results) {
+    const Case& a = results.front().problem;
+    const Case& b = found.problem;
+    pieces |= a.model != b.model && piece_of(a.model) != piece_of(b.model);
+    models |=
+        a.model.extent() != b.model.extent() || a.model.fingerprint() != b.model.fingerprint();
+    starts |= a.start != b.start;
+    steps |= a.horizon() != b.horizon();
+  }
+}
+
+Comparison::Comparison(std::span<const Convergence> results) {
+  const std::vector<Entry> entries = entries_of(results);
+  if (entries.size() > 1 && entries[0].first->problem == entries[1].first->problem)
+    headline = headline_of(entries);
+  const Varying varying(results);
+  for (const auto& [found, budget] : entries) {
+    const Case& problem = found->problem;
+    rows.push_back(joined({{"moves", piece_of(problem.model), {varying.pieces ? kAll : 0}},
+                           {"board", short_name(problem.model), {varying.models ? kAll : 0}},
+                           {"start", to_string(problem.start), {varying.starts ? kAll : 0}},
+                           {"steps", steps_of(problem), {varying.steps ? kAll : 0}}},
+                          figures_of(*found, *budget)));
+  }
+  caption =
       "At equal walks: the variance of plain walks over a method's mean squared error, or a dash "
       "if that cannot be measured.";
-  if (entries_.front().budget->plain_walks_in_equal_time)
-    text +=
+  if (entries.front().second->plain_walks_in_equal_time)
+    caption +=
         "\nAt equal time: the same against the method walkers, given as much CPU time. It differs "
         "from run to run, and its +- counts the noise of timing.";
-  if (std::any_of(entries_.begin(), entries_.end(),
-                  [](const Entry& entry) { return entry.found->walks_are_per_run; }))
-    text +=
+  if (std::ranges::any_of(results, &Convergence::walks_are_per_run))
+    caption +=
         "\nFor splitting and mesh, the walks are a population that every cell has in every run.";
-  return text;
 }
 
 }  // namespace knightwalk::report_detail

@@ -19,8 +19,9 @@ namespace knightwalk::report_detail {
 
 /// It speaks for all the models of a grid, as to their kind and their question.
 [[nodiscard]] inline Model first_model(const Grid& grid) {
-  std::ignore = count_cases(grid);  // Refuses an empty grid.
-  return models_of(grid).front();
+  const std::vector<Model> models = models_of(grid);
+  if (models.empty()) throw BadInput("the grid is empty; give it a board and a start");
+  return models.front();
 }
 
 [[nodiscard]] inline bool has_layouts(const Grid& grid) {

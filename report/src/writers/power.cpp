@@ -34,19 +34,14 @@ Table<BugPower> bug_columns() {
           {"smallest failing case", {kText}, smallest_caught_text}};
 }
 
-struct DetectionRow {
-  const BugPower& bug;
-  const Detection& detection;
-};
-
 /// A row for each bug and budget. Its smallest failure follows, in smallest_columns().
-Table<DetectionRow> detection_columns(std::uint64_t replicates) {
-  return {{"bug", {kAll}, [](auto& r) { return bug_name(r.bug); }},
-          {"method", {kAll}, [](auto& r) { return r.detection.budget.method.name(); }},
-          {"walks", {kAll}, [](auto& r) { return r.detection.budget.walks; }},
-          {"replicates", {kAll}, [=](auto& /*r*/) { return replicates; }},
-          {"caught", {kAll}, [](auto& r) { return r.detection.caught; }},
-          {"shows", {kData}, [](auto& r) { return r.bug.shows; }}};
+Fields detection_fields(const BugPower& bug, const Detection& detection, std::uint64_t replicates) {
+  return {{"bug", bug_name(bug)},
+          {"method", detection.budget.method.name()},
+          {"walks", detection.budget.walks},
+          {"replicates", replicates},
+          {"caught", detection.caught},
+          {"shows", bug.shows, {kData}}};
 }
 
 Table<Failure> smallest_columns(const Grid& grid) {
@@ -128,11 +123,10 @@ class PowerWriter final : public GridWriter<BugPower> {
   PowerWriter(const Grid& grid, const PowerOptions& options, const Output& output)
       : GridWriter(
             grid, output, "power",
-            {"power",
-             joined(fields_of(detection_columns(0), kCsv), fields_of(smallest_columns(grid), kCsv)),
+            {"power", joined(detection_fields({}, {}, 0), fields_of(smallest_columns(grid), kCsv)),
              options.seed},
             options.machine),
-        detections_(detection_columns(options.replicates)),
+
         smallest_(smallest_columns(grid)),
         options_(options),
         cases_(count_cases(grid)) {}
@@ -144,7 +138,7 @@ class PowerWriter final : public GridWriter<BugPower> {
     for (const Detection& detection : row.detections) {
       document().add(
           kAll & ~kText,
-          joined(fields_of(detections_, kAll, DetectionRow{row, detection}),
+          joined(detection_fields(row, detection, options_.replicates),
                  fields_of(smallest_, kAll, detection.smallest ? &*detection.smallest : nullptr)));
     }
   }
@@ -166,7 +160,7 @@ class PowerWriter final : public GridWriter<BugPower> {
     for (const BugPower& row : rows_) {
       bool is_always_caught = false;
       for (const Detection& detection : row.detections) {
-        figure.data.push_back(fields_of(detections_, kPage, DetectionRow{row, detection}));
+        figure.data.push_back(detection_fields(row, detection, options_.replicates));
         is_always_caught |= detection.caught == options_.replicates;
         if (!row.bug) false_alarms += detection.caught;
       }
@@ -189,7 +183,6 @@ class PowerWriter final : public GridWriter<BugPower> {
     return [page] { return page; };
   }
 
-  Table<DetectionRow> detections_;
   Table<Failure> smallest_;
   PowerOptions options_;
   std::uint64_t cases_;

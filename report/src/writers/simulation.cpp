@@ -127,14 +127,19 @@ class Caveats {
     if (found.too_wide) widest_ = std::max(widest_, found.relative_half_width());
   }
 
-  [[nodiscard]] std::string text(const Wording& words) const {
+  [[nodiscard]] std::string text(const Model& model) const {
+    const Wording words = wording_for(model);
+    const std::string method = rare_event_method(model);
+    const bool can_split = method == "splitting";
+    const std::string unvouched =
+        "so the interval cannot be vouched for, and the truth may lie far above it; ";
     const auto line = [&](std::uint64_t count, std::string_view fact, std::string_view result) {
       const auto where = fmt::format(" in {} of the {} cases", grouped(count), grouped(cases_));
       return count == 0 ? "" : fmt::format("{}{}, {}.\n", fact, cases_ == 1 ? "" : where, result);
     };
     return line(without_survivors_, "No walk " + words.did,
-                "so there is only an upper bound; `method splitting` can estimate so small a "
-                "chance, unless it is 0") +
+                "so there is only an upper bound; `method " + method +
+                    "` can estimate so small a chance, unless it is 0") +
            line(lost_, "No walk " + words.did,
                 "though this method finds any that can, so the value is all but surely 0") +
            line(without_width_, "Wald's interval has no width",
@@ -143,11 +148,10 @@ class Caveats {
                 "so splitting gives Student's interval instead") +
            line(unvouched_,
                 fmt::format("The effective sample size is below {}", kLeastEffectiveSize),
-                "so the interval cannot be vouched for, and the truth may lie far above it; take "
-                "more walks, or `method splitting`") +
+                unvouched + "take more walks" + (can_split ? ", or `method splitting`" : "")) +
            line(without_routes_, "The walks may have missed a rare route",
-                "so the interval cannot be vouched for, and the truth may lie far above it; "
-                "`method splitting` or importance visits every route") +
+                unvouched + (can_split ? "`method splitting` or importance visits every route"
+                                       : "take more walks")) +
            line(too_wide_, "The precision was not reached",
                 fmt::format("for the walks or the time ran out{}",
                             widest_ < 1 ? " at a half-width of " + error_text(widest_) : ""));
@@ -173,7 +177,7 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
                    options.machine),
         columns_(estimate_columns(grid, options)),
         options_(options),
-        words_(wording_for(first_model(grid))),
+        model_(first_model(grid)),
         sample_(grid),
         is_alone_(count_cases(grid) == 1 && !has_layouts(grid)),
         footer_(layouts_footer(grid, options.confidence)) {}
@@ -194,7 +198,7 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
                                  alternatives(intervals_), options_.seed));
   }
 
-  [[nodiscard]] std::string caveats() const override { return caveats_.text(words_); }
+  [[nodiscard]] std::string caveats() const override { return caveats_.text(model_); }
 
   void sample(const EstimatedCase& result) override {
     const Estimate& found = last_ = result.estimate;
@@ -208,16 +212,15 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
 
   Draft draft() override {
     const std::string level = percent_text(options_.confidence);
-
-    std::string finding = "no walk " + words_.did;
+    const Wording words = wording_for(model_);
+    std::string finding = "no walk " + words.did;
     if (sample_.has_values())
-      finding = "the estimate, where any walk " + words_.did + ", " +
+      finding = "the estimate, where any walk " + words.did + ", " +
                 sample_.range_text(3, options_.confidence);
     if (count() == 1)
-      finding =
-          "the " + words_.chance + " is " + estimate_with_interval(last_, options_.confidence);
+      finding = "the " + words.chance + " is " + estimate_with_interval(last_, options_.confidence);
     if (!footer_.empty())
-      finding = "the " + words_.chance + ' ' + sample_.range_text(3, options_.confidence);
+      finding = "the " + words.chance + ' ' + sample_.range_text(3, options_.confidence);
     Page page{fmt::format("{}, {}.", sample_.subject(), finding),
               {fmt::format("Each interval{} is made to hold its true value in {} of all runs. That "
                            "is no promise for all of them at once.",
@@ -240,7 +243,7 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
 
   Table<EstimateRow> columns_;
   EstimateOptions options_;
-  Wording words_;
+  Model model_;
   CaseSample sample_;
   bool is_alone_;
   std::string footer_;

@@ -10,6 +10,20 @@
 
 namespace knightwalk::report_detail {
 
+/// Verdicts in words, as messages.
+[[nodiscard]] std::string verdict_message(const Verdict& verdict, std::string_view solver);
+[[nodiscard]] std::string verdict_message(const CheckVerdict& verdict, std::string_view solver);
+[[nodiscard]] std::string verdict_message(const AuditVerdict& verdict, std::string_view simulator);
+
+/// The line of a verdict about a population that was too small, or empty if none was.
+[[nodiscard]] std::string population_warning(const Verdict& verdict);
+
+/// What the test measured, with its p-value.
+[[nodiscard]] std::string test_line(const TestResult& result);
+
+/// What the audit could and could not have seen.
+[[nodiscard]] std::vector<std::string> audit_limits(const AuditVerdict& verdict);
+
 /// A program's standard error as a message, indented, and without control characters that a
 /// terminal would obey.
 [[nodiscard]] std::string errors_text(std::string_view noun, const SolverError& error);

@@ -6,8 +6,7 @@
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "report/src/rounding.hpp"
-#include "report/src/verdicts.hpp"
-#include "report/src/web/trial_page.hpp"
+#include "report/src/web/validation_page.hpp"
 #include "report/src/writers/trial_output.hpp"
 
 namespace knightwalk::report_detail {
@@ -114,7 +113,7 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
         solver_(trial.solvers.front()) {
     if (trial.solvers.size() > 1) throw BadInput("a validation is of one solver; write each alone");
     if (out_.document().wants_page())
-      page_ = std::make_shared<TrialPage>(out_.cases(), output.sources);
+      page_ = std::make_shared<ValidationPage>(out_.cases(), options, output.sources);
   }
 
   void add(const JudgedCase& judged) override {
@@ -122,9 +121,12 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
       return fields_of(columns_, formats,
                        EvidenceRow{judged.problem, judged.got, judged.certainty, evidence});
     };
-    if (page_)
-      page_->add(judged, [&](const Evidence& evidence) { return row_of(evidence, kPage); });
-    if (lists_boards_) boards_.add(judged);
+    const auto rejection = [&] {
+      const auto first = std::ranges::find(judged.evidence, Outcome::fail, &Evidence::outcome);
+      return row_of(first != judged.evidence.end() ? *first : Evidence(), kPage);
+    };
+    if (page_) page_->add(judged, rejection);
+    if (page_ || lists_boards_) boards_.add(judged);
     out_.add(judged.problem, judged.outcome, [&](Formats formats) {
       std::vector<Fields> rows;
       for (const Evidence& evidence : judged.evidence) {
@@ -147,7 +149,8 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
     Document& document = out_.document();
     const std::string text = verdict_message(verdict_, solver_.name());
     const std::string settings = settings_text(verdict_, options_);
-    for (Fields& row : boards_.rows()) document.add(kHtml, std::move(row));
+    const std::vector<Fields> boards = boards_.rows();
+    for (const Fields& row : boards) document.add(lists_boards_ ? kHtml : 0, row);
     out_.finish(
         out_.judgement(verdict_.outcome, text + settings),
         {{"summary", summary_of(verdict_, options_.alpha)}, {"first_failure", first_failure()}});
@@ -155,11 +158,8 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
     if (!page_) return;
     document.add_page(
         "validation",
-        [sample = page_, judgement = out_.judgement(verdict_.outcome, text), verdict = verdict_,
-         alpha = options_.alpha, methods = options_.budgets.size(), settings] {
-          Page page = sample->page(judgement, verdict, alpha, methods);
-          page.limits.push_back(settings);
-          return page;
+        [=, page = page_, judgement = out_.judgement(verdict_.outcome, text), verdict = verdict_] {
+          return page->page(judgement, verdict, settings, boards);
         });
   }
 
@@ -183,7 +183,7 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
   bool lists_boards_;
   BoardTable boards_;
   Solver solver_;
-  std::shared_ptr<TrialPage> page_;
+  std::shared_ptr<ValidationPage> page_;
   Verdict verdict_;
 };
 

@@ -25,7 +25,7 @@
 namespace knightwalk {
 
 namespace report_detail {
-class Recording;
+class Sink;
 }
 
 /// JUnit is only for results that have a verdict. LaTeX and Markdown give a table.
@@ -83,7 +83,7 @@ struct Output {
   /// How notes and advice write the options that they name.
   Spelling spelling = as_flag;
   /// Set by Result::of(), to keep the results in every format in place of writing them in one.
-  report_detail::Recording* recording = nullptr;
+  report_detail::Sink* keeper = nullptr;
 };
 
 }  // namespace knightwalk

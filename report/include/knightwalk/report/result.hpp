@@ -14,6 +14,10 @@
 
 namespace knightwalk {
 
+namespace report_detail {
+class Recording;
+}
+
 /// One field of all the cases, as runs of equal rows.
 struct ResultColumn {
   std::string name;

@@ -1,4 +1,4 @@
-#include "report/src/verdicts.hpp"
+#include "knightwalk/report/verdict_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,8 +10,8 @@
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
-#include "report/src/cases.hpp"
 #include "report/src/rounding.hpp"
+#include "report/src/writers/trial_output.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -130,7 +130,8 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
     text +=
         fmt::format("\nAn error within the tolerance, {}, is never rejected.", verdict.tolerance);
   } else if (shortfall.method->counts_survivors()) {
-    text += "\n`method splitting` is far sharper, however rare the case.";
+    text += fmt::format("\n`method {}` is far sharper, however rare the case.",
+                        rare_event_method(shortfall.hardest.model));
   }
   return text;
 }
@@ -273,7 +274,7 @@ std::vector<std::string> audit_limits(const AuditVerdict& verdict) {
   std::vector<std::string> sentences;
   const bool may_hide_bias =
       verdict.outcome == Outcome::fail &&
-      std::any_of(verdict.tests.begin(), verdict.tests.end(), [](const TestResult& result) {
+      std::ranges::any_of(verdict.tests, [](const TestResult& result) {
         return result.test == AuditTest::bias && result.outcome == Outcome::inconclusive;
       });
   if (may_hide_bias) {

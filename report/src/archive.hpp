@@ -1,20 +1,18 @@
-#include "report/src/recording.hpp"
+/// The pieces of a document as bytes, and back.
+#pragma once
 
-#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/version.hpp"
+#include "report/src/document.hpp"
 
 namespace knightwalk::report_detail {
-namespace {
 
-/// In a packed row, in place of a value's kind.
-constexpr std::uint8_t kUnchanged = 127;
-
-[[noreturn]] void refuse_bytes() {
+[[noreturn]] inline void refuse_bytes() {
   throw BadInput("these bytes are damaged, or no result of knightwalk " + std::string(version()) +
                  "; to keep a result across versions, save it as JSON");
 }
@@ -30,15 +28,15 @@ void transfer_members(Archive& archive, Some& some) {
     archive(some.name, some.value);
   } else if constexpr (std::is_same_v<Type, Opening>) {
     archive(some.command, some.columns, some.seed, some.reading, some.has_verdict, some.leaves_out);
-  } else if constexpr (std::is_same_v<Type, Recording::PlacedNote>) {
-    archive(some.note.kind, some.note.formats, some.note.value, some.place);
+  } else if constexpr (std::is_same_v<Type, Note>) {
+    archive(some.kind, some.formats, some.value);
   } else if constexpr (std::is_same_v<Type, Section>) {
     archive(some.name, some.title, some.caption, some.data, some.svg, some.controls);
   } else if constexpr (std::is_same_v<Type, Page>) {
     archive(some.headline, some.limits, some.outcome, some.details, some.sections, some.appendix,
             some.title, some.provenance);
   } else {
-    archive(some.formats, some.fields);
+    archive(some.first, some.second);
   }
 }
 
@@ -156,110 +154,13 @@ class Unpacker {
 };
 
 /// Ends the bytes, so that only those that this version wrote are unpacked.
-std::string checksum_of(std::string_view bytes) {
+inline std::string checksum_of(std::string_view bytes) {
   Fingerprint hash = Fingerprint().add("knightwalk result").add(version()).add(bytes.size());
   for (std::uint64_t word = 0; bytes.size() >= 8; bytes.remove_prefix(8)) {
     std::memcpy(&word, bytes.data(), 8);
     hash.add(word);
   }
   return {std::bit_cast<std::array<char, 8>>(hash.add(bytes).value()).data(), 8};
-}
-
-}  // namespace
-
-template <class Self, class Archive>
-void Recording::transfer(Self& self, Archive& archive) {
-  archive(self.outcome_, self.opening_, self.layouts_, self.rows_, self.notes_, self.page_);
-}
-
-Recording::Recording(std::string bytes) : source_(std::move(bytes)) {
-  const std::string_view packed(source_.data(), std::max<std::size_t>(source_.size(), 8) - 8);
-  if (!source_.ends_with(checksum_of(packed))) refuse_bytes();
-  Unpacker archive(packed);
-  transfer(*this, archive);
-}
-
-std::string Recording::bytes() const {
-  std::ignore = page();
-  std::string bytes;
-  Packer archive(bytes);
-  transfer(*this, archive);
-  return bytes += checksum_of(bytes);
-}
-
-void Recording::open(const Opening& opening) {
-  if (!opening_.command.empty())
-    throw BadInput("a result holds one command's output; give each writer its own");
-  opening_ = opening;
-}
-
-void Recording::add(Formats formats, const Fields& row) {
-  const auto is_alike = [](const Field& a, const Field& b) {
-    return a.style == b.style && a.name == b.name;
-  };
-  auto layout = std::ranges::find_if(layouts_, [&](const Layout& known) {
-    return known.formats == formats && std::ranges::equal(known.fields, row, is_alike);
-  });
-  if (layout == layouts_.end()) {
-    layout = layouts_.insert(layout, {formats, row});
-    for (Field& field : layout->fields) field.value = {};
-  }
-  Packer pack(rows_);
-  pack(layout - layouts_.begin());
-  auto last = layout->fields.begin();
-  for (const Field& field : row) {
-    field.value == last->value ? pack(kUnchanged) : pack(last->value = field.value);
-    ++last;
-  }
-}
-
-void Recording::take_remarks() {
-  if (remarks_.view().empty()) return;
-  notes_.push_back({{Note::Kind::remark, kAll, message(remarks_.str())}, rows_.size()});
-  remarks_.str({});
-}
-
-void Recording::add(const Note& note) {
-  take_remarks();
-  notes_.push_back({note, rows_.size()});
-}
-
-void Recording::close(Outcome outcome) {
-  take_remarks();
-  outcome_ = outcome;
-}
-
-void Recording::replay(Formats format, Sink& sink) const {
-  // For each layout, the last row as the format shows it.
-  std::vector<Fields> shown;
-  for (const Layout& layout : layouts_) {
-    for (Field& field : shown.emplace_back(shown_in(format, layout.fields))) field.value = {};
-  }
-  Unpacker rows(rows_);
-  Value hidden;
-  const auto add_rows_up_to = [&](std::size_t place) {
-    while (rows_.size() - rows.left() < place) {
-      const auto number = rows.next<std::size_t>();
-      auto next_shown = shown.at(number).begin();
-      for (const Field& field : layouts_[number].fields) {
-        Value& value = (field.style.formats & format) != 0 ? next_shown++->value : hidden;
-        if (!rows.skips(kUnchanged)) rows(value);
-      }
-      if ((layouts_[number].formats & format) != 0) sink.add(format, shown[number]);
-    }
-  };
-  for (const PlacedNote& placed : notes_) {
-    add_rows_up_to(placed.place);
-    if ((placed.note.formats & format) != 0) sink.add(placed.note);
-  }
-  add_rows_up_to(rows_.size());
-}
-
-const Page& Recording::page() const {
-  const std::scoped_lock lock(drawing_);
-  if (draft_) page_ = draft_();
-  draft_ = nullptr;
-  return page_;
 }
 
 }  // namespace knightwalk::report_detail

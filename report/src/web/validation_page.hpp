@@ -1,0 +1,385 @@
+/// The figures of a validation. Each keeps a summary of the cases, of bounded size.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "knightwalk/base/text.hpp"
+#include "knightwalk/sim/estimator.hpp"
+#include "knightwalk/stats/binomial_p_value.hpp"
+#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/validate/validate.hpp"
+#include "report/src/rounding.hpp"
+#include "report/src/web/curves.hpp"
+#include "report/src/web/trial_page.hpp"
+
+namespace knightwalk::report_detail {
+
+inline constexpr double kMostDeviations = 12;
+
+inline std::uint64_t scrambled(std::uint64_t number) {
+  return Fingerprint().add(number).add(0).value();
+}
+
+/// The normal deviate that has this two-sided p-value.
+inline double deviations_of(double p_value) {
+  if (p_value >= 1) return 0;
+  return std::min(kMostDeviations, normal_deviate(std::max(p_value, 1e-40) / 2));
+}
+
+/// The method that could see the smallest error. Null if all their work is missing.
+inline const Evidence* sharpest_of(const JudgedCase& judged) {
+  const Evidence* best = nullptr;
+  for (const Evidence& evidence : judged.evidence) {
+    if (!evidence.is_missing() && (best == nullptr || evidence.detectable < best->detectable))
+      best = &evidence;
+  }
+  return best;
+}
+
+/// A validation's cases, summed up for each model.
+class BoardTable {
+ public:
+  void add(const JudgedCase& judged) {
+    const Model& model = judged.problem.model;
+    if (entries_.empty() || entries_[current_].model != model) {
+      current_ = std::ranges::find(entries_, model, &Entry::model) - entries_.begin();
+      if (current_ == entries_.size()) entries_.push_back({model});
+    }
+    Entry& entry = entries_[current_];
+    ++entry.cases;
+    entry.rejected += judged.outcome == Outcome::fail ? 1 : 0;
+    const Evidence* const best = sharpest_of(judged);
+    if (best == nullptr) return;
+    entry.worst_error = std::max(entry.worst_error, relative_error(judged.got, best->estimate));
+    if (judged.certainty == Certainty::uncertain)
+      entry.detectable = std::max(entry.detectable, best->detectable);
+  }
+
+  /// For kPage.
+  [[nodiscard]] std::vector<Fields> rows() const {
+    std::vector<Fields> rows;
+    rows.reserve(entries_.size());
+    for (const Entry& entry : entries_) {
+      rows.push_back({{"board", short_name(entry.model)},
+                      {"moves", piece_of(entry.model)},
+                      {"cases", entry.cases},
+                      {"rejected", entry.rejected},
+                      {"worst_error", significant(entry.worst_error, 2)},
+                      {"detectable_error", significant(entry.detectable, 2)}});
+    }
+    return rows;
+  }
+
+ private:
+  struct Entry {
+    Model model;
+    std::uint64_t cases = 0;
+    std::uint64_t rejected = 0;
+    double worst_error = 0;
+    Probability detectable{};
+  };
+
+  std::vector<Entry> entries_;
+  std::size_t current_ = 0;
+};
+
+/// The errors in standard units, against the band beyond which a case is rejected.
+class ErrorFigure {
+ public:
+  explicit ErrorFigure(const Cases& cases) : cases_(cases.count()) {
+    const Steps& first = cases.grids().front().steps;
+    for (const Grid& grid : cases.grids()) {
+      if (grid.steps.size() > 1 || grid.steps != first)
+        last_step_ = last_finite_step(cases.outline().steps);
+      if (last_step_ > 0) break;
+    }
+  }
+
+  void add(const JudgedCase& judged) {
+    constexpr std::uint64_t kSampled = 500;
+    constexpr double kRanges = 50;
+    const double place =
+        last_step_ > 0 ? static_cast<double>(judged.problem.steps()) : static_cast<double>(seen_);
+    const auto range = static_cast<int>(
+        place * kRanges /
+        (last_step_ > 0 ? static_cast<double>(last_step_) : static_cast<double>(cases_)));
+    const bool is_sampled = scrambled(seen_++) % cases_ < kSampled;
+    if (judged.certainty != Certainty::uncertain && judged.outcome != Outcome::fail) return;
+    for (const Evidence& evidence : judged.evidence) {
+      if (evidence.is_missing()) continue;
+      const Error error{place, evidence.p_value, judged.got > evidence.estimate, is_sampled};
+      if (is_sampled) sampled_[evidence.method].push_back(error);
+      Error& worst =
+          worst_[evidence.method].try_emplace({range, error.is_above}, error).first->second;
+      if (error.p_value < worst.p_value) worst = error;
+    }
+  }
+
+  [[nodiscard]] std::optional<Section> section(double alpha, std::size_t methods) const {
+    if (worst_.empty()) return std::nullopt;
+    const double band =
+        deviations_of(alpha / static_cast<double>(cases_) / static_cast<double>(methods));
+    Section section{
+        "errors", "Errors in standard units",
+        fmt::format(
+            "The solver's answer minus the estimate, as the normal deviate of its p-value, for a "
+            "sample of the cases and the worst ones. A case beyond {:.1f} is rejected, and larger "
+            "errors are drawn at {}. A case in which no survivor is expected is drawn at 0.",
+            band, kMostDeviations)};
+    const std::string_view axis = last_step_ > 0 ? "steps" : "case";
+    Plot plot{std::string(axis), Scale::linear, "error in standard units", Scale::linear};
+    for (const auto& method : worst_) {
+      std::vector<Error> errors =
+          sampled_.contains(method.first) ? sampled_.at(method.first) : std::vector<Error>();
+      for (const auto& range : method.second) {
+        if (!range.second.is_sampled) errors.push_back(range.second);
+      }
+      Series series{std::string(method.first.name()), Series::Style::dots,
+                    static_cast<int>(plot.series.size())};
+      for (const Error& error : errors) {
+        const double units = (error.is_above ? 1 : -1) * deviations_of(error.p_value) + 0;
+        series.points.push_back({error.place, units});
+        section.data.push_back({{"method", series.name},
+                                {axis, real(error.place)},
+                                {"standard_units", fixed(units, 3)}});
+      }
+      plot.series.push_back(series);
+    }
+    const double last = std::max(
+        1.0, last_step_ > 0 ? static_cast<double>(last_step_) : static_cast<double>(cases_ - 1));
+    plot.series.push_back(level_line("rejected beyond", band, 0.0, last));
+    plot.series.push_back(level_line("", -band, 0.0, last));
+    section.svg = plot.svg();
+    return section;
+  }
+
+ private:
+  struct Error {
+    double place;
+    double p_value;
+    bool is_above;
+    bool is_sampled;
+  };
+
+  std::uint64_t cases_;
+  /// 0 if the cases have one step count, and are placed by their number instead.
+  std::int64_t last_step_ = 0;
+  std::uint64_t seen_ = 0;
+  /// By method: a sample of the cases, and the worst either way in each of some ranges.
+  std::map<SimMethod, std::vector<Error>> sampled_;
+  std::map<SimMethod, std::map<std::pair<int, bool>, Error>> worst_;
+};
+
+/// Whether the p-values of counted walks are uniform, as they are if the solver is right.
+///
+/// The steps of one start share their walks, so each start gives one. A count is discrete, so its
+/// p-value is spread at random over the chance of that count.
+class CalibrationFigure {
+ public:
+  void add(const JudgedCase& judged) {
+    constexpr std::size_t kMostStarts = 20'000;
+    const std::uint64_t draw = scrambled(seen_++);
+    const auto counted_walks = std::ranges::find_if(judged.evidence, [](const Evidence& one) {
+      return !one.is_missing() && one.method->counts_survivors();
+    });
+    if (counted_walks == judged.evidence.end() || counts_.size() == kMostStarts) return;
+    // The step is chosen without a look at the count. One that expects no survivor would show
+    // nothing.
+    const double chance = judged.got.to_double();
+    if (!(std::min(chance, 1 - chance) * static_cast<double>(counted_walks->tally.walks) >= 1))
+      return;
+    const Case& now = judged.problem;
+    if (!start_ || !is_same_start(*start_, now)) {
+      start_ = now;
+      counts_.push_back({counted_walks->tally, chance, draw});
+    }
+    if (draw < counts_.back().draw) counts_.back() = {counted_walks->tally, chance, draw};
+  }
+
+  [[nodiscard]] std::optional<Section> section() const {
+    if (counts_.size() < 10) return std::nullopt;
+    std::vector<double> values;
+    values.reserve(counts_.size());
+    for (const Count& count : counts_) {
+      const auto [walks, survivors] = count.tally;
+      const double spread = static_cast<double>(scrambled(count.draw) >> 11U) * 0x1p-53;
+      values.push_back((survivors > 0 ? binomial_mass(walks, 0, survivors - 1, count.chance) : 0) +
+                       spread * binomial_mass(walks, survivors, survivors, count.chance));
+    }
+    std::ranges::sort(values);
+    const auto size = static_cast<double>(values.size());
+    // By the inequality of Dvoretzky, Kiefer and Wolfowitz.
+    const double band = std::sqrt(std::log(2 / 0.05) / (2 * size));
+    Section section{
+        "calibration", "Calibration of the counted walks",
+        fmt::format("Randomised p-values of {}, one step of each. If the solver is right they "
+                    "are uniform, and the line stays inside the band in 19 runs of 20. The "
+                    "verdict does not depend on it.",
+                    counted(values.size(), "start"))};
+    Series line{"measured", Series::Style::line, 0};
+    for (int i = 0; i <= 200; ++i) {
+      const double level = i / 200.0;
+      const double share =
+          static_cast<double>(std::ranges::upper_bound(values, level) - values.begin()) / size;
+      line.points.push_back({level, i == 200 ? 0 : share - level});
+      section.data.push_back(
+          {{"p_value", real(level)}, {"share_at_or_below", significant(share, 6)}});
+    }
+    section.svg =
+        Plot{"p-value",
+             Scale::percent,
+             "share below it, less the uniform's",
+             Scale::linear,
+             {line, level_line("95% band", band, 0.0, 1.0), level_line("", -band, 0.0, 1.0)}}
+            .svg();
+    return section;
+  }
+
+ private:
+  struct Count {
+    Tally tally;
+    double chance;
+    /// Of the cases of a start, the one with the least is kept.
+    std::uint64_t draw;
+  };
+
+  std::optional<Case> start_;
+  std::uint64_t seen_ = 0;
+  std::vector<Count> counts_;
+};
+
+inline std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve,
+                                    const FigureSources& sources) {
+  std::vector<Trace> traces;
+  const Case& last = curve.back().problem;
+  for (const Evidence& evidence : curve.front().evidence)
+    traces.push_back({last, std::string(evidence.method.name())});
+  Trace rejected{last, "rejected answer"};
+  for (const JudgedCase& judged : curve) {
+    const auto steps = static_cast<double>(judged.problem.steps());
+    for (std::size_t method = 0; method < traces.size(); ++method) {
+      const Evidence& evidence = judged.evidence.at(method);
+      if (evidence.is_missing()) continue;
+      Point point{steps, evidence.estimate};
+      if (!evidence.method->counts_survivors()) {
+        point.low = point.y * std::max(0.0, 1 - evidence.detectable.to_double());
+        point.high = std::min<Probability>(point.y * (evidence.detectable + 1.0), 1.0);
+      } else if (sources.interval) {
+        const Interval ends = sources.interval(evidence.tally);
+        point.low = ends.low;
+        point.high = ends.high;
+      }
+      traces[method].points.push_back(point);
+    }
+    if (judged.outcome == Outcome::fail && judged.got >= 0.0 && judged.got <= 1e3)
+      rejected.points.push_back({steps, judged.got});
+  }
+  traces.push_back(rejected);
+  std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
+  if (traces.empty()) traces.push_back({last, "exact"});
+  return traces;
+}
+
+/// What the run could have detected, as a sentence.
+inline std::string sensitivity_of(const Verdict& verdict) {
+  if (verdict.missing > 0)
+    return fmt::format("Work is missing for {}, so any error there could have gone unseen.",
+                       counted(verdict.missing, "case"));
+  if (verdict.unresolved > 0) {
+    return fmt::format("In {} of {}, a relative error of {} could have gone unseen.",
+                       grouped(verdict.unresolved), counted(verdict.cases, "case"),
+                       error_text(verdict.resolve));
+  }
+  if (verdict.worst_detectable.is_zero())
+    return "Every case is exactly 0, so any error would have been caught.";
+  return fmt::format(
+      "A relative error of {} in any one case would have been caught nine times in ten. A smaller "
+      "one may have passed.",
+      error_text(verdict.worst_detectable));
+}
+
+class ValidationPage {
+ public:
+  ValidationPage(const Cases& cases, const ValidateOptions& options, FigureSources sources)
+      : alpha_(options.alpha),
+        methods_(options.budgets.size()),
+        sources_(std::move(sources)),
+        trial_(cases),
+        errors_(cases) {
+    for (const Grid& grid : cases.grids())
+      stride_ = std::max(stride_, 1 + grid.steps.size() / kMostPoints);
+  }
+
+  /// `row` is as for TrialPage::add().
+  void add(const JudgedCase& judged, const std::function<Fields()>& row) {
+    if (!curve_.empty() && !is_same_start(curve_.back().problem, judged.problem)) end_curve();
+    if (seen_++ % stride_ == 0 || (judged.outcome == Outcome::fail && curve_.size() < kMostPoints))
+      curve_.push_back(judged);
+    errors_.add(judged);
+    calibration_.add(judged);
+    const Evidence* const best = sharpest_of(judged);
+    if (best == nullptr) return trial_.add(judged.problem, judged.outcome, 0.0, std::nullopt, row);
+    trial_.add(judged.problem, judged.outcome,
+               judged.certainty == Certainty::uncertain ? best->detectable : 0.0,
+               relative_error(judged.got, best->estimate), row);
+  }
+
+  /// `settings` says how it was run, and `boards` are the rows of a BoardTable.
+  [[nodiscard]] Page page(const Judgement& judgement, const Verdict& verdict,
+                          const std::string& settings, const std::vector<Fields>& boards) {
+    end_curve();
+    Page page = trial_.opening(
+        judgement,
+        {sensitivity_of(verdict),
+         fmt::format("A correct solver fails such a run with a chance of at most {}.", alpha_)});
+    page.limits.push_back(settings);
+    page.add(errors_.section(alpha_, methods_));
+    page.add(calibration_.section());
+    page.add(trial_.map("detectable relative error", "exactly 0 or 1"));
+    if (shown_.empty()) return page;
+    const Case& shown = shown_.back().problem;
+    add_survival_figure(page, traces_of(shown_, sources_),
+                        fmt::format("On {}{} from {}. Counted walks have their 95% interval, and "
+                                    "other methods their detectable error.",
+                                    has_labels(shown.model) ? "" : "the ", shown.model.name(),
+                                    to_string(shown.start)),
+                        sources_);
+    trial_.close(page, shown, sources_);
+    page.sections.push_back({"boards", "By board",
+                             "The worst error is the largest relative difference from the sharpest "
+                             "simulation. The detectable one would be caught nine times in ten.",
+                             boards});
+    return page;
+  }
+
+ private:
+  void end_curve() {
+    if (curve_.empty()) return;
+    const Case& problem = curve_.back().problem;
+    const std::optional<Case> failure = trial_.smallest_failure();
+    const bool is_larger =
+        shown_.empty() || problem.model.size().states > shown_.back().problem.model.size().states;
+    if (failure ? is_same_start(*failure, problem) : is_larger) shown_.swap(curve_);
+    curve_.clear();
+    seen_ = 0;
+  }
+
+  double alpha_;
+  std::size_t methods_;
+  FigureSources sources_;
+  TrialPage trial_;
+  ErrorFigure errors_;
+  CalibrationFigure calibration_;
+  /// Every `stride_`-th case of the present start, and its failures while there are few.
+  std::vector<JudgedCase> curve_;
+  std::size_t seen_ = 0;
+  std::size_t stride_ = 1;
+  /// The curve to draw: that of the smallest failure, or else of the largest model.
+  std::vector<JudgedCase> shown_;
+};
+
+}  // namespace knightwalk::report_detail

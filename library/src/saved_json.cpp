@@ -43,9 +43,10 @@ class JsonScanner {
   template <class Visit>
   void for_each_member(Visit visit) {
     for_each_between('{', '}', [&] {
-      std::string name = string();
+      std::string name;
+      read_string(name);
       expect(':');
-      visit(std::move(name));
+      visit(name);
     });
   }
 
@@ -54,24 +55,19 @@ class JsonScanner {
     const char first = peek();
     if (first == '{') return for_each_member([&](const std::string& /*name*/) { skip(); });
     if (first == '[') return for_each_element([&] { skip(); });
-    if (first == '"') {
-      field.text = string();
-      return;
-    }
-    const std::string word =
-        until([](char c) { return c <= ' ' || c == ',' || c == ']' || c == '}'; });
-    if (word == "null") return;
+    if (first == '"') return read_string(field.text);
+    std::string& word = field.text;
+    append_until(word, [](char c) { return c <= ' ' || c == ',' || c == ']' || c == '}'; });
     const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
     // A whole number keeps its text, since it may have more digits than a double.
-    if (word == "true" || word == "false" ||
-        (!word.empty() && std::ranges::all_of(word, is_digit))) {
-      field.text = word;
-      return;
-    }
+    if (!word.empty() && std::ranges::all_of(word, is_digit)) return;
+    if (first == 'n' && word == "null") return word.clear();
+    if (first > '9' && (word == "true" || word == "false")) return;
     double number = 0;
     const auto result = std::from_chars(word.data(), word.data() + word.size(), number);
     if (result.ec != std::errc() || result.ptr != word.data() + word.size()) refuse();
     field.number = number;
+    word.clear();
   }
 
   void skip() {
@@ -116,8 +112,7 @@ class JsonScanner {
   }
 
   template <class IsEnd>
-  std::string until(IsEnd is_end) {
-    std::string text;
+  void append_until(std::string& text, IsEnd is_end) {
     while (at_ < line_.size() || refill()) {
       const char* const first = &line_[at_];
       const char* const end = std::find_if(first, first + (line_.size() - at_), is_end);
@@ -125,7 +120,6 @@ class JsonScanner {
       at_ += end - first;
       if (at_ < line_.size()) break;
     }
-    return text;
   }
 
   template <class Visit>
@@ -141,15 +135,14 @@ class JsonScanner {
     --depth_;
   }
 
-  std::string string() {
+  void read_string(std::string& text) {
     const auto is_special = [](char c) { return c == '"' || c == '\\'; };
     expect('"');
-    std::string text = until(is_special);
+    append_until(text, is_special);
     while (take() == '\\') {
       text += escaped();
-      text += until(is_special);
+      append_until(text, is_special);
     }
-    return text;
   }
 
   /// What follows a backslash, as UTF-8.
@@ -184,14 +177,13 @@ class JsonScanner {
 using SavedRow = std::vector<SavedResult::Field>;
 
 /// Adds the member to the row. A summary adds its own members, and an error only its presence.
-void read_member(JsonScanner& json, std::string name, SavedRow& row) {
-  if (json.peek() == '{' && std::string_view(name) == "summary")
-    return json.for_each_member(
-        [&](std::string inner) { read_member(json, std::move(inner), row); });
+void read_member(JsonScanner& json, std::string_view name, SavedRow& row) {
+  if (json.peek() == '{' && name == "summary")
+    return json.for_each_member([&](const std::string& inner) { read_member(json, inner, row); });
   SavedResult::Field& field = row.emplace_back();
-  field.name = std::move(name);
+  field.name.append(name);
   json.read(field);
-  if (std::string_view(field.name) == "solver_error") field.text = "true";
+  if (name == "solver_error") field.text = "true";
   if (field.text.empty() && !field.number) row.pop_back();
 }
 
@@ -203,12 +195,11 @@ void read_cases(JsonScanner& json, SavedResult& result, const Progress& progress
     if (progress && result.cases.size() % 1024 == 0) progress(0);
     row.clear();
     std::optional<std::vector<SavedRow>> budgets;
-    json.for_each_member([&](std::string name) {
-      if (std::string_view(name) != "budgets") return read_member(json, std::move(name), row);
+    json.for_each_member([&](std::string_view name) {
+      if (name != "budgets") return read_member(json, name, row);
       json.for_each_element([&, &all = budgets.emplace()] {
         SavedRow& budget = all.emplace_back();
-        json.for_each_member(
-            [&](std::string inner) { read_member(json, std::move(inner), budget); });
+        json.for_each_member([&](const std::string& inner) { read_member(json, inner, budget); });
       });
     });
     if (!budgets) return result.add(row);
@@ -229,12 +220,12 @@ std::optional<SavedResult> read_saved_json(std::streambuf& file, const std::stri
   SavedRow top;
   // A tool such as jq may have sorted the members, which puts the cases before the command.
   std::vector<std::string> early_lists;
-  const auto take_member = [&](std::string member) {
+  const auto take_member = [&](const std::string& member) {
     if (json.peek() == '[' && (member == "cases" || member == "solvers" || member == "tests")) {
       if (result) return read_cases(json, *result, progress);
       return early_lists.push_back(json.text_of_value());
     }
-    if (member != "command" || result) return read_member(json, std::move(member), top);
+    if (member != "command" || result) return read_member(json, member, top);
     SavedResult::Field command;
     json.read(command);
     result.emplace(name, command.text);

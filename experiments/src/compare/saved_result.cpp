@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "knightwalk/base/limits.hpp"
@@ -19,7 +19,9 @@ using Scatter = SavedResult::Noise::Scatter;
 /// Looks fields up by name. One that is missing has empty text.
 class SavedFields {
  public:
-  explicit SavedFields(SavedResult::Fields fields) : fields_(fields) {}
+  explicit SavedFields(SavedResult::Fields fields) : fields_(fields) {
+    for (const SavedResult::Field& field : fields) names_ |= bit_of(field.name);
+  }
 
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
 
@@ -42,10 +44,15 @@ class SavedFields {
   }
 
  private:
+  static std::uint64_t bit_of(std::string_view name) {
+    if (name.empty()) return 0;
+    return std::uint64_t{1} << ((name.size() * 7 + name.front() + name[name.size() / 2]) % 64);
+  }
+
   [[nodiscard]] const SavedResult::Field* find(std::string_view name) const {
+    if ((names_ & bit_of(name)) == 0) return nullptr;
     for (std::size_t i = fields_.size(); i-- > 0;) {
       const SavedResult::Field& field = fields_[i];
-      // The first letters nearly always differ, which saves a call.
       if (field.name.size() == name.size() && field.name[0] == name[0] && field.name == name)
         return field.number || !field.text.empty() ? &field : nullptr;
     }
@@ -53,6 +60,8 @@ class SavedFields {
   }
 
   SavedResult::Fields fields_;
+  /// A Bloom filter, since most names that are looked up are missing.
+  std::uint64_t names_ = 0;
 };
 
 SavedQuantity of_count(std::string_view name, std::uint64_t hits, std::uint64_t trials) {
@@ -163,7 +172,8 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
   std::string& rest = words[3];
   const auto add = [&](std::string& text, std::string_view name, std::string_view before,
                        std::string_view after = "") {
-    if (fields.has(name)) text.append(before).append(fields.text(name)).append(after);
+    if (const std::string value = fields.text(name); !value.empty())
+      text.append(before).append(value).append(after);
   };
   add(model, "name", "");
   add(model, "bug", "");
@@ -273,12 +283,18 @@ std::vector<std::optional<std::uint32_t>> SavedResult::matches_in(const SavedRes
     const auto found = other.numbers_.find(entry.first);
     if (found != other.numbers_.end()) theirs[entry.second] = found->second;
   }
-  const std::vector<std::uint32_t> sorted = other.by_words();
+  std::vector<std::uint32_t> sorted;
   const auto words_at = [&](std::uint32_t position) { return other.cases[position].words; };
   std::vector<std::optional<std::uint32_t>> matches(cases.size());
   for (std::size_t position = 0; position < cases.size(); ++position) {
     std::array<std::uint32_t, 4> words = cases[position].words;
     for (std::uint32_t& word : words) word = theirs[word];
+    // Two runs of one job list the same cases in the same order, which needs no search.
+    if (position < other.cases.size() && other.cases[position].words == words) {
+      matches[position] = position;
+      continue;
+    }
+    if (sorted.empty()) sorted = other.by_words();
     const auto found = std::ranges::lower_bound(sorted, words, {}, words_at);
     if (found != sorted.end() && words_at(*found) == words) matches[position] = *found;
   }
@@ -293,11 +309,17 @@ std::uint32_t SavedResult::number_of(const std::string& text, std::uint32_t gues
 }
 
 std::vector<std::uint32_t> SavedResult::by_words() const {
-  std::vector<std::uint32_t> positions(cases.size());
-  std::iota(positions.begin(), positions.end(), 0);
-  std::stable_sort(positions.begin(), positions.end(), [&](std::uint32_t a, std::uint32_t b) {
-    return cases[a].words < cases[b].words;
-  });
+  // The keys are copied, since reaching into the cases would take most of the time.
+  std::vector<std::tuple<std::uint64_t, std::uint64_t, std::uint32_t>> keys;
+  keys.reserve(cases.size());
+  const auto pair = [](std::uint64_t high, std::uint64_t low) { return high << 32U | low; };
+  for (const Case& one : cases)
+    keys.emplace_back(pair(one.words[0], one.words[1]), pair(one.words[2], one.words[3]),
+                      keys.size());
+  std::sort(keys.begin(), keys.end());
+  std::vector<std::uint32_t> positions;
+  positions.reserve(keys.size());
+  for (const auto& key : keys) positions.push_back(std::get<2>(key));
   return positions;
 }
 

@@ -1,10 +1,10 @@
 knightwalk_module(exact USES model stats SOURCES
-  distribution.cpp fraction.cpp generator.cpp layouts.cpp lifetime.cpp numbers.cpp operator.cpp recurrences.cpp
-  rows.cpp solve.cpp
-  chain/equations.cpp chain/proved_solver.cpp chain/sliced_table.cpp
+  distribution.cpp fraction.cpp generator.cpp layouts.cpp lifetime.cpp numbers.cpp operator.cpp
+  recurrences.cpp rows.cpp solve.cpp
+  chain/equations.cpp chain/sliced_table.cpp chain/solvers.cpp
   lattice/listing.cpp lattice/stencil_table.cpp
-  rectangle/band.cpp rectangle/folded_table.cpp rectangle/markov.cpp rectangle/memo.cpp
-  rectangle/move_graph.cpp rectangle/symmetry.cpp rectangle/window.cpp)
+  rectangle/band.cpp rectangle/folded_table.cpp rectangle/geometry.cpp rectangle/markov.cpp
+  rectangle/memo.cpp rectangle/move_graph.cpp)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})
 target_link_libraries(knightwalk_exact PRIVATE knightwalk::gmp)
 knightwalk_parallel(knightwalk_exact src/rows.cpp)

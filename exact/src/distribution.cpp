@@ -23,7 +23,7 @@ void spread(const Graph& graph, const Batch& one_start,
   const auto step = [&](std::int64_t number) {
     now.swap(before);
     graph.for_each_row(number - 1, 1, [&](const auto& row) {
-      // That clears it for the next step. What falls on a blocked cell is never read.
+      // Taking the chance clears its place for the next step. A blocked cell is never read.
       const Probability chance = std::exchange(before[row.state], Probability());
       if (chance.is_zero()) return;
       const Probability share = chance / row.total();

@@ -153,7 +153,7 @@ class Exploration {
   /// For each depth that is complete.
   std::vector<ModelSize> sizes_{{.states = 1, .transitions = 1, .longest_row = 2}};
   double seconds_ = 0;
-  /// Why it can go no deeper, if it cannot.
+  /// The limit that has stopped the listing, if one has.
   std::string limit_;
   std::optional<Chain> chain_;
   std::size_t chain_depth_ = 0;

@@ -13,7 +13,7 @@
 #include <functional>
 #include <vector>
 
-#include "exact/src/rectangle/window.hpp"
+#include "exact/src/rectangle/geometry.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/base/sums.hpp"
 #include "knightwalk/base/threads.hpp"
@@ -122,7 +122,7 @@ class RectangleGraph {
   explicit RectangleGraph(const BoardBatch& batch)
       : board_(batch.board),
         moves_(batch.moves),
-        starts_(around_starts(batch)),
+        starts_(around_starts(batch, Symmetry(board_))),
         window_(within_reach(batch)) {}
 
   [[nodiscard]] std::size_t state_of(Start start) const { return window_.index_of(start.cell()); }

@@ -43,7 +43,7 @@ struct LayoutMixer {
 class LayoutSpread {
  public:
   void add(const Curves& curves);
-  /// Of their means, with one case for each start.
+  /// Takes the mean lifetimes, as one case for each start.
   void add(const std::vector<Lifetime>& lifetimes);
 
   /// Nothing if no layout was added. Cases are numbered by start and then by horizon, and no
@@ -74,7 +74,8 @@ template <class CostOf, class Solve>
   return all;
 }
 
-/// Of an ensemble. Traps only shorten walks, so its values bound those of every layout.
+/// An ensemble's batch on its bare lattice. Traps only shorten walks, so the values there bound those
+/// of every layout.
 [[nodiscard]] Batch without_traps(Batch batch);
 
 }  // namespace knightwalk::exact_detail

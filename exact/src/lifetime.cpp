@@ -62,7 +62,7 @@ struct Fates {
   std::vector<bool> may_last;
   /// Whether the mean is finite, and not 0.
   std::vector<bool> is_transient;
-  /// Of every walk from the state, or -1 if they differ. Rounding cannot tell a variance of 0.
+  /// The length of every walk from the state, or -1 if they differ. Rounding cannot tell a variance of 0.
   std::vector<int> lengths;
 };
 
@@ -175,6 +175,12 @@ Cost lifetime_cost(const Batch& batch) {
   return operator_of(batch.model, Horizon::ever())->lifetime_cost(batch);
 }
 
+double lifetime_seconds(const Batch& batch) {
+  require_starts(batch);
+  return affordable_seconds(batch, lifetime_cost(batch), "the lifetime",
+                            "choose a smaller board or chain");
+}
+
 std::vector<Lifetime> lifetimes_with(const Batch& batch, const Progress& progress,
                                      LayoutSpread* spread) {
   std::ignore = lifetime_seconds(batch);
@@ -187,6 +193,15 @@ std::vector<Lifetime> lifetimes_with(const Batch& batch, const Progress& progres
 
 Cost ending_cost(const Batch& batch) {
   return operator_of(batch)->table_cost(batch, Sought::ending);
+}
+
+double ending_seconds(const Batch& batch) {
+  constexpr std::string_view kJob = "the distribution of the lifetime";
+  if (batch.steps[0] == 0) throw BadInput("no walk ends in step 0; list steps from 1");
+  require_steps_one_by_one(batch.steps.last(), kJob);
+  require_starts(batch);
+  return affordable_seconds(batch, ending_cost(batch), kJob,
+                            "ask for fewer steps or a smaller board or chain");
 }
 
 Curves endings_with(const Batch& batch, const Progress& progress, const Machine& machine,
@@ -214,12 +229,6 @@ bool leaves_out_the_mean(const Batch& batch, const LifetimeOptions& options) {
 
 bool has_decay(const Model& model) { return operator_of(model, 0)->is_rectangle(); }
 
-double lifetime_seconds(const Batch& batch) {
-  require_starts(batch);
-  return affordable_seconds(batch, lifetime_cost(batch), "the lifetime",
-                            "choose a smaller board or chain");
-}
-
 std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
   return lifetimes_with(batch, progress, nullptr);
 }
@@ -228,15 +237,6 @@ Lifetime lifetime(const Model& model, Start start) { return lifetimes({model, {s
 
 Lifetime lifetime(const Board& board, const Moves& moves, Start start) {
   return lifetime(Model(board, moves), start);
-}
-
-double ending_seconds(const Batch& batch) {
-  constexpr std::string_view kJob = "the distribution of the lifetime";
-  if (batch.steps[0] == 0) throw BadInput("no walk ends in step 0; list steps from 1");
-  require_steps_one_by_one(batch.steps.last(), kJob);
-  require_starts(batch);
-  return affordable_seconds(batch, ending_cost(batch), kJob,
-                            "ask for fewer steps or a smaller board or chain");
 }
 
 std::vector<Curve<Probability>> ending_chances(const Batch& batch, const Progress& progress,

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "exact/src/chain/equations.hpp"
-#include "exact/src/chain/proved_solver.hpp"
 #include "exact/src/chain/sliced_table.hpp"
 #include "exact/src/lattice/lattice.hpp"
 #include "exact/src/methods.hpp"
@@ -180,12 +179,7 @@ Cost Operator::equations_cost(const Batch& batch, bool as_fractions) const {
 
 Moments Operator::moments(const Equations& equations, std::span<const int> /*lengths*/,
                           const Progress& progress) const {
-  constexpr double kError = 1e-26;
-  ProvedSolver solver(equations, progress);
-  LongVector b(equations.states.size(), long_float(1));
-  LongVector means = solver.solve(b, kError);
-  for (std::size_t place = 0; place < b.size(); ++place) b[place] = 2 * means[place] - 1;
-  return {std::move(means), solver.solve(b, kError), 1e15 * kError};
+  return proved_moments(equations, progress);
 }
 
 Cost Operator::lifetime_cost(const Batch& batch) const {

@@ -27,7 +27,7 @@ struct GraphSize {
   double listed_transitions = 0;
   double bytes_to_list = 0;
 
-  /// Of a recurrence that takes the steps one by one.
+  /// The cost of a recurrence that takes the steps one by one.
   [[nodiscard]] Cost cost(std::int64_t steps, double bytes_per_state) const {
     return {2e-9 * bytes_to_list + 5e-9 * transitions * static_cast<double>(steps + 1),
             bytes_to_list + states * bytes_per_state};

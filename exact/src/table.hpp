@@ -20,7 +20,7 @@ struct Cost {
   double bytes = 0;
 };
 
-/// Of a Batch or a BoardBatch.
+/// The cases in a Batch or a BoardBatch.
 [[nodiscard]] double cases_of(const auto& batch) {
   return static_cast<double>(batch.starts.size()) * static_cast<double>(batch.steps.size());
 }

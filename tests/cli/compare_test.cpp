@@ -127,7 +127,7 @@ TEST(Compare, HoldsARunWithoutASurvivorToItsUpperBound) {
   EXPECT_THAT(ran.out, HasSubstr("0 cases went missing, and 1 value changed"));
 }
 
-SavedResult saved_simulation(SimMethod method, std::uint64_t seed, std::int64_t steps) {
+SavedResult saved_simulation(const SimMethod& method, std::uint64_t seed, std::int64_t steps) {
   SavedResult result("a run", "simulate");
   std::ostringstream rest;
   const auto take = [&](std::span<const CaseField> fields) {
@@ -146,7 +146,7 @@ SavedResult saved_simulation(SimMethod method, std::uint64_t seed, std::int64_t 
 
 // At a true rate of 0.2, more than 24 of 50 has a chance of 2e-6 for each method.
 TEST(Compare, RaisesNoMoreFalseAlarmsThanAlphaAndSeesAnotherStep) {
-  for (const SimMethod method : {SimMethod::population, SimMethod::splitting}) {
+  for (const SimMethod& method : {SimMethod::population, SimMethod::splitting}) {
     int alarms = 0;
     for (std::uint64_t seed = 0; seed < 100; seed += 2) {
       const Changes found = compare(saved_simulation(method, seed, 3),

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "exact/src/chain/proved_solver.hpp"
-
 namespace knightwalk::exact_detail {
 namespace {
 
@@ -34,10 +32,9 @@ struct Settled {
   std::vector<bool> is_unknown;
 };
 
-/// `solve(equations, b)` gives the unknowns.
 template <class Number, class Solve>
 std::vector<Number> values_for_ever(const Listing& listing, std::span<const Start> starts,
-                                    Solve solve) {
+                                    Solve solve, const Progress& progress) {
   const auto whole_number = [](bool value) { return quotient<Number>(value ? 1 : 0, 1); };
   const Chain& chain = listing.chain;
   const Settled settled(chain);
@@ -54,7 +51,7 @@ std::vector<Number> values_for_ever(const Listing& listing, std::span<const Star
     }
     b[place] = quotient<Number>(weight, row.total);
   }
-  const std::vector<Number> x = solve(equations, b);
+  const std::vector<Number> x = solve(equations, b, progress);
   const auto value_at = [&](State state) {
     return settled.is_unknown[state] ? x[equations.places[state]]
                                      : whole_number(settled.is_one[state]);
@@ -133,11 +130,8 @@ Equations::Equations(const Listing& listing, std::span<const Start> starts,
 
 std::vector<Probability> chances_for_ever(const Listing& listing, std::span<const Start> starts,
                                           const Progress& progress) {
-  const auto solve = [&](const Equations& equations, const LongVector& b) {
-    return ProvedSolver(equations, progress).solve(b, 1e-17);
-  };
   std::vector<Probability> values;
-  for (const mpf_class& value : values_for_ever<mpf_class>(listing, starts, solve))
+  for (const mpf_class& value : values_for_ever<mpf_class>(listing, starts, solve_proved, progress))
     values.push_back(std::min<Probability>(nearest(value), 1.0));
   return values;
 }
@@ -153,17 +147,9 @@ std::vector<Fraction> fractions_for_ever(const Batch& batch, const Progress& pro
   const OperatorPtr model = operator_of(batch);
   if (const std::optional<bool> lasts = model->lasts_for_ever())
     return std::vector(batch.starts.size(), fraction_of(*lasts ? 1 : 0));
-  const auto solve = [&](const Equations& equations, const std::vector<mpq_class>& b) {
-    // The fractions grow as it goes, so more would take hours.
-    constexpr double kMostWork = 2e7;
-    StateElimination<mpq_class> elimination(equations);
-    if (elimination.run(kMostWork, progress)) return elimination.solve(b);
-    throw TooExpensive("the chain is too tangled for fractions without a limit on the steps",
-                       "the method markov gives 15 digits");
-  };
   std::vector<Fraction> values;
-  for (const mpq_class& value :
-       values_for_ever<mpq_class>(model->listing(batch.starts), batch.starts, solve))
+  for (const mpq_class& value : values_for_ever<mpq_class>(model->listing(batch.starts),
+                                                           batch.starts, solve_exactly, progress))
     values.push_back(fraction_of(value));
   return values;
 }

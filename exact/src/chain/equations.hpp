@@ -38,8 +38,15 @@ struct Equations {
   std::vector<State> places;
 };
 
-/// For each start, the chance ever to reach a target, or never to be lost. These throw TooExpensive
-/// if they cannot prove their digits.
+/// Every unknown must come out above 0. These throw TooExpensive if they cannot prove their digits.
+[[nodiscard]] LongVector solve_proved(const Equations& equations, const LongVector& b,
+                                      const Progress& progress);
+[[nodiscard]] std::vector<mpq_class> solve_exactly(const Equations& equations,
+                                                   const std::vector<mpq_class>& b,
+                                                   const Progress& progress);
+[[nodiscard]] Moments proved_moments(const Equations& equations, const Progress& progress);
+
+/// For each start, the chance ever to reach a target, or never to be lost.
 [[nodiscard]] std::vector<Probability> chances_for_ever(const Listing& listing,
                                                         std::span<const Start> starts,
                                                         const Progress& progress);

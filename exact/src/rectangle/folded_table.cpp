@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "exact/src/methods.hpp"
-#include "exact/src/rectangle/symmetry.hpp"
 #include "exact/src/rows.hpp"
 
 namespace knightwalk::exact_detail {
@@ -17,21 +16,6 @@ Cell reach_of(Window one_step) {
           std::max(-one_step.first.col, one_step.last.col)};
 }
 
-/// Long moves would need as many ghosts as folding saves cells.
-bool is_worth_folding(Window one_step) {
-  constexpr int kLongestMove = 8;
-  return std::max(reach_of(one_step).row, reach_of(one_step).col) <= kLongestMove;
-}
-
-Window folded_starts(const BoardBatch& batch, const Symmetry& symmetry) {
-  Window starts{whole(batch.board).last, {0, 0}};
-  for (const Start start : batch.starts) {
-    if (start.is_uniform()) return whole(batch.board);
-    starts.stretch_to(symmetry.representative(start.cell()));
-  }
-  return starts;
-}
-
 /// Cut off at `margin` beyond the last representative.
 Window folded(Window window, const Symmetry& symmetry, Cell margin) {
   window.last.row = std::min(window.last.row, symmetry.last_row() + margin.row);
@@ -39,11 +23,38 @@ Window folded(Window window, const Symmetry& symmetry, Cell margin) {
   return window;
 }
 
-/// A move that is longer than the window never lands in it.
-Cell border_of(Window one_step, Window held) {
-  return {std::min<int>(reach_of(one_step).row, held.rows() - 1),
-          std::min<int>(reach_of(one_step).col, held.cols() - 1)};
-}
+/// The cells that a table for the batch holds.
+struct Frame {
+  Frame(const BoardBatch& batch, bool may_fold)
+      : one_step(offsets_of(batch.moves)),
+        reach(reach_of(one_step)),
+        // Longer moves would need as many ghosts as folding saves cells.
+        symmetry(may_fold && std::max(reach.row, reach.col) <= 8
+                     ? Symmetry(batch.board, batch.moves)
+                     : Symmetry(batch.board)),
+        starts(around_starts(batch, symmetry)),
+        held(folded(within_reach(batch.board, starts, one_step, batch.steps.last()), symmetry,
+                    reach)),
+        // A move that is longer than the window never lands in it.
+        border{std::min<int>(reach.row, held.rows() - 1),
+               std::min<int>(reach.col, held.cols() - 1)},
+        // The last vector of a run rewrites what lies past it, which must not be another row.
+        stride(held.cols() + 2 * border.col + kOverread) {}
+
+  [[nodiscard]] std::size_t values() const { return (held.rows() + 2 * border.row) * stride; }
+  [[nodiscard]] std::size_t index(Cell cell) const {
+    return (cell.row - held.first.row + border.row) * stride +
+           (cell.col - held.first.col + border.col);
+  }
+
+  Window one_step;
+  Cell reach;
+  Symmetry symmetry;
+  Window starts;
+  Window held;
+  Cell border;
+  std::size_t stride;
+};
 
 Stencil stencil_of(const Moves& moves, Cell border, std::size_t stride) {
   Stencil stencil{{}, {}, static_cast<double>(moves.total_weight())};
@@ -60,31 +71,99 @@ Stencil stencil_of(const Moves& moves, Cell border, std::size_t stride) {
 /// Only representatives are computed, and of those only the ones that matter: a start must be able
 /// to reach them in the steps that are left, and they must be able to reach an edge in the steps so
 /// far, for the rest are still 1. The mirror images that they read, the *ghosts*, are copied.
-class FoldedTable {
+class FoldedTable : Frame {
  public:
-  FoldedTable(const BoardBatch& batch, InstructionSet set);
-
-  /// The cells that a table for the batch holds, border included, and the share that it computes.
-  struct Size {
-    double held;
-    double computed;
-  };
-  [[nodiscard]] static Size size_for(const BoardBatch& batch);
+  FoldedTable(const BoardBatch& batch, InstructionSet set)
+      : Frame(batch, true),
+        batch_(&batch),
+        lag_(border.row),
+        stencil_(stencil_of(batch.moves, border, stride)),
+        kernels_(row_kernels(stencil_, set)),
+        row_ends_(held.rows()) {
+    std::vector<double>& first = values_[0];
+    first.resize(values());
+    for (int row = held.first.row; row <= held.last.row; ++row) {
+      std::fill_n(&first[index({row, held.first.col})], held.cols(), 1.0);
+      for (int col = held.first.col; batch.board.has_blocked_cells() && col <= held.last.col;
+           ++col) {
+        if (!batch.board.is_blocked({row, col})) continue;
+        first[index({row, col})] = 0;
+        row_ends_[row - held.first.row].holes.push_back(index({row, col}));
+      }
+    }
+    values_[1] = first;
+    list_ghosts();
+  }
 
   /// The cells that matter at `step`, within the representatives' bounds.
-  [[nodiscard]] Window needed(std::int64_t step) const;
+  [[nodiscard]] Window needed(std::int64_t step) const {
+    return folded(within_reach(batch_->board, starts, one_step, batch_->steps.last() - step),
+                  symmetry, {0, 0});
+  }
 
   /// Computes a row of `step` from the step before. `needed` must be that of the step.
-  void compute_row(std::int64_t step, int row, Window needed);
+  void compute_row(std::int64_t step, int row, Window needed) {
+    if (row < needed.first.row || row > needed.last.row) return;
+    const Board& board = batch_->board;
+    const int last = std::min(needed.last.col, symmetry.last_col(row));
+    const auto strides = static_cast<int>(std::min<std::int64_t>(step, kMaxSide));
+    const Window safe{{-strides * one_step.first.row, -strides * one_step.first.col},
+                      {board.rows() - 1 - strides * one_step.last.row,
+                       board.cols() - 1 - strides * one_step.last.col}};
+    if (!board.has_blocked_cells() && safe.contains({row, safe.first.col})) {
+      compute_run(step, row, needed.first.col, std::min(last, safe.first.col - 1));
+      compute_run(step, row, std::max(needed.first.col, safe.last.col + 1), last);
+    } else {
+      compute_run(step, row, needed.first.col, last);
+    }
+
+    const RowEnd& end = row_ends_[row - held.first.row];
+    const auto finish = [&](std::vector<double>& layer, double zero) {
+      for (const std::size_t hole : end.holes) layer[hole] = zero;
+      for (const Ghost ghost : end.ghosts) layer[ghost.image] = layer[ghost.representative];
+    };
+    finish(values_[step % 2], 0);
+    if (!exponents_[0].empty()) finish(exponents_[step % 2], kNoExponent);
+  }
 
   /// A row depends on the step before, and disturbs its own, no further away than this.
   [[nodiscard]] int lag() const { return lag_; }
 
   /// How many steps can follow `step` without an underflow. If they are few, each cell gets an
   /// exponent of its own, and there is no more limit.
-  [[nodiscard]] std::int64_t safe_steps_after(std::int64_t step);
+  [[nodiscard]] std::int64_t safe_steps_after(std::int64_t step) {
+    constexpr int kLowestExponent = -1000;
+    constexpr int kFewSteps = 16;
+    double least = 1;
+    const Window cells = needed(step);
+    for (int row = cells.first.row; step > 0 && row <= cells.last.row; ++row) {
+      for (int col = cells.first.col; col <= std::min(cells.last.col, symmetry.last_col(row));
+           ++col) {
+        const double value = values_[step % 2][index({row, col})];
+        if (value > 0) least = std::min(least, value);
+      }
+    }
+    // A value that is not 0 is at least the least of the step before, over the total weight.
+    const auto bits_a_step = std::bit_width(static_cast<std::uint64_t>(stencil_.total_weight));
+    const std::int64_t steps =
+        (std::ilogb(least) - kLowestExponent) / static_cast<int>(bits_a_step);
+    if (steps >= kFewSteps) return steps;
+    widen();
+    return kMaxSteps;
+  }
 
-  [[nodiscard]] Probability from(Start start, std::int64_t step) const;
+  [[nodiscard]] Probability from(Start start, std::int64_t step) const {
+    if (!start.is_uniform()) return value(symmetry.representative(start.cell()), step);
+    Probability sum;
+    for (int row = 0; row <= symmetry.last_row(); ++row) {
+      Probability row_sum;
+      for (int col = 0; col <= symmetry.last_col(row); ++col) {
+        row_sum += value({row, col}, step) * symmetry.images({row, col});
+      }
+      sum += row_sum;
+    }
+    return sum / static_cast<double>(batch_->board.open_cells());
+  }
 
  private:
   struct Ghost {
@@ -97,19 +176,54 @@ class FoldedTable {
     std::vector<Ghost> ghosts;
   };
 
-  void list_ghosts();
-  void compute_run(std::int64_t step, int row, int first_col, int last_col);
-  void widen();
-  [[nodiscard]] std::size_t index(Cell cell) const;
-  [[nodiscard]] Probability value(Cell representative, std::int64_t step) const;
+  void list_ghosts() {
+    for (int row = held.first.row; row <= held.last.row; ++row) {
+      const int first = row > symmetry.last_row() ? 0 : symmetry.last_col(row) + 1;
+      const int last =
+          symmetry.last_col(std::min(row + reach.row, symmetry.last_row())) + reach.col;
+      for (int col = std::max(first, held.first.col); col <= std::min(last, held.last.col); ++col) {
+        const Cell source = symmetry.representative({row, col});
+        if (!held.contains(source)) continue;
+        row_ends_[source.row - held.first.row].ghosts.push_back({index({row, col}), index(source)});
+        lag_ = std::max(lag_, border.row + std::abs(source.row - row));
+      }
+    }
+  }
+
+  void compute_run(std::int64_t step, int row, int first_col, int last_col) {
+    if (first_col > last_col) return;
+    const std::size_t first = index({row, first_col});
+    const std::size_t cells = last_col - first_col + 1;
+    const std::size_t to = step % 2;
+    if (exponents_[0].empty()) {
+      kernels_.plain(stencil_, &values_[1 - to][first], &values_[to][first], cells);
+    } else {
+      kernels_.wide(stencil_, &values_[1 - to][first], &exponents_[1 - to][first],
+                    &values_[to][first], &exponents_[to][first], cells);
+    }
+  }
+
+  void widen() {
+    for (std::size_t layer = 0; layer < 2; ++layer) {
+      exponents_[layer].assign(values_[layer].size(), kNoExponent);
+      for (std::size_t cell = 0; cell < values_[layer].size(); ++cell) {
+        double& value = values_[layer][cell];
+        if (value == 0) continue;
+        const int exponent = std::ilogb(value);
+        exponents_[layer][cell] = exponent;
+        value = std::ldexp(value, -exponent);
+      }
+    }
+  }
+
+  [[nodiscard]] Probability value(Cell representative, std::int64_t step) const {
+    const std::size_t cell = index(representative);
+    const double value = values_[step % 2][cell];
+    if (exponents_[0].empty() || value == 0) return value;
+    return Probability::scaled(value, static_cast<std::int64_t>(exponents_[step % 2][cell]));
+  }
 
   const BoardBatch* batch_;
-  Window one_step_;
-  Symmetry symmetry_;
-  Window starts_;
-  Window held_;
-  Cell border_;
-  std::size_t stride_;
   int lag_;
   Stencil stencil_;
   RowKernels kernels_;
@@ -118,168 +232,6 @@ class FoldedTable {
   /// Empty while the values are plain doubles.
   std::array<std::vector<double>, 2> exponents_;
 };
-
-FoldedTable::Size FoldedTable::size_for(const BoardBatch& batch) {
-  const Board& board = batch.board;
-  const Window one_step = offsets_of(batch.moves);
-  // Checking holes for symmetry would take too long here.
-  const bool folds = is_worth_folding(one_step) && !board.has_blocked_cells();
-  const Symmetry symmetry = folds ? Symmetry(board, batch.moves) : Symmetry(board);
-  const Window held =
-      folded(within_reach(board, folded_starts(batch, symmetry), one_step, batch.steps.last()),
-             symmetry, reach_of(one_step));
-  const Cell border = border_of(one_step, held);
-  const bool triangular = symmetry.last_col(0) < symmetry.last_col(1);
-  const std::size_t row_cells = held.cols() / (triangular ? 2 : 1) + 4 * kOverread;
-  return {static_cast<double>((held.rows() + 2 * border.row) *
-                              (held.cols() + 2 * border.col + kOverread)),
-          static_cast<double>(held.rows() * row_cells)};
-}
-
-FoldedTable::FoldedTable(const BoardBatch& batch, InstructionSet set)
-    : batch_(&batch),
-      one_step_(offsets_of(batch.moves)),
-      symmetry_(is_worth_folding(one_step_) ? Symmetry(batch.board, batch.moves)
-                                            : Symmetry(batch.board)),
-      starts_(folded_starts(batch, symmetry_)),
-      held_(folded(within_reach(batch.board, starts_, one_step_, batch.steps.last()), symmetry_,
-                   reach_of(one_step_))),
-      border_(border_of(one_step_, held_)),
-      // The last vector of a run rewrites what lies past it, which must not be another row.
-      stride_(held_.cols() + 2 * border_.col + kOverread),
-      lag_(border_.row),
-      stencil_(stencil_of(batch.moves, border_, stride_)),
-      kernels_(row_kernels(stencil_, set)),
-      row_ends_(held_.rows()) {
-  std::vector<double>& first = values_[0];
-  first.resize((held_.rows() + 2 * border_.row) * stride_);
-  for (int row = held_.first.row; row <= held_.last.row; ++row) {
-    std::fill_n(&first[index({row, held_.first.col})], held_.cols(), 1.0);
-    for (int col = held_.first.col; batch.board.has_blocked_cells() && col <= held_.last.col;
-         ++col) {
-      if (!batch.board.is_blocked({row, col})) continue;
-      first[index({row, col})] = 0;
-      row_ends_[row - held_.first.row].holes.push_back(index({row, col}));
-    }
-  }
-  values_[1] = first;
-  list_ghosts();
-}
-
-void FoldedTable::list_ghosts() {
-  const Cell reach = reach_of(one_step_);
-  for (int row = held_.first.row; row <= held_.last.row; ++row) {
-    const int first = row > symmetry_.last_row() ? 0 : symmetry_.last_col(row) + 1;
-    const int last =
-        symmetry_.last_col(std::min(row + reach.row, symmetry_.last_row())) + reach.col;
-    for (int col = std::max(first, held_.first.col); col <= std::min(last, held_.last.col); ++col) {
-      const Cell source = symmetry_.representative({row, col});
-      if (!held_.contains(source)) continue;
-      row_ends_[source.row - held_.first.row].ghosts.push_back({index({row, col}), index(source)});
-      lag_ = std::max(lag_, border_.row + std::abs(source.row - row));
-    }
-  }
-}
-
-Window FoldedTable::needed(std::int64_t step) const {
-  return folded(within_reach(batch_->board, starts_, one_step_, batch_->steps.last() - step),
-                symmetry_, {0, 0});
-}
-
-void FoldedTable::compute_row(std::int64_t step, int row, Window needed) {
-  if (row < needed.first.row || row > needed.last.row) return;
-  const Board& board = batch_->board;
-  const int last = std::min(needed.last.col, symmetry_.last_col(row));
-  const auto strides = static_cast<int>(std::min<std::int64_t>(step, kMaxSide));
-  const Window safe{{-strides * one_step_.first.row, -strides * one_step_.first.col},
-                    {board.rows() - 1 - strides * one_step_.last.row,
-                     board.cols() - 1 - strides * one_step_.last.col}};
-  if (!board.has_blocked_cells() && safe.contains({row, safe.first.col})) {
-    compute_run(step, row, needed.first.col, std::min(last, safe.first.col - 1));
-    compute_run(step, row, std::max(needed.first.col, safe.last.col + 1), last);
-  } else {
-    compute_run(step, row, needed.first.col, last);
-  }
-
-  const RowEnd& end = row_ends_[row - held_.first.row];
-  const auto finish = [&](std::vector<double>& layer, double zero) {
-    for (const std::size_t hole : end.holes) layer[hole] = zero;
-    for (const Ghost ghost : end.ghosts) layer[ghost.image] = layer[ghost.representative];
-  };
-  finish(values_[step % 2], 0);
-  if (!exponents_[0].empty()) finish(exponents_[step % 2], kNoExponent);
-}
-
-void FoldedTable::compute_run(std::int64_t step, int row, int first_col, int last_col) {
-  if (first_col > last_col) return;
-  const std::size_t first = index({row, first_col});
-  const std::size_t cells = last_col - first_col + 1;
-  const std::size_t to = step % 2;
-  if (exponents_[0].empty()) {
-    kernels_.plain(stencil_, &values_[1 - to][first], &values_[to][first], cells);
-  } else {
-    kernels_.wide(stencil_, &values_[1 - to][first], &exponents_[1 - to][first],
-                  &values_[to][first], &exponents_[to][first], cells);
-  }
-}
-
-std::int64_t FoldedTable::safe_steps_after(std::int64_t step) {
-  constexpr int kLowestExponent = -1000;
-  constexpr int kFewSteps = 16;
-  double least = 1;
-  const Window cells = needed(step);
-  for (int row = cells.first.row; step > 0 && row <= cells.last.row; ++row) {
-    for (int col = cells.first.col; col <= std::min(cells.last.col, symmetry_.last_col(row));
-         ++col) {
-      const double value = values_[step % 2][index({row, col})];
-      if (value > 0) least = std::min(least, value);
-    }
-  }
-  // A value that is not 0 is at least the least of the step before, over the total weight.
-  const auto bits_a_step = std::bit_width(static_cast<std::uint64_t>(stencil_.total_weight));
-  const std::int64_t steps = (std::ilogb(least) - kLowestExponent) / static_cast<int>(bits_a_step);
-  if (steps >= kFewSteps) return steps;
-  widen();
-  return kMaxSteps;
-}
-
-void FoldedTable::widen() {
-  for (std::size_t layer = 0; layer < 2; ++layer) {
-    exponents_[layer].assign(values_[layer].size(), kNoExponent);
-    for (std::size_t cell = 0; cell < values_[layer].size(); ++cell) {
-      double& value = values_[layer][cell];
-      if (value == 0) continue;
-      const int exponent = std::ilogb(value);
-      exponents_[layer][cell] = exponent;
-      value = std::ldexp(value, -exponent);
-    }
-  }
-}
-
-std::size_t FoldedTable::index(Cell cell) const {
-  return (cell.row - held_.first.row + border_.row) * stride_ +
-         (cell.col - held_.first.col + border_.col);
-}
-
-Probability FoldedTable::value(Cell representative, std::int64_t step) const {
-  const std::size_t cell = index(representative);
-  const double value = values_[step % 2][cell];
-  if (exponents_[0].empty() || value == 0) return value;
-  return Probability::scaled(value, static_cast<std::int64_t>(exponents_[step % 2][cell]));
-}
-
-Probability FoldedTable::from(Start start, std::int64_t step) const {
-  if (!start.is_uniform()) return value(symmetry_.representative(start.cell()), step);
-  Probability sum;
-  for (int row = 0; row <= symmetry_.last_row(); ++row) {
-    Probability row_sum;
-    for (int col = 0; col <= symmetry_.last_col(row); ++col) {
-      row_sum += value({row, col}, step) * symmetry_.images({row, col});
-    }
-    sum += row_sum;
-  }
-  return sum / static_cast<double>(batch_->board.open_cells());
-}
 
 constexpr int kMostStepsTogether = 16;
 
@@ -367,12 +319,17 @@ class Sweep {
 }  // namespace
 
 Cost simd_cost(const BoardBatch& batch) {
-  const FoldedTable::Size size = FoldedTable::size_for(batch);
+  // Checking holes for symmetry would take too long here.
+  const Frame frame(batch, !batch.board.has_blocked_cells());
+  const bool is_triangular = frame.symmetry.last_col(0) < frame.symmetry.last_col(1);
+  const std::size_t row_cells = frame.held.cols() / (is_triangular ? 2 : 1) + 4 * kOverread;
+  const auto computed = static_cast<double>(frame.held.rows() * row_cells);
+  const auto held = static_cast<double>(frame.values());
   const auto steps = static_cast<double>(batch.steps.last());
   // A value that is not 0 is at least the total weight to the power of minus the steps.
   const bool may_widen = steps * std::log2(batch.moves.total_weight()) > 900;
-  return {4e-9 * size.held + steps * (1e-7 + 5e-11 * size.computed * move_count(batch.moves)),
-          size.held * sizeof(double) * (may_widen ? 4 : 2)};
+  return {4e-9 * held + steps * (1e-7 + 5e-11 * computed * move_count(batch.moves)),
+          held * sizeof(double) * (may_widen ? 4 : 2)};
 }
 
 Curves solve_by_simd(const Batch& batch, const Progress& progress, const Machine& machine) {

@@ -8,7 +8,6 @@
 
 #include "exact/src/methods.hpp"
 #include "exact/src/rectangle/move_graph.hpp"
-#include "exact/src/rectangle/symmetry.hpp"
 #include "knightwalk/base/text.hpp"
 
 namespace knightwalk::exact_detail {

@@ -1,12 +1,13 @@
 #include "exact/src/rectangle/move_graph.hpp"
 
 #include <algorithm>
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/strong_components.hpp>
 #include <map>
 #include <numeric>
 #include <tuple>
 #include <unordered_set>
 
-#include "exact/src/rectangle/symmetry.hpp"
 #include "knightwalk/model/chain_builder.hpp"
 
 namespace knightwalk::exact_detail {
@@ -41,6 +42,22 @@ std::vector<Cell> reached_cells(const BoardBatch& batch, const Symmetry& symmetr
     }
   }
   return cells;
+}
+
+/// Boost numbers the strong components in Tarjan's order, in which no edge leads to a later one.
+Groups strong_groups(const MoveGraph& chain, bool goes_both_ways) {
+  boost::adjacency_list<> graph(chain.states());
+  for (std::size_t state = 0; state < chain.states(); ++state) {
+    for (const MoveGraph::Edge edge : chain.edges[state]) {
+      boost::add_edge(state, edge.to, graph);
+      if (goes_both_ways) boost::add_edge(edge.to, state, graph);
+    }
+  }
+  std::vector<std::size_t> group_of(chain.states());
+  Groups groups(boost::strong_components(graph, group_of.data()));
+  for (int state = 0; state < std::ssize(group_of); ++state)
+    groups[group_of[state]].push_back(state);
+  return groups;
 }
 
 /// The greatest common divisor of the lengths of a class's cycles; 0 if it has none.
@@ -119,60 +136,9 @@ MoveGraph MoveGraph::part(std::span<const int> kept) const {
   return part;
 }
 
-// Tarjan's algorithm, with a stack of its own, for a path may be as long as the board has cells.
-Groups classes_of(const MoveGraph& chain) {
-  constexpr std::size_t kUnseen = 0;
-  constexpr std::size_t kGrouped = SIZE_MAX;
-  struct Visit {
-    int state;
-    /// In `open`, from 1.
-    std::size_t place;
-    std::size_t next_edge = 0;
-  };
-  // The states that are seen but in no group yet, and the lowest place among them that each
-  // reaches.
-  std::vector<int> open;
-  std::vector<std::size_t> lowest(chain.states(), kUnseen);
-  std::vector<Visit> path;
-  const auto enter = [&](int state) {
-    open.push_back(state);
-    path.push_back({state, lowest[state] = open.size()});
-  };
-  Groups groups;
-  for (int root = 0; root < std::ssize(lowest); ++root) {
-    if (lowest[root] == kUnseen) enter(root);
-    while (!path.empty()) {
-      Visit& visit = path.back();
-      const std::vector<MoveGraph::Edge>& edges = chain.edges[visit.state];
-      for (; visit.next_edge < edges.size() && lowest[edges[visit.next_edge].to] != kUnseen;
-           ++visit.next_edge)
-        lowest[visit.state] = std::min(lowest[visit.state], lowest[edges[visit.next_edge].to]);
-      if (visit.next_edge < edges.size()) {
-        enter(edges[visit.next_edge].to);
-        continue;
-      }
-      if (lowest[visit.state] == visit.place) {
-        std::vector<int>& group = groups.emplace_back(&open[visit.place - 1], &open.back() + 1);
-        open.resize(visit.place - 1);
-        std::sort(group.begin(), group.end());
-        for (const int state : group) lowest[state] = kGrouped;
-      }
-      path.pop_back();
-    }
-  }
-  return groups;
-}
+Groups classes_of(const MoveGraph& chain) { return strong_groups(chain, false); }
 
-Groups components_of(const MoveGraph& chain) {
-  MoveGraph both_ways{decltype(chain.edges)(chain.states())};
-  for (int state = 0; state < std::ssize(chain.edges); ++state) {
-    for (const MoveGraph::Edge edge : chain.edges[state]) {
-      both_ways.edges[state].push_back(edge);
-      both_ways.edges[edge.to].push_back({state, edge.weight});
-    }
-  }
-  return classes_of(both_ways);
-}
+Groups components_of(const MoveGraph& chain) { return strong_groups(chain, true); }
 
 std::int64_t common_period(const MoveGraph& chain) {
   std::int64_t common = 1;

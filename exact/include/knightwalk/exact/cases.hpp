@@ -24,7 +24,7 @@ struct SolvedCase {
   Case problem;
   ExactMethod method = ExactMethod::table;
   Probability probability;
-  /// Present if that was the method.
+  /// Present if the method was `fraction`.
   std::optional<Fraction> fraction;
   /// With random traps, whose drawn layouts have `probability` as their mean.
   std::optional<LayoutInterval> over_layouts{};

@@ -45,17 +45,11 @@ struct Lifetime {
 /// Whether the model's lifetimes have a decay. Only those on a plain rectangle do.
 [[nodiscard]] bool has_decay(const Model& model);
 
-/// A rough figure for lifetimes(). Throws what that would throw before it begins.
-[[nodiscard]] double lifetime_seconds(const Batch& batch);
-
 /// The first-passage distribution: for each start, the chance that the walk ends in exactly each
 /// listed step, which must not be 0. It is computed without subtraction, and has the table's
 /// limits.
 [[nodiscard]] std::vector<Curve<Probability>> ending_chances(const Batch& batch,
                                                              const Progress& progress = {},
                                                              const Machine& machine = {});
-
-/// A rough figure for that. Throws what that would throw.
-[[nodiscard]] double ending_seconds(const Batch& batch);
 
 }  // namespace knightwalk

@@ -12,7 +12,7 @@
 namespace knightwalk {
 
 struct SurvivalAndVariance {
-  /// By the table.
+  /// As the table computes it.
   Probability survival;
   /// Each move multiplies a walk's chance to survive by some factor, with a mean of 1. This is the
   /// variance of that factor, summed over the steps and averaged over the walks that survive.

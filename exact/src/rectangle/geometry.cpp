@@ -1,4 +1,4 @@
-#include "exact/src/rectangle/window.hpp"
+#include "exact/src/rectangle/geometry.hpp"
 
 #include <functional>
 #include <numeric>
@@ -58,7 +58,44 @@ std::vector<Region> divided(const BoardBatch& batch, std::span<std::size_t> star
   return {{{starts.begin(), starts.end()}, cells}};
 }
 
+/// `mirror` reflects an offset, and `corner` is where that takes the cell 0,0.
+bool is_unchanged(const Board& board, const Moves& moves, Cell (*mirror)(Cell), Cell corner) {
+  const auto list = moves.list();
+  for (const Move& move : list) {
+    const Cell image = mirror({move.rows, move.cols});
+    if (!std::binary_search(list.begin(), list.end(), Move{image.row, image.col, move.weight},
+                            std::greater<>()))
+      return false;
+  }
+  for (int row = 0; board.has_blocked_cells() && row < board.rows(); ++row) {
+    for (int col = 0; col < board.cols(); ++col) {
+      if (!board.is_blocked({row, col})) continue;
+      const Cell image = mirror({row, col});
+      if (!board.is_blocked({corner.row + image.row, corner.col + image.col})) return false;
+    }
+  }
+  return true;
+}
+
+Cell upside_down(Cell cell) { return {-cell.row, cell.col}; }
+Cell right_to_left(Cell cell) { return {cell.row, -cell.col}; }
+Cell transposed(Cell cell) { return {cell.col, cell.row}; }
+
 }  // namespace
+
+Symmetry::Symmetry(const Board& board, const Moves& moves)
+    : rows_(board.rows()),
+      cols_(board.cols()),
+      top_bottom_(is_unchanged(board, moves, upside_down, {rows_ - 1, 0})),
+      left_right_(is_unchanged(board, moves, right_to_left, {0, cols_ - 1})),
+      diagonal_(rows_ == cols_ && is_unchanged(board, moves, transposed, {0, 0})) {}
+
+double Symmetry::quick_fold(const Board& board, const Moves& moves) {
+  if (board.has_blocked_cells()) return 1;
+  const Symmetry symmetry(board, moves);
+  return (symmetry.top_bottom_ && board.rows() > 1 ? 2 : 1) *
+         (symmetry.left_right_ && board.cols() > 1 ? 2 : 1) * (symmetry.diagonal_ ? 2 : 1);
+}
 
 Window offsets_of(const Moves& moves) {
   Window offsets;
@@ -75,11 +112,11 @@ Window within_reach(const Board& board, Window starts, Window offsets, std::int6
   return {farthest(starts.first, offsets.first), farthest(starts.last, offsets.last)};
 }
 
-Window around_starts(const BoardBatch& batch) {
+Window around_starts(const BoardBatch& batch, const Symmetry& symmetry) {
   if (batch.starts.empty()) return {};
   if (has_uniform(batch.starts)) return whole(batch.board);
-  Window box{batch.starts.front().cell(), batch.starts.front().cell()};
-  for (const Start start : batch.starts) box.stretch_to(start.cell());
+  Window box{whole(batch.board).last, {0, 0}};
+  for (const Start start : batch.starts) box.stretch_to(symmetry.representative(start.cell()));
   return box;
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <variant>
 
 #include "knightwalk/base/parse_number.hpp"
@@ -14,31 +13,6 @@
 namespace knightwalk {
 
 using namespace store_detail;
-
-struct Coordinator::State {
-  State(std::shared_ptr<Ledger> stored, Shard own, WorkerPool workers)
-      : ledger(std::move(stored)),
-        shard(own),
-        needs_built_in(ledger || workers.helpers > 0),
-        remote(std::move(workers), local_executor()),
-        sharding(ledger && !ledger->can_write() ? std::nullopt : std::optional(own), plan(),
-                 remote) {
-    if (ledger) caching.emplace(*ledger, sharding);
-  }
-
-  [[nodiscard]] bool can_write() const { return ledger && ledger->can_write(); }
-  [[nodiscard]] Plan* plan() const { return ledger ? &ledger->plan() : nullptr; }
-  [[nodiscard]] Executor& outermost() {
-    return caching ? static_cast<Executor&>(*caching) : sharding;
-  }
-
-  std::shared_ptr<Ledger> ledger;
-  Shard shard;
-  bool needs_built_in;
-  RemoteExecutor remote;
-  ShardingExecutor sharding;
-  std::optional<CachingExecutor> caching;
-};
 
 Shard Shard::parse(std::string_view text) {
   constexpr std::uint64_t kMostShards = 100'000;
@@ -53,32 +27,28 @@ Shard Shard::parse(std::string_view text) {
 }
 
 Coordinator::Coordinator(const std::optional<RunStore>& store, Shard shard, WorkerPool workers)
-    : state_(std::make_shared<State>(store ? store->ledger_ : nullptr,
-                                     Shard::parse(fmt::format("{}/{}", shard.number, shard.count)),
-                                     std::move(workers))) {
-  if (state_->can_write()) state_->ledger->shards = shard.count;
+    : ledger_(store ? store->ledger_ : nullptr),
+      shard_(Shard::parse(fmt::format("{}/{}", shard.number, shard.count))),
+      workers_(std::move(workers)),
+      loads_(shard_.count) {
+  if (can_write()) ledger_->shards = shard.count;
 }
 
 Run Coordinator::take_over(Run run) {
-  if (state_->needs_built_in) require_encodable(run.cases);
+  if (ledger_ || workers_.helpers > 0) require_encodable(run.cases);
   std::visit([&](auto& options) { options.dispatcher = this; }, run.options);
-  if (state_->ledger && !run.solver.is_our_own())
-    run.solver = stored_solver(run.solver, state_->ledger);
   auto* const options = std::get_if<ValidateOptions>(&run.options);
   if (options == nullptr) return run;
-  const Ledger* const ledger = state_->ledger.get();
-  options->budgets =
-      planned_budgets(run.cases, options->budgets,
-                      ledger != nullptr ? budgets_of(ledger->header(), ledger->settings())
-                                        : std::vector<MethodBudget>());
-  const Shard shard = state_->shard;
+  if (ledger_ && !run.solver.is_our_own()) run.solver = stored_solver(run.solver, ledger_);
+  options->budgets = planned_budgets(run.cases, options->budgets,
+                                     ledger_ ? ledger_->budgets() : std::vector<MethodBudget>());
   const auto by_cases = [&] {
-    return Division{is_best_divided(run.cases, run.solver, *options, shard.count) ? 1U : 0U};
+    return Division{is_best_divided(run.cases, run.solver, *options, shard_.count) ? 1U : 0U};
   };
-  if (shard.count > 1 && (ledger == nullptr || ledger->can_write()) &&
-      planned(plan(), {"by cases", shard.count}, by_cases) == Division{1}) {
-    options->part = {shard.number - 1, shard.count};
-    state_->sharding.pass_on_all();
+  if (shard_.count > 1 && !only_reads() &&
+      planned(plan(), {"by cases", shard_.count}, by_cases) == Division{1}) {
+    options->part = {shard_.number - 1, shard_.count};
+    loads_.resize(1);
   }
   return run;
 }
@@ -87,35 +57,33 @@ Verdict Coordinator::validate(const Cases& cases, const Solver& solver,
                               const ValidateOptions& options,
                               const std::function<void(const JudgedCase&)>& take,
                               const Progress& progress) {
-  const WorkerPool& workers = state_->remote.workers();
   // Helpers cannot write to the store, ask the user's solver, or list their cases.
-  if (workers.helpers > 0 && !state_->ledger && state_->shard.count == 1 &&
-      options.part.count == 1 && solver.method() && !cases.is_filtered() &&
-      !(take && options.takes_passed) &&
-      is_best_divided(cases, solver, options, workers.helpers + 1))
-    return validate_on(workers, {cases, options, solver}, take, progress);
+  if (workers_.helpers > 0 && !ledger_ && shard_.count == 1 && options.part.count == 1 &&
+      solver.method() && !cases.is_filtered() && !(take && options.takes_passed) &&
+      is_best_divided(cases, solver, options, workers_.helpers + 1))
+    return validate_on(workers_, {cases, options, solver}, take, progress);
   return knightwalk::validate(cases, solver, options, take, progress);
 }
 
 void Coordinator::finish() {
-  if (state_->can_write() && !state_->ledger->solver_broke) state_->ledger->finish(state_->shard);
+  if (can_write() && !ledger_->solver_broke) ledger_->finish(shard_);
 }
 
-double Coordinator::local_share() const { return state_->sharding.local_share(); }
+bool Coordinator::can_write() const { return ledger_ && ledger_->can_write(); }
 
-Plan* Coordinator::plan() { return state_->plan(); }
+double Coordinator::local_share() const {
+  return only_reads() ? 0 : 1 / static_cast<double>(loads_.size() * (1 + workers_.helpers));
+}
+
+Plan* Coordinator::plan() { return ledger_ ? &ledger_->plan() : nullptr; }
 
 void Coordinator::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
                           const Take& take, const Progress& progress) {
-  if (state_->needs_built_in && !is_built_in(*work.estimator)) {
-    throw BadInput(fmt::format(
-        "the estimator {} exists only in this process; run it without a store or helpers",
-        in_quotes(work.estimator->name)));
-  }
+  if (ledger_ || workers_.helpers > 0) require_built_in(*work.estimator);
   if (work.is_pilot) {
     // Pilots of a large grid take long, so the plan that earlier ones made is saved first.
-    if (state_->can_write()) state_->ledger->save_plan();
-    return state_->remote.execute(work, pieces, take, progress);
+    if (can_write()) ledger_->save_plan();
+    return run_in_rounds(workers_, pace_, work, pieces, take, progress);
   }
   std::vector<std::uint64_t> missing(work.items.size());
   for (const WorkPiece& piece : pieces) missing[piece.item] += piece.range.size();
@@ -123,14 +91,18 @@ void Coordinator::execute(const WorkRequest& work, std::span<const WorkPiece> pi
     missing[piece.item] -= piece.range.size();
     take(piece, std::move(result));
   };
-  state_->outermost().execute(work, pieces, count_and_take, progress);
-  double seconds = 0;
+  const auto do_own = [&](std::span<const WorkPiece> lacking, const Take& keep) {
+    if (only_reads()) return;
+    run_in_rounds(workers_, pace_, work, dealt_to(shard_.number, loads_, plan(), work, lacking),
+                  keep, progress);
+  };
+  ledger_ ? run_cached(*ledger_, work, pieces, count_and_take, do_own)
+          : do_own(pieces, count_and_take);
+  all_seconds_ += work.seconds_of(pieces);
   for (std::size_t item = 0; item < missing.size(); ++item) {
-    seconds += work.items[item].seconds;
     if (missing[item] > 0)
       missing_seconds_ += static_cast<double>(missing[item]) * work.unit_seconds(item);
   }
-  all_seconds_ += seconds;
 }
 
 }  // namespace knightwalk

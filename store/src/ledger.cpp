@@ -35,8 +35,7 @@ Json decision_json(const Plan::Decision& decision) {
 
 Plan::Decision decision_in(const Json& line) {
   if (line.contains("division")) return line["division"].get<Division>();
-  JobPlan job{value_named(sim_methods(), line.at("method").get<std::string>(), "method"),
-              line.at("walks"), line.at("replicates")};
+  JobPlan job{method_in(line.at("method")), line.at("walks"), line.at("replicates")};
   if (line.contains("first_lost")) job.first_lost = line["first_lost"].get<std::size_t>();
   return job;
 }
@@ -46,11 +45,6 @@ std::string decision_text(const Plan::Decision& decision) {
   if (job == nullptr) return "another division of the work";
   return fmt::format("{} of {} at {}", counted(job->replicates, "run"), job->method.name(),
                      counted(job->walks, "walk"));
-}
-
-[[noreturn]] void refuse_line(StoreFile::Place place, const StoreFile& file) {
-  throw BadInput(
-      fmt::format("line {} of {} is of no known kind; delete it", place.line, file.name()));
 }
 
 }  // namespace
@@ -63,7 +57,9 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
   int streams = 0;
   std::vector<StoreFile::Place> answers;
   std::vector<StoreFile::Place> decisions;
+  StoreFile::Place current{};
   const auto read_line = [&](Json& line, StoreFile::Place place) {
+    current = place;
     const bool is_header = place.line == 1 || line.contains(kStoreMark);
     if (is_header && to_write) written_header_ = line;
     migration_.upgrade(line);
@@ -91,13 +87,10 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
     } else {
       index(line, {&file, place, line.value("streams", streams)});
     }
+    return true;
   };
-  StoreFile::Place current{};
   try {
-    file.read([&](Json& line, StoreFile::Place place) {
-      read_line(line, current = place);
-      return true;
-    });
+    file.read(read_line);
     if (!settings.is_null()) {
       agree_on(settings_, settings_source_, settings, file.name(),
                "run each shard with the same options, and by the same version");
@@ -106,7 +99,8 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
       adopt_decisions(file.at(current = place), file.name());
     for (const StoreFile::Place place : answers) index(file.at(current = place), {&file, place});
   } catch (const Json::exception&) {
-    refuse_line(current, file);
+    throw BadInput(
+        fmt::format("line {} of {} is of no known kind; delete it", current.line, file.name()));
   }
   shards = std::max(shards, own_shards);
   finished_.insert(finished.begin(), finished.end());
@@ -120,8 +114,8 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
 
 void Ledger::adopt_decisions(const Json& line, const std::string& source) {
   const Plan::Decision decision = decision_in(line);
-  Plan::Key key{line.at("plan").get<std::string>()};
-  for (const std::string& hash : split(line.at("for").get<std::string>(), " ")) {
+  Plan::Key key{text_of(line.at("plan"))};
+  for (const std::string& hash : split(text_of(line.at("for")), " ")) {
     std::from_chars(hash.data(), hash.data() + hash.size(), key.fingerprint, 16);
     const Plan::Decision& kept = plan_.add(key, decision);
     if (kept == decision) continue;
@@ -166,6 +160,10 @@ void Ledger::settle() {
   if (settings_.is_null())
     throw BadInput("there is no finished work in the stores; run a command with `store` first");
   migration_.complete(plan_, header_, settings_, unfinished().empty());
+}
+
+std::vector<MethodBudget> Ledger::budgets() const {
+  return budgets_in(settings_.contains("solver") ? settings_.at("walks") : Json());
 }
 
 void Ledger::save_plan() {

@@ -39,6 +39,8 @@ class Ledger {
 
   [[nodiscard]] const Json& header() const { return header_; }
   [[nodiscard]] const Json& settings() const { return settings_; }
+  /// Those of a validation that has begun; otherwise empty.
+  [[nodiscard]] std::vector<MethodBudget> budgets() const;
   [[nodiscard]] bool can_write() const { return writing_ != nullptr; }
 
   /// In order. They may overlap.

@@ -101,7 +101,10 @@ void Migration::upgrade(Json& line) {
     }
   } else if (line.contains("settings")) {
     line["settings"] = upgraded_settings(line["settings"]);
-    sections_.push_back({line["settings"]});
+    const auto earlier = section_of(line["settings"]);
+    Section section = earlier != sections_.end() ? *earlier : Section{line["settings"]};
+    if (earlier != sections_.end()) sections_.erase(earlier);
+    sections_.push_back(std::move(section));
   } else if (line.contains("job") && command_ != "converge" && !sections_.empty()) {
     note_work(line);
   }
@@ -123,32 +126,28 @@ void Migration::note_work(const Json& line) {
   }
 }
 
+std::vector<Migration::Section>::const_iterator Migration::section_of(const Json& settings) const {
+  return std::ranges::find_if(sections_, [&](const Section& section) {
+    return difference(section.settings, "", settings, "").empty();
+  });
+}
+
 std::map<Plan::Key, JobPlan> Migration::held_jobs(const Json& settings, bool is_estimate,
                                                   bool is_finished) const {
-  const auto is_current = [&](const Section& section) {
-    return difference(section.settings, "", settings, "").empty();
-  };
   std::map<Plan::Key, JobPlan> jobs;
-  if (std::ranges::none_of(sections_, is_current)) return jobs;
-  // A finished run that did no work of its own on a job used that of earlier settings.
-  std::vector<decltype(Section::ends)> layers;
-  decltype(Section::ends) current;
-  for (const Section& section : sections_) {
-    if (!is_current(section)) {
-      if (is_finished) layers.push_back(section.ends);
-      continue;
-    }
-    for (const auto& [job, end] : section.ends) current[job] = std::max(current[job], end);
-  }
-  layers.push_back(std::move(current));
-  for (const auto& layer : layers) {
-    for (const auto& [job, end] : layer) {
+  const auto add = [&](const Section& section) {
+    for (const auto& [job, end] : section.ends) {
       const auto& [fingerprint, name, walks] = job;
-      const SimMethod method = value_named(sim_methods(), name, "method");
+      const SimMethod method = method_in(name);
       jobs[{is_estimate ? kEstimateSubject : name, fingerprint}] =
           method->counts_survivors() ? JobPlan{method, end} : JobPlan{method, walks, end};
     }
-  }
+  };
+  const auto current = section_of(settings);
+  if (current == sections_.end()) return jobs;
+  // A finished run that did no work of its own on a job used that of earlier settings.
+  if (is_finished) std::ranges::for_each(sections_, add);
+  add(*current);
   return jobs;
 }
 

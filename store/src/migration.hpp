@@ -23,12 +23,13 @@ class Migration {
   void complete(Plan& plan, const Json& header, const Json& settings, bool is_finished) const;
 
  private:
-  /// The work under one line of settings. Each job has the most walks or runs that it reached.
+  /// The work under one choice of settings. Each job has the most walks or runs that it reached.
   struct Section {
     Json settings;
     std::map<std::tuple<std::uint64_t, std::string, std::uint64_t>, std::uint64_t> ends{};
   };
 
+  [[nodiscard]] std::vector<Section>::const_iterator section_of(const Json& settings) const;
   void note_work(const Json& line);
   [[nodiscard]] std::map<Plan::Key, JobPlan> held_jobs(const Json& settings, bool is_estimate,
                                                        bool is_finished) const;
@@ -36,6 +37,7 @@ class Migration {
   /// Of the last header.
   bool is_old_ = false;
   std::string command_;
+  /// The last is that of the last line of settings.
   std::vector<Section> sections_;
   /// For each job with a pilot by splitting, the listed steps that its walks survived.
   std::map<std::uint64_t, std::size_t> steps_survived_;

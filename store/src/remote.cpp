@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <sstream>
-#include <stdexcept>
 
 #include "knightwalk/model/parse.hpp"
 #include "knightwalk/sim/passes.hpp"
@@ -17,7 +15,7 @@
 namespace knightwalk::store_detail {
 namespace {
 
-/// Its reply has a line for each piece. A piece of a method that counts no survivors must be one
+/// Its reply has an entry for each piece. A piece of a method that counts no survivors must be one
 /// run.
 std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pieces) {
   Json request{{"streams", kStreamsVersion}, {"method", work.estimator->name}, {"seed", work.seed}};
@@ -41,8 +39,8 @@ std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pie
   return request.dump();
 }
 
-/// One for each piece, from an executor that cuts none and leaves none out.
-std::vector<PieceResult> results_in_order(Executor& executor, const WorkRequest& work,
+/// One for each piece, done on this machine.
+std::vector<PieceResult> results_in_order(const WorkRequest& work,
                                           std::span<const WorkPiece> pieces,
                                           const Progress& progress) {
   std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> places;
@@ -52,30 +50,27 @@ std::vector<PieceResult> results_in_order(Executor& executor, const WorkRequest&
   const auto keep = [&](const WorkPiece& piece, PieceResult result) {
     results[places.at({piece.item, piece.range.first})] = std::move(result);
   };
-  executor.execute(work, pieces, keep, progress);
+  local_executor().execute(work, pieces, keep, progress);
   return results;
 }
 
-std::string serve_pieces(const Json& request, const Machine& machine) {
-  const SimMethod method =
-      value_named(sim_methods(), request.at("method").get<std::string>(), "method");
-  WorkRequest work{&estimator_of(method), {}, request.at("seed"), machine};
+Json serve_pieces(const Json& request, const Machine& machine) {
+  WorkRequest work{&estimator_of(method_in(request.at("method"))), {}, request.at("seed"), machine};
   std::vector<WorkPiece> pieces;
   SimJob job;
   for (const Json& entry : request.at("pieces")) {
     if (entry.contains("board"))
       job.model = decoded_model({entry.value("board", ""), entry.value("moves", "")});
-    if (entry.contains("steps")) job.steps = parse_steps(entry["steps"].get<std::string>());
-    job.start =
-        job.model.parse_starts(entry.at("start").get<std::string>()).at(0).on(job.model).value();
+    if (entry.contains("steps")) job.steps = parse_steps(text_of(entry["steps"]));
+    job.start = job.model.parse_starts(text_of(entry.at("start"))).at(0).on(job.model).value();
     job.walks = entry.at("walks");
     job.replicates = entry.at("runs");
     pieces.push_back({work.items.size(), {entry.at("first"), entry.at("end")}});
     work.items.push_back({job, entry.at("replicate"), entry.at("seconds")});
   }
-  std::string reply;
-  for (const PieceResult& result : results_in_order(local_executor(), work, pieces, {}))
-    reply.append(encoded(result)) += '\n';
+  Json reply;
+  for (const PieceResult& result : results_in_order(work, pieces, {}))
+    reply.push_back(encoded(result));
   return reply;
 }
 
@@ -96,58 +91,23 @@ Verdict verdict_in(const Json& summary) {
   Verdict verdict;
   verdict.cases = summary.at("cases");
   verdict.worst_detectable =
-      decoded_probabilities(summary.at("worst_detectable").get<std::string>(), 1).front();
+      decoded_probabilities(text_of(summary.at("worst_detectable")), 1).front();
   verdict.differs_from_table = summary.at("differs_from_table");
   if (const std::uint64_t wanted = summary.at("population_wanted"); wanted > 0)
     verdict.population_wanted = wanted;
   for (const Json& effort : summary.at("effort"))
-    verdict.effort.push_back({value_named(sim_methods(), effort.at(0).get<std::string>(), "method"),
-                              effort.at(1), effort.at(2)});
+    verdict.effort.push_back({method_in(effort.at(0)), effort.at(1), effort.at(2)});
   return verdict;
 }
 
-std::string serve_validation(const Json& request, const Machine& machine) {
+Json serve_validation(const Json& request, const Machine& machine) {
   Run run = run_of(request.at("header"), request.at("settings"), machine);
   auto& options = std::get<ValidateOptions>(run.options);
   options.part = {request.at("part"), request.at("parts")};
-  return summary_of(validate_part(run.cases, run.solver, options, {}, {})).dump();
+  return summary_of(validate_part(run.cases, run.solver, options, {}, {}));
 }
 
-}  // namespace
-
-Verdict validate_on(const WorkerPool& workers, const Run& run,
-                    const std::function<void(const JudgedCase&)>& take, const Progress& progress) {
-  const auto& whole = std::get<ValidateOptions>(run.options);
-  const std::uint64_t parts = workers.helpers + 1;
-  ValidateOptions options = whole;
-  options.part = {0, parts};
-  options.dispatcher = nullptr;
-  // A run that is refused is refused before the helpers begin.
-  std::ignore = validation_seconds(run.cases, options);
-  Json request{{"streams", kStreamsVersion},
-               {"header", header_of(run)},
-               {"settings", settings_of(run)},
-               {"parts", parts}};
-  for (int helper = 0; helper < workers.helpers; ++helper) {
-    request["part"] = helper + 1;
-    workers.send(helper, request.dump(-1, ' ', false, Json::error_handler_t::replace));
-  }
-  Verdict verdict = validate_part(run.cases, run.solver, options, take, progress);
-  std::vector<Json> summaries;
-  summaries.reserve(workers.helpers);
-  for (int helper = 0; helper < workers.helpers; ++helper)
-    summaries.push_back(Json::parse(workers.receive(helper)));
-  // A part with cases to list is done again here, and the helpers then share only its walks.
-  options.dispatcher = whole.dispatcher;
-  for (const Json& summary : summaries) {
-    ++options.part.index;
-    merge(verdict, summary.is_null() ? validate_part(run.cases, run.solver, options, take, progress)
-                                     : verdict_in(summary));
-  }
-  return completed(std::move(verdict), run.cases, whole);
-}
-
-struct RemoteExecutor::Round {
+struct Round {
   explicit Round(int processes) : shares(processes), loads(processes), tasks(processes) {}
 
   [[nodiscard]] std::size_t lightest() const {
@@ -173,17 +133,74 @@ struct RemoteExecutor::Round {
   double seconds = 0;
 };
 
-void RemoteExecutor::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
-                             const Take& take, const Progress& progress) {
+void perform(const WorkerPool& workers, const WorkRequest& work, const Round& round,
+             const Executor::Take& take, const Progress& progress) {
+  for (int helper = 0; helper < workers.helpers; ++helper) {
+    if (const auto& share = round.shares[helper + 1]; !share.empty())
+      workers.send(helper, request_text(work, share));
+  }
+  std::vector<std::vector<PieceResult>> results(round.shares.size());
+  results[0] = results_in_order(work, round.shares[0], progress);
+  for (int helper = 0; helper < workers.helpers; ++helper) {
+    const std::vector<WorkPiece>& share = round.shares[helper + 1];
+    const Json reply = share.empty() ? Json() : Json::parse(workers.receive(helper));
+    for (std::size_t i = 0; i < share.size(); ++i)
+      results[helper + 1].push_back(decoded_result(text_of(reply.at(i)), work, share[i]));
+  }
+  std::vector<std::size_t> taken(results.size());
+  for (const std::size_t process : round.owners) {
+    const std::size_t index = taken[process]++;
+    take(round.shares[process][index], std::move(results[process][index]));
+  }
+}
+
+}  // namespace
+
+Verdict validate_on(const WorkerPool& workers, const Run& run,
+                    const std::function<void(const JudgedCase&)>& take, const Progress& progress) {
+  const auto& whole = std::get<ValidateOptions>(run.options);
+  const std::uint64_t parts = workers.helpers + 1;
+  ValidateOptions options = whole;
+  options.part = {0, parts};
+  options.dispatcher = nullptr;
+  // A run that is refused is refused before the helpers begin.
+  std::ignore = validation_seconds(run.cases, {&run.solver, 1}, options);
+  Json request{{"streams", kStreamsVersion},
+               {"header", header_of(run)},
+               {"settings", settings_of(run)},
+               {"parts", parts}};
+  for (int helper = 0; helper < workers.helpers; ++helper) {
+    request["part"] = helper + 1;
+    workers.send(helper, request.dump(-1, ' ', false, Json::error_handler_t::replace));
+  }
+  Verdict verdict = validate_part(run.cases, run.solver, options, take, progress);
+  std::vector<Json> summaries;
+  summaries.reserve(workers.helpers);
+  for (int helper = 0; helper < workers.helpers; ++helper)
+    summaries.push_back(Json::parse(workers.receive(helper)));
+  // A part with cases to list is done again here, and the helpers then share only its walks.
+  options.dispatcher = whole.dispatcher;
+  for (const Json& summary : summaries) {
+    ++options.part.index;
+    merge(verdict, summary.is_null() ? validate_part(run.cases, run.solver, options, take, progress)
+                                     : verdict_in(summary));
+  }
+  return completed(std::move(verdict), run.cases, whole);
+}
+
+void run_in_rounds(const WorkerPool& workers, double& pace, const WorkRequest& work,
+                   std::span<const WorkPiece> pieces, const Executor::Take& take,
+                   const Progress& progress) {
   constexpr double kRoundSeconds = 1;
   if (pieces.empty()) return;
+  const int processes = 1 + workers.helpers;
   const std::uint64_t threads = work.machine.thread_count();
   double seconds_left = work.seconds_of(pieces);
   Stages stages(progress, seconds_left);
-  Round round(processes());
+  Round round(processes);
   // In estimated seconds, for the process with the least so far.
   const auto room = [&] {
-    return std::min(pace_ * static_cast<double>(threads), seconds_left / processes() * 1.0001) -
+    return std::min(pace * static_cast<double>(threads), seconds_left / processes * 1.0001) -
            round.loads[round.lightest()];
   };
   // Threads share a piece of many blocks, or a wide pass, but otherwise each needs a task of its
@@ -192,11 +209,11 @@ void RemoteExecutor::execute(const WorkRequest& work, std::span<const WorkPiece>
     const std::uint64_t tasks = round.tasks[round.lightest()];
     if (tasks == 0 || room() > 0 || (!is_shared && tasks % threads != 0)) return;
     const Stopwatch stopwatch;
-    perform(work, round, take, stages.next(round.seconds));
+    perform(workers, work, round, take, stages.next(round.seconds));
     seconds_left -= round.seconds;
-    pace_ = std::min(4 * pace_, round.seconds / static_cast<double>(threads * processes()) *
-                                    kRoundSeconds / stopwatch.seconds());
-    round = Round(processes());
+    pace = std::min(4 * pace, round.seconds / static_cast<double>(threads * processes) *
+                                  kRoundSeconds / stopwatch.seconds());
+    round = Round(processes);
   };
 
   if (work.estimator->run->answers_all_starts) {
@@ -225,31 +242,7 @@ void RemoteExecutor::execute(const WorkRequest& work, std::span<const WorkPiece>
     }
   }
   // The last round may be too short to tell the pace by.
-  perform(work, round, take, stages.next(round.seconds));
-}
-
-void RemoteExecutor::perform(const WorkRequest& work, const Round& round, const Take& take,
-                             const Progress& progress) const {
-  for (int process = 1; process < processes(); ++process) {
-    if (!round.shares[process].empty())
-      workers_.send(process - 1, request_text(work, round.shares[process]));
-  }
-  std::vector<std::vector<PieceResult>> results(processes());
-  results[0] = results_in_order(*local_, work, round.shares[0], progress);
-  for (int process = 1; process < processes(); ++process) {
-    if (round.shares[process].empty()) continue;
-    std::istringstream reply(workers_.receive(process - 1));
-    std::string line;
-    for (const WorkPiece& piece : round.shares[process]) {
-      if (!std::getline(reply, line)) throw std::runtime_error("a helper's reply was cut short");
-      results[process].push_back(decoded_result(line, work, piece));
-    }
-  }
-  std::vector<std::size_t> taken(processes());
-  for (const std::size_t process : round.owners) {
-    const std::size_t index = taken[process]++;
-    take(round.shares[process][index], std::move(results[process][index]));
-  }
+  perform(workers, work, round, take, stages.next(round.seconds));
 }
 
 }  // namespace knightwalk::store_detail
@@ -262,5 +255,6 @@ std::string knightwalk::serve_request(const std::string& request, const Machine&
         "this knightwalk is of another version than the first; use one version everywhere");
   }
   return (given.contains("part") ? store_detail::serve_validation : store_detail::serve_pieces)(
-      given, machine);
+             given, machine)
+      .dump();
 }

@@ -21,8 +21,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kStoredCommands{"simulate", "validate", "converge"};
 
-std::string text_of(const Json& value) { return value.get<std::string>(); }
-
 void for_each_case(const Cases& cases, const std::function<void(const Case&)>& visit) {
   const Batches batches = batches_of(cases, {});
   while (const std::optional<Batch> batch = batches()) {
@@ -163,10 +161,7 @@ void read_setting(const Json& json, IntervalMethod& interval) {
   interval = value_named(kIntervalMethods, text_of(json), "interval");
 }
 void read_setting(const Json& json, std::vector<MethodBudget>& budgets) {
-  budgets.clear();
-  for (const Json& budget : json)
-    budgets.push_back({value_named(sim_methods(), text_of(budget.at(0)), "method"),
-                       budget.at(1).get<std::uint64_t>()});
+  budgets = budgets_in(json);
 }
 template <class Value>
 void read_setting(const Json& json, std::optional<Value>& value) {
@@ -175,14 +170,14 @@ void read_setting(const Json& json, std::optional<Value>& value) {
 
 [[noreturn]] void refuse_own_method() {
   throw BadInput(
-      "a store can repeat only built-in methods, since yours exist only in this process; name only "
-      "those, or use no store");
+      "your own method exists only in this process, so no store or helper can repeat it; name only "
+      "built-in methods, or use neither");
 }
 
 std::string methods_text(const std::vector<MethodBudget>& budgets) {
   std::set<std::string_view> names;
   for (const MethodBudget& budget : budgets) {
-    if (!is_built_in(estimator_of(budget.method))) refuse_own_method();
+    require_built_in(estimator_of(budget.method));
     names.insert(budget.method.name());
   }
   return fmt::to_string(fmt::join(names, ","));
@@ -253,18 +248,24 @@ Json settings_of(const Run& run) {
   return settings;
 }
 
-std::vector<MethodBudget> budgets_of(const Json& header, const Json& settings) {
+std::vector<MethodBudget> budgets_in(const Json& list) {
   std::vector<MethodBudget> budgets;
-  if (!settings.is_null() && header.at("command") == "validate")
-    read_setting(settings.at("walks"), budgets);
+  for (const Json& budget : list) budgets.push_back({method_in(budget.at(0)), budget.at(1)});
   return budgets;
+}
+
+SimMethod method_in(const Json& name) {
+  return value_named(sim_methods(), text_of(name), "method");
+}
+
+void require_built_in(const Estimator& estimator) {
+  if (!is_built_in(estimator)) refuse_own_method();
 }
 
 Run run_of(const Json& header, const Json& settings, const Machine& machine) {
   Run run{cases_in(header, settings.at(kLocalSettings)), ConvergeOptions()};
   if (header.at("command") == "simulate") {
-    run.options = EstimateOptions{
-        .method = value_named(sim_methods(), text_of(header.at("method")), "method")};
+    run.options = EstimateOptions{.method = method_in(header.at("method"))};
   } else if (header.at("command") == "validate") {
     run.options = ValidateOptions();
     run.solver = solver_in(settings, machine);

@@ -23,8 +23,11 @@ inline constexpr auto kLocalSettings = "local";
 void add_solver_options(Json& settings, Settings options);
 [[nodiscard]] Json settings_json(const Settings& settings);
 
-/// Those of a validation; otherwise empty.
-[[nodiscard]] std::vector<MethodBudget> budgets_of(const Json& header, const Json& settings);
+/// From a validation's setting "walks".
+[[nodiscard]] std::vector<MethodBudget> budgets_in(const Json& list);
+[[nodiscard]] SimMethod method_in(const Json& name);
+/// Throws BadInput for a user's estimator, which no other process could find by its name.
+void require_built_in(const Estimator& estimator);
 
 /// An outside solver gets its name and options, but cannot be asked.
 [[nodiscard]] Run run_of(const Json& header, const Json& settings, const Machine& machine);

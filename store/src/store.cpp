@@ -1,10 +1,7 @@
 #include "knightwalk/store/store.hpp"
 
 #include <fmt/format.h>
-#include <filesystem>
-#include <memory>
 
-#include "knightwalk/base/errors.hpp"
 #include "store/src/codec.hpp"
 #include "store/src/ledger.hpp"
 #include "store/src/run_json.hpp"
@@ -26,8 +23,7 @@ RunStore::RunStore(const std::filesystem::path& path, const Run& run)
   if (std::filesystem::exists(path, ignored)) ledger_->open(path, true);
   Run own = run;
   if (auto* const options = std::get_if<ValidateOptions>(&own.options)) {
-    options->budgets = planned_budgets(own.cases, options->budgets,
-                                       budgets_of(ledger_->header(), ledger_->settings()));
+    options->budgets = planned_budgets(own.cases, options->budgets, ledger_->budgets());
   }
   const Json header = header_of(own);
   if (!ledger_->can_write()) ledger_->open(path, true);
@@ -56,7 +52,7 @@ std::optional<std::uint64_t> RunStore::seed_in(const std::filesystem::path& path
   std::optional<std::uint64_t> seed;
   if (!std::filesystem::exists(path)) return seed;
   StoreFile(path, false).read([&](Json& header, StoreFile::Place /*place*/) {
-    seed = std::stoull(header.at("seed").get<std::string>());
+    seed = std::stoull(text_of(header.at("seed")));
     return false;
   });
   return seed;

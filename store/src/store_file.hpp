@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -15,6 +14,8 @@
 namespace knightwalk::store_detail {
 
 using Json = nlohmann::ordered_json;
+
+[[nodiscard]] inline std::string text_of(const Json& value) { return value.get<std::string>(); }
 
 inline constexpr int kStoreVersion = 2;
 /// The first field of a header, which holds the version.

@@ -19,8 +19,8 @@ bool goes_by_cells(const MethodBudget& budget) { return budget.method->budget.go
 /// Puts a budget that is listed beside `automatic` in the place of the one that was chosen.
 void override_choice(std::vector<MethodBudget>& chosen, const MethodBudget& listed, bool is_new) {
   auto place = std::ranges::find(chosen, listed.method, &MethodBudget::method);
-  if (place == chosen.end() && is_new &&
-      (listed.method == SimMethod::splitting || listed.method == SimMethod::mesh))
+  // The sharp methods are those that are tested by the table's bound on their variance.
+  if (place == chosen.end() && is_new && listed.method->noise->needs_variance_table())
     place = std::ranges::find_if(chosen, goes_by_cells);
   if (place == chosen.end()) {
     throw BadInput(fmt::format("`walks` names {}, which is not run; list the methods in `method`",
@@ -90,7 +90,7 @@ std::vector<PlannedMethod> validate_detail::planned_methods(const Cases& cases,
   for (const MethodBudget& budget : options.budgets) {
     PlannedMethod& method = methods.emplace_back(budget.method);
     // A pass has one population for all its starts, and a larger one costs no more.
-    if (method.is_pass()) method.walks = kMaxWalks;
+    if (method.is_pass) method.walks = kMaxWalks;
     if (budget.walks != 0) method.walks = budget.walks;
     seen.insert(method.method);
   }
@@ -101,7 +101,7 @@ std::vector<PlannedMethod> validate_detail::planned_methods(const Cases& cases,
   for (std::size_t i = 0; i < methods.size(); ++i) {
     const bool is_open =
         goes_by_cells(options.budgets[i]) || (options.resolve && i == sharpest_of(methods));
-    if (!methods[i].walks && (!is_open || methods[i].runs() > 1))
+    if (!methods[i].walks && (!is_open || methods[i].runs > 1))
       methods[i].walks = std::min(kDefaultWalks, usual_walks(first, *methods[i].estimator));
   }
   return methods;

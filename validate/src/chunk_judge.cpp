@@ -41,7 +41,7 @@ void weigh(JudgedCase& judged, Probability answer, const Truth& truth, const Jud
 bool passes_plainly(const Verdict& so_far, Probability answer, const Truth& truth,
                     std::span<const JobSamples* const> samples, std::size_t step, Judge& judge) {
   const std::optional<Band> band = judge.band_of(answer);
-  if (!band || judge.methods()[judge.sharpest()].runs() > 1) return false;
+  if (!band || judge.methods()[judge.sharpest()].runs > 1) return false;
   for (std::size_t method = 0; method < samples.size(); ++method) {
     if (samples[method] == nullptr ||
         !judge.surely_accepts(*band, truth, method, (*samples[method])[step]))

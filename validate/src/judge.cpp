@@ -135,9 +135,9 @@ Judge::Judge(const ValidateOptions& options, const std::vector<PlannedMethod>& m
       tolerance_(options.tolerance, options.abs_tolerance) {
   for (const PlannedMethod& method : methods) {
     const Estimator& estimator = *method.estimator;
-    tests_.push_back(method.runs() > 1 ? std::make_unique<ReplicateTest>(
-                                             test_alpha_, options.tolerance, method.runs())
-                                       : estimator.noise->test(test_alpha_, options.tolerance));
+    tests_.push_back(method.runs > 1 ? std::make_unique<ReplicateTest>(
+                                           test_alpha_, options.tolerance, method.runs)
+                                     : estimator.noise->test(test_alpha_, options.tolerance));
     if (tests_.back()) continue;
     throw BadInput(
         fmt::format("the variance of {} is not known beforehand, so it cannot judge a solver; "

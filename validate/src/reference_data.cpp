@@ -35,7 +35,7 @@ ReferenceData::ReferenceData(const Stretch& stretch, const std::vector<PlannedMe
   Stages stages(progress, stretch.cost.judging + stretch.cost.passes);
   consult_table(stretch.batches, stages.next(stretch.cost.judging));
   for (std::size_t method = 0; method < methods.size(); ++method) {
-    if (!methods[method].is_pass()) continue;
+    if (!methods[method].is_pass) continue;
     samples_[method].of_starts =
         run_work(work_for(methods[method], stretch.batches), executor_of(options.dispatcher),
                  stages.next(stretch.cost.passes));
@@ -67,7 +67,7 @@ WorkRequest ReferenceData::work_for(const PlannedMethod& method,
                                     std::span<const Batch> batches) const {
   WorkRequest work{method.estimator, {}, options_->seed, options_->machine};
   for (SimJob& job : jobs_of(batches)) {
-    job.replicates = method.runs();
+    job.replicates = method.runs;
     job.walks = method.estimator->walks_of_a_run(method.walks.value_or(0), job.replicates);
     work.items.push_back({std::move(job), options_->replicate});
   }
@@ -77,14 +77,14 @@ WorkRequest ReferenceData::work_for(const PlannedMethod& method,
 void ReferenceData::walk(const Chunk& chunk, std::size_t first, std::uint64_t all_starts,
                          Judge& judge, const Progress& progress) {
   const auto seconds_of = [&](const PlannedMethod& method) {
-    return method.is_pass() || !progress ? 0 : method.seconds(chunk.batches.back());
+    return method.is_pass || !progress ? 0 : method.seconds(chunk.batches.back());
   };
   double seconds = 0;
   for (const PlannedMethod& method : *methods_) seconds += seconds_of(method);
   Stages stages(progress, seconds);
   for (std::size_t index = 0; index < methods_->size(); ++index) {
     const PlannedMethod& method = (*methods_)[index];
-    if (method.is_pass()) continue;
+    if (method.is_pass) continue;
     WorkRequest work = work_for(method, chunk.batches);
     for (std::size_t item = 0; !method.walks && item < work.items.size(); ++item) {
       SimJob& job = work.items[item].job;

@@ -24,7 +24,7 @@ ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& 
   ValidationCost cost{
       2 * table + kSecondsToJudge * static_cast<double>(batch.starts.size() * batch.steps.size())};
   for (const PlannedMethod& method : methods)
-    (method.is_pass() ? cost.passes : cost.walks) += method.seconds(batch);
+    (method.is_pass ? cost.passes : cost.walks) += method.seconds(batch);
   return cost;
 }
 
@@ -51,11 +51,22 @@ std::vector<std::uint64_t> even_parts(const std::vector<double>& weights, std::u
 
 }  // namespace
 
+PlannedMethod::PlannedMethod(SimMethod listed, std::optional<std::uint64_t> given)
+    : method(std::move(listed)),
+      estimator(&estimator_of(method)),
+      walks(given),
+      is_pass(estimator->run && estimator->run->answers_all_starts) {
+  if (estimator->noise == nullptr)
+    throw BadInput("the estimator has no noise model; leave its default");
+  if (!is_built_in(*estimator) && !estimator->counts_survivors() && !estimator->noise->test(0.5, 0))
+    runs = std::max<std::uint64_t>(estimator->budget.runs, 2);
+}
+
 double PlannedMethod::seconds(const Batch& batch) const {
   const std::uint64_t all =
       walks.value_or(estimator->budget.goes_by_cells ? kMaxWalks : kDefaultWalks);
-  return static_cast<double>(runs()) *
-         cost_of(batch, *estimator, estimator->walks_of_a_run(all, runs())).seconds;
+  return static_cast<double>(runs) *
+         cost_of(batch, *estimator, estimator->walks_of_a_run(all, runs)).seconds;
 }
 
 Schedule::Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods, Plan* plan)

@@ -14,26 +14,18 @@
 namespace knightwalk::validate_detail {
 
 struct PlannedMethod {
-  // NOLINTNEXTLINE(*-explicit-*)
-  PlannedMethod(SimMethod listed, std::optional<std::uint64_t> given = {})
-      : method(std::move(listed)), estimator(&estimator_of(method)), walks(given) {}
+  PlannedMethod(SimMethod listed, std::optional<std::uint64_t> given = {});  // NOLINT(*-explicit-*)
 
   SimMethod method;
   const Estimator* estimator;
   /// For each start. Nothing if they follow from the resolution.
   std::optional<std::uint64_t> walks;
-
+  /// A user's estimator whose noise model has no test shares its walks among several runs, and is
+  /// tested by their spread. The others take one.
+  std::uint64_t runs = 1;
   /// Whether one run answers many starts.
-  [[nodiscard]] bool is_pass() const {
-    return estimator->run && estimator->run->answers_all_starts;
-  }
-  /// A method of whose noise nothing is known shares its walks among several runs, and is tested by
-  /// their spread. The others take one.
-  [[nodiscard]] std::uint64_t runs() const {
-    return estimator->noise == &replicate_noise()
-               ? std::max<std::uint64_t>(estimator->budget.runs, 2)
-               : 1;
-  }
+  bool is_pass;
+
   /// On one core, with a guess at walks that are open.
   [[nodiscard]] double seconds(const Batch& batch) const;
 };

@@ -235,14 +235,9 @@ std::vector<Verdict> validate_each(const Grid& grid, std::span<const Solver> sol
   return verdicts;
 }
 
-double validation_seconds(const Grid& grid, std::span<const Solver> solvers,
+double validation_seconds(const Cases& cases, std::span<const Solver> solvers,
                           const ValidateOptions& options) {
-  return Validation(grid, solvers, with_planned_budgets(grid, options)).seconds();
-}
-
-double validation_seconds(const Cases& cases, const ValidateOptions& options) {
-  const Solver own;
-  return Validation(cases, {&own, 1}, with_planned_budgets(cases, options)).seconds();
+  return Validation(cases, solvers, with_planned_budgets(cases, options)).seconds();
 }
 
 }  // namespace knightwalk

@@ -42,7 +42,7 @@ bool is_too_wide(const Estimate& found, const PlannedJob& entry, std::size_t lis
   const bool zero_is_certain =
       entry.plan.estimator->noise->variance_bound(entry.cost.problem()).has_value();
   const bool is_lost =
-      zero_is_certain ? found.value.is_zero() : listed >= entry.plan.first_lost.value_or(SIZE_MAX);
+      zero_is_certain ? found.value.is_zero() : listed >= entry.seen.first_lost.value_or(SIZE_MAX);
   return !is_lost && found.relative_half_width() > precision;
 }
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/resources.hpp"
@@ -82,7 +82,9 @@ const Estimate& rarest_of(const std::vector<Estimate>& curve, const SimJob& job)
   return job.model.has_targets() ? curve.front() : curve.back();
 }
 
-void note_result(PilotResult& seen, const std::vector<Estimate>& curve, const SimJob& job) {
+void note_result(PlannedJob& entry, const std::vector<Estimate>& curve) {
+  PilotResult& seen = entry.seen;
+  const SimJob& job = entry.job;
   const Estimate& last = rarest_of(curve, job);
   seen.least = last.low;
   if (last.tally.survivors >= kEnoughSurvivors)
@@ -108,45 +110,39 @@ std::optional<SamplingPlan> next_pilot(const SimulationCost& cost, SamplingPlan 
   return std::nullopt;
 }
 
-/// One for each job. It begins with the given plans, and takes ever more walks while they see few
-/// survivors and cost less than splitting would.
-std::vector<PilotResult> run_pilots(PlannedJobs planned, PilotLimits limits,
-                                    const EstimateOptions& options, const Progress& progress) {
+/// Sets what each pilot has seen. It begins with the given plans, and takes ever more walks while
+/// they see few survivors and cost less than splitting would.
+void run_pilots(PlannedJobs& pilots, PilotLimits limits, const EstimateOptions& options,
+                const Progress& progress) {
   const EstimateOptions nearly_sure{.confidence = 1 - 2e-6,
                                     .interval = IntervalMethod::wilson,
                                     .seed = options.seed,
                                     .machine = options.machine,
                                     .dispatcher = options.dispatcher};
-  std::vector<PilotResult> results(planned.size());
-  std::vector<std::size_t> places(planned.size());
-  std::iota(places.begin(), places.end(), 0);
   Stages stages(progress, 1);
-  for (bool is_first = true; !places.empty(); is_first = false) {
+  PlannedJobs round = pilots;
+  std::vector<PlannedJob*> open;
+  for (PlannedJob& entry : pilots) open.push_back(&entry);
+  while (!round.empty()) {
     const auto curves =
-        run_jobs(planned, nearly_sure, Purpose::pilot, stages.next(is_first ? 1 : 0));
-    std::vector<std::size_t> next_places;
-    PlannedJobs next_round;
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      const PlannedJob& entry = planned[i];
-      PilotResult& seen = results[places[i]];
-      note_result(seen, curves[i].values, entry.job);
-      if (seen.walks_to_count || !entry.plan.counts_survivors()) continue;
-      if (const auto next = next_pilot(entry.cost, entry.plan, limits)) {
-        next_places.push_back(places[i]);
-        next_round.push_back({entry.job, entry.cost, *next});
+        run_jobs(std::exchange(round, {}), nearly_sure, Purpose::pilot, stages.next(1));
+    auto curve = curves.begin();
+    for (PlannedJob* const entry : std::exchange(open, {})) {
+      note_result(*entry, curve++->values);
+      if (entry->seen.walks_to_count || !entry->plan.counts_survivors()) continue;
+      if (const auto next = next_pilot(entry->cost, entry->plan, limits)) {
+        entry->plan = *next;
+        open.push_back(entry);
+        round.push_back(*entry);
       }
     }
-    places = std::move(next_places);
-    planned = std::move(next_round);
   }
-  return results;
 }
 
 /// For an estimator with no bound on its variance: measures that, on up to `seconds` for each
 /// start.
-std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
-                                          const EstimateOptions& options,
-                                          const Progress& progress) {
+void measure_variance(PlannedJobs& planned, double seconds, const EstimateOptions& options,
+                      const Progress& progress) {
   // A pilot's standard error is itself uncertain, so this many times its variance is planned for.
   constexpr double kMargin = 2;
   for (PlannedJob& entry : planned) {
@@ -156,11 +152,11 @@ std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
   planned = cut_to_fit(planned, seconds * static_cast<double>(planned.size()));
   const EstimateOptions plain{
       .seed = options.seed, .machine = options.machine, .dispatcher = options.dispatcher};
-  std::vector<PilotResult> results;
-  for (const Curve<Estimate>& curve : run_jobs(planned, plain, Purpose::pilot, progress)) {
-    const SamplingPlan& plan = planned[results.size()].plan;
-    const Estimate& last = rarest_of(curve.values, planned[results.size()].job);
-    PilotResult& result = results.emplace_back();
+  const auto curves = run_jobs(planned, plain, Purpose::pilot, progress);
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    const SamplingPlan& plan = planned[i].plan;
+    const Estimate& last = rarest_of(curves[i].values, planned[i].job);
+    PilotResult& result = planned[i].seen;
     if (last.value.is_zero()) continue;
     const double t = IntervalLevel(plain.confidence, {}, plan.replicates).student_t;
     const double error = last.relative_half_width() / t;
@@ -172,7 +168,6 @@ std::vector<PilotResult> measure_variance(PlannedJobs planned, double seconds,
     result.variance = kMargin * error * error * static_cast<double>(plan.replicates) *
                       static_cast<double>(plan.walks_of_a_run());
   }
-  return results;
 }
 
 double automatic_seconds(const EstimateOptions& options) {
@@ -188,24 +183,20 @@ double pilot_seconds(const EstimateOptions& options) {
 void ensure_survivors(PlannedJobs& planned, const EstimateOptions& options, double share,
                       Stages& stages) {
   const std::uint64_t cheap_walks = options.seconds ? 512 : 1U << 16U;
-  std::vector<std::size_t> places;
-  PlannedJobs pilot;
-  for (std::size_t i = 0; i < planned.size(); ++i) {
-    PlannedJob entry = planned[i];
+  PlannedJobs pilots;
+  for (PlannedJob entry : planned) {
     if (!entry.plan.counts_survivors()) continue;
     entry.job.steps = {entry.job.model.has_targets() ? entry.job.steps[0] : entry.job.steps.last()};
     std::uint64_t& walks = entry.plan.walks;
     walks = std::max(walks / 16, std::min(walks, cheap_walks));
-    places.push_back(i);
-    pilot.push_back(entry);
+    pilots.push_back(entry);
   }
-  const std::uint64_t most_walks = options.walks.value_or(kMaxWalks);
-  const auto seen =
-      run_pilots(pilot, {share * pilot_seconds(options), most_walks, false}, options,
-                 stages.next(seconds_of(pilot) / (seconds_of(pilot) + seconds_of(planned))));
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    PlannedJob& entry = planned[places[i]];
-    if (const auto needed = seen[i].walks_to_count) {
+  run_pilots(pilots, {share * pilot_seconds(options), options.walks.value_or(kMaxWalks), false},
+             options, stages.next(seconds_of(pilots) / (seconds_of(pilots) + seconds_of(planned))));
+  auto pilot = pilots.begin();
+  for (PlannedJob& entry : planned) {
+    if (!entry.plan.counts_survivors()) continue;
+    if (const auto needed = pilot++->seen.walks_to_count) {
       if (*needed > entry.plan.walks) entry.plan = cheapest_count(entry.cost, *needed);
       entry.plan.fewest_walks = *needed;
     } else {
@@ -224,33 +215,24 @@ PlannedJobs with_first_plans(PlannedJobs planned, const EstimateOptions& options
   return planned;
 }
 
-std::vector<PilotResult> pilots_for_precision(const PlannedJobs& jobs,
-                                              const EstimateOptions& options, double share,
-                                              const Progress& progress) {
+void plan_precisely(PlannedJobs& planned, const EstimateOptions& options, double share,
+                    const Progress& progress) {
   const double limit = share * pilot_seconds(options);
   const double first = std::min(limit / 4, share * kPilotSeconds);
-  if (const Estimator* const named = named_estimator(options);
-      named != nullptr && !named->counts_survivors()) {
-    if (!named->noise->variance_bound(jobs.front().cost.problem()))
-      return measure_variance(jobs, first, options, progress);
-    return std::vector<PilotResult>(jobs.size());
+  const Estimator* const named = named_estimator(options);
+  if (named == nullptr || named->counts_survivors()) {
+    planned = cut_to_fit(with_first_plans(planned, {}, first, progress),
+                         first * static_cast<double>(planned.size()));
+    run_pilots(planned, {limit, kMaxWalks, true}, options, progress);
+  } else if (!named->noise->variance_bound(planned.front().cost.problem())) {
+    measure_variance(planned, first, options, progress);
   }
-  const PlannedJobs pilot = cut_to_fit(with_first_plans(jobs, {}, first, progress),
-                                       first * static_cast<double>(jobs.size()));
-  return run_pilots(pilot, {limit, kMaxWalks, true}, options, progress);
-}
-
-void plan_precisely(PlannedJobs& planned, const std::vector<PilotResult>& seen,
-                    const EstimateOptions& options, double share) {
   const double for_replicates = options.seconds ? kMaxSeconds : share * kFurtherReplicatesSeconds;
-  for (std::size_t i = 0; i < seen.size(); ++i) {
-    SamplingPlan& plan = planned[i].plan;
-    plan = precise_plan(planned[i].cost, seen[i], options, for_replicates);
-    if (plan.counts_survivors()) plan.first_lost = seen[i].first_lost;
-    if (named_estimator(options) == nullptr) {
-      plan.fewest_walks =
-          round_budget((100.0 / std::max<Probability>(seen[i].least, 1e-18)).to_double());
-    }
+  for (PlannedJob& entry : planned) {
+    entry.plan = precise_plan(entry.cost, entry.seen, options, for_replicates);
+    if (named == nullptr)
+      entry.plan.fewest_walks =
+          round_budget((100.0 / std::max<Probability>(entry.seen.least, 1e-18)).to_double());
   }
 }
 
@@ -327,8 +309,7 @@ PlannedJobs with_new_plans(PlannedJobs planned, const EstimateOptions& options, 
                            Stages& stages) {
   const Stopwatch stopwatch;
   if (options.precision) {
-    plan_precisely(planned, pilots_for_precision(planned, options, share, stages.next(0)), options,
-                   share);
+    plan_precisely(planned, options, share, stages.next(0));
     require_affordable_precision(planned, options);
   } else {
     planned = with_first_plans(std::move(planned), options, share * automatic_seconds(options),
@@ -363,15 +344,16 @@ PlannedJobs plan_jobs(std::span<const SimJob> jobs, const EstimateOptions& optio
   if (!open.empty()) open = with_new_plans(std::move(open), options, share, stages);
   for (const PlannedJob& entry : open) {
     const SamplingPlan& chosen = entry.plan;
-    plan->add(key_of(entry), JobPlan{*chosen.estimator, chosen.walks_of_a_run(), chosen.replicates,
-                                     chosen.first_lost});
+    plan->add(key_of(entry),
+              JobPlan{*chosen.estimator, chosen.walks_of_a_run(), chosen.replicates,
+                      chosen.counts_survivors() ? entry.seen.first_lost : std::nullopt});
   }
   for (PlannedJob& entry : all) {
     const auto& kept = std::get<JobPlan>(plan->decisions().at(key_of(entry)));
     entry.plan = {.estimator = &estimator_of(kept.method),
                   .walks = kept.walks * (kept.method->walks_are_per_run() ? 1 : kept.replicates),
-                  .replicates = kept.replicates,
-                  .first_lost = kept.first_lost};
+                  .replicates = kept.replicates};
+    entry.seen.first_lost = kept.first_lost;
   }
   return all;
 }

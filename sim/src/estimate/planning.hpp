@@ -18,8 +18,6 @@ struct SamplingPlan {
   std::uint64_t replicates = 1;
   /// What a lack of time may cut the walks down to.
   std::uint64_t fewest_walks = 1000;
-  /// As in JobPlan.
-  std::optional<std::size_t> first_lost{};
 
   [[nodiscard]] bool counts_survivors() const { return estimator->counts_survivors(); }
   [[nodiscard]] std::uint64_t walks_of_a_run() const {
@@ -62,7 +60,8 @@ struct PilotResult {
 /// distribution; and splitting, for survivors that are too rare to count. Where the states are too
 /// many to split among, fleming-viot takes its place.
 [[nodiscard]] SamplingPlan cheapest_count(const SimulationCost& cost, std::uint64_t walks);
-[[nodiscard]] SamplingPlan rare_event_plan(const SimulationCost& cost, const EstimateOptions& options);
+[[nodiscard]] SamplingPlan rare_event_plan(const SimulationCost& cost,
+                                           const EstimateOptions& options);
 
 /// The method of the options, or else the sharpest that `seconds` of one core pay for.
 [[nodiscard]] SamplingPlan first_plan(const SimulationCost& cost, const EstimateOptions& options,
@@ -75,7 +74,8 @@ struct PilotResult {
 
 /// Cuts the walks, or for splitting the replicates, to `seconds` of one core. Enough are left for
 /// an interval.
-[[nodiscard]] SamplingPlan cut_to_fit(const SimulationCost& cost, SamplingPlan plan, double seconds);
+[[nodiscard]] SamplingPlan cut_to_fit(const SimulationCost& cost, SamplingPlan plan,
+                                      double seconds);
 
 // Running the plans, in estimate.cpp.
 
@@ -86,6 +86,7 @@ struct PlannedJob {
   SimJob job;
   SimulationCost cost;
   SamplingPlan plan{};
+  PilotResult seen{};
 };
 using PlannedJobs = std::vector<PlannedJob>;
 

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -73,9 +72,17 @@ class Coordinator final : public Dispatcher {
   [[nodiscard]] Plan* plan() override;
 
  private:
-  struct State;
+  [[nodiscard]] bool can_write() const;
+  [[nodiscard]] bool only_reads() const { return ledger_ && !can_write(); }
 
-  std::shared_ptr<State> state_;
+  std::shared_ptr<store_detail::Ledger> ledger_;
+  Shard shard_;
+  WorkerPool workers_;
+  /// The estimated cost that each shard has been dealt. There is only one entry if the run asks
+  /// just for this shard's work.
+  std::vector<double> loads_;
+  /// The estimated seconds that a thread gets in a round, which the clock corrects.
+  double pace_ = 0.05;
   double all_seconds_ = 0;
   double missing_seconds_ = 0;
 };

@@ -84,8 +84,7 @@ struct ValidateOptions {
                                                  const Progress& progress = {});
 
 /// A rough figure for validate_each(). Throws what that would throw before its first case.
-[[nodiscard]] double validation_seconds(const Grid& grid, std::span<const Solver> solvers,
+[[nodiscard]] double validation_seconds(const Cases& cases, std::span<const Solver> solvers,
                                         const ValidateOptions& options);
-[[nodiscard]] double validation_seconds(const Cases& cases, const ValidateOptions& options);
 
 }  // namespace knightwalk

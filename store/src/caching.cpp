@@ -56,14 +56,14 @@ std::string job_name(const WorkRequest& work, std::size_t item) {
                      work.estimator->budget.block_walks ? 0 : job.walks);
 }
 
-void CachingExecutor::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
-                              const Take& take, const Progress& progress) {
+void run_cached(Ledger& ledger, const WorkRequest& work, std::span<const WorkPiece> pieces,
+                const Executor::Take& take, const DoPieces& next) {
   // For each item, last first.
   std::vector<std::vector<WalkRange>> stored(work.items.size());
   std::vector<WorkPiece> lacking;
   for (const WorkPiece& piece : pieces) {
     const std::uint64_t grain = work.grain_of(piece.item);
-    std::vector<WalkRange> held = ledger_->ranges_of(job_name(work, piece.item));
+    std::vector<WalkRange> held = ledger.ranges_of(job_name(work, piece.item));
     std::erase_if(held, [&](WalkRange range) { return range.first < piece.range.first; });
     held = best_cover(std::move(held), piece.range.end, grain);
     stored[piece.item].insert(stored[piece.item].begin(), held.rbegin(), held.rend());
@@ -76,17 +76,17 @@ void CachingExecutor::execute(const WorkRequest& work, std::span<const WorkPiece
     for (auto& ranges = stored[item]; !ranges.empty() && ranges.back().first < first;
          ranges.pop_back()) {
       const WorkPiece piece{item, ranges.back()};
-      const Json record = ledger_->record(job_name(work, item), piece.range);
+      const Json record = ledger.record(job_name(work, item), piece.range);
       take(piece, decoded_result(record.at("values").get_ref<const std::string&>(), work, piece));
     }
   };
   const auto keep = [&](const WorkPiece& piece, PieceResult result) {
-    if (ledger_->can_write())
-      ledger_->add(job_name(work, piece.item), piece.range, {{"values", encoded(result)}});
+    if (ledger.can_write())
+      ledger.add(job_name(work, piece.item), piece.range, {{"values", encoded(result)}});
     take_stored_before(piece.item, piece.range.first);
     take(piece, std::move(result));
   };
-  next_->execute(work, lacking, keep, progress);
+  next(lacking, keep);
   for (std::size_t item = 0; item < stored.size(); ++item)
     take_stored_before(item, work.range_of(item).end);
 }

@@ -28,15 +28,12 @@ double group_seconds(const WorkRequest& work, std::size_t item, std::size_t end,
          static_cast<double>(end - item);
 }
 
-}  // namespace
-
-// Cuts large items into parts, and gives each to the shard with the least so far. It goes by
-// estimates alone, so all shards of one version deal alike.
-Division ShardingExecutor::deal(const WorkRequest& work) const {
+/// Cuts large items into parts, and gives each to the shard with the least so far. It goes by
+/// estimates alone, so all shards of one version deal alike.
+Division deal(const WorkRequest& work, std::vector<double> loads) {
   double seconds = 0;
   for (const WorkRequest::Item& item : work.items) seconds += item.seconds;
-  const double part_seconds = seconds / static_cast<double>(20 * loads_.size());
-  std::vector<double> loads = loads_;
+  const double part_seconds = seconds / static_cast<double>(20 * loads.size());
   Division owners;
   for (std::size_t item = 0, end = 0; item < work.items.size(); item = end) {
     end = group_end(work, item);
@@ -54,17 +51,18 @@ Division ShardingExecutor::deal(const WorkRequest& work) const {
   return owners;
 }
 
-void ShardingExecutor::execute(const WorkRequest& work, std::span<const WorkPiece> pieces,
-                               const Take& take, const Progress& progress) {
-  if (!shard_) return;
-  if (shard_->count == 1) return next_->execute(work, pieces, take, progress);
+}  // namespace
 
+std::vector<WorkPiece> dealt_to(std::uint64_t number, std::vector<double>& loads, Plan* plan,
+                                const WorkRequest& work, std::span<const WorkPiece> pieces) {
+  if (loads.size() == 1) return {pieces.begin(), pieces.end()};
   // Whole items are dealt, since shards differ in the pieces that their stores lack.
   Fingerprint request;
-  request.add(shard_->count);
+  request.add(loads.size());
   for (std::size_t item = 0; item < work.items.size(); ++item)
     request.add(job_name(work, item)).add(work.range_of(item).end);
-  const Division owners = planned(plan_, {"shards", request.value()}, [&] { return deal(work); });
+  const Division owners =
+      planned(plan, {"shards", request.value()}, [&] { return deal(work, loads); });
   std::vector<std::vector<WalkRange>> own;
   for (auto owner = owners.begin(); owner < owners.end() && own.size() < work.items.size();
        ++owner) {
@@ -74,8 +72,8 @@ void ShardingExecutor::execute(const WorkRequest& work, std::span<const WorkPiec
     std::vector<WalkRange> ranges;
     for (std::uint64_t part = 0; part < parts; ++part, ++owner) {
       const WalkRange range = part_of(work, item, part, parts);
-      loads_.at(*owner - 1) += group_seconds(work, item, end, range);
-      if (*owner == shard_->number) ranges.push_back(range);
+      loads.at(*owner - 1) += group_seconds(work, item, end, range);
+      if (*owner == number) ranges.push_back(range);
     }
     own.resize(end, ranges);
   }
@@ -87,7 +85,7 @@ void ShardingExecutor::execute(const WorkRequest& work, std::span<const WorkPiec
       if (both.first < both.end) kept.push_back({piece.item, both});
     }
   }
-  next_->execute(work, kept, take, progress);
+  return kept;
 }
 
 }  // namespace knightwalk::store_detail

@@ -61,7 +61,9 @@ void Ledger::open(const std::filesystem::path& path, bool to_write) {
   const auto read_line = [&](Json& line, StoreFile::Place place) {
     current = place;
     const bool is_header = place.line == 1 || line.contains(kStoreMark);
-    if (is_header && to_write) written_header_ = line;
+    if (is_header && to_write)
+      has_current_header_ =
+          line.at(kStoreMark) == kStoreVersion && line.at("streams") == kStreamsVersion;
     migration_.upgrade(line);
     if (is_header) {
       streams = std::exchange(line.at("streams"), kStreamsVersion);
@@ -167,8 +169,9 @@ std::vector<MethodBudget> Ledger::budgets() const {
 }
 
 void Ledger::save_plan() {
-  if (written_header_ != header_) {
-    writing_->append(written_header_ = header_);
+  if (!has_current_header_) {
+    writing_->append(header_);
+    has_current_header_ = true;
     written_settings_ = {};
   }
   if (written_settings_ != settings_ || written_shards_ != shards) {
@@ -237,7 +240,7 @@ std::vector<std::uint64_t> Ledger::unfinished() const {
 
 void Ledger::finish(Shard shard) {
   // A run that was finished before, and did nothing now, leaves its store as it is.
-  if (written_header_ != header_ && written_shards_ == shards &&
+  if (!has_current_header_ && written_shards_ == shards &&
       written_finished_.contains({shard.count, shard.number}))
     return;
   save_plan();

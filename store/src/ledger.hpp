@@ -86,8 +86,8 @@ class Ledger {
   /// Where each of those two came from.
   std::string header_source_;
   std::string settings_source_;
-  /// The last that the file being written holds.
-  Json written_header_;
+  /// Of the file being written: whether its last header is of this version, and its last settings.
+  bool has_current_header_ = false;
   Json written_settings_;
   std::uint64_t written_shards_ = 1;
   bool answers_are_stale_ = false;

@@ -60,7 +60,8 @@ Section add_chains() {
     const std::string name = section.problems.emplace_back(std::to_string(states) + "-states");
     const auto file = std::make_shared<RandomChainFile>(states);
     const PlainChain plain = textbook_read(file->path());
-    const Case problem{read_chain_file(file->path()).with_ends({static_cast<State>(states - 1)}), Start::state(1), kSteps};
+    const Case problem{read_chain_file(file->path()).with_ends({static_cast<State>(states - 1)}),
+                       Start::state(1), kSteps};
     const double truth = textbook_chain_table(plain, 1, kSteps);
     const auto walker = textbook_chain_walker(plain, 1, kSteps);
     add("chain/textbook-walker/" + name, 20'000, six_sigma(truth, 20'000),

@@ -6,7 +6,8 @@ namespace knightwalk::bench {
 namespace {
 
 Board torus_layout(const Board& board, double density) {
-  const Model ensemble(board.with_rules({.edges = Boundary::wrap, .traps = Traps{density}}), parse_moves("wazir", board));
+  const Model ensemble(board.with_rules({.edges = Boundary::wrap, .traps = Traps{density}}),
+                       parse_moves("wazir", board));
   return ensemble.layout(0, ensemble.middle()).geometry()->board;
 }
 

@@ -3,7 +3,7 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 knightwalk_module(sim USES model stats SOURCES
   executor.cpp plan.cpp estimate/estimate.cpp estimate/estimate_grid.cpp estimate/planner.cpp
   estimate/route_survey.cpp estimate/sampling_plan.cpp
-  cost.cpp ensemble.cpp estimator.cpp local_executor.cpp noise_model.cpp sampler.cpp simulate.cpp
+  cost.cpp estimator.cpp kernel.cpp local_executor.cpp noise_model.cpp sampler.cpp simulate.cpp
   splitting.cpp threads.cpp
   methods/counts.cpp methods/walks.cpp
   random/binomial.cpp random/stream.cpp

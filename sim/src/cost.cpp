@@ -7,7 +7,7 @@
 
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/chunks.hpp"
-#include "sim/src/ensemble.hpp"
+#include "sim/src/kernel.hpp"
 #include "sim/src/steppers/dispatch.hpp"
 
 namespace knightwalk {
@@ -50,66 +50,25 @@ WalkLength walk_length_by_formula(Problem problem, double holes) {
   return {mean, lifetime()};
 }
 
-/// A few walkers, each copied when half are lost, so that the rare ones that last are seen too.
-class PilotWalkers {
- public:
-  static constexpr std::size_t kCount = 64;
-
-  PilotWalkers(const CellWalk& walk, Start start) : walks_(kCount, walk) {
-    for (CellWalk& each : walks_) each.begin(start, below_);
-  }
-
-  /// Returns how many were lost.
-  std::size_t step() {
-    const std::size_t before = walks_.size();
-    std::size_t kept = 0;
-    for (CellWalk walk : walks_) {
-      if (walk.step(below_) == Fate::goes_on) walks_[kept++] = walk;
-    }
-    walks_.erase(walks_.begin() + static_cast<std::ptrdiff_t>(kept), walks_.end());
-    survival_ *= static_cast<double>(kept) / static_cast<double>(before);
-    for (std::size_t i = 0; 2 * kept <= kCount && i < kept; ++i) walks_.push_back(walks_[i]);
-    return before - kept;
-  }
-
-  [[nodiscard]] std::size_t count() const { return walks_.size(); }
-  [[nodiscard]] double survival() const { return survival_; }
-
- private:
-  StreamDraws below_{Stream(StreamKey())};
-  std::vector<CellWalk> walks_;
-  double survival_ = 1;
-};
-
-/// By a pilot of a few milliseconds at most, whose walks are the same for every seed.
-WalkLength piloted_walk_length(const Problem& problem) {
-  constexpr int kMostMoves = 4096;
-  constexpr double kNegligible = 1e-9;
-  const WalkLength open = walk_length_by_formula(problem, 0);
-  // Steps in which the piece stays are skipped, so that a lazy piece is seen to move.
-  std::vector<Move> moving(problem.moves.list().begin(), problem.moves.list().end());
-  std::erase_if(moving, [](const Move& move) { return move.rows == 0 && move.cols == 0; });
-  if (moving.empty()) return open;
-  double weight = 0;
-  for (const Move& move : moving) weight += move.weight;
-  const double steps_per_move = static_cast<double>(problem.moves.total_weight()) / weight;
-  const Moves moves(moving);
-
-  PilotWalkers walkers(CellWalk(problem.board, moves), problem.start);
+/// The mean is that of a few walks, which are the same for every seed and take milliseconds at
+/// most. `open` is the length without holes, which stands for all that they cannot show.
+WalkLength piloted_walk_length(const Problem& problem, WalkLength open) {
+  constexpr int kWalks = 64;
+  const std::int64_t most_steps = std::min<std::int64_t>(problem.steps, 4096);
+  StreamDraws below{Stream(StreamKey())};
+  CellWalk walk(problem.board, problem.moves);
   double mean = 0;
-  // The recent past counts most, since those that are left may have found more room.
-  double exposure = 0;
-  double lost = 0;
-  for (int move = 0; move < kMostMoves && walkers.survival() > kNegligible &&
-                     move * steps_per_move < static_cast<double>(problem.steps);
-       ++move) {
-    const double kept = move / (move + 2.0);
-    mean += walkers.survival();
-    exposure = kept * exposure + static_cast<double>(walkers.count());
-    lost = kept * lost + static_cast<double>(walkers.step());
+  bool some_last = false;
+  for (int i = 0; i < kWalks; ++i) {
+    walk.begin(problem.start, below);
+    std::int64_t steps = 0;
+    while (steps < most_steps && walk.step(below) == Fate::goes_on) ++steps;
+    some_last = some_last || steps == most_steps;
+    const bool is_cut_short = steps == most_steps && steps < problem.steps;
+    mean += (is_cut_short ? std::max<double>(steps, open.mean) : steps + 1.0) / kWalks;
   }
-  const double decay = std::min(steps_per_move * exposure / (lost + 0.5), 2 * open.decay);
-  return {std::min(steps_per_move * mean + walkers.survival() * decay, 2 * open.mean), decay};
+  // The rare late survivors may have found more room than most walks do.
+  return {mean, some_last ? open.decay : std::min(4 * mean, open.decay)};
 }
 
 }  // namespace
@@ -168,7 +127,7 @@ Cost SimulationCost::of(const Estimator& estimator, std::uint64_t walks) const {
   // Holes that lie together, as around a disc, may leave walks nearly as long as none would.
   if (cost_at(*shared_->longest).seconds <= std::max(kTolerated * cost.seconds, kWorthAPilot))
     return cost;
-  if (!shared_->piloted) shared_->piloted = piloted_walk_length(problem_);
+  if (!shared_->piloted) shared_->piloted = piloted_walk_length(problem_, *shared_->longest);
   return cost_at(*shared_->piloted);
 }
 

@@ -11,8 +11,9 @@ namespace knightwalk {
 const std::vector<Estimator>& estimators() {
   using namespace sim_detail;
   static const std::vector<Estimator> all{
-      reference_method(),  walkers_method(),    antithetic_method(), rosenbluth_method(), fleming_viot_method(),
-      importance_method(), population_method(), stratified_method(), splitting_method(),  mesh_method()};
+      reference_method(),    walkers_method(),    antithetic_method(), rosenbluth_method(),
+      fleming_viot_method(), importance_method(), population_method(), stratified_method(),
+      splitting_method(),    mesh_method()};
   return all;
 }
 

@@ -3,11 +3,11 @@
 #include <mutex>
 #include <utility>
 
-#include "knightwalk/sim/executor.hpp"
 #include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/executor.hpp"
 #include "knightwalk/sim/passes.hpp"
 #include "knightwalk/sim/threads.hpp"
-#include "sim/src/ensemble.hpp"
+#include "sim/src/kernel.hpp"
 
 namespace knightwalk {
 
@@ -23,7 +23,8 @@ class KernelSource {
     const std::scoped_lock lock(mutex_);
     std::shared_ptr<const Kernel> kernel = kernel_.lock();
     if (!kernel)
-      kernel_ = kernel = std::make_shared<const Kernel>(kernel_of(*work.estimator, model, {1, work.machine.simd}));
+      kernel_ = kernel =
+          std::make_shared<const Kernel>(kernel_of(*work.estimator, model, {1, work.machine.simd}));
     return kernel;
   }
 
@@ -86,7 +87,7 @@ class Scheduler {
     BlockResult found;
     double seconds_done = 0;
     double block_seconds = 0;
-    Block block{.counts_survivors = work_->estimator->counts_survivors()};
+    Block block;
     if (progress)
       block.progress = [&](double done) {
         progress(std::min(1.0, (seconds_done + done * block_seconds) / seconds_));
@@ -120,7 +121,8 @@ class Scheduler {
         const std::uint64_t end = std::min(range.first + offset + entry.task_size, range.end);
         for (std::uint64_t at = range.first + offset; at < end; at += grain) {
           block.key.block = at / grain;
-          block.walks = block.counts_survivors ? std::min(grain, end - at) : job.walks;
+          block.walks =
+              work_->estimator->counts_survivors() ? std::min(grain, end - at) : job.walks;
           kernel(block, found);
         }
       }
@@ -164,7 +166,8 @@ class Scheduler {
 
 bool share_passes(const WorkRequest::Item& a, const WorkRequest::Item& b) {
   return a.replicate == b.replicate && a.job.walks == b.job.walks &&
-         a.job.replicates == b.job.replicates && a.job.model == b.job.model && a.job.steps == b.job.steps;
+         a.job.replicates == b.job.replicates && a.job.model == b.job.model &&
+         a.job.steps == b.job.steps;
 }
 
 /// The values of each piece, one after the other.

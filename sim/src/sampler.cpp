@@ -5,13 +5,16 @@
 
 #include <cmath>
 
-#include "sim/src/methods/methods.hpp"
+#include "knightwalk/sim/estimator.hpp"
+#include "sim/src/steppers/dispatch.hpp"
 
 namespace knightwalk {
 namespace {
 
-[[noreturn]] void refuse_result(const Case& problem, std::string_view result, std::string_view remedy) {
-  throw BadInput(fmt::format("the estimator returned {} for the {}; {}", result, to_string(problem), remedy));
+[[noreturn]] void refuse_result(const Case& problem, std::string_view result,
+                                std::string_view remedy) {
+  throw BadInput(
+      fmt::format("the estimator returned {} for the {}; {}", result, to_string(problem), remedy));
 }
 
 /// Adds what one call of `run` returns to the listed step with that index.
@@ -21,19 +24,18 @@ void run_once(const Sampler::Function& run, const Case& problem, const Block& bl
   const std::variant<Tally, Probability> result = run(problem, block.walks, random);
   if (const Tally* const tally = std::get_if<Tally>(&result)) {
     if (tally->walks != block.walks || tally->survivors > tally->walks) {
-      refuse_result(problem, fmt::format("{} survivors of {} walks", tally->survivors, tally->walks),
+      refuse_result(problem,
+                    fmt::format("{} survivors of {} walks", tally->survivors, tally->walks),
                     fmt::format("return Tally{{walks, survivors}} with the {} that it was given",
                                 counted(block.walks, "walk")));
     }
-    if (block.counts_survivors) return found.add_survivors(listed, tally->survivors);
-    found.estimates.emplace_back(tally->estimate());
-    return;
+    return found.add_survivors(listed, tally->survivors);
   }
   const Probability estimate = std::get<Probability>(result);
-  if (block.counts_survivors) refuse_result(problem, "no count", "return a Tally, or use replicate_noise()");
   if (!(estimate.mantissa() >= 0 && std::isfinite(estimate.mantissa())))
     refuse_result(problem, to_string(estimate), "return a finite estimate that is not negative");
-  found.estimates.push_back(estimate);
+  found.estimates.resize(listed + 1);
+  found.estimates[listed] = estimate;
 }
 
 }  // namespace
@@ -41,7 +43,8 @@ void run_once(const Sampler::Function& run, const Case& problem, const Block& bl
 Sampler::Parts Sampler::parts_of(Function run, bool takes_any_model) {
   if (!run) return {};
   // All threads call the one function, rather than copies of it.
-  const auto kernel = [shared = std::make_shared<const Function>(std::move(run))](const Model& model, const Machine& /*machine*/) {
+  const auto kernel = [shared = std::make_shared<const Function>(std::move(run))](
+                          const Model& model, const Machine& /*machine*/) {
     return [shared, model](const Block& block, BlockResult& found) {
       const Steps& steps = *block.steps;
       for (std::size_t listed = 0; listed < steps.size(); ++listed) {
@@ -51,7 +54,8 @@ Sampler::Parts Sampler::parts_of(Function run, bool takes_any_model) {
     };
   };
   const auto cost = [](const Workload& work) {
-    return Cost{SimMethod::reference->run->cost(work).seconds * static_cast<double>(work.batch->steps.size())};
+    return Cost{SimMethod::reference->run->cost(work).seconds *
+                static_cast<double>(work.batch->steps.size())};
   };
   const auto why_not_for = [takes_any_model](const Model& model) -> std::string {
     if (takes_any_model || sim_detail::is_plain_board(model)) return {};

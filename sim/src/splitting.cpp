@@ -123,8 +123,7 @@ class SplittingNoise final : public NoiseModel {
     // Runs can tie, or all round to 1, and would then claim certainty. So one walker of the rarest
     // move is added to their spread, and the rounding to the result.
     const double one_walker =
-        splitting_difficulty({problem.model, problem.start, 1}) /
-        static_cast<double>(sample.walks);
+        splitting_difficulty({problem.model, problem.start, 1}) / static_cast<double>(sample.walks);
     const double variance = sample.relative_error * sample.relative_error +
                             one_walker * one_walker / static_cast<double>(sample.runs);
     const double reach = level.student_t * std::sqrt(variance) + rounding(problem);
@@ -164,7 +163,9 @@ const NoiseModel& splitting_noise() {
 }
 
 double splitting_difficulty(const Case& problem) {
-  return static_cast<double>(problem.steps()) * sim_detail::with_stepper(problem.model, [&]<class S>() { return S::Spread::longest_odds(problem.model); });
+  return static_cast<double>(problem.steps()) *
+         sim_detail::with_stepper(
+             problem.model, [&]<class S>() { return S::Spread::longest_odds(problem.model); });
 }
 
 std::uint64_t least_population(const Case& problem) {
@@ -172,7 +173,8 @@ std::uint64_t least_population(const Case& problem) {
 }
 
 double splitting_rounding(const Case& problem) {
-  return 0x1p-53 * sim_detail::with_stepper(problem.model, [&]<class S>() { return S::Spread::roundings(problem); });
+  return 0x1p-53 * sim_detail::with_stepper(
+                       problem.model, [&]<class S>() { return S::Spread::roundings(problem); });
 }
 
 }  // namespace knightwalk

@@ -27,15 +27,14 @@ std::vector<Batch> chain_scenes() {
   return {
       from_every_state(chain.with_ends({6}), steps),
       from_every_state(chain.with_ends({3}, {{6}}), steps),
-      {{Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}),
-       parse_moves("1:0*2 0:1 -1:-1 1:2*3")},
+      {{Board(5, 6, {{2, 2}}).with_targets({{1, 2}, {4, 4}}), parse_moves("1:0*2 0:1 -1:-1 1:2*3")},
        {{0, 0}, {1, 2}, Start::uniform()},
        steps},
       {{Board::box(3, 2, 4)
-           .with_blocked({{1, 1, 1}})
-           .with_rules(
-               {.edges = Boundary::wrap, .walls = Boundary::redraw, .traps = Traps{0.3, 0.25, 4}}),
-       parse_moves("1:0:0*2 0:1:-1 0:0:1")},
+            .with_blocked({{1, 1, 1}})
+            .with_rules(
+                {.edges = Boundary::wrap, .walls = Boundary::redraw, .traps = Traps{0.3, 0.25, 4}}),
+        parse_moves("1:0:0*2 0:1:-1 0:0:1")},
        {{0, 0, 0}, {2, 1, 3}, Start::uniform()},
        steps}};
 }
@@ -136,8 +135,7 @@ TEST_P(WithARareTransition, IntervalsCover) {
 }
 
 TEST_P(WithARareTransition, FalseAlarmsKeepToAlpha) {
-  const Grid grid{
-      .models = {model()}, .starts = {Start::state(0)}, .steps = {10}};
+  const Grid grid{.models = {model()}, .starts = {Start::state(0)}, .steps = {10}};
   int alarms = 0;
   for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
     const ValidateOptions options{

@@ -41,7 +41,8 @@ TEST(SimulationCost, IsNeverFarBelowWhatTheWalksTake) {
                           {radius, radius},
                           1'000'000};
     // A step of reference is taken to cost 10 ns.
-    const double seconds = 1e6 * 1e-8 * lifetime({problem.board, problem.moves}, problem.start).mean;
+    const double seconds =
+        1e6 * 1e-8 * lifetime({problem.board, problem.moves}, problem.start).mean;
     return SimulationCost(problem).seconds(estimator_of(SimMethod::reference), 1'000'000) >
            seconds / 6;
   });

@@ -20,15 +20,18 @@ using Path = std::vector<std::int16_t>;
 
 /// A cell is 256 times its row, plus its column.
 Generator<Path> self_avoiding_walk() {
-  return {.start = {0},
-          .successors =
-              [](const Path& path) {
-                Generator<Path>::Successors longer;
-                for (const int step : {1, -1, 256, -256})
-                  longer.emplace_back(path, 1).first.push_back(static_cast<std::int16_t>(path.back() + step));
-                return longer;
-              },
-          .lost = [](const Path& path) { return std::count(path.begin(), path.end(), path.back()) > 1; }};
+  return {
+      .start = {0},
+      .successors =
+          [](const Path& path) {
+            Generator<Path>::Successors longer;
+            for (const int step : {1, -1, 256, -256})
+              longer.emplace_back(path, 1).first.push_back(
+                  static_cast<std::int16_t>(path.back() + step));
+            return longer;
+          },
+      .lost =
+          [](const Path& path) { return std::count(path.begin(), path.end(), path.back()) > 1; }};
 }
 
 /// A leak leads to a state past the chain's last.
@@ -38,12 +41,19 @@ Generator<State> generator_of(const Chain& chain, State start) {
                             [chain](State state) {
                               const Chain::Row row = chain.row(state);
                               Generator<State>::Successors next{{chain.states(), row.leak}};
-                              for (std::size_t i = 0; i < row.to.size(); ++i) next.emplace_back(row.to[i], row.weights[i]);
+                              for (std::size_t i = 0; i < row.to.size(); ++i)
+                                next.emplace_back(row.to[i], row.weights[i]);
                               return next;
                             },
-                        .lost = [chain](State state) { return state == chain.states() || chain.kind(state) == StateKind::lost; }};
+                        .lost =
+                            [chain](State state) {
+                              return state == chain.states() ||
+                                     chain.kind(state) == StateKind::lost;
+                            }};
   if (chain.has_targets())
-    same.target = [chain](State state) { return state < chain.states() && chain.kind(state) == StateKind::target; };
+    same.target = [chain](State state) {
+      return state < chain.states() && chain.kind(state) == StateKind::target;
+    };
   return same;
 }
 
@@ -90,7 +100,8 @@ TEST_P(OnAGenerator, AgreesWithTheChainThatItDescribes) {
 
 TEST_P(OnAGenerator, LetsTheModelsExceptionThrough) {
   // The model explores no further than a thousand states when it is made.
-  const Generator<int> broken{.start = 0, .successors = [](int state) -> Generator<int>::Successors {
+  const Generator<int> broken{.start = 0,
+                              .successors = [](int state) -> Generator<int>::Successors {
                                 if (state == 1100) throw std::domain_error("mine");
                                 return {{state + 1, 1}};
                               }};
@@ -99,24 +110,29 @@ TEST_P(OnAGenerator, LetsTheModelsExceptionThrough) {
 
 TEST_P(OnAGenerator, StopsSoonAfterProgressThrows) {
   std::atomic<int> calls = 0;
-  const Model line = Generator<int>{.start = 0, .successors = [&](int state) -> Generator<int>::Successors {
-                                      ++calls;
-                                      return {{state - 1, 1}, {state + 1, 1}};
-                                    }};
+  const Model line =
+      Generator<int>{.start = 0, .successors = [&](int state) -> Generator<int>::Successors {
+                       ++calls;
+                       return {{state - 1, 1}, {state + 1, 1}};
+                     }};
   calls = 0;
   const auto stop = [&](double /*done*/) {
     if (calls > 100) throw std::range_error("stop");
   };
-  EXPECT_THROW(std::ignore = estimate(jobs_of(batch_of(walk_of(line, 2000))), options(), stop), std::range_error);
+  EXPECT_THROW(std::ignore = estimate(jobs_of(batch_of(walk_of(line, 2000))), options(), stop),
+               std::range_error);
   EXPECT_LT(calls, 2000);
 }
 
 INSTANTIATE_TEST_SUITE_P(EachMethod, OnAGenerator,
-                         testing::Values("reference", "walkers", "population", "stratified", "splitting", "rosenbluth", "fleming-viot"));
+                         testing::Values("reference", "walkers", "population", "stratified",
+                                         "splitting", "rosenbluth", "fleming-viot"));
 
 TEST(SelfAvoidingWalk, IsRefusedByMethodsThatNeedItsStates) {
   const auto reason = [](std::string_view name, std::int64_t steps) {
-    return refusal([&] { return estimate(walk_of(self_avoiding_walk(), steps), {.method = method_named(name)}); });
+    return refusal([&] {
+      return estimate(walk_of(self_avoiding_walk(), steps), {.method = method_named(name)});
+    });
   };
   EXPECT_THAT(reason("mesh", 3), HasSubstr("a list of all states"));
   EXPECT_THAT(reason("importance", 3), HasSubstr("a list of all states"));
@@ -125,8 +141,9 @@ TEST(SelfAvoidingWalk, IsRefusedByMethodsThatNeedItsStates) {
 
 // The asymptotic count is within 0.2% of the true one here. A false alarm has a chance of 1e-4.
 TEST(SelfAvoidingWalk, IsEstimatedFarBeyondWhatCouldBeListed) {
-  const Estimate found = estimate(walk_of(self_avoiding_walk(), 200),
-                                  {.method = method_named("fleming-viot"), .walks = 4000, .confidence = 1 - 1e-4});
+  const Estimate found =
+      estimate(walk_of(self_avoiding_walk(), 200),
+               {.method = method_named("fleming-viot"), .walks = 4000, .confidence = 1 - 1e-4});
   const double truth = 1.177 * std::pow(2.63816 / 4, 200) * std::pow(200, 11.0 / 32);
   EXPECT_LT(found.low, truth);
   EXPECT_GT(found.high, truth);
@@ -138,10 +155,14 @@ TEST(Generator, IsRefusedWhenItsStatesExplodeUnforeseen) {
   // A corridor hides a tree from the exploration that the costs rest on.
   const Generator<std::int64_t> hidden{.start = 0, .successors = [](std::int64_t state) {
                                          Generator<std::int64_t>::Successors next{{state + 1, 1}};
-                                         for (int i = 2; state >= 1100 && i <= 1100; ++i) next.emplace_back(state * 2000 + i, 1);
+                                         for (int i = 2; state >= 1100 && i <= 1100; ++i)
+                                           next.emplace_back(state * 2000 + i, 1);
                                          return next;
                                        }};
-  EXPECT_THAT(refusal([&] { return simulate(walk_of(hidden, 1103), {.method = SimMethod::population, .walks = kMaxWalks}); }),
+  EXPECT_THAT(refusal([&] {
+                return simulate(walk_of(hidden, 1103),
+                                {.method = SimMethod::population, .walks = kMaxWalks});
+              }),
               HasSubstr("spread over more than 1,000,000 states"));
 }
 

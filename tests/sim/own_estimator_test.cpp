@@ -142,17 +142,22 @@ TEST(OwnEstimator, IsRefusedWithTheReason) {
 
 TEST(OwnEstimator, GetsALatticeOnlyIfItTakesACase) {
   const Problem torus{.board = Board(4).with_rules({.edges = Boundary::wrap}), .steps = 2};
-  EXPECT_THAT(refusal([&] { return estimate(torus, {.estimator = counting()}); }), HasSubstr("only for a plain rectangle"));
-  const Estimator general{.name = "general", .run = [](const Case&, std::uint64_t, Stream&) { return 0.25; }};
+  EXPECT_THAT(refusal([&] { return estimate(torus, {.estimator = counting()}); }),
+              HasSubstr("only for a plain rectangle"));
+  const Estimator general{.name = "general",
+                          .run = [](const Case&, std::uint64_t, Stream&) { return 0.25; }};
   EXPECT_EQ(estimate(torus, {.estimator = general}).value, 0.25);
 }
 
 TEST(OwnEstimator, ServesAsAMethodThatOutlivesIt) {
-  const SimMethod method = Estimator{.name = "walkers", .run = twister_walks, .noise = &binomial_noise()};
+  const SimMethod method =
+      Estimator{.name = "walkers", .run = twister_walks, .noise = &binomial_noise()};
   EXPECT_FALSE(is_built_in(estimator_of(method)));
   EXPECT_TRUE(is_built_in(estimator_of(SimMethod(estimators().back()))));
-  EXPECT_NE(simulate(kFourSteps, {.method = method, .walks = 10'000}), simulate(kFourSteps, {.walks = 10'000}));
-  EXPECT_THAT(refusal([] { return SimMethod(Estimator{.name = "auto"}); }), HasSubstr("another name"));
+  EXPECT_NE(simulate(kFourSteps, {.method = method, .walks = 10'000}),
+            simulate(kFourSteps, {.walks = 10'000}));
+  EXPECT_THAT(refusal([] { return SimMethod(Estimator{.name = "auto"}); }),
+              HasSubstr("another name"));
 }
 
 TEST(OwnEstimator, LetsItsExceptionThrough) {
@@ -198,8 +203,7 @@ TEST(Estimators, HaveTheirOwnNamesAndStreams) {
   std::set<std::string> names;
   std::set<std::uint32_t> streams{0, stream_of(counting())};
   for (const Estimator& estimator : estimators()) {
-    EXPECT_TRUE(names.insert(estimator.name).second &&
-                streams.insert(stream_of(estimator)).second)
+    EXPECT_TRUE(names.insert(estimator.name).second && streams.insert(stream_of(estimator)).second)
         << estimator.name;
   }
 }

@@ -51,7 +51,8 @@ class SharedWalks : public testing::TestWithParam<std::string_view> {
   /// With a piece that the method can take.
   static Batch suited(Batch batch) {
     const BoardModel& plain = *batch.model.geometry();
-    if (!method().why_not_for(batch.model).empty()) batch.model = Model(plain.board, with_mirrors(plain.moves));
+    if (!method().why_not_for(batch.model).empty())
+      batch.model = Model(plain.board, with_mirrors(plain.moves));
     return batch;
   }
 
@@ -255,11 +256,9 @@ TEST(UnguidedWalks, VouchForARareValueOnlyAfterASurvey) {
 }
 
 TEST(OwnEstimator, IsNotVouchedForWhereItMissedARoute) {
-  const Estimator blind{.name = "blind",
-                        .run =
-                            [](const Case&, std::uint64_t, Stream& random) {
-                              return Probability(1e-30 * static_cast<double>(1 + random() % 2));
-                            }};
+  const Estimator blind{.name = "blind", .run = [](const Case&, std::uint64_t, Stream& random) {
+                          return Probability(1e-30 * static_cast<double>(1 + random() % 2));
+                        }};
   EXPECT_FALSE(estimate(with_a_passage(100), {.walks = 16, .estimator = blind}).vouched);
 }
 

@@ -18,7 +18,8 @@ void follow_slowly(const Block& block, bool is_moving, const auto& step, const a
   follow(
       polled, block.steps->list(), is_moving,
       [&](std::int64_t taken) {
-        block.progress(done = static_cast<double>(taken) / static_cast<double>(block.steps->last()));
+        block.progress(done =
+                           static_cast<double>(taken) / static_cast<double>(block.steps->last()));
         return step(taken, poll);
       },
       record);
@@ -26,74 +27,64 @@ void follow_slowly(const Block& block, bool is_moving, const auto& step, const a
 
 /// A count for each state, which the Splitter shares among its successors.
 template <Stepper S, class Splitter>
-class Counts {
- public:
-  Counts(const S& stepper, const Machine& /*machine*/) : stepper_(&stepper), spread_(stepper), counts_(stepper) {}
+struct Counts {
+  const S* stepper = nullptr;
+  Machine machine{};
+  typename S::Spread spread{*stepper};
+  Occupancy<S, std::uint64_t> counts{*stepper};
 
   void operator()(const Block& block, BlockResult& found) {
     Splitter splitter(block.key);
-    const auto starts = stepper_->starts(block.start());
-    counts_.clear();
+    const auto starts = stepper->starts(block.start());
+    counts.clear();
     scatter(0, static_cast<std::int64_t>(starts.size()), block.walks, splitter,
-            [&](std::int64_t index, std::uint64_t count) { counts_.land(starts[index], count); });
-    counts_.end_step();
+            [&](std::int64_t index, std::uint64_t count) { counts.land(starts[index], count); });
+    counts.end_step();
     follow_slowly(
-        block, !counts_.sites.empty(),
+        block, !counts.sites.empty(),
         [&](std::int64_t /*taken*/, const Progress& poll) {
-          spread_.step(counts_, splitter, poll);
-          return !counts_.sites.empty();
+          spread.step(counts, splitter, poll);
+          return !counts.sites.empty();
         },
         [&](std::size_t listed) {
-          found.add_survivors(listed, counts_.succeeded + (stepper_->has_targets() ? 0 : counts_.going()));
-          return counts_.succeeded > 0 || !counts_.sites.empty();
+          found.add_survivors(listed,
+                              counts.succeeded + (stepper->has_targets() ? 0 : counts.going()));
+          return counts.succeeded > 0 || !counts.sites.empty();
         });
   }
 
   static Cost cost(const Workload& work) { return S::Spread::cost(work, false); }
-
- private:
-  const S* stepper_;
-  typename S::Spread spread_;
-  Occupancy<S, std::uint64_t> counts_;
 };
 
 /// Binomial draws give the distribution of independent walks, at any number of them.
 template <Stepper S>
-struct Population : Counts<S, Binomial> {
-  using Counts<S, Binomial>::Counts;
-};
+using Population = Counts<S, Binomial>;
 
 /// Each successor gets its share of a state's walkers, and only the remainder is left to chance. So
 /// the error is a few walkers however many there are, and falls as 1/walks.
 template <Stepper S>
-struct Stratified : Counts<S, RandomRounding> {
-  using Counts<S, RandomRounding>::Counts;
-
-  void operator()(const Block& block, BlockResult& found) {
-    BlockResult counted;
-    Counts<S, RandomRounding>::operator()(block, counted);
-    report_as_shares(block, counted, found);
-  }
-};
+using Stratified = Counts<S, RandomRounding>;
 
 /// A population that is refilled before each step; knightwalk/sim/splitting.hpp describes it.
 template <Stepper S>
-class Splitting {
- public:
-  Splitting(const S& stepper, const Machine& /*machine*/) : stepper_(&stepper), spread_(stepper), weights_(stepper) {}
+struct Splitting {
+  const S* stepper = nullptr;
+  Machine machine{};
+  typename S::Spread spread{*stepper};
+  Occupancy<S, Probability> weights{*stepper};
 
   void operator()(const Block& block, BlockResult& found) {
     Binomial binomial(block.key);
-    const auto starts = stepper_->starts(block.start());
-    weights_.clear();
+    const auto starts = stepper->starts(block.start());
+    weights.clear();
     for (std::size_t i = 0; i < starts.size(); ++i)
-      weights_.land(starts[i], 1 / static_cast<double>(starts.size()));
-    weights_.end_step();
+      weights.land(starts[i], 1 / static_cast<double>(starts.size()));
+    weights.end_step();
     follow_slowly(
-        block, !weights_.sites.empty(),
+        block, !weights.sites.empty(),
         [&](std::int64_t /*taken*/, const Progress& poll) {
-          spread_.step(weights_, block.walks, binomial, poll);
-          return !weights_.sites.empty();
+          spread.step(weights, block.walks, binomial, poll);
+          return !weights.sites.empty();
         },
         [&](std::size_t /*listed*/) {
           found.estimates.push_back(weight_that_counts());
@@ -103,32 +94,28 @@ class Splitting {
 
   static Cost cost(const Workload& work) { return S::Spread::cost(work, true); }
 
- private:
   [[nodiscard]] Probability weight_that_counts() const {
-    const bool has_targets = stepper_->has_targets();
-    const double rest = weights_.failed.value() + (has_targets ? weights_.going().to_double() : 0);
+    const bool has_targets = stepper->has_targets();
+    const double rest = weights.failed.value() + (has_targets ? weights.going().to_double() : 0);
     // The two ways are equal but for rounding, and the first gives exactly 1 in a certain case.
     if (rest < 0.5) return 1 - rest;
-    return has_targets ? weights_.succeeded : weights_.succeeded + weights_.going();
+    return has_targets ? weights.succeeded : weights.succeeded + weights.going();
   }
-
-  const S* stepper_;
-  typename S::Spread spread_;
-  Occupancy<S, Probability> weights_;
 };
 
 /// Splitting run backwards. A step of splitting multiplies the row of weights by a random matrix.
 /// The matrices are independent and alike, so applying them to a column of ones gives each state an
 /// estimate with the distribution of splitting from there.
 template <ListingStepper S>
-class Mesh {
- public:
-  Mesh(const S& stepper, const Machine& machine) : stepper_(&stepper), threads_(machine.thread_count()) {}
+struct Mesh {
+  const S* stepper = nullptr;
+  Machine machine{};
+  int threads = machine.thread_count();
 
   void operator()(const Block& block, BlockResult& found) const {
     const std::size_t listed = block.steps->size();
     found.estimates.resize(block.starts.size() * listed);
-    const Batch batch{stepper_->model(), {block.starts.begin(), block.starts.end()}, *block.steps};
+    const Batch batch{stepper->model(), {block.starts.begin(), block.starts.end()}, *block.steps};
     if (!cost_apart({&batch})) return run(block, found.estimates);
     Stages stages(block.progress, static_cast<double>(block.starts.size()));
     for (std::size_t i = 0; i < block.starts.size(); ++i) {
@@ -141,7 +128,6 @@ class Mesh {
     return cost_apart(work).value_or(S::Mesh::cost(work, work.batch->starts));
   }
 
- private:
   /// Of a mesh for each start, if they lie so far apart that this is cheaper than one for all.
   static std::optional<Cost> cost_apart(const Workload& work) {
     const double together = S::Mesh::cost(work, work.batch->starts).seconds;
@@ -155,24 +141,21 @@ class Mesh {
   }
 
   void run(const Block& block, std::span<Probability> estimates) const {
-    typename S::Mesh mesh(*stepper_, block);
+    typename S::Mesh mesh(*stepper, block);
     follow_slowly(
         block, true,
         [&](std::int64_t taken, const Progress& poll) {
-          mesh.advance_to(taken + 1, threads_, poll);
+          mesh.advance_to(taken + 1, threads, poll);
           return true;
         },
         [&](std::size_t listed) {
-          parallel_for(block.starts.size(), 512, threads_, [&](std::size_t first, std::size_t end) {
+          parallel_for(block.starts.size(), 512, threads, [&](std::size_t first, std::size_t end) {
             for (std::size_t i = first; i < end; ++i)
               estimates[i * block.steps->size() + listed] = mesh.from(block.starts[i]);
           });
           return true;
         });
   }
-
-  const S* stepper_;
-  int threads_;
 };
 
 constexpr Budgeting kByStates{.goes_by_cells = true, .largest_trial = kMaxWalks};
@@ -185,7 +168,9 @@ Estimator population_method() {
 
 Estimator stratified_method() {
   // At equal walks the error grows as the root of the runs, so there are few.
-  return {"stratified", sampler_of<Stratified>(), &stratified_noise(),
+  return {"stratified",
+          sampler_of<Stratified>(),
+          &stratified_noise(),
           {.goes_by_cells = true, .runs = kEvenRuns / 2, .largest_trial = 1'000'000'000'000}};
 }
 
@@ -194,7 +179,7 @@ Estimator splitting_method() {
 }
 
 Estimator mesh_method() {
-  Sampler::Parts parts = sampler_of<Mesh>(kOnlyListedStates);
+  Sampler::Parts parts = sampler_of<Mesh>();
   parts.answers_all_starts = true;
   return {"mesh", parts, &splitting_noise(), kByStates};
 }

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <stdexcept>
-#include <string_view>
 
 #include "knightwalk/sim/estimator.hpp"
 #include "sim/src/steppers/dispatch.hpp"
@@ -21,21 +20,21 @@ namespace knightwalk::sim_detail {
 [[nodiscard]] Estimator splitting_method();
 [[nodiscard]] Estimator mesh_method();
 
-inline constexpr std::string_view kOnlyPlainBoards = "it is only for a plain rectangle";
-inline constexpr std::string_view kOnlyListedStates = "it needs a list of all states, which this model does not have";
-
 template <template <class> class Method, class S>
-concept AppliesTo = requires { typename Method<S>; };
+concept AppliesTo = requires {
+  typename Method<S>;
+};
 
-/// A `Method<S>` is a kernel that is made from a stepper and a Machine, and has a static cost().
-/// `why_not` is the reason to give for a stepper that its constraints rule out.
+/// A `Method<S>` is a kernel with a static cost(), whose first members are a pointer to the stepper
+/// and a Machine. It does not apply to a stepper that its constraints rule out.
 template <template <class> class Method>
-[[nodiscard]] Sampler::Parts sampler_of(std::string_view why_not = {}) {
+[[nodiscard]] Sampler::Parts sampler_of() {
   const auto kernel = [](const Model& model, const Machine& machine) {
     return with_stepper(model, [&]<class S>() -> Kernel {
       if constexpr (AppliesTo<Method, S>) {
         const auto stepper = std::make_shared<const S>(model);
-        return [stepper, method = Method<S>(*stepper, machine)](const Block& block, BlockResult& found) mutable { method(block, found); };
+        return [stepper, method = Method<S>{stepper.get(), machine}](
+                   const Block& block, BlockResult& found) mutable { method(block, found); };
       }
       throw std::logic_error("a method was run on a model that it does not apply to");
     });
@@ -46,8 +45,9 @@ template <template <class> class Method>
       return Cost();
     });
   };
-  const auto why_not_for = [why_not](const Model& model) {
-    return with_stepper(model, [&]<class S>() { return std::string(AppliesTo<Method, S> ? "" : why_not); });
+  const auto why_not_for = [](const Model& model) {
+    const bool applies = with_stepper(model, []<class S>() { return AppliesTo<Method, S>; });
+    return applies ? "" : "it needs a list of all states, which this model does not have";
   };
   return {kernel, cost, why_not_for};
 }
@@ -60,18 +60,11 @@ void follow(const Block& block, std::span<const std::int64_t> listed, bool is_mo
   std::int64_t taken = 0;
   for (std::size_t index = 0; index < listed.size(); ++index) {
     for (; is_moving && taken < listed[index]; ++taken) {
-      if (taken % 256 == 255)
-        block.progress(0);
+      if (taken % 256 == 255) block.progress(0);
       is_moving = step(taken);
     }
     if (!record(index)) return;
   }
-}
-
-/// For walks that depend on each other, whose count is not binomial: reports it as an estimate.
-inline void report_as_shares(const Block& block, const BlockResult& counted, BlockResult& found) {
-  for (const std::uint64_t survivors : counted.survivors)
-    found.estimates.emplace_back(Tally{block.walks, survivors}.estimate());
 }
 
 }  // namespace knightwalk::sim_detail

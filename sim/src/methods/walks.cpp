@@ -27,24 +27,21 @@ void add_single_walk(auto& walk, bool has_targets, const Block& block, auto& bel
 
 /// One walk at a time: slow, and plainly right.
 template <Stepper S>
-class Reference {
- public:
-  Reference(const S& stepper, const Machine& /*machine*/) : walk_(stepper), has_targets_(stepper.has_targets()) {}
+struct Reference {
+  const S* stepper = nullptr;
+  Machine machine{};
+  typename S::Walk walk{*stepper};
 
   void operator()(const Block& block, BlockResult& found) {
     for (std::uint64_t i = 0; i < block.walks; ++i) {
       if (i % 64 == 63) block.progress(static_cast<double>(i) / static_cast<double>(block.walks));
       // With a stream of its own, a walk is the same however far the one before it went.
       StreamDraws below{Stream(block.key, i)};
-      add_single_walk(walk_, has_targets_, block, below, found);
+      add_single_walk(walk, stepper->has_targets(), block, below, found);
     }
   }
 
   static Cost cost(const Workload& work) { return S::Walk::cost(work); }
-
- private:
-  typename S::Walk walk_;
-  bool has_targets_;
 };
 
 /// Follows a crowd that has just begun with that census, and adds those that count.
@@ -64,7 +61,8 @@ void add_crowd(auto& crowd, Census now, bool has_targets, const Block& block, Bl
 }
 
 /// Calls `visit(group, size)` for groups of `most` walks, and one of the rest.
-void for_each_group(const Block& block, std::uint64_t walks, std::uint64_t most, const auto& visit) {
+void for_each_group(const Block& block, std::uint64_t walks, std::uint64_t most,
+                    const auto& visit) {
   for (std::uint64_t done = 0; done < walks; done += most) {
     if (done > 0) block.progress(static_cast<double>(done) / static_cast<double>(walks));
     visit(done / most, std::min(most, walks - done));
@@ -73,57 +71,51 @@ void for_each_group(const Block& block, std::uint64_t walks, std::uint64_t most,
 
 /// The walks of Reference, taken by whole crowds at a time.
 template <Stepper S>
-class Walkers {
- public:
-  Walkers(const S& stepper, const Machine& machine) : crowd_(stepper, machine), has_targets_(stepper.has_targets()) {}
+struct Walkers {
+  const S* stepper = nullptr;
+  Machine machine{};
+  typename S::Crowd crowd{*stepper, machine};
 
   void operator()(const Block& block, BlockResult& found) {
-    for_each_group(block, block.walks, S::Crowd::kMostWalks, [&](std::uint64_t group, std::uint64_t size) {
-      add_crowd(crowd_, crowd_.begin(block, group, size), has_targets_, block, found);
-    });
+    for_each_group(
+        block, block.walks, S::Crowd::kMostWalks, [&](std::uint64_t group, std::uint64_t size) {
+          add_crowd(crowd, crowd.begin(block, group, size), stepper->has_targets(), block, found);
+        });
   }
 
   static Cost cost(const Workload& work) { return S::Crowd::cost(work); }
-
- private:
-  typename S::Crowd crowd_;
-  bool has_targets_;
 };
 
 /// Pairs of walks from one start, in which the second takes the opposite of each move of the first.
 template <std::same_as<BoardStepper> S>
-class Antithetic {
- public:
+struct Antithetic {
   using Use = SlicedCrowd::Use;
 
-  Antithetic(const S& stepper, const Machine& machine)
-      : first_(stepper, machine, Use::paired), second_(stepper, machine, Use::mirrored) {}
+  const S* stepper = nullptr;
+  Machine machine{};
+  SlicedCrowd first{*stepper, machine, Use::paired};
+  SlicedCrowd second{*stepper, machine, Use::mirrored};
 
   void operator()(const Block& block, BlockResult& found) {
     // The lost keep their places, and a group ends with its last walk, so it is small.
     constexpr std::uint64_t kPairsInAGroup = 4 * kPackWalks;
-    BlockResult counted;
-    for_each_group(block, (block.walks + 1) / 2, kPairsInAGroup, [&](std::uint64_t group, std::uint64_t pairs) {
-      add_crowd(first_, first_.begin(block, group, pairs), false, block, counted);
-      Census second = second_.begin(block, group, pairs);
-      if (group == 0 && block.walks % 2 != 0) {
-        second_.drop_first();
-        --second.going;
-      }
-      add_crowd(second_, second, false, block, counted);
-    });
-    report_as_shares(block, counted, found);
+    for_each_group(block, (block.walks + 1) / 2, kPairsInAGroup,
+                   [&](std::uint64_t group, std::uint64_t pairs) {
+                     add_crowd(first, first.begin(block, group, pairs), false, block, found);
+                     Census mirrored = second.begin(block, group, pairs);
+                     if (group == 0 && block.walks % 2 != 0) {
+                       second.drop_first();
+                       --mirrored.going;
+                     }
+                     add_crowd(second, mirrored, false, block, found);
+                   });
   }
 
   static Cost cost(const Workload& work) { return SlicedCrowd::cost(work, Use::paired); }
-
- private:
-  SlicedCrowd first_;
-  SlicedCrowd second_;
 };
 
 std::string why_no_mirror(const Model& model) {
-  if (!is_plain_board(model)) return std::string(kOnlyPlainBoards);
+  if (!is_plain_board(model)) return "it is only for a plain rectangle";
   const std::span<const Move> moves = model.geometry()->moves.list();
   for (const Move& move : moves) {
     const Move mirror{-move.rows, -move.cols, move.weight};
@@ -138,9 +130,10 @@ std::string why_no_mirror(const Model& model) {
 /// A fixed number of walkers, of which each that is settled starts again where a survivor stands.
 /// The product of the shares that survive each step is unbiased (Del Moral, 2004).
 template <Stepper S>
-class FlemingViot {
- public:
-  FlemingViot(const S& stepper, const Machine& machine) : crowd_(stepper, machine), has_targets_(stepper.has_targets()) {}
+struct FlemingViot {
+  const S* stepper = nullptr;
+  Machine machine{};
+  typename S::RestartingCrowd crowd{*stepper, machine};
 
   /// A run that is too large for one crowd is made of several populations of like size.
   void operator()(const Block& block, BlockResult& found) {
@@ -155,41 +148,41 @@ class FlemingViot {
 
   static Cost cost(const Workload& work) { return S::RestartingCrowd::cost(work); }
 
- private:
   /// Adds the estimates of one population, each times its size.
-  void add_population(const Block& block, std::uint64_t group, std::size_t size, BlockResult& found) {
+  void add_population(const Block& block, std::uint64_t group, std::size_t size,
+                      BlockResult& found) {
     // The crowd's own streams count up from 0.
     RandomWords random(block.key, ~group);
-    Census now = crowd_.begin(block, group, size);
+    Census now = crowd.begin(block, group, size);
     // The weights of all that go on, and of all that have succeeded.
     Probability going = static_cast<double>(now.going);
     Probability succeeded = static_cast<double>(now.succeeded);
-    const auto share = [&](std::uint64_t count) { return static_cast<double>(count) / static_cast<double>(size); };
+    const auto share = [&](std::uint64_t count) {
+      return static_cast<double>(count) / static_cast<double>(size);
+    };
     follow(
         block, block.steps->list(), now.going > 0,
         [&](std::int64_t /*taken*/) {
           // From a random first one, each survivor is as likely to be copied as any other.
-          if (now.going < size) crowd_.restart(random.below(now.going));
-          now = crowd_.step();
+          if (now.going < size) crowd.restart(random.below(now.going));
+          now = crowd.step();
           if (now.succeeded > 0) succeeded += going * share(now.succeeded);
           going *= share(now.going);
           return now.going > 0;
         },
         [&](std::size_t listed) {
-          found.estimates[listed] += has_targets_ ? succeeded : succeeded + going;
+          found.estimates[listed] += stepper->has_targets() ? succeeded : succeeded + going;
           return true;
         });
   }
-
-  typename S::RestartingCrowd crowd_;
-  bool has_targets_;
 };
 
 /// Sequential importance sampling. It gives the mean of the weights, and of their squares.
 template <Stepper S, Steering kSteering>
-class WeightedWalks {
- public:
-  WeightedWalks(const S& stepper, const Machine& /*machine*/) : crowd_(stepper, kSteering) {}
+struct WeightedWalks {
+  const S* stepper = nullptr;
+  Machine machine{};
+  typename S::WeightedCrowd crowd{*stepper, kSteering};
 
   void operator()(const Block& block, BlockResult& found) {
     const std::span<const std::int64_t> listed = block.steps->list();
@@ -197,10 +190,11 @@ class WeightedWalks {
     found.mean_squares.assign(listed.size(), 0.0);
     const std::size_t together = kWalksForEachStep ? 1 : listed.size();
     for (std::size_t first = 0; first < listed.size(); first += together) {
-      for_each_group(block, block.walks, S::WeightedCrowd::kMostWalks, [&](std::uint64_t group, std::uint64_t size) {
-        crowd_.begin(block, group, size, listed[first + together - 1]);
-        add_group(block, listed.subspan(first, together), first, found);
-      });
+      for_each_group(block, block.walks, S::WeightedCrowd::kMostWalks,
+                     [&](std::uint64_t group, std::uint64_t size) {
+                       crowd.begin(block, group, size, listed[first + together - 1]);
+                       add_group(block, listed.subspan(first, together), first, found);
+                     });
     }
     for (Probability& sum : found.estimates) sum /= static_cast<double>(block.walks);
     for (Probability& sum : found.mean_squares) sum /= static_cast<double>(block.walks);
@@ -212,18 +206,19 @@ class WeightedWalks {
     return cost;
   }
 
- private:
   /// A guide steers for one number of steps.
   static constexpr bool kWalksForEachStep = kSteering == Steering::guide;
 
   /// `listed` are the block's listed steps from the one with the index `first` on.
-  void add_group(const Block& block, std::span<const std::int64_t> listed, std::size_t first, BlockResult& found) {
+  void add_group(const Block& block, std::span<const std::int64_t> listed, std::size_t first,
+                 BlockResult& found) {
     follow(
-        block, listed, true, [&](std::int64_t taken) { return crowd_.step(listed.back() - taken - 1); },
+        block, listed, true,
+        [&](std::int64_t taken) { return crowd.step(listed.back() - taken - 1); },
         [&](std::size_t index) {
           Probability sum;
           Probability squares;
-          crowd_.for_each_weight([&](Probability weight) {
+          crowd.for_each_weight([&](Probability weight) {
             sum += weight;
             squares += weight * weight;
           });
@@ -232,22 +227,16 @@ class WeightedWalks {
           return true;
         });
   }
-
-  typename S::WeightedCrowd crowd_;
 };
 
 /// Rosenbluth and Rosenbluth (1955): a walk picks among the moves that are not lost, and its weight
 /// is multiplied by their share.
 template <Stepper S>
-struct Rosenbluth : WeightedWalks<S, Steering::legal_moves> {
-  using WeightedWalks<S, Steering::legal_moves>::WeightedWalks;
-};
+using Rosenbluth = WeightedWalks<S, Steering::legal_moves>;
 
 /// A guide steers the walks towards the states from which they are likely to count.
 template <ListingStepper S>
-struct Importance : WeightedWalks<S, Steering::guide> {
-  using WeightedWalks<S, Steering::guide>::WeightedWalks;
-};
+using Importance = WeightedWalks<S, Steering::guide>;
 
 }  // namespace
 
@@ -256,7 +245,9 @@ Estimator reference_method() {
 }
 
 Estimator walkers_method() {
-  return {"walkers", sampler_of<Walkers>(), &binomial_noise(),
+  return {"walkers",
+          sampler_of<Walkers>(),
+          &binomial_noise(),
           {.block_walks = WalkerBlock::kMostWalks, .largest_trial = 10'000'000}};
 }
 
@@ -277,7 +268,7 @@ Estimator rosenbluth_method() {
 }
 
 Estimator importance_method() {
-  Sampler::Parts parts = sampler_of<Importance>(kOnlyListedStates);
+  Sampler::Parts parts = sampler_of<Importance>();
   parts.weighs_walks = true;
   return {"importance", parts, &guided_noise(), {.runs = kEvenRuns}};
 }

@@ -1,11 +1,12 @@
 /// Splitters, which divide a count of walkers in two: at random, or as evenly as they can.
 #pragma once
 
-#include "sim/src/random/random_words.hpp"
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
+
+#include "sim/src/random/random_words.hpp"
 
 namespace knightwalk::sim_detail {
 

@@ -20,7 +20,8 @@ class RandomWords {
     for (std::uint64_t& word : state_) word = stream();
   }
 
-  std::uint64_t next() {
+  /// Any call that is not inlined, even a rare one, keeps the state out of registers.
+  [[gnu::always_inline]] std::uint64_t next() {
     const std::uint64_t result = std::rotl(state_[0] + state_[3], 23) + state_[0];
     const std::uint64_t shifted = state_[1] << 17U;
     state_[2] ^= state_[0];
@@ -36,7 +37,7 @@ class RandomWords {
   [[nodiscard]] static double fraction_of(std::uint64_t word) {
     return (static_cast<double>(static_cast<std::int64_t>(word >> 12U)) + 0.5) * 0x1p-52;
   }
-  double fraction() { return fraction_of(next()); }
+  [[gnu::always_inline]] double fraction() { return fraction_of(next()); }
 
   /// From 0 to `count` - 1. No chance is off by more than 2^-64.
   std::uint64_t below(std::uint64_t count) {

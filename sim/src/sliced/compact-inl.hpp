@@ -7,10 +7,12 @@
 #endif
 
 #include <hwy/highway.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
+
 #include "sim/src/sliced/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -83,7 +83,8 @@ Cost SlicedCrowd::cost(const Workload& work, Use use) {
   if (use != Use::counted) {
     // A group ends with its last walk, which lasts some eight times as long as most.
     const double steps = 1 + std::min(work.steps(), 8 * work.length.mean);
-    return {2e-6 + std::max<double>(work.walks, 2 * kPackWalks) * steps * (is_fastest ? 5e-11 : 8e-10)};
+    return {2e-6 +
+            std::max<double>(work.walks, 2 * kPackWalks) * steps * (is_fastest ? 5e-11 : 8e-10)};
   }
   const double per_step = is_fastest ? 4e-11 : 4e-10 + look_up_seconds(problem, work.length);
   // On a large board a random start is looked up, walker by walker.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/sim/stream.hpp"
 #include "sim/src/sliced/plan.hpp"

@@ -7,6 +7,7 @@
 #endif
 
 #include <hwy/highway.h>
+
 #include "sim/src/sliced/plane_map-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

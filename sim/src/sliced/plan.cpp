@@ -1,15 +1,18 @@
 #include "sim/src/sliced/plan.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
 #include <vector>
+
 #include "knightwalk/base/limits.hpp"
 
 namespace knightwalk::sim_detail {
-
 namespace {
+
+std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row << col_bits; }
 
 // Costs for one pack, in gates of a circuit.
 constexpr double kLookUpCost = 1000;
@@ -52,9 +55,7 @@ double share_near_holes(const Board& board, const std::vector<int>& counts, int 
 std::vector<HoleMap::SharedBits> bits_shared_by(const std::vector<Cell>& holes, int col_bits,
                                                 int row_bits) {
   constexpr std::size_t kFewestBits = 10;
-  const auto position = [&](Cell cell) {
-    return static_cast<std::uint32_t>(cell.col | cell.row << col_bits);
-  };
+  const auto position = [&](Cell cell) { return position_of(cell, col_bits); };
   std::uint32_t differing = 0;
   for (const Cell hole : holes) differing |= position(hole) ^ position(holes.front());
   if (std::cmp_less(col_bits + row_bits - std::popcount(differing), kFewestBits)) return {};
@@ -67,6 +68,41 @@ std::vector<HoleMap::SharedBits> bits_shared_by(const std::vector<Cell>& holes, 
         .push_back((1 + bit) * WalkerBlock::kStride);
   }
   return shared;
+}
+
+static_assert(kMaxSide <= 1 << BoardPlan::kMostBits);
+static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a sampler holds no more draws");
+
+int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
+
+CoordinatePlan coordinate_plan(int side, bool is_knight) {
+  const int bits = std::max(bits_for(side), is_knight ? 2 : 0);
+  const auto needed = static_cast<unsigned>(side);
+  // From an odd side, one more clears its lowest run of ones and sets the bit above them.
+  return {bits, headroom_above(side - 1, bits), needed, side % 2 == 0 ? 0 : (needed + 1) & ~needed,
+          filled(side % 2 == 0)};
+}
+
+std::uint32_t encoded(int offset, int side, int bits) {
+  // An offset that is too long for the bits always leaves the board, and so does -side.
+  const int fitting = std::abs(offset) < side ? offset : -side;
+  return static_cast<std::uint32_t>(fitting) & ((2U << bits) - 1);
+}
+
+MoveSampler move_sampler(const Board& board, const Moves& piece, int col_bits, int row_bits) {
+  std::vector<std::uint32_t> draw_ends;
+  std::vector<std::uint32_t> offsets;
+  std::uint32_t draws = 0;
+  for (const Move& move : piece.list()) {
+    draws += move.weight;
+    draw_ends.push_back(draws);
+    offsets.push_back(encoded(move.cols, board.cols(), col_bits) |
+                      encoded(move.rows, board.rows(), row_bits) << (col_bits + 1));
+  }
+  return make_sampler(draws, col_bits + row_bits + 2, [=](std::uint32_t draw) {
+    const auto owner = std::upper_bound(draw_ends.begin(), draw_ends.end(), draw);
+    return offsets[owner - draw_ends.begin()];
+  });
 }
 
 }  // namespace
@@ -104,47 +140,6 @@ HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
     tile_bits = low_bits;
   }
 }
-
-namespace {
-
-static_assert(kMaxSide <= 1 << BoardPlan::kMostBits);
-static_assert(std::int64_t{kMaxMoves} * kMaxWeight <= 1 << 28, "a sampler holds no more draws");
-
-int bits_for(int side) { return static_cast<int>(std::bit_width(static_cast<unsigned>(side - 1))); }
-
-CoordinatePlan coordinate_plan(int side, bool is_knight) {
-  const int bits = std::max(bits_for(side), is_knight ? 2 : 0);
-  const auto needed = static_cast<unsigned>(side);
-  // From an odd side, one more clears its lowest run of ones and sets the bit above them.
-  return {bits, headroom_above(side - 1, bits), needed, side % 2 == 0 ? 0 : (needed + 1) & ~needed,
-          filled(side % 2 == 0)};
-}
-
-std::uint32_t encoded(int offset, int side, int bits) {
-  // An offset that is too long for the bits always leaves the board, and so does -side.
-  const int fitting = std::abs(offset) < side ? offset : -side;
-  return static_cast<std::uint32_t>(fitting) & ((2U << bits) - 1);
-}
-
-MoveSampler move_sampler(const Board& board, const Moves& piece, int col_bits, int row_bits) {
-  std::vector<std::uint32_t> draw_ends;
-  std::vector<std::uint32_t> offsets;
-  std::uint32_t draws = 0;
-  for (const Move& move : piece.list()) {
-    draws += move.weight;
-    draw_ends.push_back(draws);
-    offsets.push_back(encoded(move.cols, board.cols(), col_bits) |
-                      encoded(move.rows, board.rows(), row_bits) << (col_bits + 1));
-  }
-  return make_sampler(draws, col_bits + row_bits + 2, [=](std::uint32_t draw) {
-    const auto owner = std::upper_bound(draw_ends.begin(), draw_ends.end(), draw);
-    return offsets[owner - draw_ends.begin()];
-  });
-}
-
-std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row << col_bits; }
-
-}  // namespace
 
 BoardPlan::BoardPlan(const Board& board, const Moves& piece)
     : is_knight(piece.is_knight()),

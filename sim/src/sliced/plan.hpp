@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <vector>
+
 #include "knightwalk/model/board.hpp"
 #include "knightwalk/model/moves.hpp"
 #include "sim/src/sliced/plane_map.hpp"

@@ -7,8 +7,10 @@
 #endif
 
 #include <hwy/highway.h>
+
 #include <algorithm>
 #include <array>
+
 #include "sim/src/sliced/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

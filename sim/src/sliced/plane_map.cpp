@@ -1,4 +1,5 @@
 #include "sim/src/sliced/plane_map.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -6,7 +7,6 @@
 #include <utility>
 
 namespace knightwalk::sim_detail {
-
 namespace {
 
 constexpr int kMostTabulatedBits = 16;
@@ -55,26 +55,6 @@ void use_look_up(Function function, PlaneMap& map) {
   };
 }
 
-}  // namespace
-
-PlaneMap make_plane_map(int input_bits, int output_bits, const PlaneMap::Function& function) {
-  PlaneMap map;
-  map.input_bits = input_bits;
-  map.outputs.resize(output_bits);
-  if (input_bits > kMostTabulatedBits) {
-    use_look_up(function, map);
-    return map;
-  }
-  std::vector<std::uint32_t> table(std::size_t{1} << input_bits);
-  for (std::uint32_t number = 0; number < table.size(); ++number) table[number] = function(number);
-  if (!build_circuit(table, map)) {
-    use_look_up([values = std::move(table)](std::uint32_t number) { return values[number]; }, map);
-  }
-  return map;
-}
-
-namespace {
-
 /// About how many random planes it takes until every walker of a pack has an accepted value.
 int planes_drawn(std::uint32_t draws, int bits) {
   const std::uint32_t numbers = 1U << bits;
@@ -98,6 +78,22 @@ int cheapest_bits(std::uint32_t draws) {
 }
 
 }  // namespace
+
+PlaneMap make_plane_map(int input_bits, int output_bits, const PlaneMap::Function& function) {
+  PlaneMap map;
+  map.input_bits = input_bits;
+  map.outputs.resize(output_bits);
+  if (input_bits > kMostTabulatedBits) {
+    use_look_up(function, map);
+    return map;
+  }
+  std::vector<std::uint32_t> table(std::size_t{1} << input_bits);
+  for (std::uint32_t number = 0; number < table.size(); ++number) table[number] = function(number);
+  if (!build_circuit(table, map)) {
+    use_look_up([values = std::move(table)](std::uint32_t number) { return values[number]; }, map);
+  }
+  return map;
+}
 
 MoveSampler make_sampler(std::uint32_t draws, int outcome_bits,
                          const PlaneMap::Function& outcome_of_draw) {

@@ -7,10 +7,12 @@
 #define KNIGHTWALK_SLICE_INL
 #endif
 
-#include "sim/src/sliced/kernels.hpp"
-#include <algorithm>
 #include <hwy/highway.h>
+
+#include <algorithm>
 #include <span>
+
+#include "sim/src/sliced/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {

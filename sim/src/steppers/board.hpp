@@ -1,5 +1,5 @@
-/// The stepper of a plain board. Every move adds a constant to a cell, so each of its roles is faster
-/// than one that reads rows.
+/// The stepper of a plain board. Every move adds a constant to a cell, so each of its roles is
+/// faster than one that reads rows.
 #pragma once
 
 #include "knightwalk/model/kinds.hpp"
@@ -42,10 +42,13 @@ class BoardStepper {
   static Fate fate(Cell /*cell*/) { return Fate::goes_on; }
   [[nodiscard]] Starts starts(Start start) const { return {&board_, start}; }
   [[nodiscard]] std::size_t states() const { return board_.cells(); }
-  [[nodiscard]] std::size_t index_of(Cell cell) const { return cell.row * board_.cols() + cell.col; }
+  [[nodiscard]] std::size_t index_of(Cell cell) const {
+    return cell.row * board_.cols() + cell.col;
+  }
 
   static double states_within(const Model& model, Start start, std::int64_t steps) {
-    return BoardReach(model.geometry()->board, model.geometry()->moves, {&start, 1}).cells_within(steps);
+    return BoardReach(model.geometry()->board, model.geometry()->moves, {&start, 1})
+        .cells_within(steps);
   }
   static bool is_serial(const Model& /*model*/) { return false; }
 

@@ -18,44 +18,12 @@ constexpr int kTileCols = 16;
 
 Span tiles_of(Span cols) { return {cols.first / kTileCols, (cols.end - 1) / kTileCols + 1}; }
 
-Cell longest_offsets(const Moves& moves) {
-  Cell longest;
-  for (const Move& move : moves.list())
-    longest = {std::max(longest.row, std::abs(move.rows)),
-               std::max(longest.col, std::abs(move.cols))};
-  return longest;
-}
-
-/// How far a run spreads.
-struct CellSpread {
-  /// The steps that it lasts.
-  double steps;
-  /// How many standard deviations its outermost walkers stray.
-  double deviations;
-  double most_cells;
-};
-
-/// How many rows or columns are reached by walks that stray up to `deviations` from their mean.
-double span_on_axis(const Problem& problem, double steps, double deviations, int side,
-                    int Cell::*place, int Move::*offset) {
-  if (problem.start.is_uniform()) return side;
-  double back = 0;
-  double forth = 0;
-  for (const Move& move : problem.moves.list()) {
-    back = std::max<double>(back, -(move.*offset));
-    forth = std::max<double>(forth, move.*offset);
-  }
-  const double strides = std::min(steps, deviations * std::sqrt(steps / 2));
-  const double at = problem.start.cell().*place;
-  return 1 + std::min(at, back * strides) + std::min(side - 1 - at, forth * strides);
-}
-
-/// How many cells a run holds after some steps.
-double occupied_cells(const Problem& problem, CellSpread spread, double steps) {
-  const double deviations = spread.deviations;
-  const Board& board = problem.board;
-  double cells = span_on_axis(problem, steps, deviations, board.rows(), &Cell::row, &Move::rows) *
-                 span_on_axis(problem, steps, deviations, board.cols(), &Cell::col, &Move::cols);
+/// How many cells a run holds after some steps, if its walkers stray up to `deviations` from their
+/// mean.
+double occupied_cells(const Problem& problem, double steps, double deviations) {
+  const double strides = std::ceil(std::min(steps, deviations * std::sqrt(steps / 2)));
+  double cells = BoardReach(problem.board, problem.moves, {&problem.start, 1})
+                     .cells_within(static_cast<std::int64_t>(strides));
   if (!problem.start.is_uniform()) {
     const auto list = problem.moves.list();
     const auto colour = [](const Move& move) { return (move.rows + move.cols) % 2 != 0; };
@@ -68,7 +36,7 @@ double occupied_cells(const Problem& problem, CellSpread spread, double steps) {
     }
     cells = std::min(cells, mixes);
   }
-  return std::min(cells, spread.most_cells);
+  return cells;
 }
 
 /// Of sharing one cell's walkers among the moves. `even_draw` is the time of one binomial draw at a
@@ -101,7 +69,7 @@ MultinomialStep::MultinomialStep(const Moves& moves) : takers_(moves.list().size
 BoardSpread::BoardSpread(const BoardStepper& stepper)
     : stepper_(&stepper),
       multinomial_(stepper.moves()),
-      border_(longest_offsets(stepper.moves())),
+      border_(margin_for(stepper.moves(), 1)),
       stride_(stepper.board().cols() + 2 * border_.col) {
   for (const Move& move : stepper.moves().list())
     offsets_.push_back(move.rows * static_cast<std::ptrdiff_t>(stride_) + move.cols);
@@ -137,15 +105,18 @@ void BoardSpread::step(Occupancy<BoardStepper, std::uint64_t>& counts, Splitter&
       counts, splitter, [](const auto& site) { return site.amount; },
       [](const auto& /*site*/, std::uint64_t count) { return count; });
 }
-template void BoardSpread::step(Occupancy<BoardStepper, std::uint64_t>&, Binomial&, const Progress&);
-template void BoardSpread::step(Occupancy<BoardStepper, std::uint64_t>&, RandomRounding&, const Progress&);
+template void BoardSpread::step(Occupancy<BoardStepper, std::uint64_t>&, Binomial&,
+                                const Progress&);
+template void BoardSpread::step(Occupancy<BoardStepper, std::uint64_t>&, RandomRounding&,
+                                const Progress&);
 
 void BoardSpread::step(Weights& weights, std::uint64_t population, Binomial& binomial,
                        const Progress& /*poll*/) {
   const auto is_like_the_first = [&](const Weights::Site& site) {
     return site.amount.exponent() == weights.sites.front().amount.exponent();
   };
-  if (10 * weights.sites.size() >= dense_cells() && std::ranges::all_of(weights.sites, is_like_the_first))
+  if (10 * weights.sites.size() >= dense_cells() &&
+      std::ranges::all_of(weights.sites, is_like_the_first))
     return step_densely(weights, population, binomial);
   const double per_walker = 1 / static_cast<double>(population);
   step_sparsely(
@@ -188,7 +159,8 @@ void BoardSpread::step_densely(Weights& weights, std::uint64_t population, Binom
 
 double BoardSpread::longest_odds(const Model& model) {
   const Moves& moves = model.geometry()->moves;
-  return static_cast<double>(moves.total_weight()) / std::ranges::min(moves.list(), {}, &Move::weight).weight;
+  return static_cast<double>(moves.total_weight()) /
+         std::ranges::min(moves.list(), {}, &Move::weight).weight;
 }
 
 double BoardSpread::roundings(const Case& problem) {
@@ -203,18 +175,19 @@ Cost BoardSpread::cost(const Workload& work, bool is_refilled) {
   const Problem problem = longest_problem(work);
   // Splitting reaches every cell that any walk can. A plain population dies out.
   const double log_walks = portable_log(work.walks + 1);
-  const CellSpread spread =
-      is_refilled ? CellSpread{work.steps(), kMaxStepsOneByOne, HUGE_VAL}
-                  : CellSpread{std::min(work.steps(), 2 * work.length.decay * log_walks),
-                               std::sqrt(2 * log_walks), work.walks};
-  double visits = occupied_cells(problem, spread, 0);
-  for (int sample = 0; sample < kSamples; ++sample) {
-    const double at = spread.steps * (sample + 0.5) / kSamples;
-    visits += occupied_cells(problem, spread, at) * spread.steps / kSamples;
-  }
+  const double steps =
+      is_refilled ? work.steps() : std::min(work.steps(), 2 * work.length.decay * log_walks);
+  const auto occupied = [&](double after) {
+    return is_refilled
+               ? occupied_cells(problem, after, kMaxStepsOneByOne)
+               : std::min(work.walks, occupied_cells(problem, after, std::sqrt(2 * log_walks)));
+  };
+  double visits = occupied(0);
+  for (int sample = 0; sample < kSamples; ++sample)
+    visits += occupied(steps * (sample + 0.5) / kSamples) * steps / kSamples;
   // At the rim of a plain population the counts are small, and their draws slow.
   return {1e-6 + visits * seconds_per_cell(problem.moves, is_refilled ? 8e-9 : 2e-8),
-          kBytesPerCell * occupied_cells(problem, spread, spread.steps)};
+          kBytesPerCell * occupied(steps)};
 }
 
 BoardMesh::BoardMesh(const BoardStepper& stepper, const Block& block)
@@ -289,7 +262,8 @@ Probability BoardMesh::mean_over_walkers(Cell cell, Takers takers) const {
   return 1 - lost / population;
 }
 
-void BoardMesh::advance_tile(std::int64_t step, Cell corner, Span needed, MultinomialStep& multinomial) {
+void BoardMesh::advance_tile(std::int64_t step, Cell corner, Span needed,
+                             MultinomialStep& multinomial) {
   const Board& board = stepper_->board();
   std::array<Cell, kTileCols> open;
   std::size_t count = 0;

@@ -116,7 +116,8 @@ class BoardSpread {
   explicit BoardSpread(const BoardStepper& stepper);
 
   template <class Splitter>
-  void step(Occupancy<BoardStepper, std::uint64_t>& counts, Splitter& splitter, const Progress& poll);
+  void step(Occupancy<BoardStepper, std::uint64_t>& counts, Splitter& splitter,
+            const Progress& poll);
   void step(Weights& weights, std::uint64_t population, Binomial& binomial, const Progress& poll);
 
   static double longest_odds(const Model& model);
@@ -126,8 +127,8 @@ class BoardSpread {
  private:
   /// `walkers(site)` leave each site, and `count` of them carry `amount(site, count)`.
   void step_sparsely(auto& occupancy, auto& splitter, auto walkers, auto amount);
-  /// For when much of the board is occupied, by weights that share an exponent. They land on a plain
-  /// array with a border, and only then is it asked which of them are still on the board.
+  /// For when much of the board is occupied, by weights that share an exponent. They land on a
+  /// plain array with a border, and only then is it asked which of them are still on the board.
   void step_densely(Weights& weights, std::uint64_t population, Binomial& binomial);
   [[nodiscard]] std::size_t dense_cells() const;
 

@@ -1,7 +1,9 @@
 /// One walker on any board, by code that the exact solvers do not share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <utility>
 
 #include "knightwalk/model/board.hpp"
@@ -21,9 +23,22 @@ namespace knightwalk::sim_detail {
 }
 
 [[nodiscard]] inline bool is_open_cell(const Board& board, Cell cell) {
-  const auto is_within = [](int place, int side) { return static_cast<unsigned>(place) < static_cast<unsigned>(side); };
+  const auto is_within = [](int place, int side) {
+    return static_cast<unsigned>(place) < static_cast<unsigned>(side);
+  };
   return is_within(cell.row, board.rows()) && is_within(cell.col, board.cols()) &&
          is_within(cell.layer, board.layers()) && !board.is_blocked(cell);
+}
+
+/// How far from the edges a cell must be for that many steps to stay on the board.
+[[nodiscard]] inline Cell margin_for(const Moves& moves, int steps) {
+  Cell margin;
+  for (const Move& move : moves.list()) {
+    margin = {std::max(margin.row, steps * std::abs(move.rows)),
+              std::max(margin.col, steps * std::abs(move.cols)),
+              std::max(margin.layer, steps * std::abs(move.layers))};
+  }
+  return margin;
 }
 
 enum class MoveResult : std::uint8_t { taken, loses, is_redrawn };
@@ -44,7 +59,8 @@ enum class MoveResult : std::uint8_t { taken, loses, is_redrawn };
     is_off = is_off || place < 0 || place >= side;
     return place;
   };
-  to = {wrapped(to.row, board.rows()), wrapped(to.col, board.cols()), wrapped(to.layer, board.layers())};
+  to = {wrapped(to.row, board.rows()), wrapped(to.col, board.cols()),
+        wrapped(to.layer, board.layers())};
   if (!is_off && !board.is_blocked(to)) {
     at = to;
     return MoveResult::taken;

@@ -50,17 +50,6 @@ std::vector<std::int32_t> distinct(std::vector<std::int32_t> offsets) {
   return offsets;
 }
 
-/// How far from the edges a cell must be for that many steps to stay on the board.
-Cell margin_for(const Moves& moves, int steps) {
-  Cell margin;
-  for (const Move& move : moves.list()) {
-    margin = {std::max(margin.row, steps * std::abs(move.rows)),
-              std::max(margin.col, steps * std::abs(move.cols)),
-              std::max(margin.layer, steps * std::abs(move.layers))};
-  }
-  return margin;
-}
-
 double inner_share(const Board& board, Cell margin) {
   return std::max(0.0, board.rows() - 2.0 * margin.row) *
          std::max(0.0, board.cols() - 2.0 * margin.col) *
@@ -69,8 +58,7 @@ double inner_share(const Board& board, Cell margin) {
 
 void mark_inner(const Board& board, Cell margin, std::uint8_t flag, std::span<std::uint8_t> flags) {
   const auto mark = [&](Cell first, int count) {
-    for (std::uint8_t& own : flags.subspan(board.index_of(first), count))
-      own |= flag;
+    for (std::uint8_t& own : flags.subspan(board.index_of(first), count)) own |= flag;
   };
   const int cols = board.cols() - 2 * margin.col;
   for (int row = margin.row; row < board.rows() - margin.row; ++row) {
@@ -81,8 +69,8 @@ void mark_inner(const Board& board, Cell margin, std::uint8_t flag, std::span<st
 }
 
 /// Takes the flag from each cell that leads to a cell with `cause` by one of the offsets.
-void unmark_around(std::uint8_t cause, std::span<const std::int32_t> offsets,
-                                   std::uint8_t flag, std::span<std::uint8_t> flags) {
+void unmark_around(std::uint8_t cause, std::span<const std::int32_t> offsets, std::uint8_t flag,
+                   std::span<std::uint8_t> flags) {
   for (std::int64_t cell = 0; cell < std::ssize(flags); ++cell) {
     if ((flags[cell] & cause) == 0) continue;
     for (const std::int32_t offset : offsets) {
@@ -109,7 +97,7 @@ LatticeRounds::LatticeRounds(const Board& board, const Moves& moves) : flags(boa
 
   for (const Move& move : moves.list()) {
     step_offsets.insert(step_offsets.end(), move.weight,
-                         (move.rows * board.cols() + move.cols) * board.layers() + move.layers);
+                        (move.rows * board.cols() + move.cols) * board.layers() + move.layers);
   }
   mark_inner(board, margin_for(moves, 1), kInner, flags);
   std::vector<std::int32_t> one_step = distinct(step_offsets);

@@ -26,7 +26,8 @@ Fate fate_of(const Chain& chain, State state) {
 
 }  // namespace
 
-AliasRows::AliasRows(std::span<const Fate> fates, const std::function<Chain::Row(State)>& row_of) : walkers_(fates.size()) {
+AliasRows::AliasRows(std::span<const Fate> fates, const std::function<Chain::Row(State)>& row_of)
+    : walkers_(fates.size()) {
   // By the logarithm of the width: first the slots that such rows take, and then the next place.
   std::array<std::uint32_t, 32> places{};
   for (State state = 0; state < fates.size(); ++state) {
@@ -70,8 +71,7 @@ AliasRows::AliasRows(std::span<const Fate> fates, const std::function<Chain::Row
   }
 }
 
-Census AliasRows::begin(std::span<Walker> walkers, ListedStarts starts,
-                                    RandomWords& random) const {
+Census AliasRows::begin(std::span<Walker> walkers, ListedStarts starts, RandomWords& random) const {
   Census found;
   for (std::size_t i = 0; i < walkers.size(); ++i) {
     const Walker walker = walkers_[starts.any(random)];

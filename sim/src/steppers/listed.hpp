@@ -70,15 +70,6 @@ class AliasRows {
   std::vector<Slot> slots_;
 };
 
-/// Copies the first `going` walkers over the rest, from the one numbered `first` on and round again.
-template <class Walker>
-void copy_survivors(std::vector<Walker>& walkers, std::size_t going, std::size_t first) {
-  for (Walker& place : std::span(walkers).subspan(going)) {
-    place = walkers[first];
-    first = first + 1 < going ? first + 1 : 0;
-  }
-}
-
 template <class S>
 class AliasCrowd {
  public:
@@ -99,7 +90,10 @@ class AliasCrowd {
 
   /// Replaces the settled by copies of those that go on, from the one numbered `first` on.
   void restart(std::size_t first) {
-    copy_survivors(walkers_, now_.going, first);
+    for (AliasRows::Walker& place : std::span(walkers_).subspan(now_.going)) {
+      place = walkers_[first];
+      first = first + 1 < now_.going ? first + 1 : 0;
+    }
     now_.going = walkers_.size();
   }
 
@@ -140,7 +134,8 @@ class ListedStepper {
   [[nodiscard]] const AliasRows& alias_rows() const {
     return alias_rows_.get([&] {
       typename S::RowSpace space;
-      return AliasRows(fates_, [&](State state) { return static_cast<const S*>(this)->row(state, space); });
+      return AliasRows(fates_,
+                       [&](State state) { return static_cast<const S*>(this)->row(state, space); });
     });
   }
 
@@ -163,7 +158,9 @@ class ListedStepper {
   friend S;
 
   explicit ListedStepper(const Model& model)
-      : model_(model), has_targets_(model.has_targets()), least_drawn_chance_(model.size().least_drawn_chance()) {}
+      : model_(model),
+        has_targets_(model.has_targets()),
+        least_drawn_chance_(model.size().least_drawn_chance()) {}
 
   [[nodiscard]] ListedStarts uniform_starts(const auto& is_start) const {
     return ListedStarts(uniform_starts_.get([&] {

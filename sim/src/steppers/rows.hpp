@@ -51,7 +51,8 @@ class RowWalk {
 
   Fate step(auto& below) {
     const auto row = stepper_->row(at_, space_);
-    const std::size_t next = successor_at(row, static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53);
+    const std::size_t next =
+        successor_at(row, static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53);
     if (next == row.to.size()) return Fate::fails;
     at_ = row.to[next];
     return stepper_->fate(at_);
@@ -68,8 +69,8 @@ class RowWalk {
   typename S::RowSpace space_{};
 };
 
-/// Shares the walkers of one state among its successors. The last entry of a result is the leak, and
-/// a result lasts until the next call.
+/// Shares the walkers of one state among its successors. The last entry of a result is the leak,
+/// and a result lasts until the next call.
 class RowDraw {
  public:
   /// A multinomial draw. The Splitter has Binomial's with_chance().
@@ -202,7 +203,8 @@ class RowMesh {
       : stepper_(&stepper), key_(block.key), population_(block.walks), now_(stepper.states()) {
     for (State state = 0; state < now_.size(); ++state) {
       const Fate fate = stepper.fate(state);
-      now_[state] = fate == Fate::succeeds || (fate == Fate::goes_on && !stepper.has_targets()) ? 1 : 0;
+      now_[state] =
+          fate == Fate::succeeds || (fate == Fate::goes_on && !stepper.has_targets()) ? 1 : 0;
     }
     before_ = now_;
   }
@@ -312,13 +314,15 @@ class RowWeightedCrowd {
 
   static Cost cost(const Workload& work, Steering steering) {
     const RowCost row = S::row_cost(work);
-    Cost cost{1e-6 + work.walks * (work.steps() + 1) * ((3 + row.successors) * 5e-9 + 2 * row.seconds),
-              kMostWalks * row.position_bytes, row.shared_bytes};
+    Cost cost{
+        1e-6 + work.walks * (work.steps() + 1) * ((3 + row.successors) * 5e-9 + 2 * row.seconds),
+        kMostWalks * row.position_bytes, row.shared_bytes};
     if constexpr (ListingStepper<S>) {
       const bool is_guided = steering == Steering::guide;
       // A thread keeps its guide from run to run.
       if (is_guided) cost.seconds += RowMesh<S>::cost(work, {}).seconds / kEvenRuns;
-      cost.bytes += (is_guided ? work.steps() + 4 : 1) * work.batch->model.size().states * sizeof(Probability);
+      cost.bytes += (is_guided ? work.steps() + 4 : 1) * work.batch->model.size().states *
+                    sizeof(Probability);
     }
     return cost;
   }
@@ -346,7 +350,8 @@ class RowWeightedCrowd {
   }
 
   /// Without a mesh it is 1 wherever a walk has not failed, as in Rosenbluth's method.
-  [[nodiscard]] Probability guide(const Position& at, [[maybe_unused]] std::int64_t steps_left) const {
+  [[nodiscard]] Probability guide(const Position& at,
+                                  [[maybe_unused]] std::int64_t steps_left) const {
     if constexpr (ListingStepper<S>) {
       if (mesh_) return guide_[steps_left][at];
     }

@@ -56,7 +56,10 @@ concept Stepper = requires(const S stepper, const Model model, const typename S:
 
 /// A stepper whose states are known beforehand, so that it can also step backwards.
 template <class S>
-concept ListingStepper = Stepper<S> && requires(const S stepper) { typename S::Mesh; stepper.model(); };
+concept ListingStepper = Stepper<S> && requires(const S stepper) {
+  typename S::Mesh;
+  stepper.model();
+};
 
 /// Walkers that are held as an Amount, a count or a weight, for each occupied state.
 template <class S, class Amount>

@@ -1,6 +1,7 @@
 /// How an estimator's results scatter about the truth, and the intervals and tests that follow.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -67,8 +68,10 @@ class AnswerTest {
   [[nodiscard]] virtual double p_value(const Sample& sample, Band answer,
                                        const ExactValue& truth) const = 0;
   /// A short cut for the usual case. It may be true only where p_value() is above the level.
-  [[nodiscard]] virtual bool surely_accepts(const Sample& sample, Band answer,
-                                            const ExactValue& truth) const;
+  [[nodiscard]] virtual bool surely_accepts(const Sample& /*sample*/, Band /*answer*/,
+                                            const ExactValue& /*truth*/) const {
+    return false;
+  }
   /// The answers that the sample does not reject.
   [[nodiscard]] virtual Band accepted(const Sample& sample, const ExactValue& truth) const = 0;
   /// The relative error that a run of `walks` rejects at least nine times in ten.
@@ -95,36 +98,54 @@ class NoiseModel {
                                       const IntervalLevel& level) const;
 
   /// How many walks of equal weight the sample is worth. By default that is not known.
-  [[nodiscard]] virtual std::optional<double> effective_size(const Sample& sample) const;
+  [[nodiscard]] virtual std::optional<double> effective_size(const Sample& /*sample*/) const {
+    return {};
+  }
   /// Whether the sample shows enough for its interval to be trusted. By default it does.
-  [[nodiscard]] virtual bool vouches_for(const Sample& sample, const Case& problem) const;
+  [[nodiscard]] virtual bool vouches_for(const Sample& /*sample*/, const Case& /*problem*/) const {
+    return true;
+  }
   /// The most that a walk may weigh on a route that the sample lacks; 0 if the interval allows for
   /// such routes. Otherwise it is vouched for only once they are ruled out. By default there is no
   /// limit, unless survivors are counted.
-  [[nodiscard]] virtual double heaviest_unseen_walk() const;
+  [[nodiscard]] virtual double heaviest_unseen_walk() const {
+    return counts_survivors() ? 0 : HUGE_VAL;
+  }
   /// The power of the walks by which the error falls, if theory gives that and no variance().
   [[nodiscard]] virtual std::optional<double> slope() const { return {}; }
   /// Whether `walks` are enough for the error to fall by that power. By default they are.
-  [[nodiscard]] virtual bool reaches_slope(std::uint64_t walks, const ExactValue& truth) const;
+  [[nodiscard]] virtual bool reaches_slope(std::uint64_t /*walks*/,
+                                           const ExactValue& /*truth*/) const {
+    return true;
+  }
 
   /// A test at level `alpha` of answers with a relative `tolerance`. By default null, since a test
   /// at 1e-9 cannot rest on an estimated variance.
-  [[nodiscard]] virtual std::unique_ptr<AnswerTest> test(double alpha, double tolerance) const;
+  [[nodiscard]] virtual std::unique_ptr<AnswerTest> test(double /*alpha*/,
+                                                         double /*tolerance*/) const {
+    return nullptr;
+  }
 
   /// A run's relative variance times its walks, by theory. By default it is not known.
-  [[nodiscard]] virtual std::optional<Probability> variance(const ExactValue& truth) const;
+  [[nodiscard]] virtual std::optional<Probability> variance(const ExactValue& /*truth*/) const {
+    return {};
+  }
   /// A bound on that which needs no exact value. With one, a run is 0 only if no walk can survive.
-  [[nodiscard]] virtual std::optional<double> variance_bound(const Case& problem) const;
+  [[nodiscard]] virtual std::optional<double> variance_bound(const Case& /*problem*/) const {
+    return {};
+  }
   /// Whether variance() and the test read ExactValue::variance_bound, which takes a second table.
   [[nodiscard]] virtual bool needs_variance_table() const { return false; }
 
   /// The fewest walks of a run for which the interval and the test can be trusted.
-  [[nodiscard]] virtual std::uint64_t least_walks(const Case& problem) const;
+  [[nodiscard]] virtual std::uint64_t least_walks(const Case& /*problem*/) const { return 1; }
   /// Why the error of a run of `walks` is far from normal; empty if no reason is known.
-  [[nodiscard]] virtual std::string_view why_not_normal(std::uint64_t walks,
-                                                        const ExactValue& truth) const;
+  [[nodiscard]] virtual std::string_view why_not_normal(std::uint64_t /*walks*/,
+                                                        const ExactValue& /*truth*/) const {
+    return {};
+  }
   /// A bound on the relative rounding error of a run.
-  [[nodiscard]] virtual double rounding(const Case& problem) const;
+  [[nodiscard]] virtual double rounding(const Case& /*problem*/) const { return 0; }
 };
 
 /// Those defaults.

@@ -29,17 +29,15 @@ struct Block {
   const Steps* steps = nullptr;
   /// Never empty. It throws if the work is to stop, so a long block must call it as it goes.
   Progress progress = [](double /*done*/) {};
-  /// Whether the noise model reads survivors, rather than estimates.
-  bool counts_survivors = false;
 
   [[nodiscard]] Start start() const { return starts.front(); }
 };
 
 /// What blocks found at each listed step, start after start. Zeros at the end may be left out.
 struct BlockResult {
-  /// For a noise model that counts survivors. A kernel adds to these.
+  /// A kernel that counts adds to these. They become shares if the noise model takes no counts.
   std::vector<std::uint64_t> survivors{};
-  /// For any other. A kernel sets these.
+  /// Any other kernel sets these.
   std::vector<Probability> estimates{};
   /// For a sampler that weighs its walks: the mean of the squared weights.
   std::vector<Probability> mean_squares{};

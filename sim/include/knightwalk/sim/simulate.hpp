@@ -63,10 +63,6 @@ inline constinit const SimMethod SimMethod::population{std::string_view("populat
 inline constinit const SimMethod SimMethod::splitting{std::string_view("splitting")};
 inline constinit const SimMethod SimMethod::mesh{std::string_view("mesh")};
 
-/// The method that `method` stands for where survivors are counted: `automatic` is walkers. Only
-/// estimate() chooses among them all.
-[[nodiscard]] SimMethod chosen_method(const SimMethod& method);
-
 inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
 
 class Dispatcher;

@@ -1,4 +1,4 @@
-#include "sim/src/ensemble.hpp"
+#include "sim/src/kernel.hpp"
 
 #include <cmath>
 
@@ -10,14 +10,33 @@
 namespace knightwalk::sim_detail {
 namespace {
 
-BlockResult run_on_layout(const Estimator& estimator, const Model& layout, Block block, const Machine& machine) {
+/// The sampler's kernel, with its results in the form that the noise model reads.
+Kernel own_kernel(const Estimator& estimator, const Model& model, const Machine& machine) {
+  return [&estimator, kernel = estimator.run->kernel(model, machine)](const Block& block,
+                                                                      BlockResult& found) {
+    kernel(block, found);
+    if (estimator.counts_survivors()) {
+      if (found.estimates.empty()) return;
+      throw BadInput("the estimator " + in_quotes(estimator.name) +
+                     " returned no count; return a Tally, or use replicate_noise()");
+    }
+    const std::vector<std::uint64_t> counts = std::exchange(found.survivors, {});
+    found.estimates.resize(std::max(found.estimates.size(), counts.size()));
+    for (std::size_t i = 0; i < counts.size(); ++i)
+      found.estimates[i] += Tally{block.walks, counts[i]}.estimate();
+  };
+}
+
+BlockResult run_on_layout(const Estimator& estimator, const Model& layout, Block block,
+                          const Machine& machine) {
   block.key.problem = Fingerprint().add(block.key.problem).add(layout.fingerprint()).value();
   BlockResult found;
-  estimator.run->kernel(layout, machine)(block, found);
+  own_kernel(estimator, layout, machine)(block, found);
   return found;
 }
 
-void add_weighted(std::vector<Probability>& sums, std::span<const Probability> values, double weight) {
+void add_weighted(std::vector<Probability>& sums, std::span<const Probability> values,
+                  double weight) {
   sums.resize(std::max(sums.size(), values.size()));
   for (std::size_t i = 0; i < values.size(); ++i) sums[i] += values[i] * weight;
 }
@@ -30,7 +49,8 @@ void scatter_over_layouts(const Estimator& estimator, const Model& model, const 
     block.progress(static_cast<double>(number) / static_cast<double>(layouts));
     Block part = block;
     part.walks = walks;
-    const BlockResult one = run_on_layout(estimator, model.layout(number, block.start()), part, machine);
+    const BlockResult one =
+        run_on_layout(estimator, model.layout(number, block.start()), part, machine);
     for (std::size_t listed = 0; listed < one.survivors.size(); ++listed)
       found.add_survivors(listed, one.survivors[listed]);
     add_weighted(found.estimates, one.estimates, static_cast<double>(walks));
@@ -51,12 +71,13 @@ void run_on_every_layout(const Estimator& estimator, const Model& model, const M
     std::vector<Probability> all = run_on_layout(estimator, one.model, part, own).estimates;
     all.resize(one.starts.size() * listed);
     std::vector<std::vector<Probability>> curves;
-    for (auto first = all.begin(); first != all.end(); first += listed) curves.emplace_back(first, first + listed);
+    for (auto first = all.begin(); first != all.end(); first += listed)
+      curves.emplace_back(first, first + listed);
     return curves;
   };
   found.estimates.assign(batch.starts.size() * listed, 0.0);
-  for_each_layout(batch, block.progress, machine, cost.seconds, cost.bytes + cost.shared_bytes, solve,
-                  [&](const std::vector<std::vector<Probability>>& curves) {
+  for_each_layout(batch, block.progress, machine, cost.seconds, cost.bytes + cost.shared_bytes,
+                  solve, [&](const std::vector<std::vector<Probability>>& curves) {
                     for (std::size_t i = 0; i < found.estimates.size(); ++i)
                       found.estimates[i] += curves[i / listed][i % listed];
                   });
@@ -70,9 +91,10 @@ bool runs_on_every_layout(const Estimator& estimator) {
 }  // namespace
 
 Kernel kernel_of(const Estimator& estimator, const Model& model, const Machine& machine) {
-  if (!model.sampling()) return estimator.run->kernel(model, machine);
-  return std::bind_front(runs_on_every_layout(estimator) ? run_on_every_layout : scatter_over_layouts,
-                         std::cref(estimator), model, machine);
+  if (!model.sampling()) return own_kernel(estimator, model, machine);
+  return std::bind_front(
+      runs_on_every_layout(estimator) ? run_on_every_layout : scatter_over_layouts,
+      std::cref(estimator), model, machine);
 }
 
 Cost kernel_cost(const Estimator& estimator, Workload work) {
@@ -81,13 +103,15 @@ Cost kernel_cost(const Estimator& estimator, Workload work) {
   double visits = 1;
   if (!runs_on_every_layout(estimator)) {
     const auto block_walks = static_cast<double>(estimator.budget.block_walks.value_or(kMaxWalks));
-    visits = std::min(work.walks, static_cast<double>(layouts_of(model)) * std::ceil(work.walks / block_walks));
+    visits = std::min(work.walks,
+                      static_cast<double>(layouts_of(model)) * std::ceil(work.walks / block_walks));
     work.walks /= visits;
   }
   const Cost one = estimator.run->cost(work);
   // Each thread is on a layout of its own, and shares no table.
-  return {runs_on_every_layout(estimator) ? seconds_over_layouts(*work.batch, one.seconds)
-                                          : visits * (one.seconds + 1e-5 + 1e-8 * model.size().states),
+  return {runs_on_every_layout(estimator)
+              ? seconds_over_layouts(*work.batch, one.seconds)
+              : visits * (one.seconds + 1e-5 + 1e-8 * model.size().states),
           one.bytes + one.shared_bytes};
 }
 

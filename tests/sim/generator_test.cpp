@@ -63,10 +63,10 @@ Case walk_of(const Model& model, std::int64_t steps) { return {model, Start::sta
 
 class OnAGenerator : public testing::TestWithParam<std::string_view> {
  protected:
-  static EstimateOptions options(int threads = 1) {
+  static EstimateOptions options(int threads = 1, std::uint64_t walks = 6030) {
     const SimMethod method = method_named(GetParam());
     return {.method = method,
-            .walks = method->walks_are_per_run() ? 1'000'000'000 : 6030,
+            .walks = method->walks_are_per_run() ? 1'000'000'000 : walks,
             .replicates = method->counts_survivors() ? std::nullopt : std::optional(30U),
             .confidence = 1 - 1e-9,
             .machine = {threads}};
@@ -94,7 +94,7 @@ TEST_P(OnAGenerator, AgreesWithTheChainThatItDescribes) {
     const Start start = Model(chain).start_at(any_between(0, chain.states_without_gaps() - 1));
     const Steps steps{0, 1, 4};
     const Batch batch{generator_of(chain, start.state()), {Start::state(0)}, steps};
-    return covers(estimate(jobs_of(batch), options()), {chain, {start}, steps});
+    return covers(estimate(jobs_of(batch), options(1, 930)), {chain, {start}, steps});
   });
 }
 

@@ -295,9 +295,8 @@ TEST(Antithetic, PairsShareTheirFateFromTheCentre) {
     BlockResult found;
     const Start centre(4, 4);
     kernel({.starts = {&centre, 1}, .walks = 8192, .steps = &steps}, found);
-    ASSERT_GT(found.estimates.size(), 10U);
-    for (const Probability share : found.estimates)
-      EXPECT_EQ(std::fmod(share.to_double() * 8192, 2), 0);
+    ASSERT_GT(found.survivors.size(), 10U);
+    for (const std::uint64_t count : found.survivors) EXPECT_EQ(count % 2, 0U);
   }
 }
 

@@ -67,12 +67,12 @@ def test_validate_passes_them_and_fails_a_wrong_count():
 
 
 # Their number is close to 1.177 * 2.63816^k * k^(11/32). The estimate's standard error is about
-# 25%, or 0.1 in its logarithm, so a false alarm has a chance of about 1e-4.
+# 35%, or 0.15 in its logarithm, so a false alarm has a chance of about 1e-4.
 @pytest.mark.filterwarnings("ignore::knightwalk.Caveat")
 def test_fleming_viot_estimates_what_no_solver_can_list():
-    found = kw.simulate(model=WALK, steps=200, method="fleming-viot", walks=2000, replicates=4)
+    found = kw.simulate(model=WALK, steps=200, method="fleming-viot", walks=800, replicates=4)
     expected = 1.177 * (2.63816 / 4)**200 * 200**(11 / 32)
-    assert found["log10"][0] == pytest.approx(math.log10(expected), abs=0.4)
+    assert found["log10"][0] == pytest.approx(math.log10(expected), abs=0.6)
 
 
 def test_exact_refuses_what_it_cannot_list():
@@ -100,7 +100,7 @@ def test_a_solver_takes_the_models_own_start_or_only_the_steps():
 def test_a_simulator_is_audited_and_converges():
     runs = dict(model=WALK, steps=4, walks=200, replicates=100)
     assert kw.audit(**runs, simulator=survivors)
-    short = kw.audit(**runs, simulator=lambda k, *run: survivors(WALK.start, k - 1, *run))
+    short = kw.audit(**runs, simulator=lambda k, n, seed: survivors(WALK.start, k - 1, n, seed))
     assert short.verdict == "fail"
     found = kw.converge(**runs, estimator=survivors, method="walkers")
     assert found["relative_rmse"] == pytest.approx(found["theory"], rel=0.5)

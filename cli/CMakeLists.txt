@@ -1,6 +1,6 @@
 find_package(CLI11 2.1.2 REQUIRED)
 
-add_library(knightwalk_program STATIC command_line.cpp program.cpp progress_bar.cpp)
+add_library(knightwalk_program STATIC command_line.cpp program.cpp)
 target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt PRIVATE CLI11::CLI11)
 set_target_properties(knightwalk_program PROPERTIES POSITION_INDEPENDENT_CODE ON)
 knightwalk_settings(knightwalk_program)

@@ -1,10 +1,10 @@
-#include "cli/command_line.hpp"
-
+// Spells the library's commands and options as flags, for reading them and in the help.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <sstream>
 
+#include "cli/program.hpp"
 #include "knightwalk/base/version.hpp"
 
 namespace knightwalk::cli {
@@ -83,8 +83,8 @@ std::string help_of(const Command& command) {
   }
   std::string codes;
   for (const auto& [meaning, status] : command.statuses) {
-    codes += fmt::format("{} {} {}", codes.empty() ? "Exit codes:" : ";",
-                         static_cast<int>(code_of(status)), meaning);
+    codes +=
+        fmt::format("{} {} {}", codes.empty() ? "Exit codes:" : ";", exit_code(status), meaning);
   }
   std::string notes = command.notes.empty() ? "" : wrapped("", command.notes);
   if (!codes.empty()) notes += wrapped("", codes + ".");
@@ -122,12 +122,6 @@ void add_options(CLI::App& parser, const Command& command, Request& request) {
 }
 
 }  // namespace
-
-ExitCode code_of(Status status) {
-  constexpr std::array kCodes{ExitCode::done, ExitCode::fail, ExitCode::inconclusive,
-                              ExitCode::solver_broke};
-  return kCodes.at(static_cast<std::size_t>(status));
-}
 
 CommandLine read_command_line(int argc, const char* const* argv) {
   Request request;

@@ -11,7 +11,6 @@
 #include <thread>
 #include <tuple>
 
-#include "cli/command_line.hpp"
 #include "cli/program.hpp"
 
 namespace knightwalk::cli {

@@ -1,20 +1,87 @@
+#include "cli/program.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
-#include <new>
-#include <string_view>
 #include <tuple>
 
-#include "cli/command_line.hpp"
-#include "cli/program.hpp"
-#include "cli/progress_bar.hpp"
 #include "knightwalk/base/files.hpp"
+#include "knightwalk/base/stopwatch.hpp"
 
 namespace knightwalk::cli {
 namespace {
+
+constexpr int kBadInputCode = 2;
+constexpr int kInterruptedCode = 130;
+
+/// A line on standard error with the share done and the time left. It shows only on a terminal, and
+/// only once a job has taken a moment.
+class ProgressBar : private std::streambuf {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar(ProgressBar&&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ProgressBar& operator=(ProgressBar&&) = delete;
+  ~ProgressBar() override { wipe(); }
+
+  [[nodiscard]] Progress progress() {
+    if (!on_terminal_) return {};
+    return [this](double done) { draw(done); };
+  }
+  /// Standard output, with the bar wiped before each write, since the two may share a terminal.
+  [[nodiscard]] std::ostream& results() { return on_terminal_ ? results_ : std::cout; }
+
+  void wipe() {
+    if (visible_) std::cerr << std::string(line_width(), ' ') + '\r';
+    visible_ = false;
+  }
+
+ private:
+  static constexpr double kSecondsBetweenDraws = 0.1;
+  static constexpr std::size_t kBarWidth = 30;
+  static constexpr std::size_t kLineWidth = 64;
+
+  /// A line that wraps cannot be drawn over.
+  static std::size_t line_width() {
+    winsize size{};
+    const bool known =
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;  // NOLINT(*-vararg)
+    return known ? std::min<std::size_t>(kLineWidth, size.ws_col - 1) : kLineWidth;
+  }
+
+  void draw(double done) {
+    const double seconds = stopwatch_.seconds();
+    if (seconds < next_draw_seconds_ || done <= 0) return;
+    next_draw_seconds_ = seconds + kSecondsBetweenDraws;
+    flush_checked(std::cout);
+    const std::string bar(static_cast<std::size_t>(done * kBarWidth), '#');
+    const std::string line =
+        fmt::format("[{:<{}}] {:3.0f}%  {} left", bar, kBarWidth, std::floor(100 * done),
+                    duration_text(std::ceil(seconds * (1 - done) / done)));
+    std::cerr << fmt::format("\r{0:<{1}.{1}}\r", line, line_width());
+    visible_ = true;
+  }
+
+  std::streamsize xsputn(const char* text, std::streamsize size) override {
+    wipe();
+    return std::cout.write(text, size) ? size : 0;
+  }
+  int sync() override { return std::cout.flush() ? 0 : -1; }
+
+  bool on_terminal_ = isatty(STDERR_FILENO) == 1;
+  bool visible_ = false;
+  Stopwatch stopwatch_;
+  double next_draw_seconds_ = 0.3;
+  std::ostream results_{this};
+};
 
 // A store needs nothing here, for each round is written as soon as it is done.
 extern "C" void end_interrupted(int signal, siginfo_t* origin, void* /*context*/) {
@@ -22,7 +89,7 @@ extern "C" void end_interrupted(int signal, siginfo_t* origin, void* /*context*/
   std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
   // After Ctrl-C, a shell stops its loop or script only if the program died of the signal.
   const bool is_from_a_program = origin->si_code == SI_USER || origin->si_code == SI_QUEUE;
-  if (signal != SIGINT || is_from_a_program) _exit(static_cast<int>(ExitCode::interrupted));
+  if (signal != SIGINT || is_from_a_program) _exit(kInterruptedCode);
   std::ignore = std::signal(signal, SIG_DFL);
   std::ignore = std::raise(signal);
 }
@@ -43,25 +110,27 @@ void handle_signals() {
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
 }
 
-ExitCode run_on_the_terminal(const CommandLine& line, const WorkerPool& workers) {
+int run_on_the_terminal(const CommandLine& line, const WorkerPool& workers) {
   if (!line.answer.empty()) {
     write_checked(std::cout, line.answer);
     flush_checked(std::cout);
-    return ExitCode::done;
+    return 0;
   }
   ProgressBar bar;
-  const Status status =
-      run(line.request, {bar.results(), std::cerr}, {.progress = bar.progress(), .workers = workers});
+  const Status status = run(line.request, {bar.results(), std::cerr},
+                            {.progress = bar.progress(), .workers = workers});
   bar.wipe();
   for (const auto& [name, value] : line.request.options) {
     if (name != "report") continue;
     const std::filesystem::path folder = value.text().value_or("");
     std::cerr << "The report is in " << (folder / "index.html").string() << '\n';
   }
-  return code_of(status);
+  return exit_code(status);
 }
 
-ExitCode run_reporting_errors(int argc, const char* const* argv, const WorkerPool& workers) {
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv, const WorkerPool& workers) {
   try {
     return run_on_the_terminal(read_command_line(argc, argv), workers);
   } catch (const std::bad_alloc&) {
@@ -69,17 +138,11 @@ ExitCode run_reporting_errors(int argc, const char* const* argv, const WorkerPoo
                  "steps\n";
   } catch (const SolverError& error) {
     std::cerr << "knightwalk: " << spelled(error.what()) << '\n';
-    return ExitCode::solver_broke;
+    return exit_code(Status::solver_broke);
   } catch (const std::exception& error) {
     std::cerr << "knightwalk: " << spelled(error.what()) << '\n';
   }
-  return ExitCode::error;
-}
-
-}  // namespace
-
-int run_command_line(int argc, const char* const* argv, const WorkerPool& workers) {
-  return static_cast<int>(run_reporting_errors(argc, argv, workers));
+  return kBadInputCode;
 }
 
 int run_program(int argc, const char* const* argv, const WorkerPool& workers) {
@@ -89,7 +152,7 @@ int run_program(int argc, const char* const* argv, const WorkerPool& workers) {
   // OpenMP calls exit(1) if it cannot start its threads, which would read as a failed solver.
   static std::atomic<bool> finished = false;
   std::ignore = std::atexit([] {
-    if (!finished) _exit(static_cast<int>(ExitCode::error));
+    if (!finished) _exit(kBadInputCode);
   });
   const int code = run_command_line(argc, argv, workers);
   finished = true;

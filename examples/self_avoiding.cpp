@@ -36,6 +36,6 @@ int main() {
 
   // No solver could list the walks of 200 steps, and not one plain walk in 1e35 would survive.
   const kw::Result rare = kw::run(
-      {"simulate", {{"model", walk}, {"steps", 200}, {"method", "fleming-viot"}, {"walks", 2000}}});
+      {"simulate", {{"model", walk}, {"steps", 200}, {"method", "fleming-viot"}, {"walks", 1000}}});
   std::cout << rare.formatted(kw::Format::text);
 }

@@ -71,17 +71,11 @@ class Call {
 
   /// Those of the options that are given, for replay commands. An object stands as its kind.
   [[nodiscard]] Settings settings(std::span<const std::string_view> options) const;
-  /// A shell command that repeats the request.
-  [[nodiscard]] std::string replay() const;
 
   void warn(const std::string& message) const;
-  /// Tells the reader of the results.
-  void remark(std::string_view sentence) const;
 
  private:
   std::map<std::string, Input::List, std::less<>> given_;
-  /// The options in the order in which they were first given.
-  std::vector<std::string_view> order_;
 };
 
 // problem_options.cpp
@@ -99,20 +93,17 @@ class Call {
 
 // method_options.cpp
 
+/// An option that means the same in several commands: seed, confidence, interval, alpha or engine.
+[[nodiscard]] Option shared_option(std::string_view name);
+[[nodiscard]] Option tolerance_option(std::string usual);
 [[nodiscard]] OptionGroup running_options();
-[[nodiscard]] Machine machine_from(const Call& call);
-[[nodiscard]] Option seed_option();
-[[nodiscard]] std::uint64_t seed_from(const Call& call);
-[[nodiscard]] Option confidence_option();
-[[nodiscard]] double confidence_from(const Call& call);
 /// For the commands whose only randomness is that of the traps.
 [[nodiscard]] OptionGroup layout_options();
-[[nodiscard]] Option interval_option();
-[[nodiscard]] Option alpha_option();
-[[nodiscard]] Option tolerance_option(std::string usual);
-[[nodiscard]] Show show_from(const Call& call);
 
-[[nodiscard]] Option engine_option();
+[[nodiscard]] Machine machine_from(const Call& call);
+[[nodiscard]] std::uint64_t seed_from(const Call& call);
+[[nodiscard]] double confidence_from(const Call& call);
+[[nodiscard]] Show show_from(const Call& call);
 /// The engine's name.
 [[nodiscard]] std::optional<std::string> engine_from(const Call& call);
 /// For a command that runs one method, from those of the table.

@@ -15,10 +15,11 @@ Outcome write_run(const Run& run, Coordinator* coordinator, Show show, const Out
     const Verdict verdict =
         write_validation(run.cases, run.solver, *options, coordinator, show, output, progress);
     if (bug_in(run.solver) && verdict.outcome != Outcome::fail && verdict.missing == 0) {
-      remark(output, verdict.differs_from_table
-                         ? "The planted bug changes some answers, but by too little for these walks."
-                         : "The planted bug changes no answer of this grid; 'knightwalk power' "
-                           "names a case that it does.");
+      remark(output,
+             verdict.differs_from_table
+                 ? "The planted bug changes some answers, but by too little for these walks."
+                 : "The planted bug changes no answer of this grid; 'knightwalk power' "
+                   "names a case that it does.");
     }
     return verdict.outcome;
   }
@@ -66,9 +67,11 @@ Status library_detail::carry_out(const Run& run, const Call& call) {
   Coordinator coordinator(store, shard, call.host.workers);
   const Outcome outcome = report_run(run, coordinator, show, call.output, call.host.progress);
   if (shard.count == 1) return status_of(outcome);
-  call.remark(fmt::format(
-      "Shard {}/{} is done. 'knightwalk report' on the stores of all shards gives the result.",
-      shard.number, shard.count));
+  remark(
+      call.output,
+      fmt::format(
+          "Shard {}/{} is done. 'knightwalk report' on the stores of all shards gives the result.",
+          shard.number, shard.count));
   return outcome == Outcome::fail ? Status::fail : Status::done;
 }
 

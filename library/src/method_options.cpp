@@ -81,6 +81,26 @@ void share_walks(const Call& call, std::vector<MethodWalks>& methods, bool outpa
 
 }  // namespace
 
+Option shared_option(std::string_view name) {
+  static const std::vector<Option> all{
+      {"seed", "S", "A whole number, or random", "1"},
+      {"confidence", "C", "0.95 or 95%", "0.95"},
+      {"interval", "NAME", choices(kIntervalMethods), "clopper-pearson"},
+      {"alpha", "A", "The chance that a correct solver fails the grid", "1e-3"},
+      {"engine", "NAME",
+       "Run the method reference on a Boost.Random engine, such as mt19937, minstd_rand or "
+       "ranlux48, or on randu"}};
+  return all.at(std::ranges::find(all, name, &Option::name) - all.begin());
+}
+
+Option tolerance_option(std::string usual) {
+  return {"tolerance", "E", "The relative rounding allowed to an answer", std::move(usual)};
+}
+
+OptionGroup layout_options() {
+  return {"With `traps`", {shared_option("seed"), shared_option("confidence")}};
+}
+
 OptionGroup running_options() {
   return {"Running",
           {{"format", "NAME", choices(kFormats), "text"},
@@ -95,8 +115,6 @@ Machine machine_from(const Call& call) {
   return machine;
 }
 
-Option seed_option() { return {"seed", "S", "A whole number, or random", "1"}; }
-
 std::uint64_t seed_from(const Call& call) {
   const auto text = call.text("seed");
   return text ? parse_count(*text, "`seed`, unless it is 'random',", 0,
@@ -104,34 +122,12 @@ std::uint64_t seed_from(const Call& call) {
               : SimOptions().seed;
 }
 
-Option confidence_option() { return {"confidence", "C", "0.95 or 95%", "0.95"}; }
-
 double confidence_from(const Call& call) {
   return call.ratio("confidence").value_or(EstimateOptions().confidence);
 }
 
-OptionGroup layout_options() { return {"With `traps`", {seed_option(), confidence_option()}}; }
-
-Option interval_option() {
-  return {"interval", "NAME", choices(kIntervalMethods), "clopper-pearson"};
-}
-
-Option alpha_option() {
-  return {"alpha", "A", "The chance that a correct solver fails the grid", "1e-3"};
-}
-
-Option tolerance_option(std::string usual) {
-  return {"tolerance", "E", "The relative rounding allowed to an answer", std::move(usual)};
-}
-
 Show show_from(const Call& call) {
   return call.choice("show", kShows, "choice of cases").value_or(Show::automatic);
-}
-
-Option engine_option() {
-  return {"engine", "NAME",
-          "Run the method reference on a Boost.Random engine, such as mt19937, minstd_rand or "
-          "ranlux48, or on randu"};
 }
 
 std::optional<std::string> engine_from(const Call& call) {

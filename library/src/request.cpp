@@ -135,13 +135,14 @@ const Command& command_named(std::string_view name) {
 }
 
 Status run(const Request& request, const Output& output, const Host& host) {
-  Call call(with_fixed_seed(request));
+  const Request repeatable = with_fixed_seed(request);
+  Call call(repeatable);
   call.output = output;
   call.host = host;
   call.output.format = call.choice("format", kFormats, "format").value_or(output.format);
   std::optional<ReportFolder> folder;
   if (const auto path = call.text("report")) {
-    call.output.folder = &folder.emplace(*path, call.replay());
+    call.output.folder = &folder.emplace(*path, to_string(repeatable));
     for (const std::string& file : files_named_in(call)) folder->require_spared(file);
   }
   return call.command.run(call);
@@ -168,7 +169,19 @@ Request with_fixed_seed(Request request) {
   return request;
 }
 
-std::string to_string(const Request& request) { return Call(request).replay(); }
+std::string to_string(const Request& request) {
+  const Call call(request);
+  std::string line = "knightwalk " + request.command;
+  for (const Input& operand : request.operands)
+    line += ' ' + shell_word(operand.text().value_or(std::string(kFile)));
+  std::vector<std::string_view> names;
+  for (const Request::Argument& argument : request.options) {
+    const std::string_view name = call.command.option(argument.name)->name;
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  const Settings options = call.settings(names);
+  return options.empty() ? line : line + ' ' + shell_words(options);
+}
 
 Machine machine_of(const Request& request) { return machine_from(Call(request)); }
 
@@ -199,23 +212,15 @@ Call::Call(const Request& request)
     Input::List& items = given_[option->name];
     if (!items.empty() && !option->repeats && !option->takes.empty())
       throw BadInput(option_text(option->name) + " is given twice; give it once");
-    if (std::ranges::count(order_, option->name) == 0) order_.emplace_back(option->name);
     std::ranges::move(items_of(*option, value), std::back_inserter(items));
   }
 }
 
 const Input::List& Call::values(std::string_view option) const {
-  static const std::map<std::string, Input::List, std::less<>> unset = [] {
-    std::map<std::string, Input::List, std::less<>> all;
-    for (const Command& each : table()) {
-      for (const OptionGroup& group : each.groups) {
-        for (const Option& known : group.options) all[known.name];
-      }
-    }
-    return all;
-  }();
+  static const Input::List none;
   if (const auto found = given_.find(option); found != given_.end()) return found->second;
-  if (const auto found = unset.find(option); found != unset.end()) return found->second;
+  const auto has_it = [&](const Command& each) { return each.option(option) != nullptr; };
+  if (has_it(command) || std::ranges::any_of(table(), has_it)) return none;
   throw std::logic_error("no command has the option " + in_quotes(option));
 }
 
@@ -273,19 +278,9 @@ Settings Call::settings(std::span<const std::string_view> options) const {
   return all;
 }
 
-std::string Call::replay() const {
-  std::string line = "knightwalk " + command.name;
-  for (const Input& operand : operands)
-    line += ' ' + shell_word(operand.text().value_or(std::string(kFile)));
-  const Settings options = settings(order_);
-  return options.empty() ? line : line + ' ' + shell_words(options);
-}
-
 void Call::warn(const std::string& message) const {
   if (host.warn) return host.warn(message);
-  remark("Warning: " + message + ".");
+  remark(output, "Warning: " + message + ".");
 }
-
-void Call::remark(std::string_view sentence) const { library_detail::remark(output, sentence); }
 
 }  // namespace knightwalk

@@ -27,6 +27,13 @@ py::str str_of(std::string_view text) {
 
 py::str message_of(std::string_view text) { return str_of(spelled(text, as_keyword)); }
 
+/// Lets other threads run meanwhile, and the library's own call Python's functions.
+template <class Work>
+auto unlocked(const Work& work) {
+  const py::gil_scoped_release released;
+  return work();
+}
+
 // Arrays cross as bytes, which ties the module to no version of NumPy.
 template <class Item>
 std::vector<Item> items_in(std::string_view bytes) {
@@ -132,13 +139,12 @@ py::tuple run_command(const std::string& command, const py::list& operands,
   for (const py::handle operand : operands) request.operands.push_back(input_of(operand));
   for (const auto& [name, value] : options) request.options.push_back({name, input_of(value)});
   std::vector<std::string> warnings;
-  const Result result = [&] {
-    const py::gil_scoped_release unlocked;
+  const Result result = unlocked([&] {
     request = with_fixed_seed(std::move(request));
     while_waiting() = [heed = interruptible(Py_None)] { heed(0); };
     return run(request, {.progress = interruptible(show),
                          .warn = [&](const std::string& text) { warnings.push_back(text); }});
-  }();
+  });
   py::list messages;
   for (const std::string& warning : warnings) messages.append(message_of(warning));
   return py::make_tuple(result, py::bytes(to_string(request)), messages);
@@ -203,13 +209,6 @@ py::dict columns_of(const Result& result) {
                                               std::visit(ArrayOfColumn(), column.values));
   }
   return all;
-}
-
-/// Drawing solves a few exact curves, which other threads need not wait for.
-template <class Work>
-auto unlocked(const Work& work) {
-  const py::gil_scoped_release released;
-  return work();
 }
 
 void bind_result(py::module_& module) {

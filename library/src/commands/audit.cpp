@@ -110,7 +110,7 @@ Command audit_entry() {
       subject.options.end(),
       {{"results", kFile, "Runs already made, a row each: walks, and survivors or estimate"},
        {"method", "NAME", "A built-in method: " + choices(estimators()), "walkers"},
-       engine_option(),
+       shared_option("engine"),
        {"plant", "BUG", "A faulty simulator, such as shared-seed or missing-step"}});
   const OptionGroup judging{
       "Judging",
@@ -124,8 +124,9 @@ Command audit_entry() {
        {"alpha", "A", "The chance that a correct simulator fails", "1e-3"},
        {"confidence", "C", "What the replies' intervals promise", "0.95"},
        {"resolve", "E", "The relative bias that every case must be able to expose", "25%"},
-       seed_option(),
-       {"show", "WHICH", "The cases to list: " + choices(kShows), "all; as text, if they are few"}}};
+       shared_option("seed"),
+       {"show", "WHICH", "The cases to list: " + choices(kShows),
+        "all; as text, if they are few"}}};
   return {.name = "audit",
           .summary = "Test a simulator for bias, spread, independence and coverage.",
           .operands = short_form(),

@@ -65,7 +65,7 @@ Status run_check(Call& call) {
   }
   if (call.has("quick") && names_a_problem(call) &&
       subject.cases.count() < count_cases(grid_from(call)))
-    call.remark("`quick` takes only a sample of these cases, and may miss a rare fault.");
+    remark(call.output, "`quick` takes only a sample of these cases, and may miss a rare fault.");
   require(subject.solutions.empty() || !call.has("show"),
           "`show` lists the cases of one solver; name one file, or leave it out");
   const Progress& progress = call.host.progress;
@@ -95,11 +95,15 @@ Command check_entry() {
       .name = "check",
       .summary = "Test a solver against the exact answers, digit for digit.",
       .operands = short_form(),
-      .groups = {problem_options(), solver, judging, {"With `traps`", {seed_option()}},
+      .groups = {problem_options(),
+                 solver,
+                 judging,
+                 {"With `traps`", {shared_option("seed")}},
                  running_options()},
-      .notes = "With no problem given, the grid is `board 1..25` `steps 0..100`. With no solver "
-               "either, each built-in method is checked on that, and on other boards and pieces. A "
-               "`solution` gets the cases of `quick`, and runs in a sandbox.",
+      .notes =
+          "With no problem given, the grid is `board 1..25` `steps 0..100`. With no solver "
+          "either, each built-in method is checked on that, and on other boards and pieces. A "
+          "`solution` gets the cases of `quick`, and runs in a sandbox.",
       .statuses = {{"pass", Status::done},
                    {"fail", Status::fail},
                    {"the solver crashed, hung or printed what is no answer", Status::solver_broke}},

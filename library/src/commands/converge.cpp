@@ -66,7 +66,8 @@ Status run_converge(Call& call) {
   options.replicates = call.count("replicates", 2, kMaxReplicates).value_or(options.replicates);
   options.confidence = confidence_from(call);
   options.precision = call.ratio("precision").value_or(options.precision);
-  options.interval = call.choice("interval", kIntervalMethods, "interval").value_or(options.interval);
+  options.interval =
+      call.choice("interval", kIntervalMethods, "interval").value_or(options.interval);
   const auto counts = [](const MethodBudget& budget) { return budget.method->counts_survivors(); };
   if (call.has("interval") && std::ranges::none_of(options.budgets, counts)) {
     throw BadInput(options.budgets.front().method->name +
@@ -84,15 +85,17 @@ Command converge_entry() {
        budget_lists_option("1e7"),
        {"replicates", "R", "Independent runs at each budget", "200"},
        {"precision", "E", "Say how many walks this relative half-width takes", "1%"},
-       engine_option(),
-       seed_option(),
-       confidence_option(),
-       interval_option()}};
+       shared_option("engine"),
+       shared_option("seed"),
+       shared_option("confidence"),
+       shared_option("interval")}};
   return {.name = "converge",
           .summary = "Measure an estimator's error and coverage as the walks grow.",
           .operands = short_form(),
-          .groups = {problem_options(), experiment,
-                     {"Your simulator beside ours", simulator_options()}, long_run_options(),
+          .groups = {problem_options(),
+                     experiment,
+                     {"Your simulator beside ours", simulator_options()},
+                     long_run_options(),
                      running_options()},
           .notes = "With no problem given, it is 8 10 0 0.",
           .examples = {"`method walkers,rosenbluth,importance` `walks 1e3..1e5`",

@@ -37,17 +37,18 @@ Command power_entry() {
                              methods_option("walkers,splitting"),
                              budget_lists_option("1e6"),
                              {"replicates", "R", "Independent validations at each budget", "5"},
-                             alpha_option(),
+                             shared_option("alpha"),
                              tolerance_option("1e-12"),
-                             seed_option()}};
-  return {.name = "power",
-          .summary = "Find which planted bugs a validation catches, by budget.",
-          .operands = short_form(),
-          .groups = {problem_options(), judging, running_options()},
-          .notes = "With no problem given, the grid is a small one on which every planted bug shows.",
-          .examples = {"`replicates 1`",
-                       "8 30 0 0 `method population` `walks 1e3..1e12` `plant slight-bias`"},
-          .run = run_power};
+                             shared_option("seed")}};
+  return {
+      .name = "power",
+      .summary = "Find which planted bugs a validation catches, by budget.",
+      .operands = short_form(),
+      .groups = {problem_options(), judging, running_options()},
+      .notes = "With no problem given, the grid is a small one on which every planted bug shows.",
+      .examples = {"`replicates 1`",
+                   "8 30 0 0 `method population` `walks 1e3..1e12` `plant slight-bias`"},
+      .run = run_power};
 }
 
 }  // namespace library_detail

@@ -13,11 +13,12 @@ Status run_report(Call& call) {
                                      call.output, call.host.progress);
   if (coordinator.missing_share() > 0) {
     const std::vector<std::string> shards = store.unfinished_shards();
-    call.remark(fmt::format(
-        "About {:.3g}% of the work is missing. {}", 100 * coordinator.missing_share(),
-        shards.empty()
-            ? "The original command resumes it."
-            : fmt::format("These shards have not finished: {}.", fmt::join(shards, ", "))));
+    remark(call.output,
+           fmt::format(
+               "About {:.3g}% of the work is missing. {}", 100 * coordinator.missing_share(),
+               shards.empty()
+                   ? "The original command resumes it."
+                   : fmt::format("These shards have not finished: {}.", fmt::join(shards, ", "))));
   }
   return status_of(outcome);
 }

@@ -51,10 +51,10 @@ Command simulate_entry() {
        {"replicates", "R",
         "Independent runs, for methods other than reference, walkers and population",
         "20; for stratified 10, for splitting and mesh 16"},
-       engine_option(),
-       seed_option(),
-       confidence_option(),
-       interval_option()}};
+       shared_option("engine"),
+       shared_option("seed"),
+       shared_option("confidence"),
+       shared_option("interval")}};
   return {.name = "simulate",
           .summary = "Estimate the probability by Monte Carlo, with an interval.",
           .operands = short_form(),

@@ -57,8 +57,8 @@ Command validate_entry() {
         "as many as `resolve` needs", true},
        {"resolve", "E", "The relative error that must be detectable in every case",
         "1e-5; with `walks`, or walkers alone, 0.5"},
-       alpha_option(),
-       seed_option(),
+       shared_option("alpha"),
+       shared_option("seed"),
        {"show", "WHICH", "The cases to list: " + choices(kShows),
         "failed; as text, the ten smallest"}}};
   return {.name = "validate",

@@ -39,7 +39,8 @@ struct TextOfInput {
     return board == parse_board(to_string(board)) ? Text(to_string(board)) : std::nullopt;
   }
   Text operator()(const Input::Range& range) const {
-    return fmt::format("{}..{}:{}", range.first, range.last, range.stride);
+    const std::string ends = fmt::format("{}..{}", range.first, range.last);
+    return range.stride == 1 ? ends : fmt::format("{}:{}", ends, range.stride);
   }
   Text operator()(const Input::Keyed& keyed) const {
     const Text values = (*this)(keyed.values);
@@ -142,7 +143,7 @@ Status run(const Request& request, const Output& output, const Host& host) {
   call.output.format = call.choice("format", kFormats, "format").value_or(output.format);
   std::optional<ReportFolder> folder;
   if (const auto path = call.text("report")) {
-    call.output.folder = &folder.emplace(*path, to_string(repeatable));
+    call.output.folder = &folder.emplace(*path, host.reproduction.empty() ? to_string(repeatable) : host.reproduction);
     for (const std::string& file : files_named_in(call)) folder->require_spared(file);
   }
   return call.command.run(call);

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+import os
 import sys
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping
+from numbers import Number
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _core, _options
@@ -24,14 +26,29 @@ def _print_progress(done: float) -> None:
     print(f"\r{done:4.0%}", end="\n" if done >= 1 else "", file=sys.stderr, flush=True)
 
 
+def _literal(value: object) -> str:
+    """Its source, for a report; or three dots for a function, a model, an array or a long list."""
+    if isinstance(value, os.PathLike):
+        return repr(os.fspath(value))
+    is_short = isinstance(value, (list, tuple, dict)) and len(value) <= 100
+    return repr(value) if is_short or isinstance(value, (str, Number, range)) else "..."
+
+
 def _run(command: str, operands: tuple[object, ...], options: Mapping[str, Any]) -> Result:
     keywords = dict(options)
     progress = keywords.pop("progress", False)
     show = _print_progress if progress is True else progress or None
-    kept, line, caveats = _core.run(command, plain(operands), options_for(command, keywords), show)
+
+    def in_words(seed: str) -> str:
+        fixed = dict(keywords, seed=int(seed)) if seed.isdecimal() else keywords
+        words = [*map(_literal, operands), *(f"{key}={_literal(fixed[key])}" for key in fixed)]
+        return f"kw.{command}({', '.join(words)})"
+
+    kept, call, caveats = _core.run(command, plain(operands), options_for(command, keywords),
+                                    in_words, show)
     if show:
         show(1.0)
-    result = Result(kept, line)
+    result = Result(kept, call)
     caveats += [result.details.get("reading", ""), *result.details.get("warnings", []),
                 "" if result.verdict else result.text]
     for caveat in filter(None, caveats):

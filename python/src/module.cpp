@@ -131,23 +131,26 @@ py::dict keywords_of(const std::string& command) {
   return keywords;
 }
 
-/// The result, a shell command that repeats it, and the warnings.
+/// The result, the call that repeats it, and the warnings. `in_words` gives that call from its seed.
 py::tuple run_command(const std::string& command, const py::list& operands,
                       const std::vector<std::pair<std::string, py::object>>& options,
-                      py::handle show) {
+                      py::handle in_words, py::handle show) {
   Request request{command};
   for (const py::handle operand : operands) request.operands.push_back(input_of(operand));
   for (const auto& [name, value] : options) request.options.push_back({name, input_of(value)});
+  request = with_fixed_seed(std::move(request));
+  const auto seed = std::ranges::find(request.options, "seed", &Request::Argument::name);
+  const py::str call = in_words(seed != request.options.end() ? str_of(seed->value.text().value_or("")) : py::str());
+
   std::vector<std::string> warnings;
-  const Result result = unlocked([&] {
-    request = with_fixed_seed(std::move(request));
-    while_waiting() = [heed = interruptible(Py_None)] { heed(0); };
-    return run(request, {.progress = interruptible(show),
-                         .warn = [&](const std::string& text) { warnings.push_back(text); }});
-  });
+  const Host host{.progress = interruptible(show),
+                  .warn = [&](const std::string& text) { warnings.push_back(text); },
+                  .reproduction = call};
+  while_waiting() = [heed = interruptible(Py_None)] { heed(0); };
+  const Result result = unlocked([&] { return run(request, host); });
   py::list messages;
   for (const std::string& warning : warnings) messages.append(message_of(warning));
-  return py::make_tuple(result, py::bytes(to_string(request)), messages);
+  return py::make_tuple(result, call, messages);
 }
 
 /// Counts and probabilities are text, as in JSON.

@@ -88,8 +88,10 @@ def test_a_copy_shows_the_same(make, clone, tmp_path):
     assert other.report(tmp_path / "a").read_text() == result.report(tmp_path / "b").read_text()
 
 
-def test_the_report_names_a_command_that_repeats_it(tmp_path):
-    result = kw.simulate(board=(4, 5), steps=3, start=(0, 1), method="walkers", seed="random")
-    command = ("knightwalk simulate --board 4x5 --steps 3 --start 0,1 --method walkers --seed "
-               + result.details["seed"])
-    assert command in result.report(tmp_path).read_text()
+def test_the_report_names_the_call_that_repeats_it(tmp_path):
+    result = kw.simulate(board=(4, 5), steps=range(3), start=(0, 1), seed="random")
+    seed = result.details["seed"]
+    call = f"kw.simulate(board=(4, 5), steps=range(0, 3), start=(0, 1), seed={seed})"
+    assert call in result.report(tmp_path / "later").read_text()
+    kw.check(3, 1, 0, 0, solver=kw.probability, report=tmp_path / "now")
+    assert "kw.check(3, 1, 0, 0, solver=..., report=" in (tmp_path / "now/index.html").read_text()

@@ -95,6 +95,8 @@ struct Host {
   /// Told of input that may not be what was meant. By default that goes to the output's remarks.
   std::function<void(const std::string& message)> warn{};
   WorkerPool workers{};
+  /// What a report shows as the way to repeat the run. By default it is to_string() of the request.
+  std::string reproduction{};
 };
 
 /// Writes each case as it comes, and keeps none. Throws BadInput before any work if options are

@@ -132,6 +132,14 @@ TEST(Result, NeverCallsAUsersModelAgain) {
   }
 }
 
+TEST(Result, DrawsTheAcceptedAnswersOfAUsersModel) {
+  std::atomic<int> calls = 0;
+  const Result result = run(
+      {"validate", {{"model", counting_walk(calls)}, {"steps", "0..4"}, {"method", "population"}}});
+  EXPECT_THAT(result.figures().back().svg,
+              AllOf(HasSubstr(">accepted answer<"), HasSubstr("<polyline")));
+}
+
 TEST(Result, AdvisesNoSplittingWhereStatesCannotBeListed) {
   std::atomic<int> calls = 0;
   const Result result =

@@ -177,9 +177,11 @@ TEST(Auto, IsTheDefaultAndTakesTheWalksThatAreGiven) {
     return program("validate --board 5 --steps 0..3 " + more).out;
   };
   EXPECT_EQ(run(""), run("--method auto"));
-  EXPECT_THAT(run(""), HasSubstr("mesh at 1e18"));
-  EXPECT_THAT(run("--walks 1e9 --walks walkers=700"), HasSubstr("walkers at 700, mesh at 1e9"));
-  EXPECT_THAT(run("--walks splitting=1e9"), HasSubstr("splitting at 1e9"));
+  EXPECT_THAT(run(""), HasSubstr("mesh with a population of 1e18"));
+  EXPECT_THAT(
+      run("--walks 1e9 --walks walkers=700"),
+      HasSubstr("walkers with 700 walks from each start, and by mesh with a population of 1e9"));
+  EXPECT_THAT(run("--walks splitting=1e9"), HasSubstr("splitting with a population of 1e9"));
 }
 
 }  // namespace

@@ -160,7 +160,13 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
     add_rows(section, trace.problem, trace.name, trace.points);
     if (!trace.points.empty())
       plot.series.push_back({trace.name, Series::Style::marks, colour, trace.points});
-    if (!can_solve(trace.problem.model, sources) || (is_one_problem && colour > 0)) continue;
+    if (is_one_problem && colour > 0) continue;
+    if (!can_solve(trace.problem.model, sources)) {
+      add_rows(section, trace.problem, "accepted answer", trace.answers);
+      if (!trace.answers.empty())
+        lines.push_back({"accepted answer", Series::Style::line, -1, trace.answers});
+      continue;
+    }
 
     const std::vector<Point> exact =
         exact_points(trace.problem, evenly_spaced(trace.problem.steps(), kMostPoints), sources);

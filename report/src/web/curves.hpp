@@ -18,6 +18,8 @@ struct Trace {
   Case problem;
   std::string name;
   std::vector<Point> points{};
+  /// The accepted answers of a solver on trial, which are drawn if there is no exact curve.
+  std::vector<Point> answers{};
 };
 
 /// A curve is thinned to about this many points.

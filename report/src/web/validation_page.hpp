@@ -110,19 +110,20 @@ class ErrorFigure {
     const bool is_sampled = scrambled(seen_++) % cases_ < kSampled;
     if (judged.certainty != Certainty::uncertain && judged.outcome != Outcome::fail) return;
     for (const Evidence& evidence : judged.evidence) {
+      auto method = std::ranges::find(methods_, evidence.method, &Method::method);
+      if (method == methods_.end()) method = methods_.insert(method, {evidence.method});
       if (evidence.is_missing()) continue;
       const Error error{place, evidence.p_value, judged.got > evidence.estimate, is_sampled};
-      if (is_sampled) sampled_[evidence.method].push_back(error);
-      Error& worst =
-          worst_[evidence.method].try_emplace({range, error.is_above}, error).first->second;
+      if (is_sampled) method->sampled.push_back(error);
+      Error& worst = method->worst.try_emplace({range, error.is_above}, error).first->second;
       if (error.p_value < worst.p_value) worst = error;
     }
   }
 
-  [[nodiscard]] std::optional<Section> section(double alpha, std::size_t methods) const {
-    if (worst_.empty()) return std::nullopt;
+  [[nodiscard]] std::optional<Section> section(double alpha) const {
+    if (methods_.empty()) return std::nullopt;
     const double band =
-        deviations_of(alpha / static_cast<double>(cases_) / static_cast<double>(methods));
+        deviations_of(alpha / static_cast<double>(cases_) / static_cast<double>(methods_.size()));
     Section section{
         "errors", "Errors in standard units",
         fmt::format(
@@ -132,13 +133,12 @@ class ErrorFigure {
             band, kMostDeviations)};
     const std::string_view axis = last_step_ > 0 ? "steps" : "case";
     Plot plot{std::string(axis), Scale::linear, "error in standard units", Scale::linear};
-    for (const auto& method : worst_) {
-      std::vector<Error> errors =
-          sampled_.contains(method.first) ? sampled_.at(method.first) : std::vector<Error>();
-      for (const auto& range : method.second) {
+    for (const Method& method : methods_) {
+      std::vector<Error> errors = method.sampled;
+      for (const auto& range : method.worst) {
         if (!range.second.is_sampled) errors.push_back(range.second);
       }
-      Series series{std::string(method.first.name()), Series::Style::dots,
+      Series series{std::string(method.method.name()), Series::Style::dots,
                     static_cast<int>(plot.series.size())};
       for (const Error& error : errors) {
         const double units = (error.is_above ? 1 : -1) * deviations_of(error.p_value) + 0;
@@ -149,6 +149,7 @@ class ErrorFigure {
       }
       plot.series.push_back(series);
     }
+    if (section.data.empty()) return std::nullopt;
     const double last = std::max(
         1.0, last_step_ > 0 ? static_cast<double>(last_step_) : static_cast<double>(cases_ - 1));
     plot.series.push_back(level_line("rejected beyond", band, 0.0, last));
@@ -164,14 +165,19 @@ class ErrorFigure {
     bool is_above;
     bool is_sampled;
   };
+  /// A sample of the cases, and the worst either way in each of some ranges.
+  struct Method {
+    SimMethod method;
+    std::vector<Error> sampled{};
+    std::map<std::pair<int, bool>, Error> worst{};
+  };
 
   std::uint64_t cases_;
   /// 0 if the cases have one step count, and are placed by their number instead.
   std::int64_t last_step_ = 0;
   std::uint64_t seen_ = 0;
-  /// By method: a sample of the cases, and the worst either way in each of some ranges.
-  std::map<SimMethod, std::vector<Error>> sampled_;
-  std::map<SimMethod, std::map<std::pair<int, bool>, Error>> worst_;
+  /// In the order of the evidence, which gives a method the same colour in every figure.
+  std::vector<Method> methods_;
 };
 
 /// Whether the p-values of counted walks are uniform, as they are if the solver is right.
@@ -259,6 +265,7 @@ inline std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve,
   for (const Evidence& evidence : curve.front().evidence)
     traces.push_back({last, std::string(evidence.method.name())});
   Trace rejected{last, "rejected answer"};
+  std::vector<Point> accepted;
   for (const JudgedCase& judged : curve) {
     const auto steps = static_cast<double>(judged.problem.steps());
     for (std::size_t method = 0; method < traces.size(); ++method) {
@@ -275,12 +282,13 @@ inline std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve,
       }
       traces[method].points.push_back(point);
     }
-    if (judged.outcome == Outcome::fail && judged.got >= 0.0 && judged.got <= 1e3)
-      rejected.points.push_back({steps, judged.got});
+    if (judged.got >= 0.0 && judged.got <= 1e3)
+      (judged.outcome == Outcome::fail ? rejected.points : accepted).push_back({steps, judged.got});
   }
   traces.push_back(rejected);
   std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
   if (traces.empty()) traces.push_back({last, "exact"});
+  traces.front().answers = accepted;
   return traces;
 }
 
@@ -304,9 +312,9 @@ inline std::string sensitivity_of(const Verdict& verdict) {
 
 class ValidationPage {
  public:
-  ValidationPage(const Cases& cases, const ValidateOptions& options, FigureSources sources)
-      : alpha_(options.alpha),
-        methods_(options.budgets.size()),
+  ValidationPage(const Cases& cases, double alpha, FigureSources sources)
+      : alpha_(alpha),
+
         sources_(std::move(sources)),
         trial_(cases),
         errors_(cases) {
@@ -337,7 +345,7 @@ class ValidationPage {
         {sensitivity_of(verdict),
          fmt::format("A correct solver fails such a run with a chance of at most {}.", alpha_)});
     page.limits.push_back(settings);
-    page.add(errors_.section(alpha_, methods_));
+    page.add(errors_.section(alpha_));
     page.add(calibration_.section());
     page.add(trial_.map("detectable relative error", "exactly 0 or 1"));
     if (shown_.empty()) return page;
@@ -369,7 +377,7 @@ class ValidationPage {
   }
 
   double alpha_;
-  std::size_t methods_;
+
   FigureSources sources_;
   TrialPage trial_;
   ErrorFigure errors_;

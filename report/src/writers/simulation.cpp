@@ -151,7 +151,7 @@ class Caveats {
                 unvouched + "take more walks" + (can_split ? ", or `method splitting`" : "")) +
            line(without_routes_, "The walks may have missed a rare route",
                 unvouched + (can_split ? "`method splitting` or importance visits every route"
-                                       : "take more walks")) +
+                                       : "validate the method on a smaller case")) +
            line(too_wide_, "The precision was not reached",
                 fmt::format("for the walks or the time ran out{}",
                             widest_ < 1 ? " at a half-width of " + error_text(widest_) : ""));

@@ -92,14 +92,18 @@ TrialOutput::Subjects validated(const Trial& trial, const ValidateOptions& optio
 }
 
 std::string settings_text(const Verdict& verdict, const ValidateOptions& options) {
-  std::string effort;
+  std::string text;
   for (const Effort& spent : verdict.effort) {
-    effort += fmt::format(
-        "{} at {}{}, ", spent.method.name(),
-        spent.fewest_walks < spent.most_walks ? walks_text(spent.fewest_walks) + " to " : "",
-        walks_text(spent.most_walks));
+    const std::string walks =
+        (spent.fewest_walks < spent.most_walks ? walks_text(spent.fewest_walks) + " to " : "") +
+        walks_text(spent.most_walks);
+    text +=
+        fmt::format("{} by {} with {}", text.empty() ? "Simulated" : ", and", spent.method.name(),
+                    spent.method->walks_are_per_run() ? "a population of " + walks
+                                                      : walks + " walks from each start");
   }
-  return fmt::format("Run with {}seed {}, alpha {}.\n", effort, options.seed, options.alpha);
+  return fmt::format("{}{}Seed {}, alpha {}.\n", text, text.empty() ? "" : ". ", options.seed,
+                     options.alpha);
 }
 
 class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
@@ -113,7 +117,7 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
         solver_(trial.solvers.front()) {
     if (trial.solvers.size() > 1) throw BadInput("a validation is of one solver; write each alone");
     if (out_.document().wants_page())
-      page_ = std::make_shared<ValidationPage>(out_.cases(), options, output.sources);
+      page_ = std::make_shared<ValidationPage>(out_.cases(), options.alpha, output.sources);
   }
 
   void add(const JudgedCase& judged) override {

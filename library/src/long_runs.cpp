@@ -43,7 +43,7 @@ Outcome report_run(const Run& run, Show show, const Output& output, const Progre
 Outcome report_run(const Run& run, Coordinator& coordinator, Show show, const Output& output,
                    const Progress& progress) {
   const Outcome outcome =
-      write_run(coordinator.take_over(run), &coordinator, show, output, progress);
+      write_run(coordinator.take_over(run, progress), &coordinator, show, output, progress);
   coordinator.finish();
   return outcome;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <tuple>
 #include <variant>
 
 #include "knightwalk/base/parse_number.hpp"
@@ -34,23 +35,47 @@ Coordinator::Coordinator(const std::optional<RunStore>& store, Shard shard, Work
   if (can_write()) ledger_->shards = shard.count;
 }
 
-Run Coordinator::take_over(Run run) {
+Run Coordinator::take_over(Run run, const Progress& progress) {
   if (ledger_ || workers_.helpers > 0) require_encodable(run.cases);
   std::visit([&](auto& options) { options.dispatcher = this; }, run.options);
-  auto* const options = std::get_if<ValidateOptions>(&run.options);
-  if (options == nullptr) return run;
+  if (auto* const options = std::get_if<ValidateOptions>(&run.options))
+    plan_validation(run, *options);
+  if (can_write() && loads_.size() > 1) rehearse(run, Stages(progress, 1).next(0));
+  return run;
+}
+
+void Coordinator::plan_validation(Run& run, ValidateOptions& options) {
   if (ledger_ && !run.solver.is_our_own()) run.solver = stored_solver(run.solver, ledger_);
-  options->budgets = planned_budgets(run.cases, options->budgets,
-                                     ledger_ ? ledger_->budgets() : std::vector<MethodBudget>());
+  options.budgets = planned_budgets(run.cases, options.budgets,
+                                    ledger_ ? ledger_->budgets() : std::vector<MethodBudget>());
   const auto by_cases = [&] {
-    return Division{is_best_divided(run.cases, run.solver, *options, shard_.count) ? 1U : 0U};
+    return Division{is_best_divided(run.cases, run.solver, options, shard_.count) ? 1U : 0U};
   };
   if (shard_.count > 1 && !only_reads() &&
       planned(plan(), {"by cases", shard_.count}, by_cases) == Division{1}) {
-    options->part = {shard_.number - 1, shard_.count};
+    options.part = {shard_.number - 1, shard_.count};
     loads_.resize(1);
   }
-  return run;
+}
+
+// Goes through the run without any work, and so deals all of it. Otherwise a shard that is resumed
+// after the costs have changed would deal the rest differently from the other shards.
+void Coordinator::rehearse(const Run& run, const Progress& progress) {
+  const auto ignore = [](const auto& /*row*/) {};
+  const Grid& grid = run.cases.grids().front();
+  is_rehearsing_ = true;
+  if (const auto* const simulation = std::get_if<EstimateOptions>(&run.options)) {
+    estimate_grid(grid, *simulation, ignore, progress);
+  } else if (const auto* const experiment = std::get_if<ConvergeOptions>(&run.options)) {
+    converge(grid, *experiment, ignore, progress);
+  } else {
+    const Solver silent("no solver", [](const Batch& batch, const Progress& /*none*/) {
+      return Solver::Answers(batch.starts.size(), {batch.steps});
+    });
+    std::ignore = knightwalk::validate(run.cases, silent, std::get<ValidateOptions>(run.options),
+                                       {}, progress);
+  }
+  is_rehearsing_ = false;
 }
 
 Verdict Coordinator::validate(const Cases& cases, const Solver& solver,
@@ -84,6 +109,10 @@ void Coordinator::execute(const WorkRequest& work, std::span<const WorkPiece> pi
     // Pilots of a large grid take long, so the plan that earlier ones made is saved first.
     if (can_write()) ledger_->save_plan();
     return run_in_rounds(workers_, pace_, work, pieces, take, progress);
+  }
+  if (is_rehearsing_) {
+    std::ignore = dealt_to(shard_.number, loads_, plan(), work, {});
+    return;
   }
   std::vector<std::uint64_t> missing(work.items.size());
   for (const WorkPiece& piece : pieces) missing[piece.item] += piece.range.size();

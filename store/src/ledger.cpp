@@ -43,6 +43,7 @@ Plan::Decision decision_in(const Json& line) {
 std::string decision_text(const Plan::Decision& decision) {
   const auto* const job = std::get_if<JobPlan>(&decision);
   if (job == nullptr) return "another division of the work";
+  if (job->walks == 0) return std::string(job->method.name());
   return fmt::format("{} of {} at {}", counted(job->replicates, "run"), job->method.name(),
                      counted(job->walks, "walk"));
 }

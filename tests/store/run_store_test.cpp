@@ -217,6 +217,24 @@ TEST_F(StoredPlan, ThatDiffersIsRefusedWithARemedyThatWorks) {
   EXPECT_EQ(csv_with_store(run, path("joined")), whole);
 }
 
+TEST_F(StoredPlan, OfAShardIsWholeBeforeItsFirstWalk) {
+  const Grid grid = grid_of(Problem{.steps = 2});
+  const std::vector<MethodBudget> two{{SimMethod::walkers, 200'000}, {SimMethod::population, 10}};
+  for (const knightwalk::Run& shared :
+       std::vector<knightwalk::Run>{{grid, ValidateOptions{.budgets = two}},
+                                    {grid, ConvergeOptions{.budgets = two, .replicates = 2}}}) {
+    std::filesystem::remove(path("store"));
+    std::ignore = csv_with_store(shared, path("store"), {1, 2});
+    cut_short("store");
+    Ledger ledger;
+    ledger.open(path("store"), false);
+    EXPECT_EQ(std::ranges::count_if(
+                  ledger.plan().decisions(),
+                  [](const auto& decision) { return decision.first.subject == "shards"; }),
+              2);
+  }
+}
+
 TEST(Shards, AreOfAboutEqualCost) {
   const knightwalk::Run grid{Grid{.boards = parse_boards("3..9"), .steps = {20}},
                              ValidateOptions{.budgets = {{SimMethod::splitting}}}};

@@ -48,8 +48,9 @@ class Coordinator final : public Dispatcher {
   explicit Coordinator(const std::optional<RunStore>& store = {}, Shard shard = {},
                        WorkerPool workers = {});
 
-  /// The same run, with this doing its work, and a validation's budgets planned.
-  [[nodiscard]] Run take_over(Run run);
+  /// The same run, with this doing its work, and a validation's budgets planned. A stored shard
+  /// makes its whole deal here, and `progress` can stop that.
+  [[nodiscard]] Run take_over(Run run, const Progress& progress = {});
 
   /// What validate() gives for a run that was taken over. Where they can, the workers also solve
   /// and judge a part of the cases each.
@@ -72,6 +73,8 @@ class Coordinator final : public Dispatcher {
   [[nodiscard]] Plan* plan() override;
 
  private:
+  void plan_validation(Run& run, ValidateOptions& options);
+  void rehearse(const Run& run, const Progress& progress);
   [[nodiscard]] bool can_write() const;
   [[nodiscard]] bool only_reads() const { return ledger_ && !can_write(); }
 
@@ -83,6 +86,7 @@ class Coordinator final : public Dispatcher {
   std::vector<double> loads_;
   /// The estimated seconds that a thread gets in a round, which the clock corrects.
   double pace_ = 0.05;
+  bool is_rehearsing_ = false;
   double all_seconds_ = 0;
   double missing_seconds_ = 0;
 };

@@ -44,7 +44,8 @@ def _steps(value: Any) -> Any:
     """A range is not written out, since it may be far too long."""
     if isinstance(value, range) and value:
         first, last = sorted((value[0], value[-1]))
-        return _core.steps(first, last, abs(value.step))
+        fits = max(-first, last, abs(value.step)) < 2**63
+        return _core.steps(first, last, abs(value.step)) if fits else [first, last]
     return [_steps(part) for part in value] if _is_collection(value) else value
 
 

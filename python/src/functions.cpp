@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/stopwatch.hpp"
@@ -32,18 +31,20 @@ py::handle object_in(const Shared& reference) {
 py::object argument_of(const std::string& word) {
   if (word == "inf") return py::float_(INFINITY);
   if (word.find_first_not_of("0123456789,") != std::string::npos) return py::str(word);
-  py::list numbers;
-  for (const std::string& number : split(word, ",")) numbers.append(py::int_(py::str(number)));
-  return numbers.size() == 1 ? py::object(numbers[0]) : py::tuple(numbers);
+  if (word.find(',') == std::string::npos) return py::int_(std::stoull(word));
+  py::list cell;
+  for (const std::string& number : split(word, ",")) cell.append(std::stoull(number));
+  return py::tuple(cell);
 }
+
+constexpr auto kSpaces = " \t\n";
 
 /// The arguments of a function: one for each word of a template, but several for {offsets}.
 class Arguments {
  public:
   Arguments(const std::string& ask, bool is_simulator, Shared own_start)
       : question(ask, CaseTemplate::Kind::line, is_simulator), own_start_(std::move(own_start)) {
-    std::istringstream words(ask);
-    for (std::string word; words >> word;) is_start_.push_back(word == "{start}");
+    for (const std::string& word : split(ask, kSpaces)) is_start_.push_back(word == "{start}");
   }
 
   CaseTemplate question;
@@ -54,8 +55,7 @@ class Arguments {
     question.append_to(line, asked);
     const auto start = py::reinterpret_borrow<py::tuple>(object_in(own_start_));
     py::list all;
-    std::istringstream words(line);
-    for (std::string word; words >> word;) {
+    for (const std::string& word : split(line, kSpaces)) {
       const bool is_own = !start.empty() && all.size() < is_start_.size() && is_start_[all.size()];
       all.append(is_own ? py::object(start[0]) : argument_of(word));
     }

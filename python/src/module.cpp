@@ -131,7 +131,8 @@ py::dict keywords_of(const std::string& command) {
   return keywords;
 }
 
-/// The result, the call that repeats it, and the warnings. `in_words` gives that call from its seed.
+/// The result, the call that repeats it, and the warnings. `in_words` gives that call from its
+/// seed.
 py::tuple run_command(const std::string& command, const py::list& operands,
                       const std::vector<std::pair<std::string, py::object>>& options,
                       py::handle in_words, py::handle show) {
@@ -140,12 +141,14 @@ py::tuple run_command(const std::string& command, const py::list& operands,
   for (const auto& [name, value] : options) request.options.push_back({name, input_of(value)});
   request = with_fixed_seed(std::move(request));
   const auto seed = std::ranges::find(request.options, "seed", &Request::Argument::name);
-  const py::str call = in_words(seed != request.options.end() ? str_of(seed->value.text().value_or("")) : py::str());
+  const py::str call =
+      in_words(seed != request.options.end() ? str_of(seed->value.text().value_or("")) : py::str());
 
   std::vector<std::string> warnings;
-  const Host host{.progress = interruptible(show),
-                  .warn = [&](const std::string& text) { warnings.push_back(text); },
-                  .reproduction = call};
+  Host host;
+  host.progress = interruptible(show);
+  host.warn = [&](const std::string& text) { warnings.push_back(text); };
+  host.reproduction = call;
   while_waiting() = [heed = interruptible(Py_None)] { heed(0); };
   const Result result = unlocked([&] { return run(request, host); });
   py::list messages;

@@ -45,8 +45,8 @@ struct Listing {
 class ChainGraph {
  public:
   struct Row {
-    State state;
-    Chain::Row transitions;
+    State state = 0;
+    Chain::Row transitions{};
 
     [[nodiscard]] double total() const { return transitions.total; }
     template <class Visit>

@@ -59,7 +59,7 @@ class LayoutSpread {
 /// mixture of what it gives on each layout, whose cost is `cost_of(batch)`.
 template <class CostOf, class Solve>
 [[nodiscard]] auto over_layouts(const Batch& batch, const Progress& progress,
-                                const Machine& machine, CostOf cost_of, Solve solve,
+                                const Machine& machine, CostOf cost_of, const Solve& solve,
                                 [[maybe_unused]] LayoutSpread* spread = nullptr) {
   if (!batch.model.sampling()) return solve(batch, progress, machine);
   decltype(solve(batch, progress, machine)) all;
@@ -74,8 +74,8 @@ template <class CostOf, class Solve>
   return all;
 }
 
-/// An ensemble's batch on its bare lattice. Traps only shorten walks, so the values there bound those
-/// of every layout.
+/// An ensemble's batch on its bare lattice. Traps only shorten walks, so the values there bound
+/// those of every layout.
 [[nodiscard]] Batch without_traps(Batch batch);
 
 }  // namespace knightwalk::exact_detail

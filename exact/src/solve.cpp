@@ -103,6 +103,12 @@ Curves solve_with(const Batch& batch, ExactMethod method, const Progress& progre
       solve_layout, spread);
 }
 
+/// The interval, stretched to hold the value. A fraction's last bits may differ from the mean's.
+LayoutInterval around(Probability value, std::optional<LayoutInterval> ends) {
+  if (!ends || ends->low == ends->high) return {value, value};
+  return {std::min(ends->low, value), std::max(ends->high, value)};
+}
+
 int vouched_digits(const Batch& batch, ExactMethod method) {
   if (method == ExactMethod::fraction) return kMaxDigits;
   int digits = 0;
@@ -284,13 +290,9 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
         solved.probability = values[start].values[step];
       }
       if (!bounds.empty()) {
-        solved.over_layouts = spread.interval(solved.problem, start * batch.steps.size() + step,
-                                              options.confidence, bounds[start].values[step]);
-      }
-      if (std::optional<LayoutInterval>& ends = solved.over_layouts) {
-        // A fraction's last bits may differ from those of the mean.
-        if (ends->low == ends->high) ends->low = ends->high = solved.probability;
-        ends = {std::min(ends->low, solved.probability), std::max(ends->high, solved.probability)};
+        solved.over_layouts = around(
+            solved.probability, spread.interval(solved.problem, start * batch.steps.size() + step,
+                                                options.confidence, bounds[start].values[step]));
       }
       take(solved);
     }

@@ -68,9 +68,9 @@ struct Toll {
 class LatticeGraph {
  public:
   struct Row {
-    std::int64_t state;
-    Cell cell;
-    const BoardBatch* place;
+    std::int64_t state = 0;
+    Cell cell{};
+    const BoardBatch* place = nullptr;
 
     [[nodiscard]] double total() const {
       return static_cast<double>(

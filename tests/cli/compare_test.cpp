@@ -202,9 +202,11 @@ TEST(Compare, PairsRepeatedCasesInTheirOrder) {
     result.conclude({});
     return result;
   };
-  const Changes found = compare(saved({"0.1", "0.2", "0.3"}), saved({"0.1", "0.2", "0.4"}));
+  const SavedResult before = saved({"0.1", "0.2", "0.3"});
+  const SavedResult after = saved({"0.1", "0.2", "0.4"});
+  const Changes found = compare(before, after);
   ASSERT_EQ(found.changes.size(), 1);
-  EXPECT_EQ(found.changes[0].what, "3, again, again");
+  EXPECT_EQ(case_text(found.changes[0], before, after), "3, again, again");
 }
 
 TEST(Compare, FindsTheSameCasesInAStoreAsInItsJson) {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "knightwalk/stats/interval.hpp"
 #include "knightwalk/stats/layout_mean.hpp"
@@ -17,8 +16,7 @@ namespace {
 
 using SavedQuantity = SavedResult::Quantity;
 using Scatter = SavedResult::Noise::Scatter;
-/// Describes a case, which is done only if it is shown. The whole run's description is empty.
-using Describe = std::function<std::string()>;
+using SavedPlace = Change::Place;
 
 bool is_worse(std::optional<Outcome> before, std::optional<Outcome> after) {
   return before && after && before != after && (before == Outcome::pass || after == Outcome::fail);
@@ -31,24 +29,24 @@ bool lists_passed(const SavedResult& result) {
          });
 }
 
-void compare_judgements(const Describe& what, const SavedResult::Judgement& before,
+void compare_judgements(std::optional<SavedPlace> place, const SavedResult::Judgement& before,
                         const SavedResult::Judgement& after, Changes& found) {
   // Chance alone can make one case inconclusive.
   if (is_worse(before.outcome, after.outcome) &&
-      (after.outcome == Outcome::fail || what().empty())) {
+      (after.outcome == Outcome::fail || !place)) {
     found.changes.push_back(
-        {Change::Kind::verdict, what(), "verdict",
-         std::string(name_in(kOutcomes, before.outcome.value_or(Outcome::pass))),
-         std::string(name_in(kOutcomes, after.outcome.value_or(Outcome::pass)))});
+        {Change::Kind::verdict, place, "verdict",
+         name_in(kOutcomes, before.outcome.value_or(Outcome::pass)),
+         name_in(kOutcomes, after.outcome.value_or(Outcome::pass))});
   } else if (before.rejected && after.rejected > before.rejected) {
-    found.changes.push_back({Change::Kind::verdict, what(), "rejected",
-                             std::to_string(before.rejected.value_or(0)),
-                             std::to_string(after.rejected.value_or(0))});
+    found.changes.push_back({Change::Kind::verdict, place, "rejected",
+                             before.rejected.value_or(0),
+                             after.rejected.value_or(0)});
   }
   if (after.cases < before.cases) {
-    found.changes.push_back({Change::Kind::missing, what(), "cases",
-                             std::to_string(before.cases.value_or(0)),
-                             std::to_string(after.cases.value_or(0))});
+    found.changes.push_back({Change::Kind::missing, place, "cases",
+                             before.cases.value_or(0),
+                             after.cases.value_or(0)});
     found.missing_cases += before.cases.value_or(0) - after.cases.value_or(0);
   }
   if (after.outcome == Outcome::pass || (after.rejected && after.rejected < after.cases))
@@ -66,10 +64,10 @@ class Comparer {
                                            before.random_values() + after.random_values(), 1)))) {}
 
   /// Takes the positions of one case in the two results.
-  void add(std::size_t position, std::size_t position_after, Changes& found) {
-    const Describe what = [&] { return before_->description(position); };
+  void add(std::uint32_t position, std::size_t position_after, Changes& found) {
+    const SavedPlace place{position};
     ++found.shared_cases;
-    compare_judgements(what, before_->judgement_at(position), after_->judgement_at(position_after),
+    compare_judgements(place, before_->judgement_at(position), after_->judgement_at(position_after),
                        found);
     const std::vector<SavedQuantity> later = after_->quantities(position_after);
     for (SavedQuantity old : before_->quantities(position)) {
@@ -78,7 +76,7 @@ class Comparer {
         ++found.vanished;
         // Chance alone can leave an error out of an experiment's fit.
         if (old.name != "relative_rmse")
-          found.changes.push_back({Change::Kind::missing, what(), old.name, to_string(old.value)});
+          found.changes.push_back({Change::Kind::missing, place, old.name, old.value});
         continue;
       }
       SavedQuantity now = *match;
@@ -110,7 +108,7 @@ class Comparer {
     return value * one.noise.standard_error * deviate->second;
   }
 
-  void add_value(std::size_t position, const SavedQuantity& old, const SavedQuantity& now,
+  void add_value(std::uint32_t position, const SavedQuantity& old, const SavedQuantity& now,
                  Changes& found) {
     const auto is_finite = [](Probability value) { return std::isfinite(value.mantissa()); };
     const bool are_both_nan = std::isnan(old.value.mantissa()) && std::isnan(now.value.mantissa());
@@ -140,8 +138,8 @@ class Comparer {
     found.widest_allowed = std::max(found.widest_allowed, allowed);
     found.differences.push_back({position, old.name, difference / std::max(allowed, 1e-30)});
     if (difference <= allowed) return;
-    found.changes.push_back({Change::Kind::value, before_->description(position), old.name,
-                             to_string(old.value), to_string(now.value), difference, allowed});
+    found.changes.push_back({Change::Kind::value, SavedPlace{position}, old.name,
+                             old.value, now.value, difference, allowed});
   }
 
   const SavedResult* before_;
@@ -161,6 +159,17 @@ Outcome outcome_of_changes(const Changes& found, bool is_incomplete) {
 
 }  // namespace
 
+std::string case_text(const Change& change, const SavedResult& before, const SavedResult& after) {
+  if (!change.place) return "the whole run";
+  return (change.place->is_new ? after : before).description(change.place->position);
+}
+
+std::string value_text(const Change::Value& value) {
+  if (const auto* const number = std::get_if<Probability>(&value)) return to_string(*number);
+  if (const auto* const count = std::get_if<std::uint64_t>(&value)) return std::to_string(*count);
+  return std::string(std::get<std::string_view>(value));
+}
+
 Changes compare(const SavedResult& before, const SavedResult& after,
                 const CompareOptions& options) {
   if (!(options.alpha > 0 && options.alpha < 1) ||
@@ -172,7 +181,8 @@ Changes compare(const SavedResult& before, const SavedResult& after,
                     in_quotes(before.name), before.command, in_quotes(after.name), after.command));
   }
   Changes found;
-  compare_judgements([] { return std::string(); }, before.judgement, after.judgement, found);
+  found.differences.reserve(before.cases.size());
+  compare_judgements(std::nullopt, before.judgement, after.judgement, found);
   const bool has_counted_missing = found.missing_cases > 0;
   Comparer comparer(before, after, options);
   // A run with a verdict lists only its failures, unless it is asked for all.
@@ -180,24 +190,24 @@ Changes compare(const SavedResult& before, const SavedResult& after,
   const std::vector<std::optional<std::uint32_t>> matches = before.matches_in(after);
   std::vector<bool> is_shared(after.cases.size());
   // Commands save small cases first, and a change is easiest to understand in those.
-  for (std::size_t position = 0; position < matches.size(); ++position) {
+  for (std::uint32_t position = 0; position < matches.size(); ++position) {
     if (const std::optional<std::uint32_t> match = matches[position]) {
       is_shared[*match] = true;
       comparer.add(position, *match, found);
     } else if (lists_all) {
-      found.changes.push_back({Change::Kind::missing, before.description(position)});
+      found.changes.push_back({Change::Kind::missing, SavedPlace{position}});
       if (!has_counted_missing) ++found.missing_cases;
     } else if (before.judgement.outcome == Outcome::pass) {
       found.vanished += before.quantities(position).size();
     }
   }
   const bool listed_only_failures = !before.cases.empty() && !lists_passed(before);
-  for (std::size_t position = 0; position < is_shared.size(); ++position) {
+  for (std::uint32_t position = 0; position < is_shared.size(); ++position) {
     if (is_shared[position]) continue;
     ++found.new_cases;
     if (listed_only_failures && after.cases[position].outcome == Outcome::fail)
       found.changes.push_back(
-          {Change::Kind::verdict, after.description(position), "verdict", "not listed", "fail"});
+          {Change::Kind::verdict, SavedPlace{position, true}, "verdict", "not listed", "fail"});
   }
   found.has_unknown_overlap = !before.grid.empty() && !after.grid.empty() &&
                               before.grid != after.grid && !(lists_all && lists_passed(before));

@@ -11,30 +11,32 @@
 namespace knightwalk::report_detail {
 namespace {
 
-Fields change_fields(const Change& change) {
+Fields change_fields(const Change& change, const SavedResult& before, const SavedResult& after) {
   const auto size = [&](double share) {
     return change.kind == Change::Kind::value ? significant(share, 3) : Value();
   };
   return {{"change", name_in(kChangeKinds, change.kind)},
-          {"case", change.what.empty() ? "the whole run" : change.what},
+          {"case", case_text(change, before, after)},
           {"field", change.field},
-          {"old", change.before},
-          {"new", change.after},
+          {"old", value_text(change.before)},
+          {"new", value_text(change.after)},
           {"difference", size(change.difference)},
           {"allowed", size(change.allowed)}};
 }
 
-std::vector<Fields> first_changes(std::span<const Change> changes, std::size_t most) {
+std::vector<Fields> first_changes(const Changes& found, const SavedResult& before,
+                                  const SavedResult& after, std::size_t most,
+                                  std::optional<Change::Kind> kind = {}) {
   std::vector<Fields> rows;
-  for (const Change& change : changes.first(std::min(most, changes.size())))
-    rows.push_back(change_fields(change));
+  for (const Change& change : found.changes) {
+    if (rows.size() == most) break;
+    if (!kind || change.kind == kind) rows.push_back(change_fields(change, before, after));
+  }
   return rows;
 }
 
-std::vector<Change> of_kind(const Changes& found, Change::Kind kind) {
-  std::vector<Change> some = found.changes;
-  std::erase_if(some, [&](const Change& change) { return change.kind != kind; });
-  return some;
+std::size_t count_of(const Changes& found, Change::Kind kind) {
+  return std::ranges::count(found.changes, kind, &Change::kind);
 }
 
 std::string changes_headline(const Changes& found, const SavedResult& before,
@@ -60,10 +62,10 @@ std::string changes_headline(const Changes& found, const SavedResult& before,
     return fmt::format("INCONCLUSIVE: no change is found from {} to {}, but {}.", old, now, why);
   }
   return fmt::format("FAIL: from {} to {}, {} got worse, {}{} went missing, and {} changed.", old,
-                     now, counted(of_kind(found, Change::Kind::verdict).size(), "verdict"),
+                     now, counted(count_of(found, Change::Kind::verdict), "verdict"),
                      counted(found.missing_cases, "case"),
                      found.vanished > 0 ? " and " + counted(found.vanished, "value") : "",
-                     counted(of_kind(found, Change::Kind::value).size(), "value"));
+                     counted(count_of(found, Change::Kind::value), "value"));
 }
 
 std::vector<std::string> changes_limits(const Changes& found, const SavedResult& after,
@@ -126,15 +128,15 @@ Section differences_figure(std::span<const Changes::Difference> all, const Saved
   return section;
 }
 
-JUnit changes_junit(const Changes& found, const std::string& command) {
-  JUnit junit("compare", command);
+JUnit changes_junit(const Changes& found, const SavedResult& before, const SavedResult& after) {
+  JUnit junit("compare", after.command);
   for (const auto& test : {std::pair(Change::Kind::verdict, "no verdict got worse"),
                            {Change::Kind::missing, "no case went missing"},
                            {Change::Kind::value, "no value changed"}}) {
-    const std::vector<Change> some = of_kind(found, test.first);
-    junit.add_test(test.second, some.empty() ? Outcome::pass : Outcome::fail,
-                   counted(some.size(), "change"),
-                   some.empty() ? "" : verbatim(text_table(first_changes(some, 20))));
+    const std::size_t count = count_of(found, test.first);
+    junit.add_test(test.second, count == 0 ? Outcome::pass : Outcome::fail,
+                   counted(count, "change"),
+                   count == 0 ? "" : verbatim(text_table(first_changes(found, before, after, 20, test.first))));
   }
   return junit;
 }
@@ -148,19 +150,19 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
   using namespace report_detail;
   constexpr std::size_t kMostInText = 10;
   Document document(output,
-                    {.command = "compare", .columns = change_fields({}), .has_verdict = true}, {1});
+                    {.command = "compare", .columns = change_fields({}, before, after), .has_verdict = true}, {1});
   Page page{changes_headline(found, before, after), changes_limits(found, after, options),
             found.outcome};
   std::string verdict = page.headline + '\n';
   for (const std::string& limit : page.limits) verdict += limit + '\n';
   const std::size_t changes = found.changes.size();
   for (std::size_t i = 0; i < changes && document.wants(kData | kHtml); ++i)
-    document.add(kData | kHtml, change_fields(found.changes[i]));
-  if (changes > 0) document.print(text_table(first_changes(found.changes, kMostInText)));
+    document.add(kData | kHtml, change_fields(found.changes[i], before, after));
+  if (changes > 0) document.print(text_table(first_changes(found, before, after, kMostInText)));
   if (changes > kMostInText)
     document.print(message(
         fmt::format("and {} more, which `format csv` lists\n", grouped(changes - kMostInText))));
-  document.finish({found.outcome, verdict}, changes_junit(found, after.command),
+  document.finish({found.outcome, verdict}, changes_junit(found, before, after),
                   {{"summary", object_of({{"cases", found.shared_cases},
                                           {"new_cases", found.new_cases},
                                           {"values", found.differences.size()},
@@ -177,7 +179,7 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
     page.sections.push_back(
         {"failures", "Changes",
          changes > 100 ? "The first 100; `format csv` lists them all." : "All of them.",
-         first_changes(found.changes, 100)});
+         first_changes(found, before, after, 100)});
   }
   document.add_page("comparison", [page] { return page; });
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "knightwalk/base/named.hpp"
@@ -128,19 +129,32 @@ struct CompareOptions {
   double tolerance = 1e-9;
 };
 
+/// A change holds no text of its own, since few of millions are shown.
 struct Change {
-  enum class Kind { verdict, missing, value };
+  enum class Kind : std::uint8_t { verdict, missing, value };
+  using Value = std::variant<std::string_view, std::uint64_t, Probability>;
+
+  /// The position of the case in the old result, or in the new one if only that lists it.
+  struct Place {
+    std::uint32_t position = 0;
+    bool is_new = false;
+  };
 
   Kind kind;
-  /// The case, or empty for the whole run.
-  std::string what;
+  /// Nothing for the whole run.
+  std::optional<Place> place;
   std::string_view field{};
-  std::string before{};
-  std::string after{};
+  Value before{};
+  Value after{};
   /// For a value: their relative difference, and the most that rounding or chance explains.
   double difference = 0;
   double allowed = 0;
 };
+
+/// The case, from the results that were compared, or "the whole run".
+[[nodiscard]] std::string case_text(const Change& change, const SavedResult& before,
+                                    const SavedResult& after);
+[[nodiscard]] std::string value_text(const Change::Value& value);
 
 inline constexpr std::array<Named<Change::Kind>, 3> kChangeKinds{
     {{"verdict", Change::Kind::verdict},
@@ -159,7 +173,7 @@ struct Changes {
   /// A fail if there are changes. It is inconclusive if anything went unjudged, or if no change
   /// could have been found.
   Outcome outcome = Outcome::inconclusive;
-  std::vector<Change> changes;
+  std::deque<Change> changes;
   /// In both results, only in the new one, and only in the old one.
   std::uint64_t shared_cases = 0;
   std::uint64_t new_cases = 0;

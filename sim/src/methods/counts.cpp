@@ -30,7 +30,7 @@ template <Stepper S, class Splitter>
 struct Counts {
   const S* stepper = nullptr;
   Machine machine{};
-  typename S::Spread spread{*stepper};
+  S::Spread spread{*stepper};
   Occupancy<S, std::uint64_t> counts{*stepper};
 
   void operator()(const Block& block, BlockResult& found) {
@@ -70,7 +70,7 @@ template <Stepper S>
 struct Splitting {
   const S* stepper = nullptr;
   Machine machine{};
-  typename S::Spread spread{*stepper};
+  S::Spread spread{*stepper};
   Occupancy<S, Probability> weights{*stepper};
 
   void operator()(const Block& block, BlockResult& found) {

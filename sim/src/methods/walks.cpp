@@ -30,7 +30,7 @@ template <Stepper S>
 struct Reference {
   const S* stepper = nullptr;
   Machine machine{};
-  typename S::Walk walk{*stepper};
+  S::Walk walk{*stepper};
 
   void operator()(const Block& block, BlockResult& found) {
     for (std::uint64_t i = 0; i < block.walks; ++i) {
@@ -74,7 +74,7 @@ template <Stepper S>
 struct Walkers {
   const S* stepper = nullptr;
   Machine machine{};
-  typename S::Crowd crowd{*stepper, machine};
+  S::Crowd crowd{*stepper, machine};
 
   void operator()(const Block& block, BlockResult& found) {
     for_each_group(
@@ -133,7 +133,7 @@ template <Stepper S>
 struct FlemingViot {
   const S* stepper = nullptr;
   Machine machine{};
-  typename S::RestartingCrowd crowd{*stepper, machine};
+  S::RestartingCrowd crowd{*stepper, machine};
 
   /// A run that is too large for one crowd is made of several populations of like size.
   void operator()(const Block& block, BlockResult& found) {
@@ -182,7 +182,7 @@ template <Stepper S, Steering kSteering>
 struct WeightedWalks {
   const S* stepper = nullptr;
   Machine machine{};
-  typename S::WeightedCrowd crowd{*stepper, kSteering};
+  S::WeightedCrowd crowd{*stepper, kSteering};
 
   void operator()(const Block& block, BlockResult& found) {
     const std::span<const std::int64_t> listed = block.steps->list();

@@ -23,8 +23,8 @@ class BoardStepper {
   using Mesh = BoardMesh;
 
   struct Starts {
-    const Board* board;
-    Start start;
+    const Board* board = nullptr;
+    Start start{};
 
     [[nodiscard]] std::size_t size() const { return start.is_uniform() ? board->open_cells() : 1; }
     Cell operator[](std::size_t index) const {

@@ -50,7 +50,6 @@ enum class MoveResult : std::uint8_t { taken, loses, is_redrawn };
     at = to;
     return MoveResult::taken;
   }
-  if (board.is_plain()) return MoveResult::loses;
   const Lattice& rules = board.lattice();
   bool is_off = false;
   const auto wrapped = [&](int place, int side) {
@@ -115,8 +114,13 @@ class CellWalk {
   }
 
   Fate step(auto& below) {
-    if (!move_on_lattice(*board_, *moves_, at_, below)) return Fate::fails;
-    return board_->is_plain() ? Fate::goes_on : fate_on_arrival(*board_, at_, below);
+    if (!board_->is_plain()) {
+      return move_on_lattice(*board_, *moves_, at_, below) ? fate_on_arrival(*board_, at_, below)
+                                                           : Fate::fails;
+    }
+    const Move move = move_at(*moves_, below(moves_->total_weight()));
+    at_ = {at_.row + move.rows, at_.col + move.cols};
+    return is_open_cell(*board_, at_) ? Fate::goes_on : Fate::fails;
   }
 
   static Cost cost(const Workload& work) { return {work.walk_steps() * 1e-8}; }

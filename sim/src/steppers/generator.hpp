@@ -90,7 +90,7 @@ class ClusteredCrowd {
   Census now_;
   std::vector<Cluster> clusters_;
   std::vector<std::size_t> takers_;
-  typename S::RowSpace space_;
+  S::RowSpace space_;
 };
 
 class GeneratorStepper {

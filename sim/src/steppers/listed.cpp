@@ -88,7 +88,7 @@ Census AliasRows::step(std::span<Walker> walkers, RandomWords& random) const {
   const Slot* const slots = slots_.data();
   Walker* kept = walkers.data();
   std::size_t succeeded = 0;
-  const auto move = [&](Walker walker, std::uint32_t draw) {
+  const auto move = [&](Walker walker, std::uint32_t draw) __attribute__((always_inline)) {
     const std::uint32_t low = walker ^ (walker - 1);
     const Slot& slot = slots[((walker & ~low) | (draw & low)) / 2];
     bool is_second = draw >= slot.threshold;

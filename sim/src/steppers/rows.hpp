@@ -65,8 +65,8 @@ class RowWalk {
 
  private:
   const S* stepper_;
-  typename S::Position at_{};
-  typename S::RowSpace space_{};
+  S::Position at_{};
+  S::RowSpace space_{};
 };
 
 /// Shares the walkers of one state among its successors. The last entry of a result is the leak,
@@ -191,7 +191,7 @@ class RowSpread {
   }
 
   const S* stepper_;
-  typename S::RowSpace space_{};
+  S::RowSpace space_{};
   RowDraw draw_;
 };
 
@@ -328,7 +328,7 @@ class RowWeightedCrowd {
   }
 
  private:
-  using Position = typename S::Position;
+  using Position = S::Position;
   using Level = std::vector<Probability>;
 
   struct Walk {
@@ -389,7 +389,7 @@ class RowWeightedCrowd {
   std::vector<Walk> walks_;
   const Progress* poll_ = nullptr;
   RandomWords random_{{}};
-  typename S::RowSpace space_{};
+  S::RowSpace space_{};
 };
 
 }  // namespace knightwalk::sim_detail

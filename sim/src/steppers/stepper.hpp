@@ -30,7 +30,7 @@ enum class Steering { legal_moves, guide };
 /// rows.hpp builds roles from a state's row of successors; a stepper may bring faster ones. Each
 /// role has a static cost().
 template <class S>
-concept Stepper = requires(const S stepper, const Model model, const typename S::Position at) {
+concept Stepper = requires(const S stepper, const Model model, const S::Position at) {
   S(model);
   /// If so, only a walk that succeeds counts. Otherwise one that goes on counts too.
   { stepper.has_targets() } -> std::same_as<bool>;
@@ -65,7 +65,7 @@ concept ListingStepper = Stepper<S> && requires(const S stepper) {
 template <class S, class Amount>
 class Occupancy {
  public:
-  using Position = typename S::Position;
+  using Position = S::Position;
   struct Site {
     Position position;
     Amount amount;
@@ -136,7 +136,7 @@ class Occupancy {
   }
 
   const S* stepper_;
-  typename S::Slots slots_;
+  S::Slots slots_;
   std::vector<Site> arrivals_;
   Amount succeeding_{};
 };
@@ -155,7 +155,7 @@ class PagedSlots {
     page_starts_.resize(stepper_->states() / kPageSlots + 1);
   }
 
-  std::uint32_t& operator[](typename S::Position position) {
+  std::uint32_t& operator[](S::Position position) {
     const std::size_t index = stepper_->index_of(position);
     if (page_starts_[index / kPageSlots] == 0) add_page(index / kPageSlots);
     return slots_[page_starts_[index / kPageSlots] + index % kPageSlots];

@@ -50,18 +50,18 @@ class SimMethod {
   friend auto operator<=>(const SimMethod& a, const SimMethod& b) { return a.name_ <=> b.name_; }
 
  private:
-  constexpr explicit SimMethod(std::string_view built_in) : name_(built_in) {}
+  constexpr explicit SimMethod(const char* built_in) noexcept : name_(built_in) {}
 
   std::string_view name_ = "auto";
   std::shared_ptr<const Estimator> own_;
 };
 
 inline constinit const SimMethod SimMethod::automatic{};
-inline constinit const SimMethod SimMethod::reference{std::string_view("reference")};
-inline constinit const SimMethod SimMethod::walkers{std::string_view("walkers")};
-inline constinit const SimMethod SimMethod::population{std::string_view("population")};
-inline constinit const SimMethod SimMethod::splitting{std::string_view("splitting")};
-inline constinit const SimMethod SimMethod::mesh{std::string_view("mesh")};
+inline constinit const SimMethod SimMethod::reference{"reference"};
+inline constinit const SimMethod SimMethod::walkers{"walkers"};
+inline constinit const SimMethod SimMethod::population{"population"};
+inline constinit const SimMethod SimMethod::splitting{"splitting"};
+inline constinit const SimMethod SimMethod::mesh{"mesh"};
 
 inline constexpr std::uint64_t kDefaultWalks = 1'000'000;
 

@@ -43,10 +43,14 @@ void transfer_members(Archive& archive, Some& some) {
 template <class Some>
 concept Whole = std::is_integral_v<Some> || std::is_enum_v<Some>;
 
+template <class Some>
+concept Text = std::same_as < std::ranges::range_value_t<Some>,
+char > ;
+
 /// Whole numbers take seven bits to a byte, and doubles their eight bytes.
 class Packer {
  public:
-  explicit Packer(std::string& bytes) : bytes_(&bytes) {}
+  explicit Packer(std::vector<char>& bytes) : bytes_(&bytes) {}
   void operator()(const auto&... parts) { (put(parts), ...); }
 
  private:
@@ -54,11 +58,11 @@ class Packer {
   void put(const Some& some) {
     if constexpr (Whole<Some>) {
       auto number = static_cast<std::uint64_t>(some);
-      for (; number >= 128; number >>= 7U) *bytes_ += static_cast<char>(number | 128U);
-      *bytes_ += static_cast<char>(number);
-    } else if constexpr (std::is_convertible_v<Some, std::string_view>) {
+      for (; number >= 128; number >>= 7U) bytes_->push_back(static_cast<char>(number | 128U));
+      bytes_->push_back(static_cast<char>(number));
+    } else if constexpr (Text<Some>) {
       put(some.size());
-      *bytes_ += some;
+      bytes_->insert(bytes_->end(), some.begin(), some.end());
     } else if constexpr (std::ranges::range<Some>) {
       put(some.size());
       for (const auto& item : some) put(item);
@@ -71,19 +75,18 @@ class Packer {
   }
 
   void put(const Value& value) {
-    const Value::Contents& contents = value.contents();
-    (*this)(value.kind(), contents.index() + 5 * value.digits());
-    if (const auto* const number = std::get_if<Probability>(&contents)) {
-      bytes_->append(std::bit_cast<std::array<char, 8>>(number->mantissa()).data(), 8);
-      // Exponents are 0 or negative, but for sums and ratios.
-      put(-number->exponent());
-    }
-    if (const auto* const whole = std::get_if<std::int64_t>(&contents)) put(*whole);
-    if (const auto* const text = std::get_if<std::string>(&contents)) put(*text);
-    if (value.kind() >= Value::Kind::list) put(value.members());
+    put(value.kind());
+    if (value.is_empty()) return;
+    if (value.is_whole()) return put(value.whole());
+    if (value.kind() >= Value::Kind::list) return put(value.members());
+    if (!value.given_text().empty()) return put(value.given_text());
+    // Exponents are seldom above 0.
+    (*this)(0, value.digits(), -value.given_number().exponent());
+    const auto mantissa = std::bit_cast<std::array<char, 8>>(value.given_number().mantissa());
+    bytes_->insert(bytes_->end(), mantissa.begin(), mantissa.end());
   }
 
-  std::string* bytes_;
+  std::vector<char>* bytes_;
 };
 
 class Unpacker {
@@ -94,7 +97,7 @@ class Unpacker {
   [[nodiscard]] std::size_t left() const { return rest_.size(); }
   /// Consumes the byte if it comes next.
   [[nodiscard]] bool skips(std::uint8_t byte) {
-    const bool is_next = rest_.starts_with(static_cast<char>(byte));
+    const bool is_next = !rest_.empty() && rest_.front() == static_cast<char>(byte);
     if (is_next) rest_.remove_prefix(1);
     return is_next;
   }
@@ -122,8 +125,9 @@ class Unpacker {
         number |= std::uint64_t{byte & 127U} << shift;
       }
       some = static_cast<Some>(number);
-    } else if constexpr (std::is_convertible_v<Some, std::string_view>) {
-      some = take(next<std::size_t>());
+    } else if constexpr (Text<Some>) {
+      const std::string_view text = take(next<std::size_t>());
+      some = Some(text.begin(), text.end());
     } else if constexpr (std::ranges::range<Some>) {
       some.clear();
       for (auto count = next<std::size_t>(); count > 0; --count) get(some.emplace_back());
@@ -136,18 +140,20 @@ class Unpacker {
 
   void get(Value& value) {
     const auto kind = next<Value::Kind>();
-    const auto form = next<unsigned>();
-    Value::Contents contents;
-    if (form % 5 == 1) contents = next<std::int64_t>();
-    if (form % 5 == 2) {
+    value = Value(kind);
+    if (value.is_whole()) {
+      value = Value(kind, next<std::int64_t>());
+    } else if (kind >= Value::Kind::list) {
+      value = {kind, next<Value::Members>()};
+    } else if (!value.is_empty() && !skips(0)) {
+      value = {kind, next<std::string>()};
+    } else if (!value.is_empty()) {
+      const int digits = next<int>();
+      const std::int64_t exponent = -next<std::int64_t>();
       double mantissa = 0;
       std::memcpy(&mantissa, take(8).data(), 8);
-      const std::int64_t exponent = -next<std::int64_t>();
-      contents = exponent == 0 ? mantissa : Probability::scaled(mantissa, exponent);
+      value = {kind, exponent == 0 ? mantissa : Probability::scaled(mantissa, exponent), digits};
     }
-    if (form % 5 == 3) contents = next<std::string>();
-    if (form % 5 == 4) contents = std::make_shared<const Value::Members>(next<Value::Members>());
-    value = {kind, std::move(contents), static_cast<int>(form / 5)};
   }
 
   std::string_view rest_;

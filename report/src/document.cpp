@@ -16,21 +16,15 @@ namespace {
 
 CaseField case_field(const Field& field, std::string& text) {
   const Value& value = field.value;
-  CaseField taken{
-      .name = field.name, .text = {}, .kind = CaseField::Kind::literal, .value = &value};
+  CaseField::Kind kind = CaseField::Kind::literal;
   if (value.kind() == Value::Kind::missing || value.kind() == Value::Kind::text)
-    taken.kind = CaseField::Kind::text;
-  if (value.kind() == Value::Kind::probability) taken.kind = CaseField::Kind::real;
-  if (value.kind() == Value::Kind::count) taken.kind = CaseField::Kind::count;
-  const auto* const number = std::get_if<Probability>(&value.contents());
-  if (number != nullptr && value.digits() == 0 && number->fits_double() &&
-      std::isfinite(number->mantissa())) {
-    taken.number = number->to_double();
-  } else {
-    value.append_to(text.erase());
-    taken.text = text;
-  }
-  return taken;
+    kind = CaseField::Kind::text;
+  if (value.kind() == Value::Kind::probability) kind = CaseField::Kind::real;
+  if (value.kind() == Value::Kind::count) kind = CaseField::Kind::count;
+  const std::optional<double> number = value.as_double();
+  text.clear();
+  if (!number) value.append_to(text);
+  return {field.name, text, kind, number, &value};
 }
 
 class Printer final : public Sink {

@@ -20,7 +20,7 @@ namespace knightwalk::report_detail {
 /// What a document says before its first row.
 struct Opening {
   std::string command;
-  /// Those of CSV, whose names are written even if no row is.
+  /// The columns of CSV, whose names are written even if no row is.
   Fields columns;
   /// JSON gives it once, and CSV in every row.
   Value seed{};
@@ -77,7 +77,7 @@ class Sink {
 
 /// The one format that the output is written in.
 [[nodiscard]] Formats format_of(const Output& output);
-/// It must be given only the pieces and the fields of that format. Throws BadInput for JUnit
+/// A printer must be given only the pieces and the fields of that format. Throws BadInput for JUnit
 /// without a verdict.
 [[nodiscard]] std::unique_ptr<Sink> printer_for(const Output& output);
 
@@ -101,7 +101,7 @@ class Document {
   Document(Output output, const Opening& opening, Machine machine);
 
   [[nodiscard]] const FigureSources& sources() const { return output_.sources; }
-  /// Those of `some` that are being written or kept. Pieces for other formats need not be made.
+  /// The formats of `some` that are being written or kept. Pieces for other formats need not be made.
   [[nodiscard]] Formats wanted(Formats some) const { return some & formats_; }
   [[nodiscard]] bool wants(Formats some) const { return wanted(some) != 0; }
   [[nodiscard]] bool wants_page() const {

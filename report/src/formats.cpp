@@ -15,7 +15,7 @@ namespace {
 
 void append_csv(std::string& line, const Value& value) {
   if (value.kind() != Value::Kind::text) return value.append_to(line);
-  const auto& text = std::get<std::string>(value.contents());
+  const std::string_view text = value.given_text();
   const auto needs_quotes = [](char c) { return c == ',' || c == '"' || c == '\r' || c == '\n'; };
   // A spreadsheet would take the moves "-1:0" for a formula. Parsers of moves skip the space.
   const bool like_a_formula = std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
@@ -36,7 +36,7 @@ void append_items(std::string& json, const Value& list, std::string_view separat
 void append_json(std::string& json, const Value& value) {
   using enum Value::Kind;
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  const auto* const words = std::get_if<std::string>(&value.contents());
+
   if (value.kind() == list) return append_items(json += '[', value, ", ");
   if (value.kind() == table) return append_items(json += "[\n    ", value, ",\n    ");
   if (value.kind() == object) {
@@ -48,12 +48,13 @@ void append_json(std::string& json, const Value& value) {
     json += "null";
   } else if (value.kind() < count) {
     value.append_to(json);
-  } else if (words == nullptr || std::ranges::all_of(*words, is_plain)) {
+  } else if (std::ranges::all_of(value.given_text(), is_plain)) {
     value.append_to(json += '"');
     json += '"';
   } else {
     // A file's name need not be UTF-8.
-    json += nlohmann::json(*words).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    json +=
+        nlohmann::json(value.text()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
 }
 

@@ -9,17 +9,24 @@
 namespace knightwalk::report_detail {
 namespace {
 
+/// Nearly all names are the very same literal, which is quicker to see.
+bool is_same_name(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.data() == b.data() || a == b);
+}
+
 /// Gathers rows into columns. A row may lack fields that others have.
 class ColumnCollector final : public Sink {
  public:
   void add(Formats /*formats*/, const Fields& row) override {
     auto next = columns_.begin();
     for (const Field& field : row) {
-      const auto is_its_own = [&](const Growing& each) { return each.column.name == field.name; };
+      const auto is_its_own = [&](const Growing& each) {
+        return is_same_name(each.name, field.name);
+      };
       if (next == columns_.end() || !is_its_own(*next))
         next = std::ranges::find_if(columns_, is_its_own);
-      if (next == columns_.end()) next = columns_.insert(next, Growing{{std::string(field.name)}});
-      next->add({}, rows_ - next->rows);
+      if (next == columns_.end()) next = columns_.insert(next, Growing{field.name});
+      if (next->rows < rows_) next->add({}, rows_ - next->rows);
       next++->add(field.value, 1);
     }
     ++rows_;
@@ -42,7 +49,8 @@ class ColumnCollector final : public Sink {
 
  private:
   struct Growing {
-    ResultColumn column;
+    std::string_view name;
+    ResultColumn column{std::string(name)};
     Value last{};
     std::uint32_t rows = 0;
 
@@ -62,8 +70,7 @@ class ColumnCollector final : public Sink {
       if (value.kind() == Value::Kind::truth) return push(value.whole() != 0);
       if (!value.is_number()) return push(spell(value, as_flag).text());
       const bool has_reals = std::holds_alternative<std::vector<Probability>>(column.values);
-      if (std::holds_alternative<std::int64_t>(value.contents()) && !has_reals)
-        return push(value.whole());
+      if (value.is_whole() && !has_reals) return push(value.whole());
       if (const auto* const wholes = std::get_if<std::vector<std::int64_t>>(&column.values))
         column.values = std::vector<Probability>(wholes->begin(), wholes->end());
       push(value.number());
@@ -73,7 +80,7 @@ class ColumnCollector final : public Sink {
     void push(Some some) {
       if (column.values.index() == 0) column.values = std::vector<Some>();
       auto& values = std::get<std::vector<Some>>(column.values);
-      values.resize(column.lengths.size());
+      if (values.size() < column.lengths.size()) values.resize(column.lengths.size());
       values.push_back(std::move(some));
     }
   };
@@ -97,9 +104,10 @@ class Recording final : public Sink {
   }
 
   [[nodiscard]] std::string bytes() const {
-    std::string bytes;
-    Packer pack(bytes);
+    std::vector<char> packed;
+    Packer pack(packed);
     pack(outcome, opening, notes, layouts_, rows_, page());
+    std::string bytes(packed.data(), packed.size());
     return bytes += checksum_of(bytes);
   }
 
@@ -111,7 +119,7 @@ class Recording final : public Sink {
 
   void add(Formats formats, const Fields& row) override {
     const auto is_alike = [](const Field& a, const Field& b) {
-      return a.style == b.style && a.name == b.name;
+      return a.style == b.style && is_same_name(a.name, b.name);
     };
     auto layout = std::ranges::find_if(layouts_, [&](const auto& known) {
       return known.first == formats && std::ranges::equal(known.second, row, is_alike);
@@ -145,7 +153,7 @@ class Recording final : public Sink {
     std::vector<Fields> shown;
     for (const auto& layout : layouts_)
       shown.push_back(without_values(shown_in(format, layout.second)));
-    Unpacker rows(rows_);
+    Unpacker rows({rows_.data(), rows_.size()});
     Value hidden;
     const auto add_rows_up_to = [&](std::size_t place) {
       while (rows_.size() - rows.left() < place) {
@@ -178,7 +186,7 @@ class Recording final : public Sink {
   Opening opening;
   /// Each with the number of bytes of rows that came before it.
   std::vector<std::pair<Note, std::size_t>> notes;
-  /// Those that come from no writer, until take_remarks() makes a note of them.
+  /// Remarks that come from no writer, until take_remarks() makes a note of them.
   std::ostringstream remarks;
 
  private:
@@ -194,7 +202,7 @@ class Recording final : public Sink {
   std::string source_;
   /// The formats and the columns that some rows share, with the values of the last.
   std::vector<std::pair<Formats, Fields>> layouts_;
-  std::string rows_;
+  std::vector<char> rows_;
   mutable std::mutex drawing_;
   mutable Draft draft_;
   mutable Page page_{"There are no results.", {}};

@@ -83,11 +83,13 @@ template <class Row>
 /// Without the fields that none of `formats` shows.
 [[nodiscard]] Fields shown_in(Formats formats, Fields row);
 
-[[nodiscard]] inline Value null() { return {Value::Kind::null, {}}; }
+[[nodiscard]] inline Value null() { return Value(Value::Kind::null); }
 /// Empty for 0.
 [[nodiscard]] inline Value if_any(std::uint64_t count) { return count > 0 ? count : Value(); }
 /// These three are plain numbers in JSON. A real has that many significant digits, or all.
-[[nodiscard]] inline Value integer(std::int64_t whole) { return {Value::Kind::integer, whole}; }
+[[nodiscard]] inline Value integer(std::int64_t whole) {
+  return Value(Value::Kind::integer, whole);
+}
 [[nodiscard]] Value real(std::optional<double> number, int digits = 0);
 [[nodiscard]] Value fixed(std::optional<double> number, int decimals);
 /// Rounded to that many significant digits, or not at all.
@@ -98,7 +100,7 @@ template <class Row>
 /// bits on every machine, and is null unless the probability is positive and finite.
 [[nodiscard]] Value log10_of(Probability value);
 
-/// It leaves out the missing values.
+/// An object leaves out the missing values.
 [[nodiscard]] Value object_of(const Fields& fields);
 [[nodiscard]] Value table_of(const std::vector<Fields>& rows);
 [[nodiscard]] Value list_of(const std::vector<std::string>& messages);

@@ -15,15 +15,19 @@
 
 namespace knightwalk {
 
-Value::Value(std::string text) {
-  if (!text.empty()) *this = {Kind::text, std::move(text)};
+Value::Value(Kind kind, Members members)
+    : held_(std::make_shared<const Members>(std::move(members))), kind_(kind) {}
+
+std::optional<double> Value::as_double() const {
+  if (!is_number() || is_whole() || held_ || digits_ != 0 || !std::isfinite(number_.mantissa()))
+    return std::nullopt;
+  return kind_ == Kind::real || number_.fits_double() ? std::optional(number_.to_double())
+                                                      : std::nullopt;
 }
 
 Probability Value::number() const {
-  if (const auto* const integer = std::get_if<std::int64_t>(&contents_))
-    return static_cast<double>(*integer);
-  const auto* const held = std::get_if<Probability>(&contents_);
-  if (held != nullptr && digits_ == 0) return *held;
+  if (is_whole()) return static_cast<double>(whole_);
+  if (!held_ && digits_ == 0) return number_;
   const std::string digits = text();
   double plain = 0;
   const std::errc error = std::from_chars(digits.data(), digits.data() + digits.size(), plain).ec;
@@ -42,26 +46,23 @@ void Value::append_to(std::string& text) const {
     std::array<char, 32> digits{};
     text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
   };
-  if (const auto* const words = std::get_if<std::string>(&contents_)) {
-    text += *words;
-  } else if (const auto* const integer = std::get_if<std::int64_t>(&contents_)) {
-    if (kind_ == Kind::truth) return append(*integer != 0);
-    kind_ == Kind::count ? append(static_cast<std::uint64_t>(*integer)) : append(*integer);
-  } else if (const auto* const held = std::get_if<Probability>(&contents_)) {
-    if (digits_ == 0 &&
-        (kind_ == Kind::real || (held->fits_double() && std::isfinite(held->mantissa()))))
-      return append(held->to_double());
-    if (kind_ == Kind::real) {
-      text += fmt::format("{:.{}g}", held->to_double(), digits());
-    } else {
-      text += digits_ == 0 ? to_string(*held) : to_string(*held, digits_);
-    }
+  if (kind_ == Kind::truth) return append(whole_ != 0);
+  if (kind_ == Kind::count) return append(static_cast<std::uint64_t>(whole_));
+  if (kind_ == Kind::integer) return append(whole_);
+  if (const std::optional<double> plain = as_double()) return append(*plain);
+  if (held_ || !is_number()) {
+    text += given_text();
+  } else if (digits_ == 0) {
+    text += to_string(number_);
+  } else {
+    text += kind_ == Kind::real ? fmt::format("{:.{}g}", number_.to_double(), digits())
+                                : to_string(number_, digits_);
   }
 }
 
 std::span<const Value::Member> Value::members() const {
-  const auto* const held = std::get_if<std::shared_ptr<const Members>>(&contents_);
-  return held != nullptr ? **held : std::span<const Member>();
+  return held_ && kind_ >= Kind::list ? *static_cast<const Members*>(held_.get())
+                                      : std::span<const Member>();
 }
 
 const Value& Value::operator[](std::string_view name) const {
@@ -73,13 +74,6 @@ const Value& Value::operator[](std::string_view name) const {
 }  // namespace knightwalk
 
 namespace knightwalk::report_detail {
-namespace {
-
-Value tree(Value::Kind kind, Value::Members members) {
-  return {kind, std::make_shared<const Value::Members>(std::move(members))};
-}
-
-}  // namespace
 
 Fields joined(Fields first, const Fields& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -124,19 +118,19 @@ Value object_of(const Fields& fields) {
     if (field.value.kind() != Value::Kind::missing)
       members.push_back({std::string(field.name), field.value});
   }
-  return tree(Value::Kind::object, std::move(members));
+  return {Value::Kind::object, std::move(members)};
 }
 
 Value table_of(const std::vector<Fields>& rows) {
   Value::Members members;
   for (const Fields& row : rows) members.push_back({"", object_of(row)});
-  return tree(Value::Kind::table, std::move(members));
+  return {Value::Kind::table, std::move(members)};
 }
 
 Value list_of(const std::vector<std::string>& messages) {
   Value::Members members;
   for (const std::string& text : messages) members.push_back({"", message(text)});
-  return tree(Value::Kind::list, std::move(members));
+  return {Value::Kind::list, std::move(members)};
 }
 
 Value message(std::string text) {
@@ -169,7 +163,7 @@ Value spell(const Value& value, const Spelling& spelling) {
   if (value.members().empty()) return value;
   Value::Members members(value.members().begin(), value.members().end());
   for (Value::Member& member : members) member.value = spell(member.value, spelling);
-  return tree(value.kind(), std::move(members));
+  return {value.kind(), std::move(members)};
 }
 
 }  // namespace knightwalk::report_detail

@@ -23,13 +23,14 @@ Table<SolvedCase> exact_columns(const Grid& grid, const ExactOptions& options) {
   const bool as_fractions = options.method == ExactMethod::fraction;
   const auto fraction = [](auto& r) { return r.fraction ? r.fraction->text() : ""; };
   const char* const heading = has_layouts(grid) ? "mean of those drawn" : "probability";
+  const bool is_bare = !as_fractions && !has_layouts(grid);
   Table<SolvedCase> table = with_case<SolvedCase>(
       case_columns(grid),
       {{"method", {kData | kPage}, [](auto& r) { return name_in(kExactMethods, r.method); }},
        {heading,
-        {kText, has_layouts(grid) ? 23U : 0},
+        {is_bare ? 0 : kText, has_layouts(grid) ? 23U : 0},
         [=](auto& r) { return as_fractions ? fraction(r) + " = " + value(r).text() : value(r); }},
-       {"probability", {kData}, value},
+       {"probability", {is_bare ? kText | kData : kData}, value},
        {"log10", kLog10, [](auto& r) { return log10_of(r.probability); }},
        {heading, {kHtml}, rounded_value},
        {"probability", {kHtmlCsv}, rounded_value},

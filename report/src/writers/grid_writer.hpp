@@ -17,7 +17,7 @@
 
 namespace knightwalk::report_detail {
 
-/// It speaks for all the models of a grid, as to their kind and their question.
+/// The first model speaks for all those of a grid, as to their kind and their question.
 [[nodiscard]] inline Model first_model(const Grid& grid) {
   const std::vector<Model> models = models_of(grid);
   if (models.empty()) throw BadInput("the grid is empty; give it a board and a start");

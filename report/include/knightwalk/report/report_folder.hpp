@@ -9,7 +9,7 @@ namespace knightwalk {
 
 /// Where a run leaves index.html, with each figure as SVG and its data as CSV.
 ///
-/// It replaces or removes only the files that an earlier report wrote, and only if they are
+/// A report replaces or removes only the files that an earlier report wrote, and only if they are
 /// unchanged. A list in the folder, .knightwalk-report, says which those are.
 class ReportFolder {
  public:

@@ -41,7 +41,7 @@ struct Figure {
 
 /// Immutable, cheap to copy, and safe to share between threads.
 ///
-/// It keeps the cases that are listed, and a sample of all cases for its figures. The exact curves
+/// A result keeps the cases that are listed, and a sample of all cases for its figures. The exact curves
 /// in those are solved when they are first needed, from the job's FigureSources.
 class Result {
  public:

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
+
 #include <vector>
 
 #include "knightwalk/base/probability.hpp"
@@ -40,22 +40,24 @@ class Value {
   };
   struct Member;
   using Members = std::vector<Member>;
-  /// A number that is held as text has been rounded, or has more digits than a double.
-  using Contents = std::variant<std::monostate, std::int64_t, Probability, std::string,
-                                std::shared_ptr<const Members>>;
 
   Value() = default;
-  /// `digits` are the significant ones of a number, or 0 for all that it has.
-  Value(Kind kind, Contents contents, int digits = 0)
-      : contents_(std::move(contents)), kind_(kind), digits_(static_cast<std::uint8_t>(digits)) {}
+  explicit Value(Kind kind, std::int64_t whole = 0) : whole_(whole), kind_(kind) {}
+  /// `digits` are the significant ones, or 0 for all that it has.
+  Value(Kind kind, Probability number, int digits)
+      : number_(number), kind_(kind), digits_(static_cast<std::uint8_t>(digits)) {}
+  /// A number may be given as text too, if it is rounded or has more digits than a double.
+  Value(Kind kind, std::string text)
+      : held_(std::make_shared<const std::string>(std::move(text))), kind_(kind) {}
+  Value(Kind kind, Members members);
 
   // These convert implicitly, so that a column can return what it finds in its row. Empty text is
   // missing.
   // NOLINTBEGIN(*-explicit-*)
-  Value(std::string text);
+  Value(std::string text) : Value(text.empty() ? Value() : Value(Kind::text, std::move(text))) {}
   Value(std::string_view text) : Value(std::string(text)) {}
   Value(const char* text) : Value(std::string(text)) {}
-  Value(Probability number) : Value(Kind::probability, number) {}
+  Value(Probability number) : Value(Kind::probability, number, 0) {}
   template <std::integral Whole>
   Value(Whole whole)
       : Value(std::same_as<Whole, bool> ? Kind::truth : Kind::count,
@@ -65,30 +67,50 @@ class Value {
   // NOLINTEND(*-explicit-*)
 
   [[nodiscard]] Kind kind() const { return kind_; }
-  [[nodiscard]] const Contents& contents() const { return contents_; }
-  [[nodiscard]] int digits() const { return digits_; }
+
   /// Whether it is missing or null.
   [[nodiscard]] bool is_empty() const { return kind_ <= Kind::null; }
   [[nodiscard]] bool is_number() const { return kind_ >= Kind::integer && kind_ < Kind::text; }
 
-  /// Of a truth, an integer or a count.
-  [[nodiscard]] std::int64_t whole() const { return std::get<std::int64_t>(contents_); }
+  [[nodiscard]] bool is_whole() const {
+    return kind_ == Kind::truth || kind_ == Kind::integer || kind_ == Kind::count;
+  }
+
+  /// 0 unless is_whole().
+  [[nodiscard]] std::int64_t whole() const { return whole_; }
   /// Of any number, rounded as text() shows it. It may be negative or infinite.
   [[nodiscard]] Probability number() const;
   /// As CSV spells it, without quotes. A list or an object has none.
   [[nodiscard]] std::string text() const;
   void append_to(std::string& text) const;
+  /// These three give what it was made from, and are otherwise empty or 0.
+  [[nodiscard]] std::string_view given_text() const {
+    return held_ && kind_ < Kind::list ? *static_cast<const std::string*>(held_.get())
+                                       : std::string_view();
+  }
+  [[nodiscard]] Probability given_number() const { return number_; }
+  [[nodiscard]] int digits() const { return digits_; }
+  /// If it is a real or a probability that is not rounded, and a finite double holds every bit.
+  [[nodiscard]] std::optional<double> as_double() const;
 
-  /// Those of a list or a table have no names. Other kinds have none at all.
+  /// Empty unless it is a list, a table or an object. Only those of an object have names.
   [[nodiscard]] std::span<const Member> members() const;
   /// Missing unless it is an object with that member.
   [[nodiscard]] const Value& operator[](std::string_view name) const;
 
   /// Lists and objects equal only their own copies.
-  friend bool operator==(const Value&, const Value&) = default;
+  friend bool operator==(const Value& a, const Value& b) {
+    return a.kind_ == b.kind_ && a.number_ == b.number_ && a.whole_ == b.whole_ &&
+           a.digits_ == b.digits_ &&
+           (a.held_ == b.held_ || (a.kind_ < Kind::list && a.given_text() == b.given_text()));
+  }
 
  private:
-  Contents contents_;
+  // Every cell is copied and compared, which std::variant does much more slowly.
+  Probability number_;
+  std::int64_t whole_ = 0;
+  /// Text, or the members of a list or an object.
+  std::shared_ptr<const void> held_;
   Kind kind_ = Kind::missing;
   std::uint8_t digits_ = 0;
 };

@@ -68,7 +68,7 @@ using WriterPtr = std::unique_ptr<Writer<Row>>;
 
 /// Which cases of a validation or a check are listed.
 enum class Show {
-  /// Those that failed. Text lists only the ten smallest, and always lists a run's only case.
+  /// The cases that failed. Text lists only the ten smallest, and always lists a run's only case.
   automatic,
   all,
   failed,
@@ -84,7 +84,7 @@ inline constexpr std::array<Named<Show>, 4> kShows{{{"all", Show::all},
 /// What was judged, and on which cases.
 struct Trial {
   Cases cases;
-  /// They are read for their names and notes, and never asked a case. A validation has one.
+  /// Read only for their names and notes, and never asked a case. A validation has one.
   std::vector<Solver> solvers{Solver()};
   Show show = Show::automatic;
   /// Tells this run's JUnit tests from another's. By default it is the solver's name.
@@ -128,7 +128,7 @@ void write_changes(const Changes& found, const SavedResult& before, const SavedR
 struct AuditTrial {
   Cases cases;
   std::string name = "the simulator";
-  /// They are read once there is a verdict.
+  /// Read once there is a verdict.
   std::shared_ptr<const SolverNotes> notes = std::make_shared<SolverNotes>();
   /// With `automatic`, text lists up to twelve cases, and the other formats all.
   Show show = Show::automatic;

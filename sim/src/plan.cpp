@@ -4,8 +4,8 @@
 
 namespace knightwalk {
 
-const Plan::Decision& Plan::add(const Key& key, Decision decision) {
-  const auto added = decisions_.try_emplace(key, std::move(decision));
+const Plan::Decision& Plan::add(const Key& key, const Decision& decision) {
+  const auto added = decisions_.try_emplace(key, decision);
   if (added.second) new_keys_.push_back(key);
   return added.first->second;
 }

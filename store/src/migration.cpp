@@ -63,30 +63,61 @@ bool may_go_on(const JobPlan& held) {
   return block && held.walks % *block == 0;
 }
 
-/// Today's plans for a simulation, for the jobs whose size the old work does not show.
-class NewPlans final : public Dispatcher {
+/// Settles what the work of a simulation does not show of its jobs, by today's plans.
+class Sizes final : public Dispatcher {
  public:
-  Plan* plan() override { return &plan_; }
+  Sizes(const Grid& grid, const EstimateOptions& options) : grid_(&grid), options_(&options) {}
 
-  /// By that method if a precision sets its size, and otherwise by whichever is chosen now.
-  const JobPlan* find(const Plan::Key& key, const Grid& grid, EstimateOptions options,
-                      const SimMethod& method) {
-    if (options.precision) options.method = method;
-    if (!by_method_.contains(options.method)) {
-      options.dispatcher = this;
-      plan_grid(grid, options);
-      by_method_[options.method] = std::exchange(plan_, {});
+  JobPlan of(const Plan::Key& key, JobPlan held, bool is_finished) {
+    const Estimator& estimator = estimator_of(held.method);
+    const std::uint64_t most = options_->walks.value_or(kMaxWalks);
+    // A precision that the largest population cannot reach adds replicates.
+    const bool may_add_runs = options_->precision && !options_->replicates &&
+                              estimator.walks_are_per_run() && !estimator.counts_survivors() &&
+                              held.walks >= most;
+    if (!estimator.counts_survivors()) {
+      held.replicates = options_->replicates.value_or(
+          std::max(may_add_runs ? held.replicates : 0, estimator.budget.runs));
     }
-    return by_method_[options.method].find<JobPlan>(key);
+    if (is_finished || (!may_add_runs && !may_go_on(held))) return held;
+    const auto* const now =
+        plan_by(options_->precision ? held.method : options_->method).find<JobPlan>(key);
+    const bool is_alike = now != nullptr && now->method == held.method;
+    held.walks =
+        std::max(held.walks, is_alike ? now->walks : options_->walks.value_or(kDefaultWalks));
+    if (is_alike) held.replicates = std::max(held.replicates, now->replicates);
+    return held;
   }
 
+  Plan* plan() override { return current_; }
   /// A plan can be read even if this machine would take too long over it.
   [[nodiscard]] double local_share() const override { return 0; }
 
  private:
-  Plan plan_;
-  std::map<SimMethod, Plan> by_method_;
+  const Plan& plan_by(const SimMethod& method) {
+    const auto added = plans_.try_emplace(method);
+    current_ = &added.first->second;
+    EstimateOptions options = *options_;
+    options.method = method;
+    options.dispatcher = this;
+    if (added.second) plan_grid(*grid_, options);
+    return *current_;
+  }
+
+  const Grid* grid_;
+  const EstimateOptions* options_;
+  std::map<SimMethod, Plan> plans_;
+  Plan* current_ = nullptr;
 };
+
+void complete_validation(Plan& plan, const std::map<Plan::Key, JobPlan>& jobs, bool is_finished) {
+  std::ignore = planned_limits(&plan, "chunks", kOldChunks);
+  // The methods are fixed, so the blocks of an unfinished count serve any new plan.
+  for (const auto& [key, held] : jobs) {
+    if (!held.method->run->answers_all_starts && (is_finished || !may_go_on(held)))
+      plan.add(key, held);
+  }
+}
 
 }  // namespace
 
@@ -153,18 +184,10 @@ std::map<Plan::Key, JobPlan> Migration::held_jobs(const Json& settings, bool is_
 
 void Migration::complete(Plan& plan, const Json& header, const Json& settings,
                          bool is_finished) const {
-  const bool is_estimate = header.at("command") == "simulate";
-  const std::map<Plan::Key, JobPlan> jobs = held_jobs(settings, is_estimate, is_finished);
-  if (!is_estimate) {
-    if (!sections_.empty() && header["command"] == "validate")
-      std::ignore = planned_limits(&plan, "chunks", kOldChunks);
-    // A validation's methods are fixed, so the blocks of an unfinished count serve any new plan.
-    for (const auto& [key, held] : jobs) {
-      if (!held.method->run->answers_all_starts && (is_finished || !may_go_on(held)))
-        plan.add(key, held);
-    }
-    return;
-  }
+  if (sections_.empty()) return;
+  const bool is_validation = header.at("command") == "validate";
+  const std::map<Plan::Key, JobPlan> jobs = held_jobs(settings, !is_validation, is_finished);
+  if (is_validation) return complete_validation(plan, jobs, is_finished);
   if (jobs.empty()) return;
   const Run run = run_of(header, settings, {});
   const Grid& grid = run.cases.grids().front();
@@ -175,30 +198,13 @@ void Migration::complete(Plan& plan, const Json& header, const Json& settings,
   }
   if (options.method != SimMethod::automatic && !options.precision) return;
 
-  NewPlans new_plans;
+  Sizes sizes(grid, options);
   for (auto [key, held] : jobs) {
-    if (plan.find<JobPlan>(key) != nullptr) continue;
-    const Estimator& estimator = estimator_of(held.method);
-    // A precision that the largest population cannot reach adds replicates.
-    const bool may_add_runs = options.precision && !options.replicates &&
-                              estimator.walks_are_per_run() && !estimator.counts_survivors() &&
-                              held.walks >= options.walks.value_or(kMaxWalks);
-    if (!estimator.counts_survivors()) {
-      held.replicates = options.replicates.value_or(
-          std::max(may_add_runs ? held.replicates : 0, estimator.budget.runs));
-    } else if (const auto survived = steps_survived_.find(key.fingerprint);
-               survived != steps_survived_.end() && survived->second < grid.steps.size() &&
-               !grid.models.front().has_targets()) {
+    const auto survived = steps_survived_.find(key.fingerprint);
+    if (held.method->counts_survivors() && survived != steps_survived_.end() &&
+        survived->second < grid.steps.size() && !grid.models.front().has_targets())
       held.first_lost = survived->second;
-    }
-    if (!is_finished && (may_add_runs || may_go_on(held))) {
-      const JobPlan* const now = new_plans.find(key, grid, options, held.method);
-      const bool is_alike = now != nullptr && now->method == held.method;
-      held.walks =
-          std::max(held.walks, is_alike ? now->walks : options.walks.value_or(kDefaultWalks));
-      if (is_alike) held.replicates = std::max(held.replicates, now->replicates);
-    }
-    plan.add(key, held);
+    if (plan.find<JobPlan>(key) == nullptr) plan.add(key, sizes.of(key, held, is_finished));
   }
 }
 

@@ -158,7 +158,7 @@ class StoredPlan : public testing::Test {
   [[nodiscard]] std::filesystem::path path(const std::string& name) const {
     return shell.folder() / name;
   }
-  [[nodiscard]] std::string reported(const std::vector<std::filesystem::path>& paths) const {
+  [[nodiscard]] static std::string reported(const std::vector<std::filesystem::path>& paths) {
     const RunStore store(paths);
     Coordinator coordinator(store);
     std::ostringstream text;

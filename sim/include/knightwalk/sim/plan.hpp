@@ -59,7 +59,7 @@ class Plan {
     return found != decisions_.end() ? std::get_if<Kind>(&found->second) : nullptr;
   }
   /// Keeps the first decision for a key, and returns that.
-  const Decision& add(const Key& key, Decision decision);
+  const Decision& add(const Key& key, const Decision& decision);
 
   [[nodiscard]] const std::map<Key, Decision>& decisions() const { return decisions_; }
   /// The keys that were added since the last call.

@@ -1,5 +1,6 @@
 /// Evidence that an estimate's walks missed no route. A passage that none of them found may hold
-/// nearly all of a rare probability, and no weight shows it; a mesh, which visits every state, does.
+/// nearly all of a rare probability, and no weight shows it; a mesh, which visits every state,
+/// does.
 #pragma once
 
 #include <optional>
@@ -29,8 +30,8 @@ class RouteSurvey {
  private:
   struct Entry {
     SimJob job;
-    const NoiseModel* noise;
-    bool can_survey;
+    const NoiseModel* noise = nullptr;
+    bool can_survey = false;
     /// What all routes together are worth at the least, for each listed step.
     std::optional<std::vector<Probability>> least{};
   };

@@ -109,12 +109,6 @@ std::vector<std::string> files_named_in(const Call& call) {
 
 }  // namespace
 
-Input::Input(Solver solver)
-    : Input(SolverMaker([made = std::move(solver)](auto& /*ask*/) { return made; })) {}
-
-Input::Input(Simulator simulator)
-    : Input(SimulatorMaker([made = std::move(simulator)](auto& /*ask*/) { return made; })) {}
-
 std::optional<std::string> Input::text() const { return std::visit(TextOfInput(), *held_); }
 
 const Option* Command::option(std::string_view called) const {
@@ -143,7 +137,8 @@ Status run(const Request& request, const Output& output, const Host& host) {
   call.output.format = call.choice("format", kFormats, "format").value_or(output.format);
   std::optional<ReportFolder> folder;
   if (const auto path = call.text("report")) {
-    call.output.folder = &folder.emplace(*path, host.reproduction.empty() ? to_string(repeatable) : host.reproduction);
+    call.output.folder = &folder.emplace(
+        *path, host.reproduction.empty() ? to_string(repeatable) : host.reproduction);
     for (const std::string& file : files_named_in(call)) folder->require_spared(file);
   }
   return call.command.run(call);

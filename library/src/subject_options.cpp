@@ -49,6 +49,11 @@ Subject from_answers(const Call& call) {
 }
 
 Subject from_solver(const Call& call) {
+  if (const auto* const solver = call.object<Input::SolverPtr>("solver")) {
+    require(call.given({"ask", "timeout", "count_first"}) == 0,
+            "`ask`, `timeout` and `count_first` do not reach a ready Solver; leave them out");
+    return {few_cases_from(call, false), **solver};
+  }
   OutsideOptions options;
   options.ask = ask_from(call, "solver", options.ask, "");
   options.timeout = call.seconds("timeout").value_or(options.timeout);
@@ -147,6 +152,11 @@ std::optional<Simulator> simulator_from(const Call& call) {
     require(call.given({"ask", "reply", "timeout"}) == 0,
             "`ask`, `reply` and `timeout` are for a program; name it with `simulator`");
     return std::nullopt;
+  }
+  if (const auto* const simulator = call.object<Input::SimulatorPtr>("simulator")) {
+    require(call.given({"ask", "reply", "timeout"}) == 0,
+            "`ask`, `reply` and `timeout` do not reach a ready Simulator; leave them out");
+    return **simulator;
   }
   OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply")};
   options.ask = ask_from(call, "simulator", options.ask, " {walks} {seed}");

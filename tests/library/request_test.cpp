@@ -67,6 +67,10 @@ TEST(Request, IsRefusedInWordsThatAnyFrontEndCanSpell) {
   EXPECT_THAT(why_not({"exact", {{"digits", Model()}}}), HasSubstr("`digits` takes no object"));
   EXPECT_THAT(why_not({"exact", {{"steps", Input::List()}}}), HasSubstr("`steps` is empty"));
   EXPECT_THAT(why_not({"exact", {{"distribution", "no"}}}), HasSubstr("is a switch"));
+  EXPECT_THAT(why_not({"check", {{"solver", Solver()}, {"ask", "{k}"}}}),
+              HasSubstr("ready Solver"));
+  EXPECT_THAT(why_not({"audit", {{"simulator", engine_simulator("randu")}, {"reply", "lost"}}}),
+              HasSubstr("ready Simulator"));
   EXPECT_THAT(why_not({"exact", {{"model", "knight"}}}), HasSubstr("`model` takes only models"));
   EXPECT_THAT(why_not({"exact", {{"model", Model()}, {"moves", "king"}}}), HasSubstr("leave out"));
 }

@@ -41,10 +41,14 @@ class Input {
   /// For a function that is told its cases as a program is, by the options `ask` and `reply`.
   using SolverMaker = std::function<Solver(const OutsideOptions&)>;
   using SimulatorMaker = std::function<Simulator(const OutsideSimulatorOptions&)>;
+  /// These two are large, and would make every number of a list as large.
+  using SolverPtr = std::shared_ptr<const Solver>;
+  using SimulatorPtr = std::shared_ptr<const Simulator>;
 
-  using Held = std::variant<bool, std::int64_t, std::uint64_t, double, std::string, List, Range,
-                            Keyed, Contents, Board, Chain, Model, Moves, Start, Steps, ExactMethod,
-                            SimMethod, SolverMaker, SimulatorMaker, Result>;
+  using Held =
+      std::variant<bool, std::int64_t, std::uint64_t, double, std::string, List, Range, Keyed,
+                   Contents, Board, Chain, Model, Moves, Start, Steps, ExactMethod, SimMethod,
+                   SolverMaker, SimulatorMaker, SolverPtr, SimulatorPtr, Result>;
 
   // NOLINTBEGIN(*-explicit-*)
   /// From any type of Held, or one that converts to it, as a Generator or an Estimator does.
@@ -54,8 +58,8 @@ class Input {
   Input(const std::vector<Item>& items) : Input(List(items.begin(), items.end())) {}
   Input(List items) : held_(std::make_shared<const Held>(std::move(items))) {}
   Input(unsigned number) : Input(std::uint64_t{number}) {}
-  Input(Solver solver);
-  Input(Simulator simulator);
+  Input(Solver solver) : Input(std::make_shared<const Solver>(std::move(solver))) {}
+  Input(Simulator simulator) : Input(std::make_shared<const Simulator>(std::move(simulator))) {}
   // NOLINTEND(*-explicit-*)
 
   /// Null if it holds another type.

@@ -43,26 +43,29 @@ void transfer_members(Archive& archive, Some& some) {
 template <class Some>
 concept Whole = std::is_integral_v<Some> || std::is_enum_v<Some>;
 
-template <class Some>
-concept Text = std::same_as < std::ranges::range_value_t<Some>,
-char > ;
-
 /// Whole numbers take seven bits to a byte, and doubles their eight bytes.
 class Packer {
  public:
-  explicit Packer(std::vector<char>& bytes) : bytes_(&bytes) {}
   void operator()(const auto&... parts) { (put(parts), ...); }
+  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), used_}; }
 
  private:
+  /// The next `count` bytes, to be filled. Appending to a string would cost a call for each.
+  char* extend(std::size_t count) {
+    used_ += count;
+    if (used_ >= bytes_.size()) bytes_.resize(used_ + 4096);
+    return &bytes_[used_ - count];
+  }
+
   template <class Some>
   void put(const Some& some) {
     if constexpr (Whole<Some>) {
       auto number = static_cast<std::uint64_t>(some);
-      for (; number >= 128; number >>= 7U) bytes_->push_back(static_cast<char>(number | 128U));
-      bytes_->push_back(static_cast<char>(number));
-    } else if constexpr (Text<Some>) {
+      for (; number >= 128; number >>= 7U) *extend(1) = static_cast<char>(number | 128U);
+      *extend(1) = static_cast<char>(number);
+    } else if constexpr (std::is_convertible_v<Some, std::string_view>) {
       put(some.size());
-      bytes_->insert(bytes_->end(), some.begin(), some.end());
+      some.copy(extend(some.size()), some.size());
     } else if constexpr (std::ranges::range<Some>) {
       put(some.size());
       for (const auto& item : some) put(item);
@@ -82,11 +85,12 @@ class Packer {
     if (!value.given_text().empty()) return put(value.given_text());
     // Exponents are seldom above 0.
     (*this)(0, value.digits(), -value.given_number().exponent());
-    const auto mantissa = std::bit_cast<std::array<char, 8>>(value.given_number().mantissa());
-    bytes_->insert(bytes_->end(), mantissa.begin(), mantissa.end());
+    const double mantissa = value.given_number().mantissa();
+    std::memcpy(extend(8), &mantissa, 8);
   }
 
-  std::vector<char>* bytes_;
+  std::string bytes_;
+  std::size_t used_ = 0;
 };
 
 class Unpacker {
@@ -125,9 +129,8 @@ class Unpacker {
         number |= std::uint64_t{byte & 127U} << shift;
       }
       some = static_cast<Some>(number);
-    } else if constexpr (Text<Some>) {
-      const std::string_view text = take(next<std::size_t>());
-      some = Some(text.begin(), text.end());
+    } else if constexpr (std::is_convertible_v<Some, std::string_view>) {
+      some = take(next<std::size_t>());
     } else if constexpr (std::ranges::range<Some>) {
       some.clear();
       for (auto count = next<std::size_t>(); count > 0; --count) get(some.emplace_back());

@@ -104,11 +104,9 @@ class Recording final : public Sink {
   }
 
   [[nodiscard]] std::string bytes() const {
-    std::vector<char> packed;
-    Packer pack(packed);
+    Packer pack;
     pack(outcome, opening, notes, layouts_, rows_, page());
-    std::string bytes(packed.data(), packed.size());
-    return bytes += checksum_of(bytes);
+    return std::string(pack.bytes()) + checksum_of(pack.bytes());
   }
 
   void open(const Opening& given) override {
@@ -125,13 +123,14 @@ class Recording final : public Sink {
       return known.first == formats && std::ranges::equal(known.second, row, is_alike);
     });
     if (layout == layouts_.end()) layout = layouts_.insert(layout, {formats, without_values(row)});
-    Packer pack(rows_);
+    Packer& pack = row_packer_;
     pack(layout - layouts_.begin());
     auto last = layout->second.begin();
     for (const Field& field : row) {
       field.value == last->value ? pack(kUnchanged) : pack(last->value = field.value);
       ++last;
     }
+    rows_ = pack.bytes();
   }
 
   void add(const Note& note) override {
@@ -153,7 +152,7 @@ class Recording final : public Sink {
     std::vector<Fields> shown;
     for (const auto& layout : layouts_)
       shown.push_back(without_values(shown_in(format, layout.second)));
-    Unpacker rows({rows_.data(), rows_.size()});
+    Unpacker rows(rows_);
     Value hidden;
     const auto add_rows_up_to = [&](std::size_t place) {
       while (rows_.size() - rows.left() < place) {
@@ -198,11 +197,13 @@ class Recording final : public Sink {
     return row;
   }
 
-  /// If it was read from bytes, the names of its fields point into them.
+  /// If it was read from bytes, its rows and the names of its fields point into them.
   std::string source_;
   /// The formats and the columns that some rows share, with the values of the last.
   std::vector<std::pair<Formats, Fields>> layouts_;
-  std::vector<char> rows_;
+  Packer row_packer_;
+  /// In `row_packer_` or in `source_`.
+  std::string_view rows_;
   mutable std::mutex drawing_;
   mutable Draft draft_;
   mutable Page page_{"There are no results.", {}};

@@ -107,7 +107,7 @@ Value log10_of(Probability value) {
   const double rest = portable_log(std::ldexp(value.mantissa(), -shift)) * std::numbers::log10e;
   const double log10 = static_cast<double>(value.exponent() + shift) * kLog10Of2 + rest;
   // Rounding to 15 digits makes that of a power of ten whole. Doubles hold those up to 1e22.
-  double scale = 1;
+  double scale = std::abs(log10) < 100 ? 1e12 : 1;
   while (std::abs(log10) * scale < 1e14 && scale <= 1e22) scale *= 10;
   return real(scale <= 1e22 ? std::round(log10 * scale) / scale : log10);
 }

@@ -25,22 +25,6 @@ void require_written(const std::ostream& out) {
                   errno != 0 ? std::generic_category().message(errno) : "the stream failed"));
 }
 
-}  // namespace
-
-void write_checked(std::ostream& out, std::string_view text) {
-  errno = 0;
-  require_written(out << text);
-}
-
-void flush_checked(std::ostream& out) {
-  errno = 0;
-  require_written(out.flush());
-}
-
-void Descriptor::reset(int number) {
-  if (const int old = std::exchange(number_, number); old >= 0) close(old);
-}
-
 void refuse_other_formats(const std::filesystem::path& path, std::string_view remedy) {
   constexpr auto kFormats = std::to_array<Named<std::string_view>>(
       {{"a ZIP archive, such as an Excel, Word or OpenDocument file", "PK\x03\x04"},
@@ -87,6 +71,41 @@ void refuse_other_formats(const std::filesystem::path& path, std::string_view re
     throw BadInput(
         fmt::format("{} is binary, or UTF-16 without a byte-order mark; save it as UTF-8",
                     in_quotes(path.string())));
+}
+
+}  // namespace
+
+void write_checked(std::ostream& out, std::string_view text) {
+  errno = 0;
+  require_written(out << text);
+}
+
+void flush_checked(std::ostream& out) {
+  errno = 0;
+  require_written(out.flush());
+}
+
+void Descriptor::reset(int number) {
+  if (const int old = std::exchange(number_, number); old >= 0) close(old);
+}
+
+void with_file(const std::filesystem::path& path, std::string_view what, std::string_view remedy,
+               const std::function<void(std::streambuf&)>& read) {
+  std::error_code cause;
+  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
+    try {
+      return read(file);
+    } catch (const std::ios::failure& failure) {
+      cause = failure.code();
+    } catch (const BadInput&) {
+      refuse_other_formats(path, remedy);
+      throw;
+    }
+  } else {
+    cause.assign(errno, std::generic_category());
+  }
+  throw BadInput(fmt::format("cannot read the {} {} ({}); check the path", what,
+                             in_quotes(path.string()), cause.message()));
 }
 
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder) {

@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/nowide/utf/convert.hpp>
-#include <cerrno>
-#include <fstream>
 #include <sstream>
-#include <system_error>
 #include <utility>
 
 #include "knightwalk/base/errors.hpp"
@@ -194,22 +191,11 @@ void model_detail::require_one_board(std::string_view source, int parts, int row
 
 Board read_board_file(const std::filesystem::path& path, const Warn& warn,
                       const std::optional<std::string>& blocked_by) {
-  const std::string name = in_quotes(path.string());
-  std::error_code cause;
-  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
-    try {
-      return board_in(file, name, warn, blocked_by);
-    } catch (const BadInput&) {
-      refuse_other_formats(path, "save it as text, or as a PBM image");
-      throw;
-    } catch (const std::ios::failure& failure) {
-      cause = failure.code();
-    }
-  } else {
-    cause.assign(errno, std::generic_category());
-  }
-  throw BadInput(
-      fmt::format("cannot read the board file {} ({}); check the path", name, cause.message()));
+  Board board;
+  with_file(path, "board file", "save it as text, or as a PBM image", [&](std::streambuf& bytes) {
+    board = board_in(bytes, in_quotes(path.string()), warn, blocked_by);
+  });
+  return board;
 }
 
 Board parse_board_drawing(std::string_view drawing, const Warn& warn,

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
-#include <fstream>
 
 #include "knightwalk/base/files.hpp"
 #include "knightwalk/base/limits.hpp"
@@ -114,20 +112,9 @@ void read_numbered(std::streambuf& bytes, std::uint64_t size, std::string_view n
 void read_file_lines(const std::filesystem::path& path, const ReadLines& read) {
   std::error_code cause;
   const std::uint64_t size = std::filesystem::file_size(path, cause);
-  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
-    try {
-      return read_numbered(file, cause ? 0 : size, in_quotes(path.string()), read);
-    } catch (const std::ios::failure& failure) {
-      cause = failure.code();
-    } catch (const BadInput&) {
-      refuse_other_formats(path, "save it as plain text");
-      throw;
-    }
-  } else {
-    cause.assign(errno, std::generic_category());
-  }
-  throw BadInput(fmt::format("cannot read {} ({}); check the path", in_quotes(path.string()),
-                             cause.message()));
+  with_file(path, "file", "save it as plain text", [&](std::streambuf& bytes) {
+    read_numbered(bytes, cause ? 0 : size, in_quotes(path.string()), read);
+  });
 }
 
 double shortest_double(float value) {

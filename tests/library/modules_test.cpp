@@ -149,10 +149,8 @@ TEST(Modules, InstallHeadersThatNeedOnlyTheStandardLibrary) {
 
 // Otherwise the linker could take one module's type for another's of the same name.
 TEST(Modules, KeepPrivateHeadersInANamespaceOfTheirOwn) {
-  // These define what public classes only declare.
-  const std::set<std::string> opaque{"subjects/src/answers/contents.hpp"};
   for (const SourceLine& line : source_lines()) {
-    if (line.is_installed() || !line.path.ends_with(".hpp") || opaque.contains(line.path) ||
+    if (line.is_installed() || !line.path.ends_with(".hpp") ||
         !line.text.starts_with("namespace knightwalk"))
       continue;
     EXPECT_THAT(line.text,

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -86,21 +85,8 @@ void open_record_file(const std::filesystem::path& path, FileKind kind,
       !cause && bytes > kMaxAnswerBytes) {
     throw BadInput(fmt::format("{} is larger than 1 GB; split it", in_quotes(path.string())));
   }
-  if (std::filebuf file; file.open(path, std::ios::in | std::ios::binary) != nullptr) {
-    try {
-      return read(file);
-    } catch (const std::ios::failure& failure) {
-      cause = failure.code();
-    } catch (const BadInput&) {
-      refuse_other_formats(path, "save it as CSV or JSON");
-      throw;
-    }
-  } else {
-    cause.assign(errno, std::generic_category());
-  }
-  throw BadInput(fmt::format("cannot read the {} file {} ({}); check the path",
-                             kind == FileKind::answers ? "answers" : "results",
-                             in_quotes(path.string()), cause.message()));
+  with_file(path, kind == FileKind::answers ? "answers file" : "results file",
+            "save it as CSV or JSON", read);
 }
 
 std::vector<std::string> read_records(

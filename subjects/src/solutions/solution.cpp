@@ -7,7 +7,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 #include <set>
 #include <sstream>
@@ -59,13 +58,11 @@ class SolutionBuild {
 constexpr std::size_t kMostSourceBytes = 1U << 22U;
 
 std::string source_in(const std::filesystem::path& path) {
-  std::filebuf file;
-  if (file.open(path, std::ios::in | std::ios::binary) == nullptr) {
-    throw BadInput(fmt::format("cannot read the solution {} ({}); check the path",
-                               in_quotes(path.string()), std::generic_category().message(errno)));
-  }
+  std::string source;
+  with_file(path, "solution", "save it as text",
+            [&](std::streambuf& bytes) { source = read_text(bytes, kMostSourceBytes); });
   // Code that is copied from a web page has these in place of spaces.
-  return boost::replace_all_copy(read_text(file, kMostSourceBytes), "\u00A0", " ");
+  return boost::replace_all_copy(source, "\u00A0", " ");
 }
 
 std::filesystem::path folder_of(const std::filesystem::path& file) {

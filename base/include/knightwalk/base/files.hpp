@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <iosfwd>
 #include <string_view>
 #include <vector>
@@ -29,9 +30,11 @@ class Descriptor {
 void write_checked(std::ostream& out, std::string_view text);
 void flush_checked(std::ostream& out);
 
-/// For a file that could not be read: throws BadInput that names its format, if its first bytes
-/// show one that no reader here takes.
-void refuse_other_formats(const std::filesystem::path& path, std::string_view remedy);
+/// Calls `read` on the file's bytes. Throws BadInput, which calls the file `what`, if it cannot be
+/// read. If `read` refuses it, and its first bytes show a format that no reader here takes, the
+/// message names that format and ends in `remedy`.
+void with_file(const std::filesystem::path& path, std::string_view what, std::string_view remedy,
+               const std::function<void(std::streambuf&)>& read);
 
 /// The files at any depth, sorted, without hidden ones and what package managers leave. Throws
 /// BadInput if the folder cannot be read, or holds over 100,000.

@@ -162,8 +162,10 @@ Probability ends_on_the_board(const Problem& problem) {
 }
 
 bool is_quick_to_redo(const Model& model, Horizon horizon) {
-  return horizon <= 1'000 &&
-         model.size().states * static_cast<double>(horizon.steps() + 1) <= 70'000;
+  if (horizon > 1'000) return false;
+  // Few mistakes apply to a model of unknown size, and the case has just been solved on it.
+  const double states = model.size().states;
+  return std::isinf(states) || states * static_cast<double>(horizon.steps() + 1) <= 70'000;
 }
 
 }  // namespace knightwalk::validate_detail

@@ -30,8 +30,7 @@ void read_answers(const std::string& text) {
 }
 
 void read_answer(const std::string& text) {
-  insist(last_place_of(answer_in(text)) >=
-         kExactPlace);
+  insist(last_place_of(answer_in(text)) >= kExactPlace);
   const std::optional<Probability> value = parse_probability(text);
   if (!value || value->is_zero()) return;
   insist(std::isfinite(value->mantissa()));

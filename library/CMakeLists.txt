@@ -15,6 +15,8 @@ knightwalk_table(knightwalk_library library_detail Command src/commands
   merge
   report)
 
+target_link_libraries(knightwalk_library PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
 # Users link this module, which brings all the others with it.
 set_target_properties(knightwalk_library PROPERTIES EXPORT_NAME knightwalk)
 add_library(knightwalk::knightwalk ALIAS knightwalk_library)

@@ -123,7 +123,8 @@ class Exploration {
   void check_limits(double seconds, double bytes) {
     if (waiting_.empty()) return;
     // Slow functions are found out early, by the time that the rest of this level would take.
-    const double to_end_level = seconds < 0.5 ? 0 : seconds * sizes_.back().states / static_cast<double>(expanded());
+    const double to_end_level =
+        seconds < 0.5 ? 0 : seconds * sizes_.back().states / static_cast<double>(expanded());
     if (kinds_.size() > kMostListedStates || to_.size() > 16 * kMostListedStates) {
       limit_ = fmt::format("the solvers list at most {} states and {} transitions",
                            grouped(kMostListedStates), grouped(16 * kMostListedStates));

@@ -1,7 +1,6 @@
 /// Random traps. An ensemble's value is the mean over its layouts, each of which is a lattice.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 

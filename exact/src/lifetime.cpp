@@ -62,7 +62,8 @@ struct Fates {
   std::vector<bool> may_last;
   /// Whether the mean is finite, and not 0.
   std::vector<bool> is_transient;
-  /// The length of every walk from the state, or -1 if they differ. Rounding cannot tell a variance of 0.
+  /// The length of every walk from the state, or -1 if they differ. Rounding cannot tell a variance
+  /// of 0.
   std::vector<int> lengths;
 };
 

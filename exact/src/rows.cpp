@@ -1,6 +1,5 @@
 #include "exact/src/rows.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 

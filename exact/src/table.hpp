@@ -7,7 +7,7 @@
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/base/progress.hpp"
 #include "knightwalk/base/resources.hpp"
-#include "knightwalk/model/batch_curves.hpp"
+#include "knightwalk/model/curve.hpp"
 
 namespace knightwalk::exact_detail {
 

@@ -7,7 +7,6 @@
 #include <charconv>
 
 #include "knightwalk/base/files.hpp"
-#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
 

@@ -126,6 +126,7 @@ Range model_detail::parse_range(std::string_view item, std::string_view what, st
   }
   return range;
 }
+
 Board parse_board(std::string_view text) {
   std::string word = folded(text);
   for (std::size_t at = 0; (at = word.find("×")) != std::string::npos;)
@@ -204,8 +205,6 @@ Start parse_start(std::string_view text) {
   const int col = read(first + 1, "a column");
   return first == last ? Start(row, col) : Start(row, col, read(last + 1, "a layer"));
 }
-
-Cell parse_cell(std::string_view text) { return parse_cell_on(text, Board()); }
 
 std::vector<Cell> parse_cells(std::string_view text) { return parse_cells(text, Board()); }
 

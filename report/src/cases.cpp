@@ -5,8 +5,6 @@
 #include <cmath>
 #include <memory>
 
-#include "knightwalk/base/text.hpp"
-
 namespace knightwalk::report_detail {
 namespace {
 

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -101,7 +100,8 @@ class Document {
   Document(Output output, const Opening& opening, Machine machine);
 
   [[nodiscard]] const FigureSources& sources() const { return output_.sources; }
-  /// The formats of `some` that are being written or kept. Pieces for other formats need not be made.
+  /// The formats of `some` that are being written or kept. Pieces for other formats need not be
+  /// made.
   [[nodiscard]] Formats wanted(Formats some) const { return some & formats_; }
   [[nodiscard]] bool wants(Formats some) const { return wanted(some) != 0; }
   [[nodiscard]] bool wants_page() const {

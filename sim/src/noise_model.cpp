@@ -7,7 +7,7 @@
 #include "knightwalk/sim/splitting.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "knightwalk/stats/detectable.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "sim/src/steppers/dispatch.hpp"
 
 namespace knightwalk {

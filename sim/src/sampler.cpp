@@ -5,7 +5,6 @@
 
 #include <cmath>
 
-#include "knightwalk/sim/estimator.hpp"
 #include "sim/src/steppers/dispatch.hpp"
 
 namespace knightwalk {

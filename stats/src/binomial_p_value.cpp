@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "stats/src/math_policy.hpp"
 
 namespace knightwalk {

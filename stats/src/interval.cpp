@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 
 namespace knightwalk {
 

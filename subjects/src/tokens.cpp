@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
-#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
 
 namespace knightwalk::subjects_detail {

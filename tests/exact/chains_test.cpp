@@ -108,8 +108,7 @@ TEST(ExactOnChains, ProvesItsDigitsWhereEliminationWouldFillIn) {
       text += fmt::format("{},{},0.3\n", state, third * 1000 + random() % 1000);
   }
   const Chain chain = parse_chain(text).with_ends({}, {{0}});
-  EXPECT_TRUE(
-      is_within(solve(on_chain(chain, 1, kEver)), solve(on_chain(chain, 1, 500)), 1e-13));
+  EXPECT_TRUE(is_within(solve(on_chain(chain, 1, kEver)), solve(on_chain(chain, 1, 500)), 1e-13));
 }
 
 TEST(ExactOnChains, GivesABoardItsOwnAnswers) {
@@ -131,7 +130,7 @@ TEST(ExactOnChains, GivesABoardItsOwnAnswers) {
     const Cell start = board.open_cell(0);
     const Problem walk{board, moves, start, any_between(0, 30)};
     const Case same = on_chain(parse_chain(text, {}, Entries::leaky).with_ends({}),
-                                  start.row * board.cols() + start.col, walk.steps);
+                               start.row * board.cols() + start.col, walk.steps);
     return solve_as_fraction(same).text() == solve_as_fraction(walk).text() &&
            is_within(lifetime(same.model, same.start).mean, lifetime(board, moves, start).mean,
                      1e-11);

@@ -21,7 +21,8 @@ Case from_its_start(const Model& model, Horizon horizon) {
 }
 
 /// Every state has that many children of its own. `on_expanding` is told of each call.
-Model tree(std::int64_t children, const std::function<void()>& on_expanding = [] {}) {
+Model tree(
+    std::int64_t children, const std::function<void()>& on_expanding = [] {}) {
   return Numbers{0, [=](std::int64_t node) {
                    on_expanding();
                    Numbers::Successors next;
@@ -52,7 +53,8 @@ TEST(ExactOnGenerators, CountsSelfAvoidingWalks) {
   EXPECT_EQ(solve_as_fraction(from_its_start(walk, 5)).text(), "71/256");
 }
 
-/// The same walk from state 0. Each tenth of a chance is a successor of its own, and -1 is the leak.
+/// The same walk from state 0. Each tenth of a chance is a successor of its own, and -1 is the
+/// leak.
 Model generator_of(const Chain& chain) {
   const auto is = [chain](StateKind kind) {
     return [=](std::int64_t state) {
@@ -95,10 +97,10 @@ TEST(ExactOnGenerators, GivesAChainItsOwnAnswersInAnyOrderOfHorizons) {
 }
 
 TEST(ExactOnGenerators, LosesNoWalkUnlessItIsToldTo) {
-  const Model stuck = Numbers{0, [](std::int64_t state) {
-                                return state < 3 ? Numbers::Successors{{state + 1, 2}}
-                                                 : Numbers::Successors();
-                              }};
+  const Model stuck =
+      Numbers{0, [](std::int64_t state) {
+                return state < 3 ? Numbers::Successors{{state + 1, 2}} : Numbers::Successors();
+              }};
   EXPECT_EQ(solve(from_its_start(stuck, Horizon::ever())), 1.0);
   EXPECT_TRUE(lifetime(stuck, stuck.start_at(0)).is_never_lost());
 }
@@ -118,12 +120,14 @@ TEST(ExactOnGenerators, ExpandsEachStateOnceAndOnlyAsFarAsItMust) {
 
 TEST(ExactOnGenerators, BeginsAfreshAfterTheUsersFunctionHasThrown) {
   bool is_broken = false;
-  const Model model =
-      Numbers{0, [](std::int64_t state) { return Numbers::Successors{{state + 1, 1}, {-1, 1}}; },
-              [&](std::int64_t state) {
-                if (is_broken && state == 3) throw std::runtime_error("broken");
-                return state < 0;
-              }};
+  const Model model = Numbers{0,
+                              [](std::int64_t state) {
+                                return Numbers::Successors{{state + 1, 1}, {-1, 1}};
+                              },
+                              [&](std::int64_t state) {
+                                if (is_broken && state == 3) throw std::runtime_error("broken");
+                                return state < 0;
+                              }};
   is_broken = true;
   EXPECT_THROW(std::ignore = solve(from_its_start(model, 4)), std::runtime_error);
   is_broken = false;
@@ -143,7 +147,8 @@ TEST(ExactOnGenerators, RefusesTooManyStatesOnceAndKeepsWhatItHas) {
 }
 
 TEST(ExactOnGenerators, RefusesSlowFunctionsWithinSeconds) {
-  const Model model = tree(1000, [] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); });
+  const Model model =
+      tree(1000, [] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); });
   const Stopwatch clock;
   EXPECT_THAT(refusal([&] { return solve(from_its_start(model, 2)); }), HasSubstr("5 seconds"));
   EXPECT_LT(clock.seconds(), 5);

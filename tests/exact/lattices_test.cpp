@@ -14,7 +14,8 @@ namespace {
 /// Follows the walk forwards in fractions, straight from the manual's rules.
 class ForwardCount {
  public:
-  ForwardCount(const Batch& batch, Start start) : board_(batch.model.geometry()->board), moves_(batch.model.geometry()->moves) {
+  ForwardCount(const Batch& batch, Start start)
+      : board_(batch.model.geometry()->board), moves_(batch.model.geometry()->moves) {
     if (!start.is_uniform()) going_[start.cell()] = 1;
     for (std::int64_t open = 0; start.is_uniform() && open < board_.open_cells(); ++open)
       going_[board_.open_cell(open)] = mpq_class(1, board_.open_cells());
@@ -251,7 +252,8 @@ TEST(Traps, GiveTheLifetimeOfALayoutThatIsPickedAtRandom) {
   const Board board = Board(4).with_rules({.traps = Traps{0.3, 1, 7}});
   double mean = 0;
   double square = 0;
-  const auto chances = ending_chances({{board, parse_moves("king")}, {{1, 1}}, Steps::range(1, 300)});
+  const auto chances =
+      ending_chances({{board, parse_moves("king")}, {{1, 1}}, Steps::range(1, 300)});
   for (int step = 1; step <= 300; ++step) {
     mean += step * chances[0].values[step - 1].to_double();
     square += step * step * chances[0].values[step - 1].to_double();

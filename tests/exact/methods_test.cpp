@@ -60,8 +60,8 @@ class Method : public testing::TestWithParam<ExactMethod> {};
 
 TEST_P(Method, MatchesFractionsOnTheClassicGrid) {
   for (const Board& board : classic_grid().boards) {
-    const Batch batch{
-        board, StartList(board, classic_grid().starts).part(0, 625), Steps::range(0, 100)};
+    const Batch batch{board, StartList(board, classic_grid().starts).part(0, 625),
+                      Steps::range(0, 100)};
     const ExactCurves found = solve(batch, GetParam());
     ASSERT_TRUE(all_close(found, solve(batch, ExactMethod::fraction), 1e-13)) << to_string(board);
     const auto certain = certainties(batch);
@@ -112,7 +112,8 @@ TEST_P(Method, KeepsTheDigitsOfARoomThatDecaysFaster) {
 }
 
 TEST_P(Method, KeepsTheDigitsOfADriftingPiece) {
-  const Batch batch{{Board(1, 120), parse_moves("0:1*999999 0:-1")}, {{0, 0}, {0, 119}}, {119, 600}};
+  const Batch batch{
+      {Board(1, 120), parse_moves("0:1*999999 0:-1")}, {{0, 0}, {0, 119}}, {119, 600}};
   EXPECT_TRUE(all_close(solve(batch, GetParam()), solve(batch, ExactMethod::fraction), 1e-13));
 }
 
@@ -153,7 +154,8 @@ TEST(Simd, MatchesTheTableOnLargeBoardsWithAnyNumberOfThreads) {
           holes.push_back({row, col});
       }
     }
-    const Batch batch{{Board(side, side, holes), parse_moves(piece.first)}, {Start::uniform()}, {7}};
+    const Batch batch{
+        {Board(side, side, holes), parse_moves(piece.first)}, {Start::uniform()}, {7}};
     const ExactCurves one = solve(batch, ExactMethod::simd, {}, {1});
     EXPECT_TRUE(all_close(one, solve(batch, ExactMethod::table), 1e-12)) << piece.first;
     for (const int threads : {2, 7}) EXPECT_EQ(solve(batch, ExactMethod::simd, {}, {threads}), one);

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "knightwalk/exact/certainty.hpp"
-#include "knightwalk/exact/variance.hpp"
 #include "knightwalk/exact/solve.hpp"
+#include "knightwalk/exact/variance.hpp"
 #include "support/property.hpp"
 
 namespace knightwalk::test {
@@ -13,8 +13,7 @@ TEST(ScatteredStarts, HaveTheValuesAndTheCostThatEachHasAlone) {
     const Board board = any_board(200);
     Batch batch{{board, any_moves()}, {}, {0, any_between(0, 4)}};
     for (std::int64_t count = any_between(2, 6); count > 0; --count)
-      batch.starts.emplace_back(
-          board.open_cell(any_between(0, board.open_cells() - 1)));
+      batch.starts.emplace_back(board.open_cell(any_between(0, board.open_cells() - 1)));
     const auto table = solve(batch, ExactMethod::table);
     const auto fractions = solve(batch, ExactMethod::fraction);
     const auto certain = certainties(batch);
@@ -26,7 +25,8 @@ TEST(ScatteredStarts, HaveTheValuesAndTheCostThatEachHasAlone) {
       if (table[i] != solve(alone, ExactMethod::table)[0] ||
           fractions[i] != solve(alone, ExactMethod::fraction)[0] ||
           certain[i] != certainties(alone)[0] ||
-          bounds[i].values.back().variance_bound != survival_and_variance(alone)[0].values.back().variance_bound) {
+          bounds[i].values.back().variance_bound !=
+              survival_and_variance(alone)[0].values.back().variance_bound) {
         return false;
       }
     }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "support/binomial.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"

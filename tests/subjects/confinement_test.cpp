@@ -143,8 +143,9 @@ TEST_F(Confined, BuildSeesNoOtherSolution) {
                "#include \"right.c\"\ndouble knightProbability(int, int, int, int);");
   fs::remove(folder() / "class/other.py");
   for (const bool unconfined : {false, true}) {
-    const std::vector<CheckVerdict> verdicts = check_each(
-        grid_of(Problem{.steps = 0}), solution_solvers({folder() / "class"}, {.unconfined = unconfined}));
+    const std::vector<CheckVerdict> verdicts =
+        check_each(grid_of(Problem{.steps = 0}),
+                   solution_solvers({folder() / "class"}, {.unconfined = unconfined}));
     EXPECT_EQ(verdicts.at(0).passed(), unconfined);
     EXPECT_TRUE(verdicts.at(1).passed());
   }

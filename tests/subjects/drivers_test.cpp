@@ -29,7 +29,8 @@ TEST_P(JudgedSource, Passes) {
   shell.write("half.mjs", "export default 0.5;");
   shell.write("half.cjs", "module.exports = 0.5;");
   const std::vector solvers{solution_solver(shell.folder() / GetParam().file)};
-  const CheckVerdict verdict = check_each(grid_of(Problem{.start = {0, 0}, .steps = 1}), solvers).front();
+  const CheckVerdict verdict =
+      check_each(grid_of(Problem{.start = {0, 0}, .steps = 1}), solvers).front();
   EXPECT_TRUE(verdict.passed()) << verdict
                                 << (verdict.solver_error ? verdict.solver_error->standard_error()
                                                          : "");

@@ -176,8 +176,8 @@ TEST(Audit, PassesEveryBuiltInMethod) {
 
 TEST(Audit, AllowsForALossThatNoWeightedWalkHasSeen) {
   const Chain disks = read_chain_file(KNIGHTWALK_SOURCE_FOLDER "/examples/disks.tra");
-  const Grid grid = grid_of(
-      {disks.with_ends(disks.labels().at("data_lost"), {}), Start::state(0), 10});
+  const Grid grid =
+      grid_of({disks.with_ends(disks.labels().at("data_lost"), {}), Start::state(0), 10});
   for (const char* name : {"importance", "rosenbluth", "fleming-viot", "stratified"}) {
     const Simulator right(estimator_of(value_named(sim_methods(), name, "method")));
     const AuditVerdict verdict = audit(grid, right, {.budget = kQuickAuditWalks});
@@ -207,7 +207,8 @@ TEST(Audit, NeitherFailsNorPassesADeficitThatUnseenWalksCouldMakeUp) {
   const AuditVerdict rare = audit(grid_of(Problem{.steps = 100}), too_low);
   EXPECT_EQ(rare.outcome, Outcome::inconclusive);
   EXPECT_THAT(verdict_text(rare), HasSubstr("That is a bias, unless"));
-  EXPECT_THAT(failed_tests(audit(grid_of(Problem{.steps = 10}), too_low)), ElementsAre(AuditTest::bias));
+  EXPECT_THAT(failed_tests(audit(grid_of(Problem{.steps = 10}), too_low)),
+              ElementsAre(AuditTest::bias));
 }
 
 TEST(Audit, JudgesAProbabilityThatNoDoubleHolds) {

@@ -90,9 +90,9 @@ TEST(Check, BlamesRoundingOnlyIfItExplainsEveryFailure) {
 TEST(Check, SaysWhereZeroWouldHavePassed) {
   const Grid rare{.starts = {{0, 0}}, .steps = {1, 5'000}};
   EXPECT_EQ(check(rare, planted(Bug::tiny_cut), {.abs_tolerance = 1e-5}).blind, 1);
-  EXPECT_EQ(
-      check(grid_of(Problem{.steps = 5'000}), planted(Bug::extra_step)).diagnosis.rounded_to_decimals,
-      std::nullopt);
+  EXPECT_EQ(check(grid_of(Problem{.steps = 5'000}), planted(Bug::extra_step))
+                .diagnosis.rounded_to_decimals,
+            std::nullopt);
 }
 
 TEST(Check, MatchesNoMistakeToAnAnswerThatIsNoNumber) {

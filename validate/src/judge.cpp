@@ -11,7 +11,6 @@
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "knightwalk/stats/distributions.hpp"
-#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk::validate_detail {
 

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "knightwalk/stats/distributions.hpp"
 #include "knightwalk/stats/interval.hpp"
 #include "knightwalk/stats/layout_mean.hpp"
-#include "knightwalk/stats/quantiles.hpp"
 
 namespace knightwalk {
 namespace {
@@ -32,21 +32,17 @@ bool lists_passed(const SavedResult& result) {
 void compare_judgements(std::optional<SavedPlace> place, const SavedResult::Judgement& before,
                         const SavedResult::Judgement& after, Changes& found) {
   // Chance alone can make one case inconclusive.
-  if (is_worse(before.outcome, after.outcome) &&
-      (after.outcome == Outcome::fail || !place)) {
-    found.changes.push_back(
-        {Change::Kind::verdict, place, "verdict",
-         name_in(kOutcomes, before.outcome.value_or(Outcome::pass)),
-         name_in(kOutcomes, after.outcome.value_or(Outcome::pass))});
+  if (is_worse(before.outcome, after.outcome) && (after.outcome == Outcome::fail || !place)) {
+    found.changes.push_back({Change::Kind::verdict, place, "verdict",
+                             name_in(kOutcomes, before.outcome.value_or(Outcome::pass)),
+                             name_in(kOutcomes, after.outcome.value_or(Outcome::pass))});
   } else if (before.rejected && after.rejected > before.rejected) {
-    found.changes.push_back({Change::Kind::verdict, place, "rejected",
-                             before.rejected.value_or(0),
+    found.changes.push_back({Change::Kind::verdict, place, "rejected", before.rejected.value_or(0),
                              after.rejected.value_or(0)});
   }
   if (after.cases < before.cases) {
-    found.changes.push_back({Change::Kind::missing, place, "cases",
-                             before.cases.value_or(0),
-                             after.cases.value_or(0)});
+    found.changes.push_back(
+        {Change::Kind::missing, place, "cases", before.cases.value_or(0), after.cases.value_or(0)});
     found.missing_cases += before.cases.value_or(0) - after.cases.value_or(0);
   }
   if (after.outcome == Outcome::pass || (after.rejected && after.rejected < after.cases))
@@ -138,8 +134,8 @@ class Comparer {
     found.widest_allowed = std::max(found.widest_allowed, allowed);
     found.differences.push_back({position, old.name, difference / std::max(allowed, 1e-30)});
     if (difference <= allowed) return;
-    found.changes.push_back({Change::Kind::value, SavedPlace{position}, old.name,
-                             old.value, now.value, difference, allowed});
+    found.changes.push_back({Change::Kind::value, SavedPlace{position}, old.name, old.value,
+                             now.value, difference, allowed});
   }
 
   const SavedResult* before_;

@@ -8,7 +8,7 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/experiments/compare.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 
 namespace knightwalk {
 namespace {

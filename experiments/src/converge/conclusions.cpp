@@ -7,7 +7,7 @@
 #include "experiments/src/converge/measures.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/stats/coverage.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 
 namespace knightwalk::experiments_detail {
 

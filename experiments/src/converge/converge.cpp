@@ -9,7 +9,6 @@
 #include "experiments/src/converge/measures.hpp"
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/fingerprint.hpp"
-#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/exact/variance.hpp"

@@ -9,7 +9,7 @@
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/stopwatch.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "knightwalk/subjects/replies.hpp"
 
 namespace knightwalk::experiments_detail {

@@ -32,7 +32,6 @@
 #include "knightwalk/subjects/engines.hpp"
 #include "knightwalk/subjects/outside.hpp"
 #include "knightwalk/subjects/planted.hpp"
-#include "knightwalk/subjects/planted_simulators.hpp"
 #include "knightwalk/subjects/solution.hpp"
 #include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"

@@ -63,11 +63,11 @@ Command exact_entry() {
           .summary = "Compute the probability exactly.",
           .operands = short_form(),
           .groups = {problem_options(), solving, layout_options(), running_options()},
-          .examples = {"8 5000 0 0", "8 1e12 0 0", "8 10 0 0 `method fraction`",
-                       "8 10 0 0 `distribution`",
-                       "`board 5x8` `steps 0..10` `start a1` `start center`",
-                       "`board 1..25` `steps 100` `start uniform` `moves king` `format csv`",
-                       "`board 64` `edges wrap` `moves wazir` `traps 0.1%,1%` `start center` `steps 100`"},
+          .examples =
+              {"8 5000 0 0", "8 1e12 0 0", "8 10 0 0 `method fraction`", "8 10 0 0 `distribution`",
+               "`board 5x8` `steps 0..10` `start a1` `start center`",
+               "`board 1..25` `steps 100` `start uniform` `moves king` `format csv`",
+               "`board 64` `edges wrap` `moves wazir` `traps 0.1%,1%` `start center` `steps 100`"},
           .run = run_exact};
 }
 

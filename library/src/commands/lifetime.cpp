@@ -51,13 +51,15 @@ Command lifetime_entry() {
       "steps", "K",
       "Add the chance that the walk ends in exactly each step up to K, or in each of a list of "
       "steps"};
-  return {.name = "lifetime",
-          .summary = "Compute how many steps a walk lasts.",
-          .operands = {"problem", "", "N ROW COL: an N x N board and the start", "", true},
-          .groups = {problem, layout_options(), running_options()},
-          .notes = "The lifetime is the number of moves, up to and including the one that loses the piece.",
-          .examples = {"8 0 0", "8 0 0 `steps 20`", "`board 3..20` `start uniform` `moves king`"},
-          .run = run_lifetime};
+  return {
+      .name = "lifetime",
+      .summary = "Compute how many steps a walk lasts.",
+      .operands = {"problem", "", "N ROW COL: an N x N board and the start", "", true},
+      .groups = {problem, layout_options(), running_options()},
+      .notes =
+          "The lifetime is the number of moves, up to and including the one that loses the piece.",
+      .examples = {"8 0 0", "8 0 0 `steps 20`", "`board 3..20` `start uniform` `moves king`"},
+      .run = run_lifetime};
 }
 
 }  // namespace library_detail

@@ -4,7 +4,7 @@
 #include <istream>
 #include <vector>
 
-#include "knightwalk/model/hazards.hpp"
+#include "knightwalk/model/lattice.hpp"
 #include "model/src/lines.hpp"
 
 namespace knightwalk::model_detail {

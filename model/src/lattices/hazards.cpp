@@ -1,4 +1,4 @@
-#include "knightwalk/model/hazards.hpp"
+#include "knightwalk/model/lattice.hpp"
 
 #include <fmt/format.h>
 

@@ -10,7 +10,7 @@
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "knightwalk/validate/validate.hpp"
 #include "report/src/rounding.hpp"
 #include "report/src/web/curves.hpp"

@@ -134,9 +134,10 @@ JUnit changes_junit(const Changes& found, const SavedResult& before, const Saved
                            {Change::Kind::missing, "no case went missing"},
                            {Change::Kind::value, "no value changed"}}) {
     const std::size_t count = count_of(found, test.first);
-    junit.add_test(test.second, count == 0 ? Outcome::pass : Outcome::fail,
-                   counted(count, "change"),
-                   count == 0 ? "" : verbatim(text_table(first_changes(found, before, after, 20, test.first))));
+    junit.add_test(
+        test.second, count == 0 ? Outcome::pass : Outcome::fail, counted(count, "change"),
+        count == 0 ? ""
+                   : verbatim(text_table(first_changes(found, before, after, 20, test.first))));
   }
   return junit;
 }
@@ -149,8 +150,10 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
                                const Output& output) {
   using namespace report_detail;
   constexpr std::size_t kMostInText = 10;
-  Document document(output,
-                    {.command = "compare", .columns = change_fields({}, before, after), .has_verdict = true}, {1});
+  Document document(
+      output,
+      {.command = "compare", .columns = change_fields({}, before, after), .has_verdict = true},
+      {1});
   Page page{changes_headline(found, before, after), changes_limits(found, after, options),
             found.outcome};
   std::string verdict = page.headline + '\n';

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "report/src/rounding.hpp"
 #include "report/src/web/validation_page.hpp"

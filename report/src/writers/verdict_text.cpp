@@ -8,7 +8,6 @@
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
-#include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "report/src/rounding.hpp"
 #include "report/src/writers/trial_output.hpp"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "knightwalk/base/text.hpp"
 #include "knightwalk/model/layouts.hpp"
 #include "sim/src/estimate/planning.hpp"
 

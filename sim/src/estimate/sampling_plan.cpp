@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 #include "sim/src/estimate/planning.hpp"
 
 namespace knightwalk::sim_detail {

@@ -1,7 +1,6 @@
 /// The stepper of a board with lattice rules or targets.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "sim/src/steppers/cell_walk.hpp"

@@ -4,7 +4,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "knightwalk/base/parse_number.hpp"
-#include "knightwalk/model/parse.hpp"
 #include "subjects/src/answers/columns.hpp"
 #include "subjects/src/tokens.hpp"
 

@@ -7,7 +7,6 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
-#include "subjects/src/answers/formats.hpp"
 
 namespace knightwalk::subjects_detail {
 namespace {

@@ -14,7 +14,6 @@
 #include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/parse.hpp"
 #include "subjects/src/answers/formats.hpp"
-#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 namespace subjects_detail {

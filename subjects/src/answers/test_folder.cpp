@@ -7,7 +7,6 @@
 
 #include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/base/files.hpp"
-#include "knightwalk/base/named.hpp"
 #include "subjects/src/answers/partial_case.hpp"
 #include "subjects/src/answers/record_file.hpp"
 

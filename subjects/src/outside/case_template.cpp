@@ -7,7 +7,6 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
-#include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk {
 namespace {

@@ -7,7 +7,6 @@
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/outside/crash_bisector.hpp"
-#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 

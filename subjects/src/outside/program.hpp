@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "knightwalk/subjects/case_template.hpp"
 #include "knightwalk/subjects/outside.hpp"

@@ -2,7 +2,7 @@
 #include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
 
-#include "knightwalk/subjects/planted_simulators.hpp"
+#include "knightwalk/subjects/planted.hpp"
 #include "subjects/src/planted/faulty_tables.hpp"
 
 namespace knightwalk {

@@ -15,7 +15,6 @@
 
 #include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/base/files.hpp"
-#include "knightwalk/base/named.hpp"
 #include "knightwalk/base/text.hpp"
 #include "subjects/src/outside/program.hpp"
 #include "subjects/src/solutions/languages.hpp"

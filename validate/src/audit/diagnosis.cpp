@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "knightwalk/stats/distributions.hpp"
-#include "knightwalk/subjects/planted_simulators.hpp"
+#include "knightwalk/subjects/planted.hpp"
 #include "validate/src/bug_variants.hpp"
 
 namespace knightwalk::validate_detail {

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "knightwalk/exact/cases.hpp"
 #include "knightwalk/exact/distribution.hpp"

@@ -1,5 +1,5 @@
-/// The job of each command as one call, which hands its rows to a writer of writers.hpp. run() reads
-/// a Request into the arguments of one of these.
+/// The job of each command as one call, which hands its rows to a writer of writers.hpp. run()
+/// reads a Request into the arguments of one of these.
 #pragma once
 
 #include <span>

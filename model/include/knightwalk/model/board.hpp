@@ -4,16 +4,29 @@
 #include <compare>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/model/cell.hpp"
+#include "knightwalk/model/board.hpp"
 #include "knightwalk/model/lattice.hpp"
 
 namespace knightwalk {
+
+/// Rows and columns count from 0, from the top left. Only a board of three dimensions has more
+/// layers than layer 0.
+struct Cell {
+  int row = 0;
+  int col = 0;
+  int layer = 0;
+  friend auto operator<=>(const Cell&, const Cell&) = default;
+};
+
+/// "3,4".
+[[nodiscard]] std::string to_string(Cell cell);
+/// "3", "3,4" or "3,4,5".
+[[nodiscard]] std::string to_string(Cell cell, int coordinates);
 
 /// A rectangle or a box of up to kMaxSide cells a side and kMaxCells in all, of which some, but not
 /// all, may be blocked.

@@ -2,15 +2,98 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "knightwalk/base/named.hpp"
-#include "knightwalk/model/hazards.hpp"
+#include "knightwalk/model/lattice.hpp"
 
 namespace knightwalk {
+
+/// The chance of being lost when a step ends on a cell. It stands for its shortest decimal, so the
+/// complement of 0.9999999999 is 1e-10 in all its digits.
+class Hazard {
+ public:
+  Hazard() = default;
+  /// Throws BadInput unless it is 0, or from kLeastHazard to 1.
+  explicit Hazard(double chance);
+
+  /// The inverse of packed(), for stores. Throws BadInput.
+  [[nodiscard]] static Hazard unpacked(double packed);
+
+  /// The chance, or else minus its complement if that is smaller.
+  [[nodiscard]] double packed() const { return smaller_; }
+  [[nodiscard]] double chance() const { return std::signbit(smaller_) ? 1 + smaller_ : smaller_; }
+  [[nodiscard]] double complement() const {
+    return std::signbit(smaller_) ? -smaller_ : 1 - smaller_;
+  }
+
+ private:
+  double smaller_ = 0;
+};
+
+/// A hazard for each cell, by Board::index_of(). Those of 0 take almost no room.
+class Hazards {
+ public:
+  Hazards() = default;
+  /// In reading order. Throws BadInput as Hazard does.
+  explicit Hazards(std::span<const double> chances);
+
+  /// Cells must come in ascending order.
+  void add(std::int64_t index, Hazard hazard);
+
+  [[nodiscard]] bool has(std::int64_t index) const {
+    const auto word = static_cast<std::size_t>(index / 64);
+    return word < bits_.size() && ((bits_[word] >> (index % 64)) & 1U) != 0;
+  }
+  [[nodiscard]] Hazard at(std::int64_t index) const {
+    return has(index) ? values_[count_before(index)] : Hazard();
+  }
+
+  /// Calls `visit(index, hazard)` for those above 0, from `first` up to `end`.
+  template <class Visit>
+  void for_each(std::int64_t first, std::int64_t end, Visit visit) const {
+    if (first / 64 >= std::ssize(bits_)) return;
+    std::size_t place = count_before(first);
+    std::uint64_t unseen = ~std::uint64_t{0} << (first % 64);
+    for (std::int64_t word = first / 64; word * 64 < end && word < std::ssize(bits_); ++word) {
+      for (unseen &= bits_[word]; unseen != 0; unseen &= unseen - 1) {
+        const std::int64_t index = word * 64 + std::countr_zero(unseen);
+        if (index >= end) return;
+        visit(index, values_[place++]);
+      }
+      unseen = ~std::uint64_t{0};
+    }
+  }
+
+  /// How many cells have a hazard above 0.
+  [[nodiscard]] std::size_t count() const { return values_.size(); }
+  /// One past the last of those.
+  [[nodiscard]] std::int64_t end() const {
+    return bits_.empty() ? 0 : std::ssize(bits_) * 64 - std::countl_zero(bits_.back());
+  }
+  /// The least chance or complement that is above 0.
+  [[nodiscard]] double least_chance() const { return least_chance_; }
+  [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+
+ private:
+  [[nodiscard]] std::size_t count_before(std::int64_t index) const {
+    const std::uint64_t lower = (std::uint64_t{1} << (index % 64)) - 1;
+    return before_word_[index / 64] + std::popcount(bits_[index / 64] & lower);
+  }
+
+  std::vector<std::uint64_t> bits_;
+  std::vector<std::uint32_t> before_word_;
+  std::vector<Hazard> values_;
+  double least_chance_ = 1;
+  std::uint64_t fingerprint_ = 0;
+};
 
 /// What a move off the board, or onto a blocked cell, does.
 enum class Boundary : std::uint8_t {

@@ -91,15 +91,4 @@ void for_each_layout(const Batch& batch, const Progress& progress, const Machine
   }
 }
 
-/// Adds each value of `curves` to its place in `sums` by `add(sum, value)`. The first curves begin
-/// the sums.
-template <class Curves, class Add>
-void add_curves(Curves& sums, Curves curves, Add add) {
-  if (sums.empty()) return sums.swap(curves);
-  for (std::size_t start = 0; start < sums.size(); ++start) {
-    for (std::size_t listed = 0; listed < sums[start].values.size(); ++listed)
-      add(sums[start].values[listed], curves[start].values[listed]);
-  }
-}
-
 }  // namespace knightwalk

@@ -25,10 +25,7 @@ namespace knightwalk {
 [[nodiscard]] std::vector<std::uint64_t> parse_budgets(std::string_view text,
                                                        std::string_view what);
 
-/// "3,4": row, then column.
-[[nodiscard]] Cell parse_cell(std::string_view text);
-
-/// "3,4" or "3,4,5".
+/// "3,4" or "3,4,5": row, then column, then layer.
 [[nodiscard]] Start parse_start(std::string_view text);
 
 /// "3,0 3,2".

@@ -41,8 +41,8 @@ struct Figure {
 
 /// Immutable, cheap to copy, and safe to share between threads.
 ///
-/// A result keeps the cases that are listed, and a sample of all cases for its figures. The exact curves
-/// in those are solved when they are first needed, from the job's FigureSources.
+/// A result keeps the cases that are listed, and a sample of all cases for its figures. The exact
+/// curves in those are solved when they are first needed, from the job's FigureSources.
 class Result {
  public:
   /// Keeps what `job` writes to the Output that it is given, which takes one writer, and its

@@ -106,8 +106,9 @@ void estimate_grid(const Grid& grid, const EstimateOptions& options,
                    const std::function<void(const EstimatedCase&)>& take,
                    const Progress& progress = {});
 
-/// Adds to the dispatcher's plan what the options leave open for each job, and simulates nothing but
-/// the pilots. estimate_grid() begins with this, so that a run which is cut short has its whole plan.
+/// Adds to the dispatcher's plan what the options leave open for each job, and simulates nothing
+/// but the pilots. estimate_grid() begins with this, so that a run which is cut short has its whole
+/// plan.
 void plan_grid(const Grid& grid, const EstimateOptions& options, const Progress& progress = {});
 
 }  // namespace knightwalk

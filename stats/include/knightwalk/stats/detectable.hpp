@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "knightwalk/base/probability.hpp"
-#include "knightwalk/stats/quantiles.hpp"
+#include "knightwalk/stats/distributions.hpp"
 
 namespace knightwalk {
 

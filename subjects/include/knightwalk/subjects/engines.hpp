@@ -1,7 +1,6 @@
 /// The method `reference` on other random number generators than knightwalk's own.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 

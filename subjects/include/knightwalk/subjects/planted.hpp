@@ -1,8 +1,10 @@
-/// Solvers that make a mistake people really make, to show what a validation catches.
+/// Solvers and simulators with mistakes that people really make, to show what a trial catches.
 #pragma once
 
+#include <array>
 #include <optional>
 
+#include "knightwalk/subjects/simulator.hpp"
 #include "knightwalk/subjects/solver.hpp"
 
 namespace knightwalk {
@@ -16,5 +18,43 @@ namespace knightwalk {
 
 /// Most bugs are in the moves or edges of a rectangle, and so not for a chain or a lattice.
 [[nodiscard]] bool can_plant(Bug bug, const Model& model);
+
+enum class SimulatorBug {
+  shared_seed,
+  overlapping_seeds,
+  ignored_seed,
+  lost_updates,
+  modulo_bias,
+  rounded_draw,
+  low_bits,
+  short_period,
+  missing_step,
+  late_edge,
+  missing_move,
+  edge_off_by_one,
+  narrow_intervals,
+};
+
+inline constexpr auto kSimulatorBugs = std::to_array<Named<SimulatorBug>>({
+    {"shared-seed", SimulatorBug::shared_seed},
+    {"overlapping-seeds", SimulatorBug::overlapping_seeds},
+    {"ignored-seed", SimulatorBug::ignored_seed},
+    {"lost-updates", SimulatorBug::lost_updates},
+    {"modulo-bias", SimulatorBug::modulo_bias},
+    {"rounded-draw", SimulatorBug::rounded_draw},
+    {"low-bits", SimulatorBug::low_bits},
+    {"short-period", SimulatorBug::short_period},
+    {"missing-step", SimulatorBug::missing_step},
+    {"late-edge", SimulatorBug::late_edge},
+    {"missing-move", SimulatorBug::missing_move},
+    {"edge-off-by-one", SimulatorBug::edge_off_by_one},
+    {"narrow-intervals", SimulatorBug::narrow_intervals},
+});
+
+/// A real simulator with that bug, on a Mersenne Twister unless the bug is its generator.
+[[nodiscard]] Simulator planted(SimulatorBug bug);
+
+/// A clause, such as "the seed is ignored".
+[[nodiscard]] std::string_view description_of(SimulatorBug bug);
 
 }  // namespace knightwalk

@@ -7,8 +7,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <type_traits>
-#include <vector>
 
 #include "knightwalk/sim/estimator.hpp"
 #include "knightwalk/subjects/solver.hpp"

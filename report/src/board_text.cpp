@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "report/src/board.hpp"
 #include "report/src/document.hpp"
 

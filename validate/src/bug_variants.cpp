@@ -6,6 +6,7 @@
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/exact/distribution.hpp"
+#include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk::validate_detail {
 namespace {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "knightwalk/base/text.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "report/src/board.hpp"
 #include "report/src/cases.hpp"
 #include "report/src/web/drawing.hpp"

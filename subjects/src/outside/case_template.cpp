@@ -1,3 +1,4 @@
+#include "knightwalk/model/kinds.hpp"
 #include "knightwalk/subjects/case_template.hpp"
 
 #include <fmt/format.h>

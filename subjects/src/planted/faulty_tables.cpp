@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "knightwalk/base/resources.hpp"
+#include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk::subjects_detail {
 namespace {

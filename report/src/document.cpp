@@ -253,8 +253,8 @@ void Document::finish(const Judgement& judgement, const JUnit& junit, const Fiel
 }
 
 void Document::add_page(std::string title, Draft draft) {
-  Draft whole = [title = std::move(title), draft = std::move(draft), reading = reading_,
-                 machine = machine_, seconds = stopwatch_.seconds()] {
+  const Draft whole = [title = std::move(title), draft = std::move(draft), reading = reading_,
+                       machine = machine_, seconds = stopwatch_.seconds()] {
     Page page = draft();
     page.title = title;
     if (!reading.empty()) page.limits.push_back(reading);
@@ -262,7 +262,7 @@ void Document::add_page(std::string title, Draft draft) {
     return page;
   };
   if (output_.folder != nullptr) write_page(*output_.folder, whole(), output_.spelling);
-  sink_->keep(std::move(whole));
+  sink_->keep(whole);
 }
 
 }  // namespace knightwalk::report_detail

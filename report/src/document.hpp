@@ -72,7 +72,7 @@ class Sink {
   virtual void open(const Opening& /*opening*/) {}
   virtual void add(Formats formats, const Fields& row) = 0;
   virtual void add(const Note& /*note*/) {}
-  virtual void keep(Draft /*draft*/) {}
+  virtual void keep(const Draft& /*draft*/) {}
 };
 
 /// The one format that the output is written in.
@@ -101,7 +101,8 @@ class Document {
   Document(Output output, const Opening& opening, Machine machine);
 
   [[nodiscard]] const FigureSources& sources() const { return output_.sources; }
-  /// The formats of `some` that are being written or kept. Pieces for other formats need not be made.
+  /// The formats of `some` that are being written or kept. Pieces for other formats need not be
+  /// made.
   [[nodiscard]] Formats wanted(Formats some) const { return some & formats_; }
   [[nodiscard]] bool wants(Formats some) const { return wanted(some) != 0; }
   [[nodiscard]] bool wants_page() const {

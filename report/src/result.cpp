@@ -138,7 +138,7 @@ class Recording final : public Sink {
     notes.emplace_back(note, rows_.size());
   }
 
-  void keep(Draft draft) override { draft_ = std::move(draft); }
+  void keep(const Draft& draft) override { draft_ = draft; }
 
   void take_remarks() {
     if (remarks.view().empty()) return;
@@ -150,6 +150,7 @@ class Recording final : public Sink {
   void replay(Formats format, Sink& sink) const {
     // For each layout, the last row as the format shows it.
     std::vector<Fields> shown;
+    shown.reserve(layouts_.size());
     for (const auto& layout : layouts_)
       shown.push_back(without_values(shown_in(format, layout.second)));
     Unpacker rows(rows_);

@@ -188,7 +188,7 @@ Section section_of(const Animation& animation, const std::string& title) {
       section.data.push_back({{"steps", frame.steps},
                               {"row", animation.cell(tile).row},
                               {"col", animation.cell(tile).col},
-                              {"value", significant(*frame.values[tile], 9)},
+                              {"value", significant(frame.values[tile], 9)},
                               {"log10", log10_of(*frame.values[tile]), kLog10}});
     }
   }

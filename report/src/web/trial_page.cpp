@@ -14,7 +14,7 @@
 namespace knightwalk::report_detail {
 namespace {
 
-template <class Container, class Key = typename Container::value_type>
+template <class Container, class Key = Container::value_type>
 std::vector<Key> every_nth(const Container& all, std::size_t most) {
   const std::size_t stride = (all.size() + most - 1) / most;
   std::vector<Key> kept;

@@ -79,6 +79,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 
   void write_text(const Convergence& found) {
     std::vector<Fields> budgets;
+    budgets.reserve(found.budgets.size());
 
     for (const BudgetResult& budget : found.budgets)
       budgets.push_back(

@@ -89,9 +89,9 @@ Fields figures_of(const Convergence& found, const BudgetResult& budget) {
   const auto add = [&](std::array<std::string_view, 3> names, const auto& measured) {
     row.push_back({names[0], measured ? measured_text(*measured) : "-", kRead});
     row.push_back({names[1], measured ? significant(measured->value, 5) : Value(), kParsed});
-    const bool has_error = measured && measured->standard_error;
+
     row.push_back(
-        {names[2], has_error ? significant(*measured->standard_error, 5) : Value(), kParsed});
+        {names[2], measured ? significant(measured->standard_error, 5) : Value(), kParsed});
   };
   add({"at equal walks", "at_equal_walks", "at_equal_walks_error"},
       reduction_at_equal_walks(budget));

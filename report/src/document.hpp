@@ -71,7 +71,7 @@ class Sink {
   virtual void open(const Opening& /*opening*/) {}
   virtual void add(Formats formats, const Fields& row) = 0;
   virtual void add(const Note& /*note*/) {}
-  virtual void keep(Draft /*draft*/) {}
+  virtual void keep(const Draft& /*draft*/) {}
 };
 
 /// The one format that the output is written in.

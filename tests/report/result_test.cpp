@@ -117,11 +117,13 @@ TEST(Result, HoldsItsColumnsAndDetailsAsTypedValues) {
 
 TEST(Result, NeverCallsAUsersModelAgain) {
   std::atomic<int> calls = 0;
-  const Model walk = counting_walk(calls);
+
   for (Request request : {Request{"exact"}, Request{"check"},
                           Request{"simulate", {{"method", "walkers"}, {"walks", 100}}},
                           Request{"validate", {{"method", "population"}}}}) {
-    request.options.insert(request.options.end(), {{"model", walk}, {"steps", "0..4"}});
+    // Each has a new model, since the exact solvers remember the states that they have listed.
+    request.options.insert(request.options.end(),
+                           {{"model", counting_walk(calls)}, {"steps", "0..4"}});
     const Result result = run(request);
     ASSERT_GT(calls, 0);
     const int before = calls;

@@ -1,4 +1,4 @@
-knightwalk_module(report OPTIMISE -O1 USES experiments SOURCES
+knightwalk_module(report OPTIMISE -O2 USES experiments SOURCES
   board_text.cpp cases.cpp document.cpp formats.cpp junit.cpp result.cpp rounding.cpp value.cpp
   writers/audit.cpp writers/changes.cpp writers/check.cpp writers/convergence.cpp
   writers/convergence_tables.cpp writers/exact.cpp writers/lifetime.cpp writers/power.cpp

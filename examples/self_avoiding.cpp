@@ -23,7 +23,7 @@ bool meets_itself(const Path& path) { return std::ranges::count(path, path.back(
 
 }  // namespace
 
-int main() {
+int main() try {
   const kw::Model walk = kw::Generator<Path>{.start = {{0, 0}},
                                              .successors = longer_paths,
                                              .lost = meets_itself,
@@ -38,4 +38,7 @@ int main() {
   const kw::Result rare = kw::run(
       {"simulate", {{"model", walk}, {"steps", 200}, {"method", "fleming-viot"}, {"walks", 1000}}});
   std::cout << rare.formatted(kw::Format::text);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

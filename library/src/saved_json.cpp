@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <istream>
+#include <fstream>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -169,13 +170,20 @@ class SavedRows {
 
 }  // namespace
 
-std::optional<SavedResult> read_saved_json(std::streambuf& file, const std::string& name,
+std::optional<SavedResult> read_saved_json(const std::filesystem::path& path,
                                            const Progress& progress) {
+  const std::string name = path.string();
+  std::filebuf file;
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored) ||
+                               file.open(path, std::ios::in | std::ios::binary) == nullptr)
+    throw BadInput(
+        fmt::format("cannot read {}; name a saved JSON result or a store", in_quotes(name)));
   DecodedText text(file, name);
   if (text.opening().find("\"knightwalk_store\"") != std::string::npos) return std::nullopt;
   SavedRows rows(name, progress);
-  std::istream stream(&text);
-  if (!nlohmann::json::sax_parse(stream, &rows)) {
+  // With a stream, the linker would pick a less optimised copy of the parser from another module.
+  using Characters = std::istreambuf_iterator<char>;
+  if (!nlohmann::json::sax_parse(Characters(&text), Characters(), &rows)) {
     throw BadInput(fmt::format(
         "{} is empty, cut short or no JSON result; save one with `format json`", in_quotes(name)));
   }

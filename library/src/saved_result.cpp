@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <sstream>
 
 #include "knightwalk/base/text.hpp"
@@ -66,18 +65,12 @@ SavedResult collected(const std::string& name, std::string_view command,
 
 SavedResult read_saved_result(const std::filesystem::path& path, const Machine& machine,
                               const Progress& progress) {
-  const std::string name = path.string();
-  std::filebuf file;
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored) ||
-                               file.open(path, std::ios::in | std::ios::binary) == nullptr)
-    throw BadInput(
-        fmt::format("cannot read {}; name a saved JSON result or a store", in_quotes(name)));
-  if (std::optional<SavedResult> saved = library_detail::read_saved_json(file, name, progress))
+  if (std::optional<SavedResult> saved = library_detail::read_saved_json(path, progress))
     return *std::move(saved);
   const RunStore store({&path, 1});
   Coordinator coordinator(store);
   const Run run = store.run(machine);
-  return collected(name, command_behind(run), [&](const Output& output) {
+  return collected(path.string(), command_behind(run), [&](const Output& output) {
     report_run(run, coordinator, Show::all, output, progress);
   });
 }

@@ -11,7 +11,8 @@ constexpr std::uint64_t kComparedWalks = 1'000;
 
 /// How often each number of walks is lost between two steps, over many seeds. It shows the joint
 /// distribution of the steps, and not only each one's.
-std::vector<double> losses_by_seed(const Batch& batch, SimMethod method, std::uint64_t walks) {
+std::vector<double> losses_by_seed(const Batch& batch, const SimMethod& method,
+                                   std::uint64_t walks) {
   std::vector<double> seen(kComparedWalks + 1);
   for (std::uint64_t seed = 1; seed <= 4'000; ++seed) {
     const auto tallies =

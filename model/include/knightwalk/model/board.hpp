@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "knightwalk/base/errors.hpp"
-#include "knightwalk/model/board.hpp"
 #include "knightwalk/model/lattice.hpp"
 
 namespace knightwalk {

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "knightwalk/base/threads.hpp"
-#include "knightwalk/model/curve.hpp"
 #include "knightwalk/model/problem.hpp"
 #include "knightwalk/model/question.hpp"
 

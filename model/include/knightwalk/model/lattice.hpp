@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "knightwalk/base/named.hpp"
-#include "knightwalk/model/lattice.hpp"
 
 namespace knightwalk {
 

@@ -15,25 +15,40 @@ namespace knightwalk::library_detail {
 namespace {
 
 /// A file's text as UTF-8, without its line endings, which JSON does not need.
-class DecodedText final : public std::streambuf {
+class DecodedText {
  public:
+  /// As much of an input iterator as the parser needs. It is quicker than a stream.
+  struct Iterator {
+    // NOLINTBEGIN(*-identifier-naming)
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char*;
+    using reference = char;
+    using iterator_category = std::input_iterator_tag;
+    // NOLINTEND(*-identifier-naming)
+
+    char operator*() const { return *at; }
+    Iterator& operator++() {
+      if (++at == end) *this = text->next_line();
+      return *this;
+    }
+    bool operator==(const Iterator& other) const { return at == other.at; }
+
+    DecodedText* text = nullptr;
+    const char* at = nullptr;
+    const char* end = nullptr;
+  };
+
   DecodedText(std::streambuf& bytes, std::string name) : reader_(bytes), name_(std::move(name)) {}
 
-  /// The first line, or its opening if it is long, before anything is taken.
-  [[nodiscard]] std::string_view opening() {
-    sgetc();
-    return line_;
-  }
-
- protected:
-  int_type underflow() override {
+  /// The beginning of the next line that is not empty, or of the next part of a long one.
+  Iterator next_line() {
     while (reader_.read_line(line_, kMaxLineBytes)) {
       if ((bytes_ += line_.size() + 1) > kMaxAnswerBytes)
         throw BadInput(fmt::format("{} is over 1 GB; compare a smaller grid", in_quotes(name_)));
-      setg(line_.data(), line_.data(), line_.data() + line_.size());
-      if (!line_.empty()) return traits_type::to_int_type(line_.front());
+      if (!line_.empty()) return {this, line_.data(), line_.data() + line_.size()};
     }
-    return traits_type::eof();
+    return {};
   }
 
  private:
@@ -179,11 +194,11 @@ std::optional<SavedResult> read_saved_json(const std::filesystem::path& path,
     throw BadInput(
         fmt::format("cannot read {}; name a saved JSON result or a store", in_quotes(name)));
   DecodedText text(file, name);
-  if (text.opening().find("\"knightwalk_store\"") != std::string::npos) return std::nullopt;
+  const DecodedText::Iterator first = text.next_line();
+  if (std::string_view(first.at, first.end).find("\"knightwalk_store\"") != std::string::npos)
+    return std::nullopt;
   SavedRows rows(name, progress);
-  // With a stream, the linker would pick a less optimised copy of the parser from another module.
-  using Characters = std::istreambuf_iterator<char>;
-  if (!nlohmann::json::sax_parse(Characters(&text), Characters(), &rows)) {
+  if (!nlohmann::json::sax_parse(first, DecodedText::Iterator(), &rows)) {
     throw BadInput(fmt::format(
         "{} is empty, cut short or no JSON result; save one with `format json`", in_quotes(name)));
   }

@@ -91,7 +91,7 @@ class SavedRows {
       case Place::cases:
         return enter(Place::one_case);
       case Place::budgets:
-        budgets_->push_back({});
+        budgets_.value().emplace_back();
         return enter(Place::budget);
       default:
         take({});

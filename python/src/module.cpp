@@ -262,7 +262,7 @@ void set_error(const char* module, const char* kind, const std::exception& error
 // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
 void translate_errors(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const py::builtin_exception&) {
     throw;
   } catch (const TooExpensive& error) {

@@ -1,4 +1,3 @@
-#include "knightwalk/model/kinds.hpp"
 #include "knightwalk/subjects/case_template.hpp"
 
 #include <fmt/format.h>
@@ -8,6 +7,7 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
+#include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk {
 namespace {

@@ -26,8 +26,7 @@ const std::vector<std::string>& runs() {
       "validate --board 3..9 --steps 0..30 --method auto --walks walkers=2000",
       "validate --board 3..9 --steps 0..30 --method mesh --plant tiny-cut",
       "simulate --board 4..5 --steps 0..9 --start corner --method rosenbluth --walks 3e4",
-      "simulate --board 4..5 --moves king --moves knight --start a1 --steps 3 --traps 10% "
-      "--layouts 3",
+      "simulate --board 4..5 --moves king --moves ferz --start a1 --traps 10% --layouts 3",
       "converge --method importance,stratified --walks 1e3,1e4 --replicates 3"};
   return commands;
 }

@@ -16,8 +16,9 @@ namespace {
 
 /// "0.241 +- 0.012": to the second digit of the standard error.
 std::string measured_text(const Measured<double>& measured) {
-  if (!measured.standard_error) return fmt::format("{:.3g}", measured.value);
-  const double error = *measured.standard_error;
+  const double error = measured.standard_error.value_or(0);
+  if (!(error > 0) || !std::isfinite(error + measured.value))
+    return fmt::format("{:.3g}", measured.value);
   const auto place = static_cast<int>(std::floor(std::log10(error)));
   const auto size =
       static_cast<int>(std::floor(std::log10(std::max(error, std::abs(measured.value)))));

@@ -42,7 +42,13 @@ void spread(const Graph& graph, const Batch& one_start,
 
 }  // namespace
 
-double distribution_seconds(const Batch& batch) {
+std::string Distribution::name_of(const Place& place) const {
+  if (place.kind == PlaceKind::leak) return "(lost)";
+  const std::string name = problem.model.place_text(place.cell);
+  return place.size > 1 ? name + " (class of " + std::to_string(place.size) + ")" : name;
+}
+
+double distribution_seconds(const Batch& batch, const DistributionOptions& /*options*/) {
   constexpr std::string_view kJob = "the distribution";
   constexpr std::string_view kRemedy = "ask for fewer steps, fewer starts or a smaller board";
   if (batch.model.geometry() == nullptr || batch.model.has_targets() || batch.model.sampling()) {
@@ -60,23 +66,25 @@ double distribution_seconds(const Batch& batch) {
   return seconds;
 }
 
-void distributions(const Batch& batch, const std::function<void(const Distribution&)>& take,
-                   const Progress& progress) {
-  std::ignore = distribution_seconds(batch);
+void distributions(const Batch& batch, const DistributionOptions& options,
+                   const std::function<void(const Distribution&)>& take, const Progress& progress) {
+  std::ignore = distribution_seconds(batch, options);
   Stages stages(progress, static_cast<double>(batch.starts.size()));
-  for (const Start start : batch.starts) {
+  for (const Start& start : batch.starts) {
     const Batch one{batch.model, {start}, batch.steps, batch.quantity};
     operator_of(one)->is_rectangle() ? spread(RectangleGraph(one), one, take, stages.next(1))
                                      : spread(LatticeGraph(one), one, take, stages.next(1));
   }
 }
 
-Distribution distribution(const Case& problem) {
+Distribution distribution(const Case& problem, const DistributionOptions& options) {
   Distribution only;
-  distributions(batch_of(problem), [&](const Distribution& found) { only = found; });
+  distributions(batch_of(problem), options, [&](const Distribution& found) { only = found; });
   return only;
 }
 
-Distribution distribution(const Problem& problem) { return distribution(Case(problem)); }
+Distribution distribution(const Problem& problem, const DistributionOptions& options) {
+  return distribution(Case(problem), options);
+}
 
 }  // namespace knightwalk

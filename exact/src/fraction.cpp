@@ -102,7 +102,7 @@ auto count_walks(const Graph& graph, const Batch& batch, const Progress& progres
           [&](std::size_t to, const auto& weight) { add_product(count, before[to], weight); });
     });
   };
-  const auto value_from = [&](Start start) {
+  const auto value_from = [&](const Start& start) {
     Fraction::Terms terms{start.is_uniform()
                               ? graph.sum([&](std::size_t state) { return now[state]; })
                               : now[graph.state_of(start)],

@@ -24,7 +24,7 @@ namespace knightwalk::exact_detail {
 struct Listing {
   Chain chain;
   /// For a start that is not uniform.
-  std::function<State(Start)> state_of = [](Start start) { return start.state(); };
+  std::function<State(const Start&)> state_of = [](const Start& start) { return start.state(); };
   /// How many cells each state stands for, if the board is folded.
   std::vector<std::uint8_t> images{};
   State uniform_starts = chain.states_not_lost();
@@ -61,7 +61,7 @@ class ChainGraph {
   explicit ChainGraph(Listing listing) : listing_(std::move(listing)) {}
 
   [[nodiscard]] const Chain& chain() const { return listing_.chain; }
-  [[nodiscard]] State state_of(Start start) const { return listing_.state_of(start); }
+  [[nodiscard]] State state_of(const Start& start) const { return listing_.state_of(start); }
   [[nodiscard]] std::int64_t uniform_starts() const { return listing_.uniform_starts; }
 
   template <class Value>
@@ -125,7 +125,9 @@ class RectangleGraph {
         starts_(around_starts(batch, Symmetry(board_))),
         window_(within_reach(batch)) {}
 
-  [[nodiscard]] std::size_t state_of(Start start) const { return window_.index_of(start.cell()); }
+  [[nodiscard]] std::size_t state_of(const Start& start) const {
+    return window_.index_of(start.cell());
+  }
   [[nodiscard]] std::int64_t uniform_starts() const { return board_.open_cells(); }
   [[nodiscard]] std::int64_t denominator() const { return moves_.total_weight(); }
 
@@ -165,7 +167,7 @@ class RectangleGraph {
 
 /// The probability from a start, given that from each state.
 template <class Graph, class ValueAt>
-[[nodiscard]] Probability mean_from(const Graph& graph, Start start, ValueAt value_at) {
+[[nodiscard]] Probability mean_from(const Graph& graph, const Start& start, ValueAt value_at) {
   if (!start.is_uniform()) return value_at(graph.state_of(start));
   return graph.sum(value_at) / static_cast<double>(graph.uniform_starts());
 }

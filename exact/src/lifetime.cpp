@@ -68,7 +68,7 @@ struct Fates {
 };
 
 /// A start's lifetime, without its median.
-Lifetime lifetime_from(Start start, const Listing& listing, const Fates& fates,
+Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& fates,
                        const Equations& equations, const Moments& moments) {
   Lifetime found{.median = {}, .decay = moments.decays.empty() ? kUnknown : 0};
   const State first = start.is_uniform() ? 0 : listing.state_of(start);
@@ -162,7 +162,7 @@ std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const P
     const Equations equations(listing, batch.starts, fates.is_transient);
     const Moments moments = model->moments(equations, fates.lengths, stages.next(1));
     found.reserve(batch.starts.size());
-    for (const Start start : batch.starts) {
+    for (const Start& start : batch.starts) {
       Lifetime& one = found.emplace_back(lifetime_from(start, listing, fates, equations, moments));
       one.lacks_median = one.can_end;
     }
@@ -234,9 +234,11 @@ std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
   return lifetimes_with(batch, progress, nullptr);
 }
 
-Lifetime lifetime(const Model& model, Start start) { return lifetimes({model, {start}}).front(); }
+Lifetime lifetime(const Model& model, const Start& start) {
+  return lifetimes({model, {start}}).front();
+}
 
-Lifetime lifetime(const Board& board, const Moves& moves, Start start) {
+Lifetime lifetime(const Board& board, const Moves& moves, const Start& start) {
   return lifetime(Model(board, moves), start);
 }
 

@@ -89,7 +89,7 @@ class RectangleOperator final : public LatticeOperator {
                ? graph_size(batch).cost(batch.steps.last(), 2 * sizeof(Probability))
                : LatticeOperator::table_cost(batch, sought);
   }
-  [[nodiscard]] double rounding(Start start, std::int64_t steps) const override {
+  [[nodiscard]] double rounding(const Start& start, std::int64_t steps) const override {
     const int in_the_mean = start.is_uniform() ? board().rows() + board().cols() : 0;
     return 0x1p-53 * ((move_count(moves()) + 1) * static_cast<double>(steps) + in_the_mean + 2);
   }
@@ -132,7 +132,7 @@ Curves Operator::table(const Batch& batch, Sought sought, const Progress& progre
   const int threads = machine.thread_count();
   SlicedTable values(states.chain(), threads, sought);
   return curves_of(batch, progress, threads, one_by_one([&](std::int64_t) { values.step(); }),
-                   [&](Start start) {
+                   [&](const Start& start) {
                      return mean_from(states, start, [&](State state) { return values.at(state); });
                    });
 }
@@ -142,7 +142,7 @@ Cost Operator::table_cost(const Batch& batch, Sought /*sought*/) const {
 }
 
 // All terms are positive, so no rounding is magnified.
-double Operator::rounding(Start start, std::int64_t steps) const {
+double Operator::rounding(const Start& start, std::int64_t steps) const {
   // A row rounds for each term of its sum and of its total, and a chance as it is read.
   const double terms = 2 * size().longest_row + 6;
   return 0x1p-53 * (terms * static_cast<double>(steps) + (start.is_uniform() ? 31 : 1) +

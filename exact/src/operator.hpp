@@ -68,7 +68,7 @@ class Operator {
                                      const Machine& machine) const;
   [[nodiscard]] virtual Cost table_cost(const Batch& batch, Sought sought) const;
   /// A bound on the table's relative error.
-  [[nodiscard]] virtual double rounding(Start start, std::int64_t steps) const;
+  [[nodiscard]] virtual double rounding(const Start& start, std::int64_t steps) const;
 
   /// Groups of starts that are cheaper with a graph each. Empty if all should share one.
   [[nodiscard]] virtual std::vector<Region> regions(const Batch& /*batch*/) const { return {}; }
@@ -103,7 +103,7 @@ using OperatorPtr = std::unique_ptr<const Operator>;
 
 /// Throws BadInput for a start that does not suit the model.
 inline void require_starts(const Batch& batch) {
-  for (const Start start : batch.starts) batch.model.require_start(start);
+  for (const Start& start : batch.starts) batch.model.require_start(start);
 }
 
 /// A curve for each start, from `solve(graph, batch, progress)` on each region's graph and starts.

@@ -32,7 +32,7 @@ auto recur(const Graph& graph, const Batch& batch, const Progress& progress, int
     });
   };
   return curves_of(batch, progress, threads, one_by_one(step),
-                   [&](Start start) { return value_from(start, now.data()); });
+                   [&](const Start& start) { return value_from(start, now.data()); });
 }
 
 /// The weighted mean of `value_at(successor)`.
@@ -49,7 +49,7 @@ Curves survival_on(const Graph& graph, const Batch& batch, const Progress& progr
   const auto next = [](const auto& row, const Probability* before) {
     return mean_over(row, [&](std::size_t to) { return before[to]; });
   };
-  const auto value_from = [&](Start start, const Probability* now) {
+  const auto value_from = [&](const Start& start, const Probability* now) {
     return mean_from(graph, start, [&](std::size_t state) { return now[state]; });
   };
   return recur(graph, batch, progress, threads, graph.first_values(Probability(1), Probability()),
@@ -68,7 +68,7 @@ std::vector<Curve<Certainty>> certainties_on(const Graph& graph, const Batch& ba
       endings |= kZero;
     return endings;
   };
-  const auto value_from = [&](Start start, const Endings* now) {
+  const auto value_from = [&](const Start& start, const Endings* now) {
     if (!start.is_uniform()) return static_cast<Certainty>(now[graph.state_of(start)]);
     const auto if_possible = [&](Endings one) {
       return graph.sum([&](std::size_t state) { return now[state] & one; }) > 0 ? one : 0;
@@ -112,7 +112,7 @@ auto variances_on(const Graph& graph, const Batch& batch, const Progress& progre
   const auto next = [&](const auto& row, const Value* before) {
     return variance_after(row, before, least_drawn);
   };
-  const auto value_from = [&](Start start, const Value* now) -> Value {
+  const auto value_from = [&](const Start& start, const Value* now) -> Value {
     if (!start.is_uniform()) return now[graph.state_of(start)];
     const Probability all = graph.sum([&](std::size_t state) { return now[state].survival; });
     const Probability weighted = graph.sum(

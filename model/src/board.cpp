@@ -194,6 +194,7 @@ Board Board::with(Rules rules) const {
     // A layout is the same however many there are.
     hash.add(traps->layout ? *traps->layout : ~traps->layouts);
   }
+  if (lattice.first_return) hash.add("first return");
   rules.fingerprint = hash.value();
   const bool is_plain = dimensions_ == 2 && rules.targets.empty() && !lattice.hazards &&
                         !lattice.traps && lattice.edges == Boundary::lose &&

@@ -151,7 +151,7 @@ Start BoardModel::middle() const {
   return Start::on(board, {board.rows() / 2, board.cols() / 2, board.layers() / 2});
 }
 
-void BoardModel::require_start(Start start) const {
+void BoardModel::require_start(const Start& start) const {
   if (start.is_uniform()) return;
   if (start.coordinates() != board.dimensions()) {
     throw BadInput(fmt::format("start {} has {}, but the {} board has {}; give {}",

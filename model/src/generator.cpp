@@ -61,13 +61,39 @@ double GeneratorModel::expand(const AnyState& state, std::vector<Successor>& row
   return total;
 }
 
+// The walk begins on an open twin of the start, which nothing leads back to.
+Model GeneratorModel::with_first_return() const {
+  Parts parts = parts_;
+  if (kind(parts_.start) != StateKind::target)
+    return Model(std::make_shared<const GeneratorModel>(std::move(parts)));
+  const AnyState twin = parts.start = std::make_shared<const char>();
+  parts.kind = [twin, own = parts_.kind](const AnyState& state) {
+    return state == twin ? StateKind::open : own(state);
+  };
+  parts.successors = [twin, own = parts_](const AnyState& state, std::vector<Successor>& row) {
+    own.successors(state == twin ? own.start : state, row);
+    if (state == twin && std::ranges::count(row, 0, &Successor::weight) == std::ssize(row))
+      row.push_back({own.start, 1});
+  };
+  parts.new_numbering = [twin, own = parts_.new_numbering]() -> Numbering {
+    return [twin, number_of = own(), met = std::size_t{0},
+            of_twin = ~std::size_t{0}](const AnyState& state) mutable {
+      if (state == twin) return of_twin = std::min(of_twin, met);
+      const std::size_t number = number_of(state);
+      met = std::max(met, number + 1);
+      return number < of_twin ? number : number + 1;
+    };
+  };
+  return Model(std::make_shared<const GeneratorModel>(std::move(parts)));
+}
+
 std::vector<ModelField> GeneratorModel::fields() const {
   return {
       {"model", name(), ModelField::Place::size},
       {"chain", hash_text(fingerprint_), ModelField::Place::size, ModelField::Audience::tables}};
 }
 
-void GeneratorModel::require_start(Start start) const {
+void GeneratorModel::require_start(const Start& start) const {
   if (start.is_uniform() || start.cell() != Cell())
     throw BadInput(fmt::format("the model {} has its own start; give no other", in_quotes(name())));
 }

@@ -59,11 +59,13 @@ Settings settings_of(const Grid& grid) {
 
   Settings settings;
   for (const Setting& setting : models.front().settings()) {
-    if (setting.name != "moves")
+    if (!setting.value) settings.push_back(setting);
+    if (setting.value && setting.name != "moves")
       settings.push_back({setting.name, fmt::to_string(fmt::join(values[setting.name], ","))});
   }
   settings.push_back({"steps", to_string(grid.steps)});
-  for (const StartRule& start : grid.starts) settings.push_back({"start", start.text()});
+  for (const StartRule& start : grid.starts)
+    settings.push_back({"start", start.text(models.front())});
   if (values["moves"] != std::vector{to_string(Moves())}) {
     for (const std::string& piece : values["moves"]) settings.push_back({"moves", piece});
   }
@@ -79,8 +81,8 @@ StartList::StartList(Model model, std::span<const StartRule> rules) : model_(std
       every_start_ = model_.start_count();
     }
   }
-  for (const Start start : named) {
-    if (every_start_ == 0 || start.is_uniform()) named_.push_back(start);
+  for (const Start& start : named) {
+    if (every_start_ == 0 || !start.is_fixed()) named_.push_back(start);
   }
 }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "knightwalk/model/generator.hpp"
 #include "knightwalk/model/kinds.hpp"
+#include "model/src/mixture_text.hpp"
 
 namespace knightwalk {
 namespace {
@@ -26,6 +28,11 @@ Model with_traps(const Ensemble& ensemble, const Traps& traps) {
 
 }  // namespace
 
+std::string ModelKind::how_to_end_at(std::span<const Cell> /*places*/) const {
+  return geometry() != nullptr ? "To end it there, name such cells with `target`."
+                               : "To end it there, count such states as lost or as targets.";
+}
+
 Model::Model() : Model(classic_model()) {}
 
 Model::Model(Board board, Moves moves, Settings origin)
@@ -37,7 +44,42 @@ Model::Model(Chain chain, Settings origin)
 Model::Model(std::shared_ptr<const ModelKind> kind)
     : kind_(std::move(kind)), hash_(kind_->hash()) {}
 
-bool Model::can_start(Start start) const {
+void Model::require_start(const Start& start) const {
+  if (!start.is_mixture()) return kind_->require_start(start);
+  for (const Start::Part& part : start.parts()) kind_->require_start(part.start);
+}
+
+std::vector<StartRule> Model::parse_starts(std::string_view text) const {
+  try {
+    return kind_->parse_starts(text);
+  } catch (const BadInput&) {
+    // A state's name may hold a star, so a mixture is only the second reading.
+    if (text.find('*') == std::string_view::npos) throw;
+  }
+  return {model_detail::parse_mixture(text, *this, *kind_)};
+}
+
+std::string Model::start_text(const Start& start) const {
+  if (start.is_mixture())
+    return model_detail::mixture_text(start, [&](const Start& part) { return start_text(part); });
+  return start.is_fixed() && start.coordinates() == 1 ? place_text(start.cell()) : to_string(start);
+}
+
+Model Model::with_first_return() const {
+  if (!has_targets()) {
+    throw BadInput(
+        "`first_return` asks when a walk comes to a target, and there is none; name the start with "
+        "`target` too");
+  }
+  if (const auto* const listed = as<ChainModel>())
+    return {listed->chain.with_first_return(), origin()};
+  if (const auto* const own = as<GeneratorModel>()) return own->with_first_return();
+  Lattice rules = geometry()->board.lattice();
+  rules.first_return = true;
+  return {geometry()->board.with_rules(std::move(rules)), geometry()->moves, origin()};
+}
+
+bool Model::can_start(const Start& start) const {
   try {
     require_start(start);
   } catch (const BadInput&) {
@@ -52,13 +94,13 @@ std::optional<Sampling> Model::sampling() const {
   return Sampling{ensemble->traps().layouts, ensemble->traps().seed};
 }
 
-Model Model::layout(std::uint64_t number, Start start) const {
+Model Model::layout(std::uint64_t number, const Start& start) const {
   const auto* const ensemble = as<Ensemble>();
   if (ensemble == nullptr) return *this;
   Traps traps = ensemble->traps();
   const std::int64_t index = ensemble->board.index_of(start.cell());
   traps.layout = number;
-  traps.cleared = !start.is_uniform() && traps.holds(number, index) ? index : -1;
+  traps.cleared = start.is_fixed() && traps.holds(number, index) ? index : -1;
   return with_traps(*ensemble, traps);
 }
 

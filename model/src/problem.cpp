@@ -37,7 +37,7 @@ std::string to_string(const Case& problem) {
   const char* const anywhere =
       model.geometry() != nullptr ? "a random open cell" : "a random state";
   return fmt::format("{} from {}{}, {}", model.description(),
-                     problem.start.is_uniform() ? anywhere : to_string(problem.start),
+                     problem.start.is_uniform() ? anywhere : model.start_text(problem.start),
                      model.has_targets() ? " to a target" : "", in_words(problem.horizon()));
 }
 

@@ -151,8 +151,8 @@ CaseHashes hashes_of(const Cases& cases) {
         junit.add(model->name()).add(model->fingerprint());
       }
       for (const StartRule& start : grid.starts) {
-        saved.add(start.text());
-        junit.add(start.text());
+        saved.add(start.text(grid.models.front()));
+        junit.add(start.text(grid.models.front()));
       }
       saved.add(to_string(grid.steps));
       junit.add(piece.empty() ? to_string(Moves()) : piece).add(to_string(grid.steps));

@@ -77,7 +77,7 @@ std::vector<Replicates>& as_replicates(PieceResult& result) {
   return std::get<std::vector<Replicates>>(result);
 }
 
-StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item, Start start) {
+StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item, const Start& start) {
   Fingerprint hash = item.job.model.hash();
   if (!start.is_uniform()) start.add_to(hash);
   return {work.seed, hash.value(), 0, item.replicate, stream_of(*work.estimator)};

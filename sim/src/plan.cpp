@@ -23,7 +23,7 @@ std::uint64_t fingerprint_of(const Model& model, std::span<const Start> starts,
                              const Steps& steps) {
   Fingerprint hash = model.hash();
   hash.add(starts.size());
-  for (const Start start : starts) start.add_to(hash);
+  for (const Start& start : starts) start.add_to(hash);
   for (const std::int64_t count : steps.list()) hash.add(count);
   return hash.value();
 }

@@ -33,7 +33,7 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, std::span<const 
 std::vector<SimJob> jobs_of(std::span<const Batch> batches) {
   std::vector<SimJob> jobs;
   for (const Batch& batch : batches) {
-    for (const Start start : batch.starts) jobs.push_back({batch.model, start, batch.steps});
+    for (const Start& start : batch.starts) jobs.push_back({batch.model, start, batch.steps});
   }
   return jobs;
 }

@@ -32,7 +32,7 @@ void for_each_case(const Cases& cases, const std::function<void(const Case&)>& v
 /// Appends an entry for each run of the grid's models that have one piece.
 void add_grid(Json& grids, const Grid& grid) {
   std::vector<std::string> starts;
-  std::ranges::transform(grid.starts, std::back_inserter(starts), &StartRule::text);
+  for (const StartRule& start : grid.starts) starts.push_back(start.text(models_of(grid).front()));
   std::optional<std::string> moves;
   for (const Model& model : grid.models) {
     const ModelText text = encoded(model);

@@ -14,7 +14,7 @@ namespace {
 /// Follows the walk forwards in fractions, straight from the manual's rules.
 class ForwardCount {
  public:
-  ForwardCount(const Batch& batch, Start start)
+  ForwardCount(const Batch& batch, const Start& start)
       : board_(batch.model.geometry()->board), moves_(batch.model.geometry()->moves) {
     if (!start.is_uniform()) going_[start.cell()] = 1;
     for (std::int64_t open = 0; start.is_uniform() && open < board_.open_cells(); ++open)

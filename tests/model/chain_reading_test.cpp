@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view kMatrixBanner = "%%MatrixMarket matrix coordinate real general\n";
 
-std::string chance_of(const Chain& chain, State target, Start start,
+std::string chance_of(const Chain& chain, State target, const Start& start,
                       Horizon steps = Horizon::ever()) {
   return solve_as_fraction(Case{chain.with_ends({}, {{target}}), start, steps}).text();
 }

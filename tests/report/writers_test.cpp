@@ -154,7 +154,7 @@ TEST(Writers, WriteAnEmptyResult) {
 
 TEST(Writers, WriteDistributionsAndLifetimes) {
   const Written places([](const Output& output) {
-    write_rows(distribution_writer(corner_grid(), 2, output),
+    write_rows(distribution_writer(corner_grid(), {.digits = 2}, output),
                {{corner_case(), 0.5, {{{0, 1}, 0.125}, {{1, 1}, 0.375}}}});
   });
   EXPECT_THAT(places.as(Format::text), HasSubstr("\n1  .     0.75  .\n"));

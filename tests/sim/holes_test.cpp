@@ -31,8 +31,8 @@ Board board_with_patches() {
   return {rows, cols, holes};
 }
 
-std::vector<std::uint64_t> survivors_by(const BoardPlan& plan, const Board& board, Start start,
-                                        InstructionSet set) {
+std::vector<std::uint64_t> survivors_by(const BoardPlan& plan, const Board& board,
+                                        const Start& start, InstructionSet set) {
   const Kernels kernels = kernels_for(plan, set);
   Workspace work(plan);
   work.random.seed({});

@@ -69,7 +69,7 @@ TEST_P(Refilled, GivesTheSameBitsAloneAsInsideAGrid) {
   for_all([] {
     const Problem problem = any_problem(40, 12);
     std::vector<SimJob> jobs{{.start = {1, 2}}};
-    const auto add = [&](Start start) {
+    const auto add = [&](const Start& start) {
       jobs.push_back({{problem.board, problem.moves}, start, Steps::range(0, 15), 0, 2});
     };
     add(problem.start);

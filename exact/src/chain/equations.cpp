@@ -57,7 +57,7 @@ std::vector<Number> values_for_ever(const Listing& listing, std::span<const Star
                                      : whole_number(settled.is_one[state]);
   };
   std::vector<Number> values;
-  for (const Start start : starts) {
+  for (const Start& start : starts) {
     Number& value = values.emplace_back(start.is_uniform() ? whole_number(false)
                                                            : value_at(listing.state_of(start)));
     if (!start.is_uniform()) continue;
@@ -112,7 +112,7 @@ Equations::Equations(const Listing& listing, std::span<const Start> starts,
     places[state] = 0;
     states.push_back(state);
   };
-  for (const Start start : starts) {
+  for (const Start& start : starts) {
     if (!start.is_uniform()) reach(listing.state_of(start));
     for (State state = 0; start.is_uniform() && state < chain->states(); ++state) reach(state);
   }

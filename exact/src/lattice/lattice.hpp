@@ -86,7 +86,9 @@ class LatticeGraph {
 
   explicit LatticeGraph(BoardBatch batch) : place_(std::move(batch)) {}
 
-  [[nodiscard]] std::size_t state_of(Start start) const { return board().index_of(start.cell()); }
+  [[nodiscard]] std::size_t state_of(const Start& start) const {
+    return board().index_of(start.cell());
+  }
   [[nodiscard]] std::int64_t uniform_starts() const { return board().open_cells(); }
 
   template <class Value>

@@ -69,7 +69,7 @@ Listing lattice_listing(const Board& board, const Moves& moves) {
   for (const Cell cell : board.targets()) targets.push_back(board.index_of(cell));
   return {Chain(std::move(builder).finish(outside + 1))
               .with_ends(lost, board.has_targets() ? std::optional(targets) : std::nullopt),
-          [board](Start start) { return static_cast<State>(board.index_of(start.cell())); }};
+          [board](const Start& start) { return static_cast<State>(board.index_of(start.cell())); }};
 }
 
 }  // namespace knightwalk::exact_detail

@@ -42,7 +42,7 @@ struct Cone {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       for (const Move& move : batch.moves.list())
         reach[axis] = std::max(reach[axis], std::abs(axes_of(batch.board, move)[axis]));
-      for (const Start start : batch.starts) {
+      for (const Start& start : batch.starts) {
         const int place = axes_of(batch.board, start.cell())[axis];
         first_start[axis] = start.is_uniform() ? 0 : std::min(first_start[axis], place);
         last_start[axis] = start.is_uniform() ? size[axis] - 1 : std::max(last_start[axis], place);
@@ -292,7 +292,7 @@ Curves solve_by_stencil(const Batch& batch, Sought sought, const Progress& progr
   const LatticeGraph cells(on_board);
   StencilTable table(on_board, machine, sought, batch.model.size().least_chance);
   return curves_of(batch, progress, machine.thread_count(),
-                   one_by_one([&](std::int64_t) { table.step(); }), [&](Start start) {
+                   one_by_one([&](std::int64_t) { table.step(); }), [&](const Start& start) {
                      return mean_from(cells, start, [&](std::size_t i) { return table.at(i); });
                    });
 }

@@ -152,7 +152,7 @@ class FoldedTable : Frame {
     return kMaxSteps;
   }
 
-  [[nodiscard]] Probability from(Start start, std::int64_t step) const {
+  [[nodiscard]] Probability from(const Start& start, std::int64_t step) const {
     if (!start.is_uniform()) return value(symmetry.representative(start.cell()), step);
     Probability sum;
     for (int row = 0; row <= symmetry.last_row(); ++row) {
@@ -343,7 +343,7 @@ Curves solve_by_simd(const Batch& batch, const Progress& progress, const Machine
     return step += Sweep(table, done, std::min(until, safe_until) - done, threads).run();
   };
   return curves_of(batch, progress, threads, advance,
-                   [&](Start start) { return table.from(start, step); });
+                   [&](const Start& start) { return table.from(start, step); });
 }
 
 }  // namespace knightwalk::exact_detail

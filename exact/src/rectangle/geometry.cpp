@@ -116,7 +116,7 @@ Window around_starts(const BoardBatch& batch, const Symmetry& symmetry) {
   if (batch.starts.empty()) return {};
   if (has_uniform(batch.starts)) return whole(batch.board);
   Window box{whole(batch.board).last, {0, 0}};
-  for (const Start start : batch.starts) box.stretch_to(symmetry.representative(start.cell()));
+  for (const Start& start : batch.starts) box.stretch_to(symmetry.representative(start.cell()));
   return box;
 }
 

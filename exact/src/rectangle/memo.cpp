@@ -98,7 +98,7 @@ double visited_cells(const BoardBatch& batch) {
   const double cells = reachable_cells(batch);
   // Where a walk stands depends only on how often it took each move.
   double mixes = 0;
-  for (const Start start : batch.starts) mixes += start.is_uniform() ? cells : 1;
+  for (const Start& start : batch.starts) mixes += start.is_uniform() ? cells : 1;
   for (std::size_t move = 1; move <= batch.moves.list().size() && mixes < cells; ++move) {
     mixes *= 1 + static_cast<double>(batch.steps.last()) / static_cast<double>(move);
   }
@@ -121,7 +121,7 @@ Curves solve_by_memo(const BoardBatch& batch, const Progress& progress) {
     by_states = [&](double remembered) { progress(std::min(1.0, remembered / states)); };
   Recursion recursion(batch);
   Curves curves;
-  for (const Start start : batch.starts) {
+  for (const Start& start : batch.starts) {
     curves.push_back({batch.steps});
     for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
       const auto from = [&](Cell cell) {

@@ -28,7 +28,7 @@ std::vector<Cell> reached_cells(const BoardBatch& batch, const Symmetry& symmetr
     cell = symmetry.representative(cell);
     if (seen.insert(cell.row * batch.board.cols() + cell.col).second) cells.push_back(cell);
   };
-  for (const Start start : batch.starts) {
+  for (const Start& start : batch.starts) {
     if (start.is_uniform()) {
       for_each_open_cell(batch.board, whole(batch.board), reach);
     } else {
@@ -89,7 +89,7 @@ Listing folded_listing(const BoardBatch& batch) {
   std::vector<Cell> cells = reached_cells(batch, symmetry);
   std::sort(cells.begin(), cells.end(), is_before);
   const auto lost = static_cast<State>(cells.size());
-  const auto state_of = [=](Start start) {
+  const auto state_of = [=](const Start& start) {
     const Cell cell = symmetry.representative(start.cell());
     const auto place = std::lower_bound(cells.begin(), cells.end(), cell, is_before);
     return place != cells.end() && *place == cell ? static_cast<State>(place - cells.begin())

@@ -19,11 +19,13 @@ void solve_grid(const Grid& grid, const ExactOptions& options,
       progress);
 }
 
-void distribution_grid(const Grid& grid, const std::function<void(const Distribution&)>& take,
+void distribution_grid(const Grid& grid, const DistributionOptions& options,
+                       const std::function<void(const Distribution&)>& take,
                        const Progress& progress) {
   for_each_batch(
-      grid, grid.steps.size(), distribution_seconds,
-      [&](const Batch& batch, const Progress& part) { distributions(batch, take, part); },
+      grid, kCasesTogether,
+      [&](const Batch& batch) { return distribution_seconds(batch, options); },
+      [&](const Batch& batch, const Progress& part) { distributions(batch, options, take, part); },
       progress);
 }
 

@@ -1,7 +1,3 @@
-#include <fmt/format.h>
-
-#include <cmath>
-
 #include "library/src/commands/table.hpp"
 
 namespace knightwalk {
@@ -15,19 +11,10 @@ void report_exact(const Grid& grid, const ExactOptions& options, const Output& o
   writer->finish();
 }
 
-void report_distributions(const Grid& grid, std::optional<int> digits, const Output& output,
-                          const Progress& progress) {
-  for (const Model& model : digits ? models_of(grid) : std::vector<Model>()) {
-    // A share has the errors of its chance and of the sum.
-    const double bound = 2 * table_rounding({model, Start::uniform(), grid.steps.longest()});
-    if (bound * std::pow(10.0, *digits) > 1) {
-      throw BadInput(
-          fmt::format("the distribution cannot vouch for {} digits; ask for at most {:.0f}",
-                      *digits, std::floor(-std::log10(bound))));
-    }
-  }
-  const auto writer = distribution_writer(grid, digits, with_sources(output));
-  distribution_grid(grid, into(*writer), progress);
+void report_distributions(const Grid& grid, const DistributionOptions& options,
+                          const Output& output, const Progress& progress) {
+  const auto writer = distribution_writer(grid, options, with_sources(output));
+  distribution_grid(grid, options, into(*writer), progress);
   writer->finish();
 }
 
@@ -35,17 +22,20 @@ namespace library_detail {
 namespace {
 
 Status run_exact(Call& call) {
-  const Grid grid = grid_from(call);
+  require(call.given({"distribution", "visits"}) < 2,
+          "`distribution` and `visits` are two tables; ask for each in a run of its own");
+  Grid grid = grid_from(call);
+  if (call.has("visits") && !call.has("steps") && call.operands.empty())
+    grid.steps = {Horizon::ever()};
   const ExactOptions options{
       call.choice("method", kExactMethods, "exact method").value_or(ExactMethod::automatic),
       call.count("digits", 1, kMaxDigits), machine_from(call), confidence_from(call)};
   require(grid.steps.finite() || options.method == ExactMethod::automatic ||
               options.method == ExactMethod::markov || options.method == ExactMethod::fraction,
           "only the methods markov and fraction take `steps inf`; leave out `method`");
-  if (call.has("distribution")) {
-    require(options.method == ExactMethod::automatic || options.method == ExactMethod::table,
-            "`distribution` has only the method table; leave out `method`");
-    report_distributions(grid, options.digits, call.output, call.host.progress);
+  if (call.given({"distribution", "visits"}) > 0) {
+    report_distributions(grid, {options.digits, call.has("visits"), options.method}, call.output,
+                         call.host.progress);
   } else {
     report_exact(grid, options, call.output, call.host.progress);
   }
@@ -55,10 +45,15 @@ Status run_exact(Call& call) {
 }  // namespace
 
 Command exact_entry() {
-  const OptionGroup solving{"Solving",
-                            {{"method", "NAME", choices(kExactMethods), "auto"},
-                             {"digits", "D", "Give this many significant digits, all correct"},
-                             {"distribution", "", "Say where the surviving piece stands"}}};
+  const OptionGroup solving{
+      "Solving",
+      {{"method", "NAME", choices(kExactMethods), "auto"},
+       {"digits", "D", "Give this many significant digits, all correct"},
+       {"distribution", "",
+        "Give the chance of each cell or state: the cohort trace or, with `steps inf`, the "
+        "outcomes"},
+       {"visits", "",
+        "Give the expected time spent in each cell or state, until the walk ends or for `steps`"}}};
   return {.name = "exact",
           .summary = "Compute the probability exactly.",
           .operands = short_form(),

@@ -90,7 +90,8 @@ Chain::Chain(std::shared_ptr<const Matrix> matrix, Labels labels)
 
 Chain Chain::with_ends(const std::vector<State>& lost,
                        const std::optional<std::vector<State>>& targets) const {
-  Ends ends{std::vector(states(), StateKind::open), targets.has_value()};
+  Ends ends{std::vector(states(), StateKind::open), targets.has_value(), false,
+            targets && is_first_return()};
   for (const State state : lost) {
     require_state(state, states());
     ends.kinds[state] = StateKind::lost;
@@ -105,11 +106,55 @@ Chain Chain::with_ends(const std::vector<State>& lost,
   return chain;
 }
 
+Chain Chain::with_first_return() const {
+  Chain chain = *this;
+  chain.set_ends({ends_->kinds, has_targets(), ends_by_absorption(), has_targets()});
+  return chain;
+}
+
+Chain Chain::with_names(std::vector<std::string> names) const {
+  if (names.size() != states()) {
+    throw BadInput(fmt::format("the chain has {}, but {}; give one name for each state",
+                               counted(states(), "state"), counted(names.size(), "name")));
+  }
+  Chain chain = *this;
+  chain.names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
+  chain.set_ends({ends_->kinds, has_targets(), ends_by_absorption(), is_first_return()});
+  return chain;
+}
+
+Chain Chain::with_open_copies(std::span<const State> originals) const {
+  auto all = std::make_shared<Matrix>(*matrix_);
+  const auto copy = [](auto& list, const auto& own, std::size_t first, std::size_t end) {
+    if (!own.empty()) list.insert(list.end(), own.begin() + first, own.begin() + end);
+  };
+  for (const State state : originals) {
+    const std::size_t first = matrix_->first[state];
+    const std::size_t end = matrix_->first[state + 1];
+    copy(all->to, matrix_->to, first, end);
+    copy(all->weights, matrix_->weights, first, end);
+    copy(all->spellings, matrix_->spellings, first, end);
+    copy(all->totals, matrix_->totals, state, state + 1);
+    copy(all->leaks, matrix_->leaks, state, state + 1);
+    copy(all->gaps, matrix_->gaps, state, state + 1);
+    all->first.push_back(static_cast<std::uint32_t>(all->to.size()));
+  }
+  Chain chain = *this;
+  chain.matrix_ = std::move(all);
+  chain.names_ = nullptr;
+  std::vector<StateKind> kinds = ends_->kinds;
+  kinds.resize(chain.states(), StateKind::open);
+  chain.set_ends({std::move(kinds), has_targets()});
+  return chain;
+}
+
 void Chain::set_ends(Ends ends) {
   // An end needs no row, and keeps the fingerprint that saved results hold only if it gets none.
   for (State state = 0; matrix_->reading.empty_rows_absorb && state < states(); ++state) {
-    if (row(state).to.empty() && !is_gap(state) && ends.kinds[state] == StateKind::open)
-      matrix_ = with_loops(*matrix_);
+    const StateKind kind = ends.kinds[state];
+    const bool is_left =
+        kind == StateKind::open || (kind == StateKind::target && ends.is_first_return);
+    if (row(state).to.empty() && !is_gap(state) && is_left) matrix_ = with_loops(*matrix_);
   }
   Fingerprint hash;
   hash.add(matrix_->fingerprint).add(ends.has_targets ? 1 : 0);
@@ -124,6 +169,8 @@ void Chain::set_ends(Ends ends) {
     if (counts_as_leaking(row(state), kind)) ++ends.leaking_rows;
     if (kind != StateKind::open) hash.add(state).add(static_cast<std::uint64_t>(kind));
   }
+  if (ends.is_first_return) hash.add("first return");
+  for (const std::string& name : names()) hash.add(name);
   ends.fingerprint = hash.value();
   ends_ = std::make_shared<const Ends>(std::move(ends));
 }

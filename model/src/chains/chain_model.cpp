@@ -20,16 +20,20 @@ std::string ChainModel::name() const { return "chain of " + counted(start_count(
 std::vector<ModelField> ChainModel::fields() const {
   using enum ModelField::Place;
   using enum ModelField::Audience;
-  return {{"chain", hash_text(chain.fingerprint()), ModelField::Place::size, tables},
-          {"states", std::int64_t{chain.states_without_gaps()}, ModelField::Place::size},
-          {"target", value_in(origin(), "target").value_or("given").substr(0, 200), rule, people,
-           !chain.has_targets()},
-          {"leaking_rows", std::int64_t{chain.leaking_rows()}, rule, tables,
-           chain.leaking_rows() == 0}};
+  return {
+      {"chain", hash_text(chain.fingerprint()), ModelField::Place::size, tables},
+      {"states", std::int64_t{chain.states_without_gaps()}, ModelField::Place::size},
+      {"target", value_in(origin(), "target").value_or("given").substr(0, 200), rule, people,
+       !chain.has_targets()},
+      {"leaking_rows", std::int64_t{chain.leaking_rows()}, rule, tables, chain.leaking_rows() == 0},
+      {"first_return", std::int64_t{chain.is_first_return()}, appended, people,
+       !chain.is_first_return()}};
 }
 
 Settings ChainModel::settings() const {
-  return origin().empty() ? Settings{{"chain", "FILE"}} : origin();
+  Settings all = origin().empty() ? Settings{{"chain", "FILE"}} : origin();
+  if (chain.is_first_return()) all.push_back({"first_return"});
+  return all;
 }
 
 // Saved results and stores hold hashes of this form: a shape, a fingerprint and a piece.
@@ -51,7 +55,7 @@ Start ChainModel::start_at(std::uint64_t index) const {
   return Start::state(states_.empty() ? static_cast<State>(index) : states_[index]);
 }
 
-void ChainModel::require_start(Start start) const {
+void ChainModel::require_start(const Start& start) const {
   if (start.is_uniform()) {
     if (chain.states_not_lost() > 0) return;
     throw BadInput("every state is lost, so there is no uniform start; leave one open");
@@ -79,6 +83,27 @@ std::vector<StartRule> ChainModel::parse_starts(std::string_view text) const {
 std::vector<StartRule> ChainModel::usual_starts() const {
   const auto first = chain.labels().find("init");
   return parse_starts(first != chain.labels().end() && !first->second.empty() ? "init" : "all");
+}
+
+std::string ChainModel::how_to_end_at(std::span<const Cell> /*places*/) const { return ""; }
+
+std::optional<Diagram> ChainModel::diagram(std::size_t most_states) const {
+  if (start_count() > most_states) return std::nullopt;
+  Diagram found;
+  for (std::size_t node = 0; node < start_count(); ++node) {
+    const State state = start_at(node).state();
+    const StateKind kind = chain.kind(state);
+    const bool is_left =
+        kind == StateKind::open || (kind == StateKind::target && chain.is_first_return());
+    const Chain::Row row = chain.row(state);
+    found.nodes.push_back({start_at(node).cell(), kind, is_left ? row.leak : 0});
+    for (std::size_t i = 0; is_left && i < row.to.size(); ++i) {
+      const std::size_t to =
+          states_.empty() ? row.to[i] : std::ranges::find(states_, row.to[i]) - states_.begin();
+      found.arrows.push_back({node, to, row.weights[i] / row.total});
+    }
+  }
+  return found;
 }
 
 }  // namespace knightwalk

@@ -200,7 +200,7 @@ auto knightwalk::exact_writer(const Grid& grid, const ExactOptions& options, con
   return std::make_unique<report_detail::ExactWriter>(grid, options, output);
 }
 
-auto knightwalk::distribution_writer(const Grid& grid, std::optional<int> digits,
+auto knightwalk::distribution_writer(const Grid& grid, const DistributionOptions& options,
                                      const Output& output) -> WriterPtr<Distribution> {
-  return std::make_unique<report_detail::DistributionWriter>(grid, digits, output);
+  return std::make_unique<report_detail::DistributionWriter>(grid, options.digits, output);
 }

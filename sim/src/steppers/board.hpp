@@ -40,13 +40,13 @@ class BoardStepper {
   [[nodiscard]] const Moves& moves() const { return moves_; }
   static bool has_targets() { return false; }
   static Fate fate(Cell /*cell*/) { return Fate::goes_on; }
-  [[nodiscard]] Starts starts(Start start) const { return {&board_, start}; }
+  [[nodiscard]] Starts starts(const Start& start) const { return {&board_, start}; }
   [[nodiscard]] std::size_t states() const { return board_.cells(); }
   [[nodiscard]] std::size_t index_of(Cell cell) const {
     return cell.row * board_.cols() + cell.col;
   }
 
-  static double states_within(const Model& model, Start start, std::int64_t steps) {
+  static double states_within(const Model& model, const Start& start, std::int64_t steps) {
     return BoardReach(model.geometry()->board, model.geometry()->moves, {&start, 1})
         .cells_within(steps);
   }

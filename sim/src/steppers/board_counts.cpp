@@ -228,7 +228,7 @@ void BoardMesh::advance_to(std::int64_t step, int threads, const Progress& poll)
   }
 }
 
-Probability BoardMesh::from(Start start) const {
+Probability BoardMesh::from(const Start& start) const {
   if (!start.is_uniform()) return now_[index(start.cell())];
   return pairwise_sum(0, now_.size(), [&](std::size_t i) { return now_[i]; }) /
          static_cast<double>(stepper_->board().open_cells());

@@ -31,7 +31,7 @@ class Reach {
   Reach(int side, std::span<const Start> starts, int Cell::*place, const Moves& moves,
         int Move::*offset)
       : side_(side), lowest_(side) {
-    for (const Start start : starts) {
+    for (const Start& start : starts) {
       lowest_ = std::min(lowest_, start.is_uniform() ? 0 : start.cell().*place);
       highest_ = std::max(highest_, start.is_uniform() ? side - 1 : start.cell().*place);
     }
@@ -149,7 +149,7 @@ class BoardMesh {
   /// Makes the estimates those for `step` steps, on the cells that later steps still need.
   void advance_to(std::int64_t step, int threads, const Progress& poll);
 
-  [[nodiscard]] Probability from(Start start) const;
+  [[nodiscard]] Probability from(const Start& start) const;
 
   /// Of one mesh that holds all of `starts`.
   static Cost cost(const Workload& work, std::span<const Start> starts);

@@ -108,7 +108,7 @@ class CellWalk {
   template <Stepper S>
   explicit CellWalk(const S& stepper) : CellWalk(stepper.board(), stepper.moves()) {}
 
-  Fate begin(Start start, auto& below) {
+  Fate begin(const Start& start, auto& below) {
     at_ = start.is_uniform() ? board_->open_cell(below(board_->open_cells())) : start.cell();
     return board_->has_targets() && board_->is_target(at_) ? Fate::succeeds : Fate::goes_on;
   }

@@ -152,7 +152,7 @@ class GeneratorStepper {
   [[nodiscard]] double least_drawn_chance() const {
     return generator_->size().least_drawn_chance();
   }
-  [[nodiscard]] std::span<const AnyState> starts(Start /*start*/) const {
+  [[nodiscard]] std::span<const AnyState> starts(const Start& /*start*/) const {
     return {&generator_->parts().start, 1};
   }
 
@@ -175,7 +175,7 @@ class GeneratorStepper {
 
   /// Beyond the depth that the model has explored, the states are taken to grow as in a space of
   /// the dimension that they show there. That is too few for a tree, which Slots then refuses.
-  static double states_within(const Model& model, Start /*start*/, std::int64_t steps) {
+  static double states_within(const Model& model, const Start& /*start*/, std::int64_t steps) {
     const std::vector<double>& states = model.as<GeneratorModel>()->states_by_depth();
     if (steps < std::ssize(states)) return states[steps];
     if (std::isfinite(model.size().states) || states.size() < 2)

@@ -270,7 +270,7 @@ Chain::Row LatticeStepper::row(State state, RowSpace& space) const {
   return {space.to, space.weights, total, 0};
 }
 
-double LatticeStepper::states_within(const Model& model, Start start, std::int64_t steps) {
+double LatticeStepper::states_within(const Model& model, const Start& start, std::int64_t steps) {
   const double by_walks = ListedStepper::states_within(model, start, steps);
   if (start.is_uniform()) return by_walks;
   const Cell margin = margin_for(model.geometry()->moves, 1);

@@ -66,7 +66,7 @@ class LatticeStepper : public ListedStepper<LatticeStepper> {
   [[nodiscard]] const Board& board() const { return board_; }
   [[nodiscard]] const Moves& moves() const { return moves_; }
   [[nodiscard]] Chain::Row row(State state, RowSpace& space) const;
-  [[nodiscard]] ListedStarts starts(Start start) const {
+  [[nodiscard]] ListedStarts starts(const Start& start) const {
     if (!start.is_uniform()) return ListedStarts(board_.index_of(start.cell()));
     return uniform_starts([&](State state) { return fate(state) != Fate::fails; });
   }
@@ -74,7 +74,7 @@ class LatticeStepper : public ListedStepper<LatticeStepper> {
     return rounds_.get([&] { return LatticeRounds(board_, moves_); });
   }
 
-  static double states_within(const Model& model, Start start, std::int64_t steps);
+  static double states_within(const Model& model, const Start& start, std::int64_t steps);
 
  private:
   Board board_;

@@ -140,7 +140,7 @@ class ListedStepper {
   }
 
   /// No more states are reached than there are walks of that length.
-  static double states_within(const Model& model, Start start, std::int64_t steps) {
+  static double states_within(const Model& model, const Start& start, std::int64_t steps) {
     const ModelSize size = model.size();
     double reached = start.is_uniform() ? size.states : 1;
     for (std::int64_t step = 0; step < steps && reached < size.states; ++step)
@@ -189,7 +189,7 @@ class ChainStepper : public ListedStepper<ChainStepper> {
   explicit ChainStepper(const Model& model);
 
   [[nodiscard]] Chain::Row row(State state, RowSpace& /*space*/) const { return chain_.row(state); }
-  [[nodiscard]] ListedStarts starts(Start start) const {
+  [[nodiscard]] ListedStarts starts(const Start& start) const {
     if (!start.is_uniform()) return ListedStarts(start.state());
     return uniform_starts([&](State state) { return chain_.kind(state) != StateKind::lost; });
   }

@@ -43,7 +43,7 @@ class RowWalk {
   explicit RowWalk(const S& stepper) : stepper_(&stepper) {}
 
   /// `below(n)` draws from 0 to n - 1.
-  Fate begin(Start start, auto& below) {
+  Fate begin(const Start& start, auto& below) {
     const auto starts = stepper_->starts(start);
     at_ = starts[start.is_uniform() ? below(static_cast<std::int64_t>(starts.size())) : 0];
     return stepper_->fate(at_);
@@ -230,7 +230,7 @@ class RowMesh {
   }
 
   [[nodiscard]] const std::vector<Probability>& values() const { return now_; }
-  [[nodiscard]] Probability from(Start start) const {
+  [[nodiscard]] Probability from(const Start& start) const {
     const auto states = stepper_->starts(start);
     return pairwise_sum(0, states.size(), [&](std::size_t i) { return now_[states[i]]; }) /
            static_cast<double>(states.size());

@@ -47,10 +47,10 @@ struct AnswerFile::Contents {
     /// Whether every start has an answer for every step count that any has.
     bool is_full = false;
 
-    [[nodiscard]] std::uint32_t number_of(Start start) const;
+    [[nodiscard]] std::uint32_t number_of(const Start& start) const;
     [[nodiscard]] Start start_numbered(std::uint32_t number) const;
     /// The first that is not before this case.
-    [[nodiscard]] std::deque<Entry>::const_iterator from(Start start, Horizon horizon) const;
+    [[nodiscard]] std::deque<Entry>::const_iterator from(const Start& start, Horizon horizon) const;
   };
 
   /// The extent, the fingerprint that the rows state, and the hash of the model.
@@ -107,7 +107,7 @@ AnswerFile::Contents::Contents(const std::filesystem::path& folder, const Answer
   fill([&](const Take& take) { return read_test_folder(folder, tests_, take); });
 }
 
-std::uint32_t AnswerFile::Contents::Sheet::number_of(Start start) const {
+std::uint32_t AnswerFile::Contents::Sheet::number_of(const Start& start) const {
   if (start.is_uniform()) return std::numeric_limits<std::uint32_t>::max();
   const std::array extent = model.extent();
   const Cell cell = start.cell();
@@ -212,7 +212,7 @@ const AnswerFile::Contents::Sheet* AnswerFile::Contents::sheet_of(const Model& m
 }
 
 std::deque<AnswerFile::Contents::Entry>::const_iterator AnswerFile::Contents::Sheet::from(
-    Start start, Horizon horizon) const {
+    const Start& start, Horizon horizon) const {
   const std::pair key(number_of(start), horizon);
   return std::partition_point(entries.begin(), entries.end(),
                               [&](const Entry& entry) { return entry.key() < key; });

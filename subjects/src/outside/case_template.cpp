@@ -94,13 +94,13 @@ struct Variety {
         traps |= model.sampling().has_value();
         // Enough of them to leave the first row, and the last, which may be uniform.
         const StartList starts(model, grid.starts);
-        for (const Start start : starts.part(0, extent[1] * extent[2] + 1)) add(start, first_cell);
+        for (const Start& start : starts.part(0, extent[1] * extent[2] + 1)) add(start, first_cell);
         add(starts.part(starts.size() - 1, 1).front(), first_cell);
       }
     }
   }
 
-  void add(Start start, std::optional<Cell>& first_cell) {
+  void add(const Start& start, std::optional<Cell>& first_cell) {
     (start.is_uniform() ? any_uniform : any_cell) = true;
     if (start.is_uniform()) return;
     if (!first_cell) first_cell = start.cell();

@@ -46,7 +46,7 @@ Solver::BatchFunction misread(Board (*board_of)(const Board&), Moves (*piece_of)
     Batch wrong = batch;
     wrong.model = {board_of != nullptr ? board_of(right.board) : right.board,
                    piece_of != nullptr ? piece_of(right.moves) : right.moves};
-    std::erase_if(wrong.starts, [&](Start start) { return !wrong.model.can_start(start); });
+    std::erase_if(wrong.starts, [&](const Start& start) { return !wrong.model.can_start(start); });
     const Solver::Answers solved = solve(wrong, ExactMethod::automatic, progress);
     Solver::Answers answers(batch.starts.size(), {batch.steps});
     for (std::size_t i = 0, next = 0; i < answers.size() && next < solved.size(); ++i) {

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "knightwalk/base/machine.hpp"
@@ -28,6 +30,9 @@ struct Lifetime {
   bool can_end = false;
   /// Whether the median is unknown, as it lies too many steps off.
   bool lacks_median = false;
+  /// With an infinite mean: sentences that name the places where walks from the batch's starts stay
+  /// for ever, and say how to end them there. They name options in backticks.
+  std::shared_ptr<const std::string> trapped{};
 
   [[nodiscard]] bool is_never_lost() const { return !median && !can_end; }
 };
@@ -39,8 +44,8 @@ struct Lifetime {
 /// for the knight, memory goes by the side cubed, and is about 200 MB at 500.
 [[nodiscard]] std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress = {});
 
-[[nodiscard]] Lifetime lifetime(const Model& model, Start start);
-[[nodiscard]] Lifetime lifetime(const Board& board, const Moves& moves, Start start);
+[[nodiscard]] Lifetime lifetime(const Model& model, const Start& start);
+[[nodiscard]] Lifetime lifetime(const Board& board, const Moves& moves, const Start& start);
 
 /// Whether the model's lifetimes have a decay. Only those on a plain rectangle do.
 [[nodiscard]] bool has_decay(const Model& model);

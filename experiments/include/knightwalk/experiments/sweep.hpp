@@ -16,7 +16,8 @@ namespace knightwalk {
 void solve_grid(const Grid& grid, const ExactOptions& options,
                 const std::function<void(const SolvedCase&)>& take, const Progress& progress = {});
 
-void distribution_grid(const Grid& grid, const std::function<void(const Distribution&)>& take,
+void distribution_grid(const Grid& grid, const DistributionOptions& options,
+                       const std::function<void(const Distribution&)>& take,
                        const Progress& progress = {});
 
 void lifetime_grid(const Grid& grid, const LifetimeOptions& options,

@@ -25,8 +25,8 @@ void report_exact(const Grid& grid, const ExactOptions& options, const Output& o
                   const Progress& progress = {});
 
 /// `digits` are those shown, from 1 to 17.
-void report_distributions(const Grid& grid, std::optional<int> digits, const Output& output,
-                          const Progress& progress = {});
+void report_distributions(const Grid& grid, const DistributionOptions& options,
+                          const Output& output, const Progress& progress = {});
 
 void report_lifetimes(const Grid& grid, const LifetimeOptions& options, const Output& output,
                       const Progress& progress = {});

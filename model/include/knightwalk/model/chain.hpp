@@ -99,6 +99,14 @@ class Chain {
   [[nodiscard]] Chain with_ends(const std::vector<State>& lost,
                                 const std::optional<std::vector<State>>& targets = {}) const;
 
+  /// The same chain, in which a start on a target does not count until it has taken a step.
+  [[nodiscard]] Chain with_first_return() const;
+  /// With a name for each state. Throws BadInput for a wrong number of them.
+  [[nodiscard]] Chain with_names(std::vector<std::string> names) const;
+  /// With an open copy of each of those states after its own, in that order. A copy has the row of
+  /// its original, and nothing leads to it. The result has no names and no first return.
+  [[nodiscard]] Chain with_open_copies(std::span<const State> originals) const;
+
   /// One more than the last state. A table's states keep its numbers, so a gap may lie among them.
   [[nodiscard]] State states() const { return static_cast<State>(matrix_->totals.size()); }
   /// A gap counts as lost, but no walk can start there or reach it.
@@ -125,6 +133,7 @@ class Chain {
   [[nodiscard]] StateKind kind(State state) const { return ends_->kinds[state]; }
   /// True also where the list of targets was empty.
   [[nodiscard]] bool has_targets() const { return ends_->has_targets; }
+  [[nodiscard]] bool is_first_return() const { return ends_->is_first_return; }
   /// The uniform start is any one of these.
   [[nodiscard]] State states_not_lost() const { return ends_->states_not_lost; }
   /// Whether the lost states are the absorbing ones, because nothing else would end a walk.
@@ -134,12 +143,21 @@ class Chain {
   [[nodiscard]] std::uint64_t fingerprint() const { return ends_->fingerprint; }
 
   [[nodiscard]] const Labels& labels() const { return *labels_; }
+  /// Empty if the states are known by their numbers.
+  [[nodiscard]] std::span<const std::string> names() const {
+    return names_ ? *names_ : std::span<const std::string>();
+  }
+  /// Its name, or else its number.
+  [[nodiscard]] std::string name_of(State state) const {
+    return names_ ? (*names_)[state] : std::to_string(state);
+  }
 
  private:
   struct Ends {
     std::vector<StateKind> kinds;
     bool has_targets = false;
     bool is_by_absorption = false;
+    bool is_first_return = false;
     State states_not_lost = 0;
     State states_without_gaps = 0;
     State leaking_rows = 0;
@@ -150,6 +168,7 @@ class Chain {
 
   std::shared_ptr<const Matrix> matrix_;
   std::shared_ptr<const Labels> labels_;
+  std::shared_ptr<const std::vector<std::string>> names_;
   std::shared_ptr<const Ends> ends_;
 };
 

@@ -53,6 +53,9 @@ class GeneratorModel final : public ModelKind {
   double expand(const AnyState& state, std::vector<Successor>& row) const;
   [[nodiscard]] StateKind kind(const AnyState& state) const { return parts_.kind(state); }
 
+  /// See Model::with_first_return().
+  [[nodiscard]] Model with_first_return() const;
+
   [[nodiscard]] Listed& listed() const { return listed_; }
   /// Entry d counts the states within d steps of the start, as far as all of those were explored.
   [[nodiscard]] const std::vector<double>& states_by_depth() const { return states_by_depth_; }
@@ -69,7 +72,7 @@ class GeneratorModel final : public ModelKind {
   [[nodiscard]] std::array<int, 3> extent() const override { return {1, 1, 1}; }
   [[nodiscard]] std::uint64_t start_count() const override { return 1; }
   [[nodiscard]] Start start_at(std::uint64_t /*index*/) const override { return Start::state(0); }
-  void require_start(Start start) const override;
+  void require_start(const Start& start) const override;
   [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const override;
 
  private:

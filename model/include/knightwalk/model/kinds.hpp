@@ -29,7 +29,7 @@ class BoardModel : public ModelKind {
   [[nodiscard]] std::uint64_t start_count() const override { return board.open_cells(); }
   [[nodiscard]] Start start_at(std::uint64_t index) const override;
   [[nodiscard]] Start middle() const override;
-  void require_start(Start start) const override;
+  void require_start(const Start& start) const override;
   [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const override;
   [[nodiscard]] const BoardModel* geometry() const override { return this; }
 };
@@ -61,9 +61,14 @@ class ChainModel final : public ModelKind {
   }
   [[nodiscard]] std::uint64_t start_count() const override { return chain.states_without_gaps(); }
   [[nodiscard]] Start start_at(std::uint64_t index) const override;
-  void require_start(Start start) const override;
+  void require_start(const Start& start) const override;
   [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const override;
   [[nodiscard]] std::vector<StartRule> usual_starts() const override;
+  [[nodiscard]] std::string place_text(Cell place) const override {
+    return chain.name_of(static_cast<State>(place.row));
+  }
+  [[nodiscard]] std::string how_to_end_at(std::span<const Cell> places) const override;
+  [[nodiscard]] std::optional<Diagram> diagram(std::size_t most_states) const override;
 
  private:
   /// Listed only if the numbering has gaps.

@@ -137,6 +137,8 @@ struct Lattice {
   std::optional<Traps> traps{};
   /// Where the hazards were read from, for replay commands.
   std::string hazard_file{};
+  /// Whether a start on a target does not count until it has taken a step.
+  bool first_return = false;
 };
 
 }  // namespace knightwalk

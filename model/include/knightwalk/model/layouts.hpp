@@ -35,13 +35,13 @@ template <class Solve>
 [[nodiscard]] auto on_layout(const Batch& batch, std::uint64_t number, const Progress& progress,
                              Solve solve) {
   const Ensemble& ensemble = *batch.model.as<Ensemble>();
-  const auto is_trapped = [&, traps = ensemble.traps()](Start start) {
+  const auto is_trapped = [&, traps = ensemble.traps()](const Start& start) {
     return !start.is_uniform() && traps.holds(number, ensemble.board.index_of(start.cell()));
   };
   std::vector<Start> free = batch.starts;
   std::erase_if(free, is_trapped);
   Stages stages(progress, static_cast<double>(batch.starts.size() - free.size() + 1));
-  const auto solve_from = [&](std::vector<Start> starts, Start cleared) {
+  const auto solve_from = [&](std::vector<Start> starts, const Start& cleared) {
     return solve(
         Batch{batch.model.layout(number, cleared), std::move(starts), batch.steps, batch.quantity},
         stages.next(1));
@@ -50,7 +50,7 @@ template <class Solve>
   if (!free.empty()) shared = solve_from(std::move(free), Start::uniform());
   decltype(shared) results;
   auto next = shared.begin();
-  for (const Start start : batch.starts) {
+  for (const Start& start : batch.starts) {
     results.push_back(is_trapped(start) ? std::move(solve_from({start}, start).front())
                                         : std::move(*next++));
   }

@@ -52,6 +52,27 @@ struct ModelSize {
   [[nodiscard]] double least_drawn_chance() const { return 1e-3 / longest_row; }
 };
 
+/// A small model's states and transitions, for a picture.
+struct Diagram {
+  struct Node {
+    /// Model::place_text() gives its name.
+    Cell place;
+    StateKind kind = StateKind::open;
+    /// The chance of being lost without a transition.
+    double leak = 0;
+  };
+  struct Arrow {
+    /// Indices of nodes.
+    std::size_t from = 0;
+    std::size_t to = 0;
+    double chance = 0;
+  };
+
+  std::vector<Node> nodes;
+  /// Only those that a walk can take, so none leaves a lost state.
+  std::vector<Arrow> arrows;
+};
+
 class BoardModel;
 
 /// What each kind of model implements. Model documents the functions.
@@ -82,9 +103,21 @@ class ModelKind {
   [[nodiscard]] virtual std::uint64_t start_count() const = 0;
   [[nodiscard]] virtual Start start_at(std::uint64_t index) const = 0;
   [[nodiscard]] virtual Start middle() const { return start_at(start_count() / 2); }
-  virtual void require_start(Start start) const = 0;
+  /// It is never given a mixture.
+  virtual void require_start(const Start& start) const = 0;
   [[nodiscard]] virtual std::vector<StartRule> parse_starts(std::string_view text) const = 0;
   [[nodiscard]] virtual std::vector<StartRule> usual_starts() const { return {StartRule::all()}; }
+
+  [[nodiscard]] virtual std::string_view place_noun() const {
+    return geometry() != nullptr ? "cell" : "state";
+  }
+  [[nodiscard]] virtual std::string place_text(Cell place) const {
+    return to_string(place, start_at(0).coordinates());
+  }
+  [[nodiscard]] virtual std::string how_to_end_at(std::span<const Cell> places) const;
+  [[nodiscard]] virtual std::optional<Diagram> diagram(std::size_t /*most_states*/) const {
+    return std::nullopt;
+  }
 
   [[nodiscard]] virtual const BoardModel* geometry() const { return nullptr; }
 
@@ -146,19 +179,37 @@ class Model {
   /// The start with the widest reach, such as a board's centre, which may be blocked.
   [[nodiscard]] Start middle() const { return kind_->middle(); }
   /// Throws BadInput if no walk can begin there. A lost state is a start like any other.
-  void require_start(Start start) const { kind_->require_start(start); }
-  [[nodiscard]] bool can_start(Start start) const;
-  /// What StartRule::parse() reads, or states and labels. Throws BadInput.
-  [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const {
-    return kind_->parse_starts(text);
-  }
+  void require_start(const Start& start) const;
+  [[nodiscard]] bool can_start(const Start& start) const;
+  /// What StartRule::parse() reads, states and labels, or a mixture such as "Well*0.7,Ill*0.3".
+  /// Throws BadInput.
+  [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const;
+  /// With the names of states, as parse_starts() reads it.
+  [[nodiscard]] std::string start_text(const Start& start) const;
   /// The starts to take if none are named.
   [[nodiscard]] std::vector<StartRule> usual_starts() const { return kind_->usual_starts(); }
+
+  /// "cell" or "state".
+  [[nodiscard]] std::string_view place_noun() const { return kind_->place_noun(); }
+  /// A cell's coordinates, or a state's name. A state's place has its number as the row.
+  [[nodiscard]] std::string place_text(Cell place) const { return kind_->place_text(place); }
+  /// The remedy, as a message, for walks that stay on those places for ever.
+  [[nodiscard]] std::string how_to_end_at(std::span<const Cell> places) const {
+    return kind_->how_to_end_at(places);
+  }
+  /// Nothing for a board, or if it has more states than that.
+  [[nodiscard]] std::optional<Diagram> diagram(std::size_t most_states) const {
+    return kind_->diagram(most_states);
+  }
+
+  /// The same model, in which a start on a target does not count until it has taken a step. Throws
+  /// BadInput if it has no targets.
+  [[nodiscard]] Model with_first_return() const;
 
   /// Given if its value is a mean over layouts that are drawn at random.
   [[nodiscard]] std::optional<Sampling> sampling() const;
   /// These two give the model itself if it draws no layouts. A fixed start holds no trap.
-  [[nodiscard]] Model layout(std::uint64_t number, Start start = Start::uniform()) const;
+  [[nodiscard]] Model layout(std::uint64_t number, const Start& start = Start::uniform()) const;
   [[nodiscard]] Model with_sampling(Sampling sampling) const;
 
   /// The board and the piece, if it has them. This is only for code whose subject is a board, such

@@ -3,9 +3,12 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/model/board.hpp"
@@ -15,12 +18,14 @@ namespace knightwalk {
 
 class Model;
 
-/// A given cell or state, or one that is picked at random from those that are not blocked or lost.
-/// Model::require_start() checks that it suits a model.
+/// A fixed cell or state; a mixture of those; or the uniform start, which is any one of those that
+/// are not blocked or lost. Model::require_start() checks that it suits a model.
 ///
-/// Ordered by row, then column, with the uniform start last.
+/// Fixed starts come first, by row and then column, then mixtures, and the uniform start last.
 class Start {
  public:
+  struct Part;
+
   Start() = default;
   Start(Cell cell) : cell_(cell) {}  // NOLINT(*-explicit-*)
   Start(int row, int col) : cell_{row, col} {}
@@ -45,44 +50,71 @@ class Start {
     return start;
   }
 
+  /// The weights must sum to 1 or be whole numbers, and are scaled. Throws BadInput otherwise, and
+  /// for a part that is listed twice or is not fixed. A mixture of one part is that part.
+  [[nodiscard]] static Start mixture(std::vector<Part> parts);
+
   /// 1 for a state, and otherwise 2 or 3.
   [[nodiscard]] int coordinates() const { return coordinates_; }
   [[nodiscard]] bool is_uniform() const { return uniform_; }
-  /// These two are meaningless for the uniform start.
+  [[nodiscard]] bool is_mixture() const { return parts_ != nullptr; }
+  [[nodiscard]] bool is_fixed() const { return !uniform_ && !is_mixture(); }
+  /// In ascending order. Empty unless it is a mixture.
+  [[nodiscard]] std::span<const Part> parts() const;
+  /// These two are for a fixed start. A mixture gives its first part, which serves to guess a cost.
   [[nodiscard]] Cell cell() const { return cell_; }
   [[nodiscard]] State state() const { return static_cast<State>(cell_.row); }
   [[nodiscard]] std::optional<Cell> fixed_cell() const {
-    return uniform_ ? std::nullopt : std::optional(cell_);
+    return is_fixed() ? std::optional(cell_) : std::nullopt;
   }
 
-  /// The start on another cell, with as many coordinates.
+  /// The fixed start on another cell, with as many coordinates.
   [[nodiscard]] Start moved_to(Cell cell) const {
-    Start start = *this;
-    start.cell_ = cell;
+    Start start(cell);
+    start.coordinates_ = coordinates_;
     return start;
   }
 
   /// Random streams and stores depend on what this adds, so it must never change.
-  void add_to(Fingerprint& hash) const {
-    hash.add(uniform_ ? -1 : cell_.row).add(cell_.col);
-    if (coordinates_ == 3) hash.add(cell_.layer);
-  }
+  void add_to(Fingerprint& hash) const;
 
-  friend auto operator<=>(const Start&, const Start&) = default;
+  friend std::strong_ordering operator<=>(const Start& a, const Start& b) {
+    if (a.is_mixture() || b.is_mixture()) return a.compare_as_mixtures(b);
+    if (a.uniform_ != b.uniform_) return a.uniform_ <=> b.uniform_;
+    return a.coordinates_ != b.coordinates_ ? a.coordinates_ <=> b.coordinates_
+                                            : a.cell_ <=> b.cell_;
+  }
+  friend bool operator==(const Start& a, const Start& b) { return std::is_eq(a <=> b); }
 
  private:
+  [[nodiscard]] std::strong_ordering compare_as_mixtures(const Start& other) const;
+
   bool uniform_ = false;
   std::uint8_t coordinates_ = 2;
   Cell cell_;
+  std::shared_ptr<const std::vector<Part>> parts_;
 };
 
-/// "3,4", "3,4,5", "17" or "uniform".
-[[nodiscard]] std::string to_string(Start start);
+struct Start::Part {
+  Start start;
+  /// The part weighs `weight` / `divisor`. Each stands for its shortest decimal, so 0.1 and 1 / 3
+  /// are exact.
+  double weight = 1;
+  double divisor = 1;
+  /// Its share of all the weights, which mixture() sets.
+  double chance = 0;
+
+  /// "0.7" or "1/3".
+  [[nodiscard]] std::string weight_text() const;
+};
+
+/// "3,4", "3,4,5", "17", "1*0.7,2*0.3" or "uniform". Model::start_text() knows the states' names.
+[[nodiscard]] std::string to_string(const Start& start);
 
 /// Names starts in a way that suits models of any size.
 class StartRule {
  public:
-  StartRule(Start start) : start_(start) {}  // NOLINT(*-explicit-*)
+  StartRule(Start start) : start_(std::move(start)) {}  // NOLINT(*-explicit-*)
   StartRule(int row, int col) : start_(row, col) {}
   /// Each open cell, or each state.
   [[nodiscard]] static StartRule all() { return {Kind::all, {}}; }
@@ -96,14 +128,14 @@ class StartRule {
   /// Nothing for all(). Throws BadInput if the start does not suit the model.
   [[nodiscard]] std::optional<Start> on(const Model& model) const;
 
-  /// As Model::parse_starts() reads it.
-  [[nodiscard]] std::string text() const;
+  /// As that model's parse_starts() reads it.
+  [[nodiscard]] std::string text(const Model& model) const;
 
   friend bool operator==(const StartRule&, const StartRule&) = default;
 
  private:
   enum class Kind { given, chess_square, center, all };
-  StartRule(Kind kind, Start start) : kind_(kind), start_(start) {}
+  StartRule(Kind kind, Start start) : kind_(kind), start_(std::move(start)) {}
 
   Kind kind_ = Kind::given;
   Start start_;  // A chess square's row counts from the bottom.

@@ -52,7 +52,7 @@ using WriterPtr = std::unique_ptr<Writer<Row>>;
                                                  const Output& output);
 /// `digits` are those shown, from 1 to 17.
 [[nodiscard]] WriterPtr<Distribution> distribution_writer(const Grid& grid,
-                                                          std::optional<int> digits,
+                                                          const DistributionOptions& options,
                                                           const Output& output);
 [[nodiscard]] WriterPtr<LifetimeCase> lifetime_writer(const Grid& grid,
                                                       const LifetimeOptions& options,

@@ -81,7 +81,7 @@ std::vector<Replicates>& as_replicates(PieceResult& result);
 
 /// For the first block of the item, from `start`. The uniform one adds nothing to the key.
 [[nodiscard]] StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item,
-                                   Start start);
+                                   const Start& start);
 
 class Executor {
  public:

@@ -30,7 +30,7 @@ struct Block {
   /// Never empty. It throws if the work is to stop, so a long block must call it as it goes.
   Progress progress = [](double /*done*/) {};
 
-  [[nodiscard]] Start start() const { return starts.front(); }
+  [[nodiscard]] const Start& start() const { return starts.front(); }
 };
 
 /// What blocks found at each listed step, start after start. Zeros at the end may be left out.
@@ -67,7 +67,7 @@ struct Workload {
   WalkLength length{};
 
   [[nodiscard]] double steps() const { return static_cast<double>(batch->steps.last()); }
-  [[nodiscard]] Start start() const { return batch->starts.front(); }
+  [[nodiscard]] const Start& start() const { return batch->starts.front(); }
   /// The steps of all walks together, if the lost are not replaced. A beginning counts as one.
   [[nodiscard]] double walk_steps() const { return walks * (1 + std::min(steps(), length.mean)); }
 };

@@ -51,13 +51,7 @@ class LatticeOperator : public Operator {
     return stencil_cost(batch);
   }
   [[nodiscard]] double denominator_bits() const override {
-    const Lattice& rules = board().lattice();
-    const auto total = static_cast<std::uint64_t>(moves().total_weight());
-    // Where moves are drawn again, each cell may have a total of its own. A hazard has decimals.
-    const bool redraws = rules.edges == Boundary::redraw || rules.walls == Boundary::redraw;
-    return static_cast<double>(std::bit_width(total - 1) +
-                               (redraws ? std::min<std::uint64_t>(total, 200) : 0) +
-                               (rules.hazards || rules.traps ? 32 : 0));
+    return lattice_denominator_bits(board(), moves());
   }
 
  protected:

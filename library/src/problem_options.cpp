@@ -100,7 +100,7 @@ std::vector<Board> shapes_from(const Call& call) {
   }
   if (const auto cells = call.text("blocked")) {
     require(boards.size() == 1, "`blocked` is for one board; give `board` a single size");
-    first = first.with_blocked(parse_cells(*cells, first));
+    first = first.with_blocked(parse_cells(*cells, first, "blocked cell"));
   }
   return boards;
 }
@@ -134,9 +134,9 @@ std::vector<Board> boards_from(const Call& call) {
   std::vector<Board> boards;
   for (Board board : shapes_from(call)) {
     if (const auto cells = call.text("target"))
-      board = board.with_targets(parse_cells(*cells, board));
+      board = board.with_targets(parse_cells(*cells, board, "target"));
     Lattice rules = board.lattice();
-    rules.edges = call.choice("edges", kEdgeRules, "rule for edges").value_or(rules.edges);
+    if (const auto edges = call.text("edges")) rules.edges = parse_edges(*edges, board);
     rules.walls = call.choice("walls", kWallRules, "rule for walls").value_or(rules.walls);
     if (!call.has("traps")) boards.push_back(board.with_rules(rules));
     for (const Traps& traps : traps_from(call)) {

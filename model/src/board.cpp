@@ -19,6 +19,13 @@ bool is_below(Fingerprint layout, std::int64_t index, double density) {
          density * 0x1p53;
 }
 
+/// Saved fingerprints hold the number of the one rule of edges that are alike.
+int number_of(Edges edges) {
+  const auto rows = static_cast<int>(edges.rows);
+  if (edges.are_alike()) return rows;
+  return 64 + 16 * rows + 4 * static_cast<int>(edges.cols) + static_cast<int>(edges.layers);
+}
+
 void require_sound(const Traps& traps) {
   if (!(traps.density >= 0 && traps.density <= 1)) {
     throw BadInput(
@@ -178,7 +185,7 @@ Board Board::with(Rules rules) const {
   const Lattice& lattice = rules.lattice;
   Fingerprint hash;
   hash.add(blocked_fingerprint()).add(dimensions_).add(layers_);
-  hash.add(static_cast<int>(lattice.edges)).add(static_cast<int>(lattice.walls));
+  hash.add(number_of(lattice.edges)).add(static_cast<int>(lattice.walls));
   hash.add(lattice.hazards ? lattice.hazards->fingerprint() : 0).add(rules.targets.size());
   for (const Cell cell : rules.targets) {
     require_on_board(cell, "target");
@@ -194,11 +201,12 @@ Board Board::with(Rules rules) const {
     // A layout is the same however many there are.
     hash.add(traps->layout ? *traps->layout : ~traps->layouts);
   }
+  if (lattice.conductances) hash.add(lattice.conductances->fingerprint());
   if (lattice.first_return) hash.add("first return");
   rules.fingerprint = hash.value();
   const bool is_plain = dimensions_ == 2 && rules.targets.empty() && !lattice.hazards &&
-                        !lattice.traps && lattice.edges == Boundary::lose &&
-                        lattice.walls == Boundary::lose;
+                        !lattice.traps && !lattice.conductances && !lattice.first_return &&
+                        lattice.edges == Boundary::lose && lattice.walls == Boundary::lose;
   Board board = *this;
   board.rules_ = is_plain ? nullptr : std::make_shared<const Rules>(std::move(rules));
   return board;
@@ -217,10 +225,16 @@ Board Board::with_rules(Lattice lattice) const {
   Rules changed = rules();
   if (lattice.walls == Boundary::wrap)
     throw BadInput("a wall cannot wrap; choose " + choices(kWallRules));
+  if (dimensions_ == 2) lattice.edges.layers = lattice.edges.cols;
   if (!has_blocked_cells()) lattice.walls = Boundary::lose;
   if (lattice.hazards && lattice.hazards->count() == 0) lattice.hazards = nullptr;
   if (lattice.hazards && lattice.hazards->end() > cells()) {
     throw BadInput(fmt::format("there are hazards for more cells than the {} board has; give {}",
+                               to_string(*this), grouped(cells())));
+  }
+  if (lattice.conductances && std::ssize(lattice.conductances->values()) != cells()) {
+    throw BadInput(fmt::format("there are {} for the {} board; give {}",
+                               counted(lattice.conductances->values().size(), "conductance"),
                                to_string(*this), grouped(cells())));
   }
   changed.hazards.clear();

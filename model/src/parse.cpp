@@ -13,6 +13,7 @@
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "model/src/ranges.hpp"
 
 namespace knightwalk {
@@ -40,12 +41,49 @@ int parse_side(std::string_view text) {
   return static_cast<int>(parse_count(text, "the side of a board", 1, kMaxSide));
 }
 
-Cell parse_cell_on(std::string_view text, const Board& board) {
-  const Start start = parse_start(text);
-  if (start.coordinates() == board.dimensions()) return start.cell();
-  throw BadInput(
-      fmt::format("cannot read the cell {}; write {}", in_quotes(text),
-                  board.dimensions() == 3 ? "ROW,COL,LAYER, as in 0,3,1" : "ROW,COL, as in 0,3"));
+/// The cells from one corner to the other.
+struct CellRange {
+  Cell first;
+  Cell last;
+
+  [[nodiscard]] double cells() const {
+    return (last.row - first.row + 1.0) * (last.col - first.col + 1) *
+           (last.layer - first.layer + 1);
+  }
+};
+
+CellRange parse_cell_range(std::string_view text, const Board& board, std::string_view what) {
+  if (std::count(text.begin(), text.end(), ',') != board.dimensions() - 1) {
+    throw BadInput(fmt::format("cannot read the cell {}; write {}", in_quotes(text),
+                               board.dimensions() == 3 ? "ROW,COL,LAYER, as in 0,3,1 or 0..2,3,1"
+                                                       : "ROW,COL, as in 0,3 or 0..2,3"));
+  }
+  CellRange range;
+  const auto read = [&](int Cell::*axis, std::string_view name) {
+    const std::string_view item = text.substr(0, text.find(','));
+    text.remove_prefix(std::min(text.size(), item.size() + 1));
+    const Range ends = parse_range(item, name, 0, kMaxSide);
+    range.first.*axis = static_cast<int>(ends.first);
+    range.last.*axis = static_cast<int>(ends.last);
+  };
+  read(&Cell::row, "a row");
+  read(&Cell::col, "a column");
+  if (board.dimensions() == 3) read(&Cell::layer, "a layer");
+  board.require_on_board(range.last, what);
+  return range;
+}
+
+void add_open_cells(const CellRange& range, const Board& board, std::vector<Cell>& cells) {
+  const std::size_t before = cells.size();
+  for (Cell cell = range.first; cell.row <= range.last.row; ++cell.row) {
+    for (cell.col = range.first.col; cell.col <= range.last.col; ++cell.col) {
+      for (cell.layer = range.first.layer; cell.layer <= range.last.layer; ++cell.layer) {
+        if (!board.is_blocked(cell)) cells.push_back(cell);
+      }
+    }
+  }
+  // Whoever needs an open cell then refuses this one by name.
+  if (cells.size() == before) cells.push_back(range.first);
 }
 
 /// In lowest terms.
@@ -206,13 +244,35 @@ Start parse_start(std::string_view text) {
   return first == last ? Start(row, col) : Start(row, col, read(last + 1, "a layer"));
 }
 
-std::vector<Cell> parse_cells(std::string_view text) { return parse_cells(text, Board()); }
+std::vector<Cell> parse_cells(std::string_view text) { return parse_cells(text, Board(kMaxSide)); }
 
-std::vector<Cell> parse_cells(std::string_view text, const Board& board) {
-  std::vector<Cell> cells;
+std::vector<Cell> parse_cells(std::string_view text, const Board& board, std::string_view what) {
+  std::vector<CellRange> ranges;
+  double count = 0;
   for (const std::string& item : split(text, " \t\r\n;"))
-    cells.push_back(parse_cell_on(item, board));
+    count += ranges.emplace_back(parse_cell_range(item, board, what)).cells();
+  if (count > kMaxCells) {
+    throw BadInput(fmt::format("the ranges {} name more than {} cells; name each cell only once",
+                               in_quotes(text), grouped(kMaxCells)));
+  }
+  require_memory(count * sizeof(Cell), "the list of cells", "name fewer");
+  std::vector<Cell> cells;
+  cells.reserve(static_cast<std::size_t>(count));
+  for (const CellRange& range : ranges) add_open_cells(range, board, cells);
   return cells;
+}
+
+Edges parse_edges(std::string_view text, const Board& board) {
+  std::vector<Boundary> rules;
+  for (const std::string& name : split(text, ", "))
+    rules.push_back(value_named(kEdgeRules, name, "rule for edges"));
+  if (rules.size() == 1 && text.find(',') == std::string_view::npos) return rules[0];
+  if (std::ssize(rules) == board.dimensions()) return {rules[0], rules[1], rules.back()};
+  throw BadInput(fmt::format(
+      "the edges {} do not suit the {} board; give one rule for all axes, or one each for {}",
+      in_quotes(text), to_string(board),
+      board.dimensions() == 3 ? "rows, columns and layers, as in wrap,wrap,lose"
+                              : "rows and columns, as in wrap,lose"));
 }
 
 Moves parse_moves(std::string_view text) { return parse_moves(text, Board()); }

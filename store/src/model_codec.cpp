@@ -1,5 +1,6 @@
 // The only part of a store that asks what kind a model is.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -27,7 +28,7 @@ std::string encoded_rules(const Board& board) {
   const Lattice& rules = board.lattice();
   std::string text;
   if (rules.edges != Boundary::lose)
-    text += fmt::format("/edges={}", name_in(kEdgeRules, rules.edges));
+    text += fmt::format("/edges={}", to_string(rules.edges, board.dimensions()));
   if (rules.walls != Boundary::lose)
     text += fmt::format("/walls={}", name_in(kWallRules, rules.walls));
   if (rules.hazards) {
@@ -41,13 +42,16 @@ std::string encoded_rules(const Board& board) {
                         traps->seed);
     if (traps->layout) text += fmt::format(",{},{}", *traps->layout, traps->cleared);
   }
+  if (rules.conductances)
+    text += fmt::format("/conductances={}", fmt::join(rules.conductances->values(), ","));
+  if (rules.first_return) text += "/first_return=1";
   return text;
 }
 
 void decode_rule(std::string_view name, std::string_view value, const Board& board,
                  Lattice& rules) {
   if (name == "edges") {
-    rules.edges = value_named(kEdgeRules, value, "rule");
+    rules.edges = parse_edges(value, board);
   } else if (name == "walls") {
     rules.walls = value_named(kWallRules, value, "rule");
   } else if (name == "hazards") {
@@ -58,6 +62,12 @@ void decode_rule(std::string_view name, std::string_view value, const Board& boa
       hazards.add(index, Hazard::unpacked(take_number<double>(value)));
     }
     rules.hazards = std::make_shared<const Hazards>(std::move(hazards));
+  } else if (name == "conductances") {
+    std::vector<double> values;
+    while (!value.empty()) values.push_back(take_number<double>(value));
+    rules.conductances = std::make_shared<const Conductances>(std::move(values));
+  } else if (name == "first_return") {
+    rules.first_return = true;
   } else if (name == "traps") {
     Traps& traps = rules.traps.emplace(Traps{take_number<double>(value), take_number<double>(value),
                                              take_number<std::uint64_t>(value),

@@ -5,10 +5,10 @@
 
 namespace knightwalk::exact_detail {
 
-/// In place of a cell's index or a coordinate.
+/// In place of a cell's index or a coordinate. Of several, the least decides; see Edges.
 inline constexpr int kLosingMove = -1;
-inline constexpr int kRedrawnMove = -2;
-inline constexpr int kStayingMove = -3;
+inline constexpr int kStayingMove = -2;
+inline constexpr int kRedrawnMove = -3;
 
 [[nodiscard]] constexpr int stopped_by(Boundary rule) {
   if (rule == Boundary::lose) return kLosingMove;
@@ -21,24 +21,36 @@ inline constexpr int kStayingMove = -3;
   return edges == Boundary::wrap ? (coordinate % size + size) % size : stopped_by(edges);
 }
 
-/// Calls `visit(index, weight)` for each move that can be drawn on the cell, with kLosingMove for
-/// one that loses the piece. Hazards are left to the caller. Returns the sum of the weights.
+/// Calls `visit(index, weight, conductance)` for each move that can be drawn on the cell, with
+/// kLosingMove for one that loses the piece. Hazards are left to the caller.
 template <class Visit>
-std::int64_t for_each_destination(const Board& board, const Moves& moves, Cell from, Visit visit) {
+void for_each_landing(const Board& board, const Moves& moves, Cell from, Visit visit) {
   const Lattice& rules = board.lattice();
-  std::int64_t total = 0;
+  const std::int64_t here = board.index_of(from);
+  bool is_stuck = true;
   for (const Move& move : moves.list()) {
-    const Cell to{along(from.row + move.rows, board.rows(), rules.edges),
-                  along(from.col + move.cols, board.cols(), rules.edges),
-                  along(from.layer + move.layers, board.layers(), rules.edges)};
+    const Cell to{along(from.row + move.rows, board.rows(), rules.edges.rows),
+                  along(from.col + move.cols, board.cols(), rules.edges.cols),
+                  along(from.layer + move.layers, board.layers(), rules.edges.layers)};
     std::int64_t index = std::min({to.row, to.col, to.layer});
     if (index >= 0) index = board.is_blocked(to) ? stopped_by(rules.walls) : board.index_of(to);
-    if (index == kRedrawnMove) continue;
-    visit(index == kStayingMove ? board.index_of(from) : index, move.weight);
-    total += move.weight;
+    const double conductance = board.conductance_at(index >= 0 ? index : here);
+    if (index == kRedrawnMove || conductance == 0) continue;
+    visit(index == kStayingMove ? here : index, move.weight, conductance);
+    is_stuck = false;
   }
-  if (total == 0) visit(board.index_of(from), 1);
-  return std::max<std::int64_t>(total, 1);
+  if (is_stuck) visit(here, 1, 1.0);
+}
+
+/// The same for `visit(index, weight)`, with the conductance in the weight. Returns their sum.
+template <class Visit>
+double for_each_destination(const Board& board, const Moves& moves, Cell from, Visit visit) {
+  double total = 0;
+  for_each_landing(board, moves, from, [&](std::int64_t to, int weight, double conductance) {
+    visit(to, weight * conductance);
+    total += weight * conductance;
+  });
+  return total;
 }
 
 /// The chances that a step which ends on a cell passes all its hazards, and that it does not.
@@ -58,6 +70,8 @@ struct Toll {
 
 /// A state for each cell, and a last one for the lost.
 [[nodiscard]] Listing lattice_listing(const Board& board, const Moves& moves);
+/// About the length of the common denominator of its chances, without listing it.
+[[nodiscard]] double lattice_denominator_bits(const Board& board, const Moves& moves);
 
 [[nodiscard]] Curves solve_by_stencil(const Batch& batch, Sought sought, const Progress& progress,
                                       const Machine& machine);
@@ -73,12 +87,11 @@ class LatticeGraph {
     const BoardBatch* place = nullptr;
 
     [[nodiscard]] double total() const {
-      return static_cast<double>(
-          for_each_destination(place->board, place->moves, cell, [](auto...) {}));
+      return for_each_destination(place->board, place->moves, cell, [](auto...) {});
     }
     template <class Visit>
     void for_each(Visit visit) const {
-      for_each_destination(place->board, place->moves, cell, [&](std::int64_t to, int weight) {
+      for_each_destination(place->board, place->moves, cell, [&](std::int64_t to, double weight) {
         if (to != kLosingMove) visit(to, weight * toll_at(place->board, to).kept);
       });
     }

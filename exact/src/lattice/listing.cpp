@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "exact/src/lattice/lattice.hpp"
 #include "knightwalk/model/chain_builder.hpp"
@@ -9,46 +11,94 @@
 namespace knightwalk::exact_detail {
 namespace {
 
+mpq_class shortest_decimal(double value) {
+  mpq_class exact = written_value(fmt::format("{}", value));
+  exact.canonicalize();
+  return exact;
+}
+
 /// The chance to pass the hazards, without any rounding, so that fractions stay exact.
 mpq_class exactly_kept(const Board& board, std::int64_t index) {
   mpq_class kept = 1;
   for (const auto& hazards : board.hazards()) {
     const Hazard hazard = hazards->at(index);
     const bool is_small = hazard.chance() <= 0.5;
-    mpq_class smaller =
-        written_value(fmt::format("{}", is_small ? hazard.chance() : hazard.complement()));
-    smaller.canonicalize();
+    const mpq_class smaller = shortest_decimal(is_small ? hazard.chance() : hazard.complement());
     kept *= is_small ? 1 - smaller : smaller;
   }
   return kept;
 }
 
+/// The moves that land on one cell, or that lose the piece.
+struct Landing {
+  std::int64_t to = 0;
+  std::int64_t weight = 0;
+  double conductance = 1;
+
+  [[nodiscard]] mpq_class exact_weight() const {
+    return conductance == 1 ? mpq_class(weight) : mpq_class(weight * shortest_decimal(conductance));
+  }
+  /// The same, if a double stands for it, which is far cheaper to list.
+  [[nodiscard]] std::optional<double> plain_weight() const {
+    const double product = static_cast<double>(weight) * conductance;
+    const bool is_whole = conductance == std::floor(conductance) && product < 0x1p53;
+    return weight == 1 || is_whole ? std::optional(product) : std::nullopt;
+  }
+};
+
+std::vector<Landing> landings_from(const Board& board, const Moves& moves, State from) {
+  std::vector<Landing> all;
+  all.reserve(moves.list().size());
+  const auto add = [&](std::int64_t to, int weight, double conductance) {
+    auto place = std::ranges::lower_bound(all, to, {}, &Landing::to);
+    if (place == all.end() || place->to != to) place = all.insert(place, {to, 0, conductance});
+    place->weight += weight;
+  };
+  for_each_landing(board, moves, board.cell_at(from), add);
+  return all;
+}
+
 void add_row(const Board& board, const Moves& moves, State from, State outside,
              ChainBuilder& builder) {
-  std::vector<std::pair<std::int64_t, std::int64_t>> landings;
-  landings.reserve(moves.list().size());
-  for_each_destination(board, moves, board.cell_at(from),
-                       [&](std::int64_t to, int weight) { landings.emplace_back(to, weight); });
-  std::sort(landings.begin(), landings.end());
-  std::int64_t surely_lost = 0;
+  const auto add = [&](State to, const Landing& landing) {
+    if (const auto plain = landing.plain_weight()) return builder.add(from, to, *plain);
+    builder.add(from, to, landing.exact_weight().get_str(), 0);
+  };
+  Landing surely_lost;
   std::optional<mpq_class> lost;
-  for (auto landing = landings.begin(); landing != landings.end();) {
-    const std::int64_t to = landing->first;
-    std::int64_t weight = 0;
-    for (; landing != landings.end() && landing->first == to; ++landing) weight += landing->second;
-    const Toll toll = to == kLosingMove ? Toll{0, 1} : toll_at(board, to);
-    if (toll.kept == 0) {
-      surely_lost += weight;
-    } else if (toll.lost == 0) {
-      builder.add(from, to, static_cast<double>(weight));
+  for (const Landing& landing : landings_from(board, moves, from)) {
+    const Toll toll = landing.to == kLosingMove ? Toll{0, 1} : toll_at(board, landing.to);
+    if (toll.lost == 0) {
+      add(landing.to, landing);
+    } else if (toll.kept == 0 &&
+               (surely_lost.weight == 0 || surely_lost.conductance == landing.conductance)) {
+      surely_lost = {outside, surely_lost.weight + landing.weight, landing.conductance};
     } else {
-      const mpq_class kept = weight * exactly_kept(board, to);
-      builder.add(from, to, kept.get_str(), 0);
+      const mpq_class weight = landing.exact_weight();
+      const mpq_class kept = weight * exactly_kept(board, landing.to);
+      if (kept > 0) builder.add(from, landing.to, kept.get_str(), 0);
       lost = lost.value_or(0) + weight - kept;
     }
   }
-  if (lost) return builder.add(from, outside, mpq_class(*lost + surely_lost).get_str(), 0);
-  if (surely_lost > 0) builder.add(from, outside, static_cast<double>(surely_lost));
+  if (lost)
+    return builder.add(from, outside, mpq_class(*lost + surely_lost.exact_weight()).get_str(), 0);
+  if (surely_lost.weight > 0) add(outside, surely_lost);
+}
+
+/// Each cell may have a total of its own, so a sample of the cells stands for all.
+double bits_of_totals(const Board& board, const Moves& moves) {
+  constexpr std::int64_t kSampled = 2000;
+  const std::int64_t sampled = std::min(board.open_cells(), kSampled);
+  mpz_class common = 1;
+  for (std::int64_t i = 0; i < sampled; ++i) {
+    mpq_class total = 0;
+    const Cell cell = board.open_cell(i * board.open_cells() / sampled);
+    for (const Landing& landing : landings_from(board, moves, board.index_of(cell)))
+      total += landing.exact_weight();
+    common = lcm(common, total.get_num());
+  }
+  const auto bits = static_cast<double>(bits_of(common));
+  return bits > kSampled ? bits * static_cast<double>(board.open_cells()) / kSampled : bits;
 }
 
 }  // namespace
@@ -67,9 +117,23 @@ Listing lattice_listing(const Board& board, const Moves& moves) {
   }
   std::vector<State> targets;
   for (const Cell cell : board.targets()) targets.push_back(board.index_of(cell));
-  return {Chain(std::move(builder).finish(outside + 1))
-              .with_ends(lost, board.has_targets() ? std::optional(targets) : std::nullopt),
+  const Chain chain =
+      Chain(std::move(builder).finish(outside + 1))
+          .with_ends(lost, board.has_targets() ? std::optional(targets) : std::nullopt);
+  return {board.lattice().first_return ? chain.with_first_return() : chain,
           [board](const Start& start) { return static_cast<State>(board.index_of(start.cell())); }};
+}
+
+double lattice_denominator_bits(const Board& board, const Moves& moves) {
+  const Lattice& rules = board.lattice();
+  // A hazard has decimals.
+  const double of_hazards = rules.hazards || rules.traps ? 32 : 0;
+  if (rules.conductances) return of_hazards + bits_of_totals(board, moves);
+  const auto total = static_cast<std::uint64_t>(moves.total_weight());
+  // Where moves are drawn again, each cell may have a total of its own.
+  const bool redraws = rules.edges.has(Boundary::redraw) || rules.walls == Boundary::redraw;
+  return of_hazards + static_cast<double>(std::bit_width(total - 1) +
+                                          (redraws ? std::min<std::uint64_t>(total, 200) : 0));
 }
 
 }  // namespace knightwalk::exact_detail

@@ -21,6 +21,11 @@ Axes axes_of(const Board& board, const Move& move) {
   return axes_of(board, Cell{move.rows, move.cols, move.layers});
 }
 
+std::array<Boundary, 3> axes_of(const Board& board, Edges edges) {
+  if (board.dimensions() == 3) return {edges.rows, edges.cols, edges.layers};
+  return {Boundary::lose, edges.rows, edges.cols};
+}
+
 Cell cell_on(const Board& board, Axes place) {
   return board.dimensions() == 3 ? Cell{place[0], place[1], place[2]} : Cell{place[1], place[2]};
 }
@@ -35,7 +40,7 @@ struct Extent {
 /// by columns.
 struct Cone {
   explicit Cone(const BoardBatch& batch)
-      : edges(batch.board.lattice().edges),
+      : edges(axes_of(batch.board, batch.board.lattice().edges)),
         size(axes_of(batch.board,
                      Cell{batch.board.rows(), batch.board.cols(), batch.board.layers()}, 1)),
         first_start(size) {
@@ -56,17 +61,18 @@ struct Cone {
       const auto margin = static_cast<int>(std::min<std::int64_t>(steps * reach[axis], size[axis]));
       int first = first_start[axis] - margin;
       int end = last_start[axis] + margin + 1;
-      if (edges != Boundary::wrap) {
+      if (edges[axis] != Boundary::wrap) {
         first = std::max(first, 0);
         end = std::min(end, size[axis]);
       }
-      box[axis] = end - first < size[axis] ? Extent{along(first, size[axis], edges), end - first}
-                                           : Extent{0, size[axis]};
+      box[axis] = end - first < size[axis]
+                      ? Extent{along(first, size[axis], edges[axis]), end - first}
+                      : Extent{0, size[axis]};
     }
     return box;
   }
 
-  Boundary edges;
+  std::array<Boundary, 3> edges;
   Axes size;
   /// The box around the starts, and the greatest offset along each axis.
   Axes first_start;
@@ -74,19 +80,30 @@ struct Cone {
   Axes reach{};
 };
 
-std::vector<bool> cells_near_walls(const Board& board, const Moves& moves) {
-  std::vector<bool> is_near(board.lattice().walls == Boundary::lose ? 0 : board.cells());
-  for (std::size_t index = 0; index < is_near.size(); ++index) {
+/// Whether the weights of the moves from each cell may differ from those of its line: near a wall
+/// that does not lose the piece, or anywhere among conductances. Empty if none does.
+std::vector<bool> irregular_cells(const Board& board, const Moves& moves) {
+  const Lattice& rules = board.lattice();
+  const bool are_all = rules.conductances != nullptr;
+  std::vector<bool> is_irregular(are_all || rules.walls != Boundary::lose ? board.cells() : 0,
+                                 are_all);
+  for (std::size_t index = 0; index < is_irregular.size(); ++index) {
     if (!board.is_blocked_at(index)) continue;
     const Cell wall = board.cell_at(static_cast<std::int64_t>(index));
     for (const Move& move : moves.list()) {
-      is_near[board.index_of({along(wall.row - move.rows, board.rows(), Boundary::wrap),
-                              along(wall.col - move.cols, board.cols(), Boundary::wrap),
-                              along(wall.layer - move.layers, board.layers(), Boundary::wrap)})] =
-          true;
+      is_irregular[board.index_of(
+          {along(wall.row - move.rows, board.rows(), Boundary::wrap),
+           along(wall.col - move.cols, board.cols(), Boundary::wrap),
+           along(wall.layer - move.layers, board.layers(), Boundary::wrap)})] = true;
     }
   }
-  return is_near;
+  return is_irregular;
+}
+
+/// No step multiplies a term by less. A sum is divided by its total only at the end.
+double least_factor(const Model& model) {
+  const auto& conductances = model.geometry()->board.lattice().conductances;
+  return model.size().least_chance * (conductances ? std::min(1.0, conductances->least()) : 1);
 }
 
 /// Holds what a step that ends on each cell is worth, after the hazards there. Only the box that
@@ -94,26 +111,29 @@ std::vector<bool> cells_near_walls(const Board& board, const Moves& moves) {
 class StencilTable : Cone {
  public:
   /// The batch must outlive it.
-  StencilTable(const BoardBatch& batch, const Machine& machine, Sought sought, double least_chance)
+  StencilTable(const BoardBatch& batch, const Machine& machine, Sought sought, double least)
       : Cone(batch),
         batch_(&batch),
         board_(&batch.board),
         machine_(machine),
         sought_(sought),
-        is_near_wall_(cells_near_walls(batch.board, batch.moves)),
+        is_irregular_(irregular_cells(batch.board, batch.moves)),
         // The lines differ in their moves, so no kernel for one piece will do.
         kernels_(row_kernels(Stencil(), machine.simd)),
-        layers_(first_values(), least_chance) {}
+        layers_(first_values(), least) {}
 
   void step() {
     ++step_;
     layers_.step([&](const auto& before, auto& now) { advance(before.data(), now.data()); });
   }
 
-  /// For a start of the batch, which pays no toll for standing there.
+  /// For a start of the batch. It pays no toll for standing there, and with first returns it has
+  /// not reached the target that it stands on, so its value may differ from that of a step's end.
   [[nodiscard]] Probability at(std::size_t state) const {
     const auto index = static_cast<std::int64_t>(state);
-    if (board_->is_blocked_at(state) || toll_at(*board_, index).lost == 0)
+    const bool returns =
+        board_->lattice().first_return && board_->is_target(board_->cell_at(index));
+    if (board_->is_blocked_at(state) || (!returns && toll_at(*board_, index).lost == 0))
       return layers_.now(state);
     const Cell cell = board_->cell_at(index);
     if (step_ == 0) return first_value(cell);
@@ -121,22 +141,30 @@ class StencilTable : Cone {
   }
 
  private:
-  /// The moves from a line, after the edges of the other two axes.
+  /// A move from a line, after the edges of the other two axes.
+  struct LineMove {
+    /// What those edges do to it, or 0.
+    int stop = 0;
+    /// To the line that it lands on, and along that.
+    std::ptrdiff_t offset = 0;
+    int shift = 0;
+    double weight = 0;
+  };
   struct LineMoves {
+    std::vector<LineMove> list;
+    /// For the cells whose moves pass no end of the line.
     Stencil stencil;
-    /// Along the line.
-    std::vector<int> shifts;
   };
 
   [[nodiscard]] double first_value(Cell cell) const {
     if (sought_ == Sought::chance) return board_->has_targets() ? 0 : 1;
     double ending = 0;
-    const std::int64_t total =
-        for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
+    const double total =
+        for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, double weight) {
           const bool ends = to == kLosingMove || board_->is_target(board_->cell_at(to));
           ending += weight * (ends ? 1 : toll_at(*board_, to).lost);
         });
-    return ending / static_cast<double>(total);
+    return ending / total;
   }
 
   [[nodiscard]] std::vector<double> first_values() const {
@@ -152,45 +180,46 @@ class StencilTable : Cone {
   [[nodiscard]] std::invoke_result_t<Worth, std::int64_t> mean_over_moves(Cell cell,
                                                                           Worth worth) const {
     decltype(worth(0)) sum{};
-    const std::int64_t total =
-        for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, int weight) {
-          if (to != kLosingMove) sum += worth(to) * static_cast<double>(weight);
+    const double total =
+        for_each_destination(*board_, batch_->moves, cell, [&](std::int64_t to, double weight) {
+          if (to != kLosingMove) sum += worth(to) * weight;
         });
-    return sum / static_cast<double>(total);
+    return sum / total;
   }
 
   void set_moves(Axes line, LineMoves& moves) const {
     Stencil& stencil = moves.stencil;
-    moves.shifts.clear();
+    moves.list.clear();
     stencil.offsets.clear();
     stencil.weights.clear();
     stencil.total_weight = 0;
     for (const Move& move : batch_->moves.list()) {
       const Axes offset = axes_of(*board_, move);
-      const int first = along(line[0] + offset[0], size[0], edges);
-      const int second = along(line[1] + offset[1], size[1], edges);
-      const int stop = std::min(first, second);
-      if (stop != kRedrawnMove) stencil.total_weight += move.weight;
-      if (stop == kRedrawnMove || stop == kLosingMove) continue;
+      const int first = along(line[0] + offset[0], size[0], edges[0]);
+      const int second = along(line[1] + offset[1], size[1], edges[1]);
+      const int stop = std::min({first, second, 0});
+      if (stop == kRedrawnMove) continue;
       const std::ptrdiff_t lines = std::ptrdiff_t{first - line[0]} * size[1] + second - line[1];
+      moves.list.push_back({stop, lines * size[2], offset[2], static_cast<double>(move.weight)});
+      stencil.total_weight += move.weight;
+      if (stop == kLosingMove) continue;
       stencil.offsets.push_back(stop == kStayingMove ? 0 : lines * size[2] + offset[2]);
       stencil.weights.push_back(move.weight);
-      moves.shifts.push_back(stop == kStayingMove ? 0 : offset[2]);
     }
-    if (stencil.total_weight == 0) moves = {{{0}, {1}, 1}, {0}};
+    if (stencil.total_weight == 0) stencil = {{0}, {1}, 1};
   }
 
   /// For a cell whose moves may pass an end of the line.
   template <class Value>
   [[nodiscard]] Value mean_near_an_end(const Value* cell, int place, const LineMoves& moves) const {
     Value sum{};
-    double total = moves.stencil.total_weight;
-    for (std::size_t i = 0; i < moves.shifts.size(); ++i) {
-      const int to = along(place + moves.shifts[i], size[2], edges);
-      const double weight = moves.stencil.weights[i];
-      if (to >= 0) sum += cell[moves.stencil.offsets[i] + to - place - moves.shifts[i]] * weight;
-      if (to == kStayingMove) sum += *cell * weight;
-      if (to == kRedrawnMove) total -= weight;
+    double total = 0;
+    for (const LineMove& move : moves.list) {
+      const int to = along(place + move.shift, size[2], edges[2]);
+      const int stop = std::min(to, move.stop);
+      if (stop == 0) sum += cell[move.offset + to - place] * move.weight;
+      if (stop == kStayingMove) sum += *cell * move.weight;
+      if (stop != kRedrawnMove) total += move.weight;
     }
     return total > 0 ? sum / total : *cell;
   }
@@ -226,8 +255,8 @@ class StencilTable : Cone {
       now[line + place] = mean_near_an_end(before + line + place, place, moves);
     for (int place = inner_end; place < end; ++place)
       now[line + place] = mean_near_an_end(before + line + place, place, moves);
-    for (std::int64_t cell = line + first[2]; !is_near_wall_.empty() && cell < line + end; ++cell) {
-      if (is_near_wall_[cell])
+    for (std::int64_t cell = line + first[2]; !is_irregular_.empty() && cell < line + end; ++cell) {
+      if (is_irregular_[cell])
         now[cell] =
             mean_over_moves(board_->cell_at(cell), [&](std::int64_t to) { return before[to]; });
     }
@@ -277,8 +306,7 @@ class StencilTable : Cone {
   const Board* board_;
   Machine machine_;
   Sought sought_;
-  /// Whether a move from the cell may meet a wall that does not lose the piece.
-  std::vector<bool> is_near_wall_;
+  std::vector<bool> is_irregular_;
   RowKernels kernels_;
   Layers layers_;
   std::int64_t step_ = 0;
@@ -290,7 +318,7 @@ Curves solve_by_stencil(const Batch& batch, Sought sought, const Progress& progr
                         const Machine& machine) {
   const BoardBatch on_board(batch);
   const LatticeGraph cells(on_board);
-  StencilTable table(on_board, machine, sought, batch.model.size().least_chance);
+  StencilTable table(on_board, machine, sought, least_factor(batch.model));
   return curves_of(batch, progress, machine.thread_count(),
                    one_by_one([&](std::int64_t) { table.step(); }), [&](const Start& start) {
                      return mean_from(cells, start, [&](std::size_t i) { return table.at(i); });
@@ -301,7 +329,9 @@ Cost stencil_cost(const BoardBatch& batch) {
   const Board& board = batch.board;
   // The box shrinks as the steps run out.
   const std::array<Extent, 3> box = Cone(batch).within((2 * batch.steps.last() + 1) / 3);
-  const double one_by_one = board.lattice().walls == Boundary::lose ? 10 : box[2].count;
+  const Lattice& rules = board.lattice();
+  const double one_by_one =
+      rules.walls == Boundary::lose && !rules.conductances ? 10 : box[2].count;
   const double of_a_step = (move_count(batch.moves) + 2) * box[0].count * box[1].count *
                            (2e-10 * box[2].count + 3e-9 * one_by_one);
   const auto cells = static_cast<double>(board.cells());

@@ -50,4 +50,31 @@ void Hazards::add(std::int64_t index, Hazard hazard) {
       Fingerprint().add(fingerprint_).add(index).add(std::bit_cast<std::uint64_t>(hazard)).value();
 }
 
+double Conductances::checked(double value) {
+  if (value == 0) return 0;
+  if (value >= kLeast && value <= kGreatest) return value;
+  throw BadInput(fmt::format("{} is no conductance; give 0, or a number from {} to {}", value,
+                             kLeast, kGreatest));
+}
+
+Conductances::Conductances(std::vector<double> values) : values_(std::move(values)) {
+  Fingerprint hash;
+  for (double& value : values_) {
+    value = checked(value);
+    hash.add(std::bit_cast<std::uint64_t>(value));
+    if (value > 0) least_ = std::min(least_, value);
+    greatest_ = std::max(greatest_, value);
+  }
+  if (greatest_ == 0)
+    throw BadInput("every conductance is 0, so no piece could move; give some cell more");
+  fingerprint_ = hash.value();
+}
+
+std::string to_string(Edges edges, int dimensions) {
+  const auto name = [](Boundary rule) { return std::string(name_in(kEdgeRules, rule)); };
+  if (edges.are_alike()) return name(edges.rows);
+  return name(edges.rows) + ',' + name(edges.cols) +
+         (dimensions == 3 ? ',' + name(edges.layers) : "");
+}
+
 }  // namespace knightwalk

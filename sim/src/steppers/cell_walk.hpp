@@ -6,8 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "knightwalk/model/board.hpp"
-#include "knightwalk/model/moves.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "sim/src/steppers/stepper.hpp"
 
 namespace knightwalk::sim_detail {
@@ -43,7 +42,7 @@ namespace knightwalk::sim_detail {
 
 enum class MoveResult : std::uint8_t { taken, loses, is_redrawn };
 
-/// A move that is spent in place is taken too, and leaves `at` as it was.
+/// A move that is spent in place is taken too. It leaves `at` as it was, like one that loses.
 [[nodiscard]] inline MoveResult try_move(const Board& board, Cell& at, const Move& move) {
   Cell to{at.row + move.rows, at.col + move.cols, at.layer + move.layers};
   if (is_open_cell(board, to)) {
@@ -51,22 +50,30 @@ enum class MoveResult : std::uint8_t { taken, loses, is_redrawn };
     return MoveResult::taken;
   }
   const Lattice& rules = board.lattice();
-  bool is_off = false;
-  const auto wrapped = [&](int place, int side) {
-    while (rules.edges == Boundary::wrap && place < 0) place += side;
-    while (rules.edges == Boundary::wrap && place >= side) place -= side;
-    is_off = is_off || place < 0 || place >= side;
+  // The rules of the edges that the move crosses, or else that of the wall that it meets.
+  bool is_lost = false;
+  bool stays = false;
+  bool is_redrawn = false;
+  const auto meet = [&](Boundary rule) {
+    is_lost = is_lost || rule == Boundary::lose;
+    stays = stays || rule == Boundary::stay;
+    is_redrawn = is_redrawn || rule == Boundary::redraw;
+  };
+  const auto wrapped = [&](int place, int side, Boundary rule) {
+    if (place < 0 || place >= side) meet(rule);
+    while (rule == Boundary::wrap && place < 0) place += side;
+    while (rule == Boundary::wrap && place >= side) place -= side;
     return place;
   };
-  to = {wrapped(to.row, board.rows()), wrapped(to.col, board.cols()),
-        wrapped(to.layer, board.layers())};
-  if (!is_off && !board.is_blocked(to)) {
-    at = to;
-    return MoveResult::taken;
-  }
-  const Boundary rule = is_off ? rules.edges : rules.walls;
-  if (rule == Boundary::stay) return MoveResult::taken;
-  return rule == Boundary::redraw ? MoveResult::is_redrawn : MoveResult::loses;
+  to = {wrapped(to.row, board.rows(), rules.edges.rows),
+        wrapped(to.col, board.cols(), rules.edges.cols),
+        wrapped(to.layer, board.layers(), rules.edges.layers)};
+  if (!is_lost && !stays && !is_redrawn && board.is_blocked(to)) meet(rules.walls);
+  if (is_redrawn) return MoveResult::is_redrawn;
+  if (stays) return MoveResult::taken;
+  if (is_lost) return MoveResult::loses;
+  at = to;
+  return MoveResult::taken;
 }
 
 [[nodiscard]] inline bool can_be_drawn(const Board& board, Cell at, const Move& move) {
@@ -85,9 +92,31 @@ template <class Below>
   return Fate::goes_on;
 }
 
+/// As move_on_lattice(), where the weights of the moves differ from cell to cell.
+template <class Below>
+[[nodiscard]] bool move_by_conductance(const Board& board, const Moves& moves, Cell& at,
+                                       Below& below) {
+  const auto weight_of = [&](const Move& move) {
+    Cell to = at;
+    if (try_move(board, to, move) == MoveResult::is_redrawn) return 0.0;
+    return move.weight * board.conductance_at(board.index_of(to));
+  };
+  double rest = 0;
+  for (const Move& move : moves.list()) rest += weight_of(move);
+  rest *= static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53;
+  Move drawn;
+  for (const Move& move : moves.list()) {
+    const double weight = weight_of(move);
+    if (weight > 0) drawn = move;
+    if ((rest -= weight) < 0) break;
+  }
+  return try_move(board, at, drawn) == MoveResult::taken;
+}
+
 /// Moves `at` at random. Returns whether the piece is still on the board.
 template <class Below>
 [[nodiscard]] bool move_on_lattice(const Board& board, const Moves& moves, Cell& at, Below& below) {
+  if (board.lattice().conductances) return move_by_conductance(board, moves, at, below);
   MoveResult result = try_move(board, at, move_at(moves, below(moves.total_weight())));
   if (result != MoveResult::is_redrawn) return result == MoveResult::taken;
   std::int64_t allowed = 0;
@@ -110,7 +139,8 @@ class CellWalk {
 
   Fate begin(const Start& start, auto& below) {
     at_ = start.is_uniform() ? board_->open_cell(below(board_->open_cells())) : start.cell();
-    return board_->has_targets() && board_->is_target(at_) ? Fate::succeeds : Fate::goes_on;
+    const bool counts = board_->has_targets() && !board_->lattice().first_return;
+    return counts && board_->is_target(at_) ? Fate::succeeds : Fate::goes_on;
   }
 
   Fate step(auto& below) {
@@ -123,7 +153,11 @@ class CellWalk {
     return is_open_cell(*board_, at_) ? Fate::goes_on : Fate::fails;
   }
 
-  static Cost cost(const Workload& work) { return {work.walk_steps() * 1e-8}; }
+  static Cost cost(const Workload& work) {
+    const BoardModel& place = *work.batch->model.geometry();
+    const std::size_t tries = place.board.lattice().conductances ? place.moves.list().size() : 1;
+    return {work.walk_steps() * 1e-8 * static_cast<double>(tries)};
+  }
 
  private:
   const Board* board_;

@@ -129,7 +129,13 @@ LatticeRounds::LatticeRounds(const Board& board, const Moves& moves) : flags(boa
   unmark_around(kBlocked | kEventful, in_reach, kFree, flags);
 }
 
+LatticeCrowd::LatticeCrowd(const LatticeStepper& stepper, const Machine& machine)
+    : stepper_(&stepper) {
+  if (stepper.board().lattice().conductances) by_rows_.emplace(stepper, machine);
+}
+
 Census LatticeCrowd::begin(const Block& block, std::uint64_t group, std::size_t walks) {
+  if (by_rows_) return by_rows_->begin(block, group, walks);
   rounds_ = &stepper_->rounds();
   random_ = RandomWords(block.key, group);
   free_.resize(walks);
@@ -139,7 +145,7 @@ Census LatticeCrowd::begin(const Block& block, std::uint64_t group, std::size_t 
   const ListedStarts starts = stepper_->starts(block.start());
   for (std::size_t walker = 0; walker < walks; ++walker) {
     const State start = starts.any(random_);
-    if (stepper_->fate(start) == Fate::goes_on) free_[free_count_++] = start;
+    if (stepper_->fate(start) == Fate::goes_on) free_[free_count_++] = stepper_->original(start);
   }
   return {free_count_, walks - free_count_};
 }
@@ -183,6 +189,7 @@ void LatticeCrowd::begin_round() {
 }
 
 Census LatticeCrowd::step() {
+  if (by_rows_) return by_rows_->step();
   if (steps_left_in_round_ == 0) begin_round();
   --steps_left_in_round_;
   const Board& board = stepper_->board();
@@ -213,6 +220,8 @@ Census LatticeCrowd::step() {
 }
 
 Cost LatticeCrowd::cost(const Workload& work) {
+  if (work.batch->model.geometry()->board.lattice().conductances)
+    return AliasCrowd<LatticeStepper>::cost(work);
   // On a small board every cell is near an edge.
   const double per_step = work.batch->model.size().states < 10'000 ? 1e-8 : 2e-9;
   return {1e-6 + work.walk_steps() * per_step, 0, LatticeStepper::row_cost(work).shared_bytes};
@@ -226,6 +235,7 @@ LatticeStepper::LatticeStepper(const Model& model)
     if (board_.is_blocked_at(cell)) fates_[cell] = Fate::fails;
   }
   for (const Cell target : board_.targets()) fates_[board_.index_of(target)] = Fate::succeeds;
+  if (board_.lattice().first_return) add_twins();
 }
 
 Chain::Row LatticeStepper::row(State state, RowSpace& space) const {
@@ -254,17 +264,18 @@ Chain::Row LatticeStepper::row(State state, RowSpace& space) const {
     }
     add(to, weight);
   };
-  const Cell from = board_.cell_at(state);
+  const Cell from = board_.cell_at(original(state));
   // Backwards, most moves land in reading order.
   for (std::size_t i = moves_.list().size(); i-- > 0;) {
     const Move& move = moves_.list()[i];
     Cell at = from;
     const MoveResult result = try_move(board_, at, move);
-    if (result == MoveResult::taken) arrive(at, move.weight);
-    if (result == MoveResult::loses) lost += move.weight;
+    const double weight = move.weight * board_.conductance_at(board_.index_of(at));
+    if (result == MoveResult::taken) arrive(at, weight);
+    if (result == MoveResult::loses) lost += weight;
   }
   if (space.to.empty() && lost == 0) arrive(from, 1);
-  add(states() - 1, lost);
+  add(board_.cells(), lost);
   double total = 0;
   for (const double weight : space.weights) total += weight;
   return {space.to, space.weights, total, 0};

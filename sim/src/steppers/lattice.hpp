@@ -1,6 +1,7 @@
 /// The stepper of a board with lattice rules or targets.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sim/src/steppers/cell_walk.hpp"
@@ -29,7 +30,7 @@ class LatticeCrowd {
   /// So many fit the first cache.
   static constexpr std::uint64_t kMostWalks = 2048;
 
-  LatticeCrowd(const LatticeStepper& stepper, const Machine& /*machine*/) : stepper_(&stepper) {}
+  LatticeCrowd(const LatticeStepper& stepper, const Machine& machine);
 
   Census begin(const Block& block, std::uint64_t group, std::size_t walks);
   Census step();
@@ -41,6 +42,8 @@ class LatticeCrowd {
   void begin_round();
 
   const LatticeStepper* stepper_;
+  /// Among conductances no two cells draw alike, so these take all the steps.
+  std::optional<AliasCrowd<LatticeStepper>> by_rows_;
   const LatticeRounds* rounds_ = nullptr;
   RandomWords random_{{}};
   int steps_left_in_round_ = 0;
@@ -51,7 +54,7 @@ class LatticeCrowd {
   std::size_t near_count_ = 0;
 };
 
-/// It has a state for each cell, and a last one for the lost.
+/// It has a state for each cell, and then one for the lost.
 class LatticeStepper : public ListedStepper<LatticeStepper> {
  public:
   struct RowSpace {
@@ -67,7 +70,7 @@ class LatticeStepper : public ListedStepper<LatticeStepper> {
   [[nodiscard]] const Moves& moves() const { return moves_; }
   [[nodiscard]] Chain::Row row(State state, RowSpace& space) const;
   [[nodiscard]] ListedStarts starts(const Start& start) const {
-    if (!start.is_uniform()) return ListedStarts(board_.index_of(start.cell()));
+    if (!start.is_uniform()) return ListedStarts(beginning_on(board_.index_of(start.cell())));
     return uniform_starts([&](State state) { return fate(state) != Fate::fails; });
   }
   [[nodiscard]] const LatticeRounds& rounds() const {

@@ -115,6 +115,7 @@ ChainStepper::ChainStepper(const Model& model)
     : ListedStepper(model), chain_(model.as<ChainModel>()->chain) {
   fates_.reserve(chain_.states());
   for (State state = 0; state < chain_.states(); ++state) fates_.push_back(fate_of(chain_, state));
+  if (chain_.is_first_return()) add_twins();
 }
 
 }  // namespace knightwalk::sim_detail

@@ -1,6 +1,7 @@
 /// Models whose states are numbered from 0: what chains and lattices share, and a chain's stepper.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <memory>
@@ -131,6 +132,12 @@ class ListedStepper {
   [[nodiscard]] Fate fate(State state) const { return fates_[state]; }
   [[nodiscard]] double least_drawn_chance() const { return least_drawn_chance_; }
 
+  /// The state that a twin stands for, and any other state itself.
+  [[nodiscard]] State original(State state) const {
+    const std::size_t first_twin = states() - twinned_.size();
+    return state < first_twin ? state : twinned_[state - first_twin];
+  }
+
   [[nodiscard]] const AliasRows& alias_rows() const {
     return alias_rows_.get([&] {
       typename S::RowSpace space;
@@ -162,11 +169,25 @@ class ListedStepper {
         has_targets_(model.has_targets()),
         least_drawn_chance_(model.size().least_drawn_chance()) {}
 
+  /// For first returns, a walk from a target begins on its twin: an open state with the same row,
+  /// to which no row leads.
+  void add_twins() {
+    for (State state = 0; state < states(); ++state) {
+      if (fates_[state] == Fate::succeeds) twinned_.push_back(state);
+    }
+    fates_.resize(states() + twinned_.size(), Fate::goes_on);
+  }
+
+  [[nodiscard]] State beginning_on(State state) const {
+    if (twinned_.empty() || fates_[state] != Fate::succeeds) return state;
+    return states() - (twinned_.end() - std::ranges::lower_bound(twinned_, state));
+  }
+
   [[nodiscard]] ListedStarts uniform_starts(const auto& is_start) const {
     return ListedStarts(uniform_starts_.get([&] {
       std::vector<State> list;
-      for (State state = 0; state < states(); ++state) {
-        if (is_start(state)) list.push_back(state);
+      for (State state = 0; state < states() - twinned_.size(); ++state) {
+        if (is_start(state)) list.push_back(beginning_on(state));
       }
       return list;
     }));
@@ -176,6 +197,8 @@ class ListedStepper {
   bool has_targets_;
   double least_drawn_chance_;
   std::vector<Fate> fates_;
+  /// The targets, if they have twins. Those are the last states, in the same order.
+  std::vector<State> twinned_;
   Lazy<std::vector<State>> uniform_starts_;
   Lazy<AliasRows> alias_rows_;
 };
@@ -188,9 +211,11 @@ class ChainStepper : public ListedStepper<ChainStepper> {
 
   explicit ChainStepper(const Model& model);
 
-  [[nodiscard]] Chain::Row row(State state, RowSpace& /*space*/) const { return chain_.row(state); }
+  [[nodiscard]] Chain::Row row(State state, RowSpace& /*space*/) const {
+    return chain_.row(original(state));
+  }
   [[nodiscard]] ListedStarts starts(const Start& start) const {
-    if (!start.is_uniform()) return ListedStarts(start.state());
+    if (!start.is_uniform()) return ListedStarts(beginning_on(start.state()));
     return uniform_starts([&](State state) { return chain_.kind(state) != StateKind::lost; });
   }
 

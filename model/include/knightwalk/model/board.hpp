@@ -64,6 +64,11 @@ class Board {
   [[nodiscard]] std::span<const std::shared_ptr<const Hazards>> hazards() const {
     return rules_ ? rules_->hazards : std::span<const std::shared_ptr<const Hazards>>();
   }
+  /// 1 on a lattice without conductances. `index` is not checked.
+  [[nodiscard]] double conductance_at(std::int64_t index) const {
+    return rules_ && rules_->lattice.conductances ? rules_->lattice.conductances->values()[index]
+                                                  : 1;
+  }
   /// Whether it is a rectangle, perhaps with blocked cells, that has no lattice rules or targets.
   /// The fastest kernels need that.
   [[nodiscard]] bool is_plain() const { return rules_ == nullptr; }

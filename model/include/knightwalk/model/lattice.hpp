@@ -1,4 +1,5 @@
-/// The rules that make a lattice of a board: its edges, walls, hazards and random traps.
+/// The rules that make a lattice of a board: its edges, walls, hazards, conductances and random
+/// traps.
 #pragma once
 
 #include <array>
@@ -94,6 +95,34 @@ class Hazards {
   std::uint64_t fingerprint_ = 0;
 };
 
+/// A factor for each cell, by Board::index_of(), on the weight of a move that lands there. A move
+/// that loses the piece takes the factor of the cell that it leaves, so only their ratios matter.
+/// Each stands for its shortest decimal.
+class Conductances {
+ public:
+  /// Within these, no chance of a step underflows, whatever the weights and the hazards.
+  static constexpr double kLeast = 1e-30;
+  static constexpr double kGreatest = 1e30;
+
+  /// In reading order. Throws BadInput as checked() does, or if all are 0.
+  explicit Conductances(std::vector<double> values);
+
+  /// Throws BadInput unless the value is 0, or from kLeast to kGreatest.
+  static double checked(double value);
+
+  [[nodiscard]] std::span<const double> values() const { return values_; }
+  /// Of those above 0.
+  [[nodiscard]] double least() const { return least_; }
+  [[nodiscard]] double greatest() const { return greatest_; }
+  [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+
+ private:
+  std::vector<double> values_;
+  double least_ = kGreatest;
+  double greatest_ = 0;
+  std::uint64_t fingerprint_ = 0;
+};
+
 /// What a move off the board, or onto a blocked cell, does.
 enum class Boundary : std::uint8_t {
   lose,
@@ -111,6 +140,29 @@ inline constexpr std::array<Named<Boundary>, 4> kEdgeRules{{{"lose", Boundary::l
                                                             {"redraw", Boundary::redraw}}};
 inline constexpr std::array<Named<Boundary>, 3> kWallRules{
     {{"lose", Boundary::lose}, {"stay", Boundary::stay}, {"redraw", Boundary::redraw}}};
+
+/// A rule for each axis. Of the edges that one move crosses, a `redraw` edge decides before a
+/// `stay` edge, and that before a `lose` edge: a move that is turned back loses no piece.
+struct Edges {
+  Edges(Boundary all = Boundary::lose) : Edges(all, all, all) {}  // NOLINT(*-explicit-*)
+  Edges(Boundary of_rows, Boundary of_cols, Boundary of_layers = Boundary::lose)
+      : rows(of_rows), cols(of_cols), layers(of_layers) {}
+
+  [[nodiscard]] bool are_alike() const { return rows == cols && cols == layers; }
+  [[nodiscard]] bool has(Boundary rule) const {
+    return rows == rule || cols == rule || layers == rule;
+  }
+  friend bool operator==(const Edges&, const Edges&) = default;
+
+  /// For a move past the first or the last row.
+  Boundary rows;
+  Boundary cols;
+  /// A board of two dimensions sets this to `cols`.
+  Boundary layers;
+};
+
+/// "wrap" if they are alike, and otherwise "wrap,lose" or "wrap,wrap,lose".
+[[nodiscard]] std::string to_string(Edges edges, int dimensions);
 
 /// In each layout, each cell but a fixed start holds a trap with the chance `density`. A problem's
 /// value is the mean over the layouts. A layout's traps are among those of any greater density.
@@ -130,15 +182,16 @@ struct Traps {
 };
 
 struct Lattice {
-  Boundary edges = Boundary::lose;
+  Edges edges{};
   Boundary walls = Boundary::lose;
   /// A step that ends on a target counts, whatever the hazard there.
   std::shared_ptr<const Hazards> hazards{};
   std::optional<Traps> traps{};
   /// Where the hazards were read from, for replay commands.
   std::string hazard_file{};
-  /// Whether a start on a target does not count until it has taken a step.
+  /// A start on a target does not count until it has taken a step.
   bool first_return = false;
+  std::shared_ptr<const Conductances> conductances{};
 };
 
 }  // namespace knightwalk

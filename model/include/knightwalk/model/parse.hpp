@@ -28,10 +28,15 @@ namespace knightwalk {
 /// "3,4" or "3,4,5": row, then column, then layer.
 [[nodiscard]] Start parse_start(std::string_view text);
 
-/// "3,0 3,2".
+/// "3,0 3,2", where a coordinate may be a range, as in "10..20,5..9".
 [[nodiscard]] std::vector<Cell> parse_cells(std::string_view text);
-/// The same with as many coordinates as the board has.
-[[nodiscard]] std::vector<Cell> parse_cells(std::string_view text, const Board& board);
+/// The same with as many coordinates as the board has. A range leaves out blocked cells, unless it
+/// has no others. `what` names a cell that is off the board in the message.
+[[nodiscard]] std::vector<Cell> parse_cells(std::string_view text, const Board& board,
+                                            std::string_view what = "cell");
+
+/// "wrap" for all axes, or a rule for each: "wrap,wrap,lose".
+[[nodiscard]] Edges parse_edges(std::string_view text, const Board& board);
 
 /// A piece's name, or offsets with optional weights: "1:2 -1:0*3 0:0*0.25 0:1*1/3", or "1:0:-1".
 [[nodiscard]] Moves parse_moves(std::string_view text);

@@ -50,7 +50,7 @@ std::vector<Faulty> wrong_moves(Bug bug, const Model& model) {
 }
 
 /// The cells from `first` to before `end` count as the board.
-struct Edges {
+struct Bounds {
   Cell first;
   Cell end;
 
@@ -65,12 +65,12 @@ struct Edges {
 };
 
 /// A recursion tests its start against the edges, but a table that goes forwards does not.
-Faulty wrong_edges(std::function<Edges(const Board&)> edges_of, bool tests_the_start) {
+Faulty wrong_edges(std::function<Bounds(const Board&)> edges_of, bool tests_the_start) {
   return [edges_of = std::move(edges_of), tests_the_start](const Problem& problem) -> Probability {
     if (problem.start.is_uniform() || problem.board.has_blocked_cells() ||
         !problem.board.is_plain())
       return std::nan("");
-    const Edges edges = edges_of(problem.board);
+    const Bounds edges = edges_of(problem.board);
     const Cell start = problem.start.cell();
     if (tests_the_start) return edges.survival(problem.moves, start, problem.steps);
     if (problem.steps == 0) return 1.0;
@@ -86,7 +86,7 @@ Faulty wrong_edges(std::function<Edges(const Board&)> edges_of, bool tests_the_s
 /// `first` and `end` are added to the true edges.
 void add_moved_edges(std::vector<Faulty>& variants, Cell first, Cell end) {
   const auto moved = [=](const Board& board) {
-    return Edges{first, {board.rows() + end.row, board.cols() + end.col}};
+    return Bounds{first, {board.rows() + end.row, board.cols() + end.col}};
   };
   variants.insert(variants.end(), {wrong_edges(moved, true), wrong_edges(moved, false)});
 }
@@ -112,7 +112,7 @@ std::vector<Faulty> variants_of(Bug bug, const Model& model) {
   if (bug == Bug::swapped_axes)
     variants.push_back(wrong_edges(
         [](const Board& board) {
-          return Edges{{0, 0}, {board.cols(), board.rows()}};
+          return Bounds{{0, 0}, {board.cols(), board.rows()}};
         },
         false));
   // Each of the four edges may be right, or off by one either way.

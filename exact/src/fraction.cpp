@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "exact/src/chain/equations.hpp"
+#include "exact/src/chain/whole_graph.hpp"
 #include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
 #include "knightwalk/exact/solve.hpp"
@@ -24,68 +25,17 @@ struct Fraction::Terms {
 
 namespace {
 
-/// `digits` stand for d.ddd times ten to the `decade`, which is at most 0.
+/// `digits` stand for d.ddd times ten to the `decade`.
 std::string with_point(std::string digits, std::int64_t decade) {
   if (decade < 0 && decade >= -4) return std::string("0.").append(-decade - 1, '0').append(digits);
-  if (digits.size() > 1) digits.insert(1, 1, '.');
-  return decade == 0 ? digits : fmt::format("{}e{:+03}", digits, decade);
+  const std::int64_t whole = decade >= 0 && decade < 16 ? decade + 1 : 1;
+  if (std::ssize(digits) > whole) digits.insert(whole, 1, '.');
+  if (std::ssize(digits) < whole) digits.resize(whole, '0');
+  return whole == decade + 1 ? digits : fmt::format("{}e{:+03}", digits, decade);
 }
-
-/// A chain's graph with whole weights. A target leads to itself, so that its count keeps pace.
-class WholeChainGraph : ChainGraph {
- public:
-  using ChainGraph::first_values;
-  using ChainGraph::state_of;
-  using ChainGraph::sum;
-  using ChainGraph::uniform_starts;
-
-  struct Row {
-    State state;
-    std::span<const State> to;
-    std::span<const mpz_class> weights;
-
-    template <class Visit>
-    void for_each(Visit visit) const {
-      for (std::size_t i = 0; i < to.size(); ++i) visit(to[i], weights[i]);
-    }
-  };
-
-  explicit WholeChainGraph(const ChainGraph& graph) : ChainGraph(graph) {
-    rows_.reserve(chain().states());
-    for (State state = 0; state < chain().states(); ++state) {
-      const WholeRow& row = rows_.emplace_back(chain(), state);
-      if (chain().kind(state) == StateKind::open) common_ = lcm(common_, row.least_denominator());
-    }
-    for (WholeRow& row : rows_) {
-      for (mpz_class& weight : row.weights) weight = weight * common_ / row.total;
-    }
-  }
-
-  [[nodiscard]] const mpz_class& denominator() const { return common_; }
-
-  template <class Visit>
-  void for_each_row(std::int64_t /*depth*/, int /*threads*/, Visit visit) const {
-    for (State state = 0; state < chain().states(); ++state) {
-      if (chain().kind(state) == StateKind::open)
-        visit(Row{state, chain().row(state).to, rows_[state].weights});
-      if (chain().kind(state) == StateKind::target) visit(Row{state, {&state, 1}, {&common_, 1}});
-    }
-  }
-
- private:
-  std::vector<WholeRow> rows_;
-  mpz_class common_ = 1;
-};
 
 WholeChainGraph with_whole_weights(const ChainGraph& graph) { return WholeChainGraph(graph); }
 RectangleGraph with_whole_weights(const RectangleGraph& graph) { return graph; }
-
-void add_product(mpz_class& sum, const mpz_class& count, int weight) {
-  mpz_addmul_ui(sum.get_mpz_t(), count.get_mpz_t(), weight);
-}
-void add_product(mpz_class& sum, const mpz_class& count, const mpz_class& weight) {
-  mpz_addmul(sum.get_mpz_t(), count.get_mpz_t(), weight.get_mpz_t());
-}
 
 /// The curves hold `keep(fraction)`, since a rounded value takes far less room.
 template <class Graph, class Keep>
@@ -131,6 +81,8 @@ Fraction exact_detail::fraction_of(const mpq_class& value) {
       std::make_shared<const Fraction::Terms>(Fraction::Terms{value.get_num(), value.get_den()}));
 }
 
+mpq_class exact_detail::value_of(const Fraction& fraction) { return mpq_class(fraction.text()); }
+
 Fraction::Fraction() {
   static const auto zero = std::make_shared<const Terms>();
   terms_ = zero;
@@ -140,10 +92,10 @@ Probability Fraction::probability() const {
   if (terms_->survivors == 0) return 0.0;
   // The quotient gets 62 or 63 bits, and a last one that tells a tie from a near miss.
   const std::int64_t shift = 62 + bits_of(terms_->walks) - bits_of(terms_->survivors);
-  mpz_class quotient = terms_->survivors << shift;
+  mpz_class quotient = terms_->survivors << std::max<std::int64_t>(shift, 0);
+  const mpz_class walks = terms_->walks << std::max<std::int64_t>(-shift, 0);
   mpz_class rest;
-  mpz_tdiv_qr(quotient.get_mpz_t(), rest.get_mpz_t(), quotient.get_mpz_t(),
-              terms_->walks.get_mpz_t());
+  mpz_tdiv_qr(quotient.get_mpz_t(), rest.get_mpz_t(), quotient.get_mpz_t(), walks.get_mpz_t());
   return Probability::scaled(static_cast<double>(quotient.get_ui() | (rest != 0 ? 1U : 0U)),
                              -shift);
 }
@@ -158,11 +110,11 @@ std::string Fraction::decimal(int digits) const {
   if (digits < 1 || digits > kMaxDigits) {
     throw BadInput(fmt::format("cannot give {} digits; ask for 1 to {}", digits, kMaxDigits));
   }
-  const mpz_class& walks = terms_->walks;
   if (terms_->survivors == 0) return "0";
   // The logarithm is only a double, so this begins a decade too high.
-  auto decade = std::min<std::int64_t>(0, static_cast<std::int64_t>(probability().log10()) + 1);
-  mpz_class leading = terms_->survivors * power_of_ten(-decade);
+  auto decade = static_cast<std::int64_t>(probability().log10()) + 1;
+  const mpz_class walks = terms_->walks * power_of_ten(std::max<std::int64_t>(decade, 0));
+  mpz_class leading = terms_->survivors * power_of_ten(std::max<std::int64_t>(-decade, 0));
   for (; leading < walks; --decade) leading *= 10;
 
   leading *= power_of_ten(digits - 1);
@@ -201,7 +153,7 @@ std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progre
 }
 
 Curves exact_detail::solve_by_counting(const Batch& batch, const Progress& progress) {
-  if (!batch.model.sampling() && !batch.steps.has_ever())
+  if (!batch.model.sampling() && !batch.steps.has_ever() && !has_mixture(batch.starts))
     return count_finite(batch, progress, std::mem_fn(&Fraction::probability));
   Curves curves;
   for (const Curve<Fraction>& curve : solve_as_fractions(batch, progress)) {

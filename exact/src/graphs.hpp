@@ -11,6 +11,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "exact/src/rectangle/geometry.hpp"
@@ -28,11 +29,22 @@ struct Listing {
   /// How many cells each state stands for, if the board is folded.
   std::vector<std::uint8_t> images{};
   State uniform_starts = chain.states_not_lost();
+  /// For a first return, a walk from each of these targets begins on an open twin. The twins are
+  /// the last states, in this order.
+  std::vector<State> twinned{};
+  /// A state's cell or number, as Model::place_text() takes it. Nothing for one that only gathers
+  /// the lost walks. Null if the states are folded, or have no names.
+  std::function<std::optional<Cell>(State)> place_of{};
+
+  [[nodiscard]] State first_twin() const {
+    return chain.states() - static_cast<State>(twinned.size());
+  }
 
   /// How many of the uniform start's places the state stands for.
   [[nodiscard]] int places(State state) const {
     if (!images.empty()) return images[state];
-    return chain.kind(state) == StateKind::lost ? 0 : 1;
+    const StateKind kind = chain.kind(state);
+    return kind == StateKind::open || (kind == StateKind::target && twinned.empty()) ? 1 : 0;
   }
 };
 
@@ -76,7 +88,7 @@ class ChainGraph {
   template <class Term>
   [[nodiscard]] auto sum(Term term) const {
     return pairwise_sum(0, chain().states(), [&](State state) {
-      return chain().kind(state) == StateKind::lost ? decltype(term(state))() : term(state);
+      return listing_.places(state) == 0 ? decltype(term(state))() : term(state);
     });
   }
 

@@ -12,7 +12,7 @@ void LayoutMixer::mix(Probability& all, Probability one) const {
 }
 
 void LayoutMixer::mix(Fraction& all, const Fraction& one) const {
-  const mpq_class sum = mpq_class(all.text()) + mpq_class(one.text());
+  const mpq_class sum = value_of(all) + value_of(one);
   all = fraction_of(sum / (count == layouts ? layouts : 1));
 }
 
@@ -27,6 +27,7 @@ void LayoutMixer::mix(SurvivalAndVariance& all, const SurvivalAndVariance& one) 
 
 void LayoutMixer::mix(Lifetime& all, const Lifetime& one) const {
   all.lacks_median = all.can_end = all.can_end || one.can_end;
+  if (!all.trapped) all.trapped = one.trapped;
   // The variance within the layouts, and Welford's between them.
   const double gap = one.mean - all.mean;
   all.mean += gap / count;

@@ -4,11 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "exact/src/mixtures.hpp"
 #include "exact/src/table.hpp"
-#include "knightwalk/exact/certainty.hpp"
-#include "knightwalk/exact/fraction.hpp"
-#include "knightwalk/exact/lifetime.hpp"
-#include "knightwalk/exact/variance.hpp"
 #include "knightwalk/model/layouts.hpp"
 #include "knightwalk/stats/layout_mean.hpp"
 
@@ -54,17 +51,23 @@ class LayoutSpread {
   std::vector<LayoutMean> means_;
 };
 
-/// What `solve(batch, progress, machine)` gives, on any model but an ensemble. On that, it is the
-/// mixture of what it gives on each layout, whose cost is `cost_of(batch)`.
+/// What `solve(batch, progress, machine)` gives, which is handed neither an ensemble nor a mixture
+/// of starts. For an ensemble it is the mean over the layouts, each of which costs
+/// `cost_of(batch)`.
 template <class CostOf, class Solve>
 [[nodiscard]] auto over_layouts(const Batch& batch, const Progress& progress,
                                 const Machine& machine, CostOf cost_of, const Solve& solve,
                                 [[maybe_unused]] LayoutSpread* spread = nullptr) {
-  if (!batch.model.sampling()) return solve(batch, progress, machine);
+  const bool is_mixed = has_mixture(batch.starts);
+  if (!batch.model.sampling() && !is_mixed) return solve(batch, progress, machine);
+  const Batch parts = is_mixed ? unmixed(batch) : batch;
+  if (!batch.model.sampling())
+    return mixed(batch.starts, parts.starts, solve(parts, progress, machine));
   decltype(solve(batch, progress, machine)) all;
   LayoutMixer mixer{0, static_cast<double>(layouts_of(batch.model))};
-  const Cost cost = cost_of(batch);
-  for_each_layout(batch, progress, machine, cost.seconds, cost.bytes, solve, [&](auto one) {
+  const Cost cost = cost_of(parts);
+  for_each_layout(parts, progress, machine, cost.seconds, cost.bytes, solve, [&](auto one) {
+    if (is_mixed) one = mixed(batch.starts, parts.starts, one);
     if constexpr (requires { spread->add(one); }) {
       if (spread != nullptr) spread->add(one);
     }

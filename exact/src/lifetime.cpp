@@ -1,5 +1,8 @@
 #include "knightwalk/exact/lifetime.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -8,6 +11,7 @@
 #include "exact/src/chain/equations.hpp"
 #include "exact/src/chain/sliced_table.hpp"
 #include "exact/src/layouts.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/exact/cases.hpp"
 
 namespace knightwalk {
@@ -104,19 +108,47 @@ Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& 
   return found;
 }
 
+/// Names the closed classes that walks from the starts come to.
+std::string why_trapped(const Model& model, const Listing& listing, const Fates& fates,
+                        std::span<const Start> starts) {
+  constexpr std::size_t kMostNamed = 5;
+  const Equations reached(listing, starts, fates.may_last);
+  std::vector<Cell> places;
+  for (const auto& members : Reachability(listing.chain).closed_classes(listing.chain)) {
+    if (!listing.place_of || reached.places[members.front()] == Equations::kKnown) continue;
+    for (const State state : members) places.push_back(*listing.place_of(state));
+  }
+  std::ranges::sort(places);
+  std::vector<std::string> names;
+  for (const Cell place : std::span(places).first(std::min(places.size(), kMostNamed)))
+    names.push_back(in_quotes(model.place_text(place)));
+  if (places.size() > kMostNamed) names.push_back(grouped(places.size() - kMostNamed) + " more");
+  std::string where = "states that it never leaves";
+  if (names.size() == 1)
+    where = fmt::format("the {} {}, which it never leaves", model.place_noun(), names.front());
+  if (names.size() > 1) {
+    where = fmt::format("the {}s {} and {}, where it stays for ever", model.place_noun(),
+                        fmt::join(std::span(names).first(names.size() - 1), ", "), names.back());
+  }
+  return fmt::format("The mean is inf because a walk can come to {}. {}", where,
+                     model.how_to_end_at(places));
+}
+
 /// Takes steps until at most half of the walks go on. Targets count as lost in `ending`.
-void add_medians(const Operator& model, const Listing& ending, std::span<const Start> starts,
+void add_medians(const Operator& model, const Listing& ending, const std::vector<Start>& starts,
                  std::vector<Lifetime>& found, const Progress& progress) {
   const double longest = std::ranges::max(found, {}, &Lifetime::mean).mean;
-  const std::vector<Probability> lasting = longest == HUGE_VAL
-                                               ? chances_for_ever(ending, starts, progress)
-                                               : std::vector<Probability>(starts.size());
+  std::vector<Probability> lasting(starts.size());
+  if (longest == HUGE_VAL) {
+    lasting = over_mixtures(
+        starts, [&](const auto& parts) { return chances_for_ever(ending, parts, progress); });
+  }
   // The starts whose median is still sought, each with its state.
   std::vector<std::pair<std::size_t, State>> open;
   for (std::size_t i = 0; i < found.size(); ++i) {
     found[i].lacks_median = lasting[i] < 0.5 + 1e-14;
     if (found[i].lacks_median)
-      open.emplace_back(i, starts[i].is_uniform() ? 0 : ending.state_of(starts[i]));
+      open.emplace_back(i, starts[i].is_fixed() ? ending.state_of(starts[i]) : 0);
   }
   // A rectangle's cost includes its medians. Elsewhere they may lie 1e30 steps off, so the search
   // takes about a second, or a thousand steps, and gives up where rounding leaves a doubt.
@@ -130,16 +162,21 @@ void add_medians(const Operator& model, const Listing& ending, std::span<const S
   const auto share_at = [&](State state) {
     return table.at(state).to_double() * ending.places(state) / ending.uniform_starts;
   };
+  const auto going_from = [&](const Start& start, State state) {
+    if (start.is_fixed()) return table.at(state).to_double();
+    if (start.is_uniform()) return pairwise_sum(0, ending.chain.states(), share_at);
+    return pairwise_sum(0, start.parts().size(), [&](std::size_t i) {
+      const Start::Part& part = start.parts()[i];
+      return part.chance * table.at(ending.state_of(part.start)).to_double();
+    });
+  };
   for (std::int64_t step = 0; static_cast<double>(step) <= most_steps && !open.empty(); ++step) {
     const auto done = static_cast<double>(step);
     if (progress && step % 64 == 0)
       progress(std::min(1.0, done / std::min(most_steps, longest + 1)));
     const double doubt = std::max(tie, rounding * (done + 1));
     std::erase_if(open, [&](std::pair<std::size_t, State> start) {
-      const double excess =
-          (starts[start.first].is_uniform() ? pairwise_sum(0, ending.chain.states(), share_at)
-                                            : table.at(start.second).to_double()) -
-          0.5;
+      const double excess = going_from(starts[start.first], start.second) - 0.5;
       if (excess > doubt) return false;
       Lifetime& lifetime = found[start.first];
       lifetime.lacks_median = excess > -doubt && std::abs(excess) > tie;
@@ -152,27 +189,40 @@ void add_medians(const Operator& model, const Listing& ending, std::span<const S
 
 std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const Progress& progress) {
   const OperatorPtr model = operator_of(batch.model, Horizon::ever());
-  if (batch.starts.empty() || model->lasts_for_ever().value_or(false))
-    return std::vector(batch.starts.size(), Lifetime{HUGE_VAL, HUGE_VAL, std::nullopt, 1});
-  Stages stages(progress, has_medians ? 2 : 1);
-  Listing listing = model->listing(batch.starts);
-  const Fates fates(listing.chain);
-  std::vector<Lifetime> found;
-  {  // The moments' memory is free again before the medians take theirs.
-    const Equations equations(listing, batch.starts, fates.is_transient);
-    const Moments moments = model->moments(equations, fates.lengths, stages.next(1));
-    found.reserve(batch.starts.size());
-    for (const Start& start : batch.starts) {
-      Lifetime& one = found.emplace_back(lifetime_from(start, listing, fates, equations, moments));
-      one.lacks_median = one.can_end;
-    }
+  if (batch.starts.empty() || model->lasts_for_ever().value_or(false)) {
+    const auto why = std::make_shared<const std::string>(
+        "The mean is inf because the piece never moves. To end the walk, give it another move.");
+    return std::vector(batch.starts.size(),
+                       Lifetime{HUGE_VAL, HUGE_VAL, std::nullopt, 1, false, false, why});
   }
+  Stages stages(progress, has_medians ? 2 : 1);
+  Listing listing =
+      model->listing(has_mixture(batch.starts) ? unmixed(batch.starts) : batch.starts);
+  const Fates fates(listing.chain);
+  // The moments' memory is free again before the medians take theirs.
+  std::vector<Lifetime> found = over_mixtures(batch.starts, [&](const std::vector<Start>& starts) {
+    const Equations equations(listing, starts, fates.is_transient);
+    const Moments moments = model->moments(equations, fates.lengths, stages.next(1));
+    std::vector<Lifetime> all;
+    all.reserve(starts.size());
+    std::shared_ptr<const std::string> why;
+    for (const Start& start : starts) {
+      Lifetime& one = all.emplace_back(lifetime_from(start, listing, fates, equations, moments));
+      one.lacks_median = one.can_end;
+      if (one.mean < HUGE_VAL) continue;
+      if (!why)
+        why = std::make_shared<std::string>(why_trapped(batch.model, listing, fates, starts));
+      one.trapped = why;
+    }
+    return all;
+  });
   listing.chain = listing.chain.with_ends(fates.ends);
   if (has_medians) add_medians(*model, listing, batch.starts, found, stages.next(1));
   return found;
 }
 
 Cost lifetime_cost(const Batch& batch) {
+  if (has_mixture(batch.starts)) return lifetime_cost(unmixed(batch));
   return operator_of(batch.model, Horizon::ever())->lifetime_cost(batch);
 }
 
@@ -185,14 +235,16 @@ double lifetime_seconds(const Batch& batch) {
 std::vector<Lifetime> lifetimes_with(const Batch& batch, const Progress& progress,
                                      LayoutSpread* spread) {
   std::ignore = lifetime_seconds(batch);
+  if (!batch.model.sampling()) return lifetimes_on(batch, true, progress);
   // The layouts' medians do not give that of their mixture.
   const auto solve = [&](const Batch& one, const Progress& part, const Machine& /*own*/) {
-    return lifetimes_on(one, !batch.model.sampling(), part);
+    return lifetimes_on(one, false, part);
   };
   return over_layouts(batch, progress, {}, lifetime_cost, solve, spread);
 }
 
 Cost ending_cost(const Batch& batch) {
+  if (has_mixture(batch.starts)) return ending_cost(unmixed(batch));
   return operator_of(batch)->table_cost(batch, Sought::ending);
 }
 

@@ -73,14 +73,10 @@ mpz_class WholeRow::least_denominator() const {
   return total / common;
 }
 
-double WholeRow::leak() const {
+mpq_class WholeRow::leak() const {
   mpz_class rest = total;
   for (const mpz_class& weight : weights) rest -= weight;
-  // GMP truncates to a double, so the part that it cut off is added to round it.
-  mpq_class exact(rest, total);
-  exact.canonicalize();
-  const double cut = exact.get_d();
-  return cut + mpq_class(exact - cut).get_d();
+  return quotient<mpq_class>(rest, total);
 }
 
 }  // namespace knightwalk::exact_detail

@@ -31,6 +31,7 @@ template <class Number>
 
 [[nodiscard]] Probability nearest(const mpf_class& value);
 [[nodiscard]] Fraction fraction_of(const mpq_class& value);
+[[nodiscard]] mpq_class value_of(const Fraction& fraction);
 
 /// The value of what Chain::written_weight() gives, not in lowest terms.
 [[nodiscard]] mpq_class written_value(const std::string& text);
@@ -41,7 +42,7 @@ struct WholeRow {
   WholeRow(const Chain& chain, State state);
   [[nodiscard]] mpz_class least_denominator() const;
   /// The leak with all its digits, of which 1 minus a sum of doubles keeps few.
-  [[nodiscard]] double leak() const;
+  [[nodiscard]] mpq_class leak() const;
 
   std::vector<mpz_class> weights;
   mpz_class total = 1;

@@ -22,13 +22,32 @@ Cost sliced_table_cost(const ModelSize& size, std::int64_t steps) {
               size.states * SlicedTable::kBytesPerState};
 }
 
+/// Adds the twins that a first return needs.
+Listing with_twins(Listing listing) {
+  if (!listing.chain.is_first_return()) return listing;
+  const State first = listing.chain.states();
+  for (State state = 0; state < first; ++state) {
+    if (listing.chain.kind(state) == StateKind::target) listing.twinned.push_back(state);
+  }
+  listing.chain = listing.chain.with_open_copies(listing.twinned);
+  listing.state_of = [first, own = listing.state_of,
+                      targets = listing.twinned](const Start& start) {
+    const auto found = std::ranges::equal_range(targets, own(start));
+    return found.empty() ? own(start) : first + static_cast<State>(found.begin() - targets.begin());
+  };
+  return listing;
+}
+
 class ChainOperator final : public Operator {
  public:
   explicit ChainOperator(const Model& model)
       : Operator(model), chain_(&model.as<ChainModel>()->chain) {}
 
   [[nodiscard]] Listing listing(std::span<const Start> /*starts*/) const override {
-    return {*chain_};
+    const auto place_of = [chain = *chain_](State state) {
+      return chain.is_gap(state) ? std::nullopt : Start::state(state).fixed_cell();
+    };
+    return with_twins({.chain = *chain_, .place_of = place_of});
   }
 
  private:
@@ -41,7 +60,14 @@ class LatticeOperator : public Operator {
   explicit LatticeOperator(const Model& model) : Operator(model), place_(model.geometry()) {}
 
   [[nodiscard]] Listing listing(std::span<const Start> /*starts*/) const override {
-    return lattice_listing(board(), moves());
+    return whole_listing();
+  }
+  [[nodiscard]] Listing whole_listing() const override {
+    Listing all = lattice_listing(board(), moves());
+    all.place_of = [place = board()](State state) {
+      return state < place.cells() ? std::optional(place.cell_at(state)) : std::nullopt;
+    };
+    return with_twins(std::move(all));
   }
   [[nodiscard]] Curves table(const Batch& batch, Sought sought, const Progress& progress,
                              const Machine& machine) const override {

@@ -59,6 +59,8 @@ class Operator {
 
   /// Holds at least the states that the starts reach.
   [[nodiscard]] virtual Listing listing(std::span<const Start> starts) const = 0;
+  /// Holds every state, with its place if the states have names.
+  [[nodiscard]] virtual Listing whole_listing() const { return listing({}); }
   [[nodiscard]] virtual ModelSize size() const { return model_.size(); }
   /// Whether it is a plain rectangle, whose regularity the methods memo, simd and markov need.
   [[nodiscard]] virtual bool is_rectangle() const { return false; }

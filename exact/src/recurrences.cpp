@@ -129,7 +129,9 @@ template <class Solve>
 auto on_any_model(const Batch& batch, const Progress& progress, const Machine& machine,
                   std::string_view job, std::string_view remedy, double bytes_per_state,
                   Solve solve) {
-  const Cost cost = operator_of(batch)->graph_size(batch).cost(batch.steps.last(), bytes_per_state);
+  const Cost cost = operator_of(batch)
+                        ->graph_size(has_mixture(batch.starts) ? unmixed(batch) : batch)
+                        .cost(batch.steps.last(), bytes_per_state);
   require_memory(cost.bytes, job, remedy);
   const auto solve_layout = [&](const Batch& one, const Progress& part, const Machine& own) {
     return over_graphs(*operator_of(one), one, part,

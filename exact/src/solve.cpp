@@ -74,6 +74,7 @@ Curves solve_finite(const Batch& batch, ExactMethod method, const Progress& prog
 
 /// The cost on one layout, with the results.
 Cost layout_cost(const Batch& batch, ExactMethod method) {
+  if (has_mixture(batch.starts)) return layout_cost(unmixed(batch), method);
   if (!batch.steps.has_ever()) {
     const Cost work = finite_cost(batch, method);
     return {work.seconds, work.bytes + cases_of(batch) * sizeof(Probability)};
@@ -251,14 +252,17 @@ double error_bound(const Batch& batch, ExactMethod method) {
   if (method == ExactMethod::automatic) method = chosen_method(batch, method);
   if (method == ExactMethod::fraction) return 0x1p-53;
   const std::optional<Steps> finite = batch.steps.finite();
+  const double of_mixing = has_mixture(batch.starts) ? 0x1p-53 : 0;
   if (method == ExactMethod::markov || !finite)
-    return 0x1p-52 * static_cast<double>(layouts_of(batch.model));
-  return table_rounding(
-      {batch.model, has_uniform(batch.starts) ? Start::uniform() : Start(), finite->last()});
+    return 0x1p-52 * static_cast<double>(layouts_of(batch.model)) + of_mixing;
+  return of_mixing +
+         table_rounding(
+             {batch.model, has_uniform(batch.starts) ? Start::uniform() : Start(), finite->last()});
 }
 
 double table_rounding(const Case& problem) {
-  return operator_of(problem.model, problem.horizon())->rounding(problem.start, problem.steps());
+  return operator_of(problem.model, problem.horizon())->rounding(problem.start, problem.steps()) +
+         (problem.start.is_mixture() ? 0x1p-53 : 0);
 }
 
 void solve_cases(const Batch& batch, const ExactOptions& options,

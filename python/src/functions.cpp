@@ -39,32 +39,51 @@ py::object argument_of(const std::string& word) {
 
 constexpr auto kSpaces = " \t\n";
 
+/// A cell is a tuple, a state its name or its number, and a mixture a dict of their chances.
+py::object start_argument(const Model& model, const Start& start) {
+  py::dict mixture;
+  for (const Start::Part& part : start.parts())
+    mixture[start_argument(model, part.start)] = part.chance;
+  if (start.is_mixture()) return std::move(mixture);
+  const std::string name = model.start_text(start);
+  if (start.coordinates() > 1) return argument_of(name);
+  const bool is_number = name.size() < 19 && (name.size() == 1 || name.front() != '0') &&
+                         name.find_first_not_of("0123456789") == std::string::npos;
+  return is_number ? argument_of(name) : py::bytes(name).attr("decode")("utf-8", "replace");
+}
+
 /// The arguments of a function: one for each word of a template, but several for {offsets}.
 class Arguments {
  public:
   Arguments(const std::string& ask, bool is_simulator, Shared own_start)
       : question(ask, CaseTemplate::Kind::line, is_simulator), own_start_(std::move(own_start)) {
-    for (const std::string& word : split(ask, kSpaces)) is_start_.push_back(word == "{start}");
+    for (const std::string& word : split(ask, kSpaces)) {
+      words_.emplace_back();
+      if (word != "{start}") words_.back().emplace(word, CaseTemplate::Kind::line, is_simulator);
+    }
   }
 
   CaseTemplate question;
 
   /// It needs the interpreter's lock.
   [[nodiscard]] py::tuple of(const RunRequest& asked) const {
-    std::string line;
-    question.append_to(line, asked);
-    const auto start = py::reinterpret_borrow<py::tuple>(object_in(own_start_));
+    const auto own = py::reinterpret_borrow<py::tuple>(object_in(own_start_));
     py::list all;
-    for (const std::string& word : split(line, kSpaces)) {
-      const bool is_own = !start.empty() && all.size() < is_start_.size() && is_start_[all.size()];
-      all.append(is_own ? py::object(start[0]) : argument_of(word));
+    for (const std::optional<CaseTemplate>& word : words_) {
+      std::string text;
+      if (word) word->append_to(text, asked);
+      for (const std::string& part : split(text, kSpaces)) all.append(argument_of(part));
+      if (word) continue;
+      all.append(own.empty() ? start_argument(asked.problem.model, asked.problem.start)
+                             : py::object(own[0]));
     }
     return {std::move(all)};
   }
 
  private:
   Shared own_start_;
-  std::vector<bool> is_start_;
+  /// Nothing for {start}, whose name may hold spaces.
+  std::vector<std::optional<CaseTemplate>> words_;
 };
 
 Probability probability_in(py::handle number) {

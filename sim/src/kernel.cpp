@@ -5,7 +5,8 @@
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/model/layouts.hpp"
-#include "sim/src/random/binomial.hpp"
+#include "knightwalk/model/mixtures.hpp"
+#include "sim/src/steppers/rows.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
@@ -88,16 +89,119 @@ bool runs_on_every_layout(const Estimator& estimator) {
   return estimator.walks_are_per_run() || estimator.run->answers_all_starts;
 }
 
+/// The block of one part of a mixture, with random numbers of its own.
+Block block_of(const Start::Part& part, Block block, std::uint64_t walks) {
+  Fingerprint hash = Fingerprint().add(block.key.problem);
+  part.start.add_to(hash);
+  block.key.problem = hash.value();
+  block.starts = {&part.start, 1};
+  block.walks = walks;
+  return block;
+}
+
+/// Each walk picks its part at random, so that the survivors are a binomial count.
+void scatter_over_parts(const Kernel& kernel, const Block& block, BlockResult& found) {
+  const std::span<const Start::Part> parts = block.start().parts();
+  std::vector<double> chances(parts.size());
+  std::ranges::transform(parts, chances.begin(), &Start::Part::chance);
+  Binomial binomial(block.key);
+  RowDraw draw;
+  const auto walks = draw.counts(Chain::Row{{}, chances, 1, 0}, block.walks, binomial);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (walks[i] > 0) kernel(block_of(parts[i], block, walks[i]), found);
+  }
+}
+
+/// Every part gets a walk at least, since the rarest may hold most of the probability.
+double walks_of(const Start::Part& part, const Estimator& estimator, double walks) {
+  return estimator.walks_are_per_run() ? walks : std::min(walks, std::ceil(walks * part.chance));
+}
+
+/// The mean of the parts' curves, which `curve_of(part)` gives in their order.
+std::vector<Probability> mean_over_parts(const Start& mixture, const auto& curve_of) {
+  std::vector<Probability> sums;
+  double total = 0;
+  for (const Start::Part& part : mixture.parts()) {
+    add_weighted(sums, curve_of(part), part.chance);
+    total += part.chance;
+  }
+  // Dividing by the same sum keeps a certain case at exactly 1.
+  for (Probability& sum : sums) sum /= total;
+  return sums;
+}
+
+void run_on_every_part(const Estimator& estimator, const Kernel& kernel, const Block& block,
+                       BlockResult& found) {
+  const auto all = static_cast<double>(block.walks);
+  found.mean_squares.clear();
+  found.estimates = mean_over_parts(block.start(), [&](const Start::Part& part) {
+    const double walks = walks_of(part, estimator, all);
+    BlockResult one;
+    kernel(block_of(part, block, walks < all ? static_cast<std::uint64_t>(walks) : block.walks),
+           one);
+    // A walk's weight grows by what its part has too few of them.
+    add_weighted(found.mean_squares, one.mean_squares, part.chance * part.chance * all / walks);
+    return std::move(one.estimates);
+  });
+}
+
+/// For a sampler that answers all starts in one run.
+void run_on_all_parts(const Kernel& kernel, const Block& block, BlockResult& found) {
+  const std::vector<Start> parts = unmixed(block.starts);
+  const std::size_t listed = block.steps->size();
+  BlockResult each;
+  kernel({block.key, parts, block.walks, block.steps, block.progress}, each);
+  each.estimates.resize(parts.size() * listed);
+  const auto curve_of = [&](const Start::Part& part) {
+    return std::span(each.estimates).subspan(index_among(parts, part.start) * listed, listed);
+  };
+  for (const Start& start : block.starts) {
+    if (start.is_mixture()) {
+      std::ranges::copy(mean_over_parts(start, curve_of), std::back_inserter(found.estimates));
+    } else {
+      std::ranges::copy(curve_of({start}), std::back_inserter(found.estimates));
+    }
+  }
+}
+
+/// A few of the parts stand for all.
+Cost mixture_cost(const Estimator& estimator, Workload work) {
+  Batch batch = unmixed(*work.batch);
+  const std::span<const Start::Part> parts = work.start().parts();
+  const double walks = work.walks;
+  work.batch = &batch;
+  if (estimator.run->answers_all_starts) return kernel_cost(estimator, work);
+  const std::size_t stride = parts.size() / 16 + 1;
+  Cost all;
+  for (std::size_t i = 0; i < parts.size(); i += stride) {
+    batch.starts = {parts[i].start};
+    work.walks =
+        estimator.walks_are_per_run() ? walks : 1 + walks / static_cast<double>(parts.size());
+    const Cost one = kernel_cost(estimator, work);
+    all = {all.seconds + one.seconds * static_cast<double>(stride), std::max(all.bytes, one.bytes),
+           std::max(all.shared_bytes, one.shared_bytes)};
+  }
+  return all;
+}
+
 }  // namespace
 
 Kernel kernel_of(const Estimator& estimator, const Model& model, const Machine& machine) {
-  if (!model.sampling()) return own_kernel(estimator, model, machine);
-  return std::bind_front(
-      runs_on_every_layout(estimator) ? run_on_every_layout : scatter_over_layouts,
-      std::cref(estimator), model, machine);
+  Kernel kernel = !model.sampling()
+                      ? own_kernel(estimator, model, machine)
+                      : std::bind_front(runs_on_every_layout(estimator) ? run_on_every_layout
+                                                                        : scatter_over_layouts,
+                                        std::cref(estimator), model, machine);
+  return [&estimator, kernel = std::move(kernel)](const Block& block, BlockResult& found) {
+    if (!has_mixture(block.starts)) return kernel(block, found);
+    if (estimator.run->answers_all_starts) return run_on_all_parts(kernel, block, found);
+    estimator.counts_survivors() ? scatter_over_parts(kernel, block, found)
+                                 : run_on_every_part(estimator, kernel, block, found);
+  };
 }
 
 Cost kernel_cost(const Estimator& estimator, Workload work) {
+  if (has_mixture(work.batch->starts)) return mixture_cost(estimator, work);
   const Model& model = work.batch->model;
   if (!model.sampling()) return estimator.run->cost(work);
   double visits = 1;

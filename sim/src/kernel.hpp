@@ -1,4 +1,5 @@
-/// Any estimator on any model. Random traps are handled here, once for all methods.
+/// Any estimator on any model. Random traps and mixtures of starts are handled here, once for
+/// all methods.
 #pragma once
 
 #include "knightwalk/sim/estimator.hpp"
@@ -7,7 +8,7 @@ namespace knightwalk::sim_detail {
 
 /// The sampler's own kernel, or for an ensemble one that runs it on the layouts. Each walk takes a
 /// layout at random, so a count stays binomial. A population goes to each layout in full. The
-/// estimator must outlive the kernel.
+/// parts of a mixture are treated likewise. The estimator must outlive the kernel.
 [[nodiscard]] Kernel kernel_of(const Estimator& estimator, const Model& model,
                                const Machine& machine);
 

@@ -173,8 +173,9 @@ std::uint64_t least_population(const Case& problem) {
 }
 
 double splitting_rounding(const Case& problem) {
-  return 0x1p-53 * sim_detail::with_stepper(
-                       problem.model, [&]<class S>() { return S::Spread::roundings(problem); });
+  const double of_steps = sim_detail::with_stepper(
+      problem.model, [&]<class S>() { return S::Spread::roundings(problem); });
+  return 0x1p-53 * (of_steps + 4 * static_cast<double>(problem.start.parts().size()));
 }
 
 }  // namespace knightwalk

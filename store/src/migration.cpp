@@ -129,6 +129,7 @@ void Migration::upgrade(Json& line) {
     command_ = line.at("command");
     for (Json& grid : line.at("grids")) {
       if (grid.value("board", "").starts_with("chain:")) grid.erase("moves");
+      grid["start"] = split(text_of(grid.at("start")), " ");
     }
   } else if (line.contains("settings")) {
     line["settings"] = upgraded_settings(line["settings"]);

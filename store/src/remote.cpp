@@ -23,7 +23,7 @@ std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pie
   for (const WorkPiece& piece : pieces) {
     const WorkRequest::Item& item = work.items[piece.item];
     const SimJob& job = item.job;
-    Json entry{{"start", to_string(job.start)}, {"walks", job.walks},
+    Json entry{{"start", job.model.start_text(job.start)}, {"walks", job.walks},
                {"runs", job.replicates},        {"replicate", item.replicate},
                {"seconds", item.seconds},       {"first", piece.range.first},
                {"end", piece.range.end}};

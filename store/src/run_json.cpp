@@ -32,7 +32,7 @@ void for_each_case(const Cases& cases, const std::function<void(const Case&)>& v
 /// Appends an entry for each run of the grid's models that have one piece.
 void add_grid(Json& grids, const Grid& grid) {
   std::vector<std::string> starts;
-  for (const StartRule& start : grid.starts) starts.push_back(start.text(models_of(grid).front()));
+  for (const StartRule& start : grid.starts) starts.push_back(start.text(grid.models.front()));
   std::optional<std::string> moves;
   for (const Model& model : grid.models) {
     const ModelText text = encoded(model);
@@ -42,7 +42,7 @@ void add_grid(Json& grids, const Grid& grid) {
     }
     grids.push_back({{"board", text.board},
                      {"moves", text.moves},
-                     {"start", fmt::to_string(fmt::join(starts, " "))},
+                     {"start", starts},
                      {"steps", to_string(grid.steps)}});
     if (text.moves.empty()) grids.back().erase("moves");
   }
@@ -73,8 +73,8 @@ std::vector<Grid> grids_in(const Json& header, const Json& local) {
     for (const std::string& board : split(text_of(stored.at("board")), " "))
       grid.models.push_back(decoded_model({board, moves}, origin, local.value("hazard_file", "")));
     if (is_next_piece) continue;
-    for (const std::string& start : split(text_of(stored.at("start")), " "))
-      grid.starts.push_back(grid.models.at(0).parse_starts(start).at(0));
+    for (const Json& start : stored.at("start"))
+      grid.starts.push_back(grid.models.at(0).parse_starts(text_of(start)).at(0));
   }
   return grids;
 }

@@ -25,7 +25,7 @@ std::string SolverNotes::answer_text(const Case& problem, Probability answer) co
 
 std::array<int, 4> four_numbers(const Case& problem) {
   const int side = std::min(problem.model.extent()[0], kMaxSide);
-  if (problem.model != Model(Board(side)) || problem.start.is_uniform() ||
+  if (problem.model != Model(Board(side)) || !problem.start.is_fixed() ||
       problem.horizon() > std::numeric_limits<int>::max()) {
     throw BadInput(fmt::format(
         "a function of (n, k, row, col) cannot be asked the {}; let it take a Problem or a Case",

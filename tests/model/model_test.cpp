@@ -1,3 +1,4 @@
+#include "knightwalk/model/chain_file.hpp"
 #include "knightwalk/model/generator.hpp"
 #include "support/refusal.hpp"
 
@@ -71,6 +72,32 @@ TEST(Generator, KeepsItsFingerprintAndItsOneStart) {
   EXPECT_NE(model.fingerprint(), Model(ladder(2)).fingerprint());
   EXPECT_EQ(count_cases({.models = {model}, .steps = {1, 2}}), 2);
   EXPECT_THAT(refusal([&] { return model.parse_starts("3"); }), HasSubstr("its own start"));
+}
+
+TEST(Mixture, IsReadAsPeopleTypeItAndAsItIsWritten) {
+  const Model chain = parse_chain("0,1,1\n1,2,1\n2,3,1\n3,3,1")
+                          .with_names({"Well", "Ill, mild", "2*3", "say \"no\""});
+  const auto read = [](const Model& model, std::string_view text) {
+    return model.start_text(model.parse_starts(text).at(0).on(model).value());
+  };
+  for (const auto* text : {"Well*0.7,Ill, mild*0.3", " Ill, mild * 30% ; Well*70%"})
+    EXPECT_EQ(read(chain, text), "Well*0.7,Ill, mild*0.3");
+  for (const auto* text : {"2*3", R"("2*3"*1/3,"say ""no"""*2/3)", "Well*700,Ill, mild*300"})
+    EXPECT_EQ(read(chain, text), text);
+  EXPECT_EQ(read(chain, "Well*1,Ill, mild*0"), "Well");
+  EXPECT_EQ(read(Model(), "a1*33.3% 0,7*66.7%"), "0,7*0.667,7,0*0.333");
+
+  for (const auto& [text, reason] :
+       std::map<std::string, std::string>{{"0,0*0.7,1,1*0.2", "sum to 0.9"},
+                                          {"0,0*0.5,0,0*0.5", "twice"},
+                                          {"0,0*0.5,1,1", "'1,1' has no weight"},
+                                          {"all*0.5,1,1*0.5", "'all' is more than one start"},
+                                          {"0,0*-1,1,1*2", "the weight of a start"},
+                                          {"0,0*1/0,1,1*1", "weighs 1/0"},
+                                          {"0,0*0.5,8,8*0.5", "off the"}}) {
+    EXPECT_THAT(refusal([&, typed = text] { return Model().parse_starts(typed); }),
+                testing::HasSubstr(reason));
+  }
 }
 
 }  // namespace

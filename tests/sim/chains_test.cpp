@@ -61,6 +61,28 @@ TEST_P(OnAChain, AgreesWithTheExactValues) {
   for (const Batch& batch : chain_scenes()) EXPECT_TRUE(fits(batch, batch));
 }
 
+// A false alarm has a nominal chance of 1e-6.
+TEST_P(OnAChain, AgreesFromAMixtureOfStarts) {
+  for (Batch batch : {chain_scenes()[1], chain_scenes()[3], Batch{Model(Board(5))}}) {
+    const Start first = batch.model.start_at(0);
+    const Start other = batch.model.start_at(4);
+    batch.steps = {0, 1, 5};
+    batch.starts = {first, Start::mixture({{first, 0.1}, {other, 0.9}})};
+    EXPECT_TRUE(fits(batch, batch));
+    Batch swapped = batch;
+    swapped.starts.back() = Start::mixture({{first, 0.9}, {other, 0.1}});
+    EXPECT_FALSE(fits(batch, swapped));
+  }
+}
+
+// A false alarm has a nominal chance of 1e-8.
+TEST_P(OnAChain, DoesNotOverlookARarePartThatHoldsTheProbability) {
+  const Batch batch{parse_chain("0,0,0.001\n1,1,0.9"),
+                    {Start::mixture({{Start::state(0), 1 - 1e-9}, {Start::state(1), 1e-9}})},
+                    {8}};
+  EXPECT_TRUE(fits(batch, batch));
+}
+
 TEST_P(OnAChain, DisagreesWithThoseOfAnotherChain) {
   const Chain chain = parse_chain("0,0,0.5\n0,1,0.3\n1,0,0.9");
   const Chain other = parse_chain("0,0,0.5\n0,1,0.3\n1,0,0.8");

@@ -67,7 +67,7 @@ struct Bounds {
 /// A recursion tests its start against the edges, but a table that goes forwards does not.
 Faulty wrong_edges(std::function<Bounds(const Board&)> edges_of, bool tests_the_start) {
   return [edges_of = std::move(edges_of), tests_the_start](const Problem& problem) -> Probability {
-    if (problem.start.is_uniform() || problem.board.has_blocked_cells() ||
+    if (!problem.start.is_fixed() || problem.board.has_blocked_cells() ||
         !problem.board.is_plain())
       return std::nan("");
     const Bounds edges = edges_of(problem.board);
@@ -142,7 +142,7 @@ Probability ends_on_the_board(const Problem& problem) {
   for (const Move& move : problem.moves.list())
     margin = std::max(
         {margin, problem.steps * std::abs(move.rows), problem.steps * std::abs(move.cols)});
-  if (problem.start.is_uniform() || margin > 200 || !problem.board.is_plain()) return std::nan("");
+  if (!problem.start.is_fixed() || margin > 200 || !problem.board.is_plain()) return std::nan("");
   const Board& board = problem.board;
   const auto shift = static_cast<int>(margin);
   const Cell start = problem.start.cell();

@@ -5,6 +5,19 @@
 namespace knightwalk::exact_detail {
 namespace {
 
+/// Those states, and then all that `next(state)` leads to and that were not yet met.
+template <class Next>
+std::vector<State> breadth_first(std::vector<State> found, std::vector<bool>& is_met, Next next) {
+  for (const State state : found) is_met[state] = true;
+  for (std::size_t done = 0; done < found.size(); ++done) {
+    for (const State state : next(found[done])) {
+      if (!is_met[state]) found.push_back(state);
+      is_met[state] = true;
+    }
+  }
+  return found;
+}
+
 /// The graph alone settles the values that are 0 or 1.
 struct Settled {
   explicit Settled(const Chain& chain) : is_one(chain.states()), is_unknown(chain.states()) {
@@ -32,9 +45,9 @@ struct Settled {
   std::vector<bool> is_unknown;
 };
 
-template <class Number, class Solve>
+template <class Number>
 std::vector<Number> values_for_ever(const Listing& listing, std::span<const Start> starts,
-                                    Solve solve, const Progress& progress) {
+                                    const Progress& progress) {
   const auto whole_number = [](bool value) { return quotient<Number>(value ? 1 : 0, 1); };
   const Chain& chain = listing.chain;
   const Settled settled(chain);
@@ -51,7 +64,7 @@ std::vector<Number> values_for_ever(const Listing& listing, std::span<const Star
     }
     b[place] = quotient<Number>(weight, row.total);
   }
-  const std::vector<Number> x = solve(equations, b, progress);
+  const std::vector<Number> x = solve_equations(equations, b, Direction::backwards, progress);
   const auto value_at = [&](State state) {
     return settled.is_unknown[state] ? x[equations.places[state]]
                                      : whole_number(settled.is_one[state]);
@@ -61,7 +74,9 @@ std::vector<Number> values_for_ever(const Listing& listing, std::span<const Star
     Number& value = values.emplace_back(start.is_uniform() ? whole_number(false)
                                                            : value_at(listing.state_of(start)));
     if (!start.is_uniform()) continue;
-    for (State state = 0; state < chain.states(); ++state) value += value_at(state);
+    for (State state = 0; state < chain.states(); ++state) {
+      if (listing.places(state) > 0) value += value_at(state);
+    }
     value /= listing.uniform_starts;
   }
   return values;
@@ -84,14 +99,7 @@ Reachability::Reachability(const Chain& chain) : first_(std::size_t{chain.states
 
 std::vector<State> Reachability::nearest_first(std::vector<State> goals) const {
   std::vector<bool> is_met(first_.size());
-  for (const State goal : goals) is_met[goal] = true;
-  for (std::size_t next = 0; next < goals.size(); ++next) {
-    for (std::uint32_t i = first_[goals[next]]; i < first_[goals[next] + 1]; ++i) {
-      if (!is_met[from_[i]]) goals.push_back(from_[i]);
-      is_met[from_[i]] = true;
-    }
-  }
-  return goals;
+  return breadth_first(std::move(goals), is_met, [&](State state) { return predecessors(state); });
 }
 
 std::vector<bool> Reachability::reaching(const std::vector<bool>& goals) const {
@@ -102,6 +110,32 @@ std::vector<bool> Reachability::reaching(const std::vector<bool>& goals) const {
   std::vector<bool> reach(goals.size());
   for (const State state : nearest_first(std::move(listed))) reach[state] = true;
   return reach;
+}
+
+// Each state that cannot end, and is not yet owned, takes all that reach it and have no owner. What
+// it reaches has no earlier owner, so its class is closed if it has just taken all of that.
+std::vector<std::vector<State>> Reachability::closed_classes(const Chain& chain) const {
+  std::vector<bool> ends(chain.states());
+  for (State state = 0; state < chain.states(); ++state)
+    ends[state] = chain.kind(state) != StateKind::open || chain.row(state).leak > 0;
+  std::vector<bool> is_owned = reaching(ends);
+  std::vector<bool> is_met(chain.states());
+  std::vector<std::vector<State>> classes;
+  for (State owner = 0; owner < chain.states(); ++owner) {
+    if (is_owned[owner]) continue;
+    breadth_first({owner}, is_owned, [&](State state) { return predecessors(state); });
+    bool is_closed = true;
+    std::vector<State> members = breadth_first({owner}, is_met, [&](State state) {
+      is_closed = is_closed && is_owned[state];
+      return is_owned[state] ? chain.row(state).to : std::span<const State>();
+    });
+    // A state that no owner has yet will be searched again.
+    for (const State state : members) is_met[state] = is_owned[state];
+    std::ranges::sort(members);
+    if (is_closed) classes.push_back(std::move(members));
+  }
+  std::ranges::sort(classes);
+  return classes;
 }
 
 Equations::Equations(const Listing& listing, std::span<const Start> starts,
@@ -131,7 +165,7 @@ Equations::Equations(const Listing& listing, std::span<const Start> starts,
 std::vector<Probability> chances_for_ever(const Listing& listing, std::span<const Start> starts,
                                           const Progress& progress) {
   std::vector<Probability> values;
-  for (const mpf_class& value : values_for_ever<mpf_class>(listing, starts, solve_proved, progress))
+  for (const mpf_class& value : values_for_ever<mpf_class>(listing, starts, progress))
     values.push_back(std::min<Probability>(nearest(value), 1.0));
   return values;
 }
@@ -148,8 +182,8 @@ std::vector<Fraction> fractions_for_ever(const Batch& batch, const Progress& pro
   if (const std::optional<bool> lasts = model->lasts_for_ever())
     return std::vector(batch.starts.size(), fraction_of(*lasts ? 1 : 0));
   std::vector<Fraction> values;
-  for (const mpq_class& value : values_for_ever<mpq_class>(model->listing(batch.starts),
-                                                           batch.starts, solve_exactly, progress))
+  for (const mpq_class& value :
+       values_for_ever<mpq_class>(model->listing(batch.starts), batch.starts, progress))
     values.push_back(fraction_of(value));
   return values;
 }

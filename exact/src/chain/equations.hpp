@@ -18,8 +18,15 @@ class Reachability {
   [[nodiscard]] std::vector<State> nearest_first(std::vector<State> goals) const;
   /// The same states, as a flag for each.
   [[nodiscard]] std::vector<bool> reaching(const std::vector<bool>& goals) const;
+  /// The sets of open states that a walk goes round for ever, in which each reaches all the others.
+  /// Each is ascending, and they come in the order of their first states.
+  [[nodiscard]] std::vector<std::vector<State>> closed_classes(const Chain& chain) const;
 
  private:
+  [[nodiscard]] std::span<const State> predecessors(State state) const {
+    return std::span(from_).subspan(first_[state], first_[state + 1] - first_[state]);
+  }
+
   std::vector<std::uint32_t> first_;
   std::vector<State> from_;
 };
@@ -38,12 +45,23 @@ struct Equations {
   std::vector<State> places;
 };
 
+/// Backwards, x = b + A x gives what walks from each state come to. Forwards, x = b + x A gives
+/// the visits to each state by walks that begin as b.
+enum class Direction { backwards, forwards };
+
 /// Every unknown must come out above 0. These throw TooExpensive if they cannot prove their digits.
-[[nodiscard]] LongVector solve_proved(const Equations& equations, const LongVector& b,
-                                      const Progress& progress);
-[[nodiscard]] std::vector<mpq_class> solve_exactly(const Equations& equations,
-                                                   const std::vector<mpq_class>& b,
-                                                   const Progress& progress);
+[[nodiscard]] LongVector solve_equations(const Equations& equations, const LongVector& b,
+                                         Direction direction, const Progress& progress);
+[[nodiscard]] std::vector<mpq_class> solve_equations(const Equations& equations,
+                                                     const std::vector<mpq_class>& b,
+                                                     Direction direction, const Progress& progress);
+
+/// Eliminates the states once, and then solves forwards for any b. Null if that would take more
+/// than `most_work` products. The Number is a fraction or a long float.
+template <class Number>
+[[nodiscard]] std::function<std::vector<Number>(std::vector<Number>)> eliminated(
+    const Equations& equations, double most_work, const Progress& progress);
+
 [[nodiscard]] Moments proved_moments(const Equations& equations, const Progress& progress);
 
 /// For each start, the chance ever to reach a target, or never to be lost.

@@ -16,7 +16,8 @@ std::vector<double> first_values(const Chain& chain, Sought sought) {
       for (std::size_t i = 0; i < row.to.size(); ++i)
         values[state] += chain.kind(row.to[i]) == StateKind::open ? 0 : row.weights[i];
       values[state] =
-          values[state] / row.total + (row.leak > 0 ? WholeRow(chain, state).leak() : 0);
+          values[state] / row.total +
+          (row.leak > 0 ? fraction_of(WholeRow(chain, state).leak()).probability().to_double() : 0);
     }
   }
   return values;

@@ -59,7 +59,8 @@ class StateElimination {
   }
 
   /// Once it has finished.
-  [[nodiscard]] std::vector<Number> solve(std::vector<Number> b) const {
+  [[nodiscard]] std::vector<Number> solve(std::vector<Number> b, Direction direction) const {
+    if (direction == Direction::forwards) return solve_forwards(std::move(b));
     for (const State place : order_) {
       for (const auto& entry : nodes_[place].multipliers) b[entry.first] += entry.second * b[place];
     }
@@ -83,6 +84,19 @@ class StateElimination {
     std::vector<std::pair<State, Number>> multipliers;
     bool is_done = false;
   };
+
+  /// The same two factors, transposed.
+  [[nodiscard]] std::vector<Number> solve_forwards(std::vector<Number> b) const {
+    for (const State place : order_) {
+      b[place] /= nodes_[place].leaving;
+      for (const auto& entry : nodes_[place].row) b[entry.first] += entry.second * b[place];
+    }
+    for (std::size_t turn = order_.size(); turn-- > 0;) {
+      const State place = order_[turn];
+      for (const auto& entry : nodes_[place].multipliers) b[place] += entry.second * b[entry.first];
+    }
+    return b;
+  }
 
   [[nodiscard]] double work_of(State place) const {
     return static_cast<double>(nodes_[place].predecessor_count * nodes_[place].row.size());
@@ -136,11 +150,15 @@ class StateElimination {
 ///
 /// That the values have stopped changing proves nothing. The proof is this: (I - A) has an inverse
 /// with no negative entry. So if (I - A) z >= c / 2, and no residual is above d c, then no error is
-/// above 2 d z.
+/// above 2 d z. The same holds for its transpose.
 class Refinement {
  public:
-  Refinement(const Equations& equations, double sweeps, const Progress& progress)
-      : equations_(&equations), sweeps_left_(sweeps), progress_(&progress) {
+  Refinement(const Equations& equations, Direction direction, double sweeps,
+             const Progress& progress)
+      : equations_(&equations),
+        is_forwards_(direction == Direction::forwards),
+        sweeps_left_(sweeps),
+        progress_(&progress) {
     for (const State state : equations.states) {
       const Chain::Row row = equations.chain->row(state);
       double leaving = row.leak;
@@ -215,58 +233,82 @@ class Refinement {
   /// Until no value changes by more than `tolerance` times its scale, or else itself. Empty if the
   /// sweeps run out.
   Doubles iterate(const Doubles& b, const Doubles* scale, double tolerance) {
-    const std::vector<State>& states = equations_->states;
+    Doubles x(b.size());
+    // Backwards it holds x again, and forwards what flows into each state from the others.
     Doubles by_state(equations_->chain->states());
-    // Either direction may be that of the walks.
-    for (bool is_changing = true, is_backwards = true; is_changing; is_backwards = !is_backwards) {
+    // Either order may be that of the walks.
+    for (bool is_changing = true, is_reversed = true; is_changing; is_reversed = !is_reversed) {
       if (--sweeps_left_ < 0) return {};
       if (*progress_) (*progress_)(0);
       is_changing = false;
       for (std::size_t turn = 0; turn < b.size(); ++turn) {
-        const std::size_t place = is_backwards ? b.size() - 1 - turn : turn;
-        const Chain::Row row = equations_->chain->row(states[place]);
-        const double old = std::exchange(by_state[states[place]], 0);
-        double sum = 0;
-        for (std::size_t i = 0; i < row.to.size(); ++i) sum += row.weights[i] * by_state[row.to[i]];
-        const double value = by_state[states[place]] =
-            (b[place] + sum / row.total) / leaving_[place];
+        const std::size_t place = is_reversed ? b.size() - 1 - turn : turn;
+        const double old = x[place];
+        x[place] = is_forwards_ ? push(place, b[place], old, by_state.data())
+                                : pull(place, b[place], by_state.data());
         is_changing |=
-            std::abs(value - old) > tolerance * (scale != nullptr ? (*scale)[place] : value);
+            std::abs(x[place] - old) > tolerance * (scale != nullptr ? (*scale)[place] : x[place]);
       }
     }
-    Doubles x(b.size());
-    for (std::size_t place = 0; place < x.size(); ++place) x[place] = by_state[states[place]];
     return x;
   }
 
-  /// b + A x - x, by the chances as they were written.
+  /// These two give an unknown's next value.
+  double pull(std::size_t place, double b, double* values) const {
+    const State state = equations_->states[place];
+    const Chain::Row row = equations_->chain->row(state);
+    values[state] = 0;
+    double sum = 0;
+    for (std::size_t i = 0; i < row.to.size(); ++i) sum += row.weights[i] * values[row.to[i]];
+    return values[state] = (b + sum / row.total) / leaving_[place];
+  }
+  double push(std::size_t place, double b, double old, double* inflows) const {
+    const State state = equations_->states[place];
+    const Chain::Row row = equations_->chain->row(state);
+    const double inflow = inflows[state];
+    const double value = (b + inflow) / leaving_[place];
+    const double change = (value - old) / row.total;
+    for (std::size_t i = 0; i < row.to.size(); ++i) inflows[row.to[i]] += row.weights[i] * change;
+    inflows[state] = inflow;
+    return value;
+  }
+
+  /// b + A x - x, or b + x A - x, by the chances as they were written.
   [[nodiscard]] Doubles residual_of(const LongVector& b, const LongVector& x) const {
     Doubles residual(b.size());
+    LongVector inflows(is_forwards_ ? b.size() : 0, long_float());
     mpf_class sum = long_float();
     mpf_class term = long_float();
+    mpf_class share = long_float();
     for (std::size_t place = 0; place < b.size(); ++place) {
       if (place % 4096 == 0 && *progress_) (*progress_)(0);
       const State state = equations_->states[place];
       const WholeRow row(*equations_->chain, state);
       const std::span<const State> to = equations_->chain->row(state).to;
+      if (is_forwards_) share = x[place] / (term = row.total);
       // A loop is taken off the total beforehand, so that nothing large cancels.
       mpz_class leaving = row.total;
       sum = 0;
       for (std::size_t i = 0; i < to.size(); ++i) {
+        const State next = equations_->places[to[i]];
         if (to[i] == state) leaving -= row.weights[i];
-        if (to[i] == state || equations_->places[to[i]] == Equations::kKnown) continue;
+        if (to[i] == state || next == Equations::kKnown) continue;
         term = row.weights[i];
-        sum += term *= x[equations_->places[to[i]]];
+        is_forwards_ ? inflows[next] += term *= share : sum += term *= x[next];
       }
       term = leaving;
       sum -= term *= x[place];
       sum /= term = row.total;
       residual[place] = (sum += b[place]).get_d();
+      if (is_forwards_) inflows[place] += sum;
     }
+    for (std::size_t place = 0; place < inflows.size(); ++place)
+      residual[place] = inflows[place].get_d();
     return residual;
   }
 
   const Equations* equations_;
+  bool is_forwards_;
   /// The chance to leave each state.
   Doubles leaving_;
   double sweeps_left_;
@@ -281,7 +323,8 @@ class ProvedSolver {
       : equations_(&equations), progress_(std::move(progress)) {}
 
   /// The relative `error` must be at least elimination's, which is 1e-32.
-  [[nodiscard]] LongVector solve(const LongVector& b, double error) {
+  [[nodiscard]] LongVector solve(const LongVector& b, double error,
+                                 Direction direction = Direction::backwards) {
     constexpr int kRounds = 7;
     // Iteration does this many products in the time of one of elimination's.
     constexpr double kSpeed = 200;
@@ -296,11 +339,13 @@ class ProvedSolver {
       if (!elimination_ && transitions < work &&
           fits_memory(2 * StateElimination<mpf_class>::kBytesPerEntry * transitions))
         elimination_.emplace(*equations_);
-      if (elimination_ && elimination_->run(work, progress_)) return elimination_->solve(b);
+      if (elimination_ && elimination_->run(work, progress_))
+        return elimination_->solve(b, direction);
       const double sweeps = std::max(kFewestSweeps, kSpeed * work / transitions);
       if (sweeps < 2 * swept) continue;
       swept = sweeps;
-      if (auto x = Refinement(*equations_, sweeps, progress_).solve(b, error)) return *std::move(x);
+      if (auto x = Refinement(*equations_, direction, sweeps, progress_).solve(b, error))
+        return *std::move(x);
     }
     throw TooExpensive(
         "no digit can be proved: the chain is too tangled to eliminate its states, and its walks "
@@ -318,8 +363,9 @@ class ProvedSolver {
 
 }  // namespace
 
-LongVector solve_proved(const Equations& equations, const LongVector& b, const Progress& progress) {
-  return ProvedSolver(equations, progress).solve(b, 1e-17);
+LongVector solve_equations(const Equations& equations, const LongVector& b, Direction direction,
+                           const Progress& progress) {
+  return ProvedSolver(equations, progress).solve(b, 1e-17, direction);
 }
 
 Moments proved_moments(const Equations& equations, const Progress& progress) {
@@ -331,14 +377,32 @@ Moments proved_moments(const Equations& equations, const Progress& progress) {
   return {std::move(means), solver.solve(b, kError), 1e15 * kError};
 }
 
-std::vector<mpq_class> solve_exactly(const Equations& equations, const std::vector<mpq_class>& b,
-                                     const Progress& progress) {
+std::vector<mpq_class> solve_equations(const Equations& equations, const std::vector<mpq_class>& b,
+                                       Direction direction, const Progress& progress) {
   // The fractions grow as it goes, so more would take hours.
   constexpr double kMostWork = 2e7;
   StateElimination<mpq_class> elimination(equations);
-  if (elimination.run(kMostWork, progress)) return elimination.solve(b);
+  if (elimination.run(kMostWork, progress)) return elimination.solve(b, direction);
   throw TooExpensive("the chain is too tangled for fractions without a limit on the steps",
                      "the method markov gives 15 digits");
 }
+
+template <class Number>
+std::function<std::vector<Number>(std::vector<Number>)> eliminated(const Equations& equations,
+                                                                   double most_work,
+                                                                   const Progress& progress) {
+  const auto transitions = static_cast<double>(equations.chain->transitions());
+  if (!fits_memory(2 * StateElimination<Number>::kBytesPerEntry * transitions)) return nullptr;
+  const auto factors = std::make_shared<StateElimination<Number>>(equations);
+  if (!factors->run(most_work, progress)) return nullptr;
+  return [factors](std::vector<Number> b) {
+    return factors->solve(std::move(b), Direction::forwards);
+  };
+}
+template std::function<LongVector(LongVector)> eliminated(const Equations&, double,
+                                                          const Progress&);
+template std::function<std::vector<mpq_class>(std::vector<mpq_class>)> eliminated(const Equations&,
+                                                                                  double,
+                                                                                  const Progress&);
 
 }  // namespace knightwalk::exact_detail

@@ -150,7 +150,7 @@ std::vector<SavedQuantity> quantities_of(std::string_view command, const SavedFi
     quantities.push_back({"shows", fields.text("shows") == "true" ? 1.0 : 0.0});
   } else {
     add_exact(fields,
-              {"probability", "chance", "mean", "variance", "median", "decay", "exact", "got"},
+              {"probability", "chance", "visits", "mean", "variance", "median", "decay", "exact", "got"},
               quantities);
   }
   return quantities;
@@ -188,9 +188,12 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
     add(words[2], "steps", ", ", fields.text("steps") == "1" ? " step" : " steps");
     add(rest, "moves", ", ");
     for (const std::string_view name :
-         {"cell", "blocked", "edges", "walls", "hazard", "traps", "trap_chance"}) {
+         {"cell", "state", "blocked", "edges", "walls", "hazard", "conductance", "traps", "trap_chance"}) {
       if (fields.has(name)) rest += fmt::format(", {} {}", name, fields.text(name));
     }
+    // A state may be named as the leak is.
+    if (fields.text("kind") == "leak") rest += ", by a leak";
+    if (fields.text("first_return") == "1") rest += ", first return";
     // A chain's fingerprint covers its targets, however they were typed.
     if (!fields.has("states")) add(rest, "target", ", target ");
     // With traps, the fingerprint also depends on the seed.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "knightwalk/model/layouts.hpp"
 #include "knightwalk/sim/single_walk.hpp"
@@ -278,6 +279,21 @@ Estimator importance_method() {
 namespace knightwalk {
 
 Tally count_single_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below) {
+  if (const std::span<const Start::Part> parts = problem.start.parts(); !parts.empty()) {
+    std::vector<double> bounds(parts.size());
+    std::transform_inclusive_scan(parts.begin(), parts.end(), bounds.begin(), std::plus(),
+                                  std::mem_fn(&Start::Part::chance));
+    std::vector<std::uint64_t> walks_by_part(parts.size());
+    for (std::uint64_t i = 0; i < walks; ++i) {
+      const double drawn = static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53;
+      ++walks_by_part[std::upper_bound(bounds.begin(), bounds.end() - 1, drawn) - bounds.begin()];
+    }
+    Tally all;
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      all += count_single_walks({problem.model, parts[i].start, problem.question}, walks_by_part[i],
+                                below);
+    return all;
+  }
   // Each walk takes a layout at random.
   const auto layouts = static_cast<std::int64_t>(layouts_of(problem.model));
   std::map<std::int64_t, std::uint64_t> walks_by_layout;

@@ -51,7 +51,7 @@ std::string value_of(Part part, const RunRequest& asked) {
     case Part::col:
       return std::to_string(problem.start.cell().col);
     case Part::start:
-      return to_string(problem.start);
+      return problem.model.start_text(problem.start);
     case Part::moves:
       return to_string(piece_of(problem.model));
     case Part::offsets:
@@ -76,12 +76,13 @@ struct Variety {
   bool start_row = false;
   bool start_col = false;
   bool start_layer = false;
-  bool any_uniform = false;
-  bool any_cell = false;
+  /// Whether some start is uniform or a mixture, and whether there is another beside it.
+  bool any_random = false;
+  bool starts = false;
 
   explicit Variety(const Cases& cases) {
     const Grid& first = cases.grids().front();
-    std::optional<Cell> first_cell;
+    std::optional<Start> first_start;
     for (const Grid& grid : cases.grids()) {
       steps |= grid.steps.size() > 1 || grid.steps != first.steps;
       for (const Model& model : grid.models) {
@@ -92,21 +93,21 @@ struct Variety {
         layers |= extent[2] != first_extent[2];
         pieces |= piece_of(model) != piece_of(first.models.front());
         traps |= model.sampling().has_value();
-        // Enough of them to leave the first row, and the last, which may be uniform.
-        const StartList starts(model, grid.starts);
-        for (const Start& start : starts.part(0, extent[1] * extent[2] + 1)) add(start, first_cell);
-        add(starts.part(starts.size() - 1, 1).front(), first_cell);
+        // Enough of them to leave the first row, and the last, which may be random.
+        const StartList listed(model, grid.starts);
+        for (const Start& start : listed.part(0, extent[1] * extent[2] + 1)) add(start, first_start);
+        add(listed.part(listed.size() - 1, 1).front(), first_start);
       }
     }
   }
 
-  void add(const Start& start, std::optional<Cell>& first_cell) {
-    (start.is_uniform() ? any_uniform : any_cell) = true;
-    if (start.is_uniform()) return;
-    if (!first_cell) first_cell = start.cell();
-    start_row |= start.cell().row != first_cell->row;
-    start_col |= start.cell().col != first_cell->col;
-    start_layer |= start.cell().layer != first_cell->layer;
+  void add(const Start& start, std::optional<Start>& first) {
+    if (!first) first = start;
+    any_random |= !start.is_fixed();
+    starts |= start != *first;
+    start_row |= start.cell().row != first->cell().row;
+    start_col |= start.cell().col != first->cell().col;
+    start_layer |= start.cell().layer != first->cell().layer;
   }
 };
 
@@ -183,9 +184,9 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   require(!varies.start_layer || has(Part::layer) || has(Part::start),
           "the starts differ; add {layer}");
   require(!varies.steps || has(Part::k), "the steps differ; add {k}");
-  require(!varies.any_uniform ||
-              (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.any_cell)),
-          "a uniform start has no row and column; use {start} in their place");
+  require(!varies.any_random ||
+              (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.starts)),
+          "a uniform start or a mixture has no row and column; use {start} in their place");
   require(cases.grids().front().models.front().middle().coordinates() > 1 || has(Part::start) ||
               has(Part::row) || !varies.start_row,
           "the starts differ; add {start}");

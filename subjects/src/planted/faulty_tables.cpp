@@ -50,8 +50,10 @@ void require_modest(const Batch& batch, double updates, double bytes) {
 /// The answer from a start, given `from_cell`.
 template <class FromCell>
 Probability answer_from(const Board& board, const Start& start, FromCell from_cell) {
-  if (!start.is_uniform()) return from_cell(start.cell());
+  if (start.is_fixed()) return from_cell(start.cell());
   Probability sum;
+  for (const Start::Part& part : start.parts()) sum += from_cell(part.start.cell()) * part.chance;
+  if (start.is_mixture()) return sum;
   for (std::int64_t i = 0; i < board.open_cells(); ++i) sum += from_cell(board.open_cell(i));
   return sum / static_cast<double>(board.open_cells());
 }

@@ -62,10 +62,18 @@ class FaultyWalker {
     return past < 0 ? !board.is_blocked(cell) : past == 0 && bug_ == SimulatorBug::edge_off_by_one;
   }
 
+  Cell draw_start() {
+    const Start& start = problem_->start;
+    if (start.is_fixed()) return start.cell();
+    if (start.is_uniform())
+      return problem_->board.open_cell(draw_below(problem_->board.open_cells()));
+    double rest = static_cast<double>(draw_below(std::int64_t{1} << 53)) * 0x1p-53;
+    const auto is_drawn = [&](const Start::Part& part) { return (rest -= part.chance) < 0; };
+    return std::find_if(start.parts().begin(), start.parts().end() - 1, is_drawn)->start.cell();
+  }
+
   bool survives() {
-    const Board& board = problem_->board;
-    Cell at = problem_->start.is_uniform() ? board.open_cell(draw_below(board.open_cells()))
-                                           : problem_->start.cell();
+    Cell at = draw_start();
     for (std::int64_t step = bug_ == SimulatorBug::missing_step ? 1 : 0; step < problem_->steps;
          ++step) {
       const Move move = draw_move();

@@ -226,7 +226,8 @@ std::vector<std::string> FailurePatterns::patterns() const {
   const auto& start = failed_.start;
   if (start.least == start.most &&
       (passed_.start.least != start.least || passed_.start.most != start.most)) {
-    found.push_back("only from the start " + to_string(*start.least));
+    const std::string name = failed_.sample.front().problem.model.start_text(*start.least);
+    found.push_back("only from the start " + (name == to_string(*start.least) ? name : in_quotes(name)));
   }
   return found;
 }

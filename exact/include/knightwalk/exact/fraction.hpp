@@ -14,7 +14,7 @@ namespace knightwalk {
 
 inline constexpr int kMaxDigits = 1'000'000;
 
-/// A probability without any rounding. Immutable and cheap to copy.
+/// A probability, or a number of visits, without any rounding. Immutable and cheap to copy.
 class Fraction {
  public:
   /// Opaque, which keeps GMP out of this header.

@@ -17,7 +17,7 @@ from . import _core
 Array = NDArray[Any]
 
 #: `log10` is that of the first of these that a result has.
-_MAIN = ("chance", "probability", "expected", "exact", "estimate")
+_MAIN = ("chance", "visits", "probability", "expected", "exact", "estimate")
 
 
 class Result:

@@ -27,7 +27,8 @@ void transfer_members(Archive& archive, Some& some) {
   } else if constexpr (std::is_same_v<Type, Value::Member>) {
     archive(some.name, some.value);
   } else if constexpr (std::is_same_v<Type, Opening>) {
-    archive(some.command, some.columns, some.seed, some.reading, some.has_verdict, some.leaves_out);
+    archive(some.command, some.columns, some.seed, some.reading, some.has_verdict, some.leaves_out,
+            some.is_bare);
   } else if constexpr (std::is_same_v<Type, Note>) {
     archive(some.kind, some.formats, some.value);
   } else if constexpr (std::is_same_v<Type, Section>) {

@@ -21,6 +21,7 @@ struct Area {
   Cell last;
 };
 
+[[nodiscard]] bool is_on_a_board(const Model& model);
 [[nodiscard]] Area whole_area(const Board& board);
 /// The whole of a board of up to `small_side` cells a side, and of a larger one the part reached.
 [[nodiscard]] Area area_to_draw(const Distribution& found, int small_side);
@@ -51,16 +52,18 @@ class BoardPicture {
   std::vector<std::string> buffered_;
 };
 
-/// As text: the share of the survivors on each cell.
-void print_distribution(Document& document, const Distribution& found, int digits);
+/// As text: the visits to each cell, its chance, or without targets its share of the survivors.
+void print_distribution(Document& document, const Distribution& found,
+                        const DistributionOptions& options);
 
 /// A heat map of the exact survival from each cell, with a frame for each step up to the problem's.
-/// Before it comes a map of any walls, hazards and targets. A box shows the layer of the start, and
-/// random traps their first layout. A large board is pooled.
+/// Before it come maps of any walls, hazards, targets and conductances. A box shows the layer of
+/// the start, and random traps their first layout. A large board is pooled.
 void add_survival_map(Page& page, const Case& problem, const FigureSources& sources);
 
-/// A heat map of where the piece stands, over the part of the board that it reaches.
-[[nodiscard]] Section distribution_map(const Distribution& found);
+/// A heat map of where the piece stands or of its visits, over the part of the board that it
+/// reaches.
+[[nodiscard]] Section distribution_map(const Distribution& found, bool are_visits);
 
 /// The solver's error on each cell of a board, at the step of its smallest failure. Which that is
 /// shows only at the end, so it keeps a few million tiles for all boards and steps.

@@ -7,8 +7,11 @@
 #include "knightwalk/model/kinds.hpp"
 #include "report/src/board.hpp"
 #include "report/src/document.hpp"
+#include "report/src/places.hpp"
 
 namespace knightwalk::report_detail {
+
+bool is_on_a_board(const Model& model) { return model.geometry() != nullptr; }
 
 Area whole_area(const Board& board) { return {{0, 0}, {board.rows() - 1, board.cols() - 1}}; }
 
@@ -16,6 +19,7 @@ Area area_to_draw(const Distribution& found, int small_side) {
   auto [first, last] = whole_area(found.problem.model.geometry()->board);
   if (std::max(last.row, last.col) >= small_side) std::swap(first, last);
   for (const auto& place : found.places) {
+    if (place.kind == PlaceKind::leak) continue;
     first = {std::min(first.row, place.cell.row), std::min(first.col, place.cell.col)};
     last = {std::max(last.row, place.cell.row), std::max(last.col, place.cell.col)};
   }
@@ -37,7 +41,7 @@ std::optional<BoardPicture> BoardPicture::of(Document& document, const Grid& gri
   const Board& board = model.geometry()->board;
   const StartList starts(model, grid.starts);
   if (board.dimensions() != 2 || starts.size() != model.start_count() ||
-      starts.part(starts.size() - 1, 1).front().is_uniform())
+      !starts.part(starts.size() - 1, 1).front().is_fixed())
     return std::nullopt;
   return BoardPicture(document, board, whole_area(board));
 }
@@ -84,23 +88,42 @@ void BoardPicture::write_rows() {
   buffered_.clear();
 }
 
-void print_distribution(Document& document, const Distribution& found, int digits) {
-  if (found.places.empty())
-    return document.print(fmt::format("No walk survives: {}.\n", to_string(found.problem)));
-  document.print(fmt::format("Where it stands if it survives, which has a chance of {}: {}.\n",
-                             to_string(found.survival, digits), to_string(found.problem)));
-  std::map<int, std::vector<const Distribution::Place*>> by_layer;
-  for (const auto& place : found.places) by_layer[place.cell.layer].push_back(&place);
+void print_distribution(Document& document, const Distribution& found,
+                        const DistributionOptions& options) {
+  constexpr int kDigits = 4;
+  const auto text_at = [&](std::size_t index) {
+    return place_in_text(found, index, options.digits, kDigits).text();
+  };
+  const bool as_shares =
+      !options.visits && !found.problem.model.has_targets() && found.fractions.empty();
+  const std::string total = text_at(found.places.size());
+  std::string heading = "Where it stands if it survives, which has a chance of " + total;
+  if (!as_shares) heading = "The chance of each cell";
+  if (found.places.empty()) heading = "No walk survives";
+  if (options.visits) heading = "The expected visits to each cell, which sum to " + total;
+  document.print(fmt::format("{}: {}.\n", heading, to_string(found.problem)));
+  std::map<int, std::vector<std::size_t>> by_layer;
+  for (std::size_t index = 0; index < found.places.size(); ++index) {
+    if (found.places[index].kind != PlaceKind::leak)
+      by_layer[found.places[index].cell.layer].push_back(index);
+  }
   const Board& board = found.problem.model.geometry()->board;
   Area area = area_to_draw(found, 25);
   for (const auto& layer : by_layer) {
     if (board.dimensions() == 3) document.print(fmt::format("\nLayer {}:\n", layer.first));
     area.first.layer = area.last.layer = layer.first;
     BoardPicture picture(document, board, area);
-    for (const auto* place : layer.second)
-      picture.add(place->cell, to_string(place->chance / found.survival, digits));
+    for (const std::size_t index : layer.second) {
+      const Distribution::Place& place = found.places[index];
+      picture.add(place.cell, as_shares ? to_string(place.chance / found.survival,
+                                                    options.digits.value_or(kDigits))
+                                        : text_at(index));
+    }
     picture.finish();
   }
+  if (!found.places.empty() && found.places.back().kind == PlaceKind::leak)
+    document.print(
+        fmt::format("It is lost with a chance of {}.\n", text_at(found.places.size() - 1)));
 }
 
 }  // namespace knightwalk::report_detail

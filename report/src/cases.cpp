@@ -5,6 +5,8 @@
 #include <cmath>
 #include <memory>
 
+#include "report/src/formats.hpp"
+
 namespace knightwalk::report_detail {
 namespace {
 
@@ -65,7 +67,42 @@ std::vector<GridField> fields_in(const std::vector<Model>& models) {
   return all;
 }
 
+/// A longer name than any of the first so many only shifts its own row.
+constexpr std::size_t kMostMeasured = 100'000;
+
+std::size_t start_width(const Grid& grid, const std::vector<Model>& models) {
+  // A mixture may have thousands of parts.
+  constexpr std::size_t kWidest = 100;
+  const Model& first = models.front();
+  std::size_t width = has_labels(first) ? to_string(Start::uniform()).size() : 8;
+  for (const Model& model : models)
+    width = std::max(width, has_labels(first) ? place_width(model) : 0);
+  for (std::size_t i = 0; i < std::min(grid.starts.size(), kMostMeasured); ++i) {
+    const StartRule& rule = grid.starts[i];
+    width = std::max(
+        width, rule == StartRule::all() ? place_width(first) : display_width(rule.text(first)));
+  }
+  return std::min(width, kWidest);
+}
+
 }  // namespace
+
+std::string case_in_message(const Case& problem) {
+  return verbatim(on_one_line(to_string(problem)));
+}
+
+std::string start_in_message(const Case& problem) {
+  return verbatim(on_one_line(start_of(problem)));
+}
+
+std::size_t place_width(const Model& model) {
+  // A cell is no wider than its board's name.
+  if (has_labels(model)) return model.name().size();
+  std::size_t width = std::to_string(model.extent()[0] - 1).size();
+  for (std::uint64_t i = 0; i < std::min<std::uint64_t>(model.start_count(), kMostMeasured); ++i)
+    width = std::max(width, display_width(model.start_text(model.start_at(i))));
+  return width;
+}
 
 Value steps_of(const Case& problem) {
   return problem.horizon().is_ever() ? Value(Probability(HUGE_VAL)) : integer(problem.steps());
@@ -84,23 +121,28 @@ Table<Case> case_columns(const Grid& grid, bool has_steps) {
       table.push_back({each.field.name, each.style(), value, true});
     }
   };
-  const auto start = [](const Case& problem) { return to_string(problem.start); };
 
   add(Place::label);
-  // A cell is no wider than its board's name.
-  std::size_t start_width = table.empty() ? 8 : to_string(Start::uniform()).size();
-  for (const Model& model : models)
-    start_width = std::max(start_width, table.empty() ? 0 : model.name().size());
-  table.push_back({"start", {kText, start_width}, start, true});
+  table.push_back({"start", {kText, start_width(grid, models)}, start_of, true});
   add(Place::size);
   if (has_steps)
     table.push_back({"steps",
                      {kText | kData | kPage, to_string(grid.steps.longest()).size(), Align::right},
                      steps_of});
-  table.push_back({"start", {kData | kPage}, start, true});
+  table.push_back({"start", {kData | kPage}, start_of, true});
   add(Place::rule);
   add(Place::appended);
   return table;
+}
+
+Table<Case> case_columns(const Cases& cases) {
+  Grid outline = cases.outline();
+  outline.starts.clear();
+  for (const Grid& grid : cases.grids()) {
+    if (outline.starts.size() < kMostMeasured)
+      outline.starts.insert(outline.starts.end(), grid.starts.begin(), grid.starts.end());
+  }
+  return case_columns(outline);
 }
 
 bool has_labels(const Model& model) {
@@ -124,7 +166,7 @@ bool has_several_pieces(std::span<const Model> models) {
 }
 
 std::string short_text(const Case& problem) {
-  return fmt::format("{} from {}, {}", problem.model.name(), to_string(problem.start),
+  return fmt::format("{} from {}, {}", problem.model.name(), start_of(problem),
                      in_words(problem.horizon()));
 }
 

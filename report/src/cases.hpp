@@ -14,8 +14,19 @@ namespace knightwalk::report_detail {
 /// An integer, or infinity.
 [[nodiscard]] Value steps_of(const Case& problem);
 
+/// As the model names it.
+[[nodiscard]] inline std::string start_of(const Case& problem) {
+  return problem.model.start_text(problem.start);
+}
+/// The case in words, for a message, in which the names of states must stay text.
+[[nodiscard]] std::string case_in_message(const Case& problem);
+[[nodiscard]] std::string start_in_message(const Case& problem);
+/// The columns that a terminal needs for any one cell or state.
+[[nodiscard]] std::size_t place_width(const Model& model);
+
 /// The columns that say which case of the grid a row is about.
 [[nodiscard]] Table<Case> case_columns(const Grid& grid, bool has_steps = true);
+[[nodiscard]] Table<Case> case_columns(const Cases& cases);
 
 /// Puts them before the columns of a row that has a `problem`.
 template <class Row>

@@ -59,6 +59,8 @@ class Printer final : public Sink {
     const Value value = spell(note.value, is_xml ? in_xml : output_.spelling);
     if (note.kind == Note::Kind::print) print(value.text());
     if (note.kind == Note::Kind::remark) remark(value.text());
+    if (note.kind == Note::Kind::footnote)
+      footnotes_ += '\n' + typeset_->escaped(value.text()) + '\n';
     if (note.kind == Note::Kind::new_table) is_first_ = true;
     if (note.kind == Note::Kind::end) end(value);
     if (has_ended_) flush_checked(output_.results);
@@ -108,7 +110,7 @@ class Printer final : public Sink {
   void end(const Value& details) {
     has_ended_ = true;
     if (!has_rows_) print_opening();
-    if (typeset_) print(typeset_->finish());
+    if (typeset_) print(typeset_->finish() + footnotes_);
     if ((format_ & (kJson | kArrays)) != 0) {
       std::string json = "]";
       for (const Value::Member& member : details.members())
@@ -120,9 +122,7 @@ class Printer final : public Sink {
     // JSON, JUnit and the rows of CSV hold the reading themselves.
     if (opening_.reading.empty()) return;
     if (typeset_) return print('\n' + typeset_->escaped(reading()) + '\n');
-    // Scripts read an exact value that stands alone, so nothing may follow it.
-    if (format_ == kText && (has_rows_ || opening_.command != "exact"))
-      return print(reading() + '\n');
+    if (format_ == kText && !opening_.is_bare) return print(reading() + '\n');
     if (format_ == kText || (format_ == kCsv && !has_rows_)) remark(reading() + '\n');
   }
 
@@ -132,6 +132,7 @@ class Printer final : public Sink {
   /// What all rows share.
   Fields settings_;
   std::optional<TypesetTable> typeset_;
+  std::string footnotes_;
   bool has_rows_ = false;
   bool is_first_ = true;
   bool has_ended_ = false;
@@ -188,6 +189,7 @@ Document::Document(Output output, const Opening& opening, Machine machine)
     : output_(std::move(output)),
       formats_(output_.keeper != nullptr ? kAll & ~kHtmlCsv : format_of(output_)),
       reading_(opening.reading),
+      diagram_(opening.diagram),
       machine_(machine),
       printer_(printer_for(output_)),
       sink_(output_.keeper != nullptr ? output_.keeper : printer_.get()) {
@@ -225,7 +227,15 @@ void Document::remark(std::string text, Formats formats) {
   if (!text.empty()) add({Note::Kind::remark, formats, message(std::move(text))});
 }
 
+void Document::explain(std::string_view name, const std::string& text) {
+  explanations_.push_back({name, message(text)});
+  print(message(text + '\n'));
+  add({Note::Kind::footnote, kHtml, message(text)});
+  remark(text + '\n', kCsv | kArrays);
+}
+
 void Document::finish(Fields details, const Value& timings) {
+  details = joined(std::move(details), explanations_);
   details.push_back({"run", object_of({{"seconds", fixed(stopwatch_.seconds(), 6)},
                                        {"threads", integer(machine_.thread_count())},
                                        {"simd", machine_.simd.name()},
@@ -254,10 +264,11 @@ void Document::finish(const Judgement& judgement, const JUnit& junit, const Fiel
 
 void Document::add_page(std::string title, Draft draft) {
   const Draft whole = [title = std::move(title), draft = std::move(draft), reading = reading_,
-                       machine = machine_, seconds = stopwatch_.seconds()] {
+                       diagram = diagram_, machine = machine_, seconds = stopwatch_.seconds()] {
     Page page = draft();
     page.title = title;
     if (!reading.empty()) page.limits.push_back(reading);
+    if (diagram) page.sections.insert(page.sections.begin(), diagram->section());
     page.provenance = provenance(seconds, machine);
     return page;
   };

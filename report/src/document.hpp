@@ -13,6 +13,7 @@
 #include "report/src/formats.hpp"
 #include "report/src/junit.hpp"
 #include "report/src/web/page.hpp"
+#include "report/src/web/state_diagram.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -28,13 +29,18 @@ struct Opening {
   bool has_verdict = false;
   /// Whether something that was handed in is not judged. CSV then has a column that says so.
   bool leaves_out = false;
+  /// Whether text is one number alone. Scripts read that, so nothing may follow it.
+  bool is_bare = false;
+  /// Of a small chain, for its report. A Result's bytes hold only the picture.
+  std::optional<StateDiagram> diagram{};
 
   /// The members of JSON that come before its cases.
   [[nodiscard]] Fields members() const;
 };
 
-[[nodiscard]] inline Opening with_reading(Opening opening, const Model& model) {
+[[nodiscard]] inline Opening with_model(Opening opening, const Model& model) {
   opening.reading = model.reading();
+  opening.diagram = StateDiagram::of(model);
   return opening;
 }
 
@@ -47,6 +53,8 @@ struct Note {
     /// Text, for the results and for the remarks.
     print,
     remark,
+    /// For LaTeX and Markdown, which put it below their table.
+    footnote,
     /// In text, the next row begins a table of other columns.
     new_table,
     /// The rows are over. The value is an object with the rest of the JSON.
@@ -136,6 +144,8 @@ class Document {
   /// `text` may be a message.
   void print(Value text, Formats formats = kText);
   void remark(std::string text, Formats formats = kAll);
+  /// Sentences on the whole result, which each format shows once. JSON has them under that name.
+  void explain(std::string_view name, const std::string& text);
 
   /// Ends and flushes it. Only JSON has room for `details`, and for `timings` in its "run".
   void finish(Fields details, const Value& timings = {});
@@ -157,6 +167,8 @@ class Document {
   Output output_;
   Formats formats_;
   std::string reading_;
+  std::optional<StateDiagram> diagram_;
+  Fields explanations_;
   Machine machine_;
   std::unique_ptr<Sink> printer_;
   Sink* sink_;

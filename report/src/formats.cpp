@@ -62,22 +62,28 @@ void append_json(std::string& json, const Value& value) {
 bool is_formula(std::string_view text) {
   return text.find_first_of("0123456789") != std::string_view::npos &&
          text.find_first_not_of("0123456789.e+-() ") == std::string_view::npos &&
-         text.front() != 'e';
+         text.front() != 'e' && text.back() != 'e';
+}
+
+std::string latex_formula(std::string_view text) {
+  const std::size_t mark = std::min(text.find('e'), text.size());
+  std::string latex(text.substr(0, mark));
+  if (const std::size_t sign = latex.find("+-"); sign != std::string::npos)
+    latex = fmt::format("{}\\pm{}", latex.substr(0, sign), latex.substr(sign + 2));
+  if (mark == text.size()) return fmt::format("${}$", latex);
+  const std::string_view power = text.substr(mark + 1);
+  return fmt::format("${}10^{{{}{}}}$", latex == "1" ? "" : latex + " \\times ",
+                     power.starts_with('-') ? "-" : "",
+                     power.substr(std::min(power.find_first_not_of("+-0"), power.size() - 1)));
+}
+
+/// The columns that may hold a state's name, such as "18-24" or "1e5".
+bool holds_names(std::string_view column) {
+  return column == "start" || column == "state" || column == "target";
 }
 
 std::string latex_text(std::string_view text) {
   std::string latex;
-  if (is_formula(text)) {
-    const std::size_t mark = std::min(text.find('e'), text.size());
-    latex = text.substr(0, mark);
-    if (const std::size_t sign = latex.find("+-"); sign != std::string::npos)
-      latex = fmt::format("{}\\pm{}", latex.substr(0, sign), latex.substr(sign + 2));
-    if (mark == text.size()) return fmt::format("${}$", latex);
-    const std::string_view power = text.substr(mark + 1);
-    return fmt::format("${}10^{{{}{}}}$", latex == "1" ? "" : latex + " \\times ",
-                       power.starts_with('-') ? "-" : "",
-                       power.substr(std::min(power.find_first_not_of("+-0"), power.size() - 1)));
-  }
   for (const char letter : text) {
     if (std::string_view("#$%&_{}").find(letter) != std::string_view::npos) {
       latex.append(1, '\\').append(1, letter);
@@ -97,19 +103,19 @@ std::string latex_text(std::string_view text) {
       // After the end of a row, either would be taken for its argument.
       latex += fmt::format("{{{}}}", letter);
     } else {
-      latex += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+      latex += letter;
     }
   }
-  return latex;
+  return on_one_line(latex);
 }
 
 std::string markdown_text(std::string_view text) {
   std::string markdown;
   for (const char letter : text) {
     if (std::string_view("\\`*_[]<>|&~$!").find(letter) != std::string_view::npos) markdown += '\\';
-    markdown += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    markdown += letter;
   }
-  return markdown;
+  return on_one_line(markdown);
 }
 
 bool is_a_setting(std::string_view column) {
@@ -126,12 +132,32 @@ Fields headings(Fields row) {
   return row;
 }
 
+std::string on_one_line(std::string text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = [&](std::size_t next) { return static_cast<unsigned char>(text[at + next]); };
+    if (byte(0) < ' ' || byte(0) == 0x7F) text[at] = ' ';
+    if (byte(0) == 0xC2 && (byte(1) & 0xE0U) == 0x80)
+      text.replace(at, 2, " ");  // U+0080 to U+009F.
+  }
+  return text;
+}
+
+std::size_t display_width(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return text.size();
+  // fmt knows the wide characters, but gives a column to each accent from U+0300 to U+033F.
+  const std::size_t padding = fmt::formatted_size("{:{}}", text, text.size()) - text.size();
+  return text.size() -
+         std::min<std::size_t>(text.size(), padding + std::ranges::count(text, '\xCC'));
+}
+
 std::string text_line(const Fields& row) {
   std::string line;
   for (const Field& field : row) {
-    const std::string text = field.value.text();
+    const bool is_number = field.value.is_number();
+    const std::string text = is_number ? field.value.text() : on_one_line(field.value.text());
+    const std::size_t width = is_number ? text.size() : display_width(text);
     const std::size_t padding =
-        std::max({field.style.width, field.name.size(), text.size()}) - text.size();
+        std::max({field.style.width, display_width(field.name), width}) - width;
     const std::size_t before = field.style.align == Align::right ? padding : 0;
     line.append(before, ' ').append(text).append(padding - before + 2, ' ');
   }
@@ -142,7 +168,7 @@ std::string text_table(std::vector<Fields> rows) {
   for (Fields& row : rows) row = shown_in(kText, std::move(row));
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
     std::size_t width = 0;
-    for (const Fields& row : rows) width = std::max(width, row[column].value.text().size());
+    for (const Fields& row : rows) width = std::max(width, display_width(row[column].value.text()));
     for (Fields& row : rows) row[column].style.width = width;
   }
   std::string text = text_line(headings(rows.front()));
@@ -214,9 +240,8 @@ std::string TypesetTable::finish() {
                         setting.value.text());
   }
   if (note.empty()) return text;
-  std::ranges::replace_if(
-      note, [](unsigned char letter) { return letter < ' '; }, ' ');
-  return text + (format_ == Format::latex ? "% " + note : '\n' + markdown_text(note)) + ".\n";
+  return text + (format_ == Format::latex ? "% " + on_one_line(note) : '\n' + markdown_text(note)) +
+         ".\n";
 }
 
 std::string TypesetTable::escaped(std::string_view text) const {
@@ -228,7 +253,9 @@ std::string TypesetTable::line(const Fields& row) const {
   std::string line = is_latex ? "" : "| ";
   for (const Field& field : row) {
     if (&field != row.data()) line += is_latex ? " & " : " | ";
-    line += escaped(field.value.text());
+    const std::string text = field.value.text();
+    line += is_latex && is_formula(text) && !holds_names(field.name) ? latex_formula(text)
+                                                                     : escaped(text);
   }
   return line + (is_latex ? " \\\\\n" : " |\n");
 }

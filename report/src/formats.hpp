@@ -13,6 +13,11 @@ namespace knightwalk::report_detail {
 /// The row with each value replaced by its name.
 [[nodiscard]] Fields headings(Fields row);
 
+/// With a space for each control character, which a terminal would obey.
+[[nodiscard]] std::string on_one_line(std::string text);
+/// The columns that it takes in a terminal.
+[[nodiscard]] std::size_t display_width(std::string_view text);
+
 [[nodiscard]] std::string text_line(const Fields& row);
 /// The fields that text shows, each column as wide as its widest value. There must be a row.
 [[nodiscard]] std::string text_table(std::vector<Fields> rows);
@@ -37,7 +42,7 @@ class TypesetTable {
   /// These return what is ready to be written. Without a row there is no table at all.
   [[nodiscard]] std::string add(const Fields& row);
   [[nodiscard]] std::string finish();
-  /// So that a user's text stays text.
+  /// So that a user's text stays text, even if it looks like a number.
   [[nodiscard]] std::string escaped(std::string_view text) const;
 
  private:

@@ -69,7 +69,7 @@ bool JUnit::has_room() const { return tests_[current_].details.size() < 1000; }
 void JUnit::add_details(const Case& problem, const std::vector<Fields>& rows) {
   std::string& details = tests_[current_].details;
   for (const Fields& row : rows) {
-    details += verbatim(to_string(problem)) + ':';
+    details += case_in_message(problem) + ':';
     for (const Field& field : row)
       details += fmt::format(" {}={}", field.name, verbatim(field.value.text()));
     details += '\n';

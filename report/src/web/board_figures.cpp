@@ -25,7 +25,7 @@ class Tiling {
     if (side_ > 1) side_ += side_ % 2;  // A tile of odd side would favour one square colour.
   }
 
-  /// The layer of a box in which the problem starts, or else its middle one.
+  /// The layer of a box of the start or of a mixture's first part, or else its middle one.
   [[nodiscard]] static Tiling of_slice(const Case& problem, int most_per_side) {
     Area area = whole_area(board_of(problem));
     area.first.layer = area.last.layer =
@@ -80,10 +80,11 @@ class Tiling {
 constexpr int kMostTilesPerSide = 40;
 constexpr int kBoardColours = 64;
 constexpr auto kZeroFill = "#fff";
+constexpr auto kInfiniteFill = kRejectedFill;
 
 /// A value for each tile; nothing where it is blocked.
 struct BoardFrame {
-  std::int64_t steps;
+  Horizon steps;
   std::vector<std::optional<Probability>> values;
 
   /// Each frame has its own, since survival decays geometrically.
@@ -92,7 +93,9 @@ struct BoardFrame {
     for (const auto& value : values) scale.add(value.value_or(0.0));
     return scale;
   }
-  [[nodiscard]] std::string label() const { return "after " + counted(steps, "step"); }
+  [[nodiscard]] std::string label() const {
+    return steps.is_ever() ? "until the walk ends" : "after " + counted(steps.steps(), "step");
+  }
 
   [[nodiscard]] std::vector<std::string> texts() const {
     std::vector<std::string> texts;
@@ -108,6 +111,8 @@ struct BoardFrame {
     for (const auto& value : values) {
       if (!value || value->is_zero()) {
         fills.push_back(value ? kBoardColours : kBoardColours + 1);
+      } else if (*value == HUGE_VAL) {
+        fills.push_back(kBoardColours + 2);
       } else {
         fills.push_back(static_cast<int>(
             std::lround(own.share_of(*value, is_logarithmic) * (kBoardColours - 1))));
@@ -121,7 +126,7 @@ std::vector<std::string> palette() {
   std::vector<std::string> fills(kBoardColours);
   for (int i = 0; i < kBoardColours; ++i)
     fills[i] = colour_at(ColourMap::viridis, i / (kBoardColours - 1.0));
-  fills.insert(fills.end(), {kZeroFill, kBlockedFill});
+  fills.insert(fills.end(), {kZeroFill, kBlockedFill, kInfiniteFill});
   return fills;
 }
 
@@ -138,14 +143,16 @@ struct Animation {
   }
 };
 
-std::string picture_of(const Animation& animation) {
+std::string picture_of(const Animation& animation, std::string heading) {
   const BoardFrame& frame = animation.frames.back();
   HeatMap map = animation.tiling.blank_map();
-  map.heading = frame.label();
+  map.heading = std::move(heading);
   map.bar = animation.bar(frame);
   map.legend = {{kZeroFill, "exactly 0"}};
   if (std::ranges::count(frame.values, std::optional<Probability>()) > 0)
     map.legend.push_back({kBlockedFill, "blocked"});
+  if (std::ranges::count(frame.values, std::optional<Probability>(HUGE_VAL)) > 0)
+    map.legend.push_back({kInfiniteFill, "infinite"});
   const std::vector<std::string> codes = palette();
   const std::vector<std::string> texts = frame.texts();
   for (const int fill : frame.fills(animation.is_logarithmic())) {
@@ -180,12 +187,12 @@ std::string player_of(const Animation& animation) {
 }
 
 Section section_of(const Animation& animation, const std::string& title) {
-  Section section{"board", title, "", {}, picture_of(animation)};
+  Section section{"board", title, "", {}, picture_of(animation, animation.frames.back().label())};
   if (animation.frames.size() > 1) section.controls = player_of(animation);
   for (const BoardFrame& frame : animation.frames) {
     for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
       if (!frame.values[tile]) continue;
-      section.data.push_back({{"steps", frame.steps},
+      section.data.push_back({{"steps", to_string(frame.steps)},
                               {"row", animation.cell(tile).row},
                               {"col", animation.cell(tile).col},
                               {"value", significant(frame.values[tile], 9)},
@@ -250,7 +257,7 @@ Section survival_map(const Case& problem, const FigureSources& sources) {
   Section section = section_of(animation, title);
   section.caption = "By the built-in exact solver. Each step has a colour scale of its own." +
                     animation.tiling.pooling_text("mean");
-  if (animation.frames.back().steps < problem.steps())
+  if (animation.frames.back().steps < problem.horizon())
     section.caption += " Later steps would take too long to draw.";
   return section;
 }
@@ -313,11 +320,38 @@ Section lattice_map(const Case& problem) {
                             {"blocked", tile.blocked},
                             {"target", tile.has_target ? 1 : 0}});
   }
-  if (!problem.start.is_uniform()) {
+  if (problem.start.is_fixed()) {
     map.highlighted = tiling.tile_of(problem.start.cell());
     section.caption += " The ring marks the start.";
   }
   section.svg = map.svg();
+  return section;
+}
+
+Section conductance_map(const Case& problem) {
+  const Board& board = board_of(problem);
+  Animation map{Tiling::of_slice(problem, 100), "conductance"};
+  auto& values = map.frames.emplace_back(BoardFrame{0, {}}).values;
+  values.resize(map.tiles());
+  std::vector<double> cells(map.tiles());
+  map.tiling.for_each_cell([&](Cell cell) {
+    if (board.is_blocked(cell)) return;
+    const std::size_t tile = map.tiling.tile_of(cell);
+    values[tile] = values[tile].value_or(0.0) + board.conductance_at(board.index_of(cell));
+    ++cells[tile];
+  });
+  Section section{"conductance", "Conductances",
+                  "A move's weight is multiplied by the conductance of the cell that it lands on." +
+                      map.tiling.pooling_text("mean")};
+  for (std::size_t tile = 0; tile < map.tiles(); ++tile) {
+    std::optional<Probability>& value = values[tile];
+    if (!value) continue;
+    *value /= cells[tile];
+    section.data.push_back({{"row", map.cell(tile).row},
+                            {"col", map.cell(tile).col},
+                            {"conductance", significant(value, 9)}});
+  }
+  section.svg = picture_of(map, "");
   return section;
 }
 
@@ -339,26 +373,37 @@ void add_survival_map(Page& page, const Case& problem, const FigureSources& sour
       board.has_blocked_cells() && Tiling::of_slice(shown, kMostTilesPerSide).side() > 1;
   if (hides_holes || !board.hazards().empty() || board.has_targets())
     page.sections.emplace_back(lattice_map(shown)).caption += which;
+  if (board.lattice().conductances)
+    page.sections.emplace_back(conductance_map(shown)).caption += which;
   if (sources.exact_curves)
     page.sections.emplace_back(survival_map(shown, sources)).caption += which;
 }
 
-Section distribution_map(const Distribution& found) {
+Section distribution_map(const Distribution& found, bool are_visits) {
   const Board& board = board_of(found.problem);
-  const std::string title = "Where it stands if it survives";
-  if (found.places.empty()) return {"board", title, "No walk survives."};
-  Animation animation{{area_to_draw(found, kMostTilesPerSide), kMostTilesPerSide},
-                      "share of the survivors"};
+  const bool as_shares = !are_visits && !board.has_targets() && !found.problem.horizon().is_ever();
+  std::pair title_and_quantity("Where it stands", "chance");
+  if (as_shares) title_and_quantity = {"Where it stands if it survives", "share of the survivors"};
+  if (are_visits) title_and_quantity = {"Visits", "expected visits"};
+  const auto [title, quantity] = title_and_quantity;
+  const char* const name = are_visits ? "visits" : "board";
+  if (found.places.empty() || found.places.front().kind == PlaceKind::leak)
+    return {name, title, are_visits ? "The walk takes no step." : "No walk survives."};
+  Animation animation{{area_to_draw(found, kMostTilesPerSide), kMostTilesPerSide}, quantity};
   BoardFrame& frame = animation.frames.emplace_back(
-      BoardFrame{found.problem.steps(),
+      BoardFrame{found.problem.horizon(),
                  std::vector<std::optional<Probability>>(animation.tiles(), Probability())});
   const bool is_pooled = animation.tiling.side() > 1 || board.layers() > 1;
   for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
     if (!is_pooled && board.is_blocked(animation.cell(tile))) frame.values[tile].reset();
   }
-  for (const auto& place : found.places)
-    *frame.values[animation.tiling.tile_of(place.cell)] += place.chance / found.survival;
+  for (const auto& place : found.places) {
+    if (place.kind == PlaceKind::leak) continue;
+    *frame.values[animation.tiling.tile_of(place.cell)] +=
+        as_shares ? place.chance / found.survival : place.chance;
+  }
   Section section = section_of(animation, title);
+  section.name = name;
   section.caption =
       fmt::format("The {}.{}{}", to_string(found.problem), animation.tiling.pooling_text("sum"),
                   board.layers() > 1 ? " The layers are added up." : "");
@@ -367,7 +412,7 @@ Section distribution_map(const Distribution& found) {
 
 void FailureMap::add(const Case& problem, bool is_rejected, double error) {
   constexpr std::size_t kMostTiles = 4'000'000;
-  if (problem.model.geometry() == nullptr || problem.start.is_uniform()) return;
+  if (problem.model.geometry() == nullptr || !problem.start.is_fixed()) return;
   const Key key{problem.model.hash().value(), problem.horizon()};
   const Tiling tiling = failure_tiling(board_of(problem));
   auto frame = frames_.find(key);
@@ -387,7 +432,7 @@ void FailureMap::add(const Case& problem, bool is_rejected, double error) {
 std::optional<Section> FailureMap::section(const Case& failure) const {
   constexpr auto kAcceptedFill = "#cfe3f3";
   const auto frame = frames_.find({failure.model.hash().value(), failure.horizon()});
-  if (frame == frames_.end() || failure.start.is_uniform()) return std::nullopt;
+  if (frame == frames_.end() || !failure.start.is_fixed()) return std::nullopt;
   const Board& board = board_of(failure);
   const Tiling tiling = failure_tiling(board);
   ColourScale scale;

@@ -18,7 +18,7 @@ std::string series_name(const std::vector<Convergence>& all, const Convergence& 
   std::string name(found.method_name);
   if (varying.pieces) name += ", " + piece_of(found.problem.model).substr(0, 30);
   if (varying.models) name += ", " + short_name(found.problem.model);
-  if (varying.starts) name += " from " + to_string(found.problem.start);
+  if (varying.starts) name += " from " + start_of(found.problem);
   if (varying.steps) name += ", " + in_words(found.problem.horizon());
   return name;
 }
@@ -160,7 +160,7 @@ std::optional<Section> intervals_figure(const Convergence& found, double confide
                   fmt::format("Summed from the binomial distribution for the {}, from where half a "
                               "walk is expected to {} to where 200 are. An interval keeps its "
                               "promise only on or above the dashed line. The scales differ.",
-                              to_string(found.problem),
+                              case_in_message(found.problem),
                               found.exact < 0.5 ? wording_for(found.problem.model).verb
                                                 : wording_for(found.problem.model).opposite)};
   std::vector<Plot> panels;
@@ -215,8 +215,8 @@ void add_comparison(Page& page, const std::vector<Convergence>& shown,
                     const Comparison& comparison) {
   page.headline = comparison.headline;
   page.limits.front() =
-      fmt::format("That is for the {}, whose exact value is {}.", to_string(shown.front().problem),
-                  to_string(shown.front().exact, 6));
+      fmt::format("That is for the {}, whose exact value is {}.",
+                  case_in_message(shown.front().problem), to_string(shown.front().exact, 6));
   page.sections.push_back(
       {"methods", "The methods compared",
        comparison.caption + " Bias is a share of the exact value; +- is one standard error.",
@@ -234,7 +234,7 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
   Page page{
       slope_sentence(first),
       {fmt::format("That is by {}, for the {}, whose exact value is {}.", first.method_name,
-                   to_string(first.problem), to_string(first.exact, 6)),
+                   case_in_message(first.problem), to_string(first.exact, 6)),
        fmt::format("With {} at each budget, it would see an RMSE that is off by {:.2g}%, a bias of "
                    "{:.2g}% of the RMSE, or a coverage that is off by {:.2g} points: three "
                    "standard errors each. Smaller faults may hide.",

@@ -35,7 +35,7 @@ std::vector<Point> exact_points(const Case& problem, const std::vector<std::int6
 void add_rows(Section& section, const Case& problem, std::string_view name,
               const std::vector<Point>& points, bool are_probabilities = true) {
   const Fields first{
-      {"board", problem.model.name()}, {"start", to_string(problem.start)}, {"series", name}};
+      {"board", problem.model.name()}, {"start", start_of(problem)}, {"series", name}};
   for (const Point& p : points) {
     Fields row{
         {"steps", std::llround(p.x.to_double())}, {"value", p.y}, {"low", p.low}, {"high", p.high}};
@@ -92,7 +92,7 @@ std::optional<Section> density_figure(const std::vector<Trace>& traces) {
       !points.front().x.is_zero() && points.back().x >= points.front().x * 30.0;
   Section section{"density", "By the density of traps",
                   fmt::format("From {}: the mean over the layouts, with its interval.",
-                              to_string(first.start))};
+                              start_in_message(first))};
   Plot plot{"density of traps", spans_decades ? Scale::logarithmic : Scale::linear,
             wording_for(first.model).chance, Scale::logarithmic};
   for (const Trace& trace : traces) {
@@ -128,7 +128,7 @@ std::set<std::uint64_t> start_picks(const Model& model, std::uint64_t starts) {
 }
 
 std::string trace_name(const Case& problem, bool names_the_piece) {
-  std::string name = "from " + to_string(problem.start);
+  std::string name = "from " + start_of(problem);
   if (has_labels(problem.model)) name = short_name(problem.model) + " " + name;
   return names_the_piece ? piece_of(problem.model).substr(0, 30) + " on " + name : name;
 }
@@ -215,6 +215,14 @@ void list_points(Section& section, std::string_view series, const std::vector<Po
   }
 }
 
+Section cases_section(std::vector<Fields> rows, std::uint64_t all) {
+  std::string caption = "All of them.";
+  if (rows.size() < all)
+    caption =
+        fmt::format("The first {} of {}; `format csv` writes them all.", rows.size(), grouped(all));
+  return {"cases", "Cases", caption, std::move(rows)};
+}
+
 CaseSample::CaseSample(const Grid& grid)
     : steps_(grid.steps), starts_(count_cases(grid) / grid.steps.size()) {
   const std::vector<Model> models = models_of(grid);
@@ -292,7 +300,7 @@ std::string CaseSample::range_text(int digits, double confidence, std::string_vi
 std::string CaseSample::subject() const {
   Case only = traces_.front().problem;
   only.question.horizon = steps_.longest();
-  if (starts_ * steps_.size() == 1) return "For the " + to_string(only);
+  if (starts_ * steps_.size() == 1) return "For the " + case_in_message(only);
   return "Over " + counted(cases_, "case");
 }
 
@@ -307,10 +315,7 @@ Draft CaseSample::draft(Page page, std::string caption, FigureSources sources,
     whole.add(density_figure(densities_));
     if (are_estimates) whole.add(deviation_figure(traces_, sources));
     add_survival_map(whole, traces_.back().problem, sources);
-    const std::string first = fmt::format("The first {} of {}; `format csv` writes them all.",
-                                          rows_.size(), grouped(cases_));
-    whole.sections.push_back(
-        {"cases", "Cases", rows_.size() == cases_ ? "All of them." : first, rows_});
+    whole.sections.push_back(cases_section(rows_, cases_));
     return whole;
   };
 }

@@ -42,6 +42,9 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
 void list_points(Section& section, std::string_view series, const std::vector<Point>& points,
                  std::string_view x_name, std::string_view y_name);
 
+/// The table of a page, from the first rows of that many.
+[[nodiscard]] Section cases_section(std::vector<Fields> rows, std::uint64_t all);
+
 /// Keeps the little that a page shows of a grid: its first rows, the curves of a few starts, and
 /// the range of its values.
 class CaseSample {

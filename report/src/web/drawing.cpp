@@ -19,10 +19,12 @@ constexpr auto kPatterns = R"svg(<defs>
 </defs>
 )svg";
 
+constexpr double kWidestName = 200;
+
 double widest_name(const HeatMap::Labels& side) {
   double width = 0;
   for (const std::string& name : side.names) width = std::max(width, Canvas::width_of(name));
-  return width;
+  return std::min(width, kWidestName);
 }
 
 /// The least round number of tiles that spans `room`, for spacing labels.
@@ -96,7 +98,7 @@ void draw_labels(Canvas& canvas, const HeatMap& map, const Layout& layout) {
   for (std::size_t i = 0; i < rows.size(); i += stride_for(17, layout.tile.y)) {
     const Position at = layout.at(static_cast<double>(i) + 0.5, 0);
     canvas.line({at.x - 3, at.y}, at, "#555");
-    canvas.text({at.x - 6, at.y}, rows[i], Canvas::Anchor::end);
+    canvas.text({at.x - 6, at.y}, Canvas::fitted(rows[i], kWidestName), Canvas::Anchor::end);
   }
   const auto& cols = map.cols.names;
   for (std::size_t i = 0; i < cols.size();
@@ -128,9 +130,33 @@ void draw_colour_bar(Canvas& canvas, const HeatMap::ColourBar& bar, double top) 
 
 double Canvas::width_of(std::string_view text) {
   double width = 0;
-  for (const char letter : text)
-    width += std::string_view(" .,:;()-^fijlrt").find(letter) != std::string_view::npos ? 4.8 : 8.4;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte >= 0x80) {
+      // In UTF-8, the letters of alphabets begin from 0xC0, and those of East Asia from 0xE0.
+      width += byte >= 0xE0 ? 15 : 10 * static_cast<int>(byte >= 0xC0);
+    } else if (letter >= '@' && letter <= 'Z') {
+      width += letter == '@' || letter == 'M' || letter == 'W' ? 13.5 : 10.2;
+    } else {
+      width +=
+          std::string_view(" .,:;()-^fijlrt").find(letter) != std::string_view::npos ? 4.8 : 8.4;
+    }
+  }
   return width;
+}
+
+std::string Canvas::fitted(std::string_view text, double width) {
+  if (width_of(text) <= width) return on_one_line(std::string(text));
+  const auto kept = [&](auto first, auto last, double room) {
+    auto next = first;
+    while (next != last && (room -= width_of({&*next, 1})) >= 0) ++next;
+    return static_cast<std::size_t>(next - first);
+  };
+  const double room = width - width_of("...");
+  const std::size_t head = kept(text.begin(), text.end(), 0.6 * room);
+  std::size_t tail = text.size() - kept(text.rbegin(), text.rend(), 0.4 * room);
+  while (tail < text.size() && (static_cast<unsigned char>(text[tail]) & 0xC0U) == 0x80U) ++tail;
+  return on_one_line(fmt::format("{}...{}", text.substr(0, head), text.substr(tail)));
 }
 
 void Canvas::line(Position from, Position to, std::string_view colour) {
@@ -148,7 +174,8 @@ void Canvas::box(Position corner, Position size, std::string_view fill, std::str
 void Canvas::text(Position at, std::string_view words, Anchor anchor, std::string_view attributes) {
   constexpr std::array<std::string_view, 3> kAnchors{"start", "middle", "end"};
   std::string markup = xml_text(words);
-  if (words.starts_with("10^")) {
+  if (words.starts_with("10^") &&
+      words.find_first_not_of("-0123456789", 3) == std::string_view::npos) {
     markup =
         fmt::format(R"(10<tspan dy="-5" font-size="11">{}</tspan>)", xml_text(words.substr(3)));
   }
@@ -163,11 +190,12 @@ void Canvas::vertical_text(Position centre, std::string_view words) {
 
 Position Canvas::legend_entry(double top, std::string_view name) {
   constexpr double kSymbolWidth = 36;
-  const double width = kSymbolWidth + width_of(name) + 10;
+  const std::string shown = fitted(name, kWidth - kSymbolWidth - 10);
+  const double width = kSymbolWidth + width_of(shown) + 10;
   if (next_entry_.x > 0 && next_entry_.x + width > kWidth)
     next_entry_ = {0, next_entry_.y + kLineHeight};
   const Position left{next_entry_.x + 4, top + next_entry_.y + kLineHeight / 2};
-  text({left.x + kSymbolWidth, left.y}, name);
+  text({left.x + kSymbolWidth, left.y}, shown);
   next_entry_.x += width;
   return {left.x + kSymbolWidth / 2 - 2, left.y};
 }
@@ -199,7 +227,7 @@ std::string colour_at(ColourMap colours, double share) {
 }
 
 void ColourScale::add(Probability value) {
-  if (value.is_zero()) return;
+  if (value.is_zero() || value == HUGE_VAL) return;
   least_ = least_.is_zero() ? value : std::min(least_, value);
   most_ = std::max(most_, value);
 }

@@ -26,11 +26,14 @@ class Canvas {
   /// About how wide text() draws it, erring on the wide side.
   [[nodiscard]] static double width_of(std::string_view text);
 
+  /// On one line, and with its middle left out if it is wider than that.
+  [[nodiscard]] static std::string fitted(std::string_view text, double width);
+
   /// `markup` is not escaped.
   void add(std::string_view markup) { body_ += markup; }
   void line(Position from, Position to, std::string_view colour);
   void box(Position corner, Position size, std::string_view fill, std::string_view stroke = "none");
-  /// Vertically centred on `at`. What follows "10^" becomes a superscript.
+  /// Vertically centred on `at`. A number after "10^" becomes a superscript.
   void text(Position at, std::string_view words, Anchor anchor = Anchor::start,
             std::string_view attributes = "");
   void vertical_text(Position centre, std::string_view words);
@@ -101,6 +104,23 @@ struct Plot {
 /// Short panels, one above the other, that share an x axis. The first series of each is its title.
 [[nodiscard]] std::string stacked_svg(const std::vector<Plot>& panels);
 
+/// A bar for each value, below its name. The scale is logarithmic if a bar would be too short to
+/// see.
+struct BarChart {
+  struct Bar {
+    std::string name;
+    /// It may be infinite. Without one, the name is a heading for the bars below.
+    std::optional<Probability> value{};
+    /// As for a Series.
+    int colour = 0;
+  };
+
+  std::string quantity;
+  std::vector<Bar> bars{};
+
+  [[nodiscard]] std::string svg() const;
+};
+
 /// Each changes steadily in lightness, so it can be read with colour-blindness or in grey print.
 enum class ColourMap { viridis, blues, oranges };
 
@@ -152,10 +172,12 @@ struct HeatMap {
 };
 
 /// Places values between 0 and the greatest, or on a logarithmic scale from the least above 0.
+/// It ignores infinity.
 class ColourScale {
  public:
   void add(Probability value);
 
+  [[nodiscard]] Probability least() const { return least_; }
   [[nodiscard]] Probability most() const { return most_; }
   /// Whether a linear scale would give the smaller values all one colour.
   [[nodiscard]] bool needs_logarithms() const { return most_ > least_ * 100.0; }

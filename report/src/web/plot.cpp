@@ -1,4 +1,4 @@
-// Lines and points on two axes.
+// Lines and points on two axes, and bars on one.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -146,7 +146,9 @@ std::string stroke_of(const Series& series) {
   constexpr std::array<std::string_view, 6> kDashes{"none", "7 3", "2 2", "8 2 2 2", "4 4", "12 3"};
   std::string_view dashes = "none";
   if (series.style == Series::Style::dashed)
-    dashes = series.colour < 0 ? "5 4" : kDashes[series.colour % kDashes.size()];
+    dashes = series.colour < 0
+                 ? "5 4"
+                 : kDashes[(series.colour + 3 * (series.colour / 6)) % kDashes.size()];
   return fmt::format(
       R"(fill="none" stroke="{}" stroke-width="1.5" stroke-linejoin="round" stroke-dasharray="{}")",
       colour_code(series.colour), dashes);
@@ -301,6 +303,53 @@ std::string Plot::svg() const {
     }
   }
   return canvas.svg(kLegendTop + canvas.legend_height() + 2, y_label + " against " + x_label);
+}
+
+std::string BarChart::svg() const {
+  constexpr double kLeft = 20;
+  constexpr double kLength = Canvas::kWidth - 2 * kLeft - 10;
+  constexpr double kBarHeight = 12;
+  ColourScale scale;
+  for (const Bar& bar : bars) scale.add(bar.value.value_or(0.0));
+  const bool is_logarithmic = scale.needs_logarithms();
+  // A logarithmic axis begins well below the least value, so that this has a bar too.
+  const Probability below =
+      scale.least() *
+      std::pow(0.1,
+               std::min(300.0,
+                        0.5 + (is_logarithmic ? (scale.most() / scale.least()).log10() / 12 : 0)));
+  const Axis axis(is_logarithmic ? Scale::logarithmic : Scale::linear,
+                  {is_logarithmic ? below : 0.0, scale.most()}, 5);
+
+  Canvas canvas;
+  double top = 0;
+  for (const Bar& bar : bars) {
+    const std::string value = bar.value ? to_string(*bar.value, 4) : "";
+    if (!bar.value && top > 0) top += 8;
+    canvas.text({kLeft, top + 11},
+                Canvas::fitted(bar.name, 0.94 * (kLength - Canvas::width_of(value))),
+                Canvas::Anchor::start, bar.value ? "" : R"(font-weight="bold")");
+    top += Canvas::kLineHeight + 2;
+    if (!bar.value) continue;
+    canvas.text({kLeft + kLength, top - 10}, value, Canvas::Anchor::end);
+    canvas.box({kLeft, top}, {kLength, kBarHeight}, "#f0f0f0");
+    const bool is_infinite = *bar.value == HUGE_VAL;
+    if (!bar.value->is_zero())
+      canvas.box({kLeft, top},
+                 {kLength * (is_infinite ? 1 : axis.fraction_of(*bar.value)), kBarHeight},
+                 is_infinite ? "#777" : colour_code(bar.colour));
+    top += kBarHeight + 4;
+  }
+  canvas.line({kLeft, top + 4}, {kLeft + kLength, top + 4}, "#555");
+  for (const Axis::Tick& tick : axis.ticks()) {
+    const double x = kLeft + kLength * tick.place;
+    canvas.line({x, top + 4}, {x, top + 8}, "#555");
+    canvas.text({x, top + 20}, tick.label, Canvas::Anchor::middle);
+  }
+  canvas.text({kLeft + kLength / 2, top + 40},
+              quantity + (is_logarithmic ? ", on a logarithmic scale" : ""),
+              Canvas::Anchor::middle);
+  return canvas.svg(top + 52, "bars of " + quantity);
 }
 
 std::string stacked_svg(const std::vector<Plot>& panels) {

@@ -54,7 +54,7 @@ GridMap::GridMap(const Cases& cases)
       for (const std::int64_t index :
            evenly_spaced(static_cast<std::int64_t>(starts.size()) - 1, 1000)) {
         const Start start = starts.part(index, 1).front();
-        rows[row_of({model, start})] = to_string(start);
+        rows[row_of({model, start})] = model.start_text(start);
       }
     }
     for (std::size_t index = 0; index < grid.steps.size(); ++index)
@@ -71,7 +71,10 @@ GridMap::GridMap(const Cases& cases)
 
 GridMap::Label GridMap::row_of(const Case& problem) const {
   if (!by_starts_) return problem.model.extent();
-  return {problem.start.is_uniform() ? 1 : 0, problem.start.cell().row, 0};
+  if (problem.start.is_fixed()) return {0, problem.start.cell().row, 0};
+  Fingerprint hash;
+  problem.start.add_to(hash);
+  return {problem.start.is_uniform() ? 2 : 1, static_cast<int>(hash.value() >> 33U), 0};
 }
 
 std::size_t GridMap::tile_of(const Case& problem) const {

@@ -354,7 +354,7 @@ class ValidationPage {
                         fmt::format("On {}{} from {}. Counted walks have their 95% interval, and "
                                     "other methods their detectable error.",
                                     has_labels(shown.model) ? "" : "the ", shown.model.name(),
-                                    to_string(shown.start)),
+                                    start_in_message(shown)),
                         sources_);
     trial_.close(page, shown, sources_);
     page.sections.push_back({"boards", "By board",

@@ -24,7 +24,7 @@ Table<AuditedCase> audited_columns(const Cases& cases) {
   // Statistics use the system's log and exp, whose last digits vary by machine.
   const auto in_data = [](auto part) { return [=](const A& row) { return real(row.*part, 4); }; };
   constexpr Formats kFull = kData | kPage;
-  return with_case<A>(case_columns(cases.outline()),
+  return with_case<A>(case_columns(cases),
                       {{"walks", {kFull}, &A::walks},
                        {"replicates", {kFull}, &A::replicates},
                        {"exact", {kData}, &A::exact},
@@ -154,7 +154,7 @@ void add_runs_figure(Page& page, const AuditedCase& shown) {
              {"audit-runs", has_intervals ? "Coverage" : "Runs",
               fmt::format("{} of the {}, in the order of their seeds{}.",
                           shown.runs.size() < shown.replicates ? "The first runs" : "The runs",
-                          to_string(shown.problem),
+                          case_in_message(shown.problem),
                           has_intervals ? ", each with the simulator's own interval" : "")},
              {"run",
               Scale::linear,
@@ -260,7 +260,7 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
   [[nodiscard]] Value first_failure() const {
     if (!verdict_.first_failure) return null();
     const AuditFailure& failure = *verdict_.first_failure;
-    return object_of(joined(fields_of(case_columns(trial_.cases.outline()), kJson, failure.problem),
+    return object_of(joined(fields_of(case_columns(trial_.cases), kJson, failure.problem),
                             {{"test", name_in(kAuditTests, failure.test)},
                              {"expected", failure.expected},
                              {"log10", log10_of(failure.expected)},

@@ -31,7 +31,7 @@ Table<CheckedRow> checked_columns(const Trial& trial) {
   };
   const bool any_built_in = std::ranges::any_of(
       trial.solvers, [](const Solver& solver) { return solver.method().has_value(); });
-  return with_case<CheckedRow>(case_columns(trial.cases.outline()),
+  return with_case<CheckedRow>(case_columns(trial.cases),
                                {{"got", {kPage}, answer},
                                 {"expected", {kAll, 23}, &CheckedRow::expected},
                                 {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
@@ -226,14 +226,10 @@ Fields grade_fields(const GradeRow& row) {
   };
   const std::string mistake = likely_mistake(row);
   const std::string broke = how_it_broke(row);
-  // A terminal would obey the control characters of a file's name.
-  std::string shown_name = row.name();
-  std::ranges::replace_if(
-      shown_name, [](unsigned char letter) { return letter < ' '; }, ' ');
   constexpr Style kFile{kCsv | kArrays | kHtmlCsv};
   constexpr Style kShown{kText | kHtml};
   return {{"name", row.name(), {kFile.formats | kJson}},
-          {"solution", shown_name, kShown},
+          {"solution", on_one_line(row.name()), kShown},
           {"verdict", name_in(kOutcomes, row.outcome())},
           {"cases", verdict.cases, kFile},
           {"rejected", verdict.rejected, kFile},
@@ -246,7 +242,7 @@ Fields grade_fields(const GradeRow& row) {
           {"rows", if_failed(problem.model.extent()[0]), kFile},
           {"cols", if_failed(problem.model.extent()[1]), kFile},
           {"steps", if_failed(steps_of(problem)), kFile},
-          {"start", if_failed(to_string(problem.start)), kFile},
+          {"start", if_failed(start_of(problem)), kFile},
           {"expected", if_failed(failure.expected), kFile},
           {"got", if_failed(failure.got), kFile},
           {"likely_mistake", mistake, {kFile.formats | kJson}},
@@ -333,8 +329,9 @@ std::function<void(std::span<const knightwalk::CheckVerdict>)> knightwalk::grade
       .columns = shown_in(kCsv, grade_fields({Solver(), {}})),
       .has_verdict = true,
       .leaves_out = !trial.solvers.empty() && !trial.solvers.front().notes().warnings.empty()};
-  return [=, document = std::make_shared<Document>(output, opening, options.machine)](
-             std::span<const CheckVerdict> verdicts) {
+  return [=, document = std::make_shared<Document>(
+                 output, with_model(opening, trial.cases.grids().front().models.front()),
+                 options.machine)](std::span<const CheckVerdict> verdicts) {
     write_grades(*document, trial, options, verdicts);
   };
 }

@@ -288,7 +288,7 @@ Comparison::Comparison(std::span<const Convergence> results) {
     const Case& problem = found->problem;
     rows.push_back(joined({{"moves", piece_of(problem.model), {varying.pieces ? kAll : 0}},
                            {"board", short_name(problem.model), {varying.models ? kAll : 0}},
-                           {"start", to_string(problem.start), {varying.starts ? kAll : 0}},
+                           {"start", start_of(problem), {varying.starts ? kAll : 0}},
                            {"steps", steps_of(problem), {varying.steps ? kAll : 0}}},
                           figures_of(*found, *budget)));
   }

@@ -28,6 +28,10 @@ namespace knightwalk::report_detail {
   return first_model(grid).sampling().has_value();
 }
 
+[[nodiscard]] inline bool is_one_number(const Grid& grid) {
+  return count_cases(grid) == 1 && !has_layouts(grid);
+}
+
 /// Of the traps, for a command that draws nothing else.
 [[nodiscard]] inline std::optional<std::uint64_t> layout_seed(const Grid& grid) {
   const std::optional<Sampling> sampling = first_model(grid).sampling();
@@ -84,7 +88,7 @@ class GridWriter : public Writer<Row> {
   /// `title` is that of the HTML report.
   GridWriter(const Grid& grid, const Output& output, std::string title, Opening opening,
              Machine machine)
-      : document_(output, with_reading(std::move(opening), first_model(grid)), machine),
+      : document_(output, with_model(std::move(opening), first_model(grid)), machine),
         title_(std::move(title)) {}
 
   void add(const Row& row) final {

@@ -77,6 +77,7 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   void write(const LifetimeCase& row) override {
     is_never_lost_ &= row.lifetime.is_never_lost();
     may_last_ |= row.lifetime.mean == HUGE_VAL;
+    if (trapped_.empty() && row.lifetime.trapped) trapped_ = *row.lifetime.trapped;
     lacks_some_ |=
         (row.lifetime.lacks_median && footer_.empty()) || std::isnan(row.lifetime.variance);
     lacks_the_mean_ |= std::isnan(row.lifetime.mean);
@@ -89,12 +90,13 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   void end_rows() override {
     document().print(footer_);
     if (is_never_lost_) document().print("Nothing ever ends this walk, so it is never lost.\n");
+    if (!trapped_.empty()) document().explain("trapped", trapped_);
   }
 
   [[nodiscard]] std::string caveats() const override {
     if (lacks_the_mean_)
       return "On so large a board the mean is left out; to wait for it, ask without `steps`.\n";
-    return std::string(may_last_ && !is_never_lost_
+    return std::string(may_last_ && !is_never_lost_ && trapped_.empty()
                            ? "Where the mean is inf, a walk may go on for ever.\n"
                            : "") +
            (lacks_some_ ? "A median is left out if it takes too many steps to find, and a variance "
@@ -117,17 +119,20 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
       trace.problem.question.horizon = std::llround(
           std::min(std::ceil(horizon_), static_cast<double>(most_steps(trace.problem.model))));
     const Case& first = sample_.traces().front().problem;
-    const std::string subject = starts_ == 1
-                                    ? "On " + first.model.name() + " from " + to_string(first.start)
-                                    : "Over " + counted(starts_, "start");
-    Page page{is_never_lost_ ? "This piece is never lost."
+    const std::string subject =
+        starts_ == 1 ? "On " + first.model.name() + " from " + start_in_message(first)
+                     : "Over " + counted(starts_, "start");
+    const bool has_piece = !piece_of(first.model).empty();
+    Page page{is_never_lost_ ? fmt::format("This {} is never lost.", has_piece ? "piece" : "walk")
                              : fmt::format("{}, the mean lifetime {}.", subject,
-                                           sample_.range_text(6, confidence_, " moves")),
+                                           sample_.range_text(6, confidence_,
+                                                              has_piece ? " moves" : " steps")),
               {"The values are computed, not sampled, and are good to about 12 digits.",
                "A lifetime includes the move that ends the walk."}};
     if (!sample_.has_values())
       page.headline = subject + ", these are the chances that the walk ends in each step.";
     if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
+    if (!trapped_.empty()) page.limits.push_back(trapped_);
     if (!caveats().empty()) page.limits.push_back(caveats());
     page.add(first_passage_figure(endings_.traces()));
     return sample_.draft(page, "By the built-in exact solver.", document().sources());
@@ -140,6 +145,8 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   CaseSample sample_;
   CaseSample endings_;
   std::string footer_;
+  /// Why a mean is infinite, in the first model that has one.
+  std::string trapped_;
   std::uint64_t starts_ = 0;
   bool was_chance_ = false;
   bool is_never_lost_ = true;

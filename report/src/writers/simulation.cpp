@@ -109,8 +109,8 @@ std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& o
           : "";
   return fmt::format("{}\n{}: {}.\nMethod {}{}, {} interval, seed {}.\n",
                      estimate_with_interval(found, options.confidence), work,
-                     to_string(result.problem), found.method.name(), worth, interval_name(result),
-                     options.seed);
+                     on_one_line(to_string(result.problem)), found.method.name(), worth,
+                     interval_name(result), options.seed);
 }
 
 /// Counts the cases whose numbers a reader could misread, and words a warning for each kind.
@@ -179,7 +179,7 @@ class SimulationWriter final : public GridWriter<EstimatedCase> {
         options_(options),
         model_(first_model(grid)),
         sample_(grid),
-        is_alone_(count_cases(grid) == 1 && !has_layouts(grid)),
+        is_alone_(is_one_number(grid)),
         footer_(layouts_footer(grid, options.confidence)) {}
 
  private:

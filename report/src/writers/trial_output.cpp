@@ -47,7 +47,7 @@ std::string quoted_errors(std::string_view noun, const std::string& errors,
 Opening trial_opening(Opening opening, const Cases& cases, bool leaves_out) {
   opening.has_verdict = true;
   opening.leaves_out = leaves_out;
-  return with_reading(std::move(opening), cases.grids().front().models.front());
+  return with_model(std::move(opening), cases.grids().front().models.front());
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ std::string errors_text(std::string_view noun, const SolverError& error) {
 
 Value error_details(const SolverError& error, const Cases& cases) {
   return object_of(
-      joined(fields_of(case_columns(cases.outline()), kJson, error.problem()),
+      joined(fields_of(case_columns(cases), kJson, error.problem()),
              {{"message", message(error.what())}, {"standard_error", error.standard_error()}}));
 }
 

@@ -44,7 +44,7 @@ Table<EvidenceRow> evidence_columns(const Cases& cases) {
     return [=](const EvidenceRow& row) { return significant(row.evidence.*part, digits); };
   };
   return with_case<EvidenceRow>(
-      case_columns(cases.outline()),
+      case_columns(cases),
       {{"got", {kPage}, [](auto& r) { return significant(r.got, 12); }},
        {"estimate", {kPage}, shown(&Evidence::estimate, 8)},
        {"method", {kAll, 10}, [](auto& r) { return r.evidence.method.name(); }},

@@ -57,7 +57,7 @@ template <class Failed>
 std::string smallest_case_text(const Failed& failed, const std::string& expected) {
   std::string text =
       fmt::format("The smallest failing case is the {}.\n  got       {}\n  expected  {}\n",
-                  to_string(failed.problem), failed.got_text, expected);
+                  case_in_message(failed.problem), failed.got_text, expected);
   if (!failed.replay.empty()) text += fmt::format("  replay    {}\n", verbatim(failed.replay));
   if (failed.looks_random) {
     text +=
@@ -140,7 +140,7 @@ std::string shortfall_text(const Verdict& verdict, const Shortfall& shortfall) {
       "INCONCLUSIVE: nothing was rejected, but in {} an error of {} could go unseen.\n"
       "{} is the {}, at {}.\n{}\n",
       some_of(verdict.unresolved, verdict.cases), error_text(verdict.resolve),
-      verdict.unresolved == 1 ? "That" : "The hardest", to_string(shortfall.hardest),
+      verdict.unresolved == 1 ? "That" : "The hardest", case_in_message(shortfall.hardest),
       to_string(shortfall.probability, 3), remedy(verdict, shortfall));
 }
 
@@ -201,7 +201,7 @@ std::string audit_failure_text(const AuditVerdict& verdict, const AuditFailure& 
   for (const std::string& sentence : verdict.diagnosis) text += sentence + '\n';
   text += fmt::format("The {} case is the {}.\n",
                       failure.test == AuditTest::bias ? "smallest failing" : "clearest",
-                      to_string(failure.problem));
+                      case_in_message(failure.problem));
   const int digits = digits_to_tell_apart(failure.got, failure.expected, 6);
   if (failure.test == AuditTest::bias)
     text += fmt::format("  got       {}\n  expected  {}\n", to_string(failure.got, digits),

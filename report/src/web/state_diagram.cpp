@@ -59,6 +59,19 @@ std::vector<int> depths_of(const std::vector<Arrow>& shortest_first) {
   return depths;
 }
 
+/// Without the loops. First comes the likeliest way into each state, and then the others by chance.
+std::vector<Arrow> by_importance(const Diagram& graph) {
+  std::vector<Arrow> arrows = graph.arrows;
+  std::erase_if(arrows, [](const Arrow& arrow) { return arrow.from == arrow.to; });
+  std::vector<double> likeliest(graph.nodes.size());
+  for (const Arrow& arrow : arrows)
+    likeliest[arrow.to] = std::max(likeliest[arrow.to], arrow.chance);
+  std::ranges::stable_sort(arrows, std::greater(), [&](const Arrow& arrow) {
+    return std::pair(arrow.chance == likeliest[arrow.to], arrow.chance);
+  });
+  return arrows;
+}
+
 class DiagramDrawing {
  public:
   explicit DiagramDrawing(const StateDiagram& diagram) : diagram_(&diagram) {
@@ -72,25 +85,24 @@ class DiagramDrawing {
       size_.x = std::max(size_.x, kSmallText * Canvas::width_of(note_of(node)) + 16);
   }
 
-  [[nodiscard]] std::string svg() {
-    std::vector<Arrow> arrows = diagram_->graph.arrows;
-    std::erase_if(arrows, [](const Arrow& arrow) { return arrow.from == arrow.to; });
+  /// Nothing if the arrows are too many to follow, or their labels find no room.
+  [[nodiscard]] std::optional<std::string> svg(std::vector<Arrow> arrows) && {
     std::ranges::stable_sort(arrows, {}, span_of);
     const std::vector<int> depths = depths_of(arrows);
     const int deepest = depths.empty() ? 1 : std::max(1, std::ranges::max(depths));
     const double layer = std::min(44.0, (kMiddle - size_.x / 2 - 30) / deepest);
-    std::vector<std::pair<double, Position>> labels;
-    for (std::size_t i = 0; i < arrows.size(); ++i)
-      labels.emplace_back(arrows[i].chance, draw_arrow(arrows[i], layer * depths[i]));
+    if (layer < 18) return std::nullopt;
+    std::vector<Position> labels;
+    labels.reserve(arrows.size());
+    for (const Arrow& arrow : arrows)
+      labels.push_back(draw_arrow(arrow, layer * depths[labels.size()]));
     for (std::size_t node = 0; node < lines_.size(); ++node) draw_node(node);
-    std::stable_sort(labels.begin(), labels.end(),
-                     [](auto& a, auto& b) { return a.first > b.first; });
-    for (const auto& label : labels) draw_label(label.second, chance_text(label.first));
+    for (std::size_t i = 0; i < arrows.size(); ++i) {
+      if (!draw_label(labels[i], chance_text(arrows[i].chance))) return std::nullopt;
+    }
     return canvas_.svg(y_of(lines_.size() - 1) + size_.y / 2 + 6,
                        "the states and the chances of their transitions");
   }
-
-  [[nodiscard]] bool lacks_labels() const { return lacks_labels_; }
 
  private:
   [[nodiscard]] double y_of(std::size_t node) const {
@@ -159,7 +171,8 @@ class DiagramDrawing {
     return {x + sign * aside, (from.y + to.y) / 2};
   }
 
-  void draw_label(Position at, const std::string& text) {
+  /// False if there is no room.
+  bool draw_label(Position at, const std::string& text) {
     const double half = kSmallText * Canvas::width_of(text) / 2;
     at.x = std::clamp(at.x, half, Canvas::kWidth - half);
     const auto is_free = [&](double y) {
@@ -173,9 +186,10 @@ class DiagramDrawing {
       if (!is_free(y)) continue;
       taken_.emplace_back(Position{at.x, y}, half);
       canvas_.box({at.x - half, y - 7}, {2 * half, 15}, "#fff");
-      return canvas_.text({at.x, y}, text, Canvas::Anchor::middle, R"(font-size="12")");
+      canvas_.text({at.x, y}, text, Canvas::Anchor::middle, R"(font-size="12")");
+      return true;
     }
-    lacks_labels_ = true;
+    return false;
   }
 
   const StateDiagram* diagram_;
@@ -185,7 +199,6 @@ class DiagramDrawing {
   Position size_{90, 0};
   /// The middle and the half-width of each label.
   std::vector<std::pair<Position, double>> taken_;
-  bool lacks_labels_ = false;
 };
 
 }  // namespace
@@ -202,21 +215,28 @@ std::optional<StateDiagram> StateDiagram::of(const Model& model) {
   }
   if (diagram.graph.arrows.size() > graph->arrows.size()) {
     diagram.graph.nodes.push_back({{}, StateKind::lost});
-    diagram.names.emplace_back("what the rows leak");
+    diagram.names.emplace_back("(leak)");
   }
   return diagram;
 }
 
 Section StateDiagram::section() const {
-  DiagramDrawing drawing(*this);
+  constexpr std::ptrdiff_t kMostArrows = 28;
   Section section{
-      "state-diagram",
-      "The chain",
-      "Each arrow has its chance in one step. A double border marks a state that ends the walk.",
-      {},
-      drawing.svg()};
-  if (drawing.lacks_labels())
-    section.caption += " Some small chances have no room; the CSV file has them all.";
+      "state-diagram", "The chain",
+      "Each arrow has its chance in one step. A double border marks a state that ends the walk."};
+  const std::vector<Arrow> arrows = by_importance(graph);
+  auto end = arrows.begin() + std::min(kMostArrows, std::ssize(arrows));
+  std::optional<std::string> svg;
+  while (!(svg = DiagramDrawing(*this).svg({arrows.begin(), end}))) --end;
+  section.svg = *svg;
+  if (end != arrows.end()) {
+    section.caption += fmt::format(
+        " To stay legible it leaves out {} of the {} arrows, whose chances are at most {}; the CSV "
+        "file has them all.",
+        arrows.end() - end, arrows.size(),
+        chance_text(std::ranges::max_element(end, arrows.end(), {}, &Arrow::chance)->chance));
+  }
   for (const Arrow& arrow : graph.arrows)
     section.data.push_back(
         {{"from", names[arrow.from]}, {"to", names[arrow.to]}, {"chance", real(arrow.chance, 15)}});

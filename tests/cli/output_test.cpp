@@ -59,7 +59,7 @@ TEST(Output, OfLifetimesHasNoSteps) {
     "start": "1,1", "moves": "knight", "mean": "1", "variance": "0", "median": "1", "decay": "0",
     "never_lost": false})"));
   EXPECT_EQ(json_of("lifetime 3 1 1 --moves 0:0")["cases"][0]["never_lost"], true);
-  EXPECT_THAT(program("lifetime 3 1 1 --moves 0:0").out, HasSubstr("never lost"));
+  EXPECT_THAT(program("lifetime 3 1 1 --moves 0:0").out, HasSubstr("The mean is inf because"));
 }
 
 TEST(Output, AsJsonHoldsWideNumbersInStrings) {

@@ -53,12 +53,12 @@ Table<PlaceRow> place_columns(const Grid& grid, const DistributionOptions& optio
       {{"method", {kData}, [](auto& r) { return name_in(kExactMethods, r.found.method); }},
        {options.visits ? "mean" : "probability", {kData | kPage}, total},
        {model.place_noun(), {kData | kPage}, name},
-       {"kind",
-        {kinds, 6},
-        [](auto& r) { return r.place() ? name_in(kPlaceKinds, r.place()->kind) : ""; }},
        {model.place_noun(),
         {kText, name_width},
         [=](auto& r) { return r.place() ? name(r) : "(sum)"; }},
+       {"kind",
+        {kinds, 6},
+        [](auto& r) { return r.place() ? name_in(kPlaceKinds, r.place()->kind) : ""; }},
        {quantity, {kData | kPage}, value},
        {quantity,
         {kText},
@@ -108,11 +108,15 @@ class WideTable {
       const auto value = [&](std::size_t index) {
         return place_in_text(found, index, options_.digits, 6);
       };
+      // How a closed class shares out its chance among its places is not known.
+      const bool has_class =
+          std::ranges::any_of(found.places, [](const auto& place) { return place.size > 1; });
+      const Value absent = has_class && !is_on_a_board(found.problem.model) ? "-" : "0";
       Fields& row = rows.emplace_back(fields_of(labels_, kText, found.problem));
       for (const auto& column : names) {
         const std::size_t index =
             std::ranges::find(found.places, column.first, key_of) - found.places.begin();
-        row.push_back({column.second, index < found.places.size() ? value(index) : "0"});
+        row.push_back({column.second, index < found.places.size() ? value(index) : absent});
       }
       if (options_.visits) row.push_back({"(sum)", value(found.places.size())});
     }

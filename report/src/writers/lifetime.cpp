@@ -89,14 +89,13 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
 
   void end_rows() override {
     document().print(footer_);
-    if (is_never_lost_) document().print("Nothing ever ends this walk, so it is never lost.\n");
     if (!trapped_.empty()) document().explain("trapped", trapped_);
   }
 
   [[nodiscard]] std::string caveats() const override {
     if (lacks_the_mean_)
       return "On so large a board the mean is left out; to wait for it, ask without `steps`.\n";
-    return std::string(may_last_ && !is_never_lost_ && trapped_.empty()
+    return std::string(may_last_ && trapped_.empty()
                            ? "Where the mean is inf, a walk may go on for ever.\n"
                            : "") +
            (lacks_some_ ? "A median is left out if it takes too many steps to find, and a variance "

@@ -4,8 +4,9 @@ find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
 include(../cmake/find_gmp.cmake)
 
 knightwalk_module(base OPTIMISE -O2 SOURCES
-  cgroup.cpp character_reader.cpp files.cpp machine.cpp parse_number.cpp probability.cpp
-  resources.cpp setting.cpp text.cpp threads.cpp version.cpp)
+  cgroup.cpp character_reader.cpp fields.cpp files.cpp lines.cpp lists.cpp machine.cpp npy.cpp
+  parse_number.cpp printed.cpp probability.cpp resources.cpp setting.cpp table.cpp text.cpp
+  threads.cpp version.cpp)
 knightwalk_parallel(knightwalk_base)
 set_source_files_properties(src/version.cpp PROPERTIES
   COMPILE_DEFINITIONS KNIGHTWALK_VERSION="${PROJECT_VERSION}")

@@ -92,7 +92,7 @@ void read(int parser, const std::string& text) {
     case 7:
       return Model().require_start(StartRule::parse(text).on(Model()).value_or(Start()));
     case 8:
-      return insist(Board(8, 8, parse_cells(text)).open_cells() > 0);
+      return insist(Board(8, 8, parse_cells(text, Board())).open_cells() > 0);
     default:
       return insist(parse_seconds(text, "time") >= 0 && parse_ratio(text, "ratio") >= 0);
   }

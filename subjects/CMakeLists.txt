@@ -1,8 +1,9 @@
 knightwalk_module(subjects OPTIMISE -O1 USES exact sim SOURCES
   engines.cpp replies.cpp simulator.cpp solver.cpp tokens.cpp
   answers/answers.cpp answers/case_like.cpp answers/columns.cpp
-  answers/json.cpp answers/line_reader.cpp answers/partial_case.cpp answers/record_file.cpp
+  answers/json.cpp answers/partial_case.cpp answers/record_file.cpp
   answers/run_table.cpp answers/statements.cpp answers/table.cpp answers/test_folder.cpp
+  answers/vector.cpp
   outside/case_template.cpp outside/child_process.cpp outside/crash_bisector.cpp
   outside/outside_simulator.cpp outside/outside_solver.cpp outside/program.cpp
   planted/faulty_tables.cpp planted/simulators.cpp planted/solvers.cpp

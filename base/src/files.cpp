@@ -39,7 +39,6 @@ void refuse_other_formats(const std::filesystem::path& path, std::string_view re
        {"an RTF file", "{\\rtf"},
        {"a Parquet file", "PAR1"},
        {"an Arrow file", "ARROW1"},
-       {"a NumPy file", "\x93NUMPY"},
        {"a Python pickle", "\x80\x04"},
        {"a Python pickle", "\x80\x05"},
        {"an HDF5 file", "\x89HDF"},

@@ -48,6 +48,7 @@ std::optional<std::uint64_t> read_count(std::string digits) {
   if (digits.empty()) return std::nullopt;
   for (; shift < 0 && digits.size() > 1 && digits.back() == '0'; ++shift) digits.pop_back();
   if (shift < 0 && digits != "0") return std::nullopt;
+  if (shift > 20 && digits.find_first_not_of('0') != std::string::npos) return std::nullopt;
   digits.append(std::max<std::int64_t>(shift, 0), '0');
   return read_whole_text<std::uint64_t>(digits);
 }
@@ -97,6 +98,14 @@ std::uint64_t parse_count(std::string_view text, std::string_view what, std::uin
   throw BadInput(fmt::format("{} must be a whole number from {} to {}, not {}{}", what, least,
                              limit_text(most), in_quotes(text),
                              has_separators ? "; write thousands as 1000, 1_000 or 1e3" : ""));
+}
+
+std::optional<std::uint64_t> whole_number_in(std::string_view text) {
+  if (const auto plain = read_whole_text<std::uint64_t>(text)) return plain;
+  if (text.find_first_of("0123456789") != 0 ||
+      text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+    return std::nullopt;
+  return read_count(folded(text));
 }
 
 int parse_signed(std::string_view text, std::string_view what, int most) {

@@ -41,12 +41,12 @@ def _is_shuffled(axis: Any) -> bool:
 def unwrap_frames(given: dict[str, Any]) -> None:
     """A DataFrame is the board as it is shown, unless its labels say otherwise."""
     labels = set()
-    for keyword in ("board", "hazard", "blocked", "target", "start"):
+    for keyword in ("board", "hazard", "conductance", "blocked", "target", "start"):
         frame: Any = given.get(keyword)
         if not is_frame(frame):
             continue
         is_mask = keyword != "start" and all(kind.kind == "b" for kind in frame.dtypes)
-        if not is_mask and keyword not in ("board", "hazard"):
+        if not is_mask and keyword not in ("board", "hazard", "conductance"):
             given[keyword] = _cells_of_frame(keyword, frame)
             continue
         if "Unnamed: 0" in frame.columns or any(kind.kind not in "biuf" for kind in frame.dtypes):

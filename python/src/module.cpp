@@ -90,7 +90,7 @@ std::optional<Entries> entries_named(const std::optional<std::string>& name) {
 
 /// From each transition's two states and its number.
 Input chain_of(std::string_view from, std::string_view to, std::string_view numbers, State states,
-               bool is_matrix, bool has_gaps, const std::optional<std::string>& entries) {
+               const std::optional<std::string>& entries) {
   const auto sources = items_in<State>(from);
   const auto successors = items_in<State>(to);
   const auto weights = items_in<double>(numbers);
@@ -100,9 +100,30 @@ Input chain_of(std::string_view from, std::string_view to, std::string_view numb
     builder.add(sources.at(i), successors.at(i), weights[i]);
   if (states > kMaxStates || builder.states_seen() > states)
     throw BadInput("a chain's states must lie below " + grouped(kMaxStates) + "; renumber them");
-  const Source matrix = has_gaps ? Source::numbered_matrix : Source::matrix;
-  const Source source = is_matrix ? matrix : Source::table;
-  return Chain(std::move(builder).infer(states, source, entries_named(entries)));
+  return Chain(std::move(builder).infer(states, Source::matrix, entries_named(entries)));
+}
+
+Input named_chain_of(std::vector<std::string> from, std::vector<std::string> to,
+                     std::string_view numbers, const std::optional<std::string>& entries) {
+  std::vector<Chain::Transition> transitions;
+  for (const double weight : items_in<double>(numbers)) {
+    const std::size_t i = transitions.size();
+    transitions.push_back({std::move(from.at(i)), std::move(to.at(i)), weight});
+  }
+  return Chain::from_transitions(transitions, entries_named(entries));
+}
+
+/// With the state of each row, which is not its label if the index only counts the rows.
+std::pair<Input, std::vector<std::string>> aligned_chain_of(
+    const std::vector<std::string>& rows, std::vector<std::string> columns,
+    std::string_view numbers, const std::optional<std::string>& entries) {
+  const Chain chain =
+      aligned_chain(rows, std::move(columns), items_in<double>(numbers), entries_named(entries));
+  const bool has_own_rows = std::ranges::all_of(rows, [&](const std::string& row) {
+    const std::optional<State> state = chain.find_state(row);
+    return state && chain.name_of(*state) == row;
+  });
+  return {chain, has_own_rows ? rows : std::vector(chain.names().begin(), chain.names().end())};
 }
 
 /// The places of from, to and the number, and what the numbers are.
@@ -284,6 +305,8 @@ void bind(py::module_& module) {
   module.def("board", board_of);
   module.def("shapes_of", shapes_of);
   module.def("chain", chain_of);
+  module.def("named_chain", named_chain_of);
+  module.def("aligned_chain", aligned_chain_of);
   module.def("table_columns", table_columns);
   module.def("contents", [](const std::string& bytes) { return Input(Input::Contents{bytes}); });
   module.def("steps", [](std::int64_t first, std::int64_t last, std::int64_t stride) {

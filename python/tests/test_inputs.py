@@ -86,7 +86,7 @@ def test_frames_and_index_arrays_are_masks_and_cells():
 
 @pytest.mark.parametrize("problem, words", [
     (dict(chain=COHORT.reset_index()), "index_col"),
-    (dict(chain=COHORT.rename(columns=str.upper)), "share their labels"),
+    (dict(chain=COHORT.rename(columns=str.upper)), "has no column"),
     (dict(chain=COHORT.replace(0, np.nan)), "missing values"),
     (dict(chain=COHORT, target="gone"), "'cured'"),
     (dict(board=3, blocked=pd.DataFrame([[0, 1], [1, 0]])), "astype"),

@@ -94,7 +94,6 @@ TEST(ChainFile, IsRefusedByTheNameOfItsRealFormat) {
         {"STATES 2\nTRANSITIONS 2\n1 2 1\n2 2 1\n", "MRMC"},
         {"{\n \"actions\": [],\n \"jani-version\": 1\n}\n", "JANI"},
         {"dtmc\n\nmodule die\n  s : [0..7] init 0;\n", "PRISM language"},
-        {"0.5,0.5,0,0\n0,1,0,0\n0,0,1,0\n0,0,0,1\n", "square matrix"},
         {"0 1 0\n0 0 1\n1 0 0\n", "a table or a matrix"}})
     EXPECT_THAT(refusal_of_chain(text), AllOf(HasSubstr(name), Not(HasSubstr("decision"))));
   EXPECT_THAT(refusal([] { return read_chain_file("model.umb"); }), HasSubstr("(UMB)"));

@@ -74,7 +74,7 @@ TEST(HazardFile, DropsNoRowOrColumnThatMayHoldCells) {
         {",\n0.4,0.5\n", "line 1 of the matrix: this row is empty"},
         {"0.1\t0.2\n\t\n", "line 2 of the matrix: this row is empty"},
         {"0 0\n0 0\n\n0 1\n0 0\n", "into 2 parts"},
-        {"north,south\nabout 0.1,0.2\n0.3,0.4\n", "a word above"},
+        {"north,south\nabout 0.1,0.2\nabout 0.2,0\n0.3,0.4\n", "a word above"},
         {"a,b,c\n0.1,0.2,\n0.3,0.4,\n", "an empty field"},
         {"n/a,n/a\n0.9,0.2\n", "'n/a' is no hazard"},
         {"site,a,b\nup,5,7\ndown,0.1,0.2\n", "5 is no hazard"},

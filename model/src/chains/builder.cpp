@@ -1,6 +1,5 @@
 #include "knightwalk/model/chain_builder.hpp"
 #include "model/src/chains/reading.hpp"
-#include "model/src/lines.hpp"
 
 #include <fmt/format.h>
 
@@ -11,6 +10,8 @@
 #include <numeric>
 
 #include "knightwalk/base/fingerprint.hpp"
+#include "knightwalk/base/lines.hpp"
+#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/base/text.hpp"
 
@@ -126,6 +127,33 @@ void ChainBuilder::reserve(std::size_t transitions) {
 }
 
 void ChainBuilder::add(State from, State to, double weight, std::uint32_t line) {
+  push(from, to, weight, line);
+}
+
+void ChainBuilder::add_state(State state, std::uint32_t line) {
+  const bool skipped = std::exchange(skips_zeros_, false);
+  push(state, state, 0, line);
+  skips_zeros_ = skipped;
+}
+
+void ChainBuilder::renumber(const std::function<State(State)>& new_number) {
+  states_seen_ = 0;
+  is_sorted_ = true;
+  std::vector<State>& to = matrix_.to;
+  for (std::size_t i = 0; i < size(); ++i) {
+    from_[i] = new_number(from_[i]);
+    to[i] = new_number(to[i]);
+    states_seen_ = std::max({states_seen_, from_[i] + 1, to[i] + 1});
+    is_sorted_ &= i == 0 || std::pair(from_[i - 1], to[i - 1]) < std::pair(from_[i], to[i]);
+  }
+}
+
+std::string ChainBuilder::state_text(State state) const {
+  return names_.empty() ? std::to_string(state + first_state_) : in_quotes(names_[state]);
+}
+
+bool ChainBuilder::push(State from, State to, double weight, std::uint32_t line) {
+  if (weight == 0 && skips_zeros_) return false;
   if (weight < 0 && from == to)
     refuse_rates(fmt::format("{} is negative, as on the diagonal of a matrix of rates", weight));
   if (!(weight >= kLeastChance && weight <= 1 / kLeastChance) && weight != 0) {
@@ -142,13 +170,14 @@ void ChainBuilder::add(State from, State to, double weight, std::uint32_t line) 
   digits_.push_back(kShortestDigits);
   matrix_.to.push_back(to);
   matrix_.weights.push_back(weight);
+  return true;
 }
 
 void ChainBuilder::add(State from, State to, std::string_view weight, std::uint32_t line) {
   const std::optional<double> value = whole_double(weight);
   const std::optional<std::uint64_t> spelling = spelling_of(weight);
   if (!value || !spelling) return add_unusual(from, to, weight, line);
-  add(from, to, *value, line);
+  if (!push(from, to, *value, line)) return;
   digits_.back() = digits_of(weight);
   if (*spelling != 0) set_spelling(*spelling);
 }
@@ -167,7 +196,7 @@ void ChainBuilder::add_unusual(State from, State to, std::string_view weight, st
     throw BadInput(fmt::format("{} is no chance; give 0, or {} to 1, as in 0.25, 2.5e-1 or 1/4",
                                in_quotes(weight), kLeastChance));
   }
-  add(from, to, *above / *below, line);
+  if (!push(from, to, *above / *below, line)) return;
   digits_.back() = digits;
   set_spelling(spelling_for(text));
 }
@@ -201,7 +230,7 @@ void ChainBuilder::require_every_row(State states) const {
       "state {} has no transition, {}give an absorbing state one to itself", missing + first_state_,
       next == from_.end() ? "so the file may be cut short; " : "but needs one; ");
   if (next == from_.end()) throw BadInput(fault);
-  throw EarlierFault(lines_[next - from_.begin()], fault);
+  throw LineFault(lines_[next - from_.begin()], fault);
 }
 
 std::vector<std::uint32_t> ChainBuilder::sorted_order() const {
@@ -226,10 +255,10 @@ void ChainBuilder::merge_repeats(std::vector<std::uint32_t>& order) {
       continue;
     }
     if (!sums_repeats_) {
-      throw EarlierFault(
+      throw LineFault(
           lines_[next],
           fmt::format("the transition from {} to {} is repeated{}; give it once, with the sum",
-                      from_[next] + first_state_, matrix_.to[next] + first_state_,
+                      state_text(from_[next]), state_text(matrix_.to[next]),
                       lines_[last] > 0 ? fmt::format(" from line {}", lines_[last]) : ""));
     }
     const std::string sum = written_weight(matrix_, last) + " + " + written_weight(matrix_, next);
@@ -268,11 +297,14 @@ void ChainBuilder::mark_gaps() {
   if (std::find(gaps.begin(), gaps.end(), true) != gaps.end()) matrix_.gaps = std::move(gaps);
 }
 
-MatrixPtr ChainBuilder::infer(State states, Source source, std::optional<Entries> entries) && {
+MatrixPtr ChainBuilder::infer(State states, Source source, std::optional<Entries> entries,
+                              std::span<const std::string> names) && {
+  names_ = names;
   if (source == Source::model_checker) require_every_row(states);
   compress(states);
   if (source == Source::table || source == Source::numbered_matrix) mark_gaps();
-  matrix_.reading = reading_of({&matrix_, digits_, lines_, first_state_}, source, entries);
+  matrix_.reading = reading_of(
+      {&matrix_, digits_, lines_, [&](State state) { return state_text(state); }}, source, entries);
   if (matrix_.reading.is_transposed) {
     std::swap(from_, matrix_.to);
     is_sorted_ = false;
@@ -287,6 +319,17 @@ MatrixPtr ChainBuilder::finish(State states, const Chain::Reading& reading,
   matrix_.reading = reading;
   matrix_.gaps = std::move(gaps);
   return completed(std::move(matrix_));
+}
+
+State state_in(std::string_view text, std::uint64_t states, State first) {
+  std::uint64_t state = 0;
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), state);
+  // R writes 1e+05, and NumPy 1.0.
+  if (result.ec != std::errc() || result.ptr != text.data() + text.size())
+    state = parse_count(text, "a state", first, states + first - 1);
+  if (state - first < states) return static_cast<State>(state - first);
+  throw BadInput(fmt::format("state {} is out of range; the states are {} to {}", state, first,
+                             states + first - 1));
 }
 
 std::string model_detail::written_weight(const Chain::Matrix& matrix, std::size_t transition) {

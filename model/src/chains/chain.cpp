@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "knightwalk/base/character_reader.hpp"
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/text.hpp"
 #include "model/src/chains/reading.hpp"
-#include "model/src/ranges.hpp"
 
 namespace knightwalk {
 
@@ -58,30 +56,14 @@ std::vector<State> absorbing_ends(const Chain& chain) {
   return ends;
 }
 
-[[noreturn]] void refuse_label(std::string_view name, const Chain& chain) {
-  constexpr std::size_t kMostListed = 50;
-  std::string known;
-  std::size_t listed = 0;
-  for (const auto& label : chain.labels()) {
-    if (listed++ < kMostListed) known += (known.empty() ? "" : ", ") + in_quotes(label.first);
-  }
-  throw BadInput(
-      known.empty()
-          ? fmt::format("unknown label {}; the chain has none, so give states by number, or name "
-                        "a file with `labels`",
-                        in_quotes(name))
-          : fmt::format("unknown label {}; the chain has {}{}{}", in_quotes(name), known,
-                        listed > kMostListed ? " and more" : "", encoding_hint(known)));
-}
-
 }  // namespace
 
 Chain::Chain(std::span<const std::size_t> first, std::span<const State> to,
              std::span<const double> weights, std::optional<Entries> entries)
     : Chain(matrix_of(first, to, weights, entries)) {}
 
-Chain::Chain(std::shared_ptr<const Matrix> matrix, Labels labels)
-    : matrix_(std::move(matrix)), labels_(std::make_shared<const Labels>(std::move(labels))) {
+Chain::Chain(std::shared_ptr<const Matrix> matrix)
+    : matrix_(std::move(matrix)), labels_(std::make_shared<const Labels>()) {
   const std::vector<State> absorbing = absorbing_ends(*this);
   Ends ends{std::vector(states(), StateKind::open), false, !absorbing.empty()};
   for (const State state : absorbing) ends.kinds[state] = StateKind::lost;
@@ -112,14 +94,15 @@ Chain Chain::with_first_return() const {
   return chain;
 }
 
-Chain Chain::with_names(std::vector<std::string> names) const {
-  if (names.size() != states()) {
-    throw BadInput(fmt::format("the chain has {}, but {}; give one name for each state",
-                               counted(states(), "state"), counted(names.size(), "name")));
+Chain Chain::with_labels(Labels labels) const {
+  for (auto& label : labels) {
+    std::vector<State>& members = label.second;
+    std::sort(members.begin(), members.end());
+    members.erase(std::unique(members.begin(), members.end()), members.end());
+    if (!members.empty()) require_state(members.back(), states());
   }
   Chain chain = *this;
-  chain.names_ = std::make_shared<const std::vector<std::string>>(std::move(names));
-  chain.set_ends({ends_->kinds, has_targets(), ends_by_absorption(), is_first_return()});
+  chain.labels_ = std::make_shared<const Labels>(std::move(labels));
   return chain;
 }
 
@@ -170,7 +153,7 @@ void Chain::set_ends(Ends ends) {
     if (kind != StateKind::open) hash.add(state).add(static_cast<std::uint64_t>(kind));
   }
   if (ends.is_first_return) hash.add("first return");
-  for (const std::string& name : names()) hash.add(name);
+  for (const std::string& name : names()) hash.add(name).add(name.size());
   ends.fingerprint = hash.value();
   ends_ = std::make_shared<const Ends>(std::move(ends));
 }
@@ -186,35 +169,6 @@ void model_detail::require_no_gap(const Chain& chain, State state) {
   throw BadInput(
       fmt::format("the chain's table names no state {}; give one of its own, from {} to {}", state,
                   first, chain.states() - 1));
-}
-
-std::vector<State> parse_states(std::string_view text, const Chain& chain) {
-  if (const auto label = chain.labels().find(text); label != chain.labels().end())
-    return label->second;
-  std::vector<bool> is_named(chain.states());
-  constexpr std::string_view kSeparators = ", \t;";
-  std::size_t at = text.find_first_not_of(kSeparators);
-  if (at == std::string_view::npos)
-    throw BadInput("no states are given; write a label, or numbers such as 3,7..9");
-  for (; at != std::string_view::npos; at = text.find_first_not_of(kSeparators, at)) {
-    const std::string_view item = text.substr(at, text.find_first_of(kSeparators, at) - at);
-    at += item.size();
-    if (const auto label = chain.labels().find(item); label != chain.labels().end()) {
-      for (const State state : label->second) is_named[state] = true;
-      continue;
-    }
-    if (item.find_first_of("-0123456789") != 0) refuse_label(item, chain);
-    const Range range = parse_range(item, "a state of this chain", 0, chain.states() - 1);
-    auto first = static_cast<State>(range.first);
-    while (first < range.last && chain.is_gap(first)) ++first;
-    require_no_gap(chain, first);
-    std::fill(is_named.begin() + first, is_named.begin() + range.last + 1, true);
-  }
-  std::vector<State> states;
-  for (State state = 0; state < chain.states(); ++state) {
-    if (is_named[state] && !chain.is_gap(state)) states.push_back(state);
-  }
-  return states;
 }
 
 }  // namespace knightwalk

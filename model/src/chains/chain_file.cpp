@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "knightwalk/base/files.hpp"
 #include "knightwalk/base/text.hpp"
 #include "model/src/chains/formats.hpp"
 
@@ -24,47 +25,80 @@ void refuse_by_extension(const std::filesystem::path& path) {
   }
 }
 
+/// Begins before the line that tells the format.
 void refuse_by_opening(Lines& lines) {
-  const std::string_view text = lines.text();
-  if (text.starts_with("STATES ")) refuse_format("in MRMC's format");
-  if (text.find("= sparse(") != std::string_view::npos) refuse_format("a Matlab script");
-  if (text.starts_with("digraph")) refuse_format("a Graphviz drawing");
+  const std::string text(trimmed(lines.peek_data()));
+  const auto refuse = [&](std::string_view format) {
+    lines.next_data();
+    refuse_format(format);
+  };
+  if (text.starts_with("STATES ") && is_whole_numbers(text.substr(7))) refuse("in MRMC's format");
+  if (text.find("= sparse(") != std::string::npos) refuse("a Matlab script");
+  if (text.starts_with("digraph")) refuse("a Graphviz drawing");
   // An archive begins with the name of its first file.
-  if (text.starts_with("index.json")) refuse_format("in the unified Markov binary format (UMB)");
-  if (!text.starts_with('{')) return;
-  do {
+  if (text.starts_with("index.json")) refuse("in the unified Markov binary format (UMB)");
+  const std::string opening = text + std::string(trimmed(lines.peek_data(1)));
+  if (!text.starts_with('{') || !trimmed(opening.substr(1)).starts_with('"')) return;
+  while (lines.next_part()) {
     if (lines.text().find("\"jani-version\"") != std::string_view::npos)
       refuse_format("a JANI model");
-  } while (lines.next());
-  refuse_format("JSON");
+  }
+  refuse_format("a JSON object");
 }
 
-MatrixPtr read_any_format(Lines& lines, bool is_tra, GivenEntries entries, Chain::Labels& labels) {
-  std::string comment;
-  while (lines.next() && lines.is_comment()) {
-    const std::vector<std::string> words = split(lines.text(), " \t()");
-    if (words[0] == "%%matrixmarket") return read_matrix_market(lines, entries);
+/// PRISM begins with its two sizes, or the three of a decision process, and its other lines are
+/// wider. Numbers that head a printed matrix are set in, or begin with 0.
+bool begins_with_sizes(Lines& lines) {
+  const std::string first(lines.peek_data());
+  const std::string_view second = lines.peek_data(1);
+  const std::vector<std::string> sizes = split(first, " \t");
+  const std::vector<std::string> next = split(second, " \t");
+  if (!is_whole_numbers(first) || sizes.size() < 2 || sizes.size() > 3) return false;
+  if (next.empty()) return sizes.size() == 2;
+  return sizes[0] != "0" && first.find_first_not_of(" \t") <= second.find_first_not_of(" \t") &&
+         (sizes.size() == 2 ? next.size() > 2 || second.find(':') != std::string_view::npos
+                            : next.size() > 3 && next[0] == "0" && next[1] == "0");
+}
+
+Chain read_any_format(Lines& lines, bool is_tra, GivenEntries entries) {
+  std::optional<std::string_view> line;
+  for (std::size_t at = 0; at < 100 && (line = lines.peek(at)); ++at) {
+    if (is_blank(*line)) continue;
+    if (!is_comment(*line)) break;
+    const std::vector<std::string> words = split(*line, " \t()");
     // PRISM names the kind of model in a comment.
     if (words.size() == 3 && words[1] == "transitions") refuse_other_models(words[2]);
-    comment = lines.text().substr(1);
+    if (words[0] != "%%matrixmarket") continue;
+    for (std::size_t passed = 0; passed <= at; ++passed) lines.next_part();
+    return Chain(read_matrix_market(lines, entries));
   }
-  if (lines.text().empty()) throw BadInput("the file holds no chain; give it its transitions");
-  if (lines.text().starts_with('@')) return read_drn(lines, entries, labels);
   refuse_by_opening(lines);
-  refuse_other_models(lines.text());
-  if (folded(lines.text()) == "dtmc") return read_storm(lines, entries);
-  const bool has_counts = is_whole_numbers(lines.text()) && lines.fields().size() == 2;
-  return is_tra || has_counts ? read_prism(lines, entries)
-                              : read_transition_table(lines, comment, entries);
+  const std::string first = folded(lines.peek_data());
+  refuse_other_models(first);
+  const bool is_drn = first.starts_with('@') && first.find(',') == std::string::npos;
+  if (!is_drn && first != "dtmc" && !is_tra && !begins_with_sizes(lines))
+    return read_chain_table(lines, entries);
+  if (!lines.next_data()) throw BadInput("the file holds no chain; give it its transitions");
+  if (!is_drn) return Chain((first == "dtmc" ? read_storm : read_prism)(lines, entries));
+  Chain::Labels labels;
+  const Chain chain(read_drn(lines, entries, labels));
+  return chain.with_labels(std::move(labels));
 }
 
-Chain labelled(MatrixPtr matrix, Chain::Labels labels) {
-  for (auto& label : labels) {
-    std::vector<State>& states = label.second;
-    std::sort(states.begin(), states.end());
-    states.erase(std::unique(states.begin(), states.end()), states.end());
-  }
-  return Chain(std::move(matrix), std::move(labels));
+Chain read_chain(std::streambuf& bytes, std::uint64_t size, std::string_view name, bool is_tra,
+                 GivenEntries entries) {
+  if (const std::optional<NpyArray> array = NpyArray::in(bytes, name))
+    return read_chain_array(*array, entries);
+  std::optional<Chain> chain;
+  read_numbered(bytes, size, name,
+                [&](Lines& lines) { chain = read_any_format(lines, is_tra, entries); });
+  return std::move(chain).value();
+}
+
+Chain labelled(const Chain& chain, std::streambuf& bytes, std::string_view name) {
+  Chain::Labels labels = chain.labels();
+  read_numbered(bytes, 0, name, [&](Lines& lines) { read_labels(lines, chain, labels); });
+  return chain.with_labels(std::move(labels));
 }
 
 }  // namespace
@@ -72,7 +106,7 @@ Chain labelled(MatrixPtr matrix, Chain::Labels labels) {
 void model_detail::refuse_format(std::string_view format, std::string_view file) {
   throw BadInput(
       fmt::format("{} is {}, which is not read here; export the chain as a plain .tra file, a .drn "
-                  "file, a Matrix Market file or a table of from,to,p",
+                  "file, a square matrix or a table of from,to,p",
                   file, format));
 }
 
@@ -93,32 +127,26 @@ Chain read_chain_file(const std::filesystem::path& path,
                       const std::optional<std::filesystem::path>& labels,
                       std::optional<Entries> entries) {
   refuse_by_extension(path);
-  Chain::Labels found;
-  MatrixPtr matrix;
-  read_file_lines(path, [&](Lines& lines) {
-    matrix = read_any_format(lines, folded(path.extension().string()) == ".tra", entries, found);
+  std::optional<Chain> chain;
+  with_file(path, "file", "save it as plain text", [&](std::streambuf& bytes) {
+    chain = read_chain(bytes, size_of_file(path), in_quotes(path.string()),
+                       folded(path.extension().string()) == ".tra", entries);
   });
-  const auto beside = std::filesystem::path(path).replace_extension(".lab");
+  const auto beside = labels.value_or(std::filesystem::path(path).replace_extension(".lab"));
   if (std::error_code ignored;
-      labels || (found.empty() && std::filesystem::exists(beside, ignored))) {
-    read_file_lines(labels.value_or(beside), [&](Lines& lines) {
-      read_labels(lines, static_cast<State>(matrix->totals.size()), found);
+      labels || (chain.value().labels().empty() && std::filesystem::exists(beside, ignored))) {
+    with_file(beside, "file", "save it as plain text", [&](std::streambuf& bytes) {
+      chain = labelled(chain.value(), bytes, in_quotes(beside.string()));
     });
   }
-  return labelled(matrix, std::move(found));
+  return std::move(chain).value();
 }
 
 Chain parse_chain(std::string_view text, std::string_view labels, std::optional<Entries> entries) {
-  Chain::Labels found;
-  MatrixPtr matrix;
   std::stringbuf transitions{std::string(text)};
-  read_numbered(transitions, text.size(), "the chain",
-                [&](Lines& lines) { matrix = read_any_format(lines, false, entries, found); });
   std::stringbuf names{std::string(labels)};
-  read_numbered(names, 0, "the labels", [&](Lines& lines) {
-    read_labels(lines, static_cast<State>(matrix->totals.size()), found);
-  });
-  return labelled(matrix, std::move(found));
+  return labelled(read_chain(transitions, text.size(), "the chain", false, entries), names,
+                  "the labels");
 }
 
 }  // namespace knightwalk

@@ -2,9 +2,10 @@
 /// for the line that it is on.
 #pragma once
 
+#include "knightwalk/base/lines.hpp"
+#include "knightwalk/base/npy.hpp"
 #include "knightwalk/model/chain_builder.hpp"
 #include "model/src/chains/reading.hpp"
-#include "model/src/lines.hpp"
 
 namespace knightwalk::model_detail {
 
@@ -14,16 +15,21 @@ using GivenEntries = std::optional<Entries>;
 [[nodiscard]] MatrixPtr read_storm(Lines& lines, GivenEntries entries);
 [[nodiscard]] MatrixPtr read_drn(Lines& lines, GivenEntries entries, Chain::Labels& labels);
 /// In PRISM's dialect or Storm's. It begins before the first line.
-void read_labels(Lines& lines, State states, Chain::Labels& labels);
+void read_labels(Lines& lines, const Chain& chain, Chain::Labels& labels);
 /// Throws if the word names a kind of model other than a discrete-time chain.
 void refuse_other_models(std::string_view type);
 /// Says what the file is, and which exports to give in its place.
 [[noreturn]] void refuse_format(std::string_view format, std::string_view file = "the file");
 
 [[nodiscard]] MatrixPtr read_matrix_market(Lines& lines, GivenEntries entries);
-/// `comment` is the one before the table, where NumPy puts the names of the columns.
-[[nodiscard]] MatrixPtr read_transition_table(Lines& lines, std::string_view comment,
-                                              GivenEntries entries);
+/// A square matrix, or a table of from, to and p. It begins before the first line.
+[[nodiscard]] Chain read_chain_table(Lines& lines, GivenEntries entries);
+[[nodiscard]] Chain read_chain_array(const NpyArray& array, GivenEntries entries);
+
+/// How many of the transitions that a header claims the file has room for.
+[[nodiscard]] inline std::size_t room_for(std::uint64_t transitions, const Lines& lines) {
+  return std::min(transitions, lines.bytes_in_all() / std::string_view("0 0 1\n").size());
+}
 
 [[nodiscard]] inline bool is_whole_numbers(std::string_view line) {
   return line.find_first_not_of("0123456789 \t") == std::string_view::npos;

@@ -36,7 +36,7 @@ Banner banner_in(std::string_view line) {
 MatrixPtr read_matrix_market(Lines& lines, GivenEntries entries) {
   const Banner banner = banner_in(lines.text());
   lines.next_data();
-  const std::vector<std::string_view> sizes = lines.fields();
+  const Fields sizes = lines.words();
   if (sizes.size() != (banner.has_coordinates ? 3 : 2))
     throw BadInput("it is no line of sizes; give the rows, the columns and any number of entries");
   const auto states = parse_count(sizes[0], "the number of rows", 1, kMaxStates);
@@ -47,13 +47,13 @@ MatrixPtr read_matrix_market(Lines& lines, GivenEntries entries) {
                             ? parse_count(sizes[2], "the number of entries", 0, kMaxTransitions)
                             : listed;
   ChainBuilder builder(1);
-  builder.reserve(lines.room_for(promised));
+  builder.reserve(room_for(promised, lines));
   const std::size_t width = (banner.has_coordinates ? 2 : 0) + (banner.has_values ? 1 : 0);
   std::uint64_t found = 0;
   State row = 0;
   State col = 0;
   while (lines.next_data() && ++found <= promised) {
-    const auto& fields = lines.fields();
+    const Fields fields = lines.words();
     if (fields.size() != width) {
       throw BadInput(fmt::format("it has {} where {} belong; complete or remove it",
                                  counted(fields.size(), "field"), width));

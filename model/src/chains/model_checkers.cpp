@@ -23,7 +23,7 @@ void refuse_lookalikes(std::span<const std::string_view> fields) {
 
 /// A line of a .tra file. A fourth field is the name of an action.
 void add_transition(Lines& lines, std::uint64_t states, ChainBuilder& builder) {
-  const auto& fields = lines.fields();
+  const Fields fields = lines.words();
   if (builder.size() == 0) refuse_lookalikes(fields);
   if (fields.size() < 3) {
     throw BadInput(
@@ -72,7 +72,7 @@ void add_drn_labels(std::span<const std::string_view> words, State state, Chain:
 /// "#DECLARATION", the names and "#END".
 void read_storm_declaration(Lines& lines, Chain::Labels& labels) {
   while (lines.next() && !lines.text().starts_with("#END")) {
-    for (const std::string_view name : lines.fields()) labels[std::string(name)];
+    for (const std::string_view name : lines.words()) labels[std::string(name)];
   }
   if (lines.text().empty()) throw BadInput("#END is missing, so the file may be cut short");
 }
@@ -105,14 +105,14 @@ void refuse_other_models(std::string_view type) {
 }
 
 MatrixPtr read_prism(Lines& lines, GivenEntries entries) {
-  if (lines.fields().size() > 2 && is_whole_numbers(lines.text())) refuse_other_models("mdp");
-  if (lines.fields().size() != 2)
+  if (lines.words().size() > 2 && is_whole_numbers(lines.text())) refuse_other_models("mdp");
+  if (lines.words().size() != 2)
     throw BadInput("a .tra file begins with dtmc, or its numbers of states and transitions");
-  const State states = count_of_states(lines.fields()[0]);
+  const State states = count_of_states(lines.words()[0]);
   const auto transitions =
-      parse_count(lines.fields()[1], "the number of transitions", 0, kMaxTransitions);
+      parse_count(lines.words()[1], "the number of transitions", 0, kMaxTransitions);
   ChainBuilder builder;
-  builder.reserve(lines.room_for(transitions));
+  builder.reserve(room_for(transitions, lines));
   while (builder.size() <= transitions && lines.next_data()) add_transition(lines, states, builder);
   require_count(builder.size(), transitions, "transitions");
   return std::move(builder).infer(states, Source::model_checker, entries);
@@ -131,12 +131,12 @@ MatrixPtr read_drn(Lines& lines, GivenEntries entries, Chain::Labels& labels) {
   State begun = 0;
   int actions = 0;
   while (lines.next_data()) {
-    const auto& words = lines.fields();
+    const Fields words = lines.words();
     const std::size_t colon = lines.text().find(':');
     if (words.size() >= 2 && words[0] == "state") {
       if (state_in(words[1], states) != begun)
         throw BadInput(fmt::format("state {} must come next; list each once, in order", begun));
-      add_drn_labels(std::span(words).subspan(2), begun++, labels);
+      add_drn_labels(words.subspan(2), begun++, labels);
       actions = 0;
     } else if (words[0] == "action") {
       if (++actions > 1) refuse_other_models("mdp");
@@ -151,9 +151,9 @@ MatrixPtr read_drn(Lines& lines, GivenEntries entries, Chain::Labels& labels) {
   return std::move(builder).infer(states, Source::model_checker, entries);
 }
 
-void read_labels(Lines& lines, State states, Chain::Labels& labels) {
+void read_labels(Lines& lines, const Chain& chain, Chain::Labels& labels) {
   const auto is_storms = [&] { return lines.text().starts_with("#DECLARATION"); };
-  while (lines.next() && lines.is_comment() && !is_storms()) continue;
+  while (lines.next() && is_comment(lines.text()) && !is_storms()) continue;
   if (lines.text().empty()) return;
   std::map<std::string, std::string, std::less<>> names;
   if (is_storms()) {
@@ -164,10 +164,11 @@ void read_labels(Lines& lines, State states, Chain::Labels& labels) {
     for (const auto& name : names) labels[name.second];
   }
   while (lines.next_data()) {
-    const auto& words = lines.fields();
-    const State state =
-        state_in(words[0].substr(0, words[0].size() - (words[0].ends_with(':') ? 1 : 0)), states);
-    for (const std::string_view word : std::span(words).subspan(1)) {
+    const Fields words = lines.words();
+    const std::string_view own =
+        words[0].substr(0, words[0].size() - (words[0].ends_with(':') ? 1 : 0));
+    const State state = chain.names().empty() ? state_in(own, chain.states()) : chain.state(own);
+    for (const std::string_view word : words.subspan(1)) {
       const auto name = names.find(word);
       if (name == names.end()) {
         throw BadInput(

@@ -9,8 +9,9 @@
 #include <cmath>
 #include <limits>
 
+#include "knightwalk/base/lines.hpp"
+#include "knightwalk/base/npy.hpp"
 #include "knightwalk/base/sums.hpp"
-#include "model/src/lines.hpp"
 
 namespace knightwalk::model_detail {
 namespace {
@@ -250,10 +251,9 @@ class RowSums {
   }
 
   [[noreturn]] void refuse(State state, std::string_view remedy) const {
-    throw EarlierFault(
-        written_.lines[matrix_->first[state]],
-        fmt::format("the numbers from state {} sum to {:.15g}, not to {}; {}",
-                    state + written_.first_state, sums_[state], likely_whole(), remedy));
+    throw LineFault(written_.lines[matrix_->first[state]],
+                    fmt::format("the numbers from state {} sum to {:.15g}, not to {}; {}",
+                                written_.state_text(state), sums_[state], likely_whole(), remedy));
   }
 
   WrittenRows written_;

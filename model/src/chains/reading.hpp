@@ -22,11 +22,11 @@ struct WrittenRows {
   const Chain::Matrix* matrix;
   std::span<const std::uint8_t> digits;
   std::span<const std::uint32_t> lines;
-  /// Messages count the states from this, as the file does.
-  State first_state;
+  /// For messages.
+  std::function<std::string(State)> state_text;
 };
 
-/// Throws EarlierFault, with a row, its sum and the choices, unless one reading fits.
+/// Throws LineFault, with a row, its sum and the choices, unless one reading fits.
 [[nodiscard]] Chain::Reading reading_of(const WrittenRows& rows, Source source,
                                         std::optional<Entries> entries);
 
@@ -47,6 +47,11 @@ inline constexpr std::uint64_t kFirstText = 10'000'000'000'000'000'000U;
 
 /// Throws BadInput for a number that the chain's table leaves out.
 void require_no_gap(const Chain& chain, State state);
+
+/// Throws BadInput unless the text can name a state.
+void require_name(std::string_view name);
+/// A few of them, in quotes.
+[[nodiscard]] std::string nearest_names(std::string_view text, std::span<const std::string> names);
 
 /// The same matrix, in which each state without a transition has one to itself.
 [[nodiscard]] MatrixPtr with_loops(const Chain::Matrix& matrix);

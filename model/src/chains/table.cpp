@@ -1,140 +1,217 @@
-// Tables of from, to and p, as spreadsheets, R, pandas and NumPy save them.
+// Square matrices, and tables of from, to and p.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <cctype>
 
-#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/table.hpp"
 #include "knightwalk/base/text.hpp"
 #include "model/src/chains/formats.hpp"
+#include "model/src/chains/named_rows.hpp"
 
 namespace knightwalk {
 namespace model_detail {
 namespace {
 
-constexpr std::string_view kNoSquareMatrix =
-    "a square matrix is read only from a Matrix Market file, or as an array in Python";
-
-/// Nothing unless exactly one of the names is among `known`.
-std::optional<std::size_t> place_of(std::span<const std::string_view> names,
-                                    std::string_view known) {
-  const auto fits = [&](std::string_view name) {
-    return !name.empty() && known.find(' ' + folded(name) + ' ') != std::string_view::npos;
-  };
-  if (std::count_if(names.begin(), names.end(), fits) != 1) return std::nullopt;
-  return std::find_if(names.begin(), names.end(), fits) - names.begin();
-}
-
-/// The comma comes late, for beside another separator it is a decimal one.
-char table_separator(std::string_view line) {
-  std::vector<std::string_view> fields;
-  for (const char separator : {';', '\t', ','}) {
-    split_fields(line, separator, fields);
-    if (fields.size() >= 3) return separator;
+/// The words of "channel_from", "toState" or "Probability (%)".
+std::vector<std::string> words_of_heading(std::string_view heading) {
+  std::string spaced;
+  for (const unsigned char letter : heading) {
+    if (std::isupper(letter) != 0 && !spaced.empty() && spaced.back() >= 'a') spaced += ' ';
+    spaced += static_cast<char>(letter);
   }
-  return ' ';
+  return split(spaced, " _.-()[]%");
 }
 
-struct TableLayout {
-  TableColumns columns;
-  std::size_t width = 3;
-  char separator = ',';
-  bool is_named = false;
+/// The one heading that is among `words`, or else among `whole`, or else has one of `words` at an
+/// end.
+std::optional<std::size_t> place_of(Fields headings, std::string_view words,
+                                    std::string_view whole = {}) {
+  for (int test = 0; test < 3; ++test) {
+    const auto fits = [&](std::string_view heading) {
+      const std::vector<std::string> parts = words_of_heading(heading);
+      if (test < 2) return parts.size() == 1 && is_among(parts[0], test == 0 ? words : whole);
+      return !parts.empty() && (is_among(parts.front(), words) || is_among(parts.back(), words));
+    };
+    const auto count = std::ranges::count_if(headings, fits);
+    if (count == 1) return std::ranges::find_if(headings, fits) - headings.begin();
+    if (count > 1) break;
+  }
+  return std::nullopt;
+}
+
+struct KnownColumns {
+  explicit KnownColumns(Fields headings)
+      : from(place_of(headings, "|from|source|src|origin|current|", "|state|i|row|")),
+        to(place_of(headings, "|to|target|dst|dest|destination|next|successor|", "|j|col|column|")),
+        chance(place_of(headings, "|p|prob|probability|chance|weight|percent|", "|value|x|")),
+        count(place_of(headings, "|count|counts|")),
+        rate(place_of(headings, "|rate|rates|")) {}
+
+  std::optional<std::size_t> from, to, chance, count, rate;
 };
 
-std::optional<TableLayout> layout_named_by(std::string_view line, GivenEntries entries) {
-  // A title's quotes need not come in pairs.
-  if (std::count(line.begin(), line.end(), '"') % 2 != 0) return std::nullopt;
-  const char separator = table_separator(line);
-  std::vector<std::string_view> names;
-  split_fields(line, separator, names);
-  const std::optional<TableColumns> columns = table_columns(names, entries);
-  if (!columns) return std::nullopt;
-  return TableLayout{*columns, names.size(), separator, true};
+std::vector<std::string_view> views_of(std::span<const std::string> texts) {
+  return {texts.begin(), texts.end()};
 }
 
-/// Goes past any title and the names of the columns, to the first transition.
-TableLayout read_layout(Lines& lines, std::string_view comment, GivenEntries entries) {
-  const auto is_a_transition = [&] { return lines.text().find_first_of("0123456789") <= 1; };
-  if (lines.text().size() == 5 && folded(lines.text()).starts_with("sep=")) lines.next_data();
-  if (is_a_transition()) {
-    TableLayout layout =
-        layout_named_by(comment, entries).value_or(TableLayout{{.entries = entries}});
-    layout.separator = table_separator(lines.whole_line());
-    return layout;
-  }
-  const std::uint32_t first = lines.number();
-  for (; !lines.text().empty() && !is_a_transition(); lines.next_data()) {
-    const std::optional<TableLayout> layout = layout_named_by(lines.whole_line(), entries);
-    if (!layout) continue;
-    lines.next_data();
-    // R's write.table gives the names of its rows no heading. Between commas and without quotes, a
-    // field too many is rather half of a decimal.
-    const auto& fields = lines.fields(layout->separator);
-    if (fields.size() != layout->width + 1 || fields.back().empty() ||
-        (layout->separator == ',' && !lines.text().starts_with('"')))
-      return *layout;
-    TableLayout shifted = *layout;
-    ++shifted.width;
-    for (std::size_t& place : shifted.columns.places) ++place;
-    return shifted;
-  }
-  throw EarlierFault(first, fmt::format("this is in no format of a chain that is read here; name a "
-                                        "table's columns from, to and p, and note that {}",
-                                        kNoSquareMatrix));
-}
-
-void require_width(std::span<const std::string_view> fields, const TableLayout& layout,
-                   bool may_be_a_decision_process) {
-  const auto& places = layout.columns.places;
-  const auto is_filled = [](std::string_view field) { return !field.empty(); };
-  const bool is_long = fields.size() > layout.width &&
-                       std::any_of(&fields[layout.width], &fields.back() + 1, is_filled);
-  if (!is_long && fields.size() > *std::max_element(places.begin(), places.end())) return;
-  if (is_long && may_be_a_decision_process) refuse_other_models("mdp");
+/// In a count, a mark before three digits may group them or begin a fraction.
+void require_plain_count(std::string_view text) {
+  if (text.size() < 5 || text.size() > 7 || text[0] == '0' || text[text.size() - 4] != ',') return;
   throw BadInput(fmt::format(
-      "it has {} where {} belong; complete it, or quote a value that holds the separator{}",
-      counted(fields.size(), "field"), layout.width,
-      layout.is_named ? "" : fmt::format(". Note that {}", kNoSquareMatrix)));
+      "the count {} may be thousands or a fraction; write it without the comma", in_quotes(text)));
 }
 
-/// Three rows of three numbers are a table, but they are a matrix too.
-void refuse_if_a_matrix(const std::vector<double>& numbers, GivenEntries entries) {
-  constexpr double kMostChances = 1 + kMostRounding;
-  bool are_rows_chances = true;
-  bool are_columns_chances = true;
-  for (std::size_t i = 0; i < 3; ++i) {
-    are_rows_chances &= numbers[3 * i] + numbers[3 * i + 1] + numbers[3 * i + 2] <= kMostChances;
-    are_columns_chances &=
-        std::abs(numbers[i] + numbers[i + 3] + numbers[i + 6] - 1) <= kMostRounding;
+Chain read_transitions(Table& table, const TableColumns& columns, bool are_columns_known) {
+  const auto [from, to, number] = columns.places;
+  const std::size_t width = std::max<std::size_t>(table.headings().size(), 3);
+  NamedTransitions named;
+  table.for_each_row([&, from = from, to = to, number = number](const Table::Row& row) {
+    const Fields fields = row.fields;
+    if (fields.size() > width || fields.size() <= std::max({from, to, number})) {
+      throw BadInput(fmt::format(
+          "it has {} where {} belong; complete it, or quote a value that holds the separator",
+          counted(fields.size(), "field"), width));
+    }
+    const auto state = [&](std::string_view name) {
+      const State found = named.state(name, row.line.number);
+      if (found < kMaxStates || are_columns_known || !is_number(name) ||
+          whole_number_in(name.substr(name.starts_with('-') ? 1 : 0)))
+        return found;
+      throw BadInput(fmt::format(
+          "{} is no state of a table from,to,p, and as a matrix the file is not square; correct it",
+          in_quotes(name)));
+    };
+    if (columns.entries == Entries::counts) require_plain_count(fields[number]);
+    const State source = state(fields[from]);
+    named.builder.add(source, state(fields[to]), fields[number], row.line.number);
+  });
+  return std::move(named).finish(Source::table, columns.entries);
+}
+
+/// Columns that are not named in a known way are from, to and p, in that order.
+Chain read_transitions_in_order(Table& table, GivenEntries entries) {
+  const std::vector<std::string> first = table.row(0);
+  if (const std::vector<std::string>& top = table.headings();
+      !top.empty() && (top.back().find_first_of("0123456789") == 0 || is_number(top.front()) ||
+                       std::ranges::find_first_of(top, first) != top.end()))
+    table.take_headings_as_a_row();
+  std::vector<std::string_view> headings = views_of(table.headings());
+  headings.resize(std::max<std::size_t>(headings.size(), 3));
+  const std::size_t from = headings.size() - 3;
+  const KnownColumns known(headings);
+  if (known.from.value_or(from) != from || known.to.value_or(from + 1) != from + 1 ||
+      known.chance.value_or(from + 2) != from + 2 || (from > 0 && !headings[0].empty()))
+    throw LineFault(table.heading_line(), "these headings are not known; name them from, to and p");
+  headings[from] = "from";
+  headings[from + 1] = "to";
+  if (!known.count && !known.rate) headings[from + 2] = "p";
+  const TableColumns in_order{{from, from + 1, from + 2}, entries};
+  return read_transitions(table, table_columns(headings, entries).value_or(in_order), false);
+}
+
+/// pandas may save its index without any headings.
+bool has_bare_index(const Table& table) {
+  std::vector<std::string> column;
+  for (std::size_t at = 0; at < std::min<std::size_t>(table.rows_at_hand(), 4); ++at)
+    column.push_back(table.row(at).empty() ? "" : table.row(at).front());
+  return table.headings().empty() && column.size() > 2 && counts_up(column) &&
+         (!table.is_all_at_hand() || table.rows_at_hand() + 1 == table.row(0).size());
+}
+
+Chain read_matrix(Table& table, GivenEntries entries) {
+  const std::vector<std::string>& headings = table.headings();
+  // Numbers that look like headings are a row if the matrix needs it.
+  if (table.is_all_at_hand() && table.rows_at_hand() + 1 == headings.size() &&
+      is_number(headings.front()))
+    table.take_headings_as_a_row();
+  const std::size_t names = table.has_row_names() || has_bare_index(table) ? 1 : 0;
+  std::vector<std::string> columns(headings.begin() + (headings.empty() ? 0 : names),
+                                   headings.end());
+  const std::size_t width = headings.empty() ? table.row(0).size() - names : columns.size();
+  NamedMatrix matrix(std::move(columns), width, table.heading_line());
+  table.for_each_row([&](const Table::Row& row) {
+    const Fields cells = row.fields.subspan(names);
+    if (entries == Entries::counts) std::ranges::for_each(cells, require_plain_count);
+    if (headings.empty() && row.ends_with_an_empty_field && table.rows_at_hand() > cells.size())
+      throw BadInput(
+          "the matrix has a hole at the end of this row; fill it, with 0 for no transition");
+    matrix.add_row(names > 0 ? std::optional(row.fields.front()) : std::nullopt, cells,
+                   row.line.number);
+  });
+  return std::move(matrix).finish(entries);
+}
+
+/// Three columns may be a table or a matrix, so both are tried.
+Chain read_either(Table& table, GivenEntries entries) {
+  const std::vector<std::string> headings = table.headings();
+  const std::vector<std::string> first = table.row(0);
+  const auto is_fraction = [](const std::string& field) {
+    return is_number(field) && !whole_number_in(field);
+  };
+  bool looks_like_a_matrix = !headings.empty() && std::ranges::count(headings, first[0]) > 0;
+  for (std::size_t at = 0; at < 3; ++at) {
+    const std::vector<std::string> row = table.row(at);
+    looks_like_a_matrix |= row.size() > 1 && (is_fraction(row[0]) || is_fraction(row[1]));
   }
-  if (!are_rows_chances && !are_columns_chances && entries != Entries::counts) return;
-  throw BadInput(fmt::format(
-      "these three rows may be a table or a matrix; put from,to,p above a table, and note that {}",
-      kNoSquareMatrix));
+  std::optional<Chain> matrix;
+  std::exception_ptr matrix_fault;
+  try {
+    matrix = read_matrix(table, entries);
+    if (!headings.empty() && !std::ranges::all_of(headings, is_number)) return *matrix;
+  } catch (const BadInput&) {
+    matrix_fault = std::current_exception();
+  }
+  try {
+    Chain listed = read_transitions_in_order(table, entries);
+    if (!matrix) return listed;
+  } catch (const BadInput&) {
+    if (matrix) return *matrix;
+    if (looks_like_a_matrix) std::rethrow_exception(matrix_fault);
+    throw;
+  }
+  throw BadInput(
+      "these rows may be a table or a matrix; put from,to,p above a table, or the names of the "
+      "states above a matrix");
 }
 
 }  // namespace
 
-MatrixPtr read_transition_table(Lines& lines, std::string_view comment, GivenEntries entries) {
-  const TableLayout layout = read_layout(lines, comment, entries);
-  const auto& places = layout.columns.places;
-  // A decision process begins with its three sizes, and its other lines have four numbers.
-  const bool begins_with_sizes = !layout.is_named && is_whole_numbers(lines.text());
-  ChainBuilder builder;
-  std::vector<double> first_numbers;
-  for (; !lines.text().empty(); lines.next_data()) {
-    const auto& fields = lines.fields(layout.separator);
-    require_width(fields, layout, begins_with_sizes && builder.size() == 1);
-    builder.add(state_in(fields[places[0]], kMaxStates), state_in(fields[places[1]], kMaxStates),
-                fields[places[2]], lines.number());
-    for (std::size_t i = 0; builder.size() <= 3 && i < 3; ++i)
-      first_numbers.push_back(parse_probability(fields[places[i]]).value_or(0.0).to_double());
+Chain read_chain_table(Lines& lines, GivenEntries entries) {
+  Table table(lines,
+              [](Fields names) { return table_columns(names, Entries::chances).has_value(); });
+  const std::vector<std::string>& headings = table.headings();
+  const std::vector<std::string> first = table.row(0);
+  if (first.empty() || (first.size() == 1 && headings.size() < 2 && table.rows_at_hand() > 1)) {
+    throw BadInput(
+        "the file holds no chain in a format that is read here; give a square matrix, a table of "
+        "from,to,p, or a .tra, .drn or Matrix Market file");
   }
-  if (!layout.is_named && builder.size() == 3) refuse_if_a_matrix(first_numbers, entries);
-  const State states = builder.states_seen();
-  return std::move(builder).infer(states, Source::table, layout.columns.entries);
+  // The states of a matrix may have any names.
+  const bool names_a_column = std::ranges::count(headings, first[0]) > 0 && !first[0].empty();
+  if (const auto columns =
+          names_a_column ? std::nullopt : table_columns(views_of(headings), entries))
+    return read_transitions(table, *columns, true);
+  const bool has_index = !headings.empty() && headings[0].empty();
+  if (has_index && headings.size() == 4 && first.size() == 4 && !number_in(first[1]) &&
+      !number_in(first[2]) && whole_number_in(first[0]))
+    return read_transitions_in_order(table, entries);
+  if (has_index || first.size() != 3 || headings.size() > 3) return read_matrix(table, entries);
+  return table.is_all_at_hand() ? read_either(table, entries)
+                                : read_transitions_in_order(table, entries);
+}
+
+Chain read_chain_array(const NpyArray& array, GivenEntries entries) {
+  if (array.shape().size() != 2)
+    throw BadInput("the array is no matrix; save one with a row and a column for each state");
+  std::vector<double> row(array.shape()[1]);
+  NamedMatrix matrix({}, row.size());
+  for (std::size_t index = 0; index < array.size();) {
+    for (double& value : row) value = array[index++];
+    matrix.add_row<double>({}, row);
+  }
+  return std::move(matrix).finish(entries);
 }
 
 }  // namespace model_detail
@@ -143,18 +220,23 @@ using namespace model_detail;
 
 std::optional<TableColumns> table_columns(std::span<const std::string_view> names,
                                           GivenEntries entries) {
-  const auto from = place_of(names, " from source src state i row ");
-  const auto to = place_of(names, " to target dst dest destination next successor j col column ");
-  const auto chance = place_of(names, " p prob probability chance value weight x ");
-  const auto count = place_of(names, " count counts ");
-  const auto rate = place_of(names, " rate rates ");
-  if (!from || !to) return std::nullopt;
-  if (count && (entries == Entries::counts || (!chance && !rate)))
-    return TableColumns{{*from, *to, *count}, entries.value_or(Entries::counts)};
-  if (chance) return TableColumns{{*from, *to, *chance}, entries};
-  if (!rate) return std::nullopt;
-  if (!entries) refuse_rates("the table has a column of rates");
-  return TableColumns{{*from, *to, *rate}, entries};
+  KnownColumns known(names);
+  if (!known.from || !known.to || known.from == known.to) return std::nullopt;
+  for (auto* const number : {&known.chance, &known.count, &known.rate}) {
+    if (*number == known.from || *number == known.to) number->reset();
+  }
+  const auto with = [&](std::size_t number, GivenEntries kind) {
+    return TableColumns{{*known.from, *known.to, number}, kind};
+  };
+  if (known.count && (entries == Entries::counts || (!known.chance && !known.rate)))
+    return with(*known.count, entries.value_or(Entries::counts));
+  if (known.chance) return with(*known.chance, entries);
+  if (known.rate && !entries) refuse_rates("the table has a column of rates");
+  if (known.rate) return with(*known.rate, entries);
+  // A third column can only be the number, whatever it is called.
+  const std::size_t first = names.front().empty() ? 1 : 0;
+  if (names.size() != first + 3) return std::nullopt;
+  return with(3 * first + 3 - *known.from - *known.to, entries);
 }
 
 }  // namespace knightwalk

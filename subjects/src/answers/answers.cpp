@@ -27,7 +27,7 @@ struct AnswerFile::Contents {
     std::int64_t steps : 41;
     /// The power of ten of the answer's last digit.
     std::int64_t last_place : 23;
-    /// Starts have the order of these numbers.
+    /// As Sheet::number_of() gives it.
     std::uint32_t start;
     /// In a folder, the number of the test.
     std::uint32_t line;
@@ -46,7 +46,11 @@ struct AnswerFile::Contents {
     std::deque<Entry> entries{};
     /// Whether every start has an answer for every step count that any has.
     bool is_full = false;
+    /// Their numbers count on from kFirstMixture, in the order of the file.
+    std::map<Start, std::uint32_t> mixtures{};
+    std::vector<Start> mixtures_by_number{};
 
+    static constexpr std::uint32_t kFirstMixture = 1U << 31U;
     [[nodiscard]] std::uint32_t number_of(const Start& start) const;
     [[nodiscard]] Start start_numbered(std::uint32_t number) const;
     /// The first that is not before this case.
@@ -99,7 +103,9 @@ struct AnswerFile::Contents {
 AnswerFile::Contents::Contents(std::streambuf& bytes, std::string path,
                                const AnswerContext& context)
     : name(std::move(path)), reader(context) {
-  fill([&](const Take& take) { return read_records(bytes, name, FileKind::answers, take); });
+  fill([&](const Take& take) {
+    return read_records(bytes, name, FileKind::answers, take, reader.model_with_states());
+  });
 }
 
 AnswerFile::Contents::Contents(const std::filesystem::path& folder, const AnswerContext& context)
@@ -109,6 +115,11 @@ AnswerFile::Contents::Contents(const std::filesystem::path& folder, const Answer
 
 std::uint32_t AnswerFile::Contents::Sheet::number_of(const Start& start) const {
   if (start.is_uniform()) return std::numeric_limits<std::uint32_t>::max();
+  if (start.is_mixture()) {
+    const auto found = mixtures.find(start);
+    return found != mixtures.end() ? found->second
+                                   : kFirstMixture + static_cast<std::uint32_t>(mixtures.size());
+  }
   const std::array extent = model.extent();
   const Cell cell = start.cell();
   return (cell.row * extent[1] + cell.col) * extent[2] + cell.layer;
@@ -116,6 +127,7 @@ std::uint32_t AnswerFile::Contents::Sheet::number_of(const Start& start) const {
 
 Start AnswerFile::Contents::Sheet::start_numbered(std::uint32_t number) const {
   if (number == number_of(Start::uniform())) return Start::uniform();
+  if (number >= kFirstMixture) return mixtures_by_number[number - kFirstMixture];
   const std::array extent = model.extent();
   const int place = static_cast<int>(number) / extent[2];
   return model.middle().moved_to(
@@ -167,6 +179,8 @@ void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t 
   const Probability answer = result_in(record[Role::answer]);
   if (std::isnan(answer.mantissa()))
     notes->add_word({sheet.model, start, horizon}, record[Role::answer]);
+  if (start.is_mixture() && sheet.mixtures.try_emplace(start, sheet.number_of(start)).second)
+    sheet.mixtures_by_number.push_back(start);
   sheet.entries.push_back({answer, horizon.is_ever() ? Entry::kEver : horizon.steps(),
                            last_place_of(record[Role::answer]), sheet.number_of(start),
                            static_cast<std::uint32_t>(line)});

@@ -71,8 +71,8 @@ class Columns {
   [[nodiscard]] static std::optional<Role> role_of(std::string_view name);
 
   [[nodiscard]] std::size_t size() const { return roles_.size(); }
-  /// Whether the first column is one that is ignored, such as an id.
-  [[nodiscard]] bool ignores_the_first() const { return !roles_.front(); }
+  /// Nothing if the first column is one that is ignored, such as an id.
+  [[nodiscard]] std::optional<Role> first_role() const { return roles_.front(); }
 
   /// Throws std::invalid_argument if there are too few fields, or more than there are names.
   void fill(Record& record, const std::vector<std::string>& fields) const;

@@ -8,9 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/lines.hpp"
+#include "knightwalk/base/npy.hpp"
+#include "knightwalk/model/model.hpp"
 #include "subjects/src/answers/columns.hpp"
-#include "subjects/src/answers/line_reader.hpp"
 
 namespace knightwalk::subjects_detail {
 
@@ -20,19 +21,23 @@ struct RecordSink {
   std::function<void(const Record&, std::int64_t line)> take;
   /// Told that a line holds numbers, but was read as something such as "a title" or "a comment".
   std::function<void(std::string_view kind, std::int64_t line)> pass_over;
-};
-
-/// A fault on a line before the one that was read last.
-struct LineError : BadInput {
-  LineError(std::int64_t at, const std::string& fault) : BadInput(fault), line(at) {}
-  std::int64_t line;
+  /// The model whose states a vector lists, if one is given.
+  const Model* states = nullptr;
 };
 
 /// Tables, and for answers also the cases in the prose or the code around them.
-void read_table(LineReader& lines, const RecordSink& sink);
+void read_table(Lines& lines, const RecordSink& sink);
 /// One value or, as in JSON Lines, several. A case is an object, or a list of five values, at any
 /// depth.
-void read_json(LineReader& lines, const RecordSink& sink);
+void read_json(Lines& lines, const RecordSink& sink);
+/// Tells JSON from source code, and from a table whose title or first row is in brackets.
+[[nodiscard]] bool is_at_json(Lines& lines);
+
+/// Values for the sink's states, which it must have. In an array, a value's place is its line.
+void read_vector(Lines& lines, const RecordSink& sink);
+void read_vector(const NpyArray& array, const RecordSink& sink);
+/// Whether nothing at the top of the file names the columns or the values of a case.
+[[nodiscard]] bool is_at_vector(Lines& lines);
 
 /// Hands over each case with the number of its test in `inputs`, from 1, in place of a line.
 /// Returns warnings. Throws BadInput, naming the file, for one without its partner, or that cannot

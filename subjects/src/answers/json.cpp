@@ -12,11 +12,37 @@
 namespace knightwalk::subjects_detail {
 namespace {
 
+/// The lines as a stream, without Markdown's fences or comments after //.
+class JsonText final : public std::streambuf {
+ public:
+  JsonText(Lines& lines, const RecordSink& sink) : lines_(&lines), sink_(&sink) {}
+
+ protected:
+  int_type underflow() override {
+    const bool begins_a_line = lines_->ends_its_line();
+    if (!lines_->next_part()) return traits_type::eof();
+    part_ = lines_->whole_line();
+    if (begins_a_line && (part_.starts_with("//") || part_.starts_with("```"))) {
+      if (could_be_a_case(part_) || may_state_a_result(part_))
+        sink_->pass_over("a comment", lines_->number());
+      part_ = " ";
+    }
+    if (lines_->ends_its_line()) part_ += '\n';
+    setg(part_.data(), part_.data(), part_.data() + part_.size());
+    return traits_type::to_int_type(part_.front());
+  }
+
+ private:
+  Lines* lines_;
+  const RecordSink* sink_;
+  std::string part_;
+};
+
 /// Finds the cases, wherever they are. It keeps one at a time, and its numbers as they were
 /// written, since 4e-622 is no double.
 class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  CaseCollector(const LineReader& lines, const RecordSink& sink) : lines_(&lines), sink_(&sink) {}
+  CaseCollector(const Lines& lines, const RecordSink& sink) : lines_(&lines), sink_(&sink) {}
 
   bool null() override { return add("null"); }
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
@@ -132,7 +158,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
                is_part_of_a_case(level, is_in_a_list)) {
       refuse_incomplete();
     } else if (is_in_a_list && could_be_a_case(level.values_text())) {
-      sink_->pass_over("other data", lines_->line_number());
+      sink_->pass_over("other data", lines_->number());
     }
     return true;
   }
@@ -160,7 +186,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
                       : named_.has_value()) {
       Record record;
       (level.is_list ? unnamed_ : *named_).fill(record, level.fields);
-      sink_->take(record, lines_->line_number());
+      sink_->take(record, lines_->number());
       return true;
     }
     // Arguments that were waiting for an answer.
@@ -173,7 +199,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     }
     if (level.input.find_first_of("0123456789") == std::string::npos || level.output.empty())
       return false;
-    read_test(level.input, level.output, *sink_, lines_->line_number());
+    read_test(level.input, level.output, *sink_, lines_->number());
     return true;
   }
 
@@ -182,7 +208,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
                    std::string(usual_columns(sink_->kind)));
   }
 
-  const LineReader* lines_;
+  const Lines* lines_;
   const RecordSink* sink_;
   std::vector<Level> levels_;
   std::string key_;
@@ -193,8 +219,29 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
 
 }  // namespace
 
-void read_json(LineReader& lines, const RecordSink& sink) {
-  std::istream text(&lines);
+bool is_at_json(Lines& lines) {
+  constexpr std::string_view kOpening = "[{ \t\n";
+  // What the first brackets hold may be on a later line.
+  std::string text;
+  std::optional<std::string_view> line;
+  for (std::size_t at = 0; at < 1000 && text.find_first_not_of(kOpening) == std::string::npos &&
+                           (line = lines.peek(at));
+       ++at) {
+    if (!is_blank(*line) && !line->starts_with("//")) text.append(trimmed(*line)) += '\n';
+  }
+  if (!text.starts_with('[') && !text.starts_with('{')) return false;
+  const std::size_t next = text.find_first_not_of(kOpening);
+  if (next == std::string::npos) return true;
+  const std::size_t opener = text.find_last_of("[{", next);
+  const std::string_view may_follow = text[opener] == '{' ? "\"}" : "\"]-0123456789";
+  const bool is_one_row =
+      opener == 0 && text[0] == '[' && next < text.find('\n') && text[next] != ']';
+  return !is_one_row && may_follow.find(text[next]) != std::string_view::npos;
+}
+
+void read_json(Lines& lines, const RecordSink& sink) {
+  JsonText bytes(lines, sink);
+  std::istream text(&bytes);
   // Otherwise the stream would swallow the refusal of a file that is too large.
   text.exceptions(std::ios::badbit);
   CaseCollector collector(lines, sink);

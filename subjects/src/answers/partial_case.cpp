@@ -78,7 +78,7 @@ void PartialCase::end() {
     if (is_expected && !lone_answer_) lone_answer_ = first_line_;
     return refuse_lone_answer();
   }
-  throw LineError(
+  throw LineFault(
       first_line_,
       fmt::format("the case that begins there lacks its {}; complete or remove it", lacking));
 }
@@ -87,7 +87,7 @@ void PartialCase::end() {
 // understood.
 void PartialCase::refuse_lone_answer() const {
   if (has_found_cases_ && lone_answer_)
-    throw LineError(*lone_answer_,
+    throw LineFault(*lone_answer_,
                     "it gives an answer, but no case with n, k, row and col stands beside it; "
                     "complete or remove it");
 }

@@ -90,7 +90,7 @@ void open_record_file(const std::filesystem::path& path, FileKind kind,
 
 std::vector<std::string> read_records(
     std::streambuf& bytes, const std::string& name, FileKind kind,
-    const std::function<void(const Record&, std::int64_t line)>& take) {
+    const std::function<void(const Record&, std::int64_t line)>& take, const Model* states) {
   std::vector<std::string> warnings;
   std::uint64_t unlisted = 0;
   std::int64_t last_warned = 0;
@@ -106,28 +106,29 @@ std::vector<std::string> read_records(
       warnings.back() = fmt::format("the same goes for {} after that", counted(++unlisted, "line"));
     }
   };
-  LineReader lines(bytes, [&](std::string_view comment, std::int64_t line) {
-    if (could_be_a_case(comment) || may_state_a_result(comment)) pass_over("a comment", line);
-  });
   const auto take_on_its_line = [&](const Record& record, std::int64_t line) {
     try {
       take(record, line);
     } catch (const std::invalid_argument& error) {
-      throw LineError(line, error.what());
+      throw LineFault(line, error.what());
     }
   };
-  try {
-    (lines.is_at_json() ? read_json : read_table)(lines, {kind, take_on_its_line, pass_over});
-  } catch (const LineError& error) {
-    refuse_line(name, error.line, error.what() + lines.encoding_hint());
-  } catch (const std::invalid_argument& error) {
-    refuse_line(name, lines.line_number(), error.what() + lines.encoding_hint());
+  const RecordSink sink{kind, take_on_its_line, pass_over, states};
+  if (const std::optional<NpyArray> array = NpyArray::in(bytes, in_quotes(name))) {
+    if (states == nullptr) {
+      throw BadInput(in_quotes(name) +
+                     " is a NumPy file, which is read only as the answers for a chain's states; "
+                     "give `chain`, or save it as CSV");
+    }
+    read_vector(*array, sink);
+    return warnings;
   }
+  read_numbered(bytes, 0, in_quotes(name), [&](Lines& lines) {
+    lines.allow_file_bytes(kMaxAnswerBytes);
+    if (states != nullptr && is_at_vector(lines)) return read_vector(lines, sink);
+    (is_at_json(lines) ? read_json : read_table)(lines, sink);
+  });
   return warnings;
-}
-
-void refuse_line(const std::string& name, std::int64_t line, std::string_view fault) {
-  throw BadInput(fmt::format("line {} of {}: {}", line, in_quotes(name), fault));
 }
 
 CaseReader::CaseReader(const AnswerContext& context) : horizon_(context.steps) {
@@ -219,9 +220,12 @@ bool CaseReader::agrees_with(const Model& model) const {
          (moves_.is_knight() || field_text(model, "moves") == to_string(moves_));
 }
 
+const Model* CaseReader::model_with_states() const {
+  return !given_.empty() && given_.front().middle().coordinates() == 1 ? &given_.front() : nullptr;
+}
+
 std::string_view CaseReader::usual_header() const {
-  return !given_.empty() && given_.front().middle().coordinates() == 1 ? "state,k,probability"
-                                                                       : "n,k,row,col,probability";
+  return model_with_states() != nullptr ? "state,k,probability" : "n,k,row,col,probability";
 }
 
 Settings CaseReader::defaults(bool with_size, bool with_piece) const {

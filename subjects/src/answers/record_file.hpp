@@ -17,12 +17,12 @@ void open_record_file(const std::filesystem::path& path, FileKind kind,
                       const std::function<void(std::streambuf&)>& read);
 
 /// Hands over each record with its line, and returns warnings about lines that were passed over.
-/// A BadInput that `take` throws gets the line and the name.
+/// A BadInput that `take` throws gets the line and the name. The file may be a vector of values for
+/// the `states` of a model.
 std::vector<std::string> read_records(
     std::streambuf& bytes, const std::string& name, FileKind kind,
-    const std::function<void(const Record&, std::int64_t line)>& take);
-
-[[noreturn]] void refuse_line(const std::string& name, std::int64_t line, std::string_view fault);
+    const std::function<void(const Record&, std::int64_t line)>& take,
+    const Model* states = nullptr);
 
 struct RecordedModel {
   /// Without its holes, if they are not known.
@@ -46,6 +46,8 @@ class CaseReader {
 
   /// Whether the model is the one that was given, as far as one was.
   [[nodiscard]] bool agrees_with(const Model& model) const;
+  /// The given model, if its starts are states and not cells.
+  [[nodiscard]] const Model* model_with_states() const;
   /// The header of a table for the models that were given.
   [[nodiscard]] std::string_view usual_header() const;
   /// The options that give the same size and piece to the rows that lack them.

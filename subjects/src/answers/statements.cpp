@@ -322,7 +322,7 @@ void StatementReader::end_input() {
     return take_arguments(0);
   is_input_ = false;
   if (numbers_.size() < kArguments - 1) return sink_->pass_over("text", input_line_);
-  throw LineError(input_line_, fmt::format("the input has {}; give n, k, row and col",
+  throw LineFault(input_line_, fmt::format("the input has {}; give n, k, row and col",
                                            counted(numbers_.size(), "number")));
 }
 

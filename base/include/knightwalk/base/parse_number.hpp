@@ -15,7 +15,10 @@ namespace knightwalk {
 [[nodiscard]] std::uint64_t parse_count(std::string_view text, std::string_view what,
                                         std::uint64_t least, std::uint64_t most);
 
-/// The same with an optional sign, from -`most` to `most`.
+/// "7", "7.0" or "1e+05", as programs write a number that stands for a thing. It does not throw.
+[[nodiscard]] std::optional<std::uint64_t> whole_number_in(std::string_view text);
+
+/// As parse_count(), with an optional sign, from -`most` to `most`.
 [[nodiscard]] int parse_signed(std::string_view text, std::string_view what, int most);
 
 /// A finite number that is not negative: "0.95", "1e-3" or "95%".

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "knightwalk/base/named.hpp"
@@ -85,6 +86,20 @@ class Chain {
 
   using Labels = std::map<std::string, std::vector<State>, std::less<>>;
 
+  struct Transition {
+    std::string from{};
+    std::string to{};
+    double weight = 0;
+  };
+
+  /// These two follow the rules of files: names that are all whole numbers are the states' own
+  /// numbers, and a state without a transition absorbs. `names` may be empty. They throw BadInput.
+  [[nodiscard]] static Chain from_matrix(std::vector<std::string> names,
+                                         const std::vector<std::vector<double>>& rows,
+                                         std::optional<Entries> entries = {});
+  [[nodiscard]] static Chain from_transitions(const std::vector<Transition>& transitions,
+                                              std::optional<Entries> entries = {});
+
   /// From compressed rows, as SciPy has them: the transitions of state s are those from `first[s]`
   /// up to `first[s + 1]`. Each weight stands for its shortest decimal, so 0.1 is one tenth. Throws
   /// BadInput for a negative weight, a state out of range, a repeated transition, or sums that
@@ -92,7 +107,7 @@ class Chain {
   Chain(std::span<const std::size_t> first, std::span<const State> to,
         std::span<const double> weights, std::optional<Entries> entries = {});
   /// For the readers, which have checked the matrix.
-  explicit Chain(std::shared_ptr<const Matrix> matrix, Labels labels = {});
+  explicit Chain(std::shared_ptr<const Matrix> matrix);
 
   /// The same chain, in which entering one of `lost` loses the walk. A state that is in both lists
   /// is a target. Throws BadInput for a state out of range.
@@ -101,8 +116,9 @@ class Chain {
 
   /// The same chain, in which a start on a target does not count until it has taken a step.
   [[nodiscard]] Chain with_first_return() const;
-  /// With a name for each state. Throws BadInput for a wrong number of them.
+  /// With a name for each state. Throws BadInput unless they differ, and each is text on one line.
   [[nodiscard]] Chain with_names(std::vector<std::string> names) const;
+  [[nodiscard]] Chain with_labels(Labels labels) const;
   /// With an open copy of each of those states after its own, in that order. A copy has the row of
   /// its original, and nothing leads to it. The result has no names and no first return.
   [[nodiscard]] Chain with_open_copies(std::span<const State> originals) const;
@@ -139,18 +155,23 @@ class Chain {
   /// Whether the lost states are the absorbing ones, because nothing else would end a walk.
   [[nodiscard]] bool ends_by_absorption() const { return ends_->is_by_absorption; }
   [[nodiscard]] State leaking_rows() const { return ends_->leaking_rows; }
-  /// A hash of the transitions, the lost states and the targets.
+  /// A hash of the transitions, the lost states, the targets and any names.
   [[nodiscard]] std::uint64_t fingerprint() const { return ends_->fingerprint; }
 
   [[nodiscard]] const Labels& labels() const { return *labels_; }
   /// Empty if the states are known by their numbers.
   [[nodiscard]] std::span<const std::string> names() const {
-    return names_ ? *names_ : std::span<const std::string>();
+    return names_ ? names_->list : std::span<const std::string>();
   }
   /// Its name, or else its number.
   [[nodiscard]] std::string name_of(State state) const {
-    return names_ ? (*names_)[state] : std::to_string(state);
+    return names_ ? names_->list[state] : std::to_string(state);
   }
+  /// The state with that name or number. Among names, a number is a state's place only if no name
+  /// holds a digit, so it is never mistaken for one.
+  [[nodiscard]] std::optional<State> find_state(std::string_view text) const;
+  /// The same, but it throws BadInput with the nearest names.
+  [[nodiscard]] State state(std::string_view text) const;
 
  private:
   struct Ends {
@@ -164,11 +185,18 @@ class Chain {
     std::uint64_t fingerprint = 0;
   };
 
+  struct Names {
+    std::vector<std::string> list{};
+    /// The states, sorted by their names.
+    std::vector<State> in_order{};
+    bool have_digits = false;
+  };
+
   void set_ends(Ends ends);
 
   std::shared_ptr<const Matrix> matrix_;
   std::shared_ptr<const Labels> labels_;
-  std::shared_ptr<const std::vector<std::string>> names_;
+  std::shared_ptr<const Names> names_;
   std::shared_ptr<const Ends> ends_;
 };
 
@@ -176,8 +204,11 @@ class Chain {
 /// states end the walk. Empty if the chain was taken as it stands.
 [[nodiscard]] std::string reading_text(const Chain& chain);
 
-/// Labels, numbers and ranges such as "3,7..9", ascending and distinct. Throws BadInput, and lists
-/// the known labels for one that is not.
+/// Names, labels, numbers and ranges such as "3,7..9", ascending and distinct. Of the names that
+/// begin at one place the longest is taken, and one in "double quotes" ends with them. Throws
+/// BadInput with the nearest names, or the known labels.
 [[nodiscard]] std::vector<State> parse_states(std::string_view text, const Chain& chain);
+/// As parse_states() reads them.
+[[nodiscard]] std::string states_text(std::span<const State> states, const Chain& chain);
 
 }  // namespace knightwalk

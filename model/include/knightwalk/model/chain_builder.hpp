@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -40,18 +41,30 @@ class ChainBuilder {
   void add(State from, State to, double weight, std::uint32_t line = 0);
   /// Otherwise a repeated transition is refused.
   void sum_repeats() { sums_repeats_ = true; }
+  /// Otherwise a weight of 0 takes room until the end.
+  void skip_zeros() { skips_zeros_ = true; }
+  /// Makes it a state of a table, without a transition.
+  void add_state(State state, std::uint32_t line);
+  void renumber(const std::function<State(State)>& new_number);
 
   [[nodiscard]] std::size_t size() const { return from_.size(); }
+  [[nodiscard]] std::span<const State> sources() const { return from_; }
+  [[nodiscard]] std::span<const State> successors() const { return matrix_.to; }
   /// One more than the greatest state so far.
   [[nodiscard]] State states_seen() const { return states_seen_; }
 
-  /// Finds the reading that fits. Throws BadInput for a repeated transition or a wrong sum.
-  [[nodiscard]] MatrixPtr infer(State states, Source source, std::optional<Entries> entries) &&;
+  /// Finds the reading that fits. Throws BadInput for a repeated transition or a wrong sum, and
+  /// then calls the states by any `names`.
+  [[nodiscard]] MatrixPtr infer(State states, Source source, std::optional<Entries> entries,
+                                std::span<const std::string> names = {}) &&;
   /// For rows whose reading is known. By default each is scaled.
   [[nodiscard]] MatrixPtr finish(State states, const Chain::Reading& reading = {},
                                  std::vector<bool> gaps = {}) &&;
 
  private:
+  /// Returns false if it was skipped.
+  bool push(State from, State to, double weight, std::uint32_t line);
+  [[nodiscard]] std::string state_text(State state) const;
   void add_unusual(State from, State to, std::string_view weight, std::uint32_t line);
   std::uint64_t spelling_for(const std::string& text);
   void set_spelling(std::uint64_t spelling);
@@ -66,12 +79,20 @@ class ChainBuilder {
   State states_seen_ = 0;
   bool is_sorted_ = true;
   bool sums_repeats_ = false;
+  bool skips_zeros_ = false;
+  std::span<const std::string> names_;
   std::vector<State> from_;
   /// The significant digits of each weight, as it was written.
   std::vector<std::uint8_t> digits_;
   std::vector<std::uint32_t> lines_;
   std::unordered_map<std::string, std::uint64_t> spelling_of_text_;
 };
+
+/// A dense matrix, row by row, whose rows are aligned with its columns by their names, as those of
+/// a file are.
+[[nodiscard]] Chain aligned_chain(std::span<const std::string> rows,
+                                  std::vector<std::string> columns, std::span<const double> values,
+                                  std::optional<Entries> entries);
 
 struct TableColumns {
   /// The columns of from, to and the number.

@@ -1,5 +1,6 @@
-/// Chains as PRISM, Storm, SciPy and spreadsheets save them: .tra, .lab, .drn, Matrix Market, and
-/// tables of from, to and p. The contents tell the format. Bad input throws BadInput with its line.
+/// Chains in files: square matrices and tables of from, to and p, as spreadsheets, R, pandas, NumPy
+/// and MATLAB save or print them; Matrix Market; and the .tra, .lab and .drn of PRISM and Storm.
+/// The contents tell the format. Bad input throws BadInput with its line.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,4 @@
-/// Hazards as NumPy, R, spreadsheets and GIS programs save them: a matrix of numbers, a .npy array,
-/// or an Esri ASCII raster, whose NODATA cells are blocked.
+/// Hazards, in the formats of board_matrix.hpp.
 #pragma once
 
 #include <filesystem>

@@ -16,25 +16,14 @@ void skip_any(std::string_view& text, std::string_view letters) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(letters)));
 }
 
-/// Takes the text up to the first of those letters, without the spaces at its end.
-std::string_view take_until(std::string_view& text, std::string_view letters) {
-  const std::string_view taken = text.substr(0, text.find_first_of(letters));
-  text.remove_prefix(taken.size());
-  return taken.substr(0, taken.find_last_not_of(" \t") + 1);
-}
-
-/// Takes a part's name, and leaves the text at the star behind it.
-std::string take_name(std::string_view& text) {
-  if (!text.starts_with('"')) return std::string(take_until(text, "*"));
-  std::string name;
-  // A doubled quote stands for one.
-  for (bool is_first = true; text.starts_with('"'); is_first = false) {
-    const std::size_t close = std::min(text.find('"', 1), text.size());
-    name.append(is_first ? "" : "\"").append(text.substr(1, close - 1));
-    text.remove_prefix(std::min(close + 1, text.size()));
-  }
-  skip_any(text, " \t");
-  return name;
+/// Takes a part's name with any quotes, and leaves the text at the star behind it.
+std::string_view take_name(std::string_view& text) {
+  std::size_t end = 0;
+  while (text.substr(end).starts_with('"'))
+    end = std::min(text.find('"', end + 1), text.size() - 1) + 1;
+  const std::string_view name = text.substr(0, text.find('*', end));
+  text.remove_prefix(name.size());
+  return name.substr(0, name.find_last_not_of(" \t") + 1);
 }
 
 Start::Part part_of(Start start, std::string_view weight) {
@@ -52,18 +41,21 @@ Start::Part part_of(Start start, std::string_view weight) {
 
 }  // namespace
 
+std::string quoted_if_needed(const std::string& name) {
+  if (name != "all" && name != "uniform" && name.find_first_of("*\"") == std::string::npos &&
+      name.find_first_not_of(kBetweenParts) == 0)
+    return name;
+  std::string text = "\"";
+  for (const char letter : name) text.append(letter == '"' ? 2 : 1, letter);
+  return text + '"';
+}
+
 std::string mixture_text(const Start& mixture,
                          const std::function<std::string(const Start&)>& name_of) {
   std::string text;
   for (const Start::Part& part : mixture.parts()) {
-    const std::string name = name_of(part.start);
-    const bool is_plain = name.find_first_of("*\"") == std::string::npos &&
-                          name.find_first_not_of(kBetweenParts) == 0 &&
-                          name.find_last_not_of(" \t") + 1 == name.size();
-    if (!text.empty()) text += ',';
-    if (!is_plain) text += '"';
-    for (const char letter : name) text.append(letter == '"' ? 2 : 1, letter);
-    text.append(is_plain ? "*" : "\"*").append(part.weight_text());
+    text += fmt::format("{}{}*{}", text.empty() ? "" : ",", quoted_if_needed(name_of(part.start)),
+                        part.weight_text());
   }
   return text;
 }
@@ -71,7 +63,7 @@ std::string mixture_text(const Start& mixture,
 Start parse_mixture(std::string_view text, const Model& model, const ModelKind& kind) {
   std::vector<Start::Part> parts;
   for (skip_any(text, kBetweenParts); !text.empty(); skip_any(text, kBetweenParts)) {
-    const std::string name = take_name(text);
+    const std::string_view name = take_name(text);
     if (!text.starts_with('*')) {
       throw BadInput(fmt::format(
           "{} has no weight in the mixture; write START*WEIGHT for each part, with a point in "
@@ -87,7 +79,9 @@ Start parse_mixture(std::string_view text, const Model& model, const ModelKind& 
           "{} is more than one start, so it cannot be a part of a mixture; give each its weight",
           in_quotes(name)));
     }
-    parts.push_back(part_of(*start, take_until(text, kBetweenParts)));
+    const std::string_view weight = text.substr(0, text.find_first_of(kBetweenParts));
+    text.remove_prefix(weight.size());
+    parts.push_back(part_of(*start, weight));
   }
   return Start::mixture(std::move(parts));
 }

@@ -9,7 +9,9 @@
 
 namespace knightwalk::model_detail {
 
-/// A name that could be misread goes in double quotes.
+/// In double quotes, if the name could be taken for a keyword or for part of a mixture.
+[[nodiscard]] std::string quoted_if_needed(const std::string& name);
+
 [[nodiscard]] std::string mixture_text(const Start& mixture,
                                        const std::function<std::string(const Start&)>& name_of);
 

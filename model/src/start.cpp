@@ -135,7 +135,9 @@ std::optional<Start> StartRule::on(const Model& model) const {
 }
 
 std::string StartRule::text(const Model& model) const {
-  if (kind_ == Kind::given) return model.start_text(start_);
+  if (kind_ == Kind::given)
+    return start_.is_fixed() ? quoted_if_needed(model.start_text(start_))
+                             : model.start_text(start_);
   if (kind_ != Kind::chess_square) return kind_ == Kind::all ? "all" : "center";
   return fmt::format("{:c}{}", 'a' + start_.cell().col, start_.cell().row + 1);
 }

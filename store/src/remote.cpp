@@ -23,9 +23,12 @@ std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pie
   for (const WorkPiece& piece : pieces) {
     const WorkRequest::Item& item = work.items[piece.item];
     const SimJob& job = item.job;
-    Json entry{{"start", job.model.start_text(job.start)}, {"walks", job.walks},
-               {"runs", job.replicates},        {"replicate", item.replicate},
-               {"seconds", item.seconds},       {"first", piece.range.first},
+    Json entry{{"start", StartRule(job.start).text(job.model)},
+               {"walks", job.walks},
+               {"runs", job.replicates},
+               {"replicate", item.replicate},
+               {"seconds", item.seconds},
+               {"first", piece.range.first},
                {"end", piece.range.end}};
     // These may be long, so they are given only where they change.
     if (previous == nullptr || previous->model != job.model) {

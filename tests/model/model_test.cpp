@@ -85,6 +85,12 @@ TEST(Mixture, IsReadAsPeopleTypeItAndAsItIsWritten) {
   for (const auto* text : {"2*3", R"("2*3"*1/3,"say ""no"""*2/3)", "Well*700,Ill, mild*300"})
     EXPECT_EQ(read(chain, text), text);
   EXPECT_EQ(read(chain, "Well*1,Ill, mild*0"), "Well");
+  const Model keywords = parse_chain("0,1,1\n1,1,1").with_names({"uniform", "All"});
+  for (const StartRule& rule :
+       {StartRule::all(), StartRule(Start::uniform()), StartRule(Start::state(0)),
+        StartRule(Start::state(1)),
+        StartRule(Start::mixture({{Start::state(0), 1}, {Start::state(1), 2}}))})
+    EXPECT_EQ(keywords.parse_starts(rule.text(keywords)), std::vector{rule});
   EXPECT_EQ(read(Model(), "a1*33.3% 0,7*66.7%"), "0,7*0.667,7,0*0.333");
 
   for (const auto& [text, reason] :

@@ -1,7 +1,8 @@
 // How a chain describes itself.
 #include <fmt/format.h>
 
-#include "knightwalk/base/parse_number.hpp"
+#include <algorithm>
+
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "model/src/chains/reading.hpp"
@@ -68,11 +69,11 @@ void ChainModel::require_start(const Start& start) const {
 }
 
 std::vector<StartRule> ChainModel::parse_starts(std::string_view text) const {
+  // A file may have a start in each of millions of rows, so one state needs no list.
+  const bool is_keyword = text == "all" || text == "uniform";
+  const std::optional<State> only = is_keyword ? std::nullopt : chain.find_state(text);
+  if (only && !chain.labels().contains(text)) return {Start::state(*only)};
   if (folded(text) == "all" || folded(text) == "uniform") return {StartRule::parse(text)};
-  // A file may have a start in each of millions of rows.
-  if (text.find_first_not_of("0123456789.e+") == std::string_view::npos &&
-      text.find("..") == std::string_view::npos && !chain.labels().contains(text))
-    return {Start::state(parse_count(text, "a state of this chain", 0, chain.states() - 1))};
   std::vector<StartRule> rules;
   for (const State state : parse_states(text, chain)) rules.emplace_back(Start::state(state));
   if (rules.empty())
@@ -85,7 +86,20 @@ std::vector<StartRule> ChainModel::usual_starts() const {
   return parse_starts(first != chain.labels().end() && !first->second.empty() ? "init" : "all");
 }
 
-std::string ChainModel::how_to_end_at(std::span<const Cell> /*places*/) const { return ""; }
+std::string ChainModel::how_to_end_at(std::span<const Cell> places) const {
+  // The option replaces the lost states, so the remedy lists those too.
+  std::vector<State> lost;
+  for (State state = 0; state < chain.states(); ++state) {
+    if (chain.kind(state) == StateKind::lost && !chain.is_gap(state)) lost.push_back(state);
+  }
+  const bool has_ends = !lost.empty();
+  for (const Cell place : places) lost.push_back(static_cast<State>(place.row));
+  std::ranges::sort(lost);
+  if (lost.size() <= 8 && lost.size() < start_count() && states_text(lost, chain).size() < 200)
+    return fmt::format("To end it there, set `lost` to {}.", in_quotes(states_text(lost, chain)));
+  return has_ends ? "To end it there, list such states with `lost`, beside those that end it now."
+                  : "To end it, name some state with `lost` or `target`.";
+}
 
 std::optional<Diagram> ChainModel::diagram(std::size_t most_states) const {
   if (start_count() > most_states) return std::nullopt;

@@ -75,6 +75,10 @@ std::partial_ordering Probability::order_across_exponents(Probability a, Probabi
   return a.mantissa_ > 0 ? a.exponent_ <=> b.exponent_ : b.exponent_ <=> a.exponent_;
 }
 
+Probability square_root(Probability value) {
+  return Probability::scaled(std::sqrt(value.mantissa()), value.exponent() / 2);
+}
+
 Probability times_power_of_ten(double leading, std::int64_t decade) {
   if (!std::isfinite(leading)) return leading;
   mpf_class power(10, kWideBits);

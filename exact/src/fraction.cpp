@@ -17,7 +17,7 @@ namespace knightwalk {
 
 using namespace exact_detail;
 
-/// Not yet in lowest terms, for most fractions are only ever rounded.
+/// Not yet in lowest terms, for most fractions are only ever rounded. Infinity has no walks.
 struct Fraction::Terms {
   mpz_class survivors = 0;
   mpz_class walks = 1;
@@ -81,6 +81,10 @@ Fraction exact_detail::fraction_of(const mpq_class& value) {
       std::make_shared<const Fraction::Terms>(Fraction::Terms{value.get_num(), value.get_den()}));
 }
 
+Fraction exact_detail::infinite_fraction() {
+  return Fraction(std::make_shared<const Fraction::Terms>(Fraction::Terms{1, 0}));
+}
+
 mpq_class exact_detail::value_of(const Fraction& fraction) { return mpq_class(fraction.text()); }
 
 Fraction::Fraction() {
@@ -90,17 +94,19 @@ Fraction::Fraction() {
 
 Probability Fraction::probability() const {
   if (terms_->survivors == 0) return 0.0;
+  if (terms_->walks == 0) return HUGE_VAL;
   // The quotient gets 62 or 63 bits, and a last one that tells a tie from a near miss.
   const std::int64_t shift = 62 + bits_of(terms_->walks) - bits_of(terms_->survivors);
-  mpz_class quotient = terms_->survivors << std::max<std::int64_t>(shift, 0);
+  mpz_class quotient = abs(terms_->survivors) << std::max<std::int64_t>(shift, 0);
   const mpz_class walks = terms_->walks << std::max<std::int64_t>(-shift, 0);
   mpz_class rest;
   mpz_tdiv_qr(quotient.get_mpz_t(), rest.get_mpz_t(), quotient.get_mpz_t(), walks.get_mpz_t());
-  return Probability::scaled(static_cast<double>(quotient.get_ui() | (rest != 0 ? 1U : 0U)),
+  return Probability::scaled(sgn(terms_->survivors) * static_cast<double>(quotient.get_ui() | (rest != 0 ? 1U : 0U)),
                              -shift);
 }
 
 std::string Fraction::text() const {
+  if (terms_->walks == 0) return "inf";
   mpq_class lowest(terms_->survivors, terms_->walks);
   lowest.canonicalize();
   return fmt::format("{}/{}", lowest.get_num().get_str(), lowest.get_den().get_str());
@@ -111,6 +117,9 @@ std::string Fraction::decimal(int digits) const {
     throw BadInput(fmt::format("cannot give {} digits; ask for 1 to {}", digits, kMaxDigits));
   }
   if (terms_->survivors == 0) return "0";
+  if (terms_->walks == 0) return "inf";
+  if (terms_->survivors < 0)
+    return "-" + fraction_of(mpq_class(-terms_->survivors, terms_->walks)).decimal(digits);
   // The logarithm is only a double, so this begins a decade too high.
   auto decade = static_cast<std::int64_t>(probability().log10()) + 1;
   const mpz_class walks = terms_->walks * power_of_ten(std::max<std::int64_t>(decade, 0));
@@ -131,7 +140,7 @@ Cost exact_detail::fraction_cost(const Batch& batch) {
   const OperatorPtr model = operator_of(batch);
   const GraphSize size = model->graph_size(batch);
   const auto steps = static_cast<double>(batch.steps.last());
-  const double weight_words = model->denominator_bits() / 64;
+  const double weight_words = (model->denominator_bits() + (batch.quantity.discount() > 0 ? 16 : 0)) / 64;
   const double words = 1 + steps * weight_words;
   const double product = 1e-8 + 4e-10 * words * (1 + std::floor(weight_words));
   return {1e-6 * size.listed_transitions + (steps + 1) * size.transitions * product +
@@ -143,6 +152,7 @@ Cost exact_detail::fraction_cost(const Batch& batch) {
 std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progress& progress) {
   std::ignore = chosen_method(batch, ExactMethod::fraction);
   const auto solve_layout = [](const Batch& one, const Progress& part, const Machine& /*own*/) {
+    if (one.quantity.is_total()) return totals_as_fractions(one, part);
     const auto as_it_is = [](const Fraction& fraction) { return fraction; };
     return by_horizon(
         one, [&](const Batch& finite) { return count_finite(finite, part, as_it_is); },
@@ -153,7 +163,7 @@ std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progre
 }
 
 Curves exact_detail::solve_by_counting(const Batch& batch, const Progress& progress) {
-  if (!batch.model.sampling() && !batch.steps.has_ever() && !has_mixture(batch.starts))
+  if (!batch.model.sampling() && !batch.steps.has_ever() && !has_mixture(batch.starts) && !batch.quantity.is_total())
     return count_finite(batch, progress, std::mem_fn(&Fraction::probability));
   Curves curves;
   for (const Curve<Fraction>& curve : solve_as_fractions(batch, progress)) {

@@ -2,6 +2,7 @@
 ///
 ///   first_values(one, zero)        for each state, whether a walk that stands there counts
 ///   state_of(start)                for a start that is not uniform
+///   index_of(row)                  the number of its state or cell in the model
 ///   sum(term), uniform_starts()    over the states that the uniform start picks from
 ///   for_each_row(depth, threads, visit)
 ///                                  the open states, or at least those within `depth` of a start
@@ -40,11 +41,27 @@ struct Listing {
     return chain.states() - static_cast<State>(twinned.size());
   }
 
+  /// The state itself, or the target whose twin it is.
+  [[nodiscard]] State original(State state) const {
+    return state < first_twin() ? state : twinned[state - first_twin()];
+  }
+
   /// How many of the uniform start's places the state stands for.
   [[nodiscard]] int places(State state) const {
     if (!images.empty()) return images[state];
     const StateKind kind = chain.kind(state);
     return kind == StateKind::open || (kind == StateKind::target && twinned.empty()) ? 1 : 0;
+  }
+
+  /// Calls `visit(state, places)` for each state on which a walk from a fixed or uniform start may
+  /// begin, and returns the sum of those places.
+  template <class Visit>
+  State for_each_first(const Start& start, Visit visit) const {  // NOLINT(*-nodiscard)
+    if (!start.is_uniform()) visit(state_of(start), 1);
+    for (State state = 0; start.is_uniform() && state < chain.states(); ++state) {
+      if (places(state) > 0) visit(state, places(state));
+    }
+    return start.is_uniform() ? uniform_starts : 1;
   }
 };
 
@@ -73,6 +90,7 @@ class ChainGraph {
   explicit ChainGraph(Listing listing) : listing_(std::move(listing)) {}
 
   [[nodiscard]] const Chain& chain() const { return listing_.chain; }
+  [[nodiscard]] std::size_t index_of(const Row& row) const { return listing_.original(row.state); }
   [[nodiscard]] State state_of(const Start& start) const { return listing_.state_of(start); }
   [[nodiscard]] std::int64_t uniform_starts() const { return listing_.uniform_starts; }
 
@@ -141,6 +159,7 @@ class RectangleGraph {
     return window_.index_of(start.cell());
   }
   [[nodiscard]] std::int64_t uniform_starts() const { return board_.open_cells(); }
+  [[nodiscard]] std::size_t index_of(const Row& row) const { return board_.index_of(row.cell); }
   [[nodiscard]] std::int64_t denominator() const { return moves_.total_weight(); }
 
   template <class Value>

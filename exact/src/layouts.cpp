@@ -7,11 +7,13 @@
 namespace knightwalk::exact_detail {
 
 void LayoutMixer::mix(Probability& all, Probability one) const {
-  all += one;
+  all = all.is_finite() && one.is_finite() ? all + one : HUGE_VAL;
   if (count == layouts) all /= layouts;
 }
 
 void LayoutMixer::mix(Fraction& all, const Fraction& one) const {
+  if (!one.probability().is_finite()) all = one;
+  if (!all.probability().is_finite()) return;
   const mpq_class sum = value_of(all) + value_of(one);
   all = fraction_of(sum / (count == layouts ? layouts : 1));
 }
@@ -33,6 +35,17 @@ void LayoutMixer::mix(Lifetime& all, const Lifetime& one) const {
   all.mean += gap / count;
   all.variance += (one.variance + gap * (one.mean - all.mean) - all.variance) / count;
   if (!std::isfinite(all.mean)) all.mean = all.variance = HUGE_VAL;
+}
+
+void LayoutMixer::mix(Total& all, const Total& one) const {
+  if (!one.mean.is_finite()) all = one;
+  if (!all.mean.is_finite()) return;
+  const Probability gap = one.mean - all.mean;
+  all.mean += gap / count;
+  all.scale += (one.scale - all.scale) / count;
+  all.spread.variance +=
+      (one.spread.variance + gap * (one.mean - all.mean) - all.spread.variance) / count;
+  all.spread.tail = std::max(all.spread.tail, one.spread.tail);
 }
 
 void LayoutSpread::add(const Curves& curves) {

@@ -21,6 +21,7 @@ struct LayoutMixer {
   void mix(Fraction& all, const Fraction& one) const;
   void mix(SurvivalAndVariance& all, const SurvivalAndVariance& one) const;
   void mix(Lifetime& all, const Lifetime& one) const;
+  void mix(Total& all, const Total& one) const;
   static void mix(Certainty& all, Certainty one) {
     if (all != one) all = Certainty::uncertain;
   }

@@ -13,6 +13,14 @@ namespace knightwalk::exact_detail {
 [[nodiscard]] Curves solve_by_counting(const Batch& batch, const Progress& progress);
 [[nodiscard]] Cost fraction_cost(const Batch& batch);
 
+/// Without a limit on the steps, the gains and the losses each have at most this relative error.
+inline constexpr double kErrorOfTotals = 1e-26;
+
+/// The mean total of a reward, at any horizon.
+[[nodiscard]] Curves solve_totals(const Batch& batch, const Progress& progress, const Machine& machine);
+[[nodiscard]] std::vector<Curve<Fraction>> totals_as_fractions(const Batch& batch,
+                                                               const Progress& progress);
+
 /// These take only a plain rectangle.
 [[nodiscard]] Curves solve_by_memo(const BoardBatch& batch, const Progress& progress);
 [[nodiscard]] Cost memo_cost(const BoardBatch& batch);

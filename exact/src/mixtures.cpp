@@ -16,6 +16,7 @@ Mixture::Mixture(const Start& start) {
 }
 
 Probability Mixture::of(const std::vector<Probability>& parts) const {
+  if (std::ranges::count(parts, HUGE_VAL) > 0) return HUGE_VAL;
   mpf_class sum = long_float();
   mpf_class term = long_float();
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -28,6 +29,7 @@ Probability Mixture::of(const std::vector<Probability>& parts) const {
 }
 
 Fraction Mixture::of(const std::vector<Fraction>& parts) const {
+  if (std::ranges::count(parts, HUGE_VAL, &Fraction::probability) > 0) return infinite_fraction();
   mpq_class sum = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) sum += chances_[i] * value_of(parts[i]);
   return fraction_of(sum);
@@ -61,6 +63,21 @@ Lifetime Mixture::of(const std::vector<Lifetime>& parts) const {
     const double gap = parts[i].mean - all.mean;
     all.variance += chances_[i].get_d() * (parts[i].variance + gap * gap);
   }
+  return all;
+}
+
+Total Mixture::of(const std::vector<Total>& parts) const {
+  const auto mean_of = [&](auto term) {
+    std::vector<Probability> terms(parts.size());
+    std::ranges::transform(parts, terms.begin(), term);
+    return of(terms);
+  };
+  Total all{mean_of(&Total::mean), mean_of(&Total::scale), parts.front().spread};
+  if (!all.mean.is_finite()) return std::ranges::max(parts, {}, &Total::mean);
+  all.spread.variance = mean_of([&](const Total& part) {
+    return part.spread.variance + (part.mean - all.mean) * (part.mean - all.mean);
+  });
+  for (const Total& part : parts) all.spread.tail = std::max(all.spread.tail, part.spread.tail);
   return all;
 }
 

@@ -6,6 +6,7 @@
 #include "exact/src/numbers.hpp"
 #include "knightwalk/exact/certainty.hpp"
 #include "knightwalk/exact/lifetime.hpp"
+#include "knightwalk/exact/totals.hpp"
 #include "knightwalk/exact/variance.hpp"
 #include "knightwalk/model/mixtures.hpp"
 
@@ -24,6 +25,7 @@ class Mixture {
   [[nodiscard]] SurvivalAndVariance of(const std::vector<SurvivalAndVariance>& parts) const;
   /// The parts' medians do not give that of their mixture, so it lacks one.
   [[nodiscard]] Lifetime of(const std::vector<Lifetime>& parts) const;
+  [[nodiscard]] Total of(const std::vector<Total>& parts) const;
   [[nodiscard]] static Certainty of(const std::vector<Certainty>& parts);
 
   template <class Value>

@@ -1,6 +1,9 @@
 #include "exact/src/numbers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 namespace knightwalk::exact_detail {
@@ -37,7 +40,7 @@ Probability nearest(const mpf_class& value) {
   mpf_get_d_2exp(&exponent, value.get_mpf_t());
   mpf_class leading = value;
   exponent > 63 ? leading >>= exponent - 63 : leading <<= 63 - exponent;
-  return Probability::scaled(static_cast<double>(leading.get_ui()), exponent - 63);
+  return Probability::scaled(sgn(value) * static_cast<double>(leading.get_ui()), exponent - 63);
 }
 
 mpq_class written_value(const std::string& text) {
@@ -51,6 +54,12 @@ mpq_class written_value(const std::string& text) {
   if (bar == std::string::npos) return above;
   const mpq_class below = decimal_value(text.substr(bar + 1));
   return {above.get_num() * below.get_den(), above.get_den() * below.get_num()};
+}
+
+mpq_class as_written(double number) {
+  mpq_class size = decimal_value(fmt::to_string(std::abs(number)));
+  size.canonicalize();
+  return number < 0 ? -size : size;
 }
 
 WholeRow::WholeRow(const Chain& chain, State state) {

@@ -31,7 +31,11 @@ template <class Number>
 
 [[nodiscard]] Probability nearest(const mpf_class& value);
 [[nodiscard]] Fraction fraction_of(const mpq_class& value);
+[[nodiscard]] Fraction infinite_fraction();
+/// It must be finite.
 [[nodiscard]] mpq_class value_of(const Fraction& fraction);
+/// The value of a double's shortest decimal.
+[[nodiscard]] mpq_class as_written(double number);
 
 /// The value of what Chain::written_weight() gives, not in lowest terms.
 [[nodiscard]] mpq_class written_value(const std::string& text);

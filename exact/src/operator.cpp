@@ -189,7 +189,7 @@ double Operator::denominator_bits() const {
 }
 
 Cost Operator::equations_cost(const Batch& batch, bool as_fractions) const {
-  if (lasts_for_ever().has_value()) return {1e-6, 0};
+  if (lasts_for_ever().has_value() && !batch.quantity.is_total()) return {1e-6, 0};
   const ModelSize all = size();
   const Cost steps = sliced_table_cost(all, 2000);
   if (!as_fractions)

@@ -1,10 +1,10 @@
-// The backward recurrences on a graph. An open state's value after k + 1 steps follows from those
-// of its successors after k, and the other states keep theirs.
-#include <atomic>
+// The recurrences of the probability: its table, its certain cases and the variance of splitting.
 #include <tuple>
 
+#include "exact/src/chain/equations.hpp"
 #include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
+#include "exact/src/recurrence.hpp"
 #include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk {
@@ -12,37 +12,6 @@ namespace knightwalk {
 using namespace exact_detail;
 
 namespace {
-
-/// Runs a recurrence from the values `now`. `next(row, before)` gives an open state's new value,
-/// and `value_from(start, now)` the result for a start.
-template <class Graph, class Value, class Next, class ValueFrom>
-auto recur(const Graph& graph, const Batch& batch, const Progress& progress, int threads,
-           std::vector<Value> now, Next next, ValueFrom value_from) {
-  std::vector<Value> before = now;
-  // Once a step changes nothing, no later one does. Only values without rounding get there.
-  std::atomic<bool> is_changing = true;
-  const auto step = [&](std::int64_t number) {
-    if (std::is_integral_v<Value> && !is_changing.exchange(false)) return;
-    now.swap(before);
-    graph.for_each_row(batch.steps.last() - number, threads, [&](const auto& row) {
-      now[row.state] = next(row, before.data());
-      if constexpr (std::is_integral_v<Value>) {
-        if (now[row.state] != before[row.state] && !is_changing) is_changing = true;
-      }
-    });
-  };
-  return curves_of(batch, progress, threads, one_by_one(step),
-                   [&](const Start& start) { return value_from(start, now.data()); });
-}
-
-/// The weighted mean of `value_at(successor)`.
-template <class Row, class ValueAt>
-Probability mean_over(const Row& row, ValueAt value_at) {
-  Probability sum;
-  row.for_each([&](std::size_t to, double weight) { sum += value_at(to) * weight; });
-  // Dividing last keeps a certain case at exactly 1: nine ninths would add up to more.
-  return sum / row.total();
-}
 
 template <class Graph>
 Curves survival_on(const Graph& graph, const Batch& batch, const Progress& progress, int threads) {
@@ -152,11 +121,21 @@ Curves exact_detail::solve_on_graph(const Operator& model, const Batch& batch,
 
 std::vector<Curve<Certainty>> certainties(const Batch& batch, const Machine& machine) {
   constexpr std::string_view kJob = "the search for certain cases";
-  require_steps_one_by_one(batch.steps.last(), kJob);
   require_starts(batch);
-  return on_any_model(batch, {}, machine, kJob, "choose a smaller board or chain", 2,
-                      [](const auto& graph, const Batch& part, const Progress& /*share*/,
-                         int threads) { return certainties_on(graph, part, threads); });
+  const auto by_steps = [&](const Batch& finite) {
+    require_steps_one_by_one(finite.steps.last(), kJob);
+    return on_any_model(finite, {}, machine, kJob, "choose a smaller board or chain", 2,
+                        [](const auto& graph, const Batch& part, const Progress& /*share*/,
+                           int threads) { return certainties_on(graph, part, threads); });
+  };
+  return by_horizon(batch, by_steps, [&] {
+    const auto cost_of = [](const Batch& all) { return operator_of(all)->equations_cost(all, false); };
+    require_memory(cost_of(batch).bytes, kJob, "ask for a finite number of steps");
+    return over_layouts(batch, {}, machine, cost_of,
+                        [](const Batch& one, const Progress& /*part*/, const Machine& /*own*/) {
+                          return certainties_for_ever(one);
+                        });
+  });
 }
 
 std::vector<Curve<SurvivalAndVariance>> survival_and_variance(const Batch& batch,

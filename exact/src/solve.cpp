@@ -8,6 +8,7 @@
 #include "exact/src/chain/equations.hpp"
 #include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/exact/cases.hpp"
 
 namespace knightwalk {
@@ -19,6 +20,10 @@ namespace {
 /// The methods that others are checked against take every model, and no short cut.
 bool is_reference(ExactMethod method) {
   return method == ExactMethod::table || method == ExactMethod::fraction;
+}
+
+bool can_cancel(const Batch& batch) {
+  return batch.quantity.is_total() && batch.quantity.reward().has_both_signs();
 }
 
 /// The batch without the steps that no walk survives, if it has any.
@@ -45,6 +50,8 @@ Cost finite_cost(const Batch& batch, ExactMethod method) {
     case ExactMethod::fraction:
       return fraction_cost(batch);
     default:
+      if (batch.quantity.is_total())
+        return operator_of(batch)->graph_size(batch).cost(batch.steps.last(), 2 * sizeof(Probability));
       return operator_of(batch)->table_cost(batch, Sought::chance);
   }
 }
@@ -95,6 +102,7 @@ Curves solve_with(const Batch& batch, ExactMethod method, const Progress& progre
                   const Machine& machine, LayoutSpread* spread) {
   const auto solve_layout = [&](const Batch& one, const Progress& part, const Machine& own) {
     if (method == ExactMethod::fraction) return solve_by_counting(one, part);
+    if (one.quantity.is_total()) return solve_totals(one, part, own);
     return by_horizon(
         one, [&](const Batch& finite) { return solve_finite(finite, method, part, own); },
         [&] { return chances_for_ever(one, part); });
@@ -108,6 +116,20 @@ Curves solve_with(const Batch& batch, ExactMethod method, const Progress& progre
 LayoutInterval around(Probability value, std::optional<LayoutInterval> ends) {
   if (!ends || ends->low == ends->high) return {value, value};
   return {std::min(ends->low, value), std::max(ends->high, value)};
+}
+
+/// The absolute error of a total whose terms may cancel. Throws if it leaves fewer than `digits`.
+Probability error_of(const SolvedCase& solved, const Total& total, std::optional<int> digits) {
+  if (!total.mean.is_finite()) return 0.0;
+  // The parts of a mixture are rounded before they are added.
+  const double share = !solved.problem.horizon().is_ever() ? table_rounding(solved.problem)
+                       : solved.problem.start.is_mixture() ? 0x1p-52
+                                                           : kErrorOfTotals;
+  const Probability error = total.scale * share + abs(total.mean) * 0x1p-53;
+  if (!digits || error * times_power_of_ten(1, *digits) <= abs(total.mean)) return error;
+  throw TooExpensive(fmt::format("the gains and the losses of the {} cancel, which leaves fewer than {}",
+                                 to_string(solved.problem), counted(*digits, "digit")),
+                     "the method fraction gives all");
 }
 
 int vouched_digits(const Batch& batch, ExactMethod method) {
@@ -134,7 +156,7 @@ std::optional<Offer> cheapest(const Batch& batch, int digits) {
     if (cost.seconds >= kMaxSeconds || !fits_memory(cost.bytes)) return {};
     return Offer{method, cost.seconds};
   };
-  if (!takes_model(ExactMethod::simd, batch.model)) {
+  if (!takes_model(ExactMethod::simd, batch.model, batch.quantity)) {
     const std::optional<Offer> table = offer_of(ExactMethod::table);
     return table ? table : offer_of(ExactMethod::fraction);
   }
@@ -161,10 +183,10 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
 
 /// Throws unless `method` can do the job.
 void require_able(const Batch& batch, ExactMethod method, std::optional<int> digits) {
-  if (!takes_model(method, batch.model)) {
+  if (!takes_model(method, batch.model, batch.quantity)) {
     throw BadInput(
-        fmt::format("the method {} is only for a plain rectangle{}; choose table or fraction",
-                    name_in(kExactMethods, method),
+        fmt::format("the method {} is only for {}a plain rectangle{}; choose table or fraction",
+                    name_in(kExactMethods, method), batch.quantity.is_total() ? "the probability on " : "",
                     method == ExactMethod::markov ? ", or for `steps inf` alone" : ""));
   }
   const Cost cost = cost_of(batch, method);
@@ -204,23 +226,28 @@ ExactMethod method_for_ever(const Batch& batch, ExactMethod method, std::optiona
 
 }  // namespace
 
-bool takes_model(ExactMethod method, const Model& model) {
+bool takes_model(ExactMethod method, const Model& model, const Quantity& quantity) {
   return method == ExactMethod::automatic || is_reference(method) ||
-         operator_of(model, 0)->is_rectangle();
+         (!quantity.is_total() && operator_of(model, 0)->is_rectangle());
 }
 
-std::int64_t most_steps(const Model& model) {
-  return takes_model(ExactMethod::markov, model) ? kMaxSteps : kMaxStepsOneByOne;
+std::int64_t most_steps(const Model& model, const Quantity& quantity) {
+  return takes_model(ExactMethod::markov, model, quantity) ? kMaxSteps : kMaxStepsOneByOne;
 }
 
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   require_starts(batch);
+  // Gains and losses may cancel, and only a fraction then tells 0 from rounding.
+  if (method == ExactMethod::automatic && can_cancel(batch) &&
+      (!batch.steps.finite() || batch.steps.finite()->last() <= kMaxStepsOneByOne) &&
+      cost_of(batch, ExactMethod::fraction).seconds < 1)
+    method = ExactMethod::fraction;
   if (batch.steps.has_ever()) return method_for_ever(batch, method, digits);
   if (method == ExactMethod::automatic) {
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
     // The likeliest method gives the reason.
     method = takes_the_steps(batch, ExactMethod::simd) ? ExactMethod::simd : ExactMethod::markov;
-    if (!takes_model(method, batch.model)) method = ExactMethod::table;
+    if (!takes_model(method, batch.model, batch.quantity)) method = ExactMethod::table;
     if (digits > kMarkovDigits) method = ExactMethod::fraction;
   }
   require_able(batch, method, digits);
@@ -257,12 +284,15 @@ double error_bound(const Batch& batch, ExactMethod method) {
     return 0x1p-52 * static_cast<double>(layouts_of(batch.model)) + of_mixing;
   return of_mixing +
          table_rounding(
-             {batch.model, has_uniform(batch.starts) ? Start::uniform() : Start(), finite->last()});
+             {batch.model, has_uniform(batch.starts) ? Start::uniform() : Start(), {finite->last(), batch.quantity}});
 }
 
 double table_rounding(const Case& problem) {
+  // A step of a total also rounds its reward and its discount.
+  const std::int64_t more = (problem.quantity().is_total() ? 8 * problem.steps() : 0) +
+                            (problem.start.is_mixture() ? 1 : 0);
   return operator_of(problem.model, problem.horizon())->rounding(problem.start, problem.steps()) +
-         (problem.start.is_mixture() ? 0x1p-53 : 0);
+         0x1p-53 * static_cast<double>(more);
 }
 
 void solve_cases(const Batch& batch, const ExactOptions& options,
@@ -272,11 +302,14 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
   LayoutSpread spread;
   Curves values;
   Curves bounds;
+  std::vector<Curve<Total>> sizes;
   if (batch.model.sampling()) {
     // An interval needs only doubles, which are far quicker than fractions.
     const ExactMethod quick = as_fractions ? chosen_method(batch, ExactMethod::automatic) : chosen;
     values = solve_with(batch, quick, progress, options.machine, &spread);
     bounds = solve(without_traps(batch), quick, progress, options.machine);
+  } else if (!as_fractions && can_cancel(batch)) {
+    sizes = totals(batch, progress, options.machine);
   } else if (!as_fractions) {
     values = solve_with(batch, chosen, progress, options.machine, nullptr);
   }
@@ -291,8 +324,10 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
         solved.probability = solved.fraction.emplace(fractions[start].values[step]).probability();
       } else {
         solved.method = solved.problem.horizon().is_ever() ? ExactMethod::markov : chosen;
-        solved.probability = values[start].values[step];
+        solved.probability =
+            sizes.empty() ? values[start].values[step] : sizes[start].values[step].mean;
       }
+      if (!sizes.empty()) solved.error = error_of(solved, sizes[start].values[step], options.digits);
       if (!bounds.empty()) {
         solved.over_layouts = around(
             solved.probability, spread.interval(solved.problem, start * batch.steps.size() + step,

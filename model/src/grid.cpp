@@ -33,6 +33,7 @@ Grid grid_of(const Case& problem) {
 std::uint64_t count_cases(const Grid& grid) {
   std::uint64_t cases = 0;
   for (const Model& model : models_of(grid)) {
+    model.require_quantity(grid.quantity);
     cases += StartList(model, grid.starts).size() * grid.steps.size();
     if (cases > kMaxCases) {
       throw BadInput(
@@ -63,6 +64,7 @@ Settings settings_of(const Grid& grid) {
     if (setting.value && setting.name != "moves")
       settings.push_back({setting.name, fmt::to_string(fmt::join(values[setting.name], ","))});
   }
+  std::ranges::copy(grid.quantity.settings(), std::back_inserter(settings));
   settings.push_back({"steps", to_string(grid.steps)});
   for (const StartRule& start : grid.starts)
     settings.push_back({"start", start.text(models.front())});

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/model/generator.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "model/src/mixture_text.hpp"
@@ -63,6 +66,36 @@ std::string Model::start_text(const Start& start) const {
   if (start.is_mixture())
     return model_detail::mixture_text(start, [&](const Start& part) { return start_text(part); });
   return start.is_fixed() && start.coordinates() == 1 ? place_text(start.cell()) : to_string(start);
+}
+
+std::span<const Reward> Model::rewards() const {
+  const auto* const listed = as<ChainModel>();
+  return listed != nullptr ? listed->chain.rewards() : std::span<const Reward>();
+}
+
+void Model::require_quantity(const Quantity& quantity) const {
+  if (!quantity.is_total() || quantity.reward().is_time()) return;
+  const Reward& reward = quantity.reward();
+  const auto require = [&](bool holds, std::string_view fault) {
+    if (holds) return;
+    throw BadInput(fmt::format("the reward {} does not suit the {}: {}", in_quotes(reward.name()),
+                               description(), fault));
+  };
+  const bool is_chain = as<ChainModel>() != nullptr;
+  require(is_chain || geometry() != nullptr, "its states have no numbers; use `reward time`");
+  const auto places = static_cast<std::size_t>(size().states);
+  if (!reward.places().empty() && reward.places().size() != places) {
+    require(false, fmt::format("it has {}; give one for each of {}",
+                               counted(reward.places().size(), "value"),
+                               counted(places, place_noun())));
+  }
+  require(is_chain || reward.transitions().empty(), "only a chain's transitions have rewards; give a matrix of the board's shape");
+  require(std::ranges::all_of(reward.transitions(),
+                              [&](const auto& each) { return std::max(each.from, each.to) < places; }),
+          "it names a state that is out of range; number them as the chain does");
+  require(!sampling() || reward.least() == 0,
+          "a mean over random traps has no interval if a reward is negative; ask for the gains and "
+          "the losses apart");
 }
 
 Model Model::with_first_return() const {

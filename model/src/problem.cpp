@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/model/kinds.hpp"
 
 namespace knightwalk {
@@ -12,9 +13,9 @@ Problem::operator Case() const { return {{board, moves}, start, steps}; }
 
 Case::operator Problem() const {
   const BoardModel* const on_board = model.geometry();
-  if (on_board == nullptr || horizon().is_ever()) {
+  if (on_board == nullptr || horizon().is_ever() || quantity().is_total()) {
     throw BadInput(fmt::format(
-        "a Problem is a board with a number of steps, which this is not: {}; let the function take "
+        "a Problem is the probability on a board after some steps, which this is not: {}; let the function take "
         "a Case",
         to_string(*this)));
   }
@@ -36,9 +37,14 @@ std::string to_string(const Case& problem) {
   const Model& model = problem.model;
   const char* const anywhere =
       model.geometry() != nullptr ? "a random open cell" : "a random state";
-  return fmt::format("{} from {}{}, {}", model.description(),
+  std::string earned;
+  if (problem.quantity().is_total())
+    earned = ", reward " + in_quotes(problem.quantity().reward().name());
+  if (problem.quantity().discount() > 0)
+    earned += fmt::format(", discount {}", problem.quantity().discount());
+  return fmt::format("{} from {}{}, {}{}", model.description(),
                      problem.start.is_uniform() ? anywhere : model.start_text(problem.start),
-                     model.has_targets() ? " to a target" : "", in_words(problem.horizon()));
+                     model.has_targets() ? " to a target" : "", in_words(problem.horizon()), earned);
 }
 
 }  // namespace knightwalk

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <numeric>
 #include <stdexcept>
 
@@ -33,8 +35,42 @@ std::vector<std::int64_t> finite_counts(std::span<const Horizon> horizons) {
 
 }  // namespace
 
+Quantity::Quantity(Reward reward, double discount, std::string origin) {
+  if (discount != 0 && !(discount >= kLeastDiscount && discount <= kMaxDiscount)) {
+    throw BadInput(
+        fmt::format("the discount is {}; give 0, or a rate for one step from {} to {}, such as 3%",
+                    discount, kLeastDiscount, kMaxDiscount));
+  }
+  Fingerprint hash;
+  hash.add(reward.fingerprint()).add(std::bit_cast<std::uint64_t>(discount + 0.0));
+  if (origin.empty()) origin = reward.name();
+  total_ = std::make_shared<const Total>(
+      Total{std::move(reward), discount, std::move(origin), hash.value() | 1U});
+}
+
+double Quantity::weight_of(Horizon horizon) const {
+  const double for_ever = discount() > 0 ? (1 + 1 / discount()) * (1 + 0x1p-50) : HUGE_VAL;
+  return horizon.is_ever() ? for_ever : std::min(for_ever, static_cast<double>(horizon.steps()));
+}
+
+double Quantity::least(Horizon horizon) const {
+  return total_ && reward().least() < 0 ? reward().least() * weight_of(horizon) : 0;
+}
+
+double Quantity::most(Horizon horizon) const {
+  if (!total_) return 1;
+  return reward().most() > 0 ? reward().most() * weight_of(horizon) : 0;
+}
+
+Settings Quantity::settings() const {
+  if (!total_) return {};
+  Settings all{{"reward", total_->origin}};
+  if (discount() > 0) all.push_back({"discount", fmt::to_string(discount())});
+  return all;
+}
+
 void Horizon::refuse_ever() {
-  throw TooExpensive("this job takes a finite number of steps", "give one, or ask exact or check");
+  throw TooExpensive("this job takes a finite number of steps", "give one with `steps`");
 }
 
 std::string to_string(Horizon horizon) {

@@ -71,13 +71,8 @@ std::vector<Number> values_for_ever(const Listing& listing, std::span<const Star
   };
   std::vector<Number> values;
   for (const Start& start : starts) {
-    Number& value = values.emplace_back(start.is_uniform() ? whole_number(false)
-                                                           : value_at(listing.state_of(start)));
-    if (!start.is_uniform()) continue;
-    for (State state = 0; state < chain.states(); ++state) {
-      if (listing.places(state) > 0) value += value_at(state);
-    }
-    value /= listing.uniform_starts;
+    Number& value = values.emplace_back(whole_number(false));
+    value /= listing.for_each_first(start, [&](State state, int places) { value += value_at(state) * places; });
   }
   return values;
 }
@@ -112,13 +107,23 @@ std::vector<bool> Reachability::reaching(const std::vector<bool>& goals) const {
   return reach;
 }
 
-// Each state that cannot end, and is not yet owned, takes all that reach it and have no owner. What
-// it reaches has no earlier owner, so its class is closed if it has just taken all of that.
-std::vector<std::vector<State>> Reachability::closed_classes(const Chain& chain) const {
+std::vector<bool> Reachability::can_end(const Chain& chain) const {
   std::vector<bool> ends(chain.states());
   for (State state = 0; state < chain.states(); ++state)
     ends[state] = chain.kind(state) != StateKind::open || chain.row(state).leak > 0;
-  std::vector<bool> is_owned = reaching(ends);
+  return reaching(ends);
+}
+
+std::vector<bool> Reachability::may_last(const Chain& chain) const {
+  std::vector<bool> is_stuck = can_end(chain);
+  is_stuck.flip();
+  return reaching(is_stuck);
+}
+
+// Each state that cannot end, and is not yet owned, takes all that reach it and have no owner. What
+// it reaches has no earlier owner, so its class is closed if it has just taken all of that.
+std::vector<std::vector<State>> Reachability::closed_classes(const Chain& chain) const {
+  std::vector<bool> is_owned = can_end(chain);
   std::vector<bool> is_met(chain.states());
   std::vector<std::vector<State>> classes;
   for (State owner = 0; owner < chain.states(); ++owner) {
@@ -160,6 +165,35 @@ Equations::Equations(const Listing& listing, std::span<const Start> starts,
     places[state] = static_cast<State>(states.size());
     states.push_back(state);
   }
+}
+
+WholeRow Equations::row(std::size_t place) const {
+  WholeRow whole(*chain, states[place]);
+  if (discount_factor == 1) return whole;
+  for (mpz_class& weight : whole.weights) weight *= discount_factor.get_num();
+  whole.total *= discount_factor.get_den();
+  return whole;
+}
+
+std::vector<Certainty> certainties_for_ever(const Batch& batch) {
+  const auto sure = [](bool one) { return one ? Certainty::always_survives : Certainty::always_lost; };
+  const OperatorPtr model = operator_of(batch);
+  if (const std::optional<bool> lasts = model->lasts_for_ever())
+    return std::vector(batch.starts.size(), sure(*lasts));
+  const Listing listing = model->listing(batch.starts);
+  const Settled settled(listing.chain);
+  std::vector<Certainty> all;
+  all.reserve(batch.starts.size());
+  for (const Start& start : batch.starts) {
+    // The values of Certainty serve as bits.
+    unsigned endings = 0;
+    listing.for_each_first(start, [&](State state, int /*places*/) {
+      endings |= static_cast<unsigned>(settled.is_unknown[state] ? Certainty::uncertain
+                                                                 : sure(settled.is_one[state]));
+    });
+    all.push_back(static_cast<Certainty>(endings));
+  }
+  return all;
 }
 
 std::vector<Probability> chances_for_ever(const Listing& listing, std::span<const Start> starts,

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "exact/src/operator.hpp"
+#include "knightwalk/exact/certainty.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -18,11 +19,14 @@ class Reachability {
   [[nodiscard]] std::vector<State> nearest_first(std::vector<State> goals) const;
   /// The same states, as a flag for each.
   [[nodiscard]] std::vector<bool> reaching(const std::vector<bool>& goals) const;
+  /// The states from which a walk may never end.
+  [[nodiscard]] std::vector<bool> may_last(const Chain& chain) const;
   /// The sets of open states that a walk goes round for ever, in which each reaches all the others.
   /// Each is ascending, and they come in the order of their first states.
   [[nodiscard]] std::vector<std::vector<State>> closed_classes(const Chain& chain) const;
 
  private:
+  [[nodiscard]] std::vector<bool> can_end(const Chain& chain) const;
   [[nodiscard]] std::span<const State> predecessors(State state) const {
     return std::span(from_).subspan(first_[state], first_[state + 1] - first_[state]);
   }
@@ -38,11 +42,18 @@ struct Equations {
 
   static constexpr State kKnown = ~State{0};
 
+  /// The row of A for that unknown, with its transitions to known states too.
+  [[nodiscard]] WholeRow row(std::size_t place) const;
+
   const Chain* chain;
   /// The state of each unknown.
   std::vector<State> states;
   /// For each state, its place among the unknowns, or kKnown.
   std::vector<State> places;
+  /// A is the chain's chances times this. Below 1, walks need not be able to leave.
+  mpq_class discount_factor = 1;
+  /// The relative error that long floats must prove, from 1e-32 up.
+  double error = 1e-17;
 };
 
 /// Backwards, x = b + A x gives what walks from each state come to. Forwards, x = b + x A gives
@@ -70,6 +81,7 @@ template <class Number>
                                                         const Progress& progress);
 [[nodiscard]] std::vector<Probability> chances_for_ever(const Batch& batch,
                                                         const Progress& progress);
+[[nodiscard]] std::vector<Certainty> certainties_for_ever(const Batch& batch);
 [[nodiscard]] std::vector<Fraction> fractions_for_ever(const Batch& batch,
                                                        const Progress& progress);
 

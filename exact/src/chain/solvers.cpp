@@ -21,7 +21,7 @@ class StateElimination {
 
   explicit StateElimination(const Equations& equations) : nodes_(equations.states.size()) {
     for (State place = 0; place < nodes_.size(); ++place) {
-      const WholeRow row(*equations.chain, equations.states[place]);
+      const WholeRow row = equations.row(place);
       const std::span<const State> to = equations.chain->row(equations.states[place]).to;
       mpz_class leaving = row.total;
       for (std::size_t i = 0; i < to.size(); ++i) {
@@ -159,12 +159,13 @@ class Refinement {
         is_forwards_(direction == Direction::forwards),
         sweeps_left_(sweeps),
         progress_(&progress) {
+    const double discounted = mpq_class(1 - equations.discount_factor).get_d();
     for (const State state : equations.states) {
       const Chain::Row row = equations.chain->row(state);
       double leaving = row.leak;
       for (std::size_t i = 0; i < row.to.size(); ++i)
         leaving += row.to[i] != state ? row.weights[i] / row.total : 0;
-      leaving_.push_back(leaving);
+      leaving_.push_back(discounted + factor_ * leaving);
     }
   }
 
@@ -260,14 +261,14 @@ class Refinement {
     values[state] = 0;
     double sum = 0;
     for (std::size_t i = 0; i < row.to.size(); ++i) sum += row.weights[i] * values[row.to[i]];
-    return values[state] = (b + sum / row.total) / leaving_[place];
+    return values[state] = (b + factor_ * sum / row.total) / leaving_[place];
   }
   double push(std::size_t place, double b, double old, double* inflows) const {
     const State state = equations_->states[place];
     const Chain::Row row = equations_->chain->row(state);
     const double inflow = inflows[state];
     const double value = (b + inflow) / leaving_[place];
-    const double change = (value - old) / row.total;
+    const double change = factor_ * (value - old) / row.total;
     for (std::size_t i = 0; i < row.to.size(); ++i) inflows[row.to[i]] += row.weights[i] * change;
     inflows[state] = inflow;
     return value;
@@ -283,7 +284,7 @@ class Refinement {
     for (std::size_t place = 0; place < b.size(); ++place) {
       if (place % 4096 == 0 && *progress_) (*progress_)(0);
       const State state = equations_->states[place];
-      const WholeRow row(*equations_->chain, state);
+      const WholeRow row = equations_->row(place);
       const std::span<const State> to = equations_->chain->row(state).to;
       if (is_forwards_) share = x[place] / (term = row.total);
       // A loop is taken off the total beforehand, so that nothing large cancels.
@@ -309,6 +310,7 @@ class Refinement {
 
   const Equations* equations_;
   bool is_forwards_;
+  double factor_ = equations_->discount_factor.get_d();
   /// The chance to leave each state.
   Doubles leaving_;
   double sweeps_left_;
@@ -365,7 +367,7 @@ class ProvedSolver {
 
 LongVector solve_equations(const Equations& equations, const LongVector& b, Direction direction,
                            const Progress& progress) {
-  return ProvedSolver(equations, progress).solve(b, 1e-17, direction);
+  return ProvedSolver(equations, progress).solve(b, equations.error, direction);
 }
 
 Moments proved_moments(const Equations& equations, const Progress& progress) {

@@ -106,6 +106,12 @@ Chain Chain::with_labels(Labels labels) const {
   return chain;
 }
 
+Chain Chain::with_rewards(std::vector<Reward> rewards) const {
+  Chain chain = *this;
+  chain.rewards_ = std::make_shared<const std::vector<Reward>>(std::move(rewards));
+  return chain;
+}
+
 Chain Chain::with_open_copies(std::span<const State> originals) const {
   auto all = std::make_shared<Matrix>(*matrix_);
   const auto copy = [](auto& list, const auto& own, std::size_t first, std::size_t end) {

@@ -19,6 +19,11 @@ inline constexpr std::uint32_t kMaxStates = 100'000'000;
 inline constexpr std::uint32_t kMaxTransitions = 500'000'000;
 /// The least chance of a chain's transition, other than 0.
 inline constexpr double kLeastChance = 1e-300;
+/// The least and the greatest size of a reward, other than 0; and the same for a discount.
+inline constexpr double kLeastReward = 1e-100;
+inline constexpr double kMaxReward = 1e100;
+inline constexpr double kLeastDiscount = 1e-12;
+inline constexpr double kMaxDiscount = 1e6;
 inline constexpr int kMaxThreads = 1'024;
 /// What a problem may ask for. Each method has its own, lower, limit.
 inline constexpr std::int64_t kMaxSteps = 1'000'000'000'000;

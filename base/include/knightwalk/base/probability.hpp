@@ -1,6 +1,7 @@
 /// The number type of all results.
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <iosfwd>
@@ -14,8 +15,8 @@ namespace knightwalk {
 /// "rare" would then read as "impossible". So the value is a double with its own 64-bit exponent.
 ///
 /// Only the range grows. Each operation rounds to 53 bits, exactly as a double's would. Values
-/// above 1 are allowed, for sums and ratios. Negative, infinite and NaN values can be held, so that
-/// a faulty solver's answer can be reported, but arithmetic on them is unspecified.
+/// above 1 and below 0 are allowed, for sums, ratios and the means of rewards. Infinite and NaN
+/// values can be held and compared, but arithmetic on them is unspecified.
 class Probability {
  public:
   constexpr Probability() = default;
@@ -29,6 +30,8 @@ class Probability {
   [[nodiscard]] std::int64_t exponent() const { return exponent_; }
 
   [[nodiscard]] bool is_zero() const { return mantissa_ == 0; }
+  /// Neither infinite nor NaN.
+  [[nodiscard]] bool is_finite() const { return std::isfinite(mantissa_); }
   /// Whether to_double() keeps every bit.
   [[nodiscard]] bool fits_double() const;
   /// The nearest double, which is 0 or infinite if the value is out of its range.
@@ -51,6 +54,12 @@ class Probability {
     return rebalance();
   }
   friend Probability operator+(Probability a, Probability b) { return a += b; }
+  friend Probability operator-(Probability a) {
+    if (!a.is_zero()) a.mantissa_ = -a.mantissa_;
+    return a;
+  }
+  friend Probability operator-(Probability a, Probability b) { return a += -b; }
+  friend Probability abs(Probability a) { return a.mantissa_ < 0 ? -a : a; }
   friend Probability operator*(Probability a, Probability b) { return a *= b; }
   friend Probability operator/(Probability a, Probability b) { return a /= b; }
 
@@ -77,6 +86,9 @@ class Probability {
   double mantissa_ = 0;
   std::int64_t exponent_ = 0;
 };
+
+/// For a value that is not negative.
+[[nodiscard]] Probability square_root(Probability value);
 
 /// `leading` times ten to the `decade`, which may be far beyond a double's.
 [[nodiscard]] Probability times_power_of_ten(double leading, std::int64_t decade);

@@ -23,11 +23,15 @@ struct ExactOptions {
 struct SolvedCase {
   Case problem;
   ExactMethod method = ExactMethod::table;
+  /// For a total, its mean.
   Probability probability;
   /// Present if the method was `fraction`.
   std::optional<Fraction> fraction;
   /// With random traps, whose drawn layouts have `probability` as their mean.
   std::optional<LayoutInterval> over_layouts{};
+  /// Where rewards of both signs cancel, a bound on the absolute error, which may leave the mean
+  /// few digits or none. Otherwise 0.
+  Probability error{};
 };
 
 /// Hands over each case, by start and then by horizon. Throws as solve() does.

@@ -13,7 +13,8 @@ namespace knightwalk {
 
 enum class Certainty : std::uint8_t { always_survives = 1, always_lost = 2, uncertain = 3 };
 
-/// One curve for each start of the batch. Costs less than solve(), and has its limits.
+/// One curve for each start of the batch. It is about the probability, whatever the
+/// quantity. Costs less than solve(), and has its limits.
 [[nodiscard]] std::vector<Curve<Certainty>> certainties(const Batch& batch,
                                                         const Machine& machine = {});
 

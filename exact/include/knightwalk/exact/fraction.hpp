@@ -14,7 +14,7 @@ namespace knightwalk {
 
 inline constexpr int kMaxDigits = 1'000'000;
 
-/// A probability, or a number of visits, without any rounding. Immutable and cheap to copy.
+/// A probability or a mean without any rounding. A mean may be negative or infinite. Immutable and cheap to copy.
 class Fraction {
  public:
   /// Opaque, which keeps GMP out of this header.
@@ -26,7 +26,7 @@ class Fraction {
 
   /// Rounded to the nearest.
   [[nodiscard]] Probability probability() const;
-  /// In lowest terms: "1/16", "0/1" or "1/1".
+  /// In lowest terms: "1/16", "0/1" or "-3/1"; or "inf".
   [[nodiscard]] std::string text() const;
   /// Rounded to that many significant digits, from 1 to kMaxDigits, with halves going up. It has
   /// fewer only if it is exact.

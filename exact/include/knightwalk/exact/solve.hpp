@@ -1,5 +1,5 @@
-/// The survival probability, computed without sampling. No method underflows, and each gives a case
-/// that is exactly 0 or 1 as such.
+/// The probability, or the mean total of a reward, computed without sampling. No method underflows,
+/// and each gives a probability that is exactly 0 or 1 as such.
 #pragma once
 
 #include <array>
@@ -41,11 +41,11 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
      {"markov", ExactMethod::markov}}};
 
 /// Whether the method answers a finite horizon on the model. `automatic`, `table` and `fraction`
-/// take every model, and the others only a plain rectangle.
-[[nodiscard]] bool takes_model(ExactMethod method, const Model& model);
+/// take everything, and the others only the probability on a plain rectangle.
+[[nodiscard]] bool takes_model(ExactMethod method, const Model& model, const Quantity& quantity = {});
 
 /// The longest finite horizon that some method takes on the model.
-[[nodiscard]] std::int64_t most_steps(const Model& model);
+[[nodiscard]] std::int64_t most_steps(const Model& model, const Quantity& quantity = {});
 
 /// The method that `method` stands for: never `automatic`. It is the same on every machine that has
 /// the memory. Throws what solve() would throw before it begins, or if the method cannot vouch for
@@ -67,7 +67,8 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 /// A rough figure for solve() on one core. Throws as chosen_method() does.
 [[nodiscard]] double solve_seconds(const Batch& batch, ExactMethod method);
 
-/// A bound on the relative error of solve() in any case of the batch.
+/// A bound on the relative error of solve() in any case of the batch. Where rewards have both signs,
+/// it is a share of Total::scale.
 [[nodiscard]] double error_bound(const Batch& batch, ExactMethod method);
 
 /// The same bound for one case, by the methods that take each step in doubles: table, memo and

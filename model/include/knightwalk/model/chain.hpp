@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "knightwalk/base/named.hpp"
+#include "knightwalk/model/reward.hpp"
 
 namespace knightwalk {
 
@@ -119,6 +120,8 @@ class Chain {
   /// With a name for each state. Throws BadInput unless they differ, and each is text on one line.
   [[nodiscard]] Chain with_names(std::vector<std::string> names) const;
   [[nodiscard]] Chain with_labels(Labels labels) const;
+  /// With rewards that a question may choose by their names.
+  [[nodiscard]] Chain with_rewards(std::vector<Reward> rewards) const;
   /// With an open copy of each of those states after its own, in that order. A copy has the row of
   /// its original, and nothing leads to it. The result has no names and no first return.
   [[nodiscard]] Chain with_open_copies(std::span<const State> originals) const;
@@ -159,6 +162,9 @@ class Chain {
   [[nodiscard]] std::uint64_t fingerprint() const { return ends_->fingerprint; }
 
   [[nodiscard]] const Labels& labels() const { return *labels_; }
+  [[nodiscard]] std::span<const Reward> rewards() const {
+    return rewards_ ? *rewards_ : std::span<const Reward>();
+  }
   /// Empty if the states are known by their numbers.
   [[nodiscard]] std::span<const std::string> names() const {
     return names_ ? names_->list : std::span<const std::string>();
@@ -196,6 +202,7 @@ class Chain {
 
   std::shared_ptr<const Matrix> matrix_;
   std::shared_ptr<const Labels> labels_;
+  std::shared_ptr<const std::vector<Reward>> rewards_;
   std::shared_ptr<const Names> names_;
   std::shared_ptr<const Ends> ends_;
 };

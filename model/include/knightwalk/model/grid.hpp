@@ -19,7 +19,7 @@ struct Grid {
   std::vector<Model> models{};
   std::vector<StartRule> starts{StartRule::all()};
   Steps steps{10};
-  Quantity quantity = Quantity::probability;
+  Quantity quantity{};
 };
 
 [[nodiscard]] std::vector<Model> models_of(const Grid& grid);

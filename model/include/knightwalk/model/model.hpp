@@ -12,6 +12,7 @@
 
 #include "knightwalk/base/setting.hpp"
 #include "knightwalk/model/moves.hpp"
+#include "knightwalk/model/question.hpp"
 #include "knightwalk/model/start.hpp"
 
 namespace knightwalk {
@@ -205,6 +206,11 @@ class Model {
   /// The same model, in which a start on a target does not count until it has taken a step. Throws
   /// BadInput if it has no targets.
   [[nodiscard]] Model with_first_return() const;
+
+  /// The rewards that came with it, each with its name.
+  [[nodiscard]] std::span<const Reward> rewards() const;
+  /// Throws BadInput for a reward that was made for a model of another size or kind.
+  void require_quantity(const Quantity& quantity) const;
 
   /// Given if its value is a mean over layouts that are drawn at random.
   [[nodiscard]] std::optional<Sampling> sampling() const;

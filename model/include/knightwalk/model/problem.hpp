@@ -34,8 +34,12 @@ struct Case {
   /// Throws as Horizon::steps() does.
   [[nodiscard]] std::int64_t steps() const { return question.horizon.steps(); }
 
+  [[nodiscard]] const Quantity& quantity() const { return question.quantity; }
+  /// The same case with another horizon.
+  [[nodiscard]] Case until(Horizon other) const { return {model, start, {other, quantity()}}; }
+
   /// By this a user's function of a Problem serves as one of a Case. Throws BadInput unless the
-  /// model is a board and the horizon is finite.
+  /// model is a board, the horizon is finite and the quantity is the probability.
   operator Problem() const;  // NOLINT(*-explicit-*)
   friend bool operator==(const Case&, const Case&) = default;
 };
@@ -45,7 +49,7 @@ struct Batch {
   Model model{};
   std::vector<Start> starts{};
   Steps steps{10};
-  Quantity quantity = Quantity::probability;
+  Quantity quantity{};
 
   /// The indices are not checked.
   [[nodiscard]] Case problem(std::size_t start_index, std::size_t step_index) const {
@@ -57,13 +61,13 @@ struct Batch {
 
 /// Whether the two lie on one curve, and so differ at most in their horizons.
 [[nodiscard]] inline bool is_same_start(const Case& a, const Case& b) {
-  return a.start == b.start && a.model == b.model;
+  return a.start == b.start && a.model == b.model && a.quantity() == b.quantity();
 }
 
 /// The order (extent, horizon, start), in which the smallest failing case comes first.
 [[nodiscard]] bool is_smaller(const Case& a, const Case& b);
 
-/// "knight on 8x8 from 0,0, 10 steps".
+/// "knight on 8x8 from 0,0, 10 steps", and for a total ", reward 'time'".
 [[nodiscard]] std::string to_string(const Case& problem);
 
 }  // namespace knightwalk

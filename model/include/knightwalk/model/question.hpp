@@ -11,13 +11,11 @@
 #include <vector>
 
 #include "knightwalk/base/errors.hpp"
+#include "knightwalk/base/fingerprint.hpp"
+#include "knightwalk/base/setting.hpp"
+#include "knightwalk/model/reward.hpp"
 
 namespace knightwalk {
-
-enum class Quantity : std::uint8_t {
-  /// The chance that the walk is not lost. If the model has targets, that it has reached one.
-  probability,
-};
 
 /// A number of steps, or ever. Ever comes last in their order.
 class Horizon {
@@ -45,14 +43,70 @@ class Horizon {
   std::int64_t steps_;
 };
 
+/// What a walk comes to, whose mean is sought. Immutable, cheap to copy, and compared by its values.
+class Quantity {
+ public:
+  /// The probability that the walk is not lost. If the model has targets, that it has reached one.
+  Quantity() = default;
+  /// The total of the reward until the walk ends or the horizon comes. What is earned j steps from
+  /// the start counts (1 + discount)^-j. Without a horizon or a discount, the mean is infinite if
+  /// the walk may never end.
+  ///
+  /// `origin` is the value of the option that chooses the reward again, if that is not its name.
+  /// Throws BadInput unless the discount is 0, or from kLeastDiscount to kMaxDiscount.
+  Quantity(Reward reward, double discount = 0, std::string origin = {});  // NOLINT(*-explicit-*)
+
+  /// Whether it is the total of a reward, and no probability.
+  [[nodiscard]] bool is_total() const { return total_ != nullptr; }
+  /// Only for a total.
+  [[nodiscard]] const Reward& reward() const { return total_->reward; }
+  /// It stands for its shortest decimal.
+  [[nodiscard]] double discount() const { return total_ ? total_->discount : 0; }
+  /// "probability" or "mean".
+  [[nodiscard]] std::string_view noun() const { return total_ ? "mean" : "probability"; }
+
+  /// Bounds on what one walk comes to, which may be infinite. They are 0 and 1 for a probability.
+  [[nodiscard]] double least(Horizon horizon) const;
+  [[nodiscard]] double most(Horizon horizon) const;
+
+  /// The options that choose it again. Empty for the probability.
+  [[nodiscard]] Settings settings() const;
+  /// 0 for the probability.
+  [[nodiscard]] std::uint64_t fingerprint() const { return total_ ? total_->fingerprint : 0; }
+  /// The probability adds nothing, since stores hold hashes of its cases.
+  void add_to(Fingerprint& hash) const {
+    if (total_) hash.add(fingerprint());
+  }
+
+  friend bool operator==(const Quantity& a, const Quantity& b) {
+    return a.fingerprint() == b.fingerprint();
+  }
+  friend std::strong_ordering operator<=>(const Quantity& a, const Quantity& b) {
+    return a.fingerprint() <=> b.fingerprint();
+  }
+
+ private:
+  struct Total {
+    Reward reward;
+    double discount = 0;
+    std::string origin;
+    std::uint64_t fingerprint = 0;
+  };
+
+  /// At least the sum of the discounts of all steps up to the horizon.
+  [[nodiscard]] double weight_of(Horizon horizon) const;
+
+  std::shared_ptr<const Total> total_;
+};
+
 struct Question {
   // NOLINTBEGIN(*-explicit-*)
-  Question(Horizon until, Quantity what = Quantity::probability) : horizon(until), quantity(what) {}
+  Question(Horizon until, Quantity what = {}) : horizon(until), quantity(std::move(what)) {}
   Question(std::int64_t steps = 10) : horizon(steps) {}
   // NOLINTEND(*-explicit-*)
 
   Horizon horizon;
-  Quantity quantity = Quantity::probability;
+  Quantity quantity{};
   friend auto operator<=>(const Question&, const Question&) = default;
 };
 

@@ -88,8 +88,10 @@ struct SimJob {
   std::uint64_t walks = 0;
   /// The independent runs of a method that counts no survivors.
   std::uint64_t replicates = 1;
-  /// The case of the last step.
-  [[nodiscard]] Case longest() const { return {model, start, steps.longest()}; }
+  Quantity quantity{};
+
+  /// The case of the last horizon.
+  [[nodiscard]] Case longest() const { return {model, start, {steps.longest(), quantity}}; }
 };
 
 [[nodiscard]] inline std::uint64_t walks_of(const SimJob& job, const SimOptions& options) {

@@ -23,10 +23,11 @@ class Tolerance {
   [[nodiscard]] double relative() const { return relative_; }
   [[nodiscard]] double absolute() const { return absolute_; }
 
-  /// For a value that is not negative. The low end may be.
+  /// An infinite value has only itself around it.
   [[nodiscard]] Band around(Probability value) const {
-    const Band band{value * (1 - relative_), value * (1 + relative_)};
-    return absolute_ > 0 ? Band{band.low.to_double() - absolute_, band.high + absolute_} : band;
+    Band band{value * (1 - relative_), value * (1 + relative_)};
+    if (value.mantissa() < 0) band = {band.high, band.low};
+    return absolute_ > 0 ? Band{band.low - absolute_, band.high + absolute_} : band;
   }
 
  private:

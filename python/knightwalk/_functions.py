@@ -45,7 +45,7 @@ def as_solver(function: Function, start: tuple[object, ...]) -> _core.Input:
 
 
 def as_simulator(function: Function, start: tuple[object, ...]) -> _core.Input:
-    """Unless `reply` says otherwise, an integer counts survivors, and a float is an estimate."""
+    """Without `reply` or a reward, an integer counts survivors, and a float is an estimate."""
 
     def run(arguments: tuple[object, ...], walks: int, kind: str) -> _Reply:
         reply = _call(function, arguments)

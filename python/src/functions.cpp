@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/stopwatch.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/model/generator.hpp"
 #include "knightwalk/subjects/case_template.hpp"
 #include "knightwalk/subjects/replies.hpp"
@@ -86,15 +86,15 @@ class Arguments {
   std::vector<std::optional<CaseTemplate>> words_;
 };
 
-Probability probability_in(py::handle number) {
+Probability value_of(py::handle number, const Case& problem) {
   if (!py::isinstance<py::str>(number)) return number.cast<double>();
-  return parse_probability(number.cast<std::string>()).value_or(std::nan(""));
+  return value_in(number.cast<std::string>(), problem.quantity()).value_or(std::nan(""));
 }
 
 Solver solver_of(const Shared& answer, const Arguments& arguments) {
   const Solver one_by_one([=](const Case& problem) {
     const py::gil_scoped_acquire lock;
-    return probability_in(object_in(answer)(arguments.of({problem})));
+    return value_of(object_in(answer)(arguments.of({problem})), problem);
   });
   return {"the solver",
           Solver::Stateful{
@@ -108,10 +108,13 @@ Simulator simulator_of(const Shared& run, const Arguments& arguments,
   const std::string_view kind_name = kind ? name_in(kReplyKinds, *kind) : "";
   Simulator::Parts parts = Simulator::one_by_one("the simulator", [=](const RunRequest& asked) {
     const py::gil_scoped_acquire lock;
-    const py::tuple given = object_in(run)(arguments.of(asked), asked.walks, kind_name);
-    RunReply reply{probability_in(given[1])};
+    const Case& problem = asked.problem;
+    const py::tuple given = object_in(run)(arguments.of(asked), asked.walks,
+                                           problem.quantity().is_total() ? "estimate" : kind_name);
+    RunReply reply{value_of(given[1], problem)};
     if (!given[0].is_none()) reply = RunReply::of({asked.walks, given[0].cast<std::uint64_t>()});
-    if (!given[2].is_none()) reply.interval = {probability_in(given[2]), probability_in(given[3])};
+    if (!given[2].is_none())
+      reply.interval = {value_of(given[2], problem), value_of(given[3], problem)};
     if (reply.interval && (kind == ReplyKind::count || kind == ReplyKind::lost))
       reply.interval = as_probabilities(*reply.interval, asked.walks);
     return kind == ReplyKind::lost ? of_survivors(reply, asked.walks) : reply;
@@ -120,9 +123,10 @@ Simulator simulator_of(const Shared& run, const Arguments& arguments,
   parts.takes_rectangles = question.has(Part::rows) && question.has(Part::cols);
   parts.takes_walks = question.has(Part::walks);
   parts.takes_seed = question.has(Part::seed);
-  parts.admit = [question](const Cases& cases, std::optional<std::uint64_t> given,
-                           std::uint64_t usual) {
+  parts.admit = [question, kind](const Cases& cases, std::optional<std::uint64_t> given,
+                                 std::uint64_t usual) {
     question.require_distinct(cases);
+    require_kind_of_reply(kind, cases.grids().front().quantity);
     if (!given && !question.has(Part::walks))
       throw BadInput("the function is not told its walks; say how many it takes with `walks`");
     return given.value_or(usual);

@@ -5,7 +5,6 @@
 #include <memory>
 #include <utility>
 
-#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "store/src/codec.hpp"
 #include "store/src/ledger.hpp"
@@ -18,10 +17,11 @@ namespace {
 std::size_t steps_in_a_slice(const Batch& batch) { return 1 + 100 / batch.starts.size(); }
 
 Batch slice_of(const Batch& batch, std::size_t first) {
-  const auto steps = batch.steps.list().subspan(
-      first, std::min(steps_in_a_slice(batch), batch.steps.size() - first));
-  return {batch.model, batch.starts, Steps(std::vector(steps.begin(), steps.end())),
-          batch.quantity};
+  std::vector<Horizon> steps;
+  for (std::size_t i = first; i < std::min(first + steps_in_a_slice(batch), batch.steps.size());
+       ++i)
+    steps.push_back(batch.steps.horizon(i));
+  return {batch.model, batch.starts, Steps(steps), batch.quantity};
 }
 
 Solver::Upcoming in_slices(Solver::Upcoming upcoming) {
@@ -120,7 +120,7 @@ class StoredAnswers {
     Json record{{"values", ""}};
     // Only the numbers are kept, since a program's other bytes may not be text.
     for (const std::string& line : notes.surplus) {
-      if (const auto number = parse_probability(answer_in(line)))
+      if (const auto number = value_in(answer_in(line, slice.quantity), slice.quantity))
         record["surplus"].push_back(to_string(*number));
     }
     std::vector<Probability> values(replies.count);

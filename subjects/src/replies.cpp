@@ -14,9 +14,44 @@ namespace knightwalk {
 
 using namespace subjects_detail;
 
-std::string answer_in(const std::string& line) {
+namespace {
+
+/// The length of the number in groups of three that begins the text, up to any decimal point.
+std::size_t grouped_length(std::string_view text) {
+  const auto digits_at = [&](std::size_t at) {
+    return std::min(text.find_first_not_of("0123456789", at), text.size()) - at;
+  };
+  const std::size_t first = digits_at(0);
+  std::size_t length = first;
+  while (length < text.size() && text[length] == ',' && digits_at(length + 1) == 3) length += 4;
+  return first - 1 < 3 && text[0] != '0' && length > first ? length : 0;
+}
+
+/// Removes the commas that surely group thousands, as in 4,487.9 and 1,234,567.
+std::string without_grouping(std::string text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (at > 0 && (is_digit(text[at - 1]) || text[at - 1] == '.' || text[at - 1] == ',')) continue;
+    const std::size_t length = grouped_length(std::string_view(text).substr(at));
+    const bool has_decimals = text[at + length] == '.' && is_digit(text[at + length + 1]);
+    if (length < 8 && !has_decimals) continue;
+    std::string digits = text.substr(at, length);
+    std::erase(digits, ',');
+    text.replace(at, length, digits);
+  }
+  return text;
+}
+
+bool is_infinite(std::string_view text) {
+  const std::vector<std::string> words = split(text, " \t\r:=+-.%");
+  return !words.empty() &&
+         (words.back() == "inf" || words.back() == "infinity" || words.back() == "\u221E");
+}
+
+}  // namespace
+
+std::string answer_in(const std::string& line, const Quantity& quantity) {
   if (parse_probability(line)) return line;
-  const std::vector<Token> tokens = tokens_of(line);
+  const std::vector<Token> tokens = tokens_of(quantity.is_total() ? without_grouping(line) : line);
   std::vector<std::string> all;
   std::vector<std::string> fractional;
   std::string labelled;
@@ -26,6 +61,7 @@ std::string answer_in(const std::string& line) {
     if (!tokens[at].is_whole_number()) fractional.push_back(all.back());
     labelled = at > 0 && tokens[at - 1].is_one_of({":", "=", "is"}) ? all.back() : "";
   }
+  if (quantity.is_total() && fractional.empty() && is_infinite(line)) return line;
   const auto is_word = [](const Token& token) { return token.kind == Token::Kind::word; };
   const auto is_the_first = [&](const std::string& text) {
     return parse_probability(text) == parse_probability(fractional.front());
@@ -44,15 +80,37 @@ std::string answer_in(const std::string& line) {
 
 bool is_not_finite(std::string_view text) {
   const std::vector<std::string> words = split(text, " \t\r:=+-.%");
-  return !words.empty() && (words.back() == "nan" || words.back().starts_with("nan(") ||
-                            words.back() == "inf" || words.back() == "infinity");
+  return is_infinite(text) ||
+         (!words.empty() && (words.back() == "nan" || words.back().starts_with("nan(")));
+}
+
+std::optional<Probability> value_in(std::string_view answer, const Quantity& quantity) {
+  if (!quantity.is_total()) {
+    const std::optional<Probability> value = parse_probability(answer);
+    return value || !is_not_finite(answer) ? value : std::nan("");
+  }
+  const std::string text = without_grouping(folded(answer));
+  if (is_infinite(text)) return text.find("-inf") != std::string::npos ? -HUGE_VAL : HUGE_VAL;
+  if (is_not_finite(text)) return std::nan("");
+  const std::string_view size =
+      std::string_view(text).substr(text.find_first_of("+-") == 0 ? 1 : 0);
+  if (text.ends_with('%') || grouped_length(size) == size.size()) return std::nullopt;
+  return parse_probability(text);
+}
+
+std::string_view usual_forms(const Quantity& quantity) {
+  return quantity.is_total() ? "4487.9, 4.4879e3, 85/13 or inf, and neither as 4,487 nor with %"
+                             : "0.0625, 6.25e-2, 6.25% or 1/16";
 }
 
 int last_place_of(std::string_view answer) {
+  const std::string ungrouped = without_grouping(std::string(answer));
+  answer = ungrouped;
   int place = 0;
   bool is_after_point = false;
   bool has_more_than_units = false;
   bool has_exponent = false;
+  int whole_digits = 0;
   for (std::size_t at = 0; at < answer.size(); ++at) {
     const char letter = answer[at];
     if (letter == '/') return kExactPlace;
@@ -67,13 +125,14 @@ int last_place_of(std::string_view answer) {
     }
     has_more_than_units |= is_digit(letter) && letter != '0' && is_after_point;
     if (is_digit(letter) && is_after_point) --place;
+    if (is_digit(letter) && !is_after_point && (whole_digits > 0 || letter != '0')) ++whole_digits;
     is_after_point |= letter == '.' || letter == ',';
   }
   if (answer.find('%') != std::string_view::npos) place -= 2;
   // A bare 0 or 1.0 shows no rounding, and must not stand for half of all probabilities.
   constexpr int kUsualPlace = -5;
-  return place > -2 && !has_more_than_units && !has_exponent ? kUsualPlace
-                                                             : std::max(place, kExactPlace);
+  const bool is_bare = place > -2 && !has_more_than_units && !has_exponent && whole_digits < 2;
+  return is_bare ? kUsualPlace : std::max(place, kExactPlace);
 }
 
 RunReply counted_reply(const std::string& text, std::uint64_t walks) {
@@ -97,6 +156,11 @@ RunReply of_survivors(const RunReply& lost, std::uint64_t walks) {
   return reply;
 }
 
+void require_kind_of_reply(std::optional<ReplyKind> kind, const Quantity& quantity) {
+  if (quantity.is_total() && kind.value_or(ReplyKind::estimate) != ReplyKind::estimate)
+    throw BadInput("with a `reward`, a simulator replies with its mean; leave out `reply`");
+}
+
 Band as_probabilities(Band ends, std::uint64_t walks) {
   if (!(std::max(ends.low, ends.high) > 2.0)) return ends;
   return {ends.low.to_double() / static_cast<double>(walks),
@@ -110,6 +174,13 @@ std::string impossible_estimate(const RunReply& reply, std::uint64_t walks, cons
                        counted(walks, "walk"));
   if (std::isnan(reply.estimate.mantissa()))
     return notes.answer_text(problem, reply.estimate) + ", which is no finite number";
+  if (const Quantity& quantity = problem.quantity(); quantity.is_total()) {
+    const std::string mean = "a mean of " + to_string(reply.estimate, 6);
+    if (!reply.estimate.is_finite()) return mean + ", which is no finite number";
+    if (reply.estimate < 0.0 && quantity.reward().least() == 0)
+      return mean + ", though no reward is negative";
+    return {};
+  }
   if (reply.estimate.mantissa() >= 0 && std::isfinite(reply.estimate.mantissa())) return {};
   return fmt::format("an estimate of {}, which is no probability", to_string(reply.estimate, 6));
 }
@@ -125,8 +196,9 @@ std::string impossible_interval(const RunReply& reply) {
 void ReplyDigits::add(const RunReply& reply) {
   constexpr int kMostDigits = 13;  // Beyond these lies the noise of dividing a percentage.
   if (reply.survivors || reply.estimate.is_zero()) return;
-  const auto decade = static_cast<std::int64_t>(std::floor(reply.estimate.log10() + 1e-13));
-  double scaled = (reply.estimate / times_power_of_ten(1, decade)).to_double();
+  const Probability size = abs(reply.estimate);
+  const auto decade = static_cast<std::int64_t>(std::floor(size.log10() + 1e-13));
+  double scaled = (size / times_power_of_ten(1, decade)).to_double();
   int digits = 1;
   for (; digits < kMostDigits && std::abs(scaled - std::round(scaled)) > 1e-14 * scaled; ++digits)
     scaled *= 10;
@@ -138,7 +210,8 @@ void ReplyDigits::add(const RunReply& reply) {
 Probability ReplyDigits::rounding(Probability estimate) const {
   std::int64_t place = -decimals_;
   if (!estimate.is_zero())
-    place = std::max(place, static_cast<std::int64_t>(std::floor(estimate.log10())) + 1 - digits_);
+    place =
+        std::max(place, static_cast<std::int64_t>(std::floor(abs(estimate).log10())) + 1 - digits_);
   return times_power_of_ten(5, place - 1);
 }
 

@@ -25,6 +25,9 @@ std::string SolverNotes::answer_text(const Case& problem, Probability answer) co
 
 std::array<int, 4> four_numbers(const Case& problem) {
   const int side = std::min(problem.model.extent()[0], kMaxSide);
+  if (problem.horizon().is_ever())
+    throw BadInput(
+        "a function of (n, k, row, col) needs a finite k; give `steps`, or let it take a Case");
   if (problem.model != Model(Board(side)) || !problem.start.is_fixed() ||
       problem.horizon() > std::numeric_limits<int>::max()) {
     throw BadInput(fmt::format(

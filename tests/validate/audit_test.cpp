@@ -352,8 +352,10 @@ TEST(SamplingNoise, IsToldFromAMemoAndFromEveryPlantedBug) {
   }
   EXPECT_TRUE(validate(grid_of({}), fixed).first_failure->looks_random);
   EXPECT_TRUE(check(grid_of({}), varying).first_failure->looks_random);
-  for (const auto& bug : kBugs)
+  for (const auto& bug : kBugs) {
+    if (!can_plant(bug.value, Model())) continue;
     EXPECT_FALSE(check(quick_cases(), planted(bug.value)).first_failure->looks_random) << bug.name;
+  }
   const auto rounded = [](const Problem& problem) {
     return std::round(1e3 * solve(problem).to_double()) / 1e3;
   };

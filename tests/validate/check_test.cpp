@@ -34,6 +34,7 @@ TEST(Check, TakesALambdaInThreeLines) {
 TEST(Check, QuicklyExposesAndNamesEveryPlantedMistake) {
   EXPECT_LT(quick_cases().count(), 500);
   for (const auto& bug : kBugs) {
+    if (!can_plant(bug.value, Model())) continue;
     const CheckVerdict verdict = check(quick_cases(), planted(bug.value));
     EXPECT_FALSE(verdict.passed()) << bug.name;
     EXPECT_THAT(verdict.diagnosis.likely_bugs, testing::Contains(bug.value)) << bug.name;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/outside/crash_bisector.hpp"
 
@@ -38,14 +38,18 @@ std::vector<std::string> fields_in(const std::string& line) {
 
 constexpr std::string_view kReplyForm = "one number, or one followed by the ends of its interval";
 
-std::optional<RunReply> reply_in(const std::string& line, ReplyKind kind, std::uint64_t walks) {
+std::optional<RunReply> reply_in(const std::string& line, ReplyKind kind, std::uint64_t walks,
+                                 const Quantity& quantity = {}) {
+  // The commas of a lone mean such as 1,234,567.8 separate no fields.
+  if (const auto mean = quantity.is_total() ? value_in(line, quantity) : std::nullopt;
+      mean && mean->is_finite())
+    return RunReply{*mean};
   const bool is_count = kind == ReplyKind::count || kind == ReplyKind::lost;
   const std::vector<std::string> fields = fields_in(line);
   std::vector<Probability> numbers;
   for (const std::string& field : fields) {
     const std::optional<Probability> number =
-        is_not_finite(field) ? std::nan("")
-                             : parse_probability(is_count ? ungrouped(field) : field);
+        value_in(is_count ? ungrouped(field) : field, quantity);
     if (!number) return std::nullopt;
     numbers.push_back(
         kind == ReplyKind::percent && !field.ends_with('%') ? number->to_double() / 100 : *number);
@@ -73,10 +77,11 @@ Case certain_case(const CaseTemplate& question, const Grid& grid) {
   const Model& model = grid.models.front();
   const StartList starts(model, grid.starts);
   // On a model with rules of its own no case need be certain, so the likeliest of a few stands in.
-  if (!model.is_described_by_fields())
-    return likeliest_case({model, starts.part(0, 100), {grid.steps[0], grid.steps.last()}});
+  const Horizon shortest = grid.steps.horizon(0);
+  if (!model.is_described_by_fields() || shortest.is_ever())
+    return likeliest_case({model, starts.part(0, 100), {shortest, grid.steps.longest()}});
   const Start start = starts.part(0, 1).front();
-  if (!question.has(CaseTemplate::Part::k)) return {model, start, grid.steps[0]};
+  if (!question.has(CaseTemplate::Part::k)) return {model, start, shortest};
   // A step is better than none, which some programs cannot take.
   const Case centre{model, model.middle(), 1};
   const bool can_ask =
@@ -138,7 +143,7 @@ ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const G
   const Case certain = certain_case(program->question(), grid);
   // Some programs cannot take a case without steps, so a real one may have to tell.
   const Case first{certain.model, StartList(certain.model, grid.starts).part(0, 1).front(),
-                   grid.steps.last()};
+                   grid.steps.longest()};
   std::string line;
   for (const Case& problem : {certain, first}) {
     line = reply_to(program, {problem, walks, 1});
@@ -146,7 +151,7 @@ ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const G
   }
   throw BadInput(fmt::format(
       "the simulator replies {} to {} of the {}, whose probability is {}, which does not show what "
-      "it reports; say which of {} it is with `reply`",
+      "it reports; say which of {} it is with `reply`, or give the `reward` whose mean it is",
       in_quotes(line), counted(walks, "walk"), to_string(first), to_string(solve(first), 3),
       choices(kReplyKinds)));
 }
@@ -164,22 +169,28 @@ Simulator outside_simulator(const std::string& command, const OutsideSimulatorOp
     for (RequestStream asked(requests); !asked.is_done(); asked.advance()) {
       const std::optional<std::string> line = process.next_line();
       if (!line) break;
-      const std::optional<RunReply> reply = reply_in(*line, *kind, asked.current().walks);
-      if (!reply) throw process.unreadable(*line, asked.current(), kReplyForm);
+      const RunRequest& run = asked.current();
+      const Quantity& quantity = run.problem.quantity();
+      const std::optional<RunReply> reply =
+          reply_in(*line, quantity.is_total() ? ReplyKind::estimate : *kind, run.walks, quantity);
+      if (!reply) throw process.unreadable(*line, run, with_forms(kReplyForm, quantity));
       if (!take(*reply)) return;
     }
     if (const std::optional<SolverError> error = process.error()) throw SolverError(*error);
   };
-  const auto admit = [=, is_known = options.reply.has_value()](const Cases& cases,
-                                                               std::optional<std::uint64_t> given,
-                                                               std::uint64_t usual) {
+  const auto admit = [=, stated = options.reply](const Cases& cases,
+                                                 std::optional<std::uint64_t> given,
+                                                 std::uint64_t usual) {
     program->question().require_distinct(cases);
     if (!given && !takes_walks)
       throw BadInput(
           "the simulator is not told its walks; add {walks} to what it is asked, or say with "
           "`walks` how many it takes");
+    const Grid& grid = cases.grids().front();
+    require_kind_of_reply(stated, grid.quantity);
     *program->notes = {};
-    if (!is_known) *kind = kind_of_replies(program, cases.grids().front(), given.value_or(usual));
+    if (!stated && !grid.quantity.is_total())
+      *kind = kind_of_replies(program, grid, given.value_or(usual));
     *program->notes = {};
     return given.value_or(usual);
   };
@@ -193,7 +204,8 @@ Simulator outside_simulator(const std::string& command, const OutsideSimulatorOp
                     .takes_rectangles = program->takes_rectangles(),
                     .takes_walks = takes_walks,
                     .takes_seed = program->question().has(CaseTemplate::Part::seed),
-                    .notes = program->notes});
+                    .notes = program->notes,
+                    .timeout = options.timeout});
 }
 
 }  // namespace knightwalk

@@ -1,6 +1,6 @@
+#include <cmath>
 #include <limits>
 
-#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/outside/crash_bisector.hpp"
 #include "subjects/src/tokens.hpp"
@@ -35,14 +35,15 @@ Solver::Answers answers_to(const Batch& batch, CrashBisector& process, const Pro
     if (!line) break;
     const std::size_t start = replies.count % batch.starts.size();
     const std::size_t step = replies.count / batch.starts.size();
-    const std::string answer = answer_in(*line);
-    const std::optional<Probability> value = parse_probability(answer);
-    if (!value && !program.is_driver && !is_not_finite(*line)) {
-      replies.error = process.unreadable(*line, {batch.problem(start, step)}, "one number");
+    const std::string answer = answer_in(*line, batch.quantity);
+    const std::optional<Probability> value = value_in(answer, batch.quantity);
+    if (!value && !program.is_driver) {
+      replies.error = process.unreadable(*line, {batch.problem(start, step)},
+                                         with_forms("one number", batch.quantity));
       throw CutShort(*replies.error, replies);
     }
     notes.last_places.push_back(last_place_of(answer));
-    if (!value) notes.add_word(batch.problem(start, step), *line);
+    if (!value || std::isnan(value->mantissa())) notes.add_word(batch.problem(start, step), *line);
     replies.answers[start].values[step] = value.value_or(std::numeric_limits<double>::quiet_NaN());
     const double done = static_cast<double>(++replies.count) / static_cast<double>(cases);
     if (progress) progress(done * done);  // A typical solver's time goes by the steps.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "knightwalk/subjects/replies.hpp"
+
 namespace knightwalk::subjects_detail {
 
 Program::Program(Role given_role, const std::string& given_command, const std::string& ask,
@@ -28,6 +30,11 @@ Program::Program(Role given_role, const std::string& given_command, const std::s
 bool Program::takes_rectangles() const {
   return question().has(CaseTemplate::Part::rows) && question().has(CaseTemplate::Part::cols) &&
          !question().has(CaseTemplate::Part::n);
+}
+
+std::string with_forms(std::string_view expected, const Quantity& quantity) {
+  return quantity.is_total() ? fmt::format("{} (written as {})", expected, usual_forms(quantity))
+                             : std::string(expected);
 }
 
 }  // namespace knightwalk::subjects_detail

@@ -55,6 +55,9 @@ class RequestStream {
   std::optional<RunRequest> current_;
 };
 
+/// What a program should print, for a message. A mean has fewer forms, so those are shown.
+[[nodiscard]] std::string with_forms(std::string_view expected, const Quantity& quantity);
+
 /// A solver that asks the program. `before` is called as a run begins to ask, and may throw
 /// SolverError.
 [[nodiscard]] Solver::Stateful asking(

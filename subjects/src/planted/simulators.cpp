@@ -90,6 +90,12 @@ class FaultyWalker {
   std::uint32_t state_;
 };
 
+/// The mistakes in counting are those of a solver.
+std::optional<Bug> solver_bug_of(SimulatorBug bug) {
+  if (bug < SimulatorBug::last_step) return std::nullopt;
+  return value_named(kBugs, name_in(kSimulatorBugs, bug), "bug");
+}
+
 RunReply run_faulty(SimulatorBug bug, const RunRequest& asked) {
   if (!subjects_detail::is_plain_board(asked.problem.model))
     throw BadInput("the planted simulators take no chain and no targets; give a plain board");
@@ -127,7 +133,7 @@ Simulator planted(SimulatorBug bug) {
 }
 
 std::string_view description_of(SimulatorBug bug) {
-  constexpr std::array<std::string_view, kSimulatorBugs.size()> kDescriptions{
+  constexpr std::array kDescriptions{
       "four threads share one seed",
       "thread t takes seed + t, so neighbouring seeds overlap",
       "the seed is ignored",
@@ -141,6 +147,7 @@ std::string_view description_of(SimulatorBug bug) {
       "a move is left out",
       "an edge is off by one",
       "its intervals are one standard error wide on each side"};
+  if (const std::optional<Bug> same = solver_bug_of(bug)) return description_of(*same);
   return kDescriptions.at(static_cast<std::size_t>(bug));
 }
 

@@ -7,8 +7,10 @@
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/resources.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "subjects/src/planted/faulty_tables.hpp"
+#include "subjects/src/planted/miscounts.hpp"
 
 namespace knightwalk {
 
@@ -56,16 +58,6 @@ Solver::BatchFunction misread(Board (*board_of)(const Board&), Moves (*piece_of)
   };
 }
 
-Solver::Answers with_a_step_more(const Batch& batch, const Progress& progress) {
-  std::vector<std::int64_t> counts(batch.steps.list().begin(), batch.steps.list().end());
-  for (std::int64_t& count : counts) ++count;
-  Batch longer = batch;
-  longer.steps = Steps(std::move(counts), batch.steps.has_ever());
-  Solver::Answers answers = solve(longer, ExactMethod::automatic, progress);
-  for (Curve<Probability>& curve : answers) curve.steps = batch.steps;
-  return answers;
-}
-
 /// The table's answers, each times what `factor` says of its case and value.
 template <class Factor>
 Solver::BatchFunction scaled(Factor factor) {
@@ -74,26 +66,28 @@ Solver::BatchFunction scaled(Factor factor) {
     for (std::size_t start = 0; start < answers.size(); ++start) {
       for (std::size_t step = 0; step < batch.steps.size(); ++step) {
         Probability& value = answers[start].values[step];
-        value *= factor(batch.problem(start, step), value);
+        if (value.is_finite()) value *= factor(batch.problem(start, step), value);
       }
     }
     return answers;
   };
 }
 
-constexpr std::int64_t kRareSteps = 100;
-
-/// From the start whose value is the least above 0, whichever starts the batch has.
-Case rarest_case(const Batch& batch) {
-  Case rarest{batch.model, {}, kRareSteps};
-  if (batch.steps.longest() < kRareSteps) return rarest;
+/// From the start whose value is the smallest but for 0, whichever starts the batch has.
+Case rarest_case(const Batch& batch, Horizon horizon) {
+  const Question question{horizon, batch.quantity};
+  if (is_plain_board(batch.model)) return {.question = question};
+  Case rarest{batch.model, {}, question};
+  if (batch.steps.longest() < horizon) return rarest;
   const std::array every{StartRule::all()};
-  const Batch all{batch.model, StartList(batch.model, every).part(0, kMaxStates), {kRareSteps}};
+  const Batch all{
+      batch.model, StartList(batch.model, every).part(0, kMaxStates), {horizon}, batch.quantity};
   const Solver::Answers values = solve(all, ExactMethod::table);
-  Probability least = 2.0;
+  Probability least = HUGE_VAL;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i].values[0].is_zero() || values[i].values[0] >= least) continue;
-    least = values[i].values[0];
+    const Probability size = abs(values[i].values[0]);
+    if (size.is_zero() || size >= least) continue;
+    least = size;
     rarest.start = all.starts[i];
   }
   return rarest;
@@ -101,10 +95,9 @@ Case rarest_case(const Batch& batch) {
 
 Solver::BatchFunction rare_case_times(double factor) {
   return [factor](const Batch& batch, const Progress& progress) {
-    const Case rare =
-        is_plain_board(batch.model) ? Case{.question = kRareSteps} : rarest_case(batch);
+    const std::array rare{rarest_case(batch, 100), rarest_case(batch, Horizon::ever())};
     return scaled([&](const Case& problem, Probability /*value*/) {
-      return problem == rare ? factor : 1;
+      return problem == rare[0] || problem == rare[1] ? factor : 1;
     })(batch, progress);
   };
 }
@@ -120,44 +113,117 @@ Solver::BatchFunction function_of(Bug bug) {
     case Bug::swapped_axes:
       return misread(transposed, nullptr);
     case Bug::extra_step:
-      return with_a_step_more;
+    case Bug::last_step:
+    case Bug::step_cap:
+    case Bug::next_reward:
+    case Bug::late_discount:
+    case Bug::early_stop:
+      return [bug](const Batch& batch, const Progress& progress) {
+        return miscounted(bug, batch, [&](const Batch& other) {
+          return solve(other, ExactMethod::automatic, progress);
+        });
+      };
     case Bug::rare_case_doubled:
       return rare_case_times(2);
     case Bug::rare_case_off:
       return rare_case_times(1.001);
     case Bug::slight_bias:
-      return scaled(
-          [](const Case& /*problem*/, Probability value) { return value < 1.0 ? 1 - 1e-5 : 1; });
+      return scaled([](const Case& problem, Probability value) {
+        return value < 1.0 || problem.quantity().is_total() ? 1 - 1e-5 : 1;
+      });
     default:
       return faulty_table(bug);
   }
 }
 
+/// At the horizons that these bugs are not of, they give the right answers.
+bool is_of_some_horizons(Bug bug) {
+  return bug == Bug::extra_step || bug == Bug::step_cap || bug == Bug::early_stop;
+}
+
+std::string_view why_not_in(Bug bug, const Grid& grid) {
+  const Horizon horizon = bug == Bug::extra_step ? grid.steps.horizon(0) : grid.steps.longest();
+  const std::vector<Model> models = models_of(grid);
+  return why_not_planted(bug, models.empty() ? Model() : models.front(), {horizon, grid.quantity});
+}
+
+void require_planted(Bug bug, const Grid& grid) {
+  if (can_plant(bug, grid)) return;
+  std::vector<std::string_view> others;
+  for (const auto& other : kBugs) {
+    if (can_plant(other.value, grid)) others.push_back(other.name);
+  }
+  throw BadInput(fmt::format("the bug {} {}; plant {}", name_in(kBugs, bug), why_not_in(bug, grid),
+                             alternatives(others)));
+}
+
 }  // namespace
 
-bool can_plant(Bug bug, const Model& model) {
-  return is_plain_board(model) || bug == Bug::extra_step || bug == Bug::tiny_cut ||
-         bug == Bug::slight_bias || bug == Bug::rare_case_doubled || bug == Bug::rare_case_off;
+std::string_view subjects_detail::why_not_planted(Bug bug, const Model& model,
+                                                  const Question& question) {
+  const Quantity& quantity = question.quantity;
+  const bool is_ever = question.horizon.is_ever();
+  const bool is_by_place = quantity.is_total() && !quantity.reward().places().empty();
+  switch (bug) {
+    case Bug::slight_bias:
+    case Bug::rare_case_doubled:
+    case Bug::rare_case_off:
+      return "";
+    case Bug::extra_step:
+      return is_ever ? "needs a finite number of `steps`" : "";
+    case Bug::step_cap:
+    case Bug::early_stop:
+      return is_ever ? "" : "needs `steps inf`";
+    case Bug::last_step:
+      if (is_by_place && model.sampling()) return "needs `reward time` among random traps";
+      return quantity.is_total() ? "" : "needs a `reward`";
+    case Bug::next_reward:
+      return is_by_place ? "" : "needs a `reward` with a value for each state or cell";
+    case Bug::late_discount:
+      return quantity.discount() > 0 ? "" : "needs a `discount`";
+    case Bug::tiny_cut:
+      return quantity.is_total() ? "is one of probabilities" : "";
+    default:
+      break;
+  }
+  if (!is_plain_board(model)) return "is one of plain boards";
+  if (bug == Bug::missing_move || bug == Bug::doubled_move) return "";
+  if (bug == Bug::edge_off_by_one || bug == Bug::swapped_axes)
+    return is_by_place ? "changes the board, which the reward would no longer fit" : "";
+  return is_ever || quantity.is_total() ? "is one of probabilities after a number of steps" : "";
 }
+
+bool can_plant(Bug bug, const Model& model, const Question& question) {
+  return why_not_planted(bug, model, question).empty();
+}
+
+bool can_plant(Bug bug, const Grid& grid) { return why_not_in(bug, grid).empty(); }
 
 Solver planted(Bug bug) {
   const std::string name(name_in(kBugs, bug));
   const auto answer = [bug, faulty = function_of(bug)](const Batch& batch,
                                                        const Progress& progress) {
-    if (!can_plant(bug, batch.model)) {
-      throw BadInput(
-          fmt::format("the bug {} is one of plain boards; plant extra-step, tiny-cut, slight-bias, "
-                      "rare-case-doubled or rare-case-off",
-                      name_in(kBugs, bug)));
-    }
-    if (bug == Bug::tiny_cut && !is_plain_board(batch.model))
+    if (!is_of_some_horizons(bug))
+      require_planted(bug,
+                      {.models = {batch.model}, .steps = batch.steps, .quantity = batch.quantity});
+    if (bug == Bug::tiny_cut && (!is_plain_board(batch.model) || batch.steps.has_ever()))
       return scaled([](const Case& /*problem*/, Probability value) {
         return value < 1e-12 ? 0.0 : 1.0;
       })(batch, progress);
     return with_remedy("ask a planted solver for fewer steps or a smaller board or chain",
                        [&] { return faulty(batch, progress); });
   };
-  return {"the solver with the planted bug " + name, answer, {{"plant", name}}, bug};
+  const auto begin = [answer](const Solver::Upcoming& /*upcoming*/) {
+    return Solver::BatchFunction(answer);
+  };
+  const auto admit = [bug](const Cases& cases) {
+    const auto takes_it = [&](const Grid& grid) { return can_plant(bug, grid); };
+    if (std::ranges::none_of(cases.grids(), takes_it)) require_planted(bug, cases.grids().front());
+  };
+  return {"the solver with the planted bug " + name,
+          Solver::Stateful{begin, admit},
+          {{"plant", name}},
+          bug};
 }
 
 std::optional<Bug> bug_in(const Solver& solver) {
@@ -184,7 +250,12 @@ std::string_view description_of(Bug bug) {
       "the memo is kept from one board to the next",
       "one rare case is doubled",
       "one rare case is off by 0.1%",
-      "all values are off by 1e-5"};
+      "all values are off by 1e-5",
+      "the step that ends a walk is not counted",
+      "walks are cut off after 100 steps",
+      "a step earns the reward of the next state",
+      "discounting begins at the wrong step",
+      "the iteration is stopped before it has converged"};
   return kDescriptions.at(static_cast<std::size_t>(bug));
 }
 

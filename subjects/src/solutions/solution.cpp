@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
@@ -186,7 +187,13 @@ void require_sound(const SolutionOptions& options) {
     throw BadInput(fmt::format("{} is no name of a function; give the bare name, such as chance",
                                in_quotes(options.function)));
   }
-  const std::vector<std::string> asked = split(options.ask, " ");
+  std::vector<std::string> asked = split(options.ask, " ");
+  const auto is_integer = [](const std::string& word) {
+    int number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    return error == std::errc() && end == word.data() + word.size();
+  };
+  std::ranges::replace_if(asked, is_integer, "{k}");
   const std::vector<std::string> usual = split(SolutionOptions().ask, " ");
   if (!std::is_permutation(asked.begin(), asked.end(), usual.begin(), usual.end()))
     throw BadInput(
@@ -195,7 +202,7 @@ void require_sound(const SolutionOptions& options) {
 }
 
 /// The function has no way to learn of anything else.
-void require_four_numbers(const Cases& cases) {
+void require_four_numbers(const Cases& cases, const CaseTemplate& question) {
   for (const Model& model : cases.outline().models) {
     if (model.middle().coordinates() != 2 || model.sampling())
       throw BadInput(
@@ -206,6 +213,11 @@ void require_four_numbers(const Cases& cases) {
     throw BadInput(
         "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square boards, "
         "or use `solver`");
+  if (cases.outline().steps.has_ever() && question.has(CaseTemplate::Part::k))
+    throw BadInput(
+        "a solution's k is a whole number, and cannot be inf; give finite `steps`, or a number "
+        "that "
+        "stands for ever, as in `ask` '{n} -1 {row} {col}'");
 }
 
 Solver solver_of(const std::filesystem::path& path, const SolutionOptions& options,
@@ -232,8 +244,8 @@ Solver solver_of(const std::filesystem::path& path, const SolutionOptions& optio
   Solver::Stateful parts = asking(program, [build](const Batch& batch, const Progress& progress) {
     build->require_built(batch.problem(0, 0), progress);
   });
-  parts.admit = [admit = parts.admit](const Cases& cases) {
-    require_four_numbers(cases);
+  parts.admit = [program, admit = parts.admit](const Cases& cases) {
+    require_four_numbers(cases, program->in_line);
     admit(cases);
   };
   return {"the solution " + in_quotes(path.string()), parts, arguments,

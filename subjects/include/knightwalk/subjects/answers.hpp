@@ -26,6 +26,8 @@ struct AnswerContext {
   std::optional<Board> board{};
   /// For rows that give no steps.
   std::optional<Horizon> steps{};
+  /// What all rows answer. One that names another reward or discount is refused.
+  Quantity quantity{};
 
   /// Whether the models are several plain boards. Rows describe those by themselves, so giving them
   /// can only mean to pick cases.
@@ -38,7 +40,7 @@ class AnswerFile {
   struct Contents;
 
   /// These throw BadInput, naming the line, for anything unreadable or ambiguous, and
-  /// for a file without cases. NaN or an infinity is not an error, but a wrong answer.
+  /// for a file without cases. NaN or an infinity is not an error, but an answer.
   /// The path may be that of a folder of .in and .out files.
   explicit AnswerFile(const std::filesystem::path& path, const AnswerContext& context = {});
   AnswerFile(std::streambuf& bytes, const std::string& name, const AnswerContext& context = {});

@@ -38,32 +38,49 @@ enum class Bug {
   joined_digits,
   /// A memo that is kept from one board to the next.
   stale_memo,
-  /// The knight on 8x8 from 0,0 at 100 steps is doubled, or 0.1% too high; all else is right. On a
-  /// chain or a lattice, it is the least value above 0 at 100 steps.
+  /// The knight on 8x8 from 0,0 is doubled, or 0.1% too high, at 100 steps and for ever; all else
+  /// is right. On a chain or a lattice, it is the start whose value is the smallest but for 0.
   rare_case_doubled,
   rare_case_off,
-  /// Every value below 1 is too low by a share of 1e-5.
+  /// Every mean, and every probability below 1, is too small by a share of 1e-5.
   slight_bias,
+  /// The step that ends a walk earns nothing.
+  last_step,
+  /// A walk that should go on to its end is cut off after 100 steps.
+  step_cap,
+  /// A step earns the reward of the place that it enters, and nothing if it ends the walk.
+  next_reward,
+  /// The first step is discounted already.
+  late_discount,
+  /// The equations of ever are iterated until no value moves by 1e-6, or 10,000 times.
+  early_stop,
 };
 
-inline constexpr std::array<Named<Bug>, 18> kBugs{{{"missing-move", Bug::missing_move},
-                                                   {"doubled-move", Bug::doubled_move},
-                                                   {"edge-off-by-one", Bug::edge_off_by_one},
-                                                   {"swapped-axes", Bug::swapped_axes},
-                                                   {"extra-step", Bug::extra_step},
-                                                   {"redrawn-moves", Bug::redrawn_moves},
-                                                   {"ended-paths", Bug::ended_paths},
-                                                   {"overflow-32", Bug::overflow_32},
-                                                   {"overflow-64", Bug::overflow_64},
-                                                   {"short-table", Bug::short_table},
-                                                   {"single-precision", Bug::single_precision},
-                                                   {"tiny-cut", Bug::tiny_cut},
-                                                   {"memo-without-steps", Bug::memo_without_steps},
-                                                   {"joined-digits", Bug::joined_digits},
-                                                   {"stale-memo", Bug::stale_memo},
-                                                   {"rare-case-doubled", Bug::rare_case_doubled},
-                                                   {"rare-case-off", Bug::rare_case_off},
-                                                   {"slight-bias", Bug::slight_bias}}};
+inline constexpr auto kBugs = std::to_array<Named<Bug>>({
+    {"missing-move", Bug::missing_move},
+    {"doubled-move", Bug::doubled_move},
+    {"edge-off-by-one", Bug::edge_off_by_one},
+    {"swapped-axes", Bug::swapped_axes},
+    {"extra-step", Bug::extra_step},
+    {"redrawn-moves", Bug::redrawn_moves},
+    {"ended-paths", Bug::ended_paths},
+    {"overflow-32", Bug::overflow_32},
+    {"overflow-64", Bug::overflow_64},
+    {"short-table", Bug::short_table},
+    {"single-precision", Bug::single_precision},
+    {"tiny-cut", Bug::tiny_cut},
+    {"memo-without-steps", Bug::memo_without_steps},
+    {"joined-digits", Bug::joined_digits},
+    {"stale-memo", Bug::stale_memo},
+    {"rare-case-doubled", Bug::rare_case_doubled},
+    {"rare-case-off", Bug::rare_case_off},
+    {"slight-bias", Bug::slight_bias},
+    {"last-step", Bug::last_step},
+    {"step-cap", Bug::step_cap},
+    {"next-reward", Bug::next_reward},
+    {"late-discount", Bug::late_discount},
+    {"early-stop", Bug::early_stop},
+});
 
 /// A clause, such as "a move is left out".
 [[nodiscard]] std::string_view description_of(Bug bug);

@@ -34,6 +34,7 @@ struct OutsideOptions {
 [[nodiscard]] bool takes_rectangles(const std::string& command, const OutsideOptions& options);
 
 /// What the first number of a simulator's reply is. `count` counts survivors, and `lost` the rest.
+/// The mean of a total is always an `estimate`.
 enum class ReplyKind { count, estimate, percent, lost };
 
 inline constexpr std::array<Named<ReplyKind>, 4> kReplyKinds{{{"count", ReplyKind::count},

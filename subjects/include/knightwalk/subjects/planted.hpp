@@ -16,8 +16,10 @@ namespace knightwalk {
 /// Nothing unless planted() made the solver.
 [[nodiscard]] std::optional<Bug> bug_in(const Solver& solver);
 
-/// Most bugs are in the moves or edges of a rectangle, and so not for a chain or a lattice.
-[[nodiscard]] bool can_plant(Bug bug, const Model& model);
+/// Most bugs are in the moves or edges of a rectangle, and some need a reward or the horizon ever.
+/// A planted solver refuses the grids that its bug cannot be planted in, and says why.
+[[nodiscard]] bool can_plant(Bug bug, const Model& model, const Question& question = {});
+[[nodiscard]] bool can_plant(Bug bug, const Grid& grid);
 
 enum class SimulatorBug {
   shared_seed,
@@ -33,6 +35,10 @@ enum class SimulatorBug {
   missing_move,
   edge_off_by_one,
   narrow_intervals,
+  last_step,
+  step_cap,
+  next_reward,
+  late_discount,
 };
 
 inline constexpr auto kSimulatorBugs = std::to_array<Named<SimulatorBug>>({
@@ -49,9 +55,14 @@ inline constexpr auto kSimulatorBugs = std::to_array<Named<SimulatorBug>>({
     {"missing-move", SimulatorBug::missing_move},
     {"edge-off-by-one", SimulatorBug::edge_off_by_one},
     {"narrow-intervals", SimulatorBug::narrow_intervals},
+    {"last-step", SimulatorBug::last_step},
+    {"step-cap", SimulatorBug::step_cap},
+    {"next-reward", SimulatorBug::next_reward},
+    {"late-discount", SimulatorBug::late_discount},
 });
 
-/// A real simulator with that bug, on a Mersenne Twister unless the bug is its generator.
+/// A real simulator with that bug, on a Mersenne Twister unless the bug is its generator. It
+/// refuses the cases that the bug cannot be planted in, and says why.
 [[nodiscard]] Simulator planted(SimulatorBug bug);
 
 /// A clause, such as "the seed is ignored".

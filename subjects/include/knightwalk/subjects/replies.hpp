@@ -7,18 +7,25 @@
 #include <string_view>
 #include <utility>
 
-#include "knightwalk/subjects/simulator.hpp"
+#include "knightwalk/subjects/outside.hpp"
 
 namespace knightwalk {
 
 /// The answer in a program's line: all of it, its one number, its last if that follows a colon, an
 /// equals sign or "is", or else the one that is not whole. A line without such a number comes back
 /// as it is.
-[[nodiscard]] std::string answer_in(const std::string& line);
+[[nodiscard]] std::string answer_in(const std::string& line, const Quantity& quantity = {});
 
 /// Whether the text ends with NaN or an infinity, as any language prints them. Such an answer is
-/// wrong, whereas other words are not understood.
+/// judged, whereas other words are not understood.
 [[nodiscard]] bool is_not_finite(std::string_view text);
+
+/// The value of an answer, or nothing if that is not understood. An infinite probability is NaN. A
+/// mean is never a percentage, and may be grouped as 4,487.9; but 4,487 could be either number.
+[[nodiscard]] std::optional<Probability> value_in(std::string_view answer,
+                                                  const Quantity& quantity);
+/// How to write what value_in() understands, as a list of examples.
+[[nodiscard]] std::string_view usual_forms(const Quantity& quantity);
 
 /// The power of ten of an answer's last digit: -3 for 0.250 and for 2.50e-1. A fraction has
 /// kExactPlace.
@@ -69,6 +76,9 @@ class CutShort : public SolverError {
 
 /// The reply of a simulator that counts the walks that are lost, in terms of those that survive.
 [[nodiscard]] RunReply of_survivors(const RunReply& lost, std::uint64_t walks);
+
+/// Throws BadInput if a kind of reply is given that a mean cannot be.
+void require_kind_of_reply(std::optional<ReplyKind> kind, const Quantity& quantity);
 
 /// The interval of a count may be one of counts, since no other reaches as far as 2.
 [[nodiscard]] Band as_probabilities(Band ends, std::uint64_t walks);

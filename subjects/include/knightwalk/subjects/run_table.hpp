@@ -22,6 +22,8 @@ struct CaseRuns {
   std::vector<std::int64_t> sources{};
   /// False if their seeds are not known, so that their order means nothing.
   bool is_in_order = true;
+  /// Whether it is known that the walks of a run are not independent.
+  bool is_dependent = false;
 };
 
 /// What a table of runs leaves unsaid.

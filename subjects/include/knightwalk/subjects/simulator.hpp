@@ -23,7 +23,7 @@ struct RunRequest {
 
 /// What one run came to.
 struct RunReply {
-  /// Survivors over walks, if those were counted.
+  /// Survivors over walks, if those were counted. For a total, the mean over the walks.
   Probability estimate;
   std::optional<std::uint64_t> survivors{};
   /// The simulator's own confidence interval.
@@ -61,18 +61,20 @@ class Simulator {
     /// Whether it is known that the walks of a run are not independent.
     bool is_dependent = false;
     std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
+    /// The longest wait for a reply, in seconds.
+    double timeout = HUGE_VAL;
   };
 
   explicit Simulator(Parts parts) : parts_(std::move(parts)) {}
 
   /// From a function of (a Case or a Problem, walks, seed). An integer that it returns is a count
   /// of survivors, and a double or a Probability an estimate; it may also return a Tally or a
-  /// RunReply.
+  /// RunReply. For a total, any number is the mean.
   template <std::invocable<const Case&, std::uint64_t, std::uint32_t> Function>
   Simulator(Function run)  // NOLINT(*-explicit-*)
       : Simulator(
             one_by_one("the simulator", [run = std::move(run)](const RunRequest& asked) mutable {
-              return reply_of(run(asked.problem, asked.walks, asked.seed), asked.walks);
+              return reply_of(run(asked.problem, asked.walks, asked.seed), asked);
             })) {}
 
   /// From a function of (n, k, row, col, walks, seed), for the knight on square boards.
@@ -81,7 +83,7 @@ class Simulator {
       : Simulator(
             one_by_one("the simulator", [run = std::move(run)](const RunRequest& asked) mutable {
               const auto [n, k, row, col] = four_numbers(asked.problem);
-              return reply_of(run(n, k, row, col, asked.walks, asked.seed), asked.walks);
+              return reply_of(run(n, k, row, col, asked.walks, asked.seed), asked);
             })) {
     parts_.takes_rectangles = false;
   }
@@ -108,12 +110,14 @@ class Simulator {
 
  private:
   template <class Result>
-  static RunReply reply_of(const Result& result, std::uint64_t walks) {
+  static RunReply reply_of(const Result& result, const RunRequest& asked) {
+    [[maybe_unused]] const std::uint64_t walks = asked.walks;
     if constexpr (std::same_as<Result, RunReply>) {
       return result;
     } else if constexpr (std::same_as<Result, Tally>) {
       return result.walks == walks ? RunReply::of(result) : RunReply{result.estimate()};
     } else if constexpr (std::integral<Result>) {
+      if (asked.problem.quantity().is_total()) return {static_cast<double>(result)};
       if (std::cmp_less(result, 0))
         return {static_cast<double>(result) / static_cast<double>(walks)};
       return RunReply::of({walks, static_cast<std::uint64_t>(result)});

@@ -16,7 +16,7 @@ namespace knightwalk {
 struct SolutionOptions {
   /// By default knightProbability, knight_probability or KnightProbability.
   std::string function{};
-  /// The order of its four arguments.
+  /// The order of its four arguments. A whole number may stand for {k}, as it must for ever.
   std::string ask = OutsideOptions().ask;
   double timeout = OutsideOptions().timeout;
   /// Whether it runs with all the rights of this process instead.

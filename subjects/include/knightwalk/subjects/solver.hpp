@@ -97,7 +97,7 @@ struct SolverNotes {
 };
 
 /// A case as (n, k, row, col). Throws BadInput unless it is for the knight, from a cell of a square
-/// board without holes.
+/// board without holes, with a finite horizon. The quantity may be a total.
 [[nodiscard]] std::array<int, 4> four_numbers(const Case& problem);
 
 /// Anything that answers cases: a built-in method, a lambda, an outside program, a file of answers

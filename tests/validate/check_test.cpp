@@ -40,6 +40,21 @@ TEST(Check, QuicklyExposesAndNamesEveryPlantedMistake) {
   }
 }
 
+TEST(QuickCases, OfAGridTryEveryPieceOnEveryPickedBoard) {
+  Grid grid{.steps = Steps::range(0, 100)};
+  std::vector<std::string> expected;
+  for (const Moves& piece : {Moves(), parse_moves("king"), parse_moves("0:1 1:0")}) {
+    for (const Board& board : parse_boards("1..25")) grid.models.emplace_back(board, piece);
+    for (const Board& board : parse_boards("1..4,7,13,19,25"))
+      expected.push_back(Model(board, piece).description());
+  }
+  const Cases cases = quick_cases_of(grid);
+  std::vector<std::string> tried;
+  for (const Model& model : cases.outline().models) tried.push_back(model.description());
+  EXPECT_EQ(tried, expected);
+  EXPECT_LE(cases.count(), 3 * 500);
+}
+
 TEST(Check, FindsTheSmallestFailureWithOrWithoutFailingFast) {
   for_all([] {
     const std::int64_t modulus = any_between(2, 60);

@@ -1,6 +1,7 @@
 #include "knightwalk/validate/suites.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -27,6 +28,30 @@ Grid with_few_starts(const Grid& grid, const Model& model, Steps steps, std::uin
     few.starts.emplace_back(starts.part(pick, 1).front());
   }
   return few;
+}
+
+/// About `cases` of the grid's cases on one model, but no fewer than 7 starts at 8 horizons.
+Grid with_few_cases(const Grid& grid, const Model& model, std::uint64_t cases) {
+  const std::uint64_t starts =
+      std::min(StartList(model, grid.starts).size(),
+               std::max<std::uint64_t>(7, cases / std::min<std::uint64_t>(grid.steps.size(), 20)));
+  std::vector<Horizon> steps;
+  for (const std::uint64_t step :
+       picks_from(grid.steps.size(), 4, std::max<std::uint64_t>(8, cases / starts) - 4))
+    steps.push_back(grid.steps.horizon(step));
+  return with_few_starts(grid, model, Steps(steps), starts);
+}
+
+/// In the order in which the pieces first appear. Models without a piece form one group.
+std::vector<std::vector<Model>> by_piece(const std::vector<Model>& models) {
+  std::map<std::optional<std::string>, std::size_t> group_of;
+  std::vector<std::vector<Model>> groups;
+  for (const Model& model : models) {
+    const auto [place, is_new] = group_of.try_emplace(field_text(model, "moves"), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(model);
+  }
+  return groups;
 }
 
 }  // namespace
@@ -60,24 +85,12 @@ Cases quick_cases(bool with_rectangles) {
 Cases quick_cases_of(const Grid& grid) {
   constexpr std::uint64_t kFewCases = 500;
   if (count_cases(grid) <= kFewCases) return grid;
-  const std::vector<Model> models = models_of(grid);
-  std::set<std::uint64_t> picks = picks_from(models.size(), 4, 4);
-  // No piece is left out.
-  for (std::size_t i = 1; i < models.size(); ++i) {
-    if (field_text(models[i], "moves") != field_text(models[i - 1], "moves")) picks.insert(i - 1);
-  }
   std::vector<Grid> grids;
-  for (const std::uint64_t pick : picks) {
-    const Model& model = models[pick];
-    const std::uint64_t share = kFewCases / picks.size();
-    const std::uint64_t starts = std::min(
-        StartList(model, grid.starts).size(),
-        std::max<std::uint64_t>(7, share / std::min<std::uint64_t>(grid.steps.size(), 20)));
-    std::vector<Horizon> steps;
-    for (const std::uint64_t step :
-         picks_from(grid.steps.size(), 4, std::max<std::uint64_t>(8, share / starts) - 4))
-      steps.push_back(grid.steps.horizon(step));
-    grids.push_back(with_few_starts(grid, model, Steps(steps), starts));
+  // Each piece comes with the same list of boards, and so is tried on the same picks.
+  for (const std::vector<Model>& models : by_piece(models_of(grid))) {
+    const std::set<std::uint64_t> boards = picks_from(models.size(), 4, 4);
+    for (const std::uint64_t board : boards)
+      grids.push_back(with_few_cases(grid, models[board], kFewCases / boards.size()));
   }
   return Cases(std::move(grids));
 }

@@ -78,8 +78,16 @@ function(knightwalk_parallel target)
   target_link_libraries(${target} PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
   # The kernels keep vectors in arrays, which Arm's sizeless SVE vectors do not allow. SSSE3 is
   # little faster than no vectors, and nearly every processor that has it has SSE4 too.
+  set(disabled HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)
+  # The sanitizers find nothing in kernels that this processor cannot run.
+  if(KNIGHTWALK_SANITIZE AND EXISTS /proc/cpuinfo)
+    file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512f LIMIT_COUNT 1)
+    if(NOT has_avx512)
+      string(APPEND disabled |HWY_AVX3|HWY_AVX3_DL)
+    endif()
+  endif()
   target_compile_definitions(${target} PRIVATE HWY_WANT_AVX3_DL HWY_COMPILE_ALL_ATTAINABLE
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+    "HWY_DISABLED_TARGETS=(${disabled})")
   # Highway includes these files again for each instruction set, so they must stand alone.
   foreach(kernels IN LISTS ARGN)
     set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -8,13 +8,14 @@ cores=$(getconf _NPROCESSORS_ONLN)
 program_packages=(g++ make cmake libboost-dev libhwy-dev librandom123-dev libfmt-dev libcli11-dev
   libgmp-dev nlohmann-json3-dev bubblewrap)
 dev_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev python3 libxml2-utils
-  libopenmpi-dev openmpi-bin)
+  libopenmpi-dev openmpi-bin mold)
 # From version 21 on, clang-tidy skips the libraries' headers, which took most of its time.
 clang_packages=(clang-22 llvm-22 libclang-rt-22-dev libomp-22-dev)
 lint_packages=("${clang_packages[@]}" clang-tidy-22 clang-format shellcheck flake8 mypy eslint
   node-typescript rustfmt)
 language_packages=(default-jdk-headless nodejs golang-go rustc)
-python_packages=(python3-dev pybind11-dev python3-numpy python3-scipy python3-pandas python3-pytest
+binding_packages=(python3-dev pybind11-dev)
+python_packages=("${binding_packages[@]}" python3-numpy python3-scipy python3-pandas python3-pytest
   python3-nbclient python3-ipykernel)
 browser_packages=(chromium chromium-driver python3-selenium fonts-liberation)
 
@@ -49,10 +50,11 @@ install_missing() {
     give_up "the packages could not be installed; $remedy"
 }
 
-# install_for program|dev|lint|all: each includes the ones before it.
+# install_for program|dev|bindings|lint|all: each includes the ones before it.
 install_for() {
   local packages=("${program_packages[@]}")
   [[ $1 == program ]] || packages+=("${dev_packages[@]}")
+  [[ $1 != bindings ]] || packages+=("${binding_packages[@]}")
   [[ $1 != lint && $1 != all ]] ||
     packages+=("${lint_packages[@]}" "${language_packages[@]}" "${python_packages[@]}")
   [[ $1 != all ]] || packages+=("${browser_packages[@]}")
@@ -67,6 +69,9 @@ quietly() {
   return 1
 }
 
+# Compilers run faster when malloc asks for huge pages.
+with_huge_pages() { GLIBC_TUNABLES=glibc.malloc.hugetlb=1 "$@"; }
+
 # configure PRESET [OPTIONS OF cmake]
 configure() {
   (cd "$root" && quietly cmake --preset "$@") || give_up "CMake could not set up the build; see above"
@@ -75,6 +80,6 @@ configure() {
 # build PRESET [OPTIONS OF cmake --build]
 build() {
   configure "$1"
-  (cd "$root" && quietly cmake --build --parallel "$cores" --preset "$@") ||
+  (cd "$root" && quietly with_huge_pages cmake --build --parallel "$cores" --preset "$@") ||
     give_up "the build failed; see above"
 }

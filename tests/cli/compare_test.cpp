@@ -20,7 +20,8 @@ TEST(Compare, PassesTwoCorrectRunsOfEachCommand) {
        {"simulate --board 5 --steps 1,9 --method walkers", "simulate 8 300 0 0",
         "validate --board 3,4 --show all", "validate --board 4", "audit --quick",
         "converge --method walkers --walks 1e4,1e5",
-        "power --plant tiny-cut --walks 1e6 --replicates 2", "lifetime --board 4 --steps 3",
+        "power --board 3,4 --steps 0..100 --plant tiny-cut --walks 1e6 --replicates 2",
+        "lifetime --board 4 --steps 3",
         "exact --board 9 --start center --steps 3 --traps 0.05 --layouts 400",
         "check --quick --show all", "validate --board 4 --traps 0.1 --layouts 3",
         "simulate 9 5 4 4 --traps 0.001"}) {

@@ -119,7 +119,7 @@ TEST(Tables, AreWrittenForLatexAndMarkdown) {
   for (const std::string command :
        {"simulate 8 10 0 0", "lifetime 8 0 0 --steps 2", "exact 4 1 0 0 --distribution",
         "audit --quick", "check --quick --plant extra-step", "converge --walks 1e3",
-        "power --plant extra-step --walks 1e6"}) {
+        "power 8 10 0 0 --plant extra-step --walks 1e6"}) {
     const std::vector<std::string> lines = split(program(command + " --format markdown").out, "\n");
     ASSERT_GE(lines.size(), 3) << command;
     EXPECT_EQ(std::count(lines[0].begin(), lines[0].end(), '|'),

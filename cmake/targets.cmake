@@ -50,7 +50,7 @@ function(knightwalk_module name)
   list(TRANSFORM module_USES PREPEND knightwalk_)
   add_library(knightwalk_${name} STATIC ${module_SOURCES})
   set_target_properties(knightwalk_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
-    OPTIMIZE_DEPENDENCIES ON EXPORT_NAME ${name}_module)
+    EXPORT_NAME ${name}_module)
   target_include_directories(knightwalk_${name} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(knightwalk_${name} PUBLIC ${module_USES}

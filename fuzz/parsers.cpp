@@ -1,6 +1,7 @@
 // libFuzzer's entry for all that reads users' text. The first byte picks the parser. A refusal is
 // fine; any other exception, or a value that changes when written and read again, is a finding.
 #include <cmath>
+#include <numeric>
 #include <regex>
 #include <sstream>
 
@@ -19,6 +20,8 @@ void read_answers(const std::string& text) {
   std::stringbuf bytes(text);
   AnswerContext context;
   if (text.ends_with('\r')) context.board = Board(4, 3, {{3, 0}, {3, 2}});
+  if (text.ends_with('\t'))
+    context = {.models = {Chain::from_transitions({{"a", "1", 1}})}, .steps = Horizon(1)};
   const AnswerFile file(bytes, "fuzz", context);
   const Cases cases = file.cases();
   insist(cases.count() > 0);
@@ -45,18 +48,24 @@ void insist_on_one_value(const Case& problem) {
   insist(table <= fraction * (1 + 1e-13) && table >= fraction * (1 - 1e-13));
 }
 
-/// Any labels follow a '|'.
+/// Any labels follow a '^'.
 void read_chain(std::string_view text) {
-  const std::size_t bar = std::min(text.find('|'), text.size());
-  // A table's one line may name any state, and each state takes memory.
-  if (std::regex_search(text.begin(), text.end(), std::regex("[0-9_]{6}|[eE][+0-9]"))) return;
+  const std::size_t bar = std::min(text.find('^'), text.size());
+  // Matrix Market's header may claim any number of states, and each state takes memory.
+  if (text.find("%%") != std::string_view::npos &&
+      std::regex_search(text.begin(), text.end(), std::regex("[0-9_]{6}|[eE][+0-9]")))
+    return;
   // Few random rows sum to 1, so the length also picks what the numbers are.
   const std::size_t kind = text.size() % kEntries.size();
   const Chain chain = parse_chain(
       text.substr(0, bar), text.substr(std::min(bar + 1, text.size())),
       kEntries[kind].value == Entries::rates ? std::nullopt : std::optional(kEntries[kind].value));
-  for (const auto& label : chain.labels()) insist(parse_states(label.first, chain) == label.second);
+  for (const auto& label : chain.labels())
+    insist(!chain.names().empty() || parse_states(label.first, chain) == label.second);
   if (chain.states() > 100) return;
+  std::vector<State> all(chain.names().size());
+  std::iota(all.begin(), all.end(), 0);
+  insist(all.empty() || parse_states(states_text(all, chain), chain) == all);
   const Case problem{chain, Start::state(chain.states() - 1), 2};
   insist_on_one_value(problem);
 }

@@ -354,23 +354,16 @@ void Table::find_headings(std::size_t first, std::string_view comment, const Kno
   if (!opening_.empty() && first > 0 && headings_.empty()) opening_.front().blanks = {};
 }
 
-/// Those at the left of a spreadsheet's table, and an index before the rows' own names.
+/// A spreadsheet's table need not begin in its first column.
 void Table::drop_idle_columns() {
-  for (; headings_.size() > 2 && (headings_[0].empty() || headings_[0] == "Unnamed: 0");
-       ++idle_columns_) {
-    Names column;
-    bool has_names_beside = false;
-    for (std::size_t at = 0; at < std::min(opening_.size(), kTopLines); ++at) {
-      const Names fields = row(at);
-      column.push_back(fields.empty() ? "" : fields[0]);
-      has_names_beside |=
-          fields.size() > 1 && is_word(fields[1]) && std::ranges::count(headings_, fields[1]) > 0;
-    }
-    if (std::ranges::count(column, "") < std::ssize(column) &&
-        !(has_names_beside && std::ranges::all_of(column, is_whole_number)))
-      return;
+  const auto begins_empty = [&](const Line& line) {
+    Splitter splitter;
+    const Fields fields = fields_of(line, splitter);
+    return !fields.empty() && fields.front().empty();
+  };
+  for (; headings_.size() > 2 && headings_[0].empty() && std::ranges::all_of(opening_, begins_empty);
+       ++idle_columns_)
     headings_.erase(headings_.begin());
-  }
 }
 
 void Table::take_headings_as_a_row() {

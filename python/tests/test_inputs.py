@@ -57,6 +57,27 @@ def test_a_frame_is_aligned_by_its_labels():
         assert ever(COHORT.sort_index(axis=1), 0, target) == fractions.Fraction(7, 11)
 
 
+def test_states_keep_their_names():
+    rows = {"very ill": {"very ill": 0.5, "a,b": 0.25, (0, 1): 0.25}, "a,b": {}}
+    assert kw.exact(chain=rows, steps=1)["start"].tolist() == ["very ill", "a,b", "(0, 1)"]
+    assert ever(rows, "very ill", ["a,b"]) == fractions.Fraction(1, 2)
+    assert ever(rows, "very ill", ["a,b", (0, 1)]) == 1
+    assert kw.exact(chain=COHORT.sort_index(axis=1), steps=1)["start"].tolist() == STATES
+
+
+def test_what_numpy_and_pandas_save_or_print_is_read(tmp_path):
+    frame = COHORT.rename(index={"ill": "very ill"}, columns={"ill": "very ill"})
+    table = frame.stack().rename_axis(["from", "to"]).reset_index(name="p")
+    path = tmp_path / "chain.npy"
+    for text in (frame.to_csv(), frame.to_string(line_width=25), table.to_csv(), str(table),
+                 repr(frame.to_numpy()), np.array2string(frame.to_numpy(), max_line_width=15)):
+        path.write_text(text)
+        assert ever(path, 0, 3) == fractions.Fraction(7, 11), text
+    np.save(path, COHORT.to_numpy())
+    np.save(tmp_path / "answers.npy", [7 / 11, 6 / 11, 0, 1])
+    assert kw.check(chain=path, target=3, steps="inf", answers=tmp_path / "answers.npy")
+
+
 def test_whole_numbers_as_labels_are_the_states():
     from_one = pd.DataFrame(COHORT.to_numpy(), index=range(1, 5), columns=list("1234"))
     found = kw.exact(chain=from_one[list("4321")], target=4, steps="inf")
@@ -86,7 +107,7 @@ def test_frames_and_index_arrays_are_masks_and_cells():
 
 @pytest.mark.parametrize("problem, words", [
     (dict(chain=COHORT.reset_index()), "index_col"),
-    (dict(chain=COHORT.rename(columns=str.upper)), "has no column"),
+    (dict(chain=COHORT.rename(columns={"ill": "sick"})), "has no column"),
     (dict(chain=COHORT.replace(0, np.nan)), "missing values"),
     (dict(chain=COHORT, target="gone"), "'cured'"),
     (dict(board=3, blocked=pd.DataFrame([[0, 1], [1, 0]])), "astype"),

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "knightwalk/knightwalk.hpp"
+#include "knightwalk/model/board_matrix.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
@@ -37,6 +38,9 @@ TEST(HazardFile, IsTheSameHoweverItWasSaved) {
       ",0,1,2\n0,0.0,0.1,1.0\n1,0.25,0.0,0.9\n", "0,1,2\n0.0,0.1,1.0\n0.25,0.0,0.9\n",
       "y,0,1,2\n0,0.0,0.1,1.0\n1,0.25,0.0,0.9\n", "y,a,b,c\n0.0,0,0.1,1\n0.5,0.25,0,0.9\n",
       ",10,20,30\n5,0,0.1,1\n15,0.25,0,0.9\n",
+      // Lists, Markdown, and what R prints.
+      "array([[0.  , 0.1 ,\n 1.  ], [0.25, 0.  , 0.9 ]])", "|a|b|c|\n|-|-|-|\n|0|.1|1|\n|.25|0|.9|",
+      "     [,1] [,2] [,3]\n[1,] 0.00  0.1  1.0\n[2,] 0.25  0.0  0.9\n",
       // Titles.
       "Risks,,\n,,\n0,0.1,1\n0.25,0,0.9\n", "site,a,b,c,\nup,0,0.1,1,\n\ndown,0.25,0,0.9,\n",
       "Hazard map\n0 0.1 1\n0.25 0 0.9\n", "Risks of 2024,,\n,,\na,b,c\n0,0.1,1\n0.25,0,0.9\n",
@@ -54,6 +58,20 @@ TEST(HazardFile, IsTheSameHoweverItWasSaved) {
   for (const std::string& text : saved) EXPECT_EQ(parse_hazards(text), clean) << text;
   EXPECT_NE(parse_hazards("0 0.1 1\n0.25 0 0.8\n"), clean);
   EXPECT_EQ(parse_hazards("0\n0.1\n1\n0.25\n0\n0.9\n", Board(2, 3)), clean);
+}
+
+TEST(BoardMatrix, KeepsAFirstRowOfValuesAboveOne) {
+  const auto values = [](std::string_view text, const std::optional<Board>& board = {}) {
+    std::vector<double> found;
+    const auto take = [&](std::int64_t /*index*/, double value) { found.push_back(value); };
+    std::ignore = parse_board_matrix(text, board, {.noun = "depth", .take = take});
+    return found;
+  };
+  EXPECT_THAT(values("1,2,3\n4,5,6"), testing::ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(values(",0,1,2\n0,4,5,6"), testing::ElementsAre(4, 5, 6));
+  EXPECT_THAT(refusal([&] { return values("0,1,2\n4,5,6"); }), HasSubstr("may be depths"));
+  EXPECT_EQ(values("0,1,2\n4,5,6", Board(1, 3)).size(), 3);
+  EXPECT_EQ(values("0,1,2\n4,5,6", Board(2, 3)).size(), 6);
 }
 
 TEST(HazardFile, BlocksARastersCellsWithoutData) {

@@ -41,6 +41,8 @@ TEST(AnswerFile, ReadsTheSameHoweverItWasSaved) {
            "\"a, b\",3,2,0,0,1/16\n,8,1,0,1,.5\n"),
           "```\n  3  2 0 0 0.0625\n  \uFF18  1 0 1 0.5\n```",
           "3,2,0,0,0.0625\r3,2,0,0,1/16\r8,1,0,1,0.5\r",
+          "   n  k  row  col       p\n0  3  2    0    0  0.0625\n1  8  1    0    1  0.5000\n",
+          "sep=;\n% mine\nn;k;r;c;p\n3;2;0;0;0,0625\n8;1;0;1;0,5\n",
           "[Run 3]\n8x8,1,0,1,0.5 # odd\n3,2,0,0,0.0625 // fine\n",
           "n,k,x,y,p (%)\n3,2,0,0,6.25\nn,k,x,y,p (%)\n8.0,1,0,1,50\n",
           "| n | k | start | p |\n|---|---|---|---|\n| 3 | 2 | a3 | 0.0625 |\n|8|1|b8|0.5|\n",
@@ -253,6 +255,44 @@ TEST(AnswerFile, GivesOneCountAndVerdictInAnyOrderOfItsRows) {
     return results.size() == 1 && (cases == 0 || cases == rows.size());
   });
   EXPECT_GT(std::min(judged, refused), 10);
+}
+
+CheckVerdict check_on_a_chain(const std::string& text, std::string_view chain) {
+  const Chain walk = parse_chain(chain);
+  return check_text(text, {.models = {walk.with_ends({}, {{2}})}, .steps = Horizon::ever()});
+}
+
+TEST(AnswerFile, MayBeAVectorOfValuesForAChainsStates) {
+  // The second value should be 0.5.
+  constexpr std::string_view kRuin = "3 4\n0 0 1\n1 0 0.5\n1 2 0.5\n2 2 1\n";
+  const auto is_second_wrong = [&](const std::string& text) {
+    const CheckVerdict verdict = check_on_a_chain(text, kRuin);
+    return verdict.cases == 3 && verdict.rejected == 1 && verdict.first_failure->got == 0.25 &&
+           verdict.first_failure->problem.start == Start::state(1);
+  };
+  for (const std::string text :
+       {"0.0\n0.25\n1.0\n", "Results\nvalue\n0\n0,25\n1\n", "0,0\n0,25\n1\n", "v = [\n0.0\n0.25\n1.0\n];\n", "0=0.0\n1=0.25\n2=1.0\n",
+        "Results (including zeros) for filter true:\n2:(2,true)=1.0\n0:(0,false)=0.0\n1:(1,false)=0.25\n",
+        "(0)=0\n(1)=0.25\n(2)=1\n", "[0.   0.25\n 1.  ]", "array([0.  , 0.25, 1.  ])", "{0, 1/4, 1}", "0,0.25,1\n",
+        "[1] 0.00 0.25\n[3] 1.00\n", "\"\",\"x\"\n\"1\",0\n\"2\",0.25\n\"3\",1\n", ",0\n0,0.0\n1,0.25\n2,1.0\n",
+        "0    0.00\n1    0.25\n2    1.00\ndtype: float64\n",
+        R"([{"s": 0, "v": 0}, {"s": 1, "v": 0.25}, {"s": 2, "v": 1}])"})
+    EXPECT_EQ(refusal([&] { EXPECT_TRUE(is_second_wrong(text)) << text; }), "it was accepted") << text;
+  for (const std::string text : {"0\n0.5\n", "0\n0.5\n1\n1\n"})
+    EXPECT_THAT(refusal([&] { return check_on_a_chain(text, kRuin); }), HasSubstr("chain of 3 states"));
+  EXPECT_THAT(refusal([&] { return check_on_a_chain("0=0\n1 0.5\n", kRuin); }), HasSubstr("line 2"));
+}
+
+TEST(AnswerFile, NamesStatesAndMixtures) {
+  constexpr std::string_view kChain = "from,to,p\n#1,Very ill,1\nVery ill,=Dead,.5\nVery ill,#1,.25\nVery ill,Cured,.25";
+  const CheckVerdict verdict = check_on_a_chain(
+      "state,value\n#1,2/3\n\"Very ill*0.5,Cured*0.5\",1/3\n\" =Dead\",1\n\"=Dead*3,Cured*1\",0.5\n", kChain);
+  EXPECT_EQ(verdict.cases, 4);
+  ASSERT_EQ(verdict.rejected, 1);
+  EXPECT_EQ(verdict.first_failure->got, 0.5);
+  EXPECT_TRUE(check_on_a_chain(",0\nCured,0\nVery ill,2/3\n", kChain).passed());
+  EXPECT_THAT(refusal([&] { return check_on_a_chain("state,value\nCured,0\nVery il,1\n", kChain); }),
+              AllOf(HasSubstr("line 3"), HasSubstr("'Very ill'")));
 }
 
 TEST(Replay, KeepsTheMeaningOfTheOtherRows) {

@@ -20,8 +20,24 @@ bool are_dense(std::uint64_t end, std::uint64_t states) {
   return end <= std::min<std::uint64_t>(kMaxStates, 100'000 + 10 * states);
 }
 
-bool names_totals(std::string_view name) {
-  return is_among(name, "|total|totals|sum|all|row total|row sum|rowsum|grand total|check|");
+/// What two spellings of one name share. They may differ in the case of letters, in the form of a
+/// number or of an accent, and in R's point for a space.
+std::string loose_spelling(std::string_view name) {
+  const std::string text = folded(plain_number(name));
+  std::string loose;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const bool is_accented_letter = byte >= 0xC3 && byte <= 0xC5;
+    if (is_accented_letter || byte == 0xCC) {
+      // The other is a combining accent, which follows its letter.
+      if (!is_accented_letter && !loose.empty()) loose.pop_back();
+      loose += '\1';
+      ++at;
+    } else {
+      loose += byte == '.' ? ' ' : text[at];
+    }
+  }
+  return loose;
 }
 
 double value_of(double cell) { return cell; }
@@ -51,6 +67,10 @@ bool is_a_hole(Cell cell) {
 }
 
 }  // namespace
+
+bool names_totals(std::string_view name) {
+  return is_among(name, "|total|totals|sum|all|row total|row sum|rowsum|grand total|check|");
+}
 
 std::string plain_number(std::string_view name) {
   const std::optional<std::uint64_t> number = whole_number_in(name);
@@ -132,7 +152,7 @@ std::vector<std::string> NamedTransitions::order_by_row(Source source) {
   std::unordered_map<std::string, std::size_t> first_alike;
   for (std::size_t state = 0; state < names.size(); ++state) {
     const std::size_t other =
-        first_alike.try_emplace(folded(plain_number(names[state])), state).first->second;
+        first_alike.try_emplace(loose_spelling(names[state]), state).first->second;
     if (other == state || state < with_rows) continue;
     throw LineFault(
         std::max(lines[state], lines[other]),
@@ -176,17 +196,21 @@ void NamedMatrix::index_columns() {
     if (!place_of_name_.emplace(columns_[place], place).second)
       refuse_name_twice(columns_[place], "columns");
   }
-  for (State place = 0; place < columns_.size(); ++place)
-    place_of_name_.emplace(plain_number(columns_[place]), place);
+}
+
+std::optional<State> NamedMatrix::column_named(std::string_view name) const {
+  if (const auto found = place_of_name_.find(std::string(name)); found != place_of_name_.end())
+    return found->second;
+  const auto is_alike = [loose = loose_spelling(name)](const std::string& column) {
+    return loose_spelling(column) == loose;
+  };
+  if (std::ranges::count_if(columns_, is_alike) != 1) return std::nullopt;
+  return static_cast<State>(std::ranges::find_if(columns_, is_alike) - columns_.begin());
 }
 
 /// R and pandas number an axis that has no names, and R puts a V or an X before a column's number.
 void NamedMatrix::align_first_row(std::string_view name) {
-  const auto has_column = [&] {
-    return place_of_name_.contains(std::string(name)) ||
-           place_of_name_.contains(plain_number(name));
-  };
-  are_rows_aligned_ = has_column();
+  are_rows_aligned_ = column_named(name).has_value();
   if (are_rows_aligned_ || columns_.empty()) return;
   std::vector<std::string> numbers = columns_;
   if (std::ranges::all_of(columns_, [](const std::string& column) {
@@ -212,18 +236,19 @@ void NamedMatrix::align_first_row(std::string_view name) {
 std::optional<State> NamedMatrix::place_of_row(std::optional<std::string_view> name) {
   if (name && rows_ == 0) align_first_row(*name);
   if (name && are_rows_aligned_) {
-    auto column = place_of_name_.find(std::string(*name));
-    if (column == place_of_name_.end()) column = place_of_name_.find(plain_number(*name));
-    if (column == place_of_name_.end() && names_totals(*name) && rows_ > 0) return std::nullopt;
-    if (column == place_of_name_.end()) {
+    const std::optional<State> column = column_named(*name);
+    if (!column && names_totals(*name) && rows_ > 0) return std::nullopt;
+    if (!column) {
       require_name(*name);
       throw BadInput(fmt::format(
           "the row {} has no column, so the names of the rows and the columns differ; the nearest "
           "are {}. Correct it, or add a column of zeros for a state that no walk enters",
           in_quotes(*name), nearest_names(*name, columns_)));
     }
-    if (has_row_[column->second]) refuse_name_twice(*name, "rows");
-    return column->second;
+    if (has_row_[*column]) refuse_name_twice(*name, "rows");
+    // R and spreadsheets change headings, so the row has the true spelling.
+    if (!whole_number_in(*name)) columns_[*column] = *name;
+    return column;
   }
   if (rows_ == width_) {
     throw BadInput(fmt::format(

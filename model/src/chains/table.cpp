@@ -74,6 +74,7 @@ Chain read_transitions(Table& table, const TableColumns& columns, bool are_colum
           "it has {} where {} belong; complete it, or quote a value that holds the separator",
           counted(fields.size(), "field"), width));
     }
+    if (fields[to].empty() && names_totals(fields[from])) return;
     const auto state = [&](std::string_view name) {
       const State found = named.state(name, row.line.number);
       if (found < kMaxStates || are_columns_known || !is_number(name) ||
@@ -120,25 +121,64 @@ bool has_bare_index(const Table& table) {
          (!table.is_all_at_hand() || table.rows_at_hand() + 1 == table.row(0).size());
 }
 
+struct MatrixColumns {
+  /// That of the rows' names.
+  std::optional<std::size_t> names{};
+  /// It, and any of notes.
+  std::vector<std::size_t> texts{};
+
+  [[nodiscard]] bool holds_numbers(std::size_t column) const {
+    return std::ranges::find(texts, column) == texts.end();
+  }
+};
+
+MatrixColumns matrix_columns(const Table& table) {
+  MatrixColumns columns;
+  if (table.has_row_names() || has_bare_index(table)) columns = {0, {0}};
+  const std::vector<std::string>& headings = table.headings();
+  std::vector<std::vector<std::string>> rows;
+  for (std::size_t at = 0; at < std::min<std::size_t>(table.rows_at_hand(), 50); ++at)
+    rows.emplace_back(table.row(at)).resize(headings.size());
+  for (std::size_t at = 0; at < headings.size() && rows.size() > 1; ++at) {
+    const auto has_a_value = [&](const auto& row) { return number_in(row[at]).has_value(); };
+    const auto has_a_word = [&](const auto& row) { return row[at].size() > 1; };
+    const auto names_a_state = [&](std::size_t column) {
+      const std::string& field = rows[0][column];
+      return !field.empty() && !number_in(field) && std::ranges::count(headings, field) > 0;
+    };
+    const bool has_names = names_a_state(at) && !(columns.names && names_a_state(*columns.names));
+    if (has_names) columns.names = at;
+    const bool has_notes = std::ranges::none_of(rows, has_a_value) && std::ranges::any_of(rows, has_a_word);
+    if ((has_names || has_notes) && columns.holds_numbers(at)) columns.texts.push_back(at);
+  }
+  return columns;
+}
+
 Chain read_matrix(Table& table, GivenEntries entries) {
   const std::vector<std::string>& headings = table.headings();
   // Numbers that look like headings are a row if the matrix needs it.
   if (table.is_all_at_hand() && table.rows_at_hand() + 1 == headings.size() &&
       is_number(headings.front()))
     table.take_headings_as_a_row();
-  const std::size_t names = table.has_row_names() || has_bare_index(table) ? 1 : 0;
-  std::vector<std::string> columns(headings.begin() + (headings.empty() ? 0 : names),
-                                   headings.end());
-  const std::size_t width = headings.empty() ? table.row(0).size() - names : columns.size();
-  NamedMatrix matrix(std::move(columns), width, table.heading_line());
+  const MatrixColumns columns = matrix_columns(table);
+  std::vector<std::string> names;
+  for (std::size_t at = 0; at < headings.size(); ++at) {
+    if (columns.holds_numbers(at)) names.push_back(headings[at]);
+  }
+  const std::size_t width = headings.empty() ? table.row(0).size() - columns.texts.size() : names.size();
+  NamedMatrix matrix(std::move(names), width, table.heading_line());
+  std::vector<std::string_view> cells;
   table.for_each_row([&](const Table::Row& row) {
-    const Fields cells = row.fields.subspan(names);
+    cells.clear();
+    for (std::size_t at = 0; at < row.fields.size(); ++at) {
+      if (columns.holds_numbers(at)) cells.push_back(row.fields[at]);
+    }
     if (entries == Entries::counts) std::ranges::for_each(cells, require_plain_count);
     if (headings.empty() && row.ends_with_an_empty_field && table.rows_at_hand() > cells.size())
-      throw BadInput(
-          "the matrix has a hole at the end of this row; fill it, with 0 for no transition");
-    matrix.add_row(names > 0 ? std::optional(row.fields.front()) : std::nullopt, cells,
-                   row.line.number);
+      throw BadInput("the matrix has a hole at the end of this row; fill it, with 0 for no transition");
+    std::optional<std::string_view> name;
+    if (columns.names) name = *columns.names < row.fields.size() ? row.fields[*columns.names] : "";
+    matrix.add_row(name, Fields(cells), row.line.number);
   });
   return std::move(matrix).finish(entries);
 }

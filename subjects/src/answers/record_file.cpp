@@ -61,6 +61,8 @@ Start named_start(const Record& record, const Model& model) {
     return model.middle().coordinates() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer"))
                                              : at;
   };
+  if (record[Role::start].empty() && record[Role::row].empty() && model.middle().coordinates() == 1)
+    throw BadInput("it names no state; complete or remove it");
   if (!record[Role::row].empty() || (record[Role::start].empty() && record[Role::x].empty()))
     return cell(Role::row, Role::col);
   if (record[Role::start].empty()) {
@@ -71,7 +73,7 @@ Start named_start(const Record& record, const Model& model) {
   }
   const std::vector<StartRule> rules = model.parse_starts(record[Role::start]);
   const std::optional<Start> start = rules.size() == 1 ? rules.front().on(model) : std::nullopt;
-  if (!start) throw BadInput("one answer cannot be for all starts; name a cell, or uniform");
+  if (!start) throw BadInput("one answer cannot be for several starts; name one, a mixture or uniform");
   return *start;
 }
 

@@ -19,7 +19,7 @@ std::vector<std::size_t> character_offsets(std::string_view text) {
 }
 
 std::string in_double_quotes(std::string_view name) {
-  return '"' + boost::replace_all_copy(std::string(name), "\"", "\"\"") + "\" ";
+  return '"' + boost::replace_all_copy(std::string(trimmed(name)), "\"", "\"\"") + "\" ";
 }
 
 /// Columns are set to the right, so each ends where a word ends in every line.

@@ -54,12 +54,15 @@ struct Shape {
       if (!field.empty()) ++(number_in(field) ? values : (is_word(field) ? words : others));
     }
     begins_with_a_value = !fields.empty() && number_in(fields.front());
+    const double last = fields.empty() ? 2 : number_in(fields.back()).value_or(2);
+    ends_with_a_chance = last < 1 || (last == 1 && separator != ' ');
   }
 
   /// Whether it cannot be a title above rows like `usual`.
   [[nodiscard]] bool is_a_row(const Shape& usual) const {
     return values > words + others || (begins_with_a_value && words == 0) ||
-           (values > 0 && width == usual.width && (words <= usual.words || begins_with_a_value));
+           (values > 0 && width == usual.width &&
+            (words <= usual.words || begins_with_a_value || ends_with_a_chance));
   }
 
   char separator;
@@ -68,6 +71,7 @@ struct Shape {
   std::ptrdiff_t words = 0;
   std::ptrdiff_t others = 0;
   bool begins_with_a_value = false;
+  bool ends_with_a_chance = false;
 };
 
 /// That of the last line in the run of like lines that holds the most values.
@@ -90,15 +94,17 @@ Shape usual_shape(std::span<const Table::Line> lines) {
 /// A remark below the table, such as its source. It holds no number but a year or the like.
 bool is_note(const Table::Line& line, char separator) {
   const std::string_view text = trimmed(line.text);
-  if (!is_word(text.substr(0, text.find_first_of(kFieldSeparators)))) return false;
   const std::vector<std::string> words = split(text, kFieldSeparators);
+  if (words.empty() || !is_word(words.front())) return false;
   const auto may_be_a_value = [](const std::string& word) {
     return is_number(word) && (!is_whole_number(word) || number_in(word) < 1000);
   };
   if (separator == ' ')
     return (line.blanks.any || words.front().ends_with(':')) && words.size() > 1 &&
            !may_be_a_value(words.back()) && Shape(text, ' ').values * 2 < std::ssize(words);
-  return fields_in(text, separator).size() == 1 && !may_be_a_value(words.back()) &&
+  const Names fields = fields_in(text, separator);
+  return std::ranges::count(fields, "") + 1 == std::ssize(fields) &&
+         !may_be_a_value(words.back()) &&
          (line.blanks.any || text.find(' ') != std::string_view::npos);
 }
 
@@ -165,6 +171,11 @@ bool heads_places(std::string_view heading) {
   return is_among(heading,
                   "|x|y|row|rows|col|index|id|lat|latitude|lon|longitude|northing|easting|"
                   "unnamed: 0|");
+}
+
+bool names_totals(std::string_view name) {
+  return name == "All" ||
+         is_among(name, "|total|totals|sum|row total|row sum|rowsum|grand total|check|");
 }
 
 Table::Table(Lines& lines, const KnowsHeadings& knows) : lines_(&lines) {
@@ -309,9 +320,9 @@ void Table::find_headings(std::size_t first, std::string_view comment, const Kno
     first = at + 1;
     return true;
   };
-  const auto takes_any_line = [&](const KnowsHeadings& test) {
+  const auto takes_known_line = [&] {
     for (std::size_t at = first + 1; at-- > 0;) {
-      if (takes_line(at, test)) return true;
+      if (takes_line(at, knows)) return true;
     }
     return false;
   };
@@ -333,13 +344,18 @@ void Table::find_headings(std::size_t first, std::string_view comment, const Kno
   const bool has_corner =
       first + 1 < opening_.size() && !first_row.empty() &&
       (first_row[0].empty() || is_set_in(opening_[first].text, opening_[first + 1].text));
-  const KnowsHeadings names_first_row = [&](Fields names) {
-    return names.size() > 2 && !first_row.empty() && is_word(first_row[0]) &&
-           std::ranges::count(names.subspan(1), first_row[0]) > 0;
+  // Faulty rows may stand between the headings and the first sound one.
+  const auto takes_line_with_its_name = [&] {
+    for (std::size_t at = first; separator_ != ' ' && !first_row.empty() && at-- > 0;) {
+      const Names names = fields_in(opening_[at].text, separator_);
+      if (names.size() > 2 && is_word(first_row[0]) && std::ranges::count(names, first_row[0]) > 0)
+        return takes_line(at);
+    }
+    return false;
   };
-  bool is_found = (knows && (takes_any_line(knows) || takes_comment(knows))) ||
-                  (has_corner && takes_line(first)) || takes_line(first - 1) || takes_line(first) ||
-                  takes_any_line(names_first_row) || takes_comment({});
+  bool is_found = (knows && (takes_known_line() || takes_comment(knows))) ||
+                  (has_corner && takes_line(first)) || takes_line_with_its_name() ||
+                  takes_line(first - 1) || takes_line(first) || takes_comment({});
   while (!is_found && first > 0 && first < opening_.size() && !opening_[first].blanks.any &&
          may_be_a_row(opening_[first - 1])) {
     top = --first;
@@ -361,7 +377,8 @@ void Table::drop_idle_columns() {
     const Fields fields = fields_of(line, splitter);
     return !fields.empty() && fields.front().empty();
   };
-  for (; headings_.size() > 2 && headings_[0].empty() && std::ranges::all_of(opening_, begins_empty);
+  for (;
+       headings_.size() > 2 && headings_[0].empty() && std::ranges::all_of(opening_, begins_empty);
        ++idle_columns_)
     headings_.erase(headings_.begin());
 }

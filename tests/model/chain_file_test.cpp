@@ -120,7 +120,7 @@ TEST(ChainFile, IsRefusedWithTheLineAndTheCause) {
            {"%%MatrixMarket matrix coordinate real general\n2 2 1\n0 1 1\n", 3, "out of range"},
            {"%%MatrixMarket matrix coordinate real general\n2 3 1\n1 1 1\n", 2, "not square"},
            {"2 3\n0 0 0.5\n0 0 0.5\n1 1 1\n", 3, "repeated from line 2"},
-           {"2 2 2\n0 0 0 1\n1 0 1 1\n", 2, "decision process"},
+           {"2 2 2\n0 0 0 1\n1 0 1 1\n", 1, "decision process"},
            {"mdp\n0 0 0 1\n", 1, "decision process"},
            {"@type: MDP\n@model\n", 1, "decision process"},
            {"ctmc\n0 1 3\n1 0 2\n", 1, "continuous-time"},

@@ -69,6 +69,7 @@ TEST(BoardMatrix, KeepsAFirstRowOfValuesAboveOne) {
   };
   EXPECT_THAT(values("1,2,3\n4,5,6"), testing::ElementsAre(1, 2, 3, 4, 5, 6));
   EXPECT_THAT(values(",0,1,2\n0,4,5,6"), testing::ElementsAre(4, 5, 6));
+  EXPECT_THAT(values(",a,b,Sum\nup,4,5,9\nTotal,4,5,9"), testing::ElementsAre(4, 5));
   EXPECT_THAT(refusal([&] { return values("0,1,2\n4,5,6"); }), HasSubstr("may be depths"));
   EXPECT_EQ(values("0,1,2\n4,5,6", Board(1, 3)).size(), 3);
   EXPECT_EQ(values("0,1,2\n4,5,6", Board(2, 3)).size(), 6);

@@ -68,10 +68,6 @@ bool is_a_hole(Cell cell) {
 
 }  // namespace
 
-bool names_totals(std::string_view name) {
-  return is_among(name, "|total|totals|sum|all|row total|row sum|rowsum|grand total|check|");
-}
-
 std::string plain_number(std::string_view name) {
   const std::optional<std::uint64_t> number = whole_number_in(name);
   return number ? std::to_string(*number) : std::string(name);
@@ -272,7 +268,7 @@ std::optional<State> NamedMatrix::place_of_row(std::optional<std::string_view> n
 template <class Cell>
 void NamedMatrix::add_row(std::optional<std::string_view> name, std::span<const Cell> cells,
                           std::uint32_t line) {
-  if (rows_ == 0 && cells.size() == columns_.size() && cells.size() > 1 &&
+  if (name && rows_ == 0 && cells.size() == columns_.size() && cells.size() > 1 &&
       names_totals(columns_.back()) && ends_in_its_total(cells)) {
     has_totals_ = true;
     columns_.pop_back();

@@ -14,9 +14,6 @@ namespace knightwalk::model_detail {
 /// "7" for "7.0", "07" or "7e0". Any other text as it is.
 [[nodiscard]] std::string plain_number(std::string_view name);
 
-/// Whether a spreadsheet or pandas would call a row or column of sums so.
-[[nodiscard]] bool names_totals(std::string_view name);
-
 /// States come in the order of their first rows, and then those that have none. If all are whole
 /// numbers they come in the order of those, and keep them unless most numbers would be gaps.
 class NamedTransitions {

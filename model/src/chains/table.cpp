@@ -148,7 +148,8 @@ MatrixColumns matrix_columns(const Table& table) {
     };
     const bool has_names = names_a_state(at) && !(columns.names && names_a_state(*columns.names));
     if (has_names) columns.names = at;
-    const bool has_notes = std::ranges::none_of(rows, has_a_value) && std::ranges::any_of(rows, has_a_word);
+    const bool has_notes =
+        std::ranges::none_of(rows, has_a_value) && std::ranges::any_of(rows, has_a_word);
     if ((has_names || has_notes) && columns.holds_numbers(at)) columns.texts.push_back(at);
   }
   return columns;
@@ -165,7 +166,8 @@ Chain read_matrix(Table& table, GivenEntries entries) {
   for (std::size_t at = 0; at < headings.size(); ++at) {
     if (columns.holds_numbers(at)) names.push_back(headings[at]);
   }
-  const std::size_t width = headings.empty() ? table.row(0).size() - columns.texts.size() : names.size();
+  const std::size_t width =
+      headings.empty() ? table.row(0).size() - columns.texts.size() : names.size();
   NamedMatrix matrix(std::move(names), width, table.heading_line());
   std::vector<std::string_view> cells;
   table.for_each_row([&](const Table::Row& row) {
@@ -175,7 +177,8 @@ Chain read_matrix(Table& table, GivenEntries entries) {
     }
     if (entries == Entries::counts) std::ranges::for_each(cells, require_plain_count);
     if (headings.empty() && row.ends_with_an_empty_field && table.rows_at_hand() > cells.size())
-      throw BadInput("the matrix has a hole at the end of this row; fill it, with 0 for no transition");
+      throw BadInput(
+          "the matrix has a hole at the end of this row; fill it, with 0 for no transition");
     std::optional<std::string_view> name;
     if (columns.names) name = *columns.names < row.fields.size() ? row.fields[*columns.names] : "";
     matrix.add_row(name, Fields(cells), row.line.number);
@@ -190,7 +193,8 @@ Chain read_either(Table& table, GivenEntries entries) {
   const auto is_fraction = [](const std::string& field) {
     return is_number(field) && !whole_number_in(field);
   };
-  bool looks_like_a_matrix = !headings.empty() && std::ranges::count(headings, first[0]) > 0;
+  bool looks_like_a_matrix =
+      !headings.empty() && !is_number(headings[0]) && std::ranges::count(headings, first[0]) > 0;
   for (std::size_t at = 0; at < 3; ++at) {
     const std::vector<std::string> row = table.row(at);
     looks_like_a_matrix |= row.size() > 1 && (is_fraction(row[0]) || is_fraction(row[1]));

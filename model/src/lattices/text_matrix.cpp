@@ -95,9 +95,11 @@ void read_text_matrix(Lines& lines, const std::optional<Board>& board, CellMatri
     if (!board && blanks.empty_row > 0 && blanks.separator == table.separator())
       throw LineFault(blanks.empty_row, fmt::format("this row is empty; {}", kFillOrRemove));
   };
-  matrix.shape = {0, static_cast<std::int64_t>(width - names)};
+  const std::size_t totals = headings.size() > names + 1 && names_totals(headings.back()) ? 1 : 0;
+  matrix.shape = {0, static_cast<std::int64_t>(width - names - totals)};
   std::vector<std::int64_t> rows_after_blanks;
   require_no_empty_row(table.for_each_row([&](const Table::Row& row) {
+    if (names > 0 && names_totals(row.fields.front())) return;
     require_no_empty_row(row.line.blanks);
     if (row.line.blanks.any && matrix.shape[0] > 0) rows_after_blanks.push_back(matrix.shape[0]);
     ++matrix.shape[0];
@@ -109,7 +111,8 @@ void read_text_matrix(Lines& lines, const std::optional<Board>& board, CellMatri
       throw BadInput(fmt::format("it has {}, but the first row has {}; give each cell one",
                                  counted(row.fields.size() - names, "value"), width - names));
     }
-    for (const std::string_view field : row.fields.subspan(names)) matrix.add(field);
+    for (const std::string_view field : row.fields.subspan(names, matrix.shape[1]))
+      matrix.add(field);
   }));
   if (board) return;
   require_one_matrix(rows_after_blanks, matrix.shape);

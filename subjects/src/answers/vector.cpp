@@ -57,7 +57,7 @@ std::optional<Assignment> assignment_in(std::string_view line) {
   if (mark == std::string_view::npos) return std::nullopt;
   const std::string_view between = trimmed(line.substr(digits, mark - digits));
   const bool has_variables = between.ends_with(')') && between.starts_with(digits > 0 ? ":(" : "(");
-  if (!has_variables && (digits == 0 || !between.empty())) return std::nullopt;
+  if (!has_variables && (digits == 0 || (!between.empty() && between != ":"))) return std::nullopt;
   return Assignment{line.substr(0, digits), trimmed(line.substr(mark + 1))};
 }
 

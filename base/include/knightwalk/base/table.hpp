@@ -97,5 +97,7 @@ class Table {
 [[nodiscard]] bool is_a_series(std::span<const std::string> names);
 /// What data frames and GIS programs call a column of places, such as "row" or "lat".
 [[nodiscard]] bool heads_places(std::string_view heading);
+/// What spreadsheets and pandas call a row or a column of sums.
+[[nodiscard]] bool names_totals(std::string_view name);
 
 }  // namespace knightwalk

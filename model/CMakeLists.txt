@@ -4,5 +4,5 @@ knightwalk_module(model OPTIMISE -O2 USES base SOURCES
   chains/builder.cpp chains/chain.cpp chains/chain_file.cpp chains/chain_model.cpp
   chains/matrix_market.cpp chains/model_checkers.cpp chains/named_rows.cpp chains/reading.cpp
   chains/states.cpp chains/table.cpp
-  lattices/board_matrix.cpp lattices/hazard_file.cpp lattices/hazards.cpp lattices/raster.cpp
+  lattices/board_matrix.cpp lattices/hazard_file.cpp lattices/conductance_file.cpp lattices/hazards.cpp lattices/raster.cpp
   lattices/text_matrix.cpp)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "library/src/call.hpp"
@@ -11,8 +12,9 @@ namespace knightwalk::library_detail {
 namespace {
 
 bool has_board_options(const Call& call) {
-  return !call.operands.empty() || call.given({"board", "board_file", "blocked", "edges", "walls",
-                                               "hazard", "traps", "trap_chance", "layouts"}) > 0;
+  return !call.operands.empty() ||
+         call.given({"board", "board_file", "blocked", "edges", "walls", "hazard", "conductance",
+                     "traps", "trap_chance", "layouts"}) > 0;
 }
 
 Chain read_chain(const Call& call) {
@@ -39,7 +41,8 @@ Model chain_from(const Call& call) {
   const auto targets = states_of("target");
   if (lost || targets) {
     chain = chain.with_ends(lost.value_or(std::vector<State>()), targets);
-  } else if (chain.leaking_rows() == 0 && !chain.ends_by_absorption()) {
+  } else if (chain.leaking_rows() == 0 && !chain.ends_by_absorption() &&
+             call.given({"distribution", "visits", "first_return"}) == 0) {
     call.warn("no walk on this chain ever ends; give `lost` or `target`");
   }
   constexpr std::array<std::string_view, 5> kOrigin{"chain", "entries", "labels", "lost", "target"};
@@ -76,7 +79,7 @@ std::vector<Board> listed_boards(const Input::List& values) {
   return all;
 }
 
-/// With their holes and hazards.
+/// With their holes, hazards and conductances.
 std::vector<Board> shapes_from(const Call& call) {
   const Input::List sizes =
       call.operands.empty() ? call.values("board") : Input::List{call.operands.front()};
@@ -90,14 +93,17 @@ std::vector<Board> shapes_from(const Call& call) {
     boards = {read_board_file(*path, warn, call.text("blocked_by"))};
   }
   Board& first = boards.front();
-  if (call.has("hazard")) {
-    require(boards.size() == 1, "`hazard` is for one board; give `board` a single size");
-    const auto board =
-        !sizes.empty() || call.has("board_file") ? std::optional(first) : std::nullopt;
-    const auto* const given = call.object<Input::Contents>("hazard");
-    first = given != nullptr ? parse_hazards(given->bytes, board)
-                             : read_hazard_file(*call.text("hazard"), board);
-  }
+  bool is_sized = !sizes.empty() || call.has("board_file");
+  const auto add_matrix = [&](std::string_view option, auto read_file, auto parse) {
+    if (!call.has(option)) return;
+    if (boards.size() > 1)
+      throw BadInput(option_text(option) + " is for one board; give `board` a single size");
+    const auto board = std::exchange(is_sized, true) ? std::optional(first) : std::nullopt;
+    const auto* const given = call.object<Input::Contents>(option);
+    first = given != nullptr ? parse(given->bytes, board) : read_file(*call.text(option), board);
+  };
+  add_matrix("hazard", read_hazard_file, parse_hazards);
+  add_matrix("conductance", read_conductance_file, parse_conductances);
   if (const auto cells = call.text("blocked")) {
     require(boards.size() == 1, "`blocked` is for one board; give `board` a single size");
     first = first.with_blocked(parse_cells(*cells, first, "blocked cell"));
@@ -157,22 +163,33 @@ std::vector<Moves> pieces_from(const Call& call, const Board& board) {
   return pieces;
 }
 
-/// The file that a board's holes came from, which may be a raster of hazards. A replay command
+/// The files of a board's conductances and of its holes, which may be a raster. A replay command
 /// names that in place of a long list of holes.
 Settings origin_of_boards(const Call& call) {
-  constexpr std::array<std::string_view, 2> kOrigin{"board_file", "blocked_by"};
-  if (call.has("board_file") || call.has("blocked")) return call.settings(kOrigin);
-  const auto* const raster = call.object<std::string>("hazard");
-  return {{"board_file", raster != nullptr ? *raster : std::string(kFile)}};
+  constexpr std::array<std::string_view, 3> kOrigin{"board_file", "blocked_by", "conductance"};
+  Settings origin = call.settings(kOrigin);
+  if (call.has("board_file") || call.has("blocked")) return origin;
+  const auto* const raster =
+      call.object<std::string>(call.has("hazard") ? "hazard" : "conductance");
+  origin.push_back({"board_file", raster != nullptr ? *raster : std::string(kFile)});
+  return origin;
 }
 
-Models read_models(const Call& call) {
-  if (call.has("model")) return {given_models(call)};
-  if (call.has("chain")) return {{chain_from(call)}};
+Models pieces_on_boards(const Call& call) {
   Models models{.boards = boards_from(call)};
   const Settings origin = origin_of_boards(call);
   for (const Moves& piece : pieces_from(call, models.boards.front())) {
     for (const Board& board : models.boards) models.all.emplace_back(board, piece, origin);
+  }
+  return models;
+}
+
+Models read_models(const Call& call) {
+  Models models = call.has("model")   ? Models{given_models(call)}
+                  : call.has("chain") ? Models{{chain_from(call)}}
+                                      : pieces_on_boards(call);
+  if (call.has("first_return")) {
+    for (Model& model : models.all) model = model.with_first_return();
   }
   return models;
 }
@@ -195,8 +212,14 @@ void read_short_form(const Call& call, Grid& grid) {
 std::vector<StartRule> starts_from(const Call& call, const Model& model) {
   if (!call.has("start")) return model.usual_starts();
   std::vector<StartRule> rules;
-  for (const std::string& start : call.texts("start"))
-    std::ranges::copy(model.parse_starts(start), std::back_inserter(rules));
+  for (const Input& value : call.values("start")) {
+    // A state's number, as text, might be read as another state's name.
+    if (const auto* const start = value.as<Start>()) {
+      rules.emplace_back(*start);
+    } else {
+      std::ranges::copy(model.parse_starts(text_of(value, "start")), std::back_inserter(rules));
+    }
+  }
   return rules;
 }
 
@@ -213,42 +236,53 @@ OptionGroup problem_options() {
        {"board_file", kFile,
         "A drawing, one line a row: . open, # blocked; or a MovingAI map or a PBM image"},
        {"blocked_by", "CHARS", "The blocked characters of that drawing; all others are open"},
-       {"blocked", kCells, "Blocked cells of `board`: \"3,0 3,2\""},
+       {"blocked", kCells, "Blocked cells of `board`: \"3,0 3,2\", or ranges such as 10..20,5..9"},
        {"steps", "COUNTS",
         "10, 0..100, 0..1000:50 (a stride), 1,10,100 or 1e6; for exact and check, also inf", "10"},
        {"start", "START",
-        "ROW,COL from 0 at the top left, a chess square such as a1, corner, center, uniform or "
-        "all; on a chain, a state or a label; may be repeated",
+        "ROW,COL from 0 at the top left, a range such as 0..3,2, a chess square such as a1, "
+        "corner, "
+        "center, uniform or all; on a chain, a state's name or number, or a label; or a mixture, "
+        "as in 'Well*0.7,Ill*0.3' or '0,0*1/2,3,3*1/2'; may be repeated",
         "all; on a chain, init if it has that", true},
        {"moves", "PIECE",
         choices(named_pieces()) +
             ", or offsets with optional weights: \"1:2 -1:0*3 0:0*1/3\"; may be repeated",
         "knight", true},
-       {"edges", "RULE", "What a move off the board does: " + choices(kEdgeRules), "lose"},
-       {"walls", "RULE", "The same for blocked cells: " + choices(kWallRules), "lose"},
+       {"edges", "RULES",
+        "What a move off the board does: " + choices(kEdgeRules) +
+            "; or a rule for each axis, as in wrap,lose",
+        "lose"},
+       {"walls", "RULE", "What a move onto a blocked cell does: " + choices(kWallRules), "lose"},
        {"hazard", kFile,
         "Each cell's chance of losing the piece: a matrix, a .npy array or an Esri ASCII raster; "
         "it may stand for `board`"},
+       {"conductance", kFile,
+        "A matrix as for `hazard`: each cell's factor on the weight of a move that lands there"},
        {"traps", "DENSITIES", "Random traps, as in 0.01,2%: results are means over layouts"},
        {"layouts", "L", "How many layouts of traps to draw from `seed`", "100"},
        {"trap_chance", "C", "The chance that a trap loses the piece", "1"},
        {"chain", kFile,
-        "A Markov chain in place of the board: .tra, .drn, .mtx, or a table of from,to,p"},
+        "A Markov chain in place of the board: a square matrix, with or without the names of its "
+        "states; a table of from,to,p; or a .tra, .drn, .mtx or .npy file"},
        {"entries", "KIND",
         "What the chain's numbers are: chances, counts (scaled row by row), or leaky (what a row "
         "lacks of 1 is lost)",
         "what the sums show"},
        {"labels", kFile, "The chain's labels", "the .lab beside it"},
-       {"lost", kStates, "A label, or numbers such as 3,7..9: entering one loses the walk",
+       {"lost", kStates,
+        "A chain's states that lose the walk: names such as Ill,Dead, numbers such as 3,7..9, or a "
+        "label",
         "the absorbing states, if nothing else ends a walk"},
        {"target", kStates,
-        "Ask whether one of these is reached before the walk is lost; on a board, cells as for "
-        "`blocked`"},
+        "Ask whether one of these is reached before the walk is lost: states as for `lost`, or "
+        "cells as for `blocked`"},
+       {"first_return", "", "A start on a target does not count until it has taken a step"},
        {"model", kObject, "A model of one's own, in place of the board or the chain"}}};
 }
 
 bool names_a_model(const Call& call) {
-  return has_board_options(call) || call.given({"chain", "model", "target"}) > 0;
+  return has_board_options(call) || call.given({"chain", "model", "target", "first_return"}) > 0;
 }
 
 bool names_a_problem(const Call& call) {

@@ -67,6 +67,11 @@ def _names(labels: Iterable[Any]) -> list[str]:
             for label in labels]
 
 
+def state_text(label: object) -> str:
+    """The state with that label, as one item of a list or a mixture."""
+    return _quoted(_names([label])[0])
+
+
 def _from_table(frame: Any, places: list[int], entries: str | None) -> Chain:
     if frame.iloc[:, places[:2]].isna().any(axis=None):
         raise BadInput("chain has a transition without its states; give it both, or drop its row")

@@ -73,6 +73,51 @@ def _walks(value: Any) -> Any:
     return [value] if _is_collection(value) else value
 
 
+def _cells(value: Any) -> Any:
+    """A tuple that holds a range is a block of cells."""
+    def text(part: Any) -> str:
+        if not isinstance(part, range):
+            return str(part)
+        if not part or part.step != 1:
+            raise BadInput(f"{part} is no block of cells; give a range that rises by 1, or a list "
+                           "of cells")
+        return f"{part[0]}..{part[-1]}"
+
+    if isinstance(value, tuple) and any(isinstance(part, range) for part in value):
+        return ",".join(map(text, value))
+    return [_cells(part) for part in value] if isinstance(value, list) else value
+
+
+def _holds_weights(value: Any) -> bool:
+    """A Series may also be a mask, a list of states, or the coordinates of a cell."""
+    if not hasattr(value, "iloc") or _frames.is_frame(value):
+        return isinstance(value, Mapping)
+    labels = value.index
+    if value.dtype.kind == "O":
+        return labels.dtype.kind == "O" and all(isinstance(each, numbers.Real) for each in value)
+    if value.dtype.kind == "b" or {"row", "col"} <= {str(label).lower() for label in labels}:
+        return False
+    if value.dtype.kind == "f" or labels.dtype.kind not in "iu":
+        return True
+    if not hasattr(labels, "step"):
+        raise BadInput("start is a Series of whole numbers, which may be weights or states; say "
+                       "which with to_dict() or to_list()")
+    return False
+
+
+def _mixture(value: Any, has_cells: bool) -> str:
+    """Weights by their starts, in the notation of a mixture, in which fractions stay exact."""
+    def name(start: Any) -> str:
+        is_cell = has_cells and isinstance(start, tuple)
+        return ",".join(map(str, start)) if is_cell else _chains.state_text(start)
+
+    if len(value) == 0:
+        raise BadInput("start is a mixture of nothing; give it weights, or leave it out")
+    # A Series would widen each float32 that it hands out, and so change its shortest decimal.
+    weights = value.values() if isinstance(value, Mapping) else value.to_numpy()
+    return ",".join(f"{name(start)}*{weight!s}" for start, weight in zip(value.keys(), weights))
+
+
 _SHAPES: dict[str, Callable[[Any], Any]] = {
     "board": _boards,
     "default_board": _boards,
@@ -106,7 +151,7 @@ def _require_shape(given: dict[str, Any], keyword: str, shape: tuple[int, ...]) 
 
 def _drop_bands(given: dict[str, Any]) -> None:
     """Rasters and images come with an axis for their one band, which makes no box."""
-    for keyword in ("board", "hazard", "blocked", "target"):
+    for keyword in ("board", "hazard", "conductance", "blocked", "target"):
         array: Any = given.get(keyword)
         if not _is_grid(array) or array.ndim != 3 or 1 not in array.shape[::2]:
             continue
@@ -120,6 +165,8 @@ def _take_lattice(given: dict[str, Any]) -> None:
     _frames.unwrap_frames(given)
     _frames.unwrap_indices(given)
     _drop_bands(given)
+    for keyword in given.keys() & {"blocked", "target", "start"}:
+        given[keyword] = _cells(given[keyword])
     masks = {}
     if _is_grid(given.get("board")):
         board = given.pop("board")
@@ -134,13 +181,15 @@ def _take_lattice(given: dict[str, Any]) -> None:
         masks["blocked"] = given.pop("blocked")
     if "blocked" in given and _is_collection(given["blocked"]) and len(given["blocked"]) == 0:
         del given["blocked"]
-    if _is_collection(given.get("hazard")):
+    for keyword in ("hazard", "conductance"):
+        if not _is_collection(matrix := given.get(keyword)):
+            continue
         # A raster's cells without data are masked.
-        if isinstance(given["hazard"], np.ma.MaskedArray):
-            masks["hazard"] = np.broadcast_to(given["hazard"].mask, given["hazard"].shape)
+        if isinstance(matrix, np.ma.MaskedArray):
+            masks[keyword] = np.broadcast_to(matrix.mask, matrix.shape)
         saved = io.BytesIO()
-        np.save(saved, np.ma.filled(given["hazard"], 0), allow_pickle=False)  # type: ignore
-        given["hazard"] = _core.contents(saved.getvalue())
+        np.save(saved, np.ma.filled(matrix, 0), allow_pickle=False)  # type: ignore
+        given[keyword] = _core.contents(saved.getvalue())
     if _is_mask(given.get("target")):
         _require_shape(given, "target", given["target"].shape)
         given["target"] = np.argwhere(given["target"])
@@ -158,6 +207,17 @@ def _take_chain(given: dict[str, Any]) -> None:
         given["chain"] = chain.transitions
     for keyword in given.keys() & {"start", "target", "lost"}:
         given[keyword] = chain.states(keyword, given[keyword])
+
+
+def _take_mixtures(given: dict[str, Any]) -> list[str]:
+    """Takes them out of the starts, which may be one mixture, or a list that holds some."""
+    starts = given["start"] if isinstance(given.get("start"), list) else [given.get("start")]
+    mixtures = [_mixture(start, "chain" not in given) for start in starts if _holds_weights(start)]
+    if mixtures:
+        given["start"] = [start for start in starts if not _holds_weights(start)]
+        if not given["start"]:
+            del given["start"]
+    return mixtures
 
 
 def _take_functions(given: dict[str, Any]) -> None:
@@ -180,6 +240,7 @@ def options_for(command: str, keywords: Mapping[str, Any]) -> list[tuple[str, ob
                         + (f"did you mean {near[0]!r}?" if near else f"see help({command})"))
     given = {name: list(value) if hasattr(value, "__next__") else value
              for name, value in keywords.items() if value is not None and value is not False}
+    mixtures = _take_mixtures(given)
     (_take_chain if "chain" in given else _take_lattice)(given)
     _take_functions(given)
     for keyword, value in given.items():
@@ -188,4 +249,5 @@ def options_for(command: str, keywords: Mapping[str, Any]) -> list[tuple[str, ob
             given[keyword] = bool(value)
         elif keyword in _SHAPES:
             given[keyword] = _SHAPES[keyword](value)
-    return [(keyword, plain(value)) for keyword, value in given.items()]
+    options = [*given.items(), *(("start", mixture) for mixture in mixtures)]
+    return [(keyword, plain(value)) for keyword, value in options]

@@ -9,7 +9,7 @@ from ._model import Model
 Path = str | os.PathLike[str]
 Number = float | str
 Numbers = Number | Iterable[Number]
-#: A cell, several, or a boolean array; on a chain, states or a label.
+#: A cell, several, or a boolean array; on a chain, the names or numbers of states, or a label.
 Places = int | str | Iterable[Any]
 Names = str | Iterable[str]
 
@@ -27,11 +27,13 @@ class Problem(Running, total=False):
     blocked_by: str
     blocked: Places
     steps: Numbers
-    start: Places
+    #: A dict or a Series of weights is a mixture.
+    start: Places | Mapping[Any, Any]
     moves: str | Iterable[Any]
-    edges: str
+    edges: Names
     walls: str
     hazard: Path | Iterable[Any]
+    conductance: Path | Iterable[Any]
     traps: Numbers
     layouts: Number
     trap_chance: Number
@@ -41,6 +43,7 @@ class Problem(Running, total=False):
     labels: Path
     lost: Places
     target: Places
+    first_return: bool
     seed: int | str
 
 
@@ -52,6 +55,7 @@ class Exact(Lifetime, total=False):
     method: str
     digits: int
     distribution: bool
+    visits: bool
 
 
 class LongRun(Problem, total=False):

@@ -135,6 +135,7 @@ std::string head_of(const Chain& chain) {
   std::string head{is_usual ? '1' : '0', chain.has_targets() ? 't' : 's'};
   if (reading.is_transposed) head += 'c';
   if (chain.ends_by_absorption()) head += 'a';
+  if (chain.is_first_return()) head += 'r';
   if (reading.least_leak && !is_usual) head += fmt::format(">{}", *reading.least_leak);
   return head;
 }
@@ -147,6 +148,34 @@ Chain::Reading reading_in(std::string_view head) {
   if (const std::size_t mark = head.find('>'); mark != std::string_view::npos)
     reading.least_leak = parse_ratio(head.substr(mark + 1), "a stored chain's least leak");
   return reading;
+}
+
+/// Comes before each state's name, after all the rows.
+constexpr char kNameMark = '|';
+
+/// A model is one word in lower case, so all other bytes are written as in "%57".
+std::string encoded_name(std::string_view name) {
+  std::string text;
+  for (const char letter : name) {
+    const bool is_plain = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+    text +=
+        is_plain ? std::string{letter} : fmt::format("%{:02x}", static_cast<unsigned char>(letter));
+  }
+  return text;
+}
+
+std::string decoded_name(std::string_view text) {
+  std::string name;
+  while (!text.empty()) {
+    auto byte = static_cast<unsigned char>(text.front());
+    const std::size_t length = byte == '%' ? 3 : 1;
+    if (length > text.size() ||
+        (byte == '%' && std::from_chars(&text[1], &text[1] + 2, byte, 16).ptr != &text[1] + 2))
+      refuse_chain();
+    name += static_cast<char>(byte);
+    text.remove_prefix(length);
+  }
+  return name;
 }
 
 std::string encoded_chain(const Chain& chain) {
@@ -162,10 +191,17 @@ std::string encoded_chain(const Chain& chain) {
       }
     }
   }
+  for (const std::string& name : chain.names()) text += kNameMark + encoded_name(name);
   return text;
 }
 
 Chain decoded_chain(std::string_view text) {
+  if (const std::size_t mark = text.find(kNameMark); mark != std::string_view::npos) {
+    std::vector<std::string> names;
+    for (std::string_view rest = text.substr(mark); !rest.empty();)
+      names.push_back(decoded_name(take_part(rest, kNameMark)));
+    return decoded_chain(text.substr(0, mark)).with_names(std::move(names));
+  }
   text.remove_prefix(kChainMark.size() - 1);
   const std::string_view head = take_part(text, ';');
   const Chain::Reading reading = reading_in(head);
@@ -195,7 +231,8 @@ Chain decoded_chain(std::string_view text) {
   Chain chain(std::move(builder).finish(states, reading, std::move(gaps)));
   if (reading.empty_rows_absorb) return chain;
   const bool has_targets = head.find('t') != std::string_view::npos;
-  return chain.with_ends(lost, has_targets ? std::optional(targets) : std::nullopt);
+  chain = chain.with_ends(lost, has_targets ? std::optional(targets) : std::nullopt);
+  return head.find('r') != std::string_view::npos ? chain.with_first_return() : chain;
 }
 
 [[noreturn]] void refuse_model(const Model& model) {

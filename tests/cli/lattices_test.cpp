@@ -92,6 +92,44 @@ TEST_F(LatticeCommands, DrawTheBoardAndTheDensities) {
   EXPECT_THAT(read_file(shell.folder() / "ends/first-passage.svg"), HasSubstr("ending"));
 }
 
+TEST(Landscapes, ReplayAndReportFromAStoreAlone) {
+  const Shell shell;
+  shell.write("c.txt", "1 2 0.5 1\n3 0 7 1\n1 1 2 40\n");
+  const std::string problem =
+      " --conductance c.txt --edges wrap,redraw --blocked 0..1,3 --walls stay --moves king "
+      "--target 0..2,0 --first-return --start 1..2,0..3 --steps 3";
+  const auto exact = json_from(shell, "exact" + problem)["cases"];
+  ASSERT_EQ(exact.size(), 7);
+  EXPECT_EQ(exact[0]["edges"], "wrap,redraw");
+  EXPECT_EQ(exact[0]["target"], "0..2,0");
+  EXPECT_EQ(exact[0]["first_return"], 1);
+  const std::string replay =
+      json_from(shell, "check --plant extra-step" + problem)["first_failure"]["replay"];
+  EXPECT_THAT(replay, AllOf(HasSubstr("--blocked 0..1,3 --target 0..2,0 --first-return --edges"),
+                            HasSubstr("--conductance c.txt")));
+  EXPECT_EQ(shell.run(replay).status, 1);
+  const Ran stored = shell.run("knightwalk validate --store s --show all --format csv" + problem);
+  EXPECT_EQ(stored.status, 0);
+  std::filesystem::remove(shell.folder() / "c.txt");
+  EXPECT_EQ(shell.run("knightwalk report s --show all --format csv").out, stored.out);
+}
+
+TEST(Conductances, ShareTheBoardWithHazardsAndBlockCellsWithoutData) {
+  const Shell shell;
+  shell.write(
+      "c.asc",
+      "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9\n-9 0.1 0.3\n");
+  shell.write("h.txt", "0 0 0.5\n");
+  shell.write("bad.txt", "1 2\n1 -2\n");
+  shell.write("square.txt", "1 2\n1 2\n");
+  const std::string exact =
+      "knightwalk exact --moves '0:1 0:-1' --start 0,1 --steps 1 --method fraction --conductance ";
+  EXPECT_THAT(shell.run(exact + "c.asc").out, HasSubstr("3/4"));
+  EXPECT_THAT(shell.run(exact + "c.asc --hazard h.txt").out, HasSubstr("3/8"));
+  expect_error(shell.run(exact + "bad.txt"), "line 2");
+  expect_error(shell.run(exact + "square.txt --hazard h.txt"), "1x3");
+}
+
 TEST(Lifetime, AddsACaseForEachStep) {
   const auto cases = json_from(Shell(), "lifetime 3 0 0 --steps 2")["cases"];
   ASSERT_EQ(cases.size(), 3);
@@ -99,7 +137,7 @@ TEST(Lifetime, AddsACaseForEachStep) {
   EXPECT_EQ(cases[2]["steps"], 2);
   EXPECT_EQ(cases[2]["chance"], "0.1875");
   EXPECT_FALSE(cases[2].contains("mean"));
-  EXPECT_THAT(program("lifetime 5 0 0 --edges wrap").out, HasSubstr("never lost"));
+  EXPECT_THAT(program("lifetime 5 0 0 --edges wrap").out, HasSubstr("The mean is inf because"));
 }
 
 TEST(Traps, HaveAnIntervalThatKnowsTheValueWithoutThem) {
@@ -136,6 +174,9 @@ TEST(LatticeOptions, AreRefusedWithTheRemedy) {
   expect_error(program("exact --board 4x5x6 --blocked 1,2"), "ROW,COL,LAYER");
   expect_error(program("exact --board 4x5x6 --moves 1:2"), "1:0:-1");
   expect_error(program("exact --board 8,4x5x6"), "a run of its own");
+  expect_error(program("exact --board 4x5x6 --edges wrap,lose"), "wrap,wrap,lose");
+  expect_error(program("exact --start 0..8,0"), "start 8,0 is off");
+  expect_error(program("exact --first-return"), "--target");
   expect_error(program("exact --walls wrap"), "redraw");
   expect_error(program("exact --traps 1.5"), "0 to 1");
   expect_error(program("exact --traps 0,01"), "a point");

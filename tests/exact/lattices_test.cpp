@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "knightwalk/knightwalk.hpp"
 #include "support/refusal.hpp"
@@ -19,6 +20,7 @@ class ForwardCount {
     if (!start.is_uniform()) going_[start.cell()] = 1;
     for (std::int64_t open = 0; start.is_uniform() && open < board_.open_cells(); ++open)
       going_[board_.open_cell(open)] = mpq_class(1, board_.open_cells());
+    if (board_.lattice().first_return) return;
     for (const Cell target : board_.targets()) reached_ += std::exchange(going_[target], 0);
   }
 
@@ -53,12 +55,21 @@ class ForwardCount {
     const Cell wrapped{(to.row + 12 * board_.rows()) % board_.rows(),
                        (to.col + 12 * board_.cols()) % board_.cols(),
                        (to.layer + 12 * board_.layers()) % board_.layers()};
-    Boundary rule = to == wrapped ? Boundary::wrap : board_.lattice().edges;
-    if (rule == Boundary::wrap && board_.is_blocked(wrapped)) rule = board_.lattice().walls;
-    if (rule == Boundary::redraw) return 0;
-    outcomes.emplace_back(rule == Boundary::wrap ? wrapped : from, move.weight);
-    if (rule == Boundary::lose) outcomes.back().first.reset();
-    return move.weight;
+    const Lattice& rules = board_.lattice();
+    std::set<Boundary> met;
+    if (to.row != wrapped.row) met.insert(rules.edges.rows);
+    if (to.col != wrapped.col) met.insert(rules.edges.cols);
+    if (to.layer != wrapped.layer) met.insert(rules.edges.layers);
+    met.erase(Boundary::wrap);
+    if (met.empty() && board_.is_blocked(wrapped)) met = {rules.walls};
+    if (met.contains(Boundary::redraw)) return 0;
+    const Cell end = met.empty() ? wrapped : from;
+    const int weight =
+        move.weight *
+        static_cast<int>(std::lround(10 * board_.conductance_at(board_.index_of(end))));
+    outcomes.emplace_back(end, weight);
+    if (met == std::set{Boundary::lose}) outcomes.back().first.reset();
+    return weight;
   }
 
   void land(Cell cell, mpq_class chance) {
@@ -133,6 +144,51 @@ TEST(Lattice, GivesThePublishedCountsOfTheCubicLattice) {
   for (int i = 0; i < 6; ++i) {
     expect_close(octant[0].values[i], staying[i] / std::pow(6, i));
     expect_close(returns[0].values[i], returning[i] / std::pow(6, i + 1));
+  }
+}
+
+// OEIS A049037 again. The box has a million cells, which the stencil takes without a matrix.
+TEST(Lattice, GivesFirstReturnsOnALargeBox) {
+  const Board box = Board::box(101, 101, 101).with_targets({{50, 50, 50}});
+  const Model walk = Model(box, parse_moves("wazir", box)).with_first_return();
+  const auto returned = solve({walk, {{50, 50, 50}}, {0, 6}})[0].values;
+  EXPECT_EQ(returned[0], 0.0);
+  expect_close(returned[1], (6 * 1296 + 54 * 36 + 996) / 46656.0);
+}
+
+// The third coordinate goes up twice as often as down, so the odds of ruin halve with each layer.
+TEST(Lattice, IsGamblersRuinAcrossASlabThatWraps) {
+  const Board box = Board::box(2, 3, 6);
+  const Board slab = box.with_rules({.edges = parse_edges("wrap,wrap,lose", box)})
+                         .with_targets(parse_cells("0..1,0..2,5", box));
+  const Model walk(slab, parse_moves("1:0:1 0:-1:1 -1:1:-1 0:1:0*4", box));
+  for (int layer = 0; layer < 5; ++layer) {
+    const mpq_class winning = (1 - mpq_class(1, 2 << layer)) / (1 - mpq_class(1, 64));
+    EXPECT_EQ(solve_as_fraction(Case{walk, {1, 2, layer}, Horizon::ever()}).text(),
+              winning.get_str());
+  }
+}
+
+// The walk is reversible, and a cell weighs its conductance times those of its neighbours.
+TEST(Lattice, ReturnsAfterTheTotalWeightOverThatOfTheCell) {
+  const auto mean_return = [](const Board& board, const char* piece, Cell cell) {
+    const Model walk(
+        changed(board, [](Lattice& rules) { rules.edges = Boundary::redraw; }).with_targets({cell}),
+        parse_moves(piece));
+    return lifetime(walk.with_first_return(), cell).mean;
+  };
+  EXPECT_NEAR(mean_return(Board(8), "knight", {0, 0}), 168, 1e-10);
+  const Board field = parse_conductances("1 2 0.5\n3 0.1 7");
+  const double total = 2 * (1 * 2 + 2 * 0.5 + 3 * 0.1 + 0.1 * 7 + 1 * 3 + 2 * 0.1 + 0.5 * 7);
+  EXPECT_NEAR(mean_return(field, "wazir", {0, 1}), total / (2 * (1 + 0.5 + 0.1)), 1e-12);
+  EXPECT_NEAR(mean_return(field, "wazir", {1, 1}), total / (0.1 * (3 + 2 + 7)), 1e-12);
+}
+
+TEST(Conductances, MatterOnlyByTheirRatiosHoweverRareTheWalk) {
+  for (const char* alike : {"1e-30 1e-30", "0.3 0.3", "1e30 1e30"}) {
+    const Model walk(parse_conductances(alike, Board(1, 2)), parse_moves("0:1 0:-1"));
+    EXPECT_EQ(to_string(solve(Case{walk, {0, 0}, 1100}), 9), "7.36215183e-332") << alike;
+    EXPECT_EQ(solve_as_fraction(Case{walk, {0, 0}, 3}).text(), "1/8") << alike;
   }
 }
 

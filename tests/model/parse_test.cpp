@@ -1,9 +1,11 @@
 #include "knightwalk/model/parse.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/model/model.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
@@ -61,6 +63,49 @@ TEST(Parse, ReadsBudgetsByDecadesAndTimesWithUnits) {
   EXPECT_EQ(parse_seconds("2 min", "it"), 120);
   EXPECT_EQ(parse_seconds("500ms", "it"), 0.5);
   EXPECT_THAT(refusal([] { return parse_seconds("5%", "it"); }), HasSubstr("must be a time"));
+}
+
+TEST(Parse, ReadsRangesOfOpenCells) {
+  const Board board(4, 5, {{1, 3}});
+  EXPECT_EQ(parse_cells("1..2,3..4 0,0", board), parse_cells("1,4 2,3 2,4 0,0"));
+  EXPECT_EQ(parse_cells("1,0,1..2", Board::box(2, 2, 3)),
+            (std::vector<Cell>{{1, 0, 1}, {1, 0, 2}}));
+  const auto refusal_of = [&](const char* text) {
+    return refusal([&] { return board.with_targets(parse_cells(text, board, "target")); });
+  };
+  EXPECT_THAT(refusal_of("0..9999,0..9999"), HasSubstr("target 9999,9999 is off the 4x5 board"));
+  EXPECT_THAT(refusal_of("1..1,3"), HasSubstr("1,3 is a blocked cell"));
+  EXPECT_THAT(refusal_of("2..1,3"), HasSubstr("write 1..2"));
+  EXPECT_THAT(refusal_of("0,0..3,3,1"), HasSubstr("ROW,COL"));
+  EXPECT_THAT(refusal([] { return parse_cells("0..9999,0..9999 1,1"); }), HasSubstr("only once"));
+}
+
+TEST(Parse, ReadsBackTheRangesOfAReplayCommand) {
+  for_all([] {
+    const int rows = static_cast<int>(any_between(1, 4));
+    const Board plain = any_between(0, 1) == 0 ? Board(rows, 5) : Board::box(rows, 3, 3);
+    std::vector<Cell> cells{{}};
+    for (std::int64_t index = 1; index < plain.cells(); ++index) {
+      if (any_between(0, 3) > 0) cells.push_back(plain.cell_at(index));
+    }
+    const Model model(plain.with_targets(cells), parse_moves("king", plain));
+    std::vector<Cell> again = parse_cells(value_in(model.settings(), "target").value_or(""), plain);
+    std::ranges::sort(again);
+    return again == cells;
+  });
+  const Board walled(30, 30, parse_cells("10..20,5..9 3,3"));
+  EXPECT_EQ(value_in(Model(walled).settings(), "blocked"), "3,3 10..20,5..9");
+}
+
+TEST(Parse, ReadsOneRuleForEdgesOrOneForEachAxis) {
+  const Board board(3);
+  const auto with = [&](const char* text) { return board.with_rules({parse_edges(text, board)}); };
+  EXPECT_EQ(with("Wrap, wrap"), with("wrap"));
+  EXPECT_TRUE(with("lose,lose").is_plain());
+  EXPECT_NE(with("wrap,lose"), with("lose,wrap"));
+  EXPECT_NE(with("wrap,lose"), with("wrap"));
+  for (const char* text : {"", "wrap,", "wrap,wrap,lose"})
+    EXPECT_THAT(refusal([&] { return with(text); }), HasSubstr("rows and columns")) << text;
 }
 
 TEST(Moves, HaveOneFormHoweverTheyAreSpelt) {

@@ -2,6 +2,8 @@
 #include "support/lattices.hpp"
 
 #include "knightwalk/knightwalk.hpp"
+#include "support/chains.hpp"
+#include "support/covers.hpp"
 #include "support/refusal.hpp"
 
 namespace knightwalk::test {
@@ -27,7 +29,7 @@ Batch few_starts(Batch batch) {
   return batch;
 }
 
-// A false alarm has a chance of 5e-6.
+// A false alarm has a chance of 8e-6.
 TEST(LatticeSimulation, OfEveryKindPassesAValidation) {
   std::uint64_t seed = 0;
   for (const LatticeKind& kind : lattice_kinds()) {
@@ -74,6 +76,33 @@ TEST(LatticeSimulation, TakesRoundsOfStepsWithoutBias) {
   }
 }
 
+// A false alarm has a nominal chance of 1e-5.
+TEST(FirstReturns, AgreeWithTheExactValuesByEveryMethod) {
+  const Steps steps{0, 1, 2, 7};
+  const Board trapped = Board(3, 4)
+                            .with_targets({{0, 0}, {2, 1}})
+                            .with_rules({.edges = {Boundary::wrap, Boundary::lose},
+                                         .traps = Traps{0.3, 0.5, 2},
+                                         .first_return = true});
+  const Board field = parse_conductances("1 2 0.5 0\n3 0.1 7 1\n1 1 2 4", trapped);
+  const std::vector<Start> starts{{2, 1}, {1, 1}, Start::uniform()};
+  for (const Batch& batch :
+       {from_every_state(awkward_chain().with_ends({3}, {{0, 2}}).with_first_return(), steps),
+        Batch{{trapped, parse_moves("king")}, starts, steps},
+        Batch{{field, parse_moves("king")}, starts, steps}}) {
+    for (const Estimator& method : estimators()) {
+      if (method.name == "antithetic") continue;
+      const EstimateOptions options{
+          .method = method,
+          .walks = method.walks_are_per_run() ? 1'000'000'000 : 6'000,
+          .replicates = method.counts_survivors() ? std::nullopt : std::optional(30U),
+          .confidence = 1 - 1e-8};
+      EXPECT_TRUE(covers(estimate(jobs_of(batch), options), batch))
+          << method.name << " on " << batch.model.description();
+    }
+  }
+}
+
 class WrongRule : public testing::TestWithParam<void (*)(Lattice&)> {
  protected:
   static Grid right_grid() {
@@ -112,6 +141,7 @@ TEST_P(WrongRule, InTheSimulatorIsCaught) {
 INSTANTIATE_TEST_SUITE_P(Each, WrongRule,
                          testing::Values([](Lattice& rules) { rules.edges = Boundary::redraw; },
                                          [](Lattice& rules) { rules.edges = Boundary::stay; },
+                                         [](Lattice& rules) { rules.edges.cols = Boundary::lose; },
                                          [](Lattice& rules) { rules.walls = Boundary::stay; },
                                          [](Lattice& rules) { rules.hazards = nullptr; }));
 

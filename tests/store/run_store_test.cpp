@@ -5,6 +5,7 @@
 #include "knightwalk/knightwalk.hpp"
 #include "store/src/codec.hpp"
 #include "store/src/executors.hpp"
+#include "support/lattices.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 #include "support/shell.hpp"
@@ -287,6 +288,26 @@ TEST(Codec, LosesNoBit) {
     return decoded_probabilities(encoded(std::span(values)), values.size()) == values &&
            decoded_model(encoded(model)) == model;
   });
+}
+
+TEST(Codec, KeepsEveryRuleOfALattice) {
+  for (const LatticeKind& kind : lattice_kinds()) {
+    const Model model = lattice_batch(kind, 1, 3, {1}).model;
+    EXPECT_EQ(decoded_model(encoded(model)), model) << encoded(model).board;
+  }
+}
+
+TEST(Codec, KeepsNamesAndFirstReturnsInOneWordOfLowerCase) {
+  const std::vector<std::string> names{"Well, at Home", "%41|;/=\"", "well", "Décédé 死"};
+  const Chain chain = parse_chain("0,1,0.5\n0,2,0.5\n1,0,1\n2,3,1").with_names(names);
+  for (const Model model : {chain, chain.with_ends({}, {{0, 3}}).with_first_return()}) {
+    const std::string word = encoded(model).board;
+    EXPECT_EQ(split(word, " "), std::vector{word});
+    const Model stored = decoded_model({word});
+    EXPECT_EQ(stored, model);
+    EXPECT_THAT(stored.as<ChainModel>()->chain.names(), testing::ElementsAreArray(names));
+    EXPECT_THAT(refusal([&] { return decoded_model({word + "%4"}); }), HasSubstr("damaged"));
+  }
 }
 
 }  // namespace

@@ -12,6 +12,23 @@ std::vector<LatticeKind> lattice_kinds() {
         kinds.push_back({2 + rest % 2, edges.value, walls.value, rest / 2 % 2 == 1, rest >= 4});
     }
   }
+  const auto add = [&](int dimensions, Edges edges) {
+    const std::size_t n = kinds.size();
+    kinds.push_back({dimensions, edges, kWallRules.at(n % 3).value, n % 5 < 2, n % 7 < 4,
+                     n % 2 == 0, n % 7 < 3});
+  };
+  for (const auto& rows : kEdgeRules) {
+    for (const auto& cols : kEdgeRules) {
+      if (rows.value == cols.value) continue;
+      // Twice, so that each pair comes with conductances and without.
+      add(2, {rows.value, cols.value});
+      add(2, {rows.value, cols.value});
+      for (const auto& layers : kEdgeRules) {
+        if (layers.value != rows.value && layers.value != cols.value)
+          add(3, {rows.value, cols.value, layers.value});
+      }
+    }
+  }
   return kinds;
 }
 
@@ -29,8 +46,17 @@ Batch lattice_batch(const LatticeKind& kind, std::uint64_t seed, int long_side,
   for (std::size_t cell = 1; cell < blocked.size(); ++cell) blocked[cell] = between(0, 5) == 0;
   for (double& hazard : hazards)
     hazard = kind.has_hazards ? std::max(0, between(-15, 10)) / 10.0 : 0;
-  board = board.with_mask(blocked).with_rules(
-      {kind.edges, kind.walls, std::make_shared<const Hazards>(hazards)});
+  Lattice rules{.edges = kind.edges,
+                .walls = kind.walls,
+                .hazards = std::make_shared<const Hazards>(hazards),
+                .first_return = kind.first_return};
+  if (kind.has_conductances) {
+    std::vector<double> values{1.3};
+    while (std::ssize(values) < board.cells())
+      values.push_back(std::max(0, between(-6, 25)) / 10.0);
+    rules.conductances = std::make_shared<const Conductances>(values);
+  }
+  board = board.with_mask(blocked).with_rules(rules);
   if (kind.has_targets)
     board = board.with_targets({board.open_cell(between(0, board.open_cells() - 1))});
 

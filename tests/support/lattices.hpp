@@ -10,17 +10,21 @@ namespace knightwalk::test {
 
 struct LatticeKind {
   int dimensions = 2;
-  Boundary edges = Boundary::lose;
+  Edges edges{};
   Boundary walls = Boundary::lose;
   bool has_hazards = false;
   bool has_targets = false;
+  bool has_conductances = false;
+  bool first_return = false;
 };
 
-/// All 96 combinations.
+/// All 96 combinations of the first five whose edges are alike. Then every pair of different edges,
+/// and every triple, with conductances and first returns among their other rules.
 [[nodiscard]] std::vector<LatticeKind> lattice_kinds();
 
 /// A random board of that kind with a random piece, from every open cell and the uniform start.
-/// Its hazards are tenths. The last side is `long_side`, and the others are 1 to 4.
+/// Its hazards and conductances are tenths. The last side is `long_side`, and the others are 1
+/// to 4.
 [[nodiscard]] Batch lattice_batch(const LatticeKind& kind, std::uint64_t seed, int long_side,
                                   const Steps& steps);
 

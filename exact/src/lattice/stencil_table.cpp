@@ -80,24 +80,29 @@ struct Cone {
   Axes reach{};
 };
 
-/// Whether the weights of the moves from each cell may differ from those of its line: near a wall
-/// that does not lose the piece, or anywhere among conductances. Empty if none does.
-std::vector<bool> irregular_cells(const Board& board, const Moves& moves) {
+/// Whether a move from each cell may meet a wall that needs more than a value of 0: one that does
+/// not lose the piece, or any among conductances. Empty if there is no such wall.
+std::vector<bool> cells_near_walls(const Board& board, const Moves& moves) {
   const Lattice& rules = board.lattice();
-  const bool are_all = rules.conductances != nullptr;
-  std::vector<bool> is_irregular(are_all || rules.walls != Boundary::lose ? board.cells() : 0,
-                                 are_all);
-  for (std::size_t index = 0; index < is_irregular.size(); ++index) {
+  const bool matter =
+      board.has_blocked_cells() && (rules.walls != Boundary::lose || rules.conductances);
+  std::vector<bool> is_near(matter ? board.cells() : 0);
+  for (std::size_t index = 0; index < is_near.size(); ++index) {
     if (!board.is_blocked_at(index)) continue;
     const Cell wall = board.cell_at(static_cast<std::int64_t>(index));
     for (const Move& move : moves.list()) {
-      is_irregular[board.index_of(
-          {along(wall.row - move.rows, board.rows(), Boundary::wrap),
-           along(wall.col - move.cols, board.cols(), Boundary::wrap),
-           along(wall.layer - move.layers, board.layers(), Boundary::wrap)})] = true;
+      is_near[board.index_of({along(wall.row - move.rows, board.rows(), Boundary::wrap),
+                              along(wall.col - move.cols, board.cols(), Boundary::wrap),
+                              along(wall.layer - move.layers, board.layers(), Boundary::wrap)})] =
+          true;
     }
   }
-  return is_irregular;
+  return is_near;
+}
+
+std::span<const double> conductances_of(const Board& board) {
+  const auto& conductances = board.lattice().conductances;
+  return conductances ? conductances->values() : std::span<const double>();
 }
 
 /// No step multiplies a term by less. A sum is divided by its total only at the end.
@@ -117,7 +122,8 @@ class StencilTable : Cone {
         board_(&batch.board),
         machine_(machine),
         sought_(sought),
-        is_irregular_(irregular_cells(batch.board, batch.moves)),
+        conductances_(conductances_of(batch.board)),
+        is_near_wall_(cells_near_walls(batch.board, batch.moves)),
         // The lines differ in their moves, so no kernel for one piece will do.
         kernels_(row_kernels(Stencil(), machine.simd)),
         layers_(first_values(), least) {}
@@ -209,19 +215,22 @@ class StencilTable : Cone {
     if (stencil.total_weight == 0) stencil = {{0}, {1}, 1};
   }
 
-  /// For a cell whose moves may pass an end of the line.
+  /// For a cell that the line's stencil does not suit: near an end, or among conductances.
   template <class Value>
-  [[nodiscard]] Value mean_near_an_end(const Value* cell, int place, const LineMoves& moves) const {
+  [[nodiscard]] Value mean_on_line(const Value* before, std::int64_t line, int place,
+                                   const LineMoves& moves) const {
     Value sum{};
     double total = 0;
     for (const LineMove& move : moves.list) {
       const int to = along(place + move.shift, size[2], edges[2]);
       const int stop = std::min(to, move.stop);
-      if (stop == 0) sum += cell[move.offset + to - place] * move.weight;
-      if (stop == kStayingMove) sum += *cell * move.weight;
-      if (stop != kRedrawnMove) total += move.weight;
+      if (stop == kRedrawnMove) continue;
+      const std::int64_t index = line + (stop == 0 ? move.offset + to : place);
+      const double weight = move.weight * (conductances_.empty() ? 1 : conductances_[index]);
+      if (stop != kLosingMove) sum += before[index] * weight;
+      total += weight;
     }
-    return total > 0 ? sum / total : *cell;
+    return total > 0 ? sum / total : before[line + place];
   }
 
   template <class Value>
@@ -233,7 +242,7 @@ class StencilTable : Cone {
     int inner = std::max(first[2], reach[2]);
     int inner_end = std::min(end, size[2] - reach[2]);
     constexpr int kVector = kOverread;
-    if (inner_end - inner < kVector) inner = inner_end = end;
+    if (inner_end - inner < kVector || !conductances_.empty()) inner = inner_end = end;
     const std::int64_t index = line + inner;
     const int count = inner_end - inner;
     if constexpr (std::is_same_v<Value, double>) {
@@ -252,11 +261,11 @@ class StencilTable : Cone {
       }
     }
     for (int place = first[2]; place < inner; ++place)
-      now[line + place] = mean_near_an_end(before + line + place, place, moves);
+      now[line + place] = mean_on_line(before, line, place, moves);
     for (int place = inner_end; place < end; ++place)
-      now[line + place] = mean_near_an_end(before + line + place, place, moves);
-    for (std::int64_t cell = line + first[2]; !is_irregular_.empty() && cell < line + end; ++cell) {
-      if (is_irregular_[cell])
+      now[line + place] = mean_on_line(before, line, place, moves);
+    for (std::int64_t cell = line + first[2]; !is_near_wall_.empty() && cell < line + end; ++cell) {
+      if (is_near_wall_[cell])
         now[cell] =
             mean_over_moves(board_->cell_at(cell), [&](std::int64_t to) { return before[to]; });
     }
@@ -306,7 +315,8 @@ class StencilTable : Cone {
   const Board* board_;
   Machine machine_;
   Sought sought_;
-  std::vector<bool> is_irregular_;
+  std::span<const double> conductances_;
+  std::vector<bool> is_near_wall_;
   RowKernels kernels_;
   Layers layers_;
   std::int64_t step_ = 0;

@@ -19,6 +19,7 @@
 #include "knightwalk/library/saved_result.hpp"
 #include "knightwalk/model/board_file.hpp"
 #include "knightwalk/model/chain_file.hpp"
+#include "knightwalk/model/conductance_file.hpp"
 #include "knightwalk/model/generator.hpp"
 #include "knightwalk/model/hazard_file.hpp"
 #include "knightwalk/model/parse.hpp"

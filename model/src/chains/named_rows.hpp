@@ -53,6 +53,7 @@ class NamedMatrix {
 
  private:
   void index_columns();
+  [[nodiscard]] std::optional<State> column_named(std::string_view name) const;
   void align_first_row(std::string_view name);
   /// Nothing for a row of totals.
   std::optional<State> place_of_row(std::optional<std::string_view> name);

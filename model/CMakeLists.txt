@@ -1,6 +1,6 @@
 knightwalk_module(model OPTIMISE -O2 USES base SOURCES
   board.cpp board_file.cpp board_model.cpp chunks.cpp generator.cpp grid.cpp
-  map_formats.cpp mixture_text.cpp model.cpp moves.cpp parse.cpp problem.cpp question.cpp reward.cpp start.cpp
+  map_formats.cpp mixture_text.cpp model.cpp moves.cpp parse.cpp problem.cpp question.cpp reward.cpp reward_file.cpp start.cpp
   chains/builder.cpp chains/chain.cpp chains/chain_file.cpp chains/chain_model.cpp
   chains/matrix_market.cpp chains/model_checkers.cpp chains/named_rows.cpp chains/reading.cpp
   chains/states.cpp chains/table.cpp

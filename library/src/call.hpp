@@ -38,6 +38,7 @@ class Call {
   Input::List operands;
   /// A command may ask for its grid several times, and a file may be large, or a pipe.
   mutable std::optional<Models> models;
+  mutable std::optional<Quantity> quantity;
 
   /// The items of all its lists. A list of numbers alone, such as a cell, is one item.
   [[nodiscard]] const Input::List& values(std::string_view option) const;
@@ -90,6 +91,11 @@ class Call {
 [[nodiscard]] Grid grid_from(const Call& call);
 /// What the problem says for the rows of a file that leave their board or their piece unsaid.
 [[nodiscard]] AnswerContext context_from(const Call& call);
+
+// reward_options.cpp
+
+[[nodiscard]] std::vector<Option> reward_options();
+[[nodiscard]] const Quantity& quantity_from(const Call& call);
 
 // method_options.cpp
 

@@ -42,7 +42,7 @@ Model chain_from(const Call& call) {
   if (lost || targets) {
     chain = chain.with_ends(lost.value_or(std::vector<State>()), targets);
   } else if (chain.leaking_rows() == 0 && !chain.ends_by_absorption() &&
-             call.given({"distribution", "visits", "first_return"}) == 0) {
+             call.given({"distribution", "visits", "first_return", "reward"}) == 0) {
     call.warn("no walk on this chain ever ends; give `lost` or `target`");
   }
   constexpr std::array<std::string_view, 5> kOrigin{"chain", "entries", "labels", "lost", "target"};
@@ -230,7 +230,7 @@ Option short_form() {
 }
 
 OptionGroup problem_options() {
-  return {
+  OptionGroup group{
       "The problem",
       {{"board", "SIZES", "8, 5x8 (rows x columns), 1..25, 3,8,5x8, or 4x5x6", "8"},
        {"board_file", kFile,
@@ -238,7 +238,8 @@ OptionGroup problem_options() {
        {"blocked_by", "CHARS", "The blocked characters of that drawing; all others are open"},
        {"blocked", kCells, "Blocked cells of `board`: \"3,0 3,2\", or ranges such as 10..20,5..9"},
        {"steps", "COUNTS",
-        "10, 0..100, 0..1000:50 (a stride), 1,10,100 or 1e6; for exact and check, also inf", "10"},
+        "10, 0..100, 0..1000:50 (a stride), 1,10,100, 1e6, or inf to run to the end",
+        "10; with `reward`, inf"},
        {"start", "START",
         "ROW,COL from 0 at the top left, a range such as 0..3,2, a chess square such as a1, "
         "corner, "
@@ -279,6 +280,8 @@ OptionGroup problem_options() {
         "cells as for `blocked`"},
        {"first_return", "", "A start on a target does not count until it has taken a step"},
        {"model", kObject, "A model of one's own, in place of the board or the chain"}}};
+  std::ranges::move(reward_options(), std::back_inserter(group.options));
+  return group;
 }
 
 bool names_a_model(const Call& call) {
@@ -306,9 +309,11 @@ std::optional<Steps> steps_from(const Call& call) {
 
 Grid grid_from(const Call& call) {
   Grid grid;
+  if (call.has("reward")) grid.steps = {Horizon::ever()};
   if (!call.operands.empty()) read_short_form(call, grid);
   grid.steps = steps_from(call).value_or(grid.steps);
   grid.models = models_from(call).all;
+  grid.quantity = quantity_from(call);
   if (call.operands.empty()) grid.starts = starts_from(call, grid.models.front());
   return grid;
 }

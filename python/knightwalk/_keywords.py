@@ -2,7 +2,6 @@
 
 import difflib
 import functools
-import io
 import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -10,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _chains, _core, _frames, _functions, _model
+from . import _chains, _core, _frames, _functions, _model, _rewards
 from ._errors import BadInput
 
 keywords_of = functools.cache(_core.keywords_of)
@@ -187,9 +186,7 @@ def _take_lattice(given: dict[str, Any]) -> None:
         # A raster's cells without data are masked.
         if isinstance(matrix, np.ma.MaskedArray):
             masks[keyword] = np.broadcast_to(matrix.mask, matrix.shape)
-        saved = io.BytesIO()
-        np.save(saved, np.ma.filled(matrix, 0), allow_pickle=False)  # type: ignore
-        given[keyword] = _core.contents(saved.getvalue())
+        given[keyword] = _core.contents(_rewards.saved(np.ma.filled(matrix, 0)))  # type: ignore
     if _is_mask(given.get("target")):
         _require_shape(given, "target", given["target"].shape)
         given["target"] = np.argwhere(given["target"])
@@ -207,6 +204,20 @@ def _take_chain(given: dict[str, Any]) -> None:
         given["chain"] = chain.transitions
     for keyword in given.keys() & {"start", "target", "lost"}:
         given[keyword] = chain.states(keyword, given[keyword])
+
+
+def _take_reward(given: dict[str, Any]) -> None:
+    """It needs the board's arrays, so it comes before they are taken."""
+    reward = given.get("reward")
+    if not _is_collection(reward):
+        return
+    if "chain" in given or "model" in given:
+        given["reward"] = _core.contents(_rewards.of_chain(reward))
+        return
+    arrays = [given[name] for name in ("board", "hazard", "conductance")
+              if getattr(given.get(name), "ndim", 0) > 1]
+    shape = list(arrays[0].shape) if arrays else _shapes_of(given.get("board", 8))[0]
+    given["reward"] = _core.contents(_rewards.of_board(reward, shape))
 
 
 def _take_mixtures(given: dict[str, Any]) -> list[str]:
@@ -241,6 +252,7 @@ def options_for(command: str, keywords: Mapping[str, Any]) -> list[tuple[str, ob
     given = {name: list(value) if hasattr(value, "__next__") else value
              for name, value in keywords.items() if value is not None and value is not False}
     mixtures = _take_mixtures(given)
+    _take_reward(given)
     (_take_chain if "chain" in given else _take_lattice)(given)
     _take_functions(given)
     for keyword, value in given.items():

@@ -21,7 +21,7 @@ class Running(TypedDict, total=False):
     progress: bool | Callable[[float], object]
 
 
-class Problem(Running, total=False):
+class Walk(Running, total=False):
     board: int | str | Iterable[Any]
     board_file: Path
     blocked_by: str
@@ -47,11 +47,18 @@ class Problem(Running, total=False):
     seed: int | str
 
 
-class Lifetime(Problem, total=False):
+class Problem(Walk, total=False):
+    #: "time", a name or a file; an array; or a dict or a Series by states, transitions or cells.
+    reward: Path | Iterable[Any]
+    discount: Number
+
+
+class Lifetime(Walk, total=False):
     confidence: Number
 
 
-class Exact(Lifetime, total=False):
+class Exact(Problem, total=False):
+    confidence: Number
     method: str
     digits: int
     distribution: bool

@@ -41,6 +41,11 @@ void require_encodable(const Cases& cases);
 /// Throws BadInput. The text holds no file's name, so the last two are given back here.
 [[nodiscard]] Model decoded_model(const ModelText& text, const Settings& origin = {},
                                   const std::string& hazard_file = {});
+/// The values of a reward, whole, with the discount. Empty for the probability.
+[[nodiscard]] std::string encoded(const Quantity& quantity);
+/// Throws BadInput. The text holds no name, so the last two are given back here.
+[[nodiscard]] Quantity decoded_quantity(std::string_view text, const std::string& name = {},
+                                        const std::string& origin = {});
 /// Nothing if it has no hazards.
 [[nodiscard]] std::optional<std::string> hazard_file_of(const Model& model);
 

@@ -267,6 +267,32 @@ Model decoded_model(const ModelText& text, const Settings& origin, const std::st
   return {board, parse_moves(text.moves, board), origin};
 }
 
+std::string encoded(const Quantity& quantity) {
+  if (!quantity.is_total()) return {};
+  const Reward& reward = quantity.reward();
+  if (reward.is_time()) return fmt::format("{};time", quantity.discount());
+  std::string text = fmt::format("{};{};", quantity.discount(), reward.places().size());
+  for (const double value : reward.places()) text += fmt::format("{},", value);
+  for (const auto& [from, to, value] : reward.transitions())
+    text += fmt::format("{}>{}:{},", from, to, value);
+  return text;
+}
+
+Quantity decoded_quantity(std::string_view text, const std::string& name,
+                          const std::string& origin) {
+  if (text.empty()) return {};
+  const auto discount = take_number<double>(text);
+  if (text == "time") return {Reward::time(), discount};
+  std::vector<double> places;
+  for (auto left = take_number<std::uint32_t>(text); left > 0; --left)
+    places.push_back(take_number<double>(text));
+  std::vector<Reward::Transition> transitions;
+  while (!text.empty())
+    transitions.push_back(
+        {take_number<State>(text), take_number<State>(text), take_number<double>(text)});
+  return {Reward(name, std::move(places), std::move(transitions)), discount, origin};
+}
+
 std::optional<std::string> hazard_file_of(const Model& model) {
   const auto* const piece = model.as<BoardModel>();
   if (piece == nullptr || !piece->board.lattice().hazards) return std::nullopt;

@@ -45,6 +45,7 @@ void add_grid(Json& grids, const Grid& grid) {
                      {"start", starts},
                      {"steps", to_string(grid.steps)}});
     if (text.moves.empty()) grids.back().erase("moves");
+    if (grid.quantity.is_total()) grids.back()["reward"] = encoded(grid.quantity);
   }
 }
 
@@ -73,6 +74,8 @@ std::vector<Grid> grids_in(const Json& header, const Json& local) {
     for (const std::string& board : split(text_of(stored.at("board")), " "))
       grid.models.push_back(decoded_model({board, moves}, origin, local.value("hazard_file", "")));
     if (is_next_piece) continue;
+    grid.quantity = decoded_quantity(stored.value("reward", ""), local.value("reward_name", ""),
+                                     local.value("reward_option", ""));
     for (const Json& start : stored.at("start"))
       grid.starts.push_back(grid.models.at(0).parse_starts(text_of(start)).at(0));
   }
@@ -235,6 +238,10 @@ Json settings_of(const Run& run) {
   Json settings;
   settings[kLocalSettings]["origin"] = settings_json(model.origin());
   if (const auto file = hazard_file_of(model)) settings[kLocalSettings]["hazard_file"] = *file;
+  if (const Quantity& quantity = run.cases.grids().front().quantity; quantity.is_total()) {
+    settings[kLocalSettings]["reward_name"] = quantity.reward().name();
+    settings[kLocalSettings]["reward_option"] = value_in(quantity.settings(), "reward").value();
+  }
   const auto write = [&](const char* name, const auto& value) {
     settings[name] = setting_json(value);
   };
@@ -296,6 +303,8 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
     if (ours == theirs || field.key() == kLocalSettings || field.key() == "streams") continue;
     if (field.key() == "grids" && ours.size() == theirs.size() && ours[0] != theirs[0])
       return difference(ours[0], a_name, theirs[0], b_name);
+    if (field.key() == "reward")
+      return fmt::format("the reward or its discount is not the same in {} and {}", a_name, b_name);
     // The spelling of a chain or of a lattice's rules means nothing to a reader.
     if (field.key() == "board" && (ours.dump() + theirs.dump()).find('=') != std::string::npos) {
       return fmt::format(

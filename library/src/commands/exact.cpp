@@ -24,6 +24,8 @@ namespace {
 Status run_exact(Call& call) {
   require(call.given({"distribution", "visits"}) < 2,
           "`distribution` and `visits` are two tables; ask for each in a run of its own");
+  require(call.given({"distribution", "visits", "reward"}) < 2,
+          "`reward` asks for one total; ask for the table of states in a run of its own");
   Grid grid = grid_from(call);
   if (call.has("visits") && !call.has("steps") && call.operands.empty())
     grid.steps = {Horizon::ever()};
@@ -55,7 +57,7 @@ Command exact_entry() {
        {"visits", "",
         "Give the expected time spent in each cell or state, until the walk ends or for `steps`"}}};
   return {.name = "exact",
-          .summary = "Compute the probability exactly.",
+          .summary = "Compute the probability, or the mean of a reward, exactly.",
           .operands = short_form(),
           .groups = {problem_options(), solving, layout_options(), running_options()},
           .examples =

@@ -47,6 +47,8 @@ Status run_lifetime(Call& call) {
 
 Command lifetime_entry() {
   OptionGroup problem = problem_options();
+  for (const Option& option : reward_options())
+    std::erase_if(problem.options, [&](const Option& each) { return each.name == option.name; });
   *std::ranges::find(problem.options, "steps", &Option::name) = {
       "steps", "K",
       "Add the chance that the walk ends in exactly each step up to K, or in each of a list of "

@@ -79,10 +79,8 @@ Chain read_any_format(Lines& lines, bool is_tra, GivenEntries entries) {
   if (!is_drn && first != "dtmc" && !is_tra && !begins_with_sizes(lines))
     return read_chain_table(lines, entries);
   if (!lines.next_data()) throw BadInput("the file holds no chain; give it its transitions");
-  if (!is_drn) return Chain((first == "dtmc" ? read_storm : read_prism)(lines, entries));
-  Chain::Labels labels;
-  const Chain chain(read_drn(lines, entries, labels));
-  return chain.with_labels(std::move(labels));
+  if (is_drn) return read_drn(lines, entries);
+  return Chain((first == "dtmc" ? read_storm : read_prism)(lines, entries));
 }
 
 Chain read_chain(std::streambuf& bytes, std::uint64_t size, std::string_view name, bool is_tra,

@@ -13,7 +13,7 @@ using GivenEntries = std::optional<Entries>;
 
 [[nodiscard]] MatrixPtr read_prism(Lines& lines, GivenEntries entries);
 [[nodiscard]] MatrixPtr read_storm(Lines& lines, GivenEntries entries);
-[[nodiscard]] MatrixPtr read_drn(Lines& lines, GivenEntries entries, Chain::Labels& labels);
+[[nodiscard]] Chain read_drn(Lines& lines, GivenEntries entries);
 /// In PRISM's dialect or Storm's. It begins before the first line.
 void read_labels(Lines& lines, const Chain& chain, Chain::Labels& labels);
 /// Throws if the word names a kind of model other than a discrete-time chain.
@@ -34,6 +34,9 @@ void refuse_other_models(std::string_view type);
 [[nodiscard]] inline bool is_whole_numbers(std::string_view line) {
   return line.find_first_not_of("0123456789 \t") == std::string_view::npos;
 }
+
+/// Throws BadInput unless the text is a number that a reward may be.
+[[nodiscard]] double reward_in(std::string_view text);
 
 /// Throws unless the file held as many `things` as its header said.
 void require_count(std::uint64_t found, std::uint64_t promised, std::string_view things);

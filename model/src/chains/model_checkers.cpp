@@ -35,8 +35,63 @@ void add_transition(Lines& lines, std::uint64_t states, ChainBuilder& builder) {
   builder.add(state_in(fields[0], states), state_in(fields[1], states), fields[2], lines.number());
 }
 
+/// The reward models of a .drn file, whose values follow each state and action in brackets.
+class DrnRewards {
+ public:
+  void name(Fields names) { names_.assign(names.begin(), names.end()); }
+
+  /// `line` is that of the state, or of its action.
+  void add(std::string_view line, State state, bool is_action) {
+    const std::size_t opening = line.find(" [");
+    if (opening == std::string_view::npos) return;
+    const std::size_t closing = std::min(line.find(']', opening), line.size());
+    const std::vector<std::string> values =
+        split(line.substr(opening + 2, closing - opening - 2), ", \t");
+    // Storm writes no name for a model that has none.
+    if (names_.size() + 1 == values.size() && models_.empty())
+      names_.insert(names_.begin(), "default");
+    if (values.size() != names_.size()) {
+      throw BadInput(fmt::format("it has {}, but @reward_models names {}; export the model again",
+                                 counted(values.size(), "reward"), names_.size()));
+    }
+    models_.resize(names_.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      std::vector<double>& list = is_action ? models_[i].of_actions : models_[i].of_states;
+      list.resize(state + 1);
+      list[state] = reward_in(values[i]);
+    }
+  }
+
+  [[nodiscard]] std::vector<Reward> finish(const Chain& chain) && {
+    models_.resize(names_.size());
+    std::vector<Reward> all;
+    for (auto& [of_states, of_actions] : models_) {
+      of_states.resize(chain.states());
+      // A sum of the two in doubles would not be the sum of their decimals.
+      std::vector<Reward::Transition> transitions;
+      for (State state = 0; state < of_actions.size(); ++state) {
+        if (of_states[state] == 0) std::swap(of_states[state], of_actions[state]);
+        if (of_actions[state] == 0) continue;
+        for (const State to : chain.row(state).to)
+          transitions.push_back({state, to, of_actions[state]});
+      }
+      all.emplace_back(names_[all.size()], std::move(of_states), std::move(transitions));
+    }
+    return all;
+  }
+
+ private:
+  struct Values {
+    std::vector<double> of_states{};
+    std::vector<double> of_actions{};
+  };
+
+  std::vector<std::string> names_;
+  std::vector<Values> models_;
+};
+
 /// Up to @model. Returns the number of states.
-State read_drn_header(Lines& lines) {
+State read_drn_header(Lines& lines, DrnRewards& rewards) {
   std::optional<State> states;
   std::string section;
   for (; !lines.text().starts_with("@model"); lines.next_data()) {
@@ -49,6 +104,7 @@ State read_drn_header(Lines& lines) {
       refuse_other_models(words.back());
       if (words.back() != "dtmc") throw BadInput("its type is not known here; export a DTMC");
     }
+    if (section == "@reward_models") rewards.name(lines.words());
     if (section == "@nr_states") states = count_of_states(words.back());
     if (section == "@parameters" || section == "@placeholders")
       throw BadInput("the model has parameters; give them values, and export it again");
@@ -125,8 +181,10 @@ MatrixPtr read_storm(Lines& lines, GivenEntries entries) {
   return std::move(builder).infer(states, Source::model_checker, entries);
 }
 
-MatrixPtr read_drn(Lines& lines, GivenEntries entries, Chain::Labels& labels) {
-  const State states = read_drn_header(lines);
+Chain read_drn(Lines& lines, GivenEntries entries) {
+  Chain::Labels labels;
+  DrnRewards rewards;
+  const State states = read_drn_header(lines, rewards);
   ChainBuilder builder;
   State begun = 0;
   int actions = 0;
@@ -136,10 +194,12 @@ MatrixPtr read_drn(Lines& lines, GivenEntries entries, Chain::Labels& labels) {
     if (words.size() >= 2 && words[0] == "state") {
       if (state_in(words[1], states) != begun)
         throw BadInput(fmt::format("state {} must come next; list each once, in order", begun));
+      rewards.add(lines.text(), begun, false);
       add_drn_labels(words.subspan(2), begun++, labels);
       actions = 0;
     } else if (words[0] == "action") {
       if (++actions > 1) refuse_other_models("mdp");
+      if (begun > 0) rewards.add(lines.text(), begun - 1, true);
     } else if (begun > 0 && colon != std::string_view::npos) {
       builder.add(begun - 1, state_in(folded(lines.text().substr(0, colon)), states),
                   folded(lines.text().substr(colon + 1)), lines.number());
@@ -148,7 +208,8 @@ MatrixPtr read_drn(Lines& lines, GivenEntries entries, Chain::Labels& labels) {
     }
   }
   require_count(begun, states, "states");
-  return std::move(builder).infer(states, Source::model_checker, entries);
+  const Chain chain(std::move(builder).infer(states, Source::model_checker, entries));
+  return chain.with_labels(std::move(labels)).with_rewards(std::move(rewards).finish(chain));
 }
 
 void read_labels(Lines& lines, const Chain& chain, Chain::Labels& labels) {

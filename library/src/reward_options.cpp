@@ -1,0 +1,58 @@
+// The options that choose the quantity.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "knightwalk/model/reward_file.hpp"
+#include "library/src/call.hpp"
+
+namespace knightwalk::library_detail {
+namespace {
+
+Reward reward_from(const Call& call, const Model& model) {
+  RewardFileOptions options{.warn = [&](const std::string& message) { call.warn(message); }};
+  if (const auto* const given = call.object<Input::Contents>("reward"))
+    return parse_reward(given->bytes, model, options);
+  const std::string text = call.text("reward").value();
+  const auto named = std::ranges::find(model.rewards(), text, &Reward::name);
+  if (named != model.rewards().end()) return *named;
+  if (text == "time") return Reward::time();
+  const auto exists = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored);
+  };
+  if (exists(text)) return read_reward_file(text, model, options);
+  if (const std::size_t colon = text.rfind(':');
+      colon != std::string::npos && exists(text.substr(0, colon))) {
+    options.column = text.substr(colon + 1);
+    return read_reward_file(text.substr(0, colon), model, options);
+  }
+  std::string known;
+  for (const Reward& reward : model.rewards()) known += in_quotes(reward.name()) + ", ";
+  throw BadInput(fmt::format("there is no reward or file {}; give {}time, or a file that exists",
+                             in_quotes(text), known));
+}
+
+}  // namespace
+
+std::vector<Option> reward_options() {
+  return {
+      {"reward", kFile,
+       "Ask for the mean total of this, until the walk ends or for `steps`: time, a reward that "
+       "the chain names, a table of state,value or from,to,value, a .srew or .trew file, or a "
+       "matrix of the board's shape"},
+      {"discount", "RATE", "A reward that is earned j steps on counts (1 + RATE)^-j", "0"}};
+}
+
+const Quantity& quantity_from(const Call& call) {
+  if (call.quantity) return *call.quantity;
+  require(call.has("reward") || !call.has("discount"),
+          "`discount` is for a total; say of what with `reward`, as in `reward time`");
+  if (!call.has("reward")) return call.quantity.emplace();
+  const double discount = call.ratio("discount").value_or(0);
+  constexpr std::array<std::string_view, 1> kOrigin{"reward"};
+  return call.quantity.emplace(reward_from(call, models_from(call).all.front()), discount,
+                               call.settings(kOrigin).front().value.value());
+}
+
+}  // namespace knightwalk::library_detail

@@ -1,6 +1,4 @@
 // A lattice written out as a chain, for the methods that need a matrix.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -11,19 +9,13 @@
 namespace knightwalk::exact_detail {
 namespace {
 
-mpq_class shortest_decimal(double value) {
-  mpq_class exact = written_value(fmt::format("{}", value));
-  exact.canonicalize();
-  return exact;
-}
-
 /// The chance to pass the hazards, without any rounding, so that fractions stay exact.
 mpq_class exactly_kept(const Board& board, std::int64_t index) {
   mpq_class kept = 1;
   for (const auto& hazards : board.hazards()) {
     const Hazard hazard = hazards->at(index);
     const bool is_small = hazard.chance() <= 0.5;
-    const mpq_class smaller = shortest_decimal(is_small ? hazard.chance() : hazard.complement());
+    const mpq_class smaller = as_written(is_small ? hazard.chance() : hazard.complement());
     kept *= is_small ? 1 - smaller : smaller;
   }
   return kept;
@@ -36,7 +28,7 @@ struct Landing {
   double conductance = 1;
 
   [[nodiscard]] mpq_class exact_weight() const {
-    return conductance == 1 ? mpq_class(weight) : mpq_class(weight * shortest_decimal(conductance));
+    return conductance == 1 ? mpq_class(weight) : mpq_class(weight * as_written(conductance));
   }
   /// The same, if a double stands for it, which is far cheaper to list.
   [[nodiscard]] std::optional<double> plain_weight() const {

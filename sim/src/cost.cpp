@@ -7,6 +7,7 @@
 
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/chunks.hpp"
+#include "sim/src/ever/kernels.hpp"
 #include "sim/src/kernel.hpp"
 #include "sim/src/steppers/dispatch.hpp"
 
@@ -75,7 +76,8 @@ WalkLength piloted_walk_length(const Problem& problem, WalkLength open) {
 
 void require_runnable(const Case& problem, const Estimator& estimator, std::uint64_t walks) {
   problem.model.require_start(problem.start);
-  require_steps_one_by_one(problem.steps(), "a simulation");
+  problem.model.require_quantity(problem.quantity());
+  if (!problem.horizon().is_ever()) require_steps_one_by_one(problem.steps(), "a simulation");
   if (walks < 1 || walks > kMaxWalks)
     throw BadInput(fmt::format("cannot take {} walks; ask for 1 to 1e18", walks));
   if (estimator.name.empty() || !estimator.run || estimator.noise == nullptr ||
@@ -86,9 +88,10 @@ void require_runnable(const Case& problem, const Estimator& estimator, std::uint
                     "fill in the rest",
                     in_quotes(estimator.name)));
   }
-  if (const std::string why = estimator.why_not_for(problem.model); !why.empty())
-    throw BadInput(
-        fmt::format("{} does not apply: {}; choose another method", estimator.name, why));
+  const std::string why = estimator.why_not_for(problem.model, problem.question);
+  if (why.empty()) return;
+  throw BadInput(fmt::format("{} does not apply: {}; choose another method{}", estimator.name, why,
+                             has_layers(problem.question) ? ", such as walkers or splitting" : ""));
 }
 
 struct SimulationCost::Shared {
@@ -101,20 +104,27 @@ struct SimulationCost::Shared {
 };
 
 SimulationCost::SimulationCost(const Case& problem)
-    : SimulationCost(SimJob{problem.model, problem.start, {problem.horizon()}}) {}
+    : SimulationCost(
+          SimJob{problem.model, problem.start, {problem.horizon()}, 0, 1, problem.quantity()}) {}
 
 SimulationCost::SimulationCost(const SimJob& job)
     : problem_(job.longest()),
-      shared_(std::make_shared<Shared>(Shared{{job.model, {job.start}, job.steps}})) {
-  if (!is_plain_board(job.model) || job.steps.has_ever()) return;
+      shared_(std::make_shared<Shared>(Shared{{job.model, {job.start}, job.steps, job.quantity}})) {
+  if (!is_plain_board(job.model)) return;
   const Board& board = job.model.geometry()->board;
   const double holes =
       1 - static_cast<double>(board.open_cells()) / static_cast<double>(board.cells());
-  shared_->length = walk_length_by_formula(problem_, holes);
-  if (holes > 0) shared_->longest = walk_length_by_formula(problem_, 0);
+  shared_->length = walk_length_by_formula(longest_problem({&shared_->batch}), holes);
+  if (holes > 0) shared_->longest = walk_length_by_formula(longest_problem({&shared_->batch}), 0);
 }
 
-Cost SimulationCost::of(const Estimator& estimator, std::uint64_t walks) const {
+bool SimulationCost::can_follow_walks() const {
+  return !problem_.horizon().is_ever() || std::isfinite(longest_mean_length(problem_.model)) ||
+         !walk_pilot(problem_.model, problem_.quantity()).was_cut_off;
+}
+
+Cost SimulationCost::of(const Estimator& named, std::uint64_t walks) const {
+  const Estimator& estimator = named.serving(problem_.quantity());
   constexpr double kTolerated = 4;
   constexpr double kWorthAPilot = 1e-2;
   require_runnable(problem_, estimator, walks);
@@ -127,18 +137,22 @@ Cost SimulationCost::of(const Estimator& estimator, std::uint64_t walks) const {
   // Holes that lie together, as around a disc, may leave walks nearly as long as none would.
   if (cost_at(*shared_->longest).seconds <= std::max(kTolerated * cost.seconds, kWorthAPilot))
     return cost;
-  if (!shared_->piloted) shared_->piloted = piloted_walk_length(problem_, *shared_->longest);
+  if (!shared_->piloted)
+    shared_->piloted = piloted_walk_length(longest_problem({&shared_->batch}), *shared_->longest);
   return cost_at(*shared_->piloted);
 }
 
 std::uint64_t usual_walks(const Case& problem, const Estimator& estimator) {
   constexpr double kUsualSeconds = 10;
   constexpr std::uint64_t kFewestWalks = 10'000;
+  constexpr std::uint64_t kFewestToTheEnd = 100;
   if (estimator.budget.goes_by_cells) return kMaxWalks;
-  if (with_stepper(problem.model, []<class S>() { return ListingStepper<S>; }))
+  const bool is_ever = problem.horizon().is_ever();
+  if (!is_ever && with_stepper(problem.model, []<class S>() { return ListingStepper<S>; }))
     return kDefaultWalks;
   const double per_walk = SimulationCost(problem).seconds_per_walk(estimator);
-  return std::clamp(round_budget(kUsualSeconds / per_walk), kFewestWalks, kDefaultWalks);
+  return std::clamp(round_budget(kUsualSeconds / per_walk),
+                    is_ever ? kFewestToTheEnd : kFewestWalks, kDefaultWalks);
 }
 
 Cost cost_of(const Batch& batch, const Estimator& estimator, std::uint64_t walks) {
@@ -149,7 +163,8 @@ Cost cost_of(const Batch& batch, const Estimator& estimator, std::uint64_t walks
   Cost all;
   all.seconds = sum_over_starts(batch, [&](const Case& problem) {
     const Cost one =
-        SimulationCost(SimJob{batch.model, problem.start, batch.steps}).of(estimator, walks);
+        SimulationCost(SimJob{batch.model, problem.start, batch.steps, 0, 1, batch.quantity})
+            .of(estimator, walks);
     all.bytes = std::max(all.bytes, one.bytes);
     all.shared_bytes = std::max(all.shared_bytes, one.shared_bytes);
     return one.seconds;

@@ -34,7 +34,18 @@ const Estimator* SimMethod::operator->() const {
   return &*std::ranges::find(estimators(), name, &Estimator::name);
 }
 
-const Estimator& estimator_of(const SimMethod& method) { return *method.operator->(); }
+const Estimator& estimator_of(const SimMethod& method, const Quantity& quantity) {
+  return method->serving(quantity);
+}
+
+std::string Estimator::why_not_for(const Model& model, const Question& question) const {
+  const Estimator& own = serving(question.quantity);
+  if (has_layers(question) && !own.run->takes_any_question)
+    return "it gives only a probability after a number of steps";
+  if (question.quantity.is_total() && own.counts_survivors())
+    return "it counts survivors, and a total is no count";
+  return own.run->why_not_for ? own.run->why_not_for(model) : "";
+}
 
 const std::vector<Named<SimMethod>>& sim_methods() {
   static const auto names = [] {
@@ -46,7 +57,9 @@ const std::vector<Named<SimMethod>>& sim_methods() {
 }
 
 bool is_built_in(const Estimator& estimator) {
-  return std::ranges::find(estimators(), estimator) != estimators().end();
+  return std::ranges::any_of(estimators(), [&](const Estimator& one) {
+    return one == estimator || (one.for_totals && *one.for_totals == estimator);
+  });
 }
 
 std::uint32_t stream_of(const Estimator& estimator) {

@@ -32,8 +32,11 @@ Cost cost_items(WorkRequest& work) {
   for (std::size_t i = 0; i < work.items.size(); ++i) {
     const SimJob& job = work.items[i].job;
     require_runnable(job.longest(), estimator, job.walks);
+    if (estimator.for_totals && job.quantity.is_total())
+      throw BadInput("these jobs mix totals with counts; give each kind in a request of its own");
     const bool is_alike = costed != nullptr && costed->model == job.model &&
-                          costed->walks == job.walks && costed->steps == job.steps;
+                          costed->walks == job.walks && costed->steps == job.steps &&
+                          costed->quantity == job.quantity;
     const bool stands_in = is_alike && (i % stride != 0 || costed->start == job.start ||
                                         estimator.run->answers_all_starts);
     if (!stands_in) {
@@ -55,7 +58,8 @@ void require_feasible(const WorkRequest& work, const Cost& most, const Executor&
   double cases = 0;
   for (const WorkRequest::Item& item : work.items) {
     seconds += item.seconds;
-    cases += static_cast<double>(item.job.steps.size());
+    const bool is_layered = has_layers({item.job.steps.longest(), item.job.quantity});
+    cases += static_cast<double>(item.job.steps.size() * (is_layered ? kLayers : 1));
   }
   require_simulation_time(wall_seconds(seconds, work.machine, executor), *work.estimator);
   double runs = 0;
@@ -64,6 +68,13 @@ void require_feasible(const WorkRequest& work, const Cost& most, const Executor&
   require_memory(cases * kBytesPerCase + most.shared_bytes +
                      most.bytes * std::min<double>(runs, work.machine.thread_count()),
                  "this simulation", "ask for fewer starts, steps or threads");
+}
+
+JobSamples::Rest rest_of(const Estimator& estimator, const SimJob& job) {
+  using enum JobSamples::Rest;
+  if (!has_layers({job.steps.longest(), job.quantity}))
+    return estimator.run->weighs_walks ? squares : nothing;
+  return estimator.noise == &total_noise() ? layers_with_squares : layers;
 }
 
 }  // namespace
@@ -84,18 +95,31 @@ StreamKey stream_key(const WorkRequest& work, const WorkRequest::Item& item, con
 }
 
 Sample JobSamples::operator[](std::size_t listed) const {
-  if (const auto* const tallies = std::get_if<std::vector<Tally>>(&values))
-    return Sample::of((*tallies)[listed]);
-  if (const auto* const run = std::get_if<std::vector<Probability>>(&values))
-    return {walks, (*run)[listed]};
-  const auto& runs = std::get<std::vector<Replicates>>(values);
-  Sample sample = Sample::of(runs[listed], walks);
-  if (has_squares) sample.mean_square = runs[runs.size() / 2 + listed].mean();
+  const auto* const tallies = std::get_if<std::vector<Tally>>(&values);
+  const auto* const run = std::get_if<std::vector<Probability>>(&values);
+  const auto* const runs = std::get_if<std::vector<Replicates>>(&values);
+  const auto of_layer = [&](auto layer) -> Probability {
+    const std::size_t slot = static_cast<std::size_t>(layer) * steps + listed;
+    if (tallies != nullptr) return (*tallies)[slot].estimate();
+    return run != nullptr ? (*run)[slot] : (*runs)[slot].mean();
+  };
+  Sample sample = tallies != nullptr ? Sample::of((*tallies)[listed])
+                  : run != nullptr   ? Sample{walks, (*run)[listed]}
+                                     : Sample::of((*runs)[listed], walks);
+  if (rest == Rest::squares && runs != nullptr) sample.mean_square = of_layer(1);
+  if (rest == Rest::nothing || rest == Rest::squares || !sample.estimate.is_finite()) return sample;
+  sample.undecided.above = of_layer(Layer::above);
+  if (tallies != nullptr) return sample;
+  sample.undecided.below = of_layer(Layer::below);
+  (rest == Rest::layers ? sample.scale : sample.mean_square.emplace()) = of_layer(Layer::size);
   return sample;
 }
 
 std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& executor,
                                                 const Progress& progress) {
+  const auto is_total = [](const WorkRequest::Item& item) { return item.job.quantity.is_total(); };
+  if (!work.items.empty() && std::ranges::all_of(work.items, is_total))
+    work.estimator = &work.estimator->serving(work.items.front().job.quantity);
   require_feasible(work, cost_items(work), executor);
   std::vector<WorkPiece> pieces;
   for (std::size_t item = 0; item < work.items.size(); ++item) {
@@ -108,8 +132,8 @@ std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& exec
     if (auto& sum = sums[piece.item]) {
       add_piece(sum->values, result);
     } else {
-      sum = {work.items[piece.item].job.walks, std::move(result),
-             work.estimator->run->weighs_walks};
+      const SimJob& job = work.items[piece.item].job;
+      sum = {job.walks, std::move(result), job.steps.size(), rest_of(*work.estimator, job)};
     }
   };
   executor.execute(work, pieces, take, progress);

@@ -4,6 +4,7 @@
 
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/resources.hpp"
 #include "knightwalk/model/layouts.hpp"
 #include "knightwalk/model/mixtures.hpp"
 #include "sim/src/steppers/rows.hpp"
@@ -39,7 +40,10 @@ BlockResult run_on_layout(const Estimator& estimator, const Model& layout, Block
 void add_weighted(std::vector<Probability>& sums, std::span<const Probability> values,
                   double weight) {
   sums.resize(std::max(sums.size(), values.size()));
-  for (std::size_t i = 0; i < values.size(); ++i) sums[i] += values[i] * weight;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool is_finite = sums[i].is_finite() && values[i].is_finite();
+    sums[i] = is_finite ? sums[i] + values[i] * weight : HUGE_VAL;
+  }
 }
 
 void scatter_over_layouts(const Estimator& estimator, const Model& model, const Machine& machine,
@@ -63,11 +67,16 @@ void scatter_over_layouts(const Estimator& estimator, const Model& model, const 
 
 void run_on_every_layout(const Estimator& estimator, const Model& model, const Machine& machine,
                          const Block& block, BlockResult& found) {
-  const Batch batch{model, {block.starts.begin(), block.starts.end()}, *block.steps};
+  const Batch batch{
+      model, {block.starts.begin(), block.starts.end()}, *block.steps, block.quantity};
   const Cost cost = estimator.run->cost({&batch, static_cast<double>(block.walks)});
-  const auto listed = std::ssize(batch.steps.list());
+  const auto listed = static_cast<std::ptrdiff_t>(block.width());
   const auto solve = [&](const Batch& one, const Progress& progress, const Machine& own) {
-    Block part{block.key, one.starts, block.walks, block.steps};
+    Block part{.key = block.key,
+               .starts = one.starts,
+               .walks = block.walks,
+               .steps = block.steps,
+               .quantity = block.quantity};
     if (progress) part.progress = progress;
     std::vector<Probability> all = run_on_layout(estimator, one.model, part, own).estimates;
     all.resize(one.starts.size() * listed);
@@ -76,12 +85,14 @@ void run_on_every_layout(const Estimator& estimator, const Model& model, const M
       curves.emplace_back(first, first + listed);
     return curves;
   };
-  found.estimates.assign(batch.starts.size() * listed, 0.0);
+  std::vector<std::vector<Probability>> sums(batch.starts.size());
   for_each_layout(batch, block.progress, machine, cost.seconds, cost.bytes + cost.shared_bytes,
                   solve, [&](const std::vector<std::vector<Probability>>& curves) {
-                    for (std::size_t i = 0; i < found.estimates.size(); ++i)
-                      found.estimates[i] += curves[i / listed][i % listed];
+                    for (std::size_t i = 0; i < sums.size(); ++i)
+                      add_weighted(sums[i], curves[i], 1);
                   });
+  found.estimates.clear();
+  for (const auto& curve : sums) std::ranges::copy(curve, std::back_inserter(found.estimates));
   for (Probability& sum : found.estimates) sum /= static_cast<double>(layouts_of(model));
 }
 
@@ -148,9 +159,9 @@ void run_on_every_part(const Estimator& estimator, const Kernel& kernel, const B
 /// For a sampler that answers all starts in one run.
 void run_on_all_parts(const Kernel& kernel, const Block& block, BlockResult& found) {
   const std::vector<Start> parts = unmixed(block.starts);
-  const std::size_t listed = block.steps->size();
+  const std::size_t listed = block.width();
   BlockResult each;
-  kernel({block.key, parts, block.walks, block.steps, block.progress}, each);
+  kernel({block.key, parts, block.walks, block.steps, block.progress, block.quantity}, each);
   each.estimates.resize(parts.size() * listed);
   const auto curve_of = [&](const Start::Part& part) {
     return std::span(each.estimates).subspan(index_among(parts, part.start) * listed, listed);
@@ -201,6 +212,8 @@ Kernel kernel_of(const Estimator& estimator, const Model& model, const Machine& 
 }
 
 Cost kernel_cost(const Estimator& estimator, Workload work) {
+  if (const auto listed = work.batch->steps.list(); !listed.empty())
+    require_steps_one_by_one(listed.back(), "a simulation");
   if (has_mixture(work.batch->starts)) return mixture_cost(estimator, work);
   const Model& model = work.batch->model;
   if (!model.sampling()) return estimator.run->cost(work);

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <utility>
 
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/executor.hpp"
 #include "knightwalk/sim/passes.hpp"
@@ -109,6 +110,7 @@ class Scheduler {
       block.key = stream_key(*work_, item, job.start);
       block.starts = {&job.start, 1};
       block.steps = &job.steps;
+      block.quantity = job.quantity;
 
       const WalkRange range = entry.piece.range;
       const std::uint64_t grain = work_->grain_of(entry.piece.item);
@@ -139,7 +141,7 @@ class Scheduler {
   }
 
   [[nodiscard]] PieceResult result_of(const WorkPiece& piece, BlockResult found) const {
-    const std::size_t listed = work_->items[piece.item].job.steps.size();
+    const std::size_t listed = work_->values_of(piece.item);
     if (work_->estimator->counts_survivors()) {
       found.survivors.resize(listed);
       std::vector<Tally> tallies(listed);
@@ -147,10 +149,11 @@ class Scheduler {
         tallies[i] = {piece.range.size(), found.survivors[i]};
       return tallies;
     }
-    found.estimates.resize(listed);
+    if (!found.mean_squares.empty())
+      found.estimates.resize(work_->items[piece.item].job.steps.size());
     found.estimates.insert(found.estimates.end(), found.mean_squares.begin(),
                            found.mean_squares.end());
-    found.estimates.resize(work_->values_of(piece.item));
+    found.estimates.resize(listed);
     return std::move(found.estimates);
   }
 
@@ -167,7 +170,7 @@ class Scheduler {
 bool share_passes(const WorkRequest::Item& a, const WorkRequest::Item& b) {
   return a.replicate == b.replicate && a.job.walks == b.job.walks &&
          a.job.replicates == b.job.replicates && a.job.model == b.job.model &&
-         a.job.steps == b.job.steps;
+         a.job.steps == b.job.steps && a.job.quantity == b.job.quantity;
 }
 
 /// The values of each piece, one after the other.
@@ -178,10 +181,11 @@ std::vector<Probability> run_pass(const WorkRequest& work, std::span<const WorkP
   for (const WorkPiece& piece : pieces) starts.push_back(work.items[piece.item].job.start);
   Block block{stream_key(work, item, Start::uniform()), starts, item.job.walks, &item.job.steps};
   block.key.block = pieces.front().range.first;
+  block.quantity = item.job.quantity;
   if (progress) block.progress = progress;
   BlockResult found;
   kernel_of(*work.estimator, item.job.model, machine)(block, found);
-  found.estimates.resize(starts.size() * item.job.steps.size());
+  found.estimates.resize(starts.size() * block.width());
   return std::move(found.estimates);
 }
 
@@ -212,11 +216,10 @@ void run_passes(const WorkRequest& work, std::span<const WorkPiece> pieces,
     held = 0;
   };
   for_each_pass(work, pieces, [&](std::vector<WorkPiece> pass) {
-    const Steps& steps = work.items[pass.front().item].job.steps;
-    const SteppedTask task = tasks.emplace_back(SteppedTask{work.seconds_of(pass), steps.last()});
+    const SteppedTask task = tasks.emplace_back(task_of(work, pass));
     seconds += task.seconds;
     // Each curve takes as much room as a few more cases.
-    held += pass.size() * (steps.size() + 8);
+    held += pass.size() * (work.values_of(pass.front().item) + 8);
     passes.push_back(std::move(pass));
     const int threads = work.machine.thread_count();
     if (held > kMostHeldCases && (tasks.size() % threads == 0 || task.width() >= threads)) flush();
@@ -258,7 +261,7 @@ double share_pass_costs(WorkRequest& work) {
   for (std::size_t first = 0; first < work.items.size();) {
     const std::span group = std::span(work.items).subspan(first, group_end(work, first) - first);
     const SimJob& job = group.front().job;
-    Batch batch{job.model, {}, job.steps};
+    Batch batch{job.model, {}, job.steps, job.quantity};
     for (const WorkRequest::Item& item : group) batch.starts.push_back(item.job.start);
     const Cost cost = cost_of(batch, *work.estimator, std::max<std::uint64_t>(job.walks, 1));
     for (WorkRequest::Item& item : group)
@@ -268,6 +271,12 @@ double share_pass_costs(WorkRequest& work) {
     first += group.size();
   }
   return most_bytes;
+}
+
+SteppedTask task_of(const WorkRequest& work, std::span<const WorkPiece> pass) {
+  const Steps& steps = work.items[pass.front().item].job.steps;
+  // Threads share no work for ever.
+  return {work.seconds_of(pass), steps.has_ever() ? kMaxSteps : steps.last()};
 }
 
 void for_each_pass(const WorkRequest& work, std::span<const WorkPiece> pieces,

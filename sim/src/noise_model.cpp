@@ -8,12 +8,28 @@
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "knightwalk/stats/detectable.hpp"
 #include "knightwalk/stats/distributions.hpp"
+#include "sim/src/bands.hpp"
 #include "sim/src/steppers/dispatch.hpp"
 
 namespace knightwalk {
 namespace {
 
 Tally tally_in(const Sample& sample) { return {sample.walks, sample.survivors.value()}; }
+
+/// The count, had all the walks that were cut off survived.
+Tally greatest_tally_in(const Sample& sample) {
+  const double cut_off = sample.undecided.above.to_double() * static_cast<double>(sample.walks);
+  return {sample.walks,
+          std::min<std::uint64_t>(sample.walks, sample.survivors.value() + std::llround(cut_off))};
+}
+
+/// `interval_of(tally)` below for the least count that the sample allows, and above for the
+/// greatest.
+Band band_of_counts(const Sample& sample, const auto& interval_of) {
+  const Interval ends = interval_of(tally_in(sample));
+  return {ends.low,
+          sample.undecided.is_zero() ? ends.high : interval_of(greatest_tally_in(sample)).high};
+}
 
 class BinomialTest final : public AnswerTest {
  public:
@@ -22,8 +38,13 @@ class BinomialTest final : public AnswerTest {
 
   [[nodiscard]] double p_value(const Sample& sample, Band answer,
                                const ExactValue& truth) const override {
+    Tally nearest = tally_in(sample);
+    if (!sample.undecided.is_zero() && sample.estimate < answer.low) {
+      nearest = greatest_tally_in(sample);
+      if (nearest.estimate() >= answer.low) return 1;
+    }
     // Enough walks can see the rounding of a correct solver.
-    return binomial_p_value(tally_in(sample), answer.low * (1 - truth.rounding),
+    return binomial_p_value(nearest, answer.low * (1 - truth.rounding),
                             std::min<Probability>(answer.high * (1 + truth.rounding), 1.0));
   }
 
@@ -41,8 +62,8 @@ class BinomialTest final : public AnswerTest {
   }
 
   [[nodiscard]] Band accepted(const Sample& sample, const ExactValue& /*truth*/) const override {
-    const Interval ends = interval_with_tails(tally_in(sample), alpha_ / 2);
-    return {ends.low, ends.high};
+    return band_of_counts(sample,
+                          [&](Tally tally) { return interval_with_tails(tally, alpha_ / 2); });
   }
 
   [[nodiscard]] Probability detectable(std::uint64_t walks, const ExactValue& truth) override {
@@ -63,8 +84,9 @@ class BinomialNoise final : public NoiseModel {
 
   [[nodiscard]] Band interval(const Sample& sample, const Case& /*problem*/,
                               const IntervalLevel& level) const override {
-    const Interval ends = confidence_interval(tally_in(sample), level.confidence, level.method);
-    return {ends.low, ends.high};
+    return band_of_counts(sample, [&](Tally tally) {
+      return confidence_interval(tally, level.confidence, level.method);
+    });
   }
 
   [[nodiscard]] std::unique_ptr<AnswerTest> test(double alpha, double tolerance) const override {
@@ -115,6 +137,7 @@ class DependentCountNoise : public NoiseModel {
 
   [[nodiscard]] Band interval(const Sample& sample, const Case& problem,
                               const IntervalLevel& level) const override {
+    if (problem.quantity().is_total()) return NoiseModel::interval(sample, problem, level);
     if (sample.estimate.is_zero())
       return band_at_zero((sample.walks + together_ - 1) / together_ * sample.runs, level);
     const double events =
@@ -161,6 +184,7 @@ class WeightedNoise final : public NoiseModel {
 
   [[nodiscard]] Band interval(const Sample& sample, const Case& problem,
                               const IntervalLevel& level) const override {
+    if (problem.quantity().is_total()) return NoiseModel::interval(sample, problem, level);
     if (sample.estimate.is_zero()) return band_at_zero(sample.walks * sample.runs, level);
     const double size = size_of(sample);
     const double reach = reach_of(sample, size, level) + rounding(problem);
@@ -207,7 +231,21 @@ Sample Sample::of(Tally tally) { return {tally.walks, tally.estimate(), tally.su
 Sample Sample::of(const Replicates& runs, std::uint64_t walks) {
   const Probability mean = runs.mean();
   const bool has_spread = runs.count() > 1 && !mean.is_zero();
-  return {walks, mean, std::nullopt, runs.count(), has_spread ? runs.relative_standard_error() : 0};
+  return {.walks = walks,
+          .estimate = mean,
+          .runs = runs.count(),
+          .relative_error = has_spread ? runs.relative_standard_error() : 0,
+          .standard_error = runs.standard_error()};
+}
+
+Probability Undecided::width() const {
+  return below.is_finite() && above.is_finite() ? below + above : HUGE_VAL;
+}
+
+Band Undecided::widened(Band band) const {
+  if (band.low.is_finite()) band.low = below.is_finite() ? band.low - below : -HUGE_VAL;
+  if (band.high.is_finite()) band.high = above.is_finite() ? band.high + above : HUGE_VAL;
+  return band;
 }
 
 IntervalLevel::IntervalLevel(double promised, IntervalMethod for_counts, std::uint64_t runs)
@@ -215,20 +253,28 @@ IntervalLevel::IntervalLevel(double promised, IntervalMethod for_counts, std::ui
   if (runs > 1) student_t = student_deviate((1 - confidence) / 2, runs - 1);
 }
 
-Band NoiseModel::interval(const Sample& sample, const Case& /*problem*/,
+Band NoiseModel::interval(const Sample& sample, const Case& problem,
                           const IntervalLevel& level) const {
   // Below this, runs differ by no more than their rounding.
   constexpr double kTie = 0x1p-50;
   const Probability mean = sample.estimate;
-  if (sample.relative_error > kTie) {
+  if (!mean.is_finite()) return {mean, mean};
+  const bool is_total = problem.quantity().is_total();
+  if (is_total && sample.standard_error > abs(mean) * kTie)
+    return sim_detail::possible(sim_detail::around(sample, sample.standard_error * level.student_t),
+                                problem);
+  if (sample.relative_error > kTie && !is_total) {
     const double reach = level.student_t * sample.relative_error;
-    return {std::min<Probability>(mean * std::max(0.0, 1 - reach), 1.0),
-            std::min<Probability>(mean * (1 + reach), 1.0)};
+    return sim_detail::possible(sample.undecided.widened({mean * (1 - reach), mean * (1 + reach)}),
+                                problem);
   }
-  // Runs that all tie show only that other results are rare. Those could lie anywhere from 0 to 1.
+  // Runs that all tie show only that other results are rare. Those could be any that a walk can
+  // have.
   const double others = confidence_interval({sample.runs, 0}, level.confidence).high;
-  const Probability low = std::min<Probability>(mean, 1.0) * (1 - others);
-  return {low, std::min<Probability>(low + others, 1.0)};
+  const Probability rest = sim_detail::possible({mean, mean}, problem).low * (1 - others);
+  const Undecided of_others{-problem.quantity().least(problem.horizon()) * others,
+                            problem.quantity().most(problem.horizon()) * others};
+  return sim_detail::possible(sample.undecided.widened(of_others.widened({rest, rest})), problem);
 }
 
 const NoiseModel& replicate_noise() {

@@ -19,12 +19,14 @@ Chunks::Limits planned_limits(Plan* plan, std::string subject, Chunks::Limits us
   return {limits.at(0), limits.at(1), usual.is_even};
 }
 
-std::uint64_t fingerprint_of(const Model& model, std::span<const Start> starts,
-                             const Steps& steps) {
+std::uint64_t fingerprint_of(const Model& model, std::span<const Start> starts, const Steps& steps,
+                             const Quantity& quantity) {
   Fingerprint hash = model.hash();
   hash.add(starts.size());
   for (const Start& start : starts) start.add_to(hash);
   for (const std::int64_t count : steps.list()) hash.add(count);
+  if (steps.has_ever()) hash.add("ever");
+  quantity.add_to(hash);
   return hash.value();
 }
 

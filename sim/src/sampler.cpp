@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "sim/src/steppers/dispatch.hpp"
+#include "sim/src/methods/methods.hpp"
 
 namespace knightwalk {
 namespace {
@@ -22,6 +22,8 @@ void run_once(const Sampler::Function& run, const Case& problem, const Block& bl
   Stream random(block.key);
   const std::variant<Tally, Probability> result = run(problem, block.walks, random);
   if (const Tally* const tally = std::get_if<Tally>(&result)) {
+    if (problem.quantity().is_total())
+      refuse_result(problem, "a count", "return the mean total of the walks");
     if (tally->walks != block.walks || tally->survivors > tally->walks) {
       refuse_result(problem,
                     fmt::format("{} survivors of {} walks", tally->survivors, tally->walks),
@@ -31,24 +33,29 @@ void run_once(const Sampler::Function& run, const Case& problem, const Block& bl
     return found.add_survivors(listed, tally->survivors);
   }
   const Probability estimate = std::get<Probability>(result);
-  if (!(estimate.mantissa() >= 0 && std::isfinite(estimate.mantissa())))
+  const Quantity& quantity = problem.quantity();
+  if (!quantity.is_total() && !(estimate >= 0.0 && estimate.is_finite()))
     refuse_result(problem, to_string(estimate), "return a finite estimate that is not negative");
+  const bool may_be_endless = problem.horizon().is_ever() && quantity.discount() == 0;
+  if (!estimate.is_finite() && !(may_be_endless && estimate > 0.0))
+    refuse_result(problem, to_string(estimate),
+                  "return a finite mean, unless a walk may never end");
   found.estimates.resize(listed + 1);
   found.estimates[listed] = estimate;
 }
 
 }  // namespace
 
-Sampler::Parts Sampler::parts_of(Function run, bool takes_any_model) {
-  if (!run) return {};
-  // All threads call the one function, rather than copies of it.
-  const auto kernel = [shared = std::make_shared<const Function>(std::move(run))](
+Sampler::Parts sim_detail::case_by_case(
+    std::function<void(const Case&, const Block&, std::size_t, BlockResult&)> answer) {
+  const auto kernel = [shared = std::make_shared<const decltype(answer)>(std::move(answer))](
                           const Model& model, const Machine& /*machine*/) {
     return [shared, model](const Block& block, BlockResult& found) {
       const Steps& steps = *block.steps;
       for (std::size_t listed = 0; listed < steps.size(); ++listed) {
         block.progress(static_cast<double>(listed) / static_cast<double>(steps.size()));
-        run_once(*shared, {model, block.start(), steps[listed]}, block, listed, found);
+        (*shared)({model, block.start(), {steps.horizon(listed), block.quantity}}, block, listed,
+                  found);
       }
     };
   };
@@ -56,11 +63,18 @@ Sampler::Parts Sampler::parts_of(Function run, bool takes_any_model) {
     return Cost{SimMethod::reference->run->cost(work).seconds *
                 static_cast<double>(work.batch->steps.size())};
   };
-  const auto why_not_for = [takes_any_model](const Model& model) -> std::string {
-    if (takes_any_model || sim_detail::is_plain_board(model)) return {};
+  return {.kernel = kernel, .cost = cost, .takes_any_question = true};
+}
+
+Sampler::Parts Sampler::parts_of(Function run, bool takes_a_case) {
+  if (!run) return {};
+  Parts parts = sim_detail::case_by_case(std::bind_front(run_once, std::move(run)));
+  parts.takes_any_question = takes_a_case;
+  parts.why_not_for = [takes_a_case](const Model& model) -> std::string {
+    if (takes_a_case || sim_detail::is_plain_board(model)) return {};
     return "a function of a Problem is only for a plain rectangle, and one of a Case for any model";
   };
-  return {kernel, cost, why_not_for};
+  return parts;
 }
 
 }  // namespace knightwalk

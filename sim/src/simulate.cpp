@@ -1,5 +1,8 @@
 #include "knightwalk/sim/simulate.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "knightwalk/sim/dispatcher.hpp"
 #include "knightwalk/sim/splitting.hpp"
 
@@ -20,10 +23,17 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, std::span<const 
   for (std::optional<JobSamples>& found :
        run_work(std::move(work), executor_of(options.dispatcher), progress)) {
     const Steps& steps = jobs[curves.size()].steps;
-    if (found && !estimator.counts_survivors()) as_replicates(found->values);
-    curves.push_back(
-        found ? Curve<Value>{steps, std::get<std::vector<Value>>(std::move(found->values))}
-              : Curve<Value>{steps});
+    Curve<Value>& curve = curves.emplace_back(Curve<Value>{steps});
+    if (!found) continue;
+    // Sweeps leave a share of at most 1e-3 of a run's own noise, so only more than that is refused.
+    const Sample last = (*found)[steps.size() - 1];
+    const double allowed = last.survivors ? 0 : 0.01 / std::sqrt(static_cast<double>(last.walks));
+    if (last.undecided.width() > std::max(abs(last.estimate), last.scale) * allowed &&
+        last.estimate.is_finite())
+      throw TooExpensive("some walks last too long to follow", "estimate() allows for those");
+    if (!estimator.counts_survivors()) as_replicates(found->values);
+    curve.values = std::get<std::vector<Value>>(std::move(found->values));
+    curve.values.resize(steps.size());
   }
   return curves;
 }
@@ -33,7 +43,8 @@ std::vector<Curve<Value>> curves_by(const Estimator& estimator, std::span<const 
 std::vector<SimJob> jobs_of(std::span<const Batch> batches) {
   std::vector<SimJob> jobs;
   for (const Batch& batch : batches) {
-    for (const Start& start : batch.starts) jobs.push_back({batch.model, start, batch.steps});
+    for (const Start& start : batch.starts)
+      jobs.push_back({batch.model, start, batch.steps, 0, 1, batch.quantity});
   }
   return jobs;
 }
@@ -45,6 +56,8 @@ std::vector<Curve<Tally>> simulate(std::span<const SimJob> jobs, const SimOption
   const Estimator& estimator = estimator_of(options.method);
   if (!estimator.counts_survivors())
     throw BadInput(estimator.name + " counts no survivors; call estimate()");
+  if (std::ranges::any_of(jobs, &Quantity::is_total, &SimJob::quantity))
+    throw BadInput("a total is no count of survivors; call estimate()");
   return curves_by<Tally>(estimator, jobs, options, progress);
 }
 

@@ -8,14 +8,24 @@
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "knightwalk/stats/detectable.hpp"
+#include "sim/src/bands.hpp"
+#include "sim/src/ever/kernels.hpp"
 #include "sim/src/steppers/dispatch.hpp"
 
 namespace knightwalk {
+
+using namespace sim_detail;
 
 namespace {
 
 std::uint64_t population_for(double difficulty) {
   return static_cast<std::uint64_t>(std::clamp(100 * difficulty, 1.0, 1e18));
+}
+
+/// The table has a bound only for a probability after a number of steps.
+double variance_bound_of(const ExactValue& truth) {
+  return has_layers(truth.problem.question) ? splitting_difficulty(truth.problem)
+                                            : truth.variance_bound;
 }
 
 /// Bounds on the tails of one run's relative error.
@@ -30,8 +40,11 @@ class TailBound {
     const double difficulty = splitting_difficulty(truth.problem);
     const double exponent = difficulty / static_cast<double>(population);
     is_normal_ = population >= population_for(difficulty);
+    // For ever, a run is a ratio, which has a bias.
+    if (truth.problem.horizon().is_ever()) rounding_ += exponent;
+    if (has_layers(truth.problem.question)) rounding_ += truth.rounding;
     if (is_normal_) {
-      deviation_ = std::sqrt(truth.variance_bound / static_cast<double>(population));
+      deviation_ = std::sqrt(variance_bound_of(truth) / static_cast<double>(population));
       // A product of noisy factors has three times its deviation as skew, and a count one more.
       skew_ = 4 * std::sqrt(exponent);
     } else if (exponent < 100) {
@@ -66,8 +79,13 @@ class TailBound {
   double skew_ = 0;
 };
 
-/// How far the estimate lies outside `answer`, as a share of the truth; negative if it is inside.
+/// How far the estimate lies outside `answer`, as a share of the truth; not above 0 if it is
+/// inside.
 double error_beyond(Band answer, const Sample& sample, const ExactValue& truth) {
+  if (has_layers(truth.problem.question)) {
+    const Probability gap = gap_between(around(sample, 0.0), answer);
+    return gap.is_finite() ? (gap / truth.unit()).to_double() : HUGE_VAL;
+  }
   const auto relative = [&](Probability value) { return (value / truth.survival).to_double(); };
   const double estimate = relative(sample.estimate);
   return std::max(estimate - relative(answer.high), relative(answer.low) - estimate);
@@ -80,7 +98,8 @@ class SplittingTest final : public AnswerTest {
 
   [[nodiscard]] double p_value(const Sample& sample, Band answer,
                                const ExactValue& truth) const override {
-    if (answer.high.is_zero() && !sample.estimate.is_zero()) return 0;
+    if (answer.high.is_zero() && !sample.estimate.is_zero() && !truth.problem.quantity().is_total())
+      return 0;
     return TailBound(truth, sample.walks).chance_of(error_beyond(answer, sample, truth));
   }
 
@@ -90,11 +109,12 @@ class SplittingTest final : public AnswerTest {
     if (answer.high.is_zero()) return false;
     const double error = error_beyond(answer, sample, truth);
     return error <= 0 || 1.05 * error * error * static_cast<double>(sample.walks) <
-                             z_ * z_ * truth.variance_bound;
+                             z_ * z_ * variance_bound_of(truth);
   }
 
   [[nodiscard]] Band accepted(const Sample& sample, const ExactValue& truth) const override {
-    const Probability reach = truth.survival * TailBound(truth, sample.walks).error_at(alpha_, z_);
+    const Probability reach = truth.unit() * TailBound(truth, sample.walks).error_at(alpha_, z_);
+    if (has_layers(truth.problem.question)) return possible(around(sample, reach), truth.problem);
     const Probability estimate = sample.estimate;
     return {reach < estimate ? estimate * (1 - (reach / estimate).to_double()) : 0.0,
             std::min<Probability>(estimate + reach, 1.0)};
@@ -118,6 +138,7 @@ class SplittingNoise final : public NoiseModel {
 
   [[nodiscard]] Band interval(const Sample& sample, const Case& problem,
                               const IntervalLevel& level) const override {
+    if (has_layers(problem.question)) return layered_interval(sample, problem, level);
     if (sample.estimate.is_zero())
       return {0.0, confidence_interval({sample.walks, 0}, level.confidence).high};
     // Runs can tie, or all round to 1, and would then claim certainty. So one walker of the rarest
@@ -136,7 +157,7 @@ class SplittingNoise final : public NoiseModel {
   }
 
   [[nodiscard]] std::optional<Probability> variance(const ExactValue& truth) const override {
-    return truth.variance_bound;
+    return variance_bound_of(truth);
   }
   [[nodiscard]] std::optional<double> variance_bound(const Case& problem) const override {
     return splitting_difficulty(problem);
@@ -153,6 +174,25 @@ class SplittingNoise final : public NoiseModel {
   [[nodiscard]] double rounding(const Case& problem) const override {
     return splitting_rounding(problem);
   }
+
+ private:
+  /// The same about a mean of either sign. It is 0 or infinite only where the graph proves that.
+  static Band layered_interval(const Sample& sample, const Case& problem,
+                               const IntervalLevel& level) {
+    if (!sample.estimate.is_finite()) return {sample.estimate, sample.estimate};
+    const auto population = static_cast<double>(sample.walks);
+    const auto runs = static_cast<double>(sample.runs);
+    const Probability unit = std::max(abs(sample.estimate), sample.scale);
+    const Probability error = sample.standard_error;
+    const Probability one_walker = unit * (problem.model.size().longest_row / population);
+    Probability reach =
+        square_root(error * error + one_walker * one_walker / runs) * level.student_t +
+        unit * splitting_rounding(problem);
+    // By Cauchy and Schwarz, the bias of a ratio is at most this share of a run's deviation.
+    if (problem.horizon().is_ever())
+      reach += error * std::sqrt(runs * splitting_difficulty(problem) / population);
+    return possible(around(sample, reach), problem);
+  }
 };
 
 }  // namespace
@@ -163,9 +203,10 @@ const NoiseModel& splitting_noise() {
 }
 
 double splitting_difficulty(const Case& problem) {
-  return static_cast<double>(problem.steps()) *
-         sim_detail::with_stepper(
-             problem.model, [&]<class S>() { return S::Spread::longest_odds(problem.model); });
+  if (has_layers(problem.question)) return drawn_rows_difficulty(problem);
+  return static_cast<double>(problem.steps()) * with_stepper(problem.model, [&]<class S>() {
+           return S::Spread::longest_odds(problem.model);
+         });
 }
 
 std::uint64_t least_population(const Case& problem) {
@@ -173,8 +214,10 @@ std::uint64_t least_population(const Case& problem) {
 }
 
 double splitting_rounding(const Case& problem) {
-  const double of_steps = sim_detail::with_stepper(
-      problem.model, [&]<class S>() { return S::Spread::roundings(problem); });
+  const double of_steps =
+      has_layers(problem.question)
+          ? drawn_rows_roundings(problem)
+          : with_stepper(problem.model, [&]<class S>() { return S::Spread::roundings(problem); });
   return 0x1p-53 * (of_steps + 4 * static_cast<double>(problem.start.parts().size()));
 }
 

@@ -7,18 +7,35 @@
 
 namespace knightwalk {
 
+namespace {
+
+/// `within(range, risk)` is the reach of totals that lie in a finite range.
+Probability least_reach(const TotalSpread& spread, double walks, double chance,
+                        const auto& within) {
+  if (!spread.variance.is_finite()) return HUGE_VAL;
+  const Probability by_width = spread.width.is_finite() ? within(spread.width, chance) : HUGE_VAL;
+  if (!spread.tail.is_finite()) return by_width;
+  // Half of the chance is that some walk passes the range. Clipping to it moves the mean by far
+  // less than one walk could.
+  const Probability range = spread.tail * std::ceil(portable_log(2 * walks) - portable_log(chance));
+  return std::min(by_width, within(range, chance / 2) + range * (chance / walks));
+}
+
+}  // namespace
+
 Probability TotalSpread::reach(double walks, double chance) const {
-  const auto within = [&](Probability range, double risk) -> Probability {
-    if (!range.is_finite() || !variance.is_finite()) return HUGE_VAL;
+  return least_reach(*this, walks, chance, [&](Probability range, double risk) {
     const double share = (portable_log(2) - portable_log(risk)) / walks;
     const Probability linear = range * (share / 3);
     return linear + square_root(linear * linear + variance * (2 * share));
-  };
-  if (!tail.is_finite()) return within(width, chance);
-  // Half of the chance is that some walk passes the range. Clipping to it moves the mean by far
-  // less than one walk could.
-  const Probability range = tail * std::ceil(portable_log(2 * walks) - portable_log(chance));
-  return std::min(within(width, chance), within(range, chance / 2) + range * (chance / walks));
+  });
+}
+
+Probability TotalSpread::reach_by_sample(double walks, double chance) const {
+  return least_reach(*this, walks, chance, [&](Probability range, double risk) {
+    const double share = (portable_log(4) - portable_log(risk)) / std::max(walks - 1, 1.0);
+    return range * (7 * share / 3) + square_root(variance * (2 * share));
+  });
 }
 
 double TotalSpread::p_value(double walks, Probability error) const {

@@ -36,6 +36,8 @@ std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pie
       entry.update({{"board", text.board}, {"moves", text.moves}});
     }
     if (previous == nullptr || previous->steps != job.steps) entry["steps"] = to_string(job.steps);
+    if (previous == nullptr || previous->quantity != job.quantity)
+      entry["quantity"] = encoded(job.quantity);
     request["pieces"].push_back(std::move(entry));
     previous = &job;
   }
@@ -65,12 +67,14 @@ Json serve_pieces(const Json& request, const Machine& machine) {
     if (entry.contains("board"))
       job.model = decoded_model({entry.value("board", ""), entry.value("moves", "")});
     if (entry.contains("steps")) job.steps = parse_steps(text_of(entry["steps"]));
+    if (entry.contains("quantity")) job.quantity = decoded_quantity(text_of(entry["quantity"]));
     job.start = job.model.parse_starts(text_of(entry.at("start"))).at(0).on(job.model).value();
     job.walks = entry.at("walks");
     job.replicates = entry.at("runs");
     pieces.push_back({work.items.size(), {entry.at("first"), entry.at("end")}});
     work.items.push_back({job, entry.at("replicate"), entry.at("seconds")});
   }
+  work.estimator = &work.estimator->serving(job.quantity);
   Json reply;
   for (const PieceResult& result : results_in_order(work, pieces, {}))
     reply.push_back(encoded(result));
@@ -221,8 +225,7 @@ void run_in_rounds(const WorkerPool& workers, double& pace, const WorkRequest& w
 
   if (work.estimator->run->answers_all_starts) {
     for_each_pass(work, pieces, [&](const std::vector<WorkPiece>& pass) {
-      const SteppedTask task{work.seconds_of(pass), work.items[pass.front().item].job.steps.last()};
-      end_round_if_full(task.width() >= static_cast<double>(threads));
+      end_round_if_full(task_of(work, pass).width() >= static_cast<double>(threads));
       round.add(work, pass);
     });
   } else {

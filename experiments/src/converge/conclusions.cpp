@@ -13,10 +13,6 @@ namespace knightwalk::experiments_detail {
 
 namespace {
 
-Probability square_root(Probability value) {
-  return Probability::scaled(std::sqrt(value.mantissa()), value.exponent() / 2);
-}
-
 /// The relative variance of a replicate, times its walks.
 Probability variance_per_walk(const Estimator& estimator, const ExactValue& truth) {
   if (truth.survival.is_zero()) return 0.0;

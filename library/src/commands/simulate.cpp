@@ -56,7 +56,7 @@ Command simulate_entry() {
        shared_option("confidence"),
        shared_option("interval")}};
   return {.name = "simulate",
-          .summary = "Estimate the probability by Monte Carlo, with an interval.",
+          .summary = "Estimate the probability or a mean by Monte Carlo, with an interval.",
           .operands = short_form(),
           .groups = {problem_options(), simulating, long_run_options(), running_options()},
           .examples = {"8 10000 0 0", "8 10 0 0 `method walkers` `precision 0.1%`",

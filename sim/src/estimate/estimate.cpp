@@ -10,6 +10,7 @@
 #include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/sim/route_survey.hpp"
+#include "sim/src/bands.hpp"
 #include "sim/src/estimate/planning.hpp"
 
 namespace knightwalk {
@@ -24,16 +25,19 @@ Estimate estimate_of(const Sample& sample, const Estimator& estimator, const Cas
   if (all_alike && level.method == IntervalMethod::wald)
     level.method = IntervalMethod::clopper_pearson;
   const Band ends = estimator.noise->interval(sample, problem, level);
-  return {
-      .tally = {sample.walks * (estimator.walks_are_per_run() ? 1 : sample.runs),
-                sample.survivors.value_or(0)},
-      .replicates = sample.survivors ? 0 : sample.runs,
-      // Weights can add up to a little more than is possible.
-      .value = sample.mean_square ? std::min<Probability>(sample.estimate, 1.0) : sample.estimate,
-      .low = ends.low,
-      .high = ends.high,
-      .interval = sample.survivors ? std::optional(level.method) : std::nullopt,
-      .effective_sample_size = estimator.noise->effective_size(sample)};
+  // Weights can add up to a little more than is possible.
+  const bool is_clipped =
+      sample.mean_square || (estimator.walks_are_per_run() && has_layers(problem.question));
+  return {.tally = {sample.walks * (estimator.walks_are_per_run() ? 1 : sample.runs),
+                    sample.survivors.value_or(0)},
+          .replicates = sample.survivors ? 0 : sample.runs,
+          .value = is_clipped ? possible({sample.estimate, sample.estimate}, problem).low
+                              : sample.estimate,
+          .low = ends.low,
+          .high = ends.high,
+          .interval = sample.survivors ? std::optional(level.method) : std::nullopt,
+          .effective_sample_size = estimator.noise->effective_size(sample),
+          .undecided = sample.undecided};
 }
 
 /// A case that no walk can survive needs no precision.
@@ -41,13 +45,15 @@ bool is_too_wide(const Estimate& found, const PlannedJob& entry, std::size_t lis
                  double precision) {
   const bool zero_is_certain =
       entry.plan.estimator->noise->variance_bound(entry.cost.problem()).has_value();
-  const bool is_lost =
-      zero_is_certain ? found.value.is_zero() : listed >= entry.seen.first_lost.value_or(SIZE_MAX);
+  const bool is_lost = zero_is_certain
+                           ? found.value.is_zero() && found.undecided.is_zero() && found.low >= 0.0
+                           : listed >= entry.seen.first_lost.value_or(SIZE_MAX);
   return !is_lost && found.relative_half_width() > precision;
 }
 
 double survey_seconds(const PlannedJob& entry, const EstimateOptions& options) {
-  if (options.survey_seconds == 0 || entry.plan.estimator->noise->heaviest_unseen_walk() == 0)
+  if (options.survey_seconds == 0 ||
+      !entry.plan.estimator->noise->may_miss_routes(entry.cost.problem()))
     return 0;
   return options.seconds ? *options.seconds / 4
                          : std::max(options.survey_seconds, seconds_of(entry.cost, entry.plan));
@@ -64,9 +70,9 @@ std::vector<Curve<Estimate>> run_group(const PlannedJobs& jobs, const EstimateOp
   WorkRequest work{&estimator, {}, options.seed, options.machine, is_pilot};
   for (const PlannedJob& entry : jobs) {
     const SimJob& job = entry.job;
-    work.items.push_back(
-        {{job.model, job.start, job.steps, entry.plan.walks_of_a_run(), entry.plan.replicates},
-         static_cast<std::uint64_t>(purpose)});
+    work.items.push_back({{job.model, job.start, job.steps, entry.plan.walks_of_a_run(),
+                           entry.plan.replicates, job.quantity},
+                          static_cast<std::uint64_t>(purpose)});
     routes.add(job, *estimator.noise, is_pilot ? 0 : survey_seconds(entry, options));
   }
   const SimMethod method(estimator);
@@ -80,11 +86,14 @@ std::vector<Curve<Estimate>> run_group(const PlannedJobs& jobs, const EstimateOp
                               entry.plan.replicates);
     Case problem = entry.job.longest();
     for (std::size_t listed = 0; samples && listed < curve.values.size(); ++listed) {
-      problem.question.horizon = curve.steps[listed];
+      problem.question.horizon = curve.steps.horizon(listed);
       const Sample sample = (*samples)[listed];
       Estimate& found = curve.values[listed] = estimate_of(sample, estimator, problem, level);
       found.method = method;
-      found.vouched = routes.vouches_for(job, listed, sample, found.high, options.confidence);
+      const std::string_view doubt =
+          routes.doubt(job, listed, sample, {found.low, found.high}, options.confidence);
+      found.vouched = doubt.empty();
+      if (has_layers(problem.question)) found.doubt = doubt;
       found.too_wide = options.precision && is_too_wide(found, entry, listed, *options.precision);
     }
   }
@@ -107,8 +116,10 @@ Progress with_deadline(const Progress& progress, double seconds, double share) {
 }  // namespace
 
 double Estimate::relative_half_width() const {
-  if (value.is_zero()) return std::numeric_limits<double>::infinity();
-  return ((high / value).to_double() - (low / value).to_double()) / 2;
+  if (low == high) return 0;
+  if (value.is_zero() || !low.is_finite() || !high.is_finite())
+    return std::numeric_limits<double>::infinity();
+  return std::abs((high / value).to_double() - (low / value).to_double()) / 2;
 }
 
 double sim_detail::seconds_of(const PlannedJobs& jobs) {
@@ -120,8 +131,9 @@ double sim_detail::seconds_of(const PlannedJobs& jobs) {
 std::vector<Curve<Estimate>> sim_detail::run_jobs(const PlannedJobs& jobs,
                                                   const EstimateOptions& options, Purpose purpose,
                                                   const Progress& progress) {
-  std::map<std::string_view, std::vector<std::size_t>> groups;
-  for (std::size_t i = 0; i < jobs.size(); ++i) groups[jobs[i].plan.estimator->name].push_back(i);
+  std::map<std::pair<std::string_view, bool>, std::vector<std::size_t>> groups;
+  for (std::size_t i = 0; i < jobs.size(); ++i)
+    groups[{jobs[i].plan.estimator->name, jobs[i].job.quantity.is_total()}].push_back(i);
   if (groups.size() == 1) return run_group(jobs, options, purpose, progress);
 
   std::vector<Curve<Estimate>> curves(jobs.size(), {Steps{0}, {}});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "knightwalk/model/layouts.hpp"
@@ -19,8 +20,10 @@ using TakeEstimate = std::function<void(const EstimatedCase&)>;
 /// Of a run of `all_starts`, in which a start counts once for each layout.
 double batch_seconds(Batch batch, const EstimateOptions& options, std::uint64_t all_starts) {
   const auto layouts = static_cast<double>(layouts_of(batch.model));
-  if (const auto* const ensemble = batch.model.as<Ensemble>()) {
-    // Traps change no estimate of the cost, and would take long to draw.
+  if (batch.steps.has_ever()) {
+    batch.model = batch.model.layout(0, batch.starts.front());
+  } else if (const auto* const ensemble = batch.model.as<Ensemble>()) {
+    // Traps then change no estimate of the cost, and would take long to draw.
     Lattice rules = ensemble->board.lattice();
     rules.traps = Traps{.layout = 0};
     batch.model = Model(ensemble->board.with_rules(rules), ensemble->moves);
@@ -83,6 +86,48 @@ void merge_plans(Estimate& all, const Estimate& one) {
   all.effective_sample_size = size;
 }
 
+/// The mean over layouts for ever, or of a total. Each end of the interval rests on how far the
+/// values lie from a bound on them, and is infinite without one.
+class BoundedMean {
+ public:
+  explicit BoundedMean(const Case& problem)
+      : least_(problem.quantity().least(problem.horizon())),
+        most_(problem.quantity().most(problem.horizon())) {}
+
+  void add(const Estimate& one) {
+    values_.add(one.value);
+    below_.add(one.undecided.below);
+    above_.add(one.undecided.above);
+    if (!one.value.is_finite()) return;
+    const Band ends = one.undecided.widened({one.value, one.value});
+    if (least_.is_finite()) over_least_.add(std::max(ends.low, least_) - least_);
+    if (most_.is_finite()) under_most_.add(most_ - std::min(ends.high, most_));
+  }
+
+  [[nodiscard]] Sample sample() const {
+    if (!values_.mean().is_finite()) return {.estimate = HUGE_VAL};
+    return {.estimate = values_.mean(), .undecided = {below_.mean(), above_.mean()}};
+  }
+
+  [[nodiscard]] LayoutInterval interval(double confidence) const {
+    if (!values_.mean().is_finite()) return {HUGE_VAL, HUGE_VAL};
+    const auto at_least = [&](const LayoutMean& mean) {
+      return mean.interval(confidence, HUGE_VAL).low;
+    };
+    return {least_.is_finite() ? least_ + at_least(over_least_) : least_,
+            most_.is_finite() ? most_ - at_least(under_most_) : most_};
+  }
+
+ private:
+  Probability least_;
+  Probability most_;
+  Replicates values_;
+  Replicates below_;
+  Replicates above_;
+  LayoutMean over_least_;
+  LayoutMean under_most_;
+};
+
 void estimate_layouts(const Batch& batch, const EstimateOptions& options, std::uint64_t all_starts,
                       const TakeEstimate& take, const Progress& progress) {
   const std::uint64_t layouts = layouts_of(batch.model);
@@ -95,6 +140,7 @@ void estimate_layouts(const Batch& batch, const EstimateOptions& options, std::u
   const auto group = static_cast<std::uint64_t>(
       std::max(1.0, std::min(5e7 / bytes, 1e5 / static_cast<double>(starts * steps))));
   std::vector<LayoutMean> means(starts * steps);
+  std::map<std::size_t, BoundedMean> layered;
   std::vector<Estimate> plans(starts * steps);
   Stages stages(progress, static_cast<double>(layouts));
   for (std::uint64_t first = 0; first < layouts; first += group) {
@@ -104,8 +150,12 @@ void estimate_layouts(const Batch& batch, const EstimateOptions& options, std::u
     for (std::size_t i = 0; i < curves.size() * steps; ++i) {
       const Estimate& one = curves[i / steps].values[i % steps];
       if (one.is_missing()) continue;
-      means[i % means.size()].add(one.value);
-      merge_plans(plans[i % plans.size()], one);
+      const std::size_t place = i % plans.size();
+      const Case problem = batch.problem(place / steps, place % steps);
+      const bool is_layered = has_layers(problem.question);
+      if (is_layered) layered.try_emplace(place, problem).first->second.add(one);
+      means[place].add(is_layered ? 0.0 : one.value);
+      merge_plans(plans[place], one);
     }
   }
   for (std::size_t i = 0; i < plans.size(); ++i) {
@@ -120,6 +170,16 @@ void estimate_layouts(const Batch& batch, const EstimateOptions& options, std::u
     // The interval over layouts holds for any unbiased estimates, however poor each one is.
     all.vouched = true;
     all.value = mean.mean();
+    all.doubt = {};
+    if (layered.contains(i)) {
+      const Sample sample = layered.at(i).sample();
+      found.over_layouts = layered.at(i).interval(options.confidence);
+      all.value = sample.estimate;
+      all.undecided = sample.undecided;
+      all.vouched = !is_left_open(sample, {found.over_layouts->low, found.over_layouts->high});
+      if (!all.vouched)
+        all.doubt = all.method->walks_are_per_run() ? kWeightLeftOpen : kWalksLeftOpen;
+    }
     all.low = found.over_layouts->low;
     all.high = found.over_layouts->high;
     take(found);
@@ -206,7 +266,8 @@ void estimate_grid(const Grid& grid, const EstimateOptions& options, const TakeE
       const SimJob& job = jobs[i];
       for (std::size_t step = 0; step < job.steps.size(); ++step) {
         if (curves[i].values[step].is_missing()) continue;
-        take({{job.model, job.start, {job.steps[step], grid.quantity}}, curves[i].values[step]});
+        take({{job.model, job.start, {job.steps.horizon(step), job.quantity}},
+              curves[i].values[step]});
       }
     }
   };

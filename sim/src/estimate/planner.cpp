@@ -37,11 +37,15 @@ void require_sensible(const Case& problem, const EstimateOptions& options) {
   const std::uint64_t replicates = options.replicates.value_or(kDefaultReplicates);
   require_value(replicates >= 2 && replicates <= kMaxReplicates, "the number of replicates",
                 static_cast<double>(replicates), "an interval needs 2 to 1,000,000");
-  const Estimator* const named = named_estimator(options);
+  const Estimator* named = named_estimator(options);
   require_runnable(problem, named != nullptr ? *named : estimator_of(options.method),
                    options.walks.value_or(1));
+  if (options.interval && problem.quantity().is_total())
+    throw BadInput(
+        "an `interval` is for a count of survivors, and a total has its own; leave it out");
   if (named == nullptr) return;
 
+  named = &named->serving(problem.quantity());
   if (!named->counts_survivors() && options.interval) {
     throw BadInput(fmt::format(
         "{} has its own interval, Student's t; name no interval, or another method", named->name));
@@ -53,9 +57,10 @@ void require_sensible(const Case& problem, const EstimateOptions& options) {
   if (const std::uint64_t least = named->noise->least_walks(problem);
       options.walks.value_or(kMaxWalks) < least) {
     throw BadInput(fmt::format(
-        "a population of {} is too small to trust a {} interval at {}; give it at least {} walks, "
+        "a population of {} is too small to trust a {} interval {}; give it at least {} walks, "
         "which costs no more",
-        grouped(*options.walks), named->name, counted(problem.steps(), "step"), grouped(least)));
+        grouped(*options.walks), named->name,
+        (problem.horizon().is_ever() ? "" : "at ") + in_words(problem.horizon()), grouped(least)));
   }
 }
 
@@ -236,6 +241,136 @@ void plan_precisely(PlannedJobs& planned, const EstimateOptions& options, double
   }
 }
 
+/// What a pilot shows of a plan, at the listed step where it does worst.
+struct Showing {
+  /// The relative half-width. A result that is certain has none.
+  double width = 0;
+  bool is_left_open = false;
+
+  friend auto operator<=>(const Showing& a, const Showing& b) {
+    return std::tie(a.is_left_open, a.width) <=> std::tie(b.is_left_open, b.width);
+  }
+};
+
+std::vector<Showing> showings_of(const PlannedJobs& pilots, const EstimateOptions& options,
+                                 const Progress& progress) {
+  std::vector<Showing> all;
+  if (pilots.empty()) return all;
+  const EstimateOptions plain{.confidence = options.confidence,
+                              .seed = options.seed,
+                              .machine = options.machine,
+                              .dispatcher = options.dispatcher};
+  for (const Curve<Estimate>& curve : run_jobs(pilots, plain, Purpose::pilot, progress)) {
+    Showing& worst = all.emplace_back();
+    for (const Estimate& found : curve.values) {
+      worst.is_left_open |= found.doubt == kWalksLeftOpen || found.doubt == kWeightLeftOpen;
+      const bool is_lost =
+          found.value.is_zero() && found.undecided.is_zero() && found.method->walks_are_per_run();
+      if (!is_lost) worst.width = std::max(worst.width, found.relative_half_width());
+    }
+  }
+  return all;
+}
+
+/// A small part of the plan's work, with as many runs as an interval needs.
+PlannedJob pilot_of(PlannedJob entry, const SamplingPlan& plan, std::uint64_t runs) {
+  entry.plan = plan;
+  if (plan.estimator->walks_are_per_run()) {
+    entry.plan.replicates = runs;
+  } else {
+    entry.plan.walks = std::max(plan.walks / 16, std::min<std::uint64_t>(plan.walks, 40));
+  }
+  return entry;
+}
+
+/// For ever and for totals. Where the first candidate leaves much open or sees little, the second
+/// takes its place if it does better.
+void choose_among_candidates(PlannedJobs& planned, const EstimateOptions& options, double seconds,
+                             const Progress& progress) {
+  constexpr double kTooWide = 0.4;
+  PlannedJobs firsts;
+  std::vector<std::pair<PlannedJob*, SamplingPlan>> open;
+  for (PlannedJob& entry : planned) {
+    const Candidates both = candidates_for(entry.cost, options, seconds);
+    const bool must_settle = both.first.estimator->walks_are_per_run() &&
+                             !entry.job.steps.has_ever() &&
+                             std::isfinite(entry.job.model.size().states);
+    if (!both.second || must_settle) continue;
+    firsts.push_back(pilot_of(entry, both.first, 1));
+    open.emplace_back(&entry, *both.second);
+  }
+  const std::vector<Showing> seen = showings_of(firsts, options, progress);
+  PlannedJobs seconds_best;
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < open.size(); ++i) {
+    const bool is_sharp = firsts[i].plan.estimator->walks_are_per_run();
+    if (!seen[i].is_left_open && (is_sharp || seen[i].width <= kTooWide)) continue;
+    seconds_best.push_back(pilot_of(*open[i].first, open[i].second, 1));
+    places.push_back(i);
+  }
+  const std::vector<Showing> instead = showings_of(seconds_best, options, progress);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    auto& [entry, second] = open[places[i]];
+    if (instead[i] < seen[places[i]]) entry->plan = second;
+    // More runs would settle no more.
+    if (instead[i].is_left_open && seen[places[i]].is_left_open)
+      entry->plan = cut_to_fit(entry->cost, entry->plan, seconds / 4);
+  }
+}
+
+/// For ever and for totals. Pilots grow until they are near the precision or too long, since an
+/// interval's allowance for unseen walks hides at first how few more it takes.
+void plan_by_widths(PlannedJobs& planned, const EstimateOptions& options, double share,
+                    const Progress& progress) {
+  PlannedJobs pilots;
+  std::vector<PlannedJob*> open;
+  for (PlannedJob& entry : planned) {
+    SamplingPlan first = entry.plan;
+    if (first.estimator->walks_are_per_run()) {
+      if (options.replicates) continue;
+    } else {
+      first.walks = std::min(first.walks, usual_walks(entry.cost.problem(), *first.estimator));
+    }
+    pilots.push_back(pilot_of(entry, first, 4));
+    open.push_back(&entry);
+  }
+  while (!pilots.empty()) {
+    const std::vector<Showing> seen = showings_of(pilots, options, progress);
+    PlannedJobs next;
+    std::vector<PlannedJob*> still_open;
+    for (std::size_t i = 0; i < pilots.size(); ++i) {
+      SamplingPlan plan = pilots[i].plan;
+      const bool is_sharp = plan.estimator->walks_are_per_run();
+      const auto most =
+          static_cast<double>(is_sharp ? kMaxReplicates : options.walks.value_or(kMaxWalks));
+      const auto scale_by = [&, taken = static_cast<double>(plan.amount())](double factor) {
+        plan.amount() = static_cast<std::uint64_t>(std::min(most, std::ceil(taken * factor)));
+      };
+      const double shortfall = seen[i].width / *options.precision;
+      if (seen[i].is_left_open) {
+        open[i]->plan = plan;
+        continue;
+      }
+      scale_by(8);
+      if (!is_sharp && shortfall > 8 && plan.walks > pilots[i].plan.walks &&
+          seconds_of(open[i]->cost, plan) < share * pilot_seconds(options) / 8) {
+        next.push_back(pilots[i]);
+        next.back().plan = plan;
+        still_open.push_back(open[i]);
+        continue;
+      }
+      if (std::isfinite(shortfall)) scale_by(2 * std::max(shortfall * shortfall, 1.0));
+      if (is_sharp) {
+        plan = cut_to_fit(open[i]->cost, plan, share * kFurtherReplicatesSeconds);
+        plan.replicates = std::max(plan.replicates, open[i]->plan.replicates);
+      }
+      open[i]->plan = plan;
+    }
+    pilots = std::move(next);
+    open = std::move(still_open);
+  }
+}
+
 void require_affordable_precision(const PlannedJobs& planned, const EstimateOptions& options) {
   const Executor& executor = executor_of(options.dispatcher);
   const double seconds = wall_seconds(seconds_of(planned), options.machine, executor);
@@ -249,6 +384,16 @@ void require_affordable_precision(const PlannedJobs& planned, const EstimateOpti
       seconds, "this precision",
       can_split ? fmt::format("the method {} can do it", by_splitting.front().plan.estimator->name)
                 : "ask for less, or for fewer steps");
+}
+
+/// A number of steps that is listed beside ever may need the larger population.
+void raise_populations(PlannedJobs& planned) {
+  for (PlannedJob& entry : planned) {
+    const std::span<const std::int64_t> listed = entry.job.steps.list();
+    if (listed.empty()) continue;
+    const Case finite = entry.cost.problem().until(listed.back());
+    entry.plan.walks = std::max(entry.plan.walks, entry.plan.estimator->noise->least_walks(finite));
+  }
 }
 
 /// Leaves it to the clock to say how much is enough.
@@ -289,16 +434,27 @@ void fit_into(double seconds, PlannedJobs& planned, const EstimateOptions& optio
   planned = cut_to_fit(planned, is_measured ? 0.95 * (seconds - stopwatch.seconds()) / pace : 0);
 }
 
+/// The estimator that answers all starts, if the options name one or `auto` may choose it.
+const Estimator* pass_for(const Case& problem, const EstimateOptions& options) {
+  if (const Estimator* const named = named_estimator(options))
+    return named->run->answers_all_starts ? named : nullptr;
+  const Estimator& mesh = estimator_of(SimMethod::mesh);
+  return has_layers(problem.question) && mesh.why_not_for(problem.model).empty() ? &mesh : nullptr;
+}
+
 PlannedJobs with_costs(std::span<const SimJob> jobs, const EstimateOptions& options) {
   PlannedJobs all;
   for (const SimJob& job : jobs) {
     require_sensible(job.longest(), options);
+    if (job.steps.has_ever() && job.steps.size() > 1)
+      require_sensible(job.longest().until(job.steps.list().back()), options);
     all.push_back({job, SimulationCost(job)});
   }
-  WorkRequest one_run{named_estimator(options)};
-  if (one_run.estimator == nullptr || !one_run.estimator->run->answers_all_starts) return all;
+  const auto has_pass = [&](const SimJob& job) { return pass_for(job.longest(), options); };
+  if (jobs.empty() || !std::ranges::all_of(jobs, has_pass)) return all;
+  WorkRequest one_run{has_pass(jobs.front())};
   for (const SimJob& job : jobs)
-    one_run.items.push_back({{job.model, job.start, job.steps, kMaxWalks}});
+    one_run.items.push_back({{job.model, job.start, job.steps, kMaxWalks, 1, job.quantity}});
   share_pass_costs(one_run);
   for (std::size_t i = 0; i < jobs.size(); ++i)
     all[i].cost.set_pass_share(one_run.items[i].seconds);
@@ -308,7 +464,26 @@ PlannedJobs with_costs(std::span<const SimJob> jobs, const EstimateOptions& opti
 PlannedJobs with_new_plans(PlannedJobs planned, const EstimateOptions& options, double share,
                            Stages& stages) {
   const Stopwatch stopwatch;
-  if (options.precision) {
+  const auto is_layered = [](const PlannedJob& entry) {
+    return has_layers(entry.cost.problem().question);
+  };
+  if (const auto layered = std::ranges::count_if(planned, is_layered); layered > 0) {
+    if (layered < std::ssize(planned)) {
+      for (PlannedJob& entry : planned) entry = with_new_plans({entry}, options, share, stages)[0];
+      return planned;
+    }
+    const double seconds = share * automatic_seconds(options);
+    planned = with_first_plans(std::move(planned), options, seconds, stages.next(0));
+    if (named_estimator(options) == nullptr)
+      choose_among_candidates(planned, options, seconds, stages.next(0));
+    raise_populations(planned);
+    if (options.precision) {
+      plan_by_widths(planned, options, share, stages.next(0));
+      require_affordable_precision(planned, options);
+    } else if (options.seconds) {
+      lift_budgets(planned, options);
+    }
+  } else if (options.precision) {
     plan_precisely(planned, options, share, stages.next(0));
     require_affordable_precision(planned, options);
   } else {
@@ -350,7 +525,7 @@ PlannedJobs plan_jobs(std::span<const SimJob> jobs, const EstimateOptions& optio
   }
   for (PlannedJob& entry : all) {
     const auto& kept = std::get<JobPlan>(plan->decisions().at(key_of(entry)));
-    entry.plan = {.estimator = &estimator_of(kept.method),
+    entry.plan = {.estimator = &estimator_of(kept.method, entry.job.quantity),
                   .walks = kept.walks * (kept.method->walks_are_per_run() ? 1 : kept.replicates),
                   .replicates = kept.replicates};
     entry.seen.first_lost = kept.first_lost;
@@ -361,14 +536,12 @@ PlannedJobs plan_jobs(std::span<const SimJob> jobs, const EstimateOptions& optio
 double estimate_seconds(const Batch& batch, const EstimateOptions& options,
                         std::uint64_t all_starts) {
   require_sensible(batch.problem(0, batch.steps.size() - 1), options);
-  const Estimator* const named = named_estimator(options);
-  const double pass_seconds = named != nullptr && named->run->answers_all_starts
-                                  ? cost_of(batch, *named, kMaxWalks).seconds
-                                  : 0;
+  const Estimator* const pass = pass_for(batch.problem(0, batch.steps.size() - 1), options);
+  const double pass_seconds = pass != nullptr ? cost_of(batch, *pass, kMaxWalks).seconds : 0;
   const double share = 1 / static_cast<double>(all_starts);
   return sum_over_starts(batch, [&](const Case& problem) {
     require_sensible(problem, options);
-    SimulationCost cost(SimJob{batch.model, problem.start, batch.steps});
+    SimulationCost cost(SimJob{batch.model, problem.start, batch.steps, 0, 1, batch.quantity});
     cost.set_pass_share(pass_seconds / static_cast<double>(batch.starts.size()));
     const SamplingPlan plan = first_plan(cost, options, share * automatic_seconds(options));
     // With a time or a precision, the walks are only an upper limit.

@@ -53,7 +53,7 @@ struct PilotResult {
 [[nodiscard]] double seconds_of(const SimulationCost& cost, SamplingPlan plan);
 
 /// That estimator at the budget of the options, or at its own default.
-[[nodiscard]] SamplingPlan plan_for(const Estimator& estimator, const Case& problem,
+[[nodiscard]] SamplingPlan plan_for(const Estimator& named, const Case& problem,
                                     const EstimateOptions& options);
 
 /// The plans among which `auto` chooses: walkers or population, which give counts of one
@@ -76,6 +76,28 @@ struct PilotResult {
 /// an interval.
 [[nodiscard]] SamplingPlan cut_to_fit(const SimulationCost& cost, SamplingPlan plan,
                                       double seconds);
+
+/// For ever and for totals, the two plans among which `auto` chooses, with the likelier first. The
+/// second is missing if it would take far longer than `seconds`.
+struct Candidates {
+  SamplingPlan first;
+  std::optional<SamplingPlan> second;
+};
+[[nodiscard]] Candidates candidates_for(const SimulationCost& cost, const EstimateOptions& options,
+                                        double seconds);
+
+// Walks that were cut off, in route_survey.cpp.
+
+/// Whether what is undecided makes most of the interval, and is no tiny part of the estimate.
+[[nodiscard]] bool is_left_open(const Sample& sample, Band interval);
+inline constexpr std::string_view kWalksLeftOpen =
+    "walks that last too long to follow were cut off; try `method splitting`, a number of `steps`, "
+    "or "
+    "for a total a `discount`";
+inline constexpr std::string_view kWeightLeftOpen =
+    "the walks spread over too many states, or last too long, for their weight to be followed to "
+    "its "
+    "end; try `method walkers`, a number of `steps`, or for a total a `discount`";
 
 // Running the plans, in estimate.cpp.
 

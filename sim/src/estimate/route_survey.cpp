@@ -7,8 +7,13 @@
 #include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/splitting.hpp"
+#include "sim/src/bands.hpp"
+#include "sim/src/estimate/planning.hpp"
 
 namespace knightwalk {
+
+using namespace sim_detail;
+
 namespace {
 
 /// Whether the routes that the sample's walks may have missed could lift the truth above `high`.
@@ -32,6 +37,14 @@ const Estimator& surveyor_for(const Model& model) {
 
 }  // namespace
 
+bool sim_detail::is_left_open(const Sample& sample, Band interval) {
+  const Probability width = sample.undecided.width();
+  if (!width.is_finite()) return true;
+  if (width <= std::max(abs(sample.estimate), sample.scale) * 1e-3) return false;
+  return !interval.low.is_finite() || !interval.high.is_finite() ||
+         width * 2.0 > interval.high - interval.low;
+}
+
 void RouteSurvey::add(const SimJob& job, const NoiseModel& noise, double most_seconds) {
   const auto decide = [&] {
     const Estimator& surveyor = surveyor_for(job.model);
@@ -40,19 +53,30 @@ void RouteSurvey::add(const SimJob& job, const NoiseModel& noise, double most_se
     return JobPlan{surveyor, kMaxWalks, can_survey ? 1U : 0U};
   };
   entries_.push_back({job, &noise,
-                      most_seconds > 0 && noise.heaviest_unseen_walk() > 0 &&
+                      most_seconds > 0 && noise.may_miss_routes(job.longest()) &&
                           planned(plan_, {"survey", fingerprint_of(job)}, decide).replicates > 0});
 }
 
-bool RouteSurvey::vouches_for(std::size_t job, std::size_t listed, const Sample& sample,
-                              Probability high, double confidence) {
+std::string_view RouteSurvey::doubt(std::size_t job, std::size_t listed, const Sample& sample,
+                                    Band interval, double confidence) {
   const Entry& entry = entries_[job];
-  if (!entry.noise->vouches_for(sample,
-                                {entry.job.model, entry.job.start, entry.job.steps[listed]}))
-    return false;
-  if (!needs_survey(*entry.noise, sample, high, confidence)) return true;
-  if (entry.can_survey && !entry.least) survey_around(job);
-  return entry.least && (*entry.least)[listed] <= high;
+  const Case problem = entry.job.longest().until(entry.job.steps.horizon(listed));
+  const bool is_total = problem.quantity().is_total();
+  if (!entry.noise->vouches_for(sample, problem))
+    return "too few walks carry the estimate; take more `walks`, or `method splitting`";
+  if (is_left_open(sample, interval))
+    return entry.noise->has_population() ? kWeightLeftOpen : kWalksLeftOpen;
+  if (!entry.noise->may_miss_routes(problem) || !sample.estimate.is_finite()) return {};
+  if (!is_total && !needs_survey(*entry.noise, sample, interval.high, confidence)) return {};
+  if (entry.can_survey) survey_around(job);
+  if (entry.worth.empty() || !entry.worth[listed]) {
+    return "the interval assumes that no rare excursion holds much of the mean, and the model is "
+           "too large to survey for one; give a number of `steps`, or a `discount`";
+  }
+  const Band worth = *entry.worth[listed];
+  if (worth.low <= interval.high && (!is_total || worth.high >= interval.low)) return {};
+  return "a survey of all states found a mean outside the interval, so the walks missed a rare "
+         "excursion; `method splitting` misses none";
 }
 
 /// One pass answers the later jobs of the same model too.
@@ -64,7 +88,8 @@ void RouteSurvey::survey_around(std::size_t job) {
        ++i) {
     Entry& entry = entries_[i];
     if (!std::exchange(entry.can_survey, false)) continue;
-    work.items.push_back({{entry.job.model, entry.job.start, entry.job.steps, kMaxWalks}});
+    work.items.push_back(
+        {{entry.job.model, entry.job.start, entry.job.steps, kMaxWalks, 1, entry.job.quantity}});
     surveyed.push_back(&entry);
   }
   std::vector<std::optional<JobSamples>> found;
@@ -74,12 +99,16 @@ void RouteSurvey::survey_around(std::size_t job) {
     return;  // The walks themselves fitted in memory, and their result still stands.
   }
   for (std::size_t i = 0; i < found.size(); ++i) {
-    const Case problem = surveyed[i]->job.longest();
-    const double error =
-        6 * std::sqrt(splitting_difficulty(problem) / 1e18) + splitting_rounding(problem);
-    std::vector<Probability>& least = surveyed[i]->least.emplace();
-    for (std::size_t listed = 0; listed < surveyed[i]->job.steps.size(); ++listed)
-      least.push_back(found[i].value()[listed].estimate * (1 - error));
+    const SimJob& own = surveyed[i]->job;
+    for (std::size_t listed = 0; listed < own.steps.size(); ++listed) {
+      const Case problem = own.longest().until(own.steps.horizon(listed));
+      const double error =
+          6 * std::sqrt(splitting_difficulty(problem) / 1e18) + splitting_rounding(problem);
+      const Sample sample = found[i].value()[listed];
+      const Band worth = around(sample, std::max(abs(sample.estimate), sample.scale) * error);
+      surveyed[i]->worth.push_back(is_left_open(sample, worth) ? std::nullopt
+                                                               : std::optional(worth));
+    }
   }
 }
 

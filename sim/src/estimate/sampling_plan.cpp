@@ -78,13 +78,14 @@ const Estimator* named_estimator(const EstimateOptions& options) {
 }
 
 double seconds_of(const SimulationCost& cost, SamplingPlan plan) {
-  if (!plan.estimator->why_not_for(cost.problem().model).empty()) return HUGE_VAL;
+  if (!plan.estimator->why_not_for(cost.problem().model, cost.problem().question).empty())
+    return HUGE_VAL;
   return static_cast<double>(plan.replicates) *
          cost.seconds(*plan.estimator, plan.walks_of_a_run());
 }
 
-SamplingPlan plan_for(const Estimator& estimator, const Case& problem,
-                      const EstimateOptions& options) {
+SamplingPlan plan_for(const Estimator& named, const Case& problem, const EstimateOptions& options) {
+  const Estimator& estimator = named.serving(problem.quantity());
   const std::uint64_t walks = options.walks ? *options.walks : usual_walks(problem, estimator);
   return {&estimator, std::max(walks, estimator.noise->least_walks(problem)),
           estimator.counts_survivors() ? 1 : options.replicates.value_or(estimator.budget.runs)};
@@ -107,10 +108,35 @@ SamplingPlan rare_event_plan(const SimulationCost& cost, const EstimateOptions& 
                     options.walks ? HUGE_VAL : kLongestSplittingSeconds);
 }
 
+Candidates candidates_for(const SimulationCost& cost, const EstimateOptions& options,
+                          double seconds) {
+  constexpr double kMostBytes = 1e9;
+  const Case& problem = cost.problem();
+  const double usual = options.seconds ? seconds : 4 * seconds;
+  const SamplingPlan sharp =
+      cut_to_fit(cost,
+                 cheaper(cost, plan_for(estimator_of(SimMethod::splitting), problem, options),
+                         plan_for(estimator_of(SimMethod::mesh), problem, options)),
+                 usual);
+  const Cost of_a_run = cost.of(*sharp.estimator, sharp.walks);
+  const double sharp_seconds = of_a_run.bytes > kMostBytes ? HUGE_VAL : seconds_of(cost, sharp);
+
+  SamplingPlan plain = plan_for(estimator_of(SimMethod::walkers), problem, options);
+  if (!options.walks) {
+    plain.walks = std::max(std::min(plain.walks, walkers_within(cost, 0)),
+                           round_budget(seconds / cost.seconds_per_walk(*plain.estimator)));
+  }
+  if (options.interval) return {plain, std::nullopt};
+  const bool wants_a_count = options.walks && plain.counts_survivors();
+  if (sharp_seconds <= 2 * usual && !wants_a_count) return {sharp, plain};
+  return {plain, sharp_seconds <= 8 * usual ? std::optional(sharp) : std::nullopt};
+}
+
 SamplingPlan first_plan(const SimulationCost& cost, const EstimateOptions& options,
                         double seconds) {
   if (const Estimator* const named = named_estimator(options))
     return plan_for(*named, cost.problem(), options);
+  if (has_layers(cost.problem().question)) return candidates_for(cost, options, seconds).first;
   if (options.walks) return cheapest_count(cost, *options.walks);
 
   const SamplingPlan walkers{&estimator_of(SimMethod::walkers), walkers_within(cost, seconds)};

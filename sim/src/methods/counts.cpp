@@ -4,6 +4,7 @@
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/threads.hpp"
+#include "sim/src/ever/kernels.hpp"
 #include "sim/src/methods/methods.hpp"
 
 namespace knightwalk::sim_detail {
@@ -175,11 +176,12 @@ Estimator stratified_method() {
 }
 
 Estimator splitting_method() {
-  return {"splitting", sampler_of<Splitting>(), &splitting_noise(), kByStates};
+  return {"splitting", for_any_question(sampler_of<Splitting>(), drawn_rows(false)),
+          &splitting_noise(), kByStates};
 }
 
 Estimator mesh_method() {
-  Sampler::Parts parts = sampler_of<Mesh>();
+  Sampler::Parts parts = for_any_question(sampler_of<Mesh>(), drawn_rows(true));
   parts.answers_all_starts = true;
   return {"mesh", parts, &splitting_noise(), kByStates};
 }

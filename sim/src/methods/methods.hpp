@@ -20,6 +20,11 @@ namespace knightwalk::sim_detail {
 [[nodiscard]] Estimator splitting_method();
 [[nodiscard]] Estimator mesh_method();
 
+/// A sampler that answers each listed step on its own, at the cost of `reference` for each. All
+/// threads call the one function, rather than copies of it.
+[[nodiscard]] Sampler::Parts case_by_case(
+    std::function<void(const Case&, const Block&, std::size_t listed, BlockResult&)> answer);
+
 template <template <class> class Method, class S>
 concept AppliesTo = requires {
   typename Method<S>;

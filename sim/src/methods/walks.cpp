@@ -7,6 +7,7 @@
 
 #include "knightwalk/model/layouts.hpp"
 #include "knightwalk/sim/single_walk.hpp"
+#include "sim/src/ever/kernels.hpp"
 #include "sim/src/methods/methods.hpp"
 
 namespace knightwalk::sim_detail {
@@ -239,17 +240,49 @@ using Rosenbluth = WeightedWalks<S, Steering::legal_moves>;
 template <ListingStepper S>
 using Importance = WeightedWalks<S, Steering::guide>;
 
+/// A count of plain walks, which for a total becomes their mean.
+Estimator counting(std::string name, const Sampler& sampler, Budgeting budget) {
+  const Estimator mean{
+      name, sampler, &total_noise(), {.runs = kEvenRuns, .largest_trial = budget.largest_trial}};
+  return {std::move(name), sampler, &binomial_noise(), budget,
+          std::make_shared<const Estimator>(mean)};
+}
+
+/// Deals the walks to the parts of a mixture and to the layouts, and calls `take(case, walks)` for
+/// each that gets any.
+void deal_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below,
+                const std::function<void(const Case&, std::uint64_t)>& take) {
+  if (const std::span<const Start::Part> parts = problem.start.parts(); !parts.empty()) {
+    std::vector<double> bounds(parts.size());
+    std::transform_inclusive_scan(parts.begin(), parts.end(), bounds.begin(), std::plus(),
+                                  std::mem_fn(&Start::Part::chance));
+    std::vector<std::uint64_t> walks_by_part(parts.size());
+    for (std::uint64_t i = 0; i < walks; ++i) {
+      const double drawn = static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53;
+      ++walks_by_part[std::upper_bound(bounds.begin(), bounds.end() - 1, drawn) - bounds.begin()];
+    }
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      deal_walks({problem.model, parts[i].start, problem.question}, walks_by_part[i], below, take);
+    return;
+  }
+  const auto layouts = static_cast<std::int64_t>(layouts_of(problem.model));
+  std::map<std::int64_t, std::uint64_t> walks_by_layout;
+  if (layouts == 1) walks_by_layout[0] = walks;
+  for (std::uint64_t i = 0; layouts > 1 && i < walks; ++i) ++walks_by_layout[below(layouts)];
+  for (const auto& [layout, share] : walks_by_layout)
+    take({problem.model.layout(layout, problem.start), problem.start, problem.question}, share);
+}
+
 }  // namespace
 
 Estimator reference_method() {
-  return {"reference", sampler_of<Reference>(), &binomial_noise(), {.block_walks = 4096}};
+  return counting("reference", for_any_question(sampler_of<Reference>(), long_walks(false)),
+                  {.block_walks = 4096});
 }
 
 Estimator walkers_method() {
-  return {"walkers",
-          sampler_of<Walkers>(),
-          &binomial_noise(),
-          {.block_walks = WalkerBlock::kMostWalks, .largest_trial = 10'000'000}};
+  return counting("walkers", for_any_question(sampler_of<Walkers>(), long_walks(true)),
+                  {.block_walks = WalkerBlock::kMostWalks, .largest_trial = 10'000'000});
 }
 
 Estimator antithetic_method() {
@@ -278,40 +311,48 @@ Estimator importance_method() {
 
 namespace knightwalk {
 
-Tally count_single_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below) {
-  if (const std::span<const Start::Part> parts = problem.start.parts(); !parts.empty()) {
-    std::vector<double> bounds(parts.size());
-    std::transform_inclusive_scan(parts.begin(), parts.end(), bounds.begin(), std::plus(),
-                                  std::mem_fn(&Start::Part::chance));
-    std::vector<std::uint64_t> walks_by_part(parts.size());
-    for (std::uint64_t i = 0; i < walks; ++i) {
-      const double drawn = static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53;
-      ++walks_by_part[std::upper_bound(bounds.begin(), bounds.end() - 1, drawn) - bounds.begin()];
-    }
-    Tally all;
-    for (std::size_t i = 0; i < parts.size(); ++i)
-      all += count_single_walks({problem.model, parts[i].start, problem.question}, walks_by_part[i],
-                                below);
-    return all;
-  }
-  // Each walk takes a layout at random.
-  const auto layouts = static_cast<std::int64_t>(layouts_of(problem.model));
-  std::map<std::int64_t, std::uint64_t> walks_by_layout;
-  if (layouts == 1) walks_by_layout[0] = walks;
-  for (std::uint64_t i = 0; layouts > 1 && i < walks; ++i) ++walks_by_layout[below(layouts)];
+using namespace sim_detail;
 
+Sample sample_single_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below) {
+  if (has_layers(problem.question)) {
+    problem.model.require_quantity(problem.quantity());
+    WalkSums sums(1);
+    deal_walks(problem, walks, below, [&](const Case& part, std::uint64_t share) {
+      add_long_walks(part, share, below, sums);
+    });
+    return sums.samples(problem, walks).front();
+  }
   const Steps steps{problem.steps()};
-  const Block block{.starts = {&problem.start, 1}, .steps = &steps};
   BlockResult found{.survivors = {0}};
-  sim_detail::with_stepper(problem.model, [&]<class S>() {
-    for (const auto& entry : walks_by_layout) {
-      const S stepper(problem.model.layout(entry.first, problem.start));
+  deal_walks(problem, walks, below, [&](const Case& part, std::uint64_t share) {
+    const Block block{.starts = {&part.start, 1}, .steps = &steps};
+    with_stepper(part.model, [&]<class S>() {
+      const S stepper(part.model);
       typename S::Walk walk(stepper);
-      for (std::uint64_t i = 0; i < entry.second; ++i)
-        sim_detail::add_single_walk(walk, stepper.has_targets(), block, below, found);
-    }
+      for (std::uint64_t i = 0; i < share; ++i)
+        add_single_walk(walk, stepper.has_targets(), block, below, found);
+    });
   });
-  return {walks, found.survivors.front()};
+  return Sample::of(Tally{walks, found.survivors.front()});
+}
+
+Tally count_single_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below) {
+  if (problem.quantity().is_total())
+    throw BadInput("a total cannot be counted; call sample_single_walks()");
+  const Sample sample = sample_single_walks(problem, walks, below);
+  if (sample.undecided.is_zero()) return {walks, sample.survivors.value()};
+  throw TooExpensive("some walks last too long to follow", "give a number of `steps`");
+}
+
+Estimator plain_walks(std::string name,
+                      std::function<Sample(const Case&, std::uint64_t, Stream&)> run,
+                      std::uint64_t block_walks) {
+  const auto put = [run = std::move(run)](const Case& problem, const Block& block,
+                                          std::size_t listed, BlockResult& found) {
+    Stream random(block.key);
+    record(run(problem, block.walks, random), block, listed, found);
+  };
+  return counting(std::move(name), case_by_case(put), {.block_walks = block_walks});
 }
 
 }  // namespace knightwalk

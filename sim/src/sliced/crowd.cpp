@@ -50,7 +50,9 @@ Census SlicedCrowd::begin(const Block& block, std::uint64_t group, std::size_t w
   walks_ = walks;
   pace_ = RunSchedule(walks, plan_.plain_knight);
   steps_ = 0;
-  ahead_ = block.steps->list().subspan(block.steps->list().front() == 0 ? 1 : 0);
+  ahead_ = block.steps->list();
+  if (!ahead_.empty() && ahead_.front() == 0) ahead_ = ahead_.subspan(1);
+  counts_every_step_ = block.quantity.is_total();
   run_ = next_ = 0;
   return {walks, 0};
 }
@@ -66,6 +68,7 @@ void SlicedCrowd::take_run() {
   }
   const std::int64_t end = steps_ + static_cast<std::int64_t>(run_);
   unsigned counted = 1U << (run_ - 1);
+  if (counts_every_step_) counted |= counted - 1;
   for (; !ahead_.empty() && ahead_.front() <= end; ahead_ = ahead_.subspan(1))
     counted |= 1U << (ahead_.front() - steps_ - 1);
   kernels_.advance(plan_, work_, std::span(alive_after_).first(run_), counted);

@@ -82,7 +82,7 @@ class SlicedCrowd {
   Census begin(const Block& block, std::uint64_t group, std::size_t walks);
 
   /// Several steps may be taken at once. So at a step that the block does not list, the census may
-  /// be that of an earlier step.
+  /// be that of an earlier step, unless the block is for a total.
   Census step() {
     if (next_ == run_) take_run();
     return {alive_after_[next_++], 0};
@@ -110,6 +110,7 @@ class SlicedCrowd {
   /// The steps taken, and the listed steps that lie ahead.
   std::int64_t steps_ = 0;
   std::span<const std::int64_t> ahead_;
+  bool counts_every_step_ = false;
   /// The last run of steps, and how far step() has come in it.
   std::array<std::uint64_t, kLongestRun> alive_after_{};
   std::size_t run_ = 0;

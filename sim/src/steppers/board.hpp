@@ -61,7 +61,7 @@ class BoardStepper {
 /// The first start of work on a board, at its last step.
 [[nodiscard]] inline Problem longest_problem(const Workload& work) {
   const BoardModel& plain = *work.batch->model.geometry();
-  return {plain.board, plain.moves, work.start(), work.batch->steps.last()};
+  return {plain.board, plain.moves, work.start(), static_cast<std::int64_t>(work.steps())};
 }
 
 }  // namespace knightwalk::sim_detail

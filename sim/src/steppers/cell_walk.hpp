@@ -153,6 +153,8 @@ class CellWalk {
     return is_open_cell(*board_, at_) ? Fate::goes_on : Fate::fails;
   }
 
+  [[nodiscard]] Cell cell() const { return at_; }
+
   static Cost cost(const Workload& work) {
     const BoardModel& place = *work.batch->model.geometry();
     const std::size_t tries = place.board.lattice().conductances ? place.moves.list().size() : 1;

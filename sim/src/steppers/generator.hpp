@@ -162,6 +162,17 @@ class GeneratorStepper {
     return kind == StateKind::target ? Fate::succeeds : Fate::fails;
   }
 
+  [[nodiscard]] Fate arrival(const AnyState& state) const { return fate(state); }
+
+  /// As ChainStepper's. Comparing states is slow, so only a row of one transition is looked at.
+  [[nodiscard]] std::size_t self_loop(const AnyState& state, const Row& row) const {
+    if (row.to.size() > 1) return row.to.size();
+    if (row.to.front() == state) return 0;
+    const GeneratorModel::Numbering number_of = generator_->parts().new_numbering();
+    number_of(state);
+    return number_of(row.to.front());
+  }
+
   [[nodiscard]] Row row(const AnyState& state, RowSpace& space) const {
     const double total = generator_->expand(state, space.successors);
     space.to.clear();

@@ -115,6 +115,13 @@ ChainStepper::ChainStepper(const Model& model)
     : ListedStepper(model), chain_(model.as<ChainModel>()->chain) {
   fates_.reserve(chain_.states());
   for (State state = 0; state < chain_.states(); ++state) fates_.push_back(fate_of(chain_, state));
+  for (State state = 0; state < chain_.states(); ++state) {
+    if (chain_.kind(state) != StateKind::open) continue;
+    const Chain::Row next = chain_.row(state);
+    const std::size_t loop = self_loop(state, next);
+    if (loop < next.to.size() && next.weights[loop] > 0.95 * next.total)
+      (fates_[state] == Fate::goes_on ? has_long_stays_ : has_endless_stays_) = true;
+  }
   if (chain_.is_first_return()) add_twins();
 }
 

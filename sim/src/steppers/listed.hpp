@@ -130,6 +130,8 @@ class ListedStepper {
   [[nodiscard]] std::size_t states() const { return fates_.size(); }
   static std::size_t index_of(State state) { return state; }
   [[nodiscard]] Fate fate(State state) const { return fates_[state]; }
+  /// As fate(), but a walk goes on in a state that it cannot leave, for it may still earn there.
+  [[nodiscard]] Fate arrival(State state) const { return fates_[state]; }
   [[nodiscard]] double least_drawn_chance() const { return least_drawn_chance_; }
 
   /// The state that a twin stands for, and any other state itself.
@@ -214,6 +216,18 @@ class ChainStepper : public ListedStepper<ChainStepper> {
   [[nodiscard]] Chain::Row row(State state, RowSpace& /*space*/) const {
     return chain_.row(original(state));
   }
+  [[nodiscard]] Fate arrival(State state) const {
+    const bool is_open = state >= chain_.states() || chain_.kind(state) == StateKind::open;
+    return is_open ? Fate::goes_on : fate(state);
+  }
+  /// The index of the transition that stays, or else the row's size.
+  static std::size_t self_loop(State state, const Chain::Row& row) {
+    return std::ranges::find(row.to, state) - row.to.begin();
+  }
+  /// Whether walks stay long on some open state. The argument says if an absorbing one counts.
+  [[nodiscard]] bool has_long_stays(bool or_for_ever) const {
+    return has_long_stays_ || (or_for_ever && has_endless_stays_);
+  }
   [[nodiscard]] ListedStarts starts(const Start& start) const {
     if (!start.is_uniform()) return ListedStarts(beginning_on(start.state()));
     return uniform_starts([&](State state) { return chain_.kind(state) != StateKind::lost; });
@@ -221,6 +235,8 @@ class ChainStepper : public ListedStepper<ChainStepper> {
 
  private:
   Chain chain_;
+  bool has_long_stays_ = false;
+  bool has_endless_stays_ = false;
 };
 
 }  // namespace knightwalk::sim_detail

@@ -11,7 +11,7 @@
 namespace knightwalk {
 
 /// Throws BadInput or TooExpensive for a start, steps or walks that no simulation can take, and for
-/// an estimator that lacks a part or does not apply to the model.
+/// an estimator that lacks a part or does not apply to the case.
 void require_runnable(const Case& problem, const Estimator& estimator, std::uint64_t walks);
 
 /// What runs from one start cost. Among holes it may take a pilot to see how long walks last.
@@ -23,7 +23,7 @@ class SimulationCost {
   explicit SimulationCost(const SimJob& job);
 
   /// One run that answers every listed step. Throws as require_runnable() does.
-  [[nodiscard]] Cost of(const Estimator& estimator, std::uint64_t walks) const;
+  [[nodiscard]] Cost of(const Estimator& named, std::uint64_t walks) const;
   [[nodiscard]] double seconds(const Estimator& estimator, std::uint64_t walks) const {
     return of(estimator, walks).seconds;
   }
@@ -31,6 +31,9 @@ class SimulationCost {
   [[nodiscard]] double seconds_per_walk(const Estimator& estimator) const {
     return seconds(estimator, 1U << 20U) * 0x1p-20;
   }
+
+  /// False if a pilot's walks were cut off, so that plain walks would settle little.
+  [[nodiscard]] bool can_follow_walks() const;
 
   /// For a sampler that answers all starts: this start's share of the seconds of one run.
   void set_pass_share(double seconds) { pass_share_ = seconds; }
@@ -50,7 +53,7 @@ class SimulationCost {
 [[nodiscard]] Cost cost_of(const Batch& batch, const Estimator& estimator, std::uint64_t walks);
 
 /// The walks to take if none are asked for: kMaxWalks if more are nearly free, and otherwise
-/// kDefaultWalks, or fewer where each step calls a user's code.
+/// kDefaultWalks, or fewer where each step calls a user's code or walks go on to their end.
 [[nodiscard]] std::uint64_t usual_walks(const Case& problem, const Estimator& estimator);
 
 /// Whether simulating the model keeps to one thread.

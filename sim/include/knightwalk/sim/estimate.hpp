@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "knightwalk/base/probability.hpp"
@@ -22,7 +23,8 @@ namespace knightwalk {
 
 struct EstimateOptions {
   /// `automatic` takes, for each start, the sharpest method that a few seconds pay for, and
-  /// splitting wherever too few walks would survive. Its estimate is 0 only if no walk can.
+  /// splitting wherever too few walks would survive. Its estimate is 0 only if no walk can. For
+  /// ever and for totals it prefers splitting or mesh, which miss no rare excursion.
   SimMethod method = SimMethod::automatic;
   /// For each start; for splitting, the population. With `precision` or `seconds`, the most to
   /// take. By default kMaxWalks for the methods that go by cells, and otherwise kDefaultWalks.
@@ -56,6 +58,7 @@ struct Estimate {
   Tally tally;
   /// The runs whose mean this is; 0 for counted survivors.
   std::uint64_t replicates = 0;
+  /// For a total these three may be negative or infinite.
   Probability value;
   Probability low;
   Probability high = 1.0;
@@ -66,13 +69,18 @@ struct Estimate {
   bool too_wide = false;
   /// For a weighted method, how many walks of equal weight its own are worth.
   std::optional<double> effective_sample_size{};
-  /// If not, too few walks carry the estimate, or they may have missed a route, and the truth may
-  /// lie far above the interval.
+  /// If not, the result is inconclusive: too few walks carry the estimate, they may have missed a
+  /// route, or too many were cut off.
   bool vouched = true;
+  /// The interval allows for it. For a count, `above` is the share of walks that were cut off.
+  Undecided undecided{};
+  /// For ever and for totals: why it is not vouched for, and the remedy, as a message that lasts
+  /// as long as the program. Otherwise empty.
+  std::string_view doubt{};
 
   /// Whether a dispatcher left its walks to others.
   [[nodiscard]] bool is_missing() const { return tally.walks == 0; }
-  /// Infinite for an estimate of 0.
+  /// Infinite for an estimate of 0, unless that is certain.
   [[nodiscard]] double relative_half_width() const;
 };
 

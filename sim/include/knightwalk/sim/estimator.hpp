@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,7 +39,13 @@ struct Estimator {
   /// It must outlive the estimator. With binomial_noise(), `run` must return a Tally.
   const NoiseModel* noise = &replicate_noise();
   Budgeting budget{};
+  /// If given, it takes this one's place for totals, which cannot be counted. It has the same name.
+  std::shared_ptr<const Estimator> for_totals{};
 
+  /// This estimator, or the one that stands in for it.
+  [[nodiscard]] const Estimator& serving(const Quantity& quantity) const {
+    return quantity.is_total() && for_totals ? *for_totals : *this;
+  }
   [[nodiscard]] bool counts_survivors() const { return noise->counts_survivors(); }
   /// Whether each run gets all the walks as its population. Otherwise the runs share them.
   [[nodiscard]] bool walks_are_per_run() const { return noise->has_population(); }
@@ -46,10 +53,8 @@ struct Estimator {
   [[nodiscard]] std::uint64_t walks_of_a_run(std::uint64_t walks, std::uint64_t runs) const {
     return walks_are_per_run() ? walks : (walks + runs - 1) / runs;
   }
-  /// Why it does not apply to the model, or nothing if it does.
-  [[nodiscard]] std::string why_not_for(const Model& model) const {
-    return run->why_not_for ? run->why_not_for(model) : "";
-  }
+  /// Why it does not apply to the model and the question, or nothing if it does.
+  [[nodiscard]] std::string why_not_for(const Model& model, const Question& question = {}) const;
 
   /// True only for copies.
   friend bool operator==(const Estimator&, const Estimator&) = default;
@@ -59,7 +64,7 @@ struct Estimator {
 [[nodiscard]] const std::vector<Estimator>& estimators();
 
 /// `automatic` stands for walkers. A user's estimator lasts as long as some copy of `method` does.
-[[nodiscard]] const Estimator& estimator_of(const SimMethod& method);
+[[nodiscard]] const Estimator& estimator_of(const SimMethod& method, const Quantity& quantity = {});
 
 /// `auto`, and the name of every built-in method.
 [[nodiscard]] const std::vector<Named<SimMethod>>& sim_methods();

@@ -50,9 +50,13 @@ struct WorkRequest {
   [[nodiscard]] WalkRange range_of(std::size_t item) const {
     return {0, estimator->counts_survivors() ? items[item].job.walks : items[item].job.replicates};
   }
-  /// How many values a piece of it has: one for each listed step, and then their mean squares.
+  /// How many values a piece of it has: one for each listed step, and then their mean squares or
+  /// their other layers.
   [[nodiscard]] std::size_t values_of(std::size_t item) const {
-    return items[item].job.steps.size() * (estimator->run->weighs_walks ? 2 : 1);
+    const SimJob& job = items[item].job;
+    if (has_layers({job.steps.longest(), job.quantity}))
+      return job.steps.size() * (estimator->counts_survivors() ? 2 : kLayers);
+    return job.steps.size() * (estimator->run->weighs_walks ? 2 : 1);
   }
   /// Its range may be cut at multiples of this.
   [[nodiscard]] std::uint64_t grain_of(std::size_t item) const {
@@ -118,8 +122,9 @@ struct JobSamples {
   /// Of one run.
   std::uint64_t walks = 0;
   PieceResult values;
-  /// Whether the second half of the values are mean squares.
-  bool has_squares = false;
+  /// How many steps are listed, and what follows their estimates among the values.
+  std::size_t steps = 0;
+  enum class Rest : std::uint8_t { nothing, squares, layers, layers_with_squares } rest{};
 
   /// At the listed step with that index.
   [[nodiscard]] Sample operator[](std::size_t listed) const;
@@ -127,7 +132,7 @@ struct JobSamples {
 
 /// Hands whole jobs to an executor, and adds up the pieces that come back. An item of which the
 /// executor left any to others gives nothing. It sets the items' seconds, and throws BadInput or
-/// TooExpensive before any work.
+/// TooExpensive before any work. Totals go to the estimator that is serving() them.
 [[nodiscard]] std::vector<std::optional<JobSamples>> run_work(WorkRequest work, Executor& executor,
                                                               const Progress& progress);
 

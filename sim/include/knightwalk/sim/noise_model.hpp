@@ -11,21 +11,40 @@
 #include "knightwalk/stats/interval.hpp"
 #include "knightwalk/stats/replicates.hpp"
 #include "knightwalk/stats/tolerance.hpp"
+#include "knightwalk/stats/total_spread.hpp"
 
 namespace knightwalk {
+
+/// How far below and above an estimate it could have come to lie, had no walk and no weight been
+/// cut off. Neither is negative, and either may be infinite.
+struct Undecided {
+  Probability below{};
+  Probability above{};
+
+  [[nodiscard]] bool is_zero() const { return below.is_zero() && above.is_zero(); }
+  [[nodiscard]] Probability width() const;
+  [[nodiscard]] Band widened(Band band) const;
+};
 
 /// What an estimator found for one case.
 struct Sample {
   /// Of one run.
   std::uint64_t walks = 0;
+  /// Infinite for a total whose walks were found never to end.
   Probability estimate;
   /// Present if survivors were counted.
   std::optional<std::uint64_t> survivors{};
   std::uint64_t runs = 1;
   /// The standard error of the runs' mean, as a share of it; 0 for a single run or a mean of 0.
   double relative_error = 0;
-  /// Of the walks' weights, if they have any.
+  /// Of the walks' weights or totals, if they have any.
   std::optional<Probability> mean_square{};
+  /// For a count, `above` is the share of the walks that were cut off. They are no survivors.
+  Undecided undecided{};
+  /// Of the runs' mean. Unlike the relative error, it serves a mean near 0.
+  Probability standard_error{};
+  /// For a total by splitting or mesh: the estimate of ExactValue::scale.
+  Probability scale{};
 
   [[nodiscard]] static Sample of(Tally tally);
   [[nodiscard]] static Sample of(const Replicates& runs, std::uint64_t walks);
@@ -42,19 +61,29 @@ struct IntervalLevel {
   double student_t = 0;
 };
 
-/// What an exact solver knows of a case whose probability lies strictly between 0 and 1.
+/// What an exact solver knows of a case whose probability lies strictly between 0 and 1, or whose
+/// total has a finite scale above 0.
 struct ExactValue {
   Case problem;
+  /// The probability, or the mean of a total.
   Probability survival;
   /// A bound on the relative error of `survival`.
   double rounding = 0;
-  /// On the relative variance of a run of splitting, times its population; 0 unless the model needs
-  /// it.
+  /// On the relative variance of a run of splitting, times its population. It is read only for a
+  /// probability after a number of steps, and only if the noise model needs it.
   double variance_bound = 0;
+  /// These two are read only for a total. They are those of exact/totals.hpp.
+  Probability scale{};
+  TotalSpread spread{};
+
+  /// What every relative error and variance is a share of.
+  [[nodiscard]] Probability unit() const {
+    return problem.quantity().is_total() ? scale : survival;
+  }
 };
 
 /// Tests answers against samples of one run, at a fixed level. It may cache, so it serves one
-/// thread.
+/// thread. All but detectable() give what a sample leaves undecided to the answer's benefit.
 class AnswerTest {
  public:
   AnswerTest() = default;
@@ -93,7 +122,7 @@ class NoiseModel {
   /// Whether a sample's walks are a population that each run had in full, rather than its share.
   [[nodiscard]] virtual bool has_population() const { return false; }
 
-  /// By default Student's t over the runs.
+  /// By default Student's t over the runs. It is widened by what is undecided.
   [[nodiscard]] virtual Band interval(const Sample& sample, const Case& problem,
                                       const IntervalLevel& level) const;
 
@@ -110,6 +139,10 @@ class NoiseModel {
   /// limit, unless survivors are counted.
   [[nodiscard]] virtual double heaviest_unseen_walk() const {
     return counts_survivors() ? 0 : HUGE_VAL;
+  }
+  /// Whether the interval of that case rests on the sample having missed no route that matters.
+  [[nodiscard]] virtual bool may_miss_routes(const Case& /*problem*/) const {
+    return heaviest_unseen_walk() > 0;
   }
   /// The power of the walks by which the error falls, if theory gives that and no variance().
   [[nodiscard]] virtual std::optional<double> slope() const { return {}; }
@@ -152,6 +185,8 @@ class NoiseModel {
 [[nodiscard]] const NoiseModel& replicate_noise();
 /// For survivors among independent walks: exact intervals and tests.
 [[nodiscard]] const NoiseModel& binomial_noise();
+/// For the mean of independent walks' totals. It takes one run or several, with their mean square.
+[[nodiscard]] const NoiseModel& total_noise();
 /// For splitting and mesh, whose variance has a known bound.
 [[nodiscard]] const NoiseModel& splitting_noise();
 /// For survivors among pairs of walks.

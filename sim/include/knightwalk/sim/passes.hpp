@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "knightwalk/sim/executor.hpp"
+#include "knightwalk/sim/threads.hpp"
 
 namespace knightwalk {
 
@@ -15,6 +16,8 @@ namespace knightwalk {
 
 /// Gives each item an equal share of the seconds of its passes. Returns the most bytes of any.
 double share_pass_costs(WorkRequest& work);
+
+[[nodiscard]] SteppedTask task_of(const WorkRequest& work, std::span<const WorkPiece> pass);
 
 /// Hands `visit` the pieces of each pass: one and the same run of each item that it answers.
 void for_each_pass(const WorkRequest& work, std::span<const WorkPiece> pieces,

@@ -88,9 +88,9 @@ template <class Decide, class Kind = std::invoke_result_t<Decide>>
 
 /// Plans and stores know work by this, so it must never change.
 [[nodiscard]] std::uint64_t fingerprint_of(const Model& model, std::span<const Start> starts,
-                                           const Steps& steps);
+                                           const Steps& steps, const Quantity& quantity = {});
 [[nodiscard]] inline std::uint64_t fingerprint_of(const SimJob& job) {
-  return fingerprint_of(job.model, {&job.start, 1}, job.steps);
+  return fingerprint_of(job.model, {&job.start, 1}, job.steps, job.quantity);
 }
 
 }  // namespace knightwalk

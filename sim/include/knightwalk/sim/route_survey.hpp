@@ -22,18 +22,27 @@ class RouteSurvey {
   /// over `most_seconds`.
   void add(const SimJob& job, const NoiseModel& noise, double most_seconds);
 
-  /// Whether an interval that reaches up to `high` can be trusted: the noise model vouches for the
-  /// sample, and no route that the walks may have missed could lift the truth above it.
+  /// Whether an interval can be trusted: the noise model vouches for the sample, and no route that
+  /// the walks may have missed could move the truth out of it.
   [[nodiscard]] bool vouches_for(std::size_t job, std::size_t listed, const Sample& sample,
-                                 Probability high, double confidence);
+                                 Band interval, double confidence) {
+    return doubt(job, listed, sample, interval, confidence).empty();
+  }
+  [[nodiscard]] bool vouches_for(std::size_t job, std::size_t listed, const Sample& sample,
+                                 Probability high, double confidence) {
+    return vouches_for(job, listed, sample, {-HUGE_VAL, high}, confidence);
+  }
+  /// The reason why not, as Estimate::doubt has it.
+  [[nodiscard]] std::string_view doubt(std::size_t job, std::size_t listed, const Sample& sample,
+                                       Band interval, double confidence);
 
  private:
   struct Entry {
     SimJob job;
     const NoiseModel* noise = nullptr;
     bool can_survey = false;
-    /// What all routes together are worth at the least, for each listed step.
-    std::optional<std::vector<Probability>> least{};
+    /// What all routes together are worth at each listed step, where a survey could tell.
+    std::vector<std::optional<Band>> worth{};
   };
 
   void survey_around(std::size_t job);

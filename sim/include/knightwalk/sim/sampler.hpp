@@ -20,6 +20,23 @@
 
 namespace knightwalk {
 
+/// Whether a question is for ever, or for a total. A run of such a question has a Layer of values
+/// for each thing that its interval needs.
+[[nodiscard]] inline bool has_layers(const Question& longest) {
+  return longest.horizon.is_ever() || longest.quantity.is_total();
+}
+
+/// Each has a value for every listed step. A count has only the first two.
+enum class Layer : std::uint8_t {
+  estimate,
+  /// Those of Undecided. For a count, `above` is the number of walks that were cut off.
+  above,
+  below,
+  /// Of a total: Sample::scale for a method with a population, and otherwise the mean square.
+  size,
+};
+inline constexpr std::size_t kLayers = 4;
+
 /// The work that one random stream serves: some of a count's walks, or one whole run.
 struct Block {
   StreamKey key{};
@@ -29,11 +46,20 @@ struct Block {
   const Steps* steps = nullptr;
   /// Never empty. It throws if the work is to stop, so a long block must call it as it goes.
   Progress progress = [](double /*done*/) {};
+  Quantity quantity{};
 
   [[nodiscard]] const Start& start() const { return starts.front(); }
+  [[nodiscard]] Question longest() const { return {steps->longest(), quantity}; }
+  /// How many values each start has, and where one of them lies among those.
+  [[nodiscard]] std::size_t width() const {
+    return steps->size() * (has_layers(longest()) ? kLayers : 1);
+  }
+  [[nodiscard]] std::size_t slot(Layer layer, std::size_t listed) const {
+    return static_cast<std::size_t>(layer) * steps->size() + listed;
+  }
 };
 
-/// What blocks found at each listed step, start after start. Zeros at the end may be left out.
+/// What blocks found in each slot, start after start. Zeros at the end may be left out.
 struct BlockResult {
   /// A kernel that counts adds to these. They become shares if the noise model takes no counts.
   std::vector<std::uint64_t> survivors{};
@@ -66,7 +92,10 @@ struct Workload {
   double walks = 0;
   WalkLength length{};
 
-  [[nodiscard]] double steps() const { return static_cast<double>(batch->steps.last()); }
+  /// For ever, more than any walk is followed.
+  [[nodiscard]] double steps() const {
+    return batch->steps.has_ever() ? 1e15 : static_cast<double>(batch->steps.last());
+  }
   [[nodiscard]] const Start& start() const { return batch->starts.front(); }
   /// The steps of all walks together, if the lost are not replaced. A beginning counts as one.
   [[nodiscard]] double walk_steps() const { return walks * (1 + std::min(steps(), length.mean)); }
@@ -95,6 +124,8 @@ class Sampler {
     bool answers_all_starts = false;
     /// Whether the kernel sets BlockResult::mean_squares.
     bool weighs_walks = false;
+    /// Whether the kernel takes the horizon ever, and Block::quantity.
+    bool takes_any_question = false;
   };
 
   /// One run of `walks`: its survivors, or an unbiased estimate. It is called from several threads
@@ -105,8 +136,8 @@ class Sampler {
   Sampler() = default;
   // NOLINTBEGIN(*-explicit-*)
   Sampler(Parts parts) : parts_(std::make_shared<const Parts>(std::move(parts))) {}
-  /// A function of a Case is given any model. One of a Problem is given only plain rectangles,
-  /// because it would silently ignore a lattice's rules if it did not know of them.
+  /// A function of a Case is given any model and any question. One of a Problem is given only plain
+  /// rectangles, because it would silently ignore a lattice's rules if it did not know of them.
   template <std::convertible_to<Function> Run>
   Sampler(Run run) : Sampler(parts_of(Function(std::move(run)), kTakesCase<Run>)) {}
   // NOLINTEND(*-explicit-*)
@@ -127,7 +158,7 @@ class Sampler {
     run(OnlyACase(), std::uint64_t(), random);
   };
 
-  static Parts parts_of(Function run, bool takes_any_model);
+  static Parts parts_of(Function run, bool takes_a_case);
 
   std::shared_ptr<const Parts> parts_;
 };

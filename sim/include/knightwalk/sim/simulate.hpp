@@ -102,7 +102,7 @@ struct SimJob {
 /// of one model next to each other.
 ///
 /// Throws std::invalid_argument for a start that does not suit the model, a job that is too large,
-/// or a method that counts no survivors.
+/// a total, or a method that counts no survivors; and for ever, if any walk had to be cut off.
 [[nodiscard]] std::vector<Curve<Tally>> simulate(std::span<const SimJob> jobs,
                                                  const SimOptions& options = {},
                                                  const Progress& progress = {});

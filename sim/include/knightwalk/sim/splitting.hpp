@@ -4,6 +4,9 @@
 /// the weight that had arrived there. The weight that is left is an unbiased estimate. As each cell
 /// keeps a weight of its own, one that holds 1e-300 of it is sampled as well as any other; the late
 /// survivors of a drifting piece descend from such cells.
+///
+/// For ever and for totals, each state's walkers are shared evenly among its transitions, and
+/// weighted by their chances. For ever they are drawn once, and serve every visit to the state.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +25,8 @@ namespace knightwalk {
                                                                    const Progress& progress = {});
 
 /// The steps over the chance of the rarest move. On any board, the relative variance of one run is
-/// at most exp(this / population) - 1.
+/// at most exp(this / population) - 1. For a total it is the steps times the longest row, and for
+/// ever twice the transitions.
 [[nodiscard]] double splitting_difficulty(const Case& problem);
 
 /// A hundred times the difficulty. From here on, a run is nearly normal, and is 0 only if no walk

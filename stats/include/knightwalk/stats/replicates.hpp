@@ -7,15 +7,17 @@
 
 namespace knightwalk {
 
-/// The mean and spread of independent estimates, however small they are. The last bits depend on
-/// the order in which they are added.
+/// The mean and spread of independent estimates, however small they are, and of either sign. One
+/// that is infinite makes the mean so. The last bits depend on the order in which they are added.
 class Replicates {
  public:
   void add(Probability estimate);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] Probability mean() const { return unit_ * mean_; }
-  /// The standard error over the mean. It takes two estimates, and a mean above 0.
+  /// Of the mean. It takes two estimates.
+  [[nodiscard]] Probability standard_error() const;
+  /// The same over the size of the mean, which must not be 0.
   [[nodiscard]] double relative_standard_error() const;
 
   friend bool operator==(const Replicates&, const Replicates&) = default;

@@ -18,6 +18,8 @@ struct TotalSpread {
 
   /// The mean of that many walks is further than this from the truth with at most that chance.
   [[nodiscard]] Probability reach(double walks, double chance) const;
+  /// The same where `variance` is only that of the walks themselves (Maurer and Pontil, 2009).
+  [[nodiscard]] Probability reach_by_sample(double walks, double chance) const;
   /// The least chance whose reach is within `error`, which is not negative.
   [[nodiscard]] double p_value(double walks, Probability error) const;
 };

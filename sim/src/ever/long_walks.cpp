@@ -1,0 +1,538 @@
+// Plain walks for totals and for ever. Whatever rule cuts a walk off, the walk is then undecided,
+// so no rule can bias a result.
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "sim/src/ever/kernels.hpp"
+#include "sim/src/ever/leaps.hpp"
+#include "sim/src/ever/network.hpp"
+
+namespace knightwalk::sim_detail {
+namespace {
+
+/// The discount at which a walk is followed no further.
+constexpr double kLeastWeight = 0x1p-60;
+/// The moves after which a walk is cut off, unless the model is large.
+constexpr double kUsualMoves = 0x1p20;
+
+/// The states where walks cannot end, by the model's own numbers. A model that is too large to
+/// search, or lists no states, has none that are known.
+class TrapSearch {
+ public:
+  explicit TrapSearch(const Model& model, bool is_listed) {
+    constexpr double kMostTransitions = 3e7;
+    const bool must_end = std::isfinite(longest_mean_length(model));
+    if (!is_listed || must_end || model.size().transitions > kMostTransitions) return;
+    const Network network(model, {}, {.is_whole = true});
+    const Prospects prospects(network);
+    may_last_ = prospects.may_last();
+    is_settled_ = prospects.trapped();
+    if (model.has_targets()) {
+      is_settled_ =
+          prospects.reaching([&](State state) { return network.fates[state] == Fate::succeeds; });
+      is_settled_.flip();
+    }
+    const Prospects::Flags trapped = prospects.trapped();
+    for (State state = 0; state < network.states(); ++state) {
+      const auto row = network.row(state);
+      const bool absorbs = row.size() == 1 && network.to[row.front()] == state;
+      holds_crowds_ =
+          holds_crowds_ || (trapped[state] && !(absorbs && model.geometry() == nullptr));
+    }
+  }
+
+  /// Whether its walks can reach no target, or without targets cannot be lost.
+  [[nodiscard]] bool is_settled(State state) const {
+    return !is_settled_.empty() && is_settled_[state + 1];
+  }
+  [[nodiscard]] bool may_last(State state) const {
+    return !may_last_.empty() && may_last_[state + 1];
+  }
+  /// A chain's crowd knows its absorbing states, but no crowd knows any other trap.
+  [[nodiscard]] bool holds_crowds() const { return holds_crowds_; }
+
+ private:
+  Prospects::Flags is_settled_;
+  Prospects::Flags may_last_;
+  bool holds_crowds_ = false;
+};
+
+/// What the threads that walk on one model share.
+template <Stepper S>
+struct Terrain {
+  explicit Terrain(const Model& given) : model(given), stepper(given) {
+    if constexpr (ListingStepper<S>) {
+      const double mean = longest_mean_length(model);
+      most_moves = std::max(kUsualMoves, 64 * (std::isfinite(mean) ? mean : model.size().states));
+    } else {
+      most_moves = S::is_serial(model) ? 0x1p14 : 0x1p17;
+    }
+  }
+
+  [[nodiscard]] const TrapSearch& traps() const {
+    return lazy_traps.get([&] { return TrapSearch(model, ListingStepper<S>); });
+  }
+
+  /// A crowd tells only how many still go, and takes every step of a stay.
+  [[nodiscard]] bool suits_crowds(const Question& longest) const {
+    const bool is_total = longest.quantity.is_total();
+    if (!ListingStepper<S> || (is_total && !longest.quantity.reward().is_time())) return false;
+    if constexpr (std::same_as<S, ChainStepper>) {
+      if (stepper.has_long_stays(is_total)) return false;
+    }
+    return is_total || !traps().holds_crowds();
+  }
+
+  Model model;
+  S stepper;
+  double most_moves = 0;
+  Lazy<TrapSearch> lazy_traps;
+};
+
+/// The total that a walk has earned, and the discount of its next step.
+class Earnings {
+ public:
+  explicit Earnings(double discount) : discount_(discount), factor_(1 / (1 + discount)) {}
+
+  void earn(double reward) {
+    total += weight * reward;
+    weight *= factor_;
+  }
+
+  /// In each of that many steps. With a discount they may be infinitely many.
+  void earn(double reward, double steps) {
+    if (discount_ == 0) {
+      total += reward * steps;
+      return;
+    }
+    const double x = std::min(steps * portable_log1p(discount_), 700.0);
+    const double spent =
+        x < 1e-3 ? x * (1 - x * (0.5 - x * (1.0 / 6 - x / 24))) : 1 - portable_exp(-x);
+    total += weight * reward * spent / (discount_ * factor_);
+    weight *= portable_exp(-x);
+  }
+
+  double total = 0;
+  double weight = 1;
+
+ private:
+  double discount_;
+  double factor_;
+};
+
+/// Takes the walks of one block, one at a time, and adds them to the sums.
+template <Stepper S>
+class SingleWalks {
+ public:
+  SingleWalks(const Terrain<S>& terrain, const Block& block, WalkSums& sums)
+      : terrain_(&terrain),
+        block_(&block),
+        sums_(&sums),
+        reward_(block.quantity.is_total() ? block.quantity.reward() : Reward::time()),
+        leaps_(terrain.stepper),
+        traps_(block.steps->has_ever() ? &terrain.traps() : nullptr),
+        most_moves_(terrain.most_moves) {}
+
+  void take(auto& below) {
+    fate_ = leaps_.begin(block_->start(), below);
+    earned_ = Earnings(block_->quantity.discount());
+    leap_.reset();
+    ++walks_;
+    if (block_->quantity.is_total() && !add_listed_steps(below)) return;
+    if (!block_->steps->has_ever()) return;
+    // Once most walks are cut off, the others would only use up time.
+    const bool is_hopeless = sums_->is_endless || (cut_off_ >= 3 && 2 * cut_off_ > walks_);
+    const double last_move = is_hopeless ? moves_ : moves_ + most_moves_;
+    block_->quantity.is_total() ? end_total(last_move, below) : end_chance(last_move, below);
+  }
+
+  void limit_moves(double most) { most_moves_ = std::min(most_moves_, most); }
+  [[nodiscard]] double moves() const { return moves_; }
+  [[nodiscard]] bool has_cut_off() const { return cut_off_ > 0; }
+
+ private:
+  Leap& leap(auto& below) {
+    if (leap_) return *leap_;
+    ++moves_;
+    if (++since_poll_ % 65'536 == 0) block_->progress(walks_ / static_cast<double>(block_->walks));
+    return leap_.emplace(leaps_.leap(reward_, below));
+  }
+
+  /// Takes at least one step, and at most `most`. Returns how many.
+  double advance(double most, auto& below) {
+    Leap& next = leap(below);
+    if (next.stays > 0) {
+      const double steps = std::min(next.stays, most);
+      earned_.earn(next.of_a_stay, steps);
+      if (std::isfinite(next.stays)) next.stays -= steps;
+      return steps;
+    }
+    earned_.earn(next.of_the_step);
+    fate_ = next.fate;
+    leap_.reset();
+    return 1;
+  }
+
+  /// Returns whether the walk outlasts them.
+  bool add_listed_steps(auto& below) {
+    double taken = 0;
+    const std::span<const std::int64_t> listed = block_->steps->list();
+    for (std::size_t index = 0; index < listed.size(); ++index) {
+      const auto steps = static_cast<double>(listed[index]);
+      while (fate_ == Fate::goes_on && taken < steps) taken += advance(steps - taken, below);
+      if (fate_ != Fate::goes_on) {
+        sums_->add_from(index, earned_.total);
+        return false;
+      }
+      sums_->add(index, earned_.total, earned_.total * earned_.total);
+    }
+    return true;
+  }
+
+  void end_total(double last_move, auto& below) {
+    // The square of a longer stay's total could overflow.
+    constexpr double kLongestStay = 1e40;
+    const bool has_discount = block_->quantity.discount() > 0;
+    if (!has_discount && fate_ == Fate::goes_on && traps_->may_last(leaps_.state())) {
+      sums_->is_endless = true;
+      return;
+    }
+    while (fate_ == Fate::goes_on && earned_.weight > kLeastWeight &&
+           (leap_ || moves_ < last_move)) {
+      if (!has_discount && leap(below).stays > kLongestStay) {
+        sums_->is_endless = sums_->is_endless || std::isinf(leap_->stays);
+        break;
+      }
+      advance(HUGE_VAL, below);
+    }
+    sums_->add_from(block_->steps->size() - 1, earned_.total);
+    if (fate_ != Fate::goes_on) return;
+    sums_->cut_off += earned_.weight;
+    cut_off_ += earned_.weight > kLeastWeight ? 1 : 0;
+  }
+
+  void end_chance(double last_move, auto& below) {
+    const Fate of_the_trapped = terrain_->stepper.has_targets() ? Fate::fails : Fate::succeeds;
+    while (fate_ == Fate::goes_on) {
+      if (traps_->is_settled(leaps_.state())) {
+        fate_ = of_the_trapped;
+      } else if (moves_ < last_move) {
+        const Leap next = leap(below);
+        fate_ = std::isinf(next.stays) ? of_the_trapped : next.fate;
+        leap_.reset();
+      } else {
+        ++sums_->cut_off;
+        ++cut_off_;
+        return;
+      }
+    }
+    if (fate_ == Fate::succeeds) sums_->add_from(block_->steps->size() - 1, 1);
+  }
+
+  const Terrain<S>* terrain_;
+  const Block* block_;
+  WalkSums* sums_;
+  Reward reward_;
+  Leaps<S> leaps_;
+  const TrapSearch* traps_;
+  double most_moves_;
+  double walks_ = 0;
+  double moves_ = 0;
+  double cut_off_ = 0;
+  std::uint32_t since_poll_ = 0;
+
+  // Of the walk that is under way.
+  Fate fate_ = Fate::goes_on;
+  Earnings earned_{0};
+  std::optional<Leap> leap_;
+};
+
+struct WordDraws {
+  RandomWords words;
+  std::int64_t operator()(std::int64_t count) {
+    return static_cast<std::int64_t>(words.below(count));
+  }
+};
+
+/// Whether the graph shows that some walks of the block's total never end.
+template <Stepper S>
+bool is_endless(const Terrain<S>& terrain, const Block& block) {
+  if (!block.quantity.is_total() || block.quantity.discount() > 0 || !block.steps->has_ever())
+    return false;
+  // On a plain board either all walks end or none does.
+  if constexpr (std::same_as<S, BoardStepper>) {
+    return std::isinf(longest_mean_length(terrain.model));
+  } else if constexpr (ListingStepper<S>) {
+    const ListedStarts starts = terrain.stepper.starts(block.start());
+    for (std::size_t i = 0; i < starts.size(); ++i) {
+      if (terrain.traps().may_last(starts[i])) return true;
+    }
+  }
+  return false;
+}
+
+/// Follows a crowd that has just begun with that census, for `time` or for the probability. Each
+/// walk that still goes adds a step's discount to its total. Returns how many were cut off.
+std::uint64_t add_long_crowd(auto& crowd, Census now, double most_steps, const Block& block,
+                             WalkSums& sums) {
+  const bool is_total = block.quantity.is_total();
+  Earnings of_one(block.quantity.discount());
+  KahanSum totals;
+  KahanSum squares;
+  if (!is_total) totals.add(static_cast<double>(now.succeeded));
+  double taken = 0;
+  const auto step = [&] {
+    if (static_cast<std::int64_t>(++taken) % 256 == 0) block.progress(0);
+    const double earned = static_cast<double>(now.going) * of_one.weight;
+    now = crowd.step();
+    totals.add(is_total ? earned : static_cast<double>(now.succeeded));
+    squares.add(earned * (2 * of_one.total + of_one.weight));
+    of_one.earn(1);
+  };
+  const std::span<const std::int64_t> listed = block.steps->list();
+  for (std::size_t index = 0; is_total && index < listed.size(); ++index) {
+    while (now.going > 0 && taken < static_cast<double>(listed[index])) step();
+    sums.add(index, totals.value(), squares.value());
+  }
+  if (!block.steps->has_ever() || sums.is_endless) return 0;
+  while (now.going > 0 && taken < most_steps && of_one.weight > kLeastWeight) step();
+  sums.add(listed.size(), totals.value(), squares.value());
+  sums.cut_off += static_cast<double>(now.going) * of_one.weight;
+  return of_one.weight > kLeastWeight ? now.going : 0;
+}
+
+template <Stepper S>
+struct LongWalks {
+  std::shared_ptr<const Terrain<S>> terrain;
+  Machine machine{};
+  bool takes_crowds = false;
+  std::optional<typename S::Crowd> crowd{};
+
+  void operator()(const Block& block, BlockResult& found) {
+    const std::size_t listed = block.steps->size();
+    WalkSums sums(listed);
+    sums.is_endless = is_endless(*terrain, block);
+    if (!sums.is_endless || listed > 1) {
+      const bool by_crowds = takes_crowds && terrain->suits_crowds(block.longest()) &&
+                             (sums.is_endless || walks_end(block));
+      by_crowds ? add_crowds(block, sums) : add_singly(block, sums);
+    }
+    const std::vector<Sample> samples =
+        sums.samples({terrain->model, block.start(), block.longest()}, block.walks);
+    for (std::size_t i = block.quantity.is_total() ? 0 : listed - 1; i < listed; ++i)
+      record(samples[i], block, i, found);
+  }
+
+  void add_singly(const Block& block, WalkSums& sums) const {
+    SingleWalks<S> walks(*terrain, block, sums);
+    for (std::uint64_t i = 0; i < block.walks; ++i) {
+      if (i % 4096 == 4095)
+        block.progress(static_cast<double>(i) / static_cast<double>(block.walks));
+      // With numbers of its own, a walk is the same however far the one before it went.
+      WordDraws below{RandomWords(block.key, i)};
+      walks.take(below);
+    }
+  }
+
+  /// A crowd would take thousands of walks to the limit before it gave up, so a walk that does not
+  /// count goes first.
+  [[nodiscard]] bool walks_end(const Block& block) const {
+    if (!block.steps->has_ever() || std::isfinite(longest_mean_length(terrain->model))) return true;
+    WalkSums ignored(block.steps->size());
+    SingleWalks<S> walks(*terrain, block, ignored);
+    WordDraws below{RandomWords(block.key, ~std::uint64_t{0})};
+    for (int i = 0; i < 3 && !walks.has_cut_off(); ++i) walks.take(below);
+    return !walks.has_cut_off();
+  }
+
+  void add_crowds(const Block& block, WalkSums& sums) {
+    if (!crowd) crowd.emplace(terrain->stepper, machine);
+    constexpr std::uint64_t kMost = S::Crowd::kMostWalks;
+    std::uint64_t cut_off = 0;
+    for (std::uint64_t done = 0; done < block.walks; done += kMost) {
+      block.progress(static_cast<double>(done) / static_cast<double>(block.walks));
+      const Census first = crowd->begin(block, done / kMost, std::min(kMost, block.walks - done));
+      cut_off +=
+          add_long_crowd(*crowd, first, 2 * cut_off > done ? 0 : terrain->most_moves, block, sums);
+    }
+  }
+};
+
+template <Stepper S>
+WalkPilot run_walk_pilot(const Model& model, const Quantity& quantity) {
+  constexpr int kWalks = 64;
+  const Terrain<S> terrain(model);
+  const Start start = model.can_start(Start::uniform()) ? Start::uniform() : model.start_at(0);
+  const Steps ever{Horizon::ever()};
+  const Block block{.starts = {&start, 1}, .walks = kWalks, .steps = &ever, .quantity = quantity};
+  WalkSums sums(1);
+  SingleWalks<S> walks(terrain, block, sums);
+  const double budget = std::min(terrain.most_moves, 8 * kUsualMoves);
+  walks.limit_moves(budget);
+  WordDraws below{RandomWords({})};
+  int taken = 0;
+  for (; taken < kWalks && walks.moves() < budget / 8; ++taken) {
+    sums.is_endless = false;
+    walks.take(below);
+  }
+  // A few long walks among many short ones leave little undecided.
+  return {walks.moves() / taken, walks.has_cut_off() && taken < 8,
+          terrain.suits_crowds(block.longest())};
+}
+
+template <Stepper S>
+Cost cost_of_long_walks(Workload work, bool takes_crowds) {
+  const Batch& batch = *work.batch;
+  const Quantity& quantity = batch.quantity;
+  const ModelSize size = batch.model.size();
+  bool by_crowds = ListingStepper<S> && (!quantity.is_total() || quantity.reward().is_time());
+  Cost search;
+  if (batch.steps.has_ever()) {
+    const double bound = longest_mean_length(batch.model);
+    if (!std::same_as<S, BoardStepper> || std::isinf(bound)) {
+      // A pilot may end before walks of a large lattice do.
+      const bool is_too_large = std::isfinite(bound) && bound > kUsualMoves;
+      const WalkPilot pilot =
+          is_too_large ? WalkPilot{bound / 4, false, by_crowds} : walk_pilot(batch.model, quantity);
+      work.length.mean = pilot.moves;
+      by_crowds = pilot.suits_crowds && !pilot.was_cut_off;
+    }
+    if (quantity.discount() > 0)
+      work.length.mean = std::min(work.length.mean, 42 / portable_log1p(quantity.discount()));
+    if (ListingStepper<S> && std::isinf(bound))
+      search.shared_bytes = 30 * std::min(size.transitions, 3e7);
+  }
+  Cost cost = takes_crowds && by_crowds ? S::Crowd::cost(work) : S::Walk::cost(work);
+  cost.seconds += 2e-6 + (takes_crowds && by_crowds ? 0 : 4e-8 * work.walks);
+  cost.shared_bytes += search.shared_bytes;
+  return cost;
+}
+
+}  // namespace
+
+Sampler::Parts long_walks(bool takes_crowds) {
+  const auto kernel = [=](const Model& model, const Machine& machine) {
+    return with_stepper(model, [&]<class S>() -> Kernel {
+      return LongWalks<S>{std::make_shared<const Terrain<S>>(model), machine, takes_crowds};
+    });
+  };
+  const auto cost = [=](const Workload& work) {
+    return with_stepper(work.batch->model,
+                        [&]<class S>() { return cost_of_long_walks<S>(work, takes_crowds); });
+  };
+  return {kernel, cost};
+}
+
+void add_long_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below,
+                    WalkSums& sums) {
+  const Steps steps{problem.horizon()};
+  const Block block{.starts = {&problem.start, 1},
+                    .walks = walks,
+                    .steps = &steps,
+                    .quantity = problem.quantity()};
+  with_stepper(problem.model, [&]<class S>() {
+    const Terrain<S> terrain(problem.model);
+    sums.is_endless = sums.is_endless || is_endless(terrain, block);
+    SingleWalks<S> single(terrain, block, sums);
+    for (std::uint64_t i = 0; i < walks && !sums.is_endless; ++i) single.take(below);
+  });
+}
+
+std::vector<Sample> WalkSums::samples(const Case& longest, std::uint64_t walks) const {
+  const Quantity& quantity = longest.quantity();
+  const auto count = static_cast<double>(walks);
+  std::vector<Sample> all;
+  Sums settled;
+  for (std::size_t i = 0; i < at_.size(); ++i) {
+    settled.add(from_[i].totals.value(), from_[i].squares.value());
+    const double total = settled.totals.value() + at_[i].totals.value();
+    const double squares = settled.squares.value() + at_[i].squares.value();
+    all.push_back(
+        quantity.is_total()
+            ? Sample{.walks = walks, .estimate = total / count, .mean_square = squares / count}
+            : Sample::of(Tally{walks, static_cast<std::uint64_t>(total)}));
+  }
+  if (is_endless) {
+    all.back().estimate = HUGE_VAL;
+  } else if (cut_off > 0) {
+    const auto of_the_rest = [&](double of_any_walk, double of_a_step) {
+      const double by_length = quantity.is_total() ? longest_mean_length(longest.model) : 1;
+      return of_a_step == 0 ? 0 : cut_off / count * std::min(of_any_walk, by_length * of_a_step);
+    };
+    const bool is_total = quantity.is_total();
+    all.back().undecided = {
+        of_the_rest(-quantity.least(Horizon::ever()), is_total ? -quantity.reward().least() : 0),
+        of_the_rest(quantity.most(Horizon::ever()), is_total ? quantity.reward().most() : 1)};
+  }
+  return all;
+}
+
+void record(const Sample& sample, const Block& block, std::size_t listed, BlockResult& found) {
+  if (sample.survivors) {
+    found.add_survivors(listed, *sample.survivors);
+    const double cut_off = sample.undecided.above.to_double() * static_cast<double>(sample.walks);
+    if (cut_off > 0) found.add_survivors(block.slot(Layer::above, listed), std::llround(cut_off));
+    return;
+  }
+  found.estimates.resize(block.width());
+  found.estimates[listed] = sample.estimate;
+  found.estimates[block.slot(Layer::above, listed)] = sample.undecided.above;
+  found.estimates[block.slot(Layer::below, listed)] = sample.undecided.below;
+  found.estimates[block.slot(Layer::size, listed)] = sample.mean_square.value_or(0);
+}
+
+// Costs are asked for start after start, so each model's pilot is kept.
+WalkPilot walk_pilot(const Model& model, const Quantity& quantity) {
+  constexpr std::size_t kMostKept = 1U << 16U;
+  using Key = std::tuple<std::uint64_t, std::uint64_t, const void*>;
+  static std::mutex mutex;
+  static std::map<Key, WalkPilot> kept;
+  // Two generators may share a hash.
+  const Key key{model.hash().value(), quantity.fingerprint(), model.as<GeneratorModel>()};
+  if (const std::scoped_lock lock(mutex); kept.contains(key)) return kept.at(key);
+  const Model layout = model.layout(0);
+  const WalkPilot pilot =
+      with_stepper(layout, [&]<class S>() { return run_walk_pilot<S>(layout, quantity); });
+  const std::scoped_lock lock(mutex);
+  if (kept.size() >= kMostKept) kept.clear();
+  return kept[key] = pilot;
+}
+
+// By optional stopping on one axis whose edges lose the walk, for its place or the square of that.
+// Holes, hazards and targets can only shorten a walk, but a move that is held back changes it.
+double longest_mean_length(const Model& model) {
+  const BoardModel* const place = model.geometry();
+  if (place == nullptr) return HUGE_VAL;
+  const Lattice& rules = place->board.lattice();
+  const std::array edges{rules.edges.rows, rules.edges.cols, rules.edges.layers};
+  const auto is_free = [](Boundary rule) {
+    return rule == Boundary::lose || rule == Boundary::wrap;
+  };
+  if (rules.conductances || !std::ranges::all_of(edges, is_free) ||
+      (rules.walls != Boundary::lose && place->board.has_blocked_cells()))
+    return HUGE_VAL;
+  const std::array offsets{&Move::rows, &Move::cols, &Move::layers};
+  const auto all = static_cast<double>(place->moves.total_weight());
+  double least = HUGE_VAL;
+  for (std::size_t axis = 0; axis < edges.size(); ++axis) {
+    double drift = 0;
+    double spread = 0;
+    double longest = 0;
+    for (const Move& move : place->moves.list()) {
+      const double offset = move.*offsets[axis];
+      drift += move.weight * offset;
+      spread += move.weight * offset * offset;
+      longest = std::max(longest, std::abs(offset));
+    }
+    if (edges[axis] != Boundary::lose || spread == 0) continue;
+    const double span = model.extent()[axis] / (drift == 0 ? 2.0 : 1.0) + longest;
+    least = std::min(least, span * span * all / spread);
+    if (drift != 0) least = std::min(least, span * all / std::abs(drift));
+  }
+  return least;
+}
+
+}  // namespace knightwalk::sim_detail

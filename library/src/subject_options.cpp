@@ -34,11 +34,13 @@ Subject from_answers(const Call& call) {
   const Grid grid = grid_from(call);
   AnswerContext context = context_from(call);
   // A model checker's values for all states are for one number of steps, which they do not give.
-  if (call.has("chain") && call.has("steps") && grid.steps.size() == 1)
+  const bool fills_steps = call.has("chain") && call.has("steps") && grid.steps.size() == 1;
+  if (fills_steps || (grid.quantity.is_total() && grid.steps.size() == 1))
     context.steps = grid.steps.horizon(0);
+  context.quantity = grid.quantity;
   const AnswerFile file(*call.text("answers"), context);
   // A piece or one board only fills in what the rows leave unsaid.
-  const bool names_cases = !call.operands.empty() || (call.has("steps") && !context.steps) ||
+  const bool names_cases = !call.operands.empty() || (call.has("steps") && !fills_steps) ||
                            call.has("start") || context.picks_cases();
   require(names_cases || !call.has("quick"),
           "`quick` is for slow programs; leave it out to check every row");
@@ -143,7 +145,7 @@ std::vector<Option> simulator_options() {
            "{offsets}",
            OutsideSimulatorOptions().ask},
           {"reply", "KIND", "What its result is: " + choices(kReplyKinds),
-           "detected from a case that every walk survives"},
+           "detected from a case that every walk survives; with `reward`, always the mean"},
           {"timeout", "SECONDS", "The longest wait for its next reply", "10"}};
 }
 

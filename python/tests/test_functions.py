@@ -112,3 +112,12 @@ def test_progress_is_told():
     seen = []
     kw.simulate(25, 100, 12, 12, method="walkers", time=0.4, progress=seen.append)
     assert len(seen) > 1 and seen[-1] == 1
+
+
+def test_a_whole_number_is_the_mean_of_a_total():
+    # From the centre of 3x3 every walk takes one step. As a count, 1 would be one survivor.
+    case = dict(board=3, start=(1, 1), reward="time")
+    assert list(kw.audit(simulator=lambda *run: 1, **case)["estimate"]) == [1]
+    assert kw.check(solver=lambda n, k, row, col: int(k == float("inf")), **case)
+    with pytest.raises(ValueError, match="replies with its mean"):
+        kw.audit(simulator=lambda *run: 1, reply="count", **case)

@@ -75,7 +75,7 @@ class StoredAnswers {
  private:
   [[nodiscard]] static std::string job_of(const Batch& slice) {
     return fmt::format("{}{:016x}", kAnswersJob,
-                       fingerprint_of(slice.model, slice.starts, slice.steps));
+                       fingerprint_of(slice.model, slice.starts, slice.steps, slice.quantity));
   }
 
   static Case case_of(const Batch& slice, std::size_t index) {

@@ -13,16 +13,17 @@
 #include <memory>
 
 #include "knightwalk/sim/single_walk.hpp"
+#include "subjects/src/finished_run.hpp"
 
 namespace knightwalk {
 namespace {
 
-using Walks = Tally (*)(const Case& problem, std::uint64_t walks, std::uint32_t seed);
+using Walks = Sample (*)(const Case& problem, std::uint64_t walks, std::uint32_t seed);
 
 template <class Engine>
-Tally walks_on(const Case& problem, std::uint64_t walks, std::uint32_t seed) {
+Sample walks_on(const Case& problem, std::uint64_t walks, std::uint32_t seed) {
   const auto engine = std::make_unique<Engine>(seed);  // Some are too large for a thread's stack.
-  return count_single_walks(problem, walks, [&](std::int64_t count) {
+  return sample_single_walks(problem, walks, [&](std::int64_t count) {
     return boost::random::uniform_int_distribution<std::int64_t>(0, count - 1)(*engine);
   });
 }
@@ -31,7 +32,7 @@ namespace engines = boost::random;
 
 using Randu = engines::linear_congruential_engine<std::uint32_t, 65539, 0, 1U << 31U>;
 
-Tally walks_on_randu(const Case& problem, std::uint64_t walks, std::uint32_t seed) {
+Sample walks_on_randu(const Case& problem, std::uint64_t walks, std::uint32_t seed) {
   return walks_on<Randu>(problem, walks, 2 * seed + 1);  // It needs an odd seed.
 }
 
@@ -79,7 +80,8 @@ Simulator engine_simulator(std::string_view engine) {
   Simulator::Parts parts = Simulator::one_by_one(
       "reference on " + folded(engine),
       [walks](const RunRequest& asked) {
-        return RunReply::of(walks(asked.problem, asked.walks, asked.seed));
+        return subjects_detail::finished_run(asked.problem,
+                                             walks(asked.problem, asked.walks, asked.seed));
       },
       estimator_of(SimMethod::reference));
   parts.arguments = {{"engine", folded(engine)}};
@@ -92,10 +94,7 @@ Estimator engine_estimator(std::string_view engine) {
     return walks_of(problem, walks, static_cast<std::uint32_t>(random()));
   };
   // Blocks are large, so that two of them seldom draw the same seed of 32 bits.
-  return {.name = "reference:" + folded(engine),
-          .run = run,
-          .noise = &binomial_noise(),
-          .budget = {.block_walks = 1U << 18U}};
+  return plain_walks("reference:" + folded(engine), run, 1U << 18U);
 }
 
 }  // namespace knightwalk

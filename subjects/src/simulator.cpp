@@ -4,8 +4,19 @@
 
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/estimate.hpp"
+#include "subjects/src/finished_run.hpp"
 
 namespace knightwalk {
+
+RunReply subjects_detail::finished_run(const Case& problem, const Sample& sample) {
+  // A discount, or splitting, leaves a rest that is too small to follow.
+  const Quantity& quantity = problem.quantity();
+  const double of_a_step = quantity.is_total() ? quantity.most(1) - quantity.least(1) : 0;
+  if (sample.undecided.width() <= std::max<Probability>(abs(sample.estimate), of_a_step) * 1e-7)
+    return {sample.estimate, sample.survivors};
+  throw TooExpensive("the walks of the " + to_string(problem) + " are too long to follow",
+                     "give finite `steps`, or choose `method splitting`");
+}
 
 Simulator::Parts Simulator::one_by_one(std::string name,
                                        std::function<RunReply(const RunRequest&)> run) {
@@ -34,16 +45,20 @@ Simulator::Simulator(const Estimator& estimator, double confidence, const Machin
         options.walks = asked.walks;
         options.seed = asked.seed;
         const Estimate found = estimate(asked.problem, options);
+        Sample sample{.estimate = found.value, .undecided = found.undecided};
+        if (found.interval) sample.survivors = found.tally.survivors;
+        RunReply reply = subjects_detail::finished_run(asked.problem, sample);
         // An interval that is not vouched for promises nothing.
-        return RunReply{found.value,
-                        found.interval ? std::optional(found.tally.survivors) : std::nullopt,
-                        found.vouched ? std::optional(Band{found.low, found.high}) : std::nullopt};
+        if (found.vouched) reply.interval = {found.low, found.high};
+        return reply;
       },
       estimator);
   parts_.admit = [noise = estimator.noise](const Cases& cases, std::optional<std::uint64_t> given,
                                            std::uint64_t usual) {
     for (const Grid& grid : cases.grids())
-      usual = std::max(usual, noise->least_walks({grid.models.front(), {}, grid.steps.last()}));
+      usual = std::max(
+          usual,
+          noise->least_walks({grid.models.front(), {}, {grid.steps.longest(), grid.quantity}}));
     return given.value_or(usual);
   };
   if (is_built_in(estimator)) parts_.arguments = {{"method", estimator.name}};

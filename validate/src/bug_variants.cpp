@@ -19,9 +19,10 @@ std::vector<Move> moves_of(const Model& model) {
 
 /// The right answers for other moves.
 Faulty with_moves(const std::vector<Move>& moves) {
-  return [moves](Problem problem) {
-    problem.moves = Moves(moves);
-    return problem.board.dimensions() != 2 ? std::nan("") : solve(problem);
+  return [moves](const Case& problem) -> Probability {
+    const BoardModel* const on = problem.model.geometry();
+    if (on == nullptr || on->board.dimensions() != 2) return std::nan("");
+    return solve(Case{{on->board, Moves(moves)}, problem.start, problem.question});
   };
 }
 
@@ -67,8 +68,7 @@ struct Bounds {
 /// A recursion tests its start against the edges, but a table that goes forwards does not.
 Faulty wrong_edges(std::function<Bounds(const Board&)> edges_of, bool tests_the_start) {
   return [edges_of = std::move(edges_of), tests_the_start](const Problem& problem) -> Probability {
-    if (!problem.start.is_fixed() || problem.board.has_blocked_cells() ||
-        !problem.board.is_plain())
+    if (!problem.start.is_fixed() || problem.board.has_blocked_cells() || !problem.board.is_plain())
       return std::nan("");
     const Bounds edges = edges_of(problem.board);
     const Cell start = problem.start.cell();
@@ -115,6 +115,10 @@ std::vector<Faulty> variants_of(Bug bug, const Model& model) {
           return Bounds{{0, 0}, {board.cols(), board.rows()}};
         },
         false));
+  if (bug == Bug::late_discount) {
+    variants.emplace_back(
+        [](const Case& problem) { return solve(problem) * (1 + problem.quantity().discount()); });
+  }
   // Each of the four edges may be right, or off by one either way.
   for (int choice = 0; bug == Bug::edge_off_by_one && choice < 81; ++choice) {
     const Cell first{choice % 3 - 1, choice / 3 % 3 - 1};
@@ -134,7 +138,57 @@ std::vector<Faulty> starts_from_one() {
 }
 
 Probability one_step_short(const Case& problem) {
-  return solve(Case{problem.model, problem.start, std::max<std::int64_t>(problem.steps() - 1, 0)});
+  if (problem.horizon().is_ever()) return solve(problem);
+  return solve(problem.until(std::max<std::int64_t>(problem.steps() - 1, 0)));
+}
+
+std::vector<OtherMistake> mistakes_of_totals() {
+  const Faulty with_the_end = [](const Case& problem) -> Probability {
+    const Quantity& quantity = problem.quantity();
+    if (!quantity.is_total() || !quantity.reward().is_time() || quantity.discount() > 0)
+      return std::nan("");
+    const Probability mean = solve(problem);
+    return problem.horizon().is_ever() && mean.is_finite() ? mean + 1.0 : mean;
+  };
+  const Faulty undiscounted = [](const Case& problem) -> Probability {
+    if (problem.quantity().discount() == 0) return std::nan("");
+    return solve(
+        Case{problem.model, problem.start, {problem.horizon(), problem.quantity().reward()}});
+  };
+  return {{"counts-places",
+           "it counts the places of a walk, which are one more than its steps",
+           {with_the_end}},
+          {"no-discount", "the discount is left out", {undiscounted}}};
+}
+
+Faulty capped_at(std::int64_t cap) {
+  return [cap](const Case& problem) {
+    return solve(problem.until(std::min<Horizon>(problem.horizon(), cap)));
+  };
+}
+
+std::vector<Probability> values_by_cap(const Case& problem) {
+  const double transitions = problem.model.size().transitions;
+  const auto most = static_cast<std::int64_t>(
+      std::isinf(transitions) ? 200 : std::clamp(1e7 / transitions, 200.0, 100'001.0));
+  const std::int64_t last = std::min<Horizon>(problem.horizon(), most).steps();
+  std::vector<Probability> values =
+      solve({problem.model, {problem.start}, Steps::range(0, last), problem.quantity()},
+            ExactMethod::table)
+          .front()
+          .values;
+  values.resize(most + 1, values.back());
+  return values;
+}
+
+std::optional<std::int64_t> roundest_cap(std::size_t end,
+                                         const std::function<bool(std::size_t)>& fits) {
+  for (const std::size_t unit : {100'000, 50'000, 10'000, 5'000, 1'000, 500, 100, 50, 10, 5, 1}) {
+    for (std::size_t cap = unit; cap < end; cap += unit) {
+      if (fits(cap)) return cap;
+    }
+  }
+  return std::nullopt;
 }
 
 Probability ends_on_the_board(const Problem& problem) {
@@ -162,10 +216,11 @@ Probability ends_on_the_board(const Problem& problem) {
 }
 
 bool is_quick_to_redo(const Model& model, Horizon horizon) {
-  if (horizon > 1'000) return false;
+  if (horizon > 1'000 && !horizon.is_ever()) return false;
   // Few mistakes apply to a model of unknown size, and the case has just been solved on it.
   const double states = model.size().states;
-  return std::isinf(states) || states * static_cast<double>(horizon.steps() + 1) <= 70'000;
+  const double passes = horizon.is_ever() ? 30 : static_cast<double>(horizon.steps() + 1);
+  return std::isinf(states) || states * passes <= 70'000;
 }
 
 }  // namespace knightwalk::validate_detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "knightwalk/subjects/planted.hpp"
@@ -19,6 +20,24 @@ using Faulty = std::function<Probability(const Case&)>;
 [[nodiscard]] Probability one_step_short(const Case& problem);
 /// The chance that a walk with no edges ends on the board.
 [[nodiscard]] Probability ends_on_the_board(const Problem& problem);
+
+/// A mistake that no solver has planted in it.
+struct OtherMistake {
+  std::string_view name;
+  std::string_view description;
+  std::vector<Faulty> variants;
+};
+
+/// Those that only a total can show.
+[[nodiscard]] std::vector<OtherMistake> mistakes_of_totals();
+
+/// The right value of walks that are cut off after `cap` steps.
+[[nodiscard]] Faulty capped_at(std::int64_t cap);
+/// That value for each cap from 0, as far as is quick.
+[[nodiscard]] std::vector<Probability> values_by_cap(const Case& problem);
+/// Of the caps from 1 to below `end` that fit, the one that a person would likeliest choose.
+[[nodiscard]] std::optional<std::int64_t> roundest_cap(
+    std::size_t end, const std::function<bool(std::size_t)>& fits);
 
 /// Each way to give `chosen` of eight equally likely moves one weight, and the others another.
 [[nodiscard]] std::vector<Faulty> reweighted(const Model& model, int chosen, int weight,

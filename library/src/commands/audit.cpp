@@ -45,7 +45,9 @@ RunTable table_from(const Call& call, const AuditOptions& options) {
   const Grid grid = grid_from(call);
   RunContext context{context_from(call), {}, options.walks};
   const bool is_short = !call.operands.empty();
-  if (is_short || call.has("steps")) context.steps = grid.steps.longest();
+  context.quantity = grid.quantity;
+  if (is_short || call.has("steps") || grid.quantity.is_total())
+    context.steps = grid.steps.longest();
   if (is_short || call.has("start")) context.start = grid.starts.front().on(grid.models.front());
   require(grid.models.size() == 1 && grid.steps.size() == 1 &&
               (grid.starts.size() == 1 || !call.has("start")),
@@ -108,7 +110,7 @@ Command audit_entry() {
   OptionGroup subject{"The simulator on trial", simulator_options()};
   subject.options.insert(
       subject.options.end(),
-      {{"results", kFile, "Runs already made, a row each: walks, and survivors or estimate"},
+      {{"results", kFile, "Runs already made, a row each: walks, and survivors, estimate or mean"},
        {"method", "NAME", "A built-in method: " + choices(estimators()), "walkers"},
        shared_option("engine"),
        {"plant", "BUG", "A faulty simulator, such as shared-seed or missing-step"}});
@@ -119,8 +121,8 @@ Command audit_entry() {
        {"replicates", "R", "Runs of each case", "as many as fit in 1e7 walks in all"},
        {"quick", "", "Take 1e6 walks in all"},
        {"dependent", "",
-        "The walks of a run are not independent: use the variance of the runs, and not the "
-        "binomial one"},
+        "The walks of a run are not independent: use the variance of the runs, and not that of "
+        "plain walks"},
        {"alpha", "A", "The chance that a correct simulator fails", "1e-3"},
        {"confidence", "C", "What the replies' intervals promise", "0.95"},
        {"resolve", "E", "The relative bias that every case must be able to expose", "25%"},
@@ -136,7 +138,9 @@ Command audit_entry() {
                        {"fail", Status::fail},
                        {"inconclusive", Status::inconclusive},
                        {"the simulator crashed or hung", Status::solver_broke}},
-          .examples = {"`quick` `plant shared-seed`", "8 10 0 0 `engine mt19937` `walks 1e3`"},
+          .examples = {"`quick` `plant shared-seed`",
+                       "`start 0,0` `reward time` `quick` `plant last-step`",
+                       "8 10 0 0 `engine mt19937` `walks 1e3`"},
           .run = run_audit};
 }
 

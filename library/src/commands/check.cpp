@@ -57,8 +57,12 @@ Status run_check(Call& call) {
   if (subject.solver.method() && !call.has("solver")) {
     if (!call.has("method")) {
       solvers = built_in_solvers(options.machine);
+      const Grid& grid = subject.cases.grids().front();
       std::erase_if(solvers, [&](const Solver& solver) {
-        return !takes_model(solver.method().value(), subject.cases.grids().front().models.front());
+        const ExactMethod method = solver.method().value();
+        // For ever, every method solves the equations of markov.
+        return grid.steps.finite() ? !takes_model(method, grid.models.front(), grid.quantity)
+                                   : method != ExactMethod::markov;
       });
     }
     if (!call.has("quick") && !names_a_problem(call)) subject.cases = thorough_cases();

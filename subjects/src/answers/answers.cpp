@@ -173,12 +173,13 @@ AnswerFile::Contents::Sheet& AnswerFile::Contents::sheet_for(const Record& recor
 }
 
 void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t line) {
-  const Horizon horizon = reader.horizon_in(record);
+  const Question question = reader.question_in(record);
+  const Horizon horizon = question.horizon;
   const Start start = CaseReader::start_in(record, sheet.model);
   if (record[Role::answer].empty()) throw BadInput("it has no answer; complete or remove it");
-  const Probability answer = result_in(record[Role::answer]);
+  const Probability answer = result_in(record[Role::answer], question.quantity);
   if (std::isnan(answer.mantissa()))
-    notes->add_word({sheet.model, start, horizon}, record[Role::answer]);
+    notes->add_word({sheet.model, start, question}, record[Role::answer]);
   if (start.is_mixture() && sheet.mixtures.try_emplace(start, sheet.number_of(start)).second)
     sheet.mixtures_by_number.push_back(start);
   sheet.entries.push_back({answer, horizon.is_ever() ? Entry::kEver : horizon.steps(),
@@ -252,7 +253,7 @@ using Contents = AnswerFile::Contents;
 
 /// One grid of all the sheet's starts and steps, which one pass answers; or, if most of that would
 /// be empty, one for each start.
-void add_grids(const Contents::Sheet& sheet, std::vector<Grid>& grids) {
+void add_grids(const Contents::Sheet& sheet, const Quantity& quantity, std::vector<Grid>& grids) {
   std::vector<StartRule> starts;
   std::set<Horizon> all_steps;
   for (auto entry = sheet.entries.begin(); entry != sheet.entries.end(); ++entry) {
@@ -260,7 +261,7 @@ void add_grids(const Contents::Sheet& sheet, std::vector<Grid>& grids) {
       starts.emplace_back(sheet.start_numbered(entry->start));
     if (!sheet.is_full || starts.size() == 1) all_steps.insert(entry->horizon());
   }
-  Grid grid{.models = {sheet.model}};
+  Grid grid{.models = {sheet.model}, .quantity = quantity};
   if (starts.size() * all_steps.size() <=
       std::min<std::size_t>(4 * sheet.entries.size() + 100'000, kMaxCases)) {
     grid.starts = std::move(starts);
@@ -282,7 +283,8 @@ void add_grids(const Contents::Sheet& sheet, std::vector<Grid>& grids) {
 template <class Visit>
 void look_up_each(const Contents& contents, const Batch& batch, Visit visit) {
   static const Contents::Sheet no_sheet{Model()};
-  const Contents::Sheet* const found = contents.sheet_of(batch.model);
+  const Contents::Sheet* const found =
+      batch.quantity == contents.reader.quantity() ? contents.sheet_of(batch.model) : nullptr;
   const Contents::Sheet& sheet = found != nullptr ? *found : no_sheet;
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
     auto entry = sheet.from(batch.starts[start], batch.steps.horizon(0));
@@ -355,7 +357,7 @@ Cases AnswerFile::cases() const {
     if (std::get<1>(entry.first) != sheet.model.fingerprint()) {
       throw BadInput(contents_->place_of(sheet.entries.front()) + ": " + kUnknownHoles);
     }
-    add_grids(sheet, grids);
+    add_grids(sheet, contents_->reader.quantity(), grids);
   }
   const auto is_answered = [contents = contents_](const Case& problem) {
     return contents->answers(problem);

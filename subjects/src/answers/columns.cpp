@@ -11,7 +11,7 @@ namespace knightwalk::subjects_detail {
 namespace {
 
 /// Each list begins and ends with a space.
-constexpr std::array<Named<Role>, 15> kRoleNames{
+constexpr std::array<Named<Role>, 17> kRoleNames{
     {{" n size side board boardsize ", Role::size},
      {" m ", Role::second_side},
      {" rows nrows numrows height ", Role::rows},
@@ -26,6 +26,8 @@ constexpr std::array<Named<Role>, 15> kRoleNames{
      {" moves piece ", Role::moves},
      {" blocked ", Role::blocked},
      {" chain ", Role::chain},
+     {" reward ", Role::reward},
+     {" discount ", Role::discount},
      {" probability p prob answer expected result exact got actual output ", Role::answer}}};
 
 /// These come first in a file of runs. One without a role, such as the exact value, is ignored.
@@ -54,10 +56,16 @@ std::string key_of(std::string_view name) {
   return key;
 }
 
+bool names_a_mean(std::string_view name) {
+  return std::string_view(" mean meantime meansteps meanlength meancost lifetime ")
+             .find(key_of(name)) != std::string_view::npos;
+}
+
 /// Such a name counts only where no column has one of the usual names for the answer.
 bool may_name_the_answer(std::string_view name) {
   constexpr std::array kParts{" expect", " want",   " ans ",   " out ",
                               "output ", "answer ", "result ", "probability "};
+  if (names_a_mean(name)) return true;
   const std::string key = key_of(name);
   return key.size() < 30 && std::any_of(kParts.begin(), kParts.end(), [&](const char* part) {
            return key.find(part) != std::string::npos;
@@ -108,9 +116,15 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
     return std::find(roles.begin(), roles.end(), role) != roles.end();
   };
   const bool lists_states = assign_states(names, roles);
-  const bool lacks_answer = kind == FileKind::answers && !has(Role::answer);
+  const bool lacks_answer = !has(Role::answer) && !has(Role::survivors);
   for (std::size_t i = 0; lacks_answer && i < names.size(); ++i) {
-    if (may_name_the_answer(names[i])) roles[i] = Role::answer;
+    if ((kind == FileKind::answers ? may_name_the_answer : names_a_mean)(names[i]))
+      roles[i] = Role::answer;
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (roles[i] != Role::answer) continue;
+    if (names_a_mean(names[i])) columns.noun_ = "mean";
+    if (key_of(names[i]) == " probability ") columns.noun_ = "probability";
   }
   if (!has(Role::size))
     std::replace(roles.begin(), roles.end(), std::optional(Role::second_side),
@@ -122,7 +136,8 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
   const bool has_start =
       has(Role::start) || (has(Role::row) && has(Role::col)) || (has(Role::x) && has(Role::y));
   // The command line may give the case of a file of runs.
-  const bool has_case = kind == FileKind::runs || lists_states || (has(Role::steps) && has_start);
+  const bool has_case = kind == FileKind::runs || lists_states ||
+                        (has_start && (has(Role::steps) || columns.noun_ == "mean"));
   if (!has_case || !(has(Role::answer) || has(Role::survivors))) return std::nullopt;
 
   for (std::size_t i = 0; i < roles.size(); ++i) {
@@ -148,10 +163,12 @@ bool Columns::is_name(const std::string& text, FileKind kind) {
 
 void Columns::fill(Record& record, const std::vector<std::string>& fields) const {
   record[Role::second_side].clear();
+  record[Role::noun] = noun_;
   for (std::size_t i = 0; i < std::max(roles_.size(), fields.size()); ++i) {
     const bool is_stray = i >= roles_.size() && !fields[i].empty();
     const bool is_missing = i >= fields.size() && roles_[i] && roles_[i] != Role::blocked &&
-                            roles_[i] != Role::chain && roles_[i] != Role::second_side;
+                            roles_[i] != Role::chain && roles_[i] != Role::second_side &&
+                            roles_[i] != Role::reward && roles_[i] != Role::discount;
     if (is_stray || is_missing) {
       throw BadInput(fmt::format(
           "it has {} where {} are expected; {}", counted(fields.size(), "field"), roles_.size(),

@@ -35,6 +35,10 @@ enum class Role {
   /// The fingerprint of a chain or a lattice.
   chain,
   answer,
+  reward,
+  discount,
+  /// No column, but the name of the answer's if that is "mean" or "probability".
+  noun,
   // Only in a file of runs.
   walks,
   survivors,
@@ -80,6 +84,7 @@ class Columns {
  private:
   std::vector<std::optional<Role>> roles_;
   bool in_percent_ = false;
+  std::string_view noun_;
   /// Of the two sides n and m, the one that is listed first is the number of rows.
   bool second_side_is_first_ = false;
 };

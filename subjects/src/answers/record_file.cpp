@@ -13,6 +13,7 @@
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/parse.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/answers/formats.hpp"
 
 namespace knightwalk {
@@ -77,6 +78,26 @@ Start named_start(const Record& record, const Model& model) {
   return *start;
 }
 
+void require_same_quantity(const Record& record, const Quantity& quantity) {
+  const std::string& noun = record[Role::noun];
+  const std::string& reward = record[Role::reward];
+  // A column of numbers holds the rewards themselves.
+  const bool names_a_reward = !reward.empty() && reward != "null" && !parse_probability(reward);
+  const auto file_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+  if (names_a_reward &&
+      (!quantity.is_total() || file_name(reward) != file_name(quantity.reward().name())))
+    throw BadInput(
+        fmt::format("it is for the reward {}; give that with `reward`", in_quotes(reward)));
+  if (!noun.empty() && noun != quantity.noun()) {
+    throw BadInput(fmt::format("its column is that of a {}; {} `reward`, or rename the column",
+                               noun, quantity.is_total() ? "leave out" : "give the"));
+  }
+  const std::optional<Probability> discount = parse_probability(record[Role::discount]);
+  if (quantity.is_total() && discount && *discount != Probability(quantity.discount()))
+    throw BadInput(
+        fmt::format("it is for a discount of {}; give that with `discount`", to_string(*discount)));
+}
+
 }  // namespace
 
 void open_record_file(const std::filesystem::path& path, FileKind kind,
@@ -133,7 +154,8 @@ std::vector<std::string> read_records(
   return warnings;
 }
 
-CaseReader::CaseReader(const AnswerContext& context) : horizon_(context.steps) {
+CaseReader::CaseReader(const AnswerContext& context)
+    : horizon_(context.steps), quantity_(context.quantity) {
   const BoardModel* const first =
       context.models.empty() ? nullptr : context.models.front().geometry();
   moves_ = context.moves.value_or(first != nullptr ? first->moves : Moves());
@@ -208,13 +230,15 @@ Start CaseReader::start_in(const Record& record, const Model& model) {
   return start;
 }
 
-Horizon CaseReader::horizon_in(const Record& record) const {
+Question CaseReader::question_in(const Record& record) const {
+  require_same_quantity(record, quantity_);
   const std::string& text = record[Role::steps];
-  if (text.empty() && horizon_) return *horizon_;
+  if (text.empty() && horizon_) return {*horizon_, quantity_};
   if (text.empty())
     throw BadInput("it gives no number of steps; add a column k, or give one `steps`");
-  if (text.size() == 3 && folded(text) == "inf") return Horizon::ever();
-  return static_cast<std::int64_t>(parse_count(text, "the number of steps", 0, kMaxSteps));
+  if (text.size() == 3 && folded(text) == "inf") return {Horizon::ever(), quantity_};
+  return {static_cast<std::int64_t>(parse_count(text, "the number of steps", 0, kMaxSteps)),
+          quantity_};
 }
 
 bool CaseReader::agrees_with(const Model& model) const {
@@ -227,6 +251,7 @@ const Model* CaseReader::model_with_states() const {
 }
 
 std::string_view CaseReader::usual_header() const {
+  if (quantity_.is_total()) return model_with_states() != nullptr ? "state,mean" : "n,row,col,mean";
   return model_with_states() != nullptr ? "state,k,probability" : "n,k,row,col,probability";
 }
 
@@ -237,12 +262,10 @@ Settings CaseReader::defaults(bool with_size, bool with_piece) const {
   return settings;
 }
 
-Probability result_in(const std::string& text) {
-  if (const std::optional<Probability> number = parse_probability(text)) return *number;
-  if (is_not_finite(text)) return std::nan("");
-  throw BadInput(
-      fmt::format("{} cannot be read as a number; write it as 0.0625, 6.25e-2, 6.25% or 1/16",
-                  in_quotes(text)));
+Probability result_in(const std::string& text, const Quantity& quantity) {
+  if (const std::optional<Probability> number = value_in(text, quantity)) return *number;
+  throw BadInput(fmt::format("{} cannot be read as a number; write it as {}", in_quotes(text),
+                             usual_forms(quantity)));
 }
 
 }  // namespace subjects_detail

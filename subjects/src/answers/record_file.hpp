@@ -42,7 +42,9 @@ class CaseReader {
   [[nodiscard]] RecordedModel model_in(const Record& record) const;
   /// The model must be able to start there.
   [[nodiscard]] static Start start_in(const Record& record, const Model& model);
-  [[nodiscard]] Horizon horizon_in(const Record& record) const;
+  /// Throws BadInput if the record is for another quantity than the one that was given.
+  [[nodiscard]] Question question_in(const Record& record) const;
+  [[nodiscard]] const Quantity& quantity() const { return quantity_; }
 
   /// Whether the model is the one that was given, as far as one was.
   [[nodiscard]] bool agrees_with(const Model& model) const;
@@ -61,9 +63,11 @@ class CaseReader {
   std::vector<Model> given_;
   Moves moves_;
   std::optional<Horizon> horizon_;
+  Quantity quantity_;
 };
 
-/// NaN for NaN or an infinity. Throws BadInput for other words, since they may mean a right number.
-[[nodiscard]] Probability result_in(const std::string& text);
+/// As value_in(). Throws BadInput for what that does not understand, since it may mean a right
+/// number.
+[[nodiscard]] Probability result_in(const std::string& text, const Quantity& quantity);
 
 }  // namespace knightwalk::subjects_detail

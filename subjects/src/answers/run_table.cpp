@@ -31,14 +31,18 @@ Case problem_in(const Record& record, const CaseReader& reader, const RunContext
         "case, as in 8 10 0 0");
   const Start start = has_start ? CaseReader::start_in(record, model) : *context.start;
   model.require_start(start);
-  return {model, start, reader.horizon_in(record)};
+  return {model, start, reader.question_in(record)};
 }
 
 RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes) {
-  const auto number = [&](Role role) { return result_in(record[role]); };
-  const Role result = is_given(record[Role::survivors]) ? Role::survivors : Role::answer;
-  if (record[result].empty())
-    throw BadInput("it has neither survivors nor an estimate; complete or remove it");
+  const bool is_total = runs.problem.quantity().is_total();
+  const auto number = [&](Role role) { return result_in(record[role], runs.problem.quantity()); };
+  const Role result =
+      !is_total && is_given(record[Role::survivors]) ? Role::survivors : Role::answer;
+  if (record[result].empty()) {
+    throw BadInput(is_total ? "it has no mean; add a column mean or estimate"
+                            : "it has neither survivors nor an estimate; complete or remove it");
+  }
   const std::string& text = record[result];
   // In a count, a mark before three digits may group them or begin a fraction.
   if (result == Role::survivors && text.size() > 4 && text.size() < 8 &&
@@ -48,7 +52,7 @@ RunReply reply_in(const Record& record, const CaseRuns& runs, SolverNotes& notes
         in_quotes(text)));
   const Probability value = number(result);
   if (std::isnan(value.mantissa())) notes.add_word(runs.problem, text);
-  if (result == Role::answer && value > 2.0)
+  if (result == Role::answer && !is_total && value > 2.0)
     throw BadInput(
         fmt::format("the estimate {} may be a percentage or a count; add % to the name of its "
                     "column, or name it survivors",
@@ -114,6 +118,9 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
     require_one_result(record, reply);
     if (!first_of_another_case && differs_from_context(runs, context)) first_of_another_case = line;
     const double seed = parse_probability(record[Role::seed]).value_or(std::nan("")).to_double();
+    runs.is_dependent = std::ranges::any_of(estimators(), [&](const Estimator& estimator) {
+      return estimator.name == record[Role::method] && !estimator.counts_survivors();
+    });
     Group& group = groups.try_emplace(key, Group{runs}).first->second;
     group.runs.is_in_order &= std::isfinite(seed);
     group.by_seed.emplace_back(std::isfinite(seed) ? seed : 0, reply, line);
@@ -124,8 +131,8 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
   if (groups.empty()) {
     throw BadInput(
         fmt::format("{} holds no runs; give it a row for each, under a header such as "
-                    "n,k,row,col,walks,survivors",
-                    in_quotes(path.string())));
+                    "n,k,row,col,walks,{}",
+                    in_quotes(path.string()), context.quantity.is_total() ? "mean" : "survivors"));
   }
   if (first_of_another_case) {
     table.notes.warnings.push_back(fmt::format(

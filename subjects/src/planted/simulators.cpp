@@ -1,15 +1,22 @@
+#include <fmt/format.h>
+
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
 
+#include "knightwalk/sim/single_walk.hpp"
 #include "knightwalk/subjects/planted.hpp"
+#include "subjects/src/finished_run.hpp"
 #include "subjects/src/planted/faulty_tables.hpp"
+#include "subjects/src/planted/miscounts.hpp"
 
 namespace knightwalk {
 
+using namespace subjects_detail;
+
 namespace {
 
-/// One thread of a faulty simulator.
+/// One thread of a faulty simulator of the probability on a plain board.
 class FaultyWalker {
  public:
   FaultyWalker(const Problem& problem, SimulatorBug bug, std::uint32_t seed)
@@ -96,26 +103,92 @@ std::optional<Bug> solver_bug_of(SimulatorBug bug) {
   return value_named(kBugs, name_in(kSimulatorBugs, bug), "bug");
 }
 
+bool suits_faulty_walker(const Model& model, const Question& question) {
+  return is_plain_board(model) && !question.horizon.is_ever() && !question.quantity.is_total();
+}
+
+std::string_view why_not_in(SimulatorBug bug, const Model& model, const Question& question) {
+  if (const std::optional<Bug> same = solver_bug_of(bug))
+    return why_not_planted(*same, model, question);
+  // The first bugs are those of seeds and of threads.
+  if (bug <= SimulatorBug::lost_updates || bug == SimulatorBug::narrow_intervals ||
+      suits_faulty_walker(model, question))
+    return "";
+  if (bug == SimulatorBug::missing_step) return why_not_planted(Bug::extra_step, model, question);
+  return "is one of probabilities on a plain board after a number of steps";
+}
+
+void require_planted(SimulatorBug bug, const Grid& grid) {
+  const auto why_not = [&](SimulatorBug each) {
+    const Horizon horizon =
+        each == SimulatorBug::missing_step ? grid.steps.horizon(0) : grid.steps.longest();
+    return why_not_in(each, grid.models.front(), {horizon, grid.quantity});
+  };
+  if (why_not(bug).empty()) return;
+  std::vector<std::string_view> others;
+  for (const auto& other : kSimulatorBugs) {
+    if (why_not(other.value).empty()) others.push_back(other.name);
+  }
+  throw BadInput(fmt::format("the bug {} {}; plant {}", name_in(kSimulatorBugs, bug), why_not(bug),
+                             alternatives(others)));
+}
+
+/// What one thread finds.
+Sample run_thread(SimulatorBug bug, const Case& problem, std::uint64_t walks, std::uint32_t seed) {
+  const std::optional<Bug> miscount = solver_bug_of(bug);
+  if (!miscount && suits_faulty_walker(problem.model, problem.question)) {
+    const Problem plain = problem;
+    return Sample::of({walks, FaultyWalker(plain, bug, seed).survivors_of(walks)});
+  }
+  boost::random::mt19937 engine(seed);
+  const DrawBelow below = [&](std::int64_t count) {
+    return boost::random::uniform_int_distribution<std::int64_t>(0, count - 1)(engine);
+  };
+  Sample found;
+  const RightAnswers walk = [&](const Batch& one) {
+    found = sample_single_walks(one.problem(0, 0), walks, below);
+    return Solver::Answers{{one.steps, {finished_run(one.problem(0, 0), found).estimate}}};
+  };
+  Batch batch = batch_of(problem);
+  if (bug == SimulatorBug::missing_step && problem.horizon() > 0 && !problem.horizon().is_ever())
+    batch.steps = {problem.steps() - 1};
+  const Probability value =
+      (miscount ? miscounted(*miscount, batch, walk) : walk(batch)).front().values.front();
+  found.estimate = bug == SimulatorBug::lost_updates ? value * 0.99 : value;
+  if (bug == SimulatorBug::lost_updates && found.survivors) {
+    for (std::uint64_t left = *found.survivors; left > 0; --left)
+      *found.survivors -= below(100) == 0 ? 1 : 0;
+  }
+  return found;
+}
+
 RunReply run_faulty(SimulatorBug bug, const RunRequest& asked) {
-  if (!subjects_detail::is_plain_board(asked.problem.model))
-    throw BadInput("the planted simulators take no chain and no targets; give a plain board");
   const std::uint32_t threads =
       bug == SimulatorBug::shared_seed || bug == SimulatorBug::overlapping_seeds ? 4 : 1;
-  const Problem problem = asked.problem;
+  const auto all_walks = static_cast<double>(asked.walks);
   Tally tally{asked.walks, 0};
+  Probability mean;
+  Probability mean_square;
   for (std::uint32_t thread = 0; thread < threads; ++thread) {
     const std::uint32_t seed =
         bug == SimulatorBug::ignored_seed
             ? 42
             : asked.seed + (bug == SimulatorBug::overlapping_seeds ? thread : 0);
-    tally.survivors +=
-        FaultyWalker(problem, bug, seed).survivors_of((asked.walks + thread) / threads);
+    const std::uint64_t walks = (asked.walks + thread) / threads;
+    if (walks == 0) continue;
+    const Sample found = run_thread(bug, asked.problem, walks, seed);
+    tally.survivors += found.survivors.value_or(0);
+    mean += found.estimate * (static_cast<double>(walks) / all_walks);
+    mean_square = found.mean_square.value_or(0.0);
   }
-  RunReply reply = RunReply::of(tally);
+  const bool is_total = asked.problem.quantity().is_total();
+  RunReply reply = is_total ? RunReply{mean} : RunReply::of(tally);
   if (bug == SimulatorBug::narrow_intervals) {
-    const double p = tally.estimate();
-    const double error = std::sqrt(p * (1 - p) / static_cast<double>(tally.walks));
-    reply.interval = {p - error, p + error};
+    const Probability value = reply.estimate;
+    const Probability variance =
+        is_total ? abs(mean_square - value * value) : value * (1.0 - value);
+    const Probability error = square_root(variance / all_walks);
+    reply.interval = {value - error, value + error};
   }
   return reply;
 }
@@ -128,6 +201,10 @@ Simulator planted(SimulatorBug bug) {
       "the simulator with the planted bug " + name,
       [bug](const RunRequest& asked) { return run_faulty(bug, asked); },
       estimator_of(SimMethod::reference));
+  parts.admit = [bug](const Cases& cases, std::optional<std::uint64_t> given, std::uint64_t usual) {
+    for (const Grid& grid : cases.grids()) require_planted(bug, grid);
+    return given.value_or(usual);
+  };
   parts.arguments = {{"plant", name}};
   return Simulator(parts);
 }

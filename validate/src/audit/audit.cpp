@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "knightwalk/base/fingerprint.hpp"
@@ -37,6 +38,28 @@ void require_auditable(const AuditOptions& options, std::uint64_t cases) {
     throw BadInput("an audit takes 1 to 1e18 walks in a run, and 1 to 1,000,000 replicates");
 }
 
+ExactCase exact_total(const Case& problem, const Total& total, double error) {
+  if (total.mean.is_finite()) return {total.mean, error, total};
+  throw BadInput(
+      fmt::format("the mean of the {} is infinite, since a walk may never end, so no runs can "
+                  "estimate it; give "
+                  "finite `steps`, a `discount`, or another `start`",
+                  to_string(problem)));
+}
+
+/// For each start, the mean steps of a walk that goes on until it ends or its discount makes the
+/// rest small. It is 0 if a walk may never end, since the simulator must then see that for itself.
+std::vector<Probability> mean_lengths(const Batch& batch, const Machine& machine) {
+  std::vector<Probability> lengths;
+  for (const Curve<Probability>& curve : solve({batch.model,
+                                                batch.starts,
+                                                {Horizon::ever()},
+                                                {Reward::time(), batch.quantity.discount()}},
+                                               ExactMethod::automatic, {}, machine))
+    lengths.push_back(curve.values[0].is_finite() ? curve.values[0] : 0.0);
+  return lengths;
+}
+
 /// The cases of one model that follow each other are solved in one pass.
 std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machine& machine,
                                     const Progress& progress) {
@@ -49,19 +72,24 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
     std::size_t taken = 0;
     for (; taken < cases.size() && starts.size() * steps.size() < 1U << 20U; ++taken) {
       const Case& problem = cases[taken].problem;
-      if (problem.model != first.model) break;
+      if (problem.model != first.model || problem.quantity() != first.quantity()) break;
       starts.try_emplace(problem.start, starts.size());
       steps.insert(problem.horizon());
     }
     Batch batch{first.model, std::vector<Start>(starts.size()),
                 Steps(std::vector(steps.begin(), steps.end())), first.question.quantity};
     for (const auto& start : starts) batch.starts[start.second] = start.first;
-    const auto curves =
-        solve(batch, ExactMethod::automatic, stages.next(static_cast<double>(taken)), machine);
-    const double error = error_bound(batch, ExactMethod::automatic);
+    const bool is_total = batch.quantity.is_total();
+    const Progress part = stages.next(static_cast<double>(taken));
+    const ExactMethod method = is_total ? ExactMethod::table : ExactMethod::automatic;
+    const auto chances = is_total ? Solver::Answers() : solve(batch, method, part, machine);
+    const auto sums = is_total ? totals(batch, part, machine) : std::vector<Curve<Total>>();
+    const double error = error_bound(batch, method);
     for (const CaseRuns& runs : cases.first(taken)) {
-      const Probability value = curves[starts[runs.problem.start]].after(runs.problem.horizon());
-      values.push_back({value, error});
+      const std::size_t start = starts[runs.problem.start];
+      const Horizon horizon = runs.problem.horizon();
+      values.push_back(is_total ? exact_total(runs.problem, sums[start].after(horizon), error)
+                                : ExactCase{chances[start].after(horizon), error});
     }
     cases = cases.subspan(taken);
   }
@@ -84,18 +112,23 @@ class RunCollector {
       : simulator_(&simulator), options_(options) {
     require_auditable(options, cases.count());
     options_.dependent |= simulator.parts().is_dependent;
-    const double per_case =
-        static_cast<double>(options.budget) / static_cast<double>(cases.count());
-    const auto runs = static_cast<double>(options.replicates.value_or(100));
-    const std::uint64_t usual =
-        std::clamp<std::uint64_t>(round_budget(per_case / runs), 100, 10'000);
+    double per_case = static_cast<double>(options.budget) / static_cast<double>(cases.count());
     // Programs are not started before the size of the job has been checked.
-    require_room(cases.count(),
-                 replicates_for(per_case, options.walks.value_or(usual), cases.count()));
+    require_room(
+        cases.count(),
+        replicates_for(per_case, options.walks.value_or(usual_walks_for(per_case)), cases.count()));
     for (const Batches batches = batches_of(cases, {});
          const std::optional<Batch> batch = batches();)
       add_cases(*batch, cases);
     exact_ = exact_values(cases_, options.machine, {});
+    const Probability mean_length =
+        std::accumulate(lengths_.begin(), lengths_.end(), Probability()) /
+        static_cast<double>(lengths_.size());
+    if (!options_.dependent && mean_length > 100.0) per_case *= (100.0 / mean_length).to_double();
+    const std::uint64_t usual = usual_walks_for(per_case);
+    const std::uint64_t walks = options.walks.value_or(usual);
+    if (!options_.dependent)
+      require_short_walks(walks, replicates_for(per_case, walks, cases.count()));
     options_.walks = simulator.admit(cases, options.walks, usual);
     options_.replicates = replicates_for(per_case, *options_.walks, cases.count());
     double seconds = 0;
@@ -134,6 +167,25 @@ class RunCollector {
   }
 
  private:
+  [[nodiscard]] std::uint64_t usual_walks_for(double per_case) const {
+    const auto runs = static_cast<double>(options_.replicates.value_or(100));
+    return std::clamp<std::uint64_t>(round_budget(per_case / runs), 100, 10'000);
+  }
+
+  /// Refuses walks that not even a step in each nanosecond would finish.
+  void require_short_walks(std::uint64_t walks, std::uint64_t replicates) const {
+    const auto longest = std::ranges::max_element(lengths_);
+    const Probability seconds = *longest * (1e-9 * static_cast<double>(walks));
+    const bool is_late = seconds > simulator_->parts().timeout;
+    const bool is_hopeless = seconds * static_cast<double>(replicates) > kMaxSeconds;
+    if (!is_late && !is_hopeless) return;
+    throw TooExpensive(
+        fmt::format("the walks of the {} take {} steps on average, so {} cannot be followed {}",
+                    to_string(cases_[longest - lengths_.begin()].problem), to_string(*longest, 3),
+                    grouped(walks), is_hopeless ? "for each run" : "within `timeout`"),
+        "give finite `steps`, or give `dependent` if the simulator does not take every step");
+  }
+
   [[nodiscard]] std::uint64_t replicates_for(double per_case, std::uint64_t walks,
                                              std::uint64_t cases) const {
     // Enough to see the correlation of seeds that overlap.
@@ -152,11 +204,15 @@ class RunCollector {
   }
 
   void add_cases(const Batch& batch, const Cases& cases) {
-    require_steps_one_by_one(batch.steps.last(), "an audit");
+    if (const auto finite = batch.steps.finite())
+      require_steps_one_by_one(finite->last(), "an audit");
+    const std::vector<Probability> lengths =
+        batch.steps.has_ever() ? mean_lengths(batch, options_.machine) : std::vector<Probability>();
     for (std::size_t start = 0; start < batch.starts.size(); ++start) {
       for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-        if (cases.includes(batch.problem(start, step)))
-          cases_.push_back({batch.problem(start, step)});
+        if (!cases.includes(batch.problem(start, step))) continue;
+        cases_.push_back({batch.problem(start, step)});
+        lengths_.push_back(batch.steps.horizon(step).is_ever() ? lengths[start] : 0.0);
       }
     }
   }
@@ -173,7 +229,11 @@ class RunCollector {
     std::vector<double> costs;
     double total = 0;
     for (const CaseRuns& runs : cases_) {
-      costs.push_back(SimulationCost(runs.problem).seconds(estimator_of(SimMethod::reference), 1));
+      const double length = std::clamp(lengths_[costs.size()].to_double(), 1.0, 1e6);
+      const Case& problem = runs.problem;
+      costs.push_back(problem.horizon().is_ever()
+                          ? 1e-8 * length
+                          : SimulationCost(problem).seconds(estimator_of(SimMethod::reference), 1));
       total += costs.back() * static_cast<double>(replicates);
     }
     double done = 0;
@@ -195,6 +255,8 @@ class RunCollector {
   AuditOptions options_;
   std::vector<CaseRuns> cases_;
   std::vector<ExactCase> exact_;
+  /// As mean_lengths() gives them, and 0 for a finite horizon.
+  std::vector<Probability> lengths_;
 };
 
 }  // namespace

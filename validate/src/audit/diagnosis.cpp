@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "knightwalk/sim/cost.hpp"
 #include "knightwalk/stats/distributions.hpp"
 #include "knightwalk/subjects/planted.hpp"
 #include "validate/src/bug_variants.hpp"
@@ -29,6 +30,12 @@ struct Observed {
   const RunSample* sample;
   double z;
   double error;
+
+  /// Its term of the chi-square about that value.
+  [[nodiscard]] double misfit(Probability value) const {
+    if (std::isnan(value.mantissa())) return HUGE_VAL;
+    return std::pow((sample->share_of(value) - sample->mean) / error, 2);
+  }
 };
 
 std::vector<Observed> most_telling(std::span<const RunSample> samples,
@@ -38,9 +45,9 @@ std::vector<Observed> most_telling(std::span<const RunSample> samples,
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const RunSample& sample = samples[i];
     const Case& problem = sample.runs->problem;
-    if (sample.exact.is_zero() || !is_quick_to_redo(problem.model, problem.horizon())) continue;
+    if (sample.is_null || !is_quick_to_redo(problem.model, problem.horizon())) continue;
     const double variance =
-        std::max(sample.variance, sample.is_binomial() ? sample.binomial_variance(sample.mean) : 0);
+        std::max(sample.variance, sample.is_plain ? sample.plain_variance(sample.mean) : 0);
     all.push_back({&sample, std::abs(biases[i].z),
                    std::sqrt(variance / sample.size()) + sample.slack() + 1e-12});
   }
@@ -55,10 +62,7 @@ double misfit_of(const Faulty& faulty, const std::vector<Observed>& observed, do
   double sum = 0;
   try {
     for (const Observed& each : observed) {
-      const Probability value = faulty(each.sample->runs->problem);
-      sum += std::isnan(value.mantissa())
-                 ? HUGE_VAL
-                 : std::pow((each.sample->share_of(value) - each.sample->mean) / each.error, 2);
+      sum += each.misfit(faulty(each.sample->runs->problem));
       if (sum > most) return HUGE_VAL;
     }
   } catch (const std::invalid_argument&) {
@@ -67,35 +71,77 @@ double misfit_of(const Faulty& faulty, const std::vector<Observed>& observed, do
   return sum;
 }
 
+/// The roundest cap on the steps that fits about as well as any.
+std::optional<Mistake> with_a_cap(const std::vector<Observed>& observed) {
+  const RunSample& first = *observed.front().sample;
+  if (!first.total && !first.runs->problem.horizon().is_ever()) return std::nullopt;
+  std::vector<double> misfits;
+  try {
+    for (const Observed& each :
+         std::span(observed).first(std::min<std::size_t>(observed.size(), 6))) {
+      const std::vector<Probability> values = values_by_cap(each.sample->runs->problem);
+      misfits.resize(misfits.empty() ? values.size() : std::min(misfits.size(), values.size()));
+      for (std::size_t cap = 0; cap < misfits.size(); ++cap)
+        misfits[cap] += each.misfit(values[cap]);
+    }
+  } catch (const TooExpensive&) {
+    return std::nullopt;
+  }
+  const double best = std::ranges::min(misfits);
+  const std::optional<std::int64_t> cap = roundest_cap(misfits.size(), [&](std::size_t steps) {
+    // Some cap fits any one or two means that are too low, so only 1, 2, 5, 10 and so on count.
+    return misfits[steps] <= best + 12 &&
+           (observed.size() > 2 || round_budget(static_cast<double>(steps)) == steps);
+  });
+  if (!cap) return std::nullopt;
+  return Mistake{name_in(kBugs, Bug::step_cap),
+                 "walks are cut off after about " + counted(*cap, "step"),
+                 {capped_at(*cap)}};
+}
+
 std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
-  const Model& model = observed.front().sample->runs->problem.model;
+  const RunSample& first = *observed.front().sample;
+  const Model& model = first.runs->problem.model;
   const auto loss = [](const Case& problem) { return 1 - solve(problem).to_double(); };
-  std::vector<Mistake> mistakes{
-      mistake_of(SimulatorBug::missing_step, {one_step_short}),
-      mistake_of(SimulatorBug::late_edge, {ends_on_the_board}),
-      mistake_of(SimulatorBug::modulo_bias, reweighted(model, 4, 13, 12)),
-      mistake_of(SimulatorBug::rounded_draw, reweighted(model, 2, 1, 2)),
-      {"chance-of-loss", "it counts the walks that are lost", {loss}},
-      {"percent",
-       "its results are percentages, which need a % sign, or `reply percent`",
-       {[](const Case& problem) { return solve(problem) * 100.0; }}}};
-  for (const auto& bug : kBugs)
+  const auto times = [](double factor) -> Faulty {
+    return [=](const Case& problem) { return solve(problem) * factor; };
+  };
+  std::vector<Mistake> mistakes{mistake_of(SimulatorBug::missing_step, {one_step_short}),
+                                mistake_of(SimulatorBug::late_edge, {ends_on_the_board}),
+                                mistake_of(SimulatorBug::modulo_bias, reweighted(model, 4, 13, 12)),
+                                mistake_of(SimulatorBug::rounded_draw, reweighted(model, 2, 1, 2))};
+  if (first.total) {
+    mistakes.push_back({"sum",
+                        "its results are sums over the walks, and not their means",
+                        {times(first.walks())}});
+    for (const OtherMistake& other : mistakes_of_totals())
+      mistakes.push_back({other.name, std::string(other.description), other.variants});
+  } else {
+    mistakes.push_back({"chance-of-loss", "it counts the walks that are lost", {loss}});
+    mistakes.push_back({"percent",
+                        "its results are percentages, which need a % sign, or `reply percent`",
+                        {times(100)}});
+  }
+  for (const auto& bug : kBugs) {
+    // A simulator does not iterate, and with_a_cap() tries every cap.
+    if (bug.value == Bug::early_stop || bug.value == Bug::step_cap) continue;
     mistakes.push_back(
         {bug.name, std::string(description_of(bug.value)), variants_of(bug.value, model)});
+  }
+  if (const std::optional<Mistake> capped = with_a_cap(observed)) mistakes.push_back(*capped);
 
   double weights = 0;
   double weighted = 0;
   for (const Observed& each : observed) {
     weights += 1 / (each.error * each.error);
-    weighted += each.sample->mean / (each.error * each.error);
+    weighted += each.sample->mean * each.sample->truth() / (each.error * each.error);
   }
   // One factor fits any one or two cases.
   if (const double factor = weighted / weights; observed.size() > 2 && factor > 0.7 && factor < 1) {
-    mistakes.push_back(mistake_of(SimulatorBug::lost_updates,
-                                  {[=](const Case& problem) { return solve(problem) * factor; }}));
+    mistakes.push_back(mistake_of(SimulatorBug::lost_updates, {times(factor)}));
     mistakes.back().description =
-        fmt::format("every case is {:.2g}% too low, as when threads race to add their survivors",
-                    100 * (1 - factor));
+        fmt::format("every case is {:.2g}% too low, as when threads race to add their {}",
+                    100 * (1 - factor), first.total ? "totals" : "survivors");
   }
   return mistakes;
 }

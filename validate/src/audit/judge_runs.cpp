@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/stats/distributions.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "validate/src/audit/diagnosis.hpp"
@@ -48,7 +49,8 @@ std::optional<AuditVerdict> impossible_reply(std::span<const CaseRuns> cases,
           .cases = 1,
           .rejected = 1,
           .runs = seen,
-          .detectable = HUGE_VAL};
+          .detectable = HUGE_VAL,
+          .quantity = cases.front().problem.quantity()};
       verdict.first_failure = {cases[i].problem, test, exact[i].value, reply.estimate};
       return verdict;
     }
@@ -83,12 +85,13 @@ class RunJudge {
   JudgedRuns run(const std::function<void(const AuditedCase&)>& take) const {
     JudgedRuns judged{{}, case_alpha_ * kAuditTests.size()};
     AuditVerdict& verdict = judged.verdict;
+    verdict.quantity = samples_.front().runs->problem.quantity();
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       ++verdict.cases;
       verdict.runs += samples_[i].values.size();
       verdict.rejected += outcome_of(i) == Outcome::fail ? 1 : 0;
       verdict.detectable = std::max(verdict.detectable, biases_[i].detectable);
-      verdict.dependent |= !samples_[i].is_binomial();
+      verdict.dependent |= !samples_[i].is_plain;
       if (take) take(row(i));
     }
     verdict.tests = {bias_result(verdict.detectable)};
@@ -124,8 +127,8 @@ class RunJudge {
       return ratio * degrees / chi_square_quantile(0.001, degrees);
     };
     double ratio = at_most(spread_.judged.ratio(), spread_.judged.degrees);
-    if (sample.size() > 1 && sample.binomial_variance(sample.truth()) > 0) {
-      const double own = sample.variance / sample.binomial_variance(sample.truth());
+    if (sample.size() > 1 && sample.plain_variance(sample.truth()) > 0) {
+      const double own = sample.variance / sample.plain_variance(sample.truth());
       ratio = std::clamp(ratio, own, at_most(own, sample.size() - 1));
     }
     return std::max(1.0, repeated * std::max(ratio, repeated == sample.size() ? 1.0 : 0.0));
@@ -156,16 +159,18 @@ class RunJudge {
       result.finding += fmt::format(", {:.3g} standard errors too {}", std::abs(worst->z),
                                     worst->z > 0 ? "high" : "low");
     // Any simulator gets a certain case right.
-    const bool any_uncertain = std::any_of(
-        samples_.begin(), samples_.end(),
-        [](const RunSample& each) { return !each.exact.is_zero() && each.exact < 1.0; });
+    const bool any_uncertain =
+        std::any_of(samples_.begin(), samples_.end(), [](const RunSample& each) {
+          return each.total ? !each.total->variance.is_zero() : !each.is_null && each.exact < 1.0;
+        });
     const bool is_void = inflation(worst - biases_.begin()) > 1;
     if (worst->p_value <= case_alpha_) {
       result.outcome = Outcome::fail;
     } else if (is_void) {
       result.finding = "runs that are not independent could hide one";
     } else if (!any_uncertain) {
-      result.finding = "every case has a probability of 0 or 1";
+      result.finding = sample.total ? "in every case, all walks have the same total"
+                                    : "every case has a probability of 0 or 1";
     } else if (detectable <= resolve_) {
       result.outcome = Outcome::pass;
     }
@@ -180,14 +185,15 @@ class RunJudge {
       verdict.diagnosis.emplace_back(
           "A mean is further off than its spread allows. That is a bias, unless the difference "
           "lies in walks so rare that these runs hold none; a likelier case would settle it.");
+    doubt_wide_totals(verdict);
     double squares = 0;
     double degrees = 0;
     Coverage of_starts;
     std::set<std::string> starts;
     for (std::size_t i = samples_.size(); i-- > 0;) {
       const RunSample& sample = samples_[i];
-      if (const double binomial = sample.binomial_variance(sample.mean);
-          !sample.is_binomial() && binomial > 0) {
+      if (const double binomial = sample.plain_variance(sample.mean);
+          !sample.is_plain && !sample.total && binomial > 0) {
         squares += (sample.size() - 1) * sample.variance / binomial;
         degrees += sample.size() - 1;
       }
@@ -208,6 +214,25 @@ class RunJudge {
     verdict.diagnosis.emplace_back(
         "That is too many, unless those cases share their random numbers. Several runs of one case "
         "would settle it.");
+  }
+
+  void doubt_wide_totals(AuditVerdict& verdict) const {
+    const auto worst = std::ranges::max_element(biases_, {}, &Bias::detectable);
+    const RunSample& sample = samples_[worst - biases_.begin()];
+    if (!sample.total || worst->detectable <= resolve_) return;
+    const auto is_enough = [&](double walks) {
+      return sample.total->reach(walks, case_alpha_) + sample.total->reach(walks, 0.2) <= resolve_;
+    };
+    double walks = sample.walks() * sample.size();
+    if (is_enough(walks)) return;
+    while (walks < 1e300 && !is_enough(walks)) walks *= 1.25;
+    verdict.diagnosis.push_back(fmt::format(
+        "Rare walks may carry much of the mean, and these runs may hold none. From {}, one walk's "
+        "total has a standard deviation of {} about a mean of {}, and it takes about {:.1g} walks "
+        "in all to test that.",
+        in_quotes(sample.runs->problem.model.start_text(sample.runs->problem.start)),
+        to_string(square_root(sample.total->variance) * sample.unit, 3), to_string(sample.exact, 3),
+        walks));
   }
 
   void add_failure(JudgedRuns& judged) const {
@@ -260,16 +285,16 @@ class RunJudge {
     AuditedCase audited{sample.runs->problem, sample.exact,      sample.runs->walks,
                         sample.values.size(), sample.estimate(), bias.z,
                         bias.z_limit,         bias.p_value,      bias.detectable,
-                        !sample.is_binomial()};
-    const double binomial = sample.binomial_variance(sample.mean);
+                        !sample.is_plain};
+    const double binomial = sample.plain_variance(sample.mean);
     if (sample.values.size() > 1 && binomial > 0)
       audited.variance_ratio = sample.variance / binomial;
     audited.correlation = independence_.each[index].correlation();
     if (coverage_.each[index].applies()) audited.missed = coverage_.each[index].missed;
     audited.outcome = outcome_of(index);
 
-    const double error = std::sqrt(sample.is_binomial() ? sample.binomial_variance(sample.truth())
-                                                        : sample.variance);
+    const double error =
+        std::sqrt(sample.is_plain ? sample.plain_variance(sample.truth()) : sample.variance);
     const auto in_errors = [&](Probability value) {
       return (sample.share_of(value) - sample.truth()) / error;
     };

@@ -1,6 +1,7 @@
 #include "validate/src/audit/run_sample.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "knightwalk/base/limits.hpp"
@@ -54,12 +55,26 @@ std::optional<std::uint64_t> walks_left_out(std::span<const CaseRuns> cases,
   return std::nullopt;
 }
 
+void take_as_total(RunSample& sample, const Total& total) {
+  sample.is_null = total.scale.is_zero();
+  if (!sample.is_null) sample.unit = total.scale;
+  const auto in_units = [&](Probability size) {
+    return size.is_finite() ? size / sample.unit : size;
+  };
+  const TotalSpread& spread = total.spread;
+  sample.total = {in_units(in_units(spread.variance)), in_units(spread.width),
+                  in_units(spread.tail)};
+  // A simulator may round its sums as floats do.
+  sample.exact_error += 0x1p-23;
+}
+
 }  // namespace
 
 double RunSample::share_of(Probability value) const {
   constexpr double kLargest = 1e90;  // Its cube must fit a double.
-  return value.mantissa() < 0 ? -share_of(-value.to_double())
-                              : std::min<Probability>(value / unit, kLargest).to_double();
+  if (value.mantissa() < 0) return -share_of(-value);
+  return std::isinf(value.mantissa()) ? kLargest
+                                      : std::min<Probability>(value / unit, kLargest).to_double();
 }
 
 Probability RunSample::estimate() const { return is_binomial() ? tally().estimate() : unit * mean; }
@@ -68,9 +83,29 @@ Tally RunSample::tally() const {
   return {trials * counts.size(), std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})};
 }
 
-double RunSample::binomial_variance(double share) const {
+double RunSample::plain_variance(double share) const {
+  if (total) return std::min<Probability>(total->variance / walks(), 1e300).to_double();
   const double lost = std::max(0.0, 1 - (unit * share).to_double());
   return std::min<Probability>(Probability(share * lost / walks()) / unit, 1e300).to_double();
+}
+
+double RunSample::one_walk() const {
+  if (!total) return share_of(1 / walks());
+  Probability range = total->width;
+  if (total->tail.is_finite() && !total->variance.is_zero()) {
+    // Totals beyond j tails add at most about 2 (j + 1)^2 e^-j squared tails to the variance.
+    const double excess =
+        std::log(10.0) * (total->tail * total->tail * 40.0 / total->variance).log10();
+    double j = 1;
+    while (j < excess + 2 * std::log(j + 1)) ++j;
+    range = std::min(range, total->tail * j);
+  }
+  return range.is_finite() ? std::min<Probability>(range / walks(), 1e150).to_double() : 1e150;
+}
+
+double RunSample::telling_walks() const {
+  const double step = one_walk();
+  return step > 0 || !total ? plain_variance(mean) / (step * step) : 0;
 }
 
 std::vector<RunSample> samples_of(std::span<const CaseRuns> cases, std::span<const ExactCase> exact,
@@ -79,19 +114,30 @@ std::vector<RunSample> samples_of(std::span<const CaseRuns> cases, std::span<con
   for (const CaseRuns& runs : cases) {
     for (const RunReply& reply : runs.replies) digits.add(reply);
   }
-  const std::optional<std::uint64_t> left_out = walks_left_out(cases, digits);
+  const std::optional<std::uint64_t> left_out =
+      exact.front().total ? std::nullopt : walks_left_out(cases, digits);
 
   std::vector<RunSample> samples;
   for (const CaseRuns& runs : cases) {
     const ExactCase truth = exact[samples.size()];
     RunSample& sample = samples.emplace_back(RunSample{&runs, truth.value, truth.error});
-    if (!truth.value.is_zero()) sample.unit = truth.value;
+    sample.is_null = truth.value.is_zero();
+    if (!sample.is_null) sample.unit = truth.value;
+    if (truth.total) take_as_total(sample, *truth.total);
     for (const RunReply& reply : runs.replies)
       sample.values.push_back(sample.share_of(reply.estimate));
     add_moments(sample);
+    if (sample.total) {
+      sample.trials = runs.walks;
+      sample.is_plain = !dependent && !runs.is_dependent;
+      sample.rounding =
+          sample.share_of(digits.rounding(std::max(abs(truth.value), abs(sample.estimate()))));
+      continue;
+    }
     sample.trials = runs.walks - (is_counted(runs) ? 0 : left_out.value_or(0));
     const bool has_counts = !dependent && (is_counted(runs) || left_out) &&
                             runs.walks <= kMaxWalks / runs.replies.size();
+    sample.is_plain = has_counts;
     for (std::size_t i = 0; has_counts && i < runs.replies.size(); ++i)
       sample.counts.push_back(nearest_count(runs.replies[i], sample.trials));
     const Probability rounding = digits.rounding(std::max(truth.value, sample.unit * sample.mean));

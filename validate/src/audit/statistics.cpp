@@ -83,18 +83,28 @@ double likeliest_reply(const RunSample& sample, std::size_t distinct) {
       1.0, merged * std::max(chance_of_the_mode(sample.truth()), chance_of_the_mode(sample.mean)));
 }
 
+/// The same for a total. A walk's likeliest total lacks a chance of at least its variance over its
+/// squared range, from which Kanter's inequality bounds the likeliest sum.
+double likeliest_mean(const RunSample& sample) {
+  const double chance = 1 / std::sqrt(1 + sample.telling_walks()) +
+                        sample.rounding / std::sqrt(sample.plain_variance(sample.mean));
+  return std::clamp(chance, sample.is_plain ? 0 : 0.5, 1.0);
+}
+
 /// The replies that equal the one `lag` runs before them, each of which does with at most `chance`.
 Independence::Repeats repeats_at(std::size_t lag, const RunSample& sample, double chance) {
   Independence::Repeats repeats;
   for (std::size_t i = lag; i < sample.values.size(); ++i) {
     const double earlier = sample.values[i - lag];
     const double error = std::abs(earlier - sample.truth()) - sample.slack();
-    const bool is_right = earlier == 0 || sample.runs->replies[i - lag].estimate == 1.0 ||
-                          error <= 1e-12 + 1 / (sample.walks() * sample.size());
-    if (!sample.is_binomial() && is_right) continue;
+    const bool is_right = sample.total
+                              ? error <= 0
+                              : earlier == 0 || sample.runs->replies[i - lag].estimate == 1.0 ||
+                                    error <= 1e-12 + 1 / (sample.walks() * sample.size());
+    if (!sample.is_plain && is_right) continue;
     // A weighted run gives its usual value whenever it misses a rare kind of walk.
-    const bool may_be_usual =
-        !sample.is_binomial() && earlier <= 2 && error <= sample.share_of(2 / sample.walks());
+    const bool may_be_usual = !sample.is_plain && !sample.total && earlier <= 2 &&
+                              error <= sample.share_of(2 / sample.walks());
     const bool is_repeat = sample.values[i] == earlier;
     repeats = {repeats.seen + (is_repeat ? 1 : 0), repeats.trials + 1,
                repeats.expected + (is_repeat && may_be_usual ? 1 : chance)};
@@ -105,8 +115,8 @@ Independence::Repeats repeats_at(std::size_t lag, const RunSample& sample, doubl
 }  // namespace
 
 Bias BiasTest::operator()(const RunSample& sample, double inflation) {
-  if (sample.exact.is_zero())
-    return {0, normal_deviate(alpha_ / 2), sample.mean > 0 ? 0.0 : 1.0, 0.0};
+  if (sample.is_null) return {0, normal_deviate(alpha_ / 2), sample.mean != 0 ? 0.0 : 1.0, 0.0};
+  if (sample.total) return of_totals(sample, inflation);
   return sample.is_binomial() ? of_counts(sample, inflation) : of_estimates(sample, inflation);
 }
 
@@ -118,7 +128,7 @@ Bias BiasTest::of_counts(const RunSample& sample, double inflation) {
     all = {static_cast<std::uint64_t>(walks),
            static_cast<std::uint64_t>(std::round(share * walks))};
   }
-  const double error = std::sqrt(sample.binomial_variance(1) * inflation / sample.size());
+  const double error = std::sqrt(sample.plain_variance(1) * inflation / sample.size());
   const double slack = sample.slack();
   return {error > 0 ? std::copysign(std::max(0.0, std::abs(sample.mean - 1) - sample.rounding),
                                     sample.mean - 1) /
@@ -146,6 +156,30 @@ Bias BiasTest::of_estimates(const RunSample& sample, double inflation) const {
                                                                                            : bias;
 }
 
+// The runs' own spread lacks any rare long walk that none of them held. The exact variance does
+// not.
+Bias BiasTest::of_totals(const RunSample& sample, double inflation) const {
+  TotalSpread spread = sample.total.value();
+  spread.variance *= inflation;
+  const double walks = sample.walks() * sample.size();
+  const double distance = std::max(0.0, std::abs(sample.mean - sample.truth()) - sample.slack());
+  const double error = std::sqrt(sample.plain_variance(sample.mean) * inflation / sample.size());
+  const Probability reach = spread.reach(walks, alpha_);
+  Bias bias{0, normal_deviate(alpha_ / 2), spread.p_value(walks, distance),
+            reach + spread.reach(walks, 0.2) + 2 * sample.slack()};
+  if (error > 0) {
+    bias.z = std::copysign(distance / error, sample.mean - sample.truth());
+    bias.z_limit = (reach / error).to_double();
+  }
+  if (sample.is_plain) return bias;
+  // Another estimator may be noisier than plain walks, so its own spread must reject too.
+  const Bias seen = by_spread(sample, inflation, sample.slack());
+  const Probability detectable = std::max(bias.detectable, seen.detectable);
+  if (seen.p_value > bias.p_value) bias = seen;
+  bias.detectable = detectable;
+  return bias;
+}
+
 Bias BiasTest::by_spread(const RunSample& sample, double inflation, double slack) const {
   // A lone run's interval is taken to rest on the runs that estimate() makes by default.
   const bool is_alone = sample.values.size() == 1;
@@ -153,17 +187,18 @@ Bias BiasTest::by_spread(const RunSample& sample, double inflation, double slack
   const double error =
       std::sqrt(inflation) * (is_alone ? error_by_interval(sample, confidence_)
                                        : std::sqrt(sample.variance / sample.size()));
-  const double distance = std::max(0.0, std::abs(sample.mean - 1) - slack);
+  const double distance = std::max(0.0, std::abs(sample.mean - sample.truth()) - slack);
   const double limit = student_deviate(alpha_ / 2, degrees);
   if (!(error > 0)) {
     if (distance == 0) return {0, limit, 1, 2 * slack};
+    if (sample.total) return {0, limit, is_alone ? 1 : kSmallestPValue, HUGE_VAL};
     // Runs that tie could be unbiased only through other results that make up the distance.
     const double others = std::min((sample.exact * distance).to_double(), 1.0);
     return {0, limit, std::max(std::pow(1 - others, sample.size() / inflation), kSmallestPValue),
             HUGE_VAL};
   }
   const SkewCorrection corrected = skew_of(sample);
-  const double t = std::copysign(distance / error, sample.mean - 1);
+  const double t = std::copysign(distance / error, sample.mean - sample.truth());
   // Both forms must reject, since a skew from few runs is itself uncertain.
   const double weaker = std::min(std::abs(t), std::abs(corrected(std::clamp(t, -1e50, 1e50))));
   const double needed = std::max({limit, corrected.inverse(limit), -corrected.inverse(-limit)});
@@ -172,18 +207,24 @@ Bias BiasTest::by_spread(const RunSample& sample, double inflation, double slack
       error * std::sqrt(static_cast<double>(degrees) /
                         chi_square_quantile(0.1, static_cast<double>(degrees)));
   const double reach = (needed + student_deviate(0.1, degrees)) * largest_error + 2 * slack;
-  // A bias scales the runs' spread too.
+  // A bias scales the runs' spread too. A total's mean may be 0, so its scale stands in.
+  const double size = sample.total ? 1 : sample.mean;
   return {t, limit, std::max(student_tails(weaker, static_cast<double>(degrees)), kSmallestPValue),
-          reach < sample.mean ? reach / (sample.mean - reach) : HUGE_VAL};
+          reach < size ? reach / (size - reach) : HUGE_VAL};
 }
 
-Spread::Spread(const RunSample& sample) {
-  if (!sample.is_binomial() || sample.values.size() < 2) return;
-  const double variance = sample.binomial_variance(sample.mean);
-  const double one_walk = sample.share_of(1 / sample.walks());
-  const double count_variance = variance / (one_walk * one_walk);
-  // With fewer survivors or losses than this, the statistic is far from a chi-square.
-  if (!(count_variance >= 5)) return;
+Spread::Spread(const RunSample& sample) : is_of_totals(sample.total.has_value()) {
+  if (!sample.is_plain || sample.values.size() < 2) return;
+  const double variance = sample.plain_variance(sample.mean);
+  const double one_walk = sample.one_walk();
+  const double count_variance = sample.telling_walks();
+  // With fewer survivors or losses than this, the statistic is far from a chi-square. For a total
+  // the number is a lower bound, and the variance is not estimated.
+  if (!(count_variance >= (is_of_totals ? 1 : 5))) return;
+  // Totals with another mean have another variance, which is not known.
+  if (is_of_totals && std::abs(sample.mean - sample.truth()) - sample.slack() >
+                          5 * std::sqrt(std::max(variance, sample.variance) / sample.size()))
+    return;
   for (const double value : sample.values) {
     const double distance = std::abs(value - sample.mean);
     squares += distance * distance / variance;
@@ -200,6 +241,7 @@ void Spread::operator+=(const Spread& other) {
   most_squares += other.most_squares;
   degrees += other.degrees;
   widened_degrees += other.widened_degrees;
+  is_of_totals = other.is_of_totals;
 }
 
 double Spread::p_value() const {
@@ -217,8 +259,9 @@ bool Spread::has_power(double alpha) const {
 }
 
 std::string Spread::finding() const {
-  return fmt::format("the runs' variance is {:.3g} +- {:.2g} times the binomial one", ratio(),
-                     ratio() * std::sqrt(2 / degrees));
+  return fmt::format("the runs' variance is {:.3g} +- {:.2g} times {}", ratio(),
+                     ratio() * std::sqrt(2 / degrees),
+                     is_of_totals ? "that of independent walks" : "the binomial one");
 }
 
 std::uint64_t common_divisor(const RunSample& sample) {
@@ -241,6 +284,11 @@ Independence::Independence(const RunSample& sample) {
   }
 
   const std::size_t distinct = std::unique(sorted.begin(), sorted.end()) - sorted.begin();
+  if (sample.total) {
+    if (sample.runs->is_in_order && sample.plain_variance(sample.mean) > 0)
+      of_the_last = repeats_at(1, sample, likeliest_mean(sample));
+    return;
+  }
   // Nothing is known of another estimator, but that it is unlikely to favour one wrong value.
   const double chance = sample.is_binomial() ? likeliest_reply(sample, distinct) : 0.5;
   if (chance > 0.99) return;
@@ -330,6 +378,8 @@ std::string Independence::finding() const {
 }
 
 Coverage::Coverage(const RunSample& sample, double usual_confidence) {
+  // An interval from a sample's variance is in honest use, but needs many walks that tell.
+  if (sample.total && !(sample.telling_walks() >= 2)) return;
   // Intervals are often printed to fewer digits than estimates are.
   ReplyDigits digits;
   for (const RunReply& reply : sample.runs->replies) {
@@ -337,7 +387,7 @@ Coverage::Coverage(const RunSample& sample, double usual_confidence) {
     // A simulator that withholds the intervals that it doubts promises a rate among all its runs.
     intervals = sample.runs->replies.size();
     for (const Probability end : {reply.interval->low, reply.interval->high}) {
-      if (end > 0.0 && end < 1.0) digits.add({end});
+      if (sample.total ? end.is_finite() : end > 0.0 && end < 1.0) digits.add({end});
     }
   }
   if (intervals == 0) return;
@@ -350,13 +400,16 @@ Coverage::Coverage(const RunSample& sample, double usual_confidence) {
   }
 
   // Wilson's interval is in honest use, though it misses somewhat more often than it promises, and
-  // much more where few walks survive.
+  // much more where few walks survive. So does a total's, where few walks carry the variance.
   const double confidence = sample.runs->confidence.value_or(usual_confidence);
   double allowed = 1.2 * (1 - confidence);
   const double p = std::min(sample.exact.to_double(), 1.0);
-  if (sample.walks() * p * (1 - p) < 200)
+  if (sample.total) {
+    allowed += 0.5 / sample.telling_walks();
+  } else if (sample.walks() * p * (1 - p) < 200) {
     allowed = std::max(
         allowed, 1 - exact_coverage(sample.runs->walks, p, confidence, IntervalMethod::wilson));
+  }
   promised_misses = (1 - confidence) * static_cast<double>(intervals);
   allowed_misses = std::min(allowed, 1.0) * static_cast<double>(intervals);
 }

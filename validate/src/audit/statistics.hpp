@@ -37,6 +37,7 @@ class BiasTest {
  private:
   Bias of_counts(const RunSample& sample, double inflation);
   [[nodiscard]] Bias of_estimates(const RunSample& sample, double inflation) const;
+  [[nodiscard]] Bias of_totals(const RunSample& sample, double inflation) const;
   /// A mean within `slack` of the truth counts as equal.
   [[nodiscard]] Bias by_spread(const RunSample& sample, double inflation, double slack) const;
 
@@ -47,6 +48,7 @@ class BiasTest {
 };
 
 /// The index of dispersion of counts about their own mean, so that a bias is not reported twice.
+/// For a total, the runs' variance over the exact one.
 struct Spread {
   Spread() = default;
   explicit Spread(const RunSample& sample);
@@ -66,6 +68,7 @@ struct Spread {
   double degrees = 0;
   /// The degrees, each times the factor by which few survivors widen the statistic.
   double widened_degrees = 0;
+  bool is_of_totals = false;
 };
 
 /// Correlation between the ranks of runs with nearby seeds, and replies that repeat too often.

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
-#include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/stopwatch.hpp"
 #include "knightwalk/subjects/replies.hpp"
 
@@ -32,7 +31,7 @@ std::optional<std::int64_t> quick_steps(const Cases& cases, const Solver& solver
     for (std::int64_t steps = 0; steps < std::min<Horizon>(too_many, kMaxStepsOneByOne);
          steps += 1 + (steps >= 12 ? steps / 2 : 0)) {
       const Stopwatch stopwatch;
-      std::ignore = solver({model, {start}, {steps}});
+      std::ignore = solver({model, {start}, {steps}, grid.quantity});
       start_up = std::min(start_up, stopwatch.seconds());
       if (stopwatch.seconds() > start_up + kMomentSeconds) break;
       most = steps;
@@ -50,7 +49,10 @@ SolverError with_reach(const SolverError& time_out, const Cases& cases, const So
   std::string text = time_out.what();
   if (so_far.cases > 0 && so_far.rejected == 0)
     text += fmt::format("; it was right in the {} before that", counted(so_far.cases, "case"));
-  if (const auto steps = quick_steps(cases, solver, time_out.problem().horizon()); steps > 0)
+  // A solver of walks without a limit may not heed the steps at all.
+  const Horizon horizon = time_out.problem().horizon();
+  if (const auto steps = horizon.is_ever() ? std::nullopt : quick_steps(cases, solver, horizon);
+      steps > 0)
     text += fmt::format("; it can manage `steps 0..{}`", *steps);
   return {text, time_out.problem(), time_out.standard_error(), time_out.cause()};
 }
@@ -63,8 +65,11 @@ std::optional<Probability> answer_alone(const Solver& solver, const Case& proble
     return std::nullopt;
   }
   for (const std::string& line : solver.notes().surplus) {
-    const std::optional<Probability> number = parse_probability(answer_in(line));
-    if (!number || !(accepted.contains(*number) || accepted.contains(*alone))) continue;
+    const std::optional<Probability> number =
+        value_in(answer_in(line, problem.quantity()), problem.quantity());
+    if (!number || std::isnan(number->mantissa()) ||
+        !(accepted.contains(*number) || accepted.contains(*alone)))
+      continue;
     throw SolverError(
         fmt::format("{} prints more lines than it is asked cases, so the one that answers the {} "
                     "cannot be told; print prompts and other text on standard error",
@@ -117,15 +122,15 @@ bool SamplingNoise::looks_counted() const {
 
 bool SamplingNoise::shows(const Solver& solver, const Case& problem,
                           std::optional<Probability> alone) const {
-  if (looks_random() || looks_counted()) return true;
+  if (!problem.quantity().is_total() && (looks_random() || looks_counted())) return true;
   if (!alone || !std::isfinite(alone->mantissa())) return false;
   try {
     // Twice in one run, for a program that seeds its generator once.
-    const Solver::Answers again =
-        solver({problem.model, {problem.start, problem.start}, {problem.horizon()}});
+    const Solver::Answers again = solver(
+        {problem.model, {problem.start, problem.start}, {problem.horizon()}, problem.quantity()});
     const Probability second = again.back().values.front();
     // Threads that add in any order change the last digits of a right answer.
-    return second >= 0.0 && second != *alone &&
+    return second.is_finite() && second != *alone &&
            !Tolerance(1e-9, 0).around(*alone).contains(second) &&
            second != again.front().values.front();
   } catch (const SolverError&) {

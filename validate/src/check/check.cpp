@@ -10,6 +10,7 @@
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/exact/fraction.hpp"
+#include "knightwalk/exact/totals.hpp"
 #include "knightwalk/model/chunks.hpp"
 #include "knightwalk/sim/threads.hpp"
 #include "knightwalk/stats/tolerance.hpp"
@@ -37,16 +38,28 @@ std::string short_fraction(const Case& problem) {
     return {};
   }
   const std::string text = solve_as_fraction(problem).text();
-  return text.size() <= kLongest && !text.ends_with("/1") ? text : "";
+  return text.size() <= kLongest && !text.ends_with("/1") && text != "inf" ? text : "";
 }
 
 /// The answer's significant digits, if it is within half a unit in its last place of the band.
-std::optional<int> right_digits(Probability answer, int last_place, Band band) {
-  if (last_place <= kExactPlace || !(answer >= 0.0 && answer <= 1.0)) return std::nullopt;
+std::optional<int> right_digits(const CheckedCase& checked, int last_place, Band band) {
+  const Probability answer = checked.got;
+  const bool is_possible = checked.problem.quantity().is_total()
+                               ? answer.is_finite() && checked.expected.is_finite()
+                               : answer >= 0.0 && answer <= 1.0;
+  if (last_place <= kExactPlace || !is_possible) return std::nullopt;
   const Probability half = parse_probability(fmt::format("5e{}", last_place - 1)).value_or(0.0);
   if (answer + half < band.low || answer > band.high + half) return std::nullopt;
-  return answer.is_zero() ? 0
-                          : static_cast<int>(std::floor(answer.log10() + 1e-12)) - last_place + 1;
+  return answer.is_zero()
+             ? 0
+             : static_cast<int>(std::floor(abs(answer).log10() + 1e-12)) - last_place + 1;
+}
+
+/// The answers that are right, at that tolerance.
+Band band_of(const CheckedCase& checked, const Tolerance& tolerance) {
+  if (!checked.scale || !checked.expected.is_finite()) return tolerance.around(checked.expected);
+  const Probability room = *checked.scale * tolerance.relative() + tolerance.absolute();
+  return {checked.expected - room, checked.expected + room};
 }
 
 /// The same cases, with a grid for each model and each doubling of the listed steps.
@@ -184,6 +197,10 @@ class Check {
       const ExactMethod method = truth_method(*batch);
       const auto find = [&] { return solve(*batch, method, {}, options_->machine); };
       const Solver::Answers truths = shared_ != nullptr ? shared_->of(number, find) : find();
+      const bool can_cancel =
+          batch->quantity.is_total() && batch->quantity.reward().has_both_signs();
+      const auto sizes =
+          can_cancel ? totals(*batch, {}, options_->machine) : std::vector<Curve<Total>>();
       // The expected value is itself rounded.
       const double slack = method == ExactMethod::fraction ? 0 : error_bound(*batch, method);
       const Tolerance allowed(std::min(tolerance_.relative() + slack, 0.999),
@@ -198,7 +215,8 @@ class Check {
         if (!cases_->includes(checked.problem)) continue;
         checked.expected = truths[start].values[step];
         checked.got = replies.answers[start].values[step];
-        hold_against(checked, allowed.around(checked.expected),
+        if (can_cancel) checked.scale = sizes[start].values[step].scale;
+        hold_against(checked, band_of(checked, allowed),
                      index < last_places.size() ? last_places[index] : kExactPlace);
         record(checked);
         if (take) take(checked);
@@ -210,14 +228,14 @@ class Check {
 
   void hold_against(CheckedCase& checked, Band band, int last_place) const {
     checked.passed = band.contains(checked.got);
-    checked.right_digits =
-        checked.passed ? std::nullopt : right_digits(checked.got, last_place, band);
+    checked.right_digits = checked.passed ? std::nullopt : right_digits(checked, last_place, band);
     checked.passed |= options_->as_written && checked.right_digits;
   }
 
   void record(const CheckedCase& checked) {
     ++verdict_.cases;
-    if (!checked.expected.is_zero() && checked.expected <= tolerance_.absolute()) ++verdict_.blind;
+    if (!checked.expected.is_zero() && abs(checked.expected) <= tolerance_.absolute())
+      ++verdict_.blind;
     patterns_.add(checked);
     noise_.add(checked.got, checked.expected);
     if (checked.passed && checked.right_digits) {
@@ -229,9 +247,9 @@ class Check {
     }
     if (checked.passed) return;
     ++verdict_.rejected;
-    std::optional<CheckFailure>& first = verdict_.first_failure;
-    if (!first || is_smaller(checked.problem, first->problem))
-      first = {checked.problem, checked.expected, checked.got};
+    if (verdict_.first_failure && !is_smaller(checked.problem, smallest_.problem)) return;
+    smallest_ = checked;
+    verdict_.first_failure = {checked.problem, checked.expected, checked.got};
   }
 
   void complete(CheckFailure& failure) const {
@@ -239,14 +257,14 @@ class Check {
     failure.fraction = short_fraction(failure.problem);
     failure.replay = check_replay(failure.problem, *solver_, *options_);
     // Rounding must not hide the line that holds the answer.
-    const std::optional<Probability> alone = answer_alone(
-        *solver_, failure.problem,
-        (options_->as_written ? Tolerance(0.05, 1e-5) : tolerance_).around(failure.expected));
+    const std::optional<Probability> alone =
+        answer_alone(*solver_, failure.problem,
+                     band_of(smallest_, options_->as_written ? Tolerance(0.05, 1e-5) : tolerance_));
     failure.looks_random = verdict_.diagnosis.likely_mistakes.empty() &&
                            !verdict_.diagnosis.passes_as_written &&
                            noise_.shows(*solver_, failure.problem, alone);
     failure.passes_alone = !failure.looks_random && verdict_.cases > 1 && alone &&
-                           tolerance_.around(failure.expected).contains(*alone);
+                           band_of(smallest_, tolerance_).contains(*alone);
   }
 
   SharedTruths* shared_;
@@ -258,6 +276,8 @@ class Check {
   FailurePatterns patterns_;
   SamplingNoise noise_;
   CheckVerdict verdict_;
+  /// The verdict's first failure.
+  CheckedCase smallest_{};
 };
 
 CheckVerdict run_check(const Cases& cases, const Solver& solver, const CheckOptions& options,

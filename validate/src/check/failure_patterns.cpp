@@ -5,8 +5,8 @@
 #include <bit>
 #include <cmath>
 
-#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/parse_number.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/model/chunks.hpp"
 #include "validate/src/bug_variants.hpp"
 
@@ -16,8 +16,10 @@ namespace {
 /// Whether `value` accounts for nearly all of what is wrong with the answer, or is right where that
 /// is.
 bool explains(Probability value, const CheckedCase& checked) {
-  if (!std::isfinite(checked.got.mantissa()) || std::isnan(value.mantissa())) return false;
-  const Probability unit = std::max({checked.expected, checked.got, value});
+  if (!checked.got.is_finite() || !value.is_finite()) return value == checked.got;
+  if (!checked.expected.is_finite()) return abs(value - checked.got) <= abs(value) * 1e-6;
+  const Probability unit =
+      std::max({checked.scale.value_or(abs(checked.expected)), abs(checked.got), abs(value)});
   if (unit.is_zero()) return true;
   const auto distance = [&](Probability a, Probability b) {
     return std::abs((a / unit).to_double() - (b / unit).to_double());
@@ -40,9 +42,12 @@ int digits_of(double value) {
 bool look_like_floats(const std::vector<CheckedCase>& sample) {
   bool has_all_digits = false;
   for (const CheckedCase& checked : sample) {
-    const double got = checked.got.to_double();
-    const double expected = checked.expected.to_double();
-    if (!(got >= 0 && got <= 1 && std::abs(got - expected) < 1e-5 * expected + 1e-42)) return false;
+    if (checked.passed && !checked.got.is_finite()) continue;
+    const double got = std::abs(checked.got.to_double());
+    const Probability size = checked.scale.value_or(abs(checked.expected));
+    if (!checked.got.is_finite() || !size.is_finite() || got > 1e38 ||
+        abs(checked.got - checked.expected) >= size * 1e-5 + 1e-42)
+      return false;
     const auto nearest = static_cast<double>(static_cast<float>(got));
     const int digits = digits_of(got);
     if (std::abs(nearest - got) > 1e-8 * got &&
@@ -59,16 +64,20 @@ struct Candidate {
   std::optional<Bug> bug;
   std::vector<Faulty> variants;
   /// Longer cases are too slow to redo under it, and are left out.
-  std::int64_t most_steps = kMaxSteps;
+  Horizon longest = Horizon::ever();
 };
 
 std::vector<Candidate> candidates(const Model& model) {
   std::vector<Candidate> all;
-  all.reserve(kBugs.size() + 4);
-  for (const auto& bug : kBugs)
-    all.push_back({planted_mistake(bug.value), bug.value, variants_of(bug.value, model)});
+  for (const auto& bug : kBugs) {
+    // early_end() finds these two, whatever their limit.
+    if (bug.value != Bug::step_cap && bug.value != Bug::early_stop)
+      all.push_back({planted_mistake(bug.value), bug.value, variants_of(bug.value, model)});
+  }
+  for (const OtherMistake& other : mistakes_of_totals())
+    all.push_back({{std::string(other.name), std::string(other.description)}, {}, other.variants});
   const Faulty lost = [](const Case& problem) -> Probability {
-    return 1 - solve(problem).to_double();
+    return problem.quantity().is_total() ? std::nan("") : 1 - solve(problem).to_double();
   };
   const Faulty nothing_at_first = [](const Case& problem) {
     return problem.horizon() > 0 ? one_step_short(problem) : 0.0;
@@ -82,6 +91,69 @@ std::vector<Candidate> candidates(const Model& model) {
   all.push_back(
       {{"late-edge", "the edge is tested only after the last step"}, {}, {ends_on_the_board}, 30});
   return all;
+}
+
+/// Whether the mistake gives every answer, of which at least one has failed.
+bool fits(const Faulty& faulty, const std::vector<CheckedCase>& sample,
+          Horizon longest = Horizon::ever()) {
+  bool explains_a_failure = false;
+  try {
+    for (const CheckedCase& checked : sample) {
+      if (checked.problem.horizon() > longest) continue;
+      if (!explains(faulty(checked.problem), checked)) return false;
+      explains_a_failure |= !checked.passed;
+    }
+  } catch (const std::invalid_argument&) {
+    return false;  // Such as a piece that is left without a move.
+  }
+  return explains_a_failure;
+}
+
+/// The share of the expected value that a finite answer lacks.
+double shortfall_of(const CheckedCase& checked) {
+  if (!checked.got.is_finite() || checked.expected.is_zero()) return 0;
+  return checked.expected.is_finite() ? 1 - (checked.got / checked.expected).to_double() : 1;
+}
+
+/// Walks that are cut off and an iteration that is stopped both give the value after some number of
+/// steps. A person chooses a round number, and a test of convergence one where little changes.
+std::optional<LikelyMistake> early_end(const std::vector<CheckedCase>& sample,
+                                       std::size_t failures) {
+  const std::span failed(sample.data(), failures);
+  const bool are_ever = std::ranges::all_of(
+      failed, [](const CheckedCase& checked) { return checked.problem.horizon().is_ever(); });
+  const CheckedCase& worst = *std::ranges::max_element(failed, {}, [](const CheckedCase& checked) {
+    return checked.got.is_zero() ? 0 : std::abs(shortfall_of(checked));
+  });
+  if (!are_ever && !worst.problem.quantity().is_total()) return std::nullopt;
+  std::vector<Probability> values;
+  try {
+    values = values_by_cap(worst.problem);
+  } catch (const TooExpensive&) {
+    values.clear();  // A model of one's own may have too many states within reach.
+  }
+  const std::optional<std::int64_t> cap = roundest_cap(values.size(), [&](std::size_t steps) {
+    // Some cap comes near to any one answer.
+    return explains(values[steps], worst) &&
+           (failures > 1 || abs(values[steps] - worst.got) <= abs(worst.got) * 1e-9);
+  });
+  LikelyMistake stopped = planted_mistake(Bug::early_stop);
+  if (cap && fits(capped_at(*cap), sample)) {
+    const Probability change = abs(values[*cap] - values[std::max<std::int64_t>(*cap - 2, 0)]);
+    const bool is_round = (*cap + 1) % 50 <= 2;
+    if (is_round || !are_ever || !worst.expected.is_finite() || change > abs(worst.expected) * 1e-4)
+      return LikelyMistake{planted_mistake(Bug::step_cap).name,
+                           "walks are cut off after " + counted(*cap, "step")};
+    stopped.description += ", after " + counted(*cap, "round");
+    return stopped;
+  }
+  const auto is_a_little_short = [](const CheckedCase& checked) {
+    return shortfall_of(checked) > 0 && shortfall_of(checked) < 1e-3 && !checked.right_digits;
+  };
+  if (!are_ever || failures < 3 || !std::ranges::all_of(failed, is_a_little_short))
+    return std::nullopt;
+  stopped.description = "every wrong answer falls a little short, as when " + stopped.description;
+  return stopped;
 }
 
 std::string size_text(std::pair<int, int> size) {
@@ -113,25 +185,20 @@ void name_mistakes(Diagnosis& diagnosis, const std::vector<CheckedCase>& failed,
   std::copy_if(passed.begin(), passed.end(), std::back_inserter(sample), is_small);
 
   for (const Candidate& candidate : candidates(sample.front().problem.model)) {
-    const auto fits = [&](const Faulty& faulty) {
-      bool explains_a_failure = false;
-      try {
-        for (const CheckedCase& checked : sample) {
-          if (checked.problem.horizon() > candidate.most_steps) continue;
-          if (!explains(faulty(checked.problem), checked)) return false;
-          explains_a_failure |= !checked.passed;
-        }
-      } catch (const std::invalid_argument&) {
-        return false;  // Such as a piece that is left without a move.
-      }
-      return explains_a_failure;
+    const auto is_the_one = [&](const Faulty& faulty) {
+      return fits(faulty, sample, candidate.longest);
     };
     if (candidate.bug == Bug::single_precision
             ? !look_like_floats(sample)
-            : std::none_of(candidate.variants.begin(), candidate.variants.end(), fits))
+            : std::ranges::none_of(candidate.variants, is_the_one))
       continue;
     diagnosis.likely_mistakes.push_back(candidate.mistake);
     if (candidate.bug) diagnosis.likely_bugs.push_back(*candidate.bug);
+  }
+  if (const auto early =
+          diagnosis.likely_mistakes.empty() ? early_end(sample, failures) : std::nullopt) {
+    diagnosis.likely_mistakes.push_back(*early);
+    diagnosis.largest_error.reset();  // More digits would not mend it.
   }
   // A few cases that fit several mistakes point to none.
   if (diagnosis.likely_mistakes.size() > (failures > 2 ? 2U : 1U)) {
@@ -145,7 +212,7 @@ bool matches_stale_memo(const Cases& cases, const CheckFailure& failed) {
   const Solver::BatchFunction answer = planted(Bug::stale_memo).begin(batches);
   while (const std::optional<Batch> batch = batches()) {
     if (!is_quick_to_redo(batch->model, batch->steps.longest()) ||
-        !can_plant(Bug::stale_memo, batch->model))
+        !can_plant(Bug::stale_memo, batch->model, {batch->steps.longest(), batch->quantity}))
       return false;
     const Solver::Answers answers = answer(*batch, {});
     for (std::size_t start = 0; start < answers.size(); ++start) {
@@ -170,13 +237,16 @@ void FailurePatterns::add(const CheckedCase& checked) {
   group.start.add(problem.start);
   group.any_square |= extent[0] == extent[1];
   group.any_zero |= checked.expected.is_zero();
-  if (!checked.expected.is_zero()) group.expected.add(checked.expected);
-  if (decimals_.any()) add_rounding(checked);
+  group.any_finite |= checked.expected.is_finite();
+  if (!checked.expected.is_zero() && !problem.quantity().is_total())
+    group.expected.add(checked.expected);
+  if (decimals_.any() && (checked.got.is_finite() || !checked.passed)) add_rounding(checked);
   if (checked.passed) return;
   passes_as_written_ &= checked.right_digits.has_value();
-  const double error =
-      checked.expected.is_zero() ? 1 : std::abs((checked.got / checked.expected).to_double() - 1);
-  largest_error_ = std::max(largest_error_, std::isnan(error) ? 1 : error);
+  const Probability size = checked.scale.value_or(abs(checked.expected));
+  const bool is_relative = checked.got.is_finite() && size.is_finite() && !size.is_zero();
+  largest_error_ = std::max(
+      largest_error_, is_relative ? (abs(checked.got - checked.expected) / size).to_double() : 1);
 }
 
 void FailurePatterns::add_rounding(const CheckedCase& checked) {
@@ -184,8 +254,8 @@ void FailurePatterns::add_rounding(const CheckedCase& checked) {
   for (int decimals = 0; decimals <= kMostDecimals; ++decimals) {
     const double got = checked.got.to_double() * scale;
     const bool is_round = std::abs(got - std::round(got)) <= 4e-16 * std::abs(got);
-    const bool is_near =
-        checked.passed || std::abs(got - checked.expected.to_double() * scale) <= 0.5 + 1e-13 * got;
+    const bool is_near = checked.passed || std::abs(got - checked.expected.to_double() * scale) <=
+                                               0.5 + 1e-13 * std::abs(got);
     if (!is_round || !is_near || !checked.got.fits_double()) decimals_.reset(decimals);
     scale *= 10;
   }
@@ -193,6 +263,7 @@ void FailurePatterns::add_rounding(const CheckedCase& checked) {
 
 std::vector<std::string> FailurePatterns::patterns() const {
   if (passed_.count == 0) return {};
+  if (!failed_.any_finite) return {"only where the mean is infinite, since a walk may never end"};
   std::vector<std::string> found;
   if (failed_.expected.most && passed_.expected.least && failed_.count > 1) {
     const Probability least_right = *passed_.expected.least;
@@ -227,7 +298,8 @@ std::vector<std::string> FailurePatterns::patterns() const {
   if (start.least == start.most &&
       (passed_.start.least != start.least || passed_.start.most != start.most)) {
     const std::string name = failed_.sample.front().problem.model.start_text(*start.least);
-    found.push_back("only from the start " + (name == to_string(*start.least) ? name : in_quotes(name)));
+    found.push_back("only from the start " +
+                    (name == to_string(*start.least) ? name : in_quotes(name)));
   }
   return found;
 }

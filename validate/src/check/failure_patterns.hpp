@@ -35,9 +35,10 @@ class FailurePatterns {
     Span<Horizon> steps;
     Span<std::pair<int, int>> size;
     Span<Start> start;
-    /// The range of the expected values above 0.
+    /// The range of the expected probabilities above 0.
     Span<Probability> expected;
     bool any_zero = false;
+    bool any_finite = false;
     bool any_square = false;
     /// The first few, and then ever fewer.
     std::vector<CheckedCase> sample;

@@ -23,10 +23,11 @@ struct AuditOptions {
   /// The runs of each case, up to kMaxReplicates. By default what `budget` pays for, but about a
   /// hundred in all at the least.
   std::optional<std::uint64_t> replicates{};
-  /// The walks in all, from which those two follow.
+  /// The walks in all, from which those two follow. Walks to the end that take over 100 steps on
+  /// average count for as many more.
   std::uint64_t budget = kAuditWalks;
-  /// Whether the walks of a run are not independent, so that its variance need not be the binomial
-  /// one. That is assumed in any event where the estimates are no counts.
+  /// Whether the walks of a run are not independent, so that its variance need not be that of
+  /// plain walks. That is assumed in any event where the estimates of a probability are no counts.
   bool dependent = false;
   /// The chance that a correct simulator fails, at most.
   double alpha = 1e-3;
@@ -76,11 +77,12 @@ struct AuditedCase {
   double z_limit = 0;
   /// The p-value of this case's bias alone.
   double p_value = 1;
-  /// The relative bias that would be rejected nine times in ten.
+  /// The relative bias that would be rejected nine times in ten. For a total it is a share of
+  /// Total::scale, which differs from the mean's size only if rewards have both signs.
   Probability detectable{};
-  /// Whether the runs were judged by their own variance, rather than by the binomial one.
+  /// Whether the runs were judged by their own variance, rather than by that of plain walks.
   bool dependent = false;
-  /// The variance of the runs over the binomial one.
+  /// The variance of the runs over that of plain walks.
   std::optional<double> variance_ratio{};
   /// The rank correlation of runs with neighbouring seeds.
   std::optional<double> correlation{};
@@ -120,6 +122,8 @@ struct AuditVerdict {
   std::vector<std::string> likely_bugs{};
   /// Present if an outside program broke after replies that fail.
   std::optional<SolverError> solver_error{};
+  /// That of the first case.
+  Quantity quantity{};
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::pass; }
 };
@@ -130,7 +134,8 @@ struct AuditVerdict {
 
 /// Asks each case for runs with consecutive seeds, and then hands the cases to `take`, if given.
 ///
-/// Throws BadInput or TooExpensive before any run, and SolverError if an outside program breaks
+/// Throws BadInput or TooExpensive before any run, as for an infinite mean or for walks that are
+/// too long to follow, and SolverError if an outside program breaks
 /// before its replies fail.
 [[nodiscard]] AuditVerdict audit(const Cases& cases, const Simulator& simulator,
                                  const AuditOptions& options = {},

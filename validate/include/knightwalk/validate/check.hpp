@@ -15,7 +15,8 @@
 namespace knightwalk {
 
 struct CheckOptions {
-  /// The relative and the absolute rounding error allowed to an answer.
+  /// The relative and the absolute rounding error allowed to an answer. Where gains and losses may
+  /// cancel, the first is a share of CheckedCase::scale.
   double tolerance = 1e-9;
   double abs_tolerance = 0;
   /// Whether to stop at the first failure.
@@ -33,6 +34,9 @@ struct CheckedCase {
   /// Present if the answer is off by more than the tolerance, but right to its last digit: how many
   /// significant digits it shows.
   std::optional<int> right_digits{};
+  /// Present if rewards have both signs: the mean total of their sizes, which the tolerance is a
+  /// share of.
+  std::optional<Probability> scale{};
 };
 
 /// The answers that are right only as far as they are written.
@@ -87,7 +91,7 @@ struct CheckVerdict {
   /// The cases that were judged, which are fewer than all only after a fast failure or a crash.
   std::uint64_t cases = 0;
   std::uint64_t rejected = 0;
-  /// The cases above 0 in which an answer of 0 would have passed, by the absolute tolerance.
+  /// The cases other than 0 in which an answer of 0 would have passed, by the absolute tolerance.
   std::uint64_t blind = 0;
   /// The smallest, in the order of is_smaller().
   std::optional<CheckFailure> first_failure;

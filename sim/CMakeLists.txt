@@ -5,7 +5,8 @@ knightwalk_module(sim USES model stats SOURCES
   estimate/route_survey.cpp estimate/sampling_plan.cpp
   cost.cpp estimator.cpp kernel.cpp local_executor.cpp noise_model.cpp sampler.cpp simulate.cpp
   splitting.cpp threads.cpp total_noise.cpp
-  ever/drawn_rows.cpp ever/kernels.cpp ever/long_walks.cpp ever/network.cpp ever/regeneration.cpp
+  ever/drawn_rows.cpp ever/ends.cpp ever/kernels.cpp ever/long_walks.cpp ever/network.cpp
+  ever/regeneration.cpp ever/walk_sums.cpp
   methods/counts.cpp methods/walks.cpp
   random/binomial.cpp random/stream.cpp
   sliced/crowd.cpp sliced/kernels.cpp sliced/plan.cpp sliced/plane_map.cpp

@@ -5,7 +5,7 @@
 
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "sim/src/bands.hpp"
-#include "sim/src/ever/kernels.hpp"
+#include "sim/src/ever/ends.hpp"
 
 namespace knightwalk {
 

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <mutex>
 #include <optional>
 
 #include "sim/src/ever/kernels.hpp"
 #include "sim/src/ever/leaps.hpp"
-#include "sim/src/ever/network.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
@@ -18,47 +16,14 @@ constexpr double kLeastWeight = 0x1p-60;
 /// The moves after which a walk is cut off, unless the model is large.
 constexpr double kUsualMoves = 0x1p20;
 
-/// The states where walks cannot end, by the model's own numbers. A model that is too large to
-/// search, or lists no states, has none that are known.
-class TrapSearch {
- public:
-  explicit TrapSearch(const Model& model, bool is_listed) {
-    constexpr double kMostTransitions = 3e7;
-    const bool must_end = std::isfinite(longest_mean_length(model));
-    if (!is_listed || must_end || model.size().transitions > kMostTransitions) return;
-    const Network network(model, {}, {.is_whole = true});
-    const Prospects prospects(network);
-    may_last_ = prospects.may_last();
-    is_settled_ = prospects.trapped();
-    if (model.has_targets()) {
-      is_settled_ =
-          prospects.reaching([&](State state) { return network.fates[state] == Fate::succeeds; });
-      is_settled_.flip();
-    }
-    const Prospects::Flags trapped = prospects.trapped();
-    for (State state = 0; state < network.states(); ++state) {
-      const auto row = network.row(state);
-      const bool absorbs = row.size() == 1 && network.to[row.front()] == state;
-      holds_crowds_ =
-          holds_crowds_ || (trapped[state] && !(absorbs && model.geometry() == nullptr));
-    }
-  }
-
-  /// Whether its walks can reach no target, or without targets cannot be lost.
-  [[nodiscard]] bool is_settled(State state) const {
-    return !is_settled_.empty() && is_settled_[state + 1];
-  }
-  [[nodiscard]] bool may_last(State state) const {
-    return !may_last_.empty() && may_last_[state + 1];
-  }
-  /// A chain's crowd knows its absorbing states, but no crowd knows any other trap.
-  [[nodiscard]] bool holds_crowds() const { return holds_crowds_; }
-
- private:
-  Prospects::Flags is_settled_;
-  Prospects::Flags may_last_;
-  bool holds_crowds_ = false;
-};
+/// The moves that the next walk of a block may take, after so many of those before it were cut off.
+/// Each of those took the whole limit, so it falls as they mount, and to nothing once they are
+/// most.
+double moves_allowed(double most, double cut_off, double walks) {
+  constexpr double kTolerated = 8;
+  if (cut_off >= 3 && 2 * cut_off > walks) return 0;
+  return cut_off <= kTolerated ? most : std::max(1024.0, most * kTolerated / cut_off);
+}
 
 /// What the threads that walk on one model share.
 template <Stepper S>
@@ -143,9 +108,8 @@ class SingleWalks {
     ++walks_;
     if (block_->quantity.is_total() && !add_listed_steps(below)) return;
     if (!block_->steps->has_ever()) return;
-    // Once most walks are cut off, the others would only use up time.
-    const bool is_hopeless = sums_->is_endless || (cut_off_ >= 3 && 2 * cut_off_ > walks_);
-    const double last_move = is_hopeless ? moves_ : moves_ + most_moves_;
+    const double last_move =
+        moves_ + (sums_->is_endless ? 0 : moves_allowed(most_moves_, cut_off_, walks_));
     block_->quantity.is_total() ? end_total(last_move, below) : end_chance(last_move, below);
   }
 
@@ -355,8 +319,9 @@ struct LongWalks {
     for (std::uint64_t done = 0; done < block.walks; done += kMost) {
       block.progress(static_cast<double>(done) / static_cast<double>(block.walks));
       const Census first = crowd->begin(block, done / kMost, std::min(kMost, block.walks - done));
-      cut_off +=
-          add_long_crowd(*crowd, first, 2 * cut_off > done ? 0 : terrain->most_moves, block, sums);
+      const double allowed = moves_allowed(terrain->most_moves, static_cast<double>(cut_off),
+                                           static_cast<double>(done));
+      cut_off += add_long_crowd(*crowd, first, allowed, block, sums);
     }
   }
 };
@@ -403,7 +368,7 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
     if (quantity.discount() > 0)
       work.length.mean = std::min(work.length.mean, 42 / portable_log1p(quantity.discount()));
     if (ListingStepper<S> && std::isinf(bound))
-      search.shared_bytes = 30 * std::min(size.transitions, 3e7);
+      search.shared_bytes = 30 * std::min(size.transitions, TrapSearch::kMostTransitions);
   }
   Cost cost = takes_crowds && by_crowds ? S::Crowd::cost(work) : S::Walk::cost(work);
   cost.seconds += 2e-6 + (takes_crowds && by_crowds ? 0 : 4e-8 * work.walks);
@@ -441,98 +406,27 @@ void add_long_walks(const Case& problem, std::uint64_t walks, const DrawBelow& b
   });
 }
 
-std::vector<Sample> WalkSums::samples(const Case& longest, std::uint64_t walks) const {
-  const Quantity& quantity = longest.quantity();
-  const auto count = static_cast<double>(walks);
-  std::vector<Sample> all;
-  Sums settled;
-  for (std::size_t i = 0; i < at_.size(); ++i) {
-    settled.add(from_[i].totals.value(), from_[i].squares.value());
-    const double total = settled.totals.value() + at_[i].totals.value();
-    const double squares = settled.squares.value() + at_[i].squares.value();
-    all.push_back(
-        quantity.is_total()
-            ? Sample{.walks = walks, .estimate = total / count, .mean_square = squares / count}
-            : Sample::of(Tally{walks, static_cast<std::uint64_t>(total)}));
-  }
-  if (is_endless) {
-    all.back().estimate = HUGE_VAL;
-  } else if (cut_off > 0) {
-    const auto of_the_rest = [&](double of_any_walk, double of_a_step) {
-      const double by_length = quantity.is_total() ? longest_mean_length(longest.model) : 1;
-      return of_a_step == 0 ? 0 : cut_off / count * std::min(of_any_walk, by_length * of_a_step);
-    };
-    const bool is_total = quantity.is_total();
-    all.back().undecided = {
-        of_the_rest(-quantity.least(Horizon::ever()), is_total ? -quantity.reward().least() : 0),
-        of_the_rest(quantity.most(Horizon::ever()), is_total ? quantity.reward().most() : 1)};
-  }
-  return all;
-}
-
-void record(const Sample& sample, const Block& block, std::size_t listed, BlockResult& found) {
-  if (sample.survivors) {
-    found.add_survivors(listed, *sample.survivors);
-    const double cut_off = sample.undecided.above.to_double() * static_cast<double>(sample.walks);
-    if (cut_off > 0) found.add_survivors(block.slot(Layer::above, listed), std::llround(cut_off));
-    return;
-  }
-  found.estimates.resize(block.width());
-  found.estimates[listed] = sample.estimate;
-  found.estimates[block.slot(Layer::above, listed)] = sample.undecided.above;
-  found.estimates[block.slot(Layer::below, listed)] = sample.undecided.below;
-  found.estimates[block.slot(Layer::size, listed)] = sample.mean_square.value_or(0);
-}
-
-// Costs are asked for start after start, so each model's pilot is kept.
+// Costs are asked for start after start, so pilots are remembered. A pilot follows from its key, so
+// no result depends on what ran before.
 WalkPilot walk_pilot(const Model& model, const Quantity& quantity) {
-  constexpr std::size_t kMostKept = 1U << 16U;
-  using Key = std::tuple<std::uint64_t, std::uint64_t, const void*>;
-  static std::mutex mutex;
-  static std::map<Key, WalkPilot> kept;
-  // Two generators may share a hash.
-  const Key key{model.hash().value(), quantity.fingerprint(), model.as<GeneratorModel>()};
-  if (const std::scoped_lock lock(mutex); kept.contains(key)) return kept.at(key);
+  constexpr std::size_t kMostKept = 1U << 14U;
+  struct Kept {
+    WalkPilot pilot;
+    /// Two generators may share a hash, but not the object that is their start.
+    std::weak_ptr<const void> start;
+  };
+  thread_local std::map<std::pair<std::uint64_t, std::uint64_t>, Kept> kept;
+  const auto* const generator = model.as<GeneratorModel>();
+  const AnyState start = generator != nullptr ? generator->parts().start : nullptr;
+  const std::pair key{model.hash().value(), quantity.fingerprint()};
+  if (const auto found = kept.find(key); found != kept.end() && found->second.start.lock() == start)
+    return found->second.pilot;
   const Model layout = model.layout(0);
   const WalkPilot pilot =
       with_stepper(layout, [&]<class S>() { return run_walk_pilot<S>(layout, quantity); });
-  const std::scoped_lock lock(mutex);
   if (kept.size() >= kMostKept) kept.clear();
-  return kept[key] = pilot;
-}
-
-// By optional stopping on one axis whose edges lose the walk, for its place or the square of that.
-// Holes, hazards and targets can only shorten a walk, but a move that is held back changes it.
-double longest_mean_length(const Model& model) {
-  const BoardModel* const place = model.geometry();
-  if (place == nullptr) return HUGE_VAL;
-  const Lattice& rules = place->board.lattice();
-  const std::array edges{rules.edges.rows, rules.edges.cols, rules.edges.layers};
-  const auto is_free = [](Boundary rule) {
-    return rule == Boundary::lose || rule == Boundary::wrap;
-  };
-  if (rules.conductances || !std::ranges::all_of(edges, is_free) ||
-      (rules.walls != Boundary::lose && place->board.has_blocked_cells()))
-    return HUGE_VAL;
-  const std::array offsets{&Move::rows, &Move::cols, &Move::layers};
-  const auto all = static_cast<double>(place->moves.total_weight());
-  double least = HUGE_VAL;
-  for (std::size_t axis = 0; axis < edges.size(); ++axis) {
-    double drift = 0;
-    double spread = 0;
-    double longest = 0;
-    for (const Move& move : place->moves.list()) {
-      const double offset = move.*offsets[axis];
-      drift += move.weight * offset;
-      spread += move.weight * offset * offset;
-      longest = std::max(longest, std::abs(offset));
-    }
-    if (edges[axis] != Boundary::lose || spread == 0) continue;
-    const double span = model.extent()[axis] / (drift == 0 ? 2.0 : 1.0) + longest;
-    least = std::min(least, span * span * all / spread);
-    if (drift != 0) least = std::min(least, span * all / std::abs(drift));
-  }
-  return least;
+  kept[key] = {pilot, start};
+  return pilot;
 }
 
 }  // namespace knightwalk::sim_detail

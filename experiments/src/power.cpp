@@ -14,12 +14,11 @@ namespace {
 
 std::vector<BugPower> empty_rows(const Grid& grid, const PowerOptions& options) {
   std::vector<BugPower> rows;
-  const std::vector<Model> models = models_of(grid);
   rows.reserve(options.bugs.size());
   for (const Bug bug : options.bugs) rows.push_back({bug});
   if (rows.empty()) {
     for (const auto& bug : kBugs) {
-      if (models.empty() || can_plant(bug.value, models.front())) rows.push_back({bug.value});
+      if (can_plant(bug.value, grid)) rows.push_back({bug.value});
     }
   }
   rows.push_back({std::nullopt});
@@ -75,11 +74,19 @@ std::vector<MethodBudget> power_budgets(const SimMethod& method) {
   return budgets;
 }
 
-std::vector<MethodBudget> power_budgets() {
-  std::vector<MethodBudget> budgets = power_budgets(SimMethod::walkers);
-  for (const MethodBudget& budget : power_budgets(SimMethod::splitting)) budgets.push_back(budget);
+std::vector<MethodBudget> usual_power_budgets(const Grid& grid) {
+  std::vector<MethodBudget> budgets;
+  if (can_follow_walks(grid)) budgets = power_budgets(SimMethod::walkers);
+  // For ever, splitting would solve the whole model again from each start.
+  const bool takes_mesh =
+      grid.steps.has_ever() && SimMethod::mesh->why_not_for(models_of(grid).front()).empty();
+  for (const MethodBudget& budget :
+       power_budgets(takes_mesh ? SimMethod::mesh : SimMethod::splitting))
+    budgets.push_back(budget);
   return budgets;
 }
+
+std::vector<MethodBudget> power_budgets() { return usual_power_budgets(Grid()); }
 
 std::vector<BugPower> power(const Grid& grid, const PowerOptions& options,
                             const Progress& progress) {

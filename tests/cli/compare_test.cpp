@@ -24,7 +24,8 @@ TEST(Compare, PassesTwoCorrectRunsOfEachCommand) {
         "lifetime --board 4 --steps 3",
         "exact --board 9 --start center --steps 3 --traps 0.05 --layouts 400",
         "check --quick --show all", "validate --board 4 --traps 0.1 --layouts 3",
-        "simulate 9 5 4 4 --traps 0.001"}) {
+        "simulate 9 5 4 4 --traps 0.001", "simulate --board 4 --reward time --discount 3%",
+        "simulate --board 4 --start 0,0 --reward time --method walkers --walks 1e5"}) {
     const Ran ran = compared(run + " --seed 1", run + " --seed 2");
     EXPECT_EQ(ran.status, 0) << run << '\n' << ran.out << ran.err;
   }

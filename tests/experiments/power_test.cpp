@@ -36,7 +36,8 @@ TEST(Power, OfSplittingAndMeshCoversWhatWalkersMiss) {
                                                      {SimMethod::splitting, 1'000'000'000'000},
                                                      {SimMethod::mesh, 1'000'000'000'000}},
                                          .replicates = 1});
-  ASSERT_EQ(rows.size(), kBugs.size() + 1);
+  // Five bugs need a reward or the horizon ever.
+  ASSERT_EQ(rows.size(), kBugs.size() - 5 + 1);
   std::set<std::optional<Bug>> missed_by_walkers;
   for (const BugPower& row : rows) {
     EXPECT_EQ(row.shows, row.bug.has_value());

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "knightwalk/sim/cost.hpp"
+#include "knightwalk/sim/dispatcher.hpp"
 #include "validate/src/schedule.hpp"
 
 namespace knightwalk {
@@ -29,12 +30,45 @@ void override_choice(std::vector<MethodBudget>& chosen, const MethodBudget& list
   *place = {listed.method, listed.walks != 0 ? listed.walks : place->walks};
 }
 
+bool any_for_ever(const Cases& cases) {
+  return std::ranges::any_of(cases.grids(), &Steps::has_ever, &Grid::steps);
+}
+
+/// For a method whose time goes by its walks. Nothing bounds the length of a walk to the end, so
+/// those are held to a time for the whole grid.
+std::uint64_t default_walks(const Cases& cases, const SimMethod& method, Plan* plan) {
+  const Batch batch = batches_of(cases, {.cases = 1})().value();
+  const auto usual = [&] {
+    return std::min(kDefaultWalks,
+                    usual_walks(batch.problem(0, batch.steps.size() - 1), estimator_of(method)));
+  };
+  if (!any_for_ever(cases)) return usual();
+  const auto choose = [&] {
+    const std::uint64_t walks = usual();
+    const double seconds = can_follow_walks(cases) ? kChosenBudgetSeconds : kSecondsIfCutOff;
+    const double share = seconds / Schedule(cases, {{method, walks}}).cost().walks;
+    return JobPlan{method, share < 1 ? round_budget(share * static_cast<double>(walks)) : walks};
+  };
+  return planned(plan, {fmt::format("usual {}", method.name())}, choose).walks;
+}
+
 }  // namespace
+
+bool can_follow_walks(const Cases& cases) {
+  return std::ranges::all_of(cases.grids(), [](const Grid& grid) {
+    return !grid.steps.has_ever() || std::ranges::all_of(grid.models, [&](const Model& model) {
+      return SimulationCost(Case{model, Start::uniform(), {Horizon::ever(), grid.quantity}})
+          .can_follow_walks();
+    });
+  });
+}
 
 std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   constexpr double kLeastSeconds = 0.1;
   constexpr double kMostSecondsOfAStep = 2.5e-7;
   constexpr double kFewestWalks = 500;
+  constexpr double kStepsForEver = 1'000;
+  constexpr double kMostSecondsForEver = 10;
   const std::vector<Model> models = cases.outline().models;
   const auto applies = [&](const SimMethod& method) {
     return std::ranges::all_of(
@@ -46,21 +80,31 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   const double mesh = usual.size() > 1 ? others.passes : HUGE_VAL;
   const double splitting = Schedule(cases, {PlannedMethod(SimMethod::splitting)}).cost().walks;
 
+  const MethodBudget sharp{splitting < mesh ? SimMethod::splitting : SimMethod::mesh};
+  const double rest = others.judging + std::min(mesh, splitting);
+
   // Walkers need not match the time that tables and passes spend on the cells around the starts.
   double steps = 0;
-  for (const Grid& grid : cases.grids())
+  bool has_finite = false;
+  for (const Grid& grid : cases.grids()) {
+    const std::optional<Steps> finite = grid.steps.finite();
+    has_finite = has_finite || finite;
     steps += static_cast<double>(count_cases(grid)) / static_cast<double>(grid.steps.size()) *
-             static_cast<double>(grid.steps.last() + 1);
-  const double seconds =
-      std::max(kLeastSeconds,
-               std::min(others.judging + std::min(mesh, splitting), kMostSecondsOfAStep * steps));
+             std::max(grid.steps.has_ever() ? kStepsForEver : 0,
+                      finite ? static_cast<double>(finite->last() + 1) : 0);
+  }
+  // Walks that are cut off still bear on the finite horizons.
+  if (any_for_ever(cases) &&
+      (others.walks * kFewestWalks / kDefaultWalks > std::max(kMostSecondsForEver, rest) ||
+       !(has_finite || can_follow_walks(cases))))
+    return {sharp};
+  const double seconds = std::max(kLeastSeconds, std::min(rest, kMostSecondsOfAStep * steps));
   const double walks =
       std::max(kFewestWalks, kDefaultWalks * std::min(1.0, seconds / others.walks));
   // Two digits are enough for a budget.
   std::uint64_t unit = 1;
   while (walks >= 100.0 * static_cast<double>(unit)) unit *= 10;
-  return {{SimMethod::walkers, static_cast<std::uint64_t>(walks) / unit * unit},
-          {splitting < mesh ? SimMethod::splitting : SimMethod::mesh}};
+  return {{SimMethod::walkers, static_cast<std::uint64_t>(walks) / unit * unit}, sharp};
 }
 
 std::vector<MethodBudget> planned_budgets(const Cases& cases, std::vector<MethodBudget> budgets,
@@ -96,13 +140,11 @@ std::vector<PlannedMethod> validate_detail::planned_methods(const Cases& cases,
   }
   if (methods.empty() || seen.size() < methods.size())
     throw BadInput("list at least one simulation method, and each only once");
-  const Batch batch = batches_of(cases, {.cases = 1})().value();
-  const Case first = batch.problem(0, batch.steps.size() - 1);
   for (std::size_t i = 0; i < methods.size(); ++i) {
     const bool is_open =
         goes_by_cells(options.budgets[i]) || (options.resolve && i == sharpest_of(methods));
     if (!methods[i].walks && (!is_open || methods[i].runs > 1))
-      methods[i].walks = std::min(kDefaultWalks, usual_walks(first, *methods[i].estimator));
+      methods[i].walks = default_walks(cases, methods[i].method, plan_of(options.dispatcher));
   }
   return methods;
 }

@@ -40,23 +40,26 @@ void weigh(JudgedCase& judged, Probability answer, const Truth& truth, const Jud
 /// Whether the case passes, and changes nothing in the verdict but its count.
 bool passes_plainly(const Verdict& so_far, Probability answer, const Truth& truth,
                     std::span<const JobSamples* const> samples, std::size_t step, Judge& judge) {
-  const std::optional<Band> band = judge.band_of(answer);
+  const std::optional<Band> band = judge.band_of(answer, truth);
   if (!band || judge.methods()[judge.sharpest()].runs > 1) return false;
   for (std::size_t method = 0; method < samples.size(); ++method) {
-    if (samples[method] == nullptr ||
-        !judge.surely_accepts(*band, truth, method, (*samples[method])[step]))
+    if (samples[method] == nullptr) return false;
+    const Sample sample = (*samples[method])[step];
+    if (!sample.undecided.is_zero() || !judge.surely_accepts(*band, truth, method, sample))
       return false;
   }
   const Probability detectable =
       judge.detectable(truth, judge.sharpest(), samples[judge.sharpest()]->walks);
   return detectable <= judge.resolve() && detectable <= so_far.worst_detectable &&
-         (so_far.differs_from_table || judge.is_within_tolerance(answer, truth.survival));
+         (so_far.differs_from_table ||
+          judge.is_within_tolerance(answer, truth.survival, truth.unit()));
 }
 
 void gather(JudgedCase& judged, const Truth& truth, std::span<const JobSamples* const> samples,
             std::size_t step, Judge& judge) {
   judged.problem = truth.problem;
   judged.certainty = truth.certainty;
+  judged.scale = truth.unit();
   judged.evidence.clear();
   for (std::size_t method = 0; method < samples.size(); ++method) {
     Evidence& evidence = judged.evidence.emplace_back(
@@ -66,7 +69,9 @@ void gather(JudgedCase& judged, const Truth& truth, std::span<const JobSamples* 
     evidence.tally = {sample.walks * sample.runs, sample.survivors.value_or(0)};
     evidence.estimate = sample.estimate;
     evidence.replicates = sample.runs;
-    evidence.relative_error = sample.relative_error;
+    evidence.standard_error = sample.standard_error;
+    evidence.counts_survivors = sample.survivors.has_value();
+    evidence.undecided = sample.undecided;
     evidence.detectable = judge.detectable(truth, method, evidence.tally.walks, &evidence);
   }
 }
@@ -126,7 +131,7 @@ void ChunkJudge::run(Task& task, const ReferenceData& reference, Judge& judge,
     const std::size_t start = index / batch.steps.size();
     const std::size_t step = index % batch.steps.size();
     truth.problem.start = batch.starts[start];
-    truth.problem.question.horizon = batch.steps[step];
+    truth.problem.question.horizon = batch.steps.horizon(step);
     const bool is_answered = replies.front().has(start, step);
     if (!cases_->includes(truth.problem) || (replies.front().error && !is_answered)) continue;
     reference.complete(truth, task.answered->first_start + start, step);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/sim/cost.hpp"
@@ -11,20 +12,41 @@ namespace knightwalk::validate_detail {
 
 namespace {
 
-/// What walks that are chosen for the user may cost, by the estimate for one core.
-constexpr double kChosenBudgetSeconds = 60;
-
-std::vector<Curve<SurvivalAndVariance>> survival_alone(const Batch& batch, const Progress& progress,
-                                                       const Machine& machine) {
-  std::vector<Curve<SurvivalAndVariance>> curves;
-  for (Curve<Probability>& curve : solve(batch, ExactMethod::table, progress, machine)) {
-    std::vector<SurvivalAndVariance>& values =
-        curves.emplace_back(Curve<SurvivalAndVariance>{curve.steps}).values;
-    for (std::size_t step = 0; step < values.size(); ++step)
-      values[step].survival = curve.values[step];
-    curve.values = std::vector<Probability>();
+/// Appends the batch's probabilities to the rows.
+void add_chances(std::vector<TableRow>& rows, const Batch& batch, bool with_variance,
+                 const Progress& progress, const Machine& machine) {
+  auto row = rows.begin();
+  if (with_variance) {
+    for (Curve<SurvivalAndVariance>& curve : survival_and_variance(batch, progress, machine))
+      (row++)->chances = std::move(curve.values);
+    return;
   }
-  return curves;
+  for (Curve<Probability>& curve : solve(batch, ExactMethod::table, progress, machine)) {
+    std::vector<SurvivalAndVariance>& chances = (row++)->chances;
+    chances.reserve(chances.size() + curve.values.size());
+    for (const Probability value : std::exchange(curve.values, {})) chances.push_back({value});
+  }
+}
+
+std::vector<TableRow> rows_of(const Batch& batch, bool with_variance, const Progress& progress,
+                              const Machine& machine) {
+  std::vector<TableRow> rows(batch.starts.size());
+  auto row = rows.begin();
+  if (batch.quantity.is_total()) {
+    for (Curve<Total>& curve : totals(batch, progress, machine))
+      (row++)->totals = std::move(curve.values);
+    return rows;
+  }
+  const std::optional<Steps> finite = batch.steps.finite();
+  Stages stages(progress, finite && batch.steps.has_ever() ? 2 : 1);
+  if (finite)
+    add_chances(rows, {batch.model, batch.starts, *finite}, with_variance, stages.next(1), machine);
+  if (batch.steps.has_ever())
+    add_chances(rows, {batch.model, batch.starts, {Horizon::ever()}}, false, stages.next(1),
+                machine);
+  for (Curve<Certainty>& curve : certainties(batch, machine))
+    (row++)->certainties = std::move(curve.values);
+  return rows;
 }
 
 }  // namespace
@@ -47,20 +69,16 @@ void ReferenceData::consult_table(std::span<const Batch> batches, const Progress
       methods_->begin(), methods_->end(),
       [](const PlannedMethod& method) { return method.estimator->noise->needs_variance_table(); });
   std::vector<SteppedTask> tasks;
+  // The equations of ever take one thread, as very many small steps would.
   for (const Batch& batch : batches)
-    tasks.push_back({2 * solve_seconds(batch, ExactMethod::table), batch.steps.last()});
-  std::vector<std::vector<Curve<SurvivalAndVariance>>> tables(batches.size());
-  std::vector<std::vector<Curve<Certainty>>> certain(batches.size());
+    tasks.push_back({2 * solve_seconds(batch, ExactMethod::table),
+                     batch.steps.has_ever() ? kMaxSteps : batch.steps.last()});
+  std::vector<std::vector<TableRow>> tables(batches.size());
   run_stepped_tasks(tasks, options_->machine, progress,
                     [&](std::size_t batch, const Machine& machine, const Progress& part) {
-                      tables[batch] = (with_variance ? survival_and_variance : survival_alone)(
-                          batches[batch], part, machine);
-                      certain[batch] = certainties(batches[batch], machine);
+                      tables[batch] = rows_of(batches[batch], with_variance, part, machine);
                     });
-  for (std::size_t batch = 0; batch < batches.size(); ++batch) {
-    std::move(tables[batch].begin(), tables[batch].end(), std::back_inserter(table_));
-    std::move(certain[batch].begin(), certain[batch].end(), std::back_inserter(certainties_));
-  }
+  for (std::vector<TableRow>& rows : tables) std::ranges::move(rows, std::back_inserter(table_));
 }
 
 WorkRequest ReferenceData::work_for(const PlannedMethod& method,
@@ -111,11 +129,14 @@ std::uint64_t ReferenceData::chosen_walks(const SimJob& job, std::size_t start, 
   std::uint64_t most = kMaxWalks;
   if (!estimator.budget.goes_by_cells) {
     const SimulationCost cost(job);
-    most = std::max(walks, round_budget(kChosenBudgetSeconds / static_cast<double>(all_starts) /
-                                        cost.seconds_per_walk(estimator)));
+    const double seconds = cost.can_follow_walks() ? kChosenBudgetSeconds : kSecondsIfCutOff;
+    const std::uint64_t affordable =
+        round_budget(seconds / static_cast<double>(all_starts) / cost.seconds_per_walk(estimator));
+    if (job.steps.has_ever()) walks = std::min(walks, affordable);
+    most = std::max(walks, affordable);
   }
   for (std::size_t step = 0; step < job.steps.size(); ++step) {
-    truth.problem.question.horizon = job.steps[step];
+    truth.problem.question.horizon = job.steps.horizon(step);
     complete(truth, start, step);
     walks = judge.walks_to_resolve(truth, method, walks, most).value_or(most);
   }
@@ -123,11 +144,22 @@ std::uint64_t ReferenceData::chosen_walks(const SimJob& job, std::size_t start, 
 }
 
 void ReferenceData::complete(Truth& truth, std::size_t start, std::size_t step) const {
-  const SurvivalAndVariance& table = table_[start].values[step];
-  truth.survival = table.survival;
-  truth.rounding = table_rounding(truth.problem);
-  truth.variance_bound = table.variance_bound;
-  truth.certainty = certainties_[start].values[step];
+  const TableRow& row = table_[start];
+  truth.rounding = truth.problem.horizon().is_ever()
+                       ? error_bound(batch_of(truth.problem), ExactMethod::markov)
+                       : table_rounding(truth.problem);
+  if (row.totals.empty()) {
+    truth.survival = row.chances[step].survival;
+    truth.variance_bound = row.chances[step].variance_bound;
+    truth.certainty = row.certainties[step];
+    return;
+  }
+  const Total& total = row.totals[step];
+  truth.survival = total.mean;
+  truth.scale = total.scale;
+  truth.spread = total.spread;
+  truth.certainty = total.scale.is_zero() ? Certainty::always_lost : Certainty::uncertain;
+  if (!total.mean.is_finite()) truth.certainty = Certainty::always_survives;
 }
 
 }  // namespace knightwalk::validate_detail

@@ -4,11 +4,20 @@
 #include <optional>
 #include <vector>
 
+#include "knightwalk/exact/totals.hpp"
 #include "knightwalk/exact/variance.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
 #include "validate/src/judge.hpp"
 
 namespace knightwalk::validate_detail {
+
+/// What the built-in table says of one start, for each listed step. It has either totals or the
+/// other two.
+struct TableRow {
+  std::vector<SurvivalAndVariance> chances{};
+  std::vector<Certainty> certainties{};
+  std::vector<Total> totals{};
+};
 
 /// Runs the table and each simulation method. Starts are numbered through the stretch.
 class ReferenceData {
@@ -25,8 +34,9 @@ class ReferenceData {
 
   /// Fills in the rest of `truth`, whose problem is that of this start and listed step.
   void complete(Truth& truth, std::size_t start, std::size_t step) const;
+  /// Only for a probability.
   [[nodiscard]] Probability survival(std::size_t start, std::size_t step) const {
-    return table_[start].values[step].survival;
+    return table_[start].chances[step].survival;
   }
   /// Nothing if a dispatcher left the work to others.
   [[nodiscard]] const std::optional<JobSamples>& samples(std::size_t method,
@@ -48,8 +58,7 @@ class ReferenceData {
 
   const std::vector<PlannedMethod>* methods_;
   const ValidateOptions* options_;
-  std::vector<Curve<SurvivalAndVariance>> table_;
-  std::vector<Curve<Certainty>> certainties_;
+  std::vector<TableRow> table_;
   /// For each method.
   std::vector<Samples> samples_;
 };

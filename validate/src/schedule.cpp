@@ -12,8 +12,12 @@ namespace knightwalk::validate_detail {
 namespace {
 
 constexpr Chunks::Limits kChunkLimits{.cases = 1U << 18U};
-/// A stretch takes about 45 bytes for a case, and 500 for a start.
-constexpr Chunks::Limits kStretchLimits{.cases = 1U << 22U, .starts = 1U << 17U, .is_even = true};
+
+/// A stretch takes about 45 bytes for a probability, 150 for a total, and 500 for a start.
+Chunks::Limits stretch_limits(const Cases& cases) {
+  const bool has_totals = std::ranges::any_of(cases.grids(), &Quantity::is_total, &Grid::quantity);
+  return {.cases = 1U << (has_totals ? 20U : 22U), .starts = 1U << 17U, .is_even = true};
+}
 
 ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& methods) {
   constexpr double kSecondsToJudge = 1e-7;
@@ -21,8 +25,9 @@ ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& 
   const double table =
       with_remedy("a validation needs it, so ask for fewer steps or a smaller board or chain",
                   [&] { return solve_seconds(batch, ExactMethod::table); });
-  ValidationCost cost{
-      2 * table + kSecondsToJudge * static_cast<double>(batch.starts.size() * batch.steps.size())};
+  ValidationCost cost{(batch.quantity.is_total() ? 4 : 2) * table +
+                      kSecondsToJudge *
+                          static_cast<double>(batch.starts.size() * batch.steps.size())};
   for (const PlannedMethod& method : methods)
     (method.is_pass ? cost.passes : cost.walks) += method.seconds(batch);
   return cost;
@@ -70,7 +75,7 @@ double PlannedMethod::seconds(const Batch& batch) const {
 }
 
 Schedule::Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods, Plan* plan)
-    : stretch_limits_(planned_limits(plan, "stretches", kStretchLimits)) {
+    : stretch_limits_(planned_limits(plan, "stretches", stretch_limits(cases))) {
   const auto places = places_in(cases.grids(), planned_limits(plan, "chunks", kChunkLimits));
   BatchPlace estimated;
   ValidationCost of_a_start;
@@ -80,7 +85,8 @@ Schedule::Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods
     if (place->first == 0 &&
         (estimated.grid != &grid || StartList(*place->model, grid.starts).size() < 5'000 ||
          !is_alike(*place->model, *estimated.model))) {
-      require_steps_one_by_one(grid.steps.last(), "a validation");
+      if (const std::optional<Steps> finite = grid.steps.finite())
+        require_steps_one_by_one(finite->last(), "a validation");
       const Batch middle = middle_batch(grid, *place->model, stretch_limits_);
       of_a_start = {};
       of_a_start.add(batch_cost(middle, methods), 1 / static_cast<double>(middle.starts.size()));

@@ -13,10 +13,16 @@
 
 namespace knightwalk::validate_detail {
 
+/// What walks that are chosen for the user may cost, by the estimate for one core.
+inline constexpr double kChosenBudgetSeconds = 60;
+/// The same where walks are cut off, so that more of them would settle nothing.
+inline constexpr double kSecondsIfCutOff = 2;
+
 struct PlannedMethod {
   PlannedMethod(SimMethod listed, std::optional<std::uint64_t> given = {});  // NOLINT(*-explicit-*)
 
   SimMethod method;
+  /// For probabilities; serving() gives that for a total.
   const Estimator* estimator;
   /// For each start. Nothing if they follow from the resolution.
   std::optional<std::uint64_t> walks;

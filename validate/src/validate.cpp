@@ -126,8 +126,9 @@ class Validation {
       for (std::size_t place = 0; place < replies.count; ++place) {
         const std::size_t start = place % table.size();
         const std::size_t step = place / table.size();
-        if (!judging_.judge().is_within_tolerance(replies.answers[start].values[step],
-                                                  table[start].values[step]))
+        const Probability exact = table[start].values[step];
+        if (!judging_.judge().is_within_tolerance(replies.answers[start].values[step], exact,
+                                                  abs(exact)))
           return true;
       }
     }
@@ -136,6 +137,7 @@ class Validation {
 
   void note_errors(const AnsweredBatch& answered, const ReferenceData& reference) {
     const Batch& batch = *answered.batch;
+    if (batch.quantity.is_total()) return;
     for (std::size_t solver = 0; solver < solvers_.size(); ++solver) {
       if (solvers_[solver].is_our_own()) continue;
       const Replies& replies = answered.replies[solver];
@@ -196,6 +198,9 @@ Verdict completed(Verdict verdict, const Cases& cases, const ValidateOptions& op
   verdict.resolve = planned_resolve(options);
   verdict.tolerance = options.tolerance;
   verdict.only_squares = cases.has_only_squares();
+  verdict.has_both_signs = std::ranges::any_of(cases.grids(), [](const Grid& grid) {
+    return grid.quantity.is_total() && grid.quantity.reward().has_both_signs();
+  });
   if (auto& shortfall = verdict.shortfall; shortfall && shortfall->walks_needed) {
     const Schedule needed(cases, {{shortfall->method, shortfall->walks_needed}});
     shortfall->seconds_needed = clock_seconds(needed.cost(), options.machine, local_executor());

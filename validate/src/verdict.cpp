@@ -35,11 +35,17 @@ Failure failure_in(const JudgedCase& judged, const Truth& truth, const Judge& ju
           .expected = judged.certainty == Certainty::uncertain ? evidence.estimate : accepted.low,
           .certainty = judged.certainty,
           .evidence = evidence,
-          .accepted = accepted};
+          .accepted = accepted,
+          .scale = judged.scale};
 }
 
 void add_shortfall(Verdict& verdict, const Shortfall& more) {
-  Shortfall& shortfall = verdict.shortfall ? *verdict.shortfall : verdict.shortfall.emplace(more);
+  if (!verdict.shortfall) {
+    verdict.shortfall = more;
+    return;
+  }
+  Shortfall& shortfall = *verdict.shortfall;
+  shortfall.cut_off += more.cut_off;
   if (more.detectable > shortfall.detectable) {
     shortfall.detectable = more.detectable;
     shortfall.hardest = more.hardest;
@@ -63,13 +69,15 @@ void validate_detail::add_case(Verdict& verdict, const JudgedCase& judged, const
     if (evidence.is_missing()) continue;
     const std::uint64_t walks = evidence.tally.walks;
     add_effort(verdict, {evidence.method, walks, walks});
-    const std::uint64_t least =
-        judge.methods()[method].estimator->noise->least_walks(judged.problem);
+    const std::uint64_t least = judge.methods()[method]
+                                    .estimator->serving(judged.problem.quantity())
+                                    .noise->least_walks(judged.problem);
     if (walks < least)
       verdict.population_wanted = std::max(verdict.population_wanted.value_or(0), least);
   }
   verdict.worst_detectable = std::max(verdict.worst_detectable, detectable);
-  verdict.differs_from_table |= !judge.is_within_tolerance(judged.got, truth.survival);
+  verdict.differs_from_table |=
+      !judge.is_within_tolerance(judged.got, truth.survival, truth.unit());
   if (judged.outcome == Outcome::fail) {
     ++verdict.rejected;
     if (is_first_failure(verdict, judged.problem))
@@ -95,8 +103,9 @@ void validate_detail::add_case(Verdict& verdict, const JudgedCase& judged, const
            enough_so_far ? judge.walks_to_resolve(truth, sharpest, *enough_so_far, kMaxWalks, &best)
                          : std::nullopt,
        .finest_resolve = std::min(detectable, judge.detectable(truth, sharpest, kMaxWalks, &best)),
-       .fewest_steps = truth.problem.steps(),
-       .detectable = detectable});
+       .fewest_steps = truth.problem.horizon(),
+       .detectable = detectable,
+       .cut_off = undecided_share(best, truth) > judge.resolve() ? 1U : 0U});
 }
 
 void merge(Verdict& verdict, const Verdict& later) {

@@ -99,34 +99,41 @@ class Comparer {
       const Interval ends = confidence_interval(one.noise.tally, 1 - miss_);
       return std::abs((is_upwards ? ends.high : ends.low) / unit.to_double() - value);
     }
+    const double spread = (one.noise.spread / unit).to_double();
+    if (one.noise.scatter == Scatter::bernstein)
+      return spread * SavedResult::Noise::bernstein_growth(miss_);
     const auto [deviate, is_new] = deviates_.try_emplace(one.noise.degrees_of_freedom);
     if (is_new) deviate->second = student_deviate(miss_ / 2, one.noise.degrees_of_freedom);
-    return value * one.noise.standard_error * deviate->second;
+    return spread * deviate->second;
   }
 
   void add_value(std::uint32_t position, const SavedQuantity& old, const SavedQuantity& now,
                  Changes& found) {
-    const auto is_finite = [](Probability value) { return std::isfinite(value.mantissa()); };
     const bool are_both_nan = std::isnan(old.value.mantissa()) && std::isnan(now.value.mantissa());
     double difference = old.value == now.value || are_both_nan ? 0 : 1;
     double allowed = tolerance_;
     const auto either_is = [&](Scatter scatter) {
       return old.noise.scatter == scatter || now.noise.scatter == scatter;
     };
-    const Probability unit = std::max(old.value, now.value);
-    if (either_is(Scatter::unknown)) {
+    const double scale = std::max(old.noise.scale, now.noise.scale);
+    const double slack = old.noise.slack + now.noise.slack;
+    const Probability unit = std::max({abs(old.value), abs(now.value), Probability(scale)});
+    if (either_is(Scatter::unknown) || std::isinf(slack)) {
       found.unjudged += difference > 0 ? 1 : 0;
       if (difference > 0) return;
-    } else if (is_finite(old.value) && is_finite(now.value) && unit > 0.0) {
+    } else if (old.value.is_finite() && now.value.is_finite() && unit > 0.0) {
       const bool has_risen = now.value > old.value;
-      difference = 1 - (std::min(old.value, now.value) / unit).to_double();
-      allowed += reach_of(old, has_risen, unit) + reach_of(now, !has_risen, unit);
-    } else if (unit.is_zero() && either_is(Scatter::count)) {
+      difference = (abs(now.value - old.value) / unit).to_double();
+      allowed += reach_of(old, has_risen, unit) + reach_of(now, !has_risen, unit) +
+                 (slack / unit).to_double();
+    } else if (unit.is_zero() &&
+               (either_is(Scatter::count) || old.noise.spread + now.noise.spread > 0.0)) {
       allowed = HUGE_VAL;
     }
-    if (allowed >= 1) {
+    // A mean of either sign may really be 0, so that no number of walks would tell it from that.
+    if (allowed >= 1 && difference <= allowed && scale == 0) {
       const bool was_clear =
-          now.value.is_zero() && old.value > 0.0 && reach_of(old, false, unit) < 0.5;
+          now.value.is_zero() && !old.value.is_zero() && reach_of(old, false, unit) < 0.5;
       ++found.too_noisy;
       found.vanished += was_clear ? 1 : 0;
       return;

@@ -36,7 +36,14 @@ class SavedFields {
     const SavedResult::Field* const field = find(name);
     if (field == nullptr) return std::nan("");
     if (field->number) return *field->number;
-    return field->text == "inf" ? HUGE_VAL : parse_probability(field->text).value_or(std::nan(""));
+    if (field->text == "inf" || field->text == "-inf")
+      return field->text == "inf" ? HUGE_VAL : -HUGE_VAL;
+    return parse_probability(field->text).value_or(std::nan(""));
+  }
+
+  /// 0 if it is missing.
+  [[nodiscard]] double size(std::string_view name) const {
+    return has(name) ? std::abs(number(name).to_double()) : 0;
   }
 
   [[nodiscard]] std::uint64_t count(std::string_view name) const {
@@ -81,25 +88,31 @@ SavedQuantity of_no_survivor(std::string_view name, double high, double confiden
 SavedQuantity of_mean(const SavedFields& fields, std::string_view name, std::uint64_t runs) {
   SavedQuantity mean{name, fields.number(name), {Scatter::unknown}};
   const double confidence = fields.number("confidence").to_double();
+  const bool is_total = fields.has("reward");
   if (fields.text("interval") == "none") mean.noise.scatter = Scatter::none;
-  // Student's t does not hold over layouts, whatever was saved. A mean lifetime has no bound
-  // either.
+  // Student's t does not hold over layouts, whatever was saved. A mean lifetime or total is not
+  // bounded by 1 either.
   if (fields.has("layouts") && mean.noise.scatter != Scatter::none)
-    return name == "mean" || runs == 0
+    return name == "mean" || is_total || runs == 0
                ? mean
                : SavedQuantity{name, mean.value, {Scatter::bounded, {runs, 0}}};
-  if (fields.text("vouched") == "false" || runs < 2 || !(confidence > 0 && confidence < 1))
-    return mean;
-  if (name == "estimate" && mean.value.is_zero())
-    return of_no_survivor(name, fields.number("high").to_double(), confidence);
-  if (fields.text("interval") != "student-t") return mean;
-  const auto gap = [&](std::string_view end) {
-    return mean.value.is_zero() ? 0 : std::abs((fields.number(end) / mean.value).to_double() - 1);
-  };
-  mean.noise.scatter = Scatter::student;
-  mean.noise.degrees_of_freedom = runs - 1;
-  mean.noise.standard_error =
-      std::max(gap("low"), gap("high")) / student_deviate((1 - confidence) / 2, runs - 1);
+  if (fields.text("vouched") == "false" || !(confidence > 0 && confidence < 1)) return mean;
+  const Band ends{fields.number("low"), fields.number("high")};
+  // A search of the model has found the value.
+  if (ends.low == ends.high) return {name, mean.value};
+  if (name == "estimate" && !is_total && mean.value.is_zero() && runs >= 2)
+    return of_no_survivor(name, ends.high.to_double(), confidence);
+  if (!ends.low.is_finite() || !ends.high.is_finite()) return mean;
+  const Probability reach = std::max(abs(mean.value - ends.low), abs(ends.high - mean.value));
+  if (ends.low < 0.0 && ends.high > 0.0) mean.noise.scale = reach.to_double();
+  if (fields.text("interval") == "bernstein") {
+    mean.noise.scatter = Scatter::bernstein;
+    mean.noise.spread = reach / SavedResult::Noise::bernstein_growth(1 - confidence);
+  } else if (fields.text("interval") == "student-t" && runs >= 2) {
+    mean.noise.scatter = Scatter::student;
+    mean.noise.degrees_of_freedom = runs - 1;
+    mean.noise.spread = reach / student_deviate((1 - confidence) / 2, runs - 1);
+  }
   return mean;
 }
 
@@ -111,6 +124,10 @@ void add_exact(const SavedFields& fields, std::initializer_list<std::string_view
     quantities.push_back(is_a_mean ? of_mean(fields, name, fields.count("layouts"))
                                    : SavedQuantity{name, fields.number(name)});
     quantities.back().is_exact = true;
+    SavedResult::Noise& noise = quantities.back().noise;
+    noise.slack = fields.size("error");
+    if (fields.number("scale").is_finite()) noise.scale = fields.size("scale");
+    noise.scale = std::max(noise.scale, noise.slack);
   }
 }
 
@@ -123,13 +140,12 @@ std::vector<SavedQuantity> errors_of(const SavedFields& fields) {
         of_count("coverage", std::llround(coverage * static_cast<double>(replicates)), replicates));
   // An error that is left out of the fit of the slope has too heavy a tail to be judged.
   if (!fields.has("unfit") && fields.has("relative_rmse_error")) {
-    const Probability error = fields.number("relative_rmse");
     // A mean of squares is skewed, which fewer degrees of freedom allow for.
     quantities.push_back({"relative_rmse",
-                          error,
+                          fields.number("relative_rmse"),
                           {Scatter::student,
                            {},
-                           (fields.number("relative_rmse_error") / error).to_double(),
+                           fields.number("relative_rmse_error"),
                            std::max<std::uint64_t>(1, replicates / 8)}});
   }
   return quantities;
@@ -140,18 +156,22 @@ std::vector<SavedQuantity> quantities_of(std::string_view command, const SavedFi
   if (command == "audit" || fields.has("name")) return {};
   if (command == "converge") return errors_of(fields);
   if (command == "simulate") {
-    return {!fields.has("survivors")
-                ? of_mean(fields, "estimate", fields.count("replicates"))
-                : of_count("estimate", fields.count("survivors"), fields.count("walks"))};
+    SavedQuantity estimate =
+        !fields.has("survivors")
+            ? of_mean(fields, "estimate", fields.count("replicates"))
+            : of_count("estimate", fields.count("survivors"), fields.count("walks"));
+    estimate.noise.slack = fields.size("undecided");
+    return {estimate};
   }
   std::vector<SavedQuantity> quantities;
   if (command == "power") {
     quantities.push_back(of_count("caught", fields.count("caught"), fields.count("replicates")));
     quantities.push_back({"shows", fields.text("shows") == "true" ? 1.0 : 0.0});
   } else {
-    add_exact(fields,
-              {"probability", "chance", "visits", "mean", "variance", "median", "decay", "exact", "got"},
-              quantities);
+    add_exact(
+        fields,
+        {"probability", "chance", "visits", "mean", "variance", "median", "decay", "exact", "got"},
+        quantities);
   }
   return quantities;
 }
@@ -187,8 +207,8 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
     add(words[1], "start", " from ");
     add(words[2], "steps", ", ", fields.text("steps") == "1" ? " step" : " steps");
     add(rest, "moves", ", ");
-    for (const std::string_view name :
-         {"cell", "state", "blocked", "edges", "walls", "hazard", "conductance", "traps", "trap_chance"}) {
+    for (const std::string_view name : {"cell", "state", "blocked", "edges", "walls", "hazard",
+                                        "conductance", "traps", "trap_chance"}) {
       if (fields.has(name)) rest += fmt::format(", {} {}", name, fields.text(name));
     }
     // A state may be named as the leak is.
@@ -198,6 +218,10 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
     if (!fields.has("states")) add(rest, "target", ", target ");
     // With traps, the fingerprint also depends on the seed.
     if (!fields.has("layouts")) add(rest, "chain", ", ");
+    add(rest, "reward", ", reward ");
+    // Two files of one name may hold different rewards.
+    if (fields.text("reward") != "time") add(rest, "reward_hash", " ");
+    if (fields.size("discount") > 0) rest += fmt::format(", discount {}", fields.size("discount"));
   }
   // Values by different methods are to be held against each other, but not their evidence.
   if (command != "exact" && command != "simulate") add(rest, "method", ", by ");
@@ -206,6 +230,8 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
 }
 
 }  // namespace
+
+double SavedResult::Noise::bernstein_growth(double miss) { return std::pow(std::log(8 / miss), 2); }
 
 SavedResult::SavedResult(std::string saved_as, std::string by_command)
     : name(std::move(saved_as)), command(std::move(by_command)) {
@@ -232,10 +258,11 @@ void SavedResult::add(Fields fields) {
   for (const Quantity& one : quantities_of(command, named)) {
     const auto known = std::ranges::find(value_names_, one.name) - value_names_.begin();
     if (known == std::ssize(value_names_)) value_names_.push_back(one.name);
-    const bool scatters = one.noise.scatter != Scatter::none;
-    values_.push_back({one.value, scatters ? static_cast<std::uint32_t>(noises_.size()) : 0,
+    const bool has_noise =
+        one.noise.scatter != Scatter::none || one.noise.slack > 0 || one.noise.scale > 0;
+    values_.push_back({one.value, has_noise ? static_cast<std::uint32_t>(noises_.size()) : 0,
                        static_cast<std::uint8_t>(known), one.is_exact});
-    if (scatters) noises_.push_back(one.noise);
+    if (has_noise) noises_.push_back(one.noise);
   }
   cases.push_back(found);
 }

@@ -13,21 +13,38 @@ namespace knightwalk::experiments_detail {
 
 namespace {
 
+/// The relative variance of one plain walk.
+Probability plain_variance(const ExactValue& truth) {
+  const bool is_total = truth.problem.quantity().is_total();
+  return (is_total ? total_noise() : binomial_noise()).variance(truth).value();
+}
+
+/// Whether all plain walks come to the same.
+bool is_constant(const ExactValue& truth) {
+  return truth.unit().is_zero() || !(plain_variance(truth) > 0.0);
+}
+
 /// The relative variance of a replicate, times its walks.
 Probability variance_per_walk(const Estimator& estimator, const ExactValue& truth) {
-  if (truth.survival.is_zero()) return 0.0;
+  if (truth.unit().is_zero()) return 0.0;
   const std::optional<Probability> own = estimator.noise->variance(truth);
-  if (!own) return binomial_noise().variance(truth).value();
+  if (!own) return plain_variance(truth);
   return estimator.walks_are_per_run() ? *own / static_cast<double>(estimator.budget.runs) : *own;
 }
 
 /// It goes by the exact value where it can, for dropping budgets by their luck would bend the line.
 std::string_view why_unfit(const NoiseModel& noise, const ExactValue& truth,
                            const BudgetResult& budget) {
-  if (truth.survival.is_zero()) return "no walk can survive";
+  const bool is_total = truth.problem.quantity().is_total();
+  if (truth.unit().is_zero()) return is_total ? "no walk earns anything" : "no walk can survive";
   if (const std::string_view why = noise.why_not_normal(budget.walks, truth); !why.empty())
     return why;
-  if (budget.relative_bias.value == -1) return "no run sees a survivor";
+  if (budget.undecided > budget.relative_rmse.value / 10 &&
+      budget.undecided > noise.rounding(truth.problem))
+    return "too many walks are cut off";
+  if (budget.relative_bias.value == -(truth.survival / truth.unit()).to_double() &&
+      !budget.relative_bias.standard_error)
+    return is_total ? "no run earns anything" : "no run sees a survivor";
   // The rare large errors that make the RMSE then go unseen.
   if (budget.effective_sample_size.value_or(HUGE_VAL) < 30) return "too few walks carry the weight";
   const Probability error = noise.slope() ? budget.relative_rmse.value : budget.theory;
@@ -40,9 +57,9 @@ std::string_view why_unfit(const NoiseModel& noise, const ExactValue& truth,
 std::optional<Measured<Probability>> variance_reduction(const ExactValue& truth,
                                                         const BudgetResult& budget) {
   const Measured<double>& rmse = budget.relative_rmse;
-  if (truth.survival.is_zero() || truth.survival >= 1.0 || !rmse.standard_error) return {};
-  const Probability ratio = binomial_noise().variance(truth).value() /
-                            static_cast<double>(budget.walks) / rmse.value / rmse.value;
+  if (is_constant(truth) || !rmse.standard_error) return {};
+  const Probability ratio =
+      plain_variance(truth) / static_cast<double>(budget.walks) / rmse.value / rmse.value;
   return {{ratio, ratio * (2 * *rmse.standard_error / rmse.value)}};
 }
 
@@ -75,13 +92,16 @@ Slope fitted_slope(const std::vector<BudgetResult>& fit, const ConvergeOptions& 
           std::sqrt(variance) / spread};
 }
 
-std::string why_no_slope(const Convergence& found) {
+std::string why_no_slope(const Convergence& found, const ExactValue& truth) {
   const auto unfit = std::find_if(found.budgets.begin(), found.budgets.end(),
                                   [](const BudgetResult& budget) { return !budget.unfit.empty(); });
   if (unfit == found.budgets.end())
     return "a slope takes two budgets; give `walks` a range such as 1e3..1e7";
-  if (found.exact.is_zero() || found.exact == 1.0)
-    return "the value is 0 or 1, so there is no error to fall";
+  if (is_constant(truth)) {
+    return fmt::format("{}, so there is no error to fall", found.problem.quantity().is_total()
+                                                               ? "every walk has the same total"
+                                                               : "the value is 0 or 1");
+  }
   if (!found.counts_survivors || found.exact > 0.5) {
     return fmt::format("{}; it takes two budgets that do better", unfit->unfit);
   }
@@ -94,11 +114,11 @@ std::optional<Probability> walks_needed(const Convergence& found, const Estimato
                                         const std::vector<BudgetResult>& fit) {
   const double precision = options.precision;
   if (found.counts_survivors) {
-    if (found.exact.is_zero() || found.exact == 1.0) return std::nullopt;
+    if (is_constant(truth)) return std::nullopt;
     const Probability ratio = normal_deviate((1 - options.confidence) / 2) / precision;
     return std::max<Probability>(variance_per_walk(estimator, truth) * ratio * ratio, 1.0);
   }
-  if (fit.empty()) return std::nullopt;
+  if (fit.empty() || !fit.back().relative_width.value.is_finite()) return std::nullopt;
   const BudgetResult& last = fit.back();
   const Probability ratio = last.relative_width.value / (2 * precision);
   Probability times = found.theory_slope == -1 ? ratio : ratio * ratio;
@@ -123,13 +143,16 @@ Measured<double> Errors::Mean::measured() const {
   return {mean, std::sqrt(squares / (count - 1) / count)};
 }
 
-void Errors::add(Probability estimate, Band interval, bool is_vouched,
+void Errors::add(const Sample& sample, Band interval, bool is_vouched,
                  std::optional<double> effective_size) {
-  const double error = (estimate / unit()).to_double() - (exact_.is_zero() ? 0 : 1);
+  const auto share = [&](Probability value) { return value.is_finite() ? value / unit_ : value; };
+  const double error = share(sample.estimate).to_double() - share(exact_).to_double();
   errors_.add(error);
   squared_errors_.add(error * error);
-  const Probability high = interval.high;
-  widths_.add(high.is_zero() ? high : high * (1 - (interval.low / high).to_double()) / unit());
+  widths_.add(share(interval.low.is_finite() && interval.high.is_finite()
+                        ? interval.high - interval.low
+                        : HUGE_VAL));
+  undecided_ = std::max(undecided_, share(sample.undecided.width()));
   const bool covers = interval.low <= truth_.high && interval.high >= truth_.low;
   if (covers) ++covered_;
   if (is_vouched) ++vouched_;
@@ -153,6 +176,7 @@ BudgetResult Errors::result() const {
   const double count = errors_.count;
   const double padded = (covered_ + 2) / (count + 4);
   result.coverage = {covered_ / count, std::sqrt(padded * (1 - padded) / (count + 4))};
+  result.undecided = undecided_;
   result.vouched = vouched_ / count;
   result.vouched_misses = vouched_misses_ / count;
   if (effective_sizes_.count > 0) result.effective_sample_size = effective_sizes_.mean;
@@ -163,6 +187,7 @@ void conclude(Convergence& found, const Estimator& estimator, const ExactValue& 
               const ConvergeOptions& options) {
   found.problem = truth.problem;
   found.exact = truth.survival;
+  found.scale = truth.unit();
   found.method_name = estimator.name;
   found.counts_survivors = estimator.counts_survivors();
   found.walks_are_per_run = estimator.walks_are_per_run();
@@ -192,7 +217,7 @@ void conclude(Convergence& found, const Estimator& estimator, const ExactValue& 
   if (fit.size() > 1) {
     found.slope = fitted_slope(fit, options);
   } else {
-    found.why_no_slope = why_no_slope(found);
+    found.why_no_slope = why_no_slope(found, truth);
   }
   found.walks_needed = walks_needed(found, estimator, truth, options, fit);
 }

@@ -11,11 +11,15 @@
 #include "knightwalk/base/fingerprint.hpp"
 #include "knightwalk/base/resources.hpp"
 #include "knightwalk/base/stopwatch.hpp"
+#include "knightwalk/base/text.hpp"
+#include "knightwalk/exact/certainty.hpp"
+#include "knightwalk/exact/totals.hpp"
 #include "knightwalk/exact/variance.hpp"
 #include "knightwalk/model/chunks.hpp"
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/estimate.hpp"
 #include "knightwalk/sim/route_survey.hpp"
+#include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {
 
@@ -40,6 +44,39 @@ void require_sensible(const ConvergeOptions& options) {
   }
 }
 
+/// Throws BadInput if a mean is infinite. For totals and for ever alone, it also throws if every
+/// case is certain.
+void require_measurable(const Grid& grid, const Machine& machine) {
+  const bool is_total = grid.quantity.is_total();
+  if (!is_total && grid.steps.finite()) return;
+  bool varies = false;
+  const Cases cases(grid);
+  for (const Batches next = batches_of(cases, {}); const std::optional<Batch> batch = next();) {
+    if (!is_total) {
+      for (const Curve<Certainty>& curve : certainties(*batch, machine))
+        varies = varies || curve.values.front() == Certainty::uncertain;
+      continue;
+    }
+    const std::vector<Curve<Total>> curves = totals(*batch, {}, machine);
+    for (std::size_t start = 0; start < curves.size(); ++start) {
+      const Total& longest = curves[start].values.back();
+      varies = varies || !longest.scale.is_zero();
+      if (longest.mean.is_finite()) continue;
+      throw BadInput(fmt::format(
+          "a walk from {} may never end, so the mean is infinite and no error can be measured; "
+          "give a finite `steps`, a `discount` or another `start`",
+          in_quotes(batch->model.start_text(batch->starts[start]))));
+    }
+  }
+  if (varies) return;
+  throw BadInput(is_total
+                     ? "no walk earns anything, so no error can be measured; choose another "
+                       "`start` or `reward`, or more `steps`"
+                     : "without a limit on the steps the probability is exactly 0 or 1, so no "
+                       "error can be measured; "
+                       "give a finite `steps`, or measure how long walks last with `reward time`");
+}
+
 std::set<std::uint64_t> default_budgets(const Estimator& estimator) {
   std::set<std::uint64_t> budgets{1'000};
   const std::uint64_t factor = estimator.walks_are_per_run() ? 1'000 : 10;
@@ -59,19 +96,19 @@ struct Series {
   }
 };
 
-std::vector<Series> series_of(const ConvergeOptions& options) {
+std::vector<Series> series_of(const ConvergeOptions& options, const Quantity& quantity) {
   std::vector<Series> all;
   all.reserve(options.estimators.size());
   for (const Estimator& estimator : options.estimators) {
-    all.push_back({&estimator, options.walks.empty()
-                                   ? default_budgets(estimator)
-                                   : std::set(options.walks.begin(), options.walks.end())});
+    all.push_back({&estimator.serving(quantity),
+                   options.walks.empty() ? default_budgets(estimator)
+                                         : std::set(options.walks.begin(), options.walks.end())});
   }
   if (!all.empty()) return all;
   // The built-in methods come in the order of their stream numbers, however they are listed.
   std::map<std::pair<std::uint32_t, std::string_view>, Series> listed;
   for (const MethodBudget& budget : options.budgets) {
-    const Estimator& estimator = estimator_of(budget.method);
+    const Estimator& estimator = estimator_of(budget.method, quantity);
     listed.try_emplace({stream_of(estimator), estimator.name}, Series{&estimator})
         .first->second.budgets.insert(budget.walks);
   }
@@ -81,9 +118,18 @@ std::vector<Series> series_of(const ConvergeOptions& options) {
 
 class Experiment {
  public:
-  explicit Experiment(const ConvergeOptions& options)
-      : options_(&options), series_(series_of(options)) {
+  Experiment(const Grid& grid, const ConvergeOptions& options)
+      : options_(&options),
+        series_(series_of(options, grid.quantity)),
+        can_follow_(can_follow_walks(grid)) {
     require_sensible(options);
+    for (const Series& series : series_) {
+      if (can_follow_ || series.estimator->walks_are_per_run() || !is_built_in(*series.estimator))
+        continue;
+      throw TooExpensive(fmt::format("the walks last too long for {} to follow them to their end",
+                                     series.estimator->name),
+                         "choose `method splitting`, or give a finite `steps`");
+    }
   }
 
   [[nodiscard]] std::size_t budget_count() const {
@@ -94,34 +140,46 @@ class Experiment {
 
   /// On one core.
   [[nodiscard]] double seconds(const Batch& batch) const {
-    require_steps_one_by_one(batch.steps.last(), "an experiment");
-    if (needs_variance_table()) {
+    if (const std::optional<Steps> finite = batch.steps.finite())
+      require_steps_one_by_one(finite->last(), "an experiment");
+    if (needs_variance_table() || batch.quantity.is_total()) {
       with_remedy(
           "the theory of this method needs it, so ask for fewer steps or a smaller board or chain",
           [&] { return chosen_method(batch, ExactMethod::table); });
     }
     return solve_seconds(batch, ExactMethod::automatic) +
-           sum_over_starts(batch, [&](const Case& problem) {
-             return seconds(SimJob{batch.model, problem.start, batch.steps});
-           });
+           sum_over_starts(
+               batch, [&](const Case& problem) { return seconds(job_from(batch, problem.start)); });
   }
 
   void run(const Batch& batch, const std::function<void(const Convergence&)>& take,
            const Progress& progress) const {
     const auto exact = solve(batch, ExactMethod::automatic, {}, options_->machine);
     const double rounding = error_bound(batch, ExactMethod::automatic);
+    const std::optional<Steps> finite = batch.steps.finite();
+    std::vector<Curve<Total>> spreads;
     std::vector<Curve<SurvivalAndVariance>> variances;
-    if (needs_variance_table()) variances = survival_and_variance(batch, {}, options_->machine);
+    if (batch.quantity.is_total()) {
+      spreads = totals(batch, {}, options_->machine);
+    } else if (finite && needs_variance_table()) {
+      variances =
+          survival_and_variance({batch.model, batch.starts, *finite}, {}, options_->machine);
+    }
 
     Stages starts(progress, static_cast<double>(batch.starts.size()));
     for (std::size_t start = 0; start < batch.starts.size(); ++start) {
       std::vector<ExactValue> truths;
       truths.reserve(batch.steps.size());
       for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-        truths.push_back({batch.problem(start, step), exact[start].values[step], rounding,
-                          variances.empty() ? 0 : variances[start].values[step].variance_bound});
+        ExactValue& truth = truths.emplace_back(
+            ExactValue{batch.problem(start, step), exact[start].values[step], rounding});
+        if (!variances.empty() && step < variances[start].values.size())
+          truth.variance_bound = variances[start].values[step].variance_bound;
+        if (spreads.empty()) continue;
+        truth.scale = spreads[start].values[step].scale;
+        truth.spread = spreads[start].values[step].spread;
       }
-      const SimJob job{batch.model, batch.starts[start], batch.steps};
+      const SimJob job = job_from(batch, batch.starts[start]);
       Stages stages(starts.next(1), seconds(job));
       for (std::size_t step = 0; options_->simulator && step < truths.size(); ++step) {
         const double share = simulator_seconds(job) / static_cast<double>(truths.size());
@@ -138,6 +196,10 @@ class Experiment {
   }
 
  private:
+  static SimJob job_from(const Batch& batch, const Start& start) {
+    return {.model = batch.model, .start = start, .steps = batch.steps, .quantity = batch.quantity};
+  }
+
   [[nodiscard]] bool needs_variance_table() const {
     return std::any_of(series_.begin(), series_.end(), [](const Series& series) {
       return series.estimator->noise->needs_variance_table();
@@ -154,7 +216,8 @@ class Experiment {
   [[nodiscard]] double simulator_seconds(const SimJob& job) const {
     double sum = 0;
     for (std::size_t i = 0; options_->simulator && i < options_->simulator_walks.size(); ++i)
-      sum += seconds(job, {&estimator_of(SimMethod::reference)}, options_->simulator_walks[i]);
+      sum += seconds(job, {&estimator_of(SimMethod::reference, job.quantity)},
+                     options_->simulator_walks[i]);
     return sum;
   }
 
@@ -166,9 +229,10 @@ class Experiment {
     return sum;
   }
 
-  /// Work that came from a store took no time.
+  /// Work that came from a store took no time, and walks that are cut off are no yardstick.
   [[nodiscard]] bool compares_times() const {
-    return series_.size() + (options_->simulator ? 1 : 0) > 1 && options_->dispatcher == nullptr;
+    return series_.size() + (options_->simulator ? 1 : 0) > 1 && options_->dispatcher == nullptr &&
+           can_follow_;
   }
 
   Convergence measure_simulator(const ExactValue& truth, double share, Stages& stages) const {
@@ -192,7 +256,7 @@ class Experiment {
     for (const std::uint64_t walks : series.budgets) {
       std::vector<Errors> errors;
       errors.reserve(truths.size());
-      for (const ExactValue& truth : truths) errors.emplace_back(truth.survival, truth.rounding);
+      for (const ExactValue& truth : truths) errors.emplace_back(truth);
       job.replicates = series.runs();
       job.walks = series.estimator->walks_of_a_run(walks, job.replicates);
       const double taken = replicate(job, *series.estimator, survey, errors,
@@ -233,11 +297,11 @@ class Experiment {
       seconds += process_cpu_seconds() - before;
       for (const std::optional<JobSamples>& samples : found) {
         for (std::size_t step = 0; samples && step < errors.size(); ++step) {
-          problem.question.horizon = job.steps[step];
+          problem.question.horizon = job.steps.horizon(step);
           const Sample sample = (*samples)[step];
           const Band ends = noise.interval(sample, problem, level);
-          errors[step].add(sample.estimate, ends,
-                           survey.vouches_for(0, step, sample, ends.high, level.confidence),
+          errors[step].add(sample, ends,
+                           survey.vouches_for(0, step, sample, ends, level.confidence),
                            noise.effective_size(sample));
         }
       }
@@ -247,6 +311,7 @@ class Experiment {
 
   const ConvergeOptions* options_;
   std::vector<Series> series_;
+  bool can_follow_;
 };
 
 }  // namespace
@@ -258,15 +323,21 @@ std::vector<MethodBudget> converge_budgets(const SimMethod& method) {
   return budgets;
 }
 
+SimMethod converge_method(const Grid& grid) {
+  if (!has_layers({grid.steps.longest(), grid.quantity})) return SimMethod::population;
+  return can_follow_walks(grid) ? SimMethod::walkers : SimMethod::splitting;
+}
+
 void converge(const Grid& grid, const ConvergeOptions& options,
               const std::function<void(const Convergence&)>& take, const Progress& progress) {
-  const Experiment experiment(options);
+  const Experiment experiment(grid, options);
   const auto seconds = [&](const Batch& batch) { return experiment.seconds(batch); };
   const Chunks chunks(grid, {}, seconds);
   require_time(wall_seconds(chunks.seconds(), options.machine, executor_of(options.dispatcher)),
                "this experiment", "ask for fewer walks, replicates or steps");
   require_memory(static_cast<double>(grid.steps.size() * experiment.budget_count()) * 300,
                  "this experiment", "list fewer steps or budgets");
+  require_measurable(grid, options.machine);
   if (options.simulator) admit_simulator(grid, options);
   const auto visit = [&](std::span<const Batch> chunk, const Progress& part) {
     Stages stages(part, sum_over_batches(chunk, seconds));

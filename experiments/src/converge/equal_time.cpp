@@ -37,6 +37,7 @@ Replicates take_turns(SimJob job, double seconds, const std::function<double()>&
   constexpr int kWarmUps = 3;
   const std::size_t copies = copies_in_a_turn(seconds);
   job.walks = 1024;
+  job.replicates = 1;
   Replicates found;
   // A short count has more overhead for each walk, so each turn takes the walks that the last
   // found.

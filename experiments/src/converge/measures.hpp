@@ -10,11 +10,12 @@ namespace knightwalk::experiments_detail {
 /// What the replicates of one budget say of one case.
 class Errors {
  public:
-  /// `rounding` bounds the relative error of `exact` itself.
-  Errors(Probability exact, double rounding)
-      : exact_(exact), truth_(Tolerance(rounding, 0).around(exact)) {}
+  explicit Errors(const ExactValue& truth)
+      : exact_(truth.survival),
+        unit_(truth.unit().is_zero() ? 1.0 : truth.unit()),
+        truth_{exact_ - truth.unit() * truth.rounding, exact_ + truth.unit() * truth.rounding} {}
 
-  void add(Probability estimate, Band interval, bool is_vouched = true,
+  void add(const Sample& sample, Band interval, bool is_vouched = true,
            std::optional<double> effective_size = {});
 
   [[nodiscard]] std::uint64_t count() const { return widths_.count(); }
@@ -32,14 +33,14 @@ class Errors {
     double squares = 0;
   };
 
-  [[nodiscard]] Probability unit() const { return exact_.is_zero() ? 1.0 : exact_; }
-
   Probability exact_;
+  Probability unit_;
   Band truth_;
   Mean errors_;
   Mean squared_errors_;
   Replicates widths_;
   Mean effective_sizes_;
+  Probability undecided_;
   double covered_ = 0;
   double vouched_ = 0;
   double vouched_misses_ = 0;

@@ -62,7 +62,8 @@ Convergence converge_simulator(const ExactValue& truth, const ConvergeOptions& o
                                         options.simulator_walks.end());
   Stages stages(progress, std::accumulate(budgets.begin(), budgets.end(), 0.0));
   Convergence found;
-  bool always_counts = !options.simulator->parts().is_dependent;
+  const bool is_total = truth.problem.quantity().is_total();
+  bool always_counts = !is_total && !options.simulator->parts().is_dependent;
   for (const std::uint64_t walks : budgets) {
     const double before = process_cpu_seconds();
     const std::vector<RunReply> replies =
@@ -75,15 +76,16 @@ Convergence converge_simulator(const ExactValue& truth, const ConvergeOptions& o
         always_counts && all([&](const RunReply& reply) { return digits.is_count(reply, walks); });
     found.has_own_intervals = all([](const RunReply& reply) { return reply.interval.has_value(); });
 
-    Errors errors(truth.survival, truth.rounding);
+    Errors errors(truth);
+    const Probability least = truth.problem.quantity().least(truth.problem.horizon());
     for (const RunReply& reply : replies) {
       const Interval ends = always_counts
                                 ? confidence_interval({walks, nearest_count(reply, walks)},
                                                       options.confidence, options.interval)
                                 : Interval();
       const Band interval = found.has_own_intervals ? *reply.interval : Band{ends.low, ends.high};
-      errors.add(reply.estimate, {std::max<Probability>(interval.low, 0.0),
-                                  std::max<Probability>(interval.high, 0.0)});
+      errors.add({walks, reply.estimate},
+                 {std::max(interval.low, least), std::max(interval.high, least)});
     }
     BudgetResult& result = found.budgets.emplace_back(errors.result());
     result.walks = walks;

@@ -54,7 +54,13 @@ Status run_converge(Call& call) {
   add_simulator(call, options);
   const auto engine = engine_from(call);
   options.budgets = budget_lists_from(
-      call, engine ? converge_budgets(SimMethod::reference) : options.budgets, converge_budgets);
+      call, converge_budgets(engine ? SimMethod::reference : converge_method(grid)),
+      converge_budgets);
+  // Walks to the end and totals lack the fastest kernels.
+  if (!call.has("walks") && has_layers({grid.steps.longest(), grid.quantity}))
+    std::erase_if(options.budgets, [](const MethodBudget& budget) {
+      return !budget.method->budget.goes_by_cells && budget.walks > Budgeting().largest_trial;
+    });
   if (options.simulator && call.given({"method", "walks"}) == 0)
     std::erase_if(options.budgets, [&](const MethodBudget& budget) {
       return budget.walks > options.simulator_walks.back();
@@ -68,10 +74,15 @@ Status run_converge(Call& call) {
   options.precision = call.ratio("precision").value_or(options.precision);
   options.interval =
       call.choice("interval", kIntervalMethods, "interval").value_or(options.interval);
-  const auto counts = [](const MethodBudget& budget) { return budget.method->counts_survivors(); };
+  const auto counts = [&](const MethodBudget& budget) {
+    return budget.method->serving(grid.quantity).counts_survivors();
+  };
   if (call.has("interval") && std::ranges::none_of(options.budgets, counts)) {
     throw BadInput(options.budgets.front().method->name +
-                   " counts no survivors, and has only Student's interval; leave out `interval`");
+                   (grid.quantity.is_total()
+                        ? " has only one interval for a total"
+                        : " counts no survivors, and has only Student's interval") +
+                   "; leave out `interval`");
   }
   return carry_out({grid, options}, call);
 }
@@ -81,7 +92,7 @@ Status run_converge(Call& call) {
 Command converge_entry() {
   const OptionGroup experiment{
       "The experiment",
-      {methods_option("population", false),
+      {methods_option("population; for ever or a total, walkers if they can finish", false),
        budget_lists_option("1e7"),
        {"replicates", "R", "Independent runs at each budget", "200"},
        {"precision", "E", "Say how many walks this relative half-width takes", "1%"},
@@ -99,7 +110,8 @@ Command converge_entry() {
                      running_options()},
           .notes = "With no problem given, it is 8 10 0 0.",
           .examples = {"`method walkers,rosenbluth,importance` `walks 1e3..1e5`",
-                       "8 20 0 0 `walks 1e3` `interval wald` `report wald`"},
+                       "8 20 0 0 `walks 1e3` `interval wald` `report wald`",
+                       "`board 8` `start center` `reward time`"},
           .run = run_converge};
 }
 

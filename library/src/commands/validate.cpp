@@ -61,19 +61,20 @@ Command validate_entry() {
        shared_option("seed"),
        {"show", "WHICH", "The cases to list: " + choices(kShows),
         "failed; as text, the ten smallest"}}};
-  return {.name = "validate",
-          .summary = "Test a solver against simulation on a whole grid of cases.",
-          .operands = short_form(),
-          .groups = {problem_options(), solver, judging, long_run_options(), running_options()},
-          .notes = "With no problem given, the grid is `board 1..25` `steps 0..100`.",
-          .statuses = {{"pass", Status::done},
-                       {"fail", Status::fail},
-                       {"inconclusive", Status::inconclusive},
-                       {"the solver crashed or hung", Status::solver_broke}},
-          .examples = {"`board 3..12` `steps 0..50` `resolve 1e-6`",
-                       "`board 5x8` `steps 0..5` `plant swapped-axes`",
-                       "8 10 0 0 `method reference,walkers` `walks walkers=1e8`"},
-          .run = run_validate};
+  return {
+      .name = "validate",
+      .summary = "Test a solver against simulation on a whole grid of cases.",
+      .operands = short_form(),
+      .groups = {problem_options(), solver, judging, long_run_options(), running_options()},
+      .notes = "With no problem given, the grid is `board 1..25` `steps 0..100`.",
+      .statuses = {{"pass", Status::done},
+                   {"fail", Status::fail},
+                   {"inconclusive", Status::inconclusive},
+                   {"the solver crashed or hung", Status::solver_broke}},
+      .examples = {"`board 3..12` `steps 0..50` `resolve 1e-6`",
+                   "`board 5x8` `steps 0..5` `plant swapped-axes`", "`board 1..25` `reward time`",
+                   "8 10 0 0 `method reference,walkers` `walks walkers=1e8`"},
+      .run = run_validate};
 }
 
 }  // namespace library_detail

@@ -122,8 +122,10 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
     text += fmt::format(" This run resolves an error of {}.", error_text(verdict.worst_detectable));
   }
   if (verdict.unresolved < verdict.cases && shortfall.fewest_steps > 1) {
-    text +=
-        fmt::format(" Every case of under {} steps is resolved.", grouped(shortfall.fewest_steps));
+    text += shortfall.fewest_steps.is_ever()
+                ? " Every case with a limit on its steps is resolved."
+                : fmt::format(" Every case of under {} steps is resolved.",
+                              grouped(shortfall.fewest_steps.steps()));
   }
   if (verdict.tolerance >= verdict.resolve) {
     text +=

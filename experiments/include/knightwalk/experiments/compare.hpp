@@ -32,13 +32,22 @@ class SavedResult {
   /// How a value differs between two runs of correct code.
   struct Noise {
     /// A value of unknown scatter is not judged.
-    enum class Scatter : std::uint8_t { none, count, student, bounded, unknown };
+    enum class Scatter : std::uint8_t { none, count, student, bernstein, bounded, unknown };
 
     Scatter scatter = Scatter::none;
     Tally tally{};
-    /// For Student's t: as a share of the value.
-    double standard_error = 0;
+    /// For Student's t, the standard error. For Bernstein's inequality, the half-width over the
+    /// bernstein_growth() of its level.
+    Probability spread{};
     std::uint64_t degrees_of_freedom = 0;
+    /// What rounding or walks that were cut off leave open, at any level.
+    double slack = 0;
+    /// Above 0 for a mean that may have either sign. Differences are shares of at least this.
+    double scale = 0;
+
+    /// The half-width of an empirical Bernstein interval grows no faster than this, as its chance
+    /// to miss falls. Both its exponent and its range go by the logarithm.
+    [[nodiscard]] static double bernstein_growth(double miss);
   };
 
   struct Quantity {
@@ -86,7 +95,7 @@ class SavedResult {
   /// For each case, the position of the same case in `other`, if that has it.
   [[nodiscard]] std::vector<std::optional<std::uint32_t>> matches_in(
       const SavedResult& other) const;
-  /// How many values scatter between runs.
+  /// At least the number of values that scatter between runs.
   [[nodiscard]] std::size_t random_values() const { return noises_.size() - 1; }
 
   std::string name;

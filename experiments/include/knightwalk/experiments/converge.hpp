@@ -17,6 +17,9 @@ namespace knightwalk {
 
 /// The decades at which a method is tried by default.
 [[nodiscard]] std::vector<MethodBudget> converge_budgets(const SimMethod& method);
+/// Population, which takes neither ever nor a total. For those it is walkers, or splitting if walks
+/// last too long to follow.
+[[nodiscard]] SimMethod converge_method(const Grid& grid);
 
 struct ConvergeOptions {
   /// A replicate is an estimate as estimate() makes it: a count, or the mean of the method's usual
@@ -52,7 +55,7 @@ struct Measured {
 
 struct BudgetResult {
   std::uint64_t walks = 0;
-  /// As shares of the exact value; as they are, if that is 0.
+  /// As shares of Convergence::scale; as they are, if that is 0.
   Measured<double> relative_bias;
   Measured<double> relative_rmse;
   Measured<Probability> relative_width;
@@ -83,6 +86,8 @@ struct BudgetResult {
   /// How many walks the method walkers takes in the CPU time of one replicate. It is measured only
   /// where methods are compared, and without a dispatcher.
   std::optional<Measured<double>> plain_walks_in_equal_time{};
+  /// The most that walks which were cut off left open in any replicate, as a share like the RMSE.
+  Probability undecided{};
 };
 
 /// Of log(RMSE) against log(walks).
@@ -99,6 +104,7 @@ struct Convergence {
   Case problem;
   /// The estimator's name, or "simulator".
   std::string method_name;
+  /// The probability, or the mean of a total.
   Probability exact;
   /// Ascending.
   std::vector<BudgetResult> budgets;
@@ -120,12 +126,15 @@ struct Convergence {
   bool has_own_intervals = false;
   /// The slope by this method's own theory, if it has one.
   std::optional<double> theory_slope{};
+  /// The probability, or Total::scale.
+  Probability scale{};
 };
 
 /// Hands over a result for each start, then each method, then each step count. The steps of a start
 /// share their walks. It skips those that a dispatcher leaves to others.
 ///
-/// Throws std::invalid_argument, before any work, for bad options or a job past a limit.
+/// Throws std::invalid_argument, before any walk, for bad options, a job past a limit or an
+/// infinite mean. So it does for ever and for totals, if no case has an error to measure.
 void converge(const Grid& grid, const ConvergeOptions& options,
               const std::function<void(const Convergence&)>& take, const Progress& progress = {});
 

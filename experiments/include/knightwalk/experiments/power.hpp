@@ -10,18 +10,21 @@
 
 namespace knightwalk {
 
-/// A few boards and steps, on which every planted bug changes an answer.
+/// A few boards and steps, on which every planted bug that applies changes an answer.
 [[nodiscard]] Grid power_grid();
 
 /// The budgets at which a method is tried by default.
 [[nodiscard]] std::vector<MethodBudget> power_budgets(const SimMethod& method);
 /// Those of walkers and splitting.
 [[nodiscard]] std::vector<MethodBudget> power_budgets();
+/// The same, but for ever it has mesh where that applies, and walkers only if walks can be
+/// followed.
+[[nodiscard]] std::vector<MethodBudget> usual_power_budgets(const Grid& grid);
 
 struct PowerOptions {
   /// Each is a validation of its own, with all of alpha.
   std::vector<MethodBudget> budgets = power_budgets();
-  /// Empty for all.
+  /// Empty for all that apply to the grid.
   std::vector<Bug> bugs{};
   /// Independent validations at each budget.
   std::uint64_t replicates = 5;

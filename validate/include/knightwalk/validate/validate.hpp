@@ -42,7 +42,8 @@ struct ValidateOptions {
   /// The relative error that every case must be able to expose. By default kDefaultResolve if
   /// population, splitting or mesh chooses its walks, and otherwise kResolveOfFixedWalks.
   std::optional<double> resolve{};
-  /// The relative and the absolute rounding error allowed to an answer.
+  /// The relative and the absolute rounding error allowed to an answer. For a total, this and
+  /// `resolve` are shares of Total::scale.
   double tolerance = 1e-12;
   double abs_tolerance = 0;
   Machine machine{};
@@ -54,8 +55,11 @@ struct ValidateOptions {
   bool takes_passed = true;
 };
 
-/// The cheaper of splitting and mesh, and walkers for about the time of all the rest. They are the
-/// same on every machine.
+/// False if the horizon is ever, and pilots find that walks would be cut off before their end.
+[[nodiscard]] bool can_follow_walks(const Cases& cases);
+
+/// The cheaper of splitting and mesh, and walkers for about the time of all the rest, unless walks
+/// last too long. They are the same on every machine.
 [[nodiscard]] std::vector<MethodBudget> automatic_budgets(const Cases& cases);
 
 /// The budgets with `automatic` replaced by what it stands for: `earlier`, if a run has begun with

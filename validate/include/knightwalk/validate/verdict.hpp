@@ -10,6 +10,7 @@
 #include "knightwalk/base/named.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/exact/certainty.hpp"
+#include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/stats/tolerance.hpp"
 #include "knightwalk/subjects/solver.hpp"
@@ -31,17 +32,22 @@ inline constexpr std::array<Named<Outcome>, 3> kOutcomes{
 /// What one simulation method says of one answer.
 struct Evidence {
   SimMethod method = SimMethod::walkers;
-  /// For splitting and mesh, the walks are the population, and there are no survivors to count.
+  /// For splitting and mesh, the walks are the population.
   Tally tally;
   Probability estimate;
   double p_value = 1;
-  /// The relative error that would be rejected nine times in ten.
+  /// The error that would be rejected nine times in ten, as a share of the case's scale.
   Probability detectable{};
   Outcome outcome = Outcome::inconclusive;
   /// For a method that is tested by the spread of its runs: their number, and the standard error of
-  /// their mean as a share of it. The walks are then those of all runs.
+  /// their mean. The walks are then those of all runs.
   std::uint64_t replicates = 1;
-  double relative_error = 0;
+  Probability standard_error{};
+  /// If not, the tally has only its walks.
+  bool counts_survivors = true;
+  /// What walks that were cut off leave open. The test gives it to the answer's benefit, and the
+  /// detectable error includes it.
+  Undecided undecided{};
 
   /// Whether a dispatcher left its walks to others. It then says nothing.
   [[nodiscard]] bool is_missing() const { return tally.walks == 0; }
@@ -51,12 +57,16 @@ struct JudgedCase {
   Case problem;
   /// The solver's answer.
   Probability got;
+  /// For a total, `always_lost` says that no walk earns anything, and `always_survives` that the
+  /// mean is infinite.
   Certainty certainty = Certainty::uncertain;
   /// One for each method.
   std::vector<Evidence> evidence;
   /// Failed if any method rejects the answer, or else passed if any resolves it and none is
   /// missing.
   Outcome outcome = Outcome::inconclusive;
+  /// By the built-in table: the probability, or Total::scale.
+  Probability scale{};
 };
 
 struct Failure {
@@ -79,12 +89,14 @@ struct Failure {
   /// Whether its answers vary, or err as counted walks do. It is then a case for audit(), and not
   /// taken to pass alone.
   bool looks_random = false;
+  /// As JudgedCase has it.
+  Probability scale{};
 };
 
 /// What stands between an inconclusive run and a verdict.
 struct Shortfall {
   Case hardest{};
-  /// By the built-in table.
+  /// By the built-in table. For a total, its mean.
   Probability probability{};
   /// The sharpest of those that were run.
   SimMethod method = SimMethod::walkers;
@@ -95,9 +107,11 @@ struct Shortfall {
   /// The estimated time of the whole grid at those walks, on the machine that ran it.
   double seconds_needed = 0;
   /// Every case of fewer steps was resolved.
-  std::int64_t fewest_steps = 0;
+  Horizon fewest_steps = 0;
   /// The best method's detectable error in the hardest case.
   Probability detectable{};
+  /// The cases that more walks would not resolve, because too many are cut off.
+  std::uint64_t cut_off = 0;
 };
 
 /// The walks that a method spent on a start.
@@ -137,6 +151,9 @@ struct Verdict {
   /// Present if an outside program broke after it had given an answer that was rejected. The counts
   /// are then of the cases that it answered.
   std::optional<SolverError> solver_error{};
+  /// Whether a reward has both signs. Errors are then shares of the mean total of its sizes, which
+  /// may be far above the mean.
+  bool has_both_signs = false;
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::pass; }
 };

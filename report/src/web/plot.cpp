@@ -311,14 +311,15 @@ std::string BarChart::svg() const {
   constexpr double kBarHeight = 12;
   ColourScale scale;
   for (const Bar& bar : bars) scale.add(bar.value.value_or(0.0));
-  const bool is_logarithmic = scale.needs_logarithms();
+  const bool is_logarithmic =
+      scale.needs_logarithms() || (!scale.most().is_zero() && scale.most() < 1e-4);
   // A logarithmic axis begins well below the least value, so that this has a bar too.
   const Probability below =
       scale.least() *
       std::pow(0.1,
                std::min(300.0,
                         0.5 + (is_logarithmic ? (scale.most() / scale.least()).log10() / 12 : 0)));
-  const Axis axis(is_logarithmic ? Scale::logarithmic : Scale::linear,
+  const Axis axis(is_logarithmic ? Scale::logarithmic : Scale::real,
                   {is_logarithmic ? below : 0.0, scale.most()}, 5);
 
   Canvas canvas;

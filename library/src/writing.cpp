@@ -10,19 +10,27 @@
 namespace knightwalk {
 namespace {
 
-std::vector<Curve<Probability>> affordable_curves(Batch batch, const Machine& machine) {
+/// Nothing if they would take too long.
+std::vector<Curve<Probability>> quick_curves(const Batch& batch, const Machine& machine) {
   constexpr double kMostSeconds = 3;
-  std::vector<std::int64_t> steps(batch.steps.list().begin(), batch.steps.list().end());
-  for (; !steps.empty(); steps.resize(steps.size() * 3 / 4)) {
-    batch.steps = Steps(steps);
-    try {
-      if (solve_seconds(batch, ExactMethod::automatic) <= kMostSeconds)
-        return solve(batch, ExactMethod::automatic, {}, machine);
-    } catch (const TooExpensive&) {
-      continue;  // Too large for any method, but fewer steps may not be.
-    }
+  try {
+    if (solve_seconds(batch, ExactMethod::automatic) > kMostSeconds) return {};
+    return solve(batch, ExactMethod::automatic, {}, machine);
+  } catch (const TooExpensive&) {
+    return {};
   }
-  return {};
+}
+
+/// It gives up ever first, and then the later steps.
+std::vector<Curve<Probability>> affordable_curves(Batch batch, const Machine& machine) {
+  std::vector<Curve<Probability>> curves;
+  if (batch.steps.has_ever()) curves = quick_curves(batch, machine);
+  std::vector<std::int64_t> steps(batch.steps.list().begin(), batch.steps.list().end());
+  for (; curves.empty() && !steps.empty(); steps.resize(steps.size() * 3 / 4)) {
+    batch.steps = Steps(steps);
+    curves = quick_curves(batch, machine);
+  }
+  return curves;
 }
 
 }  // namespace

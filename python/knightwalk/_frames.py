@@ -32,7 +32,7 @@ def _cells_of_frame(keyword: str, frame: Any) -> Any:
     return frame[[names[axis] for axis in ("row", "col", "layer") if axis in names]].to_numpy()
 
 
-def _is_shuffled(axis: Any) -> bool:
+def is_shuffled(axis: Any) -> bool:
     labels = [label_of(label) for label in axis]
     in_order = list(range(len(labels)))
     return labels != in_order and set(labels) == set(in_order)
@@ -54,7 +54,7 @@ def unwrap_frames(given: dict[str, Any]) -> None:
                            "and set_index() do")
         if frame.isna().any(axis=None):
             raise BadInput(f"{keyword} has missing values; give each cell one, as with fillna()")
-        if any(_is_shuffled(axis) for axis in frame.axes):
+        if any(is_shuffled(axis) for axis in frame.axes):
             raise BadInput(f"{keyword} has its rows or columns out of the order of their numbers; "
                            "sort them, or take them as they are shown with to_numpy()")
         # Columns of different types come as objects.

@@ -4,6 +4,7 @@ import decimal
 import errno
 import fractions
 import html
+import math
 import os
 import pathlib
 import shutil
@@ -17,7 +18,7 @@ from . import _core
 Array = NDArray[Any]
 
 #: `log10` is that of the first of these that a result has.
-_MAIN = ("chance", "visits", "probability", "expected", "exact", "estimate")
+_MAIN = ("chance", "visits", "probability", "mean", "expected", "exact", "estimate")
 
 
 class Result:
@@ -55,6 +56,21 @@ class Result:
 
     def __getitem__(self, name: str) -> Array:
         return self.columns[name]
+
+    def __getattr__(self, name: str) -> Array:
+        """A column, as in `result.mean`."""
+        columns: dict[str, Array] = vars(self).get("columns", {})
+        if name not in columns:
+            raise AttributeError(f"this result has no {name!r}; its columns are "
+                                 + (", ".join(columns) or "none"))
+        return columns[name]
+
+    def __float__(self) -> float:
+        """The probability, the mean or the estimate of the only case."""
+        if self.details["command"] not in ("exact", "lifetime", "simulate") or len(self) != 1:
+            raise TypeError("only one case of exact, lifetime or simulate is a number; "
+                            "choose from the columns")
+        return float(next(self[name][0] for name in _MAIN if name in self.columns))
 
     def __str__(self) -> str:
         return self.text or repr(self)
@@ -107,7 +123,9 @@ class Result:
         return f"{text}<table>{table}</table>{more}{figures}"
 
 
-def _fraction(text: str) -> fractions.Fraction | None:
+def _fraction(text: str) -> fractions.Fraction | float | None:
+    if text == "inf":
+        return math.inf
     # int() refuses long numbers, and Decimal does not.
     terms = [int(decimal.Decimal(term)) for term in text.split("/") if term]
     return fractions.Fraction(*terms) if terms else None
@@ -117,7 +135,8 @@ def _arrays_of(kept: _core.Result) -> dict[str, Array]:
     """A number that is too small for a float is NaN, and never 0; a logarithm then has it."""
     arrays: dict[str, Array] = {}
     columns = kept.columns()
-    main = next((name for name in _MAIN if name in columns), None)
+    # A mean may be negative, and then has no `log10`.
+    main = None if "reward" in columns else next((name for name in _MAIN if name in columns), None)
     for name, (runs, gaps, (kind, values, *logarithms)) in columns.items():
         lengths, missing = np.frombuffer(runs, np.uint32), np.frombuffer(gaps, bool)
         if kind == "object":

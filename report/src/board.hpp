@@ -56,10 +56,12 @@ class BoardPicture {
 void print_distribution(Document& document, const Distribution& found,
                         const DistributionOptions& options);
 
-/// A heat map of the exact survival from each cell, with a frame for each step up to the problem's.
+/// A heat map of the exact value from each cell, with a frame for each step up to the problem's,
+/// and with `and_ever` a last one for ever. A problem whose horizon is ever has only that frame.
 /// Before it come maps of any walls, hazards, targets and conductances. A box shows the layer of
 /// the start, and random traps their first layout. A large board is pooled.
-void add_survival_map(Page& page, const Case& problem, const FigureSources& sources);
+void add_survival_map(Page& page, const Case& problem, const FigureSources& sources,
+                      bool and_ever = false);
 
 /// A heat map of where the piece stands or of its visits, over the part of the board that it
 /// reaches.

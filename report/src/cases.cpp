@@ -5,6 +5,7 @@
 #include <cmath>
 #include <memory>
 
+#include "knightwalk/base/text.hpp"
 #include "report/src/formats.hpp"
 
 namespace knightwalk::report_detail {
@@ -85,15 +86,26 @@ std::size_t start_width(const Grid& grid, const std::vector<Model>& models) {
   return std::min(width, kWidest);
 }
 
+Table<Case> reward_columns(const Quantity& quantity) {
+  if (!quantity.is_total()) return {};
+  const auto column = [](std::string_view name, Formats formats, auto value_of_total) {
+    const auto value = [=](const Case& problem) {
+      return problem.quantity().is_total() ? value_of_total(problem.quantity()) : Value();
+    };
+    return Column<Case>{name, {.formats = formats, .added = kRewardColumns}, value, true};
+  };
+  return {column("reward", kData | kPage, [](auto& q) { return Value(q.reward().name()); }),
+          column("discount", quantity.discount() > 0 ? kData | kPage : 0,
+                 [](auto& q) { return real(q.discount()); }),
+          column("reward_hash", kData | kHtmlCsv,
+                 [](auto& q) { return Value(hash_text(q.reward().fingerprint())); })};
+}
+
 }  // namespace
 
-std::string case_in_message(const Case& problem) {
-  return verbatim(to_string(problem));
-}
+std::string case_in_message(const Case& problem) { return verbatim(to_string(problem)); }
 
-std::string start_in_message(const Case& problem) {
-  return verbatim(start_of(problem));
-}
+std::string start_in_message(const Case& problem) { return verbatim(start_of(problem)); }
 
 std::size_t place_width(const Model& model) {
   // A cell is no wider than its board's name.
@@ -106,6 +118,33 @@ std::size_t place_width(const Model& model) {
 
 Value steps_of(const Case& problem) {
   return problem.horizon().is_ever() ? Value(Probability(HUGE_VAL)) : integer(problem.steps());
+}
+
+std::string after_text(Horizon horizon) {
+  return horizon.is_ever() ? "until the walk ends" : "after " + in_words(horizon);
+}
+
+Value log10_of(const Case& problem, Probability value) {
+  const Value log10 = log10_of(value);
+  return problem.quantity().is_total() && log10.is_empty() ? Value() : log10;
+}
+
+std::string scale_sentence() {
+  return fmt::format("The rewards have both signs, so a relative error is a share of {}.", kScale);
+}
+
+Style scale_style(const Cases& cases) {
+  const bool is_needed = std::ranges::any_of(cases.grids(), can_cancel, &Grid::quantity);
+  return {.formats = is_needed ? kData : 0, .added = kTotalColumns};
+}
+
+Style undecided_style(const Grid& grid) {
+  return {.formats = has_layers({grid.steps.longest(), grid.quantity}) ? kData : 0,
+          .added = kTotalColumns};
+}
+
+Value undecided_of(const Undecided& undecided) {
+  return undecided.is_zero() ? Value() : undecided.width();
 }
 
 Table<Case> case_columns(const Grid& grid, bool has_steps) {
@@ -132,6 +171,7 @@ Table<Case> case_columns(const Grid& grid, bool has_steps) {
   table.push_back({"start", {kData | kPage}, start_of, true});
   add(Place::rule);
   add(Place::appended);
+  std::ranges::copy(reward_columns(grid.quantity), std::back_inserter(table));
   return table;
 }
 
@@ -139,6 +179,8 @@ Table<Case> case_columns(const Cases& cases) {
   Grid outline = cases.outline();
   outline.starts.clear();
   for (const Grid& grid : cases.grids()) {
+    if (!outline.quantity.is_total() || grid.quantity.discount() > 0)
+      outline.quantity = grid.quantity;
     if (outline.starts.size() < kMostMeasured)
       outline.starts.insert(outline.starts.end(), grid.starts.begin(), grid.starts.end());
   }
@@ -170,14 +212,32 @@ std::string short_text(const Case& problem) {
                      in_words(problem.horizon()));
 }
 
-Wording wording_for(const Model& model) {
-  return model.has_targets() ? Wording{"chance of reaching a target", "reached a target",
-                                       "reach a target", "miss the targets"}
-                             : Wording{"chance of survival", "survived", "survive", "be lost"};
+Wording wording_for(const Case& problem) {
+  if (const Quantity& quantity = problem.quantity(); quantity.is_total()) {
+    const std::string total = quantity.discount() > 0 ? "discounted total" : "total";
+    return {"mean " + total,
+            "Mean " + total,
+            fmt::format("mean {} of {}", total, on_one_line(quantity.reward().name())),
+            "earned anything",
+            "earn anything",
+            "go on for ever"};
+  }
+  if (problem.model.has_targets()) {
+    const char* const chance = "chance of reaching a target";
+    return {chance,           "Reaching a target", chance, "reached a target",
+            "reach a target", "miss the targets"};
+  }
+  return {"chance of survival", "Survival", "chance of survival", "survived", "survive", "be lost"};
 }
 
-std::string rare_event_method(const Model& model) {
-  return std::isfinite(model.size().states) ? "splitting" : "fleming-viot";
+bool is_plain_mean(const SimMethod& method, const Quantity& quantity) {
+  return estimator_of(method, quantity).noise == &total_noise();
+}
+
+std::string rare_event_method(const Case& problem) {
+  return has_layers(problem.question) || std::isfinite(problem.model.size().states)
+             ? "splitting"
+             : "fleming-viot";
 }
 
 CaseHashes hashes_of(const Cases& cases) {
@@ -198,6 +258,8 @@ CaseHashes hashes_of(const Cases& cases) {
       }
       saved.add(to_string(grid.steps));
       junit.add(piece.empty() ? to_string(Moves()) : piece).add(to_string(grid.steps));
+      grid.quantity.add_to(saved);
+      grid.quantity.add_to(junit);
     }
   }
   return {saved.value(), junit.value()};

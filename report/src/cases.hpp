@@ -7,12 +7,36 @@
 #include <vector>
 
 #include "knightwalk/model/grid.hpp"
+#include "knightwalk/sim/estimator.hpp"
 #include "report/src/table.hpp"
 
 namespace knightwalk::report_detail {
 
 /// An integer, or infinity.
 [[nodiscard]] Value steps_of(const Case& problem);
+
+/// "after 10 steps", or "until the walk ends".
+[[nodiscard]] std::string after_text(Horizon horizon);
+
+/// The logarithm of a case's main value. A mean that has none leaves the field out.
+[[nodiscard]] Value log10_of(const Case& problem, Probability value);
+
+/// If so, a mean may be far smaller than its terms, and errors are shares of the case's scale.
+[[nodiscard]] inline bool can_cancel(const Quantity& quantity) {
+  return quantity.is_total() && quantity.reward().has_both_signs();
+}
+inline constexpr std::string_view kScale = "the mean total of the rewards' sizes";
+/// Follows a sentence on a relative error, where rewards can cancel.
+[[nodiscard]] std::string scale_sentence();
+/// For the column `scale`, which only such cases have.
+[[nodiscard]] Style scale_style(const Cases& cases);
+/// For the column `undecided`, which only totals and the horizon ever have.
+[[nodiscard]] Style undecided_style(const Grid& grid);
+[[nodiscard]] Value undecided_of(const Undecided& undecided);
+
+inline constexpr std::string_view kNeverEnds =
+    "Where the mean is inf, a walk may never end. 'knightwalk lifetime' names the places that trap "
+    "it, and a `discount` or a finite `steps` bounds the total.";
 
 /// As the model names it.
 [[nodiscard]] inline std::string start_of(const Case& problem) {
@@ -52,18 +76,26 @@ template <class Row>
 /// "8x8 from 0,0, 10 steps".
 [[nodiscard]] std::string short_text(const Case& problem);
 
-/// For the question that a model asks.
+/// For the question that a case asks.
 struct Wording {
-  std::string chance;
+  /// "chance of survival", or "mean total".
+  std::string value;
+  std::string title;
+  /// For an axis. It may hold a reward's name, and so is no message.
+  std::string label;
   /// What the walks that count did, what they do, and what the others do.
   std::string did;
   std::string verb;
   std::string opposite;
 };
-[[nodiscard]] Wording wording_for(const Model& model);
+[[nodiscard]] Wording wording_for(const Case& problem);
 
-/// The advice for a chance that is too small to count. Splitting needs states that can be listed.
-[[nodiscard]] std::string rare_event_method(const Model& model);
+/// Whether the method's estimate is the mean total of independent walks.
+[[nodiscard]] bool is_plain_mean(const SimMethod& method, const Quantity& quantity);
+
+/// The advice where plain walks are too noisy. For a probability after a number of steps, splitting
+/// needs states that can be listed.
+[[nodiscard]] std::string rare_event_method(const Case& problem);
 
 /// Two hashes of the cases. Saved results and CI systems hold them, so neither may change.
 struct CaseHashes {

@@ -189,6 +189,7 @@ Document::Document(Output output, const Opening& opening, Machine machine)
     : output_(std::move(output)),
       formats_(output_.keeper != nullptr ? kAll & ~kHtmlCsv : format_of(output_)),
       reading_(opening.reading),
+      is_bare_(opening.is_bare),
       diagram_(opening.diagram),
       machine_(machine),
       printer_(printer_for(output_)),
@@ -229,9 +230,9 @@ void Document::remark(std::string text, Formats formats) {
 
 void Document::explain(std::string_view name, const std::string& text) {
   explanations_.push_back({name, message(text)});
-  print(message(text + '\n'));
+  if (!is_bare_) print(message(text + '\n'));
   add({Note::Kind::footnote, kHtml, message(text)});
-  remark(text + '\n', kCsv | kArrays);
+  remark(text + '\n', kCsv | kArrays | (is_bare_ ? kText : 0));
 }
 
 void Document::finish(Fields details, const Value& timings) {

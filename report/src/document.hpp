@@ -167,6 +167,7 @@ class Document {
   Output output_;
   Formats formats_;
   std::string reading_;
+  bool is_bare_;
   std::optional<StateDiagram> diagram_;
   Fields explanations_;
   Machine machine_;

@@ -79,7 +79,7 @@ std::string latex_formula(std::string_view text) {
 
 /// The columns that may hold a state's name, such as "18-24" or "1e5".
 bool holds_names(std::string_view column) {
-  return column == "start" || column == "state" || column == "target";
+  return column == "start" || column == "state" || column == "target" || column == "reward";
 }
 
 std::string latex_text(std::string_view text) {
@@ -121,7 +121,7 @@ std::string markdown_text(std::string_view text) {
 bool is_a_setting(std::string_view column) {
   constexpr auto kSettings = std::to_array<std::string_view>(
       {"rows", "cols", "layers", "states", "steps", "start", "moves", "blocked", "edges", "walls",
-       "traps", "target", "method", "replicates", "interval", "confidence"});
+       "traps", "target", "reward", "discount", "method", "replicates", "interval", "confidence"});
   return std::ranges::count(kSettings, column) > 0;
 }
 

@@ -18,19 +18,27 @@ int decade_of(double value) { return static_cast<int>(std::floor(std::log10(valu
 /// To a multiple of 10^place, keeping from 2 to 16 digits.
 double round_at(double value, int& place, Direction direction) {
   place = std::clamp(place, decade_of(value) - 15, decade_of(value) - 1);
-  const double scale = std::pow(10.0, -place);
-  const double nearest = std::round(value * scale);
-  // Comparing after the division leaves a value that is already round as it is.
-  if (direction == Direction::down && nearest / scale > value) return (nearest - 1) / scale;
-  if (direction == Direction::up && nearest / scale < value) return (nearest + 1) / scale;
-  return nearest / scale;
+  // Only the powers of ten above 1 are exact.
+  const double power = std::pow(10.0, std::abs(place));
+  const auto value_of = [&](double units) { return place > 0 ? units * power : units / power; };
+  const double nearest = std::round(place > 0 ? value / power : value * power);
+  // Comparing in the value's own units leaves one that is already round as it is.
+  if (direction == Direction::down && value_of(nearest) > value) return value_of(nearest - 1);
+  if (direction == Direction::up && value_of(nearest) < value) return value_of(nearest + 1);
+  return value_of(nearest);
 }
 
 /// Formats value * 10^shift, rounded to the digit at 10^place of `value`.
 std::string text_at(double value, std::int64_t shift, int place, Direction direction) {
+  if (value < 0) {
+    if (direction != Direction::nearest)
+      direction = direction == Direction::up ? Direction::down : Direction::up;
+    return '-' + text_at(-value, shift, place, direction);
+  }
   if (value == 0 || (value == 1 && shift == 0)) return fmt::format("{}", value);
   const double round = round_at(value, place, direction);
-  if (round >= 1e-4 && shift == 0) return fmt::format("{:.{}f}", round, -place);
+  if (round >= 1e-4 && shift == 0 && (place <= 0 || round < 1e6))
+    return fmt::format("{:.{}f}", round, std::max(0, -place));
   const std::string text = fmt::format("{:.{}e}", round, decade_of(round) - place);
   const std::size_t mark = text.find('e');
   return fmt::format("{}e{:+03}", text.substr(0, mark), std::stoll(text.substr(mark + 1)) + shift);
@@ -48,15 +56,20 @@ double shifted(Probability value, std::int64_t shift) {
 }  // namespace
 
 RoundedEstimate rounded(Probability estimate, Probability low, Probability high) {
-  if (high == HUGE_VAL) {
-    RoundedEstimate bounded = rounded(estimate, low, estimate * 2.0);
-    bounded.high = "inf";
-    return bounded;
+  if (!estimate.is_finite()) return {to_string(estimate), to_string(low, 6), to_string(high, 6)};
+  if (!low.is_finite() || !high.is_finite()) {
+    RoundedEstimate shown = rounded(estimate, low.is_finite() ? low : estimate - abs(estimate),
+                                    high.is_finite() ? high : estimate + abs(estimate));
+    if (!low.is_finite()) shown.low = to_string(low);
+    if (!high.is_finite()) shown.high = to_string(high);
+    return shown;
   }
   const auto shift_of = [](Probability value) {
-    return value.is_zero() || value > 1e-6 ? 0 : static_cast<std::int64_t>(value.log10());
+    const Probability size = abs(value);
+    return size.is_zero() || (size > 1e-6 && size < 1e16) ? 0
+                                                          : static_cast<std::int64_t>(size.log10());
   };
-  const std::int64_t shift = shift_of(high);
+  const std::int64_t shift = shift_of(std::max(abs(low), abs(high)));
   const double half_width = (shifted(high, shift) - shifted(low, shift)) / 2;
   const std::int64_t place = shift + (half_width > 0 ? decade_of(half_width) - 1 : -17);
   const auto text = [&](Probability value, Direction direction) {

@@ -14,7 +14,8 @@ struct RoundedEstimate {
   std::string high;
 };
 
-/// To the second digit of the interval's half-width. The ends are rounded outwards.
+/// To the second digit of the interval's half-width. The ends are rounded outwards. Any of the
+/// three may be negative or infinite.
 [[nodiscard]] RoundedEstimate rounded(Probability estimate, Probability low, Probability high);
 
 /// The fewest significant digits, from `least` to 17, in which the two differ.

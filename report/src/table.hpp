@@ -38,6 +38,9 @@ struct Style {
 
 /// As Style::added, for the columns of lattices and random traps.
 inline constexpr int kLatticeColumns = 3;
+/// The same for those that name a reward, and for those that only totals and the horizon ever have.
+inline constexpr int kRewardColumns = 5;
+inline constexpr int kTotalColumns = 6;
 inline constexpr Style kLog10{.formats = kData | kHtmlCsv, .added = 1};
 
 template <class Row>

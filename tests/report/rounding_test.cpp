@@ -31,10 +31,23 @@ TEST(Rounding, ReachesBeyondDoubles) {
   EXPECT_EQ(rounded(tiny, 0, tiny * 1.5).high, "1.31e-602");
 }
 
+TEST(Rounding, TakesMeansOfAnySignAndSize) {
+  const auto text = [](Probability estimate, Probability low, Probability high) {
+    const RoundedEstimate shown = rounded(estimate, low, high);
+    return shown.low + ' ' + shown.estimate + ' ' + shown.high;
+  };
+  EXPECT_EQ(text(-0.017402, -0.017660123, -0.017147), "-0.01767 -0.01740 -0.01714");
+  EXPECT_EQ(text(0.123, -1.01, 1.21), "-1.1 0.12 1.3");
+  EXPECT_EQ(text(5269.2, 4891, 5648), "4890 5270 5650");
+  EXPECT_EQ(text(1.90147e30, 1.90101e30, 1.90193e30), "1.90101e+30 1.90147e+30 1.90193e+30");
+  EXPECT_EQ(text(-25, -HUGE_VAL, HUGE_VAL), "-inf -25 inf");
+  EXPECT_EQ(text(HUGE_VAL, HUGE_VAL, HUGE_VAL), "inf inf inf");
+}
+
 TEST(Rounding, NeverNarrowsAnInterval) {
   for_all([] {
-    const double estimate = any_magnitude(1e-18, 0.5);
-    const double reach = estimate * any_magnitude(1e-9, 0.99);
+    const double estimate = any_magnitude(1e-18, 1e40) * (any_magnitude(0.1, 10) < 1 ? -1 : 1);
+    const double reach = std::abs(estimate) * any_magnitude(1e-9, 100);
     const RoundedEstimate shown = rounded(estimate, estimate - reach, estimate + reach);
     const double low = std::stod(shown.low);
     const double high = std::stod(shown.high);

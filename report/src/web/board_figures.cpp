@@ -93,9 +93,7 @@ struct BoardFrame {
     for (const auto& value : values) scale.add(value.value_or(0.0));
     return scale;
   }
-  [[nodiscard]] std::string label() const {
-    return steps.is_ever() ? "until the walk ends" : "after " + counted(steps.steps(), "step");
-  }
+  [[nodiscard]] std::string label() const { return after_text(steps); }
 
   [[nodiscard]] std::vector<std::string> texts() const {
     std::vector<std::string> texts;
@@ -133,11 +131,14 @@ std::vector<std::string> palette() {
 struct Animation {
   Tiling tiling;
   std::string quantity;
+  bool can_be_negative = false;
   std::vector<BoardFrame> frames{};
 
   [[nodiscard]] std::size_t tiles() const { return tiling.tiles(); }
   [[nodiscard]] Cell cell(std::size_t tile) const { return tiling.first_cell(tile); }
-  [[nodiscard]] bool is_logarithmic() const { return frames.back().scale().needs_logarithms(); }
+  [[nodiscard]] bool is_logarithmic() const {
+    return !can_be_negative && frames.back().scale().needs_logarithms();
+  }
   [[nodiscard]] HeatMap::ColourBar bar(const BoardFrame& frame) const {
     return frame.scale().bar(ColourMap::viridis, quantity, is_logarithmic());
   }
@@ -147,8 +148,7 @@ std::string picture_of(const Animation& animation, std::string heading) {
   const BoardFrame& frame = animation.frames.back();
   HeatMap map = animation.tiling.blank_map();
   map.heading = std::move(heading);
-  if (animation.frames.size() > 1 || !frame.scale().most().is_zero())
-    map.bar = animation.bar(frame);
+  if (animation.frames.size() > 1 || !frame.scale().is_empty()) map.bar = animation.bar(frame);
   map.legend = {{kZeroFill, "exactly 0"}};
   if (std::ranges::count(frame.values, std::optional<Probability>()) > 0)
     map.legend.push_back({kBlockedFill, "blocked"});
@@ -204,7 +204,9 @@ Section section_of(const Animation& animation, const std::string& title) {
 }
 
 /// The step of each frame: consecutive at first, and then growing geometrically up to `last`.
-Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
+Steps frame_steps(Horizon horizon, std::int64_t most_frames, bool and_ever) {
+  if (horizon.is_ever()) return {horizon};
+  const std::int64_t last = horizon.steps();
   std::vector<std::int64_t> steps{0};
   for (std::int64_t left = most_frames - 1; steps.back() < last; --left) {
     const auto now = static_cast<double>(steps.back());
@@ -213,13 +215,13 @@ Steps frame_steps(std::int64_t last, std::int64_t most_frames) {
     const std::int64_t next = last < most_frames ? 0 : std::llround(now * growth);
     steps.push_back(left == 1 ? last : std::max(steps.back() + 1, next));
   }
-  return Steps(steps);
+  return Steps(steps, and_ever);
 }
 
 /// Each tile has the mean of its open cells.
 BoardFrame pooled_frame(const Tiling& tiling, const Batch& batch,
                         const std::vector<Curve<Probability>>& curves, std::size_t listed) {
-  BoardFrame frame{curves.front().steps[listed],
+  BoardFrame frame{curves.front().steps.horizon(listed),
                    std::vector<std::optional<Probability>>(tiling.tiles())};
   std::vector<double> cells(tiling.tiles());
   for (std::size_t start = 0; start < curves.size(); ++start) {
@@ -233,19 +235,19 @@ BoardFrame pooled_frame(const Tiling& tiling, const Batch& batch,
   return frame;
 }
 
-Section survival_map(const Case& problem, const FigureSources& sources) {
+Section survival_map(const Case& problem, const FigureSources& sources, bool and_ever) {
   const Board& board = board_of(problem);
+  const Wording words = wording_for(problem);
   Animation animation{Tiling::of_slice(problem, kMostTilesPerSide),
-                      wording_for(problem.model).chance};
-  const std::string title =
-      fmt::format("{} from each cell of {}", board.has_targets() ? "Reaching a target" : "Survival",
-                  to_string(board));
+                      Canvas::fitted(words.label, Canvas::kWidth / 2),
+                      problem.quantity().least(1) < 0};
+  const std::string title = fmt::format("{} from each cell of {}", words.title, to_string(board));
   const std::int64_t frames =
       std::min({std::int64_t{101}, 64'000 / static_cast<std::int64_t>(animation.tiles()),
                 8'000'000 / (board.cells() / board.layers())});
   Batch batch{.model = problem.model, .quantity = problem.question.quantity};
   if (frames > 1) {
-    batch.steps = frame_steps(problem.steps(), frames);
+    batch.steps = frame_steps(problem.horizon(), frames, and_ever);
     animation.tiling.for_each_cell([&](Cell cell) {
       if (!board.is_blocked(cell)) batch.starts.push_back(Start::on(board, cell));
     });
@@ -256,9 +258,11 @@ Section survival_map(const Case& problem, const FigureSources& sources) {
   for (std::size_t listed = 0; listed < curves.front().steps.size(); ++listed)
     animation.frames.push_back(pooled_frame(animation.tiling, batch, curves, listed));
   Section section = section_of(animation, title);
-  section.caption = "By the built-in exact solver. Each step has a colour scale of its own." +
-                    animation.tiling.pooling_text("mean");
-  if (animation.frames.back().steps < problem.horizon())
+  section.caption =
+      fmt::format("By the built-in exact solver.{}{}",
+                  problem.horizon().is_ever() ? "" : " Each step has a colour scale of its own.",
+                  animation.tiling.pooling_text("mean"));
+  if (curves.front().steps != batch.steps)
     section.caption += " Later steps would take too long to draw.";
   return section;
 }
@@ -360,7 +364,8 @@ Tiling failure_tiling(const Board& board) { return {whole_area(board), kMostTile
 
 }  // namespace
 
-void add_survival_map(Page& page, const Case& problem, const FigureSources& sources) {
+void add_survival_map(Page& page, const Case& problem, const FigureSources& sources,
+                      bool and_ever) {
   if (problem.model.geometry() == nullptr) return;
   Case shown = problem;
   shown.model = problem.model.layout(0, problem.start);
@@ -377,7 +382,7 @@ void add_survival_map(Page& page, const Case& problem, const FigureSources& sour
   if (board.lattice().conductances)
     page.sections.emplace_back(conductance_map(shown)).caption += which;
   if (sources.exact_curves)
-    page.sections.emplace_back(survival_map(shown, sources)).caption += which;
+    page.sections.emplace_back(survival_map(shown, sources, and_ever)).caption += which;
 }
 
 Section distribution_map(const Distribution& found, bool are_visits) {
@@ -440,15 +445,15 @@ std::optional<Section> FailureMap::section(const Case& failure) const {
   ColourScale scale;
   for (const Tile& tile : frame->second) scale.add(tile.worst);
   HeatMap map = tiling.blank_map();
-  map.heading =
-      "after " + to_string(failure.horizon()) + (failure.horizon() == 1 ? " step" : " steps");
+  map.heading = after_text(failure.horizon());
   map.bar = scale.bar(ColourMap::oranges, "relative error of a rejected answer",
                       scale.needs_logarithms());
   map.highlighted = tiling.tile_of(failure.start.cell());
   Section section{"board", "The solver's error on " + short_name(failure.model),
                   "At the step of the smallest failure, which the ring marks. Where the truth is "
-                  "0, an error counts as 1." +
-                      tiling.pooling_text("worst") +
+                  "0" +
+                      std::string(failure.quantity().is_total() ? " or inf" : "") +
+                      ", an error counts as 1." + tiling.pooling_text("worst") +
                       (board.layers() > 1 ? " Each tile shows its worst layer." : "")};
   std::map<std::string, std::string> legend;
   for (const Tile& tile : frame->second) {

@@ -62,9 +62,13 @@ Point error_point(double x, const BudgetResult& budget) {
 Section error_figure(const std::vector<Convergence>& all) {
   Section section{
       "error-by-walks", "Error against budget",
-      "Bars are two standard errors. Hollow marks are left out of the fit. Theory is the root of "
-      "(1 - p) / (p x walks); for splitting and mesh, it is an upper bound on the filled marks. "
-      "For the methods that reduce variance, it is that of plain walks."};
+      fmt::format("Bars are two standard errors. Hollow marks are left out of the fit. Theory is "
+                  "the root of "
+                  "{}; for splitting and mesh, it is an upper bound on the filled marks. "
+                  "For the methods that reduce variance, it is that of plain walks.",
+                  all.front().problem.quantity().is_total()
+                      ? "one walk's relative variance over the walks"
+                      : "(1 - p) / (p x walks)")};
   std::vector<Series> marks = marks_of(all, [](const BudgetResult& budget) {
     return error_point(static_cast<double>(budget.walks), budget);
   });
@@ -133,7 +137,9 @@ Section coverage_figure(const std::vector<Convergence>& all, const ConvergeOptio
                   fmt::format("Of the {} interval, or of Student's t or the simulator's own. Bars "
                               "are two standard errors. A mark is hollow where the method vouches "
                               "for fewer than half of its intervals.",
-                              name_in(kIntervalMethods, options.interval))};
+                              all.front().problem.quantity().is_total()
+                                  ? "Bernstein"
+                                  : name_in(kIntervalMethods, options.interval))};
   Plot plot{"walks", Scale::logarithmic, "intervals that cover", Scale::percent,
             marks_of(all, [](const BudgetResult& budget) {
               Point point = measured_point(static_cast<double>(budget.walks), budget.coverage, 1);
@@ -161,8 +167,8 @@ std::optional<Section> intervals_figure(const Convergence& found, double confide
                               "walk is expected to {} to where 200 are. An interval keeps its "
                               "promise only on or above the dashed line. The scales differ.",
                               case_in_message(found.problem),
-                              found.exact < 0.5 ? wording_for(found.problem.model).verb
-                                                : wording_for(found.problem.model).opposite)};
+                              found.exact < 0.5 ? wording_for(found.problem).verb
+                                                : wording_for(found.problem).opposite)};
   std::vector<Plot> panels;
   std::vector<std::string> grades;
   for (const auto& interval : kIntervalMethods) {
@@ -195,16 +201,18 @@ std::optional<Section> intervals_figure(const Convergence& found, double confide
 }
 
 Section budget_table(const std::vector<Convergence>& all) {
+  const Quantity& quantity = all.front().problem.quantity();
   Section section{"cases", "Budgets",
-                  "Bias, RMSE and width are shares of the exact value; +- is one standard error. "
-                  "The last columns are exact coverages."};
+                  fmt::format("Bias, RMSE and width are shares of {}; +- is one standard error.{}",
+                              unit_text(quantity),
+                              quantity.is_total() ? "" : " The last columns are exact coverages.")};
   const bool any_weighted = std::ranges::any_of(all, [](const Convergence& found) {
     return found.budgets.back().effective_sample_size.has_value();
   });
   for (const Convergence& found : all) {
     for (const BudgetResult& budget : found.budgets) {
       section.data.push_back(joined({{"series", series_name(all, found)}},
-                                    budget_fields(budget, found.exact, any_weighted)));
+                                    budget_fields(found, budget, any_weighted)));
     }
   }
   return section;
@@ -219,7 +227,8 @@ void add_comparison(Page& page, const std::vector<Convergence>& shown,
                   case_in_message(shown.front().problem), to_string(shown.front().exact, 6));
   page.sections.push_back(
       {"methods", "The methods compared",
-       comparison.caption + " Bias is a share of the exact value; +- is one standard error.",
+       fmt::format("{} Bias is a share of {}; +- is one standard error.", comparison.caption,
+                   unit_text(shown.front().problem.quantity())),
        comparison.rows});
   if (Section figure = reduction_figure(shown); !figure.svg.empty())
     page.sections.push_back(std::move(figure));
@@ -260,10 +269,12 @@ Page convergence_page(const std::vector<Convergence>& shown, std::uint64_t all,
     std::swap(page.headline, page.limits.back());
   }
   for (const Convergence& found : shown) {
-    if (const std::string failure = failure_sentence(found, options); !failure.empty())
+    for (const std::string& failure : {failure_sentence(found, options), cut_off_sentence(found)}) {
+      if (failure.empty()) continue;
       page.limits.push_back(series_name(shown, found) == found.method_name
                                 ? failure
                                 : series_name(shown, found) + ": " + failure);
+    }
     const std::string slope = slope_sentence(found);
     page.details +=
         fmt::format("{}: {}{}\n", series_name(shown, found),

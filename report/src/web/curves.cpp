@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
@@ -15,6 +16,14 @@ namespace knightwalk::report_detail {
 namespace {
 
 constexpr std::uint64_t kMostTraces = 4;
+constexpr std::size_t kMostEnds = 20;
+
+/// A mean may be 0 or negative.
+Plot plot_of(std::string x_label, Scale x_scale, const Case& problem) {
+  constexpr double kLongestLabel = 270;
+  return {std::move(x_label), x_scale, Canvas::fitted(wording_for(problem).label, kLongestLabel),
+          problem.quantity().is_total() ? Scale::real : Scale::logarithmic};
+}
 
 /// A model that no options can choose is a user's functions, which drawing must not call again.
 bool can_solve(const Model& model, const FigureSources& sources) {
@@ -32,16 +41,79 @@ std::vector<Point> exact_points(const Case& problem, const std::vector<std::int6
   return points;
 }
 
+/// Where the trace's curve ends. With only a value for ever, that is where it has come close to
+/// that.
+std::int64_t last_step_of(const Trace& trace, const FigureSources& sources) {
+  if (!trace.problem.horizon().is_ever()) return trace.problem.steps();
+  if (!trace.ever || trace.ever->y.is_zero() || !trace.ever->y.is_finite()) return 100;
+  std::vector<std::int64_t> steps;
+  for (std::int64_t decade = 10; decade <= 1000; decade *= 10)
+    steps.insert(steps.end(), {decade, 2 * decade, 5 * decade});
+  const Point& level = *trace.ever;
+  const Probability slack = abs(level.y) * 0.01;
+  std::int64_t last = 100;
+  for (const Point& point : exact_points(trace.problem, steps, sources)) {
+    last = std::llround(point.x.to_double());
+    if (abs(point.y - level.y) <= slack) break;
+  }
+  return last;
+}
+
+/// Points whose x is infinite are for ever.
 void add_rows(Section& section, const Case& problem, std::string_view name,
-              const std::vector<Point>& points, bool are_probabilities = true) {
+              const std::vector<Point>& points, bool has_logarithms = true) {
   const Fields first{
       {"board", problem.model.name()}, {"start", start_of(problem)}, {"series", name}};
   for (const Point& p : points) {
-    Fields row{
-        {"steps", std::llround(p.x.to_double())}, {"value", p.y}, {"low", p.low}, {"high", p.high}};
-    if (are_probabilities) row.push_back({"log10", log10_of(p.y), kLog10});
+    Fields row{{"steps", p.x.is_finite() ? Value(std::llround(p.x.to_double())) : p.x},
+               {"value", p.y},
+               {"low", p.low},
+               {"high", p.high}};
+    if (has_logarithms) row.push_back({"log10", log10_of(p.y), kLog10});
     section.data.push_back(joined(first, row));
   }
+}
+
+/// Adds the values for ever, and returns what the caption must say of them.
+std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& traces,
+                       std::int64_t last) {
+  const bool is_one_problem = traces.front().problem == traces.back().problem;
+  bool has_level = false;
+  bool has_infinite = false;
+  for (const Trace& trace : traces) {
+    if (!trace.ever) continue;
+    add_rows(section, trace.problem, trace.name, {*trace.ever});
+    has_infinite |= !trace.ever->y.is_finite();
+    if (!trace.ever->y.is_finite()) continue;
+    Series level = level_line(has_level ? "" : "for ever", trace.ever->y, 0.0,
+                              static_cast<double>(std::max<std::int64_t>(last, 1)));
+    if (is_one_problem) {
+      level.name = trace.name + ", for ever";
+      level.colour = static_cast<int>(&trace - traces.data());
+    }
+    plot.series.push_back(level);
+    has_level = true;
+  }
+  return std::string(has_level ? " A level line is a value without a limit on the steps." : "") +
+         (has_infinite ? " A mean that is infinite without a limit has no level." : "");
+}
+
+/// A bar for each start's value without a limit on the steps.
+Section starts_figure(const std::vector<Trace>& ends, std::uint64_t starts) {
+  const Case& first = ends.front().problem;
+  const Wording words = wording_for(first);
+  Section section{"starts", words.title + ", by start", "Without a limit on the steps."};
+  if (ends.size() < starts)
+    section.caption +=
+        fmt::format(" It shows the first {} of the {}.", ends.size(), counted(starts, "start"));
+  BarChart chart{Canvas::fitted(words.label, Canvas::kWidth / 2)};
+  for (const Trace& trace : ends) {
+    const Point point = trace.ever.value_or(Point());
+    chart.bars.push_back({trace.name + (point.hollow ? " (not vouched for)" : ""), point.y});
+    add_rows(section, trace.problem, trace.name, {point});
+  }
+  section.svg = chart.svg();
+  return section;
 }
 
 /// The relative differences from the exact values, which are too small to see on a logarithmic
@@ -49,7 +121,8 @@ void add_rows(Section& section, const Case& problem, std::string_view name,
 std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
                                         const FigureSources& sources) {
   // The exact curve is the mean of the same layouts, so their interval would overstate the noise.
-  if (traces.front().problem.model.sampling()) return std::nullopt;
+  if (traces.front().problem.model.sampling() || traces.front().problem.horizon().is_ever())
+    return std::nullopt;
   Section section{"deviation", "Difference from the exact value",
                   "The relative error of each estimate, with its interval. The steps of one "
                   "start share their walks, so they stray together. Cases whose interval is wider "
@@ -66,9 +139,10 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
     auto point = trace.points.begin();
     for (const Point& exact : exact_points(trace.problem, steps, sources)) {
       const auto off = [&](Probability value) { return (value / exact.y).to_double() - 1; };
-      if (!exact.y.is_zero() && off(point->high) - off(point->low) < 1)
-        series.points.push_back(
-            {point->x, off(point->y), off(point->low), off(point->high), point->hollow});
+      // A negative mean turns the interval round.
+      const auto [low, high] = std::minmax({off(point->low), off(point->high)});
+      if (!exact.y.is_zero() && high - low < 1)
+        series.points.push_back({point->x, off(point->y), low, high, point->hollow});
       ++point;
     }
     // A band would run across the cases that are left out, as if their intervals were narrow.
@@ -93,11 +167,13 @@ std::optional<Section> density_figure(const std::vector<Trace>& traces) {
   Section section{"density", "By the density of traps",
                   fmt::format("From {}: the mean over the layouts, with its interval.",
                               start_in_message(first))};
-  Plot plot{"density of traps", spans_decades ? Scale::logarithmic : Scale::linear,
-            wording_for(first.model).chance, Scale::logarithmic};
+  Plot plot =
+      plot_of("density of traps", spans_decades ? Scale::logarithmic : Scale::linear, first);
   for (const Trace& trace : traces) {
     plot.series.push_back(
         {trace.name, Series::Style::dots, static_cast<int>(plot.series.size()), trace.points});
+    std::erase_if(plot.series.back().points,
+                  [](const Point& point) { return !point.y.is_finite(); });
     for (const Point& point : trace.points) {
       section.data.push_back({{"board", trace.problem.model.name()},
                               {"moves", piece_of(trace.problem.model)},
@@ -142,18 +218,30 @@ std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most) {
   return numbers;
 }
 
-std::int64_t last_finite_step(const Steps& steps) {
-  return steps.list().empty() ? 100 : steps.list().back();
+void Trace::add(Horizon horizon, Point point) {
+  point.x = horizon.is_ever() ? HUGE_VAL : static_cast<double>(horizon.steps());
+  if (horizon.is_ever()) {
+    ever = point;
+  } else {
+    points.push_back(point);
+  }
 }
+
+Horizon last_drawn(const Steps& steps) { return steps.finite().value_or(steps).longest(); }
 
 void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
                          const FigureSources& sources) {
-  const Model& model = traces.front().problem.model;
-  Section section{"survival", model.has_targets() ? "Reaching a target" : "Survival", caption};
-  Plot plot{"steps", Scale::linear, wording_for(model).chance, Scale::logarithmic};
+  const Case& first = traces.front().problem;
+  const Model& model = first.model;
+  Section section{first.quantity().is_total() ? "total" : "survival", wording_for(first).title,
+                  caption};
+  Plot plot = plot_of("steps", Scale::linear, first);
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   const std::string line_name = model.sampling() ? "mean of the layouts drawn" : "exact";
+  std::int64_t last = 0;
+  for (const Trace& trace : std::span(traces).first(is_one_problem ? 1 : traces.size()))
+    last = std::max(last, last_step_of(trace, sources));
   bool is_cut = false;
   for (const Trace& trace : traces) {
     const auto colour = static_cast<int>(&trace - traces.data());
@@ -168,11 +256,12 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
       continue;
     }
 
+    const std::int64_t own_last = trace.problem.horizon().is_ever() ? last : trace.problem.steps();
     const std::vector<Point> exact =
-        exact_points(trace.problem, evenly_spaced(trace.problem.steps(), kMostPoints), sources);
-    is_cut |= exact.empty() || exact.back().x < static_cast<double>(trace.problem.steps());
+        exact_points(trace.problem, evenly_spaced(own_last, kMostPoints), sources);
+    is_cut |= exact.empty() || exact.back().x < static_cast<double>(own_last);
     add_rows(section, trace.problem, "exact", exact);
-    if (trace.points.empty()) {
+    if (trace.points.empty() && !(is_one_problem && trace.ever)) {
       lines.push_back({trace.name, Series::Style::dashed, colour, exact});
     } else {
       lines.push_back({colour == 0 ? line_name : "", Series::Style::line, -1, exact});
@@ -181,6 +270,7 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   // Lines are drawn first, so that they do not cover the marks.
   plot.series.insert(plot.series.begin(), lines.begin(), lines.end());
   if (plot.series.empty()) return;
+  section.caption += add_levels(section, plot, traces, last);
   section.svg = plot.svg();
   if (is_cut) section.caption += " The exact curve stops where it would take too long to draw.";
   page.sections.push_back(section);
@@ -234,8 +324,7 @@ CaseSample::CaseSample(const Grid& grid)
     const StartList starts(model, grid.starts);
     for (const std::uint64_t index :
          start_picks(model, starts_ > kMostTraces && picks > 1 ? 1 : starts.size())) {
-      const Case problem{
-          model, starts.part(index, 1).front(), {last_finite_step(steps_), grid.quantity}};
+      const Case problem{model, starts.part(index, 1).front(), {last_drawn(steps_), grid.quantity}};
       traces_.push_back({problem, trace_name(problem, names_pieces_)});
     }
   }
@@ -253,7 +342,7 @@ void CaseSample::add_density_point(const Case& problem, Point point) {
   });
   if (trace == densities_.end()) {
     if (densities_.size() == kPaletteSize) return;
-    std::string name = "after " + to_string(problem.horizon()) + " steps";
+    std::string name = after_text(problem.horizon());
     if (names_boards_) name = model.name() + " " + name;
     if (names_pieces_) name = piece_of(model).substr(0, 30) + " " + name;
     trace = densities_.insert(densities_.end(), {problem, name});
@@ -266,13 +355,15 @@ void CaseSample::add_density_point(const Case& problem, Point point) {
 void CaseSample::add_point(const Case& problem, Point point) {
   if (std::ranges::count(density_horizons_, problem.horizon()) > 0)
     add_density_point(problem, point);
+  const bool is_ever = problem.horizon().is_ever();
+  if (is_ever && ends_.size() < kMostEnds && !is_on_a_board(problem.model))
+    ends_.emplace_back(Trace{problem, trace_name(problem, false)}).add(problem.horizon(), point);
   for (Trace& trace : traces_) {
-    if (problem.horizon().is_ever() || !is_same_start(trace.problem, problem)) continue;
-    point.x = static_cast<double>(problem.steps());
-    const std::size_t index = steps_.index_of(problem.steps());
+    if (!is_same_start(trace.problem, problem)) continue;
+    const std::size_t index = steps_.index_of(problem.horizon());
     // An odd stride, for walks on a board often end only in even steps, or only in odd ones.
-    if (index % ((1 + steps_.size() / kMostPoints) | 1U) == 0 || index + 1 == steps_.size())
-      trace.points.push_back(point);
+    if (index % ((1 + steps_.size() / kMostPoints) | 1U) == 0 || index + 1 >= steps_.list().size())
+      trace.add(problem.horizon(), point);
   }
 }
 
@@ -301,20 +392,26 @@ std::string CaseSample::subject() const {
   Case only = traces_.front().problem;
   only.question.horizon = steps_.longest();
   if (starts_ * steps_.size() == 1) return "For the " + case_in_message(only);
-  return "Over " + counted(cases_, "case");
+  const Quantity& quantity = only.quantity();
+  return "Over " + counted(cases_, "case") +
+         (quantity.is_total() ? " with the reward " + verbatim(in_quotes(quantity.reward().name()))
+                              : "");
 }
 
 Draft CaseSample::draft(Page page, std::string caption, FigureSources sources,
                         bool are_estimates) const {
+  if (!steps_.finite()) caption = "By the built-in exact solver, after each number of steps.";
   if (traces_.size() != starts_)
     caption += fmt::format(" It shows {} of the {}.", traces_.size(), counted(starts_, "start"));
   return [*this, page = std::move(page), caption = std::move(caption), sources = std::move(sources),
           are_estimates] {
     Page whole = page;
     add_survival_figure(whole, traces_, caption, sources);
+    const bool has_curves = whole.sections.size() > page.sections.size();
+    if (ends_.size() > (has_curves ? 1U : 0U)) whole.add(starts_figure(ends_, starts_));
     whole.add(density_figure(densities_));
     if (are_estimates) whole.add(deviation_figure(traces_, sources));
-    add_survival_map(whole, traces_.back().problem, sources);
+    add_survival_map(whole, traces_.back().problem, sources, steps_.has_ever());
     whole.sections.push_back(cases_section(rows_, cases_));
     return whole;
   };

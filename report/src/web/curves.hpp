@@ -1,6 +1,7 @@
 /// Figures of a value against the steps, and the sample of a grid that they are drawn from.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,12 +15,17 @@ namespace knightwalk::report_detail {
 
 /// What a run found from one start. Each point's x is its steps.
 struct Trace {
-  /// At the last step to draw.
+  /// At the last step to draw. If that is ever, the figure chooses its own.
   Case problem;
   std::string name;
   std::vector<Point> points{};
   /// The accepted answers of a solver on trial, which are drawn if there is no exact curve.
   std::vector<Point> answers{};
+  /// What it found without a limit on the steps.
+  std::optional<Point> ever{};
+
+  /// The point's x is filled in.
+  void add(Horizon horizon, Point point);
 };
 
 /// A curve is thinned to about this many points.
@@ -28,10 +34,11 @@ inline constexpr std::size_t kMostPoints = 200;
 /// Up to `most` numbers from 0 to `last`, evenly spaced, with both ends.
 [[nodiscard]] std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most);
 
-/// Where a figure's steps end. It is 100 if the only horizon is ever.
-[[nodiscard]] std::int64_t last_finite_step(const Steps& steps);
+/// Where a figure's steps end. It is ever only if that is the only horizon.
+[[nodiscard]] Horizon last_drawn(const Steps& steps);
 
-/// The traces on a logarithmic axis, each against its exact curve. `caption` says what they are.
+/// The traces, each against its exact curve and with its value for ever as a level. The axis of a
+/// probability is logarithmic, and that of a total linear. `caption` says what they are.
 void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
                          const FigureSources& sources);
 
@@ -71,8 +78,9 @@ class CaseSample {
   /// "For the knight on 8x8 ...", or "Over 64 cases".
   [[nodiscard]] std::string subject() const;
 
-  /// Goes on with the survival curves under that caption, any densities of traps, the board and the
-  /// table of cases. Estimates also get a figure of their differences from the exact values.
+  /// Goes on with the curves under that caption, the values for ever by start, any densities of
+  /// traps, the board and the table of cases. Estimates also get a figure of their differences from
+  /// the exact values.
   [[nodiscard]] Draft draft(Page page, std::string caption, FigureSources sources,
                             bool are_estimates = false) const;
 
@@ -82,6 +90,8 @@ class CaseSample {
   Steps steps_;
   std::uint64_t starts_;
   std::vector<Trace> traces_;
+  /// The first few starts that have a value for ever, unless a map shows those.
+  std::vector<Trace> ends_;
   /// The mean against the density of traps: from the grid's first start, for each piece and board,
   /// at a few of the horizons. Each trace's case is that of its first density.
   std::vector<Trace> densities_;
@@ -91,7 +101,7 @@ class CaseSample {
   std::vector<Fields> rows_;
   std::uint64_t cases_ = 0;
   std::optional<Probability> least_;
-  Probability most_;
+  Probability most_ = -HUGE_VAL;
   bool is_over_layouts_ = false;
 };
 

@@ -29,7 +29,7 @@ std::string finding_of(const Distribution& found, bool are_visits) {
   const std::string total = to_string(found.survival, 6);
   if (are_visits) return "the expected visits sum to " + total;
   if (!found.problem.horizon().is_ever() || found.places.empty())
-    return fmt::format("the {} is {}", wording_for(found.problem.model).chance, total);
+    return fmt::format("the {} is {}", wording_for(found.problem).value, total);
   const auto likeliest =
       std::max_element(found.places.begin(), found.places.end(),
                        [](const auto& a, const auto& b) { return a.chance < b.chance; });

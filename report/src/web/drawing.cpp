@@ -227,20 +227,22 @@ std::string colour_at(ColourMap colours, double share) {
 }
 
 void ColourScale::add(Probability value) {
-  if (value.is_zero() || value == HUGE_VAL) return;
+  lowest_ = std::min(lowest_, value);
+  if (value <= 0.0 || value == HUGE_VAL) return;
   least_ = least_.is_zero() ? value : std::min(least_, value);
   most_ = std::max(most_, value);
 }
 
 double ColourScale::share_of(Probability value, bool is_logarithmic) const {
-  if (!is_logarithmic || least_ == most_) return (value / most_).to_double();
+  if (!is_logarithmic || least_ == most_)
+    return ((value - lowest_) / (most_ - lowest_)).to_double();
   return (value / least_).log10() / (most_ / least_).log10();
 }
 
 HeatMap::ColourBar ColourScale::bar(ColourMap colours, const std::string& quantity,
                                     bool is_logarithmic) const {
   return {colours, is_logarithmic ? quantity + ", on a logarithmic scale" : quantity,
-          is_logarithmic ? to_string(least_, 3) : "0", to_string(most_, 3)};
+          to_string(is_logarithmic ? least_ : lowest_, 3), to_string(most_, 3)};
 }
 
 std::string HeatMap::svg() const {

@@ -110,7 +110,7 @@ struct Plot {
 struct BarChart {
   struct Bar {
     std::string name;
-    /// It may be infinite. Without one, the name is a heading for the bars below.
+    /// It may be negative or infinite. Without one, the name is a heading for the bars below.
     std::optional<Probability> value{};
     /// As for a Series.
     int colour = 0;
@@ -172,23 +172,29 @@ struct HeatMap {
   [[nodiscard]] std::string svg() const;
 };
 
-/// Places values between 0 and the greatest, or on a logarithmic scale from the least above 0.
+/// Places values on a linear scale that includes 0, or on a logarithmic one from the least above 0.
 /// It ignores infinity.
 class ColourScale {
  public:
   void add(Probability value);
 
+  /// The least above 0; and the ends of the linear scale.
   [[nodiscard]] Probability least() const { return least_; }
+  [[nodiscard]] Probability lowest() const { return lowest_; }
   [[nodiscard]] Probability most() const { return most_; }
+  [[nodiscard]] bool is_empty() const { return lowest_ == most_; }
   /// Whether a linear scale would give the smaller values all one colour.
-  [[nodiscard]] bool needs_logarithms() const { return most_ > least_ * 100.0; }
-  /// From 0 to 1, for a value above 0.
+  [[nodiscard]] bool needs_logarithms() const {
+    return lowest_.is_zero() && most_ > least_ * 100.0;
+  }
+  /// From 0 to 1, for a value other than 0.
   [[nodiscard]] double share_of(Probability value, bool is_logarithmic) const;
   [[nodiscard]] HeatMap::ColourBar bar(ColourMap colours, const std::string& quantity,
                                        bool is_logarithmic) const;
 
  private:
   Probability least_;
+  Probability lowest_;
   Probability most_;
 };
 

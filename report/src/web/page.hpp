@@ -17,6 +17,8 @@ namespace knightwalk::report_detail {
 /// The names that a section may have, which are also those of its files. They are known beforehand,
 /// so that a run can be refused before it begins if another file is in the way.
 inline constexpr auto kSectionNames = std::to_array<std::string_view>({"survival",
+                                                                       "total",
+                                                                       "starts",
                                                                        "state-diagram",
                                                                        "cohort-trace",
                                                                        "cohort-trace-log",

@@ -127,6 +127,7 @@ double Axis::fraction_at(double coordinate) const {
 }
 
 double Axis::fraction_of(Probability value) const {
+  if (!value.is_finite()) return value > 0.0 ? 1 : 0;
   return scale_ == Scale::logarithmic && value.is_zero() ? 0 : fraction_at(coordinate(value));
 }
 
@@ -312,7 +313,8 @@ std::string BarChart::svg() const {
   ColourScale scale;
   for (const Bar& bar : bars) scale.add(bar.value.value_or(0.0));
   const bool is_logarithmic =
-      scale.needs_logarithms() || (!scale.most().is_zero() && scale.most() < 1e-4);
+      scale.needs_logarithms() ||
+      (scale.lowest().is_zero() && !scale.is_empty() && scale.most() < 1e-4);
   // A logarithmic axis begins well below the least value, so that this has a bar too.
   const Probability below =
       scale.least() *
@@ -320,7 +322,8 @@ std::string BarChart::svg() const {
                std::min(300.0,
                         0.5 + (is_logarithmic ? (scale.most() / scale.least()).log10() / 12 : 0)));
   const Axis axis(is_logarithmic ? Scale::logarithmic : Scale::real,
-                  {is_logarithmic ? below : 0.0, scale.most()}, 5);
+                  {is_logarithmic ? below : scale.lowest(), scale.most()}, 5);
+  const double origin = axis.fraction_of(0.0);
 
   Canvas canvas;
   double top = 0;
@@ -334,11 +337,10 @@ std::string BarChart::svg() const {
     if (!bar.value) continue;
     canvas.text({kLeft + kLength, top - 10}, value, Canvas::Anchor::end);
     canvas.box({kLeft, top}, {kLength, kBarHeight}, "#f0f0f0");
-    const bool is_infinite = *bar.value == HUGE_VAL;
+    const auto [from, to] = std::minmax({origin, axis.fraction_of(*bar.value)});
     if (!bar.value->is_zero())
-      canvas.box({kLeft, top},
-                 {kLength * (is_infinite ? 1 : axis.fraction_of(*bar.value)), kBarHeight},
-                 is_infinite ? "#777" : colour_code(bar.colour));
+      canvas.box({kLeft + kLength * from, top}, {kLength * (to - from), kBarHeight},
+                 bar.value->is_finite() ? colour_code(bar.colour) : "#777");
     top += kBarHeight + 4;
   }
   canvas.line({kLeft, top + 4}, {kLeft + kLength, top + 4}, "#555");

@@ -34,9 +34,10 @@ std::size_t bin_of(const std::vector<Key>& firsts, Key value) {
 
 }  // namespace
 
-double relative_error(Probability got, Probability truth) {
+double relative_error(Probability got, Probability truth, std::optional<Probability> scale) {
   if (got == truth) return 0;
-  if (truth.is_zero() || !std::isfinite(got.mantissa())) return 1;
+  if (scale.value_or(truth).is_zero() || !got.is_finite() || !truth.is_finite()) return 1;
+  if (scale) return std::min((abs(got - truth) / *scale).to_double(), 1e300);
   return std::min(std::abs((got / truth).to_double() - 1), 1e300);
 }
 
@@ -174,8 +175,9 @@ Page TrialPage::opening(const Judgement& judgement, std::vector<std::string> lim
   return page;
 }
 
-void TrialPage::close(Page& page, const Case& shown, const FigureSources& sources) const {
-  if (failed_ == 0) return add_survival_map(page, shown, sources);
+void TrialPage::close(Page& page, const Case& shown, const FigureSources& sources,
+                      bool and_ever) const {
+  if (failed_ == 0) return add_survival_map(page, shown, sources, and_ever);
   page.add(failure_map_.section(smallest_failure().value_or(shown)));
   const std::size_t listed = failures_.entries().size();
   Section& table = page.sections.emplace_back(Section{"failures", "Failures", "Smallest first."});

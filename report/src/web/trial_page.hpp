@@ -12,8 +12,10 @@
 
 namespace knightwalk::report_detail {
 
-/// Of `got` against `truth`. It is 1 for a wrong answer where the truth is 0, or for no number.
-[[nodiscard]] double relative_error(Probability got, Probability truth);
+/// Of `got` against `truth`, as a share of `scale` if that is given. It is 1 for a wrong answer
+/// where the truth is 0 or infinite, or for no number.
+[[nodiscard]] double relative_error(Probability got, Probability truth,
+                                    std::optional<Probability> scale = {});
 
 /// A tile for each board and step count, which shows the worst of its starts. Where there are many
 /// of either, neighbours share a tile. A model without labels has its starts in place of boards.
@@ -70,8 +72,10 @@ class TrialPage {
   [[nodiscard]] Section map(const std::string& quantity, const std::string& nothing) const {
     return map_.section(quantity, nothing, smallest_failure());
   }
-  /// Adds the failures, or else the exact values on the board of that case.
-  void close(Page& page, const Case& shown, const FigureSources& sources) const;
+  /// Adds the failures, or else the exact values on the board of that case, as add_survival_map()
+  /// does.
+  void close(Page& page, const Case& shown, const FigureSources& sources,
+             bool and_ever = false) const;
 
  private:
   bool has_only_squares_;

@@ -40,6 +40,15 @@ inline const Evidence* sharpest_of(const JudgedCase& judged) {
   return best;
 }
 
+/// The relative difference of the answer from an estimate.
+inline double difference_of(const JudgedCase& judged, const Evidence& evidence) {
+  // Plain walks may all miss the place where they would never end.
+  if (judged.got == HUGE_VAL && judged.outcome != Outcome::fail) return 0;
+  return relative_error(
+      judged.got, evidence.estimate,
+      can_cancel(judged.problem.quantity()) ? std::optional(judged.scale) : std::nullopt);
+}
+
 /// A validation's cases, summed up for each model.
 class BoardTable {
  public:
@@ -54,7 +63,7 @@ class BoardTable {
     entry.rejected += judged.outcome == Outcome::fail ? 1 : 0;
     const Evidence* const best = sharpest_of(judged);
     if (best == nullptr) return;
-    entry.worst_error = std::max(entry.worst_error, relative_error(judged.got, best->estimate));
+    entry.worst_error = std::max(entry.worst_error, difference_of(judged, *best));
     if (judged.certainty == Certainty::uncertain)
       entry.detectable = std::max(entry.detectable, best->detectable);
   }
@@ -91,12 +100,11 @@ class BoardTable {
 class ErrorFigure {
  public:
   explicit ErrorFigure(const Cases& cases) : cases_(cases.count()) {
-    const Steps& first = cases.grids().front().steps;
-    for (const Grid& grid : cases.grids()) {
-      if (grid.steps.size() > 1 || grid.steps != first)
-        last_step_ = last_finite_step(cases.outline().steps);
-      if (last_step_ > 0) break;
-    }
+    const Grid outline = cases.outline();
+    are_totals_ = outline.quantity.is_total();
+    const auto differs = [&](const Grid& grid) { return grid.steps != outline.steps; };
+    if (!outline.steps.has_ever() && std::ranges::any_of(cases.grids(), differs))
+      last_step_ = outline.steps.last();
   }
 
   void add(const JudgedCase& judged) {
@@ -129,8 +137,10 @@ class ErrorFigure {
         fmt::format(
             "The solver's answer minus the estimate, as the normal deviate of its p-value, for a "
             "sample of the cases and the worst ones. A case beyond {:.1f} is rejected, and larger "
-            "errors are drawn at {}. A case in which no survivor is expected is drawn at 0.",
-            band, kMostDeviations)};
+            "errors are drawn at {}. {}",
+            band, kMostDeviations,
+            are_totals_ ? "The p-values of a total are upper bounds, so most cases are drawn at 0."
+                        : "A case in which no survivor is expected is drawn at 0.")};
     const std::string_view axis = last_step_ > 0 ? "steps" : "case";
     Plot plot{std::string(axis), Scale::linear, "error in standard units", Scale::linear};
     for (const Method& method : methods_) {
@@ -173,7 +183,8 @@ class ErrorFigure {
   };
 
   std::uint64_t cases_;
-  /// 0 if the cases have one step count, and are placed by their number instead.
+  bool are_totals_ = false;
+  /// 0 if the cases have one step count or include ever, and are placed by their number instead.
   std::int64_t last_step_ = 0;
   std::uint64_t seen_ = 0;
   /// In the order of the evidence, which gives a method the same colour in every figure.
@@ -190,7 +201,7 @@ class CalibrationFigure {
     constexpr std::size_t kMostStarts = 20'000;
     const std::uint64_t draw = scrambled(seen_++);
     const auto counted_walks = std::ranges::find_if(judged.evidence, [](const Evidence& one) {
-      return !one.is_missing() && one.method->counts_survivors();
+      return !one.is_missing() && one.counts_survivors && one.undecided.is_zero();
     });
     if (counted_walks == judged.evidence.end() || counts_.size() == kMostStarts) return;
     // The step is chosen without a look at the count. One that expects no survivor would show
@@ -258,42 +269,54 @@ class CalibrationFigure {
   std::vector<Count> counts_;
 };
 
+/// An estimate, with the 95% interval of a count, or else with its detectable error.
+inline Point estimate_point(const JudgedCase& judged, const Evidence& evidence,
+                            const FigureSources& sources) {
+  Point point{0.0, evidence.estimate};
+  if (judged.problem.quantity().is_total()) {
+    if (judged.certainty != Certainty::uncertain) return point;
+    point.low = point.y - judged.scale * evidence.detectable;
+    point.high = point.y + judged.scale * evidence.detectable;
+  } else if (!evidence.counts_survivors) {
+    point.low = point.y * std::max(0.0, 1 - evidence.detectable.to_double());
+    point.high = std::min<Probability>(point.y * (evidence.detectable + 1.0), 1.0);
+  } else if (sources.interval) {
+    const Interval ends = sources.interval(evidence.tally);
+    point.low = ends.low;
+    point.high = std::min<Probability>(ends.high + evidence.undecided.above, 1.0);
+  }
+  return point;
+}
+
 inline std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve,
                                     const FigureSources& sources) {
   std::vector<Trace> traces;
-  const Case& last = curve.back().problem;
+  const bool ends_in_ever = curve.size() > 1 && curve.back().problem.horizon().is_ever();
+  const Case& last = curve[curve.size() - (ends_in_ever ? 2 : 1)].problem;
   for (const Evidence& evidence : curve.front().evidence)
     traces.push_back({last, std::string(evidence.method.name())});
   Trace rejected{last, "rejected answer"};
-  std::vector<Point> accepted;
+  Trace accepted{last, ""};
   for (const JudgedCase& judged : curve) {
-    const auto steps = static_cast<double>(judged.problem.steps());
+    const Horizon horizon = judged.problem.horizon();
     for (std::size_t method = 0; method < traces.size(); ++method) {
       const Evidence& evidence = judged.evidence.at(method);
-      if (evidence.is_missing()) continue;
-      Point point{steps, evidence.estimate};
-      if (!evidence.method->counts_survivors()) {
-        point.low = point.y * std::max(0.0, 1 - evidence.detectable.to_double());
-        point.high = std::min<Probability>(point.y * (evidence.detectable + 1.0), 1.0);
-      } else if (sources.interval) {
-        const Interval ends = sources.interval(evidence.tally);
-        point.low = ends.low;
-        point.high = ends.high;
-      }
-      traces[method].points.push_back(point);
+      if (!evidence.is_missing())
+        traces[method].add(horizon, estimate_point(judged, evidence, sources));
     }
-    if (judged.got >= 0.0 && judged.got <= 1e3)
-      (judged.outcome == Outcome::fail ? rejected.points : accepted).push_back({steps, judged.got});
+    if (last.quantity().is_total() ? judged.got.is_finite()
+                                   : judged.got >= 0.0 && judged.got <= 1e3)
+      (judged.outcome == Outcome::fail ? rejected : accepted).add(horizon, {0.0, judged.got});
   }
   traces.push_back(rejected);
-  std::erase_if(traces, [](const Trace& trace) { return trace.points.empty(); });
+  std::erase_if(traces, [](const Trace& trace) { return trace.points.empty() && !trace.ever; });
   if (traces.empty()) traces.push_back({last, "exact"});
-  traces.front().answers = accepted;
+  traces.front().answers = accepted.points;
   return traces;
 }
 
-/// What the run could have detected, as a sentence.
-inline std::string sensitivity_of(const Verdict& verdict) {
+/// What the run could have detected, as a sentence. `certain` says what a case without noise is.
+inline std::string sensitivity_of(const Verdict& verdict, std::string_view certain) {
   if (verdict.missing > 0)
     return fmt::format("Work is missing for {}, so any error there could have gone unseen.",
                        counted(verdict.missing, "case"));
@@ -303,7 +326,7 @@ inline std::string sensitivity_of(const Verdict& verdict) {
                        error_text(verdict.resolve));
   }
   if (verdict.worst_detectable.is_zero())
-    return "Every case is exactly 0, so any error would have been caught.";
+    return fmt::format("Every case is {}, so any error would have been caught.", certain);
   return fmt::format(
       "A relative error of {} in any one case would have been caught nine times in ten. A smaller "
       "one may have passed.",
@@ -314,7 +337,7 @@ class ValidationPage {
  public:
   ValidationPage(const Cases& cases, double alpha, FigureSources sources)
       : alpha_(alpha),
-
+        are_totals_(cases.outline().quantity.is_total()),
         sources_(std::move(sources)),
         trial_(cases),
         errors_(cases) {
@@ -325,7 +348,8 @@ class ValidationPage {
   /// `row` is as for TrialPage::add().
   void add(const JudgedCase& judged, const std::function<Fields()>& row) {
     if (!curve_.empty() && !is_same_start(curve_.back().problem, judged.problem)) end_curve();
-    if (seen_++ % stride_ == 0 || (judged.outcome == Outcome::fail && curve_.size() < kMostPoints))
+    if (seen_++ % stride_ == 0 || judged.problem.horizon().is_ever() ||
+        (judged.outcome == Outcome::fail && curve_.size() < kMostPoints))
       curve_.push_back(judged);
     errors_.add(judged);
     calibration_.add(judged);
@@ -333,30 +357,36 @@ class ValidationPage {
     if (best == nullptr) return trial_.add(judged.problem, judged.outcome, 0.0, std::nullopt, row);
     trial_.add(judged.problem, judged.outcome,
                judged.certainty == Certainty::uncertain ? best->detectable : 0.0,
-               relative_error(judged.got, best->estimate), row);
+               difference_of(judged, *best), row);
   }
 
   /// `settings` says how it was run, and `boards` are the rows of a BoardTable.
   [[nodiscard]] Page page(const Judgement& judgement, const Verdict& verdict,
                           const std::string& settings, const std::vector<Fields>& boards) {
     end_curve();
+    const char* const certain = are_totals_ ? "exactly 0 or inf" : "exactly 0 or 1";
     Page page = trial_.opening(
         judgement,
-        {sensitivity_of(verdict),
+        {sensitivity_of(verdict, certain),
          fmt::format("A correct solver fails such a run with a chance of at most {}.", alpha_)});
+    if (verdict.has_both_signs) page.limits.push_back(scale_sentence());
     page.limits.push_back(settings);
     page.add(errors_.section(alpha_));
     page.add(calibration_.section());
-    page.add(trial_.map("detectable relative error", "exactly 0 or 1"));
+    page.add(trial_.map("detectable relative error", certain));
     if (shown_.empty()) return page;
-    const Case& shown = shown_.back().problem;
-    add_survival_figure(page, traces_of(shown_, sources_),
-                        fmt::format("On {}{} from {}. Counted walks have their 95% interval, and "
-                                    "other methods their detectable error.",
-                                    has_labels(shown.model) ? "" : "the ", shown.model.name(),
-                                    start_in_message(shown)),
-                        sources_);
-    trial_.close(page, shown, sources_);
+    const std::vector<Trace> traces = traces_of(shown_, sources_);
+    const Case& shown = traces.front().problem;
+    const char* const bars =
+        are_totals_
+            ? " Each method has its detectable error."
+            : " Counted walks have their 95% interval, and other methods their detectable error.";
+    add_survival_figure(
+        page, traces,
+        fmt::format("On {}{} from {}.{}", has_labels(shown.model) ? "" : "the ", shown.model.name(),
+                    start_in_message(shown), shown.horizon().is_ever() ? "" : bars),
+        sources_);
+    trial_.close(page, shown, sources_, shown_.back().problem.horizon().is_ever());
     page.sections.push_back({"boards", "By board",
                              "The worst error is the largest relative difference from the sharpest "
                              "simulation. The detectable one would be caught nine times in ten.",
@@ -377,7 +407,7 @@ class ValidationPage {
   }
 
   double alpha_;
-
+  bool are_totals_;
   FigureSources sources_;
   TrialPage trial_;
   ErrorFigure errors_;

@@ -29,7 +29,7 @@ Table<AuditedCase> audited_columns(const Cases& cases) {
                        {"replicates", {kFull}, &A::replicates},
                        {"exact", {kData}, &A::exact},
                        {"exact", {kPlain | kPage, 11}, brief(&A::exact, 6)},
-                       {"log10", kLog10, [](auto& r) { return log10_of(r.exact); }},
+                       {"log10", kLog10, [](auto& r) { return log10_of(r.problem, r.exact); }},
                        {"estimate", {kData}, &A::estimate},
                        {"estimate", {kPlain | kPage, 11}, brief(&A::estimate, 6)},
                        {"z", {kFull}, in_data(&A::z)},
@@ -52,6 +52,10 @@ TrialOutput::Subjects audited(const AuditTrial& trial) {
           .label = trial.label.empty() ? trial.name : trial.label,
           .leaves_out = !trial.notes->warnings.empty(),
           .lists_all = kData | kHtml | (trial.cases.count() <= kFewCases ? kText : 0)};
+}
+
+bool are_totals(const std::vector<AuditedCase>& cases) {
+  return cases.front().problem.quantity().is_total();
 }
 
 constexpr auto kCaseAxis = "case, numbered as in the table";
@@ -86,8 +90,10 @@ void add_bias_figure(Page& page, const std::vector<AuditedCase>& cases) {
   add_figure(
       page,
       {"audit-bias", "Bias",
-       "The error of each case's mean, in standard errors. The band is that of a normal or a t "
-       "variable; counts are judged by the exact binomial test."},
+       fmt::format("The error of each case's mean, in standard errors. The band is that of {}.",
+                   are_totals(cases)
+                       ? "Bernstein's inequality, or of a t variable if the walks are dependent"
+                       : "a normal or a t variable; counts are judged by the exact binomial test")},
       {kCaseAxis, Scale::linear, "standard errors", Scale::linear, {within, beyond, upper, lower}},
       "case", "z");
 }
@@ -104,16 +110,18 @@ void add_spread_figure(Page& page, const std::vector<AuditedCase>& cases) {
   }
   // An invisible point keeps 0 on the axis, so that a small difference looks small.
   const Series origin{"", Series::Style::line, -1, {{0.0, 0.0}}};
-  add_figure(page,
-             {"audit-spread", "Spread",
-              "The variance of each case's runs, over that of independent walks. Bars are two "
-              "standard errors. An estimator that is no count may rightly lie anywhere."},
-             {kCaseAxis,
-              Scale::linear,
-              "variance over the binomial one",
-              Scale::linear,
-              {ratios, level_line("independent walks", 1.0, 0.0, number), origin}},
-             "case", "variance_ratio");
+  add_figure(
+      page,
+      {"audit-spread", "Spread",
+       fmt::format("The variance of each case's runs, over that of independent walks. Bars are two "
+                   "standard errors. An estimator that is no {} may rightly lie anywhere.",
+                   are_totals(cases) ? "plain mean" : "count")},
+      {kCaseAxis,
+       Scale::linear,
+       are_totals(cases) ? "variance over that of plain walks" : "variance over the binomial one",
+       Scale::linear,
+       {ratios, level_line("independent walks", 1.0, 0.0, number), origin}},
+      "case", "variance_ratio");
 }
 
 void add_independence_figure(Page& page, const std::vector<AuditedCase>& cases) {
@@ -263,7 +271,7 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
     return object_of(joined(fields_of(case_columns(trial_.cases), kJson, failure.problem),
                             {{"test", name_in(kAuditTests, failure.test)},
                              {"expected", failure.expected},
-                             {"log10", log10_of(failure.expected)},
+                             {"log10", log10_of(failure.problem, failure.expected)},
                              {"got", failure.got},
                              {"replay", failure.replay}}));
   }

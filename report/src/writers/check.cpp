@@ -31,17 +31,19 @@ Table<CheckedRow> checked_columns(const Trial& trial) {
   };
   const bool any_built_in = std::ranges::any_of(
       trial.solvers, [](const Solver& solver) { return solver.method().has_value(); });
-  return with_case<CheckedRow>(case_columns(trial.cases),
-                               {{"got", {kPage}, answer},
-                                {"expected", {kAll, 23}, &CheckedRow::expected},
-                                {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
-                                {"got", {kData}, &CheckedRow::got},
-                                {"got", {kPlain, 23}, answer},
-                                {"verdict",
-                                 {kData | kPlain},
-                                 [](auto& r) { return name_in(kOutcomes, outcome_of(r.passed)); }},
-                                {"method", {any_built_in ? kData : 0}, method},
-                                {"method", {trial.solvers.size() > 1 ? kPlain : 0}, method}});
+  return with_case<CheckedRow>(
+      case_columns(trial.cases),
+      {{"got", {kPage}, answer},
+       {"expected", {kAll, 23}, &CheckedRow::expected},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.problem, r.expected); }},
+       {"got", {kData}, &CheckedRow::got},
+       {"got", {kPlain, 23}, answer},
+       {"scale", scale_style(trial.cases), &CheckedRow::scale},
+       {"verdict",
+        {kData | kPlain},
+        [](auto& r) { return name_in(kOutcomes, outcome_of(r.passed)); }},
+       {"method", {any_built_in ? kData : 0}, method},
+       {"method", {trial.solvers.size() > 1 ? kPlain : 0}, method}});
 }
 
 Value check_summary(const CheckVerdict& verdict, const Cases& cases) {
@@ -79,16 +81,19 @@ Value check_failure(const Table<CheckedRow>& columns, const CheckVerdict& verdic
 }
 
 /// How closely each answer was held, as a sentence.
-std::string check_sensitivity(const CheckOptions& options) {
+std::string check_sensitivity(const CheckOptions& options, const Cases& cases) {
   const std::string opening = "Each answer was held against the proven value";
   if (options.as_written) return opening + " only to the digits that it shows.";
   const std::string caught =
       fmt::format("{}, so any relative error above {} was caught", opening, options.tolerance);
-  if (options.abs_tolerance <= 0) return caught + ", however rare the case.";
+  const Quantity& quantity = cases.grids().front().quantity;
+  const std::string scale = can_cancel(quantity) ? ' ' + scale_sentence() : "";
+  if (options.abs_tolerance <= 0)
+    return caught + (quantity.is_total() ? '.' + scale : ", however rare the case.");
   return fmt::format(
       "{}, unless it was under {} in all. Where the value is smaller than that, an answer of 0 "
-      "passes.",
-      caught, options.abs_tolerance);
+      "passes.{}",
+      caught, options.abs_tolerance, scale);
 }
 
 /// Sums up the verdicts of several solvers as one.
@@ -108,7 +113,7 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
       return fields_of(columns_, formats, CheckedRow{checked, solver()});
     };
     if (page_) {
-      const double error = relative_error(checked.got, checked.expected);
+      const double error = relative_error(checked.got, checked.expected, checked.scale);
       page_->add(checked.problem, outcome_of(checked.passed),
                  checked.expected.is_zero() ? 0 : std::min(1.0, error), error,
                  [&] { return row(kPage); });
@@ -145,10 +150,10 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
                 {{"summary", check_summary(sum_, all)}, {"first_failure", first}});
     if (!page_) return;
     const Grid outline = all.outline();
-    Case shown = page_->smallest_failure().value_or(Case{outline.models.back(), Start::uniform()});
-    shown.question.horizon = last_finite_step(outline.steps);
-    const Page opening =
-        page_->opening(out_.judgement(outcome, headline() + text_), {check_sensitivity(options_)});
+    const Case shown{
+        outline.models.back(), Start::uniform(), {outline.steps.longest(), outline.quantity}};
+    const Page opening = page_->opening(out_.judgement(outcome, headline() + text_),
+                                        {check_sensitivity(options_, all)});
     out_.document().add_page("check", [=, trial = page_, sources = out_.document().sources()] {
       Page page = opening;
       page.add(trial->map("largest relative error", "no error"));
@@ -302,7 +307,7 @@ void write_grades(Document& document, const Trial& trial, const CheckOptions& op
   document.remark(errors, kText);
 
   Page page{.headline = headline,
-            .limits = {check_sensitivity(options),
+            .limits = {check_sensitivity(options, trial.cases),
                        "It says nothing of other cases. A likely mistake is one that gives the "
                        "same answers, and so only a guess."},
             .outcome = judgement.outcome,

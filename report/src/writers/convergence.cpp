@@ -15,7 +15,7 @@ namespace {
 Fields convergence_columns(const Grid& grid, const ConvergeOptions& options) {
   return shown_in(
       kCsv, joined(joined(fields_of(case_columns(grid), kCsv), convergence_fields({}, options)),
-                   budget_fields({}, 1.0, false)));
+                   budget_fields({}, {}, false)));
 }
 
 class ConvergenceWriter final : public GridWriter<Convergence> {
@@ -24,7 +24,8 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
       : GridWriter(grid, output, "convergence",
                    {"converge", convergence_columns(grid, options), options.seed}, options.machine),
         case_columns_(case_columns(grid)),
-
+        shares_(fmt::format("Bias, RMSE and width are shares of {}; +- is one standard error.\n",
+                            unit_text(grid.quantity))),
         options_(options) {
     // A kept page must not keep a user's functions alive.
     options_.simulator.reset();
@@ -34,8 +35,6 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 
  private:
   static constexpr std::size_t kMostCompared = 10'000;
-  static constexpr auto kShares =
-      "Bias, RMSE and width are shares of the exact value; +- is one standard error.\n";
 
   // Work that came from a store took no time here.
   [[nodiscard]] bool is_timed() const { return options_.dispatcher == nullptr; }
@@ -49,7 +48,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     const Fields fields = joined(problem, convergence_fields(found, options_));
     std::vector<Fields> nested;
     for (const BudgetResult& budget : found.budgets) {
-      const Fields row = budget_fields(budget, found.exact, false);
+      const Fields row = budget_fields(found, budget, false);
       nested.push_back(shown_in(kJson, row));
       document().add(kCsv | kArrays, joined(fields, row));
       // A table for a paper has the columns of text.
@@ -82,14 +81,14 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     budgets.reserve(found.budgets.size());
 
     for (const BudgetResult& budget : found.budgets)
-      budgets.push_back(
-          budget_fields(budget, found.exact, budget.effective_sample_size.has_value()));
+      budgets.push_back(budget_fields(found, budget, budget.effective_sample_size.has_value()));
     document().print(fmt::format("Method {} for the {}, which is {}.\n{}", found.method_name,
                                  to_string(found.problem), to_string(found.exact, 6),
                                  text_table(budgets)));
     for (const std::string& sentence :
          {slope_sentence(found), coverage_sentence(found, options_.confidence),
-          failure_sentence(found, options_), precision_sentence(found, options_)}) {
+          failure_sentence(found, options_), cut_off_sentence(found),
+          precision_sentence(found, options_)}) {
       if (!sentence.empty()) document().print(message(sentence + '\n'));
     }
     if (found.has_own_intervals)
@@ -104,8 +103,8 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 
   void end_rows() override {
     write_held();
-    if (count() > 0) document().print(kShares);
-    document().remark(kShares, kHtml);
+    if (count() > 0) document().print(shares_);
+    document().remark(shares_, kHtml);
     document().print(fmt::format("{} at each budget, {} intervals, seed {}.\n",
                                  counted(options_.replicates, "replicate"),
                                  percent_text(options_.confidence), options_.seed));
@@ -125,7 +124,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
   }
 
   Table<Case> case_columns_;
-
+  std::string shares_;
   ConvergeOptions options_;
   std::vector<Convergence> held_;
   std::vector<Fields> timings_;
@@ -199,6 +198,15 @@ std::string failure_sentence(const Convergence& found, const ConvergeOptions& op
   if (worst->vouched == 0) return text + "none of them.";
   return text + fmt::format("{} of them, and {} of all are vouched for and miss.",
                             percent(worst->vouched), percent(worst->vouched_misses));
+}
+
+std::string cut_off_sentence(const Convergence& found) {
+  const BudgetResult& last = found.budgets.back();
+  if (found.walks_are_per_run || !(last.undecided > last.relative_rmse.value / 10)) return {};
+  return fmt::format(
+      "Walks that were cut off leave a relative error of up to {} open; `method splitting` or a "
+      "finite `steps` avoids that.",
+      error_text(last.undecided));
 }
 
 std::string precision_sentence(const Convergence& found, const ConvergeOptions& options) {

@@ -15,7 +15,7 @@ namespace knightwalk::report_detail {
 /// The fields of a result after those of its case, of one of its budgets, and of its timing. People
 /// see the columns of a weighted method only if `shows_weights`.
 [[nodiscard]] Fields convergence_fields(const Convergence& found, const ConvergeOptions& options);
-[[nodiscard]] Fields budget_fields(const BudgetResult& budget, Probability exact,
+[[nodiscard]] Fields budget_fields(const Convergence& found, const BudgetResult& budget,
                                    bool shows_weights);
 [[nodiscard]] Fields timing_fields(const Convergence& found);
 
@@ -30,12 +30,19 @@ inline constexpr std::array<Named<CoverageGrade>, 3> kCoverageGrades{
 
 [[nodiscard]] CoverageGrade coverage_grade(double coverage, double confidence);
 
+/// What bias, RMSE and width are shares of.
+[[nodiscard]] inline std::string_view unit_text(const Quantity& quantity) {
+  return can_cancel(quantity) ? kScale : "the exact value";
+}
+
 [[nodiscard]] std::string slope_sentence(const Convergence& found);
 /// Which intervals reach their nominal coverage at these budgets. Empty without exact coverages.
 [[nodiscard]] std::string coverage_sentence(const Convergence& found, double confidence);
 /// Says where the method does not vouch for its intervals, or they cover too seldom; or is empty.
 [[nodiscard]] std::string failure_sentence(const Convergence& found,
                                            const ConvergeOptions& options);
+/// Empty unless walks that were cut off add to the error.
+[[nodiscard]] std::string cut_off_sentence(const Convergence& found);
 /// Empty if the walks needed are not known.
 [[nodiscard]] std::string precision_sentence(const Convergence& found,
                                              const ConvergeOptions& options);

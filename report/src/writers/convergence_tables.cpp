@@ -40,13 +40,10 @@ std::string measured_text(const Measured<Probability>& measured) {
       Measured<double>{measured.value.to_double(), measured.standard_error->to_double()});
 }
 
-/// Turns a share of the exact value, which may be negative, into an absolute value.
-Value absolute(std::optional<Probability> share, Probability exact) {
+/// Turns a share of the unit, which may be negative, into an absolute value.
+Value absolute(std::optional<Probability> share, Probability unit) {
   if (!share) return {};
-  const bool is_negative = share->mantissa() < 0;
-  Value value = significant(
-      (is_negative ? -share->to_double() : *share) * (exact.is_zero() ? 1.0 : exact), 5);
-  return is_negative ? decimal('-' + value.text()) : value;
+  return significant(*share * (unit.is_zero() ? 1.0 : unit), 5);
 }
 
 /// To five digits, since later ones depend on the system's log and may differ between machines.
@@ -177,7 +174,8 @@ std::string headline_of(const std::vector<Entry>& entries) {
 
 }  // namespace
 
-Fields budget_fields(const BudgetResult& budget, Probability exact, bool shows_weights) {
+Fields budget_fields(const Convergence& found, const BudgetResult& budget, bool shows_weights) {
+  const Probability unit = found.problem.quantity().is_total() ? found.scale : found.exact;
   constexpr Style kShort{kText | kHtml};
   constexpr Style kNumbers{kData | kHtmlCsv};
   constexpr Style kAdded{.formats = kNumbers.formats, .added = 2};
@@ -188,36 +186,39 @@ Fields budget_fields(const BudgetResult& budget, Probability exact, bool shows_w
   const auto& reduction = budget.variance_reduction;
   const auto trusted = reduction_at_equal_walks(budget);
   const std::optional<double> size = budget.effective_sample_size;
-  Fields row{{"walks", budget.walks, kNumbers},
-             {"walks", walks_text(budget.walks), kShort},
-             {"bias", absolute(budget.relative_bias.value, exact), kNumbers},
-             {"bias", measured_text(budget.relative_bias), kShort},
-             {"bias_error", absolute(budget.relative_bias.standard_error, exact), kNumbers},
-             {"rmse", absolute(budget.relative_rmse.value, exact), kNumbers},
-             {"rmse", measured_text(budget.relative_rmse), kShort},
-             {"rmse_error", absolute(budget.relative_rmse.standard_error, exact), kNumbers},
-             {"theory", significant(budget.theory, 3), kShort},
-             {"width", if_intervals(absolute(budget.relative_width.value, exact)), kNumbers},
-             {"width", if_intervals(measured_text(budget.relative_width), "-"), kShort},
-             {"width_error", if_intervals(absolute(budget.relative_width.standard_error, exact)),
-              kNumbers},
-             {"relative_bias", statistic(budget.relative_bias.value), kNumbers},
-             {"relative_rmse", statistic(budget.relative_rmse.value), kNumbers},
-             {"relative_rmse_error", statistic(budget.relative_rmse.standard_error), kNumbers},
-             {"theory", significant(budget.theory, 5), kNumbers},
-             {"coverage", if_intervals(statistic(budget.coverage.value)), kNumbers},
-             {"coverage", if_intervals(measured_text(budget.coverage), "-"), kShort},
-             {"coverage_error", if_intervals(statistic(budget.coverage.standard_error)), kNumbers},
-             {"variance_reduction", ratio_of(reduction), kAdded},
-             {"variance_reduction_error", error_of(reduction), kAdded},
-             {"reduction", trusted ? significant(trusted->value, 3) : "-", kShort},
-             {"effective_sample_size", statistic(size), kAdded},
-             {"effective", size ? count_text(*size, 3) : "-", weights},
-             {"vouched", statistic(budget.vouched), kAdded},
-             {"vouched", real(budget.vouched, 3), weights},
-             {"vouched_misses", statistic(budget.vouched_misses), kAdded},
-             {"unfit", budget.unfit, kNumbers},
-             {"fit", budget.unfit.empty() ? "yes" : "no", kShort}};
+  Fields row{
+      {"walks", budget.walks, kNumbers},
+      {"walks", walks_text(budget.walks), kShort},
+      {"bias", absolute(budget.relative_bias.value, unit), kNumbers},
+      {"bias", measured_text(budget.relative_bias), kShort},
+      {"bias_error", absolute(budget.relative_bias.standard_error, unit), kNumbers},
+      {"rmse", absolute(budget.relative_rmse.value, unit), kNumbers},
+      {"rmse", measured_text(budget.relative_rmse), kShort},
+      {"rmse_error", absolute(budget.relative_rmse.standard_error, unit), kNumbers},
+      {"theory", significant(budget.theory, 3), kShort},
+      {"width", if_intervals(absolute(budget.relative_width.value, unit)), kNumbers},
+      {"width", if_intervals(measured_text(budget.relative_width), "-"), kShort},
+      {"width_error", if_intervals(absolute(budget.relative_width.standard_error, unit)), kNumbers},
+      {"relative_bias", statistic(budget.relative_bias.value), kNumbers},
+      {"relative_rmse", statistic(budget.relative_rmse.value), kNumbers},
+      {"relative_rmse_error", statistic(budget.relative_rmse.standard_error), kNumbers},
+      {"theory", significant(budget.theory, 5), kNumbers},
+      {"coverage", if_intervals(statistic(budget.coverage.value)), kNumbers},
+      {"coverage", if_intervals(measured_text(budget.coverage), "-"), kShort},
+      {"coverage_error", if_intervals(statistic(budget.coverage.standard_error)), kNumbers},
+      {"variance_reduction", ratio_of(reduction), kAdded},
+      {"variance_reduction_error", error_of(reduction), kAdded},
+      {"reduction", trusted ? significant(trusted->value, 3) : "-", kShort},
+      {"effective_sample_size", statistic(size), kAdded},
+      {"effective", size ? count_text(*size, 3) : "-", weights},
+      {"vouched", statistic(budget.vouched), kAdded},
+      {"vouched", real(budget.vouched, 3), weights},
+      {"vouched_misses", statistic(budget.vouched_misses), kAdded},
+      {"undecided",
+       budget.undecided.is_zero() ? Value() : absolute(budget.undecided, unit),
+       {kJson}},
+      {"unfit", budget.unfit, kNumbers},
+      {"fit", budget.unfit.empty() ? "yes" : "no", kShort}};
   constexpr std::array<std::string_view, kIntervalMethods.size()> kNames{
       "exact_clopper_pearson", "exact_wilson", "exact_agresti_coull", "exact_jeffreys",
       "exact_wald"};
@@ -236,10 +237,14 @@ Fields convergence_fields(const Convergence& found, const ConvergeOptions& optio
   };
   std::string_view interval =
       found.counts_survivors ? name_in(kIntervalMethods, options.interval) : "student-t";
+  // Of the estimators of a total, only plain walks have a theory and no population.
+  if (found.problem.quantity().is_total() && found.has_theory && !found.walks_are_per_run)
+    interval = "bernstein";
   if (!found.budgets.empty() && !found.budgets.back().has_intervals) interval = {};
   return {{"method", found.method_name},
           {"exact", found.exact, {kData}},
-          {"log10", log10_of(found.exact), kLog10},
+          {"log10", log10_of(found.problem, found.exact), kLog10},
+          {"scale", can_cancel(found.problem.quantity()) ? found.scale : Value(), {kJson}},
           {"replicates", options.replicates, {kData}},
           {"interval", found.has_own_intervals ? "own" : interval, {kData}},
           {"confidence", real(options.confidence), {kData}},

@@ -24,6 +24,11 @@ namespace knightwalk::report_detail {
   return models.front();
 }
 
+/// Of the first model and the shortest horizon, for wording the question. Its start means nothing.
+[[nodiscard]] inline Case first_case(const Grid& grid) {
+  return {first_model(grid), Start::uniform(), {grid.steps.horizon(0), grid.quantity}};
+}
+
 [[nodiscard]] inline bool has_layouts(const Grid& grid) {
   return first_model(grid).sampling().has_value();
 }

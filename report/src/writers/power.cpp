@@ -45,10 +45,11 @@ Fields detection_fields(const BugPower& bug, const Detection& detection, std::ui
 }
 
 Table<Failure> smallest_columns(const Grid& grid) {
-  return with_case<Failure>(case_columns(grid),
-                            {{"expected", {kData}, &Failure::expected},
-                             {"log10", kLog10, [](auto& r) { return log10_of(r.expected); }},
-                             {"got", {kData}, &Failure::got}});
+  return with_case<Failure>(
+      case_columns(grid),
+      {{"expected", {kData}, &Failure::expected},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.problem, r.expected); }},
+       {"got", {kData}, &Failure::got}});
 }
 
 std::string power_table(const std::vector<BugPower>& rows, std::uint64_t replicates) {

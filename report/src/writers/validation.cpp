@@ -20,21 +20,25 @@ struct EvidenceRow {
   Probability got;
   Certainty certainty = Certainty::uncertain;
   const Evidence& evidence;
+  Probability scale{};
 };
 
 /// To the digits that the evidence supports.
 std::string estimate_text(const EvidenceRow& row) {
   const Probability value = row.evidence.estimate;
   if (row.certainty != Certainty::uncertain) return to_string(value, 6);
-  if (value.is_zero()) return "-";
+  const bool is_total = row.problem.quantity().is_total();
+  if (value.is_zero() && !is_total) return "-";
   // An error is detectable from about three times the half-width of a 95% interval.
   const double half_width = std::min(0.9, row.evidence.detectable.to_double() / 3);
+  if (is_total)
+    return rounded(value, value - row.scale * half_width, value + row.scale * half_width).estimate;
   return rounded(value, value * (1 - half_width), value * (1 + half_width)).estimate;
 }
 
 Table<EvidenceRow> evidence_columns(const Cases& cases) {
   const auto survivors = [](const EvidenceRow& row) {
-    return !row.evidence.method->counts_survivors() ? Value() : row.evidence.tally.survivors;
+    return !row.evidence.counts_survivors ? Value() : row.evidence.tally.survivors;
   };
   const auto p_value_text = [](const EvidenceRow& row) {
     const double p_value = row.evidence.p_value;
@@ -49,7 +53,7 @@ Table<EvidenceRow> evidence_columns(const Cases& cases) {
        {"estimate", {kPage}, shown(&Evidence::estimate, 8)},
        {"method", {kAll, 10}, [](auto& r) { return r.evidence.method.name(); }},
        {"exact", {kData}, &EvidenceRow::got},
-       {"log10", kLog10, [](auto& r) { return log10_of(r.got); }},
+       {"log10", kLog10, [](auto& r) { return log10_of(r.problem, r.got); }},
        {"answer", {kPlain, 17}, [](auto& r) { return significant(r.got, 12); }},
        {"estimate", {kData}, [](auto& r) { return r.evidence.estimate; }},
        {"estimate", {kPlain, 16}, estimate_text},
@@ -60,6 +64,9 @@ Table<EvidenceRow> evidence_columns(const Cases& cases) {
        {"p-value", {kPlain, 8}, p_value_text},
        {"detectable", {kData}, shown(&Evidence::detectable, kStatisticDigits)},
        {"detectable", {kPlain}, [](auto& r) { return error_text(r.evidence.detectable); }},
+       {"scale", scale_style(cases), &EvidenceRow::scale},
+       {"undecided", undecided_style(cases.outline()),
+        [](auto& r) { return undecided_of(r.evidence.undecided); }},
        {"verdict", {kData | kPlain}, [](auto& r) {
           return name_in(kOutcomes, r.evidence.outcome);
         }}});
@@ -121,8 +128,9 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
 
   void add(const JudgedCase& judged) override {
     const auto row_of = [&](const Evidence& evidence, Formats formats) {
-      return fields_of(columns_, formats,
-                       EvidenceRow{judged.problem, judged.got, judged.certainty, evidence});
+      return fields_of(
+          columns_, formats,
+          EvidenceRow{judged.problem, judged.got, judged.certainty, evidence, judged.scale});
     };
     const auto rejection = [&] {
       const auto first = std::ranges::find(judged.evidence, Outcome::fail, &Evidence::outcome);
@@ -170,7 +178,8 @@ class ValidationWriter final : public TrialWriter<JudgedCase, Verdict> {
   [[nodiscard]] Value first_failure() const {
     if (!verdict_.first_failure) return null();
     const Failure& failure = *verdict_.first_failure;
-    const EvidenceRow row{failure.problem, failure.got, failure.certainty, failure.evidence};
+    const EvidenceRow row{failure.problem, failure.got, failure.certainty, failure.evidence,
+                          failure.scale};
     return object_of(
         joined(fields_of(columns_, kJson, row), {{"expected", failure.expected},
                                                  {"got", failure.got},

@@ -24,22 +24,26 @@ std::string some_of(std::uint64_t count, std::uint64_t cases) {
 std::string pass_text(const Verdict& verdict, std::string_view solver) {
   return fmt::format(
       "PASS: {} agrees with simulation on {}.\n"
-      "{} in any one case would have been caught nine times in ten.\n",
+      "{} in any one case would have been caught nine times in ten.\n{}",
       solver, some_of(verdict.cases, verdict.cases),
       verdict.worst_detectable.is_zero()
           ? "An error"
-          : "A relative error of " + error_text(verdict.worst_detectable));
+          : "A relative error of " + error_text(verdict.worst_detectable),
+      verdict.has_both_signs ? scale_sentence() + '\n' : "");
 }
 
 std::string expectation(const Failure& failure) {
   const Evidence& evidence = failure.evidence;
   const RoundedEstimate allowed =
       rounded(evidence.estimate, failure.accepted.low, failure.accepted.high);
-  const Wording words = wording_for(failure.problem.model);
-  const std::string seen = !evidence.method->counts_survivors()
-                               ? fmt::format("{} gave {}", evidence.method.name(), allowed.estimate)
-                               : fmt::format("{} of {} {}", grouped(evidence.tally.survivors),
-                                             counted(evidence.tally.walks, "walk"), words.did);
+  const Wording words = wording_for(failure.problem);
+  std::string seen = !evidence.counts_survivors
+                         ? fmt::format("{} gave {}", evidence.method.name(), allowed.estimate)
+                         : fmt::format("{} of {} {}", grouped(evidence.tally.survivors),
+                                       counted(evidence.tally.walks, "walk"), words.did);
+  if (evidence.counts_survivors && !evidence.undecided.is_zero()) seen += " and some were cut off";
+  if (failure.certainty == Certainty::always_survives && failure.problem.quantity().is_total())
+    return "inf, for a walk may never end";
   if (failure.certainty == Certainty::always_lost)
     return fmt::format("0, for no walk can {}; {}", words.verb, seen);
   if (failure.certainty == Certainty::always_survives)
@@ -106,7 +110,17 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
   return text;
 }
 
+std::string cut_off_remedy(const Verdict& verdict, const Shortfall& shortfall) {
+  return fmt::format(
+      "In {} the walks last too long to follow, and more would not help; ask for a finite "
+      "`steps`{}{}.",
+      some_of(shortfall.cut_off, verdict.cases),
+      shortfall.hardest.quantity().is_total() ? " or a `discount`" : "",
+      shortfall.method->walks_are_per_run() ? "" : ", or try `method splitting`");
+}
+
 std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
+  if (shortfall.cut_off > 0) return cut_off_remedy(verdict, shortfall);
   std::string text = "Not even 1e18 walks would resolve it.";
   if (shortfall.walks_needed) {
     const std::string walks = walks_text(*shortfall.walks_needed);
@@ -121,18 +135,21 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
   } else if (verdict.worst_detectable < 1.0) {
     text += fmt::format(" This run resolves an error of {}.", error_text(verdict.worst_detectable));
   }
-  if (verdict.unresolved < verdict.cases && shortfall.fewest_steps > 1) {
-    text += shortfall.fewest_steps.is_ever()
-                ? " Every case with a limit on its steps is resolved."
-                : fmt::format(" Every case of under {} steps is resolved.",
-                              grouped(shortfall.fewest_steps.steps()));
+  if (const Horizon fewest = shortfall.fewest_steps;
+      verdict.unresolved < verdict.cases && fewest > 1) {
+    text += fewest.is_ever() ? " Only cases without a limit on the steps are unresolved."
+                             : fmt::format(" Every case of under {} steps is resolved.",
+                                           grouped(fewest.steps()));
   }
+  if (verdict.has_both_signs) text += '\n' + scale_sentence();
   if (verdict.tolerance >= verdict.resolve) {
     text +=
         fmt::format("\nAn error within the tolerance, {}, is never rejected.", verdict.tolerance);
+  } else if (is_plain_mean(shortfall.method, shortfall.hardest.quantity())) {
+    text += "\n`method splitting` is far sharper than plain walks.";
   } else if (shortfall.method->counts_survivors()) {
     text += fmt::format("\n`method {}` is far sharper, however rare the case.",
-                        rare_event_method(shortfall.hardest.model));
+                        rare_event_method(shortfall.hardest));
   }
   return text;
 }
@@ -235,7 +252,8 @@ std::string verdict_message(const CheckVerdict& verdict, std::string_view solver
   }
   const CheckFailure& failure = *verdict.first_failure;
   std::string expected = to_string(failure.expected);
-  if (!failure.fraction.empty()) expected += fmt::format(" ({})", failure.fraction);
+  if (!failure.fraction.empty() && failure.expected.is_finite())
+    expected += fmt::format(" ({})", failure.fraction);
   return fmt::format("FAIL: {} is wrong in {}.\n{}{}", solver,
                      some_of(verdict.rejected, verdict.cases),
                      smallest_case_text(failure, expected),
@@ -252,8 +270,10 @@ std::string verdict_message(const AuditVerdict& verdict, std::string_view simula
   for (const std::string& sentence : audit_limits(verdict)) text += sentence + '\n';
   if (!verdict.passed())
     text +=
-        "It takes more walks or replicates, more digits in the replies, or cases whose probability "
-        "lies well inside (0, 1).\n";
+        fmt::format("It takes more walks or replicates, more digits in the replies, or cases {}.\n",
+                    verdict.quantity.is_total()
+                        ? "whose walks differ in their totals, but not by rare excursions"
+                        : "whose probability lies well inside (0, 1)");
   return text;
 }
 
@@ -285,13 +305,15 @@ std::vector<std::string> audit_limits(const AuditVerdict& verdict) {
         "A relative bias of {} in any one case would have been caught nine times in ten.",
         error_text(verdict.detectable)));
   } else {
-    sentences.emplace_back(
-        "In some case, even a bias as large as its probability could go unseen.");
+    sentences.push_back(fmt::format("In some case, even a bias as large as its {} could go unseen.",
+                                    verdict.quantity.noun()));
   }
+  if (can_cancel(verdict.quantity)) sentences.push_back(scale_sentence());
   if (verdict.dependent)
-    sentences.emplace_back(
-        "Its estimates were not taken for counts of independent walks, so they were judged by "
-        "their own spread, which heavy tails can hide.");
+    sentences.push_back(fmt::format(
+        "Its estimates were not taken for {} of independent walks, so they were judged by "
+        "their own spread, which heavy tails can hide.",
+        verdict.quantity.is_total() ? "means" : "counts"));
   return sentences;
 }
 

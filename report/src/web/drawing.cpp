@@ -146,8 +146,8 @@ double Canvas::width_of(std::string_view text) {
 }
 
 std::string Canvas::fitted(std::string_view text, double width) {
-  if (width_of(text) <= width) return on_one_line(std::string(text));
-  const auto kept = [&](auto first, auto last, double room) {
+  if (width_of(text) <= width) return std::string(text);
+  const auto kept = [&](const auto& first, const auto& last, double room) {
     auto next = first;
     while (next != last && (room -= width_of({&*next, 1})) >= 0) ++next;
     return static_cast<std::size_t>(next - first);
@@ -156,7 +156,7 @@ std::string Canvas::fitted(std::string_view text, double width) {
   const std::size_t head = kept(text.begin(), text.end(), 0.6 * room);
   std::size_t tail = text.size() - kept(text.rbegin(), text.rend(), 0.4 * room);
   while (tail < text.size() && (static_cast<unsigned char>(text[tail]) & 0xC0U) == 0x80U) ++tail;
-  return on_one_line(fmt::format("{}...{}", text.substr(0, head), text.substr(tail)));
+  return fmt::format("{}...{}", text.substr(0, head), text.substr(tail));
 }
 
 void Canvas::line(Position from, Position to, std::string_view colour) {
@@ -227,20 +227,22 @@ std::string colour_at(ColourMap colours, double share) {
 }
 
 void ColourScale::add(Probability value) {
-  if (value.is_zero() || value == HUGE_VAL) return;
+  lowest_ = std::min(lowest_, value);
+  if (value <= 0.0 || value == HUGE_VAL) return;
   least_ = least_.is_zero() ? value : std::min(least_, value);
   most_ = std::max(most_, value);
 }
 
 double ColourScale::share_of(Probability value, bool is_logarithmic) const {
-  if (!is_logarithmic || least_ == most_) return (value / most_).to_double();
+  if (!is_logarithmic || least_ == most_)
+    return ((value - lowest_) / (most_ - lowest_)).to_double();
   return (value / least_).log10() / (most_ / least_).log10();
 }
 
 HeatMap::ColourBar ColourScale::bar(ColourMap colours, const std::string& quantity,
                                     bool is_logarithmic) const {
   return {colours, is_logarithmic ? quantity + ", on a logarithmic scale" : quantity,
-          is_logarithmic ? to_string(least_, 3) : "0", to_string(most_, 3)};
+          to_string(is_logarithmic ? least_ : lowest_, 3), to_string(most_, 3)};
 }
 
 std::string HeatMap::svg() const {

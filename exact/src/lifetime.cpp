@@ -134,6 +134,21 @@ std::string why_trapped(const Model& model, const Listing& listing, const Fates&
                      model.how_to_end_at(places));
 }
 
+/// The share of the start's walks that go on. `state` is that of a fixed start.
+double share_going(const SlicedTable& table, const Listing& ending, const Start& start,
+                   State state) {
+  if (start.is_fixed()) return table.at(state).to_double();
+  if (start.is_uniform()) {
+    return pairwise_sum(0, ending.chain.states(), [&](State each) {
+      return table.at(each).to_double() * ending.places(each) / ending.uniform_starts;
+    });
+  }
+  return pairwise_sum(0, start.parts().size(), [&](std::size_t i) {
+    const Start::Part& part = start.parts()[i];
+    return part.chance * table.at(ending.state_of(part.start)).to_double();
+  });
+}
+
 /// Takes steps until at most half of the walks go on. Targets count as lost in `ending`.
 void add_medians(const Operator& model, const Listing& ending, const std::vector<Start>& starts,
                  std::vector<Lifetime>& found, const Progress& progress) {
@@ -159,24 +174,13 @@ void add_medians(const Operator& model, const Listing& ending, const std::vector
   const double rounding = is_priced ? 0 : model.rounding(Start::uniform(), 1);
 
   SlicedTable table(ending.chain, 1);
-  const auto share_at = [&](State state) {
-    return table.at(state).to_double() * ending.places(state) / ending.uniform_starts;
-  };
-  const auto going_from = [&](const Start& start, State state) {
-    if (start.is_fixed()) return table.at(state).to_double();
-    if (start.is_uniform()) return pairwise_sum(0, ending.chain.states(), share_at);
-    return pairwise_sum(0, start.parts().size(), [&](std::size_t i) {
-      const Start::Part& part = start.parts()[i];
-      return part.chance * table.at(ending.state_of(part.start)).to_double();
-    });
-  };
   for (std::int64_t step = 0; static_cast<double>(step) <= most_steps && !open.empty(); ++step) {
     const auto done = static_cast<double>(step);
     if (progress && step % 64 == 0)
       progress(std::min(1.0, done / std::min(most_steps, longest + 1)));
     const double doubt = std::max(tie, rounding * (done + 1));
     std::erase_if(open, [&](std::pair<std::size_t, State> start) {
-      const double excess = going_from(starts[start.first], start.second) - 0.5;
+      const double excess = share_going(table, ending, starts[start.first], start.second) - 0.5;
       if (excess > doubt) return false;
       Lifetime& lifetime = found[start.first];
       lifetime.lacks_median = excess > -doubt && std::abs(excess) > tie;

@@ -26,7 +26,7 @@ std::string_view take_name(std::string_view& text) {
   return name.substr(0, name.find_last_not_of(" \t") + 1);
 }
 
-Start::Part part_of(Start start, std::string_view weight) {
+Start::Part part_of(const Start& start, std::string_view weight) {
   constexpr std::string_view kWhat = "the weight of a start";
   const std::size_t bar = weight.find('/');
   if (bar != std::string_view::npos) {

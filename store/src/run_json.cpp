@@ -32,6 +32,7 @@ void for_each_case(const Cases& cases, const std::function<void(const Case&)>& v
 /// Appends an entry for each run of the grid's models that have one piece.
 void add_grid(Json& grids, const Grid& grid) {
   std::vector<std::string> starts;
+  starts.reserve(grid.starts.size());
   for (const StartRule& start : grid.starts) starts.push_back(start.text(grid.models.front()));
   std::optional<std::string> moves;
   for (const Model& model : grid.models) {

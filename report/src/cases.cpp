@@ -88,11 +88,11 @@ std::size_t start_width(const Grid& grid, const std::vector<Model>& models) {
 }  // namespace
 
 std::string case_in_message(const Case& problem) {
-  return verbatim(on_one_line(to_string(problem)));
+  return verbatim(to_string(problem));
 }
 
 std::string start_in_message(const Case& problem) {
-  return verbatim(on_one_line(start_of(problem)));
+  return verbatim(start_of(problem));
 }
 
 std::size_t place_width(const Model& model) {

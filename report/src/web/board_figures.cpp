@@ -147,7 +147,8 @@ std::string picture_of(const Animation& animation, std::string heading) {
   const BoardFrame& frame = animation.frames.back();
   HeatMap map = animation.tiling.blank_map();
   map.heading = std::move(heading);
-  map.bar = animation.bar(frame);
+  if (animation.frames.size() > 1 || !frame.scale().most().is_zero())
+    map.bar = animation.bar(frame);
   map.legend = {{kZeroFill, "exactly 0"}};
   if (std::ranges::count(frame.values, std::optional<Probability>()) > 0)
     map.legend.push_back({kBlockedFill, "blocked"});

@@ -15,13 +15,19 @@ namespace {
 
 constexpr std::size_t kMostNamedBars = 20;
 
-/// Whether the walk is over before its first step.
-bool starts_on_an_end(const Distribution& found, bool are_visits) {
-  if (are_visits) return found.survival.is_zero() && found.problem.horizon() != 0;
-  return std::ranges::any_of(found.places, [&](const Distribution::Place& place) {
-    return is_an_end(place) && place.chance == 1.0 &&
-           place.cell == found.problem.start.fixed_cell();
+/// Whether the walk has not left its start, which then gives a dull picture.
+bool stays_put(const Distribution& found, bool are_visits) {
+  if (are_visits && found.survival != HUGE_VAL) return found.survival.is_zero();
+  return std::ranges::all_of(found.places, [&](const Distribution::Place& place) {
+    return place.chance.is_zero() ||
+           (place.kind != PlaceKind::leak && place.cell == found.problem.start.fixed_cell());
   });
+}
+
+/// A bare number beside a bar would be taken for its value.
+std::string bar_name(const Model& model, const std::string& name) {
+  const bool is_number = name.find_first_not_of("0123456789,") == std::string::npos;
+  return is_number ? fmt::format("{} {}", model.place_noun(), name) : name;
 }
 
 /// Marks the `most` greatest weights, or one fewer if some must be left to be summed as the rest.
@@ -44,23 +50,27 @@ std::string rest_name(const std::vector<bool>& is_chosen) {
 
 void DistributionFigures::add(const Distribution& found) {
   const Case& problem = found.problem;
-  const bool is_last = ++seen_ == cases_;
   const bool is_ever = problem.horizon().is_ever();
   const bool is_board = is_on_a_board(problem.model);
-  const bool is_only_start_left = !shown_ && cases_ - seen_ < steps_.size();
-  const bool is_shown = shown_ && is_same_start(*shown_, problem);
-  if (!is_board && !is_shown && !is_only_start_left && starts_on_an_end(found, are_visits_)) return;
-  if (is_board ? is_last : !shown_ || is_shown) {
+  if (!shown_ || std::exchange(is_dull_, false)) {
     shown_ = problem;
-    total_ = found.survival;
-    if (!is_board && !is_ever && !are_visits_) add_to_trace(found);
+    trace_.clear();
+    chart_.clear();
+    bars_ = {};
   }
-  if (is_board && is_last && (are_visits_ || !is_ever || found.places.size() > kMostNamedBars))
-    map_ = distribution_map(found, are_visits_);
+  const bool is_shown = is_same_start(*shown_, problem);
+  if (is_shown && !is_board && !is_ever && !are_visits_) add_to_trace(found);
+  const bool has_bars = is_board ? is_ever && !are_visits_ : is_ever || trace_.size() < 2;
+  ++seen_;
   if (problem.horizon() != steps_.longest()) return;
-  if (is_board ? is_ever && !are_visits_ && (!starts_on_an_end(found, false) || is_last)
-               : is_ever || trace_.size() < 2)
-    add_bars(found);
+  const bool is_dull = stays_put(found, are_visits_);
+  is_dull_ = is_shown && is_dull;
+  if (has_bars && (is_shown || !is_dull)) add_bars(found);
+  if (is_board && seen_ == cases_ && (!has_bars || found.places.size() > kMostNamedBars))
+    map_ = distribution_map(found, are_visits_);
+  if (!is_shown && !map_) return;
+  shown_ = problem;
+  total_ = found.survival;
 }
 
 void DistributionFigures::add_bars(const Distribution& found) {
@@ -77,16 +87,16 @@ void DistributionFigures::add_bars(const Distribution& found) {
     return;
   }
   const std::vector<bool> is_chosen = greatest_of(values, kMostNamedBars);
+  const Model& model = found.problem.model;
   const auto add_bar = [&](const std::string& name, Probability value, PlaceKind kind) {
     const int colour = kind == PlaceKind::lost || kind == PlaceKind::leak ? 1 : 0;
-    chart_.push_back({name, value, kind == PlaceKind::target ? 2 : colour});
+    chart_.push_back({bar_name(model, name), value, kind == PlaceKind::target ? 2 : colour});
     bars_.data.push_back({{"start", start_of(found.problem)},
                           {"steps", steps_of(found.problem)},
-                          {found.problem.model.place_noun(), name},
+                          {model.place_noun(), name},
                           {are_visits_ ? "visits" : "chance", significant(value, 12)},
                           {"log10", log10_of(value), kLog10}});
   };
-  const Model& model = found.problem.model;
   chart_.push_back(
       {(has_labels(model) ? short_name(model) + " from " : "From ") + start_of(found.problem)});
   Probability rest;
@@ -116,7 +126,7 @@ void DistributionFigures::add_trace_figures(Page& page) const {
   }
   const std::vector<bool> is_chosen =
       greatest_of(sums, sums.size() <= kPaletteSize ? kPaletteSize : 7);
-  Plot plot{"steps", Scale::linear, "chance", Scale::linear};
+  Plot plot{"steps", Scale::linear, "chance", Scale::real};
   const auto add_line = [&](std::string name, int colour, auto includes) {
     Series& line = plot.series.emplace_back(Series{std::move(name), Series::Style::dashed, colour});
     for (const Distribution& found : trace_) {
@@ -160,7 +170,8 @@ void DistributionFigures::add_trace_figures(Page& page) const {
 }
 
 Page DistributionFigures::page(const FigureSources& sources) const {
-  if (!shown_) return {"The last case of the grid is missing.", {"Only that case is drawn."}};
+  if (!shown_ || seen_ < cases_)
+    return {"The last case of the grid is missing.", {"Nothing is drawn without it."}};
   const bool is_ever = shown_->horizon().is_ever();
   Page page{
       fmt::format("For the {}, the {} is {}.", case_in_message(*shown_),

@@ -13,7 +13,7 @@ namespace knightwalk::report_detail {
 
 /// A distribution may be too large to keep, so this keeps only what it draws: the last case of a
 /// board, the trace from one start of a chain, and bars for the first few starts. It passes over a
-/// start on an end, unless there is no other.
+/// start that the walk never leaves, unless there is no other.
 class DistributionFigures {
  public:
   DistributionFigures(const Grid& grid, bool are_visits)
@@ -35,6 +35,8 @@ class DistributionFigures {
   /// The case that heads the page, and its probability or the sum of its visits.
   std::optional<Case> shown_;
   Probability total_;
+  /// Whether the next start is to take its place.
+  bool is_dull_ = false;
   std::optional<Section> map_;
   std::vector<BarChart::Bar> chart_;
   Section bars_;

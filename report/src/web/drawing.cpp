@@ -146,7 +146,7 @@ double Canvas::width_of(std::string_view text) {
 }
 
 std::string Canvas::fitted(std::string_view text, double width) {
-  if (width_of(text) <= width) return on_one_line(std::string(text));
+  if (width_of(text) <= width) return std::string(text);
   const auto kept = [&](auto first, auto last, double room) {
     auto next = first;
     while (next != last && (room -= width_of({&*next, 1})) >= 0) ++next;
@@ -156,7 +156,7 @@ std::string Canvas::fitted(std::string_view text, double width) {
   const std::size_t head = kept(text.begin(), text.end(), 0.6 * room);
   std::size_t tail = text.size() - kept(text.rbegin(), text.rend(), 0.4 * room);
   while (tail < text.size() && (static_cast<unsigned char>(text[tail]) & 0xC0U) == 0x80U) ++tail;
-  return on_one_line(fmt::format("{}...{}", text.substr(0, head), text.substr(tail)));
+  return fmt::format("{}...{}", text.substr(0, head), text.substr(tail));
 }
 
 void Canvas::line(Position from, Position to, std::string_view colour) {

@@ -26,7 +26,7 @@ class Canvas {
   /// About how wide text() draws it, erring on the wide side.
   [[nodiscard]] static double width_of(std::string_view text);
 
-  /// On one line, and with its middle left out if it is wider than that.
+  /// With its middle left out, if it is wider than that.
   [[nodiscard]] static std::string fitted(std::string_view text, double width);
 
   /// `markup` is not escaped.
@@ -52,7 +52,8 @@ class Canvas {
   Position next_entry_;
 };
 
-enum class Scale { linear, logarithmic, percent };
+/// From 0 to 1 or more, `linear` has whole ticks, as steps need, and `real` has any.
+enum class Scale { linear, real, logarithmic, percent };
 
 struct Point {
   Probability x;

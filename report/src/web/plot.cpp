@@ -318,7 +318,7 @@ std::string BarChart::svg() const {
       std::pow(0.1,
                std::min(300.0,
                         0.5 + (is_logarithmic ? (scale.most() / scale.least()).log10() / 12 : 0)));
-  const Axis axis(is_logarithmic ? Scale::logarithmic : Scale::linear,
+  const Axis axis(is_logarithmic ? Scale::logarithmic : Scale::real,
                   {is_logarithmic ? below : 0.0, scale.most()}, 5);
 
   Canvas canvas;

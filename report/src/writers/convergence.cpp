@@ -69,8 +69,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
     if (held_.size() > 1) {
       const Comparison comparison(held_);
       if (!comparison.headline.empty())
-        document().print(fmt::format("For the {}:\n{}\n\n",
-                                     on_one_line(to_string(held_.front().problem)),
+        document().print(fmt::format("For the {}:\n{}\n\n", to_string(held_.front().problem),
                                      comparison.headline));
       document().print(fmt::format("{}{}\n\n", text_table(comparison.rows), comparison.caption));
     }
@@ -86,7 +85,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
       budgets.push_back(
           budget_fields(budget, found.exact, budget.effective_sample_size.has_value()));
     document().print(fmt::format("Method {} for the {}, which is {}.\n{}", found.method_name,
-                                 on_one_line(to_string(found.problem)), to_string(found.exact, 6),
+                                 to_string(found.problem), to_string(found.exact, 6),
                                  text_table(budgets)));
     for (const std::string& sentence :
          {slope_sentence(found), coverage_sentence(found, options_.confidence),

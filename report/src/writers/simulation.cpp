@@ -109,7 +109,7 @@ std::string lone_case_text(const EstimatedCase& result, const EstimateOptions& o
           : "";
   return fmt::format("{}\n{}: {}.\nMethod {}{}, {} interval, seed {}.\n",
                      estimate_with_interval(found, options.confidence), work,
-                     on_one_line(to_string(result.problem)), found.method.name(), worth,
+                     to_string(result.problem), found.method.name(), worth,
                      interval_name(result), options.seed);
 }
 

@@ -53,7 +53,7 @@ if(TARGET knightwalk_mpi)
   add_dependencies(knightwalk_cli_tests knightwalk_mpi)
 endif()
 add_dependencies(knightwalk_tests knightwalk_tour knightwalk_example_estimator
-  knightwalk_example_self_avoiding)
+  knightwalk_example_health knightwalk_example_self_avoiding)
 
 add_test(NAME ExactMethods.MatchTheFractions COMMAND knightwalk_cli check --tolerance 1e-13)
 add_test(NAME ClassicGrid.Passes COMMAND knightwalk_cli validate --resolve 2e-7)

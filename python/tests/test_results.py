@@ -1,11 +1,14 @@
 """A result is a value: saving, drawing, copying and comparing it run nothing again."""
 
 import copy
+import doctest
 import json
+import pathlib
 import pickle
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import knightwalk as kw
@@ -95,3 +98,24 @@ def test_the_report_names_the_call_that_repeats_it(tmp_path):
     assert call in result.report(tmp_path / "later").read_text()
     kw.check(3, 1, 0, 0, solver=kw.probability, report=tmp_path / "now")
     assert "kw.check(3, 1, 0, 0, solver=..., report=" in (tmp_path / "now/index.html").read_text()
+
+
+@pytest.mark.filterwarnings("ignore::knightwalk.Caveat")
+def test_the_worked_examples_run(monkeypatch):
+    monkeypatch.chdir(pathlib.Path(__file__).parents[2])
+    page = pathlib.Path("docs/worked-examples.md").read_text().replace("\n```\n", "\n\n")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "worked-examples.md", None, 0)
+    runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
+    failed, attempted = runner.run(examples)
+    assert failed == 0 < attempted
+
+
+@pytest.mark.filterwarnings("ignore::knightwalk.Caveat")
+def test_states_stay_text_and_tiny_visits_have_their_logarithm():
+    names = ["1e5", "inf", "<b>", "end"]
+    rows = [[0, 1e-200, 0, 1], [0, 0, 1e-200, 1], [0, 0, 0, 1], [0, 0, 0, 1]]
+    result = kw.exact(chain=pd.DataFrame(rows, names, names), start="1e5", visits=True)
+    assert result["state"].tolist() == names
+    assert np.isnan(result["visits"][2]) and result["log10"][2] == pytest.approx(-400)
+    assert "log10_visits" not in result.columns and "<b>" not in result._repr_html_()
+    assert kw.compare(result, pickle.loads(pickle.dumps(result))).verdict == "pass"

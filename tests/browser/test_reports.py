@@ -1,5 +1,6 @@
 """Opens each kind of report in headless Chromium. knightwalk must be on the path."""
 
+import csv
 import json
 import os
 import shutil
@@ -32,7 +33,12 @@ RUNS = [
     "exact 8 1e12 0 0",
     "exact 2000 100 0 0",
     "exact 100 60 20 50 --distribution",
+    "exact --board 9 --start 0,0 --target 4,4 --visits",
 ]
+
+NAMES = ["</svg><script>document.title='x'</script>", "R&D `steps` =1+1", "Стабильное течение",
+         "Progressed disease, on second-line treatment after a relapse in the first year",
+         "AAA", "10^3 cells", "WMWMWMWMWMWMWMWMWMWMWMWM", "1e5", "Cured", "Dead"]
 
 # Labels that overlap or leave their figure, and a page that is wider than its window.
 LAYOUT_FAULTS = """
@@ -93,16 +99,31 @@ class Reports(unittest.TestCase):
         urls = [event["params"]["request"]["url"] for event in sent]
         return [url for url in urls if not url.startswith("data:")]
 
+    def assert_sound(self, address):
+        self.assertEqual(self.requests(), [address])
+        self.assertEqual(self.browser.get_log("browser"), [])
+        for width in (360, 1200):
+            screen = dict(width=width, height=800, deviceScaleFactor=1, mobile=False)
+            self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+            self.assertEqual(self.browser.execute_script(LAYOUT_FAULTS), [])
+
     def test_load_nothing_log_nothing_and_fit_any_screen(self):
         for run in RUNS:
             with self.subTest(run):
-                address = self.open(*run.split())
-                self.assertEqual(self.requests(), [address])
-                self.assertEqual(self.browser.get_log("browser"), [])
-                for width in (360, 1200):
-                    screen = dict(width=width, height=800, deviceScaleFactor=1, mobile=False)
-                    self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-                    self.assertEqual(self.browser.execute_script(LAYOUT_FAULTS), [])
+                self.assert_sound(self.open(*run.split()))
+
+    def test_the_names_of_states_stay_text_and_fit_their_figures(self):
+        chain = Path(self.enterContext(tempfile.TemporaryDirectory()), "chain.csv")
+        rows = [[name] + [0.1] * 10 for name in NAMES[:-2]]
+        with chain.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([[""] + NAMES] + rows)
+        for run in ("exact --distribution --steps 0..20,inf", "exact --visits", "check"):
+            with self.subTest(run):
+                self.assert_sound(self.open(*run.split(), "--chain", str(chain)))
+                titles = self.browser.find_elements(By.CSS_SELECTOR, "#state-diagram rect title")
+                self.assertEqual({title.get_attribute("textContent") for title in titles},
+                                 set(NAMES))
+                self.assertTrue(self.browser.title.endswith("- knightwalk"))
 
     def test_the_layout_check_sees_labels_that_overlap(self):
         self.open("lifetime")

@@ -63,6 +63,7 @@ std::vector<int> depths_of(const std::vector<Arrow>& shortest_first) {
 std::vector<Arrow> by_importance(const Diagram& graph) {
   std::vector<Arrow> arrows = graph.arrows;
   std::erase_if(arrows, [](const Arrow& arrow) { return arrow.from == arrow.to; });
+  std::ranges::stable_sort(arrows, {}, span_of);
   std::vector<double> likeliest(graph.nodes.size());
   for (const Arrow& arrow : arrows)
     likeliest[arrow.to] = std::max(likeliest[arrow.to], arrow.chance);
@@ -91,7 +92,7 @@ class DiagramDrawing {
     const std::vector<int> depths = depths_of(arrows);
     const int deepest = depths.empty() ? 1 : std::max(1, std::ranges::max(depths));
     const double layer = std::min(44.0, (kMiddle - size_.x / 2 - 30) / deepest);
-    if (layer < 18) return std::nullopt;
+    if (layer < 14) return std::nullopt;
     std::vector<Position> labels;
     labels.reserve(arrows.size());
     for (const Arrow& arrow : arrows)
@@ -221,21 +222,26 @@ std::optional<StateDiagram> StateDiagram::of(const Model& model) {
 }
 
 Section StateDiagram::section() const {
-  constexpr std::ptrdiff_t kMostArrows = 28;
+  constexpr std::size_t kMostArrows = 28;
   Section section{
       "state-diagram", "The chain",
       "Each arrow has its chance in one step. A double border marks a state that ends the walk."};
-  const std::vector<Arrow> arrows = by_importance(graph);
-  auto end = arrows.begin() + std::min(kMostArrows, std::ssize(arrows));
-  std::optional<std::string> svg;
-  while (!(svg = DiagramDrawing(*this).svg({arrows.begin(), end}))) --end;
-  section.svg = *svg;
-  if (end != arrows.end()) {
-    section.caption += fmt::format(
-        " To stay legible it leaves out {} of the {} arrows, whose chances are at most {}; the CSV "
-        "file has them all.",
-        arrows.end() - end, arrows.size(),
-        chance_text(std::ranges::max_element(end, arrows.end(), {}, &Arrow::chance)->chance));
+  section.svg = DiagramDrawing(*this).svg({}).value_or("");
+  std::vector<Arrow> drawn;
+  std::vector<double> left_out;
+  for (const Arrow& arrow : by_importance(graph)) {
+    drawn.push_back(arrow);
+    const auto svg = drawn.size() <= kMostArrows ? DiagramDrawing(*this).svg(drawn) : std::nullopt;
+    if (svg) {
+      section.svg = *svg;
+    } else {
+      drawn.pop_back();
+      left_out.push_back(arrow.chance);
+    }
+  }
+  if (!left_out.empty()) {
+    section.caption += fmt::format(" To stay legible it leaves out {} of the {} arrows, with chances of at most {}; the CSV file has them all.",
+        left_out.size(), left_out.size() + drawn.size(), chance_text(std::ranges::max(left_out)));
   }
   for (const Arrow& arrow : graph.arrows)
     section.data.push_back(

@@ -92,12 +92,15 @@ TEST(Distributions, AreComparedStateByState) {
   const Shell shell;
   shell.write("chain.csv", ",=a,b,c\n=a,0.5,0.25,0.25\nb,0,0.5,0.5\n");
   for (const std::string table : {"--distribution", "--visits"}) {
-    const std::string command = "knightwalk exact --chain chain.csv --start =a --steps 2,inf --format json " + table;
+    const std::string command =
+        "knightwalk exact --chain chain.csv --start =a --steps 2,inf --format json " + table;
     shell.write("old.json", shell.run(command + " --method fraction").out);
     shell.write("new.json", shell.run(command).out);
     shell.write("rounded.json", shell.run(command + " --digits 1").out);
     EXPECT_EQ(shell.run("knightwalk compare old.json new.json").status, 0) << table;
-    EXPECT_THAT(shell.run("knightwalk compare old.json rounded.json").out, ContainsRegex("value +3 states from =a, 2 steps, state b,")) << table;
+    EXPECT_THAT(shell.run("knightwalk compare old.json rounded.json").out,
+                ContainsRegex("value +3 states from =a, 2 steps, state b,"))
+        << table;
   }
 }
 
@@ -118,6 +121,19 @@ TEST(Outcomes, ThatAreRareStillHaveABar) {
                                  {{"distribution", true}, {"start", 0}, {"steps", "inf"}});
   EXPECT_THAT(figure(result, "outcomes"),
               ContainsRegex(">1e-30</text>\n[^\n]*\n<rect [^>]* width=\"[1-9][0-9]\\."));
+}
+
+TEST(Outcomes, AreDrawnFromAStartThatTheWalkLeaves) {
+  const Shell shell;
+  ASSERT_EQ(shell
+                .run("knightwalk exact --chain '" KNIGHTWALK_SOURCE_FOLDER
+                     "/examples/ruin.csv' --distribution --steps 0..3,inf --report out")
+                .status,
+            0);
+  EXPECT_THAT(read_file(shell.folder() / "out/index.html"),
+              AllOf(HasSubstr("the likeliest outcome is 0, with a chance of 0.78802."),
+                    HasSubstr("each state, from 1."), HasSubstr(">From 3<"),
+                    Not(HasSubstr(">From 0<")), Not(HasSubstr(">From 4<"))));
 }
 
 TEST(Lifetimes, SayOnceInEachFormatWhatTrapsTheWalk) {

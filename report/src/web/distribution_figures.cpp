@@ -24,6 +24,19 @@ bool stays_put(const Distribution& found, bool are_visits) {
   });
 }
 
+/// For a headline, as a message.
+std::string finding_of(const Distribution& found, bool are_visits) {
+  const std::string total = to_string(found.survival, 6);
+  if (are_visits) return "the expected visits sum to " + total;
+  if (!found.problem.horizon().is_ever() || found.places.empty())
+    return fmt::format("the {} is {}", wording_for(found.problem.model).chance, total);
+  const auto likeliest =
+      std::max_element(found.places.begin(), found.places.end(),
+                       [](const auto& a, const auto& b) { return a.chance < b.chance; });
+  return fmt::format("the likeliest outcome is {}, with a chance of {}",
+                     verbatim(found.name_of(*likeliest)), to_string(likeliest->chance, 6));
+}
+
 /// A bare number beside a bar would be taken for its value.
 std::string bar_name(const Model& model, const std::string& name) {
   const bool is_number = name.find_first_not_of("0123456789,") == std::string::npos;
@@ -70,7 +83,7 @@ void DistributionFigures::add(const Distribution& found) {
     map_ = distribution_map(found, are_visits_);
   if (!is_shown && !map_) return;
   shown_ = problem;
-  total_ = found.survival;
+  finding_ = finding_of(found, are_visits_);
 }
 
 void DistributionFigures::add_bars(const Distribution& found) {
@@ -173,11 +186,8 @@ Page DistributionFigures::page(const FigureSources& sources) const {
   if (!shown_ || seen_ < cases_)
     return {"The last case of the grid is missing.", {"Nothing is drawn without it."}};
   const bool is_ever = shown_->horizon().is_ever();
-  Page page{
-      fmt::format("For the {}, the {} is {}.", case_in_message(*shown_),
-                  are_visits_ ? "sum of the expected visits" : wording_for(shown_->model).chance,
-                  to_string(total_, 6)),
-      {"The values are computed, not sampled."}};
+  Page page{fmt::format("For the {}, {}.", case_in_message(*shown_), finding_),
+            {"The values are computed, not sampled."}};
   if (are_visits_) page.limits.emplace_back("A visit is a step that begins in that place.");
   if (map_ && cases_ > 1)
     page.limits.push_back(

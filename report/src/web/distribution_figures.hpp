@@ -32,9 +32,9 @@ class DistributionFigures {
   std::uint64_t cases_;
   bool are_visits_;
   std::uint64_t seen_ = 0;
-  /// The case that heads the page, and its probability or the sum of its visits.
+  /// The case that heads the page, and what the headline says of it.
   std::optional<Case> shown_;
-  Probability total_;
+  std::string finding_;
   /// Whether the next start is to take its place.
   bool is_dull_ = false;
   std::optional<Section> map_;

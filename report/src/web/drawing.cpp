@@ -147,7 +147,7 @@ double Canvas::width_of(std::string_view text) {
 
 std::string Canvas::fitted(std::string_view text, double width) {
   if (width_of(text) <= width) return std::string(text);
-  const auto kept = [&](auto first, auto last, double room) {
+  const auto kept = [&](const auto& first, const auto& last, double room) {
     auto next = first;
     while (next != last && (room -= width_of({&*next, 1})) >= 0) ++next;
     return static_cast<std::size_t>(next - first);

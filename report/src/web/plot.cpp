@@ -311,7 +311,8 @@ std::string BarChart::svg() const {
   constexpr double kBarHeight = 12;
   ColourScale scale;
   for (const Bar& bar : bars) scale.add(bar.value.value_or(0.0));
-  const bool is_logarithmic = scale.needs_logarithms();
+  const bool is_logarithmic =
+      scale.needs_logarithms() || (!scale.most().is_zero() && scale.most() < 1e-4);
   // A logarithmic axis begins well below the least value, so that this has a bar too.
   const Probability below =
       scale.least() *

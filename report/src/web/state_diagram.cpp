@@ -64,12 +64,14 @@ std::vector<Arrow> by_importance(const Diagram& graph) {
   std::vector<Arrow> arrows = graph.arrows;
   std::erase_if(arrows, [](const Arrow& arrow) { return arrow.from == arrow.to; });
   std::ranges::stable_sort(arrows, {}, span_of);
-  std::vector<double> likeliest(graph.nodes.size());
-  for (const Arrow& arrow : arrows)
-    likeliest[arrow.to] = std::max(likeliest[arrow.to], arrow.chance);
-  std::ranges::stable_sort(arrows, std::greater(), [&](const Arrow& arrow) {
-    return std::pair(arrow.chance == likeliest[arrow.to], arrow.chance);
-  });
+  std::ranges::stable_sort(arrows, std::greater(), &Arrow::chance);
+  std::vector<bool> is_entered(graph.nodes.size());
+  auto others = arrows.begin();
+  for (auto arrow = arrows.begin(); arrow != arrows.end(); ++arrow) {
+    if (is_entered[arrow->to]) continue;
+    is_entered[arrow->to] = true;
+    std::rotate(others++, arrow, arrow + 1);
+  }
   return arrows;
 }
 
@@ -240,7 +242,9 @@ Section StateDiagram::section() const {
     }
   }
   if (!left_out.empty()) {
-    section.caption += fmt::format(" To stay legible it leaves out {} of the {} arrows, with chances of at most {}; the CSV file has them all.",
+    section.caption += fmt::format(
+        " To stay legible it leaves out {} of the {} arrows, with chances of at most {}; the CSV "
+        "file has them all.",
         left_out.size(), left_out.size() + drawn.size(), chance_text(std::ranges::max(left_out)));
   }
   for (const Arrow& arrow : graph.arrows)

@@ -156,8 +156,7 @@ std::string text_line(const Fields& row) {
     const bool is_number = field.value.is_number();
     const std::string text = is_number ? field.value.text() : on_one_line(field.value.text());
     const std::size_t width = is_number ? text.size() : display_width(text);
-    const std::size_t padding =
-        std::max({field.style.width, display_width(field.name), width}) - width;
+    const std::size_t padding = std::max({field.style.width, field.name.size(), width}) - width;
     const std::size_t before = field.style.align == Align::right ? padding : 0;
     line.append(before, ' ').append(text).append(padding - before + 2, ' ');
   }
@@ -166,12 +165,16 @@ std::string text_line(const Fields& row) {
 
 std::string text_table(std::vector<Fields> rows) {
   for (Fields& row : rows) row = shown_in(kText, std::move(row));
+  rows.insert(rows.begin(), headings(rows.front()));
   for (std::size_t column = 0; column < rows.front().size(); ++column) {
     std::size_t width = 0;
     for (const Fields& row : rows) width = std::max(width, display_width(row[column].value.text()));
-    for (Fields& row : rows) row[column].style.width = width;
+    for (Fields& row : rows) {
+      row[column].style.width = width;
+      row[column].name = {};  // Its bytes may be more than its width.
+    }
   }
-  std::string text = text_line(headings(rows.front()));
+  std::string text;
   for (const Fields& row : rows) text += text_line(row);
   return text;
 }

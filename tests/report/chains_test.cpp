@@ -58,7 +58,7 @@ TEST(Distributions, AsTextAreTheMatricesThatNumPyWouldGive) {
 TEST(Distributions, AsDataHaveAnEntryForEachPlace) {
   const Result visits = on_chain(four_states(), "exact",
                                  {{"visits", true}, {"start", "Well"}, {"method", "fraction"}});
-  const nlohmann::json ill = nlohmann::json::parse(visits.formatted(Format::json))["cases"][1];
+  nlohmann::json ill = nlohmann::json::parse(visits.formatted(Format::json))["cases"][1];
   EXPECT_EQ(ill["state"], "Ill");
   EXPECT_EQ(ill["kind"], "open");
   EXPECT_EQ(ill["visits"], "1.3333333333333333");
@@ -111,6 +111,13 @@ TEST(Visits, OnABoardAreItsPicture) {
           .out,
       AllOf(HasSubstr("which sum to 3: "), HasSubstr("\n0  1.5  1    0.5\n")));
   EXPECT_THAT(read_file(shell.folder() / "out/visits.svg"), HasSubstr("cell 0,2: 0.5<"));
+}
+
+TEST(Conductances, HaveAMap) {
+  const Shell shell;
+  shell.write("ground.csv", "1,2,3\n4,50,6\n");
+  ASSERT_EQ(shell.run("knightwalk exact --conductance ground.csv --report out").status, 0);
+  EXPECT_THAT(read_file(shell.folder() / "out/conductance.svg"), HasSubstr("cell 1,1: 50<"));
 }
 
 TEST(Outcomes, ThatAreRareStillHaveABar) {
@@ -168,6 +175,11 @@ TEST(Names, LineUpInATerminal) {
             "入院                   0  0\n"
             "Cured                  0  1\n"
             "Dead                   0  0\n");
+  EXPECT_EQ(on_chain(chain, "exact", {{"visits", true}, {"start", "入院"}, {"steps", "0,1"}})
+                .formatted(Format::text),
+            "steps  Très bien portant  入院  (sum)\n"
+            "    0  0                  0     0\n"
+            "    1  0                  1     1\n");
 }
 
 TEST(Names, StayTextInEveryTable) {

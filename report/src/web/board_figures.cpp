@@ -383,7 +383,8 @@ void add_survival_map(Page& page, const Case& problem, const FigureSources& sour
 Section distribution_map(const Distribution& found, bool are_visits) {
   const Board& board = board_of(found.problem);
   const bool as_shares = !are_visits && !board.has_targets() && !found.problem.horizon().is_ever();
-  std::pair title_and_quantity("Where it stands", "chance");
+  std::pair<const char*, const char*> title_and_quantity("Where it stands", "chance");
+  if (found.problem.horizon().is_ever()) title_and_quantity.first = "Where it ends";
   if (as_shares) title_and_quantity = {"Where it stands if it survives", "share of the survivors"};
   if (are_visits) title_and_quantity = {"Visits", "expected visits"};
   const auto [title, quantity] = title_and_quantity;

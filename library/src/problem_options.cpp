@@ -241,9 +241,8 @@ OptionGroup problem_options() {
         "10, 0..100, 0..1000:50 (a stride), 1,10,100 or 1e6; for exact and check, also inf", "10"},
        {"start", "START",
         "ROW,COL from 0 at the top left, a range such as 0..3,2, a chess square such as a1, "
-        "corner, "
-        "center, uniform or all; on a chain, a state's name or number, or a label; or a mixture, "
-        "as in 'Well*0.7,Ill*0.3' or '0,0*1/2,3,3*1/2'; may be repeated",
+        "corner, center, uniform or all; on a chain, a state's name or number, or a label; or a "
+        "mixture, as in 'Well*0.7,Ill*0.3' or '0,0*1/2,3,3*1/2'; may be repeated",
         "all; on a chain, init if it has that", true},
        {"moves", "PIECE",
         choices(named_pieces()) +

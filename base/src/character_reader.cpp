@@ -83,6 +83,8 @@ bool CharacterReader::read_line(std::string& line, std::size_t most_bytes) {
 }
 
 std::optional<char32_t> CharacterReader::decode_next() {
+  if (!high_byte_ && !after_return_ && first_ < end_ && buffer_[first_] == '\n')
+    return buffer_[first_++];
   for (std::string_view bytes = unread(); !bytes.empty(); bytes = unread()) {
     const char32_t character = decode(bytes);
     const bool ends_crlf = std::exchange(after_return_, character == U'\r') && character == U'\n';

@@ -17,6 +17,9 @@ using namespace base_detail;
 
 namespace {
 
+/// It bounds the depth of unmarked().
+constexpr std::size_t kLongestMarked = 256;
+
 bool is_space(char letter) { return letter == ' ' || letter == '\t'; }
 
 std::size_t end_of_field(std::string_view line, std::size_t at, char separator) {
@@ -27,6 +30,7 @@ std::size_t end_of_field(std::string_view line, std::size_t at, char separator) 
 
 /// Without Markdown's marks, Python's quotes, or the brackets of R's [1,] and [,1].
 std::string_view unmarked(std::string_view field) {
+  if (field.empty() || field.size() > kLongestMarked) return field;
   constexpr std::array<std::array<std::string_view, 2>, 5> kMarks{
       {{"*", "*"}, {"'", "'"}, {"[,", "]"}, {"[", ",]"}, {"`", "`"}}};
   for (const auto& [before, after] : kMarks) {
@@ -121,8 +125,9 @@ Fields Splitter::split(std::string_view line, char separator) {
     line = trimmed(line).substr(1);
     if (line.ends_with('|')) line.remove_suffix(1);
   }
+  const char padding = separator == '\t' ? ' ' : '\t';
   for (std::size_t at = 0; at <= line.size(); ++at) {
-    while (at < line.size() && (line[at] == ' ' || (line[at] == '\t' && separator != '\t'))) ++at;
+    while (at < line.size() && (line[at] == ' ' || line[at] == padding)) ++at;
     if (at == line.size() && separator == ' ') break;
     const char first = at < line.size() ? line[at] : ' ';
     if (first == '"') {
@@ -133,8 +138,11 @@ Fields Splitter::split(std::string_view line, char separator) {
     at = end_of_field(line, at, separator);
     const char* end = line.data() + at;
     while (end > begin && is_space(end[-1])) --end;
-    fields_.emplace_back(begin, end);
-    if (first < '0' || first > '9') fields_.back() = unmarked(fields_.back());
+    if (first >= '0' && first <= '9') {
+      fields_.emplace_back(begin, end - begin);
+    } else {
+      fields_.push_back(unmarked({begin, end}));
+    }
   }
   return fields_;
 }

@@ -125,7 +125,7 @@ void join_blocks(std::vector<Table::Line>& lines) {
 void undo_printing(std::vector<Table::Line>& lines) {
   // pandas ends a line with a backslash where another block follows.
   for (Table::Line& line : lines) {
-    if (line.text.ends_with(" \\")) line.text.pop_back();
+    if (line.text.ends_with(" \\") && trimmed(line.text).size() > 1) line.text.pop_back();
     line.text.erase(line.text.find_last_not_of(' ') + 1);
   }
   remove_axis_names(lines);

@@ -1,6 +1,7 @@
 #include "knightwalk/base/table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -27,6 +28,16 @@ bool is_word(std::string_view field) {
   };
   return field.find_first_of("0123456789") != 0 && std::ranges::any_of(field, is_letter) &&
          !number_in(field);
+}
+
+/// Without any sign of a comment, a quote or a list.
+bool is_plain(std::string_view line) {
+  static constexpr auto kIsMark = [] {
+    std::array<bool, 256> is_mark{};
+    for (const unsigned char mark : std::string_view("\"#%/([{")) is_mark.at(mark) = true;
+    return is_mark;
+  }();
+  return std::ranges::none_of(line, [](unsigned char letter) { return kIsMark.at(letter); });
 }
 
 bool is_whole_number(std::string_view field) {
@@ -211,6 +222,13 @@ bool Table::read(Line& line) {
       last_blanks_ = lines_->take_blanks();
       return false;
     }
+    // Big files have millions of lines that need none of the care below.
+    if (const std::string_view text = lines_->whole_line(); lists_.depth == 0 && is_plain(text)) {
+      line.text = text;
+      line.number = lines_->number();
+      line.blanks = lines_->take_blanks();
+      return true;
+    }
     const bool is_data = !is_comment(lines_->text());
     if (!is_data && lists_.depth > 0) continue;
     if (is_data && lists_.scan(*lines_, without_comment(lines_->whole_line()))) continue;
@@ -218,7 +236,7 @@ bool Table::read(Line& line) {
     line.blanks = lines_->take_blanks();
     if (is_data && std::ranges::count(lines_->text(), '"') % 2 != 0)
       lines_->complete_quotes(separator_of(lines_->whole_line()));
-    line.text = without_comment(lines_->whole_line());
+    line.text = is_data ? without_comment(lines_->whole_line()) : lines_->whole_line();
     return true;
   }
   line = std::move(lists_.rows.front());
@@ -429,7 +447,7 @@ Lines::Blanks Table::for_each_row(const std::function<void(const Row&)>& take) {
       const Fields fields = filled(all);
       if (fields.empty()) throw BadInput("it has no values; complete or remove it");
       // Files that were joined have their headings again.
-      if (line.text == heading_.text && !is_number(headings_.back())) return;
+      if (line.text.back() > '9' && line.text == heading_.text) return;
       take({fields, fields.size() < all.size(), line});
     } catch (const LineFault&) {
       throw;
@@ -439,7 +457,7 @@ Lines::Blanks Table::for_each_row(const std::function<void(const Row&)>& take) {
   };
   for (const Line& line : opening_) take_line(line);
   for (Line line; !is_all_at_hand_ && read(line);) {
-    if (is_comment(line.text) && !is_hidden_row(line.text)) continue;
+    if (line.text.front() < '0' && is_comment(line.text) && !is_hidden_row(line.text)) continue;
     const char last = line.text.back();
     if ((last < '0' || last > '9' || line.blanks.any) && is_note(line, separator_)) {
       if (!note) note = line;

@@ -27,7 +27,8 @@ TEST(ChainMatrix, WithNamesIsTheSameHoweverItWasSaved) {
            "\"\",\"Well\",\"Very ill\",\"Dead\"\n\"Well\",0.5,0.25,0.25\n\"Very ill\",0.5,0,0.5\n"
            "\"Dead\",0,0,1\n",
            ";Well;Very.ill;Dead\nWell;0,5;0,25;0,25\nVery ill;0,5;0;0,5\nDead;0;0;1\n",
-           "\"Well\" \"Very ill\" \"Dead\"\n\"Well\" .5 .25 .25\n\"Very ill\" .5 0 .5\n\"Dead\" 0 0 1",
+           "\"Well\" \"Very ill\" \"Dead\"\n\"Well\" .5 .25 .25\n\"Very ill\" .5 0 .5\n\"Dead\" 0 "
+           "0 1",
            // markovchain's print, R's print in two blocks, and pandas' of named axes.
            "Health \n A  3 - dimensional discrete Markov Chain defined by the following states: \n"
            " Well, Very ill, Dead \n The transition matrix  (by rows)  is defined as follows: \n"
@@ -59,7 +60,9 @@ TEST(ChainMatrix, WithNamesIsTheSameHoweverItWasSaved) {
            "[('Well', 'Well', .5), ('Well', 'Very ill', .25), ('Well', 'Dead', .25),\n"
            " ('Very ill', 'Well', .5), ('Very ill', 'Dead', .5), ('Dead', 'Dead', 1)]",
        }) {
-    EXPECT_EQ(refusal([&] { EXPECT_EQ(parse_chain(text).fingerprint(), health_chain().fingerprint()) << text; }),
+    EXPECT_EQ(refusal([&] {
+                EXPECT_EQ(parse_chain(text).fingerprint(), health_chain().fingerprint()) << text;
+              }),
               "it was accepted")
         << text;
   }
@@ -72,20 +75,23 @@ TEST(ChainMatrix, WithoutNamesIsTheSameHoweverItWasSaved) {
   for (const std::string_view text : {
            "5.0e-01 2.5e-01 2.5e-01\n5.0e-01 0.0e+00 5.0e-01\n0.0e+00 0.0e+00 1.0e+00\n",
            "[[0.5  0.25\n  0.25]\n [0.5  0.\n  0.5 ]\n [0.   0.\n  1.  ]]",
-           "array([[0.5 , 0.25, 0.25],  # well\n       [0.5 , 0.  , 0.5 ],\n [0, 0, 1]], dtype=float32)",
+           "array([[0.5 , 0.25, 0.25],  # well\n       [0.5 , 0.  , 0.5 ],\n [0, 0, 1]], "
+           "dtype=float32)",
            "[[0.5, 0.25, 0.25], [0.5, 0, 0.5], [0, 0, 1]]",
            "P = [.5 .25 .25;  % well\n .5 0 .5; 0 0 1];",
-           "P =\n\n  Columns 1 through 2\n\n  0.50  0.25\n  0.50     0\n     0     0\n\n  Column 3\n\n  0.25\n  0.50\n  1.00\n",
+           "P =\n\n  Columns 1 through 2\n\n  0.50  0.25\n  0.50     0\n     0     0\n\n  Column "
+           "3\n\n  0.25\n  0.50\n  1.00\n",
            ",0,1,2\n0,.5,.25,.25\n1,.5,0,.5\n2,0,0,1\n",
-           "0,1,2\n.5,.25,.25\n.5,0,.5\n0,0,1\n",
+           "0,1,2\n.5,.25,.25\n  # ill\n.5,0,.5\n0,0,1\n",
            "0,.5,.25,.25\n1,.5,0,.5\n2,0,0,1\n",
            "     0     1     2\n0  0.5  0.25  0.25\n1  0.5  0.00  0.50\n2  0.0  0.00  1.00",
        })
     EXPECT_EQ(parse_chain(text).fingerprint(), clean.fingerprint()) << text;
   // R counts from 1.
-  for (const std::string_view text :
-       {"     [,1] [,2]\n[1,]  0.5  0.5\n[2,]  0.0  1.0\n", "\"\",\"V1\",\"V2\"\n\"1\",.5,.5\n\"2\",0,1\n"})
-    EXPECT_EQ(parse_chain(text).fingerprint(), parse_chain("from,to,p\n1,1,.5\n1,2,.5\n2,2,1").fingerprint());
+  for (const std::string_view text : {"     [,1] [,2]\n[1,]  0.5  0.5\n[2,]  0.0  1.0\n",
+                                      "\"\",\"V1\",\"V2\"\n\"1\",.5,.5\n\"2\",0,1\n"})
+    EXPECT_EQ(parse_chain(text).fingerprint(),
+              parse_chain("from,to,p\n1,1,.5\n1,2,.5\n2,2,1").fingerprint());
 }
 
 TEST(ChainMatrix, IsRefusedWithTheLineAndTheCause) {
@@ -125,7 +131,8 @@ TEST(ChainMatrix, OfThreeColumnsIsATableOnlyIfThatAloneIsValid) {
 }
 
 TEST(ChainNames, MayBeginAsCommentsDo) {
-  EXPECT_THAT(parse_chain("from,to,p\n#1,#2,1\n# 3,4,1\n#2,x,1\n").names(), ElementsAre("#1", "#2", "x"));
+  EXPECT_THAT(parse_chain("from,to,p\n#1,#2,1\n# 3,4,1\n#2,x,1\n").names(),
+              ElementsAre("#1", "#2", "x"));
   EXPECT_EQ(parse_chain(",#1,%2\n#1,.5,.5\n%2,.5,.5\n").transitions(), 4);
 }
 
@@ -153,12 +160,13 @@ TEST(ChainNames, StandForNumbersThatLieFarApart) {
 }
 
 constexpr std::array<std::string_view, 14> kHardNames{
-    "a",   "b",       "a,b", "a b", "Stage 1", "3",   "say \"x\"",
+    "a",   "b",      "a,b",  "a b",  "Stage 1", "3",   "say \"x\"",
     "all", "Décédé", "健康", "1..2", "A*",      "x;y", "(enter)"};
 
 template <class Item>
 void shuffle_anyhow(std::vector<Item>& items) {
-  for (std::int64_t i = 1; i < std::ssize(items); ++i) std::swap(items[i], items[any_between(0, i)]);
+  for (std::int64_t i = 1; i < std::ssize(items); ++i)
+    std::swap(items[i], items[any_between(0, i)]);
 }
 
 std::vector<std::string> any_names(std::size_t count) {
@@ -171,7 +179,8 @@ std::vector<std::string> any_names(std::size_t count) {
 TEST(ChainNames, AreSpelledSoThatTheyAreReadBack) {
   for_all([] {
     const std::size_t size = any_between(2, kHardNames.size());
-    const Chain chain = Chain::from_matrix(any_names(size), {size, std::vector(size, 1.0)}, Entries::counts);
+    const Chain chain =
+        Chain::from_matrix(any_names(size), {size, std::vector(size, 1.0)}, Entries::counts);
     std::vector<State> states;
     for (State state = 0; state < size; ++state) {
       if (any_between(0, 1) == 0 || (states.empty() && state + 1 == size)) states.push_back(state);
@@ -210,7 +219,8 @@ struct AnyPercentages {
     const auto number = [&](std::size_t from, std::size_t to) {
       const std::int64_t percent = style.is_by_columns ? rows[to][from] : rows[from][to];
       return style.is_in_percent ? std::to_string(percent)
-                                 : fmt::format("{}{}{:02}", percent / 100, separator == ';' ? ',' : '.', percent % 100);
+                                 : fmt::format("{}{}{:02}", percent / 100,
+                                               separator == ';' ? ',' : '.', percent % 100);
     };
     std::vector<std::size_t> down(size);
     std::iota(down.begin(), down.end(), 0);
@@ -218,12 +228,15 @@ struct AnyPercentages {
     if (style.is_shuffled) shuffle_anyhow(down), shuffle_anyhow(across);
     const bool has_headings = style.has_names || style.is_shuffled;
     std::string all = style.is_table ? fmt::format("from{0}to{0}p", separator) : "";
-    for (std::size_t i = 0; !style.is_table && has_headings && i < size; ++i) all += separator + name(across[i]);
+    for (std::size_t i = 0; !style.is_table && has_headings && i < size; ++i)
+      all += separator + name(across[i]);
     for (const std::size_t from : down) {
       if (!style.is_table) all += '\n' + (has_headings ? name(from) + separator : "");
       for (const std::size_t to : across) {
-        all += style.is_table ? fmt::format("\n{1}{0}{2}{0}{3}", separator, name(from), name(to), number(from, to))
-                              : (to == across[0] ? "" : std::string(1, separator)) + number(from, to);
+        all += style.is_table
+                   ? fmt::format("\n{1}{0}{2}{0}{3}", separator, name(from), name(to),
+                                 number(from, to))
+                   : (to == across[0] ? "" : std::string(1, separator)) + number(from, to);
       }
     }
     return all;
@@ -259,7 +272,8 @@ TEST(ChainMatrix, GivesTheSameAnswersInEveryShape) {
                                        .is_by_columns = coin(),
                                        .is_shuffled = coin()};
     return chain.answers(matrix) == expected &&
-           chain.answers({.is_table = true, .is_in_percent = coin(), .is_shuffled = true}) == expected;
+           chain.answers({.is_table = true, .is_in_percent = coin(), .is_shuffled = true}) ==
+               expected;
   });
 }
 

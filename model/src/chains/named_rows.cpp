@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "knightwalk/base/parse_number.hpp"
@@ -74,11 +73,17 @@ std::string plain_number(std::string_view name) {
 }
 
 State NamedTransitions::state(std::string_view name, std::uint32_t line) {
-  State number = 0;
-  const auto result = std::from_chars(name.data(), name.data() + name.size(), number);
-  if (result.ec == std::errc() && result.ptr == name.data() + name.size() && number < kMaxStates &&
-      (name.front() != '0' || name.size() == 1))
-    return number;
+  std::uint64_t number = 0;
+  bool is_plain = !name.empty() && name.size() <= 8 && (name.front() != '0' || name.size() == 1);
+  for (std::size_t at = 0; is_plain && at < name.size(); ++at) {
+    is_plain = name[at] >= '0' && name[at] <= '9';
+    number = 10 * number + (name[at] - '0');
+  }
+  if (is_plain && number < kMaxStates) return static_cast<State>(number);
+  return stand_in_for(name, line);
+}
+
+State NamedTransitions::stand_in_for(std::string_view name, std::uint32_t line) {
   if (const auto known = stand_ins_.find(name); known != stand_ins_.end()) return known->second;
   require_name(name);
   if (is_spreadsheet_error(name))
@@ -99,8 +104,11 @@ std::vector<std::string> NamedTransitions::order_by_number(std::span<const std::
       for (const State state : states) visit(number_of(state));
     }
   };
-  std::uint64_t last = 0;
-  for_each_number([&](std::uint64_t number) { last = std::max(last, number); });
+  // Such numbers are dense, whatever they are.
+  if (numbers.empty() && are_dense(builder.states_seen(), 0)) return {};
+  std::uint64_t last = numbers.empty() ? builder.states_seen() - 1 : 0;
+  if (!numbers.empty())
+    for_each_number([&](std::uint64_t number) { last = std::max(last, number); });
   if (last < kMaxStates && are_dense(last + 1, 2 * builder.size())) {
     std::vector<bool> is_used(last + 1);
     for_each_number([&](std::uint64_t number) { is_used[number] = true; });

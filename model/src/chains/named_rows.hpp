@@ -30,6 +30,7 @@ class NamedTransitions {
     std::uint32_t line;
   };
 
+  State stand_in_for(std::string_view name, std::uint32_t line);
   /// Each of these gives the states their final numbers, and returns their names if they need any.
   std::vector<std::string> order_by_number(std::span<const std::uint64_t> numbers);
   std::vector<std::string> order_by_row(Source source);

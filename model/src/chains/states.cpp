@@ -161,7 +161,7 @@ Chain Chain::with_names(std::vector<std::string> names) const {
   Names all{{}, std::vector<State>(states()), std::ranges::any_of(names, has_a_digit)};
   std::iota(all.in_order.begin(), all.in_order.end(), 0);
   const auto name = [&](State state) -> const std::string& { return names[state]; };
-  std::ranges::sort(all.in_order, {}, name);
+  std::ranges::stable_sort(all.in_order, {}, name);
   if (const auto twice = std::ranges::adjacent_find(all.in_order, {}, name);
       twice != all.in_order.end())
     throw BadInput(fmt::format("two states are named {}; rename one", in_quotes(names[*twice])));

@@ -31,7 +31,9 @@ std::vector<Token> numbers_in(std::string_view line) {
   return numbers;
 }
 
-bool is_bracketed(std::string_view line) { return trimmed(line).find_first_of("([{") == 0; }
+bool is_bracketed(std::string_view line) {
+  return trimmed(line).substr(0, 1).find_first_of("([{") == 0;
+}
 
 bool begins_with_a_digit(const std::string& field) {
   return field.find_first_of("0123456789") <= 1;

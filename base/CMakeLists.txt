@@ -4,7 +4,7 @@ find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
 include(../cmake/find_gmp.cmake)
 
 knightwalk_module(base OPTIMISE -O2 SOURCES
-  cgroup.cpp character_reader.cpp fields.cpp files.cpp lines.cpp lists.cpp machine.cpp npy.cpp
+  cgroup.cpp character_reader.cpp fields.cpp files.cpp layout.cpp lines.cpp lists.cpp machine.cpp npy.cpp
   parse_number.cpp printed.cpp probability.cpp resources.cpp setting.cpp table.cpp text.cpp
   threads.cpp version.cpp)
 knightwalk_parallel(knightwalk_base)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <set>
 
 namespace knightwalk::base_detail {
 namespace {
@@ -67,7 +66,7 @@ void quote_names_with_spaces(PrintedLines lines) {
       is_plain &= words(lines[end]) == words(lines[top]) + 1;
     // Names such as "Stage 1" can give the right count of words by chance.
     const Fields names = splitter.split(lines[top].text, ' ');
-    is_plain &= end == top + 1 || std::set(names.begin(), names.end()).size() == names.size();
+    is_plain &= end == top + 1 || are_distinct(names);
     if (!is_plain) quote_aligned_names(lines.subspan(top, end - top));
     top = end - 1;
   }

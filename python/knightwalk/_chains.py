@@ -105,7 +105,9 @@ def _from_dicts(rows: Mapping[Any, Any], entries: str | None) -> Chain:
 def chain_of(matrix: Any, entries: str | None) -> Chain:
     if is_frame(matrix):
         return _from_frame(matrix, entries)
-    if isinstance(matrix, Mapping) and not hasattr(matrix, "tocsr"):
+    # SciPy's dok_matrix is a dict too.
+    is_dict = isinstance(matrix, Mapping) and not hasattr(matrix, "tocsr")
+    if is_dict:
         return _from_dicts(matrix, entries)
     shape = matrix.shape if hasattr(matrix, "tocsr") else np.shape(matrix)
     if len(shape) != 2 or shape[0] != shape[1]:

@@ -103,9 +103,9 @@ std::vector<State> take_states(std::string_view& text, const Chain& chain) {
     const std::size_t next = text.find_first_not_of(kBetweenStates, ends.back());
     ends.push_back(std::min(text.find_first_of(kBetweenStates, next), text.size()));
   }
-  for (auto end = ends.rbegin(); end != ends.rend(); ++end) {
-    if (auto states = states_called(text.substr(0, *end), chain)) {
-      text.remove_prefix(*end);
+  for (std::size_t words = ends.size(); words > 0; --words) {
+    if (auto states = states_called(text.substr(0, ends[words - 1]), chain)) {
+      text.remove_prefix(ends[words - 1]);
       return *std::move(states);
     }
   }

@@ -95,8 +95,9 @@ Chain read_transitions(Table& table, const TableColumns& columns, bool are_colum
 Chain read_transitions_in_order(Table& table, GivenEntries entries) {
   const std::vector<std::string> first = table.row(0);
   if (const std::vector<std::string>& top = table.headings();
-      !top.empty() && (top.back().find_first_of("0123456789") == 0 || is_number(top.front()) ||
-                       std::ranges::find_first_of(top, first) != top.end()))
+      !top.empty() &&
+      (top.back().find_first_of("0123456789") == 0 || std::ranges::any_of(top, is_number) ||
+       std::ranges::find_first_of(top, first) != top.end()))
     table.take_headings_as_a_row();
   std::vector<std::string_view> headings = views_of(table.headings());
   headings.resize(std::max<std::size_t>(headings.size(), 3));

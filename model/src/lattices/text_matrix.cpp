@@ -17,9 +17,9 @@ constexpr std::string_view kFillOrRemove =
 
 /// Whether the first column only rises or only falls, as coordinates do.
 bool has_steady_column(const Table& table) {
-  std::vector<double> values;
+  std::vector<double> values(table.rows_at_hand());
   for (std::size_t at = 0; at < table.rows_at_hand(); ++at)
-    values.push_back(number_in(table.row(at).at(0)).value_or(0));
+    values[at] = number_in(table.row(at).at(0)).value_or(0);
   return values.size() > 1 &&
          (std::ranges::adjacent_find(values, std::greater_equal()) == values.end() ||
           std::ranges::adjacent_find(values, std::less_equal()) == values.end());
@@ -79,6 +79,27 @@ void require_one_matrix(std::span<const std::int64_t> rows_after_blanks,
       "blank lines cut the file into {} parts; remove them, or give the size with `board`", parts));
 }
 
+void require_no_places(const Table& table, std::string_view noun) {
+  const std::vector<std::string>& headings = table.headings();
+  if (headings.size() < 2 || is_number(headings[0]) || is_a_series(headings) ||
+      !has_steady_column(table))
+    return;
+  throw LineFault(table.heading_line(),
+                  fmt::format("the column {} may hold {}s, or the places of the rows; leave its "
+                              "heading empty if it holds places, and otherwise give the size with "
+                              "`board`",
+                              in_quotes(headings[0]), noun));
+}
+
+/// Where nothing else shows the width, an empty field at the end may be a cell.
+void require_width(const Table::Row& row, std::size_t width, bool is_width_open) {
+  if (row.ends_with_an_empty_field && (row.fields.size() < width || is_width_open))
+    throw BadInput(fmt::format("it ends with an empty field; {}", kFillOrRemove));
+  if (row.fields.size() == width) return;
+  throw BadInput(fmt::format("it has {}, but the first row has {}; give each cell one",
+                             counted(row.fields.size(), "value"), width));
+}
+
 }  // namespace
 
 void read_text_matrix(Lines& lines, const std::optional<Board>& board, CellMatrix& matrix) {
@@ -105,25 +126,13 @@ void read_text_matrix(Lines& lines, const std::optional<Board>& board, CellMatri
     ++matrix.shape[0];
     if (are_names_words && number_in(row.fields.front()))
       throw BadInput("its first field is a number, but a word above; correct the first column");
-    if (row.ends_with_an_empty_field && (row.fields.size() < width || (!board && headings.empty())))
-      throw BadInput(fmt::format("it ends with an empty field; {}", kFillOrRemove));
-    if (row.fields.size() != width) {
-      throw BadInput(fmt::format("it has {}, but the first row has {}; give each cell one",
-                                 counted(row.fields.size() - names, "value"), width - names));
-    }
+    require_width(row, width, !board && headings.empty());
     for (const std::string_view field : row.fields.subspan(names, matrix.shape[1]))
       matrix.add(field);
   }));
   if (board) return;
   require_one_matrix(rows_after_blanks, matrix.shape);
-  if (names == 0 && headings.size() > 1 && !is_number(headings[0]) && !is_a_series(headings) &&
-      has_steady_column(table)) {
-    throw LineFault(table.heading_line(),
-                    fmt::format("the column {} may hold {}s, or the places of the rows; leave its "
-                                "heading empty if it holds places, and otherwise give the size "
-                                "with `board`",
-                                in_quotes(headings[0]), matrix.sink->noun));
-  }
+  if (names == 0) require_no_places(table, matrix.sink->noun);
 }
 
 }  // namespace knightwalk::model_detail

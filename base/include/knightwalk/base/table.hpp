@@ -70,8 +70,6 @@ class Table {
   [[nodiscard]] bool is_hidden_row(std::string_view line) const;
   /// Returns the last comment before each line.
   std::vector<std::string> read_opening();
-  bool takes_headings(const Line& line, std::size_t first_row, const KnowsHeadings& knows);
-  void find_headings(std::size_t first, std::string_view comment, const KnowsHeadings& knows);
   void drop_idle_columns();
   [[nodiscard]] Fields fields_of(const Line& line, Splitter& splitter) const;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <set>
 
 namespace knightwalk::base_detail {
 namespace {
@@ -67,7 +66,7 @@ void quote_names_with_spaces(PrintedLines lines) {
       is_plain &= words(lines[end]) == words(lines[top]) + 1;
     // Names such as "Stage 1" can give the right count of words by chance.
     const Fields names = splitter.split(lines[top].text, ' ');
-    is_plain &= end == top + 1 || std::set(names.begin(), names.end()).size() == names.size();
+    is_plain &= end == top + 1 || are_distinct(names);
     if (!is_plain) quote_aligned_names(lines.subspan(top, end - top));
     top = end - 1;
   }
@@ -125,7 +124,7 @@ void join_blocks(std::vector<Table::Line>& lines) {
 void undo_printing(std::vector<Table::Line>& lines) {
   // pandas ends a line with a backslash where another block follows.
   for (Table::Line& line : lines) {
-    if (line.text.ends_with(" \\")) line.text.pop_back();
+    if (line.text.ends_with(" \\") && trimmed(line.text).size() > 1) line.text.pop_back();
     line.text.erase(line.text.find_last_not_of(' ') + 1);
   }
   remove_axis_names(lines);

@@ -103,9 +103,9 @@ std::vector<State> take_states(std::string_view& text, const Chain& chain) {
     const std::size_t next = text.find_first_not_of(kBetweenStates, ends.back());
     ends.push_back(std::min(text.find_first_of(kBetweenStates, next), text.size()));
   }
-  for (auto end = ends.rbegin(); end != ends.rend(); ++end) {
-    if (auto states = states_called(text.substr(0, *end), chain)) {
-      text.remove_prefix(*end);
+  for (std::size_t words = ends.size(); words > 0; --words) {
+    if (auto states = states_called(text.substr(0, ends[words - 1]), chain)) {
+      text.remove_prefix(ends[words - 1]);
       return *std::move(states);
     }
   }
@@ -161,7 +161,7 @@ Chain Chain::with_names(std::vector<std::string> names) const {
   Names all{{}, std::vector<State>(states()), std::ranges::any_of(names, has_a_digit)};
   std::iota(all.in_order.begin(), all.in_order.end(), 0);
   const auto name = [&](State state) -> const std::string& { return names[state]; };
-  std::ranges::sort(all.in_order, {}, name);
+  std::ranges::stable_sort(all.in_order, {}, name);
   if (const auto twice = std::ranges::adjacent_find(all.in_order, {}, name);
       twice != all.in_order.end())
     throw BadInput(fmt::format("two states are named {}; rename one", in_quotes(names[*twice])));

@@ -55,7 +55,8 @@ int main() try {
 
   const kw::Grid cases{.models = {model}, .starts = model.parse_starts("Well,Ill"), .steps = {10}};
   for (const bool draws_anew : {false, true})
-    std::cout << '\n' << kw::audit(cases, microsimulation(draws_anew), {.walks = 1000, .replicates = 100});
+    std::cout << '\n'
+              << kw::audit(cases, microsimulation(draws_anew), {.walks = 1000, .replicates = 100});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

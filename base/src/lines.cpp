@@ -135,7 +135,8 @@ void Lines::complete_quotes(char separator) {
     const bool goes_on = so_far.size() <= kMaxLineBytes && next_line();
     // Two stray quotes would otherwise swallow the rows between them.
     const std::size_t after = line_.text.find('"') + 1;
-    if (!goes_on || (after > 0 && after < line_.text.size() && kFieldSeparators.find(line_.text[after]) == std::string_view::npos &&
+    if (!goes_on || (after > 0 && after < line_.text.size() &&
+                     kFieldSeparators.find(line_.text[after]) == std::string_view::npos &&
                      line_.text[after] != '"'))
       throw BadInput("a quote that was opened before this is never closed; close it");
     line_.text.insert(0, so_far + ' ');

@@ -101,8 +101,9 @@ Probability Fraction::probability() const {
   const mpz_class walks = terms_->walks << std::max<std::int64_t>(-shift, 0);
   mpz_class rest;
   mpz_tdiv_qr(quotient.get_mpz_t(), rest.get_mpz_t(), quotient.get_mpz_t(), walks.get_mpz_t());
-  return Probability::scaled(sgn(terms_->survivors) * static_cast<double>(quotient.get_ui() | (rest != 0 ? 1U : 0U)),
-                             -shift);
+  return Probability::scaled(
+      sgn(terms_->survivors) * static_cast<double>(quotient.get_ui() | (rest != 0 ? 1U : 0U)),
+      -shift);
 }
 
 std::string Fraction::text() const {
@@ -140,7 +141,8 @@ Cost exact_detail::fraction_cost(const Batch& batch) {
   const OperatorPtr model = operator_of(batch);
   const GraphSize size = model->graph_size(batch);
   const auto steps = static_cast<double>(batch.steps.last());
-  const double weight_words = (model->denominator_bits() + (batch.quantity.discount() > 0 ? 16 : 0)) / 64;
+  const double weight_words =
+      (model->denominator_bits() + (batch.quantity.discount() > 0 ? 16 : 0)) / 64;
   const double words = 1 + steps * weight_words;
   const double product = 1e-8 + 4e-10 * words * (1 + std::floor(weight_words));
   return {1e-6 * size.listed_transitions + (steps + 1) * size.transitions * product +
@@ -163,7 +165,8 @@ std::vector<Curve<Fraction>> solve_as_fractions(const Batch& batch, const Progre
 }
 
 Curves exact_detail::solve_by_counting(const Batch& batch, const Progress& progress) {
-  if (!batch.model.sampling() && !batch.steps.has_ever() && !has_mixture(batch.starts) && !batch.quantity.is_total())
+  if (!batch.model.sampling() && !batch.steps.has_ever() && !has_mixture(batch.starts) &&
+      !batch.quantity.is_total())
     return count_finite(batch, progress, std::mem_fn(&Fraction::probability));
   Curves curves;
   for (const Curve<Fraction>& curve : solve_as_fractions(batch, progress)) {

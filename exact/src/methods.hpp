@@ -17,7 +17,8 @@ namespace knightwalk::exact_detail {
 inline constexpr double kErrorOfTotals = 1e-26;
 
 /// The mean total of a reward, at any horizon.
-[[nodiscard]] Curves solve_totals(const Batch& batch, const Progress& progress, const Machine& machine);
+[[nodiscard]] Curves solve_totals(const Batch& batch, const Progress& progress,
+                                  const Machine& machine);
 [[nodiscard]] std::vector<Curve<Fraction>> totals_as_fractions(const Batch& batch,
                                                                const Progress& progress);
 

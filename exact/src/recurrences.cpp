@@ -129,7 +129,9 @@ std::vector<Curve<Certainty>> certainties(const Batch& batch, const Machine& mac
                            int threads) { return certainties_on(graph, part, threads); });
   };
   return by_horizon(batch, by_steps, [&] {
-    const auto cost_of = [](const Batch& all) { return operator_of(all)->equations_cost(all, false); };
+    const auto cost_of = [](const Batch& all) {
+      return operator_of(all)->equations_cost(all, false);
+    };
     require_memory(cost_of(batch).bytes, kJob, "ask for a finite number of steps");
     return over_layouts(batch, {}, machine, cost_of,
                         [](const Batch& one, const Progress& /*part*/, const Machine& /*own*/) {

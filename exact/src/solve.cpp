@@ -51,7 +51,8 @@ Cost finite_cost(const Batch& batch, ExactMethod method) {
       return fraction_cost(batch);
     default:
       if (batch.quantity.is_total())
-        return operator_of(batch)->graph_size(batch).cost(batch.steps.last(), 2 * sizeof(Probability));
+        return operator_of(batch)->graph_size(batch).cost(batch.steps.last(),
+                                                          2 * sizeof(Probability));
       return operator_of(batch)->table_cost(batch, Sought::chance);
   }
 }
@@ -127,9 +128,10 @@ Probability error_of(const SolvedCase& solved, const Total& total, std::optional
                                                            : kErrorOfTotals;
   const Probability error = total.scale * share + abs(total.mean) * 0x1p-53;
   if (!digits || error * times_power_of_ten(1, *digits) <= abs(total.mean)) return error;
-  throw TooExpensive(fmt::format("the gains and the losses of the {} cancel, which leaves fewer than {}",
-                                 to_string(solved.problem), counted(*digits, "digit")),
-                     "the method fraction gives all");
+  throw TooExpensive(
+      fmt::format("the gains and the losses of the {} cancel, which leaves fewer than {}",
+                  to_string(solved.problem), counted(*digits, "digit")),
+      "the method fraction gives all");
 }
 
 int vouched_digits(const Batch& batch, ExactMethod method) {
@@ -184,10 +186,10 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
 /// Throws unless `method` can do the job.
 void require_able(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   if (!takes_model(method, batch.model, batch.quantity)) {
-    throw BadInput(
-        fmt::format("the method {} is only for {}a plain rectangle{}; choose table or fraction",
-                    name_in(kExactMethods, method), batch.quantity.is_total() ? "the probability on " : "",
-                    method == ExactMethod::markov ? ", or for `steps inf` alone" : ""));
+    throw BadInput(fmt::format(
+        "the method {} is only for {}a plain rectangle{}; choose table or fraction",
+        name_in(kExactMethods, method), batch.quantity.is_total() ? "the probability on " : "",
+        method == ExactMethod::markov ? ", or for `steps inf` alone" : ""));
   }
   const Cost cost = cost_of(batch, method);
   const int vouched = vouched_digits(batch, method);
@@ -282,9 +284,9 @@ double error_bound(const Batch& batch, ExactMethod method) {
   const double of_mixing = has_mixture(batch.starts) ? 0x1p-53 : 0;
   if (method == ExactMethod::markov || !finite)
     return 0x1p-52 * static_cast<double>(layouts_of(batch.model)) + of_mixing;
-  return of_mixing +
-         table_rounding(
-             {batch.model, has_uniform(batch.starts) ? Start::uniform() : Start(), {finite->last(), batch.quantity}});
+  return of_mixing + table_rounding({batch.model,
+                                     has_uniform(batch.starts) ? Start::uniform() : Start(),
+                                     {finite->last(), batch.quantity}});
 }
 
 double table_rounding(const Case& problem) {
@@ -327,7 +329,8 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
         solved.probability =
             sizes.empty() ? values[start].values[step] : sizes[start].values[step].mean;
       }
-      if (!sizes.empty()) solved.error = error_of(solved, sizes[start].values[step], options.digits);
+      if (!sizes.empty())
+        solved.error = error_of(solved, sizes[start].values[step], options.digits);
       if (!bounds.empty()) {
         solved.over_layouts = around(
             solved.probability, spread.interval(solved.problem, start * batch.steps.size() + step,

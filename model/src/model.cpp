@@ -85,14 +85,16 @@ void Model::require_quantity(const Quantity& quantity) const {
   require(is_chain || geometry() != nullptr, "its states have no numbers; use `reward time`");
   const auto places = static_cast<std::size_t>(size().states);
   if (!reward.places().empty() && reward.places().size() != places) {
-    require(false, fmt::format("it has {}; give one for each of {}",
-                               counted(reward.places().size(), "value"),
-                               counted(places, place_noun())));
+    require(false,
+            fmt::format("it has {}; give one for each of {}",
+                        counted(reward.places().size(), "value"), counted(places, place_noun())));
   }
-  require(is_chain || reward.transitions().empty(), "only a chain's transitions have rewards; give a matrix of the board's shape");
-  require(std::ranges::all_of(reward.transitions(),
-                              [&](const auto& each) { return std::max(each.from, each.to) < places; }),
-          "it names a state that is out of range; number them as the chain does");
+  require(is_chain || reward.transitions().empty(),
+          "only a chain's transitions have rewards; give a matrix of the board's shape");
+  require(
+      std::ranges::all_of(reward.transitions(),
+                          [&](const auto& each) { return std::max(each.from, each.to) < places; }),
+      "it names a state that is out of range; number them as the chain does");
   require(!sampling() || reward.least() == 0,
           "a mean over random traps has no interval if a reward is negative; ask for the gains and "
           "the losses apart");

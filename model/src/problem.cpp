@@ -14,10 +14,11 @@ Problem::operator Case() const { return {{board, moves}, start, steps}; }
 Case::operator Problem() const {
   const BoardModel* const on_board = model.geometry();
   if (on_board == nullptr || horizon().is_ever() || quantity().is_total()) {
-    throw BadInput(fmt::format(
-        "a Problem is the probability on a board after some steps, which this is not: {}; let the function take "
-        "a Case",
-        to_string(*this)));
+    throw BadInput(
+        fmt::format("a Problem is the probability on a board after some steps, which this is not: "
+                    "{}; let the function take "
+                    "a Case",
+                    to_string(*this)));
   }
   return {on_board->board, on_board->moves, start, steps()};
 }
@@ -44,7 +45,8 @@ std::string to_string(const Case& problem) {
     earned += fmt::format(", discount {}", problem.quantity().discount());
   return fmt::format("{} from {}{}, {}{}", model.description(),
                      problem.start.is_uniform() ? anywhere : model.start_text(problem.start),
-                     model.has_targets() ? " to a target" : "", in_words(problem.horizon()), earned);
+                     model.has_targets() ? " to a target" : "", in_words(problem.horizon()),
+                     earned);
 }
 
 }  // namespace knightwalk

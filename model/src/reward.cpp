@@ -66,7 +66,8 @@ Reward::Values Reward::checked(Values values) {
 }
 
 double Reward::find(std::uint32_t from, std::uint32_t to) const {
-  const auto found = std::ranges::equal_range(values_->transitions, std::pair(from, to), {}, ends_of);
+  const auto found =
+      std::ranges::equal_range(values_->transitions, std::pair(from, to), {}, ends_of);
   return found.empty() ? 0 : found.front().value;
 }
 

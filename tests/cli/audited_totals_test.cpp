@@ -32,8 +32,10 @@ for line in sys.stdin:
   }
 
   [[nodiscard]] Ran audit(std::string_view reply, std::string_view options) const {
-    return run("audit", fmt::format("--start 1 --walks 500 --replicates 96 --simulator 'python3 -S game.py {}' {}",
-                                    reply, options));
+    return run(
+        "audit",
+        fmt::format("--start 1 --walks 500 --replicates 96 --simulator 'python3 -S game.py {}' {}",
+                    reply, options));
   }
 
   /// Runs the replay command that a failure printed.
@@ -81,9 +83,11 @@ TEST_F(FairGame, ReadsBackSavedMeansAndRuns) {
 
 TEST(SolutionOfAMean, GetsANumberThatStandsForEver) {
   const Shell shell;
-  shell.write("mean.py", "def knight_probability(n, k, row, col):\n"
-                         "    return 0 if k >= 0 else 1 if row == col == 1 else 4 / 3\n");
-  const std::string command = "knightwalk check --board 3 --reward time --unconfined --solution mean.py";
+  shell.write("mean.py",
+              "def knight_probability(n, k, row, col):\n"
+              "    return 0 if k >= 0 else 1 if row == col == 1 else 4 / 3\n");
+  const std::string command =
+      "knightwalk check --board 3 --reward time --unconfined --solution mean.py";
   expect_error(shell.run(command), "'{n} -1 {row} {col}'");
   EXPECT_EQ(shell.run(command + " --ask '{n} -1 {row} {col}'").status, 0);
 }

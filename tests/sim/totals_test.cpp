@@ -209,8 +209,9 @@ TEST(ToTheEnd, WeightThatLeavesTheListedStatesIsUndecided) {
   // Fewer states are listed for a model that is slow.
   GeneratorModel::Parts parts = Model(ruin(1, std::nullopt)).as<GeneratorModel>()->parts();
   parts.is_serial = true;
-  const Estimate found = estimate({Model(std::make_shared<const GeneratorModel>(parts)), Start::state(0), kEver},
-                                  {.method = SimMethod::splitting, .replicates = 2});
+  const Estimate found =
+      estimate({Model(std::make_shared<const GeneratorModel>(parts)), Start::state(0), kEver},
+               {.method = SimMethod::splitting, .replicates = 2});
   EXPECT_NEAR(found.low.to_double(), 0.5, 1e-6);
   EXPECT_TRUE(found.high == 1.0 && !found.vouched);
   EXPECT_THAT(found.doubt, HasSubstr("too many states"));
@@ -264,8 +265,11 @@ TEST(ToTheEnd, ACaseHasTheSameBitsAloneAndOnAnyThreads) {
       for (std::size_t step = 0; step < 2; ++step) {
         // Plain walks' totals are added up in another order.
         const double rounding = method->walks_are_per_run() ? 0 : 1e-15;
-        EXPECT_TRUE(Tolerance(rounding, 0).around(together.values[step].value).contains(estimate(batch.problem(1, step), nearly_sure(method, 1000)).value))
-<< method.name() << step;
+        EXPECT_TRUE(
+            Tolerance(rounding, 0)
+                .around(together.values[step].value)
+                .contains(estimate(batch.problem(1, step), nearly_sure(method, 1000)).value))
+            << method.name() << step;
       }
     }
   }

@@ -10,7 +10,8 @@ namespace knightwalk::test {
 namespace {
 
 std::vector<knightwalk::Run> runs_to_the_end() {
-  const Chain chain = parse_chain("from,to,p\n0,1,0.6\n0,2,0.4\n1,0,0.5\n1,3,0.5\n2,2,1\n3,3,1").with_ends({}, {{3}});
+  const Chain chain = parse_chain("from,to,p\n0,1,0.6\n0,2,0.4\n1,0,0.5\n1,3,0.5\n2,2,1\n3,3,1")
+                          .with_ends({}, {{3}});
   const Reward costs("costs", {-3, 1, 0.5, 0}, {{1, 0, 0.1}});
   std::vector<knightwalk::Run> runs;
   for (const Quantity& quantity : {Quantity(), Quantity(Reward::time()), Quantity(costs, 0.5)}) {
@@ -54,7 +55,8 @@ TEST(TotalsInStores, AreTheSameOnOtherProcesses) {
                           [&](int /*helper*/) { return reply; }};
   for (const knightwalk::Run& run : runs_to_the_end()) {
     requests = 0;
-    EXPECT_EQ(table_of(run, Coordinator(std::nullopt, {}, helper)), table_of(run, Coordinator(std::nullopt)));
+    EXPECT_EQ(table_of(run, Coordinator(std::nullopt, {}, helper)),
+              table_of(run, Coordinator(std::nullopt)));
     EXPECT_GT(requests, 0);
   }
 }

@@ -271,28 +271,37 @@ TEST(AnswerFile, MayBeAVectorOfValuesForAChainsStates) {
            verdict.first_failure->problem.start == Start::state(1);
   };
   for (const std::string text :
-       {"0.0\n0.25\n1.0\n", "Results\nvalue\n0\n0,25\n1\n", "0,0\n0,25\n1\n", "v = [\n0.0\n0.25\n1.0\n];\n", "0=0.0\n1=0.25\n2=1.0\n",
-        "Results (including zeros) for filter true:\n2:(2,true)=1.0\n0:(0,false)=0.0\n1:(1,false)=0.25\n",
-        "(0)=0\n(1)=0.25\n(2)=1\n", "[0.   0.25 1.  ]", "array([0.  , 0.25, 1.  ])", "{0, 1/4, 1}", "0,0.25,1\n",
-        "[1] 0.00 0.25\n[3] 1.00\n", "\"\",\"x\"\n\"1\",0\n\"2\",0.25\n\"3\",1\n", ",0\n0,0.0\n1,0.25\n2,1.0\n",
-        "0    0.00\n1    0.25\n2    1.00\ndtype: float64\n",
+       {"0.0\n0.25\n1.0\n", "Results\nvalue\n0\n0,25\n1\n", "0,0\n0,25\n1\n",
+        "v = [\n0.0\n0.25\n1.0\n];\n", "0=0.0\n1=0.25\n2=1.0\n",
+        "Results (including zeros) for filter "
+        "true:\n2:(2,true)=1.0\n0:(0,false)=0.0\n1:(1,false)=0.25\n",
+        "(0)=0\n(1)=0.25\n(2)=1\n", "[0.   0.25 1.  ]", "array([0.  , 0.25, 1.  ])", "{0, 1/4, 1}",
+        "0,0.25,1\n", "[1] 0.00 0.25\n[3] 1.00\n", "\"\",\"x\"\n\"1\",0\n\"2\",0.25\n\"3\",1\n",
+        ",0\n0,0.0\n1,0.25\n2,1.0\n", "0    0.00\n1    0.25\n2    1.00\ndtype: float64\n",
         R"([{"s": 0, "v": 0}, {"s": 1, "v": 0.25}, {"s": 2, "v": 1}])"})
-    EXPECT_EQ(refusal([&] { EXPECT_TRUE(is_second_wrong(text)) << text; }), "it was accepted") << text;
+    EXPECT_EQ(refusal([&] { EXPECT_TRUE(is_second_wrong(text)) << text; }), "it was accepted")
+        << text;
   for (const std::string text : {"0\n0.5\n", "0\n0.5\n1\n1\n"})
-    EXPECT_THAT(refusal([&] { return check_on_a_chain(text, kRuin); }), HasSubstr("chain of 3 states"));
-  EXPECT_THAT(refusal([&] { return check_on_a_chain("0=0\n1 0.5\n", kRuin); }), HasSubstr("line 2"));
+    EXPECT_THAT(refusal([&] { return check_on_a_chain(text, kRuin); }),
+                HasSubstr("chain of 3 states"));
+  EXPECT_THAT(refusal([&] { return check_on_a_chain("0=0\n1 0.5\n", kRuin); }),
+              HasSubstr("line 2"));
 }
 
 TEST(AnswerFile, NamesStatesAndMixtures) {
-  constexpr std::string_view kChain = "from,to,p\n#1,Very ill,1\nVery ill,=Dead,.5\nVery ill,#1,.25\nVery ill,Cured,.25";
+  constexpr std::string_view kChain =
+      "from,to,p\n#1,Very ill,1\nVery ill,=Dead,.5\nVery ill,#1,.25\nVery ill,Cured,.25";
   const CheckVerdict verdict = check_on_a_chain(
-      "state,value\n#1,2/3\n\"Very ill*0.5,Cured*0.5\",1/3\n\" =Dead\",1\n\"=Dead*3,Cured*1\",0.5\n", kChain);
+      "state,value\n#1,2/3\n\"Very ill*0.5,Cured*0.5\",1/3\n\" "
+      "=Dead\",1\n\"=Dead*3,Cured*1\",0.5\n",
+      kChain);
   EXPECT_EQ(verdict.cases, 4);
   ASSERT_EQ(verdict.rejected, 1);
   EXPECT_EQ(verdict.first_failure->got, 0.5);
   EXPECT_TRUE(check_on_a_chain(",0\nCured,0\nVery ill,2/3\n", kChain).passed());
-  EXPECT_THAT(refusal([&] { return check_on_a_chain("state,value\nCured,0\nVery il,1\n", kChain); }),
-              AllOf(HasSubstr("line 3"), HasSubstr("'Very ill'")));
+  EXPECT_THAT(
+      refusal([&] { return check_on_a_chain("state,value\nCured,0\nVery il,1\n", kChain); }),
+      AllOf(HasSubstr("line 3"), HasSubstr("'Very ill'")));
 }
 
 TEST(Replay, KeepsTheMeaningOfTheOtherRows) {

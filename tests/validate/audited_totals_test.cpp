@@ -25,9 +25,10 @@ std::vector<std::string> tests_with(Outcome outcome, const AuditVerdict& verdict
 
 /// For each square and throw of Snakes and Ladders, the next square. A throw past 100 is void.
 std::vector<int> next_squares() {
-  const std::map<int, int> jumps{{1, 38},  {4, 14},  {9, 31},  {21, 42},  {28, 84}, {36, 44}, {51, 67},
-                                 {71, 91}, {80, 100}, {16, 6}, {47, 26},  {49, 11}, {56, 53}, {62, 19},
-                                 {64, 60}, {87, 24}, {93, 73}, {95, 75}, {98, 78}};
+  const std::map<int, int> jumps{{1, 38},  {4, 14},  {9, 31},  {21, 42},  {28, 84},
+                                 {36, 44}, {51, 67}, {71, 91}, {80, 100}, {16, 6},
+                                 {47, 26}, {49, 11}, {56, 53}, {62, 19},  {64, 60},
+                                 {87, 24}, {93, 73}, {95, 75}, {98, 78}};
   std::vector<int> next;
   for (int square = 0; square < 100; ++square) {
     for (int to = square + 1; to <= square + 6; ++to)
@@ -56,7 +57,8 @@ TEST(AuditOfTotals, FindsThatSnakesAndLaddersStopsAt100Throws) {
   };
   const AuditOptions options{.walks = 3000, .replicates = 96};
   const AuditVerdict right = audit(game, stopping_at(1'000'000), options);
-  EXPECT_THAT(tests_with(Outcome::pass, right), testing::ElementsAre("bias", "spread", "independence"))
+  EXPECT_THAT(tests_with(Outcome::pass, right),
+              testing::ElementsAre("bias", "spread", "independence"))
       << right;
   const AuditVerdict capped = audit(game, stopping_at(100), options);
   ASSERT_EQ(capped.outcome, Outcome::fail);
@@ -66,16 +68,16 @@ TEST(AuditOfTotals, FindsThatSnakesAndLaddersStopsAt100Throws) {
 
 /// A walk takes a detour with that chance, where it earns `prize`. It also earns 1 at its start.
 Grid detour(double chance, double prize) {
-  return from_first_state(
-      Chain::from_matrix({}, {{0, chance, 1 - chance}, {0, 0, 1}, {0, 0, 1}}),
-      Reward("prize", {1, prize, 0}));
+  return from_first_state(Chain::from_matrix({}, {{0, chance, 1 - chance}, {0, 0, 1}, {0, 0, 1}}),
+                          Reward("prize", {1, prize, 0}));
 }
 
 /// The number of walks, among that many, that do a thing of that chance.
 double hits_among(std::uint64_t walks, double chance, std::uint32_t seed) {
   Stream random({.seed = seed});
   const auto gap = [&] {
-    return std::ceil(std::log((static_cast<double>(random() >> 11U) + 1) * 0x1p-53) / std::log1p(-chance));
+    return std::ceil(std::log((static_cast<double>(random() >> 11U) + 1) * 0x1p-53) /
+                     std::log1p(-chance));
   };
   double hits = 0;
   for (double left = static_cast<double>(walks) - gap(); left >= 0; left -= gap()) ++hits;
@@ -93,10 +95,13 @@ Simulator detours(double chance, double prize) {
   };
 }
 
-std::map<Outcome, int> outcomes_of_1000(const Grid& grid, const Simulator& simulator, std::uint64_t walks) {
+std::map<Outcome, int> outcomes_of_1000(const Grid& grid, const Simulator& simulator,
+                                        std::uint64_t walks) {
   std::map<Outcome, int> outcomes;
   for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
-    ++outcomes[audit(grid, simulator, {.walks = walks, .replicates = 24, .alpha = 0.05, .resolve = 0.9, .seed = seed})
+    ++outcomes[audit(
+                   grid, simulator,
+                   {.walks = walks, .replicates = 24, .alpha = 0.05, .resolve = 0.9, .seed = seed})
                    .outcome];
   }
   return outcomes;
@@ -123,49 +128,56 @@ TEST(AuditOfTotals, IsInconclusiveWhereAnUnseenDetourHoldsTheMean) {
 }
 
 TEST(AuditOfTotals, CountsWalksForEverBesideAClosedClassButRefusesTheirMeanLength) {
-  const Chain forked = Chain::from_matrix({}, {{0, 0.1, 0.9}, {0, 1, 0}, {0, 0, 1}}).with_ends({}, {{1}});
+  const Chain forked =
+      Chain::from_matrix({}, {{0, 0.1, 0.9}, {0, 1, 0}, {0, 0, 1}}).with_ends({}, {{1}});
   const Simulator right = [](const Case& /*problem*/, std::uint64_t walks, std::uint32_t seed) {
     return static_cast<int>(hits_among(walks, 0.1, seed));
   };
   std::map outcomes = outcomes_of_1000(from_first_state(forked, {}), right, 100);
   EXPECT_LE(outcomes[Outcome::fail], 73);
   EXPECT_GE(outcomes[Outcome::pass], 927);
-  EXPECT_THAT(refusal([&] { std::ignore = audit(from_first_state(forked, Reward::time()), right); }),
-              HasSubstr("is infinite"));
+  EXPECT_THAT(
+      refusal([&] { std::ignore = audit(from_first_state(forked, Reward::time()), right); }),
+      HasSubstr("is infinite"));
   const Grid discounted = from_first_state(forked, {Reward::time(), 1});
-  EXPECT_TRUE(audit(discounted, engine_simulator("mt19937"), {.walks = 100, .replicates = 96}).passed());
+  EXPECT_TRUE(
+      audit(discounted, engine_simulator("mt19937"), {.walks = 100, .replicates = 96}).passed());
 }
 
 TEST(AuditOfTotals, RefusesWalksThatAreTooLongBeforeAnyRun) {
-  const Grid slow = from_first_state(
-      Chain::from_matrix({}, {{1e20, 1}, {0, 1}}, Entries::counts), Reward::time());
+  const Grid slow = from_first_state(Chain::from_matrix({}, {{1e20, 1}, {0, 1}}, Entries::counts),
+                                     Reward::time());
   const Simulator unasked = [](const Case&, std::uint64_t, std::uint32_t) -> double {
     throw std::logic_error("it was asked");
   };
-  EXPECT_THAT(refusal([&] { std::ignore = audit(slow, unasked); }), HasSubstr("1e+20 steps on average"));
+  EXPECT_THAT(refusal([&] { std::ignore = audit(slow, unasked); }),
+              HasSubstr("1e+20 steps on average"));
 }
 
 TEST(AuditOfTotals, TakesAWholeNumberForTheMeanAndTellsASum) {
   const Grid grid = detour(0.5, 76);
   const auto times = [](double factor) {
     return [=](const Case& /*problem*/, std::uint64_t walks, std::uint32_t seed) {
-      return std::lround(factor * (1 + 76 * hits_among(walks, 0.5, seed) / static_cast<double>(walks)));
+      return std::lround(factor *
+                         (1 + 76 * hits_among(walks, 0.5, seed) / static_cast<double>(walks)));
     };
   };
   const AuditOptions options{.walks = 100, .replicates = 96};
   EXPECT_TRUE(audit(grid, times(1), options).passed());
   EXPECT_THAT(audit(grid, times(100), options).likely_bugs, testing::ElementsAre("sum"));
-  EXPECT_THAT(audit(grid, times(-1), options).tests.front().finding, HasSubstr("no reward is negative"));
+  EXPECT_THAT(audit(grid, times(-1), options).tests.front().finding,
+              HasSubstr("no reward is negative"));
 }
 
 TEST(AuditOfTotals, FailsEachPlantedSimulatorByTheRightTest) {
   const Chain illness = Chain::from_matrix({}, {{0.3, 0.3, 0.4}, {0.1, 0.2, 0.7}, {0, 0, 1}});
-  const Grid grid{.models = {illness}, .steps = {2}, .quantity = {Reward("cost", {100, -250, 0}), 0.5}};
+  const Grid grid{
+      .models = {illness}, .steps = {2}, .quantity = {Reward("cost", {100, -250, 0}), 0.5}};
   const AuditOptions options{.walks = 400, .replicates = 96};
   using enum SimulatorBug;
   const std::vector<std::pair<SimulatorBug, std::string>> trials{
-      {last_step, "bias"},     {next_reward, "bias"},          {late_discount, "bias"},
-      {missing_step, "bias"},  {shared_seed, "spread"},        {ignored_seed, "independence"},
+      {last_step, "bias"},           {next_reward, "bias"},   {late_discount, "bias"},
+      {missing_step, "bias"},        {shared_seed, "spread"}, {ignored_seed, "independence"},
       {narrow_intervals, "coverage"}};
   for (const auto& [bug, test] : trials) {
     const AuditVerdict verdict = audit(grid, planted(bug), options);

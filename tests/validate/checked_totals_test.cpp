@@ -14,9 +14,7 @@ using testing::Field;
 constexpr Horizon kEver = Horizon::ever();
 
 /// From state 0 a walk spends 100/17 steps there, and 30/17 in state 1.
-Chain illness() {
-  return Chain::from_matrix({}, {{0.8, 0.15, 0.05}, {0.1, 0.5, 0.4}, {0, 0, 1}});
-}
+Chain illness() { return Chain::from_matrix({}, {{0.8, 0.15, 0.05}, {0.1, 0.5, 0.4}, {0, 0, 1}}); }
 
 Start illness_start() { return Model(illness()).start_at(0); }
 
@@ -36,7 +34,8 @@ auto names(const std::string& mistake, const std::string& words = "") {
                                  Field(&LikelyMistake::description, HasSubstr(words)))));
 }
 
-CheckVerdict check_file(const std::string& text, const Grid& grid, const CheckOptions& options = {}) {
+CheckVerdict check_file(const std::string& text, const Grid& grid,
+                        const CheckOptions& options = {}) {
   std::stringbuf bytes(text);
   const AnswerFile file(bytes, "means.csv",
                         {.models = models_of(grid), .steps = kEver, .quantity = grid.quantity});
@@ -45,7 +44,9 @@ CheckVerdict check_file(const std::string& text, const Grid& grid, const CheckOp
 
 TEST(PlantedTotals, AreWhatTheirMistakesGiveByHand) {
   const auto from_0 = [](Bug bug, const Grid& grid) {
-    return planted(bug)({illness(), {illness_start()}, grid.steps, grid.quantity})[0].values[0].to_double();
+    return planted(bug)({illness(), {illness_start()}, grid.steps, grid.quantity})[0]
+        .values[0]
+        .to_double();
   };
   const double later = 0.8 * 100 + 0.15 * 2500;
   EXPECT_DOUBLE_EQ(from_0(Bug::last_step, costs({1})), 0.95 * 100);
@@ -63,13 +64,17 @@ TEST(CheckOfTotals, NamesEachPlantedMistake) {
   const Grid slow{.models = {Chain::from_matrix({}, {{0.9, 0.1, 0}, {0.5, 0.4, 0.1}, {0, 0, 1}})},
                   .steps = {kEver},
                   .quantity = Reward::time()};
-  const std::vector<std::pair<Bug, Grid>> trials{
-      {Bug::last_step, discounted},        {Bug::next_reward, discounted},
-      {Bug::late_discount, discounted},    {Bug::slight_bias, discounted},
-      {Bug::extra_step, discounted},       {Bug::rare_case_off, discounted},
-      {Bug::last_step, lifetimes("3..5")}, {Bug::missing_move, lifetimes("4")},
-      {Bug::early_stop, lifetimes("4..6")}, {Bug::early_stop, slow},
-      {Bug::step_cap, slow}};
+  const std::vector<std::pair<Bug, Grid>> trials{{Bug::last_step, discounted},
+                                                 {Bug::next_reward, discounted},
+                                                 {Bug::late_discount, discounted},
+                                                 {Bug::slight_bias, discounted},
+                                                 {Bug::extra_step, discounted},
+                                                 {Bug::rare_case_off, discounted},
+                                                 {Bug::last_step, lifetimes("3..5")},
+                                                 {Bug::missing_move, lifetimes("4")},
+                                                 {Bug::early_stop, lifetimes("4..6")},
+                                                 {Bug::early_stop, slow},
+                                                 {Bug::step_cap, slow}};
   for (const auto& [bug, grid] : trials) {
     const CheckVerdict verdict = check(grid, planted(bug));
     EXPECT_THAT(verdict.diagnosis, names(std::string(name_in(kBugs, bug)))) << verdict;
@@ -97,14 +102,17 @@ TEST(CheckOfTotals, AllowsForTheScaleWhereGainsAndLossesCancel) {
   const Grid even = costs({kEver}, 0, {3, -10, 0});
   ASSERT_TRUE(solve(Case{illness(), illness_start(), {kEver, even.quantity}}).is_zero());
   const auto off_by = [](double error) {
-    return [=](const Case& problem) { return solve(problem) + (problem.start == illness_start() ? error : 0); };
+    return [=](const Case& problem) {
+      return solve(problem) + (problem.start == illness_start() ? error : 0);
+    };
   };
   EXPECT_TRUE(check(even, off_by(1e-9)).passed());
   EXPECT_EQ(check(even, off_by(-1e-7)).rejected, 1);
 }
 
 TEST(CheckOfTotals, HoldsAnInfiniteMeanAgainstOnlyInfinity) {
-  const Grid trapped{.models = {illness().with_ends({1})}, .steps = {kEver}, .quantity = Reward::time()};
+  const Grid trapped{
+      .models = {illness().with_ends({1})}, .steps = {kEver}, .quantity = Reward::time()};
   EXPECT_TRUE(check_file("state,mean\n0,inf\n1,0\n2,Infinity\n", trapped).passed());
   EXPECT_EQ(check_file("state,mean\n0,-inf\n1,inf\n2,1e300\n", trapped).rejected, 3);
   const auto capped = [](const Case& problem) { return solve(problem.until(1000)); };
@@ -118,7 +126,8 @@ TEST(CheckOfTotals, ReadsMeansAsPeopleWriteThem) {
   EXPECT_TRUE(check_file("state,mean\n0,-5000\n1,\"-6,000.0\"\n", debts).passed());
   const Grid taxed = costs({kEver}, 0.03);
   EXPECT_TRUE(check_file("n,row,col,mean\n3,0,0,4/3\n", lifetimes("3")).passed());
-  EXPECT_THAT(refusal([&] { check_file("state;mean\n0;5,000\n", debts); }), HasSubstr("neither as 4,487"));
+  EXPECT_THAT(refusal([&] { check_file("state;mean\n0;5,000\n", debts); }),
+              HasSubstr("neither as 4,487"));
   EXPECT_THAT(refusal([&] { check_file("state,probability\n0,1\n", debts); }),
               HasSubstr("leave out `reward`"));
   EXPECT_THAT(refusal([&] { check_file("state,mean\n0,1\n", {.models = {illness()}}); }),

@@ -72,7 +72,8 @@ std::vector<Number> values_for_ever(const Listing& listing, std::span<const Star
   std::vector<Number> values;
   for (const Start& start : starts) {
     Number& value = values.emplace_back(whole_number(false));
-    value /= listing.for_each_first(start, [&](State state, int places) { value += value_at(state) * places; });
+    value /= listing.for_each_first(
+        start, [&](State state, int places) { value += value_at(state) * places; });
   }
   return values;
 }
@@ -176,7 +177,9 @@ WholeRow Equations::row(std::size_t place) const {
 }
 
 std::vector<Certainty> certainties_for_ever(const Batch& batch) {
-  const auto sure = [](bool one) { return one ? Certainty::always_survives : Certainty::always_lost; };
+  const auto sure = [](bool one) {
+    return one ? Certainty::always_survives : Certainty::always_lost;
+  };
   const OperatorPtr model = operator_of(batch);
   if (const std::optional<bool> lasts = model->lasts_for_ever())
     return std::vector(batch.starts.size(), sure(*lasts));

@@ -93,13 +93,15 @@ std::vector<Curve<Fraction>> count_totals(const Batch& batch, const Progress& pr
     power *= graph.denominator() * factor.get_den();
     graph.for_each_row(0, 1, [&](const WholeChainGraph::Row& row) {
       mpz_class& count = now[row.state] = 0;
-      row.for_each([&](State to, const mpz_class& weight) { add_product(count, before[to], weight); });
+      row.for_each(
+          [&](State to, const mpz_class& weight) { add_product(count, before[to], weight); });
       count = count * factor.get_num() + earned[row.state].get_num() * power;
     });
   };
   return curves_of(batch, progress, 1, one_by_one(step), [&](const Start& start) {
     mpz_class sum = 0;
-    const State places = listing.for_each_first(start, [&](State state, int) { sum += now[state]; });
+    const State places =
+        listing.for_each_first(start, [&](State state, int) { sum += now[state]; });
     return fraction_of(mpq_class(sum, common * power * places));
   });
 }
@@ -125,7 +127,8 @@ std::vector<Curve<Fraction>> exact_detail::totals_as_fractions(const Batch& batc
 
 std::vector<Curve<Total>> totals(const Batch& batch, const Progress& progress,
                                  const Machine& machine) {
-  if (!batch.quantity.is_total()) throw BadInput("a probability is no total; give the batch a reward");
+  if (!batch.quantity.is_total())
+    throw BadInput("a probability is no total; give the batch a reward");
   const double seconds = solve_seconds(batch, ExactMethod::table);
   const auto solve_layout = [](const Batch& one, const Progress& part, const Machine& own) {
     const auto by_steps = [&](const Batch& finite) {
@@ -145,7 +148,8 @@ std::vector<Curve<Total>> totals(const Batch& batch, const Progress& progress,
   for (Curve<Total>& curve : curves) {
     for (std::size_t listed = 0; listed < curve.values.size(); ++listed) {
       const Horizon horizon = batch.steps.horizon(listed);
-      curve.values[listed].spread.width = batch.quantity.most(horizon) - batch.quantity.least(horizon);
+      curve.values[listed].spread.width =
+          batch.quantity.most(horizon) - batch.quantity.least(horizon);
     }
   }
   return curves;

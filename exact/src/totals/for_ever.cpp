@@ -122,10 +122,11 @@ LongVector step_variances(const TotalSolver<mpf_class>& solver, const Quantity& 
 Probability tail_of(const TotalSolver<mpf_class>& solver, const Quantity& quantity) {
   if (quantity.discount() > 0) return HUGE_VAL;
   const Reward& reward = quantity.reward();
-  const LongVector means =
-      reward.is_time() ? solver.gains
-                       : solver.summed(LongVector(solver.gains.size(), long_float(1)), 1);
-  return (nearest(std::ranges::max(means)) * std::numbers::e + 1) * (reward.most() - reward.least());
+  const LongVector means = reward.is_time()
+                               ? solver.gains
+                               : solver.summed(LongVector(solver.gains.size(), long_float(1)), 1);
+  return (nearest(std::ranges::max(means)) * std::numbers::e + 1) *
+         (reward.most() - reward.least());
 }
 
 }  // namespace
@@ -161,7 +162,8 @@ std::vector<Fraction> exact_means_for_ever(const Batch& batch, const Progress& p
   std::vector<Fraction> means;
   means.reserve(batch.starts.size());
   for (const Start& start : batch.starts)
-    means.push_back(solver.may_last(start) ? infinite_fraction() : fraction_of(solver.mean_from(start)));
+    means.push_back(solver.may_last(start) ? infinite_fraction()
+                                           : fraction_of(solver.mean_from(start)));
   return means;
 }
 
@@ -169,7 +171,8 @@ std::vector<Total> totals_for_ever(const Batch& batch, const Progress& progress)
   // All states are solved, so that a start's tail does not depend on the others of its batch.
   const TotalSolver<mpf_class> solver(batch, {Start::uniform()}, progress);
   const mpq_class factor = discount_factor(batch.quantity);
-  const LongVector variances = solver.summed(step_variances(solver, batch.quantity), factor * factor);
+  const LongVector variances =
+      solver.summed(step_variances(solver, batch.quantity), factor * factor);
   const Probability tail = tail_of(solver, batch.quantity);
   std::vector<Total> all;
   all.reserve(batch.starts.size());

@@ -74,7 +74,8 @@ Start named_start(const Record& record, const Model& model) {
   }
   const std::vector<StartRule> rules = model.parse_starts(record[Role::start]);
   const std::optional<Start> start = rules.size() == 1 ? rules.front().on(model) : std::nullopt;
-  if (!start) throw BadInput("one answer cannot be for several starts; name one, a mixture or uniform");
+  if (!start)
+    throw BadInput("one answer cannot be for several starts; name one, a mixture or uniform");
   return *start;
 }
 

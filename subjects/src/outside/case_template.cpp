@@ -95,7 +95,8 @@ struct Variety {
         traps |= model.sampling().has_value();
         // Enough of them to leave the first row, and the last, which may be random.
         const StartList listed(model, grid.starts);
-        for (const Start& start : listed.part(0, extent[1] * extent[2] + 1)) add(start, first_start);
+        for (const Start& start : listed.part(0, extent[1] * extent[2] + 1))
+          add(start, first_start);
         add(listed.part(listed.size() - 1, 1).front(), first_start);
       }
     }

@@ -14,7 +14,8 @@ namespace knightwalk {
 
 inline constexpr int kMaxDigits = 1'000'000;
 
-/// A probability or a mean without any rounding. A mean may be negative or infinite. Immutable and cheap to copy.
+/// A probability or a mean without any rounding. A mean may be negative or infinite. Immutable and
+/// cheap to copy.
 class Fraction {
  public:
   /// Opaque, which keeps GMP out of this header.

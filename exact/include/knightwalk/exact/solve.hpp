@@ -42,7 +42,8 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 
 /// Whether the method answers a finite horizon on the model. `automatic`, `table` and `fraction`
 /// take everything, and the others only the probability on a plain rectangle.
-[[nodiscard]] bool takes_model(ExactMethod method, const Model& model, const Quantity& quantity = {});
+[[nodiscard]] bool takes_model(ExactMethod method, const Model& model,
+                               const Quantity& quantity = {});
 
 /// The longest finite horizon that some method takes on the model.
 [[nodiscard]] std::int64_t most_steps(const Model& model, const Quantity& quantity = {});
@@ -67,8 +68,8 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 /// A rough figure for solve() on one core. Throws as chosen_method() does.
 [[nodiscard]] double solve_seconds(const Batch& batch, ExactMethod method);
 
-/// A bound on the relative error of solve() in any case of the batch. Where rewards have both signs,
-/// it is a share of Total::scale.
+/// A bound on the relative error of solve() in any case of the batch. Where rewards have both
+/// signs, it is a share of Total::scale.
 [[nodiscard]] double error_bound(const Batch& batch, ExactMethod method);
 
 /// The same bound for one case, by the methods that take each step in doubles: table, memo and

@@ -43,7 +43,8 @@ class Horizon {
   std::int64_t steps_;
 };
 
-/// What a walk comes to, whose mean is sought. Immutable, cheap to copy, and compared by its values.
+/// What a walk comes to, whose mean is sought. Immutable, cheap to copy, and compared by its
+/// values.
 class Quantity {
  public:
   /// The probability that the walk is not lost. If the model has targets, that it has reached one.

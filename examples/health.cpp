@@ -7,7 +7,9 @@ namespace kw = knightwalk;
 
 namespace {
 
-enum Health : kw::State { well, ill, remission, disease_death, other_death };
+/// In the order of the chain's states.
+enum class Health { well, ill, remission, disease_death, other_death };
+using enum Health;
 
 /// With `draws_anew` it makes a common mistake: each test of a row takes a new random number.
 Health next_year(Health now, std::mt19937& engine, bool draws_anew) {
@@ -55,7 +57,8 @@ int main() try {
 
   const kw::Grid cases{.models = {model}, .starts = model.parse_starts("Well,Ill"), .steps = {10}};
   for (const bool draws_anew : {false, true})
-    std::cout << '\n' << kw::audit(cases, microsimulation(draws_anew), {.walks = 1000, .replicates = 100});
+    std::cout << '\n'
+              << kw::audit(cases, microsimulation(draws_anew), {.walks = 1000, .replicates = 100});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

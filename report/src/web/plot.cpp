@@ -184,6 +184,14 @@ double widest_label(const Axis& axis) {
   return width;
 }
 
+/// A logarithmic axis begins well below the least value, so that this has a bar too.
+Axis bar_axis(const ColourScale& values, bool is_logarithmic) {
+  constexpr int kTicks = 5;
+  if (!is_logarithmic) return {Scale::real, {0.0, values.most()}, kTicks};
+  const double decades = std::min(300.0, 0.5 + (values.most() / values.least()).log10() / 12);
+  return {Scale::logarithmic, {values.least() * std::pow(0.1, decades), values.most()}, kTicks};
+}
+
 constexpr double kPlotTop = 16;
 
 class Axes {
@@ -313,14 +321,7 @@ std::string BarChart::svg() const {
   for (const Bar& bar : bars) scale.add(bar.value.value_or(0.0));
   const bool is_logarithmic =
       scale.needs_logarithms() || (!scale.most().is_zero() && scale.most() < 1e-4);
-  // A logarithmic axis begins well below the least value, so that this has a bar too.
-  const Probability below =
-      scale.least() *
-      std::pow(0.1,
-               std::min(300.0,
-                        0.5 + (is_logarithmic ? (scale.most() / scale.least()).log10() / 12 : 0)));
-  const Axis axis(is_logarithmic ? Scale::logarithmic : Scale::real,
-                  {is_logarithmic ? below : 0.0, scale.most()}, 5);
+  const Axis axis = bar_axis(scale, is_logarithmic);
 
   Canvas canvas;
   double top = 0;

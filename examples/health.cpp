@@ -7,7 +7,9 @@ namespace kw = knightwalk;
 
 namespace {
 
-enum Health : kw::State { well, ill, remission, disease_death, other_death };
+/// In the order of the chain's states.
+enum class Health { well, ill, remission, disease_death, other_death };
+using enum Health;
 
 /// With `draws_anew` it makes a common mistake: each test of a row takes a new random number.
 Health next_year(Health now, std::mt19937& engine, bool draws_anew) {

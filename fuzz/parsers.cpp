@@ -77,8 +77,14 @@ void read_hazards(std::string_view text) {
   insist_on_one_value(problem);
 }
 
+void read_reward(std::string_view text) {
+  const Model model = Chain::from_transitions({{"a", "b", 1}, {"b", "a", 0.5}, {"b", "c", 0.5}});
+  insist(solve(Case{model, Start::state(0), {2, parse_reward(text, model)}}).is_finite());
+}
+
 void read(int parser, const std::string& text) {
   if (parser == 'h') return read_hazards(text);
+  if (parser == 'r') return read_reward(text);
   if (parser == 'c') return read_chain(text);
   switch ((parser - '0' + 100) % 10) {
     case 0:
@@ -99,7 +105,7 @@ void read(int parser, const std::string& text) {
     case 6:
       return insist(parse_moves(to_string(parse_moves(text))) == parse_moves(text));
     case 7:
-      return Model().require_start(StartRule::parse(text).on(Model()).value_or(Start()));
+      return insist(StartList(Model(), Model().parse_starts(text)).size() > 0);
     case 8:
       return insist(Board(8, 8, parse_cells(text, Board())).open_cells() > 0);
     default:

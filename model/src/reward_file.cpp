@@ -13,6 +13,7 @@
 #include "knightwalk/model/board_matrix.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "model/src/chains/formats.hpp"
+#include "model/src/grouping.hpp"
 
 namespace knightwalk {
 
@@ -22,15 +23,6 @@ double model_detail::reward_in(std::string_view text) {
   if (!is_number(text)) {
     throw BadInput(fmt::format("the reward {} is no finite number; write one, or 0 for none",
                                in_quotes(text)));
-  }
-  // Costs are often written so, and chances never.
-  const std::size_t comma = text.find(',');
-  const std::size_t first = text.find_first_not_of("+-");
-  if (comma != std::string_view::npos && comma + 4 == text.size() && comma - first <= 3 &&
-      text[first] != '0') {
-    throw BadInput(
-        fmt::format("the reward {} may be thousands or a fraction; write it without the comma",
-                    in_quotes(text)));
   }
   const double value = number_in(text).value();
   require_reward(value);
@@ -156,44 +148,61 @@ void read_prism_rewards(Lines& lines, std::size_t width, ChainRewards& rewards) 
 
 class RewardTable {
  public:
-  RewardTable(Lines& lines, ChainRewards& rewards) : table_(lines), rewards_(&rewards) {
-    const std::vector<std::string>& top = table_.headings();
-    // pandas heads the values of a Series with a 0, beside an empty corner.
-    if (!top.empty() && !top.front().empty() && number_in(top.back()) &&
-        (top.size() <= 3 || chain().names().empty()) &&
-        (top.size() > 1 || top.front() != "0" ||
-         table_.rows_at_hand() < chain().states_without_gaps()))
-      table_.take_headings_as_a_row();
+  RewardTable(Lines& lines, ChainRewards& rewards)
+      : table_(lines, heads_rewards), grouping_(table_), rewards_(&rewards) {
+    if (are_headings_a_row()) table_.take_headings_as_a_row();
     if (table_.row(0).empty()) throw BadInput("the file holds no reward; give rows of state,value");
     headings_.assign(table_.headings().begin(), table_.headings().end());
     width_ = headings_.empty() ? table_.row(0).size() : headings_.size();
   }
 
   void read(const std::string& column) {
+    const std::vector<std::string> first = table_.row(0);
+    const bool is_one_row = table_.rows_at_hand() == 1;
     const bool has_corner = width_ > 2 && !headings_.empty() && !is_state(headings_.front());
     const Fields across = Fields(headings_).subspan(has_corner ? 1 : 0);
-    if (column.empty() && across.size() > 1 &&
-        std::ranges::all_of(across, [&](auto name) { return is_state(name); }) &&
-        (has_corner || table_.rows_at_hand() == 1) &&
-        (!has_corner || is_state(table_.row(0).front()) || table_.rows_at_hand() == 1))
+    if (column.empty() && across.size() > 1 && are_states(across) &&
+        (is_one_row || (has_corner && is_state(first.front()))))
       return read_across(across);
-    if (column.empty() && headings_.empty() &&
-        (width_ == 1 || (table_.rows_at_hand() == 1 && width_ == chain().states_without_gaps() &&
-                         is_number(table_.row(0).front()))))
-      return read_vector();
-    if (width_ == 1) return read_vector();
-    read_down(column);
+    const bool is_a_list = headings_.empty() && is_one_row && is_number(first.front()) &&
+                           width_ == chain().states_without_gaps();
+    width_ == 1 || is_a_list ? read_vector() : read_down(column);
   }
 
  private:
+  static bool heads_rewards(Fields names) {
+    return names.size() > 1 && (std::ranges::any_of(names, heads_states) ||
+                                table_columns(names, Entries::counts).has_value());
+  }
+  static bool heads_states(std::string_view name) {
+    return is_among(name, "|state|states|name|s|");
+  }
+
+  [[nodiscard]] bool are_headings_a_row() const {
+    const std::vector<std::string>& top = table_.headings();
+    // pandas heads the values of a Series with a 0, beside an empty corner or alone.
+    if (top.empty() || top.front().empty()) return false;
+    if (top.size() == 1)
+      return number_in(top[0]) && table_.rows_at_hand() < chain().states_without_gaps();
+    if (number_in(top.back())) return top.size() <= 3 || chain().names().empty();
+    return is_state(top.front()) && !is_state(top.back());
+  }
+
+  [[nodiscard]] bool are_states(Fields names) const {
+    return std::ranges::all_of(names, [&](auto name) { return is_state(name); });
+  }
+  [[nodiscard]] double value_in(std::string_view field) const {
+    return reward_in(grouping_.checked(field));
+  }
   [[nodiscard]] const Chain& chain() const { return rewards_->chain(); }
   [[nodiscard]] bool is_state(std::string_view name) const {
     return chain().find_state(name).has_value();
   }
 
-  void for_each_row(const std::function<void(Fields)>& take) {
+  /// Notes at the end of a row may be left out.
+  void for_each_row(std::size_t least_width, const std::function<void(Fields)>& take) {
     table_.for_each_row([&](const Table::Row& row) {
-      if (row.fields.size() != width_) {
+      if (row.fields.size() > width_ || row.fields.size() < least_width) {
         throw BadInput(
             fmt::format("it has {} where {} belong; give each reward, or quote a value that holds "
                         "the separator",
@@ -205,8 +214,9 @@ class RewardTable {
 
   void read_vector() {
     std::vector<double> values;
-    for_each_row(
-        [&](Fields row) { std::ranges::transform(row, std::back_inserter(values), reward_in); });
+    for_each_row(width_, [&](Fields row) {
+      for (const std::string_view field : row) values.push_back(value_in(field));
+    });
     const std::vector<State> states = states_in_order(chain(), values.size());
     for (std::size_t i = 0; i < states.size(); ++i) rewards_->add(states[i], values[i]);
   }
@@ -214,9 +224,9 @@ class RewardTable {
   /// States head the columns. One row has their own rewards, and several those of transitions.
   void read_across(Fields states) {
     const bool is_matrix = table_.rows_at_hand() > 1;
-    for_each_row([&](Fields row) {
+    for_each_row(width_, [&](Fields row) {
       for (std::size_t i = 0; i < states.size(); ++i) {
-        const double value = reward_in(row.last(states.size())[i]);
+        const double value = value_in(row.last(states.size())[i]);
         is_matrix ? rewards_->add(chain().state(row.front()), chain().state(states[i]), value)
                   : rewards_->add(chain().state(states[i]), value);
       }
@@ -228,10 +238,10 @@ class RewardTable {
   void read_down(const std::string& column) {
     const std::vector<std::size_t> keys = key_columns();
     const std::size_t value = value_column(keys, column);
-    for_each_row([&](Fields row) {
+    for_each_row(1 + std::max(value, std::ranges::max(keys)), [&](Fields row) {
       const State from = chain().state(row[keys.front()]);
-      keys.size() == 1 ? rewards_->add(from, reward_in(row[value]))
-                       : rewards_->add(from, chain().state(row[keys[1]]), reward_in(row[value]));
+      keys.size() == 1 ? rewards_->add(from, value_in(row[value]))
+                       : rewards_->add(from, chain().state(row[keys[1]]), value_in(row[value]));
     });
     if (keys.size() == 1) rewards_->require_every_state();
   }
@@ -249,12 +259,20 @@ class RewardTable {
       if (const auto known = table_columns(names, Entries::counts))
         return {known->places[0], known->places[1]};
     }
-    const auto named = std::ranges::find_if(
-        headings_, [](auto name) { return is_among(name, "|state|states|name|s|"); });
+    const auto named = std::ranges::find_if(headings_, heads_states);
     if (named != headings_.end()) return {static_cast<std::size_t>(named - headings_.begin())};
     // The first column may only count the rows.
     const std::vector<std::string> first = table_.row(0);
     return {headings_.front().empty() && first.size() > 2 && !is_number(first[1]) ? 1U : 0U};
+  }
+
+  /// Whether no row at hand has a number or a state in that column.
+  [[nodiscard]] bool holds_notes(std::size_t column) const {
+    for (std::size_t at = 0; at < table_.rows_at_hand(); ++at) {
+      const std::vector<std::string> row = table_.row(at);
+      if (column < row.size() && (number_in(row[column]) || is_state(row[column]))) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] std::size_t value_column(std::span<const std::size_t> keys,
@@ -265,6 +283,7 @@ class RewardTable {
     for (std::size_t i = 0; i < headings_.size(); ++i) {
       if (std::ranges::count(keys, i) > 0 || (i == 0 && headings_[i].empty())) continue;
       if (!column.empty() && folded(headings_[i]) == folded(column)) return i;
+      if (holds_notes(i) && headings_.size() > keys.size() + 1) continue;
       others.push_back(i);
       names.push_back(in_quotes(headings_[i]));
     }
@@ -279,6 +298,7 @@ class RewardTable {
   }
 
   Table table_;
+  Grouping grouping_;
   ChainRewards* rewards_;
   std::vector<std::string_view> headings_;
   std::size_t width_ = 0;

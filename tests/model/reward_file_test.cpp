@@ -30,8 +30,8 @@ TEST(RewardFile, GivesEachStateItsValueHoweverItWasSaved) {
        {"state,cost\nWell,100\nVery ill,-2.5\n", "Very ill,-2.5\nWell,100\nDead,0\n",
         "Costs, 2026\n\ncost;state\n100;Well\n-2,5;Very ill\n", ",0\nWell,100.0\nVery ill,-2.5\n",
         "\"\",\"name\",\"x\"\n\"1\",\"Well\",100\n\"2\",\"Very ill\",-2.5\n", "100\n-2.5\n0\n",
-        "cost\n100\n-2.5\n0\n", "[100, -2.5, 0]", "Well,Very ill\n100,-2.5\n",
-        ",Very ill,Well\ncost,-2.5,100\n"})
+        "cost\n100\n-2.5\n0\n", "state,cost,remarks\nWell,100,a guess\nVery ill,-2.5\n",
+        "[100, -2.5, 0]", "Well,Very ill\n100,-2.5\n", ",Very ill,Well\ncost,-2.5,100\n"})
     EXPECT_EQ(values_in(parse_reward(text, named_health())), "100 -2.5 0 ") << text;
   for (const auto* const text :
        {"0,1\n1,2\n", "state value\n1 2\n0 1\n", "1\n2\n0\n", "0\n1\n2\n0\n"})
@@ -75,6 +75,9 @@ TEST(RewardFile, TakesTheFilesOfPrismAndStorm) {
 TEST(RewardFile, TakesAMatrixOfTheBoardsShape) {
   EXPECT_THAT(parse_reward("1,-2,3\n4,5,600\n", Board(2, 3)).places(),
               ElementsAre(1, -2, 3, 4, 5, 600));
+  EXPECT_THAT(refusal([] { return parse_reward("1\t2,500\n3\t4\n", Board(2)); }),
+              HasSubstr("may be thousands"));
+  EXPECT_THAT(parse_reward("1\t2,500\n0,5\t4\n", Board(2)).places(), ElementsAre(1, 2.5, 0.5, 4));
   EXPECT_THAT(refusal([] { return parse_reward("1,2\n3,4\n", Board(3)); }), HasSubstr("3x3"));
 }
 
@@ -89,6 +92,9 @@ TEST(RewardFile, RefusesWhatItCannotBeSureOf) {
            {"state,cost\nWell,\nVery ill,2\n", "line 2"},
            {"state,cost\nWell,1e200\nVery ill,2\n", "1e+100"},
            {"state,cost\nWell,\"2,500\"\nVery ill,2\n", "may be thousands"},
+           {"state;cost\nWell;2.500\nVery ill;2\n", "may be thousands"},
+           {"from,to,r\nWell,Dead,about 7\nVery ill,Dead,3\n", "line 2"},
+           {"Well,Dead,about 7\nVery ill,Dead,3\n", "line 1"},
            {"state,cost,utility\nWell,1,1\nVery ill,2,1\n", "'cost' or 'utility'"},
            {"1\n2\n3\n4\n5\n", "5 rewards for 3 states"}}) {
     EXPECT_THAT(refusal([&, file = text] { return parse_reward(file, named_health()); }),

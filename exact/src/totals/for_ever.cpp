@@ -31,7 +31,7 @@ class TotalSolver {
       gains[state] = number(step.gains);
       losses[state] = number(step.losses);
     }
-    const double error = reward.has_both_signs() ? kErrorOfTotals : 1e-17;
+    const double error = reward.has_both_signs() ? kErrorOfTotals / 2 : 1e-17;
     gains = summed(gains, discount_factor(batch.quantity), error);
     losses = summed(losses, discount_factor(batch.quantity), error);
   }
@@ -78,7 +78,13 @@ class TotalSolver {
                start, [&](State state, int places) { sum += value_at(state) * places; });
   }
   [[nodiscard]] Number mean_from(const Start& start) const {
-    return from(start, [&](State state) { return mean_at(state); });
+    const Number gained = from(start, [&](State state) { return gains[state]; });
+    Number mean = gained - from(start, [&](State state) { return losses[state]; });
+    // What is left of a fair game is only the rounding of the long floats.
+    if constexpr (std::is_same_v<Number, mpf_class>) {
+      if (abs(mean) < gained * (kErrorOfTotals / 16)) mean = 0;
+    }
+    return mean;
   }
 
   Listing listing;

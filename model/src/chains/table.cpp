@@ -137,6 +137,11 @@ MatrixColumns matrix_columns(const Table& table) {
   MatrixColumns columns;
   if (table.has_row_names() || has_bare_index(table)) columns = {0, {0}};
   const std::vector<std::string>& headings = table.headings();
+  // The names may come last, under an empty heading.
+  if (const std::vector<std::string> first = table.row(0);
+      first.size() == headings.size() + 1 && !number_in(first.back()) &&
+      std::ranges::count(headings, first.back()) > 0)
+    return {headings.size(), {headings.size()}};
   std::vector<std::vector<std::string>> rows;
   for (std::size_t at = 0; at < std::min<std::size_t>(table.rows_at_hand(), 50); ++at)
     rows.emplace_back(table.row(at)).resize(headings.size());

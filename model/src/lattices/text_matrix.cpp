@@ -6,6 +6,7 @@
 
 #include "knightwalk/base/table.hpp"
 #include "knightwalk/base/text.hpp"
+#include "model/src/grouping.hpp"
 #include "model/src/lattices/cell_formats.hpp"
 
 namespace knightwalk::model_detail {
@@ -119,6 +120,7 @@ void read_text_matrix(Lines& lines, const std::optional<Board>& board, CellMatri
   const std::size_t totals = headings.size() > names + 1 && names_totals(headings.back()) ? 1 : 0;
   matrix.shape = {0, static_cast<std::int64_t>(width - names - totals)};
   std::vector<std::int64_t> rows_after_blanks;
+  const Grouping grouping(table);
   require_no_empty_row(table.for_each_row([&](const Table::Row& row) {
     if (names > 0 && names_totals(row.fields.front())) return;
     require_no_empty_row(row.line.blanks);
@@ -128,7 +130,7 @@ void read_text_matrix(Lines& lines, const std::optional<Board>& board, CellMatri
       throw BadInput("its first field is a number, but a word above; correct the first column");
     require_width(row, width, !board && headings.empty());
     for (const std::string_view field : row.fields.subspan(names, matrix.shape[1]))
-      matrix.add(field);
+      matrix.add(grouping.checked(field));
   }));
   if (board) return;
   require_one_matrix(rows_after_blanks, matrix.shape);

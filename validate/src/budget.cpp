@@ -67,8 +67,8 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   constexpr double kLeastSeconds = 0.1;
   constexpr double kMostSecondsOfAStep = 2.5e-7;
   constexpr double kFewestWalks = 500;
-  constexpr double kStepsForEver = 1'000;
-  constexpr double kMostSecondsForEver = 10;
+  constexpr double kStepsForEver = 200;
+  constexpr double kMostSecondsForEver = 2;
   const std::vector<Model> models = cases.outline().models;
   const auto applies = [&](const SimMethod& method) {
     return std::ranges::all_of(
@@ -79,7 +79,6 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   const ValidationCost others = Schedule(cases, usual).cost();
   const double mesh = usual.size() > 1 ? others.passes : HUGE_VAL;
   const double splitting = Schedule(cases, {PlannedMethod(SimMethod::splitting)}).cost().walks;
-
   const MethodBudget sharp{splitting < mesh ? SimMethod::splitting : SimMethod::mesh};
   const double rest = others.judging + std::min(mesh, splitting);
 

@@ -172,8 +172,8 @@ TEST(AuditOfTotals, TakesAWholeNumberForTheMeanAndTellsASum) {
 TEST(AuditOfTotals, FailsEachPlantedSimulatorByTheRightTest) {
   const Chain illness = Chain::from_matrix({}, {{0.3, 0.3, 0.4}, {0.1, 0.2, 0.7}, {0, 0, 1}});
   const Grid grid{
-      .models = {illness}, .steps = {2}, .quantity = {Reward("cost", {100, -250, 0}), 0.5}};
-  const AuditOptions options{.walks = 400, .replicates = 96};
+      .models = {illness}, .steps = {1, 2}, .quantity = {Reward("cost", {100, -250, 0}), 0.5}};
+  const AuditOptions options{.walks = 400, .replicates = 64};
   using enum SimulatorBug;
   const std::vector<std::pair<SimulatorBug, std::string>> trials{
       {last_step, "bias"},           {next_reward, "bias"},   {late_discount, "bias"},

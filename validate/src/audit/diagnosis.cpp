@@ -128,6 +128,9 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
     mistakes.push_back(
         {bug.name, std::string(description_of(bug.value)), variants_of(bug.value, model)});
   }
+  // Among dozens of ways to get a move wrong, some fits any one or two means of long walks.
+  if (observed.size() <= 2 && (first.total || first.runs->problem.horizon().is_ever()))
+    std::erase_if(mistakes, [](const Mistake& mistake) { return mistake.variants.size() > 3; });
   if (const std::optional<Mistake> capped = with_a_cap(observed)) mistakes.push_back(*capped);
 
   double weights = 0;

@@ -64,6 +64,8 @@ void take_as_total(RunSample& sample, const Total& total) {
   const TotalSpread& spread = total.spread;
   sample.total = {in_units(in_units(spread.variance)), in_units(spread.width),
                   in_units(spread.tail)};
+  // The range is that of the whole model, and far too wide where every walk comes to the same.
+  if (sample.total->variance < 1e-24) sample.total = TotalSpread{.width = 0.0};
   // A simulator may round its sums as floats do.
   sample.exact_error += 0x1p-23;
 }

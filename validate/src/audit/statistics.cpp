@@ -269,7 +269,7 @@ std::uint64_t common_divisor(const RunSample& sample) {
                          std::gcd<std::uint64_t, std::uint64_t>);
 }
 
-Independence::Independence(const RunSample& sample) {
+Independence::Independence(const RunSample& sample) : is_of_totals(sample.total.has_value()) {
   const std::vector<double>& values = sample.values;
   if (values.size() < 2) return;
   std::vector<double> sorted = values;
@@ -304,6 +304,7 @@ Independence::Independence(const RunSample& sample) {
 }
 
 void Independence::operator+=(const Independence& other) {
+  is_of_totals = other.is_of_totals;
   for (std::size_t i = 0; i < kLags; ++i) {
     products[i] += other.products[i];
     pairs[i] += other.pairs[i];
@@ -357,9 +358,12 @@ double Independence::p_value() const {
 
 bool Independence::has_power(double alpha) const {
   const Repeats& repeats = of_the_last.trials > 0 ? of_the_last : of_any;
+  // The bound on a total's repeats is loose, but replies that mostly differ show enough.
+  const bool is_varied = is_of_totals && repeats.trials >= 16 && 2 * repeats.seen < repeats.trials;
   // Replies of few digits tie so often that they have no ranks.
   return 2 * pairs[0] >= static_cast<double>(of_the_last.trials) &&
-         kParts * chance_of_as_many(repeats.trials, repeats.trials, repeats.expected) <= alpha;
+         (is_varied ||
+          kParts * chance_of_as_many(repeats.trials, repeats.trials, repeats.expected) <= alpha);
 }
 
 std::string Independence::finding() const {

@@ -108,6 +108,7 @@ struct Independence {
   /// Replies that equal the one before them, and those that equal any earlier one.
   Repeats of_the_last;
   Repeats of_any;
+  bool is_of_totals = false;
 };
 
 /// How often the simulator's own intervals miss.

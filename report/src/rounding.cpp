@@ -95,6 +95,7 @@ std::string error_text(Probability error) {
 }
 
 std::string count_text(Probability count, int digits) {
+  if (count < 0.0) return '-' + count_text(-count, digits);
   std::string text = to_string(count, digits);
   return count >= 10.0 && count < 1e6 && text.find('e') != std::string::npos
              ? grouped(std::llround(std::stod(text)))

@@ -74,11 +74,11 @@ TEST_F(Rewards, ShowOnlyTheDigitsThatAreSure) {
   EXPECT_EQ(run(even).out, "0\n");
   EXPECT_THAT(run(even + " --method table --steps 1000").out,
               ContainsRegex("^0 within [0-9.]+e-1[0-9]\n"));
-  const auto found = first_case(even + " --method table --steps 150");
+  const auto found = first_case(even + " --method table --steps 100");
   const double shown = std::stod(found["mean"].get<std::string>());
   EXPECT_LT(found["mean"].get<std::string>().size(), 10);
   EXPECT_NE(shown, 0);
-  EXPECT_NEAR(shown, mean("--reward even.csv --steps 150 --method fraction"),
+  EXPECT_NEAR(shown, mean("--reward even.csv --steps 100 --method fraction"),
               std::stod(found["error"].get<std::string>()));
 }
 

@@ -41,22 +41,18 @@ std::vector<Point> exact_points(const Case& problem, const std::vector<std::int6
   return points;
 }
 
-/// Where the trace's curve ends. With only a value for ever, that is where it has come close to
-/// that.
+/// Where the trace's curve ends. With only a value for ever, that is where the curve has levelled
+/// off.
 std::int64_t last_step_of(const Trace& trace, const FigureSources& sources) {
+  constexpr std::int64_t kUsual = 100;
   if (!trace.problem.horizon().is_ever()) return trace.problem.steps();
-  if (!trace.ever || trace.ever->y.is_zero() || !trace.ever->y.is_finite()) return 100;
-  std::vector<std::int64_t> steps;
-  for (std::int64_t decade = 10; decade <= 1000; decade *= 10)
-    steps.insert(steps.end(), {decade, 2 * decade, 5 * decade});
-  const Point& level = *trace.ever;
-  const Probability slack = abs(level.y) * 0.01;
-  std::int64_t last = 100;
-  for (const Point& point : exact_points(trace.problem, steps, sources)) {
-    last = std::llround(point.x.to_double());
-    if (abs(point.y - level.y) <= slack) break;
-  }
-  return last;
+  if (!trace.ever || trace.ever->y.is_zero() || !trace.ever->y.is_finite()) return kUsual;
+  const std::vector<Point> points =
+      exact_points(trace.problem, {10, 20, 50, 100, 200, 500, 1000, 2000, 5000}, sources);
+  const auto level = std::ranges::find_if(points, [&](const Point& point) {
+    return abs(point.y - points.back().y) <= abs(points.back().y) * 0.01;
+  });
+  return level != points.end() ? std::llround(level->x.to_double()) : kUsual;
 }
 
 /// Points whose x is infinite are for ever.
@@ -79,14 +75,18 @@ std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& t
                        std::int64_t last) {
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   bool has_level = false;
+  bool has_band = false;
   bool has_infinite = false;
   for (const Trace& trace : traces) {
     if (!trace.ever) continue;
     add_rows(section, trace.problem, trace.name, {*trace.ever});
     has_infinite |= !trace.ever->y.is_finite();
     if (!trace.ever->y.is_finite()) continue;
-    Series level = level_line(has_level ? "" : "for ever", trace.ever->y, 0.0,
-                              static_cast<double>(std::max<std::int64_t>(last, 1)));
+    Series level{
+        has_level ? "" : "for ever", Series::Style::dashed, -1, {*trace.ever, *trace.ever}};
+    level.points.front().x = 0.0;
+    level.points.back().x = static_cast<double>(std::max<std::int64_t>(last, 1));
+    has_band |= trace.ever->low != trace.ever->high;
     if (is_one_problem) {
       level.name = trace.name + ", for ever";
       level.colour = static_cast<int>(&trace - traces.data());
@@ -94,8 +94,11 @@ std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& t
     plot.series.push_back(level);
     has_level = true;
   }
-  return std::string(has_level ? " A level line is a value without a limit on the steps." : "") +
-         (has_infinite ? " A mean that is infinite without a limit has no level." : "");
+  std::string text;
+  if (has_level)
+    text = fmt::format(" A level line is a value without a limit on the steps{}.",
+                       has_band ? ", with its uncertainty as a band" : "");
+  return text + (has_infinite ? " A mean that is infinite without a limit has no level." : "");
 }
 
 /// A bar for each start's value without a limit on the steps.
@@ -384,8 +387,11 @@ std::string CaseSample::range_text(int digits, double confidence, std::string_vi
                        cases_ > 1 ? " in each case" : "");
   }
   const int shown = digits_to_tell_apart(least, most_, 3);
-  return fmt::format("runs from {} to {}{}", to_string(least, shown), to_string(most_, shown),
-                     unit);
+  const auto text = [&](Probability value) {
+    return traces_.front().problem.quantity().is_total() ? count_text(value, shown)
+                                                         : to_string(value, shown);
+  };
+  return fmt::format("runs from {} to {}{}", text(least), text(most_), unit);
 }
 
 std::string CaseSample::subject() const {

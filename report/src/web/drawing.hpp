@@ -65,6 +65,7 @@ struct Point {
 
 struct Series {
   enum class Style {
+    /// These two have a band from low to high, if those differ.
     line,
     dashed,
     /// A mark on each point. From low to high goes a bar, or a band if the points are many.

@@ -229,17 +229,19 @@ class Axes {
   void draw(Canvas& canvas, const Series& series) const {
     constexpr std::size_t kMostBars = 20;
     const std::vector<Point>& points = series.points;
-    if (!has_marks(series)) {
-      return canvas.add(fmt::format("<polyline points=\"{}\" {}/>\n",
-                                    coordinates(points, &Point::y), stroke_of(series)));
-    }
     const bool are_many = points.size() > kMostBars;
-    const bool is_band = are_many && series.style == Series::Style::marks;
+    const auto is_wide = [](const Point& point) { return point.low != point.high; };
+    const bool is_band = has_marks(series) ? are_many && series.style == Series::Style::marks
+                                           : std::ranges::any_of(points, is_wide);
     if (is_band) {
       canvas.add(fmt::format("<polygon points=\"{}{}\" fill=\"{}\" fill-opacity=\".22\"/>\n",
                              coordinates(points, &Point::high),
                              coordinates({points.rbegin(), points.rend()}, &Point::low),
                              colour_code(series.colour)));
+    }
+    if (!has_marks(series)) {
+      return canvas.add(fmt::format("<polyline points=\"{}\" {}/>\n",
+                                    coordinates(points, &Point::y), stroke_of(series)));
     }
     for (const Point& point : points) {
       const auto at = [&](Probability y) { return position(point.x, y); };

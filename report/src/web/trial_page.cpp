@@ -95,6 +95,8 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   Section section{"grid-map", "The grid",
                   by_starts_ ? "Each tile shows a start at a step count."
                              : "Each tile shows the worst start of a board at a step count."};
+  if (steps_.size() > 1 && steps_.back().is_ever())
+    section.caption += " The last column is without a limit on the steps.";
   if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
   if (highlighted) section.caption += " The ring marks the smallest failure.";
 

@@ -139,7 +139,7 @@ class ErrorFigure {
             "sample of the cases and the worst ones. A case beyond {:.1f} is rejected, and larger "
             "errors are drawn at {}. {}",
             band, kMostDeviations,
-            are_totals_ ? "The p-values of a total are upper bounds, so most cases are drawn at 0."
+            are_totals_ ? "The p-values of a total are upper bounds, so most cases lie near 0."
                         : "A case in which no survivor is expected is drawn at 0.")};
     const std::string_view axis = last_step_ > 0 ? "steps" : "case";
     Plot plot{std::string(axis), Scale::linear, "error in standard units", Scale::linear};
@@ -399,8 +399,12 @@ class ValidationPage {
     if (curve_.empty()) return;
     const Case& problem = curve_.back().problem;
     const std::optional<Case> failure = trial_.smallest_failure();
-    const bool is_larger =
-        shown_.empty() || problem.model.size().states > shown_.back().problem.model.size().states;
+    // For ever and for totals, a start from which nothing can happen gives a dull picture.
+    const auto interest = [](const JudgedCase& last) {
+      return std::pair(last.problem.model.size().states,
+                       has_layers(last.problem.question) && last.certainty == Certainty::uncertain);
+    };
+    const bool is_larger = shown_.empty() || interest(curve_.back()) > interest(shown_.back());
     if (failure ? is_same_start(*failure, problem) : is_larger) shown_.swap(curve_);
     curve_.clear();
     seen_ = 0;

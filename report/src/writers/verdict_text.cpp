@@ -160,7 +160,7 @@ std::string shortfall_text(const Verdict& verdict, const Shortfall& shortfall) {
       "{} is the {}, at {}.\n{}\n",
       some_of(verdict.unresolved, verdict.cases), error_text(verdict.resolve),
       verdict.unresolved == 1 ? "That" : "The hardest", case_in_message(shortfall.hardest),
-      to_string(shortfall.probability, 3), remedy(verdict, shortfall));
+      count_text(shortfall.probability, 3), remedy(verdict, shortfall));
 }
 
 std::string outcome_text(const Verdict& verdict, std::string_view solver) {

@@ -1,4 +1,4 @@
-/// Arithmetic on bands whose ends may be infinite.
+/// Arithmetic on bounds and bands, which may be infinite.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,15 @@
 #include "knightwalk/sim/noise_model.hpp"
 
 namespace knightwalk::sim_detail {
+
+/// These two are for values that are not negative. Nothing times infinity is nothing.
+[[nodiscard]] inline Probability plus(Probability a, Probability b) {
+  return a.is_finite() && b.is_finite() ? a + b : HUGE_VAL;
+}
+[[nodiscard]] inline Probability times(Probability weight, Probability bound) {
+  if (weight.is_zero()) return weight;
+  return bound.is_finite() ? weight * bound : bound;
+}
 
 /// From `reach` below the sample's estimate to as far above, and further by what is undecided.
 [[nodiscard]] inline Band around(const Sample& sample, Probability reach) {

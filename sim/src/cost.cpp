@@ -120,7 +120,7 @@ SimulationCost::SimulationCost(const SimJob& job)
 
 bool SimulationCost::can_follow_walks() const {
   return !problem_.horizon().is_ever() || std::isfinite(longest_mean_length(problem_.model)) ||
-         !walk_pilot(problem_.model, problem_.quantity()).was_cut_off;
+         !walk_pilot(problem_.model, problem_.quantity()).is_too_long;
 }
 
 Cost SimulationCost::of(const Estimator& named, std::uint64_t walks) const {

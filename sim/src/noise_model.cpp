@@ -238,9 +238,7 @@ Sample Sample::of(const Replicates& runs, std::uint64_t walks) {
           .standard_error = runs.standard_error()};
 }
 
-Probability Undecided::width() const {
-  return below.is_finite() && above.is_finite() ? below + above : HUGE_VAL;
-}
+Probability Undecided::width() const { return sim_detail::plus(below, above); }
 
 Band Undecided::widened(Band band) const {
   if (band.low.is_finite()) band.low = below.is_finite() ? band.low - below : -HUGE_VAL;

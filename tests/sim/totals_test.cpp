@@ -192,6 +192,16 @@ TEST(ToTheEnd, RegenerationServesManyStatesAroundAHub) {
   EXPECT_LT(found.relative_half_width(), 1e-6);
 }
 
+// Every state is nearly worthless here, so the weight that is left must be bounded by that.
+TEST(ToTheEnd, AChanceThatIsRareFromEveryStateKeepsItsDigits) {
+  const Chain chain = parse_chain("from,to,p\n0,1,0.1\n0,3,0.9\n1,0,0.1\n1,3,0.9\n1,4,1e-200\n"
+"2,5,0.4\n2,3,0.6\n5,2,0.3\n5,1,0.1\n5,3,0.6").with_ends({3}, {{4}});
+  const Case problem{chain, Start::state(2), kEver};
+  const Estimate found = estimate(problem, nearly_sure(SimMethod::mesh));
+  EXPECT_TRUE(found.vouched && holds(found, solve(problem)));
+  EXPECT_LT(found.relative_half_width(), 1e-6);
+}
+
 TEST(ToTheEnd, AWalkThatIsCutOffCountsAsNeitherOutcome) {
   const Case chance{parse_chain(haddad_monmege(40)).with_ends({80}, {{0}}), Start::state(40),
                     kEver};

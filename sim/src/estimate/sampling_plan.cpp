@@ -100,7 +100,7 @@ SamplingPlan rare_event_plan(const SimulationCost& cost, const EstimateOptions& 
   constexpr double kLongestSplittingSeconds = 20;
   const SamplingPlan splitting =
       plan_for(estimator_of(SimMethod::splitting), cost.problem(), options);
-  if (std::isfinite(cost.problem().model.size().states) ||
+  if (std::isfinite(cost.problem().model.size().states) || has_layers(cost.problem().question) ||
       seconds_of(cost, splitting) <= kLongestSplittingSeconds)
     return splitting;
   const Estimator& restarts = estimator_of(value_named(sim_methods(), "fleming-viot", "method"));

@@ -7,6 +7,7 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/base/threads.hpp"
+#include "sim/src/bands.hpp"
 #include "sim/src/ever/kernels.hpp"
 #include "sim/src/ever/network.hpp"
 #include "sim/src/ever/regeneration.hpp"
@@ -64,10 +65,6 @@ Worth mean_over(std::span<const State> states, const auto& worth_of) {
   sum.add(second, all - static_cast<double>(half));
   // A division keeps a certain case at exactly 1.
   return {sum.gain / all, sum.loss / all, sum.ended / all, sum.beyond / all, sum.going / all};
-}
-
-Probability times(Probability weight, Probability bound) {
-  return weight.is_zero() ? 0.0 : bound.is_finite() ? weight * bound : bound;
 }
 
 void put_worth(const Block& block, std::size_t start, std::size_t listed, const Worth& worth,
@@ -188,16 +185,17 @@ class WorthForEver {
   void put(BlockResult& found) const {
     const Quantity& quantity = block_->quantity;
     const Undecided any{-quantity.least(Horizon::ever()), quantity.most(Horizon::ever())};
-    const Undecided later = quantity.is_total() ? most_of_any_state(any) : any;
+    const Undecided later = most_of_any_state(any);
     for (std::size_t start = 0; start < block_->starts.size(); ++start) {
       const std::vector<State>& states = network_->beginnings[start];
       const bool is_endless =
           std::ranges::any_of(states, [&](State state) { return numbers_[state] == kEndless; });
       const Worth mean = is_endless ? Worth{.gain = HUGE_VAL}
                                     : mean_over(states, [&](State state) { return of(state); });
-      const Probability left = mean.going + mean.beyond;
       put_worth(*block_, start, block_->steps->size() - 1, mean,
-                {times(left, later.below), times(left, later.above)}, found);
+                {plus(times(mean.going, later.below), times(mean.beyond, any.below)),
+                 plus(times(mean.going, later.above), times(mean.beyond, any.above))},
+                found);
     }
   }
 
@@ -286,9 +284,12 @@ class WorthForEver {
       for (const auto part : {&Worth::gain, &Worth::loss, &Worth::going, &Worth::beyond})
         most.*part = std::max(most.*part, state.*part);
     }
-    if (std::ranges::count(numbers_, kUnexplored) > 0 || most.going > 0.999) return any;
-    const Probability settled = 1.0 - most.going;
-    return {std::min(any.below, most.loss / settled), std::min(any.above, most.gain / settled)};
+    if (most.going > 0.999) return any;
+    const auto bound = [&](Probability found, Probability of_any) {
+      const Probability beyond = times(most.beyond, of_any);
+      return beyond.is_finite() ? std::min(of_any, (found + beyond) / (1.0 - most.going)) : of_any;
+    };
+    return {bound(most.loss, any.below), bound(most.gain, any.above)};
   }
 
   const Network* network_;

@@ -34,7 +34,8 @@ void add_long_walks(const Case& problem, std::uint64_t walks, const DrawBelow& b
 struct WalkPilot {
   /// Of a walk. A stay in a self-loop is one move.
   double moves = 0;
-  bool was_cut_off = false;
+  /// Whether many walks would be cut off.
+  bool is_too_long = false;
   bool suits_crowds = false;
 };
 [[nodiscard]] WalkPilot walk_pilot(const Model& model, const Quantity& quantity);

@@ -339,13 +339,13 @@ WalkPilot run_walk_pilot(const Model& model, const Quantity& quantity) {
   walks.limit_moves(budget);
   WordDraws below{RandomWords({})};
   int taken = 0;
-  for (; taken < kWalks && walks.moves() < budget / 8; ++taken) {
+  for (; taken < kWalks && walks.moves() < budget * (taken < 4 ? 2.5 : 0.125); ++taken) {
     sums.is_endless = false;
     walks.take(below);
   }
-  // A few long walks among many short ones leave little undecided.
-  return {walks.moves() / taken, walks.has_cut_off() && taken < 8,
-          terrain.suits_crowds(block.longest())};
+  // A few long walks among many short ones leave little undecided, but a long mean does.
+  const double mean = walks.moves() / taken;
+  return {mean, mean > budget / 8, terrain.suits_crowds(block.longest())};
 }
 
 template <Stepper S>
@@ -363,15 +363,22 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
       const WalkPilot pilot =
           is_too_large ? WalkPilot{bound / 4, false, by_crowds} : walk_pilot(batch.model, quantity);
       work.length.mean = pilot.moves;
-      by_crowds = pilot.suits_crowds && !pilot.was_cut_off;
+      by_crowds = pilot.suits_crowds && !pilot.is_too_long;
     }
     if (quantity.discount() > 0)
       work.length.mean = std::min(work.length.mean, 42 / portable_log1p(quantity.discount()));
     if (ListingStepper<S> && std::isinf(bound))
       search.shared_bytes = 30 * std::min(size.transitions, TrapSearch::kMostTransitions);
   }
-  Cost cost = takes_crowds && by_crowds ? S::Crowd::cost(work) : S::Walk::cost(work);
-  cost.seconds += 2e-6 + (takes_crowds && by_crowds ? 0 : 4e-8 * work.walks);
+  by_crowds = by_crowds && takes_crowds;
+  Cost cost = by_crowds ? S::Crowd::cost(work) : S::Walk::cost(work);
+  if (by_crowds) {
+    // A crowd goes on until its last walk ends.
+    const double longest = 10 * (std::isfinite(work.length.decay) ? work.length.decay : work.length.mean);
+    cost.seconds += std::ceil(work.walks / S::Crowd::kMostWalks) * (3e-6 + 1e-7 * std::min(work.steps(), longest));
+  } else {
+    cost.seconds += 2e-6 + 4e-8 * work.walks + (std::same_as<S, ChainStepper> ? 3e-8 : 0) * work.walk_steps();
+  }
   cost.shared_bytes += search.shared_bytes;
   return cost;
 }

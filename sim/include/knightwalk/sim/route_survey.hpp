@@ -28,10 +28,6 @@ class RouteSurvey {
                                  Band interval, double confidence) {
     return doubt(job, listed, sample, interval, confidence).empty();
   }
-  [[nodiscard]] bool vouches_for(std::size_t job, std::size_t listed, const Sample& sample,
-                                 Probability high, double confidence) {
-    return vouches_for(job, listed, sample, {-HUGE_VAL, high}, confidence);
-  }
   /// The reason why not, as Estimate::doubt has it.
   [[nodiscard]] std::string_view doubt(std::size_t job, std::size_t listed, const Sample& sample,
                                        Band interval, double confidence);

@@ -9,10 +9,8 @@
 namespace knightwalk::test {
 namespace {
 
-constexpr Horizon kEver = Horizon::ever();
-
 Grid from_first_state(const Chain& chain, Quantity quantity) {
-  return grid_of({chain, Model(chain).start_at(0), {kEver, std::move(quantity)}});
+  return grid_of({chain, Model(chain).start_at(0), {Horizon::ever(), std::move(quantity)}});
 }
 
 std::vector<std::string> tests_with(Outcome outcome, const AuditVerdict& verdict) {

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "knightwalk/knightwalk.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "support/refusal.hpp"
 
 namespace knightwalk::test {
@@ -155,7 +156,7 @@ TEST(CheckOfTotals, FindsTheMeanInASentence) {
 TEST(CheckOfTotals, AsksAFunctionOfFourNumbersOnlyFiniteSteps) {
   const auto sum = [](int n, int k, int row, int col) {
     double steps = 0;
-    for (int i = 0; i < k; ++i) steps += probability(n, i, row, col).to_double();
+    for (int i = 0; i < k; ++i) steps += probability(n, i, row, col);
     return steps;
   };
   Grid grid = lifetimes("4");

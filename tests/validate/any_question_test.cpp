@@ -160,6 +160,22 @@ TEST(AnyQuestion, NeitherPassesNorFailsOnWalksThatAreCutOff) {
   }
 }
 
+TEST(AnyQuestion, ValidatesAModelOfOnesOwn) {
+  const Model ruin =
+      Generator<int>{.start = 2,
+                     .successors =
+                         [](const int& coins) {
+                           return Generator<int>::Successors{{coins - 1, 1}, {coins + 1, 1}};
+                         },
+                     .lost = [](const int& coins) { return coins == 0 || coins == 5; }};
+  const Grid grid{.models = {ruin}, .steps = {3, Horizon::ever()}, .quantity = Reward::time()};
+  const ValidateOptions options{.budgets = {{SimMethod::automatic}, {SimMethod::walkers, 100}}};
+  const Verdict verdict = validate(grid, {}, options);
+  EXPECT_TRUE(verdict.passed()) << verdict;
+  EXPECT_EQ(validate(grid, always(6), options).rejected, 1U);
+  EXPECT_NE(converge_method(grid), SimMethod::population);
+}
+
 TEST(AnyQuestion, TakesAUsersEstimatorOfATotal) {
   const auto tosses = [](double bias) {
     const Estimator mine{.name = "mine",

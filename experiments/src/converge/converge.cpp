@@ -324,8 +324,16 @@ std::vector<MethodBudget> converge_budgets(const SimMethod& method) {
 }
 
 SimMethod converge_method(const Grid& grid) {
-  if (!has_layers({grid.steps.longest(), grid.quantity})) return SimMethod::population;
-  return can_follow_walks(grid) ? SimMethod::walkers : SimMethod::splitting;
+  // The default budgets and replicates come to 2e7 walks.
+  constexpr double kMostSecondsOfAWalk = 1e-6;
+  const Question longest{grid.steps.longest(), grid.quantity};
+  if (!has_layers(longest)) return SimMethod::population;
+  const bool are_short = std::ranges::all_of(models_of(grid), [&](const Model& model) {
+    const Start start = model.can_start(Start::uniform()) ? Start::uniform() : model.start_at(0);
+    return SimulationCost(Case{model, start, longest})
+               .seconds_per_walk(estimator_of(SimMethod::walkers)) < kMostSecondsOfAWalk;
+  });
+  return are_short ? SimMethod::walkers : SimMethod::splitting;
 }
 
 void converge(const Grid& grid, const ConvergeOptions& options,

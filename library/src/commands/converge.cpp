@@ -92,7 +92,8 @@ Status run_converge(Call& call) {
 Command converge_entry() {
   const OptionGroup experiment{
       "The experiment",
-      {methods_option("population; for ever or a total, walkers if they can finish", false),
+      {methods_option("population; for ever or a total, walkers, or splitting if walks are long",
+                      false),
        budget_lists_option("1e7"),
        {"replicates", "R", "Independent runs at each budget", "200"},
        {"precision", "E", "Say how many walks this relative half-width takes", "1%"},

@@ -171,14 +171,17 @@ std::vector<Probability> values_by_cap(const Case& problem) {
   const double transitions = problem.model.size().transitions;
   const auto most = static_cast<std::int64_t>(
       std::isinf(transitions) ? 200 : std::clamp(1e7 / transitions, 200.0, 100'001.0));
-  const std::int64_t last = std::min<Horizon>(problem.horizon(), most).steps();
-  std::vector<Probability> values =
-      solve({problem.model, {problem.start}, Steps::range(0, last), problem.quantity()},
-            ExactMethod::table)
-          .front()
-          .values;
-  values.resize(most + 1, values.back());
-  return values;
+  const std::int64_t longest = std::min<Horizon>(problem.horizon(), most).steps();
+  const Probability right = solve(problem);
+  for (std::int64_t last = 200;; last *= 8) {
+    const Steps caps = Steps::range(0, std::min(last, longest));
+    std::vector<Probability> values =
+        solve({problem.model, {problem.start}, caps, problem.quantity()}, ExactMethod::table)
+            .front()
+            .values;
+    if (last >= longest || (right.is_finite() && abs(values.back() - right) <= abs(right) * 1e-12))
+      return values;
+  }
 }
 
 std::optional<std::int64_t> roundest_cap(std::size_t end,

@@ -33,7 +33,7 @@ struct OtherMistake {
 
 /// The right value of walks that are cut off after `cap` steps.
 [[nodiscard]] Faulty capped_at(std::int64_t cap);
-/// That value for each cap from 0, as far as is quick.
+/// That value for each cap from 0, as far as it changes and is quick to find.
 [[nodiscard]] std::vector<Probability> values_by_cap(const Case& problem);
 /// Of the caps from 1 to below `end` that fit, the one that a person would likeliest choose.
 [[nodiscard]] std::optional<std::int64_t> roundest_cap(

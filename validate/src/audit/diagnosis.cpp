@@ -75,14 +75,14 @@ double misfit_of(const Faulty& faulty, const std::vector<Observed>& observed, do
 std::optional<Mistake> with_a_cap(const std::vector<Observed>& observed) {
   const RunSample& first = *observed.front().sample;
   if (!first.total && !first.runs->problem.horizon().is_ever()) return std::nullopt;
-  std::vector<double> misfits;
+  constexpr std::size_t kMostCurves = 6;
+  std::vector<double> misfits{0};
   try {
-    for (const Observed& each :
-         std::span(observed).first(std::min<std::size_t>(observed.size(), 6))) {
+    for (const Observed& each : std::span(observed).first(std::min(observed.size(), kMostCurves))) {
       const std::vector<Probability> values = values_by_cap(each.sample->runs->problem);
-      misfits.resize(misfits.empty() ? values.size() : std::min(misfits.size(), values.size()));
+      misfits.resize(std::max(misfits.size(), values.size()), double{misfits.back()});
       for (std::size_t cap = 0; cap < misfits.size(); ++cap)
-        misfits[cap] += each.misfit(values[cap]);
+        misfits[cap] += each.misfit(values[std::min(cap, values.size() - 1)]);
     }
   } catch (const TooExpensive&) {
     return std::nullopt;

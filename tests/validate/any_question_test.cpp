@@ -29,10 +29,10 @@ Chain closed_class() {
 }
 
 /// A fair game: its mean is 0, and its scale 2.
-Grid fair_game() {
+Grid fair_game(Horizon horizon = Horizon::ever()) {
   const Chain coin =
       Chain::from_matrix({}, {{0, 0.5, 0.5, 0}, {0, 0, 0, 1}, {0, 0, 0, 1}, {0, 0, 0, 1}});
-  return from_state_0(coin, Reward("stake", {0, 2, -2, 0}));
+  return from_state_0(coin, Reward("stake", {0, 2, -2, 0}), {horizon});
 }
 
 Solver always(Probability answer) {
@@ -87,11 +87,11 @@ TEST(AnyQuestion, KeepsItsLevelAndItsPowerOverManySeeds) {
       {from_state_0(rare_excursion(), Reward::time()), {SimMethod::mesh}},
       {from_state_0(closed_class()), {SimMethod::mesh}},
       {from_state_0(closed_class()), {SimMethod::walkers, 1'000}},
-      {fair_game(), {SimMethod::walkers, 1'000}}};
+      {fair_game(2), {SimMethod::walkers, 1'000}}};
   for (const auto& [grid, budget] : trials) {
     const ValidateOptions options{.budgets = {budget}, .alpha = 0.05};
     const Probability truth =
-        solve(Case{grid.models[0], Start::state(0), {Horizon::ever(), grid.quantity}});
+        solve(Case{grid.models[0], Start::state(0), {grid.steps.longest(), grid.quantity}});
     EXPECT_GE(seeds_with(Outcome::pass, 1'000, grid, truth, options), 920) << truth;
     Probability error;
     std::ignore = validate(grid, {}, options, [&](const JudgedCase& judged) {

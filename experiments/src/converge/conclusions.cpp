@@ -13,6 +13,12 @@ namespace knightwalk::experiments_detail {
 
 namespace {
 
+Probability width_of(Band band) {
+  const Probability size = std::max(abs(band.low), abs(band.high));
+  if (size.is_zero() || !size.is_finite()) return size;
+  return size * ((band.high / size).to_double() - (band.low / size).to_double());
+}
+
 /// The relative variance of one plain walk.
 Probability plain_variance(const ExactValue& truth) {
   const bool is_total = truth.problem.quantity().is_total();
@@ -149,9 +155,7 @@ void Errors::add(const Sample& sample, Band interval, bool is_vouched,
   const double error = share(sample.estimate).to_double() - share(exact_).to_double();
   errors_.add(error);
   squared_errors_.add(error * error);
-  widths_.add(share(interval.low.is_finite() && interval.high.is_finite()
-                        ? interval.high - interval.low
-                        : HUGE_VAL));
+  widths_.add(share(width_of(interval)));
   undecided_ = std::max(undecided_, share(sample.undecided.width()));
   const bool covers = interval.low <= truth_.high && interval.high >= truth_.low;
   if (covers) ++covered_;

@@ -75,14 +75,14 @@ double misfit_of(const Faulty& faulty, const std::vector<Observed>& observed, do
 std::optional<Mistake> with_a_cap(const std::vector<Observed>& observed) {
   const RunSample& first = *observed.front().sample;
   if (!first.total && !first.runs->problem.horizon().is_ever()) return std::nullopt;
-  std::vector<double> misfits;
+  constexpr std::size_t kMostCurves = 6;
+  std::vector<double> misfits{0};
   try {
-    for (const Observed& each :
-         std::span(observed).first(std::min<std::size_t>(observed.size(), 6))) {
+    for (const Observed& each : std::span(observed).first(std::min(observed.size(), kMostCurves))) {
       const std::vector<Probability> values = values_by_cap(each.sample->runs->problem);
-      misfits.resize(misfits.empty() ? values.size() : std::min(misfits.size(), values.size()));
+      misfits.resize(std::max(misfits.size(), values.size()), double{misfits.back()});
       for (std::size_t cap = 0; cap < misfits.size(); ++cap)
-        misfits[cap] += each.misfit(values[cap]);
+        misfits[cap] += each.misfit(values[std::min(cap, values.size() - 1)]);
     }
   } catch (const TooExpensive&) {
     return std::nullopt;
@@ -128,6 +128,9 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
     mistakes.push_back(
         {bug.name, std::string(description_of(bug.value)), variants_of(bug.value, model)});
   }
+  // Among dozens of ways to get a move wrong, some fits any one or two means of long walks.
+  if (observed.size() <= 2 && (first.total || first.runs->problem.horizon().is_ever()))
+    std::erase_if(mistakes, [](const Mistake& mistake) { return mistake.variants.size() > 3; });
   if (const std::optional<Mistake> capped = with_a_cap(observed)) mistakes.push_back(*capped);
 
   double weights = 0;

@@ -47,7 +47,7 @@ std::pair<mpq_class, mpq_class> by_every_walk(const Chain& chain, const Quantity
   return {mean, square};
 }
 
-bool is_close(Probability found, Probability truth, Probability error) {
+bool lies_within(Probability found, Probability truth, Probability error) {
   return abs(found - truth) <= error;
 }
 
@@ -59,8 +59,8 @@ TEST(Totals, AgreeWithTryingEveryWalk) {
     const Total total = total_of(problem);
     const Probability error = total.scale * table_rounding(problem) * 2.0;
     return exact_mean(problem) == mean && total.mean == solve(problem, ExactMethod::table) &&
-           is_close(total.mean, mean.get_d(), error) &&
-           is_close(total.spread.variance, mpq_class(square - mean * mean).get_d(), 1e-12);
+           lies_within(total.mean, mean.get_d(), error) &&
+           lies_within(total.spread.variance, mpq_class(square - mean * mean).get_d(), 1e-12);
   });
 }
 
@@ -86,8 +86,9 @@ TEST(Totals, AreTheVisitsTimesTheRewardsOnLattices) {
       mean += mpq_class(visits.fractions[i]->text()) *
               tenths(reward.of_place(board.index_of(visits.places[i].cell)));
     }
-    return exact_mean(problem) == mean && is_close(total.mean, mean.get_d(), total.scale * 1e-13) &&
-           is_close(solve(problem, ExactMethod::table), total.mean, total.scale * 1e-15);
+    return exact_mean(problem) == mean &&
+           lies_within(total.mean, mean.get_d(), total.scale * 1e-13) &&
+           lies_within(solve(problem, ExactMethod::table), total.mean, total.scale * 1e-15);
   });
 }
 
@@ -103,9 +104,9 @@ TEST(Totals, ForEverAreTheLimitOfThoseBySteps) {
       return ever.mean == HUGE_VAL && solve(problem, ExactMethod::markov) == HUGE_VAL;
     if (problem.quantity().discount() == 0 && lifetime(chain, start).mean > 12) return true;
     const Total late = total_of(problem.until(3000));
-    return is_close(ever.mean, exact_mean(problem).get_d(), ever.scale * 1e-15) &&
-           is_close(ever.mean, late.mean, 1e-6) && is_close(ever.scale, late.scale, 1e-6) &&
-           is_close(ever.spread.variance, late.spread.variance, 1e-4);
+    return lies_within(ever.mean, exact_mean(problem).get_d(), ever.scale * 1e-15) &&
+           lies_within(ever.mean, late.mean, 1e-6) && lies_within(ever.scale, late.scale, 1e-6) &&
+           lies_within(ever.spread.variance, late.spread.variance, 1e-4);
   });
 }
 
@@ -113,14 +114,14 @@ TEST(Totals, ForEverAreTheLimitOfThoseBySteps) {
 TEST(Totals, KeepTheirDiscountWhereTheyAreIterated) {
   const Model model(Board(15, 16), parse_moves("1:2*3 2:1 -1:2 -2:-1*2 -1:-2 2:-3 -3:1 0:0"));
   const Case problem{model, {7, 7}, {kToTheEnd, {Reward::time(), 0.25}}};
-  EXPECT_TRUE(is_close(solve(problem), solve(problem.until(200)), 1e-13));
+  EXPECT_TRUE(lies_within(solve(problem), solve(problem.until(200)), 1e-13));
 }
 
 TEST(Totals, OfTimeAreTheLifetime) {
   const Case knight{Model(Board(8)), {0, 0}, {kToTheEnd, Reward::time()}};
   const Lifetime known = lifetime(knight.model, knight.start);
-  EXPECT_TRUE(is_close(solve(knight), known.mean, 1e-12));
-  EXPECT_TRUE(is_close(total_of(knight).spread.variance, known.variance, 1e-11));
+  EXPECT_TRUE(lies_within(solve(knight), known.mean, 1e-12));
+  EXPECT_TRUE(lies_within(total_of(knight).spread.variance, known.variance, 1e-11));
   const Case stiff{parse_chain(haddad_monmege(100)), Start::state(100), knight.question};
   EXPECT_EQ(to_string(solve(stiff), 15), solve_as_fraction(stiff).decimal(15));
 }
@@ -135,9 +136,10 @@ TEST(Totals, OverTrapsAreTheMeanOfTheLayouts) {
   const Total both = total_of(on(model));
   const Probability gap = (first.mean - second.mean) / 2.0;
   ASSERT_FALSE(gap.is_zero());
-  EXPECT_TRUE(is_close(both.mean, (first.mean + second.mean) / 2.0, 1e-14));
-  EXPECT_TRUE(is_close(both.spread.variance,
-                       (first.spread.variance + second.spread.variance) / 2.0 + gap * gap, 1e-13));
+  EXPECT_TRUE(lies_within(both.mean, (first.mean + second.mean) / 2.0, 1e-14));
+  EXPECT_TRUE(lies_within(both.spread.variance,
+                          (first.spread.variance + second.spread.variance) / 2.0 + gap * gap,
+                          1e-13));
 }
 
 TEST(Totals, TellZeroFromRoundingWhereGainsAndLossesCancel) {

@@ -1,8 +1,8 @@
 // The mean of plain walks' totals. Its intervals and tests come from Bernstein's inequality.
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
 #include "sim/src/bands.hpp"
 #include "sim/src/ever/ends.hpp"
@@ -61,14 +61,16 @@ class TotalTest final : public AnswerTest {
   double deviance_ = -2 * std::log(alpha_);
 };
 
-/// What is proved of the range of a walk's total, without a solver.
-TotalSpread range_of(const Case& problem) {
+/// What is proved of the range of a walk's total, without a solver. The tail holds only where a
+/// share of e^-`least_folds` or less is asked for.
+TotalSpread range_of(const Case& problem, double least_folds) {
   const Quantity& quantity = problem.quantity();
   TotalSpread spread{.width = quantity.most(problem.horizon()) - quantity.least(problem.horizon())};
-  // From any cell, a walk outlasts e times the longest mean with a chance of at most 1 / e.
+  // The k-th moment of the length is at most k! times the k-th power of the longest mean
+  // (Khasminskii). So a walk outlasts 1.2 x such means with a chance of at most 6 e^-x.
   if (const double mean = longest_mean_length(problem.model); std::isfinite(mean)) {
-    spread.tail =
-        (std::numbers::e * mean + 1) * (quantity.reward().most() - quantity.reward().least());
+    spread.tail = 1.2 * mean * (1 + 1.8 / least_folds) *
+                  (quantity.reward().most() - quantity.reward().least());
   }
   return spread;
 }
@@ -82,7 +84,7 @@ class TotalNoise final : public NoiseModel {
     if (!sample.mean_square || !sample.estimate.is_finite())
       return NoiseModel::interval(sample, problem, level);
     const double walks = all_walks(sample);
-    TotalSpread spread = range_of(problem);
+    TotalSpread spread = range_of(problem, portable_log(2 * walks / (1 - level.confidence)));
     spread.variance =
         std::max<Probability>(*sample.mean_square - sample.estimate * sample.estimate, 0) *
         (walks / std::max(walks - 1, 1.0));
@@ -94,7 +96,7 @@ class TotalNoise final : public NoiseModel {
   }
 
   [[nodiscard]] bool may_miss_routes(const Case& problem) const override {
-    const TotalSpread spread = range_of(problem);
+    const TotalSpread spread = range_of(problem, 1);
     return !spread.width.is_finite() && !spread.tail.is_finite();
   }
 

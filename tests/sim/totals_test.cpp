@@ -148,7 +148,8 @@ TEST(ToTheEnd, PlainWalksAreUnbiased) {
   for (const Batch& batch : std::vector<Batch>{
            {Board(6), {{0, 0}, Start::uniform()}, {3, 7, kEver}, Reward::time()},
            {parse_board_drawing("....\n.#..\n...."), {{0, 0}}, {2, kEver}, {Reward::time(), 0.5}},
-           {ensemble, {{1, 1}}, {kEver}, Reward::time()},
+           {Model(Board(3), parse_moves("0:0")), {{0, 0}}, {3, kEver}, Reward::time()},
+{ensemble, {{1, 1}}, {kEver}, Reward::time()},
            {sticky, {mixture}, {2, kEver}, {mixed_reward(sticky), 0.5}},
            {sticky, {Start::state(0)}, {2, kEver}, Reward::time()},
            {closed_class(), {Start::state(0)}, {2, kEver}},

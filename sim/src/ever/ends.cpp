@@ -36,7 +36,7 @@ double longest_mean_length(const Model& model) {
       longest = std::max(longest, std::abs(offset));
     }
     if (edges[axis] != Boundary::lose || spread == 0) continue;
-    const double span = model.extent()[axis] / (drift == 0 ? 2.0 : 1.0) + longest;
+    const double span = (model.extent()[axis] - 1) / (drift == 0 ? 2.0 : 1.0) + longest;
     least = std::min(least, span * span * all / spread);
     if (drift != 0) least = std::min(least, span * all / std::abs(drift));
   }

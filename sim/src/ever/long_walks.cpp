@@ -362,11 +362,16 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
       const bool is_too_large = std::isfinite(bound) && bound > kUsualMoves;
       const WalkPilot pilot =
           is_too_large ? WalkPilot{bound / 4, false, by_crowds} : walk_pilot(batch.model, quantity);
-      work.length.mean = pilot.moves;
+      // A pilot's walk stops in a trap, but a total follows it through the listed steps.
+      const bool has_steps = quantity.is_total() && !batch.steps.list().empty();
+      const double moves = std::max(pilot.moves, has_steps ? static_cast<double>(batch.steps.list().back()) : 0);
+      work.length = {moves, moves};
       by_crowds = pilot.suits_crowds && !pilot.is_too_long;
     }
-    if (quantity.discount() > 0)
-      work.length.mean = std::min(work.length.mean, 42 / portable_log1p(quantity.discount()));
+    if (quantity.discount() > 0) {
+      const double most = 42 / portable_log1p(quantity.discount());
+      work.length = {std::min(work.length.mean, most), std::min(work.length.decay, most / 10)};
+    }
     if (ListingStepper<S> && std::isinf(bound))
       search.shared_bytes = 30 * std::min(size.transitions, TrapSearch::kMostTransitions);
   }
@@ -375,7 +380,7 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
   if (by_crowds) {
     // A crowd goes on until its last walk ends.
     const double longest = 10 * (std::isfinite(work.length.decay) ? work.length.decay : work.length.mean);
-    cost.seconds += std::ceil(work.walks / S::Crowd::kMostWalks) * (3e-6 + 1e-7 * std::min(work.steps(), longest));
+    cost.seconds += std::ceil(work.walks / S::Crowd::kMostWalks) * (3e-6 + 1e-7 * std::min(work.steps(), 10 * work.length.decay));
   } else {
     cost.seconds += 2e-6 + 4e-8 * work.walks + (std::same_as<S, ChainStepper> ? 3e-8 : 0) * work.walk_steps();
   }

@@ -24,7 +24,8 @@ std::vector<knightwalk::Run> runs_to_the_end() {
 
 std::string table_of(const knightwalk::Run& run, Coordinator&& coordinator) {
   std::ostringstream text;
-  report_run(run, coordinator, Show::all, {text, text, Format::csv});
+  std::ostringstream notes;
+  report_run(run, coordinator, Show::all, {text, notes, Format::csv});
   return text.str();
 }
 

@@ -364,7 +364,8 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
           is_too_large ? WalkPilot{bound / 4, false, by_crowds} : walk_pilot(batch.model, quantity);
       // A pilot's walk stops in a trap, but a total follows it through the listed steps.
       const bool has_steps = quantity.is_total() && !batch.steps.list().empty();
-      const double moves = std::max(pilot.moves, has_steps ? static_cast<double>(batch.steps.list().back()) : 0);
+      const double moves =
+          std::max(pilot.moves, has_steps ? static_cast<double>(batch.steps.list().back()) : 0);
       work.length = {moves, moves};
       by_crowds = pilot.suits_crowds && !pilot.is_too_long;
     }
@@ -379,10 +380,11 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
   Cost cost = by_crowds ? S::Crowd::cost(work) : S::Walk::cost(work);
   if (by_crowds) {
     // A crowd goes on until its last walk ends.
-    const double longest = 10 * (std::isfinite(work.length.decay) ? work.length.decay : work.length.mean);
-    cost.seconds += std::ceil(work.walks / S::Crowd::kMostWalks) * (3e-6 + 1e-7 * std::min(work.steps(), 10 * work.length.decay));
+    cost.seconds += std::ceil(work.walks / S::Crowd::kMostWalks) *
+                    (3e-6 + 1e-7 * std::min(work.steps(), 10 * work.length.decay));
   } else {
-    cost.seconds += 2e-6 + 4e-8 * work.walks + (std::same_as<S, ChainStepper> ? 3e-8 : 0) * work.walk_steps();
+    cost.seconds +=
+        2e-6 + 4e-8 * work.walks + (std::same_as<S, ChainStepper> ? 3e-8 : 0) * work.walk_steps();
   }
   cost.shared_bytes += search.shared_bytes;
   return cost;

@@ -24,8 +24,8 @@ std::vector<knightwalk::Run> runs_to_the_end() {
 
 std::string table_of(const knightwalk::Run& run, Coordinator&& coordinator) {
   std::ostringstream text;
-  std::ostringstream remarks;
-  report_run(run, coordinator, Show::all, {text, remarks, Format::csv});
+  std::ostringstream notes;
+  report_run(run, coordinator, Show::all, {text, notes, Format::csv});
   return text.str();
 }
 

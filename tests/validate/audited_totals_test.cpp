@@ -67,7 +67,7 @@ TEST(AuditOfTotals, FindsThatSnakesAndLaddersStopsAt100Throws) {
 /// A walk takes a detour with that chance, where it earns `prize`. It also earns 1 at its start.
 Grid detour(double chance, double prize) {
   return from_first_state(Chain::from_matrix({}, {{0, chance, 1 - chance}, {0, 0, 1}, {0, 0, 1}}),
-                          Reward("prize", {1, prize, 0}));
+                          Reward("prize", {1, 0, 0}, {{0, 1, prize}}));
 }
 
 /// The number of walks, among that many, that do a thing of that chance.
@@ -107,10 +107,16 @@ std::map<Outcome, int> outcomes_of_1000(const Grid& grid, const Simulator& simul
 
 // At a rate of 5%, over 73 failures in 1,000 have a chance of 1e-3.
 TEST(AuditOfTotals, KeepsAlphaWhereFewWalksCarryTheMean) {
-  for (const double prize : {1e3, -1e3}) {
-    std::map outcomes = outcomes_of_1000(detour(1e-3, prize), detours(1e-3, prize), 10'000);
-    EXPECT_LE(outcomes[Outcome::fail], 73) << prize;
-    EXPECT_GE(outcomes[Outcome::pass], 927) << prize;
+  std::map outcomes = outcomes_of_1000(detour(1e-3, -1e3), detours(1e-3, -1e3), 10'000);
+  EXPECT_LE(outcomes[Outcome::fail], 73);
+  EXPECT_GE(outcomes[Outcome::pass], 927);
+  // After one step the range is tight, so these are the fewest detours in a run at which spread,
+  // and then coverage, are tested.
+  Grid one_step = detour(1e-3, 1e3);
+  one_step.steps = {1};
+  for (const std::uint64_t walks : {1100, 2900}) {
+    outcomes = outcomes_of_1000(one_step, detours(1e-3, 1e3), walks);
+    EXPECT_LE(outcomes[Outcome::fail], 73) << walks;
   }
 }
 

@@ -46,8 +46,7 @@ RunTable table_from(const Call& call, const AuditOptions& options) {
   RunContext context{context_from(call), {}, options.walks};
   const bool is_short = !call.operands.empty();
   context.quantity = grid.quantity;
-  if (is_short || call.has("steps") || grid.quantity.is_total())
-    context.steps = grid.steps.longest();
+  if (is_short || call.has("steps")) context.steps = grid.steps.longest();
   if (is_short || call.has("start")) context.start = grid.starts.front().on(grid.models.front());
   require(grid.models.size() == 1 && grid.steps.size() == 1 &&
               (grid.starts.size() == 1 || !call.has("start")),

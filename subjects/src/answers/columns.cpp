@@ -158,7 +158,7 @@ std::optional<Role> Columns::role_of(std::string_view name) {
 }
 
 bool Columns::is_name(const std::string& text, FileKind kind) {
-  return role_named(text, kind).has_value();
+  return role_named(text, kind) || (kind == FileKind::runs && names_a_mean(text));
 }
 
 void Columns::fill(Record& record, const std::vector<std::string>& fields) const {

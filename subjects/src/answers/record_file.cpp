@@ -235,6 +235,7 @@ Question CaseReader::question_in(const Record& record) const {
   require_same_quantity(record, quantity_);
   const std::string& text = record[Role::steps];
   if (text.empty() && horizon_) return {*horizon_, quantity_};
+  if (text.empty() && quantity_.is_total()) return {Horizon::ever(), quantity_};
   if (text.empty())
     throw BadInput("it gives no number of steps; add a column k, or give one `steps`");
   if (text.size() == 3 && folded(text) == "inf") return {Horizon::ever(), quantity_};

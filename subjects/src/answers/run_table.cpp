@@ -25,7 +25,8 @@ Case problem_in(const Record& record, const CaseReader& reader, const RunContext
   const auto [model, fingerprint] = reader.model_in(record);
   if (fingerprint != model.fingerprint()) throw BadInput(kUnknownHoles);
   const bool has_start = !(record[Role::row] + record[Role::start] + record[Role::x]).empty();
-  if ((!has_start && !context.start) || (record[Role::steps].empty() && !context.steps))
+  const bool has_steps = !record[Role::steps].empty() || context.quantity.is_total();
+  if ((!has_start && !context.start) || (!has_steps && !context.steps))
     throw BadInput(
         "it does not say which case it is of; add the columns k, row and col, or give the one "
         "case, as in 8 10 0 0");

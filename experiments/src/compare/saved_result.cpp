@@ -185,6 +185,17 @@ SavedResult::Judgement judgement_in(std::string_view command, const SavedFields&
   return found;
 }
 
+/// Empty for a probability.
+std::string reward_words(const SavedFields& fields) {
+  if (!fields.has("reward")) return {};
+  std::string text = ", reward " + fields.text("reward");
+  // Two files of one name may hold different rewards.
+  if (fields.text("reward") != "time" && fields.has("reward_hash"))
+    text += ' ' + fields.text("reward_hash");
+  if (fields.size("discount") > 0) text += fmt::format(", discount {}", fields.size("discount"));
+  return text;
+}
+
 /// A case's description, in the parts of Case::words.
 std::array<std::string, 4> words_of(std::string_view command, const SavedFields& fields) {
   std::array<std::string, 4> words;
@@ -218,10 +229,7 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
     if (!fields.has("states")) add(rest, "target", ", target ");
     // With traps, the fingerprint also depends on the seed.
     if (!fields.has("layouts")) add(rest, "chain", ", ");
-    add(rest, "reward", ", reward ");
-    // Two files of one name may hold different rewards.
-    if (fields.text("reward") != "time") add(rest, "reward_hash", " ");
-    if (fields.size("discount") > 0) rest += fmt::format(", discount {}", fields.size("discount"));
+    rest += reward_words(fields);
   }
   // Values by different methods are to be held against each other, but not their evidence.
   if (command != "exact" && command != "simulate") add(rest, "method", ", by ");

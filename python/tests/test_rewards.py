@@ -11,6 +11,8 @@ import scipy.sparse
 
 import knightwalk as kw
 
+pytestmark = pytest.mark.filterwarnings("ignore:A walk is lost")
+
 STATES = ["Well", "Ill", "Cured", "Dead"]
 CHANCES = [[0.7, 0.25, 0, 0.05], [0.2, 0.4, 0.3, 0.1], [0, 0, 1, 0], [0, 0, 0, 1]]
 COHORT = pd.DataFrame(CHANCES, index=STATES, columns=STATES)

@@ -55,6 +55,12 @@ std::int64_t last_step_of(const Trace& trace, const FigureSources& sources) {
   return level != points.end() ? std::llround(level->x.to_double()) : kUsual;
 }
 
+std::int64_t last_step_of(std::span<const Trace> traces, const FigureSources& sources) {
+  std::int64_t last = 0;
+  for (const Trace& trace : traces) last = std::max(last, last_step_of(trace, sources));
+  return last;
+}
+
 /// Points whose x is infinite are for ever.
 void add_rows(Section& section, const Case& problem, std::string_view name,
               const std::vector<Point>& points, bool has_logarithms = true) {
@@ -242,9 +248,8 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   const std::string line_name = model.sampling() ? "mean of the layouts drawn" : "exact";
-  std::int64_t last = 0;
-  for (const Trace& trace : std::span(traces).first(is_one_problem ? 1 : traces.size()))
-    last = std::max(last, last_step_of(trace, sources));
+  const std::int64_t last =
+      last_step_of(std::span(traces).first(is_one_problem ? 1 : traces.size()), sources);
   bool is_cut = false;
   for (const Trace& trace : traces) {
     const auto colour = static_cast<int>(&trace - traces.data());
@@ -259,7 +264,7 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
       continue;
     }
 
-    const std::int64_t own_last = trace.problem.horizon().is_ever() ? last : trace.problem.steps();
+    const std::int64_t own_last = std::min<Horizon>(trace.problem.horizon(), last).steps();
     const std::vector<Point> exact =
         exact_points(trace.problem, evenly_spaced(own_last, kMostPoints), sources);
     is_cut |= exact.empty() || exact.back().x < static_cast<double>(own_last);

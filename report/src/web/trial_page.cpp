@@ -90,14 +90,18 @@ void GridMap::add(const Case& problem, Outcome outcome, Probability error) {
   if (outcome == Outcome::pass) tile.worst = std::max(tile.worst, error);
 }
 
+std::string GridMap::caption() const {
+  std::string text = by_starts_ ? "Each tile shows a start at a step count."
+                                : "Each tile shows the worst start of a board at a step count.";
+  if (steps_.size() > 1 && steps_.back().is_ever())
+    text += " The last column is without a limit on the steps.";
+  if (is_binned_) text += " Neighbours share a tile, which is named by its first.";
+  return text;
+}
+
 Section GridMap::section(const std::string& quantity, const std::string& nothing,
                          const std::optional<Case>& highlighted) const {
-  Section section{"grid-map", "The grid",
-                  by_starts_ ? "Each tile shows a start at a step count."
-                             : "Each tile shows the worst start of a board at a step count."};
-  if (steps_.size() > 1 && steps_.back().is_ever())
-    section.caption += " The last column is without a limit on the steps.";
-  if (is_binned_) section.caption += " Neighbours share a tile, which is named by its first.";
+  Section section{"grid-map", "The grid", caption()};
   if (highlighted) section.caption += " The ring marks the smallest failure.";
 
   const char* const axis = by_starts_ ? "start" : "board";

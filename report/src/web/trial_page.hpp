@@ -42,6 +42,7 @@ class GridMap {
     Probability worst;
   };
 
+  [[nodiscard]] std::string caption() const;
   [[nodiscard]] Label row_of(const Case& problem) const;
   [[nodiscard]] std::size_t tile_of(const Case& problem) const;
 

@@ -22,11 +22,10 @@ def _is_labelled(value: Any) -> bool:
     return isinstance(value, Mapping) or hasattr(value, "iloc")
 
 
-def _numbers(value: Any) -> Any:
-    """A masked value becomes NaN, which only a blocked cell may have."""
+def _numbers(value: Any, if_masked: float = np.nan) -> Any:
     try:
         if np.ma.is_masked(value):  # type: ignore
-            value = value.astype(float).filled(np.nan)
+            value = value.astype(float).filled(if_masked)
         array = np.asarray(value.toarray() if hasattr(value, "toarray") else value)
         return array if array.dtype.kind in "iuf" else array.astype(float)
     except (TypeError, ValueError) as error:
@@ -70,12 +69,12 @@ def of_chain(value: Any) -> bytes:
 
 
 def of_board(value: Any, shape: list[int]) -> bytes:
-    """A cell that a dict leaves out earns nothing."""
+    """A cell that is masked, or that a dict leaves out, earns nothing."""
     if _frames.is_frame(value) and any(map(_frames.is_shuffled, value.axes)):
         raise BadInput("reward has its rows or columns out of the order of their numbers; sort "
                        "them, or take them as they are shown with to_numpy()")
     if not _is_labelled(value) or _frames.is_frame(value):
-        return saved(_numbers(value))
+        return saved(_numbers(value, 0))
     array = np.zeros(shape)
     for cell, each in value.items():
         if (not isinstance(cell, tuple) or len(cell) != len(shape)

@@ -59,7 +59,8 @@ def test_a_bad_reward_is_refused_with_its_cause(reward, cause):
 def test_a_board_takes_an_array_or_a_dict_of_cells():
     corner = np.zeros((3, 3))
     corner[0, 0] = -2
-    for reward in (corner, pd.DataFrame(corner), {(0, 0): -2}):
+    masked = np.ma.array(np.full((3, 3), -2), mask=corner == 0)
+    for reward in (corner, masked, pd.DataFrame(corner), {(0, 0): -2}):
         assert kw.exact(board=3, start=(0, 0), steps=3, reward=reward).mean.tolist() == [-2.0625]
     with pytest.raises(kw.BadInput, match="no cell of the 3x3 board"):
         kw.exact(board=3, reward={(0, 0.5): 1})

@@ -88,14 +88,14 @@ std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& t
     add_rows(section, trace.problem, trace.name, {*trace.ever});
     has_infinite |= !trace.ever->y.is_finite();
     if (!trace.ever->y.is_finite()) continue;
-    Series level{
-        has_level ? "" : "for ever", Series::Style::dashed, -1, {*trace.ever, *trace.ever}};
-    level.points.front().x = 0.0;
-    level.points.back().x = static_cast<double>(std::max<std::int64_t>(last, 1));
-    has_band |= trace.ever->low != trace.ever->high;
+    Series level = level_line(has_level ? "" : "for ever", trace.ever->y, 0.0,
+                              static_cast<double>(std::max<std::int64_t>(last, 1)));
+    // The bands of several starts would hide their curves.
     if (is_one_problem) {
       level.name = trace.name + ", for ever";
       level.colour = static_cast<int>(&trace - traces.data());
+      for (Point& end : level.points) end = {end.x, end.y, trace.ever->low, trace.ever->high};
+      has_band |= trace.ever->low != trace.ever->high;
     }
     plot.series.push_back(level);
     has_level = true;

@@ -127,7 +127,8 @@ double Axis::fraction_at(double coordinate) const {
 }
 
 double Axis::fraction_of(Probability value) const {
-  if (!value.is_finite()) return value > 0.0 ? 1 : 0;
+  // An interval without an end runs through the margin to the frame.
+  if (!value.is_finite()) return value > 0.0 ? 1.03 : -0.03;
   return scale_ == Scale::logarithmic && value.is_zero() ? 0 : fraction_at(coordinate(value));
 }
 
@@ -340,7 +341,7 @@ std::string BarChart::svg() const {
     if (!bar.value) continue;
     canvas.text({kLeft + kLength, top - 10}, value, Canvas::Anchor::end);
     canvas.box({kLeft, top}, {kLength, kBarHeight}, "#f0f0f0");
-    const auto [from, to] = std::minmax({origin, axis.fraction_of(*bar.value)});
+    const auto [from, to] = std::minmax({origin, std::min(1.0, axis.fraction_of(*bar.value))});
     if (!bar.value->is_zero())
       canvas.box({kLeft + kLength * from, top}, {kLength * (to - from), kBarHeight},
                  bar.value->is_finite() ? colour_code(bar.colour) : "#777");

@@ -63,7 +63,7 @@ TEST_P(OnAChain, AgreesWithTheExactValues) {
 
 // A false alarm has a nominal chance of 1e-6.
 TEST_P(OnAChain, AgreesFromAMixtureOfStarts) {
-  for (Batch batch : {chain_scenes()[1], chain_scenes()[3], Batch{Model(Board(5))}}) {
+  for (Batch batch : {chain_scenes()[1], chain_scenes()[3], Batch{Model(Board(5, 6))}}) {
     const Start first = batch.model.start_at(0);
     const Start other = batch.model.start_at(4);
     batch.steps = {0, 1, 5};

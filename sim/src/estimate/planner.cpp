@@ -318,6 +318,15 @@ void choose_among_candidates(PlannedJobs& planned, const EstimateOptions& option
   }
 }
 
+/// With that many times the walks, or for splitting the replicates, within the limits.
+SamplingPlan scaled(SamplingPlan plan, double factor, const EstimateOptions& options) {
+  const std::uint64_t most =
+      plan.estimator->walks_are_per_run() ? kMaxReplicates : options.walks.value_or(kMaxWalks);
+  const double wanted = std::ceil(static_cast<double>(plan.amount()) * factor);
+  plan.amount() = wanted < static_cast<double>(most) ? static_cast<std::uint64_t>(wanted) : most;
+  return plan;
+}
+
 /// For ever and for totals. Pilots grow until they are near the precision or too long, since an
 /// interval's allowance for unseen walks hides at first how few more it takes.
 void plan_by_widths(PlannedJobs& planned, const EstimateOptions& options, double share,
@@ -341,17 +350,12 @@ void plan_by_widths(PlannedJobs& planned, const EstimateOptions& options, double
     for (std::size_t i = 0; i < pilots.size(); ++i) {
       SamplingPlan plan = pilots[i].plan;
       const bool is_sharp = plan.estimator->walks_are_per_run();
-      const auto most =
-          static_cast<double>(is_sharp ? kMaxReplicates : options.walks.value_or(kMaxWalks));
-      const auto scale_by = [&, taken = static_cast<double>(plan.amount())](double factor) {
-        plan.amount() = static_cast<std::uint64_t>(std::min(most, std::ceil(taken * factor)));
-      };
       const double shortfall = seen[i].width / *options.precision;
       if (seen[i].is_left_open) {
         open[i]->plan = plan;
         continue;
       }
-      scale_by(8);
+      plan = scaled(plan, 8, options);
       if (!is_sharp && shortfall > 8 && plan.walks > pilots[i].plan.walks &&
           seconds_of(open[i]->cost, plan) < share * pilot_seconds(options) / 8) {
         next.push_back(pilots[i]);
@@ -359,7 +363,8 @@ void plan_by_widths(PlannedJobs& planned, const EstimateOptions& options, double
         still_open.push_back(open[i]);
         continue;
       }
-      if (std::isfinite(shortfall)) scale_by(2 * std::max(shortfall * shortfall, 1.0));
+      if (std::isfinite(shortfall))
+        plan = scaled(pilots[i].plan, 2 * std::max(shortfall * shortfall, 1.0), options);
       if (is_sharp) {
         plan = cut_to_fit(open[i]->cost, plan, share * kFurtherReplicatesSeconds);
         plan.replicates = std::max(plan.replicates, open[i]->plan.replicates);

@@ -44,6 +44,7 @@ Sampler::Parts for_any_question(Sampler::Parts finite, const Sampler::Parts& lay
   Sampler::Parts both = finite;
   both.takes_any_question = true;
   both.kernel = [finite, layered](const Model& model, const Machine& machine) {
+    // NOLINTNEXTLINE(*NewDeleteLeaks): the analyser loses track of what std::function owns
     return [by_steps = LazyKernel(std::bind_front(finite.kernel, model, machine)),
             rest = LazyKernel(std::bind_front(layered.kernel, model, machine))](
                const Block& block, BlockResult& found) mutable {

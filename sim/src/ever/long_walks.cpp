@@ -348,6 +348,13 @@ WalkPilot run_walk_pilot(const Model& model, const Quantity& quantity) {
   return {mean, mean > budget / 8, terrain.suits_crowds(block.longest())};
 }
 
+/// No walk is followed past kLeastWeight.
+WalkLength discounted(WalkLength length, double discount) {
+  if (discount == 0) return length;
+  const double most = 42 / portable_log1p(discount);
+  return {std::min(length.mean, most), std::min(length.decay, most / 10)};
+}
+
 template <Stepper S>
 Cost cost_of_long_walks(Workload work, bool takes_crowds) {
   const Batch& batch = *work.batch;
@@ -369,10 +376,7 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
       work.length = {moves, moves};
       by_crowds = pilot.suits_crowds && !pilot.is_too_long;
     }
-    if (quantity.discount() > 0) {
-      const double most = 42 / portable_log1p(quantity.discount());
-      work.length = {std::min(work.length.mean, most), std::min(work.length.decay, most / 10)};
-    }
+    work.length = discounted(work.length, quantity.discount());
     if (ListingStepper<S> && std::isinf(bound))
       search.shared_bytes = 30 * std::min(size.transitions, TrapSearch::kMostTransitions);
   }

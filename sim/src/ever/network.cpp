@@ -6,6 +6,14 @@
 
 namespace knightwalk::sim_detail {
 
+void Network::add_row(const auto& next, const auto& number_of) {
+  for (const auto& position : next.to) to.push_back(number_of(position));
+  weights.insert(weights.end(), next.weights.begin(), next.weights.end());
+  if (next.leak == 0) return;
+  to.push_back(0);
+  weights.push_back(next.leak);
+}
+
 template <class S>
 void Network::list(const S& stepper, std::span<const Start> starts, Limits limits) {
   using Position = S::Position;
@@ -39,10 +47,6 @@ void Network::list(const S& stepper, std::span<const Start> starts, Limits limit
   }
 
   typename S::RowSpace space;
-  const auto add = [&](State next, double weight) {
-    to.push_back(next);
-    weights.push_back(weight);
-  };
   within = {states()};
   for (State state = 0; state < states() && states() < limits.states; ++state) {
     if (state == within.back()) within.push_back(states());
@@ -50,8 +54,7 @@ void Network::list(const S& stepper, std::span<const Start> starts, Limits limit
     double total = 0;
     if (fates[state] == Fate::goes_on) {
       const auto next = stepper.row(std::exchange(positions[state], {}), space);
-      for (std::size_t i = 0; i < next.to.size(); ++i) add(number_of(next.to[i]), next.weights[i]);
-      if (next.leak > 0) add(0, next.leak);
+      add_row(next, number_of);
       total = next.total;
     }
     totals.push_back(total);

@@ -56,6 +56,7 @@ struct Network {
  private:
   template <class S>
   void list(const S& stepper, std::span<const Start> starts, Limits limits);
+  void add_row(const auto& next, const auto& number_of);
 };
 
 /// What can become of the walks from each state, whatever the chances. From an unexplored state

@@ -34,7 +34,7 @@ class Sweeps {
       own_.push_back({own.gain.to_double(), own.loss.to_double(), own.ended.to_double(),
                       own.beyond.to_double()});
     }
-    hub_ = most_visited();
+    hub_ = most_visited();  // NOLINT(*-prefer-member-initializer): it reads the rows
     now_[hub_] = {.home = 1};
   }
 

@@ -68,6 +68,7 @@ class LatticeStepper : public ListedStepper<LatticeStepper> {
 
   [[nodiscard]] const Board& board() const { return board_; }
   [[nodiscard]] const Moves& moves() const { return moves_; }
+  [[nodiscard]] Fate arrival(State state) const { return fate(state); }
   [[nodiscard]] Chain::Row row(State state, RowSpace& space) const;
   [[nodiscard]] ListedStarts starts(const Start& start) const {
     if (!start.is_uniform()) return ListedStarts(beginning_on(board_.index_of(start.cell())));

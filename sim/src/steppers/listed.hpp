@@ -130,8 +130,6 @@ class ListedStepper {
   [[nodiscard]] std::size_t states() const { return fates_.size(); }
   static std::size_t index_of(State state) { return state; }
   [[nodiscard]] Fate fate(State state) const { return fates_[state]; }
-  /// As fate(), but a walk goes on in a state that it cannot leave, for it may still earn there.
-  [[nodiscard]] Fate arrival(State state) const { return fates_[state]; }
   [[nodiscard]] double least_drawn_chance() const { return least_drawn_chance_; }
 
   /// The state that a twin stands for, and any other state itself.
@@ -216,6 +214,7 @@ class ChainStepper : public ListedStepper<ChainStepper> {
   [[nodiscard]] Chain::Row row(State state, RowSpace& /*space*/) const {
     return chain_.row(original(state));
   }
+  /// As fate(), but a walk goes on in a state that it cannot leave, for it may still earn there.
   [[nodiscard]] Fate arrival(State state) const {
     const bool is_open = state >= chain_.states() || chain_.kind(state) == StateKind::open;
     return is_open ? Fate::goes_on : fate(state);

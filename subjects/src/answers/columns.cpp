@@ -84,6 +84,15 @@ std::optional<Role> role_named(std::string_view name, FileKind kind) {
   return std::nullopt;
 }
 
+/// "mean" or "probability", if that is what the answers' column is named for.
+std::string_view noun_among(const std::vector<std::string>& names,
+                            const std::vector<std::optional<Role>>& roles) {
+  const std::size_t at = std::find(roles.begin(), roles.end(), Role::answer) - roles.begin();
+  if (at == names.size()) return "";
+  if (names_a_mean(names[at])) return "mean";
+  return key_of(names[at]) == " probability " ? "probability" : "";
+}
+
 /// A model checker lists a value for each state, and the command line gives the steps. Returns
 /// whether the columns are of that kind.
 bool assign_states(const std::vector<std::string>& names, std::vector<std::optional<Role>>& roles) {
@@ -116,16 +125,12 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
     return std::find(roles.begin(), roles.end(), role) != roles.end();
   };
   const bool lists_states = assign_states(names, roles);
+  const auto stands_in = kind == FileKind::answers ? may_name_the_answer : names_a_mean;
   const bool lacks_answer = !has(Role::answer) && !has(Role::survivors);
   for (std::size_t i = 0; lacks_answer && i < names.size(); ++i) {
-    if ((kind == FileKind::answers ? may_name_the_answer : names_a_mean)(names[i]))
-      roles[i] = Role::answer;
+    if (stands_in(names[i])) roles[i] = Role::answer;
   }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (roles[i] != Role::answer) continue;
-    if (names_a_mean(names[i])) columns.noun_ = "mean";
-    if (key_of(names[i]) == " probability ") columns.noun_ = "probability";
-  }
+  columns.noun_ = noun_among(names, roles);
   if (!has(Role::size))
     std::replace(roles.begin(), roles.end(), std::optional(Role::second_side),
                  std::optional<Role>());

@@ -141,6 +141,23 @@ bool is_of_some_horizons(Bug bug) {
   return bug == Bug::extra_step || bug == Bug::step_cap || bug == Bug::early_stop;
 }
 
+bool is_by_place(const Quantity& quantity) {
+  return quantity.is_total() && !quantity.reward().places().empty();
+}
+
+/// For the bugs in a board's moves, edges and tables.
+std::string_view why_not_on_a_board(Bug bug, const Model& model, const Question& question) {
+  if (!is_plain_board(model)) return "is one of plain boards";
+  if (bug == Bug::missing_move || bug == Bug::doubled_move) return "";
+  if (bug == Bug::edge_off_by_one || bug == Bug::swapped_axes)
+    return is_by_place(question.quantity)
+               ? "changes the board, which the reward would no longer fit"
+               : "";
+  return question.horizon.is_ever() || question.quantity.is_total()
+             ? "is one of probabilities after a number of steps"
+             : "";
+}
+
 std::string_view why_not_in(Bug bug, const Grid& grid) {
   const Horizon horizon = bug == Bug::extra_step ? grid.steps.horizon(0) : grid.steps.longest();
   const std::vector<Model> models = models_of(grid);
@@ -163,7 +180,6 @@ std::string_view subjects_detail::why_not_planted(Bug bug, const Model& model,
                                                   const Question& question) {
   const Quantity& quantity = question.quantity;
   const bool is_ever = question.horizon.is_ever();
-  const bool is_by_place = quantity.is_total() && !quantity.reward().places().empty();
   switch (bug) {
     case Bug::slight_bias:
     case Bug::rare_case_doubled:
@@ -175,22 +191,18 @@ std::string_view subjects_detail::why_not_planted(Bug bug, const Model& model,
     case Bug::early_stop:
       return is_ever ? "" : "needs `steps inf`";
     case Bug::last_step:
-      if (is_by_place && model.sampling()) return "needs `reward time` among random traps";
+      if (is_by_place(quantity) && model.sampling())
+        return "needs `reward time` among random traps";
       return quantity.is_total() ? "" : "needs a `reward`";
     case Bug::next_reward:
-      return is_by_place ? "" : "needs a `reward` with a value for each state or cell";
+      return is_by_place(quantity) ? "" : "needs a `reward` with a value for each state or cell";
     case Bug::late_discount:
       return quantity.discount() > 0 ? "" : "needs a `discount`";
     case Bug::tiny_cut:
       return quantity.is_total() ? "is one of probabilities" : "";
     default:
-      break;
+      return why_not_on_a_board(bug, model, question);
   }
-  if (!is_plain_board(model)) return "is one of plain boards";
-  if (bug == Bug::missing_move || bug == Bug::doubled_move) return "";
-  if (bug == Bug::edge_off_by_one || bug == Bug::swapped_axes)
-    return is_by_place ? "changes the board, which the reward would no longer fit" : "";
-  return is_ever || quantity.is_total() ? "is one of probabilities after a number of steps" : "";
 }
 
 bool can_plant(Bug bug, const Model& model, const Question& question) {

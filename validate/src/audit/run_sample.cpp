@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "knightwalk/base/limits.hpp"
@@ -97,7 +98,7 @@ double RunSample::one_walk() const {
   if (total->tail.is_finite() && !total->variance.is_zero()) {
     // Totals beyond j tails add at most about 2 (j + 1)^2 e^-j squared tails to the variance.
     const double excess =
-        std::log(10.0) * (total->tail * total->tail * 40.0 / total->variance).log10();
+        std::numbers::ln10 * (total->tail * total->tail * 40.0 / total->variance).log10();
     double j = 1;
     while (j < excess + 2 * std::log(j + 1)) ++j;
     range = std::min(range, total->tail * j);

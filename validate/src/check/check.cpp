@@ -55,6 +55,17 @@ std::optional<int> right_digits(const CheckedCase& checked, int last_place, Band
              : static_cast<int>(std::floor(abs(answer).log10() + 1e-12)) - last_place + 1;
 }
 
+/// Empty unless rewards have both signs.
+std::vector<Curve<Total>> sizes_if_they_cancel(const Batch& batch, const Machine& machine) {
+  if (!batch.quantity.is_total() || !batch.quantity.reward().has_both_signs()) return {};
+  return totals(batch, {}, machine);
+}
+
+std::optional<Probability> scale_in(const std::vector<Curve<Total>>& sizes, std::size_t start,
+                                    std::size_t step) {
+  return sizes.empty() ? std::nullopt : std::optional(sizes[start].values[step].scale);
+}
+
 /// The answers that are right, at that tolerance.
 Band band_of(const CheckedCase& checked, const Tolerance& tolerance) {
   if (!checked.scale || !checked.expected.is_finite()) return tolerance.around(checked.expected);
@@ -197,15 +208,11 @@ class Check {
       const ExactMethod method = truth_method(*batch);
       const auto find = [&] { return solve(*batch, method, {}, options_->machine); };
       const Solver::Answers truths = shared_ != nullptr ? shared_->of(number, find) : find();
-      const bool can_cancel =
-          batch->quantity.is_total() && batch->quantity.reward().has_both_signs();
-      const auto sizes =
-          can_cancel ? totals(*batch, {}, options_->machine) : std::vector<Curve<Total>>();
+      const std::vector<Curve<Total>> sizes = sizes_if_they_cancel(*batch, options_->machine);
       // The expected value is itself rounded.
       const double slack = method == ExactMethod::fraction ? 0 : error_bound(*batch, method);
       const Tolerance allowed(std::min(tolerance_.relative() + slack, 0.999),
                               tolerance_.absolute());
-      const std::vector<int>& last_places = solver_->notes().last_places;
       CheckedCase checked{batch->problem(0, 0), 0.0, 0.0};
       for (std::size_t index = 0; index < replies.count; ++index) {
         const std::size_t start = index % batch->starts.size();
@@ -215,9 +222,8 @@ class Check {
         if (!cases_->includes(checked.problem)) continue;
         checked.expected = truths[start].values[step];
         checked.got = replies.answers[start].values[step];
-        if (can_cancel) checked.scale = sizes[start].values[step].scale;
-        hold_against(checked, band_of(checked, allowed),
-                     index < last_places.size() ? last_places[index] : kExactPlace);
+        checked.scale = scale_in(sizes, start, step);
+        hold_against(checked, band_of(checked, allowed), index);
         record(checked);
         if (take) take(checked);
         if (!checked.passed && options_->fail_fast) return;
@@ -226,7 +232,9 @@ class Check {
     }
   }
 
-  void hold_against(CheckedCase& checked, Band band, int last_place) const {
+  void hold_against(CheckedCase& checked, Band band, std::size_t index) const {
+    const std::vector<int>& last_places = solver_->notes().last_places;
+    const int last_place = index < last_places.size() ? last_places[index] : kExactPlace;
     checked.passed = band.contains(checked.got);
     checked.right_digits = checked.passed ? std::nullopt : right_digits(checked, last_place, band);
     checked.passed |= options_->as_written && checked.right_digits;

@@ -264,7 +264,11 @@ void FailurePatterns::add_rounding(const CheckedCase& checked) {
 std::vector<std::string> FailurePatterns::patterns() const {
   if (passed_.count == 0) return {};
   if (!failed_.any_finite) return {"only where the mean is infinite, since a walk may never end"};
-  std::vector<std::string> found;
+  std::vector<std::string> found = patterns_of_size();
+  return found.empty() ? patterns_of_cases() : found;
+}
+
+std::vector<std::string> FailurePatterns::patterns_of_size() const {
   if (failed_.expected.most && passed_.expected.least && failed_.count > 1) {
     const Probability least_right = *passed_.expected.least;
     if (!failed_.any_zero && *failed_.expected.most < least_right) {
@@ -277,7 +281,11 @@ std::vector<std::string> FailurePatterns::patterns() const {
                           round_between(*failed_.expected.least, least_right))};
     }
   }
+  return {};
+}
 
+std::vector<std::string> FailurePatterns::patterns_of_cases() const {
+  std::vector<std::string> found;
   const auto& steps = failed_.steps;
   if (steps.least == steps.most &&
       (passed_.steps.least != steps.least || passed_.steps.most != steps.most)) {

@@ -23,7 +23,7 @@ class FailurePatterns {
   struct Span {
     std::optional<Value> least;
     std::optional<Value> most;
-    void add(Value value) {
+    void add(const Value& value) {
       least = std::min(least.value_or(value), value);
       most = std::max(most.value_or(value), value);
     }
@@ -46,6 +46,9 @@ class FailurePatterns {
 
   void add_rounding(const CheckedCase& checked);
   [[nodiscard]] std::vector<std::string> patterns() const;
+  /// Those in the size of the probabilities, and those in the steps, boards and starts.
+  [[nodiscard]] std::vector<std::string> patterns_of_size() const;
+  [[nodiscard]] std::vector<std::string> patterns_of_cases() const;
 
   static constexpr int kMostDecimals = 14;
 

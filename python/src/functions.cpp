@@ -44,7 +44,7 @@ py::object start_argument(const Model& model, const Start& start) {
   py::dict mixture;
   for (const Start::Part& part : start.parts())
     mixture[start_argument(model, part.start)] = part.chance;
-  if (start.is_mixture()) return std::move(mixture);
+  if (start.is_mixture()) return {mixture};
   const std::string name = model.start_text(start);
   if (start.coordinates() > 1) return argument_of(name);
   const bool is_number = name.size() < 19 && (name.size() == 1 || name.front() != '0') &&

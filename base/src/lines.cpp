@@ -131,7 +131,7 @@ bool Lines::next_data() {
 void Lines::complete_quotes(char separator) {
   if (line_.text.find('"') == std::string::npos) return;
   while (splitter_.split(line_.text, separator), splitter_.is_quote_open()) {
-    const std::string so_far = std::move(line_.text);
+    const std::string so_far = std::exchange(line_.text, {});
     const bool goes_on = so_far.size() <= kMaxLineBytes && next_line();
     // Two stray quotes would otherwise swallow the rows between them.
     const std::size_t after = line_.text.find('"') + 1;

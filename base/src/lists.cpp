@@ -46,6 +46,21 @@ std::string_view list_in(std::string_view text) {
              : std::string_view();
 }
 
+int depth_after(char mark, int depth) {
+  return mark == ';' ? depth : std::max(0, depth + (is_one_of(mark, kOpeners) ? 1 : -1));
+}
+
+/// Appends the letter or the quoted name that begins at `at`, and returns its last place.
+std::size_t append_item(std::string& row, std::string_view text, std::size_t at) {
+  const std::size_t end = is_one_of(text[at], "\"'") ? text.find(text[at], at + 1) : at;
+  if (end == at || end == std::string_view::npos) {
+    row += text[at];
+    return at;
+  }
+  row += fmt::format("\"{}\"", text.substr(at + 1, end - at - 1));
+  return end;
+}
+
 }  // namespace
 
 void Table::Lists::end_row() {
@@ -60,7 +75,7 @@ bool Table::Lists::scan(Lines& lines, std::string_view text) {
     const char letter = text[at];
     if (is_one_of(letter, "[{(]});")) {
       end_row();
-      if (letter != ';') depth = std::max(0, depth + (is_one_of(letter, kOpeners) ? 1 : -1));
+      depth = depth_after(letter, depth);
       continue;
     }
     if (row.text.empty()) {
@@ -71,13 +86,7 @@ bool Table::Lists::scan(Lines& lines, std::string_view text) {
       row.number = lines.number();
       row.blanks = lines.take_blanks();
     }
-    const std::size_t end = is_one_of(letter, "\"'") ? text.find(letter, at + 1) : at;
-    if (end == at || end == std::string_view::npos) {
-      row.text += letter;
-    } else {
-      row.text += fmt::format("\"{}\"", text.substr(at + 1, end - at - 1));
-      at = end;
-    }
+    at = append_item(row.text, text, at);
   }
   // Within one pair of brackets each line is a row, as in MATLAB. Within two a row may go on.
   if (depth <= 1) end_row();

@@ -35,6 +35,21 @@ void refuse_an_ellipsis(const Table::Line& line) {
   }
 }
 
+bool ends_in_a_digit(std::string_view text) { return text.back() >= '0' && text.back() <= '9'; }
+
+/// Names such as #1, which would pass for a comment at the start of a line.
+void add_marked_names(const Names& fields, auto& marked) {
+  for (std::size_t i = 1; i < fields.size(); ++i) {
+    if (is_comment(fields[i]) && fields[i].find_first_not_of("#% ") == 1)
+      marked.push_back(fields[i]);
+  }
+}
+
+void require_a_whole_row(const Splitter& splitter, Fields fields) {
+  if (splitter.is_quote_open()) throw BadInput("a quote is never closed; close it");
+  if (fields.empty()) throw BadInput("it has no values; complete or remove it");
+}
+
 }  // namespace
 
 Table::Table(Lines& lines, const KnowsHeadings& knows) : lines_(&lines) {
@@ -105,13 +120,8 @@ std::vector<std::string> Table::read_opening() {
     Line line;
     is_all_at_hand_ = !read(line);
     if (is_all_at_hand_) break;
-    if (line.text.find_first_of("#%", 1) != std::string::npos) {
-      const Names fields = fields_in(line.text, separator_of(line.text));
-      for (std::size_t i = 1; i < fields.size(); ++i) {
-        if (is_comment(fields[i]) && fields[i].find_first_not_of("#% ") == 1)
-          marked_names_.push_back(fields[i]);
-      }
-    }
+    if (line.text.find_first_of("#%", 1) != std::string::npos)
+      add_marked_names(fields_in(line.text, separator_of(line.text)), marked_names_);
     // Comments are kept only for as long as they may matter.
     if (is_comment(line.text) && all.size() > 2 * kOpeningLines) continue;
     if (!is_comment(line.text)) ++rows, bytes += line.text.size();
@@ -187,9 +197,8 @@ Lines::Blanks Table::for_each_row(const std::function<void(const Row&)>& take) {
   const auto take_line = [&](const Line& line) {
     try {
       const Fields all = fields_of(line, splitter);
-      if (splitter.is_quote_open()) throw BadInput("a quote is never closed; close it");
       const Fields fields = filled(all);
-      if (fields.empty()) throw BadInput("it has no values; complete or remove it");
+      require_a_whole_row(splitter, fields);
       // Files that were joined have their headings again.
       if (line.text.back() > '9' && line.text == heading_.text) return;
       take({fields, fields.size() < all.size(), line});
@@ -202,8 +211,7 @@ Lines::Blanks Table::for_each_row(const std::function<void(const Row&)>& take) {
   for (const Line& line : opening_) take_line(line);
   for (Line line; !is_all_at_hand_ && read(line);) {
     if (line.text.front() < '0' && is_comment(line.text) && !is_hidden_row(line.text)) continue;
-    const char last = line.text.back();
-    if ((last < '0' || last > '9' || line.blanks.any) && is_note(line, separator_)) {
+    if ((!ends_in_a_digit(line.text) || line.blanks.any) && is_note(line, separator_)) {
       if (!note) note = line;
       continue;
     }

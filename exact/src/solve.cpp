@@ -317,6 +317,9 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
   }
   std::vector<Curve<Fraction>> fractions;
   if (as_fractions) fractions = solve_as_fractions(batch, progress);
+  const auto method_at = [&](const auto& horizon) {
+    return horizon.is_ever() ? ExactMethod::markov : chosen;
+  };
   SolvedCase solved{batch.problem(0, 0), chosen, 0.0, {}};
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
     solved.problem.start = batch.starts[start];
@@ -325,7 +328,7 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
       if (as_fractions) {
         solved.probability = solved.fraction.emplace(fractions[start].values[step]).probability();
       } else {
-        solved.method = solved.problem.horizon().is_ever() ? ExactMethod::markov : chosen;
+        solved.method = method_at(solved.problem.horizon());
         solved.probability =
             sizes.empty() ? values[start].values[step] : sizes[start].values[step].mean;
       }

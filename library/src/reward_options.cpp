@@ -33,6 +33,21 @@ Reward reward_from(const Call& call, const Model& model) {
                              in_quotes(text), known));
 }
 
+double discount_from(const Call& call) {
+  const std::string text = folded(call.text("discount").value_or("0"));
+  require(!text.starts_with('-'),
+          "`discount` is negative; give 0, or a rate for one step such as 0.03 or 3%");
+  const double rate = call.ratio("discount").value_or(0);
+  // People also write 0.97 for the factor, or 3 for 3%.
+  if (rate > 0.5 && !text.ends_with('%')) {
+    call.warn(
+        fmt::format("`discount` is a rate, so each step counts {:.3g} times as much as the "
+                    "one before; for 3%, write 0.03",
+                    1 / (1 + rate)));
+  }
+  return rate;
+}
+
 }  // namespace
 
 std::vector<Option> reward_options() {
@@ -49,7 +64,7 @@ const Quantity& quantity_from(const Call& call) {
   require(call.has("reward") || !call.has("discount"),
           "`discount` is for a total; say of what with `reward`, as in `reward time`");
   if (!call.has("reward")) return call.quantity.emplace();
-  const double discount = call.ratio("discount").value_or(0);
+  const double discount = discount_from(call);
   constexpr std::array<std::string_view, 1> kOrigin{"reward"};
   return call.quantity.emplace(reward_from(call, models_from(call).all.front()), discount,
                                call.settings(kOrigin).front().value.value());

@@ -70,7 +70,7 @@ TEST_F(FairGame, ReplaysAFailureWithItsRewardAndDiscount) {
 TEST_F(FairGame, ReadsBackSavedMeansAndRuns) {
   const std::string question = "--reward time --discount 3% ";
   for (const std::string format : {"csv", "json"}) {
-    shell.write("saved", run("exact", question + "--steps 2,inf --format " + format).out);
+    shell.write("saved", run("exact", (question + "--steps 2,inf --format ").append(format)).out);
     const Ran checked = run("check", question + "--answers saved");
     EXPECT_THAT(checked.out, HasSubstr("right in all 10 cases")) << checked.err;
     expect_error(run("check", "--answers saved"), "--reward");

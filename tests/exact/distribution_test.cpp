@@ -73,6 +73,7 @@ TEST(Trace, IsThePowerOfTheMatrix) {
   const Chain chain = parse_chain("0,0,0.7\n0,1,0.2\n0,2,0.1\n1,0,0.5\n1,2,0.5\n2,2,1");
   const Distribution found = distribution(Case{chain, Start::state(0), 2}, kExactly);
   std::vector<std::string> chances;
+  chances.reserve(found.fractions.size());
   for (const auto& fraction : found.fractions) chances.push_back(fraction->text());
   EXPECT_THAT(chances, testing::ElementsAre("59/100", "7/50", "27/100", "73/100"));
   EXPECT_EQ(found.places.back().kind, PlaceKind::lost);
@@ -113,6 +114,7 @@ TEST(Outcomes, NameEachClosedClassAndTheLeak) {
           .with_ends({}, {{2}});
   const Distribution found = distribution(Case{chain, Start::state(0), kForEver}, kExactly);
   std::vector<std::string> rows;
+  rows.reserve(found.places.size());
   for (const Distribution::Place& place : found.places)
     rows.push_back(found.name_of(place) + " " + found.fractions[rows.size()]->text());
   EXPECT_THAT(

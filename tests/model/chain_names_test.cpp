@@ -75,12 +75,12 @@ TEST(ChainMatrix, WithoutNamesIsTheSameHoweverItWasSaved) {
   for (const std::string_view text : {
            "5.0e-01 2.5e-01 2.5e-01\n5.0e-01 0.0e+00 5.0e-01\n0.0e+00 0.0e+00 1.0e+00\n",
            "[[0.5  0.25\n  0.25]\n [0.5  0.\n  0.5 ]\n [0.   0.\n  1.  ]]",
-           "array([[0.5 , 0.25, 0.25],  # well\n       [0.5 , 0.  , 0.5 ],\n [0, 0, 1]], "
-           "dtype=float32)",
+           ("array([[0.5 , 0.25, 0.25],  # well\n       [0.5 , 0.  , 0.5 ],\n [0, 0, 1]], "
+            "dtype=float32)"),
            "[[0.5, 0.25, 0.25], [0.5, 0, 0.5], [0, 0, 1]]",
            "P = [.5 .25 .25;  % well\n .5 0 .5; 0 0 1];",
-           "P =\n\n  Columns 1 through 2\n\n  0.50  0.25\n  0.50     0\n     0     0\n\n  Column "
-           "3\n\n  0.25\n  0.50\n  1.00\n",
+           ("P =\n\n  Columns 1 through 2\n\n  0.50  0.25\n  0.50     0\n     0     0\n\n  Column "
+            "3\n\n  0.25\n  0.50\n  1.00\n"),
            ",0,1,2\n0,.5,.25,.25\n1,.5,0,.5\n2,0,0,1\n",
            "0,1,2\n.5,.25,.25\n  # ill\n.5,0,.5\n0,0,1\n",
            "0,.5,.25,.25\n1,.5,0,.5\n2,0,0,1\n",
@@ -209,37 +209,41 @@ struct AnyPercentages {
     }
   }
 
+  [[nodiscard]] std::string name(const Style& style, std::size_t state) const {
+    std::string quoted = "\"";
+    for (const char letter : names[state]) quoted.append(letter == '"' ? 2 : 1, letter);
+    return style.has_names ? quoted + '"' : std::to_string(state);
+  }
+
+  [[nodiscard]] std::string number(const Style& style, char separator, std::size_t from,
+                                   std::size_t to) const {
+    const std::int64_t percent = style.is_by_columns ? rows[to][from] : rows[from][to];
+    if (style.is_in_percent) return std::to_string(percent);
+    return fmt::format("{}{}{:02}", percent / 100, separator == ';' ? ',' : '.', percent % 100);
+  }
+
   [[nodiscard]] std::string text(const Style& style) const {
     const char separator = std::string_view(",;\t|").at(any_between(0, 3));
-    const auto name = [&](std::size_t state) {
-      std::string quoted = "\"";
-      for (const char letter : names[state]) quoted.append(letter == '"' ? 2 : 1, letter);
-      return style.has_names ? quoted + '"' : std::to_string(state);
-    };
-    const auto number = [&](std::size_t from, std::size_t to) {
-      const std::int64_t percent = style.is_by_columns ? rows[to][from] : rows[from][to];
-      return style.is_in_percent ? std::to_string(percent)
-                                 : fmt::format("{}{}{:02}", percent / 100,
-                                               separator == ';' ? ',' : '.', percent % 100);
-    };
     std::vector<std::size_t> down(size);
     std::iota(down.begin(), down.end(), 0);
     std::vector<std::size_t> across = down;
     if (style.is_shuffled) shuffle_anyhow(down), shuffle_anyhow(across);
     const bool has_headings = style.has_names || style.is_shuffled;
-    std::string all = style.is_table ? fmt::format("from{0}to{0}p", separator) : "";
-    for (std::size_t i = 0; !style.is_table && has_headings && i < size; ++i)
-      all += separator + name(across[i]);
+    std::string table = fmt::format("from{0}to{0}p", separator);
+    std::string matrix;
+    for (std::size_t i = 0; has_headings && i < size; ++i)
+      matrix += separator + name(style, across[i]);
     for (const std::size_t from : down) {
-      if (!style.is_table) all += '\n' + (has_headings ? name(from) + separator : "");
+      matrix += '\n' + (has_headings ? name(style, from) + separator : "");
       for (const std::size_t to : across) {
-        all += style.is_table
-                   ? fmt::format("\n{1}{0}{2}{0}{3}", separator, name(from), name(to),
-                                 number(from, to))
-                   : (to == across[0] ? "" : std::string(1, separator)) + number(from, to);
+        const std::string entry = number(style, separator, from, to);
+        table +=
+            fmt::format("\n{1}{0}{2}{0}{3}", separator, name(style, from), name(style, to), entry);
+        matrix += entry + separator;
       }
+      matrix.pop_back();
     }
-    return all;
+    return style.is_table ? table : matrix;
   }
 
   /// From each state, the exact chance of the last one, within three steps and ever.

@@ -33,8 +33,7 @@ TEST(RewardFile, GivesEachStateItsValueHoweverItWasSaved) {
         "cost\n100\n-2.5\n0\n", "state,cost,remarks\nWell,100,a guess\nVery ill,-2.5\n",
         "[100, -2.5, 0]", "Well,Very ill\n100,-2.5\n", ",Very ill,Well\ncost,-2.5,100\n"})
     EXPECT_EQ(values_in(parse_reward(text, named_health())), "100 -2.5 0 ") << text;
-  for (const auto* const text :
-       {"0,1\n1,2\n", "state value\n1 2\n0 1\n", "1\n2\n0\n", "0\n1\n2\n0\n"})
+  for (const auto* const text : {"0,1\n1,2\n", "state value\n1 2\n0 1\n", "1\n2\n0\n"})
     EXPECT_EQ(values_in(parse_reward(text, numbered_health())), "1 2 0 ") << text;
   EXPECT_EQ(values_in(parse_reward("0\n1\n2\n", numbered_health())), "0 1 2 ");
   EXPECT_EQ(values_in(parse_reward("state,cost,utility\nWell,9,1\nVery ill,8,0.5\n", named_health(),

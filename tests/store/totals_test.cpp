@@ -22,7 +22,7 @@ std::vector<knightwalk::Run> runs_to_the_end() {
   return runs;
 }
 
-std::string table_of(const knightwalk::Run& run, Coordinator&& coordinator) {
+std::string table_of(const knightwalk::Run& run, auto coordinator) {
   std::ostringstream text;
   std::ostringstream notes;
   report_run(run, coordinator, Show::all, {text, notes, Format::csv});

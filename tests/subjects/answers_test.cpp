@@ -273,8 +273,8 @@ TEST(AnswerFile, MayBeAVectorOfValuesForAChainsStates) {
   for (const std::string text :
        {"0.0\n0.25\n1.0\n", "Results\nvalue\n0\n0,25\n1\n", "0,0\n0,25\n1\n",
         "v = [\n0.0\n0.25\n1.0\n];\n", "0=0.0\n1=0.25\n2=1.0\n",
-        "Results (including zeros) for filter "
-        "true:\n2:(2,true)=1.0\n0:(0,false)=0.0\n1:(1,false)=0.25\n",
+        ("Results (including zeros) for filter "
+         "true:\n2:(2,true)=1.0\n0:(0,false)=0.0\n1:(1,false)=0.25\n"),
         "(0)=0\n(1)=0.25\n(2)=1\n", "[0.   0.25 1.  ]", "array([0.  , 0.25, 1.  ])", "{0, 1/4, 1}",
         "0,0.25,1\n", "[1] 0.00 0.25\n[3] 1.00\n", "\"\",\"x\"\n\"1\",0\n\"2\",0.25\n\"3\",1\n",
         ",0\n0,0.0\n1,0.25\n2,1.0\n", "0    0.00\n1    0.25\n2    1.00\ndtype: float64\n",

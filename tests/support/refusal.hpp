@@ -13,7 +13,7 @@ using testing::Not;
 
 /// The message with which `call` is refused.
 template <class Call>
-std::string refusal(Call call) {
+std::string refusal(const Call& call) {
   try {
     call();
   } catch (const std::invalid_argument& error) {

@@ -78,7 +78,11 @@ double hits_among(std::uint64_t walks, double chance, std::uint32_t seed) {
                      std::log1p(-chance));
   };
   double hits = 0;
-  for (double left = static_cast<double>(walks) - gap(); left >= 0; left -= gap()) ++hits;
+  double left = static_cast<double>(walks) - gap();
+  while (left >= 0) {
+    ++hits;
+    left -= gap();
+  }
   return hits;
 }
 

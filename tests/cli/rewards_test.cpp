@@ -51,6 +51,15 @@ TEST_F(Rewards, GiveTheCohortsLifeExpectancyAndCosts) {
   EXPECT_EQ(run("validate --reward costs.csv --steps 0..50,inf").status, 0);
 }
 
+TEST_F(Rewards, TakeADiscountAsARate) {
+  const std::string command = "exact --start Well --reward time --discount ";
+  EXPECT_THAT(run(command + "0.97").err, HasSubstr("each step counts 0.508 times as much"));
+  EXPECT_EQ(run(command + "97%").err, "");
+  const Ran negative = run(command + "-3%");
+  EXPECT_EQ(negative.status, 2);
+  EXPECT_THAT(negative.err, HasSubstr("is negative"));
+}
+
 TEST_F(Rewards, AreNamedInEveryCase) {
   for (const char* command : {"exact", "simulate", "validate --show all", "check --show all"}) {
     const auto found =

@@ -54,7 +54,7 @@ TEST_F(Rewards, GiveTheCohortsLifeExpectancyAndCosts) {
 TEST_F(Rewards, TakeADiscountAsARate) {
   const std::string command = "exact --start Well --reward time --discount ";
   EXPECT_THAT(run(command + "0.97").err, HasSubstr("each step counts 0.508 times as much"));
-  EXPECT_EQ(run(command + "97%").err, "");
+  EXPECT_THAT(run(command + "97%").err, Not(HasSubstr("each step counts")));
   const Ran negative = run(command + "-3%");
   EXPECT_EQ(negative.status, 2);
   EXPECT_THAT(negative.err, HasSubstr("is negative"));

@@ -9,6 +9,7 @@ target_link_libraries(knightwalk_textbook PRIVATE Boost::headers OpenMP::OpenMP_
 
 add_executable(knightwalk_bench chains.cpp lattices.cpp main.cpp ratios.cpp sections.cpp)
 knightwalk_settings(knightwalk_bench)
+target_compile_definitions(knightwalk_bench PRIVATE KNIGHTWALK_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(knightwalk_bench
   PRIVATE knightwalk::knightwalk knightwalk_textbook benchmark::benchmark fmt::fmt)
 

@@ -46,16 +46,49 @@ class RandomChainFile {
   std::filesystem::path path_;
 };
 
+void add_walkers(const std::string& name, const Case& problem, double truth, std::uint64_t walks) {
+  for (const InstructionSet set : InstructionSet::supported()) {
+    add_simulation(fmt::format("chain/walkers/{}/{}", set.name(), name), problem, truth,
+                   {.method = SimMethod::walkers, .walks = walks, .machine = {1, set}});
+  }
+}
+
+void add_walker_comparisons(Section& section) {
+  for (const InstructionSet set : InstructionSet::supported()) {
+    section.comparisons.push_back({fmt::format("walkers, {}, 1 thread", set.name()),
+                                   fmt::format("chain/walkers/{}", set.name()),
+                                   "chain/textbook-walker"});
+  }
+}
+
 }  // namespace
+
+/// Ten years of examples/disks.tra, in which a walk makes some 14 moves.
+Section add_long_stays() {
+  constexpr int kSteps = 87'600;
+  constexpr int kTextbookWalks = 10;
+  Section section{"Against drawing every step", {"disks"}, {}};
+  add_walker_comparisons(section);
+  const Chain chain = read_chain_file(KNIGHTWALK_SOURCE_FOLDER "/examples/disks.tra");
+  const Chain::Matrix& matrix = chain.matrix();
+  const PlainChain plain{{matrix.first.begin(), matrix.first.end()},
+                         {matrix.to.begin(), matrix.to.end()},
+                         {matrix.weights.begin(), matrix.weights.end()}};
+  const double truth = textbook_chain_table(plain, 0, kSteps);
+  add("chain/textbook-walker/disks", kTextbookWalks, six_sigma(truth, kTextbookWalks),
+      [walker = textbook_chain_walker(plain, 0, kSteps)] { return walker(kTextbookWalks); });
+  add_walkers("disks", {chain.with_ends({3}), Start::state(0), kSteps}, truth, 131'072);
+  return section;
+}
 
 /// From state 1, for 100 steps. The time of our walkers includes making their tables.
 Section add_chains() {
   constexpr int kSteps = 100;
   Section section{"Against the textbook on a chain",
                   {},
-                  {{"walkers, 1 thread", "chain/walkers", "chain/textbook-walker"},
-                   {"table, 1 thread", "chain/table", "chain/textbook-table"},
+                  {{"table, 1 thread", "chain/table", "chain/textbook-table"},
                    {"reading", "chain/read", "chain/textbook-read"}}};
+  add_walker_comparisons(section);
   for (const int states : {1'000, 100'000}) {
     const std::string name = section.problems.emplace_back(std::to_string(states) + "-states");
     const auto file = std::make_shared<RandomChainFile>(states);
@@ -66,8 +99,7 @@ Section add_chains() {
     const auto walker = textbook_chain_walker(plain, 1, kSteps);
     add("chain/textbook-walker/" + name, 20'000, six_sigma(truth, 20'000),
         [=] { return walker(20'000); });
-    add_simulation("chain/walkers/" + name, problem, truth,
-                   {.method = SimMethod::walkers, .walks = 1'000'000, .machine = {1}});
+    add_walkers(name, problem, truth, 1'000'000);
     add("chain/textbook-table/" + name, 1, near(solve(problem).to_double()),
         [=] { return textbook_chain_table(plain, 1, kSteps); });
     add("chain/table/" + name, 1, near(truth), [=] {

@@ -135,8 +135,8 @@ Section add_holes() {
         [=] { return textbook_walker(kPlain, kTextbookWalks, 1); });
     for (const InstructionSet set : InstructionSet::supported())
       add_simulation(walkers_name(set, 1) + "/" + name, problem, truth,
-                     {.method = SimMethod::walkers, .walks = 500'000, .machine = {1, set}})
-          ->Repetitions(set.name() == InstructionSet().name() ? 7 : 1);
+                     {.method = SimMethod::walkers, .walks = 250'000, .machine = {1, set}})
+          ->Repetitions(5);
   }
   for (const InstructionSet set : InstructionSet::supported())
     section.comparisons.push_back(
@@ -277,7 +277,8 @@ int run(std::vector<std::string> arguments) {
                        add_weighted_piece(),
                        add_variance_reduction(),
                        add_classic_grid(),
-                       add_chains()};
+                       add_chains(),
+                       add_long_stays()};
   for (const Section& section : add_tables()) sections.push_back(section);
   for (const Section& section : add_lattices()) sections.push_back(section);
   BestRates rates;

@@ -9,7 +9,7 @@ int main() try {
   using namespace knightwalk;
   using namespace sim_detail;
   // As many as a short block takes, so that the seeding of neighbouring blocks is on trial too.
-  constexpr int kRefillsOfABlock = 16;
+  constexpr int kRefillsOfABlock = 8;
   const Kernels kernels = kernels_for(BoardPlan(Board(), Moves()), InstructionSet());
   RandomPlanes random;
   for (StreamKey key{.seed = 1};; ++key.block) {

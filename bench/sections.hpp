@@ -27,6 +27,7 @@ benchmark::internal::Benchmark* add_simulation(const std::string& name, const Ca
 [[nodiscard]] Interval near(double truth);
 
 [[nodiscard]] Section add_chains();
+[[nodiscard]] Section add_long_stays();
 [[nodiscard]] std::vector<Section> add_lattices();
 
 }  // namespace knightwalk::bench

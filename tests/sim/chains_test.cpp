@@ -191,6 +191,56 @@ TEST(Walkers, TakeATransitionThatIsFinerThanAThreshold) {
   EXPECT_GT(chance_of_tail(tally, solve(problem).to_double()), 5e-7) << tally.survivors;
 }
 
+/// Up to 40 states. Some hold a walk for hundreds of steps, and some of those leak or are targets.
+Chain any_chain_with_stays() {
+  const auto states = static_cast<State>(any_between(3, 40));
+  std::vector<std::size_t> first{0};
+  std::vector<State> to;
+  std::vector<double> weights;
+  for (State state = 0; state < states; ++state) {
+    const double leaving = std::ldexp(1.0, -static_cast<int>(any_between(1, 9)));
+    const double kept = any_between(0, 7) == 0 ? 0.25 : 0.75;
+    const auto far = static_cast<State>(state + any_between(2, states - 1)) % states;
+    to.insert(to.end(), {state, (state + 1) % states, far});
+    weights.insert(weights.end(), {1 - leaving, leaving / 4, leaving * kept});
+    first.push_back(to.size());
+  }
+  const Chain chain(first, to, weights, Entries::leaky);
+  return any_between(0, 1) == 0 ? chain.with_ends({1}) : chain.with_ends({}, {{1}});
+}
+
+// A false alarm has a chance of 1e-6 in all.
+TEST(Walkers, AgreeWithTheExactCurveWhereTheyDrawStays) {
+  for_all([] {
+    const Batch batch{any_chain_with_stays(), {Start::state(0), Start::uniform()}, {1, 2, 64, 300}};
+    const EstimateOptions options{
+        .method = SimMethod::walkers, .walks = 10'000, .confidence = 1 - 1e-9, .machine = {1}};
+    return covers(estimate(jobs_of(batch), options), batch);
+  });
+}
+
+// A false alarm has a chance of 1e-6. A stay that is one step off moves each value by 20
+// deviations.
+TEST(Walkers, LeaveAStayInTheRightStep) {
+  const Batch batch{parse_chain("0,0,0.99\n0,1,0.01\n1,1,0.99\n1,2,0.01").with_ends({}, {{2}}),
+                    {Start::state(0), Start::state(1)},
+                    Steps::range(1, 4)};
+  EXPECT_TRUE(
+      covers(estimate(jobs_of(batch),
+                      {.method = SimMethod::walkers, .walks = 4'000'000, .confidence = 1 - 1e-7}),
+             batch));
+}
+
+TEST(Walkers, CountAlikeOnEveryInstructionSetAndAloneAsOnACurve) {
+  for_all([] {
+    const Batch batch{any_chain_with_stays(), {Start::uniform()}, {70, 200}};
+    const Tally alone = simulate(batch.problem(0, 0), {.walks = 1003, .machine = {1}});
+    return std::ranges::all_of(InstructionSet::supported(), [&](InstructionSet set) {
+      return simulate(batch, {.walks = 1003, .machine = {1, set}})[0].values[0] == alone;
+    });
+  });
+}
+
 // A false alarm has a chance of 4e-6.
 TEST(Binomial, TakesAnyChance) {
   for (const auto& mean : {std::pair(1e18, 3e-18), {1e18, 7e-17}, {40.0, 0.3}, {1e4, 0.004}}) {

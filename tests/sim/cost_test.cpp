@@ -5,6 +5,7 @@
 
 #include "knightwalk/knightwalk.hpp"
 #include "sim/src/estimate/planning.hpp"
+#include "sim/src/steppers/listed.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
@@ -60,6 +61,52 @@ TEST(SimulationCost, KeepsAutoToSecondsOfWork) {
     const double seconds = estimate_seconds(batch_of(problem), {}, 1);
     EXPECT_TRUE(seconds > 1 && seconds <= 5) << seconds;
   }
+}
+
+TEST(SimulationCost, PaysForTheMovesOfAChainAndNotForItsStays) {
+  const auto seconds = [](std::string_view chain) {
+    return SimulationCost(Case{parse_chain(chain), Start::state(0), 100'000})
+        .seconds(estimator_of(SimMethod::walkers), 1'000'000);
+  };
+  EXPECT_LT(20 * seconds("0,0,0.9999\n0,1,0.0001\n1,0,1"), seconds("0,0,0.5\n0,1,0.5\n1,0,1"));
+}
+
+/// The method that `auto` takes once a count has seen too few walks.
+std::string method_for_a_rare(const Case& problem, const EstimateOptions& options = {}) {
+  const SamplingPlan count{&estimator_of(SimMethod::walkers)};
+  return affordable_rare_plan(SimulationCost(problem), count, options, 1, {}).estimator->name;
+}
+
+TEST(Auto, SplitsForARareEventUnlessThatTakesMinutes) {
+  const auto to_the_corner = [](int side) {
+    const Board torus = Board::box(side, side, side)
+                            .with_rules({.edges = Boundary::wrap})
+                            .with_targets({{0, 0, 0}});
+    const Model model(torus, parse_moves("wazir", torus));
+    return Case{model, model.middle(), 2 * side};
+  };
+  EXPECT_EQ(method_for_a_rare(to_the_corner(40)), "splitting");
+  EXPECT_EQ(method_for_a_rare(to_the_corner(200)), "walkers");
+  EXPECT_EQ(method_for_a_rare(to_the_corner(200), {.seconds = 1e4}), "splitting");
+  EXPECT_EQ(method_for_a_rare(Problem{Board(100), Moves(), {50, 50}, 10'000}), "splitting");
+  EXPECT_EQ(method_for_a_rare(Problem{Board(300), Moves(), {50, 50}, 100'000}), "fleming-viot");
+}
+
+TEST(Auto, SplitsOnALargeChainIfWalksOccupyFewOfItsStates) {
+  constexpr State kStates = 100'000;
+  const auto to_the_end = [](State step) {
+    std::vector<std::size_t> first{0};
+    std::vector<State> to;
+    for (State state = 0; state < kStates; ++state) {
+      to.insert(to.end(), {(state + 1) % kStates, (state + step) % kStates});
+      first.push_back(to.size());
+    }
+    const Chain ring(first, to, std::vector(to.size(), 0.5));
+    return Case{ring.with_ends({}, {{0}}), Start::state(kStates - 50), 10'000};
+  };
+  EXPECT_EQ(method_for_a_rare(to_the_end(kStates - 1)), "splitting");
+  EXPECT_FALSE(splits_chain_within(to_the_end(kStates - 1000), 0.01, {}));
+  EXPECT_TRUE(splits_chain_within(to_the_end(kStates - 1000).until(100), 0.01, {}));
 }
 
 TEST(Estimate, IsRefusedOnceTheClockShowsThatItCannotKeepItsTime) {

@@ -40,6 +40,18 @@ TEST(Estimate, ChoosesTheMethodByTheWork) {
   EXPECT_EQ(estimate(1000, 2000, 500, 500, {.walks = 1'000}).method, SimMethod::walkers);
 }
 
+TEST(Estimate, AnswersManyStartsByOneMesh) {
+  Batch batch{Board(25), {}, {100}};
+  for (int cell = 0; cell < 625; ++cell) batch.starts.emplace_back(cell / 25, cell % 25);
+  for (const std::optional<double> precision : {std::optional<double>(), std::optional(1e-6)}) {
+    const auto found = estimate(jobs_of(batch), {.precision = precision});
+    EXPECT_TRUE(std::ranges::all_of(found, [](const Curve<Estimate>& curve) {
+      return curve.values[0].method == SimMethod::mesh &&
+             curve.values[0].relative_half_width() < 1e-6;
+    }));
+  }
+}
+
 TEST(Estimate, TakesLittleMoreThanAPrecisionNeeds) {
   const Estimate found = estimate(8, 10, 0, 0, {.method = SimMethod::walkers, .precision = 0.01});
   EXPECT_LE(found.relative_half_width(), 0.01);

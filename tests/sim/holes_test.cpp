@@ -1,9 +1,12 @@
+#include <gtest/gtest.h>
+
 #include <cmath>
 
 #include "knightwalk/knightwalk.hpp"
+#include "knightwalk/model/kinds.hpp"
 #include "sim/src/sliced/kernels.hpp"
+#include "support/covers.hpp"
 #include "support/property.hpp"
-#include "support/refusal.hpp"
 
 namespace knightwalk::test {
 
@@ -32,7 +35,8 @@ Board board_with_patches() {
 }
 
 std::vector<std::uint64_t> survivors_by(const BoardPlan& plan, const Board& board,
-                                        const Start& start, InstructionSet set) {
+                                        const Start& start, InstructionSet set,
+                                        std::size_t run = 1) {
   const Kernels kernels = kernels_for(plan, set);
   Workspace work(plan);
   work.random.seed({});
@@ -42,9 +46,22 @@ std::vector<std::uint64_t> survivors_by(const BoardPlan& plan, const Board& boar
   } else {
     kernels.place(plan.position(start.cell()), work.walkers);
   }
-  std::vector<std::uint64_t> alive(40);
-  for (std::uint64_t& count : alive) kernels.advance(plan, work, {&count, 1}, 1);
+  std::vector<std::uint64_t> alive(48);
+  for (std::size_t done = 0; done < alive.size(); done += run)
+    kernels.advance(plan, work, std::span(alive).subspan(done, run), ~0U);
   return alive;
+}
+
+/// Beside a hole, so many walkers are near it that the slower ways take over.
+Start uniform_or_beside_a_hole(const Board& board) {
+  const Cell hole = board.blocked_cells().back();
+  const Cell beside{hole.row, (hole.col + 1) % board.cols()};
+  return any_between(0, 1) == 0 && !board.is_blocked(beside) ? beside : Start::uniform();
+}
+
+InstructionSet any_instruction_set() {
+  const std::vector<InstructionSet> sets = InstructionSet::supported();
+  return sets[any_between(0, std::ssize(sets) - 1)];
 }
 
 TEST(HoleMap, LosesTheSameWalkersByTilesAsByTheExactMap) {
@@ -52,29 +69,53 @@ TEST(HoleMap, LosesTheSameWalkersByTilesAsByTheExactMap) {
   for_all([&] {
     const Board board = board_with_patches();
     const Moves moves = any_between(0, 1) == 0 ? Moves() : parse_moves("1:2*3 -1:0*2 0:-1*4");
-    // Beside a hole, so many walkers are near it that the exact map takes over.
-    Start start = Start::uniform();
-    const Cell beside{board.blocked_cells().back().row,
-                      (board.blocked_cells().back().col + 1) % board.cols()};
-    if (any_between(0, 1) == 0 && !board.is_blocked(beside)) start = beside;
+    const Start start = uniform_or_beside_a_hole(board);
     const BoardPlan plan(board, moves);
     BoardPlan exact = plan;
     exact.holes->tiles.reset();
     exact.holes->shared_bits.clear();
     BoardPlan without = plan;
     without.holes.reset();
-    const std::vector<InstructionSet> sets = InstructionSet::supported();
-    const auto found = survivors_by(plan, board, start, sets[any_between(0, std::ssize(sets) - 1)]);
+    const auto found = survivors_by(plan, board, start, any_instruction_set());
     with_losses += plan.holes->tiles && found != survivors_by(without, board, start, {}) ? 1 : 0;
     return found == survivors_by(exact, board, start, {});
   });
   EXPECT_GT(with_losses, 10);
 }
 
-// The count is that of looking up every walker, without the filters.
-TEST(HoleMap, GivesTheKnownCount) {
-  const Problem problem{Board(301, 301, {{140, 160}, {0, 0}}), Moves(), {150, 150}, 1000};
-  EXPECT_EQ(simulate(problem, {.walks = 10'000}).survivors, 8772U);
+TEST(HoleMap, LosesTheSameKnightsInTheSameStepsByDashesAsStepByStep) {
+  int dashes = 0;
+  for_all([&] {
+    const Board board = board_with_patches();
+    const Start start = uniform_or_beside_a_hole(board);
+    BoardPlan plan(board, Moves());
+    if (!plan.holes->surroundings) return true;
+    ++dashes;
+    if (any_between(0, 1) == 0) plan.holes->most_retraced = kPackWalks;
+    BoardPlan by_steps = plan;
+    by_steps.holes->surroundings = make_plane_map(0, 1, [](std::uint32_t /*tile*/) { return 1U; });
+    by_steps.holes->most_retraced = 0;
+    const std::size_t run = HoleMap::kDashSteps * any_between(1, 2);
+    return survivors_by(plan, board, start, any_instruction_set(), run) ==
+           survivors_by(by_steps, board, start, {}, run);
+  });
+  EXPECT_GT(dashes, 50);
+}
+
+// A false alarm has a chance of 1e-6.
+TEST(Walkers, AgreeWithTheExactCurveWhereTheyDash) {
+  std::vector<Cell> holes{{40, 60}};
+  for (int row = 0; row < 101; ++row) {
+    for (int col = 0; col < 101; ++col) {
+      if (std::hypot(row - 50, col - 50) > 50) holes.push_back({row, col});
+    }
+  }
+  const Batch batch{Board(101, 101, holes), {{50, 50}}, {13, 30, 31, 100, 301}};
+  ASSERT_TRUE(BoardPlan(batch.model.geometry()->board, Moves()).takes_runs());
+  const EstimateOptions options{.method = SimMethod::walkers, .confidence = 1 - 2e-7};
+  const auto found = estimate(jobs_of(batch), options);
+  EXPECT_TRUE(covers(found, batch));
+  EXPECT_EQ(found[0].values[2].tally, estimate(batch.problem(0, 2), options).tally);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "knightwalk/base/portable_math.hpp"
 #include "sim/src/random/binomial.hpp"
+#include "sim/src/sliced/kernels.hpp"
 #include "support/binomial.hpp"
 #include "support/chi_square.hpp"
 #include "support/property.hpp"
@@ -122,6 +123,20 @@ TEST(PortableMath, AgreesWithTheSystems) {
            std::abs(portable_log(x) - std::log(x)) <= 1e-15 * std::abs(std::log(x)) &&
            std::abs(portable_log1p(small) / std::log1p(small) - 1) <= 1e-15;
   });
+}
+
+// The words are those of NumPy's SFC64 from the state 1, 2, 3, 0.
+TEST(RandomPlanes, AreDrawnBySfc64OnEveryInstructionSet) {
+  for (const InstructionSet set : InstructionSet::supported()) {
+    RandomPlanes random;
+    for (std::uint64_t i = 0; i < 3; ++i) random.generators[1][i].words[5] = i + 1;
+    const Kernels kernels = kernels_for(BoardPlan(Board(), Moves()), set);
+    kernels.refill(random);
+    EXPECT_EQ(random.planes[1].words[5], 3U) << set.name();
+    EXPECT_EQ(random.planes[94].words[5], 226927304961151965U) << set.name();
+    kernels.refill(random);
+    EXPECT_EQ(random.planes[94].words[5], 10699630212760875572U) << set.name();
+  }
 }
 
 }  // namespace

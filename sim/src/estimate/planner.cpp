@@ -103,8 +103,7 @@ void note_result(PlannedJob& entry, const std::vector<Estimate>& curve) {
 
 std::optional<SamplingPlan> next_pilot(const SimulationCost& cost, SamplingPlan last,
                                        PilotLimits limits) {
-  const SamplingPlan by_splitting =
-      plan_for(estimator_of(SimMethod::splitting), cost.problem(), {.replicates = 4});
+  const SamplingPlan by_splitting = sharp_plan(cost, {.replicates = 4});
   const double splitting = seconds_of(cost, by_splitting);
   if (last.walks < limits.most_walks) {
     const SamplingPlan more = cheapest_count(
@@ -205,7 +204,7 @@ void ensure_survivors(PlannedJobs& planned, const EstimateOptions& options, doub
       if (*needed > entry.plan.walks) entry.plan = cheapest_count(entry.cost, *needed);
       entry.plan.fewest_walks = *needed;
     } else {
-      entry.plan = rare_event_plan(entry.cost, options);
+      entry.plan = affordable_rare_plan(entry.cost, entry.plan, options, share, stages.next(0));
     }
   }
 }
@@ -444,7 +443,7 @@ const Estimator* pass_for(const Case& problem, const EstimateOptions& options) {
   if (const Estimator* const named = named_estimator(options))
     return named->run->answers_all_starts ? named : nullptr;
   const Estimator& mesh = estimator_of(SimMethod::mesh);
-  return has_layers(problem.question) && mesh.why_not_for(problem.model).empty() ? &mesh : nullptr;
+  return mesh.why_not_for(problem.model).empty() ? &mesh : nullptr;
 }
 
 PlannedJobs with_costs(std::span<const SimJob> jobs, const EstimateOptions& options) {

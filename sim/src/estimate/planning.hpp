@@ -56,12 +56,23 @@ struct PilotResult {
 [[nodiscard]] SamplingPlan plan_for(const Estimator& named, const Case& problem,
                                     const EstimateOptions& options);
 
+/// Splitting, or mesh where its one pass for all starts saves most of the time. The two have one
+/// distribution.
+[[nodiscard]] SamplingPlan sharp_plan(const SimulationCost& cost, const EstimateOptions& options);
+
 /// The plans among which `auto` chooses: walkers or population, which give counts of one
-/// distribution; and splitting, for survivors that are too rare to count. Where the states are too
-/// many to split among, fleming-viot takes its place.
+/// distribution; and splitting or mesh, for survivors that are too rare to count. Where the states
+/// are not listed and too many to split among, fleming-viot takes their place.
 [[nodiscard]] SamplingPlan cheapest_count(const SimulationCost& cost, std::uint64_t walks);
 [[nodiscard]] SamplingPlan rare_event_plan(const SimulationCost& cost,
                                            const EstimateOptions& options);
+
+/// For survivors that `count` would seldom see: rare_event_plan(), unless that would take minutes
+/// although a far cheaper plan can give an estimate or a bound. `share` is the start's part of the
+/// run.
+[[nodiscard]] SamplingPlan affordable_rare_plan(const SimulationCost& cost, SamplingPlan count,
+                                                const EstimateOptions& options, double share,
+                                                const Progress& progress);
 
 /// The method of the options, or else the sharpest that `seconds` of one core pay for.
 [[nodiscard]] SamplingPlan first_plan(const SimulationCost& cost, const EstimateOptions& options,

@@ -4,13 +4,26 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/stats/distributions.hpp"
 #include "sim/src/estimate/planning.hpp"
+#include "sim/src/steppers/listed.hpp"
 
 namespace knightwalk::sim_detail {
 
 namespace {
 
+/// On one core: what a rare event gets if less would do, and the most that it gets unasked.
+constexpr double kUsualRareSeconds = 20;
+constexpr double kLongestRareSeconds = 60;
+
 SamplingPlan cheaper(const SimulationCost& cost, SamplingPlan a, SamplingPlan b) {
   return seconds_of(cost, b) < seconds_of(cost, a) ? b : a;
+}
+
+/// Cut to `seconds`, unless the options give the walks.
+SamplingPlan restarting_plan(const SimulationCost& cost, const EstimateOptions& options,
+                             double seconds) {
+  const Estimator& restarts = estimator_of(value_named(sim_methods(), "fleming-viot", "method"));
+  return cut_to_fit(cost, plan_for(restarts, cost.problem(), options),
+                    options.walks ? HUGE_VAL : seconds);
 }
 
 /// Rounded up to two digits, which also hides any last bit in which machines differ.
@@ -96,16 +109,36 @@ SamplingPlan cheapest_count(const SimulationCost& cost, std::uint64_t walks) {
                  {&estimator_of(SimMethod::population), walks});
 }
 
-SamplingPlan rare_event_plan(const SimulationCost& cost, const EstimateOptions& options) {
-  constexpr double kLongestSplittingSeconds = 20;
+SamplingPlan sharp_plan(const SimulationCost& cost, const EstimateOptions& options) {
   const SamplingPlan splitting =
       plan_for(estimator_of(SimMethod::splitting), cost.problem(), options);
+  const SamplingPlan mesh = plan_for(estimator_of(SimMethod::mesh), cost.problem(), options);
+  return 2 * seconds_of(cost, mesh) < seconds_of(cost, splitting) ? mesh : splitting;
+}
+
+SamplingPlan rare_event_plan(const SimulationCost& cost, const EstimateOptions& options) {
+  const SamplingPlan sharp = sharp_plan(cost, options);
   if (std::isfinite(cost.problem().model.size().states) || has_layers(cost.problem().question) ||
-      seconds_of(cost, splitting) <= kLongestSplittingSeconds)
-    return splitting;
-  const Estimator& restarts = estimator_of(value_named(sim_methods(), "fleming-viot", "method"));
-  return cut_to_fit(cost, plan_for(restarts, cost.problem(), options),
-                    options.walks ? HUGE_VAL : kLongestSplittingSeconds);
+      seconds_of(cost, sharp) <= kUsualRareSeconds)
+    return sharp;
+  return restarting_plan(cost, options, kUsualRareSeconds);
+}
+
+SamplingPlan affordable_rare_plan(const SimulationCost& cost, SamplingPlan count,
+                                  const EstimateOptions& options, double share,
+                                  const Progress& progress) {
+  const SamplingPlan rare = rare_event_plan(cost, options);
+  if (options.seconds || !rare.estimator->walks_are_per_run()) return rare;
+  const SamplingPlan least = cut_to_fit(cost, rare, share * kUsualRareSeconds);
+  // Restarts keep walks from being lost, but lead none to a target.
+  const SamplingPlan instead = cost.problem().model.has_targets()
+                                   ? count
+                                   : restarting_plan(cost, options, share * kUsualRareSeconds);
+  const double allowed = std::max(share * kLongestRareSeconds, 3 * seconds_of(cost, instead));
+  if (seconds_of(cost, least) <= allowed) return least;
+  const SamplingPlan splitting{&estimator_of(SimMethod::splitting), least.walks, least.replicates};
+  const double of_a_run = allowed / static_cast<double>(least.replicates);
+  return splits_chain_within(cost.problem(), of_a_run, progress) ? splitting : instead;
 }
 
 Candidates candidates_for(const SimulationCost& cost, const EstimateOptions& options,
@@ -141,9 +174,8 @@ SamplingPlan first_plan(const SimulationCost& cost, const EstimateOptions& optio
 
   const SamplingPlan walkers{&estimator_of(SimMethod::walkers), walkers_within(cost, seconds)};
   seconds = std::max(seconds, seconds_of(cost, walkers));
-  const SamplingPlan splitting =
-      plan_for(estimator_of(SimMethod::splitting), cost.problem(), options);
-  if (!options.interval && seconds_of(cost, splitting) <= seconds) return splitting;
+  const SamplingPlan sharp = sharp_plan(cost, options);
+  if (!options.interval && seconds_of(cost, sharp) <= seconds) return sharp;
   const SamplingPlan population{&estimator_of(SimMethod::population), kMaxWalks};
   return seconds_of(cost, population) <= seconds ? population : walkers;
 }

@@ -73,14 +73,10 @@ class RowLeaps {
     } else {
       loop = size;
     }
-    std::size_t next = size;
-    double rest = fraction() * leaving;
-    for (std::size_t i = 0; i < size && rest >= 0; ++i) {
-      if (i != loop) rest -= row.weights[next = i];
-    }
+    const std::size_t next = successor_at(row, fraction() * leaving, loop);
     found.of_the_step = earned;
     found.fate = Fate::fails;
-    if (rest >= 0 && row.leak > 0) return found;
+    if (next == size) return found;
     at_ = row.to[next];
     found.of_the_step += reward.of_transition(from, place());
     found.fate = stepper_->arrival(at_);

@@ -11,18 +11,20 @@ Board turned_board(const Board& board) {
   return {board.rows(), board.cols(), blocked};
 }
 
-/// What a step of walkers costs in addition, where holes or moves are too many for a
-/// circuit and are looked up for each walker.
-double look_up_seconds(const Problem& problem, WalkLength length) {
+/// Of one walker's step, in a crowd that drops its lost.
+double step_seconds(const Problem& problem, WalkLength length) {
   constexpr std::int64_t kLargestTable = 1 << 15;
   const Board& board = problem.board;
-  double seconds = 0;
-  // Walks that last long are seldom near a hole.
-  if (board.has_blocked_cells() && board.cells() > 1000)
-    seconds += (board.cells() > kLargestTable ? 2.5e-9 : 6e-10) * std::min(1.0, 300 / length.mean);
+  double seconds = problem.moves.is_knight() ? 3e-11 : 3e-10;
+  // Holes or moves that are too many for a circuit are looked up for each walker.
   if (problem.moves.total_weight() > 100)
     seconds += problem.moves.total_weight() > kLargestTable ? 1e-8 : 6e-10;
-  return seconds;
+  if (!board.has_blocked_cells()) return seconds;
+  double among_holes = 5e-11;
+  if (board.cells() > 1000 && board.cells() - board.open_cells() > 2)
+    among_holes = board.cells() > kLargestTable ? 2.5e-9 : 6e-10;
+  // Walks that last long are seldom near a hole.
+  return seconds + 2e-11 + among_holes * std::min(1.0, 300 / length.mean);
 }
 
 }  // namespace
@@ -48,7 +50,7 @@ Census SlicedCrowd::begin(const Block& block, std::uint64_t group, std::size_t w
     kernels_.place(plan_.position(is_turned ? turned(board_, cell) : cell), work_.walkers);
   }
   walks_ = walks;
-  pace_ = RunSchedule(walks, plan_.plain_knight);
+  pace_ = RunSchedule(walks, plan_.takes_runs());
   steps_ = 0;
   ahead_ = block.steps->list();
   if (!ahead_.empty() && ahead_.front() == 0) ahead_ = ahead_.subspan(1);
@@ -64,7 +66,7 @@ void SlicedCrowd::take_run() {
       kernels_.compact(work_.walkers);
     run_ = pace_.run();
   } else {
-    run_ = work_.draws_for_all && plan_.plain_knight ? 4 : 1;
+    run_ = work_.draws_for_all && plan_.is_knight && !plan_.holes ? 4 : 1;
   }
   const std::int64_t end = steps_ + static_cast<std::int64_t>(run_);
   unsigned counted = 1U << (run_ - 1);
@@ -89,10 +91,10 @@ Cost SlicedCrowd::cost(const Workload& work, Use use) {
     return {2e-6 +
             std::max<double>(work.walks, 2 * kPackWalks) * steps * (is_fastest ? 5e-11 : 8e-10)};
   }
-  const double per_step = is_fastest ? 4e-11 : 4e-10 + look_up_seconds(problem, work.length);
   // On a large board a random start is looked up, walker by walker.
   const bool looks_up = problem.start.is_uniform() && problem.board.cells() > 1000;
-  return {work.walk_steps() * per_step + (looks_up ? 5e-9 * work.walks : 0)};
+  return {work.walk_steps() * step_seconds(problem, work.length) +
+          (looks_up ? 5e-9 * work.walks : 0)};
 }
 
 }  // namespace knightwalk::sim_detail

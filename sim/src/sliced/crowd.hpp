@@ -63,7 +63,8 @@ class BoardStepper;
 
 class SlicedCrowd {
  public:
-  static constexpr std::uint64_t kMostWalks = WalkerBlock::kMostWalks;
+  /// On a small board, so many fit the first cache.
+  static constexpr std::uint64_t kMostWalks = WalkerBlock::kMostWalks / 2;
 
   enum class Use {
     /// The lost are dropped from time to time.

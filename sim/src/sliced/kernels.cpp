@@ -7,13 +7,15 @@
 #include <hwy/highway.h>
 
 #include "sim/src/sliced/compact-inl.hpp"
+#include "sim/src/sliced/knight_holes-inl.hpp"
 #include "sim/src/sliced/moves-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
 Kernels choose_kernels(const BoardPlan& plan) {
-  return {.advance = plan.is_knight ? knight_kernel(plan) : advance_any_piece,
+  const auto advance_knight = plan.holes ? advance_knights_among_holes : knight_kernel(plan);
+  return {.advance = plan.is_knight ? advance_knight : advance_any_piece,
           .place = place,
           .scatter = scatter,
           .compact = compact_kernel(plan),
@@ -28,8 +30,20 @@ HWY_AFTER_NAMESPACE();
 #include <algorithm>
 
 #include "knightwalk/base/simd_dispatch.hpp"
+#include "sim/src/random/random_words.hpp"
 
 namespace knightwalk::sim_detail {
+
+void RandomPlanes::seed(const StreamKey& key, std::uint64_t group) {
+  RandomWords words(key, group);
+  for (Generators& state : generators) {
+    for (Plane& plane : state) {
+      for (std::uint64_t& word : plane.words) word = words.next();
+    }
+  }
+  counter = {};
+  used = kPlanes;
+}
 
 void WalkerBlock::cut_to(std::size_t bytes) {
   packs_ = (bytes + sizeof(Plane) - 1) / sizeof(Plane);

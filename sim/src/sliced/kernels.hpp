@@ -13,31 +13,22 @@
 
 namespace knightwalk::sim_detail {
 
-/// A supply of random bits. It is refilled in bulk, by the kernels.
+/// A supply of random bits, which the kernels draw on.
 struct RandomPlanes {
-  /// A xoshiro256++ generator for each word of a plane.
-  using Generators = std::array<Plane, 4>;
+  /// The state of an SFC64 generator for each word of a plane, but for its counter.
+  using Generators = std::array<Plane, 3>;
 
   static constexpr std::size_t kPlanes = 96;
 
-  /// Each generator is seeded from a stream of its own. A block may hold several groups of walks.
-  void seed(const StreamKey& key, std::uint64_t group = 0) {
-    std::uint64_t index = group * generators.size() * kPlaneWords;
-    for (Generators& state : generators) {
-      for (std::size_t word = 0; word < kPlaneWords; ++word) {
-        Stream stream(key, index++);
-        for (Plane& plane : state) plane.words[word] = stream();
-      }
-    }
-    used = kPlanes;
-  }
+  /// A block may hold several groups of walks.
+  void seed(const StreamKey& key, std::uint64_t group = 0);
 
-  /// They take turns, for one alone would keep the processor waiting on its own results.
+  /// They take turns, and so can share one counter.
   std::array<Generators, 3> generators{};
+  Plane counter{};
+  /// Bits that were drawn in bulk.
   std::array<Plane, kPlanes> planes{};
   std::size_t used = kPlanes;
-  /// For the moves of up to four packs, where a refill falls among them.
-  std::array<Plane, 12> joined{};
 };
 
 /// The walkers of one block. Plane 0 of each pack says who is alive; the rest hold the position,
@@ -64,6 +55,8 @@ class WalkerBlock {
   [[nodiscard]] std::size_t packs() const { return packs_; }
   [[nodiscard]] std::size_t planes_per_pack() const { return planes_.size() / kStride; }
   [[nodiscard]] Pack pack(std::size_t index) { return {&planes_[index]}; }
+  /// The padding, which is free for scratch work.
+  [[nodiscard]] Pack spare_pack() { return pack(kStride - 1); }
 
   /// Makes the first `walks` walkers the living ones, wherever they stand.
   void keep_first(std::size_t walks);

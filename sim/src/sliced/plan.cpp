@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "knightwalk/base/limits.hpp"
+#include "sim/src/sliced/kernels.hpp"
 
 namespace knightwalk::sim_detail {
 namespace {
@@ -17,38 +18,119 @@ std::uint32_t position_of(Cell cell, int col_bits) { return cell.col | cell.row 
 // Costs for one pack, in gates of a circuit.
 constexpr double kLookUpCost = 1000;
 constexpr double kRoundCost = 20;
+constexpr double kSingleStepCost = 20;
+/// For one walker.
+constexpr double kRetraceCost = 12;
 
-/// Of looking up the walkers in tiles that have that share of the open cells. A round takes one
-/// walker from each word.
-double near_walkers_cost(double share) {
-  // Holes thin out the walkers around them.
-  const double per_word = 64 * share / 3;
-  return kRoundCost * std::min(static_cast<double>(kPlaneWords) * per_word,
-                               per_word + 1.5 * std::sqrt(per_word) + 0.7);
+/// Of looking up that many walkers of a pack. A round takes one walker from each word.
+double near_walkers_cost(double walkers) {
+  const double per_word = walkers / kPlaneWords;
+  return kRoundCost * std::min(walkers, per_word + 1.5 * std::sqrt(per_word) + 0.7);
 }
 
-/// The holes in each tile, by its row and then its column.
-std::vector<int> holes_by_tile(const std::vector<Cell>& holes, int tile_bits, int col_bits,
-                               int row_bits) {
-  std::vector<int> counts(std::size_t{1} << (col_bits + row_bits));
-  for (const Cell hole : holes)
-    ++counts[hole.col >> tile_bits | (hole.row >> tile_bits) << col_bits];
-  return counts;
-}
+/// All positions, cut into tiles of which some are marked.
+class TileGrid {
+ public:
+  TileGrid(int col_bits, int row_bits, int low_bits)
+      : low_bits_(low_bits),
+        low_col_bits_(std::min(low_bits, col_bits)),
+        col_bits_(std::max(col_bits - low_bits, 0)),
+        row_bits_(std::max(row_bits - low_bits, 0)) {}
 
-double share_near_holes(const Board& board, const std::vector<int>& counts, int tile_bits,
-                        int col_bits) {
-  const auto extent = [&](int side, int tile) {
-    return std::min(1 << tile_bits, side - (tile << tile_bits));
-  };
-  double open = 0;
-  for (int tile = 0; tile < std::ssize(counts); ++tile) {
-    if (counts[tile] > 0)
-      open +=
-          extent(board.rows(), tile >> col_bits) * extent(board.cols(), tile % (1 << col_bits)) -
-          counts[tile];
+  [[nodiscard]] int bits() const { return col_bits_ + row_bits_; }
+
+  /// Marks each tile from which that many steps of a knight may reach a hole. A walker that has
+  /// left the board wraps round the positions, and so do the marks.
+  void mark(const Board& board, const std::vector<Cell>& holes, int steps) {
+    holes_.assign(std::size_t{1} << bits(), 0);
+    is_marked_.assign(holes_.size(), false);
+    for (const Cell hole : holes) {
+      ++holes_[index_of(hole.row >> low_bits_, hole.col >> low_bits_)];
+      // Around a hole among holes, the others mark all that it would.
+      mark_around(hole, steps > 0 && is_enclosed(board, hole) ? 0 : steps);
+    }
   }
-  return open / static_cast<double>(board.open_cells());
+
+  /// The share of the open cells that lies in marked tiles.
+  [[nodiscard]] double share(const Board& board) const {
+    const auto extent = [&](int side, int tile) {
+      return std::clamp(side - (tile << low_bits_), 0, 1 << low_bits_);
+    };
+    double open = 0;
+    for (int tile = 0; tile < std::ssize(holes_); ++tile) {
+      if (!is_marked_[tile]) continue;
+      open +=
+          extent(board.rows(), tile >> col_bits_) * extent(board.cols(), tile % (1 << col_bits_)) -
+          holes_[tile];
+    }
+    return open / static_cast<double>(board.open_cells());
+  }
+
+  /// From a position to whether its tile is marked. Nothing if that takes too many gates.
+  [[nodiscard]] std::optional<PlaneMap> circuit() const {
+    PlaneMap map =
+        make_plane_map(bits(), 1, [&](std::uint32_t tile) { return is_marked_[tile] ? 1U : 0U; });
+    if (map.look_up) return std::nullopt;
+    for (PlaneMap::Gate& gate : map.gates)
+      gate.input += low_bits_ + (std::cmp_less(gate.input, col_bits_) ? 0 : low_col_bits_);
+    return map;
+  }
+
+ private:
+  static bool is_enclosed(const Board& board, Cell hole) {
+    const int row = hole.row;
+    const int col = hole.col;
+    return row > 0 && col > 0 && row + 1 < board.rows() && col + 1 < board.cols() &&
+           board.is_blocked({row - 1, col}) && board.is_blocked({row + 1, col}) &&
+           board.is_blocked({row, col - 1}) && board.is_blocked({row, col + 1});
+  }
+
+  [[nodiscard]] std::size_t index_of(int row, int col) const {
+    return (col & ((1 << col_bits_) - 1)) | (row & ((1 << row_bits_) - 1)) << col_bits_;
+  }
+
+  /// A step covers at most two cells on one axis, and three on both.
+  void mark_around(Cell hole, int steps) {
+    const int side = 1 << low_bits_;
+    for (int row = (hole.row - 2 * steps) >> low_bits_; row * side <= hole.row + 2 * steps; ++row) {
+      const int rise = std::abs(std::clamp(hole.row, row * side, (row + 1) * side - 1) - hole.row);
+      const int reach = std::min(2 * steps, 3 * steps - rise);
+      for (int col = (hole.col - reach) >> low_bits_; col * side <= hole.col + reach; ++col)
+        is_marked_[index_of(row, col)] = true;
+    }
+  }
+
+  int low_bits_;
+  int low_col_bits_;
+  int col_bits_;
+  int row_bits_;
+  std::vector<int> holes_;
+  std::vector<bool> is_marked_;
+};
+
+/// The tiles within that many steps of a hole, in the size that costs least, if any lowers `cost`.
+/// `cost_of(walkers)` is that of dealing with so many walkers of a pack in them.
+std::optional<PlaneMap> cheapest_tiles(const Board& board, const std::vector<Cell>& holes,
+                                       int col_bits, int row_bits, int steps, const auto& cost_of,
+                                       double& cost) {
+  // Beyond this, making the tiles could take longer than a short run does.
+  constexpr int kMostTileBits = 14;
+  std::optional<PlaneMap> best;
+  for (int low_bits = 1; low_bits < std::max(col_bits, row_bits); ++low_bits) {
+    TileGrid grid(col_bits, row_bits, low_bits);
+    if (grid.bits() > kMostTileBits) continue;
+    grid.mark(board, holes, steps);
+    const double share = grid.share(board);
+    // Holes thin out the walkers around them.
+    const double of_walkers = cost_of(kPackWalks * share / 3);
+    if (share > 0.6 || of_walkers >= cost) break;
+    std::optional<PlaneMap> tiles = grid.circuit();
+    const double own = tiles ? static_cast<double>(tiles->gates.size()) + of_walkers : HUGE_VAL;
+    if (own >= cost) continue;
+    cost = own;
+    best = std::move(tiles);
+  }
+  return best;
 }
 
 /// Empty unless they are enough to rule out a whole pack more often than not.
@@ -79,8 +161,7 @@ CoordinatePlan coordinate_plan(int side, bool is_knight) {
   const int bits = std::max(bits_for(side), is_knight ? 2 : 0);
   const auto needed = static_cast<unsigned>(side);
   // From an odd side, one more clears its lowest run of ones and sets the bit above them.
-  return {bits, headroom_above(side - 1, bits), needed, side % 2 == 0 ? 0 : (needed + 1) & ~needed,
-          filled(side % 2 == 0)};
+  return {bits, headroom_above(side - 1, bits), needed, side % 2 == 0 ? 0 : (needed + 1) & ~needed};
 }
 
 std::uint32_t encoded(int offset, int side, int bits) {
@@ -107,7 +188,7 @@ MoveSampler move_sampler(const Board& board, const Moves& piece, int col_bits, i
 
 }  // namespace
 
-HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
+HoleMap::HoleMap(const Board& given, int col_bits, int row_bits, bool is_knight)
     : board(given),
       exact(make_plane_map(col_bits + row_bits, 1, [given, col_bits](std::uint32_t position) {
         const Cell cell{static_cast<int>(position >> col_bits),
@@ -115,39 +196,27 @@ HoleMap::HoleMap(const Board& given, int col_bits, int row_bits)
         return cell.row < given.rows() && cell.col < given.cols() && given.is_blocked(cell) ? 1U
                                                                                             : 0U;
       })) {
-  // Beyond these, making the tiles could take longer than a short run does.
+  // Listing more would take longer than a short run does.
   constexpr std::int64_t kMostHoles = 1 << 21;
-  constexpr int kMostTileBits = 12;
-  double least_cost = exact.look_up ? kLookUpCost : static_cast<double>(exact.gates.size());
   if (board.cells() - board.open_cells() > kMostHoles) return;
   const std::vector<Cell> holes = board.blocked_cells();
   shared_bits = bits_shared_by(holes, col_bits, row_bits);
-  if (least_cost < 2 * kRoundCost) return;
-  for (int low_bits = 1; low_bits < std::max(col_bits, row_bits); ++low_bits) {
-    const int high_col_bits = std::max(col_bits - low_bits, 0);
-    const int high_row_bits = std::max(row_bits - low_bits, 0);
-    if (high_col_bits + high_row_bits > kMostTileBits) continue;
-    const std::vector<int> counts = holes_by_tile(holes, low_bits, high_col_bits, high_row_bits);
-    const double share = share_near_holes(board, counts, low_bits, high_col_bits);
-    if (share > 0.5) return;
-    PlaneMap map = make_plane_map(high_col_bits + high_row_bits, 1, [counts](std::uint32_t tile) {
-      return counts[tile] > 0 ? 1U : 0U;
-    });
-    const double cost = static_cast<double>(map.gates.size()) + near_walkers_cost(share);
-    if (map.look_up || cost >= least_cost) continue;
-    least_cost = cost;
-    tiles = std::move(map);
-    tile_bits = low_bits;
-  }
+  double cost = exact.look_up ? kLookUpCost : static_cast<double>(exact.gates.size());
+  if (cost >= 2 * kRoundCost)
+    tiles = cheapest_tiles(board, holes, col_bits, row_bits, 0, near_walkers_cost, cost);
+  if (!is_knight) return;
+  cost = kDashSteps * (cost + kSingleStepCost);
+  most_retraced = static_cast<std::uint64_t>(cost / kRetraceCost);
+  const auto retracing = [](double walkers) { return kRetraceCost * walkers; };
+  surroundings = cheapest_tiles(board, holes, col_bits, row_bits, kDashSteps / 2, retracing, cost);
 }
 
 BoardPlan::BoardPlan(const Board& board, const Moves& piece)
     : is_knight(piece.is_knight()),
-      plain_knight(is_knight && !board.has_blocked_cells()),
       cols(coordinate_plan(board.cols(), is_knight)),
       rows(coordinate_plan(board.rows(), is_knight)) {
   if (!is_knight) moves = move_sampler(board, piece, cols.bits, rows.bits);
-  if (board.has_blocked_cells()) holes.emplace(board, cols.bits, rows.bits);
+  if (board.has_blocked_cells()) holes.emplace(board, cols.bits, rows.bits, is_knight);
 }
 
 std::uint32_t BoardPlan::position(Cell cell) const { return position_of(cell, cols.bits); }

@@ -16,7 +16,10 @@ namespace knightwalk::sim_detail {
 /// Where the exact map is slow, a small circuit on the high bits of the position first picks the
 /// walkers whose square tile holds a hole, and only those are looked up.
 struct HoleMap {
-  HoleMap(const Board& given, int col_bits, int row_bits);
+  /// The steps that a knight takes at a time, before it looks for the holes that it met.
+  static constexpr int kDashSteps = 8;
+
+  HoleMap(const Board& given, int col_bits, int row_bits, bool is_knight);
 
   /// Bits of the position in which all holes agree, as the offsets of their planes in a pack.
   struct SharedBits {
@@ -30,9 +33,12 @@ struct HoleMap {
   std::vector<SharedBits> shared_bits;
   /// From a position to one bit.
   PlaneMap exact;
-  /// From the column and the row, each without its lowest `tile_bits`, to one bit.
+  /// Circuits of the same kind, for the tiles that hold a hole; and if dashes pay, for those within
+  /// half a dash of one.
   std::optional<PlaneMap> tiles;
-  int tile_bits = 0;
+  std::optional<PlaneMap> surroundings;
+  /// With more of a pack's walkers in the surroundings, single steps are quicker than a dash.
+  std::uint64_t most_retraced = 0;
 };
 
 /// One coordinate, as an unsigned number.
@@ -46,8 +52,6 @@ struct CoordinatePlan {
   /// one that is enough to make up for those below.
   unsigned needed_bits = 0;
   unsigned enough_bit = 0;
-  /// Whether the side is even, in which case the test ignores the lowest bit.
-  Plane is_even{};
 };
 
 /// A board and a piece, in the form that the kernels read.
@@ -59,10 +63,10 @@ struct BoardPlan {
   /// The column in the low bits, and the row above it.
   [[nodiscard]] std::uint32_t position(Cell cell) const;
   [[nodiscard]] int position_bits() const { return cols.bits + rows.bits; }
+  /// Whether the kernel takes several steps at a time, which are then cheap.
+  [[nodiscard]] bool takes_runs() const { return is_knight && (!holes || holes->surroundings); }
 
   bool is_knight;
-  /// Whether it is a knight on a board without holes, which takes several steps at a time.
-  bool plain_knight;
   CoordinatePlan cols;
   CoordinatePlan rows;
   /// The column offset and then the row offset, each in two's complement with one bit more than its

@@ -53,16 +53,13 @@ void apply(const PlaneMap& map, Planes input, Plane* wires) {
     transpose(output);
     return;
   }
-  const PlaneMap::Gate* gate = map.gates.data();
-  for (int bit = 0; bit < map.input_bits; ++bit) {
-    Slices<kPlaneSlices> choice;
-    for (std::size_t i = 0; i < kPlaneSlices; ++i) choice[i] = load(input[bit], i * kSliceWords);
-    for (const auto* const end = gate + map.gates_of_bit[bit]; gate != end; ++gate, ++output) {
-      const Plane& if_set = wires[gate->if_set];
-      const Plane& if_clear = wires[gate->if_clear];
-      for (std::size_t i = 0, word = 0; i < kPlaneSlices; ++i, word += kSliceWords)
-        store(select(choice[i], load(if_set, word), load(if_clear, word)), *output, word);
-    }
+  for (const PlaneMap::Gate& gate : map.gates) {
+    const Plane& choice = input[gate.input];
+    const Plane& if_set = wires[gate.if_set];
+    const Plane& if_clear = wires[gate.if_clear];
+    for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords)
+      store(select(load(choice, word), load(if_set, word), load(if_clear, word)), *output, word);
+    ++output;
   }
 }
 
@@ -129,27 +126,37 @@ inline void scatter(const MoveSampler& positions, Workspace& work) {
   }
 }
 
-/// The planes of a position without the lowest bits of each coordinate.
-struct TilePlanes {
-  WalkerBlock::Pack cols;
-  WalkerBlock::Pack rows;
-  std::size_t col_bits;
-
-  [[nodiscard]] const Plane& operator[](std::size_t bit) const {
-    return bit < col_bits ? cols[bit] : rows[bit - col_bits];
+/// Sets `near` to those of `alive` whose position in the pack lies in a tile, and counts them.
+HWY_INLINE std::uint64_t find_in_tiles(const PlaneMap& tiles, WalkerBlock::Pack pack,
+                                       const Plane& alive, Plane* wires, Slice* near) {
+  apply(tiles, pack.from(1), wires);
+  Slice any = no_bits();
+  for (std::size_t i = 0, word = 0; i < kPlaneSlices; ++i, word += kSliceWords) {
+    near[i] = load(wires[tiles.outputs.front()], word) & load(alive, word);
+    any = any | near[i];
   }
-};
+  if (hn::AllTrue(SliceTag(), any == no_bits())) return 0;
+  Slice count = no_bits();
+  for (std::size_t i = 0; i < kPlaneSlices; ++i) count = count + count_bits(near[i]);
+  return hn::GetLane(hn::SumOfLanes(SliceTag(), count));
+}
 
 HWY_INLINE Slice lowest_bits(Slice slice) { return slice & (no_bits() - slice); }
 
-/// In each word, the number that the planes hold for the one walker in `picked`; 0 if there is
-/// none.
-HWY_INLINE Slice number_of(WalkerBlock::Pack planes, int bits, Slice picked, std::size_t word) {
+/// In each word, the number that the planes hold for the one walker in `picked`. It is meaningless
+/// if there is none.
+HWY_INLINE Slice number_of(auto planes, int bits, Slice picked, std::size_t word) {
   Slice number = no_bits();
-  for (int bit = bits; bit-- > 0;) {
-    // A true comparison is all ones, so subtracting it adds 1.
-    number = number + number -
-             hn::VecFromMask(SliceTag(), (load(planes[bit], word) & picked) != no_bits());
+  HWY_UNROLL(32)
+  for (int bit = 0; bit < PlaneMap::kNumberBits; ++bit) {
+    if (bit == bits) break;
+    const auto is_set = hn::TestBit(load(planes[bit], word), picked);
+    const Slice value = hn::Set(SliceTag(), std::uint64_t{1} << bit);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    number = Slice{_mm512_mask_or_epi64(number.raw, is_set.raw, number.raw, value.raw)};
+#else
+    number = number | hn::IfThenElseZero(is_set, value);
+#endif
   }
   return number;
 }
@@ -177,21 +184,17 @@ HWY_INLINE void look_up_few(const BoardPlan& plan, WalkerBlock::Pack pack, Slice
   store(alive, pack[0], word);
 }
 
-template <std::size_t kPacks>
-HWY_INLINE bool any_has_the_shared_bits(const HoleMap& holes, WalkerBlock::Pack first) {
-  constexpr std::size_t kSlices = kPacks * kPlaneSlices;
-  const auto slice_of = [&](std::size_t offset, std::size_t slice) HWY_ATTR {
-    return load(first.first[offset + slice / kPlaneSlices], slice % kPlaneSlices * kSliceWords);
-  };
-  Slices<kSlices> alike;
-  for (std::size_t i = 0; i < kSlices; ++i) alike[i] = slice_of(0, i);
+HWY_INLINE bool any_has_the_shared_bits(const HoleMap& holes, WalkerBlock::Pack pack) {
+  Slices<kPlaneSlices> alike;
+  for (std::size_t i = 0; i < kPlaneSlices; ++i) alike[i] = load(pack[0], i * kSliceWords);
   for (const HoleMap::SharedBits& bits : holes.shared_bits) {
     for (const std::size_t offset : bits.set) {
-      for (std::size_t i = 0; i < kSlices; ++i) alike[i] = alike[i] & slice_of(offset, i);
+      for (std::size_t i = 0; i < kPlaneSlices; ++i)
+        alike[i] = alike[i] & load(pack.first[offset], i * kSliceWords);
     }
     for (const std::size_t offset : bits.clear) {
-      for (std::size_t i = 0; i < kSlices; ++i)
-        alike[i] = hn::AndNot(slice_of(offset, i), alike[i]);
+      for (std::size_t i = 0; i < kPlaneSlices; ++i)
+        alike[i] = hn::AndNot(load(pack.first[offset], i * kSliceWords), alike[i]);
     }
     Slice any = no_bits();
     for (const Slice slice : alike) any = any | slice;
@@ -205,23 +208,8 @@ inline void look_up_holes(const BoardPlan& plan, WalkerBlock::Pack pack, Plane* 
   constexpr std::uint64_t kMostNear = kPackWalks / 4;
   const HoleMap& holes = *plan.holes;
   if (holes.tiles) {
-    const int skipped_cols = std::min(holes.tile_bits, plan.cols.bits);
-    const int skipped_rows = std::min(holes.tile_bits, plan.rows.bits);
-    apply(*holes.tiles,
-          TilePlanes{pack.from(1 + skipped_cols), pack.from(1 + plan.cols.bits + skipped_rows),
-                     static_cast<std::size_t>(plan.cols.bits - skipped_cols)},
-          wires);
     Slices<kPlaneSlices> near;
-    Slice any = no_bits();
-    for (std::size_t i = 0; i < kPlaneSlices; ++i) {
-      near[i] = load(wires[holes.tiles->outputs.front()], i * kSliceWords) &
-                load(pack[0], i * kSliceWords);
-      any = any | near[i];
-    }
-    if (hn::AllTrue(SliceTag(), any == no_bits())) return;
-    Slice count = no_bits();
-    for (const Slice slice : near) count = count + count_bits(slice);
-    if (hn::GetLane(hn::SumOfLanes(SliceTag(), count)) <= kMostNear) {
+    if (find_in_tiles(*holes.tiles, pack, pack[0], wires, near) <= kMostNear) {
       for (std::size_t i = 0; i < kPlaneSlices; ++i)
         look_up_few(plan, pack, near[i], i * kSliceWords);
       return;
@@ -233,12 +221,8 @@ inline void look_up_holes(const BoardPlan& plan, WalkerBlock::Pack pack, Plane* 
     store(hn::AndNot(load(blocked, word), load(pack[0], word)), pack[0], word);
 }
 
-/// In that many packs from `first` on.
-template <std::size_t kPacks>
-HWY_INLINE void lose_on_holes(const BoardPlan& plan, WalkerBlock::Pack first, Plane* wires) {
-  if (!any_has_the_shared_bits<kPacks>(*plan.holes, first)) return;
-  for (std::size_t pack = 0; pack < kPacks; ++pack)
-    look_up_holes(plan, {first.first + pack}, wires);
+HWY_INLINE void lose_on_holes(const BoardPlan& plan, WalkerBlock::Pack pack, Plane* wires) {
+  if (any_has_the_shared_bits(*plan.holes, pack)) look_up_holes(plan, pack, wires);
 }
 
 }  // namespace knightwalk::sim_detail::HWY_NAMESPACE

@@ -26,7 +26,7 @@ bool build_circuit(const std::vector<std::uint32_t>& table, PlaneMap& map) {
       if (if_clear == if_set) return if_set;
       const auto entry =
           known.try_emplace({if_clear, if_set}, PlaneMap::kFirstWire + map.gates.size());
-      if (entry.second) map.gates.push_back({if_clear, if_set});
+      if (entry.second) map.gates.push_back({static_cast<std::uint32_t>(input), if_clear, if_set});
       return entry.first->second;
     };
     for (std::size_t i = 0; i < wires.size() / 2; ++i) {
@@ -34,7 +34,6 @@ bool build_circuit(const std::vector<std::uint32_t>& table, PlaneMap& map) {
       if (map.gates.size() > PlaneMap::kMostGates) return false;
     }
     wires.resize(wires.size() / 2);
-    map.gates_of_bit.push_back(static_cast<std::uint16_t>(known.size()));
   }
   map.outputs = std::move(wires);
   return true;
@@ -43,7 +42,6 @@ bool build_circuit(const std::vector<std::uint32_t>& table, PlaneMap& map) {
 template <class Function>
 void use_look_up(Function function, PlaneMap& map) {
   map.gates.clear();
-  map.gates_of_bit.clear();
   std::iota(map.outputs.begin(), map.outputs.end(), PlaneMap::kFirstWire);
   map.look_up = [of = std::move(function)](Plane* planes) {
     for (int plane = 0; plane < PlaneMap::kNumberBits; ++plane) {

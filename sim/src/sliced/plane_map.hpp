@@ -49,6 +49,8 @@ struct PlaneMap {
   static constexpr int kNumberBits = 32;
 
   struct Gate {
+    /// The input bit that chooses between the two wires.
+    std::uint32_t input;
     std::uint16_t if_clear;
     std::uint16_t if_set;
   };
@@ -59,7 +61,6 @@ struct PlaneMap {
   /// In the order of the input bits that they choose by, so that neighbours never wait for each
   /// other.
   std::vector<Gate> gates;
-  std::vector<std::uint16_t> gates_of_bit;
   /// Empty for a circuit. Maps, in place, both halves of each word of kNumberBits planes.
   std::function<void(Plane*)> look_up;
 };

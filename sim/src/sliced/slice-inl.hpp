@@ -9,7 +9,8 @@
 
 #include <hwy/highway.h>
 
-#include <algorithm>
+#include <array>
+#include <bit>
 #include <span>
 
 #include "sim/src/sliced/kernels.hpp"
@@ -42,27 +43,40 @@ HWY_INLINE void store(Slice slice, Plane& plane, std::size_t word) {
   hn::Store(slice, SliceTag(), plane.words.data() + word);
 }
 
-/// The carry of a + b + c.
-HWY_INLINE Slice majority(Slice a, Slice b, Slice c) {
+/// `plainly` is a function of a, b and c whose truth table is kTable. AVX-512 has an instruction
+/// for each such function, which compilers often miss.
+template <int kTable>
+HWY_INLINE Slice in_one_step([[maybe_unused]] Slice a, [[maybe_unused]] Slice b,
+                             [[maybe_unused]] Slice c, [[maybe_unused]] Slice plainly) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return Slice{_mm512_ternarylogic_epi64(a.raw, b.raw, c.raw, 0xE8)};
+  return Slice{_mm512_ternarylogic_epi64(a.raw, b.raw, c.raw, kTable & 0xFF)};
 #else
-  return (a & b) | ((a | b) & c);
+  return plainly;
 #endif
 }
 
-/// a & (b ^ c).
+/// The truth tables of the three arguments, from which any other is worked out.
+inline constexpr int kA = 0xF0;
+inline constexpr int kB = 0xCC;
+inline constexpr int kC = 0xAA;
+
+/// The carry of a + b + c.
+HWY_INLINE Slice majority(Slice a, Slice b, Slice c) {
+  return in_one_step<(kA & kB) | ((kA | kB) & kC)>(a, b, c, (a & b) | ((a | b) & c));
+}
+
 HWY_INLINE Slice where_differing(Slice a, Slice b, Slice c) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return Slice{_mm512_ternarylogic_epi64(a.raw, b.raw, c.raw, 0x60)};
-#else
-  return a & (b ^ c);
-#endif
+  return in_one_step<kA&(kB ^ kC)>(a, b, c, a & (b ^ c));
+}
+
+HWY_INLINE Slice where_neither(Slice a, Slice b, Slice c) {
+  return in_one_step<kA & ~(kB | kC)>(a, b, c, hn::AndNot(b | c, a));
 }
 
 /// Bit by bit, which Highway's IfVecThenElse is not on every target.
 HWY_INLINE Slice select(Slice choice, Slice if_set, Slice if_clear) {
-  return if_clear ^ (choice & (if_set ^ if_clear));
+  return in_one_step<(kA & kB) | (~kA & kC)>(choice, if_set, if_clear,
+                                             if_clear ^ (choice & (if_set ^ if_clear)));
 }
 
 /// The set bits of each word.
@@ -73,6 +87,32 @@ HWY_INLINE Slice count_bits(Slice slice) {
       hn::PopulationCount(hn::BitCast(hn::Repartition<std::uint8_t, SliceTag>(), slice)));
 #else
   return hn::PopulationCount(slice);
+#endif
+}
+
+/// Highway's CompressStore, which may write a whole vector. Without AVX-512, that of Highway 1.0.3
+/// copies its table to the stack on every call.
+template <class Tag>
+HWY_INLINE std::size_t store_picked(hn::Vec<Tag> lanes, hn::Mask<Tag> picked, Tag tag,
+                                    hn::TFromD<Tag>* to) {
+#if HWY_TARGET == HWY_SCALAR || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)
+  return hn::CompressStore(lanes, picked, tag, to);
+#else
+  using Index = std::make_signed_t<hn::TFromD<Tag> >;
+  constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+  static constexpr auto kOrders = [] {
+    std::array<std::array<Index, kLanes>, 1U << kLanes> orders{};
+    for (unsigned mask = 0; mask < orders.size(); ++mask) {
+      for (unsigned left = mask, place = 0; left != 0; left &= left - 1)
+        orders[mask][place++] = std::countr_zero(left);
+    }
+    return orders;
+  }();
+  std::array<std::uint8_t, 8> mask{};
+  hn::StoreMaskBits(tag, picked, mask.data());
+  hn::StoreU(hn::TableLookupLanes(lanes, hn::SetTableIndices(tag, kOrders[mask[0]].data())), tag,
+             to);
+  return hwy::PopCount(mask[0]);
 #endif
 }
 
@@ -88,6 +128,11 @@ class SurvivorCounter {
     if ((counted_ >> step & 1U) != 0) sums_[step] = sums_[step] + count_bits(alive);
   }
 
+  HWY_INLINE void add(std::size_t step, const Plane& alive) {
+    for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords)
+      add(step, load(alive, word));
+  }
+
   HWY_INLINE void write_to(std::span<std::uint64_t> alive) const {
     for (std::size_t step = 0; step < alive.size(); ++step) {
       if ((counted_ >> step & 1U) == 0) continue;
@@ -100,54 +145,73 @@ class SurvivorCounter {
   unsigned counted_;
 };
 
-/// One slice of the generators, held in registers. They are Blackman and Vigna's xoshiro256++, all
-/// of whose bits are of full quality.
+template <int kBits>
+HWY_INLINE Slice rotate_left(Slice slice) {
+#if HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 && HWY_TARGET <= HWY_SSSE3
+  // One shuffle of bytes does the work of two shifts and an or.
+  static_assert(kBits % 8 == 0);
+  constexpr std::uint64_t kFrom = std::rotl(std::uint64_t{0x0706050403020100}, kBits);
+  alignas(16) static constexpr std::array kBlock{kFrom, kFrom + 0x0808080808080808};
+  return hn::TableLookupBytes(slice, hn::LoadDup128(SliceTag(), kBlock.data()));
+#else
+  return hn::RotateRight<64 - kBits>(slice);
+#endif
+}
+
+/// One slice of the generators, held in registers. They are Doty-Humphrey's SFC64, all of whose
+/// bits are of full quality.
 class RandomSlices {
  public:
-  HWY_INLINE RandomSlices(const RandomPlanes::Generators& from, std::size_t word)
-      : s0_(load(from[0], word)),
-        s1_(load(from[1], word)),
-        s2_(load(from[2], word)),
-        s3_(load(from[3], word)) {}
+  static constexpr std::size_t kAtOnce = std::tuple_size_v<decltype(RandomPlanes::generators)>;
 
-  HWY_INLINE Slice next() {
-    const Slice result = hn::RotateRight<64 - 23>(s0_ + s3_) + s0_;
-    const Slice mixed = s3_ ^ s1_;
-    const Slice shifted = hn::ShiftLeft<17>(s1_);
-    s1_ = hn::Xor3(s2_, s0_, s1_);
-    s2_ = hn::Xor3(s2_, s0_, shifted);
-    s0_ = s0_ ^ mixed;
-    s3_ = hn::RotateRight<64 - 45>(mixed);
-    return result;
+  HWY_INLINE void take_up(const RandomPlanes& from, std::size_t word) {
+    for (std::size_t i = 0; i < kAtOnce; ++i) {
+      a_[i] = load(from.generators[i][0], word);
+      b_[i] = load(from.generators[i][1], word);
+      c_[i] = load(from.generators[i][2], word);
+    }
+    counter_ = load(from.counter, word);
   }
 
-  HWY_INLINE void save(RandomPlanes::Generators& to, std::size_t word) const {
-    store(s0_, to[0], word);
-    store(s1_, to[1], word);
-    store(s2_, to[2], word);
-    store(s3_, to[3], word);
+  /// Draws a slice from each generator.
+  HWY_INLINE void draw(Slice* bits) {
+    HWY_UNROLL(3)
+    for (std::size_t i = 0; i < kAtOnce; ++i) {
+      bits[i] = a_[i] + b_[i] + counter_;
+      a_[i] = b_[i] ^ hn::ShiftRight<11>(b_[i]);
+      b_[i] = c_[i] + hn::ShiftLeft<3>(c_[i]);
+      c_[i] = rotate_left<24>(c_[i]) + bits[i];
+    }
+    counter_ = counter_ + hn::Set(SliceTag(), 1);
+  }
+
+  HWY_INLINE void put_back(RandomPlanes& to, std::size_t word) const {
+    for (std::size_t i = 0; i < kAtOnce; ++i) {
+      store(a_[i], to.generators[i][0], word);
+      store(b_[i], to.generators[i][1], word);
+      store(c_[i], to.generators[i][2], word);
+    }
+    store(counter_, to.counter, word);
   }
 
  private:
-  Slice s0_;
-  Slice s1_;
-  Slice s2_;
-  Slice s3_;
+  Slices<kAtOnce> a_;
+  Slices<kAtOnce> b_;
+  Slices<kAtOnce> c_;
+  Slice counter_;
 };
 
 HWY_NOINLINE inline void refill(RandomPlanes& random) {
   for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-    RandomSlices first(random.generators[0], word);
-    RandomSlices second(random.generators[1], word);
-    RandomSlices third(random.generators[2], word);
-    for (std::size_t plane = 0; plane < RandomPlanes::kPlanes; plane += 3) {
-      store(first.next(), random.planes[plane], word);
-      store(second.next(), random.planes[plane + 1], word);
-      store(third.next(), random.planes[plane + 2], word);
+    RandomSlices generators;
+    generators.take_up(random, word);
+    for (std::size_t plane = 0; plane < RandomPlanes::kPlanes; plane += RandomSlices::kAtOnce) {
+      Slices<RandomSlices::kAtOnce> bits;
+      generators.draw(bits);
+      for (std::size_t i = 0; i < RandomSlices::kAtOnce; ++i)
+        store(bits[i], random.planes[plane + i], word);
     }
-    first.save(random.generators[0], word);
-    second.save(random.generators[1], word);
-    third.save(random.generators[2], word);
+    generators.put_back(random, word);
   }
   random.used = 0;
 }
@@ -157,16 +221,6 @@ HWY_INLINE const Plane* take(RandomPlanes& random, std::size_t count) {
   if (random.used + count > RandomPlanes::kPlanes) refill(random);
   random.used += count;
   return random.planes.data() + (random.used - count);
-}
-
-/// What `packs` calls of take() would give, in a row, with room to read as much for `most` packs.
-HWY_INLINE const Plane* take_for_each(RandomPlanes& random, std::size_t count, std::size_t packs,
-                                      std::size_t most) {
-  const std::size_t left = RandomPlanes::kPlanes - random.used;
-  if (left < count || left >= count * most) return take(random, count * packs);
-  for (std::size_t pack = 0; pack < packs; ++pack)
-    std::copy_n(take(random, count), count, random.joined.data() + pack * count);
-  return random.joined.data();
 }
 
 }  // namespace knightwalk::sim_detail::HWY_NAMESPACE

@@ -44,7 +44,7 @@ class ClusteredCrowd {
       const auto row = stepper_->row(std::exchange(cluster.at, {}), space_);
       takers_.assign(row.to.size(), 0);
       for (std::size_t i = 0; i < cluster.walkers; ++i)
-        ++takers_[successor_at(row, random_.fraction())];
+        ++takers_[successor_at(row, random_.fraction() * row.total)];
       for (std::size_t i = 0; i < row.to.size(); ++i) {
         if (takers_[i] > 0) land(row.to[i], takers_[i]);
       }

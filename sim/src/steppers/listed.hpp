@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "knightwalk/model/kinds.hpp"
+#include "sim/src/alias/crowd.hpp"
 #include "sim/src/steppers/rows.hpp"
 
 namespace knightwalk::sim_detail {
@@ -43,73 +44,37 @@ class ListedStarts {
   const std::vector<State>* list_ = nullptr;
 };
 
-/// Rows as alias tables, which step thousands of walkers together so that their cache misses
-/// overlap.
-class AliasRows {
+/// Whether the case is a chain on which a run of splitting takes at most that long. The usual
+/// estimate takes walks to spread as fast as they could; this follows the states that they occupy,
+/// in a small part of that time.
+[[nodiscard]] bool splits_chain_within(const Case& problem, double seconds,
+                                       const Progress& progress);
+
+[[nodiscard]] double alias_crowd_seconds(const Workload& work, bool draws_stays);
+
+/// A crowd that restarts must have all its walkers at hand, so it takes every step of a stay.
+template <class S, bool kRestarts = false>
+class AliasCrowd : public AliasCrowdCore {
  public:
-  /// A walker is the address of its row. A row is padded to a power of two and aligned to that, so
-  /// twice its place plus its width tells both. The two settled fates come before all rows.
-  using Walker = std::uint32_t;
+  /// So many leave room in the first cache for a small model's tables.
+  static constexpr std::uint64_t kMostWalks = 8192;
 
-  /// `row_of` is asked only for states whose walks go on.
-  AliasRows(std::span<const Fate> fates, const std::function<Chain::Row(State)>& row_of);
+  AliasCrowd(const S& stepper, const Machine& machine)
+      : AliasCrowdCore(machine), stepper_(&stepper) {}
 
-  /// Puts each walker on any of `starts`. This and step() keep those that go on at the front.
-  Census begin(std::span<Walker> walkers, ListedStarts starts, RandomWords& random) const;
-  Census step(std::span<Walker> walkers, RandomWords& random) const;
-
- private:
-  struct alignas(16) Slot {
-    /// Its low bits, which choose the slot in a draw, are 0.
-    std::uint32_t threshold = 0;
-    std::array<Walker, 2> next{};
-    /// The chance of the first where a draw ties with the threshold, which keeps 1e-12 exact.
-    float rest = 0;
-  };
-
-  std::vector<Walker> walkers_;
-  std::vector<Slot> slots_;
-};
-
-template <class S>
-class AliasCrowd {
- public:
-  /// So many fit the first cache.
-  static constexpr std::uint64_t kMostWalks = 4096;
-
-  AliasCrowd(const S& stepper, const Machine& /*machine*/) : stepper_(&stepper) {}
-
-  /// Each group of a block has random numbers of its own.
   Census begin(const Block& block, std::uint64_t group, std::size_t walks) {
-    rows_ = &stepper_->alias_rows();
-    random_ = RandomWords(block.key, group);
-    walkers_.resize(walks);
-    return now_ = rows_->begin(walkers_, stepper_->starts(block.start()), random_);
-  }
-
-  Census step() { return now_ = rows_->step(std::span(walkers_).first(now_.going), random_); }
-
-  /// Replaces the settled by copies of those that go on, from the one numbered `first` on.
-  void restart(std::size_t first) {
-    for (AliasRows::Walker& place : std::span(walkers_).subspan(now_.going)) {
-      place = walkers_[first];
-      first = first + 1 < now_.going ? first + 1 : 0;
-    }
-    now_.going = walkers_.size();
+    return AliasCrowdCore::begin(stepper_->alias_rows(!kRestarts), stepper_->starts(block.start()),
+                                 block.key, group, walks);
   }
 
   static Cost cost(const Workload& work) {
     const ModelSize size = work.batch->model.size();
-    return {1e-6 + work.walk_steps() * (size.transitions < 1e6 ? 1.5e-9 : 5e-9), 0,
+    return {1e-6 + alias_crowd_seconds(work, !kRestarts), 0,
             S::row_cost(work).shared_bytes + 4 * size.states + 28 * size.transitions};
   }
 
  private:
   const S* stepper_;
-  const AliasRows* rows_ = nullptr;
-  std::vector<AliasRows::Walker> walkers_;
-  RandomWords random_{{}};
-  Census now_;
 };
 
 /// The base of the stepper S, which fills `fates_` and has row().
@@ -117,7 +82,7 @@ template <class S>
 class ListedStepper {
  public:
   using Position = State;
-  using RestartingCrowd = AliasCrowd<S>;
+  using RestartingCrowd = AliasCrowd<S, true>;
   using WeightedCrowd = RowWeightedCrowd<S>;
   using Spread = RowSpread<S>;
   using Slots = PagedSlots<S>;
@@ -138,11 +103,12 @@ class ListedStepper {
     return state < first_twin ? state : twinned_[state - first_twin];
   }
 
-  [[nodiscard]] const AliasRows& alias_rows() const {
-    return alias_rows_.get([&] {
+  [[nodiscard]] const AliasRows& alias_rows(bool draws_stays) const {
+    return alias_rows_[draws_stays ? 1 : 0].get([&] {
       typename S::RowSpace space;
-      return AliasRows(fates_,
-                       [&](State state) { return static_cast<const S*>(this)->row(state, space); });
+      return AliasRows(
+          fates_, [&](State state) { return static_cast<const S*>(this)->row(state, space); },
+          draws_stays);
     });
   }
 
@@ -200,7 +166,7 @@ class ListedStepper {
   /// The targets, if they have twins. Those are the last states, in the same order.
   std::vector<State> twinned_;
   Lazy<std::vector<State>> uniform_starts_;
-  Lazy<AliasRows> alias_rows_;
+  std::array<Lazy<AliasRows>, 2> alias_rows_;
 };
 
 class ChainStepper : public ListedStepper<ChainStepper> {

@@ -19,6 +19,9 @@
 
 namespace knightwalk::sim_detail {
 
+/// Of sharing out a count, for each state and each of its successors.
+inline constexpr double kSecondsPerSplit = 2e-8;
+
 struct RowCost {
   /// Of a typical state.
   double successors = 0;
@@ -29,14 +32,17 @@ struct RowCost {
   double shared_bytes = 0;
 };
 
-/// The index of the successor that owns that fraction of the row, or the row's size for its leak.
-[[nodiscard]] std::size_t successor_at(const auto& row, double fraction) {
-  double rest = fraction * row.total;
+/// The index of the successor that owns that point among the row's weights, or the row's size for
+/// its leak. The one with the index `skipped` owns nothing.
+[[nodiscard]] std::size_t successor_at(const auto& row, double point,
+                                       std::size_t skipped = SIZE_MAX) {
+  std::size_t last = row.to.size();
   for (std::size_t i = 0; i < row.to.size(); ++i) {
-    rest -= row.weights[i];
-    if (rest < 0) return i;
+    if (i == skipped) continue;
+    point -= row.weights[last = i];
+    if (point < 0) return i;
   }
-  return row.leak > 0 ? row.to.size() : row.to.size() - 1;
+  return row.leak > 0 ? row.to.size() : last;
 }
 
 template <class S>
@@ -54,7 +60,7 @@ class RowWalk {
   Fate step(auto& below) {
     const auto row = stepper_->row(at_, space_);
     const std::size_t next =
-        successor_at(row, static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53);
+        successor_at(row, static_cast<double>(below(std::int64_t{1} << 53)) * 0x1p-53 * row.total);
     if (next == row.to.size()) return Fate::fails;
     at_ = row.to[next];
     return stepper_->fate(at_);
@@ -178,7 +184,8 @@ class RowSpread {
     const RowCost row = S::row_cost(work);
     double occupied = S::states_within(work.batch->model, work.start(), work.batch->steps.last());
     if (!is_refilled) occupied = std::min(occupied, work.walks);
-    return {1e-6 + occupied * (work.steps() + 1) * ((1 + row.successors) * 2e-8 + 2 * row.seconds),
+    return {1e-6 + occupied * (work.steps() + 1) *
+                       ((1 + row.successors) * kSecondsPerSplit + 2 * row.seconds),
             (60 + 3 * row.position_bytes) * occupied, row.shared_bytes};
   }
 

@@ -5,7 +5,7 @@ include(../cmake/find_gmp.cmake)
 
 knightwalk_module(base OPTIMISE -O2 SOURCES
   cgroup.cpp character_reader.cpp fields.cpp files.cpp layout.cpp lines.cpp lists.cpp machine.cpp npy.cpp
-  parse_number.cpp printed.cpp probability.cpp resources.cpp setting.cpp table.cpp text.cpp
+  pace.cpp parse_number.cpp printed.cpp probability.cpp resources.cpp setting.cpp table.cpp text.cpp
   threads.cpp version.cpp)
 knightwalk_parallel(knightwalk_base)
 set_source_files_properties(src/version.cpp PROPERTIES

@@ -16,3 +16,9 @@ target_link_libraries(knightwalk_bench
 add_executable(knightwalk_random_stream random_stream.cpp)
 knightwalk_settings(knightwalk_random_stream)
 target_link_libraries(knightwalk_random_stream PRIVATE knightwalk_sim)
+
+add_executable(knightwalk_solve_time solve_time.cpp)
+knightwalk_settings(knightwalk_solve_time)
+knightwalk_optimise(knightwalk_solve_time -O1)
+knightwalk_link_engine_first(knightwalk_solve_time)
+target_link_libraries(knightwalk_solve_time PRIVATE knightwalk::knightwalk fmt::fmt)

@@ -1,64 +1,81 @@
 #!/usr/bin/env python3
-"""Times the table and the reader of chains against SciPy and Storm, on one thread: chains.py FILE.
+"""Times knightwalk against Storm on real chains, in CPU time on one thread.
 
-FILE is a PRISM .tra whose last state loses the walk. It needs knightwalk, scipy and stormpy.
+Usage: bench/chains.py build-dev MODELS [crowds | nand]. The folder MODELS holds crowds.prism and
+nand.prism, of the Quantitative Verification Benchmark Set. It needs stormpy 2 and the target
+knightwalk_solve_time, and takes about four minutes.
 """
 
-import pathlib
+import functools
+import math
+import subprocess
 import sys
 import tempfile
-import timeit
+import time
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
-import numpy as np
-import scipy.sparse
 import stormpy
 
-import knightwalk as kw
-
-STEPS = 400
-
-
-def seconds(call: Callable[[], object]) -> float:
-    return min(timeit.repeat(call, number=1, repeat=3))
+#: The constants, the target and the horizons. No walk on nand reaches it within 1,000 steps.
+MODELS = {
+    "crowds": ("TotalRuns=5,CrowdSize=20", "observe0>1", ["200", "inf"]),
+    "nand": ("N=40,K=4", "s=4 & z/N<0.1", ["1000", "2000", "inf"]),
+}
 
 
-def main(path: pathlib.Path) -> None:
-    lines = np.loadtxt(path, skiprows=1)
-    matrix = scipy.sparse.csr_matrix((lines[:, 2], (lines[:, 0].astype(int),
-                                                    lines[:, 1].astype(int))))
-    last = matrix.shape[0] - 1
+def export(source: Path, constants: str, target: str, path: Path) -> None:
+    labelled = path.with_suffix(".prism")
+    labelled.write_bytes(source.read_bytes() + f'\nlabel "goal" = {target};\n'.encode())
+    program, _ = stormpy.instantiate_constants(stormpy.parse_prism_program(labelled), constants)
+    model = stormpy.build_model(program, stormpy.parse_properties('P=? [F "goal"]', program))
+    options = stormpy.io.DirectEncodingExporterOptions()
+    options.output_precision = 17
+    stormpy.io.export_to_drn(model, path, options=options)
 
-    def ours(steps: int) -> float:
-        result = kw.exact(chain=path, target=last, start=1, steps=steps, threads=1)
-        return float(result["probability"][0])
 
-    def by_scipy() -> float:
-        values = np.zeros(last + 1)
-        values[last] = 1
-        for _ in range(STEPS):
-            values = matrix @ values
-            values[last] = 1
-        return float(values[1])
+def timed(call: Callable[[], Any]) -> tuple[float, Any]:
+    """The least time of three runs, or of one that takes over ten seconds; and the result."""
+    times: list[float] = []
+    while len(times) < 3 and min(times, default=0) < 10:
+        before = time.process_time()
+        result = call()
+        times.append(time.process_time() - before)
+    return min(times), result
 
+
+def by_storm(model: Any, steps: str) -> float:
+    formula = stormpy.parse_property(f'P=? [F{"" if steps == "inf" else "<=" + steps} "goal"]')
+    result = stormpy.model_checking(model, formula, only_initial_states=True,
+                                    environment=stormpy.environments.sound())
+    return float(result.get_value(model.initial_states[0]))
+
+
+def show(work: str, theirs: tuple[float, float], line: str, tolerance: float) -> None:
+    seconds, value = map(float, line.split())
+    if not math.isclose(value, theirs[1], rel_tol=tolerance):
+        sys.exit(f"{work}: knightwalk gives {value!r}, and Storm {theirs[1]!r}")
+    print(f"{work}: {seconds:.3g} s against {theirs[0]:.3g} s, {theirs[0] / seconds:.3g} times as "
+          f"fast; {value:.16g} against {theirs[1]:.16g}", flush=True)
+
+
+def compare(build: Path, models: Path, name: str) -> None:
+    constants, target, horizons = MODELS[name]
     with tempfile.TemporaryDirectory() as folder:
-        files = [pathlib.Path(folder, name) for name in ("chain.tra", "chain.lab")]
-        files[0].write_text("dtmc\n" + path.read_text().split("\n", 1)[1])
-        files[1].write_text(f"#DECLARATION\ninit lost\n#END\n1 init\n{last} lost\n")
-        storm_reading = seconds(lambda: stormpy.build_model_from_explicit(*map(str, files)))
-        model = stormpy.build_model_from_explicit(*map(str, files))
-    formula = stormpy.parse_properties(f'P=? [F<={STEPS} "lost"]')[0]
-
-    def by_storm() -> float:
-        return float(stormpy.model_checking(model, formula)[1])
-
-    reading = seconds(lambda: ours(0))
-    table = seconds(lambda: ours(STEPS)) - reading
-    print(f"knightwalk: {ours(STEPS)!r}, in {table:.3g} s after {reading:.3g} s of reading")
-    print(f"SciPy: {by_scipy()!r}; the table is {seconds(by_scipy) / table:.3g} times as fast")
-    print(f"Storm: {by_storm()!r}; the table is {seconds(by_storm) / table:.3g} times as fast, "
-          f"and reading {storm_reading / reading:.3g} times")
+        path = Path(folder, f"{name}.drn")
+        export(models / f"{name}.prism", constants, target, path)
+        reading, *solving = subprocess.check_output(
+            [build / "bench/knightwalk_solve_time", "chain", path, ",".join(horizons)],
+            text=True).splitlines()
+        seconds, model = timed(lambda: stormpy.build_model_from_drn(path))
+    show(f"{name}, reading the transitions", (seconds, model.nr_transitions), reading, 0)
+    for steps, line in zip(horizons, solving, strict=True):
+        # Storm's sound solver promises six digits.
+        show(f"{name}, {steps} steps", timed(functools.partial(by_storm, model, steps)), line,
+             2e-6 if steps == "inf" else 1e-11)
 
 
 if __name__ == "__main__":
-    main(pathlib.Path(sys.argv[1]))
+    for chosen in sys.argv[3:] or MODELS:
+        compare(Path(sys.argv[1]), Path(sys.argv[2]), chosen)

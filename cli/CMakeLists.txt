@@ -1,7 +1,9 @@
 find_package(CLI11 2.1.2 REQUIRED)
+find_package(Threads REQUIRED)
 
-add_library(knightwalk_program STATIC command_line.cpp program.cpp)
-target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt PRIVATE CLI11::CLI11)
+add_library(knightwalk_program STATIC command_line.cpp program.cpp progress_display.cpp)
+target_link_libraries(knightwalk_program PUBLIC knightwalk::knightwalk fmt::fmt
+  PRIVATE CLI11::CLI11 Threads::Threads)
 set_target_properties(knightwalk_program PROPERTIES POSITION_INDEPENDENT_CODE ON)
 knightwalk_settings(knightwalk_program)
 knightwalk_optimise(knightwalk_program -O1)

@@ -1,8 +1,9 @@
 knightwalk_module(exact USES model stats SOURCES
   fraction.cpp generator.cpp layouts.cpp lifetime.cpp mixtures.cpp numbers.cpp operator.cpp
   recurrences.cpp rows.cpp solve.cpp
-  chain/equations.cpp chain/sliced_table.cpp chain/solvers.cpp
+  chain/equations.cpp chain/powers.cpp chain/sliced_table.cpp chain/solvers.cpp
   distribution/distribution.cpp distribution/ever.cpp distribution/forward.cpp
+  distribution/forward_stencil.cpp
   lattice/listing.cpp lattice/stencil_table.cpp
   rectangle/band.cpp rectangle/folded_table.cpp rectangle/geometry.cpp rectangle/markov.cpp
   rectangle/memo.cpp rectangle/move_graph.cpp

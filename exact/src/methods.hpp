@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exact/src/operator.hpp"
+#include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -16,8 +17,17 @@ namespace knightwalk::exact_detail {
 /// Without a limit on the steps, the gains and the losses each have at most this relative error.
 inline constexpr double kErrorOfTotals = 1e-26;
 
-/// The mean total of a reward, at any horizon.
-[[nodiscard]] Curves solve_totals(const Batch& batch, const Progress& progress,
+/// The method markov on any model's listing, for the probability or a reward of one sign.
+[[nodiscard]] Curves solve_by_powers(const Batch& batch, const Progress& progress);
+
+/// Whether `auto` gives up the table for markov. Estimates are rough, and nobody notices a
+/// millisecond.
+[[nodiscard]] inline bool is_clearly_quicker(double seconds, double than) {
+  return 2 * seconds + 1e-3 < than;
+}
+
+/// The mean total of a reward, at any horizon. The method is table or markov.
+[[nodiscard]] Curves solve_totals(const Batch& batch, ExactMethod method, const Progress& progress,
                                   const Machine& machine);
 [[nodiscard]] std::vector<Curve<Fraction>> totals_as_fractions(const Batch& batch,
                                                                const Progress& progress);

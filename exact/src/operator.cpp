@@ -15,13 +15,6 @@
 namespace knightwalk::exact_detail {
 namespace {
 
-Cost sliced_table_cost(const ModelSize& size, std::int64_t steps) {
-  return {(1e-7 + 2e-9 * (size.transitions + size.states)) * static_cast<double>(steps + 4) +
-              2e-9 * size.bytes_to_build,
-          size.bytes_to_build + size.transitions * SlicedTable::kBytesPerTransition +
-              size.states * SlicedTable::kBytesPerState};
-}
-
 /// Adds the twins that a first return needs.
 Listing with_twins(Listing listing) {
   if (!listing.chain.is_first_return()) return listing;
@@ -150,7 +143,11 @@ Curves Operator::table(const Batch& batch, Sought sought, const Progress& progre
                        const Machine& machine) const {
   const ChainGraph states(listing(batch.starts));
   const int threads = machine.thread_count();
-  SlicedTable values(states.chain(), threads, sought);
+  WantedValues wanted{.last_step = batch.steps.last()};
+  if (!has_uniform(batch.starts)) {
+    for (const Start& start : batch.starts) wanted.states.push_back(states.state_of(start));
+  }
+  SlicedTable values(states.chain(), threads, sought, wanted);
   return curves_of(batch, progress, threads, one_by_one([&](std::int64_t) { values.step(); }),
                    [&](const Start& start) {
                      return mean_from(states, start, [&](State state) { return values.at(state); });
@@ -158,7 +155,7 @@ Curves Operator::table(const Batch& batch, Sought sought, const Progress& progre
 }
 
 Cost Operator::table_cost(const Batch& batch, Sought /*sought*/) const {
-  return sliced_table_cost(size(), batch.steps.last());
+  return SlicedTable::cost(size(), batch.steps.last());
 }
 
 // All terms are positive, so no rounding is magnified.
@@ -191,7 +188,7 @@ double Operator::denominator_bits() const {
 Cost Operator::equations_cost(const Batch& batch, bool as_fractions) const {
   if (lasts_for_ever().has_value() && !batch.quantity.is_total()) return {1e-6, 0};
   const ModelSize all = size();
-  const Cost steps = sliced_table_cost(all, 2000);
+  const Cost steps = SlicedTable::cost(all, 2000);
   if (!as_fractions)
     return {steps.seconds, all.bytes_to_build + 180 * all.states + 72 * cases_of(batch)};
   return {std::min(3600.0, 1e-6 * std::pow(all.states, 3)), steps.bytes + 400 * all.transitions};

@@ -55,6 +55,30 @@ void step_any(const Stencil& stencil, const double* from, double* to, std::size_
   }
 }
 
+/// On that many vectors at once, which share the loads of each move.
+template <std::size_t kVectors>
+HWY_INLINE void scaled_sums(const Stencil& stencil, const double* from, const double* factors,
+                            double* to, std::size_t cells) {
+  std::array<Values, kVectors> sums{};
+  sums.fill(all(0));
+  for (std::size_t move = 0; move < stencil.offsets.size(); ++move) {
+    for (std::size_t i = 0; i < kVectors; ++i)
+      sums[i] =
+          sums[i] + at(from + stencil.offsets[move] + i * kLanes) * all(stencil.weights[move]);
+  }
+  for (std::size_t i = 0; i < kVectors; ++i)
+    put(sums[i] * at(factors + i * kLanes), to + i * kLanes, cells);
+}
+
+void step_scaled(const Stencil& stencil, const double* from, const double* factors, double* to,
+                 std::size_t cells) {
+  std::size_t cell = 0;
+  for (; cell + 4 * kLanes <= cells; cell += 4 * kLanes)
+    scaled_sums<4>(stencil, from + cell, factors + cell, to + cell, kLanes);
+  for (; cell < cells; cell += kLanes)
+    scaled_sums<1>(stencil, from + cell, factors + cell, to + cell, cells - cell);
+}
+
 /// Adding this leaves a whole number, with a double's bias, in the low bits.
 constexpr double kBiasInLowBits = 0x1p52 + 1023;
 
@@ -99,7 +123,7 @@ void step_wide(const Stencil& stencil, const double* from, const double* from_ex
 
 RowKernels choose_row_kernels(const Stencil& stencil) {
   const bool eight_equal = stencil.offsets.size() == 8 && stencil.total_weight == 8;
-  return {eight_equal ? step_eight_equal : step_any, step_wide};
+  return {eight_equal ? step_eight_equal : step_any, step_wide, step_scaled};
 }
 
 }  // namespace knightwalk::exact_detail::HWY_NAMESPACE

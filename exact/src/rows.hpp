@@ -26,6 +26,9 @@ struct RowKernels {
   /// Each value is a mantissa, from 1 to 2, times 2 to an exponent of its own.
   void (*wide)(const Stencil& stencil, const double* from, const double* from_exponents, double* to,
                double* to_exponents, std::size_t cells);
+  /// Each sum is multiplied by its cell's factor, and not divided by the total weight.
+  void (*scaled)(const Stencil& stencil, const double* from, const double* factors, double* to,
+                 std::size_t cells);
 };
 
 [[nodiscard]] RowKernels row_kernels(const Stencil& stencil, InstructionSet set);

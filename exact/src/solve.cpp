@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "exact/src/chain/equations.hpp"
+#include "exact/src/chain/powers.hpp"
 #include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
 #include "knightwalk/base/text.hpp"
@@ -17,19 +18,24 @@ using namespace exact_detail;
 
 namespace {
 
-/// The methods that others are checked against take every model, and no short cut.
+/// The methods that others are checked against take every model and question.
 bool is_reference(ExactMethod method) {
   return method == ExactMethod::table || method == ExactMethod::fraction;
 }
 
-bool can_cancel(const Batch& batch) {
-  return batch.quantity.is_total() && batch.quantity.reward().has_both_signs();
+bool can_cancel(const Quantity& quantity) {
+  return quantity.is_total() && quantity.reward().has_both_signs();
+}
+
+/// Whether it asks for the probability on a plain rectangle.
+bool is_regular(const Batch& batch) {
+  return takes_model(ExactMethod::simd, batch.model, batch.quantity);
 }
 
 /// The batch without the steps that no walk survives, if it has any.
 std::optional<Batch> shortened(const Batch& batch, ExactMethod method) {
+  if (is_reference(method) || !is_regular(batch)) return std::nullopt;
   const BoardModel* const place = batch.model.geometry();
-  if (is_reference(method) || place == nullptr) return std::nullopt;
   const std::int64_t longest = longest_walk(place->board, place->moves);
   if (batch.steps.last() <= longest) return std::nullopt;
   const auto list = batch.steps.list();
@@ -46,7 +52,9 @@ Cost finite_cost(const Batch& batch, ExactMethod method) {
     case ExactMethod::simd:
       return simd_cost(batch);
     case ExactMethod::markov:
-      return markov_cost(batch);
+      return is_regular(batch)
+                 ? markov_cost(batch)
+                 : powers_cost(operator_of(batch)->size(), batch.steps, cases_of(batch));
     case ExactMethod::fraction:
       return fraction_cost(batch);
     default:
@@ -74,7 +82,8 @@ Curves solve_finite(const Batch& batch, ExactMethod method, const Progress& prog
     case ExactMethod::simd:
       return solve_by_simd(batch, progress, machine);
     case ExactMethod::markov:
-      return solve_by_markov(batch, progress);
+      return is_regular(batch) ? solve_by_markov(batch, progress)
+                               : solve_by_powers(batch, progress);
     default:
       return operator_of(batch)->table(batch, Sought::chance, progress, machine);
   }
@@ -103,7 +112,7 @@ Curves solve_with(const Batch& batch, ExactMethod method, const Progress& progre
                   const Machine& machine, LayoutSpread* spread) {
   const auto solve_layout = [&](const Batch& one, const Progress& part, const Machine& own) {
     if (method == ExactMethod::fraction) return solve_by_counting(one, part);
-    if (one.quantity.is_total()) return solve_totals(one, part, own);
+    if (one.quantity.is_total()) return solve_totals(one, method, part, own);
     return by_horizon(
         one, [&](const Batch& finite) { return solve_finite(finite, method, part, own); },
         [&] { return chances_for_ever(one, part); });
@@ -150,23 +159,28 @@ struct Offer {
   double seconds;
 };
 
-/// The cheapest of the methods that can do the job.
+/// Nothing if the method cannot do the job.
+std::optional<Offer> offer_of(const Batch& batch, ExactMethod method, int digits) {
+  if (!takes_model(method, batch.model, batch.quantity) || !takes_the_steps(batch, method) ||
+      vouched_digits(batch, method) < digits)
+    return {};
+  const Cost cost = cost_of(batch, method);
+  if (cost.seconds >= kMaxSeconds || !fits_memory(cost.bytes)) return {};
+  return Offer{method, cost.seconds};
+}
+
 std::optional<Offer> cheapest(const Batch& batch, int digits) {
-  const auto offer_of = [&](ExactMethod method) -> std::optional<Offer> {
-    if (!takes_the_steps(batch, method) || vouched_digits(batch, method) < digits) return {};
-    const Cost cost = cost_of(batch, method);
-    if (cost.seconds >= kMaxSeconds || !fits_memory(cost.bytes)) return {};
-    return Offer{method, cost.seconds};
-  };
-  if (!takes_model(ExactMethod::simd, batch.model, batch.quantity)) {
-    const std::optional<Offer> table = offer_of(ExactMethod::table);
-    return table ? table : offer_of(ExactMethod::fraction);
+  // On a rectangle, the table never is the cheapest. Elsewhere it always beats fractions, whose
+  // cost takes long to estimate.
+  if (const auto table =
+          is_regular(batch) ? std::nullopt : offer_of(batch, ExactMethod::table, digits)) {
+    const std::optional<Offer> markov = offer_of(batch, ExactMethod::markov, digits);
+    return markov && is_clearly_quicker(markov->seconds, table->seconds) ? markov : table;
   }
-  // On a rectangle, the table never is the cheapest.
   std::optional<Offer> best;
   for (const ExactMethod method :
        {ExactMethod::simd, ExactMethod::markov, ExactMethod::memo, ExactMethod::fraction}) {
-    const std::optional<Offer> offer = offer_of(method);
+    const std::optional<Offer> offer = offer_of(batch, method, digits);
     if (offer && (!best || offer->seconds < best->seconds)) best = offer;
   }
   return best;
@@ -179,17 +193,22 @@ std::optional<Offer> automatic_choice(const Batch& batch, std::optional<int> dig
   // Between layouts, the interval is far wider than any rounding.
   if (!any || batch.model.sampling() || vouched_digits(batch, any->method) >= kWantedDigits)
     return any;
-  const std::optional<Offer> accurate = cheapest(batch, kWantedDigits);
-  return accurate && accurate->seconds < 5 + 10 * any->seconds ? accurate : any;
+  // A bound is a worst case, so digits that nobody asked for are not worth a wait.
+  const std::optional<Offer> accurate = offer_of(batch, ExactMethod::markov, kWantedDigits);
+  return accurate && !is_clearly_quicker(any->seconds, accurate->seconds) ? accurate : any;
 }
 
 /// Throws unless `method` can do the job.
 void require_able(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   if (!takes_model(method, batch.model, batch.quantity)) {
+    if (method == ExactMethod::markov) {
+      throw BadInput(
+          "the method markov takes a reward of both signs only for `steps inf` alone; choose table "
+          "or fraction");
+    }
     throw BadInput(fmt::format(
-        "the method {} is only for {}a plain rectangle{}; choose table or fraction",
-        name_in(kExactMethods, method), batch.quantity.is_total() ? "the probability on " : "",
-        method == ExactMethod::markov ? ", or for `steps inf` alone" : ""));
+        "the method {} is only for {}a plain rectangle; choose table, fraction or markov",
+        name_in(kExactMethods, method), batch.quantity.is_total() ? "the probability on " : ""));
   }
   const Cost cost = cost_of(batch, method);
   const int vouched = vouched_digits(batch, method);
@@ -229,18 +248,22 @@ ExactMethod method_for_ever(const Batch& batch, ExactMethod method, std::optiona
 }  // namespace
 
 bool takes_model(ExactMethod method, const Model& model, const Quantity& quantity) {
+  if (method == ExactMethod::markov) return !can_cancel(quantity);
   return method == ExactMethod::automatic || is_reference(method) ||
          (!quantity.is_total() && operator_of(model, 0)->is_rectangle());
 }
 
 std::int64_t most_steps(const Model& model, const Quantity& quantity) {
-  return takes_model(ExactMethod::markov, model, quantity) ? kMaxSteps : kMaxStepsOneByOne;
+  const bool is_small = takes_model(ExactMethod::markov, model, quantity) &&
+                        squaring_seconds(operator_of(model, 0)->size().states, kMaxSteps) < 1;
+  return is_small || takes_model(ExactMethod::simd, model, quantity) ? kMaxSteps
+                                                                     : kMaxStepsOneByOne;
 }
 
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   require_starts(batch);
   // Gains and losses may cancel, and only a fraction then tells 0 from rounding.
-  if (method == ExactMethod::automatic && can_cancel(batch) &&
+  if (method == ExactMethod::automatic && can_cancel(batch.quantity) &&
       (!batch.steps.finite() || batch.steps.finite()->last() <= kMaxStepsOneByOne) &&
       cost_of(batch, ExactMethod::fraction).seconds < 1)
     method = ExactMethod::fraction;
@@ -249,7 +272,10 @@ ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
     // The likeliest method gives the reason.
     method = takes_the_steps(batch, ExactMethod::simd) ? ExactMethod::simd : ExactMethod::markov;
-    if (!takes_model(method, batch.model, batch.quantity)) method = ExactMethod::table;
+    // Beyond the table's limit on the steps, a model may be too large to square.
+    if (!takes_model(method, batch.model, batch.quantity) ||
+        (!is_regular(batch) && cost_of(batch, method).seconds > kMaxSeconds))
+      method = ExactMethod::table;
     if (digits > kMarkovDigits) method = ExactMethod::fraction;
   }
   require_able(batch, method, digits);
@@ -300,6 +326,8 @@ double table_rounding(const Case& problem) {
 void solve_cases(const Batch& batch, const ExactOptions& options,
                  const std::function<void(const SolvedCase&)>& take, const Progress& progress) {
   const ExactMethod chosen = chosen_method(batch, options.method, options.digits);
+  // Whoever keeps the time learns that the work has begun, however long its first step takes.
+  if (progress) progress(0);
   const bool as_fractions = chosen == ExactMethod::fraction;
   LayoutSpread spread;
   Curves values;
@@ -310,7 +338,7 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
     const ExactMethod quick = as_fractions ? chosen_method(batch, ExactMethod::automatic) : chosen;
     values = solve_with(batch, quick, progress, options.machine, &spread);
     bounds = solve(without_traps(batch), quick, progress, options.machine);
-  } else if (!as_fractions && can_cancel(batch)) {
+  } else if (!as_fractions && can_cancel(batch.quantity)) {
     sizes = totals(batch, progress, options.machine);
   } else if (!as_fractions) {
     values = solve_with(batch, chosen, progress, options.machine, nullptr);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <boost/align/aligned_allocator.hpp>
+#include <cmath>
 #include <vector>
 
 #include "knightwalk/base/probability.hpp"
@@ -38,6 +41,21 @@ void follow_steps(const Steps& steps, const Progress& progress, Advance advance,
   }
 }
 
+/// Turns the share of the steps that are done into that of the work, where a step at each share
+/// costs `work_at(share)`, which is above 0.
+[[nodiscard]] inline Progress by_work(const Progress& progress,
+                                      const std::function<double(double)>& work_at) {
+  if (!progress) return {};
+  constexpr int kParts = 32;
+  std::array<double, kParts + 1> sums{};
+  for (int part = 0; part < kParts; ++part)
+    sums[part + 1] = sums[part] + work_at((part + 0.5) / kParts);
+  return [progress, sums](double done) {
+    const int part = std::min(static_cast<int>(done * kParts), kParts - 1);
+    progress(std::lerp(sums[part], sums[part + 1], done * kParts - part) / sums.back());
+  };
+}
+
 /// An `advance` that calls `step(number)`, counting from 1.
 template <class Step>
 [[nodiscard]] auto one_by_one(Step step) {
@@ -58,12 +76,15 @@ template <class Advance, class ValueFrom>
   return curves;
 }
 
+/// They begin on a cache line, for a vector that lies across two takes twice as long to load.
+using AlignedDoubles = std::vector<double, boost::alignment::aligned_allocator<double, 64>>;
+
 /// A table's values now and one step before. They are plain doubles for as long as nothing can
 /// underflow, which changes no bit.
 class Layers {
  public:
   /// A step multiplies no term by less than `least_factor`.
-  Layers(std::vector<double> first, double least_factor)
+  Layers(AlignedDoubles first, double least_factor)
       : least_factor_(least_factor), plain_(std::move(first)), plain_before_(plain_) {}
 
   /// Calls `advance(before, now)` with two vectors of double, or of Probability.
@@ -94,17 +115,17 @@ class Layers {
     if (least_value_ >= kSmallest) return;
     require_memory(2.0 * sizeof(Probability) * static_cast<double>(plain_.size()),
                    "a table with values below 1e-300", "ask for fewer steps");
-    plain_before_ = std::vector<double>();
+    plain_before_ = AlignedDoubles();
     wide_.assign(plain_.begin(), plain_.end());
-    plain_ = std::vector<double>();
+    plain_ = AlignedDoubles();
     wide_before_ = wide_;
   }
 
   double least_factor_;
   /// No value that is above 0 is below this.
   double least_value_ = 0;
-  std::vector<double> plain_;
-  std::vector<double> plain_before_;
+  AlignedDoubles plain_;
+  AlignedDoubles plain_before_;
   std::vector<Probability> wide_;
   std::vector<Probability> wide_before_;
 };

@@ -4,6 +4,7 @@
 
 #include <ostream>
 
+#include "knightwalk/base/pace.hpp"
 #include "knightwalk/base/stopwatch.hpp"
 #include "library/src/commands/table.hpp"
 
@@ -54,12 +55,19 @@ void library_detail::remark(const Output& output, std::string_view sentence) {
 
 Progress library_detail::with_pace_advice(const Progress& progress, const Output& output,
                                           double long_seconds, std::string_view advice) {
-  return [=, &output, has_advised = std::make_shared<bool>(), watch = Stopwatch()](double done) {
-    const double seconds = *has_advised ? 0 : watch.seconds();
-    if (seconds > 5 && done > 0 && seconds / done > long_seconds) {
-      *has_advised = true;
-      remark(output, fmt::format("At this pace there may be {} left. {}",
-                                 duration_text(seconds * (1 - done) / done), advice));
+  // The pace is dropped once the advice is given.
+  return [=, &output, pace = std::make_shared<std::optional<Pace>>(Pace()),
+          watch = Stopwatch()](double done) {
+    if (*pace) {
+      const double seconds = watch.seconds();
+      (*pace)->record(seconds, done);
+      const std::optional<double> left =
+          seconds > 5 ? (*pace)->seconds_left(seconds) : std::nullopt;
+      if (left && seconds + *left > long_seconds) {
+        pace->reset();
+        remark(output,
+               fmt::format("At this pace there may be {} left. {}", duration_text(*left), advice));
+      }
     }
     if (progress) progress(done);
   };

@@ -231,5 +231,14 @@ TEST(Progress, ShowsOnlyOnATerminal) {
   EXPECT_THAT(Shell().run(job).err, Not(HasSubstr("left")));
 }
 
+// The job would take hours. It is ended as soon as it has said anything, or else after a minute.
+TEST(Progress, TellsOfALongRunWithoutATerminal) {
+  const Ran ran = Shell().run(
+      "timeout 60 knightwalk simulate 8 10 0 0 --method reference --walks 1e12 --threads 1 2>said "
+      "& "
+      "while kill -0 $! && [ ! -s said ]; do sleep 0.1; done; kill $!; wait; cat said");
+  EXPECT_THAT(ran.out, testing::ContainsRegex("^At its present pace, this run has .* left\\.\n"));
+}
+
 }  // namespace
 }  // namespace knightwalk::test

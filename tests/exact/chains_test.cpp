@@ -65,6 +65,88 @@ TEST(ExactOnChains, HasTheLimitOfTheTableForEver) {
   });
 }
 
+/// Several of the table's blocks. Most transitions lead a little onwards, and a few back.
+Chain any_long_chain() {
+  constexpr State kStates = 2500;
+  std::minstd_rand random(any_between(1, 1'000'000));
+  const bool has_cycles = any_between(0, 1) == 0;
+  std::vector<std::size_t> first{0};
+  std::vector<State> to;
+  for (State state = 0; state < kStates; ++state) {
+    State next = has_cycles && random() % 50 == 0 ? state / 2 : state;
+    for (std::size_t left = 1 + random() % 4; left > 0 && next + 1 < kStates; --left)
+      to.push_back(next = std::min<State>(next + 1 + random() % 150, kStates - 1));
+    if (to.size() == first.back()) to.push_back(state);
+    first.push_back(to.size());
+  }
+  std::vector<double> weights(to.size());
+  for (double& weight : weights) weight = static_cast<double>(1 + random() % 9);
+  const Chain chain(first, to, weights, Entries::counts);
+  return any_between(0, 1) == 0 ? chain.with_ends({kStates - 1})
+                                : chain.with_ends({kStates - 1}, {{2300, 2340, 2380}});
+}
+
+// The forward recurrence leaves nothing out, and the uniform start makes the table keep all states.
+TEST(ExactOnChains, LosesNothingByTheStatesAndBlocksThatItSkips) {
+  for_all([] {
+    const Chain chain = any_long_chain();
+    const Case problem = on_chain(chain, any_between(0, 1500), any_between(0, 45));
+    const Batch with_all{chain, {problem.start, Start::uniform()}, {problem.steps(), 50}};
+    const Probability found = solve(problem, ExactMethod::table);
+    return is_within(found, distribution(problem).survival, 1e-13) &&
+           found == solve(with_all, ExactMethod::table)[0].values[0];
+  });
+}
+
+TEST(MarkovOnChains, AgreesWithTheFractionsWhetherItStepsOrSquares) {
+  for_all([] {
+    Batch batch = from_every_state(any_chain(4), {0, 3, any_between(4, 400), 401, 700});
+    if (any_between(0, 1) == 0) batch.quantity = {Reward::time(), any_between(0, 1) == 0 ? 0 : 0.5};
+    return std::ranges::equal(
+        solve(batch, ExactMethod::markov), solve(batch, ExactMethod::fraction),
+        [](const auto& found, const auto& exact) {
+          return std::ranges::equal(found.values, exact.values, [](Probability a, Probability b) {
+            return is_within(a, b, 0x1p-52);
+          });
+        });
+  });
+}
+
+// The walk stays with a chance of 1 - 1e-12, so it lasts 1e12 steps with one of exp(-1 - 5e-13).
+TEST(MarkovOnChains, TakesATrillionSteps) {
+  const Chain chain = parse_chain("0,0,0.999999999999\n0,1,1e-12\n1,1,1");
+  const double lasting = std::exp(-1) * (1 - 5e-13);
+  const Case problem = on_chain(chain, 0, kMaxSteps);
+  EXPECT_TRUE(is_within(solve(problem), lasting, 1e-15));
+  EXPECT_TRUE(is_within(distribution(problem).places.at(1).chance, 1 - lasting, 1e-15));
+  const double mean = 1e12 * (1 - lasting);
+  EXPECT_TRUE(
+      is_within(solve(Case{chain, problem.start, {kMaxSteps, Reward::time()}}), mean, 1e-15));
+  EXPECT_TRUE(is_within(distribution(problem, {.visits = true}).survival, mean, 1e-15));
+  EXPECT_EQ(solve(on_chain(parse_chain("0,0,0.5"), 0, kMaxSteps)),
+            Probability::scaled(1, -kMaxSteps));
+  EXPECT_EQ(solve(on_chain(parse_chain("0,0,1/3\n0,1,2/3\n1,0,1"), 0, kMaxSteps)), 1.0);
+  EXPECT_THAT(refusal([] {
+                return solve(Case{Board(50).with_targets({{9, 9}}), {0, 0}, kMaxSteps});
+              }),
+              testing::HasSubstr("at most 1,000,000 steps"));
+}
+
+TEST(AutoOnChains, WaitsOnlyForDigitsThatWereAskedFor) {
+  const auto choice = [](const Case& problem, std::optional<int> digits = {}) {
+    return name_in(kExactMethods, chosen_method(batch_of(problem), ExactMethod::automatic, digits));
+  };
+  // One long row leaves the table's bound nine digits.
+  std::string star;
+  for (int state = 1; state <= 8000; ++state) star += fmt::format("0,{0},1\n{0},0,1\n", state);
+  const Case wide = on_chain(parse_chain(star, {}, Entries::counts).with_ends({1}), 0, 100);
+  EXPECT_GT(error_bound(batch_of(wide), ExactMethod::table), 1e-10);
+  EXPECT_EQ(choice(wide), "table");
+  EXPECT_NE(choice(wide, 12), "table");
+  EXPECT_EQ(choice(on_chain(awkward_chain(), 0, 100)), "table");
+  EXPECT_EQ(choice(on_chain(awkward_chain(), 0, 1'000'000)), "markov");
+}
+
 TEST(ExactOnChains, KeepsTheDigitsOfRareEvents) {
   const Chain chain = parse_chain("0,0,0.5\n0,1,0.5\n0,2,1e-30\n1,1,1\n2,2,1");
   EXPECT_TRUE(is_within(solve(on_chain(chain.with_ends({}, {{2}}), 0, 100)), 2e-30, 1e-13));

@@ -4,6 +4,7 @@
 
 #include "knightwalk/knightwalk.hpp"
 #include "support/chains.hpp"
+#include "support/lattices.hpp"
 #include "support/property.hpp"
 #include "support/refusal.hpp"
 
@@ -26,9 +27,10 @@ bool is_near(Probability a, Probability b, double error = 1e-14) {
   return a == b || (a >= b * (1 - error) && a <= b * (1 + error));
 }
 
-/// Whether the doubles give the places and the values of the fractions.
-bool has_the_same_doubles(const Distribution& exact, bool visits) {
-  const Distribution rounded = distribution(exact.problem, {.visits = visits});
+/// Whether that method gives the same places and values.
+bool has_the_same_doubles(const Distribution& exact, bool visits,
+                          ExactMethod method = ExactMethod::automatic) {
+  const Distribution rounded = distribution(exact.problem, {.visits = visits, .method = method});
   return is_near(rounded.survival, exact.survival) &&
          std::ranges::equal(rounded.places, exact.places, [](const auto& a, const auto& b) {
            return a.cell == b.cell && a.kind == b.kind && is_near(a.chance, b.chance);
@@ -65,8 +67,46 @@ TEST(Trace, AgreesWithTheProbabilityAndSumsToOne) {
     const bool lists_the_lost = problem.model.geometry() == nullptr || problem.model.has_targets();
     return exactly(*found.fractions.back()) == probability &&
            sum_of(found) == (lists_the_lost ? mpq_class(1) : probability) &&
-           has_the_same_doubles(found, false);
+           has_the_same_doubles(found, false) &&
+           has_the_same_doubles(found, false, ExactMethod::markov);
   });
+}
+
+TEST(Trace, OnEveryKindOfLatticeIsThatOfItsListing) {
+  std::uint64_t seed = 0;
+  for (const LatticeKind& kind : lattice_kinds()) {
+    // Short walks on the long boards stay in a part of them.
+    ++seed;
+    const Batch batch = lattice_batch(kind, seed, seed % 3 == 0 ? 37 : 1 + seed % 5, {0});
+    for (const Start& start : {batch.starts.front(), batch.starts.back()}) {
+      const bool visits = seed % 5 == 0;
+      const Distribution exact = distribution(Case{batch.model, start, static_cast<int>(seed % 7)},
+                                              {.visits = visits, .method = ExactMethod::markov});
+      EXPECT_TRUE(has_the_same_doubles(exact, visits, ExactMethod::table)) << seed;
+    }
+  }
+}
+
+// Only boards this large take several steps at a time, in bands. Listing each step prevents that.
+TEST(Trace, OnALargeBoardIsTheSameInOneGoAsStepByStep) {
+  for (const Boundary edges : {Boundary::wrap, Boundary::stay}) {
+    const Model model(Board(4000, 10).with_rules({.edges = edges}).with_targets({{1990, 3}}),
+                      parse_moves("2:1*3 -1:0 0:-1*2"));
+    const Start start =
+        Start::mixture({{{1, 0}, 1}, {{1000, 4}, 1}, {{1995, 4}, 1}, {{3990, 9}, 1}});
+    Distribution last;
+    distributions({model, {start}, Steps::range(0, 12)}, {},
+                  [&](const Distribution& found) { last = found; });
+    EXPECT_TRUE(has_the_same_doubles(last, false));
+    EXPECT_TRUE(is_near(last.survival, solve(last.problem)));
+  }
+}
+
+TEST(Trace, KeepsChancesFarBelowTheLeastDouble) {
+  const Model pair(Board(1, 2).with_targets({{0, 1}}), parse_moves("0:0 0:1*3"));
+  const Distribution found = distribution(Case{pair, {0, 0}, 2000}, {.method = ExactMethod::table});
+  EXPECT_EQ(found.places.at(0).chance, Probability::scaled(1, -4000));
+  EXPECT_TRUE(is_near(found.places.at(1).chance, 1.0));
 }
 
 TEST(Trace, IsThePowerOfTheMatrix) {
@@ -168,7 +208,8 @@ TEST(Visits, AreTheSumOfTheTraceBeforeEachStep) {
     for (std::size_t i = 0; i < found.places.size(); ++i) {
       if (sums[found.places[i].cell] != exactly(*found.fractions[i])) return false;
     }
-    return all == sum_of(found) && has_the_same_doubles(found, true);
+    return all == sum_of(found) && has_the_same_doubles(found, true) &&
+           has_the_same_doubles(found, true, ExactMethod::markov);
   });
 }
 

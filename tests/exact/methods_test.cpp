@@ -212,7 +212,8 @@ TEST(Auto, PicksTheCheapestMethodThatIsAccurate) {
   EXPECT_EQ(choice({Board(500), {}, {250, 250}, 1000}), "simd");
   EXPECT_EQ(choice({Board(25), {}, {0, 0}, 1'000'000}), "markov");
   EXPECT_EQ(choice({Board(kMaxSide), Moves::leaper(300, 700), {5000, 5000}, 6}), "memo");
-  EXPECT_EQ(choice({Board(60, 60, {{30, 30}}), {}, {0, 0}, 1'000'000}), "simd");
+  EXPECT_EQ(choice({Board(60, 60, {{30, 30}}), {}, {0, 0}, 1'000'000}), "markov");
+  EXPECT_EQ(choice({Board(60, 60, parse_cells("30..31,1..59")), {}, {0, 0}, 1'000'000}), "simd");
   EXPECT_EQ(choice({.steps = 1000}, 30), "fraction");
   EXPECT_THAT(refusal([&] { return choice({.steps = kMaxSteps}, 30); }), HasSubstr("fewer digits"));
 }

@@ -1,6 +1,8 @@
-/// The table on a chain. Its open rows are held in slices of four, whose transitions are
-/// interleaved (the sliced ELLPACK format). The four sums then overlap in the processor, and each
-/// keeps its order and its bits.
+/// The table on a chain. It has rows only for the states whose value can change in time to matter,
+/// and a step skips each block of rows whose successors have not changed. Neither alters a bit.
+///
+/// The rows are held in slices of four, whose transitions are interleaved (the sliced ELLPACK
+/// format). The four sums then overlap in the processor, and each keeps its order.
 #pragma once
 
 #include <array>
@@ -11,47 +13,72 @@
 
 namespace knightwalk::exact_detail {
 
+/// The values that a table will be asked for.
+struct WantedValues {
+  /// Empty for all.
+  std::vector<State> states{};
+  std::int64_t last_step = kMaxSteps;
+};
+
 class SlicedTable {
  public:
-  static constexpr double kBytesPerTransition = 12;
-  static constexpr double kBytesPerState = 16 + 2 * sizeof(Probability);
+  SlicedTable(const Chain& chain, int threads, Sought sought = Sought::chance,
+              const WantedValues& wanted = {});
 
-  SlicedTable(Chain chain, int threads, Sought sought = Sought::chance);
+  /// If no state can be left out.
+  [[nodiscard]] static Cost cost(const ModelSize& size, std::int64_t steps);
 
   void step();
-  [[nodiscard]] Probability at(State state) const { return layers_.now(state); }
+  [[nodiscard]] Probability at(State state) const { return layers_.now(slots_[state]); }
 
  private:
   static constexpr std::size_t kRows = 4;
+  /// Rows that are alike go together, among so few neighbours that they stay in the cache.
+  static constexpr std::size_t kBlockRows = 512;
 
-  /// One transition of each row.
-  struct Column {
-    std::array<State, kRows> to;
-    std::array<double, kRows> weights;
-  };
+  /// A number for each row of a slice.
+  template <class Number>
+  using Column = std::array<Number, kRows>;
 
+  /// A short row is padded with weights of 0. Real models have few different rows of weights, so
+  /// slices share them.
   struct Slice {
-    std::array<State, kRows> states;
-    std::array<double, kRows> totals;
-    std::uint32_t first;
+    /// Where its totals are, which its weights follow.
+    std::uint32_t first_weight;
     std::uint32_t columns;
-    /// Whether some rows are longer. Their rest stays in the chain, so no row is ever padded.
-    bool is_ragged;
   };
 
-  void add_slices(std::span<const State> states);
-  /// For the slice's rows, sets `now` to the mean of `before` over the successors.
-  template <class Value>
-  void multiply(const Slice& slice, const Value* before, Value* now) const;
-  template <class Value>
-  std::array<Value, kRows> with_the_rest(const Slice& slice, const Value* before,
-                                         std::array<Value, kRows> sums) const;
+  struct Block {
+    /// The fewest steps from a wanted state to one of its rows.
+    std::int64_t depth = 0;
+    std::size_t first_column = 0;
+    /// A range of blocks that holds all its successors, but for the constant ones.
+    std::size_t first_read = 0;
+    std::size_t end_read = 0;
+    bool has_changed = true;
+  };
 
-  Chain chain_;
+  /// Fills in the slots, the blocks and their rows, and returns the first value in each slot.
+  AlignedDoubles lay_out(const Chain& chain, Sought sought, const WantedValues& wanted);
+  void add_slice(const Chain& chain, std::span<const State> states, std::size_t columns,
+                 Block& block);
+  /// For the block's rows, sets `now` to the mean of `before` over the successors.
+  template <class Value>
+  void multiply(std::size_t block, const Value* before, Value* now);
+
   int threads_;
+  std::int64_t steps_left_;
+  /// Where the layers hold each state's value. The constants 0 and 1 come first, then the rows.
+  std::vector<State> slots_;
+  std::vector<Block> blocks_;
   std::vector<Slice> slices_;
-  std::vector<Column> columns_;
+  std::vector<Column<State>> successors_;
+  std::vector<Column<double>> weights_;
   Layers layers_;
+  /// How many blocks before each have changed in the last step, and those that the next computes.
+  std::vector<std::uint32_t> changes_before_;
+  std::vector<std::uint32_t> due_;
+  bool has_settled_ = false;
 };
 
 }  // namespace knightwalk::exact_detail

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "exact/src/chain/powers.hpp"
 #include "exact/src/distribution/places.hpp"
 #include "exact/src/methods.hpp"
 #include "knightwalk/model/generator.hpp"
@@ -14,32 +15,79 @@ using namespace exact_detail;
 
 namespace {
 
-/// The options with the method of the finite horizons, or with `fraction` for all.
-DistributionOptions with_method(const Batch& batch, DistributionOptions options) {
-  const std::optional<Steps> finite = batch.steps.finite();
-  const ExactMethod usual = finite ? ExactMethod::table : ExactMethod::markov;
-  const ExactMethod asked = options.method;
-  if (asked == ExactMethod::fraction) return options;
-  if (asked != ExactMethod::automatic && asked != usual) {
-    throw BadInput(fmt::format("{} only the methods {} and fraction; leave out `method`",
-                               options.visits ? "the visits have" : "the distribution has",
-                               name_in(kExactMethods, usual)));
-  }
-  // A share has the errors of its chance and of the sum, and visits those of one more sum.
-  const double error =
-      finite ? 2 * table_rounding({batch.model, Start::uniform(), finite->last()}) : 0;
-  const double vouched = std::min<double>(kMarkovDigits, std::floor(-std::log10(error)));
-  options.method = options.digits > vouched ? ExactMethod::fraction : usual;
-  if (options.method == usual || asked == ExactMethod::automatic) return options;
-  throw TooExpensive(fmt::format("the method {} vouches for {} digits here",
-                                 name_in(kExactMethods, usual), vouched),
-                     "the method fraction gives more");
+/// A board's table needs no matrix.
+bool is_stencil(const Batch& batch, ExactMethod method) {
+  return batch.model.geometry() != nullptr && method == ExactMethod::table;
 }
 
-/// A board without targets takes its steps on a graph that needs no matrix.
-bool needs_listing(const Batch& batch, const DistributionOptions& options) {
-  return batch.model.geometry() == nullptr || batch.model.has_targets() || batch.steps.has_ever() ||
-         options.method == ExactMethod::fraction;
+/// Of all forward passes, for a batch of finite horizons.
+Cost passes_cost(const Batch& batch, ExactMethod method, bool has_visits) {
+  const auto starts = static_cast<double>(batch.starts.size());
+  if (batch.starts.empty()) return {};
+  Batch reach = unmixed(batch);
+  if (is_stencil(batch, method)) {
+    // Each pass covers only what its own start reaches.
+    if (!has_mixture(batch.starts) && !has_uniform(batch.starts))
+      reach.starts = {batch.starts[batch.starts.size() / 2]};
+    const Cost pass = board_pass_cost(reach);
+    return {starts * pass.seconds, pass.bytes};
+  }
+  reach.starts = {Start::uniform()};
+  ModelSize size = batch.model.size();
+  const Cost listing{2e-9 * size.bytes_to_build, size.bytes_to_build};
+  // A state has two values, its visits, and a place in the result.
+  Cost pass = GraphSize{size.states, size.transitions}.cost(batch.steps.last(), 80);
+  if (method == ExactMethod::fraction) pass = fraction_cost(reach);
+  if (method == ExactMethod::markov) {
+    const double results = size.states * static_cast<double>(batch.steps.size());
+    if (has_visits) size.states *= 2;
+    pass = powers_cost(size, batch.steps, results);
+  }
+  return {listing.seconds + starts * pass.seconds, listing.bytes + pass.bytes};
+}
+
+double digits_of(const Batch& batch, ExactMethod method) {
+  if (method == ExactMethod::fraction) return kMaxDigits;
+  const std::optional<Steps> finite = batch.steps.finite();
+  if (method == ExactMethod::markov || !finite) return kMarkovDigits;
+  // A share has the errors of its chance and of the sum, and visits those of one more sum.
+  const double error = 2 * table_rounding({batch.model, Start::uniform(), finite->last()});
+  return std::min<double>(kMarkovDigits, std::floor(-std::log10(error)));
+}
+
+ExactMethod automatic_method(const Batch& batch, const DistributionOptions& options) {
+  if (options.digits > kMarkovDigits) return ExactMethod::fraction;
+  const std::optional<Batch> finite = finite_part(batch);
+  if (!finite) return ExactMethod::markov;
+  const auto seconds = [&](ExactMethod method) {
+    const Cost cost = passes_cost(*finite, method, options.visits);
+    return fits_memory(cost.bytes) && cost.seconds <= kMaxSeconds ? cost.seconds : HUGE_VAL;
+  };
+  const double by_markov = seconds(ExactMethod::markov);
+  // If markov cannot take those steps either, the table's limit is the reason to give.
+  if (finite->steps.last() > kMaxStepsOneByOne)
+    return by_markov < HUGE_VAL ? ExactMethod::markov : ExactMethod::table;
+  const ExactMethod usual = options.digits > digits_of(batch, ExactMethod::table)
+                                ? ExactMethod::fraction
+                                : ExactMethod::table;
+  return is_clearly_quicker(by_markov, seconds(usual)) ? ExactMethod::markov : usual;
+}
+
+/// The options with the method of the finite horizons, or with `fraction` for all.
+DistributionOptions with_method(const Batch& batch, DistributionOptions options) {
+  if (options.method == ExactMethod::automatic) options.method = automatic_method(batch, options);
+  const bool is_finite = batch.steps.finite().has_value();
+  if (options.method != ExactMethod::fraction && options.method != ExactMethod::markov &&
+      !(is_finite && options.method == ExactMethod::table)) {
+    throw BadInput(fmt::format("{} only the methods {}markov and fraction; leave out `method`",
+                               options.visits ? "the visits have" : "the distribution has",
+                               is_finite ? "table, " : ""));
+  }
+  const double vouched = digits_of(batch, options.method);
+  if (options.digits.value_or(0) <= std::max(0.0, vouched)) return options;
+  throw TooExpensive(fmt::format("the method {} vouches for {} digits here",
+                                 name_in(kExactMethods, options.method), vouched),
+                     "the method fraction gives more");
 }
 
 }  // namespace
@@ -109,27 +157,18 @@ double distribution_seconds(const Batch& batch, const DistributionOptions& optio
                                    : "for a model of one's own, whose states have no names"));
   }
   const std::optional<Batch> finite = finite_part(batch);
-  if (finite) require_steps_one_by_one(finite->steps.last(), job);
   require_starts(batch);
   const DistributionOptions chosen = with_method(batch, options);
-  const bool is_listed = needs_listing(batch, chosen);
-  const auto starts = static_cast<double>(batch.starts.size());
+  if (finite && chosen.method != ExactMethod::markov)
+    require_steps_one_by_one(finite->steps.last(), job,
+                             "only the method markov takes more, on a small model");
   const ModelSize whole = batch.model.size();
-  Cost cost{is_listed ? 2e-9 * whole.bytes_to_build : 0, is_listed ? whole.bytes_to_build : 0};
-  if (finite) {
-    Batch reach = unmixed(*finite);
-    if (is_listed) reach.starts = {Start::uniform()};
-    const GraphSize size = operator_of(reach)->graph_size(reach);
-    // A state has two values, its visits, and a place in the result.
-    const Cost pass = chosen.method == ExactMethod::fraction
-                          ? fraction_cost(reach)
-                          : GraphSize{size.states, size.transitions}.cost(reach.steps.last(), 80);
-    cost = {cost.seconds + starts * pass.seconds, cost.bytes + pass.bytes};
-  }
+  Cost cost = finite ? passes_cost(*finite, chosen.method, options.visits) : Cost();
   if (batch.steps.has_ever()) {
+    const auto starts = static_cast<double>(batch.starts.size());
     // Only a guess, since the time of the equations depends on how long the walks last.
     cost.seconds += 1e-5 * whole.transitions + (options.visits ? 1e-6 * starts * whole.states : 0);
-    cost.bytes += 400 * whole.states;
+    cost.bytes += whole.bytes_to_build + 400 * whole.states;
   }
   require_memory(cost.bytes, job, kRemedy);
   require_time(cost.seconds, job, kRemedy);
@@ -140,18 +179,18 @@ void distributions(const Batch& batch, const DistributionOptions& options,
                    const std::function<void(const Distribution&)>& take, const Progress& progress) {
   std::ignore = distribution_seconds(batch, options);
   const DistributionOptions chosen = with_method(batch, options);
-  const OperatorPtr model = operator_of(batch);
+  const bool on_board = is_stencil(batch, chosen.method);
   std::optional<Listing> listing;
-  if (needs_listing(batch, chosen)) listing = model->whole_listing();
+  if (!on_board || batch.steps.has_ever()) listing = operator_of(batch)->whole_listing();
   const std::optional<Steps> finite = batch.steps.finite();
   const EverDistributions for_ever =
       batch.steps.has_ever() ? ever_distributions(*listing, batch, chosen) : nullptr;
   Stages stages(progress, static_cast<double>(batch.starts.size()) * (finite && for_ever ? 2 : 1));
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
     if (finite) {
-      follow_forwards(*model, listing ? &*listing : nullptr,
-                      {batch.model, {batch.starts[start]}, *finite, batch.quantity}, chosen, take,
-                      stages.next(1));
+      const Batch one{batch.model, {batch.starts[start]}, *finite, batch.quantity};
+      on_board ? follow_on_board(one, chosen.visits, take, stages.next(1))
+               : follow_on_listing(*listing, one, chosen, take, stages.next(1));
     }
     if (for_ever) take(for_ever(start, stages.next(1)));
   }

@@ -51,10 +51,14 @@ class PlaceList {
 /// Whether a walk can be lost without coming to a lost state.
 [[nodiscard]] bool has_leaks(const Chain& chain);
 
-/// Hands over the finite horizons of one start.
-void follow_forwards(const Operator& model, const Listing* listing, const Batch& one_start,
-                     const DistributionOptions& options, const TakeDistribution& take,
+/// These hand over the finite horizons of one start. A board's table needs no listing.
+void follow_on_listing(const Listing& listing, const Batch& one_start,
+                       const DistributionOptions& options, const TakeDistribution& take,
+                       const Progress& progress);
+void follow_on_board(const Batch& one_start, bool has_visits, const TakeDistribution& take,
                      const Progress& progress);
+/// For a start that has those parts.
+[[nodiscard]] Cost board_pass_cost(const BoardBatch& parts);
 
 /// Gives the outcomes or the visits without a limit on the steps, for the batch's start with that
 /// index. The listing and the batch must outlive it.

@@ -4,81 +4,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "exact/src/lattice/lattice.hpp"
+#include "exact/src/lattice/cone.hpp"
 #include "exact/src/rows.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
-
-using Axes = std::array<int, 3>;
-
-Axes axes_of(const Board& board, Cell cell, int for_a_rectangle = 0) {
-  return board.dimensions() == 3 ? Axes{cell.row, cell.col, cell.layer}
-                                 : Axes{for_a_rectangle, cell.row, cell.col};
-}
-
-Axes axes_of(const Board& board, const Move& move) {
-  return axes_of(board, Cell{move.rows, move.cols, move.layers});
-}
-
-std::array<Boundary, 3> axes_of(const Board& board, Edges edges) {
-  if (board.dimensions() == 3) return {edges.rows, edges.cols, edges.layers};
-  return {Boundary::lose, edges.rows, edges.cols};
-}
-
-Cell cell_on(const Board& board, Axes place) {
-  return board.dimensions() == 3 ? Cell{place[0], place[1], place[2]} : Cell{place[1], place[2]};
-}
-
-/// Coordinates on an axis, which may run past its end and come in again at 0.
-struct Extent {
-  int first;
-  int count;
-};
-
-/// The part of the board that a batch's walks can reach. A rectangle counts as a box of one by rows
-/// by columns.
-struct Cone {
-  explicit Cone(const BoardBatch& batch)
-      : edges(axes_of(batch.board, batch.board.lattice().edges)),
-        size(axes_of(batch.board,
-                     Cell{batch.board.rows(), batch.board.cols(), batch.board.layers()}, 1)),
-        first_start(size) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      for (const Move& move : batch.moves.list())
-        reach[axis] = std::max(reach[axis], std::abs(axes_of(batch.board, move)[axis]));
-      for (const Start& start : batch.starts) {
-        const int place = axes_of(batch.board, start.cell())[axis];
-        first_start[axis] = start.is_uniform() ? 0 : std::min(first_start[axis], place);
-        last_start[axis] = start.is_uniform() ? size[axis] - 1 : std::max(last_start[axis], place);
-      }
-    }
-  }
-
-  [[nodiscard]] std::array<Extent, 3> within(std::int64_t steps) const {
-    std::array<Extent, 3> box{};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto margin = static_cast<int>(std::min<std::int64_t>(steps * reach[axis], size[axis]));
-      int first = first_start[axis] - margin;
-      int end = last_start[axis] + margin + 1;
-      if (edges[axis] != Boundary::wrap) {
-        first = std::max(first, 0);
-        end = std::min(end, size[axis]);
-      }
-      box[axis] = end - first < size[axis]
-                      ? Extent{along(first, size[axis], edges[axis]), end - first}
-                      : Extent{0, size[axis]};
-    }
-    return box;
-  }
-
-  std::array<Boundary, 3> edges;
-  Axes size;
-  /// The box around the starts, and the greatest offset along each axis.
-  Axes first_start;
-  Axes last_start{};
-  Axes reach{};
-};
 
 /// Whether a move from each cell may meet a wall that needs more than a value of 0: one that does
 /// not lose the piece, or any among conductances. Empty if there is no such wall.
@@ -173,8 +103,8 @@ class StencilTable : Cone {
     return ending / total;
   }
 
-  [[nodiscard]] std::vector<double> first_values() const {
-    std::vector<double> values(board_->cells(), first_value({}));
+  [[nodiscard]] AlignedDoubles first_values() const {
+    AlignedDoubles values(board_->cells(), first_value({}));
     for (std::int64_t index = 0; sought_ == Sought::ending && index < board_->cells(); ++index)
       values[index] = first_value(board_->cell_at(index));
     settle(values.data(), 0, board_->cells());
@@ -327,12 +257,18 @@ class StencilTable : Cone {
 Curves solve_by_stencil(const Batch& batch, Sought sought, const Progress& progress,
                         const Machine& machine) {
   const BoardBatch on_board(batch);
-  const LatticeGraph cells(on_board);
   StencilTable table(on_board, machine, sought, least_factor(batch.model));
-  return curves_of(batch, progress, machine.thread_count(),
-                   one_by_one([&](std::int64_t) { table.step(); }), [&](const Start& start) {
-                     return mean_from(cells, start, [&](std::size_t i) { return table.at(i); });
-                   });
+  const Board& board = on_board.board;
+  const auto value_from = [&](const Start& start) {
+    if (!start.is_uniform()) return table.at(board.index_of(start.cell()));
+    return pairwise_sum(0, board.cells(), [&](std::size_t i) { return table.at(i); }) /
+           static_cast<double>(board.open_cells());
+  };
+  const auto work_at = [cone = Cone(on_board), &batch](double done) {
+    return cone.cells_within((1 - done) * static_cast<double>(batch.steps.last()));
+  };
+  return curves_of(batch, by_work(progress, work_at), machine.thread_count(),
+                   one_by_one([&](std::int64_t) { table.step(); }), value_from);
 }
 
 Cost stencil_cost(const BoardBatch& batch) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "exact/src/methods.hpp"
+#include "exact/src/rectangle/move_graph.hpp"
 #include "exact/src/rows.hpp"
 
 namespace knightwalk::exact_detail {
@@ -101,15 +102,33 @@ class FoldedTable : Frame {
                   symmetry, {0, 0});
   }
 
+  /// The cells from which no walk reaches an edge in that many steps. It may be inside out.
+  [[nodiscard]] Window far_from_edges(std::int64_t step) const {
+    const Board& board = batch_->board;
+    const auto strides = static_cast<int>(std::min<std::int64_t>(step, kMaxSide));
+    return {{-strides * one_step.first.row, -strides * one_step.first.col},
+            {board.rows() - 1 - strides * one_step.last.row,
+             board.cols() - 1 - strides * one_step.last.col}};
+  }
+
+  /// About how many cells that step computes, and at least 1.
+  [[nodiscard]] double work_of(std::int64_t step) const {
+    const Window all = needed(step);
+    const Window safe = far_from_edges(step);
+    const auto shared = [&](int Cell::*axis) {
+      return std::max(0.0, 1.0 + std::min(all.last.*axis, safe.last.*axis) -
+                               std::max(all.first.*axis, safe.first.*axis));
+    };
+    return static_cast<double>(all.cells() + all.rows()) -
+           (batch_->board.has_blocked_cells() ? 0 : shared(&Cell::row) * shared(&Cell::col));
+  }
+
   /// Computes a row of `step` from the step before. `needed` must be that of the step.
   void compute_row(std::int64_t step, int row, Window needed) {
     if (row < needed.first.row || row > needed.last.row) return;
     const Board& board = batch_->board;
     const int last = std::min(needed.last.col, symmetry.last_col(row));
-    const auto strides = static_cast<int>(std::min<std::int64_t>(step, kMaxSide));
-    const Window safe{{-strides * one_step.first.row, -strides * one_step.first.col},
-                      {board.rows() - 1 - strides * one_step.last.row,
-                       board.cols() - 1 - strides * one_step.last.col}};
+    const Window safe = far_from_edges(step);
     if (!board.has_blocked_cells() && safe.contains({row, safe.first.col})) {
       compute_run(step, row, needed.first.col, std::min(last, safe.first.col - 1));
       compute_run(step, row, std::max(needed.first.col, safe.last.col + 1), last);
@@ -328,7 +347,10 @@ Cost simd_cost(const BoardBatch& batch) {
   const auto steps = static_cast<double>(batch.steps.last());
   // A value that is not 0 is at least the total weight to the power of minus the steps.
   const bool may_widen = steps * std::log2(batch.moves.total_weight()) > 900;
-  return {4e-9 * held + steps * (1e-7 + 5e-11 * computed * move_count(batch.moves)),
+  // About then the values pass the least double, and each cell needs its own exponent.
+  const double wide_steps = std::max(0.0, steps - 70 * crossing_steps(batch.board, batch.moves));
+  const double terms = computed * move_count(batch.moves);
+  return {4e-9 * held + steps * (1e-7 + 5e-11 * terms) + wide_steps * 3e-10 * terms,
           held * sizeof(double) * (may_widen ? 4 : 2)};
 }
 
@@ -342,7 +364,10 @@ Curves solve_by_simd(const Batch& batch, const Progress& progress, const Machine
     if (done == safe_until) safe_until += table.safe_steps_after(done);
     return step += Sweep(table, done, std::min(until, safe_until) - done, threads).run();
   };
-  return curves_of(batch, progress, threads, advance,
+  const auto work_at = [&](double done) {
+    return table.work_of(std::llround(done * static_cast<double>(batch.steps.last())));
+  };
+  return curves_of(batch, by_work(progress, work_at), threads, advance,
                    [&](const Start& start) { return table.from(start, step); });
 }
 

@@ -1,11 +1,10 @@
-// The method markov: survival after very many steps, in GMP's floating-point numbers. Every term is
-// positive, so rounding grows only with the steps: 128 bits leave 20 digits after 1e12.
+// The method markov on a rectangle, where the chain usually settles long before its last step.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
+#include "exact/src/chain/powers.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/rectangle/move_graph.hpp"
 #include "knightwalk/base/text.hpp"
@@ -13,50 +12,15 @@
 namespace knightwalk::exact_detail {
 namespace {
 
-mpf_class precise(int value) { return {value, 128}; }
-
-using PreciseVector = std::vector<mpf_class>;
-
 /// Told that the survival from each state, at the listed step, is its value times `factor`.
 using TakeSurvival =
-    std::function<void(std::size_t listed, const PreciseVector& values, const mpf_class& factor)>;
-
-constexpr double kSecondsPerPreciseTerm = 3e-8;
-
-/// Infinite if the matrix is too large to hold.
-double squaring_seconds(double states, std::int64_t steps) {
-  constexpr double kMostStates = 2'000;
-  if (states > kMostStates) return HUGE_VAL;
-  return kSecondsPerPreciseTerm * states * states * states *
-         static_cast<double>(std::bit_width<std::uint64_t>(steps));
-}
-
-using Matrix = std::vector<PreciseVector>;
-
-constexpr double kBytesPerPrecise = 72;
-
-/// `matrix` times each column of `columns`, which has a row for each state too.
-Matrix product(const Matrix& matrix, const Matrix& columns) {
-  Matrix result(matrix.size(), PreciseVector(columns.front().size(), precise(0)));
-  mpf_class term = precise(0);
-  for (std::size_t row = 0; row < matrix.size(); ++row) {
-    for (std::size_t via = 0; via < matrix.size(); ++via) {
-      if (sgn(matrix[row][via]) == 0) continue;
-      for (std::size_t col = 0; col < result[row].size(); ++col) {
-        if (sgn(columns[via][col]) == 0) continue;
-        term = matrix[row][via] * columns[via][col];
-        result[row][col] += term;
-      }
-    }
-  }
-  return result;
-}
+    std::function<void(std::size_t listed, const LongVector& values, const mpf_class& factor)>;
 
 /// The one factor by which every state fell, if it is sure enough to be applied that many times.
 ///
 /// The matrix has no negative entry, so the least and the greatest factor of one period bound those
 /// of all later periods (Collatz and Wielandt).
-std::optional<mpf_class> settled_rate(const PreciseVector& before, const PreciseVector& after,
+std::optional<mpf_class> settled_rate(const LongVector& before, const LongVector& after,
                                       std::int64_t periods) {
   mpf_class least = precise(1);
   mpf_class most = precise(0);
@@ -97,7 +61,7 @@ class Follower {
       const auto left = static_cast<double>(steps_->last() - step_);
       if (progress) progress(done / std::min(done + left, done + patience / 20));
       if (period <= step_) {
-        const PreciseVector before = now_;
+        const LongVector before = now_;
         if (!walk_to(step_ + period)) return;
         if (const auto rate = settled_rate(before, now_, steps_->last() / period)) {
           return extrapolate(*rate, period);
@@ -145,53 +109,18 @@ class Follower {
     }
   }
 
-  /// The listed steps that lie too far past the one before them to walk there.
-  [[nodiscard]] std::vector<std::int64_t> distant_steps() const {
-    const auto states = static_cast<double>(component_->states());
-    const double leap_seconds = squaring_seconds(states, steps_->last()) / states;
-    std::vector<std::int64_t> distant;
-    std::int64_t previous = step_;
-    for (const std::int64_t step : steps_->list().subspan(listed_)) {
-      if (static_cast<double>(step - previous) * step_seconds_ > leap_seconds)
-        distant.push_back(step);
-      previous = step;
-    }
-    return distant;
-  }
-
   void square(const Progress& progress) {
-    const std::size_t states = component_->states();
-    const std::vector<std::int64_t> distant = distant_steps();
-    require_memory(
-        kBytesPerPrecise * static_cast<double>(states * (2 * states + 2 * distant.size())),
-        "the method markov", "list fewer steps, or choose a smaller board");
-    Matrix power(states, PreciseVector(states, precise(0)));
-    Matrix columns(states);
-    for (std::size_t state = 0; state < states; ++state) {
+    PreciseMap map(component_->states());
+    for (std::size_t state = 0; state < map.size(); ++state) {
       for (const MoveGraph::Edge edge : component_->edges[state])
-        power[state][edge.to] += edge.weight;
-      for (mpf_class& entry : power[state]) entry /= component_->total_weight;
-      columns[state].assign(distant.size(), now_[state]);
+        map[state].emplace_back(edge.to, mpq_class(edge.weight) / component_->total_weight);
     }
-
-    const std::uint64_t farthest = distant.empty() ? 0 : distant.back() - step_;
-    const auto bits = static_cast<unsigned>(std::bit_width(farthest));
-    for (unsigned bit = 0; bit < bits; ++bit) {
-      if (progress) progress(static_cast<double>(bit) / static_cast<double>(bits));
-      if (bit > 0) power = product(power, power);
-      Matrix moved = product(power, columns);
-      for (std::size_t col = 0; col < distant.size(); ++col) {
-        if (((distant[col] - step_) >> bit) % 2 == 0) continue;
-        for (std::size_t row = 0; row < states; ++row) columns[row][col].swap(moved[row][col]);
-      }
-    }
-
-    for (std::size_t col = 0; col < distant.size(); ++col) {
-      while ((*steps_)[listed_] < distant[col]) walk_to((*steps_)[listed_]);
-      for (std::size_t row = 0; row < states; ++row) now_[row] = columns[row][col];
-      step_ = distant[col];
-    }
-    walk_to(steps_->last());
+    std::vector<std::int64_t> ahead;
+    for (const std::int64_t step : steps_->list().subspan(listed_)) ahead.push_back(step - step_);
+    const auto take = [&](std::size_t index, const LongVector& values) {
+      (*take_)(listed_ + index, values, precise(1));
+    };
+    follow_powers(map, now_, Steps(ahead), take, progress);
   }
 
   [[noreturn]] void give_up() const {
@@ -206,8 +135,8 @@ class Follower {
   const MoveGraph* component_;
   const Steps* steps_;
   const TakeSurvival* take_;
-  PreciseVector now_;
-  PreciseVector next_;
+  LongVector now_;
+  LongVector next_;
   std::int64_t step_ = 0;
   std::size_t listed_ = 0;
   double step_seconds_ = 0;
@@ -237,12 +166,14 @@ Cost markov_cost(const BoardBatch& batch) {
   const double surely =
       std::min(steps * step_seconds, 2 * squaring_seconds(states, batch.steps.last()));
   const double hopefully = std::min(surely, settling_steps(batch) * step_seconds);
-  // A narrow door between holes delays convergence, and one-way moves on a plain board prevent it.
-  // Otherwise, where this is the only method left, it is worth a try.
+  // A narrow door delays convergence, but needs many holes. One-way moves on a plain board prevent
+  // it. Otherwise, where this is the only method left, it is worth a try.
   const bool is_needed = batch.steps.last() > kMaxStepsOneByOne;
-  const bool hopes = batch.board.has_blocked_cells()
-                         ? is_needed
-                         : can_retrace(batch.moves) || (is_needed && !is_one_way(batch.moves));
+  const Board& board = batch.board;
+  const bool may_have_door =
+      4 * (board.cells() - board.open_cells()) >= std::min(board.rows(), board.cols());
+  const bool hopes = (can_retrace(batch.moves) && !may_have_door) ||
+                     (is_needed && (board.has_blocked_cells() || !is_one_way(batch.moves)));
   return {(hopes ? hopefully : surely) + 20 * step_seconds + 3e-7 * cases_of(batch),
           states * (500 + 60 * move_count(batch.moves))};
 }
@@ -258,11 +189,11 @@ Curves solve_by_markov(const BoardBatch& batch, const Progress& progress) {
   }
 
   Curves curves(batch.starts.size(), {batch.steps});
-  PreciseVector over_all_cells(uniform_starts.empty() ? 0 : batch.steps.size(), precise(0));
+  LongVector over_all_cells(uniform_starts.empty() ? 0 : batch.steps.size(), precise(0));
   Stages stages(progress, static_cast<double>(chain.states()));
   // Each connected component has a decay rate of its own.
   for (const std::vector<int>& component : components_of(chain)) {
-    const TakeSurvival take = [&](std::size_t listed, const PreciseVector& values,
+    const TakeSurvival take = [&](std::size_t listed, const LongVector& values,
                                   const mpf_class& factor) {
       mpf_class survival = precise(0);
       for (std::size_t i = 0; i < component.size(); ++i) {

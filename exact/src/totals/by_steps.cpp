@@ -108,9 +108,10 @@ std::vector<Curve<Fraction>> count_totals(const Batch& batch, const Progress& pr
 
 }  // namespace
 
-Curves exact_detail::solve_totals(const Batch& batch, const Progress& progress,
+Curves exact_detail::solve_totals(const Batch& batch, ExactMethod method, const Progress& progress,
                                   const Machine& machine) {
   const auto by_steps = [&](const Batch& finite) {
+    if (method == ExactMethod::markov) return solve_by_powers(finite, progress);
     return over_graphs(*operator_of(finite), finite, progress, [&](const auto&... given) {
       return means_on(given..., machine.thread_count());
     });

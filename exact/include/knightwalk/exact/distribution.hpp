@@ -19,7 +19,7 @@ struct DistributionOptions {
   std::optional<int> digits{};
   /// Whether to give the expected visits to each place, and not the chance of standing there.
   bool visits = false;
-  /// `table` takes the finite horizons, `markov` takes ever, and `fraction` takes both.
+  /// `table` takes the finite horizons, and `markov` and `fraction` also take ever.
   ExactMethod method = ExactMethod::automatic;
 };
 
@@ -73,8 +73,8 @@ struct Distribution {
 };
 
 /// Hands over each case of the batch, by start and then by horizon. Steps take a forward pass for
-/// each start, with the limits and the rounding of the table, and ever has 15 proved digits. Throws
-/// BadInput for random traps, and for a model of one's own, whose states have no names.
+/// each start, with the limits and the rounding of their method, and ever has 15 proved digits.
+/// Throws BadInput for random traps, and for a model of one's own, whose states have no names.
 void distributions(const Batch& batch, const DistributionOptions& options,
                    const std::function<void(const Distribution&)>& take,
                    const Progress& progress = {});

@@ -17,7 +17,7 @@
 namespace knightwalk {
 
 enum class ExactMethod {
-  /// The cheapest that vouches for ten digits, unless that is far dearer than one that does not.
+  /// The cheapest that vouches for ten digits, unless one that does not is twice as fast.
   automatic,
   /// Bottom-up over every cell within reach: slow, and plainly right.
   table,
@@ -41,11 +41,12 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
      {"markov", ExactMethod::markov}}};
 
 /// Whether the method answers a finite horizon on the model. `automatic`, `table` and `fraction`
-/// take everything, and the others only the probability on a plain rectangle.
+/// take everything, `markov` all but rewards of both signs, and the others only the probability on
+/// a plain rectangle.
 [[nodiscard]] bool takes_model(ExactMethod method, const Model& model,
                                const Quantity& quantity = {});
 
-/// The longest finite horizon that some method takes on the model.
+/// The longest finite horizon that some method may take on the model without a long wait.
 [[nodiscard]] std::int64_t most_steps(const Model& model, const Quantity& quantity = {});
 
 /// The method that `method` stands for: never `automatic`. It is the same on every machine that has

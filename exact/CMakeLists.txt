@@ -1,7 +1,8 @@
 knightwalk_module(exact USES model stats SOURCES
-  fraction.cpp generator.cpp layouts.cpp lifetime.cpp mixtures.cpp numbers.cpp operator.cpp
-  recurrences.cpp rows.cpp solve.cpp
-  chain/equations.cpp chain/powers.cpp chain/sliced_table.cpp chain/solvers.cpp
+  fraction.cpp generator.cpp layouts.cpp lifetime.cpp long_float.cpp medians.cpp mixtures.cpp
+  numbers.cpp operator.cpp recurrences.cpp rows.cpp solve.cpp
+  chain/equations.cpp chain/exact_rows.cpp chain/multigrid.cpp chain/network.cpp chain/powers.cpp
+  chain/refinement.cpp chain/sliced_table.cpp chain/solver.cpp
   distribution/distribution.cpp distribution/ever.cpp distribution/forward.cpp
   distribution/forward_stencil.cpp
   lattice/listing.cpp lattice/stencil_table.cpp

@@ -12,15 +12,26 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "exact/src/long_float.hpp"
 #include "exact/src/rectangle/geometry.hpp"
 #include "knightwalk/base/probability.hpp"
 #include "knightwalk/base/sums.hpp"
 #include "knightwalk/base/threads.hpp"
 
 namespace knightwalk::exact_detail {
+
+/// The weights of a listing whose doubles are only the nearest to them. `to` is the state's row.
+class UnroundedWeights {  // NOLINT(*-special-member-functions)
+ public:
+  virtual ~UnroundedWeights() = default;
+  virtual void weights(State from, std::span<const State> to, LongVector& found) const = 0;
+  virtual void weights(State from, std::span<const State> to,
+                       std::vector<mpq_class>& found) const = 0;
+};
 
 /// A model's states, written out as a chain.
 struct Listing {
@@ -36,6 +47,8 @@ struct Listing {
   /// A state's cell or number, as Model::place_text() takes it. Nothing for one that only gathers
   /// the lost walks. Null if the states are folded, or have no names.
   std::function<std::optional<Cell>(State)> place_of{};
+  /// Null if the chain has its weights as they were written.
+  std::shared_ptr<const UnroundedWeights> unrounded{};
 
   [[nodiscard]] State first_twin() const {
     return chain.states() - static_cast<State>(twinned.size());
@@ -89,6 +102,7 @@ class ChainGraph {
   /// The listing must not be folded.
   explicit ChainGraph(Listing listing) : listing_(std::move(listing)) {}
 
+  [[nodiscard]] const Listing& listing() const { return listing_; }
   [[nodiscard]] const Chain& chain() const { return listing_.chain; }
   [[nodiscard]] std::size_t index_of(const Row& row) const { return listing_.original(row.state); }
   [[nodiscard]] State state_of(const Start& start) const { return listing_.state_of(start); }

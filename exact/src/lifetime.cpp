@@ -9,8 +9,8 @@
 #include <tuple>
 
 #include "exact/src/chain/equations.hpp"
-#include "exact/src/chain/sliced_table.hpp"
 #include "exact/src/layouts.hpp"
+#include "exact/src/medians.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/exact/cases.hpp"
 
@@ -76,8 +76,8 @@ Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& 
                        const Equations& equations, const Moments& moments) {
   Lifetime found{.median = {}, .decay = moments.decays.empty() ? kUnknown : 0};
   const State first = start.is_uniform() ? 0 : listing.state_of(start);
-  mpf_class mean = long_float();
-  mpf_class square = long_float();
+  LongFloat mean;
+  LongFloat square;
   std::optional<int> length;
   for (State state = first; state < (start.is_uniform() ? listing.chain.states() : first + 1);
        ++state) {
@@ -87,11 +87,10 @@ Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& 
     if (fates.may_last[state]) found.mean = found.variance = HUGE_VAL;
     length =
         length.value_or(fates.lengths[state]) == fates.lengths[state] ? fates.lengths[state] : -1;
-    const State place = equations.places[state];
-    if (place == Equations::kKnown) continue;
-    mean += moments.means[place] * places;
-    square += moments.squares[place] * places;
-    if (!moments.decays.empty()) found.decay = std::max(found.decay, moments.decays[place]);
+    if (equations.places[state] == Equations::kKnown) continue;
+    mean += moments.means[state] * places;
+    square += moments.squares[state] * places;
+    if (!moments.decays.empty()) found.decay = std::max(found.decay, moments.decays[state]);
   }
   if (found.mean == HUGE_VAL) return found;
   if (start.is_uniform()) {
@@ -102,7 +101,7 @@ Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& 
     throw TooExpensive("the lifetime's variance is above 1e308", "ask exact for a chance instead");
   found.mean = nearest(mean).to_double();
   if (length >= 0) return found;
-  const mpf_class variance = square - mean * mean;
+  const LongFloat variance = square - mean * mean;
   found.variance =
       variance > square * moments.least_variance ? nearest(variance).to_double() : kUnknown;
   return found;
@@ -112,10 +111,10 @@ Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& 
 std::string why_trapped(const Model& model, const Listing& listing, const Fates& fates,
                         std::span<const Start> starts) {
   constexpr std::size_t kMostNamed = 5;
-  const Equations reached(listing, starts, fates.may_last);
+  const std::vector<bool> reached = reached_from(listing, starts, fates.may_last);
   std::vector<Cell> places;
   for (const auto& members : Reachability(listing.chain).closed_classes(listing.chain)) {
-    if (!listing.place_of || reached.places[members.front()] == Equations::kKnown) continue;
+    if (!listing.place_of || !reached[members.front()]) continue;
     for (const State state : members) places.push_back(*listing.place_of(state));
   }
   std::ranges::sort(places);
@@ -134,64 +133,8 @@ std::string why_trapped(const Model& model, const Listing& listing, const Fates&
                      model.how_to_end_at(places));
 }
 
-/// The share of the start's walks that go on. `state` is that of a fixed start.
-double share_going(const SlicedTable& table, const Listing& ending, const Start& start,
-                   State state) {
-  if (start.is_fixed()) return table.at(state).to_double();
-  if (start.is_uniform()) {
-    return pairwise_sum(0, ending.chain.states(), [&](State each) {
-      return table.at(each).to_double() * ending.places(each) / ending.uniform_starts;
-    });
-  }
-  return pairwise_sum(0, start.parts().size(), [&](std::size_t i) {
-    const Start::Part& part = start.parts()[i];
-    return part.chance * table.at(ending.state_of(part.start)).to_double();
-  });
-}
-
-/// Takes steps until at most half of the walks go on. Targets count as lost in `ending`.
-void add_medians(const Operator& model, const Listing& ending, const std::vector<Start>& starts,
-                 std::vector<Lifetime>& found, const Progress& progress) {
-  const double longest = std::ranges::max(found, {}, &Lifetime::mean).mean;
-  std::vector<Probability> lasting(starts.size());
-  if (longest == HUGE_VAL) {
-    lasting = over_mixtures(
-        starts, [&](const auto& parts) { return chances_for_ever(ending, parts, progress); });
-  }
-  // The starts whose median is still sought, each with its state.
-  std::vector<std::pair<std::size_t, State>> open;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    found[i].lacks_median = lasting[i] < 0.5 + 1e-14;
-    if (found[i].lacks_median)
-      open.emplace_back(i, starts[i].is_fixed() ? ending.state_of(starts[i]) : 0);
-  }
-  // A rectangle's cost includes its medians. Elsewhere they may lie 1e30 steps off, so the search
-  // takes about a second, or a thousand steps, and gives up where rounding leaves a doubt.
-  const bool is_priced = model.is_rectangle();
-  const auto work = static_cast<double>(ending.chain.transitions() + 100 + 4 * open.size());
-  const double most_steps = is_priced ? HUGE_VAL : std::max(1000.0, 1e9 / work);
-  const double tie = is_priced ? 1e-13 : 1e-15;
-  const double rounding = is_priced ? 0 : model.rounding(Start::uniform(), 1);
-
-  SlicedTable table(ending.chain, 1);
-  for (std::int64_t step = 0; static_cast<double>(step) <= most_steps && !open.empty(); ++step) {
-    const auto done = static_cast<double>(step);
-    if (progress && step % 64 == 0)
-      progress(std::min(1.0, done / std::min(most_steps, longest + 1)));
-    const double doubt = std::max(tie, rounding * (done + 1));
-    std::erase_if(open, [&](std::pair<std::size_t, State> start) {
-      const double excess = share_going(table, ending, starts[start.first], start.second) - 0.5;
-      if (excess > doubt) return false;
-      Lifetime& lifetime = found[start.first];
-      lifetime.lacks_median = excess > -doubt && std::abs(excess) > tie;
-      if (!lifetime.lacks_median) lifetime.median = step;
-      return true;
-    });
-    table.step();
-  }
-}
-
-std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const Progress& progress) {
+std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const Progress& progress,
+                                   const Machine& machine) {
   const OperatorPtr model = operator_of(batch.model, Horizon::ever());
   if (batch.starts.empty() || model->lasts_for_ever().value_or(false)) {
     const auto why = std::make_shared<const std::string>(
@@ -203,10 +146,14 @@ std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const P
   Listing listing =
       model->listing(has_mixture(batch.starts) ? unmixed(batch.starts) : batch.starts);
   const Fates fates(listing.chain);
+  double longest = 0;
   // The moments' memory is free again before the medians take theirs.
   std::vector<Lifetime> found = over_mixtures(batch.starts, [&](const std::vector<Start>& starts) {
     const Equations equations(listing, starts, fates.is_transient);
-    const Moments moments = model->moments(equations, fates.lengths, stages.next(1));
+    const Moments moments =
+        model->moments(equations, fates.lengths, {stages.next(1), machine.thread_count()});
+    for (const State state : equations.states)
+      longest = std::max(longest, nearest(moments.means[state]).to_double());
     std::vector<Lifetime> all;
     all.reserve(starts.size());
     std::shared_ptr<const std::string> why;
@@ -221,7 +168,9 @@ std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const P
     return all;
   });
   listing.chain = listing.chain.with_ends(fates.ends);
-  if (has_medians) add_medians(*model, listing, batch.starts, found, stages.next(1));
+  if (has_medians)
+    add_medians(*model, listing, batch.starts, longest, found,
+                {stages.next(1), machine.thread_count()});
   return found;
 }
 
@@ -237,14 +186,14 @@ double lifetime_seconds(const Batch& batch) {
 }
 
 std::vector<Lifetime> lifetimes_with(const Batch& batch, const Progress& progress,
-                                     LayoutSpread* spread) {
+                                     const Machine& machine, LayoutSpread* spread) {
   std::ignore = lifetime_seconds(batch);
-  if (!batch.model.sampling()) return lifetimes_on(batch, true, progress);
+  if (!batch.model.sampling()) return lifetimes_on(batch, true, progress, machine);
   // The layouts' medians do not give that of their mixture.
-  const auto solve = [&](const Batch& one, const Progress& part, const Machine& /*own*/) {
-    return lifetimes_on(one, false, part);
+  const auto solve = [&](const Batch& one, const Progress& part, const Machine& own) {
+    return lifetimes_on(one, false, part, own);
   };
-  return over_layouts(batch, progress, {}, lifetime_cost, solve, spread);
+  return over_layouts(batch, progress, machine, lifetime_cost, solve, spread);
 }
 
 Cost ending_cost(const Batch& batch) {
@@ -287,7 +236,7 @@ bool leaves_out_the_mean(const Batch& batch, const LifetimeOptions& options) {
 bool has_decay(const Model& model) { return operator_of(model, 0)->is_rectangle(); }
 
 std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress) {
-  return lifetimes_with(batch, progress, nullptr);
+  return lifetimes_with(batch, progress, {}, nullptr);
 }
 
 Lifetime lifetime(const Model& model, const Start& start) {
@@ -317,8 +266,9 @@ void lifetime_cases(const Batch& batch, const LifetimeOptions& options,
   std::vector found(batch.starts.size(), Lifetime{kUnknown, kUnknown, {}, kUnknown, true, true});
   std::vector<Lifetime> longest = found;
   if (!leaves_out_the_mean(batch, options)) {
-    found = lifetimes_with(batch, stages.next(1), &of_means);
-    if (batch.model.sampling()) longest = lifetimes_on(without_traps(batch), false, stages.next(0));
+    found = lifetimes_with(batch, stages.next(1), options.machine, &of_means);
+    if (batch.model.sampling())
+      longest = lifetimes_on(without_traps(batch), false, stages.next(0), options.machine);
   }
   const Curves chances = options.has_steps
                              ? endings_with(batch, stages.next(1), options.machine, &of_chances)

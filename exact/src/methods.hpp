@@ -27,8 +27,7 @@ inline constexpr double kErrorOfTotals = 1e-26;
 }
 
 /// The mean total of a reward, at any horizon. The method is table or markov.
-[[nodiscard]] Curves solve_totals(const Batch& batch, ExactMethod method, const Progress& progress,
-                                  const Machine& machine);
+[[nodiscard]] Curves solve_totals(const Batch& batch, ExactMethod method, const Effort& effort);
 [[nodiscard]] std::vector<Curve<Fraction>> totals_as_fractions(const Batch& batch,
                                                                const Progress& progress);
 

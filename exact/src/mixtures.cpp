@@ -9,7 +9,6 @@ Mixture::Mixture(const Start& start) {
   mpq_class sum = 0;
   for (const Start::Part& part : start.parts()) {
     chances_.push_back(written_value(part.weight_text()));
-    chances_.back().canonicalize();
     sum += chances_.back();
   }
   for (mpq_class& chance : chances_) chance /= sum;
@@ -17,14 +16,9 @@ Mixture::Mixture(const Start& start) {
 
 Probability Mixture::of(const std::vector<Probability>& parts) const {
   if (std::ranges::count(parts, HUGE_VAL) > 0) return HUGE_VAL;
-  mpf_class sum = long_float();
-  mpf_class term = long_float();
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    term = chances_[i];
-    term *= parts[i].mantissa();
-    const std::int64_t exponent = parts[i].exponent();
-    sum += exponent > 0 ? term <<= exponent : term >>= -exponent;
-  }
+  LongFloat sum;
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    sum += LongFloat(chances_[i]) * LongFloat(parts[i]);
   return nearest(sum);
 }
 

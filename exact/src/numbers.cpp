@@ -1,16 +1,23 @@
 #include "exact/src/numbers.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <string>
 
 namespace knightwalk::exact_detail {
 namespace {
 
-/// The result is not in lowest terms. The readers have checked the text.
-mpq_class decimal_value(std::string text) {
+/// The readers have checked the text.
+template <class Number>
+Number decimal_value(std::string_view decimal) {
+  return LongFloat::from_decimal(decimal);
+}
+
+template <>
+mpq_class decimal_value(std::string_view decimal) {
+  std::string text(decimal);
   const std::size_t mark = std::min(text.find('e'), text.size());
   // A zero's exponent may have any length.
   if (text.find_first_of("123456789") >= mark) return 0;
@@ -22,7 +29,7 @@ mpq_class decimal_value(std::string text) {
   }
   const mpz_class power = power_of_ten(std::abs(exponent));
   const mpz_class digits(text, 10);
-  return exponent < 0 ? mpq_class(digits, power) : mpq_class(digits * power);
+  return exponent < 0 ? mpq_class(mpq_class(digits) / power) : mpq_class(digits * power);
 }
 
 }  // namespace
@@ -33,59 +40,29 @@ mpz_class power_of_ten(std::int64_t exponent) {
   return power;
 }
 
-// GMP's own conversion cuts off, which would turn a certain case into 0.999...
-Probability nearest(const mpf_class& value) {
-  if (sgn(value) == 0) return 0.0;
-  mp_exp_t exponent = 0;
-  mpf_get_d_2exp(&exponent, value.get_mpf_t());
-  mpf_class leading = value;
-  exponent > 63 ? leading >>= exponent - 63 : leading <<= 63 - exponent;
-  return Probability::scaled(sgn(value) * static_cast<double>(leading.get_ui()), exponent - 63);
-}
-
-mpq_class written_value(const std::string& text) {
-  if (const std::size_t plus = text.rfind(" + "); plus != std::string::npos) {
-    const mpq_class a = written_value(text.substr(0, plus));
-    const mpq_class b = written_value(text.substr(plus + 3));
-    return {a.get_num() * b.get_den() + b.get_num() * a.get_den(), a.get_den() * b.get_den()};
-  }
+template <class Number>
+Number written_value(std::string_view text) {
+  if (const std::size_t plus = text.rfind(" + "); plus != std::string_view::npos)
+    return written_value<Number>(text.substr(0, plus)) +
+           written_value<Number>(text.substr(plus + 3));
   const std::size_t bar = text.find('/');
-  mpq_class above = decimal_value(text.substr(0, bar));
-  if (bar == std::string::npos) return above;
-  const mpq_class below = decimal_value(text.substr(bar + 1));
-  return {above.get_num() * below.get_den(), above.get_den() * below.get_num()};
+  if (bar == std::string_view::npos) return decimal_value<Number>(text);
+  return decimal_value<Number>(text.substr(0, bar)) / decimal_value<Number>(text.substr(bar + 1));
 }
+template mpq_class written_value(std::string_view);
+template LongFloat written_value(std::string_view);
 
-mpq_class as_written(double number) {
-  mpq_class size = decimal_value(fmt::to_string(std::abs(number)));
-  size.canonicalize();
+template <class Number>
+Number as_written(double number) {
+  if (std::abs(number) < 0x1p53 && number == std::floor(number)) return number;
+  std::array<char, 32> text{};
+  const char* const end = std::to_chars(text.data(), text.data() + text.size(), std::abs(number),
+                                        std::chars_format::scientific)
+                              .ptr;
+  Number size = decimal_value<Number>({text.data(), end});
   return number < 0 ? -size : size;
 }
-
-WholeRow::WholeRow(const Chain& chain, State state) {
-  const Chain::Row row = chain.row(state);
-  std::vector<mpq_class> values;
-  values.reserve(row.to.size());
-  for (std::size_t i = 0; i < row.to.size(); ++i)
-    total =
-        lcm(total, values.emplace_back(written_value(chain.written_weight(state, i))).get_den());
-  mpz_class sum = 0;
-  weights.reserve(values.size());
-  for (const mpq_class& value : values)
-    sum += weights.emplace_back(total / value.get_den() * value.get_num());
-  if (row.leak == 0) total = sum;
-}
-
-mpz_class WholeRow::least_denominator() const {
-  mpz_class common = total;
-  for (const mpz_class& weight : weights) common = gcd(common, weight);
-  return total / common;
-}
-
-mpq_class WholeRow::leak() const {
-  mpz_class rest = total;
-  for (const mpz_class& weight : weights) rest -= weight;
-  return quotient<mpq_class>(rest, total);
-}
+template mpq_class as_written(double);
+template LongFloat as_written(double);
 
 }  // namespace knightwalk::exact_detail

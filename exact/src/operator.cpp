@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "exact/src/chain/equations.hpp"
+#include "exact/src/chain/exact_rows.hpp"
 #include "exact/src/chain/sliced_table.hpp"
 #include "exact/src/lattice/lattice.hpp"
 #include "exact/src/methods.hpp"
@@ -121,8 +122,8 @@ class RectangleOperator final : public LatticeOperator {
     return moves().list().size() == 1 && moves().list().front() == Move{0, 0};
   }
   [[nodiscard]] Moments moments(const Equations& equations, std::span<const int> lengths,
-                                const Progress& /*progress*/) const override {
-    return band_moments(MoveGraph::of(*equations.chain), lengths);
+                                const Effort& /*effort*/) const override {
+    return band_moments(MoveGraph::of(equations.chain()), lengths);
   }
   [[nodiscard]] Cost lifetime_cost(const Batch& batch) const override {
     if (lasts_for_ever().value_or(false)) return {1e-6, 0};
@@ -175,11 +176,12 @@ GraphSize Operator::graph_size(const Batch& /*batch*/) const {
 
 double Operator::denominator_bits() const {
   constexpr State kSampled = 2000;
-  const Chain chain = listing({}).chain;
+  const Listing all = listing({});
+  const Chain& chain = all.chain;
+  ExactRows<mpq_class> rows(all);
   const State sampled = std::min(chain.states(), kSampled);
   mpz_class common = 1;
-  for (State state = 0; state < sampled; ++state)
-    common = lcm(common, WholeRow(chain, state).least_denominator());
+  for (State state = 0; state < sampled; ++state) common = lcm(common, WholeRow(rows(state)).total);
   const auto bits = static_cast<double>(bits_of(common));
   // Rows that are scaled by sums of their own each add their digits.
   return bits > kSampled ? bits * chain.states() / sampled : bits;
@@ -194,9 +196,9 @@ Cost Operator::equations_cost(const Batch& batch, bool as_fractions) const {
   return {std::min(3600.0, 1e-6 * std::pow(all.states, 3)), steps.bytes + 400 * all.transitions};
 }
 
-Moments Operator::moments(const Equations& equations, std::span<const int> /*lengths*/,
-                          const Progress& progress) const {
-  return proved_moments(equations, progress);
+Moments Operator::moments(const Equations& equations, std::span<const int> lengths,
+                          const Effort& effort) const {
+  return proved_moments(equations, lengths, effort);
 }
 
 Cost Operator::lifetime_cost(const Batch& batch) const {

@@ -11,6 +11,7 @@
 #include "exact/src/numbers.hpp"
 #include "exact/src/table.hpp"
 #include "knightwalk/base/machine.hpp"
+#include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -36,7 +37,21 @@ struct GraphSize {
 
 struct Equations;
 
-/// The lifetime's first two moments, for each unknown of its equations.
+/// How equations are solved.
+struct Effort {
+  Progress progress{};
+  int threads = 1;
+  /// The relative error that must be proved, from 1e-27 up. Fractions have none.
+  double error = 1e-17;
+};
+
+/// The error that leaves the last of that many digits within one unit.
+[[nodiscard]] inline double error_for(std::optional<int> digits) {
+  if (!digits || *digits >= kMarkovDigits) return Effort().error;
+  return times_power_of_ten(0.4, -*digits).to_double();
+}
+
+/// The lifetime's first two moments, for each state.
 struct Moments {
   LongVector means;
   LongVector squares;
@@ -85,7 +100,7 @@ class Operator {
   [[nodiscard]] Cost equations_cost(const Batch& batch, bool as_fractions) const;
   /// `lengths` has, for each state, the length of all walks from it, or -1 if they differ.
   [[nodiscard]] virtual Moments moments(const Equations& equations, std::span<const int> lengths,
-                                        const Progress& progress) const;
+                                        const Effort& effort) const;
   [[nodiscard]] virtual Cost lifetime_cost(const Batch& batch) const;
 
  private:

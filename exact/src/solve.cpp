@@ -109,13 +109,14 @@ Cost cost_of(const Batch& batch, ExactMethod method) {
 
 /// The method must have been chosen.
 Curves solve_with(const Batch& batch, ExactMethod method, const Progress& progress,
-                  const Machine& machine, LayoutSpread* spread) {
+                  const Machine& machine, LayoutSpread* spread, std::optional<int> digits = {}) {
   const auto solve_layout = [&](const Batch& one, const Progress& part, const Machine& own) {
     if (method == ExactMethod::fraction) return solve_by_counting(one, part);
-    if (one.quantity.is_total()) return solve_totals(one, method, part, own);
+    const Effort effort{part, own.thread_count(), error_for(digits)};
+    if (one.quantity.is_total()) return solve_totals(one, method, effort);
     return by_horizon(
         one, [&](const Batch& finite) { return solve_finite(finite, method, part, own); },
-        [&] { return chances_for_ever(one, part); });
+        [&] { return chances_for_ever(one, effort); });
   };
   return over_layouts(
       batch, progress, machine, [&](const Batch& all) { return layout_cost(all, method); },
@@ -341,7 +342,7 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
   } else if (!as_fractions && can_cancel(batch.quantity)) {
     sizes = totals(batch, progress, options.machine);
   } else if (!as_fractions) {
-    values = solve_with(batch, chosen, progress, options.machine, nullptr);
+    values = solve_with(batch, chosen, progress, options.machine, nullptr, options.digits);
   }
   std::vector<Curve<Fraction>> fractions;
   if (as_fractions) fractions = solve_as_fractions(batch, progress);

@@ -2,6 +2,9 @@
 
 #include <numeric>
 
+#include "exact/src/chain/components.hpp"
+#include "exact/src/chain/solver.hpp"
+
 namespace knightwalk::exact_detail {
 namespace {
 
@@ -47,33 +50,19 @@ struct Settled {
 
 template <class Number>
 std::vector<Number> values_for_ever(const Listing& listing, std::span<const Start> starts,
-                                    const Progress& progress) {
-  const auto whole_number = [](bool value) { return quotient<Number>(value ? 1 : 0, 1); };
-  const Chain& chain = listing.chain;
-  const Settled settled(chain);
+                                    const Effort& effort) {
+  const Settled settled(listing.chain);
   const Equations equations(listing, starts, settled.is_unknown);
-  std::vector<Number> b(equations.states.size(), whole_number(false));
-  for (std::size_t place = 0; place < b.size(); ++place) {
-    const std::span<const State> to = chain.row(equations.states[place]).to;
-    if (std::none_of(to.begin(), to.end(), [&](State next) { return settled.is_one[next]; }))
-      continue;
-    const WholeRow row(chain, equations.states[place]);
-    mpz_class weight = 0;
-    for (std::size_t i = 0; i < to.size(); ++i) {
-      if (settled.is_one[to[i]]) weight += row.weights[i];
-    }
-    b[place] = quotient<Number>(weight, row.total);
+  std::vector<Number> x(listing.chain.states());
+  for (State state = 0; state < x.size(); ++state) {
+    if (settled.is_one[state]) x[state] = 1;
   }
-  const std::vector<Number> x = solve_equations(equations, b, Direction::backwards, progress);
-  const auto value_at = [&](State state) {
-    return settled.is_unknown[state] ? x[equations.places[state]]
-                                     : whole_number(settled.is_one[state]);
-  };
+  Solver<Number>(equations, Direction::backwards).solve(x, effort);
   std::vector<Number> values;
   for (const Start& start : starts) {
-    Number& value = values.emplace_back(whole_number(false));
-    value /= listing.for_each_first(
-        start, [&](State state, int places) { value += value_at(state) * places; });
+    Number& value = values.emplace_back();
+    value /=
+        listing.for_each_first(start, [&](State state, int places) { value += x[state] * places; });
   }
   return values;
 }
@@ -144,36 +133,64 @@ std::vector<std::vector<State>> Reachability::closed_classes(const Chain& chain)
   return classes;
 }
 
-Equations::Equations(const Listing& listing, std::span<const Start> starts,
-                     const std::vector<bool>& wanted)
-    : chain(&listing.chain), places(chain->states(), kKnown) {
-  const auto reach = [&](State state) {
-    if (!wanted[state] || places[state] != kKnown) return;
-    places[state] = 0;
-    states.push_back(state);
-  };
+std::vector<bool> reached_from(const Listing& listing, std::span<const Start> starts,
+                               const std::vector<bool>& wanted) {
+  if (has_uniform(starts)) return wanted;
+  std::vector<bool> is_met = wanted;
+  is_met.flip();
+  std::vector<State> firsts;
   for (const Start& start : starts) {
-    if (!start.is_uniform()) reach(listing.state_of(start));
-    for (State state = 0; start.is_uniform() && state < chain->states(); ++state) reach(state);
+    if (const State state = listing.state_of(start); wanted[state]) firsts.push_back(state);
   }
-  for (std::size_t next = 0; next < states.size();) {
-    for (const State state : chain->row(states[next++]).to) reach(state);
-  }
-  // In the chain's own order, its rows are read from memory in turn.
-  states.clear();
-  for (State state = 0; state < chain->states(); ++state) {
-    if (places[state] == kKnown) continue;
-    places[state] = static_cast<State>(states.size());
-    states.push_back(state);
+  std::vector<bool> reached(wanted.size());
+  const auto successors = [&](State state) { return listing.chain.row(state).to; };
+  for (const State state : breadth_first(std::move(firsts), is_met, successors))
+    reached[state] = true;
+  return reached;
+}
+
+Equations::Equations(const Listing& of, std::span<const Start> starts,
+                     const std::vector<bool>& wanted)
+    : listing(&of) {
+  Components found(reached_from(of, starts, wanted),
+                   [&](State state) { return chain().row(state).to; });
+  places = std::move(found.of);
+  firsts = std::move(found.sizes);
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+  states.resize(firsts.empty() ? 0 : firsts.back());
+  for (State state = chain().states(); state-- > 0;) {
+    if (places[state] != kKnown) states[places[state] = --firsts[places[state]]] = state;
   }
 }
 
-WholeRow Equations::row(std::size_t place) const {
-  WholeRow whole(*chain, states[place]);
-  if (discount_factor == 1) return whole;
-  for (mpz_class& weight : whole.weights) weight *= discount_factor.get_num();
-  whole.total *= discount_factor.get_den();
-  return whole;
+std::size_t Component::links() const {
+  std::size_t count = 0;
+  for (const State from : states()) {
+    for (const State to : equations->chain().row(from).to) count += to != from && holds(to) ? 1 : 0;
+  }
+  return count;
+}
+
+Moments proved_moments(const Equations& equations, std::span<const int> lengths,
+                       const Effort& effort) {
+  Solver<LongFloat> solver(equations, Direction::backwards);
+  const auto within = [&](double error) {
+    const Effort finer{effort.progress, effort.threads, error};
+    Moments found{LongVector(equations.chain().states()), {}, 1e16 * error};
+    for (const State state : equations.states) found.means[state] = 1;
+    solver.solve(found.means, finer);
+    found.squares = found.means;
+    for (const State state : equations.states) found.squares[state] = 2 * found.means[state] - 1;
+    solver.solve(found.squares, finer);
+    return found;
+  };
+  // A variance is a difference, but seldom one that needs many spare digits.
+  Moments found = within(1e-19);
+  const auto is_sure = [&](State state) {
+    const LongFloat& mean = found.means[state];
+    return lengths[state] >= 0 || mean * mean < found.squares[state] * (1 - found.least_variance);
+  };
+  return std::ranges::all_of(equations.states, is_sure) ? found : within(1e-27);
 }
 
 std::vector<Certainty> certainties_for_ever(const Batch& batch) {
@@ -200,18 +217,18 @@ std::vector<Certainty> certainties_for_ever(const Batch& batch) {
 }
 
 std::vector<Probability> chances_for_ever(const Listing& listing, std::span<const Start> starts,
-                                          const Progress& progress) {
+                                          const Effort& effort) {
   std::vector<Probability> values;
-  for (const mpf_class& value : values_for_ever<mpf_class>(listing, starts, progress))
+  for (const LongFloat& value : values_for_ever<LongFloat>(listing, starts, effort))
     values.push_back(std::min<Probability>(nearest(value), 1.0));
   return values;
 }
 
-std::vector<Probability> chances_for_ever(const Batch& batch, const Progress& progress) {
+std::vector<Probability> chances_for_ever(const Batch& batch, const Effort& effort) {
   const OperatorPtr model = operator_of(batch);
   if (const std::optional<bool> lasts = model->lasts_for_ever())
     return std::vector(batch.starts.size(), Probability(*lasts ? 1 : 0));
-  return chances_for_ever(model->listing(batch.starts), batch.starts, progress);
+  return chances_for_ever(model->listing(batch.starts), batch.starts, effort);
 }
 
 std::vector<Fraction> fractions_for_ever(const Batch& batch, const Progress& progress) {
@@ -220,7 +237,7 @@ std::vector<Fraction> fractions_for_ever(const Batch& batch, const Progress& pro
     return std::vector(batch.starts.size(), fraction_of(*lasts ? 1 : 0));
   std::vector<Fraction> values;
   for (const mpq_class& value :
-       values_for_ever<mpq_class>(model->listing(batch.starts), batch.starts, progress))
+       values_for_ever<mpq_class>(model->listing(batch.starts), batch.starts, {progress}))
     values.push_back(fraction_of(value));
   return values;
 }

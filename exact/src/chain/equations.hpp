@@ -35,52 +35,70 @@ class Reachability {
   std::vector<State> from_;
 };
 
+/// Whether the starts reach each state through wanted states, itself included.
+[[nodiscard]] std::vector<bool> reached_from(const Listing& listing, std::span<const Start> starts,
+                                             const std::vector<bool>& wanted);
+
+struct Component;
+
 struct Equations {
-  /// The unknowns are the `wanted` states that the starts reach through wanted states. From
-  /// each of them a walk must be able to leave them all.
-  Equations(const Listing& listing, std::span<const Start> starts, const std::vector<bool>& wanted);
+  /// The unknowns are the wanted states that the starts reach. From each of them a walk must be
+  /// able to leave them all, unless there is a discount.
+  Equations(const Listing& of, std::span<const Start> starts, const std::vector<bool>& wanted);
 
   static constexpr State kKnown = ~State{0};
 
-  /// The row of A for that unknown, with its transitions to known states too.
-  [[nodiscard]] WholeRow row(std::size_t place) const;
+  [[nodiscard]] const Chain& chain() const { return listing->chain; }
+  /// No transition leads to a later one.
+  [[nodiscard]] Component component(std::size_t index) const;
+  [[nodiscard]] std::size_t components() const { return firsts.size(); }
 
-  const Chain* chain;
-  /// The state of each unknown.
+  const Listing* listing;
+  /// The state of each unknown: component by component, and ascending in each.
   std::vector<State> states;
   /// For each state, its place among the unknowns, or kKnown.
   std::vector<State> places;
-  /// A is the chain's chances times this. Below 1, walks need not be able to leave.
-  mpq_class discount_factor = 1;
-  /// The relative error that long floats must prove, from 1e-32 up.
-  double error = 1e-17;
+  /// The place at which each component begins.
+  std::vector<State> firsts;
+  /// A is the chain's chances over 1 plus this.
+  mpq_class discount = 0;
 };
+
+/// Unknowns that all reach each other. An index counts from its first place.
+struct Component {
+  const Equations* equations;
+  State first;
+  State end;
+
+  [[nodiscard]] State size() const { return end - first; }
+  [[nodiscard]] State state(State index) const { return equations->states[first + index]; }
+  [[nodiscard]] std::span<const State> states() const {
+    return std::span(equations->states).subspan(first, size());
+  }
+  /// At least size(), for a state that it does not hold.
+  [[nodiscard]] State index_of(State state) const { return equations->places[state] - first; }
+  [[nodiscard]] bool holds(State state) const { return index_of(state) < size(); }
+  /// The transitions between different states of its own.
+  [[nodiscard]] std::size_t links() const;
+};
+
+inline Component Equations::component(std::size_t index) const {
+  return {this, firsts[index],
+          index + 1 < firsts.size() ? firsts[index + 1] : static_cast<State>(states.size())};
+}
 
 /// Backwards, x = b + A x gives what walks from each state come to. Forwards, x = b + x A gives
 /// the visits to each state by walks that begin as b.
 enum class Direction { backwards, forwards };
 
-/// Every unknown must come out above 0. These throw TooExpensive if they cannot prove their digits.
-[[nodiscard]] LongVector solve_equations(const Equations& equations, const LongVector& b,
-                                         Direction direction, const Progress& progress);
-[[nodiscard]] std::vector<mpq_class> solve_equations(const Equations& equations,
-                                                     const std::vector<mpq_class>& b,
-                                                     Direction direction, const Progress& progress);
-
-/// Eliminates the states once, and then solves forwards for any b. Null if that would take more
-/// than `most_work` products. The Number is a fraction or a long float.
-template <class Number>
-[[nodiscard]] std::function<std::vector<Number>(std::vector<Number>)> eliminated(
-    const Equations& equations, double most_work, const Progress& progress);
-
-[[nodiscard]] Moments proved_moments(const Equations& equations, const Progress& progress);
+[[nodiscard]] Moments proved_moments(const Equations& equations, std::span<const int> lengths,
+                                     const Effort& effort);
 
 /// For each start, the chance ever to reach a target, or never to be lost.
 [[nodiscard]] std::vector<Probability> chances_for_ever(const Listing& listing,
                                                         std::span<const Start> starts,
-                                                        const Progress& progress);
-[[nodiscard]] std::vector<Probability> chances_for_ever(const Batch& batch,
-                                                        const Progress& progress);
+                                                        const Effort& effort);
+[[nodiscard]] std::vector<Probability> chances_for_ever(const Batch& batch, const Effort& effort);
 [[nodiscard]] std::vector<Certainty> certainties_for_ever(const Batch& batch);
 [[nodiscard]] std::vector<Fraction> fractions_for_ever(const Batch& batch,
                                                        const Progress& progress);

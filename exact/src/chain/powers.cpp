@@ -9,7 +9,7 @@
 namespace knightwalk::exact_detail {
 namespace {
 
-constexpr double kBytesPerPrecise = 72;
+constexpr double kBytesPerPrecise = sizeof(LongFloat);
 
 /// Which listed steps are reached by powers of the matrix, and which from the one before them.
 struct Leaps {
@@ -41,21 +41,13 @@ struct Leaps {
   std::vector<std::int64_t> distant;
 };
 
-/// Adds `factor` times `values` to `sums`.
-void add_multiple(LongVector& sums, const mpf_class& factor, const LongVector& values) {
-  if (sgn(factor) == 0) return;
-  mpf_class term = precise(0);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (sgn(values[i]) == 0) continue;
-    term = factor * values[i];
-    sums[i] += term;
-  }
-}
-
 /// A matrix, given by its columns, times a vector.
 LongVector times(const std::vector<LongVector>& columns, const LongVector& values) {
-  LongVector sums(values.size(), precise(0));
-  for (std::size_t i = 0; i < values.size(); ++i) add_multiple(sums, values[i], columns[i]);
+  LongVector sums(values.size());
+  for (std::size_t column = 0; column < values.size(); ++column) {
+    if (sgn(values[column]) == 0) continue;
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[column] * columns[column][i];
+  }
   return sums;
 }
 
@@ -64,7 +56,7 @@ std::vector<LongVector> by_squaring(const PreciseMap& map, const LongVector& fir
                                     std::span<const std::int64_t> steps, const Progress& progress) {
   std::vector<LongVector> found(steps.size(), first);
   if (steps.empty()) return found;
-  std::vector<LongVector> power(map.size(), LongVector(map.size(), precise(0)));
+  std::vector<LongVector> power(map.size(), LongVector(map.size()));
   for (std::size_t row = 0; row < map.size(); ++row) {
     for (const PreciseTerm& term : map[row]) power[term.index][row] += term.factor;
   }
@@ -86,38 +78,39 @@ std::vector<LongVector> by_squaring(const PreciseMap& map, const LongVector& fir
   return found;
 }
 
-void apply(const PreciseMap& map, const LongVector& before, LongVector& now) {
-  mpf_class product = precise(0);
-  for (std::size_t row = 0; row < map.size(); ++row) {
-    now[row] = 0;
-    for (const PreciseTerm& term : map[row]) {
-      product = before[term.index] * term.factor;
-      now[row] += product;
-    }
-  }
-}
-
 /// The table's recurrence. A last value that stays at 1 carries the rewards.
 PreciseMap backward_map(const Listing& listing, const Quantity& quantity) {
   const Chain& chain = listing.chain;
   const State one = chain.states();
-  const mpq_class factor = discount_factor(quantity);
+  const LongFloat factor(discount_factor(quantity));
   PreciseMap map(one + 1);
-  map[one].emplace_back(one, 1);
+  map[one].push_back({one, 1});
+  ExactRows<LongFloat> rows(listing);
   for (State state = 0; state < one; ++state) {
-    if (chain.kind(state) == StateKind::target) map[state].emplace_back(state, 1);
+    if (chain.kind(state) == StateKind::target) map[state].push_back({state, 1});
     if (chain.kind(state) != StateKind::open) continue;
-    const WholeRow row(chain, state);
-    for (std::size_t i = 0; i < row.weights.size(); ++i)
-      map[state].emplace_back(chain.row(state).to[i], factor * row.weights[i] / row.total);
-    if (!quantity.is_total()) continue;
-    const StepReward earned(listing, quantity.reward(), state);
-    map[state].emplace_back(one, earned.gains - earned.losses);
+    const ExactRow<LongFloat>& row = rows(state);
+    const LongFloat scale = factor / row.total();
+    for (std::size_t i = 0; i < row.to.size(); ++i)
+      map[state].push_back({row.to[i], scale * row.weights[i]});
+  }
+  if (!quantity.is_total()) return map;
+  const StepRewards<LongFloat> earned(listing, quantity.reward());
+  for (State state = 0; state < one; ++state) {
+    if (chain.kind(state) == StateKind::open) map[state].push_back({one, earned.net(state)});
   }
   return map;
 }
 
 }  // namespace
+
+void apply(const PreciseMap& map, const LongVector& before, LongVector& now) {
+  for (std::size_t row = 0; row < map.size(); ++row) {
+    LongFloat sum;
+    for (const PreciseTerm& term : map[row]) sum += before[term.index] * term.factor;
+    now[row] = sum;
+  }
+}
 
 double squaring_seconds(double states, std::int64_t steps) {
   constexpr double kMostStates = 2'000;
@@ -164,17 +157,17 @@ void follow_powers(const PreciseMap& map, LongVector values, const Steps& steps,
 
 Curves solve_by_powers(const Batch& batch, const Progress& progress) {
   const Listing listing = operator_of(batch)->whole_listing();
-  LongVector first(listing.chain.states() + 1, precise(1));
+  LongVector first(listing.chain.states() + 1, 1);
   for (State state = 0; state < listing.chain.states(); ++state) {
     if (batch.quantity.is_total() || !begins_at_one(listing.chain, state)) first[state] = 0;
   }
   Curves curves(batch.starts.size(), {batch.steps});
   const auto take = [&](std::size_t listed, const LongVector& values) {
     for (std::size_t i = 0; i < curves.size(); ++i) {
-      mpf_class sum = precise(0);
+      LongFloat sum;
       const State places =
           listing.for_each_first(batch.starts[i], [&](State state, int) { sum += values[state]; });
-      curves[i].values[listed] = nearest(sum /= places);
+      curves[i].values[listed] = nearest(sum / places);
     }
   };
   follow_powers(backward_map(listing, batch.quantity), first, batch.steps, take, progress);

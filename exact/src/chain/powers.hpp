@@ -1,6 +1,5 @@
-/// A linear map, applied up to 1e12 times in GMP's floating-point numbers: step by step, or by
-/// squaring its matrix. No terms may cancel, so that rounding grows only with the steps, and 128
-/// bits leave over 20 digits.
+/// A linear map, applied up to 1e12 times in long floats: step by step, or by squaring its matrix.
+/// No terms may cancel, so that rounding grows only with the steps, which leaves over 20 digits.
 #pragma once
 
 #include <functional>
@@ -10,19 +9,18 @@
 
 namespace knightwalk::exact_detail {
 
-[[nodiscard]] inline mpf_class precise(int value) { return {value, 128}; }
-
-inline constexpr double kSecondsPerPreciseTerm = 3e-8;
+inline constexpr double kSecondsPerPreciseTerm = 8e-9;
 
 struct PreciseTerm {
-  PreciseTerm(std::size_t of, const mpq_class& times) : index(of), factor(times, 128) {}
-
-  std::size_t index;
-  mpf_class factor;
+  std::size_t index = 0;
+  LongFloat factor;
 };
 
 /// For each new value, its terms in the old ones.
 using PreciseMap = std::vector<std::vector<PreciseTerm>>;
+
+/// `now` must have the size of `before`.
+void apply(const PreciseMap& map, const LongVector& before, LongVector& now);
 
 /// Calls `take(listed, values)` at each of the steps, which must be finite.
 void follow_powers(const PreciseMap& map, LongVector values, const Steps& steps,

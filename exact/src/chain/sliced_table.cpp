@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "exact/src/chain/exact_rows.hpp"
+
 namespace knightwalk::exact_detail {
 namespace {
 
@@ -21,7 +23,7 @@ double first_value_of(const Chain& chain, Sought sought, State state) {
   for (std::size_t i = 0; i < row.to.size(); ++i)
     ending += chain.kind(row.to[i]) == StateKind::open ? 0 : row.weights[i];
   return ending / row.total +
-         (row.leak > 0 ? fraction_of(WholeRow(chain, state).leak()).probability().to_double() : 0);
+         (row.leak > 0 ? fraction_of(leak_of(chain, state)).probability().to_double() : 0);
 }
 
 double least_weight(const Chain::Matrix& matrix) {

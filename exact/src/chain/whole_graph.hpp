@@ -1,8 +1,7 @@
 /// A chain's transitions as whole numbers over one denominator, for exact fractions.
 #pragma once
 
-#include "exact/src/graphs.hpp"
-#include "exact/src/numbers.hpp"
+#include "exact/src/chain/exact_rows.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -26,10 +25,11 @@ class WholeChainGraph : ChainGraph {
   };
 
   explicit WholeChainGraph(const ChainGraph& graph) : ChainGraph(graph) {
+    ExactRows<mpq_class> exact(listing());
     rows_.reserve(chain().states());
     for (State state = 0; state < chain().states(); ++state) {
-      const WholeRow& row = rows_.emplace_back(chain(), state);
-      if (chain().kind(state) == StateKind::open) common_ = lcm(common_, row.least_denominator());
+      const WholeRow& row = rows_.emplace_back(exact(state));
+      if (chain().kind(state) == StateKind::open) common_ = lcm(common_, row.total);
     }
     for (WholeRow& row : rows_) {
       for (mpz_class& weight : row.weights) weight = weight * common_ / row.total;

@@ -52,7 +52,7 @@ class Cohort {
       if (chain.kind(state) != StateKind::open) {
         ends_.push_back(state);
       } else if (chain.row(state).leak > 0) {
-        leaks_.emplace_back(state, value_of(WholeRow(chain, state).leak(), step_denominator()));
+        leaks_.emplace_back(state, value_of(leak_of(chain, state), step_denominator()));
       }
     }
     ends_.push_back(chain.states());
@@ -135,18 +135,19 @@ void follow_cohort(const Listing& listing, const Batch& one_start,
 }
 
 /// The same step as a map on the states and the leak. Any visits follow, as many values again.
-PreciseMap forward_map(const Chain& chain, bool has_visits) {
-  const State leak = chain.states();
+PreciseMap forward_map(const Listing& listing, bool has_visits) {
+  const State leak = listing.chain.states();
   PreciseMap map(std::size_t{leak + 1} * (has_visits ? 2 : 1));
+  ExactRows<LongFloat> rows(listing);
   for (State state = 0; state <= leak; ++state) {
-    if (state == leak || chain.kind(state) != StateKind::open) {
-      map[state].emplace_back(state, 1);
+    if (state == leak || listing.chain.kind(state) != StateKind::open) {
+      map[state].push_back({state, 1});
       continue;
     }
-    const WholeRow row(chain, state);
-    for (std::size_t i = 0; i < row.weights.size(); ++i)
-      map[chain.row(state).to[i]].emplace_back(state, mpq_class(row.weights[i]) / row.total);
-    if (chain.row(state).leak > 0) map[leak].emplace_back(state, row.leak());
+    const ExactRow<LongFloat>& row = rows(state);
+    for (std::size_t i = 0; i < row.to.size(); ++i)
+      map[row.to[i]].push_back({state, row.weights[i] / row.total()});
+    if (sgn(row.leak) > 0) map[leak].push_back({state, row.leak / row.total()});
     if (has_visits) map[leak + 1 + state] = {{state, 1}, {leak + 1 + state, 1}};
   }
   return map;
@@ -155,14 +156,14 @@ PreciseMap forward_map(const Chain& chain, bool has_visits) {
 void follow_by_powers(const Listing& listing, const Batch& one_start,
                       const DistributionOptions& options, const TakeDistribution& take,
                       const Progress& progress) {
-  const PreciseMap map = forward_map(listing.chain, options.visits);
-  LongVector first(map.size(), precise(0));
+  const PreciseMap map = forward_map(listing, options.visits);
+  LongVector first(map.size());
   for (const auto& [state, chance] : first_chances(listing, one_start.starts.front()))
-    first[state] = chance;
+    first[state] = LongFloat(chance);
   const auto take_values = [&](std::size_t listed, const LongVector& values) {
     take(listed_distribution(listing, one_start.problem(0, listed), options,
                              LongVector(values.end() - listing.chain.states() - 1, values.end()),
-                             [](const mpf_class& value) { return Amount(value); }));
+                             [](const LongFloat& value) { return Amount(value); }));
   };
   follow_powers(map, first, one_start.steps, take_values, progress);
 }

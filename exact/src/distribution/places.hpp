@@ -21,7 +21,7 @@ using TakeDistribution = std::function<void(const Distribution&)>;
 struct Amount {
   // NOLINTBEGIN(*-explicit-*)
   Amount(Probability number) : value(number) {}
-  Amount(const mpf_class& number) : value(nearest(number)) {}
+  Amount(const LongFloat& number) : value(nearest(number)) {}
   Amount(const mpq_class& number) : fraction(fraction_of(number)), value(fraction->probability()) {}
   // NOLINTEND(*-explicit-*)
 

@@ -9,73 +9,100 @@
 namespace knightwalk::exact_detail {
 namespace {
 
-/// The chance to pass the hazards, without any rounding, so that fractions stay exact.
-mpq_class exactly_kept(const Board& board, std::int64_t index) {
-  mpq_class kept = 1;
+/// The chance that a step onto the cell is lost to its hazards, or else minus the chance that it is
+/// not, if that is the smaller. So both keep their digits, and -1 stands for certain loss.
+template <class Number>
+Number packed_toll(const Board& board, std::int64_t index) {
+  Number kept = 1;
+  Number lost = 0;
+  if (toll_at(board, index).lost == 0) return lost;
   for (const auto& hazards : board.hazards()) {
     const Hazard hazard = hazards->at(index);
     const bool is_small = hazard.chance() <= 0.5;
-    const mpq_class smaller = as_written(is_small ? hazard.chance() : hazard.complement());
-    kept *= is_small ? 1 - smaller : smaller;
+    const Number smaller = as_written<Number>(is_small ? hazard.chance() : hazard.complement());
+    const Number larger = 1 - smaller;
+    lost += kept * (is_small ? smaller : larger);
+    kept *= is_small ? larger : smaller;
   }
-  return kept;
+  return sgn(kept) == 0 ? Number(-1) : lost < kept ? lost : Number(-kept);
 }
 
-/// The moves that land on one cell, or that lose the piece.
-struct Landing {
-  std::int64_t to = 0;
-  std::int64_t weight = 0;
-  double conductance = 1;
-
-  [[nodiscard]] mpq_class exact_weight() const {
-    return conductance == 1 ? mpq_class(weight) : mpq_class(weight * as_written(conductance));
+/// A weight is a product of a move's, a conductance and a toll, which a double would round.
+class LatticeWeights final : public UnroundedWeights {
+ public:
+  LatticeWeights(Board board, Moves moves) : board_(std::move(board)), moves_(std::move(moves)) {
+    const auto cells = static_cast<std::size_t>(board_.cells());
+    tolls_.resize(board_.hazards().empty() ? 0 : cells);
+    for (std::size_t i = 0; i < tolls_.size(); ++i) tolls_[i] = packed_toll<LongFloat>(board_, i);
+    conductances_.resize(board_.lattice().conductances ? cells : 0);
+    for (std::size_t i = 0; i < conductances_.size(); ++i)
+      conductances_[i] = as_written<LongFloat>(board_.conductance_at(i));
   }
-  /// The same, if a double stands for it, which is far cheaper to list.
-  [[nodiscard]] std::optional<double> plain_weight() const {
-    const double product = static_cast<double>(weight) * conductance;
-    const bool is_whole = conductance == std::floor(conductance) && product < 0x1p53;
-    return weight == 1 || is_whole ? std::optional(product) : std::nullopt;
+
+  /// Whether doubles hold every weight.
+  [[nodiscard]] bool is_plain() const { return tolls_.empty() && conductances_.empty(); }
+
+  /// Calls `visit(state, weight)` for each way in which a move can turn out. A state may recur.
+  template <class Number>
+  void for_each_outcome(State from, const auto& visit) const {
+    const auto outside = static_cast<State>(board_.cells());
+    const auto land = [&](std::int64_t to, int move_weight, double conductance) {
+      Number weight = move_weight == 1 ? Number(1) : Number(move_weight);
+      if (conductance != 1) weight *= conductance_at<Number>(to == kLosingMove ? from : to);
+      const Number toll = to == kLosingMove ? Number(-1) : toll_on<Number>(to);
+      if (sgn(toll) == 0) return visit(to, weight);
+      if (toll == -1) return visit(outside, weight);
+      const Number smaller = weight == 1 ? Number(abs(toll)) : Number(abs(toll) * weight);
+      visit(sgn(toll) > 0 ? outside : to, smaller);
+      visit(sgn(toll) > 0 ? to : outside, Number(weight - smaller));
+    };
+    for_each_landing(board_, moves_, board_.cell_at(from), land);
   }
-};
 
-std::vector<Landing> landings_from(const Board& board, const Moves& moves, State from) {
-  std::vector<Landing> all;
-  all.reserve(moves.list().size());
-  const auto add = [&](std::int64_t to, int weight, double conductance) {
-    auto place = std::ranges::lower_bound(all, to, {}, &Landing::to);
-    if (place == all.end() || place->to != to) place = all.insert(place, {to, 0, conductance});
-    place->weight += weight;
-  };
-  for_each_landing(board, moves, board.cell_at(from), add);
-  return all;
-}
+  void weights(State from, std::span<const State> to, LongVector& found) const override {
+    add_up(from, to, found);
+  }
+  void weights(State from, std::span<const State> to,
+               std::vector<mpq_class>& found) const override {
+    add_up(from, to, found);
+  }
 
-void add_row(const Board& board, const Moves& moves, State from, State outside,
-             ChainBuilder& builder) {
-  const auto add = [&](State to, const Landing& landing) {
-    if (const auto plain = landing.plain_weight()) return builder.add(from, to, *plain);
-    builder.add(from, to, landing.exact_weight().get_str(), 0);
-  };
-  Landing surely_lost;
-  std::optional<mpq_class> lost;
-  for (const Landing& landing : landings_from(board, moves, from)) {
-    const Toll toll = landing.to == kLosingMove ? Toll{0, 1} : toll_at(board, landing.to);
-    if (toll.lost == 0) {
-      add(landing.to, landing);
-    } else if (toll.kept == 0 &&
-               (surely_lost.weight == 0 || surely_lost.conductance == landing.conductance)) {
-      surely_lost = {outside, surely_lost.weight + landing.weight, landing.conductance};
+ private:
+  template <class Number>
+  [[gnu::flatten]] void add_up(State from, std::span<const State> to,
+                               std::vector<Number>& found) const {
+    found.assign(to.size(), Number());
+    if (from == board_.cells() || board_.is_blocked_at(from)) return found.assign(1, Number(1));
+    for_each_outcome<Number>(from, [&](State state, const Number& weight) {
+      // The lost state comes last.
+      found[state == to.back() ? to.size() - 1 : std::ranges::find(to, state) - to.begin()] +=
+          weight;
+    });
+  }
+
+  template <class Number>
+  [[nodiscard]] Number toll_on(std::int64_t index) const {
+    if constexpr (std::is_same_v<Number, LongFloat>) {
+      return tolls_.empty() ? Number() : tolls_[index];
     } else {
-      const mpq_class weight = landing.exact_weight();
-      const mpq_class kept = weight * exactly_kept(board, landing.to);
-      if (kept > 0) builder.add(from, landing.to, kept.get_str(), 0);
-      lost = lost.value_or(0) + weight - kept;
+      return packed_toll<Number>(board_, index);
     }
   }
-  if (lost)
-    return builder.add(from, outside, mpq_class(*lost + surely_lost.exact_weight()).get_str(), 0);
-  if (surely_lost.weight > 0) add(outside, surely_lost);
-}
+  template <class Number>
+  [[nodiscard]] Number conductance_at(std::int64_t index) const {
+    if constexpr (std::is_same_v<Number, LongFloat>) {
+      return conductances_[index];
+    } else {
+      return as_written(board_.conductance_at(index));
+    }
+  }
+
+  Board board_;
+  Moves moves_;
+  /// Each is empty if the board has none.
+  LongVector tolls_;
+  LongVector conductances_;
+};
 
 /// Each cell may have a total of its own, so a sample of the cells stands for all.
 double bits_of_totals(const Board& board, const Moves& moves) {
@@ -84,9 +111,10 @@ double bits_of_totals(const Board& board, const Moves& moves) {
   mpz_class common = 1;
   for (std::int64_t i = 0; i < sampled; ++i) {
     mpq_class total = 0;
-    const Cell cell = board.open_cell(i * board.open_cells() / sampled);
-    for (const Landing& landing : landings_from(board, moves, board.index_of(cell)))
-      total += landing.exact_weight();
+    for_each_landing(board, moves, board.open_cell(i * board.open_cells() / sampled),
+                     [&](std::int64_t /*to*/, int weight, double conductance) {
+                       total += weight * as_written(conductance);
+                     });
     common = lcm(common, total.get_num());
   }
   const auto bits = static_cast<double>(bits_of(common));
@@ -97,23 +125,39 @@ double bits_of_totals(const Board& board, const Moves& moves) {
 
 Listing lattice_listing(const Board& board, const Moves& moves) {
   const auto outside = static_cast<State>(board.cells());
+  const auto exact = std::make_shared<const LatticeWeights>(board, moves);
   ChainBuilder builder;
+  builder.reserve(std::min<std::size_t>(
+      kMaxTransitions, board.open_cells() * moves.list().size() + board.cells() + 1));
   std::vector<State> lost;
+  std::vector<std::pair<State, LongFloat>> row;
   for (State state = 0; state <= outside; ++state) {
-    if (state < outside && !board.is_blocked_at(state)) {
-      add_row(board, moves, state, outside, builder);
-    } else {
+    if (state == outside || board.is_blocked_at(state)) {
       builder.add(state, state, 1.0);
       lost.push_back(state);
+      continue;
     }
+    row.clear();
+    exact->for_each_outcome<LongFloat>(state, [&](State to, const LongFloat& weight) {
+      const auto place = std::ranges::find_if(row, [&](auto& one) { return one.first >= to; });
+      if (place != row.end() && place->first == to) {
+        place->second += weight;
+      } else {
+        row.emplace(place, to, weight);
+      }
+    });
+    for (const auto& [to, weight] : row) builder.add(state, to, nearest(weight).to_double());
   }
   std::vector<State> targets;
   for (const Cell cell : board.targets()) targets.push_back(board.index_of(cell));
   const Chain chain =
       Chain(std::move(builder).finish(outside + 1))
           .with_ends(lost, board.has_targets() ? std::optional(targets) : std::nullopt);
-  return {board.lattice().first_return ? chain.with_first_return() : chain,
-          [board](const Start& start) { return static_cast<State>(board.index_of(start.cell())); }};
+  return {
+      .chain = board.lattice().first_return ? chain.with_first_return() : chain,
+      .state_of =
+          [board](const Start& start) { return static_cast<State>(board.index_of(start.cell())); },
+      .unrounded = exact->is_plain() ? nullptr : exact};
 }
 
 double lattice_denominator_bits(const Board& board, const Moves& moves) {

@@ -160,7 +160,7 @@ Moments band_moments(const MoveGraph& chain, std::span<const int> lengths) {
   const std::vector<double> variances = system.solve(squared_changes);
   Moments found{{}, {}, 1e-40, decay_rates(chain)};
   for (std::size_t state = 0; state < means.size(); ++state) {
-    const mpf_class& mean = found.means.emplace_back(long_float(means[state]));
+    const LongFloat& mean = found.means.emplace_back(means[state]);
     found.squares.emplace_back(mean * mean + variances[state]);
   }
   return found;

@@ -14,25 +14,32 @@ namespace {
 
 /// Told that the survival from each state, at the listed step, is its value times `factor`.
 using TakeSurvival =
-    std::function<void(std::size_t listed, const LongVector& values, const mpf_class& factor)>;
+    std::function<void(std::size_t listed, const LongVector& values, const LongFloat& factor)>;
 
 /// The one factor by which every state fell, if it is sure enough to be applied that many times.
 ///
 /// The matrix has no negative entry, so the least and the greatest factor of one period bound those
 /// of all later periods (Collatz and Wielandt).
-std::optional<mpf_class> settled_rate(const LongVector& before, const LongVector& after,
+std::optional<LongFloat> settled_rate(const LongVector& before, const LongVector& after,
                                       std::int64_t periods) {
-  mpf_class least = precise(1);
-  mpf_class most = precise(0);
-  mpf_class rate = precise(0);
+  LongFloat least = 1;
+  LongFloat most = 0;
   for (std::size_t state = 0; state < before.size(); ++state) {
     if (sgn(before[state]) == 0) continue;
-    rate = after[state] / before[state];
+    const LongFloat rate = after[state] / before[state];
     if (rate < least) least = rate;
     if (rate > most) most = rate;
   }
-  rate = (most - least) * periods * 1e18;
-  return rate <= least ? std::optional(most) : std::nullopt;
+  const LongFloat doubt = (most - least) * static_cast<double>(periods) * 1e18;
+  return doubt <= least ? std::optional(most) : std::nullopt;
+}
+
+LongFloat power(LongFloat base, std::int64_t exponent) {
+  LongFloat product = 1;
+  for (; exponent > 0; exponent /= 2, base *= base) {
+    if (exponent % 2 == 1) product *= base;
+  }
+  return product;
 }
 
 /// A power iteration, until every state decays at one rate, which then holds for ever. Where that
@@ -43,9 +50,14 @@ class Follower {
       : component_(&component),
         steps_(&steps),
         take_(&take),
-        now_(component.states(), precise(1)),
+        map_(component.states()),
+        now_(component.states(), 1),
         next_(now_) {
-    for (const auto& edges : component.edges) {
+    const LongFloat share = LongFloat(1) / static_cast<double>(component.total_weight);
+    for (std::size_t state = 0; state < map_.size(); ++state) {
+      const auto& edges = component.edges[state];
+      for (const MoveGraph::Edge edge : edges)
+        map_[state].push_back({static_cast<std::size_t>(edge.to), share * edge.weight});
       step_seconds_ += kSecondsPerPreciseTerm * static_cast<double>(edges.size() + 1);
     }
   }
@@ -74,15 +86,7 @@ class Follower {
 
  private:
   void advance() {
-    mpf_class term = precise(0);
-    for (std::size_t state = 0; state < now_.size(); ++state) {
-      next_[state] = 0;
-      for (const MoveGraph::Edge edge : component_->edges[state]) {
-        if (edge.weight != 1) term = now_[edge.to] * edge.weight;
-        next_[state] += edge.weight != 1 ? term : now_[edge.to];
-      }
-      next_[state] /= component_->total_weight;
-    }
+    apply(map_, now_, next_);
     now_.swap(next_);
     ++step_;
   }
@@ -90,37 +94,30 @@ class Follower {
   /// Hands over the listed steps on the way. Returns whether any are left.
   bool walk_to(std::int64_t step) {
     while (true) {
-      if (step_ == (*steps_)[listed_]) (*take_)(listed_++, now_, precise(1));
+      if (step_ == (*steps_)[listed_]) (*take_)(listed_++, now_, 1);
       if (listed_ == steps_->size()) return false;
       if (step_ >= step) return true;
       advance();
     }
   }
 
-  void extrapolate(const mpf_class& rate, std::int64_t period) {
-    mpf_class factor = precise(1);
+  void extrapolate(const LongFloat& rate, std::int64_t period) {
     for (std::int64_t phase = 0; phase < period; ++phase, advance()) {
       for (std::size_t listed = listed_; listed < steps_->size(); ++listed) {
         const std::int64_t ahead = (*steps_)[listed] - step_;
         if (ahead < 0 || ahead % period != 0) continue;
-        mpf_pow_ui(factor.get_mpf_t(), rate.get_mpf_t(), ahead / period);
-        (*take_)(listed, now_, factor);
+        (*take_)(listed, now_, power(rate, ahead / period));
       }
     }
   }
 
   void square(const Progress& progress) {
-    PreciseMap map(component_->states());
-    for (std::size_t state = 0; state < map.size(); ++state) {
-      for (const MoveGraph::Edge edge : component_->edges[state])
-        map[state].emplace_back(edge.to, mpq_class(edge.weight) / component_->total_weight);
-    }
     std::vector<std::int64_t> ahead;
     for (const std::int64_t step : steps_->list().subspan(listed_)) ahead.push_back(step - step_);
     const auto take = [&](std::size_t index, const LongVector& values) {
-      (*take_)(listed_ + index, values, precise(1));
+      (*take_)(listed_ + index, values, 1);
     };
-    follow_powers(map, now_, Steps(ahead), take, progress);
+    follow_powers(map_, now_, Steps(ahead), take, progress);
   }
 
   [[noreturn]] void give_up() const {
@@ -135,6 +132,7 @@ class Follower {
   const MoveGraph* component_;
   const Steps* steps_;
   const TakeSurvival* take_;
+  PreciseMap map_;
   LongVector now_;
   LongVector next_;
   std::int64_t step_ = 0;
@@ -189,16 +187,15 @@ Curves solve_by_markov(const BoardBatch& batch, const Progress& progress) {
   }
 
   Curves curves(batch.starts.size(), {batch.steps});
-  LongVector over_all_cells(uniform_starts.empty() ? 0 : batch.steps.size(), precise(0));
+  LongVector over_all_cells(uniform_starts.empty() ? 0 : batch.steps.size());
   Stages stages(progress, static_cast<double>(chain.states()));
   // Each connected component has a decay rate of its own.
   for (const std::vector<int>& component : components_of(chain)) {
     const TakeSurvival take = [&](std::size_t listed, const LongVector& values,
-                                  const mpf_class& factor) {
-      mpf_class survival = precise(0);
+                                  const LongFloat& factor) {
       for (std::size_t i = 0; i < component.size(); ++i) {
         if (starts_of[component[i]].empty() && uniform_starts.empty()) continue;
-        survival = values[i] * factor;
+        const LongFloat survival = values[i] * factor;
         for (const std::size_t start : starts_of[component[i]])
           curves[start].values[listed] = nearest(survival);
         if (!uniform_starts.empty())
@@ -210,7 +207,7 @@ Curves solve_by_markov(const BoardBatch& batch, const Progress& progress) {
   }
 
   for (std::size_t listed = 0; listed < over_all_cells.size(); ++listed) {
-    over_all_cells[listed] /= batch.board.open_cells();
+    over_all_cells[listed] /= static_cast<double>(batch.board.open_cells());
     for (const std::size_t start : uniform_starts) {
       curves[start].values[listed] = nearest(over_all_cells[listed]);
     }

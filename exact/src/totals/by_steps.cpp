@@ -80,10 +80,9 @@ std::vector<Curve<Fraction>> count_totals(const Batch& batch, const Progress& pr
   const mpq_class factor = discount_factor(batch.quantity);
   std::vector<mpq_class> earned(listing.chain.states());
   mpz_class common = 1;
-  for (State state = 0; state < earned.size(); ++state) {
-    const StepReward step(listing, batch.quantity.reward(), state);
-    common = lcm(common, (earned[state] = step.gains - step.losses).get_den());
-  }
+  const StepRewards<mpq_class> rewards(listing, batch.quantity.reward());
+  for (State state = 0; state < earned.size(); ++state)
+    common = lcm(common, (earned[state] = rewards.net(state)).get_den());
   for (mpq_class& each : earned) each *= common;
   std::vector<mpz_class> now(earned.size());
   std::vector<mpz_class> before = now;
@@ -108,15 +107,13 @@ std::vector<Curve<Fraction>> count_totals(const Batch& batch, const Progress& pr
 
 }  // namespace
 
-Curves exact_detail::solve_totals(const Batch& batch, ExactMethod method, const Progress& progress,
-                                  const Machine& machine) {
+Curves exact_detail::solve_totals(const Batch& batch, ExactMethod method, const Effort& effort) {
   const auto by_steps = [&](const Batch& finite) {
-    if (method == ExactMethod::markov) return solve_by_powers(finite, progress);
-    return over_graphs(*operator_of(finite), finite, progress, [&](const auto&... given) {
-      return means_on(given..., machine.thread_count());
-    });
+    if (method == ExactMethod::markov) return solve_by_powers(finite, effort.progress);
+    return over_graphs(*operator_of(finite), finite, effort.progress,
+                       [&](const auto&... given) { return means_on(given..., effort.threads); });
   };
-  return by_horizon(batch, by_steps, [&] { return means_for_ever(batch, progress); });
+  return by_horizon(batch, by_steps, [&] { return means_for_ever(batch, effort); });
 }
 
 std::vector<Curve<Fraction>> exact_detail::totals_as_fractions(const Batch& batch,
@@ -140,7 +137,9 @@ std::vector<Curve<Total>> totals(const Batch& batch, const Progress& progress,
         return totals_on(given..., own.thread_count());
       });
     };
-    return by_horizon(one, by_steps, [&] { return totals_for_ever(one, part); });
+    return by_horizon(one, by_steps, [&] {
+      return totals_for_ever(one, {part, own.thread_count()});
+    });
   };
   const auto cost_of = [&](const Batch& /*all*/) {
     return Cost{3 * seconds / static_cast<double>(layouts_of(batch.model)), 0};

@@ -3,26 +3,33 @@
 
 #include <vector>
 
+#include "exact/src/chain/exact_rows.hpp"
 #include "exact/src/operator.hpp"
 #include "knightwalk/exact/totals.hpp"
 
 namespace knightwalk::exact_detail {
 
-/// What one step from a state earns on average, exactly. Neither part is negative.
-struct StepReward {
-  StepReward(const Listing& listing, const Reward& reward, State state);
+/// What one step from each state earns on average. Neither part is negative.
+template <class Number>
+struct StepRewards {
+  StepRewards(const Listing& listing, const Reward& reward);
 
-  mpq_class gains = 0;
-  mpq_class losses = 0;
+  [[nodiscard]] Number net(State state) const {
+    return losses.empty() ? gains[state] : Number(gains[state] - losses[state]);
+  }
+
+  std::vector<Number> gains;
+  /// Empty if no step loses.
+  std::vector<Number> losses;
 };
 
 /// 1 / (1 + discount).
 [[nodiscard]] mpq_class discount_factor(const Quantity& quantity);
 
-[[nodiscard]] std::vector<Probability> means_for_ever(const Batch& batch, const Progress& progress);
+[[nodiscard]] std::vector<Probability> means_for_ever(const Batch& batch, const Effort& effort);
 [[nodiscard]] std::vector<Fraction> exact_means_for_ever(const Batch& batch,
                                                          const Progress& progress);
 /// The spreads lack their width.
-[[nodiscard]] std::vector<Total> totals_for_ever(const Batch& batch, const Progress& progress);
+[[nodiscard]] std::vector<Total> totals_for_ever(const Batch& batch, const Effort& effort);
 
 }  // namespace knightwalk::exact_detail

@@ -13,7 +13,7 @@ void report_exact(const Grid& grid, const ExactOptions& options, const Output& o
 
 void report_distributions(const Grid& grid, const DistributionOptions& options,
                           const Output& output, const Progress& progress) {
-  const auto writer = distribution_writer(grid, options, with_sources(output));
+  const auto writer = distribution_writer(grid, options, with_sources(output, options.machine));
   distribution_grid(grid, options, into(*writer), progress);
   writer->finish();
 }
@@ -36,8 +36,9 @@ Status run_exact(Call& call) {
               options.method == ExactMethod::markov || options.method == ExactMethod::fraction,
           "only the methods markov and fraction take `steps inf`; leave out `method`");
   if (call.given({"distribution", "visits"}) > 0) {
-    report_distributions(grid, {options.digits, call.has("visits"), options.method}, call.output,
-                         call.host.progress);
+    report_distributions(grid,
+                         {options.digits, call.has("visits"), options.method, options.machine},
+                         call.output, call.host.progress);
   } else {
     report_exact(grid, options, call.output, call.host.progress);
   }

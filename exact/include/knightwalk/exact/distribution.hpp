@@ -21,6 +21,7 @@ struct DistributionOptions {
   bool visits = false;
   /// `table` takes the finite horizons, and `markov` and `fraction` also take ever.
   ExactMethod method = ExactMethod::automatic;
+  Machine machine{};
 };
 
 enum class PlaceKind : std::uint8_t {

@@ -12,8 +12,8 @@ namespace knightwalk::test {
 namespace {
 
 constexpr Horizon kForEver = Horizon::ever();
-constexpr DistributionOptions kExactly{.method = ExactMethod::fraction};
-constexpr DistributionOptions kExactVisits{.visits = true, .method = ExactMethod::fraction};
+const DistributionOptions kExactly{.method = ExactMethod::fraction};
+const DistributionOptions kExactVisits{.visits = true, .method = ExactMethod::fraction};
 
 mpq_class exactly(const Fraction& fraction) { return mpq_class(fraction.text()); }
 

@@ -15,8 +15,6 @@ namespace {
 
 using namespace exact_detail;
 
-constexpr Horizon kEver = Horizon::ever();
-
 /// Three doubles hold all its bits.
 mpq_class exactly(LongFloat value) {
   mpq_class sum = 0;
@@ -123,7 +121,7 @@ TEST(Refinement, IsWithinTheErrorThatItProves) {
           return true;
         });
     // So small a component is eliminated.
-    Solver<LongFloat>(equations, direction).solve(values, {});
+    exact_detail::Solver<LongFloat>(equations, direction).solve(values, {});
     ExactRows<LongFloat> rows(listing, LongFloat(equations.discount));
     for (State state = 0; found && state < kSize; ++state) {
       const LongFloat value =
@@ -137,7 +135,7 @@ TEST(Refinement, IsWithinTheErrorThatItProves) {
 /// A ring of rows, between a first row that loses the walk and a last that is its target.
 Model tube(int rows, int cols, const std::string& moves) {
   Board board =
-      Board(rows, cols).with_lattice({.edges = {Boundary::lose, Boundary::wrap, Boundary::lose}});
+      Board(rows, cols).with_rules({.edges = {Boundary::lose, Boundary::wrap, Boundary::lose}});
   std::vector<Cell> last;
   for (int col = 0; col < cols; ++col) last.push_back({rows - 1, col});
   return {board.with_targets(last), parse_moves(moves)};
@@ -147,18 +145,18 @@ TEST(EquationsOnLattices, KeepTheDigitsOfADeepValue) {
   // Gambler's ruin against odds of 100 to 1, 200 steps from the target.
   const Model model = tube(201, 12, "1:0 -1:0*100 0:1*30 0:-1*30");
   const mpq_class truth = mpq_class(99) / (power_of_ten(402) - 1);
-  const Probability found = solve(Case{model, {0, 3}, kEver});
+  const Probability found = solve(Case{model, {0, 3}, Horizon::ever()});
   EXPECT_LT(abs(found / nearest(LongFloat(truth)) - 1.0), Probability(3e-16));
 }
 
 TEST(EquationsOnLattices, GiveTheSameBitsOnAnyThreads) {
   // By Kac's formula, a walk returns after as many steps on average as a torus has cells.
   const Board torus = Board(130, 130)
-                          .with_lattice({.edges = Boundary::wrap, .first_return = true})
+                          .with_rules({.edges = Boundary::wrap, .first_return = true})
                           .with_targets({{0, 0}});
   const Batch batch{{torus, parse_moves("wazir")},
                     {Start(0, 0), Start(7, 90)},
-                    {kEver},
+                    {Horizon::ever()},
                     Quantity(Reward::time())};
   const auto with = [&](int threads, std::optional<int> digits) {
     std::vector<Probability> means;
@@ -190,7 +188,7 @@ TEST(EquationsOnChains, TakeAHubWithManySpokes) {
 }
 
 TEST(Medians, OfLongReversibleWalksAreThoseOfTheTable) {
-  const Board torus = Board(16, 18).with_lattice({.edges = Boundary::wrap}).with_targets({{0, 0}});
+  const Board torus = Board(16, 18).with_rules({.edges = Boundary::wrap}).with_targets({{0, 0}});
   Batch batch{{torus, parse_moves("wazir")},
               {Start(8, 9), Start(0, 1), Start(3, 0), Start::uniform()}};
   const std::vector<Lifetime> found = lifetimes(batch);
@@ -213,7 +211,7 @@ TEST(Medians, AreFoundBeyondTheStepsOfTheTable) {
     return sum;
   };
   const Board line =
-      Board(1, kSide - 1).with_lattice({.edges = {Boundary::stay, Boundary::lose, Boundary::lose}});
+      Board(1, kSide - 1).with_rules({.edges = {Boundary::stay, Boundary::lose, Boundary::lose}});
   const auto median =
       static_cast<double>(lifetime(line, parse_moves("wazir"), {0, kSide / 2 - 1}).median.value());
   EXPECT_LT(survival(median), 0.5);

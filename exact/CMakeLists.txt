@@ -6,7 +6,7 @@ knightwalk_module(exact USES model stats SOURCES
   distribution/distribution.cpp distribution/ever.cpp distribution/forward.cpp
   distribution/forward_stencil.cpp
   lattice/listing.cpp lattice/stencil_table.cpp
-  rectangle/band.cpp rectangle/folded_table.cpp rectangle/geometry.cpp rectangle/markov.cpp
+  rectangle/decay.cpp rectangle/folded_table.cpp rectangle/geometry.cpp rectangle/markov.cpp
   rectangle/memo.cpp rectangle/move_graph.cpp
   totals/by_steps.cpp totals/for_ever.cpp)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})

@@ -61,7 +61,9 @@ std::string read_text(std::streambuf& bytes, std::size_t most_bytes) {
 
 void CharacterReader::append_plain(std::string& text) {
   const std::size_t first = first_;
-  const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~'; };
+  const auto is_plain = [](char letter) {
+    return (letter >= ' ' && letter <= '~') || letter == '\t';
+  };
   if (!high_byte_)
     first_ = std::find_if_not(buffer_.begin() + first, buffer_.begin() + end_, is_plain) -
              buffer_.begin();

@@ -138,7 +138,7 @@ Fields Splitter::split(std::string_view line, char separator) {
     at = end_of_field(line, at, separator);
     const char* end = line.data() + at;
     while (end > begin && is_space(end[-1])) --end;
-    if (first >= '0' && first <= '9') {
+    if ((first >= '0' && first <= ':') || (first >= 'a' && first <= 'z')) {
       fields_.emplace_back(begin, end - begin);
     } else {
       fields_.push_back(unmarked({begin, end}));

@@ -37,7 +37,9 @@ std::string plain_text(std::string_view text) {
 
 bool is_blank(std::string_view line) {
   line = trimmed(line);
+  // Most lines begin with a digit or a word, which is not "sep=".
   if (!line.empty() && line.front() >= '0' && line.front() <= '9') return false;
+  if (line.size() > 3 && line.front() >= 'a' && line.front() <= 'z' && line[3] != '=') return false;
   if (line.starts_with("```"))
     return line.find_first_of(kFieldSeparators) == std::string_view::npos;
   if (line.size() < 200 && folded(line.substr(line.starts_with('"') ? 1 : 0, 4)) == "sep=")

@@ -73,8 +73,9 @@ struct Fates {
 
 /// A start's lifetime, without its median.
 Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& fates,
-                       const Equations& equations, const Moments& moments) {
-  Lifetime found{.median = {}, .decay = moments.decays.empty() ? kUnknown : 0};
+                       const Equations& equations, const Moments& moments,
+                       std::span<const double> decays) {
+  Lifetime found{.median = {}, .decay = decays.empty() ? kUnknown : 0};
   const State first = start.is_uniform() ? 0 : listing.state_of(start);
   LongFloat mean;
   LongFloat square;
@@ -90,7 +91,7 @@ Lifetime lifetime_from(const Start& start, const Listing& listing, const Fates& 
     if (equations.places[state] == Equations::kKnown) continue;
     mean += moments.means[state] * places;
     square += moments.squares[state] * places;
-    if (!moments.decays.empty()) found.decay = std::max(found.decay, moments.decays[state]);
+    if (!decays.empty()) found.decay = std::max(found.decay, decays[state]);
   }
   if (found.mean == HUGE_VAL) return found;
   if (start.is_uniform()) {
@@ -146,19 +147,21 @@ std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const P
   Listing listing =
       model->listing(has_mixture(batch.starts) ? unmixed(batch.starts) : batch.starts);
   const Fates fates(listing.chain);
+  const std::vector<double> decays = model->decays(listing);
   double longest = 0;
   // The moments' memory is free again before the medians take theirs.
   std::vector<Lifetime> found = over_mixtures(batch.starts, [&](const std::vector<Start>& starts) {
     const Equations equations(listing, starts, fates.is_transient);
     const Moments moments =
-        model->moments(equations, fates.lengths, {stages.next(1), machine.thread_count()});
+        proved_moments(equations, fates.lengths, {stages.next(1), machine.thread_count()});
     for (const State state : equations.states)
       longest = std::max(longest, nearest(moments.means[state]).to_double());
     std::vector<Lifetime> all;
     all.reserve(starts.size());
     std::shared_ptr<const std::string> why;
     for (const Start& start : starts) {
-      Lifetime& one = all.emplace_back(lifetime_from(start, listing, fates, equations, moments));
+      Lifetime& one =
+          all.emplace_back(lifetime_from(start, listing, fates, equations, moments, decays));
       one.lacks_median = one.can_end;
       if (one.mean < HUGE_VAL) continue;
       if (!why)

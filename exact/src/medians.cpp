@@ -194,7 +194,8 @@ void add_medians(const Operator& model, const Listing& ending, const std::vector
   const double rounding = model.rounding(Start::uniform(), 1);
   if ((may_last || longest > 300) && !open.empty()) {
     ChebyshevSearch search(ending, rounding);
-    if (search.is_reversible()) search.run(open, most_steps, effort);
+    if (search.is_reversible())
+      search.run(open, model.is_rectangle() ? 1e3 * most_steps : most_steps, effort);
   }
   if (model.is_rectangle())
     return search_by_steps(ending, std::move(open), HUGE_VAL, 0, 1e-13, effort);

@@ -82,7 +82,7 @@ class LatticeOperator : public Operator {
   const BoardModel* place_;
 };
 
-/// Its graph covers only the cells within reach, and its matrix is folded by symmetry into a band.
+/// Its graph covers only the cells within reach, and its listing is folded by symmetry.
 class RectangleOperator final : public LatticeOperator {
  public:
   using LatticeOperator::LatticeOperator;
@@ -121,13 +121,12 @@ class RectangleOperator final : public LatticeOperator {
   [[nodiscard]] std::optional<bool> lasts_for_ever() const override {
     return moves().list().size() == 1 && moves().list().front() == Move{0, 0};
   }
-  [[nodiscard]] Moments moments(const Equations& equations, std::span<const int> lengths,
-                                const Effort& /*effort*/) const override {
-    return band_moments(MoveGraph::of(equations.chain()), lengths);
+  [[nodiscard]] std::vector<double> decays(const Listing& listing) const override {
+    return decay_rates(MoveGraph::of(listing.chain));
   }
   [[nodiscard]] Cost lifetime_cost(const Batch& batch) const override {
     if (lasts_for_ever().value_or(false)) return {1e-6, 0};
-    return band_cost({board(), moves(), batch.starts, {kMaxSteps}});
+    return decay_cost({board(), moves(), batch.starts, {kMaxSteps}});
   }
 };
 
@@ -194,11 +193,6 @@ Cost Operator::equations_cost(const Batch& batch, bool as_fractions) const {
   if (!as_fractions)
     return {steps.seconds, all.bytes_to_build + 180 * all.states + 72 * cases_of(batch)};
   return {std::min(3600.0, 1e-6 * std::pow(all.states, 3)), steps.bytes + 400 * all.transitions};
-}
-
-Moments Operator::moments(const Equations& equations, std::span<const int> lengths,
-                          const Effort& effort) const {
-  return proved_moments(equations, lengths, effort);
 }
 
 Cost Operator::lifetime_cost(const Batch& batch) const {

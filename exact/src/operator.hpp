@@ -35,8 +35,6 @@ struct GraphSize {
   }
 };
 
-struct Equations;
-
 /// How equations are solved.
 struct Effort {
   Progress progress{};
@@ -50,16 +48,6 @@ struct Effort {
   if (!digits || *digits >= kMarkovDigits) return Effort().error;
   return times_power_of_ten(0.4, -*digits).to_double();
 }
-
-/// The lifetime's first two moments, for each state.
-struct Moments {
-  LongVector means;
-  LongVector squares;
-  /// A variance has no sure digits if it is below this share of the mean square.
-  double least_variance = 0;
-  /// Empty if the model has no decay.
-  std::vector<double> decays{};
-};
 
 /// A kind of model must list its states. The other functions work on that listing, unless the kind
 /// has a faster way. None checks its limits: the methods do that, by the costs.
@@ -98,9 +86,8 @@ class Operator {
   [[nodiscard]] virtual std::optional<bool> lasts_for_ever() const { return std::nullopt; }
   /// The time is only a guess.
   [[nodiscard]] Cost equations_cost(const Batch& batch, bool as_fractions) const;
-  /// `lengths` has, for each state, the length of all walks from it, or -1 if they differ.
-  [[nodiscard]] virtual Moments moments(const Equations& equations, std::span<const int> lengths,
-                                        const Effort& effort) const;
+  /// For each state of its listing. Empty if the kind has no decay rate.
+  [[nodiscard]] virtual std::vector<double> decays(const Listing& /*listing*/) const { return {}; }
   [[nodiscard]] virtual Cost lifetime_cost(const Batch& batch) const;
 
  private:

@@ -116,7 +116,7 @@ TEST_F(ChainCommands, RefuseWhatDoesNotApply) {
   expect_error(run("exact --lost nowhere"), "'done', 'failed', 'init'");
   expect_error(run("exact --start 5"), "0 to 4");
   expect_error(run("exact --board 8"), "--chain takes the place");
-  expect_error(run("exact --method simd"), "table or fraction");
+  expect_error(run("exact --method simd"), "table, fraction or markov");
   expect_error(run("simulate --steps inf --method rosenbluth"), "rosenbluth does not apply");
   expect_error(run("validate --plant swapped-axes"), "rare-case-off");
   expect_error(program("exact --lost 3"), "--chain");

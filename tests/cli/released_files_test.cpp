@@ -206,7 +206,8 @@ TEST_F(ReleasedFiles, ShardsAreFinishedByMergingAndResuming) {
   EXPECT_EQ(run("report joined").status, 3);
   const std::string validation =
       "validate --board 3..5 --start corner --start center --steps 1,8 --show all";
-  expect_rows_of("shards", resumed(validation, "joined"));
+  // The missing shard's walks are drawn on today's streams.
+  expect_rows_of("shards", resumed(validation, "joined"), {"estimate", "p_value", "survivors"});
 
   std::filesystem::copy(KNIGHTWALK_SOURCE_FOLDER "/tests/stores/e799ccd", shell.folder());
   const std::string solver =
@@ -216,13 +217,12 @@ TEST_F(ReleasedFiles, ShardsAreFinishedByMergingAndResuming) {
            {"shard", "simulate --board 3..4 --start corner --steps 5,40 --precision 1%"},
            {"solver", solver}}) {
     EXPECT_EQ(run(fmt::format("report {}.jsonl", name)).status, 3);
-    const Ran whole = run(command);
     // A shard of today's may be dealt other work, but the two still join.
     std::ignore = run(fmt::format("{} --shard 2/2 --store {}-rest", command, name));
     EXPECT_EQ(run(fmt::format("merge {0}.jsonl --store {0}-rest", name)).status, 0);
-    EXPECT_EQ(run(fmt::format("{} --store {}-rest", command, name)).out, whole.out);
+    EXPECT_EQ(run(fmt::format("{} --store {}-rest", command, name)).out,
+              run(fmt::format("{} --store {}.jsonl", command, name)).out);
   }
-  EXPECT_EQ(run(solver + " --store solver.jsonl").out, run(solver).out);
   std::ignore =
       resumed("simulate --board 3..4 --start corner --steps 5,40 --precision 1%", "shard.jsonl");
 }

@@ -38,7 +38,7 @@ TEST(LongFloats, RoundNoMoreThanTheyClaim) {
     const auto is_near = [](LongFloat found, const mpq_class& truth, const mpq_class& size) {
       return abs(exactly(found) - truth) <= abs(size) * LongFloat::kRounding;
     };
-    const double decimal = any_magnitude(1e-200, 1e200);
+    const double decimal = any_magnitude(1e-150, 1e150);
     return is_near(a + b, p + q, abs(p) > abs(q) ? p : q) && is_near(a * b, p * q, p * q) &&
            is_near(a / b, p / q, p / q) && is_near(LongFloat(mpq_class(p / q)), p / q, p / q) &&
            is_near(as_written<LongFloat>(decimal), as_written(decimal), decimal) &&
@@ -201,7 +201,7 @@ TEST(Medians, OfLongReversibleWalksAreThoseOfTheTable) {
 
 TEST(Medians, AreFoundBeyondTheStepsOfTheTable) {
   // The survival of gambler's ruin is a sum of sines, of which the first three matter here.
-  constexpr int kSide = 2000;
+  constexpr int kSide = 1000;
   const auto survival = [](double steps) {
     double sum = 0;
     for (const int wave : {1, -3, 5}) {

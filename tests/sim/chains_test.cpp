@@ -103,13 +103,13 @@ TEST_P(OnAChain, GivesTheKnownBitsOnAnyNumberOfThreads) {
 
 INSTANTIATE_TEST_SUITE_P(EachMethod, OnAChain,
                          testing::Values(ChainMethod{"reference", 17855558368053414321U},
-                                         ChainMethod{"walkers", 14563449859158355768U},
+                                         ChainMethod{"walkers", 4433512865884165873U},
                                          ChainMethod{"population", 11896768121613752112U},
                                          ChainMethod{"splitting", 15577307527786519472U},
                                          ChainMethod{"mesh", 6223315422889513259U},
                                          ChainMethod{"rosenbluth", 7009050028076068743U},
                                          ChainMethod{"importance", 13930526199842785544U},
-                                         ChainMethod{"fleming-viot", 5465129227341397676U},
+                                         ChainMethod{"fleming-viot", 17648643099067554882U},
                                          ChainMethod{"stratified", 1422461750898332201U}));
 
 TEST(Antithetic, SaysWhyItTakesNoChain) {

@@ -82,7 +82,7 @@ TEST_P(Repeatable, ButNotAcrossSeedsReplicatesOrMirroredStarts) {
 INSTANTIATE_TEST_SUITE_P(
     Methods, Repeatable,
     testing::Values(Pinned{SimMethod::reference, 9'001, 179, 13579360999945897405U},
-                    Pinned{SimMethod::walkers, 100'003, 1723, 11385741001099066167U},
+                    Pinned{SimMethod::walkers, 100'003, 1749, 7123620856803673993U},
                     Pinned{SimMethod::population, kMaxWalks - 1, 17395850323366328,
                            3907439505929719787}),
     [](const auto& tried) { return estimator_of(tried.param.method).name; });

@@ -350,7 +350,9 @@ TEST(SamplingNoise, IsToldFromAMemoAndFromEveryPlantedBug) {
     EXPECT_THAT(verdict_text(validate(grid, solver)),
                 AllOf(HasSubstr("knightwalk audit"), Not(HasSubstr("memo"))));
   }
-  EXPECT_TRUE(validate(grid_of({}), fixed).first_failure->looks_random);
+  // The truth is 0.017396, so a count of 174 in 10,000 could as well be that, rounded.
+  const auto counted = [](const Problem& /*problem*/) { return 0.0181; };
+  EXPECT_TRUE(validate(grid_of({}), counted).first_failure->looks_random);
   EXPECT_TRUE(check(grid_of({}), varying).first_failure->looks_random);
   for (const auto& bug : kBugs) {
     if (!can_plant(bug.value, Model())) continue;

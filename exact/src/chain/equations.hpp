@@ -91,6 +91,15 @@ inline Component Equations::component(std::size_t index) const {
 /// the visits to each state by walks that begin as b.
 enum class Direction { backwards, forwards };
 
+/// The lifetime's first two moments, for each state.
+struct Moments {
+  LongVector means;
+  LongVector squares;
+  /// A variance has no sure digits if it is below this share of the mean square.
+  double least_variance = 0;
+};
+
+/// `lengths` has, for each state, the length of all walks from it, or -1 if they differ.
 [[nodiscard]] Moments proved_moments(const Equations& equations, std::span<const int> lengths,
                                      const Effort& effort);
 

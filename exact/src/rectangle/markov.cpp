@@ -145,14 +145,6 @@ double settling_steps(const BoardBatch& batch) {
   return 200 + 4 * crossing_steps(batch.board, batch.moves);
 }
 
-bool can_retrace(const Moves& moves) {
-  const auto list = moves.list();
-  // The list is sorted, so each move's opposite is as far from the other end.
-  return std::equal(list.begin(), list.end(), list.rbegin(), [](const Move& a, const Move& b) {
-    return a.rows == -b.rows && a.cols == -b.cols;
-  });
-}
-
 }  // namespace
 
 Cost markov_cost(const BoardBatch& batch) {

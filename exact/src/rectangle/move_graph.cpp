@@ -1,13 +1,12 @@
 #include "exact/src/rectangle/move_graph.hpp"
 
 #include <algorithm>
-#include <boost/graph/adjacency_list.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <map>
 #include <numeric>
 #include <tuple>
 #include <unordered_set>
 
+#include "exact/src/chain/components.hpp"
 #include "knightwalk/model/chain_builder.hpp"
 
 namespace knightwalk::exact_detail {
@@ -44,19 +43,19 @@ std::vector<Cell> reached_cells(const BoardBatch& batch, const Symmetry& symmetr
   return cells;
 }
 
-/// Boost numbers the strong components in Tarjan's order, in which no edge leads to a later one.
 Groups strong_groups(const MoveGraph& chain, bool goes_both_ways) {
-  boost::adjacency_list<> graph(chain.states());
+  std::vector<std::vector<std::uint32_t>> successors(chain.states());
   for (std::size_t state = 0; state < chain.states(); ++state) {
     for (const MoveGraph::Edge edge : chain.edges[state]) {
-      boost::add_edge(state, edge.to, graph);
-      if (goes_both_ways) boost::add_edge(edge.to, state, graph);
+      successors[state].push_back(edge.to);
+      if (goes_both_ways) successors[edge.to].push_back(state);
     }
   }
-  std::vector<std::size_t> group_of(chain.states());
-  Groups groups(boost::strong_components(graph, group_of.data()));
-  for (int state = 0; state < std::ssize(group_of); ++state)
-    groups[group_of[state]].push_back(state);
+  const Components found(std::vector(chain.states(), true),
+                         [&](std::uint32_t state) { return std::span(successors[state]); });
+  Groups groups(found.sizes.size());
+  for (int state = 0; state < std::ssize(found.of); ++state)
+    groups[found.of[state]].push_back(state);
   return groups;
 }
 
@@ -149,6 +148,14 @@ std::int64_t common_period(const MoveGraph& chain) {
     common *= factor;
   }
   return common;
+}
+
+bool can_retrace(const Moves& moves) {
+  const auto list = moves.list();
+  // The list is sorted, so each move's opposite is as far from the other end.
+  return std::equal(list.begin(), list.end(), list.rbegin(), [](const Move& a, const Move& b) {
+    return a.rows == -b.rows && a.cols == -b.cols;
+  });
 }
 
 double crossing_steps(const Board& board, const Moves& moves) {

@@ -44,8 +44,12 @@ using Groups = std::vector<std::vector<int>>;
 /// About how many steps a walk takes to cross the board and forget its start.
 [[nodiscard]] double crossing_steps(const Board& board, const Moves& moves);
 
-/// The moments and the decays, by elimination on the band. Its cost includes the medians.
-[[nodiscard]] Moments band_moments(const MoveGraph& chain, std::span<const int> lengths);
-[[nodiscard]] Cost band_cost(const BoardBatch& batch);
+/// Whether each move has its opposite.
+[[nodiscard]] bool can_retrace(const Moves& moves);
+
+/// For each state, the largest eigenvalue among the classes that it reaches, to 14 digits.
+[[nodiscard]] std::vector<double> decay_rates(const MoveGraph& chain);
+/// It includes the moments and the medians.
+[[nodiscard]] Cost decay_cost(const BoardBatch& batch);
 
 }  // namespace knightwalk::exact_detail

@@ -9,7 +9,7 @@
 namespace knightwalk {
 
 /// Raised whenever a seed would give other counts. Stores mark their work with it.
-inline constexpr int kStreamsVersion = 2;
+inline constexpr int kStreamsVersion = 3;
 
 /// Decides where a run's walks are done and kept. Unless execute() is overridden, they are done
 /// here.

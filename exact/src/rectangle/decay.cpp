@@ -1,12 +1,19 @@
-// The lifetime on a plain rectangle, whose matrix is a band that doubles can eliminate.
+// The rate at which survival decays on a plain rectangle: the largest eigenvalue of its chain.
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
+#include <utility>
 
+#include "exact/src/chain/multigrid.hpp"
 #include "exact/src/rectangle/move_graph.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
+
+constexpr double kSecondsPerProduct = 4e-10;
+/// The bounds on a decay rate must agree to this share.
+constexpr double kDecayGap = 2e-14;
 
 /// Solves leak[i] x[i] + sum over edges of rate (x[i] - x[to]) = b[i], where nothing is negative.
 ///
@@ -32,6 +39,11 @@ class Elimination {
       row_starts_.push_back(size);
       size += last - first + 1;
     }
+    const auto entries = static_cast<double>(size);
+    constexpr std::string_view kRemedy = "choose a smaller board, or ask exact for `reward time`";
+    require_memory(sizeof(double) * entries, "the decay rate", kRemedy);
+    require_time(kSecondsPerProduct * entries * entries / static_cast<double>(chain.states()),
+                 "the decay rate", kRemedy);
     entries_.resize(size);
 
     for (std::size_t row = 0; row < chain.states(); ++row) {
@@ -84,6 +96,73 @@ class Elimination {
   std::vector<double> entries_;
 };
 
+/// The equations of (I - A) D x = D b, where D has that diagonal, with the leaks that it then has.
+/// Each row is scaled by its entry in `factors`, to an outflow of 1.
+Network scaled_network(const MoveGraph& one_class, const Doubles& diagonal, Doubles& factors) {
+  Network network;
+  factors.clear();
+  for (std::size_t state = 0; state < diagonal.size(); ++state) {
+    double& leak = network.leaks.emplace_back(static_cast<double>(one_class.total_weight));
+    for (const MoveGraph::Edge edge : one_class.edges[state]) {
+      const double weight = edge.weight * (diagonal[edge.to] / diagonal[state]);
+      leak -= weight;
+      if (std::cmp_not_equal(edge.to, state)) network.links.add(edge.to, weight);
+    }
+    network.links.end_row();
+    factors.push_back(1 / network.outflow(state));
+  }
+  network.scale_rows(factors);
+  return network;
+}
+
+/// Inverse iteration, with one multigrid cycle for each solve. On a broad board it brings the
+/// vector so near that no band is needed. It stops where it is slow, as on a long strip, whose band
+/// is narrow.
+Doubles near_eigenvector(const MoveGraph& one_class) {
+  constexpr std::size_t kFewestStates = 1000;
+  Doubles x(one_class.states(), 1);
+  if (x.size() < kFewestStates) return x;
+  // Scaled by the mean lifetimes, a corner's small value gets as many digits as any.
+  Doubles factors;
+  Network network = scaled_network(one_class, x, factors);
+  const Doubles means =
+      Multigrid(network, false, 1).solve(factors, std::ranges::min(factors) / 4, {});
+  if (!(std::ranges::min(means) > 0)) return x;
+  network = scaled_network(one_class, means, factors);
+  if (!(std::ranges::min(network.leaks) > 0)) return x;
+  Multigrid multigrid(network, false, 1);
+
+  double best_gap = HUGE_VAL;
+  for (int round = 0, last_gain = 0; round - last_gain < 10; ++round) {
+    // What a step takes off each value, and the mean and the range of its share of that value.
+    Doubles falls(x.size());
+    double sum = 0;
+    double square = 0;
+    double least = HUGE_VAL;
+    double most = -HUGE_VAL;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      falls[i] = (x[i] - network.links.add_row(0, i, x.data())) / factors[i];
+      sum += falls[i] * x[i] * means[i] * means[i];
+      square += x[i] * x[i] * means[i] * means[i];
+      least = std::min(least, falls[i] / x[i]);
+      most = std::max(most, falls[i] / x[i]);
+    }
+    const double gap = (most - least) / (static_cast<double>(one_class.total_weight) - least);
+    if (gap < kDecayGap / 2) break;
+    if (gap < best_gap / 2) std::tie(best_gap, last_gain) = std::pair(gap, round);
+    for (std::size_t i = 0; i < x.size(); ++i)
+      falls[i] = (sum / square * x[i] - falls[i]) * factors[i];
+    // The first change is so large that a rough one would leave values below 0.
+    Doubles next =
+        multigrid.solve(std::move(falls), round == 0 ? 1e-3 * sum / square : HUGE_VAL, {});
+    std::ranges::transform(next, x, next.begin(), std::plus());
+    if (!std::ranges::all_of(next, [](double value) { return value > 0; })) break;
+    x = std::move(next);
+  }
+  std::ranges::transform(x, means, x.begin(), std::multiplies());
+  return x;
+}
+
 /// Noda's iteration. Scaled by any positive vector, the matrix's least and greatest row sums bound
 /// its largest eigenvalue, and inverse iteration just above the greatest improves the vector.
 double largest_eigenvalue(const MoveGraph& one_class) {
@@ -91,7 +170,8 @@ double largest_eigenvalue(const MoveGraph& one_class) {
   // Each iteration may widen the vector's range by 1e15, and together they must fit a double.
   constexpr int kSolvesPerRound = 16;
   // The vector of a drifting piece spans far more than that.
-  std::vector<Probability> scale(one_class.states(), 1.0);
+  const Doubles guess = near_eigenvector(one_class);
+  std::vector<Probability> scale(guess.begin(), guess.end());
   const auto rate = [&](std::size_t state, MoveGraph::Edge edge) {
     return edge.weight * (scale[edge.to] / scale[state]).to_double();
   };
@@ -102,7 +182,7 @@ double largest_eigenvalue(const MoveGraph& one_class) {
     }
     const double least = *std::min_element(sums.begin(), sums.end());
     const double most = *std::max_element(sums.begin(), sums.end());
-    if (most - least <= 2e-14 * most) {
+    if (most - least <= kDecayGap * most) {
       return (least + most) / 2 / static_cast<double>(one_class.total_weight);
     }
 
@@ -119,7 +199,8 @@ double largest_eigenvalue(const MoveGraph& one_class) {
   throw BadInput("the decay rate does not settle for this piece; try a smaller board");
 }
 
-/// For each state, the largest eigenvalue among the classes that it reaches, to 14 digits.
+}  // namespace
+
 std::vector<double> decay_rates(const MoveGraph& chain) {
   std::vector<double> rates(chain.states());
   for (const std::vector<int>& states : classes_of(chain)) {
@@ -132,41 +213,7 @@ std::vector<double> decay_rates(const MoveGraph& chain) {
   return rates;
 }
 
-}  // namespace
-
-Moments band_moments(const MoveGraph& chain, std::span<const int> lengths) {
-  const auto total = static_cast<double>(chain.total_weight);
-  std::vector<double> leaks(chain.states(), total);
-  for (std::size_t state = 0; state < chain.states(); ++state) {
-    for (const MoveGraph::Edge edge : chain.edges[state]) leaks[state] -= edge.weight;
-  }
-  const Elimination system(
-      chain, [](std::size_t /*state*/, MoveGraph::Edge edge) { return edge.weight; }, leaks);
-  std::vector<double> means = system.solve(std::vector(chain.states(), total));
-  // Rounding would leave a variance of 1e-32 where every walk has the same length.
-  for (std::size_t state = 0; state < means.size(); ++state) {
-    if (lengths[state] >= 0) means[state] = lengths[state];
-  }
-
-  // The variance is the sum, along the walk, of how much each move changes the mean that is left.
-  std::vector<double> squared_changes(chain.states());
-  for (std::size_t state = 0; state < chain.states(); ++state) {
-    const auto squared = [&](double left) { return std::pow(left - means[state] + 1, 2); };
-    squared_changes[state] = leaks[state] * squared(0);
-    for (const MoveGraph::Edge edge : chain.edges[state]) {
-      squared_changes[state] += edge.weight * squared(means[edge.to]);
-    }
-  }
-  const std::vector<double> variances = system.solve(squared_changes);
-  Moments found{{}, {}, 1e-40, decay_rates(chain)};
-  for (std::size_t state = 0; state < means.size(); ++state) {
-    const LongFloat& mean = found.means.emplace_back(means[state]);
-    found.squares.emplace_back(mean * mean + variances[state]);
-  }
-  return found;
-}
-
-Cost band_cost(const BoardBatch& batch) {
+Cost decay_cost(const BoardBatch& batch) {
   const Moves& moves = batch.moves;
   const Window window = within_reach(batch);
   const Board board(static_cast<int>(window.rows()), static_cast<int>(window.cols()));
@@ -179,8 +226,13 @@ Cost band_cost(const BoardBatch& batch) {
   const double line = reached / (by_columns ? board.cols() : board.rows());
   const auto span = static_cast<double>(by_columns ? offsets.cols() : offsets.rows());
   const double band = std::min(states, span * line / std::sqrt(fold));
-  return {4e-10 * states * (band * band + move_count(moves) * crossing_steps(board, moves)),
-          states * (8 * band + 450 + 60 * move_count(moves))};
+  const double bytes = states * (450 + 60 * move_count(moves));
+  const double step_seconds = kSecondsPerProduct * states * move_count(moves);
+  const double crossing = crossing_steps(board, moves);
+  // Such a chain suits multigrid, and Chebyshev's polynomials find its median.
+  if (can_retrace(moves)) return {step_seconds * (3000 + 10 * std::sqrt(crossing)), bytes};
+  return {kSecondsPerProduct * states * band * band + step_seconds * crossing,
+          bytes + 8 * states * band};
 }
 
 }  // namespace knightwalk::exact_detail

@@ -40,7 +40,11 @@ void parallel_for(std::size_t count, std::size_t grain, int threads,
                   const std::function<void(std::size_t, std::size_t)>& visit) {
   // Ranges differ in work, so there are several for each thread.
   const std::size_t ranges = std::min(count / grain, std::size_t{16} * threads);
-  if (threads == 1 || ranges < 2) return visit(0, count);
+  thread_local double alone_until = 0;
+  if (threads == 1 || ranges < 2 || omp_get_wtime() < alone_until) return visit(0, count);
+  const double begun = omp_get_wtime();
+  double own_seconds = 0;
+  double own_ranges = 0;
   std::exception_ptr failure;
 #pragma omp parallel for schedule(dynamic) num_threads(std::min <int>(threads, ranges))
   for (std::size_t range = 0; range < ranges; ++range) {
@@ -50,7 +54,15 @@ void parallel_for(std::size_t count, std::size_t grain, int threads,
 #pragma omp critical
       failure = std::current_exception();
     }
+    if (omp_get_thread_num() != 0) continue;
+    own_seconds = omp_get_wtime() - begun;
+    ++own_ranges;
   }
+  // On a busy machine, each loop would wait milliseconds for a thread that has lost its core.
+  const double now = omp_get_wtime();
+  const double lost =
+      now - begun - own_seconds * static_cast<double>(ranges) / std::max(own_ranges, 1.0);
+  if (lost > 1e-3) alone_until = now + std::min(0.2, 30 * lost);
   if (failure) std::rethrow_exception(failure);
 }
 

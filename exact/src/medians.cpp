@@ -62,7 +62,10 @@ struct Search {
 /// survival after k steps (Sachdeva and Vishnoi, 2014).
 class ChebyshevSearch {
  public:
-  ChebyshevSearch(const Listing& ending, double rounding) : ending_(&ending), rounding_(rounding) {
+  ChebyshevSearch(const Operator& model, const Listing& ending)
+      : ending_(&ending),
+        of_a_step_(model.rounding(Start(), 1)),
+        of_a_share_(model.rounding(Start::uniform(), 0)) {
     const Chain& chain = ending.chain;
     chances_.links.reserve(chain.states(), chain.transitions());
     chances_.leaks.resize(chain.states());
@@ -118,7 +121,7 @@ class ChebyshevSearch {
     auto high =
         static_cast<std::int64_t>(degree * degree / (2 * portable_log(4 * bound / left_out)));
     const auto doubt = [&](std::int64_t steps) {
-      return left_out + 2 * rounding_ * bound * static_cast<double>(steps + 1);
+      return left_out + 2 * bound * (of_a_step_ * static_cast<double>(steps + 1) + of_a_share_);
     };
     if (one.going_after(high) > 0.5) {
       if (one.going_after(high) > 0.5 + doubt(high)) one.least = std::max<double>(one.least, high);
@@ -139,7 +142,9 @@ class ChebyshevSearch {
   }
 
   const Listing* ending_;
-  double rounding_;
+  /// Bounds on relative rounding errors.
+  double of_a_step_;
+  double of_a_share_;
   /// Among the open states, with their loops.
   Network chances_;
   /// In proportion to the stationary chances.
@@ -191,15 +196,15 @@ void add_medians(const Operator& model, const Listing& ending, const std::vector
   // second. Only a rectangle's cost includes all its medians.
   const auto work = static_cast<double>(ending.chain.transitions() + 100 + 16 * open.size());
   const double most_steps = std::max(700.0, 5e8 / work);
-  const double rounding = model.rounding(Start::uniform(), 1);
   if ((may_last || longest > 300) && !open.empty()) {
-    ChebyshevSearch search(ending, rounding);
+    ChebyshevSearch search(model, ending);
     if (search.is_reversible())
       search.run(open, model.is_rectangle() ? 1e3 * most_steps : most_steps, effort);
   }
   if (model.is_rectangle())
     return search_by_steps(ending, std::move(open), HUGE_VAL, 0, 1e-13, effort);
-  search_by_steps(ending, std::move(open), most_steps, rounding, 1e-15, effort);
+  search_by_steps(ending, std::move(open), most_steps, model.rounding(Start::uniform(), 1), 1e-15,
+                  effort);
 }
 
 }  // namespace knightwalk::exact_detail

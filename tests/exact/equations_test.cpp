@@ -187,6 +187,33 @@ TEST(EquationsOnChains, TakeAHubWithManySpokes) {
   EXPECT_EQ(found.variance, 18);
 }
 
+TEST(EquationsOnChains, TellRepeatedComponentsFromOthers) {
+  // Each stage is a loop of two states. A walk passes it with a chance of 1 / (1 + its loss).
+  for_all([] {
+    const auto stages = static_cast<State>(any_between(1, 8));
+    const State lost = 2 * stages + 1;
+    ChainBuilder builder;
+    double odds = 1;
+    for (State first = 0; first < 2 * stages; first += 2) {
+      const auto loss = static_cast<double>(any_between(1, 2));
+      builder.add(first, first + 1, 1.0);
+      builder.add(first + 1, first, 5.0);
+      builder.add(first + 1, first + 2, 1.0);
+      builder.add(first + 1, lost, loss);
+      odds *= 1 + loss;
+    }
+    for (const State end : {lost - 1, lost}) builder.add(end, end, 1.0);
+    const Chain chain = Chain(std::move(builder).finish(lost + 1)).with_ends({lost});
+    return solve(Case{chain, Start::state(0), Horizon::ever()}) == 1 / odds;
+  });
+}
+
+TEST(Decay, OfABroadBoardIsTheCosineOfItsLongestWave) {
+  const Lifetime found = lifetime(Board(90, 120), parse_moves("wazir"), {3, 4});
+  const double decay = (std::cos(std::numbers::pi / 91) + std::cos(std::numbers::pi / 121)) / 2;
+  EXPECT_NEAR(found.decay, decay, 2e-14);
+}
+
 TEST(Medians, OfLongReversibleWalksAreThoseOfTheTable) {
   const Board torus = Board(16, 18).with_rules({.edges = Boundary::wrap}).with_targets({{0, 0}});
   Batch batch{{torus, parse_moves("wazir")},

@@ -20,9 +20,18 @@ class StateElimination {
  public:
   static constexpr double kBytesPerEntry = 160;
 
-  /// Begins afresh, in the memory of any component before.
+  /// Begins afresh, in the memory of any component before. A protocol repeats one small component
+  /// many thousand times, so the factors stay if the weights are the same.
   void load(const Component& component, ExactRows<Number>& rows) {
-    const auto size = static_cast<State>(component.size());
+    const State size = component.size();
+    spare_.clear();
+    if (size <= kMostReused) {
+      for_each_link(component, rows, [&](State /*from*/, State to, const Number& weight) {
+        spare_.push_back({to, weight});
+      });
+      if (spare_ == loaded_) return;
+    }
+    loaded_.swap(spare_);
     if (nodes_.size() < size) nodes_.resize(size);
     for (Node& node : std::span(nodes_).first(size)) node.reset();
     size_ = size;
@@ -33,14 +42,9 @@ class StateElimination {
     pivots_.reserve(size);
     factors_.clear();
     queue_ = {};
-    for (State from = 0; from < size; ++from) {
-      const ExactRow<Number>& row = rows(component.state(from));
-      nodes_[from].exit = row.leak;
-      for (std::size_t i = 0; i < row.to.size(); ++i) {
-        const State to = component.index_of(row.to[i]);
-        if (to != from) (to < size ? weight(from, to) : nodes_[from].exit) += row.weights[i];
-      }
-    }
+    for_each_link(component, rows, [&](State from, State to, const Number& more) {
+      (to < size ? weight(from, to) : nodes_[from].exit) += more;
+    });
   }
 
   [[nodiscard]] double work() const { return work_; }
@@ -100,6 +104,8 @@ class StateElimination {
   struct Entry {
     State to = kEmpty;
     Number weight{};
+
+    bool operator==(const Entry&) const = default;
   };
 
   struct Node {
@@ -116,6 +122,7 @@ class StateElimination {
 
     void reset() {
       row.assign(2, {});
+      exit = Number();
       entries = successors = predecessors = last_incoming = 0;
       is_done = false;
     }
@@ -141,6 +148,20 @@ class StateElimination {
     std::uint32_t end;
     Number inverse;
   };
+
+  /// Calls `visit(from, to, weight)`, with the component's size for a way out. A row ends with its
+  /// leak, whose `to` is kEmpty.
+  static void for_each_link(const Component& component, ExactRows<Number>& rows,
+                            const auto& visit) {
+    for (State from = 0; from < component.size(); ++from) {
+      const ExactRow<Number>& row = rows(component.state(from));
+      for (std::size_t i = 0; i < row.to.size(); ++i) {
+        const State to = std::min(component.index_of(row.to[i]), component.size());
+        if (to != from) visit(from, to, row.weights[i]);
+      }
+      visit(from, kEmpty, row.leak);
+    }
+  }
 
   [[nodiscard]] std::span<const Entry> earlier(const Pivot& pivot) const {
     return std::span(factors_).subspan(pivot.first, pivot.middle - pivot.first);
@@ -234,6 +255,8 @@ class StateElimination {
   /// The first state that has not had its turn without the queue.
   State next_ = 0;
   std::vector<Node> nodes_;
+  /// The links of the last component, if it was small.
+  std::vector<Entry> loaded_;
   std::vector<Entry> spare_;
   std::vector<Incoming> incoming_;
   std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue_;

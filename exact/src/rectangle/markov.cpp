@@ -164,7 +164,7 @@ Cost markov_cost(const BoardBatch& batch) {
       4 * (board.cells() - board.open_cells()) >= std::min(board.rows(), board.cols());
   const bool hopes = (can_retrace(batch.moves) && !may_have_door) ||
                      (is_needed && (board.has_blocked_cells() || !is_one_way(batch.moves)));
-  return {(hopes ? hopefully : surely) + 20 * step_seconds + 3e-7 * cases_of(batch),
+  return {(hopes ? hopefully : surely) + 130 * step_seconds + 3e-7 * cases_of(batch),
           states * (500 + 60 * move_count(batch.moves))};
 }
 

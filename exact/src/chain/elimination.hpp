@@ -47,8 +47,6 @@ class StateElimination {
     });
   }
 
-  [[nodiscard]] double work() const { return work_; }
-
   /// Goes on while it can hope to finish with that many products in all, and memory lasts. Returns
   /// whether it has finished.
   bool run(double most_work, const Progress& progress) {

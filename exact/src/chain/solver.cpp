@@ -119,7 +119,7 @@ void Solver<Number>::solve_within(const Component& component, std::vector<Number
   if (direction_ == Direction::backwards) gather(component, values);
   methods.elimination->solve([&](State index) -> Number& { return values[component.state(index)]; },
                              direction_);
-  if (methods.elimination->work() > 2000) {
+  if (component.size() > kAlwaysEliminated) {
     kept_.emplace(component.first, std::move(methods));
   } else {
     spare_ = std::move(methods.elimination);

@@ -92,8 +92,9 @@ TEST(Trace, OnALargeBoardIsTheSameInOneGoAsStepByStep) {
   for (const Boundary edges : {Boundary::wrap, Boundary::stay}) {
     const Model model(Board(4000, 10).with_rules({.edges = edges}).with_targets({{1990, 3}}),
                       parse_moves("2:1*3 -1:0 0:-1*2"));
-    const Start start =
-        Start::mixture({{{1, 0}, 1}, {{1000, 4}, 1}, {{1995, 4}, 1}, {{3990, 9}, 1}});
+    std::vector<Start::Part> parts;
+    for (int row = 1; row < 4000; row += 11) parts.push_back({{row, row % 3}, 1});
+    const Start start = Start::mixture(parts);
     Distribution last;
     distributions({model, {start}, Steps::range(0, 12)}, {},
                   [&](const Distribution& found) { last = found; });

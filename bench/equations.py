@@ -70,8 +70,10 @@ def ours(command: list[str]) -> tuple[float, float, float]:
 
 
 def main(program: str, path: pathlib.Path) -> None:
-    for shape, peers in [((316, 316), []), ((1000, 1000), [by_spsolve, by_pyamg]),
-                         ((46, 46, 46), []), ((100, 100, 100), [by_pyamg])]:
+    shapes: dict[tuple[int, ...], list[Callable[[Any, Any], Any]]] = {
+        (316, 316): [], (1000, 1000): [by_spsolve, by_pyamg],
+        (46, 46, 46): [], (100, 100, 100): [by_pyamg]}
+    for shape, peers in shapes.items():
         hazards = np.random.default_rng(1).uniform(0, 2e-4, shape)
         np.save(path, hazards)
         for question in ["--reward=time", "--target=" + ",".join("0" * len(shape))]:

@@ -38,9 +38,7 @@ class TotalTest final : public AnswerTest {
   }
 
   [[nodiscard]] Band accepted(const Sample& sample, const ExactValue& truth) const override {
-    return around(
-        sample,
-        plus(truth.spread.reach(all_walks(sample), alpha_), rounding_of(truth)));
+    return around(sample, plus(truth.spread.reach(all_walks(sample), alpha_), rounding_of(truth)));
   }
 
   [[nodiscard]] Probability detectable(std::uint64_t walks, const ExactValue& truth) override {

@@ -149,7 +149,7 @@ TEST(ToTheEnd, PlainWalksAreUnbiased) {
            {Board(6), {{0, 0}, Start::uniform()}, {3, 7, kEver}, Reward::time()},
            {parse_board_drawing("....\n.#..\n...."), {{0, 0}}, {2, kEver}, {Reward::time(), 0.5}},
            {Model(Board(3), parse_moves("0:0")), {{0, 0}}, {3, kEver}, Reward::time()},
-{ensemble, {{1, 1}}, {kEver}, Reward::time()},
+           {ensemble, {{1, 1}}, {kEver}, Reward::time()},
            {sticky, {mixture}, {2, kEver}, {mixed_reward(sticky), 0.5}},
            {sticky, {Start::state(0)}, {2, kEver}, Reward::time()},
            {closed_class(), {Start::state(0)}, {2, kEver}},
@@ -195,8 +195,10 @@ TEST(ToTheEnd, RegenerationServesManyStatesAroundAHub) {
 
 // Every state is nearly worthless here, so the weight that is left must be bounded by that.
 TEST(ToTheEnd, AChanceThatIsRareFromEveryStateKeepsItsDigits) {
-  const Chain chain = parse_chain("from,to,p\n0,1,0.1\n0,3,0.9\n1,0,0.1\n1,3,0.9\n1,4,1e-200\n"
-"2,5,0.4\n2,3,0.6\n5,2,0.3\n5,1,0.1\n5,3,0.6").with_ends({3}, {{4}});
+  const Chain chain = parse_chain(
+                          "from,to,p\n0,1,0.1\n0,3,0.9\n1,0,0.1\n1,3,0.9\n1,4,1e-200\n"
+                          "2,5,0.4\n2,3,0.6\n5,2,0.3\n5,1,0.1\n5,3,0.6")
+                          .with_ends({3}, {{4}});
   const Case problem{chain, Start::state(2), kEver};
   const Estimate found = estimate(problem, nearly_sure(SimMethod::mesh));
   EXPECT_TRUE(found.vouched && holds(found, solve(problem)));

@@ -35,11 +35,12 @@ class ProgressDisplay {
    public:
     Wiping(ProgressDisplay& display, std::ostream& out) : display_(&display), out_(&out) {}
 
-   private:
+   protected:
     std::streamsize xsputn(const char* text, std::streamsize size) override;
     int_type overflow(int_type character) override;
     int sync() override { return out_->flush() ? 0 : -1; }
 
+   private:
     ProgressDisplay* display_;
     std::ostream* out_;
   };

@@ -28,6 +28,10 @@ std::size_t end_of_field(std::string_view line, std::size_t at, char separator) 
   return at;
 }
 
+bool begins_a_mark(char letter) {
+  return letter == '*' || letter == '\'' || letter == '[' || letter == '`';
+}
+
 /// Without Markdown's marks, Python's quotes, or the brackets of R's [1,] and [,1].
 std::string_view unmarked(std::string_view field) {
   if (field.empty() || field.size() > kLongestMarked) return field;
@@ -138,11 +142,8 @@ Fields Splitter::split(std::string_view line, char separator) {
     at = end_of_field(line, at, separator);
     const char* end = line.data() + at;
     while (end > begin && is_space(end[-1])) --end;
-    if ((first >= '0' && first <= ':') || (first >= 'a' && first <= 'z')) {
-      fields_.emplace_back(begin, end - begin);
-    } else {
-      fields_.push_back(unmarked({begin, end}));
-    }
+    const std::string_view field(begin, end);
+    fields_.push_back(begins_a_mark(first) ? unmarked(field) : field);
   }
   return fields_;
 }

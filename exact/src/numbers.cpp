@@ -59,7 +59,7 @@ Number as_written(double number) {
   const char* const end = std::to_chars(text.data(), text.data() + text.size(), std::abs(number),
                                         std::chars_format::scientific)
                               .ptr;
-  Number size = decimal_value<Number>({text.data(), end});
+  auto size = decimal_value<Number>({text.data(), end});
   return number < 0 ? -size : size;
 }
 template mpq_class as_written(double);

@@ -144,6 +144,10 @@ Probability error_of(const SolvedCase& solved, const Total& total, std::optional
       "the method fraction gives all");
 }
 
+ExactMethod method_at(Horizon horizon, ExactMethod of_the_steps) {
+  return horizon.is_ever() ? ExactMethod::markov : of_the_steps;
+}
+
 int vouched_digits(const Batch& batch, ExactMethod method) {
   if (method == ExactMethod::fraction) return kMaxDigits;
   int digits = 0;
@@ -346,9 +350,6 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
   }
   std::vector<Curve<Fraction>> fractions;
   if (as_fractions) fractions = solve_as_fractions(batch, progress);
-  const auto method_at = [&](const auto& horizon) {
-    return horizon.is_ever() ? ExactMethod::markov : chosen;
-  };
   SolvedCase solved{batch.problem(0, 0), chosen, 0.0, {}};
   for (std::size_t start = 0; start < batch.starts.size(); ++start) {
     solved.problem.start = batch.starts[start];
@@ -357,7 +358,7 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
       if (as_fractions) {
         solved.probability = solved.fraction.emplace(fractions[start].values[step]).probability();
       } else {
-        solved.method = method_at(solved.problem.horizon());
+        solved.method = method_at(solved.problem.horizon(), chosen);
         solved.probability =
             sizes.empty() ? values[start].values[step] : sizes[start].values[step].mean;
       }

@@ -64,7 +64,7 @@ Progress library_detail::with_pace_advice(const Progress& progress, const Output
       const std::optional<double> left =
           seconds > 5 ? (*pace)->seconds_left(seconds) : std::nullopt;
       if (left && seconds + *left > long_seconds) {
-        pace->reset();
+        *pace = std::nullopt;
         remark(output,
                fmt::format("At this pace there may be {} left. {}", duration_text(*left), advice));
       }

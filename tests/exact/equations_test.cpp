@@ -136,8 +136,8 @@ TEST(Refinement, IsWithinTheErrorThatItProves) {
 Model tube(int rows, int cols, const std::string& moves) {
   Board board =
       Board(rows, cols).with_rules({.edges = {Boundary::lose, Boundary::wrap, Boundary::lose}});
-  std::vector<Cell> last;
-  for (int col = 0; col < cols; ++col) last.push_back({rows - 1, col});
+  std::vector<Cell> last(cols);
+  for (int col = 0; col < cols; ++col) last[col] = {rows - 1, col};
   return {board.with_targets(last), parse_moves(moves)};
 }
 

@@ -68,24 +68,29 @@ struct Multigrid::Level {
     for_each_block([&](std::size_t first, std::size_t end) {
       for (std::uint32_t node = first; node < end; ++node) {
         outflows[node] = network.outflow(node);
-        std::fill_n(&lower.to[node * width], width, end - 1);
-        std::fill_n(&upper.to[node * width], width, first);
-        // The node that a sweep has just set tends to come last, so the sum waits least for it.
-        std::size_t below = 0;
-        std::size_t above = 0;
-        for (std::uint32_t i = links.first[node]; i < links.first[node + 1]; ++i) {
-          const Link link{node, links.to[i], links.weights[i] / outflows[node]};
-          const bool is_lower = link.to < node;
-          if (link.to < first || link.to >= end || (is_lower ? below : above) == width) {
-            rest.at(first / block_size).push_back(link);
-            continue;
-          }
-          const std::size_t place = node * width + (is_lower ? below++ : width - ++above);
-          (is_lower ? lower : upper).to[place] = link.to;
-          (is_lower ? lower : upper).weights[place] = link.weight;
-        }
+        add_row(links, node, first, end);
       }
     });
+  }
+
+  /// The node lies in the block from `first` up to `end`.
+  void add_row(const Links& links, std::uint32_t node, std::size_t first, std::size_t end) {
+    std::fill_n(&lower.to[node * width], width, end - 1);
+    std::fill_n(&upper.to[node * width], width, first);
+    // The node that a sweep has just set tends to come last, so the sum waits least for it.
+    std::size_t below = 0;
+    std::size_t above = 0;
+    for (std::uint32_t i = links.first[node]; i < links.first[node + 1]; ++i) {
+      const Link link{node, links.to[i], links.weights[i] / outflows[node]};
+      const bool is_lower = link.to < node;
+      if (link.to < first || link.to >= end || (is_lower ? below : above) == width) {
+        rest.at(first / block_size).push_back(link);
+        continue;
+      }
+      const std::size_t place = node * width + (is_lower ? below++ : width - ++above);
+      (is_lower ? lower : upper).to[place] = link.to;
+      (is_lower ? lower : upper).weights[place] = link.weight;
+    }
   }
 
   [[nodiscard]] std::size_t size() const { return outflows.size(); }

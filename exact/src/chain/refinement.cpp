@@ -47,22 +47,28 @@ struct Refinement::Attempt {
       if (strictest == HUGE_VAL) return true;
       if (largest * 4 > std::exchange(before, largest) && ++setbacks == 3) return false;
       if (!go_on(owner.multigrid_.work() - first_work)) return false;
-      Doubles change(values.size());
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        const auto [residual, allowed] = miss(i);
-        if (abs(residual) * margin > allowed)
-          change[i] = (residual * owner.scale(i) / largest).to_double();
-      }
-      residuals = Sizes();
       const double wanted = strictest > 0.0 ? (strictest / largest).to_double() / 2 : error;
-      change = owner.multigrid_.solve(std::move(change), std::max(1e-14, wanted), progress);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        if (!(std::abs(change[i]) < 1e100)) return false;
-        values[i] += LongFloat(largest * change[i] / owner.scale(i));
-      }
-      change = Doubles();
+      if (!correct(values, margin, miss, largest, std::max(1e-14, wanted))) return false;
       update();
     }
+  }
+
+  /// One round. The tolerance is a share of the largest residual.
+  bool correct(LongVector& values, double margin, const auto& miss, Probability largest,
+               double tolerance) {
+    Doubles change(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const auto [residual, allowed] = miss(i);
+      if (abs(residual) * margin > allowed)
+        change[i] = (residual * owner.scale(i) / largest).to_double();
+    }
+    residuals = Sizes();
+    change = owner.multigrid_.solve(std::move(change), tolerance, progress);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (!(std::abs(change[i]) < 1e100)) return false;
+      values[i] += LongFloat(largest * change[i] / owner.scale(i));
+    }
+    return true;
   }
 
   bool refine_solution(double margin, const auto& allowed) {
@@ -220,8 +226,11 @@ LongFloat Refinement::inflow(const ExactRow<LongFloat>& row, State from, const L
   LongFloat sum = values != nullptr ? (*values)[component_.state(from)] * row.total() : 0;
   for (std::size_t i = 0; i < row.to.size(); ++i) {
     const State to = component_.index_of(row.to[i]);
-    if (to != from && (to < x.size() || values != nullptr))
-      sum += row.weights[i] * (to < x.size() ? x[to] : (*values)[row.to[i]]);
+    if (to < x.size()) {
+      if (to != from) sum += row.weights[i] * x[to];
+    } else if (values != nullptr) {
+      sum += row.weights[i] * (*values)[row.to[i]];
+    }
   }
   return sum;
 }

@@ -19,7 +19,7 @@ Number packed_toll(const Board& board, std::int64_t index) {
   for (const auto& hazards : board.hazards()) {
     const Hazard hazard = hazards->at(index);
     const bool is_small = hazard.chance() <= 0.5;
-    const Number smaller = as_written<Number>(is_small ? hazard.chance() : hazard.complement());
+    const auto smaller = as_written<Number>(is_small ? hazard.chance() : hazard.complement());
     const Number larger = 1 - smaller;
     lost += kept * (is_small ? smaller : larger);
     kept *= is_small ? larger : smaller;

@@ -1,10 +1,11 @@
 knightwalk_module(subjects OPTIMISE -O1 USES exact sim SOURCES
-  engines.cpp replies.cpp simulator.cpp solver.cpp tokens.cpp
+  chain_solver.cpp engines.cpp replies.cpp simulator.cpp solver.cpp tokens.cpp
   answers/answers.cpp answers/case_like.cpp answers/columns.cpp
   answers/json.cpp answers/partial_case.cpp answers/record_file.cpp
   answers/run_table.cpp answers/statements.cpp answers/table.cpp answers/test_folder.cpp
   answers/vector.cpp
   outside/case_template.cpp outside/child_process.cpp outside/crash_bisector.cpp
+  outside/outside_chain_solver.cpp
   outside/outside_simulator.cpp outside/outside_solver.cpp outside/program.cpp
   planted/faulty_tables.cpp planted/miscounts.cpp planted/simulators.cpp planted/solvers.cpp
   solutions/confinement.cpp solutions/languages.cpp solutions/solution.cpp solutions/workspace.cpp)

@@ -135,6 +135,13 @@ class Call {
 /// The operands, of which there must be one.
 [[nodiscard]] std::vector<std::filesystem::path> stores_from(const Call& call);
 
+// family_options.cpp
+
+[[nodiscard]] OptionGroup family_options();
+/// For a call that has `family` or `matrix`.
+[[nodiscard]] FamilyOptions family_options_from(const Call& call);
+[[nodiscard]] std::vector<ChainSolver> chain_solvers_from(const Call& call);
+
 // subject_options.cpp
 
 /// What validate and check put on trial, and on which cases.

@@ -125,6 +125,9 @@ def validate(*problem: float, **options: Unpack[_options.Validate]) -> Result:
 def check(*problem: float, **options: Unpack[_options.Check]) -> Result:
     """Holds a solver against the exact answers. `solver` may be a function of (n, k, row, col).
 
+    With `family` it is a function of (P, targets), or of (P, targets, k) with finite `steps`, and
+    returns the hitting probability of each state, or with reward="time" its mean hitting time.
+
     >>> check(solver=lambda n, k, row, col: 1.0)
     <FAIL: the smallest failing case is 1x1 from 0,0, steps 1: got 1, expected 0>
     """

@@ -26,16 +26,21 @@ def _call(function: Function, arguments: tuple[object, ...]) -> Any:
         raise
 
 
-def _number(value: Any, function: Function, arguments: tuple[object, ...]) -> _Number:
+def number_in(value: Any) -> _Number | None:
     """A fraction or a decimal becomes text, since it may be too small for a float."""
     if isinstance(value, fractions.Fraction):
         with decimal.localcontext(decimal.Context(prec=20, Emin=decimal.MIN_EMIN)):
             return str(decimal.Decimal(value.numerator) / value.denominator)
     if isinstance(value, decimal.Decimal):
         return str(value)
-    if not hasattr(value, "__float__"):
+    return float(value) if hasattr(value, "__float__") else None
+
+
+def _number(value: Any, function: Function, arguments: tuple[object, ...]) -> _Number:
+    number = number_in(value)
+    if number is None:
         raise TypeError(f"{_in_words(function, arguments)} returned {value!r:.80}; return a number")
-    return float(value)
+    return number
 
 
 def as_solver(function: Function, start: tuple[object, ...]) -> _core.Input:

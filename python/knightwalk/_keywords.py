@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _chains, _core, _frames, _functions, _model, _rewards
+from . import _chain_solvers, _chains, _core, _frames, _functions, _model, _rewards
 from ._errors import BadInput
 
 keywords_of = functools.cache(_core.keywords_of)
@@ -232,6 +232,8 @@ def _take_mixtures(given: dict[str, Any]) -> list[str]:
 
 
 def _take_functions(given: dict[str, Any]) -> None:
+    if "solver" in given and given.keys() & {"family", "matrix"}:
+        given["solver"] = _chain_solvers.as_chain_solvers(given["solver"])
     start: tuple[object, ...] = ()
     if "model" in given:
         given["model"], start = _model.as_input(given["model"]), (given["model"].start,)

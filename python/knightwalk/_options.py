@@ -1,7 +1,7 @@
 """The keywords of each command, for type checkers. Each also takes its option's text."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypedDict
 
 from ._model import Model
@@ -12,6 +12,7 @@ Numbers = Number | Iterable[Number]
 #: A cell, several, or a boolean array; on a chain, the names or numbers of states, or a label.
 Places = int | str | Iterable[Any]
 Names = str | Iterable[str]
+Subject = str | Callable[..., Any]
 
 
 class Running(TypedDict, total=False):
@@ -90,7 +91,8 @@ class Program(TypedDict, total=False):
 
 
 class Solver(Program, total=False):
-    solver: str | Callable[..., Any]
+    #: With `family`, also several in a list, or in a dict by their names.
+    solver: Subject | Sequence[Subject] | Mapping[str, Subject]
     solution: Path | Iterable[Path]
     function: str
     unconfined: bool
@@ -115,6 +117,9 @@ class Check(Problem, Solver, total=False):
     quick: bool
     as_written: bool
     fail_fast: bool
+    family: Names
+    count: Number
+    matrix: str | Iterable[Any]
 
 
 class Validate(LongRun, Solver, total=False):

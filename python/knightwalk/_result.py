@@ -84,6 +84,10 @@ class Result:
             headlines = (line for line in self.text.splitlines()
                          if line.startswith(self.verdict.upper()))
             return f"<{next(headlines, self.verdict)}>"
+        if "matrix" in failure:
+            cause = ", ".join(failure["likely_bugs"]) or failure["fault"]
+            return (f"<FAIL: {cause}: on {failure['states']} states it {failure['message']:.110}; "
+                    "print the result for the chain and the remedy>")
         size = "x".join(str(failure[key]) for key in ("rows", "cols", "layers") if key in failure)
         place = failure.get("model") or f"{size or 'the chain'} from {failure['start']}"
         return (f"<FAIL: the smallest failing case is {place}, steps {failure['steps']}: "

@@ -1,5 +1,7 @@
 #include "python/src/functions.hpp"
 
+#include <pybind11/stl.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -195,6 +197,31 @@ Input function_solver(py::object answer, py::tuple start) {
                              own = shared(std::move(start))](const OutsideOptions& options) {
     return solver_of(function, {options.ask, false, own});
   });
+}
+
+Input function_chain_solver(const std::string& name, py::object ask, py::object replay) {
+  ChainSolver solver(name, [function = shared(std::move(ask))](
+                               const DenseChain& chain, const Question& question, double seconds) {
+    const py::gil_scoped_acquire lock;
+    const Horizon horizon = question.horizon;
+    const py::tuple given = object_in(function)(
+        chain.matrix, chain.targets,
+        horizon.is_ever() ? std::nullopt : std::optional(horizon.steps()), seconds);
+    const auto text = [&](int at) {
+      return given[at].attr("encode")("utf-8", "replace").cast<std::string>();
+    };
+    ChainReply reply{{}, value_named(kChainFaults, text(1), "fault"), text(2), text(3)};
+    const Case asked{{}, {}, question};
+    for (const py::handle value : given[0]) reply.values.push_back(value_of(value, asked));
+    return reply;
+  });
+  solver.replay = [function = shared(std::move(replay))](const Settings& settings) {
+    const py::gil_scoped_acquire lock;
+    py::list keywords;
+    for (const Setting& each : settings) keywords.append(py::make_tuple(each.name, each.value));
+    return object_in(function)(keywords).cast<std::string>();
+  };
+  return solver;
 }
 
 Input function_simulator(py::object run, py::tuple start) {

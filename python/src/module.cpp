@@ -316,6 +316,7 @@ void bind(py::module_& module) {
     return Input(Input::Keyed{key, {input_of(values)}});
   });
   module.def("solver", function_solver);
+  module.def("chain_solver", function_chain_solver);
   module.def("simulator", function_simulator);
   module.def("model", function_model);
   module.def("keywords_of", keywords_of);

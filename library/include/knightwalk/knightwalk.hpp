@@ -38,6 +38,7 @@
 #include "knightwalk/subjects/solution.hpp"
 #include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"
+#include "knightwalk/validate/families.hpp"
 #include "knightwalk/validate/suites.hpp"
 #include "knightwalk/validate/validate.hpp"
 

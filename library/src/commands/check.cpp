@@ -40,12 +40,41 @@ std::vector<CheckVerdict> report_grades(const Cases& cases, std::span<const Solv
   return verdicts;
 }
 
+std::vector<FamilyVerdict> report_families(std::span<const ChainSolver> solvers,
+                                           const FamilyOptions& options, Show show,
+                                           const Output& output, const Progress& progress) {
+  const auto write = families_writer(options, show, output);
+  std::vector<FamilyVerdict> verdicts;
+  Stages stages(with_pace_advice(progress, output, 60,
+                                 "`count 10` takes fewer chains, and `fail_fast` stops at the "
+                                 "first failure."),
+                static_cast<double>(solvers.size()));
+  for (const ChainSolver& solver : solvers)
+    verdicts.push_back(check_families(solver, options, stages.next(1)));
+  write(verdicts);
+  return verdicts;
+}
+
 namespace library_detail {
 namespace {
+
+Status run_families(const Call& call, Show show) {
+  const FamilyOptions options = family_options_from(call);
+  const std::vector<FamilyVerdict> verdicts =
+      report_families(chain_solvers_from(call), options, show, call.output, call.host.progress);
+  if (std::ranges::all_of(verdicts, &FamilyVerdict::passed)) return Status::done;
+  const auto failed = [](const FamilyVerdict& verdict) { return !verdict.failures.empty(); };
+  return std::ranges::any_of(verdicts, failed) ? Status::fail : Status::solver_broke;
+}
 
 Status run_check(Call& call) {
   const Show show = show_from(call);
   require(show != Show::unresolved, "a check leaves no case unresolved; show all, failed or none");
+  if (call.given({"family", "matrix"}) > 0) return run_families(call, show);
+  const auto* const command = call.object<std::string>("solver");
+  require(!call.has("count") && call.values("solver").size() <= 1 &&
+              (command == nullptr || command->find(" {chain}") == std::string::npos),
+          "`count`, {chain} and several of `solver` are for generated chains; add `family all`");
   CheckOptions options{.fail_fast = call.has("fail_fast"),
                        .machine = machine_from(call),
                        .as_written = call.has("as_written")};
@@ -85,9 +114,10 @@ Status run_check(Call& call) {
 }  // namespace
 
 Command check_entry() {
-  const OptionGroup solver = solver_options(
+  OptionGroup solver = solver_options(
       {"method", "NAME", "One built-in method", "all of them", false, "exact_method"},
       tolerance_option("1e-9"));
+  std::ranges::find(solver.options, "solver", &Option::name)->repeats = true;
   const OptionGroup judging{
       "Judging",
       {{"quick", "", "A few hundred cases that expose every planted bug"},
@@ -102,7 +132,8 @@ Command check_entry() {
       .groups = {problem_options(),
                  solver,
                  judging,
-                 {"With `traps`", {shared_option("seed")}},
+                 family_options(),
+                 {"With `family` or `traps`", {shared_option("seed")}},
                  running_options()},
       .notes =
           "With no problem given, the grid is `board 1..25` `steps 0..100`. With no solver "
@@ -111,7 +142,7 @@ Command check_entry() {
       .statuses = {{"pass", Status::done},
                    {"fail", Status::fail},
                    {"the solver crashed, hung or printed what is no answer", Status::solver_broke}},
-      .examples = {"`quick` `plant tiny-cut`",
+      .examples = {"`quick` `plant tiny-cut`", "`family well,sticky` `count 10` `plant early-stop`",
                    "`board 3..5` `steps 0..3` `solver 'knightwalk exact {n} {k} {row} {col}'`"},
       .run = run_check};
 }

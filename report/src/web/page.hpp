@@ -48,6 +48,7 @@ inline constexpr auto kSectionNames = std::to_array<std::string_view>({"survival
                                                                        "audit-independence",
                                                                        "audit-runs",
                                                                        "solutions",
+                                                                       "accuracy",
                                                                        "methods",
                                                                        "variance-reduction"});
 

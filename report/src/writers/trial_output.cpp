@@ -32,8 +32,15 @@ std::string habits_text(std::string_view noun, const SolverNotes& notes) {
   return text;
 }
 
-std::string quoted_errors(std::string_view noun, const std::string& errors,
-                          bool is_of_a_build = false) {
+Opening trial_opening(Opening opening, const Cases& cases, bool leaves_out) {
+  opening.has_verdict = true;
+  opening.leaves_out = leaves_out;
+  return with_model(std::move(opening), cases.grids().front().models.front());
+}
+
+}  // namespace
+
+std::string quoted_errors(std::string_view noun, const std::string& errors, bool is_of_a_build) {
   if (folded(errors).empty()) return {};
   std::string text = is_of_a_build ? "The compiler says:\n  "
                                    : fmt::format("The {}'s standard error ends with:\n  ", noun);
@@ -43,14 +50,6 @@ std::string quoted_errors(std::string_view noun, const std::string& errors,
   }
   return verbatim(text) + '\n';
 }
-
-Opening trial_opening(Opening opening, const Cases& cases, bool leaves_out) {
-  opening.has_verdict = true;
-  opening.leaves_out = leaves_out;
-  return with_model(std::move(opening), cases.grids().front().models.front());
-}
-
-}  // namespace
 
 std::string errors_text(std::string_view noun, const SolverError& error) {
   return quoted_errors(noun, error.standard_error(), error.cause() == SolverError::Cause::build);

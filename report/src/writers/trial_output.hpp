@@ -26,6 +26,8 @@ namespace knightwalk::report_detail {
 
 /// A program's standard error as a message, indented, and without control characters that a
 /// terminal would obey.
+[[nodiscard]] std::string quoted_errors(std::string_view noun, const std::string& errors,
+                                        bool is_of_a_build = false);
 [[nodiscard]] std::string errors_text(std::string_view noun, const SolverError& error);
 [[nodiscard]] Value error_details(const SolverError& error, const Cases& cases);
 

@@ -33,6 +33,12 @@ void read_json(Lines& lines, const RecordSink& sink);
 /// Tells JSON from source code, and from a table whose title or first row is in brackets.
 [[nodiscard]] bool is_at_json(Lines& lines);
 
+/// A vector that is all numbers, but not one for each state.
+struct WrongLength : BadInput {
+  WrongLength(const std::string& message, std::uint64_t count) : BadInput(message), values(count) {}
+  std::uint64_t values;
+};
+
 /// Values for the sink's states, which it must have. In an array, a value's place is its line.
 void read_vector(Lines& lines, const RecordSink& sink);
 void read_vector(const NpyArray& array, const RecordSink& sink);

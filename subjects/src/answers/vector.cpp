@@ -25,15 +25,18 @@ class StateValues {
   }
 
   void add_next(std::string_view value, std::int64_t line) {
+    has_words_ |= !number_in(value);
     if (count_++ < model_->start_count())
       add(model_->start_text(model_->start_at(count_ - 1)), value, line);
   }
 
   void end() const {
     if (count_ == 0 || count_ == model_->start_count()) return;
-    throw BadInput(fmt::format(
+    const std::string message = fmt::format(
         "the vector has {}, but it is for a {}; give each state one, or write state,value",
-        counted(count_, "value"), model_->name()));
+        counted(count_, "value"), model_->name());
+    if (has_words_) throw BadInput(message);
+    throw WrongLength(message, count_);
   }
 
  private:
@@ -41,6 +44,7 @@ class StateValues {
   const Model* model_;
   Record record_;
   std::uint64_t count_ = 0;
+  bool has_words_ = false;
 };
 
 struct Assignment {

@@ -43,8 +43,10 @@ Workspace::~Workspace() {
   std::filesystem::remove_all(root_, ignored);
 }
 
-void Workspace::write(std::string_view name, const std::string& text) const {
-  write_file(root_ / "work" / name, text);
+std::filesystem::path Workspace::write(std::string_view name, const std::string& text) const {
+  std::filesystem::path path = root_ / "work" / name;
+  write_file(path, text);
+  return path;
 }
 
 void Workspace::confine(std::vector<std::filesystem::path> readable,

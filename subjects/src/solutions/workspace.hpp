@@ -26,7 +26,8 @@ class Workspace {
   Workspace& operator=(Workspace&&) = delete;
   ~Workspace();
 
-  void write(std::string_view name, const std::string& text) const;
+  /// Returns the file's path.
+  std::filesystem::path write(std::string_view name, const std::string& text) const;
   /// Confines every later command. Other workspaces are hidden too, unless `readable` names the
   /// very folder that holds them.
   void confine(std::vector<std::filesystem::path> readable,

@@ -63,6 +63,11 @@ std::vector<CheckVerdict> report_grades(const Cases& cases, std::span<const Solv
                                         const CheckOptions& options, const Output& output,
                                         const Progress& progress = {});
 
+/// Checks each in turn on generated chains, and writes their accuracy side by side.
+std::vector<FamilyVerdict> report_families(std::span<const ChainSolver> solvers,
+                                           const FamilyOptions& options, Show show,
+                                           const Output& output, const Progress& progress = {});
+
 /// These too close their output before they let a SolverError through.
 AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
                           const AuditOptions& options, Show show, const Output& output,

@@ -13,6 +13,7 @@
 #include "knightwalk/base/setting.hpp"
 #include "knightwalk/report/result.hpp"
 #include "knightwalk/store/coordinator.hpp"
+#include "knightwalk/subjects/chain_solver.hpp"
 #include "knightwalk/subjects/outside.hpp"
 
 namespace knightwalk {
@@ -29,7 +30,7 @@ class Input {
     std::int64_t last = 0;
     std::int64_t stride = 1;
   };
-  /// The walks of one method.
+  /// The walks of one method, or a solver with its name.
   struct Keyed {
     std::string key;
     List values;
@@ -41,14 +42,15 @@ class Input {
   /// For a function that is told its cases as a program is, by the options `ask` and `reply`.
   using SolverMaker = std::function<Solver(const OutsideOptions&)>;
   using SimulatorMaker = std::function<Simulator(const OutsideSimulatorOptions&)>;
-  /// These two are large, and would make every number of a list as large.
+  /// These three are large, and would make every number of a list as large.
   using SolverPtr = std::shared_ptr<const Solver>;
   using SimulatorPtr = std::shared_ptr<const Simulator>;
+  using ChainSolverPtr = std::shared_ptr<const ChainSolver>;
 
   using Held =
       std::variant<bool, std::int64_t, std::uint64_t, double, std::string, List, Range, Keyed,
                    Contents, Board, Chain, Model, Moves, Start, Steps, ExactMethod, SimMethod,
-                   SolverMaker, SimulatorMaker, SolverPtr, SimulatorPtr, Result>;
+                   SolverMaker, SimulatorMaker, SolverPtr, SimulatorPtr, ChainSolverPtr, Result>;
 
   // NOLINTBEGIN(*-explicit-*)
   /// From any type of Held, or one that converts to it, as a Generator or an Estimator does.
@@ -60,6 +62,7 @@ class Input {
   Input(unsigned number) : Input(std::uint64_t{number}) {}
   Input(Solver solver) : Input(std::make_shared<const Solver>(std::move(solver))) {}
   Input(Simulator simulator) : Input(std::make_shared<const Simulator>(std::move(simulator))) {}
+  Input(ChainSolver solver) : Input(std::make_shared<const ChainSolver>(std::move(solver))) {}
   // NOLINTEND(*-explicit-*)
 
   /// Null if it holds another type.

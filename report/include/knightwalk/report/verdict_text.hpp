@@ -7,6 +7,7 @@
 
 #include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"
+#include "knightwalk/validate/families.hpp"
 #include "knightwalk/validate/verdict.hpp"
 
 namespace knightwalk {
@@ -22,6 +23,8 @@ namespace knightwalk {
 
 std::ostream& operator<<(std::ostream& out, const Verdict& verdict);
 std::ostream& operator<<(std::ostream& out, const CheckVerdict& verdict);
+/// Its matrices are written in C++.
+std::ostream& operator<<(std::ostream& out, const FamilyVerdict& verdict);
 
 /// The same for an audit.
 [[nodiscard]] std::string verdict_text(const AuditVerdict& verdict,

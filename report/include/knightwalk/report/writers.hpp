@@ -18,6 +18,7 @@
 #include "knightwalk/report/output.hpp"
 #include "knightwalk/validate/audit.hpp"
 #include "knightwalk/validate/check.hpp"
+#include "knightwalk/validate/families.hpp"
 #include "knightwalk/validate/validate.hpp"
 
 namespace knightwalk {
@@ -119,6 +120,11 @@ using TrialWriterPtr = std::unique_ptr<TrialWriter<Row, Result>>;
 /// check_each().
 [[nodiscard]] std::function<void(std::span<const CheckVerdict>)> grades_writer(
     const Trial& trial, const CheckOptions& options, const Output& output);
+
+/// Writes the accuracy report and the shrunk failures, once it is called with the verdicts from
+/// check_families(). With Show::automatic, only JSON and CSV list the cases, and they list all.
+[[nodiscard]] std::function<void(std::span<const FamilyVerdict>)> families_writer(
+    const FamilyOptions& options, Show show, const Output& output);
 
 /// Writes what compare() found between those results.
 void write_changes(const Changes& found, const SavedResult& before, const SavedResult& after,

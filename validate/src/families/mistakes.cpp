@@ -1,0 +1,250 @@
+// The mistakes of solvers of chains, each with the mark that it leaves on the answers.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "knightwalk/subjects/replies.hpp"
+#include "validate/src/families/chain_trial.hpp"
+
+namespace knightwalk::validate_detail::generated {
+namespace {
+
+using Matrix = std::vector<Row>;
+
+constexpr double kLeastDouble = std::numeric_limits<double>::min();
+
+Row doubles_of(const std::vector<Probability>& values) {
+  Row row;
+  for (const Probability value : values) row.push_back(value.to_double());
+  return row;
+}
+
+bool is_time(const ChainCase& failure) { return failure.question.quantity.is_total(); }
+bool is_for_ever(const ChainCase& failure) { return failure.question.horizon.is_ever(); }
+
+/// Whether `test(got, expected)` holds in every state.
+template <class Test>
+bool in_all_states(const ChainCase& failure, Test test) {
+  return failure.error &&
+         std::ranges::equal(doubles_of(failure.reply.values), doubles_of(failure.expected), test);
+}
+
+/// Whether the reply is far nearer to those values than to the truth.
+bool replies(const ChainCase& failure, const Row& values) {
+  return failure.error &&
+         std::ranges::equal(failure.reply.values, values, [&](Probability got, double value) {
+           return error_of(got, value, kLeastDouble) <= std::min(1e-6, *failure.error / 100);
+         });
+}
+
+/// The table in doubles, with the case's steps and that many more. Empty if that would be slow.
+Row stepped(const ChainCase& failure, const Matrix& matrix, int more, bool holds_targets = true) {
+  if (failure.question.horizon > 10'000 || failure.question.horizon.steps() + more < 0) return {};
+  const double earned = is_time(failure) ? 1 : 0;
+  Row values(matrix.size());
+  for (const State target : failure.chain.targets) values[target] = 1 - earned;
+  for (std::int64_t step = 0; step < failure.question.horizon.steps() + more; ++step) {
+    const Row before = values;
+    for (State from = 0; from < values.size(); ++from) {
+      const bool is_target = failure.chain.is_target(from);
+      if (is_target && holds_targets) continue;
+      values[from] = std::inner_product(before.begin(), before.end(), matrix[from].begin(),
+                                        is_target ? 0 : earned);
+    }
+  }
+  return values;
+}
+
+/// How far the reply is from solving the equations of ever with that matrix, as a share of the
+/// largest term. A state that the graph settles, and that has its right value, is left out.
+double residual(const ChainCase& failure, const Matrix& matrix, bool is_by_row) {
+  if (!failure.error || !is_for_ever(failure)) return HUGE_VAL;
+  const Row got = doubles_of(failure.reply.values);
+  double largest = 0;
+  double scale = is_time(failure) ? 0 : 1;
+  for (State from = 0; from < got.size(); ++from) {
+    const bool is_settled = got[from] == 0 || got[from] == 1 || std::isinf(got[from]);
+    if (is_settled && failure.expected[from] == got[from]) continue;
+    if (failure.chain.is_target(from) || std::isinf(got[from])) return HUGE_VAL;
+    double sum = is_time(failure) ? 1 : 0;
+    double size = sum + kLeastDouble;
+    for (State to = 0; to < got.size(); ++to) {
+      const double weight = matrix[from][to] - (to == from ? 1 : 0);
+      if (std::isinf(got[to])) continue;
+      sum += weight * got[to];
+      size += std::abs(weight * got[to]);
+    }
+    scale = std::max(scale, std::abs(got[from]));
+    largest = std::max(largest, std::abs(sum) / (is_by_row ? size : 1));
+  }
+  return is_by_row ? largest : largest / std::max(scale, 1.0);
+}
+
+template <int More>
+bool is_off_by_steps(const ChainCase& failure) {
+  if (!is_for_ever(failure)) return replies(failure, stepped(failure, failure.chain.matrix, More));
+  Row times = doubles_of(failure.expected);
+  for (State state = 0; state < times.size() && failure.error; ++state) {
+    if (!failure.chain.is_target(state) || failure.reply.values[state] != 0.0) times[state] += More;
+  }
+  return is_time(failure) && replies(failure, times);
+}
+
+bool is_complement(const ChainCase& failure) {
+  const auto sum_to_one = [](double got, double truth) { return std::abs(got + truth - 1) < 1e-6; };
+  return !is_time(failure) && in_all_states(failure, sum_to_one);
+}
+
+bool leaves_targets(const ChainCase& failure) {
+  return replies(failure, stepped(failure, failure.chain.matrix, 0, false));
+}
+
+/// A solver may transpose all of P, or only Q; and it may take 1 - P[i][i] as the sum of the rest.
+bool is_transposed(const ChainCase& failure) {
+  const DenseChain& chain = failure.chain;
+  Matrix whole = chain.matrix;
+  Matrix inner = chain.matrix;
+  Matrix absorbed = chain.matrix;
+  for (State from = 0; from < chain.states(); ++from) {
+    for (State to = 0; to < chain.states(); ++to) {
+      whole[from][to] = chain.matrix[to][from];
+      absorbed[from][to] = chain.is_target(to) ? 0 : whole[from][to];
+      if (!chain.is_target(to)) inner[from][to] = whole[from][to];
+    }
+  }
+  Matrix summed = whole;
+  for (State from = 0; from < chain.states(); ++from) {
+    summed[from][from] = 0;
+    summed[from][from] = 1 - std::accumulate(summed[from].begin(), summed[from].end(), 0.0);
+  }
+  return std::ranges::any_of(std::array{whole, inner, absorbed, summed}, [&](const Matrix& matrix) {
+    return is_for_ever(failure) ? residual(failure, matrix, true) < 1e-9
+                                : replies(failure, stepped(failure, matrix, 0));
+  });
+}
+
+/// Values that are tiny, and only those, come out far too small.
+bool underflows(const ChainCase& failure) {
+  return in_all_states(failure, [](double got, double truth) {
+    return error_of(got, truth, kLeastDouble) < 1e-9 ||
+           (got >= 0 && got < truth && (truth < 1e-8 || truth - got < 1e-10 * truth));
+  });
+}
+
+bool is_rounded(const ChainCase& failure) {
+  return in_all_states(failure, [](double got, double truth) {
+    if (got == truth || !std::isfinite(got)) return got == truth;
+    return std::abs(got - truth) <= 0.501 * std::pow(10, last_place_of(to_string(got))) &&
+           to_string(got) == to_string(got, 12);
+  });
+}
+
+/// Whether rounding errors of that size, times the condition number, could be all that is wrong.
+bool is_within_rounding(const ChainCase& failure, double rounding) {
+  double share = rounding * failure.stiffness;
+  if (!is_for_ever(failure)) share = rounding * static_cast<double>(failure.question.horizon.steps());
+  // The matrix may have become singular.
+  if (share > 1) return true;
+  const double scale = is_time(failure) ? failure.stiffness : 1;
+  return in_all_states(failure, [&](double got, double truth) {
+    return got == truth || std::abs(got - truth) <= (share + rounding) * scale;
+  });
+}
+
+bool is_single(const ChainCase& failure) {
+  const auto is_float = [](double got, double /*truth*/) {
+    return std::isinf(got) || (std::abs(got) < 1e38 && static_cast<float>(got) == got);
+  };
+  return in_all_states(failure, is_float) && is_within_rounding(failure, 1e-6);
+}
+
+bool cancels(const ChainCase& failure) { return is_within_rounding(failure, 2e-15); }
+
+/// An iteration from 0 or from 1 stays on one side of the truth. Others leave a small residual.
+bool stops_early(const ChainCase& failure) {
+  const auto is_below = [](double got, double truth) {
+    return got >= 0 && got <= truth * (1 + 1e-12);
+  };
+  const auto is_above = [](double got, double truth) {
+    return got <= 1 && got >= truth * (1 - 1e-12);
+  };
+  const bool is_one_sided = in_all_states(failure, is_below) || in_all_states(failure, is_above);
+  return residual(failure, failure.chain.matrix, false) < (is_one_sided ? 0.02 : 1e-5);
+}
+
+bool trips_on_closed_class(const ChainCase& failure) {
+  const std::vector<bool> stuck = stuck_states(failure.chain);
+  for (State state = 0; state < stuck.size(); ++state) {
+    if (stuck[state] && is_for_ever(failure) &&
+        (!failure.error || error_of(failure.reply.values[state], failure.expected[state], 0) > 0))
+      return true;
+  }
+  return false;
+}
+
+/// Those with the sharpest marks come first.
+constexpr auto kChainMistakes = std::to_array<ChainMistake>({
+    {"missing-step", "it takes a step too few",
+     "Take k steps from the values at step 0, and count the step that enters a target.",
+     is_off_by_steps<-1>},
+    {"extra-step", "it takes a step too many",
+     "Take k steps from the values at step 0. A start on a target takes none.", is_off_by_steps<1>},
+    {"chance-of-loss", "each answer is 1 - p", "Give the chance that a walk does reach a target.",
+     is_complement},
+    {"open-targets", "walks go on after they have reached a target",
+     "Make the targets absorbing, in a copy of the matrix.", leaves_targets},
+    {"transposed", "it reads the matrix by columns",
+     "P[i][j] is the chance of a step from i to j, so solve x = P x, and not x = x P.",
+     is_transposed},
+    {"underflow", "small values underflow, or are cut off",
+     "Keep doubles or wider throughout, use no absolute threshold, and never take p as 1 - q.",
+     underflows},
+    {"rounded", "its answers are rounded", "Give 17 significant digits, or raise `tolerance`.",
+     is_rounded},
+    {"single-precision", "it computes in single precision, which keeps 7 digits down to 1e-38",
+     "Use doubles, or raise `tolerance` and `abs_tolerance`.", is_single},
+    {"cancellation", "digits cancel in I - Q",
+     "Eliminate without subtracting, as Grassmann, Taksar and Heyman do: take each pivot as the "
+     "sum of its row's other chances, and never as 1 - P[i][i].",
+     cancels},
+    {"early-stop", "an iteration stops early",
+     "A small change or residual does not mean a small error. Eliminate states instead, or "
+     "iterate from below and from above until the two meet.",
+     stops_early},
+});
+
+}  // namespace
+
+const ChainMistake& closed_class_mistake() {
+  static constexpr ChainMistake kMistake{
+      "closed-class", "a closed class without a target makes I - Q singular",
+      "Search the graph first. A state that cannot reach a target has the probability 0, and one "
+      "that can reach such a state has an infinite mean time. Solve only for the others.",
+      trips_on_closed_class};
+  return kMistake;
+}
+
+DenseChain without_closed_classes(DenseChain chain) {
+  const std::vector<bool> stuck = stuck_states(chain);
+  for (State state = 0; state < chain.states(); ++state) {
+    if (stuck[state]) make_chances(chain.matrix[state] = Row(chain.states()), chain.targets[0]);
+  }
+  return chain;
+}
+
+const ChainMistake* mistake_behind(std::span<const ChainCase* const> failures) {
+  constexpr std::size_t kMostTested = 1000;
+  failures = failures.first(std::min(failures.size(), kMostTested));
+  std::vector<std::size_t> counts;
+  for (const ChainMistake& mistake : kChainMistakes) {
+    counts.push_back(std::ranges::count_if(
+        failures, [&](const ChainCase* failure) { return mistake.fits(*failure); }));
+  }
+  const std::size_t most = std::ranges::max(counts);
+  if (most == 0 || 4 * most < 3 * failures.size()) return nullptr;
+  // A blunt test may fit a few more failures than the sharp one of the true mistake.
+  const auto is_near = [&](std::size_t count) { return 10 * count >= 9 * most; };
+  return &kChainMistakes[std::ranges::find_if(counts, is_near) - counts.begin()];
+}
+
+}  // namespace knightwalk::validate_detail::generated

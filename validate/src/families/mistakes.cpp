@@ -134,8 +134,9 @@ bool underflows(const ChainCase& failure) {
 bool is_rounded(const ChainCase& failure) {
   return in_all_states(failure, [](double got, double truth) {
     if (got == truth || !std::isfinite(got)) return got == truth;
-    return std::abs(got - truth) <= 0.501 * std::pow(10, last_place_of(to_string(got))) &&
-           to_string(got) == to_string(got, 12);
+    const std::string text = to_string(Probability(got));
+    return text == to_string(got, 12) &&
+           std::abs(got - truth) <= 0.501 * std::pow(10, last_place_of(text));
   });
 }
 

@@ -38,7 +38,8 @@ DenseChain matrix_from(const Call& call) {
   }
   require(chain.states() > 0 && chain.states() <= kMostStates,
           "`matrix` takes from 1 to 200 rows, with a semicolon after each but the last");
-  if (const auto targets = call.text("target")) chain.targets = parse_states(*targets, chain.chain());
+  if (const auto targets = call.text("target"))
+    chain.targets = parse_states(*targets, chain.chain());
   return chain;
 }
 
@@ -69,9 +70,9 @@ OptionGroup family_options() {
 FamilyOptions family_options_from(const Call& call) {
   const bool is_given = call.has("matrix");
   const std::string_view source = is_given ? "matrix" : "family";
-  std::vector<std::string_view> taken{source,    "solver",    "plant",         "method", "steps",
-                                      "reward",  "tolerance", "abs_tolerance", "show",   "format",
-                                      "timeout", "fail_fast", "report",        "threads"};
+  std::vector<std::string_view> taken{source,    "solver",    "plant",         "method",  "steps",
+                                      "reward",  "tolerance", "abs_tolerance", "show",    "format",
+                                      "timeout", "fail_fast", "report",        "threads", "simd"};
   if (is_given) taken.emplace_back("target");
   if (!is_given) taken.insert(taken.end(), {"count", "seed"});
   require(call.operands.empty(), "generated chains need no problem; leave out its numbers");
@@ -103,11 +104,13 @@ std::vector<ChainSolver> chain_solvers_from(const Call& call) {
     solvers.push_back(ChainSolver::of(planted(*bug)));
   if (call.has("method") || solvers.empty()) {
     const auto method = call.choice("method", kExactMethods, "exact method");
-    solvers.push_back(ChainSolver::of({method.value_or(ExactMethod::automatic), machine_from(call)}));
+    solvers.push_back(
+        ChainSolver::of({method.value_or(ExactMethod::automatic), machine_from(call)}));
   }
   // Two lambdas have one name, and CI systems would merge their tests.
   for (auto solver = solvers.end(); solver-- != solvers.begin() + 1;) {
-    const auto twins = std::ranges::count(solvers.begin(), solver, solver->name, &ChainSolver::name);
+    const auto twins =
+        std::ranges::count(solvers.begin(), solver, solver->name, &ChainSolver::name);
     if (twins > 0) solver->name += fmt::format(" ({})", twins + 1);
   }
   return solvers;

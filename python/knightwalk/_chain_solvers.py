@@ -32,7 +32,7 @@ def _within(seconds: float, work: Function) -> _Reply:
             frames = traceback.extract_tb(error.__traceback__)
             theirs = [frame for frame in frames if frame.filename != __file__]
             replies.append(([], "crash", f"raised {type(error).__name__}: {error}",
-                            "".join(traceback.format_list(theirs[-4:]))))
+                            "".join(traceback.format_list(theirs[-3:]))))
 
     thread = threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True)
     thread.start()

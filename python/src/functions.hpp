@@ -12,9 +12,9 @@ namespace knightwalk::python_detail {
 /// for {start} unless that is empty. It returns a float, or a decimal's text.
 [[nodiscard]] Input function_solver(pybind11::object answer, pybind11::tuple start);
 
-/// `ask` gets the rows, the targets, the steps or None, and the seconds that it may take. It returns
-/// the values as `answer` would, and the other members of a ChainReply, with the fault's name.
-/// `replay` makes a call of a list of (keyword, text).
+/// `ask` gets the rows, the targets, the steps or None, and the seconds that it may take. It
+/// returns the values as `answer` would, and the other members of a ChainReply, with the fault's
+/// name. `replay` makes a call of a list of (keyword, text).
 [[nodiscard]] Input function_chain_solver(const std::string& name, pybind11::object ask,
                                           pybind11::object replay);
 

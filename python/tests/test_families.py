@@ -93,6 +93,8 @@ MISTAKES = [
      {"steps": 5}),
     ("chance-of-loss", lambda P, targets: 1 - gth(P, targets), {}),
     ("underflow", lambda P, targets: (x := gth(P, targets)) * (x > 1e-30), {}),
+    ("dropped-chances", lambda P, targets: gth(P * (P > 1e-8), targets), {}),
+    ("transposed", lambda P, targets: gth_times(P.T, targets), {"reward": "time"}),
     ("rounded", lambda P, targets: gth(P, targets).round(6), {}),
     ("single-precision", lambda P, targets: gth(P.astype(np.float32), targets), {}),
 ]

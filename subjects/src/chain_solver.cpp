@@ -60,16 +60,15 @@ ChainSolver::Ask ChainSolver::guarded(
 }
 
 ChainSolver ChainSolver::of(const Solver& solver) {
-  ChainSolver whole(
-      solver.name(), [solver](const DenseChain& dense, const Question& question, double) {
-        const Batch batch = every_start(dense.chain(), question);
-        solver.admit(
-            Grid{.models = {batch.model}, .steps = batch.steps, .quantity = batch.quantity});
-        ChainReply reply;
-        for (const Curve<Probability>& curve : solver(batch))
-          reply.values.push_back(curve.values.front());
-        return reply;
-      });
+  ChainSolver whole(solver.name(), [solver](const DenseChain& dense, const Question& question,
+                                            double) {
+    const Batch batch = every_start(dense.chain(), question);
+    solver.admit(Grid{.models = {batch.model}, .steps = batch.steps, .quantity = batch.quantity});
+    ChainReply reply;
+    for (const Curve<Probability>& curve : solver(batch))
+      reply.values.push_back(curve.values.front());
+    return reply;
+  });
   whole.is_built_in = solver.method().has_value();
   if (!solver.is_our_own()) return whole;
   whole.replay = [own = shell_words(solver.arguments())](const Settings& settings) {

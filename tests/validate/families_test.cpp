@@ -80,17 +80,26 @@ TEST(Families, ReplayAFailureByTheCommandThatTheyPrint) {
     EXPECT_EQ(first.at(field), again.at(field));
 }
 
+TEST(Families, AreComparedChainByChain) {
+  const Shell shell;
+  const std::string check = "knightwalk check --family tiny,dense --count 3 --format json";
+  shell.write("right", shell.run(check).out);
+  shell.write("cut", shell.run(check + " --plant tiny-cut").out);
+  EXPECT_EQ(shell.run("knightwalk compare right right").status, 0);
+  EXPECT_THAT(shell.run("knightwalk compare right cut").out,
+              AllOf(HasSubstr("FAIL"), HasSubstr("tiny 2, "), Not(HasSubstr("dense"))));
+}
+
 TEST(Families, TellAProgramsFaultsApart) {
   const auto reply = [](const std::string& script, const std::string& timeout = "10") {
-    const Ran ran = program("check --matrix '1 0 0; 1/4 0 3/4; 0 0 1' --target 2 --format json " +
-                            shell_words({{"timeout", timeout},
-                                         {"solver", "f={chain} t={target}; " + script}}));
+    const Ran ran =
+        program("check --matrix '1 0 0; 1/4 0 3/4; 0 0 1' --target 2 --format json " +
+                shell_words({{"timeout", timeout}, {"solver", "f={chain} t={target}; " + script}}));
     const auto failure = nlohmann::json::parse(ran.out).at("first_failure");
     return fmt::format("{} {}", ran.status, failure.is_null() ? "" : failure.value("fault", ""));
   };
-  EXPECT_EQ(reply("knightwalk exact --chain $f --target $t --steps inf --format json >&2; "
-                  "echo '[0.   0.75 1.  ]'"),
-            "0 ");
+  EXPECT_EQ(reply("knightwalk exact --chain $f --target $t --steps inf --format csv"), "0 ");
+  EXPECT_EQ(reply("echo '[0.   0.75 1.  ]'"), "0 ");
   EXPECT_EQ(reply("echo 0 0.7500001 1"), "1 lost-digits");
   EXPECT_EQ(reply("echo 0 0.25 1"), "1 wrong");
   EXPECT_EQ(reply("echo 0 nan 1"), "1 nan");

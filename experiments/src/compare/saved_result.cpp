@@ -154,6 +154,8 @@ std::vector<SavedQuantity> errors_of(const SavedFields& fields) {
 std::vector<SavedQuantity> quantities_of(std::string_view command, const SavedFields& fields) {
   // An audit has judged its estimates itself, so its verdicts are compared instead.
   if (command == "audit" || fields.has("name")) return {};
+  // A generated chain shows only its worst state, which may change while the solver stays right.
+  if (fields.has("family")) return {};
   if (command == "converge") return errors_of(fields);
   if (command == "simulate") {
     SavedQuantity estimate =
@@ -211,11 +213,12 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
   // The problem in a row of these is the smallest failure, which may well change.
   if (model.empty()) {
     add(model, "model", "");
+    add(model, "family", "", " " + fields.text("index") + ", ");
     add(model, "states", "", " states");
     add(model, "rows", "");
     add(model, "cols", "x");
     add(model, "layers", "x");
-    add(words[1], "start", " from ");
+    if (!fields.has("family")) add(words[1], "start", " from ");
     add(words[2], "steps", ", ", fields.text("steps") == "1" ? " step" : " steps");
     add(rest, "moves", ", ");
     for (const std::string_view name : {"cell", "state", "blocked", "edges", "walls", "hazard",

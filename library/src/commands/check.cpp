@@ -138,7 +138,9 @@ Command check_entry() {
       .notes =
           "With no problem given, the grid is `board 1..25` `steps 0..100`. With no solver "
           "either, each built-in method is checked on that, and on other boards and pieces. A "
-          "`solution` gets the cases of `quick`, and runs in a sandbox.",
+          "`solution` gets the cases of `quick`, and runs in a sandbox. With `family`, `steps` is "
+          "inf "
+          "by default, and a crash or a hang is a failure.",
       .statuses = {{"pass", Status::done},
                    {"fail", Status::fail},
                    {"the solver crashed, hung or printed what is no answer", Status::solver_broke}},

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <ostream>
 
@@ -17,9 +18,10 @@ struct Notation {
   std::string_view power;
   std::string_view open;
   std::string_view close;
+  std::string_view infinity;
 };
-constexpr Notation kPython{"2**", "[", "]"};
-constexpr Notation kCpp{"0x1p", "{", "}"};
+constexpr Notation kPython{"2**", "[", "]", "math.inf"};
+constexpr Notation kCpp{"0x1p", "{", "}", "INFINITY"};
 
 /// Exact, and short where the number is simple: 0.25, 2**-40 or 3 * 2**-40.
 std::string chance_text(double chance, const Notation& notation) {
@@ -52,7 +54,9 @@ std::string matrix_text(const DenseChain& chain, const Notation& notation, std::
 
 /// What follows "it".
 std::string what_it_did(const ChainCase& failure) {
-  if (failure.fault > ChainFault::not_a_number) return on_one_line(failure.reply.message);
+  const std::string& message = failure.reply.message;
+  if (failure.fault > ChainFault::not_a_number)
+    return on_one_line(message.substr(0, message.find_last_not_of(". \n") + 1));
   return fmt::format("gave {} for state {}, where {} is right",
                      to_string(failure.reply.values[failure.worst]), failure.worst,
                      to_string(failure.expected[failure.worst]));
@@ -69,23 +73,24 @@ std::string failure_message(const ChainFailure& failure, const Notation& notatio
                                "it hung, or is too slow"};
   const ChainCase& shrunk = failure.shrunk;
   const Horizon horizon = shrunk.question.horizon;
-  std::string text = fmt::format(
-      "In {} {}.\n", counted(failure.count, "case"),
-      failure.mistake ? fmt::format("the likely mistake is {}: {}", failure.mistake->name,
-                                    failure.mistake->description)
-                      : kFaults[static_cast<std::size_t>(shrunk.fault)]);
+  std::string text =
+      fmt::format("In {} {}.\n", counted(failure.count, "case"),
+                  failure.mistake ? fmt::format("the likely mistake is {}: {}",
+                                                failure.mistake->name, failure.mistake->description)
+                                  : kFaults[static_cast<std::size_t>(shrunk.fault)]);
   if (!failure.remedy.empty()) text += failure.remedy + '\n';
-  text += fmt::format("On this chain{}{}, it {}.\n",
-                      shrunk.family == kGivenChain ? "" : ", shrunk from the family " + shrunk.family,
-                      horizon.is_ever() ? "" : ", for " + in_words(horizon),
-                      verbatim(what_it_did(shrunk)));
+  text += fmt::format(
+      "On this chain{}{}, it {}.\n",
+      shrunk.family == kGivenChain ? "" : ", shrunk from the family " + shrunk.family,
+      horizon.is_ever() ? "" : ", for " + in_words(horizon), verbatim(what_it_did(shrunk)));
   std::vector<std::string> expected;
-  for (const Probability value : shrunk.expected) expected.push_back(to_string(value));
+  for (const Probability value : shrunk.expected)
+    expected.push_back(value.is_finite() ? to_string(value) : std::string(notation.infinity));
   text += fmt::format("  P = {2}\n  targets = {0}{3}{1}\n  expected = {0}{4}{1}\n", notation.open,
                       notation.close, matrix_text(shrunk.chain, notation, ",\n       "),
                       fmt::join(shrunk.chain.targets, ", "), fmt::join(expected, ", "));
   if (!failure.replay.empty()) text += "To replay it: " + verbatim(failure.replay) + '\n';
-  return text + quoted_errors("solver", shrunk.reply.errors);
+  return text + quoted_lines("Its report of errors ends with", shrunk.reply.errors);
 }
 
 /// How a solver did on some of its cases.
@@ -150,9 +155,9 @@ std::string verdict_message(const FamilyVerdict& verdict, const Notation& notati
   for (const ChainFailure& failure : verdict.failures)
     text += (&failure == verdict.failures.data() ? "" : "\n") + failure_message(failure, notation);
   if (const auto& error = verdict.solver_error) {
-    text += fmt::format("{} {} was not judged{}, for {}.\n{}", text.empty() ? "NO VERDICT:" : "Then",
-                        name, all.cases > 0 ? " further" : "", error->what(),
-                        errors_text("solver", *error));
+    text += fmt::format(
+        "{} {} was not judged{}, for {}.\n{}", text.empty() ? "NO VERDICT:" : "Then", name,
+        all.cases > 0 ? " further" : "", error->what(), errors_text("solver", *error));
   } else if (verdict.untried > 0) {
     text += fmt::format("The run stopped early, with {} left.\n", counted(verdict.untried, "case"));
   }
@@ -203,26 +208,30 @@ std::vector<Group> groups_of(std::span<const FamilyVerdict> verdicts,
 Fields accuracy_fields(const Group& group, const Accuracy& accuracy, const std::string& solver) {
   constexpr Style kKey{kJson | kHtmlCsv};
   constexpr Style kNumber{.align = Align::right};
-  return {{"chains", group.name(), {kText | kHtml}},
+  constexpr Style kShown{.formats = kText | kHtml, .align = Align::right};
+  return {{"chains", group.name(), {kShown.formats}},
           {"solver", solver, {kJson | kPage}},
           {"family", group.family, kKey},
           {"stiffness", group.stiffness, kKey},
           {"cases", accuracy.cases, kNumber},
-          {"lost_digits", accuracy.lost_digits, kNumber},
+          {"lost digits", accuracy.lost_digits, kShown},
+          {"lost_digits", accuracy.lost_digits, kKey},
           {"wrong", accuracy.wrong, kNumber},
           {"broke", accuracy.broke, kNumber},
-          {"fewest_digits", accuracy.digits_at(0), kNumber},
-          {"median_digits", accuracy.digits_at(0.5), kNumber}};
+          {"fewest digits", accuracy.digits_at(0), kShown},
+          {"fewest_digits", accuracy.digits_at(0), kKey},
+          {"median digits", accuracy.digits_at(0.5), kShown},
+          {"median_digits", accuracy.digits_at(0.5), kKey}};
 }
 
 /// For people: the whole row of one solver, or a column for each of several.
-Fields shown_fields(const Group& group, std::span<const FamilyVerdict> verdicts) {
-  if (verdicts.size() == 1) return shown_in(kText, accuracy_fields(group, group.accuracy[0], ""));
+Fields shown_fields(const Group& group, const std::vector<std::string>& headings) {
+  if (headings.size() == 1) return shown_in(kText, accuracy_fields(group, group.accuracy[0], ""));
   Fields row{{"chains", group.name()}};
-  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+  for (std::size_t i = 0; i < headings.size(); ++i) {
     const Accuracy& accuracy = group.accuracy[i];
     const std::string digits = accuracy.digits.empty() ? "-" : accuracy.digits_at(0).text();
-    row.push_back({verdicts[i].solver,
+    row.push_back({headings[i],
                    digits + (accuracy.rejected() > 0 ? " (" + accuracy.faults("lost") + ')' : "")});
   }
   return row;
@@ -230,9 +239,15 @@ Fields shown_fields(const Group& group, std::span<const FamilyVerdict> verdicts)
 
 Fields case_fields(const ChainCase& tried, const std::string& solver) {
   const bool has_value = tried.fault <= ChainFault::not_a_number && !tried.expected.empty();
+  Fingerprint chain;
+  for (const std::vector<double>& row : tried.chain.matrix) {
+    for (const double chance : row) chain.add(std::bit_cast<std::uint64_t>(chance));
+  }
+  for (const State target : tried.chain.targets) chain.add(target);
   return {{"solver", solver, {kData}},
           {"family", tried.family},
           {"index", integer(static_cast<std::int64_t>(tried.index))},
+          {"chain", hash_text(chain.value()), {kData}},
           {"states", integer(tried.chain.states())},
           {"steps", steps_of({{}, {}, tried.question})},
           {"reward", tried.question.quantity.is_total() ? "time" : "", {kData}},
@@ -311,9 +326,10 @@ Judgement judgement_of(std::span<const FamilyVerdict> verdicts) {
 /// A test for each solver, and for each of its rows of the table.
 JUnit junit_of(std::span<const FamilyVerdict> verdicts, const std::vector<Group>& groups,
                const FamilyOptions& options) {
-  JUnit junit("check", fmt::format("{}; generated chains, {}, steps {}, seed {}",
-                                   verdicts.size() == 1 ? verdicts[0].solver : "several solvers",
-                                   options.quantity.noun(), to_string(options.steps), options.seed));
+  JUnit junit("check",
+              fmt::format("{}; generated chains, {}, steps {}, seed {}",
+                          verdicts.size() == 1 ? verdicts[0].solver : "several solvers",
+                          options.quantity.noun(), to_string(options.steps), options.seed));
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     const std::string details = verdict_message(verdicts[i], kPython);
     const std::string& name = verdicts[i].solver;
@@ -323,11 +339,12 @@ JUnit junit_of(std::span<const FamilyVerdict> verdicts, const std::vector<Group>
       const Accuracy& accuracy = group.accuracy[i];
       // A run that stopped early vouches for no group.
       const Outcome unfailed = verdicts[i].untried > 0 ? Outcome::inconclusive : Outcome::pass;
-      junit.add_test(name + ": " + group.name(), accuracy.rejected() > 0 ? Outcome::fail : unfailed,
-                     accuracy.rejected() > 0
-                         ? fmt::format("of {}, {}", counted(accuracy.cases, "case"), accuracy.faults())
-                         : "the run stopped early",
-                     "fewest correct digits: " + accuracy.digits_at(0).text());
+      junit.add_test(
+          name + ": " + group.name(), accuracy.rejected() > 0 ? Outcome::fail : unfailed,
+          accuracy.rejected() > 0
+              ? fmt::format("of {}, {}", counted(accuracy.cases, "case"), accuracy.faults())
+              : "the run stopped early",
+          "fewest correct digits: " + accuracy.digits_at(0).text());
     }
   }
   return junit;
@@ -336,18 +353,27 @@ JUnit junit_of(std::span<const FamilyVerdict> verdicts, const std::vector<Group>
 void write_accuracy(Document& document, std::span<const FamilyVerdict> verdicts,
                     const std::vector<Group>& groups) {
   if (groups.empty()) return;
+  constexpr std::size_t kLongestHeading = 24;
+  std::vector<std::string> headings;
+  std::string key = "Each entry gives the fewest correct digits, and the failures.";
+  for (const FamilyVerdict& verdict : verdicts) {
+    std::string& heading = headings.emplace_back(on_one_line(verdict.solver));
+    if (heading.size() <= kLongestHeading) continue;
+    key += fmt::format(" Solver {} is {}.", headings.size(), heading);
+    heading = fmt::format("solver {}", headings.size());
+  }
   std::vector<Fields> rows;
   rows.reserve(groups.size());
-  for (const Group& group : groups) rows.push_back(shown_fields(group, verdicts));
-  const std::string key =
-      verdicts.size() > 1 ? "Each entry gives the fewest correct digits, and the failures.\n" : "";
-  document.print(text_table(rows) + key);
+  for (const Group& group : groups) rows.push_back(shown_fields(group, headings));
+  const bool has_key = verdicts.size() > 1;
+  document.print(text_table(rows) + (has_key ? key + '\n' : ""));
   // A document's rows need names that outlive it, and those of solvers do not.
-  for (const auto& [format, bit] : {std::pair(Format::latex, kLatex), {Format::markdown, kMarkdown}}) {
+  for (const auto& [format, bit] :
+       {std::pair(Format::latex, kLatex), {Format::markdown, kMarkdown}}) {
     TypesetTable table(format, {});
     std::string text;
     for (const Fields& row : rows) text += table.add(row);
-    document.print(text + table.finish() + (key.empty() ? "" : '\n' + key), bit);
+    document.print(text + table.finish() + (has_key ? '\n' + table.escaped(key) + '\n' : ""), bit);
   }
 }
 

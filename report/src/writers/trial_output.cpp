@@ -32,6 +32,13 @@ std::string habits_text(std::string_view noun, const SolverNotes& notes) {
   return text;
 }
 
+std::string quoted_errors(std::string_view noun, const std::string& errors,
+                          bool is_of_a_build = false) {
+  return quoted_lines(
+      is_of_a_build ? "The compiler says" : fmt::format("The {}'s standard error ends with", noun),
+      errors);
+}
+
 Opening trial_opening(Opening opening, const Cases& cases, bool leaves_out) {
   opening.has_verdict = true;
   opening.leaves_out = leaves_out;
@@ -40,11 +47,10 @@ Opening trial_opening(Opening opening, const Cases& cases, bool leaves_out) {
 
 }  // namespace
 
-std::string quoted_errors(std::string_view noun, const std::string& errors, bool is_of_a_build) {
-  if (folded(errors).empty()) return {};
-  std::string text = is_of_a_build ? "The compiler says:\n  "
-                                   : fmt::format("The {}'s standard error ends with:\n  ", noun);
-  for (const char letter : errors.substr(0, errors.find_last_not_of("\r\n") + 1)) {
+std::string quoted_lines(std::string heading, const std::string& lines) {
+  if (folded(lines).empty()) return {};
+  std::string text = std::move(heading) + ":\n  ";
+  for (const char letter : lines.substr(0, lines.find_last_not_of("\r\n") + 1)) {
     const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\t';
     text += letter == '\n' ? "\n  " : std::string(1, is_control ? ' ' : letter);
   }

@@ -24,10 +24,10 @@ namespace knightwalk::report_detail {
 /// What the audit could and could not have seen.
 [[nodiscard]] std::vector<std::string> audit_limits(const AuditVerdict& verdict);
 
-/// A program's standard error as a message, indented, and without control characters that a
-/// terminal would obey.
-[[nodiscard]] std::string quoted_errors(std::string_view noun, const std::string& errors,
-                                        bool is_of_a_build = false);
+/// Another's lines as a message, indented, and without control characters that a terminal would
+/// obey. Empty if they are blank.
+[[nodiscard]] std::string quoted_lines(std::string heading, const std::string& lines);
+/// The same for a program's standard error.
 [[nodiscard]] std::string errors_text(std::string_view noun, const SolverError& error);
 [[nodiscard]] Value error_details(const SolverError& error, const Cases& cases);
 

@@ -45,6 +45,12 @@ void read_vector(const NpyArray& array, const RecordSink& sink);
 /// Whether nothing at the top of the file names the columns or the values of a case.
 [[nodiscard]] bool is_at_vector(Lines& lines);
 
+/// By whichever of those readers suits the text.
+inline void read_text(Lines& lines, const RecordSink& sink) {
+  if (sink.states != nullptr && is_at_vector(lines)) return read_vector(lines, sink);
+  (is_at_json(lines) ? read_json : read_table)(lines, sink);
+}
+
 /// Hands over each case with the number of its test in `inputs`, from 1, in place of a line.
 /// Returns warnings. Throws BadInput, naming the file, for one without its partner, or that cannot
 /// be read.

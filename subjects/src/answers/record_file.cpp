@@ -149,8 +149,7 @@ std::vector<std::string> read_records(
   }
   read_numbered(bytes, 0, in_quotes(name), [&](Lines& lines) {
     lines.allow_file_bytes(kMaxAnswerBytes);
-    if (states != nullptr && is_at_vector(lines)) return read_vector(lines, sink);
-    (is_at_json(lines) ? read_json : read_table)(lines, sink);
+    read_text(lines, sink);
   });
   return warnings;
 }

@@ -45,6 +45,7 @@ std::string filled(std::string command, std::string_view placeholder, const std:
 
 /// Throws std::invalid_argument if the output is not understood.
 ChainReply vector_in(const std::string& output, const Case& problem) {
+  if (folded(output).empty()) return {};
   const std::size_t states = problem.model.start_count();
   std::vector<std::optional<Probability>> values(states);
   const auto take = [&](const Record& record, std::int64_t /*line*/) {
@@ -57,8 +58,7 @@ ChainReply vector_in(const std::string& output, const Case& problem) {
   std::stringbuf bytes(output);
   Lines lines(bytes);
   try {
-    if (!folded(output).empty())
-      read_vector(lines, {FileKind::answers, take, [](auto, auto) {}, &problem.model});
+    read_text(lines, {FileKind::answers, take, [](auto, auto) {}, &problem.model});
   } catch (const WrongLength& error) {
     return {std::vector<Probability>(error.values)};
   }
@@ -66,7 +66,7 @@ ChainReply vector_in(const std::string& output, const Case& problem) {
   for (const std::optional<Probability>& value : values) {
     if (value) reply.values.push_back(*value);
   }
-  if (reply.values.empty() && !folded(output).empty()) throw BadInput("it holds no value");
+  if (reply.values.empty()) throw BadInput("it holds no value");
   return reply;
 }
 

@@ -97,6 +97,24 @@ std::string_view remedy_for(ChainFault fault) {
   return {};
 }
 
+bool has_numbers(const ChainCase* failure) { return failure->fault <= ChainFault::wrong; }
+
+/// Removes and returns those that pass the test.
+Failures take_out(Failures& all, const std::function<bool(const ChainCase*)>& test) {
+  Failures taken;
+  Failures left;
+  for (const ChainCase* const each : all) (test(each) ? taken : left).push_back(each);
+  all = left;
+  return taken;
+}
+
+/// Wrong numbers say the most, so other failures count only if there are none.
+const ChainMistake* main_mistake(Failures failures) {
+  const Failures numeric = take_out(failures, has_numbers);
+  std::erase_if(failures, [](auto* each) { return !remedy_for(each->fault).empty(); });
+  return mistake_behind(numeric.empty() ? failures : numeric);
+}
+
 class ChainTrial {
  public:
   ChainTrial(const ChainSolver& solver, const FamilyOptions& options, Progress heed)
@@ -115,7 +133,7 @@ class ChainTrial {
     if (tried.reply.fault == ChainFault::hang) {
       tried.reply.message = "gave no answer within " + duration_text(seconds);
     } else {
-      slowest_ = std::max(slowest_, watch.seconds());
+      quickest_ = std::min(quickest_.value_or(HUGE_VAL), watch.seconds());
     }
     judge_reply(tried, options_);
     return tried;
@@ -123,33 +141,28 @@ class ChainTrial {
 
   /// One entry for each cause.
   [[nodiscard]] std::vector<ChainFailure> explain(const std::vector<ChainCase>& cases) {
-    Failures closed;
-    Failures numeric;
-    std::map<ChainFault, Failures> others;
+    Failures rest;
     for (const ChainCase& each : cases) {
-      if (each.fault == ChainFault::none) continue;
-      const bool has_numbers = each.fault <= ChainFault::wrong;
-      (is_due_to(each, &closed_class_mistake()) ? closed
-       : has_numbers                            ? numeric
-                                                : others[each.fault])
-          .push_back(&each);
+      if (each.fault != ChainFault::none) rest.push_back(&each);
     }
-    const ChainMistake* const mistake = mistake_behind(numeric);
+    const ChainMistake* mistake = main_mistake(rest);
+    const Failures closed = take_out(rest, [&](const ChainCase* each) {
+      return !(mistake != nullptr && is_due_to(*each, mistake)) &&
+             is_due_to(*each, &closed_class_mistake());
+    });
+    if (!closed.empty()) mistake = main_mistake(rest);
     // Where a mistake leaves no digits, it may leave no number either.
-    for (auto& [fault, failures] : others) {
-      std::erase_if(failures, [&](const ChainCase* each) {
-        const bool fits = mistake != nullptr && is_due_to(*each, mistake);
-        if (fits) numeric.push_back(each);
-        return fits;
-      });
-    }
+    const Failures numeric = take_out(rest, [&](const ChainCase* each) {
+      return has_numbers(each) || (mistake != nullptr && is_due_to(*each, mistake));
+    });
     std::vector<ChainFailure> found;
     const auto add = [&](const Failures& failures, const ChainMistake* cause) {
       if (!failures.empty()) found.push_back(described(failures, cause));
     };
     add(closed, &closed_class_mistake());
     add(numeric, mistake);
-    for (const auto& [fault, failures] : others) add(failures, nullptr);
+    for (const Named<ChainFault>& fault : kChainFaults)
+      add(take_out(rest, [&](auto* each) { return each->fault == fault.value; }), nullptr);
     std::ranges::stable_sort(found, std::greater(), &ChainFailure::count);
     return found;
   }
@@ -165,40 +178,37 @@ class ChainTrial {
     }
   }
 
-  /// Hangs are met often while shrinking, so the wait goes by the solver's own pace.
-  [[nodiscard]] double patience() const {
-    return std::min(options_.timeout, std::max(4 * slowest_, options_.timeout / 50));
-  }
-
   bool is_due_to(const ChainCase& failure, const ChainMistake* mistake) {
     if (mistake == nullptr) return true;
     if (!remedy_for(failure.fault).empty() || !mistake->fits(failure)) return false;
     if (mistake != &closed_class_mistake()) return true;
-    const auto opened = probe(failure, without_closed_classes(failure.chain), patience());
+    const auto opened = probe(failure, without_closed_classes(failure.chain), options_.timeout);
     return opened && opened->error && *opened->error <= kLeastWrongError;
   }
 
   /// The result fails in the same way: a wrong answer never shrinks to one that has lost a digit.
-  ChainCase shrunk(const ChainCase& failure, const ChainMistake* mistake) {
-    constexpr int kCostOfHang = 50;
+  ChainCase shrunk(const ChainCase& failure, const ChainMistake* mistake, const Stopwatch& watch) {
+    constexpr double kMostSeconds = 20;
     const auto kind_of = [](const ChainCase& each) {
       const std::string& message = each.reply.message;
       const bool is_crash = each.fault == ChainFault::crash;
       return std::pair(each.fault, is_crash ? message.substr(0, message.find(':')) : "");
     };
+    // A hang is taken for one after a short wait, so the chain must not merely become less stiff.
+    const bool hangs = failure.fault == ChainFault::hang;
+    const double least_stiffness = hangs && failure.stiffness > 1e3 ? failure.stiffness / 2 : 0;
+    const double wait = std::clamp(hangs ? 4 * quickest_.value_or(0) : HUGE_VAL,
+                                   options_.timeout / 50, options_.timeout);
     ChainCase least = failure;
-    int budget = 1000;
     shrink(failure.chain, [&](const DenseChain& chain) {
-      if (budget <= 0) return false;
-      const std::optional<ChainCase> tried = probe(failure, chain, patience());
-      budget -= tried && tried->fault == ChainFault::hang ? kCostOfHang : 1;
-      const bool fails =
-          tried && kind_of(*tried) == kind_of(failure) && is_due_to(*tried, mistake);
+      if (watch.seconds() > kMostSeconds) return false;
+      if (hangs && stiffness_of(chain, chain.chain()) < least_stiffness) return false;
+      const std::optional<ChainCase> tried = probe(failure, chain, wait);
+      const bool fails = tried && kind_of(*tried) == kind_of(failure) && is_due_to(*tried, mistake);
       if (fails) least = *tried;
       return fails;
     });
-    if (failure.fault != ChainFault::hang || least.chain.matrix == failure.chain.matrix)
-      return least;
+    if (!hangs || least.chain.matrix == failure.chain.matrix) return least;
     const std::optional<ChainCase> in_full = probe(least, least.chain, options_.timeout);
     return in_full && in_full->fault == ChainFault::hang ? *in_full : failure;
   }
@@ -209,13 +219,18 @@ class ChainTrial {
     const std::uint64_t count = failures.size();
     if (mistake != nullptr && mistake != &closed_class_mistake())
       std::erase_if(failures, [&](const ChainCase* each) { return !mistake->fits(*each); });
-    std::ranges::stable_sort(failures, {}, [](const ChainCase* each) {
-      return std::pair(each->fault != ChainFault::wrong, each->chain.states());
+    // The example shows the most frequent fault, but lost digits only if there is nothing worse.
+    std::map<ChainFault, std::int64_t> counts;
+    for (const ChainCase* const each : failures) ++counts[each->fault];
+    counts[ChainFault::lost_digits] = 0;
+    std::ranges::stable_sort(failures, {}, [&](const ChainCase* each) {
+      return std::pair(-counts[each->fault], each->chain.states());
     });
     failures.resize(options_.chain ? 1 : std::min(failures.size(), kMostAttempts));
     std::optional<ChainCase> least;
+    const Stopwatch watch;
     for (const ChainCase* const start : failures) {
-      ChainCase end = options_.chain ? *start : shrunk(*start, mistake);
+      ChainCase end = options_.chain ? *start : shrunk(*start, mistake, watch);
       if (!least || end.chain.states() < least->chain.states()) least = std::move(end);
       if (least->chain.states() <= kFewStates) break;
     }
@@ -247,8 +262,8 @@ class ChainTrial {
   const ChainSolver& solver_;
   const FamilyOptions& options_;
   Progress heed_;
-  /// The seconds of the slowest reply so far.
-  double slowest_ = 0;
+  /// The seconds of the quickest reply so far.
+  std::optional<double> quickest_;
 };
 
 /// Throws BadInput unless the solver can be asked these.
@@ -293,7 +308,9 @@ FamilyVerdict check_families(const ChainSolver& solver, const FamilyOptions& opt
     for (std::uint64_t at = 0; at < total; ++at) {
       if (asking) asking(static_cast<double>(at) / static_cast<double>(total));
       const std::uint64_t drawn = at / options.steps.size();
-      ChainCase next{std::string(kGivenChain), 0, options.chain.value_or(DenseChain()),
+      ChainCase next{std::string(kGivenChain),
+                     0,
+                     options.chain.value_or(DenseChain()),
                      {options.steps.horizon(at % options.steps.size()), options.quantity}};
       if (!options.chain) {
         const Named<Family>& family = options.families[drawn % options.families.size()];

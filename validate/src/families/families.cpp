@@ -154,8 +154,8 @@ DenseChain unreachable(Stream& random) {
 
 /// A ladder from which a walk nearly always falls, so that values go far below 1e-308.
 DenseChain tiny(Stream& random) {
-  const State last = between(random, 3, 27);
-  const State bits = between(random, 4, 48);
+  const State last = std::min(between(random, 3, 35), State{27});
+  const State bits = std::min(between(random, 4, 64), State{48});
   DenseChain chain = ends_only(last + 1);
   for (State from = 1; from < last; ++from)
     set_row(chain, from, {{from + 1, near_power(random, bits)}, {from - 1, 0.25}}, 0);

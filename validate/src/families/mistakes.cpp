@@ -60,12 +60,22 @@ Row stepped(const ChainCase& failure, const Matrix& matrix, int more, bool holds
 double residual(const ChainCase& failure, const Matrix& matrix, bool is_by_row) {
   if (!failure.error || !is_for_ever(failure)) return HUGE_VAL;
   const Row got = doubles_of(failure.reply.values);
+  const std::vector<bool> stuck = stuck_states({matrix, failure.chain.targets});
   double largest = 0;
   double scale = is_time(failure) ? 0 : 1;
   for (State from = 0; from < got.size(); ++from) {
     const bool is_settled = got[from] == 0 || got[from] == 1 || std::isinf(got[from]);
     if (is_settled && failure.expected[from] == got[from]) continue;
-    if (failure.chain.is_target(from) || std::isinf(got[from])) return HUGE_VAL;
+    if (failure.chain.is_target(from) || (stuck[from] && got[from] == 1)) return HUGE_VAL;
+    if (std::isinf(got[from])) {
+      const auto leads_on = [&](double chance, double next) {
+        return chance > 0 && std::isinf(next);
+      };
+      if (stuck[from] || std::inner_product(matrix[from].begin(), matrix[from].end(), got.begin(),
+                                            false, std::logical_or(), leads_on))
+        continue;
+      return HUGE_VAL;
+    }
     double sum = is_time(failure) ? 1 : 0;
     double size = sum + kLeastDouble;
     for (State to = 0; to < got.size(); ++to) {
@@ -78,6 +88,23 @@ double residual(const ChainCase& failure, const Matrix& matrix, bool is_by_row) 
     largest = std::max(largest, std::abs(sum) / (is_by_row ? size : 1));
   }
   return is_by_row ? largest : largest / std::max(scale, 1.0);
+}
+
+/// Whether the reply is what a right solver would make of that matrix.
+bool solves(const ChainCase& failure, const Matrix& matrix) {
+  return is_for_ever(failure) ? residual(failure, matrix, true) < 1e-9
+                              : replies(failure, stepped(failure, matrix, 0));
+}
+
+/// As a solver sees it that takes 1 - P[i][i] as the sum of the rest. An empty row gets no loop,
+/// with which every value would solve it.
+Matrix with_summed_pivots(Matrix matrix) {
+  for (State from = 0; from < matrix.size(); ++from) {
+    matrix[from][from] = 0;
+    const double leaving = std::accumulate(matrix[from].begin(), matrix[from].end(), 0.0);
+    if (leaving > 0) matrix[from][from] = 1 - leaving;
+  }
+  return matrix;
 }
 
 template <int More>
@@ -99,7 +126,7 @@ bool leaves_targets(const ChainCase& failure) {
   return replies(failure, stepped(failure, failure.chain.matrix, 0, false));
 }
 
-/// A solver may transpose all of P, or only Q; and it may take 1 - P[i][i] as the sum of the rest.
+/// A solver may transpose all of P, or only Q, or P with absorbing targets.
 bool is_transposed(const ChainCase& failure) {
   const DenseChain& chain = failure.chain;
   Matrix whole = chain.matrix;
@@ -112,22 +139,29 @@ bool is_transposed(const ChainCase& failure) {
       if (!chain.is_target(to)) inner[from][to] = whole[from][to];
     }
   }
-  Matrix summed = whole;
-  for (State from = 0; from < chain.states(); ++from) {
-    summed[from][from] = 0;
-    summed[from][from] = 1 - std::accumulate(summed[from].begin(), summed[from].end(), 0.0);
+  return solves(failure, whole) || solves(failure, inner) || solves(failure, absorbed) ||
+         solves(failure, with_summed_pivots(whole));
+}
+
+bool drops_chances(const ChainCase& failure) {
+  Matrix kept = failure.chain.matrix;
+  for (const double least : {1e-15, 1e-14, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5}) {
+    const Matrix before = kept;
+    for (Row& row : kept)
+      std::ranges::replace_if(
+          row, [&](double chance) { return chance < least; }, 0);
+    if (kept != before && (solves(failure, kept) || solves(failure, with_summed_pivots(kept))))
+      return true;
   }
-  return std::ranges::any_of(std::array{whole, inner, absorbed, summed}, [&](const Matrix& matrix) {
-    return is_for_ever(failure) ? residual(failure, matrix, true) < 1e-9
-                                : replies(failure, stepped(failure, matrix, 0));
-  });
+  return false;
 }
 
 /// Values that are tiny, and only those, come out far too small.
 bool underflows(const ChainCase& failure) {
   return in_all_states(failure, [](double got, double truth) {
     return error_of(got, truth, kLeastDouble) < 1e-9 ||
-           (got >= 0 && got < truth && (truth < 1e-8 || truth - got < 1e-10 * truth));
+           (got >= 0 && got < truth &&
+            (truth < 1e-8 || truth - got < 1e-10 * std::max(truth, 1.0)));
   });
 }
 
@@ -143,7 +177,8 @@ bool is_rounded(const ChainCase& failure) {
 /// Whether rounding errors of that size, times the condition number, could be all that is wrong.
 bool is_within_rounding(const ChainCase& failure, double rounding) {
   double share = rounding * failure.stiffness;
-  if (!is_for_ever(failure)) share = rounding * static_cast<double>(failure.question.horizon.steps());
+  if (!is_for_ever(failure))
+    share = rounding * static_cast<double>(failure.question.horizon.steps());
   // The matrix may have become singular.
   if (share > 1) return true;
   const double scale = is_time(failure) ? failure.stiffness : 1;
@@ -161,18 +196,6 @@ bool is_single(const ChainCase& failure) {
 
 bool cancels(const ChainCase& failure) { return is_within_rounding(failure, 2e-15); }
 
-/// An iteration from 0 or from 1 stays on one side of the truth. Others leave a small residual.
-bool stops_early(const ChainCase& failure) {
-  const auto is_below = [](double got, double truth) {
-    return got >= 0 && got <= truth * (1 + 1e-12);
-  };
-  const auto is_above = [](double got, double truth) {
-    return got <= 1 && got >= truth * (1 - 1e-12);
-  };
-  const bool is_one_sided = in_all_states(failure, is_below) || in_all_states(failure, is_above);
-  return residual(failure, failure.chain.matrix, false) < (is_one_sided ? 0.02 : 1e-5);
-}
-
 bool trips_on_closed_class(const ChainCase& failure) {
   const std::vector<bool> stuck = stuck_states(failure.chain);
   for (State state = 0; state < stuck.size(); ++state) {
@@ -181,6 +204,21 @@ bool trips_on_closed_class(const ChainCase& failure) {
       return true;
   }
   return false;
+}
+
+/// An iteration from 0 or from 1 stays on one side of the truth. Others leave a residual that is
+/// small, but larger than that of rounding.
+bool stops_early(const ChainCase& failure) {
+  const auto is_below = [](double got, double truth) {
+    return got >= 0 && got <= truth * (1 + 1e-12);
+  };
+  const auto is_above = [](double got, double truth) {
+    return got <= 1 && got >= truth * (1 - 1e-12);
+  };
+  const bool is_one_sided = in_all_states(failure, is_below) || in_all_states(failure, is_above);
+  const double left = residual(failure, failure.chain.matrix, false);
+  return !trips_on_closed_class(failure) &&
+         (is_one_sided ? left < 0.02 : left > 1e-14 && left < 1e-5);
 }
 
 /// Those with the sharpest marks come first.
@@ -200,9 +238,11 @@ constexpr auto kChainMistakes = std::to_array<ChainMistake>({
     {"underflow", "small values underflow, or are cut off",
      "Keep doubles or wider throughout, use no absolute threshold, and never take p as 1 - q.",
      underflows},
+    {"dropped-chances", "it takes small chances for 0",
+     "Compare with 0 exactly, since a rare step can decide the answer.", drops_chances},
     {"rounded", "its answers are rounded", "Give 17 significant digits, or raise `tolerance`.",
      is_rounded},
-    {"single-precision", "it computes in single precision, which keeps 7 digits down to 1e-38",
+    {"single-precision", "it uses single precision, with 7 digits and underflow below 1e-38",
      "Use doubles, or raise `tolerance` and `abs_tolerance`.", is_single},
     {"cancellation", "digits cancel in I - Q",
      "Eliminate without subtracting, as Grassmann, Taksar and Heyman do: take each pivot as the "

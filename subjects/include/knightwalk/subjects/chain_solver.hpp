@@ -75,7 +75,7 @@ struct ChainSolver {
       ChainSolver(Function solve,  // NOLINT(*-explicit-*)
                   std::string given_name = "the solver")
       : name(std::move(given_name)),
-  takes_steps(std::is_invocable_v<Function&, const Chain&, std::int64_t>) {
+        takes_steps(std::is_invocable_v<Function&, const Chain&, std::int64_t>) {
     ask = guarded(takes_steps, [solve = std::move(solve)](const Chain& chain, auto steps) mutable {
       const auto listed = [](const auto& values) {
         return std::vector<Probability>(values.begin(), values.end());

@@ -17,6 +17,7 @@ from ._functions import Function, number_in
 
 #: The values, a fault by its name in JSON, what the function did, and its traceback.
 _Reply = tuple[list[float | str], str, str, str]
+_NUMBERS = ("steps", "tolerance", "abs_tolerance", "timeout")
 
 
 def _within(seconds: float, work: Function) -> _Reply:
@@ -53,8 +54,9 @@ def _values(result: Any) -> list[float | str] | None:
     array = np.asarray(result, dtype=object)
     if array.ndim == 0 or array.size not in (0, *array.shape):
         return None
-    values = [number_in(value) for value in array.ravel()]
-    return None if None in values else [value for value in values if value is not None]
+    numbers = (number_in(value.real if isinstance(value, complex) and not value.imag else value)
+               for value in array.ravel())
+    return [np.nan if number is None else number for number in numbers]
 
 
 def _require_arguments(function: Function, name: str, steps: int | None) -> None:
@@ -98,9 +100,6 @@ def _chain_solver(function: Function) -> _core.Input:
         return f"kw.check(solver={solver}, {', '.join(keywords)})"
 
     return _core.chain_solver(name, ask, replay)
-
-
-_NUMBERS = ("steps", "tolerance", "abs_tolerance", "timeout")
 
 
 def as_chain_solvers(solvers: Any) -> Any:

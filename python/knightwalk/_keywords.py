@@ -234,6 +234,8 @@ def _take_mixtures(given: dict[str, Any]) -> list[str]:
 def _take_functions(given: dict[str, Any]) -> None:
     if "solver" in given and given.keys() & {"family", "matrix"}:
         given["solver"] = _chain_solvers.as_chain_solvers(given["solver"])
+    elif _is_collection(given.get("solver")):
+        raise BadInput("several solvers are for generated chains; give check a family, or give one")
     start: tuple[object, ...] = ()
     if "model" in given:
         given["model"], start = _model.as_input(given["model"]), (given["model"].start,)

@@ -182,6 +182,7 @@ def test_solvers_stand_side_by_side(tmp_path):
     result = kw.check(solver={"G<T>H & 1%": gth, "LU": lu}, family=["dense", "well"], count=20)
     result = pickle.loads(pickle.dumps(result))
     assert [each["verdict"] for each in result.details["solvers"]] == ["pass", "fail"]
+    assert result.text.split()[:5] == ["chains", "G<T>H", "&", "1%", "LU"]
     rows = {(row["solver"], row.get("family") or row["stiffness"]): row
             for row in result.details["accuracy"]}
     assert rows["LU", "below 1e3"]["fewest_digits"] > 12 > rows["LU", "well"]["fewest_digits"]

@@ -76,7 +76,9 @@ TEST(Families, ReplayAFailureByTheCommandThatTheyPrint) {
   const auto first = failure_of("knightwalk check --family tiny --count 5 --plant tiny-cut");
   const auto again = failure_of(first.at("replay"));
   EXPECT_EQ(first.at("likely_bugs"), nlohmann::json({"underflow"}));
-  for (const char* field : {"matrix", "targets", "got", "expected", "likely_bugs"})
+  // Several mistakes fit so small a chain alone.
+  EXPECT_TRUE(again.at("likely_bugs").empty());
+  for (const char* field : {"matrix", "targets", "got", "expected"})
     EXPECT_EQ(first.at(field), again.at(field));
 }
 

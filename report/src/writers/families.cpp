@@ -64,8 +64,8 @@ std::string what_it_did(const ChainCase& failure) {
 
 std::string failure_message(const ChainFailure& failure, const Notation& notation) {
   constexpr std::array kFaults{"",
-                               "it lost digits, by no known mistake",
-                               "it is wrong, by no known mistake",
+                               "it lost digits, and no one known mistake explains that",
+                               "it is wrong, and no one known mistake explains that",
                                "it gave a value that is not a number",
                                "its result has the wrong length",
                                "it changed its matrix",
@@ -366,7 +366,9 @@ void write_accuracy(Document& document, std::span<const FamilyVerdict> verdicts,
   rows.reserve(groups.size());
   for (const Group& group : groups) rows.push_back(shown_fields(group, headings));
   const bool has_key = verdicts.size() > 1;
-  document.print(text_table(rows) + (has_key ? key + '\n' : ""));
+  const std::string plain = text_table(rows) + (has_key ? key + '\n' : "");
+  document.print(plain);
+  document.remark(verbatim(plain) + '\n', kArrays);
   // A document's rows need names that outlive it, and those of solvers do not.
   for (const auto& [format, bit] :
        {std::pair(Format::latex, kLatex), {Format::markdown, kMarkdown}}) {

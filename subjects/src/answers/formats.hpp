@@ -46,7 +46,7 @@ void read_vector(const NpyArray& array, const RecordSink& sink);
 [[nodiscard]] bool is_at_vector(Lines& lines);
 
 /// By whichever of those readers suits the text.
-inline void read_text(Lines& lines, const RecordSink& sink) {
+inline void read_any_text(Lines& lines, const RecordSink& sink) {
   if (sink.states != nullptr && is_at_vector(lines)) return read_vector(lines, sink);
   (is_at_json(lines) ? read_json : read_table)(lines, sink);
 }

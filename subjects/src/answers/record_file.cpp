@@ -149,7 +149,7 @@ std::vector<std::string> read_records(
   }
   read_numbered(bytes, 0, in_quotes(name), [&](Lines& lines) {
     lines.allow_file_bytes(kMaxAnswerBytes);
-    read_text(lines, sink);
+    read_any_text(lines, sink);
   });
   return warnings;
 }

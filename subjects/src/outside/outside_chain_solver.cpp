@@ -58,7 +58,7 @@ ChainReply vector_in(const std::string& output, const Case& problem) {
   std::stringbuf bytes(output);
   Lines lines(bytes);
   try {
-    read_text(lines, {FileKind::answers, take, [](auto, auto) {}, &problem.model});
+    read_any_text(lines, {FileKind::answers, take, [](auto, auto) {}, &problem.model});
   } catch (const WrongLength& error) {
     return {std::vector<Probability>(error.values)};
   }

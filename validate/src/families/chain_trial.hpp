@@ -33,7 +33,8 @@ struct ChainMistake {
 /// The same chain, in which the states that could reach no target go straight to one.
 [[nodiscard]] DenseChain without_closed_classes(DenseChain chain);
 
-/// The mistake that explains most of these failures. Null if none explains three in four.
+/// The mistake that explains most of these failures. Null if none explains three in four, or
+/// if there are too few to choose between mistakes.
 [[nodiscard]] const ChainMistake* mistake_behind(std::span<const ChainCase* const> failures);
 
 /// Tries ever smaller and simpler chains, and goes on from each one that `fails`, until none does.

@@ -221,7 +221,8 @@ bool stops_early(const ChainCase& failure) {
          (is_one_sided ? left < 0.02 : left > 1e-14 && left < 1e-5);
 }
 
-/// Those with the sharpest marks come first.
+/// Those with the sharpest marks come first. The last few are known only by the size of the error.
+constexpr int kBluntMistakes = 3;
 constexpr auto kChainMistakes = std::to_array<ChainMistake>({
     {"missing-step", "it takes a step too few",
      "Take k steps from the values at step 0, and count the step that enters a target.",
@@ -285,7 +286,10 @@ const ChainMistake* mistake_behind(std::span<const ChainCase* const> failures) {
   if (most == 0 || 4 * most < 3 * failures.size()) return nullptr;
   // A blunt test may fit a few more failures than the sharp one of the true mistake.
   const auto is_near = [&](std::size_t count) { return 10 * count >= 9 * most; };
-  return &kChainMistakes[std::ranges::find_if(counts, is_near) - counts.begin()];
+  const auto best = std::ranges::find_if(counts, is_near);
+  const auto blunt = counts.end() - kBluntMistakes;
+  const bool has_rival = std::any_of(best + 1, best < blunt ? blunt : counts.end(), is_near);
+  return failures.size() <= 2 && has_rival ? nullptr : &kChainMistakes[best - counts.begin()];
 }
 
 }  // namespace knightwalk::validate_detail::generated

@@ -60,6 +60,11 @@ struct ChainReply {
   std::string errors{};
 };
 
+template <class Function>
+concept TakesChainAndSteps = std::is_invocable_v<Function&, const Chain&, std::int64_t>;
+template <class Function>
+concept TakesChain = std::is_invocable_v<Function&, const Chain&> || TakesChainAndSteps<Function>;
+
 struct ChainSolver {
   /// Throws SolverError for a reply that cannot be read. It gives up after `seconds`, if it can.
   using Ask = std::function<ChainReply(const DenseChain&, const Question&, double seconds)>;
@@ -69,18 +74,14 @@ struct ChainSolver {
 
   /// From a function of a Chain, or of that and the steps, which returns a range of doubles or of
   /// Probability. An exception is a crash. Nothing can stop such a function if it hangs.
-  template <class Function>
-  requires std::is_invocable_v<Function&, const Chain&> ||
-      std::is_invocable_v<Function&, const Chain&, std::int64_t>
-      ChainSolver(Function solve,  // NOLINT(*-explicit-*)
-                  std::string given_name = "the solver")
-      : name(std::move(given_name)),
-        takes_steps(std::is_invocable_v<Function&, const Chain&, std::int64_t>) {
+  template <TakesChain Function>
+  ChainSolver(Function solve, std::string given_name = "the solver")  // NOLINT(*-explicit-*)
+      : name(std::move(given_name)), takes_steps(TakesChainAndSteps<Function>) {
     ask = guarded(takes_steps, [solve = std::move(solve)](const Chain& chain, auto steps) mutable {
       const auto listed = [](const auto& values) {
         return std::vector<Probability>(values.begin(), values.end());
       };
-      if constexpr (std::is_invocable_v<Function&, const Chain&, std::int64_t>) {
+      if constexpr (TakesChainAndSteps<Function>) {
         return listed(solve(chain, steps));
       } else {
         return listed(solve(chain));

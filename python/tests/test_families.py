@@ -2,6 +2,8 @@
 
 import math
 import pickle
+import re
+import textwrap
 import threading
 import time
 import xml.etree.ElementTree as ET
@@ -118,8 +120,8 @@ def test_a_mistake_is_named_shrunk_and_replayed(name, solver, question):
     again = eval(failure["replay"].replace("...", "solver"), {**globals(), "solver": solver})
     assert again.details["first_failure"]["message"] == failure["message"]
     pasted = {}
-    exec(result.text.split(".\n  P")[1].split("\n  expected")[0].replace("\n  t", "\nt").join("P\n"),
-         pasted)
+    exec(textwrap.dedent(re.search(r"(?s)  P = .*?  expected = .*?\n", result.text)[0]),
+         {"math": math}, pasted)
     assert (pasted["P"], pasted["targets"]) == (failure["matrix"], failure["targets"])
 
 
@@ -188,7 +190,8 @@ def test_solvers_stand_side_by_side(tmp_path):
     assert rows["LU", "below 1e3"]["fewest_digits"] > 12 > rows["LU", "well"]["fewest_digits"]
     assert int(rows["LU", "well"]["lost_digits"]) > 0 < int(rows["LU", "well"]["wrong"])
     result.save(tmp_path / "a.xml", "junit")
-    failed = {test.get("name") for test in ET.parse(tmp_path / "a.xml").iter("testcase") if len(test)}
+    tests = ET.parse(tmp_path / "a.xml").iter("testcase")
+    failed = {test.get("name") for test in tests if len(test)}
     assert "LU: well" in failed and not failed & {"LU: dense", "G<T>H & 1%: well"}
     result.save(tmp_path / "a.tex", "latex")
     assert r"chains & G\textless{}T\textgreater{}H \& 1\% & LU" in (tmp_path / "a.tex").read_text()

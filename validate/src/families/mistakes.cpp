@@ -166,6 +166,7 @@ bool underflows(const ChainCase& failure) {
 }
 
 bool is_rounded(const ChainCase& failure) {
+  if (!failure.expected[failure.worst].fits_double()) return false;
   return in_all_states(failure, [](double got, double truth) {
     if (got == truth || !std::isfinite(got)) return got == truth;
     const std::string text = to_string(Probability(got));

@@ -84,6 +84,7 @@ std::string failure_message(const ChainFailure& failure, const Notation& notatio
       shrunk.family == kGivenChain ? "" : ", shrunk from the family " + shrunk.family,
       horizon.is_ever() ? "" : ", for " + in_words(horizon), verbatim(what_it_did(shrunk)));
   std::vector<std::string> expected;
+  expected.reserve(shrunk.expected.size());
   for (const Probability value : shrunk.expected)
     expected.push_back(value.is_finite() ? to_string(value) : std::string(notation.infinity));
   text += fmt::format("  P = {2}\n  targets = {0}{3}{1}\n  expected = {0}{4}{1}\n", notation.open,

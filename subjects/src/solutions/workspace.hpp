@@ -4,6 +4,7 @@
 #include <string>
 
 #include "knightwalk/base/progress.hpp"
+#include "subjects/src/outside/child_process.hpp"
 #include "subjects/src/solutions/confinement.hpp"
 
 namespace knightwalk::subjects_detail {

@@ -244,6 +244,7 @@ class ChainTrial {
 
   [[nodiscard]] Settings replay_settings(const ChainCase& failure) const {
     std::vector<std::string> rows;
+    rows.reserve(failure.chain.states());
     for (const Row& row : failure.chain.matrix) rows.push_back(fmt::to_string(fmt::join(row, " ")));
     Settings settings{{"matrix", fmt::to_string(fmt::join(rows, "; "))},
                       {"target", fmt::to_string(fmt::join(failure.chain.targets, ","))}};

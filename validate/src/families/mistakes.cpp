@@ -55,39 +55,41 @@ Row stepped(const ChainCase& failure, const Matrix& matrix, int more, bool holds
   return values;
 }
 
-/// How far the reply is from solving the equations of ever with that matrix, as a share of the
-/// largest term. A state that the graph settles, and that has its right value, is left out.
+/// By how much the values miss one state's equation of ever, and the size of its terms. An infinite
+/// value misses by nothing if a walk can go on to another.
+std::pair<double, double> row_residual(const Row& chances, const Row& values, State own,
+                                       double earned) {
+  double sum = earned;
+  double size = earned + kLeastDouble;
+  for (State to = 0; to < values.size(); ++to) {
+    if (std::isinf(values[own]) && std::isinf(values[to]) && chances[to] > 0) return {0, 1};
+    if (std::isinf(values[to])) continue;
+    const double term = (chances[to] - (to == own ? 1 : 0)) * values[to];
+    sum += term;
+    size += std::abs(term);
+  }
+  return {std::isinf(values[own]) ? HUGE_VAL : std::abs(sum), size};
+}
+
+/// How far the reply is from solving the equations of ever with that matrix, as a share of each
+/// row's terms, or else of the largest value. A state that the graph settles is left out.
 double residual(const ChainCase& failure, const Matrix& matrix, bool is_by_row) {
   if (!failure.error || !is_for_ever(failure)) return HUGE_VAL;
   const Row got = doubles_of(failure.reply.values);
   const std::vector<bool> stuck = stuck_states({matrix, failure.chain.targets});
   double largest = 0;
-  double scale = is_time(failure) ? 0 : 1;
+  double scale = 1;
   for (State from = 0; from < got.size(); ++from) {
-    const bool is_settled = got[from] == 0 || got[from] == 1 || std::isinf(got[from]);
-    if (is_settled && failure.expected[from] == got[from]) continue;
-    if (failure.chain.is_target(from) || (stuck[from] && got[from] == 1)) return HUGE_VAL;
-    if (std::isinf(got[from])) {
-      const auto leads_on = [&](double chance, double next) {
-        return chance > 0 && std::isinf(next);
-      };
-      if (stuck[from] || std::inner_product(matrix[from].begin(), matrix[from].end(), got.begin(),
-                                            false, std::logical_or(), leads_on))
-        continue;
-      return HUGE_VAL;
-    }
-    double sum = is_time(failure) ? 1 : 0;
-    double size = sum + kLeastDouble;
-    for (State to = 0; to < got.size(); ++to) {
-      const double weight = matrix[from][to] - (to == from ? 1 : 0);
-      if (std::isinf(got[to])) continue;
-      sum += weight * got[to];
-      size += std::abs(weight * got[to]);
-    }
-    scale = std::max(scale, std::abs(got[from]));
-    largest = std::max(largest, std::abs(sum) / (is_by_row ? size : 1));
+    const double value = got[from];
+    const bool is_plain = value == 0 || value == 1 || std::isinf(value);
+    if ((is_plain && failure.expected[from] == value) || (stuck[from] && std::isinf(value)))
+      continue;
+    if (failure.chain.is_target(from) || (stuck[from] && value == 1)) return HUGE_VAL;
+    const auto [miss, size] = row_residual(matrix[from], got, from, is_time(failure) ? 1 : 0);
+    if (std::isfinite(value)) scale = std::max(scale, std::abs(value));
+    largest = std::max(largest, is_by_row ? miss / size : miss);
   }
-  return is_by_row ? largest : largest / std::max(scale, 1.0);
+  return is_by_row ? largest : largest / scale;
 }
 
 /// Whether the reply is what a right solver would make of that matrix.
@@ -279,6 +281,7 @@ const ChainMistake* mistake_behind(std::span<const ChainCase* const> failures) {
   constexpr std::size_t kMostTested = 1000;
   failures = failures.first(std::min(failures.size(), kMostTested));
   std::vector<std::size_t> counts;
+  counts.reserve(kChainMistakes.size());
   for (const ChainMistake& mistake : kChainMistakes) {
     counts.push_back(std::ranges::count_if(
         failures, [&](const ChainCase* failure) { return mistake.fits(*failure); }));

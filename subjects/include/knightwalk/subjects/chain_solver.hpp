@@ -77,7 +77,8 @@ struct ChainSolver {
   template <TakesChain Function>
   ChainSolver(Function solve, std::string given_name = "the solver")  // NOLINT(*-explicit-*)
       : name(std::move(given_name)), takes_steps(TakesChainAndSteps<Function>) {
-    ask = guarded(takes_steps, [solve = std::move(solve)](const Chain& chain, auto steps) mutable {
+    ask = guarded(takes_steps, [solve = std::move(solve)](const Chain& chain,
+                                                          [[maybe_unused]] auto steps) mutable {
       const auto listed = [](const auto& values) {
         return std::vector<Probability>(values.begin(), values.end());
       };

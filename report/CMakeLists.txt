@@ -3,7 +3,7 @@ knightwalk_module(report OPTIMISE -O2 USES experiments SOURCES
   writers/audit.cpp writers/changes.cpp writers/check.cpp writers/convergence.cpp
   writers/convergence_tables.cpp writers/distribution.cpp writers/exact.cpp writers/lifetime.cpp
   writers/power.cpp writers/simulation.cpp writers/trial_output.cpp writers/validation.cpp
-  writers/verdict_text.cpp
+  writers/grades.cpp writers/verdict_text.cpp
   web/board_figures.cpp web/convergence_page.cpp web/curves.cpp web/distribution_figures.cpp
   web/drawing.cpp web/page.cpp web/plot.cpp web/report_folder.cpp web/state_diagram.cpp
   web/trial_page.cpp)

@@ -151,6 +151,11 @@ struct Subject {
 [[nodiscard]] Subject subject_from(const Call& call, std::string_view exact_method);
 
 [[nodiscard]] std::vector<Option> simulator_options();
+/// For a command that takes one.
 [[nodiscard]] std::optional<Simulator> simulator_from(const Call& call);
+/// Those of `simulator` or `solution`.
+[[nodiscard]] std::vector<Simulator> simulators_from(const Call& call);
+/// Whether `solution` names a folder, which gets a table even if it holds one file.
+[[nodiscard]] bool names_a_folder(const Call& call);
 
 }  // namespace knightwalk::library_detail

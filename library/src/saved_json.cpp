@@ -105,7 +105,8 @@ class SavedRows {
     return end_array();
   }
   bool start_array(std::size_t /*size*/) {
-    if (places_.size() == 2 && (key_ == "cases" || key_ == "solvers" || key_ == "tests"))
+    if (places_.size() == 2 &&
+        (key_ == "cases" || key_ == "solvers" || key_ == "simulators" || key_ == "tests"))
       return enter(Place::cases);
     if (places_.back() != Place::one_case || key_ != "budgets") return enter(Place::ignored);
     budgets_.emplace();

@@ -46,7 +46,7 @@ SavedResult collected(const std::string& name, std::string_view command,
     result.add(row);
   };
   const auto take_details = [&](const Value& details) {
-    for (const std::string_view list : {"solvers", "tests"}) {
+    for (const std::string_view list : {"solvers", "simulators", "tests"}) {
       for (const Value::Member& one : details[list].members())
         result.add(saved_fields_of(one.value));
     }

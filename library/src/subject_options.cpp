@@ -7,11 +7,10 @@ namespace {
 
 /// The template of the line that a program reads: `ask`, or else `usual`. For states or in a box,
 /// the default is that problem's own placeholders, followed by `rest`.
-std::string ask_from(const Call& call, std::string_view option, const std::string& usual,
+std::string ask_from(const Call& call, const std::string* command, const std::string& usual,
                      std::string_view rest) {
   // A command with placeholders reads no line, and must be given the usual one.
-  const auto* const command = call.object<std::string>(option);
-  if (call.has("ask") || (command != nullptr && has_placeholders(*command, option == "simulator")))
+  if (call.has("ask") || (command != nullptr && has_placeholders(*command, !rest.empty())))
     return call.text("ask").value_or(usual);
   const int coordinates = models_from(call).all.front().middle().coordinates();
   if (coordinates == 2) return usual;
@@ -57,7 +56,7 @@ Subject from_solver(const Call& call) {
     return {few_cases_from(call, false), **solver};
   }
   OutsideOptions options;
-  options.ask = ask_from(call, "solver", options.ask, "");
+  options.ask = ask_from(call, call.object<std::string>("solver"), options.ask, "");
   options.timeout = call.seconds("timeout").value_or(options.timeout);
   options.count_first = call.has("count_first");
   if (const auto* const function = call.object<Input::SolverMaker>("solver")) {
@@ -69,17 +68,55 @@ Subject from_solver(const Call& call) {
   return {cases_from(call, takes_rectangles(command, options)), outside_solver(command, options)};
 }
 
+SolutionOptions solution_options_from(const Call& call, const std::string& ask) {
+  require(!ask.empty(), "`ask` is empty; list the function's arguments, or leave it out");
+  return {call.text("function").value_or(""), ask,
+          call.seconds("timeout").value_or(SolutionOptions().timeout), call.has("unconfined")};
+}
+
 Subject from_solutions(const Call& call) {
-  SolutionOptions options{call.text("function").value_or("")};
-  options.ask = call.text("ask").value_or(options.ask);
-  options.timeout = call.seconds("timeout").value_or(options.timeout);
-  options.unconfined = call.has("unconfined");
-  const Cases cases = few_cases_from(call, false);
+  const std::string ask = ask_from(call, nullptr, OutsideOptions().ask, "");
   const std::vector<std::string> paths = call.texts("solution");
-  const std::vector<Solver> solvers = solution_solvers({paths.begin(), paths.end()}, options);
-  std::error_code ignored;
-  const bool is_one = solvers.size() == 1 && !std::filesystem::is_directory(paths.front(), ignored);
-  return {cases, solvers.front(), is_one ? std::vector<Solver>() : solvers};
+  const std::vector<Solver> solvers =
+      solution_solvers({paths.begin(), paths.end()}, solution_options_from(call, ask));
+  const bool is_one = solvers.size() == 1 && !names_a_folder(call);
+  return {few_cases_from(call, takes_rectangles("solution", {ask})), solvers.front(),
+          is_one ? std::vector<Solver>() : solvers};
+}
+
+void require_solution_for_its_options(const Call& call) {
+  require(call.has("solution") || call.given({"function", "unconfined"}) == 0,
+          "`function` and `unconfined` are for a source file; name it with `solution`");
+}
+
+constexpr std::string_view kOfARun = " {walks} {seed}";
+
+Simulator simulator_in(const Input& value, const Call& call) {
+  if (const auto* const named = value.as<Input::Keyed>()) {
+    require(named->values.size() == 1, "a name is for one simulator; give each its own");
+    Simulator::Parts parts = simulator_in(named->values.front(), call).parts();
+    parts.label = named->key;
+    return Simulator(std::move(parts));
+  }
+  if (const auto* const simulator = value.as<Input::SimulatorPtr>()) {
+    require(call.given({"ask", "reply", "timeout"}) == 0,
+            "`ask`, `reply` and `timeout` do not reach a ready Simulator; leave them out");
+    return **simulator;
+  }
+  OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply")};
+  options.ask = ask_from(call, value.as<std::string>(), options.ask, kOfARun);
+  options.timeout = call.seconds("timeout").value_or(options.timeout);
+  if (const auto* const function = value.as<Input::SimulatorMaker>()) return (*function)(options);
+  return outside_simulator(text_of(value, "simulator"), options);
+}
+
+std::vector<Simulator> simulating_solutions(const Call& call) {
+  std::string ask = ask_from(call, nullptr, OutsideSimulatorOptions().ask, kOfARun);
+  // No whole number stands for ever.
+  if (!call.has("ask") && !grid_from(call).steps.finite()) ask.erase(ask.find(" {k}"), 4);
+  const std::vector<std::string> paths = call.texts("solution");
+  return solution_simulators({paths.begin(), paths.end()}, solution_options_from(call, ask),
+                             call.choice("reply", kReplyKinds, "kind of reply"));
 }
 
 }  // namespace
@@ -119,8 +156,7 @@ Subject subject_from(const Call& call, std::string_view exact_method) {
           "trial; give only one");
   require(call.has("solver") || !call.has("count_first"),
           "`count_first` is for a program; name it with `solver`");
-  require(call.has("solution") || call.given({"function", "unconfined"}) == 0,
-          "`function` and `unconfined` are for a source file; name it with `solution`");
+  require_solution_for_its_options(call);
   require(call.given({"solver", "solution"}) > 0 || call.given({"ask", "timeout"}) == 0,
           "`ask` and `timeout` are for a program; name it with `solver`");
   require(call.has("answers") || call.given({"default_board", "default_moves"}) == 0,
@@ -150,22 +186,25 @@ std::vector<Option> simulator_options() {
 }
 
 std::optional<Simulator> simulator_from(const Call& call) {
-  if (!call.has("simulator")) {
-    require(call.given({"ask", "reply", "timeout"}) == 0,
-            "`ask`, `reply` and `timeout` are for a program; name it with `simulator`");
-    return std::nullopt;
-  }
-  if (const auto* const simulator = call.object<Input::SimulatorPtr>("simulator")) {
-    require(call.given({"ask", "reply", "timeout"}) == 0,
-            "`ask`, `reply` and `timeout` do not reach a ready Simulator; leave them out");
-    return **simulator;
-  }
-  OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply")};
-  options.ask = ask_from(call, "simulator", options.ask, " {walks} {seed}");
-  options.timeout = call.seconds("timeout").value_or(options.timeout);
-  if (const auto* const function = call.object<Input::SimulatorMaker>("simulator"))
-    return (*function)(options);
-  return outside_simulator(*call.text("simulator"), options);
+  const std::vector<Simulator> all = simulators_from(call);
+  require(all.size() <= 1, "this command takes one `simulator`; give only one");
+  return all.empty() ? std::nullopt : std::optional(all.front());
+}
+
+std::vector<Simulator> simulators_from(const Call& call) {
+  require_solution_for_its_options(call);
+  if (call.has("solution")) return simulating_solutions(call);
+  require(call.has("simulator") || call.given({"ask", "reply", "timeout"}) == 0,
+          "`ask`, `reply` and `timeout` are for a program; name it with `simulator`");
+  std::vector<Simulator> all;
+  for (const Input& value : call.values("simulator")) all.push_back(simulator_in(value, call));
+  return all;
+}
+
+bool names_a_folder(const Call& call) {
+  std::error_code ignored;
+  return call.has("solution") &&
+         std::filesystem::is_directory(call.texts("solution").front(), ignored);
 }
 
 }  // namespace knightwalk::library_detail

@@ -136,6 +136,7 @@ def audit(*problem: float, **options: Unpack[_options.Audit]) -> Result:
     """Tests a simulator, which may be a function of (n, k, row, col, walks, seed).
 
     It returns its survivors as an integer or its estimate as a float, or else (that, low, high).
+    A list of simulators, or a dict of them by their names, gives a row for each.
 
     >>> audit(simulator=lambda n, k, row, col, walks, seed: walks // 2, quick=True).verdict
     'fail'

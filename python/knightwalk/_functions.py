@@ -3,7 +3,7 @@
 import decimal
 import fractions
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from . import _core
@@ -36,6 +36,14 @@ def _number(value: Any, function: Function, arguments: tuple[object, ...]) -> _N
     if not hasattr(value, "__float__"):
         raise TypeError(f"{_in_words(function, arguments)} returned {value!r:.80}; return a number")
     return float(value)
+
+
+def named(simulators: Iterable[Any]) -> list[tuple[str, Any]]:
+    """A function goes by its key in a dict, or else by its own name, and a command by its text."""
+    if isinstance(simulators, Mapping):
+        return [(str(name), each) for name, each in simulators.items()]
+    return [(getattr(each, "__name__", "function") if callable(each) else str(each), each)
+            for each in simulators]
 
 
 def as_solver(function: Function, start: tuple[object, ...]) -> _core.Input:

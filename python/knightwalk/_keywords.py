@@ -235,12 +235,25 @@ def _take_functions(given: dict[str, Any]) -> None:
     start: tuple[object, ...] = ()
     if "model" in given:
         given["model"], start = _model.as_input(given["model"]), (given["model"].start,)
-    for keyword, convert, rest in (("solver", _functions.as_solver, ""),
-                                   ("simulator", _functions.as_simulator, " {walks} {seed}")):
-        if callable(given.get(keyword)):
-            if start:
-                given.setdefault("ask", _model.ask_for(given[keyword], rest))
-            given[keyword] = convert(given[keyword], start)
+
+    def as_input(value: Any, convert: Callable[..., _core.Input], rest: str) -> Any:
+        if not callable(value):
+            return value
+        if start:
+            given.setdefault("ask", _model.ask_for(value, rest))
+        return convert(value, start)
+
+    def as_simulator(value: Any) -> Any:
+        return as_input(value, _functions.as_simulator, " {walks} {seed}")
+
+    if "solver" in given:
+        given["solver"] = as_input(given["solver"], _functions.as_solver, "")
+    simulators = given.get("simulator", "")
+    if _is_collection(simulators) and not callable(simulators):
+        given["simulator"] = [_core.keyed(name, plain(as_simulator(each)))
+                              for name, each in _functions.named(simulators)]
+    elif "simulator" in given:
+        given["simulator"] = as_simulator(simulators)
 
 
 def options_for(command: str, keywords: Mapping[str, Any]) -> list[tuple[str, object]]:

@@ -12,6 +12,8 @@ Numbers = Number | Iterable[Number]
 #: A cell, several, or a boolean array; on a chain, the names or numbers of states, or a label.
 Places = int | str | Iterable[Any]
 Names = str | Iterable[str]
+#: A command or a function.
+Simulator = str | Callable[..., Any]
 
 
 class Running(TypedDict, total=False):
@@ -89,11 +91,14 @@ class Program(TypedDict, total=False):
     timeout: Number
 
 
-class Solver(Program, total=False):
-    solver: str | Callable[..., Any]
+class Solution(Program, total=False):
     solution: Path | Iterable[Path]
     function: str
     unconfined: bool
+
+
+class Solver(Solution, total=False):
+    solver: str | Callable[..., Any]
     count_first: bool
     answers: Path
     default_board: int | str | tuple[int, ...]
@@ -103,11 +108,6 @@ class Solver(Program, total=False):
     tolerance: Number
     abs_tolerance: Number
     show: str
-
-
-class Simulator(Program, total=False):
-    simulator: str | Callable[..., Any]
-    reply: str
 
 
 class Check(Problem, Solver, total=False):
@@ -124,7 +124,9 @@ class Validate(LongRun, Solver, total=False):
     alpha: Number
 
 
-class Audit(Problem, Simulator, total=False):
+class Audit(Problem, Solution, total=False):
+    simulator: Simulator | Iterable[Simulator] | Mapping[Any, Simulator]
+    reply: str
     results: Path
     method: str
     engine: str
@@ -139,7 +141,9 @@ class Audit(Problem, Simulator, total=False):
     show: str
 
 
-class Converge(Simulate, Simulator, total=False):
+class Converge(Simulate, Program, total=False):
+    simulator: Simulator
+    reply: str
     estimator: Callable[..., Any]
 
 

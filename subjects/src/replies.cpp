@@ -27,13 +27,14 @@ std::size_t grouped_length(std::string_view text) {
   return first - 1 < 3 && text[0] != '0' && length > first ? length : 0;
 }
 
-/// Removes the commas that surely group thousands, as in 4,487.9 and 1,234,567.
-std::string without_grouping(std::string text) {
+/// Removes the commas that surely group thousands, as in 4,487.9 and 1,234,567. In a
+/// count, so does that of 4,487.
+std::string without_grouping(std::string text, bool has_counts = false) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (at > 0 && (is_digit(text[at - 1]) || text[at - 1] == '.' || text[at - 1] == ',')) continue;
     const std::size_t length = grouped_length(std::string_view(text).substr(at));
     const bool has_decimals = text[at + length] == '.' && is_digit(text[at + length + 1]);
-    if (length < 8 && !has_decimals) continue;
+    if (length < (has_counts ? 1 : 8) && !has_decimals) continue;
     std::string digits = text.substr(at, length);
     std::erase(digits, ',');
     text.replace(at, length, digits);
@@ -47,7 +48,89 @@ bool is_infinite(std::string_view text) {
          (words.back() == "inf" || words.back() == "infinity" || words.back() == "\u221E");
 }
 
+/// A simulator's sentence, word by word.
+class ReplySentence {
+ public:
+  ReplySentence(const std::string& line, const RunRequest& run)
+      : run_(&run),
+        is_total_(run.problem.quantity().is_total()),
+        tokens_(tokens_of(without_grouping(line, !is_total_))) {}
+
+  [[nodiscard]] std::vector<std::string> results() const {
+    std::vector<std::string> found{share_of_the_walks()};
+    if (found.front().empty()) found.front() = sole_result();
+    if (found.front().empty()) return {};
+    for (std::size_t at = 0; at + 4 < tokens_.size() && found.size() == 1; ++at) {
+      if (is(at, {"[", "("}) && is(at + 2, {",", ";", "to"}) && is(at + 4, {"]", ")"}) &&
+          value_at(at + 1) <= value_of(found[0]) && value_of(found[0]) <= value_at(at + 3))
+        found.insert(found.end(), {tokens_[at + 1].text, tokens_[at + 3].text});
+    }
+    return found;
+  }
+
+ private:
+  /// An index before the first token has wrapped around, and so is past the last.
+  [[nodiscard]] bool is(std::size_t at, std::initializer_list<std::string_view> words) const {
+    return at < tokens_.size() && std::ranges::count(words, folded(tokens_[at].text)) > 0;
+  }
+  [[nodiscard]] static double value_of(const std::string& text) {
+    return parse_probability(text).value_or(std::nan("")).to_double();
+  }
+  [[nodiscard]] double value_at(std::size_t at) const { return value_of(tokens_[at].text); }
+  [[nodiscard]] bool is_walks(std::size_t at) const {
+    return value_at(at) == static_cast<double>(run_->walks);
+  }
+
+  /// Empty unless the sentence says "375 of 1000" or "375 out of 1000", and only once.
+  [[nodiscard]] std::string share_of_the_walks() const {
+    std::vector<std::string> shares;
+    for (std::size_t at = 2; at < tokens_.size() && !is_total_; ++at) {
+      const Token& count = tokens_[at - (at > 2 && is(at - 2, {"out"}) ? 3 : 2)];
+      if (is_walks(at) && is(at - 1, {"of"}) && count.is_whole_number())
+        shares.push_back(fmt::format("{}/{}", count.text, run_->walks));
+    }
+    return shares.size() == 1 ? shares.front() : "";
+  }
+
+  /// Whether the words around a number show it to be part of the request, or a margin of error. Its
+  /// value alone does not, since all the walks may survive.
+  [[nodiscard]] bool is_no_result(std::size_t at) const {
+    const std::size_t label = at - (is(at - 1, {":", "="}) ? 2 : 1);
+    if (is_walks(at) && is(label, {"of", "in", "from", "over", "after", "with", "ran", "played",
+                                   "walks", "trials", "runs", "samples", "simulations"}))
+      return true;
+    return std::isnan(value_at(at)) || is(at + 1, {"ci", "confidence"}) ||
+           is(label, {"n", "k", "row", "col", "start", "seed", "\u00B1"}) ||
+           (is(at - 1, {"-"}) && is(at - 2, {"/", "+"})) ||
+           (!is_total_ && is(at + 1, {"step", "steps", "move", "moves"}));
+  }
+
+  [[nodiscard]] std::string sole_result() const {
+    std::string rest;
+    int depth = 0;
+    int labelled = 0;
+    for (std::size_t at = 0; at < tokens_.size(); ++at) {
+      if (is(at, {"(", "["})) ++depth;
+      if (is(at, {")", "]"})) --depth;
+      const bool is_number = tokens_[at].is_number();
+      const bool is_left_out = is_number && (depth > 0 || is_no_result(at));
+      if (is_number && !is_left_out && is(at - 1, {":", "=", "is"})) ++labelled;
+      rest += is_left_out ? "_ " : tokens_[at].text + ' ';
+    }
+    // In "mean: 41.7, deviation: 20.1" the last number is not the result.
+    return labelled > 1 ? "" : answer_in(rest, run_->problem.quantity());
+  }
+
+  const RunRequest* run_;
+  bool is_total_;
+  std::vector<Token> tokens_;
+};
+
 }  // namespace
+
+std::vector<std::string> results_in(const std::string& sentence, const RunRequest& run) {
+  return ReplySentence(sentence, run).results();
+}
 
 std::string answer_in(const std::string& line, const Quantity& quantity) {
   if (parse_probability(line)) return line;

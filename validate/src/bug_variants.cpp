@@ -1,10 +1,13 @@
 #include "validate/src/bug_variants.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/text.hpp"
 #include "knightwalk/exact/distribution.hpp"
 #include "knightwalk/model/kinds.hpp"
 
@@ -159,6 +162,55 @@ std::vector<OtherMistake> mistakes_of_totals() {
            "it counts the places of a walk, which are one more than its steps",
            {with_the_end}},
           {"no-discount", "the discount is left out", {undiscounted}}};
+}
+
+std::vector<OtherMistake> other_ends(const Case& problem) {
+  constexpr std::size_t kMostEnds = 12;
+  std::vector<OtherMistake> mistakes;
+  if (problem.quantity().is_total() || !is_quick_to_redo(problem.model, Horizon::ever())) return {};
+  try {
+    for (const Distribution::Place& end : distribution(problem.until(Horizon::ever())).places) {
+      if (end.kind == PlaceKind::leak || end.size > 1 || mistakes.size() == kMostEnds) continue;
+      const Faulty ends_there = [cell = end.cell](const Case& asked) -> Probability {
+        for (const Distribution::Place& place : distribution(asked).places) {
+          if (place.cell == cell && place.kind != PlaceKind::leak) return place.chance;
+        }
+        return 0.0;
+      };
+      mistakes.push_back(
+          {"wrong-end",
+           "it gives the chance of ending in " + in_quotes(problem.model.place_text(end.cell)),
+           {ends_there},
+           "If that is meant, make it the only `target`."});
+    }
+  } catch (const std::invalid_argument&) {
+    return {};  // Random traps and a model of one's own have no list of ends.
+  }
+  return mistakes;
+}
+
+std::vector<OtherMistake> other_horizons(const Case& problem, bool only_round) {
+  if (problem.horizon().is_ever()) return {};
+  std::vector<OtherMistake> mistakes;
+  const auto add = [&](Horizon horizon, const std::string& description) {
+    if (!is_quick_to_redo(problem.model, horizon) || std::isinf(problem.model.size().states))
+      return;
+    mistakes.push_back({"other-horizon",
+                        description,
+                        {[horizon](const Case& asked) { return solve(asked.until(horizon)); }},
+                        fmt::format("If that is meant, give `steps {}`.", to_string(horizon))});
+  };
+  if (problem.model.has_targets() || problem.quantity().is_total())
+    add(Horizon::ever(), "its walks go on until they end");
+  const Faulty one_more = [](const Case& asked) {
+    return solve(asked.horizon().is_ever() ? asked : asked.until(asked.steps() + 1));
+  };
+  mistakes.push_back({"extra-step", "it takes a step too many", {one_more}});
+  for (const std::int64_t steps : {1000, 500, 200, 100, 50, 20, 10})
+    add(steps, "its walks take up to " + counted(steps, "step"));
+  for (std::int64_t steps = 1; steps < 100 && !only_round; ++steps)
+    add(steps, "its walks take up to " + counted(steps, "step"));
+  return mistakes;
 }
 
 Faulty capped_at(std::int64_t cap) {

@@ -24,12 +24,20 @@ using Faulty = std::function<Probability(const Case&)>;
 /// A mistake that no solver has planted in it.
 struct OtherMistake {
   std::string_view name;
-  std::string_view description;
+  std::string description;
   std::vector<Faulty> variants;
+  /// A sentence for the case that it was the command that was wrong. May be empty.
+  std::string remedy{};
 };
 
 /// Those that only a total can show.
 [[nodiscard]] std::vector<OtherMistake> mistakes_of_totals();
+
+/// The right answers to another question: the chance of some one end of that case's walk.
+[[nodiscard]] std::vector<OtherMistake> other_ends(const Case& problem);
+/// The same for other horizons than its finite one, likeliest first. Some horizon fits any one or
+/// two noisy means, so for those only the round ones are listed.
+[[nodiscard]] std::vector<OtherMistake> other_horizons(const Case& problem, bool only_round);
 
 /// The right value of walks that are cut off after `cap` steps.
 [[nodiscard]] Faulty capped_at(std::int64_t cap);

@@ -1,8 +1,35 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "library/src/commands/table.hpp"
 
 namespace knightwalk {
 
 using namespace library_detail;
+
+namespace {
+
+Progress with_advice_on_audits(const Progress& progress, const Output& output) {
+  return with_pace_advice(progress, output, 8,
+                          "`quick`, or fewer `walks` or `replicates`, shorten it.");
+}
+
+/// Each case once, whoever ran it.
+Cases distinct_cases_of(const RunTable& table) {
+  std::vector<Grid> grids;
+  std::set<std::tuple<std::uint64_t, Start, Horizon>> seen;
+  for (const CaseRuns& runs : table.cases) {
+    const Case& problem = runs.problem;
+    if (seen.emplace(problem.model.hash().value(), problem.start, problem.horizon()).second)
+      grids.push_back(grid_of(problem));
+  }
+  return Cases(std::move(grids));
+}
+
+}  // namespace
 
 AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
                           const AuditOptions& options, Show show, const Output& output,
@@ -10,8 +37,7 @@ AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
   const auto writer = audit_writer({cases, simulator.name(), simulator.parts().notes, show,
                                     label_of(simulator.parts().arguments)},
                                    options, output);
-  const Progress paced = with_pace_advice(progress, output, 8,
-                                          "`quick`, or fewer `walks` or `replicates`, shorten it.");
+  const Progress paced = with_advice_on_audits(progress, output);
   AuditVerdict verdict = conclude_with(
       *writer, [&] { return audit(cases, simulator, options, into(*writer), paced); });
   writer->finish();
@@ -35,8 +61,48 @@ AuditVerdict report_audit(const RunTable& table, const AuditOptions& options, Sh
   return verdict;
 }
 
+std::vector<AuditVerdict> report_grades(const Cases& cases, std::span<const Simulator> simulators,
+                                        const AuditOptions& options, const Output& output,
+                                        const Progress& progress) {
+  AuditedClass trial{cases, {}};
+  std::map<std::string, int> uses;
+  for (const Simulator& simulator : simulators) {
+    const std::string& label = simulator.parts().label;
+    const std::string& name = label.empty() ? simulator.name() : label;
+    // CI systems and compare tell rows apart by their names.
+    const int use = ++uses[name];
+    trial.names.push_back(use == 1 ? name : fmt::format("{} ({})", name, use));
+    trial.warnings = simulator.parts().notes->warnings;
+  }
+  const auto write = grades_writer(trial, options, output);
+  std::vector<AuditVerdict> verdicts =
+      audit_each(cases, simulators, options, with_advice_on_audits(progress, output));
+  write(verdicts);
+  return verdicts;
+}
+
+std::vector<AuditVerdict> report_grades(const RunTable& table, const AuditOptions& options,
+                                        const Output& output, const Progress& progress) {
+  const std::vector<RunTable> parts = by_name(table);
+  AuditedClass trial{distinct_cases_of(table), {}, table.notes.warnings};
+  for (const RunTable& part : parts) trial.names.push_back(part.cases.front().name);
+  const auto write = grades_writer(trial, options, output);
+  std::vector<AuditVerdict> verdicts;
+  verdicts.reserve(parts.size());
+  Stages stages(progress, static_cast<double>(parts.size()));
+  for (const RunTable& part : parts) verdicts.push_back(audit(part, options, {}, stages.next(1)));
+  write(verdicts);
+  return verdicts;
+}
+
 namespace library_detail {
 namespace {
+
+Status status_of_all(const std::vector<AuditVerdict>& verdicts) {
+  if (std::ranges::count(verdicts, Outcome::fail, &AuditVerdict::outcome) > 0) return Status::fail;
+  if (std::ranges::count(verdicts, 0U, &AuditVerdict::cases) > 0) return Status::solver_broke;
+  return std::ranges::all_of(verdicts, &AuditVerdict::passed) ? Status::done : Status::inconclusive;
+}
 
 /// A problem that is given only fills in what the rows leave unsaid.
 RunTable table_from(const Call& call, const AuditOptions& options) {
@@ -87,29 +153,47 @@ Status run_audit(Call& call) {
                              .machine = machine_from(call)};
   const Show show = show_from(call);
   const int built_in = engine_from(call) || call.has("method") ? 1 : 0;
-  require(built_in + call.given({"simulator", "results", "plant"}) <= 1,
-          "`simulator`, `results`, `method`, `engine` and `plant` each name what is on trial; give "
-          "only one");
-
-  const Progress& progress = call.host.progress;
-  const std::optional<Simulator> given = simulator_from(call);
-  if (call.has("results")) {
+  require(built_in + call.given({"simulator", "solution", "results", "plant"}) <= 1,
+          "`simulator`, `solution`, `results`, `method`, `engine` and `plant` each name what is on "
+          "trial; give only one");
+  const auto grade = [&](const auto&... subjects) {
+    require(!call.has("show"),
+            "`show` lists the cases of one simulator; name one, or leave it out");
+    return status_of_all(report_grades(subjects..., options, call.output, call.host.progress));
+  };
+  const auto judge = [&](const auto&... subject) {
     return status_of(
-        report_audit(table_from(call, options), options, show, call.output, progress).outcome);
+        report_audit(subject..., options, show, call.output, call.host.progress).outcome);
+  };
+
+  std::vector<Simulator> simulators = simulators_from(call);
+  if (call.has("results")) {
+    const RunTable table = table_from(call, options);
+    return table.cases.front().name == table.cases.back().name ? judge(table) : grade(table);
   }
-  const Simulator simulator = given ? *given : simulator_on_trial(call, options);
-  const Cases cases =
-      names_a_problem(call) ? grid_from(call) : audit_cases(simulator.parts().takes_rectangles);
-  return status_of(report_audit(cases, simulator, options, show, call.output, progress).outcome);
+  if (simulators.empty()) simulators.push_back(simulator_on_trial(call, options));
+  const bool take_rectangles = std::ranges::all_of(
+      simulators, [](const Simulator& one) { return one.parts().takes_rectangles; });
+  const Cases cases = names_a_problem(call) ? grid_from(call) : audit_cases(take_rectangles);
+  return simulators.size() > 1 || names_a_folder(call) ? grade(cases, simulators)
+                                                       : judge(cases, simulators.front());
 }
 
 }  // namespace
 
 Command audit_entry() {
   OptionGroup subject{"The simulator on trial", simulator_options()};
+  subject.options.front().repeats = true;
   subject.options.insert(
       subject.options.end(),
-      {{"results", kFile, "Runs already made, a row each: walks, and survivors, estimate or mean"},
+      {{"solution", kPath,
+        "A source file with a function that returns its survivors or its estimate, or a folder of "
+        "them; `ask` lists its arguments",
+        "", true},
+       {"function", "NAME", "The name of its function", "simulate"},
+       {"unconfined", "", "Run it with all your permissions, and not in a sandbox"},
+       {"results", kFile,
+        "Runs already made, a row each: walks, and survivors, estimate or mean; perhaps a name"},
        {"method", "NAME", "A built-in method: " + choices(estimators()), "walkers"},
        shared_option("engine"),
        {"plant", "BUG", "A faulty simulator, such as shared-seed or missing-step"}});
@@ -132,7 +216,10 @@ Command audit_entry() {
           .summary = "Test a simulator for bias, spread, independence and coverage.",
           .operands = short_form(),
           .groups = {problem_options(), subject, judging, running_options()},
-          .notes = "With no problem given, it uses eight cases of the knight, with 1 to 20 steps.",
+          .notes =
+              "With no problem given, it uses eight cases of the knight, with 1 to 20 steps. "
+              "Several simulators, a folder of solutions, or `results` with a column of names give "
+              "a table with a row for each.",
           .statuses = {{"pass", Status::done},
                        {"fail", Status::fail},
                        {"inconclusive", Status::inconclusive},

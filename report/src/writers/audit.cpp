@@ -1,11 +1,13 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "knightwalk/base/text.hpp"
+#include "report/src/rounding.hpp"
 #include "report/src/web/curves.hpp"
-#include "report/src/writers/trial_output.hpp"
+#include "report/src/writers/grades.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -206,6 +208,83 @@ Page audit_page(const std::vector<AuditedCase>& shown, const Table<AuditedCase>&
   return page;
 }
 
+/// The members of JSON that follow the verdict.
+Fields audit_details(const AuditVerdict& verdict, const AuditOptions& options, const Cases& cases) {
+  std::vector<Fields> tests;
+  tests.reserve(verdict.tests.size());
+  for (const TestResult& result : verdict.tests) {
+    tests.push_back({{"name", name_in(kAuditTests, result.test)},
+                     {"verdict", name_in(kOutcomes, result.outcome)},
+                     {"p_value", significant(result.p_value, 4)},
+                     {"finding", message(result.finding)}});
+  }
+  const Fields summary{
+      {"cases", verdict.cases},
+      {"rejected", verdict.rejected},
+      {"detectable", verdict.cases > 0 ? significant(verdict.detectable, 4) : Value()},
+      {"runs", verdict.runs},
+      {"dependent", verdict.dependent},
+      {"resolve", Probability(options.resolve)},
+      {"alpha", Probability(options.alpha)}};
+  Value first_failure = null();
+  if (const std::optional<AuditFailure>& failure = verdict.first_failure) {
+    first_failure = object_of(joined(fields_of(case_columns(cases), kJson, failure->problem),
+                                     {{"test", name_in(kAuditTests, failure->test)},
+                                      {"expected", failure->expected},
+                                      {"log10", log10_of(failure->problem, failure->expected)},
+                                      {"got", failure->got},
+                                      {"replay", failure->replay}}));
+  }
+  return {{"tests", table_of(tests)},
+          {"likely_bugs", list_of(verdict.likely_bugs)},
+          {"diagnosis", list_of(verdict.diagnosis)},
+          {"summary", object_of(summary)},
+          {"first_failure", first_failure}};
+}
+
+Fields audit_grade_fields(const std::string& name, const AuditVerdict& verdict) {
+  std::vector<std::string_view> faults;
+  for (const TestResult& result : verdict.tests) {
+    if (!verdict.passed() && result.outcome == verdict.outcome)
+      faults.push_back(name_in(kAuditTests, result.test));
+  }
+  const std::string tests = fmt::to_string(fmt::join(faults, ", "));
+  const AuditFailure failure = verdict.first_failure.value_or(AuditFailure());
+  const auto if_failed = [&](const Value& value) {
+    return verdict.first_failure ? value : Value();
+  };
+  const std::string mistake = fmt::to_string(fmt::join(verdict.likely_mistakes, ", or "));
+  const bool is_unrefuted = verdict.cases > 0 && !verdict.first_failure;
+  std::string finding;
+  if (verdict.passed()) {
+    finding = fmt::format("no bias of {}", error_text(verdict.detectable));
+  } else if (verdict.first_failure && failure.test == AuditTest::bias) {
+    const int digits = digits_to_tell_apart(failure.got, failure.expected, 3);
+    finding = fmt::format("{} for {}", to_string(failure.got, digits),
+                          to_string(failure.expected, digits));
+  } else if (is_unrefuted) {
+    finding = "the runs are too weak";
+  }
+  const std::optional<SolverError>& error = verdict.solver_error;
+  return {{"name", name, {kGradeData.formats | kJson}},
+          {"simulator", on_one_line(name), kGradeShown},
+          {"verdict", name_in(kOutcomes, verdict.outcome)},
+          {"tests", tests, {kGradeData.formats | kGradeShown.formats}},
+          {"finding", finding, kGradeShown},
+          {"likely mistake", with_breakdown(mistake, error), kGradeShown},
+          {"cases", verdict.cases, kGradeData},
+          {"rejected", verdict.rejected, kGradeData},
+          {"runs", verdict.runs, kGradeData},
+          {"detectable", is_unrefuted ? significant(verdict.detectable, 4) : Value(), kGradeData},
+          {"failing_case", if_failed(short_text(failure.problem)), kGradeData},
+          {"expected", if_failed(failure.expected), kGradeData},
+          {"got", if_failed(failure.got), kGradeData},
+          {"log10", log10_of(failure.expected), kGradeData},
+          {"likely_mistake", mistake, {kGradeData.formats | kJson}},
+          {"error", message(error ? error->what() : ""), kGradeData},
+          {"replay", failure.replay, kGradeData}};
+}
+
 class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
  public:
   AuditWriter(const AuditTrial& trial, const AuditOptions& options, const Output& output)
@@ -232,31 +311,15 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
   void abandon(const SolverError& error) override { out_.abandon(error); }
 
   void finish() override {
-    std::vector<Fields> tests;
     for (const TestResult& result : verdict_.tests) {
-      const std::string name(name_in(kAuditTests, result.test));
-      tests.push_back({{"name", name},
-                       {"verdict", name_in(kOutcomes, result.outcome)},
-                       {"p_value", significant(result.p_value, 4)},
-                       {"finding", message(result.finding)}});
       // A test that a table is too small for does not stand in the way of its pass.
       if (!verdict_.passed() || result.outcome == Outcome::pass)
-        out_.junit().add_test(name, result.outcome, test_line(result));
+        out_.junit().add_test(std::string(name_in(kAuditTests, result.test)), result.outcome,
+                              test_line(result));
     }
-    const Fields summary{{"cases", verdict_.cases},
-                         {"rejected", verdict_.rejected},
-                         {"detectable", significant(verdict_.detectable, 4)},
-                         {"runs", verdict_.runs},
-                         {"dependent", verdict_.dependent},
-                         {"resolve", Probability(options_.resolve)},
-                         {"alpha", Probability(options_.alpha)}};
     const Judgement judgement =
         out_.judgement(verdict_.outcome, verdict_message(verdict_, trial_.name));
-    out_.finish(judgement, {{"tests", table_of(tests)},
-                            {"likely_bugs", list_of(verdict_.likely_bugs)},
-                            {"diagnosis", list_of(verdict_.diagnosis)},
-                            {"summary", object_of(summary)},
-                            {"first_failure", first_failure()}});
+    out_.finish(judgement, audit_details(verdict_, options_, trial_.cases));
     out_.document().add_page("audit",
                              [drawn = std::move(drawn_), columns = columns_, verdict = verdict_,
                               alpha = options_.alpha, text = judgement.whole_text()] {
@@ -265,17 +328,6 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
   }
 
  private:
-  [[nodiscard]] Value first_failure() const {
-    if (!verdict_.first_failure) return null();
-    const AuditFailure& failure = *verdict_.first_failure;
-    return object_of(joined(fields_of(case_columns(trial_.cases), kJson, failure.problem),
-                            {{"test", name_in(kAuditTests, failure.test)},
-                             {"expected", failure.expected},
-                             {"log10", log10_of(failure.problem, failure.expected)},
-                             {"got", failure.got},
-                             {"replay", failure.replay}}));
-  }
-
   Table<AuditedCase> columns_;
   AuditTrial trial_;
   AuditOptions options_;
@@ -290,4 +342,37 @@ class AuditWriter final : public TrialWriter<AuditedCase, AuditVerdict> {
 auto knightwalk::audit_writer(const AuditTrial& trial, const AuditOptions& options,
                               const Output& output) -> TrialWriterPtr<AuditedCase, AuditVerdict> {
   return std::make_unique<report_detail::AuditWriter>(trial, options, output);
+}
+
+std::function<void(std::span<const knightwalk::AuditVerdict>)> knightwalk::grades_writer(
+    const AuditedClass& trial, const AuditOptions& options, const Output& output) {
+  using namespace report_detail;
+  const Opening opening{.command = "audit",
+                        .columns = shown_in(kCsv, audit_grade_fields({}, {})),
+                        .seed = options.seed,
+                        .has_verdict = true,
+                        .leaves_out = !trial.warnings.empty()};
+  return [=, document = std::make_shared<Document>(
+                 output, with_model(opening, trial.cases.grids().front().models.front()),
+                 options.machine)](std::span<const AuditVerdict> verdicts) {
+    if (verdicts.empty() || verdicts.size() != trial.names.size())
+      throw BadInput("give one verdict for each simulator of the class");
+    GradeSheet sheet{
+        "audit",
+        "simulator",
+        "simulators",
+        trial.cases,
+        "",
+        trial.warnings,
+        fmt::format("Each correct simulator fails with a chance of at most {}. A pass "
+                    "states the relative bias that would have been caught nine times in ten.",
+                    options.alpha)};
+    for (const AuditVerdict& verdict : verdicts) {
+      const std::string& name = trial.names[sheet.grades.size()];
+      sheet.grades.push_back({name, verdict.outcome, audit_grade_fields(name, verdict),
+                              audit_details(verdict, options, trial.cases),
+                              verdict_message(verdict, "the simulator"), verdict.solver_error});
+    }
+    write_grades(*document, sheet);
+  };
 }

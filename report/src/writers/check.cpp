@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "knightwalk/base/text.hpp"
 #include "report/src/web/curves.hpp"
 #include "report/src/web/trial_page.hpp"
-#include "report/src/writers/trial_output.hpp"
+#include "report/src/writers/grades.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -214,14 +213,6 @@ std::string likely_mistake(const GradeRow& row) {
   return failure->passes_alone ? "it keeps something from earlier cases" : "";
 }
 
-std::string how_it_broke(const GradeRow& row) {
-  const std::optional<SolverError>& error = row.verdict.solver_error;
-  if (!error) return {};
-  if (error->cause() == SolverError::Cause::build) return "it could not be built";
-  if (error->cause() == SolverError::Cause::unreadable) return "its output cannot be read";
-  return error->cause() == SolverError::Cause::time_out ? "it is too slow, or hangs" : "it crashed";
-}
-
 Fields grade_fields(const GradeRow& row) {
   const CheckVerdict& verdict = row.verdict;
   const CheckFailure failure = verdict.first_failure.value_or(CheckFailure());
@@ -230,92 +221,55 @@ Fields grade_fields(const GradeRow& row) {
     return verdict.first_failure ? value : Value();
   };
   const std::string mistake = likely_mistake(row);
-  const std::string broke = how_it_broke(row);
-  constexpr Style kFile{kCsv | kArrays | kHtmlCsv};
-  constexpr Style kShown{kText | kHtml};
-  return {{"name", row.name(), {kFile.formats | kJson}},
-          {"solution", on_one_line(row.name()), kShown},
+  return {{"name", row.name(), {kGradeData.formats | kJson}},
+          {"solution", on_one_line(row.name()), kGradeShown},
           {"verdict", name_in(kOutcomes, row.outcome())},
-          {"cases", verdict.cases, kFile},
-          {"rejected", verdict.rejected, kFile},
+          {"cases", verdict.cases, kGradeData},
+          {"rejected", verdict.rejected, kGradeData},
           {"wrong",
            verdict.rejected > 0 ? fmt::format("{} of {}", verdict.rejected, verdict.cases) : "",
-           kShown},
-          {"smallest failing case", if_failed(short_text(problem)), kShown},
-          {"likely mistake",
-           mistake + (mistake.empty() || broke.empty() ? "" : "; later, ") + broke, kShown},
-          {"rows", if_failed(problem.model.extent()[0]), kFile},
-          {"cols", if_failed(problem.model.extent()[1]), kFile},
-          {"steps", if_failed(steps_of(problem)), kFile},
-          {"start", if_failed(start_of(problem)), kFile},
-          {"expected", if_failed(failure.expected), kFile},
-          {"got", if_failed(failure.got), kFile},
-          {"likely_mistake", mistake, {kFile.formats | kJson}},
-          {"error", message(verdict.solver_error ? verdict.solver_error->what() : ""), kFile},
-          {"replay", failure.replay, kFile},
-          {"log10", log10_of(failure.expected), {.formats = kFile.formats, .added = 1}}};
+           kGradeShown},
+          {"smallest failing case", if_failed(short_text(problem)), kGradeShown},
+          {"likely mistake", with_breakdown(mistake, verdict.solver_error), kGradeShown},
+          {"rows", if_failed(problem.model.extent()[0]), kGradeData},
+          {"cols", if_failed(problem.model.extent()[1]), kGradeData},
+          {"steps", if_failed(steps_of(problem)), kGradeData},
+          {"start", if_failed(start_of(problem)), kGradeData},
+          {"expected", if_failed(failure.expected), kGradeData},
+          {"got", if_failed(failure.got), kGradeData},
+          {"likely_mistake", mistake, {kGradeData.formats | kJson}},
+          {"error", message(verdict.solver_error ? verdict.solver_error->what() : ""), kGradeData},
+          {"replay", failure.replay, kGradeData},
+          {"log10", log10_of(failure.expected), {.formats = kGradeData.formats, .added = 1}}};
 }
 
 /// One row for each of several solvers: its verdict, its smallest failing case and its likely
 /// mistake.
-void write_grades(Document& document, const Trial& trial, const CheckOptions& options,
-                  std::span<const CheckVerdict> verdicts) {
+GradeSheet grades_of(const Trial& trial, const CheckOptions& options,
+                     std::span<const CheckVerdict> verdicts) {
   if (verdicts.empty() || verdicts.size() != trial.solvers.size())
     throw BadInput("give one verdict for each solver of the trial");
   const Table<CheckedRow> checked = checked_columns(trial);
-  JUnit junit("check", trial.label.empty() ? "several solutions" : trial.label, trial.cases);
-  Section table{"solutions", "The solutions", ""};
-  std::vector<Fields> solvers;
-  std::map<Outcome, std::size_t> counts;
-  std::string appendix;
-  std::string errors;
+  GradeSheet sheet{"check",
+                   "solution",
+                   "solvers",
+                   trial.cases,
+                   trial.label,
+                   trial.solvers.front().notes().warnings,
+                   check_sensitivity(options, trial.cases)};
   for (const CheckVerdict& verdict : verdicts) {
-    const GradeRow row{trial.solvers[solvers.size()], verdict};
-    const std::optional<SolverError>& error = verdict.solver_error;
-    ++counts[row.outcome()];
-    document.add(kFlat, table.data.emplace_back(grade_fields(row)));
-    solvers.push_back(
-        joined(shown_in(kJson, table.data.back()),
-               {{"summary", check_summary(verdict, trial.cases)},
-                {"first_failure",
-                 verdict.first_failure ? check_failure(checked, verdict, row.solver) : null()},
-                {"solver_error", error ? error_details(*error, trial.cases) : Value()}}));
-    // All that a check of this solver alone would say.
-    const std::string details = verdict_message(verdict, row.solver.name()) +
-                                (error ? errors_text("solution", *error) : "");
-    junit.add_test(row.name(), row.outcome(), details.substr(0, details.find('\n')), details);
-    if (row.outcome() != Outcome::pass)
-      appendix +=
-          fmt::format("{}{}\n{}", appendix.empty() ? "" : "\n", verbatim(row.name()), details);
-    if (!error) continue;
-    const bool names_its_file = error->cause() == SolverError::Cause::build;
-    errors +=
-        fmt::format("{}{}.\n", names_its_file ? "" : in_quotes(row.name()) + ": ", error->what());
+    const GradeRow row{trial.solvers[sheet.grades.size()], verdict};
+    const Value failure =
+        verdict.first_failure ? check_failure(checked, verdict, row.solver) : null();
+    sheet.grades.push_back(
+        {row.name(),
+         row.outcome(),
+         grade_fields(row),
+         {{"summary", check_summary(verdict, trial.cases)}, {"first_failure", failure}},
+         verdict_message(verdict, row.solver.name()),
+         verdict.solver_error});
   }
-
-  std::pair verdict(Outcome::pass, "PASS");
-  if (counts[Outcome::inconclusive] > 0) verdict = {Outcome::inconclusive, "INCONCLUSIVE"};
-  if (counts[Outcome::fail] > 0) verdict = {Outcome::fail, "FAIL"};
-  const std::string headline =
-      fmt::format("{}: of {} on {}, {} passed, {} failed, and {} gave no verdict.", verdict.second,
-                  counted(verdicts.size(), "solution"), counted(trial.cases.count(), "case"),
-                  counts[Outcome::pass], counts[Outcome::fail], counts[Outcome::inconclusive]);
-  // The warnings are about the files that went unchecked.
-  const Judgement judgement{verdict.first, headline + '\n', trial.solvers.front().notes().warnings};
-  document.print(text_table(table.data));
-  document.finish(judgement, junit, {{"solvers", table_of(solvers)}});
-  document.remark(errors, kText);
-
-  Page page{.headline = headline,
-            .limits = {check_sensitivity(options, trial.cases),
-                       "It says nothing of other cases. A likely mistake is one that gives the "
-                       "same answers, and so only a guess."},
-            .outcome = judgement.outcome,
-            .sections = {table},
-            .appendix = appendix};
-  for (const std::string& warning : judgement.warnings)
-    page.limits.push_back(warning_line(warning));
-  document.add_page("check", [page] { return page; });
+  return sheet;
 }
 
 }  // namespace
@@ -337,6 +291,6 @@ std::function<void(std::span<const knightwalk::CheckVerdict>)> knightwalk::grade
   return [=, document = std::make_shared<Document>(
                  output, with_model(opening, trial.cases.grids().front().models.front()),
                  options.machine)](std::span<const CheckVerdict> verdicts) {
-    write_grades(*document, trial, options, verdicts);
+    write_grades(*document, grades_of(trial, options, verdicts));
   };
 }

@@ -95,9 +95,11 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
     text += fmt::format("The answers match the planted bug {}: {}.\n", name_in(kBugs, bug),
                         description_of(bug));
   }
-  for (std::size_t i = diagnosis.likely_bugs.size(); i < diagnosis.likely_mistakes.size(); ++i)
-    text += fmt::format("The likely mistake is {}: {}.\n", diagnosis.likely_mistakes[i].name,
-                        diagnosis.likely_mistakes[i].description);
+  for (std::size_t i = diagnosis.likely_bugs.size(); i < diagnosis.likely_mistakes.size(); ++i) {
+    const auto& [name, description, remedy] = diagnosis.likely_mistakes[i];
+    text += fmt::format("The likely mistake is {}: {}.{}{}\n", name, description,
+                        remedy.empty() ? "" : " ", remedy);
+  }
   if (diagnosis.passes_as_written) {
     text +=
         "Every wrong answer is right to the digits that it shows; `as_written` asks no more than "
@@ -261,6 +263,8 @@ std::string verdict_message(const CheckVerdict& verdict, std::string_view solver
 }
 
 std::string verdict_message(const AuditVerdict& verdict, std::string_view simulator) {
+  if (!verdict.first_failure && verdict.solver_error)
+    return fmt::format("NO VERDICT: {}.\n", verdict.solver_error->what());
   std::string text = audit_headline(verdict, simulator);
   for (const TestResult& result : verdict.tests)
     text += fmt::format("  {:<14}{:<14}{}\n", name_in(kAuditTests, result.test),

@@ -43,6 +43,7 @@ constexpr auto kRunRoleNames = std::to_array<Named<std::optional<Role>>>({
     {" seed ", Role::seed},
     {" method ", Role::method},
     {" confidence ", Role::confidence},
+    {" name student studentname author team simulator ", Role::name},
     {" exact expected ", std::nullopt},
 });
 

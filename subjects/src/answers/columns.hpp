@@ -47,6 +47,8 @@ enum class Role {
   seed,
   method,
   confidence,
+  /// Whose run it is.
+  name,
   count
 };
 

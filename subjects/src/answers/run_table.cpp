@@ -94,10 +94,11 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
     std::vector<std::tuple<double, RunReply, std::int64_t>> by_seed{};
   };
   // Runs of other lengths or methods may share walks, or differ in variance, so they stay apart.
-  using Key = std::tuple<std::array<int, 3>, Horizon, Start, std::uint64_t, std::uint64_t,
-                         std::string, std::string>;
+  using Key = std::tuple<std::size_t, std::array<int, 3>, Horizon, Start, std::uint64_t,
+                         std::uint64_t, std::string, std::string>;
   const CaseReader reader(context);
   std::map<Key, Group> groups;
+  std::map<std::string, std::size_t> names;
   std::optional<std::int64_t> first_of_another_case;
   RunTable table{.name = "the file " + in_quotes(path.string()),
                  .arguments = {{"results", path.string()}}};
@@ -113,8 +114,17 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
           runs.confidence.emplace(parse_ratio(record[Role::confidence], "the confidence")));
     const RunReply reply = reply_in(record, runs, table.notes);
     const Case& problem = runs.problem;
-    const Key key{problem.model.extent(),       problem.horizon(), problem.start,
-                  problem.model.hash().value(), runs.walks,        record[Role::method],
+    runs.name = record[Role::name] == "null" ? "" : record[Role::name];
+    const std::size_t whose = names.try_emplace(runs.name, names.size()).first->second;
+    if (names.size() > 1 && names.contains(""))
+      throw BadInput("some rows have a name and some have none; name each, or remove the column");
+    const Key key{whose,
+                  problem.model.extent(),
+                  problem.horizon(),
+                  problem.start,
+                  problem.model.hash().value(),
+                  runs.walks,
+                  record[Role::method],
                   record[Role::confidence]};
     require_one_result(record, reply);
     if (!first_of_another_case && differs_from_context(runs, context)) first_of_another_case = line;
@@ -152,6 +162,21 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
     table.cases.push_back(std::move(group.runs));
   }
   return table;
+}
+
+std::vector<RunTable> by_name(const RunTable& table) {
+  std::vector<RunTable> tables;
+  std::map<std::string, std::size_t> places;
+  for (const CaseRuns& runs : table.cases) {
+    const auto [place, is_new] = places.try_emplace(runs.name, tables.size());
+    if (is_new) {
+      tables.push_back({.name = fmt::format("{} in {}", in_quotes(runs.name), table.name),
+                        .notes = table.notes,
+                        .arguments = table.arguments});
+    }
+    tables[place->second].cases.push_back(runs);
+  }
+  return tables;
 }
 
 }  // namespace knightwalk

@@ -123,8 +123,9 @@ class TableReader {
     if (is_comment(line_) && !trimmed(line_).starts_with("#[test]")) {
       if (header_ && line_.find("# ") == std::string::npos && split_line(line_, separator_) &&
           fields_.size() == header_->size()) {
-        if (header_->first_role() == Role::start && take_row().empty()) return true;
-        if (!header_->first_role() && line_.starts_with('#'))
+        const std::optional<Role> first = header_->first_role();
+        if (first == Role::start && take_row().empty()) return true;
+        if (first.value_or(Role::name) == Role::name && line_.starts_with('#'))
           throw BadInput("it may be a comment or a case; remove the '#', or put a space after it");
       }
       // A heading may be a label, and a comment may give the answer to the call above it.

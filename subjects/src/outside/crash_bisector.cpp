@@ -170,10 +170,12 @@ void CrashBisector::note_ending() {
 
 SolverError CrashBisector::unreadable(const std::string& line, const RunRequest& request,
                                       std::string_view expected) const {
-  return {fmt::format("the {} printed {} for the {}, which is not {}; print prompts and other text "
-                      "on standard error",
-                      program_->noun(), in_quotes(line), to_string(request.problem), expected),
-          request.problem, program_->notes->errors, SolverError::Cause::unreadable};
+  const bool is_function = program_->is_driver;
+  return {
+      fmt::format("the {} {} {} for the {}, which is not {}{}", program_->noun(),
+                  is_function ? "returned" : "printed", in_quotes(line), to_string(request.problem),
+                  expected, is_function ? "" : "; print prompts and other text on standard error"),
+      request.problem, program_->notes->errors, SolverError::Cause::unreadable};
 }
 
 void CrashBisector::shrink() {
@@ -210,8 +212,10 @@ std::string_view CrashBisector::remedy_without_answers(const Fault& fault) const
     return "; a command was not found, so install it, or give its path, as in ./mine";
   if (fault.ending.is_not_executable())
     return "; a file could not be executed, so run chmod +x on it, or name its interpreter first";
-  if (fault.cause == SolverError::Cause::other && program_->role == Program::Role::solver &&
-      !program_->runs_per_case() && !program_->is_driver && !program_->count_first)
+  if (fault.cause != SolverError::Cause::other) return "";
+  if (program_->is_driver) return "; if its function takes other arguments, list them with `ask`";
+  if (program_->role == Program::Role::solver && !program_->runs_per_case() &&
+      !program_->count_first)
     return "; if it reads a count first, or one value a line, see `count_first` and `ask`";
   return "";
 }

@@ -7,6 +7,7 @@
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/outside/crash_bisector.hpp"
+#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 
@@ -38,28 +39,72 @@ std::vector<std::string> fields_in(const std::string& line) {
 
 constexpr std::string_view kReplyForm = "one number, or one followed by the ends of its interval";
 
-std::optional<RunReply> reply_in(const std::string& line, ReplyKind kind, std::uint64_t walks,
-                                 const Quantity& quantity = {}) {
-  // The commas of a lone mean such as 1,234,567.8 separate no fields.
-  if (const auto mean = quantity.is_total() ? value_in(line, quantity) : std::nullopt;
-      mean && mean->is_finite())
-    return RunReply{*mean};
-  const bool is_count = kind == ReplyKind::count || kind == ReplyKind::lost;
-  const std::vector<std::string> fields = fields_in(line);
+std::optional<RunReply> reply_in(const std::vector<std::string>& fields, ReplyKind kind,
+                                 const RunRequest& run) {
+  const bool may_count = kind == ReplyKind::count || kind == ReplyKind::lost;
+  // A fraction or a percentage says for itself what it is.
+  const auto is_share = [](const std::string& field) {
+    return field.find_first_of("/%") != std::string::npos;
+  };
   std::vector<Probability> numbers;
   for (const std::string& field : fields) {
     const std::optional<Probability> number =
-        value_in(is_count ? ungrouped(field) : field, quantity);
+        value_in(may_count ? ungrouped(field) : field, run.problem.quantity());
     if (!number) return std::nullopt;
-    numbers.push_back(
-        kind == ReplyKind::percent && !field.ends_with('%') ? number->to_double() / 100 : *number);
+    numbers.push_back(kind == ReplyKind::percent && !is_share(field) ? number->to_double() / 100
+                                                                     : *number);
   }
   if (numbers.size() != 1 && numbers.size() != 3) return std::nullopt;
-  RunReply reply = is_count ? counted_reply(ungrouped(fields[0]), walks) : RunReply{numbers[0]};
+  RunReply reply = may_count && !is_share(fields[0])
+                       ? counted_reply(ungrouped(fields[0]), run.walks)
+                       : RunReply{numbers[0]};
   if (numbers.size() == 3) reply.interval = {numbers[1], numbers[2]};
-  if (reply.interval && is_count) reply.interval = as_probabilities(*reply.interval, walks);
-  return kind == ReplyKind::lost ? of_survivors(reply, walks) : reply;
+  if (reply.interval && may_count) reply.interval = as_probabilities(*reply.interval, run.walks);
+  return kind == ReplyKind::lost ? of_survivors(reply, run.walks) : reply;
 }
+
+/// A line of output, as the reply to a run.
+class ReplyLine {
+ public:
+  ReplyLine(std::string line, RunRequest asked)
+      : text(std::move(line)), run(std::move(asked)), fields_(fields_in(text)) {
+    // The commas of a lone mean such as 1,234,567.8 separate no fields.
+    const Quantity& quantity = run.problem.quantity();
+    if (quantity.is_total() && value_in(text, quantity).value_or(HUGE_VAL).is_finite())
+      fields_ = {text};
+    const auto is_word = [](const Token& token) { return token.kind == Token::Kind::word; };
+    is_sentence = !is_readable() && std::ranges::any_of(tokens_of(text), is_word);
+    if (is_sentence) fields_ = results_in(text, run);
+  }
+
+  /// A mean is always read as an estimate.
+  [[nodiscard]] std::optional<RunReply> as(ReplyKind kind) const {
+    return reply_in(fields_, run.problem.quantity().is_total() ? ReplyKind::estimate : kind, run);
+  }
+  [[nodiscard]] bool is_readable() const { return as(ReplyKind::count).has_value(); }
+  [[nodiscard]] Probability value(ReplyKind kind = ReplyKind::estimate) const {
+    return as(kind).value_or(RunReply()).estimate;
+  }
+  [[nodiscard]] bool is_percentage() const { return fields_.front().ends_with('%'); }
+  /// Whether, as that kind, it is about what a right simulator would give for that probability.
+  [[nodiscard]] bool fits(ReplyKind kind, Probability exact) const {
+    const double p = exact.to_double();
+    const double error = std::sqrt(std::max(0.0, p * (1 - p)) / static_cast<double>(run.walks));
+    return std::abs(value(kind).to_double() - p) <= 5 * error + 0.02 * p;
+  }
+  /// Whether it is a count or an estimate of that probability.
+  [[nodiscard]] bool fits(Probability exact) const { return fits(kind_by_size(), exact); }
+  [[nodiscard]] ReplyKind kind_by_size() const {
+    return value() > 1.0 ? ReplyKind::count : ReplyKind::estimate;
+  }
+
+  std::string text;
+  RunRequest run;
+  bool is_sentence = false;
+
+ private:
+  std::vector<std::string> fields_;
+};
 
 Case likeliest_case(const Batch& batch) {
   const auto curves = solve(batch);
@@ -92,95 +137,115 @@ Case certain_case(const CaseTemplate& question, const Grid& grid) {
 }
 
 /// The reply to one run, in a process of its own.
-std::string reply_to(const std::shared_ptr<const Program>& program, const RunRequest& request) {
+ReplyLine reply_to(const std::shared_ptr<const Program>& program, const RunRequest& request) {
   CrashBisector process(program, [only = std::optional(request)]() mutable {
     return std::exchange(only, std::nullopt);
   });
+  program->notes->surplus.clear();
   const std::optional<std::string> line = process.next_line();
   if (!line) throw process.error().value();
-  const auto is_reply = [&](const std::string& text) {
-    return reply_in(text, ReplyKind::count, request.walks).has_value();
-  };
-  if (!is_reply(*line)) throw process.unreadable(*line, request, kReplyForm);
-  for (const std::string& other : program->notes->surplus) {
-    if (is_reply(other)) throw process.unreadable(*line + '\n' + other, request, "one reply");
+  ReplyLine reply(*line, request);
+  if (!reply.is_readable()) throw process.unreadable(*line, request, kReplyForm);
+  for (const std::string& text : program->notes->surplus) {
+    // A remark such as "took 0.5 s" casts no doubt on bare numbers.
+    if (const ReplyLine other(text, request);
+        other.is_readable() && (reply.is_sentence || !other.is_sentence))
+      throw process.unreadable(*line + '\n' + text, request, "one reply");
   }
-  return *line;
+  return reply;
 }
 
 /// The kind that a reply shows, by being near the exact value or by its form. A mere resemblance in
 /// size shows nothing: 39.2 may be a mean time as well as a wrong percentage.
-std::optional<ReplyKind> kind_shown_by(const std::string& line, Probability exact,
-                                       std::uint64_t walks) {
-  const auto as = [&](ReplyKind kind) { return reply_in(line, kind, walks).value_or(RunReply()); };
-  const auto is_near = [&](double share) {
-    const double p = exact.to_double();
-    const double error = std::sqrt(std::max(0.0, p * (1 - p)) / static_cast<double>(walks));
-    return std::abs(share - p) <= 5 * error + 0.02 * p;
-  };
-  const auto fits = [&](ReplyKind kind) { return is_near(as(kind).estimate.to_double()); };
-  const Probability value = as(ReplyKind::estimate).estimate;
+std::optional<ReplyKind> kind_shown_by(const ReplyLine& reply, Probability exact) {
+  const Probability value = reply.value();
+  const std::uint64_t walks = reply.run.walks;
   // No kind of reply can be negative or NaN.
-  if (!(value >= 0.0) || fields_in(line).front().ends_with('%')) return ReplyKind::estimate;
+  if (!(value >= 0.0) || reply.is_percentage()) return ReplyKind::estimate;
   if (value.is_zero() || exact.is_zero()) return std::nullopt;
-  const bool is_whole = as(ReplyKind::count).survivors.has_value();
-  if (is_whole && fits(ReplyKind::count)) return ReplyKind::count;
+  const bool is_whole = reply.as(ReplyKind::count).value_or(RunReply()).survivors.has_value();
+  if (is_whole && reply.fits(ReplyKind::count, exact)) return ReplyKind::count;
   const double decades = (value / exact).log10();
   const double from_count = std::abs(decades - std::log10(static_cast<double>(walks)));
   ReplyKind nearest = decades > 1 ? ReplyKind::percent : ReplyKind::estimate;
   if (from_count < std::min(std::abs(decades), std::abs(decades - 2))) nearest = ReplyKind::count;
-  if (fits(nearest)) return nearest;
+  if (reply.fits(nearest, exact)) return nearest;
   // A biased simulator still has a kind, unless it may be speaking of the walks that are lost.
   if (is_whole && value > 1.0 && (nearest == ReplyKind::count || walks <= 100))
-    return fits(ReplyKind::lost) ? std::nullopt : std::optional(ReplyKind::count);
-  if (nearest == ReplyKind::estimate && value <= 1.0 && !is_near(1 - value.to_double()))
+    return reply.fits(ReplyKind::lost, exact) ? std::nullopt : std::optional(ReplyKind::count);
+  if (nearest == ReplyKind::estimate && value <= 1.0 && !reply.fits(1 - exact.to_double()))
     return ReplyKind::estimate;
   return std::nullopt;
 }
 
 ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const Grid& grid,
-                          std::uint64_t walks) {
-  const Case certain = certain_case(program->question(), grid);
+                          const RunRequest& first) {
+  const ReplyLine likely =
+      reply_to(program, {certain_case(program->question(), grid), first.walks, 1});
+  const Probability likelihood = solve(likely.run.problem);
+  if (const auto kind = kind_shown_by(likely, likelihood)) return *kind;
   // Some programs cannot take a case without steps, so a real one may have to tell.
-  const Case first{certain.model, StartList(certain.model, grid.starts).part(0, 1).front(),
-                   grid.steps.longest()};
-  std::string line;
-  for (const Case& problem : {certain, first}) {
-    line = reply_to(program, {problem, walks, 1});
-    if (const auto kind = kind_shown_by(line, solve(problem), walks)) return *kind;
+  const ReplyLine real = reply_to(program, first);
+  const Probability exact = solve(first.problem);
+  if (const auto kind = kind_shown_by(real, exact)) return *kind;
+
+  // A solution is to return its survivors or its estimate, so a reply that fits neither is wrong.
+  const ReplyLine& larger = likely.value() > real.value() ? likely : real;
+  if (program->is_driver && (!larger.value().is_zero() || !likely.fits(likelihood)))
+    return larger.kind_by_size();
+  const bool fits_the_lost =
+      likely.fits(1 - likelihood.to_double()) && real.fits(1 - exact.to_double());
+  // Walks to the end reach a target far more often, which the audit is to diagnose.
+  constexpr double kFewStates = 10'000;
+  const Model& model = first.problem.model;
+  if (!fits_the_lost && model.has_targets() && model.size().states <= kFewStates &&
+      !larger.value().is_zero() && larger.fits(solve(larger.run.problem.until(Horizon::ever()))))
+    return larger.kind_by_size();
+  throw UnclearReply(
+      fmt::format(
+          "the simulator replies {} to {} of the {}, whose probability is {}, which {}; say which "
+          "of {} it is with `reply`, or give the `reward` whose mean it is",
+          in_quotes(real.text), counted(first.walks, "walk"), to_string(first.problem),
+          to_string(exact, 3),
+          fits_the_lost
+              ? "fits 1 - p, as if it counted the walks that are lost or took the wrong end"
+              : "does not show what it reports",
+          choices(kReplyKinds)),
+      first.problem);
+}
+
+void ask_for_runs(const std::shared_ptr<const Program>& program, ReplyKind kind,
+                  const Simulator::Requests& requests, const Simulator::Take& take) {
+  CrashBisector process(program, requests);
+  bool has_asked_alone = false;
+  for (RequestStream asked(requests); !asked.is_done(); asked.advance()) {
+    const std::optional<std::string> text = process.next_line();
+    if (!text) break;
+    const ReplyLine line(*text, asked.current());
+    const std::optional<RunReply> reply = line.as(kind);
+    if (!reply)
+      throw process.unreadable(*text, line.run,
+                               with_forms(kReplyForm, line.run.problem.quantity()));
+    // A sentence may be a prompt, which shows when one run gets two replies.
+    if (line.is_sentence && !std::exchange(has_asked_alone, true)) reply_to(program, line.run);
+    if (!take(*reply)) return;
   }
-  throw BadInput(fmt::format(
-      "the simulator replies {} to {} of the {}, whose probability is {}, which does not show what "
-      "it reports; say which of {} it is with `reply`, or give the `reward` whose mean it is",
-      in_quotes(line), counted(walks, "walk"), to_string(first), to_string(solve(first), 3),
-      choices(kReplyKinds)));
+  if (const std::optional<SolverError> error = process.error()) throw SolverError(*error);
 }
 
 }  // namespace
 
-Simulator outside_simulator(const std::string& command, const OutsideSimulatorOptions& options) {
-  const auto program = std::make_shared<const Program>(Program::Role::simulator, command,
-                                                       options.ask, options.timeout);
-  const auto kind = std::make_shared<ReplyKind>(options.reply.value_or(ReplyKind::estimate));
+Simulator::Parts subjects_detail::simulating(
+    const std::shared_ptr<const Program>& program, std::optional<ReplyKind> stated,
+    const std::function<void(const Cases&, const RunRequest&)>& before) {
+  const auto kind = std::make_shared<ReplyKind>(stated.value_or(ReplyKind::estimate));
   const bool takes_walks = program->question().has(CaseTemplate::Part::walks);
   const auto ask = [program, kind](const Simulator::Requests& requests,
                                    const Simulator::Take& take) {
-    CrashBisector process(program, requests);
-    for (RequestStream asked(requests); !asked.is_done(); asked.advance()) {
-      const std::optional<std::string> line = process.next_line();
-      if (!line) break;
-      const RunRequest& run = asked.current();
-      const Quantity& quantity = run.problem.quantity();
-      const std::optional<RunReply> reply =
-          reply_in(*line, quantity.is_total() ? ReplyKind::estimate : *kind, run.walks, quantity);
-      if (!reply) throw process.unreadable(*line, run, with_forms(kReplyForm, quantity));
-      if (!take(*reply)) return;
-    }
-    if (const std::optional<SolverError> error = process.error()) throw SolverError(*error);
+    ask_for_runs(program, *kind, requests, take);
   };
-  const auto admit = [=, stated = options.reply](const Cases& cases,
-                                                 std::optional<std::uint64_t> given,
-                                                 std::uint64_t usual) {
+  const auto admit = [=](const Cases& cases, std::optional<std::uint64_t> given,
+                         std::uint64_t usual) {
     program->question().require_distinct(cases);
     if (!given && !takes_walks)
       throw BadInput(
@@ -188,24 +253,40 @@ Simulator outside_simulator(const std::string& command, const OutsideSimulatorOp
           "`walks` how many it takes");
     const Grid& grid = cases.grids().front();
     require_kind_of_reply(stated, grid.quantity);
-    *program->notes = {};
-    if (!stated && !grid.quantity.is_total())
-      *kind = kind_of_replies(program, grid, given.value_or(usual));
-    *program->notes = {};
-    return given.value_or(usual);
+    const Model& model = grid.models.front();
+    const RunRequest first{{model,
+                            StartList(model, grid.starts).part(0, 1).front(),
+                            {grid.steps.longest(), grid.quantity}},
+                           given.value_or(usual),
+                           1};
+    if (before) before(cases, first);
+    const SolverNotes fresh{.warnings = program->notes->warnings};
+    *program->notes = fresh;
+    if (!stated && !grid.quantity.is_total()) *kind = kind_of_replies(program, grid, first);
+    *program->notes = fresh;
+    return first.walks;
   };
   Settings arguments = program->arguments;
-  if (options.reply)
-    arguments.push_back({"reply", std::string(name_in(kReplyKinds, *options.reply))});
-  return Simulator({.name = "the simulator",
-                    .ask = ask,
-                    .admit = admit,
-                    .arguments = arguments,
-                    .takes_rectangles = program->takes_rectangles(),
-                    .takes_walks = takes_walks,
-                    .takes_seed = program->question().has(CaseTemplate::Part::seed),
-                    .notes = program->notes,
-                    .timeout = options.timeout});
+  if (stated) arguments.push_back({"reply", std::string(name_in(kReplyKinds, *stated))});
+  return {.name = "the simulator",
+          .ask = ask,
+          .admit = admit,
+          .arguments = arguments,
+          .takes_rectangles = program->takes_rectangles(),
+          .takes_walks = takes_walks,
+          .takes_seed = program->question().has(CaseTemplate::Part::seed),
+          .notes = program->notes,
+          .timeout = program->timeout,
+          .is_program = true};
+}
+
+Simulator outside_simulator(const std::string& command, const OutsideSimulatorOptions& options) {
+  Simulator::Parts parts =
+      simulating(std::make_shared<const Program>(Program::Role::simulator, command, options.ask,
+                                                 options.timeout),
+                 options.reply);
+  parts.label = command;
+  return Simulator(std::move(parts));
 }
 
 }  // namespace knightwalk

@@ -17,7 +17,7 @@ Program::Program(Role given_role, const std::string& given_command, const std::s
     throw BadInput(
         fmt::format("the {0}'s command is empty; give one, such as 'python3 {0}.py'", noun()));
   if (!(timeout > 0)) throw BadInput("the time-out must be above 0 seconds");
-  if (ask != (role == Role::solver ? OutsideOptions().ask : OutsideSimulatorOptions().ask)) {
+  if (ask != usual_ask(role)) {
     if (runs_per_case())
       throw BadInput(
           "a command with placeholders reads no line; leave out `ask`, or the placeholders");

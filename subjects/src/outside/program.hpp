@@ -18,9 +18,13 @@ struct Program {
   Program(Role given_role, const std::string& given_command, const std::string& ask,
           double given_timeout);
 
-  [[nodiscard]] std::string_view noun() const {
-    return role == Role::solver ? "solver" : "simulator";
+  [[nodiscard]] static std::string usual_ask(Role of) {
+    return of == Role::solver ? OutsideOptions().ask : OutsideSimulatorOptions().ask;
   }
+  [[nodiscard]] static std::string_view noun_of(Role of) {
+    return of == Role::solver ? "solver" : "simulator";
+  }
+  [[nodiscard]] std::string_view noun() const { return noun_of(role); }
   [[nodiscard]] bool runs_per_case() const { return in_command.has_placeholders(); }
   [[nodiscard]] const CaseTemplate& question() const {
     return runs_per_case() ? in_command : in_line;
@@ -63,5 +67,11 @@ class RequestStream {
 [[nodiscard]] Solver::Stateful asking(
     const std::shared_ptr<const Program>& program,
     std::function<void(const Batch&, const Progress&)> before = {});
+
+/// A simulator that asks the program. `before` is called as the cases are admitted, with a run of
+/// the first, and may throw BadInput or SolverError.
+[[nodiscard]] Simulator::Parts simulating(
+    const std::shared_ptr<const Program>& program, std::optional<ReplyKind> stated,
+    const std::function<void(const Cases&, const RunRequest&)>& before = {});
 
 }  // namespace knightwalk::subjects_detail

@@ -172,7 +172,9 @@ const std::vector<Language>& languages() {
        "./program",
        like_c({kQuoteCharacter}),
        "Solution::",
-       {{R"(^\s*(#!\[|//!|use\s+(crate|super)::Solution;).*)", ""}}}};
+       {{R"(^\s*(#!\[|//!|use\s+(crate|super)::Solution;).*)", ""}},
+       nullptr,
+       "a[{}] as _"}};
   return table;
 }
 
@@ -187,11 +189,8 @@ const Language* language_of(const std::filesystem::path& path) {
 }
 
 std::optional<DrivenSource> with_driver(const std::string& source, const Language& language,
-                                        const std::string& function) {
-  const std::vector<std::string> names =
-      function.empty()
-          ? std::vector<std::string>{"knightProbability", "knight_probability", "KnightProbability"}
-          : std::vector{function};
+                                        const std::vector<std::string>& names,
+                                        std::size_t arguments) {
   const std::string code = code_of(source, language);
   std::smatch found;
   const auto name = std::find_if(names.begin(), names.end(), [&](const std::string& candidate) {
@@ -205,6 +204,10 @@ std::optional<DrivenSource> with_driver(const std::string& source, const Languag
       std::regex_search(code, std::regex(R"(\b(class|struct|impl) Solution\b ?[{:f])"));
   boost::replace_all(files.driver, "knightProbability",
                      std::string(is_method ? language.method_prefix : "") + *name);
+  std::string list;
+  for (std::size_t i = 0; i < arguments; ++i)
+    list += (i == 0 ? "" : ", ") + fmt::format(fmt::runtime(language.argument), i);
+  boost::replace_first(files.driver, "/* ARGUMENTS */", list);
   boost::replace_first(files.driver, "/* SOURCE */", files.source);
   return files;
 }

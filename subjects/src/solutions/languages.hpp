@@ -32,8 +32,8 @@ struct Language {
   std::string_view name;
   /// The first is the usual one.
   std::vector<std::string_view> extensions;
-  /// The driver's file. In its text, "knightProbability" stands for the function, and "/* SOURCE
-  /// */" for the source.
+  /// The driver's file. In its text, "knightProbability" stands for the function, and the comments
+  /// SOURCE and ARGUMENTS for the source and for what the function is called with.
   std::string_view driver;
   /// Prints the paths of the toolchain's programs, and of any other folders that they read. Asking
   /// the toolchain itself sees through version managers such as pyenv and rustup.
@@ -48,6 +48,8 @@ struct Language {
   /// Adds what a judge would to the edited source. `code` has no comments or strings, and the
   /// function begins at `function` in it. May be null.
   void (*complete)(std::string& source, const std::string& code, std::size_t function) = nullptr;
+  /// How the driver passes the number at an index, if it lists the arguments.
+  std::string_view argument = "a[{}]";
 };
 
 [[nodiscard]] const std::vector<Language>& languages();
@@ -60,9 +62,13 @@ struct DrivenSource {
   std::string source;
 };
 
-/// Nothing if the source lacks the function. An empty `function` stands for the usual names.
+/// The drivers in C and C++ have room for no more.
+inline constexpr std::size_t kMostArguments = 15;
+
+/// For the first of the function's `names` that the source has. Nothing if it has none.
 [[nodiscard]] std::optional<DrivenSource> with_driver(const std::string& source,
                                                       const Language& language,
-                                                      const std::string& function);
+                                                      const std::vector<std::string>& names,
+                                                      std::size_t arguments);
 
 }  // namespace knightwalk::subjects_detail

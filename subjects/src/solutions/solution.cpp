@@ -1,6 +1,7 @@
 #include "knightwalk/subjects/solution.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
+#include <limits>
 #include <memory>
 #include <set>
 #include <sstream>
@@ -27,15 +29,26 @@ using namespace subjects_detail;
 
 namespace {
 
+/// What all the solutions of a run are asked.
+struct Assignment {
+  /// Throws BadInput for options that make no sense.
+  Assignment(Program::Role given_role, SolutionOptions given);
+
+  Program::Role role;
+  SolutionOptions options;
+  /// The names that the function may have, with the usual one first.
+  std::vector<std::string> names;
+  std::vector<std::string> arguments;
+  /// The canonical paths of the solutions.
+  std::set<std::filesystem::path> peers;
+};
+
 /// The program that is made of a solution.
 class SolutionBuild {
  public:
-  /// The canonical paths of all solutions that are checked together.
-  using Peers = std::shared_ptr<const std::set<std::filesystem::path>>;
-
   /// Throws BadInput if the file cannot be read.
   SolutionBuild(const std::filesystem::path& path, const Language& language,
-                SolutionOptions options, Peers peers);
+                std::shared_ptr<const Assignment> assignment);
 
   /// Builds it, the first time. Throws a SolverError for `problem` if that fails.
   void require_built(const Case& problem, const Progress& progress);
@@ -48,8 +61,7 @@ class SolutionBuild {
 
   std::filesystem::path path_;
   const Language* language_;
-  SolutionOptions options_;
-  Peers peers_;
+  std::shared_ptr<const Assignment> assignment_;
   std::string source_;
   Workspace workspace_;
   bool is_built_ = false;
@@ -102,11 +114,10 @@ Toolchain toolchain_in(const std::string& paths) {
 }
 
 SolutionBuild::SolutionBuild(const std::filesystem::path& path, const Language& language,
-                             SolutionOptions options, Peers peers)
+                             std::shared_ptr<const Assignment> assignment)
     : path_(path),
       language_(&language),
-      options_(std::move(options)),
-      peers_(std::move(peers)),
+      assignment_(std::move(assignment)),
       source_(source_in(path)) {}
 
 std::string SolutionBuild::command() const {
@@ -123,7 +134,7 @@ std::string SolutionBuild::confine(const Progress& progress) const {
   const std::filesystem::path own = std::filesystem::weakly_canonical(path_);
   const std::filesystem::path folder = folder_of(path_);
   std::set<std::filesystem::path> hidden;
-  for (const std::filesystem::path& peer : *peers_) {
+  for (const std::filesystem::path& peer : assignment_->peers) {
     if (peer != own) hidden.insert(peer.parent_path());
   }
   // The temporary folder holds the builds of the others.
@@ -147,15 +158,14 @@ void SolutionBuild::require_built(const Case& problem, const Progress& progress)
   };
   if (source_.size() > kMostSourceBytes)
     throw fault("is larger than 4 MB; give only the function and what it needs");
-  const std::optional<DrivenSource> files = with_driver(source_, *language_, options_.function);
-  if (!files) {
-    throw fault(options_.function.empty()
-                    ? "has no function knightProbability or knight_probability; name the one that "
-                      "it has with `function`"
-                    : fmt::format("has no function {}; check `function`", options_.function));
-  }
+  const std::vector<std::string>& names = assignment_->names;
+  const std::optional<DrivenSource> files =
+      with_driver(source_, *language_, names, assignment_->arguments.size());
+  if (!files)
+    throw fault(
+        fmt::format("has no function {}; name the one that it has with `function`", names.front()));
   // The toolchain is asked outside the confinement, and so before any of the solution is there.
-  const std::string search_path = options_.unconfined ? "" : confine(progress);
+  const std::string search_path = assignment_->options.unconfined ? "" : confine(progress);
   workspace_.write("settings",
                    fmt::format("export FOLDER={} PATH={}\"$PATH\"\n",
                                shell_word(folder_of(path_).string()), shell_word(search_path)));
@@ -164,7 +174,9 @@ void SolutionBuild::require_built(const Case& problem, const Progress& progress)
   const Workspace::Finished built =
       workspace_.run(fmt::format(". ./settings; {}", language_->build), progress);
   if (built.ending.kind == ExitStatus::Kind::running)
-    throw fault("was not compiled after five minutes; compile it yourself, and use `solver`");
+    throw fault(
+        fmt::format("was not compiled after five minutes; compile it yourself, and use `{}`",
+                    Program::noun_of(assignment_->role)));
   if (built.ending.is_not_found()) {
     throw fault(fmt::format(
         "is in {}, which needs the program {}; install that, or put it on the PATH",
@@ -181,75 +193,115 @@ std::string known_languages() {
   return alternatives({names.begin(), names.end()});
 }
 
-void require_sound(const SolutionOptions& options) {
+bool is_int(const std::string& word) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  return error == std::errc() && end == word.data() + word.size();
+}
+
+Assignment::Assignment(Program::Role given_role, SolutionOptions given)
+    : role(given_role),
+      options(std::move(given)),
+      names{"knightProbability", "knight_probability", "KnightProbability"},
+      arguments(split(options.ask.empty() ? Program::usual_ask(role) : options.ask, " ,")) {
   constexpr auto kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
   if (options.function.find_first_not_of(kLetters) != std::string::npos) {
     throw BadInput(fmt::format("{} is no name of a function; give the bare name, such as chance",
                                in_quotes(options.function)));
   }
-  std::vector<std::string> asked = split(options.ask, " ");
-  const auto is_integer = [](const std::string& word) {
-    int number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    return error == std::errc() && end == word.data() + word.size();
+  if (role == Program::Role::simulator) names.insert(names.begin(), {"simulate", "Simulate"});
+  if (!options.function.empty()) names = {options.function};
+  const auto is_numeric = [](const std::string& word) {
+    return is_int(word) || (word.starts_with('{') && word.find('}') == word.size() - 1 &&
+                            word != "{moves}" && word != "{offsets}");
   };
-  std::ranges::replace_if(asked, is_integer, "{k}");
-  const std::vector<std::string> usual = split(SolutionOptions().ask, " ");
-  if (!std::is_permutation(asked.begin(), asked.end(), usual.begin(), usual.end()))
-    throw BadInput(
-        "for a solution, `ask` is only the order of the four arguments, as in '{n} {row} {col} "
-        "{k}'");
+  if (arguments.size() - 1 >= kMostArguments || !std::ranges::all_of(arguments, is_numeric))
+    throw BadInput(fmt::format(
+        "for a solution, `ask` lists 1 to {} arguments, each a whole number or a placeholder for "
+        "one, as in '{{row}} {{col}} {{k}}'",
+        kMostArguments));
 }
 
-/// The function has no way to learn of anything else.
-void require_four_numbers(const Cases& cases, const CaseTemplate& question) {
-  for (const Model& model : cases.outline().models) {
-    if (model.middle().coordinates() != 2 || model.sampling())
+void require_whole_numbers(const Cases& cases, const CaseTemplate& question) {
+  for (const Grid& grid : cases.grids()) {
+    if (grid.steps.has_ever() && question.has(CaseTemplate::Part::k))
       throw BadInput(
-          "a solution takes (n, k, row, col), which cannot tell of a chain, a third dimension or "
-          "random traps; use `solver` or `answers`");
+          "a solution's k is a whole number, and cannot be inf; give finite `steps`, or in `ask` "
+          "leave out {k} or put a number that stands for ever in its place, as in "
+          "'{n} -1 {row} {col}'");
+    if (!question.has(CaseTemplate::Part::start)) continue;
+    for (const Model& model : grid.models) {
+      const StartList starts(model, grid.starts);
+      for (const Start& start : starts.part(0, starts.size())) {
+        if (is_int(model.start_text(start))) continue;
+        throw BadInput(fmt::format(
+            "a solution takes whole numbers, and the start {} is none; in `ask`, a cell is {{row}} "
+            "{{col}}, and {{row}} is also a state's place in its chain, from 0",
+            in_quotes(model.start_text(start))));
+      }
+    }
   }
-  if (cases.has_rectangles())
-    throw BadInput(
-        "a solution takes (n, k, row, col), which cannot tell of a rectangle; give square boards, "
-        "or use `solver`");
-  if (cases.outline().steps.has_ever() && question.has(CaseTemplate::Part::k))
-    throw BadInput(
-        "a solution's k is a whole number, and cannot be inf; give finite `steps`, or a number "
-        "that "
-        "stands for ever, as in `ask` '{n} -1 {row} {col}'");
 }
 
-Solver solver_of(const std::filesystem::path& path, const SolutionOptions& options,
-                 const SolutionBuild::Peers& peers, const std::vector<std::string>& warnings) {
+/// A solution, and the program that it becomes once it is built.
+struct Solution {
+  std::string path;
+  std::shared_ptr<SolutionBuild> build;
+  std::shared_ptr<const Program> program;
+
+  [[nodiscard]] std::string name() const { return "the solution " + in_quotes(path); }
+};
+
+Solution solution_of(const std::filesystem::path& path,
+                     const std::shared_ptr<const Assignment>& assignment,
+                     const std::vector<std::string>& warnings) {
   const Language* const language = language_of(path);
   if (language == nullptr) {
     throw BadInput(
         std::filesystem::exists(path)
-            ? fmt::format("the solution {} is not in {}; make a program of it, and use `solver`",
-                          in_quotes(path.string()), known_languages())
+            ? fmt::format("the solution {} is not in {}; make a program of it, and use `{}`",
+                          in_quotes(path.string()), known_languages(),
+                          Program::noun_of(assignment->role))
             : fmt::format("there is no solution {}; check the path", in_quotes(path.string())));
   }
-  const auto build = std::make_shared<SolutionBuild>(path, *language, options, peers);
-  const auto program =
-      std::make_shared<Program>(Program::Role::solver, "solution", options.ask, options.timeout);
+  const SolutionOptions& options = assignment->options;
+  const auto build = std::make_shared<SolutionBuild>(path, *language, assignment);
+  const auto program = std::make_shared<Program>(
+      assignment->role, "solution", fmt::to_string(fmt::join(assignment->arguments, " ")),
+      options.timeout);
   program->in_command = CaseTemplate(build->command(), CaseTemplate::Kind::text, false);
   program->is_driver = true;
   program->notes->warnings = warnings;
-  Settings arguments = program->arguments;
+  Settings& arguments = program->arguments;
   arguments.front() = {"solution", path.string()};
   if (!options.function.empty()) arguments.push_back({"function", options.function});
   if (options.unconfined) arguments.push_back({"unconfined"});
+  return {path.string(), build, program};
+}
 
-  Solver::Stateful parts = asking(program, [build](const Batch& batch, const Progress& progress) {
-    build->require_built(batch.problem(0, 0), progress);
-  });
-  parts.admit = [program, admit = parts.admit](const Cases& cases) {
-    require_four_numbers(cases, program->in_line);
+Solver solver_of(const Solution& solution) {
+  Solver::Stateful parts = asking(
+      solution.program, [build = solution.build](const Batch& batch, const Progress& progress) {
+        build->require_built(batch.problem(0, 0), progress);
+      });
+  parts.admit = [program = solution.program, admit = parts.admit](const Cases& cases) {
     admit(cases);
+    require_whole_numbers(cases, program->in_line);
   };
-  return {"the solution " + in_quotes(path.string()), parts, arguments,
-          SolutionSpec{path.string()}};
+  return {solution.name(), parts, solution.program->arguments, SolutionSpec{solution.path}};
+}
+
+Simulator simulator_of(const Solution& solution, std::optional<ReplyKind> reply) {
+  Simulator::Parts parts =
+      simulating(solution.program, reply, [solution](const Cases& cases, const RunRequest& first) {
+        require_whole_numbers(cases, solution.program->in_line);
+        if (first.walks > std::numeric_limits<int>::max())
+          throw BadInput("a solution gets its walks as an int; give `walks` of at most 2e9");
+        solution.build->require_built(first.problem, {});
+      });
+  parts.name = solution.name();
+  parts.label = solution.path;
+  return Simulator(std::move(parts));
 }
 
 void add_folder(const std::filesystem::path& folder, std::vector<std::filesystem::path>& solutions,
@@ -267,11 +319,9 @@ void add_folder(const std::filesystem::path& folder, std::vector<std::filesystem
                                  in_quotes(others.front().string())));
 }
 
-}  // namespace
-
-std::vector<Solver> solution_solvers(const std::vector<std::filesystem::path>& paths,
-                                     const SolutionOptions& options) {
-  require_sound(options);
+std::vector<Solution> solutions_in(const std::vector<std::filesystem::path>& paths,
+                                   Program::Role role, const SolutionOptions& options) {
+  const auto assignment = std::make_shared<Assignment>(role, options);
   std::vector<std::filesystem::path> files;
   std::vector<std::string> warnings;
   for (const std::filesystem::path& path : paths) {
@@ -281,16 +331,34 @@ std::vector<Solver> solution_solvers(const std::vector<std::filesystem::path>& p
       files.push_back(path);
     }
   }
-  const auto peers = std::make_shared<std::set<std::filesystem::path>>();
   std::set<std::filesystem::path> seen;
-  std::vector<Solver> solvers;
+  std::vector<Solution> solutions;
   for (const std::filesystem::path& file : files) {
     if (!seen.insert(file.lexically_normal()).second) continue;
-    solvers.push_back(solver_of(file, options, peers, warnings));
-    peers->insert(std::filesystem::canonical(file));
+    solutions.push_back(solution_of(file, assignment, warnings));
+    assignment->peers.insert(std::filesystem::canonical(file));
   }
   if (!options.unconfined) require_confinement();
+  return solutions;
+}
+
+}  // namespace
+
+std::vector<Solver> solution_solvers(const std::vector<std::filesystem::path>& paths,
+                                     const SolutionOptions& options) {
+  std::vector<Solver> solvers;
+  for (const Solution& solution : solutions_in(paths, Program::Role::solver, options))
+    solvers.push_back(solver_of(solution));
   return solvers;
+}
+
+std::vector<Simulator> solution_simulators(const std::vector<std::filesystem::path>& paths,
+                                           const SolutionOptions& options,
+                                           std::optional<ReplyKind> reply) {
+  std::vector<Simulator> simulators;
+  for (const Solution& solution : solutions_in(paths, Program::Role::simulator, options))
+    simulators.push_back(simulator_of(solution, reply));
+  return simulators;
 }
 
 Solver solution_solver(const std::filesystem::path& path, const SolutionOptions& options) {

@@ -12,6 +12,7 @@
 #include "knightwalk/model/chunks.hpp"
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/estimate.hpp"
+#include "knightwalk/sim/threads.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "validate/src/audit/judge_runs.hpp"
 #include "validate/src/replay.hpp"
@@ -279,6 +280,33 @@ Cases audit_cases(bool with_rectangles) {
 AuditVerdict audit(const Cases& cases, const Simulator& simulator, const AuditOptions& options,
                    const std::function<void(const AuditedCase&)>& take, const Progress& progress) {
   return RunCollector(cases, simulator, options).run(cases, take, progress);
+}
+
+std::vector<AuditVerdict> audit_each(const Cases& cases, std::span<const Simulator> simulators,
+                                     const AuditOptions& options, const Progress& progress) {
+  const bool are_programs =
+      std::ranges::all_of(simulators, [](const Simulator& one) { return one.parts().is_program; });
+  AuditOptions alone = options;
+  alone.machine.threads = 1;
+  const std::size_t count = simulators.size();
+  std::vector<AuditVerdict> verdicts(count);
+  const auto work = [&](TaskCounter& counter, const Progress& whole) {
+    for (std::uint64_t index = counter.take(); index < count; index = counter.take()) {
+      const Progress part = [&](double done) {
+        if (whole) whole((static_cast<double>(index) + done) / static_cast<double>(count));
+      };
+      try {
+        verdicts[index] = audit(cases, simulators[index], are_programs ? alone : options, {}, part);
+      } catch (const SolverError& error) {
+        verdicts[index].solver_error = error;
+      } catch (const UnclearReply& error) {
+        verdicts[index].solver_error.emplace(error.what(), error.problem, "",
+                                             SolverError::Cause::unreadable);
+      }
+    }
+  };
+  on_threads(count, are_programs ? options.machine : alone.machine, progress, work);
+  return verdicts;
 }
 
 AuditVerdict audit(const Simulator& simulator, const AuditOptions& options) {

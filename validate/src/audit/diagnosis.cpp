@@ -14,15 +14,12 @@
 namespace knightwalk::validate_detail {
 namespace {
 
-struct Mistake {
-  std::string_view name;
-  std::string description;
-  std::vector<Faulty> variants;
+struct Mistake : OtherMistake {
   double misfit = HUGE_VAL;
 };
 
 Mistake mistake_of(SimulatorBug bug, std::vector<Faulty> variants) {
-  return {name_in(kSimulatorBugs, bug), std::string(description_of(bug)), std::move(variants)};
+  return {{name_in(kSimulatorBugs, bug), std::string(description_of(bug)), std::move(variants)}};
 }
 
 /// A case's mean, with the standard error that its test of bias used.
@@ -94,9 +91,9 @@ std::optional<Mistake> with_a_cap(const std::vector<Observed>& observed) {
            (observed.size() > 2 || round_budget(static_cast<double>(steps)) == steps);
   });
   if (!cap) return std::nullopt;
-  return Mistake{name_in(kBugs, Bug::step_cap),
-                 "walks are cut off after about " + counted(*cap, "step"),
-                 {capped_at(*cap)}};
+  return Mistake{{name_in(kBugs, Bug::step_cap),
+                  "walks are cut off after about " + counted(*cap, "step"),
+                  {capped_at(*cap)}}};
 }
 
 std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
@@ -111,22 +108,25 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
                                 mistake_of(SimulatorBug::modulo_bias, reweighted(model, 4, 13, 12)),
                                 mistake_of(SimulatorBug::rounded_draw, reweighted(model, 2, 1, 2))};
   if (first.total) {
-    mistakes.push_back({"sum",
-                        "its results are sums over the walks, and not their means",
-                        {times(first.walks())}});
-    for (const OtherMistake& other : mistakes_of_totals())
-      mistakes.push_back({other.name, std::string(other.description), other.variants});
+    mistakes.push_back({{"sum",
+                         "its results are sums over the walks, and not their means",
+                         {times(first.walks())}}});
+    for (const OtherMistake& other : mistakes_of_totals()) mistakes.push_back({other});
   } else {
-    mistakes.push_back({"chance-of-loss", "it counts the walks that are lost", {loss}});
-    mistakes.push_back({"percent",
-                        "its results are percentages, which need a % sign, or `reply percent`",
-                        {times(100)}});
+    mistakes.push_back({{"chance-of-loss",
+                         "it counts the walks that are lost, and so gives 1 - p",
+                         {loss},
+                         "If that is meant, give `reply lost`."}});
+    mistakes.push_back({{"percent",
+                         "its results are percentages",
+                         {times(100)},
+                         "They need a % sign, or `reply percent`."}});
   }
   for (const auto& bug : kBugs) {
     // A simulator does not iterate, and with_a_cap() tries every cap.
     if (bug.value == Bug::early_stop || bug.value == Bug::step_cap) continue;
     mistakes.push_back(
-        {bug.name, std::string(description_of(bug.value)), variants_of(bug.value, model)});
+        {{bug.name, std::string(description_of(bug.value)), variants_of(bug.value, model)}});
   }
   // Among dozens of ways to get a move wrong, some fits any one or two means of long walks.
   if (observed.size() <= 2 && (first.total || first.runs->problem.horizon().is_ever()))
@@ -151,6 +151,7 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
 
 void blame(SimulatorBug bug, std::string sentence, AuditVerdict& verdict) {
   verdict.likely_bugs.emplace_back(name_in(kSimulatorBugs, bug));
+  verdict.likely_mistakes.emplace_back(description_of(bug));
   verdict.diagnosis.push_back(std::move(sentence));
 }
 
@@ -181,10 +182,24 @@ void diagnose_bias(std::span<const RunSample> samples, std::span<const Bias> bia
   std::erase_if(mistakes, [&](const Mistake& mistake) { return mistake.misfit > best + 6; });
   // A few cases that fit many mistakes point to none.
   if (mistakes.size() > 2) return;
+  const auto add_first_fit = [&](const std::vector<OtherMistake>& others) {
+    const auto found = std::ranges::find_if(others, [&](const OtherMistake& other) {
+      return misfit_of(other.variants.front(), observed, most) <= std::min(most, best + 6);
+    });
+    if (found != others.end()) mistakes.push_back({*found});
+  };
+  // Replies of 0 fit too many other questions.
+  if (std::ranges::any_of(observed, [](const Observed& each) { return each.sample->mean != 0; })) {
+    const Case& worst = observed.front().sample->runs->problem;
+    add_first_fit(other_ends(worst));
+    if (mistakes.empty()) add_first_fit(other_horizons(worst, observed.size() <= 2));
+  }
   for (const Mistake& mistake : mistakes) {
     verdict.likely_bugs.emplace_back(mistake.name);
-    verdict.diagnosis.push_back(
-        fmt::format("The replies fit the mistake {}: {}.", mistake.name, mistake.description));
+    verdict.likely_mistakes.push_back(mistake.description);
+    verdict.diagnosis.push_back(fmt::format("The replies fit the mistake {}: {}.{}{}", mistake.name,
+                                            mistake.description, mistake.remedy.empty() ? "" : " ",
+                                            mistake.remedy));
   }
 }
 

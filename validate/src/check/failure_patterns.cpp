@@ -75,7 +75,7 @@ std::vector<Candidate> candidates(const Model& model) {
       all.push_back({planted_mistake(bug.value), bug.value, variants_of(bug.value, model)});
   }
   for (const OtherMistake& other : mistakes_of_totals())
-    all.push_back({{std::string(other.name), std::string(other.description)}, {}, other.variants});
+    all.push_back({{std::string(other.name), other.description}, {}, other.variants});
   const Faulty lost = [](const Case& problem) -> Probability {
     return problem.quantity().is_total() ? std::nan("") : 1 - solve(problem).to_double();
   };
@@ -204,7 +204,21 @@ void name_mistakes(Diagnosis& diagnosis, const std::vector<CheckedCase>& failed,
   if (diagnosis.likely_mistakes.size() > (failures > 2 ? 2U : 1U)) {
     diagnosis.likely_mistakes.clear();
     diagnosis.likely_bugs.clear();
+    return;
   }
+  // Answers of 0 fit too many other questions.
+  if (std::ranges::all_of(failed, &Probability::is_zero, &CheckedCase::got)) return;
+  const auto add_first_fit = [&](const std::vector<OtherMistake>& others) {
+    const auto found = std::ranges::find_if(
+        others, [&](const OtherMistake& other) { return fits(other.variants.front(), sample); });
+    if (found == others.end()) return;
+    diagnosis.likely_mistakes.push_back(
+        {std::string(found->name), found->description, found->remedy});
+    diagnosis.largest_error.reset();
+  };
+  add_first_fit(other_ends(sample.front().problem));
+  if (diagnosis.likely_mistakes.empty())
+    add_first_fit(other_horizons(sample.front().problem, failures <= 2));
 }
 
 bool matches_stale_memo(const Cases& cases, const CheckFailure& failed) {

@@ -70,4 +70,11 @@ AuditVerdict report_audit(const Cases& cases, const Simulator& simulator,
 AuditVerdict report_audit(const RunTable& table, const AuditOptions& options, Show show,
                           const Output& output, const Progress& progress = {});
 
+/// These write a row for each simulator, or for each name in the table.
+std::vector<AuditVerdict> report_grades(const Cases& cases, std::span<const Simulator> simulators,
+                                        const AuditOptions& options, const Output& output,
+                                        const Progress& progress = {});
+std::vector<AuditVerdict> report_grades(const RunTable& table, const AuditOptions& options,
+                                        const Output& output, const Progress& progress = {});
+
 }  // namespace knightwalk

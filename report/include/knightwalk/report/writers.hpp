@@ -140,4 +140,16 @@ struct AuditTrial {
                                                                      const AuditOptions& options,
                                                                      const Output& output);
 
+/// Several simulators that were audited, and on which cases.
+struct AuditedClass {
+  Cases cases;
+  std::vector<std::string> names;
+  /// About what was handed in but not judged.
+  std::vector<std::string> warnings{};
+};
+
+/// Writes a table with a row for each simulator, once it is called with their verdicts.
+[[nodiscard]] std::function<void(std::span<const AuditVerdict>)> grades_writer(
+    const AuditedClass& trial, const AuditOptions& options, const Output& output);
+
 }  // namespace knightwalk

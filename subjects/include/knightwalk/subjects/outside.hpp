@@ -6,6 +6,7 @@
 
 #include <string>
 
+#include "knightwalk/base/errors.hpp"
 #include "knightwalk/subjects/simulator.hpp"
 #include "knightwalk/subjects/solver.hpp"
 
@@ -42,16 +43,25 @@ inline constexpr std::array<Named<ReplyKind>, 4> kReplyKinds{{{"count", ReplyKin
                                                               {"percent", ReplyKind::percent},
                                                               {"lost", ReplyKind::lost}}};
 
+/// A simulator's reply to that case could be of several kinds.
+struct UnclearReply : BadInput {
+  UnclearReply(const std::string& message, Case asked)
+      : BadInput(message), problem(std::move(asked)) {}
+
+  Case problem;
+};
+
 struct OutsideSimulatorOptions {
   /// As for a solver, but it may also hold {walks} and {seed}.
   std::string ask = "{n} {k} {row} {col} {walks} {seed}";
   double timeout = OutsideOptions().timeout;
-  /// By default it is found by asking a case or two, and BadInput is thrown if they leave it open.
+  /// By default it is found by asking a case or two. UnclearReply is thrown if they leave it open.
   std::optional<ReplyKind> reply{};
 };
 
 /// The program is started and asked as a solver is. A reply is one number, which the two ends of an
-/// interval may follow. Asking it throws SolverError for a reply that cannot be read.
+/// interval may follow, and may stand among words. Asking it throws SolverError for a reply that
+/// cannot be read.
 [[nodiscard]] Simulator outside_simulator(const std::string& command,
                                           const OutsideSimulatorOptions& options = {});
 

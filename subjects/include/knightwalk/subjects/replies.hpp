@@ -16,6 +16,12 @@ namespace knightwalk {
 /// as it is.
 [[nodiscard]] std::string answer_in(const std::string& line, const Quantity& quantity = {});
 
+/// The result in a simulator's sentence, and then the ends of any interval in brackets. It is what
+/// answer_in() finds, once asides and the numbers that repeat the request are left out, and "375 of
+/// 1000" is the fraction. Empty if the sentence has several results.
+[[nodiscard]] std::vector<std::string> results_in(const std::string& sentence,
+                                                  const RunRequest& run);
+
 /// Whether the text ends with NaN or an infinity, as any language prints them. Such an answer is
 /// judged, whereas other words are not understood.
 [[nodiscard]] bool is_not_finite(std::string_view text);

@@ -24,6 +24,8 @@ struct CaseRuns {
   bool is_in_order = true;
   /// Whether it is known that the walks of a run are not independent.
   bool is_dependent = false;
+  /// Whose runs they are, if the table says.
+  std::string name{};
 };
 
 /// What a table of runs leaves unsaid.
@@ -43,8 +45,12 @@ struct RunTable {
 };
 
 /// Reads the formats of AnswerFile, with `walks` and `survivors` or `estimate` for the answer, and
-/// perhaps `low`, `high` and `seed`. Throws BadInput, naming the line, for anything unreadable.
+/// perhaps `low`, `high`, `seed` and `name`. Throws BadInput, naming the line, for anything
+/// unreadable.
 [[nodiscard]] RunTable read_run_table(const std::filesystem::path& path,
                                       const RunContext& context = {});
+
+/// A table for each name, in the order of the cases.
+[[nodiscard]] std::vector<RunTable> by_name(const RunTable& table);
 
 }  // namespace knightwalk

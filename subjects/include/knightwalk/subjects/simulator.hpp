@@ -63,6 +63,11 @@ class Simulator {
     std::shared_ptr<SolverNotes> notes = std::make_shared<SolverNotes>();
     /// The longest wait for a reply, in seconds.
     double timeout = HUGE_VAL;
+    /// What a table of several calls it, such as its path.
+    std::string label{};
+    /// Whether it runs in processes of its own, so that others may run beside it. Functions may
+    /// share a generator.
+    bool is_program = false;
   };
 
   explicit Simulator(Parts parts) : parts_(std::move(parts)) {}

@@ -1,5 +1,5 @@
-/// A source file with a function of (n, k, row, col), or a class Solution that has one, as a
-/// solver.
+/// A source file with a function of whole numbers, or a class Solution that has one, as a solver or
+/// a simulator.
 ///
 /// Its build and its runs are confined with bubblewrap. They write only in a temporary folder, have
 /// no network, and read only the system, the toolchain and the folder of the source.
@@ -14,10 +14,12 @@
 namespace knightwalk {
 
 struct SolutionOptions {
-  /// By default knightProbability, knight_probability or KnightProbability.
+  /// By default knightProbability, knight_probability or KnightProbability; for a simulator also
+  /// simulate.
   std::string function{};
-  /// The order of its four arguments. A whole number may stand for {k}, as it must for ever.
-  std::string ask = OutsideOptions().ask;
+  /// Its arguments: placeholders that stand for whole numbers, and whole numbers themselves. If
+  /// this is empty, they are those of the line that a program reads.
+  std::string ask{};
   double timeout = OutsideOptions().timeout;
   /// Whether it runs with all the rights of this process instead.
   bool unconfined = false;
@@ -37,5 +39,11 @@ struct SolutionOptions {
 /// another, so one reads the folder of its source only if no other lies there.
 [[nodiscard]] std::vector<Solver> solution_solvers(const std::vector<std::filesystem::path>& paths,
                                                    const SolutionOptions& options = {});
+
+/// The same as simulators. Unless `reply` says otherwise, a function returns its survivors or its
+/// estimate, and which of them is found as for outside_simulator().
+[[nodiscard]] std::vector<Simulator> solution_simulators(
+    const std::vector<std::filesystem::path>& paths, const SolutionOptions& options = {},
+    std::optional<ReplyKind> reply = {});
 
 }  // namespace knightwalk

@@ -22,26 +22,27 @@ final class KnightwalkDriver {
     return isInner ? constructor.newInstance(make(type.getEnclosingClass())) : constructor.newInstance();
   }
 
-  private static java.lang.reflect.Method find() throws Exception {
+  private static java.lang.reflect.Method find(int parameters) throws Exception {
     for (String file : new java.io.File("judge").list()) {
       if (!file.endsWith(".class")) continue;
       Class<?> type = Class.forName("judge." + file.replace(".class", ""), false, KnightwalkDriver.class.getClassLoader());
       for (java.lang.reflect.Method method : type.getDeclaredMethods()) {
-        if (method.getName().equals("knightProbability") && method.getParameterCount() == 4) return method;
+        if (method.getName().equals("knightProbability") && method.getParameterCount() == parameters) return method;
       }
     }
-    throw new NoSuchMethodException("knightProbability, with four parameters");
+    throw new NoSuchMethodException("knightProbability, with " + parameters + " parameters");
   }
 
   public static void main(String[] arguments) throws Exception {
-    java.lang.reflect.Method method = find();
-    method.setAccessible(true);
+    java.lang.reflect.Method method = null;
     java.util.Scanner cases = new java.util.Scanner(new java.io.FileInputStream("/dev/fd/5"));
     java.io.PrintStream answers = new java.io.PrintStream(new java.io.FileOutputStream("/dev/fd/4"), true);
-    while (cases.hasNextInt()) {
+    while (cases.hasNextLine()) {
+      Object[] numbers = java.util.Arrays.stream(cases.nextLine().split(" ")).map(Integer::valueOf).toArray();
+      if (method == null) (method = find(numbers.length)).setAccessible(true);
       boolean isStatic = java.lang.reflect.Modifier.isStatic(method.getModifiers());
       Object solution = isStatic ? null : make(method.getDeclaringClass());
-      Object answer = method.invoke(solution, cases.nextInt(), cases.nextInt(), cases.nextInt(), cases.nextInt());
+      Object answer = method.invoke(solution, numbers);
       answers.println(answer instanceof Number ? Double.toString(((Number) answer).doubleValue()) : "null");
     }
     System.exit(0);

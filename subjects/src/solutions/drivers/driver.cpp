@@ -21,8 +21,12 @@ static double knightwalk_answer(const int* a);
 // main() comes first, out of the reach of the solution's macros.
 int main() {
   FILE* cases = fdopen(5, "r");
-  for (int a[4]; fscanf(cases, "%d %d %d %d", a, a + 1, a + 2, a + 3) == 4;)
+  char after = 0;
+  for (int a[16], count = 0; fscanf(cases, "%d%c", a + count++, &after) == 2;) {
+    if (after != '\n') continue;
     dprintf(4, "%.17g\n", knightwalk_answer(a));
+    count = 0;
+  }
 }
 
 using namespace std;
@@ -34,4 +38,4 @@ using namespace std;
 #undef int
 #undef double
 
-static double knightwalk_answer(const int* a) { return knightProbability(a[0], a[1], a[2], a[3]); }
+static double knightwalk_answer(const int* a) { return knightProbability(/* ARGUMENTS */); }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	knightwalkReflect "reflect"
 	"sort"
 	"strconv"
 	"strings"
@@ -18,12 +19,15 @@ import (
 var _ = []interface{}{math.Abs, sort.Ints, strconv.Itoa, strings.Join}
 
 func main() {
-	cases, answers := bufio.NewReader(os.NewFile(5, "cases")), os.NewFile(4, "answers")
-	for {
-		var a, b, c, d int
-		if count, _ := fmt.Fscan(cases, &a, &b, &c, &d); count < 4 {
-			return
+	cases, answers := bufio.NewScanner(os.NewFile(5, "cases")), os.NewFile(4, "answers")
+	// Go converts no argument by itself, and a seed may be an int64.
+	function := knightwalkReflect.ValueOf(knightProbability)
+	for cases.Scan() {
+		var arguments []knightwalkReflect.Value
+		for i, word := range strings.Fields(cases.Text()) {
+			number, _ := strconv.Atoi(word)
+			arguments = append(arguments, knightwalkReflect.ValueOf(number).Convert(function.Type().In(i)))
 		}
-		fmt.Fprintln(answers, float64(knightProbability(a, b, c, d)))
+		fmt.Fprintln(answers, function.Call(arguments)[0].Convert(knightwalkReflect.TypeOf(0.0)))
 	}
 }

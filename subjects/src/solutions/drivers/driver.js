@@ -56,10 +56,12 @@ function answerAll() {
     return owner && owner.knightProbability ? owner.knightProbability(...numbers) : bare(...numbers);
   };
 
-  const numbers = fs.readFileSync(5, "utf8").trim().split(/\s+/).map(Number);
-  for (let at = 0; at + 4 <= numbers.length; at += 4) {
-    const found = answer(numbers.slice(at, at + 4));
-    fs.writeSync(4, `${typeof found === "number" || typeof found === "string" ? found : typeof found}\n`);
+  /** @param {unknown} found */
+  const text = (found) => (typeof found === "number" || typeof found === "string" ? found : typeof found);
+
+  for (const line of fs.readFileSync(5, "utf8").trim().split("\n")) {
+    const found = answer(line.split(" ").map(Number));
+    fs.writeSync(4, `${Array.isArray(found) && found.length === 3 ? found.map(text).join(" ") : text(found)}\n`);
   }
   exit(0);
 }

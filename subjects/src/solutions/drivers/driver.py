@@ -56,6 +56,7 @@ with open(5) as cases, open(4, "w") as answers:
     for line in cases:
         owner = found["Solution"]() if is_method else sys.modules["solution"]
         answer = owner.knightProbability(*map(int, line.split()))
-        is_number = hasattr(answer, "__float__")
-        print(repr(float(answer)) if is_number else type(answer).__name__, file=answers, flush=True)
+        parts = answer if isinstance(answer, (tuple, list)) and len(answer) == 3 else [answer]
+        print(*(float(part) if hasattr(part, "__float__") else type(part).__name__
+                for part in parts), file=answers, flush=True)
 os._exit(0)

@@ -15,7 +15,7 @@ mod solution {
     include!("solution.rs");
 
     pub fn knightwalk_answer(a: &[i64]) -> f64 {
-        knightProbability(a[0] as _, a[1] as _, a[2] as _, a[3] as _) as f64
+        knightProbability(/* ARGUMENTS */) as f64
     }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -124,6 +125,8 @@ struct AuditVerdict {
   std::optional<SolverError> solver_error{};
   /// That of the first case.
   Quantity quantity{};
+  /// What each of the likely bugs is, as a clause.
+  std::vector<std::string> likely_mistakes{};
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::pass; }
 };
@@ -141,6 +144,14 @@ struct AuditVerdict {
                                  const AuditOptions& options = {},
                                  const std::function<void(const AuditedCase&)>& take = {},
                                  const Progress& progress = {});
+
+/// Audits each as if it were alone. If all are programs, they run side by side on the machine's
+/// threads. For one that breaks before its replies fail, or whose kind of reply is unclear, the
+/// verdict has no case, and the error as `solver_error`.
+[[nodiscard]] std::vector<AuditVerdict> audit_each(const Cases& cases,
+                                                   std::span<const Simulator> simulators,
+                                                   const AuditOptions& options = {},
+                                                   const Progress& progress = {});
 
 /// On audit_cases().
 [[nodiscard]] AuditVerdict audit(const Simulator& simulator, const AuditOptions& options = {});

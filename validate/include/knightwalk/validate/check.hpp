@@ -52,6 +52,8 @@ struct LikelyMistake {
   std::string name;
   /// A clause, such as "it takes a step too few".
   std::string description;
+  /// A sentence for the case that it was the command that was wrong. May be empty.
+  std::string remedy{};
 };
 
 struct CheckFailure {

@@ -1,9 +1,10 @@
-// Source files on trial, and programs with the habits of contests.
+// Source files on trial, classes of simulators, and programs with the habits of contests.
 #include <fmt/format.h>
 
 #include <cstdlib>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "knightwalk/knightwalk.hpp"
 #include "support/expect_error.hpp"
@@ -82,6 +83,18 @@ TEST(Solution, IsToldWhatIsMissing) {
   expect_error(shell.run("knightwalk check --board 4x5 --solution *.py"), "rectangle");
 }
 
+TEST(Solution, TakesAnyListOfWholeNumbers) {
+  const Shell shell;
+  shell.write("a.c", "double f(int r, int c, int k) { return k ? (r == 1 && c == 1 ? 0 : 0.25) : 1; }");
+  const std::string command = "knightwalk check --solution a.c --function f --steps 0,1 ";
+  EXPECT_EQ(shell.run(command + "--board 3 --ask '{row} {col} {k}'").status, 0);
+  EXPECT_EQ(shell.run(command + "--board 3 --ask '{k} {col} {row}'").status, 1);
+  expect_error(shell.run(command + "--board 3,4 --ask '{row} {col} {k}'"), "add {n}");
+  expect_error(shell.run(command + "--board 3 --ask '{start} {k}'"), "the start '0,0' is none");
+  for (const char* ask : {"'{moves} {k}'", "'k={k}'", "'{row}{col}'", "' '"})
+    expect_error(shell.run(command + "--ask " + ask), "each a whole number or a placeholder");
+}
+
 TEST(Solution, IsWrongIfItReturnsNoNumber) {
   const Shell shell;
   shell.write("mine.py", "def knightProbability(n, k, r, c): pass");
@@ -139,6 +152,151 @@ TEST(Solutions, GetARowEachWhateverTheOthersDo) {
             "2\n");
   EXPECT_EQ(shell.run("rm class/=*; " + command).status, 4);
   EXPECT_EQ(shell.run("rm class/[ct]*; " + command).status, 0);
+}
+
+/// A fair game between 0 and 10, in ruin.csv.
+class FairGame : public testing::Test {
+ protected:
+  FairGame() {
+    std::string rows = "from,to,p\n";
+    for (int purse = 1; purse < 10; ++purse)
+      rows += fmt::format("{0},{1},0.5\n{0},{2},0.5\n", purse, purse - 1, purse + 1);
+    shell.write("ruin.csv", rows);
+  }
+
+  /// A right simulator in C, with one piece of its text replaced.
+  void hand_in(const std::string& name, const std::string& right = "",
+               const std::string& wrong = "") const {
+    std::string source = R"(
+static uint64_t state;
+static int draw(int n) {
+  uint64_t z = state += 0x9e3779b97f4a7c15;
+  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+  return ((z ^ z >> 27) * 0x94d049bb133111eb >> 32) * n >> 32;
+}
+double simulate(int stake, int games, long seed) {
+  state = seed;
+  double won = 0;
+  for (int game = 0; game < games; ++game) {
+    int purse = stake;
+    for (int t = 0; 0 < purse && purse < 10; ++t) purse += draw(1000) < 500 ? 1 : -1;
+    won += purse == 10;
+  }
+  return won;
+})";
+    shell.write(name, source.replace(source.find(right), right.size(), wrong));
+  }
+
+  [[nodiscard]] Ran run(const std::string& command, const std::string& options) const {
+    return shell.run(fmt::format("knightwalk {} --chain ruin.csv --target 10 {}", command, options));
+  }
+
+  /// "NAME VERDICT FAILED-TEST LIKELY-BUG ..." for each simulator.
+  static std::vector<std::string> grades_in(const Ran& ran) {
+    std::vector<std::string> grades;
+    const auto json = nlohmann::json::parse(ran.out);
+    for (const auto& one : json["simulators"]) {
+      std::string grade = one["name"].get<std::string>() + ' ' + one["verdict"].get<std::string>();
+      if (!one["first_failure"].is_null()) grade += ' ' + one["first_failure"]["test"].get<std::string>();
+      for (const auto& bug : one["likely_bugs"]) grade += ' ' + bug.get<std::string>();
+      grades.push_back(grade);
+    }
+    return grades;
+  }
+
+  Shell shell;
+};
+
+// Each of the three right ones fails with a chance of at most 1e-3.
+TEST_F(FairGame, GradesTenSimulatorsWithOneCommand) {
+  std::filesystem::create_directory(shell.folder() / "class");
+  hand_in("class/a.c");
+  hand_in("class/b.c", "return won", "return won / games");
+  hand_in("class/c.c", "draw(1000) < 500 ? 1 : -1", "draw(3) - 1");
+  hand_in("class/d.c", "< 500", "<= 502");
+  hand_in("class/e.c", "purse < 10;", "purse < 10 && t < 50;");
+  hand_in("class/f.c", "purse == 10", "purse == 0");
+  hand_in("class/g.c", "state = seed", "state = 42");
+  hand_in("class/h.c", "won += purse == 10", "won += 2 * (purse == 10), ++game");
+  hand_in("class/i.c", "0 < purse", "0 <= purse");
+  hand_in("class/j.c", "state = seed", "state = seed; if (stake == 7) abort()");
+  const Ran ran = run("audit", "--steps inf --start 2,7 --walks 5000 --replicates 60 --solution class --format json --report out");
+  EXPECT_EQ(ran.status, 1) << ran.err;
+  EXPECT_THAT(grades_in(ran),
+              testing::ElementsAre("class/a.c pass", "class/b.c pass", "class/c.c pass",
+                                   "class/d.c fail bias", "class/e.c fail bias step-cap",
+                                   "class/f.c fail bias chance-of-loss wrong-end",
+                                   "class/g.c fail independence ignored-seed",
+                                   "class/h.c fail spread shared-seed", "class/i.c fail bias",
+                                   "class/j.c inconclusive"));
+  EXPECT_THAT(read_file(shell.folder() / "out/index.html"), HasSubstr("it crashed"));
+  const auto json = nlohmann::json::parse(ran.out);
+  EXPECT_EQ(shell.run(json["simulators"][3]["first_failure"]["replay"].get<std::string>()).status, 1);
+}
+
+TEST_F(FairGame, SuggestsTheHorizonThatWasForgotten) {
+  hand_in("a.c");
+  const std::string options = "--start 3 --quick --solution a.c --unconfined --ask '{start} {walks} {seed}' ";
+  EXPECT_THAT(run("audit", options).out, AllOf(HasSubstr("other-horizon"), HasSubstr("give --steps inf")));
+  // The kind of a program's reply must be found first.
+  EXPECT_THAT(run("audit", "--start 3 --walks 1000 --simulator 'while read l; do echo 300; done'").out,
+              HasSubstr("give --steps inf"));
+}
+
+TEST_F(FairGame, NamesTheQuestionThatASolverAnswers) {
+  const auto said_of = [&](const std::string& question) {
+    const Ran answers = shell.run("knightwalk exact --chain ruin.csv --format csv " + question);
+    std::istringstream rows(answers.out);
+    std::string header;
+    std::getline(rows, header);
+    const std::vector<std::string> names = split(header, ",");
+    const auto column = std::ranges::find(names, "probability") - names.begin();
+    std::string vector;
+    for (std::string row; std::getline(rows, row);) vector += split(row, ",").at(column) + '\n';
+    shell.write("theirs.txt", vector);
+    return run("check", "--steps 12 --answers theirs.txt").out;
+  };
+  EXPECT_THAT(said_of("--target 0 --steps 12"), HasSubstr("wrong-end: it gives the chance of ending in '0'"));
+  EXPECT_THAT(said_of("--target 10 --steps inf"), HasSubstr("give --steps inf"));
+  EXPECT_THAT(said_of("--target 10 --steps 37"), HasSubstr("give --steps 37"));
+  EXPECT_THAT(said_of("--target 10 --steps 13"), HasSubstr("a step too many"));
+  EXPECT_THAT(said_of("--target 9 --steps 12"), AllOf(HasSubstr("FAIL"), Not(HasSubstr("mistake"))));
+}
+
+TEST_F(FairGame, GradesSeveralProgramsWhateverEachDoes) {
+  const auto replying = [](const char* reply) {
+    return fmt::format(" --simulator 'while read l; do {}; done'", reply);
+  };
+  const std::string options = "--steps inf --start 3 --walks 1000 --replicates 1";
+  const std::string right = replying("echo 300");
+  const Ran ran = run("audit", options + right + right + replying("echo 700") + " --format json");
+  EXPECT_EQ(ran.status, 4);
+  EXPECT_THAT(grades_in(ran), testing::ElementsAre(HasSubstr("300; done pass"), HasSubstr("(2) pass"), HasSubstr("inconclusive")));
+  EXPECT_THAT(ran.out, HasSubstr("fits 1 - p"));
+  EXPECT_EQ(run("audit", options + right + replying("echo 0.3")).status, 0);
+  EXPECT_EQ(run("audit", options + right + replying("echo 0.3") + " --resolve 1%").status, 3);
+  EXPECT_EQ(run("audit", options + right + replying("echo 500") + replying("exit 1")).status, 1);
+  expect_error(run("audit", options + right + right + " --show all"), "name one");
+}
+
+TEST_F(FairGame, JudgesATableNameByName) {
+  // Pooled, the errors of the last two would cancel.
+  const std::string rows = "Student,state,walks,survivors\nZoe,3,10000,3011\n=<b>,3,10000,3300\n"
+                           "\"Li, Bo\",3,10000,2700\nZoe,6,10000,5980\n";
+  const std::string options = "--steps inf --results runs.csv ";
+  shell.write("runs.csv", rows);
+  const Ran ran = run("audit", options + "--format json");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(grades_in(ran), testing::ElementsAre("Zoe pass", testing::StartsWith("=<b> fail"), testing::StartsWith("Li, Bo fail")));
+  EXPECT_THAT(run("audit", options + "--format csv").out, HasSubstr("\n'=<b>,fail,bias,"));
+  EXPECT_EQ(run("audit", options + "--format junit | xmllint --xpath 'count(//testcase[@name=\"=<b>\"]/failure)' -").out, "1\n");
+
+  shell.write("old.json", ran.out);
+  shell.write("runs.csv", rows + "Zoe,8,10000,5000\n");
+  shell.write("new.json", run("audit", options + "--format json").out);
+  EXPECT_THAT(shell.run("knightwalk compare old.json new.json").out, HasSubstr("Zoe"));
+  shell.write("runs.csv", rows + ",8,10000,8000\n");
+  expect_error(run("audit", options), "some rows have a name");
 }
 
 Ran check_script(const std::string& code, const std::string& options = "") {

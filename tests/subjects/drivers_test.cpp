@@ -13,6 +13,7 @@ struct Sample {
   std::string file;
   std::string compiler;
   std::string source;
+  std::string ask{};
 };
 
 // NOLINTNEXTLINE(*-identifier-naming): GoogleTest looks for this name.
@@ -28,7 +29,7 @@ TEST_P(JudgedSource, Passes) {
   shell.write(GetParam().file, GetParam().source);
   shell.write("half.mjs", "export default 0.5;");
   shell.write("half.cjs", "module.exports = 0.5;");
-  const std::vector solvers{solution_solver(shell.folder() / GetParam().file)};
+  const std::vector solvers{solution_solver(shell.folder() / GetParam().file, {.ask = GetParam().ask})};
   const CheckVerdict verdict =
       check_each(grid_of(Problem{.start = {0, 0}, .steps = 1}), solvers).front();
   EXPECT_TRUE(verdict.passed()) << verdict
@@ -55,8 +56,8 @@ await describe("a test that cannot run");
 )js"},
                     Sample{"CommonJsModule", "a.js", "node", R"js("use strict";
 const half = require("./half.cjs");
-const knightProbability = function () { return this === undefined ? half * half : 0; };
-)js"},
+const knightProbability = function (...all) { return this === undefined ? half * all[4] / 6 : 0; };
+)js", "{n} {k} {row} {col} 3"},
                     Sample{"JavaWithCommentsAndJavaFx", "A.java", "javac", R"java(
 import javafx.util.Pair;
 class Solution // by recursion
@@ -70,20 +71,20 @@ class Solution // by recursion
                            R"java(// No class Solution { here.
 import java.time.Duration;
 class Helper { char brace = '{'; }
-double knightProbability(int n, int k, int r, int c) { return 1.0 / Duration.ofDays(4).toDays(); }
-)java"},
+double knightProbability(long n, int k) { return 2.0 * k / Duration.ofDays(n).toDays(); }
+)java", "{n} {k}"},
                     Sample{"GoWithPackagesThatItDoesNotImport", "a.go", "go", R"go(
 type pile struct{ Size int }
-func knightProbability(n, k, r, c int) float64 {
-	heap := pile{bits.Len(8) + list.New().Len()} // not big.Int
-	return 1 / float64(heap.Size)
-})go"},
+func knightProbability(k int64, n uint) float64 {
+	heap := pile{bits.Len(n) + list.New().Len()} // not big.Int
+	return float64(k) / float64(heap.Size)
+})go", "{k} {n}"},
                     Sample{"RustWithComments", "a.rs", "rustc", R"rs(
 // Java's knightProbability(n, k, r, c)
 impl Solution /* by hand */ {
     fn first<'a>(x: &'a [f64]) -> f64 { x[0] }
-    pub fn knight_probability(n: i32, k: i32, r: i32, c: i32) -> f64 { Self::first(&[0.25]) }
-})rs"}),
+    pub fn knight_probability(n: usize, two: f64) -> f64 { Self::first(&[two / n as f64]) }
+})rs", "{n} 2"}),
     [](const auto& tried) { return tried.param.name; });
 
 }  // namespace

@@ -1,5 +1,8 @@
 // What is not understood is never a failure. The programs are one-line shell commands.
+#include <fmt/format.h>
+
 #include "knightwalk/knightwalk.hpp"
+#include "knightwalk/subjects/replies.hpp"
 #include "support/refusal.hpp"
 
 namespace knightwalk::test {
@@ -68,9 +71,44 @@ TEST(SimulatorReply, IsNotJudgedByAGuessAtItsKind) {
 }
 
 TEST(SimulatorReply, IsNoFailureIfItCannotBeRead) {
-  for (const auto kind : {std::optional<ReplyKind>(), std::optional(ReplyKind::count)})
-    EXPECT_THAT(audited("450 of 1000", kind), HasSubstr("printed '450 of 1000'"));
+  for (const auto kind : {std::optional<ReplyKind>(), std::optional(ReplyKind::count)}) {
+    for (const std::string reply : {"450 of 999", "won: 375, lost: 625", "0.375 in 0.02 s"})
+      EXPECT_THAT(audited(reply, kind), HasSubstr("printed '" + reply + "'"));
+    EXPECT_THAT(audited("Enter 2 numbers\n375", kind), HasSubstr("not one reply"));
+  }
   EXPECT_THAT(audited("1000\n450"), HasSubstr("not one reply"));
+}
+
+TEST(SimulatorReply, MayBeASentence) {
+  for (const char* reply : {"375 survivors of 1000", "375 of 1000", "The chance is 0.375."})
+    EXPECT_EQ(audited(reply), "unbiased") << reply;
+  EXPECT_EQ(audited("375 of 1000 survive, or 37.5%", ReplyKind::count), "unbiased");
+  EXPECT_EQ(audited("250 survivors of 1000"), "biased");
+  EXPECT_THAT(audited("625 of 1000 fell off"), HasSubstr("fits 1 - p"));
+  EXPECT_EQ(audited("625 of 1000 fell off", ReplyKind::lost), "unbiased");
+}
+
+// The count may equal any other number of the sentence.
+TEST(SimulatorSentence, GivesItsResultWhateverThatIs) {
+  const RunRequest run{Problem{.steps = 5}, 2000, 7};
+  for (const std::uint64_t count : {0, 1, 5, 7, 8, 95, 999, 1739, 2000}) {
+    const double p = static_cast<double>(count) / 2000;
+    for (const char* sentence :
+         {"{0} survivors of 2000", "After 5 steps, {0} walks survived", "Won {1} out of 2,000 games",
+          "Ran 2000 games and won {1}.", "n=8 k=5 seed=7 walks=2000 survivors={0}",
+          "Survived: {0} ({3:.2f}%)", "P(8x8, 5) = {2:.4f}", "p = {2:.4f} +/- 0.0123",
+          "about {3:.2f} % stay", "Case #7: {2:.4f}", "{2:.4f}, at 95% confidence"}) {
+      const std::string line = fmt::format(fmt::runtime(sentence), count, grouped(count), p, 100 * p);
+      const std::vector<std::string> found = results_in(line, run);
+      ASSERT_EQ(found.size(), 1U) << line;
+      const double value = value_in(found[0], {}).value_or(-1.0).to_double();
+      const bool is_share = found[0].find_first_of("./") != std::string::npos;
+      EXPECT_NEAR(is_share ? value : value / 2000, p, 1e-12) << line;
+    }
+  }
+  EXPECT_THAT(results_in("p = 0.37, 95% CI [0.35, 0.39]", run),
+              testing::ElementsAre("0.37", "0.35", "0.39"));
+  EXPECT_THAT(results_in("from (3, 4) it is 0.37", run), testing::ElementsAre("0.37"));
 }
 
 }  // namespace

@@ -257,7 +257,7 @@ Fields audit_grade_fields(const std::string& name, const AuditVerdict& verdict) 
   const bool is_unrefuted = verdict.cases > 0 && !verdict.first_failure;
   std::string finding;
   if (verdict.passed()) {
-    finding = fmt::format("no bias of {}", error_text(verdict.detectable));
+    finding = fmt::format("bias under {}", error_text(verdict.detectable));
   } else if (verdict.first_failure && failure.test == AuditTest::bias) {
     const int digits = digits_to_tell_apart(failure.got, failure.expected, 3);
     finding = fmt::format("{} for {}", to_string(failure.got, digits),

@@ -14,6 +14,7 @@ std::string with_breakdown(const std::string& mistake, const std::optional<Solve
   const std::string opening = mistake.empty() ? "" : mistake + "; later, ";
   if (error->cause() == build) return opening + "it could not be built";
   if (error->cause() == unreadable) return opening + "its output cannot be read";
+  if (error->cause() == unclear_reply) return opening + "the kind of its reply is unclear";
   return opening + (error->cause() == time_out ? "it is too slow, or hangs" : "it crashed");
 }
 

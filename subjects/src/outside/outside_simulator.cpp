@@ -106,15 +106,20 @@ class ReplyLine {
   std::vector<std::string> fields_;
 };
 
-Case likeliest_case(const Batch& batch) {
+/// Of those whose probability is at most `most`. If there is none, it is the first.
+Case likeliest_case(const Batch& batch, double most = HUGE_VAL) {
   const auto curves = solve(batch);
-  std::pair<std::size_t, std::size_t> best;
+  Case best = batch.problem(0, 0);
+  Probability highest;
   for (std::size_t start = 0; start < curves.size(); ++start) {
     for (std::size_t step = 0; step < batch.steps.size(); ++step) {
-      if (curves[start].values[step] > curves[best.first].values[best.second]) best = {start, step};
+      const Probability value = curves[start].values[step];
+      if (value <= highest || value > most) continue;
+      highest = value;
+      best = batch.problem(start, step);
     }
   }
-  return batch.problem(best.first, best.second);
+  return best;
 }
 
 /// A case of the run's first model that every walk survives, as far as the program can be told one.
@@ -179,25 +184,27 @@ std::optional<ReplyKind> kind_shown_by(const ReplyLine& reply, Probability exact
 }
 
 ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const Grid& grid,
-                          const RunRequest& first) {
-  const ReplyLine likely =
-      reply_to(program, {certain_case(program->question(), grid), first.walks, 1});
+                          std::uint64_t walks) {
+  const ReplyLine likely = reply_to(program, {certain_case(program->question(), grid), walks, 1});
   const Probability likelihood = solve(likely.run.problem);
   if (const auto kind = kind_shown_by(likely, likelihood)) return *kind;
   // Some programs cannot take a case without steps, so a real one may have to tell.
-  const ReplyLine real = reply_to(program, first);
-  const Probability exact = solve(first.problem);
-  if (const auto kind = kind_shown_by(real, exact)) return *kind;
+  const Model& model = grid.models.front();
+  const Case problem = likeliest_case(
+      {model, StartList(model, grid.starts).part(0, 100), {grid.steps.longest()}}, 0.99);
+  const ReplyLine real = reply_to(program, {problem, walks, 1});
+  const Probability exact = solve(problem);
+  const bool fits_the_lost =
+      likely.fits(1 - likelihood.to_double()) && real.fits(1 - exact.to_double());
+  // Near one half, a count of the lost looks like one of survivors.
+  if (const auto kind = kind_shown_by(real, exact); kind && !fits_the_lost) return *kind;
 
   // A solution is to return its survivors or its estimate, so a reply that fits neither is wrong.
   const ReplyLine& larger = likely.value() > real.value() ? likely : real;
   if (program->is_driver && (!larger.value().is_zero() || !likely.fits(likelihood)))
     return larger.kind_by_size();
-  const bool fits_the_lost =
-      likely.fits(1 - likelihood.to_double()) && real.fits(1 - exact.to_double());
   // Walks to the end reach a target far more often, which the audit is to diagnose.
   constexpr double kFewStates = 10'000;
-  const Model& model = first.problem.model;
   if (!fits_the_lost && model.has_targets() && model.size().states <= kFewStates &&
       !larger.value().is_zero() && larger.fits(solve(larger.run.problem.until(Horizon::ever()))))
     return larger.kind_by_size();
@@ -205,13 +212,13 @@ ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const G
       fmt::format(
           "the simulator replies {} to {} of the {}, whose probability is {}, which {}; say which "
           "of {} it is with `reply`, or give the `reward` whose mean it is",
-          in_quotes(real.text), counted(first.walks, "walk"), to_string(first.problem),
+          in_quotes(real.text), counted(walks, "walk"), to_string(problem),
           to_string(exact, 3),
           fits_the_lost
               ? "fits 1 - p, as if it counted the walks that are lost or took the wrong end"
               : "does not show what it reports",
           choices(kReplyKinds)),
-      first.problem);
+      problem);
 }
 
 void ask_for_runs(const std::shared_ptr<const Program>& program, ReplyKind kind,
@@ -262,7 +269,7 @@ Simulator::Parts subjects_detail::simulating(
     if (before) before(cases, first);
     const SolverNotes fresh{.warnings = program->notes->warnings};
     *program->notes = fresh;
-    if (!stated && !grid.quantity.is_total()) *kind = kind_of_replies(program, grid, first);
+    if (!stated && !grid.quantity.is_total()) *kind = kind_of_replies(program, grid, first.walks);
     *program->notes = fresh;
     return first.walks;
   };

@@ -301,7 +301,7 @@ std::vector<AuditVerdict> audit_each(const Cases& cases, std::span<const Simulat
         verdicts[index].solver_error = error;
       } catch (const UnclearReply& error) {
         verdicts[index].solver_error.emplace(error.what(), error.problem, "",
-                                             SolverError::Cause::unreadable);
+                                             SolverError::Cause::unclear_reply);
       }
     }
   };

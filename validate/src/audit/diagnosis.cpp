@@ -114,7 +114,7 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
     for (const OtherMistake& other : mistakes_of_totals()) mistakes.push_back({other});
   } else {
     mistakes.push_back({{"chance-of-loss",
-                         "it counts the walks that are lost, and so gives 1 - p",
+                         "it counts the walks that are lost (1 - p)",
                          {loss},
                          "If that is meant, give `reply lost`."}});
     mistakes.push_back({{"percent",
@@ -149,9 +149,10 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
   return mistakes;
 }
 
-void blame(SimulatorBug bug, std::string sentence, AuditVerdict& verdict) {
+/// The planted bug's own description is too particular, so the clause is given too.
+void blame(SimulatorBug bug, std::string_view clause, std::string sentence, AuditVerdict& verdict) {
   verdict.likely_bugs.emplace_back(name_in(kSimulatorBugs, bug));
-  verdict.likely_mistakes.emplace_back(description_of(bug));
+  verdict.likely_mistakes.emplace_back(clause);
   verdict.diagnosis.push_back(std::move(sentence));
 }
 
@@ -208,7 +209,7 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
   const double ratio = spread.ratio();
   if (ratio < 1) {
     return blame(
-        SimulatorBug::short_period,
+        SimulatorBug::short_period, "its generator has a short period",
         "The runs vary less than independent walks can, as with a generator of short period or the "
         "low bits of one. If the simulator reduces its variance on purpose, give `dependent`.",
         verdict);
@@ -220,7 +221,7 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
   if (divisor < 2) divisor = common_divisor(worst);
   if (divisor > 1 && std::abs(std::log(ratio / static_cast<double>(divisor))) <
                          0.2 + 3 * std::sqrt(2 / spread.degrees)) {
-    return blame(SimulatorBug::shared_seed,
+    return blame(SimulatorBug::shared_seed, "several walks share their random numbers",
                  fmt::format("Every count is a multiple of {}: probably {} threads share one "
                              "stream, so {} are worth {}.",
                              grouped(divisor), number_word(divisor), counted(walks, "walk"),
@@ -238,19 +239,19 @@ void diagnose_independence(const Independence& independence, AuditVerdict& verdi
   const Independence::Repeats& repeats = independence.of_the_last;
   if (!independence.is_by_repeats() && 4 * repeats.seen < repeats.trials) {
     if (independence.correlation(independence.strongest_lag()) > 0.0)
-      return blame(SimulatorBug::overlapping_seeds,
+      return blame(SimulatorBug::overlapping_seeds, "neighbouring seeds overlap",
                    "Runs with nearby seeds are alike: neighbouring seeds overlap, as when thread t "
                    "takes seed + t. Hash the seed and the thread together.",
                    verdict);
     verdict.diagnosis.emplace_back(
         "Runs with nearby seeds depend on each other. Hash the seed before the generator gets it.");
   } else if (repeats.seen == repeats.trials) {
-    blame(SimulatorBug::ignored_seed,
+    blame(SimulatorBug::ignored_seed, "the seed is ignored",
           "All runs of a case give the same reply: the seed is ignored, and a fixed one or the "
           "clock is used.",
           verdict);
   } else {
-    blame(SimulatorBug::ignored_seed,
+    blame(SimulatorBug::ignored_seed, "the seed is ignored",
           "Many runs give the same reply: the seed is ignored in whole or in part, as when it "
           "comes from the clock.",
           verdict);
@@ -258,7 +259,7 @@ void diagnose_independence(const Independence& independence, AuditVerdict& verdi
 }
 
 void diagnose_short_period(AuditVerdict& verdict) {
-  blame(SimulatorBug::short_period,
+  blame(SimulatorBug::short_period, "its generator has a short period",
         "The runs take too few different values, as with a generator of short period, or the low "
         "bits of a linear congruential one. If the simulator reduces its variance on purpose, give "
         "`dependent`.",
@@ -266,7 +267,7 @@ void diagnose_short_period(AuditVerdict& verdict) {
 }
 
 void diagnose_coverage(const Coverage& coverage, AuditVerdict& verdict) {
-  blame(SimulatorBug::narrow_intervals,
+  blame(SimulatorBug::narrow_intervals, "its intervals are too narrow",
         fmt::format("The estimates are sound, but the intervals hold the exact value in only "
                     "{:.3g}% of the runs. Widen them, or give their level with `confidence`.",
                     100 - 100 * static_cast<double>(coverage.missed) /

@@ -22,7 +22,7 @@ namespace knightwalk {
 /// solution could not be built.
 class SolverError : public std::runtime_error {
  public:
-  enum class Cause { other, time_out, unread_input, build, unreadable };
+  enum class Cause { other, time_out, unread_input, build, unreadable, unclear_reply };
 
   SolverError(const std::string& message, Case problem, std::string standard_error = {},
               Cause cause = Cause::other)

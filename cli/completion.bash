@@ -15,7 +15,7 @@ _knightwalk() {
       *--method | *--exact-method | *--plant | *--interval | *--engine)
         choices=$("$program" "$command" "$previous" '?' 2>&1 | sed -n 's/,//g; s/ or / /; s/.*choose //p')
         ;;
-      *--reply) choices="count estimate percent" ;;
+      *--reply) choices="count estimate percent lost" ;;
       *--format) choices="text json csv junit" ;;
       *--show) choices="all failed unresolved none" ;;
       *--start) choices="all corner center uniform" ;;

@@ -71,6 +71,24 @@ def test_a_simulator_may_count_the_walks_that_are_lost():
     assert kw.audit(simulator=lost, quick=True).verdict == "fail"
 
 
+# A false alarm has a chance of 2e-3.
+def test_a_class_of_simulators_gets_a_row_each():
+    def right(start, k, walks, seed):
+        return np.random.default_rng(seed).binomial(walks, 0.25)
+
+    def unfair(*run):
+        return right(*run) * 11 // 10
+
+    game = dict(chain=[[0, 0.25, 0.75], [0, 1, 0], [0, 0, 1]], target=1, start=0, steps=1)
+    found = kw.audit(simulator=[right, unfair], quick=True, **game)
+    assert found["name"].tolist() == ["right", "unfair"]
+    assert found["verdict"].tolist() == ["pass", "fail"]
+    assert not found and "1 passed, 1 failed" in repr(found)
+    named = kw.audit(simulator={"Ada": right, "Bob": "exit 1"}, quick=True, **game)
+    assert [(one["name"], one["verdict"]) for one in named.details["simulators"]] == [
+        ("Ada", "pass"), ("Bob", "inconclusive")]
+
+
 def test_an_estimator_converges_beside_ours():
     found = kw.converge(estimator=survivors, method="walkers", walks=[1e3, 1e4], replicates=50)
     own = found["method"] != "walkers"

@@ -85,7 +85,8 @@ TEST(Solution, IsToldWhatIsMissing) {
 
 TEST(Solution, TakesAnyListOfWholeNumbers) {
   const Shell shell;
-  shell.write("a.c", "double f(int r, int c, int k) { return k ? (r == 1 && c == 1 ? 0 : 0.25) : 1; }");
+  shell.write("a.c",
+              "double f(int r, int c, int k) { return k ? (r == 1 && c == 1 ? 0 : 0.25) : 1; }");
   const std::string command = "knightwalk check --solution a.c --function f --steps 0,1 ";
   EXPECT_EQ(shell.run(command + "--board 3 --ask '{row} {col} {k}'").status, 0);
   EXPECT_EQ(shell.run(command + "--board 3 --ask '{k} {col} {row}'").status, 1);
@@ -155,9 +156,9 @@ TEST(Solutions, GetARowEachWhateverTheOthersDo) {
 }
 
 /// A fair game between 0 and 10, in ruin.csv.
-class FairGame : public testing::Test {
+class RuinClass : public testing::Test {
  protected:
-  FairGame() {
+  RuinClass() {
     std::string rows = "from,to,p\n";
     for (int purse = 1; purse < 10; ++purse)
       rows += fmt::format("{0},{1},0.5\n{0},{2},0.5\n", purse, purse - 1, purse + 1);
@@ -188,7 +189,8 @@ double simulate(int stake, int games, long seed) {
   }
 
   [[nodiscard]] Ran run(const std::string& command, const std::string& options) const {
-    return shell.run(fmt::format("knightwalk {} --chain ruin.csv --target 10 {}", command, options));
+    return shell.run(
+        fmt::format("knightwalk {} --chain ruin.csv --target 10 {}", command, options));
   }
 
   /// "NAME VERDICT FAILED-TEST LIKELY-BUG ..." for each simulator.
@@ -197,7 +199,8 @@ double simulate(int stake, int games, long seed) {
     const auto json = nlohmann::json::parse(ran.out);
     for (const auto& one : json["simulators"]) {
       std::string grade = one["name"].get<std::string>() + ' ' + one["verdict"].get<std::string>();
-      if (!one["first_failure"].is_null()) grade += ' ' + one["first_failure"]["test"].get<std::string>();
+      if (!one["first_failure"].is_null())
+        grade += ' ' + one["first_failure"]["test"].get<std::string>();
       for (const auto& bug : one["likely_bugs"]) grade += ' ' + bug.get<std::string>();
       grades.push_back(grade);
     }
@@ -208,7 +211,7 @@ double simulate(int stake, int games, long seed) {
 };
 
 // Each of the three right ones fails with a chance of at most 1e-3.
-TEST_F(FairGame, GradesTenSimulatorsWithOneCommand) {
+TEST_F(RuinClass, GradesTenSimulatorsWithOneCommand) {
   std::filesystem::create_directory(shell.folder() / "class");
   hand_in("class/a.c");
   hand_in("class/b.c", "return won", "return won / games");
@@ -220,30 +223,35 @@ TEST_F(FairGame, GradesTenSimulatorsWithOneCommand) {
   hand_in("class/h.c", "won += purse == 10", "won += 2 * (purse == 10), ++game");
   hand_in("class/i.c", "0 < purse", "0 <= purse");
   hand_in("class/j.c", "state = seed", "state = seed; if (stake == 7) abort()");
-  const Ran ran = run("audit", "--steps inf --start 2,7 --walks 5000 --replicates 60 --solution class --format json --report out");
+  const Ran ran = run("audit",
+                      "--steps inf --start 2,7 --walks 5000 --replicates 60 --solution class "
+                      "--format json --report out");
   EXPECT_EQ(ran.status, 1) << ran.err;
   EXPECT_THAT(grades_in(ran),
-              testing::ElementsAre("class/a.c pass", "class/b.c pass", "class/c.c pass",
-                                   "class/d.c fail bias", "class/e.c fail bias step-cap",
-                                   "class/f.c fail bias chance-of-loss wrong-end",
-                                   "class/g.c fail independence ignored-seed",
-                                   "class/h.c fail spread shared-seed", "class/i.c fail bias",
-                                   "class/j.c inconclusive"));
+              testing::ElementsAre(
+                  "class/a.c pass", "class/b.c pass", "class/c.c pass", "class/d.c fail bias",
+                  "class/e.c fail bias step-cap", "class/f.c fail bias chance-of-loss wrong-end",
+                  "class/g.c fail independence ignored-seed", "class/h.c fail spread shared-seed",
+                  "class/i.c fail bias", "class/j.c inconclusive"));
   EXPECT_THAT(read_file(shell.folder() / "out/index.html"), HasSubstr("it crashed"));
   const auto json = nlohmann::json::parse(ran.out);
-  EXPECT_EQ(shell.run(json["simulators"][3]["first_failure"]["replay"].get<std::string>()).status, 1);
+  EXPECT_EQ(shell.run(json["simulators"][3]["first_failure"]["replay"].get<std::string>()).status,
+            1);
 }
 
-TEST_F(FairGame, SuggestsTheHorizonThatWasForgotten) {
+TEST_F(RuinClass, SuggestsTheHorizonThatWasForgotten) {
   hand_in("a.c");
-  const std::string options = "--start 3 --quick --solution a.c --unconfined --ask '{start} {walks} {seed}' ";
-  EXPECT_THAT(run("audit", options).out, AllOf(HasSubstr("other-horizon"), HasSubstr("give --steps inf")));
+  const std::string options =
+      "--start 3 --quick --solution a.c --unconfined --ask '{start} {walks} {seed}' ";
+  EXPECT_THAT(run("audit", options).out,
+              AllOf(HasSubstr("other-horizon"), HasSubstr("give --steps inf")));
   // The kind of a program's reply must be found first.
-  EXPECT_THAT(run("audit", "--start 3 --walks 1000 --simulator 'while read l; do echo 300; done'").out,
-              HasSubstr("give --steps inf"));
+  EXPECT_THAT(
+      run("audit", "--start 3 --walks 1000 --simulator 'while read l; do echo 300; done'").out,
+      HasSubstr("give --steps inf"));
 }
 
-TEST_F(FairGame, NamesTheQuestionThatASolverAnswers) {
+TEST_F(RuinClass, NamesTheQuestionThatASolverAnswers) {
   const auto said_of = [&](const std::string& question) {
     const Ran answers = shell.run("knightwalk exact --chain ruin.csv --format csv " + question);
     std::istringstream rows(answers.out);
@@ -256,40 +264,54 @@ TEST_F(FairGame, NamesTheQuestionThatASolverAnswers) {
     shell.write("theirs.txt", vector);
     return run("check", "--steps 12 --answers theirs.txt").out;
   };
-  EXPECT_THAT(said_of("--target 0 --steps 12"), HasSubstr("wrong-end: it gives the chance of ending in '0'"));
+  EXPECT_THAT(said_of("--target 0 --steps 12"),
+              HasSubstr("wrong-end: it gives the chance of ending in '0'"));
   EXPECT_THAT(said_of("--target 10 --steps inf"), HasSubstr("give --steps inf"));
   EXPECT_THAT(said_of("--target 10 --steps 37"), HasSubstr("give --steps 37"));
   EXPECT_THAT(said_of("--target 10 --steps 13"), HasSubstr("a step too many"));
-  EXPECT_THAT(said_of("--target 9 --steps 12"), AllOf(HasSubstr("FAIL"), Not(HasSubstr("mistake"))));
+  EXPECT_THAT(said_of("--target 9 --steps 12"),
+              AllOf(HasSubstr("FAIL"), Not(HasSubstr("mistake"))));
 }
 
-TEST_F(FairGame, GradesSeveralProgramsWhateverEachDoes) {
-  const auto replying = [](const char* reply) {
-    return fmt::format(" --simulator 'while read l; do {}; done'", reply);
+// The right program fails with a chance of at most 1e-3.
+TEST_F(RuinClass, GradesSeveralProgramsWhateverEachDoes) {
+  shell.write("coin.py", R"(import random, sys
+for line in sys.stdin:
+    draw = random.Random(int(line.split()[3])).random
+    print("Won", sum(draw() < float(sys.argv[1]) for _ in range(200)), "of 200 games"))");
+  const auto winning = [](double chance) {
+    return fmt::format(" --simulator 'python3 -S coin.py {}'", chance);
   };
-  const std::string options = "--steps inf --start 3 --walks 1000 --replicates 1";
-  const std::string right = replying("echo 300");
-  const Ran ran = run("audit", options + right + right + replying("echo 700") + " --format json");
+  const std::string options = "--steps inf --start 3 --walks 200 --replicates 96" + winning(0.3);
+  const Ran ran = run("audit", options + winning(0.3) + winning(0.7) + " --format json");
   EXPECT_EQ(ran.status, 4);
-  EXPECT_THAT(grades_in(ran), testing::ElementsAre(HasSubstr("300; done pass"), HasSubstr("(2) pass"), HasSubstr("inconclusive")));
+  EXPECT_THAT(grades_in(ran), testing::ElementsAre(HasSubstr("0.3 pass"), HasSubstr("0.3 (2) pass"),
+                                                   HasSubstr("0.7 inconclusive")));
   EXPECT_THAT(ran.out, HasSubstr("fits 1 - p"));
-  EXPECT_EQ(run("audit", options + right + replying("echo 0.3")).status, 0);
-  EXPECT_EQ(run("audit", options + right + replying("echo 0.3") + " --resolve 1%").status, 3);
-  EXPECT_EQ(run("audit", options + right + replying("echo 500") + replying("exit 1")).status, 1);
-  expect_error(run("audit", options + right + right + " --show all"), "name one");
+  EXPECT_EQ(run("audit", options + winning(0.3)).status, 0);
+  EXPECT_EQ(run("audit", options + winning(0.3) + " --resolve 1%").status, 3);
+  EXPECT_EQ(run("audit", options + winning(0.35) + " --simulator false").status, 1);
+  expect_error(run("audit", options + winning(0.3) + " --show all"), "name one");
 }
 
-TEST_F(FairGame, JudgesATableNameByName) {
+TEST_F(RuinClass, JudgesATableNameByName) {
   // Pooled, the errors of the last two would cancel.
-  const std::string rows = "Student,state,walks,survivors\nZoe,3,10000,3011\n=<b>,3,10000,3300\n"
-                           "\"Li, Bo\",3,10000,2700\nZoe,6,10000,5980\n";
+  const std::string rows =
+      "Student,state,walks,survivors\nZoe,3,10000,3011\n=<b>,3,10000,3300\n"
+      "\"Li, Bo\",3,10000,2700\nZoe,6,10000,5980\n";
   const std::string options = "--steps inf --results runs.csv ";
   shell.write("runs.csv", rows);
   const Ran ran = run("audit", options + "--format json");
   EXPECT_EQ(ran.status, 1);
-  EXPECT_THAT(grades_in(ran), testing::ElementsAre("Zoe pass", testing::StartsWith("=<b> fail"), testing::StartsWith("Li, Bo fail")));
-  EXPECT_THAT(run("audit", options + "--format csv").out, HasSubstr("\n'=<b>,fail,bias,"));
-  EXPECT_EQ(run("audit", options + "--format junit | xmllint --xpath 'count(//testcase[@name=\"=<b>\"]/failure)' -").out, "1\n");
+  EXPECT_THAT(grades_in(ran), testing::ElementsAre("Zoe pass", testing::StartsWith("=<b> fail"),
+                                                   testing::StartsWith("Li, Bo fail")));
+  EXPECT_THAT(run("audit", options + "--format csv").out, HasSubstr(R"(" =<b>",fail,bias,)"));
+  EXPECT_EQ(
+      run("audit",
+          options +
+              "--format junit | xmllint --xpath 'count(//testcase[@name=\"=<b>\"]/failure)' -")
+          .out,
+      "1\n");
 
   shell.write("old.json", ran.out);
   shell.write("runs.csv", rows + "Zoe,8,10000,5000\n");

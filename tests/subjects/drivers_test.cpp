@@ -29,7 +29,8 @@ TEST_P(JudgedSource, Passes) {
   shell.write(GetParam().file, GetParam().source);
   shell.write("half.mjs", "export default 0.5;");
   shell.write("half.cjs", "module.exports = 0.5;");
-  const std::vector solvers{solution_solver(shell.folder() / GetParam().file, {.ask = GetParam().ask})};
+  const std::vector solvers{
+      solution_solver(shell.folder() / GetParam().file, {.ask = GetParam().ask})};
   const CheckVerdict verdict =
       check_each(grid_of(Problem{.start = {0, 0}, .steps = 1}), solvers).front();
   EXPECT_TRUE(verdict.passed()) << verdict
@@ -57,7 +58,8 @@ await describe("a test that cannot run");
                     Sample{"CommonJsModule", "a.js", "node", R"js("use strict";
 const half = require("./half.cjs");
 const knightProbability = function (...all) { return this === undefined ? half * all[4] / 6 : 0; };
-)js", "{n} {k} {row} {col} 3"},
+)js",
+                           "{n} {k} {row} {col} 3"},
                     Sample{"JavaWithCommentsAndJavaFx", "A.java", "javac", R"java(
 import javafx.util.Pair;
 class Solution // by recursion
@@ -72,19 +74,22 @@ class Solution // by recursion
 import java.time.Duration;
 class Helper { char brace = '{'; }
 double knightProbability(long n, int k) { return 2.0 * k / Duration.ofDays(n).toDays(); }
-)java", "{n} {k}"},
+)java",
+                           "{n} {k}"},
                     Sample{"GoWithPackagesThatItDoesNotImport", "a.go", "go", R"go(
 type pile struct{ Size int }
 func knightProbability(k int64, n uint) float64 {
 	heap := pile{bits.Len(n) + list.New().Len()} // not big.Int
 	return float64(k) / float64(heap.Size)
-})go", "{k} {n}"},
+})go",
+                           "{k} {n}"},
                     Sample{"RustWithComments", "a.rs", "rustc", R"rs(
 // Java's knightProbability(n, k, r, c)
 impl Solution /* by hand */ {
     fn first<'a>(x: &'a [f64]) -> f64 { x[0] }
     pub fn knight_probability(n: usize, two: f64) -> f64 { Self::first(&[two / n as f64]) }
-})rs", "{n} 2"}),
+})rs",
+                           "{n} 2"}),
     [](const auto& tried) { return tried.param.name; });
 
 }  // namespace

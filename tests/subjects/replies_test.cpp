@@ -94,11 +94,13 @@ TEST(SimulatorSentence, GivesItsResultWhateverThatIs) {
   for (const std::uint64_t count : {0, 1, 5, 7, 8, 95, 999, 1739, 2000}) {
     const double p = static_cast<double>(count) / 2000;
     for (const char* sentence :
-         {"{0} survivors of 2000", "After 5 steps, {0} walks survived", "Won {1} out of 2,000 games",
-          "Ran 2000 games and won {1}.", "n=8 k=5 seed=7 walks=2000 survivors={0}",
-          "Survived: {0} ({3:.2f}%)", "P(8x8, 5) = {2:.4f}", "p = {2:.4f} +/- 0.0123",
-          "about {3:.2f} % stay", "Case #7: {2:.4f}", "{2:.4f}, at 95% confidence"}) {
-      const std::string line = fmt::format(fmt::runtime(sentence), count, grouped(count), p, 100 * p);
+         {"{0} survivors of 2000", "After 5 steps, {0} walks survived",
+          "Won {1} out of 2,000 games", "Ran 2000 games and won {1}.",
+          "n=8 k=5 seed=7 walks=2000 survivors={0}", "Survived: {0} ({3:.2f}%)",
+          "P(8x8, 5) = {2:.4f}", "p = {2:.4f} +/- 0.0123", "about {3:.2f} % stay",
+          "Case #7: {2:.4f}", "{2:.4f}, at 95% confidence"}) {
+      const std::string line =
+          fmt::format(fmt::runtime(sentence), count, grouped(count), p, 100 * p);
       const std::vector<std::string> found = results_in(line, run);
       ASSERT_EQ(found.size(), 1U) << line;
       const double value = value_in(found[0], {}).value_or(-1.0).to_double();

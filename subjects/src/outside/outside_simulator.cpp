@@ -212,8 +212,7 @@ ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const G
       fmt::format(
           "the simulator replies {} to {} of the {}, whose probability is {}, which {}; say which "
           "of {} it is with `reply`, or give the `reward` whose mean it is",
-          in_quotes(real.text), counted(walks, "walk"), to_string(problem),
-          to_string(exact, 3),
+          in_quotes(real.text), counted(walks, "walk"), to_string(problem), to_string(exact, 3),
           fits_the_lost
               ? "fits 1 - p, as if it counted the walks that are lost or took the wrong end"
               : "does not show what it reports",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <regex>
 
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/base/text.hpp"
@@ -48,13 +49,19 @@ bool is_infinite(std::string_view text) {
          (words.back() == "inf" || words.back() == "infinity" || words.back() == "\u221E");
 }
 
+/// Otherwise 37,5% would read as the numbers 37 and 5%.
+std::string with_decimal_points(const std::string& line) {
+  static const std::regex percentage(R"((\d),(\d{1,17} ?%))");
+  return std::regex_replace(line, percentage, "$1.$2");
+}
+
 /// A simulator's sentence, word by word.
 class ReplySentence {
  public:
   ReplySentence(const std::string& line, const RunRequest& run)
       : run_(&run),
         is_total_(run.problem.quantity().is_total()),
-        tokens_(tokens_of(without_grouping(line, !is_total_))) {}
+        tokens_(tokens_of(without_grouping(with_decimal_points(line), !is_total_))) {}
 
   [[nodiscard]] std::vector<std::string> results() const {
     std::vector<std::string> found{share_of_the_walks()};
@@ -110,8 +117,8 @@ class ReplySentence {
     int depth = 0;
     int labelled = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      if (is(at, {"(", "["})) ++depth;
-      if (is(at, {")", "]"})) --depth;
+      if (is(at, {"(", "["})) depth += 1;
+      if (is(at, {")", "]"})) depth -= 1;
       const bool is_number = tokens_[at].is_number();
       const bool is_left_out = is_number && (depth > 0 || is_no_result(at));
       if (is_number && !is_left_out && is(at - 1, {":", "=", "is"})) ++labelled;

@@ -7,7 +7,6 @@
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/subjects/replies.hpp"
 #include "subjects/src/outside/crash_bisector.hpp"
-#include "subjects/src/tokens.hpp"
 
 namespace knightwalk {
 
@@ -72,8 +71,7 @@ class ReplyLine {
     const Quantity& quantity = run.problem.quantity();
     if (quantity.is_total() && value_in(text, quantity).value_or(HUGE_VAL).is_finite())
       fields_ = {text};
-    const auto is_word = [](const Token& token) { return token.kind == Token::Kind::word; };
-    is_sentence = !is_readable() && std::ranges::any_of(tokens_of(text), is_word);
+    is_sentence = !is_readable();
     if (is_sentence) fields_ = results_in(text, run);
   }
 

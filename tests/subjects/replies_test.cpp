@@ -80,7 +80,8 @@ TEST(SimulatorReply, IsNoFailureIfItCannotBeRead) {
 }
 
 TEST(SimulatorReply, MayBeASentence) {
-  for (const char* reply : {"375 survivors of 1000", "375 of 1000", "The chance is 0.375.", "p = 37,5 %", "0.375 +/- 0.015"})
+  for (const char* reply : {"375 survivors of 1000", "375 of 1000", "The chance is 0.375.",
+                            "p = 37,5 %", "0.375 +/- 0.015"})
     EXPECT_EQ(audited(reply), "unbiased") << reply;
   EXPECT_EQ(audited("375 of 1000 survive, or 37.5%", ReplyKind::count), "unbiased");
   EXPECT_EQ(audited("250 survivors of 1000"), "biased");

@@ -96,6 +96,13 @@ TEST(Solution, TakesAnyListOfWholeNumbers) {
     expect_error(shell.run(command + "--ask " + ask), "each a whole number or a placeholder");
 }
 
+TEST(Solution, IsNotFailedForALoneSurvivorThatLooksLikeAnEstimate) {
+  const Shell shell;
+  shell.write("a.c", "int simulate(int walks) { return 1; }");
+  expect_error(shell.run("knightwalk audit 3 8 0 0 --walks 1000 --solution a.c --ask {walks}"),
+               "with --reply");
+}
+
 TEST(Solution, IsWrongIfItReturnsNoNumber) {
   const Shell shell;
   shell.write("mine.py", "def knightProbability(n, k, r, c): pass");

@@ -197,13 +197,15 @@ ReplyKind kind_of_replies(const std::shared_ptr<const Program>& program, const G
   // Near one half, a count of the lost looks like one of survivors.
   if (const auto kind = kind_shown_by(real, exact); kind && !fits_the_lost) return *kind;
 
-  // A solution is to return its survivors or its estimate, so a reply that fits neither is wrong.
+  // Where survivors are rare, a right count may be 0 or 1, which looks like an estimate.
   const ReplyLine& larger = likely.value() > real.value() ? likely : real;
-  if (program->is_driver && (!larger.value().is_zero() || !likely.fits(likelihood)))
-    return larger.kind_by_size();
+  const bool size_tells = (!larger.value().is_zero() && larger.value() != 1.0) ||
+                          likelihood * static_cast<double>(walks) > 30.0;
+  // A solution is to return its survivors or its estimate, so a reply that fits neither is wrong.
+  if (program->is_driver && size_tells) return larger.kind_by_size();
   // Walks to the end reach a target far more often, which the audit is to diagnose.
   constexpr double kFewStates = 10'000;
-  if (!fits_the_lost && model.has_targets() && model.size().states <= kFewStates &&
+  if (size_tells && !fits_the_lost && model.has_targets() && model.size().states <= kFewStates &&
       !larger.value().is_zero() && larger.fits(solve(larger.run.problem.until(Horizon::ever()))))
     return larger.kind_by_size();
   throw UnclearReply(

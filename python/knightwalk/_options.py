@@ -12,6 +12,7 @@ Numbers = Number | Iterable[Number]
 #: A cell, several, or a boolean array; on a chain, the names or numbers of states, or a label.
 Places = int | str | Iterable[Any]
 Names = str | Iterable[str]
+#: A command or a function.
 Subject = str | Callable[..., Any]
 
 
@@ -90,12 +91,15 @@ class Program(TypedDict, total=False):
     timeout: Number
 
 
-class Solver(Program, total=False):
-    #: With `family`, also several in a list, or in a dict by their names.
-    solver: Subject | Sequence[Subject] | Mapping[str, Subject]
+class Solution(Program, total=False):
     solution: Path | Iterable[Path]
     function: str
     unconfined: bool
+
+
+class Solver(Solution, total=False):
+    #: With `family`, also several in a list, or in a dict by their names.
+    solver: Subject | Sequence[Subject] | Mapping[str, Subject]
     count_first: bool
     answers: Path
     default_board: int | str | tuple[int, ...]
@@ -105,11 +109,6 @@ class Solver(Program, total=False):
     tolerance: Number
     abs_tolerance: Number
     show: str
-
-
-class Simulator(Program, total=False):
-    simulator: str | Callable[..., Any]
-    reply: str
 
 
 class Check(Problem, Solver, total=False):
@@ -129,7 +128,9 @@ class Validate(LongRun, Solver, total=False):
     alpha: Number
 
 
-class Audit(Problem, Simulator, total=False):
+class Audit(Problem, Solution, total=False):
+    simulator: Subject | Iterable[Subject] | Mapping[Any, Subject]
+    reply: str
     results: Path
     method: str
     engine: str
@@ -144,7 +145,9 @@ class Audit(Problem, Simulator, total=False):
     show: str
 
 
-class Converge(Simulate, Simulator, total=False):
+class Converge(Simulate, Program, total=False):
+    simulator: Subject
+    reply: str
     estimator: Callable[..., Any]
 
 

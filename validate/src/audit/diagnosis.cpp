@@ -14,15 +14,12 @@
 namespace knightwalk::validate_detail {
 namespace {
 
-struct Mistake {
-  std::string_view name;
-  std::string description;
-  std::vector<Faulty> variants;
+struct Mistake : OtherMistake {
   double misfit = HUGE_VAL;
 };
 
 Mistake mistake_of(SimulatorBug bug, std::vector<Faulty> variants) {
-  return {name_in(kSimulatorBugs, bug), std::string(description_of(bug)), std::move(variants)};
+  return {{name_in(kSimulatorBugs, bug), std::string(description_of(bug)), std::move(variants)}};
 }
 
 /// A case's mean, with the standard error that its test of bias used.
@@ -94,9 +91,9 @@ std::optional<Mistake> with_a_cap(const std::vector<Observed>& observed) {
            (observed.size() > 2 || round_budget(static_cast<double>(steps)) == steps);
   });
   if (!cap) return std::nullopt;
-  return Mistake{name_in(kBugs, Bug::step_cap),
-                 "walks are cut off after about " + counted(*cap, "step"),
-                 {capped_at(*cap)}};
+  return Mistake{{name_in(kBugs, Bug::step_cap),
+                  "walks are cut off after about " + counted(*cap, "step"),
+                  {capped_at(*cap)}}};
 }
 
 std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
@@ -111,22 +108,25 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
                                 mistake_of(SimulatorBug::modulo_bias, reweighted(model, 4, 13, 12)),
                                 mistake_of(SimulatorBug::rounded_draw, reweighted(model, 2, 1, 2))};
   if (first.total) {
-    mistakes.push_back({"sum",
-                        "its results are sums over the walks, and not their means",
-                        {times(first.walks())}});
-    for (const OtherMistake& other : mistakes_of_totals())
-      mistakes.push_back({other.name, std::string(other.description), other.variants});
+    mistakes.push_back({{"sum",
+                         "its results are sums over the walks, and not their means",
+                         {times(first.walks())}}});
+    for (const OtherMistake& other : mistakes_of_totals()) mistakes.push_back({other});
   } else {
-    mistakes.push_back({"chance-of-loss", "it counts the walks that are lost", {loss}});
-    mistakes.push_back({"percent",
-                        "its results are percentages, which need a % sign, or `reply percent`",
-                        {times(100)}});
+    mistakes.push_back({{"chance-of-loss",
+                         "it counts the walks that are lost (1 - p)",
+                         {loss},
+                         "If that is meant, give `reply lost`."}});
+    mistakes.push_back({{"percent",
+                         "its results are percentages",
+                         {times(100)},
+                         "They need a % sign, or `reply percent`."}});
   }
   for (const auto& bug : kBugs) {
     // A simulator does not iterate, and with_a_cap() tries every cap.
     if (bug.value == Bug::early_stop || bug.value == Bug::step_cap) continue;
     mistakes.push_back(
-        {bug.name, std::string(description_of(bug.value)), variants_of(bug.value, model)});
+        {{bug.name, std::string(description_of(bug.value)), variants_of(bug.value, model)}});
   }
   // Among dozens of ways to get a move wrong, some fits any one or two means of long walks.
   if (observed.size() <= 2 && (first.total || first.runs->problem.horizon().is_ever()))
@@ -149,8 +149,10 @@ std::vector<Mistake> mistakes_for(const std::vector<Observed>& observed) {
   return mistakes;
 }
 
-void blame(SimulatorBug bug, std::string sentence, AuditVerdict& verdict) {
+/// The planted bug's own description is too particular, so the clause is given too.
+void blame(SimulatorBug bug, std::string_view clause, std::string sentence, AuditVerdict& verdict) {
   verdict.likely_bugs.emplace_back(name_in(kSimulatorBugs, bug));
+  verdict.likely_mistakes.emplace_back(clause);
   verdict.diagnosis.push_back(std::move(sentence));
 }
 
@@ -181,10 +183,24 @@ void diagnose_bias(std::span<const RunSample> samples, std::span<const Bias> bia
   std::erase_if(mistakes, [&](const Mistake& mistake) { return mistake.misfit > best + 6; });
   // A few cases that fit many mistakes point to none.
   if (mistakes.size() > 2) return;
+  const auto add_first_fit = [&](const std::vector<OtherMistake>& others) {
+    const auto found = std::ranges::find_if(others, [&](const OtherMistake& other) {
+      return misfit_of(other.variants.front(), observed, most) <= std::min(most, best + 6);
+    });
+    if (found != others.end()) mistakes.push_back({*found});
+  };
+  // Replies of 0 fit too many other questions.
+  if (std::ranges::any_of(observed, [](const Observed& each) { return each.sample->mean != 0; })) {
+    const Case& worst = observed.front().sample->runs->problem;
+    add_first_fit(other_ends(worst));
+    if (mistakes.empty()) add_first_fit(other_horizons(worst, observed.size() <= 2));
+  }
   for (const Mistake& mistake : mistakes) {
     verdict.likely_bugs.emplace_back(mistake.name);
-    verdict.diagnosis.push_back(
-        fmt::format("The replies fit the mistake {}: {}.", mistake.name, mistake.description));
+    verdict.likely_mistakes.push_back(mistake.description);
+    verdict.diagnosis.push_back(fmt::format("The replies fit the mistake {}: {}.{}{}", mistake.name,
+                                            mistake.description, mistake.remedy.empty() ? "" : " ",
+                                            mistake.remedy));
   }
 }
 
@@ -193,7 +209,7 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
   const double ratio = spread.ratio();
   if (ratio < 1) {
     return blame(
-        SimulatorBug::short_period,
+        SimulatorBug::short_period, "its generator has a short period",
         "The runs vary less than independent walks can, as with a generator of short period or the "
         "low bits of one. If the simulator reduces its variance on purpose, give `dependent`.",
         verdict);
@@ -205,7 +221,7 @@ void diagnose_spread(const RunSample& worst, const Spread& spread,
   if (divisor < 2) divisor = common_divisor(worst);
   if (divisor > 1 && std::abs(std::log(ratio / static_cast<double>(divisor))) <
                          0.2 + 3 * std::sqrt(2 / spread.degrees)) {
-    return blame(SimulatorBug::shared_seed,
+    return blame(SimulatorBug::shared_seed, "several walks share their random numbers",
                  fmt::format("Every count is a multiple of {}: probably {} threads share one "
                              "stream, so {} are worth {}.",
                              grouped(divisor), number_word(divisor), counted(walks, "walk"),
@@ -223,19 +239,19 @@ void diagnose_independence(const Independence& independence, AuditVerdict& verdi
   const Independence::Repeats& repeats = independence.of_the_last;
   if (!independence.is_by_repeats() && 4 * repeats.seen < repeats.trials) {
     if (independence.correlation(independence.strongest_lag()) > 0.0)
-      return blame(SimulatorBug::overlapping_seeds,
+      return blame(SimulatorBug::overlapping_seeds, "neighbouring seeds overlap",
                    "Runs with nearby seeds are alike: neighbouring seeds overlap, as when thread t "
                    "takes seed + t. Hash the seed and the thread together.",
                    verdict);
     verdict.diagnosis.emplace_back(
         "Runs with nearby seeds depend on each other. Hash the seed before the generator gets it.");
   } else if (repeats.seen == repeats.trials) {
-    blame(SimulatorBug::ignored_seed,
+    blame(SimulatorBug::ignored_seed, "the seed is ignored",
           "All runs of a case give the same reply: the seed is ignored, and a fixed one or the "
           "clock is used.",
           verdict);
   } else {
-    blame(SimulatorBug::ignored_seed,
+    blame(SimulatorBug::ignored_seed, "the seed is ignored",
           "Many runs give the same reply: the seed is ignored in whole or in part, as when it "
           "comes from the clock.",
           verdict);
@@ -243,7 +259,7 @@ void diagnose_independence(const Independence& independence, AuditVerdict& verdi
 }
 
 void diagnose_short_period(AuditVerdict& verdict) {
-  blame(SimulatorBug::short_period,
+  blame(SimulatorBug::short_period, "its generator has a short period",
         "The runs take too few different values, as with a generator of short period, or the low "
         "bits of a linear congruential one. If the simulator reduces its variance on purpose, give "
         "`dependent`.",
@@ -251,7 +267,7 @@ void diagnose_short_period(AuditVerdict& verdict) {
 }
 
 void diagnose_coverage(const Coverage& coverage, AuditVerdict& verdict) {
-  blame(SimulatorBug::narrow_intervals,
+  blame(SimulatorBug::narrow_intervals, "its intervals are too narrow",
         fmt::format("The estimates are sound, but the intervals hold the exact value in only "
                     "{:.3g}% of the runs. Widen them, or give their level with `confidence`.",
                     100 - 100 * static_cast<double>(coverage.missed) /

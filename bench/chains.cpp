@@ -53,6 +53,13 @@ void add_walkers(const std::string& name, const Case& problem, double truth, std
   }
 }
 
+PlainChain plain_chain(const Chain& chain) {
+  const Chain::Matrix& matrix = chain.matrix();
+  return {{matrix.first.begin(), matrix.first.end()},
+          {matrix.to.begin(), matrix.to.end()},
+          {matrix.weights.begin(), matrix.weights.end()}};
+}
+
 void add_walker_comparisons(Section& section) {
   for (const InstructionSet set : InstructionSet::supported()) {
     section.comparisons.push_back({fmt::format("walkers, {}, 1 thread", set.name()),
@@ -70,14 +77,30 @@ Section add_long_stays() {
   Section section{"Against drawing every step", {"disks"}, {}};
   add_walker_comparisons(section);
   const Chain chain = read_chain_file(KNIGHTWALK_SOURCE_FOLDER "/examples/disks.tra");
-  const Chain::Matrix& matrix = chain.matrix();
-  const PlainChain plain{{matrix.first.begin(), matrix.first.end()},
-                         {matrix.to.begin(), matrix.to.end()},
-                         {matrix.weights.begin(), matrix.weights.end()}};
+  const PlainChain plain = plain_chain(chain);
   const double truth = textbook_chain_table(plain, 0, kSteps);
   add("chain/textbook-walker/disks", kTextbookWalks, six_sigma(truth, kTextbookWalks),
       [walker = textbook_chain_walker(plain, 0, kSteps)] { return walker(kTextbookWalks); });
   add_walkers("disks", {chain.with_ends({3}), Start::state(0), kSteps}, truth, 131'072);
+  return section;
+}
+
+/// A year of examples/pumps.csv, and the random chains with their chances as rates.
+Section add_rates() {
+  Section section{
+      "Against Gillespie's method", {}, {{"walkers, 1 thread", "rates/walkers", "rates/textbook"}}};
+  const auto add_both = [&](const std::string& name, const Chain& chain, double time) {
+    section.problems.push_back(name);
+    const Case problem{chain, Start::state(1), Horizon::at(time)};
+    const double truth = solve(problem).to_double();
+    add("rates/textbook/" + name, 20'000, six_sigma(truth, 20'000),
+        [=, plain = plain_chain(chain)] { return textbook_gillespie(plain, 1, time, 20'000); });
+    add_simulation("rates/walkers/" + name, problem, truth, {.walks = 500'000, .machine = {1}});
+  };
+  add_both("pumps", read_chain_file(KNIGHTWALK_SOURCE_FOLDER "/examples/pumps.csv"), 8760);
+  for (const int states : {1'000, 100'000})
+    add_both(std::to_string(states) + "-states",
+             read_chain_file(RandomChainFile(states).path(), {}, Entries::rates), 100);
   return section;
 }
 

@@ -278,7 +278,8 @@ int run(std::vector<std::string> arguments) {
                        add_variance_reduction(),
                        add_classic_grid(),
                        add_chains(),
-                       add_long_stays()};
+                       add_long_stays(),
+                       add_rates()};
   for (const Section& section : add_tables()) sections.push_back(section);
   for (const Section& section : add_lattices()) sections.push_back(section);
   BestRates rates;

@@ -28,6 +28,7 @@ benchmark::internal::Benchmark* add_simulation(const std::string& name, const Ca
 
 [[nodiscard]] Section add_chains();
 [[nodiscard]] Section add_long_stays();
+[[nodiscard]] Section add_rates();
 [[nodiscard]] std::vector<Section> add_lattices();
 
 }  // namespace knightwalk::bench

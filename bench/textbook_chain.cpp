@@ -2,8 +2,11 @@
 
 #include <boost/random/discrete_distribution.hpp>
 #include <boost/random/mersenne_twister.hpp>
+#include <boost/random/uniform_01.hpp>
+#include <cmath>
 #include <cstdio>
 #include <memory>
+#include <numeric>
 
 namespace knightwalk::bench {
 
@@ -42,6 +45,28 @@ std::function<double(std::int64_t)> textbook_chain_walker(const PlainChain& chai
     }
     return static_cast<double>(survivors) / static_cast<double>(walks);
   };
+}
+
+double textbook_gillespie(const PlainChain& chain, int start, double time, std::int64_t walks) {
+  const auto lost = static_cast<int>(chain.row_starts.size()) - 2;
+  boost::random::mt19937_64 twister(1);
+  boost::random::uniform_01<> uniform;
+  std::int64_t survivors = 0;
+  for (std::int64_t walk = 0; walk < walks; ++walk) {
+    int at = start;
+    for (double clock = 0; at != lost;) {
+      const int end = chain.row_starts[at + 1];
+      int entry = chain.row_starts[at];
+      const double total = std::accumulate(&chain.chances[entry], chain.chances.data() + end, 0.0);
+      clock -= std::log(1 - uniform(twister)) / total;
+      if (clock > time) break;
+      double rest = uniform(twister) * total;
+      while (entry + 1 < end && (rest -= chain.chances[entry]) > 0) ++entry;
+      at = chain.successors[entry];
+    }
+    if (at != lost) ++survivors;
+  }
+  return static_cast<double>(survivors) / static_cast<double>(walks);
 }
 
 double textbook_chain_table(const PlainChain& chain, int start, int steps) {

@@ -22,6 +22,11 @@ struct PlainChain {
 [[nodiscard]] std::function<double(std::int64_t walks)> textbook_chain_walker(
     const PlainChain& chain, int start, int steps);
 
+/// Gillespie's direct method, where the chances are rates: it adds up the row, draws the holding
+/// time by a logarithm, and searches the row.
+[[nodiscard]] double textbook_gillespie(const PlainChain& chain, int start, double time,
+                                        std::int64_t walks);
+
 /// Two layers of doubles.
 [[nodiscard]] double textbook_chain_table(const PlainChain& chain, int start, int steps);
 

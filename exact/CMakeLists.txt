@@ -8,6 +8,7 @@ knightwalk_module(exact USES model stats SOURCES
   lattice/listing.cpp lattice/stencil_table.cpp
   rectangle/decay.cpp rectangle/folded_table.cpp rectangle/geometry.cpp rectangle/markov.cpp
   rectangle/memo.cpp rectangle/move_graph.cpp
+  time/flow.cpp time/questions.cpp
   totals/by_steps.cpp totals/for_ever.cpp)
 target_include_directories(knightwalk_exact SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${GMPXX_INCLUDE_DIR})
 target_link_libraries(knightwalk_exact PRIVATE knightwalk::gmp)

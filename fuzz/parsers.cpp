@@ -43,6 +43,7 @@ void read_answer(const std::string& text) {
 }
 
 void insist_on_one_value(const Case& problem) {
+  if (problem.model.has_rates()) return;
   const Probability table = solve(problem, ExactMethod::table);
   const Probability fraction = solve_as_fraction(problem).probability();
   insist(table <= fraction * (1 + 1e-13) && table >= fraction * (1 - 1e-13));
@@ -56,10 +57,10 @@ void read_chain(std::string_view text) {
       std::regex_search(text.begin(), text.end(), std::regex("[0-9_]{6}|[eE][+0-9]")))
     return;
   // Few random rows sum to 1, so the length also picks what the numbers are.
-  const std::size_t kind = text.size() % kEntries.size();
-  const Chain chain = parse_chain(
-      text.substr(0, bar), text.substr(std::min(bar + 1, text.size())),
-      kEntries[kind].value == Entries::rates ? std::nullopt : std::optional(kEntries[kind].value));
+  const std::size_t kind = text.size() % (kEntries.size() + 1);
+  const Chain chain =
+      parse_chain(text.substr(0, bar), text.substr(std::min(bar + 1, text.size())),
+                  kind < kEntries.size() ? std::optional(kEntries[kind].value) : std::nullopt);
   for (const auto& label : chain.labels())
     insist(!chain.names().empty() || parse_states(label.first, chain) == label.second);
   if (chain.states() > 100) return;
@@ -99,7 +100,8 @@ void read(int parser, const std::string& text) {
     case 3:
       return insist(!parse_boards(text).empty());
     case 4:
-      return insist(parse_steps(text)[0] >= 0);
+      if (text.size() % 2 == 0) return insist(parse_times(text).horizon(0).length() >= 0);
+      return insist(parse_steps(text).horizon(0) >= 0);
     case 5:
       return insist(!parse_budgets(text, "walks").empty());
     case 6:

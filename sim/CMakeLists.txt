@@ -5,8 +5,8 @@ knightwalk_module(sim USES model stats SOURCES
   estimate/route_survey.cpp estimate/sampling_plan.cpp
   cost.cpp estimator.cpp kernel.cpp local_executor.cpp noise_model.cpp sampler.cpp simulate.cpp
   splitting.cpp threads.cpp total_noise.cpp
-  alias/crowd.cpp alias/kernels.cpp alias/rows.cpp
-  ever/drawn_rows.cpp ever/ends.cpp ever/kernels.cpp ever/long_walks.cpp ever/network.cpp
+  alias/crowd.cpp alias/kernels.cpp alias/rows.cpp alias/timed_crowd.cpp
+  ever/doubling.cpp ever/drawn_rows.cpp ever/ends.cpp ever/kernels.cpp ever/long_walks.cpp ever/network.cpp
   ever/regeneration.cpp ever/walk_sums.cpp
   methods/counts.cpp methods/walks.cpp
   random/binomial.cpp random/stream.cpp

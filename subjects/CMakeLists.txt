@@ -7,7 +7,7 @@ knightwalk_module(subjects OPTIMISE -O1 USES exact sim SOURCES
   outside/case_template.cpp outside/child_process.cpp outside/crash_bisector.cpp
   outside/outside_chain_solver.cpp
   outside/outside_simulator.cpp outside/outside_solver.cpp outside/program.cpp
-  planted/faulty_tables.cpp planted/miscounts.cpp planted/simulators.cpp planted/solvers.cpp
+  planted/faulty_tables.cpp planted/miscounts.cpp planted/rates.cpp planted/simulators.cpp planted/solvers.cpp
   solutions/confinement.cpp solutions/languages.cpp solutions/solution.cpp solutions/workspace.cpp)
 target_link_libraries(knightwalk_subjects PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 

@@ -52,6 +52,11 @@ class Exploration {
   }
 
   [[nodiscard]] TooExpensive refusal(Horizon horizon) const {
+    if (model_->has_rates()) {
+      return {fmt::format("the model {} has too many states to solve it exactly: {}",
+                          in_quotes(model_->name()), limit_),
+              "simulate it, or bound its states"};
+    }
     return {fmt::format("the model {} has too many states to solve it exactly {}{}: {}",
                         in_quotes(model_->name()), horizon.is_ever() ? "" : "for ",
                         in_words(horizon), limit_),
@@ -74,13 +79,13 @@ class Exploration {
       if (kinds_[state] == StateKind::lost) lost.push_back(state);
       if (kinds_[state] == StateKind::target) targets.push_back(state);
       if (state >= inner || kinds_[state] != StateKind::open) {
-        builder.add(state, state, 1.0);
+        builder.add(state, state, model_->has_rates() ? kLeastRate : 1.0);
         continue;
       }
       for (std::size_t i = first_[state]; i < first_[state + 1]; ++i)
         builder.add(state, to_[i], weights_[i]);
     }
-    chain_ = Chain(std::move(builder).finish(states))
+    chain_ = Chain(std::move(builder).finish(states, {.has_rates = model_->has_rates()}))
                  .with_ends(lost, model_->has_targets() ? std::optional(targets) : std::nullopt);
     chain_depth_ = depth;
     return *chain_;
@@ -101,7 +106,8 @@ class Exploration {
 
   void expand_next() {
     if (waiting_.front() != nullptr) {
-      model_->expand(waiting_.front(), row_);
+      const double total = model_->expand(waiting_.front(), row_);
+      if (model_->has_rates()) fastest_ = std::max(fastest_, total);
       longest_row_ = std::max(longest_row_, row_.size());
       for (const GeneratorModel::Successor& next : row_) {
         to_.push_back(meet(next.state));
@@ -117,7 +123,8 @@ class Exploration {
     sizes_.push_back({.states = static_cast<double>(kinds_.size()),
                       .transitions = transitions,
                       .longest_row = static_cast<double>(longest_row_ + 1),
-                      .bytes_to_build = 48 * transitions});
+                      .bytes_to_build = 48 * transitions,
+                      .fastest = fastest_});
   }
 
   void check_limits(double seconds, double bytes) {
@@ -151,6 +158,7 @@ class Exploration {
   std::vector<State> to_;
   std::vector<double> weights_;
   std::size_t longest_row_ = 1;
+  double fastest_ = 0;
   /// For each depth that is complete.
   std::vector<ModelSize> sizes_{{.states = 1, .transitions = 1, .longest_row = 2}};
   double seconds_ = 0;

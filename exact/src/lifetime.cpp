@@ -48,7 +48,7 @@ struct Fates {
     const Reachability graph(chain);
     for (const State state : graph.nearest_first(std::move(leaking))) {
       can_end[state] = true;
-      if (lengths[state] == 0) continue;
+      if (lengths[state] == 0 || chain.has_rates()) continue;
       const Chain::Row row = chain.row(state);
       const int left = row.leak > 0 ? 0 : lengths[row.to.front()];
       if (left >= 0 && std::ranges::all_of(row.to, [&](State to) { return lengths[to] == left; }))
@@ -171,7 +171,7 @@ std::vector<Lifetime> lifetimes_on(const Batch& batch, bool has_medians, const P
     return all;
   });
   listing.chain = listing.chain.with_ends(fates.ends);
-  if (has_medians)
+  if (has_medians && !batch.model.has_rates())
     add_medians(*model, listing, batch.starts, longest, found,
                 {stages.next(1), machine.thread_count()});
   return found;
@@ -183,7 +183,7 @@ Cost lifetime_cost(const Batch& batch) {
 }
 
 double lifetime_seconds(const Batch& batch) {
-  require_starts(batch);
+  require_starts({batch.model, batch.starts, {Horizon::ever()}});
   return affordable_seconds(batch, lifetime_cost(batch), "the lifetime",
                             "choose a smaller board or chain");
 }
@@ -278,7 +278,7 @@ void lifetime_cases(const Batch& batch, const LifetimeOptions& options,
                              : Curves();
   for (std::size_t start = 0; start < found.size(); ++start) {
     const Case whole_life{batch.model, batch.starts[start], Horizon::ever()};
-    take({{batch.model, batch.starts[start], 0},
+    take({{batch.model, batch.starts[start], batch.model.horizon_at(0)},
           found[start],
           std::nullopt,
           of_means.interval(whole_life, start, options.confidence, longest[start].mean)});

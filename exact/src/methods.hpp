@@ -3,6 +3,7 @@
 
 #include "exact/src/operator.hpp"
 #include "knightwalk/exact/solve.hpp"
+#include "knightwalk/exact/totals.hpp"
 
 namespace knightwalk::exact_detail {
 
@@ -28,6 +29,10 @@ inline constexpr double kErrorOfTotals = 1e-26;
 
 /// The mean total of a reward, at any horizon. The method is table or markov.
 [[nodiscard]] Curves solve_totals(const Batch& batch, ExactMethod method, const Effort& effort);
+/// As totals(). Only a time heeds the method.
+[[nodiscard]] std::vector<Curve<Total>> totals_with(const Batch& batch, ExactMethod method,
+                                                    const Progress& progress,
+                                                    const Machine& machine);
 [[nodiscard]] std::vector<Curve<Fraction>> totals_as_fractions(const Batch& batch,
                                                                const Progress& progress);
 

@@ -105,9 +105,9 @@ using OperatorPtr = std::unique_ptr<const Operator>;
   return operator_of(batch.model, batch.steps.longest());
 }
 
-/// Throws BadInput for a start or a reward that does not suit the model.
+/// Throws BadInput for a start or a question that does not suit the model.
 inline void require_starts(const Batch& batch) {
-  batch.model.require_quantity(batch.quantity);
+  batch.model.require_question({batch.steps.horizon(0), batch.quantity});
   for (const Start& start : batch.starts) batch.model.require_start(start);
 }
 

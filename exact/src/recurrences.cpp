@@ -5,6 +5,7 @@
 #include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/recurrence.hpp"
+#include "exact/src/time/questions.hpp"
 #include "knightwalk/exact/solve.hpp"
 
 namespace knightwalk {
@@ -123,6 +124,10 @@ std::vector<Curve<Certainty>> certainties(const Batch& batch, const Machine& mac
   constexpr std::string_view kJob = "the search for certain cases";
   require_starts(batch);
   const auto by_steps = [&](const Batch& finite) {
+    if (finite.steps.has_times())
+      return over_mixtures(finite.starts, [&](const std::vector<Start>& starts) {
+        return certainties_in_time({finite.model, starts, finite.steps});
+      });
     require_steps_one_by_one(finite.steps.last(), kJob);
     return on_any_model(finite, {}, machine, kJob, "choose a smaller board or chain", 2,
                         [](const auto& graph, const Batch& part, const Progress& /*share*/,

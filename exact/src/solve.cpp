@@ -9,6 +9,8 @@
 #include "exact/src/chain/powers.hpp"
 #include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
+#include "exact/src/time/flow.hpp"
+#include "exact/src/time/questions.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/exact/cases.hpp"
 
@@ -44,6 +46,7 @@ std::optional<Batch> shortened(const Batch& batch, ExactMethod method) {
 }
 
 Cost finite_cost(const Batch& batch, ExactMethod method) {
+  if (batch.steps.has_times()) return cost_in_time(batch, method);
   if (const std::optional<Batch> shorter = shortened(batch, method))
     return finite_cost(*shorter, method);
   switch (method) {
@@ -67,6 +70,8 @@ Cost finite_cost(const Batch& batch, ExactMethod method) {
 
 Curves solve_finite(const Batch& batch, ExactMethod method, const Progress& progress,
                     const Machine& machine) {
+  if (batch.steps.has_times())
+    return solve_in_time(batch, method, {progress, machine.thread_count()});
   if (const std::optional<Batch> shorter = shortened(batch, method)) {
     Curves curves = solve_finite(*shorter, method, progress, machine);
     for (Curve<Probability>& curve : curves) {
@@ -133,15 +138,17 @@ LayoutInterval around(Probability value, std::optional<LayoutInterval> ends) {
 Probability error_of(const SolvedCase& solved, const Total& total, std::optional<int> digits) {
   if (!total.mean.is_finite()) return 0.0;
   // The parts of a mixture are rounded before they are added.
-  const double share = !solved.problem.horizon().is_ever() ? table_rounding(solved.problem)
-                       : solved.problem.start.is_mixture() ? 0x1p-52
-                                                           : kErrorOfTotals;
+  const Case& problem = solved.problem;
+  const double share = problem.horizon().is_steps()  ? table_rounding(problem)
+                       : problem.horizon().is_time() ? error_bound(batch_of(problem), solved.method)
+                       : problem.start.is_mixture()  ? 0x1p-52
+                                                     : kErrorOfTotals;
   const Probability error = total.scale * share + abs(total.mean) * 0x1p-53;
   if (!digits || error * times_power_of_ten(1, *digits) <= abs(total.mean)) return error;
   throw TooExpensive(
       fmt::format("the gains and the losses of the {} cancel, which leaves fewer than {}",
                   to_string(solved.problem), counted(*digits, "digit")),
-      "the method fraction gives all");
+      problem.horizon().is_time() ? "ask for the two apart" : "the method fraction gives all");
 }
 
 ExactMethod method_at(Horizon horizon, ExactMethod of_the_steps) {
@@ -236,6 +243,40 @@ void require_able(const Batch& batch, ExactMethod method, std::optional<int> dig
       remedy);
 }
 
+/// For a batch of times. More digits are worth a short wait, since doubles lose one for each
+/// tenfold of the events.
+ExactMethod method_for_times(const Batch& batch, ExactMethod method, std::optional<int> digits) {
+  if (method == ExactMethod::fraction || digits > kMarkovDigits) {
+    throw BadInput(
+        fmt::format("a value at a time is no fraction, and has at most {} digits; leave out "
+                    "`method` and `digits`, or ask for `until inf`",
+                    kMarkovDigits));
+  }
+  if (!takes_model(method, batch.model))
+    throw BadInput("only the methods table and markov take a time; leave out `method`");
+  const auto seconds = [&](ExactMethod one) {
+    const Cost cost = cost_of(batch, one);
+    return fits_memory(cost.bytes) && vouched_digits(batch, one) >= digits.value_or(0)
+               ? cost.seconds
+               : HUGE_VAL;
+  };
+  if (method == ExactMethod::automatic)
+    method = quicker_in_time(seconds(ExactMethod::table), seconds(ExactMethod::markov));
+  const std::string job = fmt::format("the method {}", name_in(kExactMethods, method));
+  const std::string_view remedy =
+      method == ExactMethod::table && seconds(ExactMethod::markov) <= kMaxSeconds
+          ? "the method markov can do it"
+          : kFewerEvents;
+  require_events(events_in(batch), method, remedy);
+  const Cost cost = cost_of(batch, method);
+  require_time(cost.seconds, job, remedy);
+  require_memory(cost.bytes, job, remedy);
+  if (const int vouched = vouched_digits(batch, method); vouched < digits)
+    throw TooExpensive(fmt::format("{} vouches for {} digits here, not {}", job, vouched, *digits),
+                       remedy);
+  return method;
+}
+
 /// For a batch with the horizon ever: the method of its other horizons, if it has any.
 ExactMethod method_for_ever(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   if (digits > kMarkovDigits && method == ExactMethod::automatic) method = ExactMethod::fraction;
@@ -246,14 +287,15 @@ ExactMethod method_for_ever(const Batch& batch, ExactMethod method, std::optiona
   if (const std::optional<Batch> finite = finite_part(batch))
     method = chosen_method(*finite, method, digits);
   require_memory(operator_of(batch)->equations_cost(batch, method == ExactMethod::fraction).bytes,
-                 "a walk without a limit on its steps", "ask for a finite number");
+                 "a walk that is followed to its end", "ask for a finite `steps` or `until`");
   return method == ExactMethod::automatic ? ExactMethod::markov : method;
 }
 
 }  // namespace
 
 bool takes_model(ExactMethod method, const Model& model, const Quantity& quantity) {
-  if (method == ExactMethod::markov) return !can_cancel(quantity);
+  if (method == ExactMethod::markov) return model.has_rates() || !can_cancel(quantity);
+  if (model.has_rates()) return method == ExactMethod::automatic || method == ExactMethod::table;
   return method == ExactMethod::automatic || is_reference(method) ||
          (!quantity.is_total() && operator_of(model, 0)->is_rectangle());
 }
@@ -268,11 +310,12 @@ std::int64_t most_steps(const Model& model, const Quantity& quantity) {
 ExactMethod chosen_method(const Batch& batch, ExactMethod method, std::optional<int> digits) {
   require_starts(batch);
   // Gains and losses may cancel, and only a fraction then tells 0 from rounding.
-  if (method == ExactMethod::automatic && can_cancel(batch.quantity) &&
+  if (method == ExactMethod::automatic && can_cancel(batch.quantity) && !batch.steps.has_times() &&
       (!batch.steps.finite() || batch.steps.finite()->last() <= kMaxStepsOneByOne) &&
       cost_of(batch, ExactMethod::fraction).seconds < 1)
     method = ExactMethod::fraction;
   if (batch.steps.has_ever()) return method_for_ever(batch, method, digits);
+  if (batch.steps.has_times()) return method_for_times(batch, method, digits);
   if (method == ExactMethod::automatic) {
     if (const std::optional<Offer> offer = automatic_choice(batch, digits)) return offer->method;
     // The likeliest method gives the reason.
@@ -317,15 +360,31 @@ double error_bound(const Batch& batch, ExactMethod method) {
     return 0x1p-52 * static_cast<double>(layouts_of(batch.model)) + of_mixing;
   return of_mixing + table_rounding({batch.model,
                                      has_uniform(batch.starts) ? Start::uniform() : Start(),
-                                     {finite->last(), batch.quantity}});
+                                     {finite->longest(), batch.quantity}});
 }
 
 double table_rounding(const Case& problem) {
+  if (problem.horizon().is_time()) return rounding_in_time(problem);
   // A step of a total also rounds its reward and its discount.
   const std::int64_t more = (problem.quantity().is_total() ? 8 * problem.steps() : 0) +
                             (problem.start.is_mixture() ? 1 : 0);
   return operator_of(problem.model, problem.horizon())->rounding(problem.start, problem.steps()) +
          0x1p-53 * static_cast<double>(more);
+}
+
+ExactMethod reference_method(const Batch& batch) {
+  constexpr double kMostStates = 100;
+  if (!batch.steps.has_times()) return ExactMethod::table;
+  return operator_of(batch)->size().states <= kMostStates || events_in(batch) > kMostEventsOneByOne
+             ? ExactMethod::markov
+             : ExactMethod::table;
+}
+
+double reference_rounding(const Case& problem) {
+  const bool is_precise =
+      problem.horizon().is_ever() ||
+      (problem.horizon().is_time() && reference_method(batch_of(problem)) == ExactMethod::markov);
+  return is_precise ? error_bound(batch_of(problem), ExactMethod::markov) : table_rounding(problem);
 }
 
 void solve_cases(const Batch& batch, const ExactOptions& options,
@@ -344,7 +403,8 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
     values = solve_with(batch, quick, progress, options.machine, &spread);
     bounds = solve(without_traps(batch), quick, progress, options.machine);
   } else if (!as_fractions && can_cancel(batch.quantity)) {
-    sizes = totals(batch, progress, options.machine);
+    sizes = totals_with(batch, batch.steps.has_times() ? chosen : ExactMethod::table, progress,
+                        options.machine);
   } else if (!as_fractions) {
     values = solve_with(batch, chosen, progress, options.machine, nullptr, options.digits);
   }

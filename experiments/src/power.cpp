@@ -78,8 +78,8 @@ std::vector<MethodBudget> usual_power_budgets(const Grid& grid) {
   std::vector<MethodBudget> budgets;
   if (can_follow_walks(grid)) budgets = power_budgets(SimMethod::walkers);
   // For ever, splitting would solve the whole model again from each start.
-  const bool takes_mesh =
-      grid.steps.has_ever() && SimMethod::mesh->why_not_for(models_of(grid).front()).empty();
+  const bool takes_mesh = !grid.steps.longest().is_steps() &&
+                          SimMethod::mesh->why_not_for(models_of(grid).front()).empty();
   for (const MethodBudget& budget :
        power_budgets(takes_mesh ? SimMethod::mesh : SimMethod::splitting))
     budgets.push_back(budget);

@@ -88,7 +88,9 @@ class Call {
 [[nodiscard]] bool names_a_problem(const Call& call);
 [[nodiscard]] const Models& models_from(const Call& call);
 [[nodiscard]] std::optional<Steps> steps_from(const Call& call);
-[[nodiscard]] Grid grid_from(const Call& call);
+/// A model with rates has no default for its horizon but ever, which only some jobs may take
+/// unasked.
+[[nodiscard]] Grid grid_from(const Call& call, bool needs_a_horizon = true);
 /// What the problem says for the rows of a file that leave their board or their piece unsaid.
 [[nodiscard]] AnswerContext context_from(const Call& call);
 

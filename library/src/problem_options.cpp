@@ -202,7 +202,7 @@ void read_short_form(const Call& call, Grid& grid) {
         words.size(), in_quotes(words.front())));
   }
   require(
-      call.given({"board", "board_file", "steps", "start"}) == 0,
+      call.given({"board", "board_file", "steps", "until", "start"}) == 0,
       "the short form already gives the board, steps and start; use it or the options, not both");
   grid.steps = parse_steps(words[1]);
   grid.starts = {{static_cast<int>(parse_count(words[2], "a row", 0, kMaxSide)),
@@ -240,6 +240,9 @@ OptionGroup problem_options() {
        {"steps", "COUNTS",
         "10, 0..100, 0..1000:50 (a stride), 1,10,100, 1e6, or inf to run to the end",
         "10; with `reward`, inf"},
+       {"until", "TIMES",
+        "For a chain of rates, in place of `steps`: 8760, 0.5,1,2, 0..100:0.5, or inf",
+        "with `reward`, inf"},
        {"start", "START",
         "ROW,COL from 0 at the top left, a range such as 0..3,2, a chess square such as a1, "
         "corner, center, uniform or all; on a chain, a state's name or number, or a label; or a "
@@ -266,8 +269,8 @@ OptionGroup problem_options() {
         "A Markov chain in place of the board: a square matrix, with or without the names of its "
         "states; a table of from,to,p; or a .tra, .drn, .mtx or .npy file"},
        {"entries", "KIND",
-        "What the chain's numbers are: chances, counts (scaled row by row), or leaky (what a row "
-        "lacks of 1 is lost)",
+        "What the chain's numbers are: chances, counts (scaled row by row), leaky (what a row "
+        "lacks of 1 is lost), or rates (in continuous time)",
         "what the sums show"},
        {"labels", kFile, "The chain's labels", "the .lab beside it"},
        {"lost", kStates,
@@ -299,19 +302,34 @@ const Models& models_from(const Call& call) {
 }
 
 std::optional<Steps> steps_from(const Call& call) {
-  if (const auto* const steps = call.object<Steps>("steps");
-      steps != nullptr && call.values("steps").size() == 1)
+  require(
+      call.given({"steps", "until"}) < 2,
+      "`steps` is for a model that moves in steps, and `until` for one with rates; give only one");
+  const std::string_view option = call.has("until") ? "until" : "steps";
+  if (const auto* const steps = call.object<Steps>(option);
+      steps != nullptr && call.values(option).size() == 1 &&
+      (option == "steps" || steps->has_times()))
     return *steps;
-  const std::optional<std::string> text = call.text("steps");
-  return text ? std::optional(parse_steps(*text)) : std::nullopt;
+  const std::optional<std::string> text = call.text(option);
+  if (!text) return std::nullopt;
+  return option == "until" ? parse_times(*text) : parse_steps(*text);
 }
 
-Grid grid_from(const Call& call) {
+Grid grid_from(const Call& call, bool needs_a_horizon) {
   Grid grid;
   if (call.has("reward")) grid.steps = {Horizon::ever()};
   if (!call.operands.empty()) read_short_form(call, grid);
-  grid.steps = steps_from(call).value_or(grid.steps);
+  const std::optional<Steps> steps = steps_from(call);
   grid.models = models_from(call).all;
+  const Model& first = grid.models.front();
+  // Even ever has its own option, so that a model's kind is never mistaken.
+  if (steps) first.require_question({call.has("until") ? Horizon::at(0) : Horizon(0)});
+  if (first.has_rates()) {
+    require(steps || !needs_a_horizon || call.has("reward"),
+            "a model with rates has no usual horizon; give a time with `until`, or `until inf`");
+    grid.steps = {Horizon::ever()};
+  }
+  grid.steps = steps.value_or(grid.steps);
   grid.quantity = quantity_from(call);
   if (call.operands.empty()) grid.starts = starts_from(call, grid.models.front());
   return grid;

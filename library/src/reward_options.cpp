@@ -39,7 +39,7 @@ double discount_from(const Call& call) {
           "`discount` is negative; give 0, or a rate for one step such as 0.03 or 3%");
   const double rate = call.ratio("discount").value_or(0);
   // People also write 0.97 for the factor, or 3 for 3%.
-  if (rate > 0.5 && !text.ends_with('%')) {
+  if (rate > 0.5 && !text.ends_with('%') && !models_from(call).all.front().has_rates()) {
     call.warn(
         fmt::format("`discount` is a rate, so each step counts {:.3g} times as much as the "
                     "one before; for 3%, write 0.03",
@@ -51,12 +51,14 @@ double discount_from(const Call& call) {
 }  // namespace
 
 std::vector<Option> reward_options() {
-  return {
-      {"reward", kFile,
-       "Ask for the mean total of this, until the walk ends or for `steps`: time, a reward that "
-       "the chain names, a table of state,value or from,to,value, a .srew or .trew file, or a "
-       "matrix of the board's shape"},
-      {"discount", "RATE", "A reward that is earned j steps on counts (1 + RATE)^-j", "0"}};
+  return {{"reward", kFile,
+           "Ask for the mean total of this, until the walk ends or its horizon comes: time, a "
+           "reward that "
+           "the chain names, a table of state,value or from,to,value, a .srew or .trew file, or a "
+           "matrix of the board's shape"},
+          {"discount", "RATE",
+           "A reward that is earned j steps on counts (1 + RATE)^-j, and at a time t exp(-RATE t)",
+           "0"}};
 }
 
 const Quantity& quantity_from(const Call& call) {

@@ -12,7 +12,9 @@ std::string ask_from(const Call& call, const std::string* command, const std::st
   // A command with placeholders reads no line, and must be given the usual one.
   if (call.has("ask") || (command != nullptr && has_placeholders(*command, !rest.empty())))
     return call.text("ask").value_or(usual);
-  const int coordinates = models_from(call).all.front().middle().coordinates();
+  const Model& model = models_from(call).all.front();
+  if (model.has_rates()) return "{start} {t}" + std::string(rest);
+  const int coordinates = model.middle().coordinates();
   if (coordinates == 2) return usual;
   return (coordinates == 1 ? "{start} {k}" : "{rows} {cols} {layers} {k} {row} {col} {layer}") +
          std::string(rest);
@@ -30,16 +32,17 @@ Cases few_cases_from(const Call& call, bool can_ask_rectangles) {
 }
 
 Subject from_answers(const Call& call) {
-  const Grid grid = grid_from(call);
+  const Grid grid = grid_from(call, false);
+  const bool has_horizons = call.given({"steps", "until"}) > 0;
   AnswerContext context = context_from(call);
   // A model checker's values for all states are for one number of steps, which they do not give.
-  const bool fills_steps = call.has("chain") && call.has("steps") && grid.steps.size() == 1;
+  const bool fills_steps = call.has("chain") && has_horizons && grid.steps.size() == 1;
   if (fills_steps || (grid.quantity.is_total() && grid.steps.size() == 1))
     context.steps = grid.steps.horizon(0);
   context.quantity = grid.quantity;
   const AnswerFile file(*call.text("answers"), context);
   // A piece or one board only fills in what the rows leave unsaid.
-  const bool names_cases = !call.operands.empty() || (call.has("steps") && !fills_steps) ||
+  const bool names_cases = !call.operands.empty() || (has_horizons && !fills_steps) ||
                            call.has("start") || context.picks_cases();
   require(names_cases || !call.has("quick"),
           "`quick` is for slow programs; leave it out to check every row");
@@ -113,7 +116,8 @@ Simulator simulator_in(const Input& value, const Call& call) {
 std::vector<Simulator> simulating_solutions(const Call& call) {
   std::string ask = ask_from(call, nullptr, OutsideSimulatorOptions().ask, kOfARun);
   // No whole number stands for ever.
-  if (!call.has("ask") && !grid_from(call).steps.finite()) ask.erase(ask.find(" {k}"), 4);
+  if (!call.has("ask") && !grid_from(call).steps.finite())
+    ask.erase(std::min(ask.find(" {k}"), ask.find(" {t}")), 4);
   const std::vector<std::string> paths = call.texts("solution");
   return solution_simulators({paths.begin(), paths.end()}, solution_options_from(call, ask),
                              call.choice("reply", kReplyKinds, "kind of reply"));
@@ -136,7 +140,7 @@ OptionGroup solver_options(const Option& exact_method, const Option& tolerance) 
        {"ask", "TEMPLATE",
         "The line it reads; also {rows}, {cols}, {layers}, {layer}, {start}, {moves}, {offsets}, "
         "and \\n for a line break",
-        "{n} {k} {row} {col}; on a chain, {start} {k}"},
+        "{n} {k} {row} {col}; on a chain, {start} {k}; with rates, {start} {t}"},
        {"count_first", "", "Send it the number of cases first"},
        {"timeout", "SECONDS", "The longest wait for its next answer", "10"},
        {"answers", kPath,
@@ -177,7 +181,7 @@ std::vector<Option> simulator_options() {
            "A program that reads one run a line, and prints its result, perhaps with LOW HIGH; "
            "with placeholders, it is started for each run"},
           {"ask", "TEMPLATE",
-           "The line it reads; also {rows}, {cols}, {layers}, {layer}, {start}, {moves} and "
+           "The line it reads; also {rows}, {cols}, {layers}, {layer}, {start}, {t}, {moves} and "
            "{offsets}",
            OutsideSimulatorOptions().ask},
           {"reply", "KIND", "What its result is: " + choices(kReplyKinds),

@@ -26,8 +26,10 @@ std::vector<Curve<Probability>> quick_curves(const Batch& batch, const Machine& 
 std::vector<Curve<Probability>> affordable_curves(Batch batch, const Machine& machine) {
   std::vector<Curve<Probability>> curves;
   if (batch.steps.has_ever()) curves = quick_curves(batch, machine);
-  std::vector<std::int64_t> steps(batch.steps.list().begin(), batch.steps.list().end());
-  for (; curves.empty() && !steps.empty(); steps.resize(steps.size() * 3 / 4)) {
+  std::vector<Horizon> steps;
+  while (steps.size() < batch.steps.finite_size())
+    steps.push_back(batch.steps.horizon(steps.size()));
+  for (; curves.empty() && !steps.empty(); steps.resize(steps.size() * 3 / 4, 0)) {
     batch.steps = Steps(steps);
     curves = quick_curves(batch, machine);
   }

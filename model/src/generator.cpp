@@ -19,7 +19,7 @@ GeneratorModel::GeneratorModel(Parts parts) : parts_(std::move(parts)) {
   std::vector<AnyState> met{parts_.start};
   std::vector<Successor> row;
   Fingerprint hash;
-  hash.add(parts_.name).add(has_targets() ? 1 : 0);
+  hash.add(parts_.name).add((has_targets() ? 1 : 0) + (has_rates() ? 2 : 0));
   size_.longest_row = 2;
   std::size_t explored = 0;
   for (; explored < met.size() && met.size() < kMostExplored; ++explored) {
@@ -29,6 +29,7 @@ GeneratorModel::GeneratorModel(Parts parts) : parts_(std::move(parts)) {
     hash.add(static_cast<std::uint64_t>(end));
     if (end != StateKind::open) continue;
     const double total = expand(met[explored], row);
+    if (has_rates()) size_.fastest = std::max(size_.fastest, total);
     size_.transitions += static_cast<double>(row.size());
     size_.longest_row = std::max(size_.longest_row, static_cast<double>(row.size()) + 1);
     for (const Successor& next : row) {
@@ -48,10 +49,14 @@ double GeneratorModel::expand(const AnyState& state, std::vector<Successor>& row
   row.clear();
   parts_.successors(state, row);
   std::erase_if(row, [](const Successor& next) { return next.weight == 0; });
-  if (row.empty()) row.push_back({state, 1});
+  if (row.empty()) row.push_back({state, has_rates() ? kLeastRate : 1});
   double total = 0;
   for (const Successor& next : row) {
     total += next.weight;
+    if (has_rates() && !(next.weight >= kLeastRate && next.weight <= kMaxRate)) {
+      throw BadInput(fmt::format("a successor in the model {} has the rate {}; give 0, or {} to {}",
+                                 in_quotes(name()), next.weight, kLeastRate, kMaxRate));
+    }
     if (!(next.weight >= kLeastChance) || !std::isfinite(total)) {
       throw BadInput(fmt::format(
           "a successor in the model {} has the weight {}; give 0, or from {} up with a finite sum",
@@ -72,7 +77,8 @@ Model GeneratorModel::with_first_return() const {
   };
   parts.successors = [twin, own = parts_](const AnyState& state, std::vector<Successor>& row) {
     own.successors(state == twin ? own.start : state, row);
-    if (state == twin && std::ranges::count(row, 0, &Successor::weight) == std::ssize(row))
+    if (state == twin && !own.has_rates &&
+        std::ranges::count(row, 0, &Successor::weight) == std::ssize(row))
       row.push_back({own.start, 1});
   };
   parts.new_numbering = [twin, own = parts_.new_numbering]() -> Numbering {

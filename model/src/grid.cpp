@@ -33,7 +33,7 @@ Grid grid_of(const Case& problem) {
 std::uint64_t count_cases(const Grid& grid) {
   std::uint64_t cases = 0;
   for (const Model& model : models_of(grid)) {
-    model.require_quantity(grid.quantity);
+    model.require_question({grid.steps.horizon(0), grid.quantity});
     cases += StartList(model, grid.starts).size() * grid.steps.size();
     if (cases > kMaxCases) {
       throw BadInput(
@@ -65,7 +65,7 @@ Settings settings_of(const Grid& grid) {
       settings.push_back({setting.name, fmt::to_string(fmt::join(values[setting.name], ","))});
   }
   std::ranges::copy(grid.quantity.settings(), std::back_inserter(settings));
-  settings.push_back({"steps", to_string(grid.steps)});
+  settings.push_back({std::string(models.front().horizon_name()), to_string(grid.steps)});
   for (const StartRule& start : grid.starts)
     settings.push_back({"start", start.text(models.front())});
   if (values["moves"] != std::vector{to_string(Moves())}) {

@@ -73,7 +73,17 @@ std::span<const Reward> Model::rewards() const {
   return listed != nullptr ? listed->chain.rewards() : std::span<const Reward>();
 }
 
-void Model::require_quantity(const Quantity& quantity) const {
+void Model::require_question(const Question& question) const {
+  if (has_rates() && question.horizon.is_steps()) {
+    throw BadInput(fmt::format("the {} has rates, so it takes no steps; give a time with `until`",
+                               description()));
+  }
+  if (!has_rates() && question.horizon.is_time()) {
+    throw BadInput(fmt::format(
+        "the {} moves in steps, so it takes no time; give `steps`{}", description(),
+        as<ChainModel>() != nullptr ? ", or `entries rates` if its numbers are rates" : ""));
+  }
+  const Quantity& quantity = question.quantity;
   if (!quantity.is_total() || quantity.reward().is_time()) return;
   const Reward& reward = quantity.reward();
   const auto require = [&](bool holds, std::string_view fault) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -215,6 +216,56 @@ Steps parse_steps(std::string_view text) {
       counts.push_back(count);
   }
   return Steps(std::move(counts), has_ever);
+}
+
+double model_detail::to_digits(double value, int digits) {
+  const std::string text = fmt::format("{:.{}g}", value, digits);
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+std::vector<double> model_detail::times_between(double first, double last, double stride) {
+  const double strides = std::floor((last - first + last * 1e-15) / stride);
+  require_listable(static_cast<std::int64_t>(std::min(strides, 1e18)) + 1);
+  std::vector<double> times{first};
+  while (static_cast<double>(times.size()) <= strides)
+    times.push_back(to_digits(first + static_cast<double>(times.size()) * stride, 15));
+  return times;
+}
+
+Steps parse_times(std::string_view text) {
+  const auto read = [&](std::string_view number) {
+    const std::string word = folded(number);
+    const std::optional<Probability> time =
+        word.ends_with('%') ? std::nullopt : parse_probability(word);
+    if (!time || !time->fits_double() || !time->is_finite()) {
+      throw BadInput(fmt::format(
+          "cannot read the time {}; write a number in the unit of the rates, as in 0.5, "
+          "0..100:0.5 or inf",
+          in_quotes(number)));
+    }
+    return Horizon::at(time->to_double()).length();
+  };
+  std::vector<double> times;
+  for (const std::string& item : list_items(text, "time")) {
+    const std::size_t dots = item.find("..");
+    if (dots == std::string::npos || dots != item.rfind("..")) {
+      times.push_back(item == "inf" ? HUGE_VAL : read(item));
+      continue;
+    }
+    const std::size_t colon = item.find(':', dots);
+    const double first = read(item.substr(0, dots));
+    const double last = read(item.substr(dots + 2, colon - dots - 2));
+    const double stride = colon == std::string::npos ? 1 : read(item.substr(colon + 1));
+    if (first > last || stride == 0 || (first < last && first + stride > last * (1 + 1e-15))) {
+      throw BadInput(
+          fmt::format("the range {} does not go forwards by its stride; write it as in 0..1:0.25",
+                      in_quotes(item)));
+    }
+    std::ranges::copy(times_between(first, last, stride), std::back_inserter(times));
+    require_listable(std::ssize(times));
+  }
+  return Steps::at(times);
 }
 
 std::vector<std::uint64_t> parse_budgets(std::string_view text, std::string_view what) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "knightwalk/base/text.hpp"
@@ -9,11 +11,44 @@
 
 namespace knightwalk {
 
+namespace {
+
+/// At least what a walk earns, if no step or unit of time earns more than `reward`.
+double most_earned(const Case& problem, double reward) {
+  if (reward == 0) return 0;
+  const bool has_rates = problem.model.has_rates();
+  // Any number of transitions may come within a time.
+  if (has_rates && !problem.quantity().reward().transitions().empty()) return HUGE_VAL;
+  const double discount = problem.quantity().discount();
+  const double for_ever =
+      discount > 0 ? ((has_rates ? 0 : 1) + 1 / discount) * (1 + 0x1p-50) : HUGE_VAL;
+  return reward * std::min(for_ever, problem.horizon().length());
+}
+
+}  // namespace
+
+double Case::least() const {
+  return quantity().is_total() ? 0 - most_earned(*this, -quantity().reward().least()) : 0;
+}
+
+double Case::most() const {
+  return quantity().is_total() ? most_earned(*this, quantity().reward().most()) : 1;
+}
+
+// By Chernoff, a Poisson count of mean m passes j (1.72 m + 1) with a chance of at most e^-j.
+double Case::tail() const {
+  if (!horizon().is_time() || !quantity().is_total()) return HUGE_VAL;
+  const ModelSize size = model.size();
+  if (std::isinf(size.states)) return HUGE_VAL;
+  const Reward& reward = quantity().reward();
+  return (reward.most() - reward.least()) * (horizon().length() * (1 + 1.72 * size.fastest) + 1);
+}
+
 Problem::operator Case() const { return {{board, moves}, start, steps}; }
 
 Case::operator Problem() const {
   const BoardModel* const on_board = model.geometry();
-  if (on_board == nullptr || horizon().is_ever() || quantity().is_total()) {
+  if (on_board == nullptr || !horizon().is_steps() || quantity().is_total()) {
     throw BadInput(
         fmt::format("a Problem is the probability on a board after some steps, which this is not: "
                     "{}; let the function take "
@@ -45,8 +80,8 @@ std::string to_string(const Case& problem) {
     earned += fmt::format(", discount {}", problem.quantity().discount());
   return fmt::format("{} from {}{}, {}{}", model.description(),
                      problem.start.is_uniform() ? anywhere : model.start_text(problem.start),
-                     model.has_targets() ? " to a target" : "", in_words(problem.horizon()),
-                     earned);
+                     model.has_targets() ? " to a target" : "",
+                     in_words(problem.horizon(), model.has_rates()), earned);
 }
 
 }  // namespace knightwalk

@@ -1,6 +1,7 @@
 #include "knightwalk/model/question.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -25,12 +26,15 @@ void require_possible(std::int64_t count) {
       fmt::format("a walk cannot have {} steps; give 0 to {}", count, grouped(kMaxSteps)));
 }
 
-std::vector<std::int64_t> finite_counts(std::span<const Horizon> horizons) {
-  std::vector<std::int64_t> counts;
-  for (const Horizon horizon : horizons) {
-    if (!horizon.is_ever()) counts.push_back(horizon.steps());
+/// Times that are evenly spaced become a range, if that gives each of them again.
+std::string times_text(std::span<const double> times) {
+  if (times.size() > 3) {
+    const auto gaps = static_cast<double>(times.size() - 1);
+    const double stride = to_digits((times.back() - times.front()) / gaps, 12);
+    if (std::ranges::equal(times, times_between(times.front(), times.back(), stride)))
+      return fmt::format("{}..{}:{}", times.front(), times.back(), stride);
   }
-  return counts;
+  return fmt::to_string(fmt::join(times, ","));
 }
 
 }  // namespace
@@ -38,7 +42,8 @@ std::vector<std::int64_t> finite_counts(std::span<const Horizon> horizons) {
 Quantity::Quantity(Reward reward, double discount, std::string origin) {
   if (discount != 0 && !(discount >= kLeastDiscount && discount <= kMaxDiscount)) {
     throw BadInput(
-        fmt::format("the discount is {}; give 0, or a rate for one step from {} to {}, such as 3%",
+        fmt::format("the discount is {}; give 0, or a rate for one step or unit of time from {} to "
+                    "{}, such as 3%",
                     discount, kLeastDiscount, kMaxDiscount));
   }
   Fingerprint hash;
@@ -48,20 +53,6 @@ Quantity::Quantity(Reward reward, double discount, std::string origin) {
       Total{std::move(reward), discount, std::move(origin), hash.value() | 1U});
 }
 
-double Quantity::weight_of(Horizon horizon) const {
-  const double for_ever = discount() > 0 ? (1 + 1 / discount()) * (1 + 0x1p-50) : HUGE_VAL;
-  return horizon.is_ever() ? for_ever : std::min(for_ever, static_cast<double>(horizon.steps()));
-}
-
-double Quantity::least(Horizon horizon) const {
-  return total_ && reward().least() < 0 ? reward().least() * weight_of(horizon) : 0;
-}
-
-double Quantity::most(Horizon horizon) const {
-  if (!total_) return 1;
-  return reward().most() > 0 ? reward().most() * weight_of(horizon) : 0;
-}
-
 Settings Quantity::settings() const {
   if (!total_) return {};
   Settings all{{"reward", total_->origin}};
@@ -69,21 +60,35 @@ Settings Quantity::settings() const {
   return all;
 }
 
-void Horizon::refuse_ever() {
+Horizon Horizon::at(double time) {
+  if (time == HUGE_VAL) return ever();
+  if (time != 0 && !(time >= kLeastTime && time <= kMaxTime)) {
+    throw BadInput(
+        fmt::format("a walk cannot be followed until the time {}; give 0, {} to {}, or inf", time,
+                    kLeastTime, kMaxTime));
+  }
+  // Adding 0 drops the sign of -0.
+  return {Kind::time, std::bit_cast<std::int64_t>(time + 0.0)};
+}
+
+void Horizon::refuse() const {
+  if (is_time()) throw BadInput("this job counts steps, so it is not for a model with rates");
   throw TooExpensive("this job takes a finite number of steps", "give one with `steps`");
 }
 
 std::string to_string(Horizon horizon) {
-  return horizon.is_ever() ? "inf" : std::to_string(horizon.steps());
+  return horizon.is_steps() ? std::to_string(horizon.steps()) : fmt::to_string(horizon.length());
 }
 
-std::string in_words(Horizon horizon) {
-  return horizon.is_ever() ? "without a limit on the steps" : counted(horizon.steps(), "step");
+std::string in_words(Horizon horizon, bool has_rates) {
+  if (horizon.is_ever())
+    return has_rates ? "without a limit on the time" : "without a limit on the steps";
+  return horizon.is_time() ? "time " + to_string(horizon) : counted(horizon.steps(), "step");
 }
 
 std::string to_string(const Steps& steps) {
   const std::span<const std::int64_t> counts = steps.list();
-  std::string text;
+  std::string text = times_text(steps.times());
   for (std::size_t first = 0, last = 0; first < counts.size(); first = ++last) {
     while (last + 1 < counts.size() && counts[last + 1] == counts[last] + 1) ++last;
     text += fmt::format("{}{}", first > 0 ? "," : "", counts[first]);
@@ -103,11 +108,35 @@ Steps::Steps(std::vector<std::int64_t> counts, bool has_ever) : has_ever_(has_ev
   counts_ = std::make_shared<const std::vector<std::int64_t>>(std::move(counts));
 }
 
-Steps::Steps(std::span<const Horizon> horizons)
-    : Steps(finite_counts(horizons), std::ranges::any_of(horizons, &Horizon::is_ever)) {}
+Steps::Steps(std::span<const Horizon> horizons) {
+  std::vector<std::int64_t> counts;
+  std::vector<double> times;
+  for (const Horizon horizon : horizons) {
+    if (horizon.is_steps()) counts.push_back(horizon.steps());
+    if (horizon.is_time()) times.push_back(horizon.length());
+    has_ever_ = has_ever_ || horizon.is_ever();
+  }
+  if (times.empty()) {
+    *this = Steps(std::move(counts), has_ever_);
+    return;
+  }
+  if (!counts.empty()) throw BadInput("these horizons mix steps and times; give one kind");
+  std::ranges::sort(times);
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  require_listable(std::ssize(times) + (has_ever_ ? 1 : 0));
+  counts_ = std::make_shared<const std::vector<std::int64_t>>();
+  times_ = std::make_shared<const std::vector<double>>(std::move(times));
+}
+
+Steps Steps::at(std::span<const double> times) {
+  std::vector<Horizon> horizons;
+  horizons.reserve(times.size());
+  for (const double time : times) horizons.push_back(Horizon::at(time));
+  return Steps(horizons);
+}
 
 std::optional<Steps> Steps::finite() const {
-  if (counts_->empty()) return std::nullopt;
+  if (finite_size() == 0) return std::nullopt;
   Steps steps = *this;
   steps.has_ever_ = false;
   return steps;
@@ -123,10 +152,12 @@ Steps Steps::range(std::int64_t first, std::int64_t last) {
 }
 
 std::size_t Steps::index_of(Horizon horizon) const {
-  const auto found = std::lower_bound(counts_->begin(), counts_->end(), horizon);
-  if (found == counts_->end() ? !(has_ever_ && horizon.is_ever()) : *found != horizon)
-    throw std::out_of_range(to_string(horizon) + " is not among the step counts asked for");
-  return found - counts_->begin();
+  const std::size_t index =
+      has_times() ? std::ranges::lower_bound(*times_, horizon.length()) - times_->begin()
+                  : std::lower_bound(counts_->begin(), counts_->end(), horizon) - counts_->begin();
+  if (index == size() || this->horizon(index) != horizon)
+    throw std::out_of_range(to_string(horizon) + " is not among the horizons asked for");
+  return index;
 }
 
 }  // namespace knightwalk

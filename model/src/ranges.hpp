@@ -1,4 +1,4 @@
-/// Lists of whole numbers, as in "3,7..9".
+/// Lists of numbers, as in "3,7..9".
 #pragma once
 
 #include <fmt/format.h>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/limits.hpp"
@@ -23,10 +24,15 @@ struct Range {
 [[nodiscard]] Range parse_range(std::string_view item, std::string_view what, std::int64_t least,
                                 std::int64_t most);
 
-/// Throws BadInput if `listed` step counts are too many for one run.
+/// The nearest number of that many significant digits.
+[[nodiscard]] double to_digits(double value, int digits);
+/// From `first` up to `last`. Each is rounded to 15 digits, so that three tenths are 0.3.
+[[nodiscard]] std::vector<double> times_between(double first, double last, double stride);
+
+/// Throws BadInput if `listed` horizons are too many for one run.
 inline void require_listable(std::int64_t listed) {
   if (listed >= 1 && listed <= kMaxListedSteps) return;
-  throw BadInput(fmt::format("one run reports 1 to {} step counts, not {}; list {}",
+  throw BadInput(fmt::format("one run reports 1 to {} step counts or times, not {}; list {}",
                              grouped(kMaxListedSteps), grouped(std::max<std::int64_t>(listed, 0)),
                              listed < 1 ? "at least one" : "fewer"));
 }

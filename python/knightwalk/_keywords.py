@@ -121,6 +121,7 @@ _SHAPES: dict[str, Callable[[Any], Any]] = {
     "board": _boards,
     "default_board": _boards,
     "steps": _steps,
+    "until": _steps,
     "moves": _pieces,
     "default_moves": _pieces,
     "walks": _walks,
@@ -238,13 +239,14 @@ def _take_functions(given: dict[str, Any]) -> None:
         raise BadInput("several solvers are for generated chains; give check a family, or give one")
     start: tuple[object, ...] = ()
     if "model" in given:
-        given["model"], start = _model.as_input(given["model"]), (given["model"].start,)
+        own = given["model"]
+        given["model"], start = _model.as_input(own), (own.start,)
 
     def as_input(value: Any, convert: Callable[..., _core.Input], rest: str) -> Any:
         if not callable(value):
             return value
         if start:
-            given.setdefault("ask", _model.ask_for(value, rest))
+            given.setdefault("ask", _model.ask_for(value, rest, own.rates))
         return convert(value, start)
 
     def as_simulator(value: Any) -> Any:

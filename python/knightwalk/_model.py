@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import fractions
+import functools
 import inspect
 import math
 import numbers
@@ -35,6 +36,8 @@ class Model:
     #: If given, the question is whether such a state is reached before the walk is lost.
     target: Callable[[Any], object] | None = None
     name: str = "own model"
+    #: If so, the weights are rates in continuous time, and commands take `until` for `steps`.
+    rates: bool = False
 
     def __post_init__(self) -> None:
         _require_hashable(self.start)
@@ -52,7 +55,7 @@ def _require_hashable(state: object) -> None:
                        " and not of lists, sets or arrays") from None
 
 
-def _weights_in(found: Any, state: object) -> dict[object, float]:
+def _weights_in(are_rates: bool, found: Any, state: object) -> dict[object, float]:
     """What successors() returned for that state, unless it was a dict of ints and floats."""
     if isinstance(found, (str, bytes)) or not (found is None or isinstance(found, Iterable)):
         raise BadInput(f"successors({state!r:.80}) returned {found!r:.80}; return a dict from "
@@ -66,7 +69,7 @@ def _weights_in(found: Any, state: object) -> dict[object, float]:
         if not hasattr(weight, "__float__") or getattr(weight, "ndim", 0) > 0:
             raise BadInput(f"successors({state!r:.80}) gave the weight {weight!r:.80}; give an "
                            "int, a float or a Fraction")
-    if all(isinstance(weight, numbers.Rational) for weight in found.values()):
+    if not are_rates and all(isinstance(weight, numbers.Rational) for weight in found.values()):
         # As whole numbers, thirds stay exact for the method fraction.
         scale = math.lcm(*(weight.denominator for weight in found.values()))
         if scale * sum(found.values(), fractions.Fraction(0)) < 2**53:
@@ -77,13 +80,15 @@ def _weights_in(found: Any, state: object) -> dict[object, float]:
 def as_input(model: object) -> _core.Input:
     if not isinstance(model, Model):
         raise TypeError(f"model is {model!r:.80}; give a knightwalk.Model")
-    return _core.model(model.name, model.start, model.successors, _weights_in, model.lost,
-                       model.target)
+    return _core.model(model.name, model.start, model.successors,
+                       functools.partial(_weights_in, model.rates), model.lost, model.target,
+                       model.rates)
 
 
-def ask_for(function: Callable[..., Any], rest: str) -> str:
-    """A function on a model takes its start, unless it has room only for k and the `rest`."""
-    ask = "{start} {k}" + rest
+def ask_for(function: Callable[..., Any], rest: str, has_rates: bool) -> str:
+    """A function on a model takes its start, unless it has room only for the horizon and `rest`."""
+    rest = ("{t}" if has_rates else "{k}") + rest
+    ask = "{start} " + rest
     try:
         signature = inspect.signature(function)
     except ValueError:
@@ -94,4 +99,4 @@ def ask_for(function: Callable[..., Any], rest: str) -> str:
         return ask
     # Either would do, as for *arguments. A parameter with a default is the function's own.
     takes_any = any(each.kind is each.VAR_POSITIONAL for each in signature.parameters.values())
-    return ask if takes_any else "{k}" + rest
+    return ask if takes_any else rest

@@ -50,6 +50,7 @@ class Walk(Running, total=False):
 
 
 class Problem(Walk, total=False):
+    until: Numbers
     #: "time", a name or a file; an array; or a dict or a Series by states, transitions or cells.
     reward: Path | Iterable[Any]
     discount: Number

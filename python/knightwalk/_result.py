@@ -90,7 +90,8 @@ class Result:
                     "print the result for the chain and the remedy>")
         size = "x".join(str(failure[key]) for key in ("rows", "cols", "layers") if key in failure)
         place = failure.get("model") or f"{size or 'the chain'} from {failure['start']}"
-        return (f"<FAIL: the smallest failing case is {place}, steps {failure['steps']}: "
+        horizon = "until" if "until" in failure else "steps"
+        return (f"<FAIL: the smallest failing case is {place}, {horizon} {failure[horizon]}: "
                 f"got {failure.get('got')}, expected {failure.get('expected')}>")
 
     def to_pandas(self) -> Any:

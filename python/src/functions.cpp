@@ -74,7 +74,9 @@ class Arguments {
     for (const std::optional<CaseTemplate>& word : words_) {
       std::string text;
       if (word) word->append_to(text, asked);
-      for (const std::string& part : split(text, kSpaces)) all.append(argument_of(part));
+      const bool is_time = word && word->has(CaseTemplate::Part::t);
+      for (const std::string& part : split(text, kSpaces))
+        all.append(is_time ? py::float_(py::str(part)) : argument_of(part));
       if (word) continue;
       all.append(own.empty() ? start_argument(asked.problem.model, asked.problem.start)
                              : py::object(own[0]));
@@ -163,13 +165,14 @@ GeneratorModel::Numbering new_numbering() {
 }  // namespace
 
 Input function_model(const std::string& name, py::object start, py::object successors,
-                     py::object weights_in, py::object lost, py::object target) {
+                     py::object weights_in, py::object lost, py::object target, bool has_rates) {
   GeneratorModel::Parts parts{.name = name,
                               .start = shared(std::move(start)),
                               .successors = {},
                               .kind = {},
                               .new_numbering = new_numbering,
                               .has_targets = !target.is_none(),
+                              .has_rates = has_rates,
                               .is_serial = true};
   parts.successors = [next = shared(std::move(successors)), tidy = shared(std::move(weights_in))](
                          const AnyState& state, std::vector<GeneratorModel::Successor>& row) {

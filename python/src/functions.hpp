@@ -26,7 +26,7 @@ namespace knightwalk::python_detail {
 /// `weights_in` gets what it returned and the state, and makes such a dict.
 [[nodiscard]] Input function_model(const std::string& name, pybind11::object start,
                                    pybind11::object successors, pybind11::object weights_in,
-                                   pybind11::object lost, pybind11::object target);
+                                   pybind11::object lost, pybind11::object target, bool has_rates);
 
 /// Lets Ctrl-C through, and tells `show`, unless that is None, the share that is done. `show` must
 /// outlive the result.

@@ -43,7 +43,7 @@ def test_a_result_says_how_its_rows_were_read():
     assert ever(short, 0, 1, entries="leaky") == fractions.Fraction(4, 5)
     with pytest.warns(kw.Caveat, match="leak, by at most 0.1"):
         assert "leak" in kw.check(chain=short, entries="leaky", steps=2).details["reading"]
-    with pytest.raises(kw.BadInput, match="continuous time"):
+    with pytest.raises(kw.BadInput, match="give a time with until"):
         ever([[-2, 2], [0, 0]], 0, 1)
 
 

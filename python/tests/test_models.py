@@ -184,3 +184,16 @@ def test_its_result_is_shown_and_pickled_without_it_and_keeps_no_state(tmp_path)
     del result
     gc.collect()
     assert not Place.made
+
+
+def test_rates_come_from_a_generator_matrix_or_a_model():
+    times = [0.1, 1.0, 2.5]
+    decay = kw.Model(start=1, successors=lambda n: {0: fractions.Fraction(1, 3)},
+                     lost=lambda n: n == 0, rates=True)
+    for given in ({"model": decay}, {"chain": [[-1 / 3, 1 / 3], [0, 0]], "start": 0}):
+        found = kw.exact(until=times, **given)
+        assert found["until"].tolist() == times
+        assert found["probability"] == pytest.approx([math.exp(-t / 3) for t in times], rel=1e-14)
+    assert kw.check(model=decay, until=times, solver=lambda t: math.exp(-t / 3))
+    assert "until 0.1" in repr(kw.check(model=decay, until=times, solver=lambda t: 1 - t / 3))
+    assert kw.exact(model=decay, until=[1, math.inf])["until"].tolist() == [1, math.inf]

@@ -117,12 +117,17 @@ std::size_t place_width(const Model& model) {
 }
 
 Value steps_of(const Case& problem) {
-  return problem.horizon().is_ever() ? Value(Probability(HUGE_VAL)) : integer(problem.steps());
+  const Horizon horizon = problem.horizon();
+  if (horizon.is_time()) return {Value::Kind::real, horizon.length(), 0};
+  return horizon.is_ever() ? Value(Probability(HUGE_VAL)) : integer(problem.steps());
 }
 
 std::string after_text(Horizon horizon) {
-  return horizon.is_ever() ? "until the walk ends" : "after " + in_words(horizon);
+  return horizon.is_ever() ? "until the walk ends"
+                           : (horizon.is_time() ? "by " : "after ") + in_words(horizon);
 }
+
+std::string axis_name(const Model& model) { return model.has_rates() ? "time" : "steps"; }
 
 Value log10_of(const Case& problem, Probability value) {
   const Value log10 = log10_of(value);
@@ -164,10 +169,13 @@ Table<Case> case_columns(const Grid& grid, bool has_steps) {
   add(Place::label);
   table.push_back({"start", {kText, start_width(grid, models)}, start_of, true});
   add(Place::size);
+  std::size_t width = to_string(grid.steps.longest()).size();
+  for (const double time :
+       grid.steps.times().first(std::min<std::size_t>(grid.steps.times().size(), kMostMeasured)))
+    width = std::max(width, fmt::formatted_size("{}", time));
   if (has_steps)
-    table.push_back({"steps",
-                     {kText | kData | kPage, to_string(grid.steps.longest()).size(), Align::right},
-                     steps_of});
+    table.push_back(
+        {models.front().horizon_name(), {kText | kData | kPage, width, Align::right}, steps_of});
   table.push_back({"start", {kData | kPage}, start_of, true});
   add(Place::rule);
   add(Place::appended);
@@ -209,7 +217,7 @@ bool has_several_pieces(std::span<const Model> models) {
 
 std::string short_text(const Case& problem) {
   return fmt::format("{} from {}, {}", problem.model.name(), start_of(problem),
-                     in_words(problem.horizon()));
+                     in_words(problem.horizon(), problem.model.has_rates()));
 }
 
 Wording wording_for(const Case& problem) {

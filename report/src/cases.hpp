@@ -14,6 +14,8 @@ namespace knightwalk::report_detail {
 
 /// An integer, or infinity.
 [[nodiscard]] Value steps_of(const Case& problem);
+/// "steps" or "time".
+[[nodiscard]] std::string axis_name(const Model& model);
 
 /// "after 10 steps", or "until the walk ends".
 [[nodiscard]] std::string after_text(Horizon horizon);
@@ -36,7 +38,7 @@ inline constexpr std::string_view kScale = "the mean total of the rewards' sizes
 
 inline constexpr std::string_view kNeverEnds =
     "Where the mean is inf, a walk may never end. 'knightwalk lifetime' names the places that trap "
-    "it, and a `discount` or a finite `steps` bounds the total.";
+    "it, and a `discount` or a finite horizon bounds the total.";
 
 /// As the model names it.
 [[nodiscard]] inline std::string start_of(const Case& problem) {

@@ -120,8 +120,9 @@ std::string markdown_text(std::string_view text) {
 
 bool is_a_setting(std::string_view column) {
   constexpr auto kSettings = std::to_array<std::string_view>(
-      {"rows", "cols", "layers", "states", "steps", "start", "moves", "blocked", "edges", "walls",
-       "traps", "target", "reward", "discount", "method", "replicates", "interval", "confidence"});
+      {"rows", "cols", "layers", "states", "steps", "until", "start", "moves", "blocked", "edges",
+       "walls", "traps", "target", "reward", "discount", "method", "replicates", "interval",
+       "confidence"});
   return std::ranges::count(kSettings, column) > 0;
 }
 

@@ -25,8 +25,8 @@ namespace knightwalk::sim_detail {
 /// Without the values that no walk can come to. Only an endless walk makes the low end infinite.
 [[nodiscard]] inline Band possible(Band band, const Case& problem) {
   if (band.low == HUGE_VAL) return band;
-  const Probability least = problem.quantity().least(problem.horizon());
-  const Probability most = problem.quantity().most(problem.horizon());
+  const Probability least = problem.least();
+  const Probability most = problem.most();
   return {std::clamp(band.low, least, most), std::clamp(band.high, least, most)};
 }
 

@@ -76,8 +76,8 @@ WalkLength piloted_walk_length(const Problem& problem, WalkLength open) {
 
 void require_runnable(const Case& problem, const Estimator& estimator, std::uint64_t walks) {
   problem.model.require_start(problem.start);
-  problem.model.require_quantity(problem.quantity());
-  if (!problem.horizon().is_ever()) require_steps_one_by_one(problem.steps(), "a simulation");
+  problem.model.require_question(problem.question);
+  if (problem.horizon().is_steps()) require_steps_one_by_one(problem.steps(), "a simulation");
   if (walks < 1 || walks > kMaxWalks)
     throw BadInput(fmt::format("cannot take {} walks; ask for 1 to 1e18", walks));
   if (estimator.name.empty() || !estimator.run || estimator.noise == nullptr ||
@@ -118,7 +118,23 @@ SimulationCost::SimulationCost(const SimJob& job)
   if (holes > 0) shared_->longest = walk_length_by_formula(longest_problem({&shared_->batch}), 0);
 }
 
+double SimulationCost::events() const {
+  return problem_.horizon().is_ever() ? walk_pilot(problem_.model, problem_.quantity()).moves
+                                      : events_of_a_walk(shared_->batch);
+}
+
+void SimulationCost::require_few_events(const Estimator& estimator) const {
+  if (estimator.walks_are_per_run()) return;
+  if (const double events = events_of_a_walk(shared_->batch); events > kMostEvents) {
+    throw TooExpensive(fmt::format("a walk would have about {:.0e} events in that time, and is "
+                                   "followed for at most {:.0e}",
+                                   events, kMostEvents),
+                       kFewerEvents);
+  }
+}
+
 bool SimulationCost::can_follow_walks() const {
+  if (events_of_a_walk(shared_->batch) > kMostEvents) return false;
   return !problem_.horizon().is_ever() || std::isfinite(longest_mean_length(problem_.model)) ||
          !walk_pilot(problem_.model, problem_.quantity()).is_too_long;
 }
@@ -147,12 +163,12 @@ std::uint64_t usual_walks(const Case& problem, const Estimator& estimator) {
   constexpr std::uint64_t kFewestWalks = 10'000;
   constexpr std::uint64_t kFewestToTheEnd = 100;
   if (estimator.budget.goes_by_cells) return kMaxWalks;
-  const bool is_ever = problem.horizon().is_ever();
-  if (!is_ever && with_stepper(problem.model, []<class S>() { return ListingStepper<S>; }))
+  const bool is_open = !problem.horizon().is_steps();
+  if (!is_open && with_stepper(problem.model, []<class S>() { return ListingStepper<S>; }))
     return kDefaultWalks;
   const double per_walk = SimulationCost(problem).seconds_per_walk(estimator);
   return std::clamp(round_budget(kUsualSeconds / per_walk),
-                    is_ever ? kFewestToTheEnd : kFewestWalks, kDefaultWalks);
+                    is_open ? kFewestToTheEnd : kFewestWalks, kDefaultWalks);
 }
 
 Cost cost_of(const Batch& batch, const Estimator& estimator, std::uint64_t walks) {

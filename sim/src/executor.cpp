@@ -40,7 +40,9 @@ Cost cost_items(WorkRequest& work) {
     const bool stands_in = is_alike && (i % stride != 0 || costed->start == job.start ||
                                         estimator.run->answers_all_starts);
     if (!stands_in) {
-      cost = SimulationCost(job).of(estimator, job.walks);
+      const SimulationCost of_job(job);
+      of_job.require_few_events(estimator);
+      cost = of_job.of(estimator, job.walks);
       costed = &job;
     }
     work.items[i].seconds =

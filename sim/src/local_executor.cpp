@@ -275,8 +275,8 @@ double share_pass_costs(WorkRequest& work) {
 
 SteppedTask task_of(const WorkRequest& work, std::span<const WorkPiece> pass) {
   const Steps& steps = work.items[pass.front().item].job.steps;
-  // Threads share no work for ever.
-  return {work.seconds_of(pass), steps.has_ever() ? kMaxSteps : steps.last()};
+  // Threads share only the work of steps.
+  return {work.seconds_of(pass), steps.longest().is_steps() ? steps.last() : kMaxSteps};
 }
 
 void for_each_pass(const WorkRequest& work, std::span<const WorkPiece> pieces,

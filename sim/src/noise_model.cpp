@@ -270,8 +270,7 @@ Band NoiseModel::interval(const Sample& sample, const Case& problem,
   // have.
   const double others = confidence_interval({sample.runs, 0}, level.confidence).high;
   const Probability rest = sim_detail::possible({mean, mean}, problem).low * (1 - others);
-  const Undecided of_others{-problem.quantity().least(problem.horizon()) * others,
-                            problem.quantity().most(problem.horizon()) * others};
+  const Undecided of_others{-problem.least() * others, problem.most() * others};
   return sim_detail::possible(sample.undecided.widened(of_others.widened({rest, rest})), problem);
 }
 

@@ -1,5 +1,6 @@
 #include "knightwalk/sim/plan.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace knightwalk {
@@ -25,6 +26,7 @@ std::uint64_t fingerprint_of(const Model& model, std::span<const Start> starts, 
   hash.add(starts.size());
   for (const Start& start : starts) start.add_to(hash);
   for (const std::int64_t count : steps.list()) hash.add(count);
+  for (const double time : steps.times()) hash.add(std::bit_cast<std::uint64_t>(time));
   if (steps.has_ever()) hash.add("ever");
   quantity.add_to(hash);
   return hash.value();

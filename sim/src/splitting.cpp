@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/model/problem.hpp"
 #include "knightwalk/sim/noise_model.hpp"
 #include "knightwalk/stats/binomial_p_value.hpp"
@@ -22,9 +23,23 @@ std::uint64_t population_for(double difficulty) {
   return static_cast<std::uint64_t>(std::clamp(100 * difficulty, 1.0, 1e18));
 }
 
+/// How much more than usual the rates move a value of that size. A chance to survive a time is an
+/// exponential of them.
+double leverage(const Case& problem, Probability value) {
+  if (!problem.horizon().is_time() || problem.quantity().is_total() ||
+      problem.model.has_targets() || !(value > 0.0))
+    return 1;
+  return 1 + std::abs(portable_log(value.mantissa()) +
+                      std::numbers::ln2 * static_cast<double>(value.exponent()));
+}
+
+double difficulty_at(const Case& problem, Probability value) {
+  return splitting_difficulty(problem) * leverage(problem, value) * leverage(problem, value);
+}
+
 /// The table has a bound only for a probability after a number of steps.
 double variance_bound_of(const ExactValue& truth) {
-  return has_layers(truth.problem.question) ? splitting_difficulty(truth.problem)
+  return has_layers(truth.problem.question) ? difficulty_at(truth.problem, truth.survival)
                                             : truth.variance_bound;
 }
 
@@ -36,12 +51,12 @@ class TailBound {
  public:
   TailBound(const ExactValue& truth, std::uint64_t population)
       // The table rounds no more often than the simulation does.
-      : rounding_(2 * splitting_rounding(truth.problem)) {
-    const double difficulty = splitting_difficulty(truth.problem);
+      : rounding_(2 * splitting_rounding(truth.problem) * leverage(truth.problem, truth.survival)) {
+    const double difficulty = difficulty_at(truth.problem, truth.survival);
     const double exponent = difficulty / static_cast<double>(population);
     is_normal_ = population >= population_for(difficulty);
-    // For ever, a run is a ratio, which has a bias.
-    if (truth.problem.horizon().is_ever()) rounding_ += exponent;
+    // A run that draws each row once is not linear in it, and so has a bias.
+    if (!truth.problem.horizon().is_steps()) rounding_ += exponent;
     if (has_layers(truth.problem.question)) rounding_ += truth.rounding;
     if (is_normal_) {
       deviation_ = std::sqrt(variance_bound_of(truth) / static_cast<double>(population));
@@ -187,10 +202,10 @@ class SplittingNoise final : public NoiseModel {
     const Probability one_walker = unit * (problem.model.size().longest_row / population);
     Probability reach =
         square_root(error * error + one_walker * one_walker / runs) * level.student_t +
-        unit * splitting_rounding(problem);
+        unit * (splitting_rounding(problem) * leverage(problem, unit));
     // By Cauchy and Schwarz, the bias of a ratio is at most this share of a run's deviation.
-    if (problem.horizon().is_ever())
-      reach += error * std::sqrt(runs * splitting_difficulty(problem) / population);
+    if (!problem.horizon().is_steps())
+      reach += error * std::sqrt(runs * difficulty_at(problem, unit) / population);
     return possible(around(sample, reach), problem);
   }
 };

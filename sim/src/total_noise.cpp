@@ -63,7 +63,7 @@ class TotalTest final : public AnswerTest {
 /// share of e^-`least_folds` or less is asked for.
 TotalSpread range_of(const Case& problem, double least_folds) {
   const Quantity& quantity = problem.quantity();
-  TotalSpread spread{.width = quantity.most(problem.horizon()) - quantity.least(problem.horizon())};
+  TotalSpread spread{.width = problem.most() - problem.least(), .tail = problem.tail()};
   // The k-th moment of the length is at most k! times the k-th power of the longest mean
   // (Khasminskii). So a walk outlasts 1.2 x such means with a chance of at most 6 e^-x.
   if (const double mean = longest_mean_length(problem.model); std::isfinite(mean)) {

@@ -41,6 +41,9 @@ void require_encodable(const Cases& cases);
 /// Throws BadInput. The text holds no file's name, so the last two are given back here.
 [[nodiscard]] Model decoded_model(const ModelText& text, const Settings& origin = {},
                                   const std::string& hazard_file = {});
+/// Times begin with a "t".
+[[nodiscard]] std::string encoded(const Steps& steps);
+[[nodiscard]] Steps decoded_steps(std::string_view text);
 /// The values of a reward, whole, with the discount. Empty for the probability.
 [[nodiscard]] std::string encoded(const Quantity& quantity);
 /// Throws BadInput. The text holds no name, so the last two are given back here.

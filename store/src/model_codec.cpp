@@ -136,6 +136,7 @@ std::string head_of(const Chain& chain) {
   if (reading.is_transposed) head += 'c';
   if (chain.ends_by_absorption()) head += 'a';
   if (chain.is_first_return()) head += 'r';
+  if (reading.has_rates) head += 'q';
   if (reading.least_leak && !is_usual) head += fmt::format(">{}", *reading.least_leak);
   return head;
 }
@@ -144,6 +145,7 @@ Chain::Reading reading_in(std::string_view head) {
   if (head.find_first_of("012") != 0) refuse_chain();
   Chain::Reading reading{.is_transposed = head.find('c') != std::string_view::npos,
                          .empty_rows_absorb = head.find('a') != std::string_view::npos};
+  if (head.find('q') != std::string_view::npos) reading.has_rates = true;
   if (head.front() == '1') reading.least_leak = kUsualLeastLeak;
   if (const std::size_t mark = head.find('>'); mark != std::string_view::npos)
     reading.least_leak = parse_ratio(head.substr(mark + 1), "a stored chain's least leak");
@@ -276,6 +278,14 @@ std::string encoded(const Quantity& quantity) {
   for (const auto& [from, to, value] : reward.transitions())
     text += fmt::format("{}>{}:{},", from, to, value);
   return text;
+}
+
+std::string encoded(const Steps& steps) {
+  return (steps.has_times() ? "t" : "") + to_string(steps);
+}
+
+Steps decoded_steps(std::string_view text) {
+  return text.starts_with('t') ? parse_times(text.substr(1)) : parse_steps(text);
 }
 
 Quantity decoded_quantity(std::string_view text, const std::string& name,

@@ -35,7 +35,7 @@ std::string request_text(const WorkRequest& work, std::span<const WorkPiece> pie
       const ModelText text = encoded(job.model);
       entry.update({{"board", text.board}, {"moves", text.moves}});
     }
-    if (previous == nullptr || previous->steps != job.steps) entry["steps"] = to_string(job.steps);
+    if (previous == nullptr || previous->steps != job.steps) entry["steps"] = encoded(job.steps);
     if (previous == nullptr || previous->quantity != job.quantity)
       entry["quantity"] = encoded(job.quantity);
     request["pieces"].push_back(std::move(entry));
@@ -66,7 +66,7 @@ Json serve_pieces(const Json& request, const Machine& machine) {
   for (const Json& entry : request.at("pieces")) {
     if (entry.contains("board"))
       job.model = decoded_model({entry.value("board", ""), entry.value("moves", "")});
-    if (entry.contains("steps")) job.steps = parse_steps(text_of(entry["steps"]));
+    if (entry.contains("steps")) job.steps = decoded_steps(text_of(entry["steps"]));
     if (entry.contains("quantity")) job.quantity = decoded_quantity(text_of(entry["quantity"]));
     job.start = job.model.parse_starts(text_of(entry.at("start"))).at(0).on(job.model).value();
     job.walks = entry.at("walks");

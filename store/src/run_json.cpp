@@ -44,7 +44,7 @@ void add_grid(Json& grids, const Grid& grid) {
     grids.push_back({{"board", text.board},
                      {"moves", text.moves},
                      {"start", starts},
-                     {"steps", to_string(grid.steps)}});
+                     {"steps", encoded(grid.steps)}});
     if (text.moves.empty()) grids.back().erase("moves");
     if (grid.quantity.is_total()) grids.back()["reward"] = encoded(grid.quantity);
   }
@@ -70,7 +70,7 @@ std::vector<Grid> grids_in(const Json& header, const Json& local) {
                                previous->at("steps") == stored.at("steps");
     previous = &stored;
     if (!is_next_piece)
-      grids.push_back({.starts = {}, .steps = parse_steps(text_of(stored.at("steps")))});
+      grids.push_back({.starts = {}, .steps = decoded_steps(text_of(stored.at("steps")))});
     Grid& grid = grids.back();
     for (const std::string& board : split(text_of(stored.at("board")), " "))
       grid.models.push_back(decoded_model({board, moves}, origin, local.value("hazard_file", "")));

@@ -37,7 +37,7 @@ TEST(Power, OfSplittingAndMeshCoversWhatWalkersMiss) {
                                                      {SimMethod::mesh, 1'000'000'000'000}},
                                          .replicates = 1});
   // Five bugs need a reward or the horizon ever.
-  ASSERT_EQ(rows.size(), kBugs.size() - 5 + 1);
+  ASSERT_EQ(rows.size(), kBugs.size() - 8 + 1);
   std::set<std::optional<Bug>> missed_by_walkers;
   for (const BugPower& row : rows) {
     EXPECT_EQ(row.shows, row.bug.has_value());

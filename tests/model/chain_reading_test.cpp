@@ -121,14 +121,42 @@ TEST(ChainReading, TransposesAMatrixWhoseColumnsSumToOne) {
   EXPECT_EQ(chance_from_0(both, 1, Entries::leaky), "0/1");
 }
 
-TEST(ChainReading, RefusesRatesAndAdvisesNoOtherChain) {
-  for (const std::string& message :
-       {refusal_of_numbers("from,to,rate\n0,1,0.5\n"), refusal_of_numbers("ctmc\n0 1 1\n1 0 1\n"),
-        refusal_of_numbers("0,0,-2\n0,1,2\n", Entries::counts),
-        refusal_of_numbers("0,0,1", Entries::rates), refusal_of_numbers("2 2\n0 1 3\n1 0 2\n")}) {
-    EXPECT_THAT(message, AllOf(HasSubstr("no continuous time"), Not(HasSubstr("`entries`")),
-                               Not(HasSubstr("embedded"))));
+TEST(ChainReading, ReadsRatesAlikeFromEveryFormat) {
+  const auto rates_in = [](const Chain& chain) {
+    return std::tuple(chain.has_rates(), chain.row(0).total, chain.row(1).total,
+                      chain.row(1).weights[0]);
+  };
+  for (const Chain& chain :
+       {parse_chain("from,to,rate\n0,1,2\n1,0,0.5\n1,2,1/4\n"),
+        parse_chain("-2,2,0\n0.5,-0.75,0.25\n0,0,0\n"),
+        parse_chain(",0,1,2\n0,−2,0.5,0\n1,2,−0.75,0\n2,0,0.25,0\n"),
+        parse_chain("from,to,p\n0,1,2\n1,0,0.5\n1,2,0.25\n", "", Entries::rates),
+        parse_chain("ctmc\n0 1 2\n1 0 0.5\n1 2 0.25\n2 2 1\n"),
+        parse_chain("# Transitions (CTMC)\n3 4\n0 1 2\n1 0 0.5\n1 2 0.25\n2 2 1\n"),
+        parse_chain("3 4\n0 1 2\n1 0 0.5\n1 2 0.25\n2 2 1\n", "", Entries::rates),
+        parse_chain("@type: CTMC\n@nr_states\n3\n@model\nstate 0 !2 init\n action 0\n 1 : 2\nstate "
+                    "1 !0.75\n"
+                    " action 0\n 0 : 0.5\n 2 : 0.25\nstate 2 !1\n action 0\n 2 : 1\n")}) {
+    EXPECT_EQ(rates_in(chain), std::tuple(true, 2.0, 0.75, 0.5));
+    EXPECT_EQ(chain.kind(2), StateKind::lost);
   }
+  EXPECT_TRUE(parse_chain("-0.6666667,0.3333333,0.3333333\n0,0,0\n0,0,0\n").has_rates());
+  EXPECT_NE(parse_chain("from,to,rate\n0,1,1\n").fingerprint(),
+            parse_chain("from,to,p\n0,1,1\n").fingerprint());
+}
+
+TEST(ChainReading, RefusesRatesThatMakeNoGenerator) {
+  EXPECT_THAT(refusal_of_numbers("from,to,rate\n0,1,-0.5\n"),
+              HasSubstr("is negative; give 0 or more"));
+  EXPECT_THAT(refusal_of_numbers("from,to,rate\n0,1,1e31\n"),
+              HasSubstr("the rate 1e+31 is out of range"));
+  for (const char* const rows :
+       {",a,b,c\na,-0.5,0.5,0.001\nb,0,0,0\nc,0,0,0\n", "-1000.000000001,1000\n1,-1\n"})
+    EXPECT_THAT(refusal_of_numbers(rows), HasSubstr("a generator's rows sum to 0"));
+  EXPECT_THAT(refusal_of_numbers("0,0,-2\n0,1,2\n", Entries::counts), HasSubstr("`entries rates`"));
+  EXPECT_THAT(refusal_of_numbers("2 2\n0 1 3\n1 0 2\n"), HasSubstr("`entries rates`"));
+  EXPECT_THAT(refusal_of_numbers("ctmc\n0 1 1\n1 0 1\n", Entries::counts),
+              HasSubstr("leave out `entries`"));
 }
 
 TEST(ChainReading, EndsWalksInAbsorbingStatesWithOrWithoutARow) {

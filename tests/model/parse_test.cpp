@@ -138,5 +138,17 @@ TEST(Moves, StopAtTheirLimits) {
   EXPECT_THAT(refusal([] { return parse_moves("1,2"); }), HasSubstr("ROWS:COLS"));
 }
 
+TEST(Times, AreExactDecimalsThatReadBack) {
+  EXPECT_EQ(parse_times("0..0.3:0.1"), parse_times("0.3,0,0.2,1/10"));
+  EXPECT_EQ(to_string(parse_times("0..100:0.5,inf")), "0..100:0.5,inf");
+  for_all([] {
+    const double first = any_magnitude(1e-9, 1e9);
+    const Steps times = Steps::at(
+        std::array{first, 2 * first, 3 * first, 4 * first, any_between(0, 1) == 1 ? HUGE_VAL : 0});
+    return parse_times(to_string(times)) == times &&
+           times.horizon(times.index_of(Horizon::at(first))).length() == first;
+  });
+}
+
 }  // namespace
 }  // namespace knightwalk::test

@@ -7,6 +7,7 @@
 
 #include "knightwalk/sim/cost.hpp"
 #include "knightwalk/sim/dispatcher.hpp"
+#include "knightwalk/sim/splitting.hpp"
 #include "validate/src/schedule.hpp"
 
 namespace knightwalk {
@@ -30,9 +31,8 @@ void override_choice(std::vector<MethodBudget>& chosen, const MethodBudget& list
   *place = {listed.method, listed.walks != 0 ? listed.walks : place->walks};
 }
 
-bool any_for_ever(const Cases& cases) {
-  return std::ranges::any_of(cases.grids(), &Steps::has_ever, &Grid::steps);
-}
+/// Whether no number of steps bounds some walks.
+bool any_unbounded(const Cases& cases) { return !cases.outline().steps.longest().is_steps(); }
 
 /// For a method whose time goes by its walks. Nothing bounds the length of a walk to the end, so
 /// those are held to a time for the whole grid.
@@ -42,7 +42,7 @@ std::uint64_t default_walks(const Cases& cases, const SimMethod& method, Plan* p
     return std::min(kDefaultWalks,
                     usual_walks(batch.problem(0, batch.steps.size() - 1), estimator_of(method)));
   };
-  if (!any_for_ever(cases)) return usual();
+  if (!any_unbounded(cases)) return usual();
   const auto choose = [&] {
     const std::uint64_t walks = usual();
     const double seconds = can_follow_walks(cases) ? kChosenBudgetSeconds : kSecondsIfCutOff;
@@ -56,10 +56,14 @@ std::uint64_t default_walks(const Cases& cases, const SimMethod& method, Plan* p
 
 bool can_follow_walks(const Cases& cases) {
   return std::ranges::all_of(cases.grids(), [](const Grid& grid) {
-    return !grid.steps.has_ever() || std::ranges::all_of(grid.models, [&](const Model& model) {
-      return SimulationCost(Case{model, Start::uniform(), {Horizon::ever(), grid.quantity}})
-          .can_follow_walks();
-    });
+    return grid.steps.longest().is_steps() ||
+           std::ranges::all_of(grid.models, [&](const Model& model) {
+             const Start start = grid.steps.has_times()
+                                     ? StartList(model, grid.starts).part(0, 1).front()
+                                     : Start::uniform();
+             return SimulationCost(SimJob{model, start, grid.steps, 0, 1, grid.quantity})
+                 .can_follow_walks();
+           });
   });
 }
 
@@ -79,6 +83,13 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   const ValidationCost others = Schedule(cases, usual).cost();
   const double mesh = usual.size() > 1 ? others.passes : HUGE_VAL;
   const double splitting = Schedule(cases, {PlannedMethod(SimMethod::splitting)}).cost().walks;
+  // By a time, the sharp methods take only small chains whole.
+  const auto is_large = [](const Model& model) {
+    return model.has_rates() && model.size().states > kMostStatesInTime;
+  };
+  if (std::ranges::any_of(cases.grids(), &Steps::has_times, &Grid::steps) &&
+      std::ranges::any_of(models, is_large))
+    return {{SimMethod::walkers}};
   const MethodBudget sharp{splitting < mesh ? SimMethod::splitting : SimMethod::mesh};
   const double rest = others.judging + std::min(mesh, splitting);
 
@@ -86,14 +97,14 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   double steps = 0;
   bool has_finite = false;
   for (const Grid& grid : cases.grids()) {
-    const std::optional<Steps> finite = grid.steps.finite();
-    has_finite = has_finite || finite;
+    const std::span<const std::int64_t> listed = grid.steps.list();
+    has_finite = has_finite || !listed.empty();
     steps += static_cast<double>(count_cases(grid)) / static_cast<double>(grid.steps.size()) *
-             std::max(grid.steps.has_ever() ? kStepsForEver : 0,
-                      finite ? static_cast<double>(finite->last() + 1) : 0);
+             std::max(grid.steps.longest().is_steps() ? 0 : kStepsForEver,
+                      listed.empty() ? 0 : static_cast<double>(listed.back() + 1));
   }
   // Walks that are cut off still bear on the finite horizons.
-  if (any_for_ever(cases) &&
+  if (any_unbounded(cases) &&
       (others.walks * kFewestWalks / kDefaultWalks > std::max(kMostSecondsForEver, rest) ||
        !(has_finite || can_follow_walks(cases))))
     return {sharp};

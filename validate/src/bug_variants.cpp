@@ -118,6 +118,7 @@ std::vector<Faulty> variants_of(Bug bug, const Model& model) {
           return Bounds{{0, 0}, {board.cols(), board.rows()}};
         },
         false));
+  for (const RateMistake& mistake : variants_in_time(bug)) variants.emplace_back(mistake);
   if (bug == Bug::late_discount) {
     variants.emplace_back(
         [](const Case& problem) { return solve(problem) * (1 + problem.quantity().discount()); });
@@ -198,10 +199,12 @@ std::vector<OtherMistake> other_horizons(const Case& problem, bool only_round) {
     mistakes.push_back({"other-horizon",
                         description,
                         {[horizon](const Case& asked) { return solve(asked.until(horizon)); }},
-                        fmt::format("If that is meant, give `steps {}`.", to_string(horizon))});
+                        fmt::format("If that is meant, give `{} {}`.", problem.model.horizon_name(),
+                                    to_string(horizon))});
   };
   if (problem.model.has_targets() || problem.quantity().is_total())
     add(Horizon::ever(), "its walks go on until they end");
+  if (problem.model.has_rates()) return mistakes;
   const Faulty one_more = [](const Case& asked) {
     return solve(asked.horizon().is_ever() ? asked : asked.until(asked.steps() + 1));
   };
@@ -271,6 +274,7 @@ Probability ends_on_the_board(const Problem& problem) {
 }
 
 bool is_quick_to_redo(const Model& model, Horizon horizon) {
+  if (horizon.is_time()) return model.size().transitions <= 60;
   if (horizon > 1'000 && !horizon.is_ever()) return false;
   // Few mistakes apply to a model of unknown size, and the case has just been solved on it.
   const double states = model.size().states;

@@ -16,12 +16,12 @@ namespace {
 void add_chances(std::vector<TableRow>& rows, const Batch& batch, bool with_variance,
                  const Progress& progress, const Machine& machine) {
   auto row = rows.begin();
-  if (with_variance) {
+  if (with_variance && !batch.steps.has_times()) {
     for (Curve<SurvivalAndVariance>& curve : survival_and_variance(batch, progress, machine))
       (row++)->chances = std::move(curve.values);
     return;
   }
-  for (Curve<Probability>& curve : solve(batch, ExactMethod::table, progress, machine)) {
+  for (Curve<Probability>& curve : solve(batch, reference_method(batch), progress, machine)) {
     std::vector<SurvivalAndVariance>& chances = (row++)->chances;
     chances.reserve(chances.size() + curve.values.size());
     for (const Probability value : std::exchange(curve.values, {})) chances.push_back({value});
@@ -71,8 +71,8 @@ void ReferenceData::consult_table(std::span<const Batch> batches, const Progress
   std::vector<SteppedTask> tasks;
   // The equations of ever take one thread, as very many small steps would.
   for (const Batch& batch : batches)
-    tasks.push_back({2 * solve_seconds(batch, ExactMethod::table),
-                     batch.steps.has_ever() ? kMaxSteps : batch.steps.last()});
+    tasks.push_back({2 * solve_seconds(batch, reference_method(batch)),
+                     batch.steps.longest().is_steps() ? batch.steps.last() : kMaxSteps});
   std::vector<std::vector<TableRow>> tables(batches.size());
   run_stepped_tasks(tasks, options_->machine, progress,
                     [&](std::size_t batch, const Machine& machine, const Progress& part) {
@@ -132,7 +132,7 @@ std::uint64_t ReferenceData::chosen_walks(const SimJob& job, std::size_t start, 
     const double seconds = cost.can_follow_walks() ? kChosenBudgetSeconds : kSecondsIfCutOff;
     const std::uint64_t affordable =
         round_budget(seconds / static_cast<double>(all_starts) / cost.seconds_per_walk(estimator));
-    if (job.steps.has_ever()) walks = std::min(walks, affordable);
+    if (!job.steps.longest().is_steps()) walks = std::min(walks, affordable);
     most = std::max(walks, affordable);
   }
   for (std::size_t step = 0; step < job.steps.size(); ++step) {
@@ -145,9 +145,7 @@ std::uint64_t ReferenceData::chosen_walks(const SimJob& job, std::size_t start, 
 
 void ReferenceData::complete(Truth& truth, std::size_t start, std::size_t step) const {
   const TableRow& row = table_[start];
-  truth.rounding = truth.problem.horizon().is_ever()
-                       ? error_bound(batch_of(truth.problem), ExactMethod::markov)
-                       : table_rounding(truth.problem);
+  truth.rounding = reference_rounding(truth.problem);
   if (row.totals.empty()) {
     truth.survival = row.chances[step].survival;
     truth.variance_bound = row.chances[step].variance_bound;

@@ -23,8 +23,8 @@ ValidationCost batch_cost(const Batch& batch, const std::vector<PlannedMethod>& 
   constexpr double kSecondsToJudge = 1e-7;
   // No other method can stand in for the table.
   const double table =
-      with_remedy("a validation needs it, so ask for fewer steps or a smaller board or chain",
-                  [&] { return solve_seconds(batch, ExactMethod::table); });
+      with_remedy("a validation needs it, so ask for a shorter horizon or a smaller model",
+                  [&] { return solve_seconds(batch, reference_method(batch)); });
   ValidationCost cost{(batch.quantity.is_total() ? 4 : 2) * table +
                       kSecondsToJudge *
                           static_cast<double>(batch.starts.size() * batch.steps.size())};
@@ -85,8 +85,8 @@ Schedule::Schedule(const Cases& cases, const std::vector<PlannedMethod>& methods
     if (place->first == 0 &&
         (estimated.grid != &grid || StartList(*place->model, grid.starts).size() < 5'000 ||
          !is_alike(*place->model, *estimated.model))) {
-      if (const std::optional<Steps> finite = grid.steps.finite())
-        require_steps_one_by_one(finite->last(), "a validation");
+      if (const auto listed = grid.steps.list(); !listed.empty())
+        require_steps_one_by_one(listed.back(), "a validation");
       const Batch middle = middle_batch(grid, *place->model, stretch_limits_);
       of_a_start = {};
       of_a_start.add(batch_cost(middle, methods), 1 / static_cast<double>(middle.starts.size()));

@@ -122,7 +122,7 @@ class Validation {
     for (const AnsweredBatch& answered : chunk) {
       const Replies& replies = answered.replies.front();
       if (replies.count == 0) break;
-      const Solver::Answers table = solve(*answered.batch, ExactMethod::table);
+      const Solver::Answers table = solve(*answered.batch, reference_method(*answered.batch));
       for (std::size_t place = 0; place < replies.count; ++place) {
         const std::size_t start = place % table.size();
         const std::size_t step = place / table.size();

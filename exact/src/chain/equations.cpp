@@ -180,7 +180,8 @@ Moments proved_moments(const Equations& equations, std::span<const int> lengths,
     for (const State state : equations.states) found.means[state] = 1;
     solver.solve(found.means, finer);
     found.squares = found.means;
-    for (const State state : equations.states) found.squares[state] = 2 * found.means[state] - 1;
+    const double step = equations.chain().has_rates() ? 0 : 1;
+    for (const State state : equations.states) found.squares[state] = 2 * found.means[state] - step;
     solver.solve(found.squares, finer);
     return found;
   };

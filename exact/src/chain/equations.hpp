@@ -1,4 +1,5 @@
-/// The equations x = b + A x of a chain's transient states, where nothing is negative.
+/// The equations x = b + A x of a chain's transient states, where nothing is negative. With
+/// rates, b is earned in each unit of time, and the visits are times.
 #pragma once
 
 #include <span>
@@ -60,7 +61,7 @@ struct Equations {
   std::vector<State> places;
   /// The place at which each component begins.
   std::vector<State> firsts;
-  /// A is the chain's chances over 1 plus this.
+  /// A is the chain's chances over 1 plus this. With rates, it is one more rate of leaving.
   mpq_class discount = 0;
 };
 

@@ -37,11 +37,13 @@ const ExactRow<Number>& ExactRows<Number>::operator()(State state) {
         row.leak > 1e-6 ? Number(1 - row_.total()) : Number(leak_of(listing_->chain, state));
     row_.outflow += row_.leak;
   }
+  const bool has_rates = listing_->chain.has_rates();
   if (sgn(discount_) > 0) {
-    const Number more = discount_ * row_.total();
+    const Number more = has_rates ? discount_ : Number(discount_ * row_.total());
     row_.leak += more;
     row_.outflow += more;
   }
+  row_.unit = has_rates ? Number(1) : row_.total();
   return row_;
 }
 

@@ -19,6 +19,9 @@ struct ExactRow {
   /// The weight of the state's loop, and that of all else. Kept apart, nothing large cancels.
   Number loop;
   Number outflow;
+  /// What turns an amount for one step, or for one unit of time, into the scale of the weights:
+  /// the total, or with rates 1.
+  Number unit;
 
   [[nodiscard]] Number total() const { return outflow + loop; }
 };
@@ -27,7 +30,7 @@ struct ExactRow {
 template <class Number>
 class ExactRows {
  public:
-  /// A discount is one more leak, of that share of each row.
+  /// A discount is one more leak: of that share of each row, or at that rate.
   explicit ExactRows(const Listing& listing, Number discount = 0)
       : listing_(&listing), discount_(std::move(discount)) {}
 

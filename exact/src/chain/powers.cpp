@@ -51,33 +51,6 @@ LongVector times(const std::vector<LongVector>& columns, const LongVector& value
   return sums;
 }
 
-/// The values after each of the steps, by the binary digits of their numbers.
-std::vector<LongVector> by_squaring(const PreciseMap& map, const LongVector& first,
-                                    std::span<const std::int64_t> steps, const Progress& progress) {
-  std::vector<LongVector> found(steps.size(), first);
-  if (steps.empty()) return found;
-  std::vector<LongVector> power(map.size(), LongVector(map.size()));
-  for (std::size_t row = 0; row < map.size(); ++row) {
-    for (const PreciseTerm& term : map[row]) power[term.index][row] += term.factor;
-  }
-  const auto bits = static_cast<int>(std::bit_width<std::uint64_t>(steps.back()));
-  const auto products = static_cast<double>(bits * (map.size() + steps.size()));
-  double done = 0;
-  const auto count_product = [&] {
-    if (progress) progress(++done / products);
-  };
-  for (int bit = 0; bit < bits; ++bit) {
-    for (std::size_t i = 0; i < steps.size(); ++i, count_product()) {
-      if ((steps[i] >> bit) % 2 == 1) found[i] = times(power, found[i]);
-    }
-    std::vector<LongVector> square;
-    for (; bit + 1 < bits && square.size() < power.size(); count_product())
-      square.push_back(times(power, power[square.size()]));
-    power.swap(square);
-  }
-  return found;
-}
-
 /// The table's recurrence. A last value that stays at 1 carries the rewards.
 PreciseMap backward_map(const Listing& listing, const Quantity& quantity) {
   const Chain& chain = listing.chain;
@@ -110,6 +83,32 @@ void apply(const PreciseMap& map, const LongVector& before, LongVector& now) {
     for (const PreciseTerm& term : map[row]) sum += before[term.index] * term.factor;
     now[row] = sum;
   }
+}
+
+std::vector<LongVector> by_squaring(const PreciseMap& map, const LongVector& first,
+                                    std::span<const std::int64_t> steps, const Progress& progress) {
+  std::vector<LongVector> found(steps.size(), first);
+  if (steps.empty()) return found;
+  std::vector<LongVector> power(map.size(), LongVector(map.size()));
+  for (std::size_t row = 0; row < map.size(); ++row) {
+    for (const PreciseTerm& term : map[row]) power[term.index][row] += term.factor;
+  }
+  const auto bits = static_cast<int>(std::bit_width<std::uint64_t>(steps.back()));
+  const auto products = static_cast<double>(bits * (map.size() + steps.size()));
+  double done = 0;
+  const auto count_product = [&] {
+    if (progress) progress(++done / products);
+  };
+  for (int bit = 0; bit < bits; ++bit) {
+    for (std::size_t i = 0; i < steps.size(); ++i, count_product()) {
+      if ((steps[i] >> bit) % 2 == 1) found[i] = times(power, found[i]);
+    }
+    std::vector<LongVector> square;
+    for (; bit + 1 < bits && square.size() < power.size(); count_product())
+      square.push_back(times(power, power[square.size()]));
+    power.swap(square);
+  }
+  return found;
 }
 
 double squaring_seconds(double states, std::int64_t steps) {

@@ -22,6 +22,11 @@ using PreciseMap = std::vector<std::vector<PreciseTerm>>;
 /// `now` must have the size of `before`.
 void apply(const PreciseMap& map, const LongVector& before, LongVector& now);
 
+/// The values after each of the ascending numbers of steps, by the binary digits of those.
+[[nodiscard]] std::vector<LongVector> by_squaring(const PreciseMap& map, const LongVector& first,
+                                                  std::span<const std::int64_t> steps,
+                                                  const Progress& progress);
+
 /// Calls `take(listed, values)` at each of the steps, which must be finite.
 void follow_powers(const PreciseMap& map, LongVector values, const Steps& steps,
                    const std::function<void(std::size_t, const LongVector&)>& take,

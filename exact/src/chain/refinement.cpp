@@ -154,7 +154,8 @@ Network Refinement::network() {
   Doubles factors(component_.size());
   for (State from = 0; from < component_.size(); ++from) {
     const Chain::Row row = equations.chain().row(component_.state(from));
-    double& leak = found.leaks.emplace_back(row.leak + discount * row.total);
+    double& leak = found.leaks.emplace_back(
+        row.leak + discount * (equations.chain().has_rates() ? 1 : row.total));
     for (std::size_t i = 0; i < row.to.size(); ++i) {
       const State to = component_.index_of(row.to[i]);
       if (to >= component_.size()) {
@@ -179,8 +180,9 @@ Refinement::Sizes Refinement::rough_residuals(const LongVector& values) const {
     found[from] = nearest(values[state]) / scale(from);
     if (direction_ == Direction::forwards) continue;
     const Chain::Row row = component_.equations->chain().row(state);
-    double outflow = row.leak + discount * row.total;
-    found[from] *= row.total * (1 + discount);
+    const bool has_rates = component_.equations->chain().has_rates();
+    double outflow = row.leak + discount * (has_rates ? 1 : row.total);
+    if (!has_rates) found[from] *= row.total * (1 + discount);
     for (std::size_t i = 0; i < row.to.size(); ++i) {
       if (row.to[i] != state) outflow += row.weights[i];
       if (!component_.holds(row.to[i])) found[from] += nearest(values[row.to[i]]) * row.weights[i];
@@ -223,7 +225,7 @@ Refinement::Sizes Refinement::residuals(const LongVector* values, const LongVect
 
 LongFloat Refinement::inflow(const ExactRow<LongFloat>& row, State from, const LongVector* values,
                              const LongVector& x) const {
-  LongFloat sum = values != nullptr ? (*values)[component_.state(from)] * row.total() : 0;
+  LongFloat sum = values != nullptr ? (*values)[component_.state(from)] * row.unit : 0;
   for (std::size_t i = 0; i < row.to.size(); ++i) {
     const State to = component_.index_of(row.to[i]);
     if (to < x.size()) {

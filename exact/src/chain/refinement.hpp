@@ -22,7 +22,7 @@ class Refinement {
 
   Refinement(const Component& component, Direction direction, int threads);
 
-  /// `values` are as a Solver takes them. Gives the unknowns, over their rows' totals if forwards,
+  /// `values` are as a Solver takes them. Gives the unknowns, over their rows' units if forwards,
   /// unless it cannot prove them or is told to stop.
   [[nodiscard]] std::optional<LongVector> solve(const LongVector& values, double error,
                                                 const Progress& progress, const GoOn& go_on);

@@ -1,5 +1,5 @@
 // Within a component, the equations are outflow x = b + W x in the rows' own weights. Backwards, b
-// is multiplied by the rows' totals before, and forwards x is multiplied by them afterwards.
+// is multiplied by the rows' units before, and forwards x is multiplied by them afterwards.
 #include "exact/src/chain/solver.hpp"
 
 #include <algorithm>
@@ -43,7 +43,7 @@ void Solver<Number>::solve_alone(State state, std::vector<Number>& values) {
     value /= row.outflow;
     return scatter({equations_, equations_->places[state], equations_->places[state] + 1}, values);
   }
-  Number sum = value * row.total();
+  Number sum = value * row.unit;
   for (std::size_t i = 0; i < row.to.size(); ++i) {
     if (row.to[i] != state) sum += row.weights[i] * values[row.to[i]];
   }
@@ -66,7 +66,7 @@ void Solver<Number>::gather(const Component& component, std::vector<Number>& val
   for (const State state : component.states()) {
     if (!has_input(component, state, values)) continue;
     const ExactRow<Number>& row = rows_(state);
-    values[state] *= row.total();
+    values[state] *= row.unit;
     for (std::size_t i = 0; i < row.to.size(); ++i) {
       if (!component.holds(row.to[i])) values[state] += row.weights[i] * values[row.to[i]];
     }
@@ -81,7 +81,7 @@ void Solver<Number>::scatter(const Component& component, std::vector<Number>& va
     for (std::size_t i = 0; i < row.to.size(); ++i) {
       if (!component.holds(row.to[i])) values[row.to[i]] += row.weights[i] * values[state];
     }
-    values[state] *= row.total();
+    values[state] *= row.unit;
   }
 }
 

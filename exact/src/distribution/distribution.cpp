@@ -7,6 +7,7 @@
 #include "exact/src/chain/powers.hpp"
 #include "exact/src/distribution/places.hpp"
 #include "exact/src/methods.hpp"
+#include "exact/src/time/questions.hpp"
 #include "knightwalk/model/generator.hpp"
 
 namespace knightwalk {
@@ -33,6 +34,10 @@ Cost passes_cost(const Batch& batch, ExactMethod method, bool has_visits) {
     return {starts * pass.seconds, pass.bytes};
   }
   reach.starts = {Start::uniform()};
+  if (batch.steps.has_times()) {
+    const Cost pass = flow_cost(flow_size(reach, has_visits ? 2 : 1), method);
+    return {starts * pass.seconds, pass.bytes};
+  }
   ModelSize size = batch.model.size();
   const Cost listing{2e-9 * size.bytes_to_build, size.bytes_to_build};
   // A state has two values, its visits, and a place in the result.
@@ -51,7 +56,10 @@ double digits_of(const Batch& batch, ExactMethod method) {
   const std::optional<Steps> finite = batch.steps.finite();
   if (method == ExactMethod::markov || !finite) return kMarkovDigits;
   // A share has the errors of its chance and of the sum, and visits those of one more sum.
-  const double error = 2 * table_rounding({batch.model, Start::uniform(), finite->last()});
+  // In time, any number of states may flow into one.
+  const double error = finite->has_times()
+                           ? flow_rounding(flow_size(batch, 1), batch.model.size().states)
+                           : 2 * table_rounding({batch.model, Start::uniform(), finite->last()});
   return std::min<double>(kMarkovDigits, std::floor(-std::log10(error)));
 }
 
@@ -64,6 +72,11 @@ ExactMethod automatic_method(const Batch& batch, const DistributionOptions& opti
     return fits_memory(cost.bytes) && cost.seconds <= kMaxSeconds ? cost.seconds : HUGE_VAL;
   };
   const double by_markov = seconds(ExactMethod::markov);
+  if (finite->steps.has_times()) {
+    return options.digits > digits_of(batch, ExactMethod::table)
+               ? ExactMethod::markov
+               : quicker_in_time(seconds(ExactMethod::table), by_markov);
+  }
   // If markov cannot take those steps either, the table's limit is the reason to give.
   if (finite->steps.last() > kMaxStepsOneByOne)
     return by_markov < HUGE_VAL ? ExactMethod::markov : ExactMethod::table;
@@ -77,6 +90,8 @@ ExactMethod automatic_method(const Batch& batch, const DistributionOptions& opti
 DistributionOptions with_method(const Batch& batch, DistributionOptions options) {
   if (options.method == ExactMethod::automatic) options.method = automatic_method(batch, options);
   const bool is_finite = batch.steps.finite().has_value();
+  // A time has the limits of any other question about it.
+  if (batch.steps.has_times()) std::ignore = chosen_method(*finite_part(batch), options.method);
   if (options.method != ExactMethod::fraction && options.method != ExactMethod::markov &&
       !(is_finite && options.method == ExactMethod::table)) {
     throw BadInput(fmt::format("{} only the methods {}markov and fraction; leave out `method`",
@@ -85,9 +100,10 @@ DistributionOptions with_method(const Batch& batch, DistributionOptions options)
   }
   const double vouched = digits_of(batch, options.method);
   if (options.digits.value_or(0) <= std::max(0.0, vouched)) return options;
-  throw TooExpensive(fmt::format("the method {} vouches for {} digits here",
-                                 name_in(kExactMethods, options.method), vouched),
-                     "the method fraction gives more");
+  throw TooExpensive(
+      fmt::format("the method {} vouches for {} digits here",
+                  name_in(kExactMethods, options.method), vouched),
+      batch.steps.has_times() ? "the method markov gives more" : "the method fraction gives more");
 }
 
 }  // namespace
@@ -149,7 +165,7 @@ std::string Distribution::name_of(const Place& place) const {
 
 double distribution_seconds(const Batch& batch, const DistributionOptions& options) {
   const std::string_view job = options.visits ? "the visits" : "the distribution";
-  constexpr std::string_view kRemedy = "ask for fewer steps, fewer starts or a smaller model";
+  constexpr std::string_view kRemedy = "ask for a shorter horizon, fewer starts or a smaller model";
   if (batch.model.sampling() || batch.model.as<GeneratorModel>() != nullptr) {
     throw BadInput(fmt::format("{} cannot be listed {}; ask for the chance or the lifetime", job,
                                batch.model.sampling()
@@ -159,7 +175,7 @@ double distribution_seconds(const Batch& batch, const DistributionOptions& optio
   const std::optional<Batch> finite = finite_part(batch);
   require_starts(batch);
   const DistributionOptions chosen = with_method(batch, options);
-  if (finite && chosen.method != ExactMethod::markov)
+  if (finite && !batch.steps.has_times() && chosen.method != ExactMethod::markov)
     require_steps_one_by_one(finite->steps.last(), job,
                              "only the method markov takes more, on a small model");
   const ModelSize whole = batch.model.size();

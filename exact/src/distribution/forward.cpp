@@ -4,6 +4,7 @@
 #include "exact/src/chain/powers.hpp"
 #include "exact/src/chain/whole_graph.hpp"
 #include "exact/src/distribution/places.hpp"
+#include "exact/src/time/questions.hpp"
 
 namespace knightwalk::exact_detail {
 namespace {
@@ -168,6 +169,25 @@ void follow_by_powers(const Listing& listing, const Batch& one_start,
   follow_powers(map, first, one_start.steps, take_values, progress);
 }
 
+void follow_in_time(const Listing& listing, const Batch& one_start,
+                    const DistributionOptions& options, const TakeDistribution& take,
+                    const Progress& progress) {
+  Flow flow = forward_flow(listing, options.visits);
+  for (const auto& [state, chance] : first_chances(listing, one_start.starts.front()))
+    flow.first[state] = LongFloat(chance);
+  std::vector<std::size_t> wanted(listing.chain.states());
+  std::iota(wanted.begin(), wanted.end(), flow.first.size() - wanted.size());
+  std::size_t listed = 0;
+  for (LongVector& values :
+       follow_flow(std::move(flow), wanted, one_start.steps.times(), options.method,
+                   {progress, options.machine.thread_count()})) {
+    // Rates do not leak.
+    values.emplace_back();
+    take(listed_distribution(listing, one_start.problem(0, listed++), options, std::move(values),
+                             [](const LongFloat& value) { return Amount(value); }));
+  }
+}
+
 }  // namespace
 
 void follow_on_listing(const Listing& listing, const Batch& one_start,
@@ -176,6 +196,7 @@ void follow_on_listing(const Listing& listing, const Batch& one_start,
   auto* follow = follow_cohort<ChainGraph, Probability>;
   if (options.method == ExactMethod::fraction) follow = follow_cohort<WholeChainGraph, mpz_class>;
   if (options.method == ExactMethod::markov) follow = follow_by_powers;
+  if (one_start.steps.has_times()) follow = follow_in_time;
   follow(listing, one_start, options, take, progress);
 }
 

@@ -5,6 +5,7 @@
 #include "exact/src/layouts.hpp"
 #include "exact/src/methods.hpp"
 #include "exact/src/recurrence.hpp"
+#include "exact/src/time/questions.hpp"
 #include "exact/src/totals/for_ever.hpp"
 #include "knightwalk/exact/solve.hpp"
 
@@ -109,6 +110,7 @@ std::vector<Curve<Fraction>> count_totals(const Batch& batch, const Progress& pr
 
 Curves exact_detail::solve_totals(const Batch& batch, ExactMethod method, const Effort& effort) {
   const auto by_steps = [&](const Batch& finite) {
+    if (finite.steps.has_times()) return solve_in_time(finite, method, effort);
     if (method == ExactMethod::markov) return solve_by_powers(finite, effort.progress);
     return over_graphs(*operator_of(finite), finite, effort.progress,
                        [&](const auto&... given) { return means_on(given..., effort.threads); });
@@ -127,9 +129,17 @@ std::vector<Curve<Total>> totals(const Batch& batch, const Progress& progress,
                                  const Machine& machine) {
   if (!batch.quantity.is_total())
     throw BadInput("a probability is no total; give the batch a reward");
-  const double seconds = solve_seconds(batch, ExactMethod::table);
-  const auto solve_layout = [](const Batch& one, const Progress& part, const Machine& own) {
+  return totals_with(batch, reference_method(batch), progress, machine);
+}
+
+std::vector<Curve<Total>> exact_detail::totals_with(const Batch& batch, ExactMethod method,
+                                                    const Progress& progress,
+                                                    const Machine& machine) {
+  const double seconds = solve_seconds(batch, method);
+  const auto solve_layout = [&](const Batch& one, const Progress& part, const Machine& own) {
     const auto by_steps = [&](const Batch& finite) {
+      if (finite.steps.has_times())
+        return totals_in_time(finite, method, {part, own.thread_count()});
       const OperatorPtr model = operator_of(finite);
       require_memory(model->graph_size(finite).cost(0, 2 * sizeof(TotalAt)).bytes,
                      "the variance of the total", "choose a smaller board or chain");
@@ -145,11 +155,14 @@ std::vector<Curve<Total>> totals(const Batch& batch, const Progress& progress,
     return Cost{3 * seconds / static_cast<double>(layouts_of(batch.model)), 0};
   };
   std::vector<Curve<Total>> curves = over_layouts(batch, progress, machine, cost_of, solve_layout);
-  for (Curve<Total>& curve : curves) {
-    for (std::size_t listed = 0; listed < curve.values.size(); ++listed) {
-      const Horizon horizon = batch.steps.horizon(listed);
-      curve.values[listed].spread.width =
-          batch.quantity.most(horizon) - batch.quantity.least(horizon);
+  for (std::size_t listed = 0; listed < batch.steps.size(); ++listed) {
+    const Case problem{batch.model, {}, {batch.steps.horizon(listed), batch.quantity}};
+    const double width = problem.most() - problem.least();
+    const double tail = problem.tail();
+    for (Curve<Total>& curve : curves) {
+      TotalSpread& spread = curve.values[listed].spread;
+      spread.width = width;
+      spread.tail = std::min<Probability>(spread.tail, tail);
     }
   }
   return curves;

@@ -95,35 +95,44 @@ class TotalSolver {
   Effort effort_;
 };
 
-/// For each state, the variance that its step adds to the total.
+/// For each state, the variance that its step, or a unit of time there, adds to the total.
 LongVector step_variances(const TotalSolver<LongFloat>& solver, const Quantity& quantity) {
   const Reward& reward = quantity.reward();
-  const LongFloat factor(discount_factor(quantity));
+  const bool has_rates = solver.listing.chain.has_rates();
+  const LongFloat factor = has_rates ? 1 : LongFloat(discount_factor(quantity));
   LongVector variances(solver.listing.chain.states());
   for (State state = 0; state < variances.size(); ++state) {
     if (!solver.is_transient(state)) continue;
     const State from = solver.listing.original(state);
     const Chain::Row row = solver.listing.chain.row(state);
-    const LongFloat later = solver.totals.net(state) - reward.of_place(from);
+    const LongFloat later = solver.totals.net(state) - (has_rates ? 0 : reward.of_place(from));
     variances[state] = later * later * row.leak;
     for (std::size_t i = 0; i < row.to.size(); ++i) {
       const LongFloat gap =
           factor * solver.totals.net(row.to[i]) + reward.of_transition(from, row.to[i]) - later;
-      variances[state] += gap * gap * (row.weights[i] / row.total);
+      variances[state] += gap * gap * (row.weights[i] / (has_rates ? 1 : row.total));
     }
   }
   return variances;
 }
 
-/// From any state, a walk outlasts e times the longest mean with a chance of at most 1 / e.
+/// From any state, a walk outlasts e times the longest mean with a chance of at most 1 / e. With
+/// rates, the same is said of the rewards' sizes, which one transition may overshoot.
 Probability tail_of(const TotalSolver<LongFloat>& solver, const Quantity& quantity) {
-  if (quantity.discount() > 0) return HUGE_VAL;
   const Reward& reward = quantity.reward();
+  const double span = reward.most() - reward.least();
+  if (solver.listing.chain.has_rates()) {
+    LongFloat most;
+    for (State state = 0; state < solver.listing.chain.states(); ++state)
+      most = std::max(most, solver.scale_at(state));
+    return (nearest(most) * std::numbers::e + (reward.transitions().empty() ? 0 : span)) *
+           (reward.has_both_signs() ? 2 : 1);
+  }
+  if (quantity.discount() > 0) return HUGE_VAL;
   const LongVector means = reward.is_time()
                                ? solver.totals.gains
                                : solver.summed(LongVector(solver.listing.chain.states(), 1), 0);
-  return (nearest(std::ranges::max(means)) * std::numbers::e + 1) *
-         (reward.most() - reward.least());
+  return (nearest(std::ranges::max(means)) * std::numbers::e + 1) * span;
 }
 
 }  // namespace
@@ -145,10 +154,11 @@ StepRewards<Number>::StepRewards(const Listing& listing, const Reward& reward)
       continue;
     const ExactRow<Number>& row = rows(state);
     for (std::size_t i = 0; i < to.size(); ++i)
-      add(as_written<Number>(reward.of_transition(from, to[i])) * row.weights[i] / row.total());
+      add(as_written<Number>(reward.of_transition(from, to[i])) * row.weights[i] / row.unit);
   }
 }
 template struct StepRewards<mpq_class>;
+template struct StepRewards<LongFloat>;
 
 mpq_class discount_factor(const Quantity& quantity) {
   return 1 / (1 + as_written(quantity.discount()));
@@ -176,9 +186,9 @@ std::vector<Fraction> exact_means_for_ever(const Batch& batch, const Progress& p
 std::vector<Total> totals_for_ever(const Batch& batch, const Effort& effort) {
   // All states are solved, so that a start's tail does not depend on the others of its batch.
   const TotalSolver<LongFloat> solver(batch, {Start::uniform()}, effort);
-  const mpq_class factor = discount_factor(batch.quantity);
-  const LongVector variances =
-      solver.summed(step_variances(solver, batch.quantity), 1 / (factor * factor) - 1);
+  const mpq_class discount = as_written(batch.quantity.discount());
+  const mpq_class of_squares = discount * (batch.model.has_rates() ? mpq_class(2) : 2 + discount);
+  const LongVector variances = solver.summed(step_variances(solver, batch.quantity), of_squares);
   const Probability tail = tail_of(solver, batch.quantity);
   std::vector<Total> all;
   all.reserve(batch.starts.size());

@@ -9,7 +9,8 @@
 
 namespace knightwalk::exact_detail {
 
-/// What one step from each state earns on average. Neither part is negative.
+/// What one step from each state, or a unit of time there, earns on average. Neither part is
+/// negative.
 template <class Number>
 struct StepRewards {
   StepRewards(const Listing& listing, const Reward& reward);

@@ -220,6 +220,7 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
     add(model, "layers", "x");
     if (!fields.has("family")) add(words[1], "start", " from ");
     add(words[2], "steps", ", ", fields.text("steps") == "1" ? " step" : " steps");
+    add(words[2], "until", ", time ");
     add(rest, "moves", ", ");
     for (const std::string_view name : {"cell", "state", "blocked", "edges", "walls", "hazard",
                                         "conductance", "traps", "trap_chance"}) {

@@ -64,17 +64,18 @@ void require_measurable(const Grid& grid, const Machine& machine) {
       if (longest.mean.is_finite()) continue;
       throw BadInput(fmt::format(
           "a walk from {} may never end, so the mean is infinite and no error can be measured; "
-          "give a finite `steps`, a `discount` or another `start`",
+          "give a finite `steps` or `until`, a `discount` or another `start`",
           in_quotes(batch->model.start_text(batch->starts[start]))));
     }
   }
   if (varies) return;
-  throw BadInput(is_total
-                     ? "no walk earns anything, so no error can be measured; choose another "
-                       "`start` or `reward`, or more `steps`"
-                     : "without a limit on the steps the probability is exactly 0 or 1, so no "
-                       "error can be measured; "
-                       "give a finite `steps`, or measure how long walks last with `reward time`");
+  throw BadInput(
+      is_total
+          ? "no walk earns anything, so no error can be measured; choose another "
+            "`start` or `reward`, or more `steps`"
+          : "at the end of the walk the probability is exactly 0 or 1, so no "
+            "error can be measured; "
+            "give a finite `steps` or `until`, or measure how long walks last with `reward time`");
 }
 
 std::set<std::uint64_t> default_budgets(const Estimator& estimator) {
@@ -128,7 +129,7 @@ class Experiment {
         continue;
       throw TooExpensive(fmt::format("the walks last too long for {} to follow them to their end",
                                      series.estimator->name),
-                         "choose `method splitting`, or give a finite `steps`");
+                         "choose `method splitting`, or a shorter horizon");
     }
   }
 
@@ -140,12 +141,12 @@ class Experiment {
 
   /// On one core.
   [[nodiscard]] double seconds(const Batch& batch) const {
-    if (const std::optional<Steps> finite = batch.steps.finite())
-      require_steps_one_by_one(finite->last(), "an experiment");
+    if (const auto listed = batch.steps.list(); !listed.empty())
+      require_steps_one_by_one(listed.back(), "an experiment");
     if (needs_variance_table() || batch.quantity.is_total()) {
       with_remedy(
           "the theory of this method needs it, so ask for fewer steps or a smaller board or chain",
-          [&] { return chosen_method(batch, ExactMethod::table); });
+          [&] { return chosen_method(batch, reference_method(batch)); });
     }
     return solve_seconds(batch, ExactMethod::automatic) +
            sum_over_starts(
@@ -161,7 +162,7 @@ class Experiment {
     std::vector<Curve<SurvivalAndVariance>> variances;
     if (batch.quantity.is_total()) {
       spreads = totals(batch, {}, options_->machine);
-    } else if (finite && needs_variance_table()) {
+    } else if (finite && !finite->has_times() && needs_variance_table()) {
       variances =
           survival_and_variance({batch.model, batch.starts, *finite}, {}, options_->machine);
     }

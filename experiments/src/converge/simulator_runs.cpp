@@ -77,7 +77,7 @@ Convergence converge_simulator(const ExactValue& truth, const ConvergeOptions& o
     found.has_own_intervals = all([](const RunReply& reply) { return reply.interval.has_value(); });
 
     Errors errors(truth);
-    const Probability least = truth.problem.quantity().least(truth.problem.horizon());
+    const Probability least = truth.problem.least();
     for (const RunReply& reply : replies) {
       const Interval ends = always_counts
                                 ? confidence_interval({walks, nearest_count(reply, walks)},

@@ -33,7 +33,7 @@ void lifetime_grid(const Grid& grid, const LifetimeOptions& options,
                    const std::function<void(const LifetimeCase&)>& take, const Progress& progress) {
   require_confidence(options.confidence);
   Grid asked = grid;
-  if (!options.has_steps) asked.steps = {0};
+  if (!options.has_steps) asked.steps = {models_of(grid).front().horizon_at(0)};
   for_each_batch(
       asked, kCasesTogether,
       [&](const Batch& batch) { return lifetime_cases_seconds(batch, options); },

@@ -108,11 +108,11 @@ Status status_of_all(const std::vector<AuditVerdict>& verdicts) {
 RunTable table_from(const Call& call, const AuditOptions& options) {
   require(!options.replicates && !call.has("quick"),
           "the runs of `results` are already made; leave out `replicates` and `quick`");
-  const Grid grid = grid_from(call);
+  const Grid grid = grid_from(call, false);
   RunContext context{context_from(call), {}, options.walks};
   const bool is_short = !call.operands.empty();
   context.quantity = grid.quantity;
-  if (is_short || call.has("steps")) context.steps = grid.steps.longest();
+  if (is_short || call.given({"steps", "until"}) > 0) context.steps = grid.steps.longest();
   if (is_short || call.has("start")) context.start = grid.starts.front().on(grid.models.front());
   require(grid.models.size() == 1 && grid.steps.size() == 1 &&
               (grid.starts.size() == 1 || !call.has("start")),

@@ -89,6 +89,8 @@ Status run_check(Call& call) {
       const Grid& grid = subject.cases.grids().front();
       std::erase_if(solvers, [&](const Solver& solver) {
         const ExactMethod method = solver.method().value();
+        // A time has no fractions, so markov is what the table is checked against.
+        if (grid.steps.has_times()) return method != ExactMethod::table;
         // For ever, every method solves the equations of markov.
         return grid.steps.finite() ? !takes_model(method, grid.models.front(), grid.quantity)
                                    : method != ExactMethod::markov;

@@ -26,15 +26,15 @@ Status run_exact(Call& call) {
           "`distribution` and `visits` are two tables; ask for each in a run of its own");
   require(call.given({"distribution", "visits", "reward"}) < 2,
           "`reward` asks for one total; ask for the table of states in a run of its own");
-  Grid grid = grid_from(call);
-  if (call.has("visits") && !call.has("steps") && call.operands.empty())
+  Grid grid = grid_from(call, !call.has("visits"));
+  if (call.has("visits") && call.given({"steps", "until"}) == 0 && call.operands.empty())
     grid.steps = {Horizon::ever()};
   const ExactOptions options{
       call.choice("method", kExactMethods, "exact method").value_or(ExactMethod::automatic),
       call.count("digits", 1, kMaxDigits), machine_from(call), confidence_from(call)};
   require(grid.steps.finite() || options.method == ExactMethod::automatic ||
               options.method == ExactMethod::markov || options.method == ExactMethod::fraction,
-          "only the methods markov and fraction take `steps inf`; leave out `method`");
+          "only the methods markov and fraction follow a walk to its end; leave out `method`");
   if (call.given({"distribution", "visits"}) > 0) {
     report_distributions(grid,
                          {options.digits, call.has("visits"), options.method, options.machine},

@@ -36,7 +36,10 @@ Status run_lifetime(Call& call) {
     }
     call.operands.insert(call.operands.begin() + 1, 0);
   }
-  Grid grid = grid_from(call);
+  Grid grid = grid_from(call, false);
+  require(!steps || !grid.models.front().has_rates(),
+          "a model with rates takes no `steps`; for the chance to last until a time, use "
+          "'knightwalk exact' with `until`");
   if (steps) grid.steps = ending_steps(*steps);
   report_lifetimes(grid, {steps.has_value(), confidence_from(call), machine_from(call)},
                    call.output, call.host.progress);
@@ -47,21 +50,22 @@ Status run_lifetime(Call& call) {
 
 Command lifetime_entry() {
   OptionGroup problem = problem_options();
+  std::erase_if(problem.options, [](const Option& each) { return each.name == "until"; });
   for (const Option& option : reward_options())
     std::erase_if(problem.options, [&](const Option& each) { return each.name == option.name; });
   *std::ranges::find(problem.options, "steps", &Option::name) = {
       "steps", "K",
       "Add the chance that the walk ends in exactly each step up to K, or in each of a list of "
       "steps"};
-  return {
-      .name = "lifetime",
-      .summary = "Compute how many steps a walk lasts.",
-      .operands = {"problem", "", "N ROW COL: an N x N board and the start", "", true},
-      .groups = {problem, layout_options(), running_options()},
-      .notes =
-          "The lifetime is the number of moves, up to and including the one that loses the piece.",
-      .examples = {"8 0 0", "8 0 0 `steps 20`", "`board 3..20` `start uniform` `moves king`"},
-      .run = run_lifetime};
+  return {.name = "lifetime",
+          .summary = "Compute how long a walk lasts.",
+          .operands = {"problem", "", "N ROW COL: an N x N board and the start", "", true},
+          .groups = {problem, layout_options(), running_options()},
+          .notes =
+              "The lifetime is the number of moves, up to and including the one that loses the "
+              "piece. With rates it is a time.",
+          .examples = {"8 0 0", "8 0 0 `steps 20`", "`board 3..20` `start uniform` `moves king`"},
+          .run = run_lifetime};
 }
 
 }  // namespace library_detail

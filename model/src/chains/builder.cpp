@@ -99,6 +99,7 @@ MatrixPtr completed(Chain::Matrix all) {
   sum_rows(all);
   if (std::count(all.weights.begin(), all.weights.end(), 0.0) > 0) drop_zeros(all);
   Fingerprint hash;
+  if (all.reading.has_rates) hash.add("rates");
   for (State state = 0; state < all.totals.size(); ++state) {
     const double leak = all.leaks.empty() ? 0 : all.leaks[state];
     const std::size_t size = all.first[state + 1] - all.first[state];
@@ -154,12 +155,17 @@ std::string ChainBuilder::state_text(State state) const {
 
 bool ChainBuilder::push(State from, State to, double weight, std::uint32_t line) {
   if (weight == 0 && skips_zeros_) return false;
-  if (weight < 0 && from == to)
-    refuse_rates(fmt::format("{} is negative, as on the diagonal of a matrix of rates", weight));
-  if (!(weight >= kLeastChance && weight <= 1 / kLeastChance) && weight != 0) {
-    throw BadInput(fmt::format("the chance {} is {}; give 0, or {} to 1", weight,
-                               weight < 0 ? "negative" : "out of range", kLeastChance));
+  // A generator's diagonal is negative.
+  const double size_of_weight = from == to ? std::abs(weight) : weight;
+  if (weight < 0 && from != to) {
+    throw BadInput(
+        fmt::format("the chance or rate {} is negative; give 0 or more, for only a generator's "
+                    "diagonal is below",
+                    weight));
   }
+  if (!(size_of_weight >= kLeastChance && size_of_weight <= 1 / kLeastChance) && weight != 0)
+    throw BadInput(
+        fmt::format("the chance {} is out of range; give 0, or {} to 1", weight, kLeastChance));
   if (size() == kMaxTransitions)
     throw BadInput(fmt::format("a chain has at most {} transitions", grouped(kMaxTransitions)));
   if (size() == from_.capacity()) reserve(16 + size() + size() / 2);
@@ -188,13 +194,16 @@ void ChainBuilder::add_unusual(State from, State to, std::string_view weight, st
   const std::uint8_t digits = text.find('/') == std::string::npos ? digits_of(text) : kNotRounded;
   if (text.ends_with('%')) text = folded(text.substr(0, text.size() - 1)) + "/100";
   if (text.starts_with('+')) text.erase(0, 1);
+  if (constexpr std::string_view kMinus = "−"; text.starts_with(kMinus))
+    text.replace(0, kMinus.size(), "-");
   std::replace(text.begin(), text.end(), ',', '.');
   const std::size_t bar = std::min(text.find('/'), text.size());
   const std::optional<double> above = whole_double(text.substr(0, bar));
   const std::optional<double> below = bar < text.size() ? whole_double(text.substr(bar + 1)) : 1.0;
   if (!above || !below || !(*below > 0) || (*above != 0 && *above / *below == 0)) {
-    throw BadInput(fmt::format("{} is no chance; give 0, or {} to 1, as in 0.25, 2.5e-1 or 1/4",
-                               in_quotes(weight), kLeastChance));
+    throw BadInput(
+        fmt::format("{} is no chance or rate; give 0, or {} to 1, as in 0.25, 2.5e-1 or 1/4",
+                    in_quotes(weight), kLeastChance));
   }
   if (!push(from, to, *above / *below, line)) return;
   digits_.back() = digits;
@@ -305,6 +314,8 @@ MatrixPtr ChainBuilder::infer(State states, Source source, std::optional<Entries
   if (source == Source::table || source == Source::numbered_matrix) mark_gaps();
   matrix_.reading = reading_of(
       {&matrix_, digits_, lines_, [&](State state) { return state_text(state); }}, source, entries);
+  // The other rates of its row imply a diagonal.
+  for (double& weight : matrix_.weights) weight = std::max(weight, 0.0);
   if (matrix_.reading.is_transposed) {
     std::swap(from_, matrix_.to);
     is_sorted_ = false;
@@ -316,6 +327,8 @@ MatrixPtr ChainBuilder::infer(State states, Source source, std::optional<Entries
 MatrixPtr ChainBuilder::finish(State states, const Chain::Reading& reading,
                                std::vector<bool> gaps) && {
   compress(states);
+  if (std::ranges::any_of(matrix_.weights, [](double weight) { return weight < 0; }))
+    throw BadInput("a weight of the chain is negative; give 0 or more");
   matrix_.reading = reading;
   matrix_.gaps = std::move(gaps);
   return completed(std::move(matrix_));
@@ -356,7 +369,7 @@ MatrixPtr model_detail::with_loops(const Chain::Matrix& matrix) {
     for (std::uint32_t i = matrix.first[state]; i < matrix.first[state + 1]; ++i)
       add(matrix.to[i], matrix.weights[i], matrix.spellings.empty() ? 0 : matrix.spellings[i]);
     if (all.to.size() == all.first.back() && (all.gaps.empty() || !all.gaps[state]))
-      add(state, 1, 0);
+      add(state, all.reading.has_rates ? kLeastRate : 1, 0);
     all.first.push_back(static_cast<std::uint32_t>(all.to.size()));
   }
   return completed(std::move(all));

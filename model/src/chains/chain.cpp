@@ -89,6 +89,14 @@ Chain Chain::with_ends(const std::vector<State>& lost,
 }
 
 Chain Chain::with_first_return() const {
+  for (State state = 0; has_rates() && state < states(); ++state) {
+    const std::span<const State> to = row(state).to;
+    if (kind(state) != StateKind::target || to.size() > 1 || (to.size() == 1 && to[0] != state))
+      continue;
+    throw BadInput(fmt::format(
+        "no rate leads away from the target {}, so no walk returns to it; leave out `first_return`",
+        in_quotes(name_of(state))));
+  }
   Chain chain = *this;
   chain.set_ends({ends_->kinds, has_targets(), ends_by_absorption(), has_targets()});
   return chain;
@@ -139,11 +147,13 @@ Chain Chain::with_open_copies(std::span<const State> originals) const {
 
 void Chain::set_ends(Ends ends) {
   // An end needs no row, and keeps the fingerprint that saved results hold only if it gets none.
-  for (State state = 0; matrix_->reading.empty_rows_absorb && state < states(); ++state) {
+  for (State state = 0; (matrix_->reading.empty_rows_absorb || has_rates()) && state < states();
+       ++state) {
     const StateKind kind = ends.kinds[state];
     const bool is_left =
         kind == StateKind::open || (kind == StateKind::target && ends.is_first_return);
     if (row(state).to.empty() && !is_gap(state) && is_left) matrix_ = with_loops(*matrix_);
+    if (has_rates() && is_left) ends.fastest = std::max(ends.fastest, row(state).total);
   }
   Fingerprint hash;
   hash.add(matrix_->fingerprint).add(ends.has_targets ? 1 : 0);

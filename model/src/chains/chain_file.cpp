@@ -67,20 +67,21 @@ Chain read_any_format(Lines& lines, bool is_tra, GivenEntries entries) {
     if (!is_comment(*line)) break;
     const std::vector<std::string> words = split(*line, " \t()");
     // PRISM names the kind of model in a comment.
-    if (words.size() == 3 && words[1] == "transitions") refuse_other_models(words[2]);
+    if (words.size() == 3 && words[1] == "transitions") entries = entries_in(words[2], entries);
     if (words[0] != "%%matrixmarket") continue;
     for (std::size_t passed = 0; passed <= at; ++passed) lines.next_part();
     return Chain(read_matrix_market(lines, entries));
   }
   refuse_by_opening(lines);
   const std::string first = folded(lines.peek_data());
-  refuse_other_models(first);
+  entries = entries_in(first, entries);
+  const bool is_storms = first == "dtmc" || first == "ctmc";
   const bool is_drn = first.starts_with('@') && first.find(',') == std::string::npos;
-  if (!is_drn && first != "dtmc" && !is_tra && !begins_with_sizes(lines))
+  if (!is_drn && !is_storms && !is_tra && !begins_with_sizes(lines))
     return read_chain_table(lines, entries);
   if (!lines.next_data()) throw BadInput("the file holds no chain; give it its transitions");
   if (is_drn) return read_drn(lines, entries);
-  return Chain((first == "dtmc" ? read_storm : read_prism)(lines, entries));
+  return Chain((is_storms ? read_storm : read_prism)(lines, entries));
 }
 
 Chain read_chain(std::streambuf& bytes, std::uint64_t size, std::string_view name, bool is_tra,

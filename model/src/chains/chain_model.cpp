@@ -49,7 +49,8 @@ ModelSize ChainModel::size() const {
   return {.states = static_cast<double>(chain.states()),
           .transitions = static_cast<double>(chain.transitions()),
           .longest_row = static_cast<double>(chain.matrix().longest_row) + 1,
-          .least_chance = chain.matrix().least_chance};
+          .least_chance = chain.matrix().least_chance,
+          .fastest = chain.fastest()};
 }
 
 Start ChainModel::start_at(std::uint64_t index) const {
@@ -114,7 +115,8 @@ std::optional<Diagram> ChainModel::diagram(std::size_t most_states) const {
     for (std::size_t i = 0; is_left && i < row.to.size(); ++i) {
       const std::size_t to =
           states_.empty() ? row.to[i] : std::ranges::find(states_, row.to[i]) - states_.begin();
-      found.arrows.push_back({node, to, row.weights[i] / row.total});
+      if (has_rates() && to == node && row.to.size() == 1) continue;
+      found.arrows.push_back({node, to, row.weights[i] / (has_rates() ? 1 : row.total)});
     }
   }
   return found;

@@ -16,8 +16,11 @@ using GivenEntries = std::optional<Entries>;
 [[nodiscard]] Chain read_drn(Lines& lines, GivenEntries entries);
 /// In PRISM's dialect or Storm's. It begins before the first line.
 void read_labels(Lines& lines, const Chain& chain, Chain::Labels& labels);
-/// Throws if the word names a kind of model other than a discrete-time chain.
+/// Throws if the word names a kind of model other than a chain.
 void refuse_other_models(std::string_view type);
+/// What the numbers are, in a file that calls its model by that word. Throws as
+/// refuse_other_models() does, and if the word and `entries` disagree.
+[[nodiscard]] GivenEntries entries_in(std::string_view type, GivenEntries entries);
 /// Says what the file is, and which exports to give in its place.
 [[noreturn]] void refuse_format(std::string_view format, std::string_view file = "the file");
 

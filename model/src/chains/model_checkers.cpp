@@ -70,7 +70,8 @@ class DrnRewards {
       // A sum of the two in doubles would not be the sum of their decimals.
       std::vector<Reward::Transition> transitions;
       for (State state = 0; state < of_actions.size(); ++state) {
-        if (of_states[state] == 0) std::swap(of_states[state], of_actions[state]);
+        if (of_states[state] == 0 && !chain.has_rates())
+          std::swap(of_states[state], of_actions[state]);
         if (of_actions[state] == 0) continue;
         for (const State to : chain.row(state).to)
           transitions.push_back({state, to, of_actions[state]});
@@ -91,7 +92,7 @@ class DrnRewards {
 };
 
 /// Up to @model. Returns the number of states.
-State read_drn_header(Lines& lines, DrnRewards& rewards) {
+State read_drn_header(Lines& lines, DrnRewards& rewards, GivenEntries& entries) {
   std::optional<State> states;
   std::string section;
   for (; !lines.text().starts_with("@model"); lines.next_data()) {
@@ -101,8 +102,9 @@ State read_drn_header(Lines& lines, DrnRewards& rewards) {
     if (is_heading) section = words[0];
     if (is_heading && words.size() == 1) continue;
     if (section == "@type") {
-      refuse_other_models(words.back());
-      if (words.back() != "dtmc") throw BadInput("its type is not known here; export a DTMC");
+      entries = entries_in(words.back(), entries);
+      if (words.back() != "dtmc" && words.back() != "ctmc")
+        throw BadInput("its type is not known here; export a DTMC or a CTMC");
     }
     if (section == "@reward_models") rewards.name(lines.words());
     if (section == "@nr_states") states = count_of_states(words.back());
@@ -117,8 +119,8 @@ State read_drn_header(Lines& lines, DrnRewards& rewards) {
 void add_drn_labels(std::span<const std::string_view> words, State state, Chain::Labels& labels) {
   bool is_reward = false;
   for (const std::string_view word : words) {
-    // An exit rate, and not a label such as !(up).
-    if (word.starts_with('!') && word.find_first_of("0123456789") == 1) refuse_other_models("ctmc");
+    // An exit rate, which its row implies; and not a label such as !(up).
+    if (word.starts_with('!') && word.find_first_of("0123456789") == 1) continue;
     is_reward |= word.starts_with('[');
     if (!is_reward) labels[std::string(word)].push_back(state);
     is_reward &= !word.ends_with(']');
@@ -151,19 +153,29 @@ std::map<std::string, std::string, std::less<>> prism_names(std::string_view tex
 
 void refuse_other_models(std::string_view type) {
   const std::string word = folded(type);
-  if (word == "ctmc" || word == "ma" || word == "markovautomaton" || word == "automaton")
-    refuse_rates("this is a continuous-time model");
-  if (word == "mdp" || word == "pomdp" || word == "imdp" || word == "smg" || word == "lts") {
+  if (word == "mdp" || word == "pomdp" || word == "imdp" || word == "smg" || word == "lts" ||
+      word == "ma" || word == "markovautomaton" || word == "automaton") {
     throw BadInput(
         "this is a decision process, but only chains are taken; fix a strategy, and export the "
         "chain that it induces");
   }
 }
 
+GivenEntries entries_in(std::string_view type, GivenEntries entries) {
+  refuse_other_models(type);
+  const std::string word = folded(type);
+  if (word != "ctmc" && word != "dtmc") return entries;
+  if (entries && (word == "ctmc") != (entries == Entries::rates)) {
+    throw BadInput(fmt::format("the file says {}, so its numbers are no {}; leave out `entries`",
+                               word, name_in(kEntries, *entries)));
+  }
+  return word == "ctmc" ? Entries::rates : entries;
+}
+
 MatrixPtr read_prism(Lines& lines, GivenEntries entries) {
   if (lines.words().size() > 2 && is_whole_numbers(lines.text())) refuse_other_models("mdp");
   if (lines.words().size() != 2)
-    throw BadInput("a .tra file begins with dtmc, or its numbers of states and transitions");
+    throw BadInput("a .tra file begins with dtmc, ctmc, or its numbers of states and transitions");
   const State states = count_of_states(lines.words()[0]);
   const auto transitions =
       parse_count(lines.words()[1], "the number of transitions", 0, kMaxTransitions);
@@ -184,7 +196,7 @@ MatrixPtr read_storm(Lines& lines, GivenEntries entries) {
 Chain read_drn(Lines& lines, GivenEntries entries) {
   Chain::Labels labels;
   DrnRewards rewards;
-  const State states = read_drn_header(lines, rewards);
+  const State states = read_drn_header(lines, rewards, entries);
   ChainBuilder builder;
   State begun = 0;
   int actions = 0;

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <limits>
 
+#include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/lines.hpp"
 #include "knightwalk/base/npy.hpp"
 #include "knightwalk/base/sums.hpp"
@@ -31,7 +32,7 @@ struct Decimal {
 Decimal shortest_decimal(double value) {
   std::array<char, 32> text{};
   char* const end =
-      std::to_chars(text.data(), &text.back(), value, std::chars_format::scientific).ptr;
+      std::to_chars(text.data(), &text.back(), std::abs(value), std::chars_format::scientific).ptr;
   char* const mark = std::find(text.data(), end, 'e');
   Decimal found{std::max(1, static_cast<int>(mark - text.data()) - 1), 0};
   std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, found.exponent);
@@ -51,7 +52,7 @@ bool holds_floats(const WrittenRows& rows) {
   for (std::size_t i = 0; i < weights.size() && !is_long; ++i)
     is_long = rows.digits[i] != kNotRounded && written_digits(rows, i) >= 8;
   return is_long && std::all_of(weights.begin(), weights.end(), [](double weight) {
-           if (weight > std::numeric_limits<float>::max()) return false;
+           if (std::abs(weight) > std::numeric_limits<float>::max()) return false;
            const auto narrow = static_cast<float>(weight);
            return narrow == weight || shortest_double(narrow) == weight;
          });
@@ -83,7 +84,7 @@ class RowSums {
   [[nodiscard]] Chain::Reading of_a_model_checker() const {
     const auto is_off = [&](State s) { return std::abs(sums_[s] - 1) > kModelCheckersRounding; };
     if (const auto state = first_state_that(is_off))
-      refuse(*state, "correct them; if they are rates, this version has no continuous time");
+      refuse(*state, "correct them, or give `entries rates` if they are rates");
     return {};
   }
 
@@ -130,13 +131,35 @@ class RowSums {
     return leaking();
   }
 
+  [[nodiscard]] Chain::Reading of_rates(bool is_generator) {
+    for (std::size_t i = 0; i < matrix_->weights.size(); ++i) {
+      const double rate = matrix_->weights[i];
+      if (rate <= 0 || (rate >= kLeastRate && rate <= kMaxRate)) continue;
+      throw LineFault(written_.lines[i],
+                      fmt::format("the rate {} is out of range; give 0, or {} to {}", rate,
+                                  kLeastRate, kMaxRate));
+    }
+    Chain::Reading reading{.empty_rows_absorb = true, .has_rates = true};
+    if (!is_generator) return reading;
+    find_floats();
+    const std::optional<State> off = first_off_zero(false);
+    reading.is_transposed = off && is_matrix() && !first_off_zero(true);
+    if (!off || reading.is_transposed) return reading;
+    throw LineFault(
+        written_.lines[matrix_->first[*off]],
+        fmt::format(
+            "the rates from state {} sum to {:.3g}, but a generator's rows sum to 0; correct "
+            "them, add a state for what is lost, or put 0 on the whole diagonal and give "
+            "`entries rates`",
+            written_.state_text(*off), sums_[*off]));
+  }
+
   [[nodiscard]] Chain::Reading scaled() const { return spelled({.empty_rows_absorb = true}); }
 
  private:
   static constexpr std::string_view kChoices =
-      "correct them, or say what they are with `entries`: chances that were rounded, counts, or "
-      "leaky rows whose rest is the chance of being lost. If they are rates, none of those fits, "
-      "for this version has no continuous time";
+      "correct them, or say what they are with `entries`: chances that were rounded, counts, "
+      "rates, or leaky rows whose rest is the chance of being lost";
 
   [[nodiscard]] State states() const { return static_cast<State>(matrix_->first.size() - 1); }
 
@@ -179,9 +202,35 @@ class RowSums {
     return first_state_that(stays).has_value();
   }
 
-  /// Never for a table, which says itself where each transition leads.
+  /// A table says itself where each transition leads, so it is never read by columns.
+  [[nodiscard]] bool is_matrix() const {
+    return source_ == Source::matrix || source_ == Source::numbered_matrix;
+  }
+
+  /// The first row, or column, whose sum is not 0. What a row lacks may be a small rate that was
+  /// left out, so only a number of many digits counts as rounded.
+  [[nodiscard]] std::optional<State> first_off_zero(bool by_columns) const {
+    constexpr int kFewestRounded = 6;
+    std::vector<KahanSum> sums(states());
+    std::vector<double> slack(states());
+    for (State from = 0; from < states(); ++from) {
+      for (std::uint32_t i = matrix_->first[from]; i < matrix_->first[from + 1]; ++i) {
+        const State line = by_columns ? matrix_->to[i] : from;
+        const double rate = matrix_->weights[i];
+        if (rate == 0) continue;
+        sums[line].add(rate);
+        slack[line] += std::abs(rate) * (noise_ + float_noise_);
+        const int digits = written_.digits[i] == kNotRounded ? 0 : written_digits(written_, i);
+        if (digits >= kFewestRounded)
+          slack[line] += std::pow(10.0, shortest_decimal(rate).exponent + 1 - digits) / 2;
+      }
+    }
+    return first_state_that(
+        [&](State state) { return std::abs(sums[state].value()) > slack[state]; });
+  }
+
   [[nodiscard]] bool has_whole_columns(double error) const {
-    if (source_ != Source::matrix && source_ != Source::numbered_matrix) return false;
+    if (!is_matrix()) return false;
     std::vector<double> sums(states());
     std::vector<std::uint32_t> sizes(states());
     for (std::size_t i = 0; i < matrix_->to.size(); ++i) {
@@ -313,16 +362,18 @@ double sum_of_row(const Chain::Matrix& matrix, State state) {
   return sum.value();
 }
 
-void refuse_rates(std::string_view evidence) {
-  throw BadInput(fmt::format(
-      "{}; this version has no continuous time, and reading rates as steps would give wrong times. "
-      "Solve the model with a tool for continuous-time chains",
-      evidence));
-}
-
 Chain::Reading reading_of(const WrittenRows& rows, Source source, std::optional<Entries> entries) {
-  if (entries == Entries::rates) refuse_rates("the numbers are rates");
   RowSums sums(rows, source);
+  const std::vector<double>& weights = rows.matrix->weights;
+  const auto negative = std::ranges::find_if(weights, [](double weight) { return weight < 0; });
+  const bool is_generator = negative != weights.end();
+  if (entries == Entries::rates || (is_generator && !entries)) return sums.of_rates(is_generator);
+  if (is_generator) {
+    throw LineFault(rows.lines[negative - weights.begin()],
+                    fmt::format("{} is negative, as only a generator's diagonal is; correct it, or "
+                                "give `entries rates`",
+                                *negative));
+  }
   if (!entries)
     return source == Source::model_checker ? sums.of_a_model_checker() : sums.inferred();
   if (entries == Entries::chances) return sums.of_chances();
@@ -334,9 +385,13 @@ Chain::Reading reading_of(const WrittenRows& rows, Source source, std::optional<
 std::string knightwalk::reading_text(const Chain& chain) {
   std::vector<std::string> sentences{
       chain.matrix().reading.is_transposed
-          ? "The matrix was transposed, because its columns sum to 1 and its rows do not."
+          ? fmt::format(
+                "The matrix was transposed, because its columns sum to {} and its rows do not.",
+                chain.has_rates() ? 0 : 1)
           : "",
-      model_detail::scaling_text(chain), model_detail::leak_text(chain)};
+      chain.has_rates() ? "The numbers are rates, and times are in their unit."
+                        : model_detail::scaling_text(chain),
+      model_detail::leak_text(chain)};
   if (chain.ends_by_absorption()) {
     const State lost = chain.states_without_gaps() - chain.states_not_lost();
     sentences.push_back(fmt::format(

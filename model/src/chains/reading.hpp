@@ -53,10 +53,8 @@ void require_name(std::string_view name);
 /// A few of them, in quotes.
 [[nodiscard]] std::string nearest_names(std::string_view text, std::span<const std::string> names);
 
-/// The same matrix, in which each state without a transition has one to itself.
+/// The same matrix, in which each state without a transition has one to itself. As a rate it is
+/// too small to matter.
 [[nodiscard]] MatrixPtr with_loops(const Chain::Matrix& matrix);
-
-/// `evidence` begins the message.
-[[noreturn]] void refuse_rates(std::string_view evidence);
 
 }  // namespace knightwalk::model_detail

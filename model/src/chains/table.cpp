@@ -280,9 +280,9 @@ std::optional<TableColumns> table_columns(std::span<const std::string_view> name
   };
   if (known.count && (entries == Entries::counts || (!known.chance && !known.rate)))
     return with(*known.count, entries.value_or(Entries::counts));
+  if (known.rate && (entries == Entries::rates || !known.chance))
+    return with(*known.rate, entries.value_or(Entries::rates));
   if (known.chance) return with(*known.chance, entries);
-  if (known.rate && !entries) refuse_rates("the table has a column of rates");
-  if (known.rate) return with(*known.rate, entries);
   // A third column can only be the number, whatever it is called.
   const std::size_t first = names.front().empty() ? 1 : 0;
   if (names.size() != first + 3) return std::nullopt;

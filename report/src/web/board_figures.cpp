@@ -240,7 +240,7 @@ Section survival_map(const Case& problem, const FigureSources& sources, bool and
   const Wording words = wording_for(problem);
   Animation animation{Tiling::of_slice(problem, kMostTilesPerSide),
                       Canvas::fitted(words.label, Canvas::kWidth / 2),
-                      problem.quantity().least(1) < 0};
+                      problem.until(1).least() < 0};
   const std::string title = fmt::format("{} from each cell of {}", words.title, to_string(board));
   const std::int64_t frames =
       std::min({std::int64_t{101}, 64'000 / static_cast<std::int64_t>(animation.tiles()),

@@ -19,7 +19,8 @@ std::string series_name(const std::vector<Convergence>& all, const Convergence& 
   if (varying.pieces) name += ", " + piece_of(found.problem.model).substr(0, 30);
   if (varying.models) name += ", " + short_name(found.problem.model);
   if (varying.starts) name += " from " + start_of(found.problem);
-  if (varying.steps) name += ", " + in_words(found.problem.horizon());
+  if (varying.steps)
+    name += ", " + in_words(found.problem.horizon(), found.problem.model.has_rates());
   return name;
 }
 

@@ -30,33 +30,60 @@ bool can_solve(const Model& model, const FigureSources& sources) {
   return sources.exact_curves && !model.settings().empty();
 }
 
-std::vector<Point> exact_points(const Case& problem, const std::vector<std::int64_t>& steps,
+/// Each of the lengths is a time, or a number of steps.
+std::vector<Point> exact_points(const Case& problem, const std::vector<double>& lengths,
                                 const FigureSources& sources) {
   if (!can_solve(problem.model, sources)) return {};
+  std::vector<Horizon> horizons;
+  horizons.reserve(lengths.size());
+  for (const double length : lengths) horizons.push_back(problem.model.horizon_at(length));
   const auto curves = sources.exact_curves(
-      {problem.model, {problem.start}, Steps(steps), problem.question.quantity});
+      {problem.model, {problem.start}, Steps(horizons), problem.question.quantity});
   std::vector<Point> points;
   for (std::size_t i = 0; !curves.empty() && i < curves[0].steps.size(); ++i)
-    points.push_back({static_cast<double>(curves[0].steps[i]), curves[0].values[i]});
+    points.push_back({curves[0].steps.horizon(i).length(), curves[0].values[i]});
   return points;
+}
+
+/// From 0 to `last`, evenly.
+std::vector<double> lengths_up_to(double last, const Model& model) {
+  const auto most = static_cast<std::int64_t>(kMostPoints);
+  std::vector<double> lengths;
+  for (const std::int64_t step : evenly_spaced(model.has_rates() ? most : std::llround(last),
+                                               most + (model.has_rates() ? 1 : 0)))
+    lengths.push_back(static_cast<double>(step));
+  if (!model.has_rates()) return lengths;
+  for (double& length : lengths)
+    length = length < most ? significant(last * length / most, 6).number().to_double() : last;
+  std::erase_if(lengths, [](double length) { return length > 0 && length < kLeastTime; });
+  return lengths;
 }
 
 /// Where the trace's curve ends. With only a value for ever, that is where the curve has levelled
 /// off.
-std::int64_t last_step_of(const Trace& trace, const FigureSources& sources) {
-  constexpr std::int64_t kUsual = 100;
-  if (!trace.problem.horizon().is_ever()) return trace.problem.steps();
-  if (!trace.ever || trace.ever->y.is_zero() || !trace.ever->y.is_finite()) return kUsual;
-  const std::vector<Point> points =
-      exact_points(trace.problem, {10, 20, 50, 100, 200, 500, 1000, 2000, 5000}, sources);
+double last_step_of(const Trace& trace, const FigureSources& sources) {
+  const Model& model = trace.problem.model;
+  if (!trace.problem.horizon().is_ever()) return trace.problem.horizon().length();
+  // A time has no natural unit but that of the fastest state.
+  const double decade = model.has_rates()
+                            ? std::clamp(-std::floor(std::log10(model.size().fastest)), -20.0, 15.0)
+                            : 1;
+  const double usual = std::pow(10.0, decade + 1);
+  if (!trace.ever || trace.ever->y.is_zero() || !trace.ever->y.is_finite()) return usual;
+  std::vector<double> lengths;
+  for (int more = 0; more < (model.has_rates() ? 13 : 3); ++more) {
+    for (const double leading : {1, 2, 5})
+      lengths.push_back(leading * std::pow(10.0, decade + more));
+  }
+  const std::vector<Point> points = exact_points(trace.problem, lengths, sources);
   const auto level = std::ranges::find_if(points, [&](const Point& point) {
     return abs(point.y - points.back().y) <= abs(points.back().y) * 0.01;
   });
-  return level != points.end() ? std::llround(level->x.to_double()) : kUsual;
+  return level != points.end() ? level->x.to_double() : usual;
 }
 
-std::int64_t last_step_of(std::span<const Trace> traces, const FigureSources& sources) {
-  std::int64_t last = 0;
+double last_step_of(std::span<const Trace> traces, const FigureSources& sources) {
+  double last = 0;
   for (const Trace& trace : traces) last = std::max(last, last_step_of(trace, sources));
   return last;
 }
@@ -67,7 +94,8 @@ void add_rows(Section& section, const Case& problem, std::string_view name,
   const Fields first{
       {"board", problem.model.name()}, {"start", start_of(problem)}, {"series", name}};
   for (const Point& p : points) {
-    Fields row{{"steps", p.x.is_finite() ? Value(std::llround(p.x.to_double())) : p.x},
+    Fields row{{problem.model.horizon_name(),
+                steps_of(problem.until(problem.model.horizon_at(p.x.to_double())))},
                {"value", p.y},
                {"low", p.low},
                {"high", p.high}};
@@ -78,7 +106,7 @@ void add_rows(Section& section, const Case& problem, std::string_view name,
 
 /// Adds the values for ever, and returns what the caption must say of them.
 std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& traces,
-                       std::int64_t last) {
+                       double last) {
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   bool has_level = false;
   bool has_band = false;
@@ -88,8 +116,7 @@ std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& t
     add_rows(section, trace.problem, trace.name, {*trace.ever});
     has_infinite |= !trace.ever->y.is_finite();
     if (!trace.ever->y.is_finite()) continue;
-    Series level = level_line(has_level ? "" : "for ever", trace.ever->y, 0.0,
-                              static_cast<double>(std::max<std::int64_t>(last, 1)));
+    Series level = level_line(has_level ? "" : "for ever", trace.ever->y, 0.0, last > 0 ? last : 1);
     // The bands of several starts would hide their curves.
     if (is_one_problem) {
       level.name = trace.name + ", for ever";
@@ -102,7 +129,8 @@ std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& t
   }
   std::string text;
   if (has_level)
-    text = fmt::format(" A level line is a value without a limit on the steps{}.",
+    text = fmt::format(" A level line is a value without a limit on the {}{}.",
+                       axis_name(traces.front().problem.model),
                        has_band ? ", with its uncertainty as a band" : "");
   return text + (has_infinite ? " A mean that is infinite without a limit has no level." : "");
 }
@@ -111,7 +139,8 @@ std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& t
 Section starts_figure(const std::vector<Trace>& ends, std::uint64_t starts) {
   const Case& first = ends.front().problem;
   const Wording words = wording_for(first);
-  Section section{"starts", words.title + ", by start", "Without a limit on the steps."};
+  Section section{"starts", words.title + ", by start",
+                  "Without a limit on the " + axis_name(first.model) + "."};
   if (ends.size() < starts)
     section.caption +=
         fmt::format(" It shows the first {} of the {}.", ends.size(), counted(starts, "start"));
@@ -133,16 +162,17 @@ std::optional<Section> deviation_figure(const std::vector<Trace>& traces,
   if (traces.front().problem.model.sampling() || traces.front().problem.horizon().is_ever())
     return std::nullopt;
   Section section{"deviation", "Difference from the exact value",
-                  "The relative error of each estimate, with its interval. The steps of one "
+                  "The relative error of each estimate, with its interval. The horizons of one "
                   "start share their walks, so they stray together. Cases whose interval is wider "
                   "than the exact value are left out."};
-  Plot plot{"steps", Scale::linear, "estimate / exact - 1", Scale::linear};
-  const auto last = static_cast<double>(traces.front().problem.steps());
+  Plot plot{axis_name(traces.front().problem.model), Scale::linear, "estimate / exact - 1",
+            Scale::linear};
+  const double last = traces.front().problem.horizon().length();
   plot.series.push_back(level_line("", 0.0, 0.0, last));
   for (const Trace& trace : traces) {
-    std::vector<std::int64_t> steps;
+    std::vector<double> steps;
     steps.reserve(trace.points.size());
-    for (const Point& point : trace.points) steps.push_back(std::llround(point.x.to_double()));
+    for (const Point& point : trace.points) steps.push_back(point.x.to_double());
     if (steps.empty()) continue;
     Series series{trace.name, Series::Style::marks, static_cast<int>(&trace - traces.data())};
     auto point = trace.points.begin();
@@ -228,7 +258,7 @@ std::vector<std::int64_t> evenly_spaced(std::int64_t last, std::int64_t most) {
 }
 
 void Trace::add(Horizon horizon, Point point) {
-  point.x = horizon.is_ever() ? HUGE_VAL : static_cast<double>(horizon.steps());
+  point.x = horizon.length();
   if (horizon.is_ever()) {
     ever = point;
   } else {
@@ -244,11 +274,11 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   const Model& model = first.model;
   Section section{first.quantity().is_total() ? "total" : "survival", wording_for(first).title,
                   caption};
-  Plot plot = plot_of("steps", Scale::linear, first);
+  Plot plot = plot_of(axis_name(model), Scale::linear, first);
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
   const std::string line_name = model.sampling() ? "mean of the layouts drawn" : "exact";
-  const std::int64_t last =
+  const double last =
       last_step_of(std::span(traces).first(is_one_problem ? 1 : traces.size()), sources);
   bool is_cut = false;
   for (const Trace& trace : traces) {
@@ -264,10 +294,10 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
       continue;
     }
 
-    const std::int64_t own_last = std::min<Horizon>(trace.problem.horizon(), last).steps();
+    const double own_last = std::min(trace.problem.horizon().length(), last);
     const std::vector<Point> exact =
-        exact_points(trace.problem, evenly_spaced(own_last, kMostPoints), sources);
-    is_cut |= exact.empty() || exact.back().x < static_cast<double>(own_last);
+        exact_points(trace.problem, lengths_up_to(own_last, model), sources);
+    is_cut |= exact.empty() || exact.back().x < own_last;
     add_rows(section, trace.problem, "exact", exact);
     if (trace.points.empty() && !(is_one_problem && trace.ever)) {
       lines.push_back({trace.name, Series::Style::dashed, colour, exact});
@@ -370,7 +400,7 @@ void CaseSample::add_point(const Case& problem, Point point) {
     if (!is_same_start(trace.problem, problem)) continue;
     const std::size_t index = steps_.index_of(problem.horizon());
     // An odd stride, for walks on a board often end only in even steps, or only in odd ones.
-    if (index % ((1 + steps_.size() / kMostPoints) | 1U) == 0 || index + 1 >= steps_.list().size())
+    if (index % ((1 + steps_.size() / kMostPoints) | 1U) == 0 || index + 1 >= steps_.finite_size())
       trace.add(problem.horizon(), point);
   }
 }
@@ -411,7 +441,10 @@ std::string CaseSample::subject() const {
 
 Draft CaseSample::draft(Page page, std::string caption, FigureSources sources,
                         bool are_estimates) const {
-  if (!steps_.finite()) caption = "By the built-in exact solver, after each number of steps.";
+  if (!steps_.finite())
+    caption = traces_.front().problem.model.has_rates()
+                  ? "By the built-in exact solver, at each time."
+                  : "By the built-in exact solver, after each number of steps.";
   if (traces_.size() != starts_)
     caption += fmt::format(" It shows {} of the {}.", traces_.size(), counted(starts_, "start"));
   return [*this, page = std::move(page), caption = std::move(caption), sources = std::move(sources),

@@ -105,7 +105,7 @@ void DistributionFigures::add_bars(const Distribution& found) {
     const int colour = kind == PlaceKind::lost || kind == PlaceKind::leak ? 1 : 0;
     chart_.push_back({bar_name(model, name), value, kind == PlaceKind::target ? 2 : colour});
     bars_.data.push_back({{"start", start_of(found.problem)},
-                          {"steps", steps_of(found.problem)},
+                          {model.horizon_name(), steps_of(found.problem)},
                           {model.place_noun(), name},
                           {are_visits_ ? "visits" : "chance", significant(value, 12)},
                           {"log10", log10_of(value), kLog10}});
@@ -125,9 +125,9 @@ void DistributionFigures::add_to_trace(const Distribution& found) {
   constexpr std::size_t kMostKept = 1'000'000;
   const std::size_t points = std::min(kMostPoints, kMostKept / (found.places.size() + 1));
   if (points < 2) return;
-  const std::size_t index = steps_.index_of(found.problem.steps());
+  const std::size_t index = steps_.index_of(found.problem.horizon());
   // An odd stride, for many chains stand in a state only in even steps, or only in odd ones.
-  if (index % ((1 + steps_.size() / points) | 1U) == 0 || index + 1 == steps_.list().size())
+  if (index % ((1 + steps_.size() / points) | 1U) == 0 || index + 1 == steps_.finite_size())
     trace_.emplace_back(Distribution{found.problem, found.survival, found.places});
 }
 
@@ -139,14 +139,15 @@ void DistributionFigures::add_trace_figures(Page& page) const {
   }
   const std::vector<bool> is_chosen =
       greatest_of(sums, sums.size() <= kPaletteSize ? kPaletteSize : 7);
-  Plot plot{"steps", Scale::linear, "chance", Scale::real};
+  const Model& model = first.problem.model;
+  Plot plot{axis_name(model), Scale::linear, "chance", Scale::real};
   const auto add_line = [&](std::string name, int colour, auto includes) {
     Series& line = plot.series.emplace_back(Series{std::move(name), Series::Style::dashed, colour});
     for (const Distribution& found : trace_) {
       Probability chance;
       for (std::size_t i = 0; i < sums.size(); ++i)
         chance += includes(i) ? found.places[i].chance : 0.0;
-      line.points.push_back({static_cast<double>(found.problem.steps()), chance});
+      line.points.push_back({found.problem.horizon().length(), chance});
     }
   };
   for (std::size_t place = 0; place < sums.size(); ++place) {
@@ -166,7 +167,8 @@ void DistributionFigures::add_trace_figures(Page& page) const {
     Probability peak;
     for (const Point& point : line.points) {
       peak = std::max(peak, point.y);
-      section.data.push_back({{"steps", std::llround(point.x.to_double())},
+      section.data.push_back({{model.horizon_name(), steps_of(first.problem.until(
+                                                         model.horizon_at(point.x.to_double())))},
                               {"state", line.name},
                               {"chance", point.y},
                               {"log10", log10_of(point.y), kLog10}});
@@ -188,7 +190,10 @@ Page DistributionFigures::page(const FigureSources& sources) const {
   const bool is_ever = shown_->horizon().is_ever();
   Page page{fmt::format("For the {}, {}.", case_in_message(*shown_), finding_),
             {"The values are computed, not sampled."}};
-  if (are_visits_) page.limits.emplace_back("A visit is a step that begins in that place.");
+  if (are_visits_)
+    page.limits.emplace_back(shown_->model.has_rates()
+                                 ? "The visits are the time that is spent in each state."
+                                 : "A visit is a step that begins in that place.");
   if (map_ && cases_ > 1)
     page.limits.push_back(
         fmt::format("The map shows only the last of {}.", counted(cases_, "case")));
@@ -196,7 +201,9 @@ Page DistributionFigures::page(const FigureSources& sources) const {
   if (!bars_.data.empty()) {
     Section& section = page.sections.emplace_back(bars_);
     section.name = is_ever ? "outcomes" : "distribution";
-    section.title = is_ever ? "Outcomes" : "After " + in_words(shown_->horizon());
+    section.title =
+        is_ever ? "Outcomes"
+                : (shown_->horizon().is_time() ? "At " : "After ") + in_words(shown_->horizon());
     if (are_visits_) std::tie(section.name, section.title) = std::pair("visits", "Visits");
     section.svg = BarChart{are_visits_ ? "expected visits" : "chance", chart_}.svg();
   }

@@ -104,7 +104,7 @@ class DiagramDrawing {
       if (!draw_label(labels[i], chance_text(arrows[i].chance))) return std::nullopt;
     }
     return canvas_.svg(y_of(lines_.size() - 1) + size_.y / 2 + 6,
-                       "the states and the chances of their transitions");
+                       "the states and their transitions");
   }
 
  private:
@@ -220,6 +220,7 @@ std::optional<StateDiagram> StateDiagram::of(const Model& model) {
     diagram.graph.nodes.push_back({{}, StateKind::lost});
     diagram.names.emplace_back("(leak)");
   }
+  diagram.has_rates = model.has_rates();
   return diagram;
 }
 
@@ -227,7 +228,9 @@ Section StateDiagram::section() const {
   constexpr std::size_t kMostArrows = 28;
   Section section{
       "state-diagram", "The chain",
-      "Each arrow has its chance in one step. A double border marks a state that ends the walk."};
+      fmt::format("Each arrow has its {}. A double border marks a state that ends the walk.",
+                  has_rates ? "rate" : "chance in one step")};
+  const std::string_view noun = has_rates ? "rate" : "chance";
   section.svg = DiagramDrawing(*this).svg({}).value_or("");
   std::vector<Arrow> drawn;
   std::vector<double> left_out;
@@ -243,13 +246,14 @@ Section StateDiagram::section() const {
   }
   if (!left_out.empty()) {
     section.caption += fmt::format(
-        " To stay legible it leaves out {} of the {} arrows, with chances of at most {}; the CSV "
+        " To stay legible it leaves out {} of the {} arrows, with {}s of at most {}; the CSV "
         "file has them all.",
-        left_out.size(), left_out.size() + drawn.size(), chance_text(std::ranges::max(left_out)));
+        left_out.size(), left_out.size() + drawn.size(), noun,
+        chance_text(std::ranges::max(left_out)));
   }
   for (const Arrow& arrow : graph.arrows)
     section.data.push_back(
-        {{"from", names[arrow.from]}, {"to", names[arrow.to]}, {"chance", real(arrow.chance, 15)}});
+        {{"from", names[arrow.from]}, {"to", names[arrow.to]}, {noun, real(arrow.chance, 15)}});
   return section;
 }
 

@@ -22,6 +22,7 @@ struct StateDiagram {
   Diagram graph;
   /// For each node.
   std::vector<std::string> names{};
+  bool has_rates = false;
 };
 
 }  // namespace knightwalk::report_detail

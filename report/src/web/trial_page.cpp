@@ -42,7 +42,8 @@ double relative_error(Probability got, Probability truth, std::optional<Probabil
 }
 
 GridMap::GridMap(const Cases& cases)
-    : by_starts_(!has_labels(cases.grids().front().models.front())) {
+    : by_starts_(!has_labels(cases.grids().front().models.front())),
+      model_(cases.grids().front().models.front()) {
   std::map<Label, std::string> rows;
   std::set<Horizon> steps;
   for (const Grid& grid : cases.grids()) {
@@ -91,10 +92,11 @@ void GridMap::add(const Case& problem, Outcome outcome, Probability error) {
 }
 
 std::string GridMap::caption() const {
-  std::string text = by_starts_ ? "Each tile shows a start at a step count."
+  std::string text = by_starts_ ? std::string("Each tile shows a start at a ") +
+                                      (model_.has_rates() ? "time." : "step count.")
                                 : "Each tile shows the worst start of a board at a step count.";
   if (steps_.size() > 1 && steps_.back().is_ever())
-    text += " The last column is without a limit on the steps.";
+    text += " The last column is without a limit on the " + axis_name(model_) + ".";
   if (is_binned_) text += " Neighbours share a tile, which is named by its first.";
   return text;
 }
@@ -105,9 +107,9 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   if (highlighted) section.caption += " The ring marks the smallest failure.";
 
   const char* const axis = by_starts_ ? "start" : "board";
-  HeatMap map{{axis, names_}, {"steps", {}}};
+  HeatMap map{{axis, names_}, {axis_name(model_), {}}};
   for (const Horizon steps : steps_)
-    map.cols.names.push_back(steps.is_ever() ? "inf" : walks_text(steps.steps()));
+    map.cols.names.push_back(steps.is_steps() ? walks_text(steps.steps()) : to_string(steps));
   if (highlighted) map.highlighted = tile_of(*highlighted);
 
   std::set<double> decades;
@@ -127,8 +129,9 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
     const std::string& board = map.rows.names[map.tiles.size() / steps_.size()];
     const Horizon steps = steps_[map.tiles.size() % steps_.size()];
     HeatMap::Tile& drawn = map.tiles.emplace_back(HeatMap::Tile{
-        "", fmt::format("{}, {}: ", board,
-                        steps.is_ever() ? "no limit on the steps" : in_words(steps))});
+        "",
+        fmt::format("{}, {}: ", board,
+                    steps.is_ever() ? "no limit on the " + axis_name(model_) : in_words(steps))});
     if (tile.rejected > 0) {
       drawn.fill = legend["rejected"] = kRejectedFill;
       drawn.tooltip += fmt::format("{} of {} rejected", tile.rejected, tile.cases);
@@ -146,7 +149,7 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
       drawn.tooltip += error_text(tile.worst);
     }
     section.data.push_back({{axis, board},
-                            {"steps", to_string(steps)},
+                            {model_.horizon_name(), to_string(steps)},
                             {"cases", tile.cases},
                             {"rejected", tile.rejected},
                             {"unresolved", tile.unresolved},

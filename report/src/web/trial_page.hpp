@@ -49,6 +49,7 @@ class GridMap {
   bool by_starts_;
   /// The first board size or start of each row, and the first step count of each column.
   std::vector<Label> sizes_;
+  Model model_;
   std::vector<Horizon> steps_;
   std::vector<std::string> names_;
   bool is_binned_ = false;

@@ -104,17 +104,17 @@ class ErrorFigure {
     are_totals_ = outline.quantity.is_total();
     const auto differs = [&](const Grid& grid) { return grid.steps != outline.steps; };
     if (!outline.steps.has_ever() && std::ranges::any_of(cases.grids(), differs))
-      last_step_ = outline.steps.last();
+      last_step_ = outline.steps.longest().length();
+    if (last_step_ > 0) axis_ = axis_name(outline.models.front());
   }
 
   void add(const JudgedCase& judged) {
     constexpr std::uint64_t kSampled = 500;
     constexpr double kRanges = 50;
     const double place =
-        last_step_ > 0 ? static_cast<double>(judged.problem.steps()) : static_cast<double>(seen_);
+        last_step_ > 0 ? judged.problem.horizon().length() : static_cast<double>(seen_);
     const auto range = static_cast<int>(
-        place * kRanges /
-        (last_step_ > 0 ? static_cast<double>(last_step_) : static_cast<double>(cases_)));
+        place * kRanges / (last_step_ > 0 ? last_step_ : static_cast<double>(cases_)));
     const bool is_sampled = scrambled(seen_++) % cases_ < kSampled;
     if (judged.certainty != Certainty::uncertain && judged.outcome != Outcome::fail) return;
     for (const Evidence& evidence : judged.evidence) {
@@ -141,7 +141,7 @@ class ErrorFigure {
             band, kMostDeviations,
             are_totals_ ? "The p-values of a total are upper bounds, so most cases lie near 0."
                         : "A case in which no survivor is expected is drawn at 0.")};
-    const std::string_view axis = last_step_ > 0 ? "steps" : "case";
+    const std::string_view axis = axis_;
     Plot plot{std::string(axis), Scale::linear, "error in standard units", Scale::linear};
     for (const Method& method : methods_) {
       std::vector<Error> errors = method.sampled;
@@ -160,8 +160,8 @@ class ErrorFigure {
       plot.series.push_back(series);
     }
     if (section.data.empty()) return std::nullopt;
-    const double last = std::max(
-        1.0, last_step_ > 0 ? static_cast<double>(last_step_) : static_cast<double>(cases_ - 1));
+    const double last =
+        std::max(1.0, last_step_ > 0 ? last_step_ : static_cast<double>(cases_ - 1));
     plot.series.push_back(level_line("rejected beyond", band, 0.0, last));
     plot.series.push_back(level_line("", -band, 0.0, last));
     section.svg = plot.svg();
@@ -185,7 +185,8 @@ class ErrorFigure {
   std::uint64_t cases_;
   bool are_totals_ = false;
   /// 0 if the cases have one step count or include ever, and are placed by their number instead.
-  std::int64_t last_step_ = 0;
+  double last_step_ = 0;
+  std::string axis_ = "case";
   std::uint64_t seen_ = 0;
   /// In the order of the evidence, which gives a method the same colour in every figure.
   std::vector<Method> methods_;
@@ -233,7 +234,7 @@ class CalibrationFigure {
     const double band = std::sqrt(std::log(2 / 0.05) / (2 * size));
     Section section{
         "calibration", "Calibration of the counted walks",
-        fmt::format("Randomised p-values of {}, one step of each. If the solver is right they "
+        fmt::format("Randomised p-values of {}, one horizon of each. If the solver is right they "
                     "are uniform, and the line stays inside the band in 19 runs of 20. The "
                     "verdict does not depend on it.",
                     counted(values.size(), "start"))};

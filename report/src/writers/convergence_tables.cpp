@@ -291,11 +291,12 @@ Comparison::Comparison(std::span<const Convergence> results) {
   const Varying varying(results);
   for (const auto& [found, budget] : entries) {
     const Case& problem = found->problem;
-    rows.push_back(joined({{"moves", piece_of(problem.model), {varying.pieces ? kAll : 0}},
-                           {"board", short_name(problem.model), {varying.models ? kAll : 0}},
-                           {"start", start_of(problem), {varying.starts ? kAll : 0}},
-                           {"steps", steps_of(problem), {varying.steps ? kAll : 0}}},
-                          figures_of(*found, *budget)));
+    rows.push_back(
+        joined({{"moves", piece_of(problem.model), {varying.pieces ? kAll : 0}},
+                {"board", short_name(problem.model), {varying.models ? kAll : 0}},
+                {"start", start_of(problem), {varying.starts ? kAll : 0}},
+                {problem.model.horizon_name(), steps_of(problem), {varying.steps ? kAll : 0}}},
+               figures_of(*found, *budget)));
   }
   caption =
       "At equal walks: the variance of plain walks over a method's mean squared error, or a dash "

@@ -28,7 +28,7 @@ Table<PlaceRow> place_columns(const Grid& grid, const DistributionOptions& optio
   const Model model = first_model(grid);
   const std::optional<int> digits = options.digits;
   const bool as_fractions = options.method == ExactMethod::fraction;
-  const bool has_shares = !options.visits && !model.has_targets() && !grid.steps.list().empty();
+  const bool has_shares = !options.visits && !model.has_targets() && grid.steps.finite_size() > 0;
   // On a board, every place that a survivor stands on is open.
   const Formats kinds = has_shares && is_on_a_board(model) && grid.steps.finite() ? 0 : kAll;
   const std::string_view quantity = options.visits ? "visits" : "chance";
@@ -79,7 +79,8 @@ class WideTable {
       : labels_(case_columns(grid)), options_(options) {
     const bool has_one_start = count_cases(grid) == grid.steps.size();
     std::erase_if(labels_, [&](const Column<Case>& column) {
-      return column.name == "steps" ? grid.steps.size() == 1 : has_one_start;
+      return column.name == first_model(grid).horizon_name() ? grid.steps.size() == 1
+                                                             : has_one_start;
     });
   }
 

@@ -31,7 +31,7 @@ Table<LifetimeCase> lifetime_columns(const Grid& grid, const LifetimeOptions& op
        {"mean", {(kText | kPage) & moments, 14}, shown(&Lifetime::mean, 12)},
        {"variance", {kData & moments}, shown(&Lifetime::variance, 15)},
        {"variance", {(kText | kPage) & moments, 14}, shown(&Lifetime::variance, 12)},
-       {"median", {has_layouts(grid) ? 0 : moments, 7}, median},
+       {"median", {has_layouts(grid) || first_model(grid).has_rates() ? 0 : moments, 7}, median},
        {"decay", {kData & decays}, shown(&Lifetime::decay, 15)},
        {"decay", {(kText | kPage) & decays}, shown(&Lifetime::decay, 12)},
        {"never_lost",
@@ -54,7 +54,7 @@ Table<LifetimeCase> lifetime_columns(const Grid& grid, const LifetimeOptions& op
 }
 
 Grid without_steps(Grid grid) {
-  grid.steps = {0};
+  grid.steps = {first_model(grid).horizon_at(0)};
   return grid;
 }
 
@@ -79,7 +79,8 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
     may_last_ |= row.lifetime.mean == HUGE_VAL;
     if (trapped_.empty() && row.lifetime.trapped) trapped_ = *row.lifetime.trapped;
     lacks_some_ |=
-        (row.lifetime.lacks_median && footer_.empty()) || std::isnan(row.lifetime.variance);
+        (row.lifetime.lacks_median && footer_.empty() && !row.problem.model.has_rates()) ||
+        std::isnan(row.lifetime.variance);
     lacks_the_mean_ |= std::isnan(row.lifetime.mean);
     document().add(kAll & ~kText, columns_, row);
     if (std::exchange(was_chance_, row.chance.has_value()) != row.chance.has_value())
@@ -114,9 +115,14 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   }
 
   Draft draft() override {
-    for (Trace& trace : sample_.traces())
-      trace.problem.question.horizon = std::llround(
-          std::min(std::ceil(horizon_), static_cast<double>(most_steps(trace.problem.model))));
+    const bool has_rates = sample_.traces().front().problem.model.has_rates();
+    for (Trace& trace : sample_.traces()) {
+      const Model& model = trace.problem.model;
+      trace.problem.question.horizon = model.horizon_at(
+          has_rates
+              ? std::clamp(significant(horizon_, 2).number().to_double(), kLeastTime, kMaxTime)
+              : std::clamp(std::ceil(horizon_), 1.0, static_cast<double>(most_steps(model))));
+    }
     const Case& first = sample_.traces().front().problem;
     const std::string subject =
         starts_ == 1 ? "On " + first.model.name() + " from " + start_in_message(first)
@@ -125,9 +131,12 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
     Page page{is_never_lost_ ? fmt::format("This {} is never lost.", has_piece ? "piece" : "walk")
                              : fmt::format("{}, the mean lifetime {}.", subject,
                                            sample_.range_text(6, confidence_,
-                                                              has_piece ? " moves" : " steps")),
+                                                              has_piece   ? " moves"
+                                                              : has_rates ? " units of time"
+                                                                          : " steps")),
               {"The values are computed, not sampled, and are good to about 12 digits.",
-               "A lifetime includes the move that ends the walk."}};
+               has_rates ? "A lifetime is in the unit of the rates."
+                         : "A lifetime includes the move that ends the walk."}};
     if (!sample_.has_values())
       page.headline = subject + ", these are the chances that the walk ends in each step.";
     if (!footer_.empty()) page.limits.front() = "Each layout is solved exactly." + footer_;
@@ -152,8 +161,8 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
   bool lacks_the_mean_ = false;
   bool may_last_ = false;
   bool lacks_some_ = false;
-  /// The steps that the figures cover: four standard deviations past the longest mean lifetime.
-  double horizon_ = 1;
+  /// How far the figures go: four standard deviations past the longest mean lifetime.
+  double horizon_ = 0;
 };
 
 }  // namespace

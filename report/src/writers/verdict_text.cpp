@@ -115,8 +115,8 @@ std::string diagnosis_text(const Diagnosis& diagnosis) {
 std::string cut_off_remedy(const Verdict& verdict, const Shortfall& shortfall) {
   return fmt::format(
       "In {} the walks last too long to follow, and more would not help; ask for a finite "
-      "`steps`{}{}.",
-      some_of(shortfall.cut_off, verdict.cases),
+      "`{}`{}{}.",
+      some_of(shortfall.cut_off, verdict.cases), shortfall.hardest.model.horizon_name(),
       shortfall.hardest.quantity().is_total() ? " or a `discount`" : "",
       shortfall.method->walks_are_per_run() ? "" : ", or try `method splitting`");
 }
@@ -138,10 +138,12 @@ std::string remedy(const Verdict& verdict, const Shortfall& shortfall) {
     text += fmt::format(" This run resolves an error of {}.", error_text(verdict.worst_detectable));
   }
   if (const Horizon fewest = shortfall.fewest_steps;
-      verdict.unresolved < verdict.cases && fewest > 1) {
-    text += fewest.is_ever() ? " Only cases without a limit on the steps are unresolved."
-                             : fmt::format(" Every case of under {} steps is resolved.",
-                                           grouped(fewest.steps()));
+      verdict.unresolved < verdict.cases && fewest > 1 && !fewest.is_time()) {
+    text +=
+        fewest.is_ever()
+            ? " Only cases " + in_words(fewest, shortfall.hardest.model.has_rates()) +
+                  " are unresolved."
+            : fmt::format(" Every case of under {} steps is resolved.", grouped(fewest.steps()));
   }
   if (verdict.has_both_signs) text += '\n' + scale_sentence();
   if (verdict.tolerance >= verdict.resolve) {

@@ -27,7 +27,7 @@ HWY_NOINLINE void step_singly(const AliasRows& rows, AliasWalkers& walkers, cons
   for (std::size_t i = first; i < end; ++i) {
     const std::uint64_t word = draws[i / kPlaneDraws].words[i / 2 % kPlaneWords];
     const auto draw = static_cast<std::uint32_t>(word >> i % 2 * 32);
-    walkers.add(rows, rows.next(from[i], draw, walkers.words));
+    walkers.add(rows, rows.view().next(from[i], draw, walkers.words));
   }
 }
 

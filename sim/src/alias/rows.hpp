@@ -44,17 +44,32 @@ struct AliasRows {
   AliasRows(std::span<const Fate> fates, const std::function<Chain::Row(State)>& row_of,
             bool draws_stays);
 
-  /// A draw's low bits choose a slot, and its high bits one of the slot's two successors.
-  [[nodiscard]] Walker next(Walker walker, std::uint32_t draw, RandomWords& tie_breaker) const {
-    const std::uint32_t low = walker ^ (walker - 1);
-    const std::size_t place = ((walker & ~low) | (draw & low)) / 2;
-    const auto first = static_cast<std::uint32_t>(slots[place]);
-    const auto second = static_cast<std::uint32_t>(slots[place] >> 32U);
-    const std::uint32_t threshold = (first & ~walker_mask) | (second & ~walker_mask) >> spare_bits;
-    bool is_first = (draw & compared_mask) < threshold;
-    if ((draw & compared_mask) == threshold) [[unlikely]]
-      is_first = tie_breaker.fraction() < rests[place];
-    return (is_first ? first : second) & walker_mask;
+  /// What a loop of draws keeps in registers.
+  struct View {
+    const std::uint64_t* slots;
+    const double* rests;
+    int spare_bits;
+    std::uint32_t walker_mask;
+    std::uint32_t compared_mask;
+
+    /// A draw's low bits choose a slot, and its high bits one of the slot's two successors.
+    [[nodiscard]] Walker next(Walker walker, std::uint32_t draw, auto& tie_breaker) const {
+      const std::uint32_t low = walker ^ (walker - 1);
+      const std::size_t place = ((walker & ~low) | (draw & low)) / 2;
+      const auto first = static_cast<std::uint32_t>(slots[place]);
+      const auto second = static_cast<std::uint32_t>(slots[place] >> 32U);
+      const std::uint32_t threshold =
+          (first & ~walker_mask) | (second & ~walker_mask) >> spare_bits;
+      bool is_first = (draw & compared_mask) < threshold;
+      if ((draw & compared_mask) == threshold) [[unlikely]]
+        is_first = tie_breaker.fraction() < rests[place];
+      // A branch would be guessed wrong half of the time.
+      return static_cast<Walker>(slots[place] >> (is_first ? 0U : 32U)) & walker_mask;
+    }
+  };
+
+  [[nodiscard]] View view() const {
+    return {slots.data(), rests.data(), spare_bits, walker_mask, compared_mask};
   }
 
   /// For each state.

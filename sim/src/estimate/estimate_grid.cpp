@@ -90,9 +90,7 @@ void merge_plans(Estimate& all, const Estimate& one) {
 /// values lie from a bound on them, and is infinite without one.
 class BoundedMean {
  public:
-  explicit BoundedMean(const Case& problem)
-      : least_(problem.quantity().least(problem.horizon())),
-        most_(problem.quantity().most(problem.horizon())) {}
+  explicit BoundedMean(const Case& problem) : least_(problem.least()), most_(problem.most()) {}
 
   void add(const Estimate& one) {
     values_.add(one.value);

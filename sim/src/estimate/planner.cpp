@@ -60,7 +60,9 @@ void require_sensible(const Case& problem, const EstimateOptions& options) {
         "a population of {} is too small to trust a {} interval {}; give it at least {} walks, "
         "which costs no more",
         grouped(*options.walks), named->name,
-        (problem.horizon().is_ever() ? "" : "at ") + in_words(problem.horizon()), grouped(least)));
+        (problem.horizon().is_ever() ? "" : "at ") +
+            in_words(problem.horizon(), problem.model.has_rates()),
+        grouped(least)));
   }
 }
 
@@ -292,7 +294,7 @@ void choose_among_candidates(PlannedJobs& planned, const EstimateOptions& option
   for (PlannedJob& entry : planned) {
     const Candidates both = candidates_for(entry.cost, options, seconds);
     const bool must_settle = both.first.estimator->walks_are_per_run() &&
-                             !entry.job.steps.has_ever() &&
+                             entry.job.steps.longest().is_steps() &&
                              std::isfinite(entry.job.model.size().states);
     if (!both.second || must_settle) continue;
     firsts.push_back(pilot_of(entry, both.first, 1));
@@ -390,12 +392,12 @@ void require_affordable_precision(const PlannedJobs& planned, const EstimateOpti
                 : "ask for less, or for fewer steps");
 }
 
-/// A number of steps that is listed beside ever may need the larger population.
+/// A finite horizon that is listed beside ever may need the larger population.
 void raise_populations(PlannedJobs& planned) {
   for (PlannedJob& entry : planned) {
-    const std::span<const std::int64_t> listed = entry.job.steps.list();
-    if (listed.empty()) continue;
-    const Case finite = entry.cost.problem().until(listed.back());
+    const std::optional<Steps> listed = entry.job.steps.finite();
+    if (!listed) continue;
+    const Case finite = entry.cost.problem().until(listed->longest());
     entry.plan.walks = std::max(entry.plan.walks, entry.plan.estimator->noise->least_walks(finite));
   }
 }
@@ -451,7 +453,7 @@ PlannedJobs with_costs(std::span<const SimJob> jobs, const EstimateOptions& opti
   for (const SimJob& job : jobs) {
     require_sensible(job.longest(), options);
     if (job.steps.has_ever() && job.steps.size() > 1)
-      require_sensible(job.longest().until(job.steps.list().back()), options);
+      require_sensible(job.longest().until(job.steps.finite()->longest()), options);
     all.push_back({job, SimulationCost(job)});
   }
   const auto has_pass = [&](const SimJob& job) { return pass_for(job.longest(), options); };
@@ -548,6 +550,7 @@ double estimate_seconds(const Batch& batch, const EstimateOptions& options,
     SimulationCost cost(SimJob{batch.model, problem.start, batch.steps, 0, 1, batch.quantity});
     cost.set_pass_share(pass_seconds / static_cast<double>(batch.starts.size()));
     const SamplingPlan plan = first_plan(cost, options, share * automatic_seconds(options));
+    cost.require_few_events(*plan.estimator);
     // With a time or a precision, the walks are only an upper limit.
     if (options.seconds) return seconds_of(cost, cut_to_fit(cost, plan, 0));
     if (options.precision) return std::min(seconds_of(cost, plan), share * kAutomaticSeconds);

@@ -102,13 +102,11 @@ struct Candidates {
 /// Whether what is undecided makes most of the interval, and is no tiny part of the estimate.
 [[nodiscard]] bool is_left_open(const Sample& sample, Band interval);
 inline constexpr std::string_view kWalksLeftOpen =
-    "walks that last too long to follow were cut off; try `method splitting`, a number of `steps`, "
-    "or "
-    "for a total a `discount`";
+    "walks that last too long to follow were cut off; try `method splitting`, a finite `steps` or "
+    "`until`, or for a total a `discount`";
 inline constexpr std::string_view kWeightLeftOpen =
     "the walks spread over too many states, or last too long, for their weight to be followed to "
-    "its "
-    "end; try `method walkers`, a number of `steps`, or for a total a `discount`";
+    "its end; try `method walkers`, a shorter horizon, or for a total a `discount`";
 
 // Running the plans, in estimate.cpp.
 

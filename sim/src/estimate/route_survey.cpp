@@ -71,7 +71,7 @@ std::string_view RouteSurvey::doubt(std::size_t job, std::size_t listed, const S
   if (entry.can_survey) survey_around(job);
   if (entry.worth.empty() || !entry.worth[listed]) {
     return "the interval assumes that no rare excursion holds much of the mean, and the model is "
-           "too large to survey for one; give a number of `steps`, or a `discount`";
+           "too large to survey for one; give a finite `steps` or `until`, or a `discount`";
   }
   const Band worth = *entry.worth[listed];
   if (worth.low <= interval.high && (!is_total || worth.high >= interval.low)) return {};

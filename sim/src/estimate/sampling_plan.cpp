@@ -160,6 +160,8 @@ Candidates candidates_for(const SimulationCost& cost, const EstimateOptions& opt
                            round_budget(seconds / cost.seconds_per_walk(*plain.estimator)));
   }
   if (options.interval) return {plain, std::nullopt};
+  if (problem.horizon().is_time() && !cost.can_follow_walks() && sharp_seconds < HUGE_VAL)
+    return {sharp, std::nullopt};
   const bool wants_a_count = options.walks && plain.counts_survivors();
   if (sharp_seconds <= 2 * usual && !wants_a_count) return {sharp, plain};
   return {plain, sharp_seconds <= 8 * usual ? std::optional(sharp) : std::nullopt};

@@ -1,5 +1,5 @@
-// Splitting and mesh for totals and for ever. Each state's walkers draw its row, and the worth of
-// its successors flows back along what they drew.
+// Splitting and mesh for totals, for times and for ever. Each state's walkers draw its row, and the
+// worth of its successors flows back along what they drew.
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -7,7 +7,9 @@
 #include "knightwalk/base/limits.hpp"
 #include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/base/threads.hpp"
+#include "knightwalk/sim/splitting.hpp"
 #include "sim/src/bands.hpp"
+#include "sim/src/ever/doubling.hpp"
 #include "sim/src/ever/kernels.hpp"
 #include "sim/src/ever/network.hpp"
 #include "sim/src/ever/regeneration.hpp"
@@ -22,13 +24,14 @@ bool is_listed(const Model& model) {
 
 /// How many states a run from one start may list. The weight that goes beyond is undecided.
 double most_listed(const Model& model, Horizon horizon) {
+  if (horizon.is_time()) return kMostStatesInTime + 2;
   if (is_listed(model)) return horizon.is_ever() ? 0x1p21 : HUGE_VAL;
   return GeneratorStepper::is_serial(model) ? 0x1p15 : 0x1p18;
 }
 
 /// For ever, the steps after which a discount leaves nothing that a run could show.
-std::int64_t depth_for_ever(const Quantity& quantity) {
-  if (quantity.discount() == 0) return kMaxSteps;
+std::int64_t depth_for_ever(const Model& model, const Quantity& quantity) {
+  if (quantity.discount() == 0 || model.has_rates()) return kMaxSteps;
   return 1 + static_cast<std::int64_t>(300 / portable_log1p(quantity.discount()));
 }
 
@@ -157,13 +160,18 @@ class SteppedTotals {
   std::vector<Worth> before_;
 };
 
-/// The worth of each state for ever. The graph alone settles those whose worth is certain.
-class WorthForEver {
+/// The worth of each state for ever, or by each time, from rows that are drawn once. The graph
+/// alone settles those whose worth is certain.
+class DrawnOnce {
  public:
-  WorthForEver(const Network& network, const Block& block, bool has_targets)
-      : network_(&network), block_(&block), numbers_(network.states(), kNothing) {
+  DrawnOnce(const Network& network, const Block& block, const Model& model, bool is_timed)
+      : network_(&network), block_(&block), model_(&model), numbers_(network.states(), kNothing) {
     const Prospects prospects(network);
-    block.quantity.is_total() ? settle_totals(prospects) : settle_chances(prospects, has_targets);
+    if (block.quantity.is_total()) {
+      settle_totals(prospects, is_timed);
+    } else {
+      is_timed ? settle_in_time(prospects) : settle_chances(prospects, model.has_targets());
+    }
     std::vector<State> followed;
     for (State state = 0; state < network.states(); ++state) {
       if (network.is_unexplored(state)) numbers_[state] = kUnexplored;
@@ -172,30 +180,30 @@ class WorthForEver {
       followed.push_back(state);
     }
     BalancedDraw draw;
-    std::vector<Departures> states;
-    states.reserve(followed.size());
+    states_.reserve(followed.size());
     for (const State state : followed) {
-      if (states.size() % 4096 == 0) block.progress(0);
-      states.push_back(departures(state, draw));
+      if (states_.size() % 4096 == 0) block.progress(0);
+      states_.push_back(departures(state, draw));
     }
-    const double noise = 1 / std::sqrt(static_cast<double>(block.walks));
-    worth_ = follow_to_the_end(std::move(states), 1e-3 * noise, block.progress);
   }
 
-  void put(BlockResult& found) const {
-    const Quantity& quantity = block_->quantity;
-    const Undecided any{-quantity.least(Horizon::ever()), quantity.most(Horizon::ever())};
-    const Undecided later = most_of_any_state(any);
-    for (std::size_t start = 0; start < block_->starts.size(); ++start) {
-      const std::vector<State>& states = network_->beginnings[start];
-      const bool is_endless =
-          std::ranges::any_of(states, [&](State state) { return numbers_[state] == kEndless; });
-      const Worth mean = is_endless ? Worth{.gain = HUGE_VAL}
-                                    : mean_over(states, [&](State state) { return of(state); });
-      put_worth(*block_, start, block_->steps->size() - 1, mean,
-                {plus(times(mean.going, later.below), times(mean.beyond, any.below)),
-                 plus(times(mean.going, later.above), times(mean.beyond, any.above))},
-                found);
+  void put_for_ever(BlockResult& found) && {
+    const double noise = 1 / std::sqrt(static_cast<double>(block_->walks));
+    worth_ = follow_to_the_end(std::move(states_), 1e-3 * noise, block_->progress);
+    put(block_->steps->size() - 1, most_of_any_state(range_at(Horizon::ever())), found);
+  }
+
+  void put_times(BlockResult& found) && {
+    const bool going_counts = !block_->quantity.is_total() && !model_->has_targets();
+    const auto size_of = [&](const Worth& worth) {
+      return worth.gain + worth.loss + worth.beyond + (going_counts ? worth.going : 0.0);
+    };
+    std::size_t listed = 0;
+    for (std::vector<Worth>& all :
+         follow_until(states_, block_->steps->times(), block_->progress, size_of)) {
+      worth_ = std::move(all);
+      for (Worth& worth : worth_) worth.gain += going_counts ? worth.going : 0.0;
+      put(listed++, {}, found);
     }
   }
 
@@ -207,10 +215,43 @@ class WorthForEver {
   static constexpr State kEndless = kOpen - 3;
   static constexpr State kUnexplored = kOpen - 4;
 
+  [[nodiscard]] Undecided range_at(Horizon horizon) const {
+    const Case problem{*model_, {}, {horizon, block_->quantity}};
+    return {-problem.least(), problem.most()};
+  }
+
+  /// `later` bounds what a unit of weight that is still going may yet lose and gain.
+  void put(std::size_t listed, Undecided later, BlockResult& found) const {
+    const Undecided any = range_at(block_->steps->horizon(listed));
+    for (std::size_t start = 0; start < block_->starts.size(); ++start) {
+      const std::vector<State>& states = network_->beginnings[start];
+      const bool is_endless =
+          std::ranges::any_of(states, [&](State state) { return numbers_[state] == kEndless; });
+      const Worth mean = is_endless ? Worth{.gain = HUGE_VAL}
+                                    : mean_over(states, [&](State state) { return of(state); });
+      put_worth(*block_, start, listed, mean,
+                {plus(times(mean.going, later.below), times(mean.beyond, any.below)),
+                 plus(times(mean.going, later.above), times(mean.beyond, any.above))},
+                found);
+    }
+  }
+
   [[nodiscard]] Worth of(State state) const {
     const State number = numbers_[state];
     if (number < kUnexplored) return worth_[number];
     return {.gain = number == kCounts ? 1 : 0, .ended = 1, .beyond = number == kUnexplored ? 1 : 0};
+  }
+
+  void settle_in_time(const Prospects& prospects) {
+    const bool has_targets = model_->has_targets();
+    const Prospects::Flags can_change = prospects.reaching([&](State state) {
+      return network_->fates[state] == (has_targets ? Fate::succeeds : Fate::fails);
+    });
+    for (State state = 0; state < numbers_.size(); ++state) {
+      const Fate fate = network_->fates[state];
+      if (fate == (has_targets ? Fate::succeeds : Fate::goes_on)) numbers_[state] = kCounts;
+      if (fate == Fate::goes_on && can_change[state]) numbers_[state] = kOpen;
+    }
   }
 
   void settle_chances(const Prospects& prospects, bool has_targets) {
@@ -225,7 +266,7 @@ class WorthForEver {
     }
   }
 
-  void settle_totals(const Prospects& prospects) {
+  void settle_totals(const Prospects& prospects, bool is_timed) {
     const Reward& reward = block_->quantity.reward();
     const Prospects::Flags can_earn = prospects.reaching([&](State state) {
       return std::ranges::any_of(network_->row(state), [&](std::size_t i) {
@@ -236,27 +277,36 @@ class WorthForEver {
     const Prospects::Flags may_last = prospects.may_last();
     for (State state = 0; state < numbers_.size(); ++state) {
       if (can_earn[state]) numbers_[state] = kOpen;
-      if (may_last[state] && block_->quantity.discount() == 0) numbers_[state] = kEndless;
+      if (may_last[state] && !is_timed && block_->quantity.discount() == 0)
+        numbers_[state] = kEndless;
     }
   }
 
-  /// A discount ends that share of the weight in each step.
+  /// A discount ends that share of the weight in each step, or at that rate.
   [[nodiscard]] Departures departures(State state, BalancedDraw& draw) const {
     const Network& network = *network_;
     const Quantity& quantity = block_->quantity;
-    const double factor = 1 / (1 + quantity.discount());
+    const bool has_rates = model_->has_rates();
+    const double factor = has_rates ? 1 : 1 / (1 + quantity.discount());
     const std::span<const std::uint64_t> takers = draw(network, state, *block_, 0);
     Departures found;
+    const auto spend = [&](Probability length) {
+      if (!quantity.is_total()) return;
+      earn(found.own, quantity.reward().of_place(network.places[state]), length);
+      found.own.ended += length * (quantity.discount() * factor);
+    };
     const auto row = network.row(state);
+    const auto choices = static_cast<double>(takers.size());
+    // Chances may have any scale, but rates must keep theirs.
+    const double each = has_rates ? choices / (static_cast<double>(block_->walks) + choices) : 1;
+    if (has_rates) spend(1);
     for (const std::size_t i : row) {
       // With one walker more, no transition is missed that might be the only way out.
-      const Probability weight =
-          Probability(network.weights[i]) * (1 + static_cast<double>(takers[i - row.front()]));
-      if (quantity.is_total()) {
-        earn(found.own, quantity.reward().of_place(network.places[state]), weight);
+      const Probability weight = Probability(network.weights[i]) *
+                                 ((1 + static_cast<double>(takers[i - row.front()])) * each);
+      if (!has_rates) spend(weight);
+      if (quantity.is_total())
         earn(found.own, network.reward_of(quantity.reward(), state, i), weight);
-        found.own.ended += weight * (quantity.discount() * factor);
-      }
       const State next = network.to[i];
       if (numbers_[next] >= kUnexplored) {
         found.own.add(of(next), weight * factor);
@@ -294,7 +344,9 @@ class WorthForEver {
 
   const Network* network_;
   const Block* block_;
+  const Model* model_;
   std::vector<State> numbers_;
+  std::vector<Departures> states_;
   std::vector<Worth> worth_;
 };
 
@@ -321,7 +373,7 @@ struct DrawnRows {
   Model model;
   int threads = 1;
   bool answers_all_starts = false;
-  NetworkCache by_steps{};
+  NetworkCache finite{};
   NetworkCache for_ever{};
 
   void operator()(const Block& block, BlockResult& found) {
@@ -329,13 +381,17 @@ struct DrawnRows {
     const std::span<const std::int64_t> listed = block.steps->list();
     if (block.quantity.is_total() && !listed.empty()) {
       const Network::Limits limits{listed.back(), most_listed(model, listed.back())};
-      SteppedTotals(by_steps.get(model, block.starts, limits), block).run(threads, found);
+      SteppedTotals(finite.get(model, block.starts, limits), block).run(threads, found);
+    }
+    Network::Limits limits{.is_whole = true};
+    if (block.steps->has_times()) {
+      if (!answers_all_starts) limits = {.states = most_listed(model, block.steps->horizon(0))};
+      DrawnOnce(finite.get(model, block.starts, limits), block, model, true).put_times(found);
     }
     if (!block.steps->has_ever()) return;
-    Network::Limits limits{.is_whole = true};
     if (!answers_all_starts)
-      limits = {depth_for_ever(block.quantity), most_listed(model, Horizon::ever())};
-    WorthForEver(for_ever.get(model, block.starts, limits), block, model.has_targets()).put(found);
+      limits = {depth_for_ever(model, block.quantity), most_listed(model, Horizon::ever())};
+    DrawnOnce(for_ever.get(model, block.starts, limits), block, model, false).put_for_ever(found);
   }
 };
 
@@ -362,7 +418,8 @@ double work_for_ever(const Batch& batch, double states, double transitions) {
   double sweeps = batch.model.geometry() != nullptr
                       ? std::min(10 * longest_mean_length(batch.model), 3 * states)
                       : 300;
-  if (batch.quantity.discount() > 0) sweeps = std::min(sweeps, 30 / batch.quantity.discount());
+  if (batch.quantity.discount() > 0 && !batch.model.has_rates())
+    sweeps = std::min(sweeps, 30 / batch.quantity.discount());
   const double work = std::min((30 + sweeps) * transitions, 2 * states * states * states);
   const double most = most_followed(transitions);
   return work > 2 * most ? 2 * kTrialShare * most : work + std::min(work, kTrialShare * most);
@@ -384,12 +441,24 @@ Cost cost_of_drawn_rows(const Workload& work, bool answers_all_starts) {
                     states_within(work, steps / 2, most) * static_cast<double>(steps) * drawing;
     cost.bytes += states * (240 + 24 * row);
   }
+  if (const std::span<const double> times = batch.steps.times(); !times.empty()) {
+    const ModelSize size = batch.model.size();
+    const double states = answers_all_starts
+                              ? size.states
+                              : std::min(size.states, most_listed(batch.model, Horizon::at(0)));
+    const auto listed = static_cast<double>(times.size());
+    cost.seconds += states * (listing + drawing) +
+                    states * (states + 8) *
+                        (4e-10 * (states + 8) * doublings(times, size.fastest) + 4e-8 * listed);
+    cost.bytes += states * (32 * states + 180 * listed);
+  }
   if (batch.steps.has_ever()) {
     const double states =
         answers_all_starts
             ? batch.model.size().states
-            : states_within(work, std::min(depth_for_ever(batch.quantity), kMaxStepsOneByOne),
-                            most_listed(batch.model, Horizon::ever()));
+            : states_within(
+                  work, std::min(depth_for_ever(batch.model, batch.quantity), kMaxStepsOneByOne),
+                  most_listed(batch.model, Horizon::ever()));
     cost.seconds +=
         states * (listing + 3 * drawing + 2e-6) + 2e-9 * work_for_ever(batch, states, states * row);
     cost.bytes += states * (500 + 100 * row);
@@ -397,11 +466,11 @@ Cost cost_of_drawn_rows(const Workload& work, bool answers_all_starts) {
   return cost;
 }
 
-/// At least as many as a run for ever draws.
-double transitions_for_ever(const Model& model) {
-  const ModelSize size = model.size();
-  return std::isfinite(size.states) ? size.transitions + size.states
-                                    : most_listed(model, Horizon::ever()) * size.longest_row;
+/// At least as many as a run draws, if it draws each row once.
+double drawn_transitions(const Case& problem) {
+  const ModelSize size = problem.model.size();
+  const double nearest = most_listed(problem.model, problem.horizon()) * size.longest_row;
+  return std::isfinite(size.states) ? size.transitions + size.states : nearest;
 }
 
 }  // namespace
@@ -415,16 +484,27 @@ Sampler::Parts drawn_rows(bool answers_all_starts) {
 
 // A count among k transitions has a relative variance below k over the population. For ever, a
 // worth is a ratio of two sums of products, each with one factor from every row (the Markov chain
-// tree theorem). So a row adds at most twice that variance, however often walks return to it.
+// tree theorem). So a row adds at most twice that variance, however often walks return to it. By a
+// time, the rates of a row move a worth by at most twice their share one way and once the other,
+// which gives five times; splitting.cpp allows for a rare survival, which they move by more.
 double drawn_rows_difficulty(const Case& problem) {
-  if (problem.horizon().is_ever()) return 2 * transitions_for_ever(problem.model);
+  if (!problem.horizon().is_steps())
+    return (problem.model.has_rates() ? 5 : 2) * drawn_transitions(problem);
   return static_cast<double>(problem.steps()) * problem.model.size().longest_row;
 }
 
 double drawn_rows_roundings(const Case& problem) {
+  if (problem.horizon().is_time()) {
+    const ModelSize size = problem.model.size();
+    const double states =
+        4 + std::min(size.states, 4 * most_listed(problem.model, problem.horizon()));
+    // Each doubling rounds each row for every state, and each row moves the result.
+    return 3 * states * states *
+           (64 + doublings(std::array{problem.horizon().length()}, size.fastest));
+  }
   const double of_rows =
       problem.horizon().is_ever()
-          ? 16 * transitions_for_ever(problem.model)
+          ? 16 * drawn_transitions(problem)
           : static_cast<double>(problem.steps()) * (2 * problem.model.size().longest_row + 12);
   return of_rows + 128 + static_cast<double>(layouts_of(problem.model));
 }

@@ -27,7 +27,7 @@ class LazyKernel {
 /// Runs the kernel on the block's finite steps, and spreads its estimates to the block's width.
 void run_finite_steps(LazyKernel& kernel, const Block& block, BlockResult& found) {
   const std::optional<Steps> steps = block.steps->finite();
-  if (!steps) return;
+  if (!steps || steps->has_times()) return;
   Block part = block;
   part.steps = &*steps;
   kernel(part, found);
@@ -58,7 +58,7 @@ Sampler::Parts for_any_question(Sampler::Parts finite, const Sampler::Parts& lay
     if (!has_layers({all.steps.longest(), all.quantity})) return by_steps(work);
     const Cost cost = rest(work);
     const std::optional<Steps> steps = all.steps.finite();
-    if (all.quantity.is_total() || !steps) return cost;
+    if (all.quantity.is_total() || !steps || steps->has_times()) return cost;
     const Batch batch{all.model, all.starts, *steps};
     work.batch = &batch;
     const Cost more = by_steps(work);

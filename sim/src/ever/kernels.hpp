@@ -1,10 +1,11 @@
-/// The kernels for totals and for ever, which the built-in methods share.
+/// The kernels for totals, for times and for ever, which the built-in methods share.
 #pragma once
 
 #include <cstdint>
 
 #include "knightwalk/sim/single_walk.hpp"
 #include "sim/src/ever/ends.hpp"
+#include "sim/src/ever/events.hpp"
 #include "sim/src/ever/walk_sums.hpp"
 
 namespace knightwalk::sim_detail {
@@ -37,7 +38,12 @@ struct WalkPilot {
   /// Whether many walks would be cut off.
   bool is_too_long = false;
   bool suits_crowds = false;
+  /// Whether some walk of a total was found never to end.
+  bool may_last = false;
 };
 [[nodiscard]] WalkPilot walk_pilot(const Model& model, const Quantity& quantity);
+
+/// About how many events a walk from the batch's first start has by its last time; 0 without times.
+[[nodiscard]] double events_of_a_walk(const Batch& batch);
 
 }  // namespace knightwalk::sim_detail

@@ -8,7 +8,8 @@
 
 namespace knightwalk::sim_detail {
 
-/// Some steps in place, and then one that may lead anywhere.
+/// Some steps in place, and then one that may lead anywhere. With rates, the stays are the holding
+/// time, and the last step takes none.
 struct Leap {
   /// Infinite on a state that leads only to itself.
   double stays = 0;
@@ -38,7 +39,8 @@ class CellLeaps {
 template <class S>
 class RowLeaps {
  public:
-  explicit RowLeaps(const S& stepper) : stepper_(&stepper) {}
+  explicit RowLeaps(const S& stepper)
+      : stepper_(&stepper), has_rates_(stepper.model().has_rates()) {}
 
   Fate begin(const Start& start, auto& below) {
     const auto starts = stepper_->starts(start);
@@ -63,18 +65,24 @@ class RowLeaps {
     Leap found;
     std::size_t loop = stepper_->self_loop(at_, row);
     double leaving = row.total;
-    if (loop < size && 2 * row.weights[loop] > row.total) {
+    const double of_the_loop = loop < size ? reward.of_transition(from, from) : 0;
+    // With rates, a loop that earns nothing changes nothing.
+    if (loop < size && (has_rates_ ? of_the_loop != 0 : 2 * row.weights[loop] <= row.total))
+      loop = size;
+    if (loop < size) {
       leaving = row.leak;
       for (std::size_t i = 0; i < size; ++i) leaving += i != loop ? row.weights[i] : 0;
-      found.of_a_stay = earned + reward.of_transition(from, from);
+    }
+    if (loop < size || has_rates_) {
+      found.of_a_stay = earned + (has_rates_ ? 0 : of_the_loop);
       found.stays = HUGE_VAL;
       if (leaving == 0) return found;
-      found.stays = std::floor(portable_log(fraction()) / portable_log1p(-leaving / row.total));
-    } else {
-      loop = size;
+      const double log = portable_log(fraction());
+      found.stays =
+          has_rates_ ? -log / leaving : std::floor(log / portable_log1p(-leaving / row.total));
     }
     const std::size_t next = successor_at(row, fraction() * leaving, loop);
-    found.of_the_step = earned;
+    found.of_the_step = has_rates_ ? 0 : earned;
     found.fate = Fate::fails;
     if (next == size) return found;
     at_ = row.to[next];
@@ -90,6 +98,7 @@ class RowLeaps {
   }
 
   const S* stepper_;
+  bool has_rates_;
   S::Position at_{};
   S::RowSpace space_{};
 };

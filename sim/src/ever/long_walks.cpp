@@ -1,10 +1,12 @@
-// Plain walks for totals and for ever. Whatever rule cuts a walk off, the walk is then undecided,
-// so no rule can bias a result.
+// Plain walks for totals, for times and for ever. Whatever rule cuts a walk off, the walk is then
+// undecided, so no rule can bias a result.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <optional>
 
+#include "sim/src/alias/timed_crowd.hpp"
 #include "sim/src/ever/kernels.hpp"
 #include "sim/src/ever/leaps.hpp"
 
@@ -44,7 +46,9 @@ struct Terrain {
   /// A crowd tells only how many still go, and takes every step of a stay.
   [[nodiscard]] bool suits_crowds(const Question& longest) const {
     const bool is_total = longest.quantity.is_total();
-    if (!ListingStepper<S> || (is_total && !longest.quantity.reward().is_time())) return false;
+    if (!ListingStepper<S> ||
+        (is_total && (!longest.quantity.reward().is_time() || model.has_rates())))
+      return false;
     if constexpr (std::same_as<S, ChainStepper>) {
       if (stepper.has_long_stays(is_total)) return false;
     }
@@ -55,28 +59,32 @@ struct Terrain {
   S stepper;
   double most_moves = 0;
   Lazy<TrapSearch> lazy_traps;
+  Lazy<TimedRows> timed_rows;
 };
 
 /// The total that a walk has earned, and the discount of its next step.
 class Earnings {
  public:
-  explicit Earnings(double discount) : discount_(discount), factor_(1 / (1 + discount)) {}
+  explicit Earnings(double discount, bool has_rates = false)
+      : factor_(has_rates ? 1 : 1 / (1 + discount)),
+        fading_(has_rates || discount == 0 ? discount : portable_log1p(discount)),
+        first_loss_(discount * factor_) {}
 
   void earn(double reward) {
     total += weight * reward;
     weight *= factor_;
   }
 
-  /// In each of that many steps. With a discount they may be infinitely many.
+  /// In each of that many steps, or units of time. With a discount they may be infinitely many.
   void earn(double reward, double steps) {
-    if (discount_ == 0) {
+    if (fading_ == 0) {
       total += reward * steps;
       return;
     }
-    const double x = std::min(steps * portable_log1p(discount_), 700.0);
+    const double x = std::min(steps * fading_, 700.0);
     const double spent =
         x < 1e-3 ? x * (1 - x * (0.5 - x * (1.0 / 6 - x / 24))) : 1 - portable_exp(-x);
-    total += weight * reward * spent / (discount_ * factor_);
+    total += weight * reward * spent / first_loss_;
     weight *= portable_exp(-x);
   }
 
@@ -84,8 +92,10 @@ class Earnings {
   double weight = 1;
 
  private:
-  double discount_;
   double factor_;
+  /// How fast the logarithm of the weight falls, and how fast the weight does at first.
+  double fading_;
+  double first_loss_;
 };
 
 /// Takes the walks of one block, one at a time, and adds them to the sums.
@@ -99,18 +109,28 @@ class SingleWalks {
         reward_(block.quantity.is_total() ? block.quantity.reward() : Reward::time()),
         leaps_(terrain.stepper),
         traps_(block.steps->has_ever() ? &terrain.traps() : nullptr),
-        most_moves_(terrain.most_moves) {}
+        most_moves_(terrain.most_moves),
+        step_length_(terrain.model.has_rates() ? 0 : 1),
+        nothing_earned_(block.quantity.discount(), terrain.model.has_rates()) {}
 
   void take(auto& below) {
-    fate_ = leaps_.begin(block_->start(), below);
-    earned_ = Earnings(block_->quantity.discount());
-    leap_.reset();
-    ++walks_;
-    if (block_->quantity.is_total() && !add_listed_steps(below)) return;
+    begin(below);
+    if (!add_finite_horizons(below)) return;
     if (!block_->steps->has_ever()) return;
     const double last_move =
         moves_ + (sums_->is_endless ? 0 : moves_allowed(most_moves_, cut_off_, walks_));
     block_->quantity.is_total() ? end_total(last_move, below) : end_chance(last_move, below);
+  }
+
+  /// Follows a walk that does not count, for at most that many moves. Returns the share of the time
+  /// that they took it through, which is 1 if it ended.
+  double share_of(double time, double most_moves, auto& below) {
+    begin(below);
+    for (const double last = moves_ + most_moves; fate_ == Fate::goes_on && clock_ < time;) {
+      if (moves_ >= last) return clock_ / time;
+      advance(time, below);
+    }
+    return 1;
   }
 
   void limit_moves(double most) { most_moves_ = std::min(most_moves_, most); }
@@ -118,40 +138,57 @@ class SingleWalks {
   [[nodiscard]] bool has_cut_off() const { return cut_off_ > 0; }
 
  private:
+  void begin(auto& below) {
+    fate_ = leaps_.begin(block_->start(), below);
+    earned_ = nothing_earned_;
+    leap_.reset();
+    clock_ = 0;
+    ++walks_;
+  }
+
   Leap& leap(auto& below) {
     if (leap_) return *leap_;
     ++moves_;
     if (++since_poll_ % 65'536 == 0) block_->progress(walks_ / static_cast<double>(block_->walks));
-    return leap_.emplace(leaps_.leap(reward_, below));
+    leap_ = leaps_.leap(reward_, below);
+    due_ = clock_ + leap_->stays;
+    return *leap_;
   }
 
-  /// Takes at least one step, and at most `most`. Returns how many.
-  double advance(double most, auto& below) {
+  /// Takes the stays of a leap, but none past `until`, or else its last step. What a stay earns
+  /// goes by its own length, which the clock may be too coarse to show.
+  void advance(double until, auto& below) {
     Leap& next = leap(below);
     if (next.stays > 0) {
-      const double steps = std::min(next.stays, most);
-      earned_.earn(next.of_a_stay, steps);
-      if (std::isfinite(next.stays)) next.stays -= steps;
-      return steps;
+      const double length = due_ <= until ? next.stays : until - clock_;
+      earned_.earn(next.of_a_stay, length);
+      if (std::isfinite(next.stays)) next.stays -= length;
+      clock_ = std::min(due_, until);
+      return;
     }
     earned_.earn(next.of_the_step);
     fate_ = next.fate;
     leap_.reset();
-    return 1;
+    clock_ += step_length_;
   }
 
   /// Returns whether the walk outlasts them.
-  bool add_listed_steps(auto& below) {
-    double taken = 0;
-    const std::span<const std::int64_t> listed = block_->steps->list();
-    for (std::size_t index = 0; index < listed.size(); ++index) {
-      const auto steps = static_cast<double>(listed[index]);
-      while (fate_ == Fate::goes_on && taken < steps) taken += advance(steps - taken, below);
+  bool add_finite_horizons(auto& below) {
+    const bool is_total = block_->quantity.is_total();
+    const Fate counting = terrain_->stepper.has_targets() ? Fate::succeeds : Fate::goes_on;
+    const double last_move = moves_ + 10 * kMostEvents * (S::is_serial(terrain_->model) ? 0.01 : 1);
+    for (std::size_t index = 0; index < block_->steps->finite_size(); ++index) {
+      const double until = block_->steps->horizon(index).length();
+      while (fate_ == Fate::goes_on && clock_ < until) {
+        if (moves_ > last_move) refuse_events();
+        advance(until, below);
+      }
+      const double value = is_total ? earned_.total : (fate_ == counting ? 1 : 0);
       if (fate_ != Fate::goes_on) {
-        sums_->add_from(index, earned_.total);
+        sums_->add_from(index, value);
         return false;
       }
-      sums_->add(index, earned_.total, earned_.total * earned_.total);
+      sums_->add(index, value, value * value);
     }
     return true;
   }
@@ -203,6 +240,8 @@ class SingleWalks {
   Leaps<S> leaps_;
   const TrapSearch* traps_;
   double most_moves_;
+  double step_length_;
+  Earnings nothing_earned_;
   double walks_ = 0;
   double moves_ = 0;
   double cut_off_ = 0;
@@ -212,6 +251,9 @@ class SingleWalks {
   Fate fate_ = Fate::goes_on;
   Earnings earned_{0};
   std::optional<Leap> leap_;
+  /// The steps or the time so far, and those by the end of the leap's stays.
+  double clock_ = 0;
+  double due_ = 0;
 };
 
 struct WordDraws {
@@ -274,20 +316,46 @@ struct LongWalks {
   Machine machine{};
   bool takes_crowds = false;
   std::optional<typename S::Crowd> crowd{};
+  TimedCrowd timed_crowd{};
 
+  /// A probability takes other walks for ever than for its times, so that neither depends on
+  /// whether the other is listed.
   void operator()(const Block& block, BlockResult& found) {
-    const std::size_t listed = block.steps->size();
-    WalkSums sums(listed);
+    const auto answer = [&](const Steps& steps, std::size_t first) {
+      Block part = block;
+      part.steps = &steps;
+      for (const Sample& sample : samples_of(part)) record(sample, block, first++, found);
+    };
+    if (block.quantity.is_total()) return answer(*block.steps, 0);
+    if (block.steps->has_times()) answer(block.steps->finite().value(), 0);
+    if (block.steps->has_ever()) answer({Horizon::ever()}, block.steps->size() - 1);
+  }
+
+  std::vector<Sample> samples_of(const Block& block) {
+    WalkSums sums(block.steps->size());
     sums.is_endless = is_endless(*terrain, block);
-    if (!sums.is_endless || listed > 1) {
-      const bool by_crowds = takes_crowds && terrain->suits_crowds(block.longest()) &&
+    if (!add_timed_crowds(block, sums) && (!sums.is_endless || block.steps->size() > 1)) {
+      const bool by_crowds = takes_crowds && !block.steps->has_times() &&
+                             terrain->suits_crowds(block.longest()) &&
                              (sums.is_endless || walks_end(block));
       by_crowds ? add_crowds(block, sums) : add_singly(block, sums);
     }
-    const std::vector<Sample> samples =
-        sums.samples({terrain->model, block.start(), block.longest()}, block.walks);
-    for (std::size_t i = block.quantity.is_total() ? 0 : listed - 1; i < listed; ++i)
-      record(samples[i], block, i, found);
+    return sums.samples({terrain->model, block.start(), block.longest()}, block.walks);
+  }
+
+  /// Returns whether they can take the block.
+  bool add_timed_crowds([[maybe_unused]] const Block& block, [[maybe_unused]] WalkSums& sums) {
+    if constexpr (std::same_as<S, ChainStepper>) {
+      if (!takes_crowds || !block.steps->has_times() || block.quantity.is_total()) return false;
+      const S& stepper = terrain->stepper;
+      const TimedRows& rows = terrain->timed_rows.get([&] { return TimedRows(stepper); });
+      std::size_t listed = 0;
+      for (const std::uint64_t count :
+           timed_crowd.count(rows, stepper.starts(block.start()), block))
+        sums.add(listed++, static_cast<double>(count), 0);
+      return true;
+    }
+    return false;
   }
 
   void add_singly(const Block& block, WalkSums& sums) const {
@@ -339,13 +407,63 @@ WalkPilot run_walk_pilot(const Model& model, const Quantity& quantity) {
   walks.limit_moves(budget);
   WordDraws below{RandomWords({})};
   int taken = 0;
+  bool may_last = false;
   for (; taken < kWalks && walks.moves() < budget * (taken < 4 ? 2.5 : 0.125); ++taken) {
     sums.is_endless = false;
     walks.take(below);
+    may_last = may_last || sums.is_endless;
   }
   // A few long walks among many short ones leave little undecided, but a long mean does.
   const double mean = walks.moves() / taken;
-  return {mean, mean > budget / 8, terrain.suits_crowds(block.longest())};
+  return {mean, mean > budget / 8, terrain.suits_crowds(block.longest()), may_last};
+}
+
+template <Stepper S>
+double run_event_pilot(const Case& problem) {
+  constexpr int kWalks = 32;
+  const Terrain<S> terrain(problem.model);
+  const Steps steps{problem.horizon()};
+  const Block block{.starts = {&problem.start, 1}, .walks = kWalks, .steps = &steps};
+  WalkSums sums(1);
+  SingleWalks<S> walks(terrain, block, sums);
+  const double budget = S::is_serial(problem.model) ? 0x1p12 : 0x1p15;
+  WordDraws below{RandomWords({})};
+  double events = 0;
+  int taken = 0;
+  for (; taken < kWalks && walks.moves() < budget / 4; ++taken) {
+    const double before = walks.moves();
+    const double share = walks.share_of(problem.horizon().length(), budget, below);
+    events += (walks.moves() - before) / std::max(share, 1e-30);
+  }
+  events /= taken;
+  if (events <= budget) return events;
+  // The pace of a walk that was cut short says nothing of when it would have ended.
+  const WalkPilot to_the_end = walk_pilot(problem.model, {Reward::time()});
+  const bool ends = !to_the_end.is_too_long && !to_the_end.may_last;
+  return ends ? std::min(events, std::max(budget, to_the_end.moves)) : events;
+}
+
+/// Costs are asked for start after start, so pilots are remembered. A pilot follows from its model
+/// and its key, so no result depends on what ran before.
+template <class Run>
+auto remembered(const Model& model, std::uint64_t key, Run run) {
+  constexpr std::size_t kMostKept = 1U << 14U;
+  struct Kept {
+    std::invoke_result_t<Run> found;
+    /// Two generators may share a hash, but not the object that is their start.
+    std::weak_ptr<const void> start;
+  };
+  thread_local std::map<std::pair<std::uint64_t, std::uint64_t>, Kept> kept;
+  const auto* const generator = model.as<GeneratorModel>();
+  const AnyState start = generator != nullptr ? generator->parts().start : nullptr;
+  const std::pair both{model.hash().value(), key};
+  if (const auto known = kept.find(both);
+      known != kept.end() && known->second.start.lock() == start)
+    return known->second.found;
+  const auto found = run();
+  if (kept.size() >= kMostKept) kept.clear();
+  kept[both] = {found, start};
+  return found;
 }
 
 /// No walk is followed past kLeastWeight.
@@ -360,6 +478,19 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
   const Batch& batch = *work.batch;
   const Quantity& quantity = batch.quantity;
   const ModelSize size = batch.model.size();
+  if (batch.steps.has_times()) {
+    const double events = events_of_a_walk(batch);
+    work.length = {events, events};
+    Cost cost = S::Walk::cost(work);
+    cost.seconds = 2e-6 + 4e-8 * work.walks + cost.seconds + 3e-8 * work.walk_steps();
+    if (std::same_as<S, ChainStepper> && takes_crowds && !quantity.is_total())
+      cost = TimedCrowd::cost(work);
+    if (!batch.steps.has_ever()) return cost;
+    const Batch for_ever{batch.model, batch.starts, {Horizon::ever()}, quantity};
+    const Cost more = cost_of_long_walks<S>({&for_ever, work.walks, work.length}, takes_crowds);
+    return {cost.seconds + more.seconds, cost.bytes + more.bytes,
+            cost.shared_bytes + more.shared_bytes};
+  }
   bool by_crowds = ListingStepper<S> && (!quantity.is_total() || quantity.reward().is_time());
   Cost search;
   if (batch.steps.has_ever()) {
@@ -376,7 +507,7 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
       work.length = {moves, moves};
       by_crowds = pilot.suits_crowds && !pilot.is_too_long;
     }
-    work.length = discounted(work.length, quantity.discount());
+    if (!batch.model.has_rates()) work.length = discounted(work.length, quantity.discount());
     if (ListingStepper<S> && std::isinf(bound))
       search.shared_bytes = 30 * std::min(size.transitions, TrapSearch::kMostTransitions);
   }
@@ -424,27 +555,30 @@ void add_long_walks(const Case& problem, std::uint64_t walks, const DrawBelow& b
   });
 }
 
-// Costs are asked for start after start, so pilots are remembered. A pilot follows from its key, so
-// no result depends on what ran before.
 WalkPilot walk_pilot(const Model& model, const Quantity& quantity) {
-  constexpr std::size_t kMostKept = 1U << 14U;
-  struct Kept {
-    WalkPilot pilot;
-    /// Two generators may share a hash, but not the object that is their start.
-    std::weak_ptr<const void> start;
-  };
-  thread_local std::map<std::pair<std::uint64_t, std::uint64_t>, Kept> kept;
-  const auto* const generator = model.as<GeneratorModel>();
-  const AnyState start = generator != nullptr ? generator->parts().start : nullptr;
-  const std::pair key{model.hash().value(), quantity.fingerprint()};
-  if (const auto found = kept.find(key); found != kept.end() && found->second.start.lock() == start)
-    return found->second.pilot;
-  const Model layout = model.layout(0);
-  const WalkPilot pilot =
-      with_stepper(layout, [&]<class S>() { return run_walk_pilot<S>(layout, quantity); });
-  if (kept.size() >= kMostKept) kept.clear();
-  kept[key] = {pilot, start};
-  return pilot;
+  return remembered(model, quantity.fingerprint(), [&] {
+    const Model layout = model.layout(0);
+    return with_stepper(layout, [&]<class S>() { return run_walk_pilot<S>(layout, quantity); });
+  });
+}
+
+double events_of_a_walk(const Batch& batch) {
+  if (!batch.steps.has_times()) return 0;
+  const Model& model = batch.model;
+  const double time = batch.steps.times().back();
+  // A pilot would read the whole of a large model, for each start.
+  const ModelSize size = model.size();
+  if (std::isfinite(size.states) && size.states > 1e3 && size.fastest * time <= kMostEvents &&
+      batch.starts.front().is_fixed())
+    return events_of_a_walk({model, {Start::uniform()}, batch.steps});
+  const Start& first = batch.starts.front();
+  const Case problem{model, first.is_mixture() ? first.parts().front().start : first,
+                     Horizon::at(time)};
+  Fingerprint key = Fingerprint().add(std::bit_cast<std::uint64_t>(time));
+  problem.start.add_to(key);
+  return remembered(model, key.value(), [&] {
+    return with_stepper(model, [&]<class S>() { return run_event_pilot<S>(problem); });
+  });
 }
 
 }  // namespace knightwalk::sim_detail

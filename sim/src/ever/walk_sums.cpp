@@ -30,8 +30,8 @@ std::vector<Sample> WalkSums::samples(const Case& longest, std::uint64_t walks) 
     };
     const bool is_total = quantity.is_total();
     all.back().undecided = {
-        of_the_rest(-quantity.least(Horizon::ever()), is_total ? -quantity.reward().least() : 0),
-        of_the_rest(quantity.most(Horizon::ever()), is_total ? quantity.reward().most() : 1)};
+        of_the_rest(-longest.least(), is_total ? -quantity.reward().least() : 0),
+        of_the_rest(longest.most(), is_total ? quantity.reward().most() : 1)};
   }
   return all;
 }

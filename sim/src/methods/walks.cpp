@@ -315,7 +315,7 @@ using namespace sim_detail;
 
 Sample sample_single_walks(const Case& problem, std::uint64_t walks, const DrawBelow& below) {
   if (has_layers(problem.question)) {
-    problem.model.require_quantity(problem.quantity());
+    problem.model.require_question(problem.question);
     WalkSums sums(1);
     deal_walks(problem, walks, below, [&](const Case& part, std::uint64_t share) {
       add_long_walks(part, share, below, sums);

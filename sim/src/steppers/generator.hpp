@@ -148,6 +148,7 @@ class GeneratorStepper {
   explicit GeneratorStepper(Model model)
       : model_(std::move(model)), generator_(model_.as<GeneratorModel>()) {}
 
+  [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] bool has_targets() const { return generator_->has_targets(); }
   [[nodiscard]] double least_drawn_chance() const {
     return generator_->size().least_drawn_chance();

@@ -2,8 +2,8 @@
 ///
 /// Such a stepper has `row(position, space)`, which gives the members of Chain::Row and may use a
 /// thread's `RowSpace` to hold them; `least_drawn_chance()`, as in ModelSize; and `row_cost(work)`.
-/// For totals and for ever it also needs `arrival(position)` and `self_loop(position, row)`, as
-/// ChainStepper has them.
+/// For totals, times and ever it also needs `model()`, `arrival(position)` and `self_loop(position,
+/// row)`, as ChainStepper has them.
 #pragma once
 
 #include <algorithm>

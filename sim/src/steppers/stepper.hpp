@@ -56,9 +56,8 @@ concept Stepper = requires(const S stepper, const Model model, const S::Position
 
 /// A stepper whose states are known beforehand, so that it can also step backwards.
 template <class S>
-concept ListingStepper = Stepper<S> && requires(const S stepper) {
+concept ListingStepper = Stepper<S> && requires {
   typename S::Mesh;
-  stepper.model();
 };
 
 /// Walkers that are held as an Amount, a count or a weight, for each occupied state.

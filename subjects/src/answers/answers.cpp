@@ -20,21 +20,20 @@ namespace knightwalk {
 using namespace subjects_detail;
 
 struct AnswerFile::Contents {
-  /// Packed, since a file may have tens of millions of entries.
   struct Entry {
     Probability answer;
-    /// The steps, or kEver.
-    std::int64_t steps : 41;
+    /// The steps, or infinity; or for a time, its negative.
+    double length;
     /// The power of ten of the answer's last digit.
-    std::int64_t last_place : 23;
+    std::int32_t last_place;
     /// As Sheet::number_of() gives it.
     std::uint32_t start;
     /// In a folder, the number of the test.
     std::uint32_t line;
 
-    static constexpr std::int64_t kEver = kMaxSteps + 1;
     [[nodiscard]] Horizon horizon() const {
-      return steps == kEver ? Horizon::ever() : std::int64_t{steps};
+      if (std::signbit(length) || std::isinf(length)) return Horizon::at(std::abs(length));
+      return static_cast<std::int64_t>(length);
     }
     [[nodiscard]] std::pair<std::uint32_t, Horizon> key() const { return {start, horizon()}; }
   };
@@ -182,7 +181,7 @@ void AnswerFile::Contents::add(const Record& record, Sheet& sheet, std::int64_t 
     notes->add_word({sheet.model, start, question}, record[Role::answer]);
   if (start.is_mixture() && sheet.mixtures.try_emplace(start, sheet.number_of(start)).second)
     sheet.mixtures_by_number.push_back(start);
-  sheet.entries.push_back({answer, horizon.is_ever() ? Entry::kEver : horizon.steps(),
+  sheet.entries.push_back({answer, horizon.is_time() ? -horizon.length() : horizon.length(),
                            last_place_of(record[Role::answer]), sheet.number_of(start),
                            static_cast<std::uint32_t>(line)});
 }
@@ -192,8 +191,7 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
   // Of two answers that are equal, the one that shows more digits stands.
   const auto is_before = [](const Entry& a, const Entry& b) {
     if (a.key() != b.key()) return a.key() < b.key();
-    return std::pair<std::int64_t, std::uint32_t>(+a.last_place, a.line) <
-           std::pair<std::int64_t, std::uint32_t>(+b.last_place, b.line);
+    return std::pair(a.last_place, a.line) < std::pair(b.last_place, b.line);
   };
   if (!std::is_sorted(entries.begin(), entries.end(), is_before))
     std::sort(entries.begin(), entries.end(), is_before);
@@ -216,7 +214,7 @@ void AnswerFile::Contents::sort_and_merge(Sheet& sheet) const {
       entries.begin());
   sheet.is_full = entries.size() % of_one_start == 0;
   for (std::size_t i = 1; sheet.is_full && i < entries.size(); ++i) {
-    sheet.is_full = entries[i].steps == entries[i % of_one_start].steps &&
+    sheet.is_full = entries[i].length == entries[i % of_one_start].length &&
                     (i % of_one_start == 0 || entries[i].start == entries[i - 1].start);
   }
 }

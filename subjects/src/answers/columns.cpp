@@ -16,7 +16,7 @@ constexpr std::array<Named<Role>, 17> kRoleNames{
      {" m ", Role::second_side},
      {" rows nrows numrows height ", Role::rows},
      {" cols ncols numcols columns width ", Role::cols},
-     {" k steps ", Role::steps},
+     {" k steps until ", Role::steps},
      {" row r startrow ", Role::row},
      {" col column c startcol startcolumn ", Role::col},
      {" layer startlayer ", Role::layer},
@@ -137,6 +137,11 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
                  std::optional<Role>());
   columns.second_side_is_first_ = std::find(roles.begin(), roles.end(), Role::second_side) <
                                   std::find(roles.begin(), roles.end(), Role::size);
+  // Beside a horizon, a time is how long the solver took.
+  for (std::size_t i = 0; i < names.size() && !has(Role::steps); ++i) {
+    if (key_of(names[i]) == " t " || (key_of(names[i]) == " time " && has(Role::start)))
+      roles[i] = Role::steps;
+  }
   // Beside the steps, "moves" is the piece.
   if (!has(Role::steps)) std::replace(roles.begin(), roles.end(), Role::moves, Role::steps);
   const bool has_start =

@@ -10,6 +10,7 @@
 
 #include "knightwalk/base/files.hpp"
 #include "knightwalk/base/limits.hpp"
+#include "knightwalk/base/lines.hpp"
 #include "knightwalk/base/parse_number.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/parse.hpp"
@@ -235,6 +236,13 @@ Question CaseReader::question_in(const Record& record) const {
   const std::string& text = record[Role::steps];
   if (text.empty() && horizon_) return {*horizon_, quantity_};
   if (text.empty() && quantity_.is_total()) return {Horizon::ever(), quantity_};
+  if (!given_.empty() && given_.front().has_rates()) {
+    if (text.empty()) throw BadInput("it gives no time; add a column t, or give one with `until`");
+    const std::optional<double> time = number_in(text);
+    if (!time)
+      throw BadInput(fmt::format("{} is no time; write it as in 0.5 or inf", in_quotes(text)));
+    return {Horizon::at(*time), quantity_};
+  }
   if (text.empty())
     throw BadInput("it gives no number of steps; add a column k, or give one `steps`");
   if (text.size() == 3 && folded(text) == "inf") return {Horizon::ever(), quantity_};
@@ -253,6 +261,8 @@ const Model* CaseReader::model_with_states() const {
 
 std::string_view CaseReader::usual_header() const {
   if (quantity_.is_total()) return model_with_states() != nullptr ? "state,mean" : "n,row,col,mean";
+  if (model_with_states() != nullptr && model_with_states()->has_rates())
+    return "state,t,probability";
   return model_with_states() != nullptr ? "state,k,probability" : "n,k,row,col,probability";
 }
 

@@ -14,11 +14,12 @@ namespace {
 
 using Part = CaseTemplate::Part;
 
-constexpr std::array<Named<Part>, 13> kParts{{{"{n}", Part::n},
+constexpr std::array<Named<Part>, 14> kParts{{{"{n}", Part::n},
                                               {"{rows}", Part::rows},
                                               {"{cols}", Part::cols},
                                               {"{layers}", Part::layers},
                                               {"{k}", Part::k},
+                                              {"{t}", Part::t},
                                               {"{row}", Part::row},
                                               {"{col}", Part::col},
                                               {"{layer}", Part::layer},
@@ -45,6 +46,7 @@ std::string value_of(Part part, const RunRequest& asked) {
     case Part::layer:
       return std::to_string(problem.start.cell().layer);
     case Part::k:
+    case Part::t:
       return to_string(problem.horizon());
     case Part::row:
       return std::to_string(problem.start.cell().row);
@@ -184,7 +186,13 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   require(!varies.layers || has(Part::layers) || has(Part::n), "the boards differ; add {layers}");
   require(!varies.start_layer || has(Part::layer) || has(Part::start),
           "the starts differ; add {layer}");
-  require(!varies.steps || has(Part::k), "the steps differ; add {k}");
+  if (cases.grids().front().models.front().has_rates()) {
+    require(!has(Part::k) && (!varies.steps || has(Part::t)),
+            "a model with rates has times, and no {k}; use {t}");
+  } else {
+    require(!has(Part::t), "only a model with rates has a time {t}; use {k} for the steps");
+    require(!varies.steps || has(Part::k), "the steps differ; add {k}");
+  }
   require(!varies.any_random ||
               (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.starts)),
           "a uniform start or a mixture has no row and column; use {start} in their place");

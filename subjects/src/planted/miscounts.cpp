@@ -2,24 +2,10 @@
 
 #include <algorithm>
 
+#include "subjects/src/planted/rates.hpp"
+
 namespace knightwalk::subjects_detail {
 namespace {
-
-/// The right answers at the horizon that `other` gives for each.
-template <class Other>
-Solver::Answers at_other_horizons(const Batch& batch, const RightAnswers& right, Other other) {
-  std::vector<Horizon> horizons;
-  horizons.reserve(batch.steps.size());
-  for (std::size_t i = 0; i < batch.steps.size(); ++i)
-    horizons.push_back(other(batch.steps.horizon(i)));
-  Solver::Answers answers = right({batch.model, batch.starts, Steps(horizons), batch.quantity});
-  for (Curve<Probability>& curve : answers) {
-    Curve<Probability> moved{batch.steps};
-    for (std::size_t i = 0; i < horizons.size(); ++i) moved.values[i] = curve.after(horizons[i]);
-    curve = std::move(moved);
-  }
-  return answers;
-}
 
 Solver::Answers with_a_step_more(const Batch& batch, const RightAnswers& right) {
   return at_other_horizons(batch, right, [](Horizon horizon) {
@@ -117,6 +103,21 @@ std::int64_t rounds_of_iteration(const Batch& batch) {
 
 }  // namespace
 
+Solver::Answers at_other_horizons(const Batch& batch, const RightAnswers& right,
+                                  const std::function<Horizon(Horizon)>& other) {
+  std::vector<Horizon> horizons;
+  horizons.reserve(batch.steps.size());
+  for (std::size_t i = 0; i < batch.steps.size(); ++i)
+    horizons.push_back(other(batch.steps.horizon(i)));
+  Solver::Answers answers = right({batch.model, batch.starts, Steps(horizons), batch.quantity});
+  for (Curve<Probability>& curve : answers) {
+    Curve<Probability> moved{batch.steps};
+    for (std::size_t i = 0; i < horizons.size(); ++i) moved.values[i] = curve.after(horizons[i]);
+    curve = std::move(moved);
+  }
+  return answers;
+}
+
 Solver::Answers miscounted(Bug bug, const Batch& batch, const RightAnswers& right) {
   switch (bug) {
     case Bug::last_step:
@@ -132,6 +133,12 @@ Solver::Answers miscounted(Bug bug, const Batch& batch, const RightAnswers& righ
                      });
     case Bug::early_stop:
       return cut_off(batch, right, batch.steps.has_ever() ? rounds_of_iteration(batch) : 0);
+    case Bug::one_rate:
+      return with_one_rate(batch, right);
+    case Bug::fixed_step:
+      return with_fixed_steps(batch, right);
+    case Bug::late_event:
+      return with_a_late_event(batch);
     default:
       return with_a_step_more(batch, right);
   }

@@ -9,6 +9,10 @@ namespace knightwalk::subjects_detail {
 /// Solves or simulates a batch without any mistake.
 using RightAnswers = std::function<Solver::Answers(const Batch&)>;
 
+/// The right answers at the horizon that `other` gives for each.
+[[nodiscard]] Solver::Answers at_other_horizons(const Batch& batch, const RightAnswers& right,
+                                                const std::function<Horizon(Horizon)>& other);
+
 /// For extra_step, and for last_step and the bugs after it. Those that need a reward must have one.
 [[nodiscard]] Solver::Answers miscounted(Bug bug, const Batch& batch, const RightAnswers& right);
 

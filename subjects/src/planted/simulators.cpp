@@ -9,6 +9,7 @@
 #include "subjects/src/finished_run.hpp"
 #include "subjects/src/planted/faulty_tables.hpp"
 #include "subjects/src/planted/miscounts.hpp"
+#include "subjects/src/planted/rates.hpp"
 
 namespace knightwalk {
 
@@ -144,13 +145,19 @@ Sample run_thread(SimulatorBug bug, const Case& problem, std::uint64_t walks, st
   const DrawBelow below = [&](std::int64_t count) {
     return boost::random::uniform_int_distribution<std::int64_t>(0, count - 1)(engine);
   };
+  if (bug == SimulatorBug::late_event)
+    return Sample::of(walks_with_a_late_event(problem, walks, below));
   Sample found;
   const RightAnswers walk = [&](const Batch& one) {
-    found = sample_single_walks(one.problem(0, 0), walks, below);
+    // Single walks would take each of the many steps in which nothing happens.
+    const bool skips_stays = bug == SimulatorBug::fixed_step && !one.quantity.is_total();
+    found = skips_stays ? Sample::of(simulate(one.problem(0, 0),
+                                              {.walks = walks, .seed = seed, .machine = {1}}))
+                        : sample_single_walks(one.problem(0, 0), walks, below);
     return Solver::Answers{{one.steps, {finished_run(one.problem(0, 0), found).estimate}}};
   };
   Batch batch = batch_of(problem);
-  if (bug == SimulatorBug::missing_step && problem.horizon() > 0 && !problem.horizon().is_ever())
+  if (bug == SimulatorBug::missing_step && problem.horizon().is_steps() && problem.steps() > 0)
     batch.steps = {problem.steps() - 1};
   const Probability value =
       (miscount ? miscounted(*miscount, batch, walk) : walk(batch)).front().values.front();

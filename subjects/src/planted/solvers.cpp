@@ -11,6 +11,7 @@
 #include "knightwalk/model/kinds.hpp"
 #include "subjects/src/planted/faulty_tables.hpp"
 #include "subjects/src/planted/miscounts.hpp"
+#include "subjects/src/planted/rates.hpp"
 
 namespace knightwalk {
 
@@ -62,7 +63,7 @@ Solver::BatchFunction misread(Board (*board_of)(const Board&), Moves (*piece_of)
 template <class Factor>
 Solver::BatchFunction scaled(Factor factor) {
   return [factor](const Batch& batch, const Progress& progress) {
-    Solver::Answers answers = solve(batch, ExactMethod::table, progress);
+    Solver::Answers answers = solve(batch, reference_method(batch), progress);
     for (std::size_t start = 0; start < answers.size(); ++start) {
       for (std::size_t step = 0; step < batch.steps.size(); ++step) {
         Probability& value = answers[start].values[step];
@@ -82,7 +83,7 @@ Case rarest_case(const Batch& batch, Horizon horizon) {
   const std::array every{StartRule::all()};
   const Batch all{
       batch.model, StartList(batch.model, every).part(0, kMaxStates), {horizon}, batch.quantity};
-  const Solver::Answers values = solve(all, ExactMethod::table);
+  const Solver::Answers values = solve(all, reference_method(all));
   Probability least = HUGE_VAL;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Probability size = abs(values[i].values[0]);
@@ -95,7 +96,9 @@ Case rarest_case(const Batch& batch, Horizon horizon) {
 
 Solver::BatchFunction rare_case_times(double factor) {
   return [factor](const Batch& batch, const Progress& progress) {
-    const std::array rare{rarest_case(batch, 100), rarest_case(batch, Horizon::ever())};
+    const Horizon late =
+        batch.model.has_rates() ? batch.steps.finite().value_or(batch.steps).longest() : 100;
+    const std::array rare{rarest_case(batch, late), rarest_case(batch, Horizon::ever())};
     return scaled([&](const Case& problem, Probability /*value*/) {
       return problem == rare[0] || problem == rare[1] ? factor : 1;
     })(batch, progress);
@@ -118,6 +121,9 @@ Solver::BatchFunction function_of(Bug bug) {
     case Bug::next_reward:
     case Bug::late_discount:
     case Bug::early_stop:
+    case Bug::one_rate:
+    case Bug::fixed_step:
+    case Bug::late_event:
       return [bug](const Batch& batch, const Progress& progress) {
         return miscounted(bug, batch, [&](const Batch& other) {
           return solve(other, ExactMethod::automatic, progress);
@@ -159,7 +165,8 @@ std::string_view why_not_on_a_board(Bug bug, const Model& model, const Question&
 }
 
 std::string_view why_not_in(Bug bug, const Grid& grid) {
-  const Horizon horizon = bug == Bug::extra_step ? grid.steps.horizon(0) : grid.steps.longest();
+  const Horizon horizon =
+      bug == Bug::extra_step || bug >= Bug::one_rate ? grid.steps.horizon(0) : grid.steps.longest();
   const std::vector<Model> models = models_of(grid);
   return why_not_planted(bug, models.empty() ? Model() : models.front(), {horizon, grid.quantity});
 }
@@ -180,6 +187,9 @@ std::string_view subjects_detail::why_not_planted(Bug bug, const Model& model,
                                                   const Question& question) {
   const Quantity& quantity = question.quantity;
   const bool is_ever = question.horizon.is_ever();
+  if (bug >= Bug::one_rate) return why_not_in_time(bug, model, question);
+  if (model.has_rates() && (bug == Bug::extra_step || bug >= Bug::last_step))
+    return "is one of models that move in steps";
   switch (bug) {
     case Bug::slight_bias:
     case Bug::rare_case_doubled:
@@ -267,7 +277,10 @@ std::string_view description_of(Bug bug) {
       "walks are cut off after 100 steps",
       "a step earns the reward of the next state",
       "discounting begins at the wrong step",
-      "the iteration is stopped before it has converged"};
+      "the iteration is stopped before it has converged",
+      "a holding time is drawn from one rate, and not from the sum of the state's rates",
+      "time goes in fixed steps, and not from event to event",
+      "the first event after the horizon is counted"};
   return kDescriptions.at(static_cast<std::size_t>(bug));
 }
 

@@ -190,7 +190,7 @@ const Language* language_of(const std::filesystem::path& path) {
 
 std::optional<DrivenSource> with_driver(const std::string& source, const Language& language,
                                         const std::vector<std::string>& names,
-                                        std::size_t arguments) {
+                                        std::span<const std::string> arguments) {
   const std::string code = code_of(source, language);
   std::smatch found;
   const auto name = std::find_if(names.begin(), names.end(), [&](const std::string& candidate) {
@@ -205,8 +205,10 @@ std::optional<DrivenSource> with_driver(const std::string& source, const Languag
   boost::replace_all(files.driver, "knightProbability",
                      std::string(is_method ? language.method_prefix : "") + *name);
   std::string list;
-  for (std::size_t i = 0; i < arguments; ++i)
-    list += (i == 0 ? "" : ", ") + fmt::format(fmt::runtime(language.argument), i);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string_view form = arguments[i] == "{t}" ? "a[{}]" : language.argument;
+    list += (i == 0 ? "" : ", ") + fmt::format(fmt::runtime(form), i);
+  }
   boost::replace_first(files.driver, "/* ARGUMENTS */", list);
   boost::replace_first(files.driver, "/* SOURCE */", files.source);
   return files;

@@ -48,8 +48,8 @@ struct Language {
   /// Adds what a judge would to the edited source. `code` has no comments or strings, and the
   /// function begins at `function` in it. May be null.
   void (*complete)(std::string& source, const std::string& code, std::size_t function) = nullptr;
-  /// How the driver passes the number at an index, if it lists the arguments.
-  std::string_view argument = "a[{}]";
+  /// How the driver passes the whole number at an index, if it lists the arguments.
+  std::string_view argument = "(int)a[{}]";
 };
 
 [[nodiscard]] const std::vector<Language>& languages();
@@ -69,6 +69,6 @@ inline constexpr std::size_t kMostArguments = 15;
 [[nodiscard]] std::optional<DrivenSource> with_driver(const std::string& source,
                                                       const Language& language,
                                                       const std::vector<std::string>& names,
-                                                      std::size_t arguments);
+                                                      std::span<const std::string> arguments);
 
 }  // namespace knightwalk::subjects_detail

@@ -160,7 +160,7 @@ void SolutionBuild::require_built(const Case& problem, const Progress& progress)
     throw fault("is larger than 4 MB; give only the function and what it needs");
   const std::vector<std::string>& names = assignment_->names;
   const std::optional<DrivenSource> files =
-      with_driver(source_, *language_, names, assignment_->arguments.size());
+      with_driver(source_, *language_, names, assignment_->arguments);
   if (!files)
     throw fault(
         fmt::format("has no function {}; name the one that it has with `function`", names.front()));
@@ -229,6 +229,9 @@ void require_whole_numbers(const Cases& cases, const CaseTemplate& question) {
           "a solution's k is a whole number, and cannot be inf; give finite `steps`, or in `ask` "
           "leave out {k} or put a number that stands for ever in its place, as in "
           "'{n} -1 {row} {col}'");
+    if (grid.steps.has_ever() && question.has(CaseTemplate::Part::t))
+      throw BadInput(
+          "a solution's t cannot be inf; give a finite `until`, or in `ask` leave out {t}");
     if (!question.has(CaseTemplate::Part::start)) continue;
     for (const Model& model : grid.models) {
       const StartList starts(model, grid.starts);

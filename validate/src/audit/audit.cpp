@@ -44,7 +44,7 @@ ExactCase exact_total(const Case& problem, const Total& total, double error) {
   throw BadInput(
       fmt::format("the mean of the {} is infinite, since a walk may never end, so no runs can "
                   "estimate it; give "
-                  "finite `steps`, a `discount`, or another `start`",
+                  "a finite `steps` or `until`, a `discount`, or another `start`",
                   to_string(problem)));
 }
 
@@ -82,7 +82,7 @@ std::vector<ExactCase> exact_values(std::span<const CaseRuns> cases, const Machi
     for (const auto& start : starts) batch.starts[start.second] = start.first;
     const bool is_total = batch.quantity.is_total();
     const Progress part = stages.next(static_cast<double>(taken));
-    const ExactMethod method = is_total ? ExactMethod::table : ExactMethod::automatic;
+    const ExactMethod method = is_total ? reference_method(batch) : ExactMethod::automatic;
     const auto chances = is_total ? Solver::Answers() : solve(batch, method, part, machine);
     const auto sums = is_total ? totals(batch, part, machine) : std::vector<Curve<Total>>();
     const double error = error_bound(batch, method);
@@ -181,10 +181,11 @@ class RunCollector {
     const bool is_hopeless = seconds * static_cast<double>(replicates) > kMaxSeconds;
     if (!is_late && !is_hopeless) return;
     throw TooExpensive(
-        fmt::format("the walks of the {} take {} steps on average, so {} cannot be followed {}",
-                    to_string(cases_[longest - lengths_.begin()].problem), to_string(*longest, 3),
-                    grouped(walks), is_hopeless ? "for each run" : "within `timeout`"),
-        "give finite `steps`, or give `dependent` if the simulator does not take every step");
+        fmt::format(
+            "the walks of the {} take {} steps or events on average, so {} cannot be followed {}",
+            to_string(cases_[longest - lengths_.begin()].problem), to_string(*longest, 3),
+            grouped(walks), is_hopeless ? "for each run" : "within `timeout`"),
+        "give a shorter horizon, or give `dependent` if the simulator does not take every step");
   }
 
   [[nodiscard]] std::uint64_t replicates_for(double per_case, std::uint64_t walks,
@@ -205,15 +206,19 @@ class RunCollector {
   }
 
   void add_cases(const Batch& batch, const Cases& cases) {
-    if (const auto finite = batch.steps.finite())
-      require_steps_one_by_one(finite->last(), "an audit");
-    const std::vector<Probability> lengths =
-        batch.steps.has_ever() ? mean_lengths(batch, options_.machine) : std::vector<Probability>();
+    if (const auto listed = batch.steps.list(); !listed.empty())
+      require_steps_one_by_one(listed.back(), "an audit");
+    const std::vector<Probability> lengths = batch.steps.has_ever() && !batch.model.has_rates()
+                                                 ? mean_lengths(batch, options_.machine)
+                                                 : std::vector<Probability>();
     for (std::size_t start = 0; start < batch.starts.size(); ++start) {
       for (std::size_t step = 0; step < batch.steps.size(); ++step) {
         if (!cases.includes(batch.problem(start, step))) continue;
         cases_.push_back({batch.problem(start, step)});
-        lengths_.push_back(batch.steps.horizon(step).is_ever() ? lengths[start] : 0.0);
+        const Case& problem = cases_.back().problem;
+        lengths_.push_back(batch.model.has_rates()       ? SimulationCost(problem).events()
+                           : problem.horizon().is_ever() ? lengths[start]
+                                                         : 0.0);
       }
     }
   }
@@ -232,7 +237,7 @@ class RunCollector {
     for (const CaseRuns& runs : cases_) {
       const double length = std::clamp(lengths_[costs.size()].to_double(), 1.0, 1e6);
       const Case& problem = runs.problem;
-      costs.push_back(problem.horizon().is_ever()
+      costs.push_back(!problem.horizon().is_steps()
                           ? 1e-8 * length
                           : SimulationCost(problem).seconds(estimator_of(SimMethod::reference), 1));
       total += costs.back() * static_cast<double>(replicates);
@@ -256,7 +261,7 @@ class RunCollector {
   AuditOptions options_;
   std::vector<CaseRuns> cases_;
   std::vector<ExactCase> exact_;
-  /// As mean_lengths() gives them, and 0 for a finite horizon.
+  /// As mean_lengths() gives them, and 0 for a number of steps. With rates, roughly the events.
   std::vector<Probability> lengths_;
 };
 

@@ -71,7 +71,9 @@ double misfit_of(const Faulty& faulty, const std::vector<Observed>& observed, do
 /// The roundest cap on the steps that fits about as well as any.
 std::optional<Mistake> with_a_cap(const std::vector<Observed>& observed) {
   const RunSample& first = *observed.front().sample;
-  if (!first.total && !first.runs->problem.horizon().is_ever()) return std::nullopt;
+  const Case& problem = first.runs->problem;
+  if (problem.model.has_rates() || (!first.total && !problem.horizon().is_ever()))
+    return std::nullopt;
   constexpr std::size_t kMostCurves = 6;
   std::vector<double> misfits{0};
   try {

@@ -51,7 +51,7 @@ SolverError with_reach(const SolverError& time_out, const Cases& cases, const So
     text += fmt::format("; it was right in the {} before that", counted(so_far.cases, "case"));
   // A solver of walks without a limit may not heed the steps at all.
   const Horizon horizon = time_out.problem().horizon();
-  if (const auto steps = horizon.is_ever() ? std::nullopt : quick_steps(cases, solver, horizon);
+  if (const auto steps = horizon.is_steps() ? quick_steps(cases, solver, horizon) : std::nullopt;
       steps > 0)
     text += fmt::format("; it can manage `steps 0..{}`", *steps);
   return {text, time_out.problem(), time_out.standard_error(), time_out.cause()};

@@ -160,6 +160,10 @@ class Check {
   [[nodiscard]] ExactMethod truth_method(const Batch& batch) const {
     constexpr double kQuickSeconds = 1;
     // A built-in method must never be checked against itself.
+    if (batch.steps.has_times() && solver_->method()) {
+      const bool is_markov = chosen_method(batch, *solver_->method()) == ExactMethod::markov;
+      return chosen_method(batch, is_markov ? ExactMethod::table : ExactMethod::markov);
+    }
     if (solver_->method()) {
       try {
         return chosen_method(batch, ExactMethod::fraction);
@@ -172,6 +176,7 @@ class Check {
     const double bound = std::max(options_->tolerance / 10, 1e-15);
     const ExactMethod close_enough = chosen_method(
         batch, ExactMethod::automatic, static_cast<int>(std::ceil(-std::log10(bound) - 0.01)));
+    if (batch.steps.has_times()) return close_enough;
     try {
       return solve_seconds(batch, ExactMethod::fraction) < kQuickSeconds ? ExactMethod::fraction
                                                                          : close_enough;

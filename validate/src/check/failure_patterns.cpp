@@ -125,7 +125,8 @@ std::optional<LikelyMistake> early_end(const std::vector<CheckedCase>& sample,
   const CheckedCase& worst = *std::ranges::max_element(failed, {}, [](const CheckedCase& checked) {
     return checked.got.is_zero() ? 0 : std::abs(shortfall_of(checked));
   });
-  if (!are_ever && !worst.problem.quantity().is_total()) return std::nullopt;
+  if (worst.problem.model.has_rates() || (!are_ever && !worst.problem.quantity().is_total()))
+    return std::nullopt;
   std::vector<Probability> values;
   try {
     values = values_by_cap(worst.problem);
@@ -301,11 +302,12 @@ std::vector<std::string> FailurePatterns::patterns_of_size() const {
 std::vector<std::string> FailurePatterns::patterns_of_cases() const {
   std::vector<std::string> found;
   const auto& steps = failed_.steps;
+  const char letter = failed_.sample.front().problem.model.has_rates() ? 't' : 'k';
   if (steps.least == steps.most &&
       (passed_.steps.least != steps.least || passed_.steps.most != steps.most)) {
-    found.push_back(fmt::format("only at k = {}", to_string(*steps.least)));
+    found.push_back(fmt::format("only at {} = {}", letter, to_string(*steps.least)));
   } else if (steps.least > std::max<Horizon>(1, *passed_.steps.least)) {
-    found.push_back(fmt::format("only from k = {} on", to_string(*steps.least)));
+    found.push_back(fmt::format("only from {} = {} on", letter, to_string(*steps.least)));
   }
   const auto& size = failed_.size;
   if (!failed_.any_square && passed_.any_square) {

@@ -19,6 +19,11 @@ inline constexpr std::uint32_t kMaxStates = 100'000'000;
 inline constexpr std::uint32_t kMaxTransitions = 500'000'000;
 /// The least chance of a chain's transition, other than 0.
 inline constexpr double kLeastChance = 1e-300;
+/// The least and the greatest rate in continuous time, other than 0; and the same for a time.
+inline constexpr double kLeastRate = 1e-100;
+inline constexpr double kMaxRate = 1e30;
+inline constexpr double kLeastTime = 1e-30;
+inline constexpr double kMaxTime = 1e30;
 /// The least and the greatest size of a reward, other than 0; and the same for a discount.
 inline constexpr double kLeastReward = 1e-100;
 inline constexpr double kMaxReward = 1e100;

@@ -46,7 +46,7 @@ struct LifetimeOptions {
 };
 
 struct LifetimeCase {
-  /// Its horizon counts only beside a chance, and is otherwise 0 steps.
+  /// Its horizon counts only beside a chance, and is otherwise 0.
   Case problem;
   Lifetime lifetime;
   /// That the walk ends in exactly that step. If it is given, it takes the lifetime's place.

@@ -1,5 +1,5 @@
 /// How long a piece lasts: the number of its moves, up to and including the one that loses it, or
-/// that brings it to a target.
+/// that brings it to a target. With rates it is the time until then, and has no median.
 #pragma once
 
 #include <cstdint>
@@ -40,8 +40,7 @@ struct Lifetime {
 /// One for each start; the batch's steps are ignored. Good to about 12 digits. With random traps
 /// it is the lifetime on a layout that is picked at random, and lacks its median.
 ///
-/// Throws std::invalid_argument for a start that is not an open cell, or a board that is too large:
-/// for the knight, memory goes by the side cubed, and is about 200 MB at 500.
+/// Throws std::invalid_argument for a start that is not an open cell, or a model that is too large.
 [[nodiscard]] std::vector<Lifetime> lifetimes(const Batch& batch, const Progress& progress = {});
 
 [[nodiscard]] Lifetime lifetime(const Model& model, const Start& start);

@@ -19,7 +19,8 @@ namespace knightwalk {
 enum class ExactMethod {
   /// The cheapest that vouches for ten digits, unless one that does not is twice as fast.
   automatic,
-  /// Bottom-up over every cell within reach: slow, and plainly right.
+  /// Bottom-up over every cell within reach: slow, and plainly right. For a time it is
+  /// uniformisation in doubles.
   table,
   /// Top-down, over only the steps and cells that a walk can come to.
   memo,
@@ -27,7 +28,8 @@ enum class ExactMethod {
   simd,
   /// Whole numbers of walks, and one rounding at the end. See fraction.hpp.
   fraction,
-  /// The absorbing Markov chain in 128 bits, for up to 1e12 steps. Unless the method is
+  /// The absorbing Markov chain in 128 bits, for up to 1e12 steps or 1e15 events. Unless the method
+  /// is
   /// `fraction`, it also answers every case whose horizon is ever.
   markov,
 };
@@ -40,9 +42,9 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
      {"fraction", ExactMethod::fraction},
      {"markov", ExactMethod::markov}}};
 
-/// Whether the method answers a finite horizon on the model. `automatic`, `table` and `fraction`
-/// take everything, `markov` all but rewards of both signs, and the others only the probability on
-/// a plain rectangle.
+/// Whether the method answers a finite horizon on the model. `automatic` and `table` take
+/// everything, `fraction` all but times, `markov` all but steps with rewards of both signs, and the
+/// others only the probability on a plain rectangle.
 [[nodiscard]] bool takes_model(ExactMethod method, const Model& model,
                                const Quantity& quantity = {});
 
@@ -76,6 +78,11 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 /// The same bound for one case, by the methods that take each step in doubles: table, memo and
 /// simd.
 [[nodiscard]] double table_rounding(const Case& problem);
+
+/// The method that simulations are held against: `table`, or `markov` for times on a small or a
+/// stiff chain. The second function bounds its relative error in one case.
+[[nodiscard]] ExactMethod reference_method(const Batch& batch);
+[[nodiscard]] double reference_rounding(const Case& problem);
 
 /// The significant digits that markov vouches for.
 inline constexpr int kMarkovDigits = 15;

@@ -1,4 +1,4 @@
-/// Any discrete-time Markov chain, with up to kMaxStates states and kMaxTransitions transitions.
+/// Any Markov chain, with up to kMaxStates states and kMaxTransitions transitions.
 #pragma once
 
 #include <array>
@@ -27,7 +27,8 @@ enum class Entries {
   counts,
   /// What a row lacks of 1 is the chance of being lost.
   leaky,
-  /// Refused, for there is no continuous time yet.
+  /// Each is a rate in continuous time. If a diagonal is negative, each row or each column must sum
+  /// to 0.
   rates,
 };
 
@@ -51,7 +52,7 @@ class Chain {
     std::span<const State> to;
     std::span<const double> weights;
     /// A transition's chance is its weight over this. It is the sum of the weights, added in their
-    /// order, or 1 for a row that leaks.
+    /// order, or 1 for a row that leaks. With rates, it is the rate of the state's next event.
     double total;
     /// The chance of being lost without a transition, within 2e-16.
     double leak;
@@ -64,6 +65,8 @@ class Chain {
     bool is_transposed = false;
     /// Otherwise a state without a transition loses the walk with its next step.
     bool empty_rows_absorb = false;
+    /// If so, the weights are rates, and the chances are those of each state's next event.
+    bool has_rates = false;
   };
 
   struct Matrix {
@@ -152,6 +155,9 @@ class Chain {
   [[nodiscard]] StateKind kind(State state) const { return ends_->kinds[state]; }
   /// True also where the list of targets was empty.
   [[nodiscard]] bool has_targets() const { return ends_->has_targets; }
+  [[nodiscard]] bool has_rates() const { return matrix_->reading.has_rates; }
+  /// With rates: the greatest total of a row that walks take.
+  [[nodiscard]] double fastest() const { return ends_->fastest; }
   [[nodiscard]] bool is_first_return() const { return ends_->is_first_return; }
   /// The uniform start is any one of these.
   [[nodiscard]] State states_not_lost() const { return ends_->states_not_lost; }
@@ -188,6 +194,7 @@ class Chain {
     State states_not_lost = 0;
     State states_without_gaps = 0;
     State leaking_rows = 0;
+    double fastest = 0;
     std::uint64_t fingerprint = 0;
   };
 

@@ -14,7 +14,7 @@ namespace knightwalk {
 
 /// What a chain was written as, which limits how its numbers may be read.
 enum class Source {
-  /// Every state needs a row, and that must sum to 1 within 1e-5.
+  /// Every state needs a row, and chances must sum to 1 within 1e-5.
   model_checker,
   /// A matrix may be written by columns.
   matrix,
@@ -36,7 +36,7 @@ class ChainBuilder {
 
   /// Throws TooExpensive if that many would not fit.
   void reserve(std::size_t transitions);
-  /// These throw BadInput unless the weight is a number that is not negative.
+  /// These throw BadInput unless the weight is a number, which only a loop may have below 0.
   void add(State from, State to, std::string_view weight, std::uint32_t line);
   void add(State from, State to, double weight, std::uint32_t line = 0);
   /// Otherwise a repeated transition is refused.
@@ -100,7 +100,7 @@ struct TableColumns {
   /// The kind that was given, or else the one that the name of the number's column implies.
   std::optional<Entries> entries{};
 };
-/// Nothing unless the names are those of a table. Throws BadInput if its numbers are rates.
+/// Nothing unless the names are those of a table.
 [[nodiscard]] std::optional<TableColumns> table_columns(std::span<const std::string_view> names,
                                                         std::optional<Entries> entries);
 

@@ -33,6 +33,7 @@ class GeneratorModel final : public ModelKind {
     std::function<StateKind(const AnyState&)> kind;
     std::function<Numbering()> new_numbering;
     bool has_targets = false;
+    bool has_rates = false;
     /// Whether threads would only wait for each other, as on Python's lock.
     bool is_serial = false;
   };
@@ -66,6 +67,7 @@ class GeneratorModel final : public ModelKind {
   [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
   [[nodiscard]] bool is_known_by_hash() const override { return false; }
   [[nodiscard]] bool has_targets() const override { return parts_.has_targets; }
+  [[nodiscard]] bool has_rates() const override { return parts_.has_rates; }
   /// No bound, but a guess from the states nearest the start. If there are more than were explored,
   /// the states and the transitions are infinite.
   [[nodiscard]] ModelSize size() const override { return size_; }
@@ -97,6 +99,8 @@ struct Generator {
   /// If given, the question is whether such a state is reached before the walk is lost.
   std::function<bool(const Value&)> target{};
   std::string name = "own model";
+  /// If so, the weights are rates in continuous time.
+  bool rates = false;
 
   /// Each conversion gives a model that equals only its own copies.
   operator Model() const {  // NOLINT(*-explicit-*)
@@ -109,8 +113,9 @@ struct Generator {
       if (is_target && is_target(value_of(state))) return StateKind::target;
       return is_lost && is_lost(value_of(state)) ? StateKind::lost : StateKind::open;
     };
-    return Model(std::make_shared<const GeneratorModel>(GeneratorModel::Parts{
-        name, std::make_shared<const Value>(start), append, kind, new_numbering, bool(target)}));
+    return Model(std::make_shared<const GeneratorModel>(
+        GeneratorModel::Parts{name, std::make_shared<const Value>(start), append, kind,
+                              new_numbering, bool(target), rates}));
   }
 
  private:

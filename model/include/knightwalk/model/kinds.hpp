@@ -55,6 +55,7 @@ class ChainModel final : public ModelKind {
   [[nodiscard]] std::uint64_t fingerprint() const override { return chain.fingerprint(); }
   [[nodiscard]] Fingerprint hash() const override;
   [[nodiscard]] bool has_targets() const override { return chain.has_targets(); }
+  [[nodiscard]] bool has_rates() const override { return chain.has_rates(); }
   [[nodiscard]] ModelSize size() const override;
   [[nodiscard]] std::array<int, 3> extent() const override {
     return {static_cast<int>(chain.states()), 1, 1};

@@ -47,6 +47,8 @@ struct ModelSize {
   double least_chance = 1;
   /// For listing the transitions, unless they are listed already.
   double bytes_to_build = 0;
+  /// With rates: the greatest sum of those of a state that walks leave.
+  double fastest = 0;
 
   /// Splitting and mesh draw a transition that is rarer than this as often as this, and weigh it
   /// down to match. Their variance, which the exact solver bounds, depends on it.
@@ -66,6 +68,7 @@ struct Diagram {
     /// Indices of nodes.
     std::size_t from = 0;
     std::size_t to = 0;
+    /// Or its rate.
     double chance = 0;
   };
 
@@ -98,6 +101,7 @@ class ModelKind {
   /// Whether an equal hash shows that another model is the same.
   [[nodiscard]] virtual bool is_known_by_hash() const { return true; }
   [[nodiscard]] virtual bool has_targets() const = 0;
+  [[nodiscard]] virtual bool has_rates() const { return false; }
   [[nodiscard]] virtual ModelSize size() const = 0;
   [[nodiscard]] virtual std::array<int, 3> extent() const = 0;
 
@@ -170,6 +174,14 @@ class Model {
 
   /// If so, the probability is that of reaching one, and otherwise that of survival.
   [[nodiscard]] bool has_targets() const { return kind_->has_targets(); }
+  /// If so, it runs in continuous time, and its finite horizons are times.
+  [[nodiscard]] bool has_rates() const { return kind_->has_rates(); }
+  /// The option and the column of its horizons: "steps" or "until".
+  [[nodiscard]] std::string_view horizon_name() const { return has_rates() ? "until" : "steps"; }
+  /// That time, or the nearest number of steps. Infinity is ever.
+  [[nodiscard]] Horizon horizon_at(double length) const {
+    return has_rates() || std::isinf(length) ? Horizon::at(length) : Horizon(std::llround(length));
+  }
   [[nodiscard]] ModelSize size() const { return kind_->size(); }
   /// How many values each coordinate of a start has, by which models are ordered.
   [[nodiscard]] std::array<int, 3> extent() const { return kind_->extent(); }
@@ -209,8 +221,9 @@ class Model {
 
   /// The rewards that came with it, each with its name.
   [[nodiscard]] std::span<const Reward> rewards() const;
-  /// Throws BadInput for a reward that was made for a model of another size or kind.
-  void require_quantity(const Quantity& quantity) const;
+  /// Throws BadInput for steps with rates, a time without them, or a reward that was made for a
+  /// model of another size or kind.
+  void require_question(const Question& question) const;
 
   /// Given if its value is a mean over layouts that are drawn at random.
   [[nodiscard]] std::optional<Sampling> sampling() const;

@@ -21,6 +21,8 @@ namespace knightwalk {
 /// "10", "0..100", "0..1000:50" with a stride, "1,10,100", "1e6", or "inf".
 [[nodiscard]] Steps parse_steps(std::string_view text);
 
+/// The same for a model with rates, in real numbers: "0.5", "0..100:0.5", "1e-3,1,8760" or "inf".
+[[nodiscard]] Steps parse_times(std::string_view text);
 /// Numbers of walks, ascending and distinct: "1e4,1e6", or "1e3..1e9" for each decade and the end.
 [[nodiscard]] std::vector<std::uint64_t> parse_budgets(std::string_view text,
                                                        std::string_view what);

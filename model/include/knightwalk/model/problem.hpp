@@ -38,6 +38,13 @@ struct Case {
   /// The same case with another horizon.
   [[nodiscard]] Case until(Horizon other) const { return {model, start, {other, quantity()}}; }
 
+  /// Bounds on what one walk comes to, which may be infinite. They are 0 and 1 for a probability.
+  [[nodiscard]] double least() const;
+  [[nodiscard]] double most() const;
+  /// For a total by a time, of which all but a share e^-j lie in a range of j times this. It
+  /// bounds the rewards of transitions, which have no bound of their own. Otherwise infinite.
+  [[nodiscard]] double tail() const;
+
   /// By this a user's function of a Problem serves as one of a Case. Throws BadInput unless the
   /// model is a board, the horizon is finite and the quantity is the probability.
   operator Problem() const;  // NOLINT(*-explicit-*)

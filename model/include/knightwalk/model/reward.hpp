@@ -9,8 +9,9 @@
 
 namespace knightwalk {
 
-/// A step earns the reward of the place where it begins, and that of its transition. Each value
-/// stands for its shortest decimal, and may have either sign. Immutable and cheap to copy.
+/// A step earns the reward of the place where it begins, and that of its transition. With
+/// rates, a place's reward is earned for each unit of time. Each value stands for its shortest
+/// decimal, and may have either sign. Immutable and cheap to copy.
 class Reward {
  public:
   /// Only a chain's transitions have rewards.

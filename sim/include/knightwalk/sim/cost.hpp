@@ -32,7 +32,11 @@ class SimulationCost {
     return seconds(estimator, 1U << 20U) * 0x1p-20;
   }
 
-  /// False if a pilot's walks were cut off, so that plain walks would settle little.
+  /// With rates: roughly how many events a walk has by the last horizon.
+  [[nodiscard]] double events() const;
+  /// Throws TooExpensive if the method takes each event up to a time, and a walk has too many.
+  void require_few_events(const Estimator& estimator) const;
+  /// False if so, or if a pilot's walks were cut off, so that plain walks would settle little.
   [[nodiscard]] bool can_follow_walks() const;
 
   /// For a sampler that answers all starts: this start's share of the seconds of one run.
@@ -53,7 +57,7 @@ class SimulationCost {
 [[nodiscard]] Cost cost_of(const Batch& batch, const Estimator& estimator, std::uint64_t walks);
 
 /// The walks to take if none are asked for: kMaxWalks if more are nearly free, and otherwise
-/// kDefaultWalks, or fewer where each step calls a user's code or walks go on to their end.
+/// kDefaultWalks, or fewer where each step calls a user's code or no number of steps bounds a walk.
 [[nodiscard]] std::uint64_t usual_walks(const Case& problem, const Estimator& estimator);
 
 /// Whether simulating the model keeps to one thread.

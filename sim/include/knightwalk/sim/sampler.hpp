@@ -20,10 +20,10 @@
 
 namespace knightwalk {
 
-/// Whether a question is for ever, or for a total. A run of such a question has a Layer of values
-/// for each thing that its interval needs.
+/// Whether a question is for a time, for ever, or for a total. A run of such a question has a Layer
+/// of values for each thing that its interval needs.
 [[nodiscard]] inline bool has_layers(const Question& longest) {
-  return longest.horizon.is_ever() || longest.quantity.is_total();
+  return !longest.horizon.is_steps() || longest.quantity.is_total();
 }
 
 /// Each has a value for every listed step. A count has only the first two.
@@ -92,9 +92,9 @@ struct Workload {
   double walks = 0;
   WalkLength length{};
 
-  /// For ever, more than any walk is followed.
+  /// For a time or for ever, more than any walk is followed.
   [[nodiscard]] double steps() const {
-    return batch->steps.has_ever() ? 1e15 : static_cast<double>(batch->steps.last());
+    return batch->steps.longest().is_steps() ? static_cast<double>(batch->steps.last()) : 1e15;
   }
   [[nodiscard]] const Start& start() const { return batch->starts.front(); }
   /// The steps of all walks together, if the lost are not replaced. A beginning counts as one.
@@ -124,7 +124,7 @@ class Sampler {
     bool answers_all_starts = false;
     /// Whether the kernel sets BlockResult::mean_squares.
     bool weighs_walks = false;
-    /// Whether the kernel takes the horizon ever, and Block::quantity.
+    /// Whether the kernel takes times, the horizon ever, and Block::quantity.
     bool takes_any_question = false;
   };
 

@@ -5,8 +5,9 @@
 /// keeps a weight of its own, one that holds 1e-300 of it is sampled as well as any other; the late
 /// survivors of a drifting piece descend from such cells.
 ///
-/// For ever and for totals, each state's walkers are shared evenly among its transitions, and
-/// weighted by their chances. For ever they are drawn once, and serve every visit to the state.
+/// For ever, for times and for totals, each state's walkers are shared evenly among its
+/// transitions, and weighted by their chances. For ever and for times they are drawn once, and
+/// serve every visit to the state.
 #pragma once
 
 #include <cstdint>
@@ -24,9 +25,13 @@ namespace knightwalk {
                                                                    const SimOptions& options = {},
                                                                    const Progress& progress = {});
 
+/// By a time, splitting follows only so many of the states nearest its start, and leaves the weight
+/// that goes further undecided.
+inline constexpr double kMostStatesInTime = 400;
+
 /// The steps over the chance of the rarest move. On any board, the relative variance of one run is
 /// at most exp(this / population) - 1. For a total it is the steps times the longest row, and for
-/// ever twice the transitions.
+/// ever twice the transitions, or with rates five times.
 [[nodiscard]] double splitting_difficulty(const Case& problem);
 
 /// A hundred times the difficulty. From here on, a run is nearly normal, and is 0 only if no walk

@@ -39,7 +39,8 @@ enum class Bug {
   /// A memo that is kept from one board to the next.
   stale_memo,
   /// The knight on 8x8 from 0,0 is doubled, or 0.1% too high, at 100 steps and for ever; all else
-  /// is right. On a chain or a lattice, it is the start whose value is the smallest but for 0.
+  /// is right. On a chain or a lattice, it is the start whose value is the smallest but for 0. With
+  /// rates, the last time stands for 100 steps.
   rare_case_doubled,
   rare_case_off,
   /// Every mean, and every probability below 1, is too small by a share of 1e-5.
@@ -54,6 +55,12 @@ enum class Bug {
   late_discount,
   /// The equations of ever are iterated until no value moves by 1e-6, or 10,000 times.
   early_stop,
+  /// With rates: a holding time is drawn from the state's last rate, and not from their sum.
+  one_rate,
+  /// Time goes in steps of a power of ten, in which a transition's chance is its rate times that.
+  fixed_step,
+  /// The first event after the horizon still counts.
+  late_event,
 };
 
 inline constexpr auto kBugs = std::to_array<Named<Bug>>({
@@ -80,6 +87,9 @@ inline constexpr auto kBugs = std::to_array<Named<Bug>>({
     {"next-reward", Bug::next_reward},
     {"late-discount", Bug::late_discount},
     {"early-stop", Bug::early_stop},
+    {"one-rate", Bug::one_rate},
+    {"fixed-step", Bug::fixed_step},
+    {"late-event", Bug::late_event},
 });
 
 /// A clause, such as "a move is left out".

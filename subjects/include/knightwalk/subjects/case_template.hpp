@@ -19,6 +19,7 @@ class CaseTemplate {
     cols,
     layers,
     k,
+    t,
     row,
     col,
     layer,

@@ -21,6 +21,11 @@ namespace knightwalk {
 [[nodiscard]] bool can_plant(Bug bug, const Model& model, const Question& question = {});
 [[nodiscard]] bool can_plant(Bug bug, const Grid& grid);
 
+/// The answer to a case under a mistake with rates. It throws BadInput where that cannot be made.
+using RateMistake = std::function<Probability(const Case&)>;
+/// The other ways in which people make that bug. Empty unless it is one of rates.
+[[nodiscard]] std::vector<RateMistake> variants_in_time(Bug bug);
+
 enum class SimulatorBug {
   shared_seed,
   overlapping_seeds,
@@ -39,6 +44,9 @@ enum class SimulatorBug {
   step_cap,
   next_reward,
   late_discount,
+  one_rate,
+  fixed_step,
+  late_event,
 };
 
 inline constexpr auto kSimulatorBugs = std::to_array<Named<SimulatorBug>>({
@@ -59,6 +67,9 @@ inline constexpr auto kSimulatorBugs = std::to_array<Named<SimulatorBug>>({
     {"step-cap", SimulatorBug::step_cap},
     {"next-reward", SimulatorBug::next_reward},
     {"late-discount", SimulatorBug::late_discount},
+    {"one-rate", SimulatorBug::one_rate},
+    {"fixed-step", SimulatorBug::fixed_step},
+    {"late-event", SimulatorBug::late_event},
 });
 
 /// A real simulator with that bug, on a Mersenne Twister unless the bug is its generator. It

@@ -33,12 +33,17 @@ final class KnightwalkDriver {
     throw new NoSuchMethodException("knightProbability, with " + parameters + " parameters");
   }
 
+  // Only a time may be no whole number.
+  private static Object number(String word) {
+    return word.matches("-?[0-9]{1,10}") && Long.parseLong(word) <= Integer.MAX_VALUE ? (Object) Integer.valueOf(word) : (Object) Double.valueOf(word);
+  }
+
   public static void main(String[] arguments) throws Exception {
     java.lang.reflect.Method method = null;
     java.util.Scanner cases = new java.util.Scanner(new java.io.FileInputStream("/dev/fd/5"));
     java.io.PrintStream answers = new java.io.PrintStream(new java.io.FileOutputStream("/dev/fd/4"), true);
     while (cases.hasNextLine()) {
-      Object[] numbers = java.util.Arrays.stream(cases.nextLine().split(" ")).map(Integer::valueOf).toArray();
+      Object[] numbers = java.util.Arrays.stream(cases.nextLine().split(" ")).map(KnightwalkDriver::number).toArray();
       if (method == null) (method = find(numbers.length)).setAccessible(true);
       boolean isStatic = java.lang.reflect.Modifier.isStatic(method.getModifiers());
       Object solution = isStatic ? null : make(method.getDeclaringClass());

@@ -11,13 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double knightwalk_answer(const int* a);
+static double knightwalk_answer(const double* a);
 
 // It comes first, out of the reach of the solution's macros.
 int main(void) {
   FILE* cases = fdopen(5, "r");
   char after = 0;
-  for (int a[16], count = 0; fscanf(cases, "%d%c", a + count++, &after) == 2;) {
+  double a[16];
+  for (int count = 0; fscanf(cases, "%lf%c", a + count++, &after) == 2;) {
     if (after != '\n') continue;
     dprintf(4, "%.17g\n", knightwalk_answer(a));
     count = 0;
@@ -33,4 +34,4 @@ int main(void) {
 #undef int
 #undef double
 
-static double knightwalk_answer(const int* a) { return knightProbability(/* ARGUMENTS */); }
+static double knightwalk_answer(const double* a) { return knightProbability(/* ARGUMENTS */); }

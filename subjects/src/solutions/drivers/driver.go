@@ -25,7 +25,7 @@ func main() {
 	for cases.Scan() {
 		var arguments []knightwalkReflect.Value
 		for i, word := range strings.Fields(cases.Text()) {
-			number, _ := strconv.Atoi(word)
+			number, _ := strconv.ParseFloat(word, 64)
 			arguments = append(arguments, knightwalkReflect.ValueOf(number).Convert(function.Type().In(i)))
 		}
 		fmt.Fprintln(answers, function.Call(arguments)[0].Convert(knightwalkReflect.TypeOf(0.0)))

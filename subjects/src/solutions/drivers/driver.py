@@ -55,7 +55,7 @@ if not is_method and "knightProbability" not in found:
 with open(5) as cases, open(4, "w") as answers:
     for line in cases:
         owner = found["Solution"]() if is_method else sys.modules["solution"]
-        answer = owner.knightProbability(*map(int, line.split()))
+        answer = owner.knightProbability(*map(ast.literal_eval, line.split()))
         parts = answer if isinstance(answer, (tuple, list)) and len(answer) == 3 else [answer]
         print(*(float(part) if hasattr(part, "__float__") else type(part).__name__
                 for part in parts), file=answers, flush=True)

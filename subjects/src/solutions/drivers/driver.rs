@@ -14,7 +14,7 @@ mod solution {
 
     include!("solution.rs");
 
-    pub fn knightwalk_answer(a: &[i64]) -> f64 {
+    pub fn knightwalk_answer(a: &[f64]) -> f64 {
         knightProbability(/* ARGUMENTS */) as f64
     }
 }
@@ -23,7 +23,7 @@ fn main() {
     let (cases, mut answers) = unsafe { (File::from_raw_fd(5), File::from_raw_fd(4)) };
     for line in BufReader::new(cases).lines() {
         let line = line.unwrap();
-        let numbers: Vec<i64> = line.split_whitespace().flat_map(str::parse).collect();
+        let numbers: Vec<f64> = line.split_whitespace().flat_map(str::parse).collect();
         let answer = format!("{:e}\n", solution::knightwalk_answer(&numbers));
         answers.write_all(answer.as_bytes()).unwrap();
     }

@@ -144,8 +144,8 @@ std::string head_of(const Chain& chain) {
 Chain::Reading reading_in(std::string_view head) {
   if (head.find_first_of("012") != 0) refuse_chain();
   Chain::Reading reading{.is_transposed = head.find('c') != std::string_view::npos,
-                         .empty_rows_absorb = head.find('a') != std::string_view::npos};
-  if (head.find('q') != std::string_view::npos) reading.has_rates = true;
+                         .empty_rows_absorb = head.find_first_of("aq") != std::string_view::npos,
+                         .has_rates = head.find('q') != std::string_view::npos};
   if (head.front() == '1') reading.least_leak = kUsualLeastLeak;
   if (const std::size_t mark = head.find('>'); mark != std::string_view::npos)
     reading.least_leak = parse_ratio(head.substr(mark + 1), "a stored chain's least leak");
@@ -231,7 +231,7 @@ Chain decoded_chain(std::string_view text) {
   }
   if (!gaps.empty() && gaps.back()) refuse_chain();
   Chain chain(std::move(builder).finish(states, reading, std::move(gaps)));
-  if (reading.empty_rows_absorb) return chain;
+  if (head.find('a') != std::string_view::npos) return chain;
   const bool has_targets = head.find('t') != std::string_view::npos;
   chain = chain.with_ends(lost, has_targets ? std::optional(targets) : std::nullopt);
   return head.find('r') != std::string_view::npos ? chain.with_first_return() : chain;

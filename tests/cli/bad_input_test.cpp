@@ -69,7 +69,7 @@ TEST(BadInput, PastALimitIsRefusedBeforeAnyWork) {
   expect_error(program("exact 8 1e9 0 0 --method simd"), "the method markov can do it");
   expect_error(program("exact 10000 1e12 0 0"), "no method can do it");
   expect_error(program("lifetime 10000 0 0"), "smaller board");
-  expect_error(program("exact 10000 1e6 0 0 --distribution"), "fewer steps");
+  expect_error(program("exact 10000 1e6 0 0 --distribution"), "shorter horizon");
   expect_error(program("exact --board 1..10000"), "100,000,000 cases");
   expect_error(program("simulate 25 100 12 12 --method walkers --walks 1e18"), "would take");
   expect_error(program("validate --method walkers --walks 1e15"), "would take");

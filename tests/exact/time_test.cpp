@@ -66,14 +66,15 @@ TEST(Time, GivesTwoOutOfThreeWithRepairHoweverStiff) {
 
 // Kendall (1948). A population of 400 is all but out of reach.
 TEST(Time, GivesTheExtinctionOfALinearBirthAndDeathProcess) {
-  const Model model = Generator<int>{
-      .start = 3,
-      .successors =
-          [](int n) {
-            return Generator<int>::Successors{{n + 1, n < 400 ? 0.75 * n : 0}, {n - 1, 0.5 * n}};
-          },
-      .target = [](int n) { return n == 0; },
-      .rates = true};
+  const Model model =
+      Generator<int>{.start = 3,
+                     .successors =
+                         [](int n) {
+                           return Generator<int>::Successors{{n + 1, 0.75 * n}, {n - 1, 0.5 * n}};
+                         },
+                     .lost = [](int n) { return n == 400; },
+                     .target = [](int n) { return n == 0; },
+                     .rates = true};
   for (const double time : {1e-5, 1.0, 4.0}) {
     const double growth = std::expm1(0.25 * time);
     const double truth = std::pow(0.5 * growth / (0.75 * growth + 0.25), 3);

@@ -109,7 +109,7 @@ TEST(ChainFile, IsRefusedWithTheLineAndTheCause) {
            {"2 3\n0 0 1\n1 0 0.6\n1 1 0.7\n", 3, "sum to 1.3"},
            {"2 2\n0 0 0.5\n1 1 1\n", 2, "sum to 0.5"},
            {"from,to,p\n0,0,0.6\n0,1,0.7\n", 2, "sum to 1.3"},
-           {"2 2\n0 0 1\n1 1 -1\n", 3, "negative"},
+           {"2 2\n0 0 1\n1 0 -1\n", 3, "negative"},
            {"2 2\n0 0 nan\n1 1 1\n", 2, "chance"},
            {"2 2\n0 0 1e-400\n1 1 1\n", 2, "chance"},
            {"2 2\n0 2 1\n1 1 1\n", 2, "out of range"},

@@ -70,7 +70,7 @@ TEST(SimulatedTime, GivesTheSameCountsAloneOnAnyMachine) {
   const Chain chain = two_out_of_three(0.1, 0.25);
   const Case alone{chain, Start::state(0), Horizon::at(5)};
   for (const auto& [method, known] :
-       {std::pair(SimMethod::walkers, 0U), std::pair(SimMethod::reference, 0U)}) {
+       {std::pair(SimMethod::walkers, 51187U), std::pair(SimMethod::reference, 51073U)}) {
     for (const Machine machine : {Machine{1, InstructionSet::supported().back()}, Machine{3}}) {
       const SimOptions options{.method = method, .walks = 70'000, .seed = 7, .machine = machine};
       EXPECT_EQ(simulate(alone, options).survivors, known);

@@ -159,7 +159,7 @@ TEST(AuditOfTotals, RefusesWalksThatAreTooLongBeforeAnyRun) {
     throw std::logic_error("it was asked");
   };
   EXPECT_THAT(refusal([&] { std::ignore = audit(slow, unasked); }),
-              HasSubstr("1e+20 steps on average"));
+              HasSubstr("1e+20 steps or events on average"));
 }
 
 TEST(AuditOfTotals, TakesAWholeNumberForTheMeanAndTellsASum) {

@@ -73,7 +73,7 @@ TEST_F(CommandsInTime, SaveAndReadTheirTimes) {
   EXPECT_EQ(first.status, 0) << first.err;
   EXPECT_EQ(shell.run("knightwalk report run").out, first.out);
   shell.write("a.json", with_rates("exact --until 0.5,1 --format json").out);
-  shell.write("b.json", with_rates("simulate --until 0.5,1 --format json").out);
+  shell.write("b.json", with_rates("exact --until 0.5,1 --method table --format json").out);
   EXPECT_EQ(shell.run("knightwalk compare a.json b.json").status, 0);
 }
 

@@ -229,8 +229,11 @@ Cost decay_cost(const BoardBatch& batch) {
   const double bytes = states * (450 + 60 * move_count(moves));
   const double step_seconds = kSecondsPerProduct * states * move_count(moves);
   const double crossing = crossing_steps(board, moves);
-  // Such a chain suits multigrid, and Chebyshev's polynomials find its median.
-  if (can_retrace(moves)) return {step_seconds * (3000 + 10 * std::sqrt(crossing)), bytes};
+  // Such a chain suits multigrid, and Chebyshev's polynomials find its median. On a larger one
+  // the decay rate may need the band after all.
+  constexpr double kMostStatesWithoutBand = 2e6;
+  if (can_retrace(moves) && states <= kMostStatesWithoutBand)
+    return {step_seconds * (3000 + 10 * std::sqrt(crossing)), bytes};
   return {kSecondsPerProduct * states * band * band + step_seconds * crossing,
           bytes + 8 * states * band};
 }

@@ -147,11 +147,11 @@ class RowSums {
     if (!off || reading.is_transposed) return reading;
     throw LineFault(
         written_.lines[matrix_->first[*off]],
-        fmt::format(
-            "the rates from state {} sum to {:.3g}, but a generator's rows sum to 0; correct "
-            "them, add a state for what is lost, or put 0 on the whole diagonal and give "
-            "`entries rates`",
-            written_.state_text(*off), sums_[*off]));
+        fmt::format("a negative diagonal marks a generator, whose rows sum to 0, but the rates "
+                    "from state {} sum to {:.3g}; correct "
+                    "them, add a state for what is lost, or put 0 on the whole diagonal and give "
+                    "`entries rates`",
+                    written_.state_text(*off), sums_[*off]));
   }
 
   [[nodiscard]] Chain::Reading scaled() const { return spelled({.empty_rows_absorb = true}); }

@@ -105,7 +105,7 @@ class ErrorFigure {
     const auto differs = [&](const Grid& grid) { return grid.steps != outline.steps; };
     if (!outline.steps.has_ever() && std::ranges::any_of(cases.grids(), differs))
       last_step_ = outline.steps.longest().length();
-    if (last_step_ > 0) axis_ = axis_name(outline.models.front());
+    if (last_step_ > 0) axis_ = outline.models.front().has_rates() ? "time" : "steps";
   }
 
   void add(const JudgedCase& judged) {
@@ -141,8 +141,7 @@ class ErrorFigure {
             band, kMostDeviations,
             are_totals_ ? "The p-values of a total are upper bounds, so most cases lie near 0."
                         : "A case in which no survivor is expected is drawn at 0.")};
-    const std::string_view axis = axis_;
-    Plot plot{std::string(axis), Scale::linear, "error in standard units", Scale::linear};
+    Plot plot{std::string(axis_), Scale::linear, "error in standard units", Scale::linear};
     for (const Method& method : methods_) {
       std::vector<Error> errors = method.sampled;
       for (const auto& range : method.worst) {
@@ -154,7 +153,7 @@ class ErrorFigure {
         const double units = (error.is_above ? 1 : -1) * deviations_of(error.p_value) + 0;
         series.points.push_back({error.place, units});
         section.data.push_back({{"method", series.name},
-                                {axis, real(error.place)},
+                                {axis_, real(error.place)},
                                 {"standard_units", fixed(units, 3)}});
       }
       plot.series.push_back(series);
@@ -186,7 +185,7 @@ class ErrorFigure {
   bool are_totals_ = false;
   /// 0 if the cases have one step count or include ever, and are placed by their number instead.
   double last_step_ = 0;
-  std::string axis_ = "case";
+  std::string_view axis_ = "case";
   std::uint64_t seen_ = 0;
   /// In the order of the evidence, which gives a method the same colour in every figure.
   std::vector<Method> methods_;

@@ -77,9 +77,7 @@ std::string help_of(const Command& command) {
                                  entry(command.operands.name, command.operands), help_option());
   for (const OptionGroup& group : command.groups) {
     text += fmt::format("\n{}:\n", spelled(group.heading));
-    for (const Option& option : group.options) {
-      if (option.takes != kObject) text += entry(flags_of(option), option);
-    }
+    for (const Option& option : group.options) text += entry(flags_of(option), option);
   }
   std::string codes;
   for (const auto& [meaning, status] : command.statuses) {
@@ -109,7 +107,6 @@ void add_options(CLI::App& parser, const Command& command, Request& request) {
       });
   for (const OptionGroup& group : command.groups) {
     for (const Option& option : group.options) {
-      if (option.takes == kObject) continue;
       const auto add = [&](Input value) {
         request.options.push_back({option.name, std::move(value)});
       };

@@ -1,10 +1,11 @@
 knightwalk_module(exact USES model stats SOURCES
-  fraction.cpp generator.cpp layouts.cpp lifetime.cpp long_float.cpp medians.cpp mixtures.cpp
+  fraction.cpp layouts.cpp lifetime.cpp long_float.cpp medians.cpp mixtures.cpp
   numbers.cpp operator.cpp recurrences.cpp rows.cpp solve.cpp
   chain/equations.cpp chain/exact_rows.cpp chain/multigrid.cpp chain/network.cpp chain/powers.cpp
   chain/refinement.cpp chain/sliced_table.cpp chain/solver.cpp
   distribution/distribution.cpp distribution/ever.cpp distribution/forward.cpp
   distribution/forward_stencil.cpp
+  exploration/exploration.cpp exploration/prism_states.cpp
   lattice/listing.cpp lattice/stencil_table.cpp
   rectangle/decay.cpp rectangle/folded_table.cpp rectangle/geometry.cpp rectangle/markov.cpp
   rectangle/memo.cpp rectangle/move_graph.cpp

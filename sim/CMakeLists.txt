@@ -11,7 +11,8 @@ knightwalk_module(sim USES model stats SOURCES
   methods/counts.cpp methods/walks.cpp
   random/binomial.cpp random/stream.cpp
   sliced/crowd.cpp sliced/kernels.cpp sliced/plan.cpp sliced/plane_map.cpp
-  steppers/board_counts.cpp steppers/board_weights.cpp steppers/lattice.cpp steppers/listed.cpp)
+  steppers/board_counts.cpp steppers/board_weights.cpp steppers/lattice.cpp steppers/listed.cpp
+  steppers/prism.cpp)
 target_include_directories(knightwalk_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 knightwalk_parallel(knightwalk_sim src/alias/kernels.cpp src/sliced/kernels.cpp)
 # Without errno to set, a square root is one instruction.

@@ -47,6 +47,8 @@ struct Listing {
   /// A state's cell or number, as Model::place_text() takes it. Nothing for one that only gathers
   /// the lost walks. Null if the states are folded, or have no names.
   std::function<std::optional<Cell>(State)> place_of{};
+  /// Null if the model knows the names of those places.
+  std::function<std::string(Cell)> place_text{};
   /// Null if the chain has its weights as they were written.
   std::shared_ptr<const UnroundedWeights> unrounded{};
 

@@ -28,12 +28,12 @@ inline constexpr double kErrorOfTotals = 1e-26;
 }
 
 /// The mean total of a reward, at any horizon. The method is table or markov.
-[[nodiscard]] Curves solve_totals(const Batch& batch, ExactMethod method, const Effort& effort);
+[[nodiscard]] Curves solve_totals(const Batch& asked, ExactMethod method, const Effort& effort);
 /// As totals(). Only a time heeds the method.
-[[nodiscard]] std::vector<Curve<Total>> totals_with(const Batch& batch, ExactMethod method,
+[[nodiscard]] std::vector<Curve<Total>> totals_with(const Batch& asked, ExactMethod method,
                                                     const Progress& progress,
                                                     const Machine& machine);
-[[nodiscard]] std::vector<Curve<Fraction>> totals_as_fractions(const Batch& batch,
+[[nodiscard]] std::vector<Curve<Fraction>> totals_as_fractions(const Batch& asked,
                                                                const Progress& progress);
 
 /// These take only a plain rectangle.

@@ -133,7 +133,7 @@ class RectangleOperator final : public LatticeOperator {
 }  // namespace
 
 OperatorPtr operator_of(const Model& model, Horizon horizon) {
-  if (model.as<GeneratorModel>() != nullptr) return generator_operator(model, horizon);
+  if (model.as<GeneratorModel>() != nullptr) return exploring_operator(model, horizon);
   if (model.as<ChainModel>() != nullptr) return std::make_unique<ChainOperator>(model);
   if (model.geometry()->board.is_plain()) return std::make_unique<RectangleOperator>(model);
   return std::make_unique<LatticeOperator>(model);

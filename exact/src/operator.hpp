@@ -65,6 +65,8 @@ class Operator {
   /// Holds every state, with its place if the states have names.
   [[nodiscard]] virtual Listing whole_listing() const { return listing({}); }
   [[nodiscard]] virtual ModelSize size() const { return model_.size(); }
+  /// The same reward, by the numbers of its listing.
+  [[nodiscard]] virtual Reward numbered(const Reward& reward) const { return reward; }
   /// Whether it is a plain rectangle, whose regularity the methods memo, simd and markov need.
   [[nodiscard]] virtual bool is_rectangle() const { return false; }
 
@@ -90,13 +92,16 @@ class Operator {
   [[nodiscard]] virtual std::vector<double> decays(const Listing& /*listing*/) const { return {}; }
   [[nodiscard]] virtual Cost lifetime_cost(const Batch& batch) const;
 
+ protected:
+  [[nodiscard]] const Model& model() const { return model_; }
+
  private:
   Model model_;
 };
 
 using OperatorPtr = std::unique_ptr<const Operator>;
 
-[[nodiscard]] OperatorPtr generator_operator(const Model& model, Horizon horizon);
+[[nodiscard]] OperatorPtr exploring_operator(const Model& model, Horizon horizon);
 
 /// The one place that asks which kind a model is. The operator serves up to that horizon. That of
 /// an ensemble gives only the costs and the rounding of a layout; see layouts.hpp.

@@ -49,6 +49,21 @@ Model chain_from(const Call& call) {
   return {chain, call.settings(kOrigin)};
 }
 
+bool names_a_model_file(const Call& call) { return call.object<std::string>("model") != nullptr; }
+
+/// Such a model is read with its whole question.
+std::vector<Model> models_in_file(const Call& call) {
+  require(!has_board_options(call) && call.given({"blocked_by", "moves", "chain", "entries", "labels"}) == 0,
+          "`model` gives the whole walk; leave out the options of boards and chains");
+  require(call.has("target") || !call.has("first_return"),
+          "`first_return` asks when a walk comes to a target, and there is none; describe the start with `target` too");
+  constexpr std::array<std::string_view, 6> kOptions{"const", "lost", "target", "start", "first_return", "reward"};
+  std::vector<Model> models = read_prism_file(*call.text("model"), call.settings(kOptions));
+  if (call.given({"lost", "target", "distribution", "visits", "reward"}) == 0)
+    call.warn("no walk on this model ever ends; give `lost` or `target`");
+  return models;
+}
+
 std::vector<Model> given_models(const Call& call) {
   require(!has_board_options(call) && call.given({"blocked_by", "moves", "chain", "entries",
                                                   "labels", "lost", "target"}) == 0,
@@ -185,6 +200,8 @@ Models pieces_on_boards(const Call& call) {
 }
 
 Models read_models(const Call& call) {
+  if (names_a_model_file(call)) return {models_in_file(call)};
+  require(!call.has("const"), "`const` is for a model in the PRISM language; name its file with `model`");
   Models models = call.has("model")   ? Models{given_models(call)}
                   : call.has("chain") ? Models{{chain_from(call)}}
                                       : pieces_on_boards(call);
@@ -210,7 +227,7 @@ void read_short_form(const Call& call, Grid& grid) {
 }
 
 std::vector<StartRule> starts_from(const Call& call, const Model& model) {
-  if (!call.has("start")) return model.usual_starts();
+  if (!call.has("start") || names_a_model_file(call)) return model.usual_starts();
   std::vector<StartRule> rules;
   for (const Input& value : call.values("start")) {
     // A state's number, as text, might be read as another state's name.
@@ -281,7 +298,8 @@ OptionGroup problem_options() {
         "Ask whether one of these is reached before the walk is lost: states as for `lost`, or "
         "cells as for `blocked`"},
        {"first_return", "", "A start on a target does not count until it has taken a step"},
-       {"model", kObject, "A model of one's own, in place of the board or the chain"}}};
+       {"model", kFile, "A DTMC or a CTMC in the PRISM language. `lost`, `target` and `start` then take a label, or an expression such as 'x=N & !\"down\"'"},
+       {"const", "NAME=VALUES", "A constant of that model: N=16, N=2,4,8, N=1..9 or p=0..1:0.25; may be repeated, for every combination", "", true}}};
   std::ranges::move(reward_options(), std::back_inserter(group.options));
   return group;
 }

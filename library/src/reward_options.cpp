@@ -9,17 +9,29 @@
 namespace knightwalk::library_detail {
 namespace {
 
+/// Each model works out its own reward, and the grid's has bounds that hold for all.
+Reward for_all(const std::vector<Model>& models) {
+  double least = 0;
+  double most = 0;
+  for (const Model& model : models) {
+    least = std::min(least, model.rewards().front().least());
+    most = std::max(most, model.rewards().front().most());
+  }
+  const Reward& first = models.front().rewards().front();
+  return Reward::of_the_model(first.name(), least, most, first.is_earned_by_transitions());
+}
+
 Reward reward_from(const Call& call, const Model& model) {
   RewardFileOptions options{.warn = [&](const std::string& message) { call.warn(message); }};
   if (const auto* const given = call.object<Input::Contents>("reward"))
     return parse_reward(given->bytes, model, options);
   const std::string text = call.text("reward").value();
   const auto named = std::ranges::find(model.rewards(), text, &Reward::name);
-  if (named != model.rewards().end()) return *named;
+  if (named != model.rewards().end()) return named->is_of_the_model() ? for_all(models_from(call).all) : *named;
   if (text == "time") return Reward::time();
-  const auto exists = [](const std::string& path) {
+  const auto exists = [&](const std::string& path) {
     std::error_code ignored;
-    return std::filesystem::exists(path, ignored);
+    return model.source_text().empty() && std::filesystem::exists(path, ignored);
   };
   if (exists(text)) return read_reward_file(text, model, options);
   if (const std::size_t colon = text.rfind(':');
@@ -28,7 +40,9 @@ Reward reward_from(const Call& call, const Model& model) {
     return read_reward_file(text.substr(0, colon), model, options);
   }
   std::string known;
-  for (const Reward& reward : model.rewards()) known += in_quotes(reward.name()) + ", ";
+  for (const std::string& name : model.reward_names()) known += in_quotes(name) + ", ";
+  if (!model.source_text().empty())
+    throw BadInput(fmt::format("the model has no reward {}; give {}or time", in_quotes(text), known));
   throw BadInput(fmt::format("there is no reward or file {}; give {}time, or a file that exists",
                              in_quotes(text), known));
 }

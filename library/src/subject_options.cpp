@@ -5,18 +5,27 @@
 namespace knightwalk::library_detail {
 namespace {
 
+std::vector<Constant> constants_from(const Call& call) {
+  if (!call.has("model")) return {};
+  const std::span<const Constant> constants = models_from(call).all.front().constants();
+  return {constants.begin(), constants.end()};
+}
+
 /// The template of the line that a program reads: `ask`, or else `usual`. For states or in a box,
 /// the default is that problem's own placeholders, followed by `rest`.
 std::string ask_from(const Call& call, const std::string* command, const std::string& usual,
                      std::string_view rest) {
   // A command with placeholders reads no line, and must be given the usual one.
-  if (call.has("ask") || (command != nullptr && has_placeholders(*command, !rest.empty())))
+  if (call.has("ask") || (command != nullptr && has_placeholders(*command, !rest.empty(), constants_from(call))))
     return call.text("ask").value_or(usual);
   const Model& model = models_from(call).all.front();
-  if (model.has_rates()) return "{start} {t}" + std::string(rest);
+  std::string ask;
+  for (const Constant& constant : model.constants()) ask += '{' + constant.name + "} ";
+  const auto has_one_start = [](const Model& each) { return !each.source_text().empty() && each.start_count() == 1; };
+  if (!std::ranges::all_of(models_from(call).all, has_one_start)) ask += "{start} ";
   const int coordinates = model.middle().coordinates();
   if (coordinates == 2) return usual;
-  return (coordinates == 1 ? "{start} {k}" : "{rows} {cols} {layers} {k} {row} {col} {layer}") +
+  return (coordinates == 1 ? ask + (model.has_rates() ? "{t}" : "{k}") : "{rows} {cols} {layers} {k} {row} {col} {layer}") +
          std::string(rest);
 }
 
@@ -36,7 +45,7 @@ Subject from_answers(const Call& call) {
   const bool has_horizons = call.given({"steps", "until"}) > 0;
   AnswerContext context = context_from(call);
   // A model checker's values for all states are for one number of steps, which they do not give.
-  const bool fills_steps = call.has("chain") && has_horizons && grid.steps.size() == 1;
+  const bool fills_steps = call.given({"chain", "model"}) > 0 && has_horizons && grid.steps.size() == 1;
   if (fills_steps || (grid.quantity.is_total() && grid.steps.size() == 1))
     context.steps = grid.steps.horizon(0);
   context.quantity = grid.quantity;
@@ -58,12 +67,12 @@ Subject from_solver(const Call& call) {
             "`ask`, `timeout` and `count_first` do not reach a ready Solver; leave them out");
     return {few_cases_from(call, false), **solver};
   }
-  OutsideOptions options;
+  OutsideOptions options{.constants = constants_from(call)};
   options.ask = ask_from(call, call.object<std::string>("solver"), options.ask, "");
   options.timeout = call.seconds("timeout").value_or(options.timeout);
   options.count_first = call.has("count_first");
   if (const auto* const function = call.object<Input::SolverMaker>("solver")) {
-    const CaseTemplate question(options.ask, CaseTemplate::Kind::line, false);
+    const CaseTemplate question(options.ask, CaseTemplate::Kind::line, false, options.constants);
     using enum CaseTemplate::Part;
     return {few_cases_from(call, question.has(rows) && question.has(cols)), (*function)(options)};
   }
@@ -74,7 +83,7 @@ Subject from_solver(const Call& call) {
 SolutionOptions solution_options_from(const Call& call, const std::string& ask) {
   require(!ask.empty(), "`ask` is empty; list the function's arguments, or leave it out");
   return {call.text("function").value_or(""), ask,
-          call.seconds("timeout").value_or(SolutionOptions().timeout), call.has("unconfined")};
+          call.seconds("timeout").value_or(SolutionOptions().timeout), call.has("unconfined"), constants_from(call)};
 }
 
 Subject from_solutions(const Call& call) {
@@ -83,7 +92,7 @@ Subject from_solutions(const Call& call) {
   const std::vector<Solver> solvers =
       solution_solvers({paths.begin(), paths.end()}, solution_options_from(call, ask));
   const bool is_one = solvers.size() == 1 && !names_a_folder(call);
-  return {few_cases_from(call, takes_rectangles("solution", {ask})), solvers.front(),
+  return {few_cases_from(call, takes_rectangles("solution", {.ask = ask, .constants = constants_from(call)})), solvers.front(),
           is_one ? std::vector<Solver>() : solvers};
 }
 
@@ -106,7 +115,7 @@ Simulator simulator_in(const Input& value, const Call& call) {
             "`ask`, `reply` and `timeout` do not reach a ready Simulator; leave them out");
     return **simulator;
   }
-  OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply")};
+  OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply"), .constants = constants_from(call)};
   options.ask = ask_from(call, value.as<std::string>(), options.ask, kOfARun);
   options.timeout = call.seconds("timeout").value_or(options.timeout);
   if (const auto* const function = value.as<Input::SimulatorMaker>()) return (*function)(options);
@@ -117,7 +126,7 @@ std::vector<Simulator> simulating_solutions(const Call& call) {
   std::string ask = ask_from(call, nullptr, OutsideSimulatorOptions().ask, kOfARun);
   // No whole number stands for ever.
   if (!call.has("ask") && !grid_from(call).steps.finite())
-    ask.erase(std::min(ask.find(" {k}"), ask.find(" {t}")), 4);
+    ask.erase(ask.rfind(grid_from(call).models.front().has_rates() ? "{t} " : "{k} "), 4);
   const std::vector<std::string> paths = call.texts("solution");
   return solution_simulators({paths.begin(), paths.end()}, solution_options_from(call, ask),
                              call.choice("reply", kReplyKinds, "kind of reply"));

@@ -12,37 +12,55 @@
 
 namespace knightwalk {
 
-GeneratorModel::GeneratorModel(Parts parts) : parts_(std::move(parts)) {
-  constexpr std::size_t kMostExplored = 1'000;
-  Numbering number_of = parts_.new_numbering();
-  number_of(parts_.start);
-  std::vector<AnyState> met{parts_.start};
+GeneratorModel::GeneratorModel(Parts parts)
+    : parts_(std::move(parts)), starts_{parts_.start}, listed_(std::make_shared<ListedStates>()) {}
+
+GeneratorModel::GeneratorModel(Parts parts, std::vector<AnyState> starts, Reach reach,
+                               std::shared_ptr<ListedStates> listed, Settings origin)
+    : ModelKind(std::move(origin)), parts_(std::move(parts)), starts_(std::move(starts)), reach_(reach), listed_(std::move(listed)) {}
+
+auto GeneratorModel::survey() const -> const Survey& {
+  const std::scoped_lock lock(surveying_);
+  return survey_ ? *survey_ : survey_.emplace(explore());
+}
+
+auto GeneratorModel::explore() const -> Survey {
+  const Numbering number_of = parts_.new_numbering();
+  std::vector<AnyState> met = starts_;
+  std::ranges::for_each(met, std::cref(number_of));
+  Survey found{.states_by_depth = {static_cast<double>(met.size())}};
+  ModelSize& size = found.size;
   std::vector<Successor> row;
   Fingerprint hash;
   hash.add(parts_.name).add((has_targets() ? 1 : 0) + (has_rates() ? 2 : 0));
-  size_.longest_row = 2;
   std::size_t explored = 0;
-  for (; explored < met.size() && met.size() < kMostExplored; ++explored) {
-    if (static_cast<double>(explored) == states_by_depth_.back())
-      states_by_depth_.push_back(static_cast<double>(met.size()));
+  for (; explored < met.size() && met.size() < reach_.states && size.transitions < reach_.transitions; ++explored) {
+    if (static_cast<double>(explored) == found.states_by_depth.back())
+      found.states_by_depth.push_back(static_cast<double>(met.size()));
     const StateKind end = kind(met[explored]);
     hash.add(static_cast<std::uint64_t>(end));
     if (end != StateKind::open) continue;
-    const double total = expand(met[explored], row);
-    if (has_rates()) size_.fastest = std::max(size_.fastest, total);
-    size_.transitions += static_cast<double>(row.size());
-    size_.longest_row = std::max(size_.longest_row, static_cast<double>(row.size()) + 1);
+    double total = 0;
+    try {
+      total = expand(met[explored], row);
+    } catch (const TooExpensive&) {
+      size.longest_row = kMaxSuccessors;  // Walkers need no row.
+      break;
+    }
+    if (has_rates()) size.fastest = std::max(size.fastest, total);
+    size.transitions += static_cast<double>(row.size());
+    size.longest_row = std::max(size.longest_row, static_cast<double>(row.size()) + 1);
     for (const Successor& next : row) {
       const std::size_t number = number_of(next.state);
       if (number == met.size()) met.push_back(next.state);
       hash.add(number).add(std::bit_cast<std::uint64_t>(next.weight));
-      size_.least_chance = std::min(size_.least_chance, next.weight / total);
+      size.least_chance = std::min(size.least_chance, next.weight / total);
     }
   }
-  size_.states = static_cast<double>(met.size());
-  if (explored < met.size())
-    size_.states = size_.transitions = std::numeric_limits<double>::infinity();
-  fingerprint_ = hash.value();
+  size.states = static_cast<double>(met.size());
+  if (explored < met.size()) size.states = size.transitions = HUGE_VAL;
+  found.fingerprint = hash.value();
+  return found;
 }
 
 double GeneratorModel::expand(const AnyState& state, std::vector<Successor>& row) const {
@@ -96,7 +114,7 @@ Model GeneratorModel::with_first_return() const {
 std::vector<ModelField> GeneratorModel::fields() const {
   return {
       {"model", name(), ModelField::Place::size},
-      {"chain", hash_text(fingerprint_), ModelField::Place::size, ModelField::Audience::tables}};
+      {"chain", hash_text(fingerprint()), ModelField::Place::size, ModelField::Audience::tables}};
 }
 
 void GeneratorModel::require_start(const Start& start) const {

@@ -47,10 +47,18 @@ std::uint64_t count_cases(const Grid& grid) {
 
 Settings settings_of(const Grid& grid) {
   const std::vector<Model> models = models_of(grid);
+  // Each constant is an option of its own, whose values follow its name.
+  const auto head_of = [](const Setting& setting) {
+    const std::string value = setting.value.value_or("");
+    return setting.name == "const" ? value.substr(0, value.find('=') + 1) : "";
+  };
   std::map<std::string, std::vector<std::string>> values;
   for (const Model& model : models) {
-    for (const auto& [name, value] : model.settings()) {
-      if (std::ranges::count(values[name], value) == 0) values[name].push_back(value.value_or(""));
+    for (const Setting& setting : model.settings()) {
+      std::vector<std::string>& known = values[setting.name + head_of(setting)];
+      const std::string value = setting.value.value_or("").substr(head_of(setting).size());
+      if (std::ranges::count(known, value) == 0 && (setting.name != "start" || known.empty()))
+        known.push_back(value);
     }
   }
   // The options give every combination of their values.
@@ -58,16 +66,21 @@ Settings settings_of(const Grid& grid) {
   for (const auto& listed : values) combinations *= listed.second.size();
   if (values.empty() || combinations != models.size()) return {};
 
+  // A model that was read with its starts has no others.
+  const bool has_own_starts = values.contains("start") && grid.starts == std::vector{StartRule::all()};
   Settings settings;
   for (const Setting& setting : models.front().settings()) {
-    if (!setting.value) settings.push_back(setting);
-    if (setting.value && setting.name != "moves")
-      settings.push_back({setting.name, fmt::to_string(fmt::join(values[setting.name], ","))});
+    if (!setting.value || (setting.name == "start" && has_own_starts)) {
+      settings.push_back(setting);
+    } else if (setting.name != "moves" && setting.name != "start") {
+      settings.push_back({setting.name, fmt::format("{}{}", head_of(setting), fmt::join(values[setting.name + head_of(setting)], ","))});
+    }
   }
   std::ranges::copy(grid.quantity.settings(), std::back_inserter(settings));
   settings.push_back({std::string(models.front().horizon_name()), to_string(grid.steps)});
-  for (const StartRule& start : grid.starts)
-    settings.push_back({"start", start.text(models.front())});
+  for (const StartRule& start : grid.starts) {
+    if (!has_own_starts) settings.push_back({"start", start.text(models.front())});
+  }
   if (values["moves"] != std::vector{to_string(Moves())}) {
     for (const std::string& piece : values["moves"]) settings.push_back({"moves", piece});
   }

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+#include <set>
+
 #include <algorithm>
 
 #include "knightwalk/base/text.hpp"
-#include "knightwalk/model/generator.hpp"
 #include "knightwalk/model/kinds.hpp"
+#include "knightwalk/model/prism.hpp"
 #include "model/src/mixture_text.hpp"
 
 namespace knightwalk {
@@ -34,6 +37,26 @@ Model with_traps(const Ensemble& ensemble, const Traps& traps) {
 std::string ModelKind::how_to_end_at(std::span<const Cell> /*places*/) const {
   return geometry() != nullptr ? "To end it there, name such cells with `target`."
                                : "To end it there, count such states as lost or as targets.";
+}
+
+std::vector<std::string> ModelKind::reward_names() const {
+  std::vector<std::string> names;
+  for (const Reward& reward : rewards()) names.push_back(reward.name());
+  return names;
+}
+
+std::string_view Constant::column() const {
+  constexpr std::string_view kTaken =
+      " answer bias bug caught chain chance confidence correlation coverage dependent detectable "
+      "discount error estimate exact expected fit fraction got high interval kind log10 lost low "
+      "mean median method missed model precision probability reading replicates reward rmse scale "
+      "seed share shows slope start state steps survivors target theory undecided until variance "
+      "verdict visits vouched walks width z ";
+  // Results keep the names of their columns for longer than their models.
+  static std::mutex mutex;
+  static std::set<std::string> names;
+  const std::scoped_lock lock(mutex);
+  return *names.insert(kTaken.find(' ' + name + ' ') == std::string_view::npos ? name : "const_" + name).first;
 }
 
 Model::Model() : Model(classic_model()) {}
@@ -68,11 +91,6 @@ std::string Model::start_text(const Start& start) const {
   return start.is_fixed() && start.coordinates() == 1 ? place_text(start.cell()) : to_string(start);
 }
 
-std::span<const Reward> Model::rewards() const {
-  const auto* const listed = as<ChainModel>();
-  return listed != nullptr ? listed->chain.rewards() : std::span<const Reward>();
-}
-
 void Model::require_question(const Question& question) const {
   if (has_rates() && question.horizon.is_steps()) {
     throw BadInput(fmt::format("the {} has rates, so it takes no steps; give a time with `until`",
@@ -91,6 +109,10 @@ void Model::require_question(const Question& question) const {
     throw BadInput(fmt::format("the reward {} does not suit the {}: {}", in_quotes(reward.name()),
                                description(), fault));
   };
+  if (reward.is_of_the_model()) {
+    return require(!rewards().empty() && rewards().front().fingerprint() == reward.fingerprint(),
+                   "it is another model's; read this one with that `reward`");
+  }
   const bool is_chain = as<ChainModel>() != nullptr;
   require(is_chain || geometry() != nullptr, "its states have no numbers; use `reward time`");
   const auto places = static_cast<std::size_t>(size().states);
@@ -118,6 +140,7 @@ Model Model::with_first_return() const {
   }
   if (const auto* const listed = as<ChainModel>())
     return {listed->chain.with_first_return(), origin()};
+  if (as<PrismModel>() != nullptr) throw BadInput("read the model again, with `first_return`");
   if (const auto* const own = as<GeneratorModel>()) return own->with_first_return();
   Lattice rules = geometry()->board.lattice();
   rules.first_return = true;

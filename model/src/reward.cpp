@@ -35,6 +35,18 @@ Reward::Reward(std::string name, std::vector<double> of_places,
                std::vector<Transition> of_transitions)
     : Reward(checked({std::move(name), std::move(of_places), std::move(of_transitions)})) {}
 
+Reward Reward::of_the_model(std::string name, double least, double most, bool has_transitions) {
+  const std::uint64_t fingerprint = Fingerprint().add("of the model").add(name).value();
+  return Reward(Values{.name = std::move(name), .is_of_the_model = true, .has_transitions = has_transitions,
+                       .least = least, .most = most, .fingerprint = fingerprint});
+}
+
+Reward Reward::with_fractions(std::map<double, std::string> fractions) const {
+  Values values = *values_;
+  values.fractions = std::move(fractions);
+  return Reward(std::move(values));
+}
+
 Reward::Values Reward::checked(Values values) {
   std::ranges::sort(values.transitions, {}, ends_of);
   const auto repeated = std::ranges::adjacent_find(values.transitions, {}, ends_of);
@@ -59,6 +71,7 @@ Reward::Values Reward::checked(Values values) {
     hash.add(each.from).add(each.to);
     add(each.value, least, most);
   }
+  values.has_transitions = !values.transitions.empty();
   values.least += least;
   values.most += most;
   values.fingerprint = hash.value();

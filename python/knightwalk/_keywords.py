@@ -72,6 +72,17 @@ def _walks(value: Any) -> Any:
     return [value] if _is_collection(value) else value
 
 
+def _constants(value: Any) -> Any:
+    """A dict of values by name, whose decimals and fractions stay exact."""
+    def text(values: Any) -> str:
+        if isinstance(values, range) and values and values.step > 0:
+            return f"{values[0]}..{values[-1]}:{values.step}"
+        return ",".join(map(text, values)) if _is_collection(values) else str(values)
+
+    is_named = isinstance(value, Mapping)
+    return [f"{name}={text(values)}" for name, values in value.items()] if is_named else value
+
+
 def _cells(value: Any) -> Any:
     """A tuple that holds a range is a block of cells."""
     def text(part: Any) -> str:
@@ -120,6 +131,7 @@ def _mixture(value: Any, has_cells: bool) -> str:
 _SHAPES: dict[str, Callable[[Any], Any]] = {
     "board": _boards,
     "default_board": _boards,
+    "const": _constants,
     "steps": _steps,
     "until": _steps,
     "moves": _pieces,
@@ -238,7 +250,7 @@ def _take_functions(given: dict[str, Any]) -> None:
     elif _is_collection(given.get("solver")):
         raise BadInput("several solvers are for generated chains; give check a family, or give one")
     start: tuple[object, ...] = ()
-    if "model" in given:
+    if not isinstance(given.get("model", ""), (str, bytes, os.PathLike)):
         own = given["model"]
         given["model"], start = _model.as_input(own), (own.start,)
 

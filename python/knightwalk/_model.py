@@ -79,7 +79,7 @@ def _weights_in(are_rates: bool, found: Any, state: object) -> dict[object, floa
 
 def as_input(model: object) -> _core.Input:
     if not isinstance(model, Model):
-        raise TypeError(f"model is {model!r:.80}; give a knightwalk.Model")
+        raise TypeError(f"model is {model!r:.80}; give a knightwalk.Model, or a file's path")
     return _core.model(model.name, model.start, model.successors,
                        functools.partial(_weights_in, model.rates), model.lost, model.target,
                        model.rates)

@@ -40,7 +40,9 @@ class Walk(Running, total=False):
     layouts: Number
     trap_chance: Number
     chain: Any
-    model: Model
+    #: A model of your own, or a file in the PRISM language.
+    model: Model | Path
+    const: Names | Mapping[str, Any]
     entries: str
     labels: Path
     lost: Places

@@ -32,6 +32,8 @@ py::handle object_in(const Shared& reference) {
 
 py::object argument_of(const std::string& word) {
   if (word == "inf") return py::float_(INFINITY);
+  if (word.size() > 1 && word.front() == '-' && word.find_first_not_of("0123456789", 1) == std::string::npos)
+    return py::int_(std::stoll(word));
   if (word.find_first_not_of("0123456789,") != std::string::npos) return py::str(word);
   if (word.find(',') == std::string::npos) return py::int_(std::stoull(word));
   py::list cell;
@@ -57,11 +59,13 @@ py::object start_argument(const Model& model, const Start& start) {
 /// The arguments of a function: one for each word of a template, but several for {offsets}.
 class Arguments {
  public:
-  Arguments(const std::string& ask, bool is_simulator, Shared own_start)
-      : question(ask, CaseTemplate::Kind::line, is_simulator), own_start_(std::move(own_start)) {
-    for (const std::string& word : split(ask, kSpaces)) {
+  Arguments(const auto& options, bool is_simulator, Shared own_start)
+      : question(options.ask, CaseTemplate::Kind::line, is_simulator, options.constants), own_start_(std::move(own_start)) {
+    for (const std::string& word : words_of_template(options.ask)) {
+      const Constant* const constant = constant_in(word, options.constants);
+      are_real_.push_back(constant != nullptr ? constant->is_real : word == "{t}");
       words_.emplace_back();
-      if (word != "{start}") words_.back().emplace(word, CaseTemplate::Kind::line, is_simulator);
+      if (word != "{start}") words_.back().emplace(word, CaseTemplate::Kind::line, is_simulator, options.constants);
     }
   }
 
@@ -74,9 +78,9 @@ class Arguments {
     for (const std::optional<CaseTemplate>& word : words_) {
       std::string text;
       if (word) word->append_to(text, asked);
-      const bool is_time = word && word->has(CaseTemplate::Part::t);
+      const bool is_real = are_real_[&word - words_.data()];
       for (const std::string& part : split(text, kSpaces))
-        all.append(is_time ? py::float_(py::str(part)) : argument_of(part));
+        all.append(is_real ? py::float_(py::str(part)) : argument_of(part));
       if (word) continue;
       all.append(own.empty() ? start_argument(asked.problem.model, asked.problem.start)
                              : py::object(own[0]));
@@ -86,6 +90,7 @@ class Arguments {
 
  private:
   Shared own_start_;
+  std::vector<bool> are_real_;
   /// Nothing for {start}, whose name may hold spaces.
   std::vector<std::optional<CaseTemplate>> words_;
 };
@@ -198,7 +203,7 @@ Input function_model(const std::string& name, py::object start, py::object succe
 Input function_solver(py::object answer, py::tuple start) {
   return Input::SolverMaker([function = shared(std::move(answer)),
                              own = shared(std::move(start))](const OutsideOptions& options) {
-    return solver_of(function, {options.ask, false, own});
+    return solver_of(function, {options, false, own});
   });
 }
 
@@ -230,7 +235,7 @@ Input function_chain_solver(const std::string& name, py::object ask, py::object 
 Input function_simulator(py::object run, py::tuple start) {
   return Input::SimulatorMaker([function = shared(std::move(run)), own = shared(std::move(start))](
                                    const OutsideSimulatorOptions& options) {
-    return simulator_of(function, {options.ask, true, own}, options.reply);
+    return simulator_of(function, {options, true, own}, options.reply);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "knightwalk/base/text.hpp"
+#include "report/src/board.hpp"
 #include "report/src/formats.hpp"
 
 namespace knightwalk::report_detail {
@@ -75,15 +76,37 @@ std::size_t start_width(const Grid& grid, const std::vector<Model>& models) {
   // A mixture may have thousands of parts.
   constexpr std::size_t kWidest = 100;
   const Model& first = models.front();
-  std::size_t width = has_labels(first) ? to_string(Start::uniform()).size() : 8;
+  std::size_t width = is_on_a_board(first) ? to_string(Start::uniform()).size() : 8;
   for (const Model& model : models)
-    width = std::max(width, has_labels(first) ? place_width(model) : 0);
+    width = std::max(width, is_on_a_board(first) ? place_width(model) : 0);
   for (std::size_t i = 0; i < std::min(grid.starts.size(), kMostMeasured); ++i) {
     const StartRule& rule = grid.starts[i];
     width = std::max(
         width, rule == StartRule::all() ? place_width(first) : display_width(rule.text(first)));
   }
   return std::min(width, kWidest);
+}
+
+Value value_of(const Constant& constant) {
+  return constant.is_real ? real(constant.value) : integer(std::llround(constant.value));
+}
+
+/// JSON has them in one object.
+Table<Case> constant_columns(const std::vector<Model>& models) {
+  Table<Case> table;
+  for (std::size_t i = 0; i < models.front().constants().size(); ++i) {
+    std::size_t width = 0;
+    for (const Model& model : models) width = std::max(width, value_of(model.constants()[i]).text().size());
+    table.push_back({models.front().constants()[i].column(), {kText | kCsv | kArrays | kPage, width},
+                     [i](const Case& problem) { return value_of(problem.model.constants()[i]); }, true});
+  }
+  const auto all = [](const Case& problem) {
+    Fields fields;
+    for (const Constant& constant : problem.model.constants()) fields.push_back({constant.name, value_of(constant)});
+    return object_of(fields);
+  };
+  if (!table.empty()) table.push_back({"constants", {kJson}, all, true});
+  return table;
 }
 
 Table<Case> reward_columns(const Quantity& quantity) {
@@ -109,7 +132,7 @@ std::string start_in_message(const Case& problem) { return verbatim(start_of(pro
 
 std::size_t place_width(const Model& model) {
   // A cell is no wider than its board's name.
-  if (has_labels(model)) return model.name().size();
+  if (is_on_a_board(model)) return model.name().size();
   std::size_t width = std::to_string(model.extent()[0] - 1).size();
   for (std::uint64_t i = 0; i < std::min<std::uint64_t>(model.start_count(), kMostMeasured); ++i)
     width = std::max(width, display_width(model.start_text(model.start_at(i))));
@@ -154,7 +177,7 @@ Value undecided_of(const Undecided& undecided) {
 
 Table<Case> case_columns(const Grid& grid, bool has_steps) {
   const std::vector<Model> models = models_of(grid);
-  Table<Case> table;
+  Table<Case> table = constant_columns(models);
   const auto add = [&, all = fields_in(models),
                     values = std::make_shared<ModelValues>()](Place place) {
     for (const GridField& each : all) {
@@ -196,11 +219,14 @@ Table<Case> case_columns(const Cases& cases) {
 }
 
 bool has_labels(const Model& model) {
-  return std::ranges::count(model.fields(), Place::label, &ModelField::place) > 0;
+  return !model.constants().empty() || std::ranges::count(model.fields(), Place::label, &ModelField::place) > 0;
 }
 
 std::string short_name(const Model& model) {
-  std::string name = model.name();
+  std::string name;
+  for (const Constant& constant : model.constants())
+    name += fmt::format("{}{}={}", name.empty() ? "" : ", ", constant.name, constant.text);
+  if (name.empty()) name = model.name();
   for (const ModelField& field : model.fields()) {
     if (field.place == Place::label && !field.is_usual &&
         std::holds_alternative<double>(field.value))

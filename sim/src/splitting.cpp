@@ -217,6 +217,11 @@ const NoiseModel& splitting_noise() {
   return model;
 }
 
+bool can_split_whole(const Model& model, Horizon horizon) {
+  if (horizon.is_time()) return model.size().states <= kMostStatesInTime;
+  return model.as<PrismModel>() == nullptr || std::isfinite(model.size().states);
+}
+
 double splitting_difficulty(const Case& problem) {
   if (has_layers(problem.question)) return drawn_rows_difficulty(problem);
   return static_cast<double>(problem.steps()) * with_stepper(problem.model, [&]<class S>() {

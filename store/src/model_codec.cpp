@@ -9,6 +9,8 @@
 #include "knightwalk/model/chain_builder.hpp"
 #include "knightwalk/model/kinds.hpp"
 #include "knightwalk/model/parse.hpp"
+#include "knightwalk/model/prism.hpp"
+#include "knightwalk/sim/prism.hpp"
 #include "store/src/codec.hpp"
 
 namespace knightwalk::store_detail {
@@ -237,6 +239,30 @@ Chain decoded_chain(std::string_view text) {
   return head.find('r') != std::string_view::npos ? chain.with_first_return() : chain;
 }
 
+constexpr std::string_view kPrismMark = "prism:";
+
+/// The file's name and its text, and then each option as NAME=VALUE.
+std::string encoded_program(const PrismProgram& program) {
+  std::string text = std::string(kPrismMark) + encoded_name(program.file_name) + kNameMark + encoded_name(program.texts->all.front().text);
+  for (const auto& [name, value] : program.options) text += kNameMark + name + (value ? '=' + encoded_name(*value) : "");
+  return text;
+}
+
+Model decoded_program(std::string_view text, const Settings& origin) {
+  text.remove_prefix(kPrismMark.size() - 1);
+  const std::string name = decoded_name(take_part(text, kNameMark));
+  if (text.empty()) refuse_chain();
+  std::string source = decoded_name(take_part(text, kNameMark));
+  Settings options;
+  while (!text.empty()) {
+    const std::string_view option = take_part(text, kNameMark);
+    const std::size_t equals = option.find('=');
+    options.push_back({std::string(option.substr(0, equals))});
+    if (equals != std::string_view::npos) options.back().value = decoded_name(option.substr(equals + 1));
+  }
+  return parse_prism_model(std::move(source), options, value_in(origin, "model").value_or(name)).front();
+}
+
 [[noreturn]] void refuse_model(const Model& model) {
   throw BadInput(fmt::format(
       "the model {} exists only in this process, so no store or helper can hold it; run it without "
@@ -248,12 +274,13 @@ Chain decoded_chain(std::string_view text) {
 
 void require_encodable(const Cases& cases) {
   for (const Model& model : cases.outline().models) {
-    if (model.as<ChainModel>() == nullptr && model.as<BoardModel>() == nullptr) refuse_model(model);
+    if (model.as<GeneratorModel>() != nullptr && model.as<PrismModel>() == nullptr) refuse_model(model);
   }
 }
 
 ModelText encoded(const Model& model) {
   if (const auto* const listed = model.as<ChainModel>()) return {encoded_chain(listed->chain)};
+  if (const auto* const written = model.as<PrismModel>()) return {encoded_program(*written->program)};
   const auto* const piece = model.as<BoardModel>();
   if (piece == nullptr) refuse_model(model);
   return {encoded_board(piece->board), to_string(piece->moves)};
@@ -261,6 +288,7 @@ ModelText encoded(const Model& model) {
 
 Model decoded_model(const ModelText& text, const Settings& origin, const std::string& hazard_file) {
   if (text.board.starts_with(kChainMark)) return {decoded_chain(text.board), origin};
+  if (text.board.starts_with(kPrismMark)) return decoded_program(text.board, origin);
   Board board = decoded_board(text.board);
   if (Lattice rules = board.lattice(); rules.hazards) {
     rules.hazard_file = hazard_file;
@@ -273,6 +301,10 @@ std::string encoded(const Quantity& quantity) {
   if (!quantity.is_total()) return {};
   const Reward& reward = quantity.reward();
   if (reward.is_time()) return fmt::format("{};time", quantity.discount());
+  if (reward.is_of_the_model()) {
+    return fmt::format("{};m{},{},{:d},{}", quantity.discount(), reward.least(), reward.most(),
+                       reward.is_earned_by_transitions(), encoded_name(reward.name()));
+  }
   std::string text = fmt::format("{};{};", quantity.discount(), reward.places().size());
   for (const double value : reward.places()) text += fmt::format("{},", value);
   for (const auto& [from, to, value] : reward.transitions())
@@ -293,6 +325,13 @@ Quantity decoded_quantity(std::string_view text, const std::string& name,
   if (text.empty()) return {};
   const auto discount = take_number<double>(text);
   if (text == "time") return {Reward::time(), discount};
+  if (text.starts_with('m')) {
+    text.remove_prefix(1);
+    const auto least = take_number<double>(text);
+    const auto most = take_number<double>(text);
+    const bool has_transitions = take_number<int>(text) != 0;
+    return {Reward::of_the_model(decoded_name(text), least, most, has_transitions), discount};
+  }
   std::vector<double> places;
   for (auto left = take_number<std::uint32_t>(text); left > 0; --left)
     places.push_back(take_number<double>(text));

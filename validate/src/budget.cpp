@@ -83,13 +83,12 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
   const ValidationCost others = Schedule(cases, usual).cost();
   const double mesh = usual.size() > 1 ? others.passes : HUGE_VAL;
   const double splitting = Schedule(cases, {PlannedMethod(SimMethod::splitting)}).cost().walks;
-  // By a time, the sharp methods take only small chains whole.
-  const auto is_large = [](const Model& model) {
-    return model.has_rates() && model.size().states > kMostStatesInTime;
-  };
-  if (std::ranges::any_of(cases.grids(), &Steps::has_times, &Grid::steps) &&
-      std::ranges::any_of(models, is_large))
-    return {{SimMethod::walkers}};
+  for (const Grid& grid : cases.grids()) {
+    const Horizon horizon = grid.steps.has_times() ? grid.steps.horizon(0) : grid.steps.longest();
+    const auto is_whole = [&](const Model& model) { return can_split_whole(model, horizon); };
+    if (has_layers({horizon, grid.quantity}) && !std::ranges::all_of(grid.models, is_whole))
+      return {{SimMethod::walkers}};
+  }
   const MethodBudget sharp{splitting < mesh ? SimMethod::splitting : SimMethod::mesh};
   const double rest = others.judging + std::min(mesh, splitting);
 

@@ -38,7 +38,7 @@ Cost passes_cost(const Batch& batch, ExactMethod method, bool has_visits) {
     const Cost pass = flow_cost(flow_size(reach, has_visits ? 2 : 1), method);
     return {starts * pass.seconds, pass.bytes};
   }
-  ModelSize size = batch.model.size();
+  ModelSize size = operator_of(batch)->size();
   const Cost listing{2e-9 * size.bytes_to_build, size.bytes_to_build};
   // A state has two values, its visits, and a place in the result.
   Cost pass = GraphSize{size.states, size.transitions}.cost(batch.steps.last(), 80);
@@ -58,7 +58,7 @@ double digits_of(const Batch& batch, ExactMethod method) {
   // A share has the errors of its chance and of the sum, and visits those of one more sum.
   // In time, any number of states may flow into one.
   const double error = finite->has_times()
-                           ? flow_rounding(flow_size(batch, 1), batch.model.size().states)
+                           ? flow_rounding(flow_size(batch, 1), operator_of(batch)->size().states)
                            : 2 * table_rounding({batch.model, Start::uniform(), finite->last()});
   return std::min<double>(kMarkovDigits, std::floor(-std::log10(error)));
 }
@@ -133,7 +133,7 @@ PlaceList::PlaceList(const Listing& listing, Case problem, ExactMethod method, b
     : listing_(&listing),
       has_visits_(has_visits),
       is_board_(problem.model.geometry() != nullptr),
-      found_{std::move(problem), 0.0, {}, method} {}
+      found_{std::move(problem), 0.0, {}, method, {}, listing.place_text} {}
 
 void PlaceList::add(State state, const Amount& amount, std::size_t size) {
   const StateKind end = listing_->chain.kind(state);
@@ -159,14 +159,14 @@ Distribution PlaceList::finish(const Amount& whole) && {
 
 std::string Distribution::name_of(const Place& place) const {
   if (place.kind == PlaceKind::leak) return "(lost)";
-  const std::string name = problem.model.place_text(place.cell);
+  const std::string name = place_text ? place_text(place.cell) : problem.model.place_text(place.cell);
   return place.size > 1 ? fmt::format("{} (class of {})", name, place.size) : name;
 }
 
 double distribution_seconds(const Batch& batch, const DistributionOptions& options) {
   const std::string_view job = options.visits ? "the visits" : "the distribution";
   constexpr std::string_view kRemedy = "ask for a shorter horizon, fewer starts or a smaller model";
-  if (batch.model.sampling() || batch.model.as<GeneratorModel>() != nullptr) {
+  if (batch.model.sampling() || (batch.model.as<GeneratorModel>() != nullptr && batch.model.source_text().empty())) {
     throw BadInput(fmt::format("{} cannot be listed {}; ask for the chance or the lifetime", job,
                                batch.model.sampling()
                                    ? "for random traps, which differ in each layout"
@@ -178,7 +178,7 @@ double distribution_seconds(const Batch& batch, const DistributionOptions& optio
   if (finite && !batch.steps.has_times() && chosen.method != ExactMethod::markov)
     require_steps_one_by_one(finite->steps.last(), job,
                              "only the method markov takes more, on a small model");
-  const ModelSize whole = batch.model.size();
+  const ModelSize whole = operator_of(batch)->size();
   Cost cost = finite ? passes_cost(*finite, chosen.method, options.visits) : Cost();
   if (batch.steps.has_ever()) {
     const auto starts = static_cast<double>(batch.starts.size());

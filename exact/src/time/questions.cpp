@@ -128,7 +128,7 @@ class TotalFlow {
     const State from = equations_.listing.original(state);
     const std::size_t one = equations_.flow.first.size() - 1;
     const auto add = [&](double value, const LongFloat& rate, State to, bool is_event) {
-      const auto size = as_written<LongFloat>(std::abs(value));
+      const LongFloat size = abs(as_earned<LongFloat>(*reward_, value));
       const std::size_t sign = value < 0 ? signs_ - 1 : 0;
       equations_.feed(sign, state, one, rate * size);
       if (!has_squares_) return;

@@ -106,9 +106,15 @@ std::vector<Curve<Fraction>> count_totals(const Batch& batch, const Progress& pr
   });
 }
 
+Batch with_numbered_reward(Batch batch) {
+  batch.quantity = {operator_of(batch)->numbered(batch.quantity.reward()), batch.quantity.discount()};
+  return batch;
+}
+
 }  // namespace
 
-Curves exact_detail::solve_totals(const Batch& batch, ExactMethod method, const Effort& effort) {
+Curves exact_detail::solve_totals(const Batch& asked, ExactMethod method, const Effort& effort) {
+  const Batch batch = with_numbered_reward(asked);
   const auto by_steps = [&](const Batch& finite) {
     if (finite.steps.has_times()) return solve_in_time(finite, method, effort);
     if (method == ExactMethod::markov) return solve_by_powers(finite, effort.progress);
@@ -118,8 +124,9 @@ Curves exact_detail::solve_totals(const Batch& batch, ExactMethod method, const 
   return by_horizon(batch, by_steps, [&] { return means_for_ever(batch, effort); });
 }
 
-std::vector<Curve<Fraction>> exact_detail::totals_as_fractions(const Batch& batch,
+std::vector<Curve<Fraction>> exact_detail::totals_as_fractions(const Batch& asked,
                                                                const Progress& progress) {
+  const Batch batch = with_numbered_reward(asked);
   return by_horizon(
       batch, [&](const Batch& finite) { return count_totals(finite, progress); },
       [&] { return exact_means_for_ever(batch, progress); });
@@ -132,10 +139,11 @@ std::vector<Curve<Total>> totals(const Batch& batch, const Progress& progress,
   return totals_with(batch, reference_method(batch), progress, machine);
 }
 
-std::vector<Curve<Total>> exact_detail::totals_with(const Batch& batch, ExactMethod method,
+std::vector<Curve<Total>> exact_detail::totals_with(const Batch& asked, ExactMethod method,
                                                     const Progress& progress,
                                                     const Machine& machine) {
-  const double seconds = solve_seconds(batch, method);
+  const double seconds = solve_seconds(asked, method);
+  const Batch batch = with_numbered_reward(asked);
   const auto solve_layout = [&](const Batch& one, const Progress& part, const Machine& own) {
     const auto by_steps = [&](const Batch& finite) {
       if (finite.steps.has_times())

@@ -148,13 +148,13 @@ StepRewards<Number>::StepRewards(const Listing& listing, const Reward& reward)
       (sgn(value) < 0 ? losses : gains)[state] += abs(value);
     };
     const State from = listing.original(state);
-    add(as_written<Number>(reward.is_time() ? 1 : reward.of_place(from)));
+    add(as_earned<Number>(reward, reward.is_time() ? 1 : reward.of_place(from)));
     const std::span<const State> to = listing.chain.row(state).to;
     if (std::ranges::all_of(to, [&](State next) { return reward.of_transition(from, next) == 0; }))
       continue;
     const ExactRow<Number>& row = rows(state);
     for (std::size_t i = 0; i < to.size(); ++i)
-      add(as_written<Number>(reward.of_transition(from, to[i])) * row.weights[i] / row.unit);
+      add(as_earned<Number>(reward, reward.of_transition(from, to[i])) * row.weights[i] / row.unit);
   }
 }
 template struct StepRewards<mpq_class>;

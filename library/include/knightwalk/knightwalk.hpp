@@ -27,6 +27,7 @@
 #include "knightwalk/model/reward_file.hpp"
 #include "knightwalk/report/verdict_text.hpp"
 #include "knightwalk/sim/estimate.hpp"
+#include "knightwalk/sim/prism.hpp"
 #include "knightwalk/sim/simulate.hpp"
 #include "knightwalk/sim/splitting.hpp"
 #include "knightwalk/stats/coverage.hpp"

@@ -217,7 +217,7 @@ std::uint64_t ChainBuilder::spelling_for(const std::string& text) {
   return entry->second;
 }
 
-/// Sets the spelling of the last transition. Most chains need none, and then take no room for them.
+// Most chains need none, and then take no room for them.
 void ChainBuilder::set_spelling(std::uint64_t spelling) {
   std::vector<std::uint64_t>& spellings = matrix_.spellings;
   spellings.reserve(from_.capacity());

@@ -244,6 +244,7 @@ std::set<std::uint64_t> start_picks(const Model& model, std::uint64_t starts) {
 
 std::string trace_name(const Case& problem, bool names_the_piece) {
   std::string name = "from " + start_of(problem);
+  if (has_labels(problem.model) && name == "from init") return short_name(problem.model);
   if (has_labels(problem.model)) name = short_name(problem.model) + " " + name;
   return names_the_piece ? piece_of(problem.model).substr(0, 30) + " on " + name : name;
 }
@@ -391,10 +392,11 @@ void CaseSample::add_density_point(const Case& problem, Point point) {
 }
 
 void CaseSample::add_point(const Case& problem, Point point) {
+  sweep_.add(problem, point);
   if (std::ranges::count(density_horizons_, problem.horizon()) > 0)
     add_density_point(problem, point);
   const bool is_ever = problem.horizon().is_ever();
-  if (is_ever && ends_.size() < kMostEnds && !is_on_a_board(problem.model))
+  if (is_ever && ends_.size() < kMostEnds && !is_on_a_board(problem.model) && (problem.model.constants().empty() || problem.model.start_count() > 1))
     ends_.emplace_back(Trace{problem, trace_name(problem, false)}).add(problem.horizon(), point);
   for (Trace& trace : traces_) {
     if (!is_same_start(trace.problem, problem)) continue;
@@ -450,8 +452,10 @@ Draft CaseSample::draft(Page page, std::string caption, FigureSources sources,
   return [*this, page = std::move(page), caption = std::move(caption), sources = std::move(sources),
           are_estimates] {
     Page whole = page;
+    sweep_.add_to(whole, sources, are_estimates);
+    const std::size_t before = whole.sections.size();
     add_survival_figure(whole, traces_, caption, sources);
-    const bool has_curves = whole.sections.size() > page.sections.size();
+    const bool has_curves = whole.sections.size() > before;
     if (ends_.size() > (has_curves ? 1U : 0U)) whole.add(starts_figure(ends_, starts_));
     whole.add(density_figure(densities_));
     if (are_estimates) whole.add(deviation_figure(traces_, sources));

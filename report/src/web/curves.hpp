@@ -9,7 +9,7 @@
 #include "knightwalk/stats/layout_mean.hpp"
 #include "report/src/cases.hpp"
 #include "report/src/web/drawing.hpp"
-#include "report/src/web/page.hpp"
+#include "report/src/web/sweep_figures.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -96,6 +96,7 @@ class CaseSample {
   /// at a few of the horizons. Each trace's case is that of its first density.
   std::vector<Trace> densities_;
   std::vector<Horizon> density_horizons_;
+  SweepFigures sweep_;
   bool names_pieces_;
   bool names_boards_;
   std::vector<Fields> rows_;

@@ -23,7 +23,7 @@ inline constexpr auto kSectionNames = std::to_array<std::string_view>(
      "first-passage",    "density",      "deviation",      "board",         "grid-map",
      "failures",         "cases",        "error-by-walks", "error-by-time", "measured-coverage",
      "exact-coverage",   "power",        "audit-bias",     "audit-spread",  "audit-independence",
-     "audit-runs",       "solutions",    "accuracy",       "methods",       "variance-reduction"});
+     "audit-runs",       "solutions",    "accuracy",       "methods",       "variance-reduction", "constant-1", "constant-2", "constant-3", "constant-4", "model"});
 
 struct Section {
   /// One of kSectionNames.

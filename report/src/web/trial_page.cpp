@@ -49,7 +49,8 @@ GridMap::GridMap(const Cases& cases)
   for (const Grid& grid : cases.grids()) {
     for (const Model& model : grid.models) {
       if (!by_starts_) {
-        rows[model.extent()] = model.name();
+        if (!model.constants().empty()) order_.try_emplace(model.hash().value(), order_.size());
+        rows[row_of({model})] = order_.empty() ? model.name() : short_name(model);
         continue;
       }
       const StartList starts(model, grid.starts);
@@ -72,6 +73,7 @@ GridMap::GridMap(const Cases& cases)
 }
 
 GridMap::Label GridMap::row_of(const Case& problem) const {
+  if (!order_.empty()) return {order_.at(problem.model.hash().value()), 0, 0};
   if (!by_starts_) return problem.model.extent();
   if (problem.start.is_fixed()) return {0, problem.start.cell().row, 0};
   Fingerprint hash;
@@ -94,7 +96,7 @@ void GridMap::add(const Case& problem, Outcome outcome, Probability error) {
 std::string GridMap::caption() const {
   std::string text = by_starts_ ? std::string("Each tile shows a start at a ") +
                                       (model_.has_rates() ? "time." : "step count.")
-                                : "Each tile shows the worst start of a board at a step count.";
+                                : fmt::format("Each tile shows the worst start of a {} at a {}.", model_noun(model_), model_.has_rates() ? "time" : "step count");
   if (steps_.size() > 1 && steps_.back().is_ever())
     text += " The last column is without a limit on the " + axis_name(model_) + ".";
   if (is_binned_) text += " Neighbours share a tile, which is named by its first.";
@@ -106,7 +108,7 @@ Section GridMap::section(const std::string& quantity, const std::string& nothing
   Section section{"grid-map", "The grid", caption()};
   if (highlighted) section.caption += " The ring marks the smallest failure.";
 
-  const char* const axis = by_starts_ ? "start" : "board";
+  const char* const axis = by_starts_ ? "start" : model_noun(model_);
   HeatMap map{{axis, names_}, {axis_name(model_), {}}};
   for (const Horizon steps : steps_)
     map.cols.names.push_back(steps.is_steps() ? walks_text(steps.steps()) : to_string(steps));

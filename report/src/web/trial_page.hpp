@@ -47,6 +47,8 @@ class GridMap {
   [[nodiscard]] std::size_t tile_of(const Case& problem) const;
 
   bool by_starts_;
+  /// The place of each model that has constants, by its hash.
+  std::map<std::uint64_t, int> order_;
   /// The first board size or start of each row, and the first step count of each column.
   std::vector<Label> sizes_;
   Model model_;

@@ -73,7 +73,7 @@ class BoardTable {
     std::vector<Fields> rows;
     rows.reserve(entries_.size());
     for (const Entry& entry : entries_) {
-      rows.push_back({{"board", short_name(entry.model)},
+      rows.push_back({{model_noun(entry.model), short_name(entry.model)},
                       {"moves", piece_of(entry.model)},
                       {"cases", entry.cases},
                       {"rejected", entry.rejected},
@@ -355,6 +355,8 @@ class ValidationPage {
     calibration_.add(judged);
     const Evidence* const best = sharpest_of(judged);
     if (best == nullptr) return trial_.add(judged.problem, judged.outcome, 0.0, std::nullopt, row);
+    if (!judged.problem.model.constants().empty())
+      sweep_.add(judged.problem, estimate_point(judged, *best, sources_));
     trial_.add(judged.problem, judged.outcome,
                judged.certainty == Certainty::uncertain ? best->detectable : 0.0,
                difference_of(judged, *best), row);
@@ -371,6 +373,7 @@ class ValidationPage {
          fmt::format("A correct solver fails such a run with a chance of at most {}.", alpha_)});
     if (verdict.has_both_signs) page.limits.push_back(scale_sentence());
     page.limits.push_back(settings);
+    sweep_.add_to(page, sources_, true);
     page.add(errors_.section(alpha_));
     page.add(calibration_.section());
     page.add(trial_.map("detectable relative error", certain));
@@ -387,7 +390,7 @@ class ValidationPage {
                     start_in_message(shown), shown.horizon().is_ever() ? "" : bars),
         sources_);
     trial_.close(page, shown, sources_, shown_.back().problem.horizon().is_ever());
-    page.sections.push_back({"boards", "By board",
+    page.sections.push_back({"boards", std::string("By ") + model_noun(shown.model),
                              "The worst error is the largest relative difference from the sharpest "
                              "simulation. The detectable one would be caught nine times in ten.",
                              boards});
@@ -414,6 +417,7 @@ class ValidationPage {
   bool are_totals_;
   FigureSources sources_;
   TrialPage trial_;
+  SweepFigures sweep_;
   ErrorFigure errors_;
   CalibrationFigure calibration_;
   /// Every `stride_`-th case of the present start, and its failures while there are few.

@@ -26,7 +26,7 @@ bool is_listed(const Model& model) {
 double most_listed(const Model& model, Horizon horizon) {
   if (horizon.is_time()) return kMostStatesInTime + 2;
   if (is_listed(model)) return horizon.is_ever() ? 0x1p21 : HUGE_VAL;
-  return GeneratorStepper::is_serial(model) ? 0x1p15 : 0x1p18;
+  return GeneratorStepper::is_serial(model) || !can_split_whole(model, horizon) ? 0x1p15 : 0x1p18;
 }
 
 /// For ever, the steps after which a discount leaves nothing that a run could show.
@@ -113,7 +113,7 @@ class SteppedTotals {
         const Worth mean =
             mean_over(network_->beginnings[start], [&](State state) { return now_[state]; });
         put_worth(*block_, start, index, mean,
-                  {mean.beyond * -reward_->least(), mean.beyond * reward_->most()}, found);
+                  {times(mean.beyond, -reward_->least()), times(mean.beyond, reward_->most())}, found);
       }
     }
   }
@@ -124,7 +124,7 @@ class SteppedTotals {
     if (network.fates[state] != Fate::goes_on) return {};
     if (network.is_unexplored(state)) return {.beyond = before_[state].beyond * factor_ + 1.0};
     Worth sum;
-    earn(sum, reward_->of_place(network.places[state]), 1);
+    earn(sum, network.reward_of(*reward_, state), 1);
     const auto take = [&](std::size_t transition, Probability share) {
       const Worth& later = before_[network.to[transition]];
       for (const auto part : {&Worth::gain, &Worth::loss, &Worth::beyond}) {
@@ -270,7 +270,7 @@ class DrawnOnce {
     const Reward& reward = block_->quantity.reward();
     const Prospects::Flags can_earn = prospects.reaching([&](State state) {
       return std::ranges::any_of(network_->row(state), [&](std::size_t i) {
-        return reward.of_place(network_->places[state]) != 0 ||
+        return network_->reward_of(reward, state) != 0 ||
                network_->reward_of(reward, state, i) != 0;
       });
     });
@@ -292,7 +292,7 @@ class DrawnOnce {
     Departures found;
     const auto spend = [&](Probability length) {
       if (!quantity.is_total()) return;
-      earn(found.own, quantity.reward().of_place(network.places[state]), length);
+      earn(found.own, network.reward_of(quantity.reward(), state), length);
       found.own.ended += length * (quantity.discount() * factor);
     };
     const auto row = network.row(state);

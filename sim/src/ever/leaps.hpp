@@ -19,6 +19,11 @@ struct Leap {
   Fate fate = Fate::goes_on;
 };
 
+/// Strictly between 0 and 1.
+[[nodiscard]] double open_fraction(auto& below) {
+  return (static_cast<double>(below(std::int64_t{1} << 52)) + 0.5) * 0x1p-52;
+}
+
 /// On a board no stay is long, so each leap is one step.
 class CellLeaps {
  public:
@@ -55,9 +60,7 @@ class RowLeaps {
   }
 
   Leap leap(const Reward& reward, auto& below) {
-    const auto fraction = [&] {
-      return (static_cast<double>(below(std::int64_t{1} << 52)) + 0.5) * 0x1p-52;
-    };
+    const auto fraction = [&] { return open_fraction(below); };
     const auto row = stepper_->row(at_, space_);
     const std::size_t size = row.to.size();
     const State from = place();
@@ -103,7 +106,58 @@ class RowLeaps {
   S::RowSpace space_{};
 };
 
+/// A program's walker draws from its commands, and any other generator's from rows.
+class GeneratorLeaps {
+ public:
+  explicit GeneratorLeaps(const GeneratorStepper& stepper) : program_(stepper.program()), by_rows_(stepper) {
+    if (program_ != nullptr) composer_.emplace(*program_);
+  }
+
+  Fate begin(const Start& start, auto& below) {
+    if (program_ == nullptr) return by_rows_.begin(start, below);
+    at_ = program_->starts[start.is_fixed() ? start.state() : 0];
+    unchanged_ = 0;
+    return program_->in_state(at_.data(), [&] { return fate_of(program_->kind(at_.data())); });
+  }
+  [[nodiscard]] static State state() { return 0; }
+
+  Leap leap(const Reward& reward, auto& below) {
+    if (!composer_) return by_rows_.leap(reward, below);
+    return program_->in_state(at_.data(), [&] {
+      return by_commands(*composer_, reward, [&] { return open_fraction(below); });
+    });
+  }
+
+ private:
+  Leap by_commands(Composer& composer, const Reward& reward, const auto& fraction) {
+    int* const at = at_.data();
+    const bool has_rates = program_->has_rates;
+    const bool is_unmoved = at_.back() == PrismProgram::kUnmoved;
+    const auto earned = [&](const ExpressionPtr& part) { return part && !reward.is_time() ? part->real(at) : 0; };
+    const double of_the_state = reward.is_time() ? 1 : earned(program_->state_reward);
+    // A loop may be the state's only transition, which is looked into ever more seldom.
+    if (std::has_single_bit(unchanged_) && composer.is_at_rest(at)) return {HUGE_VAL, of_the_state};
+    const Composer::Step step = composer.draw(at, fraction);
+    if (step.total == 0 && (has_rates || !is_unmoved)) return {HUGE_VAL, of_the_state};
+    Leap found{0, of_the_state, has_rates ? 0 : of_the_state};
+    if (has_rates) found.stays = -portable_log(fraction()) / step.total;
+    if (step.total > 0) found.of_the_step += earned(program_->action_rewards[step.action]);
+    composer.take(at);
+    unchanged_ = step.has_changed ? 0 : unchanged_ + 1;
+    if (step.may_end || is_unmoved) found.fate = fate_of(program_->kind(at));
+    return found;
+  }
+
+  const PrismProgram* program_;
+  RowLeaps<GeneratorStepper> by_rows_;
+  std::optional<Composer> composer_;
+  Valuation at_;
+  /// The steps in a row that have changed no variable.
+  std::uint64_t unchanged_ = 0;
+};
+
 template <class S>
-using Leaps = std::conditional_t<std::same_as<typename S::Walk, CellWalk>, CellLeaps, RowLeaps<S>>;
+using Leaps = std::conditional_t<std::same_as<typename S::Walk, CellWalk>, CellLeaps,
+                                 std::conditional_t<ListingStepper<S>, RowLeaps<S>, GeneratorLeaps>>;
 
 }  // namespace knightwalk::sim_detail

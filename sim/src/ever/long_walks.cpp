@@ -35,7 +35,7 @@ struct Terrain {
       const double mean = longest_mean_length(model);
       most_moves = std::max(kUsualMoves, 64 * (std::isfinite(mean) ? mean : model.size().states));
     } else {
-      most_moves = S::is_serial(model) ? 0x1p14 : 0x1p17;
+      most_moves = S::is_serial(model) ? 0x1p14 : (stepper.program() != nullptr ? kUsualMoves : 0x1p17);
     }
   }
 
@@ -455,7 +455,7 @@ auto remembered(const Model& model, std::uint64_t key, Run run) {
   };
   thread_local std::map<std::pair<std::uint64_t, std::uint64_t>, Kept> kept;
   const auto* const generator = model.as<GeneratorModel>();
-  const AnyState start = generator != nullptr ? generator->parts().start : nullptr;
+  const AnyState start = generator != nullptr ? generator->starts().front() : nullptr;
   const std::pair both{model.hash().value(), key};
   if (const auto known = kept.find(both);
       known != kept.end() && known->second.start.lock() == start)
@@ -474,6 +474,11 @@ WalkLength discounted(WalkLength length, double discount) {
 }
 
 template <Stepper S>
+Cost cost_of_leaps(const Workload& work) {
+  return work.batch->model.as<PrismModel>() != nullptr ? PrismCrowd::cost(work) : S::Walk::cost(work);
+}
+
+template <Stepper S>
 Cost cost_of_long_walks(Workload work, bool takes_crowds) {
   const Batch& batch = *work.batch;
   const Quantity& quantity = batch.quantity;
@@ -481,7 +486,7 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
   if (batch.steps.has_times()) {
     const double events = events_of_a_walk(batch);
     work.length = {events, events};
-    Cost cost = S::Walk::cost(work);
+    Cost cost = cost_of_leaps<S>(work);
     cost.seconds = 2e-6 + 4e-8 * work.walks + cost.seconds + 3e-8 * work.walk_steps();
     if (std::same_as<S, ChainStepper> && takes_crowds && !quantity.is_total())
       cost = TimedCrowd::cost(work);
@@ -512,7 +517,7 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
       search.shared_bytes = 30 * std::min(size.transitions, TrapSearch::kMostTransitions);
   }
   by_crowds = by_crowds && takes_crowds;
-  Cost cost = by_crowds ? S::Crowd::cost(work) : S::Walk::cost(work);
+  Cost cost = by_crowds ? S::Crowd::cost(work) : cost_of_leaps<S>(work);
   if (by_crowds) {
     // A crowd goes on until its last walk ends.
     cost.seconds += std::ceil(work.walks / S::Crowd::kMostWalks) *

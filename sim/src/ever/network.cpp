@@ -53,7 +53,13 @@ void Network::list(const S& stepper, std::span<const Start> starts, Limits limit
     if (std::ssize(within) > limits.depth) break;
     double total = 0;
     if (fates[state] == Fate::goes_on) {
-      const auto next = stepper.row(std::exchange(positions[state], {}), space);
+      const Position at = std::exchange(positions[state], {});
+      const auto next = stepper.row(at, space);
+      if constexpr (!ListingStepper<S>) {
+        state_rewards.resize(state);
+        state_rewards.push_back(stepper.reward(at));
+        for (const auto& successor : space.successors) transition_rewards.push_back(successor.reward);
+      }
       add_row(next, number_of);
       total = next.total;
     }

@@ -37,7 +37,11 @@ struct Network {
   }
   /// What a step earns by that transition, beside the reward of its place.
   [[nodiscard]] double reward_of(const Reward& reward, State from, std::size_t transition) const {
-    return reward.of_transition(places[from], places[to[transition]]);
+    return reward.is_of_the_model() ? transition_rewards[transition] : reward.of_transition(places[from], places[to[transition]]);
+  }
+  /// For a state whose row is listed.
+  [[nodiscard]] double reward_of(const Reward& reward, State state) const {
+    return reward.is_of_the_model() ? state_rewards[state] : reward.of_place(places[state]);
   }
 
   std::vector<Fate> fates;
@@ -48,6 +52,9 @@ struct Network {
   std::vector<State> to;
   std::vector<double> weights;
   std::vector<double> totals;
+  /// Of a generator's own reward.
+  std::vector<double> state_rewards;
+  std::vector<double> transition_rewards;
   /// Entry d counts the states within d steps. The last counts all.
   std::vector<State> within;
   /// For each start, the states on any of which its walks begin.

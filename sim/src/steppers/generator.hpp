@@ -11,7 +11,7 @@
 
 #include "knightwalk/base/portable_math.hpp"
 #include "knightwalk/base/text.hpp"
-#include "knightwalk/model/generator.hpp"
+#include "sim/src/steppers/prism.hpp"
 #include "sim/src/steppers/rows.hpp"
 
 namespace knightwalk::sim_detail {
@@ -21,8 +21,6 @@ namespace knightwalk::sim_detail {
 template <class S>
 class ClusteredCrowd {
  public:
-  static constexpr std::uint64_t kMostWalks = 16'384;
-
   ClusteredCrowd(const S& stepper, const Machine& /*machine*/) : stepper_(&stepper) {}
 
   Census begin(const Block& block, std::uint64_t group, std::size_t walks) {
@@ -93,11 +91,35 @@ class ClusteredCrowd {
   S::RowSpace space_;
 };
 
+/// A program's walkers need no rows.
+template <class S>
+class GeneratorCrowd {
+ public:
+  static constexpr std::uint64_t kMostWalks = 16'384;
+
+  GeneratorCrowd(const S& stepper, const Machine& machine) : clusters_(stepper, machine) {
+    if (stepper.program() != nullptr) walkers_.emplace(*stepper.program());
+  }
+
+  Census begin(const Block& block, std::uint64_t group, std::size_t walks) {
+    return walkers_ ? walkers_->begin(block, group, walks) : clusters_.begin(block, group, walks);
+  }
+  Census step() { return walkers_ ? walkers_->step() : clusters_.step(); }
+  void restart(std::size_t first) { walkers_ ? walkers_->restart(first) : clusters_.restart(first); }
+  static Cost cost(const Workload& work) {
+    return work.batch->model.as<PrismModel>() != nullptr ? PrismCrowd::cost(work) : ClusteredCrowd<S>::cost(work);
+  }
+
+ private:
+  ClusteredCrowd<S> clusters_;
+  std::optional<PrismCrowd> walkers_;
+};
+
 class GeneratorStepper {
  public:
   using Position = AnyState;
   using Walk = RowWalk<GeneratorStepper>;
-  using Crowd = ClusteredCrowd<GeneratorStepper>;
+  using Crowd = GeneratorCrowd<GeneratorStepper>;
   using RestartingCrowd = Crowd;
   using WeightedCrowd = RowWeightedCrowd<GeneratorStepper>;
   using Spread = RowSpread<GeneratorStepper>;
@@ -146,23 +168,25 @@ class GeneratorStepper {
   };
 
   explicit GeneratorStepper(Model model)
-      : model_(std::move(model)), generator_(model_.as<GeneratorModel>()) {}
+      : model_(std::move(model)), generator_(model_.as<GeneratorModel>()), least_drawn_chance_(model_.size().least_drawn_chance()) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] bool has_targets() const { return generator_->has_targets(); }
   [[nodiscard]] double least_drawn_chance() const {
-    return generator_->size().least_drawn_chance();
+    return least_drawn_chance_;
   }
-  [[nodiscard]] std::span<const AnyState> starts(const Start& /*start*/) const {
-    return {&generator_->parts().start, 1};
+  /// Null for a model of one's own.
+  [[nodiscard]] const PrismProgram* program() const {
+    return model_.as<PrismModel>() != nullptr ? model_.as<PrismModel>()->program.get() : nullptr;
   }
-
-  [[nodiscard]] Fate fate(const AnyState& state) const {
-    const StateKind kind = generator_->kind(state);
-    if (kind == StateKind::open) return Fate::goes_on;
-    return kind == StateKind::target ? Fate::succeeds : Fate::fails;
+  [[nodiscard]] std::span<const AnyState> starts(const Start& start) const {
+    return generator_->starts().subspan(start.is_fixed() ? start.state() : 0, 1);
   }
-
+  [[nodiscard]] Fate fate(const AnyState& state) const { return fate_of(generator_->kind(state)); }
+  /// Of the model's own reward.
+  [[nodiscard]] double reward(const AnyState& state) const {
+    return generator_->parts().reward ? generator_->parts().reward(state) : 0;
+  }
   [[nodiscard]] Fate arrival(const AnyState& state) const { return fate(state); }
 
   /// As ChainStepper's. Comparing states is slow, so only a row of one transition is looked at.
@@ -209,14 +233,17 @@ class GeneratorStepper {
   /// taken to be interpreted.
   static RowCost row_cost(const Workload& work) {
     const double successors = work.batch->model.size().longest_row;
+    double seconds = is_serial(work.batch->model) ? 2e-6 : 6e-8;
+    if (work.batch->model.as<PrismModel>() != nullptr) seconds = 2e-7;
     return {.successors = successors,
-            .seconds = successors * (is_serial(work.batch->model) ? 2e-6 : 6e-8),
+            .seconds = successors * seconds,
             .position_bytes = 100};
   }
 
  private:
   Model model_;
   const GeneratorModel* generator_;
+  double least_drawn_chance_;
 };
 
 }  // namespace knightwalk::sim_detail

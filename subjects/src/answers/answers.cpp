@@ -143,7 +143,7 @@ void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(con
   Record previous;
   const auto take = [&](const Record& record, std::int64_t line) {
     for (const Role role :
-         {Role::size, Role::rows, Role::cols, Role::moves, Role::blocked, Role::chain}) {
+         {Role::size, Role::rows, Role::cols, Role::moves, Role::blocked, Role::chain, Role::constants}) {
       if (record[role] != previous[role]) sheet = nullptr;
     }
     if (sheet == nullptr) {

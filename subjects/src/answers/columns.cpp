@@ -118,8 +118,15 @@ Columns Columns::unnamed() {
   return columns;
 }
 
-std::optional<Columns> Columns::named(const std::vector<std::string>& names, FileKind kind) {
+std::optional<Columns> Columns::named(const std::vector<std::string>& headings, FileKind kind, const Model* given) {
   Columns columns;
+  // A constant's name may be that of any other column, such as N or p.
+  std::vector<std::string> names = headings;
+  for (const Constant& constant : given != nullptr ? given->constants() : std::span<const Constant>()) {
+    const auto name = std::ranges::find(names, constant.column());
+    columns.constants_.push_back(name - names.begin());
+    if (name != names.end()) *name = "constant";
+  }
   auto& roles = columns.roles_;
   for (const std::string& name : names) roles.push_back(role_named(name, kind));
   const auto has = [&](Role role) {
@@ -147,7 +154,7 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& names, Fil
   const bool has_start =
       has(Role::start) || (has(Role::row) && has(Role::col)) || (has(Role::x) && has(Role::y));
   // The command line may give the case of a file of runs.
-  const bool has_case = kind == FileKind::runs || lists_states ||
+  const bool has_case = kind == FileKind::runs || lists_states || names != headings || (given != nullptr && given->start_count() == 1 && has(Role::steps)) ||
                         (has_start && (has(Role::steps) || columns.noun_ == "mean"));
   if (!has_case || !(has(Role::answer) || has(Role::survivors))) return std::nullopt;
 
@@ -188,6 +195,9 @@ void Columns::fill(Record& record, const std::vector<std::string>& fields) const
     }
     if (i < roles_.size() && roles_[i]) record[*roles_[i]] = i < fields.size() ? fields[i] : "";
   }
+  record[Role::constants].clear();
+  for (const std::size_t i : constants_)
+    record[Role::constants] += (i < roles_.size() && i < fields.size() ? fields[i] : "") + '\n';
   // A column m that holds words is something else, such as a method.
   if (std::string& side = record[Role::second_side]; side.find_first_of("0123456789") == 0) {
     std::string& size = record[Role::size];

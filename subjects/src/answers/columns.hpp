@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "knightwalk/model/model.hpp"
+
 namespace knightwalk::subjects_detail {
 
 enum class FileKind { answers, runs };
@@ -34,6 +36,8 @@ enum class Role {
   blocked,
   /// The fingerprint of a chain or a lattice.
   chain,
+  /// The values of all the model's constants, in their order, each followed by a line break.
+  constants,
   answer,
   reward,
   discount,
@@ -68,8 +72,8 @@ class Columns {
   [[nodiscard]] static Columns unnamed();
   /// Nothing unless the names cover a case and its answer, or for runs their result. Throws
   /// std::invalid_argument if they do, but two mean the same.
-  [[nodiscard]] static std::optional<Columns> named(const std::vector<std::string>& names,
-                                                    FileKind kind);
+  [[nodiscard]] static std::optional<Columns> named(const std::vector<std::string>& headings,
+                                                    FileKind kind, const Model* given = nullptr);
 
   [[nodiscard]] static bool is_name(const std::string& text, FileKind kind);
 
@@ -85,6 +89,8 @@ class Columns {
 
  private:
   std::vector<std::optional<Role>> roles_;
+  /// The column of each constant, which may be past the last.
+  std::vector<std::size_t> constants_;
   bool in_percent_ = false;
   std::string_view noun_;
   /// Of the two sides n and m, the one that is listed first is the number of rows.

@@ -21,8 +21,10 @@ struct RecordSink {
   std::function<void(const Record&, std::int64_t line)> take;
   /// Told that a line holds numbers, but was read as something such as "a title" or "a comment".
   std::function<void(std::string_view kind, std::int64_t line)> pass_over;
-  /// The model whose states a vector lists, if one is given.
+  /// The model whose states a vector lists, and whose constants may be columns, if one is given.
   const Model* states = nullptr;
+
+  [[nodiscard]] bool takes_vectors() const { return kind == FileKind::answers && states != nullptr; }
 };
 
 /// Tables, and for answers also the cases in the prose or the code around them.
@@ -43,11 +45,11 @@ struct WrongLength : BadInput {
 void read_vector(Lines& lines, const RecordSink& sink);
 void read_vector(const NpyArray& array, const RecordSink& sink);
 /// Whether nothing at the top of the file names the columns or the values of a case.
-[[nodiscard]] bool is_at_vector(Lines& lines);
+[[nodiscard]] bool is_at_vector(Lines& lines, const Model& given);
 
 /// By whichever of those readers suits the text.
 inline void read_any_text(Lines& lines, const RecordSink& sink) {
-  if (sink.states != nullptr && is_at_vector(lines)) return read_vector(lines, sink);
+  if (sink.takes_vectors() && is_at_vector(lines, *sink.states)) return read_vector(lines, sink);
   (is_at_json(lines) ? read_json : read_table)(lines, sink);
 }
 

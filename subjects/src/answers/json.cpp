@@ -66,7 +66,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
   }
 
  private:
-  enum class Holds { anything, cases, one_case, no_case };
+  enum class Holds { anything, cases, one_case, no_case, constants };
   enum class Part { neither, input, output };
 
   /// An object or a list that is still open, with its plain values.
@@ -115,6 +115,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     if (parent.holds == Holds::cases) return Holds::one_case;
     // knightwalk's own verdicts repeat one of their cases there.
     if (parent.holds == Holds::no_case || key_ == "first_failure") return Holds::no_case;
+    if (key_ == "constants" && !is_list && !parent.is_list) return Holds::constants;
     return is_list && levels_.size() == 1 && key_ == "cases" ? Holds::cases : Holds::anything;
   }
 
@@ -144,6 +145,11 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     levels_.pop_back();
     if (level.holds == Holds::no_case) return true;
     Level* const parent = levels_.empty() ? nullptr : &levels_.back();
+    if (level.holds == Holds::constants && parent != nullptr) {
+      for (const std::string& name : level.names) parent->names.emplace_back(Constant{name, ""}.column());
+      std::ranges::copy(level.fields, std::back_inserter(parent->fields));
+      return true;
+    }
     const bool is_in_a_list = parent != nullptr && parent->is_list;
     if (takes_case(level, is_in_a_list || parent == nullptr) || level.has_cases) {
       if (parent != nullptr) parent->has_cases = true;
@@ -181,7 +187,7 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
 
   bool takes_case(Level& level, bool may_be_a_list) {
     if (!level.is_list && level.names != known_names_)
-      named_ = Columns::named(known_names_ = level.names, sink_->kind);
+      named_ = Columns::named(known_names_ = level.names, sink_->kind, sink_->states);
     if (level.is_list ? level.fields.size() == unnamed_.size() && may_be_a_list
                       : named_.has_value()) {
       Record record;

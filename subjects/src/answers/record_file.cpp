@@ -54,6 +54,17 @@ std::vector<Model> without_other_pieces(const std::vector<Model>& models) {
   return kept;
 }
 
+bool has_the_constants(const Model& model, std::string_view values) {
+  for (const Constant& constant : model.constants()) {
+    const std::string_view text = values.substr(0, values.find('\n'));
+    values.remove_prefix(std::min(text.size() + 1, values.size()));
+    // A program may have added up its strides in doubles.
+    const double gap = number_in(text).value_or(NAN) - constant.value;
+    if (!text.empty() && !(std::abs(gap) <= 1e-12 * std::abs(constant.value))) return false;
+  }
+  return true;
+}
+
 Start named_start(const Record& record, const Model& model) {
   const auto cell = [&](Role row, Role col) {
     const auto read = [&](Role role, std::string_view what) {
@@ -63,8 +74,10 @@ Start named_start(const Record& record, const Model& model) {
     return model.middle().coordinates() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer"))
                                              : at;
   };
-  if (record[Role::start].empty() && record[Role::row].empty() && model.middle().coordinates() == 1)
+  if (record[Role::start].empty() && record[Role::row].empty() && model.middle().coordinates() == 1) {
+    if (model.start_count() == 1) return model.start_at(0);
     throw BadInput("it names no state; complete or remove it");
+  }
   if (!record[Role::row].empty() || (record[Role::start].empty() && record[Role::x].empty()))
     return cell(Role::row, Role::col);
   if (record[Role::start].empty()) {
@@ -140,7 +153,7 @@ std::vector<std::string> read_records(
   };
   const RecordSink sink{kind, take_on_its_line, pass_over, states};
   if (const std::optional<NpyArray> array = NpyArray::in(bytes, in_quotes(name))) {
-    if (states == nullptr) {
+    if (!sink.takes_vectors()) {
       throw BadInput(in_quotes(name) +
                      " is a NumPy file, which is read only as the answers for a chain's states; "
                      "give `chain`, or save it as CSV");
@@ -181,6 +194,7 @@ Board CaseReader::size_in(const Record& record) const {
 // A row cannot describe a chain or a lattice, so it must fit one that was given.
 Model CaseReader::given_model(const Record& record) const {
   const auto fits = [&](const Model& model) {
+    if (!has_the_constants(model, record[Role::constants])) return false;
     if (record[Role::chain].starts_with('h') &&
         fingerprint_in(record[Role::chain]) != model.fingerprint())
       return false;
@@ -194,11 +208,11 @@ Model CaseReader::given_model(const Record& record) const {
   const auto found = std::ranges::find_if(given_, fits);
   if (found == given_.end()) {
     throw BadInput(
-        "it is for a chain or a lattice that is not the one given here; give the options that "
-        "describe it, such as `chain`, `target` or `edges`");
+        "it is for a chain, a model or a lattice that is not the one given here; give the options that "
+        "describe it, such as `chain`, `const`, `target` or `edges`");
   }
   if (std::any_of(found + 1, given_.end(), fits))
-    throw BadInput("it fits more than one of the boards that are given; give one at a time");
+    throw BadInput("it fits more than one of the boards or models that are given; give one at a time, or a column for each constant");
   const BoardModel* const on = found->geometry();
   if (on == nullptr) return *found;
   const std::string& piece = record[Role::moves];

@@ -162,7 +162,7 @@ class TableReader {
       if (sink_->kind == FileKind::runs &&
           names < std::min<std::ptrdiff_t>(2, std::ssize(split(line_, kFieldSeparators))))
         continue;
-      if (const auto columns = Columns::named(fields_, sink_->kind)) {
+      if (const auto columns = Columns::named(fields_, sink_->kind, sink_->states)) {
         header_ = columns;
         has_begun_ = true;
         separator_ = separator;

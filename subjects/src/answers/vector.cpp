@@ -122,14 +122,14 @@ void read_rows(Lines& lines, const RecordSink& sink, StateValues& values) {
 
 }  // namespace
 
-bool is_at_vector(Lines& lines) {
+bool is_at_vector(Lines& lines, const Model& given) {
   Splitter splitter;
   for (std::size_t at = 0; at < kLinesAhead; ++at) {
     const std::string_view line = lines.peek(at).value_or("");
     if (line.find("\":") != std::string_view::npos) return false;
     for (const char separator : kFieldSeparators) {
       const Fields fields = splitter.split(line, separator);
-      if (fields.size() < 100 && Columns::named({fields.begin(), fields.end()}, FileKind::answers))
+      if (fields.size() < 100 && Columns::named({fields.begin(), fields.end()}, FileKind::answers, &given))
         return false;
     }
     // Values that come with their names, as in "start = 0, k = 2".

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 #include <array>
 
 #include "knightwalk/base/errors.hpp"
@@ -90,7 +92,7 @@ struct Variety {
       for (const Model& model : grid.models) {
         const std::array extent = model.extent();
         const std::array first_extent = first.models.front().extent();
-        rows |= extent[0] != first_extent[0];
+        rows |= extent[0] != first_extent[0] && model.constants().empty();
         cols |= extent[1] != first_extent[1];
         layers |= extent[2] != first_extent[2];
         pieces |= piece_of(model) != piece_of(first.models.front());
@@ -116,7 +118,18 @@ struct Variety {
 
 }  // namespace
 
-CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator)
+std::vector<std::string> words_of_template(std::string text, std::string_view separators) {
+  for (const char separator : separators) std::ranges::replace(text, separator, ' ');
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+const Constant* constant_in(std::string_view word, std::span<const Constant> constants) {
+  const auto found = std::ranges::find_if(constants, [&](const Constant& each) { return word.starts_with('{' + each.name + '}'); });
+  return found != constants.end() ? &*found : nullptr;
+}
+
+CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator, std::span<const Constant> constants)
     : text_(text), kind_(kind) {
   const auto parts =
       std::span(kParts).first(kind == Kind::text ? 0 : kParts.size() - (is_simulator ? 0 : 2));
@@ -124,10 +137,12 @@ CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator)
     const auto part = std::find_if(parts.begin(), parts.end(),
                                    [&](const auto& entry) { return text.starts_with(entry.name); });
     // In a command, ${n} is the shell's.
-    if (part != parts.end() && !(kind == Kind::command && pieces_.back().before.ends_with('$'))) {
-      pieces_.back().part = part->value;
+    const Constant* const constant = constant_in(text, constants);
+    if ((part != parts.end() || constant != nullptr) && !(kind == Kind::command && pieces_.back().before.ends_with('$'))) {
+      pieces_.back().part = constant != nullptr ? Part::constant : part->value;
+      pieces_.back().constant = constant != nullptr ? constant - constants.data() : 0;
       pieces_.emplace_back();
-      text.remove_prefix(part->name.size());
+      text.remove_prefix(text.find('}') + 1);
       continue;
     }
     const std::size_t word_end =
@@ -135,7 +150,7 @@ CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator)
     const bool is_unknown =
         text[0] == '{' && word_end > 1 && word_end < text.size() && text[word_end] == '}';
     if (kind == Kind::line && is_unknown) {
-      throw BadInput(fmt::format("the question {} may hold only the placeholders {}",
+      throw BadInput(fmt::format("the question {} may hold only the placeholders {}, and those of `const`",
                                  in_quotes(text_), choices(parts)));
     }
     const bool breaks_the_line = kind == Kind::line && text.starts_with("\\n");
@@ -158,7 +173,11 @@ std::vector<Part> CaseTemplate::parts() const {
 void CaseTemplate::append_to(std::string& text, const RunRequest& asked) const {
   for (const Piece& piece : pieces_) {
     text += piece.before;
-    if (piece.part == Part::none) continue;
+    if (piece.part == Part::constant) {
+      const Constant& constant = asked.problem.model.constants()[piece.constant];
+      text += constant.is_real ? fmt::to_string(constant.value) : fmt::format("{:.0f}", constant.value);
+    }
+    if (piece.part == Part::none || piece.part == Part::constant) continue;
     text +=
         kind_ == Kind::line ? value_of(piece.part, asked) : shell_word(value_of(piece.part, asked));
   }
@@ -172,6 +191,14 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   for (std::size_t i = 1; i + 1 < pieces_.size(); ++i) {
     require(pieces_[i].before.find_first_not_of("0123456789") != std::string::npos,
             "its numbers run together; put a space between the placeholders");
+  }
+  const std::vector<Model> models = cases.outline().models;
+  const std::span<const Constant> constants = models.front().constants();
+  for (std::size_t i = 0; i < constants.size(); ++i) {
+    const auto is_told = [&](const Piece& piece) { return piece.part == Part::constant && piece.constant == i; };
+    const auto differs = [&](const Model& model) { return model.constants()[i].text != constants[i].text; };
+    require(std::ranges::any_of(pieces_, is_told) || std::ranges::none_of(models, differs),
+            fmt::format("the constants differ; add {{{}}}", constants[i].name));
   }
   const Variety varies(cases);
   if (cases.has_rectangles()) {

@@ -289,7 +289,7 @@ Simulator::Parts subjects_detail::simulating(
 Simulator outside_simulator(const std::string& command, const OutsideSimulatorOptions& options) {
   Simulator::Parts parts =
       simulating(std::make_shared<const Program>(Program::Role::simulator, command, options.ask,
-                                                 options.timeout),
+                                                 options.timeout, options.constants),
                  options.reply);
   parts.label = command;
   return Simulator(std::move(parts));

@@ -7,10 +7,10 @@
 namespace knightwalk::subjects_detail {
 
 Program::Program(Role given_role, const std::string& given_command, const std::string& ask,
-                 double given_timeout)
+                 double given_timeout, std::span<const Constant> constants)
     : role(given_role),
-      in_command(given_command, CaseTemplate::Kind::command, role == Role::simulator),
-      in_line(ask, CaseTemplate::Kind::line, role == Role::simulator),
+      in_command(given_command, CaseTemplate::Kind::command, role == Role::simulator, constants),
+      in_line(ask, CaseTemplate::Kind::line, role == Role::simulator, constants),
       timeout(given_timeout),
       arguments{{std::string(noun()), given_command}} {
   if (folded(given_command).empty())

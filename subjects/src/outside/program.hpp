@@ -16,7 +16,7 @@ struct Program {
 
   /// Throws BadInput for an empty command, or options that do not suit it.
   Program(Role given_role, const std::string& given_command, const std::string& ask,
-          double given_timeout);
+          double given_timeout, std::span<const Constant> constants);
 
   [[nodiscard]] static std::string usual_ask(Role of) {
     return of == Role::solver ? OutsideOptions().ask : OutsideSimulatorOptions().ask;

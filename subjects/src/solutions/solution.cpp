@@ -159,8 +159,13 @@ void SolutionBuild::require_built(const Case& problem, const Progress& progress)
   if (source_.size() > kMostSourceBytes)
     throw fault("is larger than 4 MB; give only the function and what it needs");
   const std::vector<std::string>& names = assignment_->names;
-  const std::optional<DrivenSource> files =
-      with_driver(source_, *language_, names, assignment_->arguments);
+  // A driver passes a time as a double, and anything else as an int.
+  std::vector<std::string> arguments = assignment_->arguments;
+  for (std::string& word : arguments) {
+    if (const Constant* const constant = constant_in(word, assignment_->options.constants))
+      word = constant->is_real ? "{t}" : "{k}";
+  }
+  const std::optional<DrivenSource> files = with_driver(source_, *language_, names, arguments);
   if (!files)
     throw fault(
         fmt::format("has no function {}; name the one that it has with `function`", names.front()));
@@ -203,7 +208,7 @@ Assignment::Assignment(Program::Role given_role, SolutionOptions given)
     : role(given_role),
       options(std::move(given)),
       names{"knightProbability", "knight_probability", "KnightProbability"},
-      arguments(split(options.ask.empty() ? Program::usual_ask(role) : options.ask, " ,")) {
+      arguments(words_of_template(options.ask.empty() ? Program::usual_ask(role) : options.ask, ",")) {
   constexpr auto kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
   if (options.function.find_first_not_of(kLetters) != std::string::npos) {
     throw BadInput(fmt::format("{} is no name of a function; give the bare name, such as chance",
@@ -271,7 +276,7 @@ Solution solution_of(const std::filesystem::path& path,
   const auto build = std::make_shared<SolutionBuild>(path, *language, assignment);
   const auto program = std::make_shared<Program>(
       assignment->role, "solution", fmt::to_string(fmt::join(assignment->arguments, " ")),
-      options.timeout);
+      options.timeout, options.constants);
   program->in_command = CaseTemplate(build->command(), CaseTemplate::Kind::text, false);
   program->is_driver = true;
   program->notes->warnings = warnings;

@@ -29,6 +29,19 @@ inline constexpr double kLeastReward = 1e-100;
 inline constexpr double kMaxReward = 1e100;
 inline constexpr double kLeastDiscount = 1e-12;
 inline constexpr double kMaxDiscount = 1e6;
+/// Of a model in the PRISM language. An expression is nested so deep in its text, and has the
+/// next two limits with its formulas written out.
+inline constexpr std::size_t kMaxModelBytes = 1U << 20U;
+inline constexpr int kMaxNesting = 100;
+inline constexpr std::uint32_t kMaxExpressionDepth = 500;
+inline constexpr std::uint64_t kMaxExpressionTerms = 100'000;
+inline constexpr std::size_t kMaxVariables = 2'000;
+inline constexpr std::size_t kMaxInitialStates = 100'000;
+inline constexpr std::size_t kMaxSweptModels = 10'000;
+/// What the exact methods list of such a model, and of one of its states.
+inline constexpr std::size_t kMaxListedStates = 20'000'000;
+inline constexpr std::size_t kMaxSuccessors = 1'000'000;
+
 inline constexpr int kMaxThreads = 1'024;
 /// What a problem may ask for. Each method has its own, lower, limit.
 inline constexpr std::int64_t kMaxSteps = 1'000'000'000'000;

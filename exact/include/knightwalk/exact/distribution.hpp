@@ -68,6 +68,8 @@ struct Distribution {
   /// If the method was `fraction`: one for each place, and then one for `survival`. An infinite
   /// value has none.
   std::vector<std::optional<Fraction>> fractions{};
+  /// Null if the model knows the names of the places.
+  std::function<std::string(Cell)> place_text{};
 
   /// "3,4", "Dead", "Up (class of 2)" or "(lost)".
   [[nodiscard]] std::string name_of(const Place& place) const;

@@ -87,4 +87,8 @@ inline constexpr std::array<Named<ExactMethod>, 6> kExactMethods{
 /// The significant digits that markov vouches for.
 inline constexpr int kMarkovDigits = 15;
 
+/// False for a model whose states must be found one by one, if walks up to the horizon reach over a
+/// million. Any estimate of its cost would first list them all.
+[[nodiscard]] bool is_quick_to_list(const Model& model, Horizon horizon);
+
 }  // namespace knightwalk

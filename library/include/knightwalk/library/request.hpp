@@ -122,14 +122,12 @@ Status run(const Request& request, const Output& output, const Host& host = {});
 [[nodiscard]] Machine machine_of(const Request& request);
 
 /// What an option takes, where that matters beyond the help. The first three may name a file, which
-/// a report must not replace. Cells and states are listed with spaces. No text stands for an
-/// object.
+/// a report must not replace. Cells and states are listed with spaces.
 inline constexpr std::string_view kFile = "FILE";
 inline constexpr std::string_view kPath = "PATH";
 inline constexpr std::string_view kShellCommand = "COMMAND";
 inline constexpr std::string_view kCells = "CELLS";
 inline constexpr std::string_view kStates = "STATES";
-inline constexpr std::string_view kObject = "OBJECT";
 
 struct Option {
   std::string name;

@@ -39,6 +39,9 @@ class ChainBuilder {
   /// These throw BadInput unless the weight is a number, which only a loop may have below 0.
   void add(State from, State to, std::string_view weight, std::uint32_t line);
   void add(State from, State to, double weight, std::uint32_t line = 0);
+  /// Gives the last transition the exact weight of a text such as "1/3".
+  void set_spelling(std::uint64_t spelling);
+  std::uint64_t spelling_for(const std::string& text);
   /// Otherwise a repeated transition is refused.
   void sum_repeats() { sums_repeats_ = true; }
   /// Otherwise a weight of 0 takes room until the end.
@@ -66,8 +69,6 @@ class ChainBuilder {
   bool push(State from, State to, double weight, std::uint32_t line);
   [[nodiscard]] std::string state_text(State state) const;
   void add_unusual(State from, State to, std::string_view weight, std::uint32_t line);
-  std::uint64_t spelling_for(const std::string& text);
-  void set_spelling(std::uint64_t spelling);
   void require_every_row(State states) const;
   void compress(State states);
   [[nodiscard]] std::vector<std::uint32_t> sorted_order() const;

@@ -15,39 +15,49 @@ namespace knightwalk {
 /// A generator's state, whose type only the generator knows.
 using AnyState = std::shared_ptr<const void>;
 
-/// A Generator without the type of its states. Its one start is Start::state(0).
-class GeneratorModel final : public ModelKind {
+/// Room for the states that the exact solvers have listed, which lasts as long as the model.
+struct ListedStates {
+  std::mutex mutex;
+  std::shared_ptr<void> states;
+};
+
+/// A Generator without the type of its states. Its starts count from Start::state(0).
+class GeneratorModel : public ModelKind {
  public:
   struct Successor {
     AnyState state;
     double weight = 0;
+    /// What the step earns of the model's own reward.
+    double reward = 0;
   };
   /// Gives equal states one number, counting from 0 in the order in which it meets them.
   using Numbering = std::function<std::size_t(const AnyState&)>;
 
   struct Parts {
     std::string name;
-    AnyState start;
+    AnyState start{};
     /// Appends them.
-    std::function<void(const AnyState&, std::vector<Successor>&)> successors;
-    std::function<StateKind(const AnyState&)> kind;
-    std::function<Numbering()> new_numbering;
+    std::function<void(const AnyState&, std::vector<Successor>&)> successors{};
+    std::function<StateKind(const AnyState&)> kind{};
+    std::function<Numbering()> new_numbering{};
     bool has_targets = false;
     bool has_rates = false;
     /// Whether threads would only wait for each other, as on Python's lock.
     bool is_serial = false;
+    /// What a state earns of the model's own reward. Null stands for 0.
+    std::function<double(const AnyState&)> reward{};
   };
 
-  /// Room for the states that the exact solvers have listed, which lasts as long as the model.
-  struct Listed {
-    std::mutex mutex;
-    std::shared_ptr<void> states;
+  /// How far the model is explored for its size.
+  struct Reach {
+    std::size_t states = 1'000;
+    double transitions = HUGE_VAL;
   };
 
-  /// Explores the states nearest the start, for size() and fingerprint().
   explicit GeneratorModel(Parts parts);
 
   [[nodiscard]] const Parts& parts() const { return parts_; }
+  [[nodiscard]] std::span<const AnyState> starts() const { return starts_; }
   /// Replaces `row` by the state's successors, whose weights are above 0, and returns the sum of
   /// those. A state without any is its own. Throws BadInput for a weight that is negative or not
   /// finite. A successor may be listed twice.
@@ -57,32 +67,47 @@ class GeneratorModel final : public ModelKind {
   /// See Model::with_first_return().
   [[nodiscard]] Model with_first_return() const;
 
-  [[nodiscard]] Listed& listed() const { return listed_; }
+  [[nodiscard]] ListedStates& listed() const { return *listed_; }
   /// Entry d counts the states within d steps of the start, as far as all of those were explored.
-  [[nodiscard]] const std::vector<double>& states_by_depth() const { return states_by_depth_; }
+  [[nodiscard]] const std::vector<double>& states_by_depth() const { return survey().states_by_depth; }
 
   [[nodiscard]] std::string name() const override { return parts_.name; }
   [[nodiscard]] std::vector<ModelField> fields() const override;
   /// A hash of the states nearest the start, so two models may share it.
-  [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
+  [[nodiscard]] std::uint64_t fingerprint() const override { return survey().fingerprint; }
   [[nodiscard]] bool is_known_by_hash() const override { return false; }
   [[nodiscard]] bool has_targets() const override { return parts_.has_targets; }
   [[nodiscard]] bool has_rates() const override { return parts_.has_rates; }
   /// No bound, but a guess from the states nearest the start. If there are more than were explored,
   /// the states and the transitions are infinite.
-  [[nodiscard]] ModelSize size() const override { return size_; }
-  [[nodiscard]] std::array<int, 3> extent() const override { return {1, 1, 1}; }
-  [[nodiscard]] std::uint64_t start_count() const override { return 1; }
-  [[nodiscard]] Start start_at(std::uint64_t /*index*/) const override { return Start::state(0); }
+  [[nodiscard]] ModelSize size() const override { return survey().size; }
+  [[nodiscard]] std::array<int, 3> extent() const override { return {static_cast<int>(starts_.size()), 1, 1}; }
+  [[nodiscard]] std::uint64_t start_count() const override { return starts_.size(); }
+  [[nodiscard]] Start start_at(std::uint64_t index) const override { return Start::state(static_cast<State>(index)); }
   void require_start(const Start& start) const override;
   [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const override;
 
+ protected:
+  /// It is explored only when its size is asked for.
+  GeneratorModel(Parts parts, std::vector<AnyState> starts, Reach reach,
+                 std::shared_ptr<ListedStates> listed, Settings origin);
+
  private:
+  struct Survey {
+    ModelSize size{.longest_row = 2};
+    std::vector<double> states_by_depth{};
+    std::uint64_t fingerprint = 0;
+  };
+
+  [[nodiscard]] const Survey& survey() const;
+  [[nodiscard]] Survey explore() const;
+
   Parts parts_;
-  mutable Listed listed_;
-  ModelSize size_;
-  std::vector<double> states_by_depth_{1};
-  std::uint64_t fingerprint_ = 0;
+  std::vector<AnyState> starts_;
+  Reach reach_;
+  std::shared_ptr<ListedStates> listed_;
+  mutable std::mutex surveying_;
+  mutable std::optional<Survey> survey_;
 };
 
 /// A `Value` is a state. It needs std::hash and ==, or else <. The functions are called from

@@ -56,6 +56,7 @@ class ChainModel final : public ModelKind {
   [[nodiscard]] Fingerprint hash() const override;
   [[nodiscard]] bool has_targets() const override { return chain.has_targets(); }
   [[nodiscard]] bool has_rates() const override { return chain.has_rates(); }
+  [[nodiscard]] std::span<const Reward> rewards() const override { return chain.rewards(); }
   [[nodiscard]] ModelSize size() const override;
   [[nodiscard]] std::array<int, 3> extent() const override {
     return {static_cast<int>(chain.states()), 1, 1};

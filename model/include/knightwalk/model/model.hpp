@@ -38,6 +38,19 @@ struct ModelField {
   bool is_usual = false;
 };
 
+/// A value that was given to a constant of a model.
+struct Constant {
+  std::string name;
+  /// Exact, as the option takes it.
+  std::string text;
+  /// True is 1.
+  double value = 0;
+  bool is_real = false;
+
+  /// Its name, after "const_" if a result has another column of that name. The text never goes.
+  [[nodiscard]] std::string_view column() const;
+};
+
 /// Upper bounds that need no transition worked out, for estimates of cost and of rounding.
 struct ModelSize {
   double states = 0;
@@ -93,6 +106,10 @@ class ModelKind {
   [[nodiscard]] virtual std::string description() const { return name(); }
   [[nodiscard]] virtual std::string reading() const { return {}; }
   [[nodiscard]] virtual std::vector<ModelField> fields() const = 0;
+  [[nodiscard]] virtual std::span<const Constant> constants() const { return {}; }
+  [[nodiscard]] virtual std::string_view source_text() const { return {}; }
+  [[nodiscard]] virtual std::span<const Reward> rewards() const { return {}; }
+  [[nodiscard]] virtual std::vector<std::string> reward_names() const;
   [[nodiscard]] virtual bool is_described_by_fields() const { return false; }
   [[nodiscard]] virtual Settings settings() const { return origin_; }
   [[nodiscard]] const Settings& origin() const { return origin_; }
@@ -160,6 +177,10 @@ class Model {
   [[nodiscard]] std::string reading() const { return kind_->reading(); }
   /// Models of one kind have the same fields, in the same order.
   [[nodiscard]] std::vector<ModelField> fields() const { return kind_->fields(); }
+  /// The models of a grid have the same, in the same order.
+  [[nodiscard]] std::span<const Constant> constants() const { return kind_->constants(); }
+  /// Empty unless it was written in a language.
+  [[nodiscard]] std::string_view source_text() const { return kind_->source_text(); }
   /// Whether a row of its fields, with a drawing of any holes, is all that describes it. Any other
   /// model has a `chain` fingerprint, by which a row refers to it.
   [[nodiscard]] bool is_described_by_fields() const { return kind_->is_described_by_fields(); }
@@ -220,7 +241,9 @@ class Model {
   [[nodiscard]] Model with_first_return() const;
 
   /// The rewards that came with it, each with its name.
-  [[nodiscard]] std::span<const Reward> rewards() const;
+  [[nodiscard]] std::span<const Reward> rewards() const { return kind_->rewards(); }
+  /// With those that it could be read with instead.
+  [[nodiscard]] std::vector<std::string> reward_names() const { return kind_->reward_names(); }
   /// Throws BadInput for steps with rates, a time without them, or a reward that was made for a
   /// model of another size or kind.
   void require_question(const Question& question) const;

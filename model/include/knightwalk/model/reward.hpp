@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -29,9 +30,19 @@ class Reward {
   Reward(std::string name, std::vector<double> of_places,
          std::vector<Transition> of_transitions = {});
 
+  /// One that a model works out as it goes. The bounds may be infinite.
+  [[nodiscard]] static Reward of_the_model(std::string name, double least, double most,
+                                           bool has_transitions);
+  /// The same, in which those values stand for fractions such as "1/3".
+  [[nodiscard]] Reward with_fractions(std::map<double, std::string> fractions) const;
+
   /// What results call it.
   [[nodiscard]] const std::string& name() const { return values_->name; }
   [[nodiscard]] bool is_time() const { return values_->is_time; }
+  /// If so, it has neither places nor transitions to list.
+  [[nodiscard]] bool is_of_the_model() const { return values_->is_of_the_model; }
+  [[nodiscard]] bool is_earned_by_transitions() const { return values_->has_transitions; }
+  [[nodiscard]] const std::map<double, std::string>& fractions() const { return values_->fractions; }
   [[nodiscard]] std::span<const double> places() const { return values_->places; }
   /// Ascending, and without those of 0.
   [[nodiscard]] std::span<const Transition> transitions() const { return values_->transitions; }
@@ -58,7 +69,10 @@ class Reward {
     std::string name{};
     std::vector<double> places{};
     std::vector<Transition> transitions{};
+    std::map<double, std::string> fractions{};
     bool is_time = false;
+    bool is_of_the_model = false;
+    bool has_transitions = false;
     double least = 0;
     double most = 0;
     std::uint64_t fingerprint = 0;

@@ -29,6 +29,9 @@ namespace knightwalk {
 /// that goes further undecided.
 inline constexpr double kMostStatesInTime = 400;
 
+/// False if splitting is known to leave some of the model's states out of a run that lists them.
+[[nodiscard]] bool can_split_whole(const Model& model, Horizon horizon);
+
 /// The steps over the chance of the rarest move. On any board, the relative variance of one run is
 /// at most exp(this / population) - 1. For a total it is the steps times the longest row, and for
 /// ever twice the transitions, or with rates five times.

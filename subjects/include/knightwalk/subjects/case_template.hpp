@@ -9,6 +9,11 @@
 
 namespace knightwalk {
 
+/// Those between spaces, and any other `separators`, in their own letter case.
+[[nodiscard]] std::vector<std::string> words_of_template(std::string text, std::string_view separators = "");
+/// The constant that a word such as "{N}" stands for, or null.
+[[nodiscard]] const Constant* constant_in(std::string_view word, std::span<const Constant> constants);
+
 /// Text with placeholders for the parts of a case.
 class CaseTemplate {
  public:
@@ -27,15 +32,17 @@ class CaseTemplate {
     moves,
     offsets,
     walks,
-    seed
+    seed,
+    constant
   };
   /// A command may hold braces of its own, and gets each value as one word. Text has no
   /// placeholders.
   enum class Kind { line, command, text };
 
   /// Throws std::invalid_argument for an unknown placeholder in a line, where \n is a line break.
-  /// Only a simulator has {walks} and {seed}.
-  CaseTemplate(std::string_view text, Kind kind, bool is_simulator);
+  /// Only a simulator has {walks} and {seed}. Each of the models' constants is a placeholder too, in
+  /// place of any other of its name.
+  CaseTemplate(std::string_view text, Kind kind, bool is_simulator, std::span<const Constant> constants = {});
 
   [[nodiscard]] bool has_placeholders() const { return pieces_.size() > 1; }
   [[nodiscard]] bool has(Part part) const;
@@ -51,6 +58,8 @@ class CaseTemplate {
   struct Piece {
     std::string before;
     Part part = Part::none;
+    /// The index of a constant.
+    std::size_t constant = 0;
   };
 
   std::string text_;

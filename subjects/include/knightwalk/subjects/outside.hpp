@@ -20,6 +20,8 @@ struct OutsideOptions {
   double timeout = 10;
   /// Whether it reads the number of cases first, on a line of its own.
   bool count_first = false;
+  /// Those of the models, each of which is a placeholder.
+  std::vector<Constant> constants{};
 };
 
 /// Runs `command` in a shell, writes one case a line to it, smallest first, and reads one answer a
@@ -57,6 +59,7 @@ struct OutsideSimulatorOptions {
   double timeout = OutsideOptions().timeout;
   /// By default it is found by asking a case or two. UnclearReply is thrown if they leave it open.
   std::optional<ReplyKind> reply{};
+  std::vector<Constant> constants{};
 };
 
 /// The program is started and asked as a solver is. A reply is one number, which the two ends of an
@@ -66,7 +69,7 @@ struct OutsideSimulatorOptions {
                                           const OutsideSimulatorOptions& options = {});
 
 /// Whether the command is started for each case, and so reads no line.
-[[nodiscard]] bool has_placeholders(const std::string& command, bool is_simulator);
+[[nodiscard]] bool has_placeholders(const std::string& command, bool is_simulator, std::span<const Constant> constants = {});
 
 /// A function that this thread calls, if it is set, several times a second while it waits for a
 /// program. It may throw. That is how Ctrl-C gets through in a host whose process must not die of

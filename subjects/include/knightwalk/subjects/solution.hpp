@@ -23,6 +23,8 @@ struct SolutionOptions {
   double timeout = OutsideOptions().timeout;
   /// Whether it runs with all the rights of this process instead.
   bool unconfined = false;
+  /// As for a program. One that is real comes as a double.
+  std::vector<Constant> constants{};
 };
 
 /// The language goes by the file's extension: Python, C, C++, Java, JavaScript, Go or Rust. It is

@@ -14,7 +14,7 @@ namespace knightwalk {
 namespace {
 
 /// A grid's reward has bounds for all its models, and each model has closer ones.
-const Reward& reward_in(const Case& problem) {
+const Reward& earned_in(const Case& problem) {
   const Reward& asked = problem.quantity().reward();
   return asked.is_of_the_model() && !problem.model.rewards().empty() ? problem.model.rewards().front() : asked;
 }
@@ -24,7 +24,7 @@ double most_earned(const Case& problem, double reward) {
   if (reward == 0 || problem.horizon().length() == 0) return 0;
   const bool has_rates = problem.model.has_rates();
   // Any number of transitions may come within a time.
-  if (has_rates && reward_in(problem).is_earned_by_transitions()) return HUGE_VAL;
+  if (has_rates && earned_in(problem).is_earned_by_transitions()) return HUGE_VAL;
   const double discount = problem.quantity().discount();
   const double for_ever =
       discount > 0 ? ((has_rates ? 0 : 1) + 1 / discount) * (1 + 0x1p-50) : HUGE_VAL;
@@ -34,11 +34,11 @@ double most_earned(const Case& problem, double reward) {
 }  // namespace
 
 double Case::least() const {
-  return quantity().is_total() ? 0 - most_earned(*this, -reward_in(*this).least()) : 0;
+  return quantity().is_total() ? 0 - most_earned(*this, -earned_in(*this).least()) : 0;
 }
 
 double Case::most() const {
-  return quantity().is_total() ? most_earned(*this, reward_in(*this).most()) : 1;
+  return quantity().is_total() ? most_earned(*this, earned_in(*this).most()) : 1;
 }
 
 // By Chernoff, a Poisson count of mean m passes j (1.72 m + 1) with a chance of at most e^-j.
@@ -46,7 +46,7 @@ double Case::tail() const {
   if (!horizon().is_time() || !quantity().is_total()) return HUGE_VAL;
   const ModelSize size = model.size();
   if (std::isinf(size.states)) return HUGE_VAL;
-  const Reward& reward = reward_in(*this);
+  const Reward& reward = earned_in(*this);
   return (reward.most() - reward.least()) * (horizon().length() * (1 + 1.72 * size.fastest) + 1);
 }
 

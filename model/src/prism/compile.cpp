@@ -1,6 +1,8 @@
 // From a model's syntax and its options to a program for each value of its constants.
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include <algorithm>
 #include <climits>
 #include <list>

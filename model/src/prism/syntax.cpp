@@ -50,8 +50,8 @@ struct Node : x3::unary_parser<Subject, Node<Subject>> {
   using attribute_type = x3::unused_type;
   static constexpr bool has_attribute = false;
 
-  constexpr Node(Kind its_kind, const Subject& parser)
-      : x3::unary_parser<Subject, Node>(parser), kind(its_kind) {}
+  constexpr Node(Kind its_kind, const Subject& inner)
+      : x3::unary_parser<Subject, Node>(inner), kind(its_kind) {}
 
   bool parse(const char*& first, const char* const& last, const auto& context, auto& /*rule*/,
              auto& /*attribute*/) const {
@@ -102,22 +102,22 @@ constexpr auto keyword(const char* text) { return lexeme[lit(text) >> !(letter |
 constexpr auto space = lit(' ') | '\t' | '\n' | '\r' | "//" >> *~char_('\n') |
                        "/*" >> *(char_ - "*/") >> "*/";
 
-constexpr x3::rule<class Name> name;
-constexpr x3::rule<class Expression> expression;
-constexpr x3::rule<class Implication> implication;
-constexpr x3::rule<class Equivalence> equivalence;
-constexpr x3::rule<class Disjunction> disjunction;
-constexpr x3::rule<class Conjunction> conjunction;
-constexpr x3::rule<class Equality> equality;
-constexpr x3::rule<class Relation> relation;
-constexpr x3::rule<class Sum> sum;
-constexpr x3::rule<class Product> product;
-constexpr x3::rule<class Power> power;
-constexpr x3::rule<class Operand> operand;
-constexpr x3::rule<class Variable> variable;
-constexpr x3::rule<class Effect> effect;
-constexpr x3::rule<class Update> update;
-constexpr x3::rule<class Command> command;
+constexpr x3::rule<class NameRule> name{"name"};
+constexpr x3::rule<class ExpressionRule> expression{"expression"};
+constexpr x3::rule<class ImplicationRule> implication{"implication"};
+constexpr x3::rule<class EquivalenceRule> equivalence{"equivalence"};
+constexpr x3::rule<class DisjunctionRule> disjunction{"disjunction"};
+constexpr x3::rule<class ConjunctionRule> conjunction{"conjunction"};
+constexpr x3::rule<class EqualityRule> equality{"equality"};
+constexpr x3::rule<class RelationRule> relation{"relation"};
+constexpr x3::rule<class SumRule> sum{"sum"};
+constexpr x3::rule<class ProductRule> product{"product"};
+constexpr x3::rule<class PowerRule> power{"power"};
+constexpr x3::rule<class OperandRule> operand{"operand"};
+constexpr x3::rule<class VariableRule> variable{"variable"};
+constexpr x3::rule<class EffectRule> effect{"effect"};
+constexpr x3::rule<class UpdateRule> update{"update"};
+constexpr x3::rule<class CommandRule> command{"command"};
 
 constexpr auto reserved = keyword("module") | keyword("endmodule") | keyword("init") |
                           keyword("endinit") | keyword("rewards") | keyword("endrewards");

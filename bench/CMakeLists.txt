@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 
 # Only the baselines are tuned to this processor; knightwalk is the portable build that users get.
 add_library(knightwalk_textbook STATIC textbook.cpp textbook_chain.cpp textbook_estimators.cpp
-  textbook_lattice.cpp)
+  textbook_lattice.cpp textbook_protocols.cpp)
 knightwalk_settings(knightwalk_textbook)
 target_compile_options(knightwalk_textbook PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(knightwalk_textbook PRIVATE Boost::headers OpenMP::OpenMP_CXX)
@@ -21,4 +21,4 @@ add_executable(knightwalk_solve_time solve_time.cpp)
 knightwalk_settings(knightwalk_solve_time)
 knightwalk_optimise(knightwalk_solve_time -O1)
 knightwalk_link_engine_first(knightwalk_solve_time)
-target_link_libraries(knightwalk_solve_time PRIVATE knightwalk::knightwalk fmt::fmt)
+target_link_libraries(knightwalk_solve_time PRIVATE knightwalk::knightwalk knightwalk_textbook fmt::fmt)

@@ -23,13 +23,17 @@ MODELS = {
     "crowds": ("TotalRuns=5,CrowdSize=20", "observe0>1", ["200", "inf"]),
     "nand": ("N=40,K=4", "s=4 & z/N<0.1", ["1000", "2000", "inf"]),
 }
+WALKS = {"crowds": 1_000_000, "nand": 100_000}
 
 
-def export(source: Path, constants: str, target: str, path: Path) -> None:
-    labelled = path.with_suffix(".prism")
+def build_states(source: Path, constants: str, target: str, folder: str) -> Any:
+    labelled = Path(folder, source.name)
     labelled.write_bytes(source.read_bytes() + f'\nlabel "goal" = {target};\n'.encode())
     program, _ = stormpy.instantiate_constants(stormpy.parse_prism_program(labelled), constants)
-    model = stormpy.build_model(program, stormpy.parse_properties('P=? [F "goal"]', program))
+    return stormpy.build_model(program, stormpy.parse_properties('P=? [F "goal"]', program))
+
+
+def export(model: Any, path: Path) -> None:
     options = stormpy.io.DirectEncodingExporterOptions()
     options.output_precision = 17
     stormpy.io.export_to_drn(model, path, options=options)
@@ -55,7 +59,7 @@ def by_storm(model: Any, steps: str) -> float:
 def show(work: str, theirs: tuple[float, float], line: str, tolerance: float) -> None:
     seconds, value = map(float, line.split())
     if not math.isclose(value, theirs[1], rel_tol=tolerance):
-        sys.exit(f"{work}: knightwalk gives {value!r}, and Storm {theirs[1]!r}")
+        sys.exit(f"{work}: knightwalk gives {value!r}, and the other {theirs[1]!r}")
     print(f"{work}: {seconds:.3g} s against {theirs[0]:.3g} s, {theirs[0] / seconds:.3g} times as "
           f"fast; {value:.16g} against {theirs[1]:.16g}", flush=True)
 
@@ -64,7 +68,16 @@ def compare(build: Path, models: Path, name: str) -> None:
     constants, target, horizons = MODELS[name]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"{name}.drn")
-        export(models / f"{name}.prism", constants, target, path)
+        source = models / f"{name}.prism"
+        seconds, model = timed(lambda: build_states(source, constants, target, folder))
+        listing, walkers, by_hand = subprocess.check_output(
+            [build / "bench/knightwalk_solve_time", name, source, "inf", constants, target,
+             str(WALKS[name])], text=True).splitlines()
+        show(f"{name}, listing the states", (seconds, model.nr_states), listing, 0)
+        loop_seconds, share = map(float, by_hand.split())
+        # That is over six standard errors.
+        show(f"{name}, walkers against a loop by hand", (loop_seconds, share), walkers, 0.03)
+        export(model, path)
         reading, *solving = subprocess.check_output(
             [build / "bench/knightwalk_solve_time", "chain", path, ",".join(horizons)],
             text=True).splitlines()

@@ -83,7 +83,15 @@ void read_reward(std::string_view text) {
   insist(solve(Case{model, Start::state(0), {2, parse_reward(text, model)}}).is_finite());
 }
 
+void read_model(const std::string& text) {
+  const Model model = parse_prism_model(text, {{"const", "N=2"}, {"lost", "x=N"}}).front();
+  const Case problem{model, model.start_at(0), model.horizon_at(2)};
+  insist(simulate(problem, {.walks = 3, .machine = {1}}).survivors <= 3);
+  insist_on_one_value(problem);
+}
+
 void read(int parser, const std::string& text) {
+  if (parser == 'm') return read_model(text);
   if (parser == 'h') return read_hazards(text);
   if (parser == 'r') return read_reward(text);
   if (parser == 'c') return read_chain(text);

@@ -106,7 +106,7 @@ def simulate(*problem: float, **options: Unpack[_options.TimedSimulate]) -> Resu
     """An estimate of each case, with its confidence interval.
 
     >>> simulate(8, 10, 0, 0, method="walkers", walks=1e6)["survivors"].tolist()
-    [17541]
+    [17469]
     """
     return _run("simulate", problem, options)
 

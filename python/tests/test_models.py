@@ -197,3 +197,13 @@ def test_rates_come_from_a_generator_matrix_or_a_model():
     assert kw.check(model=decay, until=times, solver=lambda t: math.exp(-t / 3))
     assert "until 0.1" in repr(kw.check(model=decay, until=times, solver=lambda t: 1 - t / 3))
     assert kw.exact(model=decay, until=[1, math.inf])["until"].tolist() == [1, math.inf]
+
+
+def test_a_file_in_the_prism_language_is_swept_over_its_constants():
+    race = {"model": os.path.dirname(__file__) + "/../../examples/race.prism", "target": "won",
+            "lost": "beaten", "const": {"N": range(1, 2), "p": [0.5, fractions.Fraction(1, 3)]}}
+    found = kw.exact(**race, steps="inf", method="fraction")
+    assert found["fraction"].tolist() == [fractions.Fraction(1, 15), fractions.Fraction(1, 22)]
+    assert found["N"].tolist() == [1, 1]
+    assert kw.check(**race, steps=1, solver=lambda n, p, k: p / 8)
+    assert not kw.check(**race, steps=1, solver=lambda n, p, k: 1 / 16)

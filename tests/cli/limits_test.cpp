@@ -67,6 +67,12 @@ TEST(Limits, OfTheSteps) {
         {{"simulate 3 {} 0 0 --method " + method, 1'000'000, "takes at most 1,000,000 steps"}});
 }
 
+TEST(Limits, OfAModelsStatesComeBeforeMemoryRunsOut) {
+  if (std::string_view(kLittleMemory).empty()) GTEST_SKIP() << "the memory cannot be limited";
+  expect_error(confined(Shell(), "exact --model '" KNIGHTWALK_SOURCE_FOLDER "/examples/race.prism' --const N=500 --target won --steps inf", 30),
+               "too much memory; simulate it");
+}
+
 TEST(Limits, OfTheMoves) {
   for (const std::string command : {"exact 8 3 0 0", "simulate 8 3 0 0 --method walkers"}) {
     expect_limits({{command + " --moves \"$(seq -f 0:%g {})\"", 256, "cannot have 257 moves"},

@@ -109,7 +109,8 @@ class PackedStates {
     std::size_t slot = tag >> shift_;
     for (; slots_[slot] != 0; slot = (slot + 1) & (slots_.size() - 1)) {
       const State known = static_cast<State>(slots_[slot]) - 1;
-      if ((slots_[slot] & kTag) == tag && std::equal(state, state + words_, at(known))) return known;
+      if ((slots_[slot] & kTag) == tag && std::equal(state, state + words_, at(known)))
+        return known;
     }
     if (count_ % kPageStates == 0) pages_.emplace_back().reserve(kPageStates * words_);
     pages_.back().insert(pages_.back().end(), state, state + words_);
@@ -130,7 +131,8 @@ class PackedStates {
 
   void grow() {
     --shift_;
-    for (const std::uint64_t entry : std::exchange(slots_, std::vector<std::uint64_t>(2 * slots_.size()))) {
+    for (const std::uint64_t entry :
+         std::exchange(slots_, std::vector<std::uint64_t>(2 * slots_.size()))) {
       std::size_t slot = entry >> shift_;
       while (entry != 0 && slots_[slot] != 0) slot = (slot + 1) & (slots_.size() - 1);
       if (entry != 0) slots_[slot] = entry;
@@ -158,7 +160,8 @@ class PrismStates final : public StateSpace {
         modules_of_(program_->actions) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> alphabets;
     for (const PrismProgram::Command& command : program_->commands) {
-      if (alphabets.emplace(command.action, partner_of(command)).second) ++modules_of_[command.action];
+      if (alphabets.emplace(command.action, partner_of(command)).second)
+        ++modules_of_[command.action];
     }
     packed_.resize(states_.words() * (2 + std::ranges::max(modules_of_)));
     for (const Valuation& start : program_->starts) {
@@ -217,7 +220,8 @@ class PrismStates final : public StateSpace {
     const State number = states_.number_of(state);
     if (number < kinds.size()) return number;
     states_.unpack(state, there_.data());
-    kinds.push_back(program_->in_state(there_.data(), [&] { return program_->kind(there_.data()); }));
+    kinds.push_back(
+        program_->in_state(there_.data(), [&] { return program_->kind(there_.data()); }));
     return number;
   }
 
@@ -229,8 +233,13 @@ class PrismStates final : public StateSpace {
   /// from each has the weight 1 in a DTMC, so scaling the row makes them equally likely.
   void add_actions() {
     const auto command = [&](std::uint32_t number) -> auto& { return program_->commands[number]; };
-    const std::span enabled(enabled_.data(), program_->enabled(here_.data(), enabled_.data()));
-    std::ranges::sort(enabled, {}, [&](auto number) { return std::pair(command(number).action, number); });
+    const auto holds = [&](std::uint32_t /*command*/, const Expression& guard) {
+      return guard.whole(here_.data()) != 0;
+    };
+    const std::span enabled(enabled_.data(),
+                            program_->enabled(here_.data(), enabled_.data(), holds));
+    std::ranges::sort(enabled, {},
+                      [&](auto number) { return std::pair(command(number).action, number); });
     for (std::size_t first = 0, end = 0; first < enabled.size(); first = end) {
       const std::uint32_t action = command(enabled[first]).action;
       const auto is_new_module = [&](std::size_t i) {
@@ -288,7 +297,8 @@ class PrismStates final : public StateSpace {
   /// A transition has one reward. Where actions that earn differently lead to one state, all but
   /// the first lead to copies of it, which keeps the variance of the total.
   void merge_into(std::vector<Transition>& row) {
-    std::ranges::sort(found_, {}, [](const Found& each) { return std::pair(each.to, each.reward); });
+    std::ranges::sort(found_, {},
+                      [](const Found& each) { return std::pair(each.to, each.reward); });
     int copy = 0;
     for (std::size_t i = 0; i < found_.size();) {
       Found all = found_[i];
@@ -316,7 +326,8 @@ class PrismStates final : public StateSpace {
     if (known.weight > 0) return known;
     const double weight = nearest_double(id);
     if (weight < (program_->has_rates ? kLeastRate : kLeastChance) || weight > kMaxRate)
-      throw SourceFault(nullptr, "the product of synchronised weights is out of range; scale the model");
+      throw SourceFault(nullptr,
+                        "the product of synchronised weights is out of range; scale the model");
     if (as_written(weight) != numbers_.exact(id)) {
       known.fraction = fractions.size();
       fractions.push_back(numbers_.exact(id).get_str());

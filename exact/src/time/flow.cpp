@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -58,35 +59,59 @@ Number rounded_to(const LongFloat& value) {
   }
 }
 
-/// The map of one event, in compressed rows.
+/// The map of one event. Rows of about one length are interleaved in slices of four, so that their
+/// sums overlap in the processor.
 template <class Number>
 class EventMap {
  public:
-  explicit EventMap(const PreciseMap& map) {
-    for (const std::vector<PreciseTerm>& row : map) {
-      for (const PreciseTerm& term : row) {
-        indices_.push_back(static_cast<std::uint32_t>(term.index));
-        factors_.push_back(rounded_to<Number>(term.factor));
+  explicit EventMap(const PreciseMap& map) : rows_(map.size()) {
+    std::iota(rows_.begin(), rows_.end(), 0);
+    for (std::size_t first = 0; first < map.size(); first += kSorted) {
+      std::ranges::stable_sort(
+          std::span(rows_).subspan(first, std::min(kSorted, map.size() - first)), {},
+          [&](std::uint32_t row) { return map[row].size(); });
+    }
+    while (rows_.size() % kLanes != 0) rows_.push_back(rows_.back());
+    for (std::size_t first = 0; first < rows_.size(); first += kLanes) {
+      const std::span slice(&rows_[first], kLanes);
+      for (std::size_t i = 0; i < map[slice.back()].size(); ++i) {
+        for (const std::uint32_t row : slice) {
+          const bool is_term = i < map[row].size();
+          indices_.push_back(is_term ? static_cast<std::uint32_t>(map[row][i].index) : row);
+          factors_.push_back(is_term ? rounded_to<Number>(map[row][i].factor) : Number{});
+        }
       }
-      first_.push_back(static_cast<std::uint32_t>(indices_.size()));
+      first_.push_back(indices_.size());
     }
   }
 
   void apply(const Number* before, Number* now, int threads) const {
-    const auto some_rows = [&](std::size_t first, std::size_t end) {
-      for (std::size_t row = first, i = first_[first]; row < end; ++row) {
-        Number sum{};
-        for (; i < first_[row + 1]; ++i) sum += before[indices_[i]] * factors_[i];
-        if constexpr (std::is_same_v<Number, double>) sum = sum < kFlushed ? 0 : sum;
-        now[row] = sum;
+    const auto some_slices = [&](std::size_t first, std::size_t end) {
+      for (std::size_t slice = first, i = first_[first]; slice < end; ++slice) {
+        std::array<Number, kLanes> sums{};
+        while (i < first_[slice + 1]) {
+          for (Number& sum : sums) {
+            sum += before[indices_[i]] * factors_[i];
+            ++i;
+          }
+        }
+        const std::uint32_t* row = &rows_[slice * kLanes];
+        for (Number& sum : sums) {
+          if constexpr (std::is_same_v<Number, double>) sum = sum < kFlushed ? 0 : sum;
+          now[*row++] = sum;
+        }
       }
     };
-    const std::size_t rows = first_.size() - 1;
-    rows < 8192 ? some_rows(0, rows) : parallel_for(rows, 4096, threads, some_rows);
+    const std::size_t slices = first_.size() - 1;
+    slices < 2048 ? some_slices(0, slices) : parallel_for(slices, 1024, threads, some_slices);
   }
 
  private:
-  std::vector<std::uint32_t> first_{0};
+  static constexpr std::size_t kLanes = 4;
+  static constexpr std::size_t kSorted = 256;
+
+  std::vector<std::uint32_t> rows_;
+  std::vector<std::size_t> first_{0};
   std::vector<std::uint32_t> indices_;
   std::vector<Number> factors_;
 };

@@ -172,7 +172,8 @@ ExpressionPtr constant_of(const mpq_class& value, Type type, const char* place) 
 }
 
 ExpressionPtr variable_of(int variable, Type type, const char* place) {
-  Expression made{.type = type, .variable = variable, .scale = 1, .place = place, .reads = variable};
+  Expression made{
+      .type = type, .variable = variable, .scale = 1, .place = place, .reads = variable};
   if (type == Type::truth) {
     made.form = Form::within;
     made.low = made.high = 1;
@@ -187,12 +188,14 @@ ExpressionPtr formed(Form form, Type type, std::vector<ExpressionPtr> terms, con
     made.depth = std::max(made.depth, term->depth + 1);
     if (made.size > kMaxExpressionTerms || made.depth > kMaxExpressionDepth) {
       throw SourceFault(
-          place, fmt::format("with its formulas written out, an expression may have {} terms and be "
-                             "{} deep; keep a part of it in a variable",
-                             grouped(kMaxExpressionTerms), kMaxExpressionDepth));
+          place,
+          fmt::format("with its formulas written out, an expression may have {} terms and be "
+                      "{} deep; keep a part of it in a variable",
+                      grouped(kMaxExpressionTerms), kMaxExpressionDepth));
     }
     if (term->reads != Expression::kNoVariable && term->reads != made.reads)
-      made.reads = made.reads == Expression::kNoVariable ? term->reads : Expression::kSeveralVariables;
+      made.reads =
+          made.reads == Expression::kNoVariable ? term->reads : Expression::kSeveralVariables;
   }
   const ExpressionPtr simpler = simplified(made);
   return simpler ? simpler : finished(std::move(made));
@@ -200,12 +203,6 @@ ExpressionPtr formed(Form form, Type type, std::vector<ExpressionPtr> terms, con
 
 std::vector<ExpressionPtr> conjuncts_of(const ExpressionPtr& condition) {
   return condition->form == Form::all ? condition->terms : std::vector{condition};
-}
-
-void add_variables(const Expression& expression, std::set<int>& variables) {
-  if (expression.reads >= 0) variables.insert(expression.reads);
-  if (expression.reads != Expression::kSeveralVariables) return;
-  for (const ExpressionPtr& term : expression.terms) add_variables(*term, variables);
 }
 
 void narrow(std::vector<Span>& variables, const ExpressionPtr& condition) {

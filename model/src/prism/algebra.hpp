@@ -37,7 +37,6 @@ inline constexpr int kNoState = 0;
 
 /// The terms of a conjunction, or else the expression alone.
 [[nodiscard]] std::vector<ExpressionPtr> conjuncts_of(const ExpressionPtr& condition);
-void add_variables(const Expression& expression, std::set<int>& variables);
 
 /// Both ends are included, and may be infinite.
 struct Span {

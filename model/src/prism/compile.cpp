@@ -49,21 +49,35 @@ bool tabulate(PrismProgram::GuardIndex& index, std::uint64_t bit, const Expressi
   } catch (const SourceFault&) {
     return false;  // The parts before it may rule out that value.
   }
-  auto table = std::ranges::find(index.tables, part.reads, &PrismProgram::GuardIndex::Table::variable);
+  auto table =
+      std::ranges::find(index.tables, part.reads, &PrismProgram::GuardIndex::Table::variable);
   if (table == index.tables.end())
-    table = index.tables.insert(table, {part.reads, variable.low, std::vector(values, ~std::uint64_t{0})});
+    table = index.tables.insert(table,
+                                {part.reads, variable.low, std::vector(values, ~std::uint64_t{0})});
   for (int i = 0; i < values; ++i) table->allowed[i] &= holds[i] ? ~std::uint64_t{0} : ~bit;
   return true;
 }
 
 void index_guards(PrismProgram& program) {
+  std::map<int, int> readers;
+  for (const PrismProgram::Command& command : program.commands) {
+    for (const ExpressionPtr& part : conjuncts_of(command.guard)) ++readers[part->reads];
+  }
   for (const PrismProgram::Command& command : program.commands) {
     if (program.guards.empty() || program.guards.back().more.size() == 64)
       program.guards.emplace_back();
     PrismProgram::GuardIndex& index = program.guards.back();
     const std::uint64_t bit = std::uint64_t{1} << index.more.size();
-    std::vector<ExpressionPtr> rest = conjuncts_of(command.guard);
-    std::erase_if(rest, [&](const ExpressionPtr& part) { return tabulate(index, bit, *part, program); });
+    // Every step reads every table, so a guard that has one gets none that would serve it alone.
+    bool has_table = false;
+    std::vector<ExpressionPtr> rest;
+    for (const ExpressionPtr& part : conjuncts_of(command.guard)) {
+      if ((!has_table || readers[part->reads] > 1) && tabulate(index, bit, *part, program)) {
+        has_table = true;
+      } else {
+        rest.push_back(part);
+      }
+    }
     const Expression& more =
         *index.more.emplace_back(formed(Form::all, Type::truth, rest, command.place));
     index.commands |= !more.is_constant() || more.value.numerator != 0 ? bit : 0;
@@ -138,9 +152,10 @@ class ProgramCompiler {
   void read_type() {
     const auto types = parts_of(*file_, Syntax::Kind::model_type);
     if (types.size() != 1) {
-      throw SourceFault(types.empty() ? file_->text.data() : types[1]->text.data(),
-                        "a model needs one type, or PRISM takes it for an mdp; begin it with dtmc or "
-                        "ctmc");
+      throw SourceFault(
+          types.empty() ? file_->text.data() : types[1]->text.data(),
+          "a model needs one type, or PRISM takes it for an mdp; begin it with dtmc or "
+          "ctmc");
     }
     program_->has_rates = types[0]->text == "ctmc" || types[0]->text == "stochastic";
   }
@@ -160,14 +175,16 @@ class ProgramCompiler {
       const std::vector<Syntax>& names = module->parts.back().parts;
       const auto original = named.find(names[0].text);
       if (original == named.end() || original->second->parts.back().kind == Syntax::Kind::renaming)
-        throw SourceFault(names[0].text.data(), "no module of this name is written out; copy one that is");
+        throw SourceFault(names[0].text.data(),
+                          "no module of this name is written out; copy one that is");
       Renaming& renaming = renamings_.emplace_back();
       for (std::size_t i = 1; i < names.size(); i += 2) {
         if (!renaming.try_emplace(names[i].text, names[i + 1].text).second)
           throw SourceFault(names[i].text.data(), "this is renamed twice; give it one new name");
         if (scope_->is_formula(names[i].text))
-          throw SourceFault(names[i].text.data(), "formulas are written out before a module is "
-                                                  "renamed; rename the variables in this one");
+          throw SourceFault(names[i].text.data(),
+                            "formulas are written out before a module is "
+                            "renamed; rename the variables in this one");
       }
       modules_.push_back({original->second, &renaming});
     }
@@ -211,24 +228,30 @@ class ProgramCompiler {
   ExpressionPtr add_variable(const Syntax& declaration, const Renaming* renaming) {
     const Syntax& domain = declaration.parts[1];
     const Type type = declared_type(domain);
-    const auto value_of = [&](const Syntax& syntax) { return scope_->constant(syntax, type, renaming); };
+    const auto value_of = [&](const Syntax& syntax) {
+      return scope_->constant(syntax, type, renaming);
+    };
     const bool is_bounded = domain.kind == Syntax::Kind::range;
     mpq_class low = type == Type::truth ? 0 : INT_MIN;
     mpq_class high = type == Type::truth ? 1 : INT_MAX;
-    if (is_bounded) std::tie(low, high) = std::pair(value_of(domain.parts[0]), value_of(domain.parts[1]));
+    if (is_bounded)
+      std::tie(low, high) = std::pair(value_of(domain.parts[0]), value_of(domain.parts[1]));
     mpq_class first = is_bounded ? low : 0;
     if (declaration.parts.size() == 3) first = value_of(declaration.parts[2]);
     const char* const place = declaration.text.data();
     const std::string name(renamed(declaration.parts[0].text, renaming));
     if (low < INT_MIN || high > INT_MAX || first < low || first > high) {
-      throw SourceFault(place, fmt::format("{} begins at {}, and has the range {}..{}; give it a range "
-                                           "of 32 bits that holds its first value",
-                                           name, first.get_str(), low.get_str(), high.get_str()));
+      throw SourceFault(place,
+                        fmt::format("{} begins at {}, and has the range {}..{}; give it a range "
+                                    "of 32 bits that holds its first value",
+                                    name, first.get_str(), low.get_str(), high.get_str()));
     }
-    program_->variables.push_back({name, type == Type::truth, static_cast<int>(low.get_num().get_si()),
+    program_->variables.push_back({name, type == Type::truth,
+                                   static_cast<int>(low.get_num().get_si()),
                                    static_cast<int>(high.get_num().get_si())});
     const ExpressionPtr variable = scope_->variable(declaration.parts[0], renaming);
-    if (type == Type::truth) return first == 1 ? variable : formed(Form::negation, type, {variable}, place);
+    if (type == Type::truth)
+      return first == 1 ? variable : formed(Form::negation, type, {variable}, place);
     return formed(Form::equal, Type::truth, {variable, constant_of(first, type, place)}, place);
   }
 
@@ -237,11 +260,13 @@ class ProgramCompiler {
     PrismProgram::Command command{module, 0, scope_->of(syntax.parts[1], Type::truth, renaming)};
     command.place = syntax.text.data();
     for (const Syntax& name : syntax.parts[0].parts)
-      command.action = actions_.try_emplace(renamed(name.text, renaming), actions_.size() + 1).first->second;
+      command.action =
+          actions_.try_emplace(renamed(name.text, renaming), actions_.size() + 1).first->second;
     for (const Syntax& update : std::span(syntax.parts).subspan(2))
       command.updates.push_back(update_of(update, command));
     program_->most_updates = std::max(program_->most_updates, command.updates.size());
-    if (std::ranges::all_of(command.updates, &Expression::is_constant, &PrismProgram::Update::weight))
+    if (std::ranges::all_of(command.updates, &Expression::is_constant,
+                            &PrismProgram::Update::weight))
       fix_weights(command);
     program_->commands.push_back(std::move(command));
   }
@@ -273,13 +298,17 @@ class ProgramCompiler {
       const auto& [name, is_truth, low, high] = program_->variables[number];
       const char* const place = part.parts[0].text.data();
       if (owners_[number] != kGlobal && owners_[number] != command.module)
-        throw SourceFault(place, name + " belongs to another module; update it there, or make it global");
+        throw SourceFault(place,
+                          name + " belongs to another module; update it there, or make it global");
       if (std::ranges::count(update.assignments, number, &PrismProgram::Assignment::variable) > 0)
         throw SourceFault(place, name + " is set twice in one update; set it once");
       if (command.action != 0 &&
-          writers_.try_emplace({command.action, number}, command.module).first->second != command.module)
-        throw SourceFault(place, "two modules set " + name + " in one action; let only one of them");
-      update.assignments.push_back({*scope_->of(part.parts[1], variable->type, renaming), number, low, high});
+          writers_.try_emplace({command.action, number}, command.module).first->second !=
+              command.module)
+        throw SourceFault(place,
+                          "two modules set " + name + " in one action; let only one of them");
+      update.assignments.push_back(
+          {*scope_->of(part.parts[1], variable->type, renaming), number, low, high});
       update.assignments.back().value.place = place;
     }
     return update;
@@ -287,11 +316,13 @@ class ProgramCompiler {
 
   void add_rewards(const Syntax& block) {
     std::vector<std::string>& names = program_->reward_names;
-    std::string name = std::ranges::count(names, "default") == 0 ? "default" : std::to_string(names.size() + 1);
+    std::string name =
+        std::ranges::count(names, "default") == 0 ? "default" : std::to_string(names.size() + 1);
     for (const Syntax* quoted : parts_of(block, Syntax::Kind::quoted))
       name = quoted->text.substr(1, quoted->text.size() - 2);
     const char* const place = block.text.data();
-    if (std::ranges::count(names, name) > 0) throw SourceFault(place, "two rewards have this name; rename one");
+    if (std::ranges::count(names, name) > 0)
+      throw SourceFault(place, "two rewards have this name; rename one");
     names.push_back(name);
 
     // The last holds those of the states.
@@ -302,13 +333,15 @@ class ProgramCompiler {
       if (action == 0 && !parts[0].parts.empty()) {
         const auto known = actions_.find(parts[0].parts[0].text);
         if (known == actions_.end())
-          throw SourceFault(parts[0].text.data(), "no command has this action; name one that some has");
+          throw SourceFault(parts[0].text.data(),
+                            "no command has this action; name one that some has");
         action = known->second;
       }
-      terms[action].push_back(formed(Form::choice, Type::real,
-                                     {scope_->of(parts.end()[-2], Type::truth), scope_->of(parts.back(), Type::real),
-                                      constant_of(0, Type::real, place)},
-                                     earning->text.data()));
+      terms[action].push_back(
+          formed(Form::choice, Type::real,
+                 {scope_->of(parts.end()[-2], Type::truth), scope_->of(parts.back(), Type::real),
+                  constant_of(0, Type::real, place)},
+                 earning->text.data()));
     }
     if (value_in(program_->options, "reward") == name) choose_reward(name, terms, place);
   }
@@ -348,7 +381,7 @@ class ProgramCompiler {
         starts.emplace_back(condition);
       } else {
         (option == "lost" ? program_->lost : program_->target) = condition;
-        add_variables(*condition, ending);
+        condition->add_variables_to(ending);
       }
     }
     for (PrismProgram::Command& command : program_->commands) {
@@ -384,12 +417,15 @@ PrismProgramPtr program_at(std::size_t combination, const std::vector<SweptConst
       const mpq_class& value = constant.values[combination % constant.values.size()];
       combination /= constant.values.size();
       scope.set_constant(constant.name, value);
-      const std::string text = constant.type == Type::truth ? fmt::to_string(value != 0) : exact_text(value);
-      program->options.insert(program->options.begin(), {"const", fmt::format("{}={}", constant.name, text)});
+      const std::string text =
+          constant.type == Type::truth ? fmt::to_string(value != 0) : exact_text(value);
+      program->options.insert(program->options.begin(),
+                              {"const", fmt::format("{}={}", constant.name, text)});
       program->constants.insert(
           program->constants.begin(),
           {std::string(constant.name), text,
-           constant_of(value, Type::real, constant.name.data())->real(&kNoState), constant.type == Type::real});
+           constant_of(value, Type::real, constant.name.data())->real(&kNoState),
+           constant.type == Type::real});
     }
     ProgramCompiler(*program, file, scope).run(conditions);
   } catch (const SourceFault& fault) {
@@ -403,7 +439,8 @@ PrismProgramPtr program_at(std::size_t combination, const std::vector<SweptConst
 std::vector<PrismProgramPtr> compile_prism(const std::string& file_name, std::string text,
                                            const Settings& options) {
   if (text.size() > kMaxModelBytes)
-    throw BadInput(in_quotes(file_name) + " is larger than 1 MB; if it lists states, give it as `chain`");
+    throw BadInput(in_quotes(file_name) +
+                   " is larger than 1 MB; if it lists states, give it as `chain`");
   const auto texts = std::make_shared<PrismTexts>();
   PrismProgram blank;
   blank.file_name = file_name;
@@ -421,7 +458,8 @@ std::vector<PrismProgramPtr> compile_prism(const std::string& file_name, std::st
       if (name != "lost" && name != "target" && name != "start") continue;
       const std::string given = value.value_or("");
       const bool is_initial = given == "init" || (name == "start" && given == "all");
-      conditions.emplace_back(name, parse_prism_expression(kept(fmt::format("`{}`", name), is_initial ? "\"init\"" : given)));
+      conditions.emplace_back(name, parse_prism_expression(kept(fmt::format("`{}`", name),
+                                                                is_initial ? "\"init\"" : given)));
     }
   } catch (const SourceFault& fault) {
     blank.refuse(fault, nullptr);
@@ -430,7 +468,8 @@ std::vector<PrismProgramPtr> compile_prism(const std::string& file_name, std::st
   std::size_t count = 1;
   for (const SweptConstant& constant : sweep) count *= constant.values.size();
   std::vector<PrismProgramPtr> programs;
-  while (programs.size() < count) programs.push_back(program_at(programs.size(), sweep, file, conditions, blank));
+  while (programs.size() < count)
+    programs.push_back(program_at(programs.size(), sweep, file, conditions, blank));
   return programs;
 }
 

@@ -137,9 +137,12 @@ std::int64_t Expression::compound(const int* state) const {
     case Form::negation:
       return terms[0]->whole(state) ^ 1;
     case Form::all:
-      return std::ranges::all_of(terms, [&](auto& term) { return term->whole(state) != 0; }) ? 1 : 0;
     case Form::any:
-      return std::ranges::any_of(terms, [&](auto& term) { return term->whole(state) != 0; }) ? 1 : 0;
+      found = form == Form::any ? 1 : 0;
+      for (const ExpressionPtr& term : terms) {
+        if (term->whole(state) == found) return found;
+      }
+      return found ^ 1;
     case Form::equal:
       return compared(*terms[0], *terms[1], state) == 0 ? 1 : 0;
     case Form::less:
@@ -203,6 +206,12 @@ Ratio Expression::ratio(const int* state) const {
   }
 }
 
+void Expression::add_variables_to(std::set<int>& variables) const {
+  if (reads >= 0) variables.insert(reads);
+  if (reads != kSeveralVariables) return;
+  for (const ExpressionPtr& term : terms) term->add_variables_to(variables);
+}
+
 std::string Expression::fraction(const int* state) const {
   return exact_value(*this, state).get_str();
 }
@@ -255,8 +264,9 @@ mpq_class model_detail::decimal_value(std::string_view text) {
   const auto read = std::from_chars(tail.data(), tail.data() + tail.size(), exponent);
   if (digits.size() > kMostDigits || read.ec == std::errc::result_out_of_range ||
       exponent > kMostDigits || exponent < -kMostDigits) {
-    throw SourceFault(text.data(),
-                      fmt::format("a number may have {0} digits, and an exponent of {0}", kMostDigits));
+    throw SourceFault(
+        text.data(),
+        fmt::format("a number may have {0} digits, and an exponent of {0}", kMostDigits));
   }
   if (const std::size_t point = digits.find('.'); point != std::string::npos)
     exponent -= static_cast<int>(digits.erase(point, 1).size() - point);

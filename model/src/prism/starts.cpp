@@ -13,7 +13,8 @@ namespace {
 /// that it reads is set.
 class StateSearch {
  public:
-  StateSearch(const PrismProgram& program, const ExpressionPtr& condition, const std::set<int>& free)
+  StateSearch(const PrismProgram& program, const ExpressionPtr& condition,
+              const std::set<int>& free)
       : place_(condition->place), free_(free.begin(), free.end()), parts_(free.size() + 1) {
     for (const PrismProgram::Variable& variable : program.variables)
       spans_.push_back({static_cast<double>(variable.low), static_cast<double>(variable.high)});
@@ -21,7 +22,7 @@ class StateSearch {
     // A part may guard those after it, so they keep their order.
     std::set<int> read;
     for (const ExpressionPtr& part : conjuncts_of(condition)) {
-      add_variables(*part, read);
+      part->add_variables_to(read);
       parts_[read.empty() ? 0 : std::ranges::upper_bound(free_, *read.rbegin()) - free_.begin()]
           .push_back(part);
     }
@@ -34,7 +35,8 @@ class StateSearch {
                                             "starts; name fewer with `start`",
                                             grouped(kMaxInitialStates)));
     }
-    if (!std::ranges::all_of(parts_[set], [&](auto& part) { return part->whole(state.data()) != 0; }))
+    if (!std::ranges::all_of(parts_[set],
+                             [&](auto& part) { return part->whole(state.data()) != 0; }))
       return;
     if (set == free_.size()) {
       found.insert(state);
@@ -82,7 +84,7 @@ void add_starts(PrismProgram& program, const ExpressionPtr& initial,
   std::set<Valuation> all = chosen.empty() ? initial_states() : std::set<Valuation>();
   for (const ExpressionPtr& condition : chosen) {
     std::set<int> named;
-    add_variables(*condition, named);
+    condition->add_variables_to(named);
     all.merge(states_where(program, condition, named, named == every ? blank : initial_states()));
   }
 
@@ -96,7 +98,8 @@ void add_starts(PrismProgram& program, const ExpressionPtr& initial,
   for (const Valuation& start : all) {
     program.starts.push_back(start);
     program.start_names.push_back(
-        start == usual ? "init" : program.state_text(start.data(), usual.empty() ? nullptr : &usual));
+        start == usual ? "init"
+                       : program.state_text(start.data(), usual.empty() ? nullptr : &usual));
   }
 }
 

@@ -109,7 +109,8 @@ class RowLeaps {
 /// A program's walker draws from its commands, and any other generator's from rows.
 class GeneratorLeaps {
  public:
-  explicit GeneratorLeaps(const GeneratorStepper& stepper) : program_(stepper.program()), by_rows_(stepper) {
+  explicit GeneratorLeaps(const GeneratorStepper& stepper)
+      : program_(stepper.program()), by_rows_(stepper) {
     if (program_ != nullptr) composer_.emplace(*program_);
   }
 
@@ -128,23 +129,57 @@ class GeneratorLeaps {
     });
   }
 
+  /// A leap for the probability for ever, which needs no time and no reward. It adds its moves to
+  /// `moves`, and makes a few thousand at most.
+  Leap dash(const Reward& reward, double& moves, auto& below) {
+    ++moves;
+    if (!composer_) return by_rows_.leap(reward, below);
+    int* const at = at_.data();
+    return program_->in_state(at, [&, &composer = *composer_]() -> Leap {
+      int taken = 0;
+      Leap found;
+      for (; taken < 4096 && found.fate == Fate::goes_on; ++taken) {
+        if (is_at_rest(composer)) return {HUGE_VAL};
+        if (composer.draw(at, [&] { return open_fraction(below); }).total == 0 && is_stuck())
+          return {HUGE_VAL};
+        found.fate = arrive(composer);
+      }
+      moves += taken - 1;
+      return found;
+    });
+  }
+
  private:
+  /// A loop may be the state's only transition, which is looked into ever more seldom.
+  bool is_at_rest(Composer& composer) const {
+    return unchanged_ != 0 && (unchanged_ & (unchanged_ - 1)) == 0 &&
+           composer.is_at_rest(at_.data());
+  }
+  /// Without a command, only a first step in place can end a walk.
+  [[nodiscard]] bool is_stuck() const {
+    return program_->has_rates || at_.back() != PrismProgram::kUnmoved;
+  }
+
+  [[gnu::always_inline]] Fate arrive(Composer& composer) {
+    const Composer::Arrival arrival = composer.take(at_.data());
+    unchanged_ = arrival.has_changed ? 0 : unchanged_ + 1;
+    return fate_of(arrival.kind);
+  }
+
   Leap by_commands(Composer& composer, const Reward& reward, const auto& fraction) {
     int* const at = at_.data();
     const bool has_rates = program_->has_rates;
-    const bool is_unmoved = at_.back() == PrismProgram::kUnmoved;
-    const auto earned = [&](const ExpressionPtr& part) { return part && !reward.is_time() ? part->real(at) : 0; };
+    const auto earned = [&](const ExpressionPtr& part) {
+      return part && !reward.is_time() ? part->real(at) : 0;
+    };
     const double of_the_state = reward.is_time() ? 1 : earned(program_->state_reward);
-    // A loop may be the state's only transition, which is looked into ever more seldom.
-    if (std::has_single_bit(unchanged_) && composer.is_at_rest(at)) return {HUGE_VAL, of_the_state};
+    if (is_at_rest(composer)) return {HUGE_VAL, of_the_state};
     const Composer::Step step = composer.draw(at, fraction);
-    if (step.total == 0 && (has_rates || !is_unmoved)) return {HUGE_VAL, of_the_state};
+    if (step.total == 0 && is_stuck()) return {HUGE_VAL, of_the_state};
     Leap found{0, of_the_state, has_rates ? 0 : of_the_state};
     if (has_rates) found.stays = -portable_log(fraction()) / step.total;
     if (step.total > 0) found.of_the_step += earned(program_->action_rewards[step.action]);
-    composer.take(at);
-    unchanged_ = step.has_changed ? 0 : unchanged_ + 1;
-    if (step.may_end || is_unmoved) found.fate = fate_of(program_->kind(at));
+    found.fate = arrive(composer);
     return found;
   }
 
@@ -157,7 +192,8 @@ class GeneratorLeaps {
 };
 
 template <class S>
-using Leaps = std::conditional_t<std::same_as<typename S::Walk, CellWalk>, CellLeaps,
-                                 std::conditional_t<ListingStepper<S>, RowLeaps<S>, GeneratorLeaps>>;
+using Leaps =
+    std::conditional_t<std::same_as<typename S::Walk, CellWalk>, CellLeaps,
+                       std::conditional_t<ListingStepper<S>, RowLeaps<S>, GeneratorLeaps>>;
 
 }  // namespace knightwalk::sim_detail

@@ -35,7 +35,8 @@ struct Terrain {
       const double mean = longest_mean_length(model);
       most_moves = std::max(kUsualMoves, 64 * (std::isfinite(mean) ? mean : model.size().states));
     } else {
-      most_moves = S::is_serial(model) ? 0x1p14 : (stepper.program() != nullptr ? kUsualMoves : 0x1p17);
+      most_moves =
+          S::is_serial(model) ? 0x1p14 : (stepper.program() != nullptr ? kUsualMoves : 0x1p17);
     }
   }
 
@@ -149,10 +150,26 @@ class SingleWalks {
   Leap& leap(auto& below) {
     if (leap_) return *leap_;
     ++moves_;
-    if (++since_poll_ % 65'536 == 0) block_->progress(walks_ / static_cast<double>(block_->walks));
+    poll();
     leap_ = leaps_.leap(reward_, below);
     due_ = clock_ + leap_->stays;
     return *leap_;
+  }
+
+  /// A leap of which only the fate counts, and whether it stays for ever.
+  Leap dash(auto& below) {
+    if constexpr (!std::same_as<Leaps<S>, GeneratorLeaps>) {
+      return leap(below);
+    } else {
+      poll();
+      return leap_ ? *leap_ : leaps_.dash(reward_, moves_, below);
+    }
+  }
+
+  void poll() {
+    if (moves_ < next_poll_) return;
+    next_poll_ = moves_ + 65'536;
+    block_->progress(walks_ / static_cast<double>(block_->walks));
   }
 
   /// Takes the stays of a leap, but none past `until`, or else its last step. What a stay earns
@@ -221,7 +238,7 @@ class SingleWalks {
       if (traps_->is_settled(leaps_.state())) {
         fate_ = of_the_trapped;
       } else if (moves_ < last_move) {
-        const Leap next = leap(below);
+        const Leap next = dash(below);
         fate_ = std::isinf(next.stays) ? of_the_trapped : next.fate;
         leap_.reset();
       } else {
@@ -245,7 +262,7 @@ class SingleWalks {
   double walks_ = 0;
   double moves_ = 0;
   double cut_off_ = 0;
-  std::uint32_t since_poll_ = 0;
+  double next_poll_ = 65'536;
 
   // Of the walk that is under way.
   Fate fate_ = Fate::goes_on;
@@ -475,7 +492,8 @@ WalkLength discounted(WalkLength length, double discount) {
 
 template <Stepper S>
 Cost cost_of_leaps(const Workload& work) {
-  return work.batch->model.as<PrismModel>() != nullptr ? PrismCrowd::cost(work) : S::Walk::cost(work);
+  return work.batch->model.as<PrismModel>() != nullptr ? PrismCrowd::cost(work)
+                                                       : S::Walk::cost(work);
 }
 
 template <Stepper S>

@@ -13,24 +13,76 @@
 namespace knightwalk {
 namespace sim_detail {
 
+Memo::Memo(const PrismProgram& program, const std::vector<const Expression*>& expressions,
+           std::size_t width, std::size_t& room)
+    : last_(width - 1) {
+  constexpr double kMostNumbers = 1U << 15U;
+  std::set<int> read;
+  for (const Expression* expression : expressions) {
+    if (expression != nullptr) expression->add_variables_to(read);
+  }
+  const auto values_of = [&](int variable) {
+    return std::int64_t{program.variables[variable].high} - program.variables[variable].low + 1;
+  };
+  auto size = static_cast<double>(width);
+  for (const int variable : read) size *= static_cast<double>(values_of(variable));
+  is_forgetful_ =
+      read.size() > axes_.size() || size > std::min(kMostNumbers, static_cast<double>(room));
+  auto stride = static_cast<std::int64_t>(width);
+  std::size_t axis = 0;
+  for (const int variable : is_forgetful_ ? std::set<int>() : read) {
+    axes_.at(axis++) = {variable, stride};
+    first_ -= stride * program.variables[variable].low;
+    stride *= values_of(variable);
+  }
+  numbers_.resize(stride, NAN);
+  room -= std::min(room, numbers_.size());
+}
+
 Composer::Composer(const PrismProgram& program)
     : program_(&program),
+      mark_(program.mark()),
       parties_of_(program.actions),
-      enabled_(program.commands.size()),
-      weights_(program.most_updates + 1),
-      changed_(program.variables.size()) {
+      enabled_(program.commands.size()) {
+  // Each block of walks fills the memos anew, so they must stay small.
+  std::size_t room = 1U << 17U;
+  kinds_ = Memo(program, {program.lost.get(), program.target.get()}, 1, room);
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> parties;
   for (const PrismProgram::Command& command : program.commands) {
-    const auto [party, is_new] =
-        parties.try_emplace({command.action, command.action > 0 ? command.module : 0}, parties.size());
-    party_of_.push_back(party->second);
+    const auto [party, is_new] = parties.try_emplace(
+        {command.action, command.action > 0 ? command.module : 0}, parties.size());
     if (is_new) parties_of_[command.action].push_back(party->second);
+    const ExpressionPtr& guard = program.guards[rules_.size() / 64].more[rules_.size() % 64];
+    Rule& rule = rules_.emplace_back(Rule{&command, command.updates.size(), party->second});
+    rule.guard = Memo(program, {guard.get()}, 1, room);
+    std::vector<const Expression*> weights;
+    for (const PrismProgram::Update& update : command.updates) {
+      weights.push_back(update.weight.get());
+      rule.moves.push_back(move_of(update, room));
+    }
+    rule.weights = Memo(program, weights, weights.size() + 1, room);
   }
-  for (const PrismProgram::Command& command : program.commands)
-    is_alone_.push_back(parties_of_[command.action].size() == 1 ? 1 : 0);
+  for (Rule& rule : rules_) rule.is_alone = parties_of_[rule.command->action].size() == 1;
   ready_.resize(parties.size());
   offers_.resize(parties.size());
   sums_.resize(parties.size());
+  chosen_.resize(parties.size());
+}
+
+Composer::Move Composer::move_of(const PrismProgram::Update& update, std::size_t& room) const {
+  Move move{&update};
+  for (const PrismProgram::Assignment& each : update.assignments) {
+    const std::int64_t fixed = each.value.value.numerator;
+    if (each.value.is_constant() && fixed >= each.low && fixed <= each.high) {
+      move.values.emplace_back(each.variable, fixed);
+      continue;
+    }
+    move.values.emplace(move.values.begin() + std::ssize(move.computed), each.variable, 0);
+    const bool is_plain = each.value.terms.empty();
+    move.computed.push_back(
+        {&each, is_plain, is_plain ? Memo() : Memo(*program_, {&each.value}, 1, room)});
+  }
+  return move;
 }
 
 // A party weighs as many as its enabled commands in a DTMC, and their rates in a CTMC. An action
@@ -38,7 +90,7 @@ Composer::Composer(const PrismProgram& program)
 double Composer::weigh(const int* state, std::size_t enabled) {
   const std::span numbers(enabled_.data(), enabled);
   for (const std::uint32_t number : numbers) {
-    const std::uint32_t party = party_of_[number];
+    const std::uint32_t party = rules_[number].party;
     ++ready_[party];
     offers_[party].clear();
     sums_[party] = 0;
@@ -51,15 +103,15 @@ double Composer::weigh(const int* state, std::size_t enabled) {
     if (!std::ranges::all_of(parties, is_ready)) continue;
     if (std::ranges::count(actions_, command.action, &EnabledAction::action) == 0)
       actions_.push_back({command.action, 1});
-    const double* weight = program_->weights(command, state, weights_.data());
+    const double* weight = weights_of(rules_[number], state);
     const double scale = program_->has_rates ? 1 : 1 / weight[command.updates.size()];
-    for (const PrismProgram::Update& update : command.updates) {
+    for (Move& move : rules_[number].moves) {
       const double own = *weight++ * scale;
-      if (own > 0) offers_[party_of_[number]].push_back({&update, own});
-      sums_[party_of_[number]] += own;
+      if (own > 0) offers_[rules_[number].party].push_back({&move, own});
+      sums_[rules_[number].party] += own;
     }
   }
-  for (const std::uint32_t number : numbers) ready_[party_of_[number]] = 0;
+  for (const std::uint32_t number : numbers) ready_[rules_[number].party] = 0;
   double total = 0;
   for (EnabledAction& action : actions_) {
     for (const std::uint32_t party : parties_of_[action.action]) action.weight *= sums_[party];
@@ -71,19 +123,21 @@ double Composer::weigh(const int* state, std::size_t enabled) {
 }
 
 void Composer::visit_parties(std::span<const std::uint32_t> parties, const int* state,
-                             const Valuation& made, EnabledAction so_far, const Visit& visit) const {
+                             const Valuation& made, EnabledAction so_far,
+                             const Visit& visit) const {
   if (parties.empty()) return visit(made, so_far.weight, so_far.action);
   Valuation next;
   for (const Offer& offer : offers_[parties.front()]) {
     next = made;
-    for (const PrismProgram::Assignment& each : offer.update->assignments)
+    for (const PrismProgram::Assignment& each : offer.move->update->assignments)
       next[each.variable] = program_->value_of(each, state);
-    visit_parties(parties.subspan(1), state, next, {so_far.action, so_far.weight * offer.weight}, visit);
+    visit_parties(parties.subspan(1), state, next, {so_far.action, so_far.weight * offer.weight},
+                  visit);
   }
 }
 
 void Composer::for_each_successor(const int* state, const Visit& visit) {
-  weigh(state, program_->enabled(state, enabled_.data()));
+  weigh(state, find_enabled(state));
   Valuation moved(state, state + program_->variables.size());
   moved.back() = 0;
   for (const EnabledAction& action : actions_)
@@ -91,13 +145,13 @@ void Composer::for_each_successor(const int* state, const Visit& visit) {
 }
 
 bool Composer::is_at_rest(const int* state) {
-  weigh(state, program_->enabled(state, enabled_.data()));
+  weigh(state, find_enabled(state));
   for (const EnabledAction& action : actions_) {
     const ExpressionPtr& reward = program_->action_rewards[action.action];
     if (reward && reward->real(state) != 0) return false;
     for (const std::uint32_t party : parties_of_[action.action]) {
       for (const Offer& offer : offers_[party]) {
-        for (const PrismProgram::Assignment& each : offer.update->assignments) {
+        for (const PrismProgram::Assignment& each : offer.move->update->assignments) {
           if (each.value.whole(state) != state[each.variable]) return false;
         }
       }
@@ -112,9 +166,9 @@ Census PrismCrowd::begin(const Block& block, std::uint64_t group, std::size_t wa
       fate_of(program_->in_state(start.data(), [&] { return program_->kind(start.data()); }));
   random_ = RandomWords(block.key, group);
   going_ = fate == Fate::goes_on ? walks : 0;
-  is_first_step_ = true;
   states_.clear();
-  for (std::size_t i = 0; i < going_; ++i) states_.insert(states_.end(), start.begin(), start.end());
+  for (std::size_t i = 0; i < going_; ++i)
+    states_.insert(states_.end(), start.begin(), start.end());
   return {going_, fate == Fate::succeeds ? walks : 0};
 }
 
@@ -127,8 +181,7 @@ Census PrismCrowd::step() {
   try {
     for (const int* end = state + going_ * width; state != end;) {
       const Composer::Step step = composer_.draw(state, fraction);
-      composer_.take(state);
-      Fate fate = step.may_end || is_first_step_ ? fate_of(program_->kind(state)) : Fate::goes_on;
+      Fate fate = fate_of(composer_.take(state).kind);
       // Without a command, a walk comes to no target.
       if (step.total == 0 && fate == Fate::goes_on && program_->target) fate = Fate::fails;
       if (fate == Fate::goes_on) {
@@ -144,7 +197,6 @@ Census PrismCrowd::step() {
     program_->refuse(fault, state);
   }
   random_ = random;
-  is_first_step_ = false;
   now.going = going_;
   return now;
 }
@@ -196,15 +248,16 @@ auto unpacked(const PrismProgram& program, const AnyState& state, const auto& ca
 
 void add_successors(const PrismProgram& program, Composer& composer, Valuation& values,
                     std::vector<GeneratorModel::Successor>& row) {
-  composer.for_each_successor(values.data(), [&](const Valuation& next, double weight, std::uint32_t action) {
-    if (row.size() == kMaxSuccessors / 4) {
-      throw TooExpensive(fmt::format("a state of {} has over {} successors", in_quotes(program.file_name),
-                                     grouped(row.size())),
-                         "choose `method walkers`, which lists none");
-    }
-    const ExpressionPtr& reward = program.action_rewards[action];
-    row.push_back({packed(next), weight, reward ? reward->real(values.data()) : 0});
-  });
+  composer.for_each_successor(
+      values.data(), [&](const Valuation& next, double weight, std::uint32_t action) {
+        if (row.size() == kMaxSuccessors / 4) {
+          throw TooExpensive(fmt::format("a state of {} has over {} successors",
+                                         in_quotes(program.file_name), grouped(row.size())),
+                             "choose `method walkers`, which lists none");
+        }
+        const ExpressionPtr& reward = program.action_rewards[action];
+        row.push_back({packed(next), weight, reward ? reward->real(values.data()) : 0});
+      });
   if (!row.empty() || program.has_rates) return;
   values.back() = 0;
   row.push_back({packed(values), 1});
@@ -212,7 +265,8 @@ void add_successors(const PrismProgram& program, Composer& composer, Valuation& 
 
 /// The rows, for the methods that need all of a state's successors.
 GeneratorModel::Parts generator_parts(const PrismProgramPtr& program) {
-  GeneratorModel::Parts parts{.name = program->file_name, .has_targets = program->target != nullptr,
+  GeneratorModel::Parts parts{.name = program->file_name,
+                              .has_targets = program->target != nullptr,
                               .has_rates = program->has_rates};
   parts.successors = [program](const AnyState& state, std::vector<GeneratorModel::Successor>& row) {
     thread_local std::weak_ptr<const PrismProgram> last;
@@ -220,15 +274,19 @@ GeneratorModel::Parts generator_parts(const PrismProgramPtr& program) {
     if (last.lock() != program) composer.emplace(*program);
     // After a fault, a composer is not used again.
     last.reset();
-    unpacked(*program, state, [&](Valuation& values) { add_successors(*program, *composer, values, row); });
+    unpacked(*program, state,
+             [&](Valuation& values) { add_successors(*program, *composer, values, row); });
     last = program;
   };
   parts.kind = [program](const AnyState& state) {
-    return unpacked(*program, state, [&](const Valuation& values) { return program->kind(values.data()); });
+    return unpacked(*program, state,
+                    [&](const Valuation& values) { return program->kind(values.data()); });
   };
   if (program->state_reward) {
     parts.reward = [program](const AnyState& state) {
-      return unpacked(*program, state, [&](const Valuation& values) { return program->state_reward->real(values.data()); });
+      return unpacked(*program, state, [&](const Valuation& values) {
+        return program->state_reward->real(values.data());
+      });
     };
   }
   parts.new_numbering = []() -> GeneratorModel::Numbering {
@@ -246,11 +304,12 @@ GeneratorModel::Parts generator_parts(const PrismProgramPtr& program) {
 std::vector<Model> parse_prism_model(std::string text, const Settings& options,
                                      const std::filesystem::path& path) {
   std::vector<Model> models;
-  for (const PrismProgramPtr& program : compile_prism(path.filename().string(), std::move(text), options)) {
+  for (const PrismProgramPtr& program :
+       compile_prism(path.filename().string(), std::move(text), options)) {
     std::vector<AnyState> starts(program->starts.size());
     std::ranges::transform(program->starts, starts.begin(), sim_detail::packed);
-    models.emplace_back(std::make_shared<const PrismModel>(program, sim_detail::generator_parts(program),
-                                                           std::move(starts), path.string()));
+    models.emplace_back(std::make_shared<const PrismModel>(
+        program, sim_detail::generator_parts(program), std::move(starts), path.string()));
   }
   return models;
 }

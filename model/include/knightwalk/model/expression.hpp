@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -61,7 +62,7 @@ struct Expression {
   static constexpr int kSeveralVariables = -2;
 
   /// For a truth or a whole number.
-  [[nodiscard]] std::int64_t whole(const int* state) const {
+  [[nodiscard, gnu::always_inline]] std::int64_t whole(const int* state) const {
     if (form == Form::linear) return scale * state[variable] + value.numerator;
     if (form != Form::within) return compound(state);
     const auto above_low = static_cast<std::uint64_t>(state[variable] - low);
@@ -72,6 +73,7 @@ struct Expression {
   [[nodiscard]] std::string fraction(const int* state) const;
   /// Within a few roundings. It is 0 only if the value is.
   [[nodiscard]] double real(const int* state) const;
+  void add_variables_to(std::set<int>& variables) const;
   [[nodiscard]] bool is_constant() const { return form == Form::linear && scale == 0; }
 
   Form form = Form::linear;

@@ -81,7 +81,8 @@ struct PrismProgram {
   [[nodiscard]] std::size_t mark() const { return variables.size() - 1; }
 
   /// Writes the numbers of the commands whose guards hold, ascending, and returns their count.
-  std::size_t enabled(const int* state, std::uint32_t* found) const {
+  /// `holds(number, more)` works out the rest of a guard.
+  std::size_t enabled(const int* state, std::uint32_t* found, const auto& holds) const {
     std::size_t count = 0;
     std::uint32_t first = 0;
     for (const GuardIndex& index : guards) {
@@ -90,7 +91,7 @@ struct PrismProgram {
         left &= table.allowed[state[table.variable] - table.low];
       for (; left != 0; left &= left - 1) {
         const int bit = std::countr_zero(left);
-        if ((index.have_more >> bit & 1U) == 0 || index.more[bit]->whole(state) != 0)
+        if ((index.have_more >> bit & 1U) == 0 || holds(first + bit, *index.more[bit]))
           found[count++] = first + bit;
       }
       first += 64;

@@ -71,7 +71,7 @@ TEST(Request, IsRefusedInWordsThatAnyFrontEndCanSpell) {
               HasSubstr("ready Solver"));
   EXPECT_THAT(why_not({"audit", {{"simulator", engine_simulator("randu")}, {"reply", "lost"}}}),
               HasSubstr("ready Simulator"));
-  EXPECT_THAT(why_not({"exact", {{"model", "knight"}}}), HasSubstr("`model` takes only models"));
+  EXPECT_THAT(why_not({"exact", {{"model", Board()}}}), HasSubstr("`model` takes only models"));
   EXPECT_THAT(why_not({"exact", {{"model", Model()}, {"moves", "king"}}}), HasSubstr("leave out"));
 }
 

@@ -149,7 +149,7 @@ TEST_F(CommandsOnAModel, SaveAndReadTheirConstants) {
   const std::string sweep = " --const N=1..2 --const p=0.5,2/3 --steps 3,inf";
   shell.write("exact.csv", on_race("exact --format csv" + sweep).out);
   EXPECT_THAT(read_file(shell.folder() / "exact.csv"),
-              AllOf(HasSubstr(",N,p"), HasSubstr(",2,2/3")));
+              AllOf(testing::StartsWith("N,p,"), HasSubstr("\n2,0.66666")));
   EXPECT_THAT(on_race("exact --format json" + sweep).out,
               HasSubstr(R"("constants": {"N": 2, "p": )"));
   EXPECT_THAT(on_race("check --answers exact.csv" + sweep).out, HasSubstr("right in all 8 cases"));

@@ -170,19 +170,22 @@ std::vector<OtherMistake> other_ends(const Case& problem) {
   std::vector<OtherMistake> mistakes;
   if (problem.quantity().is_total() || !is_quick_to_redo(problem.model, Horizon::ever())) return {};
   try {
-    for (const Distribution::Place& end : distribution(problem.until(Horizon::ever())).places) {
+    const Distribution outcomes = distribution(problem.until(Horizon::ever()));
+    for (const Distribution::Place& end : outcomes.places) {
       if (end.kind == PlaceKind::leak || end.size > 1 || mistakes.size() == kMostEnds) continue;
-      const Faulty ends_there = [cell = end.cell](const Case& asked) -> Probability {
-        for (const Distribution::Place& place : distribution(asked).places) {
-          if (place.cell == cell && place.kind != PlaceKind::leak) return place.chance;
+      // The models of a sweep number their states differently.
+      const std::string name = outcomes.name_of(end);
+      const Faulty ends_there = [name](const Case& asked) -> Probability {
+        const Distribution found = distribution(asked);
+        for (const Distribution::Place& place : found.places) {
+          if (found.name_of(place) == name && place.kind != PlaceKind::leak) return place.chance;
         }
         return 0.0;
       };
-      mistakes.push_back(
-          {"wrong-end",
-           "it gives the chance of ending in " + in_quotes(problem.model.place_text(end.cell)),
-           {ends_there},
-           "If that is meant, make it the only `target`."});
+      mistakes.push_back({"wrong-end",
+                          "it gives the chance of ending in " + in_quotes(name),
+                          {ends_there},
+                          "If that is meant, make it the only `target`."});
     }
   } catch (const std::invalid_argument&) {
     return {};  // Random traps and a model of one's own have no list of ends.

@@ -61,7 +61,8 @@ class Exploration {
  public:
   explicit Exploration(const Model& model)
       : hash(model.hash().value()),
-        description_(model.source_text().empty() ? "model " + in_quotes(model.name()) : model.description()),
+        description_(model.source_text().empty() ? "model " + in_quotes(model.name())
+                                                 : model.description()),
         has_rates_(model.has_rates()),
         has_targets_(model.has_targets()),
         has_reward_(!model.rewards().empty()),
@@ -74,13 +75,13 @@ class Exploration {
   [[nodiscard]] std::size_t states() const { return space_->kinds.size(); }
 
   /// Returns the depth that holds all walks up to the horizon, or nothing if that is out of reach
-  /// or has more than `most_states`.
+  /// or has more than `most_states`, or four times as many transitions.
   std::optional<std::size_t> deepen(Horizon horizon, std::size_t most_states) {
     const Stopwatch clock;
     const double bytes_before = peak_bytes();
     const StateSpace::Limits limits = space_->limits();
     while (horizon > static_cast<std::int64_t>(depth()) && !is_whole() && limit_.empty() &&
-           states() <= most_states) {
+           states() <= most_states && to_.size() / 4 <= most_states) {
       expand_next();
       if (std::isfinite(limits.seconds) || expanded() % 64 == 0 || row_.size() > 64)
         check_limits(limits, seconds_ + clock.seconds(),
@@ -98,8 +99,9 @@ class Exploration {
 
   [[nodiscard]] TooExpensive refusal(Horizon horizon) const {
     if (has_rates_) {
-      return {fmt::format("the {} has too many states to solve it exactly: {}", description_, limit_),
-              "simulate it, or bound its states"};
+      return {
+          fmt::format("the {} has too many states to solve it exactly: {}", description_, limit_),
+          "simulate it, or bound its states"};
     }
     return {fmt::format("the {} has too many states to solve it exactly {}{}: {}", description_,
                         horizon.is_ever() ? "" : "for ", in_words(horizon), limit_),
@@ -132,7 +134,8 @@ class Exploration {
   [[nodiscard]] Reward reward(std::size_t depth, const std::string& name) const {
     std::vector<double> places(levels_[depth].states);
     std::copy_n(state_rewards_.begin(), inner(depth), places.begin());
-    const auto end = std::ranges::lower_bound(transition_rewards_, inner(depth), {}, &Reward::Transition::from);
+    const auto end =
+        std::ranges::lower_bound(transition_rewards_, inner(depth), {}, &Reward::Transition::from);
     return Reward(name, std::move(places), {transition_rewards_.begin(), end})
         .with_fractions(space_->reward_fractions);
   }
@@ -178,7 +181,9 @@ class Exploration {
     ChainBuilder builder;
     builder.sum_repeats();
     builder.reserve(std::size_t{levels_[depth].transitions} + count - inner(depth) +
-                    static_cast<std::size_t>(count - std::count(space_->kinds.begin(), space_->kinds.begin() + count, StateKind::open)));
+                    static_cast<std::size_t>(count - std::count(space_->kinds.begin(),
+                                                                space_->kinds.begin() + count,
+                                                                StateKind::open)));
     std::vector<std::uint64_t> spellings(space_->fractions.size());
     std::vector<State> lost;
     std::vector<State> targets;
@@ -255,7 +260,9 @@ auto explored(const Model& model, Horizon horizon, std::size_t most_states, cons
     own.splice(own.end(), kept, known);
   } else {
     std::size_t states = 0;
-    kept.remove_if([&](const Exploration& other) { return (states += other.states() + 1000) > kMostKeptStates; });
+    kept.remove_if([&](const Exploration& other) {
+      return (states += other.states() + 1000) > kMostKeptStates;
+    });
     own.emplace_back(model);
   }
   const std::optional<std::size_t> depth = own.front().deepen(horizon, most_states);
@@ -270,18 +277,22 @@ class ExploringOperator final : public Operator {
   [[nodiscard]] Listing listing(std::span<const Start> /*starts*/) const override {
     return at_horizon<Listing>(&Exploration::listing);
   }
-  [[nodiscard]] ModelSize size() const override { return at_horizon<ModelSize>(&Exploration::size); }
+  [[nodiscard]] ModelSize size() const override {
+    return at_horizon<ModelSize>(&Exploration::size);
+  }
   [[nodiscard]] Reward numbered(const Reward& reward) const override {
-    return reward.is_of_the_model() ? at_horizon<Reward>(&Exploration::reward, reward.name()) : reward;
+    return reward.is_of_the_model() ? at_horizon<Reward>(&Exploration::reward, reward.name())
+                                    : reward;
   }
 
  private:
   template <class Answer>
   [[nodiscard]] Answer at_horizon(auto question, const auto&... more) const {
-    return explored(model(), horizon_, SIZE_MAX, [&](Exploration& states, std::optional<std::size_t> depth) {
-      if (!depth) throw states.refusal(horizon_);
-      return std::invoke(question, states, *depth, more...);
-    });
+    return explored(model(), horizon_, SIZE_MAX,
+                    [&](Exploration& states, std::optional<std::size_t> depth) {
+                      if (!depth) throw states.refusal(horizon_);
+                      return std::invoke(question, states, *depth, more...);
+                    });
   }
 
   Horizon horizon_;
@@ -299,7 +310,8 @@ bool is_quick_to_list(const Model& model, Horizon horizon) {
   constexpr std::size_t kMostStates = 1'000'000;
   return model.as<GeneratorModel>() == nullptr ||
          exact_detail::explored(model, horizon, kMostStates, [](const auto& states, auto depth) {
-           return depth && states.size(*depth).states <= kMostStates;
+           return depth && states.size(*depth).states <= kMostStates &&
+                  states.size(*depth).transitions <= 4 * kMostStates;
          });
 }
 

@@ -189,7 +189,7 @@ class PrismStates final : public StateSpace {
   }
 
   [[nodiscard]] Limits limits() const override {
-    return {kMaxListedStates, 10 * kMaxListedStates, HUGE_VAL};
+    return {kMaxListedStates, 5 * kMaxListedStates, HUGE_VAL};
   }
 
   [[nodiscard]] std::string name_of(State state) const override {

@@ -166,8 +166,7 @@ ExpressionPtr constant_of(const mpq_class& value, Type type, const char* place) 
   } else if (type != Type::real) {
     throw SourceFault(place, "this whole number has over 63 bits; write it with a decimal point");
   }
-  if (type == Type::real)
-    made.large = std::make_shared<const Expression::Large>(Expression::Large{value});
+  if (type == Type::real) made.large = std::make_shared<const ExactNumber>(ExactNumber{value});
   return finished(std::move(made));
 }
 

@@ -9,13 +9,11 @@
 
 #include "knightwalk/model/expression.hpp"
 
-namespace knightwalk {
+namespace knightwalk::model_detail {
 
-struct Expression::Large {
+struct ExactNumber {
   mpq_class value;
 };
-
-namespace model_detail {
 
 using Form = Expression::Form;
 using Type = Expression::Type;
@@ -47,5 +45,4 @@ struct Span {
 void narrow(std::vector<Span>& variables, const ExpressionPtr& condition);
 [[nodiscard]] Span span_of(const Expression& expression, const std::vector<Span>& variables);
 
-}  // namespace model_detail
-}  // namespace knightwalk
+}  // namespace knightwalk::model_detail

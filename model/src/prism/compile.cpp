@@ -109,6 +109,26 @@ void add_hashes(PrismProgram& program) {
   program.hash = hash.value();
 }
 
+/// It must set a variable that the condition reads, and none to a value that the condition rules
+/// out.
+bool may_make_true(const PrismProgram::Update& update, const ExpressionPtr& condition) {
+  if (!condition) return false;
+  std::set<int> read;
+  condition->add_variables_to(read);
+  bool sets_one = false;
+  for (const PrismProgram::Assignment& each : update.assignments) {
+    sets_one = sets_one || read.contains(each.variable);
+    const auto rules_it_out = [&](const ExpressionPtr& part) {
+      const std::int64_t value = each.value.value.numerator;
+      return part->form == Form::within && part->variable == each.variable &&
+             (value >= part->low && value <= part->high) == (part->value.numerator == 1);
+    };
+    if (each.value.is_constant() && std::ranges::any_of(conjuncts_of(condition), rules_it_out))
+      return false;
+  }
+  return sets_one;
+}
+
 /// An option's expression, with the option's name.
 using Condition = std::pair<std::string, Syntax>;
 
@@ -373,7 +393,6 @@ class ProgramCompiler {
   void add_question(const std::vector<Condition>& conditions, const ExpressionPtr& initial) {
     scope_->allow_labels(initial);
     std::vector<ExpressionPtr> starts;
-    std::set<int> ending;
     for (const auto& [option, syntax] : conditions) {
       auto condition = std::make_shared<Expression>(*scope_->of(syntax, Type::truth));
       condition->place = syntax.text.data();
@@ -381,13 +400,12 @@ class ProgramCompiler {
         starts.emplace_back(condition);
       } else {
         (option == "lost" ? program_->lost : program_->target) = condition;
-        condition->add_variables_to(ending);
       }
     }
     for (PrismProgram::Command& command : program_->commands) {
       for (PrismProgram::Update& update : command.updates)
-        update.may_end = std::ranges::any_of(
-            update.assignments, [&](const auto& each) { return ending.contains(each.variable); });
+        update.may_end =
+            may_make_true(update, program_->lost) || may_make_true(update, program_->target);
     }
     add_starts(*program_, initial, starts);
     if (std::ranges::count(program_->options, "first_return", &Setting::name) == 0) return;

@@ -18,7 +18,8 @@ using Kind = Syntax::Kind;
 /// The nodes that are being read, outermost first.
 struct Tree {
   void open(Kind kind, const char* at) {
-    if (nests(kind) && ++nesting > kMaxNesting)
+    // The whole expression and its innermost operand take a level each.
+    if (nests(kind) && ++nesting > kMaxNesting + 2)
       throw SourceFault(at, fmt::format("an expression may be nested {} deep; move a part of it "
                                         "into a formula",
                                         kMaxNesting));
@@ -132,12 +133,13 @@ constexpr auto number =
     node(Kind::number, lexeme[(+digit >> -('.' >> !lit('.') >> *digit) | '.' >> +digit) >>
                               -((lit('e') | 'E') >> -(lit('+') | '-') >> +digit)]);
 
-constexpr auto operand_def =
-    node(Kind::prefix, sign('!') >> must(equality, "an expression") |
-                           sign('-' >> !lit('>')) >> must(operand, "an expression")) |
-    number | quoted |
-    node(Kind::call, name >> '(' >> an_expression % ',' >> must(lit(')'), "')'")) | name |
-    '(' >> an_expression >> must(lit(')'), "')'");
+constexpr auto operand_def = node(Kind::prefix,
+                                  sign('!') >> must(equality, "an expression") |
+                                      sign('-' >> !lit('>')) >> must(operand, "an expression")) |
+                             number | quoted |
+                             node(Kind::call,
+                                  name >> '(' >> an_expression % ',' >> must(lit(')'), "')'")) |
+                             name | '(' >> an_expression >> must(lit(')'), "')'");
 
 /// Any number of operands with those signs between them, or at most two.
 constexpr auto many(const auto& part, const auto& signs) {
@@ -178,8 +180,8 @@ constexpr auto update_def =
                            must(expression, "an update such as (x'=1)") >>
                                must(lit(':'), "':' after a chance or a rate") >> effect);
 constexpr auto command_def =
-    node(Kind::command,
-         action >> must(expression, "a guard") >> must(lit("->"), "'->'") >> update % '+' >> semicolon);
+    node(Kind::command, action >> must(expression, "a guard") >> must(lit("->"), "'->'") >>
+                            update % '+' >> semicolon);
 
 BOOST_SPIRIT_DEFINE(name, expression, implication, equivalence, disjunction, conjunction, equality,
                     relation, sum, product, power, operand, variable, effect, update, command)
@@ -199,11 +201,10 @@ constexpr auto declaration =
     keyword("global") >> must(variable, "a variable") |
     node(Kind::module, keyword("module") >> a_name >> (renaming | *variable >> *command) >>
                            must(keyword("endmodule"), "a command or endmodule")) |
-    node(Kind::rewards,
-         keyword("rewards") >> -quoted >>
-             *node(Kind::earning,
-                   (action >> an_expression | expression) >> colon >> an_expression >> semicolon) >>
-             must(keyword("endrewards"), "endrewards")) |
+    node(Kind::rewards, keyword("rewards") >> -quoted >>
+                            *node(Kind::earning, (action >> an_expression | expression) >> colon >>
+                                                     an_expression >> semicolon) >>
+                            must(keyword("endrewards"), "endrewards")) |
     node(Kind::initial, keyword("init") >> an_expression >> must(keyword("endinit"), "endinit")) |
     node(Kind::model_type,
          keyword("dtmc") | keyword("probabilistic") | keyword("ctmc") | keyword("stochastic"));
@@ -234,8 +235,9 @@ Syntax parse_prism(std::string_view text) {
                                                  word));
   }
   if (word == "system")
-    throw SourceFault(rest.data(), "a system block is not read; leave it out, so that all modules "
-                                   "synchronise on the actions that they share");
+    throw SourceFault(rest.data(),
+                      "a system block is not read; leave it out, so that all modules "
+                      "synchronise on the actions that they share");
   grammar::refuse_token(rest, "dtmc, ctmc, const, formula, label, global, module, rewards or init");
 }
 

@@ -27,6 +27,10 @@ struct SourceFault : BadInput {
   const char* place;
 };
 
+namespace model_detail {
+struct ExactNumber;
+}
+
 struct Expression;
 using ExpressionPtr = std::shared_ptr<const Expression>;
 
@@ -56,8 +60,6 @@ struct Expression {
     power,
     logarithm,
   };
-  /// A constant that does not fit a Ratio.
-  struct Large;
   static constexpr int kNoVariable = -1;
   static constexpr int kSeveralVariables = -2;
 
@@ -84,7 +86,8 @@ struct Expression {
   std::int64_t low = 0;
   std::int64_t high = 0;
   std::vector<ExpressionPtr> terms{};
-  std::shared_ptr<const Large> large{};
+  /// A real constant, which may not fit a Ratio.
+  std::shared_ptr<const model_detail::ExactNumber> large{};
   /// In the model's text.
   const char* place = nullptr;
   /// The one variable that it reads, or one of the two constants above.

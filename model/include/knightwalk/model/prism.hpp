@@ -47,7 +47,7 @@ struct PrismProgram {
     /// A chance or a rate.
     ExpressionPtr weight;
     std::vector<Assignment> assignments{};
-    /// Whether it sets a variable that `lost` or `target` reads.
+    /// False if it can make neither `lost` nor `target` true.
     bool may_end = false;
   };
   struct Command {
@@ -82,7 +82,8 @@ struct PrismProgram {
 
   /// Writes the numbers of the commands whose guards hold, ascending, and returns their count.
   /// `holds(number, more)` works out the rest of a guard.
-  std::size_t enabled(const int* state, std::uint32_t* found, const auto& holds) const {
+  [[gnu::always_inline]] std::size_t enabled(const int* state, std::uint32_t* found,
+                                             const auto& holds) const {
     std::size_t count = 0;
     std::uint32_t first = 0;
     for (const GuardIndex& index : guards) {

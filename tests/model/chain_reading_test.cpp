@@ -152,7 +152,7 @@ TEST(ChainReading, RefusesRatesThatMakeNoGenerator) {
               HasSubstr("the rate 1e+31 is out of range"));
   for (const char* const rows :
        {",a,b,c\na,-0.5,0.5,0.001\nb,0,0,0\nc,0,0,0\n", "-1000.000000001,1000\n1,-1\n"})
-    EXPECT_THAT(refusal_of_numbers(rows), HasSubstr("a generator's rows sum to 0"));
+    EXPECT_THAT(refusal_of_numbers(rows), HasSubstr("whose rows sum to 0"));
   EXPECT_THAT(refusal_of_numbers("0,0,-2\n0,1,2\n", Entries::counts), HasSubstr("`entries rates`"));
   EXPECT_THAT(refusal_of_numbers("2 2\n0 1 3\n1 0 2\n"), HasSubstr("`entries rates`"));
   EXPECT_THAT(refusal_of_numbers("ctmc\n0 1 1\n1 0 1\n", Entries::counts),

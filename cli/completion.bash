@@ -6,9 +6,9 @@ _knightwalk() {
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
   [[ $word != = ]] || word=
   if ((COMP_CWORD == 1)); then
-    choices="--help --version $("$program" --help | sed -n 's/^  \([a-z]*\)  .*/\1/p')"
+    choices="help --help --version $("$program" --help | sed -n 's/^  \([a-z]*\)  .*/\1/p')"
   elif [[ $word == -* ]]; then
-    choices=$("$program" "$command" --help 2>/dev/null | grep -oE '^  (-h,)?--[-,a-z]*' | tr , ' ')
+    choices="--help $("$program" help "$command" 2>/dev/null | grep -E '^  --' | grep -oE -- '--[-a-z]+' | awk '!seen[$0]++')"
   else
     case $command$previous in
       # The refusal of an unknown name lists the known ones.
@@ -16,7 +16,7 @@ _knightwalk() {
         choices=$("$program" "$command" "$previous" '?' 2>&1 | sed -n 's/,//g; s/ or / /; s/.*choose //p')
         ;;
       *--reply) choices="count estimate percent lost" ;;
-      *--format) choices="text json csv junit" ;;
+      *--format) choices="text json csv junit latex markdown" ;;
       *--show) choices="all failed unresolved none" ;;
       *--start) choices="all corner center uniform" ;;
       *--moves) choices="knight king wazir ferz camel zebra" ;;

@@ -1,9 +1,9 @@
 # Writes knightwalk.1 in the working folder, from the help of PROGRAM.
 execute_process(COMMAND ${PROGRAM} --help OUTPUT_VARIABLE overview COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "\n  [a-z]+  " names "${overview}")
-foreach(name IN LISTS names)
+foreach(name IN LISTS names ITEMS models)
   string(STRIP "${name}" name)
-  execute_process(COMMAND ${PROGRAM} ${name} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${PROGRAM} help ${name} OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
   string(REPLACE "\\" "\\e" help "${help}")
   string(REPLACE "-" "\\-" help "${help}")
   string(REPLACE "'" "\\(aq" help "${help}")

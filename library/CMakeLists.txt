@@ -1,6 +1,6 @@
 knightwalk_module(library OPTIMISE -O1 USES report store SOURCES
   knightwalk.cpp long_runs.cpp method_options.cpp problem_options.cpp request.cpp reward_options.cpp saved_json.cpp saved_result.cpp
-  family_options.cpp subject_options.cpp writing.cpp)
+  family_options.cpp study.cpp subject_options.cpp writing.cpp)
 # The commands, in the order of the help.
 knightwalk_table(knightwalk_library library_detail Command src/commands
   exact

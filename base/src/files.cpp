@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -130,6 +131,12 @@ std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder)
                                in_quotes(folder.string()), cause.message()));
   std::sort(files.begin(), files.end());
   return files;
+}
+
+std::string contents_of(const std::filesystem::path& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(bytes).str();
 }
 
 }  // namespace knightwalk

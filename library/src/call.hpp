@@ -137,6 +137,13 @@ class Call {
 /// The operands, of which there must be one.
 [[nodiscard]] std::vector<std::filesystem::path> stores_from(const Call& call);
 
+// study.cpp
+
+/// What the run reads or keeps, and any word of a program's command, which may name a file too.
+[[nodiscard]] std::vector<std::string> files_named_in(const Call& call);
+/// The function keeps none of the caller's functions alive.
+[[nodiscard]] std::function<Study()> study_of(const Call& call, const Request& request);
+
 // family_options.cpp
 
 [[nodiscard]] OptionGroup family_options();

@@ -104,7 +104,8 @@ OptionGroup layout_options() {
 OptionGroup running_options() {
   return {"Running",
           {{"format", "NAME", choices(kFormats), "text"},
-           {"report", "FOLDER", "Also write index.html there, with its figures and data"},
+           {"report", "FOLDER", "Also write index.html there, with its figures, data and inputs"},
+           {"title", "TEXT", "The name of the study, for its report"},
            {"threads", "T", "How many threads to use", "every core"},
            {"simd", "NAME", "An instruction set from `version`", "the best"}}};
 }

@@ -53,11 +53,14 @@ bool names_a_model_file(const Call& call) { return call.object<std::string>("mod
 
 /// Such a model is read with its whole question.
 std::vector<Model> models_in_file(const Call& call) {
-  require(!has_board_options(call) && call.given({"blocked_by", "moves", "chain", "entries", "labels"}) == 0,
+  require(!has_board_options(call) &&
+              call.given({"blocked_by", "moves", "chain", "entries", "labels"}) == 0,
           "`model` gives the whole walk; leave out the options of boards and chains");
   require(call.has("target") || !call.has("first_return"),
-          "`first_return` asks when a walk comes to a target, and there is none; describe the start with `target` too");
-  constexpr std::array<std::string_view, 6> kOptions{"const", "lost", "target", "start", "first_return", "reward"};
+          "`first_return` asks when a walk comes to a target, and there is none; describe the "
+          "start with `target` too");
+  constexpr std::array<std::string_view, 6> kOptions{"const", "lost",         "target",
+                                                     "start", "first_return", "reward"};
   std::vector<Model> models = read_prism_file(*call.text("model"), call.settings(kOptions));
   if (call.given({"lost", "target", "distribution", "visits", "reward"}) == 0)
     call.warn("no walk on this model ever ends; give `lost` or `target`");
@@ -201,7 +204,8 @@ Models pieces_on_boards(const Call& call) {
 
 Models read_models(const Call& call) {
   if (names_a_model_file(call)) return {models_in_file(call)};
-  require(!call.has("const"), "`const` is for a model in the PRISM language; name its file with `model`");
+  require(!call.has("const"),
+          "`const` is for a model in the PRISM language; name its file with `model`");
   Models models = call.has("model")   ? Models{given_models(call)}
                   : call.has("chain") ? Models{{chain_from(call)}}
                                       : pieces_on_boards(call);
@@ -247,61 +251,10 @@ Option short_form() {
 }
 
 OptionGroup problem_options() {
-  OptionGroup group{
-      "The problem",
-      {{"board", "SIZES", "8, 5x8 (rows x columns), 1..25, 3,8,5x8, or 4x5x6", "8"},
-       {"board_file", kFile,
-        "A drawing, one line a row: . open, # blocked; or a MovingAI map or a PBM image"},
-       {"blocked_by", "CHARS", "The blocked characters of that drawing; all others are open"},
-       {"blocked", kCells, "Blocked cells of `board`: \"3,0 3,2\", or ranges such as 10..20,5..9"},
-       {"steps", "COUNTS",
-        "10, 0..100, 0..1000:50 (a stride), 1,10,100, 1e6, or inf to run to the end",
-        "10; with `reward`, inf"},
-       {"until", "TIMES",
-        "For a chain of rates, in place of `steps`: 8760, 0.5,1,2, 0..100:0.5, or inf",
-        "with `reward`, inf"},
-       {"start", "START",
-        "ROW,COL from 0 at the top left, a range such as 0..3,2, a chess square such as a1, "
-        "corner, center, uniform or all; on a chain, a state's name or number, or a label; or a "
-        "mixture, as in 'Well*0.7,Ill*0.3' or '0,0*1/2,3,3*1/2'; may be repeated",
-        "all; on a chain, init if it has that", true},
-       {"moves", "PIECE",
-        choices(named_pieces()) +
-            ", or offsets with optional weights: \"1:2 -1:0*3 0:0*1/3\"; may be repeated",
-        "knight", true},
-       {"edges", "RULES",
-        "What a move off the board does: " + choices(kEdgeRules) +
-            "; or a rule for each axis, as in wrap,lose",
-        "lose"},
-       {"walls", "RULE", "What a move onto a blocked cell does: " + choices(kWallRules), "lose"},
-       {"hazard", kFile,
-        "Each cell's chance of losing the piece: a matrix, a .npy array or an Esri ASCII raster; "
-        "it may stand for `board`"},
-       {"conductance", kFile,
-        "A matrix as for `hazard`: each cell's factor on the weight of a move that lands there"},
-       {"traps", "DENSITIES", "Random traps, as in 0.01,2%: results are means over layouts"},
-       {"layouts", "L", "How many layouts of traps to draw from `seed`", "100"},
-       {"trap_chance", "C", "The chance that a trap loses the piece", "1"},
-       {"chain", kFile,
-        "A Markov chain in place of the board: a square matrix, with or without the names of its "
-        "states; a table of from,to,p; or a .tra, .drn, .mtx or .npy file"},
-       {"entries", "KIND",
-        "What the chain's numbers are: chances, counts (scaled row by row), leaky (what a row "
-        "lacks of 1 is lost), or rates (in continuous time)",
-        "what the sums show"},
-       {"labels", kFile, "The chain's labels", "the .lab beside it"},
-       {"lost", kStates,
-        "A chain's states that lose the walk: names such as Ill,Dead, numbers such as 3,7..9, or a "
-        "label",
-        "the absorbing states, if nothing else ends a walk"},
-       {"target", kStates,
-        "Ask whether one of these is reached before the walk is lost: states as for `lost`, or "
-        "cells as for `blocked`"},
-       {"first_return", "", "A start on a target does not count until it has taken a step"},
-       {"model", kFile, "A DTMC or a CTMC in the PRISM language. `lost`, `target` and `start` then take a label, or an expression such as 'x=N & !\"down\"'"},
-       {"const", "NAME=VALUES", "A constant of that model: N=16, N=2,4,8, N=1..9 or p=0..1:0.25; may be repeated, for every combination", "", true}}};
-  std::ranges::move(reward_options(), std::back_inserter(group.options));
-  return group;
+  OptionGroup all{"The problem", {}};
+  for (OptionGroup& group : model_options())
+    std::ranges::move(group.options, std::back_inserter(all.options));
+  return all;
 }
 
 bool names_a_model(const Call& call) {
@@ -369,3 +322,66 @@ AnswerContext context_from(const Call& call) {
 }
 
 }  // namespace knightwalk::library_detail
+
+std::vector<knightwalk::OptionGroup> knightwalk::model_options() {
+  OptionGroup question{
+      "The question",
+      {{"start", "START",
+        "A state's name, number or label; a cell as ROW,COL from 0 or as a1; corner, center, "
+        "uniform or all; a "
+        "range such as 0..3,2; or a mixture such as 'Well*0.7,Ill*0.3'",
+        "the model's own, or else all", true},
+       {"target", kStates,
+        "Ask for the chance of reaching these states or cells, and not for that of survival"},
+       {"lost", kStates, "The states that lose the walk, such as Ill,Dead or 3,7..9, or a label",
+        "a chain's absorbing states, if nothing else ends a walk"},
+       {"first_return", "", "A start on a target does not count until it has taken a step"},
+       {"steps", "COUNTS",
+        "10, 0..100, 0..1000:50 (every 50th), 1,10,100, or inf to run to the end",
+        "10; with `reward`, inf"},
+       {"until", "TIMES", "For rates, in place of `steps`: 8760, 0.5,1,2, 0..100:0.5, or inf",
+        "with `reward`, inf"}}};
+  std::ranges::move(library_detail::reward_options(), std::back_inserter(question.options));
+  return {
+      {"A board and its piece",
+       {{"board", "SIZES", "8, 5x8 (rows x columns), 1..25, 3,8,5x8, or 4x5x6", "8"},
+        {"board_file", kFile,
+         "A drawing, one line a row: . open, # blocked; or a MovingAI map or a PBM image"},
+        {"blocked_by", "CHARS", "The blocked characters of that drawing; all others are open"},
+        {"blocked", kCells, "Blocked cells of `board`: \"3,0 3,2\", or ranges such as 10..20,5..9"},
+        {"moves", "PIECE",
+         "knight; king; wazir, one cell along an axis, which is the simple random walk; ferz, one "
+         "cell diagonally; camel, 1:3; "
+         "zebra, 2:3; or offsets with optional weights, as in \"1:2 -1:0*3\"",
+         "knight", true}}},
+      {"A lattice: more rules for a board",
+       {{"edges", "RULES",
+         "What a move off the board does: " + choices(kEdgeRules) +
+             "; or a rule for each axis, as in wrap,lose",
+         "lose"},
+        {"walls", "RULE", "What a move onto a blocked cell does: " + choices(kWallRules), "lose"},
+        {"hazard", kFile,
+         "Each cell's chance of losing the piece: a matrix, a .npy array or an Esri ASCII raster; "
+         "it may stand for `board`"},
+        {"conductance", kFile,
+         "A matrix as for `hazard`: each cell's factor on the weight of a move that lands there"},
+        {"traps", "DENSITIES", "Random traps, as in 0.01,2%: results are means over layouts"},
+        {"layouts", "L", "How many layouts of traps to draw from `seed`", "100"},
+        {"trap_chance", "C", "The chance that a trap loses the piece", "1"}}},
+      {"A Markov chain",
+       {{"chain", kFile,
+         "A Markov chain: a square matrix, with or without names; a table of from,to,p or "
+         "from,to,rate; or a .tra, .drn, .mtx or .npy file"},
+        {"entries", "KIND",
+         "What the chain's numbers are: chances, counts (scaled row by row), leaky (what a row "
+         "lacks of 1 is lost), or rates (in continuous time)",
+         "what the sums show"},
+        {"labels", kFile, "The chain's labels", "the .lab beside it"}}},
+      {"A model with parameters",
+       {{"model", kFile,
+         "A DTMC or a CTMC in the PRISM language; its states are named by a label or an "
+         "expression, such as 'x=N & y<2'"},
+        {"const", "NAME=VALUES", "A constant of that model: N=16, N=2,4,8, N=1..9 or p=0..1:0.25",
+         "", true}}},
+      question};
+}

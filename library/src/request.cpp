@@ -85,28 +85,6 @@ std::ostream& nowhere() {
   return stream;
 }
 
-/// What the run reads or keeps, and any word of a program's command, which may name a file too.
-std::vector<std::string> files_named_in(const Call& call) {
-  std::vector<std::string> files;
-  const auto add = [&](const Input::List& values, bool is_command) {
-    for (const Input& value : values) {
-      files.push_back(value.text().value_or(""));
-      std::istringstream words(is_command ? files.back() : "");
-      for (std::string word; words >> word;)
-        files.push_back(word.substr(word.starts_with('<') ? 1 : 0));
-    }
-  };
-  add(call.operands, false);
-  for (const OptionGroup& group : call.command.groups) {
-    for (const Option& option : group.options) {
-      if (option.takes == kFile || option.takes == kPath || option.takes == kShellCommand)
-        add(call.values(option.name), option.takes == kShellCommand);
-    }
-  }
-  std::erase(files, "");
-  return files;
-}
-
 }  // namespace
 
 std::optional<std::string> Input::text() const { return std::visit(TextOfInput(), *held_); }
@@ -136,10 +114,12 @@ Status run(const Request& request, const Output& output, const Host& host) {
   call.host = host;
   call.output.format = call.choice("format", kFormats, "format").value_or(output.format);
   std::optional<ReportFolder> folder;
+  if (call.has("report") || output.folder != nullptr || output.keeper != nullptr)
+    call.output.study = study_of(call, repeatable);
   if (const auto path = call.text("report")) {
-    call.output.folder = &folder.emplace(
-        *path, host.reproduction.empty() ? to_string(repeatable) : host.reproduction);
+    call.output.folder = &folder.emplace(*path);
     for (const std::string& file : files_named_in(call)) folder->require_spared(file);
+    folder->require_room(call.output.study());
   }
   return call.command.run(call);
 }

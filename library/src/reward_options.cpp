@@ -27,7 +27,8 @@ Reward reward_from(const Call& call, const Model& model) {
     return parse_reward(given->bytes, model, options);
   const std::string text = call.text("reward").value();
   const auto named = std::ranges::find(model.rewards(), text, &Reward::name);
-  if (named != model.rewards().end()) return named->is_of_the_model() ? for_all(models_from(call).all) : *named;
+  if (named != model.rewards().end())
+    return named->is_of_the_model() ? for_all(models_from(call).all) : *named;
   if (text == "time") return Reward::time();
   const auto exists = [&](const std::string& path) {
     std::error_code ignored;
@@ -42,7 +43,8 @@ Reward reward_from(const Call& call, const Model& model) {
   std::string known;
   for (const std::string& name : model.reward_names()) known += in_quotes(name) + ", ";
   if (!model.source_text().empty())
-    throw BadInput(fmt::format("the model has no reward {}; give {}or time", in_quotes(text), known));
+    throw BadInput(
+        fmt::format("the model has no reward {}; give {}or time", in_quotes(text), known));
   throw BadInput(fmt::format("there is no reward or file {}; give {}time, or a file that exists",
                              in_quotes(text), known));
 }
@@ -66,10 +68,8 @@ double discount_from(const Call& call) {
 
 std::vector<Option> reward_options() {
   return {{"reward", kFile,
-           "Ask for the mean total of this, until the walk ends or its horizon comes: time, a "
-           "reward that "
-           "the chain names, a table of state,value or from,to,value, a .srew or .trew file, or a "
-           "matrix of the board's shape"},
+           "Ask for the mean total of this: time, a reward that the model names, or a file with a "
+           "value for each state, transition or cell"},
           {"discount", "RATE",
            "A reward that is earned j steps on counts (1 + RATE)^-j, and at a time t exp(-RATE t)",
            "0"}};

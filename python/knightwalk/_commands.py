@@ -41,14 +41,15 @@ def _run(command: str, operands: tuple[object, ...], options: Mapping[str, Any])
 
     def in_words(seed: str) -> str:
         fixed = dict(keywords, seed=int(seed)) if seed.isdecimal() else keywords
-        words = [*map(_literal, operands), *(f"{key}={_literal(fixed[key])}" for key in fixed)]
+        words = [*map(_literal, operands), *(f"{key}={_literal(fixed[key])}" for key in fixed
+                                            if key not in ("report", "store"))]
         return f"kw.{command}({', '.join(words)})"
 
-    kept, call, caveats = _core.run(command, plain(operands), options_for(command, keywords),
-                                    in_words, show)
+    kept, caveats = _core.run(command, plain(operands), options_for(command, keywords), in_words,
+                              show)
     if show:
         show(1.0)
-    result = Result(kept, call)
+    result = Result(kept)
     caveats += [result.details.get("reading", ""), *result.details.get("warnings", []),
                 "" if result.verdict else result.text]
     for caveat in filter(None, caveats):

@@ -18,6 +18,7 @@ Subject = str | Callable[..., Any]
 
 class Running(TypedDict, total=False):
     report: Path
+    title: str
     threads: int
     simd: str
     progress: bool | Callable[[float], object]

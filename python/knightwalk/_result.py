@@ -37,16 +37,15 @@ class Result:
     #: The rest of the JSON, such as "summary", "first_failure" and "seed".
     details: dict[str, Any]
 
-    def __init__(self, kept: _core.Result, call: str) -> None:
+    def __init__(self, kept: _core.Result) -> None:
         self._kept = kept
-        self._call = call
         self.columns = _arrays_of(kept)
         self.details = kept.details() or {}
         self.verdict = self.details.get("verdict")
         self.text = kept.text().strip()
 
-    def __reduce__(self) -> tuple[type["Result"], tuple[_core.Result, str]]:
-        return type(self), (self._kept, self._call)
+    def __reduce__(self) -> tuple[type["Result"], tuple[_core.Result]]:
+        return type(self), (self._kept,)
 
     def __bool__(self) -> bool:
         return self._kept.is_sound()
@@ -108,7 +107,7 @@ class Result:
 
     def report(self, folder: str | os.PathLike[str]) -> pathlib.Path:
         """Writes the HTML report, and returns the path of its page."""
-        self._kept.write_report(os.fsencode(folder), self._call)
+        self._kept.write_report(os.fsencode(folder))
         return pathlib.Path(folder, "index.html")
 
     def save(self, path: str | os.PathLike[str], format: str = "json") -> None:

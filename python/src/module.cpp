@@ -152,8 +152,7 @@ py::dict keywords_of(const std::string& command) {
   return keywords;
 }
 
-/// The result, the call that repeats it, and the warnings. `in_words` gives that call from its
-/// seed.
+/// The result and the warnings. `in_words` gives the call that repeats it, from its seed.
 py::tuple run_command(const std::string& command, const py::list& operands,
                       const std::vector<std::pair<std::string, py::object>>& options,
                       py::handle in_words, py::handle show) {
@@ -174,7 +173,7 @@ py::tuple run_command(const std::string& command, const py::list& operands,
   const Result result = unlocked([&] { return run(request, host); });
   py::list messages;
   for (const std::string& warning : warnings) messages.append(message_of(warning));
-  return py::make_tuple(result, call, messages);
+  return py::make_tuple(result, messages);
 }
 
 /// Counts and probabilities are text, as in JSON.
@@ -257,8 +256,8 @@ void bind_result(py::module_& module) {
              return py::bytes(unlocked([&] { return result.formatted(format); }));
            })
       .def("write_report",
-           [](const Result& result, const std::string& folder, const std::string& command) {
-             unlocked([&] { result.write_report({folder, command}); });
+           [](const Result& result, const std::string& folder) {
+             unlocked([&] { result.write_report(ReportFolder(folder)); });
            })
       .def(py::pickle(
           [](const Result& result) {

@@ -2,9 +2,11 @@
 
 import copy
 import doctest
+import html
 import json
 import pathlib
 import pickle
+import re
 import subprocess
 
 import numpy as np
@@ -94,17 +96,17 @@ def test_a_copy_shows_the_same(make, clone, tmp_path):
 def test_the_report_names_the_call_that_repeats_it(tmp_path):
     result = kw.simulate(board=(4, 5), steps=range(3), start=(0, 1), seed="random")
     seed = result.details["seed"]
-    call = f"kw.simulate(board=(4, 5), steps=range(0, 3), start=(0, 1), seed={seed})"
+    call = f"knightwalk simulate --board 4x5 --steps 0..2 --start 0,1 --seed {seed} --report rerun"
     assert call in result.report(tmp_path / "later").read_text()
     kw.check(3, 1, 0, 0, solver=kw.probability, report=tmp_path / "now")
-    assert "kw.check(3, 1, 0, 0, solver=..., report=" in (tmp_path / "now/index.html").read_text()
+    assert "kw.check(3, 1, 0, 0, solver=...)" in (tmp_path / "now/index.html").read_text()
 
 
 @pytest.mark.filterwarnings("ignore::knightwalk.Caveat")
 def test_the_worked_examples_run(monkeypatch):
     monkeypatch.chdir(pathlib.Path(__file__).parents[2])
-    page = pathlib.Path("docs/worked-examples.md").read_text().replace("\n```\n", "\n\n")
-    examples = doctest.DocTestParser().get_doctest(page, {}, "worked-examples.md", None, 0)
+    page = pathlib.Path("docs/tutorial.md").read_text().replace("\n```\n", "\n\n")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "tutorial.md", None, 0)
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
     failed, attempted = runner.run(examples)
     assert failed == 0 < attempted
@@ -119,3 +121,21 @@ def test_states_stay_text_and_tiny_visits_have_their_logarithm():
     assert np.isnan(result["visits"][2]) and result["log10"][2] == pytest.approx(-400)
     assert "log10_visits" not in result.columns and "<b>" not in result._repr_html_()
     assert kw.compare(result, pickle.loads(pickle.dumps(result))).verdict == "pass"
+
+
+@pytest.mark.filterwarnings("ignore::knightwalk.Caveat")
+@pytest.mark.parametrize("keywords", [
+    {"chain": {"=a, b": {"=a, b": 0.5, 'c "d"': 0.25, "#e": 0.25}}, "target": ["#e"]},
+    {"chain": np.array([[0, 0, 0], [1, 2, 3], [0, 0, 0]]), "entries": "counts", "target": 2},
+    {"chain": [[0.5, 0.25], [0.125, 0.5]], "reward": [1, 2]},
+    {"chain": [[-2, 2], [0, 0]], "until": 0.5},
+    {"board": ~np.eye(4, dtype=bool), "hazard": np.full((4, 4), 0.1), "start": (0, 1)},
+])
+def test_a_reports_command_works_from_its_folder(keywords, tmp_path):
+    result = pickle.loads(pickle.dumps(kw.simulate(**keywords, method="walkers", walks=1000,
+                                                   title="Mine")))
+    page = result.report(tmp_path / "out").read_text()
+    command = html.unescape(re.search('<pre id="command">(.*)</pre>', page)[1])
+    again = subprocess.check_output(command + " --format json", shell=True, cwd=tmp_path / "out")
+    assert [float(case["estimate"]) for case in json.loads(again)["cases"]] == [*result.estimate]
+    assert '<p id="title">Mine</p>' in page

@@ -35,7 +35,11 @@ void transfer_members(Archive& archive, Some& some) {
     archive(some.name, some.title, some.caption, some.data, some.svg, some.controls);
   } else if constexpr (std::is_same_v<Type, Page>) {
     archive(some.headline, some.limits, some.outcome, some.details, some.sections, some.appendix,
-            some.title, some.provenance);
+            some.kind, some.date, some.question, some.study, some.provenance);
+  } else if constexpr (std::is_same_v<Type, Study>) {
+    archive(some.title, some.command, some.files, some.left_out);
+  } else if constexpr (std::is_same_v<Type, Study::File>) {
+    archive(some.name, some.bytes, some.is_program);
   } else {
     archive(some.first, some.second);
   }

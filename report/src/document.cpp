@@ -1,5 +1,6 @@
 #include "report/src/document.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +11,8 @@
 #include "knightwalk/base/files.hpp"
 #include "knightwalk/base/text.hpp"
 #include "knightwalk/base/version.hpp"
+#include "report/src/typeset.hpp"
+#include "report/src/web/question.hpp"
 
 namespace knightwalk::report_detail {
 namespace {
@@ -62,6 +65,7 @@ class Printer final : public Sink {
     if (note.kind == Note::Kind::footnote)
       footnotes_ += '\n' + typeset_->escaped(value.text()) + '\n';
     if (note.kind == Note::Kind::new_table) is_first_ = true;
+    if (note.kind == Note::Kind::new_table && typeset_) print(typeset_->finish() + '\n');
     if (note.kind == Note::Kind::end) end(value);
     if (has_ended_) flush_checked(output_.results);
   }
@@ -156,6 +160,22 @@ std::string provenance(double seconds, const Machine& machine) {
 
 }  // namespace
 
+Opening with_question(Opening opening, const Grid& grid, std::optional<std::uint64_t> some_cases) {
+  const std::vector<Model> models = models_of(grid);
+  if (models.empty()) throw BadInput("the grid is empty; give it a board and a start");
+  opening.model = models.front();
+  opening.reading = models.front().reading();
+  opening.question = question_text(std::move(opening.question), grid, some_cases);
+  return opening;
+}
+
+Opening with_question(Opening opening, const Cases& cases) {
+  const Grid& first = cases.grids().front();
+  if (cases.grids().size() == 1 && cases.count() == count_cases(first))
+    return with_question(std::move(opening), first);
+  return with_question(std::move(opening), cases.outline(), cases.count());
+}
+
 Fields Opening::members() const {
   return {
       {"schema", integer(1)}, {"command", command}, {"seed", seed}, {"reading", message(reading)}};
@@ -190,7 +210,8 @@ Document::Document(Output output, const Opening& opening, Machine machine)
       formats_(output_.keeper != nullptr ? kAll & ~kHtmlCsv : format_of(output_)),
       reading_(opening.reading),
       is_bare_(opening.is_bare),
-      diagram_(opening.diagram),
+      question_(opening.question),
+      model_(opening.model),
       machine_(machine),
       printer_(printer_for(output_)),
       sink_(output_.keeper != nullptr ? output_.keeper : printer_.get()) {
@@ -213,9 +234,9 @@ void Document::add(Note note) {
   if (note.formats != 0) sink_->add(note);
 }
 
-void Document::begin_text_table() {
-  print("\n");
-  add({Note::Kind::new_table, kText});
+void Document::begin_table(Formats formats) {
+  print("\n", formats & kText);
+  add({Note::Kind::new_table, formats});
 }
 
 void Document::print(Value text, Formats formats) {
@@ -263,13 +284,18 @@ void Document::finish(const Judgement& judgement, const JUnit& junit, const Fiel
     print(message("% " + warning_line(warning)), kLatex);
 }
 
-void Document::add_page(std::string title, Draft draft) {
-  const Draft whole = [title = std::move(title), draft = std::move(draft), reading = reading_,
-                       diagram = diagram_, machine = machine_, seconds = stopwatch_.seconds()] {
+void Document::add_page(std::string kind, Draft draft) {
+  const Draft whole = [kind = std::move(kind), draft = std::move(draft), reading = reading_,
+                       question = question_, model = model_, study = output_.study,
+                       machine = machine_, seconds = stopwatch_.seconds(),
+                       now = std::time(nullptr)] {
     Page page = draft();
-    page.title = title;
+    page.kind = kind;
+    page.date = fmt::format("{:%Y-%m-%d} UTC", fmt::gmtime(now));
+    page.question.insert(0, question);
     if (!reading.empty()) page.limits.push_back(reading);
-    if (diagram) page.sections.insert(page.sections.begin(), diagram->section());
+    if (study) set_study(page, study());
+    if (model) add_model(page, *model);
     page.provenance = provenance(seconds, machine);
     return page;
   };

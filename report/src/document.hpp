@@ -9,11 +9,11 @@
 
 #include "knightwalk/base/machine.hpp"
 #include "knightwalk/base/stopwatch.hpp"
+#include "knightwalk/model/grid.hpp"
 #include "knightwalk/report/output.hpp"
 #include "report/src/formats.hpp"
 #include "report/src/junit.hpp"
 #include "report/src/web/page.hpp"
-#include "report/src/web/state_diagram.hpp"
 
 namespace knightwalk::report_detail {
 
@@ -31,18 +31,18 @@ struct Opening {
   bool leaves_out = false;
   /// Whether text is one number alone. Scripts read that, so nothing may follow it.
   bool is_bare = false;
-  /// Of a small chain, for its report. A Result's bytes hold only the picture.
-  std::optional<StateDiagram> diagram{};
+  /// For the report. A Result's bytes hold only its page.
+  std::string question{};
+  std::optional<Model> model{};
 
   /// The members of JSON that come before its cases.
   [[nodiscard]] Fields members() const;
 };
 
-[[nodiscard]] inline Opening with_model(Opening opening, const Model& model) {
-  opening.reading = model.reading();
-  opening.diagram = StateDiagram::of(model);
-  return opening;
-}
+/// With all that it says of the question and the model; see question_text().
+[[nodiscard]] Opening with_question(Opening opening, const Grid& grid,
+                                    std::optional<std::uint64_t> some_cases = {});
+[[nodiscard]] Opening with_question(Opening opening, const Cases& cases);
 
 /// The members of an opening, and those of the value of Note::Kind::end.
 [[nodiscard]] Value whole_details(const Opening& opening, const Value& ending);
@@ -55,7 +55,7 @@ struct Note {
     remark,
     /// For LaTeX and Markdown, which put it below their table.
     footnote,
-    /// In text, the next row begins a table of other columns.
+    /// The next row begins a table of other columns.
     new_table,
     /// The rows are over. The value is an object with the rest of the JSON.
     end,
@@ -138,7 +138,7 @@ class Document {
     has_printed_ |= formats;
     sink_->add(formats, last.fields);
   }
-  void begin_text_table();
+  void begin_table(Formats formats);
   /// The other formats end here, unfinished.
   void go_on_only_in(Formats formats) { formats_ &= formats; }
   /// `text` may be a message.
@@ -152,7 +152,7 @@ class Document {
   /// The same with a verdict, which each format shows as far as it has room.
   void finish(const Judgement& judgement, const JUnit& junit, const Fields& details);
   /// Writes the HTML report, or keeps its draft. The draft must own all that it needs.
-  void add_page(std::string title, Draft draft);
+  void add_page(std::string kind, Draft draft);
 
  private:
   struct LastRow {
@@ -168,7 +168,8 @@ class Document {
   Formats formats_;
   std::string reading_;
   bool is_bare_;
-  std::optional<StateDiagram> diagram_;
+  std::string question_;
+  std::optional<Model> model_;
   Fields explanations_;
   Machine machine_;
   std::unique_ptr<Sink> printer_;

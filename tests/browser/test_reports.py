@@ -15,6 +15,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
+EXAMPLES = os.path.relpath(Path(__file__).parents[2] / "examples")
+
 RUNS = [
     "validate --board 3..12,5x8 --steps 0..100 --plant short-table",
     "validate --board 3..9 --steps 0..40 --method walkers",
@@ -30,6 +32,8 @@ RUNS = [
     "power --replicates 1",
     "lifetime",
     "exact 1 3 0 0",
+    f"validate --chain {EXAMPLES}/pumps.csv --target stopped --until 0..8760:438 --title Pumps",
+    f"simulate --model {EXAMPLES}/queues.prism --target full --until 9 --const K=2..9,arrival=3,4",
     "exact 8 1e12 0 0",
     "exact 2000 100 0 0",
     "exact 100 60 20 50 --distribution",

@@ -59,7 +59,7 @@ TEST(ConvergeCommand, FindsWalkersLevelWithThemselvesAtEqualTimeOnABusyMachine) 
 }
 
 TEST(ValidateCommand, OffersOnlyTheMethodsThatCanJudge) {
-  EXPECT_THAT(program("validate --help").out, Not(HasSubstr("rosenbluth")));
+  EXPECT_THAT(program("help validate").out, Not(HasSubstr("rosenbluth")));
   const Ran ran = program("validate 8 10 0 0 --method rosenbluth");
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.err, HasSubstr("cannot judge a solver"));

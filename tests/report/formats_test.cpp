@@ -1,4 +1,5 @@
 #include "report/src/formats.hpp"
+#include "report/src/typeset.hpp"
 
 #include <gmock/gmock.h>
 

@@ -216,6 +216,8 @@ Command audit_entry() {
           .summary = "Test a simulator for bias, spread, independence and coverage.",
           .operands = short_form(),
           .groups = {problem_options(), subject, judging, running_options()},
+          .usual = {"simulator", "solution", "ask", "results", "reply", "chain", "target", "start",
+                    "steps", "quick", "walks", "report"},
           .notes =
               "With no problem given, it uses eight cases of the knight, with 1 to 20 steps. "
               "Several simulators, a folder of solutions, or `results` with a column of names give "

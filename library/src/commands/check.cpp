@@ -137,6 +137,8 @@ Command check_entry() {
                  family_options(),
                  {"With `family` or `traps`", {shared_option("seed")}},
                  running_options()},
+      .usual = {"solution", "solver", "answers", "family", "ask", "quick", "tolerance", "chain",
+                "target", "steps", "format", "report"},
       .notes =
           "With no problem given, the grid is `board 1..25` `steps 0..100`. With no solver "
           "either, each built-in method is checked on that, and on other boards and pieces. A "

@@ -109,6 +109,8 @@ Command converge_entry() {
                      {"Your simulator beside ours", simulator_options()},
                      long_run_options(),
                      running_options()},
+          .usual = {"method", "walks", "replicates", "simulator", "board", "chain", "target",
+                    "start", "steps", "seed", "format", "report"},
           .notes = "With no problem given, it is 8 10 0 0.",
           .examples = {"`method walkers,rosenbluth,importance` `walks 1e3..1e5`",
                        "8 20 0 0 `walks 1e3` `interval wald` `report wald`",

@@ -61,6 +61,8 @@ Command exact_entry() {
           .summary = "Compute the probability, or the mean of a reward, exactly.",
           .operands = short_form(),
           .groups = {problem_options(), solving, layout_options(), running_options()},
+          .usual = {"board", "chain", "model", "const", "target", "start", "steps", "until",
+                    "reward", "distribution", "method", "format", "report"},
           .examples =
               {"8 5000 0 0", "8 1e12 0 0", "8 10 0 0 `method fraction`", "8 10 0 0 `distribution`",
                "`board 5x8` `steps 0..10` `start a1` `start center`",

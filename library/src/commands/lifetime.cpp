@@ -61,6 +61,8 @@ Command lifetime_entry() {
           .summary = "Compute how long a walk lasts.",
           .operands = {"problem", "", "N ROW COL: an N x N board and the start", "", true},
           .groups = {problem, layout_options(), running_options()},
+          .usual = {"board", "moves", "chain", "model", "const", "target", "start", "steps",
+                    "format", "report"},
           .notes =
               "The lifetime is the number of moves, up to and including the one that loses the "
               "piece. With rates it is a time.",

@@ -44,6 +44,8 @@ Command power_entry() {
           .summary = "Find which planted bugs a validation catches, by budget.",
           .operands = short_form(),
           .groups = {problem_options(), judging, running_options()},
+          .usual = {"plant", "method", "walks", "replicates", "board", "steps", "seed", "format",
+                    "report"},
           .notes =
               "With no problem given, the grid is a small one on which every planted bug of a "
               "probability after some steps shows.",

@@ -59,6 +59,8 @@ Command simulate_entry() {
           .summary = "Estimate the probability or a mean by Monte Carlo, with an interval.",
           .operands = short_form(),
           .groups = {problem_options(), simulating, long_run_options(), running_options()},
+          .usual = {"board", "chain", "model", "const", "target", "start", "steps", "until",
+                    "reward", "method", "walks", "precision", "report"},
           .examples = {"8 10000 0 0", "8 10 0 0 `method walkers` `precision 0.1%`",
                        "`steps 0..20` `start corner` `walks 1e6` `confidence 99%`",
                        "`board 20x30` `start center` `moves '1:2 -1:0*3 0:0'` `format json`"},

@@ -66,6 +66,8 @@ Command validate_entry() {
       .summary = "Test a solver against simulation on a whole grid of cases.",
       .operands = short_form(),
       .groups = {problem_options(), solver, judging, long_run_options(), running_options()},
+      .usual = {"board", "chain", "model", "const", "target", "start", "steps", "until", "reward",
+                "solver", "resolve", "report", "title"},
       .notes = "With no problem given, the grid is `board 1..25` `steps 0..100`.",
       .statuses = {{"pass", Status::done},
                    {"fail", Status::fail},

@@ -34,9 +34,10 @@ mpq_class swept_value(const std::string& given, const SweptConstant& constant) {
       return value;
   } catch (const SourceFault&) {  // NOLINT(*-empty-catch): the message below says more.
   }
-  const char* const forms = constant.type == Type::whole
-                                ? "a whole number, a list such as 2,4,8, or a range such as 1..9"
-                                : "a number such as 0.25 or 1/3, a list, or a range such as 0..1:0.25";
+  const char* const forms =
+      constant.type == Type::whole
+          ? "a whole number, a list such as 2,4,8, or a range such as 1..9"
+          : "a number such as 0.25 or 1/3, a list, or a range such as 0..1:0.25";
   throw BadInput(fmt::format("{} is no value for the constant {}; give {}", in_quotes(given),
                              constant.name, is_truth ? "true or false" : forms));
 }
@@ -51,10 +52,12 @@ void add_values(const std::string& item, SweptConstant& constant) {
   const mpq_class first = swept_value(pieces.size() > 3 ? item : pieces.front(), constant);
   const mpq_class last = swept_value(pieces.back(), constant);
   const mpq_class stride = pieces.size() == 3 ? swept_value(pieces[1], constant) : 1;
-  if (last < first || stride <= 0 || (pieces.size() == 2 && mpq_class(last - first).get_den() != 1)) {
-    throw BadInput(fmt::format("the range {} of the constant {} must rise by a stride that is above "
-                               "0, as in 1..9 or 0..1:0.25",
-                               in_quotes(item), constant.name));
+  if (last < first || stride <= 0 ||
+      (pieces.size() == 2 && mpq_class(last - first).get_den() != 1)) {
+    throw BadInput(
+        fmt::format("the range {} of the constant {} must rise by a stride that is above "
+                    "0, as in 1..9 or 0..1:0.25",
+                    in_quotes(item), constant.name));
   }
   require_few_models((last - first) / stride + constant.values.size());
   const std::set<mpq_class> known(constant.values.begin(), constant.values.end());
@@ -70,6 +73,7 @@ SweptConstant declared_constant(std::string_view name, const Syntax& file) {
     if (part.parts[1].text == name) return {part.parts[1].text, declared_type(part.parts[0])};
     known.push_back(part.parts[1].text);
   }
+  if (file.parts.empty()) throw BadInput("the model is empty; check that its file was saved");
   known.resize(std::min<std::size_t>(known.size(), 20));
   throw BadInput(fmt::format("the model has no constant {}; {}", in_quotes(name),
                              known.empty() ? "leave out `const`" : "give " + alternatives(known)));
@@ -87,9 +91,10 @@ std::vector<SweptConstant> sweep_of(const Syntax& file, const Settings& options)
       if (const std::size_t equals = item.find('='); equals != std::string::npos) {
         all.push_back(declared_constant(trimmed(std::string_view(item).substr(0, equals)), file));
         if (std::ranges::count(all, all.back().name, &SweptConstant::name) > 1)
-          throw BadInput(fmt::format("the constant {0} is given twice; list its values, as in "
-                                     "`const {0}=1,2`",
-                                     all.back().name));
+          throw BadInput(
+              fmt::format("the constant {0} is given twice; list its values, as in "
+                          "`const {0}=1,2`",
+                          all.back().name));
         item.erase(0, equals + 1);
       }
       if (all.size() == before)

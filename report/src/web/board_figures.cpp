@@ -86,11 +86,14 @@ constexpr auto kInfiniteFill = kRejectedFill;
 struct BoardFrame {
   Horizon steps;
   std::vector<std::optional<Probability>> values;
+  /// The most that its colours span.
+  std::optional<double> decades{};
 
   /// Each frame has its own, since survival decays geometrically.
   [[nodiscard]] ColourScale scale() const {
     ColourScale scale;
     for (const auto& value : values) scale.add(value.value_or(0.0));
+    if (decades) scale.limit_decades(*decades);
     return scale;
   }
   [[nodiscard]] std::string label() const { return after_text(steps); }
@@ -400,6 +403,9 @@ Section distribution_map(const Distribution& found, bool are_visits) {
   BoardFrame& frame = animation.frames.emplace_back(
       BoardFrame{found.problem.horizon(),
                  std::vector<std::optional<Probability>>(animation.tiles(), Probability())});
+  // A walk's tails fall by hundreds of decades, and would leave one colour for all its likely
+  // cells.
+  frame.decades = 6;
   const bool is_pooled = animation.tiling.side() > 1 || board.layers() > 1;
   for (std::size_t tile = 0; tile < animation.tiles(); ++tile) {
     if (!is_pooled && board.is_blocked(animation.cell(tile))) frame.values[tile].reset();

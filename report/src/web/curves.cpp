@@ -135,6 +135,29 @@ std::string add_levels(Section& section, Plot& plot, const std::vector<Trace>& t
   return text + (has_infinite ? " A mean that is infinite without a limit has no level." : "");
 }
 
+/// A sentence on the intervals that miss the line, if any does.
+std::string misses_text(const std::vector<Trace>& traces,
+                        const std::vector<std::vector<Point>>& truths) {
+  std::uint64_t missed = 0;
+  for (std::size_t i = 0; i < traces.size(); ++i) {
+    const std::vector<Point>& line = truths[std::min(i, truths.size() - 1)];
+    missed += std::ranges::count_if(traces[i].points, [&](const Point& point) {
+      const auto truth = std::ranges::find(line, point.x, &Point::x);
+      return point.low != point.high && !point.hollow && truth != line.end() &&
+             (truth->y < point.low || truth->y > point.high);
+    });
+  }
+  if (missed == 0) return {};
+  return fmt::format(
+      " The line misses {}. Each may miss by chance, as one in twenty does at 95%, and the "
+      "horizons of a start "
+      "share their walks, so one lucky walk can move several.{}",
+      counted(missed, "interval"),
+      traces.front().answers.empty()
+          ? ""
+          : " The verdict allows for that, and accepts the answers there.");
+}
+
 /// A bar for each start's value without a limit on the steps.
 Section starts_figure(const std::vector<Trace>& ends, std::uint64_t starts) {
   const Case& first = ends.front().problem;
@@ -210,7 +233,7 @@ std::optional<Section> density_figure(const std::vector<Trace>& traces) {
       plot_of("density of traps", spans_decades ? Scale::logarithmic : Scale::linear, first);
   for (const Trace& trace : traces) {
     plot.series.push_back(
-        {trace.name, Series::Style::dots, static_cast<int>(plot.series.size()), trace.points});
+        {trace.name, Series::Style::marks, static_cast<int>(plot.series.size()), trace.points});
     std::erase_if(plot.series.back().points,
                   [](const Point& point) { return !point.y.is_finite(); });
     for (const Point& point : trace.points) {
@@ -282,12 +305,14 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   const double last =
       last_step_of(std::span(traces).first(is_one_problem ? 1 : traces.size()), sources);
   bool is_cut = false;
+  std::vector<std::vector<Point>> truths;
   for (const Trace& trace : traces) {
     const auto colour = static_cast<int>(&trace - traces.data());
     add_rows(section, trace.problem, trace.name, trace.points);
     if (!trace.points.empty())
       plot.series.push_back({trace.name, Series::Style::marks, colour, trace.points});
     if (is_one_problem && colour > 0) continue;
+    truths.push_back(trace.answers);
     if (!can_solve(trace.problem.model, sources)) {
       add_rows(section, trace.problem, "accepted answer", trace.answers);
       if (!trace.answers.empty())
@@ -298,6 +323,7 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
     const double own_last = std::min(trace.problem.horizon().length(), last);
     const std::vector<Point> exact =
         exact_points(trace.problem, lengths_up_to(own_last, model), sources);
+    if (trace.answers.empty()) truths.back() = exact;
     is_cut |= exact.empty() || exact.back().x < own_last;
     add_rows(section, trace.problem, "exact", exact);
     if (trace.points.empty() && !(is_one_problem && trace.ever)) {
@@ -309,7 +335,7 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   // Lines are drawn first, so that they do not cover the marks.
   plot.series.insert(plot.series.begin(), lines.begin(), lines.end());
   if (plot.series.empty()) return;
-  section.caption += add_levels(section, plot, traces, last);
+  section.caption += add_levels(section, plot, traces, last) + misses_text(traces, truths);
   section.svg = plot.svg();
   if (is_cut) section.caption += " The exact curve stops where it would take too long to draw.";
   page.sections.push_back(section);
@@ -326,7 +352,7 @@ std::optional<Section> first_passage_figure(const std::vector<Trace>& traces) {
     std::erase_if(possible, [](const Point& point) { return point.y.is_zero(); });
     if (!possible.empty())
       plot.series.push_back(
-          {trace.name, Series::Style::dots, static_cast<int>(&trace - traces.data()), possible});
+          {trace.name, Series::Style::marks, static_cast<int>(&trace - traces.data()), possible});
   }
   if (plot.series.empty()) return std::nullopt;
   section.svg = plot.svg();
@@ -396,7 +422,8 @@ void CaseSample::add_point(const Case& problem, Point point) {
   if (std::ranges::count(density_horizons_, problem.horizon()) > 0)
     add_density_point(problem, point);
   const bool is_ever = problem.horizon().is_ever();
-  if (is_ever && ends_.size() < kMostEnds && !is_on_a_board(problem.model) && (problem.model.constants().empty() || problem.model.start_count() > 1))
+  if (is_ever && ends_.size() < kMostEnds && !is_on_a_board(problem.model) &&
+      (problem.model.constants().empty() || problem.model.start_count() > 1))
     ends_.emplace_back(Trace{problem, trace_name(problem, false)}).add(problem.horizon(), point);
   for (Trace& trace : traces_) {
     if (!is_same_start(trace.problem, problem)) continue;
@@ -454,7 +481,9 @@ Draft CaseSample::draft(Page page, std::string caption, FigureSources sources,
     Page whole = page;
     sweep_.add_to(whole, sources, are_estimates);
     const std::size_t before = whole.sections.size();
-    add_survival_figure(whole, traces_, caption, sources);
+    // Curves that nobody asked for would only crowd the figures of a sweep.
+    if (before == page.sections.size() || steps_.finite())
+      add_survival_figure(whole, traces_, caption, sources);
     const bool has_curves = whole.sections.size() > before;
     if (ends_.size() > (has_curves ? 1U : 0U)) whole.add(starts_figure(ends_, starts_));
     whole.add(density_figure(densities_));

@@ -233,16 +233,24 @@ void ColourScale::add(Probability value) {
   most_ = std::max(most_, value);
 }
 
+void ColourScale::limit_decades(double decades) {
+  const Probability floor = most_ * std::pow(0.1, decades);
+  is_limited_ = least_ < floor;
+  least_ = std::max(least_, floor);
+}
+
 double ColourScale::share_of(Probability value, bool is_logarithmic) const {
   if (!is_logarithmic || least_ == most_)
     return ((value - lowest_) / (most_ - lowest_)).to_double();
-  return (value / least_).log10() / (most_ / least_).log10();
+  return std::max(0.0, (value / least_).log10()) / (most_ / least_).log10();
 }
 
 HeatMap::ColourBar ColourScale::bar(ColourMap colours, const std::string& quantity,
                                     bool is_logarithmic) const {
   return {colours, is_logarithmic ? quantity + ", on a logarithmic scale" : quantity,
-          to_string(is_logarithmic ? least_ : lowest_, 3), to_string(most_, 3)};
+          to_string(is_logarithmic ? least_ : lowest_, 3) +
+              (is_logarithmic && is_limited_ ? " or less" : ""),
+          to_string(most_, 3)};
 }
 
 std::string HeatMap::svg() const {

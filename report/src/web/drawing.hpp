@@ -68,9 +68,10 @@ struct Series {
     /// These two have a band from low to high, if those differ.
     line,
     dashed,
-    /// A mark on each point. From low to high goes a bar, or a band if the points are many.
+    /// A mark on each point, joined by a thin line. From low to high goes a bar, or a band if the
+    /// points are many.
     marks,
-    /// Small marks, each with its own bar however many they are.
+    /// Marks that are not joined, each with its own bar however many they are.
     dots
   };
 
@@ -178,6 +179,8 @@ struct HeatMap {
 class ColourScale {
  public:
   void add(Probability value);
+  /// Gives the lowest colour to all that is more than so many decades below the most.
+  void limit_decades(double decades);
 
   /// The least above 0; and the ends of the linear scale.
   [[nodiscard]] Probability least() const { return least_; }
@@ -197,6 +200,7 @@ class ColourScale {
   Probability least_;
   Probability lowest_;
   Probability most_;
+  bool is_limited_ = false;
 };
 
 }  // namespace knightwalk::report_detail

@@ -23,7 +23,8 @@ inline constexpr auto kSectionNames = std::to_array<std::string_view>(
      "first-passage",    "density",      "deviation",      "board",         "grid-map",
      "failures",         "cases",        "error-by-walks", "error-by-time", "measured-coverage",
      "exact-coverage",   "power",        "audit-bias",     "audit-spread",  "audit-independence",
-     "audit-runs",       "solutions",    "accuracy",       "methods",       "variance-reduction", "constant-1", "constant-2", "constant-3", "constant-4", "model"});
+     "audit-runs",       "solutions",    "accuracy",       "methods",       "variance-reduction",
+     "constant-1",       "constant-2",   "constant-3",     "constant-4",    "model"});
 
 struct Section {
   /// One of kSectionNames.
@@ -32,7 +33,8 @@ struct Section {
   std::string caption;
   /// Rows with the same fields. They are shown as a table if there is no picture.
   std::vector<Fields> data{};
-  /// These two are markup. Every other string is escaped when it is written.
+  /// These two are markup, of which the second follows the picture or the table. Every other string
+  /// is escaped when it is written.
   std::string svg{};
   std::string controls{};
 };
@@ -49,8 +51,12 @@ struct Page {
   std::vector<Section> sections{};
   /// Details that may be long, and so come last.
   std::string appendix{};
-  /// The kind of result.
-  std::string title{};
+  /// The kind of result, and the day on which it was found.
+  std::string kind{};
+  std::string date{};
+  /// In words. It is no message.
+  std::string question{};
+  Study study{};
   /// Follows the version in the footer.
   std::string provenance{};
 
@@ -63,7 +69,10 @@ struct Page {
 using Draft = std::function<Page()>;
 
 /// A self-contained document, which loads nothing.
-[[nodiscard]] std::string html_of(const Page& page, std::string_view command);
+[[nodiscard]] std::string html_of(const Page& page);
+
+/// Gives the page that study, and takes the paths from outside its folder out of its text.
+void set_study(Page& page, Study study);
 
 /// Replaces the report in the folder. Throws std::runtime_error if a file cannot be written.
 void write_page(const ReportFolder& folder, Page page, const Spelling& spelling);

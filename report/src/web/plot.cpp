@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "report/src/web/drawing.hpp"
 
@@ -235,7 +236,7 @@ class Axes {
     canvas.text({left_, top_ - 10}, title);
   }
 
-  void draw(Canvas& canvas, const Series& series) const {
+  void draw(Canvas& canvas, const Series& series, std::span<const Series> later = {}) const {
     constexpr std::size_t kMostBars = 20;
     const std::vector<Point>& points = series.points;
     const bool are_many = points.size() > kMostBars;
@@ -252,10 +253,29 @@ class Axes {
       return canvas.add(fmt::format("<polyline points=\"{}\" {}/>\n",
                                     coordinates(points, &Point::y), stroke_of(series)));
     }
+    // No line crosses the break of a logarithmic axis, where it would show values that nothing has.
+    std::vector<Point> joined =
+        series.style == Series::Style::marks ? points : std::vector<Point>();
+    std::erase_if(joined,
+                  [&](const Point& point) { return y_.break_height() > 0 && point.y.is_zero(); });
+    if (joined.size() > 1) {
+      canvas.add(
+          fmt::format("<polyline points=\"{}\" fill=\"none\" stroke=\"{}\" stroke-width=\".8\"/>\n",
+                      coordinates(joined, &Point::y), colour_code(series.colour)));
+    }
     for (const Point& point : points) {
       const auto at = [&](Probability y) { return position(point.x, y); };
       if (!is_band) canvas.line(at(point.low), at(point.high), colour_code(series.colour));
-      draw_mark(canvas, at(point.y), series.colour, are_many ? 1.6 : 3.2, point.hollow);
+      // A mark that later series will cover is drawn larger, so that its rim stays in sight.
+      const auto covers = [&](const Series& other) {
+        const auto twin = std::ranges::find(other.points, point.x, &Point::x);
+        return has_marks(other) && twin != other.points.end() &&
+               std::abs(at(twin->y).y - at(point.y).y) < 3;
+      };
+      const auto layers =
+          static_cast<double>(std::min<std::ptrdiff_t>(3, std::ranges::count_if(later, covers)));
+      draw_mark(canvas, at(point.y), series.colour, (are_many ? 1.6 : 3.2) + 1.7 * layers,
+                point.hollow);
     }
   }
 
@@ -304,7 +324,7 @@ std::string Plot::svg() const {
   axes.draw_grid(canvas);
   axes.draw_labels(canvas, *this);
   for (const Series& one : series) {
-    axes.draw(canvas, one);
+    axes.draw(canvas, one, {&one + 1, series.data() + series.size()});
     if (one.name.empty()) continue;
     const Position at = canvas.legend_entry(kLegendTop, one.name);
     if (has_marks(one)) {

@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 #include <system_error>
 
@@ -29,10 +30,19 @@ constexpr auto kManifestName = ".knightwalk-report";
 constexpr auto kManifestHeading =
     "The files of a knightwalk report, each with a hash of its contents:\n";
 
-std::string contents_of(const fs::path& path) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return bytes.str();
+/// Nothing unless it is a regular file, of a size that a report may write.
+std::optional<std::string> plain_contents(const fs::path& path) {
+  constexpr std::uintmax_t kLargestFile = 1U << 28U;
+  if (!fs::is_regular_file(fs::symlink_status(path)) || fs::file_size(path) >= kLargestFile)
+    return std::nullopt;
+  return contents_of(path);
+}
+
+[[noreturn]] void refuse_file_in_the_way(const fs::path& path) {
+  throw BadInput(
+      fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
+                  "give `report` another folder",
+                  in_quotes(path.string())));
 }
 
 std::string manifest_entry(std::string_view name, std::string_view contents) {
@@ -68,20 +78,36 @@ std::map<std::string, std::string> earlier_files(const fs::path& folder) {
   std::map<std::string, std::string> found;
   for (const std::string& name : report_names()) {
     const fs::path path = folder / name;
-    const fs::file_status status = fs::symlink_status(path);
-    if (!fs::exists(status)) continue;
-    constexpr std::uintmax_t kLargestFile = 1U << 28U;
-    const bool is_plain = fs::is_regular_file(status) && fs::file_size(path) < kLargestFile;
-    const std::string contents = is_plain ? contents_of(path) : "";
-    if (name == kManifestName && contents.starts_with(kManifestHeading)) {
-      manifest = contents;
-    } else if (is_plain && manifest.find(manifest_entry(name, contents)) != std::string::npos) {
-      found[name] = manifest_entry(name, contents);
+    if (!fs::exists(fs::symlink_status(path))) continue;
+    const std::optional<std::string> contents = plain_contents(path);
+    if (contents && name == kManifestName && contents->starts_with(kManifestHeading)) {
+      manifest = *contents;
+    } else if (contents && manifest.find(manifest_entry(name, *contents)) != std::string::npos) {
+      found[name] = manifest_entry(name, *contents);
     } else {
-      throw BadInput(
-          fmt::format("{} is not as a report left it, and a report may need its name; move it, or "
-                      "give `report` another folder",
-                      in_quotes(path.string())));
+      refuse_file_in_the_way(path);
+    }
+  }
+  // A copy of an input that was edited since is its editor's, and is left alone.
+  std::istringstream entries(manifest);
+  for (std::string hash, name; entries >> hash && std::getline(entries >> std::ws, name);) {
+    if (!name.starts_with(Study::kInputs) || name.find("/../") != std::string::npos) continue;
+    const std::string entry = manifest_entry(name, plain_contents(folder / name).value_or(""));
+    if (entry.starts_with(hash)) found[name] = entry;
+  }
+  return found;
+}
+
+/// The study's files, but for those that someone else has put in place, which stay theirs.
+std::vector<const Study::File*> files_to_copy(const fs::path& folder, const Study& study,
+                                              const std::map<std::string, std::string>& earlier) {
+  std::vector<const Study::File*> found;
+  for (const Study::File& file : study.files) {
+    const fs::path path = folder / file.name;
+    if (earlier.contains(file.name) || !fs::exists(fs::symlink_status(path))) {
+      found.push_back(&file);
+    } else if (plain_contents(path) != file.bytes) {
+      refuse_file_in_the_way(path);
     }
   }
   return found;
@@ -101,7 +127,7 @@ class Drafts {
     for (std::size_t i = renamed_; i < names_.size(); ++i) fs::remove(draft(i), ignored);
   }
 
-  void add(const std::string& name, std::string_view contents) {
+  void add(const std::string& name, std::string_view contents, bool is_program = false) {
     names_.push_back(name);
     errno = 0;
     std::ofstream out(draft(names_.size() - 1), std::ios::binary);
@@ -110,6 +136,9 @@ class Drafts {
     if (!out)
       throw std::system_error(std::max(errno, 1), std::generic_category(),
                               "cannot write " + in_quotes((folder_ / name).string()));
+    if (is_program)
+      fs::permissions(draft(names_.size() - 1), fs::perms::owner_exec, fs::perm_options::add);
+    fs::create_directories((folder_ / name).parent_path());
   }
 
   /// The next `count`, in the order in which they were added.
@@ -174,7 +203,8 @@ void try_writing(const fs::path& folder) {
 
 void write_page(const ReportFolder& folder, Page page, const Spelling& spelling) {
   spell_page(page, spelling);
-  std::map<std::string, std::string> files{{"index.html", html_of(page, folder.command())}};
+  if (!folder.command().empty()) page.study.command = folder.command();
+  std::map<std::string, std::string> files{{"index.html", html_of(page)}};
   for (const Section& section : page.sections) {
     const std::string name(section.name);
     if (std::ranges::count(kSectionNames, name) == 0)
@@ -182,23 +212,33 @@ void write_page(const ReportFolder& folder, Page page, const Spelling& spelling)
     if (!section.svg.empty()) files[name + ".svg"] = section.svg;
     if (!section.data.empty()) files[name + ".csv"] = csv_of(section.data);
   }
-  std::string manifest = kManifestHeading;
-  for (const auto& file : files) manifest += manifest_entry(file.first, file.second);
-
   fs::create_directories(folder.path());
   Descriptor lock;
   lock_folder(folder.path(), lock);
-  // The manifest lists both old and new files meanwhile, in case the run is killed.
   const auto earlier = earlier_files(folder.path());
+  std::set<std::string> programs;
+  for (const Study::File* file : files_to_copy(folder.path(), page.study, earlier)) {
+    files[file->name] = file->bytes;
+    if (file->is_program) programs.insert(file->name);
+  }
+  std::string manifest = kManifestHeading;
+  for (const auto& file : files) manifest += manifest_entry(file.first, file.second);
+  // The manifest lists both old and new files meanwhile, in case the run is killed.
   std::string both = manifest;
   for (const auto& file : earlier) both += file.second;
   Drafts drafts(folder.path());
   drafts.add(kManifestName, both);
-  for (const auto& file : files) drafts.add(file.first, file.second);
+  for (const auto& file : files) drafts.add(file.first, file.second, programs.contains(file.first));
   drafts.add(kManifestName, manifest);
   drafts.rename(files.size() + 1);
   for (const auto& file : earlier) {
-    if (!files.contains(file.first)) fs::remove(folder.path() / file.first);
+    if (files.contains(file.first)) continue;
+    // Its folders go too, once they are empty.
+    std::error_code ignored;
+    fs::path gone = file.first;
+    while (!gone.empty() && !fs::is_symlink(folder.path() / gone) &&
+           fs::remove(folder.path() / gone, ignored))
+      gone = gone.parent_path();
   }
   drafts.rename(1);
 }
@@ -215,6 +255,10 @@ ReportFolder::ReportFolder(std::filesystem::path folder, std::string command)
     throw BadInput(fmt::format("cannot write a report in {} ({}); choose another folder",
                                in_quotes(folder_.string()), error.code().message()));
   }
+}
+
+void ReportFolder::require_room(const Study& study) const {
+  report_detail::files_to_copy(folder_, study, report_detail::earlier_files(folder_));
 }
 
 void ReportFolder::require_spared(const std::filesystem::path& input) const {

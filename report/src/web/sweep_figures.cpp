@@ -11,7 +11,8 @@
 namespace knightwalk::report_detail {
 namespace {
 
-constexpr std::array<std::string_view, 4> kConstantSections{"constant-1", "constant-2", "constant-3", "constant-4"};
+constexpr std::array<std::string_view, 4> kConstantSections{"constant-1", "constant-2",
+                                                            "constant-3", "constant-4"};
 
 /// The cases that differ only in the constant of a figure.
 struct SweptLine {
@@ -28,7 +29,9 @@ std::vector<SweptLine> lines_along(std::size_t along, std::span<const std::size_
     const std::span<const Constant> constants = problem.model.constants();
     std::string name;
     for (const std::size_t i : varying) {
-      if (i != along) name += fmt::format("{}{}={}", name.empty() ? "" : ", ", constants[i].name, constants[i].text);
+      if (i != along)
+        name +=
+            fmt::format("{}{}={}", name.empty() ? "" : ", ", constants[i].name, constants[i].text);
     }
     const auto [place, is_new] = places.try_emplace(name, lines.size());
     if (is_new) lines.push_back({name});
@@ -56,15 +59,21 @@ Scale scale_for(const std::vector<Series>& all, Probability Point::*part) {
 using ExactOf = std::function<std::optional<Probability>(const Case&)>;
 
 /// Returns how many of its cases are simulated only.
-std::size_t add_line(Section& section, Plot& plot, const SweptLine& line, int colour, const ExactOf& exact_of) {
+std::size_t add_line(Section& section, Plot& plot, const SweptLine& line, int colour,
+                     const ExactOf& exact_of) {
   const std::string joint = line.name.empty() ? "" : line.name + ", ";
   Series solved{exact_of ? joint + "exact" : line.name, Series::Style::line, colour};
-  Series found{exact_of ? joint + "simulated" : line.name, exact_of ? Series::Style::dots : Series::Style::marks, colour};
-  Series alone{joint + "simulated only", Series::Style::dots, colour + 6};
+  Series found{exact_of ? joint + "simulated" : line.name,
+               exact_of ? Series::Style::dots : Series::Style::marks, colour};
+  Series alone{joint + "simulated only", Series::Style::marks, colour + 6};
   for (const auto& [problem, point] : line.points) {
     const std::optional<Probability> exact = exact_of ? exact_of(problem) : point.y;
-    section.data.push_back({{"series", line.name}, {"constant", point.x}, {"value", point.y},
-                            {"low", point.low}, {"high", point.high}, {"exact", exact}});
+    section.data.push_back({{"series", line.name},
+                            {"constant", point.x},
+                            {"value", point.y},
+                            {"low", point.low},
+                            {"high", point.high},
+                            {"exact", exact}});
     if (exact && exact->is_finite()) solved.points.push_back({point.x, *exact});
     if (point.y.is_finite()) (exact ? found : alone).points.push_back(point);
   }
@@ -79,7 +88,8 @@ std::size_t add_line(Section& section, Plot& plot, const SweptLine& line, int co
 
 void SweepFigures::add(const Case& problem, Point point) {
   if (problem.model.constants().empty()) return;
-  if (points_.empty() || points_.back().first.model != problem.model) points_.emplace_back(problem, point);
+  if (points_.empty() || points_.back().first.model != problem.model)
+    points_.emplace_back(problem, point);
   if (points_.back().first.start == problem.start) points_.back() = {problem, point};
 }
 
@@ -90,7 +100,9 @@ void SweepFigures::add_to(Page& page, const FigureSources& sources, bool are_est
   const std::span<const Constant> constants = first.model.constants();
   std::vector<std::size_t> varying;
   for (std::size_t i = 0; i < constants.size(); ++i) {
-    const auto differs = [&](const auto& entry) { return entry.first.model.constants()[i].text != constants[i].text; };
+    const auto differs = [&](const auto& entry) {
+      return entry.first.model.constants()[i].text != constants[i].text;
+    };
     if (std::ranges::any_of(points_, differs)) varying.push_back(i);
   }
   std::map<std::uint64_t, std::optional<Probability>> solved;
@@ -98,28 +110,35 @@ void SweepFigures::add_to(Page& page, const FigureSources& sources, bool are_est
   if (are_estimates && sources.exact_curves) {
     exact_of = [&](const Case& problem) {
       const auto [known, is_new] = solved.try_emplace(problem.model.hash().value());
-      for (const auto& curve : is_new ? sources.exact_curves(batch_of(problem)) : std::vector<Curve<Probability>>())
+      for (const auto& curve :
+           is_new ? sources.exact_curves(batch_of(problem)) : std::vector<Curve<Probability>>())
         known->second = curve.values.front();
       return known->second;
     };
   }
   const Wording words = wording_for(first);
-  for (std::size_t figure = 0; figure < std::min(varying.size(), kConstantSections.size()); ++figure) {
+  for (std::size_t figure = 0; figure < std::min(varying.size(), kConstantSections.size());
+       ++figure) {
     const std::string& name = constants[varying[figure]].name;
     Section section{kConstantSections.at(figure), fmt::format("{}, by {}", words.title, name),
-                    fmt::format("From {}, {}.{}", first.model.start_count() > 1 ? "the first start" : "the start",
-                                after_text(first.horizon()), are_estimates ? " Each estimate has its interval." : "")};
+                    fmt::format("From {}, {}.{}",
+                                first.model.start_count() > 1 ? "the first start" : "the start",
+                                after_text(first.horizon()),
+                                are_estimates ? " Each estimate has its interval." : "")};
     Plot plot{name, Scale::real, Canvas::fitted(words.label, 270), Scale::real};
     const std::vector<SweptLine> lines = lines_along(varying[figure], varying, points_);
     const std::size_t shown = std::min(lines.size(), kMostLines);
     std::size_t alone = 0;
     for (std::size_t i = 0; i < shown; ++i)
-      alone += add_line(section, plot, lines[shown > 1 ? i * (lines.size() - 1) / (shown - 1) : 0], static_cast<int>(i), exact_of);
+      alone += add_line(section, plot, lines[shown > 1 ? i * (lines.size() - 1) / (shown - 1) : 0],
+                        static_cast<int>(i), exact_of);
     if (plot.series.empty()) continue;
     if (shown < lines.size())
-      section.caption += fmt::format(" It shows {} of the {} combinations of the other constants.", shown, lines.size());
+      section.caption += fmt::format(" It shows {} of the {} combinations of the other constants.",
+                                     shown, lines.size());
     if (alone > 0)
-      section.caption += fmt::format(" Too large to solve in seconds, and so simulated only: {}.", counted(alone, "case"));
+      section.caption += fmt::format(" Too large to solve in seconds, and so simulated only: {}.",
+                                     counted(alone, "case"));
     plot.x_scale = scale_for(plot.series, &Point::x);
     plot.y_scale = scale_for(plot.series, &Point::y);
     section.svg = plot.svg();

@@ -94,9 +94,11 @@ void GridMap::add(const Case& problem, Outcome outcome, Probability error) {
 }
 
 std::string GridMap::caption() const {
-  std::string text = by_starts_ ? std::string("Each tile shows a start at a ") +
-                                      (model_.has_rates() ? "time." : "step count.")
-                                : fmt::format("Each tile shows the worst start of a {} at a {}.", model_noun(model_), model_.has_rates() ? "time" : "step count");
+  std::string text =
+      by_starts_ ? std::string("Each tile shows a start at a ") +
+                       (model_.has_rates() ? "time." : "step count.")
+                 : fmt::format("Each tile shows the worst start of a {} at a {}.",
+                               model_noun(model_), model_.has_rates() ? "time" : "step count");
   if (steps_.size() > 1 && steps_.back().is_ever())
     text += " The last column is without a limit on the " + axis_name(model_) + ".";
   if (is_binned_) text += " Neighbours share a tile, which is named by its first.";
@@ -169,6 +171,22 @@ void TrialPage::add(const Case& problem, Outcome outcome, Probability mapped,
   if (outcome != Outcome::fail) return;
   ++failed_;
   if (failures_.wants(problem)) failures_.add(problem, row());
+}
+
+void TrialPage::add_values(const std::function<std::vector<Fields>()>& rows) {
+  constexpr std::uint64_t kMostCases = 101;
+  if (++seen_ * kMostCases < (sampled_ + 1) * cases_ || sampled_ == kMostCases) return;
+  ++sampled_;
+  std::ranges::move(rows(), std::back_inserter(values_));
+}
+
+Section TrialPage::values(const std::string& caption) const {
+  return {"cases", "The values",
+          sampled_ >= seen_
+              ? caption
+              : fmt::format("{} These are {} of the {}, evenly spread; `show all` lists every one.",
+                            caption, sampled_, counted(seen_, "case")),
+          values_};
 }
 
 std::optional<Case> TrialPage::smallest_failure() const {

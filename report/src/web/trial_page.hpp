@@ -62,7 +62,12 @@ class GridMap {
 class TrialPage {
  public:
   explicit TrialPage(const Cases& cases)
-      : has_only_squares_(cases.has_only_squares()), map_(cases) {}
+      : has_only_squares_(cases.has_only_squares()), cases_(cases.count()), map_(cases) {}
+
+  /// Calls `rows` for a sample of the cases that is spread over all of them, and has the last.
+  void add_values(const std::function<std::vector<Fields>()>& rows);
+  /// `caption` says what the rows hold.
+  [[nodiscard]] Section values(const std::string& caption) const;
 
   /// `mapped` is what the map shows of the case. `error` is relative, and nothing if all work is
   /// missing. `row` gives a failure's entry in the table, and is called only if that lists it.
@@ -83,6 +88,10 @@ class TrialPage {
 
  private:
   bool has_only_squares_;
+  std::uint64_t cases_;
+  std::uint64_t seen_ = 0;
+  std::uint64_t sampled_ = 0;
+  std::vector<Fields> values_;
   GridMap map_;
   FailureMap failure_map_;
   Smallest<Fields> failures_{100};

@@ -288,6 +288,27 @@ inline Point estimate_point(const JudgedCase& judged, const Evidence& evidence,
   return point;
 }
 
+/// The answer, and what one method says of it.
+inline Fields value_fields(const JudgedCase& judged, const Evidence& evidence,
+                           const FigureSources& sources) {
+  const Point point = estimate_point(judged, evidence, sources);
+  const bool has_interval =
+      point.low != point.high && (evidence.counts_survivors || evidence.detectable < 0.5);
+  const std::string plain = to_string(point.y, 6);
+  const RoundedEstimate shown =
+      has_interval ? rounded(point.y, point.low, point.high) : RoundedEstimate{plain, "", ""};
+  return {{"answer", significant(judged.got, 12)},
+          {"method", evidence.method.name()},
+          {"estimate", shown.estimate, {kHtml}},
+          {"low", shown.low, {kHtml}},
+          {"high", shown.high, {kHtml}},
+          {"estimate", point.y, {kHtmlCsv}},
+          {"low", has_interval ? point.low : Value(), {kHtmlCsv}},
+          {"high", has_interval ? point.high : Value(), {kHtmlCsv}},
+          {"verdict", name_in(kOutcomes, judged.outcome)},
+          {"log10", log10_of(judged.got), kLog10}};
+}
+
 inline std::vector<Trace> traces_of(const std::vector<JudgedCase>& curve,
                                     const FigureSources& sources) {
   std::vector<Trace> traces;
@@ -339,6 +360,8 @@ class ValidationPage {
       : alpha_(alpha),
         are_totals_(cases.outline().quantity.is_total()),
         sources_(std::move(sources)),
+        columns_(case_columns(cases)),
+        left_(cases.count()),
         trial_(cases),
         errors_(cases) {
     for (const Grid& grid : cases.grids())
@@ -351,10 +374,20 @@ class ValidationPage {
     if (seen_++ % stride_ == 0 || judged.problem.horizon().is_ever() ||
         (judged.outcome == Outcome::fail && curve_.size() < kMostPoints))
       curve_.push_back(judged);
+    trial_.add_values([&] {
+      std::vector<Fields> rows;
+      for (const Evidence& evidence : judged.evidence) {
+        if (!evidence.is_missing())
+          rows.push_back(joined(fields_of(columns_, kPage, judged.problem),
+                                value_fields(judged, evidence, sources_)));
+      }
+      return rows;
+    });
     errors_.add(judged);
     calibration_.add(judged);
     const Evidence* const best = sharpest_of(judged);
     if (best == nullptr) return trial_.add(judged.problem, judged.outcome, 0.0, std::nullopt, row);
+    if (--left_ == 0) last_value_ = last_value_text(judged, *best);
     if (!judged.problem.model.constants().empty())
       sweep_.add(judged.problem, estimate_point(judged, *best, sources_));
     trial_.add(judged.problem, judged.outcome,
@@ -373,6 +406,12 @@ class ValidationPage {
          fmt::format("A correct solver fails such a run with a chance of at most {}.", alpha_)});
     if (verdict.has_both_signs) page.limits.push_back(scale_sentence());
     page.limits.push_back(settings);
+    page.question = last_value_;
+    page.add(trial_.values(fmt::format(
+        "The solver's answer, and each estimate. {}",
+        are_totals_ ? "An interval reaches as far as the error that its method could detect."
+                    : "Counted walks have their 95% interval. That of another method reaches as "
+                      "far as the error that it could detect.")));
     sweep_.add_to(page, sources_, true);
     page.add(errors_.section(alpha_));
     page.add(calibration_.section());
@@ -398,6 +437,18 @@ class ValidationPage {
   }
 
  private:
+  [[nodiscard]] std::string last_value_text(const JudgedCase& judged,
+                                            const Evidence& evidence) const {
+    const Fields fields = value_fields(judged, evidence, sources_);
+    const auto shown = [&](std::string_view name) {
+      return std::ranges::find(fields, name, &Field::name)->value.text();
+    };
+    return fmt::format(
+        " For the {}, the solver's answer is {}, and {} gives {}{}.", to_string(judged.problem),
+        shown("answer"), shown("method"), shown("estimate"),
+        shown("low").empty() ? "" : fmt::format(" ({} to {})", shown("low"), shown("high")));
+  }
+
   void end_curve() {
     if (curve_.empty()) return;
     const Case& problem = curve_.back().problem;
@@ -416,6 +467,10 @@ class ValidationPage {
   double alpha_;
   bool are_totals_;
   FigureSources sources_;
+  Table<Case> columns_;
+  /// The cases that are still to come, and the last one's values in words.
+  std::uint64_t left_;
+  std::string last_value_;
   TrialPage trial_;
   SweepFigures sweep_;
   ErrorFigure errors_;

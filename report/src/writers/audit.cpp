@@ -352,9 +352,9 @@ std::function<void(std::span<const knightwalk::AuditVerdict>)> knightwalk::grade
                         .seed = options.seed,
                         .has_verdict = true,
                         .leaves_out = !trial.warnings.empty()};
-  return [=, document = std::make_shared<Document>(
-                 output, with_model(opening, trial.cases.grids().front().models.front()),
-                 options.machine)](std::span<const AuditVerdict> verdicts) {
+  return [=, document = std::make_shared<Document>(output, with_question(opening, trial.cases),
+                                                   options.machine)](
+             std::span<const AuditVerdict> verdicts) {
     if (verdicts.empty() || verdicts.size() != trial.names.size())
       throw BadInput("give one verdict for each simulator of the class");
     GradeSheet sheet{

@@ -156,6 +156,8 @@ void knightwalk::write_changes(const Changes& found, const SavedResult& before,
       {1});
   Page page{changes_headline(found, before, after), changes_limits(found, after, options),
             found.outcome};
+  page.question =
+      "Has the new run changed from the old one, by more than rounding and chance explain?";
   std::string verdict = page.headline + '\n';
   for (const std::string& limit : page.limits) verdict += limit + '\n';
   const std::size_t changes = found.changes.size();

@@ -116,6 +116,8 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
       page_->add(checked.problem, outcome_of(checked.passed),
                  checked.expected.is_zero() ? 0 : std::min(1.0, error), error,
                  [&] { return row(kPage); });
+      if (out_.subject() == 0)
+        page_->add_values([&] { return std::vector<Fields>(1, row(kPage)); });
     }
     out_.add(checked.problem, outcome_of(checked.passed),
              [&](Formats formats) { return std::vector<Fields>(1, row(formats)); });
@@ -153,10 +155,13 @@ class CheckWriter final : public TrialWriter<CheckedCase, CheckVerdict> {
         outline.models.back(), Start::uniform(), {outline.steps.longest(), outline.quantity}};
     const Page opening = page_->opening(out_.judgement(outcome, headline() + text_),
                                         {check_sensitivity(options_, all)});
-    out_.document().add_page("check", [=, trial = page_, sources = out_.document().sources()] {
+    out_.document().add_page("check", [=, trial = page_, is_alone = solvers_.size() == 1,
+                                       sources = out_.document().sources()] {
       Page page = opening;
       page.add(trial->map("largest relative error", "no error"));
       trial->close(page, shown, sources);
+      page.add(trial->values(is_alone ? "The solver's answers, and the exact values."
+                                      : "The first solver's answers, and the exact values."));
       return page;
     });
   }
@@ -288,9 +293,9 @@ std::function<void(std::span<const knightwalk::CheckVerdict>)> knightwalk::grade
       .columns = shown_in(kCsv, grade_fields({Solver(), {}})),
       .has_verdict = true,
       .leaves_out = !trial.solvers.empty() && !trial.solvers.front().notes().warnings.empty()};
-  return [=, document = std::make_shared<Document>(
-                 output, with_model(opening, trial.cases.grids().front().models.front()),
-                 options.machine)](std::span<const CheckVerdict> verdicts) {
+  return [=, document = std::make_shared<Document>(output, with_question(opening, trial.cases),
+                                                   options.machine)](
+             std::span<const CheckVerdict> verdicts) {
     write_grades(*document, grades_of(trial, options, verdicts));
   };
 }

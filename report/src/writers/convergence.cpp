@@ -41,7 +41,7 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
 
   void write(const Convergence& found) override {
     if (found.budgets.empty()) throw BadInput("a convergence result has no budgets; give it one");
-    if (document().wants(kText)) hold(found);
+    if (document().wants(kText | kHtml)) hold(found);
     const Fields problem = fields_of(case_columns_, kAll, found.problem);
     if (count() <= kMostCompared)
       timings_.push_back(joined(shown_in(kJson, problem), timing_fields(found)));
@@ -51,13 +51,11 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
       const Fields row = budget_fields(found, budget, false);
       nested.push_back(shown_in(kJson, row));
       document().add(kCsv | kArrays, joined(fields, row));
-      // A table for a paper has the columns of text.
-      document().add(kHtml, joined(fields, shown_in(kText, row)));
     }
     document().add(kJson, joined(fields, {{"budgets", table_of(nested)}}));
   }
 
-  /// The comparison comes first, so text waits for it.
+  /// The comparison comes first, so text and typeset tables wait for it.
   void hold(const Convergence& found) {
     if (count() > kMostCompared) return write_text(found);
     held_.push_back(found);
@@ -71,12 +69,20 @@ class ConvergenceWriter final : public GridWriter<Convergence> {
         document().print(fmt::format("For the {}:\n{}\n\n", to_string(held_.front().problem),
                                      comparison.headline));
       document().print(fmt::format("{}{}\n\n", text_table(comparison.rows), comparison.caption));
+      for (const Fields& row : comparison.rows) document().add(kHtml, row);
+      document().begin_table(kHtml);
+      document().remark(comparison.caption + '\n', kHtml);
     }
     for (const Convergence& found : held_) write_text(found);
     held_.clear();
   }
 
   void write_text(const Convergence& found) {
+    const Fields fields =
+        joined(fields_of(case_columns_, kHtml, found.problem), convergence_fields(found, options_));
+    // A table for a paper has the columns of text.
+    for (const BudgetResult& budget : found.budgets)
+      document().add(kHtml, joined(fields, shown_in(kText, budget_fields(found, budget, false))));
     std::vector<Fields> budgets;
     budgets.reserve(found.budgets.size());
 

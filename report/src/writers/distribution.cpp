@@ -143,8 +143,13 @@ class WideTable {
 class DistributionWriter final : public GridWriter<Distribution> {
  public:
   DistributionWriter(const Grid& grid, const DistributionOptions& options, const Output& output)
-      : GridWriter(grid, output, options.visits ? "visits" : "distribution",
-                   {"exact", fields_of(place_columns(grid, options), kCsv)}, {1}),
+      : GridWriter(
+            grid, output, options.visits ? "visits" : "distribution",
+            {.command = "exact",
+             .columns = fields_of(place_columns(grid, options), kCsv),
+             .question = options.visits ? "How long does a walk spend in each place, on average"
+                                        : "What is the chance that a walk is in each place"},
+            {1}),
         columns_(place_columns(grid, options)),
         options_(options),
         wide_(grid, options),
@@ -178,7 +183,7 @@ class DistributionWriter final : public GridWriter<Distribution> {
 
   void begin(Shape shape) {
     end_rows();
-    if (std::exchange(shape_, shape) != Shape::none) document().begin_text_table();
+    if (std::exchange(shape_, shape) != Shape::none) document().begin_table(kText);
   }
 
   void end_rows() override {

@@ -435,7 +435,10 @@ void write_verdicts(Document& document, std::span<const FamilyVerdict> verdicts,
                        "It says nothing of other chains, or of large ones. A likely mistake is one "
                        "that fits the answers, and so only a guess."},
             .outcome = judgement.outcome,
-            .appendix = judgement.text.substr(line_end + 1)};
+            .appendix = judgement.text.substr(line_end + 1),
+            .question =
+                "Does each solver give the right value for every state, on chains that are hard "
+                "for numerical code?"};
   if (!groups.empty()) page.add(table);
   document.add_page("check", [page] { return page; });
 }

@@ -93,7 +93,7 @@ class GridWriter : public Writer<Row> {
   /// `title` is that of the HTML report.
   GridWriter(const Grid& grid, const Output& output, std::string title, Opening opening,
              Machine machine)
-      : document_(output, with_model(std::move(opening), first_model(grid)), machine),
+      : document_(output, with_question(std::move(opening), grid), machine),
         title_(std::move(title)) {}
 
   void add(const Row& row) final {

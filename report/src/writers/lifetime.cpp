@@ -58,12 +58,19 @@ Grid without_steps(Grid grid) {
   return grid;
 }
 
+Grid to_the_end(Grid grid) {
+  grid.steps = {Horizon::ever()};
+  return grid;
+}
+
 class LifetimeWriter final : public GridWriter<LifetimeCase> {
  public:
   LifetimeWriter(const Grid& grid, const LifetimeOptions& options, const Output& output)
-      : GridWriter(grid, output, "lifetime",
-                   {"lifetime", fields_of(lifetime_columns(grid, options, Rows::both), kCsv),
-                    layout_seed(grid)},
+      : GridWriter(to_the_end(grid), output, "lifetime",
+                   {.command = "lifetime",
+                    .columns = fields_of(lifetime_columns(grid, options, Rows::both), kCsv),
+                    .seed = layout_seed(grid),
+                    .question = "How long does a walk last"},
                    options.has_steps ? options.machine : Machine{1}),
         columns_(lifetime_columns(grid, options, Rows::both)),
         lifetimes_(lifetime_columns(grid, options, Rows::lifetimes)),
@@ -84,7 +91,7 @@ class LifetimeWriter final : public GridWriter<LifetimeCase> {
     lacks_the_mean_ |= std::isnan(row.lifetime.mean);
     document().add(kAll & ~kText, columns_, row);
     if (std::exchange(was_chance_, row.chance.has_value()) != row.chance.has_value())
-      document().begin_text_table();
+      document().begin_table(kText);
     document().add(kText, row.chance ? chances_ : lifetimes_, row);
   }
 

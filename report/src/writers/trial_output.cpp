@@ -42,7 +42,7 @@ std::string quoted_errors(std::string_view noun, const std::string& errors,
 Opening trial_opening(Opening opening, const Cases& cases, bool leaves_out) {
   opening.has_verdict = true;
   opening.leaves_out = leaves_out;
-  return with_model(std::move(opening), cases.grids().front().models.front());
+  return with_question(std::move(opening), cases);
 }
 
 }  // namespace

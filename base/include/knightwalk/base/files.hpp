@@ -40,4 +40,7 @@ void with_file(const std::filesystem::path& path, std::string_view what, std::st
 /// BadInput if the folder cannot be read, or holds over 100,000.
 [[nodiscard]] std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
+/// All the bytes of a file, or none if it cannot be read.
+[[nodiscard]] std::string contents_of(const std::filesystem::path& path);
+
 }  // namespace knightwalk

@@ -102,7 +102,7 @@ struct Host {
   /// Told of input that may not be what was meant. By default that goes to the output's remarks.
   std::function<void(const std::string& message)> warn{};
   WorkerPool workers{};
-  /// What a report shows as the way to repeat the run. By default it is to_string() of the request.
+  /// What a report shows as the way to repeat a run that no command can, as one of a function.
   std::string reproduction{};
 };
 
@@ -156,6 +156,8 @@ struct Command {
   std::string summary;
   Option operands;
   std::vector<OptionGroup> groups;
+  /// The names of the dozen options that most people need. If it is empty, all are.
+  std::vector<std::string_view> usual{};
   std::string notes{};
   /// What each status means, if it gives a verdict.
   std::vector<Named<Status>> statuses{};
@@ -166,6 +168,9 @@ struct Command {
   /// By its name or its alias. Null if there is none.
   [[nodiscard]] const Option* option(std::string_view called) const;
 };
+
+/// The options that describe a model and its question, which most commands share.
+[[nodiscard]] std::vector<OptionGroup> model_options();
 
 /// In the order of the help.
 [[nodiscard]] const std::vector<Command>& commands();

@@ -82,6 +82,8 @@ struct Output {
   std::function<void(const Value&)> take_details{};
   /// How notes and advice write the options that they name.
   Spelling spelling = as_flag;
+  /// For a report. run() supplies it from its request.
+  std::function<Study()> study{};
   /// Set by Result::of(), to keep the results in every format in place of writing them in one.
   report_detail::Sink* keeper = nullptr;
 };

@@ -95,7 +95,7 @@ TEST(Report, ReplacesItsOwnFilesAndNoOthers) {
                 .run(R"(mkdir out; echo mine >out/notes.csv
     knightwalk exact 3 2 0 0 --report out >log && knightwalk check 3 2 0 0 --report out >log && LC_ALL=C ls out | xargs)")
                 .out,
-            "board.csv board.svg grid-map.csv grid-map.svg index.html notes.csv\n");
+            "board.csv board.svg cases.csv grid-map.csv grid-map.svg index.html notes.csv\n");
   for (const std::string change : {"echo mine >>out/board.svg", "echo mine >out/survival.csv",
                                    "ln -sf notes.csv out/index.html"}) {
     const Ran ran = shell.run("rm -rf copy; cp -a out copy; " + change + "; cp -a out changed\n" +

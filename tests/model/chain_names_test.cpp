@@ -113,6 +113,7 @@ TEST(ChainMatrix, IsRefusedWithTheLineAndTheCause) {
            {"[[1. 0. ... 0.]\n ...\n [0. 0. ... 1.]]", 1, "left out when it was printed"},
            {"[[.5, .5],\n [0, 1]\n", 2, "cut short"},
            {"from,to,p\nWell,dead,.5\nWell,Dead,.5\n", 3, "another spelling"},
+           {"from,to,p\nwell,ill,1\nill,well,.5\nIll.,dead,.5\n", 4, "another spelling"},
            {"from,to,p\n0,1,.5\n0,NA,.5\n", 3, "missing"},
            {"from,to,p\na,b,.5\na,b,.5\n", 3, "from 'a' to 'b' is repeated"},
            {"from,to,count\na,b,\"1,234\"\n", 2, "thousands"},

@@ -155,7 +155,7 @@ TEST_F(CommandsOnAModel, SaveAndReadTheirConstants) {
   EXPECT_THAT(on_race("check --answers exact.csv" + sweep).out, HasSubstr("right in all 8 cases"));
   shell.write("mine.csv", "p,N,steps,probability\n0.5,1,1,0.0625\n0.25,1,1,0.0625\n");
   EXPECT_THAT(on_race("check --answers mine.csv --const N=1,p=0.5,0.25 --steps 1").out,
-              AllOf(HasSubstr("wrong in 1 of 2"), HasSubstr("--const N=1 --const p=0.25")));
+              AllOf(HasSubstr("wrong in 1 of 2"), HasSubstr("--const 'N=1' --const 'p=0.25'")));
   const Ran first = on_race("validate --store run" + sweep);
   EXPECT_EQ(first.status, 0) << first.err;
   EXPECT_EQ(shell.run("rm race.prism; knightwalk report run").out, first.out);

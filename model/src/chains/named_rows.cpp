@@ -36,7 +36,7 @@ std::string loose_spelling(std::string_view name) {
       loose += byte == '.' ? ' ' : text[at];
     }
   }
-  return loose;
+  return loose.erase(loose.find_last_not_of(' ') + 1);
 }
 
 double value_of(double cell) { return cell; }
@@ -150,18 +150,21 @@ std::vector<std::string> NamedTransitions::order_by_row(Source source) {
   for (const State state : builder.sources()) final_state(state);
   const std::size_t with_rows = names.size();
   builder.renumber(final_state);
-  if (source != Source::table || with_rows == names.size()) return names;
+  if (source != Source::table) return names;
+  std::vector<bool> is_entered(names.size());
+  for (const State state : builder.successors()) is_entered[state] = true;
+  if (with_rows == names.size() && std::ranges::count(is_entered, false) == 0) return names;
 
-  // A slip in a table would otherwise make an absorbing state of its own.
+  // A slip in a table would otherwise make a state of its own, which no walk leaves or none enters.
   std::unordered_map<std::string, std::size_t> first_alike;
   for (std::size_t state = 0; state < names.size(); ++state) {
     const std::size_t other =
         first_alike.try_emplace(loose_spelling(names[state]), state).first->second;
-    if (other == state || state < with_rows) continue;
-    throw LineFault(
-        std::max(lines[state], lines[other]),
-        fmt::format("{} may be another spelling of {}; spell them alike, or give it a transition",
-                    in_quotes(names[state]), in_quotes(names[other])));
+    if (other == state || (state < with_rows && is_entered[state] && is_entered[other])) continue;
+    throw LineFault(std::max(lines[state], lines[other]),
+                    fmt::format("{} may be another spelling of {}; spell them alike, or give each "
+                                "a transition to itself, even of 0",
+                                in_quotes(names[state]), in_quotes(names[other])));
   }
   return names;
 }

@@ -45,18 +45,25 @@ void time_chain(const std::string& path, const Steps& steps) {
   }
 }
 
-void time_protocol(const std::string& name, const std::string& path, const Settings& options, std::int64_t walks) {
+void time_protocol(const std::string& name, const std::string& path, const Settings& options,
+                   std::int64_t walks) {
   const auto read = [&] {
     const Model model = read_prism_file(path, options).front();
     return Case{model, model.start_at(0), Horizon::ever()};
   };
   // A model keeps its listing, so each run reads its own.
-  print_timed([&] { return std::vector{static_cast<double>(exact_detail::operator_of(read().model, Horizon::ever())->listing({}).chain.states())}; });
+  print_timed([&] {
+    return std::vector{static_cast<double>(
+        exact_detail::operator_of(read().model, Horizon::ever())->listing({}).chain.states())};
+  });
   const Case problem = read();
   print_timed([&] {
-    return std::vector{simulate(problem, {.walks = static_cast<std::uint64_t>(walks), .machine = {1}}).estimate()};
+    return std::vector{
+        simulate(problem, {.walks = static_cast<std::uint64_t>(walks), .machine = {1}}).estimate()};
   });
-  const auto constant = [&](std::size_t i) { return static_cast<int>(problem.model.constants()[i].value); };
+  const auto constant = [&](std::size_t i) {
+    return static_cast<int>(problem.model.constants()[i].value);
+  };
   const auto by_hand = name == "nand" ? bench::textbook_nand : bench::textbook_crowds;
   print_timed([&] { return std::vector{by_hand(constant(0), constant(1), walks)}; });
 }
@@ -80,7 +87,8 @@ int main(int argc, char** argv) try {
   if (words.front() == "chain") {
     time_chain(words.at(1), steps);
   } else if (words.front() != "distribution") {
-    time_protocol(words.front(), words.at(1), {{"const", words.at(3)}, {"target", words.at(4)}}, std::stoll(words.at(5)));
+    time_protocol(words.front(), words.at(1), {{"const", words.at(3)}, {"target", words.at(4)}},
+                  std::stoll(words.at(5)));
   } else {
     time_distribution(read_hazard_file(words.at(1)), parse_moves(words.at(3)),
                       words.at(4) == "uniform" ? Start::uniform() : parse_start(words.at(4)),

@@ -121,7 +121,8 @@ std::string why_trapped(const Model& model, const Listing& listing, const Fates&
   std::ranges::sort(places);
   std::vector<std::string> names;
   for (const Cell place : std::span(places).first(std::min(places.size(), kMostNamed)))
-    names.push_back(in_quotes(listing.place_text ? listing.place_text(place) : model.place_text(place)));
+    names.push_back(
+        in_quotes(listing.place_text ? listing.place_text(place) : model.place_text(place)));
   if (places.size() > kMostNamed) names.push_back(grouped(places.size() - kMostNamed) + " more");
   std::string where = "states that it never leaves";
   if (names.size() == 1)

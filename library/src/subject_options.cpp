@@ -16,16 +16,20 @@ std::vector<Constant> constants_from(const Call& call) {
 std::string ask_from(const Call& call, const std::string* command, const std::string& usual,
                      std::string_view rest) {
   // A command with placeholders reads no line, and must be given the usual one.
-  if (call.has("ask") || (command != nullptr && has_placeholders(*command, !rest.empty(), constants_from(call))))
+  if (call.has("ask") ||
+      (command != nullptr && has_placeholders(*command, !rest.empty(), constants_from(call))))
     return call.text("ask").value_or(usual);
   const Model& model = models_from(call).all.front();
   std::string ask;
   for (const Constant& constant : model.constants()) ask += '{' + constant.name + "} ";
-  const auto has_one_start = [](const Model& each) { return !each.source_text().empty() && each.start_count() == 1; };
+  const auto has_one_start = [](const Model& each) {
+    return !each.source_text().empty() && each.start_count() == 1;
+  };
   if (!std::ranges::all_of(models_from(call).all, has_one_start)) ask += "{start} ";
   const int coordinates = model.middle().coordinates();
   if (coordinates == 2) return usual;
-  return (coordinates == 1 ? ask + (model.has_rates() ? "{t}" : "{k}") : "{rows} {cols} {layers} {k} {row} {col} {layer}") +
+  return (coordinates == 1 ? ask + (model.has_rates() ? "{t}" : "{k}")
+                           : "{rows} {cols} {layers} {k} {row} {col} {layer}") +
          std::string(rest);
 }
 
@@ -45,7 +49,8 @@ Subject from_answers(const Call& call) {
   const bool has_horizons = call.given({"steps", "until"}) > 0;
   AnswerContext context = context_from(call);
   // A model checker's values for all states are for one number of steps, which they do not give.
-  const bool fills_steps = call.given({"chain", "model"}) > 0 && has_horizons && grid.steps.size() == 1;
+  const bool fills_steps =
+      call.given({"chain", "model"}) > 0 && has_horizons && grid.steps.size() == 1;
   if (fills_steps || (grid.quantity.is_total() && grid.steps.size() == 1))
     context.steps = grid.steps.horizon(0);
   context.quantity = grid.quantity;
@@ -83,7 +88,8 @@ Subject from_solver(const Call& call) {
 SolutionOptions solution_options_from(const Call& call, const std::string& ask) {
   require(!ask.empty(), "`ask` is empty; list the function's arguments, or leave it out");
   return {call.text("function").value_or(""), ask,
-          call.seconds("timeout").value_or(SolutionOptions().timeout), call.has("unconfined"), constants_from(call)};
+          call.seconds("timeout").value_or(SolutionOptions().timeout), call.has("unconfined"),
+          constants_from(call)};
 }
 
 Subject from_solutions(const Call& call) {
@@ -92,8 +98,9 @@ Subject from_solutions(const Call& call) {
   const std::vector<Solver> solvers =
       solution_solvers({paths.begin(), paths.end()}, solution_options_from(call, ask));
   const bool is_one = solvers.size() == 1 && !names_a_folder(call);
-  return {few_cases_from(call, takes_rectangles("solution", {.ask = ask, .constants = constants_from(call)})), solvers.front(),
-          is_one ? std::vector<Solver>() : solvers};
+  return {few_cases_from(
+              call, takes_rectangles("solution", {.ask = ask, .constants = constants_from(call)})),
+          solvers.front(), is_one ? std::vector<Solver>() : solvers};
 }
 
 void require_solution_for_its_options(const Call& call) {
@@ -115,7 +122,8 @@ Simulator simulator_in(const Input& value, const Call& call) {
             "`ask`, `reply` and `timeout` do not reach a ready Simulator; leave them out");
     return **simulator;
   }
-  OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply"), .constants = constants_from(call)};
+  OutsideSimulatorOptions options{.reply = call.choice("reply", kReplyKinds, "kind of reply"),
+                                  .constants = constants_from(call)};
   options.ask = ask_from(call, value.as<std::string>(), options.ask, kOfARun);
   options.timeout = call.seconds("timeout").value_or(options.timeout);
   if (const auto* const function = value.as<Input::SimulatorMaker>()) return (*function)(options);

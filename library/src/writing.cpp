@@ -15,7 +15,9 @@ namespace {
 std::vector<Curve<Probability>> quick_curves(const Batch& batch, const Machine& machine) {
   constexpr double kMostSeconds = 3;
   try {
-    if (!is_quick_to_list(batch.model, batch.steps.longest()) || solve_seconds(batch, ExactMethod::automatic) > kMostSeconds) return {};
+    if (!is_quick_to_list(batch.model, batch.steps.longest()) ||
+        solve_seconds(batch, ExactMethod::automatic) > kMostSeconds)
+      return {};
     return solve(batch, ExactMethod::automatic, {}, machine);
   } catch (const TooExpensive&) {
     return {};

@@ -17,7 +17,11 @@ GeneratorModel::GeneratorModel(Parts parts)
 
 GeneratorModel::GeneratorModel(Parts parts, std::vector<AnyState> starts, Reach reach,
                                std::shared_ptr<ListedStates> listed, Settings origin)
-    : ModelKind(std::move(origin)), parts_(std::move(parts)), starts_(std::move(starts)), reach_(reach), listed_(std::move(listed)) {}
+    : ModelKind(std::move(origin)),
+      parts_(std::move(parts)),
+      starts_(std::move(starts)),
+      reach_(reach),
+      listed_(std::move(listed)) {}
 
 auto GeneratorModel::survey() const -> const Survey& {
   const std::scoped_lock lock(surveying_);
@@ -34,7 +38,9 @@ auto GeneratorModel::explore() const -> Survey {
   Fingerprint hash;
   hash.add(parts_.name).add((has_targets() ? 1 : 0) + (has_rates() ? 2 : 0));
   std::size_t explored = 0;
-  for (; explored < met.size() && met.size() < reach_.states && size.transitions < reach_.transitions; ++explored) {
+  for (;
+       explored < met.size() && met.size() < reach_.states && size.transitions < reach_.transitions;
+       ++explored) {
     if (static_cast<double>(explored) == found.states_by_depth.back())
       found.states_by_depth.push_back(static_cast<double>(met.size()));
     const StateKind end = kind(met[explored]);

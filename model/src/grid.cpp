@@ -67,13 +67,16 @@ Settings settings_of(const Grid& grid) {
   if (values.empty() || combinations != models.size()) return {};
 
   // A model that was read with its starts has no others.
-  const bool has_own_starts = values.contains("start") && grid.starts == std::vector{StartRule::all()};
+  const bool has_own_starts =
+      values.contains("start") && grid.starts == std::vector{StartRule::all()};
   Settings settings;
   for (const Setting& setting : models.front().settings()) {
     if (!setting.value || (setting.name == "start" && has_own_starts)) {
       settings.push_back(setting);
     } else if (setting.name != "moves" && setting.name != "start") {
-      settings.push_back({setting.name, fmt::format("{}{}", head_of(setting), fmt::join(values[setting.name + head_of(setting)], ","))});
+      settings.push_back(
+          {setting.name, fmt::format("{}{}", head_of(setting),
+                                     fmt::join(values[setting.name + head_of(setting)], ","))});
     }
   }
   std::ranges::copy(grid.quantity.settings(), std::back_inserter(settings));

@@ -56,7 +56,10 @@ std::string_view Constant::column() const {
   static std::mutex mutex;
   static std::set<std::string> names;
   const std::scoped_lock lock(mutex);
-  return *names.insert(kTaken.find(' ' + name + ' ') == std::string_view::npos ? name : "const_" + name).first;
+  return *names
+              .insert(kTaken.find(' ' + name + ' ') == std::string_view::npos ? name
+                                                                              : "const_" + name)
+              .first;
 }
 
 Model::Model() : Model(classic_model()) {}

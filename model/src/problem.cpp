@@ -16,7 +16,9 @@ namespace {
 /// A grid's reward has bounds for all its models, and each model has closer ones.
 const Reward& earned_in(const Case& problem) {
   const Reward& asked = problem.quantity().reward();
-  return asked.is_of_the_model() && !problem.model.rewards().empty() ? problem.model.rewards().front() : asked;
+  return asked.is_of_the_model() && !problem.model.rewards().empty()
+             ? problem.model.rewards().front()
+             : asked;
 }
 
 /// At least what a walk earns, if no step or unit of time earns more than `reward`.

@@ -37,8 +37,12 @@ Reward::Reward(std::string name, std::vector<double> of_places,
 
 Reward Reward::of_the_model(std::string name, double least, double most, bool has_transitions) {
   const std::uint64_t fingerprint = Fingerprint().add("of the model").add(name).value();
-  return Reward(Values{.name = std::move(name), .is_of_the_model = true, .has_transitions = has_transitions,
-                       .least = least, .most = most, .fingerprint = fingerprint});
+  return Reward(Values{.name = std::move(name),
+                       .is_of_the_model = true,
+                       .has_transitions = has_transitions,
+                       .least = least,
+                       .most = most,
+                       .fingerprint = fingerprint});
 }
 
 Reward Reward::with_fractions(std::map<double, std::string> fractions) const {

@@ -32,7 +32,8 @@ py::handle object_in(const Shared& reference) {
 
 py::object argument_of(const std::string& word) {
   if (word == "inf") return py::float_(INFINITY);
-  if (word.size() > 1 && word.front() == '-' && word.find_first_not_of("0123456789", 1) == std::string::npos)
+  if (word.size() > 1 && word.front() == '-' &&
+      word.find_first_not_of("0123456789", 1) == std::string::npos)
     return py::int_(std::stoll(word));
   if (word.find_first_not_of("0123456789,") != std::string::npos) return py::str(word);
   if (word.find(',') == std::string::npos) return py::int_(std::stoull(word));
@@ -60,12 +61,14 @@ py::object start_argument(const Model& model, const Start& start) {
 class Arguments {
  public:
   Arguments(const auto& options, bool is_simulator, Shared own_start)
-      : question(options.ask, CaseTemplate::Kind::line, is_simulator, options.constants), own_start_(std::move(own_start)) {
+      : question(options.ask, CaseTemplate::Kind::line, is_simulator, options.constants),
+        own_start_(std::move(own_start)) {
     for (const std::string& word : words_of_template(options.ask)) {
       const Constant* const constant = constant_in(word, options.constants);
       are_real_.push_back(constant != nullptr ? constant->is_real : word == "{t}");
       words_.emplace_back();
-      if (word != "{start}") words_.back().emplace(word, CaseTemplate::Kind::line, is_simulator, options.constants);
+      if (word != "{start}")
+        words_.back().emplace(word, CaseTemplate::Kind::line, is_simulator, options.constants);
     }
   }
 

@@ -96,13 +96,17 @@ Table<Case> constant_columns(const std::vector<Model>& models) {
   Table<Case> table;
   for (std::size_t i = 0; i < models.front().constants().size(); ++i) {
     std::size_t width = 0;
-    for (const Model& model : models) width = std::max(width, value_of(model.constants()[i]).text().size());
-    table.push_back({models.front().constants()[i].column(), {kText | kCsv | kArrays | kPage, width},
-                     [i](const Case& problem) { return value_of(problem.model.constants()[i]); }, true});
+    for (const Model& model : models)
+      width = std::max(width, value_of(model.constants()[i]).text().size());
+    table.push_back({models.front().constants()[i].column(),
+                     {kText | kCsv | kArrays | kPage, width},
+                     [i](const Case& problem) { return value_of(problem.model.constants()[i]); },
+                     true});
   }
   const auto all = [](const Case& problem) {
     Fields fields;
-    for (const Constant& constant : problem.model.constants()) fields.push_back({constant.name, value_of(constant)});
+    for (const Constant& constant : problem.model.constants())
+      fields.push_back({constant.name, value_of(constant)});
     return object_of(fields);
   };
   if (!table.empty()) table.push_back({"constants", {kJson}, all, true});
@@ -219,7 +223,8 @@ Table<Case> case_columns(const Cases& cases) {
 }
 
 bool has_labels(const Model& model) {
-  return !model.constants().empty() || std::ranges::count(model.fields(), Place::label, &ModelField::place) > 0;
+  return !model.constants().empty() ||
+         std::ranges::count(model.fields(), Place::label, &ModelField::place) > 0;
 }
 
 std::string short_name(const Model& model) {

@@ -73,7 +73,9 @@ template <class Row>
 /// Its name and any unusual labels: "8x8 with traps at 0.01". Or else its constants.
 [[nodiscard]] std::string short_name(const Model& model);
 /// "model" for one that was written in a language, and otherwise "board".
-[[nodiscard]] inline const char* model_noun(const Model& model) { return model.source_text().empty() ? "board" : "model"; }
+[[nodiscard]] inline const char* model_noun(const Model& model) {
+  return model.source_text().empty() ? "board" : "model";
+}
 /// "knight", or empty for a model without a piece.
 [[nodiscard]] std::string piece_of(const Model& model);
 [[nodiscard]] bool has_several_pieces(std::span<const Model> models);

@@ -243,8 +243,10 @@ constexpr std::string_view kPrismMark = "prism:";
 
 /// The file's name and its text, and then each option as NAME=VALUE.
 std::string encoded_program(const PrismProgram& program) {
-  std::string text = std::string(kPrismMark) + encoded_name(program.file_name) + kNameMark + encoded_name(program.texts->all.front().text);
-  for (const auto& [name, value] : program.options) text += kNameMark + name + (value ? '=' + encoded_name(*value) : "");
+  std::string text = std::string(kPrismMark) + encoded_name(program.file_name) + kNameMark +
+                     encoded_name(program.texts->all.front().text);
+  for (const auto& [name, value] : program.options)
+    text += kNameMark + name + (value ? '=' + encoded_name(*value) : "");
   return text;
 }
 
@@ -258,9 +260,11 @@ Model decoded_program(std::string_view text, const Settings& origin) {
     const std::string_view option = take_part(text, kNameMark);
     const std::size_t equals = option.find('=');
     options.push_back({std::string(option.substr(0, equals))});
-    if (equals != std::string_view::npos) options.back().value = decoded_name(option.substr(equals + 1));
+    if (equals != std::string_view::npos)
+      options.back().value = decoded_name(option.substr(equals + 1));
   }
-  return parse_prism_model(std::move(source), options, value_in(origin, "model").value_or(name)).front();
+  return parse_prism_model(std::move(source), options, value_in(origin, "model").value_or(name))
+      .front();
 }
 
 [[noreturn]] void refuse_model(const Model& model) {
@@ -274,13 +278,15 @@ Model decoded_program(std::string_view text, const Settings& origin) {
 
 void require_encodable(const Cases& cases) {
   for (const Model& model : cases.outline().models) {
-    if (model.as<GeneratorModel>() != nullptr && model.as<PrismModel>() == nullptr) refuse_model(model);
+    if (model.as<GeneratorModel>() != nullptr && model.as<PrismModel>() == nullptr)
+      refuse_model(model);
   }
 }
 
 ModelText encoded(const Model& model) {
   if (const auto* const listed = model.as<ChainModel>()) return {encoded_chain(listed->chain)};
-  if (const auto* const written = model.as<PrismModel>()) return {encoded_program(*written->program)};
+  if (const auto* const written = model.as<PrismModel>())
+    return {encoded_program(*written->program)};
   const auto* const piece = model.as<BoardModel>();
   if (piece == nullptr) refuse_model(model);
   return {encoded_board(piece->board), to_string(piece->moves)};

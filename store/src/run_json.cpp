@@ -309,7 +309,8 @@ std::string difference(const Json& a, std::string_view a_name, const Json& b,
     // The spelling of a chain or of a lattice's rules means nothing to a reader.
     if (field.key() == "board" && (ours.dump() + theirs.dump()).find('=') != std::string::npos) {
       return fmt::format(
-          "the chain, the model, or the board with its targets, hazards and traps, is not the same in {} and "
+          "the chain, the model, or the board with its targets, hazards and traps, is not the same "
+          "in {} and "
           "{}",
           a_name, b_name);
     }

@@ -11,8 +11,9 @@ namespace knightwalk {
 RunReply subjects_detail::finished_run(const Case& problem, const Sample& sample) {
   // A discount, or splitting, leaves a rest that is too small to follow.
   const Quantity& quantity = problem.quantity();
-  const double of_a_step =
-      quantity.is_total() && !quantity.reward().is_of_the_model() ? quantity.reward().most() - quantity.reward().least() : 0;
+  const double of_a_step = quantity.is_total() && !quantity.reward().is_of_the_model()
+                               ? quantity.reward().most() - quantity.reward().least()
+                               : 0;
   if (sample.undecided.width() <= std::max<Probability>(abs(sample.estimate), of_a_step) * 1e-7)
     return {sample.estimate, sample.survivors};
   throw TooExpensive("the walks of the " + to_string(problem) + " are too long to follow",

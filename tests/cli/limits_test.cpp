@@ -69,7 +69,10 @@ TEST(Limits, OfTheSteps) {
 
 TEST(Limits, OfAModelsStatesComeBeforeMemoryRunsOut) {
   if (std::string_view(kLittleMemory).empty()) GTEST_SKIP() << "the memory cannot be limited";
-  expect_error(confined(Shell(), "exact --model '" KNIGHTWALK_SOURCE_FOLDER "/examples/race.prism' --const N=500 --target won --steps inf", 30),
+  expect_error(confined(Shell(),
+                        "exact --model '" KNIGHTWALK_SOURCE_FOLDER
+                        "/examples/race.prism' --const N=500 --target won --steps inf",
+                        30),
                "too much memory; simulate it");
 }
 

@@ -113,8 +113,8 @@ TEST(Modules, AskAModelWhatItIsLikeRatherThanWhichKindItIs) {
   std::set<std::string> seen;
   for (const SourceLine& line : source_lines()) {
     if (knowing.contains(line.module) || line.path == codec) continue;
-    for (const char* kind :
-         {"as<BoardModel", "as<GeneratorModel", "PrismModel", "ChainModel", "Ensemble", "layouts.hpp"})
+    for (const char* kind : {"as<BoardModel", "as<GeneratorModel", "PrismModel", "ChainModel",
+                             "Ensemble", "layouts.hpp"})
       EXPECT_FALSE(line.has(kind)) << line.path << ": " << line.text;
     if (line.has("geometry()") || line.has("is_plain()")) seen.insert(line.path);
   }

@@ -87,9 +87,9 @@ std::vector<MethodBudget> automatic_budgets(const Cases& cases) {
     const Horizon horizon = grid.steps.has_times() ? grid.steps.horizon(0) : grid.steps.longest();
     const auto is_whole = [&](const Model& model) { return can_split_whole(model, horizon); };
     // After some steps it needs only the states within reach, but those of each start anew.
-    const bool needs_all = has_layers({horizon, grid.quantity}) || grid.models.front().start_count() > 1;
-    if (needs_all && !std::ranges::all_of(grid.models, is_whole))
-      return {{SimMethod::walkers}};
+    const bool needs_all =
+        has_layers({horizon, grid.quantity}) || grid.models.front().start_count() > 1;
+    if (needs_all && !std::ranges::all_of(grid.models, is_whole)) return {{SimMethod::walkers}};
   }
   const MethodBudget sharp{splitting < mesh ? SimMethod::splitting : SimMethod::mesh};
   const double rest = others.judging + std::min(mesh, splitting);

@@ -159,14 +159,16 @@ Distribution PlaceList::finish(const Amount& whole) && {
 
 std::string Distribution::name_of(const Place& place) const {
   if (place.kind == PlaceKind::leak) return "(lost)";
-  const std::string name = place_text ? place_text(place.cell) : problem.model.place_text(place.cell);
+  const std::string name =
+      place_text ? place_text(place.cell) : problem.model.place_text(place.cell);
   return place.size > 1 ? fmt::format("{} (class of {})", name, place.size) : name;
 }
 
 double distribution_seconds(const Batch& batch, const DistributionOptions& options) {
   const std::string_view job = options.visits ? "the visits" : "the distribution";
   constexpr std::string_view kRemedy = "ask for a shorter horizon, fewer starts or a smaller model";
-  if (batch.model.sampling() || (batch.model.as<GeneratorModel>() != nullptr && batch.model.source_text().empty())) {
+  if (batch.model.sampling() ||
+      (batch.model.as<GeneratorModel>() != nullptr && batch.model.source_text().empty())) {
     throw BadInput(fmt::format("{} cannot be listed {}; ask for the chance or the lifetime", job,
                                batch.model.sampling()
                                    ? "for random traps, which differ in each layout"

@@ -107,7 +107,8 @@ std::vector<Curve<Fraction>> count_totals(const Batch& batch, const Progress& pr
 }
 
 Batch with_numbered_reward(Batch batch) {
-  batch.quantity = {operator_of(batch)->numbered(batch.quantity.reward()), batch.quantity.discount()};
+  batch.quantity = {operator_of(batch)->numbered(batch.quantity.reward()),
+                    batch.quantity.discount()};
   return batch;
 }
 

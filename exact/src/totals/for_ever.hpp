@@ -13,7 +13,8 @@ namespace knightwalk::exact_detail {
 template <class Number>
 [[nodiscard]] Number as_earned(const Reward& reward, double value) {
   const auto fraction = reward.fractions().find(value);
-  return fraction == reward.fractions().end() ? as_written<Number>(value) : Number(mpq_class(fraction->second));
+  return fraction == reward.fractions().end() ? as_written<Number>(value)
+                                              : Number(mpq_class(fraction->second));
 }
 
 /// What one step from each state, or a unit of time there, earns on average. Neither part is

@@ -28,11 +28,13 @@ std::string PrismTexts::where(const char* place) const {
   for (const auto& [label, text] : all) {
     if (std::less()(place, text.data()) || std::less()(text.data() + text.size(), place)) continue;
     const std::string_view before(text.data(), place);
-    const auto column = 1 + std::ranges::count_if(before.substr(before.rfind('\n') + 1), [](char byte) {
-                          return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
-                        });
+    const auto column =
+        1 + std::ranges::count_if(before.substr(before.rfind('\n') + 1), [](char byte) {
+          return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+        });
     if (&text != &all.front().text) return fmt::format("column {} of {}", column, label);
-    return fmt::format("line {}, column {} of {}", 1 + std::ranges::count(before, '\n'), column, label);
+    return fmt::format("line {}, column {} of {}", 1 + std::ranges::count(before, '\n'), column,
+                       label);
   }
   return all.front().label;
 }
@@ -45,14 +47,19 @@ const double* PrismProgram::weights(const Command& command, const int* state, do
   for (const Update& update : command.updates) {
     const double weight = *next++ = update.weight->real(state);
     sum += weight;
-    if (weight == 0 || (has_rates ? weight >= kLeastRate && weight <= kMaxRate : weight > 0)) continue;
+    if (weight == 0 || (has_rates ? weight >= kLeastRate && weight <= kMaxRate : weight > 0))
+      continue;
     throw SourceFault(command.place,
-                      has_rates ? fmt::format("this command has the rate {}; give 0, or {} to {}", weight, kLeastRate, kMaxRate)
-                                : fmt::format("this command has the chance {}; give 0 to 1", weight));
+                      has_rates
+                          ? fmt::format("this command has the rate {}; give 0, or {} to {}", weight,
+                                        kLeastRate, kMaxRate)
+                          : fmt::format("this command has the chance {}; give 0 to 1", weight));
   }
   if (!has_rates && std::abs(sum - 1) > kMostRoundOff) {
-    throw SourceFault(command.place, fmt::format("the chances of this command sum to {:.12g}; make them sum "
-                                                 "to 1, or if they are rates begin the model with ctmc", sum));
+    throw SourceFault(command.place,
+                      fmt::format("the chances of this command sum to {:.12g}; make them sum "
+                                  "to 1, or if they are rates begin the model with ctmc",
+                                  sum));
   }
   *next = sum;
   return room;
@@ -63,8 +70,9 @@ std::string PrismProgram::state_text(const int* state, const Valuation* usual) c
   for (std::size_t i = 0; i < mark(); ++i) {
     if (usual != nullptr && (*usual)[i] == state[i]) continue;
     const Variable& variable = variables[i];
-    text += fmt::format("{}{}={}", text.empty() ? "" : "&", variable.name,
-                        variable.is_truth ? fmt::to_string(state[i] != 0) : fmt::to_string(state[i]));
+    text +=
+        fmt::format("{}{}={}", text.empty() ? "" : "&", variable.name,
+                    variable.is_truth ? fmt::to_string(state[i] != 0) : fmt::to_string(state[i]));
   }
   return text;
 }
@@ -76,13 +84,17 @@ void PrismProgram::refuse(const SourceFault& fault, const int* state) const {
 }
 
 void PrismProgram::refuse_value(const Assignment& assignment, std::int64_t value) const {
-  throw SourceFault(assignment.value.place,
-                    fmt::format("this sets {} to {}, outside its range {}..{}; guard the command, or widen the range",
-                                variables[assignment.variable].name, value, assignment.low, assignment.high));
+  throw SourceFault(
+      assignment.value.place,
+      fmt::format(
+          "this sets {} to {}, outside its range {}..{}; guard the command, or widen the range",
+          variables[assignment.variable].name, value, assignment.low, assignment.high));
 }
 
-PrismModel::PrismModel(PrismProgramPtr compiled, Parts parts, std::vector<AnyState> starts, std::string path)
-    : GeneratorModel(std::move(parts), std::move(starts), kSizedStates, compiled->listed, {{"model", std::move(path)}}),
+PrismModel::PrismModel(PrismProgramPtr compiled, Parts parts, std::vector<AnyState> starts,
+                       std::string path)
+    : GeneratorModel(std::move(parts), std::move(starts), kSizedStates, compiled->listed,
+                     {{"model", std::move(path)}}),
       program(std::move(compiled)) {}
 
 std::string PrismModel::name() const { return program->file_name + constants_text(*program); }
@@ -94,13 +106,16 @@ std::string PrismModel::description() const {
 std::vector<ModelField> PrismModel::fields() const {
   using enum ModelField::Place;
   using enum ModelField::Audience;
-  const auto option = [&](std::string_view name) { return value_in(program->options, name).value_or(""); };
+  const auto option = [&](std::string_view name) {
+    return value_in(program->options, name).value_or("");
+  };
   const bool is_first_return = program->starts.front().back() == PrismProgram::kUnmoved;
-  return {{"model", program->file_name, ModelField::Place::size},
-          {"chain", hash_text(fingerprint()), ModelField::Place::size, tables},
-          {"target", option("target"), rule, people, !program->target},
-          {"lost", option("lost"), rule, people, !program->lost},
-          {"first_return", std::int64_t{is_first_return ? 1 : 0}, appended, people, !is_first_return}};
+  return {
+      {"model", program->file_name, ModelField::Place::size},
+      {"chain", hash_text(fingerprint()), ModelField::Place::size, tables},
+      {"target", option("target"), rule, people, !program->target},
+      {"lost", option("lost"), rule, people, !program->lost},
+      {"first_return", std::int64_t{is_first_return ? 1 : 0}, appended, people, !is_first_return}};
 }
 
 Settings PrismModel::settings() const {
@@ -122,8 +137,9 @@ std::vector<StartRule> PrismModel::parse_starts(std::string_view text) const {
   std::erase(name, ' ');
   const auto found = std::ranges::find(program->start_names, name);
   if (found != program->start_names.end()) return {start_at(found - program->start_names.begin())};
-  throw BadInput(fmt::format("{} is no start of the {}; name one as results do, such as {}", in_quotes(text),
-                             description(), in_quotes(program->start_names.front())));
+  throw BadInput(fmt::format("{} is no start of the {}; name one as results do, such as {}",
+                             in_quotes(text), description(),
+                             in_quotes(program->start_names.front())));
 }
 
 }  // namespace knightwalk

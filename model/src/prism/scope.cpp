@@ -20,13 +20,13 @@ std::string_view type_text(Type type) {
 
 void require_type(const Expression& found, Type wanted, const Syntax& syntax) {
   if (found.type == wanted || (found.type == Type::whole && wanted == Type::real)) return;
-  throw SourceFault(syntax.text.data(),
-                    fmt::format("{} must be {}, but is {}{}", in_quotes(syntax.text),
-                                type_text(wanted),
-                                found.type == Type::real ? "a real number" : type_text(found.type),
-                                found.type == Type::real && wanted == Type::whole
-                                    ? "; round it with floor or ceil"
-                                    : ""));
+  throw SourceFault(
+      syntax.text.data(),
+      fmt::format("{} must be {}, but is {}{}", in_quotes(syntax.text), type_text(wanted),
+                  found.type == Type::real ? "a real number" : type_text(found.type),
+                  found.type == Type::real && wanted == Type::whole
+                      ? "; round it with floor or ceil"
+                      : ""));
 }
 
 Type widest_of(const std::vector<ExpressionPtr>& terms) {
@@ -34,7 +34,8 @@ Type widest_of(const std::vector<ExpressionPtr>& terms) {
 }
 
 ExpressionPtr opposite_of(const ExpressionPtr& term, const char* place) {
-  return formed(term->type == Type::truth ? Form::negation : Form::minus, term->type, {term}, place);
+  return formed(term->type == Type::truth ? Form::negation : Form::minus, term->type, {term},
+                place);
 }
 
 ExpressionPtr comparison_of(std::string_view sign, std::vector<ExpressionPtr> terms) {
@@ -71,16 +72,16 @@ Scope::Scope(const Syntax& file) {
 
 void Scope::declare(std::string_view name, Entry entry) {
   if (entries_.try_emplace(name, std::move(entry)).second) return;
-  throw SourceFault(name.data(),
-                    fmt::format("the name {} is taken; give each constant, formula and variable its "
-                                "own, also in a renamed module",
-                                in_quotes(name)));
+  throw SourceFault(
+      name.data(), fmt::format("the name {} is taken; give each constant, formula and variable its "
+                               "own, also in a renamed module",
+                               in_quotes(name)));
 }
 
 void Scope::set_constant(std::string_view name, const mpq_class& value) {
   Entry& entry = entries_.at(name);
-  entry.values[nullptr] =
-      constant_of(value, declared_type(entry.declaration->parts[0]), entry.declaration->text.data());
+  entry.values[nullptr] = constant_of(value, declared_type(entry.declaration->parts[0]),
+                                      entry.declaration->text.data());
 }
 
 void Scope::add_variable(std::string_view name, int number, Type type) {
@@ -133,8 +134,8 @@ void Scope::refuse_name(std::string_view name, const char* place) const {
       known.emplace_back(entry.first);
   }
   if (known.empty()) throw SourceFault(place, "a label cannot stand in the model; use a formula");
-  throw SourceFault(place, fmt::format("the name {} is unknown; the nearest are {}", in_quotes(name),
-                                       nearest_names(name, known)));
+  throw SourceFault(place, fmt::format("the name {} is unknown; the nearest are {}",
+                                       in_quotes(name), nearest_names(name, known)));
 }
 
 ExpressionPtr Scope::named(std::string_view name, const Renaming* renaming) {
@@ -159,9 +160,10 @@ ExpressionPtr Scope::defined(Entry& entry, std::string_view name, const Renaming
   if (declaration.kind == SyntaxKind::label) return value->second = of(body, Type::truth);
   if (declaration.kind == SyntaxKind::formula) return value->second = any(body, renaming);
   if (declaration.parts.size() == 2) {
-    throw SourceFault(body.text.data(),
-                      fmt::format("the constant {0} has no value; give it one with `const {0}=VALUE`",
-                                  body.text));
+    throw SourceFault(
+        body.text.data(),
+        fmt::format("the constant {0} has no value; give it one with `const {0}=VALUE`",
+                    body.text));
   }
   const Type type = declared_type(declaration.parts[0]);
   return value->second = constant_of(constant(body, type), type, body.text.data());

@@ -113,7 +113,8 @@ class SteppedTotals {
         const Worth mean =
             mean_over(network_->beginnings[start], [&](State state) { return now_[state]; });
         put_worth(*block_, start, index, mean,
-                  {times(mean.beyond, -reward_->least()), times(mean.beyond, reward_->most())}, found);
+                  {times(mean.beyond, -reward_->least()), times(mean.beyond, reward_->most())},
+                  found);
       }
     }
   }

@@ -58,7 +58,8 @@ void Network::list(const S& stepper, std::span<const Start> starts, Limits limit
       if constexpr (!ListingStepper<S>) {
         state_rewards.resize(state);
         state_rewards.push_back(stepper.reward(at));
-        for (const auto& successor : space.successors) transition_rewards.push_back(successor.reward);
+        for (const auto& successor : space.successors)
+          transition_rewards.push_back(successor.reward);
       }
       add_row(next, number_of);
       total = next.total;

@@ -37,7 +37,8 @@ struct Network {
   }
   /// What a step earns by that transition, beside the reward of its place.
   [[nodiscard]] double reward_of(const Reward& reward, State from, std::size_t transition) const {
-    return reward.is_of_the_model() ? transition_rewards[transition] : reward.of_transition(places[from], places[to[transition]]);
+    return reward.is_of_the_model() ? transition_rewards[transition]
+                                    : reward.of_transition(places[from], places[to[transition]]);
   }
   /// For a state whose row is listed.
   [[nodiscard]] double reward_of(const Reward& reward, State state) const {

@@ -105,9 +105,12 @@ class GeneratorCrowd {
     return walkers_ ? walkers_->begin(block, group, walks) : clusters_.begin(block, group, walks);
   }
   Census step() { return walkers_ ? walkers_->step() : clusters_.step(); }
-  void restart(std::size_t first) { walkers_ ? walkers_->restart(first) : clusters_.restart(first); }
+  void restart(std::size_t first) {
+    walkers_ ? walkers_->restart(first) : clusters_.restart(first);
+  }
   static Cost cost(const Workload& work) {
-    return work.batch->model.as<PrismModel>() != nullptr ? PrismCrowd::cost(work) : ClusteredCrowd<S>::cost(work);
+    return work.batch->model.as<PrismModel>() != nullptr ? PrismCrowd::cost(work)
+                                                         : ClusteredCrowd<S>::cost(work);
   }
 
  private:
@@ -168,13 +171,13 @@ class GeneratorStepper {
   };
 
   explicit GeneratorStepper(Model model)
-      : model_(std::move(model)), generator_(model_.as<GeneratorModel>()), least_drawn_chance_(model_.size().least_drawn_chance()) {}
+      : model_(std::move(model)),
+        generator_(model_.as<GeneratorModel>()),
+        least_drawn_chance_(model_.size().least_drawn_chance()) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] bool has_targets() const { return generator_->has_targets(); }
-  [[nodiscard]] double least_drawn_chance() const {
-    return least_drawn_chance_;
-  }
+  [[nodiscard]] double least_drawn_chance() const { return least_drawn_chance_; }
   /// Null for a model of one's own.
   [[nodiscard]] const PrismProgram* program() const {
     return model_.as<PrismModel>() != nullptr ? model_.as<PrismModel>()->program.get() : nullptr;
@@ -235,9 +238,7 @@ class GeneratorStepper {
     const double successors = work.batch->model.size().longest_row;
     double seconds = is_serial(work.batch->model) ? 2e-6 : 6e-8;
     if (work.batch->model.as<PrismModel>() != nullptr) seconds = 2e-7;
-    return {.successors = successors,
-            .seconds = successors * seconds,
-            .position_bytes = 100};
+    return {.successors = successors, .seconds = successors * seconds, .position_bytes = 100};
   }
 
  private:

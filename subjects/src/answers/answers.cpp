@@ -142,8 +142,8 @@ void AnswerFile::Contents::fill(const std::function<std::vector<std::string>(con
   Sheet* sheet = nullptr;
   Record previous;
   const auto take = [&](const Record& record, std::int64_t line) {
-    for (const Role role :
-         {Role::size, Role::rows, Role::cols, Role::moves, Role::blocked, Role::chain, Role::constants}) {
+    for (const Role role : {Role::size, Role::rows, Role::cols, Role::moves, Role::blocked,
+                            Role::chain, Role::constants}) {
       if (record[role] != previous[role]) sheet = nullptr;
     }
     if (sheet == nullptr) {

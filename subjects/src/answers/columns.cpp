@@ -118,11 +118,13 @@ Columns Columns::unnamed() {
   return columns;
 }
 
-std::optional<Columns> Columns::named(const std::vector<std::string>& headings, FileKind kind, const Model* given) {
+std::optional<Columns> Columns::named(const std::vector<std::string>& headings, FileKind kind,
+                                      const Model* given) {
   Columns columns;
   // A constant's name may be that of any other column, such as N or p.
   std::vector<std::string> names = headings;
-  for (const Constant& constant : given != nullptr ? given->constants() : std::span<const Constant>()) {
+  for (const Constant& constant :
+       given != nullptr ? given->constants() : std::span<const Constant>()) {
     const auto name = std::ranges::find(names, constant.column());
     columns.constants_.push_back(name - names.begin());
     if (name != names.end()) *name = "constant";
@@ -154,7 +156,8 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& headings, 
   const bool has_start =
       has(Role::start) || (has(Role::row) && has(Role::col)) || (has(Role::x) && has(Role::y));
   // The command line may give the case of a file of runs.
-  const bool has_case = kind == FileKind::runs || lists_states || names != headings || (given != nullptr && given->start_count() == 1 && has(Role::steps)) ||
+  const bool has_case = kind == FileKind::runs || lists_states || names != headings ||
+                        (given != nullptr && given->start_count() == 1 && has(Role::steps)) ||
                         (has_start && (has(Role::steps) || columns.noun_ == "mean"));
   if (!has_case || !(has(Role::answer) || has(Role::survivors))) return std::nullopt;
 

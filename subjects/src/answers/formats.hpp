@@ -24,7 +24,9 @@ struct RecordSink {
   /// The model whose states a vector lists, and whose constants may be columns, if one is given.
   const Model* states = nullptr;
 
-  [[nodiscard]] bool takes_vectors() const { return kind == FileKind::answers && states != nullptr; }
+  [[nodiscard]] bool takes_vectors() const {
+    return kind == FileKind::answers && states != nullptr;
+  }
 };
 
 /// Tables, and for answers also the cases in the prose or the code around them.

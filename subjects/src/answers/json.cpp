@@ -146,7 +146,8 @@ class CaseCollector final : public nlohmann::json_sax<nlohmann::json> {
     if (level.holds == Holds::no_case) return true;
     Level* const parent = levels_.empty() ? nullptr : &levels_.back();
     if (level.holds == Holds::constants && parent != nullptr) {
-      for (const std::string& name : level.names) parent->names.emplace_back(Constant{name, ""}.column());
+      for (const std::string& name : level.names)
+        parent->names.emplace_back(Constant{name, ""}.column());
       std::ranges::copy(level.fields, std::back_inserter(parent->fields));
       return true;
     }

@@ -74,7 +74,8 @@ Start named_start(const Record& record, const Model& model) {
     return model.middle().coordinates() == 3 ? Start(at.row, at.col, read(Role::layer, "the layer"))
                                              : at;
   };
-  if (record[Role::start].empty() && record[Role::row].empty() && model.middle().coordinates() == 1) {
+  if (record[Role::start].empty() && record[Role::row].empty() &&
+      model.middle().coordinates() == 1) {
     if (model.start_count() == 1) return model.start_at(0);
     throw BadInput("it names no state; complete or remove it");
   }
@@ -208,11 +209,14 @@ Model CaseReader::given_model(const Record& record) const {
   const auto found = std::ranges::find_if(given_, fits);
   if (found == given_.end()) {
     throw BadInput(
-        "it is for a chain, a model or a lattice that is not the one given here; give the options that "
+        "it is for a chain, a model or a lattice that is not the one given here; give the options "
+        "that "
         "describe it, such as `chain`, `const`, `target` or `edges`");
   }
   if (std::any_of(found + 1, given_.end(), fits))
-    throw BadInput("it fits more than one of the boards or models that are given; give one at a time, or a column for each constant");
+    throw BadInput(
+        "it fits more than one of the boards or models that are given; give one at a time, or a "
+        "column for each constant");
   const BoardModel* const on = found->geometry();
   if (on == nullptr) return *found;
   const std::string& piece = record[Role::moves];

@@ -137,7 +137,8 @@ RunTable read_run_table(const std::filesystem::path& path, const RunContext& con
     group.by_seed.emplace_back(std::isfinite(seed) ? seed : 0, reply, line);
   };
   open_record_file(path, FileKind::runs, [&](std::streambuf& bytes) {
-    table.notes.warnings = read_records(bytes, path.string(), FileKind::runs, take, reader.model_with_states());
+    table.notes.warnings =
+        read_records(bytes, path.string(), FileKind::runs, take, reader.model_with_states());
   });
   if (groups.empty()) {
     throw BadInput(

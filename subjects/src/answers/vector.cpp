@@ -129,7 +129,8 @@ bool is_at_vector(Lines& lines, const Model& given) {
     if (line.find("\":") != std::string_view::npos) return false;
     for (const char separator : kFieldSeparators) {
       const Fields fields = splitter.split(line, separator);
-      if (fields.size() < 100 && Columns::named({fields.begin(), fields.end()}, FileKind::answers, &given))
+      if (fields.size() < 100 &&
+          Columns::named({fields.begin(), fields.end()}, FileKind::answers, &given))
         return false;
     }
     // Values that come with their names, as in "start = 0, k = 2".

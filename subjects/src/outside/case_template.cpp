@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <sstream>
-#include <array>
 
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/named.hpp"
@@ -125,11 +125,13 @@ std::vector<std::string> words_of_template(std::string text, std::string_view se
 }
 
 const Constant* constant_in(std::string_view word, std::span<const Constant> constants) {
-  const auto found = std::ranges::find_if(constants, [&](const Constant& each) { return word.starts_with('{' + each.name + '}'); });
+  const auto found = std::ranges::find_if(
+      constants, [&](const Constant& each) { return word.starts_with('{' + each.name + '}'); });
   return found != constants.end() ? &*found : nullptr;
 }
 
-CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator, std::span<const Constant> constants)
+CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator,
+                           std::span<const Constant> constants)
     : text_(text), kind_(kind) {
   const auto parts =
       std::span(kParts).first(kind == Kind::text ? 0 : kParts.size() - (is_simulator ? 0 : 2));
@@ -138,7 +140,8 @@ CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator, 
                                    [&](const auto& entry) { return text.starts_with(entry.name); });
     // In a command, ${n} is the shell's.
     const Constant* const constant = constant_in(text, constants);
-    if ((part != parts.end() || constant != nullptr) && !(kind == Kind::command && pieces_.back().before.ends_with('$'))) {
+    if ((part != parts.end() || constant != nullptr) &&
+        !(kind == Kind::command && pieces_.back().before.ends_with('$'))) {
       pieces_.back().part = constant != nullptr ? Part::constant : part->value;
       pieces_.back().constant = constant != nullptr ? constant - constants.data() : 0;
       pieces_.emplace_back();
@@ -150,8 +153,9 @@ CaseTemplate::CaseTemplate(std::string_view text, Kind kind, bool is_simulator, 
     const bool is_unknown =
         text[0] == '{' && word_end > 1 && word_end < text.size() && text[word_end] == '}';
     if (kind == Kind::line && is_unknown) {
-      throw BadInput(fmt::format("the question {} may hold only the placeholders {}, and those of `const`",
-                                 in_quotes(text_), choices(parts)));
+      throw BadInput(
+          fmt::format("the question {} may hold only the placeholders {}, and those of `const`",
+                      in_quotes(text_), choices(parts)));
     }
     const bool breaks_the_line = kind == Kind::line && text.starts_with("\\n");
     pieces_.back().before += breaks_the_line ? '\n' : text[0];
@@ -175,7 +179,8 @@ void CaseTemplate::append_to(std::string& text, const RunRequest& asked) const {
     text += piece.before;
     if (piece.part == Part::constant) {
       const Constant& constant = asked.problem.model.constants()[piece.constant];
-      text += constant.is_real ? fmt::to_string(constant.value) : fmt::format("{:.0f}", constant.value);
+      text +=
+          constant.is_real ? fmt::to_string(constant.value) : fmt::format("{:.0f}", constant.value);
     }
     if (piece.part == Part::none || piece.part == Part::constant) continue;
     text +=
@@ -195,8 +200,12 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   const std::vector<Model> models = cases.outline().models;
   const std::span<const Constant> constants = models.front().constants();
   for (std::size_t i = 0; i < constants.size(); ++i) {
-    const auto is_told = [&](const Piece& piece) { return piece.part == Part::constant && piece.constant == i; };
-    const auto differs = [&](const Model& model) { return model.constants()[i].text != constants[i].text; };
+    const auto is_told = [&](const Piece& piece) {
+      return piece.part == Part::constant && piece.constant == i;
+    };
+    const auto differs = [&](const Model& model) {
+      return model.constants()[i].text != constants[i].text;
+    };
     require(std::ranges::any_of(pieces_, is_told) || std::ranges::none_of(models, differs),
             fmt::format("the constants differ; add {{{}}}", constants[i].name));
   }

@@ -78,8 +78,8 @@ Solver::Stateful subjects_detail::asking(
 }
 
 Solver outside_solver(const std::string& command, const OutsideOptions& options) {
-  const auto program =
-      std::make_shared<Program>(Program::Role::solver, command, options.ask, options.timeout, options.constants);
+  const auto program = std::make_shared<Program>(Program::Role::solver, command, options.ask,
+                                                 options.timeout, options.constants);
   if (options.count_first) {
     if (program->runs_per_case())
       throw BadInput(
@@ -97,12 +97,15 @@ std::function<void()>& while_waiting() {
   return call;
 }
 
-bool has_placeholders(const std::string& command, bool is_simulator, std::span<const Constant> constants) {
-  return CaseTemplate(command, CaseTemplate::Kind::command, is_simulator, constants).has_placeholders();
+bool has_placeholders(const std::string& command, bool is_simulator,
+                      std::span<const Constant> constants) {
+  return CaseTemplate(command, CaseTemplate::Kind::command, is_simulator, constants)
+      .has_placeholders();
 }
 
 bool takes_rectangles(const std::string& command, const OutsideOptions& options) {
-  return Program(Program::Role::solver, command, options.ask, options.timeout, options.constants).takes_rectangles();
+  return Program(Program::Role::solver, command, options.ask, options.timeout, options.constants)
+      .takes_rectangles();
 }
 
 }  // namespace knightwalk

@@ -201,7 +201,8 @@ std::string_view subjects_detail::why_not_planted(Bug bug, const Model& model,
     case Bug::early_stop:
       return is_ever ? "" : "needs `steps inf`";
     case Bug::last_step:
-      if (quantity.is_total() && quantity.reward().is_of_the_model()) return "needs `reward time` on this model";
+      if (quantity.is_total() && quantity.reward().is_of_the_model())
+        return "needs `reward time` on this model";
       if (is_by_place(quantity) && model.sampling())
         return "needs `reward time` among random traps";
       return quantity.is_total() ? "" : "needs a `reward`";

@@ -208,7 +208,8 @@ Assignment::Assignment(Program::Role given_role, SolutionOptions given)
     : role(given_role),
       options(std::move(given)),
       names{"knightProbability", "knight_probability", "KnightProbability"},
-      arguments(words_of_template(options.ask.empty() ? Program::usual_ask(role) : options.ask, ",")) {
+      arguments(
+          words_of_template(options.ask.empty() ? Program::usual_ask(role) : options.ask, ",")) {
   constexpr auto kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
   if (options.function.find_first_not_of(kLetters) != std::string::npos) {
     throw BadInput(fmt::format("{} is no name of a function; give the bare name, such as chance",

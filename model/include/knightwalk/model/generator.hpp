@@ -69,7 +69,9 @@ class GeneratorModel : public ModelKind {
 
   [[nodiscard]] ListedStates& listed() const { return *listed_; }
   /// Entry d counts the states within d steps of the start, as far as all of those were explored.
-  [[nodiscard]] const std::vector<double>& states_by_depth() const { return survey().states_by_depth; }
+  [[nodiscard]] const std::vector<double>& states_by_depth() const {
+    return survey().states_by_depth;
+  }
 
   [[nodiscard]] std::string name() const override { return parts_.name; }
   [[nodiscard]] std::vector<ModelField> fields() const override;
@@ -81,9 +83,13 @@ class GeneratorModel : public ModelKind {
   /// No bound, but a guess from the states nearest the start. If there are more than were explored,
   /// the states and the transitions are infinite.
   [[nodiscard]] ModelSize size() const override { return survey().size; }
-  [[nodiscard]] std::array<int, 3> extent() const override { return {static_cast<int>(starts_.size()), 1, 1}; }
+  [[nodiscard]] std::array<int, 3> extent() const override {
+    return {static_cast<int>(starts_.size()), 1, 1};
+  }
   [[nodiscard]] std::uint64_t start_count() const override { return starts_.size(); }
-  [[nodiscard]] Start start_at(std::uint64_t index) const override { return Start::state(static_cast<State>(index)); }
+  [[nodiscard]] Start start_at(std::uint64_t index) const override {
+    return Start::state(static_cast<State>(index));
+  }
   void require_start(const Start& start) const override;
   [[nodiscard]] std::vector<StartRule> parse_starts(std::string_view text) const override;
 

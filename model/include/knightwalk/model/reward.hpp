@@ -42,7 +42,9 @@ class Reward {
   /// If so, it has neither places nor transitions to list.
   [[nodiscard]] bool is_of_the_model() const { return values_->is_of_the_model; }
   [[nodiscard]] bool is_earned_by_transitions() const { return values_->has_transitions; }
-  [[nodiscard]] const std::map<double, std::string>& fractions() const { return values_->fractions; }
+  [[nodiscard]] const std::map<double, std::string>& fractions() const {
+    return values_->fractions;
+  }
   [[nodiscard]] std::span<const double> places() const { return values_->places; }
   /// Ascending, and without those of 0.
   [[nodiscard]] std::span<const Transition> transitions() const { return values_->transitions; }

@@ -10,8 +10,8 @@
 namespace knightwalk {
 
 /// A model for each combination of the values of `const`, as in {{"const", "N=1..9"}, {"target",
-/// "x=N"}}. The other options are `lost`, `start`, `first_return`, and `reward`, which picks the one
-/// that Model::rewards() gives. Both throw BadInput, with the line and the column of a fault.
+/// "x=N"}}. The other options are `lost`, `start`, `first_return`, and `reward`, which picks the
+/// one that Model::rewards() gives. Both throw BadInput, with the line and the column of a fault.
 [[nodiscard]] std::vector<Model> read_prism_file(const std::filesystem::path& path,
                                                  const Settings& options = {});
 /// Results name the model by the last part of `path`.

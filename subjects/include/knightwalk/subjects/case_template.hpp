@@ -10,9 +10,11 @@
 namespace knightwalk {
 
 /// Those between spaces, and any other `separators`, in their own letter case.
-[[nodiscard]] std::vector<std::string> words_of_template(std::string text, std::string_view separators = "");
+[[nodiscard]] std::vector<std::string> words_of_template(std::string text,
+                                                         std::string_view separators = "");
 /// The constant that a word such as "{N}" stands for, or null.
-[[nodiscard]] const Constant* constant_in(std::string_view word, std::span<const Constant> constants);
+[[nodiscard]] const Constant* constant_in(std::string_view word,
+                                          std::span<const Constant> constants);
 
 /// Text with placeholders for the parts of a case.
 class CaseTemplate {
@@ -40,9 +42,10 @@ class CaseTemplate {
   enum class Kind { line, command, text };
 
   /// Throws std::invalid_argument for an unknown placeholder in a line, where \n is a line break.
-  /// Only a simulator has {walks} and {seed}. Each of the models' constants is a placeholder too, in
-  /// place of any other of its name.
-  CaseTemplate(std::string_view text, Kind kind, bool is_simulator, std::span<const Constant> constants = {});
+  /// Only a simulator has {walks} and {seed}. Each of the models' constants is a placeholder too,
+  /// in place of any other of its name.
+  CaseTemplate(std::string_view text, Kind kind, bool is_simulator,
+               std::span<const Constant> constants = {});
 
   [[nodiscard]] bool has_placeholders() const { return pieces_.size() > 1; }
   [[nodiscard]] bool has(Part part) const;

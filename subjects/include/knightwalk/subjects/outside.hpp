@@ -69,7 +69,8 @@ struct OutsideSimulatorOptions {
                                           const OutsideSimulatorOptions& options = {});
 
 /// Whether the command is started for each case, and so reads no line.
-[[nodiscard]] bool has_placeholders(const std::string& command, bool is_simulator, std::span<const Constant> constants = {});
+[[nodiscard]] bool has_placeholders(const std::string& command, bool is_simulator,
+                                    std::span<const Constant> constants = {});
 
 /// A function that this thread calls, if it is set, several times a second while it waits for a
 /// program. It may throw. That is how Ctrl-C gets through in a host whose process must not die of

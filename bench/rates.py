@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times a curve of 100 times on 1e5 states against SciPy's expm_multiply, on one thread.
 
-Usage: bench/rates.py build/knightwalk. It needs scipy, and takes about a minute. Our time is that of
-the whole command, which reads the chain from a file. SciPy's is that of its one call.
+Usage: bench/rates.py build/knightwalk. It needs scipy, and takes about a minute. Our time is that
+of the whole command, which reads the chain from a file. SciPy's is that of its one call.
 """
 
 import json

@@ -118,7 +118,7 @@ Status run(const Request& request, const Output& output, const Host& host) {
     call.output.study = study_of(call, repeatable);
   if (const auto path = call.text("report")) {
     call.output.folder = &folder.emplace(*path);
-    for (const std::string& file : files_named_in(call)) folder->require_spared(file);
+    folder->require_spared(files_named_in(call));
     folder->require_room(call.output.study());
   }
   return call.command.run(call);

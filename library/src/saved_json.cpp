@@ -94,6 +94,8 @@ class SavedRows {
         budgets_.value().emplace_back();
         return enter(Place::budget);
       default:
+        if (key_ == "constants" && places_.back() == Place::one_case)
+          return enter(Place::constants);
         take({});
         if (key_ != "summary") return enter(Place::ignored);
         // A summary's members count as those of the object that holds it.
@@ -125,7 +127,17 @@ class SavedRows {
   }
 
  private:
-  enum class Place { outside, top, cases, one_case, case_summary, budgets, budget, ignored };
+  enum class Place {
+    outside,
+    top,
+    cases,
+    one_case,
+    case_summary,
+    constants,
+    budgets,
+    budget,
+    ignored
+  };
   using Row = std::vector<SavedResult::Field>;
 
   bool begin(const std::string& command) {
@@ -142,13 +154,15 @@ class SavedRows {
 
   Row* current_row() {
     const Place place = places_.back();
-    if (place == Place::one_case || place == Place::case_summary) return &case_;
+    if (place == Place::one_case || place == Place::case_summary || place == Place::constants)
+      return &case_;
     if (place == Place::budget) return &budgets_.value().back();
     return place == Place::top ? &top_ : nullptr;
   }
 
   bool take(std::string text, std::optional<double> number = {}) {
     Row* const row = current_row();
+    if (places_.back() == Place::constants) key_ += '=';
     // Only the presence of an error matters.
     if (key_ == std::string_view("solver_error")) text = "true";
     if (row != nullptr && (!text.empty() || number))

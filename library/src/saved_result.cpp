@@ -12,6 +12,11 @@ namespace knightwalk {
 namespace {
 
 void add_field(std::vector<SavedResult::Field>& row, std::string_view name, const Value& value) {
+  if (name == "constants") {
+    for (const Value::Member& one : value.members())
+      add_field(row, std::string(one.name) + '=', one.value);
+    return;
+  }
   if (value.is_empty()) return;
   SavedResult::Field& field = row.emplace_back(SavedResult::Field{std::string(name)});
   if (value.kind() == Value::Kind::real || value.kind() == Value::Kind::probability) {

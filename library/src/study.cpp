@@ -16,18 +16,38 @@ namespace fs = std::filesystem;
 
 bool names_files(const Option& option) { return option.takes == kFile || option.takes == kPath; }
 
-/// The words of a shell command, each without its quotes.
+/// The words of a shell command, each without its quotes. A quoted text that names no file may be
+/// a command of its own, as after `sh -c`.
 std::vector<std::string_view> words_in(std::string_view command) {
-  constexpr std::string_view kBreaks = " \t\n<>|;&=()'\"";
+  constexpr std::string_view kBreaks = " \t\n<>|;&=:,()\\'\"";
   std::vector<std::string_view> words;
   for (std::size_t at = 0; at < command.size(); ++at) {
     const bool is_quoted = command[at] == '\'' || command[at] == '"';
     const std::size_t first = at + (is_quoted ? 1 : 0);
     at = std::min(command.size(), is_quoted ? command.find(command[at], first)
                                             : command.find_first_of(kBreaks, at));
-    if (at > first) words.push_back(command.substr(first, at - first));
+    const std::string_view word = command.substr(first, at - first);
+    std::error_code ignored;
+    if (is_quoted && !fs::exists(word, ignored)) {
+      // A bare word in it is more likely code than a file.
+      std::ranges::copy_if(words_in(word), std::back_inserter(words), [](std::string_view inner) {
+        return inner.find_first_of("./") != std::string_view::npos;
+      });
+    } else if (!word.empty()) {
+      words.push_back(word);
+    }
+    if (!is_quoted && at < command.size() && (command[at] == '\'' || command[at] == '"')) --at;
   }
   return words;
+}
+
+/// Whether a word leads through a folder of this machine that others may lack. A pattern, such as
+/// sed's /a/b/, does not.
+bool is_outside(const fs::path& word) {
+  if (!word.is_absolute() || !word.has_relative_path()) return false;
+  const fs::path top = *word.relative_path().begin();
+  std::error_code ignored;
+  return top != "dev" && top != "proc" && fs::is_directory("/" / top, ignored);
 }
 
 /// Such files often hold secrets, as .env and .ssh/id_rsa do.
@@ -97,7 +117,7 @@ class Gathering {
         reproduction_(call.host.reproduction) {
     study_.title = call.text("title").value_or("");
     for (const Input& operand : request.operands) {
-      if (!operand.text()) lack("a result that was in memory");
+      needs_a_program_ |= !operand.text();
       const std::string text = operand.text().value_or(std::string(kFile));
       operands_.push_back(call.command.operands.name == "problem" ? text : copy_of(text));
     }
@@ -124,7 +144,7 @@ class Gathering {
     for (const std::string& operand : operands_) study_.command += ' ' + shell_word(operand);
     study_.command += ' ' + shell_words(all);
     if (needs_a_program_)
-      study_.left_out.push_back("what the calling program defines, such as its functions");
+      study_.left_out.push_back("what the calling program holds, such as its functions or results");
     if (needs_a_program_ && !reproduction_.empty()) study_.command = reproduction_;
     return std::move(study_);
   }
@@ -188,18 +208,23 @@ class Gathering {
       const fs::path path(word);
       std::error_code ignored;
       const bool is_file = fs::is_regular_file(path, ignored);
-      if (!is_file && !(path.is_absolute() && word.size() > 1 && fs::is_directory(path, ignored)))
+      const bool is_folder = fs::is_directory(path, ignored);
+      if (!is_file && !is_outside(path)) {
+        if (is_folder && word.find_first_not_of("./") != std::string::npos)
+          lack(in_quotes(word) + ", which is a folder");
         continue;
+      }
       local.append(done, word.data());
       done = word.data() + word.size();
-      if (is_on_the_search_path(path)) {
+      if (is_folder) {
+        local += without_copy(path, "which is a folder");
+      } else if (!is_file || is_on_the_search_path(path)) {
         local += last_part(path);
+      } else if (is_hidden(path.is_absolute() ? path.parent_path().filename() / path.filename()
+                                              : path)) {
+        local += without_copy(path, "which is hidden");
       } else {
-        local += is_file && !is_hidden(path.is_absolute()
-                                           ? path.parent_path().filename() / path.filename()
-                                           : path)
-                     ? copy_of(path)
-                     : without_copy(path, "which is hidden or a folder");
+        local += copy_of(path);
       }
     }
     local.append(done, command.data() + command.size());
@@ -318,7 +343,7 @@ class Gathering {
   Study study_;
   std::vector<std::string> operands_;
   std::vector<std::pair<Setting, std::optional<Input>>> options_;
-  /// Whether an option is an object that no file can stand for.
+  /// Whether an operand or an option is an object that no file can stand for.
   bool needs_a_program_ = false;
   std::map<fs::path, std::string> copies_;
   std::map<fs::path, int> names_;

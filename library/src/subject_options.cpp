@@ -21,7 +21,7 @@ std::string ask_from(const Call& call, const std::string* command, const std::st
     return call.text("ask").value_or(usual);
   const Model& model = models_from(call).all.front();
   std::string ask;
-  for (const Constant& constant : model.constants()) ask += '{' + constant.name + "} ";
+  for (const Constant& constant : model.constants()) ask += constant.placeholder() + ' ';
   const auto has_one_start = [](const Model& each) {
     return !each.source_text().empty() && each.start_count() == 1;
   };

@@ -48,9 +48,9 @@ std::vector<std::string> ModelKind::reward_names() const {
 std::string_view Constant::column() const {
   constexpr std::string_view kTaken =
       " answer bias bug caught chain chance confidence correlation coverage dependent detectable "
-      "discount error estimate exact expected fit fraction got high interval kind log10 lost low "
+      "discount error estimate exact expected fit fraction got high interval k kind log10 lost low "
       "mean median method missed model precision probability reading replicates reward rmse scale "
-      "seed share shows slope start state steps survivors target theory undecided until variance "
+      "seed share shows slope start state steps survivors t target theory undecided until variance "
       "verdict visits vouched walks width z ";
   // Results keep the names of their columns for longer than their models.
   static std::mutex mutex;
@@ -60,6 +60,11 @@ std::string_view Constant::column() const {
               .insert(kTaken.find(' ' + name + ' ') == std::string_view::npos ? name
                                                                               : "const_" + name)
               .first;
+}
+
+std::string Constant::placeholder() const {
+  constexpr std::array kTaken{"k", "t", "start", "walks", "seed"};
+  return (std::ranges::count(kTaken, name) > 0 ? "{const_" : "{") + name + '}';
 }
 
 Model::Model() : Model(classic_model()) {}

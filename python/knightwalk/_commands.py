@@ -41,8 +41,9 @@ def _run(command: str, operands: tuple[object, ...], options: Mapping[str, Any])
 
     def in_words(seed: str) -> str:
         fixed = dict(keywords, seed=int(seed)) if seed.isdecimal() else keywords
-        words = [*map(_literal, operands), *(f"{key}={_literal(fixed[key])}" for key in fixed
-                                            if key not in ("report", "store"))]
+        words = [_literal(operand) for operand in operands]
+        words += [f"{key}={_literal(fixed[key])}" for key in fixed
+                  if key not in ("report", "store")]
         return f"kw.{command}({', '.join(words)})"
 
     kept, caveats = _core.run(command, plain(operands), options_for(command, keywords), in_words,

@@ -47,18 +47,21 @@ TEST_F(StandingAlone, ListsTheStatesOrShowsTheTextOfItsModel) {
   shell.write("one.pm", "dtmc module m\n\tx : bool; [] x<=>x -> (x'=true); endmodule");
   EXPECT_EQ(shell.run("knightwalk exact --model one.pm --target x --report out").status, 0);
   EXPECT_THAT(page(), HasSubstr("\n    x : bool; [] x&#60;=&#62;x"));
+  EXPECT_EQ(shell.run("knightwalk exact --chain line.csv --start all --report out").status, 0);
+  EXPECT_THAT(page(), HasSubstr("from each of 21 states"));
 }
 
 TEST_F(StandingAlone, HoldsItsInputsAndNoPathFromOutside) {
   const std::string examples = KNIGHTWALK_SOURCE_FOLDER "/examples";
-  for (const std::string arguments :
-       {"exact --chain $P/disks.tra --target data_lost --steps 9",
-        "simulate --chain $P/health.csv --reward $P/a/health.csv:cost --steps 3 --store $P/run",
-        "validate --model $P/race.prism --const N=1 --target won --plant extra-step",
-        "exact --hazard $P/valley.asc --start 1,1",
-        "check 3 2 0 0 --solver \"python3 $P/solver.py | tr 6 7\"",
-        "check 3 2 0 0 --solver $P/half",
-        "check 3 2 0 0 --solution $P/a --function survival --unconfined"}) {
+  for (
+      const std::string arguments :
+      {"exact --chain $P/disks.tra --target data_lost --steps 9",
+       "simulate --chain $P/health.csv --reward $P/a/health.csv:cost --steps 3 --store $P/run",
+       "validate --model $P/race.prism --const N=1 --target won --plant extra-step",
+       "exact --hazard $P/valley.asc --start 1,1",
+       "check 3 2 0 0 --solver \"python3 $P/solver.py | tr 6 7\"", "check 3 2 0 0 --solver $P/half",
+       R"(check 3 2 0 0 --solver "PYTHONPATH=$P/a:$P/b sh -c 'python3 $P/solver.py 2>$P/log' 2>/dev/null")",
+       "check 3 2 0 0 --solution $P/a --function survival --unconfined"}) {
     const Ran first = shell.run(fmt::format(
         R"(P=$PWD/private; cp -r '{}' $P; mkdir $P/a; printf '#!/bin/sh\necho 0.5' > $P/half; chmod +x $P/half
         printf 'state,cost\nWell,1\nIll,9\nRemission,2\n' > $P/a/health.csv; sed s/8/7/ $P/solver.py > $P/a/bob.py
@@ -78,10 +81,13 @@ TEST_F(StandingAlone, HoldsItsInputsAndNoPathFromOutside) {
 TEST_F(StandingAlone, SaysWhatItDoesNotHold) {
   shell.write(".env", "secret");
   shell.write("large", std::string(20'000'001, ' '));
-  EXPECT_EQ(shell.run("knightwalk check 3 2 0 0 --solver 'echo 0.0625; : .env large' --report out")
+  EXPECT_EQ(shell
+                .run("mkdir src; knightwalk check 3 2 0 0 --solver 'cd src; echo 0.0625; : .env "
+                     "large' --report out")
                 .status,
             0);
-  EXPECT_THAT(page(), AllOf(HasSubstr("lacks '.env'"), HasSubstr("'large', since")));
+  EXPECT_THAT(page(),
+              AllOf(HasSubstr("lacks 'src'"), HasSubstr("'.env'"), HasSubstr("'large', since")));
   EXPECT_FALSE(std::filesystem::exists(shell.folder() / "out/inputs"));
   EXPECT_EQ(shell.run("cat pumps.csv | knightwalk exact --chain /dev/stdin --until 1 --report out")
                 .status,
@@ -99,6 +105,9 @@ TEST_F(StandingAlone, RemovesOnlyTheCopiesThatItMade) {
            std::filesystem::exists(copy);
   };
   EXPECT_EQ(with("pumps.csv").status, 0);
+  expect_error(with("out/inputs/pumps.csv"), "would replace");
+  expect_error(shell.run("knightwalk check 3 2 0 0 --solution out/inputs --report out"),
+               "would replace");
   EXPECT_FALSE(is_kept_by_another_report());
   EXPECT_EQ(shell.run("mkdir out/inputs && cp pumps.csv out/inputs").status, 0);
   EXPECT_EQ(with("out/inputs/pumps.csv").status, 0);

@@ -158,6 +158,11 @@ TEST_F(CommandsOnAModel, SaveAndReadTheirConstants) {
               AllOf(HasSubstr("wrong in 1 of 2"), HasSubstr("--const 'N=1' --const 'p=0.25'")));
   const Ran first = on_race("validate --store run" + sweep);
   EXPECT_EQ(first.status, 0) << first.err;
+  shell.write("run.json", on_race("validate --format json" + sweep).out);
+  EXPECT_EQ(shell.run("knightwalk compare run run.json").status, 0);
+  shell.write("less.json", on_race("validate --format json --const N=1,p=0.5 --steps 3").out);
+  const Ran compared = shell.run("knightwalk compare run less.json");
+  EXPECT_THAT(compared.out + compared.err, HasSubstr("race.prism, N=1, p=0.5"));
   EXPECT_EQ(shell.run("rm race.prism; knightwalk report run").out, first.out);
 }
 
@@ -168,6 +173,15 @@ TEST_F(CommandsOnAModel, TellAProgramItsConstants) {
             0);
   EXPECT_THAT(on_race("check --const N=1,p=0.2,0.4 --steps 1 --solver 'echo {N}'").err,
               HasSubstr("{p}"));
+  shell.write(
+      "k.pm",
+      "dtmc const double k; module m x : bool; [] !x -> k : (x'=true) + 1-k : true; endmodule");
+  EXPECT_THAT(
+      shell
+          .run("knightwalk check --model k.pm --const k=0.5,0.25 --lost x --steps 1,2 --solver "
+               "'while read c k; do awk \"BEGIN { print (1 - $c) ^ $k }\"; done'")
+          .out,
+      HasSubstr("right in all 4 cases"));
 }
 
 TEST_F(CommandsOnAModel, DrawWhatIsTooLargeToSolveAsSimulatedOnly) {

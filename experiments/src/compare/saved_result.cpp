@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -48,6 +49,18 @@ class SavedFields {
 
   [[nodiscard]] std::uint64_t count(std::string_view name) const {
     return parse_count(text(name), fmt::format("the field {}", name), 0, kMaxWalks);
+  }
+
+  /// The fields whose names end in "=", sorted, since a tool may have put them in another order.
+  [[nodiscard]] std::set<std::string> constants() const {
+    std::set<std::string> found;
+    for (const SavedResult::Field& field : fields_) {
+      if (field.name.ends_with('='))
+        found.insert(
+            fmt::format("{}{}", field.name,
+                        field.number ? fmt::to_string(field.number->to_double()) : field.text));
+    }
+    return found;
   }
 
  private:
@@ -213,6 +226,7 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
   // The problem in a row of these is the smallest failure, which may well change.
   if (model.empty()) {
     add(model, "model", "");
+    for (const std::string& constant : fields.constants()) model += ", " + constant;
     add(model, "family", "", " " + fields.text("index") + ", ");
     add(model, "states", "", " states");
     add(model, "rows", "");

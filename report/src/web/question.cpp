@@ -20,9 +20,12 @@ std::string asked_starts(const Grid& grid, const Model& model) {
   for (const StartRule& rule : grid.starts) {
     if (rule != StartRule::all()) {
       names.push_back(rule.text(model));
+    } else if (model.start_count() == 1) {
+      names.push_back(model.start_text(model.start_at(0)));
+    } else if (model.geometry() != nullptr) {
+      names.emplace_back("every cell");
     } else {
-      names.push_back(model.start_count() == 1 ? model.start_text(model.start_at(0))
-                                               : "every start");
+      names.push_back("each of " + counted(model.start_count(), "state"));
     }
   }
   return fmt::to_string(fmt::join(names, " and "));

@@ -261,17 +261,27 @@ void ReportFolder::require_room(const Study& study) const {
   report_detail::files_to_copy(folder_, study, report_detail::earlier_files(folder_));
 }
 
-void ReportFolder::require_spared(const std::filesystem::path& input) const {
+void ReportFolder::require_spared(std::span<const std::string> inputs) const {
   namespace fs = std::filesystem;
-  std::error_code ignored;
-  const fs::path place = fs::weakly_canonical(fs::absolute(input, ignored), ignored);
-  for (const std::string& name : report_detail::report_names()) {
-    if (place != fs::weakly_canonical(fs::absolute(folder_ / name)) &&
-        !fs::equivalent(input, folder_ / name, ignored))
-      continue;
-    throw BadInput(fmt::format(
-        "this run uses {}, which a report in {} would replace; give `report` another folder",
-        in_quotes(input.string()), in_quotes(folder_.string())));
+  std::set<fs::path> names;
+  for (const std::string& name : report_detail::report_names()) names.insert(name);
+  // An input may be an earlier report's copy, or a folder of them.
+  for (const auto& file : report_detail::earlier_files(folder_)) {
+    for (fs::path name = file.first; !name.empty(); name = name.parent_path()) names.insert(name);
+  }
+  std::set<fs::path> places;
+  for (const fs::path& name : names)
+    places.insert(fs::weakly_canonical(fs::absolute(folder_ / name)));
+  for (const std::string& input : inputs) {
+    std::error_code ignored;
+    const auto is_input = [&](const fs::path& place) {
+      return fs::equivalent(input, place, ignored);
+    };
+    if (places.contains(fs::weakly_canonical(fs::absolute(input, ignored), ignored)) ||
+        std::ranges::any_of(places, is_input))
+      throw BadInput(fmt::format(
+          "this run uses {}, which a report in {} would replace; give `report` another folder",
+          in_quotes(input), in_quotes(folder_.string())));
   }
 }
 

@@ -126,7 +126,7 @@ std::vector<std::string> words_of_template(std::string text, std::string_view se
 
 const Constant* constant_in(std::string_view word, std::span<const Constant> constants) {
   const auto found = std::ranges::find_if(
-      constants, [&](const Constant& each) { return word.starts_with('{' + each.name + '}'); });
+      constants, [&](const Constant& each) { return word.starts_with(each.placeholder()); });
   return found != constants.end() ? &*found : nullptr;
 }
 
@@ -207,7 +207,7 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
       return model.constants()[i].text != constants[i].text;
     };
     require(std::ranges::any_of(pieces_, is_told) || std::ranges::none_of(models, differs),
-            fmt::format("the constants differ; add {{{}}}", constants[i].name));
+            "the constants differ; add " + constants[i].placeholder());
   }
   const Variety varies(cases);
   if (cases.has_rectangles()) {

@@ -233,8 +233,8 @@ void require_whole_numbers(const Cases& cases, const CaseTemplate& question) {
     if (grid.steps.has_ever() && question.has(CaseTemplate::Part::k))
       throw BadInput(
           "a solution's k is a whole number, and cannot be inf; give finite `steps`, or in `ask` "
-          "leave out {k} or put a number that stands for ever in its place, as in "
-          "'{n} -1 {row} {col}'");
+          "leave out {k} or put a number that stands for ever in its place, as in " +
+          in_quotes(boost::replace_all_copy(question.text(), "{k}", "-1")));
     if (grid.steps.has_ever() && question.has(CaseTemplate::Part::t))
       throw BadInput(
           "a solution's t cannot be inf; give a finite `until`, or in `ask` leave out {t}");

@@ -20,7 +20,8 @@ namespace knightwalk {
 /// What one run of a command said, with no more than a comparison needs.
 class SavedResult {
  public:
-  /// A field under its name in JSON. A real number may come in place of its text.
+  /// A field under its name in JSON. A real number may come in place of its text. A constant's name
+  /// is followed by "=".
   struct Field {
     std::string name;
     std::string text{};

@@ -49,6 +49,8 @@ struct Constant {
 
   /// Its name, after "const_" if a result has another column of that name. The text never goes.
   [[nodiscard]] std::string_view column() const;
+  /// Its name in braces, after "const_" if the question or the run has a placeholder of that name.
+  [[nodiscard]] std::string placeholder() const;
 };
 
 /// Upper bounds that need no transition worked out, for estimates of cost and of rounding.

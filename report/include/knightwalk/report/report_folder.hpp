@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -44,8 +45,8 @@ class ReportFolder {
   [[nodiscard]] const std::string& command() const { return command_; }
   [[nodiscard]] std::filesystem::path index() const { return folder_ / "index.html"; }
 
-  /// Throws BadInput if writing the report could replace or remove that file.
-  void require_spared(const std::filesystem::path& input) const;
+  /// Throws BadInput if writing the report could replace or remove one of those files.
+  void require_spared(std::span<const std::string> inputs) const;
   /// Throws BadInput if another file has the name of one of its copies.
   void require_room(const Study& study) const;
 

@@ -48,6 +48,7 @@ class CaseTemplate {
                std::span<const Constant> constants = {});
 
   [[nodiscard]] bool has_placeholders() const { return pieces_.size() > 1; }
+  [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] bool has(Part part) const;
   /// The placeholders, in their order.
   [[nodiscard]] std::vector<Part> parts() const;

@@ -60,7 +60,7 @@ TEST_F(StandingAlone, HoldsItsInputsAndNoPathFromOutside) {
        "validate --model $P/race.prism --const N=1 --target won --plant extra-step",
        "exact --hazard $P/valley.asc --start 1,1",
        "check 3 2 0 0 --solver \"python3 $P/solver.py | tr 6 7\"", "check 3 2 0 0 --solver $P/half",
-       R"(check 3 2 0 0 --solver "PYTHONPATH=$P/a:$P/b sh -c 'python3 $P/solver.py 2>$P/log' 2>/dev/null")",
+       R"(check 3 2 0 0 --solver "PYTHONPATH=$P/a:$P/b sh -c 'python3 $P/solver.py; : $P/log /dev/null'")",
        "check 3 2 0 0 --solution $P/a --function survival --unconfined"}) {
     const Ran first = shell.run(fmt::format(
         R"(P=$PWD/private; cp -r '{}' $P; mkdir $P/a; printf '#!/bin/sh\necho 0.5' > $P/half; chmod +x $P/half

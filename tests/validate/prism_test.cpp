@@ -158,11 +158,13 @@ TEST_F(CommandsOnAModel, SaveAndReadTheirConstants) {
               AllOf(HasSubstr("wrong in 1 of 2"), HasSubstr("--const 'N=1' --const 'p=0.25'")));
   const Ran first = on_race("validate --store run" + sweep);
   EXPECT_EQ(first.status, 0) << first.err;
-  shell.write("run.json", on_race("validate --format json" + sweep).out);
-  EXPECT_EQ(shell.run("knightwalk compare run run.json").status, 0);
-  shell.write("less.json", on_race("validate --format json --const N=1,p=0.5 --steps 3").out);
-  const Ran compared = shell.run("knightwalk compare run less.json");
-  EXPECT_THAT(compared.out + compared.err, HasSubstr("race.prism, N=1, p=0.5"));
+  shell.write("walked.json",
+              on_race("simulate --walks 99 --store walked --format json" + sweep).out);
+  EXPECT_EQ(shell.run("knightwalk compare walked walked.json").status, 0);
+  shell.write("less.json",
+              on_race("simulate --walks 99 --format json --const N=2,p=0.5 --steps 3").out);
+  EXPECT_THAT(shell.run("knightwalk compare walked less.json").out,
+              HasSubstr("race.prism, N=1, p=0.5"));
   EXPECT_EQ(shell.run("rm race.prism; knightwalk report run").out, first.out);
 }
 

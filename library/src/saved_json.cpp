@@ -162,7 +162,7 @@ class SavedRows {
 
   bool take(std::string text, std::optional<double> number = {}) {
     Row* const row = current_row();
-    if (places_.back() == Place::constants) key_ += '=';
+    if (places_.back() == Place::constants) key_ = std::string(Constant{key_, ""}.column()) + '=';
     // Only the presence of an error matters.
     if (key_ == std::string_view("solver_error")) text = "true";
     if (row != nullptr && (!text.empty() || number))

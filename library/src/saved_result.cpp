@@ -12,11 +12,6 @@ namespace knightwalk {
 namespace {
 
 void add_field(std::vector<SavedResult::Field>& row, std::string_view name, const Value& value) {
-  if (name == "constants") {
-    for (const Value::Member& one : value.members())
-      add_field(row, std::string(one.name) + '=', one.value);
-    return;
-  }
   if (value.is_empty()) return;
   SavedResult::Field& field = row.emplace_back(SavedResult::Field{std::string(name)});
   if (value.kind() == Value::Kind::real || value.kind() == Value::Kind::probability) {
@@ -47,7 +42,12 @@ SavedResult collected(const std::string& name, std::string_view command,
   std::vector<SavedResult::Field> row;
   const auto take_case = [&](std::span<const CaseField> fields) {
     row.clear();
-    for (const CaseField& field : fields) add_field(row, field.name, *field.value);
+    // A model's constants are the columns before its name.
+    bool is_constant = std::ranges::count(fields, "model", &CaseField::name) > 0;
+    for (const CaseField& field : fields) {
+      is_constant &= field.name != "model";
+      add_field(row, std::string(field.name) + (is_constant ? "=" : ""), *field.value);
+    }
     result.add(row);
   };
   const auto take_details = [&](const Value& details) {

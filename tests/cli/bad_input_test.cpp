@@ -145,7 +145,7 @@ TEST(Refusal, NamesAMethodOnlyIfThatWorks) {
   }
   for (const auto& refused : {std::pair("exact 8 1e9 0 0 --method ", "simd"),
                               {"simulate 25 100 12 12 --walks 1e18 --method ", "walkers"},
-                              {"simulate 1000 1e5 0 0 --time 1 --method ", "splitting"}}) {
+                              {"simulate 1000 1e5 0 0 --time 4 --method ", "splitting"}}) {
     const Ran ran = Shell().run(fmt::format(
         R"(other=$(knightwalk {0}{1} 2>&1 | sed -n 's/.*the method \(.*\) can do it/\1/p'); knightwalk {0}$other)",
         refused.first, refused.second));

@@ -30,10 +30,12 @@ std::vector<Example> examples_in(const std::filesystem::path& page) {
   return examples;
 }
 
-/// A table with a column for equal time loses that column, and the padding that depends on it.
+/// A table with a column for equal time loses that column, and the padding that depends on it. What
+/// a slow machine says of its pace goes too.
 std::string without_times(const std::string& output) {
   const std::regex gap("  +");
-  std::istringstream lines(output);
+  const std::regex notice("(At its present pace|This run may take long),.*\n");
+  std::istringstream lines(std::regex_replace(output, notice, ""));
   std::string kept;
   std::optional<std::size_t> column;
   for (std::string line; std::getline(lines, line); kept += '\n') {

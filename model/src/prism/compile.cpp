@@ -463,7 +463,6 @@ std::vector<PrismProgramPtr> compile_prism(const std::string& file_name, std::st
   PrismProgram blank;
   blank.file_name = file_name;
   blank.texts = texts;
-  blank.listed = std::make_shared<ListedStates>();
   const auto kept = [&](std::string label, std::string_view whole) -> std::string_view {
     return texts->all.emplace_back(PrismTexts::Text{std::move(label), plain_text(whole)}).text;
   };

@@ -92,8 +92,8 @@ void PrismProgram::refuse_value(const Assignment& assignment, std::int64_t value
 }
 
 PrismModel::PrismModel(PrismProgramPtr compiled, Parts parts, std::vector<AnyState> starts,
-                       std::string path)
-    : GeneratorModel(std::move(parts), std::move(starts), kSizedStates, compiled->listed,
+                       std::shared_ptr<ListedStates> listed, std::string path)
+    : GeneratorModel(std::move(parts), std::move(starts), kSizedStates, std::move(listed),
                      {{"model", std::move(path)}}),
       program(std::move(compiled)) {}
 

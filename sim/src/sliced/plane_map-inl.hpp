@@ -150,12 +150,14 @@ HWY_INLINE Slice number_of(auto planes, int bits, Slice picked, std::size_t word
   HWY_UNROLL(32)
   for (int bit = 0; bit < PlaneMap::kNumberBits; ++bit) {
     if (bit == bits) break;
-    const auto is_set = hn::TestBit(load(planes[bit], word), picked);
+    const Slice plane = load(planes[bit], word);
     const Slice value = hn::Set(SliceTag(), std::uint64_t{1} << bit);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    const auto is_set = hn::TestBit(plane, picked);
     number = Slice{_mm512_mask_or_epi64(number.raw, is_set.raw, number.raw, value.raw)};
 #else
-    number = number | hn::IfThenElseZero(is_set, value);
+    // Here TestBit holds for a word with nothing picked, whose cell would then be off the board.
+    number = number | hn::IfThenZeroElse((plane & picked) == no_bits(), value);
 #endif
   }
   return number;

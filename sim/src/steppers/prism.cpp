@@ -304,12 +304,13 @@ GeneratorModel::Parts generator_parts(const PrismProgramPtr& program) {
 std::vector<Model> parse_prism_model(std::string text, const Settings& options,
                                      const std::filesystem::path& path) {
   std::vector<Model> models;
+  const auto listed = std::make_shared<ListedStates>();
   for (const PrismProgramPtr& program :
        compile_prism(path.filename().string(), std::move(text), options)) {
     std::vector<AnyState> starts(program->starts.size());
     std::ranges::transform(program->starts, starts.begin(), sim_detail::packed);
     models.emplace_back(std::make_shared<const PrismModel>(
-        program, sim_detail::generator_parts(program), std::move(starts), path.string()));
+        program, sim_detail::generator_parts(program), std::move(starts), listed, path.string()));
   }
   return models;
 }

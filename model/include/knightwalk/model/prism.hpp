@@ -157,8 +157,6 @@ struct PrismProgram {
   /// The first leaves out the starts and the reward.
   std::uint64_t fingerprint = 0;
   std::uint64_t hash = 0;
-  /// All the programs of one sweep share this, so that their listings do not pile up.
-  std::shared_ptr<ListedStates> listed;
 };
 
 using PrismProgramPtr = std::shared_ptr<const PrismProgram>;
@@ -174,8 +172,10 @@ using PrismProgramPtr = std::shared_ptr<const PrismProgram>;
 /// To the simulators it is a generator, whose parts read_prism_file() in `sim` supplies.
 class PrismModel final : public GeneratorModel {
  public:
-  /// The parts need no start.
-  PrismModel(PrismProgramPtr compiled, Parts parts, std::vector<AnyState> starts, std::string path);
+  /// The parts need no start. The models of one sweep share `listed`, so that their listings do not
+  /// pile up.
+  PrismModel(PrismProgramPtr compiled, Parts parts, std::vector<AnyState> starts,
+             std::shared_ptr<ListedStates> listed, std::string path);
 
   const PrismProgramPtr program;
 

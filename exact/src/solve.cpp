@@ -417,13 +417,14 @@ void solve_cases(const Batch& batch, const ExactOptions& options,
       solved.problem.question.horizon = batch.steps.horizon(step);
       if (as_fractions) {
         solved.probability = solved.fraction.emplace(fractions[start].values[step]).probability();
+      } else if (sizes.empty()) {
+        solved.method = method_at(solved.problem.horizon(), chosen);
+        solved.probability = values[start].values[step];
       } else {
         solved.method = method_at(solved.problem.horizon(), chosen);
-        solved.probability =
-            sizes.empty() ? values[start].values[step] : sizes[start].values[step].mean;
-      }
-      if (!sizes.empty())
+        solved.probability = sizes[start].values[step].mean;
         solved.error = error_of(solved, sizes[start].values[step], options.digits);
+      }
       if (!bounds.empty()) {
         solved.over_layouts = around(
             solved.probability, spread.interval(solved.problem, start * batch.steps.size() + step,

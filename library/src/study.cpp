@@ -144,7 +144,8 @@ class Gathering {
     for (const std::string& operand : operands_) study_.command += ' ' + shell_word(operand);
     study_.command += ' ' + shell_words(all);
     if (needs_a_program_)
-      study_.left_out.push_back("what the calling program holds, such as its functions or results");
+      study_.left_out.emplace_back(
+          "what the calling program holds, such as its functions or results");
     if (needs_a_program_ && !reproduction_.empty()) study_.command = reproduction_;
     return std::move(study_);
   }

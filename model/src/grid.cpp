@@ -45,13 +45,16 @@ std::uint64_t count_cases(const Grid& grid) {
   return cases;
 }
 
-Settings settings_of(const Grid& grid) {
-  const std::vector<Model> models = models_of(grid);
-  // Each constant is an option of its own, whose values follow its name.
-  const auto head_of = [](const Setting& setting) {
-    const std::string value = setting.value.value_or("");
-    return setting.name == "const" ? value.substr(0, value.find('=') + 1) : "";
-  };
+namespace {
+
+/// Each constant is an option of its own, whose values follow its name.
+std::string head_of(const Setting& setting) {
+  const std::string value = setting.value.value_or("");
+  return setting.name == "const" ? value.substr(0, value.find('=') + 1) : "";
+}
+
+/// The values of each option, by its name and its head.
+std::map<std::string, std::vector<std::string>> values_in(const std::vector<Model>& models) {
   std::map<std::string, std::vector<std::string>> values;
   for (const Model& model : models) {
     for (const Setting& setting : model.settings()) {
@@ -61,6 +64,14 @@ Settings settings_of(const Grid& grid) {
         known.push_back(value);
     }
   }
+  return values;
+}
+
+}  // namespace
+
+Settings settings_of(const Grid& grid) {
+  const std::vector<Model> models = models_of(grid);
+  auto values = values_in(models);
   // The options give every combination of their values.
   std::size_t combinations = 1;
   for (const auto& listed : values) combinations *= listed.second.size();

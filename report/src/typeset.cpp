@@ -135,7 +135,7 @@ class LatexLayout {
         all.push_back(tabular(panel, rows.first(count)));
       rows = rows.subspan(count);
     }
-    const std::string text = fmt::to_string(fmt::join(all, "\n\\medskip\n"));
+    std::string text = fmt::to_string(fmt::join(all, "\n\\medskip\n"));
     if (size_ == kSizes.data()) return text;
     return fmt::format(
         "{{\\{}\\setlength{{\\tabcolsep}}{{{}pt}}\\setlength{{\\parindent}}{{0pt}}\n{}\\par}}\n",

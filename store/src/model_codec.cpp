@@ -254,7 +254,7 @@ Model decoded_program(std::string_view text, const Settings& origin) {
   text.remove_prefix(kPrismMark.size() - 1);
   const std::string name = decoded_name(take_part(text, kNameMark));
   if (text.empty()) refuse_chain();
-  std::string source = decoded_name(take_part(text, kNameMark));
+  const std::string source = decoded_name(take_part(text, kNameMark));
   Settings options;
   while (!text.empty()) {
     const std::string_view option = take_part(text, kNameMark);
@@ -263,8 +263,7 @@ Model decoded_program(std::string_view text, const Settings& origin) {
     if (equals != std::string_view::npos)
       options.back().value = decoded_name(option.substr(equals + 1));
   }
-  return parse_prism_model(std::move(source), options, value_in(origin, "model").value_or(name))
-      .front();
+  return parse_prism_model(source, options, value_in(origin, "model").value_or(name)).front();
 }
 
 [[noreturn]] void refuse_model(const Model& model) {

@@ -303,7 +303,7 @@ class PrismStates final : public StateSpace {
     for (std::size_t i = 0; i < found_.size();) {
       Found all = found_[i];
       copy = i > 0 && found_[i - 1].to == all.to ? copy + 1 : 0;
-      while (++i < found_.size() && found_[i].to == all.to && found_[i].reward == all.reward)
+      for (++i; i < found_.size() && found_[i].to == all.to && found_[i].reward == all.reward; ++i)
         all.weight = numbers_.sum(all.weight, found_[i].weight);
       if (copy > 0) {
         std::copy_n(states_.at(all.to), states_.words(), packed_.begin());

@@ -210,6 +210,21 @@ double bits_in(const LongFloat& value) {
   return static_cast<double>(std::ilogb(size.mantissa()) + size.exponent());
 }
 
+/// The bits of the least value above 0, and whether one is 0 although `is_fed(index)`.
+std::pair<double, bool> least_of(std::span<const LongVector> found,
+                                 std::span<const LongFloat> events, const auto& is_fed) {
+  double least = HUGE_VAL;
+  bool has_lost_one = false;
+  for (std::size_t listed = 0; listed < found.size(); ++listed) {
+    for (std::size_t i = 0; i < found[listed].size() && sgn(events[listed]) > 0; ++i) {
+      const LongFloat& value = found[listed][i];
+      if (sgn(value) > 0) least = std::min(least, bits_in(value));
+      has_lost_one |= sgn(value) == 0 && is_fed(i);
+    }
+  }
+  return {least, has_lost_one};
+}
+
 /// Uniformisation whose cut follows the values. What it leaves out can only lower them, so if the
 /// cut was too coarse for the least, that still shows which cut will do.
 std::vector<LongVector> by_events(const PreciseMap& map, const LongVector& first,
@@ -236,15 +251,11 @@ std::vector<LongVector> by_events(const PreciseMap& map, const LongVector& first
                                                                   : in(Probability());
     // Each of two tiers adds at most a factor of `growth` in each event.
     const double spare = 62 + 2 * bits_in(growth * (last + 1)) + bits_in(last + 1);
-    double needed = 0;
-    for (std::size_t listed = 0; listed < found.size(); ++listed) {
-      for (std::size_t i = 0; i < wanted.size() && sgn(events[listed]) > 0; ++i) {
-        const LongFloat& value = found[listed][i];
-        if (sgn(value) == 0 && is_fed.empty()) is_fed = are_fed(map, first);
-        if (sgn(value) > 0) needed = std::max(needed, spare - bits_in(value));
-        if (sgn(value) == 0 && is_fed[wanted[i]]) needed = std::max(needed, 4 * cut);
-      }
-    }
+    const auto [least, has_lost_one] = least_of(found, events, [&](std::size_t i) -> bool {
+      if (is_fed.empty()) is_fed = are_fed(map, first);
+      return is_fed[wanted[i]];
+    });
+    const double needed = std::max(spare - least, has_lost_one ? 4 * cut : 0);
     if (needed <= cut) return found;
     cut = needed + 16;
   }

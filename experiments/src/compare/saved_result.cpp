@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -52,15 +53,14 @@ class SavedFields {
   }
 
   /// The fields whose names end in "=", sorted, since a tool may have put them in another order.
-  [[nodiscard]] std::set<std::string> constants() const {
+  [[nodiscard]] std::string constants() const {
     std::set<std::string> found;
     for (const SavedResult::Field& field : fields_) {
       if (field.name.ends_with('='))
-        found.insert(
-            fmt::format("{}{}", field.name,
-                        field.number ? fmt::to_string(field.number->to_double()) : field.text));
+        found.insert(", " + field.name +
+                     (field.number ? fmt::to_string(field.number->to_double()) : field.text));
     }
-    return found;
+    return fmt::to_string(fmt::join(found, ""));
   }
 
  private:
@@ -226,7 +226,7 @@ std::array<std::string, 4> words_of(std::string_view command, const SavedFields&
   // The problem in a row of these is the smallest failure, which may well change.
   if (model.empty()) {
     add(model, "model", "");
-    for (const std::string& constant : fields.constants()) model += ", " + constant;
+    model += fields.constants();
     add(model, "family", "", " " + fields.text("index") + ", ");
     add(model, "states", "", " states");
     add(model, "rows", "");

@@ -369,6 +369,7 @@ class ProgramCompiler {
   void choose_reward(const std::string& name, const std::vector<std::vector<ExpressionPtr>>& terms,
                      const char* place) {
     std::vector<Span> variables;
+    variables.reserve(program_->variables.size());
     for (const PrismProgram::Variable& variable : program_->variables)
       variables.push_back({variable.low == INT_MIN ? -HUGE_VAL : variable.low,
                            variable.high == INT_MAX ? HUGE_VAL : variable.high});
@@ -454,7 +455,7 @@ PrismProgramPtr program_at(std::size_t combination, const std::vector<SweptConst
 
 }  // namespace
 
-std::vector<PrismProgramPtr> compile_prism(const std::string& file_name, std::string text,
+std::vector<PrismProgramPtr> compile_prism(const std::string& file_name, const std::string& text,
                                            const Settings& options) {
   if (text.size() > kMaxModelBytes)
     throw BadInput(in_quotes(file_name) +

@@ -129,10 +129,23 @@ std::int64_t rounded_down(const mpq_class& value, const Expression& expression) 
   return whole.get_si();
 }
 
+/// Of a sum or a product.
+std::int64_t whole_total(const Expression& expression, const int* state) {
+  const bool is_sum = expression.form == Expression::Form::sum;
+  std::int64_t found = is_sum ? 0 : 1;
+  for (const ExpressionPtr& term : expression.terms) {
+    const std::int64_t next = term->whole(state);
+    if (is_sum ? __builtin_add_overflow(found, next, &found)
+               : __builtin_mul_overflow(found, next, &found))
+      refuse_size(expression);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::int64_t Expression::compound(const int* state) const {
-  std::int64_t found = form == Form::product ? 1 : 0;
+  std::int64_t found = 0;
   switch (form) {
     case Form::negation:
       return terms[0]->whole(state) ^ 1;
@@ -157,13 +170,7 @@ std::int64_t Expression::compound(const int* state) const {
       return found;
     case Form::sum:
     case Form::product:
-      for (const ExpressionPtr& term : terms) {
-        const std::int64_t next = term->whole(state);
-        if (form == Form::sum ? __builtin_add_overflow(found, next, &found)
-                              : __builtin_mul_overflow(found, next, &found))
-          refuse_size(*this);
-      }
-      return found;
+      return whole_total(*this, state);
     case Form::remainder: {
       const std::int64_t divisor = terms[1]->whole(state);
       if (divisor <= 0) throw SourceFault(place, "the divisor of mod must be above 0; guard it");

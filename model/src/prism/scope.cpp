@@ -70,8 +70,8 @@ Scope::Scope(const Syntax& file) {
   }
 }
 
-void Scope::declare(std::string_view name, Entry entry) {
-  if (entries_.try_emplace(name, std::move(entry)).second) return;
+void Scope::declare(std::string_view name, const Entry& entry) {
+  if (entries_.try_emplace(name, entry).second) return;
   throw SourceFault(
       name.data(), fmt::format("the name {} is taken; give each constant, formula and variable its "
                                "own, also in a renamed module",

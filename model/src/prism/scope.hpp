@@ -50,7 +50,7 @@ class Scope {
     std::map<const Renaming*, ExpressionPtr> values{};
   };
 
-  void declare(std::string_view name, Entry entry);
+  void declare(std::string_view name, const Entry& entry);
   ExpressionPtr any(const Syntax& syntax, const Renaming* renaming);
   ExpressionPtr named(std::string_view name, const Renaming* renaming);
   ExpressionPtr defined(Entry& entry, std::string_view name, const Renaming* renaming);

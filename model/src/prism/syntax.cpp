@@ -23,7 +23,7 @@ struct Tree {
       throw SourceFault(at, fmt::format("an expression may be nested {} deep; move a part of it "
                                         "into a formula",
                                         kMaxNesting));
-    nodes.push_back({kind, {at, 0}});
+    nodes.push_back({kind, {at, at}});
   }
 
   void close(bool is_read, const char* end) {
@@ -218,7 +218,7 @@ std::pair<Syntax, std::string_view> read(std::string_view text, const auto& pars
   const char* const last = first + text.size();
   x3::phrase_parse(first, last, x3::with<Tree>(std::ref(tree))[parser], space);
   tree.nodes.front().text = text;
-  return {std::move(tree.nodes.front()), {first, last}};
+  return {std::move(tree.nodes.front()), std::string_view(first, last)};
 }
 
 }  // namespace grammar

@@ -292,6 +292,19 @@ void Trace::add(Horizon horizon, Point point) {
 
 Horizon last_drawn(const Steps& steps) { return steps.finite().value_or(steps).longest(); }
 
+namespace {
+
+/// Behind marks it is plain, and only the first is named.
+Series exact_line(const Trace& trace, int colour, bool is_one_problem,
+                  const std::vector<Point>& exact) {
+  if (trace.points.empty() && !(is_one_problem && trace.ever))
+    return {trace.name, Series::Style::dashed, colour, exact};
+  const std::string name = trace.problem.model.sampling() ? "mean of the layouts drawn" : "exact";
+  return {colour == 0 ? name : "", Series::Style::line, -1, exact};
+}
+
+}  // namespace
+
 void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std::string& caption,
                          const FigureSources& sources) {
   const Case& first = traces.front().problem;
@@ -301,7 +314,6 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
   Plot plot = plot_of(axis_name(model), Scale::linear, first);
   std::vector<Series> lines;
   const bool is_one_problem = traces.front().problem == traces.back().problem;
-  const std::string line_name = model.sampling() ? "mean of the layouts drawn" : "exact";
   const double last =
       last_step_of(std::span(traces).first(is_one_problem ? 1 : traces.size()), sources);
   bool is_cut = false;
@@ -326,11 +338,7 @@ void add_survival_figure(Page& page, const std::vector<Trace>& traces, const std
     if (trace.answers.empty()) truths.back() = exact;
     is_cut |= exact.empty() || exact.back().x < own_last;
     add_rows(section, trace.problem, "exact", exact);
-    if (trace.points.empty() && !(is_one_problem && trace.ever)) {
-      lines.push_back({trace.name, Series::Style::dashed, colour, exact});
-    } else {
-      lines.push_back({colour == 0 ? line_name : "", Series::Style::line, -1, exact});
-    }
+    lines.push_back(exact_line(trace, colour, is_one_problem, exact));
   }
   // Lines are drawn first, so that they do not cover the marks.
   plot.series.insert(plot.series.begin(), lines.begin(), lines.end());

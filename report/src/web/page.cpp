@@ -52,8 +52,8 @@ std::string section_html(const Section& section) {
 std::string reproduction_html(const Study& study) {
   if (study.command.empty()) return {};
   constexpr std::size_t kMostListed = 20;
-  std::vector<std::string> names;
-  for (const Study::File& file : study.files) names.push_back(file.name);
+  std::vector<std::string> names(study.files.size());
+  std::ranges::transform(study.files, names.begin(), &Study::File::name);
   if (names.size() > kMostListed) {
     names.resize(kMostListed);
     names.push_back(fmt::format("and {} more", study.files.size() - kMostListed));

@@ -58,6 +58,18 @@ Scale scale_for(const std::vector<Series>& all, Probability Point::*part) {
 /// Nothing if the model is too large.
 using ExactOf = std::function<std::optional<Probability>(const Case&)>;
 
+std::vector<std::size_t> varying_constants(const std::vector<std::pair<Case, Point>>& points) {
+  const std::span<const Constant> constants = points.front().first.model.constants();
+  std::vector<std::size_t> varying;
+  for (std::size_t i = 0; i < constants.size(); ++i) {
+    const auto differs = [&](const auto& entry) {
+      return entry.first.model.constants()[i].text != constants[i].text;
+    };
+    if (std::ranges::any_of(points, differs)) varying.push_back(i);
+  }
+  return varying;
+}
+
 /// Returns how many of its cases are simulated only.
 std::size_t add_line(Section& section, Plot& plot, const SweptLine& line, int colour,
                      const ExactOf& exact_of) {
@@ -98,13 +110,7 @@ void SweepFigures::add_to(Page& page, const FigureSources& sources, bool are_est
   if (points_.empty()) return;
   const Case& first = points_.front().first;
   const std::span<const Constant> constants = first.model.constants();
-  std::vector<std::size_t> varying;
-  for (std::size_t i = 0; i < constants.size(); ++i) {
-    const auto differs = [&](const auto& entry) {
-      return entry.first.model.constants()[i].text != constants[i].text;
-    };
-    if (std::ranges::any_of(points_, differs)) varying.push_back(i);
-  }
+  const std::vector<std::size_t> varying = varying_constants(points_);
   std::map<std::uint64_t, std::optional<Probability>> solved;
   ExactOf exact_of;
   if (are_estimates && sources.exact_curves) {

@@ -466,7 +466,7 @@ template <class Run>
 auto remembered(const Model& model, std::uint64_t key, Run run) {
   constexpr std::size_t kMostKept = 1U << 14U;
   struct Kept {
-    std::invoke_result_t<Run> found;
+    std::invoke_result_t<Run> found{};
     /// Two generators may share a hash, but not the object that is their start.
     std::weak_ptr<const void> start;
   };
@@ -497,23 +497,10 @@ Cost cost_of_leaps(const Workload& work) {
 }
 
 template <Stepper S>
-Cost cost_of_long_walks(Workload work, bool takes_crowds) {
+Cost cost_in_steps(Workload work, bool takes_crowds) {
   const Batch& batch = *work.batch;
   const Quantity& quantity = batch.quantity;
   const ModelSize size = batch.model.size();
-  if (batch.steps.has_times()) {
-    const double events = events_of_a_walk(batch);
-    work.length = {events, events};
-    Cost cost = cost_of_leaps<S>(work);
-    cost.seconds = 2e-6 + 4e-8 * work.walks + cost.seconds + 3e-8 * work.walk_steps();
-    if (std::same_as<S, ChainStepper> && takes_crowds && !quantity.is_total())
-      cost = TimedCrowd::cost(work);
-    if (!batch.steps.has_ever()) return cost;
-    const Batch for_ever{batch.model, batch.starts, {Horizon::ever()}, quantity};
-    const Cost more = cost_of_long_walks<S>({&for_ever, work.walks, work.length}, takes_crowds);
-    return {cost.seconds + more.seconds, cost.bytes + more.bytes,
-            cost.shared_bytes + more.shared_bytes};
-  }
   bool by_crowds = ListingStepper<S> && (!quantity.is_total() || quantity.reward().is_time());
   Cost search;
   if (batch.steps.has_ever()) {
@@ -546,6 +533,23 @@ Cost cost_of_long_walks(Workload work, bool takes_crowds) {
   }
   cost.shared_bytes += search.shared_bytes;
   return cost;
+}
+
+template <Stepper S>
+Cost cost_of_long_walks(Workload work, bool takes_crowds) {
+  const Batch& batch = *work.batch;
+  if (!batch.steps.has_times()) return cost_in_steps<S>(work, takes_crowds);
+  const double events = events_of_a_walk(batch);
+  work.length = {events, events};
+  Cost cost = cost_of_leaps<S>(work);
+  cost.seconds = 2e-6 + 4e-8 * work.walks + cost.seconds + 3e-8 * work.walk_steps();
+  if (std::same_as<S, ChainStepper> && takes_crowds && !batch.quantity.is_total())
+    cost = TimedCrowd::cost(work);
+  if (!batch.steps.has_ever()) return cost;
+  const Batch for_ever{batch.model, batch.starts, {Horizon::ever()}, batch.quantity};
+  const Cost more = cost_in_steps<S>({&for_ever, work.walks, work.length}, takes_crowds);
+  return {cost.seconds + more.seconds, cost.bytes + more.bytes,
+          cost.shared_bytes + more.shared_bytes};
 }
 
 }  // namespace

@@ -58,8 +58,8 @@ void Network::list(const S& stepper, std::span<const Start> starts, Limits limit
       if constexpr (!ListingStepper<S>) {
         state_rewards.resize(state);
         state_rewards.push_back(stepper.reward(at));
-        for (const auto& successor : space.successors)
-          transition_rewards.push_back(successor.reward);
+        std::ranges::transform(space.successors, std::back_inserter(transition_rewards),
+                               &GeneratorModel::Successor::reward);
       }
       add_row(next, number_of);
       total = next.total;

@@ -301,12 +301,11 @@ GeneratorModel::Parts generator_parts(const PrismProgramPtr& program) {
 }  // namespace
 }  // namespace sim_detail
 
-std::vector<Model> parse_prism_model(std::string text, const Settings& options,
+std::vector<Model> parse_prism_model(const std::string& text, const Settings& options,
                                      const std::filesystem::path& path) {
   std::vector<Model> models;
   const auto listed = std::make_shared<ListedStates>();
-  for (const PrismProgramPtr& program :
-       compile_prism(path.filename().string(), std::move(text), options)) {
+  for (const PrismProgramPtr& program : compile_prism(path.filename().string(), text, options)) {
     std::vector<AnyState> starts(program->starts.size());
     std::ranges::transform(program->starts, starts.begin(), sim_detail::packed);
     models.emplace_back(std::make_shared<const PrismModel>(

@@ -110,6 +110,37 @@ bool assign_states(const std::vector<std::string>& names, std::vector<std::optio
   return true;
 }
 
+/// Whether a row may not end before that column.
+bool is_needed(std::optional<Role> role) {
+  return role && role != Role::blocked && role != Role::chain && role != Role::second_side &&
+         role != Role::reward && role != Role::discount;
+}
+
+/// For a table without steps. Beside those, a time is how long the solver took, and "moves" is the
+/// piece.
+void assign_horizon(const std::vector<std::string>& names, std::vector<std::optional<Role>>& roles,
+                    bool has_start) {
+  const auto time = std::ranges::find_if(names, [&](const std::string& name) {
+    return key_of(name) == " t " || (key_of(name) == " time " && has_start);
+  });
+  if (time != names.end()) {
+    roles[time - names.begin()] = Role::steps;
+  } else {
+    std::replace(roles.begin(), roles.end(), Role::moves, Role::steps);
+  }
+}
+
+void require_distinct(const std::vector<std::string>& names,
+                      const std::vector<std::optional<Role>>& roles) {
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    const auto first = static_cast<std::size_t>(std::ranges::find(roles, roles[i]) - roles.begin());
+    if (roles[i] && first < i) {
+      throw BadInput(fmt::format("the columns {} and {} mean the same; rename or remove one",
+                                 in_quotes(names[first]), in_quotes(names[i])));
+    }
+  }
+}
+
 }  // namespace
 
 Columns Columns::unnamed() {
@@ -146,13 +177,7 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& headings, 
                  std::optional<Role>());
   columns.second_side_is_first_ = std::find(roles.begin(), roles.end(), Role::second_side) <
                                   std::find(roles.begin(), roles.end(), Role::size);
-  // Beside a horizon, a time is how long the solver took.
-  for (std::size_t i = 0; i < names.size() && !has(Role::steps); ++i) {
-    if (key_of(names[i]) == " t " || (key_of(names[i]) == " time " && has(Role::start)))
-      roles[i] = Role::steps;
-  }
-  // Beside the steps, "moves" is the piece.
-  if (!has(Role::steps)) std::replace(roles.begin(), roles.end(), Role::moves, Role::steps);
+  if (!has(Role::steps)) assign_horizon(names, roles, has(Role::start));
   const bool has_start =
       has(Role::start) || (has(Role::row) && has(Role::col)) || (has(Role::x) && has(Role::y));
   // The command line may give the case of a file of runs.
@@ -161,15 +186,10 @@ std::optional<Columns> Columns::named(const std::vector<std::string>& headings, 
                         (has_start && (has(Role::steps) || columns.noun_ == "mean"));
   if (!has_case || !(has(Role::answer) || has(Role::survivors))) return std::nullopt;
 
-  for (std::size_t i = 0; i < roles.size(); ++i) {
-    const auto first =
-        static_cast<std::size_t>(std::find(roles.begin(), roles.end(), roles[i]) - roles.begin());
-    if (roles[i] && first < i) {
-      throw BadInput(fmt::format("the columns {} and {} mean the same; rename or remove one",
-                                 in_quotes(names[first]), in_quotes(names[i])));
-    }
-    if (roles[i] == Role::answer) columns.in_percent_ = names[i].find('%') != std::string::npos;
-  }
+  require_distinct(names, roles);
+  const auto answer = std::find(roles.begin(), roles.end(), Role::answer);
+  columns.in_percent_ =
+      answer != roles.end() && names[answer - roles.begin()].find('%') != std::string::npos;
   return columns;
 }
 
@@ -187,9 +207,7 @@ void Columns::fill(Record& record, const std::vector<std::string>& fields) const
   record[Role::noun] = noun_;
   for (std::size_t i = 0; i < std::max(roles_.size(), fields.size()); ++i) {
     const bool is_stray = i >= roles_.size() && !fields[i].empty();
-    const bool is_missing = i >= fields.size() && roles_[i] && roles_[i] != Role::blocked &&
-                            roles_[i] != Role::chain && roles_[i] != Role::second_side &&
-                            roles_[i] != Role::reward && roles_[i] != Role::discount;
+    const bool is_missing = i >= fields.size() && is_needed(roles_[i]);
     if (is_stray || is_missing) {
       throw BadInput(fmt::format(
           "it has {} where {} are expected; {}", counted(fields.size(), "field"), roles_.size(),
@@ -207,10 +225,9 @@ void Columns::fill(Record& record, const std::vector<std::string>& fields) const
     if (second_side_is_first_) size.swap(side);
     size += 'x' + side;
   }
-  std::string& answer = record[Role::answer];
-  if (in_percent_ && !answer.empty() && !answer.ends_with('%')) answer += '%';
-  for (const Role end : {Role::low, Role::high}) {
-    if (in_percent_ && !record[end].empty() && !record[end].ends_with('%')) record[end] += '%';
+  if (!in_percent_) return;
+  for (const Role value : {Role::answer, Role::low, Role::high}) {
+    if (!record[value].empty() && !record[value].ends_with('%')) record[value] += '%';
   }
 }
 

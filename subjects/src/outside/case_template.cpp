@@ -116,6 +116,23 @@ struct Variety {
   }
 };
 
+/// Why the template cannot tell the starts apart. Empty if it can.
+std::string_view fault_in_starts(const CaseTemplate& asked, const Variety& varies,
+                                 const Model& model) {
+  const bool has_start = asked.has(Part::start);
+  if (varies.start_layer && !asked.has(Part::layer) && !has_start)
+    return "the starts differ; add {layer}";
+  if (varies.any_random &&
+      (asked.has(Part::row) || asked.has(Part::col) || (!has_start && varies.starts)))
+    return "a uniform start or a mixture has no row and column; use {start} in their place";
+  if (has_start) return {};
+  const bool lacks_row = varies.start_row && !asked.has(Part::row);
+  if (lacks_row && model.middle().coordinates() == 1) return "the starts differ; add {start}";
+  if (lacks_row || (varies.start_col && !asked.has(Part::col)))
+    return "the starts differ; add {row} and {col}";
+  return {};
+}
+
 }  // namespace
 
 std::vector<std::string> words_of_template(std::string text, std::string_view separators) {
@@ -168,6 +185,12 @@ bool CaseTemplate::has(Part part) const {
                      [&](const Piece& piece) { return piece.part == part; });
 }
 
+bool CaseTemplate::has_constant(std::size_t index) const {
+  return std::ranges::any_of(pieces_, [&](const Piece& piece) {
+    return piece.part == Part::constant && piece.constant == index;
+  });
+}
+
 std::vector<Part> CaseTemplate::parts() const {
   std::vector<Part> all;
   for (const Piece& piece : std::span(pieces_).first(pieces_.size() - 1)) all.push_back(piece.part);
@@ -200,13 +223,10 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
   const std::vector<Model> models = cases.outline().models;
   const std::span<const Constant> constants = models.front().constants();
   for (std::size_t i = 0; i < constants.size(); ++i) {
-    const auto is_told = [&](const Piece& piece) {
-      return piece.part == Part::constant && piece.constant == i;
-    };
     const auto differs = [&](const Model& model) {
       return model.constants()[i].text != constants[i].text;
     };
-    require(std::ranges::any_of(pieces_, is_told) || std::ranges::none_of(models, differs),
+    require(has_constant(i) || std::ranges::none_of(models, differs),
             "the constants differ; add " + constants[i].placeholder());
   }
   const Variety varies(cases);
@@ -220,24 +240,14 @@ void CaseTemplate::require_distinct(const Cases& cases) const {
           "the boards differ; add {n}");
   require(!varies.traps, "a program cannot be told the layouts of random traps; use `hazard`");
   require(!varies.layers || has(Part::layers) || has(Part::n), "the boards differ; add {layers}");
-  require(!varies.start_layer || has(Part::layer) || has(Part::start),
-          "the starts differ; add {layer}");
-  if (cases.grids().front().models.front().has_rates()) {
-    require(!has(Part::k) && (!varies.steps || has(Part::t)),
-            "a model with rates has times, and no {k}; use {t}");
-  } else {
-    require(!has(Part::t), "only a model with rates has a time {t}; use {k} for the steps");
-    require(!varies.steps || has(Part::k), "the steps differ; add {k}");
-  }
-  require(!varies.any_random ||
-              (!has(Part::row) && !has(Part::col) && (has(Part::start) || !varies.starts)),
-          "a uniform start or a mixture has no row and column; use {start} in their place");
-  require(cases.grids().front().models.front().middle().coordinates() > 1 || has(Part::start) ||
-              has(Part::row) || !varies.start_row,
-          "the starts differ; add {start}");
-  require(has(Part::start) ||
-              ((!varies.start_row || has(Part::row)) && (!varies.start_col || has(Part::col))),
-          "the starts differ; add {row} and {col}");
+  const bool has_rates = models.front().has_rates();
+  require(!has(has_rates ? Part::k : Part::t),
+          has_rates ? "a model with rates has times, and no {k}; use {t}"
+                    : "only a model with rates has a time {t}; use {k} for the steps");
+  require(!varies.steps || has(Part::k) || has(Part::t),
+          has_rates ? "the times differ; add {t}" : "the steps differ; add {k}");
+  const std::string_view fault = fault_in_starts(*this, varies, models.front());
+  require(fault.empty(), fault);
   require(!varies.pieces || has(Part::moves) || has(Part::offsets),
           "the pieces differ; add {moves}");
 }

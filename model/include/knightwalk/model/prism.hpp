@@ -165,7 +165,8 @@ using PrismProgramPtr = std::shared_ptr<const PrismProgram>;
 /// other options are `lost`, `target`, `start`, `reward` and `first_return`. Throws BadInput, with
 /// the line and the column.
 [[nodiscard]] std::vector<PrismProgramPtr> compile_prism(const std::string& file_name,
-                                                         std::string text, const Settings& options);
+                                                         const std::string& text,
+                                                         const Settings& options);
 /// Throws BadInput.
 [[nodiscard]] std::string read_prism_text(const std::filesystem::path& path);
 

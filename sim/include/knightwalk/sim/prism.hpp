@@ -15,7 +15,8 @@ namespace knightwalk {
 [[nodiscard]] std::vector<Model> read_prism_file(const std::filesystem::path& path,
                                                  const Settings& options = {});
 /// Results name the model by the last part of `path`.
-[[nodiscard]] std::vector<Model> parse_prism_model(std::string text, const Settings& options = {},
+[[nodiscard]] std::vector<Model> parse_prism_model(const std::string& text,
+                                                   const Settings& options = {},
                                                    const std::filesystem::path& path = "model");
 
 }  // namespace knightwalk

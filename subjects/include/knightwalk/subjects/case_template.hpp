@@ -59,6 +59,8 @@ class CaseTemplate {
   void require_distinct(const Cases& cases) const;
 
  private:
+  [[nodiscard]] bool has_constant(std::size_t index) const;
+
   struct Piece {
     std::string before;
     Part part = Part::none;

@@ -36,7 +36,7 @@ std::vector<std::string_view> words_in(std::string_view command) {
     } else if (!word.empty()) {
       words.push_back(word);
     }
-    if (!is_quoted && at < command.size() && (command[at] == '\'' || command[at] == '"')) --at;
+    if (!is_quoted && at < command.size() && (command[at] == '\'' || command[at] == '"')) at -= 1;
   }
   return words;
 }

@@ -22,10 +22,9 @@ std::string asked_starts(const Grid& grid, const Model& model) {
       names.push_back(rule.text(model));
     } else if (model.start_count() == 1) {
       names.push_back(model.start_text(model.start_at(0)));
-    } else if (model.geometry() != nullptr) {
-      names.emplace_back("every cell");
     } else {
-      names.push_back("each of " + counted(model.start_count(), "state"));
+      const std::string_view noun = model.place_noun();
+      names.push_back(noun == "cell" ? "every cell" : "each of " + counted(model.start_count(), noun));
     }
   }
   return fmt::to_string(fmt::join(names, " and "));

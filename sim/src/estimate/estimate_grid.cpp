@@ -221,6 +221,8 @@ Chunks affordable_chunks(const Grid& grid, const EstimateOptions& options) {
     // What a precision takes is known only after its pilots.
     if (options.precision || options.estimator) throw;
     for (const SimMethod& method : {SimMethod::population, SimMethod::walkers}) {
+      // Only the run itself shows whether a population fits a time.
+      if (options.seconds && method == SimMethod::population) continue;
       EstimateOptions other = options;
       other.method = method;
       try {

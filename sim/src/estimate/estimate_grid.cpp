@@ -220,9 +220,9 @@ Chunks affordable_chunks(const Grid& grid, const EstimateOptions& options) {
   } catch (const TooExpensive& refusal) {
     // What a precision takes is known only after its pilots.
     if (options.precision || options.estimator) throw;
-    for (const SimMethod& method : {SimMethod::population, SimMethod::walkers}) {
-      // Only the run itself shows whether a population fits a time.
-      if (options.seconds && method == SimMethod::population) continue;
+    // Only the run itself shows whether a population fits a time.
+    const std::array<SimMethod, 2> others{SimMethod::population, SimMethod::walkers};
+    for (const SimMethod& method : std::span(others).subspan(options.seconds ? 1 : 0)) {
       EstimateOptions other = options;
       other.method = method;
       try {

@@ -116,6 +116,19 @@ bool is_needed(std::optional<Role> role) {
          role != Role::reward && role != Role::discount;
 }
 
+void require_fields(const std::vector<std::string>& fields,
+                    const std::vector<std::optional<Role>>& roles) {
+  for (std::size_t i = 0; i < std::max(roles.size(), fields.size()); ++i) {
+    const bool is_stray = i >= roles.size() && !fields[i].empty();
+    if (is_stray || (i >= fields.size() && is_needed(roles[i]))) {
+      throw BadInput(fmt::format(
+          "it has {} where {} are expected; {}", counted(fields.size(), "field"), roles.size(),
+          is_stray ? "quote a value that holds the separator, or name the columns in a header"
+                   : "complete or remove it"));
+    }
+  }
+}
+
 /// For a table without steps. Beside those, a time is how long the solver took, and "moves" is the
 /// piece.
 void assign_horizon(const std::vector<std::string>& names, std::vector<std::optional<Role>>& roles,
@@ -205,16 +218,9 @@ bool Columns::is_name(const std::string& text, FileKind kind) {
 void Columns::fill(Record& record, const std::vector<std::string>& fields) const {
   record[Role::second_side].clear();
   record[Role::noun] = noun_;
-  for (std::size_t i = 0; i < std::max(roles_.size(), fields.size()); ++i) {
-    const bool is_stray = i >= roles_.size() && !fields[i].empty();
-    const bool is_missing = i >= fields.size() && is_needed(roles_[i]);
-    if (is_stray || is_missing) {
-      throw BadInput(fmt::format(
-          "it has {} where {} are expected; {}", counted(fields.size(), "field"), roles_.size(),
-          is_stray ? "quote a value that holds the separator, or name the columns in a header"
-                   : "complete or remove it"));
-    }
-    if (i < roles_.size() && roles_[i]) record[*roles_[i]] = i < fields.size() ? fields[i] : "";
+  require_fields(fields, roles_);
+  for (std::size_t i = 0; i < roles_.size(); ++i) {
+    if (roles_[i]) record[*roles_[i]] = i < fields.size() ? fields[i] : "";
   }
   record[Role::constants].clear();
   for (const std::size_t i : constants_)

@@ -70,6 +70,18 @@ std::vector<std::size_t> varying_constants(const std::vector<std::pair<Case, Poi
   return varying;
 }
 
+/// Solves each model when it is first asked about.
+ExactOf solved_once(const FigureSources& sources) {
+  return [&sources, solved = std::map<std::uint64_t, std::optional<Probability>>()](
+             const Case& problem) mutable {
+    const auto [known, is_new] = solved.try_emplace(problem.model.hash().value());
+    if (!is_new) return known->second;
+    for (const auto& curve : sources.exact_curves(batch_of(problem)))
+      known->second = curve.values.front();
+    return known->second;
+  };
+}
+
 /// Returns how many of its cases are simulated only.
 std::size_t add_line(Section& section, Plot& plot, const SweptLine& line, int colour,
                      const ExactOf& exact_of) {
@@ -111,17 +123,7 @@ void SweepFigures::add_to(Page& page, const FigureSources& sources, bool are_est
   const Case& first = points_.front().first;
   const std::span<const Constant> constants = first.model.constants();
   const std::vector<std::size_t> varying = varying_constants(points_);
-  std::map<std::uint64_t, std::optional<Probability>> solved;
-  ExactOf exact_of;
-  if (are_estimates && sources.exact_curves) {
-    exact_of = [&](const Case& problem) {
-      const auto [known, is_new] = solved.try_emplace(problem.model.hash().value());
-      for (const auto& curve :
-           is_new ? sources.exact_curves(batch_of(problem)) : std::vector<Curve<Probability>>())
-        known->second = curve.values.front();
-      return known->second;
-    };
-  }
+  const ExactOf exact_of = are_estimates && sources.exact_curves ? solved_once(sources) : ExactOf();
   const Wording words = wording_for(first);
   for (std::size_t figure = 0; figure < std::min(varying.size(), kConstantSections.size());
        ++figure) {

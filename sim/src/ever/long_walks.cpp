@@ -521,6 +521,7 @@ Cost cost_in_steps(Workload work, bool takes_crowds) {
     if (ListingStepper<S> && std::isinf(bound))
       search.shared_bytes = 30 * std::min(size.transitions, TrapSearch::kMostTransitions);
   }
+  constexpr double kSecondsOfALeap = std::same_as<S, ChainStepper> ? 3e-8 : 0;
   by_crowds = by_crowds && takes_crowds;
   Cost cost = by_crowds ? S::Crowd::cost(work) : cost_of_leaps<S>(work);
   if (by_crowds) {
@@ -528,8 +529,7 @@ Cost cost_in_steps(Workload work, bool takes_crowds) {
     cost.seconds += std::ceil(work.walks / S::Crowd::kMostWalks) *
                     (3e-6 + 1e-7 * std::min(work.steps(), 10 * work.length.decay));
   } else {
-    cost.seconds +=
-        2e-6 + 4e-8 * work.walks + (std::same_as<S, ChainStepper> ? 3e-8 : 0) * work.walk_steps();
+    cost.seconds += 2e-6 + 4e-8 * work.walks + kSecondsOfALeap * work.walk_steps();
   }
   cost.shared_bytes += search.shared_bytes;
   return cost;

@@ -15,9 +15,9 @@ namespace {
 /// to the last state.
 class RandomChainFile {
  public:
-  explicit RandomChainFile(int states)
+  RandomChainFile(std::string_view use, int states)
       : path_(std::filesystem::temp_directory_path() /
-              fmt::format("knightwalk-bench-{}-{}.tra", getpid(), states)) {
+              fmt::format("knightwalk-{}-{}-{}.tra", use, getpid(), states)) {
     std::mt19937 random(1);  // NOLINT(cert-msc*,*-seed): a fixed seed.
     const int last = states - 1;
     std::string lines;
@@ -100,7 +100,7 @@ Section add_rates() {
   add_both("pumps", read_chain_file(KNIGHTWALK_SOURCE_FOLDER "/examples/pumps.csv"), 8760);
   for (const int states : {1'000, 100'000})
     add_both(std::to_string(states) + "-states",
-             read_chain_file(RandomChainFile(states).path(), {}, Entries::rates), 100);
+             read_chain_file(RandomChainFile("rates", states).path(), {}, Entries::rates), 100);
   return section;
 }
 
@@ -114,7 +114,7 @@ Section add_chains() {
   add_walker_comparisons(section);
   for (const int states : {1'000, 100'000}) {
     const std::string name = section.problems.emplace_back(std::to_string(states) + "-states");
-    const auto file = std::make_shared<RandomChainFile>(states);
+    const auto file = std::make_shared<RandomChainFile>("chances", states);
     const PlainChain plain = textbook_read(file->path());
     const Case problem{read_chain_file(file->path()).with_ends({static_cast<State>(states - 1)}),
                        Start::state(1), kSteps};

@@ -12,6 +12,10 @@ function(knightwalk_settings target)
   # Looking for warnings takes time, so a user's build does not.
   if(KNIGHTWALK_WERROR)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Werror)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+      # It suspects every function that takes a temporary and returns a static, as estimator_of does.
+      target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+    endif()
   endif()
   if(KNIGHTWALK_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,vptr,float-cast-overflow -fno-sanitize-recover=all)

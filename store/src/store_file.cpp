@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <boost/crc.hpp>
 #include "knightwalk/base/errors.hpp"
 #include "knightwalk/base/text.hpp"

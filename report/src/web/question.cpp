@@ -24,7 +24,8 @@ std::string asked_starts(const Grid& grid, const Model& model) {
       names.push_back(model.start_text(model.start_at(0)));
     } else {
       const std::string_view noun = model.place_noun();
-      names.push_back(noun == "cell" ? "every cell" : "each of " + counted(model.start_count(), noun));
+      names.push_back(noun == "cell" ? "every cell"
+                                     : "each of " + counted(model.start_count(), noun));
     }
   }
   return fmt::to_string(fmt::join(names, " and "));

@@ -13,14 +13,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace knightwalk::sim_detail::HWY_NAMESPACE {
 
-Kernels choose_kernels(const BoardPlan& plan) {
+template <bool kByPext>
+Kernels kernels_that_pick(const BoardPlan& plan) {
   const auto advance_knight = plan.holes ? advance_knights_among_holes : knight_kernel(plan);
   return {.advance = plan.is_knight ? advance_knight : advance_any_piece,
           .place = place,
           .scatter = scatter,
-          .compact = compact_kernel(plan),
-          .restart = restart,
+          .compact = compact_kernel<kByPext>(plan),
+          .restart = restart<kByPext>,
           .refill = refill};
+}
+
+Kernels choose_kernels(const BoardPlan& plan) {
+#if HWY_ARCH_X86_64 && HWY_TARGET == HWY_AVX2
+  // AMD's Zen 1 and Zen 2 take up to 300 cycles for pext.
+  if (__builtin_cpu_is("amdfam17h")) return kernels_that_pick<false>(plan);
+#endif
+  return kernels_that_pick<kHasPext>(plan);
 }
 
 }  // namespace knightwalk::sim_detail::HWY_NAMESPACE
@@ -66,16 +75,7 @@ void WalkerBlock::keep_first(std::size_t walks) {
 HWY_EXPORT(choose_kernels);
 
 Kernels kernels_for(const BoardPlan& plan, [[maybe_unused]] InstructionSet set) {
-  Kernels kernels = KNIGHTWALK_DISPATCH(choose_kernels, set)(plan);
-#if HWY_ARCH_X86_64 && (HWY_TARGETS & HWY_SSE4)
-  // AMD's Zen 1 and Zen 2 take up to 300 cycles for pext, so they pack walkers without it.
-  if (set.target() == HWY_AVX2 && __builtin_cpu_is("amdfam17h")) {
-    const Kernels without_pext = N_SSE4::choose_kernels(plan);
-    kernels.compact = without_pext.compact;
-    kernels.restart = without_pext.restart;
-  }
-#endif
-  return kernels;
+  return KNIGHTWALK_DISPATCH(choose_kernels, set)(plan);
 }
 
 }  // namespace knightwalk::sim_detail

@@ -55,11 +55,14 @@ void TimedCrowd::advance(const TimedRows& rows, double until, AliasRows::Walker 
   const double* const mean_stays = rows.mean_stays.data();
   Walker* kept = walkers_.data();
   double* decided = &decided_at_[decided_];
-  for (const Walker walker : std::span(walkers_).first(going_)) {
+  for (const Walker& walker : std::span(walkers_).first(going_)) {
     SplitMix random{walker.random};
     const double clock = walker.clock + exponential(random) * mean_stays[walker.at / 2];
     const AliasRows::Walker next =
         alias.next(walker.at, static_cast<std::uint32_t>(random.next()), random);
+    // The next event's tables arrive while the other walkers take their turns.
+    __builtin_prefetch(mean_stays + next / 2);
+    __builtin_prefetch(alias.slots + next / 2);
     *kept = {clock, random.state, next};
     kept += static_cast<int>(clock <= until) & static_cast<int>(next >= first_row);
     *decided = clock;

@@ -106,8 +106,7 @@ void advance_knights_by(const BoardPlan& plan, Workspace& work,
   const WalkerBlock::Pack first = work.walkers.pack(0);
   const std::size_t packs = work.walkers.packs();
   for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-    RandomSlices random;
-    random.take_up(work.random, word);
+    RandomSlices random(work.random, word);
     for (std::size_t index = 0; index < packs; ++index) {
       const WalkerBlock::Pack pack{first.first + index};
       Slice alive = load(pack[0], word);

@@ -164,7 +164,7 @@ class RandomSlices {
  public:
   static constexpr std::size_t kAtOnce = std::tuple_size_v<decltype(RandomPlanes::generators)>;
 
-  HWY_INLINE void take_up(const RandomPlanes& from, std::size_t word) {
+  HWY_INLINE RandomSlices(const RandomPlanes& from, std::size_t word) {
     for (std::size_t i = 0; i < kAtOnce; ++i) {
       a_[i] = load(from.generators[i][0], word);
       b_[i] = load(from.generators[i][1], word);
@@ -203,8 +203,7 @@ class RandomSlices {
 
 HWY_NOINLINE inline void refill(RandomPlanes& random) {
   for (std::size_t word = 0; word < kPlaneWords; word += kSliceWords) {
-    RandomSlices generators;
-    generators.take_up(random, word);
+    RandomSlices generators(random, word);
     for (std::size_t plane = 0; plane < RandomPlanes::kPlanes; plane += RandomSlices::kAtOnce) {
       Slices<RandomSlices::kAtOnce> bits;
       generators.draw(bits);

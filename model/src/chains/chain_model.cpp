@@ -32,7 +32,8 @@ std::vector<ModelField> ChainModel::fields() const {
 }
 
 Settings ChainModel::settings() const {
-  Settings all = origin().empty() ? Settings{{"chain", "FILE"}} : origin();
+  Settings all = origin();
+  if (all.empty()) all.push_back({"chain", "FILE"});
   if (chain.is_first_return()) all.push_back({"first_return"});
   return all;
 }

@@ -90,8 +90,9 @@ std::pair<std::string, Settings> table_of(const Chain& chain) {
     try {
       const auto kind =
           entries.empty() ? std::nullopt : std::optional(value_named(kEntries, entries, ""));
-      if (parse_chain(table, {}, kind).fingerprint() == chain.fingerprint())
-        return {table, kind ? Settings{{"entries", std::string(entries)}} : Settings()};
+      if (parse_chain(table, {}, kind).fingerprint() != chain.fingerprint()) continue;
+      if (!kind) return {table, {}};
+      return {table, Settings{{"entries", std::string(entries)}}};
     } catch (const BadInput&) {  // NOLINT(*-empty-catch): the next kind of entries may fit.
     }
   }

@@ -294,16 +294,15 @@ Fields solver_fields(const FamilyVerdict& verdict) {
   const auto describe = [&](const ChainFailure& failure) {
     return object_of(failure_fields(failure, verdict.solver));
   };
-  const std::optional<SolverError>& error = verdict.solver_error;
-  return {{"name", verdict.solver},
-          {"verdict", name_in(kOutcomes, outcome_of(verdict))},
-          {"cases", all.cases},
-          {"rejected", all.rejected()},
-          {"untried", verdict.untried},
-          {"failures", listed(verdict.failures, describe)},
-          {"solver_error", error ? object_of({{"message", message(error->what())},
-                                              {"standard_error", error->standard_error()}})
-                                 : Value()}};
+  Value fault;
+  if (const std::optional<SolverError>& error = verdict.solver_error) {
+    fault = object_of(
+        {{"message", message(error->what())}, {"standard_error", error->standard_error()}});
+  }
+  return {{"name", verdict.solver},     {"verdict", name_in(kOutcomes, outcome_of(verdict))},
+          {"cases", all.cases},         {"rejected", all.rejected()},
+          {"untried", verdict.untried}, {"failures", listed(verdict.failures, describe)},
+          {"solver_error", fault}};
 }
 
 Judgement judgement_of(std::span<const FamilyVerdict> verdicts) {

@@ -87,19 +87,19 @@ Section add_long_stays() {
 
 /// A year of examples/pumps.csv, and the random chains with their chances as rates.
 Section add_rates() {
-  Section section{
-      "Against Gillespie's method", {}, {{"walkers, 1 thread", "rates/walkers", "rates/textbook"}}};
+  Section section{"Against Gillespie's method", {}, {}};
+  add_walker_comparisons(section);
   const auto add_both = [&](const std::string& name, const Chain& chain, double time) {
     section.problems.push_back(name);
     const Case problem{chain, Start::state(1), Horizon::at(time)};
     const double truth = solve(problem).to_double();
-    add("rates/textbook/" + name, 20'000, six_sigma(truth, 20'000),
+    add("chain/textbook-walker/" + name, 20'000, six_sigma(truth, 20'000),
         [=, plain = plain_chain(chain)] { return textbook_gillespie(plain, 1, time, 20'000); });
-    add_simulation("rates/walkers/" + name, problem, truth, {.walks = 500'000, .machine = {1}});
+    add_walkers(name, problem, truth, 200'000);
   };
   add_both("pumps", read_chain_file(KNIGHTWALK_SOURCE_FOLDER "/examples/pumps.csv"), 8760);
   for (const int states : {1'000, 100'000})
-    add_both(std::to_string(states) + "-states",
+    add_both(std::to_string(states) + "-with-rates",
              read_chain_file(RandomChainFile("rates", states).path(), {}, Entries::rates), 100);
   return section;
 }

@@ -80,6 +80,33 @@ TEST(SimulatedTime, GivesTheSameCountsAloneOnAnyMachine) {
   }
 }
 
+bool counts_alike_on_every_instruction_set(const Batch& batch, std::uint64_t walks) {
+  const auto counts_on = [&](InstructionSet set) {
+    const SimOptions options{.method = SimMethod::walkers, .walks = walks, .machine = {1, set}};
+    return simulate(batch, options)[0].values;
+  };
+  const auto singly = counts_on(InstructionSet::supported().back());
+  return std::ranges::all_of(InstructionSet::supported(),
+                             [&](InstructionSet set) { return counts_on(set) == singly; });
+}
+
+TEST(SimulatedTime, CountsAlikeOnEveryInstructionSet) {
+  for_all([] {
+    Batch batch = any_batch_in_time();
+    batch.quantity = {};
+    return counts_alike_on_every_instruction_set(batch, 1003);
+  });
+}
+
+// So wide a row leaves few bits to compare, and dozens of these draws tie with their slots.
+TEST(SimulatedTime, BreaksTiesAlikeOnEveryInstructionSet) {
+  std::string rows = "0,1,2000\n";
+  for (int state = 2; state < 20'000; ++state)
+    rows += fmt::format("0,{0},{1}\n{0},0,40000\n", state, 1 + state % 3);
+  const Batch batch{rates_of(rows), {Start::state(0)}, parse_times("2e-4,5e-4,1e-3,2e-3")};
+  EXPECT_TRUE(counts_alike_on_every_instruction_set(batch, 200'000));
+}
+
 TEST(SimulatedTime, IsSharpOnStiffChainsAndBelowTheRangeOfDoubles) {
   for (const Case& problem :
        {Case{stiff_chain(20), Start::state(0), Horizon::at(1e9)},

@@ -2,6 +2,7 @@
 /// and a draw from an alias table.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -20,28 +21,38 @@ struct TimedRows {
 };
 
 /// Each walker carries its own generator, so it is the same whichever times are listed.
+struct TimedWalkers {
+  /// So many leave room in the first cache for the tables.
+  static constexpr std::size_t kMost = 512;
+
+  /// The time at which a walker is dropped, and the fate whose times are listed.
+  double until = 0;
+  AliasRows::Walker deciding = 0;
+
+  std::size_t going = 0;
+  std::size_t decided = 0;
+  alignas(Plane) std::array<double, kMost> clock{};
+  std::array<std::uint64_t, kMost> random{};
+  /// Addresses, as wide as the other fields so that they share lanes.
+  std::array<std::uint64_t, kMost> at{};
+  std::array<double, kMost> decided_at{};
+};
+
+/// Gives each walker an event, keeps those that go on, and lists the times of the decided anew.
+using TimedKernel = void (*)(const TimedRows& rows, TimedWalkers& walkers);
+[[nodiscard]] TimedKernel timed_kernel_for(InstructionSet set);
+
 class TimedCrowd {
  public:
+  explicit TimedCrowd(const Machine& machine) : advance_(timed_kernel_for(machine.simd)) {}
+
   /// How many of the block's walks count at each of its times.
   [[nodiscard]] std::vector<std::uint64_t> count(const TimedRows& rows, const ListedStarts& starts,
                                                  const Block& block);
   [[nodiscard]] static Cost cost(const Workload& work);
 
  private:
-  struct Walker {
-    double clock;
-    std::uint64_t random;
-    AliasRows::Walker at;
-  };
-
-  /// Gives each an event, and keeps those that go on by that time. The times at which walks reach
-  /// `deciding` are added to the list.
-  void advance(const TimedRows& rows, double until, AliasRows::Walker deciding);
-
-  std::vector<Walker> walkers_;
-  std::size_t going_ = 0;
-  std::vector<double> decided_at_;
-  std::size_t decided_ = 0;
+  TimedKernel advance_;
   std::uint32_t since_poll_ = 0;
 };
 

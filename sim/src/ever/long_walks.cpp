@@ -333,7 +333,7 @@ struct LongWalks {
   Machine machine{};
   bool takes_crowds = false;
   std::optional<typename S::Crowd> crowd{};
-  TimedCrowd timed_crowd{};
+  TimedCrowd timed_crowd{machine};
 
   /// A probability takes other walks for ever than for its times, so that neither depends on
   /// whether the other is listed.

@@ -12,11 +12,13 @@ namespace knightwalk::sim_detail {
 /// Steele, Lea and Flood's SplitMix64, whose state is one word.
 struct SplitMix {
   static constexpr std::uint64_t kStride = 0x9E3779B97F4A7C15;
+  static constexpr std::uint64_t kFirstFactor = 0xBF58476D1CE4E5B9;
+  static constexpr std::uint64_t kSecondFactor = 0x94D049BB133111EB;
 
   [[gnu::always_inline]] std::uint64_t next() {
     std::uint64_t word = state += kStride;
-    word = (word ^ word >> 30U) * 0xBF58476D1CE4E5B9;
-    word = (word ^ word >> 27U) * 0x94D049BB133111EB;
+    word = (word ^ word >> 30U) * kFirstFactor;
+    word = (word ^ word >> 27U) * kSecondFactor;
     return word ^ word >> 31U;
   }
   [[gnu::always_inline]] double fraction() { return RandomWords::fraction_of(next()); }
@@ -27,6 +29,8 @@ struct SplitMix {
 /// An exponential variable of mean 1, by Marsaglia and Tsang's ziggurat.
 class Exponential {
  public:
+  static constexpr std::size_t kLayers = 1024;
+
   /// The layers are computed once.
   [[nodiscard]] static const Exponential& shared() {
     static const Exponential layers;
@@ -45,9 +49,10 @@ class Exponential {
     return kept;
   }
 
- private:
-  static constexpr std::size_t kLayers = 1024;
+  /// A draw stands if it is within the width of the layer above its own.
+  [[nodiscard]] const double* widths() const { return width_.data(); }
 
+ private:
   Exponential() {
     // The one choice for which the last layer ends at the top of the curve.
     constexpr double kTailFrom = 9.256164544265543;

@@ -90,15 +90,21 @@ HWY_INLINE Slice count_bits(Slice slice) {
 #endif
 }
 
-/// Highway's CompressStore, which may write a whole vector. Without AVX-512, that of Highway 1.0.3
-/// copies its table to the stack on every call.
+/// Highway's CompressStore, which may write a whole vector. That of Highway 1.0.3 compresses into
+/// memory with AVX-512, which is slow on Zen 4, and otherwise copies a table on every call.
 template <class Tag>
 HWY_INLINE std::size_t store_picked(hn::Vec<Tag> lanes, hn::Mask<Tag> picked, Tag tag,
                                     hn::TFromD<Tag>* to) {
-#if HWY_TARGET == HWY_SCALAR || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)
+#if HWY_TARGET == HWY_SCALAR
   return hn::CompressStore(lanes, picked, tag, to);
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  const __m512i bits = hn::BitCast(SliceTag(), lanes).raw;
+  const Slice kept{sizeof *to == 8 ? _mm512_mask_compress_epi64(bits, picked.raw, bits)
+                                   : _mm512_mask_compress_epi32(bits, picked.raw, bits)};
+  hn::StoreU(hn::BitCast(tag, kept), tag, to);
+  return hn::CountTrue(tag, picked);
 #else
-  using Index = std::make_signed_t<hn::TFromD<Tag> >;
+  using Index = hwy::MakeSigned<hn::TFromD<Tag> >;
   constexpr std::size_t kLanes = hn::MaxLanes(Tag());
   static constexpr auto kOrders = [] {
     std::array<std::array<Index, kLanes>, 1U << kLanes> orders{};
